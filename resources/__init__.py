@@ -1,0 +1,1 @@
+"""Data files: kinds, header aliases, word lists, icons and the style sheet."""

@@ -1,0 +1,1 @@
+"""What a cell means: how each type of value is recognised and cleaned."""

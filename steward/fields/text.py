@@ -1,0 +1,36 @@
+"""Plain text: the folded form in which values are compared, and placeholders."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+from steward.shipped import words
+
+_APOSTROPHES = re.compile(r"['`]")
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
+_DAMAGED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d+|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)", re.IGNORECASE)
+_IDEOGRAPHS = re.compile("[\u3400-\u9fff]")
+
+
+def fold(text: str) -> str:
+    """Lower-case ASCII words with single spaces: "O’Brien-Müller 🚀" gives "obrien muller"."""
+    if not text.isascii():
+        # Symbols go first, or a rocket would be spelled out as a word.
+        text = anyascii("".join(" " if unicodedata.category(char)[0] == "S" else char for char in text))
+    return _NOT_ALPHANUMERIC.sub(" ", _APOSTROPHES.sub("", text.lower())).strip()
+
+
+def has_ideographs(text: str) -> bool:
+    return _IDEOGRAPHS.search(text) is not None
+
+
+def is_damaged(cell: str) -> bool:
+    """Whether a spreadsheet destroyed the value, as in 4.4E+11 or #REF!."""
+    return _DAMAGED_BY_EXCEL.fullmatch(cell) is not None
+
+
+def clean_text(cell: str) -> str:
+    """The folded text, or "" for a placeholder."""
+    folded = fold(cell)
+    return "" if folded.replace(" ", "") in words("placeholders", "any") or is_damaged(cell) else folded

@@ -1,0 +1,15 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], None]
+"""Called with the current step and the share done, 0 to 1. It may raise `CancelledError` to stop the work."""
+
+
+def silent(step: str, done: float) -> None:
+    """Report nowhere."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """Report a sub-task's 0 to 1 as `start` to `end` of the whole."""
+    return lambda step, done: progress(step, start + done * (end - start))

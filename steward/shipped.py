@@ -1,0 +1,26 @@
+"""The data files that ship with Steward."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+
+def resource_path(name: str) -> Path:
+    return Path(str(files("steward.resources"))) / name
+
+
+def sample_path(name: str) -> Path:
+    return Path(str(files("steward.sample_data"))) / name
+
+
+@cache
+def resource_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads(resource_path(f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def words(topic: str, name: str) -> frozenset[str]:
+    """One list from resources/words/<topic>.toml, where lists are written as space-separated words."""
+    return frozenset(resource_toml(f"words/{topic}")[name].split())
