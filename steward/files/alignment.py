@@ -1,0 +1,74 @@
+"""Giving every row one cell under each header, and setting aside the rows whose cells have slipped."""
+
+from collections import Counter
+from functools import cache
+
+from steward.files.layout import Layout
+from steward.files.shapes import Shape, shape_of
+from steward.files.table import SetAsideRow
+
+_SAMPLE_ROWS = 200
+_TELLING_SHAPES: frozenset[Shape] = frozenset({"email", "profile", "website", "phone", "date"})
+
+
+def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]]:
+    """The headers, the rows that fit them, and the rows that do not."""
+    lengths = Counter(len(row.cells) for row in layout.body)
+    header = layout.header or [""] * max(lengths, default=0)
+    width = len(header)
+    # Some programs end every row with a separator, and others leave out empty cells at the end.
+    usual = {length for length, count in lengths.items() if length > width and count > len(layout.body) / 2} | {width}
+    omits_empty_ends = sum(count for length, count in lengths.items() if length < width) > 1_000
+    regular = [row.cells[:width] for row in layout.body[: 5 * _SAMPLE_ROWS] if len(row.cells) in usual][:_SAMPLE_ROWS]
+
+    @cache
+    def shapes_in(column: int) -> set[Shape]:
+        return {shape_of(cells[column]) for cells in regular}
+
+    def has_slipped(cells: list[str]) -> bool:
+        """Whether an email, a date or the like stands beside the column where such values belong."""
+        return any(
+            shape in _TELLING_SHAPES
+            and shape not in shapes_in(column)
+            and any(shape in shapes_in(other) for other in range(width))
+            for column, shape in enumerate(map(shape_of, cells[:width]))
+        )
+
+    def fits(cells: list[str]) -> bool:
+        if len(cells) > width:
+            return not "".join(cells[width:]).strip() and (len(cells) in usual or not has_slipped(cells))
+        if len(cells) == 1 and width > 2 and shape_of(cells[0]) != "email":
+            return False
+        return omits_empty_ends or not has_slipped(cells)
+
+    rows, set_aside = [], []
+    for line, cells in layout.body:
+        if cells == layout.header:
+            set_aside.append(SetAsideRow(line, "This row repeats the column names.", cells))
+        elif len(cells) == width:
+            rows.append(cells)
+        elif fits(cells):
+            rows.append(cells[:width] + [""] * (width - len(cells)))
+        else:
+            count = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+            set_aside.append(SetAsideRow(line, f"This row has {count}, but the header has {width}.", cells))
+
+    used = [column for column in range(width) if header[column].strip() or any(row[column].strip() for row in rows)]
+    first, end = (used[0], used[-1] + 1) if used else (0, width)
+    if end - first < width:
+        rows = [row[first:end] for row in rows]
+    return _unique_names(header[first:end]), rows, set_aside
+
+
+def _unique_names(header: list[str]) -> list[str]:
+    written = [" ".join(cell.replace("\ufeff", "").split()) for cell in header]
+    reserved = set(written)
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for position, text in enumerate(written, 1):
+        name = base = text or f"Column {position}"
+        while name in names or (name != text and name in reserved):
+            repeats[base] += 1
+            name = f"{base} ({repeats[base] + 1})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,130 @@
+"""Splitting CSV and TSV text into rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from steward.files.formulas import may_need_restoring, restore
+from steward.files.headers import is_known_header
+from steward.files.table import Row, SetAsideRow
+
+_SEPARATORS = ",;\t|"
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
+_SAMPLE_LINES = 60
+_SAMPLE_LENGTH = 16_000
+# A bound on how far a quote is followed, which keeps a file full of stray quotes quick to read.
+_MOST_LINES_IN_ROW = 1_000
+
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    separator: str
+    padded: bool
+    """Whether a space follows each separator, as in a list typed by hand."""
+
+    def split(self, lines: list[str], start: int) -> tuple[list[str], int]:
+        """The row that begins at `start`, and how many lines it takes. Raises csv.Error if its quotes are wrong."""
+        ahead = map(lines.__getitem__, range(start, min(start + _MOST_LINES_IN_ROW, len(lines))))
+        reader = csv.reader(ahead, delimiter=self.separator, skipinitialspace=self.padded, strict=True)
+        return next(reader), reader.line_num
+
+    def split_plainly(self, line: str) -> list[str]:
+        cells = line.rstrip("\r\n").split(self.separator)
+        return [cell.lstrip(" ") for cell in cells] if self.padded else cells
+
+
+def split_rows(text: str) -> tuple[list[Row], list[SetAsideRow]]:
+    """The rows, and the lines whose quotation marks make them unreadable."""
+    lines = io.StringIO(text, newline="").readlines()
+    declared = _DECLARED_SEPARATOR.fullmatch(lines[0])
+    position = 1 if declared else 0
+    sample = [line for line in lines[position : position + _SAMPLE_LINES] if line.strip()]
+    separator = declared[1] if declared else _find_separator(sample)
+    dialect = _Dialect(separator, _is_padded(sample, separator))
+    width = _usual_width(sample, separator)
+
+    rows, broken = [], []
+    while position < len(lines):
+        line = lines[position]
+        cells, length = (
+            _split_quoted(lines, position, dialect, width) if '"' in line else (dialect.split_plainly(line), 1)
+        )
+        if cells is None:
+            reason = "A quotation mark in this row is not closed, or is in the wrong place."
+            broken.append(SetAsideRow(position + 1, reason, dialect.split_plainly(line)))
+        elif length > 1 or may_need_restoring(line):
+            rows.append(Row(position + 1, [restore(cell) for cell in cells]))
+        else:
+            rows.append(Row(position + 1, cells))
+        position += length
+    return rows, broken
+
+
+def _split_quoted(lines: list[str], start: int, dialect: _Dialect, width: int) -> tuple[list[str] | None, int]:
+    """A bad quote costs only its own line: reading goes on with the next."""
+    try:
+        cells, length = dialect.split(lines, start)
+    except csv.Error:
+        return _split_loosely(lines[start], dialect, width), 1
+    if length > 1 and _swallows_rows(cells, lines[start : start + length], dialect, width):
+        return None, 1
+    return cells, length
+
+
+def _split_loosely(line: str, dialect: _Dialect, width: int) -> list[str] | None:
+    """Read a line with text after a closing quote, such as `"Bob" Smith`, if its cells still line up."""
+    separator = re.escape(dialect.separator)
+    cell = re.compile(rf' *"((?:[^"]|"")*)" *{separator}|([^{separator}]*){separator}')
+    cells = []
+    for match in cell.finditer(line.rstrip("\r\n") + dialect.separator):
+        quoted, bare = match.groups()
+        if bare and bare.count('"') % 2:
+            return None
+        cells.append(bare if quoted is None else quoted.replace('""', '"'))
+    return cells if len(cells) == width else None
+
+
+def _swallows_rows(cells: list[str], lines: list[str], dialect: _Dialect, width: int) -> bool:
+    """Whether two stray quotes have paired up, which is valid CSV but turns the rows between them into one cell."""
+    if width == 1:
+        return sum("@" in line for line in lines) > 1
+    if lines[0].startswith('"') and "".join(lines).count('"') >= 2 * max(len(cells), width):
+        return False
+
+    def separators(text: str) -> int:
+        # A comma in a sentence or an address has a space after it.
+        return text.count(dialect.separator) - (0 if dialect.padded else text.count(f"{dialect.separator} "))
+
+    swallowed = sum(separators(cell) for cell in cells if "\n" in cell or "\r" in cell)
+    return swallowed >= width - 1 and any(separators(line) >= width - 1 for line in lines[1:])
+
+
+def _find_separator(sample: list[str]) -> str:
+    # A header is a surer guide than the data, whose cells may hold lists with other separators.
+    for line in sample:
+        known = {mark: sum(map(is_known_header, line.split(mark))) for mark in _SEPARATORS if mark in line}
+        if max(known.values(), default=0) >= 2:
+            return max(known, key=known.__getitem__)
+    text = "".join(sample)[:_SAMPLE_LENGTH]
+    if not any(mark in text for mark in _SEPARATORS):
+        return ","
+    import clevercsv  # slow to load, and most files never get this far
+
+    dialect = clevercsv.Sniffer().sniff(text, delimiters=list(_SEPARATORS))
+    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+
+
+def _is_padded(sample: list[str], separator: str) -> bool:
+    text = re.sub(r'"[^"]*"', '""', "".join(sample))
+    before_cells = re.findall(rf"{re.escape(separator)}([^\r\n{re.escape(separator)}])", text)
+    return before_cells.count(" ") > 0.9 * len(before_cells) > 0 and separator != "\t"
+
+
+def _usual_width(sample: list[str], separator: str) -> int:
+    rows = csv.reader(sample, delimiter=separator, skipinitialspace=separator != " ")
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: widths[width] * width, default=1)

@@ -1,0 +1,104 @@
+"""Which field a header names."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+
+from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
+from steward.shipped import resource_toml
+
+_SHARED_WITH_EMPLOYER = ("company", "domain", "title")
+
+
+class Certainty(IntEnum):
+    """Why a column is thought to hold a field, the best reason first."""
+
+    NAMED = 0
+    """Every word of the header is understood."""
+    MENTIONED = 1
+    """The header names the field among unknown words."""
+    SHAPED = 2
+    """Only the values suggest it."""
+
+
+@dataclass(frozen=True)
+class Guess:
+    target: str
+    certainty: Certainty = Certainty.NAMED
+    qualifiers: Words = ()
+    preference: int = 0
+    """Lower for the better of two names for one field."""
+
+
+@dataclass(frozen=True)
+class _Alias:
+    field: str
+    preference: int
+    plain: bool
+
+
+@cache
+def _aliases() -> dict[str, _Alias]:
+    return {
+        phrase: _Alias(field, place + 100 * plain, plain)
+        for plain, section in ((True, "plain_fields"), (False, "fields"))
+        for field in resource_toml("header_aliases")[section]
+        for phrase, place in phrases(section, field).items()
+    }
+
+
+def is_known_header(cell: str) -> bool:
+    """Whether a cell is a usual column name. Strict, since "Kansas City" and "Acme Company" are data."""
+    if len(cell) > 60 or "@" in cell:
+        return False
+    words = words_of(cell)
+    if not words or words[0].isdigit():
+        return False
+    phrase = "".join(words)
+    if phrase in _aliases() or phrase in ("status", "source", "notes", "reason", "date", "optout", "optedout"):
+        return True
+    if words[-1] == "id":
+        return len(words) <= 3
+    guess = field_named(words, of_people=True)
+    return guess is not None and guess.certainty is Certainty.NAMED
+
+
+def field_named(words: Words, of_people: bool) -> Guess | None:
+    """The field that the header names for the row's own person or organisation, if any."""
+    aliases = _aliases()
+    if alias := aliases.get("".join(words)):
+        return Guess(alias.field, preference=alias.preference)
+    found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
+    # In "Address 1: City" and "Company Phone" the last name is the field, and those before it say whose.
+    found.sort(key=lambda item: (item[0].plain, -item[2], item[1]))
+    guesses = []
+    for alias, start, end in found:
+        others = words[:start] + words[end:]
+        certainty = _certainty(alias, others, of_people)
+        if certainty is not None:
+            guesses.append(Guess(alias.field, certainty, others, alias.preference))
+    return min(guesses, key=lambda guess: guess.certainty, default=None)
+
+
+def is_somebody_elses(words: Words, of_people: bool) -> bool:
+    return mentions(words, "somebody_else") or (of_people and mentions(words, "organisation"))
+
+
+def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | None:
+    """What the header's other words leave of an alias, or None if they change its meaning."""
+    if not of_people:
+        if alias.field == "full_name" and mentions(without(others, "establishment"), "person"):
+            return None
+        others = without(without(others, "organisation"), "establishment")
+    elif alias.field in _SHARED_WITH_EMPLOYER:
+        others = without(others, "organisation")
+    if alias.field == "national_id":
+        others = without(others, "id")
+    if is_somebody_elses(others, of_people) or mentions(others, "not_the_field"):
+        return None
+    if alias.plain and alias.field != "address" and mentions(others, "number"):
+        return None
+    unknown = [word for word in without(without(others, "qualifier"), "person") if len(word) > 1 and word.isalpha()]
+    if not unknown:
+        return Certainty.NAMED
+    return None if alias.plain else Certainty.MENTIONED

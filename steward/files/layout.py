@@ -1,0 +1,170 @@
+"""Telling a table's header and data from the titles above it and the footer below."""
+
+import re
+from dataclasses import dataclass, field
+
+from steward.files.headers import is_known_header
+from steward.files.shapes import CONTACT_SHAPES, shape_of
+from steward.files.table import Row, SetAsideRow
+
+_SAMPLE_ROWS = 60
+_MOST_FOOTER_ROWS = 12
+# Whole phrases, because "Copyright Agency" and "Confidential Couriers" are companies.
+_FOOTER_PHRASE = re.compile(
+    r"""(copyright\s*)?(©|\(c\))\s*\d{4} | copyright\s+\d{4} | .*\ball\ rights\ reserved
+    | confidential(\ information\b|\W+do\ not\b) | grand\ totals?\s*(\(|:|$)
+    | (report\ |file\ )?(generated|exported|printed|downloaded|created)(\ (by|on|at|from)\b|:|\ \d)
+    | \W*end\ of\ (report|file|list|data|export)\b | page\ \d+(\ of\ \d+)?$ | applied\ filters:
+    | \(?(total\W*)?[\d,.]+\ (records?|rows?|contacts?|results?|items?|entries)(\ (affected|exported|found|selected|total))?\W*$
+    | (total|number\ of)\ (records|rows|contacts)\b | (record|row)\ count\b | (total|count):\s*\d""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TOTAL_WORD = re.compile(r"(sub)?totals?:?|sum:?|summe|gesamt|count:?|confidential", re.IGNORECASE)
+_AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2}")
+
+
+@dataclass
+class Layout:
+    header: list[str] | None
+    """None if the file starts straight away with data."""
+    body: list[Row]
+    set_aside: list[SetAsideRow] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def find_layout(rows: list[Row]) -> Layout:
+    """Lay out rows that are not blank. Whatever might be data is kept or set aside, never skipped."""
+    start, has_header = _find_start(rows[:_SAMPLE_ROWS])
+    layout = Layout(rows[start].cells if has_header else None, rows[start + has_header :])
+    for row in rows[:start]:
+        if _has_contact_details(row):
+            layout.set_aside.append(SetAsideRow(row.line, "This row is above the column names.", row.cells))
+        else:
+            layout.notes.append(f"Skipped line {row.line}, above the table: {_quote(row)}.")
+    if not has_header:
+        layout.notes.append("The file has no column names, so its first row was read as data.")
+    elif not _known_headers(rows[start]):
+        layout.notes.append(f"Line {rows[start].line} was taken to be the column names: {_quote(rows[start])}.")
+    _cut_footer(layout, width=len(rows[start].cells))
+    return layout
+
+
+def _find_start(rows: list[Row]) -> tuple[int, bool]:
+    """The table's first row, and whether that row is a header."""
+    counts = [len(_filled(row)) for row in rows]
+    for index, row in enumerate(rows):
+        # A data row can hold words such as "Email" and "Mobile" too, but then the true header stands above it.
+        if _is_plainly_header(row) and not any(
+            counts[above] >= counts[index] and rows[above + 1].line == rows[above].line + 1 and _is_labels(rows[above])
+            for above in range(index)
+        ):
+            return index, True
+
+    usual = sorted(counts)[len(counts) // 2]
+    if usual == 1 and counts[0] == 1:
+        return _find_start_of_list(rows)
+    start = next(
+        index
+        for index, row in enumerate(rows)
+        if counts[index] > usual / 2 or _has_contact_details(row) or _known_headers(row)
+    )
+    if _could_be_header(rows[start], rows[start + 1 :]):
+        return start, True
+    # With no header to mark where the table begins, a sparse row at the top may be data.
+    while start and rows[start - 1].line == rows[start].line - 1 and len(rows[start - 1].cells) > 1:
+        start -= 1
+    return start, False
+
+
+def _find_start_of_list(rows: list[Row]) -> tuple[int, bool]:
+    """The same for a single column, where a title, the header and the data are all one cell wide."""
+    for index, row in enumerate(rows[:6]):
+        if _known_headers(row):
+            return index, True
+        if _has_contact_details(row):
+            return (index - 1, True) if index and _is_labels(rows[index - 1]) else (0, False)
+    return 0, _could_be_header(rows[0], rows[1:])
+
+
+def _is_plainly_header(row: Row) -> bool:
+    known = _known_headers(row)
+    return known >= 2 and known > sum(shape_of(cell) in CONTACT_SHAPES for cell in row.cells) * 3
+
+
+def _could_be_header(row: Row, below: list[Row]) -> bool:
+    if _known_headers(row):
+        return not _has_contact_details(row)
+    if not _is_labels(row):
+        return False
+    for column, cell in enumerate(row.cells):
+        beneath = [other.cells[column] for other in below if column < len(other.cells)]
+        if cell.strip() and cell in beneath and row.cells not in [other.cells for other in below]:
+            return False
+        if not cell.strip() and any(shape_of(value) == "email" for value in beneath):
+            return False
+    return True
+
+
+def _cut_footer(layout: Layout, width: int) -> None:
+    body = layout.body
+    start = len(body)
+    while start > max(0, len(body) - _MOST_FOOTER_ROWS) and _could_be_footer(body[start - 1], width):
+        start -= 1
+    marked = [index for index in range(start, len(body)) if _has_footer_mark(body[index])]
+    if not marked:
+        return
+
+    def follows_gap(index: int) -> bool:
+        return index > 0 and body[index].line > body[index - 1].line + 1
+
+    first = marked[0]
+    if first > start and follows_gap(first - 1) and not follows_gap(first):
+        first -= 1  # the report's name
+    phrase_lines = [body[index].line for index in marked if _FOOTER_PHRASE.match(_filled(body[index])[0])]
+    for row in body[first:]:
+        stands_apart = len(row.cells) < width or (bool(phrase_lines) and row.line >= phrase_lines[0])
+        is_total = _has_footer_mark(row) and (bool(phrase_lines) or len(_filled(row)) > 1 or follows_gap(first))
+        if stands_apart or is_total:
+            layout.notes.append(f"Skipped line {row.line}, below the table: {_quote(row)}.")
+        else:
+            layout.set_aside.append(SetAsideRow(row.line, "This row looks like part of a report's footer.", row.cells))
+    del body[first:]
+
+
+def _could_be_footer(row: Row, width: int) -> bool:
+    if _has_contact_details(row):
+        return False
+    first, *others = _filled(row)
+    if not others:
+        return True
+    if _FOOTER_PHRASE.match(first) and len(row.cells) < width:
+        return True  # a sentence, split at its commas
+    return _has_footer_mark(row) and all(
+        _AMOUNT.fullmatch(cell) or _TOTAL_WORD.fullmatch(cell) or shape_of(cell) == "date" for cell in others
+    )
+
+
+def _has_footer_mark(row: Row) -> bool:
+    first = _filled(row)[0]
+    return bool(_FOOTER_PHRASE.match(first) or _TOTAL_WORD.fullmatch(first))
+
+
+def _filled(row: Row) -> list[str]:
+    return [text for cell in row.cells if (text := cell.strip())]
+
+
+def _known_headers(row: Row) -> int:
+    return sum(map(is_known_header, row.cells))
+
+
+def _is_labels(row: Row) -> bool:
+    return all(shape_of(cell) == "text" for cell in _filled(row))
+
+
+def _has_contact_details(row: Row) -> bool:
+    return any(shape_of(cell) in CONTACT_SHAPES for cell in row.cells)
+
+
+def _quote(row: Row) -> str:
+    text = " ".join(", ".join(_filled(row)).split())
+    return f"“{text if len(text) <= 80 else text[:79] + '…'}”"

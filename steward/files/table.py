@@ -1,0 +1,40 @@
+"""A file's contents as text, under column names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class UnreadableError(Exception):
+    """Why a file cannot be read, worded to follow "Cannot read contacts.csv: "."""
+
+
+class Row(NamedTuple):
+    """A row as it stands in the file, before it is known to be a title, the header or data."""
+
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class SetAsideRow:
+    line: int
+    reason: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    headers: list[str]
+    """Trimmed, unique and never blank."""
+    rows: list[list[str]]
+    """Cells as written, one for each header."""
+    set_aside: list[SetAsideRow]
+    encoding: str
+    """Empty for a workbook."""
+    sheet: str
+    """Empty for a text file."""
+    sheets: list[str]
+    notes: list[str]
+    """Sentences on what was skipped or assumed."""

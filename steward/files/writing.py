@@ -1,0 +1,92 @@
+"""Writing a table as CSV or XLSX. The file appears whole or not at all."""
+
+import csv
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from steward.errors import StewardError
+from steward.files.formulas import neutralise
+
+_XLSX_ROWS = 1_048_576
+_XLSX_COLUMNS = 16_384
+_XLSX_CELL_LENGTH = 32_767
+
+
+def write_table(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Write the format that the suffix names. If `rows` raises, an earlier file at `path` is left as it was."""
+    write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
+    if write is None:
+        raise StewardError(f"Cannot write {path.name}: the name must end in .csv or .xlsx.")
+    try:
+        # Beside the target, since only a rename within one disk is atomic.
+        with tempfile.TemporaryDirectory(prefix=".steward-", dir=path.parent) as folder:
+            draft = Path(folder) / "draft"
+            write(draft, headers, rows)
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            if path.is_file():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise StewardError(f"Cannot write {path.name}: {_cause(error, path)}.") from error
+    except _TooLargeError as error:
+        raise StewardError(f"Cannot write {path.name}: {error}. Export to a .csv file instead.") from error
+
+
+class _TooLargeError(Exception):
+    """The table does not fit in a worksheet."""
+
+
+def _cause(error: OSError, path: Path) -> str:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return f"the folder {path.parent} does not exist"
+    if isinstance(error, IsADirectoryError):
+        return "a folder has that name"
+    if error.errno == errno.ENOSPC:
+        return "the disk is full"
+    if isinstance(error, PermissionError):
+        return "it is open in another program, such as Excel, or the folder is read-only"
+    return (error.strerror or str(error)).lower()
+
+
+def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    # Without the byte-order mark, Excel garbles every accent.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        plain, quoted = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
+        for row in chain([headers], rows):
+            text = "".join(row)
+            # Quoting the whole row shows a reader that its line breaks are meant, and not a quote left open.
+            writer = quoted if "\n" in text or "\r" in text else plain
+            writer.writerow(map(neutralise, row))
+
+
+def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    if len(headers) > _XLSX_COLUMNS:
+        raise _TooLargeError(f"Excel holds at most {_XLSX_COLUMNS:,} columns")
+    workbook = xlsxwriter.Workbook(path, {"tmpdir": path.parent, "use_zip64": True})
+    sheet = workbook.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    # The text format keeps a leading zero or plus sign when someone edits the cell.
+    text, heading = workbook.add_format({"num_format": "@"}), workbook.add_format({"num_format": "@", "bold": True})
+    for column, header in enumerate(headers):
+        sheet.set_column(column, column, min(max(len(header) + 2, 18), 40), text)
+    for number, row in enumerate(chain([headers], rows)):
+        if number >= _XLSX_ROWS:
+            raise _TooLargeError(f"Excel holds at most {_XLSX_ROWS:,} rows")
+        for column, cell in enumerate(row):
+            if len(cell) > _XLSX_CELL_LENGTH:
+                raise _TooLargeError(f"a cell in row {number + 1} is over Excel's {_XLSX_CELL_LENGTH:,} characters")
+            if cell:
+                sheet.write_string(number, column, cell, text if number else heading)
+    try:
+        workbook.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
