@@ -46,6 +46,7 @@ _TIME = re.compile(
     (?:\s+UTC|\s*\([^()]*\))?$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_YEAR_AFTER_TIME = re.compile(r"([A-Za-z ]+\d\d?) (\d\d:.*) (\d{4})")
 _YEAR_FIRST = re.compile(r"(\d{4})([-/. ]) ?(\d\d?)\2 ?(\d\d?)\.?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)Z?|\.0)?")
@@ -63,6 +64,8 @@ def parse_date(cell: str, order: DateOrder) -> datetime | None:
     text = cell.strip()
     if len(text) > _LONGEST:
         return None
+    if match := _YEAR_AFTER_TIME.fullmatch(text):
+        text = f"{match[1]} {match[3]} {match[2]}"
     try:
         time = _TIME.search(text) if ":" in text else None
         if time is None:

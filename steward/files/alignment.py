@@ -3,12 +3,13 @@
 from collections import Counter
 from functools import cache
 
+from steward.fields.flags import read_flag
 from steward.files.layout import Layout
-from steward.files.shapes import Shape, shape_of
+from steward.files.shapes import shape_of
 from steward.files.table import SetAsideRow
 
 _SAMPLE_ROWS = 200
-_TELLING_SHAPES: frozenset[Shape] = frozenset({"email", "profile", "website", "phone", "date"})
+_TELLING_LOOKS = frozenset({"email", "profile", "website", "phone", "date", "yes/no"})
 
 
 def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]]:
@@ -22,21 +23,25 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
     regular = [row.cells[:width] for row in layout.body[: 5 * _SAMPLE_ROWS] if len(row.cells) in usual][:_SAMPLE_ROWS]
 
     @cache
-    def shapes_in(column: int) -> set[Shape]:
-        return {shape_of(cells[column]) for cells in regular}
+    def looks_in(column: int) -> set[str]:
+        return {_look(cells[column]) for cells in regular}
 
     def has_slipped(cells: list[str]) -> bool:
         """Whether an email, a date or the like stands beside the column where such values belong."""
         return any(
-            shape in _TELLING_SHAPES
-            and shape not in shapes_in(column)
-            and any(shape in shapes_in(other) for other in range(width))
-            for column, shape in enumerate(map(shape_of, cells[:width]))
+            look in _TELLING_LOOKS
+            and look not in looks_in(column)
+            and any(look in looks_in(other) for other in range(width))
+            for column, look in enumerate(map(_look, cells[:width]))
         )
 
     def fits(cells: list[str]) -> bool:
         if len(cells) > width:
-            return not "".join(cells[width:]).strip() and (len(cells) in usual or not has_slipped(cells))
+            if "".join(cells[width:]).strip():
+                return False
+            # A space in front of a cell is what is left of a comma that should have been quoted: Acme, Inc.
+            was_split = any(cell.startswith(" ") for cell in cells[:width])
+            return len(cells) in usual or not (was_split or has_slipped(cells))
         if len(cells) == 1 and width > 2 and shape_of(cells[0]) != "email":
             return False
         return omits_empty_ends or not has_slipped(cells)
@@ -58,6 +63,10 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
     if end - first < width:
         rows = [row[first:end] for row in rows]
     return _unique_names(header[first:end]), rows, set_aside
+
+
+def _look(cell: str) -> str:
+    return "yes/no" if read_flag(cell) is not None else shape_of(cell)
 
 
 def _unique_names(header: list[str]) -> list[str]:

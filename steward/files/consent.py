@@ -1,63 +1,96 @@
 """Recognising the columns that say who must not be contacted. When in doubt, a column counts as one."""
 
-from steward.fields.flags import is_consent_word, says_opted_out
+import re
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from steward.fields.flags import is_consent_word, read_flag, says_not_opted_in, says_opted_out
 from steward.files.profile import Column
-from steward.files.vocabulary import Words, mentions, phrases, without, words_of
+from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
 from steward.kinds import OPTED_IN
 
 _MOST_STATUSES = 300
+# Among more values than that, as in a notes column, only a sample and these are looked at.
+_STATUS_LIKE = re.compile(r"unsubscribed?|opt(ed)?.?out|do not (email|contact)", re.IGNORECASE)
 # Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL.
-_OPT_OUT_STEMS = ("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "abmeld")
+_OPT_OUT_STEMS = ("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "donotphone", "abmeld")
 _OPT_IN_STEMS = ("emailoptin", "marketingoptin", "doubleoptin", "optedin", "consent", "einwilligung", "newsletter")
 
 
 def consent_named(column: Column) -> str | None:
-    """The target for a header that speaks of consent. It is "note", "date" or "flag" if it is not the consent itself."""
+    """The target for a header that speaks of consent: "note", "date" or "flag" if it is not the consent itself."""
     words = column.words
-    refuses = _says(words, "opt_out", _OPT_OUT_STEMS)
+    refuses = _says(words, "opt_out", _OPT_OUT_STEMS) or any(map(_is_misspelt_unsubscribe, words))
     if not refuses and not _says(words, "opt_in", _OPT_IN_STEMS):
         return None
-    if _mentions(words, "detail") and not (column.is_yes_no and refuses and _mentions(words, "email_channel")):
+    # Yes and no are the consent itself whatever the header adds: "Campaign opt out".
+    if _mentions(words, "detail") and not column.is_yes_no:
         return "note"
     if _is_negated(words, refuses):
         refuses = not refuses
+    target = _opt_out_for_channel(words)
     if refuses:
-        return _opt_out_for_channel(words)
+        return target
     if column.mostly("date") or (mentions(words, "date") and not column.is_yes_no and not _holds_consent_words(column)):
         return "date"
-    return OPTED_IN if _opt_out_for_channel(words) == "opted_out" else "flag"
+    return _best_reading(column) if target == "opted_out" else "flag"
 
 
 def consent_shown(column: Column) -> str | None:
     """The target for a column such as "Status", if its values speak of consent."""
-    if _mentions(column.words, "detail") and not mentions(column.words, "bookkeeping"):
-        return None
     if not _holds_consent_words(column):
         return None
-    target = _opt_out_for_channel(column.words)
-    # An opt-out column counts every value it does not know, so other statuses ("Lead") call for an opt-in column.
-    if all(map(_is_read_rightly_as_opt_out, set(column.values))):
+    target, reading = _opt_out_for_channel(column.words), _best_reading(column)
+    if reading != OPTED_IN:
         return target
     return OPTED_IN if target == "opted_out" else None
 
 
 def _holds_consent_words(column: Column) -> bool:
     """Looks at every value, since one person in thousands may have unsubscribed."""
-    statuses = set(column.values)
-    if len(statuses) > _MOST_STATUSES:
-        return False
+    statuses = _statuses(column)
     # "Active" and "Declined" are consent words too, but alone they are as likely to be about something else.
-    return any(
-        is_consent_word(status) and (_mentions(words := words_of(status), "opt_out") or _mentions(words, "opt_in"))
-        for status in statuses
-    )
-
-
-def _is_read_rightly_as_opt_out(status: str) -> bool:
-    words = words_of(status)
-    if "".join(words) in phrases("consent", "not_mailable") or _mentions(words, "opt_out"):
+    if any(is_consent_word(status) and _speaks_of_consent(status) for status in statuses):
         return True
-    return is_consent_word(status) or (not says_opted_out(status) and "".join(words) not in ("no", "false", "0"))
+    return any(map(_states_refusal, statuses)) and _best_reading(column) != OPTED_IN
+
+
+def _best_reading(column: Column) -> str:
+    """Read as an opt-out, every unknown value suppresses. Read as an opt-in, only a known refusal does.
+
+    So the first is right when it suppresses nothing but refusals, and the second for a mix such as "Lead, Opted out".
+    """
+    statuses = _statuses(column)
+    if not any(map(_states_refusal, statuses)) or any(read_flag(status) is not None for status in statuses):
+        return OPTED_IN
+    suppressed = [status for status in statuses if says_opted_out(status)]
+    is_right = all(_states_refusal(status) or _is_not_mailable(status) for status in suppressed)
+    return "opted_out" if is_right else OPTED_IN
+
+
+def _statuses(column: Column) -> set[str]:
+    statuses = set(column.values)
+    if len(statuses) <= _MOST_STATUSES:
+        return statuses
+    return {*filter(_STATUS_LIKE.fullmatch, statuses), *column.sample}
+
+
+def _speaks_of_consent(status: str) -> bool:
+    return _mentions(words_of(status), "opt_out") or _mentions(words_of(status), "opt_in")
+
+
+def _states_refusal(status: str) -> bool:
+    """Whether a value begins with an opt-out, as "Unsubscribed - complaint" does."""
+    return any(start == 0 for start, _ in spans(words_of(status), phrases("consent", "opt_out")))
+
+
+def _is_not_mailable(status: str) -> bool:
+    return says_not_opted_in(status) or "".join(words_of(status)) in phrases("consent", "not_mailable")
+
+
+def _is_misspelt_unsubscribe(word: str) -> bool:
+    return word.startswith("un") and Levenshtein.distance(word, "unsubscribed") <= 2
 
 
 def _opt_out_for_channel(words: Words) -> str:
@@ -65,16 +98,15 @@ def _opt_out_for_channel(words: Words) -> str:
     names_email = _mentions(tuple(word for word in words if word != "contact"), "email_channel")
     if names_email:
         return "opted_out"
-    if _mentions(words, "phone_channel") or "donotcall" in "".join(words):
+    if _mentions(words, "phone_channel") or re.search("call|phone", "".join(words)):
         return "do_not_call"
     return "flag" if _mentions(words, "other_channel") or "fax" in "".join(words) else "opted_out"
 
 
 def _is_negated(words: Words, refuses: bool) -> bool:
     if refuses:
-        return any(
-            word == "not" and after in ("opted", "unsubscribed") for word, after in zip(words, words[1:], strict=False)
-        )
+        pairs = set(pairwise(words))
+        return ("not", "unsubscribed") in pairs or {("not", "opted"), ("opted", "out")} <= pairs
     if {"yes", "no"} <= set(words):
         return False
     return _mentions(without(words, "opt_in", "consent"), "negation")

@@ -105,12 +105,18 @@ def _swallows_rows(cells: list[str], lines: list[str], dialect: _Dialect, width:
 
 def _find_separator(sample: list[str]) -> str:
     # A header is a surer guide than the data, whose cells may hold lists with other separators.
-    for line in sample:
-        known = {mark: sum(map(is_known_header, line.split(mark))) for mark in _SEPARATORS if mark in line}
+    for index, line in enumerate(sample):
+        known = {
+            mark: sum(map(is_known_header, line.split(mark)))
+            for mark in _SEPARATORS
+            if mark in line and (index == 0 or sum(mark in other for other in sample) > len(sample) / 3)
+        }
         if max(known.values(), default=0) >= 2:
             return max(known, key=known.__getitem__)
     text = "".join(sample)[:_SAMPLE_LENGTH]
-    if not any(mark in text for mark in _SEPARATORS):
+    marks = [mark for mark in _SEPARATORS if mark in text]
+    # Under a header that stands alone, a semicolon is more likely a list within a cell.
+    if not marks or any(is_known_header(line) and not set(line) & set(marks) for line in sample[:3]):
         return ","
     import clevercsv  # slow to load, and most files never get this far
 

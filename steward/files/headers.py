@@ -8,6 +8,7 @@ from steward.files.vocabulary import Words, mentions, phrases, spans, without, w
 from steward.shipped import resource_toml
 
 _SHARED_WITH_EMPLOYER = ("company", "domain", "title")
+_AFTER_SPECIFIC_NAMES = 1_000
 
 
 class Certainty(IntEnum):
@@ -29,6 +30,11 @@ class Guess:
     preference: int = 0
     """Lower for the better of two names for one field."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the header uses a word as common as "name" or "title"."""
+        return self.preference >= _AFTER_SPECIFIC_NAMES
+
 
 @dataclass(frozen=True)
 class _Alias:
@@ -40,7 +46,7 @@ class _Alias:
 @cache
 def _aliases() -> dict[str, _Alias]:
     return {
-        phrase: _Alias(field, place + 100 * plain, plain)
+        phrase: _Alias(field, place + _AFTER_SPECIFIC_NAMES * plain, plain)
         for plain, section in ((True, "plain_fields"), (False, "fields"))
         for field in resource_toml("header_aliases")[section]
         for phrase, place in phrases(section, field).items()
@@ -55,7 +61,7 @@ def is_known_header(cell: str) -> bool:
     if not words or words[0].isdigit():
         return False
     phrase = "".join(words)
-    if phrase in _aliases() or phrase in ("status", "source", "notes", "reason", "date", "optout", "optedout"):
+    if phrase in _aliases() or phrase in phrases("words", "other_header"):
         return True
     if words[-1] == "id":
         return len(words) <= 3
@@ -66,17 +72,25 @@ def is_known_header(cell: str) -> bool:
 def field_named(words: Words, of_people: bool) -> Guess | None:
     """The field that the header names for the row's own person or organisation, if any."""
     aliases = _aliases()
-    if alias := aliases.get("".join(words)):
-        return Guess(alias.field, preference=alias.preference)
+    # A number is part of the name in "Address 2", but only counts repeats in "Organization 1 - Name".
+    uncounted = tuple(word for word in words[:-1] if not word.isdigit()) + words[-1:]
+    if alias := aliases.get("".join(words)) or aliases.get("".join(uncounted)):
+        counter = tuple(word for word in words[:-1] if word.isdigit())
+        return Guess(alias.field, qualifiers=counter, preference=alias.preference)
+    if words[-2:] == ("user", "name"):
+        return None
     found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
     # In "Address 1: City" and "Company Phone" the last name is the field, and those before it say whose.
     found.sort(key=lambda item: (item[0].plain, -item[2], item[1]))
+    last_named = max(found, key=lambda item: (item[2], -item[1]))[0].field if found else None
     guesses = []
     for alias, start, end in found:
         others = words[:start] + words[end:]
         certainty = _certainty(alias, others, of_people)
         if certainty is not None:
             guesses.append(Guess(alias.field, certainty, others, alias.preference))
+    # "Company Phone" is no company: a field that was ruled out still says what the header is about.
+    guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_plain]
     return min(guesses, key=lambda guess: guess.certainty, default=None)
 
 
@@ -98,6 +112,8 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
         return None
     if alias.plain and alias.field != "address" and mentions(others, "number"):
         return None
+    if of_people and alias.field == "phone" and "main" in others:
+        return Certainty.MENTIONED  # beside another number, it is the switchboard
     unknown = [word for word in without(without(others, "qualifier"), "person") if len(word) > 1 and word.isalpha()]
     if not unknown:
         return Certainty.NAMED

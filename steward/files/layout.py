@@ -13,13 +13,17 @@ _MOST_FOOTER_ROWS = 12
 _FOOTER_PHRASE = re.compile(
     r"""(copyright\s*)?(©|\(c\))\s*\d{4} | copyright\s+\d{4} | .*\ball\ rights\ reserved
     | confidential(\ information\b|\W+do\ not\b) | grand\ totals?\s*(\(|:|$)
-    | (report\ |file\ )?(generated|exported|printed|downloaded|created)(\ (by|on|at|from)\b|:|\ \d)
+    | (report\ |file\ )?(generated|exported|downloaded)(\ (by|on|at|from)\b|:|\ \d)
+    | (printed|created)(\ (by|on|at))?(:|\ \d)
     | \W*end\ of\ (report|file|list|data|export)\b | page\ \d+(\ of\ \d+)?$ | applied\ filters:
-    | \(?(total\W*)?[\d,.]+\ (records?|rows?|contacts?|results?|items?|entries)(\ (affected|exported|found|selected|total))?\W*$
+    | \(?(total\W*)?[\d,.]+\ (record|row|contact|result|item|entrie)s?(\ (affected|exported|found|selected|total))?\W*$
     | (total|number\ of)\ (records|rows|contacts)\b | (record|row)\ count\b | (total|count):\s*\d""",
     re.VERBOSE | re.IGNORECASE,
 )
 _TOTAL_WORD = re.compile(r"(sub)?totals?:?|sum:?|summe|gesamt|count:?|confidential", re.IGNORECASE)
+_ADDRESS_LIKE = re.compile(r"\w@\w")
+_DOMAIN_LIKE = re.compile(r"\w\.\w")
+_YEAR = re.compile(r"(19|20)\d\d")
 _AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2}")
 
 
@@ -37,7 +41,7 @@ def find_layout(rows: list[Row]) -> Layout:
     start, has_header = _find_start(rows[:_SAMPLE_ROWS])
     layout = Layout(rows[start].cells if has_header else None, rows[start + has_header :])
     for row in rows[:start]:
-        if _has_contact_details(row):
+        if _has_contact_details(row) or len(_filled(row)) >= max(3, len(_filled(rows[start]))):
             layout.set_aside.append(SetAsideRow(row.line, "This row is above the column names.", row.cells))
         else:
             layout.notes.append(f"Skipped line {row.line}, above the table: {_quote(row)}.")
@@ -55,7 +59,7 @@ def _find_start(rows: list[Row]) -> tuple[int, bool]:
     for index, row in enumerate(rows):
         # A data row can hold words such as "Email" and "Mobile" too, but then the true header stands above it.
         if _is_plainly_header(row) and not any(
-            counts[above] >= counts[index] and rows[above + 1].line == rows[above].line + 1 and _is_labels(rows[above])
+            counts[above] >= counts[index] and _touch(rows, above + 1) and _is_labels(rows[above])
             for above in range(index)
         ):
             return index, True
@@ -63,15 +67,13 @@ def _find_start(rows: list[Row]) -> tuple[int, bool]:
     usual = sorted(counts)[len(counts) // 2]
     if usual == 1 and counts[0] == 1:
         return _find_start_of_list(rows)
-    start = next(
-        index
-        for index, row in enumerate(rows)
-        if counts[index] > usual / 2 or _has_contact_details(row) or _known_headers(row)
-    )
+    start = next(index for index, row in enumerate(rows) if counts[index] > usual / 2 or _has_contact_details(row))
+    if _touch(rows, start) and _known_headers(rows[start - 1]) and not _known_headers(rows[start]):
+        return start - 1, True
     if _could_be_header(rows[start], rows[start + 1 :]):
         return start, True
     # With no header to mark where the table begins, a sparse row at the top may be data.
-    while start and rows[start - 1].line == rows[start].line - 1 and len(rows[start - 1].cells) > 1:
+    while _touch(rows, start) and len(rows[start - 1].cells) > 1:
         start -= 1
     return start, False
 
@@ -82,27 +84,37 @@ def _find_start_of_list(rows: list[Row]) -> tuple[int, bool]:
         if _known_headers(row):
             return index, True
         if _has_contact_details(row):
-            return (index - 1, True) if index and _is_labels(rows[index - 1]) else (0, False)
+            above = rows[max(index - 1, 0)]
+            is_label = index > 0 and _is_labels(above) and not _DOMAIN_LIKE.search(_filled(above)[0])
+            return (index - 1, True) if is_label else (0, False)
     return 0, _could_be_header(rows[0], rows[1:])
 
 
 def _is_plainly_header(row: Row) -> bool:
     known = _known_headers(row)
-    return known >= 2 and known > sum(shape_of(cell) in CONTACT_SHAPES for cell in row.cells) * 3
+    return known >= 2 and (_is_labels(row) or (known >= len(_filled(row)) / 2 and not _has_contact_details(row)))
 
 
 def _could_be_header(row: Row, below: list[Row]) -> bool:
-    if _known_headers(row):
-        return not _has_contact_details(row)
+    # Years and dates can name columns, but a value such as "Mobile" beside a number is more likely data.
     if not _is_labels(row):
-        return False
+        numbers = [cell for cell in _filled(row) if shape_of(cell) != "text"]
+        are_periods = all(_YEAR.fullmatch(cell) or shape_of(cell) == "date" for cell in numbers)
+        return are_periods and _known_headers(row) > 0 and not _recurs_below(row, below)
+    if _known_headers(row):
+        return True
+    return not _recurs_below(row, below)
+
+
+def _recurs_below(row: Row, below: list[Row]) -> bool:
+    """Whether the row looks like those under it: it shares a value with them, or lacks an email as they might."""
     for column, cell in enumerate(row.cells):
         beneath = [other.cells[column] for other in below if column < len(other.cells)]
         if cell.strip() and cell in beneath and row.cells not in [other.cells for other in below]:
-            return False
+            return True
         if not cell.strip() and any(shape_of(value) == "email" for value in beneath):
-            return False
-    return True
+            return True
+    return False
 
 
 def _cut_footer(layout: Layout, width: int) -> None:
@@ -110,21 +122,25 @@ def _cut_footer(layout: Layout, width: int) -> None:
     start = len(body)
     while start > max(0, len(body) - _MOST_FOOTER_ROWS) and _could_be_footer(body[start - 1], width):
         start -= 1
-    marked = [index for index in range(start, len(body)) if _has_footer_mark(body[index])]
-    if not marked:
+    tail = range(start, len(body))
+    phrases = [index for index in tail if _FOOTER_PHRASE.match(_filled(body[index])[0])]
+    # "Total" is a company too, so on its own it marks only the last row of a table with several columns.
+    if phrases:
+        first = next(index for index in tail if _has_footer_mark(body[index]))
+    elif tail and width > 1 and _has_footer_mark(body[-1]):
+        first = len(body) - 1
+    else:
         return
-
-    def follows_gap(index: int) -> bool:
-        return index > 0 and body[index].line > body[index - 1].line + 1
-
-    first = marked[0]
-    if first > start and follows_gap(first - 1) and not follows_gap(first):
+    if phrases and first > max(start, 1) and _touch(body, first) and not _touch(body, first - 1):
         first -= 1  # the report's name
-    phrase_lines = [body[index].line for index in marked if _FOOTER_PHRASE.match(_filled(body[index])[0])]
-    for row in body[first:]:
-        stands_apart = len(row.cells) < width or (bool(phrase_lines) and row.line >= phrase_lines[0])
-        is_total = _has_footer_mark(row) and (bool(phrase_lines) or len(_filled(row)) > 1 or follows_gap(first))
-        if stands_apart or is_total:
+    is_apart = first > 0 and not _touch(body, first)
+    for index, row in enumerate(body[first:], first):
+        is_short = len(row.cells) < width
+        if _has_footer_mark(row):
+            is_footer = is_apart or len(phrases) > 1 or (is_short and bool(phrases))
+        else:
+            is_footer = is_apart and (is_short or (len(phrases) > 1 and index > phrases[0]))
+        if is_footer:
             layout.notes.append(f"Skipped line {row.line}, below the table: {_quote(row)}.")
         else:
             layout.set_aside.append(SetAsideRow(row.line, "This row looks like part of a report's footer.", row.cells))
@@ -149,6 +165,14 @@ def _has_footer_mark(row: Row) -> bool:
     return bool(_FOOTER_PHRASE.match(first) or _TOTAL_WORD.fullmatch(first))
 
 
+def _touch(rows: list[Row], index: int) -> bool:
+    """Whether a row follows another with no empty line between them."""
+    if index == 0:
+        return False
+    above = rows[index - 1]
+    return rows[index].line <= above.line + 1 + sum(cell.count("\n") for cell in above.cells)
+
+
 def _filled(row: Row) -> list[str]:
     return [text for cell in row.cells if (text := cell.strip())]
 
@@ -158,7 +182,7 @@ def _known_headers(row: Row) -> int:
 
 
 def _is_labels(row: Row) -> bool:
-    return all(shape_of(cell) == "text" for cell in _filled(row))
+    return all(shape_of(cell) == "text" and not _ADDRESS_LIKE.search(cell) for cell in _filled(row))
 
 
 def _has_contact_details(row: Row) -> bool:

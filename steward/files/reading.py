@@ -66,7 +66,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             raise UnreadableError(f"there is no encoding called {encoding!r}. Try utf-8 or cp1252") from error
     else:
         match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-        if match is None:
+        # A marked UTF-8 file with odd enough text is taken for another encoding, which would corrupt every accent.
+        if match is None or (data.startswith(codecs.BOM_UTF8) and match.encoding != "utf_8"):
             raise UnreadableError(
                 "it is not a CSV or Excel file, or its encoding is unusual. "
                 "Save it as CSV UTF-8, or choose its encoding (--encoding)"

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
@@ -35,7 +36,7 @@ def read_sheet(data: bytes, name: str | None) -> Sheet:
     try:
         if data.startswith(_ZIP_SIGNATURE):
             _check_size(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False) as workbook:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             return _choose_sheet(workbook, name)
     except PasswordError as error:
         raise UnreadableError("it is protected by a password. Save a copy without one") from error
@@ -64,11 +65,12 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> Sheet:
 
 
 def _rows(workbook: CalamineWorkbook, name: str) -> list[Row]:
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     first_line = sheet.start[0] + 1 if sheet.start else 1
+    grid: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
     return [
         Row(line, [cell if isinstance(cell, str) else _as_text(cell) for cell in cells])
-        for line, cells in enumerate(sheet.to_python(preserve_errors=True), first_line)
+        for line, cells in enumerate(grid, first_line)
     ]
 
 

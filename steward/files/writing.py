@@ -84,7 +84,10 @@ def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]
         for column, cell in enumerate(row):
             if len(cell) > _XLSX_CELL_LENGTH:
                 raise _TooLargeError(f"a cell in row {number + 1} is over Excel's {_XLSX_CELL_LENGTH:,} characters")
-            if cell:
+            if cell.startswith("<r>") and cell.endswith("</r>"):
+                # XlsxWriter takes such a string for its own markup, and would write it unescaped.
+                sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:], text)
+            elif cell:
                 sheet.write_string(number, column, cell, text if number else heading)
     try:
         workbook.close()
