@@ -109,7 +109,7 @@ def _guess_unnamed(column: Column, of_people: bool) -> Guess:
     if not somebody_elses and names_identifier(words, of_people):
         return Guess("identifier")
     if _holds_dates(column):
-        return Guess("date")
+        return Guess("created_at", Certainty.SHAPED) if words == ("date",) else Guess("date")
     if mentions(tuple(word for word in words if not word.isdigit()), "bookkeeping"):
         return Guess("note")
     if not somebody_elses:

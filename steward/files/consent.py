@@ -22,7 +22,7 @@ def consent_named(column: Column) -> str | None:
     """The target for a header that speaks of consent: "note", "date" or "flag" if it is not the consent itself."""
     words = column.words
     refuses = _says(words, "opt_out", _OPT_OUT_STEMS) or any(map(_is_misspelt_unsubscribe, words))
-    if not refuses and not _says(words, "opt_in", _OPT_IN_STEMS):
+    if not refuses and not _says(words, "opt_in", _OPT_IN_STEMS) and not _asks_for_leave(column):
         return None
     # Yes and no are the consent itself whatever the header adds: "Campaign opt out".
     if _mentions(words, "detail") and not column.is_yes_no:
@@ -45,6 +45,14 @@ def consent_shown(column: Column) -> str | None:
     if reading != OPTED_IN:
         return target
     return OPTED_IN if target == "opted_out" else None
+
+
+def _asks_for_leave(column: Column) -> bool:
+    """Whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
+    others = column.words
+    for name in ("topic", "asking", "negation"):
+        others = without(others, name, "consent")
+    return not others and _mentions(column.words, "topic") and column.is_yes_no
 
 
 def _holds_consent_words(column: Column) -> bool:
@@ -98,7 +106,7 @@ def _opt_out_for_channel(words: Words) -> str:
     names_email = _mentions(tuple(word for word in words if word != "contact"), "email_channel")
     if names_email:
         return "opted_out"
-    if _mentions(words, "phone_channel") or re.search("call|phone", "".join(words)):
+    if _mentions(words, "phone_channel") or re.search("not(call|phone)|phoneopt", "".join(words)):
         return "do_not_call"
     return "flag" if _mentions(words, "other_channel") or "fax" in "".join(words) else "opted_out"
 
@@ -107,7 +115,8 @@ def _is_negated(words: Words, refuses: bool) -> bool:
     if refuses:
         pairs = set(pairwise(words))
         return ("not", "unsubscribed") in pairs or {("not", "opted"), ("opted", "out")} <= pairs
-    if {"yes", "no"} <= set(words):
+    # In "Newsletter yes/no" and "Consent No", the "no" denies nothing.
+    if words[-1] == "no" or {"yes", "no"} <= set(words):
         return False
     return _mentions(without(words, "opt_in", "consent"), "negation")
 

@@ -8,6 +8,7 @@ from steward.files.vocabulary import Words, mentions, phrases, spans, without, w
 from steward.shipped import resource_toml
 
 _SHARED_WITH_EMPLOYER = ("company", "domain", "title")
+_NAME_PARTS = ("first_name", "middle_name", "last_name")
 _AFTER_SPECIFIC_NAMES = 1_000
 
 
@@ -77,7 +78,7 @@ def field_named(words: Words, of_people: bool) -> Guess | None:
     if alias := aliases.get("".join(words)) or aliases.get("".join(uncounted)):
         counter = tuple(word for word in words[:-1] if word.isdigit())
         return Guess(alias.field, qualifiers=counter, preference=alias.preference)
-    if words[-2:] == ("user", "name"):
+    if mentions(words, "lookalike"):
         return None
     found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
     # In "Address 1: City" and "Company Phone" the last name is the field, and those before it say whose.
@@ -86,6 +87,8 @@ def field_named(words: Words, of_people: bool) -> Guess | None:
     guesses = []
     for alias, start, end in found:
         others = words[:start] + words[end:]
+        if alias.plain and alias.field in _NAME_PARTS and any(word.isalpha() for word in words[end:]):
+            continue  # "Contact last" is a surname, but "Last contact" is not
         certainty = _certainty(alias, others, of_people)
         if certainty is not None:
             guesses.append(Guess(alias.field, certainty, others, alias.preference))
@@ -110,7 +113,7 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
         others = without(others, "id")
     if is_somebody_elses(others, of_people) or mentions(others, "not_the_field"):
         return None
-    if alias.plain and alias.field != "address" and mentions(others, "number"):
+    if alias.plain and alias.field not in ("address", "phone") and mentions(others, "number"):
         return None
     if of_people and alias.field == "phone" and "main" in others:
         return Certainty.MENTIONED  # beside another number, it is the switchboard

@@ -40,7 +40,7 @@ def names_identifier(words: Words, of_people: bool) -> bool:
     # People share an account with their household or their employer.
     if subject == ("account",):
         return not of_people and mentions(words, "number")
-    if of_people and mentions(subject, "supplier"):
+    if of_people and (mentions(subject, "supplier") or words == ("registration", "id")):
         return False
     subject = tuple(word for word in without(subject, "qualifier") if word.isalpha() and word != "card") or subject
     return any("".join(subject[-length:]) in phrases("words", "identifying") for length in (1, 2))
@@ -62,6 +62,8 @@ def _rank(column: Column, of_people: bool) -> int | None:
     own_names = ("person",) if of_people else ("organisation", "establishment")
     if any(subject in phrases("words", name) for name in own_names):
         return 2
+    if subject in phrases("words", "entry"):
+        return 3
     # "Source ID" and "External ID" are as often the ids of something else.
     return 4 if subject in ("entity", "source", "external", "rec") and column.position == 0 else None
 
@@ -82,7 +84,7 @@ def _subject_of_id(words: Words) -> str | None:
 
 
 def _is_only_subject(words: Words) -> bool:
-    return "".join(without(words, "number")) in phrases("words", "person")
+    return "".join(without(words, "number")).removesuffix("nummer") in phrases("words", "person")
 
 
 def _tells_rows_apart(column: Column) -> bool:

@@ -70,11 +70,13 @@ PERSON_HEADERS = cases(
     ("opted_in", YES_NO, "Opt-in | Subscribed | Marketing consent | Accepts Email Marketing | Newsletter (yes/no)"),
     ("opted_in", YES_NO, "OK to email | email_optin | Einwilligung | Not opted out | GDPR consent | Can we email you?"),
     ("opted_in", YES_NO, "Consent given on signup | Opt in at event | Happy to be contacted"),
+    ("opted_in", YES_NO, "Marketing OK | Agree to marketing | Contact by email | Email me about future events"),
+    ("opted_out", YES_NO, "No promotions | No further contact | I do not want to receive emails"),
     ("do_not_call", YES_NO, "Do Not Call | DoNotCall | Do not allow Phone Calls | Contact: Do Not Call | DONOTPHONE"),
     ("do_not_call", YES_NO, "Phone opt out | SMS opt-out | Do not contact by phone"),
     ("flag", YES_NO, "Fax Opt Out | HasOptedOutOfFax | Do not allow Faxes | SMS opt-in | VIP | Has email | IsDeleted"),
-    ("flag", YES_NO, "Cookie consent | Email Invalid"),
-    ("date", DATES, "OPTIN_TIME | Consent date | Renewal | Last email sent | Passport expiry | Last Activity Date"),
+    ("flag", YES_NO, "Cookie consent | Email Invalid | Marketing qualified"),
+    ("date", DATES, "OPTIN_TIME | Consent date | Renewal | Last email sent | Passport expiry | Last login"),
     ("note", WORDS, "Unsubscribed Reason | UNSUB_CAMPAIGN_TITLE | OPTIN_IP | Do Not Call Reason | Lead Source | Tags"),
     ("note", WORDS, "Account Owner | Manager's Name | Spouse first name | Lead Status | Lifecycle Stage | Notes"),
     ("note", WORDS, "E-mail 1 - Label | E-mail Display Name | Phone 1 - Type | Inferred City | Last Modified By"),
@@ -84,7 +86,7 @@ PERSON_HEADERS = cases(
     ("note", IDS, "Account ID | OwnerId | ACCOUNTID | id | Record ID | # | Unnamed: 0 | Lead Score | Order number"),
     ("note", IDS, "Primary Associated Company ID | MEMBER_RATING | Company tax ID | Customer order ID | LEID"),
     ("text", WORDS, "birth place | City of birth | Department | Program Name | Nickname | Maiden name | Username"),
-    ("text", WORDS, "Phonetic First Name | User name | Industry"),
+    ("text", WORDS, "Phonetic First Name | User name | Industry | Last contact | Preferred name | Ville de naissance"),
 )
 # fmt: on
 
@@ -204,7 +206,8 @@ def test_every_field_is_recognised_by_its_name_and_its_label(kind: str) -> None:
 @pytest.mark.parametrize(
     "header",
     ["id", "contact_id", "Record ID", "Contact ID", "Lead ID", "LEID", "(Do Not Modify) Contact", "CONTACTID",
-     "Contact: Contact ID", "Record ID - Contact", "uuid", "Customer ID", "Member No", "hs_object_id", "unique_id"],
+     "Contact: Contact ID", "Record ID - Contact", "uuid", "Customer ID", "Member No", "hs_object_id", "unique_id",
+     "Badge ID", "Kundennummer"],
 )  # fmt: skip
 def test_own_id_is_found(header: str) -> None:
     assert guess_id_column(table_of({"Account ID": IDS, "Last Name": WORDS, header: IDS})) == header
