@@ -38,7 +38,7 @@ def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
     street: Guess | None = None
     for name in sorted(claims.keys() & kind.fields.keys(), key=lambda name: name != "address"):
         field = kind.fields[name]
-        fitting = street if field.follows == "address" else None
+        fitting = street if field.unit == "address" else None
         ranked = sorted(claims[name], key=lambda claim: _rank(claim[0], claim[1], fitting))
         best = ranked[0][1]
         if name == "address":
