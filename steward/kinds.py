@@ -27,8 +27,10 @@ class Field:
     type: str
     several: bool = False
     """Whether more than one column of a file can feed it."""
-    follows: str = ""
-    """The field whose surviving value this one must fit, as a postcode must fit its street."""
+    unit: str = ""
+    """Fields of one unit survive together, so that a street never gets another address's postcode."""
+    tells_apart: bool = False
+    """Whether two records that differ here have two different units, such as two addresses."""
 
     @property
     def is_consent(self) -> bool:

@@ -10,7 +10,6 @@ from steward.shipped import words
 _APOSTROPHES = re.compile(r"['`]")
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
 _DAMAGED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d+|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)", re.IGNORECASE)
-_IDEOGRAPHS = re.compile("[\u3400-\u9fff]")
 
 
 def fold(text: str) -> str:
@@ -19,10 +18,6 @@ def fold(text: str) -> str:
         # Symbols go first, or a rocket would be spelled out as a word.
         text = anyascii("".join(" " if unicodedata.category(char)[0] == "S" else char for char in text))
     return _NOT_ALPHANUMERIC.sub(" ", _APOSTROPHES.sub("", text.lower())).strip()
-
-
-def has_ideographs(text: str) -> bool:
-    return _IDEOGRAPHS.search(text) is not None
 
 
 def is_damaged(cell: str) -> bool:
@@ -34,3 +29,9 @@ def clean_text(cell: str) -> str:
     """The folded text, or "" for a placeholder."""
     folded = fold(cell)
     return "" if folded.replace(" ", "") in words("placeholders", "any") or is_damaged(cell) else folded
+
+
+def is_placeholder(cell: str) -> bool:
+    """Whether a cell stands for "no value", as "n/a", "-" and "unknown" do."""
+    folded = fold(cell).replace(" ", "")
+    return folded in words("placeholders", "any") or not (folded or cell.strip(" -–—.?_/*")) or is_damaged(cell)

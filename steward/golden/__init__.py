@@ -1,0 +1,1 @@
+"""Golden records: which value of each field survives, and why."""

@@ -1,0 +1,50 @@
+"""Email addresses: the mailbox behind a spelling, and what sort of mailbox it is."""
+
+import re
+import unicodedata
+
+from steward.fields.domain import is_disposable, is_free_mail
+from steward.shipped import words
+
+_ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
+_LONGEST_CELL = 2000
+
+
+def addresses_in(cell: str) -> list[str]:
+    """Each real address in a cell as written, without wrappers such as "Ann <…>" or "mailto:"."""
+    text = cell[:_LONGEST_CELL]
+    if not text.isascii():
+        text = "".join(char for char in text.replace("’", "'") if unicodedata.category(char) != "Cf")
+    return [address for address in _ADDRESS.findall(text) if not _is_placeholder(address)]
+
+
+def mailbox_key(address: str) -> str:
+    """One spelling for every way of writing the same mailbox."""
+    box, _, domain = unicodedata.normalize("NFC", address).lower().rpartition("@")
+    box = box.partition("+")[0]
+    if domain in ("gmail.com", "googlemail.com"):
+        return f"{box.replace('.', '')}@gmail.com"
+    return f"{box}@{domain}"
+
+
+def clean_emails(cell: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(mailbox_key, addresses_in(cell))))
+
+
+def is_team_inbox(key: str) -> bool:
+    return re.sub(r"[\d._-]", "", key.partition("@")[0]) in words("email", "team_inboxes")
+
+
+def work_domain(key: str) -> str:
+    """The domain of an address if it can tell where someone works, else ""."""
+    domain = key.rpartition("@")[2]
+    return "" if is_free_mail(domain) or is_disposable(domain) else domain
+
+
+def _is_placeholder(address: str) -> bool:
+    box, _, domain = address.lower().rpartition("@")
+    if domain in words("placeholders", "mail_domain"):
+        return True
+    # "na" and "no" are also people's initials, so they need a domain that says the same.
+    box = box.replace(".", "").replace("-", "").replace("_", "")
+    return box in words("placeholders", "mailbox") and (len(box) > 2 or domain.partition(".")[0] == box)

@@ -1,0 +1,104 @@
+"""People's names: their parts, nicknames, and names that only look alike."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import nameparser
+from nicknames import NickNamer
+
+from steward.fields.text import fold, is_placeholder
+from steward.shipped import resource_toml, words
+
+_ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
+_TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
+_GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "ii": "jr", "sr": "sr", "snr": "sr", "senior": "sr"} | {
+    "iii": "iii",
+    "iv": "iv",
+}
+
+
+class NameParts(NamedTuple):
+    """A whole name taken apart, each part as written."""
+
+    name_prefix: str = ""
+    first_name: str = ""
+    middle_name: str = ""
+    last_name: str = ""
+    name_suffix: str = ""
+
+
+class CleanName(NamedTuple):
+    main: str
+    further: str
+    """Middle names that follow a first name; the generation (jr, sr) that follows a last name."""
+
+
+@lru_cache(maxsize=4096)
+def split_name(whole: str) -> NameParts:
+    if is_placeholder_name(whole):
+        return NameParts()
+    # The parser is slow, and most names do not need it.
+    plain = _TWO_PLAIN_WORDS.fullmatch(whole)
+    if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _trailers():
+        return NameParts(first_name=plain[1], last_name=plain[2])
+    name = nameparser.parse(whole)
+    return NameParts(name.title, name.given, name.middle, name.family, name.suffix)
+
+
+def is_placeholder_name(cell: str) -> bool:
+    if cell in words("placeholders", "real_names"):
+        return False
+    return is_placeholder(cell) or "@" in cell or fold(cell).replace(" ", "") in words("placeholders", "name")
+
+
+def clean_given(cell: str) -> CleanName:
+    tokens = _tokens(cell)
+    while tokens and tokens[0] in words("names", "titles"):
+        del tokens[0]
+    tokens[1:] = [token for token in tokens[1:] if token not in _trailers()]
+    return CleanName(tokens[0] if tokens else "", " ".join(tokens[1:]))
+
+
+def clean_family(cell: str) -> CleanName:
+    tokens = _tokens(cell.replace(".", ""))
+    generation = ""
+    while len(tokens) > 1 and tokens[-1] in _trailers():
+        generation = _GENERATIONS.get(tokens.pop(), generation)
+    return CleanName(" ".join(tokens), generation)
+
+
+def generation_in(cell: str) -> str:
+    """The generation (jr, sr, iii, iv) that a suffix, or the end of a first name, states."""
+    return next((_GENERATIONS[token] for token in fold(cell).split() if token in _GENERATIONS), "")
+
+
+@cache
+def nicknames() -> dict[str, frozenset[str]]:
+    """Each formal name with its short forms. Loose and not transitive, so evidence and never a key."""
+    found = {formal: set(short) for formal, short in NickNamer().nickname_lookup.items()}
+    for formal, short in resource_toml("words/names")["nicknames"].items():
+        found.setdefault(formal, set()).update(short.split())
+    return {fold(formal): frozenset(map(fold, short)) for formal, short in found.items()}
+
+
+@cache
+def known_given_names() -> frozenset[str]:
+    return frozenset(nicknames()).union(*nicknames().values())
+
+
+def differ_by_gendered_ending(one: str, other: str) -> bool:
+    """Paul and Paula, Mario and Maria, Daniel and Danielle."""
+    short, long = sorted((one, other), key=len)
+    if len(short) == len(long):
+        return short[:-1] == long[:-1] and {short[-1], long[-1]} in ({"a", "o"}, {"a", "e"})
+    return long.startswith(short) and long[len(short) :] in words("names", "feminine_endings")
+
+
+def _tokens(cell: str) -> list[str]:
+    return [] if is_placeholder_name(cell) else fold(_ASIDE.sub(" ", cell)).split()
+
+
+@cache
+def _trailers() -> frozenset[str]:
+    return words("names", "credentials") | frozenset(_GENERATIONS)

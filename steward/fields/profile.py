@@ -1,0 +1,25 @@
+"""LinkedIn profiles."""
+
+import re
+from urllib.parse import unquote
+
+from steward.fields.text import is_placeholder
+
+_PROFILE = re.compile(r"(?:linkedin\.com/(?:m/|mwlite/)?|^/?)(in|pub|company|school)/([^\s?#;,]+)")
+
+
+def clean_profile(cell: str) -> str:
+    """The canonical form, linkedin.com/in/<name>, or "" for anything that is not a profile."""
+    found = _PROFILE.search(unquote(cell).lower())
+    if not found:
+        return ""
+    section, (name, *rest) = found[1], found[2].strip("/").split("/")
+    if section == "pub":
+        # Old public profiles spell their number backwards over three path parts.
+        section, number = "in", "".join(part.zfill(3) for part in reversed(rest[1:3])) + "".join(rest[:1])
+        name = f"{name}-{number}" if number else name
+    return "" if is_placeholder(name) or name == "dir" else f"linkedin.com/{section}/{name}"
+
+
+def is_organisation(profile: str) -> bool:
+    return profile.startswith(("linkedin.com/company/", "linkedin.com/school/"))

@@ -1,0 +1,74 @@
+"""What any field's cell holds: its real values, and a key that equal values share."""
+
+from steward.fields.address import clean_postcode, clean_street, country_code
+from steward.fields.company import clean_company
+from steward.fields.dates import parse_date
+from steward.fields.domain import clean_domain
+from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.flags import read_flag, says_opted_out
+from steward.fields.identifier import clean_identifier
+from steward.fields.name import clean_family, clean_given, is_placeholder_name
+from steward.fields.phone import is_region, numbers_in, phone_key
+from steward.fields.profile import clean_profile
+from steward.fields.text import fold, is_placeholder
+from steward.records import Record
+
+
+def real_values(field_type: str, cell: str) -> list[str]:
+    """The values in a cell as written, less placeholders. Only emails and phones can be several."""
+    if field_type == "email":
+        return addresses_in(cell)
+    if field_type == "phone":
+        return numbers_in(cell)
+    if field_type == "name":
+        return [] if is_placeholder_name(cell) else [cell]
+    if field_type in ("country", "note"):
+        # NA is Namibia or North America, and "None" may be a real status.
+        return [] if cell.lower() in ("null", "n/a", "#n/a", "-") else [cell]
+    return [] if is_placeholder(cell) else [cell]
+
+
+def value_key(field_type: str, value: str, record: Record) -> str:
+    """The standardised form of one value: the same for two spellings of the same thing."""
+    match field_type:
+        case "email":
+            key = mailbox_key(value) if "@" in value else ""
+        case "phone":
+            key = phone_key(value, phone_region(record))
+        case "profile":
+            key = clean_profile(value)
+        case "company":
+            key = clean_company(value)
+        case "domain":
+            key = clean_domain(value)
+        case "address":
+            key = " ".join(filter(None, clean_street("", value, "")))
+        case "postcode":
+            key = clean_postcode(value)
+        case "country":
+            key = country_code(value)
+        case "identifier":
+            key = clean_identifier(value)
+        case "date":
+            moment = parse_date(value, record.date_order)
+            key = moment.isoformat() if moment else ""
+        case "flag":
+            key = {True: "yes", False: "no", None: ""}[read_flag(value)]
+        case "consent":
+            key = "yes" if says_opted_out(value) else "no"
+        case _:
+            key = ""
+    return key or fold(value) or value
+
+
+def clean_values(field: str, field_type: str, cell: str, record: Record) -> list[str]:
+    """The standardised form of each real value in a cell."""
+    if field in ("first_name", "last_name"):
+        return [(clean_given if field == "first_name" else clean_family)(cell).main]
+    return [value_key(field_type, value, record) for value in real_values(field_type, cell)] if cell else []
+
+
+def phone_region(record: Record) -> str:
+    country = record.values.get("country")
+    code = country_code(country) if country else ""
+    return code if is_region(code) else record.region

@@ -1,0 +1,37 @@
+"""What the matcher tells the resolver about two records."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+FROM_IMPORT = -1
+"""The step of a question that an import raised, rather than the matcher."""
+
+
+class Caution(IntEnum):
+    """What holds a pair back from merging unseen, whatever its score."""
+
+    NONE = 0
+    THIN = 1
+    """Too little agrees, such as a name alone. Another pair between the two entities can make up for it."""
+    DOUBT = 2
+    """Something suggests two relatives or neighbours. It counts against the merge."""
+    CONFLICT = 3
+    """The two cannot both be right, as with Jr and Sr. It forbids the merge."""
+
+
+class Pair(NamedTuple):
+    left: int
+    right: int
+    weight: float
+    """The log2 odds that the two records are the same."""
+    caution: int = Caution.NONE
+    reason: str = ""
+    """A few words on what a steward should look at."""
+    step: int = 0
+    """The matching step that found it."""
+    direct: bool = False
+    """Whether it links the two by itself. Other pairs are averaged over both entities."""
+
+
+def probability(weight: float) -> float:
+    return float(1 / (1 + 2 ** -max(weight, -100)))
