@@ -1,0 +1,38 @@
+"""Grading pairs of records into the levels of resources/comparisons.toml."""
+
+from collections.abc import Callable, Sequence
+
+from steward.matching.columns import Ints
+from steward.matching.compare import business, contact, names, plain, postal
+from steward.matching.compare.batch import Batch
+from steward.matching.features import Features
+from steward.matching.spec import Comparison
+
+_GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
+    "first_name": names.first_name,
+    "middle_name": names.middle_name,
+    "last_name": names.last_name,
+    "generation": plain.exact,
+    "email": contact.email,
+    "phone": contact.phone,
+    "profile": plain.exact,
+    "employer": business.employer,
+    "name": business.name,
+    "domain": business.domain,
+    "title": plain.title,
+    "street": postal.street,
+    "area": postal.area,
+    "date_of_birth": plain.birth_date,
+    "gender": plain.exact,
+    "national_id": plain.code,
+    "identifier": plain.exact,
+    "text": plain.text,
+}
+
+
+def compare(features: Features, comparisons: Sequence[Comparison], left: Ints, right: Ints) -> dict[str, Ints]:
+    """For each comparison, the level of each pair of rows; MISSING where there is nothing to compare."""
+    batch = Batch(features, left, right)
+    for comparison in comparisons:
+        batch.graded[comparison.name] = (comparison, _GRADERS[comparison.type](batch, comparison))
+    return {name: levels for name, (_, levels) in batch.graded.items()}

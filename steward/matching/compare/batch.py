@@ -1,0 +1,45 @@
+"""The pairs being graded."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from steward.matching.columns import MISSING, Ints, Mask
+from steward.matching.features import Features
+from steward.matching.spec import Comparison
+
+
+@dataclass
+class Batch:
+    features: Features
+    left: Ints
+    right: Ints
+    graded: dict[str, tuple[Comparison, Ints]] = field(default_factory=dict)
+    """The comparisons made so far, for those that must not count the same evidence again."""
+
+    def codes(self, feature: str) -> tuple[Ints, Ints]:
+        codes = self.features[feature].codes
+        return codes[self.left], codes[self.right]
+
+    def both_have(self, feature: str) -> Mask:
+        one, other = self.codes(feature)
+        return np.asarray((one != MISSING) & (other != MISSING))
+
+    def agree(self, feature: str) -> Mask:
+        one, other = self.codes(feature)
+        return np.asarray((one == other) & (one != MISSING))
+
+    def differ(self, feature: str) -> Mask:
+        return self.both_have(feature) & ~self.agree(feature)
+
+    def found(self, name: str, *levels: str) -> Mask:
+        if name not in self.graded:
+            return np.zeros(len(self.left), bool)
+        comparison, graded = self.graded[name]
+        return np.isin(graded, [comparison.index[level] for level in levels])
+
+
+def first_that_holds(comparison: Comparison, otherwise: str | None = "different", /, **levels: Mask) -> Ints:
+    """For each pair, the first of `levels` whose mask is true."""
+    default = MISSING if otherwise is None else comparison.index[otherwise]
+    return np.select(list(levels.values()), [np.int8(comparison.index[name]) for name in levels], np.int8(default))

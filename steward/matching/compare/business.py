@@ -1,0 +1,123 @@
+"""Grading the names and domains of businesses, as entities and as employers."""
+
+import math
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA, JaroWinkler, Prefix
+
+from steward.fields.company import initials_of
+from steward.matching.columns import MISSING, Column, Ints, Mask, best, grade, holds, scores
+from steward.matching.compare.batch import Batch, first_that_holds
+from steward.matching.spec import Comparison
+
+
+def employer(batch: Batch, comparison: Comparison) -> Ints:
+    """The company and the email's domain say the same thing, so the better of them counts, once."""
+    company, domain, same = batch.features["company"], batch.features["work_domain"], comparison.index["same"]
+    labels = domain.each(_label)
+
+    def unequal_names(one: Ints, other: Ints) -> Ints:
+        edits = scores(OSA.distance, company.squeezed[one], company.squeezed[other])
+        shorter = np.minimum(company.lengths[one], company.lengths[other])
+        prefix = scores(Prefix.similarity, company.values[one], company.values[other]) == shorter
+        extended = holds(_starts_with_words, company.values[one], company.values[other], prefix)
+        similar = (edits <= shorter // 8 + (shorter >= 5)) | extended | _is_acronym(company, one, other)
+        return first_that_holds(comparison, same=edits == 0, similar=similar)
+
+    def unequal_domains(one: Ints, other: Ints) -> Ints:
+        edits = scores(OSA.distance, domain.values[one], domain.values[other])
+        mistyped = edits <= np.minimum(domain.lengths[one], domain.lengths[other]) // 9
+        return first_that_holds(comparison, similar=mistyped | (labels[one] == labels[other]))
+
+    companies, domains = batch.codes("company"), batch.codes("work_domain")
+    levels = best(grade(*companies, same, unequal_names), grade(*domains, same, unequal_domains))
+    for names, hosts in zip(companies, reversed(domains), strict=True):
+        rows = np.flatnonzero((levels == MISSING) & (names != MISSING) & (hosts != MISSING))
+        name, label = company.squeezed[names[rows]], labels[hosts[rows]]
+        levels[rows] = first_that_holds(
+            comparison,
+            "unlinked",
+            same=name == label,
+            similar=(scores(fuzz.ratio, name, label) >= 88)
+            | holds(_opens, name, label, scores(Prefix.similarity, name, label) >= 5),
+        )
+    return levels
+
+
+def name(batch: Batch, comparison: Comparison) -> Ints:
+    column, words = batch.features["company"], batch.features["name_words"]
+    holders = max(words.holders, 100)
+    rarity = {
+        word: math.log(1 + holders / max(count, 1)) for word, count in zip(words.values, words.counts, strict=True)
+    }
+    word_sets = column.each(lambda name: frozenset(name.split()))
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        edits = scores(OSA.distance, column.squeezed[one], column.squeezed[other])
+        shorter = np.minimum(column.lengths[one], column.lengths[other])
+        shared = np.array([_share(a, b, rarity) for a, b in zip(word_sets[one], word_sets[other], strict=True)])
+        numbered_apart = holds(_numbered_apart, column.values[one], column.values[other], shared > 0)
+        return first_that_holds(
+            comparison,
+            same=edits == 0,
+            typo=(edits <= shorter // 12 + (shorter >= 5)) & ~numbered_apart,
+            contained=(shared > 0.999) & ~numbered_apart,
+            acronym=_is_acronym(column, one, other),
+            overlap=shared >= 0.6,
+            some_words=shared >= 0.25,
+        )
+
+    return grade(*batch.codes("company"), comparison.index["same"], unequal)
+
+
+def domain(batch: Batch, comparison: Comparison) -> Ints:
+    labels = batch.features["domain"].derived_codes(lambda key: key if "/" in key else _label(key))
+    one, other = batch.codes("domain")
+    return first_that_holds(
+        comparison,
+        None,
+        same=batch.agree("domain"),
+        host_and_name=batch.agree("website") & batch.found("name", "same"),
+        other_ending=batch.both_have("domain") & (labels[one] == labels[other]),
+        different=batch.both_have("domain"),
+    )
+
+
+def _share(one: frozenset[str], other: frozenset[str], rarity: dict[str, float]) -> float:
+    """The larger share of either name, weighed by rarity, that the other name also has."""
+    if one.isdisjoint(other):
+        return 0
+    shares = []
+    for own, rest in ((one, other), (other, one)):
+        found = [word for word in own if word in rest or any(_is_variant(word, each) for each in rest - own)]
+        shares.append(math.fsum(rarity[word] for word in found) / math.fsum(rarity[word] for word in own))
+    return max(shares)
+
+
+def _is_variant(one: str, other: str) -> bool:
+    return min(len(one), len(other)) >= 4 and JaroWinkler.similarity(one, other) >= 0.88
+
+
+def _numbered_apart(one: str, other: str) -> bool:
+    """Site 1 is not Site 2, however long the rest of the name."""
+    numerals = ("i", "ii", "iii", "iv")
+    a, b = ({word for word in name.split() if word.isdigit() or word in numerals} for name in (one, other))
+    return bool(a and b and a != b)
+
+
+def _is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
+    initials = column.each(lambda name: initials_of(name) if name.count(" ") > 1 else None)
+    return np.asarray((initials[one] == column.squeezed[other]) | (initials[other] == column.squeezed[one]))
+
+
+def _starts_with_words(one: str, other: str) -> bool:
+    return _opens(f"{one} ", f"{other} ")
+
+
+def _opens(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one)
+
+
+def _label(domain: str) -> str:
+    return domain.partition(".")[0].replace("-", "")

@@ -1,0 +1,102 @@
+"""Grading email addresses and phone numbers."""
+
+import re
+
+import numpy as np
+from rapidfuzz.distance import OSA, Postfix
+
+from steward.fields.domain import is_free_mail
+from steward.matching.columns import Ints, Mask, best_of_slots, grade, holds, scores
+from steward.matching.compare.batch import Batch, first_that_holds
+from steward.matching.spec import Comparison
+
+_NOT_LETTERS = re.compile(r"[^a-z]+")
+_LOCAL_DIGITS = 7
+
+
+def email(batch: Batch, comparison: Comparison) -> Ints:
+    column, level = batch.features["email"], comparison.index
+    box = column.derived_codes(lambda address: address.partition("@")[0])
+    domain = column.derived_codes(lambda address: address.partition("@")[2])
+    unnumbered = column.derived_codes(lambda address: re.sub(r"\d+@", "@", address))
+    personal = column.each(lambda address: is_free_mail(address.partition("@")[2]), bool)
+    box_length = column.each(lambda address: address.find("@"), int)
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        same_box, same_domain = box[one] == box[other], domain[one] == domain[other]
+        both_personal = personal[one] & personal[other]
+        edits = scores(OSA.distance, column.values[one], column.values[other])
+        long_enough = np.minimum(box_length[one], box_length[other]) >= 4
+        return first_that_holds(
+            comparison,
+            "elsewhere",
+            numbered=unnumbered[one] == unnumbered[other],
+            typo=np.where(same_box, (edits <= 2) & ~both_personal, (edits == 1) & long_enough),
+            same_mailbox=same_box & (box_length[one] >= 6),
+            other_personal=both_personal,
+            other_mailbox=same_domain,
+        )
+
+    levels = best_of_slots(
+        column, batch.left, batch.right, lambda one, other: grade(one, other, level["same"], unequal)
+    )
+    if "given" in batch.features:
+        _allow_for_names(batch, level, levels)
+    else:
+        # The domain has its own comparison, and one business has many mailboxes.
+        levels[levels > level["same"]] = level["elsewhere"]
+    return levels
+
+
+def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
+    """A mailbox that only repeats the name adds nothing to what the names have already said."""
+    two_people = batch.found("first_name", "lookalike", "similar", "different")
+    two_people |= batch.found("last_name", "different")
+    near_miss = (levels == level["typo"]) & two_people
+    levels[near_miss & _fit_own_names(batch, near_miss, exactly=True)] = level["other_mailbox"]
+
+    repeated = (levels == level["same_mailbox"]) & batch.both_have("given") & batch.both_have("family")
+    levels[repeated & _fit_own_names(batch, repeated, exactly=False, either=True)] = level["elsewhere"]
+
+    one_name = (levels == level["other_mailbox"]) & ~batch.found("first_name", "different")
+    one_name &= batch.found("last_name", "same", "typo", "part")
+    levels[one_name & _fit_own_names(batch, one_name, exactly=False)] = level["both_fit"]
+
+
+def _fit_own_names(batch: Batch, among: Mask, exactly: bool, either: bool = False) -> Mask:
+    email, given, family = (batch.features[name] for name in ("email", "given", "family"))
+    fits = np.zeros(len(email.codes), bool)
+    for row in np.unique(np.concatenate([batch.left[among], batch.right[among]])):
+        names = given.squeezed[given.codes[row]], family.squeezed[family.codes[row]]
+        fits[row] = _is_made_from(email.values[email.codes[row]].partition("@")[0], *names, exactly)
+    return fits[batch.left] | fits[batch.right] if either else fits[batch.left] & fits[batch.right]
+
+
+def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
+    letters = _NOT_LETTERS.sub("", box)
+    if not exactly and len(family) > 3 and family in letters:
+        return True
+    for first, second in ((given, family), (family, given)):
+        for cut in range(len(letters) + 1):
+            if first.startswith(letters[:cut]) and second.startswith(letters[cut:]):
+                return True
+    return False
+
+
+def phone(batch: Batch, comparison: Comparison) -> Ints:
+    column = batch.features["phone"]
+    main = column.each(lambda key: key.partition("x")[0])
+    extended = column.each(lambda key: "x" in key, bool)
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        a, b = main[one], main[other]
+        two_extensions = extended[one] & extended[other]
+        ends_alike = (scores(Postfix.similarity, a, b) >= _LOCAL_DIGITS) & ~two_extensions
+        return first_that_holds(
+            comparison,
+            local=holds(lambda x, y: x.endswith(y) or y.endswith(x), a, b, ends_alike),
+            typo=scores(OSA.distance, a, b) == 1,
+        )
+
+    same = comparison.index["same"]
+    return best_of_slots(column, batch.left, batch.right, lambda one, other: grade(one, other, same, unequal))

@@ -1,0 +1,59 @@
+"""Grading values that need no other field: codes, dates, titles and plain text."""
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA, Hamming
+
+from steward.matching.columns import Ints, grade, holds, scores
+from steward.matching.compare.batch import Batch, first_that_holds
+from steward.matching.spec import Comparison
+from steward.shipped import words
+
+
+def exact(batch: Batch, comparison: Comparison) -> Ints:
+    return first_that_holds(
+        comparison, None, same=batch.agree(comparison.name), different=batch.both_have(comparison.name)
+    )
+
+
+def code(batch: Batch, comparison: Comparison) -> Ints:
+    values = batch.features[comparison.name].values
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        return first_that_holds(comparison, typo=scores(OSA.distance, values[one], values[other]) == 1)
+
+    return grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
+
+
+def text(batch: Batch, comparison: Comparison) -> Ints:
+    values = batch.features[comparison.name].values
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, values[one], values[other]) >= 85)
+
+    return grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
+
+
+def title(batch: Batch, comparison: Comparison) -> Ints:
+    ranks = words("companies", "ranks")
+    work = batch.features["title"].each(lambda title: " ".join(w for w in title.split() if w not in ranks) or title)
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, work[one], work[other]) >= 80)
+
+    return grade(*batch.codes("title"), comparison.index["same"], unequal)
+
+
+def birth_date(batch: Batch, comparison: Comparison) -> Ints:
+    values = batch.features["birth_date"].values
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        a, b = values[one], values[other]
+        digits_apart = scores(Hamming.distance, a, b)
+        same_year = (lambda years: years[one] == years[other])(np.array([value[:4] for value in values]))
+        swapped = holds(lambda x, y: x[4:6] == y[6:] and x[6:] == y[4:6], a, b, same_year)
+        return first_that_holds(
+            comparison, typo=(scores(OSA.distance, a, b) == 1) | swapped, similar=(digits_apart <= 2) | same_year
+        )
+
+    return grade(*batch.codes("birth_date"), comparison.index["same"], unequal)

@@ -1,0 +1,95 @@
+"""Grading addresses. The parts of an address go together, so they make two comparisons and not six."""
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA, Prefix
+
+from steward.matching.columns import MISSING, Column, Ints, Mask, grade, holds, scores
+from steward.matching.compare.batch import Batch, first_that_holds
+from steward.matching.spec import Comparison
+from steward.shipped import words
+
+_SAME, _NEAR, _FAR = range(3)
+
+
+def street(batch: Batch, comparison: Comparison) -> Ints:
+    lines = batch.features["street"]
+    (street_one, street_other), (rest_one, rest_other) = batch.codes("street"), batch.codes("address_rest")
+    name = _likeness(lines, street_one, street_other)
+    other_line = np.zeros(len(name), bool)
+    for one, other in ((rest_one, rest_other), (street_one, rest_other), (rest_one, street_other)):
+        other_line |= np.isin(_likeness(lines, one, other), (_SAME, _NEAR)) & (lines.lengths[one] > 5)
+    same_name = (name == _SAME) & ~_qualifiers_clash(batch, name == _SAME)
+    same_number = batch.agree("house_number")
+    unnumbered = np.equal(*batch.codes("house_number")) & ~same_number
+    same_building = same_name & (same_number | unnumbered)
+    alike = (name == _NEAR) | other_line
+    return first_that_holds(
+        comparison,
+        None,
+        other_unit=same_building & batch.differ("unit"),
+        same=same_building,
+        typo=alike & same_number & (name != _SAME),
+        same_street=same_name,
+        similar=alike | (name == _SAME),
+        same_number=same_number,
+        different=name != MISSING,
+    )
+
+
+def area(batch: Batch, comparison: Comparison) -> Ints:
+    postcodes = batch.features["postcode"]
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        return np.where(scores(OSA.distance, postcodes.values[one], postcodes.values[other]) == 1, _NEAR, _FAR)
+
+    postcode = grade(*batch.codes("postcode"), _SAME, unequal)
+    city = _likeness(batch.features["city"], *batch.codes("city"))
+    city_alike = np.isin(city, (_SAME, _NEAR))
+    # Many towns share a name, and their regions tell them apart.
+    city_alike &= ~(_likeness(batch.features["region"], *batch.codes("region")) == _FAR) | ~_two_codes(batch)
+    return first_that_holds(
+        comparison,
+        None,
+        same_postcode=postcode == _SAME,
+        near_postcode=(postcode == _NEAR) & (city != _FAR),
+        other_postcode=city_alike & (postcode == _FAR),
+        same_city=city_alike & (city == _SAME),
+        similar_city=city_alike,
+        same_region=batch.agree("region"),
+        different=(postcode != MISSING) | (city != MISSING) | (batch.differ("region") & _two_codes(batch)),
+    )
+
+
+def _two_codes(batch: Batch) -> Mask:
+    """Where both regions are written as codes. A code and a name, IL and Illinois, say nothing against each other."""
+    lengths = batch.features["region"].lengths
+    one, other = batch.codes("region")
+    return np.asarray((lengths[one] == 2) & (lengths[other] == 2))
+
+
+def _likeness(column: Column, left: Ints, right: Ints) -> Ints:
+    numbered = column.each(str.isdigit, bool)
+
+    def unequal(one: Ints, other: Ints) -> Ints:
+        a, b = column.squeezed[one], column.squeezed[other]
+        shorter = np.minimum(column.lengths[one], column.lengths[other])
+        near = (scores(fuzz.ratio, a, b) >= 80) | ((scores(Prefix.similarity, a, b) >= shorter) & (shorter >= 4))
+        return np.where(near & ~(numbered[one] & numbered[other]), _NEAR, _FAR)
+
+    return grade(left, right, _SAME, unequal)
+
+
+def _qualifiers_clash(batch: Batch, among: Mask) -> Mask:
+    """Where both records give a direction, or both a type, and they differ: N Main St is not S Main St."""
+    directions = words("addresses", "directions")
+
+    def clash(one: str, other: str) -> bool:
+        a, b = set(one.split()), set(other.split())
+        return any(
+            x and y and x.isdisjoint(y) for x, y in ((a & directions, b & directions), (a - directions, b - directions))
+        )
+
+    values = batch.features["street_qualifiers"].values
+    one, other = batch.codes("street_qualifiers")
+    return holds(clash, values[one], values[other], among & batch.differ("street_qualifiers"))

@@ -1,0 +1,147 @@
+"""The evidence for one pair of records, worked out by the code that scores them all."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from steward.explanations import Evidence, Explanation, RuleLine, StepResult
+from steward.fields.email import clean_emails, is_team_inbox
+from steward.fields.text import fold
+from steward.matching.columns import MISSING
+from steward.matching.compare import compare
+from steward.matching.features import Features, extract, feature_of
+from steward.matching.frequencies import with_counts
+from steward.matching.matcher import Job
+from steward.matching.model import SMALLEST_CROWD, Model, weigh
+from steward.matching.rule_steps import RuleMatcher, RuleStep
+from steward.matching.scoring import holds_back, judge
+from steward.matching.shared_values import without_ignored
+from steward.matching.spec import Comparison, Level, related_classes
+from steward.pairs import probability
+from steward.records import Record
+from steward.rules import Condition, ConditionsStep, LearnedStep, Term
+
+_LEFT, _RIGHT = np.array([0]), np.array([1])
+_WORTH_A_LINE = 0.05
+_RARE, _COMMON = 0.001, 0.02
+
+
+def explain(job: Job, model: Model, names: Sequence[str]) -> Explanation:
+    """`job` holds the two records, and `names` is what to call them."""
+    explanation = _learned(job, model, names) if job.rules.learned else Explanation()
+    matcher = RuleMatcher(job.records, job.kind, job.rules, model.shared_values)
+    explanation.steps = [_step(job, matcher, step) for step in job.rules.steps if not isinstance(step, LearnedStep)]
+    return explanation
+
+
+def _learned(job: Job, model: Model, names: Sequence[str]) -> Explanation:
+    cleaned = extract(job.records, job.kind, model.own_columns, job.rules)
+    features = with_counts(without_ignored(cleaned, model.shared_values, job.rules), model.frequencies)
+    levels = compare(features, model.comparisons, _LEFT, _RIGHT)
+    weights = weigh(model, features, levels, _LEFT, _RIGHT)
+    crowd = f"Two records among {model.records:,}" if model.records >= SMALLEST_CROWD else "Two records in a short list"
+    evidence = [Evidence("Start", crowd, weights.start)]
+    found, blank = [], []
+    for comparison in model.comparisons:
+        position = int(levels[comparison.name][0])
+        label = job.kind.fields["national_id"].label if comparison.name == "national_id" else comparison.label
+        if position != MISSING:
+            level = comparison.levels[position]
+            weight = None if level.neutral else float(weights.fields[comparison.name][0])
+            found.append(Evidence(label, _says(comparison, level, job.records, features), weight))
+        elif why := _why_no_evidence(comparison, job, names, cleaned):
+            blank.append(Evidence(label, why, None))
+    evidence += sorted(found, key=lambda line: -(line.weight or 0))
+    relatedness = float(weights.relatedness[0])
+    if relatedness < -_WORTH_A_LINE:
+        likeliest = max(related_classes(model.kind), key=lambda related: weights.related[related.name][0])
+        evidence.append(Evidence("Related", likeliest.says, relatedness))
+    else:
+        evidence[0] = Evidence("Start", crowd, weights.start + relatedness)
+    verdict = judge(model, levels, weights)
+    total, caution = float(verdict.weight[0]), holds_back(int(verdict.caution[0]))
+    return Explanation(evidence + blank, total, probability(total), caution and f"{caution} ({verdict.reason[0]}).")
+
+
+def _says(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> str:
+    a, b = (_cell(comparison, record) for record in records)
+    says = level.says.format(a=a, b=b, similarity=f"{fuzz.ratio(fold(a), fold(b)):.0f}%")
+    if level.rarity and not level.near and not level.given:
+        column = max((features[name] for name in level.rarity), key=lambda column: column.counts[column.codes].max())
+        count = int(column.counts[column.codes].max())
+        if column.holders >= SMALLEST_CROWD and count <= max(3, _RARE * column.holders):
+            says += ", and rare here"
+        elif column.holders >= SMALLEST_CROWD and count >= _COMMON * column.holders:
+            says += ", but common here"
+        if count > 2:
+            says += f" ({count:,} records)"
+    return says
+
+
+def _why_no_evidence(comparison: Comparison, job: Job, names: Sequence[str], cleaned: Features) -> str:
+    cells = [_cell(comparison, record) for record in job.records]
+    field = comparison.fields[0]
+    if comparison.name == "generation" or not any(field in record.values for record in job.records):
+        return ""
+    if field in job.rules.not_compared:
+        return "Not compared, by your rules"
+    if not all(cells):
+        return f"Missing in {names[cells.index('')]}: no evidence"
+    if field == "email" and any(is_team_inbox(key) for cell in cells for key in clean_emails(cell)):
+        return "A team inbox: no evidence"
+    column = cleaned.get(feature_of(field))
+    if column is not None and (column.codes != MISSING).all():
+        return "A value that many share: no evidence"
+    return "Missing or a placeholder: no evidence"
+
+
+def _cell(comparison: Comparison, record: Record) -> str:
+    return next((record.values[field] for field in comparison.fields if field in record.values), "")
+
+
+def _step(job: Job, matcher: RuleMatcher, step: RuleStep) -> StepResult:
+    if isinstance(step, ConditionsStep):
+        lines = [_condition_line(job, matcher, condition) for condition in step.conditions]
+        met = sum(line.holds for line in lines)
+        says = "Every condition holds" if met == len(lines) else f"{met} of {len(lines)} conditions hold"
+        return StepResult(step.name, step.then if met == len(lines) else "", says, lines)
+    lines = []
+    for term in step.fields:
+        score = float(matcher.similarities(term, _LEFT, _RIGHT)[0])
+        says = "Blank" if _is_blank(matcher, term) else f"{score:.0%} similar"
+        lines.append(RuleLine(_label(job, term), f"{says}, with weight {term.weight:g}", score >= step.review_at))
+    average = float(matcher.weighted(step, _LEFT, _RIGHT, 0)[2][0])
+    reaches = [len(matcher.weighted(step, _LEFT, _RIGHT, level)[0]) for level in (step.merge_at, step.review_at)]
+    outcome = step.then if reaches[0] else "review" if reaches[1] else ""
+    says = f"Weighted average {average:.0%}; merges at {step.merge_at:.0%}, asks at {step.review_at:.0%}"
+    return StepResult(step.name, outcome, says, lines)
+
+
+def _condition_line(job: Job, matcher: RuleMatcher, condition: Condition) -> RuleLine:
+    holds = bool(matcher.meets(condition, _LEFT, _RIGHT)[0])
+    if _is_blank(matcher, condition):
+        says = (
+            "Blank, unverified or ignored: never matches" if condition.verified else "Blank or ignored: never matches"
+        )
+    elif condition.max_distance is not None:
+        says = (
+            f"Distance {matcher.distances(condition, _LEFT, _RIGHT)[0]:g}; at most {condition.max_distance:g} allowed"
+        )
+    elif condition.min_similarity is not None:
+        says = f"{matcher.similarities(condition, _LEFT, _RIGHT)[0]:.0%} similar; {condition.min_similarity:.0%} needed"
+    elif condition.method == "exact":
+        says = "Same" if holds else "Different"
+    else:
+        says = "Sounds the same" if holds else "Sounds different"
+    return RuleLine(_label(job, condition), says, holds)
+
+
+def _is_blank(matcher: RuleMatcher, term: Term) -> bool:
+    return bool((matcher.column(term).codes == MISSING).any())
+
+
+def _label(job: Job, term: Term) -> str:
+    label = job.kind.fields[term.field].label if term.field in job.kind.fields else term.field
+    parts = (term.part, term.first and f"first {term.first}", term.last and f"last {term.last}")
+    return ", ".join([label, *(part for part in parts if part)])

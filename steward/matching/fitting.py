@@ -1,0 +1,106 @@
+"""Fitting the model by expectation-maximisation, pulled toward the shipped weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from steward.matching.columns import MISSING, Floats, Ints
+from steward.matching.model import Levels, Model, likelihood_ratios, related_odds
+from steward.matching.spec import Comparison, related_classes
+
+ROUNDS = 15
+PSEUDO_PAIRS = 30
+"""How many pairs the shipped weights are worth."""
+SHIPPED_MATCHES_PER_RECORD = 0.5
+_SHIPPED_SIGHTINGS = 2
+"""How many sightings among random pairs a shipped chance rate is worth."""
+UNKNOWN, DIFFERENT, SAME = -1, 0, 1
+
+
+@dataclass
+class Sample:
+    """Candidate pairs to learn from."""
+
+    levels: Levels
+    chances: dict[str, Floats]
+    stands_for: Floats
+    """How many candidates each one represents. An answered pair stands only for itself: it was a hard one."""
+    answers: Ints
+
+
+def reset_to_shipped(model: Model) -> None:
+    model.m = {each.name: [level.m for level in each.levels] for each in model.comparisons}
+    model.u = {each.name: [level.u for level in each.levels] for each in model.comparisons}
+    model.matches_per_record = SHIPPED_MATCHES_PER_RECORD
+    for related in related_classes(model.kind):
+        shipped = related.shares | related.fixed
+        model.related_per_record[related.name] = related.per_record
+        model.shares[related.name] = {
+            each.name: shipped[each.type] for each in model.comparisons if each.type in shipped
+        }
+
+
+def chance_rates(comparisons: Sequence[Comparison], strangers: Levels) -> dict[str, list[float]]:
+    """How often each level occurs among random pairs that are not matches."""
+    rates = {}
+    for comparison in comparisons:
+        graded = strangers[comparison.name]
+        seen = np.bincount(graded[graded != MISSING], minlength=len(comparison.levels))
+        rates[comparison.name] = [
+            level.u
+            if level.given
+            else float((count + _SHIPPED_SIGHTINGS) / (seen.sum() + _SHIPPED_SIGHTINGS / level.u))
+            for level, count in zip(comparison.levels, seen, strict=True)
+        ]
+    return rates
+
+
+def fit(model: Model, sample: Sample) -> None:
+    for _ in range(ROUNDS):
+        ratios = likelihood_ratios(model, sample.levels, sample.chances)
+        same, related = _expected_pairs(model, sample, ratios)
+        _learn_related(model, sample, ratios, related)
+        _learn_same(model, sample, same)
+
+
+def _expected_pairs(model: Model, sample: Sample, ratios: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:
+    pairs = len(sample.answers)
+    same = np.full(pairs, model.odds_of(model.matches_per_record))
+    for ratio in ratios.values():
+        same *= ratio
+    same[sample.answers == DIFFERENT] = 0
+    others = sample.answers != SAME
+    related = {
+        each.name: related_odds(model, each, sample.levels, ratios, pairs) * others
+        for each in related_classes(model.kind)
+    }
+    scale = sample.stands_for / (same + sum(related.values()) + others)
+    return same * scale, {name: odds * scale for name, odds in related.items()}
+
+
+def _learn_same(model: Model, sample: Sample, same: Floats) -> None:
+    model.matches_per_record = _pulled(same.sum(), model.records, SHIPPED_MATCHES_PER_RECORD)
+    for comparison in model.comparisons:
+        seen = np.bincount(sample.levels[comparison.name] + 1, same, len(comparison.levels) + 1)[1:]
+        model.m[comparison.name] = [
+            _pulled(count, seen.sum(), level.m) for level, count in zip(comparison.levels, seen, strict=True)
+        ]
+
+
+def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pairs_in: dict[str, Floats]) -> None:
+    for related in related_classes(model.kind):
+        pairs, shares = pairs_in[related.name], model.shares[related.name]
+        if not related.anchor:
+            model.related_per_record[related.name] = _pulled(pairs.sum(), model.records, related.per_record)
+        for comparison in model.comparisons:
+            if comparison.type in related.shares:
+                name = comparison.name
+                compared = pairs * (sample.levels[name] != MISSING)
+                sharing = shares[name] * ratios[name]
+                shared = compared @ (sharing / (sharing + 1 - shares[name]))
+                shares[name] = _pulled(shared, compared.sum(), related.shares[comparison.type])
+
+
+def _pulled(count: float, total: float, shipped: float) -> float:
+    return float((count + PSEUDO_PAIRS * shipped) / (total + PSEUDO_PAIRS))

@@ -1,0 +1,63 @@
+"""How common each value is in a workspace."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from steward.matching.columns import MISSING, Column, Ints
+from steward.matching.features import Features
+
+_UNLISTED = 1
+
+
+class Frequency(NamedTuple):
+    holders: int
+    counts: dict[str, int]
+    """Only the values with several holders."""
+
+
+Frequencies = dict[str, Frequency]
+
+
+def count(features: Features, names: Iterable[str], holder_of: Ints) -> Frequencies:
+    """Count each holder once, however many of its records repeat a value."""
+    frequencies = {name: _tally(features[name], holder_of) for name in names if name in features}
+    if "given" in features:
+        frequencies["given_spread"] = _tally(features["given"], features["family"].codes + 1)
+    else:
+        names_column = features["company"]
+        words: Counter[str] = Counter()
+        for name, holders in zip(names_column.values, names_column.tally(holder_of), strict=True):
+            words.update(dict.fromkeys(name.split(), int(holders)))
+        repeated = {word: holders for word, holders in words.items() if holders > _UNLISTED}
+        frequencies["name_words"] = Frequency(_tally(names_column, holder_of).holders, repeated)
+    return frequencies
+
+
+def with_counts(features: Features, frequencies: Frequencies) -> Features:
+    """The features with the workspace's counts, whether they hold all of its records or only two."""
+    counted = dict(features)
+    if "given" in features:
+        counted["given_spread"] = features["given"]
+    else:
+        words = frequencies["name_words"]
+        counted["name_words"] = Column.of([], " ".join(features["company"].values).split())
+        rarest = features["company"].derive(lambda name: min(name.split(), key=lambda word: words.counts.get(word, 0)))
+        counted["rarest_word"] = _counted(rarest, words)
+    return counted | {name: _counted(counted[name], frequency) for name, frequency in frequencies.items()}
+
+
+def _tally(column: Column, holder_of: Ints) -> Frequency:
+    counts = column.tally(holder_of)
+    repeated = counts > _UNLISTED
+    holders = len(np.unique(holder_of[column.codes != MISSING]))
+    return Frequency(holders, dict(zip(column.values[repeated].tolist(), counts[repeated].tolist(), strict=True)))
+
+
+def _counted(column: Column, frequency: Frequency) -> Column:
+    counts = column.each(lambda value: frequency.counts.get(value, _UNLISTED), np.int32)
+    counts[MISSING] = 0
+    return replace(column, counts=counts, holders=frequency.holders)

@@ -1,0 +1,153 @@
+"""The fitted model, and the weight that it gives a pair of records.
+
+This is Fellegi-Sunter scoring with more than two classes. A pair is one entity, or related in one of the kind's ways
+(colleagues, a household), or two strangers. Its weight is the log2 odds of the first against all the others.
+"""
+
+import json
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+import numpy as np
+
+from steward.matching.columns import MISSING, Floats, Ints, Mask
+from steward.matching.features import Features
+from steward.matching.frequencies import Frequencies, Frequency
+from steward.matching.spec import Comparison, LevelNames, Related, comparisons_of, related_classes
+
+Levels = dict[str, Ints]
+
+SMALLEST_CROWD = 200
+"""A short list is treated as this long, since two of its rows agree by chance no more often than two of a long one."""
+_UNSEEN_HOLDERS = 0.5
+"""How many strangers are assumed to have a value that nobody else in the workspace has."""
+
+
+@dataclass
+class Model:
+    kind: str
+    own_columns: dict[str, str]
+    compared: list[str]
+    records: int
+    filled_fields: list[str]
+    frequencies: Frequencies = field(default_factory=dict)
+    shared_values: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By feature, the values that give no evidence, each with the number of different holders found."""
+    m: dict[str, list[float]] = field(default_factory=dict)
+    u: dict[str, list[float]] = field(default_factory=dict)
+    matches_per_record: float = 0
+    related_per_record: dict[str, float] = field(default_factory=dict)
+    shares: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By related class and comparison, the chance that such a pair compares as one entity would."""
+
+    @classmethod
+    def from_json(cls, text: str) -> "Model":
+        model = cls(**json.loads(text))
+        model.frequencies = {name: Frequency(*each) for name, each in model.frequencies.items()}
+        return model
+
+    def to_json(self) -> str:
+        return json.dumps({each.name: getattr(self, each.name) for each in fields(self)})
+
+    @property
+    def own_identifiers(self) -> list[str]:
+        return [header for header, column_type in self.own_columns.items() if column_type == "identifier"]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return [each for each in comparisons_of(self.kind, self.own_columns) if each.name in self.compared]
+
+    def odds_of(self, pairs_per_record: float) -> float:
+        """The odds that two records drawn at random form such a pair."""
+        return 2 * pairs_per_record / max(self.records, SMALLEST_CROWD)
+
+
+@dataclass
+class Weights:
+    start: float
+    fields: dict[str, Floats]
+    related: dict[str, Floats]
+    """For each related class, its odds against strangers."""
+
+    @property
+    def relatedness(self) -> Floats:
+        """What is taken off because related records would agree this much too."""
+        return -np.log2(1 + sum(self.related.values()))
+
+    @property
+    def total(self) -> Floats:
+        return self.start + sum(self.fields.values()) + self.relatedness
+
+
+def weigh(model: Model, features: Features, levels: Levels, left: Ints, right: Ints) -> Weights:
+    ratios = likelihood_ratios(model, levels, chances(model, features, levels, left, right))
+    related = {each.name: related_odds(model, each, levels, ratios, len(left)) for each in related_classes(model.kind)}
+    by_field = {name: np.log2(ratio) for name, ratio in ratios.items()}
+    return Weights(float(np.log2(model.odds_of(model.matches_per_record))), by_field, related)
+
+
+def chances(model: Model, features: Features, levels: Levels, left: Ints, right: Ints) -> dict[str, Floats]:
+    """For each pair, the chance that two strangers compare as it does."""
+    found = {}
+    for comparison in model.comparisons:
+        graded, u = levels[comparison.name], model.u[comparison.name]
+        chance = np.array([*u, 1.0])[graded]
+        for position, level in enumerate(comparison.levels):
+            if level.rarity:
+                rows = np.flatnonzero(graded == position)
+                usual = comparison.levels[0].u if level.near else level.u
+                share = np.maximum.reduce(
+                    [_share_of_strangers(features, name, usual, left[rows], right[rows]) for name in level.rarity]
+                )
+                chance[rows] = u[position] * np.clip(share / u[0], 1 / 30, 30) if level.near else share
+        found[comparison.name] = np.minimum(chance, 1)
+    return found
+
+
+def likelihood_ratios(model: Model, levels: Levels, chance: dict[str, Floats]) -> dict[str, Floats]:
+    ratios = {}
+    for comparison in model.comparisons:
+        name = comparison.name
+        ratios[name] = np.array([*model.m[name], 1.0])[levels[name]] / chance[name]
+        neutral = [position for position, level in enumerate(comparison.levels) if level.neutral]
+        if neutral:
+            ratios[name][np.isin(levels[name], neutral)] = 1
+    return ratios
+
+
+def related_odds(model: Model, related: Related, levels: Levels, ratios: dict[str, Floats], pairs: int) -> Floats:
+    odds = _start_odds(model, related, levels, pairs)
+    for name, share in model.shares[related.name].items():
+        odds *= share * ratios[name] + (1 - share)
+    return odds
+
+
+def shows(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
+    """Where a pair shows any of the `wanted` levels."""
+    found = np.zeros(pairs, bool)
+    for comparison in model.comparisons:
+        if comparison.type in wanted:
+            is_wanted = np.array([*(level.name in wanted[comparison.type] for level in comparison.levels), False])
+            found |= is_wanted[levels[comparison.name]]
+    return found
+
+
+def _start_odds(model: Model, related: Related, levels: Levels, pairs: int) -> Floats:
+    if not related.anchor:
+        return np.full(pairs, model.odds_of(model.related_per_record[related.name]))
+    # Strangers who agree on the anchor are related by that alone. Where it is blank, they may agree on it unseen.
+    ((name, agreeing),) = related.anchor.items()
+    anchor = next(each for each in comparisons_of(model.kind, {}) if each.name == name)
+    u = model.u.get(name) or [level.u for level in anchor.levels]
+    by_chance = sum(u[anchor.index[level]] for level in agreeing)
+    if name not in levels:
+        return np.full(pairs, by_chance)
+    return np.where(levels[name] == MISSING, by_chance, shows(model, levels, related.anchor, pairs))
+
+
+def _share_of_strangers(features: Features, name: str, usual: float, left: Ints, right: Ints) -> Floats:
+    """How many strangers have the commoner of a pair's values. A short list leans on the `usual` share."""
+    column = features[name]
+    counts = np.maximum(column.counts[column.slots[left]].max(axis=1), column.counts[column.slots[right]].max(axis=1))
+    share = (np.maximum(counts - 2, 0) + _UNSEEN_HOLDERS) / (column.holders + _UNSEEN_HOLDERS / usual)
+    return np.where(counts > 0, share, 0)

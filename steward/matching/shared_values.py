@@ -1,0 +1,77 @@
+"""Values that many different people or businesses share, such as a switchboard. They identify nobody."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import JaroWinkler
+
+from steward.matching.candidates import IDENTIFYING
+from steward.matching.columns import MISSING, pack
+from steward.matching.features import OWN, Features, feature_of
+from steward.rules import Matching
+
+MANY = 3
+_ENOUGH_TO_KNOW = 50
+
+
+def find_shared(features: Features, own_identifiers: Iterable[str]) -> dict[str, dict[str, int]]:
+    """By feature, each shared value with the number of different holders, counted up to 50."""
+    if "given" in features:
+        parts, alike = (features["given"], features["family"]), _may_be_related
+    else:
+        parts, alike = (features["company"], features["building"]), _may_be_one_business
+    named = parts[0].codes != MISSING
+    holder_of = np.unique(pack(parts[0].codes + 1, parts[1].codes + 1), return_inverse=True)[1]
+    shared = {}
+    for name in (*IDENTIFYING, *(OWN + header for header in own_identifiers)):
+        if name not in features:
+            continue
+        column = features[name]
+        suspects = column.tally(holder_of) >= MANY
+        holders = defaultdict(set)
+        for row, slot in zip(*np.nonzero(suspects[column.slots] & named[:, None]), strict=True):
+            holders[column.values[column.slots[row, slot]]].add(tuple(part.values[part.codes[row]] for part in parts))
+        counts = {value: _count_different(sorted(names), alike) for value, names in sorted(holders.items())}
+        shared[name] = {value: count for value, count in counts.items() if count >= MANY}
+    return {name: values for name, values in shared.items() if values}
+
+
+def without_ignored(features: Features, shared: Mapping[str, Iterable[str]], rules: Matching) -> Features:
+    """Blank the shared values, less those that the steward trusts, and the values that she chose to ignore."""
+    kept = dict(features)
+    for name, ignored in ignored_keys(shared, rules).items():
+        if name in features:
+            kept[name] = features[name].without(ignored.__contains__)
+    return kept
+
+
+def ignored_keys(shared: Mapping[str, Iterable[str]], rules: Matching) -> dict[str, set[str]]:
+    """By feature, the cleaned values that give no evidence."""
+    ignored = defaultdict(set, {name: set(values) for name, values in shared.items()})
+    for field, values in rules.trusted_values.items():
+        ignored[feature_of(field)] -= set(values)
+    for field, values in rules.ignored_values.items():
+        ignored[feature_of(field)] |= set(values)
+    return dict(ignored)
+
+
+def _count_different(holders: list[tuple[str, ...]], alike: Callable[[tuple[str, ...], tuple[str, ...]], bool]) -> int:
+    different: list[tuple[str, ...]] = []
+    for holder in holders:
+        if not any(alike(holder, other) for other in different):
+            different.append(holder)
+            if len(different) == _ENOUGH_TO_KNOW:
+                break
+    return len(different)
+
+
+def _may_be_related(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """A family on one number is not a crowd, and the model allows for it."""
+    return any(JaroWinkler.similarity(a, b) >= 0.75 for a in one if a for b in other if b)
+
+
+def _may_be_one_business(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    same_building = one[1] != "" and one[1] == other[1]
+    return same_building or one[0].split()[0] == other[0].split()[0] or fuzz.token_set_ratio(one[0], other[0]) >= 75

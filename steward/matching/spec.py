@@ -1,0 +1,97 @@
+"""The shipped description of a kind's comparisons, related classes and cautions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any
+
+from steward.matching.features import OWN
+from steward.pairs import Caution
+from steward.shipped import resource_toml
+
+LevelNames = dict[str, list[str]]
+"""Some levels of some comparisons, by the comparison's type."""
+
+
+@dataclass(frozen=True)
+class Level:
+    """One way in which two values can compare. resources/comparisons.toml explains the attributes."""
+
+    name: str
+    m: float
+    u: float
+    says: str
+    reason: str = ""
+    rarity: tuple[str, ...] = ()
+    near: bool = False
+    given: bool = False
+    neutral: bool = False
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str
+    type: str
+    """The same as `name`, except for a column that keeps its own header."""
+    label: str
+    fields: tuple[str, ...]
+    levels: tuple[Level, ...]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {level.name: position for position, level in enumerate(self.levels)}
+
+
+@dataclass(frozen=True)
+class Related:
+    name: str
+    says: str
+    shares: dict[str, float]
+    fixed: dict[str, float] = field(default_factory=dict)
+    anchor: LevelNames = field(default_factory=dict)
+    per_record: float = 0
+
+
+@dataclass(frozen=True)
+class CautionRule:
+    caution: Caution
+    when: LevelNames
+    unless: LevelNames
+    reason: str
+
+
+def comparisons_of(kind: str, own_columns: Mapping[str, str]) -> list[Comparison]:
+    shipped = [_comparison(kind, name) for name in resource_toml(f"kinds/{kind}")["comparisons"]]
+    return shipped + [_own_comparison(kind, header, column_type) for header, column_type in own_columns.items()]
+
+
+@cache
+def related_classes(kind: str) -> list[Related]:
+    return [Related(name, **entry) for name, entry in resource_toml(f"kinds/{kind}")["related"].items()]
+
+
+@cache
+def caution_rules(kind: str) -> list[CautionRule]:
+    return [
+        CautionRule(
+            Caution[rule["caution"].upper()], rule.get("when", {}), rule.get("unless", {}), rule.get("reason", "")
+        )
+        for rule in resource_toml(f"kinds/{kind}")["cautions"]
+    ]
+
+
+@cache
+def _comparison(kind: str, name: str) -> Comparison:
+    entry = resource_toml("comparisons")[name]
+    changes: dict[str, Any] = resource_toml(f"kinds/{kind}").get("level_changes", {}).get(name, {})
+    levels = tuple(
+        Level(level, **values | {"rarity": tuple(values.get("rarity", ()))} | changes.get(level, {}))
+        for level, values in entry["levels"].items()
+    )
+    return Comparison(name, name, entry.get("label", ""), tuple(entry.get("fields", ())), levels)
+
+
+def _own_comparison(kind: str, header: str, column_type: str) -> Comparison:
+    levels = _comparison(kind, column_type).levels
+    levels = tuple(replace(level, rarity=(OWN + header,)) if level.rarity else level for level in levels)
+    return Comparison(OWN + header, column_type, header, (header,), levels)
