@@ -1,0 +1,1 @@
+"""From pairs and decisions to entities and the review queue."""

@@ -1,0 +1,40 @@
+"""Applying what people decided, before the matcher has any say."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+from steward.decisions import Judgement, Lock, Verdict
+from steward.resolution.graph import Cluster, Graph
+
+
+def apply_decisions(graph: Graph, judgements: Iterable[Judgement], locks: Iterable[Lock]) -> None:
+    """Newest first, so that an older decision counts only as far as it contradicts no newer one."""
+    for judgement in sorted(judgements, key=lambda judgement: -judgement.id):
+        if judgement.verdict == Verdict.PARTITION:
+            for group in judgement.groups:
+                for cluster in _join(graph, group):
+                    cluster.approved = True
+        if judgement.verdict != Verdict.LATER:
+            sides = [{graph.cluster_of(record) for record in group} for group in judgement.groups]
+            for side, other_side in itertools.combinations(sides, 2):
+                for one, other in itertools.product(side, other_side):
+                    if one is not other:
+                        graph.separate(one, other)
+    for lock in sorted(locks, key=lambda lock: -lock.id):
+        graph.cluster_of(lock.record).locks += (lock,)
+        _join(graph, lock.holds)
+
+
+def _join(graph: Graph, records: Sequence[int]) -> list[Cluster]:
+    """Make the records one cluster or, if a newer decision parts some of them, as few as it allows."""
+    clusters = {graph.cluster_of(record) for record in records}
+    joined: list[Cluster] = []
+    for cluster in sorted(clusters, key=lambda cluster: (cluster.apart.isdisjoint(clusters), cluster.id)):
+        hosts = [host for host in joined if host not in cluster.apart]
+        if hosts:
+            host = max(hosts, key=lambda host: cluster.links[host].best.weight if host in cluster.links else -math.inf)
+            joined[joined.index(host)] = graph.merge(host, cluster)[0]
+        else:
+            joined.append(cluster)
+    return joined

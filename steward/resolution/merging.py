@@ -1,0 +1,111 @@
+"""What merges with nobody looking."""
+
+from steward.pairs import Caution, Pair, probability
+from steward.resolution.graph import SCALE, Cluster, Graph, Link
+from steward.rules import LearnedStep, Matching
+
+_ABOUT_EQUAL = 5
+"""A rival whose weight is within this of the best fit makes the choice a person's."""
+
+
+class Merger:
+    def __init__(self, graph: Graph, rules: Matching) -> None:
+        self._graph, self._rules = graph, rules
+        self._step = 0
+        self.torn: set[int] = set()
+        """A record of each cluster that fits two others which cannot be one."""
+
+    def run(self) -> None:
+        for number, step in enumerate(self._rules.steps):
+            self._step = number
+            if isinstance(step, LearnedStep):
+                if step.then == "merge":
+                    self._graph.agglomerate(self._sureness, step.merge_at, self._accept, self._note_step)
+            else:
+                self._graph.agglomerate(self._rule_fired, 1, self._accept, self._note_step)
+
+    def likelihood(self, one: Cluster, other: Cluster, link: Link) -> float:
+        """The chance that two clusters are the same, by the learned model."""
+        return self._average(link.likely, one, other, link)
+
+    def is_ruled_out(self, one: Cluster, other: Cluster) -> bool:
+        """Whether the question is settled, by a person or because both are in a source without duplicates."""
+        if other in one.apart:
+            return True
+        in_both = (one.sources or {}).keys() & (other.sources or {}).keys()
+        return not in_both.isdisjoint(self._rules.duplicate_free_sources)
+
+    def _average(self, total: int, one: Cluster, other: Cluster, link: Link) -> float:
+        if not link.pairs:
+            return 0
+        pairs = one.size * other.size
+        if self._rules.across_sources_only and one.sources and other.sources:
+            pairs -= sum(count * other.sources[source] for source, count in one.sources.items())
+        average = total / (max(pairs, link.pairs) * SCALE)
+        if (one.approved or other.approved) and not link.doubts:
+            # A person vouched for the members, so one that is surely the newcomer's match is enough.
+            return max(average, link.solid / SCALE)
+        return average
+
+    def _sureness(self, one: Cluster, other: Cluster, link: Link) -> float:
+        pair = self._direct(link)
+        by_itself = probability(pair.weight) if pair else 0
+        return max(by_itself, min(self._average(link.sure, one, other, link), link.solid / SCALE))
+
+    def _rule_fired(self, one: Cluster, other: Cluster, link: Link) -> float:
+        # Unmatched records are tried against the entities found so far before each other.
+        return 1 + (self._is_found(one) or self._is_found(other)) if self._direct(link) else 0
+
+    def _direct(self, link: Link) -> Pair | None:
+        return next((pair for pair in link.direct if pair.step == self._step and pair.caution == Caution.NONE), None)
+
+    def _is_found(self, cluster: Cluster) -> bool:
+        return cluster.found_in is not None and cluster.found_in < self._step
+
+    def _note_step(self, cluster: Cluster) -> None:
+        if cluster.found_in is None:
+            cluster.found_in = self._step
+
+    def _accept(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
+        if self._cannot_merge(one, other):
+            return False
+        for cluster, fit in ((one, other), (other, one)):
+            if self._has_rival(cluster, fit, link):
+                self.torn.add(cluster.id)
+                return False
+        return True
+
+    def _cannot_merge(self, one: Cluster, other: Cluster) -> bool:
+        link = one.links.get(other)
+        return (
+            (one.approved and other.approved)
+            or (self._is_found(one) and self._is_found(other))
+            or (link is not None and link.conflict is not None and self._is_learned())
+            or self.is_ruled_out(one, other)
+            or one.clashes_with(other)
+        )
+
+    def _has_rival(self, cluster: Cluster, fit: Cluster, link: Link) -> bool:
+        """Whether `cluster` fits some third cluster about as well, and that one cannot be the same as `fit`."""
+        is_bound = fit.apart or fit.approved or fit.locks or fit.sources or self._is_found(fit)
+        for third in cluster.links if is_bound else min(cluster.links, fit.links, key=len):
+            rival = cluster.links.get(third)
+            if rival is None or third is fit or not self._fits_as_well(cluster, third, rival, link):
+                continue
+            if (self._cannot_merge(fit, third) or self._are_doubted(fit, third)) and not (
+                self._cannot_merge(cluster, third) or self._are_doubted(cluster, third)
+            ):
+                return True
+        return False
+
+    def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Link, link: Link) -> bool:
+        if not self._is_learned():
+            return self._direct(rival) is not None
+        return rival.best.weight >= link.best.weight - _ABOUT_EQUAL and self.likelihood(cluster, third, rival) >= 0.5
+
+    def _are_doubted(self, one: Cluster, other: Cluster) -> bool:
+        link = one.links.get(other)
+        return self._is_learned() and link is not None and 2 * link.doubts > link.pairs
+
+    def _is_learned(self) -> bool:
+        return isinstance(self._rules.steps[self._step], LearnedStep)

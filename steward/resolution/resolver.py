@@ -1,0 +1,117 @@
+"""Entities and review items as a function of pairs, decisions and rules.
+
+Records that no pair or decision connects never affect each other. So resolving one neighbourhood after a click gives
+exactly what resolving the whole workspace would.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from steward.decisions import Judgement, Lock, Verdict
+from steward.entities import Entity, Item, RecordState, Resolution, Status
+from steward.pairs import Pair
+from steward.resolution.graph import Graph
+from steward.resolution.human import apply_decisions
+from steward.resolution.merging import Merger
+from steward.resolution.questions import LARGEST_ITEM, Doubt, Group, Questioner
+from steward.rules import Matching
+
+REPLACED = "someone else under the same id?"
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """Some records, with every pair, judgement and lock that touches them and none that reaches outside."""
+
+    records: Sequence[RecordState]
+    pairs: Sequence[Pair]
+    judgements: Sequence[Judgement]
+    locks: Sequence[Lock]
+
+
+def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
+    graph = Graph((record.id for record in around.records), around.pairs)
+    if rules.across_sources_only or rules.duplicate_free_sources:
+        for state in around.records:
+            graph.cluster_of(state.id).sources = Counter([state.source])
+    apply_decisions(graph, around.judgements, around.locks)
+    merger = Merger(graph, rules)
+    merger.run()
+    entities = _entities(graph, around)
+    entity_of = {record: entity for entity in entities.values() for record in entity.members}
+
+    questioner = Questioner(graph, rules, merger)
+    for guess in questioner.best_guesses():
+        # An approved entity is settled, so the guess goes by its id.
+        leader = min(guess, key=lambda entity: (entities[entity].status != Status.APPROVED, entity))
+        for entity in guess:
+            entities[entity].suggested = leader
+            _hold_back(entities[entity])
+    items = {item.id: item for group in questioner.open_groups() for item in _items(group, entities, entity_of)}
+    for record in _replaced_unanswered(around):
+        entity = entity_of[record]
+        entity.status, entity.item = Status.REVIEW, entity.item or entity.id
+        item = items.setdefault(entity.item, Item(entity.id, 0.5, REPLACED, 1, len(entity.members), record, record))
+        item.reason = REPLACED
+    for judgement in around.judgements:
+        if judgement.verdict == Verdict.LATER:
+            for waiting in {entity_of[record].item for record in judgement.records}:
+                if waiting:
+                    items[waiting].postponed = max(items[waiting].postponed, judgement.id)
+    return Resolution(list(entities.values()), sorted(items.values(), key=lambda item: item.id))
+
+
+def _entities(graph: Graph, around: Neighbourhood) -> dict[int, Entity]:
+    never_matched = {record.id for record in around.records if not record.ever_matched}
+    entities = {}
+    for cluster in graph.clusters():
+        if cluster.approved:
+            status = Status.APPROVED
+        elif len(cluster.members) > 1:
+            status = Status.AUTO
+        else:
+            status = Status.UNMATCHED if cluster.id in never_matched else Status.SINGLE
+        entities[cluster.id] = Entity(cluster.id, tuple(sorted(cluster.members)), status, cluster.id)
+    return entities
+
+
+def _hold_back(entity: Entity) -> None:
+    if entity.status != Status.APPROVED:
+        entity.status = Status.REVIEW
+
+
+def _items(group: Group, entities: dict[int, Entity], entity_of: dict[int, Entity]) -> Iterator[Item]:
+    """One item for a group or, for a large group, one for each part of it. The rest is asked as those are answered."""
+    part_of = {entity: position // LARGEST_ITEM for position, entity in enumerate(group.entities)}
+    doubts_in: dict[int, list[Doubt]] = {}
+    for doubt in group.doubts:
+        one, other = (part_of[entity_of[record].id] for record in doubt.pair[:2])
+        if one == other:
+            doubts_in.setdefault(one, []).append(doubt)
+    for part, doubts in doubts_in.items():
+        members = [entities[entity] for entity in group.entities[part * LARGEST_ITEM : (part + 1) * LARGEST_ITEM]]
+        weakest = min(doubts)
+        item = Item(
+            id=min(entity.id for entity in members),
+            probability=round(weakest.probability, 4),
+            reason=weakest.reason,
+            priority=round(sum(doubt.gain for doubt in doubts), 4),
+            records=sum(len(entity.members) for entity in members),
+            left=weakest.pair.left,
+            right=weakest.pair.right,
+        )
+        for entity in members:
+            entity.item = item.id
+            _hold_back(entity)
+        yield item
+
+
+def _replaced_unanswered(around: Neighbourhood) -> list[int]:
+    replaced = {record.id: record.replaced_in for record in around.records if record.replaced_in}
+    for judgement in around.judgements if replaced else ():
+        if judgement.verdict != Verdict.LATER:
+            for record in judgement.records:
+                if judgement.action > replaced.get(record, judgement.action):
+                    del replaced[record]
+    return sorted(replaced)
