@@ -1,0 +1,24 @@
+"""The workspace file: its schema, and all the SQL."""
+
+from steward.kinds import load_kind
+from steward.store.connection import Connection
+from steward.store.derived import Derived
+from steward.store.facts import Facts
+from steward.store.log import Log
+from steward.store.matches import Matches
+
+
+class Store:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.kind = load_kind(connection.value("SELECT value FROM settings WHERE key = 'kind'"))
+        self.facts = Facts(connection, self.kind)
+        self.log = Log(connection)
+        self.matches = Matches(connection)
+        self.derived = Derived(connection)
+
+    def damage(self) -> list[str]:
+        """What SQLite itself finds wrong with the file."""
+        faults = [line for line in self.connection.column("PRAGMA integrity_check") if line != "ok"]
+        orphans = sorted(set(self.connection.column("PRAGMA foreign_key_check")))
+        return faults + [f"Rows of {table} refer to something that is missing." for table in orphans]

@@ -1,0 +1,76 @@
+"""What the commands share: arguments, errors and output."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from steward.errors import StewardError
+
+if TYPE_CHECKING:
+    from steward.workspace import Workspace
+
+PATH = click.Path(path_type=Path)
+workspace_argument = click.argument("path", metavar="WS", type=PATH)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+note_option = click.option("--note", default="", help="A note to keep in the history.")
+
+
+class Steward(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except StewardError as error:
+            raise click.ClickException(_printable(str(error))) from error
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+def opened(path: Path) -> "Workspace":
+    from steward.workspace import Workspace
+
+    return Workspace.open(path)
+
+
+def report(as_json: bool, result: object, lines: Iterable[str]) -> None:
+    if as_json:
+        click.echo(json.dumps(result, indent=2, default=dataclasses.asdict))
+    else:
+        say(*lines)
+
+
+def say(*lines: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        click.echo(_printable(line).encode(encoding, "replace").decode(encoding))
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
+
+
+def assignments(given: Iterable[str], option: str, split_at_last: bool = False) -> dict[str, str]:
+    """Parse repeated NAME=VALUE options."""
+    found = {}
+    for text in given:
+        name, equals, value = text.rpartition("=") if split_at_last else text.partition("=")
+        if not equals:
+            raise StewardError(f"{option} needs the form NAME=VALUE, not “{text}”.")
+        found[name] = value
+    return found
+
+
+def show_progress(step: str, done: float) -> None:
+    if sys.stderr.isatty():
+        click.echo("\r" + (f"{done:4.0%} {step}" if done < 1 else "").ljust(70)[:70] + "\r", err=True, nl=False)
+
+
+def _printable(line: str) -> str:
+    """Imported text must not be able to send commands to the terminal."""
+    return "".join(char if char.isprintable() else " " for char in line)

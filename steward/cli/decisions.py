@@ -1,0 +1,133 @@
+"""Commands that record a person's decisions."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from steward.cli.common import PATH, assignments, json_option, note_option, opened, report, workspace_argument
+
+if TYPE_CHECKING:
+    from steward.workspace import Outcome, Workspace
+
+refs_argument = click.argument("refs", metavar="REF...", nargs=-1, required=True)
+keep_option = click.option("--keep", metavar="FIELD=VALUE", multiple=True, help="The value to keep where locks clash.")
+action_argument = click.argument("action", type=int, required=False)
+
+
+@click.command()
+@workspace_argument
+@click.argument("first", metavar="REF")
+@refs_argument
+@keep_option
+@note_option
+@json_option
+def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
+    """Make entities one, and approve it."""
+    _decide(path, as_json, lambda workspace: workspace.merge([first, *refs], assignments(keep, "--keep"), note))
+
+
+@click.command()
+@workspace_argument
+@refs_argument
+@note_option
+@json_option
+def reject(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
+    """Say that entities are not the same."""
+    _decide(path, as_json, lambda workspace: workspace.reject(refs, note))
+
+
+@click.command()
+@workspace_argument
+@click.argument("groups", metavar="R[,R...] R[,R...]...", nargs=-1, required=True)
+@keep_option
+@note_option
+@json_option
+def split(path: Path, groups: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
+    """Group records: the same within a group, different between."""
+    sides = [[ref for ref in group.split(",") if ref] for group in groups]
+    _decide(path, as_json, lambda workspace: workspace.split(sides, assignments(keep, "--keep"), note))
+
+
+@click.command()
+@workspace_argument
+@refs_argument
+@note_option
+@json_option
+def approve(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
+    """Approve each entity as it stands."""
+    _decide(path, as_json, lambda workspace: workspace.approve(refs, note))
+
+
+@click.command()
+@workspace_argument
+@click.argument("ref")
+@note_option
+@json_option
+def later(path: Path, ref: str, note: str, as_json: bool) -> None:
+    """Send a review item to the end of the queue."""
+    _decide(path, as_json, lambda workspace: workspace.postpone(ref, note))
+
+
+@click.command()
+@workspace_argument
+@click.argument("sheet", type=PATH)
+@note_option
+@json_option
+def decide(path: Path, sheet: Path, note: str, as_json: bool) -> None:
+    """Apply the answers in a review sheet, as one action."""
+    with opened(path) as workspace:
+        result = workspace.decide(sheet, note)
+    report(as_json, result, [result.summary, *(f"  Item {item}: {why}" for item, why in result.skipped.items())])
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # a value may start with a minus
+@workspace_argument
+@click.argument("ref")
+@click.argument("field")
+@click.argument("value")
+@note_option
+@json_option
+def edit(path: Path, ref: str, field: str, value: str, note: str, as_json: bool) -> None:
+    """Set and lock a golden value; "" clears and locks it."""
+    _decide(path, as_json, lambda workspace: workspace.edit(ref, field, value, note))
+
+
+@click.command()
+@workspace_argument
+@click.argument("ref")
+@click.argument("field")
+@note_option
+@json_option
+def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
+    """Let the sources decide a value again."""
+    _decide(path, as_json, lambda workspace: workspace.unlock(ref, field, note))
+
+
+@click.command()
+@workspace_argument
+@action_argument
+@click.option("--reason", default="", help="Needed to undo an opt-out.")
+@json_option
+def undo(path: Path, action: int | None, reason: str, as_json: bool) -> None:
+    """Undo the last decision, or any one in the history."""
+    _decide(path, as_json, lambda workspace: workspace.undo(action, reason))
+
+
+@click.command()
+@workspace_argument
+@action_argument
+@json_option
+def redo(path: Path, action: int | None, as_json: bool) -> None:
+    """Redo the last undone decision, or any one."""
+    _decide(path, as_json, lambda workspace: workspace.redo(action))
+
+
+def _decide(path: Path, as_json: bool, decision: Callable[["Workspace"], "Outcome"]) -> None:
+    with opened(path) as workspace:
+        outcome = decision(workspace)
+    report(as_json, outcome, [outcome.message])
+
+
+COMMANDS = [merge, reject, split, approve, later, decide, edit, unlock, undo, redo]

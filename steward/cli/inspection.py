@@ -1,0 +1,139 @@
+"""Commands that only look: queue, show, why and history."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from steward.cli.common import columns, json_option, opened, report, workspace_argument
+from steward.records import Record, entity_id
+from steward.wording import percent
+
+if TYPE_CHECKING:
+    from steward.workspace.reviewing import FieldRow
+
+
+@click.command()
+@workspace_argument
+@click.option("--search", default="", help="Only items with these words.")
+@click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True)
+@json_option
+def queue(path: Path, search: str, limit: int, as_json: bool) -> None:
+    """List the review items, the most useful first."""
+    with opened(path) as workspace:
+        ids = workspace.queue(search)
+        views = [view for item in ids[:limit] if (view := workspace.review_item(item))]
+    items = [
+        {
+            "name": view.label,
+            "probability": view.item.probability,
+            "reason": view.item.reason,
+            "entities": [[record.ref for record in each.records] for each in view.entities],
+        }
+        for view in views
+        if view.item
+    ]
+    rows = [
+        [
+            view.label,
+            percent(view.item.probability),
+            view.item.reason,
+            " ".join(",".join(record.ref for record in each.records) for each in view.entities),
+        ]
+        for view in views
+        if view.item
+    ]
+    report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items."])
+
+
+@click.command()
+@workspace_argument
+@click.argument("ref")
+@json_option
+def show(path: Path, ref: str, as_json: bool) -> None:
+    """Show an entity: its golden record, where each value came from, and its members."""
+    with opened(path) as workspace:
+        view = workspace.cluster([ref])
+    (entity,) = view.entities
+    lineage = {row.field.name: _lineage(row) for row in view.rows if row.golden}
+    shown = {
+        "entity_id": entity.id,
+        "status": entity.status,
+        "changed_since_approval": entity.changed_since_approval,
+        "golden": {name: each.value for name, each in entity.golden.items()},
+        "lineage": lineage,
+        "members": [_member(record) for record in view.records],
+        "earlier_versions": [_member(record) for record in view.earlier_versions],
+        "retired_ids": [entity_id(record.id) for record in view.records[1:]],
+    }
+    status = f"{entity.status}{', changed since' if entity.changed_since_approval else ''}"
+    values = [
+        [
+            f"  {row.field.name}",
+            row.golden.value + (f" (also {row.others})" if row.others else ""),
+            ", ".join(filter(None, lineage[row.field.name].values())),
+        ]
+        for row in view.rows
+        if row.golden
+    ]
+    members = [[f"  {each.ref}", each.label, each.as_of[:10], "retired" * each.retired] for each in view.records]
+    report(as_json, shown, [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)])
+
+
+@click.command()
+@workspace_argument
+@click.argument("one", metavar="RECORD")
+@click.argument("other", metavar="RECORD")
+@json_option
+def why(path: Path, one: str, other: str, as_json: bool) -> None:
+    """Explain why any two records were matched or not."""
+    with opened(path) as workspace:
+        result = workspace.why(one, other)
+    rows = [[line.label, "" if line.weight is None else f"{line.weight:+6.1f}", line.says] for line in result.evidence]
+    if result.total is not None and result.probability is not None:
+        rows.append(["Total", f"{result.total:+6.1f}", f"{percent(result.probability)} likely the same"])
+    lines = columns(rows) + ([result.caution] if result.caution else [])
+    for step in result.steps:
+        lines.append(
+            f"Step “{step.name}” {f'fires ({step.outcome})' if step.outcome else 'does not fire'}. {step.says}."
+        )
+        lines += columns([[f"  {line.label}", line.says] for line in step.lines])
+    report(as_json, result, [*lines, result.outcome])
+
+
+@click.command()
+@workspace_argument
+@json_option
+def history(path: Path, as_json: bool) -> None:
+    """List every action, oldest first. Times are UTC."""
+    with opened(path) as workspace:
+        actions = workspace.history()[::-1]
+    rows = [
+        [
+            str(each.id),
+            each.at[:16].replace("T", " "),
+            each.author,
+            "(undone) " * each.undone + each.summary + (f" Note: {each.note}" if each.note else ""),
+        ]
+        for each in actions
+    ]
+    report(as_json, actions, columns(rows))
+
+
+def _lineage(row: "FieldRow") -> dict[str, str]:
+    assert row.golden
+    record, lock = row.golden.record, row.golden.lock
+    if lock:
+        return {"rule": row.golden.rule, "by": lock.author, "date": lock.at[:10], "note": lock.note}
+    return {
+        "rule": row.golden.rule,
+        "record": record.ref if record else "",
+        "date": record.as_of[:10] if record else "",
+    }
+
+
+def _member(record: Record) -> dict[str, Any]:
+    return {"record": record.ref, "date": record.as_of, "retired": record.retired, "values": record.values}
+
+
+COMMANDS = [queue, show, why, history]

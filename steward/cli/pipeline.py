@@ -1,0 +1,158 @@
+"""Commands that move data: dedupe, import, match and export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
+from steward.errors import StewardError
+from steward.kinds import KIND_NAMES
+
+if TYPE_CHECKING:
+    from steward.workspace import ImportReport, MatchReport
+
+_MOST_LISTED = 20
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+
+
+def reading_options(command: Any) -> Any:
+    for option in (
+        click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first."),
+        click.option(
+            "--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"
+        ),
+        click.option("--sheet", help="The sheet of a workbook."),
+        click.option("--encoding", help="The text encoding, if accents come out wrong."),
+        click.option("--snapshot", is_flag=True, help="The file is the whole source: retire records that it lacks."),
+        click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
+        click.option("--id-column", help="The column that holds each row's id."),
+        click.option("--source", help="The source's name. [default: the file's name]"),
+        click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@files_argument
+@click.option(
+    "-o", "--output", "folder", required=True, type=PATH, help="The folder for the workspace and the exports."
+)
+@click.option("--rules", "rules_file", type=PATH, help="A TOML file of matching rules.")
+@reading_options
+@json_option
+def dedupe(
+    files: Sequence[Path], folder: Path, rules_file: Path | None, as_json: bool, mapping: Sequence[str], **options: Any
+) -> None:
+    """Import, match and export in one go. A second run updates the same workspace."""
+    from steward.workspace.runs import dedupe as run_dedupe
+
+    run = run_dedupe(files, folder, rules_file, show_progress, mapping=assignments(mapping, "--map", True), **options)
+    lines = [*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports)]
+    report(as_json, run, [*lines, f'To review: steward open "{run.workspace}"'])
+
+
+@click.command("import")
+@workspace_argument
+@files_argument
+@reading_options
+@click.option("--preview", is_flag=True, help="Show how the columns would be read, and import nothing.")
+@json_option
+def import_(
+    path: Path, files: Sequence[Path], as_json: bool, preview: bool, mapping: Sequence[str], **options: Any
+) -> None:
+    """Import CSV or XLSX files, creating WS if it is absent."""
+    from steward.workspace.runs import importing, plan_files
+
+    plans = plan_files(path, files, mapping=assignments(mapping, "--map", True), **options)
+    if preview:
+        shown = [{"file": plan.table.path.name, "id_column": plan.id_column, "mapping": plan.mapping} for plan in plans]
+        lines = [line for plan in plans for line in (plan.table.path.name, _mapping_line(plan.id_column, plan.mapping))]
+        report(as_json, shown, lines)
+        return
+    with importing(path, plans, show_progress) as (_, reports):
+        pass
+    report(as_json, reports, import_lines(reports))
+
+
+@click.command()
+@workspace_argument
+@click.option("--refit", is_flag=True, help="Learn the weights again and score every record.")
+@json_option
+def match(path: Path, refit: bool, as_json: bool) -> None:
+    """Find duplicates. Sure ones merge, and borderline ones wait for review."""
+    with opened(path) as workspace:
+        result = workspace.match(refit, show_progress)
+    report(as_json, result, match_lines(result))
+
+
+@click.command()
+@workspace_argument
+@click.argument("what")
+@click.option("-o", "--output", required=True, type=PATH, help="A .csv or .xlsx file.")
+@click.option(
+    "--pending",
+    type=click.Choice(["hold", "apart"]),
+    default="hold",
+    help="Hold back entities in review, or export them unmerged.",
+)
+@click.option("--approved", is_flag=True, help="Only entities that a person approved, unchanged since.")
+@click.option("--limit", type=click.IntRange(min=0), help="At most this many items or golden records.")
+@json_option
+def export(
+    path: Path,
+    what: str,
+    output: Path,
+    pending: Literal["hold", "apart"],
+    approved: bool,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """Write WHAT: golden, crosswalk, review-sheet, spot-check or set-aside."""
+    with opened(path) as workspace:
+        result = workspace.export(what, output, pending=pending, approved=approved, limit=limit, progress=show_progress)
+    report(as_json, result, [result.summary])
+
+
+@click.command()
+@workspace_argument
+@json_option
+def check(path: Path, as_json: bool) -> None:
+    """Check the file, and its entities against a rebuild."""
+    with opened(path) as workspace:
+        faults = workspace.check()
+    if faults:
+        raise StewardError(f"{path.name} has {len(faults):,} faults. {' '.join(faults[:3])}")
+    report(as_json, {"faults": faults}, [f"{path.name} is sound."])
+
+
+def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
+    lines = []
+    for each in reports:
+        lines += [each.summary, _mapping_line(each.id_column, each.mapping), *(f"  {note}" for note in each.notes)]
+    return lines
+
+
+def match_lines(result: "MatchReport") -> list[str]:
+    how = (
+        f"Fitted the model, because {result.refit}."
+        if result.refit
+        else f"Scored {result.scored:,} new or changed records."
+    )
+    lines = [f"{how} {result.summary}", *result.notes]
+    is_first = len(result.changes.get("new", ())) == result.entities
+    for change, ids in result.changes.items():
+        if change != "new" and not is_first:
+            more = f" and {len(ids) - _MOST_LISTED:,} more (--json lists all)" if len(ids) > _MOST_LISTED else ""
+            lines.append(f"  {change}: {', '.join(ids[:_MOST_LISTED])}{more}")
+    return lines
+
+
+def _mapping_line(id_column: str | None, mapping: dict[str, str]) -> str:
+    read_as = [f"{header} = {'id' if header == id_column else target}" for header, target in mapping.items()]
+    return f"  Columns: {', '.join(read_as)}"
+
+
+COMMANDS = [dedupe, import_, match, export, check]

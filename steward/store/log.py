@@ -1,0 +1,146 @@
+"""The action log, and what each action says."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime
+
+from steward.decisions import UNDOABLE, Action, Groups, Judgement, Lock, Verdict
+from steward.store.connection import IN_LIST, Connection, listed
+
+_ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
+_JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
+_LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
+
+
+class Log:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def begin(self, author: str, action_type: str, summary: str = "", note: str = "") -> int:
+        at = datetime.now(UTC).isoformat(timespec="seconds")
+        return self._db.run(
+            "INSERT INTO actions (at, author, type, summary, note) VALUES (?, ?, ?, ?, ?)",
+            *(at, author, action_type, summary, note),
+        )
+
+    def describe(self, action: int, summary: str) -> None:
+        self._db.run("UPDATE actions SET summary = ? WHERE id = ?", summary, action)
+
+    def set_undone_by(self, action: int, undo: int | None) -> None:
+        self._db.run("UPDATE actions SET undone_by = ? WHERE id = ?", undo, action)
+
+    def action(self, action: int) -> Action | None:
+        return next(iter(self._actions("WHERE id = ?", action)), None)
+
+    def actions(self, limit: int, offset: int) -> list[Action]:
+        return self._actions("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def length(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
+
+    def last_undoable(self) -> Action | None:
+        found = self._actions(f"WHERE undone_by IS NULL AND type {IN_LIST} ORDER BY id DESC LIMIT 1", listed(UNDOABLE))
+        return next(iter(found), None)
+
+    def last_undone(self) -> Action | None:
+        """The action that the latest undo withdrew, unless something has been decided since."""
+        found = self._actions(
+            f"""WHERE undone_by > (SELECT id FROM actions WHERE type {IN_LIST} ORDER BY id DESC LIMIT 1)
+            ORDER BY undone_by DESC LIMIT 1""",
+            listed(UNDOABLE),
+        )
+        return next(iter(found), None)
+
+    def judge(self, action: int, verdict: Verdict, groups: Groups, approved: Sequence[dict[str, str]] = ()) -> None:
+        judgement = self._db.run(
+            "INSERT INTO judgements (action_id, verdict, groups, approved) VALUES (?, ?, ?, ?)",
+            *(action, verdict.value, json.dumps(groups), json.dumps(approved)),
+        )
+        self._db.run_many(
+            "INSERT INTO judged_records VALUES (?, ?)", ((record, judgement) for group in groups for record in group)
+        )
+
+    def judgements(self, records: Collection[int] | None = None) -> list[Judgement]:
+        """Those in force that touch the records, oldest first."""
+        if records is None:
+            return self._judgements("live_judgements")
+        touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
+        return self._judgements(f"live_judgements WHERE id IN ({touching})", listed(records))
+
+    def answers_since(self, action: int = 0, moment: str = "") -> int:
+        return int(
+            self._db.value(
+                """SELECT count(*) FROM judgements JOIN actions ON actions.id = action_id
+                WHERE undone_by IS NULL AND verdict != ? AND action_id > ? AND at >= ?""",
+                *(Verdict.LATER.value, action, moment),
+            )
+        )
+
+    def set_lock(self, action: int, record: int, field: str, value: str | None, holds: Sequence[int] = ()) -> None:
+        lock = self._db.run(
+            "INSERT INTO lock_changes (action_id, record_id, field, value, holds) VALUES (?, ?, ?, ?, ?)",
+            *(action, record, field, value, listed(holds)),
+        )
+        self._db.run_many("INSERT INTO held_records VALUES (?, ?)", ((each, lock) for each in {record, *holds}))
+
+    def locks(self, records: Collection[int] | None = None) -> list[Lock]:
+        """Those in force that are anchored to the records or hold them, oldest first."""
+        if records is None:
+            rows = self._db.rows(f"{_LOCKS} ORDER BY id")
+        else:
+            touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
+            rows = self._db.rows(f"{_LOCKS} WHERE id IN ({touching}) ORDER BY id", listed(records))
+        return [
+            Lock(lock, action, record, field, value, tuple(json.loads(holds)), author, at, note)
+            for lock, action, record, field, value, holds, author, at, note in rows
+        ]
+
+    def locked_fields(self) -> list[str]:
+        return self._db.column("SELECT DISTINCT field FROM live_locks")
+
+    def fields_locked_in(self, action: int) -> list[str]:
+        return self._db.column("SELECT field FROM lock_changes WHERE action_id = ? AND value IS NOT NULL", action)
+
+    def records_touched_by(self, action: int) -> set[int]:
+        """Including those that a lock held before this action replaced or released it."""
+        judged = [
+            record for each in self._judgements("judgements WHERE action_id = ?", action) for record in each.records
+        ]
+        held = self._db.column(
+            """SELECT held.value FROM lock_changes AS change JOIN lock_changes AS other USING (record_id, field),
+            json_each(other.holds) AS held WHERE change.action_id = ?1
+            UNION SELECT record_id FROM lock_changes WHERE action_id = ?1""",
+            action,
+        )
+        return {*judged, *held}
+
+    def set_rules(self, action: int, toml: str) -> None:
+        self._db.run("INSERT INTO rule_changes VALUES (?, ?)", action, toml)
+
+    def rules(self) -> str:
+        sql = "SELECT rules FROM rule_changes JOIN actions ON id = action_id WHERE undone_by IS NULL ORDER BY id DESC"
+        return str(self._db.value(f"{sql} LIMIT 1") or "")
+
+    def add_spot_check(self, action: int, entities: Iterable[Sequence[int]]) -> None:
+        self._db.run_many("INSERT INTO spot_checks VALUES (?, ?)", ((action, listed(each)) for each in entities))
+
+    def last_spot_check(self) -> list[tuple[int, ...]]:
+        sampled = self._db.column(
+            "SELECT members FROM spot_checks WHERE action_id = (SELECT max(action_id) FROM spot_checks) ORDER BY rowid"
+        )
+        return [tuple(json.loads(members)) for members in sampled]
+
+    def _actions(self, clause: str, *parameters: object) -> list[Action]:
+        rows = self._db.rows(f"{_ACTIONS} {clause}", *parameters)
+        return [
+            Action(id_, at, who, type_, summary, note, bool(undone))
+            for id_, at, who, type_, summary, note, undone in rows
+        ]
+
+    def _judgements(self, clause: str, *parameters: object) -> list[Judgement]:
+        return [
+            Judgement(id_, action, Verdict(verdict), tuple(map(tuple, json.loads(groups))), tuple(json.loads(approved)))
+            for id_, action, verdict, groups, approved in self._db.rows(
+                f"{_JUDGEMENTS} {clause} ORDER BY id", *parameters
+            )
+        ]

@@ -1,0 +1,57 @@
+"""What the matcher left behind: its model and its scored pairs."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from steward.pairs import FROM_IMPORT, Pair
+from steward.store.connection import IN_LIST, Connection, listed, where_in
+
+_PAIRS = "SELECT left, right, weight, caution, reason, step, direct FROM pairs"
+
+
+class LastRun(NamedTuple):
+    fitted_in: int
+    updated_in: int
+    rules: str
+
+
+class Matches:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def last_run(self) -> LastRun | None:
+        return next(map(LastRun._make, self._db.rows("SELECT fitted_in, updated_in, rules FROM model")), None)
+
+    def model(self) -> str:
+        return str(self._db.value("SELECT model FROM model"))
+
+    def save_model(self, run: LastRun, model: str) -> None:
+        self._db.run("DELETE FROM model")
+        self._db.run("INSERT INTO model VALUES (?, ?, ?, ?)", *run, model)
+
+    def pairs(self, records: Collection[int] | None = None) -> list[Pair]:
+        """Those whose older record is among the records."""
+        where, parameters = where_in("left", records)
+        return list(map(Pair._make, self._db.rows(f"{_PAIRS} {where}", *parameters)))
+
+    def between(self, one: int, other: int) -> list[Pair]:
+        rows = self._db.rows(f"{_PAIRS} WHERE left = ? AND right = ? ORDER BY step", *sorted((one, other)))
+        return list(map(Pair._make, rows))
+
+    def neighbours(self, records: Collection[int]) -> list[int]:
+        ids = listed(records)
+        sql = f"SELECT right FROM pairs WHERE left {IN_LIST} UNION SELECT left FROM pairs WHERE right {IN_LIST}"
+        return self._db.column(sql, ids, ids)
+
+    def add(self, pairs: Iterable[Pair]) -> None:
+        self._db.run_many("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?)", sorted(pairs))
+
+    def forget(self, records: Collection[int]) -> None:
+        """Drop what the matcher found about the records."""
+        ids = listed(records)
+        self._db.run(
+            f"DELETE FROM pairs WHERE (left {IN_LIST} OR right {IN_LIST}) AND step != ?", ids, ids, FROM_IMPORT
+        )
+
+    def forget_steps(self, but: int | None = None) -> None:
+        self._db.run("DELETE FROM pairs WHERE step != ? AND step IS NOT ?", FROM_IMPORT, but)

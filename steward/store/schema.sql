@@ -1,0 +1,171 @@
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- Every write is one action. Undoing one sets `undone_by`; nothing that a person decided is deleted.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL,
+    author TEXT NOT NULL,
+    type TEXT NOT NULL,
+    summary TEXT NOT NULL DEFAULT '',
+    note TEXT NOT NULL DEFAULT '',
+    undone_by INTEGER REFERENCES actions
+);
+
+-- Facts, written by imports.
+
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    columns TEXT NOT NULL,  -- JSON: [header, target] pairs
+    id_column TEXT,
+    region TEXT NOT NULL,
+    date_order TEXT
+);
+
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    path TEXT NOT NULL,
+    report TEXT NOT NULL  -- JSON
+);
+
+CREATE TABLE set_aside_rows (
+    import_id INTEGER NOT NULL REFERENCES imports,
+    line INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    cells TEXT NOT NULL  -- JSON
+);
+
+CREATE TABLE records (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    key TEXT NOT NULL,
+    cells TEXT NOT NULL,  -- JSON: as written, in the order of the source's columns
+    as_of TEXT NOT NULL,
+    imported_in INTEGER NOT NULL REFERENCES actions,
+    retired INTEGER NOT NULL DEFAULT 0,
+    replaced_in INTEGER NOT NULL DEFAULT 0,
+    ever_matched INTEGER NOT NULL DEFAULT 0,
+    awaits_match INTEGER NOT NULL DEFAULT 1,
+    UNIQUE (source_id, key)
+);
+CREATE INDEX records_awaiting_match ON records (id) WHERE awaits_match;
+
+CREATE TABLE earlier_versions (
+    record_id INTEGER NOT NULL REFERENCES records,
+    cells TEXT NOT NULL,
+    as_of TEXT NOT NULL,
+    imported_in INTEGER NOT NULL REFERENCES actions
+);
+CREATE INDEX earlier_versions_by_record ON earlier_versions (record_id);
+
+-- Kept apart from the cells, so that no later version or mapping can lift one.
+CREATE TABLE opt_outs (
+    record_id INTEGER NOT NULL REFERENCES records,
+    field TEXT NOT NULL,
+    cell TEXT NOT NULL,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    PRIMARY KEY (record_id, field)
+) WITHOUT ROWID;
+
+-- Decisions, written by people.
+
+CREATE TABLE judgements (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    verdict TEXT NOT NULL,
+    groups TEXT NOT NULL,  -- JSON: lists of record ids
+    approved TEXT NOT NULL  -- JSON: for each group, a digest of each golden value
+);
+CREATE INDEX judgements_by_action ON judgements (action_id);
+
+CREATE TABLE judged_records (
+    record_id INTEGER NOT NULL REFERENCES records,
+    judgement_id INTEGER NOT NULL REFERENCES judgements,
+    PRIMARY KEY (record_id, judgement_id)
+) WITHOUT ROWID;
+
+CREATE TABLE lock_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    record_id INTEGER NOT NULL REFERENCES records,
+    field TEXT NOT NULL,
+    value TEXT,  -- NULL unlocks
+    holds TEXT NOT NULL  -- JSON: record ids
+);
+CREATE INDEX lock_changes_by_record ON lock_changes (record_id, field);
+CREATE INDEX lock_changes_by_action ON lock_changes (action_id);
+
+CREATE TABLE held_records (
+    record_id INTEGER NOT NULL REFERENCES records,
+    lock_id INTEGER NOT NULL REFERENCES lock_changes,
+    PRIMARY KEY (record_id, lock_id)
+) WITHOUT ROWID;
+
+CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rules TEXT NOT NULL);
+
+CREATE TABLE spot_checks (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    members TEXT NOT NULL  -- JSON: the record ids of one sampled entity
+);
+
+CREATE VIEW live_judgements AS
+SELECT judgements.* FROM judgements JOIN actions ON actions.id = action_id WHERE undone_by IS NULL;
+
+CREATE VIEW live_locks AS
+SELECT change.*, author, at, note FROM lock_changes AS change JOIN actions ON actions.id = action_id
+WHERE undone_by IS NULL AND value IS NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM lock_changes AS later JOIN actions AS later_action ON later_action.id = later.action_id
+    WHERE later.record_id = change.record_id AND later.field = change.field AND later.id > change.id
+        AND later_action.undone_by IS NULL
+);
+
+-- The matcher's last run.
+
+CREATE TABLE model (
+    fitted_in INTEGER NOT NULL REFERENCES actions,
+    updated_in INTEGER NOT NULL REFERENCES actions,
+    rules TEXT NOT NULL,  -- the rules that the pairs were found by
+    model TEXT NOT NULL  -- JSON
+);
+
+CREATE TABLE pairs (
+    left INTEGER NOT NULL,
+    right INTEGER NOT NULL,
+    weight REAL NOT NULL,
+    caution INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    step INTEGER NOT NULL,
+    direct INTEGER NOT NULL,
+    PRIMARY KEY (left, right, step)
+) WITHOUT ROWID;
+CREATE INDEX pairs_by_right ON pairs (right);
+
+-- Derived: all of it can be rebuilt from the above.
+
+CREATE TABLE members (record_id INTEGER PRIMARY KEY, entity_id INTEGER NOT NULL);
+CREATE INDEX members_by_entity ON members (entity_id);
+
+CREATE TABLE entities (
+    id INTEGER PRIMARY KEY,
+    status TEXT NOT NULL,
+    records INTEGER NOT NULL,
+    suggested_id INTEGER NOT NULL,
+    item_id INTEGER
+);
+CREATE INDEX entities_by_item ON entities (item_id) WHERE item_id IS NOT NULL;
+
+CREATE TABLE items (
+    id INTEGER PRIMARY KEY,
+    probability REAL NOT NULL,
+    reason TEXT NOT NULL,
+    priority REAL NOT NULL,
+    records INTEGER NOT NULL,
+    left INTEGER NOT NULL,
+    right INTEGER NOT NULL,
+    postponed INTEGER NOT NULL
+);
+CREATE INDEX items_by_use ON items (postponed, priority DESC, id);
+
+CREATE TABLE search (record_id INTEGER PRIMARY KEY, text TEXT NOT NULL);

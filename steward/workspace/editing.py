@@ -1,0 +1,69 @@
+"""Locking and unlocking golden values."""
+
+from steward.decisions import Verdict
+from steward.entities import Entity
+from steward.errors import StewardError
+from steward.fields.email import addresses_in
+from steward.fields.flags import read_flag
+from steward.kinds import Field
+from steward.sources import OPTED_OUT
+from steward.workspace.session import Outcome, Ref, Session
+
+
+class Editing(Session):
+    def edit(self, ref: Ref, field: str, value: str, note: str = "") -> Outcome:
+        """Set and lock a golden value; "" clears it. Through later splits the lock stays with the record named."""
+        with self._action("edit", note) as action:
+            anchor, target, value = self._record_id(ref), self._field(field), value.strip()
+            (entity,) = self._store.derived.entities_of([anchor])
+            if target.type == "email" and value and len(addresses_in(value)) != 1:
+                raise StewardError(f"“{value}” is not one email address.")
+            holds = self._merged_by_matcher(entity)
+            if target.is_consent:
+                if not read_flag(value):
+                    raise StewardError(f"{target.label} can only be set to Yes. An edit can never lift an opt-out.")
+                value = OPTED_OUT
+                # On every record, so that no split can lose it.
+                for record in entity.members:
+                    self._store.log.set_lock(action, record, target.name, value)
+            else:
+                self._release(action, entity, target)
+                self._store.log.set_lock(action, anchor, target.name, value, holds)
+            self._resolve_around(entity.members)
+            did = f"Locked {target.label} to “{value}”" if value else f"Cleared and locked {target.label}"
+            return self._done(action, f"{did} for {self._label(anchor)}.")
+
+    def unlock(self, ref: Ref, field: str, note: str = "") -> Outcome:
+        """Let the sources decide a value again."""
+        with self._action("unlock", note) as action:
+            (entity,), target = self._entities([ref]), self._field(field)
+            if target.is_consent:
+                raise StewardError("An opt-out cannot be unlocked. If it was a mistake, undo it and give the reason.")
+            if not self._release(action, entity, target):
+                raise StewardError(f"{target.label} is not locked for {self._label(entity.id)}.")
+            self._resolve_around(entity.members)
+            return self._done(action, f"Unlocked {target.label} for {self._label(entity.id)}.")
+
+    def _release(self, action: int, entity: Entity, field: Field) -> bool:
+        locks = self._store.log.locks(entity.members)
+        anchors = [lock.record for lock in locks if lock.field == field.name and lock.record in entity.members]
+        for record in anchors:
+            self._store.log.set_lock(action, record, field.name, None)
+        return bool(anchors)
+
+    def _merged_by_matcher(self, entity: Entity) -> list[int]:
+        """The members, less those that a person's merge already holds: undoing that merge must still part them."""
+        members = set(entity.members)
+        for judgement in self._store.log.judgements(entity.members):
+            for group in judgement.groups if judgement.verdict == Verdict.PARTITION else ():
+                members -= set(sorted(set(group).intersection(entity.members))[1:])
+        return sorted(members)
+
+    def _field(self, name: str) -> Field:
+        fields = self.kind.fields | self.fields()
+        by_label = [
+            each for each in fields.values() if name.casefold() in (each.name.casefold(), each.label.casefold())
+        ]
+        if name in fields or by_label:
+            return fields.get(name) or by_label[0]
+        raise StewardError(f"There is no field called “{name}”. Choose from {', '.join(self.fields())}.")

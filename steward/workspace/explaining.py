@@ -1,0 +1,89 @@
+"""Why any two records are together, in question or apart."""
+
+from steward.decisions import Verdict
+from steward.entities import Entity
+from steward.errors import StewardError
+from steward.explanations import Explanation
+from steward.pairs import FROM_IMPORT, Pair
+from steward.rules import Matching
+from steward.workspace.session import Ref, Session
+
+
+class Explaining(Session):
+    def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
+        """`names` is what to call the two records. `thorough` reads every record if it must, to tell whether a likely
+        pair was ever compared."""
+        from steward.matching.explain import explain
+        from steward.matching.matcher import Job, would_compare
+
+        store = self._store
+        with store.connection.reading():
+            ids = [self._record_id(one), self._record_id(other)]
+            model, rules = self._model(), self._matched_rules().matching
+            if ids[0] == ids[1]:
+                raise StewardError("Name two different records.")
+            if model is None:
+                raise StewardError("Nothing has been matched yet. Run the matcher first.")
+            found = store.facts.records(ids)
+            records = [found[record] for record in ids]
+            job = Job(records, self.kind, self._own_types(), rules)
+            explanation = explain(job, model, names or [record.ref for record in records])
+            pairs = store.matches.between(*ids)
+            entities = store.derived.entities_of(ids)
+            waiting = not set(ids).isdisjoint(store.facts.awaiting_match())
+            explanation.outcome = self._by_decision(entities, ids) or (
+                "One of them is new or has changed since the last match, so the matcher has not weighed this yet."
+                if waiting
+                else self._by_matcher(entities, pairs, rules, {record.source for record in records}, explanation)
+            )
+            if not explanation.outcome:
+                everyone = store.facts.records().values() if thorough else ()
+                if thorough and not would_compare(Job(list(everyone), self.kind, job.own_columns, rules), model, *ids):
+                    explanation.outcome = (
+                        "Never compared: they share no value, or pair of values, rare enough to bring them together."
+                    )
+                else:
+                    explanation.outcome = "Not matched: the evidence is too weak to ask about."
+            return explanation
+
+    def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
+        sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]
+        for judgement in reversed(self._store.log.judgements(sides[0])):
+            groups = [{n for n, group in enumerate(judgement.groups) if not side.isdisjoint(group)} for side in sides]
+            action = self._store.log.action(judgement.action)
+            if action and all(groups):
+                by = f"{action.author} on {action.at[:10]} (action {action.id})"
+                if len(entities) == 1 and groups[0] == groups[1] and judgement.verdict == Verdict.PARTITION:
+                    return f"Confirmed as one by {by}."
+                if len(entities) > 1 and len(groups[0] | groups[1]) > 1:
+                    return f"Kept apart by {by}. The matcher never overrides that."
+        return ""
+
+    def _by_matcher(
+        self, entities: list[Entity], pairs: list[Pair], rules: Matching, sources: set[str], explanation: Explanation
+    ) -> str:
+        by_rule = [step for step in explanation.steps if step.outcome]
+        is_likely = rules.learned is not None and (explanation.probability or 0) >= rules.learned.review_at
+        if len(entities) == 1:
+            for pair in pairs:
+                step = rules.steps[pair.step]
+                if pair.step != FROM_IMPORT and not pair.caution and (step is not rules.learned or pair.weight > 0):
+                    return f"Merged by the step “{step.name}”."
+            return "Merged through the other records of their entity."
+        item = self._store.derived.item(entities[0].item or 0)
+        if item and entities[1].item == item.id:
+            return f"Waiting for review: {item.reason}."
+        if len(sources) == 1 and rules.across_sources_only:
+            return "Not compared: the rules match only across sources."
+        in_both = set.intersection(
+            *({each.source for each in self._store.facts.states(entity.members)} for entity in entities)
+        )
+        if exempt := sorted(in_both.intersection(rules.duplicate_free_sources)):
+            return f"Not matched: each has its own record in “{exempt[0]}”, which the rules say has no duplicates."
+        if (by_rule or is_likely) and pairs:
+            if any(entity.item for entity in entities):
+                return "Not matched yet: one of them is in another review item, which is asked first."
+            return "Not matched: each belongs to an entity whose other records do not fit the other."
+        if by_rule:
+            return f"Never compared: the step “{by_rule[0].name}” would fire, but their block is too large."
+        return "" if rules.learned else "Not matched: none of the steps fires."

@@ -1,0 +1,59 @@
+"""Importing files as sources' records."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from steward.errors import StewardError
+from steward.progress import Progress, part_of, silent
+from steward.workspace.file_import import FileImport, ImportReport
+from steward.workspace.planning import ImportPlan, plan_import
+from steward.workspace.session import Session
+
+_WORTH_RESOLVING_ALL = 5000
+
+
+@dataclass(frozen=True)
+class SourceSummary:
+    name: str
+    records: int
+    imported_at: str
+    last_import: ImportReport
+
+
+class Importing(Session):
+    def plan_import(self, path: str | PathLike[str], **options: Any) -> ImportPlan:
+        """Takes the options of `steward.workspace.plan_import`."""
+        return plan_import(path, self.kind.name, self.sources(), **options)
+
+    def import_files(self, plans: Sequence[ImportPlan], progress: Progress = silent) -> list[ImportReport]:
+        for plan in plans:
+            if plan.kind.name != self.kind.name:
+                raise StewardError(f"This workspace holds {self.kind.plural}. Make another one for {plan.kind.plural}.")
+            plan.check()
+        with self._action("import") as action:
+            reports, touched = [], set()
+            seen: dict[str, set[int]] = defaultdict(set)
+            for number, plan in enumerate(plans):
+                run = FileImport(self._store, plan, action, seen[plan.source.strip()])
+                run.apply(part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans)))
+                # Several files can make up one snapshot, so only the last of them retires anything.
+                if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
+                    run.retire_unseen()
+                reports.append(run.log())
+                touched |= run.regrouped
+            progress("Saving", 0.8)
+            self._resolve_around(touched if len(touched) < _WORTH_RESOLVING_ALL else None)
+            self._done(action, "Imported " + " ".join(report.summary for report in reports))
+            progress("Saving", 1)
+        return reports
+
+    def source_summaries(self) -> list[SourceSummary]:
+        with self._store.connection.reading():
+            counts, last = self._store.facts.counts_by_source(), self._store.facts.last_imports()
+            return [
+                SourceSummary(each.name, counts.get(each.id, 0), last[each.id][0], ImportReport(**last[each.id][1]))
+                for each in self.sources()
+            ]

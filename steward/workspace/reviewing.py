@@ -1,0 +1,180 @@
+"""What a steward looks at: the queue, a cluster side by side, and lists of entities."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from steward.decisions import Lock, locks_in_force
+from steward.entities import Entity, Item, Status
+from steward.fields.flags import says_opted_out
+from steward.fields.text import fold
+from steward.fields.values import real_values, value_key
+from steward.golden.survivorship import OTHERS, Golden, GoldenValue, golden_record, values_in
+from steward.kinds import Field
+from steward.records import Record, anchor_of
+from steward.store.derived import ORDERS
+from steward.wording import joined
+from steward.workspace.deciding import clashing_locks
+from steward.workspace.goldens import GoldenEntity, label_of, load_golden
+from steward.workspace.session import Ref, Session
+
+QUEUE_ORDERS = tuple(ORDERS)
+
+
+@dataclass(frozen=True)
+class QueueRow:
+    item: Item
+    label: str
+
+
+@dataclass(frozen=True)
+class FieldRow:
+    field: Field
+    cells: list[str]
+    """One for each record."""
+    keys: list[frozenset[str]]
+    """Each cell's values, standardised. Two cells that share one only spell it differently; a placeholder has none."""
+    golden: GoldenValue | None
+    others: str = ""
+    """The emails or phones that are kept beside the golden one."""
+
+    @property
+    def differs(self) -> bool:
+        return len({keys for keys in self.keys if keys}) > 1
+
+
+@dataclass(frozen=True)
+class ClusterView:
+    """Some entities side by side, and the golden record that they would make."""
+
+    entities: list[GoldenEntity]
+    records: list[Record]
+    """Entity by entity, the largest first."""
+    rows: list[FieldRow]
+    label: str
+    item: Item | None
+    """The open question that these entities make up, if they do."""
+    clashes: dict[str, list[Lock]]
+    consequences: list[str]
+    """What merging them would do to opt-outs and locks."""
+    earlier_versions: list[Record]
+
+    @property
+    def seen(self) -> list[tuple[int, ...]]:
+        return [each.entity.members for each in self.entities]
+
+
+@dataclass(frozen=True)
+class Summary:
+    records: int
+    entities: dict[Status, int]
+    review_items: int
+    decided_today: int
+
+
+class Reviewing(Session):
+    def summary(self) -> Summary:
+        store = self._store
+        midnight = datetime.now().replace(hour=0, minute=0, second=0).astimezone(UTC).isoformat(timespec="seconds")
+        with store.connection.reading():
+            records = sum(store.facts.counts_by_source().values())
+            return Summary(
+                records,
+                store.derived.status_counts(),
+                store.derived.queue_length(),
+                store.log.answers_since(0, midnight),
+            )
+
+    def queue(self, search: str = "", order: str = "useful") -> list[int]:
+        """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
+        return self._store.derived.queue(_terms(search), order)
+
+    def queue_rows(self, items: Sequence[int]) -> dict[int, QueueRow]:
+        """Those of the items that are still open."""
+        with self._store.connection.reading():
+            found = self._store.derived.items(items)
+            records = self._store.facts.records(found)
+            return {key: QueueRow(item, records[key].label) for key, item in found.items()}
+
+    def find_entities(self, search: str = "", status: Status | None = None) -> list[int]:
+        """By any value or source id that one of their records has or had, or by an entity id. Each is a `Ref`."""
+        if (anchor := anchor_of(search.strip())) is not None:
+            return [entity.id for entity in self._store.derived.entities_of([anchor])]
+        return self._store.derived.find_entities(_terms(search), status)
+
+    def entities(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
+        """The distinct entities that the references lead to, oldest first."""
+        with self._store.connection.reading():
+            return load_golden(self._store, self.fields(), self._entities(refs))
+
+    def review_item(self, ref: Ref) -> ClusterView | None:
+        """The open item that a record is part of, if any."""
+        with self._store.connection.reading():
+            (entity,) = self._entities([ref])
+            return self._view(self._store.derived.entities_in([entity.item])) if entity.item else None
+
+    def cluster(self, refs: Iterable[Ref]) -> ClusterView:
+        with self._store.connection.reading():
+            return self._view(self._entities(refs))
+
+    def _view(self, entities: list[Entity]) -> ClusterView:
+        fields = self.fields()
+        loaded = load_golden(
+            self._store, fields, sorted(entities, key=lambda entity: (-len(entity.members), entity.id))
+        )
+        records = [record for each in loaded for record in each.records]
+        golden = golden_record(records, fields, locks_in_force(lock for each in loaded for lock in each.locks))
+        asked = entities[0].item
+        is_item = asked and {each.id for each in self._store.derived.entities_in([asked])} == {
+            each.id for each in entities
+        }
+        clashes = clashing_locks(each.locks for each in loaded)
+        return ClusterView(
+            loaded,
+            records,
+            [_row(field, records, golden) for field in fields.values()],
+            label_of(golden, records[0]),
+            self._store.derived.item(asked) if asked and is_item else None,
+            clashes,
+            _consequences(loaded, records, fields, clashes),
+            self._store.facts.earlier_versions([record.id for record in records]),
+        )
+
+
+def _terms(search: str) -> list[str]:
+    # Punctuation alone is in no search text, so it finds nothing rather than everything.
+    return fold(search).split()[:20] or search.split()[:1]
+
+
+def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
+    cells = [record.values.get(field.name, "") for record in records]
+    keys = [
+        frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
+        for cell, record in zip(cells, records, strict=True)
+    ]
+    others = golden.get(OTHERS.get(field.name, ""))
+    return FieldRow(field, cells, keys, golden.get(field.name), others.value if others else "")
+
+
+def _consequences(
+    entities: Sequence[GoldenEntity],
+    records: Sequence[Record],
+    fields: dict[str, Field],
+    clashes: dict[str, list[Lock]],
+) -> list[str]:
+    found = []
+    for name, did, then in (("opted_out", "opted out", "email"), ("do_not_call", "must not be called", "phone")):
+        refusing = [each for each in entities if name in each.golden and says_opted_out(each.golden[name].value)]
+        others = [record for each in entities if each not in refusing for record in each.records]
+        if refusing and others:
+            number = records.index(refusing[0].golden[name].record or refusing[0].records[0]) + 1
+            details = [
+                value
+                for record in others
+                if then in fields
+                for value in values_in(fields[then], record.values.get(then, ""))
+            ]
+            covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
+            found.append(f"Record {number} {did}, so that will cover {covered} too.")
+    found += [f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes]
+    return found

@@ -1,0 +1,102 @@
+"""Whole jobs, from files to a workspace and its exports."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from steward.errors import StewardError
+from steward.progress import Progress, part_of, silent
+from steward.rules import Rules
+from steward.shipped import sample_path
+from steward.workspace import ExportReport, ImportPlan, ImportReport, MatchReport, Workspace, plan_import
+
+SAMPLE_FILES = ("salesforce.csv", "marketo.csv", "event.csv")
+
+
+@dataclass
+class Run:
+    workspace: str
+    imports: list[ImportReport]
+    match: MatchReport
+    exports: list[ExportReport]
+
+
+def plan_files(
+    path: Path | None,
+    files: Sequence[Path],
+    kind: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    **options: Any,
+) -> list[ImportPlan]:
+    """Plans for importing into the workspace at `path`, which need not exist yet."""
+    known = []
+    if path and path.exists():
+        with Workspace.open(path) as workspace:
+            kind, known = kind or workspace.kind.name, workspace.sources()
+    named = [each.stem for each in {file.resolve() for file in files}]
+    if not options.get("source") and len(set(named)) < len(named):
+        twice = next(stem for stem in named if named.count(stem) > 1)
+        raise StewardError(
+            f"Two files would both be the source “{twice}”. Rename one, or import each with its own --source."
+        )
+    plans = []
+    for file in files:
+        plans.append(plan_import(file, kind, known, **options))
+        kind = plans[0].kind.name
+    for header, target in (mapping or {}).items():
+        # A column named on the command line need only be in one of the files.
+        having = [plan for plan in plans if header.casefold() in map(str.casefold, plan.table.headers)]
+        for plan in having or plans:
+            plan.map_column(header, target)
+    return plans
+
+
+@contextmanager
+def importing(
+    path: Path, plans: Sequence[ImportPlan], progress: Progress = silent
+) -> Iterator[tuple[Workspace, list[ImportReport]]]:
+    """Import into a workspace, created if absent. If that or the rest of the block fails, nothing is changed."""
+    is_new = not path.exists()
+    workspace = Workspace.create(path, plans[0].kind.name) if is_new else Workspace.open(path)
+    try:
+        with workspace, workspace.together():
+            yield workspace, workspace.import_files(plans, progress)
+    except BaseException:
+        if is_new:
+            path.unlink()
+        raise
+
+
+def dedupe(
+    files: Sequence[Path], folder: Path, rules_file: Path | None = None, progress: Progress = silent, **options: Any
+) -> Run:
+    """Takes the options of `plan_files`."""
+    path = folder / "workspace.steward"
+    rules = Rules.load(rules_file) if rules_file else None
+    plans = plan_files(path, files, **options)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
+    with importing(path, plans, part_of(progress, 0, 0.2)) as (workspace, imports):
+        for what in ("golden", "crosswalk"):
+            workspace.check_destination(folder / f"{what}.csv")
+        if rules and rules != workspace.rules():
+            workspace.set_rules(rules)
+        matched = workspace.match(progress=part_of(progress, 0.2, 0.8))
+        exports = [
+            workspace.export("golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.8, 0.95)),
+            workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 1)),
+        ]
+    progress("Done", 1)
+    return Run(str(path), imports, matched, exports)
+
+
+def demo(folder: Path | None = None, progress: Progress = silent) -> Run:
+    """The sample contacts, deduplicated in `folder`. Decisions made there earlier are kept."""
+    folder = folder or user_data_path("Steward", appauthor=False) / "Sample contacts"
+    return dedupe([sample_path(name) for name in SAMPLE_FILES], folder, progress=progress)

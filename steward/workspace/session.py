@@ -1,0 +1,184 @@
+"""What every use case shares: the open file, references, the action log's entry point and the resolver's."""
+
+import getpass
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from steward.entities import Entity, Resolution
+from steward.errors import StewardError
+from steward.kinds import Field, Kind, load_kind
+from steward.records import anchor_of
+from steward.resolution.resolver import Neighbourhood, resolve
+from steward.rules import Rules
+from steward.sources import Source
+from steward.store import Store
+from steward.store.connection import Connection
+from steward.workspace.goldens import load_golden
+
+if TYPE_CHECKING:
+    from steward.matching.model import Model
+
+Ref = str | int
+"""A record as SOURCE:ID or by its number, or an entity id, current or retired."""
+
+_NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    action: int
+    message: str
+
+
+class StaleError(StewardError):
+    def __init__(self) -> None:
+        super().__init__(
+            "These records were regrouped since they were shown, so nothing was saved. Look at them again."
+        )
+
+
+class Session:
+    def __init__(self, connection: Connection, author: str | None = None) -> None:
+        self._store = Store(connection)
+        self._loaded_model: tuple[int, Model] | None = None
+        self.author = author or _login_name()
+
+    @classmethod
+    def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:
+        return cls(Connection.create(Path(path), {"kind": load_kind(kind).name}), author)
+
+    @classmethod
+    def open(cls, path: str | PathLike[str], author: str | None = None) -> Self:
+        return cls(Connection.open(Path(path)), author)
+
+    def close(self) -> None:
+        self._store.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self._store.connection.path
+
+    @property
+    def kind(self) -> Kind:
+        return self._store.kind
+
+    def sources(self) -> list[Source]:
+        return self._store.facts.sources()
+
+    def revision(self) -> int:
+        """Rises with every write, by this or any other program."""
+        return self._store.log.length()
+
+    def rules(self) -> Rules:
+        return Rules.from_toml(self._store.log.rules())
+
+    def fields(self) -> dict[str, Field]:
+        """The kind's fields that are in use, then the columns that keep their own headers."""
+        sources = self.sources()
+        used = {name for source in sources for name in source.field_names}
+        used.update(self._store.log.locked_fields(), self._store.facts.refused_fields())
+        if "full_name" in used:
+            used.update(_NAME_PARTS)
+        own = {name: Field(name, name, "note") for source in sources for name in source.own_types()}
+        return {name: field for name, field in self.kind.fields.items() if name in used} | own
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Make several calls succeed or fail as one."""
+        with self._store.connection.writing():
+            yield
+
+    @contextmanager
+    def _action(self, action_type: str, note: str = "") -> Iterator[int]:
+        with self._store.connection.writing():
+            yield self._store.log.begin(self.author, action_type, note=note)
+
+    def _done(self, action: int, message: str) -> Outcome:
+        self._store.log.describe(action, message)
+        return Outcome(action, message)
+
+    def _record_id(self, ref: Ref) -> int:
+        number = ref if isinstance(ref, int) else anchor_of(ref.strip())
+        if number is not None and self._store.facts.states([number]):
+            return number
+        text = str(ref).strip()
+        # A source's name and its ids can both hold a colon.
+        for cut in (position for position, char in enumerate(text) if char == ":"):
+            if found := self._store.facts.find(text[:cut], text[cut + 1 :]):
+                return found
+        names = ", ".join(source.name for source in self.sources()) or "none yet"
+        raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
+
+    def _entities(self, refs: Iterable[Ref]) -> list[Entity]:
+        return self._store.derived.entities_of([self._record_id(ref) for ref in refs])
+
+    def _label(self, record: int) -> str:
+        """The name of the entity that a record is in."""
+        return load_golden(self._store, self.fields(), self._store.derived.entities_of([record]))[0].label
+
+    def _matched_rules(self) -> Rules:
+        """The rules that the stored pairs were found by. Newer ones wait for the next match."""
+        run = self._store.matches.last_run()
+        return Rules.from_toml(run.rules) if run else Rules()
+
+    def _model(self) -> "Model | None":
+        from steward.matching.model import Model
+
+        run = self._store.matches.last_run()
+        if run is None:
+            return None
+        if self._loaded_model is None or self._loaded_model[0] != run.updated_in:
+            self._loaded_model = run.updated_in, Model.from_json(self._store.matches.model())
+        return self._loaded_model[1]
+
+    def _own_types(self) -> dict[str, str]:
+        return {name: each for source in self.sources() for name, each in source.own_types().items()}
+
+    def _resolve_around(self, touched: Collection[int] | None) -> tuple[Resolution, Resolution]:
+        """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
+        records = None if touched is None else self._connected_to(touched)
+        before, after = self._store.derived.resolution(records), self._resolved(records)
+        self._store.derived.save(after, before)
+        return before, after
+
+    def _resolved(self, records: Collection[int] | None) -> Resolution:
+        store = self._store
+        around = Neighbourhood(
+            store.facts.states(records),
+            store.matches.pairs(records),
+            store.log.judgements(records),
+            store.log.locks(records),
+        )
+        return resolve(around, self._matched_rules().matching)
+
+    def _connected_to(self, touched: Collection[int]) -> set[int]:
+        store = self._store
+        found, frontier = set(touched), set(touched)
+        while frontier:
+            entities = store.derived.entities_of(frontier)
+            # What was stored together is replaced together, even if the link between them has just gone.
+            entities += store.derived.entities_in({entity.item for entity in entities if entity.item})
+            reached = {record for entity in entities for record in (*entity.members, entity.suggested)}
+            reached.update(store.matches.neighbours(frontier))
+            reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
+            reached.update(record for lock in store.log.locks(frontier) for record in (lock.record, *lock.holds))
+            frontier = reached - found
+            found |= frontier
+        return found
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "unknown"

@@ -1,0 +1,102 @@
+"""Applying the answers in a review sheet."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from steward.decisions import Groups
+from steward.errors import StewardError
+from steward.fields.text import fold
+from steward.files.reading import read_table
+from steward.shipped import words
+from steward.wording import counted
+from steward.workspace.deciding import Deciding, LockClashError
+from steward.workspace.spot_checks import SpotChecks
+
+_COLUMNS = ("item", "record", "answer")
+
+
+@dataclass
+class SheetReport:
+    applied: int = 0
+    unanswered: int = 0
+    skipped: dict[str, str] = field(default_factory=dict)
+    """By item, why its answers were not applied."""
+
+    @property
+    def summary(self) -> str:
+        rest = f"{self.unanswered:,} had none, and {len(self.skipped):,} could not be used"
+        return f"Applied the answers to {counted(self.applied, 'item')}; {rest}."
+
+
+class _NothingToSaveError(Exception):
+    pass
+
+
+class Sheets(Deciding, SpotChecks):
+    def decide(self, sheet: str | PathLike[str], note: str = "") -> SheetReport:
+        """Within one item, records with equal answers are the same and the others differ. It is all one action."""
+        items, report = _read_answers(Path(sheet)), SheetReport()
+        try:
+            with self._action("sheet", note) as action:
+                open_checks = {frozenset(members) for members in self.spot_check().open}
+                touched: set[int] = set()
+                for item, answers in items.items():
+                    if not any(answer for _, answer in answers):
+                        report.unanswered += 1
+                        continue
+                    try:
+                        groups = self._groups_from(answers, open_checks, touched)
+                        self._judge_partition(action, groups, {})
+                    except LockClashError:
+                        report.skipped[item] = "Its locked values clash. Decide it in the window."
+                    except StewardError as error:
+                        report.skipped[item] = str(error)
+                    else:
+                        report.applied += 1
+                        touched.update(record for group in groups for record in group)
+                if not report.applied:
+                    raise _NothingToSaveError
+                self._resolve_around(touched)
+                self._done(action, f"Applied the answers to {counted(report.applied, 'item')} from {Path(sheet).name}.")
+        except _NothingToSaveError:
+            pass
+        return report
+
+    def _groups_from(self, answers: list[tuple[str, str]], open_checks: set[frozenset[int]], taken: set[int]) -> Groups:
+        answer_of = {self._record_id(ref): answer for ref, answer in answers}
+        if len(answer_of) < len(answers) or not taken.isdisjoint(answer_of):
+            raise StewardError("A record appears twice.")
+        entities = self._store.derived.entities_of(answer_of)
+        items = {entity.item for entity in entities}
+        is_whole = {record for entity in entities for record in entity.members} == answer_of.keys()
+        if not is_whole or not (frozenset(answer_of) in open_checks or (len(items) == 1 and None not in items)):
+            raise StewardError("It was decided or regrouped after the sheet was made.")
+        groups = defaultdict(list)
+        for record, answer in sorted(answer_of.items()):
+            groups[answer].append(record)
+        if groups.pop("", None) and sum(map(len, groups.values())) < 2:
+            raise StewardError("Only one of its records has an answer.")
+        for answer, group in groups.items():
+            if len(group) > 1 and fold(answer).replace(" ", "") in ("", *words("flags", "not_a_group")):
+                raise StewardError(
+                    f"Several records say “{answer}”, which would merge them. Name the groups A, B and so on."
+                )
+        return tuple(map(tuple, groups.values()))
+
+
+def _read_answers(path: Path) -> dict[str, list[tuple[str, str]]]:
+    table = read_table(path)
+    headers = [header.casefold() for header in table.headers]
+    if missing := [name for name in _COLUMNS if name not in headers]:
+        raise StewardError(f"{path.name} is not a review sheet: it has no “{missing[0]}” column.")
+    if table.set_aside:
+        raise StewardError(f"Line {table.set_aside[0].line} of {path.name} cannot be read: {table.set_aside[0].reason}")
+    items = defaultdict(list)
+    for row in table.rows:
+        item, record, answer = (row[headers.index(name)].strip() for name in _COLUMNS)
+        if answer and not item:
+            raise StewardError(f"In {path.name}, the row for {record} has an answer but no item.")
+        items[item].append((record, answer.casefold()))
+    return items

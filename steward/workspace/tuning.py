@@ -1,0 +1,116 @@
+"""Changing the rules, and the list of values that give no evidence."""
+
+from dataclasses import dataclass
+
+from steward.errors import StewardError
+from steward.fields.values import clean_values
+from steward.records import Record
+from steward.rules import Rules, terms_of
+from steward.workspace.session import Outcome, Session
+
+IGNORABLE = (
+    "first_name",
+    "last_name",
+    "email",
+    "phone",
+    "linkedin_url",
+    "company",
+    "domain",
+    "title",
+    "city",
+    "postcode",
+    "national_id",
+)
+
+
+@dataclass(frozen=True)
+class SharedValue:
+    field: str
+    value: str
+    holders: int
+    """How many different people or businesses were found with it, counted up to 50; 0 if a steward listed it."""
+    ignored: bool
+
+    @property
+    def origin(self) -> str:
+        return f"shared by {self.holders} or more" if self.holders else "listed by a steward"
+
+
+class Tuning(Session):
+    def set_rules(self, rules: Rules, note: str = "") -> Outcome:
+        """They take effect at the next match."""
+        with self._action("rules", note) as action:
+            self._save_rules(action, rules)
+            return self._done(action, "Changed the matching rules.")
+
+    def shared_values(self) -> list[SharedValue]:
+        """The values found to be shared by many, and those that a steward listed, the most shared first."""
+        from steward.matching.features import field_of
+
+        with self._store.connection.reading():
+            model, rules = self._model(), self.rules().matching
+        holders = {
+            (field, value): 0
+            for listed in (rules.ignored_values, rules.trusted_values)
+            for field, values in listed.items()
+            for value in values
+        }
+        for feature, values in (model.shared_values if model else {}).items():
+            holders |= {(field_of(feature), value): count for value, count in values.items()}
+        found = [
+            SharedValue(field, value, count, value not in rules.trusted_values.get(field, ()))
+            for (field, value), count in holders.items()
+        ]
+        return sorted(found, key=lambda each: (each.holders != 0, -each.holders, each.field, each.value))
+
+    def ignorable_fields(self) -> dict[str, str]:
+        """The fields whose values can be ignored, with their labels."""
+        identifiers = [name for name, each in self._own_types().items() if each == "identifier"]
+        names = [name for name in IGNORABLE if name != "domain" or "first_name" not in self.kind.fields]
+        return {name: field.label for name, field in self.fields().items() if name in (*names, *identifiers)}
+
+    def set_ignored(self, field: str, value: str, ignored: bool) -> Outcome:
+        """Make a value give no evidence, or give evidence again, from the next match on."""
+        with self._action("rules") as action:
+            if field not in self.ignorable_fields():
+                raise StewardError(
+                    f"Values of “{field}” cannot be listed. Choose from {', '.join(self.ignorable_fields())}."
+                )
+            matching, key = self.rules().matching, self._standardised(field, value)
+            lists = {}
+            for name, belongs in (("ignored_values", ignored), ("trusted_values", not ignored)):
+                values = set(getattr(matching, name).get(field, ())) - {key} | ({key} if belongs else set())
+                lists[name] = {
+                    each: listed
+                    for each, listed in (getattr(matching, name) | {field: sorted(values)}).items()
+                    if listed
+                }
+            self._save_rules(action, self.rules().with_matching(**lists))
+            return self._done(
+                action, f"“{key}” {'gives no evidence' if ignored else 'gives evidence'} from the next match on."
+            )
+
+    def _save_rules(self, action: int, rules: Rules) -> None:
+        matching = rules.matching
+        rules.check_names(self.kind.fields.keys() | self.fields().keys(), [source.name for source in self.sources()])
+        for step in matching.steps:
+            if unwanted := [term.field for term in terms_of(step) if term.field in matching.not_compared]:
+                raise StewardError(
+                    f"The rules are not valid at matching.not_compared: the step “{step.name}” compares {unwanted[0]}."
+                )
+        lists = {
+            name: {
+                field: sorted({self._standardised(field, each) for each in values})
+                for field, values in getattr(matching, name).items()
+            }
+            for name in ("ignored_values", "trusted_values")
+        }
+        self._store.log.set_rules(action, rules.with_matching(**lists).to_toml())
+
+    def _standardised(self, field: str, value: str) -> str:
+        sources = self.sources()
+        context = Record(0, "", "", {}, region=sources[0].region if sources else "US")
+        field_type = self.kind.fields[field].type if field in self.kind.fields else self._own_types().get(field, "text")
+        if not value.strip():
+            raise StewardError("A blank never gives evidence, so it need not be listed.")
+        return next(filter(None, clean_values(field, field_type, value.strip(), context)), value.strip())
