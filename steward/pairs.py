@@ -14,7 +14,7 @@ class Caution(IntEnum):
     THIN = 1
     """Too little agrees, such as a name alone. Another pair between the two entities can make up for it."""
     DOUBT = 2
-    """Something suggests two relatives or neighbours. It counts against the merge."""
+    """Something suggests two relatives or neighbours. It forbids the merge, unless another pair settles it."""
     CONFLICT = 3
     """The two cannot both be right, as with Jr and Sr. It forbids the merge."""
 
@@ -31,6 +31,10 @@ class Pair(NamedTuple):
     """The matching step that found it."""
     direct: bool = False
     """Whether it links the two by itself. Other pairs are averaged over both entities."""
+    doubts: int = 0
+    """A bit for each doubt that it raises, such as differing first names."""
+    settles: int = 0
+    """A bit for each doubt that it would settle, as agreeing first names do."""
 
 
 def probability(weight: float) -> float:

@@ -11,6 +11,7 @@ _UNIT = re.compile(r"\b(?:apt|apartment|unit|suite|ste|flat|room|rm|floor|fl|bld
 _FLOOR = re.compile(r"\b(\d+)(?:st|nd|rd|th) (?:floor|fl)\b")
 _ORDINAL = re.compile(r"\b(\d+)(?:st|nd|rd|th)\b")
 _HOUSE_NUMBER = re.compile(r"\d+[a-z]?")
+_NUMBER_RANGE = re.compile(r"^(\d{3,})\s?[-–]\s?\d+\b")
 _POST_BOX = re.compile(r"\b(?:p ?o|post office) box\b")
 _GERMAN_STREET = re.compile(r"(?<=\w{3})(?:strasse|str)\b")
 
@@ -27,7 +28,7 @@ class Street(NamedTuple):
 
 
 def clean_street(number_cell: str, line: str, second_line: str) -> Street:
-    first, first_unit = _without_unit(line)
+    first, first_unit = _without_unit(_NUMBER_RANGE.sub(r"\1", line))
     second, second_unit = _without_unit(second_line)
     tokens = first.split()
     number = "".join(clean_text(number_cell).split()[:1])

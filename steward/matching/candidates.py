@@ -34,6 +34,9 @@ def candidate_pairs(features: Features, identical: Ints, own_identifiers: Iterab
     for name in (*IDENTIFYING, *(OWN + header for header in own_identifiers)):
         if name in features:
             found.append(_pairs_sharing(features[name], _IDENTIFYING_CAP))
+    if "given" in features:
+        either_name = np.hstack([features["given"].slots, features["family"].slots])
+        found.append(pairs_within(either_name.ravel(), cap, np.repeat(np.arange(len(identical)), 2)))
     return distinct(np.concatenate([*found, *pairs_by_keys(_keys(features), cap)]))
 
 
@@ -99,6 +102,8 @@ def _keys(features: Features) -> Iterator[Key]:
         yield Key("given", given, alone=False)
         yield loose("given", lambda name: name[0], alone=False)
         yield Key("family", family)
+        yield loose("family", lambda name: name[-4:], alone=False)
+        yield loose("birth_date", lambda digits: digits[:4], alone=False)
         yield loose("family", jellyfish.soundex, alone=False)
         yield Key("company", features["company"].codes, alone=False)
         yield Key("company", features["work_domain"].codes, alone=False)

@@ -1,20 +1,21 @@
 """Fitting the model by expectation-maximisation, pulled toward the shipped weights."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from steward.matching.columns import MISSING, Floats, Ints
-from steward.matching.model import Levels, Model, likelihood_ratios, related_odds
-from steward.matching.spec import Comparison, related_classes
+from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
+from steward.matching.spec import related_classes
 
-ROUNDS = 15
+ROUNDS = 10
 PSEUDO_PAIRS = 30
 """How many pairs the shipped weights are worth."""
 SHIPPED_MATCHES_PER_RECORD = 0.5
 _SHIPPED_SIGHTINGS = 2
 """How many sightings among random pairs a shipped chance rate is worth."""
+_FEWEST_RELATED_PER_RECORD = 0.005
+"""No list is taken to be free of relatives, however few it seems to have."""
 UNKNOWN, DIFFERENT, SAME = -1, 0, 1
 
 
@@ -32,6 +33,7 @@ class Sample:
 def reset_to_shipped(model: Model) -> None:
     model.m = {each.name: [level.m for level in each.levels] for each in model.comparisons}
     model.u = {each.name: [level.u for level in each.levels] for each in model.comparisons}
+    model.both_filled = dict.fromkeys(model.compared, 1.0)
     model.matches_per_record = SHIPPED_MATCHES_PER_RECORD
     for related in related_classes(model.kind):
         shipped = related.shares | related.fixed
@@ -41,19 +43,18 @@ def reset_to_shipped(model: Model) -> None:
         }
 
 
-def chance_rates(comparisons: Sequence[Comparison], strangers: Levels) -> dict[str, list[float]]:
+def learn_chance_rates(model: Model, strangers: Levels) -> None:
     """How often each level occurs among random pairs that are not matches."""
-    rates = {}
-    for comparison in comparisons:
+    for comparison in model.comparisons:
         graded = strangers[comparison.name]
         seen = np.bincount(graded[graded != MISSING], minlength=len(comparison.levels))
-        rates[comparison.name] = [
+        model.both_filled[comparison.name] = _pulled(seen.sum(), len(graded), 1)
+        model.u[comparison.name] = [
             level.u
             if level.given
             else float((count + _SHIPPED_SIGHTINGS) / (seen.sum() + _SHIPPED_SIGHTINGS / level.u))
             for level, count in zip(comparison.levels, seen, strict=True)
         ]
-    return rates
 
 
 def fit(model: Model, sample: Sample) -> None:
@@ -91,8 +92,9 @@ def _learn_same(model: Model, sample: Sample, same: Floats) -> None:
 def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pairs_in: dict[str, Floats]) -> None:
     for related in related_classes(model.kind):
         pairs, shares = pairs_in[related.name], model.shares[related.name]
-        if not related.anchor:
-            model.related_per_record[related.name] = _pulled(pairs.sum(), model.records, related.per_record)
+        unanchored = pairs[lacks_anchor(related, sample.levels, len(pairs))]
+        found = _pulled(unanchored.sum(), model.records, related.per_record)
+        model.related_per_record[related.name] = max(found, _FEWEST_RELATED_PER_RECORD)
         for comparison in model.comparisons:
             if comparison.type in related.shares:
                 name = comparison.name

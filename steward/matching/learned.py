@@ -24,6 +24,7 @@ _BATCH = 1_000_000
 _LARGEST_COMPONENT = 150
 _COMPONENT_CUTS = (-4.5, 0, 4, 8, 12, 20)
 """Weights at which pairs hold a component together: about 5%, then ever surer."""
+_ROUGHLY_SURE = 4
 _LOWEST_KEPT = -6.7
 """The weight of a 1% chance."""
 
@@ -53,6 +54,9 @@ class LearnedMatcher:
         candidates = self._grade(self._candidates(), part_of(self._progress, 0.15, 0.6))
         self._progress("Learning what counts as a match", 0.6)
         fitting.fit(self._model, self._sample(candidates, answers))
+        # A value is not common just because one person has many records, so count again by entity.
+        self._count(self._rough_entities(candidates))
+        fitting.fit(self._model, self._sample(candidates, answers))
         return self._find(candidates, np.ones(len(self._rows), bool), step)
 
     def find(self, fresh: Mask, step: int) -> list[Pair]:
@@ -74,6 +78,9 @@ class LearnedMatcher:
         counted = {name for each in self._model.comparisons for level in each.levels for name in level.rarity}
         self._model.frequencies = count(self._rows.features, sorted(counted), holder_of)
         self._features = with_counts(self._rows.features, self._model.frequencies)
+
+    def _rough_entities(self, candidates: Graded) -> Ints:
+        return _connected(len(self._rows), *unpack(candidates.pairs[self._totals(candidates) >= _ROUGHLY_SURE]))
 
     def _candidates(self) -> Ints:
         self._progress("Finding records worth comparing", 0.1)
@@ -98,7 +105,7 @@ class LearnedMatcher:
         left, right = np.random.default_rng(0).integers(size, size=(2, min(_RANDOM_PAIRS, size * size)))
         pairs = distinct(pack(np.minimum(left, right), np.maximum(left, right))[left != right])
         drawn = self._grade(pairs, part_of(self._progress, 0, 0.1))
-        self._model.u = fitting.chance_rates(self._model.comparisons, drawn.take(self._totals(drawn) < 0).levels)
+        fitting.learn_chance_rates(self._model, drawn.take(self._totals(drawn) < 0).levels)
 
     def _sample(self, candidates: Graded, answers: Mapping[tuple[int, int], bool]) -> fitting.Sample:
         row_of = dict(zip(self._rows.ids.tolist(), range(len(self._rows)), strict=True)) if answers else {}
@@ -125,10 +132,8 @@ class LearnedMatcher:
         component, oversize = _components(len(self._rows), candidates.pairs, totals)
         inside = pairs_within(component, _LARGEST_COMPONENT)
         left, right = unpack(inside)
-        unscored = inside[(fresh[left] | fresh[right]) & ~np.isin(inside, candidates.pairs)]
-        left, right = unpack(candidates.pairs)
-        graded = candidates.take((totals >= _LOWEST_KEPT) | (component[left] == component[right]))
-        graded += self._grade(unscored, part_of(self._progress, 0.75, 0.9))
+        worth_keeping = np.concatenate([inside[fresh[left] | fresh[right]], candidates.pairs[totals >= _LOWEST_KEPT]])
+        graded = self._grade(distinct(worth_keeping), part_of(self._progress, 0.75, 0.9))
         verdicts = judge(self._model, graded.levels, self._weigh(graded))
         left, right = unpack(graded.pairs)
         # An entity too large to average over is held together by its surest pairs.
@@ -154,13 +159,17 @@ def _components(size: int, pairs: Ints, totals: Floats) -> tuple[Ints, Mask]:
     labels, oversize = np.full(size, MISSING), np.ones(size, bool)
     for cut in _COMPONENT_CUTS:
         edges = oversize[left] & oversize[right] & (totals >= cut)
-        graph = coo_array((np.ones(edges.sum(), bool), (left[edges], right[edges])), shape=(size, size))
-        found = connected_components(graph, directed=False)[1]
+        found = _connected(size, left[edges], right[edges])
         labels[oversize] = labels.max() + 1 + found[oversize]
         oversize &= np.bincount(found)[found] > _LARGEST_COMPONENT
         if not oversize.any():
             break
     return labels, oversize
+
+
+def _connected(size: int, left: Ints, right: Ints) -> Ints:
+    graph = coo_array((np.ones(len(left), bool), (left, right)), shape=(size, size))
+    return connected_components(graph, directed=False)[1]
 
 
 def _as_pairs(one: Ints, other: Ints, verdicts: Verdicts, step: int, direct: Mask, kept: Mask) -> list[Pair]:
@@ -172,5 +181,7 @@ def _as_pairs(one: Ints, other: Ints, verdicts: Verdicts, step: int, direct: Mas
         verdicts.reason,
         np.full(len(one), step),
         direct,
+        verdicts.doubts,
+        verdicts.settles,
     )
     return list(map(Pair._make, zip(*(column[kept].tolist() for column in columns), strict=True)))

@@ -35,6 +35,8 @@ class Model:
     """By feature, the values that give no evidence, each with the number of different holders found."""
     m: dict[str, list[float]] = field(default_factory=dict)
     u: dict[str, list[float]] = field(default_factory=dict)
+    both_filled: dict[str, float] = field(default_factory=dict)
+    """By comparison, the share of random pairs that have something to compare."""
     matches_per_record: float = 0
     related_per_record: dict[str, float] = field(default_factory=dict)
     shares: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -132,17 +134,21 @@ def shows(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
     return found
 
 
+def lacks_anchor(related: Related, levels: Levels, pairs: int) -> Mask:
+    anchor = next(iter(related.anchor), "")
+    return levels[anchor] == MISSING if anchor in levels else np.ones(pairs, bool)
+
+
 def _start_odds(model: Model, related: Related, levels: Levels, pairs: int) -> Floats:
-    if not related.anchor:
-        return np.full(pairs, model.odds_of(model.related_per_record[related.name]))
-    # Strangers who agree on the anchor are related by that alone. Where it is blank, they may agree on it unseen.
-    ((name, agreeing),) = related.anchor.items()
-    anchor = next(each for each in comparisons_of(model.kind, {}) if each.name == name)
-    u = model.u.get(name) or [level.u for level in anchor.levels]
-    by_chance = sum(u[anchor.index[level]] for level in agreeing)
-    if name not in levels:
-        return np.full(pairs, by_chance)
-    return np.where(levels[name] == MISSING, by_chance, shows(model, levels, related.anchor, pairs))
+    """Strangers who agree on the anchor are related by that alone. Where it is blank, they may agree on it unseen."""
+    unseen = model.odds_of(model.related_per_record[related.name])
+    for anchor in model.comparisons:
+        if anchor.name in related.anchor:
+            by_chance = sum(model.u[anchor.name][anchor.index[level]] for level in related.anchor[anchor.name])
+            # The rate among filled pairs speaks for the blank ones only as far as the column is filled.
+            filled = model.both_filled[anchor.name]
+            unseen = filled * by_chance + (1 - filled) * unseen
+    return np.where(lacks_anchor(related, levels, pairs), unseen, shows(model, levels, related.anchor, pairs))
 
 
 def _share_of_strangers(features: Features, name: str, usual: float, left: Ints, right: Ints) -> Floats:

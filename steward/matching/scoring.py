@@ -10,6 +10,8 @@ from steward.matching.spec import caution_rules
 from steward.pairs import Caution
 
 _NOTHING_AGAINST = "little to go on"
+_ENOUGH_TO_WAIVE = 500
+"""With fewer matching pairs than this, a list cannot show how much its duplicates vary."""
 
 
 @dataclass
@@ -17,25 +19,34 @@ class Verdicts:
     weight: Floats
     caution: Ints
     reason: Strings
+    doubts: Ints
+    settles: Ints
 
 
 def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
     total = weights.total
     pairs = len(total)
-    caution = np.zeros(pairs, np.int8)
+    caution, doubts, settles = np.zeros((3, pairs), np.int16)
     reason = _strongest_objection(model, levels, weights)
-    for rule in reversed(caution_rules(model.kind)):  # the gravest is listed first, and has the last word
-        applies = ~shows(model, levels, rule.unless, pairs)
-        if rule.when:
-            applies &= shows(model, levels, rule.when, pairs)
+    # The gravest rule is listed first, and has the last word.
+    for bit, rule in enumerate(reversed(caution_rules(model.kind))):
+        excused = shows(model, levels, rule.unless, pairs)
+        raised = shows(model, levels, rule.when, pairs) if rule.when else np.ones(pairs, bool)
+        if model.records * model.matches_per_record >= _ENOUGH_TO_WAIVE:
+            supported = shows(model, levels, rule.waived_with, pairs) if rule.waived_with else raised
+            excused |= supported & (total >= rule.waived_at)
+        applies = raised & ~excused
         caution[applies] = rule.caution
+        if rule.caution == Caution.DOUBT:
+            doubts[applies] |= 1 << bit
+            settles[excused | shows(model, levels, rule.settled_by, pairs)] |= 1 << bit
         if rule.reason:
             reason[applies & (reason == _NOTHING_AGAINST)] = rule.reason
         for comparison in model.comparisons:
             for name in rule.when.get(comparison.type, ()):
                 position = comparison.index[name]
                 reason[applies & (levels[comparison.name] == position)] = comparison.levels[position].reason
-    return Verdicts(total, caution, reason)
+    return Verdicts(total, caution, reason, doubts, settles)
 
 
 def holds_back(caution: int) -> str:

@@ -1,5 +1,6 @@
 """The shipped description of a kind's comparisons, related classes and cautions."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -49,15 +50,18 @@ class Related:
     shares: dict[str, float]
     fixed: dict[str, float] = field(default_factory=dict)
     anchor: LevelNames = field(default_factory=dict)
-    per_record: float = 0
+    per_record: float = 0.1
 
 
 @dataclass(frozen=True)
 class CautionRule:
     caution: Caution
-    when: LevelNames
-    unless: LevelNames
-    reason: str
+    when: LevelNames = field(default_factory=dict)
+    unless: LevelNames = field(default_factory=dict)
+    settled_by: LevelNames = field(default_factory=dict)
+    waived_at: float = math.inf
+    waived_with: LevelNames = field(default_factory=dict)
+    reason: str = ""
 
 
 def comparisons_of(kind: str, own_columns: Mapping[str, str]) -> list[Comparison]:
@@ -72,12 +76,8 @@ def related_classes(kind: str) -> list[Related]:
 
 @cache
 def caution_rules(kind: str) -> list[CautionRule]:
-    return [
-        CautionRule(
-            Caution[rule["caution"].upper()], rule.get("when", {}), rule.get("unless", {}), rule.get("reason", "")
-        )
-        for rule in resource_toml(f"kinds/{kind}")["cautions"]
-    ]
+    rules = resource_toml(f"kinds/{kind}")["cautions"]
+    return [CautionRule(**rule | {"caution": Caution[rule["caution"].upper()]}) for rule in rules]
 
 
 @cache

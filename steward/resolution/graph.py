@@ -10,7 +10,7 @@ from steward.pairs import Caution, Pair, probability
 
 SCALE = 1_000_000
 """Probabilities are summed as integers, so that no result depends on the order of the sum."""
-_DOUBTFUL_AT_MOST = SCALE // 2
+_SURE_ENOUGH_TO_SETTLE = 0.9 * SCALE
 
 
 @dataclass(slots=True, eq=False)
@@ -19,12 +19,11 @@ class Link:
 
     best: Pair
     likely: int = 0
-    sure: int = 0
-    """Like `likely`, but a pair under doubt counts for no more than a half."""
     solid: int = 0
     """The best probability among pairs with no caution."""
     pairs: int = 0
     doubts: int = 0
+    settles: int = 0
     conflict: Pair | None = None
     direct: tuple[Pair, ...] = ()
     """The best direct pair of each step."""
@@ -33,19 +32,23 @@ class Link:
     def of(cls, pair: Pair) -> "Link":
         if pair.direct:
             return cls(pair, direct=(pair,))
-        likely, doubted = round(probability(pair.weight) * SCALE), pair.caution >= Caution.DOUBT
-        sure = min(likely, _DOUBTFUL_AT_MOST) if doubted else likely
-        conflict = pair if pair.caution == Caution.CONFLICT else None
-        return cls(pair, likely, sure, 0 if pair.caution else likely, 1, doubted, conflict)
+        likely = round(probability(pair.weight) * SCALE)
+        solid = 0 if pair.caution else likely
+        settles = pair.settles if likely >= _SURE_ENOUGH_TO_SETTLE else 0
+        return cls(pair, likely, solid, 1, pair.doubts, settles, pair if pair.caution == Caution.CONFLICT else None)
+
+    @property
+    def is_doubted(self) -> bool:
+        return bool(self.doubts & ~self.settles)
 
     def add(self, other: "Link") -> None:
         if rank(other.best) < rank(self.best):
             self.best = other.best
         self.likely += other.likely
-        self.sure += other.sure
         self.solid = max(self.solid, other.solid)
         self.pairs += other.pairs
-        self.doubts += other.doubts
+        self.doubts |= other.doubts
+        self.settles |= other.settles
         if other.conflict:
             self.conflict = min(self.conflict or other.conflict, other.conflict, key=rank)
         if other.direct:

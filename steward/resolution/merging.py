@@ -4,6 +4,8 @@ from steward.pairs import Caution, Pair, probability
 from steward.resolution.graph import SCALE, Cluster, Graph, Link
 from steward.rules import LearnedStep, Matching
 
+_LIKELY_ON_AVERAGE = 0.5
+_ALL_BUT_ONE = 0.9
 _ABOUT_EQUAL = 5
 """A rival whose weight is within this of the best fit makes the choice a person's."""
 
@@ -20,13 +22,22 @@ class Merger:
             self._step = number
             if isinstance(step, LearnedStep):
                 if step.then == "merge":
-                    self._graph.agglomerate(self._sureness, step.merge_at, self._accept, self._note_step)
+                    self._graph.agglomerate(self._sureness, _LIKELY_ON_AVERAGE, self._accept, self._note_step)
             else:
                 self._graph.agglomerate(self._rule_fired, 1, self._accept, self._note_step)
 
     def likelihood(self, one: Cluster, other: Cluster, link: Link) -> float:
         """The chance that two clusters are the same, by the learned model."""
-        return self._average(link.likely, one, other, link)
+        if not link.pairs:
+            return 0
+        pairs = one.size * other.size
+        if self._rules.across_sources_only and one.sources and other.sources:
+            pairs -= sum(count * other.sources[source] for source, count in one.sources.items())
+        average = link.likely / (max(pairs, link.pairs) * SCALE)
+        if (one.approved or other.approved) and not link.is_doubted:
+            # A person vouched for the members, so one that is surely the newcomer's match is enough.
+            return max(average, link.solid / SCALE)
+        return average
 
     def is_ruled_out(self, one: Cluster, other: Cluster) -> bool:
         """Whether the question is settled, by a person or because both are in a source without duplicates."""
@@ -35,22 +46,13 @@ class Merger:
         in_both = (one.sources or {}).keys() & (other.sources or {}).keys()
         return not in_both.isdisjoint(self._rules.duplicate_free_sources)
 
-    def _average(self, total: int, one: Cluster, other: Cluster, link: Link) -> float:
-        if not link.pairs:
-            return 0
-        pairs = one.size * other.size
-        if self._rules.across_sources_only and one.sources and other.sources:
-            pairs -= sum(count * other.sources[source] for source, count in one.sources.items())
-        average = total / (max(pairs, link.pairs) * SCALE)
-        if (one.approved or other.approved) and not link.doubts:
-            # A person vouched for the members, so one that is surely the newcomer's match is enough.
-            return max(average, link.solid / SCALE)
-        return average
-
     def _sureness(self, one: Cluster, other: Cluster, link: Link) -> float:
+        """One pair must be sure. The others need only be likely on average, as they often lack the deciding field."""
         pair = self._direct(link)
-        by_itself = probability(pair.weight) if pair else 0
-        return max(by_itself, min(self._average(link.sure, one, other, link), link.solid / SCALE))
+        surest = max(probability(pair.weight) if pair else 0, link.solid / SCALE)
+        if link.is_doubted or not self._rules.learned or surest < self._rules.learned.merge_at:
+            return 0
+        return surest if pair else self.likelihood(one, other, link)
 
     def _rule_fired(self, one: Cluster, other: Cluster, link: Link) -> float:
         # Unmatched records are tried against the entities found so far before each other.
@@ -92,7 +94,7 @@ class Merger:
             rival = cluster.links.get(third)
             if rival is None or third is fit or not self._fits_as_well(cluster, third, rival, link):
                 continue
-            if (self._cannot_merge(fit, third) or self._are_doubted(fit, third)) and not (
+            if (self._cannot_merge(fit, third) or self._may_be_two(fit, third, link)) and not (
                 self._cannot_merge(cluster, third) or self._are_doubted(cluster, third)
             ):
                 return True
@@ -105,7 +107,15 @@ class Merger:
 
     def _are_doubted(self, one: Cluster, other: Cluster) -> bool:
         link = one.links.get(other)
-        return self._is_learned() and link is not None and 2 * link.doubts > link.pairs
+        return self._is_learned() and link is not None and link.is_doubted
+
+    def _may_be_two(self, one: Cluster, other: Cluster, with_newcomer: Link) -> bool:
+        """Whether a doubt parts two clusters, and the newcomer shows nothing that puts it on the side of `one`."""
+        if not self._are_doubted(one, other):
+            return False
+        link = one.links[other]
+        undecided = link.doubts & ~link.settles & ~with_newcomer.settles
+        return bool(undecided) and self.likelihood(one, other, link) < _ALL_BUT_ONE
 
     def _is_learned(self) -> bool:
         return isinstance(self._rules.steps[self._step], LearnedStep)

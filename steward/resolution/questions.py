@@ -8,7 +8,7 @@ from steward.resolution.graph import Cluster, Graph, Link
 from steward.resolution.merging import Merger
 from steward.rules import LearnedStep, Matching
 
-BEST_GUESS_AT = 0.35
+BEST_GUESS_AT = 0.3
 LARGEST_ITEM = 8
 """In entities. Long shots join an item only while it stays within `_ROOM_FOR_LONG_SHOTS`."""
 _ROOM_FOR_LONG_SHOTS = 4

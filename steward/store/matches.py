@@ -6,7 +6,7 @@ from typing import NamedTuple
 from steward.pairs import FROM_IMPORT, Pair
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
-_PAIRS = "SELECT left, right, weight, caution, reason, step, direct FROM pairs"
+_PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, settles FROM pairs"
 
 
 class LastRun(NamedTuple):
@@ -44,7 +44,7 @@ class Matches:
         return self._db.column(sql, ids, ids)
 
     def add(self, pairs: Iterable[Pair]) -> None:
-        self._db.run_many("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?)", sorted(pairs))
+        self._db.run_many("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(pairs))
 
     def forget(self, records: Collection[int]) -> None:
         """Drop what the matcher found about the records."""

@@ -138,6 +138,8 @@ CREATE TABLE pairs (
     reason TEXT NOT NULL,
     step INTEGER NOT NULL,
     direct INTEGER NOT NULL,
+    doubts INTEGER NOT NULL,
+    settles INTEGER NOT NULL,
     PRIMARY KEY (left, right, step)
 ) WITHOUT ROWID;
 CREATE INDEX pairs_by_right ON pairs (right);

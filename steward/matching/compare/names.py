@@ -19,6 +19,7 @@ def first_name(batch: Batch, comparison: Comparison) -> Ints:
     given, level = batch.features["given"], comparison.index
     (one, other), _, swapped = _in_order(batch)
     levels = grade(one, other, level["same"], lambda a, b: _grade_given(batch, comparison, a, b))
+    levels[(levels == level["same"]) & (given.lengths[one] == 1)] = level["initial"]
     levels[swapped & (levels == level["same"])] = level["swapped"]
 
     middle_one, middle_other = batch.codes("middle")
@@ -61,17 +62,25 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
 def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]:
     """The given and family codes of both sides, with names that were entered the wrong way round put right."""
     (given_one, given_other), (family_one, family_other) = batch.codes("given"), batch.codes("family")
-    given = batch.features["given"]
-    crossed = ((given_one == family_other) & (given_one != MISSING)) | (
-        (family_one == given_other) & (family_one != MISSING)
-    )
-    rows = np.flatnonzero(crossed & ~batch.agree("given") & ~batch.agree("family"))
-    for a, b in ((given_one, family_other), (family_one, given_other)):
-        alike = scores(JaroWinkler.similarity, given.values[a[rows]], given.values[b[rows]]) >= 0.8
-        forms = holds(_are_forms_of_one_name, given.values[a[rows]], given.values[b[rows]], ~alike)
-        rows = rows[alike | forms | (a[rows] == MISSING) | (b[rows] == MISSING)]
+    names = batch.features["given_spread"]
+    initial = names.derived_codes(lambda name: name[0])
+
+    def alike(one: Ints, other: Ints, among: Mask) -> Mask:
+        rows = np.flatnonzero(
+            among & (initial[one] == initial[other]) & (names.lengths[one] > 1) & (names.lengths[other] > 1)
+        )
+        found = np.zeros(len(among), bool)
+        found[rows] = scores(OSA.distance, names.squeezed[one[rows]], names.squeezed[other[rows]]) <= (
+            np.minimum(names.lengths[one[rows]], names.lengths[other[rows]]) > 3
+        )
+        return found
+
+    unsettled = ~batch.agree("given") & ~batch.agree("family")
+    crossed = alike(given_one, family_other, unsettled) | alike(family_one, given_other, unsettled)
+    rows = np.flatnonzero(crossed & ~alike(given_one, given_other, crossed) & ~alike(family_one, family_other, crossed))
     # Turn round the side whose first name is less often a first name.
-    first_is_odd = given.counts[given_one[rows]] < given.counts[given_other[rows]]
+    usual = names.counts + names.each(known_given_names().__contains__, bool)
+    first_is_odd = usual[given_one[rows]] < usual[given_other[rows]]
     for side, (firsts, lasts) in (
         (first_is_odd, (given_one, family_one)),
         (~first_is_odd, (given_other, family_other)),
@@ -138,10 +147,6 @@ def _nickname_links(given: Column, one: Ints, other: Ints) -> tuple[Mask, Mask]:
         ]
         found.append(np.isin(asked, pack(*np.array(linked, np.int32).reshape(-1, 2).T)))
     return found[0], found[1]
-
-
-def _are_forms_of_one_name(one: str, other: str) -> bool:
-    return one in _forms() and other in _forms()[one][0]
 
 
 @cache
