@@ -5,6 +5,7 @@ Each write is one transaction and one entry in the history. A refused request ra
 
 from steward.workspace.checking import Checking
 from steward.workspace.deciding import LockClashError
+from steward.workspace.desk_support import DeskSupport, without_option_hints
 from steward.workspace.editing import Editing
 from steward.workspace.explaining import Explaining
 from steward.workspace.exporting import EXPORTS, Exporting, ExportReport
@@ -19,7 +20,9 @@ from steward.workspace.sheets import Sheets
 from steward.workspace.tuning import Tuning
 
 
-class Workspace(Importing, Matching, Reviewing, Explaining, Sheets, Editing, History, Tuning, Exporting, Checking):
+class Workspace(
+    Importing, Matching, Reviewing, Explaining, Sheets, Editing, History, Tuning, DeskSupport, Exporting, Checking
+):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 
 
@@ -38,4 +41,5 @@ __all__ = [
     "StaleError",
     "Workspace",
     "plan_import",
+    "without_option_hints",
 ]

@@ -1,0 +1,178 @@
+"""The window's one route to the workspace: quick reads here, writes on one thread and long reads on another."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from steward.errors import CancelledError, StewardError
+from steward.gui.widgets.timers import timer
+from steward.gui.worker import Job, Worker
+from steward.progress import Progress
+from steward.workspace import Outcome, Workspace, without_option_hints
+
+T = TypeVar("T")
+Refused = Callable[[StewardError], bool]
+_LOOK_FOR_CHANGES_MS = 1500
+
+
+class Backend(QObject):
+    changed = Signal()
+    """The workspace is no longer as it was shown, whoever wrote to it."""
+    said = Signal(str, int)
+    """An outcome in words, and the action that it concerns or 0."""
+    failed = Signal(str)
+    busy_changed = Signal()
+    progressed = Signal(str, float)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace: Workspace | None = None
+        self._revision = 0
+        self.writing: Job | None = None
+        self.reading: Job | None = None
+        self._writer, self._reader = Worker("steward-writer", self), Worker("steward-reader", self)
+        for worker in (self._writer, self._reader):
+            worker.progressed.connect(self._report_progress, Qt.ConnectionType.QueuedConnection)
+            worker.finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self._watch = timer(self, _LOOK_FOR_CHANGES_MS, self.notice_outside_changes, repeats=True)
+
+    @property
+    def is_open(self) -> bool:
+        return self._workspace is not None
+
+    @property
+    def workspace(self) -> Workspace:
+        """For quick reads on the UI thread. Never write through it."""
+        assert self._workspace is not None
+        return self._workspace
+
+    def open(self, path: Path) -> None:
+        """If it cannot be opened, the present workspace stays open."""
+        workspace = Workspace.open(path)
+        self.close()
+        self._workspace, self._revision = workspace, workspace.revision()
+        self._watch.start()
+
+    def close(self) -> None:
+        self._watch.stop()
+        self.stop_reading()
+        self._writer.release_workspace()
+        self._reader.release_workspace()
+        if self._workspace:
+            self._workspace.close()
+        self._workspace = None
+
+    def shut_down(self) -> None:
+        """Long work is cancelled and rolled back. A decision that is on its way is still saved."""
+        self.cancel()
+        self.writing = None
+        self.close()
+        self._writer.stop()
+        self._reader.stop()
+
+    def decide(
+        self,
+        work: Callable[[Workspace], Outcome],
+        done: Callable[[Outcome], object] | None = None,
+        refused: Refused | None = None,
+    ) -> None:
+        """A quick write, whose outcome goes to the status bar."""
+
+        def announce(outcome: Outcome) -> None:
+            self.said.emit(outcome.message, outcome.action)
+            if done:
+                done(outcome)
+
+        self.write("", lambda workspace, _: work(workspace), announce, refused)
+
+    def write(
+        self,
+        title: str,
+        work: Callable[[Workspace, Progress], T],
+        done: Callable[[T], object],
+        refused: Refused | None = None,
+    ) -> None:
+        path = self.workspace.path
+        self.write_files(title, lambda progress: work(self._writer.workspace(path), progress), done, refused)
+
+    def write_files(
+        self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
+    ) -> None:
+        """A write that opens or creates its own workspace.
+
+        Writes never queue up, since a second one was asked for without sight of what the first does.
+        """
+        if self.writing is None:
+            self.writing = Job(work, done, title, refused)
+            self._writer.submit(self.writing)
+            self.busy_changed.emit()
+
+    def read(
+        self, title: str, work: Callable[[Workspace], T], done: Callable[[T], object], refused: Refused | None = None
+    ) -> None:
+        path = self.workspace.path
+        self.read_files(title, lambda _: work(self._reader.workspace(path)), done, refused)
+
+    def read_files(
+        self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
+    ) -> None:
+        """A long read. It takes the place of any that is still running."""
+        self.stop_reading()
+        self.reading = Job(work, done, title, refused)
+        self._reader.submit(self.reading)
+        self.busy_changed.emit()
+
+    def stop_reading(self) -> None:
+        """A read changes nothing, so nobody need wait for it to notice."""
+        job, self.reading = self.reading, None
+        if job:
+            job.cancelled.set()
+            self.busy_changed.emit()
+
+    def cancel(self) -> None:
+        if self.writing and self.writing.title:
+            self.writing.cancelled.set()
+            self.busy_changed.emit()
+        elif job := self.reading:
+            self.stop_reading()
+            self._refuse(job, CancelledError())
+
+    def notice_outside_changes(self) -> None:
+        if self.writing is None and self._workspace and self._workspace.revision() != self._revision:
+            self.said.emit("Another window or command changed this workspace. What you see is up to date.", 0)
+            self._announce_change()
+
+    def _announce_change(self) -> None:
+        if self._workspace and (revision := self._workspace.revision()) != self._revision:
+            self._revision = revision
+            self.changed.emit()
+
+    def _report_progress(self, job: Job, step: str, done: float) -> None:
+        if job is (self.writing or self.reading):
+            self.progressed.emit(step, done)
+
+    def _finish(self, job: Job) -> None:
+        was_write = job is self.writing
+        if was_write:
+            self.writing = None
+        elif job is self.reading:
+            self.reading = None
+        else:
+            return
+        self.busy_changed.emit()
+        if job.error:
+            self._refuse(job, job.error)
+        else:
+            job.done(job.result)
+        if was_write:
+            self._announce_change()
+
+    def _refuse(self, job: Job, error: StewardError) -> None:
+        if job.refused and job.refused(error):
+            return
+        if isinstance(error, CancelledError):
+            self.said.emit(str(error), 0)
+        else:
+            self.failed.emit(without_option_hints(error))

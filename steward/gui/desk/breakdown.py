@@ -1,0 +1,142 @@
+"""The evidence for one pair of records, as bars that add up to the score."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from steward.explanations import Explanation, StepResult
+from steward.gui.theme import colours
+from steward.gui.widgets.controls import Choice
+from steward.gui.widgets.layouts import STRETCH, column, refill, row, scrolled
+from steward.gui.widgets.text import ElidedLabel, Label
+from steward.wording import percent
+
+_STEP_OUTCOMES = {"merge": "merges", "review": "sends to review"}
+
+
+def in_tenths(weights: Sequence[float], total: float) -> tuple[list[int], int]:
+    """Rounded so that the parts still add up to the rounded total: the largest remainders are rounded up."""
+    target, parts = round(total * 10), [math.floor(weight * 10) for weight in weights]
+    by_remainder = sorted(range(len(parts)), key=lambda each: parts[each] - weights[each] * 10)
+    for each in by_remainder[: max(target - sum(parts), 0)]:
+        parts[each] += 1
+    return parts, target
+
+
+def signed(tenths: int) -> str:
+    return f"{tenths / 10:+.1f}".replace("-", "−") if tenths else "0.0"
+
+
+class _Bar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.share = 0.0
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, middle = colours(), self.width() // 2
+        length = max(abs(self.share) * (middle - 1), 2) if self.share else 0
+        with QPainter(self) as painter:
+            painter.fillRect(middle, 0, 1, self.height(), QColor(theme.control))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.evidence_for if self.share > 0 else theme.evidence_against))
+            left = middle + 1 if self.share > 0 else middle - length
+            painter.drawRoundedRect(QRectF(left, (self.height() - 11) // 2, length, 11), 2, 2)
+
+
+class EvidenceLine(QWidget):
+    def __init__(self, is_total: bool = False) -> None:
+        super().__init__()
+        self.name = ElidedLabel(role="heading" if is_total else "muted")
+        self.says, self.number = ElidedLabel(role="heading" if is_total else ""), Label()
+        self._bar = _Bar()
+        em = self.fontMetrics().height()
+        self.name.setFixedWidth(round(5.4 * em))
+        self.number.setFixedWidth(round(2.9 * em))
+        self.number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setFixedHeight(em + 5)
+        self.setLayout(row(self.name, (self.says, 3), (self._bar, 2), self.number, spacing=6))
+
+    def show_evidence(self, name: str, says: str, tenths: int | None, largest: int) -> None:
+        self.name.setText(name)
+        self.says.setText(says)
+        self.number.setText("" if tenths is None else signed(tenths))
+        self._bar.share = (tenths or 0) / largest
+        self._bar.update()
+        self.show()
+
+
+class Breakdown(QFrame):
+    pair_chosen = Signal()
+
+    def __init__(self, why_apart: QWidget) -> None:
+        super().__init__()
+        self.one, self.other = Choice("First record to explain"), Choice("Second record to explain")
+        for choice in (self.one, self.other):
+            choice.setProperty("role", "compact")
+            choice.setFixedWidth(54)
+            choice.chosen.connect(self.pair_chosen)
+        self._legend = Label("against ← → for", "muted")
+        self.outcome, self.caution = Label(role="info", wrap=True), Label(role="caution", wrap=True)
+        self.lines: list[EvidenceLine] = []
+        self.total = EvidenceLine(is_total=True)
+        self._evidence, self._steps = column(spacing=0), column(spacing=3)
+        self._scroll = scrolled(column(self._steps, self._evidence, STRETCH, spacing=0))
+        self._scroll.setAccessibleName("The evidence")
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._align_total)
+        head = row(
+            *(Label("How record", "heading"), self.one, Label("compares with", "heading"), self.other),
+            *(STRETCH, why_apart, self._legend),
+            spacing=6,
+        )
+        lines = column((self._scroll, 1), self.total, spacing=0)
+        self.setProperty("role", "card")
+        self.setLayout(column(head, self.outcome, (lines, 1), self.caution, spacing=5, margins=(12, 8, 12, 8)))
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.one.value, self.other.value
+
+    def offer(self, records: int, pair: tuple[int, int]) -> None:
+        for choice, position in zip((self.one, self.other), pair, strict=True):
+            choice.set_options(((each, str(each + 1)) for each in range(records)), position)
+
+    def explain(self, explanation: Explanation) -> None:
+        self.outcome.say(explanation.outcome)
+        self.caution.say(explanation.caution)
+        self._show_steps(explanation.steps, explanation.total is not None)
+        evidence = explanation.evidence
+        parts, total = in_tenths([each.weight for each in evidence if each.weight is not None], explanation.total or 0)
+        largest, remaining = max(1, *map(abs, [*parts, total])), iter(parts)
+        while len(self.lines) < len(evidence):
+            self.lines.append(EvidenceLine())
+            self._evidence.addWidget(self.lines[-1])
+        for line, each in zip(self.lines, evidence, strict=False):
+            line.show_evidence(each.label, each.says, None if each.weight is None else next(remaining), largest)
+        for line in self.lines[len(evidence) :]:
+            line.hide()
+        self.total.show_evidence("Total", percent(explanation.probability or 0), total, largest)
+        for widget in (self.total, self._legend):
+            widget.setVisible(explanation.total is not None)
+        self._scroll.verticalScrollBar().setValue(0)
+
+    def _show_steps(self, steps: list[StepResult], has_model: bool) -> None:
+        fired = next((step for step in steps if step.outcome), None)
+        labels = []
+        # The step that fired leads, so that it is in view however long the cascade is.
+        for step in sorted(steps, key=lambda step: step is not fired):
+            does = _STEP_OUTCOMES.get(step.outcome)
+            verdict = f"fired, and {does}" if step is fired else f"also {does}" if does else "did not fire"
+            labels.append(Label(f"“{step.name}” {verdict}. {step.says}.", "heading" if step is fired else "", True))
+            labels += [
+                Label(f"    {'✓' if line.holds else '✗'}  {line.label}: {line.says}", "muted", True)
+                for line in step.lines
+            ]
+        refill(self._steps, *labels, *([Label("The learned model", "heading")] if steps and has_model else []))
+
+    def _align_total(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        self.total.setContentsMargins(0, 0, bar.sizeHint().width() if bar.maximum() else 0, 0)

@@ -1,0 +1,164 @@
+"""What the side-by-side grid shows for a cluster: each cell with its marks, and the column heads."""
+
+from dataclasses import dataclass, field
+
+from steward.gui.desk.differences import Span, differing_spans
+from steward.gui.widgets.text import day, moment, one_line, shortened
+from steward.kinds import Field
+from steward.records import SEPARATOR, Record
+from steward.workspace import ClusterView
+from steward.workspace.reviewing import FieldRow
+
+_IDENTIFYING = ("first_name", "last_name", "email", "phone", "company", "address")
+_RECORD_DATES = ("updated_at", "created_at")
+_LONGEST_SHOWN = 160
+
+
+@dataclass
+class Cell:
+    text: str
+    tip: str = ""
+    marks: list[Span] = field(default_factory=list)
+    bold: Span | None = None
+    faint_from: int | None = None
+    """Where the text stops being a real or a surviving value."""
+    aside: str = ""
+
+    @property
+    def spoken(self) -> str:
+        text = "empty" if self.text == "—" else self.text
+        return ", ".join(filter(None, [text, "differs" if self.marks else "", "kept" if self.bold else "", self.aside]))
+
+
+@dataclass(frozen=True)
+class Head:
+    title: str
+    detail: str
+    tip: str
+    starts_group: bool
+
+
+def group_name(number: int) -> str:
+    """A to Z, then AA."""
+    rounds, letter = divmod(number, 26)
+    return (group_name(rounds - 1) if rounds else "") + chr(ord("A") + letter)
+
+
+def groups_of(view: ClusterView) -> list[int]:
+    """For each record, the position of its entity."""
+    return [number for number, entity in enumerate(view.entities) for _ in entity.records]
+
+
+def record_number(view: ClusterView, record: int) -> int:
+    return [each.id for each in view.records].index(record) + 1
+
+
+def heads(view: ClusterView) -> list[Head]:
+    groups, found = groups_of(view), []
+    for position, (record, group) in enumerate(zip(view.records, groups, strict=True)):
+        name = f"Group {group_name(group)}" if len(view.entities) > 1 else ""
+        details = [name, "retired" if record.retired else "", day(record.as_of) or "no date"]
+        tip = f"Record {record.ref}\nEntity {view.entities[group].id}"
+        starts_group = position > 0 and groups[position - 1] != group
+        found.append(Head(record.source, " · ".join(filter(None, details)), tip, starts_group))
+    return found
+
+
+def is_prominent(row: FieldRow) -> bool:
+    """Whether a field shows before the rest are unfolded."""
+    if (row.golden and row.golden.lock) or (row.field.is_consent and any("yes" in keys for keys in row.keys)):
+        return True
+    if len(row.cells) == 1 or row.field.name in _IDENTIFYING:
+        return any(row.keys)
+    return row.differs and row.field.name not in _RECORD_DATES
+
+
+def folded_as(rows: list[FieldRow]) -> str:
+    if any(row.differs for row in rows):
+        return "equal, empty or the records’ own dates"
+    return "all equal or empty" if any(any(row.keys) for row in rows) else "all empty"
+
+
+def values_of(target: Field, cell: str) -> list[str]:
+    return cell.split(SEPARATOR) if target.type in ("email", "phone") else [cell]
+
+
+def record_cells(row: FieldRow, records: list[Record]) -> list[Cell]:
+    cells = [
+        Cell(_shown(row, position) or "—", row.cells[position], faint_from=None if row.keys[position] else 0)
+        for position in range(len(records))
+    ]
+    if row.field.name not in _RECORD_DATES:
+        _mark_differences(row, cells)
+    position = _surviving(row, records)
+    if row.golden and position is not None and row.keys[position] and len(records) > 1:
+        cell, value = cells[position], one_line(row.golden.value)
+        start = cell.text.find(value)
+        cell.bold = (start, start + len(value)) if start >= 0 else (0, len(cell.text))
+    return cells
+
+
+def golden_cell(row: FieldRow, records: list[Record], author: str) -> Cell:
+    golden, position = row.golden, _surviving(row, records)
+    if golden is None:
+        return Cell("—", faint_from=0)
+    text = shortened(one_line(golden.value), _LONGEST_SHOWN)
+    if position is not None and _is_yes_or_no(row, position):
+        text = _shown(row, position)
+    if lock := golden.lock:
+        aside = f"locked by {'you' if lock.author == author else shortened(lock.author, 12)}"
+        origin = f"Locked by {lock.author} on {moment(lock.at)}. {lock.note}".strip()
+    elif position is None:
+        aside = origin = golden.rule
+    else:
+        aside = golden.rule if golden.rule == "all agree" or len(records) == 1 else f"{golden.rule} · {position + 1}"
+        origin = f"From record {position + 1} ({records[position].ref}): {golden.rule}."
+    also = f"also {row.others}" if row.others else ""
+    tip = "\n".join(filter(None, [golden.value, also, origin]))
+    if not text:
+        return Cell("cleared", tip, faint_from=0, aside=aside)
+    is_placeholder = position is not None and not row.keys[position]
+    faint_from = 0 if is_placeholder else len(text)
+    return Cell(f"{text}\n{shortened(also, _LONGEST_SHOWN)}".strip(), tip, faint_from=faint_from, aside=aside)
+
+
+def _surviving(row: FieldRow, records: list[Record]) -> int | None:
+    """The position of the record that the golden value came from."""
+    golden = row.golden
+    if golden and golden.record:
+        return [record.id for record in records].index(golden.record.id)
+    for position, record in enumerate(records):
+        is_anchor = golden and golden.lock and golden.lock.record == record.id
+        if golden and is_anchor and golden.value and golden.value in values_of(row.field, row.cells[position]):
+            return position
+    return None
+
+
+def _is_yes_or_no(row: FieldRow, position: int) -> bool:
+    return row.field.type in ("consent", "flag") and row.keys[position] in ({"yes"}, {"no"})
+
+
+def _shown(row: FieldRow, position: int) -> str:
+    # Sources write consent as 0, true or a date. Nobody should have to decode an opt-out.
+    if _is_yes_or_no(row, position):
+        return "Yes" if "yes" in row.keys[position] else "No"
+    lines = dict.fromkeys(map(one_line, values_of(row.field, row.cells[position])))
+    return shortened("\n".join(lines), _LONGEST_SHOWN)
+
+
+def _mark_differences(row: FieldRow, cells: list[Cell]) -> None:
+    """Each cell is compared with the first real value. An opt-out is marked wherever it stands."""
+    filled = [(cell, keys) for cell, keys in zip(cells, row.keys, strict=True) if keys]
+    if row.field.is_consent:
+        for cell, keys in filled:
+            cell.marks = [(0, len(cell.text))] if "yes" in keys else []
+        return
+    for cell, keys in filled[1:]:
+        first, first_keys = filled[0]
+        if keys.isdisjoint(first_keys):
+            cell.marks = differing_spans(cell.text, first.text)
+            if not cell.marks:
+                # It only lacks something, which can be shown only where it is.
+                lacking = differing_spans(first.text, cell.text)
+                first.marks = sorted({*first.marks, *lacking})
+                cell.marks = [] if lacking else [(0, len(cell.text))]

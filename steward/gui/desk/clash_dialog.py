@@ -1,0 +1,35 @@
+"""Choosing between locked values that a merge would bring together."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
+
+from steward.decisions import Lock
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.text import Label, caption, moment, shortened, tooltip
+from steward.kinds import Field
+
+
+class ClashDialog(Dialog):
+    def __init__(self, parent: QWidget, clashes: dict[str, list[Lock]], fields: Mapping[str, Field]) -> None:
+        super().__init__(parent, "Which value should stay?", "Keep and merge")
+        self._clashes, self._groups = clashes, {name: QButtonGroup(self) for name in clashes}
+        advice = "These records are locked to different values. The other value returns if they are split again."
+        parts: list[QWidget] = [Label(advice, "muted", wrap=True)]
+        for name, locks in clashes.items():
+            parts.append(Label(fields[name].label, "heading", wrap=True))
+            for number, lock in enumerate(locks):
+                value = f"“{shortened(lock.value, 50)}”" if lock.value else "Empty"
+                option = QRadioButton(caption(f"{value}, locked by {lock.author} on {moment(lock.at)}", 110))
+                option.setToolTip(tooltip(lock.value))
+                option.toggled.connect(self._follow_choices)
+                self._groups[name].addButton(option, number)
+                parts.append(option)
+        self.confirm.setEnabled(False)
+        self.lay_out(*parts, width=560)
+
+    def keep(self) -> dict[str, str]:
+        return {name: self._clashes[name][group.checkedId()].value for name, group in self._groups.items()}
+
+    def _follow_choices(self) -> None:
+        self.confirm.setEnabled(all(group.checkedId() >= 0 for group in self._groups.values()))

@@ -1,0 +1,91 @@
+"""Saving a decision about the records that a person was looking at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QWidget
+
+from steward.errors import StewardError
+from steward.gui.backend import Backend
+from steward.gui.desk.clash_dialog import ClashDialog
+from steward.gui.desk.edit_dialog import Edit, EditDialog
+from steward.gui.desk.split_dialog import SplitDialog
+from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace, without_option_hints
+
+Keep = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """It holds on to the view, so that whatever changes behind a dialog, it is about what was seen."""
+
+    parent: QWidget
+    backend: Backend
+    view: ClusterView
+    note: str
+    saved: Callable[[bool], object]
+    """Told whether the item is done with, or only edited."""
+
+    def accept(self) -> None:
+        refs, seen = self._refs(), self.view.seen
+        if len(refs) > 1:
+            self._settle(lambda workspace, keep: workspace.merge(refs, keep, self.note, seen=seen), {})
+        else:
+            self._settle(lambda workspace, _: workspace.approve(refs, self.note, seen=seen), {})
+
+    def reject(self) -> None:
+        """Inside one entity, "not the same" is a split, and only two records leave no doubt about which."""
+        if len(self.view.entities) > 1:
+            self._settle(lambda workspace, _: workspace.reject(self._refs(), self.note, seen=self.view.seen), {})
+        elif len(self.view.records) == 2:
+            self._split([[record.id] for record in self.view.records])
+        else:
+            self.ask_for_split()
+
+    def postpone(self) -> None:
+        def work(workspace: Workspace, _: Keep) -> Outcome:
+            with workspace.as_seen(self.view.seen):
+                return workspace.postpone(self._refs()[0], self.note)
+
+        self._settle(work, {})
+
+    def ask_for_split(self) -> None:
+        dialog = SplitDialog(self.parent, self.view, self.backend.workspace.kind)
+        dialog.ask(lambda: self._split(dialog.groups()))
+
+    def ask_for_edit(self, field: str, record: int | None) -> EditDialog:
+        dialog = EditDialog(self.parent, self.view, self.backend.workspace.kind, field, record)
+        dialog.ask(lambda: self.edit(dialog.edit()))
+        return dialog
+
+    def edit(self, edit: Edit) -> None:
+        def work(workspace: Workspace) -> Outcome:
+            with workspace.as_seen(self.view.seen):
+                if edit.value is None:
+                    return workspace.unlock(edit.record, edit.field, self.note)
+                return workspace.edit(edit.record, edit.field, edit.value, self.note)
+
+        def ask_again(error: StewardError) -> bool:
+            if isinstance(error, StaleError) or not edit.value:
+                return False
+            self.ask_for_edit(edit.field, edit.record).show_refusal(edit.value, without_option_hints(error))
+            return True
+
+        self.backend.decide(work, lambda _: self.saved(False), ask_again)
+
+    def _refs(self) -> list[int]:
+        return [each.entity.id for each in self.view.entities]
+
+    def _split(self, groups: list[list[int]]) -> None:
+        self._settle(lambda workspace, keep: workspace.split(groups, keep, self.note, seen=self.view.seen), {})
+
+    def _settle(self, work: Callable[[Workspace, Keep], Outcome], keep: Keep) -> None:
+        def ask_which(error: StewardError) -> bool:
+            # Two groups of a split can each clash on one field, and one answer cannot settle both.
+            if not isinstance(error, LockClashError) or not keep.keys().isdisjoint(error.clashes):
+                return False
+            dialog = ClashDialog(self.parent, error.clashes, self.backend.workspace.fields())
+            dialog.ask(lambda: self._settle(work, keep | dialog.keep()))
+            return True
+
+        self.backend.decide(lambda workspace: work(workspace, keep), lambda _: self.saved(True), ask_which)

@@ -1,0 +1,80 @@
+"""A cluster in a steward's words."""
+
+from steward.entities import Status
+from steward.gui.desk.cells import group_name, groups_of
+from steward.gui.widgets.text import day
+from steward.kinds import Kind
+from steward.wording import counted, joined, percent
+from steward.workspace import ClusterView
+from steward.workspace.goldens import GoldenEntity
+
+STATUSES = {
+    Status.REVIEW: "in review",
+    Status.AUTO: "merged automatically",
+    Status.APPROVED: "approved",
+    Status.SINGLE: "no duplicate found",
+    Status.UNMATCHED: "not matched yet",
+}
+_MOST_LISTED = 5
+
+
+def status_of(entity: GoldenEntity) -> str:
+    return "changed since approval" if entity.changed_since_approval else STATUSES[entity.status]
+
+
+def numbered(numbers: list[int]) -> str:
+    """Such as "records 1 and 2"."""
+    if len(numbers) > 3 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"records {numbers[0]} to {numbers[-1]}"
+    return f"{'record' if len(numbers) == 1 else 'records'} {joined([str(each) for each in numbers])}"
+
+
+def headline(view: ClusterView, kind: Kind) -> str:
+    if view.item:
+        return f"{percent(view.item.probability)} likely the same {kind.name}"
+    if len(view.entities) > 1:
+        return f"{len(view.entities)} {kind.plural} side by side"
+    return f"{view.entities[0].id} · {status_of(view.entities[0])}"
+
+
+def situation(view: ClusterView, kind: Kind) -> str:
+    sentences = []
+    if len(view.entities) > 1:
+        groups = groups_of(view)
+        for number, entity in enumerate(view.entities):
+            if len(entity.records) > 1:
+                members = numbered([position for position, group in enumerate(groups, 1) if group == number])
+                how = "approved as one" if entity.status == Status.APPROVED else "already merged"
+                sentences.append(f"{members.capitalize()} are {how}.")
+        sentences = sentences or [f"These {len(view.records)} records are not merged."]
+    else:
+        sources = counted(len({record.source for record in view.records}), "source")
+        sentences.append(f"One {kind.name}, made of {counted(len(view.records), 'record')} from {sources}.")
+    if view.item:
+        reason = view.item.reason
+        sentences.insert(0, f"Why you are asked: {reason}{'' if reason.endswith('?') else '.'}")
+    return " ".join(sentences)
+
+
+def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
+    oldest = min(view.entities, key=lambda each: each.entity.id)
+    if len(view.entities) > 1:
+        return f"{len(view.records)} records become one approved {kind.name}, {oldest.id}."
+    if oldest.status == Status.APPROVED and not oldest.changed_since_approval:
+        return f"{oldest.id} is already approved as it stands."
+    return f"You stand behind {oldest.id} as it is now. No later match will take it apart."
+
+
+def standing(view: ClusterView) -> list[str]:
+    """Each entity's id and status, where there are several."""
+    return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
+
+
+def timeline(view: ClusterView, kind: Kind) -> list[str]:
+    """When each job, or each name and address of a business, was first seen."""
+    names = ("title", "company") if "title" in kind.fields else ("company", "address")
+    first_seen: dict[str, str] = {}
+    for record in sorted(view.records + view.earlier_versions, key=lambda record: record.as_of):
+        if record.as_of and (said := ", ".join(record.values[name] for name in names if name in record.values)):
+            first_seen.setdefault(said, record.as_of)
+    return [f"{day(as_of).split(' ', 1)[1]}  {said}" for said, as_of in first_seen.items()][-_MOST_LISTED:]

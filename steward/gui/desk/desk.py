@@ -1,0 +1,230 @@
+"""The desk itself: it lays out a cluster, and turns keys and clicks into decisions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum, auto
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from steward.explanations import Explanation
+from steward.gui.backend import Backend
+from steward.gui.desk.breakdown import Breakdown
+from steward.gui.desk.cells import groups_of, record_number, values_of
+from steward.gui.desk.decisions import Decision
+from steward.gui.desk.describing import headline, situation
+from steward.gui.desk.edit_dialog import Edit
+from steward.gui.desk.grid import Grid
+from steward.gui.desk.side_notes import SideNotes
+from steward.gui.desk.sight import Sight
+from steward.gui.widgets.controls import KeyButton, TextBox, action, button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
+from steward.gui.widgets.text import ElidedLabel
+from steward.gui.worker import as_refusal
+from steward.workspace import ClusterView, Workspace
+
+
+class Purpose(Enum):
+    REVIEW = auto()
+    SPOT_CHECK = auto()
+    RECORDS = auto()
+
+
+class Desk(QWidget):
+    settled = Signal()
+    """What was shown has been decided or postponed."""
+    keyboard_released = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend, self._purpose = backend, Purpose.REVIEW
+        self.view: ClusterView | None = None
+        self._sight = Sight(self)
+        self._unsaved_notes: dict[int, str] = {}
+        self.title, self.headline = ElidedLabel(role="title"), ElidedLabel(role="lead")
+        self.situation = ElidedLabel(role="muted")
+        self.grid, self.side_notes = Grid(), SideNotes()
+        self.note = TextBox("Note", "A note, saved with your next decision here")
+        self._make_actions()
+        self.breakdown = Breakdown(self._why_link)
+        self._lay_out()
+        self.grid.painted.connect(self._sight.note_painted)
+        self.grid.cursor_moved.connect(self._follow_cursor)
+        self.grid.opened.connect(self.edit.trigger)
+        self.grid.head_clicked.connect(self._explain_against)
+        self.breakdown.pair_chosen.connect(self._explain)
+        self.breakdown.pair_chosen.connect(self.keyboard_released)
+        self.note.left.connect(self.keyboard_released)
+        self.grid.left.connect(self.keyboard_released)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.view is not None and self._sight.has_seen and self._backend.writing is None
+
+    def show_view(self, view: ClusterView, purpose: Purpose) -> None:
+        workspace, before = self._backend.workspace, self.view
+        is_same = before is not None and (before.seen, before.records) == (view.seen, view.records)
+        if not is_same:
+            self.clear()
+            self.note.setText(self._unsaved_notes.pop(view.records[0].id, ""))
+        self.view, self._purpose = view, purpose
+        self._show_note(bool(self.note.text()) or self.note.hasFocus())
+        self.title.setText(view.label)
+        is_check = purpose == Purpose.SPOT_CHECK
+        self.headline.setText(f"All the same {workspace.kind.name}?" if is_check else headline(view, workspace.kind))
+        self.situation.setText(situation(view, workspace.kind))
+        verb = self._name_actions(view)
+        golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
+        self.grid.show_view(view, golden_is, workspace.author)
+        self.side_notes.show_view(view, workspace, verb, with_standing=purpose == Purpose.RECORDS)
+        self.breakdown.setVisible(len(view.records) > 1)
+        self.breakdown.offer(len(view.records), self.breakdown.pair if is_same else _first_pair(view))
+        self._explain()
+
+    def clear(self) -> None:
+        if self.view and self.note.text():
+            self._unsaved_notes[self.view.records[0].id] = self.note.text()
+        self.view = None
+        self.note.clear()
+        self._sight.reset()
+        for each in self.actions():
+            each.setEnabled(False)
+
+    def _make_actions(self) -> None:
+        self.accept = self._deciding("Accept", "A", Decision.accept)
+        self.reject = self._deciding("Not the same", "N", Decision.reject)
+        self.split = self._deciding("Split…", "S", Decision.ask_for_split)
+        self.later = self._deciding("Later", "L", Decision.postpone)
+        self.edit = self._deciding("Edit", "E", self._edit_at_cursor)
+        self.pick = self._deciding("Pick this value", "P", self._pick_at_cursor)
+        self.unlock = self._deciding("Unlock this field", "U", self._unlock_at_cursor)
+        self.add_note = action(self, "Add note", self._start_note, "T")
+        action(self, "Show or hide the other fields", self.grid.toggle_fold, "F")
+        action(self, "Go to the values", self.grid.setFocus, "V")
+        self.why_apart = action(self, "Why are they apart?", self._explain_thoroughly, "W")
+        self._why_link = button("Why are they apart? (W)", self.why_apart.trigger, "link")
+        for table in (self.grid.records, self.grid.golden):
+            table.addActions([self.pick, self.edit, self.unlock])
+        self.clear()
+
+    def _deciding(self, text: str, key: str, make: Callable[[Decision], object]) -> QAction:
+        def decide() -> None:
+            if self.view and self.is_ready:
+                make(Decision(self, self._backend, self.view, self.note.text().strip(), self._saved))
+
+        return action(self, text, decide, key)
+
+    def _lay_out(self) -> None:
+        self.headline.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+        self.headline.setContentsMargins(0, 0, 0, 1)
+        head = column(row(self.title, self.headline, STRETCH), self.situation, spacing=2)
+        self.side_notes.setMinimumWidth(230)
+        evidence = framed(row((self.breakdown, 5), (self.side_notes, 2), spacing=10))
+        evidence.setMinimumHeight(190)
+        self._note_button = KeyButton(self.add_note)
+        buttons = [KeyButton(each) for each in (self.reject, self.split, self.edit, self.later)]
+        foot = row(KeyButton(self.accept, "primary"), *buttons, STRETCH, (self.note, 100), self._note_button)
+        self.setLayout(column(head, (self.grid, 11), (evidence, 9), foot, spacing=10, margins=PAGE_MARGINS))
+
+    def _name_actions(self, view: ClusterView) -> str:
+        """Returns the verb for accepting here."""
+        verb = "accept" if self._purpose == Purpose.REVIEW else "merge" if len(view.entities) > 1 else "approve"
+        is_check = self._purpose == Purpose.SPOT_CHECK
+        self.accept.setText("Right" if is_check else verb.capitalize())
+        self.reject.setText("Wrong" if is_check else "Not the same")
+        for each in self.actions():
+            each.setEnabled(True)
+        for each in (self.reject, self.split):
+            each.setEnabled(len(view.records) > 1)
+        self.later.setVisible(self._purpose == Purpose.REVIEW)
+        return verb
+
+    def _saved(self, is_settled: bool) -> None:
+        self.note.clear()
+        if self.note.hasFocus():
+            self.keyboard_released.emit()
+        if is_settled:
+            self._sight.reset()
+            self.grid.records.viewport().update()
+            self.settled.emit()
+
+    def _start_note(self) -> None:
+        self._show_note(True)
+        self.note.setFocus()
+
+    def _show_note(self, shown: bool) -> None:
+        self.note.setVisible(shown)
+        self._note_button.setVisible(not shown)
+
+    def _follow_cursor(self) -> None:
+        line, position = self.grid.cursor_at()
+        is_editable = self.view is not None and line is not None and not line.field.is_consent
+        self.pick.setEnabled(bool(is_editable and line and position is not None and line.keys[position]))
+        self.unlock.setEnabled(bool(is_editable and line and line.golden and line.golden.lock))
+
+    def _edit_at_cursor(self, decision: Decision) -> None:
+        line, position = self.grid.cursor_at()
+        rows = self.grid.model.rows or decision.view.rows
+        line = line or next((each for each in rows if each.differs), rows[0] if rows else None)
+        record = None if position is None else decision.view.records[position].id
+        decision.ask_for_edit(line.field.name if line else "", record)
+
+    def _pick_at_cursor(self, decision: Decision) -> None:
+        line, position = self.grid.cursor_at()
+        if line and position is not None:
+            value, *others = values_of(line.field, line.cells[position])
+            if others:
+                self._edit_at_cursor(decision)
+            else:
+                decision.edit(Edit(line.field.name, decision.view.records[position].id, value))
+
+    def _unlock_at_cursor(self, decision: Decision) -> None:
+        line, _ = self.grid.cursor_at()
+        if line and line.golden and line.golden.lock:
+            decision.edit(Edit(line.field.name, line.golden.lock.record, None))
+
+    def _explain_against(self, position: int) -> None:
+        if position not in self.breakdown.pair:
+            self.breakdown.other.set_value(self.breakdown.one.value)
+            self.breakdown.one.set_value(position)
+            self._explain()
+
+    def _why(self, thorough: bool) -> Callable[[Workspace], Explanation]:
+        assert self.view is not None
+        one, other = self.breakdown.pair
+        refs, names = (
+            (self.view.records[one].id, self.view.records[other].id),
+            (f"record {one + 1}", f"record {other + 1}"),
+        )
+        return lambda workspace: workspace.why(*refs, names, thorough)
+
+    def _explain(self) -> None:
+        assert self.view is not None
+        self._backend.stop_reading()
+        pair, groups = self.breakdown.pair, groups_of(self.view)
+        self.grid.show_pair(pair if len(groups) > 1 else ())
+        # Only the thorough answer can tell "too weak" from "never compared".
+        are_apart = self.view.item is None and groups[pair[0]] != groups[pair[1]]
+        self.why_apart.setEnabled(are_apart)
+        self._why_link.setVisible(are_apart)
+        try:
+            explanation = self._why(thorough=False)(self._backend.workspace)
+        except Exception as error:
+            # The evidence of the pair before must never stay beside these records.
+            self.breakdown.explain(Explanation(outcome=str(as_refusal(error))))
+        else:
+            has_outcome = self._purpose == Purpose.RECORDS and not are_apart
+            self.breakdown.explain(explanation if has_outcome else replace(explanation, outcome=""))
+
+    def _explain_thoroughly(self) -> None:
+        self._backend.read("Finding out why they are apart", self._why(thorough=True), self.breakdown.explain)
+
+
+def _first_pair(view: ClusterView) -> tuple[int, int]:
+    """The pair that an item is about, or else the last record against the first."""
+    shown = {record.id for record in view.records}
+    if view.item and view.item.left != view.item.right and {view.item.left, view.item.right} <= shown:
+        earlier, later = sorted(record_number(view, each) - 1 for each in (view.item.left, view.item.right))
+        return later, earlier
+    return len(view.records) - 1, 0

@@ -1,0 +1,54 @@
+"""A screen with a list on the left, and the desk beside it."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.desk.desk import Desk, Purpose
+from steward.gui.screen import Routes, Screen
+from steward.gui.widgets.controls import TextBox
+from steward.gui.widgets.empty_state import EmptyState, NextStep
+from steward.gui.widgets.layouts import Part, column, framed, row
+from steward.gui.widgets.paged_list import PagedList
+from steward.workspace import ClusterView
+
+_PANE_WIDTH = 236
+
+
+class DeskScreen(Screen):
+    def __init__(self, backend: Backend, routes: Routes, list_name: str, search_name: str) -> None:
+        super().__init__(backend, routes)
+        self.search, self.list = TextBox(search_name), PagedList(list_name)
+        self.desk, self.empty = Desk(backend), EmptyState()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.desk)
+        self.search.setClearButtonEnabled(True)
+        self.search.left.connect(self.list.setFocus)
+        self.desk.keyboard_released.connect(self.list.setFocus)
+        self.setFocusProxy(self.list)
+
+    def lay_out(self, *above_list: Part) -> None:
+        head = column(*above_list, spacing=6, margins=12)
+        pane = framed(column(head, (self.list, 1), spacing=0), "pane")
+        pane.setFixedWidth(_PANE_WIDTH)
+        self.setLayout(row(pane, (self._pages, 1), spacing=0))
+
+    def show_on_desk(self, view: ClusterView, purpose: Purpose) -> None:
+        self._pages.setCurrentWidget(self.desk)
+        self.desk.show_view(view, purpose)
+
+    def show_empty(self, heading: str, advice: str, *steps: NextStep) -> None:
+        self.desk.clear()
+        self.empty.say(heading, advice, *steps)
+        self._pages.setCurrentWidget(self.empty)
+
+    def show_no_records(self) -> None:
+        advice = "Import a CSV or Excel file, and Steward will look for duplicates in it."
+        self.show_empty("No records yet", advice, ("Import files…", self.routes.import_files.emit))
+
+    def decision_actions(self) -> list[QAction]:
+        return self.desk.actions()
+
+    def search_box(self) -> QWidget:
+        return self.search

@@ -1,0 +1,114 @@
+"""Choosing, typing or clearing one golden value."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from steward.gui.desk.cells import record_number, values_of
+from steward.gui.widgets.controls import Choice, TextBox
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import form
+from steward.gui.widgets.text import Label, one_line, shortened
+from steward.kinds import Kind
+from steward.workspace import ClusterView
+
+
+class Edit(NamedTuple):
+    field: str
+    record: int
+    """The anchor, which the value follows through a later split."""
+    value: str | None
+    """None unlocks."""
+
+
+class _Option(NamedTuple):
+    text: str
+    value: str | None
+    record: int | None = None
+    """None where the steward chooses the anchor."""
+    is_typed: bool = False
+
+
+class EditDialog(Dialog):
+    def __init__(self, parent: QWidget, view: ClusterView, kind: Kind, field: str, record: int | None) -> None:
+        super().__init__(parent, "Edit the golden record", "Save")
+        self._view, self._rows = view, {row.field.name: row for row in view.rows}
+        self._fields = {name: row.field for name, row in self._rows.items()}
+        # An opt-out can be recorded even if no source has a column for it.
+        self._fields |= {name: each for name, each in kind.fields.items() if name not in self._fields}
+        self._options: list[_Option] = []
+        self.field = Choice("Field", ((name, each.label) for name, each in self._fields.items()), field)
+        self.options, self.typed = QListWidget(), TextBox("Your own value", "Type a value")
+        self.options.setAccessibleName("Values to choose from")
+        self.options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.options.setFixedHeight(210)
+        anchors = (
+            (each.id, f"Record {number}: {each.label}, {each.source}") for number, each in enumerate(view.records, 1)
+        )
+        self.anchor = Choice("The record that the value stays with", anchors, record)
+        self._advice, self._problem = Label(role="muted", wrap=True), Label(role="danger", wrap=True)
+        self._advice.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.field.chosen.connect(self._offer)
+        self.options.currentRowChanged.connect(self._follow_choice)
+        self.options.itemDoubleClicked.connect(self.confirm.click)
+        self.typed.textEdited.connect(self._choose_typed)
+        self._offer(record)
+        details = form(("Your own value", self.typed), ("Stays with", self.anchor))
+        self._problem.hide()
+        self.lay_out(form(("Field", self.field)), self.options, details, self._advice, self._problem, width=600)
+        self.options.setFocus()
+
+    def edit(self) -> Edit:
+        option = self._options[self.options.currentRow()]
+        value = self.typed.text() if option.is_typed else option.value
+        return Edit(self.field.value, option.record or self.anchor.value, value)
+
+    def show_refusal(self, value: str, message: str) -> None:
+        self.typed.setText(value)
+        self._choose_typed()
+        self._problem.say(shortened(message, 300))
+        self.typed.setFocus()
+
+    def _offer(self, preferred: int | None = None) -> None:
+        field, row = self._fields[self.field.value], self._rows.get(self.field.value)
+        golden = row.golden if row else None
+        if field.is_consent:
+            self._options = [_Option(f"Set “{field.label}” to Yes", "Yes")]
+            self._advice.setText("An edit can record an opt-out, but never lift one.")
+        else:
+            self._options = [
+                _Option(f"Record {position + 1}:  {one_line(value)}", value, record.id)
+                for position, record in enumerate(self._view.records)
+                if row and row.keys[position]
+                for value in values_of(field, row.cells[position])
+            ]
+            self._options += [_Option("Use your own value", "", is_typed=True), _Option("Leave it empty", "")]
+            if golden and golden.lock:
+                self._options.append(_Option("Unlock it, and let the sources decide", None, golden.lock.record))
+            self._advice.setText(
+                "The value is locked, so no import or match will change it. "
+                "If these records are ever split, it goes with the record that it stays with."
+            )
+        if golden and golden.lock and preferred is None:
+            self.anchor.setCurrentIndex(record_number(self._view, golden.lock.record) - 1)
+        self.typed.clear()
+        self.typed.setEnabled(not field.is_consent)
+        self.options.clear()
+        self.options.addItems([shortened(option.text, 200) for option in self._options])
+        wanted = preferred or (golden.record.id if golden and golden.record else None)
+        self.options.setCurrentRow(
+            next((n for n, each in enumerate(self._options) if wanted and each.record == wanted), 0)
+        )
+
+    def _choose_typed(self) -> None:
+        self.options.setCurrentRow(next((n for n, option in enumerate(self._options) if option.is_typed), 0))
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        if self.options.currentRow() < 0:
+            return
+        option = self._options[self.options.currentRow()]
+        self.anchor.set_value(option.record)
+        self.anchor.setEnabled(option.record is None and len(self._view.records) > 1)
+        self.confirm.setEnabled(not option.is_typed or bool(self.typed.text().strip()))

@@ -1,0 +1,60 @@
+"""A cluster as a table: a row for each field, a column for each record, and the golden record last."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+
+from steward.gui.desk.cells import Cell, Head, golden_cell, heads, record_cells
+from steward.gui.widgets.tables import NO_PARENT, Index
+from steward.gui.widgets.text import one_line, shortened, tooltip
+from steward.workspace import ClusterView
+from steward.workspace.reviewing import FieldRow
+
+_Role = Qt.ItemDataRole
+_LONGEST_FIELD_NAME = 22
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: list[FieldRow] = []
+        self.heads: list[Head] = []
+        self.cells: list[list[Cell]] = []
+        self.pair: tuple[int, ...] = ()
+        """The positions of the two records that the breakdown explains."""
+
+    @property
+    def golden_column(self) -> int:
+        return len(self.heads) - 1
+
+    def show(self, view: ClusterView, rows: list[FieldRow], golden_is: str, author: str) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.heads = [*heads(view), Head("Golden record", golden_is, "", starts_group=True)]
+        self.cells = [[*record_cells(row, view.records), golden_cell(row, view.records, author)] for row in rows]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.heads)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        cell = self.cells[index.row()][index.column()]
+        if role == _Role.ToolTipRole:
+            return tooltip(cell.tip)
+        if role == _Role.AccessibleTextRole:
+            return cell.spoken
+        return cell.text if role == _Role.DisplayRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            tip = self.rows[section].field.label
+            text = shortened(one_line(tip), _LONGEST_FIELD_NAME)
+        else:
+            head = self.heads[section]
+            text, tip = f"{head.title}, {head.detail}", head.tip
+        return tooltip(tip) if role == _Role.ToolTipRole else text

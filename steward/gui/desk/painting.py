@@ -1,0 +1,154 @@
+"""Painting the grid's cells and column heads."""
+
+import math
+from typing import Any, cast
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from steward.gui.desk.cells import Cell
+from steward.gui.desk.grid_model import GridModel
+from steward.gui.theme import colours, font_like
+from steward.gui.widgets.controls import paint_key_cap
+from steward.gui.widgets.paged_list import paint_line
+from steward.gui.widgets.tables import Index
+
+PAD_X, PAD_Y = 10, 6
+_ASIDE_SCALE = 0.84
+
+
+def natural_width(cell: Cell, font: QFont) -> int:
+    metrics = QFontMetrics(font_like(font, bold=True) if cell.bold else font)
+    return max(map(metrics.horizontalAdvance, cell.text.split("\n"))) + _aside_width(cell, font) + 2 * PAD_X + 2
+
+
+def height_for(cell: Cell, font: QFont, width: int) -> int:
+    """Values wrap rather than being cut off, since the end of one may be where it differs."""
+    fits = natural_width(cell, font) <= width
+    lines = cell.text.count("\n") + 1 if fits else _laid_out(cell, font, width).lineCount()
+    return lines * _line_height(font) + 2 * PAD_Y + 1
+
+
+class CellDelegate(QStyledItemDelegate):
+    def __init__(self, view: QTableView, model: GridModel) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, model, theme = self._view, self._model, colours()
+        area, cell, font = view.visualRect(index), model.cells[index.row()][index.column()], view.font()
+        painter.save()
+        painter.setClipRect(area)
+        _paint_edges(painter, area, model, index.column())
+        if view.hasFocus() and view.currentIndex() == index:
+            painter.setPen(QColor(theme.accent_text))
+            painter.drawRect(area.adjusted(1, 0, -1, -2))
+        layout = _laid_out(cell, font, area.width())
+        corner = QPointF(
+            area.left() + PAD_X, area.top() + (area.height() - layout.lineCount() * _line_height(font)) // 2
+        )
+        for marked in _marked_areas(cell, layout):
+            marked.translate(corner)
+            painter.fillRect(marked, QColor(theme.mark))
+            painter.fillRect(QRectF(marked.left(), marked.bottom() - 1, marked.width(), 2), QColor(theme.mark_line))
+        painter.setPen(QColor(theme.text))
+        layout.draw(painter, corner)
+        _paint_aside(painter, area, cell.aside, font)
+        painter.restore()
+
+
+class RecordHeads(QHeaderView):
+    def __init__(self, model: GridModel) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._model = model
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().height() + 15)
+
+    def paintSection(self, painter: QPainter, area: QRect, position: int) -> None:
+        model, theme, font = self._model, colours(), self.font()
+        if position >= len(model.heads):
+            return
+        head, is_golden, height = model.heads[position], position == model.golden_column, self.fontMetrics().height()
+        painter.save()
+        painter.fillRect(area, QColor(theme.gold if is_golden else theme.surface))
+        _paint_edges(painter, area, model, position)
+        title = QRect(area.left() + PAD_X, area.top() + 6, area.width() - PAD_X - 4, height + 1)
+        detail = title.translated(0, height + 2)
+        if is_golden:
+            _paint_aside(painter, detail.adjusted(0, 0, 4, 0), "rule · record" if position > 1 else "", font)
+        else:
+            badge = QRect(title.left(), title.top(), 17 if position < 9 else 23, height + 1)
+            plain, chosen = (theme.muted, theme.surface, theme.control), (theme.on_accent, theme.accent, theme.accent)
+            painter.setFont(font)
+            paint_key_cap(painter, badge, str(position + 1), *(chosen if position in model.pair else plain))
+            title.setLeft(badge.right() + 6)
+        paint_line(painter, title, head.title, font_like(font, bold=True), theme.text)
+        paint_line(painter, detail, head.detail, font_like(font, 0.86), theme.gold_text if is_golden else theme.muted)
+        painter.restore()
+
+
+def _paint_edges(painter: QPainter, area: QRect, model: GridModel, position: int) -> None:
+    theme = colours()
+    painter.fillRect(QRect(area.left(), area.bottom(), area.width(), 1), QColor(theme.line))
+    if model.heads[position].starts_group:
+        edge = theme.gold_line if position == model.golden_column else theme.border
+        painter.fillRect(QRect(area.left(), area.top(), 1, area.height()), QColor(edge))
+
+
+def _paint_aside(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
+    painter.setFont(font_like(font, _ASIDE_SCALE))
+    painter.setPen(QColor(colours().gold_text))
+    painter.drawText(area.adjusted(0, 0, -PAD_X, -1), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _aside_width(cell: Cell, font: QFont) -> int:
+    return QFontMetrics(font_like(font, _ASIDE_SCALE)).horizontalAdvance(cell.aside) + 8 if cell.aside else 0
+
+
+def _line_height(font: QFont) -> int:
+    return QFontMetrics(font).height() + 1
+
+
+def _laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
+    layout = QTextLayout(cell.text.replace("\n", "\N{LINE SEPARATOR}"), font)
+    wrapping = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(wrapping)
+    bold, faint = QTextCharFormat(), QTextCharFormat()
+    bold.setFontWeight(QFont.Weight.DemiBold.value)
+    faint.setForeground(QColor(colours().muted))
+    styled = [(cell.bold, bold), (None if cell.faint_from is None else (cell.faint_from, len(cell.text)), faint)]
+    layout.setFormats([_format_range(cell.text, *span, style) for span, style in styled if span])
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width - 2 * PAD_X - _aside_width(cell, font))
+        line.setPosition(QPointF(0, line.lineNumber() * _line_height(font)))
+    layout.endLayout()
+    return layout
+
+
+def _format_range(text: str, start: int, end: int, style: QTextCharFormat) -> Any:
+    made: Any = QTextLayout.FormatRange()  # PySide's stubs lack its attributes
+    made.start, made.length, made.format = _units(text[:start]), _units(text[start:end]), style
+    return made
+
+
+def _marked_areas(cell: Cell, layout: QTextLayout) -> list[QRectF]:
+    areas = []
+    for line in map(layout.lineAt, range(layout.lineCount())):
+        for start, end in cell.marks:
+            first = max(_units(cell.text[:start]), line.textStart())
+            last = min(_units(cell.text[:end]), line.textStart() + line.textLength())
+            if first < last:
+                left, right = sorted(cast(tuple[float, int], line.cursorToX(each))[0] for each in (first, last))
+                areas.append(QRectF(math.floor(left), line.y(), math.ceil(right - left), math.floor(line.height())))
+    return areas
+
+
+def _units(text: str) -> int:
+    """Qt counts text in UTF-16 units, of which an emoji takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

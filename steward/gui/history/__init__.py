@@ -1,0 +1,1 @@
+"""Every action, with undo and redo."""

@@ -1,0 +1,68 @@
+"""Every action, newest first. Any one decision can be undone or redone."""
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from steward.decisions import UNDOABLE, Action
+from steward.gui.backend import Backend
+from steward.gui.history.model import HEADERS, HistoryModel
+from steward.gui.screen import Routes, Screen
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
+from steward.gui.widgets.tables import make_plain
+from steward.gui.widgets.text import Label, shortened
+
+_WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
+
+
+class HistoryScreen(Screen):
+    title = "History"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes)
+        self.table, self.model = QTableView(), HistoryModel(backend, self)
+        make_plain(self.table, "Actions, newest first")
+        self.table.setProperty("role", "table")
+        self.table.setModel(self.model)
+        for name, width in _WIDTHS.items():
+            self.table.setColumnWidth(HEADERS.index(name), width)
+        self.table.horizontalHeader().setSectionResizeMode(HEADERS.index("What"), QHeaderView.ResizeMode.Stretch)
+        self.details = Label(wrap=True)
+        self.undo = button("Undo this decision", lambda: routes.undo.emit(self._selected().id))
+        self.redo = button("Redo this decision", lambda: routes.redo.emit(self._selected().id))
+        self.look = button(
+            "Show its records", lambda: routes.records.emit(self.workspace.records_of(self._selected().id))
+        )
+        head = page_head("History", "Everything done here. Undoing one decision leaves the later ones standing.")
+        foot = row(self.undo, self.redo, self.look, STRETCH)
+        self.setLayout(
+            column(head, (card(self.table, margins=4), 1), card(self.details), foot, spacing=10, margins=PAGE_MARGINS)
+        )
+        self.table.selectionModel().currentChanged.connect(self._show_details)
+        self.table.doubleClicked.connect(self.look.click)
+        self.setFocusProxy(self.table)
+
+    def refresh(self) -> None:
+        was_on = self._selected() if self.table.currentIndex().isValid() else None
+        self.model.reload()
+        self.table.setCurrentIndex(self.model.index(self.model.position_of(was_on.id) if was_on else 0, 0))
+        self._show_details()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The next visit starts at the newest action."""
+        self.table.selectionModel().clear()
+
+    def _selected(self) -> Action:
+        return self.model.action_at(self.table.currentIndex().row())
+
+    def _show_details(self) -> None:
+        action = self._selected() if self.table.currentIndex().isValid() else None
+        self.undo.setEnabled(bool(action and action.can_be_undone))
+        self.redo.setEnabled(bool(action and action.undone))
+        self.look.setEnabled(bool(action and self.workspace.records_of(action.id)))
+        if action is None:
+            self.details.setText("Nothing has happened yet. Import a file under Sources.")
+            return
+        lines = [shortened(action.summary, 500), action.note and f"Note: {shortened(action.note, 500)}"]
+        lines.append("" if action.type in UNDOABLE else "This is not a decision, so it cannot be undone.")
+        self.details.setText("\n".join(filter(None, lines)))

@@ -1,0 +1,156 @@
+"""The menu bar, and the sheet that lists every key."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from steward.gui.theme import APPEARANCES
+from steward.gui.widgets.controls import action
+from steward.gui.widgets.dialogs import tell
+from steward.gui.widgets.layouts import form, row
+from steward.gui.widgets.text import Label, caption, workspace_name
+from steward.gui.workbench import SCREENS
+
+if TYPE_CHECKING:
+    from steward.gui.window import MainWindow
+
+_Standard = QKeySequence.StandardKey
+_DESK_KEYS = {
+    "A": "Accept, merge or approve",
+    "N": "Not the same",
+    "S": "Split into groups",
+    "L": "Leave for later",
+    "E": "Edit a golden value",
+    "T": "Add a note to the decision",
+    "↑ ↓": "Previous or next item",
+    "V": "Go to the values (Esc returns)",
+    "P": "Pick the value under the cursor",
+    "U": "Unlock the field under the cursor",
+    "F": "Show or hide the other fields",
+    "K": "Records: keep to compare",
+    "W": "Records: why are they apart?",
+}
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        bar = window.menuBar()
+        file, edit, self.decide, view, help_ = map(bar.addMenu, ("&File", "&Edit", "&Decide", "&View", "&Help"))
+        self.import_files = self._add(file, "&Import files…", window.choose_files, "Ctrl+I")
+        self.open = self._add(file, "&Open a workspace…", window.choose_workspace, _Standard.Open)
+        self.recent = file.addMenu("Open &recent")
+        self.sample = self._add(file, "Try the &sample", window.try_sample)
+        file.addSeparator()
+        self.match = self._add(file, "&Match", partial(self._match, False), "Ctrl+R")
+        self.refit = self._add(file, "Re&fit", partial(self._match, True), "Ctrl+Shift+R")
+        self.export = self._add(file, "&Export…", partial(window.go_to, "Export"), "Ctrl+E")
+        file.addSeparator()
+        self.close = self._add(file, "&Close the workspace", window.close_workspace, _Standard.Close)
+        self._add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        self.undo = self._add(edit, "&Undo", self._undo, _Standard.Undo)
+        self.redo = self._add(edit, "&Redo", self._redo)
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        edit.addSeparator()
+        self.find = self._add(edit, "&Find", self._find, _Standard.Find)
+        self.screens = [
+            self._add(view, screen.title, partial(window.go_to, screen.title), f"Ctrl+{number}")
+            for number, screen in enumerate(SCREENS, 1)
+        ]
+        view.addSeparator()
+        appearance, group = view.addMenu("&Appearance"), QActionGroup(self)
+        self.appearances = {
+            name: self._add(appearance, text, partial(window.set_appearance, name))
+            for name, text in APPEARANCES.items()
+        }
+        for name, entry in self.appearances.items():
+            entry.setCheckable(True)
+            entry.setChecked(name == window.appearance)
+            group.addAction(entry)
+        self.keys = self._add(help_, "&Keyboard shortcuts", self._show_keys, "F1")
+        self.about = self._add(help_, "&About Steward", self._show_about)
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def follow_state(self) -> None:
+        window, backend = self._window, self._window.backend
+        is_idle = not (backend.writing and backend.writing.title)
+        bench = window.bench if is_idle and window.import_page is None else None
+        self.import_files.setEnabled(is_idle)
+        for entry in (self.open, self.sample):
+            entry.setEnabled(is_idle and window.import_page is None)
+        for entry in (self.match, self.refit, self.export, self.close, self.find, *self.screens):
+            entry.setEnabled(bench is not None)
+        for entry, verb, target in (
+            (self.undo, "&Undo", bench and backend.workspace.next_undo()),
+            (self.redo, "&Redo", bench and backend.workspace.next_redo()),
+        ):
+            entry.setEnabled(bool(target))
+            entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
+        offered = bench.current.decision_actions() if bench else []
+        if offered != self.decide.actions():
+            for entry in self.decide.actions():
+                self.decide.removeAction(entry)
+            self.decide.addActions(offered)
+        self.decide.setEnabled(bool(offered))
+        self.recent.setEnabled(self.open.isEnabled() and not self.recent.isEmpty())
+
+    def show_recent(self) -> None:
+        for entry in self.recent.actions():
+            self.recent.removeAction(entry)
+            entry.deleteLater()
+        for path in self._window.preferences.recent():
+            self.recent.addAction(caption(workspace_name(path)), partial(self._window.open_workspace, path))
+
+    def _add(self, menu: QMenu, text: str, triggered: Callable[[], object], keys: str | _Standard = "") -> QAction:
+        made = action(self._window, text, triggered, keys)
+        menu.addAction(made)
+        return made
+
+    def _match(self, refit: bool) -> None:
+        if bench := self._window.bench:
+            bench.match(refit)
+
+    def _undo(self) -> None:
+        if (bench := self._window.bench) and (target := self._window.backend.workspace.next_undo()):
+            bench.undo(target.id)
+
+    def _redo(self) -> None:
+        if (bench := self._window.bench) and (target := self._window.backend.workspace.next_redo()):
+            bench.redo(target.id)
+
+    def _find(self) -> None:
+        if bench := self._window.bench:
+            box = bench.current.search_box()
+            if box is None or not box.isVisible():
+                bench.go_to(bench.records)
+                box = bench.records.search
+            box.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _show_keys(self) -> None:
+        entries = (
+            self.undo,
+            self.redo,
+            self.find,
+            self.import_files,
+            self.open,
+            self.match,
+            self.export,
+            *self.screens,
+        )
+        anywhere = {
+            entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
+            for entry in entries
+        }
+        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in (_DESK_KEYS, anywhere)]
+        message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
+        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=640)
+
+    def _show_about(self) -> None:
+        about = "Turns messy contact and company lists into golden records that a person stands behind."
+        tell(self._window, f"Steward {version('steward')}", f"{about} Your data never leaves this computer.")

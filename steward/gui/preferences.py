@@ -1,0 +1,35 @@
+"""What the window remembers between runs. It holds no imported data."""
+
+import json
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings
+
+_MOST_RECENT = 6
+
+
+class Preferences:
+    def __init__(self, settings: QSettings) -> None:
+        self._settings = settings
+
+    def recent(self) -> list[Path]:
+        """The workspaces opened last that are still there, newest first."""
+        paths = map(Path, json.loads(self.text("recent", "[]")))
+        return [path for path in paths if path.is_file()]
+
+    def add_recent(self, path: Path) -> None:
+        paths = list(dict.fromkeys([path.resolve(), *self.recent()]))[:_MOST_RECENT]
+        self.set_text("recent", json.dumps([str(each) for each in paths]))
+
+    def text(self, key: str, default: str = "") -> str:
+        return str(self._settings.value(key, default))
+
+    def set_text(self, key: str, value: str) -> None:
+        self._settings.setValue(key, value)
+
+    def geometry(self) -> QByteArray:
+        saved = self._settings.value("geometry")
+        return saved if isinstance(saved, QByteArray) else QByteArray()
+
+    def set_geometry(self, geometry: QByteArray) -> None:
+        self._settings.setValue("geometry", geometry)

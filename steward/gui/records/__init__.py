@@ -1,0 +1,1 @@
+"""Searching and working on any entity."""

@@ -1,0 +1,136 @@
+"""Working through the queue, or through a spot check, one item at a time."""
+
+from collections.abc import Sequence
+
+from steward.entities import Status
+from steward.gui.backend import Backend
+from steward.gui.desk.desk import Purpose
+from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.review.spot_check import SpotCheckPanel
+from steward.gui.screen import Routes
+from steward.gui.widgets.controls import Choice, button
+from steward.gui.widgets.layouts import row
+from steward.gui.widgets.paged_list import Entry, Loader
+from steward.wording import counted, percent
+from steward.workspace import QUEUE_ORDERS
+
+_ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason"}
+
+
+class ReviewScreen(DeskScreen):
+    title = "Review"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes, "Items to review", "Search the queue")
+        self._is_checking = False
+        self._go_to: Sequence[int] | None = None
+        """The items to select at the next refresh, the most wanted first. None stays in place."""
+        orders = ((each, _ORDER_NAMES.get(each, f"{each.capitalize()} first")) for each in QUEUE_ORDERS)
+        self.order, self.spot_check = Choice("Order of the queue", orders), SpotCheckPanel(backend)
+        self.to_queue = button("Queue", lambda: self._switch(checking=False))
+        self.to_spot_check = button("Spot check", lambda: self._switch(checking=True))
+        for each in (self.to_queue, self.to_spot_check):
+            each.setCheckable(True)
+        self.lay_out(row(self.to_queue, self.to_spot_check, spacing=6), self.search, self.order, self.spot_check)
+        self.search.settled.connect(self._start_over)
+        self.order.chosen.connect(self._start_over)
+        self.order.chosen.connect(self.list.setFocus)
+        self.list.moved.connect(self._show_selected)
+        self.desk.settled.connect(self._move_on)
+
+    def refresh(self) -> None:
+        self.to_queue.setChecked(not self._is_checking)
+        self.to_spot_check.setChecked(self._is_checking)
+        self.spot_check.setVisible(self._is_checking)
+        for widget in (self.search, self.order):
+            widget.setVisible(not self._is_checking)
+        load: Loader
+        if self._is_checking:
+            ids, load = self.spot_check.refresh(), self.spot_check.entries
+        else:
+            ids, load = self.workspace.queue(self.search.text(), self.order.value), self._entries
+        wanted = self._in_place() if self._go_to is None else self._go_to
+        still_open, self._go_to = set(ids), None
+        self.list.fill(ids, load, [key for key in wanted if key in still_open][:1])
+        self._show_selected()
+
+    def reveal(self, records: list[int]) -> bool:
+        """Prepare to show the open item that holds one of the records, if there is one."""
+        if self._is_checking:
+            sampled = [each[0] for each in self.workspace.spot_check().open if not set(each).isdisjoint(records)]
+            if sampled:
+                self._go_to = sampled
+                return True
+        items = [each.entity.item for each in self.workspace.entities(records) if each.entity.item]
+        if items:
+            self._is_checking, self._go_to = False, items
+            if items[0] not in self.workspace.queue(self.search.text()):
+                self.search.clear()
+        return bool(items)
+
+    def _in_place(self) -> list[int]:
+        """The item on the desk, under whichever id it has now; or else those after it."""
+        if self.desk.view is None:
+            return []
+        now = self.workspace.entities([self.desk.view.records[0].id])[0].entity.item
+        return [*self.list.selected_ids(), *([now] if now else []), *self._following()]
+
+    def _following(self) -> list[int]:
+        return self.list.ids[self.list.currentIndex().row() + 1 :]
+
+    def _move_on(self) -> None:
+        self._go_to = self._following()
+
+    def _start_over(self) -> None:
+        self._go_to = ()
+        self.refresh()
+
+    def _switch(self, checking: bool) -> None:
+        self._is_checking = checking
+        self._start_over()
+        self.list.setFocus()
+
+    def _clear_search(self) -> None:
+        self.search.clear()
+        self._start_over()
+
+    def _entries(self, items: Sequence[int]) -> dict[int, Entry]:
+        return {
+            key: Entry(
+                each.label,
+                percent(each.item.probability),
+                f"{'Later' if each.item.postponed else counted(each.item.records, 'record')} · {each.item.reason}",
+            )
+            for key, each in self.workspace.queue_rows(items).items()
+        }
+
+    def _show_selected(self) -> None:
+        selected = self.list.selected_ids()
+        if selected and self._is_checking:
+            self.show_on_desk(self.workspace.cluster(selected), Purpose.SPOT_CHECK)
+        elif selected and (view := self.workspace.review_item(selected[0])):
+            self.show_on_desk(view, Purpose.REVIEW)
+        elif self.list.ids:
+            self.show_empty("Choose an item", "Select one in the list to see its records side by side.")
+        else:
+            self._show_why_empty()
+
+    def _show_why_empty(self) -> None:
+        summary = self.workspace.summary()
+        if not summary.records:
+            self.show_no_records()
+        elif self._is_checking:
+            self.show_empty("Spot check", *self.spot_check.invitation(summary.entities[Status.AUTO]))
+        elif summary.review_items:
+            advice = "Try fewer words, or look under Records, which also has everything that is settled."
+            self.show_empty("No item matches your search", advice, ("Clear the search", self._clear_search))
+        elif self.workspace.needs_match():
+            advice = "Match the records, and any doubtful duplicates will wait for you here."
+            self.show_empty("Nothing to review yet", advice, ("Match now", lambda: self.routes.match.emit(False)))
+        else:
+            self.show_empty(
+                "Nothing left to review",
+                "Every question is answered. Export the golden records, or first check some automatic merges.",
+                ("Go to Export", self.routes.export.emit),
+                ("Start a spot check", self.to_spot_check.click),
+            )

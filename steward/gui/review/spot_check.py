@@ -1,0 +1,56 @@
+"""Drawing a sample of automatic merges, and how it has come out so far."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.widgets.controls import Number, button
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.empty_state import NextStep
+from steward.gui.widgets.layouts import column, form
+from steward.gui.widgets.paged_list import Entry
+from steward.gui.widgets.text import Label
+from steward.wording import counted
+
+_USUAL_SIZE = 50
+_PURPOSE = "Look at a random sample of the merges that nobody has seen, to learn how often they are right."
+
+
+class SpotCheckPanel(QWidget):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self.summary = Label(role="info", wrap=True)
+        self.draw = button("Draw a new sample…", self._ask_for_size)
+        self.setLayout(column(self.summary, self.draw, spacing=6))
+
+    def refresh(self) -> list[int]:
+        """Returns a record of each entity that is still to be checked."""
+        check = self._backend.workspace.spot_check()
+        self.summary.setText(check.summary)
+        return list(dict.fromkeys(members[0] for members in check.open))
+
+    def entries(self, records: Sequence[int]) -> dict[int, Entry]:
+        return {
+            each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {each.id}")
+            for each in self._backend.workspace.entities(records)
+        }
+
+    def invitation(self, unseen: int) -> tuple[str] | tuple[str, NextStep]:
+        """What to say, and offer, when nothing is left to check."""
+        check = self._backend.workspace.spot_check()
+        if not unseen:
+            return (f"{check.summary} There are no unseen merges to draw from, so go on to the queue or to Export.",)
+        return check.summary if check.drawn else _PURPOSE, ("Draw a sample…", self._ask_for_size)
+
+    def _ask_for_size(self) -> None:
+        dialog, size = Dialog(self, "Draw a spot check", "Draw"), Number("Merges to check", _USUAL_SIZE, 1, 1000)
+        advice = f"{_PURPOSE} A larger sample gives a surer figure. It takes the place of any earlier sample."
+        dialog.lay_out(Label(advice, wrap=True), form(("Merges to check", size)))
+        size.setFocus()
+        size.selectAll()
+        dialog.ask(lambda: self._draw(int(size.value())))
+
+    def _draw(self, size: int) -> None:
+        self._backend.decide(lambda workspace: workspace.draw_spot_check(size))

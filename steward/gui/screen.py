@@ -1,0 +1,51 @@
+"""What every screen of an open workspace has in common."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.backend import Backend
+from steward.workspace import Workspace
+
+
+class Routes(QObject):
+    """How a screen asks for something that lives elsewhere in the window."""
+
+    import_files = Signal()
+    match = Signal(bool)
+    """Whether to refit."""
+    matched = Signal(object)
+    """A `MatchReport` to show."""
+    review = Signal(list)
+    """Records whose item to open; none for the queue as it stands."""
+    records = Signal(list)
+    """Records whose entities to show side by side."""
+    entity_list = Signal(str, list)
+    """A title, and the entity ids to list under it."""
+    export = Signal()
+    undo = Signal(int)
+    redo = Signal(int)
+
+
+class Screen(QWidget):
+    title = ""
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__()
+        self.backend, self.routes = backend, routes
+        self.setAccessibleName(self.title)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.backend.workspace
+
+    def refresh(self) -> None:
+        """Read the workspace again. Called when the screen comes into view, and after each change while it is."""
+        raise NotImplementedError
+
+    def decision_actions(self) -> list[QAction]:
+        """What the Decide menu offers here."""
+        return []
+
+    def search_box(self) -> QWidget | None:
+        return None

@@ -1,0 +1,1 @@
+"""Importing files, and the sources that they made."""

@@ -1,0 +1,54 @@
+"""One file on its way in: how it was read, and what the steward has corrected."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from steward.errors import StewardError
+from steward.kinds import Kind
+from steward.sources import Source
+from steward.workspace import ImportPlan, plan_import, without_option_hints
+
+
+@dataclass
+class Draft:
+    path: Path
+    source: str
+    encoding: str | None = None
+    sheet: str | None = None
+    plan: ImportPlan | None = None
+    problem: str = ""
+    """Why there is no plan."""
+    corrections: dict[str, str] = field(default_factory=dict)
+    """By header. They outlast a new guess."""
+
+    def read(self, kind: str | None, known: Sequence[Source]) -> None:
+        """Slow, so not for the UI thread."""
+        try:
+            plan = plan_import(self.path, kind, known, source=self.source, encoding=self.encoding, sheet=self.sheet)
+        except StewardError as error:
+            self.plan, self.problem = None, without_option_hints(error)
+        else:
+            self._adopt(plan)
+
+    def propose(self, kind: Kind, known: Sequence[Source]) -> None:
+        if self.plan:
+            self._adopt(ImportPlan.propose(self.plan.table, kind, self.source, known))
+
+    def correct(self, header: str, target: str) -> None:
+        assert self.plan is not None
+        self.plan.map_column(header, target)
+        self.corrections.pop(header, None)
+        self.corrections[header] = target
+
+    def _adopt(self, plan: ImportPlan) -> None:
+        for header, target in self.corrections.items():
+            if header in plan.mapping and target in plan.kind.targets():
+                plan.map_column(header, target)
+        if earlier := self.plan:
+            plan.snapshot, plan.dates = earlier.snapshot, earlier.dates
+            if earlier.source == plan.source:
+                plan.region = earlier.region
+                if earlier.table.headers == plan.table.headers:
+                    plan.id_column = earlier.id_column
+        self.plan, self.problem = plan, ""

@@ -1,0 +1,169 @@
+"""The preview of one file: its settings, and each column's samples beside its field."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from PySide6.QtCore import QLocale, Signal
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.sources.draft import Draft
+from steward.gui.widgets.controls import Choice
+from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
+from steward.gui.widgets.tables import TextTable
+from steward.gui.widgets.text import Label, one_line, shortened
+from steward.kinds import OPTED_IN
+from steward.sources import Source
+from steward.wording import counted, joined
+from steward.workspace import ImportPlan
+
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese (simplified)",
+    "big5": "Chinese (traditional)",
+    "cp949": "Korean",
+}
+_DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
+_CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
+_MOST_SET_ASIDE_SHOWN = 20
+
+
+class FileForm(QWidget):
+    reread_needed = Signal()
+
+    def __init__(self, draft: Draft, known: Sequence[Source]) -> None:
+        super().__init__()
+        self.draft, self._known = draft, known
+        self.source = Choice("Source name", ((each.name, each.name) for each in known))
+        self.source.setEditable(True)
+        self.source.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        # Completing "crm" to a known "crm-old" would import into the wrong source.
+        self.source.setCompleter(None)  # type: ignore[arg-type]
+        self.source.setEditText(draft.source)
+        self.id_column, self.contents = Choice("Id column"), Choice("What the file holds", _CONTENTS.items())
+        self.region, self.dates = (
+            Choice("Country of phone numbers", _countries()),
+            Choice("Date order", _DATE_ORDERS.items()),
+        )
+        self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
+        self.columns = TextTable("Columns", ["Column in the file", "Sample values", "Import as"], stretch=1)
+        self.targets: dict[str, Choice] = {}
+        self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)
+        self.notes, self.problem = Label(role="muted", wrap=True), Label(role="danger", wrap=True)
+        self.set_aside = Label(role="caution", wrap=True)
+        self._form = form(
+            *(("Source name", self.source), ("Id column", self.id_column), ("The file holds", self.contents)),
+            *(
+                ("Phone country", self.region),
+                ("Dates", self.dates),
+                ("Encoding", self.encoding),
+                ("Sheet", self.sheet),
+            ),
+        )
+        about = (self.problem, self._form, self._effect, self._consent, self.set_aside, self.notes, STRETCH)
+        settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
+        settings.setFixedWidth(400)
+        self.setLayout(row(settings, (card(self.columns, margins=4), 1), spacing=10))
+        self.source.editTextChanged.connect(self._rename)
+        for choice in (self.id_column, self.contents, self.region, self.dates):
+            choice.chosen.connect(self._take_settings)
+        for choice in (self.encoding, self.sheet):
+            choice.chosen.connect(self._reread)
+        self.show_draft()
+
+    def show_draft(self) -> None:
+        draft, plan = self.draft, self.draft.plan
+        self.problem.say(draft.problem)
+        found = plan.table.encoding if plan and not draft.encoding else ""
+        automatic = f"Found: {_ENCODINGS.get(found, found)}" if found else "Tell from the file"
+        self.encoding.set_options([(None, automatic), *_ENCODINGS.items()], draft.encoding)
+        for widget in (self.source, self.id_column, self.contents, self.region, self.dates):
+            widget.setEnabled(plan is not None)
+        if plan:
+            self._show_plan(plan)
+        else:
+            self.columns.fill([])
+            for label in (self._effect, self._consent, self.set_aside, self.notes):
+                label.say("")
+        self._form.setRowVisible(self.sheet, self.sheet.count() > 0)
+        self._form.setRowVisible(self.encoding, self.sheet.count() == 0)
+
+    def _show_plan(self, plan: ImportPlan) -> None:
+        table = plan.table
+        self.id_column.set_options(
+            [(None, "None: rows are known by content"), *zip(table.headers, table.headers, strict=True)], plan.id_column
+        )
+        self.sheet.set_options(zip(table.sheets, table.sheets, strict=True), table.sheet)
+        self.contents.set_value(plan.snapshot)
+        self.region.set_value(plan.region)
+        self.dates.set_value(plan.dates)
+        self.notes.say("\n".join(table.notes))
+        rows = [
+            f"Line {each.line}: {each.reason} “{shortened(one_line(', '.join(each.cells)), 60)}”"
+            for each in table.set_aside[:_MOST_SET_ASIDE_SHOWN]
+        ]
+        heading = f"{counted(len(table.set_aside), 'row')} will be set aside. You can export them afterwards."
+        self.set_aside.say("\n".join([heading, *rows]) if rows else "")
+        self.columns.fill([header, "  ·  ".join(plan.samples(header)) or "(empty)", ""] for header in table.headers)
+        self.targets = {header: Choice(f"Import {header} as", plan.kind.targets().items()) for header in table.headers}
+        for position, (header, choice) in enumerate(self.targets.items()):
+            choice.chosen.connect(partial(self._correct, header))
+            self.columns.setCellWidget(position, 2, choice)
+        self.columns.setColumnWidth(2, 262)
+        self._show_effects(plan)
+
+    def _show_effects(self, plan: ImportPlan) -> None:
+        for header, choice in self.targets.items():
+            choice.set_value(plan.mapping[header])
+        rows = counted(len(plan.table.rows), "row")
+        is_known = any(each.name == plan.source for each in self._known)
+        effect = f"{rows} will update the source “{plan.source}”." if is_known else f"{rows} will make a new source."
+        self._effect.say(effect + (" Its records that this file lacks will be retired." if plan.snapshot else ""))
+        consent = {OPTED_IN, *(name for name, each in plan.kind.fields.items() if each.is_consent)}
+        headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in consent])
+        self._consent.say(
+            f"Opt-outs are read from {headers}."
+            if headers
+            else "No column is read as an opt-out. If the file has one, import it as “Opted out”."
+        )
+
+    def _correct(self, header: str) -> None:
+        assert self.draft.plan is not None
+        self.draft.correct(header, self.targets[header].value)
+        self._show_effects(self.draft.plan)
+
+    def _take_settings(self) -> None:
+        plan = self.draft.plan
+        assert plan is not None
+        plan.id_column, plan.snapshot = self.id_column.value, self.contents.value
+        plan.region, plan.dates = self.region.value, self.dates.value
+        self._show_effects(plan)
+
+    def _rename(self, name: str) -> None:
+        draft, was = self.draft, self.draft.source
+        draft.source = name.strip()
+        if draft.plan and any(each.name in (was, draft.source) for each in self._known):
+            draft.propose(draft.plan.kind, self._known)
+            self.show_draft()
+        elif draft.plan:
+            draft.plan.source = draft.source
+            self._show_effects(draft.plan)
+
+    def _reread(self) -> None:
+        self.draft.encoding, self.draft.sheet = self.encoding.value, self.sheet.value
+        self.reread_needed.emit()
+
+
+@cache
+def _countries() -> list[tuple[str, str]]:
+    named = {QLocale.territoryToCode(each): QLocale.territoryToString(each) for each in QLocale.Country}
+    return sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda each: each[1])

@@ -1,0 +1,86 @@
+"""The sources, each with the report of its last import."""
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screen import Routes, Screen
+from steward.gui.sources.run_report import RunReport
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, refill, row, scrolled
+from steward.gui.widgets.tables import TextTable
+from steward.gui.widgets.text import Label, moment, tooltip
+from steward.workspace.importing import SourceSummary
+
+_HEADERS = (
+    "Source",
+    "Records",
+    "Last import",
+    "Rows read",
+    "New",
+    "Changed",
+    "Unchanged",
+    "Set aside",
+    "Retired",
+    "File",
+)
+
+
+class SourcesScreen(Screen):
+    title = "Sources"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes)
+        self._sources: list[SourceSummary] = []
+        self.table, self.report, self._details = TextTable("Sources", _HEADERS), RunReport(routes), column()
+        self.match = button("Match", lambda: routes.match.emit(False))
+        self.refit = button("Refit", lambda: routes.match.emit(True))
+        self.match.setToolTip(tooltip("Look for duplicates among the records that are new or changed."))
+        self.refit.setToolTip(tooltip("Learn the weights again, from your decisions too, and score every record."))
+        add = button("Import files…", routes.import_files.emit, "primary")
+        head = page_head(
+            "Sources",
+            "The lists that this workspace is made from. Drop files here to import them.",
+            self.match,
+            self.refit,
+            add,
+        )
+        below = row((self.report, 1), (card(scrolled(self._details), margins=14), 1), spacing=10)
+        self.setLayout(column(head, (card(self.table, margins=4), 2), (below, 3), spacing=10, margins=PAGE_MARGINS))
+        self.table.itemSelectionChanged.connect(self._show_details)
+        self.setFocusProxy(self.table)
+
+    def refresh(self) -> None:
+        selected = max(self.table.currentRow(), 0)
+        self._sources = self.workspace.source_summaries()
+        self.table.fill(map(_cells, self._sources))
+        self.table.selectRow(selected)
+        for each in (self.match, self.refit):
+            each.setEnabled(bool(self._sources))
+        self._show_details()
+
+    def _show_details(self) -> None:
+        if not self._sources:
+            advice = Label("Choose Import files, or drop CSV or Excel files on this window.", "muted", wrap=True)
+            refill(self._details, Label("No sources yet", "heading"), advice, STRETCH)
+            return
+        report, labels = self._sources[self.table.currentRow()].last_import, self.workspace.kind.targets()
+        read_as = (
+            f"{header} → {'Id' if header == report.id_column else labels.get(target, target)}"
+            for header, target in report.mapping.items()
+        )
+        parts: list[QWidget] = [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
+        if report.notes:
+            parts.append(Label("\n".join(report.notes), "caution", wrap=True))
+        refill(self._details, *parts, Label("\n".join(read_as), "muted", wrap=True), STRETCH)
+
+
+def _cells(source: SourceSummary) -> list[str]:
+    last = source.last_import
+    counts = (last.read, last.new, last.changed, last.unchanged, last.set_aside, last.retired)
+    return [
+        source.name,
+        f"{source.records:,}",
+        moment(source.imported_at),
+        *(f"{each:,}" for each in counts),
+        last.file,
+    ]

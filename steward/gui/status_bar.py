@@ -1,0 +1,52 @@
+"""The last outcome with a way to take it back, and the day's tally."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QStatusBar
+
+from steward.decisions import Action
+from steward.gui.backend import Backend
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import STRETCH, framed, row
+from steward.gui.widgets.text import ElidedLabel, Label
+
+
+class StatusBar(QStatusBar):
+    """Nothing goes through `showMessage`, which any menu would wipe."""
+
+    def __init__(self, backend: Backend, take_back: Callable[[], object]) -> None:
+        super().__init__()
+        self._backend = backend
+        self.offered: Action | None = None
+        self.message, self.tally = ElidedLabel(role="muted"), Label(role="muted")
+        self.link = button("", take_back, "link")
+        self.setSizeGripEnabled(False)
+        self.addPermanentWidget(
+            framed(row(self.message, self.link, STRETCH, self.tally, spacing=4, margins=(10, 0, 8, 0))), 1
+        )
+        self.setMinimumHeight(self.link.sizeHint().height() + 6)
+        self.link.hide()
+        backend.said.connect(self.say)
+        backend.changed.connect(self.show_tally)
+
+    def say(self, text: str, action: int = 0) -> None:
+        self.message.setText(text)
+        self.offered = self._reversible(action) if action else None
+        self.link.setVisible(self.offered is not None)
+        if self.offered:
+            name, keys = ("Redo", "Ctrl+Shift+Z") if self.offered.undone else ("Undo", "Ctrl+Z")
+            self.link.setText(f"{name} ({QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)})")
+
+    def show_tally(self) -> None:
+        summary = self._backend.workspace.summary() if self._backend.is_open else None
+        self.tally.setText(
+            f"{summary.decided_today:,} decided today · {summary.review_items:,} left" if summary else ""
+        )
+
+    def _reversible(self, action: int) -> Action | None:
+        """The action, if the Undo or Redo keys would reverse that very one."""
+        workspace = self._backend.workspace
+        return next(
+            (each for each in (workspace.next_undo(), workspace.next_redo()) if each and each.id == action), None
+        )

@@ -1,0 +1,1 @@
+"""The first screen, before a workspace is open."""

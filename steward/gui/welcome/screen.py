@@ -1,0 +1,56 @@
+"""Three ways in: files, a workspace, or the sample."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, refill, row
+from steward.gui.widgets.text import ElidedLabel, Label, shortened, tooltip, workspace_name
+
+
+class WelcomeScreen(QWidget):
+    files_wanted = Signal()
+    workspace_wanted = Signal()
+    sample_wanted = Signal()
+    recent_chosen = Signal(object)
+
+    def __init__(self, icon: QIcon) -> None:
+        super().__init__()
+        logo = Label()
+        logo.setPixmap(icon.pixmap(56, 56))
+        promise = Label("Find the duplicates in your lists, and make one clean record of each.", "lead")
+        head = row(logo, column(Label("Steward", "hero"), promise, spacing=0), STRETCH, spacing=14)
+        self.choose = button("Choose files…", self.files_wanted.emit, "primary")
+        self.sample = button("Try the sample", self.sample_wanted.emit)
+        self.open = button("Open a workspace…", self.workspace_wanted.emit)
+        invitation = [
+            Label("Drop CSV or Excel files here", "title"),
+            Label("Contacts, companies or places. Your data stays on this computer.", "muted"),
+        ]
+        for label in invitation:
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        drop = framed(column(*invitation, row(STRETCH, self.choose, STRETCH), spacing=12, margins=44), "drop")
+        self._recent = column(spacing=2)
+        about_sample = "About 2,000 invented contacts from three systems, already matched and ready to review."
+        resume = card(Label("Carry on", "heading"), self._recent, STRETCH, row(self.open, STRETCH), margins=16)
+        sample = card(
+            *(Label("New to Steward?", "heading"), Label(about_sample, "muted", wrap=True)),
+            *(STRETCH, row(self.sample, STRETCH)),
+            margins=16,
+        )
+        page = framed(column(head, drop, row((resume, 1), (sample, 1), spacing=14), spacing=18))
+        page.setFixedWidth(720)
+        self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
+        self.setFocusProxy(self.choose)
+
+    def show_recent(self, paths: list[Path]) -> None:
+        rows: list[Part] = []
+        for path in paths:
+            link = button(shortened(workspace_name(path), 28), partial(self.recent_chosen.emit, path), "link")
+            link.setToolTip(tooltip(str(path)))
+            rows.append(row(link, (ElidedLabel(f"in {path.parent.name}", "muted"), 1)))
+        refill(self._recent, *rows or [Label("Workspaces that you open will be listed here.", "muted", wrap=True)])

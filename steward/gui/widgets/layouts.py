@@ -1,0 +1,91 @@
+"""Layouts, written as nested calls."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+from steward.gui.widgets.text import ElidedLabel, Label
+
+STRETCH = None
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""A widget or a layout, alone or with its share of the spare room; or `STRETCH`."""
+Margins = int | tuple[int, int, int, int]
+PAGE_MARGINS = (16, 12, 16, 14)
+_Box = TypeVar("_Box", bound=QBoxLayout)
+
+
+def row(*parts: Part, spacing: int = 8, margins: Margins = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 8, margins: Margins = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def framed(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*parts: Part, spacing: int = 8, margins: Margins = 12) -> QFrame:
+    return framed(column(*parts, spacing=spacing, margins=margins), "card")
+
+
+def form(*rows: tuple[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    layout.setHorizontalSpacing(12)
+    layout.setVerticalSpacing(8)
+    for name, field in rows:
+        layout.addRow(Label(name, "muted"), field)
+    return layout
+
+
+def scrolled(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    area.setWidget(framed(layout, "scrolled"))
+    return area
+
+
+def page_head(title: str, says: str, *buttons: Part) -> QHBoxLayout:
+    return row((column(Label(title, "title"), ElidedLabel(says, "muted"), spacing=2), 1), *buttons)
+
+
+def refill(layout: QBoxLayout, *parts: Part) -> None:
+    """Replace what a layout holds."""
+    _empty(layout)
+    _add(layout, parts)
+
+
+def _empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            _empty(inner)
+
+
+def _filled(layout: _Box, parts: tuple[Part, ...], spacing: int, margins: Margins) -> _Box:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    _add(layout, parts)
+    return layout
+
+
+def _add(layout: QBoxLayout, parts: tuple[Part, ...]) -> None:
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)

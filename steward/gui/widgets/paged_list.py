@@ -1,0 +1,138 @@
+"""A list of any length, of which only the rows in view are read."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from steward.gui.theme import colours, font_like
+from steward.gui.widgets.tables import NO_PARENT, Index, make_plain
+from steward.gui.widgets.text import one_line, tooltip
+
+_PAGE = 20
+
+
+class Entry(NamedTuple):
+    title: str = ""
+    figure: str = ""
+    detail: str = ""
+
+
+Loader = Callable[[Sequence[int]], Mapping[int, Entry]]
+
+
+class PagedModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.ids: list[int] = []
+        self._load: Loader = lambda _: {}
+        self._entries: dict[int, Entry] = {}
+
+    def reset(self, ids: list[int], load: Loader) -> None:
+        self.beginResetModel()
+        self.ids, self._load, self._entries = ids, load, {}
+        self.endResetModel()
+
+    def entry(self, position: int) -> Entry:
+        if self.ids[position] not in self._entries:
+            start = position - position % _PAGE
+            page = self.ids[start : start + _PAGE]
+            # Another program may have settled one since the ids were read.
+            self._entries |= dict.fromkeys(page, Entry()) | dict(self._load(page))
+        return self._entries[self.ids[position]]
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.ids)
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else 1
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return ", ".join(filter(None, self.entry(index.row())))
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip("\n".join(filter(None, self.entry(index.row()))))
+        return None
+
+
+class PagedList(QTableView):
+    """A table of one column, because a QListView lays out every row."""
+
+    moved = Signal()
+    """A person changed the selection."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        make_plain(self, name)
+        self.entries = PagedModel(self)
+        self.setModel(self.entries)
+        self.setItemDelegate(_EntryDelegate(self))
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 20)
+        self._is_filling = False
+        self.selectionModel().selectionChanged.connect(self._report_move)
+
+    @property
+    def ids(self) -> list[int]:
+        return self.entries.ids
+
+    def selected_ids(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        spans = (selection.at(number) for number in range(selection.count()))
+        return [key for span in spans for key in self.ids[span.top() : span.bottom() + 1]]
+
+    def fill(self, ids: list[int], load: Loader, select: Sequence[int] = ()) -> None:
+        """Selects those of `select` that are there, or else the first row."""
+        scrolled_to = self.verticalScrollBar().value()
+        self._is_filling = True
+        self.entries.reset(ids, load)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled_to)
+        if ids:
+            indexes = [self.entries.index(ids.index(key), 0) for key in select if key in ids]
+            indexes = indexes or [self.entries.index(0, 0)]
+            self.setCurrentIndex(indexes[0])
+            for index in indexes:
+                self.selectionModel().select(QItemSelection(index, index), QItemSelectionModel.SelectionFlag.Select)
+            self.scrollTo(indexes[0])
+        self._is_filling = False
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are decisions here, and searching by them would read every row."""
+
+    def _report_move(self) -> None:
+        if not self._is_filling:
+            self.moved.emit()
+
+
+class _EntryDelegate(QStyledItemDelegate):
+    def __init__(self, view: PagedList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, theme = self._view, colours()
+        area, entry = view.visualRect(index), view.entries.entry(index.row())
+        if view.selectionModel().isSelected(index):
+            painter.fillRect(area, QColor(theme.accent_soft))
+            edge = theme.accent if view.hasFocus() else theme.faint
+            painter.fillRect(QRect(area.left(), area.top(), 3, area.height()), QColor(edge))
+        painter.fillRect(QRect(area.left(), area.bottom(), area.width(), 1), QColor(theme.line))
+        height = view.fontMetrics().height()
+        line = QRect(area.left() + 12, area.top() + 9, area.width() - 24, height)
+        figure_width = view.fontMetrics().horizontalAdvance(entry.figure) + 2
+        figure = QRect(line.right() - figure_width, line.top(), figure_width + 1, height)
+        title = line.adjusted(0, 0, -figure_width - 6, 0)
+        paint_line(painter, title, entry.title, font_like(view.font(), bold=True), theme.text)
+        paint_line(painter, figure, entry.figure, view.font(), theme.text)
+        paint_line(painter, line.translated(0, height + 2), entry.detail, font_like(view.font(), 0.92), theme.muted)
+
+
+def paint_line(painter: QPainter, area: QRect, text: str, font: QFont, colour: str) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    fitting = QFontMetrics(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, area.width())
+    painter.drawText(area, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, fitting)

@@ -1,0 +1,63 @@
+"""Read-only tables of plain text."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTableWidget, QTableWidgetItem
+
+from steward.gui.widgets.text import one_line, shortened, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+NO_PARENT = QModelIndex()
+_WIDEST_COLUMN = 300
+_LONGEST_CELL = 400
+
+
+def make_plain(view: QTableView, name: str) -> None:
+    """No grid and no editing, and Tab leaves the table."""
+    view.setAccessibleName(name)
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.setCornerButtonEnabled(False)
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.verticalHeader().hide()
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 16)
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+
+
+class TextTable(QTableWidget):
+    """For up to a few thousand rows. `stretch` is the column that takes the spare width, by default the last."""
+
+    def __init__(self, name: str, headers: Sequence[str] = (), stretch: int | None = None) -> None:
+        super().__init__()
+        make_plain(self, name)
+        self.setProperty("role", "table")
+        self.set_headers(headers)
+        if stretch is None:
+            self.horizontalHeader().setStretchLastSection(True)
+        else:
+            self.horizontalHeader().setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setResizeContentsPrecision(60)
+
+    def set_headers(self, headers: Sequence[str]) -> None:
+        self.setColumnCount(len(headers))
+        self.setHorizontalHeaderLabels([one_line(header) for header in headers])
+
+    def fill(self, rows: Iterable[Sequence[str]]) -> None:
+        listed = list(rows)
+        self.setRowCount(len(listed))
+        for number, cells in enumerate(listed):
+            for position, text in enumerate(cells):
+                item = QTableWidgetItem(shortened(one_line(text), _LONGEST_CELL))
+                item.setToolTip(tooltip(text))
+                self.setItem(number, position, item)
+        self.resizeColumnsToContents()
+        for position in range(self.columnCount()):
+            self.setColumnWidth(position, min(self.columnWidth(position) + 8, _WIDEST_COLUMN))

@@ -1,0 +1,226 @@
+"""The main window: it shows the welcome screen, an import, or an open workspace."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from steward.errors import StewardError
+from steward.gui.backend import Backend
+from steward.gui.menus import Menus
+from steward.gui.preferences import Preferences
+from steward.gui.sources.import_page import ImportPage
+from steward.gui.status_bar import StatusBar
+from steward.gui.theme import apply_theme
+from steward.gui.welcome.screen import WelcomeScreen
+from steward.gui.widgets import pickers
+from steward.gui.widgets.dialogs import confirm, tell
+from steward.gui.widgets.progress import ProgressCard
+from steward.gui.widgets.text import one_line, workspace_name
+from steward.gui.workbench import Workbench
+from steward.shipped import resource_path
+from steward.workspace import ImportReport, MatchReport, runs
+
+USUAL_SIZE = QSize(1366, 768)
+_ROOM_FOR_THE_FRAME = QSize(20, 60)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences, self.backend = preferences, Backend(self)
+        self._follow_appearance()
+        self.bench: Workbench | None = None
+        self.import_page: ImportPage | None = None
+        self.setWindowIcon(QIcon(str(resource_path("icons/steward.svg"))))
+        self.welcome, self.status = WelcomeScreen(self.windowIcon()), StatusBar(self.backend, self._take_back)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(self._pages)
+        self.setStatusBar(self.status)
+        self.progress, self.menus = ProgressCard(self.backend, self), Menus(self)
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences.geometry()):
+            self._take_usual_size()
+        self.welcome.files_wanted.connect(self.choose_files)
+        self.welcome.workspace_wanted.connect(self.choose_workspace)
+        self.welcome.sample_wanted.connect(self.try_sample)
+        self.welcome.recent_chosen.connect(self.open_workspace)
+        self.backend.failed.connect(self.show_failure)
+        self.backend.busy_changed.connect(self._follow_work)
+        self.backend.changed.connect(self._follow_change)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_appearance)
+        self._show_page()
+
+    @property
+    def appearance(self) -> str:
+        return self.preferences.text("appearance", "system")
+
+    def set_appearance(self, appearance: str) -> None:
+        self.preferences.set_text("appearance", appearance)
+        self._follow_appearance()
+
+    def show_failure(self, message: str) -> None:
+        tell(self, "That could not be done", message)
+
+    def go_to(self, title: str) -> None:
+        if self.bench:
+            self.bench.go_to(self.bench.screens[title])
+
+    def choose_files(self) -> None:
+        if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
+            self.import_files(files)
+
+    def choose_workspace(self) -> None:
+        if path := pickers.one_file(self, "Open a workspace", pickers.WORKSPACES):
+            self.open_workspace(path)
+
+    def import_files(self, files: Sequence[Path]) -> None:
+        """Into the open workspace, or else a new one."""
+        if self.import_page is None:
+            self.import_page = ImportPage(self.backend)
+            self.import_page.imported.connect(self._show_imported)
+            self.import_page.abandoned.connect(self._leave_import)
+            self._pages.addWidget(self.import_page)
+            self.status.say("")
+            self._show_page()
+        self.import_page.add_files(files)
+
+    def try_sample(self) -> None:
+        self.backend.write_files(
+            "Preparing the sample",
+            lambda progress: runs.demo(progress=progress),
+            lambda run: self.open_workspace(Path(run.workspace)),
+        )
+
+    def open_workspace(self, path: Path) -> None:
+        self._unless_rules_would_be_lost(partial(self._open, path))
+
+    def close_workspace(self) -> None:
+        self._unless_rules_would_be_lost(self._close)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.bench and self.bench.rules.has_changes and self.backend.writing is None:
+            event.ignore()
+            self._unless_rules_would_be_lost(self._quit)
+            return
+        self.preferences.set_geometry(self.saveGeometry())
+        self._drop_bench()
+        self.hide()
+        self.backend.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files_in(event.mimeData()) and self._pages.currentWidget().isEnabled():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = _files_in(event.mimeData())
+        if len(files) == 1 and files[0].suffix == ".steward" and self.import_page is None:
+            self.open_workspace(files[0])
+        elif files:
+            self.import_files(files)
+
+    def _take_usual_size(self) -> None:
+        room = self.screen().availableSize() - _ROOM_FOR_THE_FRAME
+        self.resize(USUAL_SIZE.boundedTo(room))
+        if self.size() != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
+        if self.backend.writing:
+            return
+        if self.bench and self.bench.rules.has_changes:
+            confirm(
+                self, "Discard the changed rules?", "Your changes under Rules have not been applied.", "Discard", then
+            )
+        else:
+            then()
+
+    def _open(self, path: Path) -> None:
+        try:
+            self.backend.open(path)
+        except StewardError as error:
+            self.show_failure(str(error))
+            return
+        self._drop_bench()
+        self.preferences.add_recent(path)
+        self.bench = bench = Workbench(self.backend)
+        bench.routes.import_files.connect(self.choose_files)
+        bench.screen_changed.connect(self.menus.follow_state)
+        self._pages.addWidget(bench)
+        self.status.say("")
+        bench.current = bench.review if self.backend.workspace.summary().review_items else bench.sources
+        self._show_page()
+
+    def _close(self) -> None:
+        self._drop_bench()
+        self.backend.close()
+        self.status.say("")
+        self._show_page()
+
+    def _quit(self) -> None:
+        self._drop_bench()
+        self.close()
+
+    def _drop_bench(self) -> None:
+        bench, self.bench = self.bench, None
+        self._discard(bench)
+
+    def _discard(self, page: QWidget | None) -> None:
+        if page:
+            self._pages.removeWidget(page)
+            page.hide()
+            page.deleteLater()
+
+    def _leave_import(self) -> None:
+        page, self.import_page = self.import_page, None
+        self._discard(page)
+        self._show_page()
+
+    def _show_imported(self, path: Path, imports: list[ImportReport], match: MatchReport) -> None:
+        self._leave_import()
+        if self.bench is None:
+            self._open(path)
+        if self.bench:
+            self.bench.show_run(match, imports)
+
+    def _show_page(self) -> None:
+        page = self.import_page or self.bench or self.welcome
+        self._pages.setCurrentWidget(page)
+        if self.bench and page is self.bench:
+            self.bench.go_to(self.bench.current)
+        page.setFocus()
+        self.welcome.show_recent(self.preferences.recent())
+        self.menus.show_recent()
+        self.menus.follow_state()
+        self.status.show_tally()
+        name = one_line(workspace_name(self.backend.workspace.path)) if self.bench else ""
+        # In a title, Qt takes "[*]" for its mark of unsaved changes.
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Steward" if name else "Steward")
+
+    def _take_back(self) -> None:
+        if self.bench and (action := self.status.offered):
+            (self.bench.redo if action.undone else self.bench.undo)(action.id)
+
+    def _follow_change(self) -> None:
+        if self.bench and self.import_page is None:
+            self.bench.refresh()
+        self.menus.follow_state()
+
+    def _follow_work(self) -> None:
+        is_idle = not (self.backend.writing and self.backend.writing.title)
+        if is_idle != self._pages.isEnabled():
+            self._pages.setEnabled(is_idle)
+            self.status.setEnabled(is_idle)
+            self.menus.follow_state()
+            (self._pages.currentWidget() if is_idle else self.progress).setFocus()
+
+    def _follow_appearance(self) -> None:
+        apply_theme(self.appearance)
+
+
+def _files_in(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

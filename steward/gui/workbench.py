@@ -1,0 +1,125 @@
+"""An open workspace: the sidebar, the screens, and the ways between them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from steward.errors import StewardError
+from steward.gui.backend import Backend
+from steward.gui.export.screen import ExportScreen
+from steward.gui.history.screen import HistoryScreen
+from steward.gui.records.screen import RecordsScreen
+from steward.gui.review.screen import ReviewScreen
+from steward.gui.rules.screen import RulesScreen
+from steward.gui.screen import Routes, Screen
+from steward.gui.sidebar import Sidebar
+from steward.gui.sources.screen import SourcesScreen
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.dialogs import ask_for_text
+from steward.gui.widgets.layouts import STRETCH, column, framed, row
+from steward.gui.widgets.text import ElidedLabel, workspace_name
+from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError
+
+SCREENS = (SourcesScreen, ReviewScreen, RecordsScreen, RulesScreen, ExportScreen, HistoryScreen)
+
+
+class Workbench(QWidget):
+    screen_changed = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend, self.routes = backend, Routes(self)
+        self.sources, self.review = SourcesScreen(backend, self.routes), ReviewScreen(backend, self.routes)
+        self.records, self.rules = RecordsScreen(backend, self.routes), RulesScreen(backend, self.routes)
+        self.export, self.history = ExportScreen(backend, self.routes), HistoryScreen(backend, self.routes)
+        screens = (self.sources, self.review, self.records, self.rules, self.export, self.history)
+        self.screens: dict[str, Screen] = {screen.title: screen for screen in screens}
+        self.current: Screen = self.sources
+        self._stack = QStackedWidget()
+        for screen in screens:
+            self._stack.addWidget(screen)
+        self.sidebar = Sidebar(workspace_name(backend.workspace.path), list(self.screens))
+        prompt = ElidedLabel("Records or rules have changed since the last match, so some duplicates may be missing.")
+        self.match_now = button("Match now", lambda: self.match(False), "link")
+        self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
+        self.setLayout(row(self.sidebar, (column(self.match_prompt, (self._stack, 1), spacing=0), 1), spacing=0))
+        self.sidebar.chosen.connect(self._go_to_title)
+        routes = self.routes
+        routes.match.connect(self.match)
+        routes.matched.connect(self.show_run)
+        routes.review.connect(self._show_in_review)
+        routes.records.connect(self._show_in_records)
+        routes.entity_list.connect(self._list_entities)
+        routes.export.connect(lambda: self.go_to(self.export))
+        routes.undo.connect(self.undo)
+        routes.redo.connect(self.redo)
+
+    def go_to(self, screen: Screen) -> None:
+        self._backend.stop_reading()
+        self.current = screen
+        self._stack.setCurrentWidget(screen)
+        self.sidebar.mark_current(screen.title)
+        self.setFocusProxy(screen)
+        screen.setFocus()
+        self.screen_changed.emit()
+        self.refresh()
+
+    def refresh(self) -> None:
+        workspace = self._backend.workspace
+        self.sidebar.show_backlog(workspace.summary().review_items)
+        self.match_prompt.setVisible(workspace.needs_match())
+        self.current.refresh()
+
+    def match(self, refit: bool) -> None:
+        title = "Refitting" if refit else "Matching"
+        self._backend.write(title, lambda workspace, progress: workspace.match(refit, progress), self.show_run)
+
+    def show_run(self, match: MatchReport, imports: Sequence[ImportReport] = ()) -> None:
+        self.sources.report.show_run(imports, match)
+        self._backend.said.emit(match.summary, 0)
+        self.go_to(self.sources)
+
+    def undo(self, action: int, reason: str = "") -> None:
+        def ask_why(error: StewardError) -> bool:
+            if not isinstance(error, ReasonNeededError):
+                return False
+            message = (
+                "Undoing this lifts an opt-out, so they could be contacted again. "
+                "Give the reason, which is kept in the history."
+            )
+            ask_for_text(self, "Lift an opt-out?", message, "Reason", "Undo", lambda why: self.undo(action, why))
+            return True
+
+        self._backend.write(
+            "", lambda workspace, _: workspace.undo(action, reason), lambda done: self._return_to(action, done), ask_why
+        )
+
+    def redo(self, action: int) -> None:
+        self._backend.write("", lambda workspace, _: workspace.redo(action), lambda done: self._return_to(action, done))
+
+    def _return_to(self, action: int, outcome: Outcome) -> None:
+        """Show what was undone or redone: in the queue if it is open again, else under Records."""
+        self._backend.said.emit(outcome.message, action)
+        records = self._backend.workspace.records_of(action)
+        if records and self.current is self.records:
+            self._show_in_records(records)
+        elif records and self.current is not self.history:
+            self._show_in_review(records)
+
+    def _go_to_title(self, title: str) -> None:
+        self.go_to(self.screens[title])
+
+    def _show_in_review(self, records: list[int]) -> None:
+        if not records or self.review.reveal(records):
+            self.go_to(self.review)
+        else:
+            self._show_in_records(records)
+
+    def _show_in_records(self, records: list[int]) -> None:
+        self.records.reveal(records)
+        self.go_to(self.records)
+
+    def _list_entities(self, title: str, entity_ids: list[str]) -> None:
+        self.records.list_only(title, entity_ids)
+        self.go_to(self.records)

@@ -1,0 +1,88 @@
+"""A thread that runs jobs one after another, with a `Workspace` of its own."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from steward.errors import CancelledError, StewardError
+from steward.progress import Progress
+from steward.workspace import Workspace
+
+
+@dataclass(eq=False)
+class Job:
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], object]
+    title: str = ""
+    """What the progress display calls it. A quick job has none."""
+    refused: Callable[[StewardError], bool] | None = None
+    """Gets the first look at a refusal, and returns whether it dealt with it."""
+    cancelled: Event = field(default_factory=Event)
+    result: Any = None
+    error: StewardError | None = None
+
+
+def as_refusal(error: BaseException) -> StewardError:
+    """An unexpected error is logged by where it happened. Its message stays out, as it may quote personal data."""
+    if isinstance(error, StewardError):
+        return error
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("steward").error("Unexpected %s\n%s", type(error).__name__, frames)
+    return StewardError(
+        f"Something unexpected went wrong ({type(error).__name__}), so that step was not completed. "
+        "Your workspace is whole, and everything you decided before is saved."
+    )
+
+
+class Worker(QObject):
+    progressed = Signal(object, str, float)
+    finished = Signal(object)
+
+    def __init__(self, name: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self._thread = ThreadPoolExecutor(1, name)
+        self._workspace: Workspace | None = None
+
+    def submit(self, job: Job) -> None:
+        self._thread.submit(self._run, job)
+
+    def workspace(self, path: Path) -> Workspace:
+        """Only for use inside a job."""
+        if self._workspace is None:
+            self._workspace = Workspace.open(path)
+        return self._workspace
+
+    def release_workspace(self) -> None:
+        self._thread.submit(self._close_workspace)
+
+    def stop(self) -> None:
+        """Returns once the running job has committed or rolled back."""
+        self.release_workspace()
+        self._thread.shutdown()
+
+    def _close_workspace(self) -> None:
+        if self._workspace:
+            self._workspace.close()
+        self._workspace = None
+
+    def _run(self, job: Job) -> None:
+        def progress(step: str, done: float) -> None:
+            # At 1 the work may already be saved, and "nothing was changed" would be untrue.
+            if job.cancelled.is_set() and done < 1:
+                raise CancelledError
+            self.progressed.emit(job, step, done)
+
+        try:
+            if job.cancelled.is_set():
+                raise CancelledError
+            job.result = job.work(progress)
+        except Exception as error:
+            job.error = as_refusal(error)
+        self.finished.emit(job)

@@ -1,0 +1,47 @@
+"""What an interactive front end needs beyond the commands."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from steward.decisions import Action
+from steward.errors import StewardError
+from steward.rules import Rules
+from steward.workspace.deciding import Deciding, Seen
+from steward.workspace.exporting import Exporting
+from steward.workspace.session import Ref
+
+_OPTION_HINT = re.compile(r" \(--[a-z][^()]*\)")
+
+
+def without_option_hints(error: StewardError) -> str:
+    """The message, less hints such as "(--source)" that only mean something on the command line."""
+    return _OPTION_HINT.sub("", str(error))
+
+
+class DeskSupport(Deciding, Exporting):
+    @contextmanager
+    def as_seen(self, seen: Seen) -> Iterator[None]:
+        """Make the calls inside as one, unless the entities have been regrouped since a person saw them."""
+        with self.together():
+            self._check_unchanged(seen)
+            yield
+
+    def notes_on(self, refs: Iterable[Ref]) -> list[Action]:
+        """The decisions in force on these entities that carry a note, newest first."""
+        log = self._store.log
+        with self._store.connection.reading():
+            records = [record for entity in self._entities(refs) for record in entity.members]
+            numbers = {each.action for each in log.judgements(records)} | {each.action for each in log.locks(records)}
+            actions = map(log.action, sorted(numbers, reverse=True))
+            return [action for action in actions if action and action.note]
+
+    def write_rules(self, rules: Rules, path: str | PathLike[str]) -> None:
+        """Save rules as a TOML file. The workspace's own rules stay as they are."""
+        self.check_destination(path)
+        try:
+            Path(path).write_text(rules.to_toml(), "utf-8")
+        except OSError as error:
+            raise StewardError(f"{Path(path).name} could not be saved: {error.strerror}.") from error
