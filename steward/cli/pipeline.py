@@ -131,7 +131,9 @@ def check(path: Path, as_json: bool) -> None:
 def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
     lines = []
     for each in reports:
-        lines += [each.summary, _mapping_line(each.id_column, each.mapping), *(f"  {note}" for note in each.notes)]
+        encoding = [f"Read as {each.encoding} text (--encoding)."] if each.encoding not in ("", "utf-8") else []
+        notes = (f"  {note}" for note in (*encoding, *each.notes))
+        lines += [each.summary, _mapping_line(each.id_column, each.mapping), *notes]
     return lines
 
 

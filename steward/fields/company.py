@@ -1,26 +1,42 @@
 """The names of companies and places."""
 
-import re
+from functools import cache, lru_cache
 
-from cleanco import basename
+from cleanco.termdata import terms_by_type
 
 from steward.fields.text import clean_text, fold
 from steward.shipped import resource_toml, words
 
+_LONGEST_LEGAL_FORM = 4
 
+
+@lru_cache(maxsize=65536)
 def clean_company(cell: str) -> str:
     """The folded name without its legal form or filler words: "The Acme Co., Ltd." gives "acme"."""
-    if not clean_text(cell) or fold(cell).replace(" ", "") in words("placeholders", "company"):
+    folded = clean_text(cell[:300])
+    if folded.replace(" ", "") in words("placeholders", "company"):
         return ""
-    name = re.sub(r",(?=\S)", ", ", cell[:300])
-    for _ in range(2):  # "Co., Ltd." is two legal forms
-        name = basename(name) or name
-    tokens = fold(name).split()
+    tokens = [token for token in folded.split() if token not in words("companies", "fillers")]
+    while length := _legal_form_ending(tokens):
+        del tokens[-length:]
     spelled_out = resource_toml("words/companies")["abbreviations"]
-    kept = [spelled_out.get(token, token) for token in tokens if token not in words("companies", "fillers")]
-    return " ".join(kept) or fold(cell)
+    return " ".join(spelled_out.get(token, token) for token in tokens) or folded
 
 
 def initials_of(name: str) -> str:
     tokens = name.split()
     return "".join(token[0] for token in tokens) if len(tokens) > 1 else ""
+
+
+def _legal_form_ending(tokens: list[str]) -> int:
+    """How many of the last words are a legal form. The first word never is."""
+    lengths = range(min(_LONGEST_LEGAL_FORM, len(tokens) - 1), 0, -1)
+    return next((length for length in lengths if " ".join(tokens[-length:]) in _legal_forms()), 0)
+
+
+@cache
+def _legal_forms() -> frozenset[str]:
+    """With and without their dots."""
+    dotted = {fold(term) for terms in terms_by_type.values() for term in terms}
+    undotted = {term.replace(" ", "") for term in dotted} | words("companies", "more_legal_forms")
+    return frozenset(dotted | undotted) - words("companies", "not_legal_forms")

@@ -79,6 +79,8 @@ def nicknames() -> dict[str, frozenset[str]]:
     found = {formal: set(short) for formal, short in NickNamer().nickname_lookup.items()}
     for formal, short in resource_toml("words/names")["nicknames"].items():
         found.setdefault(formal, set()).update(short.split())
+    for formal, wrong in resource_toml("words/names")["not_nicknames"].items():
+        found.get(formal, set()).difference_update(wrong.split())
     return {fold(formal): frozenset(map(fold, short)) for formal, short in found.items()}
 
 

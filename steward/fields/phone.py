@@ -1,6 +1,7 @@
 """Phone numbers, in E.164 where the row's country makes them valid."""
 
 import re
+from functools import lru_cache
 
 import phonenumbers
 
@@ -22,6 +23,7 @@ def clean_phones(cell: str, region: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(phone_key(number, region) for number in numbers_in(cell)))
 
 
+@lru_cache(maxsize=131072)
 def phone_key(number: str, region: str) -> str:
     """E.164 if valid, else the bare digits; an extension follows an "x"."""
     extension = _EXTENSION.search(number)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from steward.fields.dates import ORDERS, parse_date
+from steward.fields.domain import clean_domain
 from steward.files.consent import consent_named, consent_shown
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
 from steward.files.ids import guess_id_column, names_id, names_identifier
@@ -78,7 +79,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
         return None
     if target in ("domain", "linkedin_url") and column.mostly("profile"):
         return replace(guess, target="linkedin_url")
-    if target == "domain" and guess.is_plain and not _may_be_own(column, "website"):
+    if target == "domain" and guess.is_plain and not _are_own_sites(column):
         return None
     if target in ("address", "phone") and column.mostly("email"):
         return replace(guess, target="email")
@@ -140,11 +141,17 @@ def _may_be_own(column: Column, shape: Shape) -> bool:
     if mentions(column.words, "not_the_field") and not mentions(column.words, "former"):
         return False
     if shape == "website":
-        # Links to pages on one site, such as photos or social profiles, would give everyone the same domain.
-        return column.share(lambda value: re.search(r"[^/]/[^/]", value)) < 0.3
+        return _are_own_sites(column)
     # A colleague's address repeats down the column, and an order number can be grouped like a phone number.
     varied = len(set(column.sample)) > len(column.sample) / 2
     return varied and not (shape == "phone" and mentions(column.words, "number") and len(column.words) > 1)
+
+
+def _are_own_sites(column: Column) -> bool:
+    # Links to pages on one site, such as photos or social profiles, would give everyone the same domain.
+    hosts = {clean_domain(value).partition("/")[0] for value in column.sample}
+    are_pages = column.share(lambda value: re.search(r"[^/]/[^/]", value)) >= 0.3
+    return not are_pages or len(hosts) > max(len(set(column.sample)) / 2, 1)
 
 
 def _counts_rows(column: Column) -> bool:

@@ -65,9 +65,10 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         except (LookupError, ValueError) as error:
             raise UnreadableError(f"there is no encoding called {encoding!r}. Try utf-8 or cp1252") from error
     else:
-        match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-        # A marked UTF-8 file with odd enough text is taken for another encoding, which would corrupt every accent.
-        if match is None or (data.startswith(codecs.BOM_UTF8) and match.encoding != "utf_8"):
+        # Lists of names look odd to the library, so none is ruled out for that, and valid UTF-8 is UTF-8.
+        matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+        match = max(matches, key=lambda each: each.encoding == "utf_8" and "\0" not in str(each), default=None)
+        if match is None:
             raise UnreadableError(
                 "it is not a CSV or Excel file, or its encoding is unusual. "
                 "Save it as CSV UTF-8, or choose its encoding (--encoding)"

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from rapidfuzz.process import cpdist
 
@@ -68,7 +69,8 @@ class Column:
 
     def derived_codes(self, function: Callable[[str], str]) -> Ints:
         """For each distinct value, a code that is equal where `function` of the values is."""
-        return Column.of([function(value) if value else "" for value in self.values]).codes
+        derived = self.each(function)
+        return np.where(derived == "", MISSING, pd.factorize(derived)[0])
 
     def derive(self, function: Callable[[str], str]) -> "Column":
         """A looser or partial form of this column, such as its Soundex codes."""
@@ -111,7 +113,7 @@ def grade(left: Ints, right: Ints, same: int, grade_unequal: Callable[[Ints, Int
     unequal = np.flatnonzero(present & (left != right))
     if len(unequal):
         one, other = left[unequal], right[unequal]
-        distinct, where = np.unique(pack(np.minimum(one, other), np.maximum(one, other)), return_inverse=True)
+        where, distinct = pd.factorize(pack(np.minimum(one, other), np.maximum(one, other)))
         levels[unequal] = grade_unequal(*unpack(distinct))[where]
     return levels
 

@@ -9,6 +9,7 @@ from steward.resolution.merging import Merger
 from steward.rules import LearnedStep, Matching
 
 BEST_GUESS_AT = 0.3
+_DESPITE_A_CONFLICT = 0.99
 LARGEST_ITEM = 8
 """In entities. Long shots join an item only while it stays within `_ROOM_FOR_LONG_SHOTS`."""
 _ROOM_FOR_LONG_SHOTS = 4
@@ -75,7 +76,7 @@ class Questioner:
         return pair.step >= 0 and isinstance(self._rules.steps[pair.step], LearnedStep)
 
     def _accept_guess(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
-        return not link.conflict and self._join(one, other, link, strength)
+        return (not link.conflict or strength >= _DESPITE_A_CONFLICT) and self._join(one, other, link, strength)
 
     def _accept_long_shot(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
         entities = len(self._group_of(one).entities) + len(self._group_of(other).entities)

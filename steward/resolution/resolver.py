@@ -45,9 +45,9 @@ def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
     for guess in questioner.best_guesses():
         # An approved entity is settled, so the guess goes by its id.
         leader = min(guess, key=lambda entity: (entities[entity].status != Status.APPROVED, entity))
-        for entity in guess:
-            entities[entity].suggested = leader
-            _hold_back(entities[entity])
+        for guessed in guess:
+            entities[guessed].suggested = leader
+            _hold_back(entities[guessed])
     items = {item.id: item for group in questioner.open_groups() for item in _items(group, entities, entity_of)}
     for record in _replaced_unanswered(around):
         entity = entity_of[record]

@@ -174,8 +174,8 @@ class FileImport:
         """Rows that now describe someone else leave their entities, and wait for a person."""
         if len(replaced) > max(1, of / 2) or len(replaced) > max(20, of / 10):
             raise StewardError(
-                f"In {self._report.file}, {len(replaced):,} of {of:,} known ids now have another name and other contact "
-                f"details, so it is probably not “{self._report.source}”. Give it its own source name (--source)."
+                f"In {self._report.file}, {len(replaced):,} of {of:,} known ids now have another name and other "
+                f"contact details, so it is probably not “{self._report.source}”. Rename its source (--source)."
             )
         ids = {row.id for row in replaced}
         for entity in self._store.derived.entities_of(ids):

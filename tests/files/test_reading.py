@@ -46,6 +46,12 @@ def test_every_usual_form_reads_the_same(tmp_path: Path, content: str | bytes) -
     assert (table.headers, table.rows, table.set_aside, table.notes) == (HEADERS, ROWS, [], [])
 
 
+@pytest.mark.parametrize("name", ["AAAaĨ", "WeißStraße", "ÉÉÉ™", "林美玲Zoë", "🚀Åsa"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_utf8_is_read_as_utf8_however_odd_the_names(tmp_path: Path, name: str, encoding: str) -> None:
+    assert read(tmp_path, f"id,name\r\n1,{name}\r\n".encode(encoding)).rows == [["1", name]]
+
+
 def test_an_encoding_can_be_chosen(tmp_path: Path) -> None:
     table = read(tmp_path, "Name\nŁukasz Dvořák\n".encode("cp1250"), "windows-1250")
     assert (table.rows, table.encoding) == ([["Łukasz Dvořák"]], "cp1250")
@@ -184,7 +190,6 @@ def test_short_rows_are_filled_unless_their_cells_have_slipped(tmp_path: Path) -
         (b"<html><table><tr><td>Name", None, "not a CSV or Excel file"),
         (b"PK\x03\x04 cut short", None, "damaged"),
         (b'Name,"Email\nAnn,ann@acme.example\n', None, "column names on line 1"),
-        ("entity_id,name\r\nE0,AAAaĨ\r\n".encode("utf-8-sig"), None, "choose its encoding"),
         (TEXT.encode(), "klingon", "no encoding called 'klingon'"),
         (TEXT.encode("cp1252"), "utf-8", "not in the encoding utf-8"),
         (b"Name," * 2_001 + b"Email", None, "more than 2,000 columns"),

@@ -36,7 +36,7 @@ def test_exports_read_back(tmp_path_factory: pytest.TempPathFactory, name: str, 
     headers, rows = ["entity_id", "last_name", "=Own, column"], [[f"E{n}", *pair] for n, pair in enumerate(cells)]
     write_table(path, headers, rows)
     # Detection is unreliable on a few random letters, so the next test covers it with real names.
-    table = read_table(path, "utf-8")
+    table = read_table(path)
     assert (table.headers, table.rows, table.set_aside) == (headers, rows, [])
 
 

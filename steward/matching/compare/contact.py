@@ -11,6 +11,7 @@ from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 
 _NOT_LETTERS = re.compile(r"[^a-z]+")
+_TRAILING_NUMBER = re.compile(r"\d+@")
 _LOCAL_DIGITS = 7
 
 
@@ -18,7 +19,7 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
     column, level = batch.features["email"], comparison.index
     box = column.derived_codes(lambda address: address.partition("@")[0])
     domain = column.derived_codes(lambda address: address.partition("@")[2])
-    unnumbered = column.derived_codes(lambda address: re.sub(r"\d+@", "@", address))
+    unnumbered = column.derived_codes(lambda address: _TRAILING_NUMBER.sub("@", address))
     personal = column.each(lambda address: is_free_mail(address.partition("@")[2]), bool)
     box_length = column.each(lambda address: address.find("@"), int)
 
@@ -50,7 +51,7 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
 
 def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
     """A mailbox that only repeats the name adds nothing to what the names have already said."""
-    two_people = batch.found("first_name", "lookalike", "similar", "different")
+    two_people = batch.found("first_name", "two_nicknames", "lookalike", "similar", "different")
     two_people |= batch.found("last_name", "different")
     near_miss = (levels == level["typo"]) & two_people
     levels[near_miss & _fit_own_names(batch, near_miss, exactly=True)] = level["other_mailbox"]

@@ -63,7 +63,7 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
     """The given and family codes of both sides, with names that were entered the wrong way round put right."""
     (given_one, given_other), (family_one, family_other) = batch.codes("given"), batch.codes("family")
     names = batch.features["given_spread"]
-    initial = names.derived_codes(lambda name: name[0])
+    initial = names.derived_codes(lambda name: name[:1])
 
     def alike(one: Ints, other: Ints, among: Mask) -> Mask:
         rows = np.flatnonzero(
@@ -106,8 +106,9 @@ def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -
         comparison,
         initial=(shorter == 1) & (prefix == 1),
         lookalike=(gendered & (two_names | ~nickname)) | (close & ~nickname & (two_names | (longer <= 4))),
-        nickname=nickname | siblings | ((prefix == shorter) & (shorter >= 3) & ~two_names & ~close),
+        nickname=nickname | ((prefix == shorter) & (shorter >= 3) & ~two_names & ~close),
         typo=close,
+        two_nicknames=siblings,
         similar=(shorter > 1) & ((scores(JaroWinkler.similarity, a, b) >= 0.82) | (prefix == shorter)),
     )
 
