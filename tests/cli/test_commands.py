@@ -1,0 +1,116 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from steward.cli import main
+from steward.shipped import sample_path
+from tests.desk import read_csv
+
+CRM = """id,first_name,last_name,email,title,updated_at
+1,Ida,Renwick,ida@tarn.example,Buyer,2026-01-01
+2,Ida,Renwick,ida@tarn.example,Director,2026-02-01
+3,Sam,Ferrowby,,,
+4,Sam,Ferrowby,,,
+"""
+
+
+@pytest.fixture
+def steward(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "crm.csv").write_text(CRM)
+
+    def run(*arguments, fails=False):
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert (result.exit_code != 0) == fails, result.output
+        return result.stderr if fails else json.loads(result.stdout) if "--json" in arguments else result.stdout
+
+    return run
+
+
+def python(*arguments, **environment):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    return subprocess.run(
+        [sys.executable, *arguments], env=bare | environment, capture_output=True, text=True, check=True
+    ).stdout
+
+
+def test_from_import_to_export(steward, tmp_path):
+    assert steward("import", "ws", "crm.csv", "--json")[0]["new"] == 4
+    assert steward("match", "ws", "--json")["review_items"] == 1
+    assert steward("queue", "ws", "--json")[0]["entities"] == [["crm:3"], ["crm:4"]]
+    assert "Same mailbox" in steward("why", "ws", "crm:1", "crm:2")
+    steward("later", "ws", "crm:3")
+    steward("merge", "ws", "crm:3", "crm:4", "--note", "Asked him")
+    steward("edit", "ws", "crm:3", "title", "-none-")
+    steward("split", "ws", "crm:1", "crm:2")
+    steward("undo", "ws")
+    shown = steward("show", "ws", "crm:1", "--json")
+    assert shown["lineage"]["title"] == {"rule": "newest", "record": "crm:2", "date": "2026-02-01"}
+    steward("export", "ws", "golden", "-o", "out.csv", "--approved")
+    assert [(row["first_name"], row["title"]) for row in read_csv(tmp_path / "out.csv")] == [("Sam", "'-none-")]
+    steward("redo", "ws")
+    steward("unlock", "ws", "crm:4", "title")
+    assert "Asked him" in steward("history", "ws") and "locked" not in steward("show", "ws", "crm:3")
+    assert steward("check", "ws") == "ws is sound.\n"
+
+
+def test_a_second_dedupe_updates_the_same_workspace(steward, tmp_path):
+    steward("dedupe", "crm.csv", "-o", "out")
+    steward("reject", "out/workspace.steward", "crm:3", "crm:4")
+    assert steward("dedupe", "crm.csv", "-o", "out", "--json")["imports"][0]["unchanged"] == 4
+    assert [row["status"] for row in read_csv(tmp_path / "out/golden.csv")] == ["auto", "single", "single"]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
+        "crosswalk.csv",
+        "golden.csv",
+        "workspace.steward",
+    ]
+
+
+def test_rules_print_and_load(steward, tmp_path):
+    steward("import", "ws", "crm.csv")
+    steward("rules", "ws", "--preset", "email")
+    (tmp_path / "rules.toml").write_text(steward("rules", "ws"))
+    assert steward("dedupe", "crm.csv", "-o", "out", "--rules", "rules.toml", "--json")["match"]["review_items"] == 0
+    steward("shared-values", "ws", "--ignore", "email=IDA@tarn.example")
+    assert steward("shared-values", "ws", "--json")[0]["value"] == "ida@tarn.example"
+    assert steward("match", "ws", "--json")["entities"] == 4
+    assert steward("spot-check", "out/workspace.steward", "--draw", "5", "--json")["drawn"] == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["import", "ws", "crm.csv", "missing.csv"], "no such file"),
+        (["import", "ws", "crm.csv", "--map", "title=rank"], "no field called “rank”"),
+        (["import", "ws", "crm.csv", "--id-column", "key"], "no column “key”"),
+        (["import", "ws", "crm.csv", "--region", "Narnia"], "not a country code"),
+        (["import", "nowhere/ws", "crm.csv"], "could not be created"),
+        (["import", "crm.csv", "crm.csv"], "not a Steward workspace"),
+        (["match", "ws"], "no workspace"),
+    ],
+)
+def test_a_failure_is_one_plain_message_and_changes_nothing(steward, tmp_path, arguments, message):
+    error = steward(*arguments, fails=True)
+    assert message in error and error.count("\n") == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["crm.csv"] and (tmp_path / "crm.csv").read_text() == CRM
+
+
+def test_help_loads_neither_pandas_nor_qt():
+    assert python("-c", "import sys, steward.cli; print({'pandas', 'PySide6'} & sys.modules.keys())") == "set()\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
+def test_with_no_display_the_demo_exports_and_says_why_no_window_opened(tmp_path, sample_folder):
+    output = python("-m", "steward", "demo", "-o", tmp_path, PYTHONHASHSEED="7")
+    assert "No window was opened" in output and "display" in output
+    # The other run had another hash seed.
+    assert (tmp_path / "golden.csv").read_bytes() == (sample_folder / "golden.csv").read_bytes()
+    assert len(read_csv(tmp_path / "crosswalk.csv")) == len(read_csv(sample_path("truth.csv")))

@@ -1,0 +1,32 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from steward.workspace import Workspace, runs
+from tests.desk import Desk
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with Desk(tmp_path) as desk:
+        yield desk
+
+
+@pytest.fixture(scope="session")
+def sample_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    runs.demo(folder)
+    return folder
+
+
+@pytest.fixture
+def sample(sample_folder, tmp_path):
+    """The sample contacts, imported and matched."""
+    with Desk(tmp_path, Workspace.open(shutil.copy(sample_folder / "workspace.steward", tmp_path))) as desk:
+        yield desk

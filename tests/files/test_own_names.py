@@ -1,0 +1,24 @@
+import pytest
+
+from steward.files.columns import guess_fields
+from steward.files.reading import read_table
+from steward.kinds import KIND_NAMES, load_kind
+
+BY_TYPE = {
+    "email": "ida@tarn.example",
+    "phone": "202-555-0143",
+    "profile": "linkedin.com/in/ida",
+    "domain": "tarn.example",
+    "date": "2026-01-31",
+    "flag": "yes",
+    "consent": "no",
+}
+
+
+@pytest.mark.parametrize("kind", [load_kind(name) for name in KIND_NAMES], ids=KIND_NAMES)
+def test_every_field_is_recognised_by_its_own_name(kind, tmp_path):
+    path = tmp_path / "list.csv"
+    path.write_text(
+        f"{','.join(kind.fields)}\n{','.join(BY_TYPE.get(each.type, 'Tarn') for each in kind.fields.values())}\n"
+    )
+    assert guess_fields(read_table(path), kind) == {name: name for name in kind.fields}

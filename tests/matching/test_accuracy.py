@@ -1,0 +1,67 @@
+import itertools
+import random
+from collections import defaultdict
+
+import pytest
+
+from steward.shipped import sample_path
+from steward.workspace import runs
+from tests.desk import read_csv, write_csv
+
+
+def pairs(rows, column):
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[column]].append((row["source"], row["source_id"]))
+    return {pair for group in groups.values() for pair in itertools.combinations(sorted(group), 2)}
+
+
+def precision_and_recall(found, true):
+    return len(found & true) / len(found), len(found & true) / len(true)
+
+
+@pytest.fixture(scope="module")
+def true_pairs():
+    return pairs(read_csv(sample_path("truth.csv")), "person")
+
+
+def test_sample_contacts(sample_folder, true_pairs):
+    crosswalk = read_csv(sample_folder / "crosswalk.csv")
+    precision, recall = precision_and_recall(pairs(crosswalk, "entity_id"), true_pairs)
+    assert precision >= 0.995 and recall >= 0.9
+    assert min(precision_and_recall(pairs(crosswalk, "suggested_entity_id"), true_pairs)) >= 0.96
+
+
+def test_sample_companies(tmp_path):
+    runs.dedupe([sample_path("companies.csv")], tmp_path)
+    true = pairs(read_csv(sample_path("companies_truth.csv")), "company")
+    precision, recall = precision_and_recall(pairs(read_csv(tmp_path / "crosswalk.csv"), "entity_id"), true)
+    assert precision == 1 and recall >= 0.9
+
+
+def test_answering_the_queue_finds_nearly_all_the_rest(sample, true_pairs):
+    person = {f"{row['source']}:{row['source_id']}": row["person"] for row in read_csv(sample_path("truth.csv"))}
+    while sheet := sample.export("review-sheet"):
+        answers = [row | {"answer": person[row["record"]]} for row in sheet]
+        assert not sample.ws.decide(write_csv(sample.folder / "answers.csv", answers)).skipped
+        sample.ws.match()
+    assert min(precision_and_recall(pairs(sample.export("crosswalk"), "entity_id"), true_pairs)) >= 0.985
+
+
+def test_row_order_changes_nothing(tmp_path):
+    rows = read_csv(sample_path("marketo.csv"))
+    results = []
+    for seed in (1, 2):
+        random.Random(seed).shuffle(rows)
+        runs.dedupe([write_csv(tmp_path / "marketo.csv", rows)], tmp_path / str(seed))
+        results.append([(tmp_path / str(seed) / name).read_bytes() for name in ("crosswalk.csv", "golden.csv")])
+    assert results[0] == results[1]
+
+
+def test_the_breakdown_adds_up_to_the_score_that_was_stored(sample):
+    stored = sample.ws._store.matches.pairs()
+    for pair in random.Random(0).sample(stored, 60):
+        explanation = sample.ws.why(pair.left, pair.right, thorough=False)
+        assert sum(line.weight or 0 for line in explanation.evidence) == pytest.approx(explanation.total)
+        assert explanation.total == pytest.approx(pair.weight, abs=0.001)
+        assert sample.ws.why(pair.right, pair.left, thorough=False).total == pytest.approx(explanation.total)

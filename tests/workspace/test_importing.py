@@ -1,0 +1,141 @@
+import pytest
+
+from steward.errors import CancelledError, StewardError
+from steward.workspace import Workspace
+
+
+def counts(report):
+    assert report.read == report.new + report.changed + report.unchanged + report.set_aside
+    return report.new, report.changed, report.unchanged
+
+
+def test_a_reimport_updates_records_and_copies_none(desk):
+    desk.load("id,name,email,Tier\n1,Ida Renwick,ida@tarn.example,007\n2,Lars Okonma,,NA")
+    report = desk.load("Tier,id,name,email\nNA,2,Lars Okonma,\nGold,1,Ida Renwick,ida@tarn.example\n,3,Una Bell,")
+    assert counts(report) == (1, 1, 1)
+    assert [(row["first_name"], row["Tier"]) for row in desk.export("golden")] == [
+        ("Ida", "Gold"),
+        ("Lars", "NA"),
+        ("Una", ""),
+    ]
+    assert [each.values["Tier"] for each in desk.ws.cluster(["crm:1"]).earlier_versions] == ["007"]
+    assert desk.ws.find_entities("007") == desk.ws.find_entities("renwick GOLD") == [1]
+
+
+def test_rows_without_ids_are_known_by_content_then_by_name_and_contact(desk):
+    desk.load("name,email,title\nIda Renwick,ida@tarn.example,Buyer\nUna Bell,,\nUna Bell,,")
+    before = desk.export("crosswalk")
+    report = desk.load("name,email,title,city\nUna Bell,,,\nIda Renwick,IDA@tarn.example,Director,Hull\nUna Bell,,,")
+    assert counts(report) == (0, 1, 2) and desk.export("crosswalk") == before
+
+
+def test_repeated_blank_and_damaged_ids_lose_no_row(desk):
+    rows = ["7,Ida Renwick", "7,Lars Okonma", "7#2,Kim Tove", ",Una Bell", "4.4E+11,Bo Yates", "4.4E+11,Cy Marsh"]
+    assert counts(desk.load("\n".join(["id,name", *rows]), id_column="id")) == (6, 0, 0)
+    assert counts(desk.load("\n".join(["id,name", *reversed(rows)]))) == (0, 0, 6)
+    assert desk.entity("crm:7#2").label == "Kim Tove"
+
+
+def test_a_corrected_mapping_is_remembered(desk):
+    desk.load("id,Who,Ping\n1,Ida Renwick,nope", mapping={"Who": "full_name", "Ping": "opted_in"})
+    assert desk.ws.plan_import(desk.write("id,Who,Ping\n1,x,y")).mapping == {
+        "id": "note",
+        "Who": "full_name",
+        "Ping": "opted_in",
+    }
+
+
+def test_mapping_a_column_anew_reaches_rows_that_did_not_change(desk):
+    desk.load("id,name,Q7\n1,Ida Renwick,y")
+    assert counts(desk.load("id,name,Q7\n1,Ida Renwick,y", mapping={"Q7": "opted_out"})) == (0, 0, 1)
+    desk.load("id,name,Q7\n1,Ida Renwick,y", mapping={"Q7": "note"})
+    assert desk.entity("crm:1").opted_out
+
+
+def test_a_column_left_out_keeps_its_values_and_a_renamed_one_replaces_them(desk):
+    desk.load("id,name,Email,title\n1,Ida Renwick,old@tarn.example,Buyer")
+    report = desk.load("Record ID,name,E-mail Address\n1,Ida Renwick,new@tarn.example")
+    assert "lacks “title”" in report.notes[0]
+    golden = desk.golden("crm:1")
+    assert (golden["email"], golden["title"], "other_emails" in golden) == ("new@tarn.example", "Buyer", False)
+
+
+def test_a_file_without_its_sources_id_column_is_refused(desk):
+    desk.load("id,name\n1,Ida Renwick")
+    with pytest.raises(StewardError, match="would copy them all"):
+        desk.load("name,city\nIda Renwick,Hull")
+
+
+def test_a_snapshot_retires_missing_records_but_keeps_their_opt_outs(desk):
+    header, ida = "id,name,email,opted_out", "1,Ida Renwick,ida@tarn.example,"
+    everyone = f"{header}\n{ida}\n2,Ida Renwick,ida@tarn.example,yes\n3,Una Bell,,"
+    desk.load(everyone)
+    assert desk.load(f"{header}\n{ida}", snapshot=True).retired == 2
+    assert [(row["first_name"], row["suppressed"]) for row in desk.export("golden")] == [("Ida", "unsubscribe")]
+    assert [row["retired"] for row in desk.export("crosswalk")] == ["", "yes", "yes"]
+    desk.load(everyone)
+    assert len(desk.export("golden")) == 2
+
+
+def test_an_id_that_now_describes_someone_else_goes_to_review(desk):
+    rest = "id,name,email\n1,Ida Renwick,ida@tarn.example\n3,Una Bell,una@fen.example\n"
+    desk.load(rest + "2,Ida Renwick,ida@tarn.example")
+    desk.load(rest + "2,Lars Okonma,lars@weir.example")
+    assert desk.groups() == {"1", "2", "3"} and desk.questions() == {"1+2"}
+    desk.ws.reject(["crm:1", "crm:2"])
+    assert not desk.questions() and desk.ws.check() == []
+
+
+def test_another_sources_file_is_stopped(desk):
+    desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,una@fen.example")
+    with pytest.raises(StewardError, match="probably not “crm”"):
+        desk.load("id,name,email\n1,Lars Okonma,lars@weir.example\n2,Kim Tove,kim@fen.example")
+    assert desk.entity("crm:1").label == "Ida Renwick"
+
+
+def test_unclear_dates_are_asked_about_once(desk):
+    text = "id,name,email,title,updated\n1,Ida Ren,i@x.example,Old,01/02/2026\n2,Ida Ren,i@x.example,New,02/01/2026"
+    with pytest.raises(StewardError, match="--dates"):
+        desk.load(text)
+    desk.load(text, dates="mdy")
+    desk.load(text)
+    assert desk.golden("crm:1")["title"] == "New"
+    desk.load(text, dates="dmy")
+    assert desk.golden("crm:1")["title"] == "Old"
+
+
+def test_rows_set_aside_are_counted_and_can_be_exported(desk):
+    report = desk.load("id,name,city\n1,Ida Renwick,Hull\n2,Bell,Una,Leeds,UK\n3,Kim Tove,York")
+    assert (report.read, report.set_aside) == (3, 1)
+    assert [(row["line"], row["cell 2"]) for row in desk.export("set-aside")] == [("3", "Bell")]
+
+
+def test_a_cancel_at_any_step_changes_nothing(desk):
+    plan = desk.ws.plan_import(desk.write("id,name,email\n1,Ida Renwick,i@x.example\n2,Ida Renwick,i@x.example"))
+    for work in (
+        lambda progress: desk.ws.import_files([plan], progress),
+        lambda progress: desk.ws.match(progress=progress),
+    ):
+        before = desk.ws.revision(), desk.ws.summary()
+        for allowed in range(200):
+            steps = iter(range(allowed))
+
+            def cancel_after(step, done, steps=steps):
+                if next(steps, None) is None:
+                    raise CancelledError
+
+            try:
+                work(cancel_after)
+                break
+            except CancelledError:
+                assert (desk.ws.revision(), desk.ws.summary()) == before
+        assert allowed > 2
+    assert desk.groups() == {"1+2"}
+
+
+def test_other_files_are_refused_untouched(tmp_path):
+    path = tmp_path / "list.csv"
+    path.write_text("id,name\n" * 200)
+    with pytest.raises(StewardError, match="not a Steward workspace"):
+        Workspace.open(path)
+    assert path.read_text() == "id,name\n" * 200 and list(tmp_path.iterdir()) == [path]
