@@ -1,0 +1,66 @@
+"""Pairwise accuracy of `steward dedupe`, unconfigured, on a labelled set.
+
+    python tests/benchmarks/accuracy.py FOLDER [--kind place] [--answers 500]
+
+FOLDER holds records.csv, with an `id` column, and truth.csv, with `id` and `entity`.
+"""
+
+import argparse
+import csv
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from steward.workspace import Workspace, runs
+
+BATCH = 100
+
+
+def read(path):
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def pairs(labels):
+    return sum(size * (size - 1) // 2 for size in Counter(labels).values())
+
+
+def scores(crosswalk, column, truth):
+    right = pairs((row[column], truth[row["source_id"]]) for row in crosswalk)
+    claimed, real = pairs(row[column] for row in crosswalk), pairs(truth.values())
+    return f"precision {right / claimed:.4f}  recall {right / real:.4f}  F1 {2 * right / (claimed + real):.4f}"
+
+
+def answer_from_truth(workspace, sheet, truth):
+    workspace.export("review-sheet", sheet, limit=BATCH)
+    answers = [(row["item"], row["record"], truth[row["record"].partition(":")[2]]) for row in read(sheet)]
+    with sheet.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("item", "record", "answer"), *answers])
+    return workspace.decide(sheet).applied
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--kind")
+    parser.add_argument("--answers", type=int, default=0, help="then answer this many review items from the truth")
+    arguments = parser.parse_args()
+    truth = {row["id"]: row["entity"] for row in read(arguments.folder / "truth.csv")}
+    with tempfile.TemporaryDirectory() as scratch:
+        run = runs.dedupe([arguments.folder / "records.csv"], Path(scratch), kind=arguments.kind)
+        crosswalk = Path(scratch, "crosswalk.csv")
+        print(
+            f"merged unseen  {scores(read(crosswalk), 'entity_id', truth)}  ({run.match.review_items} items to review)"
+        )
+        print(f"best guess     {scores(read(crosswalk), 'suggested_entity_id', truth)}")
+        with Workspace.open(run.workspace) as workspace:
+            answered = 0
+            while answered < arguments.answers and workspace.queue():
+                answered += answer_from_truth(workspace, Path(scratch, "sheet.csv"), truth)
+                workspace.match()
+                workspace.export("crosswalk", crosswalk)
+                print(f"{answered:4} answers   {scores(read(crosswalk), 'entity_id', truth)}")
+
+
+if __name__ == "__main__":
+    main()
