@@ -8,6 +8,9 @@ from pathlib import Path
 
 from steward.decisions import Action
 from steward.errors import StewardError
+from steward.fields.values import real_values, value_key
+from steward.kinds import Field
+from steward.records import Record
 from steward.rules import Rules
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.exporting import Exporting
@@ -19,6 +22,11 @@ _OPTION_HINT = re.compile(r" \(--[a-z][^()]*\)")
 def without_option_hints(error: StewardError) -> str:
     """The message, less hints such as "(--source)" that only mean something on the command line."""
     return _OPTION_HINT.sub("", str(error))
+
+
+def standardised(field: Field, cell: str, record: Record) -> frozenset[str]:
+    """What two spellings of a value share, as in `FieldRow.keys`. A blank or a placeholder has nothing."""
+    return frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
 
 
 class DeskSupport(Deciding, Exporting):

@@ -47,7 +47,7 @@ class _Bar(QWidget):
             painter.drawRoundedRect(QRectF(left, (self.height() - 11) // 2, length, 11), 2, 2)
 
 
-class EvidenceLine(QWidget):
+class EvidenceLine(QFrame):
     def __init__(self, is_total: bool = False) -> None:
         super().__init__()
         self.name = ElidedLabel(role="heading" if is_total else "muted")
@@ -57,8 +57,9 @@ class EvidenceLine(QWidget):
         self.name.setFixedWidth(round(5.4 * em))
         self.number.setFixedWidth(round(2.9 * em))
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setFixedHeight(em + 5)
-        self.setLayout(row(self.name, (self.says, 3), (self._bar, 2), self.number, spacing=6))
+        self.setFixedHeight(em + (9 if is_total else 5))
+        self.parts = row(self.name, (self.says, 3), (self._bar, 2), self.number, spacing=6)
+        self.setLayout(self.parts)
 
     def show_evidence(self, name: str, says: str, tenths: int | None, largest: int) -> None:
         self.name.setText(name)
@@ -81,6 +82,7 @@ class Breakdown(QFrame):
             choice.chosen.connect(self.pair_chosen)
         self._legend = Label("against ← → for", "muted")
         self.outcome, self.caution = Label(role="info", wrap=True), Label(role="caution", wrap=True)
+        """`caution` is for the owner to place, so that it takes no room from the bars."""
         self.lines: list[EvidenceLine] = []
         self.total = EvidenceLine(is_total=True)
         self._evidence, self._steps = column(spacing=0), column(spacing=3)
@@ -93,8 +95,9 @@ class Breakdown(QFrame):
             spacing=6,
         )
         lines = column((self._scroll, 1), self.total, spacing=0)
+        self.total.setProperty("role", "total")
         self.setProperty("role", "card")
-        self.setLayout(column(head, self.outcome, (lines, 1), self.caution, spacing=5, margins=(12, 8, 12, 8)))
+        self.setLayout(column(head, self.outcome, (lines, 1), spacing=5, margins=(12, 8, 10, 5)))
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -104,7 +107,8 @@ class Breakdown(QFrame):
         for choice, position in zip((self.one, self.other), pair, strict=True):
             choice.set_options(((each, str(each + 1)) for each in range(records)), position)
 
-    def explain(self, explanation: Explanation) -> None:
+    def explain(self, explanation: Explanation, overall: float | None = None) -> None:
+        """`overall` is the probability of the whole item, which also weighs its other pairs."""
         self.outcome.say(explanation.outcome)
         self.caution.say(explanation.caution)
         self._show_steps(explanation.steps, explanation.total is not None)
@@ -118,7 +122,10 @@ class Breakdown(QFrame):
             line.show_evidence(each.label, each.says, None if each.weight is None else next(remaining), largest)
         for line in self.lines[len(evidence) :]:
             line.hide()
-        self.total.show_evidence("Total", percent(explanation.probability or 0), total, largest)
+        says = percent(explanation.probability or 0)
+        if overall is not None and percent(overall) != says:
+            says += f" for this pair, {percent(overall)} for the whole item"
+        self.total.show_evidence("Total", says, total, largest)
         for widget in (self.total, self._legend):
             widget.setVisible(explanation.total is not None)
         self._scroll.verticalScrollBar().setValue(0)
@@ -139,4 +146,4 @@ class Breakdown(QFrame):
 
     def _align_total(self) -> None:
         bar = self._scroll.verticalScrollBar()
-        self.total.setContentsMargins(0, 0, bar.sizeHint().width() if bar.maximum() else 0, 0)
+        self.total.parts.setContentsMargins(0, 0, bar.sizeHint().width() if bar.maximum() else 0, 0)

@@ -7,9 +7,11 @@ from steward.gui.widgets.text import day, moment, one_line, shortened
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 from steward.workspace import ClusterView
+from steward.workspace.desk_support import standardised
 from steward.workspace.reviewing import FieldRow
 
-_IDENTIFYING = ("first_name", "last_name", "email", "phone", "company", "address")
+_IDENTIFYING = ("first_name", "last_name", "email", "company")
+_TELLING_IF_SHARED = ("phone", "address")
 _RECORD_DATES = ("updated_at", "created_at")
 _LONGEST_SHOWN = 160
 
@@ -70,23 +72,26 @@ def is_prominent(row: FieldRow) -> bool:
         return True
     if len(row.cells) == 1 or row.field.name in _IDENTIFYING:
         return any(row.keys)
+    if row.field.name in _TELLING_IF_SHARED:
+        return sum(map(bool, row.keys)) > 1
     return row.differs and row.field.name not in _RECORD_DATES
 
 
 def folded_as(rows: list[FieldRow]) -> str:
     if any(row.differs for row in rows):
-        return "equal, empty or the records’ own dates"
+        return "equal, empty or just dates"
     return "all equal or empty" if any(any(row.keys) for row in rows) else "all empty"
 
 
-def values_of(target: Field, cell: str) -> list[str]:
-    return cell.split(SEPARATOR) if target.type in ("email", "phone") else [cell]
+def values_of(target: Field, record: Record) -> list[str]:
+    """A record's real values of a field, as written. Emails and phones can be several."""
+    return [value for value in _parts(target, record) if standardised(target, value, record)]
 
 
 def record_cells(row: FieldRow, records: list[Record]) -> list[Cell]:
     cells = [
-        Cell(_shown(row, position) or "—", row.cells[position], faint_from=None if row.keys[position] else 0)
-        for position in range(len(records))
+        Cell(_shown(row, position, record) or "—", row.cells[position], faint_from=None if row.keys[position] else 0)
+        for position, record in enumerate(records)
     ]
     if row.field.name not in _RECORD_DATES:
         _mark_differences(row, cells)
@@ -104,7 +109,7 @@ def golden_cell(row: FieldRow, records: list[Record], author: str) -> Cell:
         return Cell("—", faint_from=0)
     text = shortened(one_line(golden.value), _LONGEST_SHOWN)
     if position is not None and _is_yes_or_no(row, position):
-        text = _shown(row, position)
+        text = _shown(row, position, records[position])
     if lock := golden.lock:
         aside = f"locked by {'you' if lock.author == author else shortened(lock.author, 12)}"
         origin = f"Locked by {lock.author} on {moment(lock.at)}. {lock.note}".strip()
@@ -113,13 +118,18 @@ def golden_cell(row: FieldRow, records: list[Record], author: str) -> Cell:
     else:
         aside = golden.rule if golden.rule == "all agree" or len(records) == 1 else f"{golden.rule} · {position + 1}"
         origin = f"From record {position + 1} ({records[position].ref}): {golden.rule}."
-    also = f"also {row.others}" if row.others else ""
-    tip = "\n".join(filter(None, [golden.value, also, origin]))
+    tip = "\n".join(filter(None, [golden.value, row.others and f"Also kept: {row.others}", origin]))
     if not text:
         return Cell("cleared", tip, faint_from=0, aside=aside)
     is_placeholder = position is not None and not row.keys[position]
     faint_from = 0 if is_placeholder else len(text)
-    return Cell(f"{text}\n{shortened(also, _LONGEST_SHOWN)}".strip(), tip, faint_from=faint_from, aside=aside)
+    also = f" +{len(row.others.split(SEPARATOR))}\N{NO-BREAK SPACE}more" if row.others else ""
+    return Cell(text + also, tip, faint_from=faint_from, aside=aside)
+
+
+def _parts(target: Field, record: Record) -> list[str]:
+    cell = record.values.get(target.name, "")
+    return list(dict.fromkeys(cell.split(SEPARATOR))) if target.type in ("email", "phone") else [cell]
 
 
 def _surviving(row: FieldRow, records: list[Record]) -> int | None:
@@ -129,7 +139,7 @@ def _surviving(row: FieldRow, records: list[Record]) -> int | None:
         return [record.id for record in records].index(golden.record.id)
     for position, record in enumerate(records):
         is_anchor = golden and golden.lock and golden.lock.record == record.id
-        if golden and is_anchor and golden.value and golden.value in values_of(row.field, row.cells[position]):
+        if golden and is_anchor and golden.value and golden.value in values_of(row.field, record):
             return position
     return None
 
@@ -138,11 +148,11 @@ def _is_yes_or_no(row: FieldRow, position: int) -> bool:
     return row.field.type in ("consent", "flag") and row.keys[position] in ({"yes"}, {"no"})
 
 
-def _shown(row: FieldRow, position: int) -> str:
+def _shown(row: FieldRow, position: int, record: Record) -> str:
     # Sources write consent as 0, true or a date. Nobody should have to decode an opt-out.
     if _is_yes_or_no(row, position):
         return "Yes" if "yes" in row.keys[position] else "No"
-    lines = dict.fromkeys(map(one_line, values_of(row.field, row.cells[position])))
+    lines = map(one_line, values_of(row.field, record) or _parts(row.field, record))
     return shortened("\n".join(lines), _LONGEST_SHOWN)
 
 

@@ -1,11 +1,12 @@
 """A cluster in a steward's words."""
 
 from steward.entities import Status
-from steward.gui.desk.cells import group_name, groups_of
+from steward.gui.desk.cells import group_name, groups_of, values_of
 from steward.gui.widgets.text import day
 from steward.kinds import Kind
 from steward.wording import counted, joined, percent
 from steward.workspace import ClusterView
+from steward.workspace.desk_support import standardised
 from steward.workspace.goldens import GoldenEntity
 
 STATUSES = {
@@ -70,11 +71,21 @@ def standing(view: ClusterView) -> list[str]:
     return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
 
 
-def timeline(view: ClusterView, kind: Kind) -> list[str]:
-    """When each job, or each name and address of a business, was first seen."""
-    names = ("title", "company") if "title" in kind.fields else ("company", "address")
-    first_seen: dict[str, str] = {}
+def timeline(view: ClusterView, kind: Kind) -> list[tuple[str, str]]:
+    """The month in which each job, or each name and address of a business, was first seen."""
+    fields = [
+        kind.fields[name] for name in (("title", "company") if "title" in kind.fields else ("company", "address"))
+    ]
+    first_seen: dict[tuple[frozenset[str], ...], tuple[str, str]] = {}
     for record in sorted(view.records + view.earlier_versions, key=lambda record: record.as_of):
-        if record.as_of and (said := ", ".join(record.values[name] for name in names if name in record.values)):
-            first_seen.setdefault(said, record.as_of)
-    return [f"{day(as_of).split(' ', 1)[1]}  {said}" for said, as_of in first_seen.items()][-_MOST_LISTED:]
+        said = ", ".join(value for field in fields for value in values_of(field, record))
+        if record.as_of and said:
+            keys = tuple(standardised(field, record.values.get(field.name, ""), record) for field in fields)
+            first_seen.setdefault(keys, (day(record.as_of).partition(" ")[2], said))
+    return list(first_seen.values())[-_MOST_LISTED:]
+
+
+def warnings(view: ClusterView) -> list[str]:
+    """What accepting does to opt-outs and locks. An opt-out is mentioned even if nothing about it would change."""
+    is_opted_out = all(each.opted_out for each in view.entities)
+    return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]

@@ -68,7 +68,7 @@ class Desk(QWidget):
         if not is_same:
             self.clear()
             self.note.setText(self._unsaved_notes.pop(view.records[0].id, ""))
-        self.view, self._purpose = view, purpose
+        self._purpose = purpose
         self._show_note(bool(self.note.text()) or self.note.hasFocus())
         self.title.setText(view.label)
         is_check = purpose == Purpose.SPOT_CHECK
@@ -78,9 +78,15 @@ class Desk(QWidget):
         golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
         self.grid.show_view(view, golden_is, workspace.author)
         self.side_notes.show_view(view, workspace, verb, with_standing=purpose == Purpose.RECORDS)
+        # Only now, so that records which failed to appear cannot be decided.
+        self.view = view
+        self._enable_actions(view)
         self.breakdown.setVisible(len(view.records) > 1)
         self.breakdown.offer(len(view.records), self.breakdown.pair if is_same else _first_pair(view))
         self._explain()
+        if len(view.entities) > 1 and not is_same:
+            # The record in question comes last, and could be behind a long group that is already merged.
+            self.grid.bring_into_view(self.breakdown.pair[0])
 
     def clear(self) -> None:
         if self.view and self.note.text():
@@ -119,13 +125,13 @@ class Desk(QWidget):
         self.headline.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         self.headline.setContentsMargins(0, 0, 0, 1)
         head = column(row(self.title, self.headline, STRETCH), self.situation, spacing=2)
-        self.side_notes.setMinimumWidth(230)
-        evidence = framed(row((self.breakdown, 5), (self.side_notes, 2), spacing=10))
+        beside = column(self.breakdown.caution, (self.side_notes, 1))
+        evidence = framed(row((self.breakdown, 7), (beside, 3), spacing=10))
         evidence.setMinimumHeight(190)
         self._note_button = KeyButton(self.add_note)
         buttons = [KeyButton(each) for each in (self.reject, self.split, self.edit, self.later)]
         foot = row(KeyButton(self.accept, "primary"), *buttons, STRETCH, (self.note, 100), self._note_button)
-        self.setLayout(column(head, (self.grid, 11), (evidence, 9), foot, spacing=10, margins=PAGE_MARGINS))
+        self.setLayout(column(head, (self.grid, 7), (evidence, 5), foot, spacing=10, margins=PAGE_MARGINS))
 
     def _name_actions(self, view: ClusterView) -> str:
         """Returns the verb for accepting here."""
@@ -133,12 +139,13 @@ class Desk(QWidget):
         is_check = self._purpose == Purpose.SPOT_CHECK
         self.accept.setText("Right" if is_check else verb.capitalize())
         self.reject.setText("Wrong" if is_check else "Not the same")
-        for each in self.actions():
-            each.setEnabled(True)
-        for each in (self.reject, self.split):
-            each.setEnabled(len(view.records) > 1)
         self.later.setVisible(self._purpose == Purpose.REVIEW)
         return verb
+
+    def _enable_actions(self, view: ClusterView) -> None:
+        for each in self.actions():
+            each.setEnabled(each not in (self.reject, self.split) or len(view.records) > 1)
+        self._follow_cursor()
 
     def _saved(self, is_settled: bool) -> None:
         self.note.clear()
@@ -173,11 +180,12 @@ class Desk(QWidget):
     def _pick_at_cursor(self, decision: Decision) -> None:
         line, position = self.grid.cursor_at()
         if line and position is not None:
-            value, *others = values_of(line.field, line.cells[position])
-            if others:
-                self._edit_at_cursor(decision)
+            record = decision.view.records[position]
+            values = values_of(line.field, record)
+            if len(values) == 1:
+                decision.edit(Edit(line.field.name, record.id, values[0]))
             else:
-                decision.edit(Edit(line.field.name, decision.view.records[position].id, value))
+                self._edit_at_cursor(decision)
 
     def _unlock_at_cursor(self, decision: Decision) -> None:
         line, _ = self.grid.cursor_at()
@@ -215,7 +223,8 @@ class Desk(QWidget):
             self.breakdown.explain(Explanation(outcome=str(as_refusal(error))))
         else:
             has_outcome = self._purpose == Purpose.RECORDS and not are_apart
-            self.breakdown.explain(explanation if has_outcome else replace(explanation, outcome=""))
+            overall = self.view.item.probability if self.view.item else None
+            self.breakdown.explain(explanation if has_outcome else replace(explanation, outcome=""), overall)
 
     def _explain_thoroughly(self) -> None:
         self._backend.read("Finding out why they are apart", self._why(thorough=True), self.breakdown.explain)

@@ -30,7 +30,7 @@ class DeskScreen(Screen):
 
     def lay_out(self, *above_list: Part) -> None:
         head = column(*above_list, spacing=6, margins=12)
-        pane = framed(column(head, (self.list, 1), spacing=0), "pane")
+        pane = framed(column(head, (self.list, 1), spacing=0, margins=(0, 0, 1, 0)), "pane")
         pane.setFixedWidth(_PANE_WIDTH)
         self.setLayout(row(pane, (self._pages, 1), spacing=0))
 

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from steward.gui.desk.cells import record_number, values_of
+from steward.gui.desk.describing import numbered
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
+from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import Label, one_line, shortened
 from steward.kinds import Kind
 from steward.workspace import ClusterView
@@ -38,10 +39,9 @@ class EditDialog(Dialog):
         # An opt-out can be recorded even if no source has a column for it.
         self._fields |= {name: each for name, each in kind.fields.items() if name not in self._fields}
         self._options: list[_Option] = []
+        self._own_anchor = view.records[0].id
         self.field = Choice("Field", ((name, each.label) for name, each in self._fields.items()), field)
-        self.options, self.typed = QListWidget(), TextBox("Your own value", "Type a value")
-        self.options.setAccessibleName("Values to choose from")
-        self.options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.options, self.typed = text_list("Values to choose from"), TextBox("Your own value", "Type a value")
         self.options.setFixedHeight(210)
         anchors = (
             (each.id, f"Record {number}: {each.label}, {each.source}") for number, each in enumerate(view.records, 1)
@@ -50,6 +50,7 @@ class EditDialog(Dialog):
         self._advice, self._problem = Label(role="muted", wrap=True), Label(role="danger", wrap=True)
         self._advice.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.field.chosen.connect(self._offer)
+        self.anchor.chosen.connect(self._keep_anchor)
         self.options.currentRowChanged.connect(self._follow_choice)
         self.options.itemDoubleClicked.connect(self.confirm.click)
         self.typed.textEdited.connect(self._choose_typed)
@@ -74,32 +75,41 @@ class EditDialog(Dialog):
         field, row = self._fields[self.field.value], self._rows.get(self.field.value)
         golden = row.golden if row else None
         if field.is_consent:
-            self._options = [_Option(f"Set “{field.label}” to Yes", "Yes")]
+            self._options = [
+                _Option(f"Yes, for {each.label} ({self._numbers(each.entity.members)})", "Yes", each.entity.id)
+                for each in self._view.entities
+            ]
             self._advice.setText("An edit can record an opt-out, but never lift one.")
         else:
             self._options = [
                 _Option(f"Record {position + 1}:  {one_line(value)}", value, record.id)
                 for position, record in enumerate(self._view.records)
-                if row and row.keys[position]
-                for value in values_of(field, row.cells[position])
+                for value in values_of(field, record)
             ]
             self._options += [_Option("Use your own value", "", is_typed=True), _Option("Leave it empty", "")]
             if golden and golden.lock:
                 self._options.append(_Option("Unlock it, and let the sources decide", None, golden.lock.record))
             self._advice.setText(
                 "The value is locked, so no import or match will change it. "
-                "If these records are ever split, it goes with the record that it stays with."
+                "If these records are ever split, it stays with the record shown above."
             )
-        if golden and golden.lock and preferred is None:
-            self.anchor.setCurrentIndex(record_number(self._view, golden.lock.record) - 1)
+        self._own_anchor = preferred or (golden.lock.record if golden and golden.lock else self._view.records[0].id)
         self.typed.clear()
         self.typed.setEnabled(not field.is_consent)
         self.options.clear()
         self.options.addItems([shortened(option.text, 200) for option in self._options])
-        wanted = preferred or (golden.record.id if golden and golden.record else None)
+        wanted = preferred or (golden.record.id if golden and golden.record and not field.is_consent else None)
+        if wanted and field.is_consent:
+            wanted = next(each.entity.id for each in self._view.entities if wanted in each.entity.members)
         self.options.setCurrentRow(
             next((n for n, each in enumerate(self._options) if wanted and each.record == wanted), 0)
         )
+
+    def _numbers(self, records: tuple[int, ...]) -> str:
+        return numbered([record_number(self._view, each) for each in records])
+
+    def _keep_anchor(self) -> None:
+        self._own_anchor = self.anchor.value
 
     def _choose_typed(self) -> None:
         self.options.setCurrentRow(next((n for n, option in enumerate(self._options) if option.is_typed), 0))
@@ -109,6 +119,6 @@ class EditDialog(Dialog):
         if self.options.currentRow() < 0:
             return
         option = self._options[self.options.currentRow()]
-        self.anchor.set_value(option.record)
+        self.anchor.set_value(option.record or self._own_anchor)
         self.anchor.setEnabled(option.record is None and len(self._view.records) > 1)
         self.confirm.setEnabled(not option.is_typed or bool(self.typed.text().strip()))

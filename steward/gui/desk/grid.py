@@ -15,8 +15,8 @@ from steward.wording import counted
 from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow
 
-_NARROWEST, _WIDEST = 140, 250
-_GOLDEN_WIDTH = 290
+_NARROWEST, _WIDEST = 122, 250
+_GOLDEN_WIDTH = 262
 _MARGIN = 3
 
 
@@ -69,7 +69,7 @@ class Grid(QFrame):
         self._in_use = self.records
         self.fold = button("", self.toggle_fold, "quiet")
         self._out_of_view, self._sideways = Label(role="muted"), QScrollBar(Qt.Orientation.Horizontal)
-        self._sideways.setFixedWidth(150)
+        self._sideways.setFixedWidth(120)
         self._below = Label(role="muted")
         self._foot = framed(row(STRETCH, self._below, margins=(0, 0, 10, 0)), "golden-foot")
         self._foot.setMinimumHeight(self.fontMetrics().height() + 12)
@@ -96,6 +96,14 @@ class Grid(QFrame):
     def show_pair(self, pair: tuple[int, ...]) -> None:
         self.model.pair = pair
         self.records.horizontalHeader().viewport().update()
+
+    def bring_into_view(self, position: int) -> None:
+        """Scroll no further than it takes to show that record whole."""
+        records = self.records
+        right = records.horizontalHeader().sectionPosition(position) + records.columnWidth(position)
+        bar, room = records.horizontalScrollBar(), records.viewport().width()
+        records.updateGeometries()
+        bar.setValue(min(max(bar.value(), right - room), right - records.columnWidth(position)))
 
     def toggle_fold(self) -> None:
         self._is_unfolded = not self._is_unfolded
@@ -193,5 +201,5 @@ class Grid(QFrame):
         self._sideways.setRange(0, inner.maximum())
         self._sideways.setPageStep(inner.pageStep())
         self._sideways.setVisible(inner.maximum() > 0)
-        self._out_of_view.say(f"Scroll for all {self.model.golden_column} →" if inner.maximum() else "")
+        self._out_of_view.say(f"Scroll for all {self.model.golden_column} records" if inner.maximum() else "")
         self._below.setText("More fields below ↓" if down.value() < down.maximum() else "")

@@ -14,20 +14,20 @@ from steward.gui.widgets.controls import paint_key_cap
 from steward.gui.widgets.paged_list import paint_line
 from steward.gui.widgets.tables import Index
 
-PAD_X, PAD_Y = 10, 6
+_PAD_X, _PAD_Y = 9, 5
 _ASIDE_SCALE = 0.84
 
 
 def natural_width(cell: Cell, font: QFont) -> int:
     metrics = QFontMetrics(font_like(font, bold=True) if cell.bold else font)
-    return max(map(metrics.horizontalAdvance, cell.text.split("\n"))) + _aside_width(cell, font) + 2 * PAD_X + 2
+    return max(map(metrics.horizontalAdvance, cell.text.split("\n"))) + _aside_width(cell, font) + 2 * _PAD_X + 2
 
 
 def height_for(cell: Cell, font: QFont, width: int) -> int:
     """Values wrap rather than being cut off, since the end of one may be where it differs."""
     fits = natural_width(cell, font) <= width
-    lines = cell.text.count("\n") + 1 if fits else _laid_out(cell, font, width).lineCount()
-    return lines * _line_height(font) + 2 * PAD_Y + 1
+    lines = cell.text.count("\n") + 1 if fits else _lines_needed(cell, _laid_out(cell, font, width))
+    return lines * _line_height(font) + 2 * _PAD_Y + 1
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -45,16 +45,17 @@ class CellDelegate(QStyledItemDelegate):
             painter.setPen(QColor(theme.accent_text))
             painter.drawRect(area.adjusted(1, 0, -1, -2))
         layout = _laid_out(cell, font, area.width())
-        corner = QPointF(
-            area.left() + PAD_X, area.top() + (area.height() - layout.lineCount() * _line_height(font)) // 2
-        )
+        lines, step = _lines_needed(cell, layout), _line_height(font)
+        top = area.top() + (area.height() - lines * step) // 2
+        corner = QPointF(area.left() + _PAD_X, top)
         for marked in _marked_areas(cell, layout):
             marked.translate(corner)
             painter.fillRect(marked, QColor(theme.mark))
             painter.fillRect(QRectF(marked.left(), marked.bottom() - 1, marked.width(), 2), QColor(theme.mark_line))
         painter.setPen(QColor(theme.text))
         layout.draw(painter, corner)
-        _paint_aside(painter, area, cell.aside, font)
+        last_line = QRect(area.left(), top + (lines - 1) * step, area.width(), step)
+        _paint_aside(painter, last_line, cell.aside, font)
         painter.restore()
 
 
@@ -76,7 +77,7 @@ class RecordHeads(QHeaderView):
         painter.save()
         painter.fillRect(area, QColor(theme.gold if is_golden else theme.surface))
         _paint_edges(painter, area, model, position)
-        title = QRect(area.left() + PAD_X, area.top() + 6, area.width() - PAD_X - 4, height + 1)
+        title = QRect(area.left() + _PAD_X, area.top() + 6, area.width() - _PAD_X - 4, height + 1)
         detail = title.translated(0, height + 2)
         if is_golden:
             _paint_aside(painter, detail.adjusted(0, 0, 4, 0), "rule · record" if position > 1 else "", font)
@@ -102,7 +103,9 @@ def _paint_edges(painter: QPainter, area: QRect, model: GridModel, position: int
 def _paint_aside(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
     painter.setFont(font_like(font, _ASIDE_SCALE))
     painter.setPen(QColor(colours().gold_text))
-    painter.drawText(area.adjusted(0, 0, -PAD_X, -1), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+    painter.drawText(
+        area.adjusted(0, 0, -_PAD_X, -1), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
+    )
 
 
 def _aside_width(cell: Cell, font: QFont) -> int:
@@ -113,8 +116,20 @@ def _line_height(font: QFont) -> int:
     return QFontMetrics(font).height() + 1
 
 
+def _lines_needed(cell: Cell, layout: QTextLayout) -> int:
+    """The aside shares the last line if it can."""
+    last = layout.lineAt(layout.lineCount() - 1)
+    is_crowded = cell.aside and last.naturalTextWidth() + _aside_width(cell, layout.font()) > last.width()
+    return layout.lineCount() + bool(is_crowded)
+
+
+def _breakable(text: str) -> str:
+    """An address that must wrap does so at its @."""
+    return text.replace("\n", "\N{LINE SEPARATOR}").replace("@", "\N{ZERO WIDTH SPACE}@")
+
+
 def _laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
-    layout = QTextLayout(cell.text.replace("\n", "\N{LINE SEPARATOR}"), font)
+    layout = QTextLayout(_breakable(cell.text), font)
     wrapping = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(wrapping)
@@ -125,7 +140,7 @@ def _laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
     layout.setFormats([_format_range(cell.text, *span, style) for span, style in styled if span])
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
-        line.setLineWidth(width - 2 * PAD_X - _aside_width(cell, font))
+        line.setLineWidth(width - 2 * _PAD_X)
         line.setPosition(QPointF(0, line.lineNumber() * _line_height(font)))
     layout.endLayout()
     return layout
@@ -151,4 +166,4 @@ def _marked_areas(cell: Cell, layout: QTextLayout) -> list[QRectF]:
 
 def _units(text: str) -> int:
     """Qt counts text in UTF-16 units, of which an emoji takes two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+    return len(_breakable(text).encode("utf-16-le", "surrogatepass")) // 2

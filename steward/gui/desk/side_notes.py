@@ -1,9 +1,10 @@
 """Beside the evidence: what accepting would do, and what people have said and locked."""
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
 
-from steward.gui.desk.describing import effect_of_accepting, standing, timeline
-from steward.gui.widgets.layouts import STRETCH, column, refill, scrolled
+from steward.gui.desk.describing import effect_of_accepting, standing, timeline, warnings
+from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
 from steward.gui.widgets.text import Label, moment, shortened
 from steward.workspace import ClusterView, Workspace
 
@@ -24,13 +25,21 @@ class SideNotes(QFrame):
             "Notes": [f"“{each.note}” {each.author}, {moment(each.at)}" for each in notes],
             "Locked values": [f"{field.label}, by {lock.author} on {moment(lock.at)}" for field, lock in locks],
             "Groups": standing(view) if with_standing and len(view.entities) > 1 else [],
-            "Timeline": timeline(view, workspace.kind),
         }
-        labels: list[QWidget] = [Label(f"If you {verb}", "heading")]
-        labels += [Label(each, "danger", wrap=True) for each in view.consequences]
+        labels: list[Part] = [Label(f"If you {verb}", "heading")]
+        labels += [Label(each, "danger", wrap=True) for each in warnings(view)]
         labels.append(Label(effect_of_accepting(view, workspace.kind), wrap=True))
         for heading, lines in sections.items():
             if lines:
                 text = "\n".join(shortened(line, 300) for line in lines)
                 labels += [Label(heading, "heading"), Label(text, "muted", wrap=True)]
+        if events := timeline(view, workspace.kind):
+            labels += [Label("Timeline", "heading"), column(*(_event(*each) for each in events), spacing=3)]
         refill(self._lines, *labels, STRETCH)
+
+
+def _event(month: str, said: str) -> Part:
+    when = Label(month, "muted")
+    when.setAlignment(Qt.AlignmentFlag.AlignTop)
+    when.setFixedWidth(when.fontMetrics().horizontalAdvance("May 2000") + 2)
+    return row(when, (Label(shortened(said, 120), "muted", wrap=True), 1), spacing=6)

@@ -15,7 +15,7 @@ from steward.wording import counted
 from steward.workspace.exporting import ExportTable
 
 _WHY_LEFT_OUT = {
-    "in review": "in review, and may be duplicates. Answer the queue to release them",
+    "in review": "in review, as possible duplicates. Answering the queue releases them",
     "not approved": "not approved by a person",
     "changed since approval": "changed since approval. Approve them again under Records",
 }

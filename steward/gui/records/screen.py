@@ -48,6 +48,7 @@ class RecordsScreen(DeskScreen):
         self.status.chosen.connect(self._start_over)
         self.status.chosen.connect(self.list.setFocus)
         self.list.moved.connect(self._show_selected)
+        self.desk.settled.connect(self._unpin)
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -103,6 +104,9 @@ class RecordsScreen(DeskScreen):
         if self._pinned:
             self.search.setFocus()
             self.search.selectAll()
+
+    def _unpin(self) -> None:
+        self._pinned = []
 
     def _open_in_review(self) -> None:
         self.routes.review.emit(self.list.selected_ids())

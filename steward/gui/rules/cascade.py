@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from steward.gui.rules.step_form import OUTCOMES, StepForm
 from steward.gui.rules.term_row import Settings
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import card, column, refill, row, scrolled
+from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import Label, one_line
 from steward.rules import ConditionsStep, LearnedStep, Rules, WeightedStep, preset_titles, terms_of
 
@@ -24,9 +25,7 @@ class Cascade(QWidget):
         self.form: StepForm | None = None
         self._fields: dict[str, str] = {}
         self._presets: dict[str, list[Settings]] = {}
-        self.preset, self.list, self._holder = Choice("Preset"), QListWidget(), column()
-        self.list.setAccessibleName("Steps, in order")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.preset, self.list, self._holder = Choice("Preset"), text_list("Steps, in order"), column()
         menu = QMenu(self)
         self.add = {name: menu.addAction(title) for name, title in _STEP_TYPES.items()}
         for name, entry in self.add.items():

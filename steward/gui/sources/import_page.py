@@ -63,6 +63,10 @@ class ImportPage(QWidget):
                 drafts.append(Draft(file, _unused(file.stem, {draft.source for draft in drafts})))
         self._read(drafts[len(self.forms) :], None)
 
+    def save_as(self, path: Path) -> None:
+        self._path = path
+        self._show_state()
+
     def _read(self, drafts: list[Draft], into: FileForm | None) -> None:
         """The thread works on copies, since a cancelled read runs on for a while."""
         kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
@@ -145,8 +149,8 @@ class ImportPage(QWidget):
 
     def _choose_place(self) -> None:
         assert self._path is not None
-        self._path = pickers.destination(self, "Save the new workspace", self._path, may_replace=False) or self._path
-        self._show_state()
+        if path := pickers.destination(self, "Save the new workspace", self._path, may_replace=False):
+            self.save_as(path)
 
     def _start(self) -> None:
         path, plans = self._path, [form.draft.plan for form in self.forms if form.draft.plan]

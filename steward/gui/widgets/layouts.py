@@ -48,7 +48,6 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
 def scrolled(layout: QLayout) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     area.setWidget(framed(layout, "scrolled"))
     return area

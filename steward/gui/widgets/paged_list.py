@@ -69,6 +69,8 @@ class PagedList(QTableView):
         self.entries = PagedModel(self)
         self.setModel(self.entries)
         self.setItemDelegate(_EntryDelegate(self))
+        self.setProperty("role", "list")
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 20)
@@ -94,10 +96,12 @@ class PagedList(QTableView):
         if ids:
             indexes = [self.entries.index(ids.index(key), 0) for key in select if key in ids]
             indexes = indexes or [self.entries.index(0, 0)]
-            self.setCurrentIndex(indexes[0])
+            self.selectionModel().setCurrentIndex(indexes[0], QItemSelectionModel.SelectionFlag.Clear)
             for index in indexes:
                 self.selectionModel().select(QItemSelection(index, index), QItemSelectionModel.SelectionFlag.Select)
             self.scrollTo(indexes[0])
+            if abs(self.verticalScrollBar().value() - scrolled_to) > 1:
+                self.scrollTo(indexes[0], QTableView.ScrollHint.PositionAtCenter)
         self._is_filling = False
 
     def keyboardSearch(self, search: str) -> None:

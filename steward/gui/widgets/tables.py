@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QListWidget, QTableView, QTableWidget, QTableWidgetItem
 
 from steward.gui.widgets.text import one_line, shortened, tooltip
 
@@ -30,6 +30,15 @@ def make_plain(view: QTableView, name: str) -> None:
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 16)
     view.horizontalHeader().setHighlightSections(False)
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+
+
+def text_list(name: str) -> QListWidget:
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    # Rows added before the style sheet applies would be laid out without their padding.
+    made.ensurePolished()
+    return made
 
 
 class TextTable(QTableWidget):

@@ -1,0 +1,33 @@
+"""A real window, offscreen, whose settings and data stay in a temporary folder."""
+
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from pytestqt.qtbot import QtBot
+
+from steward.gui.desk import sight
+from steward.workspace import runs
+from tests.gui.people import make_workspace
+from tests.gui.user import User
+
+
+@pytest.fixture
+def user(qtbot: QtBot, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[User]:
+    """At the welcome screen."""
+    monkeypatch.setattr(runs, "user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(sight, "A_GLANCE_MS", 0)
+    made = User(qtbot, tmp_path, monkeypatch)
+    yield made
+    made.leave()
+
+
+@pytest.fixture
+def reviewer(user: User, tmp_path: Path) -> User:
+    """At the queue of the workspace that people.py describes."""
+    user.open(make_workspace(tmp_path))
+    return user

@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from steward.gui.desk.breakdown import in_tenths
+from steward.gui.desk.differences import differing_spans
+from steward.rules import Rules
+from steward.workspace import Workspace
+from tests.gui.people import RULES, write
+from tests.gui.user import User
+
+
+@pytest.mark.parametrize(
+    ("text", "reference", "marked"),
+    [
+        ("Katharine", "Katherine", ["a"]),
+        ("kate@norvik.example", "kl@larkmoor.example", ["kate", "norvik"]),
+        ("Director of Risk", "Risk Manager", ["Director of"]),
+        ("202-555-0148", "(202) 555-0143", ["8"]),
+        ("LARKMOOR, INC.", "Larkmoor Inc", []),
+        ("Straße 🚀 Nord", "Strasse Süd", ["Nord"]),
+    ],
+)
+def test_differences(text: str, reference: str, marked: list[str]) -> None:
+    assert [text[start:end] for start, end in differing_spans(text, reference)] == marked
+
+
+@given(st.lists(st.floats(-60, 60), min_size=1, max_size=20))
+def test_rounded_weights_add_up_and_stay_close(weights: list[float]) -> None:
+    parts, total = in_tenths(weights, sum(weights))
+    assert sum(parts) == total == round(sum(weights) * 10)
+    assert all(abs(part - weight * 10) <= 1 for part, weight in zip(parts, weights, strict=True))
+
+
+def test_differences_are_marked_the_survivor_is_bold_and_the_rest_is_folded(reviewer: User) -> None:
+    reviewer.find("brisco")
+    model = reviewer.desk.grid.model
+    spoken = {
+        row.field.name: [cell.spoken for cell in cells[:2]] for row, cells in zip(model.rows, model.cells, strict=True)
+    }
+    assert spoken["first_name"] == ["Walt", "Walter, differs, kept"]
+    assert spoken["opted_out"] == ["No", "Yes, differs, kept"]
+    assert [head.detail for head in model.heads] == ["Group A · 10 Jan 2025", "Group B · 10 Feb 2026", "if accepted"]
+    assert "updated_at" not in spoken
+    reviewer.press("F")
+    assert model.rows[-1].field.name == "updated_at"
+
+
+def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user: User) -> None:
+    lines = [["id", "Last name", "Email", *(f"Remark {field}" for field in range(40))]]
+    lines += [
+        [str(n), "Voss", "ada@larkmoor.example", *(f"said {n} {field}" for field in range(40))] for n in range(30)
+    ]
+    with Workspace.create(user.folder / "wide.steward") as workspace:
+        workspace.import_files([workspace.plan_import(write(user.folder, "wide.csv", "\n".join(map(",".join, lines))))])
+        workspace.set_rules(Rules.from_toml(RULES))
+        workspace.match()
+    user.open(user.folder / "wide.steward")
+    user.press("Ctrl+3", "V", "Ctrl+End")
+    records, golden = user.desk.grid.records, user.desk.grid.golden
+    last = records.currentIndex()
+    assert (last.row(), last.column()) == (41, 29)
+    assert golden.viewport().rect().contains(golden.visualRect(last.siblingAtColumn(30)).center())
+    assert golden.rowViewportPosition(41) == records.verticalHeader().sectionViewportPosition(41)
+    assert "Scroll for all 30 records" in user.sees()

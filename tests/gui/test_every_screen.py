@@ -1,0 +1,112 @@
+"""What must hold wherever a steward looks, checked on data that is written like markup."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QTextDocument
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
+
+from steward.gui.theme import DARK, LIGHT, colours
+from steward.gui.window import USUAL_SIZE
+from tests.gui.people import RULES, write
+from tests.gui.user import User
+
+MARKUP = "<b>R&D"
+FILE = f"""id,First name,Last name,Email,Title,{MARKUP} column
+1,{MARKUP},Brisco,walt@larkmoor.example,{MARKUP} lead,{MARKUP} one
+2,{MARKUP}s,Brisco,wb@norvik.example,{MARKUP} {"long" * 500},{MARKUP} two
+"""
+
+
+def tour(user: User) -> Iterator[None]:
+    """Stops at every screen and dialog."""
+    user.will_pick(write(user.folder, "R&D.csv", FILE))
+    user.press("Ctrl+I")
+    user.window.import_page.forms[0].source.setEditText(MARKUP)
+    yield
+    user.click("Import and match")
+    user.press("Ctrl+4")
+    user.will_pick(write(user.folder, "rules.toml", RULES.replace("Same surname", MARKUP)))
+    user.click("Load from a file")
+    yield
+    user.click("Apply and match")
+    user.press("Ctrl+2", "F")
+    for field, number in (("title", 1), ("title", 2)):
+        user.click_cell(field, number)
+        user.press("T")
+        user.type(MARKUP)
+        user.press("Return", "P")
+    for key in ("S", "E", "A", "F1"):
+        user.press(key)
+        assert user.dialog
+        yield
+        user.press("Esc")
+    for number in "123456":
+        user.press(f"Ctrl+{number}")
+        yield
+    user.press("Ctrl+W")
+    yield
+
+
+def tooltips(widget: QWidget) -> Iterator[str]:
+    yield widget.toolTip()
+    if isinstance(widget, QTableView):
+        model, role = widget.model(), Qt.ItemDataRole.ToolTipRole
+        for row in range(model.rowCount()):
+            yield model.headerData(row, Qt.Orientation.Vertical, role) or ""
+            for column in range(model.columnCount()):
+                yield model.headerData(column, Qt.Orientation.Horizontal, role) or ""
+                yield model.index(row, column).data(role) or ""
+
+
+def test_imported_text_is_never_markup(user: User) -> None:
+    seen = set()
+    for _ in tour(user):
+        captions = [each.text() for each in user.window.findChildren(QAction)]
+        for widget in user.window.findChildren(QWidget):
+            if isinstance(widget, QLabel) and "R&D" in widget.text():
+                assert widget.textFormat() == Qt.TextFormat.PlainText
+                assert widget.buddy() is None
+                seen.add("label")
+            elif isinstance(widget, QAbstractButton):
+                captions.append(widget.text())
+            elif isinstance(widget, QTabBar):
+                captions += map(widget.tabText, range(widget.count()))
+            for tip in tooltips(widget) if widget.isVisible() else ():
+                document = QTextDocument()
+                document.setHtml(tip)
+                assert "<b>" not in tip
+                seen.update(["tooltip"] if MARKUP in document.toPlainText() else [])
+        assert not [each for each in captions if "R&D" in each]
+        seen.update("caption" for each in captions if "R&&D" in each)
+    assert seen == {"label", "tooltip", "caption"}
+
+
+def test_every_input_has_a_name_and_everything_fits_a_small_screen(user: User) -> None:
+    inputs = (QLineEdit, QComboBox, QAbstractSpinBox, QAbstractItemView)
+    for _ in tour(user):
+        needed = user.front.minimumSizeHint()
+        assert needed.width() <= USUAL_SIZE.width()
+        assert needed.height() <= USUAL_SIZE.height() - 80
+        for widget in user.front.findChildren(QWidget):
+            is_part = isinstance(widget, QHeaderView) or isinstance(widget.parent(), inputs)
+            if widget.isVisible() and isinstance(widget, inputs) and not is_part:
+                assert widget.accessibleName(), widget
+
+
+def test_the_appearance_is_remembered(user: User) -> None:
+    assert colours() is LIGHT
+    user.window.menus.appearances["dark"].trigger()
+    user.restart()
+    assert colours() is DARK

@@ -1,0 +1,97 @@
+"""Cancelling, closing and failing in the middle of a write leave the workspace as it was."""
+
+import sys
+import threading
+from typing import Any
+
+import pytest
+
+from steward.gui.app import report_errors_in
+from steward.progress import Progress
+from steward.workspace import Workspace
+from tests.gui.people import CRM, write
+from tests.gui.user import User
+
+
+@pytest.fixture
+def held(user: User, monkeypatch: pytest.MonkeyPatch) -> threading.Event:
+    """Makes a match in the window pause, with most of its work written, until it is cancelled."""
+    reached, match = threading.Event(), Workspace.match
+
+    def slow_match(self: Workspace, refit: bool = False, progress: Progress | None = None) -> Any:
+        def pause(step: str, done: float) -> None:
+            if done > 0.85 and progress:
+                job = user.window.backend.writing
+                reached.set()
+                job.cancelled.wait(60)
+                progress(step, done)
+
+        return match(self, refit, pause)
+
+    monkeypatch.setattr(Workspace, "match", slow_match)
+    return reached
+
+
+def test_cancelling_a_first_import_leaves_no_workspace(user: User, held: threading.Event) -> None:
+    user.will_pick(write(user.folder, "crm.csv", CRM))
+    user.press("Ctrl+I")
+    user.button("Import and match").click()
+    assert held.wait(60)
+    user.press("Esc")
+    assert "Cancelled. Nothing was changed." in user.sees()
+    assert not list(user.folder.glob("*.steward*"))
+    assert user.button("Import and match").isEnabled()
+
+
+def test_cancelling_new_rules_keeps_the_old_ones_and_the_draft(reviewer: User, held: threading.Event) -> None:
+    before = reviewer.workspace.revision()
+    reviewer.press("Ctrl+4")
+    reviewer.choose(reviewer.bench.rules.cascade.preset, "email")
+    reviewer.button("Apply and match").click()
+    assert held.wait(60)
+    reviewer.click("Cancel")
+    assert reviewer.workspace.revision() == before
+    assert reviewer.bench.rules.has_changes
+
+
+def test_closing_during_a_match_rolls_it_back(reviewer: User, held: threading.Event) -> None:
+    path, before = reviewer.workspace.path, reviewer.workspace.revision()
+    reviewer.press_without_waiting("Ctrl+Shift+R")
+    assert held.wait(60)
+    assert reviewer.window.close()
+    assert not [each for each in threading.enumerate() if each.name.startswith("steward-")]
+    with Workspace.open(path) as workspace:
+        assert (workspace.revision(), workspace.check()) == (before, [])
+
+
+def test_closing_straight_after_a_decision_still_saves_it(reviewer: User) -> None:
+    path = reviewer.workspace.path
+    reviewer.press_without_waiting("A")
+    reviewer.window.close()
+    with Workspace.open(path) as workspace:
+        assert workspace.history(1)[0].type == "merge"
+
+
+def fail(*_: object, **__: object) -> None:
+    raise KeyError("-".join(["walt", "brisco"]))
+
+
+def test_an_unexpected_error_in_a_write_is_shown_plainly(
+    reviewer: User, monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
+) -> None:
+    before = reviewer.workspace.revision()
+    monkeypatch.setattr(Workspace, "_done", fail)
+    reviewer.press("A")
+    assert "Something unexpected went wrong (KeyError)" in reviewer.sees()
+    assert "walt-brisco" not in caplog.text
+    assert (reviewer.workspace.revision(), reviewer.workspace.check()) == (before, [])
+
+
+def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_errors_in(reviewer.window)
+    monkeypatch.setattr(Workspace, "notes_on", fail)
+    reviewer.press_without_waiting("Down")
+    reviewer.qtbot.waitUntil(lambda: reviewer.dialog is not None)
+    assert "Something unexpected went wrong" in reviewer.sees()
+    assert not reviewer.desk.accept.isEnabled()

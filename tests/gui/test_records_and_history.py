@@ -1,0 +1,45 @@
+from steward.entities import Status
+from tests.gui.user import User
+
+
+def test_two_searches_can_be_compared_explained_and_merged(reviewer: User) -> None:
+    reviewer.press("Ctrl+3")
+    reviewer.find("roth")
+    reviewer.press("K")
+    reviewer.type("greta")
+    reviewer.press("Return", "W")
+    assert "Not matched: none of the steps fires." in reviewer.sees()
+    reviewer.press("A")
+    assert reviewer.are_together("crm:8", "crm:2")
+    reviewer.find("voss")
+    assert len(reviewer.desk.view.entities) == 1
+
+
+def test_a_selection_can_be_marked_as_not_the_same(reviewer: User) -> None:
+    reviewer.press("Ctrl+3")
+    reviewer.find("holm")
+    reviewer.press("Shift+Down", "N", "W")
+    assert "Kept apart by" in reviewer.sees()
+
+
+def test_the_status_filter_and_approval(reviewer: User) -> None:
+    reviewer.press("Ctrl+3")
+    reviewer.choose(reviewer.bench.records.status, Status.AUTO)
+    assert "3 people" in reviewer.sees()
+    reviewer.press("A")
+    assert reviewer.desk.headline.text() == "ENT-0000005 · approved"
+    assert "2 people" in reviewer.sees()
+
+
+def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
+    for surname in ("brisco", "reyle"):
+        reviewer.find(surname)
+        reviewer.press("A")
+    reviewer.press("Ctrl+6", "Down")
+    reviewer.click("Undo this decision")
+    assert not reviewer.are_together("crm:1", "fair:1")
+    assert reviewer.are_together("crm:4", "fair:5")
+    reviewer.click("Redo this decision")
+    reviewer.click("Show its records")
+    assert reviewer.desk.title.text() == "Walter Brisco"
+    assert len(reviewer.desk.view.entities) == 1

@@ -1,0 +1,153 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from steward.workspace import Workspace
+from tests.gui.user import User
+
+
+def decisions(user: User) -> list[str]:
+    return [each.type for each in reversed(user.workspace.history()) if each.can_be_undone and each.type != "rules"]
+
+
+def test_a_decision_brings_the_next_item_and_undo_brings_it_back(reviewer: User) -> None:
+    reviewer.press("Down")
+    queue, second = reviewer.bench.review.list.ids, reviewer.desk.view.seen
+    reviewer.press("A")
+    assert reviewer.desk.view.item.id == queue[2]
+    reviewer.click("Undo (")
+    assert reviewer.desk.view.seen == second
+    reviewer.click("Redo (")
+    assert reviewer.bench.current is reviewer.bench.records
+    assert reviewer.desk.view.seen == [tuple(sorted(record for members in second for record in members))]
+
+
+def test_later_sends_the_item_to_the_end_and_keeps_its_note(reviewer: User) -> None:
+    first = reviewer.desk.view.item.id
+    reviewer.press("T")
+    reviewer.type("ask sales, and all")
+    reviewer.press("Return", "L")
+    assert decisions(reviewer) == ["later"]
+    assert reviewer.bench.review.list.ids[-1] == first
+    assert reviewer.desk.note.text() == ""
+    reviewer.press("Down", "Down", "Down")
+    assert "“ask sales, and all”" in reviewer.sees()
+
+
+def test_a_second_press_does_not_decide_an_item_that_was_not_shown(reviewer: User) -> None:
+    reviewer.window.backend.changed.connect(lambda: reviewer.press_without_waiting("A"))
+    reviewer.press_without_waiting("A")
+    reviewer.press_without_waiting("A")
+    reviewer.wait()
+    assert decisions(reviewer) == ["merge"]
+
+
+def test_a_held_key_decides_once(reviewer: User) -> None:
+    for is_repeat in (False, True, True):
+        QTest.simulateEvent(
+            reviewer.bench.review.list, True, Qt.Key.Key_A, Qt.KeyboardModifier.NoModifier, "a", is_repeat
+        )
+        reviewer.wait()
+    assert decisions(reviewer) == ["merge"]
+
+
+@pytest.mark.parametrize("name", ["search", "order"])
+def test_letters_do_not_decide_while_typing(reviewer: User, name: str) -> None:
+    getattr(reviewer.bench.review, name).setFocus()
+    reviewer.type("ansel")
+    reviewer.wait()
+    assert decisions(reviewer) == []
+    assert reviewer.dialog is None
+
+
+@pytest.mark.parametrize("key", ["A", "N", "L", "P"])
+def test_an_item_regrouped_elsewhere_is_not_decided(reviewer: User, key: str) -> None:
+    reviewer.find("brisco")
+    reviewer.click_cell("first_name", 1)
+    with Workspace.open(reviewer.workspace.path) as other:
+        other.merge(["crm:1", "crm:8"])
+    reviewer.press(key)
+    assert "regrouped since they were shown" in reviewer.sees()
+    assert decisions(reviewer) == ["merge"]
+
+
+def test_a_change_by_another_program_is_noticed(reviewer: User) -> None:
+    with Workspace.open(reviewer.workspace.path) as other:
+        other.merge(["crm:1", "fair:1"])
+    reviewer.qtbot.waitUntil(lambda: "3 left" in reviewer.sees(), timeout=60_000)
+    assert len(reviewer.bench.review.list.ids) == 3
+
+
+def test_a_picked_value_follows_its_record_and_can_be_unlocked(reviewer: User) -> None:
+    reviewer.find("holm")
+    assert reviewer.golden("title") == ("Driver", "newest · 2")
+    reviewer.click_cell("title", 1)
+    reviewer.press("P")
+    assert reviewer.golden("title") == ("Analyst", "locked by you")
+    assert [len(each.locks) for each in reviewer.workspace.entities(["crm:2", "fair:2"])] == [1, 0]
+    reviewer.press("U")
+    assert reviewer.golden("title") == ("Driver", "newest · 2")
+
+
+def test_a_refused_value_comes_back_for_correction_and_a_value_can_be_cleared(reviewer: User) -> None:
+    reviewer.find("holm")
+    reviewer.click_cell("email", 1)
+    reviewer.press("E")
+    reviewer.dialog.typed.setFocus()
+    reviewer.type("nonsense")
+    reviewer.press("Return")
+    assert "is not one email address" in reviewer.sees()
+    assert reviewer.dialog.typed.text() == "nonsense"
+    reviewer.dialog.options.setFocus()
+    reviewer.press("End", "Return")
+    assert reviewer.golden("email") == ("cleared", "locked by you")
+
+
+def test_clashing_locks_ask_which_value_to_keep(reviewer: User) -> None:
+    with Workspace.open(reviewer.workspace.path) as other:
+        other.edit("crm:4", "title", "Archivist")
+        other.edit("fair:5", "title", "Notary")
+    reviewer.find("reyle")
+    reviewer.press("A")
+    assert not reviewer.dialog.confirm.isEnabled()
+    reviewer.click("“Archivist”")
+    reviewer.click("Keep and merge")
+    (merged,) = reviewer.workspace.entities(["crm:4", "fair:5"])
+    assert merged.golden["title"].value == "Archivist"
+
+
+def test_undoing_an_opt_out_asks_for_the_reason(reviewer: User) -> None:
+    reviewer.find("holm")
+    reviewer.press("E")
+    reviewer.choose(reviewer.dialog.field, "opted_out")
+    assert reviewer.dialog.options.currentItem().text() == "Yes, for Greta Holm (record 1)"
+    reviewer.click("Save")
+    assert reviewer.golden("opted_out")[0] == "Yes"
+    reviewer.press("Ctrl+Z", "Return")
+    assert reviewer.workspace.entities(["crm:2"])[0].opted_out
+    reviewer.type("wrong person")
+    reviewer.press("Return")
+    assert not reviewer.workspace.entities(["crm:2"])[0].opted_out
+    assert reviewer.workspace.history(1)[0].note == "wrong person"
+
+
+def test_the_breakdown_names_the_step_that_fired(reviewer: User) -> None:
+    assert "“Same surname” fired, and sends to review." in reviewer.sees()
+    assert "“Same email” did not fire." in reviewer.sees()
+
+
+def test_a_spot_check_reports_its_precision(reviewer: User) -> None:
+    reviewer.click("Spot check")
+    reviewer.click("Draw a sample")
+    reviewer.press("Return")
+    assert len(reviewer.bench.review.list.ids) == 3
+    reviewer.press("A", "N", "Ctrl+Z", "N", "A")
+    assert "2 of 3 merges checked were right: 66.7% (95% confidence: 20.8% to 93.9%)." in reviewer.sees()
+    assert decisions(reviewer) == ["approve", "split", "approve"]
+
+
+def test_an_emptied_queue_says_what_to_do_next(reviewer: User) -> None:
+    reviewer.press("A", "A", "A", "A", "A")
+    assert decisions(reviewer) == ["merge"] * 4
+    reviewer.click("Go to Export")
+    assert "8 rows to export" in reviewer.sees()

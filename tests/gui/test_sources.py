@@ -1,0 +1,86 @@
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from steward.workspace import Workspace
+from tests.gui.people import CRM, write
+from tests.gui.user import User
+
+
+def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) -> None:
+    text = "id,First name,Last name,Email,Extra\n9,Uma,Roth,uma@larkmoor.example,Judge\n"
+    dragged = QMimeData()
+    dragged.setUrls([QUrl.fromLocalFile(write(reviewer.folder, "may.csv", text))])
+    button, modifier = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    reviewer.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, button, modifier))
+    reviewer.wait()
+    form = reviewer.window.import_page.forms[0]
+    reviewer.choose(form.source, "fair")
+    assert form.targets["Extra"].value == "title"
+    reviewer.choose(form.contents, True)
+    reviewer.click("Import and match")
+    assert "8 records retired" in reviewer.sees()
+    reviewer.click("1 grown")
+    assert reviewer.desk.title.text() == "Uma Roth"
+    assert len(reviewer.bench.records.list.ids) == 1
+
+
+def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
+    file = user.folder / "shops.csv"
+    file.write_bytes("id,Company,City,Last modified\n1,Piekarnia Łąka,Łódź,01/02/2026\n".encode("cp1250"))
+    user.will_pick(file)
+    user.press("Ctrl+I")
+    page = user.window.import_page
+    user.choose(page.forms[0].encoding, "cp1250")
+    user.choose(page.kind, "place")
+    user.click("Import and match")
+    assert "Choose the date order." in user.sees()
+    assert not list(user.folder.glob("*.steward"))
+    user.choose(page.forms[0].dates, "dmy")
+    user.click("Import and match")
+    user.press("Ctrl+3")
+    assert user.desk.title.text() == "Piekarnia Łąka"
+    assert user.desk.grid.model.heads[0].detail == "1 Feb 2026"
+    assert "One place" in user.sees()
+
+
+def test_an_unreadable_file_can_be_left_out_and_set_aside_rows_are_shown(user: User) -> None:
+    ragged = CRM + "9,Eli,Stroud,eli@larkmoor.example,Cook,no,2025-01-18,stray,cells\n"
+    user.will_pick(write(user.folder, "empty.csv", ""), write(user.folder, "crm.csv", ragged))
+    user.press("Ctrl+I")
+    assert "it is empty" in user.sees()
+    assert not user.button("Import and match").isEnabled()
+    user.click("Leave this file out")
+    assert "1 row will be set aside" in user.sees()
+    user.click("Import and match")
+    assert user.workspace.summary().records == 8
+
+
+def test_a_new_workspace_never_takes_over_an_existing_one(user: User) -> None:
+    Workspace.create(user.folder / "crm.steward").close()
+    user.will_pick(write(user.folder, "crm.csv", CRM))
+    user.press("Ctrl+I")
+    user.will_pick(user.folder / "crm.steward")
+    user.click("Change…")
+    user.click("Import and match")
+    assert "crm.steward already exists" in user.sees()
+
+
+def test_an_empty_workspace_says_what_to_do_on_every_screen(user: User) -> None:
+    Workspace.create(user.folder / "empty.steward").close()
+    user.open(user.folder / "empty.steward")
+    for key, advice in (
+        ("1", "Import files"),
+        ("2", "Import a"),
+        ("3", "Import a"),
+        ("4", "Preset"),
+        ("5", "Import a"),
+        ("6", "Import a"),
+    ):
+        user.press(f"Ctrl+{key}")
+        assert advice in user.sees()
+
+
+def test_a_file_that_is_no_workspace_is_refused(reviewer: User) -> None:
+    reviewer.open(reviewer.folder / "crm.csv")
+    assert "crm.csv is not a Steward workspace." in reviewer.sees()
+    assert reviewer.workspace.path.name == "people.steward"

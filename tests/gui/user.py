@@ -1,0 +1,149 @@
+"""Drives the window as a person would: by keys, clicks and what is on screen."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
+from pytestqt.qtbot import QtBot
+
+from steward.gui.desk.desk import Desk
+from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.preferences import Preferences
+from steward.gui.widgets import pickers
+from steward.gui.widgets.controls import Choice
+from steward.gui.window import USUAL_SIZE, MainWindow
+from steward.gui.workbench import Workbench
+from steward.workspace import Workspace
+
+_PATIENCE_MS = 120_000
+
+
+def new_window(folder: Path) -> MainWindow:
+    window = MainWindow(Preferences(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)))
+    window.showNormal()
+    window.resize(USUAL_SIZE)
+    return window
+
+
+class User:
+    def __init__(self, qtbot: QtBot, folder: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+        self.qtbot, self.folder, self._monkeypatch = qtbot, folder, monkeypatch
+        self.window = new_window(folder)
+        self.wait()
+
+    @property
+    def bench(self) -> Workbench:
+        assert self.window.bench
+        return self.window.bench
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.window.backend.workspace
+
+    @property
+    def desk(self) -> Desk:
+        return self.bench.current.desk
+
+    @property
+    def dialog(self) -> Any:
+        return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
+
+    @property
+    def front(self) -> QWidget:
+        return self.dialog or self.window
+
+    def wait(self) -> None:
+        """Until the work is done, and whatever is on the desk has been seen."""
+        backend = self.window.backend
+        self.qtbot.waitUntil(lambda: not (backend.writing or backend.reading), timeout=_PATIENCE_MS)
+        self.front.activateWindow()
+        self.qtbot.waitUntil(self.front.isActiveWindow, timeout=_PATIENCE_MS)
+        QApplication.processEvents()
+        screen = self.window.bench and self.bench.current
+        if isinstance(screen, DeskScreen) and screen.desk.isVisible():
+            self.qtbot.waitUntil(lambda: screen.desk.is_ready, timeout=_PATIENCE_MS)
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            self.press_without_waiting(key)
+            self.wait()
+
+    def press_without_waiting(self, key: str) -> None:
+        combination = QKeySequence(key)[0]
+        QTest.keyClick(self.front.windowHandle(), combination.key(), combination.keyboardModifiers())
+
+    def type(self, text: str) -> None:
+        for character in text:
+            QTest.keyClick(self.front.windowHandle(), character)
+
+    def button(self, text: str) -> QAbstractButton:
+        buttons = self.front.findChildren(QAbstractButton)
+        (found,) = (each for each in buttons if each.isVisible() and each.text().startswith(text))
+        return found
+
+    def click(self, text: str) -> None:
+        assert self.button(text).isEnabled()
+        self.button(text).click()
+        self.wait()
+
+    def choose(self, choice: Choice, value: object) -> None:
+        choice.set_value(value)
+        assert choice.value == value
+        choice.activated.emit(choice.currentIndex())
+        self.wait()
+
+    def will_pick(self, *paths: Path) -> None:
+        """The answer to the system's next file dialogs."""
+        self._monkeypatch.setattr(pickers, "several_files", lambda *_: list(paths))
+        self._monkeypatch.setattr(pickers, "one_file", lambda *_: paths[0])
+        self._monkeypatch.setattr(pickers, "destination", lambda *_, **__: paths[0])
+
+    def sees(self) -> str:
+        return "\n".join(label.text() for label in self.front.findChildren(QLabel) if label.isVisible())
+
+    def open(self, path: Path) -> None:
+        self.will_pick(path)
+        self.press("Ctrl+O")
+
+    def find(self, text: str) -> None:
+        self.press("Ctrl+F")
+        self.type(text)
+        self.press("Return")
+
+    def golden(self, field: str) -> tuple[str, str]:
+        """The golden value on the desk, and its rule."""
+        model = self.desk.grid.model
+        cell = model.cells[[row.field.name for row in model.rows].index(field)][-1]
+        return cell.text, cell.aside
+
+    def click_cell(self, field: str, record_number: int) -> None:
+        table, model = self.desk.grid.records, self.desk.grid.model
+        index = model.index([row.field.name for row in model.rows].index(field), record_number - 1)
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(index).center())
+
+    def are_together(self, *refs: str) -> bool:
+        return len(self.workspace.entities(refs)) == 1
+
+    def export(self, name: str = "out.csv") -> list[dict[str, str]]:
+        self.will_pick(self.folder / name)
+        self.click("Export…")
+        self.click("OK")
+        with (self.folder / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def restart(self) -> None:
+        self.leave()
+        self.window = new_window(self.folder)
+        self.wait()
+
+    def leave(self) -> None:
+        if self.window.bench and self.bench.rules.has_changes:
+            self.bench.rules.discard.click()
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
