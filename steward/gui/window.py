@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from steward.errors import StewardError
 from steward.gui.backend import Backend
+from steward.gui.held_keys import HeldKeys
 from steward.gui.menus import Menus
 from steward.gui.preferences import Preferences
 from steward.gui.sources.import_page import ImportPage
@@ -42,6 +43,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
         self.progress, self.menus = ProgressCard(self.backend, self), Menus(self)
+        self._held_keys = HeldKeys(self)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.geometry()):
             self._take_usual_size()

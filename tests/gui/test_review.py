@@ -1,6 +1,8 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from steward.workspace import Workspace
 from tests.gui.user import User
@@ -49,6 +51,18 @@ def test_a_held_key_decides_once(reviewer: User) -> None:
         )
         reviewer.wait()
     assert decisions(reviewer) == ["merge"]
+
+
+def test_a_repeat_that_x11_does_not_flag_is_kept_from_the_shortcuts(reviewer: User) -> None:
+    def is_claimed(kind: QEvent.Type, timestamp: int) -> bool:
+        event = QKeyEvent(kind, Qt.Key.Key_A, Qt.KeyboardModifier.NoModifier, "a")
+        event.setTimestamp(timestamp)
+        QApplication.sendEvent(reviewer.window.windowHandle(), event)
+        return event.isAccepted()
+
+    is_claimed(QEvent.Type.KeyRelease, 1000)
+    assert is_claimed(QEvent.Type.ShortcutOverride, 1000)
+    assert not is_claimed(QEvent.Type.ShortcutOverride, 1100)
 
 
 @pytest.mark.parametrize("name", ["search", "order"])

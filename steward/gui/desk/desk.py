@@ -231,9 +231,10 @@ class Desk(QWidget):
 
 
 def _first_pair(view: ClusterView) -> tuple[int, int]:
-    """The pair that an item is about, or else the last record against the first."""
+    """The pair that an item is about, or else two neighbours, from different groups if there are several."""
     shown = {record.id for record in view.records}
     if view.item and view.item.left != view.item.right and {view.item.left, view.item.right} <= shown:
         earlier, later = sorted(record_number(view, each) - 1 for each in (view.item.left, view.item.right))
         return later, earlier
-    return len(view.records) - 1, 0
+    second = len(view.entities[0].records) if len(view.entities) > 1 else min(len(view.records) - 1, 1)
+    return second, max(second - 1, 0)

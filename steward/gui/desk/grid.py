@@ -15,7 +15,7 @@ from steward.wording import counted
 from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow
 
-_NARROWEST, _WIDEST = 122, 250
+_NARROWEST, _WHILE_SCROLLING, _WIDEST = 122, 150, 250
 _GOLDEN_WIDTH = 262
 _MARGIN = 3
 
@@ -38,10 +38,10 @@ class _Table(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.left.emit()
-        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.opened.emit()
+        else:
+            super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are decisions here."""
@@ -183,6 +183,8 @@ class Grid(QFrame):
             # Wrapped values are better than a record out of sight.
             share = (room - count * _NARROWEST) / (sum(widths) - count * _NARROWEST)
             widths = [_NARROWEST + int((width - _NARROWEST) * share) for width in widths]
+        else:
+            widths = [room // max(room // _WHILE_SCROLLING, 1)] * count
         for position, width in enumerate(widths):
             self.records.setColumnWidth(position, width)
         widths.append(_GOLDEN_WIDTH - self.golden.verticalScrollBar().sizeHint().width())

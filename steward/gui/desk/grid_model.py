@@ -11,7 +11,7 @@ from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow
 
 _Role = Qt.ItemDataRole
-_LONGEST_FIELD_NAME = 22
+_LONGEST_FIELD_NAME = 17
 
 
 class GridModel(QAbstractTableModel):

@@ -25,10 +25,10 @@ class _RecordTable(TextTable):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             event.ignore()
-        elif not Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z:
-            super().keyPressEvent(event)
-        elif not event.isAutoRepeat():
+        elif Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z:
             self.lettered.emit(event.key() - Qt.Key.Key_A)
+        else:
+            super().keyPressEvent(event)
 
 
 class SplitDialog(Dialog):
@@ -39,7 +39,7 @@ class SplitDialog(Dialog):
         cells = [record_cells(each, view.records) for each in rows]
         self.table = _RecordTable("Records and their groups", ["Group", "Record", *(each.field.label for each in rows)])
         self.table.fill(
-            ["", f"{position + 1}  {record.source}", *(line[position].text.replace("\n", "; ") for line in cells)]
+            ["", f"{position + 1} · {record.source}", *(line[position].text.replace("\n", "; ") for line in cells)]
             for position, record in enumerate(view.records)
         )
         names = [(number, group_name(number)) for number in range(len(view.records))]

@@ -52,5 +52,6 @@ class WelcomeScreen(QWidget):
         for path in paths:
             link = button(shortened(workspace_name(path), 28), partial(self.recent_chosen.emit, path), "link")
             link.setToolTip(tooltip(str(path)))
-            rows.append(row(link, (ElidedLabel(f"in {path.parent.name}", "muted"), 1)))
+            folder = path.parent.parent if workspace_name(path) == path.parent.name else path.parent
+            rows.append(row(link, (ElidedLabel(f"in {folder.name}", "muted"), 1)))
         refill(self._recent, *rows or [Label("Workspaces that you open will be listed here.", "muted", wrap=True)])
