@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.widgets.page import Page
 from steward.workspace import Workspace
 
 
@@ -27,7 +28,7 @@ class Routes(QObject):
     redo = Signal(int)
 
 
-class Screen(QWidget):
+class Screen(Page):
     title = ""
 
     def __init__(self, backend: Backend, routes: Routes) -> None:

@@ -39,10 +39,11 @@ class StatusBar(QStatusBar):
             self.link.setText(f"{name} ({QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)})")
 
     def show_tally(self) -> None:
-        summary = self._backend.workspace.summary() if self._backend.is_open else None
-        self.tally.setText(
-            f"{summary.decided_today:,} decided today · {summary.review_items:,} left" if summary else ""
-        )
+        if self._backend.is_open:
+            workspace = self._backend.workspace
+            self.tally.setText(f"{workspace.decided_today():,} decided today · {workspace.items_left():,} left")
+        else:
+            self.tally.clear()
 
     def _reversible(self, action: int) -> Action | None:
         """The action, if the Undo or Redo keys would reverse that very one."""

@@ -154,7 +154,7 @@ class MainWindow(QMainWindow):
         bench.screen_changed.connect(self.menus.follow_state)
         self._pages.addWidget(bench)
         self.status.say("")
-        bench.current = bench.review if self.backend.workspace.summary().review_items else bench.sources
+        bench.current = bench.review if self.backend.workspace.items_left() else bench.sources
         self._show_page()
 
     def _close(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from steward.errors import StewardError
 from steward.gui.backend import Backend
@@ -18,13 +18,14 @@ from steward.gui.sources.screen import SourcesScreen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import ask_for_text
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
+from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, workspace_name
 from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError
 
 SCREENS = (SourcesScreen, ReviewScreen, RecordsScreen, RulesScreen, ExportScreen, HistoryScreen)
 
 
-class Workbench(QWidget):
+class Workbench(Page):
     screen_changed = Signal()
 
     def __init__(self, backend: Backend) -> None:
@@ -60,14 +61,14 @@ class Workbench(QWidget):
         self.current = screen
         self._stack.setCurrentWidget(screen)
         self.sidebar.mark_current(screen.title)
-        self.setFocusProxy(screen)
+        self.starts_at = screen
         screen.setFocus()
         self.screen_changed.emit()
         self.refresh()
 
     def refresh(self) -> None:
         workspace = self._backend.workspace
-        self.sidebar.show_backlog(workspace.summary().review_items)
+        self.sidebar.show_backlog(workspace.items_left())
         self.match_prompt.setVisible(workspace.needs_match())
         self.current.refresh()
 

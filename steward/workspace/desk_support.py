@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, date, datetime, time
 from os import PathLike
 from pathlib import Path
 
@@ -36,6 +37,14 @@ class DeskSupport(Deciding, Exporting):
         with self.together():
             self._check_unchanged(seen)
             yield
+
+    def items_left(self) -> int:
+        """Like `decided_today`, quick enough to ask after every decision. `summary` counts every record."""
+        return self._store.derived.queue_length()
+
+    def decided_today(self) -> int:
+        midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
+        return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"))
 
     def notes_on(self, refs: Iterable[Ref]) -> list[Action]:
         """The decisions in force on these entities that carry a note, newest first."""

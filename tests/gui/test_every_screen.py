@@ -8,10 +8,13 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
+    QApplication,
+    QCheckBox,
     QComboBox,
     QHeaderView,
     QLabel,
     QLineEdit,
+    QPushButton,
     QTabBar,
     QTableView,
     QWidget,
@@ -103,6 +106,24 @@ def test_every_input_has_a_name_and_everything_fits_a_small_screen(user: User) -
             is_part = isinstance(widget, QHeaderView) or isinstance(widget.parent(), inputs)
             if widget.isVisible() and isinstance(widget, inputs) and not is_part:
                 assert widget.accessibleName(), widget
+
+
+def test_tab_reaches_every_control(user: User) -> None:
+    for _ in tour(user):
+        controls = {
+            each
+            for each in user.front.findChildren(QWidget)
+            if isinstance(each, QPushButton | QCheckBox | QComboBox | QTableView)
+            and each.isVisible()
+            and each.isEnabled()
+            if each.focusPolicy() != Qt.FocusPolicy.NoFocus
+        }
+        start, reached = QApplication.focusWidget(), set()
+        for _ in range(len(controls) + 20):
+            user.press_without_waiting("Tab")
+            reached.add(QApplication.focusWidget())
+        assert not [each.accessibleName() or each.text() for each in controls - reached]
+        start.setFocus()
 
 
 def test_the_appearance_is_remembered(user: User) -> None:

@@ -148,6 +148,7 @@ def test_undoing_an_opt_out_asks_for_the_reason(reviewer: User) -> None:
 def test_the_breakdown_names_the_step_that_fired(reviewer: User) -> None:
     assert "“Same surname” fired, and sends to review." in reviewer.sees()
     assert "“Same email” did not fire." in reviewer.sees()
+    assert reviewer.desk.headline.text() == "may be the same person"
 
 
 def test_a_spot_check_reports_its_precision(reviewer: User) -> None:

@@ -30,7 +30,10 @@ def numbered(numbers: list[int]) -> str:
     return f"{'record' if len(numbers) == 1 else 'records'} {joined([str(each) for each in numbers])}"
 
 
-def headline(view: ClusterView, kind: Kind) -> str:
+def headline(view: ClusterView, kind: Kind, has_model: bool) -> str:
+    """Without the learned model among the steps, nothing has measured a probability."""
+    if view.item and not has_model:
+        return f"may be the same {kind.name}"
     if view.item:
         return f"{percent(view.item.probability)} likely the same {kind.name}"
     if len(view.entities) > 1:

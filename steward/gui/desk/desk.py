@@ -71,8 +71,8 @@ class Desk(QWidget):
         self._purpose = purpose
         self._show_note(bool(self.note.text()) or self.note.hasFocus())
         self.title.setText(view.label)
-        is_check = purpose == Purpose.SPOT_CHECK
-        self.headline.setText(f"All the same {workspace.kind.name}?" if is_check else headline(view, workspace.kind))
+        standing = headline(view, workspace.kind, workspace.rules().matching.learned is not None)
+        self.headline.setText(f"All the same {workspace.kind.name}?" if purpose == Purpose.SPOT_CHECK else standing)
         self.situation.setText(situation(view, workspace.kind))
         verb = self._name_actions(view)
         golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
@@ -107,7 +107,7 @@ class Desk(QWidget):
         self.unlock = self._deciding("Unlock this field", "U", self._unlock_at_cursor)
         self.add_note = action(self, "Add note", self._start_note, "T")
         action(self, "Show or hide the other fields", self.grid.toggle_fold, "F")
-        action(self, "Go to the values", self.grid.setFocus, "V")
+        action(self, "Go to the values", self.grid.records.setFocus, "V")
         self.why_apart = action(self, "Why are they apart?", self._explain_thoroughly, "W")
         self._why_link = button("Why are they apart? (W)", self.why_apart.trigger, "link")
         for table in (self.grid.records, self.grid.golden):

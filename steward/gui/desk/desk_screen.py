@@ -26,7 +26,7 @@ class DeskScreen(Screen):
         self.search.setClearButtonEnabled(True)
         self.search.left.connect(self.list.setFocus)
         self.desk.keyboard_released.connect(self.list.setFocus)
-        self.setFocusProxy(self.list)
+        self.starts_at = self.list
 
     def lay_out(self, *above_list: Part) -> None:
         head = column(*above_list, spacing=6, margins=12)

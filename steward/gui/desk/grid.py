@@ -85,7 +85,6 @@ class Grid(QFrame):
                 margins=(_MARGIN, _MARGIN, 0, 0),
             )
         )
-        self.setFocusProxy(self.records)
         self._connect_tables()
 
     def show_view(self, view: ClusterView, golden_is: str, author: str) -> None:

@@ -1,7 +1,7 @@
 """Painting the grid's cells and column heads."""
 
 import math
-from typing import Any, cast
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
@@ -158,9 +158,10 @@ def _marked_areas(cell: Cell, layout: QTextLayout) -> list[QRectF]:
         for start, end in cell.marks:
             first = max(_units(cell.text[:start]), line.textStart())
             last = min(_units(cell.text[:end]), line.textStart() + line.textLength())
-            if first < last:
-                left, right = sorted(cast(tuple[float, int], line.cursorToX(each))[0] for each in (first, last))
-                areas.append(QRectF(math.floor(left), line.y(), math.ceil(right - left), math.floor(line.height())))
+            # Run by run, since text that changes direction is not in one piece.
+            for run in line.glyphRuns(first, last - first) if first < last else ():
+                box = run.boundingRect()
+                areas.append(QRectF(math.floor(box.x()), line.y(), math.ceil(box.width()), math.floor(line.height())))
     return areas
 
 

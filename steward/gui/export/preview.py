@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.screen import Routes
@@ -40,7 +39,6 @@ class Preview(QFrame):
         head = row((self.headline, 1), self._retry, self._to_review)
         self.setProperty("role", "card")
         self.setLayout(column(head, self.held_back, self.remarks, (self.table, 100), STRETCH, margins=14))
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def show_message(self, text: str, can_retry: bool = False) -> None:
         self.headline.setText("Preview")

@@ -61,7 +61,7 @@ class ExportScreen(Screen):
         self.setLayout(column(head, (body, 1), foot, spacing=10, margins=PAGE_MARGINS))
         group.buttonClicked.connect(self.refresh)
         self.pending.chosen.connect(self.refresh)
-        self.setFocusProxy(self.preview)
+        self.starts_at = self.start
 
     def refresh(self) -> None:
         what, pending, approved = self._options()

@@ -40,7 +40,7 @@ class HistoryScreen(Screen):
         )
         self.table.selectionModel().currentChanged.connect(self._show_details)
         self.table.doubleClicked.connect(self.look.click)
-        self.setFocusProxy(self.table)
+        self.starts_at = self.table
 
     def refresh(self) -> None:
         was_on = self._selected() if self.table.currentIndex().isValid() else None

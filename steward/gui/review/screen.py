@@ -95,10 +95,11 @@ class ReviewScreen(DeskScreen):
         self._start_over()
 
     def _entries(self, items: Sequence[int]) -> dict[int, Entry]:
+        has_model = self.workspace.rules().matching.learned is not None
         return {
             key: Entry(
                 each.label,
-                percent(each.item.probability),
+                percent(each.item.probability) if has_model else "",
                 f"{'Later' if each.item.postponed else counted(each.item.records, 'record')} · {each.item.reason}",
             )
             for key, each in self.workspace.queue_rows(items).items()

@@ -46,7 +46,7 @@ class RulesScreen(Screen):
         self.setLayout(column(head, (self.tabs, 1), foot, spacing=10, margins=PAGE_MARGINS))
         self.cascade.changed.connect(self._follow_draft)
         self.scope.changed.connect(self._follow_draft)
-        self.setFocusProxy(self.tabs)
+        self.starts_at = self.tabs.tabBar()
 
     @property
     def has_changes(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
@@ -15,6 +15,7 @@ from steward.gui.sources.file_form import FileForm
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
+from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
 from steward.kinds import KIND_NAMES, load_kind
 from steward.progress import Progress, part_of
@@ -23,7 +24,7 @@ from steward.workspace import ImportReport, MatchReport, runs, without_option_hi
 _KIND_HINTS = {"place": " (branches stay apart)"}
 
 
-class ImportPage(QWidget):
+class ImportPage(Page):
     imported = Signal(object, list, object)
     """The workspace's path, the `ImportReport`s and the `MatchReport`."""
     abandoned = Signal()
@@ -54,7 +55,7 @@ class ImportPage(QWidget):
         self.setLayout(column(head, (self.tabs, 1), self.problem, foot, spacing=10, margins=PAGE_MARGINS))
         new_workspace.setVisible(self._is_new)
         self.problem.hide()
-        self.setFocusProxy(self.tabs)
+        self.starts_at = self.tabs.tabBar()
 
     def add_files(self, files: Sequence[Path]) -> None:
         drafts = [form.draft for form in self.forms]

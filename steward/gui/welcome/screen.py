@@ -5,14 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QWidget
 
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, refill, row
+from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, shortened, tooltip, workspace_name
 
 
-class WelcomeScreen(QWidget):
+class WelcomeScreen(Page):
     files_wanted = Signal()
     workspace_wanted = Signal()
     sample_wanted = Signal()
@@ -45,7 +45,7 @@ class WelcomeScreen(QWidget):
         page = framed(column(head, drop, row((resume, 1), (sample, 1), spacing=14), spacing=18))
         page.setFixedWidth(720)
         self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
-        self.setFocusProxy(self.choose)
+        self.starts_at = self.choose
 
     def show_recent(self, paths: list[Path]) -> None:
         rows: list[Part] = []
