@@ -1,9 +1,5 @@
 """A real window, offscreen, whose settings and data stay in a temporary folder."""
 
-import os
-
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
-
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +10,12 @@ from steward.gui.desk import sight
 from steward.workspace import runs
 from tests.gui.people import make_workspace
 from tests.gui.user import User
+
+
+@pytest.fixture(scope="session")
+def qapp_args() -> list[str]:
+    """Not through the environment, which the command line's tests would inherit."""
+    return ["steward", "-platform", "offscreen"]
 
 
 @pytest.fixture

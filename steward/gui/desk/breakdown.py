@@ -124,7 +124,7 @@ class Breakdown(QFrame):
             line.hide()
         says = percent(explanation.probability or 0)
         if overall is not None and percent(overall) != says:
-            says += f" for this pair, {percent(overall)} for the whole item"
+            says += f" for this pair, {percent(overall)} overall"
         self.total.show_evidence("Total", says, total, largest)
         for widget in (self.total, self._legend):
             widget.setVisible(explanation.total is not None)

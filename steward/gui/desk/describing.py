@@ -50,6 +50,8 @@ def situation(view: ClusterView, kind: Kind) -> str:
                 members = numbered([position for position, group in enumerate(groups, 1) if group == number])
                 how = "approved as one" if entity.status == Status.APPROVED else "already merged"
                 sentences.append(f"{members.capitalize()} are {how}.")
+        if len(sentences) > 2:
+            sentences = [f"{len(view.records)} records in {len(view.entities)} groups, each of them already merged."]
         sentences = sentences or [f"These {len(view.records)} records are not merged."]
     else:
         sources = counted(len({record.source for record in view.records}), "source")
