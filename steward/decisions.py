@@ -6,8 +6,8 @@ from enum import StrEnum
 
 Groups = tuple[tuple[int, ...], ...]
 
-UNDOABLE = ("merge", "reject", "split", "approve", "later", "sheet", "edit", "unlock", "rules")
-"""The types of action that are a person's decisions. The log also holds imports, matches, exports, undos and redos."""
+UNDOABLE = ("merge", "reject", "split", "approve", "later", "sheet", "edit", "unlock", "rules", "import", "snapshot")
+"""The log also holds matches, exports, spot checks, erasures, undos and redos."""
 
 
 class Verdict(StrEnum):

@@ -1,5 +1,9 @@
 """Failures that a steward can read and act on."""
 
+import re
+
+_OPTION_HINT = re.compile(r" \(--[a-z][^()]*\)")
+
 
 class StewardError(Exception):
     """The request was refused and nothing changed. The message is one plain sentence or two."""
@@ -8,3 +12,8 @@ class StewardError(Exception):
 class CancelledError(StewardError):
     def __init__(self) -> None:
         super().__init__("Cancelled. Nothing was changed.")
+
+
+def without_option_hints(error: StewardError) -> str:
+    """The message, less hints such as "(--source)" that only mean something on the command line."""
+    return _OPTION_HINT.sub("", str(error))

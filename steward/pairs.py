@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 FROM_IMPORT = -1
 """The step of a question that an import raised, rather than the matcher."""
+NEVER = -100.0
+"""The weight of a pair that is kept only for its caution."""
 
 
 class Caution(IntEnum):

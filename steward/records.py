@@ -1,5 +1,6 @@
 """A record: one row of one source, with its cells arranged by field."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,6 +23,24 @@ class Record:
     retired: bool = False
     region: str = "US"
     date_order: Literal["dmy", "mdy"] = "mdy"
+    imported_on: str = ""
+    """The day on which this version was first imported."""
+    seen_on: str = ""
+    """The last day on which a file had it."""
+    earlier: Sequence["Record"] = ()
+    """Its earlier versions, oldest first, where they were asked for."""
+
+    @property
+    def versions(self) -> list["Record"]:
+        return [*self.earlier, self]
+
+    @property
+    def first_seen(self) -> str:
+        return self.as_of[:10] or self.imported_on
+
+    @property
+    def last_seen(self) -> str:
+        return self.as_of[:10] or self.seen_on
 
     @property
     def ref(self) -> str:
@@ -29,9 +48,13 @@ class Record:
 
     @property
     def label(self) -> str:
-        get = self.values.get
-        name = f"{get('first_name', '')} {get('last_name', '')}".strip()
-        return " ".join((name or get("full_name") or get("company") or get("email") or self.ref).split())
+        return label_from(self.values) or self.ref
+
+
+def label_from(values: Mapping[str, str]) -> str:
+    get = values.get
+    name = f"{get('first_name', '')} {get('last_name', '')}".strip()
+    return " ".join((name or get("full_name") or get("company") or get("email", "")).split())
 
 
 def entity_id(oldest_record: int) -> str:

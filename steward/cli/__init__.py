@@ -1,12 +1,19 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
-from steward.cli import app, decisions, inspection, pipeline, tuning
+from steward.cli import app, decisions, inspection, keeping, pipeline, tuning
 from steward.cli.common import Steward
 
 main = Steward(
     "steward",
     help="Turn messy contact and company lists into golden records. With no command, open the app.",
-    commands=[*app.COMMANDS, *pipeline.COMMANDS, *inspection.COMMANDS, *decisions.COMMANDS, *tuning.COMMANDS],
+    commands=[
+        *app.COMMANDS,
+        *pipeline.COMMANDS,
+        *inspection.COMMANDS,
+        *decisions.COMMANDS,
+        *keeping.COMMANDS,
+        *tuning.COMMANDS,
+    ],
     callback=app.open_app_by_default,
     invoke_without_command=True,
 )

@@ -111,7 +111,7 @@ def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
 @click.option("--reason", default="", help="Needed to undo an opt-out.")
 @json_option
 def undo(path: Path, action: int | None, reason: str, as_json: bool) -> None:
-    """Undo the last decision, or any one in the history."""
+    """Undo the last decision or import, or any one in the history."""
     _decide(path, as_json, lambda workspace: workspace.undo(action, reason))
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.cli.common import columns, json_option, opened, report, workspace_argument
+from steward.cli.common import PATH, columns, json_option, opened, report, workspace_argument
 from steward.records import Record, entity_id
 from steward.wording import percent
 
@@ -49,20 +49,31 @@ def queue(path: Path, search: str, limit: int, as_json: bool) -> None:
 @click.command()
 @workspace_argument
 @click.argument("ref")
+@click.option("--policy", help="Choose golden values by this merge policy.")
+@click.option("-o", "--output", type=PATH, help="Write everything held about it to this .csv or .xlsx file.")
 @json_option
-def show(path: Path, ref: str, as_json: bool) -> None:
-    """Show an entity: its golden record, where each value came from, and its members."""
+def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json: bool) -> None:
+    """Show an entity: its golden record, where each value came from, its members and its timeline."""
     with opened(path) as workspace:
-        view = workspace.cluster([ref])
+        if output:
+            written = workspace.export("everything", output, about=ref)
+            report(as_json, written, [written.summary])
+            return
+        view = workspace.cluster([ref], policy)
     (entity,) = view.entities
     lineage = {row.field.name: _lineage(row) for row in view.rows if row.golden}
     shown = {
         "entity_id": entity.id,
         "status": entity.status,
         "changed_since_approval": entity.changed_since_approval,
-        "golden": {name: each.value for name, each in entity.golden.items()},
+        "golden": {name: each.value for name, each in view.golden.items()},
         "lineage": lineage,
         "members": [_member(record) for record in view.records],
+        "master": view.master.ref,
+        "timeline": view.timeline,
+        "disputes": [
+            {"field": lock.field, "value": value, "record": record.ref} for lock, value, record in view.disputes
+        ],
         "earlier_versions": [_member(record) for record in view.earlier_versions],
         "retired_ids": [entity_id(record.id) for record in view.records[1:]],
     }
@@ -76,8 +87,20 @@ def show(path: Path, ref: str, as_json: bool) -> None:
         for row in view.rows
         if row.golden
     ]
-    members = [[f"  {each.ref}", each.label, each.as_of[:10], "retired" * each.retired] for each in view.records]
-    report(as_json, shown, [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)])
+    members = [
+        [f"  {each.ref}", each.label, each.as_of[:10], "retired" * each.retired or "master" * (each is view.master)]
+        for each in view.records
+    ]
+    stints = [
+        [f"  {each.first_seen} to {each.last_seen}", each.title, each.company, each.change] for each in view.timeline
+    ]
+    lines = [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)]
+    lines += ["Timeline:", *columns(stints)] if stints else []
+    lines += [
+        f"The lock on {lock.field} is disputed: {record.ref} now says “{value}”."
+        for lock, value, record in view.disputes
+    ]
+    report(as_json, shown, lines)
 
 
 @click.command()
@@ -103,11 +126,12 @@ def why(path: Path, one: str, other: str, as_json: bool) -> None:
 
 @click.command()
 @workspace_argument
+@click.option("--search", default="", help="Only actions with these words.")
 @json_option
-def history(path: Path, as_json: bool) -> None:
+def history(path: Path, search: str, as_json: bool) -> None:
     """List every action, oldest first. Times are UTC."""
     with opened(path) as workspace:
-        actions = workspace.history()[::-1]
+        actions = workspace.search_history(search)[::-1]
     rows = [
         [
             str(each.id),
@@ -128,7 +152,7 @@ def _lineage(row: "FieldRow") -> dict[str, str]:
     return {
         "rule": row.golden.rule,
         "record": record.ref if record else "",
-        "date": record.as_of[:10] if record else "",
+        "date": row.golden.date,
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -99,20 +99,20 @@ def match(path: Path, refit: bool, as_json: bool) -> None:
     help="Hold back entities in review, or export them unmerged.",
 )
 @click.option("--approved", is_flag=True, help="Only entities that a person approved, unchanged since.")
-@click.option("--limit", type=click.IntRange(min=0), help="At most this many items or golden records.")
+@click.option("--policy", help="Choose golden values by this merge policy.")
+@click.option("--snapshot", help="Use this snapshot instead of today's golden records.")
+@click.option("--since", help="For changes: the earlier snapshot.")
+@click.option("--about", metavar="REF", help="For everything: the record or entity.")
+@click.option("--limit", type=click.IntRange(min=0), help="At most this many rows or, of a sheet, items.")
 @json_option
-def export(
-    path: Path,
-    what: str,
-    output: Path,
-    pending: Literal["hold", "apart"],
-    approved: bool,
-    limit: int | None,
-    as_json: bool,
-) -> None:
-    """Write WHAT: golden, crosswalk, review-sheet, spot-check or set-aside."""
+def export(path: Path, what: str, output: Path, as_json: bool, **options: Any) -> None:
+    """Write a table as CSV or XLSX.
+
+    WHAT is golden, crosswalk, changes, review-sheet, spot-check, timelines, job-changes, due, disputes, history,
+    set-aside or everything.
+    """
     with opened(path) as workspace:
-        result = workspace.export(what, output, pending=pending, approved=approved, limit=limit, progress=show_progress)
+        result = workspace.export(what, output, progress=show_progress, **options)
     report(as_json, result, [result.summary])
 
 

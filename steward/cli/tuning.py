@@ -27,7 +27,7 @@ def rules(path: Path, file: Path | None, preset_name: str | None, as_json: bool)
             outcome = workspace.set_rules(
                 Rules.load(file) if file else workspace.rules().with_preset(preset_name or "")
             )
-            report(as_json, outcome, [f"{outcome.message} They apply from the next match."])
+            report(as_json, outcome, [outcome.message, *["Run match to apply them."] * workspace.needs_match()])
         elif as_json:
             report(True, workspace.rules().model_dump(exclude_none=True), [])
         else:

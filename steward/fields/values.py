@@ -61,6 +61,32 @@ def value_key(field_type: str, value: str, record: Record) -> str:
     return key or fold(value) or value
 
 
+def standard_form(field_type: str, value: str, record: Record) -> str:
+    """How a value is written where the rules ask for it standardised. One that cannot be read stays as it is."""
+    real = real_values(field_type, value)
+    key = value_key(field_type, real[0], record) if real else ""
+    match field_type:
+        case "email" if real:
+            return real[0].lower()
+        case "phone" if key.startswith("+"):
+            return key
+        case "profile" if key.startswith("linkedin.com/"):
+            return f"https://www.{key}"
+        case "domain":
+            return clean_domain(value) or value
+        case "country":
+            return country_code(value) or value
+        case "date" if parse_date(value, record.date_order):
+            return key.removesuffix("T00:00:00")
+        case "flag" if read_flag(value) is not None:
+            return key.title()
+        case "postcode":
+            return " ".join(value.upper().split())
+        case "name" | "address" if value.isupper() or value.islower():
+            return " ".join(value.title().split())
+    return " ".join(value.split())
+
+
 def clean_values(field: str, field_type: str, cell: str, record: Record) -> list[str]:
     """The standardised form of each real value in a cell."""
     if field in ("first_name", "last_name"):

@@ -1,142 +1,199 @@
-"""The default rules: the newest real value survives, the strictest consent wins, and a lock beats the sources."""
+"""Making a golden record.
 
-import hashlib
+A lock beats every source, and the strictest consent wins. Among the sources' real values, each of these only breaks
+the ties of those before it: still in its source, human-entered, source precedence, verified, the field's rule, newest.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, cast, get_args
 
 from steward.decisions import Lock
+from steward.fields.dates import parse_date
 from steward.fields.flags import read_flag, says_opted_out
-from steward.fields.values import real_values, value_key
+from steward.fields.values import standard_form
+from steward.golden.choices import best_first, keys_for, newest_first
+from steward.golden.events import events
 from steward.golden.units import records_for_unit
+from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, Golden, GoldenValue, Offer, distinct, offers_of
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
+from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
-OTHERS = {"email": "other_emails", "phone": "other_phones"}
-"""Where the values that did not survive are kept."""
-
-
-class GoldenValue(NamedTuple):
-    value: str
-    rule: str
-    record: Record | None = None
-    lock: Lock | None = None
+_LEADS = {"address": "address", "job": "company"}
+_COLLECTING = ("all", "append")
 
 
-Golden = dict[str, GoldenValue]
+def value_type(field: Field) -> ValueType:
+    """The type under which a field's rule can be set."""
+    if field.unit == "address":
+        return "address"
+    return cast(ValueType, field.type) if field.type in get_args(ValueType) else "text"
 
 
-def golden_record(records: Iterable[Record], fields: Mapping[str, Field], locks: Mapping[str, Lock]) -> Golden:
-    """By field, the surviving value. Fields with none are left out."""
-    ranked = newest_first(records)
-    golden: Golden = {}
-    units = defaultdict(list)
-    filled = ranked[0].values.keys() if len(ranked) == 1 else {name for record in ranked for name in record.values}
-    for name in filled:
-        field = fields[name]
-        if field.is_consent:
-            golden[name] = _strictest(field, ranked)
-        elif field.unit and len(ranked) > 1:
-            units[field.unit].append(field)
-        elif name not in OTHERS:
-            golden[name] = _newest(field, ranked)
-    for unit in units.values():
-        fitting = records_for_unit(unit, ranked, locks)
-        golden |= {
-            field.name: _newest(field, fitting) for field in unit if any(field.name in each.values for each in fitting)
+class Chooser:
+    def __init__(self, fields: Mapping[str, Field], rules: Survivorship, policy: Policy) -> None:
+        self.fields, self._base, self._policy = fields, rules, policy
+        self._best = policy.best_record or rules.best_record or BestRecord()
+        self._rules = {
+            name: policy.own_rule(name, value_type(field)) or rules.own_rule(name, value_type(field)) or FieldRule()
+            for name, field in fields.items()
         }
-    golden |= {name: GoldenValue(lock.value, "locked", None, lock) for name, lock in locks.items()}
-    for name in OTHERS.keys() & (filled | locks.keys()):
-        golden |= _one_of_several(fields[name], ranked, golden.get(name))
-    if "email_verified" in golden and "email_verified" not in locks and (len(ranked) > 1 or "email" in locks):
-        del golden["email_verified"]
-        golden |= _verification(ranked, golden.get("email"))
-    return golden
+        self._appended = {
+            name for name, rule in self._rules.items() if rule.rule == "append" and not fields[name].is_consent
+        }
+        self._unit_of = {name: field.unit for name, field in fields.items() if self._keeps_to_its_unit(field)}
+
+    def in_view(self, records: Sequence[Record]) -> list[Record]:
+        """Those of the policy's sources."""
+        chosen = self._policy.sources
+        return [record for record in records if not chosen or self._place_in(chosen, record) < len(chosen)]
+
+    def master(self, records: Sequence[Record]) -> Record:
+        return best_first(self.in_view(records) or records, self._best)[0]
+
+    def golden(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> Golden:
+        """By field, the surviving value. Fields with none are left out."""
+        ranked = newest_first(self.in_view(records))
+        golden: Golden = {}
+        units = defaultdict(list)
+        for name in {name for record in records for name in record.values} | self._appended:
+            field = self.fields[name]
+            if field.is_consent:
+                golden[name] = _strictest(field, newest_first(records))
+            elif name in self._unit_of and len(ranked) > 1:
+                units[self._unit_of[name]].append(field)
+            elif name not in ABOUT_THE_EMAIL and (chosen := self._choose(field, ranked)):
+                golden[name] = chosen
+        for unit, fields in units.items():
+            golden |= self._choose_together(_LEADS[unit], fields, ranked, locks)
+        golden |= {name: GoldenValue(lock.value, "locked", None, lock) for name, lock in locks.items()}
+        for name in OTHERS.keys() & golden.keys():
+            golden |= self._others(self.fields[name], ranked, golden[name])
+        return _about_the_email(ranked, golden.get("email")) | golden
+
+    def _choose(self, field: Field, ranked: list[Record]) -> GoldenValue | None:
+        rule = self._rules[field.name]
+        if rule.rule == "append":
+            collected = events(field, ranked, rule.dated_by)
+            return GoldenValue(collected, "appended", ranked[0]) if collected else None
+        holders = [record for record in ranked if field.name in record.values]
+        if not holders:
+            return None
+        cell = holders[0].values[field.name]
+        if len(holders) == 1 and field.name not in OTHERS and not rule.standardise:
+            return GoldenValue(cell, "only value", holders[0])
+        offers, why = self._rank(field, offers_of(field, holders) or [Offer(cell, holders[0])])
+        shown = list(distinct(field, offers).values()) if rule.rule == "all" else offers[:1]
+        values = [standard_form(field.type, *offer) if rule.standardise else offer.value for offer in shown]
+        return GoldenValue(SEPARATOR.join(values), "all values" if len(shown) > 1 else why, offers[0].record)
+
+    def _rank(self, field: Field, offers: list[Offer]) -> tuple[list[Offer], str]:
+        """The offers, best first, and what put the first ahead of the best other value."""
+        if len(offers) == 1:
+            return offers, "only value"
+        names, columns = zip(*self._criteria(field, offers), strict=True)
+        ranked = sorted(zip(zip(*columns, strict=True), offers, strict=True), key=lambda each: each[0], reverse=True)
+        best, winner = ranked[0]
+        rival, other = next((each for each in ranked if each[1].value != winner.value), ranked[0])
+        if other is winner:
+            why = "all agree"
+        else:
+            tie = "listed first" if other.record is winner.record else "fullest record"
+            why = next((name for name, ours, theirs in zip(names, best, rival, strict=True) if ours != theirs), tie)
+        return [offer for _, offer in ranked], "latest import" if why == "newest" and not winner.record.as_of else why
+
+    def _criteria(self, field: Field, offers: list[Offer]) -> Iterator[tuple[str, Sequence[Any]]]:
+        rule = self._rules[field.name]
+        yield "still in its source", [not offer.record.retired for offer in offers]
+        if typed_in := self._base.human_entered.get(field.name):
+            yield "human-entered", [self._place_in(typed_in, offer.record) < len(typed_in) for offer in offers]
+        if rule.sources:
+            yield "preferred source", [-self._place_in(rule.sources, offer.record) for offer in offers]
+        if rule.prefer_verified and (rule.verified_by or field.name == "email"):
+            yield "verified", [verified_at(field, rule, offer) for offer in offers]
+        if rule.rule not in ("newest", *_COLLECTING):
+            yield rule.rule.replace("_", " "), keys_for(rule.rule, field, offers, self._best)
+        yield "newest", keys_for("newest", field, offers, self._best)
+
+    def _choose_together(self, lead: str, unit: list[Field], ranked: list[Record], locks: Mapping[str, Lock]) -> Golden:
+        field = self.fields.get(lead) or unit[0]
+        cells = [Offer(record.values.get(field.name, ""), record) for record in ranked]
+        if self._rules[field.name].rule not in ("newest", "oldest", "best_record"):
+            # These rules judge the value itself, so a record without one cannot lead.
+            cells = offers_of(field, ranked) or cells
+        order = [offer.record for offer in self._rank(field, cells)[0]]
+        fitting = records_for_unit(unit, order + [record for record in ranked if record not in order], locks)
+        golden = {}
+        for each in unit:
+            offers = offers_of(each, fitting) or [
+                Offer(r.values[each.name], r) for r in fitting if each.name in r.values
+            ]
+            if offers:
+                winner = offers[0]
+                rivals = [Offer(record.values[each.name], record) for record in ranked if each.name in record.values]
+                (first, *_), why = self._rank(each, rivals)
+                if first.value != winner.value:
+                    why = (
+                        f"goes with the {'address' if lead == 'address' else 'company'}"
+                        if each is not field
+                        else "only value"
+                    )
+                value = standard_form(each.type, *winner) if self._rules[each.name].standardise else winner.value
+                golden[each.name] = GoldenValue(value, why, winner.record)
+        return golden
+
+    def _keeps_to_its_unit(self, field: Field) -> bool:
+        """A field with a rule unlike its lead's, or that people type in one source, is chosen on its own."""
+        lead = _LEADS.get(field.unit, "")
+        rule, lead_rule = (self._rules.get(name, self._rules[field.name]) for name in (field.name, lead))
+        has_own = any(field.name in each.fields for each in (self._base, self._policy)) and field.name != lead
+        unlike = has_own and rule.model_copy(update={"standardise": lead_rule.standardise}) != lead_rule
+        typed_alone = field.name != lead and field.name in self._base.human_entered
+        return bool(lead) and lead_rule.rule not in _COLLECTING and not unlike and not typed_alone
+
+    def _others(self, field: Field, ranked: list[Record], survivor: GoldenValue) -> Golden:
+        offers, rule = offers_of(field, ranked), self._rules[field.name]
+        # Whoever clears the field wants no such value to go out.
+        if not survivor.value or rule.rule in _COLLECTING or {offer.value for offer in offers} <= {survivor.value}:
+            return {}
+        others = distinct(field, offers)
+        others.pop(Offer(survivor.value, survivor.record or offers[0].record).key(field), None)
+        values = [standard_form(field.type, *offer) if rule.standardise else offer.value for offer in others.values()]
+        return {OTHERS[field.name]: GoldenValue(SEPARATOR.join(values), "all others")} if values else {}
+
+    def _place_in(self, sources: Sequence[str], record: Record) -> int:
+        names = (record.source, record.values.get(self._base.source_column or ""))
+        return next((place for place, source in enumerate(sources) if source in names), len(sources))
 
 
-def newest_first(records: Iterable[Record]) -> list[Record]:
-    """By the source's own date, then by import. The fuller record wins a tie, so the result never varies."""
-    by_name = sorted(records, key=lambda record: (record.source, record.source_id))
-    return sorted(
-        by_name,
-        key=lambda record: (not record.retired, record.as_of, record.imported_in, len(record.values)),
-        reverse=True,
+def verified_at(field: Field, rule: FieldRule, offer: Offer) -> tuple[bool, str]:
+    """Whether a value is verified, and when: on the date given, or else on the record's own."""
+    record = offer.record
+    columns = (
+        [rule.verified_by] if rule.verified_by else ["email_verified_at", "email_verified"] * (field.name == "email")
     )
-
-
-def digest(golden: Golden) -> dict[str, str]:
-    """Enough to tell later whether a value changed."""
-    return {name: hashlib.blake2s(each.value.encode(), digest_size=6).hexdigest() for name, each in golden.items()}
-
-
-def _newest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
-    holders = [record for record in ranked if field.name in record.values]
-    if len(holders) == 1:
-        return GoldenValue(holders[0].values[field.name], "only value", holders[0])
-    cells = [record.values[field.name] for record in holders]
-    if len(set(cells)) == 1:
-        return GoldenValue(cells[0], "all agree", holders[0])
-    winner = next((position for position, cell in enumerate(cells) if real_values(field.type, cell)), 0)
-    return GoldenValue(cells[winner], _why_first(holders[winner], holders), holders[winner])
-
-
-def _why_first(winner: Record, rivals: Sequence[Record]) -> str:
-    dates = {(record.as_of, record.imported_in) for record in rivals}
-    return "fullest record" if len(dates) == 1 else "newest" if winner.as_of else "latest import"
+    cells = [record.values[column] for column in columns if column in record.values]
+    if not cells or not record.values.get(field.name, "").startswith(offer.value) or False in map(read_flag, cells):
+        return False, ""
+    moment = next(filter(None, (parse_date(cell, record.date_order) for cell in cells)), None)
+    return (True, moment.isoformat()) if moment else (True, record.as_of) if any(map(read_flag, cells)) else (False, "")
 
 
 def _strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
-    refusing = next((record for record in ranked if says_opted_out(record.values.get(field.name, ""))), None)
-    return GoldenValue(refusing.values[field.name], "strictest", refusing) if refusing else _newest(field, ranked)
+    holders = [record for record in ranked if field.name in record.values]
+    refusing = next((record for record in holders if says_opted_out(record.values[field.name])), None)
+    rule = "strictest" if refusing else "only value" if len(holders) == 1 else "all agree"
+    return GoldenValue((refusing or holders[0]).values[field.name], rule, refusing or holders[0])
 
 
-def _one_of_several(field: Field, ranked: Sequence[Record], locked: GoldenValue | None) -> Golden:
-    """One email or phone survives, and the others are kept beside it."""
-    offers = [(value, record) for record in ranked for value in values_in(field, record.values.get(field.name, ""))]
-    if not offers:
-        return {} if locked else {field.name: _newest(field, ranked)}
-    if len(offers) == 1 and not locked:
-        return {field.name: GoldenValue(offers[0][0], "only value", offers[0][1])}
-    verified = [(value, record) for value, record in offers if _is_verified(field, value, record)]
-    keys = {value: _key(field, value, record) for value, record in offers}
-    value, record = (verified or offers)[0]
-    if len(set(keys.values())) == 1:
-        rule = "all agree"
-    else:
-        rule = "verified" if verified else _why_first(record, [each for _, each in offers])
-    survivor = locked or GoldenValue(value, rule, record)
-    others: dict[str, str] = {}
-    for value, _ in offers:
-        others.setdefault(keys[value], value)
-    others.pop(keys.get(survivor.value) or _key(field, survivor.value, record), None)
-    # Whoever clears the field wants no such value to go out.
-    if not others or not survivor.value:
-        return {field.name: survivor}
-    return {field.name: survivor, OTHERS[field.name]: GoldenValue(SEPARATOR.join(others.values()), "all others")}
-
-
-def values_in(field: Field, cell: str) -> list[str]:
-    """The real emails or phones in a cell. One that stands alone is kept just as it was written."""
-    found = []
-    for part in cell.split(SEPARATOR):
-        values = real_values(field.type, part)
-        found += [part] if len(values) == 1 else values
-    return found
-
-
-def _key(field: Field, value: str, record: Record) -> str:
-    return value_key(field.type, "".join(real_values(field.type, value)[:1]) or value, record)
-
-
-def _is_verified(field: Field, value: str, record: Record) -> bool:
-    """The flag speaks for a record's main address only."""
-    is_main = field.name == "email" and not record.retired and record.values["email"].startswith(value)
-    return is_main and bool(read_flag(record.values.get("email_verified", "")))
-
-
-def _verification(ranked: Sequence[Record], email: GoldenValue | None) -> Golden:
+def _about_the_email(ranked: Sequence[Record], email: GoldenValue | None) -> Golden:
+    golden: Golden = {}
     address = email.value.lower() if email else ""
-    for record in [email.record] if email and email.record else ranked:
-        if "email_verified" in record.values and address and record.values.get("email", "").lower().startswith(address):
-            return {"email_verified": GoldenValue(record.values["email_verified"], "goes with the email", record)}
-    return {}
+    for record in [*([email.record] if email and email.record else []), *ranked] if address else ():
+        for name in ABOUT_THE_EMAIL:
+            if name in record.values and record.values.get("email", "").lower().partition(SEPARATOR)[0] == address:
+                is_news = name == "email_bounced" and name in golden and not says_opted_out(golden[name].value)
+                if name not in golden or is_news:
+                    golden[name] = GoldenValue(record.values[name], "goes with the email", record)
+    return golden

@@ -20,7 +20,7 @@ def records_for_unit(unit: Sequence[Field], ranked: Sequence[Record], locks: Map
         if lock := locks.get(field.name):
             # Picking an older address brings the rest of that address with it.
             picked = [
-                record for record in ranked if _agree(field, record.values.get(field.name, ""), lock.value, record)
+                record for record in ranked if agree(field, record.values.get(field.name, ""), lock.value, record)
             ]
             ranked = picked + [record for record in ranked if record not in picked]
     chosen: dict[Field, str] = {}
@@ -30,7 +30,7 @@ def records_for_unit(unit: Sequence[Field], ranked: Sequence[Record], locks: Map
         cells = {field: cell for field in telling if real_values(field.type, cell := record.values.get(field.name, ""))}
         cells = {field: cell for field, cell in cells.items() if cell}
         shared = cells.keys() & chosen.keys()
-        if not all(_agree(field, cells[field], chosen[field], record) for field in shared):
+        if not all(agree(field, cells[field], chosen[field], record) for field in shared):
             moved = True
         elif shared or not moved:
             fitting.append(record)
@@ -38,7 +38,7 @@ def records_for_unit(unit: Sequence[Field], ranked: Sequence[Record], locks: Map
     return fitting
 
 
-def _agree(field: Field, one: str, other: str, record: Record) -> bool:
+def agree(field: Field, one: str, other: str, record: Record) -> bool:
     if one == other or not (one and other):
         return one == other != ""
     if field.type == "address":

@@ -15,12 +15,10 @@ from steward.matching.rows import Rows, arrange
 from steward.matching.rule_steps import RuleMatcher
 from steward.matching.shared_values import find_shared, without_ignored
 from steward.matching.spec import comparisons_of
-from steward.pairs import Caution, Pair
+from steward.pairs import NEVER, Caution, Pair
 from steward.progress import Progress, part_of, silent
 from steward.records import Record
 from steward.rules import LearnedStep, Matching
-
-_NEVER = -100.0
 
 
 @dataclass(frozen=True)
@@ -123,7 +121,7 @@ def _with_rule_steps(job: Job, matches: Matches, progress: Progress) -> Matches:
         source = {record.id: record.source for record in job.records}
         # A pair within one source is no evidence for a merge, but its conflict still stands against one.
         matches.pairs = [
-            pair if source[pair.left] != source[pair.right] else pair._replace(weight=_NEVER, direct=False)
+            pair if source[pair.left] != source[pair.right] else pair._replace(weight=NEVER, direct=False)
             for pair in matches.pairs
             if source[pair.left] != source[pair.right] or pair.caution >= Caution.DOUBT
         ]

@@ -1,6 +1,6 @@
 """What merges with nobody looking."""
 
-from steward.pairs import Caution, Pair, probability
+from steward.pairs import FROM_IMPORT, Caution, Pair, probability
 from steward.resolution.graph import SCALE, Cluster, Graph, Link
 from steward.rules import LearnedStep, Matching
 
@@ -83,6 +83,7 @@ class Merger:
             (one.approved and other.approved)
             or (self._is_found(one) and self._is_found(other))
             or (link is not None and link.conflict is not None and self._is_learned())
+            or (link is not None and any(pair.step == FROM_IMPORT for pair in link.direct))
             or self.is_ruled_out(one, other)
             or one.clashes_with(other)
         )

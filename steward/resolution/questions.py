@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from steward.pairs import Pair, probability
+from steward.pairs import FROM_IMPORT, Pair, probability
 from steward.resolution.graph import Cluster, Graph, Link
 from steward.resolution.merging import Merger
 from steward.rules import LearnedStep, Matching
@@ -62,7 +62,8 @@ class Questioner:
         pair = self._open_direct(link)
         if pair is None:
             return by_model
-        return max(by_model, probability(pair.weight), 0 if self._is_learned(pair) else self._lowest)
+        by_rule = pair.step != FROM_IMPORT and not self._is_learned(pair)
+        return max(by_model, probability(pair.weight), self._lowest if by_rule else 0)
 
     def _open_direct(self, link: Link) -> Pair | None:
         """The first direct pair that still asks. A rule does not reopen two entities that earlier steps found."""
@@ -73,7 +74,7 @@ class Questioner:
         return None
 
     def _is_learned(self, pair: Pair) -> bool:
-        return pair.step >= 0 and isinstance(self._rules.steps[pair.step], LearnedStep)
+        return pair.step != FROM_IMPORT and isinstance(self._rules.steps[pair.step], LearnedStep)
 
     def _accept_guess(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
         return (not link.conflict or strength >= _DESPITE_A_CONFLICT) and self._join(one, other, link, strength)

@@ -3,9 +3,13 @@
 from steward.kinds import load_kind
 from steward.store.connection import Connection
 from steward.store.derived import Derived
+from steward.store.erasure import Eraser
 from steward.store.facts import Facts
+from steward.store.hashes import KeyedHashes
+from steward.store.imports import Imports
 from steward.store.log import Log
 from steward.store.matches import Matches
+from steward.store.outputs import Outputs
 
 
 class Store:
@@ -15,6 +19,10 @@ class Store:
         self.facts = Facts(connection, self.kind)
         self.log = Log(connection)
         self.matches = Matches(connection)
+        self.imports = Imports(connection)
+        self.outputs = Outputs(connection)
+        self.hashes = KeyedHashes(connection)
+        self.eraser = Eraser(connection)
         self.derived = Derived(connection)
 
     def damage(self) -> list[str]:

@@ -30,6 +30,9 @@ _PLAIN_ERRORS = {
 }
 
 
+as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
 def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
@@ -83,6 +86,10 @@ class Connection:
             connection.close()
             raise
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._db.conn.in_transaction
+
     def close(self) -> None:
         self._db.close()
 
@@ -117,14 +124,25 @@ class Connection:
         with self._plain_errors():
             self._db.conn.executemany(sql, rows)
 
+    def scrub(self) -> bool:
+        """Rewrite the file and empty its journal, so that nothing deleted lingers. False if a reader was in the way."""
+        self.run("VACUUM")
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _configured(self) -> "Connection":
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "cache_size = -64000"):
+        for pragma in (
+            "journal_mode = WAL",
+            "synchronous = FULL",
+            "foreign_keys = ON",
+            "secure_delete = ON",
+            "cache_size = -64000",
+        ):
             self.rows(f"PRAGMA {pragma}")
         return self
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
-        if self._db.conn.in_transaction:
+        if self.in_transaction:
             yield
             return
         self.run(begin)

@@ -87,10 +87,10 @@ class Derived:
         sql = f"SELECT id FROM entities WHERE {' AND '.join(conditions)} ORDER BY records DESC, id"
         return self._db.column(sql, *([status.value] if status else []), *terms)
 
-    def crosswalk(self) -> list[tuple[str, str, int, str, int, int]]:
-        """For every record: source, key, entity, status, suggested entity, retired."""
+    def crosswalk(self) -> list[tuple[int, str, str, int, str, int, int]]:
+        """For every record: its id, source, key, entity, status, suggested entity, retired."""
         return self._db.rows(
-            """SELECT name, key, entity_id, status, suggested_id, retired FROM records
+            """SELECT records.id, name, key, entity_id, status, suggested_id, retired FROM records
             JOIN sources ON sources.id = source_id JOIN members ON record_id = records.id
             JOIN entities ON entities.id = entity_id ORDER BY records.id"""
         )
@@ -101,6 +101,13 @@ class Derived:
 
     def queue_length(self) -> int:
         return int(self._db.value("SELECT count(*) FROM items"))
+
+    def forget(self, records: Collection[int]) -> None:
+        """For records that are gone. Their entities are replaced by the next `save`."""
+        self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(records))
+
+    def clear_search_text(self, records: Collection[int]) -> None:
+        self._db.run(f"DELETE FROM search WHERE record_id {IN_LIST}", listed(records))
 
     def add_search_text(self, texts: Iterable[tuple[int, str]]) -> None:
         """What a record once said stays searchable."""

@@ -1,4 +1,4 @@
-"""Sources, imports and records."""
+"""Sources and records."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -9,9 +9,7 @@ from steward.entities import RecordState
 from steward.kinds import Kind
 from steward.records import Record
 from steward.sources import Source, SourceColumn
-from steward.store.connection import IN_LIST, Connection, listed, where_in
-
-_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 
 
 class StoredRow(NamedTuple):
@@ -27,7 +25,9 @@ class Facts:
         self._db, self._kind = db, kind
 
     def sources(self) -> list[Source]:
-        rows = self._db.rows("SELECT name, columns, id_column, region, date_order, id FROM sources ORDER BY id")
+        rows = self._db.rows(
+            "SELECT name, columns, id_column, region, date_order, id FROM sources WHERE columns != '[]' ORDER BY id"
+        )
         return [
             Source(name, self._kind, [SourceColumn(*column) for column in json.loads(columns)], *rest)
             for name, columns, *rest in rows
@@ -37,29 +37,31 @@ class Facts:
         source_id = self._db.value(
             """INSERT INTO sources (name, columns, id_column, region, date_order) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (name) DO UPDATE SET columns = ?2, id_column = ?3, region = ?4, date_order = ?5 RETURNING id""",
-            *(source.name, _as_json(source.columns), source.id_column, source.region, source.date_order),
+            *(source.name, as_json(source.columns), source.id_column, source.region, source.date_order),
         )
         return replace(source, id=source_id)
 
-    def records(self, ids: Collection[int] | None = None) -> dict[int, Record]:
+    def records(self, ids: Collection[int] | None = None, with_earlier: bool = False) -> dict[int, Record]:
         where, parameters = where_in("id", ids)
         rows = self._db.rows(
-            f"SELECT id, source_id, key, cells, as_of, imported_in, retired FROM records {where} ORDER BY id",
+            f"SELECT id, source_id, key, cells, as_of, imported_in, seen_in, retired FROM records {where} ORDER BY id",
             *parameters,
         )
         records = {record.id: record for record in self._as_records(rows)}
         where, parameters = where_in("record_id", ids)
         for record, field, cell in self._db.rows(f"SELECT record_id, field, cell FROM opt_outs {where}", *parameters):
-            records[record].values[field] = cell
+            if record in records:
+                records[record].values[field] = cell
+        if with_earlier:
+            rows = self._db.rows(
+                f"""SELECT records.id, source_id, key, old.cells, old.as_of, old.imported_in, old.seen_in, retired
+                FROM earlier_versions AS old JOIN records ON records.id = record_id
+                JOIN actions ON actions.id = superseded_in AND undone_by IS NULL {where} ORDER BY old.rowid""",
+                *parameters,
+            )
+            for version in self._as_records(rows):
+                records[version.id].earlier = [*records[version.id].earlier, version]
         return records
-
-    def earlier_versions(self, ids: Collection[int]) -> list[Record]:
-        rows = self._db.rows(
-            f"""SELECT id, source_id, key, old.cells, old.as_of, old.imported_in, retired
-            FROM earlier_versions AS old JOIN records ON id = record_id WHERE id {IN_LIST} ORDER BY old.rowid""",
-            listed(ids),
-        )
-        return self._as_records(rows)
 
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
         where, parameters = where_in("records.id", ids)
@@ -86,44 +88,64 @@ class Facts:
         )
         return found
 
+    def successor(self, record: int) -> int | None:
+        found: int | None = self._db.value("SELECT successor FROM successors WHERE record_id = ?", record)
+        return found
+
     def add(self, source: Source, action: int, rows: Sequence[tuple[str, list[str], str]]) -> list[int]:
         """Add rows of (key, cells, date), and return their record ids."""
         first = (self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0) + 1
         self._db.run_many(
-            "INSERT INTO records (id, source_id, key, cells, as_of, imported_in) VALUES (?, ?, ?, ?, ?, ?)",
-            ((first + n, source.id, key, _as_json(cells), as_of, action) for n, (key, cells, as_of) in enumerate(rows)),
+            """INSERT INTO records (id, source_id, key, cells, as_of, imported_in, created_in, seen_in)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?6)""",
+            ((first + n, source.id, key, as_json(cells), as_of, action) for n, (key, cells, as_of) in enumerate(rows)),
         )
         return list(range(first, first + len(rows)))
 
     def add_versions(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
         """Give records new (id, cells, date), keeping what they had."""
+        ids = [row[0] for row in rows]
+        self._keep_for_undo(action, ids)
         self._db.run(
-            f"INSERT INTO earlier_versions SELECT id, cells, as_of, imported_in FROM records WHERE id {IN_LIST}",
-            listed(row[0] for row in rows),
+            f"""INSERT INTO earlier_versions SELECT id, cells, as_of, imported_in, seen_in, ?
+            FROM records WHERE id {IN_LIST}""",
+            action,
+            listed(ids),
         )
         self._db.run_many(
             "UPDATE records SET cells = ?, as_of = ?, imported_in = ?, awaits_match = 1 WHERE id = ?",
-            ((_as_json(cells), as_of, action, record) for record, cells, as_of in rows),
+            ((as_json(cells), as_of, action, record) for record, cells, as_of in rows),
         )
 
-    def reread(self, dates: Iterable[tuple[str, int]]) -> None:
-        """Note that records are now read another way, with their new (date, id)."""
-        self._db.run_many("UPDATE records SET as_of = ?, awaits_match = 1 WHERE id = ?", dates)
+    def reread(self, action: int, dates: dict[int, str]) -> None:
+        """Note that records are now read another way, and give each its date anew."""
+        self._keep_for_undo(action, dates)
+        self._db.run_many("UPDATE records SET as_of = ?2, awaits_match = 1 WHERE id = ?1", dates.items())
 
-    def set_retired(self, ids: Collection[int], retired: bool) -> None:
+    def rekey(self, action: int, keys: dict[int, str]) -> None:
+        self._keep_for_undo(action, keys)
+        self._db.run_many("UPDATE records SET key = ?2 WHERE id = ?1", keys.items())
+
+    def set_retired(self, action: int, ids: Collection[int], retired: bool) -> None:
+        self._keep_for_undo(action, ids)
         self._db.run(f"UPDATE records SET retired = ? WHERE id {IN_LIST}", retired, listed(ids))
 
-    def mark_replaced(self, ids: Collection[int], action: int) -> None:
+    def mark_replaced(self, action: int, ids: Collection[int]) -> None:
+        self._keep_for_undo(action, ids)
         self._db.run(f"UPDATE records SET replaced_in = ? WHERE id {IN_LIST}", action, listed(ids))
+
+    def mark_seen(self, action: int, ids: Collection[int]) -> None:
+        # A dated row says for itself when it was last seen.
+        self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
     def add_opt_outs(self, action: int, refusals: Iterable[tuple[int, str, str]]) -> None:
         self._db.run_many("INSERT OR IGNORE INTO opt_outs VALUES (?, ?, ?, ?)", ((*each, action) for each in refusals))
 
     def opted_out(self, field: str) -> list[int]:
-        return self._db.column("SELECT record_id FROM opt_outs WHERE field = ?", field)
+        return self._db.column("SELECT id FROM opt_outs JOIN records ON id = record_id WHERE field = ?", field)
 
     def refused_fields(self) -> list[str]:
-        return self._db.column("SELECT DISTINCT field FROM opt_outs")
+        return self._db.column("SELECT DISTINCT field FROM opt_outs JOIN records ON id = record_id")
 
     def awaiting_match(self) -> list[int]:
         return self._db.column("SELECT id FROM records WHERE awaits_match")
@@ -134,60 +156,22 @@ class Facts:
     def counts_by_source(self) -> dict[int, int]:
         return dict(self._db.rows("SELECT source_id, count(*) FROM records GROUP BY source_id"))
 
-    def log_import(
-        self,
-        action: int,
-        source: Source,
-        path: str,
-        report: dict[str, Any],
-        set_aside: Iterable[tuple[int, str, list[str]]],
-    ) -> None:
-        import_id = self._db.run(
-            "INSERT INTO imports (action_id, source_id, path, report) VALUES (?, ?, ?, ?)",
-            *(action, source.id, path, _as_json(report)),
+    def _keep_for_undo(self, action: int, ids: Collection[int]) -> None:
+        self._db.run(
+            f"INSERT OR IGNORE INTO other_records SELECT ?1, * FROM records WHERE created_in != ?1 AND id {IN_LIST}",
+            action,
+            listed(ids),
         )
-        self._db.run_many(
-            "INSERT INTO set_aside_rows VALUES (?, ?, ?, ?)",
-            ((import_id, line, reason, _as_json(cells)) for line, reason, cells in set_aside),
-        )
-
-    def last_imports(self) -> dict[int, tuple[str, dict[str, Any]]]:
-        """By source, when it was last imported, and that import's report."""
-        rows = self._db.rows(
-            """SELECT source_id, at, report FROM imports JOIN actions ON actions.id = action_id
-            WHERE imports.id IN (SELECT max(id) FROM imports GROUP BY source_id)"""
-        )
-        return {source: (at, json.loads(report)) for source, at, report in rows}
-
-    def set_aside_rows(self) -> list[tuple[str, int, str, list[str]]]:
-        """(source, line, reason, cells) of the rows that each source's last import set aside."""
-        rows = self._db.rows(
-            """SELECT name, line, reason, cells FROM set_aside_rows JOIN imports ON imports.id = import_id
-            JOIN sources ON sources.id = source_id
-            WHERE action_id = (SELECT max(action_id) FROM imports AS last WHERE last.source_id = sources.id)"""
-        )
-        return [(name, line, reason, json.loads(cells)) for name, line, reason, cells in rows]
-
-    def imported_paths(self) -> list[str]:
-        return self._db.column("SELECT DISTINCT path FROM imports")
 
     def _as_records(self, rows: list[Any]) -> list[Record]:
-        sources = {source.id: source for source in self.sources()}
+        sources = {source.id: source for source in self.sources()} if rows else {}
+        actions = listed({action for row in rows for action in row[5:7]})
+        day_of = dict(self._db.rows(f"SELECT id, date(at, 'localtime') FROM actions WHERE id {IN_LIST}", actions))
         records = []
-        for record_id, source_id, key, cells, as_of, imported_in, retired in rows:
+        for record_id, source_id, key, cells, as_of, imported_in, seen_in, retired in rows:
             source = sources[source_id]
-            values = source.values(json.loads(cells))
+            origin = (record_id, source.name, key, source.values(json.loads(cells)), as_of, imported_in, bool(retired))
             records.append(
-                Record(
-                    record_id,
-                    source.name,
-                    key,
-                    values,
-                    as_of,
-                    imported_in,
-                    bool(retired),
-                    source.region,
-                    source.date_order or "mdy",
-                )
+                Record(*origin, source.region, source.date_order or "mdy", day_of[imported_in], day_of[seen_in])
             )
         return records

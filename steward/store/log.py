@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
 from steward.decisions import UNDOABLE, Action, Groups, Judgement, Lock, Verdict
+from steward.fields.text import fold
 from steward.store.connection import IN_LIST, Connection, listed
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
@@ -26,14 +27,31 @@ class Log:
     def describe(self, action: int, summary: str) -> None:
         self._db.run("UPDATE actions SET summary = ? WHERE id = ?", summary, action)
 
-    def set_undone_by(self, action: int, undo: int | None) -> None:
-        self._db.run("UPDATE actions SET undone_by = ? WHERE id = ?", undo, action)
+    def set_undone(self, action: int, undone: bool, by: int) -> None:
+        self._db.run("UPDATE actions SET undone_by = ? WHERE id = ?", by if undone else None, action)
+        self._db.run("UPDATE actions SET about = ? WHERE id = ?", action, by)
 
     def action(self, action: int) -> Action | None:
         return next(iter(self._actions("WHERE id = ?", action)), None)
 
     def actions(self, limit: int, offset: int) -> list[Action]:
         return self._actions("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def search(self, words: Sequence[str]) -> list[Action]:
+        """Newest first, those in whose date, author, type, summary or note every word occurs."""
+        rows = self._db.rows(
+            "SELECT id, at || ' ' || author || ' ' || type || ' ' || summary || ' ' || note FROM actions"
+        )
+        ids = [action for action, text in rows if all(word in folded for folded in [fold(text)] for word in words)]
+        return self._actions(f"WHERE id {IN_LIST} ORDER BY id DESC", listed(ids))
+
+    def actions_on(self, records: Collection[int]) -> list[Action]:
+        """Oldest first, the decisions that name any of the records, undone or not, with their undos and redos."""
+        decisions = """SELECT action_id FROM judgements JOIN judged_records ON judgement_id = id WHERE record_id IN ids
+            UNION SELECT action_id FROM lock_changes JOIN held_records ON lock_id = id
+            WHERE held_records.record_id IN ids"""
+        named = f"(WITH ids AS (SELECT value FROM json_each(?1)) {decisions})"
+        return self._actions(f"WHERE id IN {named} OR about IN {named} ORDER BY id", listed(records))
 
     def length(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
@@ -113,6 +131,22 @@ class Log:
             action,
         )
         return {*judged, *held}
+
+    def records_named_by(self, action: int) -> set[int]:
+        judged = "SELECT record_id FROM judged_records JOIN judgements ON id = judgement_id WHERE action_id = ?1"
+        held = "SELECT held_records.record_id FROM held_records JOIN lock_changes ON id = lock_id WHERE action_id = ?1"
+        return set(self._db.column(f"{judged} UNION {held}", action))
+
+    def records_ever_named(self) -> list[int]:
+        return self._db.column("SELECT record_id FROM judged_records UNION SELECT record_id FROM held_records")
+
+    def changes_to_same_locks(self, action: int) -> list[int]:
+        """The actions in force that set or release a lock which this one does."""
+        return self._db.column(
+            """SELECT other.action_id FROM lock_changes AS own JOIN lock_changes AS other USING (record_id, field)
+            JOIN actions ON actions.id = other.action_id WHERE own.action_id = ? AND undone_by IS NULL""",
+            action,
+        )
 
     def set_rules(self, action: int, toml: str) -> None:
         self._db.run("INSERT INTO rule_changes VALUES (?, ?)", action, toml)

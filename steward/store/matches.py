@@ -53,5 +53,10 @@ class Matches:
             f"DELETE FROM pairs WHERE (left {IN_LIST} OR right {IN_LIST}) AND step != ?", ids, ids, FROM_IMPORT
         )
 
+    def forget_questions(self, records: Collection[int]) -> None:
+        """Drop the questions that imports raised about the records."""
+        ids = listed(records)
+        self._db.run(f"DELETE FROM pairs WHERE (left {IN_LIST} OR right {IN_LIST}) AND step = ?", ids, ids, FROM_IMPORT)
+
     def forget_steps(self, but: int | None = None) -> None:
         self._db.run("DELETE FROM pairs WHERE step != ? AND step IS NOT ?", FROM_IMPORT, but)

@@ -1,6 +1,6 @@
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
--- Every write is one action. Undoing one sets `undone_by`; nothing that a person decided is deleted.
+-- Every write is one action. Undoing one sets `undone_by`; only an erasure deletes anything.
 CREATE TABLE actions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at TEXT NOT NULL,
@@ -8,7 +8,8 @@ CREATE TABLE actions (
     type TEXT NOT NULL,
     summary TEXT NOT NULL DEFAULT '',
     note TEXT NOT NULL DEFAULT '',
-    undone_by INTEGER REFERENCES actions
+    undone_by INTEGER REFERENCES actions,
+    about INTEGER REFERENCES actions  -- for an undo or a redo, its target
 );
 
 -- Facts, written by imports.
@@ -16,7 +17,7 @@ CREATE TABLE actions (
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    columns TEXT NOT NULL,  -- JSON: [header, target] pairs
+    columns TEXT NOT NULL,  -- JSON: [header, target] pairs; none once its first import is undone
     id_column TEXT,
     region TEXT NOT NULL,
     date_order TEXT
@@ -26,8 +27,10 @@ CREATE TABLE imports (
     id INTEGER PRIMARY KEY,
     action_id INTEGER NOT NULL REFERENCES actions,
     source_id INTEGER NOT NULL REFERENCES sources,
+    follows INTEGER NOT NULL,  -- the action that had last imported this source, or 0
     path TEXT NOT NULL,
-    report TEXT NOT NULL  -- JSON
+    report TEXT NOT NULL,  -- JSON
+    other_source TEXT NOT NULL  -- JSON: the source's row as an undo, or else a redo, would make it
 );
 
 CREATE TABLE set_aside_rows (
@@ -44,6 +47,8 @@ CREATE TABLE records (
     cells TEXT NOT NULL,  -- JSON: as written, in the order of the source's columns
     as_of TEXT NOT NULL,
     imported_in INTEGER NOT NULL REFERENCES actions,
+    created_in INTEGER NOT NULL REFERENCES actions,
+    seen_in INTEGER NOT NULL REFERENCES actions,
     retired INTEGER NOT NULL DEFAULT 0,
     replaced_in INTEGER NOT NULL DEFAULT 0,
     ever_matched INTEGER NOT NULL DEFAULT 0,
@@ -52,21 +57,38 @@ CREATE TABLE records (
 );
 CREATE INDEX records_awaiting_match ON records (id) WHERE awaits_match;
 
+-- Rows of `records` as undoing an import, or else redoing it, would make them. An undone import's new records are
+-- only here, which is why other tables name records without a foreign key.
+CREATE TABLE other_records AS SELECT 0 AS action_id, * FROM records;
+CREATE UNIQUE INDEX other_records_by_action ON other_records (action_id, id);
+
+-- Where the id of a record that an undo withdrew now leads.
+CREATE TABLE successors (record_id INTEGER PRIMARY KEY, successor INTEGER NOT NULL);
+
 CREATE TABLE earlier_versions (
-    record_id INTEGER NOT NULL REFERENCES records,
+    record_id INTEGER NOT NULL,
     cells TEXT NOT NULL,
     as_of TEXT NOT NULL,
-    imported_in INTEGER NOT NULL REFERENCES actions
+    imported_in INTEGER NOT NULL REFERENCES actions,
+    seen_in INTEGER NOT NULL REFERENCES actions,
+    superseded_in INTEGER NOT NULL REFERENCES actions
 );
 CREATE INDEX earlier_versions_by_record ON earlier_versions (record_id);
 
 -- Kept apart from the cells, so that no later version or mapping can lift one.
 CREATE TABLE opt_outs (
-    record_id INTEGER NOT NULL REFERENCES records,
+    record_id INTEGER NOT NULL,
     field TEXT NOT NULL,
     cell TEXT NOT NULL,
     action_id INTEGER NOT NULL REFERENCES actions,
     PRIMARY KEY (record_id, field)
+) WITHOUT ROWID;
+
+-- What outlasts a record, as hashes keyed by the workspace's own secret: who was erased, and opted-out addresses.
+CREATE TABLE keyed_hashes (
+    meaning TEXT NOT NULL,  -- "erased", or a consent field
+    hash TEXT NOT NULL,
+    PRIMARY KEY (meaning, hash)
 ) WITHOUT ROWID;
 
 -- Decisions, written by people.
@@ -81,7 +103,7 @@ CREATE TABLE judgements (
 CREATE INDEX judgements_by_action ON judgements (action_id);
 
 CREATE TABLE judged_records (
-    record_id INTEGER NOT NULL REFERENCES records,
+    record_id INTEGER NOT NULL,
     judgement_id INTEGER NOT NULL REFERENCES judgements,
     PRIMARY KEY (record_id, judgement_id)
 ) WITHOUT ROWID;
@@ -89,7 +111,7 @@ CREATE TABLE judged_records (
 CREATE TABLE lock_changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     action_id INTEGER NOT NULL REFERENCES actions,
-    record_id INTEGER NOT NULL REFERENCES records,
+    record_id INTEGER NOT NULL,
     field TEXT NOT NULL,
     value TEXT,  -- NULL unlocks
     holds TEXT NOT NULL  -- JSON: record ids
@@ -98,7 +120,7 @@ CREATE INDEX lock_changes_by_record ON lock_changes (record_id, field);
 CREATE INDEX lock_changes_by_action ON lock_changes (action_id);
 
 CREATE TABLE held_records (
-    record_id INTEGER NOT NULL REFERENCES records,
+    record_id INTEGER NOT NULL,
     lock_id INTEGER NOT NULL REFERENCES lock_changes,
     PRIMARY KEY (record_id, lock_id)
 ) WITHOUT ROWID;
@@ -108,6 +130,25 @@ CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rul
 CREATE TABLE spot_checks (
     action_id INTEGER NOT NULL REFERENCES actions,
     members TEXT NOT NULL  -- JSON: the record ids of one sampled entity
+);
+
+CREATE TABLE snapshots (action_id INTEGER PRIMARY KEY REFERENCES actions, name TEXT NOT NULL, policy TEXT, fields TEXT NOT NULL);
+
+CREATE TABLE snapshot_rows (
+    snapshot_id INTEGER NOT NULL REFERENCES snapshots,
+    entity_id INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    changed INTEGER NOT NULL,
+    members TEXT NOT NULL,  -- JSON: record ids
+    golden TEXT NOT NULL,  -- JSON: by field
+    PRIMARY KEY (snapshot_id, entity_id)
+) WITHOUT ROWID;
+
+CREATE TABLE exports (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    what TEXT NOT NULL,
+    path TEXT NOT NULL,
+    records BLOB NOT NULL  -- zlib: a byte for each record id, 1 where the file held that record's entity
 );
 
 CREATE VIEW live_judgements AS

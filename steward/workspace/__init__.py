@@ -3,26 +3,25 @@
 Each write is one transaction and one entry in the history. A refused request raises `StewardError` and changes nothing.
 """
 
+from steward.errors import without_option_hints
 from steward.workspace.checking import Checking
 from steward.workspace.deciding import LockClashError
-from steward.workspace.desk_support import DeskSupport, without_option_hints
 from steward.workspace.editing import Editing
 from steward.workspace.explaining import Explaining
-from steward.workspace.exporting import EXPORTS, Exporting, ExportReport
+from steward.workspace.exporting import EXPORTS, Exporting
+from steward.workspace.exports.table import ExportReport
 from steward.workspace.file_import import ImportReport
 from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.importing import Importing
 from steward.workspace.matching import Matching, MatchReport
 from steward.workspace.planning import ImportPlan, plan_import
-from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView, Reviewing
+from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
 from steward.workspace.session import Outcome, Ref, StaleError
 from steward.workspace.sheets import Sheets
 from steward.workspace.tuning import Tuning
 
 
-class Workspace(
-    Importing, Matching, Reviewing, Explaining, Sheets, Editing, History, Tuning, DeskSupport, Exporting, Checking
-):
+class Workspace(Importing, Matching, Explaining, Sheets, Editing, History, Tuning, Exporting, Checking):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 
 

@@ -1,14 +1,15 @@
 """Accepting, rejecting, splitting, approving and postponing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from steward.decisions import Groups, Judgement, Lock, Verdict, locks_in_force
 from steward.entities import Entity
 from steward.errors import StewardError
 from steward.records import anchor_of
 from steward.wording import counted, joined
-from steward.workspace.goldens import as_approved, load_golden
+from steward.workspace.goldens import as_approved
 from steward.workspace.session import Outcome, Ref, Session, StaleError
 
 Seen = Sequence[Sequence[int]] | None
@@ -91,6 +92,13 @@ class Deciding(Session):
             self._resolve_around([entity.item])
             return self._done(action, f"Left {self._label(entity.item)} for later.")
 
+    @contextmanager
+    def as_seen(self, seen: Seen) -> Iterator[None]:
+        """Make the calls inside as one, unless the entities have been regrouped since a person saw them."""
+        with self.together():
+            self._check_unchanged(seen)
+            yield
+
     def _partition(self, action: int, groups: Groups, keep: Mapping[str, str]) -> str:
         """Returns a sentence on the earlier decisions that this one replaces, if any."""
         replaced = self._judge_partition(action, groups, keep)
@@ -104,8 +112,8 @@ class Deciding(Session):
             raise StewardError("Name the records to merge.")
         self._settle_clashes(action, groups, keep)
         contradicted = {each.action for each in self._store.log.judgements(ids) if _contradicts(each, groups)}
-        records, fields = self._store.facts.records(ids), self.fields()
-        approved = [as_approved([records[record] for record in group], fields) for group in groups]
+        records, chooser = self._store.facts.records(ids, with_earlier=True), self._chooser()
+        approved = [as_approved([records[record] for record in group], chooser) for group in groups]
         self._store.log.judge(action, Verdict.PARTITION, groups, approved)
         return sorted(contradicted)
 
@@ -140,7 +148,7 @@ class Deciding(Session):
     def _labels(self, entities: Sequence[Entity]) -> str:
         if len(entities) > 3:
             return counted(len(entities), "entity", "entities")
-        return joined([each.label for each in load_golden(self._store, self.fields(), entities)])
+        return joined([each.label for each in self._golden(entities)])
 
 
 def clashing_locks(entities: Iterable[Iterable[Lock]]) -> dict[str, list[Lock]]:

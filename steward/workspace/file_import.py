@@ -1,29 +1,32 @@
 """Applying one file to its source: new records, new versions, opt-outs and retirements."""
 
-import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder, parse_date
-from steward.fields.text import fold, is_damaged
-from steward.pairs import FROM_IMPORT, Caution, Pair
+from steward.fields.text import is_damaged
+from steward.pairs import FROM_IMPORT, NEVER, Caution, Pair
 from steward.progress import Progress
 from steward.resolution.resolver import REPLACED
-from steward.sources import Source, SourceColumn
+from steward.rules import Importing
+from steward.sources import Source
 from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.wording import counted, joined
+from steward.workspace.erased import ErasedPeople
+from steward.workspace.indexing import take_note_of
 from steward.workspace.planning import ImportPlan
-from steward.workspace.row_identity import Cells, is_someone_else, keys_for_new, pair_up
+from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, keys_for_new, pair_up
 
 _ROWS_AT_ONCE = 5000
+_NEW_EMAIL = "new email under the same id"
 
 
 @dataclass
 class ImportReport:
-    """`read` is the sum of `new`, `changed`, `unchanged` and `set_aside`."""
+    """`read` is the sum of `new`, `changed`, `unchanged`, `set_aside` and `erased`."""
 
     file: str
     source: str
@@ -32,6 +35,8 @@ class ImportReport:
     changed: int = 0
     unchanged: int = 0
     set_aside: int = 0
+    erased: int = 0
+    """Rows of people who were erased. They are counted and never stored."""
     retired: int = 0
     mapping: dict[str, str] = field(default_factory=dict)
     id_column: str | None = None
@@ -43,17 +48,21 @@ class ImportReport:
         counts = (
             f"{self.new:,} new, {self.changed:,} changed, {self.unchanged:,} unchanged, {self.set_aside:,} set aside"
         )
+        counts += f", {self.erased:,} erased earlier" if self.erased else ""
         retired = f"; {counted(self.retired, 'record')} retired" if self.retired else ""
         return f"{self.file} as “{self.source}”: {counted(self.read, 'row')} read ({counts}){retired}."
 
 
 class FileImport:
-    def __init__(self, store: Store, plan: ImportPlan, action: int, seen: set[int]) -> None:
+    def __init__(self, store: Store, rules: Importing, plan: ImportPlan, action: int, seen: set[int]) -> None:
+        self._rules = rules
         self._store, self._plan, self._action, self._seen = store, plan, action, seen
         self._earlier = next((each for each in store.facts.sources() if each.name == plan.source.strip()), None)
         table = plan.table
         self._report = ImportReport(table.path.name, plan.source.strip(), len(table.rows) + len(table.set_aside))
-        self._source = self._store.facts.save_source(self._updated_source())
+        self._source_before = store.imports.source_as_it_is(self._report.source)
+        self._source = self._store.facts.save_source(plan.applied_to(self._earlier))
+        self._erased = ErasedPeople(store, self._source)
         self._stored = self._store.facts.stored_rows(self._source)
         self._date_of = _dating(self._source, {name: plan.date_order(name) for name in ("updated_at", "created_at")})
         self.regrouped: set[int] = set()
@@ -67,82 +76,83 @@ class FileImport:
         known = range(len(self._earlier.columns) if self._earlier else 0)
         paired = pair_up(self._source, rows, ids, self._stored, sorted(in_file.intersection(known)) or sorted(in_file))
         carried = self._columns_to_carry(in_file)
-        changed = []
+        changed = {}
         for number, old in paired.items():
             cells = _with_cells_of(old.cells, carried, rows[number])
             if cells != old.cells:
-                changed.append((old, cells))
+                changed[number] = old, cells
         progress(step, 0.1)
-        self._question_replaced(
-            [old for old, cells in changed if is_someone_else(self._source, old.cells, cells)], len(paired)
-        )
-        self._reread_if_mapped_anew()
-        facts.add_versions(self._action, [(old.id, cells, self._date_of(cells)) for old, cells in changed])
-        self._take_note_of([(old.id, old.key, cells) for old, cells in changed])
-        facts.set_retired([old.id for old in paired.values() if old.retired], False)
         self._seen.update(old.id for old in paired.values())
+        unchanged = [old for number, old in paired.items() if number not in changed]
+        updates = [each for number, each in changed.items() if not self._erased.keeps_out(ids[number], each[1])]
+        unpaired = [row for number, row in enumerate(zip(ids, rows, strict=True)) if number not in paired]
+        newcomers = [row for row in unpaired if not self._erased.keeps_out(*row)]
+        self._reread_if_mapped_anew()
 
-        unpaired = ((ids[number], cells) for number, cells in enumerate(rows) if number not in paired)
-        new = keys_for_new(unpaired, {row.key for row in self._stored})
+        replaced = [old for old, cells in updates if is_someone_else(self._source, old.cells, cells)]
+        self._stop_if_another_source(len(replaced), len(paired))
+        handed_on = self._retire_where_email_changed(updates)
+        updates = [(old, cells) for old, cells in updates if old.key not in handed_on]
+        self._question_replaced({old.id for old in replaced if old.key not in handed_on})
+        facts.add_versions(self._action, [(old.id, cells, self._date_of(cells)) for old, cells in updates])
+        take_note_of(self._store, self._source, self._action, [(old.id, old.key, cells) for old, cells in updates])
+        present = [*unchanged, *(old for old, _ in updates)]
+        facts.set_retired(self._action, [old.id for old in present if old.retired], False)
+        facts.mark_seen(self._action, [old.id for old in present])
+
+        new = keys_for_new(newcomers, {row.key for row in self._stored})
+        new += [(key, cells) for key, (_, cells) in handed_on.items()]
         for start in range(0, len(new), _ROWS_AT_ONCE):
             progress(step, 0.2 + 0.8 * start / len(new))
-            part = new[start : start + _ROWS_AT_ONCE]
-            added = facts.add(self._source, self._action, [(key, cells, self._date_of(cells)) for key, cells in part])
-            self._take_note_of([(record, *row) for record, row in zip(added, part, strict=True)])
-            self._seen.update(added)
-            self.regrouped.update(added)
+            self._add(new[start : start + _ROWS_AT_ONCE], handed_on)
         report = self._report
-        report.new, report.changed, report.unchanged = len(new), len(changed), len(paired) - len(changed)
+        report.new, report.changed, report.unchanged = len(new), len(updates), len(unchanged)
+        report.erased = len(rows) - report.new - report.changed - report.unchanged
         if repeats := len(ids) - ids.count("") - len(set(ids) - {""}):
-            report.notes.append(f"{counted(repeats, 'row')} repeated an id, and kept as records of their own (id#2).")
+            report.notes.append(f"{counted(repeats, 'row')} repeated an id, and became records of their own (id#2).")
 
     def retire_unseen(self) -> None:
         missing = [row.id for row in self._stored if row.id not in self._seen and not row.retired]
         if self._plan.table.set_aside and missing:
             self._report.notes.append("No record was retired, since a missing one may be among the rows set aside.")
         else:
-            self._store.facts.set_retired(missing, True)
+            self._store.facts.set_retired(self._action, missing, True)
             self._report.retired = len(missing)
 
     def log(self) -> ImportReport:
         report, table = self._report, self._plan.table
         report.mapping, report.id_column, report.encoding = self._plan.mapping, self._plan.id_column, table.encoding
-        report.set_aside = len(table.set_aside)
-        report.notes[:0] = [
-            *table.notes,
-            *(f"Line {row.line} was set aside: {row.reason}" for row in table.set_aside[:5]),
-        ]
-        set_aside = ((row.line, row.reason, row.cells) for row in table.set_aside)
-        self._store.facts.log_import(self._action, self._source, str(table.path.resolve()), asdict(report), set_aside)
+        rows = [row for row in table.set_aside if not self._erased.may_be_in(row.cells)]
+        report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
+        report.notes[:0] = [*table.notes, *(f"Line {row.line} was set aside: {row.reason}" for row in rows[:5])]
+        set_aside = ((row.line, row.reason, row.cells) for row in rows)
+        path = str(table.path.resolve())
+        self._store.imports.add(self._action, self._source, self._source_before, path, asdict(report), set_aside)
         return report
 
-    def _updated_source(self) -> Source:
-        plan, earlier = self._plan, self._earlier
-        if earlier and (earlier.id_column is None) != (plan.id_column is None):
-            was = (
-                f"by the column “{earlier.id_column}”" if earlier.id_column else "by their content, having no id column"
-            )
-            raise StewardError(
-                f"The records of “{earlier.name}” are known {was}, and {self._report.file} would copy them all. "
-                "Choose the same id column (--id-column), or give the file another source name (--source)."
-            )
-        targets = dict(earlier.columns if earlier else ()) | {
-            header: plan.mapping[header] for header in plan.table.headers
-        }
-        if (
-            earlier
-            and plan.id_column
-            and earlier.id_column not in plan.mapping
-            and plan.id_column not in dict(earlier.columns)
-        ):
-            # A renamed id column is still the same column.
-            targets = {
-                plan.id_column if header == earlier.id_column else header: each for header, each in targets.items()
-            }
-        columns = [SourceColumn(*column) for column in targets.items()]
-        return Source(
-            self._report.source, plan.kind, columns, plan.id_column, plan.region, plan.date_order("date_of_birth")
+    def _add(self, rows: list[tuple[str, Cells]], handed_on: dict[str, tuple[StoredRow, Cells]]) -> None:
+        added = self._store.facts.add(
+            self._source, self._action, [(key, cells, self._date_of(cells)) for key, cells in rows]
         )
+        stored = [(record, key, cells) for record, (key, cells) in zip(added, rows, strict=True)]
+        take_note_of(self._store, self._source, self._action, stored)
+        self._store.matches.add(
+            Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)
+            for record, key, _ in stored
+            if key in handed_on
+        )
+        self._seen.update(added)
+        self.regrouped.update(added)
+
+    def _retire_where_email_changed(self, updates: list[tuple[StoredRow, Cells]]) -> dict[str, tuple[StoredRow, Cells]]:
+        """Where the rules take a new email for a new person, the old record retires and hands its key on."""
+        if self._rules.same_person_when_email_changes:
+            return {}
+        found = {old.key: (old, cells) for old, cells in updates if has_another_email(self._source, old.cells, cells)}
+        keys = {old.id: f"{key}~{old.id}" for key, (old, _) in found.items()}
+        self._store.facts.rekey(self._action, keys)
+        self._store.facts.set_retired(self._action, keys, True)
+        return found
 
     def _rows_in_source_order(self) -> tuple[list[Cells], list[str]]:
         table, id_column = self._plan.table, self._plan.id_column
@@ -170,14 +180,15 @@ class FileImport:
             self._report.notes.append(f"This file lacks {headers}, so the values from earlier imports are kept.")
         return carried
 
-    def _question_replaced(self, replaced: list[StoredRow], of: int) -> None:
-        """Rows that now describe someone else leave their entities, and wait for a person."""
-        if len(replaced) > max(1, of / 2) or len(replaced) > max(20, of / 10):
+    def _stop_if_another_source(self, replaced: int, of: int) -> None:
+        if replaced > max(1, of / 2) or replaced > max(20, of / 10):
             raise StewardError(
-                f"In {self._report.file}, {len(replaced):,} of {of:,} known ids now have another name and other "
+                f"In {self._report.file}, {replaced:,} of {of:,} known ids now have another name and other "
                 f"contact details, so it is probably not “{self._report.source}”. Rename its source (--source)."
             )
-        ids = {row.id for row in replaced}
+
+    def _question_replaced(self, ids: set[int]) -> None:
+        """Rows that now describe someone else leave their entities, and wait for a person."""
         for entity in self._store.derived.entities_of(ids):
             stays = next((member for member in entity.members if member not in ids), None)
             self._store.matches.add(
@@ -187,7 +198,7 @@ class FileImport:
             )
         self.regrouped.update(ids, self._store.matches.neighbours(ids))
         self._store.matches.forget(ids)
-        self._store.facts.mark_replaced(ids, self._action)
+        self._store.facts.mark_replaced(self._action, ids)
         if ids:
             self._report.notes.append(f"{counted(len(ids), 'id')} now seem to be someone else, and went to review.")
 
@@ -197,18 +208,8 @@ class FileImport:
             replace(source, columns=source.columns[: len(earlier.columns)], date_order=earlier.date_order) != earlier
             or self._plan.dates not in (None, earlier.date_order)
         ):
-            self._store.facts.reread((self._date_of(row.cells), row.id) for row in self._stored)
-            self._take_note_of([(row.id, row.key, row.cells) for row in self._stored])
-
-    def _take_note_of(self, rows: list[tuple[int, str, Cells]]) -> None:
-        """Keep the opt-outs of rows of (record, key, cells), and make the rows searchable."""
-        refusals = ((record, *refusal) for record, _, cells in rows for refusal in self._source.refusals(cells).items())
-        self._store.facts.add_opt_outs(self._action, refusals)
-        phones = [position for position, name in enumerate(self._source.field_names) if name == "phone"]
-        self._store.derived.add_search_text(
-            (record, fold(" ".join([self._source.name, key, *cells, *_digits(cells, phones)])))
-            for record, key, cells in rows
-        )
+            self._store.facts.reread(self._action, {row.id: self._date_of(row.cells) for row in self._stored})
+            take_note_of(self._store, source, self._action, [(row.id, row.key, row.cells) for row in self._stored])
 
 
 def _dating(source: Source, orders: dict[str, DateOrder | None]) -> Callable[[Cells], str]:
@@ -244,7 +245,3 @@ def _trimmed(cells: Cells) -> Cells:
     while end and not cells[end - 1]:
         end -= 1
     return cells[:end]
-
-
-def _digits(cells: Cells, positions: list[int]) -> list[str]:
-    return [re.sub(r"\D+", "", cells[position]) for position in positions if position < len(cells)]

@@ -1,17 +1,24 @@
 """Entities with their records, locks, golden values and approval, as every view and export needs them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from steward.decisions import Lock, Verdict, locks_in_force
 from steward.entities import Entity, Status
 from steward.fields.flags import says_opted_out
-from steward.golden.survivorship import Golden, digest, golden_record
+from steward.golden.approval import digest, has_changed
+from steward.golden.disputes import Dispute, disputes
+from steward.golden.survivorship import Chooser
+from steward.golden.timeline import Stint, timeline
+from steward.golden.values import Golden
 from steward.kinds import Field
-from steward.records import Record, entity_id
+from steward.records import Record, entity_id, label_from
 from steward.store import Store
+
+_EMPLOYER = Field("company", "Company", "company")
+_OF_A_PERSON = {"first_name", "last_name", "title"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class GoldenEntity:
     entity: Entity
     records: list[Record]
     locks: list[Lock]
-    fields: Mapping[str, Field]
+    chooser: Chooser
     approval: Approval | None
 
     @property
@@ -42,7 +49,24 @@ class GoldenEntity:
 
     @cached_property
     def golden(self) -> Golden:
-        return golden_record(self.records, self.fields, locks_in_force(self.locks))
+        return self.golden_under(self.chooser)
+
+    def golden_under(self, chooser: Chooser) -> Golden:
+        return chooser.golden(self.records, locks_in_force(self.locks))
+
+    @property
+    def master(self) -> Record:
+        """The best record, by the workspace's rules."""
+        return self.chooser.master(self.records)
+
+    @property
+    def timeline(self) -> list[Stint]:
+        fields = self.chooser.fields
+        return timeline(self.records, fields.get("company", _EMPLOYER)) if fields.keys() & _OF_A_PERSON else []
+
+    @property
+    def disputes(self) -> list[Dispute]:
+        return list(disputes(self.records, locks_in_force(self.locks), self.chooser.fields))
 
     @property
     def label(self) -> str:
@@ -59,27 +83,23 @@ class GoldenEntity:
             return False
         if set(self.approval.members) != set(self.entity.members):
             return True
-        then, now = self.approval.values, as_approved(self.records, self.fields)
-        return any(
-            then.get(name) != now.get(name) for name in (then.keys() | now.keys()) - locks_in_force(self.locks).keys()
-        )
+        return has_changed(self.approval.values, as_approved(self.records, self.chooser), locks_in_force(self.locks))
 
 
-def as_approved(records: Iterable[Record], fields: Mapping[str, Field]) -> dict[str, str]:
-    return digest(golden_record(records, fields, {}))
+def as_approved(records: Sequence[Record], chooser: Chooser) -> dict[str, str]:
+    return digest(chooser.golden(records, {}), chooser.fields, min(records, key=lambda record: record.id))
 
 
 def label_of(golden: Golden, record: Record) -> str:
-    values = {name: each.value for name, each in golden.items() if each.value}
-    return Record(record.id, record.source, record.source_id, values).label
+    return label_from({name: each.value for name, each in golden.items()}) or record.ref
 
 
 def load_golden(
-    store: Store, fields: Mapping[str, Field], entities: Sequence[Entity] | None = None
+    store: Store, chooser: Chooser, entities: Sequence[Entity] | None, with_earlier: bool
 ) -> list[GoldenEntity]:
     """The given entities, or all."""
     ids = None if entities is None else [record for entity in entities for record in entity.members]
-    records = store.facts.records(ids)
+    records = store.facts.records(ids, with_earlier)
     locks = defaultdict(list)
     for lock in store.log.locks(ids):
         locks[lock.record].append(lock)
@@ -98,7 +118,7 @@ def load_golden(
                 entity,
                 [records[record] for record in entity.members],
                 [lock for record in entity.members if record in locks for lock in locks[record]],
-                fields,
+                chooser,
                 max(approved, key=lambda each: each[0])[1] if approved else None,
             )
         )

@@ -1,9 +1,13 @@
 """The history of actions; undo and redo."""
 
+from collections.abc import Iterable
+
 from steward.decisions import UNDOABLE, Action
 from steward.errors import StewardError
+from steward.fields.text import fold
 from steward.wording import joined
-from steward.workspace.session import Outcome, Session
+from steward.workspace.session import Outcome, Ref
+from steward.workspace.undoing_imports import UndoingImports
 
 
 class ReasonNeededError(StewardError):
@@ -13,10 +17,23 @@ class ReasonNeededError(StewardError):
         )
 
 
-class History(Session):
+class History(UndoingImports):
     def history(self, limit: int = -1, offset: int = 0) -> list[Action]:
         """Newest first. `revision` is their number."""
         return self._store.log.actions(limit, offset)
+
+    def search_history(self, search: str) -> list[Action]:
+        """Newest first, the actions in whose date, author, type, summary or note every word occurs."""
+        return self._store.log.search(fold(search).split() or search.split())
+
+    def notes_on(self, refs: Iterable[Ref]) -> list[Action]:
+        """The decisions in force on these entities that carry a note, newest first."""
+        log = self._store.log
+        with self._store.connection.reading():
+            records = [record for entity in self._entities(refs) for record in entity.members]
+            numbers = {each.action for each in log.judgements(records)} | {each.action for each in log.locks(records)}
+            actions = map(log.action, sorted(numbers, reverse=True))
+            return [action for action in actions if action and action.note]
 
     def next_undo(self) -> Action | None:
         return self._store.log.last_undoable()
@@ -25,14 +42,15 @@ class History(Session):
         return self._store.log.last_undone()
 
     def records_of(self, action: int) -> list[int]:
-        return sorted(self._store.log.records_touched_by(action))
+        """The records that a decision names, and that are still there."""
+        return [state.id for state in self._store.facts.states(self._store.log.records_touched_by(action))]
 
     def undo(self, action: int | None = None, reason: str = "") -> Outcome:
-        """Withdraw the last decision, or any one. Later decisions stand."""
+        """Withdraw the last decision or import, or any one. Later decisions stand."""
         with self._action("undo", reason) as undo:
-            target = self._decision(action, undo) if action is not None else self.next_undo()
+            target = self._undoable(action, undo) if action is not None else self.next_undo()
             if target is None:
-                raise StewardError("There is no decision to undo.")
+                raise StewardError("There is nothing to undo.")
             if target.undone:
                 raise StewardError(f"Action {target.id} is already undone.")
             locked = (self.kind.fields.get(name) for name in self._store.log.fields_locked_in(target.id))
@@ -42,28 +60,38 @@ class History(Session):
 
     def redo(self, action: int | None = None) -> Outcome:
         with self._action("redo") as redo:
-            target = self._decision(action, redo) if action is not None else self.next_redo()
+            target = self._undoable(action, redo) if action is not None else self.next_redo()
             if target is None:
                 raise StewardError("There is nothing to redo.")
             if not target.undone:
                 raise StewardError(f"Action {target.id} has not been undone.")
-            return self._done(redo, f"Redid action {target.id}: {target.summary}{self._switch(target, None)}")
+            return self._done(redo, f"Redid action {target.id}: {target.summary}{self._switch(target, redo)}")
 
-    def _decision(self, action: int, before: int) -> Action:
+    def _undoable(self, action: int, before: int) -> Action:
         found = self._store.log.action(action) if 0 < action < before else None
         if found is None:
             raise StewardError(f"There is no action {action}. The history lists them.")
         if found.type not in UNDOABLE:
-            raise StewardError(f"Only decisions can be undone and redone, and action {action} is this: {found.summary}")
+            raise StewardError(f"Action {action} cannot be undone or redone: {found.summary}")
         return found
 
-    def _switch(self, target: Action, undone_by: int | None) -> str:
-        """Returns a sentence on the later decisions about the same records, if there are any."""
+    def _switch(self, target: Action, by: int) -> str:
+        """Undo or redo. Returns a sentence on what the steward should know, if anything."""
         log = self._store.log
-        log.set_undone_by(target.id, undone_by)
+        if target.type == "import":
+            (self._redo_import if target.undone else self._undo_import)(target.id, by)
+            return "" if target.undone else " Any opt-outs that it brought still hold."
         touched = log.records_touched_by(target.id)
-        self._resolve_around(touched)
-        later = sorted({each.action for each in log.judgements(touched) if each.action > target.id})
-        if later and target.type not in ("edit", "unlock"):
-            return f" Later decisions on the same records still stand: {joined([str(each) for each in later])}."
-        return ""
+        present = self.records_of(target.id)
+        if target.undone and not log.records_named_by(target.id) <= set(present):
+            raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
+        log.set_undone(target.id, not target.undone, by)
+        self._resolve_around(present)
+        if target.type == "rules":
+            later = [each.id for each in log.actions(-1, 0) if each.type == "rules" and not each.undone]
+        elif target.type in ("edit", "unlock"):
+            later = log.changes_to_same_locks(target.id)
+        else:
+            later = [each.action for each in log.judgements(touched)]
+        numbers = joined([str(each) for each in sorted(set(later)) if each > target.id])
+        return f" Later actions on the same things still stand: {numbers}." if numbers else ""

@@ -37,7 +37,7 @@ class Importing(Session):
             reports, touched = [], set()
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
-                run = FileImport(self._store, plan, action, seen[plan.source.strip()])
+                run = FileImport(self._store, self.rules().importing, plan, action, seen[plan.source.strip()])
                 run.apply(part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans)))
                 # Several files can make up one snapshot, so only the last of them retires anything.
                 if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
@@ -52,7 +52,7 @@ class Importing(Session):
 
     def source_summaries(self) -> list[SourceSummary]:
         with self._store.connection.reading():
-            counts, last = self._store.facts.counts_by_source(), self._store.facts.last_imports()
+            counts, last = self._store.facts.counts_by_source(), self._store.imports.latest()
             return [
                 SourceSummary(each.name, counts.get(each.id, 0), last[each.id][0], ImportReport(**last[each.id][1]))
                 for each in self.sources()

@@ -52,7 +52,7 @@ class Matching(Session):
     def needs_match(self) -> bool:
         """Whether any record or rule has changed since the last match."""
         return bool(self._store.facts.awaiting_match()) or (
-            bool(self.sources()) and self.rules() != self._matched_rules()
+            bool(self.sources()) and self.rules().matching != self._matched_rules().matching
         )
 
     def match(self, refit: bool = False, progress: Progress = silent) -> MatchReport:
@@ -100,6 +100,8 @@ class Matching(Session):
             return "the rules changed"
         if len(job.records) >= model.records * REFIT_AFTER_GROWTH:
             return "the records have grown by a fifth"
+        if len(job.records) * REFIT_AFTER_GROWTH <= model.records:
+            return "many records have been withdrawn"
         if self._store.log.answers_since(run.fitted_in) >= REFIT_AFTER_ANSWERS:
             return f"{REFIT_AFTER_ANSWERS} or more decisions are new"
         return "the fields to compare changed" if compares_other_fields(job, model) else ""

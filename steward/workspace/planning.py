@@ -13,7 +13,7 @@ from steward.files.columns import guess_fields, guess_id_column, guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import Kind, load_kind
-from steward.sources import Source
+from steward.sources import Source, SourceColumn
 
 _DATES_OF_A_ROW = ("updated_at", "created_at")
 
@@ -100,6 +100,34 @@ class ImportPlan:
                 "or month-first, and they decide which values are newest. Choose the date order (--dates dmy or mdy)."
             )
         return self.known_dates
+
+    def applied_to(self, earlier: Source | None) -> Source:
+        """The source as this file makes it."""
+        if earlier and (earlier.id_column is None) != (self.id_column is None):
+            was = (
+                f"by the column “{earlier.id_column}”" if earlier.id_column else "by their content, having no id column"
+            )
+            raise StewardError(
+                f"The records of “{earlier.name}” are known {was}, and {self.table.path.name} would copy them all. "
+                "Choose the same id column (--id-column), or give the file another source name (--source)."
+            )
+        targets = dict(earlier.columns if earlier else ()) | {
+            header: self.mapping[header] for header in self.table.headers
+        }
+        if (
+            earlier
+            and self.id_column
+            and earlier.id_column not in self.mapping
+            and self.id_column not in dict(earlier.columns)
+        ):
+            # A renamed id column is still the same column.
+            targets = {
+                self.id_column if header == earlier.id_column else header: each for header, each in targets.items()
+            }
+        columns = [SourceColumn(*column) for column in targets.items()]
+        return Source(
+            self.source.strip(), self.kind, columns, self.id_column, self.region, self.date_order("date_of_birth")
+        )
 
     def _cells(self, target: str) -> set[str]:
         positions = [n for n, header in enumerate(self.table.headers) if self.mapping[header] == target]

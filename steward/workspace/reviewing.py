@@ -1,21 +1,23 @@
 """What a steward looks at: the queue, a cluster side by side, and lists of entities."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time
 
 from steward.decisions import Lock, locks_in_force
 from steward.entities import Entity, Item, Status
 from steward.fields.flags import says_opted_out
 from steward.fields.text import fold
 from steward.fields.values import real_values, value_key
-from steward.golden.survivorship import OTHERS, Golden, GoldenValue, golden_record, values_in
+from steward.golden.disputes import Dispute
+from steward.golden.timeline import Stint
+from steward.golden.values import OTHERS, Golden, GoldenValue, values_in
 from steward.kinds import Field
 from steward.records import Record, anchor_of
 from steward.store.derived import ORDERS
 from steward.wording import joined
 from steward.workspace.deciding import clashing_locks
-from steward.workspace.goldens import GoldenEntity, label_of, load_golden
+from steward.workspace.goldens import GoldenEntity, label_of
 from steward.workspace.session import Ref, Session
 
 QUEUE_ORDERS = tuple(ORDERS)
@@ -50,6 +52,7 @@ class ClusterView:
     entities: list[GoldenEntity]
     records: list[Record]
     """Entity by entity, the largest first."""
+    golden: Golden
     rows: list[FieldRow]
     label: str
     item: Item | None
@@ -58,6 +61,10 @@ class ClusterView:
     consequences: list[str]
     """What merging them would do to opt-outs and locks."""
     earlier_versions: list[Record]
+    timeline: list[Stint]
+    disputes: list[Dispute]
+    """Locks that a newer source value contradicts."""
+    master: Record
 
     @property
     def seen(self) -> list[tuple[int, ...]]:
@@ -75,15 +82,17 @@ class Summary:
 class Reviewing(Session):
     def summary(self) -> Summary:
         store = self._store
-        midnight = datetime.now().replace(hour=0, minute=0, second=0).astimezone(UTC).isoformat(timespec="seconds")
         with store.connection.reading():
             records = sum(store.facts.counts_by_source().values())
-            return Summary(
-                records,
-                store.derived.status_counts(),
-                store.derived.queue_length(),
-                store.log.answers_since(0, midnight),
-            )
+            return Summary(records, store.derived.status_counts(), self.items_left(), self.decided_today())
+
+    def items_left(self) -> int:
+        """Like `decided_today`, quick enough to ask after every decision. `summary` counts every record."""
+        return self._store.derived.queue_length()
+
+    def decided_today(self) -> int:
+        midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
+        return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"))
 
     def queue(self, search: str = "", order: str = "useful") -> list[int]:
         """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
@@ -102,10 +111,16 @@ class Reviewing(Session):
             return [entity.id for entity in self._store.derived.entities_of([anchor])]
         return self._store.derived.find_entities(_terms(search), status)
 
+    def disputed(self) -> list[GoldenEntity]:
+        """The entities with a lock that a newer source value contradicts. To keep the lock, set it again."""
+        with self._store.connection.reading():
+            locked = self._store.derived.entities_of({lock.record for lock in self._store.log.locks()})
+            return [each for each in self._golden(locked) if each.disputes]
+
     def entities(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
         """The distinct entities that the references lead to, oldest first."""
         with self._store.connection.reading():
-            return load_golden(self._store, self.fields(), self._entities(refs))
+            return self._golden(self._entities(refs))
 
     def review_item(self, ref: Ref) -> ClusterView | None:
         """The open item that a record is part of, if any."""
@@ -113,17 +128,17 @@ class Reviewing(Session):
             (entity,) = self._entities([ref])
             return self._view(self._store.derived.entities_in([entity.item])) if entity.item else None
 
-    def cluster(self, refs: Iterable[Ref]) -> ClusterView:
+    def cluster(self, refs: Iterable[Ref], policy: str | None = None) -> ClusterView:
         with self._store.connection.reading():
-            return self._view(self._entities(refs))
+            return self._view(self._entities(refs), policy)
 
-    def _view(self, entities: list[Entity]) -> ClusterView:
-        fields = self.fields()
-        loaded = load_golden(
-            self._store, fields, sorted(entities, key=lambda entity: (-len(entity.members), entity.id))
-        )
-        records = [record for each in loaded for record in each.records]
-        golden = golden_record(records, fields, locks_in_force(lock for each in loaded for lock in each.locks))
+    def _view(self, entities: list[Entity], policy: str | None = None) -> ClusterView:
+        loaded = self._golden(sorted(entities, key=lambda entity: (-len(entity.members), entity.id)))
+        chooser = loaded[0].chooser if policy is None else self._chooser(policy)
+        fields, records = chooser.fields, [record for each in loaded for record in each.records]
+        locks = locks_in_force(lock for each in loaded for lock in each.locks)
+        golden = chooser.golden(records, locks)
+        as_one = replace(loaded[0], records=records, locks=list(locks.values()), chooser=chooser)
         asked = entities[0].item
         is_item = asked and {each.id for each in self._store.derived.entities_in([asked])} == {
             each.id for each in entities
@@ -132,13 +147,22 @@ class Reviewing(Session):
         return ClusterView(
             loaded,
             records,
+            golden,
             [_row(field, records, golden) for field in fields.values()],
             label_of(golden, records[0]),
             self._store.derived.item(asked) if asked and is_item else None,
             clashes,
             _consequences(loaded, records, fields, clashes),
-            self._store.facts.earlier_versions([record.id for record in records]),
+            [version for record in records for version in record.earlier],
+            as_one.timeline,
+            as_one.disputes,
+            as_one.master,
         )
+
+
+def standardised(field: Field, cell: str, record: Record) -> frozenset[str]:
+    """What two spellings of a value share, as in `FieldRow.keys`. A blank or a placeholder has nothing."""
+    return frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
 
 
 def _terms(search: str) -> list[str]:
@@ -148,10 +172,7 @@ def _terms(search: str) -> list[str]:
 
 def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
     cells = [record.values.get(field.name, "") for record in records]
-    keys = [
-        frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
-        for cell, record in zip(cells, records, strict=True)
-    ]
+    keys = [standardised(field, cell, record) for cell, record in zip(cells, records, strict=True)]
     others = golden.get(OTHERS.get(field.name, ""))
     return FieldRow(field, cells, keys, golden.get(field.name), others.value if others else "")
 
@@ -159,7 +180,7 @@ def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
 def _consequences(
     entities: Sequence[GoldenEntity],
     records: Sequence[Record],
-    fields: dict[str, Field],
+    fields: Mapping[str, Field],
     clashes: dict[str, list[Lock]],
 ) -> list[str]:
     found = []

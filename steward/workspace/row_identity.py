@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from rapidfuzz import fuzz
 
+from steward.fields.email import clean_emails
 from steward.fields.text import fold
 from steward.fields.values import clean_values
 from steward.records import Record
@@ -62,7 +63,7 @@ def pair_up(
 
 def keys_for_new(rows: Iterable[tuple[str, Cells]], taken: set[str]) -> list[tuple[str, Cells]]:
     """A key for each new (id, cells), in an order that does not depend on the file's."""
-    based = sorted((row_id or _made_up_key(cells), cells) for row_id, cells in rows)
+    based = sorted((row_id or made_up_key(cells), cells) for row_id, cells in rows)
     reserved = {base for base, _ in based}
     repeats: dict[str, int] = defaultdict(lambda: 1)
     keyed = []
@@ -86,6 +87,11 @@ def is_someone_else(source: Source, old: Cells, new: Cells) -> bool:
     if any(fuzz.token_set_ratio(one, other) >= _SAME_NAME_MISTYPED for one in parts[0] for other in parts[1]):
         return False
     return _identity(source, old)[1].isdisjoint(_identity(source, new)[1])
+
+
+def has_another_email(source: Source, old: Cells, new: Cells) -> bool:
+    before, after = (clean_emails(source.values(cells).get("email", "")) for cells in (old, new))
+    return bool(before and after) and set(before).isdisjoint(after)
 
 
 def _pair_by(
@@ -127,5 +133,5 @@ def _name(source: Source, values: dict[str, str]) -> str:
     return fold(" ".join(values.get(part, "") for part in parts))
 
 
-def _made_up_key(cells: Cells) -> str:
+def made_up_key(cells: Cells) -> str:
     return "row-" + hashlib.blake2s("\x1f".join(cell.strip() for cell in cells).encode(), digest_size=4).hexdigest()

@@ -1,7 +1,8 @@
 """What every use case shares: the open file, references, the action log's entry point and the resolver's."""
 
 import getpass
-from collections.abc import Collection, Iterable, Iterator
+import secrets
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from steward.entities import Entity, Resolution
 from steward.errors import StewardError
+from steward.golden.survivorship import Chooser
 from steward.kinds import Field, Kind, load_kind
 from steward.records import anchor_of
 from steward.resolution.resolver import Neighbourhood, resolve
@@ -17,7 +19,7 @@ from steward.rules import Rules
 from steward.sources import Source
 from steward.store import Store
 from steward.store.connection import Connection
-from steward.workspace.goldens import load_golden
+from steward.workspace.goldens import GoldenEntity, load_golden
 
 if TYPE_CHECKING:
     from steward.matching.model import Model
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 Ref = str | int
 """A record as SOURCE:ID or by its number, or an entity id, current or retired."""
 
+_READ_AS = {"date": "date", "flag": "flag", "identifier": "identifier"}
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 
 
@@ -49,11 +52,15 @@ class Session:
 
     @classmethod
     def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:
-        return cls(Connection.create(Path(path), {"kind": load_kind(kind).name}), author)
+        return cls(
+            Connection.create(Path(path), {"kind": load_kind(kind).name, "secret": secrets.token_hex(32)}), author
+        )
 
     @classmethod
     def open(cls, path: str | PathLike[str], author: str | None = None) -> Self:
-        return cls(Connection.open(Path(path)), author)
+        workspace = cls(Connection.open(Path(path)), author)
+        workspace._finish_erasing()
+        return workspace
 
     def close(self) -> None:
         self._store.connection.close()
@@ -89,8 +96,20 @@ class Session:
         used.update(self._store.log.locked_fields(), self._store.facts.refused_fields())
         if "full_name" in used:
             used.update(_NAME_PARTS)
-        own = {name: Field(name, name, "note") for source in sources for name in source.own_types()}
+        own = {
+            name: Field(name, name, _READ_AS.get(each, "note"))
+            for source in sources
+            for name, each in source.own_types().items()
+        }
+        # A lock outlasts its column, should the column be mapped to something else.
+        own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
         return {name: field for name, field in self.kind.fields.items() if name in used} | own
+
+    def check_destination(self, path: str | PathLike[str]) -> None:
+        target = Path(path)
+        for taken in (self.path, *map(Path, self._store.imports.paths())):
+            if target.exists() and taken.exists() and target.samefile(taken):
+                raise StewardError(f"{target.name} is the workspace or one of its imported files. Choose another name.")
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -109,8 +128,10 @@ class Session:
 
     def _record_id(self, ref: Ref) -> int:
         number = ref if isinstance(ref, int) else anchor_of(ref.strip())
-        if number is not None and self._store.facts.states([number]):
-            return number
+        while number is not None:
+            if self._store.facts.states([number]):
+                return number
+            number = self._store.facts.successor(number)
         text = str(ref).strip()
         # A source's name and its ids can both hold a colon.
         for cut in (position for position, char in enumerate(text) if char == ":"):
@@ -124,7 +145,27 @@ class Session:
 
     def _label(self, record: int) -> str:
         """The name of the entity that a record is in."""
-        return load_golden(self._store, self.fields(), self._store.derived.entities_of([record]))[0].label
+        return self._golden(self._store.derived.entities_of([record]))[0].label
+
+    def _chooser(self, policy: str | None = None) -> Chooser:
+        rules = self.rules()
+        return Chooser(self.fields(), rules.survivorship, rules.policy(policy))
+
+    def _golden(self, entities: Sequence[Entity] | None = None, with_earlier: bool = False) -> list[GoldenEntity]:
+        """The given entities with their earlier versions; or all, with those only if they are needed."""
+        with_earlier = with_earlier or entities is not None or self.rules().appends
+        return load_golden(self._store, self._chooser(), entities, with_earlier)
+
+    def _finish_erasing(self) -> bool:
+        """Clear what an erasure left in the file's free pages and journal. False if that must wait."""
+        if self._store.eraser.scrub_is_due():
+            try:
+                if not self._store.connection.scrub():
+                    return False
+                self._store.eraser.set_scrub_due(False)
+            except StewardError:
+                return False
+        return True
 
     def _matched_rules(self) -> Rules:
         """The rules that the stored pairs were found by. Newer ones wait for the next match."""
@@ -150,6 +191,16 @@ class Session:
         before, after = self._store.derived.resolution(records), self._resolved(records)
         self._store.derived.save(after, before)
         return before, after
+
+    @contextmanager
+    def _removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
+        """Rebuild the entities around records that the block deletes, or otherwise touches."""
+        derived = self._store.derived
+        around = self._connected_to({*gone, *touched})
+        before = derived.resolution(around)
+        yield
+        derived.forget(gone)
+        derived.save(self._resolved(around.difference(gone)), before)
 
     def _resolved(self, records: Collection[int] | None) -> Resolution:
         store = self._store

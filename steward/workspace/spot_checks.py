@@ -83,6 +83,6 @@ class SpotChecks(Session):
                     verdicts.append(len(set(placed)) == 1)
                     break
             else:
-                if set(members) <= set(entity_of[members[0]].members):
+                if members[0] in entity_of and set(members) <= set(entity_of[members[0]].members):
                     still_open.append(entity_of[members[0]].members)
         return SpotCheck(len(sample), sum(verdicts), len(verdicts) - sum(verdicts), still_open)

@@ -1,11 +1,18 @@
 """Changing the rules, and the list of values that give no evidence."""
 
+from collections import Counter
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
 from steward.errors import StewardError
 from steward.fields.values import clean_values
+from steward.golden.survivorship import value_type
+from steward.golden.values import ABOUT_THE_EMAIL
 from steward.records import Record
 from steward.rules import Rules, terms_of
+from steward.rules.survivorship import ValueType
+from steward.wording import joined
 from steward.workspace.session import Outcome, Session
 
 IGNORABLE = (
@@ -38,10 +45,35 @@ class SharedValue:
 
 class Tuning(Session):
     def set_rules(self, rules: Rules, note: str = "") -> Outcome:
-        """They take effect at the next match."""
+        """Matching rules take effect at the next match, and the others at once."""
         with self._action("rules", note) as action:
+            before = self.rules()
             self._save_rules(action, rules)
-            return self._done(action, "Changed the matching rules.")
+            changed = [name for name, part in self.rules() if part != getattr(before, name)]
+            return self._done(
+                action, f"Changed the rules: {joined(changed)}." if changed else "Saved the rules, unchanged."
+            )
+
+    def source_names(self, column: str | None = None) -> list[str]:
+        """What survivorship can name as a source: the files' sources, then the values of a source column."""
+        records = self._store.facts.records().values() if column else ()
+        values = {record.values[column] for record in records if column in record.values}
+        return list(dict.fromkeys([*(source.name for source in self.sources()), *sorted(values)]))
+
+    def common_values(self, field: str, most: int = 30) -> list[str]:
+        """The commonest first. It reads every record."""
+        counts = Counter(
+            record.values[field] for record in self._store.facts.records().values() if field in record.values
+        )
+        return [value for value, _ in counts.most_common(most)]
+
+    def value_types(self) -> dict[str, ValueType]:
+        """For each field whose survivor a rule can choose, the type under which that rule can be set."""
+        return {
+            name: value_type(each)
+            for name, each in self.fields().items()
+            if not each.is_consent and name not in ABOUT_THE_EMAIL
+        }
 
     def shared_values(self) -> list[SharedValue]:
         """The values found to be shared by many, and those that a steward listed, the most shared first."""
@@ -90,14 +122,34 @@ class Tuning(Session):
                 action, f"“{key}” {'gives no evidence' if ignored else 'gives evidence'} from the next match on."
             )
 
-    def _save_rules(self, action: int, rules: Rules) -> None:
+    def write_rules(self, rules: Rules, path: str | PathLike[str]) -> None:
+        """Save rules as a TOML file. The workspace's own rules stay as they are."""
+        self.check_destination(path)
+        try:
+            Path(path).write_text(rules.to_toml(), "utf-8")
+        except OSError as error:
+            raise StewardError(f"{Path(path).name} could not be saved: {error.strerror}.") from error
+
+    def check_rules(self, rules: Rules) -> None:
+        """Raise what `set_rules` would."""
         matching = rules.matching
-        rules.check_names(self.kind.fields.keys() | self.fields().keys(), [source.name for source in self.sources()])
+        fields = self.kind.fields | self.fields()
+        rules.check_names(fields, self.source_names(), self.source_names(rules.survivorship.source_column))
+        for each in (rules.survivorship, *rules.policies.values()):
+            if fixed := [name for name in each.fields if fields[name].is_consent or name in ABOUT_THE_EMAIL]:
+                raise StewardError(
+                    f"The rules are not valid at fields.{fixed[0]}: no rule can change it. The strictest consent "
+                    "always wins, and facts about an email go with that email."
+                )
         for step in matching.steps:
             if unwanted := [term.field for term in terms_of(step) if term.field in matching.not_compared]:
                 raise StewardError(
                     f"The rules are not valid at matching.not_compared: the step “{step.name}” compares {unwanted[0]}."
                 )
+
+    def _save_rules(self, action: int, rules: Rules) -> None:
+        self.check_rules(rules)
+        matching = rules.matching
         lists = {
             name: {
                 field: sorted({self._standardised(field, each) for each in values})

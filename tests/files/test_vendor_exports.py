@@ -25,7 +25,7 @@ EXPECTED: dict[str, tuple[str | None, str]] = {
     "marketo": (
         "Id",
         "email=ann@acme.example|first_name=Ann|last_name=Alder|company=Acme|title=Buyer|phone=202-555-0143"
-        "|domain=acme.example|updated_at=2024-03-04T10:00:00Z|opted_out=true|do_not_call=false",
+        "|domain=acme.example|updated_at=2024-03-04T10:00:00Z|opted_out=true|email_bounced=false|do_not_call=false",
     ),
     "mailchimp_unsubscribed": (
         "LEID",

@@ -1,17 +1,18 @@
 import itertools
 
 from steward.decisions import Lock
-from steward.golden.survivorship import golden_record
+from steward.golden.survivorship import Chooser
 from steward.kinds import load_kind
 from steward.records import Record
+from steward.rules import Rules
 
-FIELDS = load_kind("person").fields
+CHOOSER = Chooser(load_kind("person").fields, Rules().survivorship, Rules().policy(None))
 
 
 def golden(*oldest_first, **locked):
     records = [Record(n, "crm", str(n), values, f"2026-01-{n:02}") for n, values in enumerate(oldest_first, 1)]
     locks = {field: Lock(1, 1, 1, field, value) for field, value in locked.items()}
-    return {name: each.value for name, each in golden_record(records, FIELDS, locks).items()}
+    return {name: each.value for name, each in CHOOSER.golden(records, locks).items()}
 
 
 def test_the_newest_real_value_survives():
@@ -59,4 +60,4 @@ def test_a_title_stays_with_its_company():
 
 def test_ties_break_the_same_way_in_any_order():
     records = [Record(n, source, "1", {"title": source}) for n, source in enumerate("abc")]
-    assert {golden_record(order, FIELDS, {})["title"].value for order in itertools.permutations(records)} == {"a"}
+    assert {CHOOSER.golden(order, {})["title"].value for order in itertools.permutations(records)} == {"a"}

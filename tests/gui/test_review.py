@@ -9,7 +9,11 @@ from tests.gui.user import User
 
 
 def decisions(user: User) -> list[str]:
-    return [each.type for each in reversed(user.workspace.history()) if each.can_be_undone and each.type != "rules"]
+    return [
+        each.type
+        for each in reversed(user.workspace.history())
+        if each.can_be_undone and each.type != "import" and each.type != "rules"
+    ]
 
 
 def test_a_decision_brings_the_next_item_and_undo_brings_it_back(reviewer: User) -> None:

@@ -1,4 +1,4 @@
-"""Any sequence of imports, matches and decisions keeps the promises in docs/architecture.md."""
+"""Any sequence of imports, matches, decisions, undos and erasures keeps the promises in docs/architecture.md."""
 
 import itertools
 import tempfile
@@ -12,8 +12,7 @@ from steward.errors import StewardError
 from steward.rules import Rules, preset_titles
 from tests.desk import Desk
 
-IDS = range(1, 9)
-ids = st.sampled_from(IDS)
+KEYS = range(1, 11)
 rows = st.tuples(
     st.sampled_from(["Ana", "A", "Abel"]),
     st.sampled_from(["Reyle", "Reyle", "Reyle Jr", "Reyle Sr", "Moss"]),
@@ -22,6 +21,8 @@ rows = st.tuples(
     st.sampled_from(["", "Buyer", "Chef"]),
     st.sampled_from(["", "", "", "no", "yes"]),
 )
+picks = st.integers(0, 99)
+has_records = precondition(lambda self: self.entity_of())
 
 
 class Promises(RuleBasedStateMachine):
@@ -29,30 +30,40 @@ class Promises(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.desk = Desk(Path(self.folder.name))
-        self.opted_out = set()
+        self.opted_out, self.refused_addresses, self.erased_refs, self.ids_given = set(), set(), set(), {}
         self.said = {}
-        """By action, the pairs that it said are the same (True) or different (False)."""
+        """By action, the pairs of records that it said are the same (True) or different (False)."""
 
     def teardown(self):
         self.desk.ws.close()
         self.folder.cleanup()
 
+    @property
+    def ws(self):
+        return self.desk.ws
+
     def entity_of(self):
-        return {record.id: each for each in self.desk.ws.entities(IDS) for record in each.records}
+        return {record.id: each for each in self.ws.entities(self.ws.find_entities()) for record in each.records}
+
+    def records(self, chosen):
+        present = sorted(self.entity_of())
+        return [present[each % len(present)] for each in chosen]
+
+    def members(self, records):
+        return [each.entity.members for each in self.ws.entities(records)]
 
     def locks(self):
-        return {lock for each in self.desk.ws.entities(IDS) for lock in each.locks}
+        return {lock for each in self.entity_of().values() for lock in each.locks}
 
     def attempt(self, work):
-        before = self.desk.ws.revision()
+        before = self.ws.revision()
         try:
             return work()
         except StewardError:
-            assert self.desk.ws.revision() == before
+            assert self.ws.revision() == before
             return None
 
     def automation(self, work):
-        """It must leave locks alone, and never separate a locked entity's records as they were when locked."""
         before = self.locks()
         result = self.attempt(work)
         assert self.locks() == before
@@ -64,74 +75,87 @@ class Promises(RuleBasedStateMachine):
             pairs = {(a, b): x == y for (a, x), (b, y) in itertools.combinations(placed, 2)}
             self.said[outcome.action] = {pair: same for pair, same in pairs.items() if confirms or not same}
 
-    def members(self, records):
-        return [each.entity.members for each in self.desk.ws.entities(records)]
-
-    def load(self, by_id, **options):
-        lines = [",".join([str(number), *row]) for number, row in by_id.items()]
-        text = "\n".join(["id,first_name,last_name,email,phone,title,opted_out", *lines])
-        return self.desk.load(text, match=False, **options)
-
-    @initialize(first=st.lists(rows, min_size=len(IDS), max_size=len(IDS)))
+    @initialize(first=st.lists(rows, min_size=7, max_size=7))
     def start(self, first):
-        self.load(dict(zip(IDS, first, strict=True)))
-        self.desk.ws.match()
-        self.opted_out = {number for number, row in zip(IDS, first, strict=True) if row[-1] == "yes"}
+        self.load(dict(zip(KEYS, first, strict=False)), "crm", False)
+        self.ws.match()
 
-    @rule(changed=st.dictionaries(ids, rows, min_size=1, max_size=3), snapshot=st.booleans())
-    def reimport(self, changed, snapshot):
-        if self.automation(lambda: self.load(changed, snapshot=snapshot)):
-            self.opted_out |= {number for number, row in changed.items() if row[-1] == "yes"}
+    @rule(
+        by_key=st.dictionaries(st.sampled_from(KEYS), rows, min_size=1, max_size=3),
+        source=st.sampled_from(["crm", "web"]),
+        snapshot=st.booleans(),
+    )
+    def load(self, by_key, source, snapshot):
+        lines = [",".join([str(key), *row]) for key, row in by_key.items()]
+        text = "\n".join(["id,first_name,last_name,email,phone,title,opted_out", *lines])
+        if report := self.automation(lambda: self.desk.load(text, source, match=False, snapshot=snapshot)):
+            assert len(by_key) == report.read == report.new + report.changed + report.unchanged + report.erased
+            self.refused_addresses |= {row[2] for row in by_key.values() if row[-1] == "yes"} - {""}
+            refusing = {f"{source}:{key}" for key, row in by_key.items() if row[-1] == "yes"}
+            records = [record for each in self.entity_of().values() for record in each.records]
+            self.opted_out |= {record.id for record in records if record.ref in refusing and not report.erased}
 
+    @has_records
     @rule(refit=st.booleans())
     def match(self, refit):
-        self.automation(lambda: self.desk.ws.match(refit))
+        self.automation(lambda: self.ws.match(refit))
 
+    @has_records
     @rule(name=st.sampled_from(sorted(preset_titles())))
     def change_rules(self, name):
-        self.desk.ws.set_rules(Rules().with_preset(name))
+        self.ws.set_rules(Rules().with_preset(name))
         self.match(False)
 
-    @rule(records=st.sets(ids, min_size=1, max_size=3))
-    def merge(self, records):
-        group = [record for members in self.members(records) for record in members]
-        self.note(self.attempt(lambda: self.desk.ws.merge(records, keep={"title": "Lead"})), [group], True)
+    @has_records
+    @rule(chosen=st.lists(picks, min_size=1, max_size=3))
+    def merge(self, chosen):
+        group = [record for members in self.members(self.records(chosen)) for record in members]
+        self.note(self.attempt(lambda: self.ws.merge(group, keep={"title": "Lead"})), [group], True)
 
-    @rule(records=st.sets(ids, min_size=2, max_size=3))
-    def reject(self, records):
-        groups = self.members(records)
-        self.note(self.attempt(lambda: self.desk.ws.reject(records)), groups, False)
+    @has_records
+    @rule(chosen=st.lists(picks, min_size=2, max_size=3))
+    def reject(self, chosen):
+        groups = self.members(self.records(chosen))
+        self.note(self.attempt(lambda: self.ws.reject(self.records(chosen))), groups, False)
 
-    @rule(sides=st.dictionaries(ids, st.integers(0, 2), min_size=2).filter(lambda each: len(set(each.values())) > 1))
-    def split(self, sides):
-        groups = [[record for record in sides if sides[record] == side] for side in range(3)]
-        self.note(self.attempt(lambda: self.desk.ws.split(groups, keep={"title": "Lead"})), groups, True)
+    @has_records
+    @rule(chosen=st.lists(picks, min_size=2, max_size=6), sides=st.integers(2, 3))
+    def split(self, chosen, sides):
+        records = list(dict.fromkeys(self.records(chosen)))
+        if len(records) > 1:
+            groups = [records[side::sides] for side in range(sides)]
+            self.note(self.attempt(lambda: self.ws.split(groups, keep={"title": "Lead"})), groups, True)
 
-    @rule(record=ids, value=st.sampled_from(["Lead", "Chief", ""]))
-    def edit(self, record, value):
-        self.desk.ws.edit(record, "title", value)
+    @has_records
+    @rule(pick=picks, value=st.sampled_from(["Lead", "Chief", ""]))
+    def edit(self, pick, value):
+        (record,) = self.records([pick])
+        self.ws.edit(record, "title", value)
         assert self.desk.golden(record)["title"] == value
 
-    @rule(record=ids)
-    def unlock(self, record):
-        self.attempt(lambda: self.desk.ws.unlock(record, "title"))
+    @has_records
+    @rule(pick=picks, unlock=st.booleans())
+    def unlock_or_postpone(self, pick, unlock):
+        (record,) = self.records([pick])
+        self.attempt(lambda: self.ws.unlock(record, "title") if unlock else self.ws.postpone(record))
 
-    @rule(record=ids)
-    def postpone(self, record):
-        self.attempt(lambda: self.desk.ws.postpone(record))
+    @has_records
+    @rule(pick=picks)
+    def erase(self, pick):
+        self.erased_refs.update(self.ws.erase(*self.records([pick])).records)
 
-    @precondition(lambda self: self.desk.ws.next_undo())
-    @rule(data=st.data())
-    def undo(self, data):
-        undoable = [action.id for action in self.desk.ws.history() if action.can_be_undone]
-        self.desk.ws.undo(data.draw(st.sampled_from(undoable)))
+    @rule(pick=picks)
+    def undo_or_redo_any_action(self, pick):
+        actions = [action for action in self.ws.history() if action.can_be_undone or action.undone]
+        action = actions[pick % len(actions)]
+        self.attempt(lambda: (self.ws.redo if action.undone else self.ws.undo)(action.id))
 
-    @precondition(lambda self: self.desk.ws.next_undo())
+    @precondition(lambda self: self.ws.next_undo() and self.ws.next_undo().type != "import")
     @rule()
     def undo_then_redo_changes_nothing(self):
         before = self.desk.export("crosswalk"), self.desk.export("golden", pending="apart")
-        self.desk.ws.undo()
-        self.desk.ws.redo()
+        self.ws.undo()
+        self.ws.redo()
         assert (self.desk.export("crosswalk"), self.desk.export("golden", pending="apart")) == before
 
     @rule()
@@ -140,27 +164,37 @@ class Promises(RuleBasedStateMachine):
 
     @invariant()
     def derived_state_equals_a_rebuild(self):
-        assert self.desk.ws.check() == []
+        assert self.ws.check() == []
 
     @invariant()
     def decisions_hold_and_are_not_asked_again(self):
-        undone = {action.id for action in self.desk.ws.history() if action.undone}
+        undone = {action.id for action in self.ws.history() if action.undone}
         live = [pairs for action, pairs in sorted(self.said.items()) if action not in undone]
         entity_of = self.entity_of()
-        # A decision that was contradicted holds only in part, so each is checked once all later ones are accounted for.
         for position, pairs in enumerate(live):
             later = {record for others in live[position + 1 :] for pair in others for record in pair}
+            # A later decision on the same records may have superseded this one.
             if later.isdisjoint(record for pair in pairs for record in pair):
                 for (a, b), same in pairs.items():
-                    one, other = entity_of[a].entity, entity_of[b].entity
-                    assert (one.id == other.id) == same
-                    assert same or one.item is None or one.item != other.item
+                    if a in entity_of and b in entity_of:
+                        one, other = entity_of[a].entity, entity_of[b].entity
+                        assert (one.id == other.id) == same
+                        assert same or one.item is None or one.item != other.item
 
     @invariant()
-    def opt_outs_and_ids_hold(self):
-        for record, each in self.entity_of().items():
-            assert each.opted_out or record not in self.opted_out
-            assert self.desk.entity(each.id).id == each.id and each.entity.id == min(each.entity.members)
+    def opt_outs_hold(self):
+        assert all(each.opted_out for record, each in self.entity_of().items() if record in self.opted_out)
+        table = self.ws.preview_export("golden", pending="apart", rows=None)
+        for row in (dict(zip(table.headers, cells, strict=True)) for cells in table.rows):
+            assert row["suppressed"] or row["email"] not in self.refused_addresses
+
+    @invariant()
+    def ids_are_stable_and_the_erased_stay_out(self):
+        for each in self.entity_of().values():
+            anchor = each.records[0]
+            assert self.desk.entity(each.id).id == each.id
+            assert self.ids_given.setdefault(each.id, anchor.ref) == anchor.ref
+            assert self.erased_refs.isdisjoint(record.ref for record in each.records)
 
 
 Promises.TestCase.settings = settings(max_examples=30, stateful_step_count=20)

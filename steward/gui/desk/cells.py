@@ -7,8 +7,7 @@ from steward.gui.widgets.text import day, moment, one_line, shortened
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 from steward.workspace import ClusterView
-from steward.workspace.desk_support import standardised
-from steward.workspace.reviewing import FieldRow
+from steward.workspace.reviewing import FieldRow, standardised
 
 _IDENTIFYING = ("first_name", "last_name", "email", "company")
 _TELLING_IF_SHARED = ("phone", "address")

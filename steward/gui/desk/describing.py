@@ -6,8 +6,8 @@ from steward.gui.widgets.text import day
 from steward.kinds import Kind
 from steward.wording import counted, joined, percent
 from steward.workspace import ClusterView
-from steward.workspace.desk_support import standardised
 from steward.workspace.goldens import GoldenEntity
+from steward.workspace.reviewing import standardised
 
 STATUSES = {
     Status.REVIEW: "in review",

@@ -11,7 +11,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label
 from steward.kinds import Kind
 from steward.wording import counted
-from steward.workspace.exporting import ExportTable
+from steward.workspace.exports.table import ExportTable
 
 _WHY_LEFT_OUT = {
     "in review": "in review, as possible duplicates. Answering the queue releases them",

@@ -14,7 +14,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label
 from steward.progress import Progress
 from steward.workspace import EXPORTS, ExportReport, Workspace, without_option_hints
-from steward.workspace.exporting import Pending
+from steward.workspace.exports.table import Pending
 from steward.workspace.sheets import SheetReport
 
 _PURPOSES = {

@@ -108,9 +108,7 @@ class RulesScreen(Screen):
             workspace = self.workspace
             try:
                 rules = Rules.load(path)
-                rules.check_names(
-                    workspace.kind.fields | workspace.fields(), [each.name for each in workspace.sources()]
-                )
+                workspace.check_rules(rules)
             except StewardError as error:
                 self.backend.failed.emit(str(error))
             else:

@@ -1,15 +1,10 @@
-"""A workspace's rules: one validated model, kept in the workspace and saved or loaded as TOML."""
+"""The rules for matching: a cascade of steps, and what it may look at."""
 
-import tomllib
-from collections.abc import Collection
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
-from steward.errors import StewardError
-from steward.shipped import resource_path, resource_toml
+from steward.rules.base import Model, Named
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Method = Literal["exact", "soundex", "metaphone", "levenshtein", "hamming", "jaro_winkler", "token", "affine_gap"]
@@ -17,11 +12,7 @@ EQUALITY_METHODS = ("exact", "soundex", "metaphone")
 DISTANCE_METHODS = ("levenshtein", "hamming", "affine_gap")
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
-
-
-class Term(_Model):
+class Term(Model):
     """A field, or a part of it, and how two of its values are compared."""
 
     field: str
@@ -62,7 +53,7 @@ class WeightedTerm(Term):
     weight: Annotated[float, Field(gt=0)] = 1.0
 
 
-class _Thresholds(_Model):
+class _Thresholds(Model):
     merge_at: Share
     review_at: Share
 
@@ -81,7 +72,7 @@ class LearnedStep(_Thresholds):
     review_at: Annotated[float, Field(ge=0.01, le=1)] = 0.05
 
 
-class ConditionsStep(_Model):
+class ConditionsStep(Model):
     type: Literal["conditions"] = "conditions"
     name: str
     then: Literal["merge", "review"] = "merge"
@@ -98,7 +89,7 @@ class WeightedStep(_Thresholds):
 Step = Annotated[LearnedStep | ConditionsStep | WeightedStep, Field(discriminator="type")]
 
 
-class Matching(_Model):
+class Matching(Model):
     across_sources_only: bool = False
     duplicate_free_sources: list[str] = []
     subdomains_are_one_account: bool = True
@@ -120,91 +111,19 @@ class Matching(_Model):
     def learned(self) -> LearnedStep | None:
         return next((step for step in self.steps if isinstance(step, LearnedStep)), None)
 
-
-class Rules(_Model):
-    matching: Matching = Matching()
-
-    @classmethod
-    def load(cls, path: Path) -> "Rules":
-        try:
-            return cls.from_toml(path.read_text("utf-8-sig"))
-        except OSError as error:
-            raise StewardError(f"Cannot read {path}: {error.strerror}.") from error
-        except UnicodeDecodeError as error:
-            raise StewardError(f"Cannot read {path.name}: save it as UTF-8 text.") from error
-
-    @classmethod
-    def from_toml(cls, text: str) -> "Rules":
-        try:
-            return cls.from_dict(tomllib.loads(text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise StewardError(f"The rules are not valid TOML: {error}.") from error
-
-    @classmethod
-    def from_dict(cls, content: dict[str, object]) -> "Rules":
-        try:
-            return cls.model_validate(content)
-        except ValidationError as error:
-            raise StewardError(_first_fault(error)) from error
-
-    def with_preset(self, name: str) -> "Rules":
-        """These rules with a preset's steps."""
-        if name not in preset_titles():
-            raise StewardError(f"There is no preset called “{name}”. Choose {', '.join(preset_titles())}.")
-        steps = Rules.load(resource_path(f"presets/{name}.toml")).matching.steps
-        return self.with_matching(steps=steps)
-
-    def with_matching(self, **changes: object) -> "Rules":
-        return self.model_copy(update={"matching": self.matching.model_copy(update=changes)})
-
-    def to_toml(self) -> str:
-        return tomli_w.dumps(self.model_dump(exclude_none=True))
-
-    def check_names(self, fields: Collection[str], sources: Collection[str]) -> None:
-        """Refuse a field or source that the workspace lacks: a misspelt rule would silently never apply."""
-        matching = self.matching
-        named = [
-            (key, field)
-            for key in ("not_compared", "not_cleaned", "ignored_values", "trusted_values")
-            for field in getattr(matching, key)
-        ]
-        for number, step in enumerate(matching.steps, 1):
+    def named_fields(self) -> Named:
+        keys = ("not_compared", "not_cleaned", "ignored_values", "trusted_values")
+        named = [(key, field) for key in keys for field in getattr(self, key)]
+        for number, step in enumerate(self.steps, 1):
             key = "fields" if isinstance(step, WeightedStep) else "conditions"
             named += [(f"steps[{number}].{key}[{n}].field", term.field) for n, term in enumerate(terms_of(step), 1)]
-        for key, field in named:
-            if field not in fields:
-                raise StewardError(f"The rules are not valid at matching.{key}: there is no field called “{field}”.")
-        for source in matching.duplicate_free_sources:
-            if source not in sources:
-                raise StewardError(
-                    f"The rules are not valid at matching.duplicate_free_sources: there is no source called “{source}”."
-                )
+        return named
+
+    def named_sources(self) -> Named:
+        return [("duplicate_free_sources", source) for source in self.duplicate_free_sources]
 
 
 def terms_of(step: Step) -> list[Term]:
     if isinstance(step, LearnedStep):
         return []
     return list(step.fields if isinstance(step, WeightedStep) else step.conditions)
-
-
-def preset_titles() -> dict[str, str]:
-    return dict(resource_toml("presets/index"))
-
-
-def _first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    key = ""
-    place = fault["loc"]
-    for position, part in enumerate(place):
-        if isinstance(part, int):
-            key += f"[{part + 1}]"
-        elif position < 2 or place[position - 2] != "steps":  # pydantic puts the step's type after its number
-            key += f".{part}"
-    reasons = {
-        "extra_forbidden": "there is no such setting",
-        "missing": "this setting is needed",
-        "union_tag_not_found": "`type` is needed: learned, conditions or weighted",
-        "union_tag_invalid": "`type` should be learned, conditions or weighted",
-    }
-    reason = reasons.get(fault["type"], fault["msg"].removeprefix("Value error, ").replace("Input should", "it should"))
-    return f"The rules are not valid at {key.lstrip('.')}: {reason}."

@@ -1,0 +1,68 @@
+"""Which golden values are due to be checked again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from steward.fields.flags import says_opted_out
+from steward.golden.survivorship import verified_at
+from steward.golden.timeline import JOB_CHANGE, Stint
+from steward.golden.values import Golden, GoldenValue, Offer, offers_of, values_in
+from steward.kinds import Field
+from steward.records import Record
+from steward.rules.refresh import DAYS, Refresh
+from steward.rules.survivorship import FieldRule
+
+
+class Due(NamedTuple):
+    field: str
+    value: str
+    confirmed_on: str
+    due_since: str
+    reason: str
+
+
+def due_values(
+    golden: Golden,
+    records: Sequence[Record],
+    stints: Sequence[Stint],
+    fields: Mapping[str, Field],
+    rules: Refresh,
+    today: date,
+) -> Iterator[Due]:
+    prompted = {}
+    bounce = golden.get("email_bounced")
+    if rules.email_on_bounce and bounce and says_opted_out(bounce.value):
+        prompted["email"] = bounce.date, "bounced"
+    if rules.title_on_job_change and (moved := _title_left_behind(golden, stints)):
+        prompted["title"] = moved, "job change"
+    for name, field in fields.items():
+        current = golden.get(name, GoldenValue("", ""))
+        days = DAYS.get(rules.every.get(name, "never"))
+        if name in prompted or (days and values_in(field, current.value)):
+            confirmed = _confirmed_on(field, current, records)
+            if name in prompted:
+                yield Due(name, current.value, confirmed, *prompted[name])
+            elif days and (today - date.fromisoformat(confirmed)).days >= days:
+                since = date.fromisoformat(confirmed) + timedelta(days)
+                yield Due(name, current.value, confirmed, since.isoformat(), rules.every[name].replace("_", " "))
+
+
+def _title_left_behind(golden: Golden, stints: Sequence[Stint]) -> str:
+    """The date of the last job change, if nobody has given a new title since."""
+    if len(stints) < 2 or stints[-1].change != JOB_CHANGE or stints[-1].title not in ("", stints[-2].title):
+        return ""
+    title = golden.get("title")
+    return "" if title and title.lock and title.date >= stints[-1].first_seen else stints[-1].first_seen
+
+
+def _confirmed_on(field: Field, current: GoldenValue, records: Sequence[Record]) -> str:
+    """The last date on which a source stated the value, it was verified, or a person locked it."""
+    key = Offer(current.value, current.record or records[0]).key(field)
+    stating = [
+        offer for offer in offers_of(field, list(records)) if offer.value == current.value or offer.key(field) == key
+    ]
+    dates = [
+        day for offer in stating for day in (offer.record.first_seen, verified_at(field, FieldRule(), offer)[1][:10])
+    ]
+    return max([current.date, *dates])

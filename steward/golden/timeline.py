@@ -1,0 +1,84 @@
+"""A person's titles and companies over time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from steward.fields.text import fold
+from steward.fields.values import real_values
+from steward.golden.units import agree
+from steward.kinds import Field
+from steward.records import Record
+from steward.shipped import resource_toml
+
+JOB_CHANGE, PROMOTION, NEW_TITLE = "job change", "promotion", "new title"
+
+
+@dataclass
+class Stint:
+    company: str
+    title: str
+    first_seen: str
+    last_seen: str
+    sources: list[str]
+    change: str = ""
+    """How it differs from the one before: a job change, a promotion or a new title."""
+
+
+def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
+    """From every version of every member, oldest first."""
+    stints: list[Stint] = []
+    versions = [version for record in records for version in record.versions]
+    for version in sorted(versions, key=lambda each: (each.first_seen, each.imported_in, each.source, each.source_id)):
+        company, title = ("".join(real_values("text", version.values.get(name, ""))) for name in ("company", "title"))
+        if not company and not title:
+            continue
+
+        def fits(
+            stint: Stint, exactly: bool, company: str = company, title: str = title, record: Record = version
+        ) -> bool:
+            companies = agree(company_field, stint.company, company, record) or not (
+                exactly or (stint.company and company)
+            )
+            return companies and (
+                _title_key(stint.title) == _title_key(title) or not (title and (exactly or stint.title))
+            )
+
+        # A source that lags behind repeats an old job. That extends the old one, and is no move back.
+        found = stints[-1] if stints and fits(stints[-1], False) else None
+        lagging = (each for each in reversed(stints) if fits(each, True) and not _moved_itself(version, versions))
+        if stint := found or next(lagging, None):
+            stint.company, stint.title = stint.company or company, stint.title or title
+            stint.last_seen = max(stint.last_seen, version.last_seen)
+            stint.sources = sorted({*stint.sources, version.source})
+        else:
+            stints.append(Stint(company, title, version.first_seen, version.last_seen, [version.source]))
+    employer, role = "", ""
+    for stint in stints:
+        if employer and stint.company and not agree(company_field, employer, stint.company, records[0]):
+            stint.change, role = JOB_CHANGE, ""
+        elif role and stint.title:
+            stint.change = PROMOTION if seniority(stint.title) > seniority(role) else NEW_TITLE
+        employer, role = stint.company or employer, stint.title or role
+    return stints
+
+
+def seniority(title: str) -> tuple[int, int]:
+    """The rank that a title names, then any step up or down within it."""
+    table: Mapping[str, Mapping[str, int]] = resource_toml("words/titles")
+    text = f" {_title_key(title)} "
+    ranks = [rank for word, rank in table["ranks"].items() if f" {word} " in text]
+    return max(ranks, default=0), sum(step for word, step in table["steps"].items() if f" {word} " in text)
+
+
+def _moved_itself(version: Record, versions: Sequence[Record]) -> bool:
+    """Whether this record's own previous version told of another job."""
+    before = [each for each in versions if each.id == version.id and each.imported_in < version.imported_in]
+    return bool(before) and any(
+        before[-1].values.get(name) != version.values.get(name) for name in ("company", "title")
+    )
+
+
+def _title_key(title: str) -> str:
+    short = resource_toml("words/titles")["abbreviations"]
+    text = " ".join(short.get(word, word) for word in fold(title).split() if word not in ("of", "the", "and"))
+    return text.replace("vice president", "vp")

@@ -1,0 +1,59 @@
+"""A golden value, and the values that records offer for one."""
+
+from typing import NamedTuple
+
+from steward.decisions import Lock
+from steward.fields.values import real_values, value_key
+from steward.kinds import Field
+from steward.records import SEPARATOR, Record
+
+OTHERS = {"email": "other_emails", "phone": "other_phones"}
+"""Where the values that did not survive are kept."""
+ABOUT_THE_EMAIL = ("email_verified", "email_verified_at", "email_bounced")
+"""These speak of a record's main address only, so they survive only with it."""
+
+
+class GoldenValue(NamedTuple):
+    value: str
+    rule: str
+    record: Record | None = None
+    lock: Lock | None = None
+
+    @property
+    def date(self) -> str:
+        return self.lock.at[:10] if self.lock else self.record.first_seen if self.record else ""
+
+
+Golden = dict[str, GoldenValue]
+
+
+class Offer(NamedTuple):
+    value: str
+    record: Record
+
+    def key(self, field: Field) -> str:
+        """Equal for two spellings of one value."""
+        return value_key(field.type, "".join(real_values(field.type, self.value)[:1]) or self.value, self.record)
+
+
+def values_in(field: Field, cell: str) -> list[str]:
+    """The real values in a cell. An email or phone that stands alone is kept just as it was written."""
+    if field.name not in OTHERS:
+        return real_values(field.type, cell) if cell else []
+    found = []
+    for part in cell.split(SEPARATOR):
+        values = real_values(field.type, part)
+        found += [part] if len(values) == 1 else values
+    return found
+
+
+def offers_of(field: Field, records: list[Record]) -> list[Offer]:
+    return [Offer(value, record) for record in records for value in values_in(field, record.values.get(field.name, ""))]
+
+
+def distinct(field: Field, offers: list[Offer]) -> dict[str, Offer]:
+    """By key, the first offer of each value."""
+    found: dict[str, Offer] = {}
+    for offer in offers:
+        found.setdefault(offer.key(field), offer)
+    return found

@@ -1,0 +1,158 @@
+"""A workspace's rules: one validated model, kept in the workspace and saved or loaded as TOML."""
+
+import tomllib
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import tomli_w
+from pydantic import Field, ValidationError
+
+from steward.errors import StewardError
+from steward.rules.base import Model
+from steward.rules.matching import (
+    DISTANCE_METHODS,
+    EQUALITY_METHODS,
+    Condition,
+    ConditionsStep,
+    LearnedStep,
+    Matching,
+    Method,
+    Step,
+    Term,
+    WeightedStep,
+    WeightedTerm,
+    terms_of,
+)
+from steward.rules.refresh import Refresh
+from steward.rules.survivorship import Policy, Survivorship
+from steward.shipped import resource_path, resource_toml
+
+__all__ = [
+    "DISTANCE_METHODS",
+    "EQUALITY_METHODS",
+    "Condition",
+    "ConditionsStep",
+    "Importing",
+    "LearnedStep",
+    "Matching",
+    "Method",
+    "Rules",
+    "Step",
+    "Term",
+    "WeightedStep",
+    "WeightedTerm",
+    "preset_titles",
+    "terms_of",
+]
+
+
+class Importing(Model):
+    same_person_when_email_changes: bool = True
+
+
+class Rules(Model):
+    matching: Matching = Matching()
+    importing: Importing = Importing()
+    survivorship: Survivorship = Survivorship()
+    policies: dict[Annotated[str, Field(pattern=r"\S")], Policy] = {}
+    refresh: Refresh = Refresh()
+
+    @classmethod
+    def load(cls, path: Path) -> "Rules":
+        try:
+            return cls.from_toml(path.read_text("utf-8-sig"))
+        except OSError as error:
+            raise StewardError(f"Cannot read {path}: {error.strerror}.") from error
+        except UnicodeDecodeError as error:
+            raise StewardError(f"Cannot read {path.name}: save it as UTF-8 text.") from error
+
+    @classmethod
+    @lru_cache(maxsize=8)
+    def from_toml(cls, text: str) -> "Rules":
+        try:
+            return cls.from_dict(tomllib.loads(text))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise StewardError(f"The rules are not valid TOML: {error}.") from error
+
+    @classmethod
+    def from_dict(cls, content: dict[str, object]) -> "Rules":
+        try:
+            return cls.model_validate(content)
+        except ValidationError as error:
+            raise StewardError(_first_fault(error)) from error
+
+    def with_preset(self, name: str) -> "Rules":
+        """These rules with a preset's steps."""
+        if name not in preset_titles():
+            raise StewardError(f"There is no preset called “{name}”. Choose {', '.join(preset_titles())}.")
+        steps = Rules.load(resource_path(f"presets/{name}.toml")).matching.steps
+        return self.with_matching(steps=steps)
+
+    def with_matching(self, **changes: object) -> "Rules":
+        return self.model_copy(update={"matching": self.matching.model_copy(update=changes)})
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps(self.model_dump(exclude_none=True))
+
+    @property
+    def appends(self) -> bool:
+        """Whether any field, under any policy, collects its values from earlier versions too."""
+        return any(
+            rule.rule == "append"
+            for each in (self.survivorship, *self.policies.values())
+            for rule in each.rules().values()
+        )
+
+    def policy(self, name: str | None) -> Policy:
+        """None stands for the workspace's own rules, over all sources."""
+        if name is not None and name not in self.policies:
+            choices = f"Choose {', '.join(self.policies)}." if self.policies else "The rules have none yet."
+            raise StewardError(f"There is no policy called “{name}”. {choices}")
+        return Policy() if name is None else self.policies[name]
+
+    def check_names(self, fields: Collection[str], sources: Collection[str], origins: Collection[str]) -> None:
+        """Refuse a name that the workspace lacks: a misspelt rule would silently never apply.
+
+        `origins` are the values of the source column, which only survivorship can name.
+        """
+        choosing = {"survivorship": self.survivorship} | {
+            f"policies.{name}": each for name, each in self.policies.items()
+        }
+        checks = [
+            ("matching", self.matching.named_fields(), "field", fields),
+            ("matching", self.matching.named_sources(), "source", sources),
+            ("refresh", self.refresh.named_fields(), "field", fields),
+            *((key, each.named_fields(), "field", fields) for key, each in choosing.items()),
+            *((key, each.named_sources(), "source", {*sources, *origins}) for key, each in choosing.items()),
+        ]
+        for section, named, noun, known in checks:
+            for key, name in named:
+                if name not in known:
+                    raise StewardError(
+                        f"The rules are not valid at {section}.{key}: there is no {noun} called “{name}”."
+                    )
+
+
+def preset_titles() -> dict[str, str]:
+    return dict(resource_toml("presets/index"))
+
+
+def _first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    key = ""
+    place = fault["loc"]
+    for position, part in enumerate(place):
+        if isinstance(part, int):
+            key += f"[{part + 1}]"
+        elif position < 2 or place[position - 2] != "steps":  # pydantic puts the step's type after its number
+            key += f".{part}"
+    reasons = {
+        "extra_forbidden": "there is no such setting",
+        "missing": "this setting is needed",
+        "union_tag_not_found": "`type` is needed: learned, conditions or weighted",
+        "union_tag_invalid": "`type` should be learned, conditions or weighted",
+    }
+    reason = reasons.get(fault["type"], fault["msg"].removeprefix("Value error, ").replace("Input should", "it should"))
+    return f"The rules are not valid at {key.lstrip('.')}: {reason}."

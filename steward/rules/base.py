@@ -1,0 +1,10 @@
+"""What every part of the rules has in common."""
+
+from pydantic import BaseModel, ConfigDict
+
+Named = list[tuple[str, str]]
+"""Names that a part of the rules uses, each with the key that holds it."""
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)

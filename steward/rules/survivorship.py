@@ -1,0 +1,101 @@
+"""The rules for which value survives, and the policies that vary them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from steward.rules.base import Model, Named
+
+Choice = Literal["newest", "oldest", "most_frequent", "longest", "minimum", "maximum", "best_record", "all", "append"]
+ValueType = Literal[
+    "name", "email", "phone", "profile", "company", "domain", "address", "date", "flag", "identifier", "text"
+]
+Order = Literal["values", "score", "newest", "oldest", "lowest_id", "highest_id"]
+
+
+class FieldRule(Model):
+    rule: Choice = "newest"
+    sources: list[str] = []
+    """In order of precedence. The rule chooses among the values of the first source that has any."""
+    prefer_verified: bool = True
+    verified_by: str | None = None
+    """A column that says whether, or when, the value was verified. Emails have theirs unasked."""
+    dated_by: str | None = None
+    """For `append`, the column with each event's date, if it is not the record's own."""
+    standardise: bool = False
+
+
+class Criterion(Model):
+    by: Order
+    field: str | None = None
+    values: list[str] = []
+    """For `values`: the best first. Any other value comes last."""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (self.by == "values") != bool(self.field) or bool(self.field) != bool(self.values):
+            raise ValueError('`field` and `values` go together, and only with by = "values"')
+        return self
+
+
+class BestRecord(Model):
+    order: Annotated[list[Criterion], Field(min_length=1)] = [Criterion(by="score")]
+    """Each criterion only breaks the ties of those before it."""
+    points: dict[str, dict[str, float]] = {}
+    """By field and value, what a record adds to its score."""
+    points_lost_per_day: Annotated[float, Field(ge=0)] = 1.0
+
+
+class _Choices(Model):
+    default: FieldRule | None = None
+    types: dict[ValueType, FieldRule] = {}
+    fields: dict[str, FieldRule] = {}
+    best_record: BestRecord | None = None
+
+    def rules(self) -> dict[str, FieldRule]:
+        """Every rule that is given, by its key."""
+        by_type = {f"types.{name}": each for name, each in self.types.items()}
+        by_field = {f"fields.{name}": each for name, each in self.fields.items()}
+        return ({"default": self.default} if self.default else {}) | by_type | by_field
+
+    def own_rule(self, field: str, value_type: ValueType) -> FieldRule | None:
+        return self.fields.get(field) or self.types.get(value_type) or self.default
+
+    def named_fields(self) -> Named:
+        named = [("fields", name) for name in self.fields]
+        for key, rule in self.rules().items():
+            named += [(f"{key}.{part}", name) for part in ("verified_by", "dated_by") if (name := getattr(rule, part))]
+        if best := self.best_record:
+            named += [("best_record.points", name) for name in best.points]
+            named += [
+                (f"best_record.order[{n}].field", each.field) for n, each in enumerate(best.order, 1) if each.field
+            ]
+        return named
+
+    def named_sources(self) -> Named:
+        return [(f"{key}.sources", source) for key, rule in self.rules().items() for source in rule.sources]
+
+
+class Survivorship(_Choices):
+    source_column: str | None = None
+    """A column whose values can be named as sources, besides the files' own."""
+    human_entered: dict[str, list[str]] = {}
+    """By field, the sources in which people type it. No other source overrides those."""
+
+    def named_fields(self) -> Named:
+        column = [("source_column", self.source_column)] if self.source_column else []
+        return super().named_fields() + [("human_entered", name) for name in self.human_entered] + column
+
+    def named_sources(self) -> Named:
+        entered = [(f"human_entered.{name}", source) for name, each in self.human_entered.items() for source in each]
+        return super().named_sources() + entered
+
+
+class Policy(_Choices):
+    """One team's view of the same entities. Whatever it has no rule for is as in the workspace's own rules."""
+
+    sources: list[str] = []
+    """The sources whose values count. None named means all."""
+
+    def named_sources(self) -> Named:
+        return super().named_sources() + [("sources", source) for source in self.sources]

@@ -1,0 +1,131 @@
+"""Deleting every trace of some records."""
+
+import json
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from steward.store.connection import IN_LIST, Connection, as_json, listed
+
+ERASED = "[erased]"
+_BY_RECORD = ("earlier_versions", "opt_outs", "judged_records", "held_records", "search", "successors")
+_FREE_TEXT = {
+    "actions": ("summary", "note"),
+    "imports": ("path",),
+    "exports": ("path",),
+    "snapshots": ("name",),
+}
+
+
+class StrayRow(NamedTuple):
+    table: str
+    row: int
+    record: int
+    """The record that it is an old version of, or 0."""
+    cells: list[str]
+
+
+class Eraser:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def withdrawn_rows(self) -> list[tuple[int, list[str]]]:
+        """(record, cells) of the records that only undone imports had."""
+        rows = self._db.rows("SELECT id, cells FROM other_records WHERE id NOT IN (SELECT id FROM records)")
+        return [(record, json.loads(cells)) for record, cells in rows]
+
+    def stray_rows(self, records: Collection[int]) -> list[StrayRow]:
+        """Rows outside the records that could be the same person's: set aside, or from before an id changed hands."""
+        changed_hands = f"(SELECT id FROM records WHERE replaced_in AND id NOT {IN_LIST})"
+        rows = self._db.rows(
+            f"""SELECT 'set_aside_rows', rowid, 0, cells FROM set_aside_rows
+            UNION ALL SELECT 'earlier_versions', rowid, record_id, cells FROM earlier_versions
+                WHERE record_id IN {changed_hands}
+            UNION ALL SELECT 'other_records', rowid, id, cells FROM other_records WHERE id IN {changed_hands}""",
+            *[listed(records)] * 2,
+        )
+        return [StrayRow(table, row, record, json.loads(cells)) for table, row, record, cells in rows]
+
+    def delete_strays(self, rows: Collection[StrayRow]) -> None:
+        for row in rows:
+            self._db.run(f"DELETE FROM {row.table} WHERE rowid = ?", row.row)
+
+    def delete_records(self, records: Collection[int]) -> None:
+        ids, gone = listed(records), set(records)
+        self._drop_from_judgements(gone)
+        self._drop_from_locks(gone)
+        for table, column in (
+            *((name, "record_id") for name in _BY_RECORD),
+            ("records", "id"),
+            ("other_records", "id"),
+        ):
+            self._db.run(f"DELETE FROM {table} WHERE {column} {IN_LIST}", ids)
+        self._db.run(f"DELETE FROM pairs WHERE left {IN_LIST} OR right {IN_LIST}", ids, ids)
+        for table in ("spot_checks", "snapshot_rows"):
+            self._db.run(
+                f"DELETE FROM {table} WHERE EXISTS (SELECT 1 FROM json_each(members) WHERE value {IN_LIST})", ids
+            )
+
+    def blank_actions(self, actions: Collection[int]) -> None:
+        self._db.run(
+            f"UPDATE actions SET summary = ?, note = '' WHERE id {IN_LIST}", f"About {ERASED}.", listed(actions)
+        )
+
+    def rewrite_text(self, without_them: Callable[[str], str]) -> None:
+        """Pass all free text through a function: the log, paths, import reports, and locks no longer in force."""
+        for table, columns in _FREE_TEXT.items():
+            for column in columns:
+                self._rewrite(table, column, without_them)
+        self._rewrite(
+            "lock_changes", "value", without_them, "value IS NOT NULL AND id NOT IN (SELECT id FROM live_locks)"
+        )
+
+        def in_report(text: str) -> str:
+            report = json.loads(text)
+            return as_json(
+                report | {"file": without_them(report["file"]), "notes": list(map(without_them, report["notes"]))}
+            )
+
+        self._rewrite("imports", "report", in_report)
+
+    def rewrite_rules(self, without_them: Callable[[str], str]) -> None:
+        for table in ("rule_changes", "model"):
+            self._rewrite(table, "rules", without_them)
+
+    def scrub_is_due(self) -> bool:
+        return self._db.value("SELECT value FROM settings WHERE key = 'scrub'") is not None
+
+    def set_scrub_due(self, due: bool) -> None:
+        self._db.run(
+            "INSERT OR IGNORE INTO settings VALUES ('scrub', '')" if due else "DELETE FROM settings WHERE key = 'scrub'"
+        )
+
+    def _rewrite(self, table: str, column: str, change: Callable[[str], str], where: str = "1") -> None:
+        rows = self._db.rows(f"SELECT rowid, {column} FROM {table} WHERE {where}")
+        changed = [(new, row) for row, old in rows if (new := change(old)) != old]
+        self._db.run_many(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
+
+    def _drop_from_judgements(self, gone: set[int]) -> None:
+        touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
+        for judgement, groups, approved in self._db.rows(
+            f"SELECT id, groups, approved FROM judgements WHERE id IN ({touching})", listed(gone)
+        ):
+            sides = {n: group for n, group in enumerate(json.loads(groups)) if not gone.issuperset(group)}
+            digests: list[dict[str, str]] = [
+                each if gone.isdisjoint(sides[n]) else {} for n, each in enumerate(json.loads(approved)) if n in sides
+            ]
+            rest = [[record for record in group if record not in gone] for group in sides.values()]
+            self._db.run(
+                "UPDATE judgements SET groups = ?, approved = ? WHERE id = ?", listed(rest), listed(digests), judgement
+            )
+
+    def _drop_from_locks(self, gone: set[int]) -> None:
+        touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
+        for lock, anchor, holds in self._db.rows(
+            f"SELECT id, record_id, holds FROM lock_changes WHERE id IN ({touching})", listed(gone)
+        ):
+            if anchor in gone:
+                self._db.run("DELETE FROM held_records WHERE lock_id = ?", lock)
+                self._db.run("DELETE FROM lock_changes WHERE id = ?", lock)
+            else:
+                rest = listed(record for record in json.loads(holds) if record not in gone)
+                self._db.run("UPDATE lock_changes SET holds = ? WHERE id = ?", rest, lock)

@@ -1,0 +1,29 @@
+"""Keyed hashes: enough to recognise an erased person or an opted-out address, and nothing to read."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+
+from steward.store.connection import Connection
+
+ERASED = "erased"
+
+
+class KeyedHashes:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def of(self, value: str) -> str:
+        return hashlib.blake2b(value.encode(), key=self._secret, digest_size=16).hexdigest()
+
+    def add(self, meaning: str, values: Iterable[str]) -> None:
+        self._db.run_many(
+            "INSERT OR IGNORE INTO keyed_hashes VALUES (?, ?)", [(meaning, self.of(each)) for each in values]
+        )
+
+    def all(self, meaning: str) -> set[str]:
+        return set(self._db.column("SELECT hash FROM keyed_hashes WHERE meaning = ?", meaning))
+
+    @cached_property
+    def _secret(self) -> bytes:
+        return bytes.fromhex(self._db.value("SELECT value FROM settings WHERE key = 'secret'"))

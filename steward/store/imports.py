@@ -1,0 +1,105 @@
+"""What each import did, and switching it off and on again."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from steward.sources import Source
+from steward.store.connection import IN_LIST, Connection, as_json, listed
+
+_SOURCE_ROW = "json_array(columns, id_column, region, date_order)"
+_NO_SOURCE = as_json(["[]", None, "US", None])
+_LIVE = "imports JOIN actions ON actions.id = action_id AND undone_by IS NULL"
+
+
+class Imports:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def source_as_it_is(self, name: str) -> str:
+        return str(self._db.value(f"SELECT {_SOURCE_ROW} FROM sources WHERE name = ?", name) or _NO_SOURCE)
+
+    def add(
+        self,
+        action: int,
+        source: Source,
+        before: str,
+        path: str,
+        report: dict[str, Any],
+        set_aside: Iterable[tuple[int, str, list[str]]],
+    ) -> None:
+        """`before` is from `source_as_it_is`."""
+        follows = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = ?2 AND action_id < ?1"
+        import_id = self._db.run(
+            f"""INSERT INTO imports (action_id, source_id, follows, path, report, other_source)
+            VALUES (?1, ?2, ({follows}), ?3, ?4, ?5)""",
+            *(action, source.id, path, as_json(report), before),
+        )
+        self._db.run_many(
+            "INSERT INTO set_aside_rows VALUES (?, ?, ?, ?)",
+            ((import_id, line, reason, as_json(cells)) for line, reason, cells in set_aside),
+        )
+
+    def latest(self) -> dict[int, tuple[str, dict[str, Any]]]:
+        """By source, when it was last imported, and that import's report."""
+        rows = self._db.rows(f"SELECT source_id, at, report FROM {_LIVE} ORDER BY imports.id")
+        return {source: (at, json.loads(report)) for source, at, report in rows}
+
+    def set_aside_rows(self) -> list[tuple[str, int, str, list[str]]]:
+        """(source, line, reason, cells) of the rows that each source's last import set aside."""
+        rows = self._db.rows(
+            f"""SELECT name, line, reason, cells FROM set_aside_rows JOIN imports AS own ON own.id = import_id
+            JOIN sources ON sources.id = own.source_id
+            WHERE own.action_id = (SELECT max(action_id) FROM {_LIVE} WHERE imports.source_id = sources.id)"""
+        )
+        return [(name, line, reason, json.loads(cells)) for name, line, reason, cells in rows]
+
+    def paths(self) -> list[str]:
+        return self._db.column("SELECT DISTINCT path FROM imports")
+
+    def built_on(self, action: int) -> list[int]:
+        """The later imports in force of the same sources."""
+        sources = "SELECT source_id FROM imports WHERE action_id = ?1"
+        sql = f"SELECT DISTINCT action_id FROM {_LIVE} WHERE action_id > ?1 AND source_id IN ({sources}) ORDER BY 1"
+        return self._db.column(sql, action)
+
+    def cannot_return(self, action: int) -> bool:
+        """Whether an undone import's sources are no longer as it found them."""
+        last = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = own.source_id"
+        sql = f"SELECT count(*) FROM imports AS own WHERE action_id = ? AND follows != ({last})"
+        return bool(self._db.value(sql, action))
+
+    def records_created(self, action: int) -> list[int]:
+        return self._db.column("SELECT id FROM records WHERE created_in = ?", action)
+
+    def records_kept(self, action: int) -> list[int]:
+        """Those that undoing the import would change back, or that redoing it would change or bring back."""
+        return self._db.column("SELECT id FROM other_records WHERE action_id = ?", action)
+
+    def switch(self, action: int, undoing: bool) -> None:
+        """Swap the import's records and sources with their other states."""
+        ids = listed({*self.records_created(action), *self.records_kept(action)})
+        self._db.run(f"INSERT INTO other_records SELECT -?, * FROM records WHERE id {IN_LIST}", action, ids)
+        self._db.run(f"DELETE FROM records WHERE id {IN_LIST}", ids)
+        self._db.run(
+            """INSERT INTO records SELECT id, source_id, key, cells, as_of, imported_in, created_in, seen_in, retired,
+            replaced_in, ever_matched AND created_in != ?1, 1 FROM other_records WHERE action_id = ?1""",
+            action,
+        )
+        self._db.run("DELETE FROM other_records WHERE action_id = ?", action)
+        self._db.run("UPDATE other_records SET action_id = ?1 WHERE action_id = -?1", action)
+        files = self._db.rows("SELECT id, source_id, other_source FROM imports WHERE action_id = ? ORDER BY id", action)
+        for file, source, other in reversed(files) if undoing else files:
+            self._db.run(
+                f"UPDATE imports SET other_source = (SELECT {_SOURCE_ROW} FROM sources WHERE id = ?) WHERE id = ?",
+                source,
+                file,
+            )
+            self._db.run(
+                "UPDATE sources SET columns = ?, id_column = ?, region = ?, date_order = ? WHERE id = ?",
+                *json.loads(other),
+                source,
+            )
+
+    def set_successors(self, successors: dict[int, int]) -> None:
+        self._db.run_many("INSERT OR REPLACE INTO successors VALUES (?, ?)", successors.items())

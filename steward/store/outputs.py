@@ -1,0 +1,96 @@
+"""What has left the workspace or been frozen in it: exports and snapshots."""
+
+import json
+import zlib
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from steward.entities import Status
+from steward.store.connection import Connection, as_json, listed
+
+
+@dataclass(frozen=True)
+class PastExport:
+    at: str
+    author: str
+    what: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    action: int
+    name: str
+    policy: str | None
+    fields: list[str]
+    at: str
+    author: str
+    rows: int
+
+
+class GoldenRow(NamedTuple):
+    entity: int
+    status: Status
+    changed_since_approval: bool
+    members: tuple[int, ...]
+    values: dict[str, str]
+
+
+class Outputs:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def add_export(self, action: int, what: str, path: str, records: Collection[int]) -> None:
+        held = bytearray(max(records, default=0) + 1)
+        for record in records:
+            held[record] = 1
+        self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?)", action, what, path, zlib.compress(held))
+
+    def exports_holding(self, records: Collection[int]) -> list[PastExport]:
+        found = []
+        for *export, packed in self._db.rows(
+            "SELECT at, author, what, path, records FROM exports JOIN actions ON id = action_id ORDER BY id"
+        ):
+            held = zlib.decompress(packed)
+            if any(held[record] for record in records if record < len(held)):
+                found.append(PastExport(*export))
+        return found
+
+    def add_snapshot(
+        self, action: int, name: str, policy: str | None, fields: list[str], rows: Iterable[GoldenRow]
+    ) -> None:
+        self._db.run("INSERT INTO snapshots VALUES (?, ?, ?, ?)", action, name, policy, as_json(fields))
+        self._db.run_many(
+            "INSERT INTO snapshot_rows VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    action,
+                    row.entity,
+                    row.status.value,
+                    row.changed_since_approval,
+                    listed(row.members),
+                    as_json(row.values),
+                )
+                for row in rows
+            ),
+        )
+
+    def snapshots(self) -> list[Snapshot]:
+        rows = self._db.rows(
+            """SELECT id, name, policy, fields, at, author, (SELECT count(*) FROM snapshot_rows WHERE snapshot_id = id)
+            FROM snapshots JOIN actions ON id = action_id WHERE undone_by IS NULL ORDER BY id"""
+        )
+        return [
+            Snapshot(action, name, policy, json.loads(fields), *rest) for action, name, policy, fields, *rest in rows
+        ]
+
+    def snapshot_rows(self, snapshot: Snapshot) -> list[GoldenRow]:
+        rows = self._db.rows(
+            "SELECT entity_id, status, changed, members, golden FROM snapshot_rows WHERE snapshot_id = ? ORDER BY 1",
+            snapshot.action,
+        )
+        return [
+            GoldenRow(entity, Status(status), bool(changed), tuple(json.loads(members)), json.loads(golden))
+            for entity, status, changed, members, golden in rows
+        ]

@@ -1,0 +1,85 @@
+"""Recognising erased people from keyed hashes, so that an old file cannot bring them back."""
+
+import itertools
+from collections.abc import Iterator
+
+from steward.fields.company import clean_company
+from steward.fields.name import clean_family, clean_given
+from steward.fields.text import fold
+from steward.fields.values import clean_values
+from steward.kinds import Kind
+from steward.records import Record
+from steward.sources import Source
+from steward.store import Store
+from steward.store.hashes import ERASED
+from steward.workspace.opt_outs import COVERS, addresses
+from steward.workspace.row_identity import Cells, made_up_key
+
+_CONTACT_DETAILS = ("email", "phone", "linkedin_url", "address", "national_id")
+_MOST_WORDS = 40
+
+
+def id_mark(source: str, source_id: str) -> str:
+    return f"{source}\x1f{source_id}"
+
+
+def names_of(kind: Kind, record: Record) -> set[str]:
+    """Middle names and word order vary from list to list, so they are left out."""
+    get = record.values.get
+    if "first_name" not in kind.fields:
+        return {clean_company(get("company", ""))} - {""}
+    words = [
+        *clean_given(get("first_name", "")).main.split()[:1],
+        *clean_family(get("last_name", "")).main.split()[-1:],
+    ]
+    return {" ".join(sorted(words))} - {""}
+
+
+def details_of(kind: Kind, record: Record) -> set[str]:
+    fields = _CONTACT_DETAILS if "first_name" in kind.fields else (*_CONTACT_DETAILS, "domain")
+    return {
+        value
+        for name in fields
+        for value in clean_values(name, kind.fields[name].type, record.values.get(name, ""), record)
+    }
+
+
+def marks(names: set[str], details: set[str]) -> Iterator[str]:
+    """A name and a contact detail together. Neither alone marks one person: a spouse can share an email."""
+    return (f"{name}\x1e{detail}" for name, detail in itertools.product(names or {""}, details))
+
+
+class ErasedPeople:
+    def __init__(self, store: Store, source: Source) -> None:
+        self._hashes, self._source, self._erased = store.hashes, source, store.hashes.all(ERASED)
+
+    def keeps_out(self, row_id: str, cells: Cells) -> bool:
+        """Whether a row is an erased person's. If it also opts out, that much is kept, as a hash."""
+        if not self._erased:
+            return False
+        source = self._source
+        record = Record(0, source.name, row_id, source.values(cells), region=source.region)
+        by_content = marks(names_of(source.kind, record), details_of(source.kind, record))
+        if not self._knows(itertools.chain([id_mark(source.name, row_id or made_up_key(cells))], by_content)):
+            return False
+        for consent in source.refusals(cells):
+            self._hashes.add(consent, addresses(COVERS[consent], [record]))
+        return True
+
+    def may_be_in(self, cells: Cells) -> bool:
+        """For a malformed row, in which any cell may be any field."""
+        if not self._erased:
+            return False
+        kind, cells = self._source.kind, [cell.strip() for cell in cells[:_MOST_WORDS]]
+        words = fold(" ".join(cells)).split()[:_MOST_WORDS]
+        names = {" ".join(sorted(two)) for two in itertools.combinations(words, 2)} | set(map(clean_company, cells))
+        as_records = (
+            Record(0, "", "", dict.fromkeys(("email", "phone"), cell), region=self._source.region) for cell in cells
+        )
+        details = {detail for record in as_records for detail in details_of(kind, record)}
+        return self._knows(
+            itertools.chain((id_mark(self._source.name, cell) for cell in cells[:1]), marks(names, details))
+        )
+
+    def _knows(self, candidates: Iterator[str]) -> bool:
+        return any(self._hashes.of(each) in self._erased for each in candidates)

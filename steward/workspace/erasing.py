@@ -1,0 +1,146 @@
+"""Erasing a person for good."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from steward.errors import StewardError
+from steward.fields.flags import says_opted_out
+from steward.records import Record, entity_id
+from steward.rules import Rules
+from steward.store.erasure import ERASED, StrayRow
+from steward.store.hashes import ERASED as ERASED_PERSON
+from steward.store.outputs import PastExport
+from steward.wording import counted
+from steward.workspace.deciding import Deciding, Seen
+from steward.workspace.erased import details_of, id_mark, marks, names_of
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.indexing import index_again
+from steward.workspace.opt_outs import COVERS, addresses
+from steward.workspace.session import Ref
+from steward.workspace.traces import Traces
+
+
+@dataclass
+class Erasure:
+    """What erasing an entity removes, and what it cannot."""
+
+    entity_id: str
+    label: str
+    records: list[str]
+    possible_duplicates: list[str]
+    """Records in an open question with it. They stay, unless they are merged with it first."""
+    past_exports: list[PastExport]
+    """Files that held it. They are outside the workspace, so they must be dealt with by hand."""
+    file_is_clean: bool = True
+    """False if another program was reading the workspace, so that its free pages are cleared at the next open."""
+
+
+@dataclass
+class Holdings:
+    entity: GoldenEntity
+    versions: list[Record]
+    """Of every member, and one more for the values that people typed."""
+    traces: Traces
+    records: set[int]
+    """The members, and the person's records that only an undone import had."""
+    strays: list[StrayRow]
+
+
+class Erasing(Deciding):
+    def plan_erasure(self, ref: Ref) -> Erasure:
+        """Changes nothing. Show this to a person before calling `erase`."""
+        with self._store.connection.reading():
+            return self._described(self._holdings(ref))
+
+    def erase(self, ref: Ref, seen: Seen = None) -> Erasure:
+        """This cannot be undone. Only keyed hashes remain, which keep the opt-out and keep old files out."""
+        store = self._store
+        if store.connection.in_transaction:
+            raise StewardError("An erasure cannot be combined with other changes.")
+        with self._action("erase") as action:
+            self._check_unchanged(seen)
+            held = self._holdings(ref)
+            erasure, traces = self._described(held), held.traces
+            self._keep_hashes(held)
+            store.eraser.blank_actions([each.id for each in store.log.actions_on(held.records)])
+            with self._removing(held.entity.entity.members):
+                store.eraser.delete_records(held.records)
+            store.eraser.delete_strays(held.strays)
+            index_again(store, {row.record for row in held.strays})
+            store.eraser.rewrite_text(lambda text: traces.replaced(text, ERASED))
+            self._forget_values(action, traces)
+            store.eraser.set_scrub_due(True)
+            self._done(
+                action, f"Erased {entity_id(held.entity.entity.id)} ({counted(len(erasure.records), 'record')})."
+            )
+        erasure.file_is_clean = self._finish_erasing()
+        return erasure
+
+    def _holdings(self, ref: Ref) -> Holdings:
+        (entity,) = self._golden(self._entities([ref]))
+        replaced_in = {state.id: state.replaced_in for state in self._store.facts.states(entity.entity.members)}
+        # What a record said before its id changed hands was about someone else.
+        versions = [
+            each for record in entity.records for each in record.versions if each.imported_in >= replaced_in[record.id]
+        ]
+        versions.append(replace(entity.records[0], values={name: each.value for name, each in entity.golden.items()}))
+        traces = Traces(self.kind, versions)
+        withdrawn = [record for record, cells in self._store.eraser.withdrawn_rows() if traces.are_in(cells)]
+        records = {*entity.entity.members, *withdrawn}
+        strays = [row for row in self._store.eraser.stray_rows(records) if traces.are_in(row.cells)]
+        return Holdings(entity, versions, traces, records, strays)
+
+    def _described(self, held: Holdings) -> Erasure:
+        entity = held.entity
+        in_question = self._store.derived.entities_in([entity.entity.item or 0])
+        others = self._store.facts.records(
+            [each for other in in_question for each in other.members if each not in held.records]
+        )
+        return Erasure(
+            entity.id,
+            entity.label,
+            [record.ref for record in entity.records],
+            [record.ref for record in others.values()],
+            self._store.outputs.exports_holding(held.records),
+        )
+
+    def _keep_hashes(self, held: Holdings) -> None:
+        hashes, golden = self._store.hashes, held.entity.golden
+        names = {name for each in held.versions for name in names_of(self.kind, each)}
+        hashes.add(ERASED_PERSON, marks(names, held.traces.details))
+        # A row without a name is known again by its details alone.
+        nameless = [each for each in held.versions if not names_of(self.kind, each)]
+        hashes.add(ERASED_PERSON, marks(set(), {detail for each in nameless for detail in details_of(self.kind, each)}))
+        hashes.add(ERASED_PERSON, (id_mark(record.source, record.source_id) for record in held.entity.records))
+        for consent, field in COVERS.items():
+            if consent in golden and says_opted_out(golden[consent].value):
+                every = [each for record in held.entity.records for each in record.versions]
+                hashes.add(consent, addresses(field, every, held.entity.locks))
+
+    def _forget_values(self, action: int, traces: Traces) -> None:
+        """Take out of the model and the rules whatever values no remaining record has."""
+        from steward.matching.forgetting import forget_values, values_held
+
+        records = list(self._store.facts.records().values())
+        model, run = self._model(), self._store.matches.last_run()
+        held = values_held(records, self.kind, self._own_types(), self._matched_rules().matching)
+        if model and run:
+            self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, held).to_json())
+        remaining = set[str]().union(*held.values())
+
+        def without_them(toml: str) -> str:
+            rules = Rules.from_toml(toml)
+            lists = {
+                name: {
+                    field: _unless_theirs(values, traces, remaining)
+                    for field, values in getattr(rules.matching, name).items()
+                }
+                for name in ("ignored_values", "trusted_values")
+            }
+            return rules.with_matching(**lists).to_toml()
+
+        self._store.eraser.rewrite_rules(without_them)
+
+
+def _unless_theirs(values: Sequence[str], traces: Traces, remaining: set[str]) -> list[str]:
+    return [value for value in values if value in remaining or traces.replaced(value, "") == value]

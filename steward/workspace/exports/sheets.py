@@ -1,0 +1,36 @@
+"""Sheets for people to answer in a spreadsheet."""
+
+from collections.abc import Sequence
+
+from steward.entities import Entity
+from steward.records import entity_id
+from steward.workspace.exports.table import ExportTable, Request
+
+
+def review_sheet(request: Request) -> ExportTable:
+    derived = request.workspace._store.derived
+    queue = derived.queue([], "useful")[: request.options.limit]
+    items = derived.items(queue)
+    return _sheet(
+        request, [(f"{items[key].probability:.2f}", items[key].reason, derived.entities_in([key])) for key in queue]
+    )
+
+
+def spot_check_sheet(request: Request) -> ExportTable:
+    sampled = request.workspace.spot_check().open[: request.options.limit]
+    return _sheet(request, [("", "spot check", request.workspace._store.derived.entities_of(each)) for each in sampled])
+
+
+def _sheet(request: Request, items: Sequence[tuple[str, str, list[Entity]]]) -> ExportTable:
+    names = list(request.workspace.fields())
+    request.held.update(record for *_, entities in items for entity in entities for record in entity.members)
+    records = request.workspace._store.facts.records(request.held)
+    rows = (
+        [str(number), records[record].ref, "", entity_id(entity.id), probability, reason]
+        + [records[record].values.get(name, "") for name in names]
+        for number, (probability, reason, entities) in enumerate(items, 1)
+        for entity in entities
+        for record in entity.members
+    )
+    headers = ["item", "record", "answer", "entity_id", "probability", "reason", *names]
+    return ExportTable(headers, rows, request.report, len(records))

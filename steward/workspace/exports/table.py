@@ -1,0 +1,75 @@
+"""What every export is given, and what it gives back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from steward.wording import counted
+
+if TYPE_CHECKING:
+    from steward.workspace.exporting import Exporting
+
+Pending = Literal["hold", "apart"]
+
+
+@dataclass(frozen=True)
+class Options:
+    pending: Pending = "hold"
+    """Whether entities in review are held back, or exported unmerged."""
+    approved: bool = False
+    policy: str | None = None
+    snapshot: str | None = None
+    """Export this snapshot instead of today's golden records."""
+    since: str | None = None
+    """The snapshot to compare with."""
+    about: str | int | None = None
+    """A `Ref`."""
+    limit: int | None = None
+    """At most this many rows or, of a sheet, items."""
+    today: date | None = None
+
+
+@dataclass
+class ExportReport:
+    what: str
+    title: str
+    path: str = ""
+    rows: int = 0
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many entities are not in a golden export, by reason."""
+    suppressed: int = 0
+    unmatched: int = 0
+
+    @property
+    def summary(self) -> str:
+        sentences = [f"{self.title}: {counted(self.rows, 'row')}{f' in {Path(self.path).name}' if self.path else ''}."]
+        if self.left_out:
+            sentences.append("Left out: " + ", ".join(f"{count:,} {why}" for why, count in self.left_out.items()) + ".")
+        if self.suppressed:
+            sentences.append(f"{self.suppressed:,} opted out, and marked so in the “suppressed” column.")
+        if self.unmatched:
+            sentences.append(f"{self.unmatched:,} not matched yet, and so possibly duplicates.")
+        return " ".join(sentences)
+
+
+@dataclass
+class Request:
+    workspace: "Exporting"
+    options: Options
+    report: ExportReport
+    held: set[int] = field(default_factory=set)
+    """Each export adds the records whose data it writes, so that an erasure can name the file."""
+
+
+@dataclass
+class ExportTable:
+    headers: list[str]
+    rows: Iterable[Sequence[str]]
+    report: ExportReport
+    expected_rows: int
+
+    @classmethod
+    def of(cls, request: Request, headers: list[str], rows: Sequence[Sequence[str]]) -> "ExportTable":
+        return cls(headers, rows[: request.options.limit], request.report, len(rows))

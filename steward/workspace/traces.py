@@ -1,0 +1,56 @@
+"""Finding a person in text that is not one of their records."""
+
+import re
+from collections.abc import Sequence
+
+from steward.fields.email import addresses_in
+from steward.fields.phone import numbers_in
+from steward.fields.text import fold
+from steward.kinds import Kind
+from steward.records import Record
+from steward.workspace.erased import details_of, names_of
+
+_SHORTEST_NAME = 3
+
+
+class Traces:
+    def __init__(self, kind: Kind, versions: Sequence[Record]) -> None:
+        self.details = {detail for each in versions for detail in details_of(kind, each)}
+        self._names = [set(name.split()) for each in versions for name in names_of(kind, each)]
+        self._ids = {each.source_id for each in versions}
+        self._written = {
+            written
+            for each in versions
+            for written in (
+                *addresses_in(each.values.get("email", "")),
+                *numbers_in(each.values.get("phone", "")),
+                *(
+                    each.values[name]
+                    for name in ("linkedin_url", "address", "national_id")
+                    if details_of(kind, _only(each, name))
+                ),
+            )
+        }
+        name_fields = ("full_name", "last_name") if "first_name" in kind.fields else ("company",)
+        names = {
+            text for each in versions for text in (each.label, *(each.values.get(name, "") for name in name_fields))
+        }
+        needles = sorted({*self._written, *self.details, *names}, key=len, reverse=True)
+        spelled = (
+            r"[\W_]*".join(re.findall(r"[^\W_]+", each)) for each in needles if len(fold(each)) >= _SHORTEST_NAME
+        )
+        self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(spelled) or '(?!)'})(?![^\W_])", re.IGNORECASE)
+
+    def replaced(self, text: str, by: str) -> str:
+        return self._pattern.sub(by, text)
+
+    def are_in(self, cells: Sequence[str]) -> bool:
+        """Whether a row has their name with an id or a contact detail of theirs; with no name to go by, the detail."""
+        text = f" {fold(' '.join(cells))} "
+        has_detail = any(f" {fold(each)} " in text for each in self._written | self.details)
+        has_name = not self._names or any(name <= set(text.split()) for name in self._names)
+        return has_name and (has_detail or not self._ids.isdisjoint(cell.strip() for cell in cells))
+
+
+def _only(record: Record, field: str) -> Record:
+    return Record(record.id, record.source, record.source_id, {field: record.values.get(field, "")})

@@ -1,0 +1,90 @@
+import pytest
+
+from steward.workspace import Workspace
+
+HEADER = "id,first_name,last_name,email,phone,title,unsubscribed"
+IDA = "K71,Idalia,Renwick,home@postbox.example,202-555-0143,Falconer,yes"
+SPOUSE = "K72,Olaf,Brandt,home@postbox.example,,Chef,"
+UNA = "K73,Una,Bell,una@fen.example,,,"
+TRACES = [
+    b"idalia",
+    b"renwick",
+    b"555-0143",
+    b"5550143",
+    b"falconer",
+    b"astronomer",
+    b"k71",
+    b"tarn.example",
+    b"her cousin",
+]
+
+
+@pytest.fixture
+def desk(desk):
+    """Idalia is in every place that a workspace has."""
+    desk.load("\n".join([HEADER, IDA.replace("Falconer", "Astronomer"), SPOUSE, UNA, IDA + ",stray,cells"]))
+    desk.load("\n".join([HEADER, IDA, SPOUSE, UNA]))
+    desk.load("name,phone,email\nIdalia Renwick,+12025550143,i.renwick@tarn.example", "event")
+    desk.load("name,email\nIdalia Renwick,i.renwick@tarn.example", "mistake")
+    desk.ws.undo()
+    desk.ws.merge(["crm:K71", "crm:K73"], note="Her cousin thinks so")
+    desk.ws.edit("crm:K73", "last_name", "Renwick")
+    desk.ws.undo()
+    desk.ws.undo()
+    desk.ws.edit("crm:K71", "title", "Master Falconer")
+    desk.ws.edit("crm:K72", "title", "Cook", note="Idalia Renwick told us")
+    desk.ws.set_ignored("email", "i.renwick@tarn.example", True)
+    desk.ws.match()
+    desk.ws.take_snapshot("Before")
+    desk.ws.export("golden", desk.folder / "sent.csv", pending="apart")
+    desk.ws.export("set-aside", desk.folder / "unrelated.csv")
+    return desk
+
+
+def stored_bytes(desk):
+    return b"".join(path.read_bytes() for path in desk.folder.glob("test.steward*")).lower()
+
+
+def test_nothing_of_the_person_is_left_in_the_file_or_its_journal(desk):
+    assert all(trace in stored_bytes(desk) for trace in TRACES)
+    with Workspace.open(desk.ws.path):  # as the window's reader is
+        erasure = desk.ws.erase("crm:K71")
+        assert [trace for trace in TRACES if trace in stored_bytes(desk)] == []
+    assert erasure.file_is_clean and len(erasure.records) == 2
+    assert [each.path for each in erasure.past_exports] == [str(desk.folder / "sent.csv")]
+    assert [row["first_name"] for row in desk.export("golden", snapshot="Before", pending="apart")] == ["Olaf", "Una"]
+    assert desk.golden("crm:K72")["title"] == "Cook" and desk.ws.check() == []
+
+
+def test_an_old_file_cannot_bring_them_back_but_their_spouse_is_unaffected(desk):
+    desk.ws.erase("crm:K71")
+    report = desk.load("\n".join([HEADER, "K71,Someone,Else,,,,", SPOUSE, UNA, IDA + ",stray,cells"]))
+    assert (report.read, report.unchanged, report.erased, report.set_aside) == (4, 2, 2, 0)
+    report = desk.load(
+        'name,email\n"RENWICK, Idalia M.",Home@postbox.example\nOlaf Brandt,home@postbox.example\nIdalia Renwick,',
+        "new",
+    )
+    assert (report.new, report.erased) == (2, 1)
+
+
+def test_their_opt_out_still_holds(desk):
+    desk.ws.erase("crm:K71")
+    desk.load("id,name,email\n1,I. R.,i.renwick@tarn.example", "new")
+    assert {row["first_name"] for row in desk.export("golden", pending="apart") if not row["suppressed"]} == {"Una"}
+
+
+def test_everything_held_can_be_written_out(desk):
+    rows = desk.export("everything", about="crm:K71")
+    sections = {
+        "golden record",
+        "record",
+        "earlier version",
+        "lock",
+        "decision",
+        "row not in use",
+        "snapshot",
+        "export",
+    }
+    assert {row["section"] for row in rows} == sections
+    values = {row["value"] for row in rows}
+    assert "Astronomer" in values and values.isdisjoint({"Olaf", "Una"})
