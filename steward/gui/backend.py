@@ -1,6 +1,6 @@
 """The window's one route to the workspace: quick reads here, writes on one thread and long reads on another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +10,9 @@ from steward.errors import CancelledError, StewardError
 from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
 from steward.progress import Progress
+from steward.records import entity_id
 from steward.workspace import Outcome, Workspace, without_option_hints
+from steward.workspace.goldens import GoldenEntity
 
 T = TypeVar("T")
 Refused = Callable[[StewardError], bool]
@@ -72,6 +74,11 @@ class Backend(QObject):
         self._writer.stop()
         self._reader.stop()
 
+    def entities_left(self, records: Iterable[int]) -> list[GoldenEntity]:
+        """The entities of records shown earlier, less any that an erasure or an undone import has taken away."""
+        workspace = self.workspace
+        return workspace.entities([each for each in records if workspace.find_entities(entity_id(each))])
+
     def decide(
         self,
         work: Callable[[Workspace], Outcome],
@@ -97,17 +104,16 @@ class Backend(QObject):
         path = self.workspace.path
         self.write_files(title, lambda progress: work(self._writer.workspace(path), progress), done, refused)
 
+    def write_to_the_end(self, title: str, work: Callable[[Workspace], T], done: Callable[[T], object]) -> None:
+        """Long work that cannot be cancelled."""
+        path = self.workspace.path
+        self._start_writing(Job(lambda _: work(self._writer.workspace(path)), done, title, can_cancel=False))
+
     def write_files(
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
     ) -> None:
-        """A write that opens or creates its own workspace.
-
-        Writes never queue up, since a second one was asked for without sight of what the first does.
-        """
-        if self.writing is None:
-            self.writing = Job(work, done, title, refused)
-            self._writer.submit(self.writing)
-            self.busy_changed.emit()
+        """A write that opens or creates its own workspace."""
+        self._start_writing(Job(work, done, title, refused))
 
     def read(
         self, title: str, work: Callable[[Workspace], T], done: Callable[[T], object], refused: Refused | None = None
@@ -133,7 +139,8 @@ class Backend(QObject):
 
     def cancel(self) -> None:
         if self.writing and self.writing.title:
-            self.writing.cancelled.set()
+            if self.writing.can_cancel:
+                self.writing.cancelled.set()
             self.busy_changed.emit()
         elif job := self.reading:
             self.stop_reading()
@@ -143,6 +150,13 @@ class Backend(QObject):
         if self.writing is None and self._workspace and self._workspace.revision() != self._revision:
             self.said.emit("Another window or command changed this workspace. What you see is up to date.", 0)
             self._announce_change()
+
+    def _start_writing(self, job: Job) -> None:
+        """Writes never queue up, since a second one was asked for without sight of what the first does."""
+        if self.writing is None:
+            self.writing = job
+            self._writer.submit(job)
+            self.busy_changed.emit()
 
     def _announce_change(self) -> None:
         if self._workspace and (revision := self._workspace.revision()) != self._revision:

@@ -24,6 +24,8 @@ class Routes(QObject):
     entity_list = Signal(str, list)
     """A title, and the entity ids to list under it."""
     export = Signal()
+    erased = Signal(object)
+    """An `Erasure` that has been carried out."""
     undo = Signal(int)
     redo = Signal(int)
 

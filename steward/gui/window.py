@@ -13,6 +13,7 @@ from steward.gui.backend import Backend
 from steward.gui.held_keys import HeldKeys
 from steward.gui.menus import Menus
 from steward.gui.preferences import Preferences
+from steward.gui.records.erasure import tell_what_remains
 from steward.gui.sources.import_page import ImportPage
 from steward.gui.status_bar import StatusBar
 from steward.gui.theme import apply_theme
@@ -24,6 +25,7 @@ from steward.gui.widgets.text import one_line, workspace_name
 from steward.gui.workbench import Workbench
 from steward.shipped import resource_path
 from steward.workspace import ImportReport, MatchReport, runs
+from steward.workspace.erasing import Erasure
 
 USUAL_SIZE = QSize(1366, 768)
 _ROOM_FOR_THE_FRAME = QSize(20, 60)
@@ -147,15 +149,30 @@ class MainWindow(QMainWindow):
         except StewardError as error:
             self.show_failure(str(error))
             return
-        self._drop_bench()
         self.preferences.add_recent(path)
+        bench = self._new_bench()
+        bench.current = bench.review if self.backend.workspace.items_left() else bench.sources
+        self._show_page()
+
+    def _new_bench(self) -> Workbench:
+        self._drop_bench()
         self.bench = bench = Workbench(self.backend)
         bench.routes.import_files.connect(self.choose_files)
+        bench.routes.erased.connect(self._forget)
         bench.screen_changed.connect(self.menus.follow_state)
         self._pages.addWidget(bench)
         self.status.say("")
-        bench.current = bench.review if self.backend.workspace.items_left() else bench.sources
+        return bench
+
+    def _forget(self, erasure: Erasure) -> None:
+        """Every screen is made anew, since any of them may hold the person: in a search, a note or a preview."""
+        before, bench = self.bench, self._new_bench()
+        if before:
+            bench.rules.take_over(before.rules)
+        bench.current = bench.records
         self._show_page()
+        self.status.say(f"Erased {erasure.entity_id} for good.")
+        tell_what_remains(self, erasure)
 
     def _close(self) -> None:
         self._drop_bench()

@@ -1,13 +1,15 @@
 """An open workspace: the sidebar, the screens, and the ways between them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
+from steward.decisions import Action
 from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
+from steward.gui.follow_up.screen import FollowUpScreen
 from steward.gui.history.screen import HistoryScreen
 from steward.gui.records.screen import RecordsScreen
 from steward.gui.review.screen import ReviewScreen
@@ -16,13 +18,13 @@ from steward.gui.screen import Routes, Screen
 from steward.gui.sidebar import Sidebar
 from steward.gui.sources.screen import SourcesScreen
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.dialogs import ask_for_text
+from steward.gui.widgets.dialogs import Dialog, ask_for_text
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
-from steward.gui.widgets.text import ElidedLabel, workspace_name
-from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError
+from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
+from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
 
-SCREENS = (SourcesScreen, ReviewScreen, RecordsScreen, RulesScreen, ExportScreen, HistoryScreen)
+SCREENS = (SourcesScreen, ReviewScreen, RecordsScreen, RulesScreen, ExportScreen, HistoryScreen, FollowUpScreen)
 
 
 class Workbench(Page):
@@ -34,7 +36,8 @@ class Workbench(Page):
         self.sources, self.review = SourcesScreen(backend, self.routes), ReviewScreen(backend, self.routes)
         self.records, self.rules = RecordsScreen(backend, self.routes), RulesScreen(backend, self.routes)
         self.export, self.history = ExportScreen(backend, self.routes), HistoryScreen(backend, self.routes)
-        screens = (self.sources, self.review, self.records, self.rules, self.export, self.history)
+        self.follow_up = FollowUpScreen(backend, self.routes)
+        screens = (self.sources, self.review, self.records, self.rules, self.export, self.history, self.follow_up)
         self.screens: dict[str, Screen] = {screen.title: screen for screen in screens}
         self.current: Screen = self.sources
         self._stack = QStackedWidget()
@@ -92,12 +95,38 @@ class Workbench(Page):
             ask_for_text(self, "Lift an opt-out?", message, "Reason", "Undo", lambda why: self.undo(action, why))
             return True
 
+        if (target := self._action(action)).type == "import":
+            self._ask_to_undo_import(target)
+            return
         self._backend.write(
             "", lambda workspace, _: workspace.undo(action, reason), lambda done: self._return_to(action, done), ask_why
         )
 
     def redo(self, action: int) -> None:
+        if self._action(action).type == "import":
+            self._switch_import("Redoing the import", action, Workspace.redo)
+            return
         self._backend.write("", lambda workspace, _: workspace.redo(action), lambda done: self._return_to(action, done))
+
+    def _action(self, number: int) -> Action:
+        workspace = self._backend.workspace
+        return workspace.history(1, workspace.revision() - number)[0]
+
+    def _ask_to_undo_import(self, target: Action) -> None:
+        dialog = Dialog(self, "Undo this import?", "Undo the import")
+        effect = (
+            "The records that it added leave the workspace, and those that it changed go back to what they were. "
+            "Any opt-outs that it brought still hold. You can redo it until its source is imported again."
+        )
+        dialog.lay_out(Label(shortened(target.summary, 600), wrap=True), advice(effect), width=540)
+        dialog.ask_warily(lambda: self._switch_import("Undoing the import", target.id, Workspace.undo))
+
+    def _switch_import(self, title: str, action: int, switch: Callable[[Workspace, int], Outcome]) -> None:
+        def done(outcome: Outcome) -> None:
+            self.sources.report.show_advice()
+            self._backend.said.emit(outcome.message, action)
+
+        self._backend.write_to_the_end(title, lambda workspace: switch(workspace, action), done)
 
     def _return_to(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""

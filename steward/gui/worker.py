@@ -24,6 +24,7 @@ class Job:
     """What the progress display calls it. A quick job has none."""
     refused: Callable[[StewardError], bool] | None = None
     """Gets the first look at a refusal, and returns whether it dealt with it."""
+    can_cancel: bool = True
     cancelled: Event = field(default_factory=Event)
     result: Any = None
     error: StewardError | None = None

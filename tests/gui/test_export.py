@@ -8,7 +8,7 @@ def test_the_options_change_the_preview_and_the_file(reviewer: User) -> None:
     reviewer.find("reyle")
     reviewer.press("A", "Ctrl+5")
     assert "5 rows to export, 7 held back" in reviewer.sees()
-    reviewer.choose(reviewer.bench.export.pending, "apart")
+    reviewer.choose(reviewer.bench.export.options.pending, "apart")
     assert len(reviewer.export()) == 12
     reviewer.click("Only those that a person approved")
     assert "Held back: 4 people not approved by a person." in reviewer.sees()

@@ -36,10 +36,10 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
         reviewer.find(surname)
         reviewer.press("A")
     reviewer.press("Ctrl+6", "Down")
-    reviewer.click("Undo this decision")
+    reviewer.click("Undo this action")
     assert not reviewer.are_together("crm:1", "fair:1")
     assert reviewer.are_together("crm:4", "fair:5")
-    reviewer.click("Redo this decision")
+    reviewer.click("Redo this action")
     reviewer.click("Show its records")
     assert reviewer.desk.title.text() == "Walter Brisco"
     assert len(reviewer.desk.view.entities) == 1

@@ -33,7 +33,7 @@ merge_at = 0.995
 def test_a_preset_and_a_step_of_ones_own_are_applied(reviewer: User) -> None:
     reviewer.press("Ctrl+4")
     cascade = reviewer.bench.rules.cascade
-    assert not reviewer.button("Apply and match").isEnabled()
+    assert not reviewer.button("Apply").isEnabled()
     reviewer.choose(cascade.preset, "email")
     cascade.add["conditions"].trigger()
     term = cascade.form.terms[0]

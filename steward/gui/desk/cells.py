@@ -8,6 +8,7 @@ from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow, standardised
+from steward.workspace.shown import Dispute
 
 _IDENTIFYING = ("first_name", "last_name", "email", "company")
 _TELLING_IF_SHARED = ("phone", "address")
@@ -37,6 +38,7 @@ class Head:
     detail: str
     tip: str
     starts_group: bool
+    is_master: bool = False
 
 
 def group_name(number: int) -> str:
@@ -54,14 +56,21 @@ def record_number(view: ClusterView, record: int) -> int:
     return [each.id for each in view.records].index(record) + 1
 
 
+def disputes_in(view: ClusterView) -> list[Dispute]:
+    """Entity by entity, since a record that is not merged yet disputes nothing."""
+    return [dispute for entity in view.entities for dispute in entity.disputes]
+
+
 def heads(view: ClusterView) -> list[Head]:
     groups, found = groups_of(view), []
     for position, (record, group) in enumerate(zip(view.records, groups, strict=True)):
         name = f"Group {group_name(group)}" if len(view.entities) > 1 else ""
         details = [name, "retired" if record.retired else "", day(record.as_of) or "no date"]
         tip = f"Record {record.ref}\nEntity {view.entities[group].id}"
+        is_master = len(view.records) > 1 and record.id == view.master.id
+        tip += "\nThe master: the best record by the rules." if is_master else ""
         starts_group = position > 0 and groups[position - 1] != group
-        found.append(Head(record.source, " · ".join(filter(None, details)), tip, starts_group))
+        found.append(Head(record.source, " · ".join(filter(None, details)), tip, starts_group, is_master))
     return found
 
 
@@ -102,7 +111,8 @@ def record_cells(row: FieldRow, records: list[Record]) -> list[Cell]:
     return cells
 
 
-def golden_cell(row: FieldRow, records: list[Record], author: str) -> Cell:
+def golden_cell(row: FieldRow, view: ClusterView, author: str) -> Cell:
+    records = view.records
     golden, position = row.golden, _surviving(row, records)
     if golden is None:
         return Cell("—", faint_from=0)
@@ -112,11 +122,13 @@ def golden_cell(row: FieldRow, records: list[Record], author: str) -> Cell:
     if lock := golden.lock:
         aside = f"locked by {'you' if lock.author == author else shortened(lock.author, 12)}"
         origin = f"Locked by {lock.author} on {moment(lock.at)}. {lock.note}".strip()
+        if any(each.lock == lock for each in disputes_in(view)):
+            aside = f"⚠ disputed · {aside}"
     elif position is None:
         aside = origin = golden.rule
     else:
-        aside = golden.rule if golden.rule == "all agree" or len(records) == 1 else f"{golden.rule} · {position + 1}"
-        origin = f"From record {position + 1} ({records[position].ref}): {golden.rule}."
+        aside = golden.rule if len(records) == 1 else f"{golden.rule} · {position + 1}"
+        origin = f"From record {position + 1} ({records[position].ref}) of {day(golden.date)}: {golden.rule}."
     tip = "\n".join(filter(None, [golden.value, row.others and f"Also kept: {row.others}", origin]))
     if not text:
         return Cell("cleared", tip, faint_from=0, aside=aside)

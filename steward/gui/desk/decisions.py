@@ -1,7 +1,7 @@
 """Saving a decision about the records that a person was looking at."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +11,7 @@ from steward.gui.desk.clash_dialog import ClashDialog
 from steward.gui.desk.edit_dialog import Edit, EditDialog
 from steward.gui.desk.split_dialog import SplitDialog
 from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace, without_option_hints
+from steward.workspace.shown import Dispute
 
 Keep = dict[str, str]
 
@@ -72,6 +73,15 @@ class Decision:
             return True
 
         self.backend.decide(work, lambda _: self.saved(False), ask_again)
+
+    def keep_lock(self, dispute: Dispute) -> None:
+        """Setting it again shows that the newer value has been seen. Its note stays unless there is a new one."""
+        lock = dispute.lock
+        replace(self, note=self.note or lock.note).edit(Edit(lock.field, lock.record, lock.value))
+
+    def take_new_value(self, dispute: Dispute) -> None:
+        """It is locked in turn, since merely unlocking could let a third value win."""
+        self.edit(Edit(dispute.lock.field, dispute.record.id, dispute.value))
 
     def _refs(self) -> list[int]:
         return [each.entity.id for each in self.view.entities]

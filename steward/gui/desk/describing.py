@@ -1,13 +1,11 @@
 """A cluster in a steward's words."""
 
 from steward.entities import Status
-from steward.gui.desk.cells import group_name, groups_of, values_of
-from steward.gui.widgets.text import day
+from steward.gui.desk.cells import group_name, groups_of, record_number
 from steward.kinds import Kind
 from steward.wording import counted, joined, percent
 from steward.workspace import ClusterView
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.reviewing import standardised
 
 STATUSES = {
     Status.REVIEW: "in review",
@@ -16,7 +14,6 @@ STATUSES = {
     Status.SINGLE: "no duplicate found",
     Status.UNMATCHED: "not matched yet",
 }
-_MOST_LISTED = 5
 
 
 def status_of(entity: GoldenEntity) -> str:
@@ -56,6 +53,8 @@ def situation(view: ClusterView, kind: Kind) -> str:
     else:
         sources = counted(len({record.source for record in view.records}), "source")
         sentences.append(f"One {kind.name}, made of {counted(len(view.records), 'record')} from {sources}.")
+        if len(view.records) > 1:
+            sentences.append(f"Record {record_number(view, view.master.id)} is the master.")
     if view.item:
         reason = view.item.reason
         sentences.insert(0, f"Why you are asked: {reason}{'' if reason.endswith('?') else '.'}")
@@ -74,20 +73,6 @@ def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
 def standing(view: ClusterView) -> list[str]:
     """Each entity's id and status, where there are several."""
     return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
-
-
-def timeline(view: ClusterView, kind: Kind) -> list[tuple[str, str]]:
-    """The month in which each job, or each name and address of a business, was first seen."""
-    fields = [
-        kind.fields[name] for name in (("title", "company") if "title" in kind.fields else ("company", "address"))
-    ]
-    first_seen: dict[tuple[frozenset[str], ...], tuple[str, str]] = {}
-    for record in sorted(view.records + view.earlier_versions, key=lambda record: record.as_of):
-        said = ", ".join(value for field in fields for value in values_of(field, record))
-        if record.as_of and said:
-            keys = tuple(standardised(field, record.values.get(field.name, ""), record) for field in fields)
-            first_seen.setdefault(keys, (day(record.as_of).partition(" ")[2], said))
-    return list(first_seen.values())[-_MOST_LISTED:]
 
 
 def warnings(view: ClusterView) -> list[str]:

@@ -14,15 +14,18 @@ from steward.gui.desk.breakdown import Breakdown
 from steward.gui.desk.cells import groups_of, record_number, values_of
 from steward.gui.desk.decisions import Decision
 from steward.gui.desk.describing import headline, situation
+from steward.gui.desk.dispute_bar import DisputeBar
 from steward.gui.desk.edit_dialog import Edit
 from steward.gui.desk.grid import Grid
+from steward.gui.desk.origins import show_origins
 from steward.gui.desk.side_notes import SideNotes
 from steward.gui.desk.sight import Sight
 from steward.gui.widgets.controls import KeyButton, TextBox, action, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
-from steward.gui.widgets.text import ElidedLabel
+from steward.gui.widgets.text import ElidedLabel, shortened
 from steward.gui.worker import as_refusal
 from steward.workspace import ClusterView, Workspace
+from steward.workspace.shown import Dispute
 
 
 class Purpose(Enum):
@@ -62,7 +65,7 @@ class Desk(QWidget):
     def is_ready(self) -> bool:
         return self.view is not None and self._sight.has_seen and self._backend.writing is None
 
-    def show_view(self, view: ClusterView, purpose: Purpose) -> None:
+    def show_view(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
         workspace, before = self._backend.workspace, self.view
         is_same = before is not None and (before.seen, before.records) == (view.seen, view.records)
         if not is_same:
@@ -76,8 +79,12 @@ class Desk(QWidget):
         self.situation.setText(situation(view, workspace.kind))
         verb = self._name_actions(view)
         golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
-        self.grid.show_view(view, golden_is, workspace.author)
-        self.side_notes.show_view(view, workspace, verb, with_standing=purpose == Purpose.RECORDS)
+        self.grid.show_view(view, f"under {shortened(policy, 18)}" if policy else golden_is, workspace.author)
+        shown_before = self.dispute.shown
+        self.dispute.show_view(view)
+        if self.dispute.shown not in (None, shown_before):
+            self._sight.reset()
+        self.side_notes.show_view(view, workspace, verb, purpose == Purpose.RECORDS, policy)
         # Only now, so that records which failed to appear cannot be decided.
         self.view = view
         self._enable_actions(view)
@@ -105,6 +112,9 @@ class Desk(QWidget):
         self.edit = self._deciding("Edit", "E", self._edit_at_cursor)
         self.pick = self._deciding("Pick this value", "P", self._pick_at_cursor)
         self.unlock = self._deciding("Unlock this field", "U", self._unlock_at_cursor)
+        self.keep_lock = self._on_dispute("Keep the lock", "Y", Decision.keep_lock)
+        self.take_new = self._on_dispute("Take the new value", "C", Decision.take_new_value)
+        self.origins = action(self, "Where each value came from", self._show_origins, "O")
         self.add_note = action(self, "Add note", self._start_note, "T")
         action(self, "Show or hide the other fields", self.grid.toggle_fold, "F")
         action(self, "Go to the values", self.grid.records.setFocus, "V")
@@ -121,17 +131,24 @@ class Desk(QWidget):
 
         return action(self, text, decide, key)
 
+    def _on_dispute(self, text: str, key: str, make: Callable[[Decision, Dispute], object]) -> QAction:
+        return self._deciding(text, key, lambda decision: self.dispute.shown and make(decision, self.dispute.shown))
+
     def _lay_out(self) -> None:
         self.headline.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         self.headline.setContentsMargins(0, 0, 0, 1)
-        head = column(row(self.title, self.headline, STRETCH), self.situation, spacing=2)
+        self.links = row(button("Origins (O)", self.origins.trigger, "link"))
+        head = column(row(self.title, self.headline, STRETCH, self.links), self.situation, spacing=2)
+        self.dispute = DisputeBar(self.keep_lock, self.take_new)
         beside = column(self.breakdown.caution, (self.side_notes, 1))
         evidence = framed(row((self.breakdown, 7), (beside, 3), spacing=10))
         evidence.setMinimumHeight(190)
         self._note_button = KeyButton(self.add_note)
         buttons = [KeyButton(each) for each in (self.reject, self.split, self.edit, self.later)]
         foot = row(KeyButton(self.accept, "primary"), *buttons, STRETCH, (self.note, 100), self._note_button)
-        self.setLayout(column(head, (self.grid, 7), (evidence, 5), foot, spacing=10, margins=PAGE_MARGINS))
+        self.setLayout(
+            column(head, self.dispute, (self.grid, 7), (evidence, 5), foot, spacing=10, margins=PAGE_MARGINS)
+        )
 
     def _name_actions(self, view: ClusterView) -> str:
         """Returns the verb for accepting here."""
@@ -145,6 +162,8 @@ class Desk(QWidget):
     def _enable_actions(self, view: ClusterView) -> None:
         for each in self.actions():
             each.setEnabled(each not in (self.reject, self.split) or len(view.records) > 1)
+        for each in (self.keep_lock, self.take_new):
+            each.setEnabled(self.dispute.shown is not None)
         self._follow_cursor()
 
     def _saved(self, is_settled: bool) -> None:
@@ -155,6 +174,10 @@ class Desk(QWidget):
             self._sight.reset()
             self.grid.records.viewport().update()
             self.settled.emit()
+
+    def _show_origins(self) -> None:
+        if self.view:
+            show_origins(self, self.view)
 
     def _start_note(self) -> None:
         self._show_note(True)

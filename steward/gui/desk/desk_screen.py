@@ -34,9 +34,9 @@ class DeskScreen(Screen):
         pane.setFixedWidth(_PANE_WIDTH)
         self.setLayout(row(pane, (self._pages, 1), spacing=0))
 
-    def show_on_desk(self, view: ClusterView, purpose: Purpose) -> None:
+    def show_on_desk(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
         self._pages.setCurrentWidget(self.desk)
-        self.desk.show_view(view, purpose)
+        self.desk.show_view(view, purpose, policy)
 
     def show_empty(self, heading: str, advice: str, *steps: NextStep) -> None:
         self.desk.clear()

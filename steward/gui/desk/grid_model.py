@@ -31,7 +31,7 @@ class GridModel(QAbstractTableModel):
         self.beginResetModel()
         self.rows = rows
         self.heads = [*heads(view), Head("Golden record", golden_is, "", starts_group=True)]
-        self.cells = [[*record_cells(row, view.records), golden_cell(row, view.records, author)] for row in rows]
+        self.cells = [[*record_cells(row, view.records), golden_cell(row, view, author)] for row in rows]
         self.endResetModel()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
@@ -56,5 +56,5 @@ class GridModel(QAbstractTableModel):
             text = shortened(one_line(tip), _LONGEST_FIELD_NAME)
         else:
             head = self.heads[section]
-            text, tip = f"{head.title}, {head.detail}", head.tip
+            text, tip = f"{head.title}, {head.detail}{', master' * head.is_master}", head.tip
         return tooltip(tip) if role == _Role.ToolTipRole else text

@@ -16,6 +16,7 @@ from steward.gui.widgets.tables import Index
 
 _PAD_X, _PAD_Y = 9, 5
 _ASIDE_SCALE = 0.84
+_MASTER = "★ master"
 
 
 def natural_width(cell: Cell, font: QFont) -> int:
@@ -87,6 +88,15 @@ class RecordHeads(QHeaderView):
             painter.setFont(font)
             paint_key_cap(painter, badge, str(position + 1), *(chosen if position in model.pair else plain))
             title.setLeft(badge.right() + 6)
+        if head.is_master:
+            name_width = QFontMetrics(font_like(font, bold=True)).horizontalAdvance(head.title) + 6
+            marks = QFontMetrics(font_like(font, _ASIDE_SCALE))
+            mark = _MASTER if name_width + marks.horizontalAdvance(_MASTER) < title.width() else _MASTER[0]
+            name_width = min(name_width, title.width() - marks.horizontalAdvance(mark) - 1)
+            paint_line(
+                painter, title.adjusted(name_width, 0, 4, 0), mark, font_like(font, _ASIDE_SCALE), theme.gold_text
+            )
+            title.setWidth(name_width)
         paint_line(painter, title, head.title, font_like(font, bold=True), theme.text)
         paint_line(painter, detail, head.detail, font_like(font, 0.86), theme.gold_text if is_golden else theme.muted)
         painter.restore()

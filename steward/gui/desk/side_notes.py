@@ -1,12 +1,14 @@
 """Beside the evidence: what accepting would do, and what people have said and locked."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.desk.describing import effect_of_accepting, standing, timeline, warnings
+from steward.gui.desk.describing import effect_of_accepting, standing, warnings
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
-from steward.gui.widgets.text import Label, moment, shortened
+from steward.gui.widgets.text import Label, moment, month, sentence_case, shortened
 from steward.workspace import ClusterView, Workspace
+from steward.workspace.shown import JOB_CHANGE, PROMOTION, Stint
+
+_FLAGS = {PROMOTION: "↑", JOB_CHANGE: "→"}
 
 
 class SideNotes(QFrame):
@@ -18,28 +20,37 @@ class SideNotes(QFrame):
         self.setProperty("role", "card")
         self.setLayout(column(area, margins=(12, 11, 6, 8)))
 
-    def show_view(self, view: ClusterView, workspace: Workspace, verb: str, with_standing: bool) -> None:
-        notes = workspace.notes_on(each.entity.id for each in view.entities)
+    def show_view(
+        self, view: ClusterView, workspace: Workspace, verb: str, with_standing: bool, policy: str | None
+    ) -> None:
         locks = [(row.field, row.golden.lock) for row in view.rows if row.golden and row.golden.lock]
+        shown = {lock.action for _, lock in locks}
+        notes = [note for note in workspace.notes_on(each.entity.id for each in view.entities) if note.id not in shown]
         sections = {
             "Notes": [f"“{each.note}” {each.author}, {moment(each.at)}" for each in notes],
-            "Locked values": [f"{field.label}, by {lock.author} on {moment(lock.at)}" for field, lock in locks],
+            "Locked values": [
+                f"{field.label}, by {lock.author} on {moment(lock.at)}{lock.note and f': “{lock.note}”'}"
+                for field, lock in locks
+            ],
             "Groups": standing(view) if with_standing and len(view.entities) > 1 else [],
         }
         labels: list[Part] = [Label(f"If you {verb}", "heading")]
         labels += [Label(each, "danger", wrap=True) for each in warnings(view)]
         labels.append(Label(effect_of_accepting(view, workspace.kind), wrap=True))
+        if policy:
+            caution = f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own."
+            labels.append(Label(caution, "caution", wrap=True))
         for heading, lines in sections.items():
             if lines:
                 text = "\n".join(shortened(line, 300) for line in lines)
                 labels += [Label(heading, "heading"), Label(text, "muted", wrap=True)]
-        if events := timeline(view, workspace.kind):
-            labels += [Label("Timeline", "heading"), column(*(_event(*each) for each in events), spacing=3)]
+        if view.timeline:
+            labels += [Label("Timeline, latest first", "heading"), *map(_stint, reversed(view.timeline))]
         refill(self._lines, *labels, STRETCH)
 
 
-def _event(month: str, said: str) -> Part:
-    when = Label(month, "muted")
-    when.setAlignment(Qt.AlignmentFlag.AlignTop)
-    when.setFixedWidth(when.fontMetrics().horizontalAdvance("May 2000") + 2)
-    return row(when, (Label(shortened(said, 120), "muted", wrap=True), 1), spacing=6)
+def _stint(stint: Stint) -> Part:
+    job = Label(shortened(", ".join(filter(None, [stint.title, stint.company])), 120), wrap=True)
+    seen = Label(" to ".join(dict.fromkeys(map(month, (stint.first_seen, stint.last_seen)))), "muted")
+    flags = [Label(f"{_FLAGS[stint.change]} {sentence_case(stint.change)}", "flag")] if stint.change in _FLAGS else []
+    return column(job, row(seen, *flags, STRETCH), spacing=0)

@@ -18,9 +18,14 @@ _WHY_LEFT_OUT = {
     "not approved": "not approved by a person",
     "changed since approval": "changed since approval. Approve them again under Records",
 }
-_WHEN_EMPTY = {
+WHEN_EMPTY = {
     "review-sheet": "The review queue is empty, so there is nothing to ask.",
     "spot-check": "Draw a spot check under Review first.",
+    "changes": "Nothing has changed.",
+    "timelines": "No record has a title or a company.",
+    "job-changes": "None has been seen. They show once a newer file gives a new title or company.",
+    "due": "Nothing is due. How often each field falls due is set under Rules.",
+    "disputes": "No source has contradicted a locked value.",
     "set-aside": "Every row of every file was read.",
 }
 _ANSWERING = (
@@ -63,7 +68,7 @@ class Preview(QFrame):
             report.unmatched and f"{report.unmatched:,} not matched yet, and so possibly duplicates.",
             rows and "answer" in table.headers and _ANSWERING,
             len(rows) < report.rows and f"Below are the first {len(rows)} rows.",
-            not rows and _WHEN_EMPTY.get(report.what, "Import a file, or choose other options."),
+            not rows and WHEN_EMPTY.get(report.what, "Import a file, or choose other options."),
         ]
         self.remarks.say(" ".join(each for each in remarks if isinstance(each, str)))
         self.table.set_headers(table.headers)

@@ -1,31 +1,25 @@
 """Choosing an export, seeing what it would hold, and writing it."""
 
-from PySide6.QtWidgets import QButtonGroup, QRadioButton
+from PySide6.QtWidgets import QTabWidget
 
 from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
+from steward.gui.export.options import ExportOptions
 from steward.gui.export.preview import Preview
+from steward.gui.export.saving import format_choice, save_export
+from steward.gui.export.snapshots import SnapshotsTab
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets import pickers
-from steward.gui.widgets.controls import Choice, button, check_box
+from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import tell
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, page_head, row, scrolled
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import Label
 from steward.progress import Progress
-from steward.workspace import EXPORTS, ExportReport, Workspace, without_option_hints
-from steward.workspace.exports.table import Pending
+from steward.workspace import Workspace, without_option_hints
 from steward.workspace.sheets import SheetReport
 
-_PURPOSES = {
-    "golden": "The clean list: one row for each {kind}.",
-    "crosswalk": "Every source record, with the id of the {kind} it belongs to.",
-    "review-sheet": "The open questions, for a colleague to answer in a spreadsheet.",
-    "spot-check": "The sampled merges still to be checked.",
-    "set-aside": "The rows that imports could not read.",
-}
-_PENDING = {"hold": "Hold back those in review", "apart": "Include those in review, unmerged"}
-_FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
+# A comparison is read on screen, whereas the other previews only show what a file will be like.
+_ROWS_SHOWN, _CHANGES_SHOWN = 50, 1000
 
 
 class ExportScreen(Screen):
@@ -33,51 +27,50 @@ class ExportScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self.what = {name: QRadioButton(title) for name, title in EXPORTS.items()}
-        self.what["golden"].setChecked(True)
-        group = QButtonGroup(self)
-        choices: list[Part] = []
-        for name, option in self.what.items():
-            group.addButton(option)
-            purpose = Label(_PURPOSES.get(name, "").format(kind=self.workspace.kind.name), "muted", wrap=True)
-            choices.append(column(option, column(purpose, margins=(24, 0, 0, 0)), spacing=0))
-        self.approved = check_box("Only those that a person approved", False, self.refresh)
-        self.pending, self.format = Choice("Those in review", _PENDING.items()), Choice("File format", _FORMATS.items())
-        self.format.setMinimumWidth(150)
-        self.preview = Preview(routes, self.refresh)
+        self.options, self.format = ExportOptions(self.workspace.kind), format_choice()
+        self.preview, self.snapshots = Preview(routes, self.refresh), SnapshotsTab(backend, routes)
         self.start = button("Export…", self._export, "primary")
         self.apply_sheet = button("Apply an answered sheet…", self._apply_sheet)
-        golden = (Label("Which golden records", "heading"), self.pending, self.approved)
-        options = card(
-            scrolled(column(Label("What to export", "heading"), *choices, *golden, STRETCH, spacing=10)), margins=14
-        )
-        options.setFixedWidth(310)
-        head = page_head(
-            "Export",
-            "Write the results to a file. The preview shows what goes in, and what does not.",
-            self.apply_sheet,
-        )
-        body, foot = row(options, (self.preview, 1), spacing=10), row(self.start, self.format, STRETCH)
-        self.setLayout(column(head, (body, 1), foot, spacing=10, margins=PAGE_MARGINS))
-        group.buttonClicked.connect(self.refresh)
-        self.pending.chosen.connect(self.refresh)
+        says = "Write the results to a file. The preview shows what goes in, and what does not."
+        body, foot = row(self.options, (self.preview, 1), spacing=10), row(self.start, self.format, STRETCH)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Files or snapshots")
+        self.tabs.addTab(framed(column((body, 1), foot, spacing=10)), "Files")
+        self.tabs.addTab(self.snapshots, "Snapshots")
+        head = page_head("Export", says, self.apply_sheet)
+        self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
+        self.options.changed.connect(self.refresh)
+        self.tabs.currentChanged.connect(self.refresh)
+        self.snapshots.export_wanted.connect(self._prepare)
         self.starts_at = self.start
 
     def refresh(self) -> None:
-        what, pending, approved = self._options()
-        self.approved.setEnabled(what == "golden")
-        self.pending.setEnabled(what == "golden" and not approved)
+        self.backend.stop_reading()
+        if self.tabs.currentWidget() is self.snapshots:
+            self.starts_at = self.snapshots.take
+            self.snapshots.refresh()
+            return
+        self.starts_at = self.start
+        self.options.offer(self.workspace)
+        what, options = self.options.what, self.options.settings()
+        self.start.setEnabled(what != "changes" or options["since"] is not None)
+        if not self.start.isEnabled():
+            self.preview.show_message("There is nothing to compare with yet. Take a snapshot under Snapshots.")
+            return
+        rows = _CHANGES_SHOWN if what == "changes" else _ROWS_SHOWN
         self.preview.show_message("Working out the preview…")
         self.backend.read(
             "Preparing the preview",
-            lambda workspace: workspace.preview_export(what, pending=pending, approved=approved),
+            lambda workspace: workspace.preview_export(what, rows=rows, **options),
             lambda table: self.preview.show_table(table, self.workspace.kind),
             self._show_no_preview,
         )
 
-    def _options(self) -> tuple[str, Pending, bool]:
-        what = next(name for name, option in self.what.items() if option.isChecked())
-        return what, self.pending.value, what == "golden" and self.approved.isChecked()
+    def _prepare(self, what: str, snapshot: str | None, since: str | None) -> None:
+        self.options.offer(self.workspace)
+        self.options.choose(what, snapshot, since)
+        self.tabs.setCurrentIndex(0)
+        self.start.setFocus()
 
     def _show_no_preview(self, error: StewardError) -> bool:
         is_cancelled = isinstance(error, CancelledError)
@@ -85,20 +78,7 @@ class ExportScreen(Screen):
         return True
 
     def _export(self) -> None:
-        what, pending, approved = self._options()
-        suggested = self.workspace.path.with_name(f"{what}.{self.format.value}")
-        if path := pickers.destination(self, "Export", suggested):
-            self.backend.write(
-                f"Exporting {path.name}",
-                lambda workspace, progress: workspace.export(
-                    what, path, pending=pending, approved=approved, progress=progress
-                ),
-                self._show_exported,
-            )
-
-    def _show_exported(self, report: ExportReport) -> None:
-        self.backend.said.emit(f"Exported. {report.summary}", 0)
-        tell(self, "Exported", report.summary)
+        save_export(self, self.options.what, f"{self.options.what}.{self.format.value}", **self.options.settings())
 
     def _apply_sheet(self) -> None:
         if path := pickers.one_file(self, "Choose the answered sheet", pickers.TABLES):

@@ -18,13 +18,18 @@ class HistoryModel(QAbstractTableModel):
         super().__init__(parent)
         self._backend, self._length = backend, 0
         self._actions: dict[int, Action] = {}
+        self._found: list[Action] | None = None
 
-    def reload(self) -> None:
+    def reload(self, found: list[Action] | None = None) -> None:
+        """Show what a search found, or else every action."""
         self.beginResetModel()
-        self._length, self._actions = self._backend.workspace.revision(), {}
+        self._found, self._actions = found, {}
+        self._length = self._backend.workspace.revision() if found is None else len(found)
         self.endResetModel()
 
     def action_at(self, position: int) -> Action:
+        if self._found is not None:
+            return self._found[position]
         number = self._length - position
         if number not in self._actions:
             workspace = self._backend.workspace
@@ -34,7 +39,9 @@ class HistoryModel(QAbstractTableModel):
         return self._actions[number]
 
     def position_of(self, action: int) -> int:
-        return self._length - action
+        if self._found is None:
+            return self._length - action
+        return next((position for position, each in enumerate(self._found) if each.id == action), 0)
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self._length

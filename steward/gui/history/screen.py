@@ -1,16 +1,17 @@
-"""Every action, newest first. Any one decision can be undone or redone."""
+"""Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from steward.decisions import UNDOABLE, Action
 from steward.gui.backend import Backend
+from steward.gui.export.saving import save_export
 from steward.gui.history.model import HEADERS, HistoryModel
 from steward.gui.screen import Routes, Screen
-from steward.gui.widgets.controls import button
+from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
 from steward.gui.widgets.tables import make_plain
-from steward.gui.widgets.text import Label, shortened
+from steward.gui.widgets.text import Label, shortened, tooltip
 
 _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
 
@@ -28,23 +29,41 @@ class HistoryScreen(Screen):
             self.table.setColumnWidth(HEADERS.index(name), width)
         self.table.horizontalHeader().setSectionResizeMode(HEADERS.index("What"), QHeaderView.ResizeMode.Stretch)
         self.details = Label(wrap=True)
-        self.undo = button("Undo this decision", lambda: routes.undo.emit(self._selected().id))
-        self.redo = button("Redo this decision", lambda: routes.redo.emit(self._selected().id))
+        self.undo = button("Undo this action", lambda: routes.undo.emit(self._selected().id))
+        self.redo = button("Redo this action", lambda: routes.redo.emit(self._selected().id))
         self.look = button(
             "Show its records", lambda: routes.records.emit(self.workspace.records_of(self._selected().id))
         )
-        head = page_head("History", "Everything done here. Undoing one decision leaves the later ones standing.")
+        self.search = TextBox("Search the history", "Search by word, name or date")
+        self.search.setClearButtonEnabled(True)
+        self.search.setFixedWidth(280)
+        export = button("Export…", lambda: save_export(self, "history", "history.csv"))
+        export.setToolTip(tooltip("Writes the whole history, whatever you searched for."))
+        says = "Everything done here. Undoing one action leaves the later ones standing."
+        head = page_head("History", says, self.search, export)
         foot = row(self.undo, self.redo, self.look, STRETCH)
         self.setLayout(
             column(head, (card(self.table, margins=4), 1), card(self.details), foot, spacing=10, margins=PAGE_MARGINS)
         )
         self.table.selectionModel().currentChanged.connect(self._show_details)
         self.table.doubleClicked.connect(self.look.click)
+        self.search.settled.connect(self.refresh)
+        self.search.left.connect(self.table.setFocus)
         self.starts_at = self.table
 
     def refresh(self) -> None:
+        if words := self.search.text().strip():
+            self.backend.read("", lambda workspace: workspace.search_history(words), self._show)
+        else:
+            self.backend.stop_reading()
+            self._show(None)
+
+    def search_box(self) -> QWidget:
+        return self.search
+
+    def _show(self, found: list[Action] | None) -> None:
         was_on = self._selected() if self.table.currentIndex().isValid() else None
-        self.model.reload()
+        self.model.reload(found)
         self.table.setCurrentIndex(self.model.index(self.model.position_of(was_on.id) if was_on else 0, 0))
         self._show_details()
 
@@ -61,8 +80,9 @@ class HistoryScreen(Screen):
         self.redo.setEnabled(bool(action and action.undone))
         self.look.setEnabled(bool(action and self.workspace.records_of(action.id)))
         if action is None:
-            self.details.setText("Nothing has happened yet. Import a file under Sources.")
+            nothing = "Nothing has happened yet. Import a file under Sources."
+            self.details.setText("No action has all of those words." if self.search.text() else nothing)
             return
         lines = [shortened(action.summary, 500), action.note and f"Note: {shortened(action.note, 500)}"]
-        lines.append("" if action.type in UNDOABLE else "This is not a decision, so it cannot be undone.")
+        lines.append("" if action.type in UNDOABLE else "This kind of action cannot be undone.")
         self.details.setText("\n".join(filter(None, lines)))

@@ -9,8 +9,10 @@ from steward.gui.backend import Backend
 from steward.gui.desk.describing import STATUSES, status_of
 from steward.gui.desk.desk import Purpose
 from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.export.saving import save_export
+from steward.gui.records.erasure import offer_erasure
 from steward.gui.screen import Routes
-from steward.gui.widgets.controls import Choice, action, button
+from steward.gui.widgets.controls import Choice, action, button, policy_options
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.paged_list import Entry
 from steward.gui.widgets.text import ElidedLabel, Label, sentence_case, tooltip
@@ -41,12 +43,20 @@ class RecordsScreen(DeskScreen):
             tooltip("Keeps these on the desk while you search for others to compare them with.")
         )
         self._to_review = button("Open its review item", self._open_in_review, "link")
+        self.policy = Choice("Merge policy to view under")
+        self.save_all = action(self, "Save everything held…", self._save_everything)
+        self.erase = action(self, "Erase…", self._erase)
+        self._links = {each: button(each.text(), each.trigger, "link") for each in (self.save_all, self.erase)}
+        for link in self._links.values():
+            self.desk.links.addWidget(link)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         count = row((self.count, 1), self._show_all)
-        self.lay_out(self.search, self.status, self._pin_button, self._only_title, count, self._to_review)
+        self.lay_out(self.search, self.status, self.policy, self._pin_button, self._only_title, count, self._to_review)
         self.search.settled.connect(self._start_over)
         self.status.chosen.connect(self._start_over)
         self.status.chosen.connect(self.list.setFocus)
+        self.policy.chosen.connect(self._show_selected)
+        self.policy.chosen.connect(self.list.setFocus)
         self.list.moved.connect(self._show_selected)
         self.desk.settled.connect(self._unpin)
 
@@ -56,9 +66,12 @@ class RecordsScreen(DeskScreen):
         if self._only:
             ids = [key for key in ids if key in self._only[1]]
         records = self._records_selected() if self._go_to is None else self._go_to
-        wanted = [each.entity.id for each in workspace.entities(records)][:MOST_SIDE_BY_SIDE]
+        wanted = [each.entity.id for each in self.backend.entities_left(records)][:MOST_SIDE_BY_SIDE]
         self._go_to = None
-        kind = workspace.kind
+        self._pinned = [each.entity.id for each in self.backend.entities_left(self._pinned)]
+        kind, policies = workspace.kind, workspace.rules().policies
+        self.policy.set_options(policy_options(policies), self.policy.value)
+        self.policy.setVisible(bool(policies))
         self.count.setText(counted(len(ids), kind.name, kind.plural))
         # What was just worked on stays in view, even if it no longer passes the filter.
         position = max(self.list.currentIndex().row(), 0)
@@ -77,7 +90,7 @@ class RecordsScreen(DeskScreen):
         self._only, self._go_to, self._pinned = (title, set(map(anchor_of, entity_ids))), [], []
 
     def decision_actions(self) -> list[QAction]:
-        return [*super().decision_actions(), self.pin]
+        return [*super().decision_actions(), self.pin, self.save_all, self.erase]
 
     def _records_selected(self) -> list[int]:
         """All their records, so that after a split every part is still selected."""
@@ -111,10 +124,20 @@ class RecordsScreen(DeskScreen):
     def _open_in_review(self) -> None:
         self.routes.review.emit(self.list.selected_ids())
 
+    def _save_everything(self) -> None:
+        if view := self.desk.view:
+            # By id, so that the name is in no file name, nor in the list of past exports.
+            about = view.entities[0].id
+            save_export(self, "everything", f"everything-{about}.csv", about=about)
+
+    def _erase(self) -> None:
+        if view := self.desk.view:
+            offer_erasure(self, view)
+
     def _entries(self, ids: Sequence[int]) -> dict[int, Entry]:
         return {
             each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
-            for each in self.workspace.entities(ids)
+            for each in self.backend.entities_left(ids)
         }
 
     def _show_selected(self) -> None:
@@ -127,7 +150,8 @@ class RecordsScreen(DeskScreen):
         if len(refs) > MOST_SIDE_BY_SIDE:
             self.show_empty("Too many to compare", f"Select up to {MOST_SIDE_BY_SIDE} to see them side by side.")
         elif refs:
-            self.show_on_desk(self.workspace.cluster(refs), Purpose.RECORDS)
+            policy = self.policy.value
+            self.show_on_desk(self.workspace.cluster(refs, policy), Purpose.RECORDS, policy)
         elif self.list.ids:
             self.show_empty("Choose from the list", "Hold Ctrl or Shift to select several, and compare or merge them.")
         elif self.workspace.summary().records:
@@ -137,3 +161,6 @@ class RecordsScreen(DeskScreen):
             self.show_no_records()
         entities = self.desk.view.entities if self.desk.view else []
         self._to_review.setEnabled(any(each.entity.item for each in entities if each.entity.id in selected))
+        for command, link in self._links.items():
+            command.setEnabled(len(entities) == 1)
+            link.setVisible(len(entities) == 1)

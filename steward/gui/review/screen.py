@@ -72,8 +72,8 @@ class ReviewScreen(DeskScreen):
         """The item on the desk, under whichever id it has now; or else those after it."""
         if self.desk.view is None:
             return []
-        now = self.workspace.entities([self.desk.view.records[0].id])[0].entity.item
-        return [*self.list.selected_ids(), *([now] if now else []), *self._following()]
+        now = [each.entity.item for each in self.backend.entities_left([self.desk.view.records[0].id])]
+        return [*self.list.selected_ids(), *filter(None, now), *self._following()]
 
     def _following(self) -> list[int]:
         return self.list.ids[self.list.currentIndex().row() + 1 :]

@@ -1,1 +1,1 @@
-"""Forms for the matching rules."""
+"""Forms for the rules: matching, survivorship, merge policies and refreshing."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from steward.gui.rules.term_row import Settings
 from steward.gui.widgets.controls import check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, refill, row, scrolled
-from steward.gui.widgets.text import ElidedLabel, Label
+from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.rules import Matching
 
 
@@ -24,7 +24,7 @@ class Scope(QWidget):
         self._fields, self._sources = column(), column(spacing=4)
         fields = card(
             Label("Fields", "heading"),
-            _advice(
+            advice(
                 "Cleaning sets aside case, spacing and formats before comparing. Your data itself is never changed."
             ),
             (scrolled(self._fields), 1),
@@ -32,9 +32,9 @@ class Scope(QWidget):
         )
         others = column(
             *(Label("Sources", "heading"), self.across),
-            _advice("Two records of a source that is free of duplicates are never matched with each other."),
+            advice("Two records of a source that is free of duplicates are never matched with each other."),
             *(self._sources, Label("Websites", "heading"), self.subdomains),
-            *(_advice("If so, shop.acme.example and acme.example are the same company."), STRETCH),
+            *(advice("If so, shop.acme.example and acme.example are the same company."), STRETCH),
         )
         self.setLayout(row((fields, 1), (card(scrolled(others), margins=14), 1), spacing=10))
 
@@ -71,7 +71,3 @@ class Scope(QWidget):
 def _listed(before: list[str], boxes: dict[str, QCheckBox], when: bool) -> list[str]:
     """Names keep their order, and those with no box stay, so that an untouched form equals the saved rules."""
     return [name for name in dict.fromkeys([*before, *boxes]) if name not in boxes or boxes[name].isChecked() == when]
-
-
-def _advice(text: str) -> Label:
-    return Label(text, "muted", wrap=True)

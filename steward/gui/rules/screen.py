@@ -1,12 +1,18 @@
-"""Editing the matching rules as a draft, then applying them."""
+"""Editing the rules as a draft, then applying them."""
 
 from PySide6.QtWidgets import QTabWidget
 
 from steward.errors import StewardError
 from steward.gui.backend import Backend
+from steward.gui.rules.best_record import BestRecordTab
 from steward.gui.rules.cascade import Cascade
+from steward.gui.rules.draft import Draft
+from steward.gui.rules.policies import Policies
 from steward.gui.rules.scope import Scope
 from steward.gui.rules.shared_values import SharedValues
+from steward.gui.rules.source_of_truth import SourceOfTruth
+from steward.gui.rules.survivorship import SurvivorshipTab
+from steward.gui.rules.upkeep import Upkeep
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
@@ -14,7 +20,7 @@ from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
 from steward.gui.widgets.text import ElidedLabel
 from steward.progress import Progress
 from steward.rules import Rules
-from steward.workspace import MatchReport, Workspace
+from steward.workspace import MatchReport, Outcome, Workspace
 
 _VALUE_LISTS = ("ignored_values", "trusted_values")
 _NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
@@ -26,26 +32,38 @@ class RulesScreen(Screen):
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
         self._saved: Rules | None = None
-        self._base = Rules()
-        """What the forms were filled from. It supplies whatever they do not show."""
+        self._is_match_due = False
+        self.draft = draft = Draft(backend, self)
+        """The matching forms keep their own state. The draft has everything else, and what they do not show."""
+        self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruth(draft)
+        self.best_record, self.policies, self.upkeep = BestRecordTab(draft), Policies(draft), Upkeep(draft)
         self.cascade, self.scope, self.shared_values = Cascade(), Scope(), SharedValues(backend)
         self.tabs, self._state = QTabWidget(), ElidedLabel(role="muted")
         self.tabs.tabBar().setAccessibleName("Parts of the rules")
-        self.tabs.addTab(self.cascade, "Steps")
-        self.tabs.addTab(self.scope, "Fields and sources")
-        self.tabs.addTab(self.shared_values, "Shared values")
+        for tab, name in (
+            (self.cascade, "Matching steps"),
+            (self.scope, "What is compared"),
+            (self.shared_values, "Shared values"),
+            (self.survivorship, "Which value wins"),
+            (self.source_of_truth, "Source of truth"),
+            (self.best_record, "Best record"),
+            (self.policies, "Merge policies"),
+            (self.upkeep, "Refresh and re-import"),
+        ):
+            self.tabs.addTab(tab, name)
         self.apply, self.discard = (
             button("Apply and match", self._apply, "primary"),
             button("Discard changes", self._discard),
         )
         self.load, self.save = button("Load from a file…", self._load), button("Save to a file…", self._save)
-        head = page_head(
-            "Rules", "How Steward finds duplicates. No rule ever overrides a decision of yours.", self.load, self.save
-        )
+        says = "How Steward finds duplicates, and which values it keeps. No rule ever overrides a decision of yours."
+        head = page_head("Rules", says, self.load, self.save)
         foot = row(self.apply, self.discard, (self._state, 1))
         self.setLayout(column(head, (self.tabs, 1), foot, spacing=10, margins=PAGE_MARGINS))
         self.cascade.changed.connect(self._follow_draft)
         self.scope.changed.connect(self._follow_draft)
+        draft.changed.connect(self._follow_draft)
+        self.policies.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.survivorship))
         self.starts_at = self.tabs.tabBar()
 
     @property
@@ -53,19 +71,22 @@ class RulesScreen(Screen):
         return self._saved is not None and self._draft() != self._saved
 
     def refresh(self) -> None:
-        saved, draft = self.workspace.rules(), self._draft() if self.has_changes else None
-        if draft and self._saved:
-            # The lists of values are saved as they are changed, so a draft must not put older ones back.
-            now = {name: getattr(saved.matching, name) for name in _VALUE_LISTS}
-            draft = draft.with_matching(
-                **{n: each for n, each in now.items() if each != getattr(self._saved.matching, n)}
-            )
-        self._saved = saved
-        self._show(draft or saved)
+        saved = shown = self.workspace.rules()
+        if self._saved and self.has_changes:
+            shown = _carried_over(self._draft(), self._saved, saved)
+        self._is_match_due = self.workspace.needs_match()
+        self._show(shown, saved)
         self.shared_values.refresh()
 
-    def _show(self, rules: Rules) -> None:
-        workspace, self._base = self.workspace, rules
+    def take_over(self, other: "RulesScreen") -> None:
+        """Go on with another screen's unapplied changes."""
+        if other._saved and other.has_changes:
+            saved = self.workspace.rules()
+            self._show(_carried_over(other._draft(), other._saved, saved), saved)
+
+    def _show(self, rules: Rules, saved: Rules | None) -> None:
+        # Until every form is filled, there is no draft to compare with the saved rules.
+        workspace, self._saved = self.workspace, None
         in_use = workspace.fields() or workspace.kind.fields
         fields = {
             name: each.label for name, each in in_use.items() if not each.is_consent and name not in _NEVER_COMPARED
@@ -75,31 +96,44 @@ class RulesScreen(Screen):
         weighed = {name: label for name, label in fields.items() if types[name] != "note"}
         self.scope.show_rules(rules.matching, weighed, [source.name for source in workspace.sources()])
         self.cascade.show_rules(rules, fields, set(workspace.kind.fields))
+        self.draft.start_from(rules)
+        self._saved = saved
+        self._follow_draft()
 
     def _draft(self) -> Rules:
-        base = self._base.model_dump(exclude_none=True)
+        base = self.draft.rules.model_dump(exclude_none=True)
         matching = base["matching"] | self.scope.settings() | {"steps": self.cascade.steps}
         return Rules.from_dict(base | {"matching": matching})
 
     def _follow_draft(self) -> None:
+        if self._saved is None:
+            return
+        draft = self._draft()
+        has_changes = draft != self._saved
         for each in (self.apply, self.discard):
-            each.setEnabled(self.has_changes)
-        self._state.setText("These changes are not applied yet." if self.has_changes else "These are the saved rules.")
+            each.setEnabled(has_changes)
+        will_match = self._is_match_due or (draft.matching != self._saved.matching and bool(self.workspace.sources()))
+        self.apply.setText("Apply and match" if will_match else "Apply")
+        self._state.setText("These changes are not applied yet." if has_changes else "These are the saved rules.")
 
     def _discard(self) -> None:
-        self._show(self.workspace.rules())
+        saved = self.workspace.rules()
+        self._show(saved, saved)
 
     def _apply(self) -> None:
         rules = self._draft()
 
-        def work(workspace: Workspace, progress: Progress) -> MatchReport:
+        def work(workspace: Workspace, progress: Progress) -> MatchReport | Outcome:
             with workspace.together():
-                workspace.set_rules(rules)
-                return workspace.match(progress=progress)
+                outcome = workspace.set_rules(rules)
+                return workspace.match(progress=progress) if workspace.needs_match() else outcome
 
-        def done(report: MatchReport) -> None:
+        def done(result: MatchReport | Outcome) -> None:
             self._saved = None
-            self.routes.matched.emit(report)
+            if isinstance(result, Outcome):
+                self.backend.said.emit(result.message, result.action)
+            else:
+                self.routes.matched.emit(result)
 
         self.backend.write("Applying the rules", work, done)
 
@@ -112,7 +146,7 @@ class RulesScreen(Screen):
             except StewardError as error:
                 self.backend.failed.emit(str(error))
             else:
-                self._show(rules)
+                self._show(rules, self._saved)
                 self.backend.said.emit(f"Loaded {path.name}. Apply the rules to use them.", 0)
 
     def _save(self) -> None:
@@ -123,3 +157,12 @@ class RulesScreen(Screen):
                 lambda workspace, _: workspace.write_rules(rules, path),
                 lambda _: self.backend.said.emit(f"Saved the rules to {path.name}.", 0),
             )
+
+
+def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:
+    """The steward's changes, on top of rules that an undo or another program has changed meanwhile."""
+    changed = {name: part for name, part in draft if part != getattr(was_saved, name)}
+    # The lists of values are saved as they are changed, so a draft must not put older ones back.
+    lists = {name: getattr(saved.matching, name) for name in _VALUE_LISTS}
+    newer = {name: each for name, each in lists.items() if each != getattr(was_saved.matching, name)}
+    return saved.model_copy(update=changed).with_matching(**newer)

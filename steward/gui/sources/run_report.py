@@ -22,6 +22,9 @@ class RunReport(QFrame):
         self._lines = column()
         self.setProperty("role", "card")
         self.setLayout(column(scrolled(self._lines), margins=14))
+        self.show_advice()
+
+    def show_advice(self) -> None:
         advice = (
             "Import newer files at any time: records are updated, never copied, and your decisions hold. "
             "Match scores what is new or changed. Refit learns the weights again, from your decisions too."

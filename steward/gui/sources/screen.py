@@ -20,6 +20,7 @@ _HEADERS = (
     "Changed",
     "Unchanged",
     "Set aside",
+    "Erased earlier",
     "Retired",
     "File",
 )
@@ -53,17 +54,21 @@ class SourcesScreen(Screen):
         selected = max(self.table.currentRow(), 0)
         self._sources = self.workspace.source_summaries()
         self.table.fill(map(_cells, self._sources))
-        self.table.selectRow(selected)
+        self.table.selectRow(min(selected, len(self._sources) - 1))
         for each in (self.match, self.refit):
             each.setEnabled(bool(self._sources))
         self._show_details()
+
+    def _selected(self) -> SourceSummary:
+        """While the table is being refilled, its cursor may be on a source that has gone."""
+        return self._sources[min(self.table.currentRow(), len(self._sources) - 1)]
 
     def _show_details(self) -> None:
         if not self._sources:
             advice = Label("Choose Import files, or drop CSV or Excel files on this window.", "muted", wrap=True)
             refill(self._details, Label("No sources yet", "heading"), advice, STRETCH)
             return
-        report, labels = self._sources[self.table.currentRow()].last_import, self.workspace.kind.targets()
+        report, labels = self._selected().last_import, self.workspace.kind.targets()
         read_as = (
             f"{header} → {'Id' if header == report.id_column else labels.get(target, target)}"
             for header, target in report.mapping.items()
@@ -76,7 +81,7 @@ class SourcesScreen(Screen):
 
 def _cells(source: SourceSummary) -> list[str]:
     last = source.last_import
-    counts = (last.read, last.new, last.changed, last.unchanged, last.set_aside, last.retired)
+    counts = (last.read, last.new, last.changed, last.unchanged, last.set_aside, last.erased, last.retired)
     return [
         source.name,
         f"{source.records:,}",

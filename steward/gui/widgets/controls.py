@@ -19,6 +19,7 @@ from steward.gui.theme import colours, font_like
 from steward.gui.widgets.text import caption, one_line
 from steward.gui.widgets.timers import timer
 
+NO_POLICY = "The workspace's own rules"
 _TYPING_PAUSE_MS = 120
 
 
@@ -54,6 +55,10 @@ def check_box(text: str, checked: bool, toggled: Callable[[], object]) -> QCheck
     made.setChecked(checked)
     made.clicked.connect(lambda: toggled())
     return made
+
+
+def policy_options(names: Iterable[str]) -> list[tuple[str | None, str]]:
+    return [(None, NO_POLICY), *((name, f"Policy: {name}") for name in names)]
 
 
 def paint_key_cap(painter: QPainter, area: QRect, text: str, ink: str, fill: str, edge: str) -> None:

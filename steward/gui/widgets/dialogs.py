@@ -22,7 +22,8 @@ class Dialog(QDialog):
         self.confirm.setProperty("role", "primary")
         self.confirm.setDefault(True)
         if can_cancel:
-            self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+            self._cancel = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+            self._cancel.setAutoDefault(False)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
 
@@ -34,6 +35,16 @@ class Dialog(QDialog):
     def ask(self, then: Callable[[], object]) -> None:
         self.accepted.connect(then)
         self.open()
+
+    def ask_warily(self, then: Callable[[], object]) -> None:
+        """For a grave step: Enter and Space cancel, unless the steward first goes to the other button."""
+        self.confirm.setProperty("role", "danger")
+        self.confirm.setDefault(False)
+        self.confirm.setAutoDefault(True)
+        self.confirm.style().polish(self.confirm)
+        self._cancel.setDefault(True)
+        self.ask(then)
+        self._cancel.setFocus()
 
 
 def tell(parent: QWidget, title: str, message: str, *more: Part, width: int = 480) -> None:

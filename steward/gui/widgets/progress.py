@@ -38,7 +38,8 @@ class ProgressCard(QFrame):
         job = next((each for each in (self._backend.writing, self._backend.reading) if each and each.title), None)
         if job and job is not self._job:
             self._title.setText(job.title)
-            self._step.setText("Working…")
+            self._step.setText("Working…" if job.can_cancel else "Working… This cannot be cancelled.")
+            self.cancel.setVisible(job.can_cancel)
             self._bar.setRange(0, 0)
             self._centre()
             self.raise_()

@@ -32,6 +32,13 @@ def make_plain(view: QTableView, name: str) -> None:
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
 
+def fit_columns(view: QTableView, widest: int = _WIDEST_COLUMN) -> None:
+    view.horizontalHeader().setResizeContentsPrecision(60)
+    view.resizeColumnsToContents()
+    for position in range(view.model().columnCount()):
+        view.setColumnWidth(position, min(view.columnWidth(position) + 8, widest))
+
+
 def text_list(name: str) -> QListWidget:
     made = QListWidget()
     made.setAccessibleName(name)
@@ -53,7 +60,6 @@ class TextTable(QTableWidget):
             self.horizontalHeader().setStretchLastSection(True)
         else:
             self.horizontalHeader().setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setResizeContentsPrecision(60)
 
     def set_headers(self, headers: Sequence[str]) -> None:
         self.setColumnCount(len(headers))
@@ -67,6 +73,12 @@ class TextTable(QTableWidget):
                 item = QTableWidgetItem(shortened(one_line(text), _LONGEST_CELL))
                 item.setToolTip(tooltip(text))
                 self.setItem(number, position, item)
-        self.resizeColumnsToContents()
-        for position in range(self.columnCount()):
-            self.setColumnWidth(position, min(self.columnWidth(position) + 8, _WIDEST_COLUMN))
+        fit_columns(self)
+
+    def fit_height(self, most_rows: int) -> None:
+        """For a dialog, which takes its size from what it holds."""
+        self.ensurePolished()
+        rows = min(self.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(
+            rows + self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        )

@@ -47,6 +47,10 @@ class ElidedLabel(Label):
             painter.drawText(area, self.alignment(), text)
 
 
+def advice(text: str = "") -> Label:
+    return Label(text, "muted", wrap=True)
+
+
 def tooltip(text: str) -> str:
     return text and f'<p style="white-space: pre-wrap">{html.escape(shortened(text, _LONGEST_TOOLTIP))}</p>'
 
@@ -71,6 +75,10 @@ def sentence_case(text: str) -> str:
 def day(iso: str) -> str:
     """A record's own date, as its source gave it."""
     return iso and _day(datetime.fromisoformat(iso))
+
+
+def month(iso: str) -> str:
+    return day(iso).partition(" ")[2]
 
 
 def moment(iso: str) -> str:

@@ -1,0 +1,30 @@
+"""Asking where an export goes, and writing it, from any screen."""
+
+from typing import Any
+
+from steward.gui.screen import Screen
+from steward.gui.widgets import pickers
+from steward.gui.widgets.controls import Choice
+from steward.gui.widgets.dialogs import tell
+from steward.workspace import ExportReport
+
+_FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
+
+
+def format_choice() -> Choice:
+    made = Choice("File format", _FORMATS.items())
+    made.setMinimumWidth(150)
+    return made
+
+
+def save_export(screen: Screen, what: str, suggested_name: str, **options: Any) -> None:
+    def done(report: ExportReport) -> None:
+        screen.backend.said.emit(f"Exported. {report.summary}", 0)
+        tell(screen, "Exported", report.summary)
+
+    if path := pickers.destination(screen, "Export", screen.workspace.path.with_name(suggested_name)):
+        screen.backend.write(
+            f"Exporting {path.name}",
+            lambda workspace, progress: workspace.export(what, path, progress=progress, **options),
+            done,
+        )

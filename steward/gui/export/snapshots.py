@@ -1,0 +1,90 @@
+"""Taking, listing, comparing and dropping snapshots."""
+
+from datetime import date
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screen import Routes
+from steward.gui.widgets.controls import NO_POLICY, Choice, TextBox, button, policy_options
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import STRETCH, card, column, form, row
+from steward.gui.widgets.tables import TextTable
+from steward.gui.widgets.text import Label, advice, day, moment
+from steward.workspace.shown import Snapshot
+
+_PURPOSE = (
+    "A snapshot freezes one policy's golden records. It exports the same later, "
+    "except that it leaves out whoever was erased since, and always has today's opt-outs."
+)
+
+
+class SnapshotsTab(QWidget):
+    export_wanted = Signal(str, object, object)
+    """An export, with its `snapshot` and `since` options."""
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__()
+        self._backend = backend
+        self._shown: list[Snapshot] = []
+        self.table = TextTable("Snapshots, newest first", ("Name", "Taken", "By", "Golden records", "Policy"))
+        self.take, self.other = button("Take a snapshot…", self._ask, "primary"), Choice("What to compare it with")
+        self.other.setFixedWidth(220)
+        self._none = Label("No snapshot has been taken yet.", "info")
+        export = button("Export this one", lambda: self.export_wanted.emit("golden", self._selected().name, None))
+        compare, drop = (
+            button("Compare", self._compare),
+            button("Drop", lambda: routes.undo.emit(self._selected().action)),
+        )
+        self._need_one = (export, compare, self.other, drop)
+        foot = row(self.take, export, drop, STRETCH, compare, self.other)
+        self.setLayout(column(advice(_PURPOSE), self._none, (card(self.table, margins=4), 1), foot, spacing=10))
+        self.table.itemSelectionChanged.connect(self._offer_others)
+
+    def refresh(self) -> None:
+        self._shown = self._backend.workspace.snapshots()[::-1]
+        self.table.fill(
+            [each.name, moment(each.at), each.author, f"{each.rows:,}", each.policy or NO_POLICY]
+            for each in self._shown
+        )
+        self.table.selectRow(0)
+        self._none.setVisible(not self._shown)
+        for widget in self._need_one:
+            widget.setEnabled(bool(self._shown))
+        self._offer_others()
+
+    def _selected(self) -> Snapshot:
+        return self._shown[self.table.currentRow()]
+
+    def _offer_others(self) -> None:
+        others = [each for position, each in enumerate(self._shown) if position != self.table.currentRow()]
+        self.other.set_options([(None, "with now"), *((each.name, f"with {each.name}") for each in others)])
+
+    def _compare(self) -> None:
+        """Always from the earlier to the later."""
+        both = [each.name for each in reversed(self._shown) if each.name in (self._selected().name, self.other.value)]
+        self.export_wanted.emit("changes", both[1] if self.other.value else None, both[0])
+
+    def _ask(self) -> None:
+        dialog, name = Dialog(self, "Take a snapshot", "Take it"), TextBox("Name of the snapshot")
+        policy = Choice("Merge policy", policy_options(self._backend.workspace.rules().policies))
+        problem, taken = Label(role="danger"), {each.name for each in self._shown}
+
+        def check(text: str) -> None:
+            problem.say("There is already a snapshot of that name." if text.strip() in taken else "")
+            dialog.confirm.setEnabled(bool(text.strip()) and text.strip() not in taken)
+
+        dialog.lay_out(advice(_PURPOSE), form(("Name", name), ("Under", policy)), problem)
+        name.textChanged.connect(check)
+        name.setText(day(date.today().isoformat()))
+        name.selectAll()
+        name.setFocus()
+        dialog.ask(lambda: self._take(name.text(), policy.value))
+
+    def _take(self, name: str, policy: str | None) -> None:
+        self._backend.write(
+            "Taking the snapshot",
+            lambda workspace, progress: workspace.take_snapshot(name, policy, progress=progress),
+            lambda outcome: self._backend.said.emit(outcome.message, outcome.action),
+        )

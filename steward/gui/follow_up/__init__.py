@@ -1,0 +1,1 @@
+"""Lists of what needs attention: disputed locks, stale values and job changes."""

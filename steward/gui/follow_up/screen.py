@@ -1,0 +1,114 @@
+"""Lists that lead to their entities, and can be exported."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabBar, QTableView, QWidget
+
+from steward.errors import StewardError
+from steward.gui.backend import Backend
+from steward.gui.export.options import PURPOSES
+from steward.gui.export.preview import WHEN_EMPTY
+from steward.gui.export.saving import format_choice, save_export
+from steward.gui.follow_up.model import RowsModel
+from steward.gui.screen import Routes, Screen
+from steward.gui.widgets.controls import TextBox, action, button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
+from steward.gui.widgets.tables import fit_columns, make_plain
+from steward.gui.widgets.text import ElidedLabel, Label, tooltip
+from steward.records import anchor_of
+from steward.wording import counted
+from steward.workspace import EXPORTS
+from steward.workspace.exports.table import ExportTable
+
+LISTS = ("disputes", "due", "job-changes")
+_WIDEST_COLUMN = 220
+
+
+class FollowUpScreen(Screen):
+    title = "Follow-up"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes)
+        self._listed: ExportTable | None = None
+        self._return_to = 0
+        """The row that was opened, so that the steward can work down the list."""
+        self.tabs, self.table, self.model = QTabBar(), QTableView(), RowsModel(self)
+        self.tabs.setAccessibleName("Lists")
+        self.tabs.setExpanding(False)
+        for name in LISTS:
+            self.tabs.addTab(EXPORTS[name])
+        make_plain(self.table, "The list")
+        self.table.setProperty("role", "table")
+        self.table.setModel(self.model)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.search, self._purpose = TextBox("Search this list"), ElidedLabel(role="muted")
+        self.search.setClearButtonEnabled(True)
+        self.search.setFixedWidth(280)
+        self._message, self._count = Label(role="info", wrap=True), Label(role="muted")
+        self.open, self.format = button("Open under Records", self._open, "primary"), format_choice()
+        export = button("Export…", lambda: save_export(self, self.what, f"{self.what}.{self.format.value}"))
+        export.setToolTip(tooltip("Writes the whole list, whatever you searched for."))
+        for key in ("Return", "Enter"):
+            action(self.table, "Open", self.open.click, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        head = page_head("Follow-up", "What has changed or gone stale as new files came in.", self.search)
+        listed = column(self.tabs, self._purpose, self._message, spacing=4)
+        foot = row(self.open, export, self.format, STRETCH, self._count)
+        self.setLayout(column(head, listed, (card(self.table, margins=4), 1), foot, spacing=10, margins=PAGE_MARGINS))
+        self.tabs.currentChanged.connect(self._switch)
+        self.table.doubleClicked.connect(self.open.click)
+        self.search.settled.connect(self._show_rows)
+        self.search.left.connect(self.table.setFocus)
+        self.starts_at = self.table
+
+    @property
+    def what(self) -> str:
+        return LISTS[self.tabs.currentIndex()]
+
+    def refresh(self) -> None:
+        what, self._listed = self.what, None
+        self._purpose.setText(PURPOSES[what])
+        self.model.show((), (), {})
+        self.open.setEnabled(False)
+        self._count.clear()
+        self._message.hide()
+        self.backend.read(
+            "Making the list",
+            lambda workspace: workspace.preview_export(what, rows=None),
+            self._take,
+            self._show_refusal,
+        )
+
+    def search_box(self) -> QWidget:
+        return self.search
+
+    def _switch(self) -> None:
+        self._return_to = 0
+        self.search.clear()
+        self.refresh()
+
+    def _take(self, listed: ExportTable) -> None:
+        self._listed = listed
+        self._show_rows()
+
+    def _show_refusal(self, error: StewardError) -> bool:
+        self._message.say(f"There is no list. {error}")
+        return True
+
+    def _show_rows(self) -> None:
+        if self._listed is None:
+            return
+        words, total = self.search.text().casefold().split(), self._listed.report.rows
+        rows = [each for each in self._listed.rows if all(word in " ".join(each).casefold() for word in words)]
+        labels = {name: each.label for name, each in self.workspace.fields().items()}
+        self.model.show(self._listed.headers, rows, labels)
+        fit_columns(self.table, _WIDEST_COLUMN)
+        self.table.selectRow(0 if words else min(self._return_to, len(rows) - 1))
+        self.open.setEnabled(bool(rows))
+        self._count.setText(f"{len(rows):,} of {counted(total, 'row')}" if words else counted(total, "row"))
+        self._message.say("" if rows else "No row has all of those words." if total else WHEN_EMPTY[self.what])
+
+    def _open(self) -> None:
+        self._return_to = max(self.table.currentIndex().row(), 0)
+        chosen = anchor_of(self.model.entity_at(self._return_to))
+        entities = list(map(self.model.entity_at, range(self.model.rowCount())))
+        self.routes.entity_list.emit(f"Only those listed under “{EXPORTS[self.what]}”", entities)
+        self.routes.records.emit([chosen])

@@ -1,0 +1,7 @@
+"""What the API returns from the layers below it, for callers who need to name it."""
+
+from steward.golden.disputes import Dispute
+from steward.golden.timeline import JOB_CHANGE, PROMOTION, Stint
+from steward.store.outputs import Snapshot
+
+__all__ = ["JOB_CHANGE", "PROMOTION", "Dispute", "Snapshot", "Stint"]
