@@ -8,7 +8,7 @@ from pytestqt.qtbot import QtBot
 
 from steward.gui.desk import sight
 from steward.workspace import runs
-from tests.gui.people import make_workspace
+from tests.gui.people import make_stacks, make_workspace
 from tests.gui.user import User
 
 
@@ -32,4 +32,11 @@ def user(qtbot: QtBot, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Itera
 def reviewer(user: User, tmp_path: Path) -> User:
     """At the queue of the workspace that people.py describes."""
     user.open(make_workspace(tmp_path))
+    return user
+
+
+@pytest.fixture
+def keeper(user: User, tmp_path: Path) -> User:
+    """In the workspace where three systems tell of Ida Renwick."""
+    user.open(make_stacks(tmp_path))
     return user

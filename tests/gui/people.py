@@ -30,6 +30,13 @@ id,First name,Last name,Email,Extra,Unsubscribed,Last modified
 7,Finn,Tarn,finn@larkmoor.example,Captain,no,2026-02-16
 8,Gustav,Lind,gus@larkmoor.example,Baker,no,2026-02-17
 """
+STACKS = """\
+id,First name,Last name,Email,Title,Company,Instance,Stack,Standing,Owner,Event,Last modified
+C9,Ida,Renwick,ida@tarn.example,Buyer,Tarn,East,A,Inactive,Zed,Webinar,2025-01-01
+C10,Ida,Renwick,ida@tarn.example,Senior Buyer,Tarn,West,D,Active,Amy,Demo,2025-01-20
+C11,Ida,Renwick,ida@tarn.example,Planner,Norvik,North,B,Inactive,Bo,,2025-02-01
+C12,Una,Bell,una@fen.example,Chemist,Fen,North,C,Active,Kim,,2025-03-01
+"""
 RULES = """
 [[matching.steps]]
 type = "conditions"
@@ -54,6 +61,14 @@ def make_workspace(folder: Path) -> Path:
         crm = workspace.plan_import(write(folder, "crm.csv", CRM))
         fair = workspace.plan_import(write(folder, "fair.csv", FAIR), mapping={"Extra": "title"})
         workspace.import_files([crm, fair])
+        workspace.set_rules(Rules.from_toml(RULES))
+        workspace.match()
+        return workspace.path
+
+
+def make_stacks(folder: Path) -> Path:
+    with Workspace.create(folder / "stacks.steward") as workspace:
+        workspace.import_files([workspace.plan_import(write(folder, "stacks.csv", STACKS))])
         workspace.set_rules(Rules.from_toml(RULES))
         workspace.match()
         return workspace.path

@@ -50,14 +50,36 @@ def tour(user: User) -> Iterator[None]:
         user.press("T")
         user.type(MARKUP)
         user.press("Return", "P")
-    for key in ("S", "E", "A", "F1"):
+    for key in ("S", "E", "A", "O", "F1"):
         user.press(key)
         assert user.dialog
         yield
         user.press("Esc")
-    for number in "123456":
+    user.press("Ctrl+4")
+    rules = user.bench.rules
+    user.show_tab("Merge policies")
+    user.click("Add a policy")
+    user.type(MARKUP)
+    user.press("Return")
+    for number in range(rules.tabs.count()):
+        user.show_tab(rules.tabs.tabText(number))
+        yield
+    user.click("Apply")
+    user.press("Ctrl+5")
+    user.show_tab("Snapshots")
+    user.click("Take a snapshot")
+    user.type(MARKUP)
+    yield
+    user.click("Take it")
+    yield
+    user.click("Compare")
+    for number in "1234567":
         user.press(f"Ctrl+{number}")
         yield
+    user.press("Ctrl+3")
+    user.click("Erase")
+    yield
+    user.press("Esc")
     user.press("Ctrl+W")
     yield
 

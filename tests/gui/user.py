@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTabBar, QTableView, QWidget
 from pytestqt.qtbot import QtBot
 
 from steward.gui.desk.desk import Desk
@@ -19,6 +19,7 @@ from steward.gui.widgets.controls import Choice
 from steward.gui.window import USUAL_SIZE, MainWindow
 from steward.gui.workbench import Workbench
 from steward.workspace import Workspace
+from tests.gui.people import write
 
 _PATIENCE_MS = 120_000
 
@@ -97,6 +98,12 @@ class User:
         choice.activated.emit(choice.currentIndex())
         self.wait()
 
+    def show_tab(self, text: str) -> None:
+        (bar,) = (each for each in self.window.findChildren(QTabBar) if each.isVisible())
+        position = [bar.tabText(each) for each in range(bar.count())].index(text)
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(position).center())
+        self.wait()
+
     def will_pick(self, *paths: Path) -> None:
         """The answer to the system's next file dialogs."""
         self._monkeypatch.setattr(pickers, "several_files", lambda *_: list(paths))
@@ -105,6 +112,20 @@ class User:
 
     def sees(self) -> str:
         return "\n".join(label.text() for label in self.front.findChildren(QLabel) if label.isVisible())
+
+    def rows(self, table: QTableView | None = None) -> list[list[str]]:
+        """Of the given table, or else of all those in view."""
+        tables = [table] if table else [each for each in self.front.findChildren(QTableView) if each.isVisible()]
+        return [
+            [model.index(row, column).data() for column in range(model.columnCount())]
+            for model in (each.model() for each in tables)
+            for row in range(model.rowCount())
+        ]
+
+    def import_file(self, name: str, text: str) -> None:
+        self.will_pick(write(self.folder, name, text))
+        self.press("Ctrl+I")
+        self.click("Import and match")
 
     def open(self, path: Path) -> None:
         self.will_pick(path)
@@ -129,9 +150,9 @@ class User:
     def are_together(self, *refs: str) -> bool:
         return len(self.workspace.entities(refs)) == 1
 
-    def export(self, name: str = "out.csv") -> list[dict[str, str]]:
+    def export(self, name: str = "out.csv", button: str = "Export…") -> list[dict[str, str]]:
         self.will_pick(self.folder / name)
-        self.click("Export…")
+        self.click(button)
         self.click("OK")
         with (self.folder / name).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))

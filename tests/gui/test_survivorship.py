@@ -1,0 +1,173 @@
+"""The rules for golden records, set in the forms and checked in the values that result."""
+
+from steward.gui.rules.target_table import TargetTable
+from steward.rules import Rules
+from tests.gui.people import RULES, STACKS, write
+from tests.gui.user import User
+
+EVERY_SECTION = (
+    RULES
+    + """
+[importing]
+same_person_when_email_changes = false
+[survivorship]
+source_column = "Instance"
+human_entered.Owner = ["East"]
+types.phone = { rule = "all", standardise = true }
+fields.Event = { rule = "append", dated_by = "updated_at", verified_by = "Standing", prefer_verified = false }
+best_record = { points = { Stack = { A = 40.5 } }, points_lost_per_day = 0.123456 }
+[policies.Sales]
+sources = ["West", "East"]
+best_record.order = [{ by = "lowest_id" }]
+[refresh]
+every = { title = "never", Owner = "weekly" }
+"""
+)
+
+
+def open_tab(user: User, name: str) -> None:
+    user.press("Ctrl+4")
+    user.show_tab(name)
+
+
+def go_to_cell(table: TargetTable, label: str, column: int = 0) -> None:
+    labels = [table.verticalHeaderItem(each).text().strip() for each in range(table.rowCount())]
+    table.setCurrentCell(labels.index(label), column)
+    table.setFocus()
+
+
+def set_rule(user: User, label: str, rule: str) -> None:
+    user.show_tab("Which value wins")
+    go_to_cell(user.bench.rules.survivorship.table, label)
+    user.choose(user.bench.rules.survivorship.rule, rule)
+
+
+def ida(user: User, *fields: str) -> list[str]:
+    return [user.workspace.cluster(["stacks:C9"]).golden[name].value for name in fields]
+
+
+def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) -> None:
+    keeper.press("Ctrl+4")
+    for label, rule in (("All fields", "oldest"), ("All other text", "minimum"), ("Event", "append")):
+        set_rule(keeper, label, rule)
+    assert keeper.button("Apply").text() == "Apply"
+    keeper.click("Apply")
+    assert ida(keeper, "company", "Owner", "Event") == ["Tarn", "Amy", "2025-01-01: Webinar; 2025-01-20: Demo"]
+    assert keeper.workspace.history(1)[0].type == "rules"
+    go_to_cell(keeper.bench.rules.survivorship.table, "All other text")
+    keeper.click("Remove this rule")
+    keeper.click("Apply")
+    assert ida(keeper, "Owner") == ["Zed"]
+
+
+def test_the_source_of_truth_by_a_columns_values(keeper: User) -> None:
+    open_tab(keeper, "Source of truth")
+    tab = keeper.bench.rules.source_of_truth
+    keeper.choose(tab.column, "Instance")
+    stacks, east, north, west = range(4)
+    for label, source, key in (("All fields", north, "N"), ("All fields", west, "F"), ("Owner", east, "H")):
+        go_to_cell(tab.table, label, source)
+        keeper.press(key)
+    assert keeper.rows()[tab.table.currentRow()][stacks:] == ["–", "Human-entered", "Choice 2", "Choice 1", "Newest"]
+    keeper.click("Apply")
+    assert ida(keeper, "title", "Owner") == ["Senior Buyer", "Zed"]
+
+
+def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
+    keeper.press("Ctrl+4")
+    set_rule(keeper, "All fields", "best_record")
+    keeper.show_tab("Best record")
+    tab = keeper.bench.rules.best_record
+    keeper.choose(tab.picker.column, "Stack")
+    assert tab.picker.value.count() == 4
+    tab.picker.value.setEditText("A")
+    tab.points.setValue(40)
+    keeper.click("Give points")
+    keeper.click("Apply")
+    assert ida(keeper, "Owner") == ["Zed"]
+    keeper.click("Add to the order")
+    keeper.choose(keeper.dialog.picker.column, "Standing")
+    keeper.choose(keeper.dialog.picker.value, "Active")
+    keeper.click("Add the value")
+    keeper.click("Use this order")
+    keeper.click("Up")
+    keeper.click("Apply")
+    keeper.press("Ctrl+3")
+    assert keeper.golden("Owner") == ("Amy", "best record · 1")
+    assert [head.is_master for head in keeper.desk.grid.model.heads] == [True, False, False, False]
+
+
+def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> None:
+    open_tab(keeper, "Source of truth")
+    rules = keeper.bench.rules
+    keeper.choose(rules.source_of_truth.column, "Instance")
+    keeper.show_tab("Merge policies")
+    keeper.click("Add a policy")
+    keeper.type("Sales")
+    keeper.press("Return")
+    for text in ("East", "West", "Edit its rules"):
+        keeper.click(text)
+    set_rule(keeper, "Owner", "oldest")
+    keeper.click("Apply")
+    keeper.press("Ctrl+3")
+    assert keeper.golden("Owner")[0] == "Bo"
+    keeper.choose(keeper.bench.records.policy, "Sales")
+    assert [keeper.golden(name)[0] for name in ("Owner", "title")] == ["Zed", "Senior Buyer"]
+    keeper.press("Ctrl+5")
+    keeper.choose(keeper.bench.export.options.policy, "Sales")
+    assert [row["Owner"] for row in keeper.export()] == ["Zed"]
+    open_tab(keeper, "Merge policies")
+    keeper.click("Rename")
+    keeper.type("Field sales")
+    keeper.press("Return")
+    keeper.click("Apply")
+    assert keeper.workspace.rules().policies["Field sales"].sources == ["East", "West"]
+    keeper.click("Remove")
+    keeper.click("Apply")
+    keeper.press("Ctrl+3")
+    assert keeper.golden("Owner")[0] == "Bo"
+
+
+def test_the_cadence_and_a_changed_email(keeper: User) -> None:
+    open_tab(keeper, "Refresh and re-import")
+    for field, cadence in (("email", "never"), ("company", "never"), ("Owner", "weekly")):
+        keeper.choose(keeper.bench.rules.upkeep.cadences[field], cadence)
+    keeper.click("A record whose email changes")
+    keeper.click("Apply")
+    keeper.press("Ctrl+7")
+    keeper.show_tab("Due for refresh")
+    assert [(row["value"], row["due_since"]) for row in keeper.export()] == [
+        ("Bo", "2025-02-08"),
+        ("Kim", "2025-03-08"),
+    ]
+    before = keeper.workspace.entities(["stacks:C12"])[0].id
+    keeper.import_file("stacks.csv", STACKS.replace("una@fen", "una@weir"))
+    assert keeper.workspace.entities([before])[0].is_retired
+
+
+def test_each_form_keeps_what_the_others_set(keeper: User) -> None:
+    open_tab(keeper, "What is compared")
+    keeper.will_pick(write(keeper.folder, "in.toml", EVERY_SECTION))
+    keeper.click("Load from a file")
+    keeper.click("Match only across sources")
+    keeper.show_tab("Refresh and re-import")
+    keeper.click("An email is due")
+    expected = Rules.from_toml(EVERY_SECTION + "email_on_bounce = false").with_matching(across_sources_only=True)
+    keeper.will_pick(keeper.folder / "out.toml")
+    keeper.click("Save to a file")
+    keeper.click("Apply and match")
+    assert Rules.load(keeper.folder / "out.toml") == keeper.workspace.rules() == expected
+
+
+def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> None:
+    keeper.import_file("extra.csv", "id,Last name,Email,Tier\n1,Yates,bo@weir.example,Gold")
+    imported = keeper.workspace.next_undo().id
+    keeper.press("Ctrl+4")
+    set_rule(keeper, "Tier", "longest")
+    keeper.click("Apply")
+    keeper.bench.routes.undo.emit(imported)
+    keeper.click("Undo the import")
+    go_to_cell(keeper.bench.rules.survivorship.table, "Tier (not in the workspace)")
+    keeper.click("Remove this rule")
+    keeper.click("Apply")
+    assert keeper.workspace.rules().survivorship.fields == {}
