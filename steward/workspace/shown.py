@@ -2,6 +2,7 @@
 
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import JOB_CHANGE, PROMOTION, Stint
+from steward.golden.values import GoldenValue
 from steward.store.outputs import Snapshot
 
-__all__ = ["JOB_CHANGE", "PROMOTION", "Dispute", "Snapshot", "Stint"]
+__all__ = ["JOB_CHANGE", "PROMOTION", "Dispute", "GoldenValue", "Snapshot", "Stint"]

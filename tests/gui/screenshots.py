@@ -10,6 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from steward.gui.desk.sight import A_GLANCE_MS
+from steward.gui.follow_up.screen import LISTS
+from steward.gui.rules.draft import Target
 from steward.gui.window import MainWindow
 from steward.shipped import sample_path
 from steward.workspace import ClusterView, runs
@@ -41,6 +43,22 @@ def how_telling(view: ClusterView) -> tuple[object, ...]:
     differing = {row.field.name for row in view.rows if row.differs}
     is_open = view.item is not None and 0.3 < view.item.probability < 0.995
     return len(view.records) == 3, bool(view.consequences), is_open, len(differing & {"first_name", "company", "email"})
+
+
+def upkeep_tour(window: MainWindow) -> None:
+    rules = window.bench.rules
+    rules.draft.change_rule(Target("email", "email"), sources=["marketo", "salesforce"])
+    rules.draft.change_rule(Target("name"), sources=["salesforce", "event"])
+    rules.draft.change_section("survivorship", human_entered={"phone": ["salesforce"]})
+    rules.tabs.setCurrentWidget(rules.source_of_truth)
+    save(window, "source-of-truth")
+    rules.discard.click()
+    window.go_to("Follow-up")
+    window.bench.follow_up.tabs.setCurrentIndex(LISTS.index("job-changes"))
+    save(window, "follow-up")
+    window.go_to("Records")
+    window.bench.records.erase.trigger()
+    save(window, "erase")
 
 
 def tour(window: MainWindow, folder: Path) -> None:
@@ -76,6 +94,7 @@ def tour(window: MainWindow, folder: Path) -> None:
     cascade.list.setCurrentRow(cascade.list.count() - 1)
     save(window, "rules")
     bench.rules.discard.click()
+    upkeep_tour(window)
 
 
 def main() -> None:

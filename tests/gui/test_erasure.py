@@ -24,7 +24,7 @@ def test_it_asks_first_and_lists_what_it_cannot_reach(reviewer: User) -> None:
     assert ("record", "walt@larkmoor.example") in {(row["section"], row["value"]) for row in held}
     reviewer.click("Erase…")
     assert "This cannot be undone." in reviewer.sees()
-    assert [row[0] for row in reviewer.rows()] == ["crm:1", "fair:1", "held.csv"]
+    assert [row[0] for row in reviewer.rows()] == ["fair:1", "crm:1", "held.csv"]
     reviewer.press("Return")
     assert reviewer.dialog is None
     assert reviewer.workspace.find_entities("walt@")
@@ -49,6 +49,19 @@ def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(revi
     reviewer.import_file("crm.csv", CRM)
     assert "1 erased earlier" in reviewer.sees()
     assert reviewer.rows()[0][8] == "1"
+
+
+def test_undo_and_a_spot_check_cope_with_an_erasure(reviewer: User) -> None:
+    reviewer.click("Spot check")
+    reviewer.click("Draw a sample")
+    reviewer.press("Return", "Ctrl+3")
+    reviewer.find("voss")
+    reviewer.press("A")
+    erase(reviewer)
+    reviewer.press("Ctrl+Z", "Ctrl+2")
+    reviewer.click("Spot check")
+    assert len(reviewer.bench.review.list.ids) == 2
+    assert "voss" not in everything_in_the_window(reviewer)
 
 
 def test_the_last_entity_can_be_erased(keeper: User) -> None:

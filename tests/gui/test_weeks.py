@@ -39,7 +39,7 @@ def test_a_job_change_leads_to_its_timeline_and_the_origins(keeper: User) -> Non
     keeper.click("Open under Records")
     assert "Planner, Norvik\nFeb 2025\n→ Job change\nSenior Buyer, Tarn\nJan 2025\n↑ Promotion" in keeper.sees()
     keeper.press("O")
-    assert ["Owner", "Bo", "Newest", "2 (id C11)", "stacks", "1 Feb 2025", ""] in keeper.rows()
+    assert ["Owner", "Bo", "Newest", "stacks", "1 Feb 2025", "2 (id C11)"] in keeper.rows()
 
 
 def take_snapshot(user: User, name: str) -> None:

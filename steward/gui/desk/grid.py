@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
 
-from steward.gui.desk.cells import folded_as, is_prominent
+from steward.gui.desk.cells import disputes_in, folded_as, is_prominent
 from steward.gui.desk.grid_model import GridModel
 from steward.gui.desk.painting import CellDelegate, RecordHeads, height_for, natural_width
 from steward.gui.widgets.controls import button
@@ -148,6 +148,8 @@ class Grid(QFrame):
         was_on, position = self.cursor_at()
         folded = [each for each in view.rows if not is_prominent(each)]
         rows = [each for each in view.rows if is_prominent(each)] + (folded if self._is_unfolded else [])
+        disputed = {each.lock.field for each in disputes_in(view)}
+        rows.sort(key=lambda each: each.field.name not in disputed)
         self.model.show(view, rows, golden_is, author)
         last = self.model.golden_column
         for each in range(last + 1):

@@ -8,28 +8,28 @@ from steward.gui.widgets.layouts import card
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import day, moment, sentence_case
 from steward.workspace import ClusterView
+from steward.workspace.shown import GoldenValue
 
-_HEADERS = ("Field", "Golden value", "Rule", "Record", "Source", "Date", "Note")
+_HEADERS = ("Field", "Golden value", "Rule", "Source", "Date", "Record")
 
 
 def show_origins(parent: QWidget, view: ClusterView) -> None:
-    rows = []
-    for row in view.rows:
-        if golden := row.golden:
-            if lock := golden.lock:
-                origin = [f"Stays with {record_number(view, lock.record)}", lock.author, moment(lock.at), lock.note]
-            elif record := golden.record:
-                origin = [
-                    f"{record_number(view, record.id)} (id {record.source_id})",
-                    record.source,
-                    day(golden.date),
-                    "",
-                ]
-            else:
-                origin = [""] * 4
-            rows.append([row.field.label, golden.value or "(cleared)", sentence_case(golden.rule), *origin])
-    table = TextTable("Golden values and their origins", _HEADERS)
-    table.fill(rows)
-    table.fit_height(most_rows=13)
-    message = "A date is the source's own, or else the day of the import. For a lock, it says who set it and when."
-    tell(parent, "Where each value came from", message, card(table, margins=4), width=1120)
+    table = TextTable("Golden values and their origins", _HEADERS, stretch=_HEADERS.index("Golden value"))
+    table.fill(
+        [row.field.label, row.golden.value or "(cleared)", *_origin(view, row.golden)]
+        for row in view.rows
+        if row.golden
+    )
+    table.fit_height(most_rows=12)
+    message = "A date is the source's own, or else the day of the import. A lock shows who set it, and when."
+    tell(parent, "Where each value came from", message, card(table, margins=4), width=1160)
+
+
+def _origin(view: ClusterView, golden: GoldenValue) -> list[str]:
+    if lock := golden.lock:
+        rule = f"Locked: “{lock.note}”" if lock.note else "Locked"
+        return [rule, lock.author, moment(lock.at), f"Stays with {record_number(view, lock.record)}"]
+    if record := golden.record:
+        number = f"{record_number(view, record.id)} (id {record.source_id})"
+        return [sentence_case(golden.rule), record.source, day(golden.date), number]
+    return [sentence_case(golden.rule), "", "", ""]

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.screen import Routes
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, row
-from steward.gui.widgets.tables import TextTable
+from steward.gui.widgets.tables import TextTable, fit_columns
 from steward.gui.widgets.text import Label
 from steward.kinds import Kind
 from steward.wording import counted
 from steward.workspace.exports.table import ExportTable
 
+_MARGIN = 14
 _WHY_LEFT_OUT = {
     "in review": "in review, as possible duplicates. Answering the queue releases them",
     "not approved": "not approved by a person",
@@ -43,7 +44,7 @@ class Preview(QFrame):
         self._to_review = button("Go to Review", lambda: routes.review.emit([]), "link")
         head = row((self.headline, 1), self._retry, self._to_review)
         self.setProperty("role", "card")
-        self.setLayout(column(head, self.held_back, self.remarks, (self.table, 100), STRETCH, margins=14))
+        self.setLayout(column(head, self.held_back, self.remarks, (self.table, 100), STRETCH, margins=_MARGIN))
 
     def show_message(self, text: str, can_retry: bool = False) -> None:
         self.headline.setText("Preview")
@@ -74,3 +75,6 @@ class Preview(QFrame):
         self.table.set_headers(table.headers)
         self.table.fill(rows)
         self.table.setVisible(bool(rows))
+        if report.what == "changes":
+            # Before and after mean little unless both are in view.
+            fit_columns(self.table, self.width() - 2 * _MARGIN)

@@ -69,10 +69,10 @@ class SnapshotsTab(QWidget):
     def _ask(self) -> None:
         dialog, name = Dialog(self, "Take a snapshot", "Take it"), TextBox("Name of the snapshot")
         policy = Choice("Merge policy", policy_options(self._backend.workspace.rules().policies))
-        problem, taken = Label(role="danger"), {each.name for each in self._shown}
+        problem, taken = Label(role="flag"), {each.name for each in self._shown}
 
         def check(text: str) -> None:
-            problem.say("There is already a snapshot of that name." if text.strip() in taken else "")
+            problem.setText("There is already a snapshot of that name." if text.strip() in taken else "")
             dialog.confirm.setEnabled(bool(text.strip()) and text.strip() not in taken)
 
         dialog.lay_out(advice(_PURPOSE), form(("Name", name), ("Under", policy)), problem)

@@ -20,7 +20,6 @@ from steward.workspace import EXPORTS
 from steward.workspace.exports.table import ExportTable
 
 LISTS = ("disputes", "due", "job-changes")
-_WIDEST_COLUMN = 220
 
 
 class FollowUpScreen(Screen):
@@ -100,7 +99,7 @@ class FollowUpScreen(Screen):
         rows = [each for each in self._listed.rows if all(word in " ".join(each).casefold() for word in words)]
         labels = {name: each.label for name, each in self.workspace.fields().items()}
         self.model.show(self._listed.headers, rows, labels)
-        fit_columns(self.table, _WIDEST_COLUMN)
+        fit_columns(self.table, self.table.width())
         self.table.selectRow(0 if words else min(self._return_to, len(rows) - 1))
         self.open.setEnabled(bool(rows))
         self._count.setText(f"{len(rows):,} of {counted(total, 'row')}" if words else counted(total, "row"))

@@ -53,9 +53,9 @@ def _records(plan: Erasure) -> Part:
     heading = f"{counted(len(plan.records), 'record')} to erase"
     if plan.possible_duplicates:
         heading += f", and {counted(len(plan.possible_duplicates), 'possible duplicate')} that will stay"
-    rows = [[each, "Erased"] for each in plan.records]
-    rows += [[each, "Stays. If it is them too, cancel and merge it first."] for each in plan.possible_duplicates]
-    return _listed(heading, ("Record", "What happens"), rows)
+    rows = [[each, "Stays. If it is them too, cancel and merge it first."] for each in plan.possible_duplicates]
+    rows += [[each, "Will be erased"] for each in plan.records]
+    return _listed(heading, ("Record", "What happens"), rows, most_rows=5)
 
 
 def _past_exports(erasure: Erasure) -> list[Part]:
@@ -63,11 +63,11 @@ def _past_exports(erasure: Erasure) -> list[Part]:
     heading = (
         f"{counted(len(rows), 'past export')} held them. Steward cannot change those files, so see to them yourself"
     )
-    return [_listed(heading, ("File", "Exported", "Folder"), rows)] if rows else []
+    return [_listed(heading, ("File", "Exported", "Folder"), rows, most_rows=3)] if rows else []
 
 
-def _listed(heading: str, headers: tuple[str, ...], rows: list[list[str]]) -> Part:
+def _listed(heading: str, headers: tuple[str, ...], rows: list[list[str]], most_rows: int) -> Part:
     table = TextTable(heading, headers)
     table.fill(rows)
-    table.fit_height(most_rows=4)
+    table.fit_height(most_rows)
     return column(Label(heading, "heading", wrap=True), card(table, margins=4), spacing=4)

@@ -80,7 +80,7 @@ class Draft(QObject):
 
     def change(self, **sections: object) -> None:
         self.rules = self.rules.model_copy(update=sections)
-        self.changed.emit()
+        self.edit_policy(self.policy)
 
     def change_section(self, section: str, **settings: object) -> None:
         self.change(**{section: getattr(self.rules, section).model_copy(update=settings)})
@@ -92,7 +92,7 @@ class Draft(QObject):
             self.change(policies=self.rules.policies | {self.policy: self.edited.model_copy(update=settings)})
 
     def edit_policy(self, name: str | None) -> None:
-        self.policy = name
+        self.policy = name if name in self.rules.policies else None
         self.changed.emit()
 
     def targets(self) -> list[Target]:

@@ -46,11 +46,11 @@ class Policies(DraftTab):
         self._pages.addWidget(empty)
         self._pages.addWidget(framed(column(advice(_PURPOSE), (row(names, (sources, 1), (rules, 1), spacing=10), 1))))
         self.setLayout(column(self._pages))
-        self.list.itemSelectionChanged.connect(self._follow_selection)
+        self.list.currentRowChanged.connect(self._show_policy)
 
     def show_draft(self) -> None:
         draft, names = self.draft, list(self.draft.rules.policies)
-        position = names.index(draft.policy) if draft.policy else min(max(self.list.currentRow(), 0), len(names) - 1)
+        position = min(max(self.list.currentRow(), 0), len(names) - 1)
         self._pages.setCurrentIndex(bool(names))
         self.list.blockSignals(True)
         if list(map(one_line, names)) != [self.list.item(each).text() for each in range(self.list.count())]:
@@ -63,9 +63,10 @@ class Policies(DraftTab):
             self.sources = {name: check_box(label, False, self._take_sources) for name, label in draft.sources.items()}
             refill(self._boxes, *self.sources.values(), STRETCH)
         if names:
-            self._show_policy(draft.rules.policies[self._selected()])
+            self._show_policy()
 
-    def _show_policy(self, policy: Policy) -> None:
+    def _show_policy(self) -> None:
+        policy = self.draft.rules.policies[self._selected()]
         for name, box in self.sources.items():
             box.setChecked(name in policy.sources)
         self._reach.setText(
@@ -80,15 +81,13 @@ class Policies(DraftTab):
     def _selected(self) -> str:
         return list(self.draft.rules.policies)[self.list.currentRow()]
 
-    def _follow_selection(self) -> None:
-        self.draft.edit_policy(self._selected())
-
     def _take_sources(self) -> None:
-        self.draft.policy = self._selected()
-        self.draft.change_edited(sources=[name for name, box in self.sources.items() if box.isChecked()])
+        ticked, policies = [name for name, box in self.sources.items() if box.isChecked()], self.draft.rules.policies
+        changed = policies[self._selected()].model_copy(update={"sources": ticked})
+        self.draft.change(policies=policies | {self._selected(): changed})
 
     def _edit(self) -> None:
-        self._follow_selection()
+        self.draft.edit_policy(self._selected())
         self.rules_wanted.emit()
 
     def _add(self) -> None:
@@ -103,7 +102,6 @@ class Policies(DraftTab):
         )
 
     def _remove(self) -> None:
-        self.draft.policy = None
         self.draft.change(policies=with_entry(self.draft.rules.policies, self._selected(), None))
 
     def _ask_for_name(self, title: str, verb: str, policies_with: Callable[[str], dict[str, Policy]]) -> None:
@@ -111,7 +109,8 @@ class Policies(DraftTab):
             if name in self.draft.rules.policies:
                 self.draft.backend.failed.emit(f"There is already a policy called “{name}”.")
             else:
-                self.draft.policy = name
                 self.draft.change(policies=policies_with(name))
+                self.list.setCurrentRow(list(self.draft.rules.policies).index(name))
+                self.list.setFocus()
 
         ask_for_text(self, title, "Name it for those who use it, such as Marketing.", "Name of the policy", verb, take)

@@ -45,8 +45,8 @@ class SurvivorshipTab(DraftTab):
             margins=14,
         )
         details.setFixedWidth(480)
-        head = row((advice("The rule for a field overrides its type's, and that the rule for all fields."), 1))
-        head.addWidget(PolicyChoice(draft))
+        how = advice("Set one rule for all fields, then make exceptions for a type of field or for a single one.")
+        head = row((how, 1), PolicyChoice(draft))
         self.setLayout(column(head, (row((card(self.table, margins=4), 1), details, spacing=10), 1)))
         self.table.currentCellChanged.connect(self._show_form)
         for choice in (self.rule, self.verified_by, self.dated_by):
@@ -64,7 +64,7 @@ class SurvivorshipTab(DraftTab):
     def _show_form(self) -> None:
         draft, target = self.draft, self.table.target
         rule, is_own = draft.rule(target), draft.has_own_rule(target)
-        self._heading.setText(draft.label(target))
+        self._heading.setText(draft.label(target) + (f", under “{draft.policy}”" if draft.policy else ""))
         self._origin.setText("It has a rule of its own." if is_own else "Change anything here to give it its own rule.")
         self.rule.set_value(rule.rule)
         self._meaning.setText(RULES[rule.rule][1])

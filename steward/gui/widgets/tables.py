@@ -9,7 +9,7 @@ from steward.gui.widgets.text import one_line, shortened, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
-_WIDEST_COLUMN = 300
+_WIDEST_COLUMN, _STILL_READABLE = 300, 120
 _LONGEST_CELL = 400
 
 
@@ -32,11 +32,16 @@ def make_plain(view: QTableView, name: str) -> None:
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
 
-def fit_columns(view: QTableView, widest: int = _WIDEST_COLUMN) -> None:
+def fit_columns(view: QTableView, room: int | None = None) -> None:
+    """Given `room`, the widest columns give way so that all are in view, as far as they stay readable."""
     view.horizontalHeader().setResizeContentsPrecision(60)
     view.resizeColumnsToContents()
-    for position in range(view.model().columnCount()):
-        view.setColumnWidth(position, min(view.columnWidth(position) + 8, widest))
+    widths = [view.columnWidth(position) + 8 for position in range(view.model().columnCount())]
+    widest, bar = _WIDEST_COLUMN, view.verticalScrollBar().sizeHint().width()
+    while room and widest > _STILL_READABLE and sum(min(width, widest) for width in widths) + bar > room:
+        widest -= 2
+    for position, width in enumerate(widths):
+        view.setColumnWidth(position, min(width, widest))
 
 
 def text_list(name: str) -> QListWidget:
