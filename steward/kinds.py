@@ -18,6 +18,8 @@ OWN_TYPES = {
 }
 # A column that says who may be emailed. It is read the other way round, into `opted_out`.
 OPTED_IN = "opted_in"
+# A column of statuses or tags, in which words such as "Unsubscribed" opt out and the rest mean nothing to Steward.
+STATUS = "status"
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,11 @@ class Kind:
     def targets(self) -> dict[str, str]:
         """Everything that a column can be mapped to, with its label."""
         labels = {name: field.label for name, field in self.fields.items()}
-        return labels | {OPTED_IN: "Opted in (No means opted out)"} | OWN_TYPES
+        return (
+            labels
+            | {OPTED_IN: "Opted in (No means opted out)", STATUS: "Status or tags (may say Unsubscribed)"}
+            | OWN_TYPES
+        )
 
 
 @cache

@@ -1,14 +1,14 @@
 """A source: one system's list, and how its columns become a record's values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from steward.fields.dates import DateOrder
-from steward.fields.flags import says_not_opted_in, says_opted_out
+from steward.fields.flags import says_not_opted_in, says_opted_out, states_refusal
 from steward.fields.name import split_name
-from steward.kinds import OPTED_IN, Kind
+from steward.kinds import OPTED_IN, STATUS, Kind
 from steward.records import SEPARATOR
 
 EXPORT_COLUMNS = frozenset(
@@ -28,12 +28,15 @@ EXPORT_COLUMNS = frozenset(
     ]
 )
 OPTED_OUT = "Yes"
+_READ_INTO_OPT_OUT: dict[str, Callable[[str], bool]] = {OPTED_IN: says_not_opted_in, STATUS: lru_cache(maxsize=1024)(states_refusal)}
 
 
 class SourceColumn(NamedTuple):
     header: str
     target: str
     """One of `Kind.targets`."""
+    guessed: str = ""
+    """What the last file's values suggested, whatever a steward then chose."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Source:
     @cached_property
     def field_names(self) -> list[str]:
         """Where each column's cells go; "" for the id column, which the crosswalk carries."""
-        return [self._field_name(header, target) for header, target in self.columns]
+        return [self._field_name(header, target) for header, target, _ in self.columns]
 
     def own_types(self) -> dict[str, str]:
         """The type of each column that keeps its own header."""
@@ -77,8 +80,8 @@ class Source:
         found: dict[str, str] = {}
         for position, target in self._consent_columns:
             cell = cells[position].strip() if position < len(cells) else ""
-            if target == OPTED_IN:
-                if says_not_opted_in(cell):
+            if target in _READ_INTO_OPT_OUT:
+                if cell and _READ_INTO_OPT_OUT[target](cell):
                     found.setdefault("opted_out", OPTED_OUT)
             elif says_opted_out(cell):
                 found.setdefault(target, cell)
@@ -93,5 +96,5 @@ class Source:
 
     @cached_property
     def _consent_columns(self) -> list[tuple[int, str]]:
-        consent = {OPTED_IN, *(name for name, each in self.kind.fields.items() if each.is_consent)}
-        return [(position, target) for position, (_, target) in enumerate(self.columns) if target in consent]
+        consent = {*_READ_INTO_OPT_OUT, *(name for name, each in self.kind.fields.items() if each.is_consent)}
+        return [(position, target) for position, (_, target, _) in enumerate(self.columns) if target in consent]

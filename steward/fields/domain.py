@@ -26,6 +26,12 @@ def clean_domain(cell: str, subdomains_apart: bool = False) -> str:
     return domain
 
 
+def page_of(cell: str) -> str:
+    """The path of a web address, or "" for a home page."""
+    url = _URL.match(cell[:2000].strip().lower())
+    return (url["path"] or "").partition("?")[0].strip("/") if url else ""
+
+
 @lru_cache(maxsize=65536)
 def registrable(host: str) -> str:
     return str(_suffix_list().privatesuffix(host) or host)

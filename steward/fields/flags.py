@@ -1,7 +1,15 @@
 """Yes/no cells, and consent."""
 
+import re
+
 from steward.fields.text import fold
 from steward.shipped import words
+
+_REFUSAL = re.compile(
+    r"(?<!not )(?<!never )\b(unsub(scribed?|bed)?|opt(ed)? ?out|(do ?not|dont|never) ?(e ?mail|mail|contact|market|allow|send)"
+    r"|dnc|spam (report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
+)
+_NOT_ABOUT_EMAIL = re.compile(r"\b(sms|texts?|calls?|phone|fax|post|resubscribed)\b")
 
 
 def read_flag(cell: str) -> bool | None:
@@ -21,8 +29,21 @@ def says_opted_out(cell: str) -> bool:
 
 
 def says_not_opted_in(cell: str) -> bool:
-    """Read an opt-in column. A blank is no answer, so only a refusal counts."""
-    return read_flag(cell) is False or _word(cell) in words("flags", "refused")
+    """Read an opt-in column. A blank is no answer, so only a refusal counts, such as "No thanks" or "Objected"."""
+    word = _word(cell)
+    if word in words("flags", "unanswered") | words("flags", "allowed"):
+        return False
+    starts_with_no = fold(cell).partition(" ")[0] in words("flags", "denials")
+    return read_flag(cell) is False or word in words("flags", "refused") or starts_with_no or states_refusal(cell)
+
+
+def states_refusal(cell: str) -> bool:
+    """Read a column of statuses or tags, in which only an explicit refusal counts: "Lead, Opted out"."""
+    if _word(cell) in words("flags", "not_mailable"):
+        return True
+    return any(
+        _REFUSAL.search(part) and not _NOT_ABOUT_EMAIL.search(part) for part in map(fold, re.split(r"[,;|]", cell))
+    )
 
 
 def is_consent_word(cell: str) -> bool:

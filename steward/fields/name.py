@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import nameparser
 from nicknames import NickNamer
+from rapidfuzz.distance import JaroWinkler
 
 from steward.fields.text import fold, is_placeholder
 from steward.shipped import resource_toml, words
 
 _ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
+_KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')
+_IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
 _TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "ii": "jr", "sr": "sr", "snr": "sr", "senior": "sr"} | {
     "iii": "iii",
@@ -57,7 +60,9 @@ def clean_given(cell: str) -> CleanName:
     while tokens and tokens[0] in words("names", "titles"):
         del tokens[0]
     tokens[1:] = [token for token in tokens[1:] if token not in _trailers()]
-    return CleanName(tokens[0] if tokens else "", " ".join(tokens[1:]))
+    # Many different characters have one spelling in Latin letters, so they are kept to tell such names apart.
+    further = [*tokens[1:], *map(fold, _KNOWN_AS.findall(cell)), *_IDEOGRAPHS.findall(cell)]
+    return CleanName(tokens[0], " ".join(further)) if tokens else CleanName("", "")
 
 
 def clean_family(cell: str) -> CleanName:
@@ -71,6 +76,17 @@ def clean_family(cell: str) -> CleanName:
 def generation_in(cell: str) -> str:
     """The generation (jr, sr, iii, iv) that a suffix, or the end of a first name, states."""
     return next((_GENERATIONS[token] for token in fold(cell).split() if token in _GENERATIONS), "")
+
+
+def gender_in(cell: str) -> str:
+    """ "f" or "m", from a gender or from a salutation such as Mrs."""
+    return str(resource_toml("words/names")["genders"].get(fold(cell).partition(" ")[0], ""))
+
+
+def may_be_one_name(one: str, other: str) -> bool:
+    """Whether two cleaned first names could be one person's."""
+    are_forms = other in nicknames().get(one, ()) or one in nicknames().get(other, ())
+    return are_forms or one.startswith(other) or other.startswith(one) or JaroWinkler.similarity(one, other) >= 0.8
 
 
 @cache

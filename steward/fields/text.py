@@ -31,6 +31,11 @@ def clean_text(cell: str) -> str:
     return "" if folded.replace(" ", "") in words("placeholders", "any") or is_damaged(cell) else folded
 
 
+def stands_for_blank(cell: str) -> bool:
+    """The few spellings that are never a value. NA may be Namibia, None a status and Null a surname."""
+    return cell in ("null", "NULL", "n/a", "N/A", "#N/A", "-")
+
+
 def is_placeholder(cell: str) -> bool:
     """Whether a cell stands for "no value", as "n/a", "-" and "unknown" do."""
     folded = fold(cell).replace(" ", "")

@@ -10,7 +10,7 @@ from steward.fields.identifier import clean_identifier
 from steward.fields.name import clean_family, clean_given, is_placeholder_name
 from steward.fields.phone import is_region, numbers_in, phone_key
 from steward.fields.profile import clean_profile
-from steward.fields.text import fold, is_placeholder
+from steward.fields.text import fold, is_placeholder, stands_for_blank
 from steward.records import Record
 
 
@@ -23,8 +23,7 @@ def real_values(field_type: str, cell: str) -> list[str]:
     if field_type == "name":
         return [] if is_placeholder_name(cell) else [cell]
     if field_type in ("country", "note"):
-        # NA is Namibia or North America, and "None" may be a real status.
-        return [] if cell.lower() in ("null", "n/a", "#n/a", "-") else [cell]
+        return [] if stands_for_blank(cell) else [cell]
     return [] if is_placeholder(cell) else [cell]
 
 

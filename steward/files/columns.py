@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
-from steward.files.consent import consent_named, consent_shown
+from steward.files.consent import consent_named, consent_shown, is_reason_for_opting_out
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
 from steward.files.ids import guess_id_column, names_id, names_identifier
 from steward.files.kind import guess_kind
@@ -15,7 +15,7 @@ from steward.files.profile import Column, columns_of
 from steward.files.shapes import Shape
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, phrases, words_of
-from steward.kinds import Kind
+from steward.kinds import OPTED_IN, STATUS, Kind
 
 __all__ = ["guess_fields", "guess_id_column", "guess_kind"]
 
@@ -48,6 +48,8 @@ def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
             # Beside a plain "Email", a "Teacher email" is probably not the person's own.
             if not (field.several and guess.certainty <= best.certainty):
                 targets[column.header] = "note"
+    if {"opted_out", OPTED_IN, STATUS}.isdisjoint(targets.values()):
+        targets |= {column.header: "opted_out" for column in columns if is_reason_for_opting_out(column)}
     return targets
 
 

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from steward.fields.flags import is_consent_word, read_flag, says_not_opted_in, says_opted_out
+from steward.fields.flags import is_consent_word, read_flag, says_not_opted_in, says_opted_out, states_refusal
 from steward.files.profile import Column
 from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
-from steward.kinds import OPTED_IN
+from steward.kinds import OPTED_IN, STATUS
 
 _MOST_STATUSES = 300
+_LONGEST_STATUS = 4  # words
 # Among more values than that, as in a notes column, only a sample and these are looked at.
 _STATUS_LIKE = re.compile(r"unsubscribed?|opt(ed)?.?out|do not (email|contact)", re.IGNORECASE)
 # Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL.
@@ -41,10 +42,17 @@ def consent_shown(column: Column) -> str | None:
     """The target for a column such as "Status", if its values speak of consent."""
     if not _holds_consent_words(column):
         return None
-    target, reading = _opt_out_for_channel(column.words), _best_reading(column)
-    if reading != OPTED_IN:
-        return target
-    return OPTED_IN if target == "opted_out" else None
+    target = _opt_out_for_channel(column.words)
+    if target == "opted_out":
+        # Next week's file may bring any new status, and that must not opt anyone out.
+        return STATUS
+    return target if _best_reading(column) != OPTED_IN else None
+
+
+def is_reason_for_opting_out(column: Column) -> bool:
+    words = column.words
+    is_reason = not {"reason", "reasons", "grund", "motif", "motivo"}.isdisjoint(words)
+    return is_reason and _says(words, "opt_out", _OPT_OUT_STEMS) and _opt_out_for_channel(words) == "opted_out"
 
 
 def _asks_for_leave(column: Column) -> bool:
@@ -61,7 +69,8 @@ def _holds_consent_words(column: Column) -> bool:
     # "Active" and "Declined" are consent words too, but alone they are as likely to be about something else.
     if any(is_consent_word(status) and _speaks_of_consent(status) for status in statuses):
         return True
-    return any(map(_states_refusal, statuses)) and _best_reading(column) != OPTED_IN
+    # In free text, "asked how to unsubscribe" is no status.
+    return any(states_refusal(status) for status in statuses if len(status.split()) <= _LONGEST_STATUS or ";" in status)
 
 
 def _best_reading(column: Column) -> str:
@@ -81,7 +90,7 @@ def _statuses(column: Column) -> set[str]:
     statuses = set(column.values)
     if len(statuses) <= _MOST_STATUSES:
         return statuses
-    return {*filter(_STATUS_LIKE.fullmatch, statuses), *column.sample}
+    return {*filter(_STATUS_LIKE.search, statuses), *column.sample}
 
 
 def _speaks_of_consent(status: str) -> bool:

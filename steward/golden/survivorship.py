@@ -11,6 +11,7 @@ from typing import Any, cast, get_args
 from steward.decisions import Lock
 from steward.fields.dates import parse_date
 from steward.fields.flags import read_flag, says_opted_out
+from steward.fields.text import fold, stands_for_blank
 from steward.fields.values import standard_form
 from steward.golden.choices import best_first, keys_for, newest_first
 from steward.golden.events import events
@@ -77,7 +78,7 @@ class Chooser:
         if rule.rule == "append":
             collected = events(field, ranked, rule.dated_by)
             return GoldenValue(collected, "appended", ranked[0]) if collected else None
-        holders = [record for record in ranked if field.name in record.values]
+        holders = _holders(field, ranked)
         if not holders:
             return None
         cell = holders[0].values[field.name]
@@ -112,6 +113,8 @@ class Chooser:
             yield "preferred source", [-self._place_in(rule.sources, offer.record) for offer in offers]
         if rule.prefer_verified and (rule.verified_by or field.name == "email"):
             yield "verified", [verified_at(field, rule, offer) for offer in offers]
+        if field.type == "name" and rule.rule == "newest":
+            yield "more than an initial", [len(fold(offer.value)) > 1 for offer in offers]
         if rule.rule not in ("newest", *_COLLECTING):
             yield rule.rule.replace("_", " "), keys_for(rule.rule, field, offers, self._best)
         yield "newest", keys_for("newest", field, offers, self._best)
@@ -126,9 +129,7 @@ class Chooser:
         fitting = records_for_unit(unit, order + [record for record in ranked if record not in order], locks)
         golden = {}
         for each in unit:
-            offers = offers_of(each, fitting) or [
-                Offer(r.values[each.name], r) for r in fitting if each.name in r.values
-            ]
+            offers = offers_of(each, fitting) or [Offer(r.values[each.name], r) for r in _holders(each, fitting)]
             if offers:
                 winner = offers[0]
                 rivals = [Offer(record.values[each.name], record) for record in ranked if each.name in record.values]
@@ -178,6 +179,13 @@ def verified_at(field: Field, rule: FieldRule, offer: Offer) -> tuple[bool, str]
         return False, ""
     moment = next(filter(None, (parse_date(cell, record.date_order) for cell in cells)), None)
     return (True, moment.isoformat()) if moment else (True, record.as_of) if any(map(read_flag, cells)) else (False, "")
+
+
+def _holders(field: Field, records: Sequence[Record]) -> list[Record]:
+    """Those with something in the field, other than the "null" that some systems write for a blank."""
+    return [
+        record for record in records if field.name in record.values and not stands_for_blank(record.values[field.name])
+    ]
 
 
 def _strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:

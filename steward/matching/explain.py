@@ -23,7 +23,7 @@ from steward.records import Record
 from steward.rules import Condition, ConditionsStep, LearnedStep, Term
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
-_WORTH_A_LINE = 0.05
+_WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
 _RARE, _COMMON = 0.001, 0.02
 
 
@@ -61,6 +61,7 @@ def _learned(job: Job, model: Model, names: Sequence[str]) -> Explanation:
         evidence[0] = Evidence("Start", crowd, weights.start + relatedness)
     verdict = judge(model, levels, weights)
     total, caution = float(verdict.weight[0]), holds_back(int(verdict.caution[0]))
+    caution = caution if probability(total) >= _WORTH_A_CAUTION else ""
     return Explanation(evidence + blank, total, probability(total), caution and f"{caution} ({verdict.reason[0]}).")
 
 

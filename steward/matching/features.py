@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from steward.fields.address import Street, clean_postcode, clean_street
 from steward.fields.company import clean_company
 from steward.fields.dates import DateOrder, parse_date
-from steward.fields.domain import clean_domain, is_shared_host, registrable
+from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
 from steward.fields.email import clean_emails, is_team_inbox, mailbox_key, work_domain
 from steward.fields.identifier import clean_identifier
-from steward.fields.name import CleanName, clean_family, clean_given, generation_in
+from steward.fields.name import CleanName, clean_family, clean_given, gender_in, generation_in
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
 from steward.fields.text import clean_text
@@ -18,7 +18,6 @@ from steward.matching.columns import Cell, Cleaned, Column, clean_each
 from steward.progress import Progress, silent
 from steward.records import SEPARATOR, Record
 from steward.rules import Matching
-from steward.shipped import resource_toml
 
 Features = dict[str, Column]
 OWN = "own:"
@@ -31,7 +30,6 @@ _CLEANERS: dict[str, tuple[str, Callable[[str], str]]] = {
     "postcode": ("postcode", clean_postcode),
     "city": ("city", clean_text),
     "region": ("region", clean_text),
-    "gender": ("gender", lambda cell: resource_toml("words/names")["genders"].get(clean_text(cell), "")),
     "national_id": ("national_id", clean_identifier),
 }
 _FIELD_OF = {feature: field for feature, (field, _) in _CLEANERS.items()} | {
@@ -95,6 +93,8 @@ def extract(
             clean_each(cells("name_suffix"), generation_in),
             clean_each(cells("first_name"), lambda cell: generation_in(cell.partition(" ")[2])),
         )
+        genders = zip(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str), strict=True)
+        features["gender"] = Column.of([stated or by_salutation for stated, by_salutation in genders])
         trusted = {mailbox_key(address) for address in rules.trusted_values.get("email", ())}
         features["email"] = emails.without(lambda address: is_team_inbox(address) and address not in trusted)
         features["profile"] = features["profile"].without(is_organisation)
@@ -105,6 +105,8 @@ def extract(
     else:
         features["email"] = emails
         features["website"] = Column.of([site or mail for mail, site in zip(from_mail, websites, strict=True)])
+        features["site"] = Column.of(websites)
+        features["page"] = Column.of(cleaned("domain", page_of, lambda cell: ""))
         features["domain"] = features["website"].without(is_shared_host)
     return features
 

@@ -42,7 +42,7 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
             settles[excused | shows(model, levels, rule.settled_by, pairs)] |= 1 << bit
         if rule.reason:
             reason[applies & (reason == _NOTHING_AGAINST)] = rule.reason
-        for comparison in model.comparisons:
+        for comparison in () if rule.reason else model.comparisons:
             for name in rule.when.get(comparison.type, ()):
                 position = comparison.index[name]
                 reason[applies & (levels[comparison.name] == position)] = comparison.levels[position].reason

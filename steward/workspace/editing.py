@@ -3,6 +3,7 @@
 from steward.decisions import Verdict
 from steward.entities import Entity
 from steward.errors import StewardError
+from steward.fields.dates import ORDERS, parse_date
 from steward.fields.email import addresses_in
 from steward.fields.flags import read_flag
 from steward.kinds import Field
@@ -18,6 +19,8 @@ class Editing(Session):
             (entity,) = self._store.derived.entities_of([anchor])
             if target.type == "email" and value and len(addresses_in(value)) != 1:
                 raise StewardError(f"“{value}” is not one email address.")
+            if target.type == "date" and value and not any(parse_date(value, order) for order in ORDERS):
+                raise StewardError(f"“{value}” is not a date. Write it as year-month-day, such as 1984-03-27.")
             holds = self._merged_by_matcher(entity)
             if target.is_consent:
                 if not read_flag(value):

@@ -1,7 +1,7 @@
 """Applying one file to its source: new records, new versions, opt-outs and retirements."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache
 
 from steward.errors import StewardError
@@ -73,8 +73,9 @@ class FileImport:
         progress(step, 0)
         rows, ids = self._rows_in_source_order()
         in_file = {n for n, column in enumerate(self._source.columns) if column.header in self._plan.mapping}
-        known = range(len(self._earlier.columns) if self._earlier else 0)
-        paired = pair_up(self._source, rows, ids, self._stored, sorted(in_file.intersection(known)) or sorted(in_file))
+        given = {self._source.field_names[position] for position in in_file} - {""}
+        known = given.intersection(self._earlier.field_names if self._earlier else ())
+        paired = pair_up(self._source, rows, ids, self._stored, sorted(known or given))
         carried = self._columns_to_carry(in_file)
         changed = {}
         for number, old in paired.items():
@@ -82,6 +83,7 @@ class FileImport:
             if cells != old.cells:
                 changed[number] = old, cells
         progress(step, 0.1)
+        changed = self._less_outdated(changed)
         self._seen.update(old.id for old in paired.values())
         unchanged = [old for number, old in paired.items() if number not in changed]
         updates = [each for number, each in changed.items() if not self._erased.keeps_out(ids[number], each[1])]
@@ -125,10 +127,39 @@ class FileImport:
         rows = [row for row in table.set_aside if not self._erased.may_be_in(row.cells)]
         report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
         report.notes[:0] = [*table.notes, *(f"Line {row.line} was set aside: {row.reason}" for row in rows[:5])]
+        if not self._earlier:
+            twins = [
+                each.name
+                for each in self._store.facts.sources()
+                if each.id != self._source.id and [column.header for column in each.columns] == table.headers
+            ]
+            report.notes += [
+                f"It has the columns of “{name}”. If it is that list again, undo and import it as “{name}”."
+                for name in twins[:1]
+            ]
         set_aside = ((row.line, row.reason, row.cells) for row in rows)
         path = str(table.path.resolve())
         self._store.imports.add(self._action, self._source, self._source_before, path, asdict(report), set_aside)
         return report
+
+    def _less_outdated(self, changed: dict[int, tuple[StoredRow, Cells]]) -> dict[int, tuple[StoredRow, Cells]]:
+        """An old file must not undo a newer one. Only its opt-outs are taken."""
+
+        def updated(cells: Cells) -> str:
+            return self._date_of(cells) if "updated_at" in self._source.values(cells) else ""
+
+        outdated = {
+            n: (old, cells) for n, (old, cells) in changed.items() if "" < updated(cells)[:10] < updated(old.cells)[:10]
+        }
+        refusals = (
+            (old.id, *each) for old, cells in outdated.values() for each in self._source.refusals(cells).items()
+        )
+        self._store.facts.add_opt_outs(self._action, refusals)
+        if outdated:
+            self._report.notes.append(
+                f"Left unchanged, as the workspace has a newer version: {counted(len(outdated), 'row')}."
+            )
+        return {number: each for number, each in changed.items() if number not in outdated}
 
     def _add(self, rows: list[tuple[str, Cells]], handed_on: dict[str, tuple[StoredRow, Cells]]) -> None:
         added = self._store.facts.add(
@@ -205,7 +236,8 @@ class FileImport:
     def _reread_if_mapped_anew(self) -> None:
         earlier, source = self._earlier, self._source
         if earlier and (
-            replace(source, columns=source.columns[: len(earlier.columns)], date_order=earlier.date_order) != earlier
+            (source.field_names[: len(earlier.columns)], source.region) != (earlier.field_names, earlier.region)
+            or any(now.target != then.target for now, then in zip(source.columns, earlier.columns, strict=False))
             or self._plan.dates not in (None, earlier.date_order)
         ):
             self._store.facts.reread(self._action, {row.id: self._date_of(row.cells) for row in self._stored})

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from steward.fields.phone import is_region
 from steward.files.columns import guess_fields, guess_id_column, guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
-from steward.kinds import Kind, load_kind
+from steward.kinds import OPTED_IN, STATUS, Kind, load_kind
 from steward.sources import Source, SourceColumn
 
+_CONSENT = frozenset({"opted_out", "do_not_call", OPTED_IN, STATUS})
 _DATES_OF_A_ROW = ("updated_at", "created_at")
 
 
@@ -35,18 +36,23 @@ class ImportPlan:
     dates: DateOrder | None = None
     known_dates: DateOrder | None = None
     """The order that this source's earlier files had."""
+    guessed: dict[str, str] = field(default_factory=dict)
+    """The mapping that this file alone suggests."""
 
     @classmethod
     def propose(cls, table: Table, kind: Kind, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
         """Guess the mapping or, for a known source, take it from the last import."""
         plan = cls(table, kind, source, guess_id_column(table), guess_fields(table, kind))
+        plan.guessed = dict(plan.mapping)
         earlier = next((each for each in known if each.name == source), None)
         if earlier:
             plan.region, plan.known_dates = earlier.region, earlier.date_order
             if earlier.id_column is None or earlier.id_column in table.headers:
                 plan.id_column = earlier.id_column
-            for header, target in earlier.columns:
-                if header in plan.mapping:
+            for header, target, guessed in earlier.columns:
+                # A column may show only now that it carries consent, as when its first "Unsubscribed" appears.
+                is_news = plan.guessed.get(header) in _CONSENT and not _CONSENT & {target, guessed}
+                if header in plan.mapping and not is_news:
                     plan.map_column(header, target)
         return plan
 
@@ -78,8 +84,8 @@ class ImportPlan:
                 )
         if self.snapshot and not self.table.rows:
             raise StewardError(f"{name} has no rows, so as a full snapshot it would retire every record of its source.")
-        for field in _DATES_OF_A_ROW:
-            self.date_order(field)
+        for name in _DATES_OF_A_ROW:
+            self.date_order(name)
 
     def date_order(self, field: str) -> DateOrder | None:
         """How to read a date field: as its own column shows, else as the file's other dates or earlier files do."""
@@ -111,22 +117,21 @@ class ImportPlan:
                 f"The records of “{earlier.name}” are known {was}, and {self.table.path.name} would copy them all. "
                 "Choose the same id column (--id-column), or give the file another source name (--source)."
             )
-        targets = dict(earlier.columns if earlier else ()) | {
-            header: self.mapping[header] for header in self.table.headers
-        }
-        if (
-            earlier
-            and self.id_column
-            and earlier.id_column not in self.mapping
-            and self.id_column not in dict(earlier.columns)
-        ):
+        columns = {column.header: column for column in (earlier.columns if earlier else ())}
+        if earlier and self.id_column and earlier.id_column not in self.mapping and self.id_column not in columns:
             # A renamed id column is still the same column.
-            targets = {
-                self.id_column if header == earlier.id_column else header: each for header, each in targets.items()
-            }
-        columns = [SourceColumn(*column) for column in targets.items()]
+            columns = {self.id_column if name == earlier.id_column else name: each for name, each in columns.items()}
+        for header in self.table.headers:
+            was_consent = header in columns and columns[header].guessed in _CONSENT
+            guessed = columns[header].guessed if was_consent else self.guessed.get(header, "")
+            columns[header] = SourceColumn(header, self.mapping[header], guessed)
         return Source(
-            self.source.strip(), self.kind, columns, self.id_column, self.region, self.date_order("date_of_birth")
+            self.source.strip(),
+            self.kind,
+            list(columns.values()),
+            self.id_column,
+            self.region,
+            self.date_order("date_of_birth"),
         )
 
     def _cells(self, target: str) -> set[str]:

@@ -7,14 +7,18 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from rapidfuzz import fuzz
 
+from steward.fields.company import clean_company
 from steward.fields.email import clean_emails
+from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.text import fold
 from steward.fields.values import clean_values
 from steward.records import Record
 from steward.sources import Source
 from steward.store.facts import StoredRow
 
-_CONTACT_DETAILS = ("email", "linkedin_url", "phone", "domain")
+_PERSONAL_DETAILS = ("email", "linkedin_url", "domain")
+_CONTACT_DETAILS = (*_PERSONAL_DETAILS, "phone")
+_LONG_SALESFORCE_ID = re.compile(r"00[0-9A-Za-z]{13}[A-Z0-5]{3}")
 _MADE_UP_KEY = re.compile(r"row-[0-9a-f]{8}(#\d+)?")
 _REPEAT = re.compile(r"#\d+$")
 _SAME_NAME_MISTYPED = 80
@@ -23,28 +27,32 @@ Cells = list[str]
 
 
 def pair_up(
-    source: Source, rows: Sequence[Cells], ids: Sequence[str], stored: Sequence[StoredRow], compared: Sequence[int]
+    source: Source, rows: Sequence[Cells], ids: Sequence[str], stored: Sequence[StoredRow], compared: Sequence[str]
 ) -> dict[int, StoredRow]:
     """By row number, the record that it is.
 
-    Rows with no id, or with a repeated one, are known by their content in the `compared` columns. Failing that, by
-    uniquely keeping a name and a contact detail.
+    Rows with no id, or with a repeated one, are known by their content in the `compared` fields. Failing that, by
+    uniquely keeping a name and an email or profile.
     """
     incoming, candidates = defaultdict(list), defaultdict(list)
     for number, row_id in enumerate(ids):
         incoming[row_id].append(number)
+    stored_keys = {row.key for row in stored}
+    respelled = {_loose(row_id): row_id for row_id in incoming if row_id not in stored_keys} if stored else {}
     for row in stored:
-        is_plain = row.key in incoming
-        candidates[row.key if is_plain else "" if _MADE_UP_KEY.fullmatch(row.key) else _REPEAT.sub("", row.key)].append(
-            row
-        )
+        row_id = row.key if row.key in incoming else "" if _MADE_UP_KEY.fullmatch(row.key) else _REPEAT.sub("", row.key)
+        if row_id not in incoming and (other := respelled.get(_loose(row_id))):
+            row_id = row_id if is_someone_else(source, row.cells, rows[incoming[other][0]]) else other
+        candidates[row_id].append(row)
 
     def content(cells: Cells) -> list[Hashable]:
-        return [tuple(cells[position].strip() if position < len(cells) else "" for position in compared)]
+        values = source.values(cells)
+        return [tuple(values.get(name) for name in compared)]
 
     def name_and_detail(cells: Cells) -> list[Hashable]:
-        name, details = _identity(source, cells)
-        return [(name, detail) for detail in sorted(details)] if name else []
+        values = source.values(cells)
+        name = fold(" ".join(values.get(part, "") for part in _name_fields(source)))
+        return [(name, detail) for detail in sorted(_details(source, values, _PERSONAL_DETAILS))]
 
     paired: dict[int, StoredRow] = {}
     for row_id, numbers in incoming.items():
@@ -78,15 +86,21 @@ def keys_for_new(rows: Iterable[tuple[str, Cells]], taken: set[str]) -> list[tup
 
 
 def is_someone_else(source: Source, old: Cells, new: Cells) -> bool:
-    """Whether the name and the contact details have all changed."""
-    names = [_name(source, source.values(cells)).split() for cells in (old, new)]
-    if not all(names):
-        return False
-    # Two businesses often share a word of their names, and two people seldom do.
-    parts = names if "first_name" in source.kind.fields else [[" ".join(name)] for name in names]
-    if any(fuzz.token_set_ratio(one, other) >= _SAME_NAME_MISTYPED for one in parts[0] for other in parts[1]):
-        return False
-    return _identity(source, old)[1].isdisjoint(_identity(source, new)[1])
+    """Whether the name and the contact details have all changed. A new surname alone is no new name."""
+    before, after = source.values(old), source.values(new)
+    if "first_name" in source.kind.fields:
+        (given, family), (new_given, new_family) = (
+            (clean_given(each.get("first_name", "")).main, clean_family(each.get("last_name", "")).main)
+            for each in (before, after)
+        )
+        one, other = (given, new_given) if given and new_given else (family, new_family)
+        if not (one and other) or may_be_one_name(one, other) or (given, family) == (new_family, new_given):
+            return False
+    else:
+        one, other = (clean_company(each.get("company", "")) for each in (before, after))
+        if not (one and other) or fuzz.token_set_ratio(one, other) >= _SAME_NAME_MISTYPED:
+            return False
+    return _details(source, before, _CONTACT_DETAILS).isdisjoint(_details(source, after, _CONTACT_DETAILS))
 
 
 def has_another_email(source: Source, old: Cells, new: Cells) -> bool:
@@ -118,19 +132,26 @@ def _pair_by(
     return paired
 
 
-def _identity(source: Source, cells: Cells) -> tuple[str, set[str]]:
-    record = Record(0, source.name, "", source.values(cells), region=source.region)
-    details = {
-        value
-        for field in _CONTACT_DETAILS
-        for value in clean_values(field, source.kind.fields[field].type, record.values.get(field, ""), record)
+def _details(source: Source, values: dict[str, str], fields: Iterable[str]) -> set[str]:
+    record = Record(0, source.name, "", values, region=source.region)
+    if "first_name" in source.kind.fields:
+        fields = (name for name in fields if name != "domain")  # colleagues share it
+    return {
+        key
+        for name in fields
+        for key in clean_values(name, source.kind.fields[name].type, values.get(name, ""), record)
     }
-    return _name(source, record.values), details
 
 
-def _name(source: Source, values: dict[str, str]) -> str:
-    parts = ("first_name", "last_name") if "first_name" in source.kind.fields else ("company",)
-    return fold(" ".join(values.get(part, "") for part in parts))
+def _name_fields(source: Source) -> tuple[str, ...]:
+    return ("first_name", "last_name", "name_suffix") if "first_name" in source.kind.fields else ("company", "address")
+
+
+def _loose(row_id: str) -> str:
+    """What is left of an id after a spreadsheet drops its leading zeros, or Salesforce its last three characters."""
+    if row_id.isdecimal():
+        return row_id.lstrip("0")
+    return row_id[:15] if _LONG_SALESFORCE_ID.fullmatch(row_id) else row_id
 
 
 def made_up_key(cells: Cells) -> str:

@@ -14,20 +14,24 @@ from steward.wording import counted
 from steward.workspace.deciding import Deciding, LockClashError
 from steward.workspace.spot_checks import SpotChecks
 
+_HOW = "Name the groups A, B and so on."
 _COLUMNS = ("item", "record", "answer")
 
 
 @dataclass
 class SheetReport:
     applied: int = 0
+    merged: int = 0
+    """Of those applied, the items whose records all became one."""
     unanswered: int = 0
     skipped: dict[str, str] = field(default_factory=dict)
     """By item, why its answers were not applied."""
 
     @property
     def summary(self) -> str:
+        outcomes = f"{self.merged:,} merged whole, {self.applied - self.merged:,} split"
         rest = f"{self.unanswered:,} had none, and {len(self.skipped):,} could not be used"
-        return f"Applied the answers to {counted(self.applied, 'item')}; {rest}."
+        return f"Applied the answers to {counted(self.applied, 'item')} ({outcomes}); {rest}."
 
 
 class _NothingToSaveError(Exception):
@@ -55,6 +59,7 @@ class Sheets(Deciding, SpotChecks):
                         report.skipped[item] = str(error)
                     else:
                         report.applied += 1
+                        report.merged += len(groups) == 1
                         touched.update(record for group in groups for record in group)
                 if not report.applied:
                     raise _NothingToSaveError
@@ -79,10 +84,12 @@ class Sheets(Deciding, SpotChecks):
         if groups.pop("", None) and sum(map(len, groups.values())) < 2:
             raise StewardError("Only one of its records has an answer.")
         for answer, group in groups.items():
-            if len(group) > 1 and fold(answer).replace(" ", "") in ("", *words("flags", "not_a_group")):
-                raise StewardError(
-                    f"Several records say “{answer}”, which would merge them. Name the groups A, B and so on."
-                )
+            # People write verdicts, but here only whether two answers are equal counts.
+            said = set(fold(answer).split())
+            if len(group) > 1 and (not said or said & words("flags", "not_a_group")):
+                raise StewardError(f"Several records say “{answer}”, which would merge them. {_HOW}")
+            if len(group) == 1 and said & words("flags", "not_alone"):
+                raise StewardError(f"Only one record says “{answer}”, which would keep it apart. {_HOW}")
         return tuple(map(tuple, groups.values()))
 
 

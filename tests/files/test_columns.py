@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from steward.fields.flags import says_not_opted_in, says_opted_out
+from steward.fields.flags import says_not_opted_in, says_opted_out, states_refusal
 from steward.files.columns import guess_fields, guess_id_column, guess_kind
 from steward.files.reading import Table
 from steward.kinds import KIND_NAMES, load_kind
@@ -78,7 +78,7 @@ PERSON_HEADERS = cases(
     ("flag", YES_NO, "Cookie consent | Marketing qualified"),
     ("email_bounced", YES_NO, "Email Invalid | Hard bounce | Bounced"),
     ("date", DATES, "OPTIN_TIME | Consent date | Renewal | Last email sent | Passport expiry | Last login"),
-    ("note", WORDS, "Unsubscribed Reason | UNSUB_CAMPAIGN_TITLE | OPTIN_IP | Do Not Call Reason | Lead Source | Tags"),
+    ("note", WORDS, "UNSUB_CAMPAIGN_TITLE | OPTIN_IP | Do Not Call Reason | Lead Source | Tags"),
     ("note", WORDS, "Account Owner | Manager's Name | Spouse first name | Lead Status | Lifecycle Stage | Notes"),
     ("note", WORDS, "E-mail 1 - Label | E-mail Display Name | Phone 1 - Type | Inferred City | Last Modified By"),
     ("note", EMAILS, "Owner Email | Assistant email | manager_email | Created by | Referrer | Parent email"),
@@ -132,7 +132,7 @@ def test_header_of_a_company(header: str, values: list[str], target: str) -> Non
         ("Avatar", ["https://img.example/a/1.png", "https://img.example/a/2.png", ""], "text"),
         ("State", ["active", "inactive", "active"], "note"),
         ("Status", ["Active", "Inactive", "Declined"], "note"),
-        ("Email", ["Allow", "Do Not Allow", "Allow"], "opted_out"),
+        ("Email", ["Allow", "Do Not Allow", "Allow"], "status"),
         ("Phone", ["Allow", "Do Not Allow", "Allow"], "do_not_call"),
         ("Fax", ["Allow", "Do Not Allow", "Allow"], "flag"),
         ("Mobile", YES_NO, "flag"),
@@ -146,7 +146,7 @@ def test_values_decide(header: str, values: list[str], target: str) -> None:
 @pytest.mark.parametrize(
     ("header", "statuses", "suppressed"),
     [
-        ("Status", ["subscribed", "unsubscribed", "cleaned"], ["unsubscribed", "cleaned"]),
+        ("Status", ["subscribed", "unsubscribed", "cleaned"], ["unsubscribed"]),
         ("Status", ["Lead", "Customer", "Opted out", ""], ["Opted out"]),
         ("Status", ["Active", "Unsubscribed - complaint"], ["Unsubscribed - complaint"]),
         ("Lead Status", ["Open"] * 5_000 + ["Do Not Contact"], ["Do Not Contact"]),
@@ -157,7 +157,7 @@ def test_values_decide(header: str, values: list[str], target: str) -> None:
 )
 def test_consent_in_words_is_read_the_right_way_round(header: str, statuses: list[str], suppressed: list[str]) -> None:
     (target,) = guess({header: statuses})
-    refuses = {"opted_out": says_opted_out, "opted_in": says_not_opted_in}[target]
+    refuses = {"opted_out": says_opted_out, "opted_in": says_not_opted_in, "status": states_refusal}[target]
     assert [status for status in statuses if refuses(status)] == suppressed
 
 

@@ -61,3 +61,10 @@ def test_a_title_stays_with_its_company():
 def test_ties_break_the_same_way_in_any_order():
     records = [Record(n, source, "1", {"title": source}) for n, source in enumerate("abc")]
     assert {CHOOSER.golden(order, {})["title"].value for order in itertools.permutations(records)} == {"a"}
+
+
+def test_an_initial_does_not_replace_a_name_and_a_written_out_blank_stays_blank():
+    assert golden({"first_name": "Ana", "phone": "null"}, {"first_name": "A.", "last_name": "Null"}) == {
+        "first_name": "Ana",
+        "last_name": "Null",
+    }

@@ -12,7 +12,7 @@ from steward.workspace import Workspace
 from tests.desk import Desk, write_csv
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
-PEOPLE = [name for name, case in CASES.items() if "kind" not in case]
+PEOPLE = [name for name, case in CASES.items() if not case.keys() & {"kind", "alone"}]
 
 
 def load(desk, names):

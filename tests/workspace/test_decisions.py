@@ -212,7 +212,9 @@ def test_a_sheet_is_one_action_and_never_overrides_a_newer_decision(desk):
     assert "decided or regrouped" in desk.ws.decide(sheet).skipped["1"] and "3" in desk.groups()
 
 
-@pytest.mark.parametrize("answers", [("", ""), ("No", "no"), ("?", "?"), ("yes", "")])
+@pytest.mark.parametrize(
+    "answers", [("", ""), ("No", "no"), ("?", "?"), ("yes", ""), ("n", "N"), ("keep both",) * 2, ("yes", "same")]
+)
 def test_unclear_answers_leave_an_item_open(desk, answers):
     assert desk.ws.decide(answer(desk, *answers)).applied == 0
     assert desk.questions() == {"3+4"}

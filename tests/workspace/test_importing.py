@@ -139,3 +139,60 @@ def test_other_files_are_refused_untouched(tmp_path):
     with pytest.raises(StewardError, match="not a Steward workspace"):
         Workspace.open(path)
     assert path.read_text() == "id,name\n" * 200 and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("header", "harmless", "refusal"),
+    [
+        ("Status", "Active", "Unsubscribed"),
+        ("Lead Status", "Not contacted", "Unqualified - Opted Out"),
+        ("Tags", "vip, sms opt-out", "vip, unsubscribed"),
+        ("Email Opt In", "Yes", "No thanks"),
+        ("Newsletter", "Weekly", "No - asked to stop"),
+        ("Marketing consent", "Not asked", "Opted-out 2026-01-03"),
+        ("GDPR", "Yes", "Objected"),
+        ("Unsubscribe Reason", "", "Too many emails"),
+    ],
+)
+def test_a_refusal_that_first_appears_in_a_later_week_opts_out(desk, header, harmless, refusal):
+    for ida, una in ((harmless, harmless), (refusal, harmless), (harmless, harmless and "Lead")):
+        desk.load(f'id,name,{header}\n1,Ida Renwick,"{ida}"\n2,Una Bell,"{una}"')
+    assert [row["suppressed"] for row in desk.export("golden")] == ["unsubscribe", ""]
+
+
+def test_a_steward_can_say_that_a_column_is_not_consent(desk):
+    text = "id,name,Status\n1,Ida Renwick,Unsubscribed"
+    desk.load(text, mapping={"Status": "note"})
+    desk.load(text)
+    assert not desk.entity("crm:1").opted_out
+
+
+def test_without_ids_a_son_does_not_overwrite_his_father(desk):
+    desk.load("name,phone,email\nWalt Brisco Sr,415-555-0112,briscos@postbox.example")
+    assert counts(desk.load("name,phone,email\nWalt Brisco Jr,415-555-0112,briscos@postbox.example")) == (1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("name,email,title\nBen Okell,,Driver", "Full Name,E-mail,Job Title\nBen Okell,,Driver"),
+        ("email,score\nben@fen.example,1", "email,score\nben@fen.example,2"),
+        ("id,name\n007,Ben Okell", "id,name\n7,Ben Okell"),
+        ("Contact ID,name\n003G000001SUbc4,Ben Okell", "Contact ID,name\n003G000001SUbc4IAD,Ben Okell"),
+    ],
+)
+def test_a_row_saved_another_way_is_no_new_record(desk, before, after):
+    desk.load(before)
+    assert desk.load(after).new == 0
+
+
+def test_a_relative_under_the_same_id_goes_to_review_but_a_new_surname_does_not(desk):
+    desk.load("id,name,email\n1,Ana Reyle,ana@tarn.example\n2,Una Bell,una@fen.example\n3,Kim Tove,")
+    desk.load("id,name,email\n1,Bo Reyle,bo@weir.example\n2,Una Moss,moss@fen.example\n3,Kim Tove,")
+    assert desk.questions() == {"1"}
+
+
+def test_an_old_file_undoes_nothing_but_its_opt_outs_count(desk):
+    desk.load("id,name,title,unsubscribed,updated_at\n1,Ida Renwick,Director,,2026-06-01")
+    assert counts(desk.load("id,name,title,unsubscribed,updated_at\n1,Ida Renwick,Intern,yes,2020-06-01")) == (0, 0, 1)
+    assert desk.golden("crm:1")["title"] == "Director" and desk.entity("crm:1").opted_out

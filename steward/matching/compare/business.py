@@ -51,6 +51,7 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
     rarity = {
         word: math.log(1 + holders / max(count, 1)) for word, count in zip(words.values, words.counts, strict=True)
     }
+    initials = column.derived_codes(lambda name: "".join(word[0] for word in name.split()))
     word_sets = column.each(lambda name: frozenset(name.split()))
 
     def unequal(one: Ints, other: Ints) -> Ints:
@@ -61,8 +62,9 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
         return first_that_holds(
             comparison,
             same=edits == 0,
-            typo=(edits <= shorter // 12 + (shorter >= 5)) & ~numbered_apart,
-            contained=(shared > 0.999) & ~numbered_apart,
+            numbered=numbered_apart & (shared >= 0.5),
+            typo=(edits <= shorter // 12 + (shorter >= 5)) & (initials[one] == initials[other]),
+            contained=shared > 0.999,
             acronym=_is_acronym(column, one, other),
             overlap=shared >= 0.6,
             some_words=shared >= 0.25,
@@ -74,10 +76,13 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
 def domain(batch: Batch, comparison: Comparison) -> Ints:
     labels = batch.features["domain"].derived_codes(lambda key: key if "/" in key else _label(key))
     one, other = batch.codes("domain")
+    # An accountant's email, or a page in a directory, puts unrelated businesses on one domain.
+    unlike_names = batch.found("name", "some_words", "different")
     return first_that_holds(
         comparison,
         None,
-        same=batch.agree("domain"),
+        same=batch.agree("domain") & ~(unlike_names & (batch.differ("page") | ~batch.agree("site"))),
+        may_be_a_host=batch.agree("domain"),
         host_and_name=batch.agree("website") & batch.found("name", "same"),
         other_ending=batch.both_have("domain") & (labels[one] == labels[other]),
         different=batch.both_have("domain"),
@@ -96,7 +101,7 @@ def _share(one: frozenset[str], other: frozenset[str], rarity: dict[str, float])
 
 
 def _is_variant(one: str, other: str) -> bool:
-    return min(len(one), len(other)) >= 4 and JaroWinkler.similarity(one, other) >= 0.88
+    return min(len(one), len(other)) >= 4 and one[0] == other[0] and JaroWinkler.similarity(one, other) >= 0.88
 
 
 def _numbered_apart(one: str, other: str) -> bool:

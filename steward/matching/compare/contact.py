@@ -96,6 +96,7 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
         return first_that_holds(
             comparison,
             local=holds(lambda x, y: x.endswith(y) or y.endswith(x), a, b, ends_alike),
+            other_extension=two_extensions & (a == b),
             typo=scores(OSA.distance, a, b) == 1,
         )
 

@@ -23,8 +23,10 @@ def first_name(batch: Batch, comparison: Comparison) -> Ints:
     levels[swapped & (levels == level["same"])] = level["swapped"]
 
     middle_one, middle_other = batch.codes("middle")
-    as_middle = ((one == middle_other) | (other == middle_one)) & (given.lengths[one] > 1) & (given.lengths[other] > 1)
-    levels[as_middle & (levels > level["middle"])] = level["middle"]
+    as_middle = ((one == middle_other) & (given.lengths[one] > 1)) | (
+        (other == middle_one) & (given.lengths[other] > 1)
+    )
+    levels[as_middle & (levels >= level["initial"])] = level["middle"]
 
     # A mailbox can spell out an initial, or a name that was left blank. It must not vouch for a relative, though.
     short = (given.lengths[one] < 2) | (given.lengths[other] < 2)
@@ -48,7 +50,7 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
 
     def fit(one: str, other: str) -> bool:
         return any(
-            a.startswith(b) or b.startswith(a) or OSA.distance(a, b) == 1 < min(len(a), len(b))
+            a.startswith(b) or b.startswith(a) or (OSA.distance(a, b) == 1 and min(len(a), len(b)) > 3)
             for a in one.split()
             for b in other.split()
         )
@@ -107,9 +109,10 @@ def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -
         initial=(shorter == 1) & (prefix == 1),
         lookalike=(gendered & (two_names | ~nickname)) | (close & ~nickname & (two_names | (longer <= 4))),
         nickname=nickname | ((prefix == shorter) & (shorter >= 3) & ~two_names & ~close),
-        typo=close,
+        # Twins are often named alike, as Jayden and Kayden are, so only a slip inside the name is taken for a typo.
+        typo=(edits == 1) & (prefix > 0),
         two_nicknames=siblings,
-        similar=(shorter > 1) & ((scores(JaroWinkler.similarity, a, b) >= 0.82) | (prefix == shorter)),
+        similar=close | ((shorter > 1) & ((scores(JaroWinkler.similarity, a, b) >= 0.82) | (prefix == shorter))),
     )
 
 
