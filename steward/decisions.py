@@ -6,7 +6,21 @@ from enum import StrEnum
 
 Groups = tuple[tuple[int, ...], ...]
 
-UNDOABLE = ("merge", "reject", "split", "approve", "later", "sheet", "edit", "unlock", "rules", "import", "snapshot")
+UNDOABLE = (
+    "merge",
+    "reject",
+    "split",
+    "approve",
+    "later",
+    "sheet",
+    "edit",
+    "unlock",
+    "rules",
+    "import",
+    "snapshot",
+    "suppress",
+    "lift",
+)
 """The log also holds matches, exports, spot checks, erasures, undos and redos."""
 
 

@@ -1,12 +1,20 @@
 """A source: one system's list, and how its columns become a record's values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
+from steward.entries import REASON_OF_FIELD
 from steward.fields.dates import DateOrder
-from steward.fields.flags import says_not_opted_in, says_opted_out, states_refusal
+from steward.fields.flags import (
+    is_consent_word,
+    read_flag,
+    says_not_opted_in,
+    says_opted_out,
+    states_bounce,
+    states_refusal,
+)
 from steward.fields.name import split_name
 from steward.kinds import OPTED_IN, STATUS, Kind
 from steward.records import SEPARATOR
@@ -28,7 +36,6 @@ EXPORT_COLUMNS = frozenset(
     ]
 )
 OPTED_OUT = "Yes"
-_READ_INTO_OPT_OUT: dict[str, Callable[[str], bool]] = {OPTED_IN: says_not_opted_in, STATUS: lru_cache(maxsize=1024)(states_refusal)}
 
 
 class SourceColumn(NamedTuple):
@@ -75,17 +82,28 @@ class Source:
             values |= {name: part for name, part in parts.items() if part and name not in values and part not in given}
         return values
 
-    def refusals(self, cells: Sequence[str]) -> dict[str, str]:
-        """The consent fields in which a row says no, each with its cell."""
-        found: dict[str, str] = {}
-        for position, target in self._consent_columns:
-            cell = cells[position].strip() if position < len(cells) else ""
-            if target in _READ_INTO_OPT_OUT:
-                if cell and _READ_INTO_OPT_OUT[target](cell):
-                    found.setdefault("opted_out", OPTED_OUT)
-            elif says_opted_out(cell):
-                found.setdefault(target, cell)
-        return found
+    def refusals(self, cells: Sequence[str]) -> set[str]:
+        """The suppression reasons that a row states."""
+        found = set()
+        for target, cell in self._consent_cells(cells):
+            if target == OPTED_IN:
+                found.add("unsubscribe" * says_not_opted_in(cell))
+            elif target == STATUS:
+                found.add("unsubscribe" if states_refusal(cell) else "bounce" * states_bounce(cell))
+            elif says_opted_out(cell) and not (target == "email_bounced" and "soft" in cell.lower()):
+                found.add(REASON_OF_FIELD[target])
+        return found - {""}
+
+    def consent_given(self, cells: Sequence[str]) -> str:
+        """The cell, if any, in which a row says that it may be emailed."""
+        for target, cell in self._consent_cells(cells) if "unsubscribe" not in self.refusals(cells) else ():
+            plain = {OPTED_IN: read_flag(cell) is True, "opted_out": read_flag(cell) is False, STATUS: False}
+            if target in plain and (plain[target] or is_consent_word(cell)):
+                return cell
+        return ""
+
+    def _consent_cells(self, cells: Sequence[str]) -> list[tuple[str, str]]:
+        return [(target, cell) for n, target in self.consent_columns if n < len(cells) and (cell := cells[n].strip())]
 
     def _field_name(self, header: str, target: str) -> str:
         if target in self.kind.fields:
@@ -95,6 +113,6 @@ class Source:
         return f"{header} (imported)" if header in EXPORT_COLUMNS or header in self.kind.fields else header
 
     @cached_property
-    def _consent_columns(self) -> list[tuple[int, str]]:
-        consent = {*_READ_INTO_OPT_OUT, *(name for name, each in self.kind.fields.items() if each.is_consent)}
-        return [(position, target) for position, (_, target, _) in enumerate(self.columns) if target in consent]
+    def consent_columns(self) -> list[tuple[int, str]]:
+        about_consent = (OPTED_IN, STATUS, *REASON_OF_FIELD)
+        return [(position, target) for position, (_, target, _) in enumerate(self.columns) if target in about_consent]

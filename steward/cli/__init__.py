@@ -1,6 +1,6 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
-from steward.cli import app, decisions, inspection, keeping, pipeline, tuning
+from steward.cli import app, decisions, exports, inspection, keeping, lists, pipeline, tuning
 from steward.cli.common import Steward
 
 main = Steward(
@@ -9,8 +9,10 @@ main = Steward(
     commands=[
         *app.COMMANDS,
         *pipeline.COMMANDS,
+        exports.export,
         *inspection.COMMANDS,
         *decisions.COMMANDS,
+        *lists.COMMANDS,
         *keeping.COMMANDS,
         *tuning.COMMANDS,
     ],

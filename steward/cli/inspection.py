@@ -69,6 +69,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         "golden": {name: each.value for name, each in view.golden.items()},
         "lineage": lineage,
         "members": [_member(record) for record in view.records],
+        "suppression": view.entries,
         "master": view.master.ref,
         "timeline": view.timeline,
         "disputes": [
@@ -95,6 +96,8 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         [f"  {each.first_seen} to {each.last_seen}", each.title, each.company, each.change] for each in view.timeline
     ]
     lines = [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)]
+    listed = [[f"  entry {each.id}", each.reason, each.value, each.date, each.origin] for each in view.entries]
+    lines += ["Suppression:", *columns(listed)] if listed else []
     lines += ["Timeline:", *columns(stints)] if stints else []
     lines += [
         f"The lock on {lock.field} is disputed: {record.ref} now says “{value}”."

@@ -1,4 +1,4 @@
-"""Commands that move data: dedupe, import, match and export."""
+"""Commands that move data: dedupe, import, match and check."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -90,34 +90,6 @@ def match(path: Path, refit: bool, as_json: bool) -> None:
 
 @click.command()
 @workspace_argument
-@click.argument("what")
-@click.option("-o", "--output", required=True, type=PATH, help="A .csv or .xlsx file.")
-@click.option(
-    "--pending",
-    type=click.Choice(["hold", "apart"]),
-    default="hold",
-    help="Hold back entities in review, or export them unmerged.",
-)
-@click.option("--approved", is_flag=True, help="Only entities that a person approved, unchanged since.")
-@click.option("--policy", help="Choose golden values by this merge policy.")
-@click.option("--snapshot", help="Use this snapshot instead of today's golden records.")
-@click.option("--since", help="For changes: the earlier snapshot.")
-@click.option("--about", metavar="REF", help="For everything: the record or entity.")
-@click.option("--limit", type=click.IntRange(min=0), help="At most this many rows or, of a sheet, items.")
-@json_option
-def export(path: Path, what: str, output: Path, as_json: bool, **options: Any) -> None:
-    """Write a table as CSV or XLSX.
-
-    WHAT is golden, crosswalk, changes, review-sheet, spot-check, timelines, job-changes, due, disputes, history,
-    set-aside or everything.
-    """
-    with opened(path) as workspace:
-        result = workspace.export(what, output, progress=show_progress, **options)
-    report(as_json, result, [result.summary])
-
-
-@click.command()
-@workspace_argument
 @json_option
 def check(path: Path, as_json: bool) -> None:
     """Check the file, and its entities against a rebuild."""
@@ -157,4 +129,4 @@ def _mapping_line(id_column: str | None, mapping: dict[str, str]) -> str:
     return f"  Columns: {', '.join(read_as)}"
 
 
-COMMANDS = [dedupe, import_, match, export, check]
+COMMANDS = [dedupe, import_, match, check]

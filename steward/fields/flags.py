@@ -1,12 +1,14 @@
 """Yes/no cells, and consent."""
 
 import re
+from functools import lru_cache
 
 from steward.fields.text import fold
 from steward.shipped import words
 
 _REFUSAL = re.compile(
-    r"(?<!not )(?<!never )\b(unsub(scribed?|bed)?|opt(ed)? ?out|(do ?not|dont|never) ?(e ?mail|mail|contact|market|allow|send)"
+    r"(?<!not )(?<!never )\b(unsub(scribed?|bed)?|opt(ed)? ?out"
+    r"|(do ?not|dont|never) ?(e ?mail|mail|contact|market|allow|send)"
     r"|dnc|spam (report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
 )
 _NOT_ABOUT_EMAIL = re.compile(r"\b(sms|texts?|calls?|phone|fax|post|resubscribed)\b")
@@ -37,6 +39,7 @@ def says_not_opted_in(cell: str) -> bool:
     return read_flag(cell) is False or word in words("flags", "refused") or starts_with_no or states_refusal(cell)
 
 
+@lru_cache(maxsize=1024)
 def states_refusal(cell: str) -> bool:
     """Read a column of statuses or tags, in which only an explicit refusal counts: "Lead, Opted out"."""
     if _word(cell) in words("flags", "not_mailable"):
@@ -44,6 +47,10 @@ def states_refusal(cell: str) -> bool:
     return any(
         _REFUSAL.search(part) and not _NOT_ABOUT_EMAIL.search(part) for part in map(fold, re.split(r"[,;|]", cell))
     )
+
+
+def states_bounce(cell: str) -> bool:
+    return _word(cell) in words("flags", "bounced")
 
 
 def is_consent_word(cell: str) -> bool:

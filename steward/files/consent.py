@@ -5,7 +5,14 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from steward.fields.flags import is_consent_word, read_flag, says_not_opted_in, says_opted_out, states_refusal
+from steward.fields.flags import (
+    is_consent_word,
+    read_flag,
+    says_not_opted_in,
+    says_opted_out,
+    states_bounce,
+    states_refusal,
+)
 from steward.files.profile import Column
 from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
 from steward.kinds import OPTED_IN, STATUS
@@ -70,7 +77,11 @@ def _holds_consent_words(column: Column) -> bool:
     if any(is_consent_word(status) and _speaks_of_consent(status) for status in statuses):
         return True
     # In free text, "asked how to unsubscribe" is no status.
-    return any(states_refusal(status) for status in statuses if len(status.split()) <= _LONGEST_STATUS or ";" in status)
+    return any(
+        states_refusal(status) or states_bounce(status)
+        for status in statuses
+        if len(status.split()) <= _LONGEST_STATUS or ";" in status
+    )
 
 
 def _best_reading(column: Column) -> str:

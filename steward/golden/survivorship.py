@@ -35,6 +35,7 @@ def value_type(field: Field) -> ValueType:
 class Chooser:
     def __init__(self, fields: Mapping[str, Field], rules: Survivorship, policy: Policy) -> None:
         self.fields, self._base, self._policy = fields, rules, policy
+        self.source_column = rules.source_column
         self._best = policy.best_record or rules.best_record or BestRecord()
         self._rules = {
             name: policy.own_rule(name, value_type(field)) or rules.own_rule(name, value_type(field)) or FieldRule()
@@ -49,6 +50,11 @@ class Chooser:
         """Those of the policy's sources."""
         chosen = self._policy.sources
         return [record for record in records if not chosen or self._place_in(chosen, record) < len(chosen)]
+
+    def company(self, records: Sequence[Record]) -> str:
+        """The surviving company alone, for when the rest is not needed."""
+        chosen = self._choose(self.fields["company"], newest_first(records)) if "company" in self.fields else None
+        return chosen.value if chosen else ""
 
     def master(self, records: Sequence[Record]) -> Record:
         return best_first(self.in_view(records) or records, self._best)[0]

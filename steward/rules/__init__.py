@@ -26,6 +26,7 @@ from steward.rules.matching import (
     terms_of,
 )
 from steward.rules.refresh import Refresh
+from steward.rules.sending import ExportPreset, Sending
 from steward.rules.survivorship import Policy, Survivorship
 from steward.shipped import resource_path, resource_toml
 
@@ -58,6 +59,8 @@ class Rules(Model):
     survivorship: Survivorship = Survivorship()
     policies: dict[Annotated[str, Field(pattern=r"\S")], Policy] = {}
     refresh: Refresh = Refresh()
+    sending: Sending = Sending()
+    exports: dict[Annotated[str, Field(pattern=r"\S")], ExportPreset] = {}
 
     @classmethod
     def load(cls, path: Path) -> "Rules":

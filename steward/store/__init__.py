@@ -7,6 +7,7 @@ from steward.store.erasure import Eraser
 from steward.store.facts import Facts
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
+from steward.store.lists import Lists
 from steward.store.log import Log
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
@@ -20,6 +21,7 @@ class Store:
         self.log = Log(connection)
         self.matches = Matches(connection)
         self.imports = Imports(connection)
+        self.lists = Lists(connection)
         self.outputs = Outputs(connection)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from steward.store.connection import IN_LIST, Connection, as_json, listed
 
 ERASED = "[erased]"
-_BY_RECORD = ("earlier_versions", "opt_outs", "judged_records", "held_records", "search", "successors")
+_BY_RECORD = ("earlier_versions", "judged_records", "held_records", "search", "successors")
 _FREE_TEXT = {
     "actions": ("summary", "note"),
     "imports": ("path",),
     "exports": ("path",),
+    "list_files": ("path",),
     "snapshots": ("name",),
+    "entries": ("note", "origin", "list"),
 }
 
 

@@ -1,14 +1,16 @@
 """Sources and records."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from steward.entities import RecordState
+from steward.entries import CONSENT_OF_REASON
+from steward.fields.flags import says_opted_out
 from steward.kinds import Kind
 from steward.records import Record
-from steward.sources import Source, SourceColumn
+from steward.sources import OPTED_OUT, Source, SourceColumn
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 
 
@@ -49,9 +51,7 @@ class Facts:
         )
         records = {record.id: record for record in self._as_records(rows)}
         where, parameters = where_in("record_id", ids)
-        for record, field, cell in self._db.rows(f"SELECT record_id, field, cell FROM opt_outs {where}", *parameters):
-            if record in records:
-                records[record].values[field] = cell
+        self._apply_consent(records, where, parameters)
         if with_earlier:
             rows = self._db.rows(
                 f"""SELECT records.id, source_id, key, old.cells, old.as_of, old.imported_in, old.seen_in, retired
@@ -71,6 +71,10 @@ class Facts:
             *parameters,
         )
         return list(map(RecordState._make, rows))
+
+    def cells(self, ids: Collection[int]) -> dict[int, list[str]]:
+        rows = self._db.rows(f"SELECT id, cells FROM records WHERE id {IN_LIST}", listed(ids))
+        return {record: json.loads(cells) for record, cells in rows}
 
     def stored_rows(self, source: Source) -> list[StoredRow]:
         rows = self._db.rows(
@@ -138,15 +142,6 @@ class Facts:
         # A dated row says for itself when it was last seen.
         self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
-    def add_opt_outs(self, action: int, refusals: Iterable[tuple[int, str, str]]) -> None:
-        self._db.run_many("INSERT OR IGNORE INTO opt_outs VALUES (?, ?, ?, ?)", ((*each, action) for each in refusals))
-
-    def opted_out(self, field: str) -> list[int]:
-        return self._db.column("SELECT id FROM opt_outs JOIN records ON id = record_id WHERE field = ?", field)
-
-    def refused_fields(self) -> list[str]:
-        return self._db.column("SELECT DISTINCT field FROM opt_outs JOIN records ON id = record_id")
-
     def awaiting_match(self) -> list[int]:
         return self._db.column("SELECT id FROM records WHERE awaits_match")
 
@@ -155,6 +150,17 @@ class Facts:
 
     def counts_by_source(self) -> dict[int, int]:
         return dict(self._db.rows("SELECT source_id, count(*) FROM records GROUP BY source_id"))
+
+    def _apply_consent(self, records: dict[int, Record], where: str, parameters: list[str]) -> None:
+        """A record's consent is what its entries say, whatever its cells say now."""
+        where = where or "WHERE record_id > 0"
+        sql = f"SELECT record_id, reason, min(removed_in IS NOT NULL) FROM listed_entries {where}"
+        # Lifted ones come first, so that any entry in force has the last word.
+        for record, reason, is_lifted in self._db.rows(f"{sql} GROUP BY 1, 2 ORDER BY 3 DESC", *parameters):
+            if record in records and (field := CONSENT_OF_REASON.get(reason)):
+                values = records[record].values
+                if says_opted_out(values.get(field, "")) == bool(is_lifted):
+                    values[field] = "No" if is_lifted else OPTED_OUT
 
     def _keep_for_undo(self, action: int, ids: Collection[int]) -> None:
         self._db.run(

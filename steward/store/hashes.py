@@ -6,8 +6,6 @@ from functools import cached_property
 
 from steward.store.connection import Connection
 
-ERASED = "erased"
-
 
 class KeyedHashes:
     def __init__(self, db: Connection) -> None:
@@ -16,13 +14,11 @@ class KeyedHashes:
     def of(self, value: str) -> str:
         return hashlib.blake2b(value.encode(), key=self._secret, digest_size=16).hexdigest()
 
-    def add(self, meaning: str, values: Iterable[str]) -> None:
-        self._db.run_many(
-            "INSERT OR IGNORE INTO keyed_hashes VALUES (?, ?)", [(meaning, self.of(each)) for each in values]
-        )
+    def add_erased(self, marks: Iterable[str]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO erased VALUES (?)", [(self.of(each),) for each in marks])
 
-    def all(self, meaning: str) -> set[str]:
-        return set(self._db.column("SELECT hash FROM keyed_hashes WHERE meaning = ?", meaning))
+    def erased(self) -> set[str]:
+        return set(self._db.column("SELECT hash FROM erased"))
 
     @cached_property
     def _secret(self) -> bytes:

@@ -55,7 +55,14 @@ class Imports:
         return [(name, line, reason, json.loads(cells)) for name, line, reason, cells in rows]
 
     def paths(self) -> list[str]:
-        return self._db.column("SELECT DISTINCT path FROM imports")
+        return self._db.column("SELECT path FROM imports UNION SELECT path FROM list_files")
+
+    def protect(self, action: int, path: str) -> None:
+        """Note a suppression file, so that no export is written over it."""
+        self._db.run("INSERT INTO list_files VALUES (?, ?)", action, path)
+
+    def successors(self) -> dict[int, int]:
+        return dict(self._db.rows("SELECT record_id, successor FROM successors"))
 
     def built_on(self, action: int) -> list[int]:
         """The later imports in force of the same sources."""

@@ -49,7 +49,9 @@ class Log:
         """Oldest first, the decisions that name any of the records, undone or not, with their undos and redos."""
         decisions = """SELECT action_id FROM judgements JOIN judged_records ON judgement_id = id WHERE record_id IN ids
             UNION SELECT action_id FROM lock_changes JOIN held_records ON lock_id = id
-            WHERE held_records.record_id IN ids"""
+            WHERE held_records.record_id IN ids
+            UNION SELECT action_id FROM entries JOIN actions ON actions.id = action_id
+            WHERE entries.type = 'entity' AND record_id IN ids AND actions.type != 'import'"""
         named = f"(WITH ids AS (SELECT value FROM json_each(?1)) {decisions})"
         return self._actions(f"WHERE id IN {named} OR about IN {named} ORDER BY id", listed(records))
 
@@ -115,9 +117,6 @@ class Log:
 
     def locked_fields(self) -> list[str]:
         return self._db.column("SELECT DISTINCT field FROM live_locks")
-
-    def fields_locked_in(self, action: int) -> list[str]:
-        return self._db.column("SELECT field FROM lock_changes WHERE action_id = ? AND value IS NOT NULL", action)
 
     def records_touched_by(self, action: int) -> set[int]:
         """Including those that a lock held before this action replaced or released it."""

@@ -9,9 +9,12 @@ from typing import NamedTuple
 from steward.entities import Status
 from steward.store.connection import Connection, as_json, listed
 
+_EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"
+
 
 @dataclass(frozen=True)
 class PastExport:
+    action: int
     at: str
     author: str
     what: str
@@ -41,17 +44,28 @@ class Outputs:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def add_export(self, action: int, what: str, path: str, records: Collection[int]) -> None:
+    def add_export(
+        self, action: int, what: str, path: str, records: Collection[int], digests: dict[int, str] | None
+    ) -> None:
         held = bytearray(max(records, default=0) + 1)
         for record in records:
             held[record] = 1
-        self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?)", action, what, path, zlib.compress(held))
+        packed = None if digests is None else zlib.compress(as_json(digests).encode())
+        self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?, ?)", action, what, path, zlib.compress(held), packed)
+
+    def comparable_exports(self) -> list[PastExport]:
+        """Newest first, those that today's rows can be compared with."""
+        return [
+            PastExport(*row) for row in self._db.rows(f"SELECT {_EXPORTS} WHERE digests IS NOT NULL ORDER BY id DESC")
+        ]
+
+    def digests(self, export: PastExport) -> dict[int, str]:
+        packed = self._db.value("SELECT digests FROM exports WHERE action_id = ?", export.action)
+        return {int(entity): digest for entity, digest in json.loads(zlib.decompress(packed)).items()}
 
     def exports_holding(self, records: Collection[int]) -> list[PastExport]:
         found = []
-        for *export, packed in self._db.rows(
-            "SELECT at, author, what, path, records FROM exports JOIN actions ON id = action_id ORDER BY id"
-        ):
+        for packed, *export in self._db.rows(f"SELECT records, {_EXPORTS} ORDER BY id"):
             held = zlib.decompress(packed)
             if any(held[record] for record in records if record < len(held)):
                 found.append(PastExport(*export))

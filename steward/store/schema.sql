@@ -75,21 +75,8 @@ CREATE TABLE earlier_versions (
 );
 CREATE INDEX earlier_versions_by_record ON earlier_versions (record_id);
 
--- Kept apart from the cells, so that no later version or mapping can lift one.
-CREATE TABLE opt_outs (
-    record_id INTEGER NOT NULL,
-    field TEXT NOT NULL,
-    cell TEXT NOT NULL,
-    action_id INTEGER NOT NULL REFERENCES actions,
-    PRIMARY KEY (record_id, field)
-) WITHOUT ROWID;
-
--- What outlasts a record, as hashes keyed by the workspace's own secret: who was erased, and opted-out addresses.
-CREATE TABLE keyed_hashes (
-    meaning TEXT NOT NULL,  -- "erased", or a consent field
-    hash TEXT NOT NULL,
-    PRIMARY KEY (meaning, hash)
-) WITHOUT ROWID;
+-- Hashes keyed by the workspace's own secret, by which an erased person's rows are known and kept out.
+CREATE TABLE erased (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- Decisions, written by people.
 
@@ -125,6 +112,42 @@ CREATE TABLE held_records (
     PRIMARY KEY (record_id, lock_id)
 ) WITHOUT ROWID;
 
+-- Opt-outs in imported rows are entries too, so that no later version, mapping or undone import can lift one.
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    type TEXT NOT NULL,
+    value TEXT NOT NULL,
+    key TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    list TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    date TEXT NOT NULL,
+    expires TEXT NOT NULL,
+    record_id INTEGER,
+    owner TEXT NOT NULL,
+    note TEXT NOT NULL,
+    author TEXT NOT NULL
+);
+CREATE INDEX entries_by_key ON entries (key);
+CREATE INDEX entries_by_reason ON entries (reason, record_id);
+CREATE INDEX entries_by_record ON entries (record_id) WHERE record_id IS NOT NULL;
+
+CREATE TABLE list_files (action_id INTEGER PRIMARY KEY REFERENCES actions, path TEXT NOT NULL);
+
+CREATE TABLE entry_removals (
+    entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    PRIMARY KEY (entry_id, action_id)
+) WITHOUT ROWID;
+
+CREATE VIEW listed_entries AS
+SELECT entries.*, (
+    SELECT max(removal.id) FROM entry_removals JOIN actions AS removal ON removal.id = entry_removals.action_id
+    WHERE entry_id = entries.id AND removal.undone_by IS NULL
+) AS removed_in
+FROM entries JOIN actions ON actions.id = entries.action_id WHERE actions.undone_by IS NULL OR actions.type = 'import';
+
 CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rules TEXT NOT NULL);
 
 CREATE TABLE spot_checks (
@@ -148,7 +171,8 @@ CREATE TABLE exports (
     action_id INTEGER PRIMARY KEY REFERENCES actions,
     what TEXT NOT NULL,
     path TEXT NOT NULL,
-    records BLOB NOT NULL  -- zlib: a byte for each record id, 1 where the file held that record's entity
+    records BLOB NOT NULL,  -- zlib: a byte for each record id, 1 where the file held that record's entity
+    digests BLOB  -- zlib JSON, for golden records and send lists: by entity, a keyed hash of its row
 );
 
 CREATE VIEW live_judgements AS

@@ -9,6 +9,7 @@ from steward.workspace.deciding import LockClashError
 from steward.workspace.editing import Editing
 from steward.workspace.explaining import Explaining
 from steward.workspace.exporting import EXPORTS, Exporting
+from steward.workspace.exports.crm import CRMS
 from steward.workspace.exports.table import ExportReport
 from steward.workspace.file_import import ImportReport
 from steward.workspace.history import History, ReasonNeededError
@@ -16,28 +17,34 @@ from steward.workspace.importing import Importing
 from steward.workspace.matching import Matching, MatchReport
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
+from steward.workspace.screening import Screening
 from steward.workspace.session import Outcome, Ref, StaleError
 from steward.workspace.sheets import Sheets
+from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 from steward.workspace.tuning import Tuning
 
 
-class Workspace(Importing, Matching, Explaining, Sheets, Editing, History, Tuning, Exporting, Checking):
+class Workspace(Importing, Matching, Explaining, Sheets, Editing, Screening, History, Tuning, Exporting, Checking):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 
 
 __all__ = [
+    "CRMS",
     "EXPORTS",
     "QUEUE_ORDERS",
     "ClusterView",
     "ExportReport",
+    "FreeMailError",
     "ImportPlan",
     "ImportReport",
+    "ListReport",
     "LockClashError",
     "MatchReport",
     "Outcome",
     "ReasonNeededError",
     "Ref",
     "StaleError",
+    "Terms",
     "Workspace",
     "plan_import",
     "without_option_hints",

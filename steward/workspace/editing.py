@@ -2,16 +2,17 @@
 
 from steward.decisions import Verdict
 from steward.entities import Entity
+from steward.entries import REASON_OF_FIELD
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.email import addresses_in
 from steward.fields.flags import read_flag
 from steward.kinds import Field
-from steward.sources import OPTED_OUT
-from steward.workspace.session import Outcome, Ref, Session
+from steward.workspace.session import Outcome, Ref
+from steward.workspace.suppressing import Suppressing, Terms
 
 
-class Editing(Session):
+class Editing(Suppressing):
     def edit(self, ref: Ref, field: str, value: str, note: str = "") -> Outcome:
         """Set and lock a golden value; "" clears it. Through later splits the lock stays with the record named."""
         with self._action("edit", note) as action:
@@ -21,17 +22,13 @@ class Editing(Session):
                 raise StewardError(f"“{value}” is not one email address.")
             if target.type == "date" and value and not any(parse_date(value, order) for order in ORDERS):
                 raise StewardError(f"“{value}” is not a date. Write it as year-month-day, such as 1984-03-27.")
-            holds = self._merged_by_matcher(entity)
             if target.is_consent:
                 if not read_flag(value):
                     raise StewardError(f"{target.label} can only be set to Yes. An edit can never lift an opt-out.")
-                value = OPTED_OUT
-                # On every record, so that no split can lose it.
-                for record in entity.members:
-                    self._store.log.set_lock(action, record, target.name, value)
-            else:
-                self._release(action, entity, target)
-                self._store.log.set_lock(action, anchor, target.name, value, holds)
+                self._suppress_entity(action, anchor, Terms(REASON_OF_FIELD[target.name], note=note))
+                return self._done(action, f"Set {target.label} for {self._label(anchor)}.")
+            self._release(action, entity, target)
+            self._store.log.set_lock(action, anchor, target.name, value, self._merged_by_matcher(entity))
             self._resolve_around(entity.members)
             did = f"Locked {target.label} to “{value}”" if value else f"Cleared and locked {target.label}"
             return self._done(action, f"{did} for {self._label(anchor)}.")
@@ -41,7 +38,7 @@ class Editing(Session):
         with self._action("unlock", note) as action:
             (entity,), target = self._entities([ref]), self._field(field)
             if target.is_consent:
-                raise StewardError("An opt-out cannot be unlocked. If it was a mistake, undo it and give the reason.")
+                raise StewardError("An opt-out cannot be unlocked. To lift it, remove its suppression entry.")
             if not self._release(action, entity, target):
                 raise StewardError(f"{target.label} is not locked for {self._label(entity.id)}.")
             self._resolve_around(entity.members)

@@ -11,8 +11,6 @@ from steward.kinds import Kind
 from steward.records import Record
 from steward.sources import Source
 from steward.store import Store
-from steward.store.hashes import ERASED
-from steward.workspace.opt_outs import COVERS, addresses
 from steward.workspace.row_identity import Cells, made_up_key
 
 _CONTACT_DETAILS = ("email", "phone", "linkedin_url", "address", "national_id")
@@ -51,20 +49,15 @@ def marks(names: set[str], details: set[str]) -> Iterator[str]:
 
 class ErasedPeople:
     def __init__(self, store: Store, source: Source) -> None:
-        self._hashes, self._source, self._erased = store.hashes, source, store.hashes.all(ERASED)
+        self._hashes, self._source, self._erased = store.hashes, source, store.hashes.erased()
 
-    def keeps_out(self, row_id: str, cells: Cells) -> bool:
-        """Whether a row is an erased person's. If it also opts out, that much is kept, as a hash."""
+    def includes(self, row_id: str, cells: Cells) -> bool:
         if not self._erased:
             return False
         source = self._source
         record = Record(0, source.name, row_id, source.values(cells), region=source.region)
         by_content = marks(names_of(source.kind, record), details_of(source.kind, record))
-        if not self._knows(itertools.chain([id_mark(source.name, row_id or made_up_key(cells))], by_content)):
-            return False
-        for consent in source.refusals(cells):
-            self._hashes.add(consent, addresses(COVERS[consent], [record]))
-        return True
+        return self._knows(itertools.chain([id_mark(source.name, row_id or made_up_key(cells))], by_content))
 
     def may_be_in(self, cells: Cells) -> bool:
         """For a malformed row, in which any cell may be any field."""

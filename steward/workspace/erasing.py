@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from steward.entries import Entry
 from steward.errors import StewardError
-from steward.fields.flags import says_opted_out
 from steward.records import Record, entity_id
 from steward.rules import Rules
 from steward.store.erasure import ERASED, StrayRow
-from steward.store.hashes import ERASED as ERASED_PERSON
 from steward.store.outputs import PastExport
+from steward.suppression.reach import Reach
+from steward.suppression.subjects import subject_of
 from steward.wording import counted
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, id_mark, marks, names_of
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.indexing import index_again
-from steward.workspace.opt_outs import COVERS, addresses
 from steward.workspace.session import Ref
+from steward.workspace.standings import Standings
 from steward.workspace.traces import Traces
 
 
@@ -46,7 +47,7 @@ class Holdings:
     strays: list[StrayRow]
 
 
-class Erasing(Deciding):
+class Erasing(Deciding, Standings):
     def plan_erasure(self, ref: Ref) -> Erasure:
         """Changes nothing. Show this to a person before calling `erase`."""
         with self._store.connection.reading():
@@ -61,8 +62,9 @@ class Erasing(Deciding):
             self._check_unchanged(seen)
             held = self._holdings(ref)
             erasure, traces = self._described(held), held.traces
-            self._keep_hashes(held)
             store.eraser.blank_actions([each.id for each in store.log.actions_on(held.records)])
+            self._keep_hashes(held)
+            self._hash_entries(action, held)
             with self._removing(held.entity.entity.members):
                 store.eraser.delete_records(held.records)
             store.eraser.delete_strays(held.strays)
@@ -105,17 +107,41 @@ class Erasing(Deciding):
         )
 
     def _keep_hashes(self, held: Holdings) -> None:
-        hashes, golden = self._store.hashes, held.entity.golden
+        hashes = self._store.hashes
         names = {name for each in held.versions for name in names_of(self.kind, each)}
-        hashes.add(ERASED_PERSON, marks(names, held.traces.details))
+        hashes.add_erased(marks(names, held.traces.details))
         # A row without a name is known again by its details alone.
         nameless = [each for each in held.versions if not names_of(self.kind, each)]
-        hashes.add(ERASED_PERSON, marks(set(), {detail for each in nameless for detail in details_of(self.kind, each)}))
-        hashes.add(ERASED_PERSON, (id_mark(record.source, record.source_id) for record in held.entity.records))
-        for consent, field in COVERS.items():
-            if consent in golden and says_opted_out(golden[consent].value):
-                every = [each for record in held.entity.records for each in record.versions]
-                hashes.add(consent, addresses(field, every, held.entity.locks))
+        hashes.add_erased(marks(set(), {detail for each in nameless for detail in details_of(self.kind, each)}))
+        hashes.add_erased(id_mark(record.source, record.source_id) for record in held.entity.records)
+
+    def _hash_entries(self, action: int, held: Holdings) -> None:
+        """Entries that name them give way to keyed hashes of their addresses, which block the same mail and calls."""
+        store, entity = self._store, held.entity
+        subject = subject_of(entity.entity.id, entity.records, entity.locks, "", with_phones=True)
+        entries = store.lists.entries(removed_too=True, undone_too=True)
+        in_force = {each.id for each in store.lists.entries()}
+        reach = Reach([each for each in entries if each.type != "domain"], [subject], store.hashes.of)
+        found = [(key, each) for key, written in subject.emails.items() for each in reach.on_email(key, written)]
+        found += [(key, each) for key in subject.phones for each in reach.on_phone(key)]
+        theirs = {each.id for _, each in found} | {each.id for each in reach.on_person(subject.id)}
+        theirs |= {each.id for each in entries if each.record in held.records}
+        kept: list[tuple[str, Entry]] = [
+            (key, each) for key, each in found if each.id in in_force and each.type != "erased"
+        ]
+        # An address that only an undone import had is in no record, and still must not be written to.
+        kept += [
+            (each.key, each) for each in entries if each.id in theirs & in_force and each.type in ("email", "phone")
+        ]
+        store.eraser.blank_actions(store.lists.actions_naming(theirs))
+        store.lists.delete([each.id for each in entries if each.id in theirs and each.type != "erased"])
+        for (key, _), each in {(key, each.reason): each for key, each in kept}.items():
+            # Someone else on a shared address may be the one who opted out, and keeps that.
+            record = None if each.record in held.records else each.record
+            hashed = replace(
+                each, type="erased", value=ERASED, key=store.hashes.of(key), record=record, origin=ERASED, note=""
+            )
+            store.lists.add(action, [hashed])
 
     def _forget_values(self, action: int, traces: Traces) -> None:
         """Take out of the model and the rules whatever values no remaining record has."""

@@ -1,7 +1,8 @@
 """Writing and previewing exports."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,16 +10,24 @@ from typing import Any
 from steward.errors import StewardError
 from steward.files.writing import write_table
 from steward.progress import Progress, part_of, silent
+from steward.records import anchor_of, entity_id
+from steward.rules.sending import ExportPreset
+from steward.store.outputs import PastExport
+from steward.wording import counted
 from steward.workspace.erasing import Erasing
 from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import ExportReport, ExportTable, Options, Request
+from steward.workspace.exports.updates import COMPARABLE
 from steward.workspace.reviewing import Reviewing
+from steward.workspace.session import Outcome
 from steward.workspace.snapshots import Snapshots
 from steward.workspace.spot_checks import SpotChecks
+from steward.workspace.suppressing import Terms
 
 EXPORTS = {name: export.title for name, export in CATALOGUE.items()}
 _ROWS_PER_REPORT = 2000
-_ALWAYS_TAKEN = ("limit", "today")
+# Every record is in the other exports anyway, so asking for those in review too does no harm.
+_ALWAYS_TAKEN = ("limit", "today", "pending")
 
 
 class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
@@ -31,10 +40,21 @@ class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
         with self._action("export") as action:
             progress("Reading records", 0)
             table = CATALOGUE[what].table(request)
-            write_table(Path(path), table.headers, _reported(table, part_of(progress, 0.3, 1)))
+            digests: dict[int, str] | None = {} if what in COMPARABLE else None
+
+            def remembered() -> Iterator[Sequence[str]]:
+                for row in table.rows:
+                    if digests is not None:
+                        digests[anchor_of(row[0]) or 0] = request.digest(table.headers, row)
+                    yield row
+
+            chosen = _with_columns(replace(table, rows=remembered()), request.options.columns)
+            write_table(Path(path), chosen.headers, _reported(chosen, part_of(progress, 0.3, 1)))
             table.report.path = str(path)
-            self._store.outputs.add_export(action, what, str(Path(path).resolve()), request.held)
+            self._store.outputs.add_export(action, what, str(Path(path).resolve()), request.held, digests)
             self._done(action, f"Exported. {table.report.summary}")
+            if request.options.mark_contacted and digests:
+                self._mark_contacted(list(digests), Path(path).name, request.options.today or date.today())
         return table.report
 
     def preview_export(
@@ -43,19 +63,74 @@ class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
         """The first `rows` of an export, or all, with the counts for all of it. It reads the whole workspace."""
         request = self._request(what, Options(**options))
         with self._store.connection.reading():
-            table = CATALOGUE[what].table(request)
+            table = _with_columns(CATALOGUE[what].table(request), request.options.columns)
             first = [row for number, row in enumerate(_reported(table, progress)) if rows is None or number < rows]
         return ExportTable(table.headers, first, table.report, len(first))
+
+    def comparable_exports(self) -> list[PastExport]:
+        """Newest first, the exports that `updates` can start from: give one's `action` as `since`."""
+        return self._store.outputs.comparable_exports()
+
+    def export_preset(self, name: str) -> tuple[str, dict[str, Any]]:
+        """A saved export's `what` and options."""
+        presets = self.rules().exports
+        if name not in presets:
+            raise StewardError(
+                f"There is no saved export called “{name}”. Choose from {', '.join(presets) or 'none yet'}."
+            )
+        return presets[name].what, presets[name].model_dump(exclude_none=True, exclude={"what"})
+
+    def save_export_preset(self, name: str, what: str, **options: Any) -> Outcome:
+        """Presets are part of the rules. One of the same name is replaced."""
+        chosen = self._request(what, Options(**options)).options
+        if not name.strip():
+            raise StewardError("Give the preset a name.")
+        given = {each.name: value for each in fields(chosen) if (value := getattr(chosen, each.name)) != each.default}
+        preset = ExportPreset(
+            what=what, **{key: value for key, value in given.items() if key in ExportPreset.model_fields}
+        )
+        return self._set_presets(
+            self.rules().exports | {name.strip(): preset}, f"Saved the export preset “{name.strip()}”."
+        )
+
+    def delete_export_preset(self, name: str) -> Outcome:
+        self.export_preset(name)
+        rest = {other: each for other, each in self.rules().exports.items() if other != name}
+        return self._set_presets(rest, f"Deleted the export preset “{name}”.")
+
+    def _set_presets(self, presets: dict[str, ExportPreset], message: str) -> Outcome:
+        with self._action("rules") as action:
+            self._store.log.set_rules(action, self.rules().model_copy(update={"exports": presets}).to_toml())
+            return self._done(action, message)
+
+    def _mark_contacted(self, entities: list[int], file: str, today: date) -> None:
+        """An action of its own, so that it can be undone if the mail never goes out."""
+        entry = replace(Terms("contacted").template(file), date=today.isoformat())
+        with self._action("suppress") as action:
+            self._store.lists.add(
+                action, (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
+            )
+            self._done(action, f"Marked {counted(len(entities), 'entity', 'entities')} in {file} as contacted.")
 
     def _request(self, what: str, options: Options) -> Request:
         if what not in CATALOGUE:
             raise StewardError(f"There is no export called “{what}”. Choose {', '.join(CATALOGUE)}.")
         for option in fields(options):
-            # Every record is in the other exports anyway, so asking for those in review too does no harm.
-            is_taken = option.name in (*CATALOGUE[what].options, *_ALWAYS_TAKEN, "pending")
+            is_taken = option.name in (*CATALOGUE[what].options, *_ALWAYS_TAKEN)
             if not is_taken and getattr(options, option.name) != option.default:
-                raise StewardError(f"The {what} export has no “{option.name}” option.")
+                raise StewardError(f"The {what} export has no “{option.name.replace('_', ' ')}” option.")
         return Request(self, options, ExportReport(what, EXPORTS[what]))
+
+
+def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:
+    if not columns:
+        return table
+    if unknown := [name for name in columns if name not in table.headers]:
+        raise StewardError(f"This export has no column “{unknown[0]}”. Choose from {', '.join(table.headers)}.")
+    # Addresses must never go out without the column that says which of them are not to be used.
+    headers = list(dict.fromkeys([*columns, *(["suppressed"] if "suppressed" in table.headers else [])]))
+    positions = [table.headers.index(name) for name in headers]
+    return replace(table, headers=headers, rows=([row[position] for position in positions] for row in table.rows))
 
 
 def _reported(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:

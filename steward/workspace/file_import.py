@@ -16,8 +16,9 @@ from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.wording import counted, joined
 from steward.workspace.erased import ErasedPeople
-from steward.workspace.indexing import take_note_of
+from steward.workspace.indexing import index
 from steward.workspace.planning import ImportPlan
+from steward.workspace.refusals import Refusals
 from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, keys_for_new, pair_up
 
 _ROWS_AT_ONCE = 5000
@@ -65,6 +66,7 @@ class FileImport:
         self._erased = ErasedPeople(store, self._source)
         self._stored = self._store.facts.stored_rows(self._source)
         self._date_of = _dating(self._source, {name: plan.date_order(name) for name in ("updated_at", "created_at")})
+        self._refusals = Refusals(store, self._source, action, self._date_of)
         self.regrouped: set[int] = set()
         """The records whose entities must be worked out again."""
 
@@ -86,9 +88,9 @@ class FileImport:
         changed = self._less_outdated(changed)
         self._seen.update(old.id for old in paired.values())
         unchanged = [old for number, old in paired.items() if number not in changed]
-        updates = [each for number, each in changed.items() if not self._erased.keeps_out(ids[number], each[1])]
+        updates = [each for number, each in changed.items() if self._may_enter(ids[number], each[1])]
         unpaired = [row for number, row in enumerate(zip(ids, rows, strict=True)) if number not in paired]
-        newcomers = [row for row in unpaired if not self._erased.keeps_out(*row)]
+        newcomers = [row for row in unpaired if self._may_enter(*row)]
         self._reread_if_mapped_anew()
 
         replaced = [old for old, cells in updates if is_someone_else(self._source, old.cells, cells)]
@@ -97,7 +99,8 @@ class FileImport:
         updates = [(old, cells) for old, cells in updates if old.key not in handed_on]
         self._question_replaced({old.id for old in replaced if old.key not in handed_on})
         facts.add_versions(self._action, [(old.id, cells, self._date_of(cells)) for old, cells in updates])
-        take_note_of(self._store, self._source, self._action, [(old.id, old.key, cells) for old, cells in updates])
+        index(self._store, self._source, [(old.id, old.key, cells) for old, cells in updates])
+        self._refusals.of_new_versions(updates)
         present = [*unchanged, *(old for old, _ in updates)]
         facts.set_retired(self._action, [old.id for old in present if old.retired], False)
         facts.mark_seen(self._action, [old.id for old in present])
@@ -125,6 +128,10 @@ class FileImport:
         report, table = self._report, self._plan.table
         report.mapping, report.id_column, report.encoding = self._plan.mapping, self._plan.id_column, table.encoding
         rows = [row for row in table.set_aside if not self._erased.may_be_in(row.cells)]
+        if guarded := self._refusals.of_malformed(table, rows):
+            report.notes.append(
+                f"Rows set aside seem to opt out, so {counted(guarded, 'address', 'addresses')} went on a list."
+            )
         report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
         report.notes[:0] = [*table.notes, *(f"Line {row.line} was set aside: {row.reason}" for row in rows[:5])]
         if not self._earlier:
@@ -142,6 +149,12 @@ class FileImport:
         self._store.imports.add(self._action, self._source, self._source_before, path, asdict(report), set_aside)
         return report
 
+    def _may_enter(self, row_id: str, cells: Cells) -> bool:
+        is_erased = self._erased.includes(row_id, cells)
+        if is_erased:
+            self._refusals.of_erased(cells)
+        return not is_erased
+
     def _less_outdated(self, changed: dict[int, tuple[StoredRow, Cells]]) -> dict[int, tuple[StoredRow, Cells]]:
         """An old file must not undo a newer one. Only its opt-outs are taken."""
 
@@ -151,10 +164,7 @@ class FileImport:
         outdated = {
             n: (old, cells) for n, (old, cells) in changed.items() if "" < updated(cells)[:10] < updated(old.cells)[:10]
         }
-        refusals = (
-            (old.id, *each) for old, cells in outdated.values() for each in self._source.refusals(cells).items()
-        )
-        self._store.facts.add_opt_outs(self._action, refusals)
+        self._refusals.of_records([(old.id, old.key, cells) for old, cells in outdated.values()])
         if outdated:
             self._report.notes.append(
                 f"Left unchanged, as the workspace has a newer version: {counted(len(outdated), 'row')}."
@@ -166,7 +176,8 @@ class FileImport:
             self._source, self._action, [(key, cells, self._date_of(cells)) for key, cells in rows]
         )
         stored = [(record, key, cells) for record, (key, cells) in zip(added, rows, strict=True)]
-        take_note_of(self._store, self._source, self._action, stored)
+        index(self._store, self._source, stored)
+        self._refusals.of_records(stored)
         self._store.matches.add(
             Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)
             for record, key, _ in stored
@@ -241,7 +252,9 @@ class FileImport:
             or self._plan.dates not in (None, earlier.date_order)
         ):
             self._store.facts.reread(self._action, {row.id: self._date_of(row.cells) for row in self._stored})
-            take_note_of(self._store, source, self._action, [(row.id, row.key, row.cells) for row in self._stored])
+            rows = [(row.id, row.key, row.cells) for row in self._stored]
+            index(self._store, source, rows)
+            self._refusals.of_records(rows)
 
 
 def _dating(source: Source, orders: dict[str, DateOrder | None]) -> Callable[[Cells], str]:

@@ -55,6 +55,11 @@ class GoldenEntity:
         return chooser.golden(self.records, locks_in_force(self.locks))
 
     @property
+    def company(self) -> str:
+        lock = locks_in_force(self.locks).get("company")
+        return lock.value if lock else self.chooser.company(self.records)
+
+    @property
     def master(self) -> Record:
         """The best record, by the workspace's rules."""
         return self.chooser.master(self.records)

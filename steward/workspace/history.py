@@ -53,8 +53,7 @@ class History(UndoingImports):
                 raise StewardError("There is nothing to undo.")
             if target.undone:
                 raise StewardError(f"Action {target.id} is already undone.")
-            locked = (self.kind.fields.get(name) for name in self._store.log.fields_locked_in(target.id))
-            if any(field and field.is_consent for field in locked) and not reason.strip():
+            if target.type != "import" and self._store.lists.added_permanent(target.id) and not reason.strip():
                 raise ReasonNeededError
             return self._done(undo, f"Undid action {target.id}: {target.summary}{self._switch(target, undo)}")
 

@@ -1,4 +1,4 @@
-"""What is kept about a row besides its cells: its opt-outs, and its text for searching."""
+"""The text by which records are found."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -8,10 +8,8 @@ from steward.sources import Source
 from steward.store import Store
 
 
-def take_note_of(store: Store, source: Source, action: int, rows: Sequence[tuple[int, str, list[str]]]) -> None:
+def index(store: Store, source: Source, rows: Sequence[tuple[int, str, list[str]]]) -> None:
     """`rows` are (record, key, cells)."""
-    refusals = ((record, *refusal) for record, _, cells in rows for refusal in source.refusals(cells).items())
-    store.facts.add_opt_outs(action, refusals)
     phones = [position for position, name in enumerate(source.field_names) if name == "phone"]
     store.derived.add_search_text(
         (record, _search_text([source.name, key, *cells], (cells[n] for n in phones if n < len(cells))))

@@ -6,19 +6,20 @@ from datetime import UTC, date, datetime, time
 
 from steward.decisions import Lock, locks_in_force
 from steward.entities import Entity, Item, Status
-from steward.fields.flags import says_opted_out
+from steward.entries import OPT_OUTS, Entry
 from steward.fields.text import fold
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import Stint
-from steward.golden.values import OTHERS, Golden, GoldenValue, values_in
+from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
 from steward.kinds import Field
 from steward.records import Record, anchor_of
 from steward.store.derived import ORDERS
 from steward.wording import joined
 from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, label_of
-from steward.workspace.session import Ref, Session
+from steward.workspace.session import Ref
+from steward.workspace.standings import Standings, reasons_in
 
 QUEUE_ORDERS = tuple(ORDERS)
 
@@ -65,6 +66,8 @@ class ClusterView:
     disputes: list[Dispute]
     """Locks that a newer source value contradicts."""
     master: Record
+    entries: list[Entry]
+    """The suppression entries that name these entities' own records, addresses or domains."""
 
     @property
     def seen(self) -> list[tuple[int, ...]]:
@@ -79,7 +82,7 @@ class Summary:
     decided_today: int
 
 
-class Reviewing(Session):
+class Reviewing(Standings):
     def summary(self) -> Summary:
         store = self._store
         with store.connection.reading():
@@ -143,7 +146,7 @@ class Reviewing(Session):
         is_item = asked and {each.id for each in self._store.derived.entities_in([asked])} == {
             each.id for each in entities
         }
-        clashes = clashing_locks(each.locks for each in loaded)
+        clashes, listed = clashing_locks(each.locks for each in loaded), list(map(self._entries_on, loaded))
         return ClusterView(
             loaded,
             records,
@@ -152,11 +155,12 @@ class Reviewing(Session):
             label_of(golden, records[0]),
             self._store.derived.item(asked) if asked and is_item else None,
             clashes,
-            _consequences(loaded, records, fields, clashes),
+            _consequences(loaded, listed, records, fields, clashes),
             [version for record in records for version in record.earlier],
             as_one.timeline,
             as_one.disputes,
             as_one.master,
+            list({entry.id: entry for found in listed for entry in found}.values()),
         )
 
 
@@ -179,23 +183,27 @@ def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
 
 def _consequences(
     entities: Sequence[GoldenEntity],
+    listed: Sequence[list[Entry]],
     records: Sequence[Record],
     fields: Mapping[str, Field],
     clashes: dict[str, list[Lock]],
 ) -> list[str]:
     found = []
-    for name, did, then in (("opted_out", "opted out", "email"), ("do_not_call", "must not be called", "phone")):
-        refusing = [each for each in entities if name in each.golden and says_opted_out(each.golden[name].value)]
-        others = [record for each in entities if each not in refusing for record in each.records]
-        if refusing and others:
-            number = records.index(refusing[0].golden[name].record or refusing[0].records[0]) + 1
-            details = [
-                value
-                for record in others
-                if then in fields
-                for value in values_in(fields[then], record.values.get(then, ""))
-            ]
+    for reason in reasons_in(entry for entries in listed for entry in entries):
+        covering = [[entry for entry in entries if entry.reason == reason] for entries in listed]
+        others = [
+            record for each, entries in zip(entities, covering, strict=True) if not entries for record in each.records
+        ]
+        if others and reason != "bounce":
+            entity, (entry, *_) = next(each for each in zip(entities, covering, strict=True) if each[1])
+            number = (
+                records.index(next((each for each in entity.records if each.id == entry.record), entity.records[0])) + 1
+            )
+            name = "phone" if reason == "do-not-call" else "email"
+            details = [offer.value for offer in offers_of(fields[name], others)] if name in fields else []
+            did = "opted out" if reason in OPT_OUTS else f"is on the list “{entry.list}”"
             covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
             found.append(f"Record {number} {did}, so that will cover {covered} too.")
-    found += [f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes]
-    return found
+    return found + [
+        f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes
+    ]

@@ -154,5 +154,10 @@ def _loose(row_id: str) -> str:
     return row_id[:15] if _LONG_SALESFORCE_ID.fullmatch(row_id) else row_id
 
 
+def is_sources_own_id(key: str) -> bool:
+    """Whether a record's key is an id that its source would know, rather than one made up here."""
+    return not (_MADE_UP_KEY.fullmatch(key) or _REPEAT.search(key))
+
+
 def made_up_key(cells: Cells) -> str:
     return "row-" + hashlib.blake2s("\x1f".join(cell.strip() for cell in cells).encode(), digest_size=4).hexdigest()

@@ -93,7 +93,7 @@ class Session:
         """The kind's fields that are in use, then the columns that keep their own headers."""
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
-        used.update(self._store.log.locked_fields(), self._store.facts.refused_fields())
+        used.update(self._store.log.locked_fields(), self._store.lists.consent_fields())
         if "full_name" in used:
             used.update(_NAME_PARTS)
         own = {
@@ -181,6 +181,9 @@ class Session:
         if self._loaded_model is None or self._loaded_model[0] != run.updated_in:
             self._loaded_model = run.updated_in, Model.from_json(self._store.matches.model())
         return self._loaded_model[1]
+
+    def _usual_region(self) -> str:
+        return next((source.region for source in self.sources()), "US")
 
     def _own_types(self) -> dict[str, str]:
         return {name: each for source in self.sources() for name, each in source.own_types().items()}

@@ -1,7 +1,7 @@
 """Golden records under one policy: as they are now, or frozen."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from steward.errors import StewardError
@@ -9,6 +9,7 @@ from steward.golden.values import OTHERS
 from steward.progress import Progress, silent
 from steward.store.outputs import GoldenRow, Snapshot
 from steward.wording import counted
+from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Outcome, Session
 
 _ROWS_PER_REPORT = 2000
@@ -38,7 +39,7 @@ class Snapshots(Session):
                     f"There is already a snapshot called “{name}”." if name else "Give the snapshot a name."
                 )
             progress("Reading records", 0)
-            view = self._current(policy)
+            view = self._current(policy, self._golden())
 
             def reported() -> Iterator[GoldenRow]:
                 for number, row in enumerate(view.rows):
@@ -49,8 +50,8 @@ class Snapshots(Session):
             self._store.outputs.add_snapshot(action, name, policy, view.fields, reported())
             return self._done(action, f"Took the snapshot “{name}” of {counted(view.length, 'golden record')}.")
 
-    def _current(self, policy: str | None) -> GoldenView:
-        chooser, entities = self._chooser(policy), self._golden()
+    def _current(self, policy: str | None, entities: Sequence[GoldenEntity]) -> GoldenView:
+        chooser = self._chooser(policy)
         names = [each for name in chooser.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
         present, left_out = [], Counter[str]()
         for entity in entities:

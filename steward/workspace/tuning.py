@@ -160,8 +160,7 @@ class Tuning(Session):
         self._store.log.set_rules(action, rules.with_matching(**lists).to_toml())
 
     def _standardised(self, field: str, value: str) -> str:
-        sources = self.sources()
-        context = Record(0, "", "", {}, region=sources[0].region if sources else "US")
+        context = Record(0, "", "", {}, region=self._usual_region())
         field_type = self.kind.fields[field].type if field in self.kind.fields else self._own_types().get(field, "text")
         if not value.strip():
             raise StewardError("A blank never gives evidence, so it need not be listed.")

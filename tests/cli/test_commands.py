@@ -114,3 +114,32 @@ def test_with_no_display_the_demo_exports_and_says_why_no_window_opened(tmp_path
     # The other run had another hash seed.
     assert (tmp_path / "golden.csv").read_bytes() == (sample_folder / "golden.csv").read_bytes()
     assert len(read_csv(tmp_path / "crosswalk.csv")) == len(read_csv(sample_path("truth.csv")))
+
+
+def test_suppression_from_a_list_to_a_send_list(steward, tmp_path):
+    steward("dedupe", "crm.csv", "-o", ".")
+    ws = "workspace.steward"
+    (tmp_path / "out.txt").write_text("IDA@tarn.example\n")
+    assert steward("suppress", ws, "out.txt", "--reason", "unsubscribe", "--json")["added"] == {"Unsubscribed": 1}
+    assert "--yes" in steward("suppress", ws, "--value", "gmail.com", "--reason", "competitor", fails=True)
+    assert "Ida Renwick" in steward("lists", ws, "--hits", "1") and "out.txt" in steward("lists", ws, "--search", "ida")
+    counts = steward("export", ws, "send-list", "--column", "email", "--save-preset", "Weekly")
+    assert "3 entities − 1 unsubscribe − 2 in review = 0." in counts
+    assert "2 kept, 2 removed" in steward("screen", ws, "crm.csv", "-o", "kept.xlsx")
+    steward("unsuppress", ws, "1", "--reason", "A mistake")
+    steward("export", ws, "--preset", "Weekly", "-o", "send.csv")
+    assert read_csv(tmp_path / "send.csv") == [{"email": "ida@tarn.example"}]
+
+
+def test_snapshots_and_erasure(steward, tmp_path):
+    steward("dedupe", "crm.csv", "-o", ".")
+    ws = "workspace.steward"
+    steward("snapshot", ws, "Before")
+    steward("edit", ws, "crm:1", "title", "Chief")
+    assert [row["after"] for row in steward("compare", ws, "Before", "--json")] == ["Chief"]
+    assert steward("disputes", ws, "--json") == [] and "Before" in steward("snapshot", ws)
+    assert "promotion" in steward("show", ws, "crm:1") and "rows" in steward("due", ws)
+    steward("show", ws, "crm:1", "-o", "held.csv")
+    assert "--yes" in steward("erase", ws, "crm:1", fails=True)
+    assert "held.csv" in steward("erase", ws, "crm:1", "--yes")
+    assert "Ida" not in steward("history", ws) and steward("import", ws, "crm.csv", "--json")[0]["erased"] == 2

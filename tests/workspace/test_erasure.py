@@ -82,6 +82,7 @@ def test_everything_held_can_be_written_out(desk):
         "lock",
         "decision",
         "row not in use",
+        "suppression",
         "snapshot",
         "export",
     }

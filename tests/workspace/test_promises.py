@@ -1,5 +1,6 @@
 """Any sequence of imports, matches, decisions, undos and erasures keeps the promises in docs/architecture.md."""
 
+import hashlib
 import itertools
 import tempfile
 from pathlib import Path
@@ -10,13 +11,16 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from steward.errors import StewardError
 from steward.rules import Rules, preset_titles
+from steward.rules.survivorship import FieldRule, Policy
+from steward.workspace import Terms
 from tests.desk import Desk
 
+ADDRESSES = ["ana@alder.example", "abel@birch.example", "info@alder.example", "moss@fen.example"]
 KEYS = range(1, 11)
 rows = st.tuples(
     st.sampled_from(["Ana", "A", "Abel"]),
     st.sampled_from(["Reyle", "Reyle", "Reyle Jr", "Reyle Sr", "Moss"]),
-    st.sampled_from(["", "ana@alder.example", "abel@birch.example"]),
+    st.sampled_from(["", *ADDRESSES]),
     st.sampled_from(["", "202-555-0101"]),
     st.sampled_from(["", "Buyer", "Chef"]),
     st.sampled_from(["", "", "", "no", "yes"]),
@@ -77,17 +81,22 @@ class Promises(RuleBasedStateMachine):
 
     @initialize(first=st.lists(rows, min_size=7, max_size=7))
     def start(self, first):
-        self.load(dict(zip(KEYS, first, strict=False)), "crm", False)
-        self.ws.match()
+        self.load(dict(zip(KEYS, first, strict=False)), "crm", False, True)
 
     @rule(
         by_key=st.dictionaries(st.sampled_from(KEYS), rows, min_size=1, max_size=3),
         source=st.sampled_from(["crm", "web"]),
         snapshot=st.booleans(),
+        then_match=st.booleans(),
     )
-    def load(self, by_key, source, snapshot):
+    def load(self, by_key, source, snapshot, then_match):
         lines = [",".join([str(key), *row]) for key, row in by_key.items()]
         text = "\n".join(["id,first_name,last_name,email,phone,title,opted_out", *lines])
+        self.load_text(by_key, text, source, snapshot)
+        if then_match:
+            self.automation(self.ws.match)
+
+    def load_text(self, by_key, text, source, snapshot):
         if report := self.automation(lambda: self.desk.load(text, source, match=False, snapshot=snapshot)):
             assert len(by_key) == report.read == report.new + report.changed + report.unchanged + report.erased
             self.refused_addresses |= {row[2] for row in by_key.values() if row[-1] == "yes"} - {""}
@@ -139,6 +148,23 @@ class Promises(RuleBasedStateMachine):
         (record,) = self.records([pick])
         self.attempt(lambda: self.ws.unlock(record, "title") if unlock else self.ws.postpone(record))
 
+    @rule(address=st.sampled_from(ADDRESSES), hashed=st.booleans())
+    def unsubscribe(self, address, hashed):
+        self.ws.suppress_text(
+            hashlib.md5(address.encode()).hexdigest() if hashed else address.upper(), Terms("unsubscribe")
+        )
+        self.refused_addresses.add(address)
+
+    @has_records
+    @rule(pick=picks, address=st.sampled_from(ADDRESSES))
+    def lock_an_email(self, pick, address):
+        self.ws.edit(*self.records([pick]), "email", address)
+
+    @rule(choice=st.sampled_from(["newest", "oldest", "longest", "all", "append"]))
+    def change_policy(self, choice):
+        policy = Policy(default=FieldRule(rule=choice), sources=[source.name for source in self.ws.sources()[:1]])
+        self.attempt(lambda: self.ws.set_rules(self.ws.rules().model_copy(update={"policies": {"Sales": policy}})))
+
     @has_records
     @rule(pick=picks)
     def erase(self, pick):
@@ -150,7 +176,7 @@ class Promises(RuleBasedStateMachine):
         action = actions[pick % len(actions)]
         self.attempt(lambda: (self.ws.redo if action.undone else self.ws.undo)(action.id))
 
-    @precondition(lambda self: self.ws.next_undo() and self.ws.next_undo().type != "import")
+    @precondition(lambda self: self.ws.next_undo() and self.ws.next_undo().type not in ("import", "suppress"))
     @rule()
     def undo_then_redo_changes_nothing(self):
         before = self.desk.export("crosswalk"), self.desk.export("golden", pending="apart")
@@ -186,7 +212,18 @@ class Promises(RuleBasedStateMachine):
         assert all(each.opted_out for record, each in self.entity_of().items() if record in self.opted_out)
         table = self.ws.preview_export("golden", pending="apart", rows=None)
         for row in (dict(zip(table.headers, cells, strict=True)) for cells in table.rows):
-            assert row["suppressed"] or row["email"] not in self.refused_addresses
+            assert row["suppressed"] or row.get("email") not in self.refused_addresses
+
+    @invariant()
+    def no_send_list_has_an_opted_out_address(self):
+        opted_out = {each.id for record, each in self.entity_of().items() if record in self.opted_out}
+        for policy in (None, *self.ws.rules().policies):
+            table = self.attempt(
+                lambda policy=policy: self.ws.preview_export("send-list", pending="apart", policy=policy, rows=None)
+            )
+            for entity, *cells in table.rows if table else ():
+                assert entity not in opted_out
+                assert not [address for address in self.refused_addresses if address in " ".join(cells).lower()]
 
     @invariant()
     def ids_are_stable_and_the_erased_stay_out(self):

@@ -14,7 +14,7 @@ def table(request: Request) -> ExportTable:
     later = (
         workspace._frozen(options.snapshot)
         if options.snapshot
-        else workspace._current(options.policy or earlier.policy)
+        else workspace._current(options.policy or earlier.policy, workspace._golden())
     )
     before, after = ({row.entity: row for row in view.rows} for view in (earlier, later))
     was_in, is_in = (

@@ -44,6 +44,17 @@ def table(request: Request) -> ExportTable:
         ]
         for each in store.log.actions_on(held.records)
     ]
+    rows += [
+        [
+            "suppression",
+            each.list,
+            each.date,
+            each.reason,
+            each.value,
+            ": ".join(filter(None, (each.origin, each.note))),
+        ]
+        for each in workspace._entries_on(entity)
+    ]
     withdrawn = [cells for record, cells in store.eraser.withdrawn_rows() if record in held.records]
     rows += [
         ["row not in use", "", "", "", ", ".join(cells), ""]

@@ -23,7 +23,21 @@ class Options:
     snapshot: str | None = None
     """Export this snapshot instead of today's golden records."""
     since: str | None = None
-    """The snapshot to compare with."""
+    """The snapshot to compare with or, for `updates`, the earlier export's action number; left out, the last one."""
+    where: dict[str, str] | None = None
+    """Only entities whose golden fields have these words."""
+    columns: list[str] | None = None
+    include_customers: bool = False
+    owner: str | None = None
+    """Whose open opportunities stay in."""
+    contacted_days: int | None = None
+    """Left out, as the rules say."""
+    mark_contacted: bool = False
+    source: str | None = None
+    crm: str | None = None
+    list_name: str | None = None
+    hashed: str | None = None
+    """"md5" or "sha256"."""
     about: str | int | None = None
     """A `Ref`."""
     limit: int | None = None
@@ -38,20 +52,25 @@ class ExportReport:
     path: str = ""
     rows: int = 0
     left_out: dict[str, int] = field(default_factory=dict)
-    """How many entities are not in a golden export, by reason."""
+    """By reason. Where `entities` is given, it is these and the rows together."""
+    entities: int = 0
+    notes: list[str] = field(default_factory=list)
     suppressed: int = 0
     unmatched: int = 0
 
     @property
     def summary(self) -> str:
         sentences = [f"{self.title}: {counted(self.rows, 'row')}{f' in {Path(self.path).name}' if self.path else ''}."]
-        if self.left_out:
+        if self.left_out and self.entities:
+            less = "".join(f" − {count:,} {why}" for why, count in self.left_out.items())
+            sentences.append(f"{counted(self.entities, 'entity', 'entities')}{less} = {self.rows:,}.")
+        elif self.left_out:
             sentences.append("Left out: " + ", ".join(f"{count:,} {why}" for why, count in self.left_out.items()) + ".")
         if self.suppressed:
-            sentences.append(f"{self.suppressed:,} opted out, and marked so in the “suppressed” column.")
+            sentences.append(f"{self.suppressed:,} not to be contacted, as the “suppressed” column says.")
         if self.unmatched:
             sentences.append(f"{self.unmatched:,} not matched yet, and so possibly duplicates.")
-        return " ".join(sentences)
+        return " ".join(sentences + self.notes)
 
 
 @dataclass
@@ -61,6 +80,11 @@ class Request:
     report: ExportReport
     held: set[int] = field(default_factory=set)
     """Each export adds the records whose data it writes, so that an erasure can name the file."""
+
+    def digest(self, headers: Sequence[str], row: Sequence[str]) -> str:
+        """Tells later whether a row has changed. Blank cells do not count, so a new column changes no row."""
+        filled = sorted(f"{header}\x1f{cell}" for header, cell in zip(headers, row, strict=True) if cell)
+        return self.workspace._store.hashes.of("\x1e".join(filled))[:16]
 
 
 @dataclass

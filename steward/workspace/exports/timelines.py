@@ -6,12 +6,11 @@ from steward.golden.timeline import JOB_CHANGE, PROMOTION, Stint
 from steward.records import SEPARATOR
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.opt_outs import OptOuts
 
 
 def timelines(request: Request) -> ExportTable:
     rows = []
-    for entity, stints in _timelines(request):
+    for entity, stints in _timelines(request.workspace._golden(with_earlier=True)):
         request.held.update(entity.entity.members)
         rows += [
             [
@@ -31,14 +30,15 @@ def timelines(request: Request) -> ExportTable:
 
 
 def job_changes(request: Request) -> ExportTable:
-    """The latest first. Sales teams write to these people, so opt-outs are marked."""
-    opt_outs, rows = OptOuts(request.workspace._store), []
-    for entity, stints in _timelines(request):
+    """The latest first. Sales teams write to these people, so the suppressed are marked."""
+    entities, rows = request.workspace._golden(with_earlier=True), []
+    check = request.workspace._check(entities, request.workspace._campaign(request.options.today))
+    for entity, stints in _timelines(entities):
         for position, stint in enumerate(stints):
             if stint.change in (JOB_CHANGE, PROMOTION):
                 request.held.update(entity.entity.members)
                 email = entity.golden["email"].value if "email" in entity.golden else ""
-                suppressed = "unsubscribe" if opt_outs.cover(entity.entity.members, email) else ""
+                suppressed = SEPARATOR.join(check.reasons(entity.entity.members, {"email": email}))
                 company = next((each.company for each in reversed(stints[:position]) if each.company), "")
                 change = [
                     stint.first_seen,
@@ -53,7 +53,7 @@ def job_changes(request: Request) -> ExportTable:
     return ExportTable.of(request, headers, sorted(rows, key=lambda row: row[3], reverse=True))
 
 
-def _timelines(request: Request) -> Iterator[tuple[GoldenEntity, list[Stint]]]:
-    for entity in request.workspace._golden(with_earlier=True):
+def _timelines(entities: list[GoldenEntity]) -> Iterator[tuple[GoldenEntity, list[Stint]]]:
+    for entity in entities:
         if not entity.is_retired and (stints := entity.timeline):
             yield entity, stints

@@ -1,0 +1,73 @@
+"""The export command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
+from steward.cli.lists import campaign_options
+from steward.errors import StewardError
+
+
+@click.command()
+@workspace_argument
+@click.argument("what", required=False)
+@click.option("-o", "--output", type=PATH, help="A .csv or .xlsx file. Without it, only the counts are shown.")
+@click.option(
+    "--pending",
+    type=click.Choice(["hold", "apart"]),
+    help="Hold back entities in review (the default), or export them unmerged.",
+)
+@click.option("--approved", is_flag=True, default=None, help="Only entities that a person approved, unchanged since.")
+@click.option("--policy", help="Choose golden values by this merge policy.")
+@click.option("--snapshot", help="Use this snapshot instead of today's golden records.")
+@click.option("--since", help="For changes, the earlier snapshot; for updates, the earlier export's action number.")
+@click.option("--where", metavar="FIELD=WORDS", multiple=True, help="Only entities whose field has these words.")
+@click.option("--column", "columns", multiple=True, help="Write only these columns, in this order.")
+@campaign_options
+@click.option("--mark-contacted", is_flag=True, default=None, help="Put a send list's rows on the Contacted list.")
+@click.option("--source", help="For crm-updates and merge-plan: the source to write back to.")
+@click.option(
+    "--crm", type=click.Choice(["salesforce", "hubspot"]), help="For crm-updates: use this CRM's import headers."
+)
+@click.option("--list", "list_name", help="For suppression: one list, rather than all.")
+@click.option(
+    "--hashed", type=click.Choice(["md5", "sha256"]), help="For suppression: write only hashes of the emails."
+)
+@click.option("--about", metavar="REF", help="For everything: the record or entity.")
+@click.option("--limit", type=click.IntRange(min=0), help="At most this many rows or, of a sheet, items.")
+@click.option("--preset", help="Start from this saved export.")
+@click.option("--save-preset", metavar="NAME", help="Save this export and its options.")
+@json_option
+def export(
+    path: Path,
+    what: str | None,
+    output: Path | None,
+    where: Sequence[str],
+    columns: Sequence[str],
+    preset: str | None,
+    save_preset: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Write a table as CSV or XLSX.
+
+    WHAT is golden, send-list, excluded, crosswalk, retired-ids, updates, changes, crm-updates, merge-plan,
+    suppression, consent-conflicts, review-sheet, spot-check, timelines, job-changes, due, disputes, history, set-aside
+    or everything.
+    """
+    given |= {"where": assignments(where, "--where") or None, "columns": list(columns) or None}
+    with opened(path) as workspace, workspace.together():
+        saved, options = workspace.export_preset(preset) if preset else ("", {})
+        what, options = what or saved, options | {name: value for name, value in given.items() if value is not None}
+        if not what:
+            raise StewardError("Say what to export, such as golden or send-list, or give --preset.")
+        lines = [workspace.save_export_preset(save_preset, what, **options).message] if save_preset else []
+        if output:
+            result = workspace.export(what, output, progress=show_progress, **options)
+        else:
+            result = workspace.preview_export(what, rows=0, progress=show_progress, **options).report
+            lines.append("Nothing was written. Name a file with -o.")
+    report(as_json, result, [result.summary, *lines])

@@ -1,0 +1,176 @@
+"""Commands for suppression lists."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from steward.cli.common import (
+    PATH,
+    columns,
+    json_option,
+    note_option,
+    opened,
+    report,
+    show_progress,
+    workspace_argument,
+)
+from steward.entries import REASONS
+from steward.errors import StewardError, without_option_hints
+
+if TYPE_CHECKING:
+    from steward.workspace import ListReport
+
+
+def campaign_options(command: Any) -> Any:
+    for option in (
+        click.option(
+            "--contacted-days",
+            type=click.IntRange(0, 36500),
+            help="Leave out those contacted this recently. [default: 30]",
+        ),
+        click.option("--owner", help="Keep this owner's open opportunities in."),
+        click.option(
+            "--include-customers", is_flag=True, default=None, help="Keep customers in, for an expansion campaign."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@workspace_argument
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True), required=False)
+@click.option("--reason", type=click.Choice(list(REASONS)), help="Not needed for a file that flags its own rows.")
+@click.option("--value", "values", multiple=True, help="An email, domain, phone, LinkedIn address or hash.")
+@click.option("--entity", "refs", metavar="REF", multiple=True, help="A record or entity.")
+@click.option("--list", "list_name", default="", help="The list's name. [default: the reason's usual list]")
+@click.option("--expires", type=click.DateTime(["%Y-%m-%d"]), help="The last day on which the entries count.")
+@click.option("--owner", default="", help="Whose opportunities these are.")
+@click.option("--encoding", help="The file's text encoding.")
+@click.option("--region", metavar="CC", help="The country of the file's phone numbers.")
+@click.option("--yes", is_flag=True, help="Do not ask before suppressing a free-mail domain.")
+@note_option
+@json_option
+def suppress(
+    path: Path,
+    file: Path | None,
+    reason: str | None,
+    values: Sequence[str],
+    refs: Sequence[str],
+    list_name: str,
+    expires: datetime | None,
+    owner: str,
+    yes: bool,
+    note: str,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Put a FILE ("-" for pasted text), some values or some entities on a suppression list."""
+    from steward.workspace import Terms
+
+    if bool(file) + bool(values) + bool(refs) != 1:
+        raise StewardError("Give one of a file, --value and --entity.")
+    terms = Terms(reason or "", list_name, note, expires.date() if expires else None, owner)
+    text = sys.stdin.read() if str(file) == "-" else "\n".join(values)
+    with opened(path) as workspace:
+        if refs:
+            outcome = workspace.suppress_entities(refs, terms)
+            report(as_json, outcome, [outcome.message])
+            return
+        if file and str(file) != "-":
+            result = _asking_first(
+                lambda sure: workspace.suppress_file(file, terms, confirmed=sure, progress=show_progress, **reading),
+                yes,
+            )
+        else:
+            result = _asking_first(lambda sure: workspace.suppress_text(text, terms, confirmed=sure), yes)
+    report(as_json, result, [result.summary, *result.notes])
+
+
+@click.command()
+@workspace_argument
+@click.option("--list", "list_name", help="Show this list's entries.")
+@click.option("--search", help="Show the entries with these words, or that match this address.")
+@click.option("--removed", is_flag=True, help="Show removed entries too.")
+@click.option("--hits", metavar="ENTRY", type=int, help="Show whom this entry reaches.")
+@click.option("--limit", type=click.IntRange(min=0), default=50, show_default=True)
+@json_option
+def lists(
+    path: Path, list_name: str | None, search: str | None, removed: bool, hits: int | None, limit: int, as_json: bool
+) -> None:
+    """Show the suppression lists, their entries, or whom one entry reaches."""
+    with opened(path) as workspace:
+        if hits is not None:
+            people = [{"entity_id": each.id, "name": each.label} for each in workspace.hit_by(hits)]
+            report(as_json, people, columns([list(each.values()) for each in people]) or ["It reaches nobody here."])
+        elif list_name is None and search is None and not removed:
+            sizes = workspace.suppression_lists()
+            report(
+                as_json,
+                sizes,
+                columns([[name, f"{size:,}"] for name, size in sizes.items()]) or ["There are no lists yet."],
+            )
+        else:
+            ids = workspace.find_entries(search or "", list_name, removed)
+            entries = workspace.entries(ids[:limit])
+            rows = [
+                [
+                    str(each.id),
+                    each.list,
+                    each.value,
+                    each.reason,
+                    each.date,
+                    each.origin,
+                    f"removed {each.removed_on}: {each.removed_why}" if each.removed_on else each.note,
+                ]
+                for each in entries
+            ]
+            report(as_json, list(map(asdict, entries)), [*columns(rows), f"{len(rows):,} of {len(ids):,} entries."])
+
+
+@click.command()
+@workspace_argument
+@click.argument("entries", metavar="ENTRY...", type=int, nargs=-1, required=True)
+@click.option("--reason", default="", help="Why: a mistake, or where the new consent is documented.")
+@json_option
+def unsuppress(path: Path, entries: Sequence[int], reason: str, as_json: bool) -> None:
+    """Remove entries from their lists, by the numbers that `lists` shows."""
+    with opened(path) as workspace:
+        outcome = workspace.remove_entries(entries, reason)
+    report(as_json, outcome, [outcome.message])
+
+
+@click.command()
+@workspace_argument
+@click.argument("file", type=PATH)
+@click.option("-o", "--output", required=True, type=PATH, help="The .csv or .xlsx file for the kept rows.")
+@click.option("--removed", type=PATH, help="The file for the removed rows. [default: beside the output]")
+@click.option("--encoding", help="The file's text encoding.")
+@campaign_options
+@json_option
+def screen(path: Path, file: Path, output: Path, removed: Path | None, as_json: bool, **options: Any) -> None:
+    """Check an outside file against the lists, without importing it."""
+    removed = removed or output.with_stem(f"{output.stem}-removed")
+    with opened(path) as workspace:
+        result = workspace.screen(file, output, removed, progress=show_progress, **options)
+    report(as_json, result, [result.summary, f"The removed rows and their reasons are in {removed}"])
+
+
+def _asking_first(work: Callable[[bool], "ListReport"], yes: bool) -> "ListReport":
+    from steward.workspace import FreeMailError
+
+    try:
+        return work(yes)
+    except FreeMailError as error:
+        if not sys.stdin.isatty():
+            raise
+        click.confirm(without_option_hints(error), abort=True)
+        return work(True)
+
+
+COMMANDS = [suppress, lists, unsuppress, screen]

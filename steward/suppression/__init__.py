@@ -1,0 +1,1 @@
+"""Suppression entries, and whom they reach at export."""

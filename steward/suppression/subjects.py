@@ -1,0 +1,56 @@
+"""Someone to be checked against the lists: an entity, or a row of an outside file."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from steward.decisions import Lock
+from steward.fields.company import clean_company
+from steward.fields.domain import clean_domain
+from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.name import clean_given
+from steward.fields.phone import clean_phones
+from steward.fields.profile import clean_profile
+from steward.fields.values import phone_region
+from steward.records import Record
+
+_DETAILS = ("email", "phone", "linkedin_url", "domain", "company")
+
+
+@dataclass
+class Subject:
+    id: int
+    records: Sequence[int]
+    first_name: str = ""
+    company: str = ""
+    emails: dict[str, set[str]] = field(default_factory=dict)
+    """Every address that it has or had: by key, the spellings."""
+    phones: set[str] = field(default_factory=set)
+    profiles: set[str] = field(default_factory=set)
+    hosts: set[str] = field(default_factory=set)
+    """The domains of its emails and websites, less those that belong to a job it has left."""
+
+
+def subject_of(
+    number: int, records: Sequence[Record], locks: Iterable[Lock], company: str, with_phones: bool
+) -> Subject:
+    """`company` is where it works now. Cleaning phones is slow, so it is done only if a list could hold one."""
+    given = (clean_given(record.values["first_name"]).main for record in records if "first_name" in record.values)
+    subject = Subject(
+        number, [record.id for record in records], max(given, key=len, default=""), clean_company(company)
+    )
+    typed = {lock.field: lock.value for lock in locks if lock.field in _DETAILS}
+    rows = [(version.values, version, version is record) for record in records for version in record.versions]
+    for values, context, is_current in [*rows, *([(typed, records[0], True)] if typed else [])]:
+        addresses = addresses_in(values.get("email", ""))
+        for address in addresses:
+            subject.emails.setdefault(mailbox_key(address), set()).add(address)
+        if with_phones and "phone" in values:
+            subject.phones.update(clean_phones(values["phone"], phone_region(context)))
+        if "linkedin_url" in values:
+            subject.profiles.add(clean_profile(values["linkedin_url"]))
+        if is_current and clean_company(values.get("company", "")) in ("", subject.company):
+            subject.hosts.update(address.lower().rpartition("@")[2] for address in addresses)
+            subject.hosts.add(clean_domain(values.get("domain", ""), subdomains_apart=True))
+    subject.hosts.discard("")
+    subject.profiles.discard("")
+    return subject

@@ -1,0 +1,71 @@
+"""Telling what a value on a list is, and the hashes under which an address may be listed."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from steward.entries import EntryType
+from steward.fields.dates import ORDERS, parse_date
+from steward.fields.domain import clean_domain
+from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.phone import numbers_in, phone_key
+from steward.fields.profile import clean_profile
+
+ALGORITHMS = ("md5", "sha256")
+_HEX_DIGEST = re.compile(r"[0-9a-fA-F]{32}|[0-9a-fA-F]{64}")
+_BASE64_DIGEST = re.compile(r"[A-Za-z0-9+/]{43}=|[A-Za-z0-9+/]{22}==")
+_DOMAIN = re.compile(r"(?:\*?@|\*\.|\.)?((?:https?://)?[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:/\S*)?)", re.IGNORECASE)
+_ONLY_A_NUMBER = re.compile(r"[\d\s()+./;,-]+(?:(?:x|ext\.?)\s*\d+)?", re.IGNORECASE)
+
+
+class Listed(NamedTuple):
+    type: EntryType
+    value: str
+    key: str
+
+
+def listed_in(cell: str, region: str) -> list[Listed]:
+    """The emails, or else the one other kind of value, that a cell holds."""
+    text = cell.strip()[:2000]
+    if emails := addresses_in(text):
+        return [Listed("email", each, mailbox_key(each)) for each in emails]
+    if _HEX_DIGEST.fullmatch(text) or _BASE64_DIGEST.fullmatch(text):
+        key = base64.b64decode(text).hex() if text.endswith("=") else text.lower()
+        # The hash of nothing is what a blank cell became.
+        return [] if key in hashes_of("") else [Listed("hash", text, key)]
+    if profile := clean_profile(text):
+        return [Listed("linkedin", text, profile)]
+    if (domain := _DOMAIN.fullmatch(text)) and (key := clean_domain(domain[1], subdomains_apart=True)):
+        return [Listed("domain", text, key)]
+    if _ONLY_A_NUMBER.fullmatch(text) and (text.isdecimal() or not any(parse_date(text, order) for order in ORDERS)):
+        return [Listed("phone", each, phone_key(each, region)) for each in numbers_in(text)]
+    return []
+
+
+def hashes_of(*spellings: str) -> set[str]:
+    return {digest(each, algorithm) for each in set(spellings) for algorithm in ALGORITHMS}
+
+
+def digest(text: str, algorithm: str) -> str:
+    return hashlib.new(algorithm, text.encode(), usedforsecurity=False).hexdigest()
+
+
+def email_spellings(written: str) -> tuple[str, ...]:
+    """Senders differ in what they do to an address before hashing it."""
+    box, _, domain = written.lower().rpartition("@")
+    undotted = f"{box.replace('.', '')}@{domain}" if domain in ("gmail.com", "googlemail.com") else written
+    return written, written.lower(), undotted, mailbox_key(written)
+
+
+def phone_spellings(key: str) -> tuple[str, ...]:
+    number = key.partition("x")[0]
+    return number, number.removeprefix("+")
+
+
+def with_parents(host: str) -> Iterator[str]:
+    """eu.acme.example, then acme.example, then example: a domain covers its subdomains."""
+    yield host
+    if "/" not in host:
+        yield from (host[position + 1 :] for position, char in enumerate(host) if char == ".")

@@ -1,0 +1,71 @@
+"""What the exports with one row for each entity share: the rows, the lists' verdict on each, and the filters."""
+
+from collections.abc import Iterator, Mapping
+
+from steward.entities import Status
+from steward.entries import CONSENT_OF_REASON
+from steward.errors import StewardError
+from steward.fields.flags import says_opted_out
+from steward.fields.text import fold
+from steward.sources import OPTED_OUT
+from steward.store.outputs import GoldenRow
+from steward.workspace.exports.table import Request
+from steward.workspace.standings import reasons_in
+
+FILTERED = "not matching the filter"
+
+
+class EntityRows:
+    def __init__(self, request: Request) -> None:
+        workspace, self._options, self._report = request.workspace, request.options, request.report
+        options = self._options
+        if options.snapshot and options.policy:
+            raise StewardError("A snapshot keeps the policy that it was taken with. Leave the policy out.")
+        self.entities = workspace._golden(with_earlier=True)
+        self._view = (
+            workspace._frozen(options.snapshot)
+            if options.snapshot
+            else workspace._current(options.policy, self.entities)
+        )
+        self.fields, self.length = self._view.fields, self._view.length
+        campaign = workspace._campaign(options.today, options.contacted_days, options.include_customers, options.owner)
+        self.check = workspace._check(self.entities, campaign)
+        if unknown := [name for name in options.where or () if name not in self.fields]:
+            raise StewardError(f"There is no field “{unknown[0]}” to filter by. Choose from {', '.join(self.fields)}.")
+        self._report.left_out = dict(self._view.left_out)
+        self._report.entities = self.length + sum(self._view.left_out.values())
+
+    def __iter__(self) -> Iterator[tuple[GoldenRow, str]]:
+        """Each row, with why the options leave it out, if they do."""
+        for row in self._view.rows:
+            # A snapshot is frozen, but consent is always today's.
+            entries = self.check.on_people(row.members)
+            for consent in {CONSENT_OF_REASON[reason] for reason in reasons_in(entries, CONSENT_OF_REASON)}:
+                if not says_opted_out(row.values.get(consent, "")):
+                    row.values[consent] = OPTED_OUT
+            yield row, self._why_left_out(row)
+
+    def leave_out(self, why: str) -> None:
+        self._report.left_out[why] = self._report.left_out.get(why, 0) + 1
+
+    def is_full(self) -> bool:
+        """Whether the limit is reached, in which case the row in hand is counted as left out."""
+        is_full = self._options.limit is not None and self._report.rows >= self._options.limit
+        if is_full:
+            self.leave_out("beyond the limit")
+        return is_full
+
+    def _why_left_out(self, row: GoldenRow) -> str:
+        options = self._options
+        if options.where and not _fits(row.values, options.where):
+            return FILTERED
+        if row.status == Status.REVIEW and (options.pending == "hold" or options.approved):
+            return "in review"
+        if options.approved and row.status != Status.APPROVED:
+            return "not approved"
+        return "changed since approval" if options.approved and row.changed_since_approval else ""
+
+
+def _fits(values: Mapping[str, str], where: Mapping[str, str]) -> bool:
+    """Each field must have the given words, whole and in order, so that "Active" does not find "Inactive"."""
+    return all(f" {fold(wanted)} " in f" {fold(values.get(name, ''))} " for name, wanted in where.items())

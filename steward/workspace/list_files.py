@@ -1,0 +1,166 @@
+"""Reading a suppression file: a mailer's or a CRM's export, a bare list, or a list that Steward wrote."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from steward.entries import PERMANENT, REASON_OF_FIELD, REASONS, Entry
+from steward.errors import StewardError
+from steward.fields.dates import ORDERS, parse_date
+from steward.fields.text import fold
+from steward.fields.values import phone_region
+from steward.files.columns import guess_fields
+from steward.files.table import Table
+from steward.kinds import load_kind
+from steward.records import Record
+from steward.sources import Source, SourceColumn
+from steward.suppression.values import Listed, listed_in
+
+OWN_HEADERS = ["list", "type", "value", "reason", "date", "expires", "origin", "author", "owner", "note"]
+_SMTP_STATUS = re.compile(r"[45](\.\d+\.\d+|\d\d)")
+_DATE_WORDS = (
+    "unsub",
+    "clean",
+    "bounce",
+    "opt out",
+    "complain",
+    "contacted",
+    "sent",
+    "activity",
+    "created",
+    "date",
+    "time",
+)
+
+
+@dataclass
+class Found:
+    entries: list[Entry] = field(default_factory=list)
+    """Undated ones have "" for their date."""
+    not_flagged: int = 0
+    """Rows that the file itself shows to be in good standing."""
+    unreadable: list[str] = field(default_factory=list)
+
+
+def entries_in(table: Table, template: Entry, region: str) -> Found:
+    """`template` has the reason that the steward gave, or "" for the file to say, and her list name, note and so on."""
+    if set(OWN_HEADERS[:5]) <= {header.lower() for header in table.headers}:
+        return _own_list(table, region)
+    kind = load_kind("person")
+    mapping = guess_fields(table, kind)
+    source = Source("", kind, [SourceColumn(*each) for each in mapping.items()], region=region)
+    found = Found()
+    # A list of one column may have no header, though its first line looked like one.
+    rows = (
+        [table.headers, *table.rows] if len(table.headers) == 1 and listed_in(table.headers[0], region) else table.rows
+    )
+    reasons = _reasons(table, source, rows, template.reason)
+    dated, owner, note = (_column(table, words) for words in (_DATE_WORDS, ("owner",), ("reason",)))
+    for row, stated in zip(rows, reasons, strict=True):
+        found.not_flagged += not stated
+        for reason in sorted(stated):
+            values = _values(source, row, reason)
+            if not values:
+                found.unreadable.append(", ".join(filter(None, row)))
+            about = replace(
+                template,
+                reason=reason,
+                date=next(filter(None, (_day(row[n]) for n in dated)), ""),
+                owner=template.owner or next((row[n].strip() for n in owner), ""),
+                note=template.note or next((row[n].strip() for n in note), ""),
+            )
+            found.entries += [_entry(about, each) for each in values]
+    for aside in table.set_aside:
+        # Where the whole file is one reason, an address counts wherever it has slipped to.
+        emails = [each for cell in aside.cells for each in listed_in(cell, region) if each.type == "email"]
+        whole = set.intersection(*reasons) if reasons else set()
+        found.entries += [_entry(replace(template, reason=reason), each) for reason in sorted(whole) for each in emails]
+        if not (emails and whole):
+            found.unreadable.append(", ".join(aside.cells))
+    return found
+
+
+def _reasons(table: Table, source: Source, rows: list[list[str]], given: str) -> list[set[str]]:
+    """For each row, the reasons to list it."""
+    stated = [source.refusals(row) for row in rows]
+    statuses = [row[n].strip() for n in _column(table, ("status",))[:1] for row in rows]
+    if statuses and all(_SMTP_STATUS.fullmatch(each) or not each for each in statuses) and given in ("", "bounce"):
+        # A status of 4.x.x is a full mailbox or a passing block, and no reason to drop an address for good.
+        return [set() if status.startswith("4") else {"bounce"} for status in statuses]
+    if not given:
+        if not any(stated):
+            raise StewardError(f"{table.path.name} does not say why these are suppressed. Give the reason (--reason).")
+        return stated
+    if given not in PERMANENT:
+        return [each | {given} for each in stated]
+    if any(given in each for each in stated):
+        return stated
+    flags = [n for n, target in source.consent_columns if REASON_OF_FIELD.get(target, "unsubscribe") == given]
+    if given == "unsubscribe" and rows and flags and all(map(source.consent_given, rows)):
+        raise StewardError(f"Every row of {table.path.name} says that it is still subscribed, so nothing was listed.")
+    return [each | {given} for each in stated]
+
+
+def _values(source: Source, row: list[str], reason: str) -> list[Listed]:
+    """A row's emails or hashes; failing those its profile, its phones or its domain."""
+    values = source.values(row)
+    region = phone_region(Record(0, "", "", values, region=source.region))
+    if len(row) == 1:
+        return listed_in(row[0], region)
+    cells = [part for name in ("email", "linkedin_url", "phone", "domain") for part in values.get(name, "").split("; ")]
+    hashed = [
+        cell
+        for column, cell in zip(source.columns, row, strict=True)
+        if re.search("hash|md5|sha|mail|^column", column.header, re.IGNORECASE)
+    ]
+    found = [each for cell in cells for each in listed_in(cell, region)]
+    found += [each for cell in hashed for each in listed_in(cell, region) if each.type == "hash"]
+    # One person's refusal never speaks for their employer's whole domain.
+    is_a_person = not {"first_name", "last_name"}.isdisjoint(values)
+    preferred = [("email", "hash"), ("linkedin",), ("phone",), () if is_a_person else ("domain",)]
+    if reason in ("bounce", "do-not-call"):
+        preferred = [("email", "hash")] if reason == "bounce" else [("phone",), ("email", "hash")]
+    return next(filter(None, ([each for each in found if each.type in types] for types in preferred)), [])
+
+
+def _own_list(table: Table, region: str) -> Found:
+    found = Found(unreadable=[", ".join(row.cells) for row in table.set_aside])
+    for cells in table.rows:
+        row = dict.fromkeys(OWN_HEADERS, "") | dict(
+            zip(map(str.lower, table.headers), map(str.strip, cells), strict=True)
+        )
+        values = listed_in(row["value"], region)
+        if not values or row["reason"] not in REASONS:
+            found.unreadable.append(", ".join(filter(None, cells)))
+            continue
+        about = Entry(
+            "email",
+            "",
+            "",
+            row["reason"],
+            row["list"],
+            row["origin"],
+            _day(row["date"]),
+            _day(row["expires"], past=False),
+        )
+        found.entries += [
+            _entry(replace(about, owner=row["owner"], note=row["note"], author=row["author"]), each) for each in values
+        ]
+    return found
+
+
+def _entry(about: Entry, listed: Listed) -> Entry:
+    return replace(
+        about, type=listed.type, value=listed.value, key=listed.key, list=about.list or REASONS[about.reason]
+    )
+
+
+def _column(table: Table, words: tuple[str, ...]) -> list[int]:
+    """The columns whose headers have one of the words, in the order of the words."""
+    return list(dict.fromkeys(n for word in words for n, header in enumerate(table.headers) if word in fold(header)))
+
+
+def _day(cell: str, past: bool = True) -> str:
+    """Where day and month could be either way round, the later reading is taken: it suppresses for longer."""
+    days = {moment.date() for order in ORDERS if (moment := parse_date(cell.strip(), order))}
+    return max((day.isoformat() for day in days if not past or day <= date.today()), default="")

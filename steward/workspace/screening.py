@@ -1,0 +1,123 @@
+"""Checking an outside file against the lists, without importing it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from steward.entries import REASONS, Entry
+from steward.errors import StewardError
+from steward.fields.email import addresses_in
+from steward.fields.values import phone_region
+from steward.files.writing import write_table
+from steward.progress import Progress, silent
+from steward.records import Record
+from steward.sources import Source
+from steward.suppression.subjects import subject_of
+from steward.suppression.values import listed_in
+from steward.wording import counted
+from steward.workspace.erased import ErasedPeople
+from steward.workspace.planning import plan_import
+from steward.workspace.standings import Check, Standings, reasons_in
+
+_CHECKED = {"email", "phone", "linkedin_url", "domain"}
+_ROWS_PER_REPORT = 2000
+
+
+@dataclass
+class ScreenReport:
+    read: int = 0
+    kept: int = 0
+    removed: dict[str, int] = field(default_factory=dict)
+    """By reason."""
+    phones_blanked: int = 0
+
+    @property
+    def summary(self) -> str:
+        removed = ", ".join(f"{count:,} {reason}" for reason, count in self.removed.items())
+        phones = (
+            f" Blanked {counted(self.phones_blanked, 'phone number')} not to be called." if self.phones_blanked else ""
+        )
+        counts = f"{self.kept:,} kept, {self.read - self.kept:,} removed{f' ({removed})' if removed else ''}"
+        return f"{counted(self.read, 'row')} read: {counts}.{phones}"
+
+
+class Screening(Standings):
+    def screen(
+        self,
+        path: str | PathLike[str],
+        kept: str | PathLike[str],
+        removed: str | PathLike[str],
+        *,
+        encoding: str | None = None,
+        progress: Progress = silent,
+        **campaign: Any,
+    ) -> ScreenReport:
+        """Write the file's rows to `kept` and, with their reasons, to `removed`.
+
+        `campaign` takes `include_customers`, `owner` and `contacted_days`.
+        """
+        if len({Path(each).resolve() for each in (path, kept, removed)}) < 3:
+            raise StewardError("The file, its kept rows and its removed rows need three different names.")
+        for destination in (kept, removed):
+            self.check_destination(destination)
+        plan = plan_import(path, self.kind.name, encoding=encoding, region=self._usual_region())
+        table, source = plan.table, plan.applied_to(None)
+        if _CHECKED.isdisjoint(plan.mapping.values()):
+            raise StewardError(
+                f"{table.path.name} has no column of emails, phones, LinkedIn addresses or domains to check."
+            )
+        with self._action("screen") as action:
+            progress("Reading the lists", 0)
+            check, erased = (
+                self._check(self._golden(with_earlier=True), self._campaign(**campaign)),
+                ErasedPeople(self._store, source),
+            )
+            report, good, bad = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
+            for number, row in enumerate(table.rows):
+                if number % _ROWS_PER_REPORT == 0:
+                    progress("Checking rows", number / len(table.rows))
+                cells = _without_blocked_phones(check, source, row)
+                if reasons := _reasons(check, source, row, cells) or ["erased"] * erased.includes("", row):
+                    bad.append([*row, "; ".join(reasons)])
+                else:
+                    good.append(cells)
+                    report.phones_blanked += sum(before != after for before, after in zip(row, cells, strict=True))
+            width = len(table.headers)
+            bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
+            report.kept, report.removed = len(good), dict(Counter(row[-1].partition(";")[0] for row in bad))
+            # The removed rows go first, so that a failure cannot leave kept rows that look complete.
+            write_table(Path(removed), [*table.headers, "removed_because"], bad)
+            write_table(Path(kept), table.headers, good)
+            self._done(action, f"Screened {table.path.name}. {report.summary}")
+        return report
+
+
+def _reasons(check: Check, source: Source, row: list[str], without_phones: list[str]) -> list[str]:
+    record = Record(0, "", "", source.values(row), region=source.region)
+    subject = subject_of(0, [record], (), record.values.get("company", ""), with_phones=True)
+    # Every cell is searched, since an address in any column could be mailed.
+    entries: list[Entry] = [entry for cell in row if "@" in cell for entry in check.on_emails(cell)]
+    found = {*reasons_in(entries + check.reach.on_outsider(subject)), *source.refusals(row)}
+    has_email = bool(addresses_in(record.values.get("email", "")))
+    is_unreachable = row != without_phones and not has_email and "phone" not in source.values(without_phones)
+    found = (found - {"do-not-call"}) | ({"do-not-call"} if is_unreachable else set())
+    return [reason for reason in REASONS if reason in found]
+
+
+def _without_blocked_phones(check: Check, source: Source, row: list[str]) -> list[str]:
+    if "phone" not in source.field_names:
+        return row
+    record = Record(0, "", "", source.values(row), region=source.region)
+    subject = subject_of(0, [record], (), "", with_phones=False)
+    not_at_all = "do-not-call" in (*source.refusals(row), *reasons_in(check.reach.on_outsider(subject)))
+
+    def is_blocked(cell: str) -> bool:
+        keys = [each.key for each in listed_in(cell, phone_region(record)) if each.type == "phone"]
+        return not_at_all or any(check.reach.on_phone(key) for key in keys)
+
+    return [
+        "" if name == "phone" and cell and is_blocked(cell) else cell
+        for name, cell in zip(source.field_names, row, strict=True)
+    ]

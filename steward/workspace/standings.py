@@ -1,0 +1,127 @@
+"""Where each entity stands with the suppression lists. It is worked out when asked, and never stored."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from steward.entries import OPT_OUTS, REASONS, Entry
+from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.phone import clean_phones
+from steward.fields.values import phone_region
+from steward.records import Record
+from steward.suppression.reach import Reach, could_hold_a_phone
+from steward.suppression.subjects import Subject, subject_of
+from steward.suppression.values import email_spellings, hashes_of, phone_spellings, with_parents
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.session import Session
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """Which entries count for one export. No setting here reaches the permanent ones."""
+
+    today: date
+    contacted_days: int
+    include_customers: bool = False
+    owner: str | None = None
+    """Whose open opportunities may be written to."""
+
+    def heeds(self, entry: Entry) -> bool:
+        if entry.is_permanent:
+            return True
+        if "" < entry.expires < self.today.isoformat():
+            return False
+        if entry.reason == "contacted":
+            return self.contacted_days > 0 and entry.date >= (self.today - timedelta(self.contacted_days)).isoformat()
+        if entry.reason == "opportunity":
+            return not (self.owner and entry.owner.casefold() == self.owner.strip().casefold())
+        return not (entry.reason == "customer" and self.include_customers)
+
+
+class Check:
+    """The lists, applied to rows of golden values. A snapshot's row is checked through its records' entities today."""
+
+    def __init__(self, reach: Reach, entities: Sequence[GoldenEntity]) -> None:
+        self.reach = reach
+        self._entity_of = {record.id: each for each in entities for record in each.records}
+        opted_out = [each.entity for each in entities if reasons_in(reach.on_person(each.entity.id), OPT_OUTS)]
+        self._items, self._guesses = {each.item for each in opted_out} - {None}, {each.suggested for each in opted_out}
+
+    def on_people(self, members: Iterable[int]) -> list[Entry]:
+        return [entry for each in self._entities(members) for entry in self.reach.on_person(each.entity.id)]
+
+    def on_emails(self, cell: str) -> list[Entry]:
+        return [entry for each in addresses_in(cell) for entry in self.reach.on_email(mailbox_key(each), [each])]
+
+    def on_phones(self, cell: str, members: Iterable[int]) -> list[Entry]:
+        records = [record for each in self._entities(members) for record in each.records] or [Record(0, "", "", {})]
+        keys = {key for region in set(map(phone_region, records)) for key in clean_phones(cell, region)}
+        return [entry for key in sorted(keys) for entry in self.reach.on_phone(key)]
+
+    def may_have_opted_out(self, members: Iterable[int]) -> bool:
+        """Whether an open question asks if they are someone who did."""
+        return any(
+            each.entity.item in self._items or each.entity.suggested in self._guesses
+            for each in self._entities(members)
+        )
+
+    def reasons(self, members: Iterable[int], values: Mapping[str, str]) -> list[str]:
+        """Why the person, or their golden email, must not be written to."""
+        entries = self.on_people(members) + self.on_emails(values.get("email", ""))
+        return [reason for reason in reasons_in(entries) if reason != "do-not-call"]
+
+    def _entities(self, members: Iterable[int]) -> list[GoldenEntity]:
+        return list({each.entity.id: each for member in members if (each := self._entity_of.get(member))}.values())
+
+
+def reasons_in(entries: Iterable[Entry], among: Iterable[str] = REASONS) -> list[str]:
+    """The gravest first."""
+    found = {entry.reason for entry in entries}
+    return [reason for reason in among if reason in found]
+
+
+class Standings(Session):
+    def _campaign(
+        self,
+        today: date | None = None,
+        contacted_days: int | None = None,
+        include_customers: bool = False,
+        owner: str | None = None,
+    ) -> Campaign:
+        days = self.rules().sending.contacted_days if contacted_days is None else contacted_days
+        return Campaign(today or date.today(), days, include_customers, owner)
+
+    def _check(self, entities: Sequence[GoldenEntity], campaign: Campaign) -> Check:
+        """`entities` are all of them, with their earlier versions."""
+        entries = list(filter(campaign.heeds, self._store.lists.entries()))
+        return Check(self._reach(entries, entities), entities)
+
+    def _reach(self, entries: Sequence[Entry], entities: Sequence[GoldenEntity]) -> Reach:
+        with_phones, with_company = could_hold_a_phone(entries), any(entry.type == "domain" for entry in entries)
+        subjects = [_subject(each, with_phones, with_company) for each in entities] if entries else []
+        return Reach(entries, subjects, self._store.hashes.of)
+
+    def _entries_on(self, entity: GoldenEntity) -> list[Entry]:
+        """The entries that name an entity's own records, addresses or domains. Quick, as it asks no other entity."""
+        subject = _subject(entity, with_phones=True, with_company=True)
+        keys = {*subject.profiles, *(parent for host in subject.hosts for parent in with_parents(host))}
+        for key, spellings in (*subject.emails.items(), *((each, set[str]()) for each in subject.phones)):
+            keys |= self._keys_like(key, spellings) - set(with_parents(key.rpartition("@")[2])) | {key}
+        campaign = self._campaign()
+        return [
+            each
+            for each in self._store.lists.naming(keys, subject.records)
+            if not each.removed_on and campaign.heeds(each)
+        ]
+
+    def _keys_like(self, key: str, spellings: Iterable[str]) -> set[str]:
+        """The keys of the entries that could name an address or number: its own, its hashes and its domains."""
+        hashed = (
+            [each for written in spellings for each in email_spellings(written)] if "@" in key else phone_spellings(key)
+        )
+        return {key, self._store.hashes.of(key), *hashes_of(*hashed), *with_parents(key.rpartition("@")[2])}
+
+
+def _subject(entity: GoldenEntity, with_phones: bool, with_company: bool) -> Subject:
+    company = entity.company if with_company else ""
+    return subject_of(entity.entity.id, entity.records, entity.locks, company, with_phones)

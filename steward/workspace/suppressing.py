@@ -1,0 +1,228 @@
+"""Curating suppression lists."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from os import PathLike
+from pathlib import Path
+
+from steward.entries import PERMANENT, REASONS, Entry
+from steward.errors import StewardError
+from steward.fields.domain import is_shared_host
+from steward.fields.email import addresses_in, mailbox_key
+from steward.files.reading import read_table
+from steward.progress import Progress, silent
+from steward.suppression.values import listed_in
+from steward.wording import counted, joined
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.list_files import Found, entries_in
+from steward.workspace.session import Outcome, Ref
+from steward.workspace.standings import Standings
+
+_BY_HAND = "added by hand"
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What new entries say, besides whom they name."""
+
+    reason: str = ""
+    """One of `REASONS`. A file that flags its own rows needs none."""
+    list: str = ""
+    """Left out, each reason has its usual list."""
+    note: str = ""
+    expires: date | None = None
+    owner: str = ""
+
+    def template(self, origin: str) -> Entry:
+        if self.reason and self.reason not in REASONS:
+            raise StewardError(f"There is no reason called “{self.reason}”. Choose {', '.join(REASONS)}.")
+        if self.expires and self.reason in ("", *PERMANENT):
+            raise StewardError("Unsubscribes, complaints, bounces and do-not-calls are permanent, and cannot expire.")
+        expires, name = (
+            self.expires.isoformat() if self.expires else "",
+            self.list.strip() or REASONS.get(self.reason, ""),
+        )
+        return Entry(
+            "entity", "", "", self.reason, name, origin, "", expires, None, self.owner.strip(), self.note.strip()
+        )
+
+
+@dataclass
+class ListReport:
+    action: int = 0
+    added: dict[str, int] = field(default_factory=dict)
+    """By list."""
+    already_listed: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        added = joined([f"{counted(count, 'entry', 'entries')} to “{name}”" for name, count in self.added.items()])
+        return f"Added {added or 'nothing'}." + (
+            f" Already listed: {self.already_listed:,}." if self.already_listed else ""
+        )
+
+
+class FreeMailError(StewardError):
+    def __init__(self, domains: Sequence[str]) -> None:
+        super().__init__(
+            f"Anyone can have an address at {joined(domains)}, so this blocks many strangers. Confirm it (--yes)."
+        )
+
+
+class Suppressing(Standings):
+    def suppress_file(
+        self,
+        path: str | PathLike[str],
+        terms: Terms,
+        *,
+        confirmed: bool = False,
+        encoding: str | None = None,
+        region: str | None = None,
+        progress: Progress = silent,
+    ) -> ListReport:
+        """Load a list. A free-mail domain raises `FreeMailError` unless `confirmed`."""
+        progress("Reading the list", 0)
+        table = read_table(Path(path), encoding)
+        found = entries_in(table, terms.template(table.path.name), region or self._usual_region())
+        with self._action("suppress", terms.note) as action:
+            report = self._list(action, found, confirmed, table.path.name)
+            self._store.imports.protect(action, str(table.path.resolve()))
+            hashes = [each for each in found.entries if each.type == "hash"]
+            progress("Checking the list", 0.5)
+            if hashes and not self._reached_by(hashes):
+                report.notes.append(
+                    "No hash matches anyone here. If the list is salted, or not MD5 or SHA-256, it never will."
+                )
+            progress("Checking the list", 1)
+            return report
+
+    def suppress_text(self, text: str, terms: Terms, *, confirmed: bool = False) -> ListReport:
+        """Add one value, or many that were pasted: a line each, or separated by commas or tabs."""
+        template, found = self._by_hand(terms), Found()
+        for cell in filter(None, map(str.strip, text.replace("\t", "\n").replace(";", "\n").splitlines())):
+            parts = [cell] if addresses_in(cell) and "<" in cell else cell.split(",")
+            values = [each for part in parts for each in listed_in(part, self._usual_region())]
+            found.entries += [replace(template, type=each.type, value=each.value, key=each.key) for each in values]
+            found.unreadable += [] if values else [cell]
+        with self._action("suppress", terms.note) as action:
+            return self._list(action, found, confirmed, "the text")
+
+    def suppress_entities(self, refs: Iterable[Ref], terms: Terms) -> Outcome:
+        """Each entity is covered whatever addresses it has later. A bounce covers only its golden email."""
+        with self._action("suppress", terms.note) as action:
+            anchors = {self._entities([record])[0].id: record for record in map(self._record_id, refs)}
+            for record in anchors.values():
+                self._suppress_entity(action, record, terms)
+            whom = (
+                joined([self._label(each) for each in anchors])
+                if len(anchors) <= _EXAMPLES
+                else f"{len(anchors):,} entities"
+            )
+            return self._done(action, f"Suppressed {whom}: {terms.reason}.")
+
+    def remove_entries(self, ids: Iterable[int], reason: str) -> Outcome:
+        """The only way to lift an opt-out. The reason, such as a mistake or new consent, is kept in the history."""
+        if not reason.strip():
+            raise StewardError("Give the reason for removing it (--reason), which is kept in the history.")
+        with self._action("lift", reason.strip()) as action:
+            wanted = set(ids)
+            entries = [each for each in self._store.lists.by_id(wanted) if not each.removed_on]
+            if missing := sorted(wanted - {each.id for each in entries}):
+                raise StewardError(f"Entry {missing[0]} is not on any list.")
+            self._store.lists.remove(action, wanted)
+            what = f"{entries[0].value} from “{entries[0].list}”" if len(entries) == 1 else f"{len(entries):,} entries"
+            return self._done(action, f"Removed {what}.")
+
+    def suppression_lists(self) -> dict[str, int]:
+        """By name, how many entries each has."""
+        return self._store.lists.sizes()
+
+    def find_entries(self, search: str = "", list_name: str | None = None, removed_too: bool = False) -> list[int]:
+        """Newest first. An address also finds its other spellings, its hashes and its domain."""
+        keys = {
+            key for each in listed_in(search, self._usual_region()) for key in self._keys_like(each.key, [each.value])
+        }
+        return self._store.lists.find(list_name, search.split()[:20], keys, removed_too)
+
+    def entries(self, ids: Iterable[int]) -> list[Entry]:
+        return self._store.lists.by_id(list(ids))
+
+    def hit_by(self, entry: int) -> list[GoldenEntity]:
+        """The entities that an entry covers, or whose addresses it blocks. It reads the whole workspace."""
+        with self._store.connection.reading():
+            if not (found := self.entries([entry])):
+                raise StewardError(f"There is no entry {entry}.")
+            return self._reached_by(found)
+
+    def _reached_by(self, entries: Sequence[Entry]) -> list[GoldenEntity]:
+        entities = self._golden(with_earlier=True)
+        reach = self._reach(entries, entities)
+        return [each for each in entities if reach.touches(each.entity.id)]
+
+    def _suppress_entity(self, action: int, anchor: int, terms: Terms) -> None:
+        template = replace(self._by_hand(terms), date=date.today().isoformat())
+        (entity,) = self._golden(self._entities([anchor]))
+        if terms.reason == "bounce":
+            addresses = addresses_in(entity.golden["email"].value) if "email" in entity.golden else []
+            if not addresses:
+                raise StewardError(f"{entity.label} has no email that could have bounced.")
+            entries = [replace(template, type="email", value=addresses[0], key=mailbox_key(addresses[0]))]
+        else:
+            # An opt-out goes on every record, so that no split can lose it.
+            records = [each for each in entity.records if each.id == anchor or template.is_permanent]
+            entries = [replace(template, value=each.ref, key=str(each.id), record=each.id) for each in records]
+        self._store.lists.add(action, self._not_yet_listed(entries))
+
+    def _by_hand(self, terms: Terms) -> Entry:
+        if not terms.reason:
+            raise StewardError("Choose the reason (--reason).")
+        if terms.reason == "disqualified" and not terms.note.strip():
+            raise StewardError("Say why they are disqualified (--note).")
+        return terms.template(_BY_HAND)
+
+    def _list(self, action: int, found: Found, confirmed: bool, where: str) -> ListReport:
+        if not found.entries and not found.not_flagged:
+            raise StewardError(f"There is no email, domain, phone, LinkedIn address or hash in {where}.")
+        new, today = self._not_yet_listed(found.entries), date.today().isoformat()
+        shared = sorted({each.key for each in new if each.type == "domain" and is_shared_host(each.key)})
+        if shared and not confirmed:
+            raise FreeMailError(shared[:_EXAMPLES])
+        self._store.lists.add(action, [replace(each, date=each.date or today) for each in new])
+        report = ListReport(action, dict(Counter(each.list for each in new)), len(found.entries) - len(new))
+        if found.not_flagged:
+            report.notes.append(
+                f"Left out, as the file shows no lasting refusal for them: {counted(found.not_flagged, 'row')}."
+            )
+        if found.unreadable:
+            examples = joined([f"“{each[:60]}”" for each in found.unreadable[:_EXAMPLES]])
+            report.notes.append(
+                f"Nothing could be listed from {counted(len(found.unreadable), 'row')}, such as {examples}."
+            )
+        self._done(action, f"From {where}: {report.summary}")
+        return report
+
+    def _not_yet_listed(self, entries: Sequence[Entry]) -> list[Entry]:
+        """An entry that was removed comes back only if it may be news: dated later, or an undated opt-out."""
+        today, known = date.today().isoformat(), defaultdict(list)
+        for each in self._store.lists.naming([each.key for each in entries], ()):
+            known[each.type, each.key, each.reason, each.list, each.owner].append(each)
+        new = []
+        for entry in entries:
+            same = known[entry.type, entry.key, entry.reason, entry.list, entry.owner]
+            if entry.reason == "contacted":
+                # Each day's contact is an entry of its own.
+                same = [each for each in same if each.date == (entry.date or today)]
+            in_force = [
+                each for each in same if not each.removed_on and (each.expires or "9") >= (entry.expires or "9")
+            ]
+            may_be_news = entry.origin == _BY_HAND or (entry.is_permanent and not entry.date)
+            if not in_force and all(may_be_news or entry.date >= each.removed_on for each in same):
+                new.append(entry)
+                known[entry.type, entry.key, entry.reason, entry.list, entry.owner].append(
+                    replace(entry, date=entry.date or today)
+                )
+        return new

@@ -1,0 +1,167 @@
+"""Who gets into a send list, and with which address."""
+
+import hashlib
+from datetime import date, timedelta
+
+import pytest
+
+from steward.errors import StewardError
+from steward.workspace import Terms
+from tests.desk import read_csv
+
+PEOPLE = """
+    id,name,email,other_emails,phone,linkedin,company,Status
+    1,Ida Renwick,ida@tarn.example,I.Renwick+a@gmail.com,202-555-0143,linkedin.com/in/ida,Tarn,Active
+    2,Olaf Brandt,info@tarn.example,olaf@eu.tarn.example,202-555-0100,,Tarn Ltd,Active
+    3,Una Bell,info@tarn.example,,202-555-0100,,,Active
+    4,Kim Tove,kim.tove.x1@gmail.com,,,,Tarn Inc.,Active
+    5,Lars Okonma,lars@weir.example,,,,Weir,Active
+"""
+EVERYONE = {"Ida", "Olaf", "Una", "Kim", "Lars"}
+
+
+@pytest.fixture
+def desk(desk):
+    desk.load(PEOPLE)
+    return desk
+
+
+def sent(desk, column="email", **options):
+    table = desk.ws.preview_export("send-list", **options)
+    assert table.report.entities - sum(table.report.left_out.values()) == table.report.rows
+    return {row["first_name"]: row[column] for row in desk.export("send-list", **options)}
+
+
+def suppress(desk, value, reason="unsubscribe", **terms):
+    desk.ws.suppress_text(value, Terms(reason, **terms), confirmed=True)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "IDA+news@tarn.example",
+        "irenwick@googlemail.com",
+        "+1 202 555 0143",
+        "https://uk.linkedin.com/in/Ida/",
+        hashlib.md5(b"I.Renwick+a@gmail.com").hexdigest().upper(),
+        hashlib.sha256(b"irenwick+a@gmail.com").hexdigest(),
+        hashlib.sha256(b"12025550143").hexdigest(),
+    ],
+)
+def test_an_unsubscribe_covers_the_person_by_any_of_their_details(desk, value):
+    suppress(desk, value)
+    assert EVERYONE - sent(desk).keys() == {"Ida"}
+    assert [each.label for each in desk.ws.hit_by(1)] == ["Ida Renwick"]
+    assert [row["suppressed"] for row in desk.export("golden")] == ["unsubscribe", "", "", "", ""]
+
+
+def test_it_covers_an_address_that_they_once_had_and_a_split_frees_a_stranger(desk):
+    suppress(desk, "lars@weir.example")
+    desk.load("id,name,email\n5,Lars Okonma,lars@new.example")
+    desk.ws.merge(["crm:4", "crm:5"])
+    assert sent(desk).keys() == {"Ida", "Olaf", "Una"}
+    desk.ws.split([["crm:4"], ["crm:5"]])
+    assert EVERYONE - sent(desk).keys() == {"Lars"}
+
+
+def test_a_bounce_covers_one_address_and_another_takes_its_place(desk):
+    suppress(desk, "ida@tarn.example\nlars@weir.example", "bounce")
+    assert sent(desk)["Ida"] == "I.Renwick+a@gmail.com" and sent(desk, "other_emails")["Ida"] == ""
+    assert [(row["name"], row["reason"]) for row in desk.export("excluded")] == [("Lars Okonma", "bounce")]
+
+
+def test_a_domain_covers_subdomains_and_the_companys_people_but_not_who_left(desk):
+    desk.load(
+        "id,name,email,other_emails,company,updated_at\n"
+        "5,Lars Okonma,lars@weir.example,,Weir,2026-01-01\n6,Lars Okonma,lars@tarn.example,,Tarn,2020-01-01"
+    )
+    desk.ws.merge(["crm:5", "crm:6"])
+    suppress(desk, "tarn.example", "competitor")
+    assert sent(desk, "other_emails") == {"Lars": ""}
+
+
+def test_a_shared_inbox_is_blocked_for_all_but_their_own_addresses_are_not(desk):
+    suppress(desk, "info@tarn.example")
+    assert sent(desk)["Olaf"] == "olaf@eu.tarn.example" and "Una" not in sent(desk)
+
+
+def test_do_not_call_blocks_phones_only(desk):
+    suppress(desk, "555-0100", "do-not-call")
+    desk.ws.edit("crm:1", "do_not_call", "yes")
+    assert sent(desk, "phone") == dict.fromkeys(EVERYONE, "")
+
+
+def test_someone_who_may_have_opted_out_is_not_sent_to(desk):
+    desk.load("id,name,email,unsubscribed\n1,Lars Okonma,,yes", "web")
+    desk.ws.approve(["crm:5"])
+    for pending in ("hold", "apart"):
+        assert "Lars" not in sent(desk, pending=pending)
+    assert "may be someone who opted out" in {row["reason"] for row in desk.export("excluded")}
+    desk.ws.reject(["crm:5", "web:1"])
+    assert "Lars" in sent(desk)
+
+
+def test_the_inactive_and_those_without_an_address_are_left_out(desk):
+    desk.load(
+        "id,name,email,Status\n"
+        "5,Lars Okonma,lars@weir.example,Inactive\n6,Bo Yates,bo yates@fen.example,\n7,Cy Marsh,n/a,"
+    )
+    assert desk.ws.preview_export("send-list").report.left_out == {"inactive": 1, "no usable address": 2}
+
+
+def test_customers_opportunities_contacts_and_expiry(desk):
+    today = date.today()
+    desk.ws.suppress_entities(["crm:1"], Terms("customer"))
+    desk.ws.suppress_file(
+        desk.write("Contact email,Opportunity Owner\nlars@weir.example,Kim", "deals.csv"), Terms("opportunity")
+    )
+    desk.ws.suppress_entities(["crm:4"], Terms("disqualified", note="A student", expires=today))
+    assert sent(desk).keys() == {"Olaf", "Una"}
+    assert sent(desk, include_customers=True, owner="kim", today=today + timedelta(1)).keys() == EVERYONE
+    assert sent(desk, "email", where={"first_name": "una"}, mark_contacted=True).keys() == {"Una"}
+    assert sent(desk).keys() == {"Olaf"}
+    assert "Una" in sent(desk, today=today + timedelta(31)) and "Una" in sent(desk, contacted_days=0)
+    desk.ws.undo()
+    assert "Una" in sent(desk)
+
+
+def test_it_is_refused_until_every_record_is_matched(desk):
+    desk.load("id,name\n9,Bo Yates", match=False)
+    with pytest.raises(StewardError, match="not been matched"):
+        desk.export("send-list")
+
+
+def test_a_blocked_address_is_in_no_other_column_either(desk):
+    desk.load("id,name,Notes\n5,Lars Okonma,Or try IDA@tarn.example")
+    suppress(desk, "ida@tarn.example")
+    assert sent(desk, "Notes")["Lars"] == ""
+
+
+def test_an_outside_file_is_screened_without_importing_it(desk):
+    desk.ws.edit("crm:1", "opted_out", "yes")
+    suppress(desk, "rival.example", "competitor")
+    suppress(desk, "202-555-0177", "do-not-call")
+    outside = desk.write(
+        """
+        Name,Mail,Mobile,Opt out
+        I. Renwick,irenwick@gmail.com,,
+        Bo Yates,bo@eu.rival.example,,
+        Cy Marsh,cy@fen.example,(202) 555-0177,
+        Di Quill,,202.555.0177,
+        Ed Vale,ed@fen.example,,yes
+        Fay Orr,fay@fen.example,202-555-0178,
+        """,
+        "outside.csv",
+    )
+    report = desk.ws.screen(outside, desk.folder / "kept.csv", desk.folder / "removed.csv")
+    assert [(row["Name"], row["Mobile"]) for row in read_csv(desk.folder / "kept.csv")] == [
+        ("Cy Marsh", ""),
+        ("Fay Orr", "202-555-0178"),
+    ]
+    assert [row["removed_because"] for row in read_csv(desk.folder / "removed.csv")] == [
+        "unsubscribe",
+        "competitor",
+        "do-not-call",
+        "unsubscribe",
+    ]
+    assert (report.read, report.kept, desk.ws.summary().records) == (6, 2, 5)
