@@ -29,5 +29,5 @@ def test_an_answered_sheet_is_applied_and_reported(reviewer: User) -> None:
         writer.writeheader()
         writer.writerows(row | {"answer": answers.get(row["record"], "")} for row in rows)
     reviewer.click("Apply an answered sheet")
-    assert "Applied the answers to 1 item; 2 had none, and 1 could not be used." in reviewer.sees()
+    assert "1 item (1 merged whole, 0 split); 2 had none, and 1 could not be used." in reviewer.sees()
     assert reviewer.are_together("crm:1", "fair:1")
