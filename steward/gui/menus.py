@@ -26,6 +26,7 @@ _DESK_KEYS = {
     "S": "Split into groups",
     "L": "Leave for later",
     "E": "Edit a golden value",
+    "X": "Suppress: keep out of send lists",
     "T": "Add a note to the decision",
     "↑ ↓": "Previous or next item",
     "V": "Go to the values (Esc returns)",
@@ -37,6 +38,7 @@ _DESK_KEYS = {
     "F": "Show or hide the other fields",
     "K": "Records: keep to compare",
     "W": "Records: why are they apart?",
+    "Del": "Suppression: remove entries",
 }
 
 

@@ -23,7 +23,11 @@ class Routes(QObject):
     """Records whose entities to show side by side."""
     entity_list = Signal(str, list)
     """A title, and the entity ids to list under it."""
+    entries = Signal(list)
+    """Suppression entries to show."""
     export = Signal()
+    export_of = Signal(str, object)
+    """An export to prepare, and its options."""
     erased = Signal(object)
     """An `Erasure` that has been carried out."""
     undo = Signal(int)

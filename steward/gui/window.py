@@ -124,6 +124,8 @@ class MainWindow(QMainWindow):
         files = _files_in(event.mimeData())
         if len(files) == 1 and files[0].suffix == ".steward" and self.import_page is None:
             self.open_workspace(files[0])
+        elif files and self.bench and self.bench.suppression.isVisible():
+            self.bench.suppression.take_dropped(files)
         elif files:
             self.import_files(files)
 

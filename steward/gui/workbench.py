@@ -1,6 +1,7 @@
 """An open workspace: the sidebar, the screens, and the ways between them."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -17,6 +18,7 @@ from steward.gui.rules.screen import RulesScreen
 from steward.gui.screen import Routes, Screen
 from steward.gui.sidebar import Sidebar
 from steward.gui.sources.screen import SourcesScreen
+from steward.gui.suppression.screen import SuppressionScreen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, ask_for_text
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
@@ -24,7 +26,16 @@ from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
 from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
 
-SCREENS = (SourcesScreen, ReviewScreen, RecordsScreen, RulesScreen, ExportScreen, HistoryScreen, FollowUpScreen)
+SCREENS = (
+    SourcesScreen,
+    ReviewScreen,
+    RecordsScreen,
+    SuppressionScreen,
+    RulesScreen,
+    ExportScreen,
+    HistoryScreen,
+    FollowUpScreen,
+)
 
 
 class Workbench(Page):
@@ -36,8 +47,11 @@ class Workbench(Page):
         self.sources, self.review = SourcesScreen(backend, self.routes), ReviewScreen(backend, self.routes)
         self.records, self.rules = RecordsScreen(backend, self.routes), RulesScreen(backend, self.routes)
         self.export, self.history = ExportScreen(backend, self.routes), HistoryScreen(backend, self.routes)
-        self.follow_up = FollowUpScreen(backend, self.routes)
-        screens = (self.sources, self.review, self.records, self.rules, self.export, self.history, self.follow_up)
+        self.follow_up, self.suppression = FollowUpScreen(backend, self.routes), SuppressionScreen(backend, self.routes)
+        screens = (
+            *(self.sources, self.review, self.records, self.suppression),
+            *(self.rules, self.export, self.history, self.follow_up),
+        )
         self.screens: dict[str, Screen] = {screen.title: screen for screen in screens}
         self.current: Screen = self.sources
         self._stack = QStackedWidget()
@@ -56,6 +70,8 @@ class Workbench(Page):
         routes.records.connect(self._show_in_records)
         routes.entity_list.connect(self._list_entities)
         routes.export.connect(lambda: self.go_to(self.export))
+        routes.export_of.connect(self._prepare_export)
+        routes.entries.connect(self._show_entries)
         routes.undo.connect(self.undo)
         routes.redo.connect(self.redo)
 
@@ -149,6 +165,14 @@ class Workbench(Page):
     def _show_in_records(self, records: list[int]) -> None:
         self.records.reveal(records)
         self.go_to(self.records)
+
+    def _show_entries(self, entries: list[int]) -> None:
+        self.suppression.reveal(entries)
+        self.go_to(self.suppression)
+
+    def _prepare_export(self, what: str, options: dict[str, Any]) -> None:
+        self.export.prepare(what, options)
+        self.go_to(self.export)
 
     def _list_entities(self, title: str, entity_ids: list[str]) -> None:
         self.records.list_only(title, entity_ids)

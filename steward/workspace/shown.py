@@ -3,6 +3,7 @@
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import JOB_CHANGE, PROMOTION, Stint
 from steward.golden.values import GoldenValue
+from steward.resolution.resolver import REPLACED
 from steward.store.outputs import Snapshot
 
-__all__ = ["JOB_CHANGE", "PROMOTION", "Dispute", "GoldenValue", "Snapshot", "Stint"]
+__all__ = ["JOB_CHANGE", "PROMOTION", "REPLACED", "Dispute", "GoldenValue", "Snapshot", "Stint"]

@@ -31,14 +31,14 @@ def test_it_asks_first_and_lists_what_it_cannot_reach(reviewer: User) -> None:
 
 
 def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(reviewer: User) -> None:
-    reviewer.press("Ctrl+5")
+    reviewer.press("Ctrl+6")
     reviewer.export()
-    reviewer.press("Ctrl+7")
+    reviewer.press("Ctrl+8")
     reviewer.show_tab("Due for refresh")
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     reviewer.bench.rules.upkeep.same_person.click()
     reviewer.find("voss")
-    reviewer.press("A", "Ctrl+6", "Ctrl+3")
+    reviewer.press("A", "Ctrl+7", "Ctrl+3")
     erase(reviewer)
     assert [row[0] for row in reviewer.rows()] == ["out.csv"]
     reviewer.click("OK")

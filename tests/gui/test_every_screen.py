@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QTabBar,
     QTableView,
@@ -39,7 +40,7 @@ def tour(user: User) -> Iterator[None]:
     user.window.import_page.forms[0].source.setEditText(MARKUP)
     yield
     user.click("Import and match")
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     user.will_pick(write(user.folder, "rules.toml", RULES.replace("Same surname", MARKUP)))
     user.click("Load from a file")
     yield
@@ -50,12 +51,12 @@ def tour(user: User) -> Iterator[None]:
         user.press("T")
         user.type(MARKUP)
         user.press("Return", "P")
-    for key in ("S", "E", "A", "O", "F1"):
+    for key in ("S", "E", "X", "A", "O", "F1"):
         user.press(key)
         assert user.dialog
         yield
         user.press("Esc")
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     rules = user.bench.rules
     user.show_tab("Merge policies")
     user.click("Add a policy")
@@ -65,7 +66,7 @@ def tour(user: User) -> Iterator[None]:
         user.show_tab(rules.tabs.tabText(number))
         yield
     user.click("Apply")
-    user.press("Ctrl+5")
+    user.press("Ctrl+6")
     user.show_tab("Snapshots")
     user.click("Take a snapshot")
     user.type(MARKUP)
@@ -73,7 +74,8 @@ def tour(user: User) -> Iterator[None]:
     user.click("Take it")
     yield
     user.click("Compare")
-    for number in "1234567":
+    yield from suppression_tour(user)
+    for number in "12345678":
         user.press(f"Ctrl+{number}")
         yield
     user.press("Ctrl+3")
@@ -82,6 +84,30 @@ def tour(user: User) -> Iterator[None]:
     user.press("Esc")
     user.press("Ctrl+W")
     yield
+
+
+def suppression_tour(user: User) -> Iterator[None]:
+    user.press("Ctrl+4")
+    user.click("Add one")
+    user.type("walt@larkmoor.example")
+    user.choose(user.dialog.reason, "opportunity")
+    user.dialog.list.setEditText(MARKUP)
+    user.dialog.note.setText(MARKUP)
+    yield
+    user.click("Suppress")
+    yield
+    user.click("OK")
+    user.will_pick(user.folder / "R&D.csv")
+    for name in ("Paste", "Load a list", "Screen a file", "Remove", "Leaving out"):
+        user.click(name)
+        yield
+        user.press("Esc")
+    user.press("Ctrl+6")
+    user.click("Send list")
+    for name in ("Filter", "Columns", "Save as a preset"):
+        user.click(name)
+        yield
+        user.press("Esc")
 
 
 def tooltips(widget: QWidget) -> Iterator[str]:
@@ -119,7 +145,7 @@ def test_imported_text_is_never_markup(user: User) -> None:
 
 
 def test_every_input_has_a_name_and_everything_fits_a_small_screen(user: User) -> None:
-    inputs = (QLineEdit, QComboBox, QAbstractSpinBox, QAbstractItemView)
+    inputs = (QLineEdit, QPlainTextEdit, QComboBox, QAbstractSpinBox, QAbstractItemView)
     for _ in tour(user):
         needed = user.front.minimumSizeHint()
         assert needed.width() <= USUAL_SIZE.width()

@@ -1,17 +1,23 @@
 import csv
 
+from PySide6.QtCore import Qt
+
 from steward.files.reading import read_table
+from steward.rules import Rules
+from steward.workspace import Workspace
+from steward.workspace.exports import CATALOGUE
+from tests.gui.people import RULES, write
 from tests.gui.user import User
 
 
 def test_the_options_change_the_preview_and_the_file(reviewer: User) -> None:
     reviewer.find("reyle")
-    reviewer.press("A", "Ctrl+5")
-    assert "5 rows to export, 7 held back" in reviewer.sees()
+    reviewer.press("A", "Ctrl+6")
+    assert "12 People − 7 In review = 5 Rows" in reviewer.reads()
     reviewer.choose(reviewer.bench.export.options.pending, "apart")
     assert len(reviewer.export()) == 12
     reviewer.click("Only those that a person approved")
-    assert "Held back: 4 people not approved by a person." in reviewer.sees()
+    assert "− 4 Not approved" in reviewer.reads()
     reviewer.choose(reviewer.bench.export.format, "xlsx")
     reviewer.will_pick(reviewer.folder / "approved.xlsx")
     reviewer.click("Export…")
@@ -20,7 +26,7 @@ def test_the_options_change_the_preview_and_the_file(reviewer: User) -> None:
 
 
 def test_an_answered_sheet_is_applied_and_reported(reviewer: User) -> None:
-    reviewer.press("Ctrl+5")
+    reviewer.press("Ctrl+6")
     reviewer.click("Review sheet")
     rows = reviewer.export("sheet.csv")
     answers = {"crm:1": "A", "fair:1": "A", "crm:2": "A"}
@@ -31,3 +37,63 @@ def test_an_answered_sheet_is_applied_and_reported(reviewer: User) -> None:
     reviewer.click("Apply an answered sheet")
     assert "1 item (1 merged whole, 0 split); 2 had none, and 1 could not be used." in reviewer.sees()
     assert reviewer.are_together("crm:1", "fair:1")
+
+
+def test_every_export_is_offered_with_only_its_own_options(reviewer: User) -> None:
+    reviewer.press("Ctrl+6")
+    reviewer.export()
+    for name in CATALOGUE.keys() - {"everything", "changes"}:
+        reviewer.click(CATALOGUE[name].title)
+        assert " to export" in reviewer.sees()
+        assert reviewer.bench.export.options.campaign.isVisible() == ("owner" in CATALOGUE[name].options)
+
+
+def test_a_preset_keeps_its_filter_and_columns_through_new_rules(reviewer: User) -> None:
+    reviewer.press("Ctrl+6")
+    reviewer.click("Send list")
+    reviewer.click("Filter…")
+    reviewer.dialog.words["title"].setText("engineer")
+    reviewer.press("Return")
+    reviewer.click("Columns…")
+    reviewer.click("Tick none")
+    reviewer.dialog.list.findItems("email", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    reviewer.click("Use these")
+    reviewer.click("Save as a preset")
+    reviewer.type("Engineers")
+    reviewer.press("Return", "Ctrl+5")
+    reviewer.will_pick(write(reviewer.folder, "rules.toml", RULES.replace("Same email", "One email")))
+    reviewer.click("Load from a file")
+    reviewer.click("Apply")
+    reviewer.press("Ctrl+5")
+    reviewer.click("Save to a file")
+    assert list(Rules.load(reviewer.folder / "rules.toml").exports) == ["Engineers"]
+    reviewer.restart()
+    reviewer.open(reviewer.folder / "people.steward")
+    reviewer.press("Ctrl+6")
+    reviewer.choose(reviewer.bench.export.presets.choice, "Engineers")
+    assert reviewer.export() == [{"email": "ada@larkmoor.example"}]
+    reviewer.click("Delete preset")
+    assert not reviewer.workspace.rules().exports
+
+
+def test_a_send_list_offers_to_match_first_and_updates_follow_it(reviewer: User) -> None:
+    reviewer.press("Ctrl+6")
+    reviewer.click("Send list")
+    reviewer.export()
+    with Workspace.open(reviewer.workspace.path) as other:
+        newer = write(reviewer.folder, "new.csv", "First name,Last name,Email\nZed,Quill,zed@fen.example\n")
+        other.import_files([other.plan_import(newer)])
+    reviewer.window.backend.notice_outside_changes()
+    reviewer.wait()
+    assert not reviewer.button("Export…").isEnabled()
+    reviewer.click("Match, then preview")
+    reviewer.click("Changes since an earlier export")
+    assert [(row["change"], row["email"]) for row in reviewer.export("news.csv")] == [("added", "zed@fen.example")]
+
+
+def test_a_crm_gets_updates_under_its_own_headers(reviewer: User) -> None:
+    reviewer.press("Ctrl+6")
+    reviewer.click("Survivor updates")
+    reviewer.choose(reviewer.bench.export.options.source, "crm")
+    reviewer.choose(reviewer.bench.export.options.crm, "salesforce")
+    assert ("5", "Chief engineer") in [(row["Id"], row["Title"]) for row in reviewer.export()]

@@ -11,7 +11,7 @@ def test_import_review_and_export(user: User) -> None:
     user.click("Import and match")
     assert "fair.csv as “fair”: 8 rows read (8 new" in user.sees()
 
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     user.will_pick(write(user.folder, "rules.toml", RULES))
     user.click("Load from a file")
     user.click("Apply and match")
@@ -46,8 +46,8 @@ def test_import_review_and_export(user: User) -> None:
     user.press("Ctrl+Z")
     assert user.desk.title.text() == "Finn Tarn"
 
-    user.press("Ctrl+5")
-    assert "Held back: 2 people in review" in user.sees()
+    user.press("Ctrl+6")
+    assert "− 2 In review" in user.reads()
     rows = user.export()
     shown = ("first_name", "last_name", "title", "status", "record_count", "suppressed")
     assert sorted(tuple(row[name] for name in shown) for row in rows) == [

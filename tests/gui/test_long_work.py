@@ -45,7 +45,7 @@ def test_cancelling_a_first_import_leaves_no_workspace(user: User, held: threadi
 
 def test_cancelling_new_rules_keeps_the_old_ones_and_the_draft(reviewer: User, held: threading.Event) -> None:
     before = reviewer.workspace.revision()
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     reviewer.choose(reviewer.bench.rules.cascade.preset, "email")
     reviewer.button("Apply and match").click()
     assert held.wait(60)

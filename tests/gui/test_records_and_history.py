@@ -35,7 +35,7 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
     for surname in ("brisco", "reyle"):
         reviewer.find(surname)
         reviewer.press("A")
-    reviewer.press("Ctrl+6", "Down")
+    reviewer.press("Ctrl+7", "Down")
     reviewer.click("Undo this action")
     assert not reviewer.are_together("crm:1", "fair:1")
     assert reviewer.are_together("crm:4", "fair:5")

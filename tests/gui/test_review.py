@@ -4,7 +4,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from steward.rules import Rules
 from steward.workspace import Workspace
+from tests.gui.people import RULES
 from tests.gui.user import User
 
 
@@ -170,3 +172,14 @@ def test_an_emptied_queue_says_what_to_do_next(reviewer: User) -> None:
     assert decisions(reviewer) == ["merge"] * 4
     reviewer.click("Go to Export")
     assert "8 rows to export" in reviewer.sees()
+
+
+def test_an_item_from_a_teams_own_step_has_no_percentage(reviewer: User) -> None:
+    with Workspace.open(reviewer.workspace.path) as other:
+        other.set_rules(Rules.from_toml(RULES + '[[matching.steps]]\ntype = "learned"\n'))
+        other.match()
+    reviewer.window.backend.notice_outside_changes()
+    reviewer.find("holm")
+    assert reviewer.desk.headline.text() == "may be the same person"
+    assert "overall" not in reviewer.sees()
+    assert "%" not in reviewer.rows(reviewer.bench.review.list)[0][0]

@@ -31,7 +31,7 @@ merge_at = 0.995
 
 
 def test_a_preset_and_a_step_of_ones_own_are_applied(reviewer: User) -> None:
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     cascade = reviewer.bench.rules.cascade
     assert not reviewer.button("Apply").isEnabled()
     reviewer.choose(cascade.preset, "email")
@@ -53,7 +53,7 @@ def test_a_preset_and_a_step_of_ones_own_are_applied(reviewer: User) -> None:
 
 
 def test_the_forms_keep_every_setting_of_a_loaded_file(reviewer: User) -> None:
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     reviewer.will_pick(write(reviewer.folder, "in.toml", EVERY_SETTING))
     reviewer.click("Load from a file")
     cascade = reviewer.bench.rules.cascade
@@ -66,14 +66,14 @@ def test_the_forms_keep_every_setting_of_a_loaded_file(reviewer: User) -> None:
 
 
 def test_invalid_rules_are_refused_with_the_reason(reviewer: User) -> None:
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     reviewer.will_pick(write(reviewer.folder, "bad.toml", "[matching]\ncolour = 1"))
     reviewer.click("Load from a file")
     assert "matching.colour: there is no such setting" in reviewer.sees()
 
 
 def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -> None:
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     rules = reviewer.bench.rules
     rules.scope.cleaned["title"].click()
     rules.tabs.setCurrentWidget(rules.shared_values)
@@ -88,7 +88,7 @@ def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -
 
 
 def test_closing_asks_before_changed_rules_are_lost(reviewer: User) -> None:
-    reviewer.press("Ctrl+4")
+    reviewer.press("Ctrl+5")
     reviewer.choose(reviewer.bench.rules.cascade.preset, "email")
     reviewer.press("Ctrl+Q")
     assert reviewer.window.isVisible()

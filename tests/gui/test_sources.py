@@ -72,9 +72,10 @@ def test_an_empty_workspace_says_what_to_do_on_every_screen(user: User) -> None:
         ("1", "Import files"),
         ("2", "Import a"),
         ("3", "Import a"),
-        ("4", "Preset"),
-        ("5", "Import a"),
+        ("4", "Nobody is suppressed yet"),
+        ("5", "Preset"),
         ("6", "Import a"),
+        ("7", "Import a"),
     ):
         user.press(f"Ctrl+{key}")
         assert advice in user.sees()

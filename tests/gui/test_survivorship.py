@@ -26,7 +26,7 @@ every = { title = "never", Owner = "weekly" }
 
 
 def open_tab(user: User, name: str) -> None:
-    user.press("Ctrl+4")
+    user.press("Ctrl+5")
     user.show_tab(name)
 
 
@@ -47,7 +47,7 @@ def ida(user: User, *fields: str) -> list[str]:
 
 
 def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) -> None:
-    keeper.press("Ctrl+4")
+    keeper.press("Ctrl+5")
     for label, rule in (("All fields", "oldest"), ("All other text", "minimum"), ("Event", "append")):
         set_rule(keeper, label, rule)
     assert keeper.button("Apply").text() == "Apply"
@@ -74,7 +74,7 @@ def test_the_source_of_truth_by_a_columns_values(keeper: User) -> None:
 
 
 def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
-    keeper.press("Ctrl+4")
+    keeper.press("Ctrl+5")
     set_rule(keeper, "All fields", "best_record")
     keeper.show_tab("Best record")
     tab = keeper.bench.rules.best_record
@@ -113,7 +113,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     assert keeper.golden("Owner")[0] == "Bo"
     keeper.choose(keeper.bench.records.policy, "Sales")
     assert [keeper.golden(name)[0] for name in ("Owner", "title")] == ["Zed", "Senior Buyer"]
-    keeper.press("Ctrl+5")
+    keeper.press("Ctrl+6")
     keeper.choose(keeper.bench.export.options.policy, "Sales")
     assert [row["Owner"] for row in keeper.export()] == ["Zed"]
     open_tab(keeper, "Merge policies")
@@ -134,7 +134,7 @@ def test_the_cadence_and_a_changed_email(keeper: User) -> None:
         keeper.choose(keeper.bench.rules.upkeep.cadences[field], cadence)
     keeper.click("A record whose email changes")
     keeper.click("Apply")
-    keeper.press("Ctrl+7")
+    keeper.press("Ctrl+8")
     keeper.show_tab("Due for refresh")
     assert [(row["value"], row["due_since"]) for row in keeper.export()] == [
         ("Bo", "2025-02-08"),
@@ -162,7 +162,7 @@ def test_each_form_keeps_what_the_others_set(keeper: User) -> None:
 def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> None:
     keeper.import_file("extra.csv", "id,Last name,Email,Tier\n1,Yates,bo@weir.example,Gold")
     imported = keeper.workspace.next_undo().id
-    keeper.press("Ctrl+4")
+    keeper.press("Ctrl+5")
     set_rule(keeper, "Tier", "longest")
     keeper.click("Apply")
     keeper.bench.routes.undo.emit(imported)

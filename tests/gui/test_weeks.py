@@ -19,7 +19,7 @@ def test_a_disputed_lock_is_listed_and_answered(keeper: User, key: str, title: s
     keeper.type("Lead")
     keeper.press("Return")
     keeper.import_file("stacks.csv", NEXT_WEEK)
-    keeper.press("Ctrl+7")
+    keeper.press("Ctrl+8")
     assert [row["source_value"] for row in keeper.export()] == ["Director"]
     keeper.press("Return")
     assert keeper.golden("title") == ("Lead", "⚠ disputed · locked by you")
@@ -28,12 +28,12 @@ def test_a_disputed_lock_is_listed_and_answered(keeper: User, key: str, title: s
     keeper.press(key)
     assert keeper.golden("title") == (title, "locked by you")
     assert keeper.desk.view.golden["title"].lock.note == note
-    keeper.press("Ctrl+7")
+    keeper.press("Ctrl+8")
     assert keeper.rows() == []
 
 
 def test_a_job_change_leads_to_its_timeline_and_the_origins(keeper: User) -> None:
-    keeper.press("Ctrl+7")
+    keeper.press("Ctrl+8")
     keeper.show_tab("Promotions and job changes")
     assert [row[4] for row in keeper.rows()] == ["Job change", "Promotion"]
     keeper.click("Open under Records")
@@ -43,7 +43,7 @@ def test_a_job_change_leads_to_its_timeline_and_the_origins(keeper: User) -> Non
 
 
 def take_snapshot(user: User, name: str) -> None:
-    user.press("Ctrl+5")
+    user.press("Ctrl+6")
     user.show_tab("Snapshots")
     user.click("Take a snapshot")
     user.type(name)
@@ -53,7 +53,7 @@ def take_snapshot(user: User, name: str) -> None:
 def test_snapshots_are_taken_exported_compared_and_dropped(keeper: User) -> None:
     take_snapshot(keeper, "March")
     keeper.import_file("stacks.csv", NEXT_WEEK)
-    keeper.press("Ctrl+5")
+    keeper.press("Ctrl+6")
     keeper.click("Export this one")
     assert [row["title"] for row in keeper.export()] == ["Planner", "Chemist"]
     keeper.show_tab("Snapshots")
@@ -73,7 +73,7 @@ def test_snapshots_are_taken_exported_compared_and_dropped(keeper: User) -> None
 
 def test_the_history_is_searched_and_exported(keeper: User) -> None:
     take_snapshot(keeper, "March")
-    keeper.press("Ctrl+6")
+    keeper.press("Ctrl+7")
     keeper.find("snapshot march")
     assert len(keeper.rows()) == 1
     keeper.click("Undo this action")

@@ -113,6 +113,9 @@ class User:
     def sees(self) -> str:
         return "\n".join(label.text() for label in self.front.findChildren(QLabel) if label.isVisible())
 
+    def reads(self) -> str:
+        return " ".join(self.sees().split())
+
     def rows(self, table: QTableView | None = None) -> list[list[str]]:
         """Of the given table, or else of all those in view."""
         tables = [table] if table else [each for each in self.front.findChildren(QTableView) if each.isVisible()]

@@ -10,6 +10,7 @@ from steward.gui.backend import Backend
 from steward.gui.desk.clash_dialog import ClashDialog
 from steward.gui.desk.edit_dialog import Edit, EditDialog
 from steward.gui.desk.split_dialog import SplitDialog
+from steward.gui.desk.suppress_dialog import SuppressDialog
 from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace, without_option_hints
 from steward.workspace.shown import Dispute
 
@@ -73,6 +74,32 @@ class Decision:
             return True
 
         self.backend.decide(work, lambda _: self.saved(False), ask_again)
+
+    def ask_to_suppress(self) -> None:
+        dialog = SuppressDialog(self.parent, self.view, self.backend.workspace)
+        dialog.note.setText(self.note)
+
+        def done(_: Outcome) -> None:
+            dialog.deleteLater()
+            self.saved(False)
+
+        def ask_again(error: StewardError) -> bool:
+            if isinstance(error, StaleError):
+                dialog.deleteLater()
+                return False
+            return dialog.show_refusal(error)
+
+        def suppress() -> None:
+            chosen, terms = dialog.chosen(), dialog.terms()
+
+            def work(workspace: Workspace) -> Outcome:
+                with workspace.as_seen(self.view.seen):
+                    return workspace.suppress_entities(chosen, terms)
+
+            self.backend.decide(work, done, ask_again)
+
+        dialog.ask_about(*dialog.whom, is_named=dialog.chosen, then=suppress)
+        dialog.starts_at.setFocus()
 
     def keep_lock(self, dispute: Dispute) -> None:
         """Setting it again shows that the newer value has been seen. Its note stays unless there is a new one."""

@@ -1,11 +1,13 @@
 """A cluster in a steward's words."""
 
-from steward.entities import Status
+from steward.entities import Item, Status
 from steward.gui.desk.cells import group_name, groups_of, record_number
 from steward.kinds import Kind
+from steward.rules import Rules
 from steward.wording import counted, joined, percent
 from steward.workspace import ClusterView
 from steward.workspace.goldens import GoldenEntity
+from steward.workspace.shown import REPLACED
 
 STATUSES = {
     Status.REVIEW: "in review",
@@ -27,12 +29,23 @@ def numbered(numbers: list[int]) -> str:
     return f"{'record' if len(numbers) == 1 else 'records'} {joined([str(each) for each in numbers])}"
 
 
-def headline(view: ClusterView, kind: Kind, has_model: bool) -> str:
-    """Without the learned model among the steps, nothing has measured a probability."""
-    if view.item and not has_model:
-        return f"may be the same {kind.name}"
+def measured_probability(item: Item | None, rules: Rules) -> float | None:
+    """Only the learned model measures one. An item that a team's own step raised has that step's name as its reason."""
+    own_steps = [step.name for step in rules.matching.steps if step is not rules.matching.learned]
+    if item is None or rules.matching.learned is None or item.reason in (*own_steps, REPLACED):
+        return None
+    return item.probability
+
+
+def likelihood(item: Item, rules: Rules) -> str:
+    probability = measured_probability(item, rules)
+    return "" if probability is None else percent(probability)
+
+
+def headline(view: ClusterView, kind: Kind, rules: Rules) -> str:
     if view.item:
-        return f"{percent(view.item.probability)} likely the same {kind.name}"
+        figure = likelihood(view.item, rules)
+        return f"{f'{figure} likely' if figure else 'may be'} the same {kind.name}"
     if len(view.entities) > 1:
         return f"{len(view.entities)} {kind.plural} side by side"
     return f"{view.entities[0].id} · {status_of(view.entities[0])}"

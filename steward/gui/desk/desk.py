@@ -13,7 +13,7 @@ from steward.gui.backend import Backend
 from steward.gui.desk.breakdown import Breakdown
 from steward.gui.desk.cells import groups_of, record_number, values_of
 from steward.gui.desk.decisions import Decision
-from steward.gui.desk.describing import headline, situation
+from steward.gui.desk.describing import headline, measured_probability, situation
 from steward.gui.desk.dispute_bar import DisputeBar
 from steward.gui.desk.edit_dialog import Edit
 from steward.gui.desk.grid import Grid
@@ -74,7 +74,7 @@ class Desk(QWidget):
         self._purpose = purpose
         self._show_note(bool(self.note.text()) or self.note.hasFocus())
         self.title.setText(view.label)
-        standing = headline(view, workspace.kind, workspace.rules().matching.learned is not None)
+        standing = headline(view, workspace.kind, workspace.rules())
         self.headline.setText(f"All the same {workspace.kind.name}?" if purpose == Purpose.SPOT_CHECK else standing)
         self.situation.setText(situation(view, workspace.kind))
         verb = self._name_actions(view)
@@ -110,6 +110,7 @@ class Desk(QWidget):
         self.split = self._deciding("Split…", "S", Decision.ask_for_split)
         self.later = self._deciding("Later", "L", Decision.postpone)
         self.edit = self._deciding("Edit", "E", self._edit_at_cursor)
+        self.suppress = self._deciding("Suppress…", "X", Decision.ask_to_suppress)
         self.pick = self._deciding("Pick this value", "P", self._pick_at_cursor)
         self.unlock = self._deciding("Unlock this field", "U", self._unlock_at_cursor)
         self.keep_lock = self._on_dispute("Keep the lock", "Y", Decision.keep_lock)
@@ -144,7 +145,7 @@ class Desk(QWidget):
         evidence = framed(row((self.breakdown, 7), (beside, 3), spacing=10))
         evidence.setMinimumHeight(190)
         self._note_button = KeyButton(self.add_note)
-        buttons = [KeyButton(each) for each in (self.reject, self.split, self.edit, self.later)]
+        buttons = [KeyButton(each) for each in (self.reject, self.split, self.edit, self.later, self.suppress)]
         foot = row(KeyButton(self.accept, "primary"), *buttons, STRETCH, (self.note, 100), self._note_button)
         self.setLayout(
             column(head, self.dispute, (self.grid, 7), (evidence, 5), foot, spacing=10, margins=PAGE_MARGINS)
@@ -246,7 +247,7 @@ class Desk(QWidget):
             self.breakdown.explain(Explanation(outcome=str(as_refusal(error))))
         else:
             has_outcome = self._purpose == Purpose.RECORDS and not are_apart
-            overall = self.view.item.probability if self.view.item else None
+            overall = measured_probability(self.view.item, self._backend.workspace.rules())
             self.breakdown.explain(explanation if has_outcome else replace(explanation, outcome=""), overall)
 
     def _explain_thoroughly(self) -> None:

@@ -26,6 +26,7 @@ class DeskScreen(Screen):
         self.search.setClearButtonEnabled(True)
         self.search.left.connect(self.list.setFocus)
         self.desk.keyboard_released.connect(self.list.setFocus)
+        self.desk.side_notes.entries_wanted.connect(routes.entries)
         self.starts_at = self.list
 
     def lay_out(self, *above_list: Part) -> None:

@@ -79,7 +79,10 @@ class EditDialog(Dialog):
                 _Option(f"Yes, for {each.label} ({self._numbers(each.entity.members)})", "Yes", each.entity.id)
                 for each in self._view.entities
             ]
-            self._advice.setText("An edit can record an opt-out, but never lift one.")
+            self._advice.setText(
+                "This adds a permanent suppression entry, not a lock. No edit or import lifts it: "
+                "only removing the entry under Suppression, with a reason."
+            )
         else:
             self._options = [
                 _Option(f"Record {position + 1}:  {one_line(value)}", value, record.id)

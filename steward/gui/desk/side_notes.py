@@ -1,17 +1,24 @@
 """Beside the evidence: what accepting would do, and what people have said and locked."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from steward.entries import Entry
 from steward.gui.desk.describing import effect_of_accepting, standing, warnings
+from steward.gui.suppression.wording import described
+from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
 from steward.gui.widgets.text import Label, moment, month, sentence_case, shortened
 from steward.workspace import ClusterView, Workspace
 from steward.workspace.shown import JOB_CHANGE, PROMOTION, Stint
 
 _FLAGS = {PROMOTION: "↑", JOB_CHANGE: "→"}
+_ENTRIES_NAMED = 6
 
 
 class SideNotes(QFrame):
+    entries_wanted = Signal(list)
+
     def __init__(self) -> None:
         super().__init__()
         self._lines = column(spacing=6, margins=(0, 0, 6, 0))
@@ -40,6 +47,7 @@ class SideNotes(QFrame):
         if policy:
             caution = f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own."
             labels.append(Label(caution, "caution", wrap=True))
+        labels += self._listed(view.entries)
         for heading, lines in sections.items():
             if lines:
                 text = "\n".join(shortened(line, 300) for line in lines)
@@ -47,6 +55,14 @@ class SideNotes(QFrame):
         if view.timeline:
             labels += [Label("Timeline, latest first", "heading"), *map(_stint, reversed(view.timeline))]
         refill(self._lines, *labels, STRETCH)
+
+    def _listed(self, entries: list[Entry]) -> list[Part]:
+        if not entries:
+            return []
+        lines = [shortened(described(each), 120) for each in entries[:_ENTRIES_NAMED]]
+        lines += [f"and {len(entries) - _ENTRIES_NAMED:,} more"] if len(entries) > _ENTRIES_NAMED else []
+        link = button("Show entries", lambda: self.entries_wanted.emit([each.id for each in entries]), "link")
+        return [row(Label("Suppressed", "heading"), STRETCH, link), Label("\n".join(lines), "muted", wrap=True)]
 
 
 def _stint(stint: Stint) -> Part:

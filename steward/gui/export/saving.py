@@ -6,23 +6,29 @@ from steward.gui.screen import Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import tell
+from steward.gui.widgets.text import advice
 from steward.workspace import ExportReport
 
-_FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
+FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
 
 
 def format_choice() -> Choice:
-    made = Choice("File format", _FORMATS.items())
+    made = Choice("File format", FORMATS.items())
     made.setMinimumWidth(150)
     return made
 
 
 def save_export(screen: Screen, what: str, suggested_name: str, **options: Any) -> None:
     def done(report: ExportReport) -> None:
-        screen.backend.said.emit(f"Exported. {report.summary}", 0)
-        tell(screen, "Exported", report.summary)
+        marking = screen.workspace.next_undo() if options.get("mark_contacted") and report.rows else None
+        if marking:
+            screen.backend.said.emit(marking.summary, marking.id)
+            tell(screen, "Exported", report.summary, advice(f"{marking.summary} Undo that if the mail never goes out."))
+        else:
+            screen.backend.said.emit(f"Exported. {report.summary}", 0)
+            tell(screen, "Exported", report.summary)
 
-    if path := pickers.destination(screen, "Export", screen.workspace.path.with_name(suggested_name)):
+    if path := pickers.destination(screen, "Export", screen.workspace.path.with_name(suggested_name), formats=FORMATS):
         screen.backend.write(
             f"Exporting {path.name}",
             lambda workspace, progress: workspace.export(what, path, progress=progress, **options),

@@ -1,25 +1,33 @@
 """Choosing an export, seeing what it would hold, and writing it."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QTabWidget
 
 from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
+from steward.gui.export.chooser import ExportChooser
 from steward.gui.export.options import ExportOptions
+from steward.gui.export.presets import Presets
 from steward.gui.export.preview import Preview
 from steward.gui.export.saving import format_choice, save_export
 from steward.gui.export.snapshots import SnapshotsTab
+from steward.gui.export.wording import GROUPS
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import tell
+from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
 from steward.gui.widgets.tables import TextTable
 from steward.progress import Progress
+from steward.wording import joined
 from steward.workspace import Workspace, without_option_hints
+from steward.workspace.exports.table import ExportTable
 from steward.workspace.sheets import SheetReport
 
-# A comparison is read on screen, whereas the other previews only show what a file will be like.
-_ROWS_SHOWN, _CHANGES_SHOWN = 50, 1000
+# Some tables are read on screen, whereas the other previews only show what a file will be like.
+_ROWS_SHOWN, _MORE_SHOWN = 50, {"changes": 1000, "excluded": 1000}
 
 
 class ExportScreen(Screen):
@@ -27,21 +35,24 @@ class ExportScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self.options, self.format = ExportOptions(self.workspace.kind), format_choice()
-        self.preview, self.snapshots = Preview(routes, self.refresh), SnapshotsTab(backend, routes)
-        self.start = button("Export…", self._export, "primary")
+        self.chooser, self.options, self.format = ExportChooser(), ExportOptions(backend), format_choice()
+        self.preview, self.snapshots = Preview(), SnapshotsTab(backend, routes)
+        self.start, self.presets = button("Export…", self._export, "primary"), Presets(backend, self.options)
         self.apply_sheet = button("Apply an answered sheet…", self._apply_sheet)
         says = "Write the results to a file. The preview shows what goes in, and what does not."
-        body, foot = row(self.options, (self.preview, 1), spacing=10), row(self.start, self.format, STRETCH)
+        body = row(self.chooser, self.options, (self.preview, 1), spacing=10)
+        foot = row(self.start, self.format, STRETCH, self.presets)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Files or snapshots")
         self.tabs.addTab(framed(column((body, 1), foot, spacing=10)), "Files")
         self.tabs.addTab(self.snapshots, "Snapshots")
         head = page_head("Export", says, self.apply_sheet)
         self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
-        self.options.changed.connect(self.refresh)
+        self.chooser.chosen.connect(lambda: self._switch_to(self.chooser.what))
+        self.options.changed.connect(self._follow_options)
+        self.presets.wanted.connect(self.prepare)
         self.tabs.currentChanged.connect(self.refresh)
-        self.snapshots.export_wanted.connect(self._prepare)
+        self.snapshots.export_wanted.connect(self.prepare)
         self.starts_at = self.start
 
     def refresh(self) -> None:
@@ -51,31 +62,66 @@ class ExportScreen(Screen):
             self.snapshots.refresh()
             return
         self.starts_at = self.start
-        self.options.offer(self.workspace)
+        self.chooser.choose(self.options.what)
+        self.options.offer()
+        self.presets.refresh()
         what, options = self.options.what, self.options.settings()
         self.start.setEnabled(what != "changes" or options["since"] is not None)
         if not self.start.isEnabled():
             self.preview.show_message("There is nothing to compare with yet. Take a snapshot under Snapshots.")
             return
-        rows = _CHANGES_SHOWN if what == "changes" else _ROWS_SHOWN
         self.preview.show_message("Working out the preview…")
         self.backend.read(
             "Preparing the preview",
-            lambda workspace: workspace.preview_export(what, rows=rows, **options),
-            lambda table: self.preview.show_table(table, self.workspace.kind),
+            lambda workspace: workspace.preview_export(what, rows=_MORE_SHOWN.get(what, _ROWS_SHOWN), **options),
+            self._show_preview,
             self._show_no_preview,
         )
 
-    def _prepare(self, what: str, snapshot: str | None, since: str | None) -> None:
-        self.options.offer(self.workspace)
-        self.options.choose(what, snapshot, since)
+    def prepare(self, what: str, options: dict[str, Any]) -> None:
+        if not any(what in names for names in GROUPS.values()):
+            self.backend.failed.emit(f"“{what}” cannot be exported from this screen.")
+            return
+        gone = self.options.choose(what, options)
         self.tabs.setCurrentIndex(0)
-        self.start.setFocus()
+        self._follow_options()
+        if gone:
+            names = joined([f"“{each}”" for each in gone])
+            tell(self, "Check the options", f"The workspace no longer has {names}, so the export differs from before.")
+
+    def _switch_to(self, what: str) -> None:
+        self.options.switch_to(what)
+        self._follow_options()
+
+    def _follow_options(self) -> None:
+        self.presets.leave()
+        self.refresh()
+
+    def _show_preview(self, table: ExportTable) -> None:
+        report = table.report
+        steps: list[NextStep] = []
+        if report.what == "send-list" and report.left_out:
+            steps.append(("See who is left out", lambda: self._switch_to("excluded")))
+        if "in review" in report.left_out:
+            steps.append(("Go to Review", lambda: self.routes.review.emit([])))
+        self.preview.show_table(table, self.workspace.kind, *steps)
 
     def _show_no_preview(self, error: StewardError) -> bool:
-        is_cancelled = isinstance(error, CancelledError)
-        self.preview.show_message("No preview." if is_cancelled else without_option_hints(error), can_retry=True)
+        retry = ("Try the preview again", self.refresh)
+        if isinstance(error, CancelledError):
+            self.preview.show_message("No preview.", retry)
+        else:
+            self.start.setEnabled(False)
+            step = ("Match, then preview", self._match) if self.workspace.needs_match() else retry
+            self.preview.show_message(without_option_hints(error), step)
         return True
+
+    def _match(self) -> None:
+        self.backend.write(
+            "Matching",
+            lambda workspace, progress: workspace.match(progress=progress),
+            lambda report: self.backend.said.emit(report.summary, 0),
+        )
 
     def _export(self) -> None:
         save_export(self, self.options.what, f"{self.options.what}.{self.format.value}", **self.options.settings())

@@ -21,8 +21,8 @@ _PURPOSE = (
 
 
 class SnapshotsTab(QWidget):
-    export_wanted = Signal(str, object, object)
-    """An export, with its `snapshot` and `since` options."""
+    export_wanted = Signal(str, object)
+    """An export, and its options."""
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__()
@@ -32,7 +32,9 @@ class SnapshotsTab(QWidget):
         self.take, self.other = button("Take a snapshot…", self._ask, "primary"), Choice("What to compare it with")
         self.other.setFixedWidth(220)
         self._none = Label("No snapshot has been taken yet.", "info")
-        export = button("Export this one", lambda: self.export_wanted.emit("golden", self._selected().name, None))
+        export = button(
+            "Export this one", lambda: self.export_wanted.emit("golden", {"snapshot": self._selected().name})
+        )
         compare, drop = (
             button("Compare", self._compare),
             button("Drop", lambda: routes.undo.emit(self._selected().action)),
@@ -64,7 +66,7 @@ class SnapshotsTab(QWidget):
     def _compare(self) -> None:
         """Always from the earlier to the later."""
         both = [each.name for each in reversed(self._shown) if each.name in (self._selected().name, self.other.value)]
-        self.export_wanted.emit("changes", both[1] if self.other.value else None, both[0])
+        self.export_wanted.emit("changes", {"snapshot": both[1] if self.other.value else None, "since": both[0]})
 
     def _ask(self) -> None:
         dialog, name = Dialog(self, "Take a snapshot", "Take it"), TextBox("Name of the snapshot")

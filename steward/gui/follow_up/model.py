@@ -1,18 +1,18 @@
 """An export's rows as a table of any length, in a steward's words."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QObject
 
-from steward.gui.widgets.tables import NO_PARENT, Index
-from steward.gui.widgets.text import day, one_line, sentence_case, tooltip
+from steward.gui.suppression.wording import REASON_NAMES
+from steward.gui.widgets.tables import TextModel
+from steward.gui.widgets.text import day, sentence_case
 
-_HEADINGS = {"entity_id": "Id", "suppressed": "Opted out"}
-_DATES = ("date", "confirmed_on", "due_since", "locked_on", "source_date")
+_HEADINGS = {"entity_id": "Id"}
+_DATES = ("date", "confirmed_on", "due_since", "locked_on", "source_date", "opted_out_on", "says_so_on")
 
 
-class RowsModel(QAbstractTableModel):
+class RowsModel(TextModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headers: Sequence[str] = ()
@@ -22,31 +22,17 @@ class RowsModel(QAbstractTableModel):
     def show(self, headers: Sequence[str], rows: Sequence[Sequence[str]], field_labels: Mapping[str, str]) -> None:
         self.beginResetModel()
         self.headers, self.rows, self._labels = headers, rows, field_labels
+        self.headings = [_HEADINGS.get(each) or sentence_case(each.replace("_", " ")) for each in headers]
+        self.length = len(rows)
         self.endResetModel()
 
     def entity_at(self, position: int) -> str:
         return self.rows[position][self.headers.index("entity_id")]
 
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.headers)
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
-            return None
-        text = self._shown(self.headers[index.column()], self.rows[index.row()][index.column()])
-        return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else one_line(text)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical or role != Qt.ItemDataRole.DisplayRole:
-            return None
-        return _HEADINGS.get(self.headers[section]) or sentence_case(self.headers[section].replace("_", " "))
-
-    def _shown(self, header: str, cell: str) -> str:
+    def text_at(self, row: int, column: int) -> str:
+        header, cell = self.headers[column], self.rows[row][column]
         if header == "field":
             return self._labels.get(cell, cell)
-        if header == "suppressed":
-            return cell and "Yes"
+        if header in ("suppressed", "reason") and cell in REASON_NAMES:
+            return REASON_NAMES[cell]
         return day(cell) if header in _DATES else sentence_case(cell) if header in ("change", "reason") else cell

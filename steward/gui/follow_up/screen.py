@@ -1,18 +1,16 @@
 """Lists that lead to their entities, and can be exported."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from steward.errors import StewardError
 from steward.gui.backend import Backend
-from steward.gui.export.options import PURPOSES
-from steward.gui.export.preview import WHEN_EMPTY
 from steward.gui.export.saving import format_choice, save_export
+from steward.gui.export.wording import PURPOSES, WHEN_EMPTY
 from steward.gui.follow_up.model import RowsModel
 from steward.gui.screen import Routes, Screen
-from steward.gui.widgets.controls import TextBox, action, button
+from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
-from steward.gui.widgets.tables import fit_columns, make_plain
+from steward.gui.widgets.tables import fit_columns, on_open, table_of
 from steward.gui.widgets.text import ElidedLabel, Label, tooltip
 from steward.records import anchor_of
 from steward.wording import counted
@@ -30,14 +28,12 @@ class FollowUpScreen(Screen):
         self._listed: ExportTable | None = None
         self._return_to = 0
         """The row that was opened, so that the steward can work down the list."""
-        self.tabs, self.table, self.model = QTabBar(), QTableView(), RowsModel(self)
+        self.tabs, self.model = QTabBar(), RowsModel(self)
         self.tabs.setAccessibleName("Lists")
         self.tabs.setExpanding(False)
         for name in LISTS:
             self.tabs.addTab(EXPORTS[name])
-        make_plain(self.table, "The list")
-        self.table.setProperty("role", "table")
-        self.table.setModel(self.model)
+        self.table = table_of(self.model, "The list")
         self.table.horizontalHeader().setStretchLastSection(True)
         self.search, self._purpose = TextBox("Search this list"), ElidedLabel(role="muted")
         self.search.setClearButtonEnabled(True)
@@ -46,14 +42,12 @@ class FollowUpScreen(Screen):
         self.open, self.format = button("Open under Records", self._open, "primary"), format_choice()
         export = button("Export…", lambda: save_export(self, self.what, f"{self.what}.{self.format.value}"))
         export.setToolTip(tooltip("Writes the whole list, whatever you searched for."))
-        for key in ("Return", "Enter"):
-            action(self.table, "Open", self.open.click, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         head = page_head("Follow-up", "What has changed or gone stale as new files came in.", self.search)
         listed = column(self.tabs, self._purpose, self._message, spacing=4)
         foot = row(self.open, export, self.format, STRETCH, self._count)
         self.setLayout(column(head, listed, (card(self.table, margins=4), 1), foot, spacing=10, margins=PAGE_MARGINS))
         self.tabs.currentChanged.connect(self._switch)
-        self.table.doubleClicked.connect(self.open.click)
+        on_open(self.table, self.open.click)
         self.search.settled.connect(self._show_rows)
         self.search.left.connect(self.table.setFocus)
         self.starts_at = self.table

@@ -1,16 +1,16 @@
 """Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from steward.decisions import UNDOABLE, Action
 from steward.gui.backend import Backend
-from steward.gui.export.saving import save_export
+from steward.gui.export.saving import format_choice, save_export
 from steward.gui.history.model import HEADERS, HistoryModel
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
-from steward.gui.widgets.tables import make_plain
+from steward.gui.widgets.tables import table_of
 from steward.gui.widgets.text import Label, shortened, tooltip
 
 _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
@@ -21,10 +21,8 @@ class HistoryScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self.table, self.model = QTableView(), HistoryModel(backend, self)
-        make_plain(self.table, "Actions, newest first")
-        self.table.setProperty("role", "table")
-        self.table.setModel(self.model)
+        self.model, self.format = HistoryModel(backend, self), format_choice()
+        self.table = table_of(self.model, "Actions, newest first")
         for name, width in _WIDTHS.items():
             self.table.setColumnWidth(HEADERS.index(name), width)
         self.table.horizontalHeader().setSectionResizeMode(HEADERS.index("What"), QHeaderView.ResizeMode.Stretch)
@@ -37,11 +35,11 @@ class HistoryScreen(Screen):
         self.search = TextBox("Search the history", "Search by word, name or date")
         self.search.setClearButtonEnabled(True)
         self.search.setFixedWidth(280)
-        export = button("Export…", lambda: save_export(self, "history", "history.csv"))
+        export = button("Export…", lambda: save_export(self, "history", f"history.{self.format.value}"))
         export.setToolTip(tooltip("Writes the whole history, whatever you searched for."))
         says = "Everything done here. Undoing one action leaves the later ones standing."
-        head = page_head("History", says, self.search, export)
-        foot = row(self.undo, self.redo, self.look, STRETCH)
+        head = page_head("History", says, self.search)
+        foot = row(self.undo, self.redo, self.look, STRETCH, export, self.format)
         self.setLayout(
             column(head, (card(self.table, margins=4), 1), card(self.details), foot, spacing=10, margins=PAGE_MARGINS)
         )

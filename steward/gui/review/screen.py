@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from steward.entities import Status
 from steward.gui.backend import Backend
+from steward.gui.desk.describing import likelihood
 from steward.gui.desk.desk import Purpose
 from steward.gui.desk.desk_screen import DeskScreen
 from steward.gui.review.spot_check import SpotCheckPanel
@@ -11,7 +12,7 @@ from steward.gui.screen import Routes
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.paged_list import Entry, Loader
-from steward.wording import counted, percent
+from steward.wording import counted
 from steward.workspace import QUEUE_ORDERS
 
 _ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason"}
@@ -95,11 +96,11 @@ class ReviewScreen(DeskScreen):
         self._start_over()
 
     def _entries(self, items: Sequence[int]) -> dict[int, Entry]:
-        has_model = self.workspace.rules().matching.learned is not None
+        rules = self.workspace.rules()
         return {
             key: Entry(
                 each.label,
-                percent(each.item.probability) if has_model else "",
+                likelihood(each.item, rules),
                 f"{'Later' if each.item.postponed else counted(each.item.records, 'record')} · {each.item.reason}",
             )
             for key, each in self.workspace.queue_rows(items).items()

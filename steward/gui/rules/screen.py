@@ -146,7 +146,7 @@ class RulesScreen(Screen):
             except StewardError as error:
                 self.backend.failed.emit(str(error))
             else:
-                self._show(rules, self._saved)
+                self._show(_with_sending_of(self._draft(), rules), self._saved)
                 self.backend.said.emit(f"Loaded {path.name}. Apply the rules to use them.", 0)
 
     def _save(self) -> None:
@@ -157,6 +157,12 @@ class RulesScreen(Screen):
                 lambda workspace, _: workspace.write_rules(rules, path),
                 lambda _: self.backend.said.emit(f"Saved the rules to {path.name}.", 0),
             )
+
+
+def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
+    """No tab here shows the presets or the contacted days, so a file that lacks them must not wipe them unseen."""
+    sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
+    return loaded.model_copy(update={"sending": sending, "exports": present.exports | loaded.exports})
 
 
 def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:

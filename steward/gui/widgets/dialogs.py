@@ -32,6 +32,10 @@ class Dialog(QDialog):
         self.setMinimumWidth(width)
         self.resize(width, self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height())
 
+    def require(self, answer: TextBox) -> None:
+        self.confirm.setEnabled(False)
+        answer.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
+
     def ask(self, then: Callable[[], object]) -> None:
         self.accepted.connect(then)
         self.open()
@@ -61,8 +65,7 @@ def confirm(parent: QWidget, title: str, message: str, yes: str, then: Callable[
 
 def ask_for_text(parent: QWidget, title: str, message: str, name: str, yes: str, then: Callable[[str], object]) -> None:
     dialog, answer = Dialog(parent, title, yes), TextBox(name)
-    dialog.confirm.setEnabled(False)
-    answer.textChanged.connect(lambda text: dialog.confirm.setEnabled(bool(text.strip())))
+    dialog.require(answer)
     dialog.lay_out(Label(shortened(message, _LONGEST_MESSAGE), wrap=True), answer)
     answer.setFocus()
     dialog.ask(lambda: then(answer.text().strip()))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from steward.gui.theme import colours, font_like
-from steward.gui.widgets.tables import NO_PARENT, Index, make_plain
+from steward.gui.widgets.tables import NO_PARENT, Index, make_plain, selected_rows
 from steward.gui.widgets.text import one_line, tooltip
 
 _PAGE = 20
@@ -82,9 +82,7 @@ class PagedList(QTableView):
         return self.entries.ids
 
     def selected_ids(self) -> list[int]:
-        selection = self.selectionModel().selection()
-        spans = (selection.at(number) for number in range(selection.count()))
-        return [key for span in spans for key in self.ids[span.top() : span.bottom() + 1]]
+        return [self.ids[position] for position in selected_rows(self)]
 
     def fill(self, ids: list[int], load: Loader, select: Sequence[int] = ()) -> None:
         """Selects those of `select` that are there, or else the first row."""

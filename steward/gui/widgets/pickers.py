@@ -1,5 +1,6 @@
 """The system's dialogs for choosing files."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -18,10 +19,17 @@ def one_file(parent: QWidget, title: str, kinds: str) -> Path | None:
     return Path(name) if name else None
 
 
-def destination(parent: QWidget, title: str, suggested: Path, may_replace: bool = True) -> Path | None:
-    """The dialog adds a missing suffix itself, so that it asks about the file that will really be replaced."""
+def destination(
+    parent: QWidget, title: str, suggested: Path, may_replace: bool = True, formats: Iterable[str] = ()
+) -> Path | None:
+    """The dialog adds a missing suffix itself, so that it asks about the file that will really be replaced.
+
+    `formats` are suffixes to offer besides the suggested one.
+    """
     suffix = suggested.suffix.lstrip(".")
-    dialog = QFileDialog(parent, title, str(suggested.parent), f"{suffix.upper()} files (*.{suffix})")
+    suffixes = {f"{each.upper()} files (*.{each})": each for each in (suffix, *formats)}
+    dialog = QFileDialog(parent, title, str(suggested.parent), ";;".join(suffixes))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes.get(chosen, suffix)))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not may_replace)
     dialog.setDefaultSuffix(suffix)

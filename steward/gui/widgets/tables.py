@@ -1,10 +1,12 @@
 """Read-only tables of plain text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QListWidget, QTableView, QTableWidget, QTableWidgetItem
 
+from steward.gui.widgets.controls import action
 from steward.gui.widgets.text import one_line, shortened, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -32,6 +34,31 @@ def make_plain(view: QTableView, name: str) -> None:
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
 
+def table_of(model: QAbstractTableModel, name: str) -> QTableView:
+    view = QTableView()
+    make_plain(view, name)
+    view.setProperty("role", "table")
+    view.setModel(model)
+    return view
+
+
+def selected_rows(view: QTableView) -> list[int]:
+    selection = view.selectionModel().selection()
+    spans = (selection.at(number) for number in range(selection.count()))
+    return [position for span in spans for position in range(span.top(), span.bottom() + 1)]
+
+
+def on_key(view: QTableView, key: str, pressed: Callable[[], object]) -> None:
+    """Only while the table has the keyboard."""
+    action(view, key, pressed, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+
+
+def on_open(view: QTableView, opened: Callable[[], object]) -> None:
+    view.doubleClicked.connect(lambda: opened())
+    for key in ("Return", "Enter"):
+        on_key(view, key, opened)
+
+
 def fit_columns(view: QTableView, room: int | None = None) -> None:
     """Given `room`, the widest columns give way so that all are in view, as far as they stay readable."""
     view.horizontalHeader().setResizeContentsPrecision(60)
@@ -51,6 +78,32 @@ def text_list(name: str) -> QListWidget:
     # Rows added before the style sheet applies would be laid out without their padding.
     made.ensurePolished()
     return made
+
+
+class TextModel(QAbstractTableModel):
+    """For any number of rows: a cell's text is only asked for when it comes into view."""
+
+    headings: Sequence[str] = ()
+    length = 0
+
+    def text_at(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else self.length
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        text = self.text_at(index.row(), index.column())
+        return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else one_line(text)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        is_heading = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self.headings[section] if is_heading else None
 
 
 class TextTable(QTableWidget):

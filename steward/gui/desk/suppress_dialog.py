@@ -1,0 +1,40 @@
+"""Suppressing some of the entities on the desk."""
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.desk.cells import record_number
+from steward.gui.desk.describing import numbered
+from steward.gui.suppression.terms_dialog import TermsDialog
+from steward.gui.widgets.controls import check_box
+from steward.gui.widgets.layouts import STRETCH, Part, column, scrolled
+from steward.gui.widgets.text import Label
+from steward.workspace import ClusterView, Workspace
+from steward.workspace.goldens import GoldenEntity
+
+_MOST_IN_VIEW = 6
+
+
+class SuppressDialog(TermsDialog):
+    def __init__(self, parent: QWidget, view: ClusterView, workspace: Workspace) -> None:
+        super().__init__(parent, "Keep out of send lists", "Suppress", workspace.suppression_lists())
+        is_alone = len(view.entities) == 1
+        # Of several, none is ticked: they may be different people.
+        self._ticks = {
+            each.entity.id: check_box(_named(view, each), is_alone, self.follow_input) for each in view.entities
+        }
+        ticks = column(*self._ticks.values(), STRETCH, spacing=3)
+        area = scrolled(ticks)
+        area.setAccessibleName("Whom to suppress")
+        area.setFixedHeight(min(len(self._ticks), _MOST_IN_VIEW) * (self.fontMetrics().height() + 10))
+        question = "Whom?" if is_alone else "These are not merged, and may be different. Which do you mean?"
+        self.whom: tuple[Part, ...] = (Label(question, "heading"), area)
+        self.starts_at = self.reason if is_alone else next(iter(self._ticks.values()))
+
+    def chosen(self) -> list[int]:
+        return [entity for entity, tick in self._ticks.items() if tick.isChecked()]
+
+
+def _named(view: ClusterView, entity: GoldenEntity) -> str:
+    records = numbered([record_number(view, each) for each in entity.entity.members]).capitalize()
+    email = entity.golden.get("email")
+    return f"{records}: {entity.label}" + (f", {email.value}" if email and email.value else "")

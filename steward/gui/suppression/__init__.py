@@ -1,0 +1,1 @@
+"""Curating suppression lists, and checking outside files against them."""

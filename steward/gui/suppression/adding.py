@@ -1,0 +1,83 @@
+"""Putting a file, pasted text or one value on a list."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QPlainTextEdit
+
+from steward.errors import StewardError
+from steward.gui.screen import Screen
+from steward.gui.suppression.terms_dialog import TermsDialog
+from steward.gui.widgets.controls import TextBox
+from steward.gui.widgets.dialogs import Dialog, tell
+from steward.gui.widgets.text import ElidedLabel, Label, advice
+from steward.progress import Progress
+from steward.workspace import FreeMailError, ListReport, Terms, Workspace, without_option_hints
+
+Adding = Callable[[Workspace, Terms, bool, Progress], ListReport]
+"""The flag says whether a free-mail domain has been confirmed."""
+
+
+def load_list(screen: Screen, path: Path) -> None:
+    dialog = TermsDialog(screen, "Load a suppression list", "Load", screen.workspace.suppression_lists(), is_file=True)
+
+    def work(workspace: Workspace, terms: Terms, confirmed: bool, progress: Progress) -> ListReport:
+        return workspace.suppress_file(path, terms, confirmed=confirmed, progress=progress)
+
+    about = advice("Nobody in the file is imported as a contact. Loading it twice adds nothing.")
+    name = ElidedLabel(path.name, "heading")
+    dialog.ask_about(name, about, is_named=lambda: True, then=lambda: _add(screen, dialog, work))
+    dialog.reason.setFocus()
+
+
+def paste_values(screen: Screen) -> None:
+    box = QPlainTextEdit()
+    box.setAccessibleName("Values to suppress")
+    box.setPlaceholderText("Paste them here, a line each or separated by commas")
+    box.setTabChangesFocus(True)
+    box.setFixedHeight(150)
+    about = "Emails, domains, phone numbers, LinkedIn addresses or hashed emails, in any mix."
+    _ask_for_values(screen, "Paste a list", about, box, box.toPlainText)
+
+
+def add_value(screen: Screen) -> None:
+    box = TextBox("Value to suppress", "ida@tarn.example")
+    about = "An email, domain, phone number, LinkedIn address or hashed email."
+    _ask_for_values(screen, "Add an entry", about, box, box.text)
+
+
+def _ask_for_values(
+    screen: Screen, title: str, about: str, box: TextBox | QPlainTextEdit, typed: Callable[[], str]
+) -> None:
+    dialog = TermsDialog(screen, title, "Suppress", screen.workspace.suppression_lists())
+
+    def add() -> None:
+        text = typed()
+        _add(screen, dialog, lambda workspace, terms, sure, _: workspace.suppress_text(text, terms, confirmed=sure))
+
+    box.textChanged.connect(dialog.follow_input)
+    dialog.ask_about(advice(about), box, is_named=lambda: typed().strip(), then=add)
+    box.setFocus()
+
+
+def _add(screen: Screen, dialog: TermsDialog, work: Adding, confirmed: bool = False) -> None:
+    terms = dialog.terms()
+
+    def done(report: ListReport) -> None:
+        dialog.deleteLater()
+        screen.backend.said.emit(report.summary, report.action)
+        notes = [Label(note, "caution", wrap=True) for note in report.notes]
+        tell(screen, "Suppressed" if report.added else "Nothing new", report.summary, *notes, width=560)
+
+    def refused(error: StewardError) -> bool:
+        if not isinstance(error, FreeMailError):
+            return dialog.show_refusal(error)
+        question = Dialog(screen, "Block a free-mail domain?", "Block everyone there")
+        question.lay_out(Label(without_option_hints(error), wrap=True))
+        question.rejected.connect(dialog.open)
+        question.ask_warily(lambda: _add(screen, dialog, work, confirmed=True))
+        return True
+
+    screen.backend.write(
+        "Adding to the lists", lambda workspace, progress: work(workspace, terms, confirmed, progress), done, refused
+    )

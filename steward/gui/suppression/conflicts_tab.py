@@ -1,0 +1,48 @@
+"""Opt-outs that a later import contradicts."""
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.export.wording import PURPOSES, WHEN_EMPTY
+from steward.gui.follow_up.model import RowsModel
+from steward.gui.screen import Screen
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import STRETCH, card, column, row
+from steward.gui.widgets.tables import fit_columns, on_open, table_of
+from steward.gui.widgets.text import Label, advice
+from steward.records import anchor_of
+from steward.workspace.exports.table import ExportTable
+
+_EXPORT = "consent-conflicts"
+
+
+class ConflictsTab(QWidget):
+    def __init__(self, screen: Screen) -> None:
+        super().__init__()
+        self._backend, self.model, routes = screen.backend, RowsModel(self), screen.routes
+        self.table, self._none = table_of(self.model, "Contradicted opt-outs"), Label(role="info", wrap=True)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        person = button("Open under Records", lambda: routes.records.emit([anchor_of(self._selected("entity_id"))]))
+        entry = button("Show its entry", lambda: routes.entries.emit([int(self._selected("entry"))]))
+        export = button("Export…", lambda: routes.export_of.emit(_EXPORT, {}))
+        self._need_rows = (person, entry, export)
+        parts = advice(PURPOSES[_EXPORT]), self._none, (card(self.table, margins=4), 1), row(*self._need_rows, STRETCH)
+        self.setLayout(column(*parts, spacing=10))
+        on_open(self.table, person.click)
+
+    def refresh(self) -> None:
+        self._show(None)
+        self._backend.read(
+            "Looking for contradictions", lambda workspace: workspace.preview_export(_EXPORT, rows=None), self._show
+        )
+
+    def _show(self, found: ExportTable | None) -> None:
+        rows = list(found.rows) if found else []
+        self.model.show(found.headers if found else (), rows, {})
+        fit_columns(self.table, self.table.width())
+        self.table.selectRow(0)
+        self._none.say(WHEN_EMPTY[_EXPORT] if found and not rows else "")
+        for each in self._need_rows:
+            each.setEnabled(bool(rows))
+
+    def _selected(self, header: str) -> str:
+        return self.model.rows[max(self.table.currentIndex().row(), 0)][self.model.headers.index(header)]

@@ -1,0 +1,40 @@
+"""Taking entries off their lists, which needs a reason."""
+
+from steward.gui.screen import Screen
+from steward.gui.suppression.wording import described
+from steward.gui.widgets.controls import TextBox
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.text import Label, advice, shortened
+from steward.wording import counted
+
+_NAMED = 5
+_GRAVE = (
+    "An unsubscribe, complaint, bounce or do-not-call is meant to last. Once it is lifted, someone who refused may be "
+    "contacted again. Go on only if it was a mistake, or you hold their documented new consent."
+)
+_AFTERWARDS = "The reason is kept in the history under your name. Any other entry that covers them still holds."
+
+
+def offer_removal(screen: Screen, ids: list[int]) -> None:
+    entries = [each for each in screen.workspace.entries(ids) if not each.removed_on]
+    permanent = sum(each.is_permanent for each in entries)
+    what = counted(len(entries), "entry", "entries")
+    if permanent:
+        title = f"Lift {counted(permanent, 'permanent entry', 'permanent entries')}?"
+        dialog = Dialog(screen, title, f"Lift {what}")
+        reason = TextBox("Reason", "The mistake, or where the new consent is recorded (required)")
+    else:
+        dialog, reason = Dialog(screen, f"Remove {what}?", "Remove"), TextBox("Reason", "Reason (required)")
+    first = sorted(entries, key=lambda each: not each.is_permanent)[:_NAMED]
+    lines = [shortened(described(each), 160) for each in first]
+    lines += [f"and {len(entries) - _NAMED:,} more"] if len(entries) > _NAMED else []
+    warning = [Label(_GRAVE, "danger", wrap=True)] if permanent else []
+    dialog.lay_out(*warning, Label("\n".join(lines), wrap=True), reason, advice(_AFTERWARDS), width=600)
+    dialog.require(reason)
+
+    def remove() -> None:
+        why = reason.text()
+        screen.backend.decide(lambda workspace: workspace.remove_entries([each.id for each in entries], why))
+
+    (dialog.ask_warily if permanent else dialog.ask)(remove)
+    reason.setFocus()
