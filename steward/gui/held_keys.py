@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QWindow
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit
 
 _CONFIRMING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
@@ -25,8 +25,7 @@ class HeldKeys(QObject):
             # A timestamp of 0 is none at all.
             self._released = stroke if event.timestamp() else None
         elif event.isAutoRepeat() or stroke == self._released:
-            is_typing = isinstance(QApplication.focusWidget(), QLineEdit)
-            would_act = event.key() in _CONFIRMING_KEYS or (event.text().isalpha() and not is_typing)
+            would_act = event.key() in _CONFIRMING_KEYS or (event.text().isalpha() and not _is_in_a_text_box())
             if would_act or event.type() == QEvent.Type.ShortcutOverride:
                 event.accept()
                 return True
@@ -35,3 +34,8 @@ class HeldKeys(QObject):
     def _watch(self, window: QWindow | None) -> None:
         if window:
             window.installEventFilter(self)
+
+
+def _is_in_a_text_box() -> bool:
+    focused = QApplication.focusWidget()
+    return isinstance(focused, QLineEdit | QPlainTextEdit) or (isinstance(focused, QComboBox) and focused.isEditable())

@@ -105,7 +105,7 @@ def test_suppressing_in_a_review_item_asks_which(reviewer: User) -> None:
     assert not reviewer.dialog.confirm.isEnabled()
     reviewer.click("Record 2: Nils Holm")
     reviewer.click("Suppress")
-    assert "Unsubscribed: fair:2" in reviewer.sees()
+    assert "Unsubscribed: record 2, since" in reviewer.sees()
     reviewer.click("Show entries")
     assert [row[0] for row in reviewer.rows(reviewer.bench.suppression.lists.table)] == ["Nils Holm (fair:2)"]
     reviewer.press("Ctrl+2", "N")

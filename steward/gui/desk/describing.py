@@ -1,7 +1,11 @@
 """A cluster in a steward's words."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from steward.entities import Item, Status
 from steward.gui.desk.cells import group_name, groups_of, record_number
+from steward.gui.suppression.wording import described
 from steward.kinds import Kind
 from steward.rules import Rules
 from steward.wording import counted, joined, percent
@@ -81,6 +85,20 @@ def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
     if oldest.status == Status.APPROVED and not oldest.changed_since_approval:
         return f"{oldest.id} is already approved as it stands."
     return f"You stand behind {oldest.id} as it is now. No later match will take it apart."
+
+
+def listings(view: ClusterView) -> list[str]:
+    """Its suppression entries. An opt-out by hand is on every record, so those that say the same share a line."""
+    numbers = {record.id: number for number, record in enumerate(view.records, 1)}
+    lines, alike = [], defaultdict(list)
+    for entry in view.entries:
+        if entry.type == "entity" and entry.record in numbers:
+            alike[entry.reason, entry.date, entry.expires].append((numbers[entry.record], entry))
+        else:
+            lines.append(described(entry))
+    for group in alike.values():
+        lines.append(described(replace(group[0][1], value=numbered(sorted({number for number, _ in group})))))
+    return list(dict.fromkeys(lines))
 
 
 def standing(view: ClusterView) -> list[str]:

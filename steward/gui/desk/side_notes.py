@@ -3,12 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from steward.entries import Entry
-from steward.gui.desk.describing import effect_of_accepting, standing, warnings
-from steward.gui.suppression.wording import described
+from steward.gui.desk.describing import effect_of_accepting, listings, standing, warnings
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
-from steward.gui.widgets.text import Label, moment, month, sentence_case, shortened
+from steward.gui.widgets.text import Label, first_lines, moment, month, sentence_case, shortened
 from steward.workspace import ClusterView, Workspace
 from steward.workspace.shown import JOB_CHANGE, PROMOTION, Stint
 
@@ -47,7 +45,7 @@ class SideNotes(QFrame):
         if policy:
             caution = f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own."
             labels.append(Label(caution, "caution", wrap=True))
-        labels += self._listed(view.entries)
+        labels += self._listed(view)
         for heading, lines in sections.items():
             if lines:
                 text = "\n".join(shortened(line, 300) for line in lines)
@@ -56,13 +54,13 @@ class SideNotes(QFrame):
             labels += [Label("Timeline, latest first", "heading"), *map(_stint, reversed(view.timeline))]
         refill(self._lines, *labels, STRETCH)
 
-    def _listed(self, entries: list[Entry]) -> list[Part]:
-        if not entries:
+    def _listed(self, view: ClusterView) -> list[Part]:
+        if not (entries := view.entries):
             return []
-        lines = [shortened(described(each), 120) for each in entries[:_ENTRIES_NAMED]]
-        lines += [f"and {len(entries) - _ENTRIES_NAMED:,} more"] if len(entries) > _ENTRIES_NAMED else []
+        text = first_lines(listings(view), _ENTRIES_NAMED)
         link = button("Show entries", lambda: self.entries_wanted.emit([each.id for each in entries]), "link")
-        return [row(Label("Suppressed", "heading"), STRETCH, link), Label("\n".join(lines), "muted", wrap=True)]
+        role = "danger" if any(each.is_permanent for each in entries) else "muted"
+        return [row(Label("Suppressed", "heading"), STRETCH, link), Label(text, role, wrap=True)]
 
 
 def _stint(stint: Stint) -> Part:

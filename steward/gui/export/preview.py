@@ -51,7 +51,10 @@ class Preview(QFrame):
             report.unmatched and f"{report.unmatched:,} not matched yet, and so possibly duplicates.",
             *report.notes,
         ]
+        # These are read on screen, and mean little unless their last columns are in view.
+        hides_ids = report.what in ("changes", "excluded") and table.headers[0] == "entity_id"
         remarks = [
+            rows and hides_ids and "The file also has each entity's id.",
             rows and "answer" in table.headers and _ANSWERING,
             len(rows) < report.rows and f"Below are the first {len(rows)} rows.",
             not rows and WHEN_EMPTY.get(report.what, "Import a file, or choose other options."),
@@ -61,8 +64,8 @@ class Preview(QFrame):
         self.table.set_headers(table.headers)
         self.table.fill(rows)
         self.table.setVisible(bool(rows))
-        if report.what in ("changes", "excluded"):
-            # These are read on screen, and mean little unless the last columns are in view too.
+        self.table.setColumnHidden(0, hides_ids)
+        if hides_ids:
             fit_columns(self.table, self.width() - 2 * _MARGIN)
 
     def _offer(self, steps: tuple[NextStep, ...]) -> None:

@@ -33,6 +33,8 @@ class RowsModel(TextModel):
         header, cell = self.headers[column], self.rows[row][column]
         if header == "field":
             return self._labels.get(cell, cell)
+        if header == "now_says":
+            return f"Subscribed (“{cell}”)"
         if header in ("suppressed", "reason") and cell in REASON_NAMES:
             return REASON_NAMES[cell]
         return day(cell) if header in _DATES else sentence_case(cell) if header in ("change", "reason") else cell

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from steward.entries import Entry
 from steward.gui.screen import Screen
+from steward.gui.suppression.contacted import offer_days
 from steward.gui.suppression.model import EntriesModel
 from steward.gui.suppression.removal import offer_removal
 from steward.gui.suppression.wording import effect_of, value_of
@@ -14,7 +15,7 @@ from steward.gui.widgets.text import ElidedLabel, Label, day, shortened
 from steward.wording import counted
 from steward.workspace.goldens import GoldenEntity
 
-_WIDTHS = {"Type": 78, "Reason": 144, "Origin": 140, "Date": 106, "Author": 80, "Expires": 164}
+_WIDTHS = {"Type": 78, "Reason": 144, "Origin": 140, "Date": 106, "Author": 80, "Expires": 106}
 _NO_LISTS = (
     "Nobody is suppressed yet. Load an unsubscribe or bounce export, drop one here, or paste a list. "
     "Opt-out columns in the files that you import are listed without asking."
@@ -43,6 +44,7 @@ class ListsTab(QWidget):
         self.hits = button("Whom does it hit?", self._find_hits)
         self.remove = button("Remove…", lambda: offer_removal(screen, self._selected_ids()))
         self.export = button("Export this list…", self._export)
+        self.days = button("", lambda: offer_days(screen), "link")
         self._lay_out()
         self.lists.itemSelectionChanged.connect(self._start_over)
         self.search.settled.connect(self._start_over)
@@ -63,6 +65,8 @@ class ListsTab(QWidget):
         self.lists.fill([name, f"{size:,}"] for name, size in [("All lists", sum(sizes.values())), *sizes.items()])
         self.lists.selectRow(self._names.index(chosen) if chosen in sizes else 0)
         self.lists.blockSignals(False)
+        days = counted(self._screen.workspace.rules().sending.contacted_days, "day")
+        self.days.setText(f"Leaving out those contacted in the last {days}. Change…")
         self.export.setEnabled(bool(sizes))
         self._find()
 
@@ -76,7 +80,7 @@ class ListsTab(QWidget):
         lists.setFixedWidth(228)
         head = row((self.search, 1), self.removed_too, STRETCH, self._show_all, self._count, spacing=12)
         details = card(self._about, self._remarks, spacing=2, margins=(12, 8, 12, 8))
-        foot = row(self.hits, self.remove, STRETCH)
+        foot = row(self.hits, self.remove, STRETCH, self.days)
         entries = column(head, self._message, (card(self.table, margins=4), 1), details, foot, spacing=10)
         self.setLayout(row(column((lists, 1), self.export, spacing=10), (entries, 1), spacing=10))
 
@@ -95,7 +99,8 @@ class ListsTab(QWidget):
         self._screen.backend.read("", lambda workspace: workspace.find_entries(*wanted), self._show)
 
     def _show(self, ids: list[int]) -> None:
-        was_on = self._selected_ids()[:1]
+        has_newer = ids[:1] > self.model.ids[:1] and self._only is None
+        was_on = [] if has_newer else self._selected_ids()[:1]
         if self._only is not None:
             ids = sorted(set(ids).intersection(self._only), reverse=True)
         self.model.show(ids)
@@ -120,7 +125,7 @@ class ListsTab(QWidget):
         self.hits.setEnabled(entry is not None)
         self.remove.setEnabled(any(each and not each.removed_on for each in map(self.model.entry_at, rows)))
         if entry is None:
-            self._about.setText(f"{counted(len(rows), 'entry', 'entries')} selected.")
+            self._about.setText(f"{len(rows):,} entries selected." if rows else "No entry is selected.")
             self._remarks.setText("")
             return
         self._about.setText(f"{self.model.whom(entry)} · list “{entry.list}” · origin: {entry.origin}")
@@ -128,6 +133,7 @@ class ListsTab(QWidget):
             f"Removed on {day(entry.removed_on)}: “{entry.removed_why}”"
             if entry.removed_on
             else effect_of(entry.reason),
+            entry.expires and f"Last day: {day(entry.expires)}.",
             entry.owner and f"Owner: {entry.owner}.",
             entry.note and f"Note: “{entry.note}”",
         )
@@ -136,14 +142,14 @@ class ListsTab(QWidget):
     def _find_hits(self) -> None:
         if (entry := self._one_selected()) is None:
             return
-        screen, value = self._screen, shortened(value_of(entry), 40)
+        screen, value = self._screen, shortened(value_of(entry), 24)
+        verb = "would hit" if entry.removed_on else "hits"
 
         def show(entities: list[GoldenEntity]) -> None:
             if entities:
-                verb = "would be hit" if entry.removed_on else "are hit"
-                screen.routes.entity_list.emit(f"Only those who {verb} by {value}", [each.id for each in entities])
+                screen.routes.entity_list.emit(f"Only those whom {value} {verb}", [each.id for each in entities])
             else:
-                self._message.say(f"Nobody in this workspace is hit by {value}.")
+                self._message.say(f"Nobody in this workspace is hit by {shortened(value_of(entry), 80)}.")
 
         screen.backend.read("Finding whom it hits", lambda workspace: workspace.hit_by(entry.id), show)
 

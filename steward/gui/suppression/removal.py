@@ -4,7 +4,7 @@ from steward.gui.screen import Screen
 from steward.gui.suppression.wording import described
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.text import Label, advice, shortened
+from steward.gui.widgets.text import Label, advice, first_lines
 from steward.wording import counted
 
 _NAMED = 5
@@ -25,11 +25,9 @@ def offer_removal(screen: Screen, ids: list[int]) -> None:
         reason = TextBox("Reason", "The mistake, or where the new consent is recorded (required)")
     else:
         dialog, reason = Dialog(screen, f"Remove {what}?", "Remove"), TextBox("Reason", "Reason (required)")
-    first = sorted(entries, key=lambda each: not each.is_permanent)[:_NAMED]
-    lines = [shortened(described(each), 160) for each in first]
-    lines += [f"and {len(entries) - _NAMED:,} more"] if len(entries) > _NAMED else []
+    lines = [described(each) for each in sorted(entries, key=lambda each: not each.is_permanent)]
     warning = [Label(_GRAVE, "danger", wrap=True)] if permanent else []
-    dialog.lay_out(*warning, Label("\n".join(lines), wrap=True), reason, advice(_AFTERWARDS), width=600)
+    dialog.lay_out(*warning, Label(first_lines(lines, _NAMED), wrap=True), reason, advice(_AFTERWARDS), width=600)
     dialog.require(reason)
 
     def remove() -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.export.campaign import days_box
 from steward.gui.screen import Routes, Screen
 from steward.gui.suppression.adding import add_value, load_list, paste_values
 from steward.gui.suppression.conflicts_tab import ConflictsTab
@@ -14,13 +13,7 @@ from steward.gui.suppression.lists_tab import ListsTab
 from steward.gui.suppression.screening import offer_screening
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.layouts import PAGE_MARGINS, column, form, page_head
-from steward.gui.widgets.text import advice
-from steward.wording import counted
-from steward.workspace import Outcome, Workspace
-
-_RESTING = "Whoever was marked as contacted is left out of send lists for this long. One export can use another number."
+from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head
 
 
 class SuppressionScreen(Screen):
@@ -32,8 +25,6 @@ class SuppressionScreen(Screen):
         self.tabs.tabBar().setAccessibleName("Lists or contradictions")
         self.tabs.addTab(self.lists, "Lists")
         self.tabs.addTab(self.conflicts, "Contradicted opt-outs")
-        self._days = button("", self._ask_for_days, "link")
-        self.tabs.setCornerWidget(self._days)
         head = page_head(
             "Suppression",
             "Who is kept out of send lists, and why. Drop a list here to load it.",
@@ -47,8 +38,6 @@ class SuppressionScreen(Screen):
         self.starts_at = self.lists.table
 
     def refresh(self) -> None:
-        days = counted(self.workspace.rules().sending.contacted_days, "day")
-        self._days.setText(f"Leaving out those contacted in the last {days}. Change…")
         tab = self.lists if self.tabs.currentWidget() is self.lists else self.conflicts
         self.starts_at = tab.table
         tab.refresh()
@@ -69,19 +58,3 @@ class SuppressionScreen(Screen):
     def _choose_file(self) -> None:
         if path := pickers.one_file(self, "Choose a suppression list", pickers.TABLES):
             load_list(self, path)
-
-    def _ask_for_days(self) -> None:
-        dialog, days = Dialog(self, "Recently contacted", "Save"), days_box()
-        days.setValue(self.workspace.rules().sending.contacted_days)
-        dialog.lay_out(advice(_RESTING), form(("Contacted in the last", days)))
-        dialog.ask(lambda: self._set_days(round(days.value())))
-        days.setFocus()
-        days.selectAll()
-
-    def _set_days(self, days: int) -> None:
-        def work(workspace: Workspace) -> Outcome:
-            rules = workspace.rules()
-            sending = rules.sending.model_copy(update={"contacted_days": days})
-            return workspace.set_rules(rules.model_copy(update={"sending": sending}))
-
-        self.backend.decide(work)

@@ -51,9 +51,9 @@ def value_of(entry: Entry) -> str:
 
 def expiry_of(entry: Entry) -> str:
     if entry.removed_on:
-        return f"Removed {day(entry.removed_on)}"
+        return "Removed"
     if entry.expires:
-        return f"{'Expired ' if entry.expires < date.today().isoformat() else ''}{day(entry.expires)}"
+        return "Expired" if entry.expires < date.today().isoformat() else day(entry.expires)
     return "Permanent" if entry.is_permanent else "—"
 
 

@@ -1,6 +1,7 @@
 """Showing text as text. Qt reads markup in labels and tooltips, and "&" in buttons, tabs and menus."""
 
 import html
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -66,6 +67,11 @@ def one_line(text: str) -> str:
 
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def first_lines(lines: Sequence[str], most: int) -> str:
+    more = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return "\n".join([*(shortened(line, 160) for line in lines[:most]), *more])
 
 
 def sentence_case(text: str) -> str:
