@@ -4,20 +4,22 @@ import os
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QColor, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from steward.gui.desk.sight import A_GLANCE_MS
-from steward.gui.follow_up.screen import LISTS
-from steward.gui.rules.draft import Target
 from steward.gui.window import MainWindow
 from steward.shipped import sample_path
-from steward.workspace import ClusterView, runs
+from steward.workspace import ClusterView, Terms, Workspace, runs
 from tests.gui.user import new_window
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
+LISTS = {
+    "hashed_emails.txt": "customer",
+    "mailchimp_unsubscribed.csv": "",
+    "sendgrid_bounces.csv": "",
+    "competitor_domains.txt": "competitor",
+}
 
 
 def settle(window: MainWindow) -> None:
@@ -29,13 +31,7 @@ def settle(window: MainWindow) -> None:
 
 def save(window: MainWindow, name: str) -> None:
     settle(window)
-    image = window.grab()
-    if dialog := QApplication.activeModalWidget():
-        with QPainter(image) as painter:
-            painter.fillRect(image.rect(), QColor(0, 0, 0, 90))
-            painter.drawPixmap(QPoint(image.rect().center() - dialog.rect().center()), dialog.grab())
-        dialog.close()
-    image.save(str(IMAGES / f"{name}.png"))
+    window.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def how_telling(view: ClusterView) -> tuple[object, ...]:
@@ -45,30 +41,12 @@ def how_telling(view: ClusterView) -> tuple[object, ...]:
     return len(view.records) == 3, bool(view.consequences), is_open, len(differing & {"first_name", "company", "email"})
 
 
-def upkeep_tour(window: MainWindow) -> None:
-    rules = window.bench.rules
-    rules.draft.change_rule(Target("email", "email"), sources=["marketo", "salesforce"])
-    rules.draft.change_rule(Target("name"), sources=["salesforce", "event"])
-    rules.draft.change_section("survivorship", human_entered={"phone": ["salesforce"]})
-    rules.tabs.setCurrentWidget(rules.source_of_truth)
-    save(window, "source-of-truth")
-    rules.discard.click()
-    window.go_to("Follow-up")
-    window.bench.follow_up.tabs.setCurrentIndex(LISTS.index("job-changes"))
-    save(window, "follow-up")
-    window.go_to("Records")
-    window.bench.records.erase.trigger()
-    save(window, "erase")
-
-
 def tour(window: MainWindow, folder: Path) -> None:
-    save(window, "welcome")
     window.import_files([sample_path(name) for name in runs.SAMPLE_FILES])
     settle(window)
     window.import_page.save_as(folder / "Sample contacts.steward")
-    save(window, "import")
     window.import_page.start.click()
-    save(window, "sources")
+    settle(window)
     bench, workspace = window.bench, window.backend.workspace
     best = max(map(workspace.review_item, workspace.queue()), key=how_telling)
     surest = next(item for item in workspace.queue(order="likeliest") if item != best.item.id)
@@ -78,23 +56,17 @@ def tour(window: MainWindow, folder: Path) -> None:
     settle(window)
     bench.routes.review.emit([best.item.id])
     save(window, "review")
-    window.set_appearance("dark")
-    save(window, "review-dark")
-    window.set_appearance("light")
-    for name in ("split", "edit"):
-        getattr(bench.review.desk, name).trigger()
-        save(window, name)
-    for title in ("Records", "Export", "History"):
-        window.go_to(title)
-        save(window, title.lower())
-    window.go_to("Rules")
-    cascade = bench.rules.cascade
-    cascade.preset.set_value("cascade")
-    cascade.preset.chosen.emit()
-    cascade.list.setCurrentRow(cascade.list.count() - 1)
-    save(window, "rules")
-    bench.rules.discard.click()
-    upkeep_tour(window)
+    window.backend.write("", lambda workspace, _: load_lists(workspace), lambda _: window.status.say(""))
+    settle(window)
+    window.go_to("Suppression")
+    save(window, "suppression")
+    bench.routes.export_of.emit("send-list", {"columns": ["first_name", "last_name", "email", "company"]})
+    save(window, "export")
+
+
+def load_lists(workspace: Workspace) -> None:
+    for name, reason in LISTS.items():
+        workspace.suppress_file(sample_path(f"suppression/{name}"), Terms(reason))
 
 
 def main() -> None:
