@@ -2,16 +2,10 @@
 
 from datetime import date
 
-from steward.entries import Entry
+from steward.entries import REASONS, Entry
 from steward.gui.widgets.text import day
 
-REASON_NAMES = {
-    "unsubscribe": "Unsubscribed",
-    "complaint": "Complained",
-    "bounce": "Bounced",
-    "do-not-call": "Do not call",
-    "disqualified": "Disqualified",
-    "own": "Our own",
+REASON_NAMES = REASONS | {
     "competitor": "Competitor",
     "partner": "Partner",
     "investor": "Investor",
