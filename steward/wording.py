@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+ERASED = "[erased]"
+"""Stands wherever an erased person was named."""
+
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

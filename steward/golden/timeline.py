@@ -39,9 +39,7 @@ def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
             companies = agree(company_field, stint.company, company, record) or not (
                 exactly or (stint.company and company)
             )
-            return companies and (
-                _title_key(stint.title) == _title_key(title) or not (title and (exactly or stint.title))
-            )
+            return companies and (_words(stint.title) == _words(title) or not (title and (exactly or stint.title)))
 
         # A source that lags behind repeats an old job. That extends the old one, and is no move back.
         found = stints[-1] if stints and fits(stints[-1], False) else None
@@ -76,6 +74,10 @@ def _moved_itself(version: Record, versions: Sequence[Record]) -> bool:
     return bool(before) and any(
         before[-1].values.get(name) != version.values.get(name) for name in ("company", "title")
     )
+
+
+def _words(title: str) -> set[str]:
+    return set(_title_key(title).split())
 
 
 def _title_key(title: str) -> str:

@@ -1,8 +1,9 @@
 """A workspace's rules: one validated model, kept in the workspace and saved or loaded as TOML."""
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated
 
@@ -29,6 +30,7 @@ from steward.rules.refresh import Refresh
 from steward.rules.sending import ExportPreset, Sending
 from steward.rules.survivorship import Policy, Survivorship
 from steward.shipped import resource_path, resource_toml
+from steward.wording import ERASED
 
 __all__ = [
     "DISTANCE_METHODS",
@@ -95,6 +97,26 @@ class Rules(Model):
 
     def with_matching(self, **changes: object) -> "Rules":
         return self.model_copy(update={"matching": self.matching.model_copy(update=changes)})
+
+    def without_values(self, unwanted: Callable[[str], bool]) -> "Rules":
+        """These rules less some of the records' values that they quote."""
+        content = self.model_dump(exclude_none=True)
+        for name in ("ignored_values", "trusted_values"):
+            for values in content["matching"][name].values():
+                values[:] = filterfalse(unwanted, values)
+        for choices in (content["survivorship"], *content["policies"].values()):
+            best = choices.get("best_record", {})
+            for points in best.get("points", {}).values():
+                for value in list(filter(unwanted, points)):
+                    del points[value]
+            for criterion in best.get("order", ()):
+                criterion["values"] = [ERASED if unwanted(value) else value for value in criterion["values"]]
+        for preset in content["exports"].values():
+            # A filter that was simply dropped would let everyone through.
+            preset.get("where", {}).update(
+                {name: ERASED for name, value in preset.get("where", {}).items() if unwanted(value)}
+            )
+        return Rules.from_dict(content)
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump(exclude_none=True))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from steward.store.connection import IN_LIST, Connection, as_json, listed
+from steward.wording import ERASED
 
-ERASED = "[erased]"
 _BY_RECORD = ("earlier_versions", "judged_records", "held_records", "search", "successors")
 _FREE_TEXT = {
     "actions": ("summary", "note"),
@@ -70,6 +70,15 @@ class Eraser:
     def blank_actions(self, actions: Collection[int]) -> None:
         self._db.run(
             f"UPDATE actions SET summary = ?, note = '' WHERE id {IN_LIST}", f"About {ERASED}.", listed(actions)
+        )
+
+    def retire_empty_actions(self, actions: Collection[int]) -> None:
+        """A decision with nothing left in it can no longer be undone."""
+        self._db.run(
+            f"""UPDATE actions SET type = 'erased' WHERE id {IN_LIST} AND type NOT IN ('undo', 'redo') AND id NOT IN (
+            SELECT action_id FROM judgements WHERE groups != '[]' UNION SELECT action_id FROM lock_changes
+            UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_removals)""",
+            listed(actions),
         )
 
     def rewrite_text(self, without_them: Callable[[str], str]) -> None:

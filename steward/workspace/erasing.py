@@ -1,17 +1,16 @@
 """Erasing a person for good."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from steward.entries import Entry
 from steward.errors import StewardError
 from steward.records import Record, entity_id
 from steward.rules import Rules
-from steward.store.erasure import ERASED, StrayRow
+from steward.store.erasure import StrayRow
 from steward.store.outputs import PastExport
 from steward.suppression.reach import Reach
 from steward.suppression.subjects import subject_of
-from steward.wording import counted
+from steward.wording import ERASED, counted
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, id_mark, marks, names_of
 from steward.workspace.goldens import GoldenEntity
@@ -62,11 +61,13 @@ class Erasing(Deciding, Standings):
             self._check_unchanged(seen)
             held = self._holdings(ref)
             erasure, traces = self._described(held), held.traces
-            store.eraser.blank_actions([each.id for each in store.log.actions_on(held.records)])
+            about_them = [each.id for each in store.log.actions_on(held.records)]
             self._keep_hashes(held)
-            self._hash_entries(action, held)
+            about_them += self._hash_entries(action, held)
             with self._removing(held.entity.entity.members):
                 store.eraser.delete_records(held.records)
+            store.eraser.blank_actions(about_them)
+            store.eraser.retire_empty_actions(about_them)
             store.eraser.delete_strays(held.strays)
             index_again(store, {row.record for row in held.strays})
             store.eraser.rewrite_text(lambda text: traces.replaced(text, ERASED))
@@ -115,8 +116,11 @@ class Erasing(Deciding, Standings):
         hashes.add_erased(marks(set(), {detail for each in nameless for detail in details_of(self.kind, each)}))
         hashes.add_erased(id_mark(record.source, record.source_id) for record in held.entity.records)
 
-    def _hash_entries(self, action: int, held: Holdings) -> None:
-        """Entries that name them give way to keyed hashes of their addresses, which block the same mail and calls."""
+    def _hash_entries(self, action: int, held: Holdings) -> list[int]:
+        """Entries that name them give way to keyed hashes of their addresses, which block the same mail and calls.
+
+        Returns the actions that spoke only of those entries.
+        """
         store, entity = self._store, held.entity
         subject = subject_of(entity.entity.id, entity.records, entity.locks, "", with_phones=True)
         entries = store.lists.entries(removed_too=True, undone_too=True)
@@ -133,7 +137,7 @@ class Erasing(Deciding, Standings):
         kept += [
             (each.key, each) for each in entries if each.id in theirs & in_force and each.type in ("email", "phone")
         ]
-        store.eraser.blank_actions(store.lists.actions_naming(theirs))
+        actions = store.lists.actions_naming(theirs)
         store.lists.delete([each.id for each in entries if each.id in theirs and each.type != "erased"])
         for (key, _), each in {(key, each.reason): each for key, each in kept}.items():
             # Someone else on a shared address may be the one who opted out, and keeps that.
@@ -142,6 +146,7 @@ class Erasing(Deciding, Standings):
                 each, type="erased", value=ERASED, key=store.hashes.of(key), record=record, origin=ERASED, note=""
             )
             store.lists.add(action, [hashed])
+        return actions
 
     def _forget_values(self, action: int, traces: Traces) -> None:
         """Take out of the model and the rules whatever values no remaining record has."""
@@ -152,21 +157,14 @@ class Erasing(Deciding, Standings):
         held = values_held(records, self.kind, self._own_types(), self._matched_rules().matching)
         if model and run:
             self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, held).to_json())
-        remaining = set[str]().union(*held.values())
+        remaining = set[str]().union(*held.values(), *(record.values.values() for record in records))
+
+        def is_theirs(text: str) -> bool:
+            return text not in remaining and traces.replaced(text, "") != text
 
         def without_them(toml: str) -> str:
             rules = Rules.from_toml(toml)
-            lists = {
-                name: {
-                    field: _unless_theirs(values, traces, remaining)
-                    for field, values in getattr(rules.matching, name).items()
-                }
-                for name in ("ignored_values", "trusted_values")
-            }
-            return rules.with_matching(**lists).to_toml()
+            kept = rules.without_values(is_theirs)
+            return toml if kept == rules else kept.to_toml()
 
         self._store.eraser.rewrite_rules(without_them)
-
-
-def _unless_theirs(values: Sequence[str], traces: Traces, remaining: set[str]) -> list[str]:
-    return [value for value in values if value in remaining or traces.replaced(value, "") == value]

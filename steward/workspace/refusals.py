@@ -13,8 +13,8 @@ from steward.files.table import SetAsideRow, Table
 from steward.records import Record, entity_id
 from steward.sources import Source
 from steward.store import Store
-from steward.store.erasure import ERASED
 from steward.store.facts import StoredRow
+from steward.wording import ERASED
 from steward.workspace.row_identity import Cells
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from steward.workspace import Workspace
+from steward.rules.survivorship import BestRecord, Survivorship
+from steward.workspace import Terms, Workspace
 
 HEADER = "id,first_name,last_name,email,phone,title,unsubscribed"
 IDA = "K71,Idalia,Renwick,home@postbox.example,202-555-0143,Falconer,yes"
@@ -34,6 +35,10 @@ def desk(desk):
     desk.ws.edit("crm:K71", "title", "Master Falconer")
     desk.ws.edit("crm:K72", "title", "Cook", note="Idalia Renwick told us")
     desk.ws.set_ignored("email", "i.renwick@tarn.example", True)
+    desk.ws.save_export_preset("Hers", "golden", where={"email": "i.renwick@tarn.example"})
+    best = BestRecord(points={"email": {"i.renwick@tarn.example": 1.0}})
+    desk.ws.set_rules(desk.ws.rules().model_copy(update={"survivorship": Survivorship(best_record=best)}))
+    desk.ws.suppress_text("+1 202 555 0143\nuna@fen.example", Terms("customer", note="Idalia Renwick's order"))
     desk.ws.match()
     desk.ws.take_snapshot("Before")
     desk.ws.export("golden", desk.folder / "sent.csv", pending="apart")
@@ -70,7 +75,9 @@ def test_an_old_file_cannot_bring_them_back_but_their_spouse_is_unaffected(desk)
 def test_their_opt_out_still_holds(desk):
     desk.ws.erase("crm:K71")
     desk.load("id,name,email\n1,I. R.,i.renwick@tarn.example", "new")
-    assert {row["first_name"] for row in desk.export("golden", pending="apart") if not row["suppressed"]} == {"Una"}
+    assert {
+        row["first_name"] for row in desk.export("golden", pending="apart") if "unsubscribe" not in row["suppressed"]
+    } == {"Una"}
 
 
 def test_everything_held_can_be_written_out(desk):
@@ -89,3 +96,9 @@ def test_everything_held_can_be_written_out(desk):
     assert {row["section"] for row in rows} == sections
     values = {row["value"] for row in rows}
     assert "Astronomer" in values and values.isdisjoint({"Olaf", "Una"})
+
+
+def test_a_decision_that_was_only_about_them_is_not_left_to_undo(desk):
+    edit = desk.ws.edit("crm:K71", "title", "Retired")
+    desk.ws.erase("crm:K71")
+    assert desk.ws.next_undo().id < edit.action

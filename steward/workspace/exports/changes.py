@@ -11,11 +11,9 @@ def table(request: Request) -> ExportTable:
     if not options.since:
         raise StewardError("Choose the snapshot to compare with (--since).")
     earlier = workspace._frozen(options.since)
-    later = (
-        workspace._frozen(options.snapshot)
-        if options.snapshot
-        else workspace._current(options.policy or earlier.policy, workspace._golden())
-    )
+    # With no policy given, today is seen as the snapshot was, if its policy is still there.
+    policy = options.policy or (earlier.policy if earlier.policy in workspace.rules().policies else None)
+    later = workspace._frozen(options.snapshot) if options.snapshot else workspace._current(policy, workspace._golden())
     before, after = ({row.entity: row for row in view.rows} for view in (earlier, later))
     was_in, is_in = (
         {member: row.entity for row in rows.values() for member in row.members} for rows in (before, after)
