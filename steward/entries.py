@@ -1,7 +1,9 @@
 """An entry on a suppression list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+from steward.wording import ERASED
 
 EntryType = Literal["email", "domain", "phone", "linkedin", "hash", "entity", "erased"]
 
@@ -52,3 +54,8 @@ class Entry:
     @property
     def is_permanent(self) -> bool:
         return self.reason in PERMANENT
+
+
+def as_erased(entry: Entry, keyed_hash: str) -> Entry:
+    """An entry that blocks the same address, and says nothing of whose it is."""
+    return replace(entry, type="erased", value=ERASED, key=keyed_hash, origin=ERASED, note="")

@@ -1,4 +1,4 @@
-"""Commands that only look: queue, show, why and history."""
+"""Commands that only look: queue, find, show, why and history."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,6 +44,29 @@ def queue(path: Path, search: str, limit: int, as_json: bool) -> None:
         if view.item
     ]
     report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items."])
+
+
+@click.command()
+@workspace_argument
+@click.argument("words", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True)
+@json_option
+def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """Find entities by any value or id that one of their records has or had."""
+    with opened(path) as workspace:
+        ids = workspace.find_entities(" ".join(words))
+        found = [
+            {
+                "entity_id": each.id,
+                "name": each.label,
+                "status": each.status.value,
+                "records": " ".join(record.ref for record in each.records),
+            }
+            for each in workspace.entities(ids[:limit])
+        ]
+    report(
+        as_json, found, [*columns([list(each.values()) for each in found]), f"{len(found):,} of {len(ids):,} entities."]
+    )
 
 
 @click.command()
@@ -163,4 +186,4 @@ def _member(record: Record) -> dict[str, Any]:
     return {"record": record.ref, "date": record.as_of, "retired": record.retired, "values": record.values}
 
 
-COMMANDS = [queue, show, why, history]
+COMMANDS = [queue, find, show, why, history]

@@ -9,7 +9,7 @@ from steward.shipped import words
 _REFUSAL = re.compile(
     r"(?<!not )(?<!never )\b(unsub(scribed?|bed)?|opt(ed)? ?out"
     r"|(do ?not|dont|never) ?(e ?mail|mail|contact|market|allow|send)"
-    r"|dnc|spam (report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
+    r"|dnc|spam ?(report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
 )
 _NOT_ABOUT_EMAIL = re.compile(r"\b(sms|texts?|calls?|phone|fax|post|resubscribed)\b")
 

@@ -20,6 +20,7 @@ from steward.kinds import OPTED_IN, STATUS, Kind
 __all__ = ["guess_fields", "guess_id_column", "guess_kind"]
 
 _FIELD_OF_SHAPE: dict[Shape, str] = {"email": "email", "profile": "linkedin_url", "website": "domain", "phone": "phone"}
+_NOT_AN_EMAIL = {"phone", "mobile", "cell", "number", "address", "street", "postal", "mailing"}
 _DATE_FIELDS = ("created_at", "updated_at", "date_of_birth", "email_verified_at")
 _NAME_WORDS = ("name", "nom", "nombre", "nome", "naam")
 _OWN_EXPORT_COLUMNS = ("entity_id", "record_count", "suppressed", "changed_since_approval")
@@ -75,6 +76,8 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
     target = guess.target
     if not column.sample:
         return guess
+    if target.startswith("email_") and guess.is_plain and not _NOT_AN_EMAIL.isdisjoint(column.words):
+        return None
     if target in ("email_verified", "email_bounced"):
         return replace(guess, target="email") if column.mostly("email") else guess
     if column.is_yes_no and target not in ("gender", "street_number", "middle_name", "address_2"):

@@ -22,6 +22,7 @@ from steward.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
 _LEADS = {"address": "address", "job": "company"}
+_NAME_PARTS = ("first_name", "middle_name", "last_name", "name_suffix")
 _COLLECTING = ("all", "append")
 
 
@@ -75,6 +76,9 @@ class Chooser:
         for unit, fields in units.items():
             golden |= self._choose_together(_LEADS[unit], fields, ranked, locks)
         golden |= {name: GoldenValue(lock.value, "locked", None, lock) for name, lock in locks.items()}
+        if "full_name" in golden and "full_name" not in locks and not locks.keys().isdisjoint(_NAME_PARTS):
+            parts = (golden[name].value for name in _NAME_PARTS if name in golden)
+            golden["full_name"] = GoldenValue(" ".join(filter(None, parts)), "from the locked name")
         for name in OTHERS.keys() & golden.keys():
             golden |= self._others(self.fields[name], ranked, golden[name])
         return _about_the_email(ranked, golden.get("email")) | golden

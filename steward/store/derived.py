@@ -87,6 +87,9 @@ class Derived:
         sql = f"SELECT id FROM entities WHERE {' AND '.join(conditions)} ORDER BY records DESC, id"
         return self._db.column(sql, *([status.value] if status else []), *terms)
 
+    def records_with(self, text: str) -> list[int]:
+        return self._db.column("SELECT record_id FROM search WHERE instr(text || ' ', ? || ' ')", text)
+
     def crosswalk(self) -> list[tuple[int, str, str, int, str, int, int]]:
         """For every record: its id, source, key, entity, status, suggested entity, retired."""
         return self._db.rows(

@@ -72,12 +72,24 @@ class Eraser:
             f"UPDATE actions SET summary = ?, note = '' WHERE id {IN_LIST}", f"About {ERASED}.", listed(actions)
         )
 
+    def locks_touching(self, records: Collection[int]) -> list[int]:
+        return self._db.column(f"SELECT DISTINCT lock_id FROM held_records WHERE record_id {IN_LIST}", listed(records))
+
+    def blank_unused_locks(self, values: Collection[str], locks: Collection[int]) -> None:
+        """A value may have been picked from them while they were merged with someone else."""
+        self._db.run(
+            f"""UPDATE lock_changes SET value = ? WHERE id {IN_LIST} AND value {IN_LIST}
+            AND id NOT IN (SELECT id FROM live_locks)""",
+            *(ERASED, listed(locks), listed(values)),
+        )
+
     def retire_empty_actions(self, actions: Collection[int]) -> None:
         """A decision with nothing left in it can no longer be undone."""
         self._db.run(
             f"""UPDATE actions SET type = 'erased' WHERE id {IN_LIST} AND type NOT IN ('undo', 'redo') AND id NOT IN (
             SELECT action_id FROM judgements WHERE groups != '[]' UNION SELECT action_id FROM lock_changes
-            UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_removals)""",
+            UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_repeats
+            UNION SELECT action_id FROM entry_removals)""",
             listed(actions),
         )
 

@@ -25,6 +25,9 @@ class Lists:
             [(*astuple(entry)[:_STORED_FIELDS], action) for entry in entries],
         )
 
+    def repeat(self, action: int, entries: Iterable[int]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO entry_repeats VALUES (?, ?)", [(entry, action) for entry in entries])
+
     def remove(self, action: int, entries: Collection[int]) -> None:
         self._db.run_many("INSERT INTO entry_removals VALUES (?, ?)", ((entry, action) for entry in entries))
 
@@ -35,6 +38,9 @@ class Lists:
         if undone_too:
             return self._entries(f"SELECT {_COLUMNS} FROM entries AS entry")
         return self._entries(f"{_LISTED} {'' if removed_too else 'WHERE removed_in IS NULL'} ORDER BY entry.id")
+
+    def of_type(self, entry_type: str) -> list[Entry]:
+        return self._entries(f"{_LISTED} WHERE entry.type = ?", entry_type)
 
     def by_id(self, ids: Collection[int]) -> list[Entry]:
         return self._entries(f"{_LISTED} WHERE entry.id {IN_LIST} ORDER BY entry.id", listed(ids))
@@ -67,7 +73,8 @@ class Lists:
         return [field for reason, field in CONSENT_OF_REASON.items() if self._db.value(has_any, reason)]
 
     def added_permanent(self, action: int) -> bool:
-        sql = f"SELECT 1 FROM entries WHERE action_id = ? AND reason {IN_LIST} LIMIT 1"
+        named = "action_id = ?1 OR id IN (SELECT entry_id FROM entry_repeats WHERE action_id = ?1)"
+        sql = f"SELECT 1 FROM entries WHERE ({named}) AND reason {IN_LIST} LIMIT 1"
         return bool(self._db.value(sql, action, listed(PERMANENT)))
 
     def actions_naming(self, entries: Collection[int]) -> list[int]:

@@ -115,6 +115,14 @@ class Log:
             for lock, action, record, field, value, holds, author, at, note in rows
         ]
 
+    def values_ever_locked(self, records: Collection[int]) -> list[tuple[str, str]]:
+        """(field, value), but for those that were undone, which may have been typed on the wrong person."""
+        return self._db.rows(
+            f"""SELECT DISTINCT field, value FROM lock_changes JOIN actions ON actions.id = action_id
+            WHERE value != '' AND undone_by IS NULL AND record_id {IN_LIST}""",
+            listed(records),
+        )
+
     def locked_fields(self) -> list[str]:
         return self._db.column("SELECT DISTINCT field FROM live_locks")
 

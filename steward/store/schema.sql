@@ -135,6 +135,13 @@ CREATE INDEX entries_by_record ON entries (record_id) WHERE record_id IS NOT NUL
 
 CREATE TABLE list_files (action_id INTEGER PRIMARY KEY REFERENCES actions, path TEXT NOT NULL);
 
+-- Later actions that named an entry again. It stays listed while any of them is in force.
+CREATE TABLE entry_repeats (
+    entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    PRIMARY KEY (entry_id, action_id)
+) WITHOUT ROWID;
+
 CREATE TABLE entry_removals (
     entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
     action_id INTEGER NOT NULL REFERENCES actions,
@@ -146,7 +153,11 @@ SELECT entries.*, (
     SELECT max(removal.id) FROM entry_removals JOIN actions AS removal ON removal.id = entry_removals.action_id
     WHERE entry_id = entries.id AND removal.undone_by IS NULL
 ) AS removed_in
-FROM entries JOIN actions ON actions.id = entries.action_id WHERE actions.undone_by IS NULL OR actions.type = 'import';
+FROM entries JOIN actions ON actions.id = entries.action_id
+WHERE actions.undone_by IS NULL OR actions.type = 'import' OR EXISTS (
+    SELECT 1 FROM entry_repeats JOIN actions AS repeat ON repeat.id = entry_repeats.action_id
+    WHERE entry_id = entries.id AND (repeat.undone_by IS NULL OR repeat.type = 'import')
+);
 
 CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rules TEXT NOT NULL);
 
@@ -168,7 +179,7 @@ CREATE TABLE snapshot_rows (
 ) WITHOUT ROWID;
 
 CREATE TABLE exports (
-    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    action_id INTEGER NOT NULL REFERENCES actions,
     what TEXT NOT NULL,
     path TEXT NOT NULL,
     records BLOB NOT NULL,  -- zlib: a byte for each record id, 1 where the file held that record's entity

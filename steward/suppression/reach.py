@@ -59,6 +59,13 @@ class Reach:
             or any(map(self.on_phone, subject.phones))
         )
 
+    @property
+    def blocks_phones(self) -> bool:
+        return bool(self._numbers_of_people) or any(self._by_key.get(name) for name in ("phone", "hash", "erased"))
+
+    def addresses_of(self, number: int) -> Iterable[str]:
+        return self._by_number[number].emails
+
     def on_outsider(self, subject: Subject) -> list[Entry]:
         return self._find(subject)
 
@@ -75,13 +82,13 @@ class Reach:
     def _find(self, subject: Subject) -> list[Entry]:
         found = [entry for record in subject.records for entry in self._by_record.get(record, ())]
         for key, spellings in subject.emails.items():
-            if (named := self._naming_email(key, spellings)) and not self._is_shared(key):
+            if (named := self._naming_email(key, spellings)) and self._is_own(key, subject):
                 found += [entry for entry in named if entry.reason != "bounce"]
         for key in subject.phones:
             if (named := self._naming_phone(key)) and not self._is_shared(key):
                 found += [entry for entry in named if entry.reason not in _ADDRESS_ONLY]
-        if "linkedin" in self._by_key:
-            found += [entry for key in subject.profiles for entry in self._by_key["linkedin"].get(key, ())]
+        for key in subject.profiles:
+            found += [*self._by_key["linkedin"].get(key, ()), *self._naming_hashes(key, ())]
         if "domain" in self._by_key:
             found += [entry for entry in self._by_employer(subject) if entry.reason != "bounce"]
         return list({entry.id: entry for entry in found}.values())
@@ -134,17 +141,28 @@ class Reach:
                 found[name] += entries
         return found
 
+    def _is_own(self, address: str, subject: Subject) -> bool:
+        """An address that spells someone's name is theirs, whoever else has been given it."""
+        if not self._is_shared(address):
+            return True
+        box = address.partition("@")[0]
+        has_namesake = any(
+            each is not subject and each.last_name == subject.last_name for each in self._holders[address]
+        )
+        names = (subject.first_name, "" if has_namesake else subject.last_name)
+        return not is_team_inbox(address) and any(len(name) > 2 and name in box for name in names)
+
     def _is_shared(self, key: str) -> bool:
-        names = self._holders.get(key, [])
+        names = [each.first_name for each in self._holders.get(key, ())]
         return ("@" in key and is_team_inbox(key)) or any(not may_be_one_name(names[0], name) for name in names[1:])
 
     @cached_property
-    def _holders(self) -> dict[str, list[str]]:
-        """By address or phone, the first names of the entities that have it."""
+    def _holders(self) -> dict[str, list[Subject]]:
+        """By address or phone, the entities with a first name that have it."""
         holders = defaultdict(list)
         for subject in self._subjects:
             for key in (*subject.emails, *subject.phones) if subject.first_name else ():
-                holders[key].append(subject.first_name)
+                holders[key].append(subject)
         return holders
 
 

@@ -7,7 +7,7 @@ from steward.decisions import Lock
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.name import clean_given
+from steward.fields.name import clean_family, clean_given
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile
 from steward.fields.values import phone_region
@@ -21,6 +21,7 @@ class Subject:
     id: int
     records: Sequence[int]
     first_name: str = ""
+    last_name: str = ""
     company: str = ""
     emails: dict[str, set[str]] = field(default_factory=dict)
     """Every address that it has or had: by key, the spellings."""
@@ -35,9 +36,9 @@ def subject_of(
 ) -> Subject:
     """`company` is where it works now. Cleaning phones is slow, so it is done only if a list could hold one."""
     given = (clean_given(record.values["first_name"]).main for record in records if "first_name" in record.values)
-    subject = Subject(
-        number, [record.id for record in records], max(given, key=len, default=""), clean_company(company)
-    )
+    family = (clean_family(record.values["last_name"]).main for record in records if "last_name" in record.values)
+    names = (max(each, key=len, default="").replace(" ", "") for each in (given, family))
+    subject = Subject(number, [record.id for record in records], next(names), next(names), clean_company(company))
     typed = {lock.field: lock.value for lock in locks if lock.field in _DETAILS}
     rows = [(version.values, version, version is record) for record in records for version in record.versions]
     for values, context, is_current in [*rows, *([(typed, records[0], True)] if typed else [])]:

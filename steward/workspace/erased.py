@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from steward.fields.company import clean_company
-from steward.fields.name import clean_family, clean_given
+from steward.fields.name import clean_family, clean_given, nicknames
 from steward.fields.text import fold
 from steward.fields.values import clean_values
 from steward.kinds import Kind
@@ -45,6 +45,23 @@ def details_of(kind: Kind, record: Record) -> set[str]:
 def marks(names: set[str], details: set[str]) -> Iterator[str]:
     """A name and a contact detail together. Neither alone marks one person: a spouse can share an email."""
     return (f"{name}\x1e{detail}" for name, detail in itertools.product(names or {""}, details))
+
+
+def nameless_mark(detail: str) -> str:
+    return next(marks(set(), {detail}))
+
+
+def other_names_of(kind: Kind, record: Record) -> set[str]:
+    """The same person under an initial or a nickname."""
+    given, family = (
+        clean_given(record.values.get("first_name", "")).main,
+        clean_family(record.values.get("last_name", "")).main,
+    )
+    formal = [name for name, shorts in nicknames().items() if given in shorts]
+    forms = {given[:1], *nicknames().get(given, ()), *formal} if given and family else set()
+    return {
+        name for form in forms for name in names_of(kind, Record(0, "", "", {"first_name": form, "last_name": family}))
+    }
 
 
 class ErasedPeople:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from steward.entries import Entry
+from steward.entries import Entry, as_erased
 from steward.errors import StewardError
+from steward.fields.email import is_team_inbox
+from steward.fields.text import fold
 from steward.records import Record, entity_id
 from steward.rules import Rules
 from steward.store.erasure import StrayRow
@@ -12,7 +14,7 @@ from steward.suppression.reach import Reach
 from steward.suppression.subjects import subject_of
 from steward.wording import ERASED, counted
 from steward.workspace.deciding import Deciding, Seen
-from steward.workspace.erased import details_of, id_mark, marks, names_of
+from steward.workspace.erased import details_of, id_mark, marks, names_of, other_names_of
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.indexing import index_again
 from steward.workspace.session import Ref
@@ -31,6 +33,8 @@ class Erasure:
     """Records in an open question with it. They stay, unless they are merged with it first."""
     past_exports: list[PastExport]
     """Files that held it. They are outside the workspace, so they must be dealt with by hand."""
+    same_name: list[str]
+    """Other records in which the name occurs, as in a note. They stay; correct them at their source."""
     file_is_clean: bool = True
     """False if another program was reading the workspace, so that its free pages are cleared at the next open."""
 
@@ -39,7 +43,8 @@ class Erasure:
 class Holdings:
     entity: GoldenEntity
     versions: list[Record]
-    """Of every member, and one more for the values that people typed."""
+    typed: list[Record]
+    """The golden record, and each value that was ever locked, in the form of records."""
     traces: Traces
     records: set[int]
     """The members, and the person's records that only an undone import had."""
@@ -62,6 +67,7 @@ class Erasing(Deciding, Standings):
             held = self._holdings(ref)
             erasure, traces = self._described(held), held.traces
             about_them = [each.id for each in store.log.actions_on(held.records)]
+            locks = store.eraser.locks_touching(held.records)
             self._keep_hashes(held)
             about_them += self._hash_entries(action, held)
             with self._removing(held.entity.entity.members):
@@ -70,6 +76,7 @@ class Erasing(Deciding, Standings):
             store.eraser.retire_empty_actions(about_them)
             store.eraser.delete_strays(held.strays)
             index_again(store, {row.record for row in held.strays})
+            store.eraser.blank_unused_locks({value for each in held.versions for value in each.values.values()}, locks)
             store.eraser.rewrite_text(lambda text: traces.replaced(text, ERASED))
             self._forget_values(action, traces)
             store.eraser.set_scrub_due(True)
@@ -86,12 +93,18 @@ class Erasing(Deciding, Standings):
         versions = [
             each for record in entity.records for each in record.versions if each.imported_in >= replaced_in[record.id]
         ]
-        versions.append(replace(entity.records[0], values={name: each.value for name, each in entity.golden.items()}))
-        traces = Traces(self.kind, versions)
+        typed = [
+            replace(entity.records[0], values={field: value}, earlier=())
+            for field, value in self._store.log.values_ever_locked(entity.entity.members)
+        ]
+        golden = replace(
+            entity.records[0], values={name: each.value for name, each in entity.golden.items()}, earlier=()
+        )
+        traces = Traces(self.kind, [*versions, golden, *(each for each in typed if not names_of(self.kind, each))])
         withdrawn = [record for record, cells in self._store.eraser.withdrawn_rows() if traces.are_in(cells)]
         records = {*entity.entity.members, *withdrawn}
         strays = [row for row in self._store.eraser.stray_rows(records) if traces.are_in(row.cells)]
-        return Holdings(entity, versions, traces, records, strays)
+        return Holdings(entity, versions, [golden, *typed], traces, records, strays)
 
     def _described(self, held: Holdings) -> Erasure:
         entity = held.entity
@@ -99,21 +112,29 @@ class Erasing(Deciding, Standings):
         others = self._store.facts.records(
             [each for other in in_question for each in other.members if each not in held.records]
         )
+        found = self._store.derived.records_with(f" {fold(entity.label)}") if " " in fold(entity.label) else []
+        named = self._store.facts.records(set(found) - held.records)
         return Erasure(
             entity.id,
             entity.label,
             [record.ref for record in entity.records],
             [record.ref for record in others.values()],
             self._store.outputs.exports_holding(held.records),
+            [record.ref for record in named.values() if record.id not in others],
         )
 
     def _keep_hashes(self, held: Holdings) -> None:
         hashes = self._store.hashes
-        names = {name for each in held.versions for name in names_of(self.kind, each)}
+        names = {
+            name
+            for each in (*held.versions, held.typed[0])
+            for name in names_of(self.kind, each) | other_names_of(self.kind, each)
+        }
         hashes.add_erased(marks(names, held.traces.details))
         # A row without a name is known again by its details alone.
         nameless = [each for each in held.versions if not names_of(self.kind, each)]
-        hashes.add_erased(marks(set(), {detail for each in nameless for detail in details_of(self.kind, each)}))
+        own_emails = {each for each in held.traces.details if "@" in each and not is_team_inbox(each)}
+        hashes.add_erased(marks(set(), own_emails.union(*(details_of(self.kind, each) for each in nameless))))
         hashes.add_erased(id_mark(record.source, record.source_id) for record in held.entity.records)
 
     def _hash_entries(self, action: int, held: Holdings) -> list[int]:
@@ -122,7 +143,7 @@ class Erasing(Deciding, Standings):
         Returns the actions that spoke only of those entries.
         """
         store, entity = self._store, held.entity
-        subject = subject_of(entity.entity.id, entity.records, entity.locks, "", with_phones=True)
+        subject = subject_of(entity.entity.id, [*entity.records, *held.typed], entity.locks, "", with_phones=True)
         entries = store.lists.entries(removed_too=True, undone_too=True)
         in_force = {each.id for each in store.lists.entries()}
         reach = Reach([each for each in entries if each.type != "domain"], [subject], store.hashes.of)
@@ -135,17 +156,16 @@ class Erasing(Deciding, Standings):
         ]
         # An address that only an undone import had is in no record, and still must not be written to.
         kept += [
-            (each.key, each) for each in entries if each.id in theirs & in_force and each.type in ("email", "phone")
+            (each.key, each)
+            for each in entries
+            if each.id in theirs & in_force and each.type in ("email", "phone", "linkedin")
         ]
         actions = store.lists.actions_naming(theirs)
         store.lists.delete([each.id for each in entries if each.id in theirs and each.type != "erased"])
         for (key, _), each in {(key, each.reason): each for key, each in kept}.items():
             # Someone else on a shared address may be the one who opted out, and keeps that.
             record = None if each.record in held.records else each.record
-            hashed = replace(
-                each, type="erased", value=ERASED, key=store.hashes.of(key), record=record, origin=ERASED, note=""
-            )
-            store.lists.add(action, [hashed])
+            store.lists.add(action, [as_erased(replace(each, record=record), store.hashes.of(key))])
         return actions
 
     def _forget_values(self, action: int, traces: Traces) -> None:

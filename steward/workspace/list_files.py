@@ -4,19 +4,20 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from steward.entries import PERMANENT, REASON_OF_FIELD, REASONS, Entry
+from steward.entries import OPT_OUTS, PERMANENT, REASON_OF_FIELD, REASONS, Entry
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.text import fold
 from steward.fields.values import phone_region
 from steward.files.columns import guess_fields
 from steward.files.table import Table
-from steward.kinds import load_kind
+from steward.kinds import STATUS, load_kind
 from steward.records import Record
 from steward.sources import Source, SourceColumn
 from steward.suppression.values import Listed, listed_in
 
 OWN_HEADERS = ["list", "type", "value", "reason", "date", "expires", "origin", "author", "owner", "note"]
+_UNNAMED = re.compile(r"Column \d+")
 _SMTP_STATUS = re.compile(r"[45](\.\d+\.\d+|\d\d)")
 _DATE_WORDS = (
     "unsub",
@@ -46,14 +47,13 @@ def entries_in(table: Table, template: Entry, region: str) -> Found:
     """`template` has the reason that the steward gave, or "" for the file to say, and her list name, note and so on."""
     if set(OWN_HEADERS[:5]) <= {header.lower() for header in table.headers}:
         return _own_list(table, region)
+    if template.reason and (bare := _bare_list(table, template, region)):
+        return bare
     kind = load_kind("person")
     mapping = guess_fields(table, kind)
     source = Source("", kind, [SourceColumn(*each) for each in mapping.items()], region=region)
     found = Found()
-    # A list of one column may have no header, though its first line looked like one.
-    rows = (
-        [table.headers, *table.rows] if len(table.headers) == 1 and listed_in(table.headers[0], region) else table.rows
-    )
+    rows = table.rows
     reasons = _reasons(table, source, rows, template.reason)
     dated, owner, note = (_column(table, words) for words in (_DATE_WORDS, ("owner",), ("reason",)))
     for row, stated in zip(rows, reasons, strict=True):
@@ -84,7 +84,7 @@ def _reasons(table: Table, source: Source, rows: list[list[str]], given: str) ->
     """For each row, the reasons to list it."""
     stated = [source.refusals(row) for row in rows]
     statuses = [row[n].strip() for n in _column(table, ("status",))[:1] for row in rows]
-    if statuses and all(_SMTP_STATUS.fullmatch(each) or not each for each in statuses) and given in ("", "bounce"):
+    if any(statuses) and all(_SMTP_STATUS.fullmatch(each) or not each for each in statuses) and given in ("", "bounce"):
         # A status of 4.x.x is a full mailbox or a passing block, and no reason to drop an address for good.
         return [set() if status.startswith("4") else {"bounce"} for status in statuses]
     if not given:
@@ -93,20 +93,45 @@ def _reasons(table: Table, source: Source, rows: list[list[str]], given: str) ->
         return stated
     if given not in PERMANENT:
         return [each | {given} for each in stated]
-    if any(given in each for each in stated):
-        return stated
-    flags = [n for n, target in source.consent_columns if REASON_OF_FIELD.get(target, "unsubscribe") == given]
-    if given == "unsubscribe" and rows and flags and all(map(source.consent_given, rows)):
-        raise StewardError(f"Every row of {table.path.name} says that it is still subscribed, so nothing was listed.")
-    return [each | {given} for each in stated]
+    if any(REASON_OF_FIELD.get(target) == given for _, target in source.consent_columns):
+        # The file has a column for this very reason, in which a blank means no.
+        found = stated
+    elif {"member rating", "last changed"} <= set(map(fold, table.headers)) and not any(stated):
+        found = stated  # Mailchimp's file of those who are still subscribed
+    else:
+        is_exempt = (bool(source.consent_given(row)) and given in OPT_OUTS for row in rows)
+        # A status column gives each row one state, so a row that says "cleaned" has bounced and not unsubscribed.
+        has_states = any(target == STATUS for _, target in source.consent_columns)
+        found = [
+            each if exempt or (has_states and each) else each | {given}
+            for each, exempt in zip(stated, is_exempt, strict=True)
+        ]
+    if rows and not any(found):
+        raise StewardError(f"Every row of {table.path.name} shows that it is in good standing, so nothing was listed.")
+    return found
+
+
+def _bare_list(table: Table, template: Entry, region: str) -> Found | None:
+    """Values with no header and nothing beside them, one or several to a line."""
+    first_line = [each for header in table.headers for each in listed_in(header, region)]
+    if len(table.headers) > 1 and not first_line and not all(map(_UNNAMED.fullmatch, table.headers)):
+        return None
+    rows = [*([table.headers] if first_line else []), *table.rows, *(row.cells for row in table.set_aside)]
+    cells = [(cell, listed_in(cell, region)) for row in rows for cell in row if cell.strip()]
+    # In a wider table, a cell that is no value shows that its columns mean different things.
+    if len(table.headers) > 1 and not all(values and not cell.strip().isdecimal() for cell, values in cells):
+        return None
+    return Found(
+        [_entry(template, each) for _, values in cells for each in values],
+        0,
+        [cell for cell, values in cells if not values],
+    )
 
 
 def _values(source: Source, row: list[str], reason: str) -> list[Listed]:
     """A row's emails or hashes; failing those its profile, its phones or its domain."""
     values = source.values(row)
     region = phone_region(Record(0, "", "", values, region=source.region))
-    if len(row) == 1:
-        return listed_in(row[0], region)
     cells = [part for name in ("email", "linkedin_url", "phone", "domain") for part in values.get(name, "").split("; ")]
     hashed = [
         cell
@@ -118,8 +143,11 @@ def _values(source: Source, row: list[str], reason: str) -> list[Listed]:
     # One person's refusal never speaks for their employer's whole domain.
     is_a_person = not {"first_name", "last_name"}.isdisjoint(values)
     preferred = [("email", "hash"), ("linkedin",), ("phone",), () if is_a_person else ("domain",)]
-    if reason in ("bounce", "do-not-call"):
-        preferred = [("email", "hash")] if reason == "bounce" else [("phone",), ("email", "hash")]
+    if reason == "bounce":
+        # It was the main address that bounced, and the others may be good.
+        return [each for each in found if each.type in preferred[0]][:1]
+    if reason == "do-not-call":
+        preferred = [("phone",), ("email", "hash")]
     return next(filter(None, ([each for each in found if each.type in types] for types in preferred)), [])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from steward.entries import REASONS, Entry
+from steward.entries import REASONS, Entry, as_erased
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import is_consent_word, read_flag
 from steward.fields.phone import clean_phones
@@ -14,7 +14,6 @@ from steward.records import Record, entity_id
 from steward.sources import Source
 from steward.store import Store
 from steward.store.facts import StoredRow
-from steward.wording import ERASED
 from steward.workspace.row_identity import Cells
 
 
@@ -36,9 +35,7 @@ class Refusals:
         """An erased person's row is not stored, but its refusals are kept as keyed hashes."""
         entries = [each for each in self._entries(0, "", cells, self._source.refusals(cells)) if each.type != "entity"]
         hashed = self._store.hashes.of
-        self._add(
-            [replace(each, type="erased", value=ERASED, key=hashed(each.key), record=None) for each in entries], False
-        )
+        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in entries], False)
 
     def of_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> int:
         """Where cells have slipped, a consent column is read from both ends of the row. Returns the number listed."""
@@ -95,7 +92,8 @@ class Refusals:
         known = self._store.lists.naming(
             [each.key for each in entries], [each.record for each in entries if each.record]
         )
-        listed = {identity(each) for each in known if not (again and each.removed_on)}
+        listed = {identity(each): each.id for each in known if not (again and each.removed_on)}
+        self._store.lists.repeat(self._action, {listed[key] for key in map(identity, entries) if key in listed})
         new = {identity(each): each for each in entries if identity(each) not in listed}
         self._store.lists.add(self._action, new.values())
         return len(new)

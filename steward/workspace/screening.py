@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from steward.entries import REASONS, Entry
+from steward.entries import REASONS
 from steward.errors import StewardError
-from steward.fields.email import addresses_in
+from steward.fields.email import addresses_in, clean_emails
 from steward.fields.values import phone_region
 from steward.files.writing import write_table
 from steward.progress import Progress, silent
@@ -19,7 +19,7 @@ from steward.suppression.values import listed_in
 from steward.wording import counted
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.planning import plan_import
-from steward.workspace.standings import Check, Standings, reasons_in
+from steward.workspace.standings import MAY_HAVE_OPTED_OUT, Check, Standings, reasons_in
 
 _CHECKED = {"email", "phone", "linkedin_url", "domain"}
 _ROWS_PER_REPORT = 2000
@@ -31,13 +31,15 @@ class ScreenReport:
     kept: int = 0
     removed: dict[str, int] = field(default_factory=dict)
     """By reason."""
-    phones_blanked: int = 0
+    cells_blanked: int = 0
 
     @property
     def summary(self) -> str:
         removed = ", ".join(f"{count:,} {reason}" for reason, count in self.removed.items())
         phones = (
-            f" Blanked {counted(self.phones_blanked, 'phone number')} not to be called." if self.phones_blanked else ""
+            f" Blanked {counted(self.cells_blanked, 'cell')} with a blocked number or address."
+            if self.cells_blanked
+            else ""
         )
         counts = f"{self.kept:,} kept, {self.read - self.kept:,} removed{f' ({removed})' if removed else ''}"
         return f"{counted(self.read, 'row')} read: {counts}.{phones}"
@@ -70,54 +72,61 @@ class Screening(Standings):
             )
         with self._action("screen") as action:
             progress("Reading the lists", 0)
+            entities = self._golden(with_earlier=True)
             check, erased = (
-                self._check(self._golden(with_earlier=True), self._campaign(**campaign)),
+                self._check(entities, self._campaign(**campaign)),
                 ErasedPeople(self._store, source),
             )
             report, good, bad = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
             for number, row in enumerate(table.rows):
                 if number % _ROWS_PER_REPORT == 0:
                     progress("Checking rows", number / len(table.rows))
-                cells = _without_blocked_phones(check, source, row)
+                cells = _with_blocked_cells_blanked(check, source, row)
                 if reasons := _reasons(check, source, row, cells) or ["erased"] * erased.includes("", row):
                     bad.append([*row, "; ".join(reasons)])
                 else:
                     good.append(cells)
-                    report.phones_blanked += sum(before != after for before, after in zip(row, cells, strict=True))
+                    report.cells_blanked += sum(before != after for before, after in zip(row, cells, strict=True))
             width = len(table.headers)
             bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
             report.kept, report.removed = len(good), dict(Counter(row[-1].partition(";")[0] for row in bad))
             # The removed rows go first, so that a failure cannot leave kept rows that look complete.
             write_table(Path(removed), [*table.headers, "removed_because"], bad)
             write_table(Path(kept), table.headers, good)
+            for file, rows in ((kept, good), (removed, bad)):
+                listed = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
+                held = [
+                    each.id
+                    for one in entities
+                    for each in one.records
+                    if not listed.isdisjoint(clean_emails(each.values.get("email", "")))
+                ]
+                self._store.outputs.add_export(action, "screened file", str(Path(file).resolve()), held, None)
             self._done(action, f"Screened {table.path.name}. {report.summary}")
         return report
 
 
-def _reasons(check: Check, source: Source, row: list[str], without_phones: list[str]) -> list[str]:
+def _reasons(check: Check, source: Source, row: list[str], blanked: list[str]) -> list[str]:
     record = Record(0, "", "", source.values(row), region=source.region)
     subject = subject_of(0, [record], (), record.values.get("company", ""), with_phones=True)
-    # Every cell is searched, since an address in any column could be mailed.
-    entries: list[Entry] = [entry for cell in row if "@" in cell for entry in check.on_emails(cell)]
+    entries = check.on_emails(record.values.get("email", ""))
     found = {*reasons_in(entries + check.reach.on_outsider(subject)), *source.refusals(row)}
     has_email = bool(addresses_in(record.values.get("email", "")))
-    is_unreachable = row != without_phones and not has_email and "phone" not in source.values(without_phones)
+    is_unreachable = "phone" in record.values and not has_email and "phone" not in source.values(blanked)
     found = (found - {"do-not-call"}) | ({"do-not-call"} if is_unreachable else set())
-    return [reason for reason in REASONS if reason in found]
+    in_doubt = [] if check.addresses_in_doubt.isdisjoint(subject.emails) else [MAY_HAVE_OPTED_OUT]
+    return [reason for reason in REASONS if reason in found] or in_doubt
 
 
-def _without_blocked_phones(check: Check, source: Source, row: list[str]) -> list[str]:
-    if "phone" not in source.field_names:
-        return row
+def _with_blocked_cells_blanked(check: Check, source: Source, row: list[str]) -> list[str]:
     record = Record(0, "", "", source.values(row), region=source.region)
     subject = subject_of(0, [record], (), "", with_phones=False)
     not_at_all = "do-not-call" in (*source.refusals(row), *reasons_in(check.reach.on_outsider(subject)))
 
-    def is_blocked(cell: str) -> bool:
+    def is_blocked(name: str, cell: str) -> bool:
+        if name != "phone":
+            return name != "email" and check.must_be_blanked(cell, source.region)
         keys = [each.key for each in listed_in(cell, phone_region(record)) if each.type == "phone"]
         return not_at_all or any(check.reach.on_phone(key) for key in keys)
 
-    return [
-        "" if name == "phone" and cell and is_blocked(cell) else cell
-        for name, cell in zip(source.field_names, row, strict=True)
-    ]
+    return ["" if cell and is_blocked(name, cell) else cell for name, cell in zip(source.field_names, row, strict=True)]

@@ -1,8 +1,10 @@
 """Where each entity stands with the suppression lists. It is worked out when asked, and never stored."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 from steward.entries import OPT_OUTS, REASONS, Entry
 from steward.fields.email import addresses_in, mailbox_key
@@ -14,6 +16,9 @@ from steward.suppression.subjects import Subject, subject_of
 from steward.suppression.values import email_spellings, hashes_of, phone_spellings, with_parents
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Session
+
+_PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
+MAY_HAVE_OPTED_OUT = "may be someone who opted out"
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,15 @@ class Check:
         self._items, self._guesses = {each.item for each in opted_out} - {None}, {each.suggested for each in opted_out}
 
     def on_people(self, members: Iterable[int]) -> list[Entry]:
-        return [entry for each in self._entities(members) for entry in self.reach.on_person(each.entity.id)]
+        return [entry for each in self.entities_today(members) for entry in self.reach.on_person(each.entity.id)]
 
     def on_emails(self, cell: str) -> list[Entry]:
         return [entry for each in addresses_in(cell) for entry in self.reach.on_email(mailbox_key(each), [each])]
 
     def on_phones(self, cell: str, members: Iterable[int]) -> list[Entry]:
-        records = [record for each in self._entities(members) for record in each.records] or [Record(0, "", "", {})]
+        records = [record for each in self.entities_today(members) for record in each.records] or [
+            Record(0, "", "", {})
+        ]
         keys = {key for region in set(map(phone_region, records)) for key in clean_phones(cell, region)}
         return [entry for key in sorted(keys) for entry in self.reach.on_phone(key)]
 
@@ -62,16 +69,29 @@ class Check:
         """Whether an open question asks if they are someone who did."""
         return any(
             each.entity.item in self._items or each.entity.suggested in self._guesses
-            for each in self._entities(members)
+            for each in self.entities_today(members)
         )
+
+    @cached_property
+    def addresses_in_doubt(self) -> set[str]:
+        """Those of everyone who may be someone who opted out."""
+        entities = {each.entity.id for record, each in self._entity_of.items() if self.may_have_opted_out([record])}
+        return {address for entity in entities for address in self.reach.addresses_of(entity)}
+
+    def must_be_blanked(self, cell: str, region: str) -> bool:
+        """Whether a cell that is not the row's own email or phone holds one that is permanently blocked."""
+        entries = self.on_emails(cell) if "@" in cell else []
+        for number in _PHONE_IN_TEXT.findall(cell) if self.reach.blocks_phones else ():
+            entries += [entry for key in clean_phones(number, region) for entry in self.reach.on_phone(key)]
+        return any(entry.is_permanent for entry in entries)
+
+    def entities_today(self, members: Iterable[int]) -> list[GoldenEntity]:
+        return list({each.entity.id: each for member in members if (each := self._entity_of.get(member))}.values())
 
     def reasons(self, members: Iterable[int], values: Mapping[str, str]) -> list[str]:
         """Why the person, or their golden email, must not be written to."""
         entries = self.on_people(members) + self.on_emails(values.get("email", ""))
         return [reason for reason in reasons_in(entries) if reason != "do-not-call"]
-
-    def _entities(self, members: Iterable[int]) -> list[GoldenEntity]:
-        return list({each.entity.id: each for member in members if (each := self._entity_of.get(member))}.values())
 
 
 def reasons_in(entries: Iterable[Entry], among: Iterable[str] = REASONS) -> list[str]:

@@ -7,7 +7,7 @@ from datetime import date
 from os import PathLike
 from pathlib import Path
 
-from steward.entries import PERMANENT, REASONS, Entry
+from steward.entries import PERMANENT, REASONS, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
@@ -15,6 +15,7 @@ from steward.files.reading import read_table
 from steward.progress import Progress, silent
 from steward.suppression.values import listed_in
 from steward.wording import counted, joined
+from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.list_files import Found, entries_in
 from steward.workspace.session import Outcome, Ref
@@ -175,7 +176,7 @@ class Suppressing(Standings):
             # An opt-out goes on every record, so that no split can lose it.
             records = [each for each in entity.records if each.id == anchor or template.is_permanent]
             entries = [replace(template, value=each.ref, key=str(each.id), record=each.id) for each in records]
-        self._store.lists.add(action, self._not_yet_listed(entries))
+        self._store.lists.add(action, self._not_yet_listed(action, entries))
 
     def _by_hand(self, terms: Terms) -> Entry:
         if not terms.reason:
@@ -187,7 +188,7 @@ class Suppressing(Standings):
     def _list(self, action: int, found: Found, confirmed: bool, where: str) -> ListReport:
         if not found.entries and not found.not_flagged:
             raise StewardError(f"There is no email, domain, phone, LinkedIn address or hash in {where}.")
-        new, today = self._not_yet_listed(found.entries), date.today().isoformat()
+        new, today = self._not_yet_listed(action, self._hiding_the_erased(found.entries)), date.today().isoformat()
         shared = sorted({each.key for each in new if each.type == "domain" and is_shared_host(each.key)})
         if shared and not confirmed:
             raise FreeMailError(shared[:_EXAMPLES])
@@ -195,7 +196,7 @@ class Suppressing(Standings):
         report = ListReport(action, dict(Counter(each.list for each in new)), len(found.entries) - len(new))
         if found.not_flagged:
             report.notes.append(
-                f"Left out, as the file shows no lasting refusal for them: {counted(found.not_flagged, 'row')}."
+                f"Left out, as the file shows them to be in good standing: {counted(found.not_flagged, 'row')}."
             )
         if found.unreadable:
             examples = joined([f"“{each[:60]}”" for each in found.unreadable[:_EXAMPLES]])
@@ -205,12 +206,24 @@ class Suppressing(Standings):
         self._done(action, f"From {where}: {report.summary}")
         return report
 
-    def _not_yet_listed(self, entries: Sequence[Entry]) -> list[Entry]:
+    def _hiding_the_erased(self, entries: list[Entry]) -> list[Entry]:
+        """An old list must not put an erased person's address back in the clear."""
+        hashes = self._store.hashes
+        erased, hidden = hashes.erased(), {each.key for each in self._store.lists.of_type("erased")}
+        if not erased:
+            return entries
+        is_theirs = (hashes.of(each.key) in hidden or hashes.of(nameless_mark(each.key)) in erased for each in entries)
+        return [
+            as_erased(each, hashes.of(each.key)) if theirs else each
+            for each, theirs in zip(entries, is_theirs, strict=True)
+        ]
+
+    def _not_yet_listed(self, action: int, entries: Sequence[Entry]) -> list[Entry]:
         """An entry that was removed comes back only if it may be news: dated later, or an undated opt-out."""
         today, known = date.today().isoformat(), defaultdict(list)
         for each in self._store.lists.naming([each.key for each in entries], ()):
             known[each.type, each.key, each.reason, each.list, each.owner].append(each)
-        new = []
+        new, repeated = [], set[int]()
         for entry in entries:
             same = known[entry.type, entry.key, entry.reason, entry.list, entry.owner]
             if entry.reason == "contacted":
@@ -219,10 +232,12 @@ class Suppressing(Standings):
             in_force = [
                 each for each in same if not each.removed_on and (each.expires or "9") >= (entry.expires or "9")
             ]
+            repeated.update(each.id for each in in_force if each.id)
             may_be_news = entry.origin == _BY_HAND or (entry.is_permanent and not entry.date)
             if not in_force and all(may_be_news or entry.date >= each.removed_on for each in same):
                 new.append(entry)
                 known[entry.type, entry.key, entry.reason, entry.list, entry.owner].append(
                     replace(entry, date=entry.date or today)
                 )
+        self._store.lists.repeat(action, repeated)
         return new

@@ -75,7 +75,7 @@ PERSON_HEADERS = cases(
     ("do_not_call", YES_NO, "Do Not Call | DoNotCall | Do not allow Phone Calls | Contact: Do Not Call | DONOTPHONE"),
     ("do_not_call", YES_NO, "Phone opt out | SMS opt-out | Do not contact by phone"),
     ("flag", YES_NO, "Fax Opt Out | HasOptedOutOfFax | Do not allow Faxes | SMS opt-in | VIP | Has email | IsDeleted"),
-    ("flag", YES_NO, "Cookie consent | Marketing qualified"),
+    ("flag", YES_NO, "Cookie consent | Phone Verified | Marketing qualified"),
     ("email_bounced", YES_NO, "Email Invalid | Hard bounce | Bounced"),
     ("date", DATES, "OPTIN_TIME | Consent date | Renewal | Last email sent | Passport expiry | Last login"),
     ("note", WORDS, "UNSUB_CAMPAIGN_TITLE | OPTIN_IP | Do Not Call Reason | Lead Source | Tags"),

@@ -88,7 +88,14 @@ def test_a_bare_list_keeps_its_first_line_and_tells_its_values_apart(desk):
     ("attempt", "message"),
     [
         (lambda desk: load(desk, "email\nida@tarn.example"), "Give the reason"),
-        (lambda desk: load(desk, "email,unsubscribed\nida@tarn.example,no", "unsubscribe"), "still subscribed"),
+        (lambda desk: load(desk, "email,unsubscribed\nida@tarn.example,no", "unsubscribe"), "in good standing"),
+        (lambda desk: load(desk, "email,unsubscribed\nida@tarn.example,", "unsubscribe"), "in good standing"),
+        (lambda desk: load(desk, "email,Email Invalid\nida@tarn.example,0", "bounce"), "in good standing"),
+        (
+            lambda desk: load(desk, "email,MEMBER_RATING,LAST_CHANGED\ni@x.example,2,", "unsubscribe"),
+            "in good standing",
+        ),
+        (lambda desk: load(desk, "email,status\nida@tarn.example,"), "Give the reason"),
         (lambda desk: load(desk, "name\nIda Renwick", "unsubscribe"), "There is no email"),
         (lambda desk: load(desk, "ida@tarn.example", "unsubscribe", expires=date(2030, 1, 1)), "cannot expire"),
         (lambda desk: desk.ws.suppress_text("ida@tarn.example", Terms("disqualified")), "Say why"),
@@ -172,3 +179,33 @@ def test_our_own_list_reloads_elsewhere_with_its_reasons_and_dates(desk, tmp_pat
         assert other.export("suppression") == rows and len(rows) == 4
     hashes = [row["email_sha256"] for row in desk.export("suppression", list_name="Unsubscribed", hashed="sha256")]
     assert hashes == sorted(hashlib.sha256(each).hexdigest() for each in (b"ida@tarn.example", b"ir@fen.example"))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "keys"),
+    [
+        ("Email,Notes\na@x.example,unsubscribed\nb@x.example,phoned us", "unsubscribe", "a@x.example b@x.example"),
+        ("email,event\na@x.example,unsubscribe\nb@x.example,spamreport", "", "a@x.example b@x.example"),
+        ("Email,Status\na@x.example,unsubscribed\nb@x.example,subscribed", "unsubscribe", "a@x.example"),
+        (
+            "a@x.example\nb@x.example,c@x.example\n@y.example",
+            "unsubscribe",
+            "a@x.example b@x.example c@x.example y.example",
+        ),
+        (
+            "Email,Additional email addresses,Hard bounce reason\na@x.example,b@x.example,UNKNOWN_USER",
+            "",
+            "a@x.example",
+        ),
+    ],
+)
+def test_which_rows_and_values_of_a_file_are_listed(desk, text, reason, keys):
+    load(desk, text, reason)
+    assert {key for _, key, _ in listed(desk)} == set(keys.split())
+
+
+def test_undoing_one_list_leaves_what_another_also_named(desk):
+    wrong = load(desk, "ida@tarn.example\nuna@fen.example", "unsubscribe")
+    load(desk, "ida@tarn.example", "unsubscribe")
+    desk.ws.undo(wrong.action, "The wrong file")
+    assert listed(desk) == {("email", "ida@tarn.example", "unsubscribe")}

@@ -165,3 +165,34 @@ def test_an_outside_file_is_screened_without_importing_it(desk):
         "unsubscribe",
     ]
     assert (report.read, report.kept, desk.ws.summary().records) == (6, 2, 5)
+
+
+def test_an_address_with_someones_name_stays_theirs_though_a_junk_record_has_it(desk):
+    desk.load("id,name,email\n9,Marketing Lead,ida@tarn.example")
+    desk.ws.reject(["crm:1", "crm:9"])
+    suppress(desk, "ida@tarn.example")
+    assert EVERYONE - sent(desk).keys() == {"Ida"}
+
+
+def test_a_policy_or_snapshot_does_not_hide_that_someone_is_inactive(desk):
+    desk.ws.take_snapshot("Before")
+    desk.load("id,name,email,Status\n1,Lars Okonma,lars@weir.example,Deceased", "web")
+    desk.use('[policies.Sales]\nsources = ["crm"]')
+    assert "Lars" not in sent(desk, policy="Sales").keys() | sent(desk, snapshot="Before").keys()
+
+
+def test_a_number_not_to_be_called_is_in_no_other_column(desk):
+    desk.load("id,name,Notes\n5,Lars Okonma,Try (202) 555-0177 first")
+    suppress(desk, "2025550177", "do-not-call")
+    assert sent(desk, "Notes")["Lars"] == ""
+
+
+def test_screening_removes_who_may_have_opted_out_and_not_who_has_a_colleague_as_owner(desk):
+    desk.load("id,name,email,unsubscribed\n1,Lars Okonma,,yes", "web")
+    suppress(desk, "us.example", "own")
+    outside = desk.write(
+        "Email,Owner Email\nlars@weir.example,rep@us.example\nbo@fen.example,rep@us.example", "outside.csv"
+    )
+    desk.ws.screen(outside, desk.folder / "kept.csv", desk.folder / "removed.csv")
+    assert read_csv(desk.folder / "kept.csv") == [{"Email": "bo@fen.example", "Owner Email": "rep@us.example"}]
+    assert [each.what for each in desk.ws.plan_erasure("crm:5").past_exports] == ["screened file"]

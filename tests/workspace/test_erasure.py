@@ -32,6 +32,9 @@ def desk(desk):
     desk.ws.edit("crm:K73", "last_name", "Renwick")
     desk.ws.undo()
     desk.ws.undo()
+    desk.ws.edit("crm:K71", "email", "typed@tarn.example")
+    desk.ws.suppress_text("typed@tarn.example", Terms("bounce"))
+    desk.ws.unlock("crm:K71", "email")
     desk.ws.edit("crm:K71", "title", "Master Falconer")
     desk.ws.edit("crm:K72", "title", "Cook", note="Idalia Renwick told us")
     desk.ws.set_ignored("email", "i.renwick@tarn.example", True)
@@ -102,3 +105,20 @@ def test_a_decision_that_was_only_about_them_is_not_left_to_undo(desk):
     edit = desk.ws.edit("crm:K71", "title", "Retired")
     desk.ws.erase("crm:K71")
     assert desk.ws.next_undo().id < edit.action
+
+
+def test_they_do_not_return_by_an_initial_a_bare_address_or_an_old_list(desk):
+    desk.ws.erase("crm:K71")
+    assert desk.load("name,email\nI. Renwick,i.renwick@tarn.example\n,i.renwick@tarn.example", "new").erased == 2
+    desk.ws.suppress_text("i.renwick@tarn.example", Terms("complaint"))
+    assert b"tarn.example" not in stored_bytes(desk)
+
+
+def test_a_listed_profile_stays_blocked_and_a_relatives_history_is_left_alone(desk):
+    desk.load("id,name,linkedin,Notes\n1,Ann Quill,linkedin.com/in/annq,\n2,Tom Quill,,Brother of Ann Quill", "web")
+    desk.ws.suppress_text("linkedin.com/in/annq", Terms("unsubscribe"))
+    edit = desk.ws.edit("web:2", "title", "Vet")
+    assert desk.ws.erase("web:1").same_name == ["web:2"]
+    desk.load("id,name,email,linkedin\n1,A Stranger,s@weir.example,linkedin.com/in/annq", "new")
+    assert [row["suppressed"] for row in desk.export("golden") if row["last_name"] == "Stranger"] == ["unsubscribe"]
+    assert desk.ws.search_history("Tom Quill")[0].id == edit.action

@@ -16,7 +16,7 @@ def test_the_timeline_flags_promotions_and_job_changes(desk):
     week(desk, "2024-01-01")
     week(desk, "2024-06-01", "Sr. Buyer", "Tarn Ltd")
     week(desk, "2024-09-01", source="slow")
-    week(desk, "2025-01-01", "Buyer, Senior")
+    week(desk, "2025-01-01", '"Buyer, Senior"')
     week(desk, "2025-03-01", "Planner")
     week(desk, "2026-01-01", "Director", "Norvik")
     assert [(row["title"], row["first_seen"], row["last_seen"], row["change"]) for row in desk.export("timelines")] == [

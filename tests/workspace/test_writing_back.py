@@ -3,6 +3,7 @@
 import pytest
 
 from steward.errors import StewardError
+from steward.workspace import Terms
 from tests.desk import Desk
 
 CONTACT, TWIN, LEAD = "003G000001SUbc4", "003G000001SUbc5", "00QG000001SUbc6"
@@ -94,3 +95,19 @@ def test_our_own_export_imports_to_the_same_values(desk, tmp_path_factory, suffi
     assert [{name: row[name] for name in same} for row in theirs] == [
         {name: row[name] for name in same} for row in ours
     ]
+
+
+def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_phone(desk):
+    header = "id,name,linkedin,email,address,city,postcode,phone,mobile,updated_at"
+    desk.load(
+        f"{header}\n1,Bo Yates,linkedin.com/in/by,bo@fen.example,2 Old St,Hull,HU1 1AA,202-555-0101,,2020-01-01", "old"
+    )
+    desk.load(
+        f"{header}\n1,Bo Yates,linkedin.com/in/by,gone@weir.example,9 New Rd,York,,,202-555-0102,2026-01-01", "new"
+    )
+    desk.ws.suppress_text("gone@weir.example", Terms("bounce"))
+    desk.ws.edit("old:1", "last_name", "Vale")
+    (row,) = desk.export("crm-updates", source="old", crm="salesforce")
+    changed = [row[name] for name in ("Email", "MailingStreet", "MailingPostalCode", "Phone", "MobilePhone")]
+    assert changed == ["bo@fen.example", "9 New Rd", "#N/A", "202-555-0101", "202-555-0102"]
+    assert desk.export("crm-updates", source="old")[0]["name"] == "Bo Vale"

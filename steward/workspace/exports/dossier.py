@@ -23,7 +23,7 @@ def table(request: Request) -> ExportTable:
         for name, each in sorted(entity.golden.items())
     ]
     # What a record said before its id changed hands is someone else's, and must not be handed out.
-    for version in held.versions[:-1]:
+    for version in held.versions:
         section = "record" if any(version is record for record in entity.records) else "earlier version"
         rows += [
             [section, version.ref, version.first_seen, name, value, "retired" * version.retired]

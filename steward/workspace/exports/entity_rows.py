@@ -27,6 +27,7 @@ class EntityRows:
             if options.snapshot
             else workspace._current(options.policy, self.entities)
         )
+        self.is_another_view = bool(options.snapshot or options.policy)
         self.fields, self.length = self._view.fields, self._view.length
         campaign = workspace._campaign(options.today, options.contacted_days, options.include_customers, options.owner)
         self.check = workspace._check(self.entities, campaign)

@@ -14,7 +14,7 @@ from steward.records import SEPARATOR, entity_id, label_from
 from steward.store.outputs import GoldenRow
 from steward.workspace.exports.entity_rows import FILTERED, EntityRows
 from steward.workspace.exports.table import ExportTable, Request
-from steward.workspace.standings import Check, reasons_in
+from steward.workspace.standings import MAY_HAVE_OPTED_OUT, Check, reasons_in
 
 
 class Exclusion(NamedTuple):
@@ -23,15 +23,15 @@ class Exclusion(NamedTuple):
 
 
 def send_list(request: Request) -> ExportTable:
-    found = _checked(request)
+    found, region = _checked(request), request.workspace._usual_region()
 
     def rows() -> Iterator[list[str]]:
         for row, why in found:
-            if exclusion := _exclusion(found.check, row, why):
+            if exclusion := _exclusion(found, row, why):
                 found.leave_out(exclusion.reason)
             elif not found.is_full():
                 request.held.update(row.members)
-                values = _sendable(found.check, row)
+                values = _sendable(found.check, row, region)
                 yield [entity_id(row.entity), *(values.get(name, "") for name in found.fields)]
 
     return ExportTable(["entity_id", *found.fields], rows(), request.report, found.length)
@@ -40,7 +40,7 @@ def send_list(request: Request) -> ExportTable:
 def excluded(request: Request) -> ExportTable:
     found, rows = _checked(request), []
     for row, why in found:
-        if why != FILTERED and (exclusion := _exclusion(found.check, row, why)):
+        if why != FILTERED and (exclusion := _exclusion(found, row, why)):
             request.held.update(row.members)
             entries = {entry.id: entry for entry in exclusion.entries}.values()
             because = SEPARATOR.join(
@@ -61,14 +61,21 @@ def _checked(request: Request) -> EntityRows:
     return EntityRows(request)
 
 
-def _exclusion(check: Check, row: GoldenRow, why_not_chosen: str) -> Exclusion | None:
+def _exclusion(found: EntityRows, row: GoldenRow, why_not_chosen: str) -> Exclusion | None:
+    check = found.check
     if why_not_chosen:
         return Exclusion(why_not_chosen, [])
     if entries := [entry for entry in check.on_people(row.members) if entry.reason != "do-not-call"]:
         return Exclusion(reasons_in(entries)[0], entries)
     if check.may_have_opted_out(row.members):
-        return Exclusion("may be someone who opted out", [])
-    if _is_inactive(row.values):
+        return Exclusion(MAY_HAVE_OPTED_OUT, [])
+    # A policy's sources or an old snapshot may not know what the workspace knows today.
+    today = [
+        {name: each.value for name, each in entity.golden.items()}
+        for entity in check.entities_today(row.members)
+        if found.is_another_view
+    ]
+    if any(map(_is_inactive, (row.values, *today))):
         return Exclusion("inactive", [])
     blocking = [check.on_emails(address) for address in _addresses(row.values)]
     if all(blocking):
@@ -77,9 +84,9 @@ def _exclusion(check: Check, row: GoldenRow, why_not_chosen: str) -> Exclusion |
     return None
 
 
-def _sendable(check: Check, row: GoldenRow) -> dict[str, str]:
+def _sendable(check: Check, row: GoldenRow, region: str) -> dict[str, str]:
     """The row with a good address as its email, and no blocked address or number in any column."""
-    values = {name: "" if "@" in cell and check.on_emails(cell) else cell for name, cell in row.values.items()}
+    values = {name: "" if check.must_be_blanked(cell, region) else cell for name, cell in row.values.items()}
     email, *others = [address for address in _addresses(row.values) if not check.on_emails(address)]
     if email not in addresses_in(row.values.get("email", "")):
         values |= dict.fromkeys(ABOUT_THE_EMAIL, "")
