@@ -117,7 +117,7 @@ class MainWindow(QMainWindow):
         self.backend.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()) and self._pages.currentWidget().isEnabled():
+        if _files_in(event.mimeData()) and (self._pages.currentWidget() or self._pages).isEnabled():
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -237,7 +237,7 @@ class MainWindow(QMainWindow):
             self._pages.setEnabled(is_idle)
             self.status.setEnabled(is_idle)
             self.menus.follow_state()
-            (self._pages.currentWidget() if is_idle else self.progress).setFocus()
+            ((self._pages.currentWidget() or self._pages) if is_idle else self.progress).setFocus()
 
     def _follow_appearance(self) -> None:
         apply_theme(self.appearance)

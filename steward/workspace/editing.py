@@ -2,7 +2,7 @@
 
 from steward.decisions import Verdict
 from steward.entities import Entity
-from steward.entries import REASON_OF_FIELD
+from steward.entries import REASON_OF_FIELD, REASONS
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.email import addresses_in
@@ -25,8 +25,9 @@ class Editing(Suppressing):
             if target.is_consent:
                 if not read_flag(value):
                     raise StewardError(f"{target.label} can only be set to Yes. An edit can never lift an opt-out.")
-                self._suppress_entity(action, anchor, Terms(REASON_OF_FIELD[target.name], note=note))
-                return self._done(action, f"Set {target.label} for {self._label(anchor)}.")
+                reason = REASON_OF_FIELD[target.name]
+                self._suppress_entity(action, anchor, Terms(reason, note=note))
+                return self._done(action, f"Put {self._label(anchor)} on the list “{REASONS[reason]}”.")
             self._release(action, entity, target)
             self._store.log.set_lock(action, anchor, target.name, value, self._merged_by_matcher(entity))
             self._resolve_around(entity.members)

@@ -6,7 +6,8 @@ from datetime import UTC, date, datetime, time
 
 from steward.decisions import Lock, locks_in_force
 from steward.entities import Entity, Item, Status
-from steward.entries import OPT_OUTS, Entry
+from steward.entries import CONSENT_OF_REASON, OPT_OUTS, Entry
+from steward.fields.flags import says_opted_out
 from steward.fields.text import fold
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
@@ -14,6 +15,7 @@ from steward.golden.timeline import Stint
 from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
 from steward.kinds import Field
 from steward.records import Record, anchor_of
+from steward.sources import OPTED_OUT
 from steward.store.derived import ORDERS
 from steward.wording import joined
 from steward.workspace.deciding import clashing_locks
@@ -147,6 +149,10 @@ class Reviewing(Standings):
             each.id for each in entities
         }
         clashes, listed = clashing_locks(each.locks for each in loaded), list(map(self._entries_on, loaded))
+        for entry in (entry for found in listed for entry in found if entry.type != "domain"):
+            consent = CONSENT_OF_REASON.get(entry.reason, "")
+            if consent in fields and not says_opted_out(golden.get(consent, GoldenValue("", "")).value):
+                golden[consent] = GoldenValue(OPTED_OUT, "on a list")
         return ClusterView(
             loaded,
             records,

@@ -11,6 +11,7 @@ from steward.entries import PERMANENT, REASONS, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.text import fold
 from steward.files.reading import read_table
 from steward.progress import Progress, silent
 from steward.suppression.values import listed_in
@@ -147,6 +148,8 @@ class Suppressing(Standings):
         keys = {
             key for each in listed_in(search, self._usual_region()) for key in self._keys_like(each.key, [each.value])
         }
+        named = self._store.derived.records_with(f" {fold(search)}") if fold(search) else []
+        keys.update(map(str, named))  # an entity's entry is keyed by its record
         return self._store.lists.find(list_name, search.split()[:20], keys, removed_too)
 
     def entries(self, ids: Iterable[int]) -> list[Entry]:

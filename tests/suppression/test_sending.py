@@ -196,3 +196,11 @@ def test_screening_removes_who_may_have_opted_out_and_not_who_has_a_colleague_as
     desk.ws.screen(outside, desk.folder / "kept.csv", desk.folder / "removed.csv")
     assert read_csv(desk.folder / "kept.csv") == [{"Email": "bo@fen.example", "Owner Email": "rep@us.example"}]
     assert [each.what for each in desk.ws.plan_erasure("crm:5").past_exports] == ["screened file"]
+
+
+def test_the_desk_shows_a_listed_opt_out_and_an_entry_is_found_by_its_persons_name(desk):
+    desk.load("id,name,opted_out\n5,Lars Okonma,no")
+    suppress(desk, "lars@weir.example")
+    assert desk.ws.cluster(["crm:5"]).golden["opted_out"][:2] == ("Yes", "on a list")
+    desk.ws.suppress_entities(["crm:3"], Terms("customer"))
+    assert desk.ws.find_entries("Una Bell") == [2]

@@ -38,9 +38,9 @@ def _screen(screen: Screen, path: Path, campaign: dict[str, Any]) -> None:
         screen.backend.said.emit(report.summary, 0)
         ledger = Ledger()
         ledger.show_sum(report.read, "Rows read", report.removed, report.kept, "Rows kept")
-        blanked = f"Blanked {counted(report.phones_blanked, 'phone number')} not to be called."
+        blanked = f"Blanked {counted(report.cells_blanked, 'cell')} with a blocked number or address."
         files = f"The kept rows are in {kept.name}. The removed rows, with their reasons, are in {removed.name}."
-        notes = [Label(blanked, "caution", wrap=True)] if report.phones_blanked else []
+        notes = [Label(blanked, "caution", wrap=True)] if report.cells_blanked else []
         tell(screen, "Screened", files, card(ledger), *notes, width=520)
 
     screen.backend.write(
