@@ -1,0 +1,249 @@
+"""How quick the real window is with a large file.
+
+    python tests/benchmarks/window.py FILE.csv [--workspace KEPT.steward] [--only review]
+
+It needs a display; `xvfb-run -s "-screen 0 1920x1080x24"` gives one. Each part starts the app in a new process, as the
+`steward` command does, and sends it key events. Only the system's file dialogs are replaced.
+"""
+
+import argparse
+import itertools
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+DECISIONS, OPENINGS = 100, 5
+TURN, QUIET_TURNS = 0.02, 6
+PATIENCE, AFTERMATH = 600, 2
+
+
+def pause(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()
+
+
+def wait_until(holds):
+    deadline = time.time() + PATIENCE
+    while not holds():
+        if time.time() > deadline:
+            sys.exit("The window did not get there.")
+        pause(TURN)
+
+
+def show(name, figures):
+    print(f"{name:34}{figures}", flush=True)
+
+
+def show_times(name, seconds):
+    median, high = statistics.median(seconds), statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+    figures = f"median {median * 1000:.0f} ms, 95th percentile {high * 1000:.0f}, worst {max(seconds) * 1000:.0f}"
+    show(name, f"{figures} (of {len(seconds)})")
+
+
+class Driver(QObject):
+    def __init__(self, window, scratch):
+        super().__init__()
+        self.window, self.backend, self.scratch = window, window.backend, scratch
+        self._painted_at = 0.0
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched, event):  # noqa: N802
+        if event.type() == QEvent.Type.UpdateRequest:
+            # The timer fires once this frame has been painted and flushed.
+            QTimer.singleShot(0, self._note_frame)
+        return False
+
+    def _note_frame(self):
+        self._painted_at = time.time()
+
+    def press(self, key):
+        combination = QKeySequence(key)[0]
+        front = QApplication.activeModalWidget() or self.window
+        QTest.keyClick(front.windowHandle(), combination.key(), combination.keyboardModifiers())
+
+    def settle(self):
+        """When the last frame was finished, so that a layout which takes several frames counts in full."""
+        while True:
+            wait_until(lambda: not (self.backend.writing or self.backend.reading))
+            last = self._painted_at
+            for _ in range(QUIET_TURNS):
+                pause(TURN)
+            if last == self._painted_at:
+                return last
+
+    def activate(self):
+        front = QApplication.activeModalWidget() or self.window
+        front.activateWindow()
+        wait_until(front.isActiveWindow)
+        self.settle()
+
+    def timed(self, key):
+        start = time.time()
+        self.press(key)
+        took = self.settle() - start
+        assert took > 0, f"{key} painted nothing"
+        return took
+
+    def watch_for_stalls(self, name, key):
+        """The longest gap between the ticks of a 5 ms timer, from the key until a while after the result is shown."""
+        ticks, ticker = [time.time()], QTimer()
+        ticker.setTimerType(Qt.TimerType.PreciseTimer)
+        ticker.timeout.connect(lambda: ticks.append(time.time()))
+        ticker.start(5)
+        self.press(key)
+        assert self.backend.writing or self.backend.reading, f"{key} started nothing"
+        took = self.settle() - ticks[0]
+        pause(AFTERMATH)
+        ticker.stop()
+        longest, at = max((after - before, before - ticks[0]) for before, after in itertools.pairwise(ticks))
+        show(f"Stall: {name}", f"longest {longest * 1000:.0f} ms, at {at:.1f} of {took:.1f} s")
+
+
+def pick(path):
+    from steward.gui.widgets import pickers
+
+    pickers.several_files = lambda *_: [path]
+    pickers.destination = lambda *_, **__: path
+
+
+def load(driver):
+    driver.activate()
+    pick(driver.scratch / "records.csv")
+    driver.watch_for_stalls("reading the file", "Ctrl+I")
+    driver.window.import_page.start.setFocus()
+    driver.watch_for_stalls("import and first match", "Space")
+    assert driver.window.bench
+
+
+def open_(driver):
+    wait_until(lambda: driver.window.bench and driver.window.bench.review.desk.view)
+    print(driver.settle())
+
+
+def review(driver):
+    driver.activate()
+    desk, workspace, times = driver.window.bench.review.desk, driver.backend.workspace, []
+    for key in itertools.islice(itertools.cycle("AANAL"), min(DECISIONS, workspace.items_left() // 2)):
+        wait_until(lambda: desk.is_ready)
+        seen, revision = desk.view.seen, workspace.revision()
+        # Within one entity N would open a dialog.
+        times.append(driver.timed(key if len(seen) > 1 else "A"))
+        assert workspace.revision() == revision + 1
+        assert desk.view.seen != seen
+    show_times("Decision, saved, to next item", times)
+
+
+def search(driver):
+    driver.activate()
+    bench, workspace = driver.window.bench, driver.backend.workspace
+    names = [each.label for each in workspace.queue_rows(workspace.queue()[:5]).values()]
+    texts = [*names, *(name[:3] for name in names), "e", "com", "nothing has this"]
+    for screen, choice in ((bench.review, bench.review.order), (bench.records, bench.records.status)):
+        driver.window.go_to(screen.title)
+        times = []
+        for text in [*texts, ""]:
+            driver.press("Ctrl+F")
+            screen.search.selectAll()
+            driver.settle()
+            driver.press("Backspace")
+            for character in text.encode("ascii", "ignore").decode():
+                QTest.keyClick(driver.window.windowHandle(), character)
+            times.append(driver.timed("Return"))
+        show_times(f"Search in {screen.title}", times)
+        times = []
+        for key in (["Down"] * (choice.count() - 1) + ["Up"] * (choice.count() - 1)) * 2:
+            choice.setFocus()
+            driver.settle()
+            times.append(driver.timed(key))
+        show_times(f"{choice.accessibleName()} in {screen.title}", times)
+
+
+def match(driver):
+    driver.activate()
+    driver.watch_for_stalls("refit", "Ctrl+Shift+R")
+
+
+def export(driver):
+    driver.activate()
+    driver.watch_for_stalls("export preview", "Ctrl+E")
+    for name in ("golden.csv", "golden.xlsx"):
+        pick(driver.scratch / name)
+        driver.window.bench.export.start.setFocus()
+        driver.watch_for_stalls(f"export of {name}", "Space")
+        assert (driver.scratch / name).exists()
+        QApplication.activeModalWidget().accept()
+        driver.activate()
+
+
+PARTS = {"load": load, "open": open_, "review": review, "search": search, "match": match, "export": export}
+
+
+def run_in_the_app(part, scratch):
+    from steward.cli import main as steward
+    from steward.gui import app
+
+    def drive(_):
+        (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, app.MainWindow))
+        sys.excepthook = sys.__excepthook__
+        QApplication.setCursorFlashTime(0)  # a blink would count as a frame
+        try:
+            PARTS[part](Driver(window, scratch))
+        finally:
+            window.close()
+
+    app.QSettings = lambda *_: QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat)
+    QApplication.exec = drive
+    steward([] if part == "load" else ["open", str(scratch / "records.steward")])
+
+
+def run_in_a_new_process(part, scratch):
+    command = [sys.executable, __file__, scratch, "--inside", part]
+    if part != "open":
+        subprocess.run(command, check=True)
+        return
+    times = []
+    for _ in range(OPENINGS):
+        start = time.time()
+        times.append(float(subprocess.check_output(command)) - start)
+    show_times("Open, to first item", times)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--workspace", type=Path, help="keep the imported workspace here, or start from a copy of it")
+    parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+    parser.add_argument("--inside", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.inside:
+        run_in_the_app(arguments.inside, arguments.file)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        scratch, kept = Path(folder), arguments.workspace
+        if kept and kept.exists():
+            shutil.copy(kept, scratch / "records.steward")
+        else:
+            shutil.copy(arguments.file, scratch / "records.csv")
+            run_in_a_new_process("load", scratch)
+            if kept:
+                shutil.copy(scratch / "records.steward", kept)
+        for part in arguments.only:
+            if part != "load":
+                run_in_a_new_process(part, scratch)
+    if hasattr(os, "getloadavg"):
+        show("Load average", f"{os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+
+
+if __name__ == "__main__":
+    main()
