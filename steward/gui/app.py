@@ -8,6 +8,7 @@ from types import TracebackType
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from steward.gui.interpreter import favour_the_window
 from steward.gui.preferences import Preferences
 from steward.gui.window import MainWindow
 from steward.gui.worker import as_refusal
@@ -15,6 +16,7 @@ from steward.gui.worker import as_refusal
 
 def run(path: Path | None) -> None:
     """Show the window, with the workspace if one is given, until it is closed."""
+    favour_the_window()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Steward")
     window = MainWindow(Preferences(QSettings("Steward", "Steward")))

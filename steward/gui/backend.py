@@ -1,5 +1,6 @@
 """The window's one route to the workspace: quick reads here, writes on one thread and long reads on another."""
 
+import gc
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -7,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from steward.errors import CancelledError, StewardError
+from steward.gui.interpreter import put_off_full_collections, resume_full_collections
 from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
 from steward.progress import Progress
@@ -17,6 +19,7 @@ from steward.workspace.goldens import GoldenEntity
 T = TypeVar("T")
 Refused = Callable[[StewardError], bool]
 _LOOK_FOR_CHANGES_MS = 1500
+_TIDY_AFTER_MS = 1000
 
 
 class Backend(QObject):
@@ -39,6 +42,7 @@ class Backend(QObject):
             worker.progressed.connect(self._report_progress, Qt.ConnectionType.QueuedConnection)
             worker.finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self._watch = timer(self, _LOOK_FOR_CHANGES_MS, self.notice_outside_changes, repeats=True)
+        self._tidy = timer(self, _TIDY_AFTER_MS, self._collect_garbage, repeats=True)
 
     @property
     def is_open(self) -> bool:
@@ -73,6 +77,8 @@ class Backend(QObject):
         self.close()
         self._writer.stop()
         self._reader.stop()
+        self._tidy.stop()
+        resume_full_collections()
 
     def entities_left(self, records: Iterable[int]) -> list[GoldenEntity]:
         """The entities of records shown earlier, less any that an erasure or an undone import has taken away."""
@@ -127,7 +133,7 @@ class Backend(QObject):
         """A long read. It takes the place of any that is still running."""
         self.stop_reading()
         self.reading = Job(work, done, title, refused)
-        self._reader.submit(self.reading)
+        self._submit(self._reader, self.reading)
         self.busy_changed.emit()
 
     def stop_reading(self) -> None:
@@ -155,8 +161,21 @@ class Backend(QObject):
         """Writes never queue up, since a second one was asked for without sight of what the first does."""
         if self.writing is None:
             self.writing = job
-            self._writer.submit(job)
+            self._submit(self._writer, job)
             self.busy_changed.emit()
+
+    def _submit(self, worker: Worker, job: Job) -> None:
+        if job.title:
+            put_off_full_collections()
+            self._tidy.start()
+        worker.submit(job)
+
+    def _collect_garbage(self) -> None:
+        """Only once long work has let go of its records, which is when a full collection is quick."""
+        if self._writer.is_idle and self._reader.is_idle:
+            self._tidy.stop()
+            resume_full_collections()
+            gc.collect()
 
     def _announce_change(self) -> None:
         if self._workspace and (revision := self._workspace.revision()) != self._revision:
@@ -175,6 +194,8 @@ class Backend(QObject):
             self.reading = None
         else:
             return
+        if job.title:
+            self._tidy.start()  # not while the result is being shown
         self.busy_changed.emit()
         if job.error:
             self._refuse(job, job.error)

@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -50,9 +50,15 @@ class Worker(QObject):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, name)
         self._workspace: Workspace | None = None
+        self._latest: Future[None] | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        """A read that was given up may still be running."""
+        return self._latest is None or self._latest.done()
 
     def submit(self, job: Job) -> None:
-        self._thread.submit(self._run, job)
+        self._latest = self._thread.submit(self._run, job)
 
     def workspace(self, path: Path) -> Workspace:
         """Only for use inside a job."""

@@ -91,6 +91,14 @@ class GoldenEntity:
         return has_changed(self.approval.values, as_approved(self.records, self.chooser), locks_in_force(self.locks))
 
 
+class _FreedInSteps(list[GoldenEntity]):
+    """Freeing a whole workspace at once would stop every other thread, such as the window's, until it is done."""
+
+    def __del__(self) -> None:
+        while self:
+            self.pop()
+
+
 def as_approved(records: Sequence[Record], chooser: Chooser) -> dict[str, str]:
     return digest(chooser.golden(records, {}), chooser.fields, min(records, key=lambda record: record.id))
 
@@ -115,7 +123,7 @@ def load_golden(
         for group, values in zip(judgement.groups, judgement.approved, strict=True)
         for record in group
     }
-    loaded = []
+    loaded = _FreedInSteps()
     for entity in store.derived.entities() if entities is None else entities:
         approved = [approvals[record] for record in entity.members if record in approvals]
         loaded.append(

@@ -1,0 +1,24 @@
+"""Sharing one interpreter between the window and long work, so that the window goes on answering."""
+
+import gc
+import sys
+
+_SWITCH_SECONDS = 0.0005
+_USUAL_THRESHOLDS, _NEVER = gc.get_threshold(), 2**31 - 1
+
+
+def favour_the_window() -> None:
+    """Call it once, after the imports and before any widget is made."""
+    # A frame calls into Python hundreds of times, and each call waits this long for a busy thread.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Modules live for good, so the collector need not walk them again.
+    gc.freeze()
+
+
+def put_off_full_collections() -> None:
+    """One stops every thread for as long as it takes to walk all the loaded records. Young garbage is still freed."""
+    gc.set_threshold(*_USUAL_THRESHOLDS[:2], _NEVER)
+
+
+def resume_full_collections() -> None:
+    gc.set_threshold(*_USUAL_THRESHOLDS)
