@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
 
     def go_to(self, title: str) -> None:
         if self.bench:
-            self.bench.go_to(self.bench.screens[title])
+            self.bench.go_to_title(title)
 
     def choose_files(self) -> None:
         if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
         self._unless_rules_would_be_lost(self._close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.bench and self.bench.rules.has_changes and self.backend.writing is None:
+        if self.bench and self.bench.has_changed_rules and self.backend.writing is None:
             event.ignore()
             self._unless_rules_would_be_lost(self._quit)
             return
@@ -138,14 +138,14 @@ class MainWindow(QMainWindow):
     def _unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
         if self.backend.writing:
             return
-        if self.bench and self.bench.rules.has_changes:
+        if self.bench and self.bench.has_changed_rules:
             confirm(
                 self, "Discard the changed rules?", "Your changes under Rules have not been applied.", "Discard", then
             )
         else:
             then()
 
-    def _open(self, path: Path) -> None:
+    def _open(self, path: Path, at_queue: bool = True) -> None:
         try:
             self.backend.open(path)
         except StewardError as error:
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
             return
         self.preferences.add_recent(path)
         bench = self._new_bench()
-        bench.current = bench.review if self.backend.workspace.items_left() else bench.sources
+        bench.current = bench.review if at_queue and self.backend.workspace.items_left() else bench.sources
         self._show_page()
 
     def _new_bench(self) -> Workbench:
@@ -204,7 +204,7 @@ class MainWindow(QMainWindow):
     def _show_imported(self, path: Path, imports: list[ImportReport], match: MatchReport) -> None:
         self._leave_import()
         if self.bench is None:
-            self._open(path)
+            self._open(path, at_queue=False)
         if self.bench:
             self.bench.show_run(match, imports)
 

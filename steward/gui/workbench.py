@@ -1,7 +1,7 @@
 """An open workspace: the sidebar, the screens, and the ways between them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -36,33 +36,35 @@ SCREENS = (
     HistoryScreen,
     FollowUpScreen,
 )
+S = TypeVar("S", bound=Screen)
+
+
+class _OnDemand(Generic[S]):
+    def __init__(self, kind: type[S]) -> None:
+        self._kind = kind
+
+    def __get__(self, bench: "Workbench | None", _owner: type) -> S:
+        return bench.screen_of(self._kind) if bench else cast(S, self)
 
 
 class Workbench(Page):
     screen_changed = Signal()
+    sources, review, records = _OnDemand(SourcesScreen), _OnDemand(ReviewScreen), _OnDemand(RecordsScreen)
+    suppression, rules, export = _OnDemand(SuppressionScreen), _OnDemand(RulesScreen), _OnDemand(ExportScreen)
+    history, follow_up = _OnDemand(HistoryScreen), _OnDemand(FollowUpScreen)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend, self.routes = backend, Routes(self)
-        self.sources, self.review = SourcesScreen(backend, self.routes), ReviewScreen(backend, self.routes)
-        self.records, self.rules = RecordsScreen(backend, self.routes), RulesScreen(backend, self.routes)
-        self.export, self.history = ExportScreen(backend, self.routes), HistoryScreen(backend, self.routes)
-        self.follow_up, self.suppression = FollowUpScreen(backend, self.routes), SuppressionScreen(backend, self.routes)
-        screens = (
-            *(self.sources, self.review, self.records, self.suppression),
-            *(self.rules, self.export, self.history, self.follow_up),
-        )
-        self.screens: dict[str, Screen] = {screen.title: screen for screen in screens}
-        self.current: Screen = self.sources
         self._stack = QStackedWidget()
-        for screen in screens:
-            self._stack.addWidget(screen)
-        self.sidebar = Sidebar(workspace_name(backend.workspace.path), list(self.screens))
+        self._made: dict[type[Screen], Screen] = {}
+        self.current: Screen = self.sources
+        self.sidebar = Sidebar(workspace_name(backend.workspace.path), [each.title for each in SCREENS])
         prompt = ElidedLabel("Records or rules have changed since the last match, so some duplicates may be missing.")
         self.match_now = button("Match now", lambda: self.match(False), "link")
         self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
         self.setLayout(row(self.sidebar, (column(self.match_prompt, (self._stack, 1), spacing=0), 1), spacing=0))
-        self.sidebar.chosen.connect(self._go_to_title)
+        self.sidebar.chosen.connect(self.go_to_title)
         routes = self.routes
         routes.match.connect(self.match)
         routes.matched.connect(self.show_run)
@@ -75,6 +77,17 @@ class Workbench(Page):
         routes.undo.connect(self.undo)
         routes.redo.connect(self.redo)
 
+    def screen_of(self, kind: type[S]) -> S:
+        """Each is made when it is first wanted, since making them all would hold up the window."""
+        if kind not in self._made:
+            self._made[kind] = kind(self._backend, self.routes)
+            self._stack.addWidget(self._made[kind])
+        return cast(S, self._made[kind])
+
+    @property
+    def has_changed_rules(self) -> bool:
+        return RulesScreen in self._made and self.rules.has_changes
+
     def go_to(self, screen: Screen) -> None:
         self._backend.stop_reading()
         self.current = screen
@@ -84,6 +97,9 @@ class Workbench(Page):
         screen.setFocus()
         self.screen_changed.emit()
         self.refresh()
+
+    def go_to_title(self, title: str) -> None:
+        self.go_to(self.screen_of(next(each for each in SCREENS if each.title == title)))
 
     def refresh(self) -> None:
         workspace = self._backend.workspace
@@ -148,13 +164,10 @@ class Workbench(Page):
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
         records = self._backend.workspace.records_of(action)
-        if records and self.current is self.records:
+        if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
-        elif records and self.current is not self.history:
+        elif records and not isinstance(self.current, HistoryScreen):
             self._show_in_review(records)
-
-    def _go_to_title(self, title: str) -> None:
-        self.go_to(self.screens[title])
 
     def _show_in_review(self, records: list[int]) -> None:
         if not records or self.review.reveal(records):

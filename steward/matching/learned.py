@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from steward.matching import fitting
 from steward.matching.candidates import candidate_pairs, distinct, pairs_within
@@ -168,6 +166,10 @@ def _components(size: int, pairs: Ints, totals: Floats) -> tuple[Ints, Mask]:
 
 
 def _connected(size: int, left: Ints, right: Ints) -> Ints:
+    # Slow to load, and the window's first explanation needs this module but not SciPy.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     graph = coo_array((np.ones(len(left), bool), (left, right)), shape=(size, size))
     return connected_components(graph, directed=False)[1]
 
