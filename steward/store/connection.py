@@ -112,6 +112,11 @@ class Connection:
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
 
+    def ids(self, sql: str, *parameters: object) -> list[int]:
+        """Like `column` for a query of `id`, but much quicker for many rows, as they cross into Python in one piece."""
+        ids: list[int] = json.loads(self.value(f"SELECT json_group_array(id) FROM ({sql})", *parameters))
+        return ids
+
     def value(self, sql: str, *parameters: object) -> Any:
         return next(iter(self.column(sql, *parameters)), None)
 

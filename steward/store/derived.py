@@ -76,7 +76,7 @@ class Derived:
             WHERE item_id = items.id AND instr(text, ?)))"""
         where = " AND ".join(["1", *[has_term] * len(terms)])
         doubled = (term for term in terms for _ in range(2))
-        return self._db.column(f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ORDERS[order]}, id", *doubled)
+        return self._db.ids(f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ORDERS[order]}, id", *doubled)
 
     def find_entities(self, terms: list[str], status: Status | None) -> list[int]:
         """The ids of the entities with a record in which every term occurs, those with most records first."""
@@ -85,7 +85,7 @@ class Derived:
             has_terms = " AND ".join(["instr(text, ?)"] * len(terms))
             conditions.append(f"id IN (SELECT entity_id FROM search JOIN members USING (record_id) WHERE {has_terms})")
         sql = f"SELECT id FROM entities WHERE {' AND '.join(conditions)} ORDER BY records DESC, id"
-        return self._db.column(sql, *([status.value] if status else []), *terms)
+        return self._db.ids(sql, *([status.value] if status else []), *terms)
 
     def records_with(self, text: str) -> list[int]:
         return self._db.column("SELECT record_id FROM search WHERE instr(text || ' ', ? || ' ')", text)

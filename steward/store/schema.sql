@@ -232,6 +232,7 @@ CREATE TABLE entities (
     suggested_id INTEGER NOT NULL,
     item_id INTEGER
 );
+CREATE INDEX entities_by_size ON entities (records DESC, id, status);
 CREATE INDEX entities_by_item ON entities (item_id) WHERE item_id IS NOT NULL;
 
 CREATE TABLE items (
