@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import asdict, dataclass
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -70,10 +71,12 @@ DARK = Colours(
 
 def colours() -> Colours:
     """Those in use, for widgets that paint themselves."""
-    return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+    return DARK if _is_dark() else LIGHT
 
 
+@lru_cache(maxsize=64)
 def font_like(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
+    """Shared, since Qt looks up the typeface anew for each font that is made. Never alter it."""
     derived = QFont(font)
     derived.setPointSizeF(font.pointSizeF() * scale)
     derived.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -97,7 +100,14 @@ def apply_theme(appearance: str) -> None:
             app.setStyle("Fusion")
             app.setFont(font)
         app.setPalette(_palette(chosen))
+        _is_dark.cache_clear()
         app.setStyleSheet(sheet)
+
+
+@cache
+def _is_dark() -> bool:
+    """Asked for every cell that is painted."""
+    return QApplication.palette().window().color() == QColor(DARK.window)
 
 
 def _base_font() -> QFont:

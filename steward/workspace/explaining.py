@@ -1,5 +1,8 @@
 """Why any two records are together, in question or apart."""
 
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
 from steward.decisions import Verdict
 from steward.entities import Entity
 from steward.errors import StewardError
@@ -8,12 +11,17 @@ from steward.pairs import FROM_IMPORT, Pair
 from steward.rules import Matching
 from steward.workspace.session import Ref, Session
 
+if TYPE_CHECKING:
+    from steward.matching.matcher import Job
+    from steward.matching.model import Model
+
 
 class Explaining(Session):
+    _last_weighed: "tuple[Model, Job, list[str], Explanation] | None" = None
+
     def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
         """`names` is what to call the two records. `thorough` reads every record if it must, to tell whether a likely
         pair was ever compared."""
-        from steward.matching.explain import explain
         from steward.matching.matcher import Job, would_compare
 
         store = self._store
@@ -27,7 +35,7 @@ class Explaining(Session):
             found = store.facts.records(ids)
             records = [found[record] for record in ids]
             job = Job(records, self.kind, self._own_types(), rules)
-            explanation = explain(job, model, names or [record.ref for record in records])
+            explanation = self._weighed(job, model, list(names or [record.ref for record in records]))
             pairs = store.matches.between(*ids)
             entities = store.derived.entities_of(ids)
             waiting = not set(ids).isdisjoint(store.facts.awaiting_match())
@@ -45,6 +53,15 @@ class Explaining(Session):
                 else:
                     explanation.outcome = "Not matched: the evidence is too weak to ask about."
             return explanation
+
+    def _weighed(self, job: "Job", model: "Model", names: list[str]) -> Explanation:
+        """The evidence follows from the arguments alone, so the last answer can be given again and is never stale."""
+        from steward.matching.explain import explain
+
+        last = self._last_weighed
+        if last is None or last[0] is not model or last[1:3] != (job, names):
+            last = self._last_weighed = model, job, names, explain(job, model, names)
+        return deepcopy(last[3])
 
     def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
         sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]

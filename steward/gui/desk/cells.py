@@ -177,7 +177,7 @@ def _mark_differences(row: FieldRow, cells: list[Cell]) -> None:
     for cell, keys in filled[1:]:
         first, first_keys = filled[0]
         if keys.isdisjoint(first_keys):
-            cell.marks = differing_spans(cell.text, first.text)
+            cell.marks = list(differing_spans(cell.text, first.text))
             if not cell.marks:
                 # It only lacks something, which can be shown only where it is.
                 lacking = differing_spans(first.text, cell.text)

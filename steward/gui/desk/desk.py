@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from steward.explanations import Explanation
 from steward.gui.backend import Backend
 from steward.gui.desk.breakdown import Breakdown
-from steward.gui.desk.cells import groups_of, record_number, values_of
+from steward.gui.desk.cells import groups_of, is_prominent, record_cells, record_number, values_of
 from steward.gui.desk.decisions import Decision
 from steward.gui.desk.describing import headline, measured_probability, situation
 from steward.gui.desk.dispute_bar import DisputeBar
@@ -94,6 +94,13 @@ class Desk(QWidget):
         if len(view.entities) > 1 and not is_same:
             # The record in question comes last, and could be behind a long group that is already merged.
             self.grid.bring_into_view(self.breakdown.pair[0])
+
+    def prepare_for(self, view: ClusterView) -> None:
+        """Work out the differences and the evidence that a view will open with, since both are remembered."""
+        for line in filter(is_prominent, view.rows):
+            record_cells(line, view.records)
+        if len(view.records) > 1:
+            _why(view, _first_pair(view), thorough=False)(self._backend.workspace)
 
     def clear(self) -> None:
         if self.view and self.note.text():
@@ -222,15 +229,6 @@ class Desk(QWidget):
             self.breakdown.one.set_value(position)
             self._explain()
 
-    def _why(self, thorough: bool) -> Callable[[Workspace], Explanation]:
-        assert self.view is not None
-        one, other = self.breakdown.pair
-        refs, names = (
-            (self.view.records[one].id, self.view.records[other].id),
-            (f"record {one + 1}", f"record {other + 1}"),
-        )
-        return lambda workspace: workspace.why(*refs, names, thorough)
-
     def _explain(self) -> None:
         assert self.view is not None
         self._backend.stop_reading()
@@ -241,7 +239,7 @@ class Desk(QWidget):
         self.why_apart.setEnabled(are_apart)
         self._why_link.setVisible(are_apart)
         try:
-            explanation = self._why(thorough=False)(self._backend.workspace)
+            explanation = _why(self.view, pair, thorough=False)(self._backend.workspace)
         except Exception as error:
             # The evidence of the pair before must never stay beside these records.
             self.breakdown.explain(Explanation(outcome=str(as_refusal(error))))
@@ -251,7 +249,15 @@ class Desk(QWidget):
             self.breakdown.explain(explanation if has_outcome else replace(explanation, outcome=""), overall)
 
     def _explain_thoroughly(self) -> None:
-        self._backend.read("Finding out why they are apart", self._why(thorough=True), self.breakdown.explain)
+        assert self.view is not None
+        why = _why(self.view, self.breakdown.pair, thorough=True)
+        self._backend.read("Finding out why they are apart", why, self.breakdown.explain)
+
+
+def _why(view: ClusterView, pair: tuple[int, int], thorough: bool) -> Callable[[Workspace], Explanation]:
+    one, other = pair
+    names = f"record {one + 1}", f"record {other + 1}"
+    return lambda workspace: workspace.why(view.records[one].id, view.records[other].id, names, thorough)
 
 
 def _first_pair(view: ClusterView) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from steward.gui.desk.desk import Desk, Purpose
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.empty_state import EmptyState, NextStep
+from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import Part, column, framed, row
 from steward.gui.widgets.paged_list import PagedList
 from steward.workspace import ClusterView
@@ -38,6 +39,7 @@ class DeskScreen(Screen):
     def show_on_desk(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
         self._pages.setCurrentWidget(self.desk)
         self.desk.show_view(view, purpose, policy)
+        paint_once_settled(self)
 
     def show_empty(self, heading: str, advice: str, *steps: NextStep) -> None:
         self.desk.clear()

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 Span = tuple[int, int]
 _WORD = re.compile(r"[^\W_]+")
@@ -9,7 +10,8 @@ _SIMILAR_ENOUGH = 0.6
 _LONGEST_COMPARED = 300
 
 
-def differing_spans(text: str, reference: str) -> list[Span]:
+@lru_cache(maxsize=256)
+def differing_spans(text: str, reference: str) -> tuple[Span, ...]:
     """Whole words, or single letters where a word is only spelt another way. Case and punctuation do not count."""
     ours, theirs = (list(_WORD.finditer(each[:_LONGEST_COMPARED])) for each in (text, reference))
     our_words, their_words = ([word[0].casefold() for word in each] for each in (ours, theirs))
@@ -17,7 +19,7 @@ def differing_spans(text: str, reference: str) -> list[Span]:
     for change, start, end, their_start, their_end in SequenceMatcher(None, our_words, their_words).get_opcodes():
         if change in ("replace", "delete"):
             spans += _within(ours[start:end], "".join(their_words[their_start:their_end]))
-    return _joined(spans, text)
+    return tuple(_joined(spans, text))
 
 
 def _within(words: list[re.Match[str]], reference: str) -> list[Span]:

@@ -1,6 +1,7 @@
 """Painting the grid's cells and column heads."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from steward.gui.desk.cells import Cell
+from steward.gui.desk.differences import Span
 from steward.gui.desk.grid_model import GridModel
 from steward.gui.theme import colours, font_like
 from steward.gui.widgets.controls import paint_key_cap
@@ -20,8 +22,12 @@ _MASTER = "★ master"
 
 
 def natural_width(cell: Cell, font: QFont) -> int:
-    metrics = QFontMetrics(font_like(font, bold=True) if cell.bold else font)
-    return max(map(metrics.horizontalAdvance, cell.text.split("\n"))) + _aside_width(cell, font) + 2 * _PAD_X + 2
+    return (
+        _width_of(cell.text, font_like(font, bold=True) if cell.bold else font)
+        + _aside_width(cell, font)
+        + 2 * _PAD_X
+        + 2
+    )
 
 
 def height_for(cell: Cell, font: QFont, width: int) -> int:
@@ -111,6 +117,8 @@ def _paint_edges(painter: QPainter, area: QRect, model: GridModel, position: int
 
 
 def _paint_aside(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
+    if not text:
+        return
     painter.setFont(font_like(font, _ASIDE_SCALE))
     painter.setPen(QColor(colours().gold_text))
     painter.drawText(
@@ -119,7 +127,12 @@ def _paint_aside(painter: QPainter, area: QRect, text: str, font: QFont) -> None
 
 
 def _aside_width(cell: Cell, font: QFont) -> int:
-    return QFontMetrics(font_like(font, _ASIDE_SCALE)).horizontalAdvance(cell.aside) + 8 if cell.aside else 0
+    return _width_of(cell.aside, font_like(font, _ASIDE_SCALE)) + 8 if cell.aside else 0
+
+
+@lru_cache(maxsize=512)
+def _width_of(text: str, font: QFont) -> int:
+    return max(map(QFontMetrics(font).horizontalAdvance, text.split("\n")))
 
 
 def _line_height(font: QFont) -> int:
@@ -139,15 +152,22 @@ def _breakable(text: str) -> str:
 
 
 def _laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
-    layout = QTextLayout(_breakable(cell.text), font)
+    return _shaped(cell.text, cell.bold, cell.faint_from, font, width, colours().muted)
+
+
+@lru_cache(maxsize=256)
+def _shaped(text: str, bolded: Span | None, faint_from: int | None, font: QFont, width: int, muted: str) -> QTextLayout:
+    """Shaping text is the slow part of painting it, and many cells say the same."""
+    layout = QTextLayout(_breakable(text), font)
+    layout.setCacheEnabled(True)  # or else the text is shaped again to draw it
     wrapping = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(wrapping)
     bold, faint = QTextCharFormat(), QTextCharFormat()
     bold.setFontWeight(QFont.Weight.DemiBold.value)
-    faint.setForeground(QColor(colours().muted))
-    styled = [(cell.bold, bold), (None if cell.faint_from is None else (cell.faint_from, len(cell.text)), faint)]
-    layout.setFormats([_format_range(cell.text, *span, style) for span, style in styled if span])
+    faint.setForeground(QColor(muted))
+    styled = [(bolded, bold), (None if faint_from is None else (faint_from, len(text)), faint)]
+    layout.setFormats([_format_range(text, *span, style) for span, style in styled if span])
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
         line.setLineWidth(width - 2 * _PAD_X)
@@ -164,7 +184,7 @@ def _format_range(text: str, start: int, end: int, style: QTextCharFormat) -> An
 
 def _marked_areas(cell: Cell, layout: QTextLayout) -> list[QRectF]:
     areas = []
-    for line in map(layout.lineAt, range(layout.lineCount())):
+    for line in map(layout.lineAt, range(layout.lineCount() if cell.marks else 0)):
         for start, end in cell.marks:
             first = max(_units(cell.text[:start]), line.textStart())
             last = min(_units(cell.text[:end]), line.textStart() + line.textLength())

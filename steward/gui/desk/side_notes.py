@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QFrame
 
 from steward.gui.desk.describing import effect_of_accepting, listings, standing, warnings
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
-from steward.gui.widgets.text import Label, first_lines, moment, month, sentence_case, shortened
+from steward.gui.widgets.layouts import STRETCH, Labels, Part, column, row, scrolled
+from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened
 from steward.workspace import ClusterView, Workspace
 from steward.workspace.shown import JOB_CHANGE, PROMOTION, Stint
 
@@ -20,6 +20,7 @@ class SideNotes(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._lines = column(spacing=6, margins=(0, 0, 6, 0))
+        self._label = Labels(self._lines)
         area = scrolled(self._lines)
         area.setAccessibleName("Consequences, notes and locks")
         self.setProperty("role", "card")
@@ -39,32 +40,36 @@ class SideNotes(QFrame):
             ],
             "Groups": standing(view) if with_standing and len(view.entities) > 1 else [],
         }
-        labels: list[Part] = [Label(f"If you {verb}", "heading")]
-        labels += [Label(each, "danger", wrap=True) for each in warnings(view)]
-        labels.append(Label(effect_of_accepting(view, workspace.kind), wrap=True))
+        label = self._label
+        label.start()
+        labels: list[Part] = [label(f"If you {verb}", "heading")]
+        labels += [label(each, "danger", wrap=True) for each in warnings(view)]
+        labels.append(label(effect_of_accepting(view, workspace.kind), wrap=True))
         if policy:
             caution = f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own."
-            labels.append(Label(caution, "caution", wrap=True))
+            labels.append(label(caution, "caution", wrap=True))
         labels += self._listed(view)
         for heading, lines in sections.items():
             if lines:
                 text = "\n".join(shortened(line, 300) for line in lines)
-                labels += [Label(heading, "heading"), Label(text, "muted", wrap=True)]
+                labels += [label(heading, "heading"), label(text, "muted", wrap=True)]
         if view.timeline:
-            labels += [Label("Timeline, latest first", "heading"), *map(_stint, reversed(view.timeline))]
-        refill(self._lines, *labels, STRETCH)
+            labels += [label("Timeline, latest first", "heading"), *map(self._stint, reversed(view.timeline))]
+        label.finish(*labels, STRETCH)
 
     def _listed(self, view: ClusterView) -> list[Part]:
         if not (entries := view.entries):
             return []
-        text = first_lines(listings(view), _ENTRIES_NAMED)
+        label, text = self._label, first_lines(listings(view), _ENTRIES_NAMED)
         link = button("Show entries", lambda: self.entries_wanted.emit([each.id for each in entries]), "link")
         role = "danger" if any(each.is_permanent for each in entries) else "muted"
-        return [row(Label("Suppressed", "heading"), STRETCH, link), Label(text, role, wrap=True)]
+        return [row(label("Suppressed", "heading"), STRETCH, link), label(text, role, wrap=True)]
 
-
-def _stint(stint: Stint) -> Part:
-    job = Label(shortened(", ".join(filter(None, [stint.title, stint.company])), 120), wrap=True)
-    seen = Label(" to ".join(dict.fromkeys(map(month, (stint.first_seen, stint.last_seen)))), "muted")
-    flags = [Label(f"{_FLAGS[stint.change]} {sentence_case(stint.change)}", "flag")] if stint.change in _FLAGS else []
-    return column(job, row(seen, *flags, STRETCH), spacing=0)
+    def _stint(self, stint: Stint) -> Part:
+        label = self._label
+        job = label(shortened(", ".join(filter(None, [stint.title, stint.company])), 120), wrap=True)
+        seen = label(" to ".join(dict.fromkeys(map(month, (stint.first_seen, stint.last_seen)))), "muted")
+        flags = (
+            [label(f"{_FLAGS[stint.change]} {sentence_case(stint.change)}", "flag")] if stint.change in _FLAGS else []
+        )
+        return column(job, row(seen, *flags, STRETCH), spacing=0)

@@ -1,6 +1,7 @@
 """Working through the queue, or through a spot check, one item at a time."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from steward.entities import Status
 from steward.gui.backend import Backend
@@ -12,10 +13,12 @@ from steward.gui.screen import Routes
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.paged_list import Entry, Loader
+from steward.gui.widgets.timers import timer
 from steward.wording import counted
 from steward.workspace import QUEUE_ORDERS
 
 _ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason"}
+_LOOK_AHEAD_MS = 100
 
 
 class ReviewScreen(DeskScreen):
@@ -38,6 +41,7 @@ class ReviewScreen(DeskScreen):
         self.order.chosen.connect(self.list.setFocus)
         self.list.moved.connect(self._show_selected)
         self.desk.settled.connect(self._move_on)
+        self._look_ahead = timer(self, _LOOK_AHEAD_MS, self._prepare_next)
 
     def refresh(self) -> None:
         self.to_queue.setChecked(not self._is_checking)
@@ -79,6 +83,13 @@ class ReviewScreen(DeskScreen):
     def _following(self) -> list[int]:
         return self.list.ids[self.list.currentIndex().row() + 1 :]
 
+    def _prepare_next(self) -> None:
+        """While the steward reads. The item is still read afresh when its turn comes, and any error is told then."""
+        if self.isVisible() and not self.backend.writing and (following := self._following()):
+            with suppress(Exception):
+                if view := self.workspace.review_item(following[0]):
+                    self.desk.prepare_for(view)
+
     def _move_on(self) -> None:
         self._go_to = self._following()
 
@@ -112,6 +123,7 @@ class ReviewScreen(DeskScreen):
             self.show_on_desk(self.workspace.cluster(selected), Purpose.SPOT_CHECK)
         elif selected and (view := self.workspace.review_item(selected[0])):
             self.show_on_desk(view, Purpose.REVIEW)
+            self._look_ahead.start()
         elif self.list.ids:
             self.show_empty("Choose an item", "Select one in the list to see its records side by side.")
         else:

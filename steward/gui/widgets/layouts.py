@@ -59,17 +59,53 @@ def page_head(title: str, says: str, *buttons: Part) -> QHBoxLayout:
 
 def refill(layout: QBoxLayout, *parts: Part) -> None:
     """Replace what a layout holds."""
-    _empty(layout)
+    _discard(_taken_from(layout))
     _add(layout, parts)
 
 
-def _empty(layout: QLayout) -> None:
+class Labels:
+    """Refills a layout with the labels that it had, since styling and showing new ones is slow."""
+
+    def __init__(self, layout: QBoxLayout) -> None:
+        self._layout = layout
+        self._spare: list[QWidget] = []
+
+    def start(self) -> None:
+        self._spare += _taken_from(self._layout)
+
+    def __call__(self, text: str, role: str = "", wrap: bool = False) -> Label:
+        for each in self._spare:
+            if isinstance(each, Label) and (each.property("role"), each.wordWrap()) == (role, wrap):
+                self._spare.remove(each)
+                each.setText(text)
+                break
+        else:
+            each = Label(text, role, wrap)
+            each.setParent(self._layout.parentWidget())
+        # A screen reader goes by the order of the children.
+        each.raise_()
+        return each
+
+    def finish(self, *parts: Part) -> None:
+        _discard(self._spare)
+        self._spare = []
+        _add(self._layout, parts)
+
+
+def _taken_from(layout: QLayout) -> list[QWidget]:
+    widgets = []
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+            widgets.append(widget)
         elif inner := item.layout():
-            _empty(inner)
+            widgets += _taken_from(inner)
+    return widgets
+
+
+def _discard(widgets: list[QWidget]) -> None:
+    for widget in widgets:
+        widget.hide()
+        widget.deleteLater()
 
 
 def _filled(layout: _Box, parts: tuple[Part, ...], spacing: int, margins: Margins) -> _Box:

@@ -1,6 +1,7 @@
 """A list of any length, of which only the rows in view are read."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRect, Qt, Signal
@@ -12,6 +13,7 @@ from steward.gui.widgets.tables import NO_PARENT, Index, make_plain, selected_ro
 from steward.gui.widgets.text import one_line, tooltip
 
 _PAGE = 20
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Entry(NamedTuple):
@@ -136,5 +138,9 @@ class _EntryDelegate(QStyledItemDelegate):
 def paint_line(painter: QPainter, area: QRect, text: str, font: QFont, colour: str) -> None:
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    fitting = QFontMetrics(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, fitting)
+    painter.drawText(area, _LEFT, _elided(text, font, area.width()))
+
+
+@lru_cache(maxsize=256)
+def _elided(text: str, font: QFont, width: int) -> str:
+    return QFontMetrics(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, width)
