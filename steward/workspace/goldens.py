@@ -35,6 +35,9 @@ class GoldenEntity:
     chooser: Chooser
     approval: Approval | None
 
+    def __del__(self) -> None:
+        """Running any Python here lets other threads, such as the window's, in while a whole workspace is freed."""
+
     @property
     def id(self) -> str:
         return entity_id(self.entity.id)
@@ -91,14 +94,6 @@ class GoldenEntity:
         return has_changed(self.approval.values, as_approved(self.records, self.chooser), locks_in_force(self.locks))
 
 
-class _FreedInSteps(list[GoldenEntity]):
-    """Freeing a whole workspace at once would stop every other thread, such as the window's, until it is done."""
-
-    def __del__(self) -> None:
-        while self:
-            self.pop()
-
-
 def as_approved(records: Sequence[Record], chooser: Chooser) -> dict[str, str]:
     return digest(chooser.golden(records, {}), chooser.fields, min(records, key=lambda record: record.id))
 
@@ -123,7 +118,7 @@ def load_golden(
         for group, values in zip(judgement.groups, judgement.approved, strict=True)
         for record in group
     }
-    loaded = _FreedInSteps()
+    loaded = []
     for entity in store.derived.entities() if entities is None else entities:
         approved = [approvals[record] for record in entity.members if record in approvals]
         loaded.append(
