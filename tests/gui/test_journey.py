@@ -34,7 +34,6 @@ def test_import_review_and_export(user: User) -> None:
     user.find("voss")
     user.click_cell("title", 1)
     user.press("E")
-    user.dialog.typed.setFocus()
     user.type("Founder")
     user.press("Return")
     user.find("tarn")

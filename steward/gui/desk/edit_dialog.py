@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from steward.gui.desk.cells import record_number, values_of
 from steward.gui.desk.describing import numbered
@@ -59,6 +61,15 @@ class EditDialog(Dialog):
         self._problem.hide()
         self.lay_out(form(("Field", self.field)), self.options, details, self._advice, self._problem, width=600)
         self.options.setFocus()
+        self.options.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # The list would swallow what is typed, and Enter would then lock a value that the steward never chose.
+        is_typing = isinstance(event, QKeyEvent) and event.text().isprintable() and event.text().strip()
+        if is_typing and event.type() == QEvent.Type.KeyPress and self.typed.isEnabled():
+            self.typed.setFocus()
+            return QApplication.sendEvent(self.typed, event)
+        return super().eventFilter(watched, event)
 
     def edit(self) -> Edit:
         option = self._options[self.options.currentRow()]
