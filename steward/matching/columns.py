@@ -59,10 +59,6 @@ class Column:
         """The values without their spaces."""
         return self.each(lambda value: value.replace(" ", ""))
 
-    @property
-    def is_empty(self) -> bool:
-        return bool((self.codes == MISSING).all())
-
     def each(self, function: Callable[[str], Any], dtype: Any = object) -> NDArray[Any]:
         """`function` of each distinct value, to be indexed by code."""
         return np.fromiter(map(function, self.values), dtype, len(self.values))

@@ -19,19 +19,9 @@ from steward.suppression.values import Listed, listed_in
 OWN_HEADERS = ["list", "type", "value", "reason", "date", "expires", "origin", "author", "owner", "note"]
 _UNNAMED = re.compile(r"Column \d+")
 _SMTP_STATUS = re.compile(r"[45](\.\d+\.\d+|\d\d)")
-_DATE_WORDS = (
-    "unsub",
-    "clean",
-    "bounce",
-    "opt out",
-    "complain",
-    "contacted",
-    "sent",
-    "activity",
-    "created",
-    "date",
-    "time",
-)
+# A CRM's "Created At" is no date of an opt-out. Taken for one, it would make a new opt-out look older than its lifting.
+_DATE_WORDS = ("unsub", "clean", "bounce", "opt out", "complain", "contacted", "sent", "activity")
+_PLAIN_DATES = ("date", "time", "timestamp", "created")
 
 
 @dataclass
@@ -56,6 +46,7 @@ def entries_in(table: Table, template: Entry, region: str) -> Found:
     rows = table.rows
     reasons = _reasons(table, source, rows, template.reason)
     dated, owner, note = (_column(table, words) for words in (_DATE_WORDS, ("owner",), ("reason",)))
+    dated += [position for position, header in enumerate(table.headers) if fold(header) in _PLAIN_DATES]
     for row, stated in zip(rows, reasons, strict=True):
         found.not_flagged += not stated
         for reason in sorted(stated):

@@ -51,7 +51,7 @@ class Refusals:
                         Entry("email", each, mailbox_key(each), "unsubscribe", REASONS["unsubscribe"], origin, _today())
                         for each in addresses_in(" ".join(row.cells))[:1]
                     ]
-        return self._add(entries, again=False)
+        return self._add(entries, again=True)
 
     def _entries(self, record: int, key: str, cells: Cells, reasons: set[str]) -> list[Entry]:
         """One for each reason, under the row's main address. Through its record it reaches the others."""

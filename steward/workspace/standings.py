@@ -125,8 +125,9 @@ class Standings(Session):
         """The entries that name an entity's own records, addresses or domains. Quick, as it asks no other entity."""
         subject = _subject(entity, with_phones=True, with_company=True)
         keys = {*subject.profiles, *(parent for host in subject.hosts for parent in with_parents(host))}
-        for key, spellings in (*subject.emails.items(), *((each, set[str]()) for each in subject.phones)):
-            keys |= self._keys_like(key, spellings) - set(with_parents(key.rpartition("@")[2])) | {key}
+        keys.update(map(self._store.hashes.of, subject.profiles))
+        for key in (*subject.emails, *subject.phones):
+            keys |= self._keys_like(key, subject.emails.get(key, ()))
         campaign = self._campaign()
         return [
             each
@@ -135,11 +136,11 @@ class Standings(Session):
         ]
 
     def _keys_like(self, key: str, spellings: Iterable[str]) -> set[str]:
-        """The keys of the entries that could name an address or number: its own, its hashes and its domains."""
+        """The keys of the entries that could name an address or number: its own, and its hashes."""
         hashed = (
             [each for written in spellings for each in email_spellings(written)] if "@" in key else phone_spellings(key)
         )
-        return {key, self._store.hashes.of(key), *hashes_of(*hashed), *with_parents(key.rpartition("@")[2])}
+        return {key, self._store.hashes.of(key), *hashes_of(*hashed)}
 
 
 def _subject(entity: GoldenEntity, with_phones: bool, with_company: bool) -> Subject:

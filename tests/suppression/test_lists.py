@@ -154,7 +154,7 @@ def test_a_removed_entry_returns_only_if_it_may_be_news(desk):
     load(desk, "email,date\nida@tarn.example,2026-01-01", "unsubscribe")
     desk.ws.remove_entries([1], "Signed up again")
     assert not load(desk, "email,date\nida@tarn.example,2026-01-01", "unsubscribe").added
-    assert load(desk, "ida@tarn.example", "unsubscribe").added
+    assert load(desk, "email,Created At,unsubscribed\nida@tarn.example,2020-01-01,yes").added
 
 
 def test_an_opt_out_in_a_row_set_aside_is_listed(desk):
