@@ -66,7 +66,7 @@ class Menus(QObject):
         self.find = self._add(edit, "&Find", self._find, _Standard.Find)
         self.screens = [
             self._add(view, screen.title, partial(window.go_to, screen.title), f"Ctrl+{number}")
-            for number, screen in enumerate(SCREENS, 1)
+            for number, screen in enumerate(SCREENS)
         ]
         view.addSeparator()
         appearance, group = view.addMenu("&Appearance"), QActionGroup(self)

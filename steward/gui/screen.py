@@ -19,6 +19,10 @@ class Routes(QObject):
     """A `MatchReport` to show."""
     review = Signal(list)
     """Records whose item to open; none for the queue as it stands."""
+    review_of = Signal(bool)
+    """Whether to open the spot check rather than the whole queue."""
+    sources = Signal()
+    all_entities = Signal()
     records = Signal(list)
     """Records whose entities to show side by side."""
     entity_list = Signal(str, list)

@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
             return
         self.preferences.add_recent(path)
         bench = self._new_bench()
-        bench.current = bench.review if self.backend.workspace.items_left() else bench.sources
+        bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
         self._show_page()
 
     def _new_bench(self) -> Workbench:

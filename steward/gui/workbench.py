@@ -12,6 +12,7 @@ from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
 from steward.gui.follow_up.screen import FollowUpScreen
 from steward.gui.history.screen import HistoryScreen
+from steward.gui.overview.screen import OverviewScreen
 from steward.gui.records.screen import RecordsScreen
 from steward.gui.review.screen import ReviewScreen
 from steward.gui.rules.screen import RulesScreen
@@ -27,6 +28,7 @@ from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, work
 from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
 
 SCREENS = (
+    OverviewScreen,
     SourcesScreen,
     ReviewScreen,
     RecordsScreen,
@@ -44,12 +46,13 @@ class Workbench(Page):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend, self.routes = backend, Routes(self)
+        self.overview = OverviewScreen(backend, self.routes)
         self.sources, self.review = SourcesScreen(backend, self.routes), ReviewScreen(backend, self.routes)
         self.records, self.rules = RecordsScreen(backend, self.routes), RulesScreen(backend, self.routes)
         self.export, self.history = ExportScreen(backend, self.routes), HistoryScreen(backend, self.routes)
         self.follow_up, self.suppression = FollowUpScreen(backend, self.routes), SuppressionScreen(backend, self.routes)
         screens = (
-            *(self.sources, self.review, self.records, self.suppression),
+            *(self.overview, self.sources, self.review, self.records, self.suppression),
             *(self.rules, self.export, self.history, self.follow_up),
         )
         self.screens: dict[str, Screen] = {screen.title: screen for screen in screens}
@@ -67,6 +70,9 @@ class Workbench(Page):
         routes.match.connect(self.match)
         routes.matched.connect(self.show_run)
         routes.review.connect(self._show_in_review)
+        routes.review_of.connect(self._start_reviewing)
+        routes.sources.connect(lambda: self.go_to(self.sources))
+        routes.all_entities.connect(self._list_all_entities)
         routes.records.connect(self._show_in_records)
         routes.entity_list.connect(self._list_entities)
         routes.export.connect(lambda: self.go_to(self.export))
@@ -161,6 +167,14 @@ class Workbench(Page):
             self.go_to(self.review)
         else:
             self._show_in_records(records)
+
+    def _start_reviewing(self, checking: bool) -> None:
+        self.review.start_afresh(checking)
+        self.go_to(self.review)
+
+    def _list_all_entities(self) -> None:
+        self.records.reset_filters()
+        self.go_to(self.records)
 
     def _show_in_records(self, records: list[int]) -> None:
         self.records.reveal(records)

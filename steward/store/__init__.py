@@ -5,6 +5,7 @@ from steward.store.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
 from steward.store.facts import Facts
+from steward.store.figures import Figures
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
 from steward.store.lists import Lists
@@ -26,6 +27,7 @@ class Store:
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.derived = Derived(connection)
+        self.figures = Figures(connection)
 
     def damage(self) -> list[str]:
         """What SQLite itself finds wrong with the file."""

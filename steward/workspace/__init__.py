@@ -15,6 +15,7 @@ from steward.workspace.file_import import ImportReport
 from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.importing import Importing
 from steward.workspace.matching import Matching, MatchReport
+from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
 from steward.workspace.screening import Screening
@@ -24,7 +25,9 @@ from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 from steward.workspace.tuning import Tuning
 
 
-class Workspace(Importing, Matching, Explaining, Sheets, Editing, Screening, History, Tuning, Exporting, Checking):
+class Workspace(
+    Importing, Matching, Explaining, Sheets, Overviewing, Editing, Screening, History, Tuning, Exporting, Checking
+):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 
 

@@ -86,6 +86,7 @@ class Matching(Session):
             scored = len(job.records) if matches.rescored is None else len(matches.rescored)
             report = MatchReport(len(job.records), scored, reason, len(after.entities), len(after.items))
             report.changes, report.notes = _changes(before, after, newcomers), matches.notes
+            store.figures.save_last_match(vars(report) | {"notes": []})
             self._done(action, f"Matched. {report.summary}")
             progress("Forming entities", 1)
         return report

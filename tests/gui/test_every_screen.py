@@ -75,7 +75,7 @@ def tour(user: User) -> Iterator[None]:
     yield
     user.click("Compare")
     yield from suppression_tour(user)
-    for number in "12345678":
+    for number in "012345678":
         user.press(f"Ctrl+{number}")
         yield
     user.press("Ctrl+3")

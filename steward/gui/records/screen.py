@@ -86,7 +86,7 @@ class RecordsScreen(DeskScreen):
         self._go_to, self._pinned = records, []
 
     def list_only(self, title: str, entity_ids: list[str]) -> None:
-        self._reset_filters()
+        self.reset_filters()
         self._only, self._go_to, self._pinned = (title, set(map(anchor_of, entity_ids))), [], []
 
     def decision_actions(self) -> list[QAction]:
@@ -98,13 +98,13 @@ class RecordsScreen(DeskScreen):
         shown = [each.entity for each in view.entities] if view else []
         return [*selected, *(record for entity in shown if entity.id in selected for record in entity.members)]
 
-    def _reset_filters(self) -> None:
+    def reset_filters(self) -> None:
         self._only = None
         self.search.clear()
         self.status.set_value(None)
 
     def _clear_filters(self) -> None:
-        self._reset_filters()
+        self.reset_filters()
         self.refresh()
 
     def _start_over(self) -> None:

@@ -69,6 +69,11 @@ class ReviewScreen(DeskScreen):
                 self.search.clear()
         return bool(items)
 
+    def start_afresh(self, checking: bool) -> None:
+        """Prepare to show the whole queue, or the spot check."""
+        self._is_checking, self._go_to = checking, ()
+        self.search.clear()
+
     def _in_place(self) -> list[int]:
         """The item on the desk, under whichever id it has now; or else those after it."""
         if self.desk.view is None:

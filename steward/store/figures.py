@@ -1,0 +1,45 @@
+"""Counts over the whole workspace, and the entities behind them."""
+
+import json
+from typing import Any
+
+from steward.store.connection import IN_LIST, Connection, as_json, listed
+
+_ENTITY_SOURCES = "members JOIN records ON records.id = record_id JOIN sources ON sources.id = source_id"
+
+
+class Figures:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def source_mixes(self) -> list[tuple[set[str], int]]:
+        """Sets of sources, each with a number of entities made from just those. A set may come more than once."""
+        rows = self._db.rows(
+            f"""SELECT names, count(*) FROM (
+            SELECT json_group_array(DISTINCT name) AS names FROM {_ENTITY_SOURCES} GROUP BY entity_id) GROUP BY names"""
+        )
+        return [(set(json.loads(names)), entities) for names, entities in rows]
+
+    def entities_in_both(self, one: str, other: str) -> list[int]:
+        having = f"SELECT entity_id FROM {_ENTITY_SOURCES} WHERE name = ?"
+        return self._db.column(f"{having} INTERSECT {having}", one, other)
+
+    def entities_only_in(self, source: str) -> list[int]:
+        return self._db.column(f"SELECT entity_id FROM {_ENTITY_SOURCES} GROUP BY 1 HAVING min(name = ?)", source)
+
+    def merged_entities(self) -> list[int]:
+        return self._db.column("SELECT id FROM entities WHERE records > 1")
+
+    def entity_of_records(self) -> dict[int, int]:
+        return dict(self._db.rows("SELECT record_id, entity_id FROM members"))
+
+    def entities_holding(self, records: list[int]) -> list[int]:
+        return self._db.column(f"SELECT DISTINCT entity_id FROM members WHERE record_id {IN_LIST}", listed(records))
+
+    def last_match(self) -> dict[str, Any] | None:
+        saved = self._db.value("SELECT value FROM settings WHERE key = 'last_match'")
+        return json.loads(saved) if saved else None
+
+    def save_last_match(self, report: dict[str, Any]) -> None:
+        """Only counts and ids belong here, since an erasure does not look."""
+        self._db.run("INSERT OR REPLACE INTO settings VALUES ('last_match', ?)", as_json(report))

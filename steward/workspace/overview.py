@@ -1,0 +1,107 @@
+"""The workspace in figures, and the entities behind each. All of it reads the whole workspace."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from steward.fields.values import real_values
+from steward.kinds import Field
+from steward.records import anchor_of, entity_id
+from steward.workspace.matching import MatchReport
+from steward.workspace.reviewing import Reviewing
+from steward.workspace.spot_checks import SpotCheck, SpotChecks
+
+
+@dataclass(frozen=True)
+class Overview:
+    records: int
+    entities: int
+    review_items: int
+    spot_check: SpotCheck
+    sources: list[str]
+    overlap: dict[tuple[str, str], int]
+    """The entities that two sources share. A source paired with itself counts those that no other has."""
+    last_match: MatchReport | None
+    matched_at: str
+
+    @property
+    def duplicates_removed(self) -> int:
+        return self.records - self.entities
+
+
+@dataclass(frozen=True)
+class Completeness:
+    field: Field
+    filled: int
+    missing: int
+    """Entities in which no record has a real value and no lock sets one, or whose value a lock cleared."""
+
+
+class Overviewing(Reviewing, SpotChecks):
+    def overview(self) -> Overview:
+        store = self._store
+        with store.connection.reading():
+            overlap: Counter[tuple[str, str]] = Counter()
+            for names, entities in store.figures.source_mixes():
+                for one, other in itertools.product(names, repeat=2):
+                    overlap[one, other] += entities if one != other or len(names) == 1 else 0
+            summary, report, run = self.summary(), store.figures.last_match(), store.matches.last_run()
+            matched = store.log.action(run.updated_in) if run else None
+            return Overview(
+                summary.records,
+                sum(summary.entities.values()),
+                summary.review_items,
+                self.spot_check(),
+                [source.name for source in self.sources()],
+                dict(overlap),
+                MatchReport(**report) if report else None,
+                matched.at if matched else "",
+            )
+
+    def completeness(self) -> list[Completeness]:
+        """Consent is left out, since a blank there is no gap."""
+        with self._store.connection.reading():
+            fields = [each for each in self.fields().values() if not each.is_consent]
+            entities, having = self._entities_having(fields)
+        return [Completeness(each, len(having[each.name]), len(entities - having[each.name])) for each in fields]
+
+    def entities_lacking(self, field: str) -> list[str]:
+        with self._store.connection.reading():
+            entities, having = self._entities_having([each for each in self.fields().values() if each.name == field])
+        return _ids(entities - having.get(field, set()))
+
+    def entities_shared(self, one: str, other: str) -> list[str]:
+        """Those that `Overview.overlap` counts."""
+        figures = self._store.figures
+        return _ids(figures.entities_only_in(one) if one == other else figures.entities_in_both(one, other))
+
+    def merged_entities(self) -> list[str]:
+        return _ids(self._store.figures.merged_entities())
+
+    def entities_changed(self, change: str) -> list[str]:
+        """Those under one of the last match's `MatchReport.changes`, by the ids that they have now."""
+        figures = self._store.figures
+        report = figures.last_match()
+        anchors = map(anchor_of, report["changes"].get(change, ()) if report else ())
+        return _ids(figures.entities_holding([each for each in anchors if each]))
+
+    def _entities_having(self, fields: list[Field]) -> tuple[set[int], dict[str, set[int]]]:
+        """All entities, and by field those with a value."""
+        is_real = cache(lambda field_type, cell: bool(real_values(field_type, cell)))
+        entity_of, records = self._store.figures.entity_of_records(), self._store.facts.records().values()
+        having: dict[str, set[int]] = {each.name: set() for each in fields}
+        for record in records:
+            for each in fields:
+                found, entity = having[each.name], entity_of[record.id]
+                if entity not in found and (cell := record.values.get(each.name)) and is_real(each.type, cell):
+                    found.add(entity)
+        for lock in self._store.log.locks():
+            if lock.field in having and lock.record in entity_of:
+                (having[lock.field].add if lock.value else having[lock.field].discard)(entity_of[lock.record])
+        return set(entity_of.values()), having
+
+
+def _ids(entities: Iterable[int]) -> list[str]:
+    return [entity_id(each) for each in sorted(entities)]

@@ -1,0 +1,41 @@
+from tests.gui.user import User
+
+
+def test_the_figures_lead_to_their_records(reviewer: User) -> None:
+    reviewer.press("Ctrl+0")
+    overview, listed = reviewer.bench.overview, reviewer.bench.records.list
+    tiles = (overview.records, overview.entities, overview.duplicates, overview.backlog, overview.precision)
+    assert [each.figure.text() for each in tiles] == ["16", "13", "3", "4", "–"]
+    assert reviewer.rows(overview.overlap) == [
+        ["In both crm and fair", "3"],
+        ["Only in crm", "5"],
+        ["Only in fair", "5"],
+    ]
+    for tile, entities in ((overview.duplicates, 3), (overview.entities, 13)):
+        tile.click()
+        reviewer.wait()
+        assert (listed.isVisible(), len(listed.ids)) == (True, entities)
+        reviewer.press("Ctrl+0")
+    overview.overlap.setFocus()
+    overview.overlap.selectRow(2)
+    reviewer.press("Return")
+    assert "Those only in fair" in reviewer.sees()
+    assert len(listed.ids) == 5
+    reviewer.press("Ctrl+0")
+    overview.precision.click()
+    assert reviewer.bench.review.spot_check.isVisible()
+
+
+def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> None:
+    reviewer.import_file("web.csv", "id,First name,Last name,Email\n1,Ivo,Penn,n/a\n2,Uma,Roth,uma@larkmoor.example\n")
+    reviewer.restart()
+    reviewer.click("people")
+    reviewer.press("Ctrl+0")
+    table = reviewer.bench.overview.completeness
+    table.setFocus()
+    table.selectRow(reviewer.rows(table).index(["Email", "92%", "", "1"]))
+    reviewer.press("Return")
+    assert reviewer.desk.title.text() == "Ivo Penn"
+    reviewer.press("Ctrl+0")
+    reviewer.click("1 person gained new records")
+    assert reviewer.desk.title.text() == "Uma Roth"
