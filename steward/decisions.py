@@ -6,6 +6,8 @@ from enum import StrEnum
 
 Groups = tuple[tuple[int, ...], ...]
 
+BULK = "bulk"
+"""The type of an action that answers many items unseen."""
 UNDOABLE = (
     "merge",
     "reject",
@@ -13,6 +15,7 @@ UNDOABLE = (
     "approve",
     "later",
     "sheet",
+    BULK,
     "edit",
     "unlock",
     "rules",

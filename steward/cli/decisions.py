@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from steward.cli.common import PATH, assignments, json_option, note_option, opened, report, workspace_argument
+from steward.cli.queue_options import chosen_items, queue_options
 
 if TYPE_CHECKING:
     from steward.workspace import Outcome, Workspace
@@ -72,6 +73,25 @@ def later(path: Path, ref: str, note: str, as_json: bool) -> None:
 
 @click.command()
 @workspace_argument
+@click.argument("answer", type=click.Choice(["accept", "reject"]))
+@queue_options
+@click.option("--yes", is_flag=True, help="Go ahead. Without it, this is a preview.")
+@note_option
+@json_option
+def bulk(path: Path, answer: str, yes: bool, note: str, as_json: bool, **wanted: Any) -> None:
+    """Accept or reject every review item that passes a filter, as one action."""
+    with opened(path) as workspace:
+        preview = workspace.preview_bulk(chosen_items(workspace, **wanted), answer == "accept")
+        if yes:
+            outcome = workspace.decide_in_bulk(preview, note)
+            report(as_json, outcome, filter(None, [outcome.message, preview.warning]))
+        else:
+            lines = [preview.effect, preview.warning, preview.skips, "Nothing was changed. Add --yes to go ahead."]
+            report(as_json, preview, filter(None, lines))
+
+
+@click.command()
+@workspace_argument
 @click.argument("sheet", type=PATH)
 @note_option
 @json_option
@@ -130,4 +150,4 @@ def _decide(path: Path, as_json: bool, decision: Callable[["Workspace"], "Outcom
     report(as_json, outcome, [outcome.message])
 
 
-COMMANDS = [merge, reject, split, approve, later, decide, edit, unlock, undo, redo]
+COMMANDS = [merge, reject, split, approve, later, bulk, decide, edit, unlock, undo, redo]

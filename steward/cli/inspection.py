@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from steward.cli.common import PATH, columns, json_option, opened, report, workspace_argument
+from steward.cli.queue_options import chosen_items, queue_options
 from steward.records import Record, entity_id
 from steward.wording import percent
 
@@ -15,13 +16,14 @@ if TYPE_CHECKING:
 
 @click.command()
 @workspace_argument
-@click.option("--search", default="", help="Only items with these words.")
+@queue_options
+@click.option("--order", default="useful", help="useful, likeliest, 'least likely', largest, reason, source or name.")
 @click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True)
 @json_option
-def queue(path: Path, search: str, limit: int, as_json: bool) -> None:
+def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
     """List the review items, the most useful first."""
     with opened(path) as workspace:
-        ids = workspace.queue(search)
+        ids = chosen_items(workspace, **wanted)
         views = [view for item in ids[:limit] if (view := workspace.review_item(item))]
     items = [
         {

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from steward.decisions import Action
+from steward.decisions import BULK, Action
 from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
@@ -120,6 +120,9 @@ class Workbench(Page):
         if (target := self._action(action)).type == "import":
             self._ask_to_undo_import(target)
             return
+        if target.type == BULK:
+            self._switch_bulk("Undoing the bulk answer", action, Workspace.undo)
+            return
         self._backend.write(
             "", lambda workspace, _: workspace.undo(action, reason), lambda done: self._return_to(action, done), ask_why
         )
@@ -127,6 +130,9 @@ class Workbench(Page):
     def redo(self, action: int) -> None:
         if self._action(action).type == "import":
             self._switch_import("Redoing the import", action, Workspace.redo)
+            return
+        if self._action(action).type == BULK:
+            self._switch_bulk("Redoing the bulk answer", action, Workspace.redo)
             return
         self._backend.write("", lambda workspace, _: workspace.redo(action), lambda done: self._return_to(action, done))
 
@@ -149,6 +155,14 @@ class Workbench(Page):
             self._backend.said.emit(outcome.message, action)
 
         self._backend.write_to_the_end(title, lambda workspace: switch(workspace, action), done)
+
+    def _switch_bulk(self, title: str, action: int, switch: Callable[[Workspace, int], Outcome]) -> None:
+        """The screen stays as it is, since there is no one item to return to."""
+        self._backend.write_to_the_end(
+            title,
+            lambda workspace: switch(workspace, action),
+            lambda done: self._backend.said.emit(done.message, action),
+        )
 
     def _return_to(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""

@@ -30,7 +30,12 @@ class Neighbourhood:
     locks: Sequence[Lock]
 
 
-def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
+def torn_records(around: Neighbourhood, rules: Matching) -> set[int]:
+    """A record of each entity that fits two others which cannot be one."""
+    return _merged(around, rules)[1].torn
+
+
+def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
     graph = Graph((record.id for record in around.records), around.pairs)
     if rules.across_sources_only or rules.duplicate_free_sources:
         for state in around.records:
@@ -38,6 +43,11 @@ def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
     apply_decisions(graph, around.judgements, around.locks)
     merger = Merger(graph, rules)
     merger.run()
+    return graph, merger
+
+
+def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
+    graph, merger = _merged(around, rules)
     entities = _entities(graph, around)
     entity_of = {record: entity for entity in entities.values() for record in entity.members}
 

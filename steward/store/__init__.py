@@ -12,6 +12,7 @@ from steward.store.lists import Lists
 from steward.store.log import Log
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
+from steward.store.queue import Queue
 
 
 class Store:
@@ -27,6 +28,7 @@ class Store:
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.derived = Derived(connection)
+        self.queue = Queue(connection)
         self.figures = Figures(connection)
 
     def damage(self) -> list[str]:

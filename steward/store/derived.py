@@ -8,13 +8,6 @@ from steward.entities import Entity, Item, Resolution, Status
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
 _ITEMS = "SELECT id, probability, reason, priority, records, left, right, postponed FROM items"
-ORDERS = {
-    "useful": "priority DESC",
-    "likeliest": "probability DESC",
-    "least likely": "probability",
-    "largest": "records DESC",
-    "reason": "reason, priority DESC",
-}
 
 
 class Derived:
@@ -68,15 +61,6 @@ class Derived:
 
     def items(self, ids: Collection[int]) -> dict[int, Item]:
         return {row[0]: Item(*row) for row in self._db.rows(f"{_ITEMS} WHERE id {IN_LIST}", listed(ids))}
-
-    def queue(self, terms: list[str], order: str) -> list[int]:
-        """The ids of the items in which every term occurs. Postponed ones come last."""
-        has_term = """(instr(lower(reason), ?) OR EXISTS (
-            SELECT 1 FROM entities JOIN members ON entity_id = entities.id JOIN search USING (record_id)
-            WHERE item_id = items.id AND instr(text, ?)))"""
-        where = " AND ".join(["1", *[has_term] * len(terms)])
-        doubled = (term for term in terms for _ in range(2))
-        return self._db.column(f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ORDERS[order]}, id", *doubled)
 
     def find_entities(self, terms: list[str], status: Status | None) -> list[int]:
         """The ids of the entities with a record in which every term occurs, those with most records first."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
-from steward.decisions import UNDOABLE, Action, Groups, Judgement, Lock, Verdict
+from steward.decisions import BULK, UNDOABLE, Action, Groups, Judgement, Lock, Verdict
 from steward.fields.text import fold
 from steward.store.connection import IN_LIST, Connection, listed
 
@@ -87,12 +87,17 @@ class Log:
         touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
         return self._judgements(f"live_judgements WHERE id IN ({touching})", listed(records))
 
-    def answers_since(self, action: int = 0, moment: str = "") -> int:
+    def judgements_made_singly(self, records: Collection[int] | None = None) -> list[Judgement]:
+        """Less those made in bulk, which say nothing of what a person saw."""
+        in_bulk = set(self._db.column("SELECT id FROM actions WHERE type = ?", BULK))
+        return [each for each in self.judgements(records) if each.action not in in_bulk]
+
+    def answers_since(self, action: int = 0, moment: str = "", with_bulk: bool = False) -> int:
         return int(
             self._db.value(
                 """SELECT count(*) FROM judgements JOIN actions ON actions.id = action_id
-                WHERE undone_by IS NULL AND verdict != ? AND action_id > ? AND at >= ?""",
-                *(Verdict.LATER.value, action, moment),
+                WHERE undone_by IS NULL AND verdict != ? AND action_id > ? AND at >= ? AND (? OR type != ?)""",
+                *(Verdict.LATER.value, action, moment, with_bulk, BULK),
             )
         )
 

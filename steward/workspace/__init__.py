@@ -4,6 +4,8 @@ Each write is one transaction and one entry in the history. A refused request ra
 """
 
 from steward.errors import without_option_hints
+from steward.store.queue import QueueFilter
+from steward.workspace.bulk import Bulk
 from steward.workspace.checking import Checking
 from steward.workspace.deciding import LockClashError
 from steward.workspace.editing import Editing
@@ -26,7 +28,7 @@ from steward.workspace.tuning import Tuning
 
 
 class Workspace(
-    Importing, Matching, Explaining, Sheets, Overviewing, Editing, Screening, History, Tuning, Exporting, Checking
+    Importing, Matching, Explaining, Sheets, Bulk, Overviewing, Editing, Screening, History, Tuning, Exporting, Checking
 ):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 
@@ -44,6 +46,7 @@ __all__ = [
     "LockClashError",
     "MatchReport",
     "Outcome",
+    "QueueFilter",
     "ReasonNeededError",
     "Ref",
     "StaleError",

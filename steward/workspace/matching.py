@@ -110,7 +110,7 @@ class Matching(Session):
     def _answers(self) -> dict[tuple[int, int], bool]:
         """The pairs of records that a person said are the same or not. A later answer replaces an earlier one."""
         answers = {}
-        for judgement in self._store.log.judgements():
+        for judgement in self._store.log.judgements_made_singly():
             if judgement.verdict == Verdict.LATER:
                 continue
             placed = sorted((record, side) for side, group in enumerate(judgement.groups) for record in group)

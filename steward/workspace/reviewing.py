@@ -15,8 +15,9 @@ from steward.golden.timeline import Stint
 from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
 from steward.kinds import Field
 from steward.records import Record, anchor_of
+from steward.resolution.resolver import REPLACED
 from steward.sources import OPTED_OUT
-from steward.store.derived import ORDERS
+from steward.store.queue import ORDERS, QueueFilter
 from steward.wording import joined
 from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, label_of
@@ -97,11 +98,23 @@ class Reviewing(Standings):
 
     def decided_today(self) -> int:
         midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
-        return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"))
+        return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"), with_bulk=True)
 
-    def queue(self, search: str = "", order: str = "useful") -> list[int]:
+    def queue(self, search: str = "", order: str = "useful", only: QueueFilter | None = None) -> list[int]:
         """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
-        return self._store.derived.queue(_terms(search), order)
+        unmeasured: list[str] = []
+        if only and only.bounds_probability:
+            # Only the learned model measures a probability. Another step's item has that step's name as its reason.
+            rules = self._matched_rules().matching
+            if rules.learned is None:
+                return []
+            unmeasured = [REPLACED, *(step.name for step in rules.steps if step is not rules.learned)]
+        sources = self.sources() if order == "name" else ()
+        return self._store.queue.ids(_terms(search), order, only, unmeasured, sources)
+
+    def queue_reasons(self) -> dict[str, int]:
+        """How many open items have each reason, the commonest first."""
+        return self._store.queue.reasons()
 
     def queue_rows(self, items: Sequence[int]) -> dict[int, QueueRow]:
         """Those of the items that are still open."""

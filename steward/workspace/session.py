@@ -206,14 +206,16 @@ class Session:
         derived.save(self._resolved(around.difference(gone)), before)
 
     def _resolved(self, records: Collection[int] | None) -> Resolution:
+        return resolve(self._neighbourhood(records), self._matched_rules().matching)
+
+    def _neighbourhood(self, records: Collection[int] | None) -> Neighbourhood:
         store = self._store
-        around = Neighbourhood(
+        return Neighbourhood(
             store.facts.states(records),
             store.matches.pairs(records),
             store.log.judgements(records),
             store.log.locks(records),
         )
-        return resolve(around, self._matched_rules().matching)
 
     def _connected_to(self, touched: Collection[int]) -> set[int]:
         store = self._store

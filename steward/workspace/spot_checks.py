@@ -67,7 +67,9 @@ class SpotChecks(Session):
         with self._store.connection.reading():
             sample = self._store.log.last_spot_check()
             records = [record for members in sample for record in members]
-            judgements = [each for each in self._store.log.judgements(records) if each.verdict == Verdict.PARTITION]
+            judgements = [
+                each for each in self._store.log.judgements_made_singly(records) if each.verdict == Verdict.PARTITION
+            ]
             entity_of = {
                 record: entity for entity in self._store.derived.entities_of(records) for record in entity.members
             }

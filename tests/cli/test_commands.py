@@ -155,3 +155,13 @@ run = runs.demo(pathlib.Path(sys.argv[1]))
 print(run.match.records, events)
 """
     assert python("-c", script, tmp_path) == "2003 []\n"
+
+
+def test_bulk_previews_unless_told_to_go_ahead(steward):
+    steward("dedupe", "crm.csv", "-o", "out")
+    path = "out/workspace.steward"
+    assert "Nothing was changed" in steward("bulk", path, "accept", "--source", "crm")
+    assert len(steward("queue", path, "--max-records", "2", "--order", "name", "--json")) == 1
+    assert "no source “crn”" in steward("bulk", path, "accept", "--source", "crn", "--yes", fails=True)
+    assert "Accepted 1 item in bulk." in steward("bulk", path, "accept", "--source", "crm", "--yes")
+    assert steward("queue", path, "--json") == []

@@ -51,8 +51,8 @@ class Decision:
 
         self._settle(work, {})
 
-    def ask_for_split(self) -> None:
-        dialog = SplitDialog(self.parent, self.view, self.backend.workspace.kind)
+    def ask_for_split(self, proposed: list[int] | None = None) -> None:
+        dialog = SplitDialog(self.parent, self.view, self.backend.workspace.kind, proposed)
         dialog.ask(lambda: self._split(dialog.groups()))
 
     def ask_for_edit(self, field: str, record: int | None) -> EditDialog:

@@ -15,6 +15,7 @@ from steward.gui.desk.cells import groups_of, record_number, values_of
 from steward.gui.desk.decisions import Decision
 from steward.gui.desk.describing import headline, measured_probability, situation
 from steward.gui.desk.dispute_bar import DisputeBar
+from steward.gui.desk.dragging import ColumnDrag
 from steward.gui.desk.edit_dialog import Edit
 from steward.gui.desk.grid import Grid
 from steward.gui.desk.origins import show_origins
@@ -49,9 +50,11 @@ class Desk(QWidget):
         self.situation = ElidedLabel(role="muted")
         self.grid, self.side_notes = Grid(), SideNotes()
         self.note = TextBox("Note", "A note, saved with your next decision here")
+        self._drag = ColumnDrag(self.grid.records.horizontalHeader(), self)
         self._make_actions()
         self.breakdown = Breakdown(self._why_link)
         self._lay_out()
+        self._drag.dropped.connect(lambda groups: self._decide(lambda decision: decision.ask_for_split(groups)))
         self.grid.painted.connect(self._sight.note_painted)
         self.grid.cursor_moved.connect(self._follow_cursor)
         self.grid.opened.connect(self.edit.trigger)
@@ -88,6 +91,7 @@ class Desk(QWidget):
         # Only now, so that records which failed to appear cannot be decided.
         self.view = view
         self._enable_actions(view)
+        self._drag.offer(groups_of(view))
         self.breakdown.setVisible(len(view.records) > 1)
         self.breakdown.offer(len(view.records), self.breakdown.pair if is_same else _first_pair(view))
         self._explain()
@@ -126,11 +130,11 @@ class Desk(QWidget):
         self.clear()
 
     def _deciding(self, text: str, key: str, make: Callable[[Decision], object]) -> QAction:
-        def decide() -> None:
-            if self.view and self.is_ready:
-                make(Decision(self, self._backend, self.view, self.note.text().strip(), self._saved))
+        return action(self, text, lambda: self._decide(make), key)
 
-        return action(self, text, decide, key)
+    def _decide(self, make: Callable[[Decision], object]) -> None:
+        if self.view and self.is_ready:
+            make(Decision(self, self._backend, self.view, self.note.text().strip(), self._saved))
 
     def _on_dispute(self, text: str, key: str, make: Callable[[Decision, Dispute], object]) -> QAction:
         return self._deciding(text, key, lambda decision: self.dispute.shown and make(decision, self.dispute.shown))

@@ -32,7 +32,7 @@ class _RecordTable(TextTable):
 
 
 class SplitDialog(Dialog):
-    def __init__(self, parent: QWidget, view: ClusterView, kind: Kind) -> None:
+    def __init__(self, parent: QWidget, view: ClusterView, kind: Kind, proposed: list[int] | None = None) -> None:
         super().__init__(parent, "Split into groups", "Split")
         self._view, self._kind = view, kind
         rows = [each for each in view.rows if is_prominent(each)]
@@ -42,8 +42,9 @@ class SplitDialog(Dialog):
             ["", f"{position + 1} · {record.source}", *(line[position].text.replace("\n", "; ") for line in cells)]
             for position, record in enumerate(view.records)
         )
+        groups = proposed or groups_of(view)
         names = [(number, group_name(number)) for number in range(len(view.records))]
-        self._choices = [Choice(f"Group of record {n}", names, group) for n, group in enumerate(groups_of(view), 1)]
+        self._choices = [Choice(f"Group of record {n}", names, group) for n, group in enumerate(groups, 1)]
         for position, choice in enumerate(self._choices):
             choice.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             choice.setMinimumContentsLength(1)

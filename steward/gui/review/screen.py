@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QAction
+
 from steward.entities import Status
 from steward.gui.backend import Backend
 from steward.gui.desk.describing import likelihood
 from steward.gui.desk.desk import Purpose
 from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.review.bulk import offer_bulk
+from steward.gui.review.filtering import FilterDialog, in_words
 from steward.gui.review.spot_check import SpotCheckPanel
 from steward.gui.screen import Routes
-from steward.gui.widgets.controls import Choice, button
-from steward.gui.widgets.layouts import row
+from steward.gui.widgets.controls import Choice, action, button
+from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.paged_list import Entry, Loader
+from steward.gui.widgets.text import Label
 from steward.wording import counted
-from steward.workspace import QUEUE_ORDERS
+from steward.workspace import QUEUE_ORDERS, QueueFilter
 
-_ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason"}
+_ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason", "source": "By source", "name": "By name"}
 
 
 class ReviewScreen(DeskScreen):
@@ -23,7 +28,7 @@ class ReviewScreen(DeskScreen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes, "Items to review", "Search the queue")
-        self._is_checking = False
+        self._is_checking, self.only = False, QueueFilter()
         self._go_to: Sequence[int] | None = None
         """The items to select at the next refresh, the most wanted first. None stays in place."""
         orders = ((each, _ORDER_NAMES.get(each, f"{each.capitalize()} first")) for each in QUEUE_ORDERS)
@@ -32,7 +37,18 @@ class ReviewScreen(DeskScreen):
         self.to_spot_check = button("Spot check", lambda: self._switch(checking=True))
         for each in (self.to_queue, self.to_spot_check):
             each.setCheckable(True)
-        self.lay_out(row(self.to_queue, self.to_spot_check, spacing=6), self.search, self.order, self.spot_check)
+        self._bulk = [
+            action(self, "Bulk accept…", lambda: offer_bulk(self, backend, self.list.ids, accept=True)),
+            action(self, "Bulk reject…", lambda: offer_bulk(self, backend, self.list.ids, accept=False)),
+        ]
+        self._bulk_links = [button(each.text(), each.trigger, "link") for each in self._bulk]
+        self._count, self._filter_words = Label(role="muted"), Label(role="info", wrap=True)
+        self._clear = button("Clear", self._show_all, "link")
+        narrowing = row((self._count, 1), self._clear, button("Filter…", self._ask_for_filter, "link"), spacing=6)
+        bulk = row(self._bulk_links[0], STRETCH, self._bulk_links[1], spacing=0)
+        self._count.setIndent(3)
+        self._queue_tools = framed(column(self.search, self.order, narrowing, self._filter_words, bulk, spacing=6))
+        self.lay_out(row(self.to_queue, self.to_spot_check, spacing=6), self._queue_tools, self.spot_check)
         self.search.settled.connect(self._start_over)
         self.order.chosen.connect(self._start_over)
         self.order.chosen.connect(self.list.setFocus)
@@ -43,13 +59,13 @@ class ReviewScreen(DeskScreen):
         self.to_queue.setChecked(not self._is_checking)
         self.to_spot_check.setChecked(self._is_checking)
         self.spot_check.setVisible(self._is_checking)
-        for widget in (self.search, self.order):
-            widget.setVisible(not self._is_checking)
+        self._queue_tools.setVisible(not self._is_checking)
         load: Loader
         if self._is_checking:
             ids, load = self.spot_check.refresh(), self.spot_check.entries
         else:
-            ids, load = self.workspace.queue(self.search.text(), self.order.value), self._entries
+            ids, load = self.workspace.queue(self.search.text(), self.order.value, self.only), self._entries
+        self._describe_queue(len(ids))
         wanted = self._in_place() if self._go_to is None else self._go_to
         still_open, self._go_to = set(ids), None
         self.list.fill(ids, load, [key for key in wanted if key in still_open][:1])
@@ -65,13 +81,38 @@ class ReviewScreen(DeskScreen):
         items = [each.entity.item for each in self.workspace.entities(records) if each.entity.item]
         if items:
             self._is_checking, self._go_to = False, items
-            if items[0] not in self.workspace.queue(self.search.text()):
-                self.search.clear()
+            if items[0] not in self.workspace.queue(self.search.text(), only=self.only):
+                self._drop_filters()
         return bool(items)
 
     def start_afresh(self, checking: bool) -> None:
         """Prepare to show the whole queue, or the spot check."""
         self._is_checking, self._go_to = checking, ()
+        self._drop_filters()
+
+    def decision_actions(self) -> list[QAction]:
+        return [*super().decision_actions(), *self._bulk]
+
+    def _describe_queue(self, shown: int) -> None:
+        is_narrowed = bool(self.search.text()) or self.only != QueueFilter()
+        self._count.setText(f"{shown:,} of {self.workspace.items_left():,}" if is_narrowed else counted(shown, "item"))
+        self._filter_words.say(in_words(self.only))
+        self._clear.setVisible(is_narrowed)
+        for command, link in zip(self._bulk, self._bulk_links, strict=True):
+            command.setEnabled(shown > 0 and not self._is_checking)
+            link.setEnabled(command.isEnabled())
+
+    def _ask_for_filter(self) -> None:
+        dialog = FilterDialog(self, self.workspace, self.search.text(), self.only)
+        dialog.ask(lambda: self._narrow(dialog.chosen()))
+
+    def _narrow(self, only: QueueFilter) -> None:
+        self.only = only
+        self._start_over()
+        self.list.setFocus()
+
+    def _drop_filters(self) -> None:
+        self.only = QueueFilter()
         self.search.clear()
 
     def _in_place(self) -> list[int]:
@@ -96,8 +137,8 @@ class ReviewScreen(DeskScreen):
         self._start_over()
         self.list.setFocus()
 
-    def _clear_search(self) -> None:
-        self.search.clear()
+    def _show_all(self) -> None:
+        self._drop_filters()
         self._start_over()
 
     def _entries(self, items: Sequence[int]) -> dict[int, Entry]:
@@ -129,8 +170,10 @@ class ReviewScreen(DeskScreen):
         elif self._is_checking:
             self.show_empty("Spot check", *self.spot_check.invitation(summary.entities[Status.AUTO]))
         elif summary.review_items:
-            advice = "Try fewer words, or look under Records, which also has everything that is settled."
-            self.show_empty("No item matches your search", advice, ("Clear the search", self._clear_search))
+            advice = (
+                "Try fewer words or a wider filter, or look under Records, which also has everything that is settled."
+            )
+            self.show_empty("No item matches", advice, ("Show the whole queue", self._show_all))
         elif self.workspace.needs_match():
             advice = "Match the records, and any doubtful duplicates will wait for you here."
             self.show_empty("Nothing to review yet", advice, ("Match now", lambda: self.routes.match.emit(False)))

@@ -9,7 +9,7 @@ from steward.workspace.exports.table import ExportTable, Request
 
 def review_sheet(request: Request) -> ExportTable:
     derived = request.workspace._store.derived
-    queue = derived.queue([], "useful")[: request.options.limit]
+    queue = request.workspace._store.queue.ids()[: request.options.limit]
     items = derived.items(queue)
     return _sheet(
         request, [(f"{items[key].probability:.2f}", items[key].reason, derived.entities_in([key])) for key in queue]

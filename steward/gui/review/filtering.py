@@ -1,0 +1,85 @@
+"""Narrowing the queue by probability, size, source and reason."""
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.widgets.controls import Choice, Number
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import form, framed, row
+from steward.gui.widgets.text import Label, advice, sentence_case, shortened
+from steward.wording import counted
+from steward.workspace import QueueFilter, Workspace
+
+_ANY_SIZE = 999
+
+
+class FilterDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace, search: str, only: QueueFilter) -> None:
+        super().__init__(parent, "Filter the queue", "Show them")
+        self._workspace, self._search = workspace, search
+        highest = 100 if only.highest_percent is None else only.highest_percent
+        self.lowest = Number("Lowest probability", only.lowest_percent or 0, 0, 100, suffix="%")
+        self.highest = Number("Highest probability", highest, 0, 100, suffix="%")
+        self.fewest = Number("Fewest records", only.fewest_records or 1, 1, _ANY_SIZE)
+        self.most = Number("Most records", only.most_records or _ANY_SIZE, 1, _ANY_SIZE)
+        sources = {each.name: each.name for each in workspace.sources()}
+        reasons = {name: f"{sentence_case(name)} ({items:,})" for name, items in workspace.queue_reasons().items()}
+        self.source = _choice("Source", "Any source", sources, only.source)
+        self.reason = _choice("Reason", "Any reason", reasons, only.reason)
+        self._count = Label(role="heading")
+        fields = form(
+            ("Probability", framed(row((self.lowest, 1), Label("to", "muted"), (self.highest, 1)))),
+            ("Records", framed(row((self.fewest, 1), Label("to", "muted"), (self.most, 1)))),
+            ("With a record from", self.source),
+            ("Reason", self.reason),
+        )
+        for number in (self.lowest, self.highest, self.fewest, self.most):
+            number.valueChanged.connect(self._show_count)
+        for choice in (self.source, self.reason):
+            choice.chosen.connect(self._show_count)
+        self._show_count()
+        note = "Items that your own matching steps raised have no probability, so any limit on it leaves them out."
+        self.lay_out(fields, advice(note), self._count)
+        self.lowest.setFocus()
+        self.lowest.selectAll()
+
+    def chosen(self) -> QueueFilter:
+        return QueueFilter(
+            _unless(self.lowest, 0),
+            _unless(self.highest, 100),
+            _unless(self.fewest, 1),
+            _unless(self.most, _ANY_SIZE),
+            self.source.value,
+            self.reason.value,
+        )
+
+    def _show_count(self) -> None:
+        passing = len(self._workspace.queue(self._search, only=self.chosen()))
+        self._count.setText(f"{passing:,} of {counted(self._workspace.items_left(), 'item')}")
+
+
+def in_words(only: QueueFilter) -> str:
+    parts = (
+        _between(only.lowest_percent, only.highest_percent, "%", "likely"),
+        _between(only.fewest_records, only.most_records, "", "records"),
+        only.source and f"from {shortened(only.source, 40)}",
+        only.reason and shortened(only.reason, 60),
+    )
+    return sentence_case(" · ".join(filter(None, parts)))
+
+
+def _between(low: int | None, high: int | None, unit: str, noun: str) -> str:
+    if low is None:
+        return "" if high is None else f"at most {high}{unit} {noun}"
+    if high is None:
+        return f"at least {low}{unit} {noun}"
+    return f"{low}{unit} {noun}" if low == high else f"{low}{unit} to {high}{unit} {noun}"
+
+
+def _unless(number: Number, no_limit: int) -> int | None:
+    return None if number.value() == no_limit else int(number.value())
+
+
+def _choice(name: str, anything: str, options: dict[str, str], chosen: str | None) -> Choice:
+    """What is chosen stays on offer after its last item has been decided."""
+    kept = [(chosen, chosen)] if chosen is not None and chosen not in options else []
+    return Choice(name, [(None, anything), *options.items(), *kept], chosen)

@@ -1,0 +1,154 @@
+"""Accepting or rejecting many review items at once, after a preview."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from steward.decisions import BULK, Groups, Verdict
+from steward.entities import Entity, Item
+from steward.errors import StewardError
+from steward.pairs import FROM_IMPORT, Caution, Pair
+from steward.progress import Progress, silent
+from steward.resolution.resolver import REPLACED, torn_records
+from steward.wording import counted
+from steward.workspace.deciding import clashing_locks
+from steward.workspace.goldens import GoldenEntity, as_approved
+from steward.workspace.reviewing import Reviewing
+from steward.workspace.session import Outcome
+
+STALE = "changed since it was shown"
+CLASHING_LOCKS = "locked values clash"
+HARD_CONFLICT = "a hard conflict"
+TORN = "fits more than one"
+CHANGED_ID = "an id may have changed hands"
+
+
+@dataclass(frozen=True)
+class BulkItem:
+    id: int
+    label: str
+    reason: str
+    seen: Groups
+    """Its entities, each as its records."""
+    conflict: str
+    """Why it needs a person's own look and is skipped, or ""."""
+    spreads_suppression: bool = False
+    """Whether only some of its entities are suppressed, so that a merge would cover the others too."""
+
+
+@dataclass(frozen=True)
+class BulkPreview:
+    accept: bool
+    items: list[BulkItem]
+
+    @property
+    def answered(self) -> list[BulkItem]:
+        return [each for each in self.items if not each.conflict]
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return dict(Counter(each.conflict for each in self.items if each.conflict).most_common())
+
+    @property
+    def effect(self) -> str:
+        items, answered = counted(len(self.answered), "item"), self.answered
+        if not answered:
+            return "None of these items can be answered in bulk."
+        if not self.accept:
+            return f"Rejecting {items} keeps the entities in each apart for good."
+        records = counted(sum(len(group) for each in answered for group in each.seen), "record")
+        return f"Accepting {items} merges {records} into {counted(len(answered), 'entity', 'entities')}, approved."
+
+    @property
+    def warning(self) -> str:
+        spreading = sum(each.spreads_suppression for each in self.answered) if self.accept else 0
+        said = f"In {counted(spreading, 'item')}, an opt-out or other suppression will cover the other records too."
+        return said if spreading else ""
+
+    @property
+    def skips(self) -> str:
+        whys = "; ".join(f"{why}: {count:,}" for why, count in self.skipped.items())
+        return whys and f"Skipped {sum(self.skipped.values()):,}, to be decided one by one ({whys})."
+
+
+class Bulk(Reviewing):
+    def preview_bulk(self, items: Sequence[int], accept: bool) -> BulkPreview:
+        """What `decide_in_bulk` would do to the items, such as those that `queue` gives."""
+        with self._store.connection.reading():
+            return BulkPreview(accept, self._examined(list(dict.fromkeys(items)))[0])
+
+    def decide_in_bulk(self, preview: BulkPreview, note: str = "", progress: Progress = silent) -> Outcome:
+        """One action. It answers only what the preview said it would, less whatever has changed since.
+
+        Nobody looked at these items one by one, so the matcher does not learn from them, and no spot check counts them.
+        """
+        with self._action(BULK, note) as action:
+            progress("Checking the items", 0)
+            examined, entities_in = self._examined([each.id for each in preview.answered])
+            now = {each.id: each for each in examined}
+            items = [
+                each if each.conflict or now[each.id] == each else BulkItem(each.id, "", "", (), STALE)
+                for each in preview.items
+            ]
+            done = BulkPreview(preview.accept, items)
+            if not done.answered:
+                raise StewardError(f"{done.effect} {done.skips}".strip())
+            for number, item in enumerate(done.answered):
+                if number % 100 == 0:
+                    progress("Saving the answers", 0.3 + 0.5 * number / len(items))
+                self._answer(action, entities_in[item.id], preview.accept)
+            progress("Forming entities", 0.8)
+            self._resolve_around([record for item in done.answered for group in item.seen for record in group])
+            did = f"{'Accepted' if preview.accept else 'Rejected'} {counted(len(done.answered), 'item')} in bulk."
+            return self._done(action, f"{did} {done.skips}".strip())
+
+    def _answer(self, action: int, entities: list[GoldenEntity], accept: bool) -> None:
+        if accept:
+            records = [record for each in entities for record in each.records]
+            merged = tuple(record.id for record in records)
+            self._store.log.judge(action, Verdict.PARTITION, (merged,), [as_approved(records, entities[0].chooser)])
+        else:
+            self._store.log.judge(action, Verdict.APART, tuple(each.entity.members for each in entities))
+
+    def _examined(self, ids: list[int]) -> tuple[list[BulkItem], dict[int, list[GoldenEntity]]]:
+        """The items as they are now, and the entities in each."""
+        items, entities_in = self._store.derived.items(ids), defaultdict(list)
+        for each in self._golden(self._store.derived.entities_in(items)):
+            entities_in[each.entity.item or 0].append(each)
+        around = self._neighbourhood(self._connected_to(items))
+        torn = torn_records(around, self._matched_rules().matching)
+        crossing = _pairs_across([each.entity for found in entities_in.values() for each in found], around.pairs)
+        examined = []
+        for key in ids:
+            if key not in items:
+                examined.append(BulkItem(key, "", "", (), STALE))
+                continue
+            entities = entities_in[key]
+            seen = tuple(each.entity.members for each in entities)
+            conflict = _conflict(items[key], entities, crossing[key], torn)
+            reasons = {frozenset(entry.reason for entry in self._entries_on(each)) - {"bounce"} for each in entities}
+            label = entities[0].records[0].label
+            examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1))
+        return examined, entities_in
+
+
+def _pairs_across(entities: Sequence[Entity], pairs: Sequence[Pair]) -> dict[int | None, list[Pair]]:
+    """By item, the pairs from one of its entities to another."""
+    entity_of = {record: entity for entity in entities for record in entity.members}
+    found = defaultdict(list)
+    for pair in pairs:
+        one, other = entity_of.get(pair.left), entity_of.get(pair.right)
+        if one and other and one is not other and one.item == other.item:
+            found[one.item].append(pair)
+    return found
+
+
+def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair], torn: set[int]) -> str:
+    """An item's reason tells only of its weakest link, so every link is looked at."""
+    if item.reason == REPLACED or len(entities) < 2 or any(pair.step == FROM_IMPORT for pair in pairs):
+        return CHANGED_ID
+    if clashing_locks(each.locks for each in entities):
+        return CLASHING_LOCKS
+    if any(pair.caution == Caution.CONFLICT for pair in pairs):
+        return HARD_CONFLICT
+    return "" if all(torn.isdisjoint(each.entity.members) for each in entities) else TORN
