@@ -105,6 +105,19 @@ class Connection:
         with self._transaction("BEGIN"):
             yield
 
+    @contextmanager
+    def rehearsing(self) -> Iterator[None]:
+        """Whatever is written inside is rolled back."""
+        with self.writing():
+            self.run("SAVEPOINT rehearsal")
+            try:
+                yield
+            finally:
+                # Some failures, such as a full disk, have rolled everything back already.
+                if self.in_transaction:
+                    self.run("ROLLBACK TO rehearsal")
+                    self.run("RELEASE rehearsal")
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with self._plain_errors():
             return self._db.execute(sql, parameters).fetchall()

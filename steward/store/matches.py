@@ -15,6 +15,18 @@ class LastRun(NamedTuple):
     rules: str
 
 
+class Score(NamedTuple):
+    """The pairs of one weight, with one of them as an example."""
+
+    weight: float
+    is_held: bool
+    """Whether a caution keeps them from merging on their own."""
+    pairs: int
+    left: int
+    right: int
+    reason: str
+
+
 class Matches:
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -37,6 +49,16 @@ class Matches:
     def between(self, one: int, other: int) -> list[Pair]:
         rows = self._db.rows(f"{_PAIRS} WHERE left = ? AND right = ? ORDER BY step", *sorted((one, other)))
         return list(map(Pair._make, rows))
+
+    def scores(self, step: int, lowest: float, highest: float) -> list[Score]:
+        """Lowest first. Weights above `highest` count as that."""
+        # SQLite takes `right` and `reason` from the row that gives min(left).
+        rows = self._db.rows(
+            """SELECT min(weight, ?), caution > 0, count(*), min(left), right, reason FROM pairs
+            WHERE step = ? AND weight >= ? GROUP BY 1, 2 ORDER BY 1, 2""",
+            *(highest, step, lowest),
+        )
+        return list(map(Score._make, rows))
 
     def neighbours(self, records: Collection[int]) -> list[int]:
         ids = listed(records)

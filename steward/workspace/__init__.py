@@ -16,19 +16,31 @@ from steward.workspace.exports.table import ExportReport
 from steward.workspace.file_import import ImportReport
 from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.importing import Importing
-from steward.workspace.matching import Matching, MatchReport
+from steward.workspace.matching import MatchReport
 from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
+from steward.workspace.previewing import Previewing
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
+from steward.workspace.scores import Scoring
 from steward.workspace.screening import Screening
 from steward.workspace.session import Outcome, Ref, StaleError
 from steward.workspace.sheets import Sheets
 from steward.workspace.suppressing import FreeMailError, ListReport, Terms
-from steward.workspace.tuning import Tuning
 
 
 class Workspace(
-    Importing, Matching, Explaining, Sheets, Bulk, Overviewing, Editing, Screening, History, Tuning, Exporting, Checking
+    Importing,
+    Previewing,
+    Scoring,
+    Explaining,
+    Sheets,
+    Bulk,
+    Overviewing,
+    Editing,
+    Screening,
+    History,
+    Exporting,
+    Checking,
 ):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 

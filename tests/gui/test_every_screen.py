@@ -44,8 +44,14 @@ def tour(user: User) -> Iterator[None]:
     user.will_pick(write(user.folder, "rules.toml", RULES.replace("Same surname", MARKUP)))
     user.click("Load from a file")
     yield
-    user.click("Apply and match")
+    user.click("Apply")
+    yield
+    user.click("Apply")
     user.press("Ctrl+2", "F")
+    for name in ("Filter", "Bulk accept"):
+        user.click(name)
+        yield
+        user.press("Esc")
     for field, number in (("title", 1), ("title", 2)):
         user.click_cell(field, number)
         user.press("T")
@@ -65,7 +71,7 @@ def tour(user: User) -> Iterator[None]:
     for number in range(rules.tabs.count()):
         user.show_tab(rules.tabs.tabText(number))
         yield
-    user.click("Apply")
+    user.apply_rules()
     user.press("Ctrl+6")
     user.show_tab("Snapshots")
     user.click("Take a snapshot")

@@ -63,7 +63,7 @@ def test_a_preset_keeps_its_filter_and_columns_through_new_rules(reviewer: User)
     reviewer.press("Return", "Ctrl+5")
     reviewer.will_pick(write(reviewer.folder, "rules.toml", RULES.replace("Same email", "One email")))
     reviewer.click("Load from a file")
-    reviewer.click("Apply")
+    reviewer.apply_rules()
     reviewer.press("Ctrl+5")
     reviewer.click("Save to a file")
     assert list(Rules.load(reviewer.folder / "rules.toml").exports) == ["Engineers"]

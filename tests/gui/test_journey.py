@@ -14,7 +14,7 @@ def test_import_review_and_export(user: User) -> None:
     user.press("Ctrl+5")
     user.will_pick(write(user.folder, "rules.toml", RULES))
     user.click("Load from a file")
-    user.click("Apply and match")
+    user.apply_rules()
     user.click("Start reviewing")
     assert "0 decided today · 4 left" in user.sees()
 

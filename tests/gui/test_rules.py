@@ -44,7 +44,7 @@ def test_a_preset_and_a_step_of_ones_own_are_applied(reviewer: User) -> None:
     reviewer.choose(cascade.form.terms[1].field, "last_name")
     reviewer.choose(cascade.form.then, "merge")
     reviewer.click("Up")
-    reviewer.click("Apply and match")
+    reviewer.apply_rules()
     own, preset = reviewer.workspace.rules().matching.steps
     assert own.conditions == [Condition(field="first_name", first=4), Condition(field="last_name")]
     assert preset.name == "Same email"
@@ -81,7 +81,7 @@ def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -
     rules.shared_values.value.setText("Gus@larkmoor.example")
     reviewer.click("Ignore it")
     assert reviewer.bench.match_prompt.isVisible()
-    reviewer.click("Apply and match")
+    reviewer.apply_rules()
     assert not reviewer.bench.match_prompt.isVisible()
     assert reviewer.workspace.rules().matching.not_cleaned == ["title"]
     assert not reviewer.are_together("crm:7", "fair:8")

@@ -50,13 +50,13 @@ def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) ->
     keeper.press("Ctrl+5")
     for label, rule in (("All fields", "oldest"), ("All other text", "minimum"), ("Event", "append")):
         set_rule(keeper, label, rule)
-    assert keeper.button("Apply").text() == "Apply"
-    keeper.click("Apply")
+    assert keeper.button("Apply").text() == "Apply…"
+    keeper.apply_rules()
     assert ida(keeper, "company", "Owner", "Event") == ["Tarn", "Amy", "2025-01-01: Webinar; 2025-01-20: Demo"]
     assert keeper.workspace.history(1)[0].type == "rules"
     go_to_cell(keeper.bench.rules.survivorship.table, "All other text")
     keeper.click("Remove this rule")
-    keeper.click("Apply")
+    keeper.apply_rules()
     assert ida(keeper, "Owner") == ["Zed"]
 
 
@@ -69,7 +69,7 @@ def test_the_source_of_truth_by_a_columns_values(keeper: User) -> None:
         go_to_cell(tab.table, label, source)
         keeper.press(key)
     assert keeper.rows()[tab.table.currentRow()][stacks:] == ["–", "Human-entered", "Choice 2", "Choice 1", "Newest"]
-    keeper.click("Apply")
+    keeper.apply_rules()
     assert ida(keeper, "title", "Owner") == ["Senior Buyer", "Zed"]
 
 
@@ -83,7 +83,7 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     tab.picker.value.setEditText("A")
     tab.points.setValue(40)
     keeper.click("Give points")
-    keeper.click("Apply")
+    keeper.apply_rules()
     assert ida(keeper, "Owner") == ["Zed"]
     keeper.click("Add to the order")
     keeper.choose(keeper.dialog.picker.column, "Standing")
@@ -91,7 +91,7 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.click("Add the value")
     keeper.click("Use this order")
     keeper.click("Up")
-    keeper.click("Apply")
+    keeper.apply_rules()
     keeper.press("Ctrl+3")
     assert keeper.golden("Owner") == ("Amy", "best record · 1")
     assert [head.is_master for head in keeper.desk.grid.model.heads] == [True, False, False, False]
@@ -108,7 +108,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     for text in ("East", "West", "Edit its rules"):
         keeper.click(text)
     set_rule(keeper, "Owner", "oldest")
-    keeper.click("Apply")
+    keeper.apply_rules()
     keeper.press("Ctrl+3")
     assert keeper.golden("Owner")[0] == "Bo"
     keeper.choose(keeper.bench.records.policy, "Sales")
@@ -120,10 +120,10 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     keeper.click("Rename")
     keeper.type("Field sales")
     keeper.press("Return")
-    keeper.click("Apply")
+    keeper.apply_rules()
     assert keeper.workspace.rules().policies["Field sales"].sources == ["East", "West"]
     keeper.click("Remove")
-    keeper.click("Apply")
+    keeper.apply_rules()
     keeper.press("Ctrl+3")
     assert keeper.golden("Owner")[0] == "Bo"
 
@@ -133,7 +133,7 @@ def test_the_cadence_and_a_changed_email(keeper: User) -> None:
     for field, cadence in (("email", "never"), ("company", "never"), ("Owner", "weekly")):
         keeper.choose(keeper.bench.rules.upkeep.cadences[field], cadence)
     keeper.click("A record whose email changes")
-    keeper.click("Apply")
+    keeper.apply_rules()
     keeper.press("Ctrl+8")
     keeper.show_tab("Due for refresh")
     assert [(row["value"], row["due_since"]) for row in keeper.export()] == [
@@ -155,7 +155,7 @@ def test_each_form_keeps_what_the_others_set(keeper: User) -> None:
     expected = Rules.from_toml(EVERY_SECTION + "email_on_bounce = false").with_matching(across_sources_only=True)
     keeper.will_pick(keeper.folder / "out.toml")
     keeper.click("Save to a file")
-    keeper.click("Apply and match")
+    keeper.apply_rules()
     assert Rules.load(keeper.folder / "out.toml") == keeper.workspace.rules() == expected
 
 
@@ -164,10 +164,10 @@ def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> Non
     imported = keeper.workspace.next_undo().id
     keeper.press("Ctrl+5")
     set_rule(keeper, "Tier", "longest")
-    keeper.click("Apply")
+    keeper.apply_rules()
     keeper.bench.routes.undo.emit(imported)
     keeper.click("Undo the import")
     go_to_cell(keeper.bench.rules.survivorship.table, "Tier (not in the workspace)")
     keeper.click("Remove this rule")
-    keeper.click("Apply")
+    keeper.apply_rules()
     assert keeper.workspace.rules().survivorship.fields == {}

@@ -130,6 +130,11 @@ class User:
         self.press("Ctrl+I")
         self.click("Import and match")
 
+    def apply_rules(self) -> None:
+        self.click("Apply")
+        assert "Apply these rules?" in self.sees()
+        self.click("Apply")
+
     def open(self, path: Path) -> None:
         self.will_pick(path)
         self.press("Ctrl+O")

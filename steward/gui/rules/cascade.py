@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from steward.gui.rules.step_form import OUTCOMES, StepForm
@@ -50,6 +50,16 @@ class Cascade(QWidget):
                 self._presets[name] = _steps_of(preset)
         self.steps = _steps_of(rules)
         self._show_steps(min(max(self.list.currentRow(), 0), len(self.steps) - 1))
+
+    def set_thresholds(self, review_at: float, merge_at: float) -> None:
+        """Those of the learned step."""
+        position = [step["type"] for step in self.steps].index("learned")
+        self.steps[position] = self.steps[position] | {"review_at": review_at, "merge_at": merge_at}
+        if self.form and position == self.list.currentRow():
+            with QSignalBlocker(self.form):
+                self.form.merge_at.setValue(merge_at * 100)
+                self.form.review_at.setValue(review_at * 100)
+        self._describe()
 
     def _show_steps(self, current: int) -> None:
         self.list.clear()

@@ -8,19 +8,21 @@ from steward.gui.rules.best_record import BestRecordTab
 from steward.gui.rules.cascade import Cascade
 from steward.gui.rules.draft import Draft
 from steward.gui.rules.policies import Policies
+from steward.gui.rules.preview import PreviewDialog
 from steward.gui.rules.scope import Scope
 from steward.gui.rules.shared_values import SharedValues
 from steward.gui.rules.source_of_truth import SourceOfTruth
 from steward.gui.rules.survivorship import SurvivorshipTab
+from steward.gui.rules.thresholds import Thresholds
 from steward.gui.rules.upkeep import Upkeep
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
 from steward.gui.widgets.text import ElidedLabel
-from steward.progress import Progress
 from steward.rules import Rules
-from steward.workspace import MatchReport, Outcome, Workspace
+from steward.workspace import MatchReport, Outcome
+from steward.workspace.previewing import RulesPreview
 
 _VALUE_LISTS = ("ignored_values", "trusted_values")
 _NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
@@ -38,10 +40,12 @@ class RulesScreen(Screen):
         self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruth(draft)
         self.best_record, self.policies, self.upkeep = BestRecordTab(draft), Policies(draft), Upkeep(draft)
         self.cascade, self.scope, self.shared_values = Cascade(), Scope(), SharedValues(backend)
+        self.thresholds = Thresholds(backend)
         self.tabs, self._state = QTabWidget(), ElidedLabel(role="muted")
         self.tabs.tabBar().setAccessibleName("Parts of the rules")
         for tab, name in (
             (self.cascade, "Matching steps"),
+            (self.thresholds, "Thresholds"),
             (self.scope, "What is compared"),
             (self.shared_values, "Shared values"),
             (self.survivorship, "Which value wins"),
@@ -52,7 +56,7 @@ class RulesScreen(Screen):
         ):
             self.tabs.addTab(tab, name)
         self.apply, self.discard = (
-            button("Apply and match", self._apply, "primary"),
+            button("Apply and match…", self._preview, "primary"),
             button("Discard changes", self._discard),
         )
         self.load, self.save = button("Load from a file…", self._load), button("Save to a file…", self._save)
@@ -61,6 +65,7 @@ class RulesScreen(Screen):
         foot = row(self.apply, self.discard, (self._state, 1))
         self.setLayout(column(head, (self.tabs, 1), foot, spacing=10, margins=PAGE_MARGINS))
         self.cascade.changed.connect(self._follow_draft)
+        self.thresholds.changed.connect(self.cascade.set_thresholds)
         self.scope.changed.connect(self._follow_draft)
         draft.changed.connect(self._follow_draft)
         self.policies.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.survivorship))
@@ -77,6 +82,7 @@ class RulesScreen(Screen):
         self._is_match_due = self.workspace.needs_match()
         self._show(shown, saved)
         self.shared_values.refresh()
+        self.thresholds.refresh()
 
     def take_over(self, other: "RulesScreen") -> None:
         """Go on with another screen's unapplied changes."""
@@ -109,25 +115,33 @@ class RulesScreen(Screen):
         if self._saved is None:
             return
         draft = self._draft()
+        self.thresholds.show_step(draft.matching.learned)
         has_changes = draft != self._saved
         for each in (self.apply, self.discard):
             each.setEnabled(has_changes)
         will_match = self._is_match_due or (draft.matching != self._saved.matching and bool(self.workspace.sources()))
-        self.apply.setText("Apply and match" if will_match else "Apply")
-        self._state.setText("These changes are not applied yet." if has_changes else "These are the saved rules.")
+        self.apply.setText("Apply and match…" if will_match else "Apply…")
+        self._state.setText(
+            "These changes are not applied yet. Apply first shows what they would do."
+            if has_changes
+            else "These are the saved rules."
+        )
 
     def _discard(self) -> None:
         saved = self.workspace.rules()
         self._show(saved, saved)
 
-    def _apply(self) -> None:
+    def _preview(self) -> None:
         rules = self._draft()
 
-        def work(workspace: Workspace, progress: Progress) -> MatchReport | Outcome:
-            with workspace.together():
-                outcome = workspace.set_rules(rules)
-                return workspace.match(progress=progress) if workspace.needs_match() else outcome
+        def ask(preview: RulesPreview) -> None:
+            PreviewDialog(self, preview, self.workspace.kind).ask(lambda: self._apply(rules, preview.revision))
 
+        self.backend.write(
+            "Trying the rules", lambda workspace, progress: workspace.preview_rules(rules, progress), ask
+        )
+
+    def _apply(self, rules: Rules, previewed: int) -> None:
         def done(result: MatchReport | Outcome) -> None:
             self._saved = None
             if isinstance(result, Outcome):
@@ -135,7 +149,9 @@ class RulesScreen(Screen):
             else:
                 self.routes.matched.emit(result)
 
-        self.backend.write("Applying the rules", work, done)
+        self.backend.write(
+            "Applying the rules", lambda workspace, progress: workspace.apply_rules(rules, previewed, progress), done
+        )
 
     def _load(self) -> None:
         if path := pickers.one_file(self, "Load rules", pickers.RULES):

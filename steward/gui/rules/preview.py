@@ -1,0 +1,57 @@
+"""What changed rules would do, shown before they apply."""
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import Part, card, row
+from steward.gui.widgets.tables import TextTable
+from steward.gui.widgets.text import Label, advice, sentence_case, shortened
+from steward.kinds import Kind
+from steward.workspace.previewing import RulesPreview
+
+_MOST_ROWS_IN_VIEW = 8
+
+
+class PreviewDialog(Dialog):
+    def __init__(self, parent: QWidget, preview: RulesPreview, kind: Kind) -> None:
+        super().__init__(parent, "Apply these rules?", "Apply and match" if preview.will_match else "Apply")
+        moves = {"Merge": preview.merged, "Separate": preview.separated, "Go to review": preview.in_doubt}
+        figures = {
+            "would form by merging": preview.merged.entities,
+            "would separate": preview.separated.entities,
+            "would go to review": preview.in_doubt.entities,
+        }
+        tiles = [
+            _figure(count, f"{kind.name if count == 1 else kind.plural} {says}") for says, count in figures.items()
+        ]
+        values = sum(preview.changed_values.values())
+        tiles.append(_figure(values, f"golden {'value' if values == 1 else 'values'} would change"))
+        totals = (
+            f"{sentence_case(kind.plural)}: {_from_to(*preview.entities)}. "
+            f"Items to review: {_from_to(*preview.review_items)}."
+        )
+        parts: list[Part] = [row(*tiles), Label(totals, wrap=True)]
+        if values:
+            fields = ", ".join(f"{label} {count:,}" for label, count in preview.changed_values.items())
+            parts.append(Label(shortened(f"Values by field: {fields}.", 240), wrap=True))
+        if preview.includes_new_records:
+            parts.append(Label("This includes matching the records that are new or changed.", "caution", wrap=True))
+        examples = [(does, *each) for does, moved in moves.items() for each in moved.examples] + [
+            ("Change a value", each.name, f"{each.field}: {each.before or '(blank)'} → {each.after or '(blank)'}")
+            for each in preview.value_examples
+        ]
+        if examples:
+            table = TextTable("Examples of what would change", ("Examples", "Name", "Records or value"))
+            table.fill(examples)
+            table.fit_height(_MOST_ROWS_IN_VIEW)
+            parts.append(table)
+        note = "Nothing has changed yet, and your decisions and locks will hold. Values under a policy are not counted."
+        self.lay_out(*parts, advice(note), width=900)
+
+
+def _figure(count: int, says: str) -> Part:
+    return card(Label(f"{count:,}", "title"), Label(says, "muted"), spacing=0), 1
+
+
+def _from_to(before: int, after: int) -> str:
+    return f"{before:,}, unchanged" if before == after else f"{before:,} → {after:,}"

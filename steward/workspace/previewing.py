@@ -1,0 +1,120 @@
+"""What new rules would do, found by applying them and then rolling back."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from steward.errors import StewardError
+from steward.progress import Progress, part_of, silent
+from steward.rules import Rules
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.matching import Matching, MatchReport
+from steward.workspace.session import Outcome
+from steward.workspace.tuning import Tuning
+
+_MOST_EXAMPLES = 20
+
+
+class ValueChange(NamedTuple):
+    name: str
+    field: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Moved:
+    entities: int
+    examples: list[tuple[str, str]]
+    """For a few of them, the name and the records."""
+
+
+@dataclass(frozen=True)
+class RulesPreview:
+    revision: int
+    """The workspace's, when the preview was made."""
+    will_match: bool
+    includes_new_records: bool
+    """Whether records that await a match account for some of the changes."""
+    entities: tuple[int, int]
+    review_items: tuple[int, int]
+    """Like `entities`, before and after."""
+    merged: Moved
+    separated: Moved
+    in_doubt: Moved
+    changed_values: dict[str, int]
+    """By field label, how many golden values change, under the workspace's own rules rather than a policy."""
+    value_examples: list[ValueChange]
+
+
+class Previewing(Matching, Tuning):
+    def apply_rules(
+        self, rules: Rules, previewed: int | None = None, progress: Progress = silent
+    ) -> MatchReport | Outcome:
+        """Save the rules, and match if that is due. `previewed` is the `revision` of the preview that was approved."""
+        with self.together():
+            if previewed not in (None, self.revision()):
+                raise StewardError("The workspace changed after the preview, so nothing was applied. Preview again.")
+            outcome = self.set_rules(rules)
+            return self.match(progress=progress) if self.needs_match() else outcome
+
+    def preview_rules(self, rules: Rules, progress: Progress = silent) -> RulesPreview:
+        """What `apply_rules` would do. It takes as long, and changes nothing."""
+        try:
+            with self._store.connection.rehearsing():
+                return self._rehearse(rules, progress)
+        finally:
+            # The rehearsal's action numbers will be given again, so a model kept under one would pass for another.
+            self._loaded_model = None
+
+    def _rehearse(self, rules: Rules, progress: Progress) -> RulesPreview:
+        progress("Reading the golden records", 0)
+        revision, saved, before = self.revision(), self.rules(), self._golden()
+        items, has_new = self._store.derived.queue_length(), bool(self._store.facts.awaiting_match())
+        result = self.apply_rules(rules, progress=part_of(progress, 0.1, 0.7))
+        changes = result.changes if isinstance(result, MatchReport) else {}
+        progress("Comparing the golden records", 0.7)
+        after = self._golden()
+        was_in = {record: each for each in before for record in each.entity.members}
+        merged = [each for each in after if len({was_in[record].id for record in each.entity.members}) > 1]
+        now_in = {record: each.id for each in after for record in each.entity.members}
+        separated = [each for each in before if len({now_in[record] for record in each.entity.members}) > 1]
+        doubted = set(changes.get("in doubt", ()))
+        chooses_alike = rules.model_copy(update={"matching": saved.matching}) == saved
+        compared = [
+            (was, each)
+            for each in after
+            if (was := was_in[each.entity.id]).entity.members != each.entity.members or not chooses_alike
+        ]
+        values = list(_value_changes(compared, part_of(progress, 0.75, 0.99)))
+        return RulesPreview(
+            revision,
+            isinstance(result, MatchReport),
+            has_new,
+            (len(before), len(after)),
+            (items, self._store.derived.queue_length()),
+            _moved(merged),
+            _moved(separated),
+            _moved([each for each in after if each.id in doubted]),
+            dict(Counter(each.field for each in values).most_common()),
+            values[:_MOST_EXAMPLES],
+        )
+
+
+def _moved(entities: Sequence[GoldenEntity]) -> Moved:
+    examples = [
+        (each.label, ", ".join(f"{record.label} ({record.source})" for record in each.records[:6]))
+        for each in entities[:_MOST_EXAMPLES]
+    ]
+    return Moved(len(entities), examples)
+
+
+def _value_changes(compared: Sequence[tuple[GoldenEntity, GoldenEntity]], progress: Progress) -> Iterator[ValueChange]:
+    for number, (before, after) in enumerate(compared):
+        if number % 1000 == 0:
+            progress("Comparing the golden records", number / len(compared))
+        for name, field in after.chooser.fields.items():
+            old, new = (each.golden[name].value if name in each.golden else "" for each in (before, after))
+            if old != new:
+                yield ValueChange(after.label, field.label, old, new)
