@@ -104,7 +104,7 @@ def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
     lines = []
     for each in reports:
         encoding = [f"Read as {each.encoding} text (--encoding)."] if each.encoding not in ("", "utf-8") else []
-        notes = (f"  {note}" for note in (*encoding, *each.notes))
+        notes = (f"  {note}" for note in (*encoding, each.invalid_values, *each.notes) if note)
         lines += [each.summary, _mapping_line(each.id_column, each.mapping), *notes]
     return lines
 

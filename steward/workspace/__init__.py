@@ -13,8 +13,8 @@ from steward.workspace.explaining import Explaining
 from steward.workspace.exporting import EXPORTS, Exporting
 from steward.workspace.exports.crm import CRMS
 from steward.workspace.exports.table import ExportReport
-from steward.workspace.file_import import ImportReport
 from steward.workspace.history import History, ReasonNeededError
+from steward.workspace.import_report import ImportReport
 from steward.workspace.importing import Importing
 from steward.workspace.matching import MatchReport
 from steward.workspace.overview import Overviewing

@@ -1,7 +1,7 @@
 """Applying one file to its source: new records, new versions, opt-outs and retirements."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from functools import cache
 
 from steward.errors import StewardError
@@ -16,42 +16,15 @@ from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.wording import counted, joined
 from steward.workspace.erased import ErasedPeople
+from steward.workspace.import_report import ImportReport
 from steward.workspace.indexing import index
 from steward.workspace.planning import ImportPlan
 from steward.workspace.refusals import Refusals
 from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, keys_for_new, pair_up
+from steward.workspace.unreadable import count_unreadable
 
 _ROWS_AT_ONCE = 5000
 _NEW_EMAIL = "new email under the same id"
-
-
-@dataclass
-class ImportReport:
-    """`read` is the sum of `new`, `changed`, `unchanged`, `set_aside` and `erased`."""
-
-    file: str
-    source: str
-    read: int = 0
-    new: int = 0
-    changed: int = 0
-    unchanged: int = 0
-    set_aside: int = 0
-    erased: int = 0
-    """Rows of people who were erased. They are counted and never stored."""
-    retired: int = 0
-    mapping: dict[str, str] = field(default_factory=dict)
-    id_column: str | None = None
-    encoding: str = ""
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def summary(self) -> str:
-        counts = (
-            f"{self.new:,} new, {self.changed:,} changed, {self.unchanged:,} unchanged, {self.set_aside:,} set aside"
-        )
-        counts += f", {self.erased:,} erased earlier" if self.erased else ""
-        retired = f"; {counted(self.retired, 'record')} retired" if self.retired else ""
-        return f"{self.file} as “{self.source}”: {counted(self.read, 'row')} read ({counts}){retired}."
 
 
 class FileImport:
@@ -74,6 +47,7 @@ class FileImport:
         step, facts = f"Importing {self._report.file}", self._store.facts
         progress(step, 0)
         rows, ids = self._rows_in_source_order()
+        self._report.invalid = count_unreadable(self._source, rows)
         in_file = {n for n, column in enumerate(self._source.columns) if column.header in self._plan.mapping}
         given = {self._source.field_names[position] for position in in_file} - {""}
         known = given.intersection(self._earlier.field_names if self._earlier else ())

@@ -8,7 +8,8 @@ from typing import Any
 
 from steward.errors import StewardError
 from steward.progress import Progress, part_of, silent
-from steward.workspace.file_import import FileImport, ImportReport
+from steward.workspace.file_import import FileImport
+from steward.workspace.import_report import ImportReport
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.session import Session
 

@@ -85,3 +85,21 @@ def test_a_file_that_is_no_workspace_is_refused(reviewer: User) -> None:
     reviewer.open(reviewer.folder / "crm.csv")
     assert "crm.csv is not a Steward workspace." in reviewer.sees()
     assert reviewer.workspace.path.name == "people.steward"
+
+
+def test_the_report_counts_values_that_cannot_be_read(reviewer: User) -> None:
+    reviewer.import_file(
+        "web.csv",
+        "id,Last name,Email,Phone,Last modified\n"
+        "1,Penn,ivo@fen.example,202-555-0143,2026-01-02\n"
+        "2,Vale,nia at fen,555,2026-01-03\n"
+        "3,Dunmore,n/a,,2026-13-45\n"
+        "4,Arden,kit@,202-555-0144,2026-01-04\n"
+        "5,Korr,nadia@fen.example,202-555-0145,2026-01-05\n",
+    )
+    assert "Could not be read: 2 emails, 1 phone and 1 date." in reviewer.sees()
+    reviewer.restart()
+    reviewer.click("people")
+    reviewer.bench.sources.table.selectRow(2)
+    reviewer.wait()
+    assert "Could not be read: 2 emails" in reviewer.sees()

@@ -34,7 +34,7 @@ class RunReport(QFrame):
     def show_run(self, imports: Sequence[ImportReport], match: MatchReport) -> None:
         parts: list[Part] = [Label("What just happened", "heading")]
         for report in imports:
-            parts.append(Label(report.summary, wrap=True))
+            parts.append(Label(f"{report.summary} {report.invalid_values}".strip(), wrap=True))
         how = (
             f"The weights were learned anew, because {match.refit}."
             if match.refit

@@ -74,8 +74,8 @@ class SourcesScreen(Screen):
             for header, target in report.mapping.items()
         )
         parts: list[QWidget] = [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
-        if report.notes:
-            parts.append(Label("\n".join(report.notes), "caution", wrap=True))
+        if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
+            parts.append(Label("\n".join(remarks), "caution", wrap=True))
         refill(self._details, *parts, Label("\n".join(read_as), "muted", wrap=True), STRETCH)
 
 

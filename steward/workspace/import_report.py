@@ -1,0 +1,41 @@
+"""What importing one file did."""
+
+from dataclasses import dataclass, field
+
+from steward.wording import counted, joined
+
+
+@dataclass
+class ImportReport:
+    """`read` is the sum of `new`, `changed`, `unchanged`, `set_aside` and `erased`."""
+
+    file: str
+    source: str
+    read: int = 0
+    new: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    set_aside: int = 0
+    erased: int = 0
+    """Rows of people who were erased. They are counted and never stored."""
+    retired: int = 0
+    mapping: dict[str, str] = field(default_factory=dict)
+    id_column: str | None = None
+    encoding: str = ""
+    notes: list[str] = field(default_factory=list)
+    invalid: dict[str, int] = field(default_factory=dict)
+    """How many of the file's cells cannot be read as an email, a phone or a date."""
+
+    @property
+    def summary(self) -> str:
+        counts = (
+            f"{self.new:,} new, {self.changed:,} changed, {self.unchanged:,} unchanged, {self.set_aside:,} set aside"
+        )
+        counts += f", {self.erased:,} erased earlier" if self.erased else ""
+        retired = f"; {counted(self.retired, 'record')} retired" if self.retired else ""
+        return f"{self.file} as “{self.source}”: {counted(self.read, 'row')} read ({counts}){retired}."
+
+    @property
+    def invalid_values(self) -> str:
+        invalid = joined([counted(count, name) for name, count in self.invalid.items()])
+        return invalid and f"Could not be read: {invalid}. They are kept as written."
