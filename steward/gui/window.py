@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from steward.errors import StewardError
+from steward.gui import place
 from steward.gui.backend import Backend
 from steward.gui.held_keys import HeldKeys
 from steward.gui.menus import Menus
@@ -154,6 +155,8 @@ class MainWindow(QMainWindow):
         self.preferences.add_recent(path)
         bench = self._new_bench()
         bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
+        if left_at := place.from_text(self.preferences.place(path), self.backend.workspace):
+            bench.return_to(left_at)
         self._show_page()
 
     def _new_bench(self) -> Workbench:
@@ -188,6 +191,8 @@ class MainWindow(QMainWindow):
 
     def _drop_bench(self) -> None:
         bench, self.bench = self.bench, None
+        if bench:
+            self.preferences.set_place(bench.path, place.as_text(bench.place()))
         self._discard(bench)
 
     def _discard(self, page: QWidget | None) -> None:

@@ -13,6 +13,7 @@ from steward.gui.export.screen import ExportScreen
 from steward.gui.follow_up.screen import FollowUpScreen
 from steward.gui.history.screen import HistoryScreen
 from steward.gui.overview.screen import OverviewScreen
+from steward.gui.place import Place
 from steward.gui.records.screen import RecordsScreen
 from steward.gui.review.screen import ReviewScreen
 from steward.gui.rules.screen import RulesScreen
@@ -46,6 +47,7 @@ class Workbench(Page):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend, self.routes = backend, Routes(self)
+        self.path = backend.workspace.path
         self.overview = OverviewScreen(backend, self.routes)
         self.sources, self.review = SourcesScreen(backend, self.routes), ReviewScreen(backend, self.routes)
         self.records, self.rules = RecordsScreen(backend, self.routes), RulesScreen(backend, self.routes)
@@ -97,6 +99,20 @@ class Workbench(Page):
         self.match_prompt.setVisible(workspace.needs_match())
         self.current.refresh()
 
+    def place(self) -> Place:
+        review, (is_checking, item) = self.review, self.review.place()
+        return Place(
+            self.current.title, is_checking, review.order.value, review.only, item, self.records.status.value or ""
+        )
+
+    def return_to(self, place: Place) -> None:
+        """Before the screens are first shown."""
+        self.current = self.screens.get(place.screen, self.current)
+        self.review.only = place.only
+        self.review.order.set_value(place.order)
+        self.review.return_to(place.is_checking, place.item)
+        self.records.status.set_value(place.status)
+
     def match(self, refit: bool) -> None:
         title = "Refitting" if refit else "Matching"
         self._backend.write(title, lambda workspace, progress: workspace.match(refit, progress), self.show_run)
@@ -124,7 +140,10 @@ class Workbench(Page):
             self._switch_bulk("Undoing the bulk answer", action, Workspace.undo)
             return
         self._backend.write(
-            "", lambda workspace, _: workspace.undo(action, reason), lambda done: self._return_to(action, done), ask_why
+            "",
+            lambda workspace, _: workspace.undo(action, reason),
+            lambda done: self._show_switched(action, done),
+            ask_why,
         )
 
     def redo(self, action: int) -> None:
@@ -134,7 +153,9 @@ class Workbench(Page):
         if self._action(action).type == BULK:
             self._switch_bulk("Redoing the bulk answer", action, Workspace.redo)
             return
-        self._backend.write("", lambda workspace, _: workspace.redo(action), lambda done: self._return_to(action, done))
+        self._backend.write(
+            "", lambda workspace, _: workspace.redo(action), lambda done: self._show_switched(action, done)
+        )
 
     def _action(self, number: int) -> Action:
         workspace = self._backend.workspace
@@ -164,7 +185,7 @@ class Workbench(Page):
             lambda done: self._backend.said.emit(done.message, action),
         )
 
-    def _return_to(self, action: int, outcome: Outcome) -> None:
+    def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
         records = self._backend.workspace.records_of(action)

@@ -90,6 +90,13 @@ class ReviewScreen(DeskScreen):
         self._is_checking, self._go_to = checking, ()
         self._drop_filters()
 
+    def place(self) -> tuple[bool, int]:
+        """Whether the spot check is showing, and the item that is selected or about to be, or 0."""
+        return self._is_checking, next(iter(self._go_to or self.list.selected_ids()), 0)
+
+    def return_to(self, checking: bool, item: int) -> None:
+        self._is_checking, self._go_to = checking, [item]
+
     def decision_actions(self) -> list[QAction]:
         return [*super().decision_actions(), *self._bulk]
 

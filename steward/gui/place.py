@@ -1,0 +1,49 @@
+"""Where a steward was in a workspace. It is kept in the preferences, so it holds no imported or typed text."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+
+from steward.workspace import QueueFilter, Workspace
+
+_DIGEST_LENGTH = 5
+"""Enough to tell a workspace's few sources and reasons apart, and too little to identify a name."""
+
+
+@dataclass(frozen=True)
+class Place:
+    screen: str
+    is_checking: bool
+    order: str
+    only: QueueFilter
+    item: int
+    """The selected review item, or 0."""
+    status: str
+    """The filter under Records, or ""."""
+
+
+def as_text(place: Place) -> str:
+    """A source or a matching step can be named after a person, so only a digest of each is kept."""
+    only = replace(place.only, source=_digest(place.only.source), reason=_digest(place.only.reason))
+    return json.dumps(asdict(replace(place, only=only)))
+
+
+def from_text(text: str, workspace: Workspace) -> Place | None:
+    """None if nothing usable was kept. A filter on a source or reason that has gone is dropped."""
+    try:
+        kept = json.loads(text)
+        place = Place(**kept | {"only": QueueFilter(**kept["only"])})
+    except (ValueError, TypeError, KeyError):
+        return None
+    source = _named(place.only.source, (each.name for each in workspace.sources()))
+    reason = _named(place.only.reason, workspace.queue_reasons())
+    return replace(place, only=replace(place.only, source=source, reason=reason))
+
+
+def _digest(name: str | None) -> str | None:
+    return None if name is None else hashlib.sha256(name.encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _named(digest: str | None, names: Iterable[str]) -> str | None:
+    return next((name for name in names if _digest(name) == digest), None)

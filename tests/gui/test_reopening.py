@@ -1,0 +1,43 @@
+from steward.entities import Status
+from tests.gui.people import make_stacks
+from tests.gui.user import User
+
+
+def test_the_screen_the_filters_and_the_item_come_back_but_no_text_is_kept(reviewer: User) -> None:
+    reviewer.choose(reviewer.bench.review.order, "name")
+    reviewer.click("Filter")
+    reviewer.dialog.most.setValue(2)
+    reviewer.choose(reviewer.dialog.source, "fair")
+    reviewer.choose(reviewer.dialog.reason, "Same surname")
+    reviewer.click("Show them")
+    reviewer.find("brisco")
+    reviewer.press("Ctrl+3")
+    reviewer.choose(reviewer.bench.records.status, Status.AUTO)
+    reviewer.restart()
+    kept = (reviewer.folder / "settings.ini").read_text().lower().replace(str(reviewer.folder).lower(), "")
+    assert not [word for word in ("brisco", "fair", "surname") if word in kept]
+    reviewer.click("people")
+    assert len(reviewer.bench.records.list.ids) == 3
+    # The place in the queue outlasts a visit in which the queue was never looked at.
+    reviewer.restart()
+    reviewer.click("people")
+    reviewer.press("Ctrl+2")
+    assert "At most 2 records · from fair · Same surname" in reviewer.sees()
+    assert (reviewer.desk.title.text(), reviewer.bench.review.list.currentIndex().row()) == ("Walter Brisco", 2)
+
+
+def test_each_workspace_has_its_own_place(reviewer: User) -> None:
+    first = reviewer.workspace.path
+    reviewer.press("Ctrl+7")
+    reviewer.open(make_stacks(reviewer.folder))
+    assert reviewer.bench.current.title == "Overview"
+    reviewer.open(first)
+    assert reviewer.bench.current.title == "History"
+
+
+def test_a_damaged_place_is_ignored(reviewer: User) -> None:
+    path = reviewer.workspace.path
+    reviewer.press("Ctrl+7", "Ctrl+W")
+    reviewer.window.preferences.set_place(path, '{"screen": 1}')
+    reviewer.open(path)
+    assert reviewer.bench.current.title == "Review"
