@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from steward.sources import Source
 from steward.store.connection import IN_LIST, Connection, listed
 
-_ITEM_RECORDS = "entities JOIN members ON entity_id = entities.id"
-_ITEM_SOURCES = f"""{_ITEM_RECORDS} JOIN records AS record ON record.id = record_id
-    JOIN sources ON sources.id = source_id WHERE item_id = items.id"""
+# CROSS JOIN fixes the order. Left to itself, SQLite reads all of a source's records for every item.
+_ITEM_RECORDS = "entities CROSS JOIN members ON entity_id = entities.id"
+_ITEM_SOURCES = f"""{_ITEM_RECORDS} CROSS JOIN records AS record ON record.id = record_id
+    CROSS JOIN sources ON sources.id = source_id WHERE item_id = items.id"""
 _HAS_TERM = f"""(instr(lower(reason), ?) OR EXISTS (
-    SELECT 1 FROM {_ITEM_RECORDS} JOIN search USING (record_id) WHERE item_id = items.id AND instr(text, ?)))"""
+    SELECT 1 FROM {_ITEM_RECORDS} CROSS JOIN search USING (record_id) WHERE item_id = items.id AND instr(text, ?)))"""
 ORDERS = {
     "useful": "priority DESC",
     "likeliest": "probability DESC",
