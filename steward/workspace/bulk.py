@@ -127,7 +127,7 @@ class Bulk(Reviewing):
             seen = tuple(each.entity.members for each in entities)
             conflict = _conflict(items[key], entities, crossing[key], torn)
             reasons = {frozenset(entry.reason for entry in self._entries_on(each)) - {"bounce"} for each in entities}
-            label = entities[0].records[0].label
+            label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
             examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1))
         return examined, entities_in
 

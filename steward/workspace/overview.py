@@ -61,9 +61,13 @@ class Overviewing(Reviewing, SpotChecks):
             )
 
     def completeness(self) -> list[Completeness]:
-        """Consent is left out, since a blank there is no gap."""
+        """Consent is left out, since a blank there is no gap. So is a full name, which its parts stand for."""
         with self._store.connection.reading():
-            fields = [each for each in self.fields().values() if not each.is_consent]
+            in_use = self.fields()
+            has_parts = "last_name" in in_use
+            fields = [
+                each for each in in_use.values() if not (each.is_consent or (has_parts and each.name == "full_name"))
+            ]
             entities, having = self._entities_having(fields)
         return [Completeness(each, len(having[each.name]), len(entities - having[each.name])) for each in fields]
 

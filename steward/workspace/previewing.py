@@ -46,6 +46,8 @@ class RulesPreview:
     changed_values: dict[str, int]
     """By field label, how many golden values change, under the workspace's own rules rather than a policy."""
     value_examples: list[ValueChange]
+    parted_from_opt_out: int
+    """Entities that would be separated from the record that opted out, and so no longer count as opted out."""
 
 
 class Previewing(Matching, Tuning):
@@ -68,6 +70,13 @@ class Previewing(Matching, Tuning):
             # The rehearsal's action numbers will be given again, so a model kept under one would pass for another.
             self._loaded_model = None
 
+    def preview_ignored(self, field: str, value: str, ignored: bool, progress: Progress = silent) -> RulesPreview:
+        """What `set_ignored` would do at the next match."""
+        with self._store.connection.rehearsing():
+            self.set_ignored(field, value, ignored)
+            rules = self.rules()
+        return self.preview_rules(rules, progress)
+
     def _rehearse(self, rules: Rules, progress: Progress) -> RulesPreview:
         progress("Reading the golden records", 0)
         revision, saved, before = self.revision(), self.rules(), self._golden()
@@ -80,6 +89,7 @@ class Previewing(Matching, Tuning):
         merged = [each for each in after if len({was_in[record].id for record in each.entity.members}) > 1]
         now_in = {record: each.id for each in after for record in each.entity.members}
         separated = [each for each in before if len({now_in[record] for record in each.entity.members}) > 1]
+        parted = {each.id for each in separated}
         doubted = set(changes.get("in doubt", ()))
         chooses_alike = rules.model_copy(update={"matching": saved.matching}) == saved
         compared = [
@@ -99,6 +109,11 @@ class Previewing(Matching, Tuning):
             _moved([each for each in after if each.id in doubted]),
             dict(Counter(each.field for each in values).most_common()),
             values[:_MOST_EXAMPLES],
+            sum(
+                was_in[each.entity.id].opted_out and not each.opted_out
+                for each in after
+                if was_in[each.entity.id].id in parted
+            ),
         )
 
 

@@ -72,7 +72,7 @@ class Scoring(Session):
     def examples(self, scores: Sequence[Score]) -> list[Example]:
         """A pair of records for each score."""
         records = self._store.facts.records({record for each in scores for record in (each.left, each.right)})
-        named = {key: f"{record.label} ({record.source})" for key, record in records.items()}
+        named = {key: record.label for key, record in records.items()}
         return [
             Example(probability(each.weight), named[each.left], named[each.right], each.reason, each.is_held)
             for each in scores

@@ -15,9 +15,9 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
     reviewer.choose(reviewer.bench.review.order, "name")
     reviewer.click("Bulk accept")
     assert [(row[0], row[3]) for row in reviewer.rows()] == [
-        ("Anna Reyle", "Merged"),
-        ("Greta Holm", "Merged"),
-        ("Walt Brisco", "Merged, and suppression spreads"),
+        ("Anna Reyle / Ann Reyle", "Merged"),
+        ("Greta Holm / Nils Holm", "Merged"),
+        ("Walt Brisco / Walter Brisco", "Merged, and suppression spreads"),
     ]
     reviewer.press("Return")
     assert reviewer.workspace.items_left() == 4

@@ -37,5 +37,5 @@ def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> No
     reviewer.press("Return")
     assert reviewer.desk.title.text() == "Ivo Penn"
     reviewer.press("Ctrl+0")
-    reviewer.click("1 person gained new records")
+    reviewer.click("Gained new records: 1 person")
     assert reviewer.desk.title.text() == "Uma Roth"

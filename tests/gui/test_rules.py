@@ -80,6 +80,8 @@ def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -
     reviewer.choose(rules.shared_values.field, "email")
     rules.shared_values.value.setText("Gus@larkmoor.example")
     reviewer.click("Ignore it")
+    assert "1 person would separate" in reviewer.reads()
+    reviewer.click("Save for the next match")
     assert reviewer.bench.match_prompt.isVisible()
     reviewer.apply_rules()
     assert not reviewer.bench.match_prompt.isVisible()

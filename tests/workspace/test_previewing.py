@@ -36,6 +36,14 @@ def test_changed_golden_values_are_counted(desk):
     assert desk.golden("crm:1")["title"] == "Chef"
 
 
+def test_it_tells_who_would_be_parted_from_an_opt_out(desk):
+    desk.load(
+        "id,first_name,last_name,email,opted_out\n1,Ida,Renwick,ida@tarn.example,Yes\n2,Ida,Renwick,ida@tarn.example,"
+    )
+    asks_only = desk.ws.rules().with_matching(steps=[LearnedStep(then="review")])
+    assert desk.ws.preview_rules(asks_only).parted_from_opt_out == 1
+
+
 def test_a_preview_that_is_cancelled_or_inside_other_work_leaves_nothing(sample):
     ws, revision = sample.ws, sample.ws.revision()
 

@@ -58,7 +58,8 @@ class SplitDialog(Dialog):
         self._summary = Label(role="heading", wrap=True)
         advice = (
             f"Records in one group are the same {kind.name}, and the groups stay apart for good. "
-            "Choose each record’s group, or type its letter to go on to the next record."
+            "Choose each record’s group, or type its letter to go on to the next record. "
+            "On the desk, you can also drag a record’s heading onto another, or down to split it off."
         )
         foot = row((self._summary, 1), button("Each on its own", self._separate_all))
         self._summarise()

@@ -123,7 +123,7 @@ class OverviewScreen(Screen):
         parts.append(advice(f"{moment(figures.matched_at)}. Scored {counted(report.scored, 'record')}. {how}."))
         kind = self.workspace.kind
         for change, ids in report.changes.items():
-            says = f"{counted(len(ids), kind.name, kind.plural)} {_CHANGES[change]}"
+            says = f"{sentence_case(_CHANGES[change])}: {counted(len(ids), kind.name, kind.plural)}"
             parts.append(row(button(says, partial(self._open_change, change), "link"), STRETCH))
         refill(self._last_match, *parts, *([] if report.changes else [Label("Nothing moved.")]))
 

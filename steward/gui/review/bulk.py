@@ -13,7 +13,7 @@ from steward.gui.widgets.text import Label, advice, shortened
 from steward.wording import counted
 from steward.workspace.bulk import BulkPreview
 
-_WIDTH = 780
+_WIDTH = 880
 _ADVICE = (
     "This is one action, which Undo takes back whole. Since nobody looks at these one by one, Steward does not learn "
     "from them, and no spot check counts them."
@@ -21,7 +21,7 @@ _ADVICE = (
 
 
 class _Items(TextModel):
-    headings = ("Name", "Records", "Reason", "What happens")
+    headings = ("Names", "Records", "Reason", "What happens")
 
     def __init__(self, preview: BulkPreview, parent: QWidget) -> None:
         super().__init__(parent)

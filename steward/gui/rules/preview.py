@@ -7,14 +7,17 @@ from steward.gui.widgets.layouts import Part, card, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.kinds import Kind
+from steward.wording import counted
 from steward.workspace.previewing import RulesPreview
 
 _MOST_ROWS_IN_VIEW = 8
 
 
 class PreviewDialog(Dialog):
-    def __init__(self, parent: QWidget, preview: RulesPreview, kind: Kind) -> None:
-        super().__init__(parent, "Apply these rules?", "Apply and match" if preview.will_match else "Apply")
+    def __init__(self, parent: QWidget, preview: RulesPreview, kind: Kind, confirm: str = "") -> None:
+        super().__init__(
+            parent, "Apply these rules?", confirm or ("Apply and match" if preview.will_match else "Apply")
+        )
         moves = {"Merge": preview.merged, "Separate": preview.separated, "Go to review": preview.in_doubt}
         figures = {
             "would form by merging": preview.merged.entities,
@@ -32,8 +35,14 @@ class PreviewDialog(Dialog):
         )
         parts: list[Part] = [row(*tiles), Label(totals, wrap=True)]
         if values:
-            fields = ", ".join(f"{label} {count:,}" for label, count in preview.changed_values.items())
+            fields = ", ".join(
+                f"{label}\N{NO-BREAK SPACE}({count:,})" for label, count in preview.changed_values.items()
+            )
             parts.append(Label(shortened(f"Values by field: {fields}.", 240), wrap=True))
+        if preview.parted_from_opt_out:
+            parted = counted(preview.parted_from_opt_out, kind.name, kind.plural)
+            warning = f"{parted} would be separated from a record that opted out. The opt-out stays with that record."
+            parts.append(Label(warning, "danger", wrap=True))
         if preview.includes_new_records:
             parts.append(Label("This includes matching the records that are new or changed.", "caution", wrap=True))
         examples = [(does, *each) for does, moved in moves.items() for each in moved.examples] + [

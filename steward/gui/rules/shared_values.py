@@ -1,12 +1,16 @@
 """The values that give no evidence, because many share them or a steward said so."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.rules.preview import PreviewDialog
 from steward.gui.widgets.controls import Choice, TextBox, button
 from steward.gui.widgets.layouts import card, column, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, sentence_case
+from steward.workspace.previewing import RulesPreview
 from steward.workspace.tuning import SharedValue
 
 _MOST_SHOWN = 300
@@ -25,7 +29,7 @@ class SharedValues(QWidget):
         self.add = button("Ignore it", self._add)
         advice = (
             "A switchboard number or a placeholder says nothing about whether two records are the same, so it is "
-            "ignored. A change here is saved at once, and takes effect at the next match."
+            "ignored. A change here is previewed and saved on its own, and takes effect at the next match."
         )
         head, foot = row((self.search, 1), (self._count, 2), self.switch), row(self.field, (self.value, 1), self.add)
         self.setLayout(column(card(Label(advice, "muted", wrap=True), head, (self.table, 1), foot, margins=14)))
@@ -65,10 +69,20 @@ class SharedValues(QWidget):
 
     def _switch(self) -> None:
         if chosen := self._selected():
-            self._backend.decide(
-                lambda workspace: workspace.set_ignored(chosen.field, chosen.value, not chosen.ignored)
-            )
+            self._offer(chosen.field, chosen.value, not chosen.ignored)
 
     def _add(self) -> None:
-        field, value = self.field.value, self.value.text()
-        self._backend.decide(lambda workspace: workspace.set_ignored(field, value, True), lambda _: self.value.clear())
+        self._offer(self.field.value, self.value.text(), True, lambda _: self.value.clear())
+
+    def _offer(self, field: str, value: str, ignored: bool, saved: Callable[[object], None] | None = None) -> None:
+        backend = self._backend
+
+        def ask(preview: RulesPreview) -> None:
+            dialog = PreviewDialog(self, preview, backend.workspace.kind, "Save for the next match")
+            dialog.ask(lambda: backend.decide(lambda workspace: workspace.set_ignored(field, value, ignored), saved))
+
+        backend.write(
+            "Trying the rules",
+            lambda workspace, progress: workspace.preview_ignored(field, value, ignored, progress),
+            ask,
+        )

@@ -1,5 +1,7 @@
 """Choosing the learned model's two thresholds, with sight of the scores."""
 
+import math
+
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -124,9 +126,10 @@ class Thresholds(QStackedWidget):
         for label, pairs in ((self.apart, tally.apart), (self.wait, tally.wait), (self.merge, tally.merge)):
             label.setText(f"{pairs:,}")
         self._meaning.setText(
-            f"Drag a line, or use the arrow keys. This counts the {counted(scores.pairs, 'pair')} of records that the "
-            f"last match scored at 1% or more; {tally.held:,} above the merge line wait because of a caution. Steward "
-            "weighs whole groups, and your decisions and other steps count too, so Apply previews the real result."
+            "Drag a line, or move it with ← → (↑ switches lines). "
+            f"This counts the {counted(scores.pairs, 'pair')} of records that the last match scored at 1% or more; "
+            f"{tally.held:,} above the merge line wait because of a caution. Steward weighs whole groups, and your "
+            "decisions and other steps count too, so Apply previews the real result."
         )
 
     def _show_examples(self, step: LearnedStep, scores: Scores) -> None:
@@ -135,7 +138,8 @@ class Thresholds(QStackedWidget):
             for each in self._backend.workspace.examples(scores.near(threshold, _EXAMPLES_EACH_SIDE)):
                 is_sure = each.probability >= step.merge_at and step.then == "merge" and not each.is_held
                 would = "Merge" if is_sure else "Wait" if each.probability >= step.review_at else "Stay apart"
-                score = f"{each.probability:.{1 if each.probability < 0.999 else 2}%}"
+                # Rounded down, so that a pair just short of a line does not seem to be on it.
+                score = f"{math.floor(each.probability * 10_000) / 100:.2f}%"
                 rows.append((score, would, " · ".join(filter(None, (f"{each.one} and {each.other}", each.reason)))))
             table.fill(rows)
             table.fit_height(2 * _EXAMPLES_EACH_SIDE)
