@@ -5,12 +5,13 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from steward.gui.desk.sight import A_GLANCE_MS
+from steward.gui.review.bulk import offer_bulk
 from steward.gui.window import MainWindow
 from steward.shipped import sample_path
-from steward.workspace import ClusterView, Terms, Workspace, runs
+from steward.workspace import ClusterView, QueueFilter, Terms, Workspace, runs
 from tests.gui.user import new_window
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -34,6 +35,14 @@ def save(window: MainWindow, name: str) -> None:
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
+def save_dialog(window: MainWindow, name: str) -> None:
+    """And cancel it."""
+    settle(window)
+    (dialog,) = (each for each in window.findChildren(QDialog) if each.isVisible())
+    dialog.grab().save(str(IMAGES / f"{name}.png"))
+    dialog.reject()
+
+
 def how_telling(view: ClusterView) -> tuple[object, ...]:
     """Chosen by what it shows and not by name, since the queue changes with the matcher."""
     differing = {row.field.name for row in view.rows if row.differs}
@@ -45,8 +54,10 @@ def tour(window: MainWindow, folder: Path) -> None:
     window.import_files([sample_path(name) for name in runs.SAMPLE_FILES])
     settle(window)
     window.import_page.save_as(folder / "Sample contacts.steward")
+    save(window, "import")
     window.import_page.start.click()
     settle(window)
+    save(window, "sources")
     bench, workspace = window.bench, window.backend.workspace
     best = max(map(workspace.review_item, workspace.queue()), key=how_telling)
     surest = next(item for item in workspace.queue(order="likeliest") if item != best.item.id)
@@ -56,6 +67,22 @@ def tour(window: MainWindow, folder: Path) -> None:
     settle(window)
     bench.routes.review.emit([best.item.id])
     save(window, "review")
+    bench.review.only = QueueFilter(lowest_percent=90)
+    bench.review.refresh()
+    offer_bulk(bench.review, window.backend, bench.review.list.ids, accept=True)
+    save_dialog(window, "bulk")
+    window.go_to("History")
+    save(window, "history")
+    window.go_to("Overview")
+    save(window, "overview")
+    window.go_to("Rules")
+    bench.rules.tabs.setCurrentWidget(bench.rules.thresholds)
+    settle(window)
+    bench.rules.thresholds.merge_at.setValue(99)
+    save(window, "thresholds")
+    bench.rules.apply.click()
+    save_dialog(window, "rules-preview")
+    bench.rules.discard.click()
     window.backend.write("", lambda workspace, _: load_lists(workspace), lambda _: window.status.say(""))
     settle(window)
     window.go_to("Suppression")
