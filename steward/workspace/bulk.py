@@ -34,6 +34,8 @@ class BulkItem:
     """Why it needs a person's own look and is skipped, or ""."""
     spreads_suppression: bool = False
     """Whether only some of its entities are suppressed, so that a merge would cover the others too."""
+    probability: float | None = None
+    """None where the learned model did not measure one."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,14 @@ class BulkPreview:
 
     @property
     def warning(self) -> str:
+        measured = [each.probability for each in self.answered if each.probability is not None]
+        against = sum(chance < 0.5 if self.accept else chance > 0.5 for chance in measured)
         spreading = sum(each.spreads_suppression for each in self.answered) if self.accept else 0
-        said = f"In {counted(spreading, 'item')}, an opt-out or other suppression will cover the other records too."
-        return said if spreading else ""
+        warnings = {
+            f"Steward rates {counted(against, 'item')} as {'under' if self.accept else 'over'} 50% likely.": against,
+            f"In {counted(spreading, 'item')}, an opt-out or other suppression will cover the others too.": spreading,
+        }
+        return " ".join(said for said, items in warnings.items() if items)
 
     @property
     def skips(self) -> str:
@@ -118,7 +125,7 @@ class Bulk(Reviewing):
         around = self._neighbourhood(self._connected_to(items))
         torn = torn_records(around, self._matched_rules().matching)
         crossing = _pairs_across([each.entity for found in entities_in.values() for each in found], around.pairs)
-        examined = []
+        examined, unmeasured = [], self._unmeasured_reasons()
         for key in ids:
             if key not in items:
                 examined.append(BulkItem(key, "", "", (), STALE))
@@ -128,7 +135,8 @@ class Bulk(Reviewing):
             conflict = _conflict(items[key], entities, crossing[key], torn)
             reasons = {frozenset(entry.reason for entry in self._entries_on(each)) - {"bounce"} for each in entities}
             label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
-            examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1))
+            chance = None if items[key].reason in unmeasured else items[key].probability
+            examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1, chance))
         return examined, entities_in
 
 

@@ -102,13 +102,7 @@ class Reviewing(Standings):
 
     def queue(self, search: str = "", order: str = "useful", only: QueueFilter | None = None) -> list[int]:
         """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
-        unmeasured: list[str] = []
-        if only and only.bounds_probability:
-            # Only the learned model measures a probability. Another step's item has that step's name as its reason.
-            rules = self._matched_rules().matching
-            if rules.learned is None:
-                return []
-            unmeasured = [REPLACED, *(step.name for step in rules.steps if step is not rules.learned)]
+        unmeasured = self._unmeasured_reasons() if only and only.bounds_probability else []
         sources = self.sources() if order == "name" else ()
         return self._store.queue.ids(_terms(search), order, only, unmeasured, sources)
 
@@ -149,6 +143,13 @@ class Reviewing(Standings):
     def cluster(self, refs: Iterable[Ref], policy: str | None = None) -> ClusterView:
         with self._store.connection.reading():
             return self._view(self._entities(refs), policy)
+
+    def _unmeasured_reasons(self) -> list[str]:
+        """Only the learned model measures a probability. Another step's item has that step's name as its reason."""
+        rules = self._matched_rules().matching
+        if rules.learned is None:
+            return list(self.queue_reasons())
+        return [REPLACED, *(step.name for step in rules.steps if step is not rules.learned)]
 
     def _view(self, entities: list[Entity], policy: str | None = None) -> ClusterView:
         loaded = self._golden(sorted(entities, key=lambda entity: (-len(entity.members), entity.id)))

@@ -14,7 +14,7 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
     assert "At most 2 records" in reviewer.sees()
     reviewer.choose(reviewer.bench.review.order, "name")
     reviewer.click("Bulk accept")
-    assert [(row[0], row[3]) for row in reviewer.rows()] == [
+    assert [(row[0], row[-1]) for row in reviewer.rows()] == [
         ("Anna Reyle / Ann Reyle", "Merged"),
         ("Greta Holm / Nils Holm", "Merged"),
         ("Walt Brisco / Walter Brisco", "Merged, and suppression spreads"),

@@ -48,7 +48,7 @@ def test_an_item_raised_by_ones_own_step_passes_no_limit_on_probability(desk):
 def test_it_is_one_action_that_one_undo_takes_back(sample, accept):
     ws, before = sample.ws, (sample.groups(), sample.questions())
     preview = ws.preview_bulk(ws.queue(), accept)
-    assert len(preview.answered) > 1
+    assert f"{'under' if accept else 'over'} 50% likely" in preview.warning
     outcome = ws.decide_in_bulk(preview)
     for item in preview.items:
         is_merged = len(ws.entities([group[0] for group in item.seen])) == 1

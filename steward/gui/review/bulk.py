@@ -10,7 +10,7 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import Part
 from steward.gui.widgets.tables import TextModel, fit_columns, table_of
 from steward.gui.widgets.text import Label, advice, shortened
-from steward.wording import counted
+from steward.wording import counted, percent
 from steward.workspace.bulk import BulkPreview
 
 _WIDTH = 880
@@ -21,7 +21,7 @@ _ADVICE = (
 
 
 class _Items(TextModel):
-    headings = ("Names", "Records", "Reason", "What happens")
+    headings = ("Names", "Records", "Likely", "Reason", "What happens")
 
     def __init__(self, preview: BulkPreview, parent: QWidget) -> None:
         super().__init__(parent)
@@ -31,7 +31,8 @@ class _Items(TextModel):
         item = self._preview.items[row]
         merged = "Merged, and suppression spreads" if item.spreads_suppression else "Merged"
         happens = f"Skipped: {item.conflict}" if item.conflict else merged if self._preview.accept else "Kept apart"
-        return shortened((item.label, str(sum(map(len, item.seen))), item.reason, happens)[column], 200)
+        likely = "" if item.probability is None else percent(item.probability)
+        return shortened((item.label, str(sum(map(len, item.seen))), likely, item.reason, happens)[column], 200)
 
 
 class BulkDialog(Dialog):

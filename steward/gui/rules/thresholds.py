@@ -44,6 +44,7 @@ class Thresholds(QStackedWidget):
         self.histogram.moved.connect(self._move)
         for line, number in ((REVIEW, self.review_at), (MERGE, self.merge_at)):
             number.setKeyboardTracking(False)
+            number.setMinimumWidth(96)
             number.valueChanged.connect(lambda _, line=line, number=number: self._move(line, share_of(number)))
 
     def show_step(self, step: LearnedStep | None) -> None:
