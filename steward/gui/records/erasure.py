@@ -55,6 +55,7 @@ def _records(plan: Erasure) -> Part:
         heading += f", and {counted(len(plan.possible_duplicates), 'possible duplicate')} that will stay"
     rows = [[each, "Stays. If it is them too, cancel and merge it first."] for each in plan.possible_duplicates]
     rows += [[each, "Will be erased"] for each in plan.records]
+    rows += [[each, "Stays, though their name is in it."] for each in plan.same_name]
     return _listed(heading, ("Record", "What happens"), rows, most_rows=5)
 
 

@@ -11,7 +11,7 @@ from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, one_line, shortened
-from steward.kinds import OPTED_IN
+from steward.kinds import OPTED_IN, STATUS
 from steward.sources import Source
 from steward.wording import counted, joined
 from steward.workspace import ImportPlan
@@ -128,7 +128,7 @@ class FileForm(QWidget):
         is_known = any(each.name == plan.source for each in self._known)
         effect = f"{rows} will update the source “{plan.source}”." if is_known else f"{rows} will make a new source."
         self._effect.say(effect + (" Its records that this file lacks will be retired." if plan.snapshot else ""))
-        consent = {OPTED_IN, *(name for name, each in plan.kind.fields.items() if each.is_consent)}
+        consent = {OPTED_IN, STATUS, *(name for name, each in plan.kind.fields.items() if each.is_consent)}
         headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in consent])
         self._consent.say(
             f"Opt-outs are read from {headers}."
