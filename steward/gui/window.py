@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from steward.errors import StewardError
+from steward.gui import place
 from steward.gui.backend import Backend
 from steward.gui.held_keys import HeldKeys
 from steward.gui.menus import Menus
@@ -145,7 +146,7 @@ class MainWindow(QMainWindow):
         else:
             then()
 
-    def _open(self, path: Path, at_queue: bool = True) -> None:
+    def _open(self, path: Path) -> None:
         try:
             self.backend.open(path)
         except StewardError as error:
@@ -153,7 +154,9 @@ class MainWindow(QMainWindow):
             return
         self.preferences.add_recent(path)
         bench = self._new_bench()
-        bench.current = bench.review if at_queue and self.backend.workspace.items_left() else bench.sources
+        bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
+        if left_at := place.from_text(self.preferences.place(path), self.backend.workspace):
+            bench.return_to(left_at)
         self._show_page()
 
     def _new_bench(self) -> Workbench:
@@ -188,6 +191,8 @@ class MainWindow(QMainWindow):
 
     def _drop_bench(self) -> None:
         bench, self.bench = self.bench, None
+        if bench:
+            self.preferences.set_place(bench.path, place.as_text(bench.place()))
         self._discard(bench)
 
     def _discard(self, page: QWidget | None) -> None:
@@ -204,7 +209,7 @@ class MainWindow(QMainWindow):
     def _show_imported(self, path: Path, imports: list[ImportReport], match: MatchReport) -> None:
         self._leave_import()
         if self.bench is None:
-            self._open(path, at_queue=False)
+            self._open(path)
         if self.bench:
             self.bench.show_run(match, imports)
 

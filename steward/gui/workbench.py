@@ -6,12 +6,14 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from steward.decisions import Action
+from steward.decisions import BULK, Action
 from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
 from steward.gui.follow_up.screen import FollowUpScreen
 from steward.gui.history.screen import HistoryScreen
+from steward.gui.overview.screen import OverviewScreen
+from steward.gui.place import Place
 from steward.gui.records.screen import RecordsScreen
 from steward.gui.review.screen import ReviewScreen
 from steward.gui.rules.screen import RulesScreen
@@ -27,6 +29,7 @@ from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, work
 from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
 
 SCREENS = (
+    OverviewScreen,
     SourcesScreen,
     ReviewScreen,
     RecordsScreen,
@@ -51,11 +54,12 @@ class Workbench(Page):
     screen_changed = Signal()
     sources, review, records = _OnDemand(SourcesScreen), _OnDemand(ReviewScreen), _OnDemand(RecordsScreen)
     suppression, rules, export = _OnDemand(SuppressionScreen), _OnDemand(RulesScreen), _OnDemand(ExportScreen)
-    history, follow_up = _OnDemand(HistoryScreen), _OnDemand(FollowUpScreen)
+    overview, history, follow_up = _OnDemand(OverviewScreen), _OnDemand(HistoryScreen), _OnDemand(FollowUpScreen)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend, self.routes = backend, Routes(self)
+        self.path = backend.workspace.path
         self._stack = QStackedWidget()
         self._made: dict[type[Screen], Screen] = {}
         self.current: Screen = self.sources
@@ -69,6 +73,9 @@ class Workbench(Page):
         routes.match.connect(self.match)
         routes.matched.connect(self.show_run)
         routes.review.connect(self._show_in_review)
+        routes.review_of.connect(self._start_reviewing)
+        routes.sources.connect(lambda: self.go_to(self.sources))
+        routes.all_entities.connect(self._list_all_entities)
         routes.records.connect(self._show_in_records)
         routes.entity_list.connect(self._list_entities)
         routes.export.connect(lambda: self.go_to(self.export))
@@ -107,6 +114,20 @@ class Workbench(Page):
         self.match_prompt.setVisible(workspace.needs_match())
         self.current.refresh()
 
+    def place(self) -> Place:
+        review, (is_checking, item) = self.review, self.review.place()
+        return Place(
+            self.current.title, is_checking, review.order.value, review.only, item, self.records.status.value or ""
+        )
+
+    def return_to(self, place: Place) -> None:
+        """Before the screens are first shown."""
+        self.current = next((self.screen_of(each) for each in SCREENS if each.title == place.screen), self.current)
+        self.review.only = place.only
+        self.review.order.set_value(place.order)
+        self.review.return_to(place.is_checking, place.item)
+        self.records.status.set_value(place.status)
+
     def match(self, refit: bool) -> None:
         title = "Refitting" if refit else "Matching"
         self._backend.write(title, lambda workspace, progress: workspace.match(refit, progress), self.show_run)
@@ -130,15 +151,26 @@ class Workbench(Page):
         if (target := self._action(action)).type == "import":
             self._ask_to_undo_import(target)
             return
+        if target.type == BULK:
+            self._switch_bulk("Undoing the bulk answer", action, Workspace.undo)
+            return
         self._backend.write(
-            "", lambda workspace, _: workspace.undo(action, reason), lambda done: self._return_to(action, done), ask_why
+            "",
+            lambda workspace, _: workspace.undo(action, reason),
+            lambda done: self._show_switched(action, done),
+            ask_why,
         )
 
     def redo(self, action: int) -> None:
         if self._action(action).type == "import":
             self._switch_import("Redoing the import", action, Workspace.redo)
             return
-        self._backend.write("", lambda workspace, _: workspace.redo(action), lambda done: self._return_to(action, done))
+        if self._action(action).type == BULK:
+            self._switch_bulk("Redoing the bulk answer", action, Workspace.redo)
+            return
+        self._backend.write(
+            "", lambda workspace, _: workspace.redo(action), lambda done: self._show_switched(action, done)
+        )
 
     def _action(self, number: int) -> Action:
         workspace = self._backend.workspace
@@ -160,7 +192,15 @@ class Workbench(Page):
 
         self._backend.write_to_the_end(title, lambda workspace: switch(workspace, action), done)
 
-    def _return_to(self, action: int, outcome: Outcome) -> None:
+    def _switch_bulk(self, title: str, action: int, switch: Callable[[Workspace, int], Outcome]) -> None:
+        """The screen stays as it is, since there is no one item to return to."""
+        self._backend.write_to_the_end(
+            title,
+            lambda workspace: switch(workspace, action),
+            lambda done: self._backend.said.emit(done.message, action),
+        )
+
+    def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
         records = self._backend.workspace.records_of(action)
@@ -174,6 +214,14 @@ class Workbench(Page):
             self.go_to(self.review)
         else:
             self._show_in_records(records)
+
+    def _start_reviewing(self, checking: bool) -> None:
+        self.review.start_afresh(checking)
+        self.go_to(self.review)
+
+    def _list_all_entities(self) -> None:
+        self.records.reset_filters()
+        self.go_to(self.records)
 
     def _show_in_records(self, records: list[int]) -> None:
         self.records.reveal(records)

@@ -5,12 +5,14 @@ from steward.store.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
 from steward.store.facts import Facts
+from steward.store.figures import Figures
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
 from steward.store.lists import Lists
 from steward.store.log import Log
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
+from steward.store.queue import Queue
 
 
 class Store:
@@ -26,6 +28,8 @@ class Store:
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.derived = Derived(connection)
+        self.queue = Queue(connection)
+        self.figures = Figures(connection)
 
     def damage(self) -> list[str]:
         """What SQLite itself finds wrong with the file."""

@@ -4,6 +4,8 @@ Each write is one transaction and one entry in the history. A refused request ra
 """
 
 from steward.errors import without_option_hints
+from steward.store.queue import QueueFilter
+from steward.workspace.bulk import Bulk
 from steward.workspace.checking import Checking
 from steward.workspace.deciding import LockClashError
 from steward.workspace.editing import Editing
@@ -11,20 +13,35 @@ from steward.workspace.explaining import Explaining
 from steward.workspace.exporting import EXPORTS, Exporting
 from steward.workspace.exports.crm import CRMS
 from steward.workspace.exports.table import ExportReport
-from steward.workspace.file_import import ImportReport
 from steward.workspace.history import History, ReasonNeededError
+from steward.workspace.import_report import ImportReport
 from steward.workspace.importing import Importing
-from steward.workspace.matching import Matching, MatchReport
+from steward.workspace.matching import MatchReport
+from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
+from steward.workspace.previewing import Previewing
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
+from steward.workspace.scores import Scoring
 from steward.workspace.screening import Screening
 from steward.workspace.session import Outcome, Ref, StaleError
 from steward.workspace.sheets import Sheets
 from steward.workspace.suppressing import FreeMailError, ListReport, Terms
-from steward.workspace.tuning import Tuning
 
 
-class Workspace(Importing, Matching, Explaining, Sheets, Editing, Screening, History, Tuning, Exporting, Checking):
+class Workspace(
+    Importing,
+    Previewing,
+    Scoring,
+    Explaining,
+    Sheets,
+    Bulk,
+    Overviewing,
+    Editing,
+    Screening,
+    History,
+    Exporting,
+    Checking,
+):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 
 
@@ -41,6 +58,7 @@ __all__ = [
     "LockClashError",
     "MatchReport",
     "Outcome",
+    "QueueFilter",
     "ReasonNeededError",
     "Ref",
     "StaleError",

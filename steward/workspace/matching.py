@@ -86,6 +86,7 @@ class Matching(Session):
             scored = len(job.records) if matches.rescored is None else len(matches.rescored)
             report = MatchReport(len(job.records), scored, reason, len(after.entities), len(after.items))
             report.changes, report.notes = _changes(before, after, newcomers), matches.notes
+            store.figures.save_last_match(vars(report) | {"notes": []})
             self._done(action, f"Matched. {report.summary}")
             progress("Forming entities", 1)
         return report
@@ -109,7 +110,7 @@ class Matching(Session):
     def _answers(self) -> dict[tuple[int, int], bool]:
         """The pairs of records that a person said are the same or not. A later answer replaces an earlier one."""
         answers = {}
-        for judgement in self._store.log.judgements():
+        for judgement in self._store.log.judgements_made_singly():
             if judgement.verdict == Verdict.LATER:
                 continue
             placed = sorted((record, side) for side, group in enumerate(judgement.groups) for record in group)

@@ -143,3 +143,25 @@ def test_snapshots_and_erasure(steward, tmp_path):
     assert "--yes" in steward("erase", ws, "crm:1", fails=True)
     assert "held.csv" in steward("erase", ws, "crm:1", "--yes")
     assert "Ida" not in steward("history", ws) and steward("import", ws, "crm.csv", "--json")[0]["erased"] == 2
+
+
+def test_the_main_job_uses_no_socket(tmp_path):
+    script = """
+import pathlib, sys
+events = []
+sys.addaudithook(lambda event, _: event.startswith("socket.") and events.append(event))
+from steward.workspace import runs
+run = runs.demo(pathlib.Path(sys.argv[1]))
+print(run.match.records, events)
+"""
+    assert python("-c", script, tmp_path) == "2003 []\n"
+
+
+def test_bulk_previews_unless_told_to_go_ahead(steward):
+    steward("dedupe", "crm.csv", "-o", "out")
+    path = "out/workspace.steward"
+    assert "Nothing was changed" in steward("bulk", path, "accept", "--source", "crm")
+    assert len(steward("queue", path, "--max-records", "2", "--order", "name", "--json")) == 1
+    assert "no source “crn”" in steward("bulk", path, "accept", "--source", "crn", "--yes", fails=True)
+    assert "Accepted 1 item in bulk." in steward("bulk", path, "accept", "--source", "crm", "--yes")
+    assert steward("queue", path, "--json") == []
