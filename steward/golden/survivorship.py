@@ -76,9 +76,8 @@ class Chooser:
         for unit, fields in units.items():
             golden |= self._choose_together(_LEADS[unit], fields, ranked, locks)
         golden |= {name: GoldenValue(lock.value, "locked", None, lock) for name, lock in locks.items()}
-        if "full_name" in golden and "full_name" not in locks and not locks.keys().isdisjoint(_NAME_PARTS):
-            parts = (golden[name].value for name in _NAME_PARTS if name in golden)
-            golden["full_name"] = GoldenValue(" ".join(filter(None, parts)), "from the locked name")
+        if "full_name" in self.fields and "full_name" not in locks:
+            golden |= _name_from_parts(golden, locks)
         for name in OTHERS.keys() & golden.keys():
             golden |= self._others(self.fields[name], ranked, golden[name])
         return _about_the_email(ranked, golden.get("email")) | golden
@@ -189,6 +188,18 @@ def verified_at(field: Field, rule: FieldRule, offer: Offer) -> tuple[bool, str]
         return False, ""
     moment = next(filter(None, (parse_date(cell, record.date_order) for cell in cells)), None)
     return (True, moment.isoformat()) if moment else (True, record.as_of) if any(map(read_flag, cells)) else (False, "")
+
+
+def _name_from_parts(golden: Golden, locks: Mapping[str, Lock]) -> Golden:
+    """The whole name, where no source gives one or a locked part outdates it."""
+    if "full_name" in golden and not locks.keys().isdisjoint(_NAME_PARTS):
+        why = "from the locked name"
+    elif "full_name" not in golden and "first_name" in golden and "last_name" in golden:
+        why = "from the name's parts"
+    else:
+        return {}
+    parts = (golden[name].value for name in _NAME_PARTS if name in golden)
+    return {"full_name": GoldenValue(" ".join(filter(None, parts)), why)}
 
 
 def _holders(field: Field, records: Sequence[Record]) -> list[Record]:

@@ -19,7 +19,16 @@ def test_the_newest_real_value_survives():
     old = {"first_name": "Kate", "last_name": "Lind", "email": "k@x.example", "phone": "202-555-0143"}
     assert golden(
         old, {"first_name": "Katherine", "last_name": "n/a", "email": "none@none.com", "phone": "0000000000"}
-    ) == old | {"first_name": "Katherine"}
+    ) == old | {"first_name": "Katherine", "full_name": "Katherine Lind"}
+
+
+def test_a_whole_name_that_no_source_gives_is_made_from_its_parts():
+    parts = {"first_name": "Kate", "middle_name": "M", "last_name": "Lind"}
+    assert golden(parts)["full_name"] == "Kate M Lind"
+    assert golden(parts, last_name="Moss")["full_name"] == "Kate M Moss"
+    assert golden(parts, full_name="")["full_name"] == ""
+    assert golden({"full_name": "Dr Kate Lind"}, parts)["full_name"] == "Dr Kate Lind"
+    assert "full_name" not in golden({"last_name": "Lind"})
 
 
 def test_any_opt_out_survives():
@@ -67,4 +76,5 @@ def test_an_initial_does_not_replace_a_name_and_a_written_out_blank_stays_blank(
     assert golden({"first_name": "Ana", "phone": "null"}, {"first_name": "A.", "last_name": "Null"}) == {
         "first_name": "Ana",
         "last_name": "Null",
+        "full_name": "Ana Null",
     }
