@@ -126,12 +126,20 @@ def load(driver):
     assert driver.window.bench
 
 
+def go_to_review(driver):
+    """The window opens where it was left, which may be another screen."""
+    wait_until(lambda: driver.window.bench)
+    driver.window.go_to(driver.window.bench.review.title)
+    wait_until(lambda: driver.window.bench.review.desk.view)
+
+
 def open_(driver):
-    wait_until(lambda: driver.window.bench and driver.window.bench.review.desk.view)
+    go_to_review(driver)
     print(driver.settle())
 
 
 def review(driver):
+    go_to_review(driver)
     driver.activate()
     desk, workspace, times = driver.window.bench.review.desk, driver.backend.workspace, []
     for key in itertools.islice(itertools.cycle("AANAL"), min(DECISIONS, workspace.items_left() // 2)):
