@@ -36,6 +36,9 @@ EXPORT_COLUMNS = frozenset(
     ]
 )
 OPTED_OUT = "Yes"
+ABOUT_CONSENT = (OPTED_IN, STATUS, *REASON_OF_FIELD)
+_NO_VALUE = "null"
+"""What Marketo writes in an empty cell. The surname has a capital."""
 
 
 class SourceColumn(NamedTuple):
@@ -44,6 +47,10 @@ class SourceColumn(NamedTuple):
     """One of `Kind.targets`."""
     guessed: str = ""
     """What the last file's values suggested, whatever a steward then chose."""
+    former: Sequence[str] = ()
+    """Its earlier headers. A kept column goes on under the first, which locks and rules may name."""
+    optional: bool = False
+    """Whether a file has been imported without it."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,13 @@ class Source:
     @cached_property
     def field_names(self) -> list[str]:
         """Where each column's cells go; "" for the id column, which the crosswalk carries."""
-        return [self._field_name(header, target) for header, target, _ in self.columns]
+        return [self._field_name(column) for column in self.columns]
+
+    def column_named(self, name: str) -> SourceColumn | None:
+        """By its header or an earlier one. Letter case matters only where two columns differ by nothing else."""
+        wanted = name.strip().casefold()
+        found = [each for each in self.columns if wanted in map(str.casefold, (each.header, *each.former))]
+        return min(found, key=lambda each: each.header != name, default=None)
 
     def own_types(self) -> dict[str, str]:
         """The type of each column that keeps its own header."""
@@ -71,7 +84,7 @@ class Source:
     def values(self, cells: Sequence[str]) -> dict[str, str]:
         values: dict[str, str] = {}
         for name, written in zip(self.field_names, cells, strict=False):
-            if name and (cell := written.strip()):
+            if name and (cell := written.strip()) and cell != _NO_VALUE:
                 if name not in values:
                     values[name] = cell
                 elif name in ("email", "phone"):
@@ -105,14 +118,14 @@ class Source:
     def _consent_cells(self, cells: Sequence[str]) -> list[tuple[str, str]]:
         return [(target, cell) for n, target in self.consent_columns if n < len(cells) and (cell := cells[n].strip())]
 
-    def _field_name(self, header: str, target: str) -> str:
-        if target in self.kind.fields:
-            return target
-        if header == self.id_column and target != "identifier":
+    def _field_name(self, column: SourceColumn) -> str:
+        if column.target in self.kind.fields:
+            return column.target
+        if column.header == self.id_column and column.target != "identifier":
             return ""
+        header = column.former[0] if column.former else column.header
         return f"{header} (imported)" if header in EXPORT_COLUMNS or header in self.kind.fields else header
 
     @cached_property
     def consent_columns(self) -> list[tuple[int, str]]:
-        about_consent = (OPTED_IN, STATUS, *REASON_OF_FIELD)
-        return [(position, target) for position, (_, target, _) in enumerate(self.columns) if target in about_consent]
+        return [(position, each.target) for position, each in enumerate(self.columns) if each.target in ABOUT_CONSENT]

@@ -11,7 +11,7 @@ from steward.errors import StewardError
 from steward.kinds import KIND_NAMES
 
 if TYPE_CHECKING:
-    from steward.workspace import ImportReport, MatchReport
+    from steward.workspace import ImportPlan, ImportReport, MatchReport
 
 _MOST_LISTED = 20
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
@@ -25,7 +25,10 @@ def reading_options(command: Any) -> Any:
         ),
         click.option("--sheet", help="The sheet of a workbook."),
         click.option("--encoding", help="The text encoding, if accents come out wrong."),
+        click.option("--yes", "may_retire_many", is_flag=True, help="Let a snapshot retire much of its source."),
         click.option("--snapshot", is_flag=True, help="The file is the whole source: retire records that it lacks."),
+        click.option("--without", metavar="COLUMN", multiple=True, help="The file no longer has this column."),
+        click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
         click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
         click.option("--id-column", help="The column that holds each row's id."),
         click.option("--source", help="The source's name. [default: the file's name]"),
@@ -43,13 +46,11 @@ def reading_options(command: Any) -> Any:
 @click.option("--rules", "rules_file", type=PATH, help="A TOML file of matching rules.")
 @reading_options
 @json_option
-def dedupe(
-    files: Sequence[Path], folder: Path, rules_file: Path | None, as_json: bool, mapping: Sequence[str], **options: Any
-) -> None:
+def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json: bool, **options: Any) -> None:
     """Import, match and export in one go. A second run updates the same workspace."""
     from steward.workspace.runs import dedupe as run_dedupe
 
-    run = run_dedupe(files, folder, rules_file, show_progress, mapping=assignments(mapping, "--map", True), **options)
+    run = run_dedupe(files, folder, rules_file, show_progress, **_parsed(options))
     lines = [*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports)]
     report(as_json, run, [*lines, f'To review: steward open "{run.workspace}"'])
 
@@ -60,16 +61,17 @@ def dedupe(
 @reading_options
 @click.option("--preview", is_flag=True, help="Show how the columns would be read, and import nothing.")
 @json_option
-def import_(
-    path: Path, files: Sequence[Path], as_json: bool, preview: bool, mapping: Sequence[str], **options: Any
-) -> None:
+def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **options: Any) -> None:
     """Import CSV or XLSX files, creating WS if it is absent."""
     from steward.workspace.runs import importing, plan_files
 
-    plans = plan_files(path, files, mapping=assignments(mapping, "--map", True), **options)
+    plans = plan_files(path, files, **_parsed(options))
     if preview:
-        shown = [{"file": plan.table.path.name, "id_column": plan.id_column, "mapping": plan.mapping} for plan in plans]
-        lines = [line for plan in plans for line in (plan.table.path.name, _mapping_line(plan.id_column, plan.mapping))]
+        shown = [_preview(plan, plans) for plan in plans]
+        lines = []
+        for each in shown:
+            notes = (f"  {note}" for note in each["notes"])
+            lines += [each["file"], _mapping_line(each["id_column"], each["mapping"]), *notes]
         report(as_json, shown, lines)
         return
     with importing(path, plans, show_progress) as (_, reports):
@@ -122,6 +124,20 @@ def match_lines(result: "MatchReport") -> list[str]:
             more = f" and {len(ids) - _MOST_LISTED:,} more (--json lists all)" if len(ids) > _MOST_LISTED else ""
             lines.append(f"  {change}: {', '.join(ids[:_MOST_LISTED])}{more}")
     return lines
+
+
+def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"]) -> dict[str, Any]:
+    set_aside = [f"Line {row.line} will be set aside: {row.reason}" for row in plan.table.set_aside[:_MOST_LISTED]]
+    missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
+    notes = [*plan.table.notes, *set_aside, *plan.notes(), *missing]
+    return {"file": plan.table.path.name, "id_column": plan.id_column, "mapping": plan.mapping, "notes": notes}
+
+
+def _parsed(options: dict[str, Any]) -> dict[str, Any]:
+    return options | {
+        "mapping": assignments(options["mapping"], "--map", True),
+        "renamed": assignments(options["renamed"], "--renamed"),
+    }
 
 
 def _mapping_line(id_column: str | None, mapping: dict[str, str]) -> str:

@@ -14,12 +14,14 @@ from steward.workspace.exporting import EXPORTS, Exporting
 from steward.workspace.exports.crm import CRMS
 from steward.workspace.exports.table import ExportReport
 from steward.workspace.history import History, ReasonNeededError
+from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.import_report import ImportReport
 from steward.workspace.importing import Importing
 from steward.workspace.matching import MatchReport
 from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.previewing import Previewing
+from steward.workspace.recognising import Likeness, Recognising
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
 from steward.workspace.scores import Scoring
 from steward.workspace.screening import Screening
@@ -30,6 +32,7 @@ from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 
 class Workspace(
     Importing,
+    Recognising,
     Previewing,
     Scoring,
     Explaining,
@@ -49,11 +52,14 @@ __all__ = [
     "CRMS",
     "EXPORTS",
     "QUEUE_ORDERS",
+    "ChangedColumnsError",
     "ClusterView",
     "ExportReport",
     "FreeMailError",
     "ImportPlan",
     "ImportReport",
+    "LargeRetirementError",
+    "Likeness",
     "ListReport",
     "LockClashError",
     "MatchReport",
@@ -63,6 +69,7 @@ __all__ = [
     "Ref",
     "StaleError",
     "Terms",
+    "UnclearDatesError",
     "Workspace",
     "plan_import",
     "without_option_hints",

@@ -95,6 +95,7 @@ class FileImport:
         if self._plan.table.set_aside and missing:
             self._report.notes.append("No record was retired, since a missing one may be among the rows set aside.")
         else:
+            self._plan.check_retiring(len(missing), sum(not row.retired for row in self._stored))
             self._store.facts.set_retired(self._action, missing, True)
             self._report.retired = len(missing)
 
@@ -107,17 +108,8 @@ class FileImport:
                 f"Rows set aside seem to opt out, so {counted(guarded, 'address', 'addresses')} went on a list."
             )
         report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
+        report.notes += self._plan.notes()
         report.notes[:0] = [*table.notes, *(f"Line {row.line} was set aside: {row.reason}" for row in rows[:5])]
-        if not self._earlier:
-            twins = [
-                each.name
-                for each in self._store.facts.sources()
-                if each.id != self._source.id and [column.header for column in each.columns] == table.headers
-            ]
-            report.notes += [
-                f"It has the columns of “{name}”. If it is that list again, undo and import it as “{name}”."
-                for name in twins[:1]
-            ]
         set_aside = ((row.line, row.reason, row.cells) for row in rows)
         path = str(table.path.resolve())
         self._store.imports.add(self._action, self._source, self._source_before, path, asdict(report), set_aside)
@@ -187,7 +179,7 @@ class FileImport:
     def _columns_to_carry(self, in_file: set[int]) -> list[int]:
         """A column that a file leaves out has not been emptied, unless another column now gives its field."""
         names = self._source.field_names
-        given = {names[position] for position in in_file}
+        given = {names[position] for position in in_file} - {"email", "phone"}  # each may have several columns
         if "full_name" in given or {"first_name", "last_name"} <= given:
             given |= {"full_name", "first_name", "last_name"}
         carried = [position for position, name in enumerate(names) if position not in in_file and name not in given]

@@ -33,7 +33,7 @@ class Importing(Session):
         for plan in plans:
             if plan.kind.name != self.kind.name:
                 raise StewardError(f"This workspace holds {self.kind.plural}. Make another one for {plan.kind.plural}.")
-            plan.check()
+            plan.check(plans)
         with self._action("import") as action:
             reports, touched = [], set()
             seen: dict[str, set[int]] = defaultdict(set)

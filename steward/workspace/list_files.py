@@ -41,7 +41,7 @@ def entries_in(table: Table, template: Entry, region: str) -> Found:
         return bare
     kind = load_kind("person")
     mapping = guess_fields(table, kind)
-    source = Source("", kind, [SourceColumn(*each) for each in mapping.items()], region=region)
+    source = Source("", kind, [SourceColumn(header, target) for header, target in mapping.items()], region=region)
     found = Found()
     rows = table.rows
     reasons = _reasons(table, source, rows, template.reason)

@@ -13,10 +13,15 @@ from steward.files.columns import guess_fields, guess_id_column, guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import OPTED_IN, STATUS, Kind, load_kind
-from steward.sources import Source, SourceColumn
+from steward.sources import ABOUT_CONSENT, Source, SourceColumn
+from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
+from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
+from steward.workspace.recognising import Likeness
 
 _CONSENT = frozenset({"opted_out", "do_not_call", OPTED_IN, STATUS})
 _DATES_OF_A_ROW = ("updated_at", "created_at")
+_MANY_TO_RETIRE = ((5, 0.5), (20, 0.2))
+"""At least so many records, and more than this share of the source."""
 
 
 @dataclass
@@ -38,6 +43,15 @@ class ImportPlan:
     """The order that this source's earlier files had."""
     guessed: dict[str, str] = field(default_factory=dict)
     """The mapping that this file alone suggests."""
+    earlier: Source | None = None
+    """The source as it was when the plan was made, if it is known."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """By header, the source's column that it was said to be."""
+    without: set[str] = field(default_factory=set)
+    """The source's columns that the file was said to lack."""
+    may_retire_many: bool = False
+    resembles: Likeness | None = None
+    """A known source that the file may belong to, though it is planned as a new one."""
 
     @classmethod
     def propose(cls, table: Table, kind: Kind, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
@@ -46,15 +60,65 @@ class ImportPlan:
         plan.guessed = dict(plan.mapping)
         earlier = next((each for each in known if each.name == source), None)
         if earlier:
-            plan.region, plan.known_dates = earlier.region, earlier.date_order
-            if earlier.id_column is None or earlier.id_column in table.headers:
-                plan.id_column = earlier.id_column
-            for header, target, guessed in earlier.columns:
+            plan.earlier, plan.region, plan.known_dates = earlier, earlier.region, earlier.date_order
+            if earlier.id_column is None:
+                plan.id_column = None
+            for header, column in same_columns(earlier, table.headers).items():
+                if column.header == earlier.id_column:
+                    plan.id_column = header
                 # A column may show only now that it carries consent, as when its first "Unsubscribed" appears.
-                is_news = plan.guessed.get(header) in _CONSENT and not _CONSENT & {target, guessed}
-                if header in plan.mapping and not is_news:
-                    plan.map_column(header, target)
+                if plan.guessed[header] not in _CONSENT or _CONSENT & {column.target, column.guessed}:
+                    plan.map_column(header, column.target)
         return plan
+
+    def rename(self, old: str, header: str) -> None:
+        """Read a new column as the one that the source knows as `old`."""
+        column, header = self._known_column(old), self._header(header)
+        assert self.earlier is not None
+        same = same_columns(self.earlier, self.table.headers)
+        if same.get(header) == column:
+            return  # an earlier import has settled it
+        if column in same.values():
+            raise StewardError(f"{self.table.path.name} still has the column “{old}”, so it was not renamed.")
+        if header in same or self.renamed.get(header, column.header) != column.header:
+            raise StewardError(f"“{header}” is another column of “{self.source}”, so it is not “{old}” renamed.")
+        if self.mapping[header] in ABOUT_CONSENT and self.mapping[header] != column.target:
+            # Its cells may mean the opposite of the old ones, so each column keeps its own reading.
+            self.go_without(old)
+            return
+        self.renamed = {new: was for new, was in self.renamed.items() if was != column.header} | {header: column.header}
+        self.map_column(header, column.target)
+        if column.header == self.earlier.id_column:
+            self.id_column = header
+
+    def go_without(self, old: str) -> None:
+        """Accept that the file lacks a column. Records keep their earlier values in it."""
+        self.without.add(self._known_column(old).header)
+
+    def missing_columns(self, together: Sequence["ImportPlan"] = ()) -> list[MissingColumn]:
+        """Those not yet accounted for. Files imported `together` into one source may each have their own columns."""
+        if not self.earlier:
+            return []
+        siblings = [each for each in together if each is not self and each.source == self.source]
+        elsewhere = {column.header for each in siblings for column in each._continued(self.earlier).values()}
+        changes = self._changes(self.earlier)
+        return [
+            each
+            for each in changes.missing(self.without)
+            if each.header not in elsewhere or (each.is_consent and each.candidates)
+        ]
+
+    def notes(self) -> list[str]:
+        """What the import's report says was taken for granted about the file and its source."""
+        if not self.earlier:
+            like = self.resembles
+            return [f"{like.evidence}. If it is that list, undo and import it as “{like.source}”."] if like else []
+        continued = self._continued(self.earlier)
+        return [
+            f"“{header}” is read as the renamed “{column.header}”."
+            for header, column in continued.items()
+            if header != column.header
+        ]
 
     def map_column(self, header: str, target: str) -> None:
         """A field that takes one column is taken away from any other column, which is then kept as it is."""
@@ -70,7 +134,7 @@ class ImportPlan:
         cells = (" ".join(row[position].split()) for row in self.table.rows[:500])
         return list(dict.fromkeys(filter(None, cells)))[:count]
 
-    def check(self) -> None:
+    def check(self, together: Sequence["ImportPlan"] = ()) -> None:
         """Raise what `import_files` would, as far as the file alone can show."""
         name = self.table.path.name
         if not self.source.strip():
@@ -84,8 +148,17 @@ class ImportPlan:
                 )
         if self.snapshot and not self.table.rows:
             raise StewardError(f"{name} has no rows, so as a full snapshot it would retire every record of its source.")
+        self._check_ids(self.earlier)
+        if missing := self.missing_columns(together):
+            raise ChangedColumnsError(self, missing)
         for name in _DATES_OF_A_ROW:
             self.date_order(name)
+
+    def check_retiring(self, retiring: int, current: int) -> None:
+        """A filtered or truncated export must not empty its source unasked."""
+        is_many = any(retiring >= least and retiring > share * current for least, share in _MANY_TO_RETIRE)
+        if is_many and not self.may_retire_many:
+            raise LargeRetirementError(self, retiring, current)
 
     def date_order(self, field: str) -> DateOrder | None:
         """How to read a date field: as its own column shows, else as the file's other dates or earlier files do."""
@@ -101,14 +174,35 @@ class ImportPlan:
         unclear = next((cell for cell in sorted(own) if depends_on_order(cell)), None)
         if unclear and not self.known_dates and field == next(filter(self._cells, _DATES_OF_A_ROW), None):
             header = next(header for header, target in self.mapping.items() if target == field)
-            raise StewardError(
-                f"In {self.table.path.name}, the column “{header}” has dates such as {unclear} that could be day-first "
-                "or month-first, and they decide which values are newest. Choose the date order (--dates dmy or mdy)."
-            )
+            raise UnclearDatesError(self, header, unclear)
         return self.known_dates
 
     def applied_to(self, earlier: Source | None) -> Source:
-        """The source as this file makes it."""
+        """The source as this file makes it. A renamed column keeps its place, so its cells stay where they are."""
+        self._check_ids(earlier)
+        heirs = {column.header: header for header, column in self._continued(earlier).items()} if earlier else {}
+        columns = []
+        for column in earlier.columns if earlier else ():
+            header = heirs.get(column.header)
+            now = header or column.header
+            names = dict.fromkeys((*column.former, column.header) if column.former or now != column.header else ())
+            former = [name for name in names if name == now or name not in self.mapping]
+            if header is None:
+                columns.append(column._replace(former=former, optional=True))
+            else:
+                guessed = column.guessed if column.guessed in _CONSENT else self.guessed.get(header, "")
+                columns.append(SourceColumn(header, self.mapping[header], guessed, former, column.optional))
+        known = set(heirs.values())
+        columns += [
+            SourceColumn(header, self.mapping[header], self.guessed.get(header, ""))
+            for header in self.table.headers
+            if header not in known
+        ]
+        return Source(
+            self.source.strip(), self.kind, columns, self.id_column, self.region, self.date_order("date_of_birth")
+        )
+
+    def _check_ids(self, earlier: Source | None) -> None:
         if earlier and (earlier.id_column is None) != (self.id_column is None):
             was = (
                 f"by the column “{earlier.id_column}”" if earlier.id_column else "by their content, having no id column"
@@ -117,22 +211,17 @@ class ImportPlan:
                 f"The records of “{earlier.name}” are known {was}, and {self.table.path.name} would copy them all. "
                 "Choose the same id column (--id-column), or give the file another source name (--source)."
             )
-        columns = {column.header: column for column in (earlier.columns if earlier else ())}
-        if earlier and self.id_column and earlier.id_column not in self.mapping and self.id_column not in columns:
-            # A renamed id column is still the same column.
-            columns = {self.id_column if name == earlier.id_column else name: each for name, each in columns.items()}
-        for header in self.table.headers:
-            was_consent = header in columns and columns[header].guessed in _CONSENT
-            guessed = columns[header].guessed if was_consent else self.guessed.get(header, "")
-            columns[header] = SourceColumn(header, self.mapping[header], guessed)
-        return Source(
-            self.source.strip(),
-            self.kind,
-            list(columns.values()),
-            self.id_column,
-            self.region,
-            self.date_order("date_of_birth"),
-        )
+
+    def _changes(self, earlier: Source) -> ColumnChanges:
+        return ColumnChanges(earlier, self.mapping, self.id_column, self.renamed)
+
+    def _continued(self, earlier: Source) -> dict[str, SourceColumn]:
+        return self._changes(earlier).continued()
+
+    def _known_column(self, written: str) -> SourceColumn:
+        if column := self.earlier and self.earlier.column_named(written):
+            return column
+        raise StewardError(f"The source “{self.source}” has had no column “{written}”.")
 
     def _cells(self, target: str) -> set[str]:
         positions = [n for n, header in enumerate(self.table.headers) if self.mapping[header] == target]
@@ -158,18 +247,26 @@ def plan_import(
     source: str | None = None,
     id_column: str | None = None,
     mapping: Mapping[str, str] | None = None,
+    renamed: Mapping[str, str] | None = None,
+    without: Sequence[str] = (),
     snapshot: bool = False,
     encoding: str | None = None,
     sheet: str | None = None,
     region: str | None = None,
     dates: DateOrder | None = None,
+    may_retire_many: bool = False,
 ) -> ImportPlan:
     """With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet."""
     table = read_table(Path(path), encoding, sheet)
-    plan = ImportPlan.propose(table, load_kind(kind or guess_kind(table)), source or table.path.stem, known)
+    plan = ImportPlan.propose(table, load_kind(kind or guess_kind(table)), (source or table.path.stem).strip(), known)
     if id_column:
         plan.id_column = plan._header(id_column)
+    for old, header in (renamed or {}).items():
+        plan.rename(old, header)
+    for old in without:
+        plan.go_without(old)
     for header, target in (mapping or {}).items():
         plan.map_column(header, target)
     plan.snapshot, plan.region, plan.dates = snapshot, (region or plan.region).upper(), dates
+    plan.may_retire_many = may_retire_many
     return plan

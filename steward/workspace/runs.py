@@ -30,9 +30,14 @@ def plan_files(
     files: Sequence[Path],
     kind: str | None = None,
     mapping: Mapping[str, str] | None = None,
+    renamed: Mapping[str, str] | None = None,
+    without: Sequence[str] = (),
     **options: Any,
 ) -> list[ImportPlan]:
-    """Plans for importing into the workspace at `path`, which need not exist yet."""
+    """Plans for importing into the workspace at `path`, which need not exist yet.
+
+    `renamed` gives the new header of each old one, and `without` the columns that the files no longer have.
+    """
     known = []
     if path and path.exists():
         with Workspace.open(path) as workspace:
@@ -47,12 +52,39 @@ def plan_files(
     for file in files:
         plans.append(plan_import(file, kind, known, **options))
         kind = plans[0].kind.name
+    if path and known and not options.get("source"):
+        _look_for_known_sources(path, [plan for plan in plans if not plan.earlier])
+    for old, header in (renamed or {}).items():
+        for plan in _having(header, _having_had(old, plans)):
+            plan.rename(old, header)
+    for old in without:
+        for plan in _having_had(old, plans):
+            plan.go_without(old)
     for header, target in (mapping or {}).items():
-        # A column named on the command line need only be in one of the files.
-        having = [plan for plan in plans if header.casefold() in map(str.casefold, plan.table.headers)]
-        for plan in having or plans:
+        for plan in _having(header, plans):
             plan.map_column(header, target)
     return plans
+
+
+def _having(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
+    """A column named on the command line need only be in one of the files. If it is in none, any will refuse it."""
+    return [plan for plan in plans if header.casefold() in map(str.casefold, plan.table.headers)] or plans
+
+
+def _having_had(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
+    return [plan for plan in plans if plan.earlier and plan.earlier.column_named(header)] or plans
+
+
+def _look_for_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
+    """A known list under a new file name would have every record copied."""
+    with Workspace.open(path) as workspace:
+        for plan in plans:
+            like = plan.resembles = workspace.likeliest_source(plan.table, plan.id_column)
+            if like and like.is_sure:
+                raise StewardError(
+                    f"{plan.table.path.name} seems to be a newer file of a known source: {like.evidence}. Import it "
+                    f'as that source (--source "{like.source}"), or as a new one (--source "{plan.source}").'
+                )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from steward.gui.widgets.controls import Choice
 from steward.workspace import Workspace
 from tests.gui.people import CRM, write
 from tests.gui.user import User
@@ -18,6 +19,11 @@ def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) 
     assert form.targets["Extra"].value == "title"
     reviewer.choose(form.contents, True)
     reviewer.click("Import and match")
+    assert "The columns have changed" in reviewer.sees()
+    reviewer.click("Import")
+    assert "Retire 8 records?" in reviewer.sees()
+    reviewer.choose(reviewer.dialog.findChild(Choice), True)
+    reviewer.click("Import")
     assert "8 records retired" in reviewer.sees()
     reviewer.click("1 grown")
     assert reviewer.desk.title.text() == "Uma Roth"
@@ -33,10 +39,11 @@ def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
     user.choose(page.forms[0].encoding, "cp1250")
     user.choose(page.kind, "place")
     user.click("Import and match")
-    assert "Choose the date order." in user.sees()
+    assert "has dates such as 01/02/2026" in user.sees() and not user.button("Import").isEnabled()
     assert not list(user.folder.glob("*.steward"))
-    user.choose(page.forms[0].dates, "dmy")
-    user.click("Import and match")
+    user.choose(user.dialog.findChild(Choice), "dmy")
+    assert user.dialog.findChild(Choice).currentText() == "Day first: it is 1 Feb 2026"
+    user.click("Import")
     user.press("Ctrl+3")
     assert user.desk.title.text() == "Piekarnia Łąka"
     assert user.desk.grid.model.heads[0].detail == "1 Feb 2026"

@@ -7,7 +7,7 @@ from pathlib import Path
 from steward.errors import StewardError
 from steward.kinds import Kind
 from steward.sources import Source
-from steward.workspace import ImportPlan, plan_import, without_option_hints
+from steward.workspace import ImportPlan, Likeness, Workspace, plan_import, without_option_hints
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Draft:
     """Why there is no plan."""
     corrections: dict[str, str] = field(default_factory=dict)
     """By header. They outlast a new guess."""
+    resembles: Likeness | None = None
 
     def read(self, kind: str | None, known: Sequence[Source]) -> None:
         """Slow, so not for the UI thread."""
@@ -30,6 +31,23 @@ class Draft:
             self.plan, self.problem = None, without_option_hints(error)
         else:
             self._adopt(plan)
+
+    def recognise(self, workspace: Workspace) -> None:
+        """Take the name of a known source that this is surely a newer file of. Not for the UI thread."""
+        if self.plan and not self.plan.earlier:
+            self.resembles = workspace.likeliest_source(self.plan.table, self.plan.id_column)
+            if self.resembles and self.resembles.is_sure:
+                self.source = self.resembles.source
+                self.propose(self.plan.kind, workspace.sources())
+
+    def account_for(self, old: str, header: str) -> None:
+        """Say which column a missing one has become, or with "" that it is gone."""
+        assert self.plan is not None
+        if header:
+            self.plan.rename(old, header)
+            self.corrections.pop(header, None)
+        else:
+            self.plan.go_without(old)
 
     def propose(self, kind: Kind, known: Sequence[Source]) -> None:
         if self.plan:

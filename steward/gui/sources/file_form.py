@@ -7,10 +7,10 @@ from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.sources.draft import Draft
-from steward.gui.widgets.controls import Choice
+from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import Label, one_line, shortened
+from steward.gui.widgets.text import Label, caption, one_line, shortened
 from steward.kinds import OPTED_IN, STATUS
 from steward.sources import Source
 from steward.wording import counted, joined
@@ -60,6 +60,8 @@ class FileForm(QWidget):
         self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)
         self.notes, self.problem = Label(role="muted", wrap=True), Label(role="danger", wrap=True)
         self.set_aside = Label(role="caution", wrap=True)
+        self._likeness, self._changes = Label(role="info", wrap=True), Label(role="caution", wrap=True)
+        self._switch = button("", self._switch_source, "link")
         self._form = form(
             *(("Source name", self.source), ("Id column", self.id_column), ("The file holds", self.contents)),
             *(
@@ -69,7 +71,8 @@ class FileForm(QWidget):
                 ("Sheet", self.sheet),
             ),
         )
-        about = (self.problem, self._form, self._effect, self._consent, self.set_aside, self.notes, STRETCH)
+        effects = (self._effect, self._changes, self._consent, self.set_aside, self.notes)
+        about = (self.problem, self._likeness, row(self._switch, STRETCH), self._form, *effects, STRETCH)
         settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
         settings.setFixedWidth(400)
         self.setLayout(row(settings, (card(self.columns, margins=4), 1), spacing=10))
@@ -92,8 +95,9 @@ class FileForm(QWidget):
             self._show_plan(plan)
         else:
             self.columns.fill([])
-            for label in (self._effect, self._consent, self.set_aside, self.notes):
+            for label in (self._likeness, self._effect, self._changes, self._consent, self.set_aside, self.notes):
                 label.say("")
+            self._switch.hide()
         self._form.setRowVisible(self.sheet, self.sheet.count() > 0)
         self._form.setRowVisible(self.encoding, self.sheet.count() == 0)
 
@@ -128,6 +132,10 @@ class FileForm(QWidget):
         is_known = any(each.name == plan.source for each in self._known)
         effect = f"{rows} will update the source “{plan.source}”." if is_known else f"{rows} will make a new source."
         self._effect.say(effect + (" Its records that this file lacks will be retired." if plan.snapshot else ""))
+        self._show_likeness(plan)
+        missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
+        lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []
+        self._changes.say("\n".join([*plan.notes(), *lacks]))
         consent = {OPTED_IN, STATUS, *(name for name, each in plan.kind.fields.items() if each.is_consent)}
         headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in consent])
         self._consent.say(
@@ -135,6 +143,20 @@ class FileForm(QWidget):
             if headers
             else "No column is read as an opt-out. If the file has one, import it as “Opted out”."
         )
+
+    def _show_likeness(self, plan: ImportPlan) -> None:
+        like = self.draft.resembles
+        self._likeness.say(f"This seems to be a newer file of a known source: {like.evidence}." if like else "")
+        self._switch.setVisible(like is not None)
+        if like:
+            is_taken = plan.source == like.source
+            offer = "Make it a new source instead" if is_taken else f"Import it as “{shortened(like.source, 30)}”"
+            self._switch.setText(caption(offer))
+
+    def _switch_source(self) -> None:
+        like = self.draft.resembles
+        assert like is not None
+        self.source.setEditText(self.draft.path.stem if self.draft.source == like.source else like.source)
 
     def _correct(self, header: str) -> None:
         assert self.draft.plan is not None

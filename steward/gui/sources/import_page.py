@@ -12,6 +12,7 @@ from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
 from steward.gui.sources.draft import Draft
 from steward.gui.sources.file_form import FileForm
+from steward.gui.sources.questions import ask_about
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
@@ -19,7 +20,7 @@ from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
 from steward.kinds import KIND_NAMES, load_kind
 from steward.progress import Progress, part_of
-from steward.workspace import ImportReport, MatchReport, runs, without_option_hints
+from steward.workspace import ImportReport, MatchReport, Workspace, runs, without_option_hints
 
 _KIND_HINTS = {"place": " (branches stay apart)"}
 
@@ -71,6 +72,7 @@ class ImportPage(Page):
     def _read(self, drafts: list[Draft], into: FileForm | None) -> None:
         """The thread works on copies, since a cancelled read runs on for a while."""
         kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
+        compared_with = self._path if known and not into else None
 
         def work(progress: Progress) -> str | None:
             chosen = kind
@@ -78,6 +80,10 @@ class ImportPage(Page):
                 progress(f"Reading {draft.path.name}", number / len(copies))
                 draft.read(chosen, known)
                 chosen = draft.plan.kind.name if draft.plan else chosen
+            if compared_with:
+                with Workspace.open(compared_with) as workspace:
+                    for draft in copies:
+                        draft.recognise(workspace)
             return chosen
 
         def show(chosen: str | None) -> None:
@@ -172,8 +178,14 @@ class ImportPage(Page):
     def _refused(self, error: StewardError) -> bool:
         if isinstance(error, CancelledError):
             return False
-        self.problem.say(f"Nothing was imported. {without_option_hints(error)}")
+        if not ask_about(self, error, [form.draft for form in self.forms], self._start_with_answer):
+            self.problem.say(f"Nothing was imported. {without_option_hints(error)}")
         return True
+
+    def _start_with_answer(self) -> None:
+        for form in self.forms:
+            form.show_draft()
+        self._start()
 
 
 def _unused(name: str, taken: set[str]) -> str:
