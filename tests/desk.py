@@ -28,8 +28,11 @@ class Desk:
         path.write_text(textwrap.dedent(text).strip() + "\n", "utf-8")
         return path
 
-    def load(self, text, source="crm", match=True, **options):
-        (report,) = self.ws.import_files([self.ws.plan_import(self.write(text, f"{source}.csv"), **options)])
+    def load(self, text, source="crm", match=True, may_lack_columns=True, **options):
+        plan = self.ws.plan_import(self.write(text, f"{source}.csv"), **options)
+        for missing in plan.missing_columns() if may_lack_columns else ():
+            plan.go_without(missing.header)
+        (report,) = self.ws.import_files([plan])
         if match:
             self.ws.match()
         return report

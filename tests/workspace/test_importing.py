@@ -54,7 +54,7 @@ def test_mapping_a_column_anew_reaches_rows_that_did_not_change(desk):
 
 def test_a_column_left_out_keeps_its_values_and_a_renamed_one_replaces_them(desk):
     desk.load("id,name,Email,title\n1,Ida Renwick,old@tarn.example,Buyer")
-    report = desk.load("Record ID,name,E-mail Address\n1,Ida Renwick,new@tarn.example", without=["title"])
+    report = desk.load("Record ID,name,E-mail Address\n1,Ida Renwick,new@tarn.example")
     assert "lacks “title”" in report.notes[0]
     golden = desk.golden("crm:1")
     assert (golden["email"], golden["title"], "other_emails" in golden) == ("new@tarn.example", "Buyer", False)

@@ -1,5 +1,7 @@
 """Renamed and missing columns, snapshots that lack much, and known sources under new file names."""
 
+from functools import partial
+
 import pytest
 
 from steward.errors import StewardError
@@ -7,6 +9,12 @@ from steward.workspace import ChangedColumnsError, LargeRetirementError, runs
 
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo"]
 FAMILY = ["Arden", "Brisco", "Corr", "Dunmore", "Ewart", "Fenwick", "Garrow", "Holt", "Ivell", "Jessop"]
+
+
+@pytest.fixture
+def desk(desk):
+    desk.load = partial(desk.load, may_lack_columns=False)
+    return desk
 
 
 def people(numbers, shift=0, has_ids=True):

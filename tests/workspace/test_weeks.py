@@ -104,8 +104,7 @@ def test_a_snapshot_exports_the_same_later_but_with_todays_consent(desk):
 def test_an_import_can_be_undone_and_redone(desk):
     week(desk, "2026-01-01", more="2,Una Bell,,,,,")
     before = desk.export("golden"), desk.export("timelines")
-    lacked = ["linkedin", "email", "company", "updated_at"]
-    desk.load("id,name,title,Tier\n1,Ida Renwick,Director,Gold\n3,Bo Yates,,", snapshot=True, without=lacked)
+    desk.load("id,name,title,Tier\n1,Ida Renwick,Director,Gold\n3,Bo Yates,,", snapshot=True)
     after = desk.export("golden")
     desk.ws.undo()
     desk.ws.match()

@@ -54,11 +54,7 @@ def test_the_crm_presets(desk):
 
 
 def test_changes_since_an_earlier_export(desk):
-    desk.load(
-        "Id,name,email\n8,Kim Tove,kim@fen.example\n9,Bo Yates,bo@fen.example\n10,Cy Marsh,cy@fen.example",
-        "mk",
-        without=["title", "unsubscribed", "updated_at"],
-    )
+    desk.load("Id,name,email\n8,Kim Tove,kim@fen.example\n9,Bo Yates,bo@fen.example\n10,Cy Marsh,cy@fen.example", "mk")
     desk.export("send-list")
     assert desk.export("updates") == []
     desk.ws.merge(["mk:8", "mk:9"])
@@ -90,9 +86,7 @@ def test_a_preset_keeps_its_filter_and_columns_and_suppression_always_shows(desk
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 def test_our_own_export_imports_to_the_same_values(desk, tmp_path_factory, suffix):
-    desk.load(
-        'Id,name,email,phone,Memo\n8,Zoë Null,zoe@fen.example; z@weir.example,+44 20 7946 0000,"=1+1\n007"', "web"
-    )
+    desk.load('Id,name,email,phone,Memo\n8,Zoë Null,zoe@fen.example; z@weir.example,+44 20 7946 0000,"=1+1\n007"', "mk")
     desk.ws.export("golden", desk.folder / f"out.{suffix}")
     with Desk(tmp_path_factory.mktemp("other")) as other:
         other.ws.import_files([other.ws.plan_import(desk.folder / f"out.{suffix}")])
