@@ -2,22 +2,23 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from anyascii import anyascii
 
 from steward.shipped import words
 
-_APOSTROPHES = re.compile(r"['`]")
-_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_APOSTROPHES = b"'`"
+_LOWER_CASE_OR_SPACE = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
 _DAMAGED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d+|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)", re.IGNORECASE)
 
 
 def fold(text: str) -> str:
     """Lower-case ASCII words with single spaces: "O’Brien-Müller 🚀" gives "obrien muller"."""
     if not text.isascii():
-        # Symbols go first, or a rocket would be spelled out as a word.
-        text = anyascii("".join(" " if unicodedata.category(char)[0] == "S" else char for char in text))
-    return _NOT_ALPHANUMERIC.sub(" ", _APOSTROPHES.sub("", text.lower())).strip()
+        text = _NOT_ASCII.sub(lambda found: _in_ascii(found[0]), text)
+    return " ".join(text.encode().translate(_LOWER_CASE_OR_SPACE, _APOSTROPHES).decode().split())
 
 
 def is_damaged(cell: str) -> bool:
@@ -40,3 +41,9 @@ def is_placeholder(cell: str) -> bool:
     """Whether a cell stands for "no value", as "n/a", "-" and "unknown" do."""
     folded = fold(cell).replace(" ", "")
     return folded in words("placeholders", "any") or not (folded or cell.strip(" -–—.?_/*")) or is_damaged(cell)
+
+
+@cache
+def _in_ascii(char: str) -> str:
+    # Symbols are dropped, or a rocket would be spelled out as a word.
+    return " " if unicodedata.category(char)[0] == "S" else anyascii(char)

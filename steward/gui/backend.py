@@ -1,7 +1,7 @@
 """The window's one route to the workspace: quick reads here, writes on one thread and long reads on another."""
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,9 +12,7 @@ from steward.gui.interpreter import put_off_full_collections, resume_full_collec
 from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
 from steward.progress import Progress
-from steward.records import entity_id
 from steward.workspace import Outcome, Workspace, without_option_hints
-from steward.workspace.goldens import GoldenEntity
 
 T = TypeVar("T")
 Refused = Callable[[StewardError], bool]
@@ -79,11 +77,6 @@ class Backend(QObject):
         self._reader.stop()
         self._tidy.stop()
         resume_full_collections()
-
-    def entities_left(self, records: Iterable[int]) -> list[GoldenEntity]:
-        """The entities of records shown earlier, less any that an erasure or an undone import has taken away."""
-        workspace = self.workspace
-        return workspace.entities([each for each in records if workspace.find_entities(entity_id(each))])
 
     def decide(
         self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from steward.components import components
 from steward.matching import fitting
 from steward.matching.candidates import candidate_pairs, distinct, pairs_within
 from steward.matching.columns import MISSING, Floats, Ints, Mask, pack, unpack
@@ -78,7 +79,7 @@ class LearnedMatcher:
         self._features = with_counts(self._rows.features, self._model.frequencies)
 
     def _rough_entities(self, candidates: Graded) -> Ints:
-        return _connected(len(self._rows), *unpack(candidates.pairs[self._totals(candidates) >= _ROUGHLY_SURE]))
+        return components(len(self._rows), *unpack(candidates.pairs[self._totals(candidates) >= _ROUGHLY_SURE]))
 
     def _candidates(self) -> Ints:
         self._progress("Finding records worth comparing", 0.1)
@@ -157,21 +158,12 @@ def _components(size: int, pairs: Ints, totals: Floats) -> tuple[Ints, Mask]:
     labels, oversize = np.full(size, MISSING), np.ones(size, bool)
     for cut in _COMPONENT_CUTS:
         edges = oversize[left] & oversize[right] & (totals >= cut)
-        found = _connected(size, left[edges], right[edges])
+        found = components(size, left[edges], right[edges])
         labels[oversize] = labels.max() + 1 + found[oversize]
         oversize &= np.bincount(found)[found] > _LARGEST_COMPONENT
         if not oversize.any():
             break
     return labels, oversize
-
-
-def _connected(size: int, left: Ints, right: Ints) -> Ints:
-    # Slow to load, and the window's first explanation needs this module but not SciPy.
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    graph = coo_array((np.ones(len(left), bool), (left, right)), shape=(size, size))
-    return connected_components(graph, directed=False)[1]
 
 
 def _as_pairs(one: Ints, other: Ints, verdicts: Verdicts, step: int, direct: Mask, kept: Mask) -> list[Pair]:

@@ -13,6 +13,7 @@ from steward.store.log import Log
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
 from steward.store.queue import Queue
+from steward.store.search import Search
 
 
 class Store:
@@ -28,7 +29,8 @@ class Store:
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.derived = Derived(connection)
-        self.queue = Queue(connection)
+        self.search = Search(connection)
+        self.queue = Queue(connection, self.search)
         self.figures = Figures(connection)
 
     def damage(self) -> list[str]:

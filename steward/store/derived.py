@@ -1,40 +1,46 @@
-"""Entities, the review queue and the search text."""
+"""Entities and review items."""
 
 import itertools
-from collections.abc import Collection, Iterable
-from dataclasses import astuple
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+from operator import attrgetter
 
 from steward.entities import Entity, Item, Resolution, Status
+from steward.placements import STATUSES, Placements, differences
+from steward.store.bulk import insert, insert_numbers, whole_numbers
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
-_ITEMS = "SELECT id, probability, reason, priority, records, left, right, postponed FROM items"
+_ITEM_COLUMNS = [each.name for each in fields(Item)]
+_ITEMS = f"SELECT {', '.join(_ITEM_COLUMNS)} FROM items"
+_NUMBER_OF_STATUS = " ".join(f"WHEN '{status}' THEN {number}" for number, status in enumerate(STATUSES))
+_STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status in enumerate(STATUSES))
 
 
 class Derived:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def save(self, resolution: Resolution, before: Resolution) -> None:
-        """Replace `before` with `resolution`, which covers the same records or more, writing only what differs."""
-        old, new = ({entity.id: entity for entity in each.entities} for each in (before, resolution))
-        changed = [entity for entity in resolution.entities if old.get(entity.id) != entity]
-        self._db.run(f"DELETE FROM entities WHERE id {IN_LIST}", listed(old.keys() - new.keys()))
-        self._db.run_many(
-            "INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?, ?)",
-            ((each.id, each.status.value, len(each.members), each.suggested, each.item) for each in changed),
-        )
-        self._db.run_many(
-            "INSERT OR REPLACE INTO members VALUES (?, ?)",
-            ((record, entity.id) for entity in changed for record in entity.members),
-        )
-        self._db.run(f"DELETE FROM items WHERE id {IN_LIST}", listed(item.id for item in before.items))
-        self._db.run_many("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(astuple, resolution.items))
+    def save(self, before: Placements, after: Placements, items: Sequence[Item]) -> None:
+        """Replace `before` and its items, writing only what differs."""
+        gone, changed = differences(before.members(), after.members())
+        self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(gone.tolist()))
+        insert_numbers(self._db, "INSERT OR REPLACE INTO members VALUES {rows}", changed)
+        gone, changed = differences(before.entities(), after.entities())
+        self._db.run(f"DELETE FROM entities WHERE id {IN_LIST}", listed(gone.tolist()))
+        columns = f"column1, CASE column2 {_STATUS_OF_NUMBER} END, column3, column4, nullif(column5, 0)"
+        insert_numbers(self._db, f"INSERT OR REPLACE INTO entities SELECT {columns} FROM (VALUES {{rows}})", changed)
+        self._db.run(f"DELETE FROM items WHERE id {IN_LIST}", listed(set(before.item[before.item > 0].tolist())))
+        insert(self._db, "INSERT INTO items VALUES {rows}", map(attrgetter(*_ITEM_COLUMNS), items))
 
-    def resolution(self, records: Collection[int] | None = None) -> Resolution:
+    def placements(self, records: Collection[int] | None) -> Placements:
         """What is stored for a whole neighbourhood, or for the whole workspace."""
-        where, parameters = where_in("id", records)
-        items = [Item(*row) for row in self._db.rows(f"{_ITEMS} {where} ORDER BY id", *parameters)]
-        return Resolution(self.entities(records), items)
+        where, parameters = where_in("record_id", records)
+        columns = ("record_id", "id", f"CASE status {_NUMBER_OF_STATUS} END", "suggested_id", "coalesce(item_id, 0)")
+        tables = f"members CROSS JOIN entities ON id = entity_id {where} ORDER BY record_id"
+        return Placements(*whole_numbers(self._db, columns, tables, *parameters))
+
+    def resolution(self) -> Resolution:
+        return Resolution(self.entities(), [Item(*row) for row in self._db.rows(f"{_ITEMS} ORDER BY id")])
 
     def entities(self, ids: Collection[int] | None = None) -> list[Entity]:
         where, parameters = where_in("entity_id", ids)
@@ -62,17 +68,13 @@ class Derived:
     def items(self, ids: Collection[int]) -> dict[int, Item]:
         return {row[0]: Item(*row) for row in self._db.rows(f"{_ITEMS} WHERE id {IN_LIST}", listed(ids))}
 
-    def find_entities(self, terms: list[str], status: Status | None) -> list[int]:
-        """The ids of the entities with a record in which every term occurs, those with most records first."""
-        conditions = ["status = ?"] if status else ["1"]
-        if terms:
-            has_terms = " AND ".join(["instr(text, ?)"] * len(terms))
-            conditions.append(f"id IN (SELECT entity_id FROM search JOIN members USING (record_id) WHERE {has_terms})")
-        sql = f"SELECT id FROM entities WHERE {' AND '.join(conditions)} ORDER BY records DESC, id"
-        return self._db.ids(sql, *([status.value] if status else []), *terms)
+    def largest_first(self, status: Status | None, limit: int | None = None) -> list[int]:
+        sql = "SELECT id FROM entities WHERE status = coalesce(?, status) ORDER BY records DESC, id LIMIT ?"
+        return self._db.ids(sql, status, limit or -1)
 
-    def records_with(self, text: str) -> list[int]:
-        return self._db.column("SELECT record_id FROM search WHERE instr(text || ' ', ? || ' ')", text)
+    def count(self, status: Status | None) -> int:
+        where, parameters = ("WHERE status = ?", [status]) if status else ("", [])
+        return int(self._db.value(f"SELECT count(*) FROM entities {where}", *parameters))
 
     def crosswalk(self) -> list[tuple[int, str, str, int, str, int, int]]:
         """For every record: its id, source, key, entity, status, suggested entity, retired."""
@@ -88,18 +90,3 @@ class Derived:
 
     def queue_length(self) -> int:
         return int(self._db.value("SELECT count(*) FROM items"))
-
-    def forget(self, records: Collection[int]) -> None:
-        """For records that are gone. Their entities are replaced by the next `save`."""
-        self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(records))
-
-    def clear_search_text(self, records: Collection[int]) -> None:
-        self._db.run(f"DELETE FROM search WHERE record_id {IN_LIST}", listed(records))
-
-    def add_search_text(self, texts: Iterable[tuple[int, str]]) -> None:
-        """What a record once said stays searchable."""
-        self._db.run_many(
-            """INSERT INTO search VALUES (?, ?) ON CONFLICT (record_id)
-            DO UPDATE SET text = text || ' ' || excluded.text WHERE NOT instr(text, excluded.text)""",
-            texts,
-        )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from steward.store.connection import IN_LIST, Connection, as_json, listed
 from steward.wording import ERASED
 
-_BY_RECORD = ("earlier_versions", "judged_records", "held_records", "search", "successors")
+_BY_RECORD = ("earlier_versions", "judged_records", "held_records", "successors")
 _FREE_TEXT = {
     "actions": ("summary", "note"),
     "imports": ("path",),

@@ -9,9 +9,15 @@ from steward.entities import RecordState
 from steward.entries import CONSENT_OF_REASON
 from steward.fields.flags import says_opted_out
 from steward.kinds import Kind
+from steward.placements import Numbers
 from steward.records import Record
 from steward.sources import OPTED_OUT, Source, SourceColumn
+from steward.store.bulk import insert, whole_numbers
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
+
+THIS_ACTION = "(SELECT max(id) FROM actions)"
+LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
+"""Records are compared with this, rather than flagged, so that a match need not rewrite them all."""
 
 
 class StoredRow(NamedTuple):
@@ -66,8 +72,8 @@ class Facts:
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
         where, parameters = where_in("records.id", ids)
         rows = self._db.rows(
-            f"""SELECT records.id, name, ever_matched, replaced_in FROM records JOIN sources ON sources.id = source_id
-            {where} ORDER BY records.id""",
+            f"""SELECT records.id, name, entered_in <= {LAST_MATCH}, replaced_in
+            FROM records JOIN sources ON sources.id = source_id {where} ORDER BY records.id""",
             *parameters,
         )
         return list(map(RecordState._make, rows))
@@ -99,10 +105,12 @@ class Facts:
     def add(self, source: Source, action: int, rows: Sequence[tuple[str, list[str], str]]) -> list[int]:
         """Add rows of (key, cells, date), and return their record ids."""
         first = (self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0) + 1
-        self._db.run_many(
-            """INSERT INTO records (id, source_id, key, cells, as_of, imported_in, created_in, seen_in)
-            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?6)""",
-            ((first + n, source.id, key, as_json(cells), as_of, action) for n, (key, cells, as_of) in enumerate(rows)),
+        insert(
+            self._db,
+            """INSERT INTO records (id, key, cells, as_of, source_id, imported_in, created_in, seen_in, entered_in,
+            touched_in) SELECT *, ?1, ?2, ?2, ?2, ?2, ?2 FROM (VALUES {rows})""",
+            ((first + n, key, as_json(cells), as_of) for n, (key, cells, as_of) in enumerate(rows)),
+            *(source.id, action),
         )
         return list(range(first, first + len(rows)))
 
@@ -117,14 +125,14 @@ class Facts:
             listed(ids),
         )
         self._db.run_many(
-            "UPDATE records SET cells = ?, as_of = ?, imported_in = ?, awaits_match = 1 WHERE id = ?",
+            "UPDATE records SET cells = ?1, as_of = ?2, imported_in = ?3, touched_in = ?3 WHERE id = ?4",
             ((as_json(cells), as_of, action, record) for record, cells, as_of in rows),
         )
 
     def reread(self, action: int, dates: dict[int, str]) -> None:
         """Note that records are now read another way, and give each its date anew."""
         self._keep_for_undo(action, dates)
-        self._db.run_many("UPDATE records SET as_of = ?2, awaits_match = 1 WHERE id = ?1", dates.items())
+        self._db.run_many(f"UPDATE records SET as_of = ?2, touched_in = {THIS_ACTION} WHERE id = ?1", dates.items())
 
     def rekey(self, action: int, keys: dict[int, str]) -> None:
         self._keep_for_undo(action, keys)
@@ -142,11 +150,21 @@ class Facts:
         # A dated row says for itself when it was last seen.
         self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
+    def matched_or_not(self) -> list[Numbers]:
+        """Every record's id, in order, and whether it was ever matched."""
+        return whole_numbers(self._db, ("id", f"entered_in <= {LAST_MATCH}"), "records ORDER BY id")
+
+    def replaced(self) -> list[int]:
+        return self._db.column("SELECT id FROM records WHERE replaced_in")
+
     def awaiting_match(self) -> list[int]:
-        return self._db.column("SELECT id FROM records WHERE awaits_match")
+        return self._db.ids(f"SELECT id FROM records WHERE touched_in > {LAST_MATCH}")
+
+    def any_await_match(self) -> bool:
+        return bool(self._db.value(f"SELECT 1 FROM records WHERE touched_in > {LAST_MATCH} LIMIT 1"))
 
     def mark_all_matched(self) -> None:
-        self._db.run("UPDATE records SET awaits_match = 0, ever_matched = 1 WHERE awaits_match")
+        self._db.run(f"INSERT OR REPLACE INTO settings VALUES ('matched_in', {THIS_ACTION})")
 
     def counts_by_source(self) -> dict[int, int]:
         return dict(self._db.rows("SELECT source_id, count(*) FROM records GROUP BY source_id"))

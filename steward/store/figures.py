@@ -37,9 +37,9 @@ class Figures:
         return self._db.column(f"SELECT DISTINCT entity_id FROM members WHERE record_id {IN_LIST}", listed(records))
 
     def last_match(self) -> dict[str, Any] | None:
-        saved = self._db.value("SELECT value FROM settings WHERE key = 'last_match'")
+        saved = self._db.value("SELECT report FROM last_match")
         return json.loads(saved) if saved else None
 
     def save_last_match(self, report: dict[str, Any]) -> None:
         """Only counts and ids belong here, since an erasure does not look."""
-        self._db.run("INSERT OR REPLACE INTO settings VALUES ('last_match', ?)", as_json(report))
+        self._db.run("INSERT OR REPLACE INTO last_match (rowid, report) VALUES (1, ?)", as_json(report))

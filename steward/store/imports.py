@@ -6,6 +6,7 @@ from typing import Any
 
 from steward.sources import Source
 from steward.store.connection import IN_LIST, Connection, as_json, listed
+from steward.store.facts import THIS_ACTION
 
 _SOURCE_ROW = "json_array(columns, id_column, region, date_order)"
 _NO_SOURCE = as_json(["[]", None, "US", None])
@@ -89,8 +90,9 @@ class Imports:
         self._db.run(f"INSERT INTO other_records SELECT -?, * FROM records WHERE id {IN_LIST}", action, ids)
         self._db.run(f"DELETE FROM records WHERE id {IN_LIST}", ids)
         self._db.run(
-            """INSERT INTO records SELECT id, source_id, key, cells, as_of, imported_in, created_in, seen_in, retired,
-            replaced_in, ever_matched AND created_in != ?1, 1 FROM other_records WHERE action_id = ?1""",
+            f"""INSERT INTO records SELECT id, source_id, key, cells, as_of, imported_in, created_in, seen_in, retired,
+            replaced_in, iif(created_in = ?1, {THIS_ACTION}, entered_in), {THIS_ACTION}
+            FROM other_records WHERE action_id = ?1""",
             action,
         )
         self._db.run("DELETE FROM other_records WHERE action_id = ?", action)

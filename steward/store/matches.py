@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from steward.pairs import FROM_IMPORT, Pair
+from steward.placements import Links
+from steward.store.bulk import insert, whole_numbers
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
 _PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, settles FROM pairs"
@@ -42,9 +44,15 @@ class Matches:
         self._db.run("INSERT INTO model VALUES (?, ?, ?, ?)", *run, model)
 
     def pairs(self, records: Collection[int] | None = None) -> list[Pair]:
-        """Those whose older record is among the records."""
+        """Those between two of the records."""
         where, parameters = where_in("left", records)
-        return list(map(Pair._make, self._db.rows(f"{_PAIRS} {where}", *parameters)))
+        among = None if records is None else set(records)
+        rows = self._db.rows(f"{_PAIRS} {where}", *parameters)
+        return [Pair._make(row) for row in rows if among is None or row[1] in among]
+
+    def links(self) -> Links:
+        columns = ("left", "right", "CAST(round(weight * 1000) AS INTEGER)", "caution", "direct OR step < 0")
+        return Links(*whole_numbers(self._db, columns, "pairs"))
 
     def between(self, one: int, other: int) -> list[Pair]:
         rows = self._db.rows(f"{_PAIRS} WHERE left = ? AND right = ? ORDER BY step", *sorted((one, other)))
@@ -66,7 +74,8 @@ class Matches:
         return self._db.column(sql, ids, ids)
 
     def add(self, pairs: Iterable[Pair]) -> None:
-        self._db.run_many("INSERT OR REPLACE INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", sorted(pairs))
+        """Quickest when they come in order."""
+        insert(self._db, "INSERT OR REPLACE INTO pairs VALUES {rows}", pairs)
 
     def forget(self, records: Collection[int]) -> None:
         """Drop what the matcher found about the records."""

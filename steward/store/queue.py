@@ -2,16 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from steward.fields.text import fold
 from steward.sources import Source
 from steward.store.connection import IN_LIST, Connection, listed
+from steward.store.search import Search
 
 # CROSS JOIN fixes the order. Left to itself, SQLite reads all of a source's records for every item.
 _ITEM_RECORDS = "entities CROSS JOIN members ON entity_id = entities.id"
 _ITEM_SOURCES = f"""{_ITEM_RECORDS} CROSS JOIN records AS record ON record.id = record_id
     CROSS JOIN sources ON sources.id = source_id WHERE item_id = items.id"""
-_HAS_TERM = f"""(instr(lower(reason), ?) OR EXISTS (
-    SELECT 1 FROM {_ITEM_RECORDS} CROSS JOIN search USING (record_id) WHERE item_id = items.id AND instr(text, ?)))"""
+_HAS_COMMON_TERM = f"""EXISTS (SELECT 1 FROM {_ITEM_RECORDS} CROSS JOIN search ON search.rowid = record_id
+    WHERE item_id = items.id AND instr(text, ?))"""
+_HOLDS_A_RECORD = (
+    f"id IN (SELECT item_id FROM members JOIN entities ON entities.id = entity_id WHERE record_id {IN_LIST})"
+)
+# Steps through the index, where DISTINCT would read all of it.
+_EACH_REASON = """WITH RECURSIVE found (reason) AS (SELECT min(reason) FROM items UNION ALL
+    SELECT (SELECT min(reason) FROM items WHERE items.reason > found.reason) FROM found WHERE reason IS NOT NULL
+) SELECT reason FROM found WHERE reason IS NOT NULL"""
 ORDERS = {
     "useful": "priority DESC",
     "likeliest": "probability DESC",
@@ -43,8 +53,8 @@ class QueueFilter:
 
 
 class Queue:
-    def __init__(self, db: Connection) -> None:
-        self._db = db
+    def __init__(self, db: Connection, search: Search) -> None:
+        self._db, self._search = db, search
 
     def ids(
         self,
@@ -53,11 +63,12 @@ class Queue:
         only: QueueFilter | None = None,
         but_reasons: Collection[str] = (),
         sources: Sequence[Source] = (),
+        limit: int | None = None,
     ) -> list[int]:
-        """The items in which every term occurs, postponed ones last. Sorting by name needs the `sources`."""
+        """The items that have every term, postponed ones last. Sorting by name needs the `sources`."""
         only = only or QueueFilter()
-        wanted = {
-            f"reason NOT {IN_LIST}": listed(but_reasons),
+        bounds = {
+            f"reason NOT {IN_LIST}": listed(but_reasons) if but_reasons else None,
             "round(probability * 100) >= ?": only.lowest_percent,
             "round(probability * 100) <= ?": only.highest_percent,
             "records >= ?": only.fewest_records,
@@ -65,12 +76,21 @@ class Queue:
             "reason = ?": only.reason,
             f"EXISTS (SELECT 1 FROM {_ITEM_SOURCES} AND name = ?)": only.source,
         }
-        given = {condition: value for condition, value in wanted.items() if value is not None}
-        where = " AND ".join([*given, *[_HAS_TERM] * len(terms)])
+        conditions = [(condition, [value]) for condition, value in bounds.items() if value is not None]
+        # Rare terms go first, so that few items are left to read for the common ones.
+        conditions += sorted(map(self._having, terms), key=lambda each: _HAS_COMMON_TERM in each[0])
+        where = " AND ".join(condition for condition, _ in conditions) or "1"
         ordering = ORDERS[order].format(name=_name_of_record(sources))
-        doubled = (term for term in terms for _ in range(2))
-        sql = f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ordering}, id"
-        return self._db.ids(sql, *given.values(), *doubled)
+        sql = f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ordering}, id LIMIT ?"
+        return self._db.ids(sql, *(value for _, values in conditions for value in values), limit or -1)
+
+    def _having(self, term: str) -> tuple[str, list[Any]]:
+        """A condition that an item's reason or one of its records has the term, and its parameters."""
+        records = self._search.few_with(term)
+        condition, value = (_HAS_COMMON_TERM, f" {term}") if records is None else (_HOLDS_A_RECORD, listed(records))
+        if reasons := [reason for reason in self._db.column(_EACH_REASON) if f" {term}" in f" {fold(reason)}"]:
+            return f"(reason {IN_LIST} OR {condition})", [listed(reasons), value]
+        return condition, [value]
 
     def reasons(self) -> dict[str, int]:
         """How many items have each, the commonest first."""

@@ -51,11 +51,12 @@ CREATE TABLE records (
     seen_in INTEGER NOT NULL REFERENCES actions,
     retired INTEGER NOT NULL DEFAULT 0,
     replaced_in INTEGER NOT NULL DEFAULT 0,
-    ever_matched INTEGER NOT NULL DEFAULT 0,
-    awaits_match INTEGER NOT NULL DEFAULT 1,
+    entered_in INTEGER NOT NULL,  -- the import, or the redo, that put it here
+    touched_in INTEGER NOT NULL,  -- the last action that changed its values or how they are read
     UNIQUE (source_id, key)
 );
-CREATE INDEX records_awaiting_match ON records (id) WHERE awaits_match;
+CREATE INDEX records_replaced ON records (id) WHERE replaced_in;
+CREATE INDEX records_by_touch ON records (touched_in);
 
 -- Rows of `records` as undoing an import, or else redoing it, would make them. An undone import's new records are
 -- only here, which is why other tables name records without a foreign key.
@@ -206,6 +207,8 @@ CREATE TABLE model (
     model TEXT NOT NULL  -- JSON
 );
 
+CREATE TABLE last_match (report TEXT NOT NULL);  -- JSON
+
 CREATE TABLE pairs (
     left INTEGER NOT NULL,
     right INTEGER NOT NULL,
@@ -246,5 +249,7 @@ CREATE TABLE items (
     postponed INTEGER NOT NULL
 );
 CREATE INDEX items_by_use ON items (postponed, priority DESC, id);
+CREATE INDEX items_by_reason ON items (reason);
 
-CREATE TABLE search (record_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+-- Its rowid is the record's id, and a space comes before each word.
+CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = ascii, detail = none, columnsize = 0);

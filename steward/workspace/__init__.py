@@ -17,7 +17,7 @@ from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.import_report import ImportReport
 from steward.workspace.importing import Importing
-from steward.workspace.matching import MatchReport
+from steward.workspace.match_report import MatchReport
 from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.previewing import Previewing

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from steward.entries import Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.email import is_team_inbox
-from steward.fields.text import fold
 from steward.records import Record, entity_id
 from steward.rules import Rules
 from steward.store.erasure import StrayRow
@@ -16,7 +15,7 @@ from steward.wording import ERASED, counted
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, id_mark, marks, names_of, other_names_of
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.indexing import index_again
+from steward.workspace.indexing import index_again, words_of
 from steward.workspace.session import Ref
 from steward.workspace.standings import Standings
 from steward.workspace.traces import Traces
@@ -75,7 +74,8 @@ class Erasing(Deciding, Standings):
             store.eraser.blank_actions(about_them)
             store.eraser.retire_empty_actions(about_them)
             store.eraser.delete_strays(held.strays)
-            index_again(store, {row.record for row in held.strays})
+            index_again(store, {*held.records, *(row.record for row in held.strays)})
+            store.search.purge()
             store.eraser.blank_unused_locks({value for each in held.versions for value in each.values.values()}, locks)
             store.eraser.rewrite_text(lambda text: traces.replaced(text, ERASED))
             self._forget_values(action, traces)
@@ -112,7 +112,7 @@ class Erasing(Deciding, Standings):
         others = self._store.facts.records(
             [each for other in in_question for each in other.members if each not in held.records]
         )
-        found = self._store.derived.records_with(f" {fold(entity.label)}") if " " in fold(entity.label) else []
+        found = self._store.search.records_with(name) if " " in (name := words_of(entity.label)) else []
         named = self._store.facts.records(set(found) - held.records)
         return Erasure(
             entity.id,

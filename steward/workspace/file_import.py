@@ -142,7 +142,7 @@ class FileImport:
             self._source, self._action, [(key, cells, self._date_of(cells)) for key, cells in rows]
         )
         stored = [(record, key, cells) for record, (key, cells) in zip(added, rows, strict=True)]
-        index(self._store, self._source, stored)
+        index(self._store, self._source, stored, are_new=True)
         self._refusals.of_records(stored)
         self._store.matches.add(
             Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)

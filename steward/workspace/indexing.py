@@ -7,28 +7,45 @@ from steward.fields.text import fold
 from steward.sources import Source
 from steward.store import Store
 
+_MOST_TERMS = 20
+_NOT_DIGITS = re.compile(r"\D+")
+_IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 
-def index(store: Store, source: Source, rows: Sequence[tuple[int, str, list[str]]]) -> None:
+
+def index(store: Store, source: Source, rows: Sequence[tuple[int, str, list[str]]], are_new: bool = False) -> None:
     """`rows` are (record, key, cells)."""
     phones = [position for position, name in enumerate(source.field_names) if name == "phone"]
-    store.derived.add_search_text(
-        (record, _search_text([source.name, key, *cells], (cells[n] for n in phones if n < len(cells))))
+    texts = [
+        (record, _search_text([source.name, key, *cells], [cells[n] for n in phones if n < len(cells) and cells[n]]))
         for record, key, cells in rows
-    )
+    ]
+    (store.search.add if are_new else store.search.extend)(texts)
 
 
 def index_again(store: Store, records: Collection[int]) -> None:
     """Make the search text from the versions that the records have now."""
-    store.derived.clear_search_text(records)
-    store.derived.add_search_text(
-        (
-            record.id,
-            _search_text([record.source, record.source_id, *each.values.values()], [each.values.get("phone", "")]),
-        )
-        for record in store.facts.records(records, with_earlier=True).values()
-        for each in record.versions
-    )
+    store.search.clear(records)
+    texts = []
+    for record in store.facts.records(records, with_earlier=True).values():
+        cells = dict.fromkeys(cell for each in record.versions for cell in each.values.values())
+        phones = {each.values.get("phone", "") for each in record.versions}
+        texts.append((record.id, _search_text([record.source, record.source_id, *cells], sorted(phones))))
+    store.search.add(texts)
+
+
+def words_of(text: str) -> str:
+    """Ideographs are written without spaces, so each counts as a word."""
+    return fold(text if text.isascii() else _IDEOGRAPH.sub(r" \g<0> ", text))
+
+
+def terms_of(search: str) -> list[str]:
+    # Punctuation alone is in no search text, so it finds nothing rather than everything.
+    return words_of(search).split()[:_MOST_TERMS] or search.split()[:1]
 
 
 def _search_text(cells: list[str], phones: Iterable[str]) -> str:
-    return fold(" ".join([*cells, *(re.sub(r"\D+", "", phone) for phone in phones)]))
+    for cell in phones:
+        for digits in (_NOT_DIGITS.sub("", number) for number in cell.split(";")):
+            # A number is looked for with or without its country and area codes, or by its last group.
+            cells += digits, digits[-10:], digits[-7:], digits[-4:]
+    return words_of(" ".join(cells))

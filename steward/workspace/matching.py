@@ -1,18 +1,14 @@
 """Running the matcher, and reporting what it changed."""
 
 import itertools
-from collections import Counter
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from steward.decisions import Verdict
-from steward.entities import Resolution, Status
 from steward.errors import StewardError
 from steward.progress import Progress, part_of, silent
-from steward.records import entity_id
 from steward.rules import Rules
 from steward.store.matches import LastRun
-from steward.wording import counted
+from steward.workspace.match_report import MatchReport, changes_between
 from steward.workspace.session import Session
 
 if TYPE_CHECKING:
@@ -21,37 +17,12 @@ if TYPE_CHECKING:
 REFIT_AFTER_GROWTH = 1.2
 REFIT_AFTER_ANSWERS = 50
 _MOST_LABELS_PER_ANSWER = 30
-_CHANGES = {"new": "new", "grown": "grown", "merged": "merged", "separated": "separated", "in doubt": "now in doubt"}
-
-
-@dataclass
-class MatchReport:
-    records: int
-    scored: int
-    refit: str
-    """Why the model was fitted anew, or "" if only new and changed records were scored."""
-    entities: int
-    review_items: int
-    changes: dict[str, list[str]] = field(default_factory=dict)
-    """Entity ids by what happened: new, grown (gained new records), merged, separated, in doubt."""
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def summary(self) -> str:
-        changes = ", ".join(
-            f"{len(self.changes[name]):,} {says}" for name, says in _CHANGES.items() if name in self.changes
-        )
-        return (
-            f"{counted(self.records, 'record')} make {counted(self.entities, 'entity', 'entities')}, with "
-            f"{counted(self.review_items, 'item')} to review. "
-            + (f"Entities: {changes}." if changes else "Nothing moved.")
-        )
 
 
 class Matching(Session):
     def needs_match(self) -> bool:
         """Whether any record or rule has changed since the last match."""
-        return bool(self._store.facts.awaiting_match()) or (
+        return self._store.facts.any_await_match() or (
             bool(self.sources()) and self.rules().matching != self._matched_rules().matching
         )
 
@@ -65,9 +36,6 @@ class Matching(Session):
             job = Job(list(store.facts.records().values()), self.kind, self._own_types(), rules.matching)
             if not job.records:
                 raise StewardError("There are no records to match. Import a file first.")
-            newcomers = {
-                state.id for state in store.facts.states(store.facts.awaiting_match()) if not state.ever_matched
-            }
             reason = "you asked for it" if refit and model else self._reason_to_refit(job, rules)
             if reason or not (model and run):
                 matches = match_all(job, self._answers(), part_of(progress, 0.05, 0.8))
@@ -84,8 +52,10 @@ class Matching(Session):
             progress("Forming entities", 0.87)
             before, after = self._resolve_around(None)
             scored = len(job.records) if matches.rescored is None else len(matches.rescored)
-            report = MatchReport(len(job.records), scored, reason, len(after.entities), len(after.items))
-            report.changes, report.notes = _changes(before, after, newcomers), matches.notes
+            report = MatchReport(
+                len(job.records), scored, reason, store.derived.count(None), store.derived.queue_length()
+            )
+            report.changes, report.notes = changes_between(before, after), matches.notes
             store.figures.save_last_match(vars(report) | {"notes": []})
             self._done(action, f"Matched. {report.summary}")
             progress("Forming entities", 1)
@@ -120,22 +90,3 @@ class Matching(Session):
                 if side != other_side or judgement.verdict == Verdict.PARTITION:
                     answers[one, other] = side == other_side
         return answers
-
-
-def _changes(before: Resolution, after: Resolution, newcomers: set[int]) -> dict[str, list[str]]:
-    was = {record: entity for entity in before.entities for record in entity.members if record not in newcomers}
-    changes: dict[str, list[str]] = {name: [] for name in _CHANGES}
-    for entity in after.entities:
-        came_from = Counter(was[record].id for record in entity.members if record in was)
-        happened = {
-            "new": not came_from,
-            "grown": 0 < came_from.total() < len(entity.members),
-            "merged": len(came_from) > 1,
-            "separated": any(count < len(was[old].members) for old, count in came_from.items() if old in was),
-            "in doubt": entity.status == Status.REVIEW
-            and all(was[old].status != Status.REVIEW for old in came_from if old in was),
-        }
-        for name, holds in happened.items():
-            if holds:
-                changes[name].append(entity_id(entity.id))
-    return {name: ids for name, ids in changes.items() if ids}

@@ -9,7 +9,7 @@ from functools import cache
 from steward.fields.values import real_values
 from steward.kinds import Field
 from steward.records import anchor_of, entity_id
-from steward.workspace.matching import MatchReport
+from steward.workspace.match_report import MatchReport
 from steward.workspace.reviewing import Reviewing
 from steward.workspace.spot_checks import SpotCheck, SpotChecks
 

@@ -9,7 +9,8 @@ from steward.errors import StewardError
 from steward.progress import Progress, part_of, silent
 from steward.rules import Rules
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.matching import Matching, MatchReport
+from steward.workspace.match_report import MatchReport
+from steward.workspace.matching import Matching
 from steward.workspace.session import Outcome
 from steward.workspace.tuning import Tuning
 
@@ -80,7 +81,7 @@ class Previewing(Matching, Tuning):
     def _rehearse(self, rules: Rules, progress: Progress) -> RulesPreview:
         progress("Reading the golden records", 0)
         revision, saved, before = self.revision(), self.rules(), self._golden()
-        items, has_new = self._store.derived.queue_length(), bool(self._store.facts.awaiting_match())
+        items, has_new = self._store.derived.queue_length(), self._store.facts.any_await_match()
         result = self.apply_rules(rules, progress=part_of(progress, 0.1, 0.7))
         changes = result.changes if isinstance(result, MatchReport) else {}
         progress("Comparing the golden records", 0.7)

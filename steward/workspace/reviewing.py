@@ -8,7 +8,6 @@ from steward.decisions import Lock, locks_in_force
 from steward.entities import Entity, Item, Status
 from steward.entries import CONSENT_OF_REASON, OPT_OUTS, Entry
 from steward.fields.flags import says_opted_out
-from steward.fields.text import fold
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import Stint
@@ -21,6 +20,7 @@ from steward.store.queue import ORDERS, QueueFilter
 from steward.wording import joined
 from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, label_of
+from steward.workspace.indexing import terms_of
 from steward.workspace.session import Ref
 from steward.workspace.standings import Standings, reasons_in
 
@@ -100,11 +100,13 @@ class Reviewing(Standings):
         midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
         return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"), with_bulk=True)
 
-    def queue(self, search: str = "", order: str = "useful", only: QueueFilter | None = None) -> list[int]:
+    def queue(
+        self, search: str = "", order: str = "useful", only: QueueFilter | None = None, limit: int | None = None
+    ) -> list[int]:
         """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
         unmeasured = self._unmeasured_reasons() if only and only.bounds_probability else []
         sources = self.sources() if order == "name" else ()
-        return self._store.queue.ids(_terms(search), order, only, unmeasured, sources)
+        return self._store.queue.ids(terms_of(search), order, only, unmeasured, sources, limit)
 
     def queue_reasons(self) -> dict[str, int]:
         """How many open items have each reason, the commonest first."""
@@ -117,11 +119,24 @@ class Reviewing(Standings):
             records = self._store.facts.records(found)
             return {key: QueueRow(item, records[key].label) for key, item in found.items()}
 
-    def find_entities(self, search: str = "", status: Status | None = None) -> list[int]:
-        """By any value or source id that one of their records has or had, or by an entity id. Each is a `Ref`."""
+    def find_entities(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
+        """By how words begin in any value or id that one of their records has or had, or by an entity id.
+
+        The largest come first, and each is a `Ref`.
+        """
         if (anchor := anchor_of(search.strip())) is not None:
             return [entity.id for entity in self._store.derived.entities_of([anchor])]
-        return self._store.derived.find_entities(_terms(search), status)
+        if terms := terms_of(search):
+            return self._store.search.entities(terms, status, limit)
+        return self._store.derived.largest_first(status, limit)
+
+    def count_entities(self, status: Status | None = None) -> int:
+        return self._store.derived.count(status)
+
+    def entities_left(self, records: Iterable[int]) -> list[GoldenEntity]:
+        """Like `entities`, less any records that an erasure or an undone import has taken away."""
+        with self._store.connection.reading():
+            return self._golden(self._store.derived.entities_of(list(records)))
 
     def disputed(self) -> list[GoldenEntity]:
         """The entities with a lock that a newer source value contradicts. To keep the lock, set it again."""
@@ -187,11 +202,6 @@ class Reviewing(Standings):
 def standardised(field: Field, cell: str, record: Record) -> frozenset[str]:
     """What two spellings of a value share, as in `FieldRow.keys`. A blank or a placeholder has nothing."""
     return frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
-
-
-def _terms(search: str) -> list[str]:
-    # Punctuation alone is in no search text, so it finds nothing rather than everything.
-    return fold(search).split()[:20] or search.split()[:1]
 
 
 def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:

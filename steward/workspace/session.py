@@ -9,11 +9,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from steward.entities import Entity, Resolution
+from steward.entities import Entity, Item, Resolution
 from steward.errors import StewardError
 from steward.golden.survivorship import Chooser
 from steward.kinds import Field, Kind, load_kind
+from steward.placements import Placements
 from steward.records import anchor_of
+from steward.resolution.plain import plain_entities
 from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Rules
 from steward.sources import Source
@@ -188,22 +190,32 @@ class Session:
     def _own_types(self) -> dict[str, str]:
         return {name: each for source in self.sources() for name, each in source.own_types().items()}
 
-    def _resolve_around(self, touched: Collection[int] | None) -> tuple[Resolution, Resolution]:
+    def _resolve_around(self, touched: Collection[int] | None) -> tuple[Placements, Placements]:
         """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
         records = None if touched is None else self._connected_to(touched)
-        before, after = self._store.derived.resolution(records), self._resolved(records)
-        self._store.derived.save(after, before)
+        before = self._store.derived.placements(records)
+        after, items = self._placed(records)
+        self._store.derived.save(before, after, items)
         return before, after
 
     @contextmanager
     def _removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
         """Rebuild the entities around records that the block deletes, or otherwise touches."""
-        derived = self._store.derived
         around = self._connected_to({*gone, *touched})
-        before = derived.resolution(around)
+        before = self._store.derived.placements(around)
         yield
-        derived.forget(gone)
-        derived.save(self._resolved(around.difference(gone)), before)
+        self._store.derived.save(before, *self._placed(around.difference(gone)))
+
+    def _placed(self, records: Collection[int] | None) -> tuple[Placements, list[Item]]:
+        store, plain = self._store, Placements.of([])
+        if records is None:
+            decided = {*store.log.records_ever_named(), *store.facts.replaced()}
+            ids, ever_matched = store.facts.matched_or_not()
+            rules = self._matched_rules().matching
+            plain, rest = plain_entities(ids, ever_matched, store.matches.links(), decided, rules)
+            records = rest.tolist()
+        entities, items = self._resolved(records)
+        return plain + Placements.of(entities), items
 
     def _resolved(self, records: Collection[int] | None) -> Resolution:
         return resolve(self._neighbourhood(records), self._matched_rules().matching)

@@ -53,7 +53,7 @@ class SpotChecks(Session):
     def draw_spot_check(self, size: int = 50, seed: int | None = None) -> Outcome:
         """Draw entities at random from those that the matcher merged unseen. Approve the right ones; split the rest."""
         with self._action("spot check") as action:
-            unseen = self._store.derived.find_entities([], Status.AUTO)
+            unseen = self._store.derived.largest_first(Status.AUTO)
             if not unseen or size < 1:
                 raise StewardError("There are no unseen merges to check.")
             drawn = random.Random(seed).sample(unseen, min(size, len(unseen)))

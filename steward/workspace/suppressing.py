@@ -11,13 +11,13 @@ from steward.entries import PERMANENT, REASONS, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.text import fold
 from steward.files.reading import read_table
 from steward.progress import Progress, silent
 from steward.suppression.values import listed_in, with_parents
 from steward.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
+from steward.workspace.indexing import words_of
 from steward.workspace.list_files import Found, entries_in
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.standings import Standings
@@ -149,7 +149,7 @@ class Suppressing(Standings):
             key for each in listed_in(search, self._usual_region()) for key in self._keys_like(each.key, [each.value])
         }
         keys.update(with_parents(search.strip().lower().rpartition("@")[2]) if "@" in search else ())
-        named = self._store.derived.records_with(f" {fold(search)}") if fold(search) else []
+        named = self._store.search.records_with(words) if (words := words_of(search)) else []
         keys.update(map(str, named))  # an entity's entry is keyed by its record
         return self._store.lists.find(list_name, search.split()[:20], keys, removed_too)
 

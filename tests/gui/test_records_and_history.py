@@ -1,4 +1,7 @@
+from pathlib import Path
+
 from steward.entities import Status
+from steward.workspace import runs
 from tests.gui.user import User
 
 
@@ -43,3 +46,16 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
     reviewer.click("Show its records")
     assert reviewer.desk.title.text() == "Walter Brisco"
     assert len(reviewer.desk.view.entities) == 1
+
+
+def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypatch) -> None:
+    monkeypatch.setattr("steward.gui.review.screen.FIRST_IDS", 20)
+    user.open(Path(runs.demo(tmp_path / "sample").workspace))
+    for keys, everything in ((["Ctrl+2"], user.workspace.queue()), (["Ctrl+3"], user.workspace.find_entities())):
+        user.press(*keys)
+        listing = user.bench.current.list
+        assert len(listing.ids) < len(everything) and f"{len(everything):,} " in user.sees()
+        user.press("End")
+        assert listing.ids == everything and listing.selected_ids() == everything[-1:]
+    user.find("salesforce")
+    assert "200+ people" in user.sees()

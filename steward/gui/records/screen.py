@@ -14,7 +14,7 @@ from steward.gui.records.erasure import offer_erasure
 from steward.gui.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button, policy_options
 from steward.gui.widgets.layouts import row
-from steward.gui.widgets.paged_list import Entry
+from steward.gui.widgets.paged_list import FIRST_IDS, Entry
 from steward.gui.widgets.text import ElidedLabel, Label, sentence_case, tooltip
 from steward.records import anchor_of
 from steward.wording import counted
@@ -58,25 +58,26 @@ class RecordsScreen(DeskScreen):
         self.policy.chosen.connect(self._show_selected)
         self.policy.chosen.connect(self.list.setFocus)
         self.list.moved.connect(self._show_selected)
+        model = self.list.entries
+        model.rowsInserted.connect(lambda: self._show_count(model.rowCount(), model.canFetchMore()))
         self.desk.settled.connect(self._unpin)
 
     def refresh(self) -> None:
         workspace = self.workspace
-        ids = workspace.find_entities(self.search.text(), self.status.value)
-        if self._only:
-            ids = [key for key in ids if key in self._only[1]]
+        position = max(self.list.currentIndex().row(), 0) if self._go_to != [] else 0
+        ids = self._find(position + FIRST_IDS)
+        goes_on = not self._only and len(ids) == position + FIRST_IDS
         records = self._records_selected() if self._go_to is None else self._go_to
-        wanted = [each.entity.id for each in self.backend.entities_left(records)][:MOST_SIDE_BY_SIDE]
+        wanted = [each.entity.id for each in self.workspace.entities_left(records)][:MOST_SIDE_BY_SIDE]
         self._go_to = None
-        self._pinned = [each.entity.id for each in self.backend.entities_left(self._pinned)]
-        kind, policies = workspace.kind, workspace.rules().policies
+        self._pinned = [each.entity.id for each in self.workspace.entities_left(self._pinned)]
+        policies = workspace.rules().policies
         self.policy.set_options(policy_options(policies), self.policy.value)
         self.policy.setVisible(bool(policies))
-        self.count.setText(counted(len(ids), kind.name, kind.plural))
+        self._show_count(len(ids), goes_on)
         # What was just worked on stays in view, even if it no longer passes the filter.
-        position = max(self.list.currentIndex().row(), 0)
         ids[position:position] = [key for key in wanted if key not in ids]
-        self.list.fill(ids, self._entries, wanted)
+        self.list.fill(ids, self._entries, wanted, self._find if goes_on else None)
         self._only_title.say(self._only[0] if self._only else "")
         self._show_all.setVisible(bool(self._only or self.search.text() or self.status.value))
         self._show_selected()
@@ -91,6 +92,18 @@ class RecordsScreen(DeskScreen):
 
     def decision_actions(self) -> list[QAction]:
         return [*super().decision_actions(), self.pin, self.save_all, self.erase]
+
+    def _find(self, limit: int) -> list[int]:
+        ids = self.workspace.find_entities(self.search.text(), self.status.value, None if self._only else limit)
+        return [key for key in ids if key in self._only[1]] if self._only else ids
+
+    def _show_count(self, listed: int, goes_on: bool) -> None:
+        kind = self.workspace.kind
+        if goes_on and self.search.text():
+            self.count.setText(f"{listed:,}+ {kind.plural}")
+        else:
+            total = self.workspace.count_entities(self.status.value) if goes_on else listed
+            self.count.setText(counted(total, kind.name, kind.plural))
 
     def _records_selected(self) -> list[int]:
         """All their records, so that after a split every part is still selected."""
@@ -137,7 +150,7 @@ class RecordsScreen(DeskScreen):
     def _entries(self, ids: Sequence[int]) -> dict[int, Entry]:
         return {
             each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
-            for each in self.backend.entities_left(ids)
+            for each in self.workspace.entities_left(ids)
         }
 
     def _show_selected(self) -> None:
@@ -154,7 +167,7 @@ class RecordsScreen(DeskScreen):
             self.show_on_desk(self.workspace.cluster(refs, policy), Purpose.RECORDS, policy)
         elif self.list.ids:
             self.show_empty("Choose from the list", "Hold Ctrl or Shift to select several, and compare or merge them.")
-        elif self.workspace.summary().records:
+        elif self.workspace.count_entities():
             advice = "Try fewer words or another status. Earlier values and retired ids are searched too."
             self.show_empty("Nothing found", advice, ("Show all", self._clear_filters))
         else:

@@ -16,7 +16,7 @@ from steward.gui.review.spot_check import SpotCheckPanel
 from steward.gui.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
-from steward.gui.widgets.paged_list import Entry, Loader
+from steward.gui.widgets.paged_list import FIRST_IDS, Entry
 from steward.gui.widgets.text import Label
 from steward.gui.widgets.timers import timer
 from steward.wording import counted
@@ -41,8 +41,8 @@ class ReviewScreen(DeskScreen):
         for each in (self.to_queue, self.to_spot_check):
             each.setCheckable(True)
         self._bulk = [
-            action(self, "Bulk accept…", lambda: offer_bulk(self, backend, self.list.ids, accept=True)),
-            action(self, "Bulk reject…", lambda: offer_bulk(self, backend, self.list.ids, accept=False)),
+            action(self, "Bulk accept…", lambda: offer_bulk(self, backend, self._find(), accept=True)),
+            action(self, "Bulk reject…", lambda: offer_bulk(self, backend, self._find(), accept=False)),
         ]
         self._bulk_links = [button(each.text(), each.trigger, "link") for each in self._bulk]
         self._count, self._filter_words = Label(role="muted"), Label(role="info", wrap=True)
@@ -56,6 +56,7 @@ class ReviewScreen(DeskScreen):
         self.order.chosen.connect(self._start_over)
         self.order.chosen.connect(self.list.setFocus)
         self.list.moved.connect(self._show_selected)
+        self.list.entries.rowsInserted.connect(self._describe_queue)
         self.desk.settled.connect(self._move_on)
         self._look_ahead = timer(self, _LOOK_AHEAD_MS, self._prepare_next)
 
@@ -64,15 +65,13 @@ class ReviewScreen(DeskScreen):
         self.to_spot_check.setChecked(self._is_checking)
         self.spot_check.setVisible(self._is_checking)
         self._queue_tools.setVisible(not self._is_checking)
-        load: Loader
+        wanted, self._go_to = self._in_place() if self._go_to is None else self._go_to, None
         if self._is_checking:
-            ids, load = self.spot_check.refresh(), self.spot_check.entries
+            ids = self.spot_check.refresh()
+            self.list.fill(ids, self.spot_check.entries, _first_among(ids, wanted))
         else:
-            ids, load = self.workspace.queue(self.search.text(), self.order.value, self.only), self._entries
-        self._describe_queue(len(ids))
-        wanted = self._in_place() if self._go_to is None else self._go_to
-        still_open, self._go_to = set(ids), None
-        self.list.fill(ids, load, [key for key in wanted if key in still_open][:1])
+            self._fill_queue(wanted)
+        self._describe_queue()
         self._show_selected()
 
     def reveal(self, records: list[int]) -> bool:
@@ -104,9 +103,29 @@ class ReviewScreen(DeskScreen):
     def decision_actions(self) -> list[QAction]:
         return [*super().decision_actions(), *self._bulk]
 
-    def _describe_queue(self, shown: int) -> None:
+    def _find(self, limit: int | None = None) -> list[int]:
+        return self.workspace.queue(self.search.text(), self.order.value, self.only, limit)
+
+    def _fill_queue(self, wanted: Sequence[int]) -> None:
+        """Reads the queue only as far as the item to select, and somewhat beyond."""
+        limit = FIRST_IDS + (max(self.list.currentIndex().row(), 0) if wanted else 0)
+        ids = self._find(limit)
+        if len(ids) == limit and wanted and wanted[0] not in ids and self.workspace.queue_rows(wanted[:1]):
+            ids, limit = self._find(), 0
+        self.list.fill(ids, self._entries, _first_among(ids, wanted), self._find if len(ids) == limit else None)
+
+    def _describe_queue(self) -> None:
         is_narrowed = bool(self.search.text()) or self.only != QueueFilter()
-        self._count.setText(f"{shown:,} of {self.workspace.items_left():,}" if is_narrowed else counted(shown, "item"))
+        shown, left = len(self.list.ids), self.workspace.items_left()
+        if not is_narrowed:
+            self._count.setText(counted(left, "item"))
+        elif not self.list.entries.canFetchMore():
+            self._count.setText(f"{shown:,} of {left:,}")
+        else:
+            # Counting a common word's items means reading them all, which would hold up every key.
+            self._count.setText(
+                f"{shown:,}+ of {left:,}" if self.search.text() else f"{len(self._find()):,} of {left:,}"
+            )
         self._filter_words.say(in_words(self.only))
         self._clear.setVisible(is_narrowed)
         for command, link in zip(self._bulk, self._bulk_links, strict=True):
@@ -130,11 +149,12 @@ class ReviewScreen(DeskScreen):
         """The item on the desk, under whichever id it has now; or else those after it."""
         if self.desk.view is None:
             return []
-        now = [each.entity.item for each in self.backend.entities_left([self.desk.view.records[0].id])]
+        now = [each.entity.item for each in self.workspace.entities_left([self.desk.view.records[0].id])]
         return [*self.list.selected_ids(), *filter(None, now), *self._following()]
 
     def _following(self) -> list[int]:
-        return self.list.ids[self.list.currentIndex().row() + 1 :]
+        after = self.list.currentIndex().row() + 1
+        return self.list.ids[after : after + FIRST_IDS]
 
     def _prepare_next(self) -> None:
         """While the steward reads. The item is still read afresh when its turn comes, and any error is told then."""
@@ -183,12 +203,12 @@ class ReviewScreen(DeskScreen):
             self._show_why_empty()
 
     def _show_why_empty(self) -> None:
-        summary = self.workspace.summary()
-        if not summary.records:
+        workspace = self.workspace
+        if not workspace.count_entities():
             self.show_no_records()
         elif self._is_checking:
-            self.show_empty("Spot check", *self.spot_check.invitation(summary.entities[Status.AUTO]))
-        elif summary.review_items:
+            self.show_empty("Spot check", *self.spot_check.invitation(workspace.count_entities(Status.AUTO)))
+        elif workspace.items_left():
             advice = (
                 "Try fewer words or a wider filter, or look under Records, which also has everything that is settled."
             )
@@ -203,3 +223,7 @@ class ReviewScreen(DeskScreen):
                 ("Go to Export", self.routes.export.emit),
                 ("Start a spot check", self.to_spot_check.click),
             )
+
+
+def _first_among(ids: list[int], wanted: Sequence[int]) -> list[int]:
+    return next(([key] for key in wanted if key in ids), [])

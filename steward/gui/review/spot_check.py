@@ -34,7 +34,7 @@ class SpotCheckPanel(QWidget):
     def entries(self, records: Sequence[int]) -> dict[int, Entry]:
         return {
             each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {each.id}")
-            for each in self._backend.entities_left(records)
+            for each in self._backend.workspace.entities_left(records)
         }
 
     def invitation(self, unseen: int) -> tuple[str] | tuple[str, NextStep]:

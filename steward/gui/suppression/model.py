@@ -33,7 +33,9 @@ class EntriesModel(TextModel):
             page = self.ids[start : start + _PAGE]
             found = self._backend.workspace.entries(page)
             self._entries |= dict.fromkeys(page) | {each.id: each for each in found}
-            named = self._backend.entities_left(each.record for each in found if each.type == "entity" and each.record)
+            named = self._backend.workspace.entities_left(
+                each.record for each in found if each.type == "entity" and each.record
+            )
             self._names |= {member: each.label for each in named for member in each.entity.members}
         return self._entries[self.ids[position]]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -13,6 +13,8 @@ from steward.gui.widgets.tables import NO_PARENT, Index, make_plain, selected_ro
 from steward.gui.widgets.text import one_line, tooltip
 
 _PAGE = 20
+FIRST_IDS = 200
+"""How many a screen asks for, until someone scrolls past them."""
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -23,6 +25,8 @@ class Entry(NamedTuple):
 
 
 Loader = Callable[[Sequence[int]], Mapping[int, Entry]]
+Finder = Callable[[int], list[int]]
+"""Gives a list's ids, up to a limit."""
 
 
 class PagedModel(QAbstractTableModel):
@@ -31,11 +35,25 @@ class PagedModel(QAbstractTableModel):
         self.ids: list[int] = []
         self._load: Loader = lambda _: {}
         self._entries: dict[int, Entry] = {}
+        self._more: Finder | None = None
 
-    def reset(self, ids: list[int], load: Loader) -> None:
+    def reset(self, ids: list[int], load: Loader, more: Finder | None) -> None:
         self.beginResetModel()
-        self.ids, self._load, self._entries = ids, load, {}
+        self.ids, self._load, self._entries, self._more = ids, load, {}, more
         self.endResetModel()
+
+    def canFetchMore(self, parent: Index = NO_PARENT) -> bool:
+        return self._more is not None and not parent.isValid()
+
+    def fetchMore(self, parent: Index = NO_PARENT) -> None:
+        limit, known = 4 * len(self.ids), set(self.ids)
+        found = self._more(limit) if self._more else []
+        if len(found) < limit:
+            self._more = None
+        if new := [key for key in found if key not in known]:
+            self.beginInsertRows(NO_PARENT, len(self.ids), len(self.ids) + len(new) - 1)
+            self.ids += new
+            self.endInsertRows()
 
     def entry(self, position: int) -> Entry:
         if self.ids[position] not in self._entries:
@@ -86,11 +104,11 @@ class PagedList(QTableView):
     def selected_ids(self) -> list[int]:
         return [self.ids[position] for position in selected_rows(self)]
 
-    def fill(self, ids: list[int], load: Loader, select: Sequence[int] = ()) -> None:
-        """Selects those of `select` that are there, or else the first row."""
+    def fill(self, ids: list[int], load: Loader, select: Sequence[int] = (), more: Finder | None = None) -> None:
+        """Selects those of `select` that are there, or else the first row. `more` is for a list that goes on."""
         scrolled_to = self.verticalScrollBar().value()
         self._is_filling = True
-        self.entries.reset(ids, load)
+        self.entries.reset(ids, load, more)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled_to)
         if ids:
@@ -103,6 +121,14 @@ class PagedList(QTableView):
             if abs(self.verticalScrollBar().value() - scrolled_to) > 1:
                 self.scrollTo(indexes[0], QTableView.ScrollHint.PositionAtCenter)
         self._is_filling = False
+
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """In a table, Home and End would stay in the row."""
+        if action not in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
+            return super().moveCursor(action, modifiers)
+        while action == self.CursorAction.MoveEnd and self.entries.canFetchMore():
+            self.entries.fetchMore()
+        return self.entries.index(0 if action == self.CursorAction.MoveHome else len(self.ids) - 1, 0)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are decisions here, and searching by them would read every row."""

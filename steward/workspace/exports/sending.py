@@ -54,7 +54,7 @@ def excluded(request: Request) -> ExportTable:
 
 
 def _checked(request: Request) -> EntityRows:
-    if request.workspace._store.facts.awaiting_match():
+    if request.workspace._store.facts.any_await_match():
         raise StewardError(
             "Some records have not been matched yet, so an opt-out could be missed. Run the matcher first."
         )

@@ -1,0 +1,60 @@
+"""The entities that come out the same in whatever order records are merged, found without building a graph.
+
+They are most of a workspace: records with no pair worth asking about, and groups in which every two records are
+likely, none is in doubt, and sure pairs connect them all.
+"""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from steward.components import components
+from steward.entities import Status
+from steward.pairs import Caution
+from steward.placements import STATUSES, Links, Numbers, Placements
+from steward.rules import Matching
+
+_MARGIN = 2
+"""In thousandths of a weight. A pair that lies on a threshold is left to the graph, whose rounding decides."""
+
+
+def plain_entities(
+    records: Numbers, ever_matched: Numbers, links: Links, decided: Collection[int], rules: Matching
+) -> tuple[Placements, Numbers]:
+    """Those entities, and the records that remain. `decided` are the records that a person or an import spoke of."""
+    size, left, right = len(records), np.searchsorted(records, links.left), np.searchsorted(records, links.right)
+    sure_at, weak_below = _thresholds(rules)
+    special = np.isin(records, list(decided))
+    special[left[links.direct > 0]] = special[right[links.direct > 0]] = True
+
+    counts = (links.thousandths >= weak_below) | special[left] | special[right]
+    left, right, weight, caution = left[counts], right[counts], links.thousandths[counts], links.caution[counts]
+    group = components(size, left, right)
+    sure = (weight >= sure_at) & (caution == Caution.NONE)
+    likely = (weight >= _MARGIN) & (caution < Caution.DOUBT)
+    members = np.bincount(group, minlength=size)
+    is_plain = np.bincount(group[left[likely]], minlength=size) == members * (members - 1) // 2
+    is_plain[group[special | (components(size, left[sure], right[sure]) != group)]] = False
+
+    plain = is_plain[group]
+    alone = np.where(ever_matched, STATUSES.index(Status.SINGLE), STATUSES.index(Status.UNMATCHED))
+    status = np.where(members[group] > 1, STATUSES.index(Status.AUTO), alone)
+    entity = records[group[plain]]
+    return Placements(records[plain], entity, status[plain], entity, np.zeros_like(entity)), records[~plain]
+
+
+def _thresholds(rules: Matching) -> tuple[float, float]:
+    """From where a pair surely merges, and below where it has no effect."""
+    step = rules.learned
+    if step is None:
+        return math.inf, -math.inf
+    merges = step.then == "merge" and not (rules.across_sources_only or rules.duplicate_free_sources)
+    sure_at = _thousandths(step.merge_at) + _MARGIN if merges else math.inf
+    return sure_at, _thousandths(min(step.review_at, step.merge_at, 0.5)) - _MARGIN
+
+
+def _thousandths(probability: float) -> float:
+    if not 0.001 <= probability <= 0.999:
+        return math.copysign(math.inf, probability - 0.5)
+    return 1000 * math.log2(probability / (1 - probability))

@@ -1,0 +1,58 @@
+"""What a match did."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from steward.entities import Status
+from steward.placements import STATUSES, Placements
+from steward.records import entity_id
+from steward.wording import counted
+
+_CHANGES = {"new": "new", "grown": "grown", "merged": "merged", "separated": "separated", "in doubt": "now in doubt"}
+
+
+@dataclass
+class MatchReport:
+    records: int
+    scored: int
+    refit: str
+    """Why the model was fitted anew, or "" if only new and changed records were scored."""
+    entities: int
+    review_items: int
+    changes: dict[str, list[str]] = field(default_factory=dict)
+    """Entity ids by what happened: new, grown (gained new records), merged, separated, in doubt."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        changes = ", ".join(
+            f"{len(self.changes[name]):,} {says}" for name, says in _CHANGES.items() if name in self.changes
+        )
+        return (
+            f"{counted(self.records, 'record')} make {counted(self.entities, 'entity', 'entities')}, with "
+            f"{counted(self.review_items, 'item')} to review. "
+            + (f"Entities: {changes}." if changes else "Nothing moved.")
+        )
+
+
+def changes_between(before: Placements, after: Placements) -> dict[str, list[str]]:
+    """For `MatchReport.changes`. Both place the same records."""
+    size = int(after.record.max(initial=0)) + 1
+    known = before.status != STATUSES.index(Status.UNMATCHED)
+    moves = pd.unique(after.entity[known] * size + before.entity[known])
+    now, was = np.divmod(moves, size)
+    origins, parts = np.bincount(now, minlength=size), np.bincount(was, minlength=size)
+    newcomers = np.bincount(after.entity[~known], minlength=size)
+    in_review = STATUSES.index(Status.REVIEW)
+    asked_now, asked_before = (np.bincount(after.entity, each.status == in_review, size) for each in (after, before))
+    happened = {
+        "new": (origins == 0) & (newcomers > 0),
+        "grown": (origins > 0) & (newcomers > 0),
+        "merged": origins > 1,
+        "separated": np.bincount(now, parts[was] > 1, size) > 0,
+        "in doubt": (asked_now > 0) & (asked_before == 0),
+    }
+    found = {name: list(map(entity_id, np.flatnonzero(holds).tolist())) for name, holds in happened.items()}
+    return {name: ids for name, ids in found.items() if ids}

@@ -1,0 +1,49 @@
+import pytest
+
+from steward.entities import Status
+from steward.store import search
+
+PEOPLE = """id,name,email,phone
+1,Ida Renwick,ida.renwick@tarn.example,+12125550170
+2,Idris O'Marsh,idris@fen.example,(415) 555-0182
+3,田中太郎,taro@fen.example,
+4,Jo Quill,,
+5,Jo Quill,,"""
+
+
+@pytest.fixture(params=["looked up", "read through"])
+def people(request, desk, monkeypatch):
+    if request.param == "read through":
+        monkeypatch.setattr(search, "_SHORTEST_LOOKED_UP", 99)
+    desk.load(PEOPLE)
+    return desk.ws
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("id", [1, 2]),
+        ("RENW ida", [1]),
+        ("omarsh", [2]),
+        ("ida.renwick@tarn.example", [1]),
+        ("(212) 555-0170", [1]),
+        ("5550182", [2]),
+        ("0182", [2]),
+        ("太郎", [3]),
+        ("ida fen", []),
+        ('"*', []),
+        ("ida OR idris", []),
+    ],
+)
+def test_entities_are_found_by_how_their_words_begin(people, text, found):
+    assert people.find_entities(text) == found
+
+
+def test_the_queue_is_searched_by_records_and_by_reason(people):
+    assert people.queue("qui") == people.queue("quill little") == people.queue() == [4]
+    assert people.queue("renwick") == people.queue("quill renwick") == []
+
+
+def test_a_limit_counts_only_what_passes_the_filter(people):
+    assert people.find_entities("crm", Status.REVIEW, limit=1) == [4]
+    assert people.find_entities(limit=2) == [1, 2] and people.count_entities(Status.REVIEW) == 2
