@@ -62,7 +62,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
 @click.option("--preview", is_flag=True, help="Show how the columns would be read, and import nothing.")
 @json_option
 def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **options: Any) -> None:
-    """Import CSV or XLSX files, creating WS if it is absent."""
+    """Import CSV, XLSX or Parquet files, creating WS if it is absent."""
     from steward.workspace.runs import importing, plan_files
 
     plans = plan_files(path, files, **_parsed(options))

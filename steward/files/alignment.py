@@ -62,14 +62,14 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
     first, end = (used[0], used[-1] + 1) if used else (0, width)
     if end - first < width:
         rows = [row[first:end] for row in rows]
-    return _unique_names(header[first:end]), rows, set_aside
+    return unique_names(header[first:end]), rows, set_aside
 
 
 def _look(cell: str) -> str:
     return "yes/no" if read_flag(cell) is not None else shape_of(cell)
 
 
-def _unique_names(header: list[str]) -> list[str]:
+def unique_names(header: list[str]) -> list[str]:
     written = [" ".join(cell.replace("\ufeff", "").split()) for cell in header]
     reserved = set(written)
     names: dict[str, None] = {}

@@ -1,4 +1,4 @@
-"""Reading a CSV, TSV or XLSX file into a table."""
+"""Reading a CSV, TSV, XLSX or Parquet file into a table."""
 
 import codecs
 import re
@@ -11,6 +11,7 @@ from steward.files.alignment import align
 from steward.files.delimited import split_rows
 from steward.files.headers import is_known_header
 from steward.files.layout import find_layout
+from steward.files.parquet import is_parquet, read_parquet
 from steward.files.table import Row, SetAsideRow, Table, UnreadableError
 from steward.files.workbook import is_workbook, read_sheet
 
@@ -29,6 +30,8 @@ _OTHER_FORMAT = re.compile(
 def read_table(path: Path, encoding: str | None = None, sheet: str | None = None) -> Table:
     """Read a file by its contents, whatever its suffix. `encoding` applies to text and `sheet` to workbooks."""
     try:
+        if is_parquet(path):
+            return read_parquet(path)
         data = _read_bytes(path)
         if is_workbook(data):
             chosen = read_sheet(data, sheet)

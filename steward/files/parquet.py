@@ -1,0 +1,80 @@
+"""Reading a Parquet file, or the folder of parts that Spark writes in place of one."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from steward.extras import needing
+from steward.files.table import Table, UnreadableError
+from steward.files.typed import typed_table
+
+_SIGNATURE = b"PAR1"
+MOST_CELLS = 200_000_000
+
+
+def is_parquet(path: Path) -> bool:
+    try:
+        if path.is_dir():
+            return any(path.glob("*.parquet")) and (path.suffix == ".parquet" or (path / "_SUCCESS").exists())
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = file.read(len(_SIGNATURE) + 1)
+    except OSError:
+        return False  # the reader of other files says why
+    return start.startswith(_SIGNATURE) and not start.decode("latin-1").isprintable()
+
+
+def read_parquet(path: Path, keep: Callable[[list[str]], list[str]] = list) -> Table:
+    """`keep` is given the column names, and returns those to read."""
+    with needing("parquet", "Reading Parquet"):
+        import pyarrow
+        import pyarrow.parquet
+
+    def rows(parts: list[Path], names: list[str], kept: list[str]) -> Iterator[tuple[object, ...]]:
+        for part in parts:
+            with opened(part) as file:
+                if file.schema_arrow.names != names:
+                    raise UnreadableError(f"its parts {parts[0].name} and {part.name} have different columns")
+                for batch in file.iter_batches(columns=None if kept == names else kept):
+                    yield from zip(*map(values, batch.columns), strict=True)
+
+    def opened(part: Path) -> Any:
+        # In nanoseconds, Spark's timestamps would wrap round outside the years 1677 to 2262.
+        return pyarrow.parquet.ParquetFile(part, coerce_int96_timestamp_unit="us")
+
+    def values(column: Any) -> Any:
+        if column.type == pyarrow.float32():
+            return [_widened(value) for value in column.to_pylist()]
+        return column.to_pylist()
+
+    parts = _parts(path)
+    try:
+        cells = 0
+        for part in reversed(parts):
+            with opened(part) as file:
+                names = file.schema_arrow.names
+                cells += file.metadata.num_rows * len(keep(names))
+        if cells > MOST_CELLS:
+            raise UnreadableError(f"it has more than {MOST_CELLS:,} cells. Leave out some rows or columns")
+        return typed_table(path, keep(names), rows(parts, names, keep(names)))
+    except OverflowError as error:
+        raise UnreadableError("it has a date outside the years 1 to 9999") from error
+    except (pyarrow.ArrowException, OSError, ValueError) as error:
+        raise UnreadableError("it is a damaged or encrypted Parquet file") from error
+
+
+def _parts(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    entries = sorted(each for each in path.iterdir() if not each.name.startswith(("_", ".")))
+    if not entries or any(each.is_dir() for each in entries):
+        raise UnreadableError("its parts are not all at the top of the folder. Write it without partitions")
+    return entries
+
+
+def _widened(value: float | None) -> float | str | None:
+    """A 32-bit float has about seven digits, so 0.1 is not 0.10000000149, and a longer id has lost its end."""
+    if value is None or (value.is_integer() and abs(value) < 2**24):
+        return value
+    return f"{value:.7E}" if value.is_integer() else float(f"{value:.7g}")
