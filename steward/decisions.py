@@ -8,6 +8,8 @@ Groups = tuple[tuple[int, ...], ...]
 
 BULK = "bulk"
 """The type of an action that answers many items unseen."""
+LOAD = "load"
+"""The type of an action that loads pairs scored elsewhere."""
 UNDOABLE = (
     "merge",
     "reject",
@@ -16,6 +18,7 @@ UNDOABLE = (
     "later",
     "sheet",
     BULK,
+    LOAD,
     "edit",
     "unlock",
     "rules",

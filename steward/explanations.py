@@ -1,5 +1,6 @@
 """Why two records were or were not matched, in a steward's words."""
 
+import math
 from dataclasses import dataclass, field
 
 
@@ -39,3 +40,13 @@ class Explanation:
     steps: list[StepResult] = field(default_factory=list)
     outcome: str = ""
     """Where the two records stand now, and why."""
+    loaded: "Explanation | None" = None
+    """Another engine's evidence, if its score for the two was loaded. Its `outcome` says who loaded it."""
+
+    def shown_weights(self) -> tuple[list[int | None], int]:
+        """Each line's weight and the total, in tenths. The largest remainders are rounded up, so they still add up."""
+        exact = {n: line.weight * 10 for n, line in enumerate(self.evidence) if line.weight is not None}
+        total, parts = round((self.total or 0) * 10), {n: math.floor(each) for n, each in exact.items()}
+        for n in sorted(parts, key=lambda n: parts[n] - exact[n])[: max(total - sum(parts.values()), 0)]:
+            parts[n] += 1
+        return [parts.get(n) for n in range(len(self.evidence))], total

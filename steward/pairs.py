@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 FROM_IMPORT = -1
 """The step of a question that an import raised, rather than the matcher."""
+FROM_ELSEWHERE = -2
+"""The step of a pair that another engine scored."""
+SCORED_ELSEWHERE = "scored elsewhere"
+"""The reason of such a pair."""
 NEVER = -100.0
 """The weight of a pair that is kept only for its caution."""
 
@@ -37,6 +41,16 @@ class Pair(NamedTuple):
     """A bit for each doubt that it raises, such as differing first names."""
     settles: int = 0
     """A bit for each doubt that it would settle, as agreeing first names do."""
+
+
+class FieldWeight(NamedTuple):
+    """One comparison's part in a score that another engine gave."""
+
+    name: str
+    weight: float
+    rarity: float
+    """How much of the weight is for the value being rare or common."""
+    level: int | None
 
 
 def probability(weight: float) -> float:

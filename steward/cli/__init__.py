@@ -1,6 +1,6 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
-from steward.cli import app, decisions, exports, inspection, keeping, lists, pipeline, tuning
+from steward.cli import app, bridge, decisions, exports, inspection, keeping, lists, pipeline, tuning
 from steward.cli.common import Steward
 
 main = Steward(
@@ -15,6 +15,7 @@ main = Steward(
         *lists.COMMANDS,
         *keeping.COMMANDS,
         *tuning.COMMANDS,
+        *bridge.COMMANDS,
     ],
     callback=app.open_app_by_default,
     invoke_without_command=True,

@@ -55,8 +55,8 @@ def export(
     """Write a table as CSV or XLSX.
 
     WHAT is golden, send-list, excluded, crosswalk, retired-ids, updates, changes, crm-updates, merge-plan,
-    suppression, consent-conflicts, review-sheet, spot-check, timelines, job-changes, due, disputes, history, set-aside
-    or everything.
+    suppression, consent-conflicts, review-sheet, spot-check, labels, timelines, job-changes, due, disputes, history,
+    set-aside or everything.
     """
     given |= {"where": assignments(where, "--where") or None, "columns": list(columns) or None}
     with opened(path) as workspace, workspace.together():

@@ -7,6 +7,7 @@ import click
 
 from steward.cli.common import PATH, columns, json_option, opened, report, workspace_argument
 from steward.cli.queue_options import chosen_items, queue_options
+from steward.explanations import Explanation
 from steward.records import Record, entity_id
 from steward.wording import percent
 
@@ -140,10 +141,10 @@ def why(path: Path, one: str, other: str, as_json: bool) -> None:
     """Explain why any two records were matched or not."""
     with opened(path) as workspace:
         result = workspace.why(one, other)
-    rows = [[line.label, "" if line.weight is None else f"{line.weight:+6.1f}", line.says] for line in result.evidence]
-    if result.total is not None and result.probability is not None:
-        rows.append(["Total", f"{result.total:+6.1f}", f"{percent(result.probability)} likely the same"])
-    lines = columns(rows) + ([result.caution] if result.caution else [])
+    lines = _evidence_lines(result)
+    if result.loaded:
+        own = ["Steward's own evidence:", *lines] if lines else []
+        lines = [result.loaded.outcome, *_evidence_lines(result.loaded), *own]
     for step in result.steps:
         lines.append(
             f"Step “{step.name}” {f'fires ({step.outcome})' if step.outcome else 'does not fire'}. {step.says}."
@@ -170,6 +171,17 @@ def history(path: Path, search: str, as_json: bool) -> None:
         for each in actions
     ]
     report(as_json, actions, columns(rows))
+
+
+def _evidence_lines(result: Explanation) -> list[str]:
+    numbers, total = result.shown_weights()
+    rows = [
+        [line.label, "" if tenths is None else f"{tenths / 10:+6.1f}", line.says]
+        for line, tenths in zip(result.evidence, numbers, strict=True)
+    ]
+    if result.total is not None and result.probability is not None:
+        rows.append(["Total", f"{total / 10:+6.1f}", f"{percent(result.probability)} likely the same"])
+    return columns(rows) + ([result.caution] if result.caution else [])
 
 
 def _lineage(row: "FieldRow") -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from steward.decisions import BULK, Action
+from steward.decisions import BULK, LOAD, Action
 from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
@@ -39,6 +39,7 @@ SCREENS = (
     HistoryScreen,
     FollowUpScreen,
 )
+_MANY_ITEMS = {BULK: "the bulk answer", LOAD: "the loaded pairs"}
 S = TypeVar("S", bound=Screen)
 
 
@@ -151,8 +152,8 @@ class Workbench(Page):
         if (target := self._action(action)).type == "import":
             self._ask_to_undo_import(target)
             return
-        if target.type == BULK:
-            self._switch_bulk("Undoing the bulk answer", action, Workspace.undo)
+        if target.type in _MANY_ITEMS:
+            self._switch_bulk(f"Undoing {_MANY_ITEMS[target.type]}", action, Workspace.undo)
             return
         self._backend.write(
             "",
@@ -165,8 +166,8 @@ class Workbench(Page):
         if self._action(action).type == "import":
             self._switch_import("Redoing the import", action, Workspace.redo)
             return
-        if self._action(action).type == BULK:
-            self._switch_bulk("Redoing the bulk answer", action, Workspace.redo)
+        if what := _MANY_ITEMS.get(self._action(action).type):
+            self._switch_bulk(f"Redoing {what}", action, Workspace.redo)
             return
         self._backend.write(
             "", lambda workspace, _: workspace.redo(action), lambda done: self._show_switched(action, done)

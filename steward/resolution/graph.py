@@ -27,6 +27,8 @@ class Link:
     conflict: Pair | None = None
     direct: tuple[Pair, ...] = ()
     """The best direct pair of each step."""
+    loaded: Pair | None = None
+    """The best pair that another engine scored."""
 
     @classmethod
     def of(cls, pair: Pair) -> "Link":
@@ -51,6 +53,8 @@ class Link:
         self.settles |= other.settles
         if other.conflict:
             self.conflict = min(self.conflict or other.conflict, other.conflict, key=rank)
+        if other.loaded:
+            self.loaded = min(self.loaded or other.loaded, other.loaded, key=rank)
         if other.direct:
             worst_first = sorted(self.direct + other.direct, key=lambda pair: (pair.caution, rank(pair)), reverse=True)
             self.direct = tuple(sorted({pair.step: pair for pair in worst_first}.values(), key=lambda pair: pair.step))
@@ -110,6 +114,13 @@ class Graph:
 
     def clusters(self) -> list[Cluster]:
         return sorted({cluster.current() for cluster in self._first.values()}, key=lambda cluster: cluster.id)
+
+    def add_loaded(self, pairs: Iterable[Pair]) -> None:
+        for pair in pairs:
+            one, other = self.cluster_of(pair.left), self.cluster_of(pair.right)
+            if one is not other:
+                link = one.links[other] = other.links[one] = one.links.get(other) or Link(pair)
+                link.loaded = min(link.loaded or pair, pair, key=rank)
 
     def separate(self, one: Cluster, other: Cluster) -> None:
         for cluster, stranger in ((one, other), (other, one)):

@@ -58,6 +58,10 @@ class Questioner:
         return list(self._groups.values())
 
     def _strength(self, one: Cluster, other: Cluster, link: Link) -> float:
+        own = self._own_strength(one, other, link)
+        return max(own, probability(link.loaded.weight)) if link.loaded else own
+
+    def _own_strength(self, one: Cluster, other: Cluster, link: Link) -> float:
         by_model = self._merger.likelihood(one, other, link)
         pair = self._open_direct(link)
         if pair is None:
@@ -88,6 +92,8 @@ class Questioner:
             return False
         group, smaller = sorted(map(self._group_of, (one, other)), key=lambda group: -len(group.entities))
         pair = self._open_direct(link) or link.best
+        if link.loaded and pair.step != FROM_IMPORT and strength > self._own_strength(one, other, link):
+            pair = link.loaded
         gain = strength * len(one.members) * len(other.members)
         group.doubts += [*smaller.doubts, Doubt(strength, pair, self._reason(one, other, link, pair), gain)]
         group.entities += smaller.entities

@@ -28,6 +28,8 @@ class Neighbourhood:
     pairs: Sequence[Pair]
     judgements: Sequence[Judgement]
     locks: Sequence[Lock]
+    loaded: Sequence[Pair] = ()
+    """Pairs that another engine scored. They join the graph after the merging, so they can only ask."""
 
 
 def torn_records(around: Neighbourhood, rules: Matching) -> set[int]:
@@ -51,6 +53,7 @@ def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
     entities = _entities(graph, around)
     entity_of = {record: entity for entity in entities.values() for record in entity.members}
 
+    graph.add_loaded(around.loaded)
     questioner = Questioner(graph, rules, merger)
     for guess in questioner.best_guesses():
         # An approved entity is settled, so the guess goes by its id.

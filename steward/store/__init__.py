@@ -9,6 +9,7 @@ from steward.store.figures import Figures
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
 from steward.store.lists import Lists
+from steward.store.loaded import Loaded
 from steward.store.log import Log
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
@@ -23,6 +24,7 @@ class Store:
         self.facts = Facts(connection, self.kind)
         self.log = Log(connection)
         self.matches = Matches(connection)
+        self.loaded = Loaded(connection)
         self.imports = Imports(connection)
         self.lists = Lists(connection)
         self.outputs = Outputs(connection)

@@ -61,7 +61,8 @@ class Eraser:
             ("other_records", "id"),
         ):
             self._db.run(f"DELETE FROM {table} WHERE {column} {IN_LIST}", ids)
-        self._db.run(f"DELETE FROM pairs WHERE left {IN_LIST} OR right {IN_LIST}", ids, ids)
+        for table in ("pairs", "loaded_pairs"):
+            self._db.run(f"DELETE FROM {table} WHERE left {IN_LIST} OR right {IN_LIST}", ids, ids)
         for table in ("spot_checks", "snapshot_rows"):
             self._db.run(
                 f"DELETE FROM {table} WHERE EXISTS (SELECT 1 FROM json_each(members) WHERE value {IN_LIST})", ids

@@ -198,6 +198,29 @@ WHERE undone_by IS NULL AND value IS NOT NULL AND NOT EXISTS (
         AND later_action.undone_by IS NULL
 );
 
+-- Pairs that another engine scored.
+
+CREATE TABLE loaded_pairs (
+    left INTEGER NOT NULL,
+    right INTEGER NOT NULL,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    weight REAL NOT NULL,
+    fields TEXT NOT NULL,  -- JSON: each comparison's name and weights, and none of the values compared
+    PRIMARY KEY (left, right, action_id)
+) WITHOUT ROWID;
+CREATE INDEX loaded_pairs_by_right ON loaded_pairs (right);
+CREATE INDEX loaded_pairs_by_action ON loaded_pairs (action_id);
+
+-- Each pair's newest score, while both records are there and neither id has changed hands since.
+CREATE VIEW live_loaded_pairs AS
+SELECT pair.* FROM loaded_pairs AS pair
+CROSS JOIN records AS one ON one.id = pair.left AND one.replaced_in < pair.action_id
+CROSS JOIN records AS other ON other.id = pair.right AND other.replaced_in < pair.action_id
+WHERE pair.action_id = (
+    SELECT max(action_id) FROM loaded_pairs AS rival JOIN actions ON actions.id = rival.action_id
+    WHERE rival.left = pair.left AND rival.right = pair.right AND undone_by IS NULL
+);
+
 -- The matcher's last run.
 
 CREATE TABLE model (

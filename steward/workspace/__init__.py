@@ -17,6 +17,7 @@ from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.import_report import ImportReport
 from steward.workspace.importing import Importing
+from steward.workspace.loading import Loading
 from steward.workspace.match_report import MatchReport
 from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
@@ -33,6 +34,7 @@ from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 class Workspace(
     Importing,
     Recognising,
+    Loading,
     Previewing,
     Scoring,
     Explaining,

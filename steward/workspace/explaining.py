@@ -8,7 +8,9 @@ from steward.entities import Entity
 from steward.errors import StewardError
 from steward.explanations import Explanation
 from steward.pairs import FROM_IMPORT, Pair
+from steward.records import Record
 from steward.rules import Matching
+from steward.workspace.loaded_evidence import explain_loaded
 from steward.workspace.session import Ref, Session
 
 if TYPE_CHECKING:
@@ -30,20 +32,29 @@ class Explaining(Session):
             model, rules = self._model(), self._matched_rules().matching
             if ids[0] == ids[1]:
                 raise StewardError("Name two different records.")
-            if model is None:
-                raise StewardError("Nothing has been matched yet. Run the matcher first.")
             found = store.facts.records(ids)
             records = [found[record] for record in ids]
+            entities, loaded = store.derived.entities_of(ids), self._scored_elsewhere(records)
+            decided = self._by_decision(entities, ids)
+            if model is None:
+                unweighed = "Steward's own matcher has not run, and no score was loaded for these two."
+                if not (loaded or any(entity.item for entity in entities) or decided):
+                    raise StewardError("Nothing has been matched yet. Run the matcher first.")
+                return Explanation(
+                    outcome=decided or (self._by_loaded_score(entities) if loaded else unweighed), loaded=loaded
+                )
             job = Job(records, self.kind, self._own_types(), rules)
             explanation = self._weighed(job, model, list(names or [record.ref for record in records]))
             pairs = store.matches.between(*ids)
-            entities = store.derived.entities_of(ids)
+            explanation.loaded = loaded
             waiting = not set(ids).isdisjoint(store.facts.awaiting_match())
-            explanation.outcome = self._by_decision(entities, ids) or (
+            explanation.outcome = decided or (
                 "One of them is new or has changed since the last match, so the matcher has not weighed this yet."
                 if waiting
                 else self._by_matcher(entities, pairs, rules, {record.source for record in records}, explanation)
             )
+            if loaded and not explanation.outcome:
+                explanation.outcome = self._by_loaded_score(entities)
             if not explanation.outcome:
                 everyone = store.facts.records().values() if thorough else ()
                 if thorough and not would_compare(Job(list(everyone), self.kind, job.own_columns, rules), model, *ids):
@@ -62,6 +73,29 @@ class Explaining(Session):
         if last is None or last[0] is not model or last[1:3] != (job, names):
             last = self._last_weighed = model, job, names, explain(job, model, names)
         return deepcopy(last[3])
+
+    def _scored_elsewhere(self, records: list[Record]) -> Explanation | None:
+        score = self._store.loaded.between(records[0].id, records[1].id)
+        action = score and self._store.log.action(score.action)
+        if not (score and action):
+            return None
+        explanation = explain_loaded(score)
+        explanation.outcome = (
+            f"Scored elsewhere, and loaded by {action.author} on {action.at[:10]} (action {action.id})."
+        )
+        if any(record.imported_in > action.id for record in records):
+            explanation.caution = "One of these records has changed since it was scored elsewhere."
+        return explanation
+
+    def _by_loaded_score(self, entities: list[Entity]) -> str:
+        if len(entities) == 1:
+            return "Merged through the other records of their entity."
+        item = self._store.derived.item(entities[0].item or 0)
+        if item and entities[1].item == item.id:
+            return f"Waiting for review: {item.reason}."
+        if any(entity.item for entity in entities):
+            return "Not matched yet: one of them is in another review item, which is asked first."
+        return "Not matched: the evidence is too weak to ask about."
 
     def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
         sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]

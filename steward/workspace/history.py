@@ -85,7 +85,7 @@ class History(UndoingImports):
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
         log.set_undone(target.id, not target.undone, by)
-        self._resolve_around(present)
+        self._resolve_around([*present, *self._store.loaded.records_of(target.id)])
         if target.type == "rules":
             later = [each.id for each in log.actions(-1, 0) if each.type == "rules" and not each.undone]
         elif target.type in ("edit", "unlock"):

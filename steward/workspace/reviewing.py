@@ -13,6 +13,7 @@ from steward.golden.disputes import Dispute
 from steward.golden.timeline import Stint
 from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
 from steward.kinds import Field
+from steward.pairs import SCORED_ELSEWHERE
 from steward.records import Record, anchor_of
 from steward.resolution.resolver import REPLACED
 from steward.sources import OPTED_OUT
@@ -163,7 +164,7 @@ class Reviewing(Standings):
         """Only the learned model measures a probability. Another step's item has that step's name as its reason."""
         rules = self._matched_rules().matching
         if rules.learned is None:
-            return list(self.queue_reasons())
+            return [reason for reason in self.queue_reasons() if reason != SCORED_ELSEWHERE]
         return [REPLACED, *(step.name for step in rules.steps if step is not rules.learned)]
 
     def _view(self, entities: list[Entity], policy: str | None = None) -> ClusterView:

@@ -209,7 +209,7 @@ class Session:
     def _placed(self, records: Collection[int] | None) -> tuple[Placements, list[Item]]:
         store, plain = self._store, Placements.of([])
         if records is None:
-            decided = {*store.log.records_ever_named(), *store.facts.replaced()}
+            decided = {*store.log.records_ever_named(), *store.facts.replaced(), *store.loaded.records()}
             ids, ever_matched = store.facts.matched_or_not()
             rules = self._matched_rules().matching
             plain, rest = plain_entities(ids, ever_matched, store.matches.links(), decided, rules)
@@ -227,6 +227,7 @@ class Session:
             store.matches.pairs(records),
             store.log.judgements(records),
             store.log.locks(records),
+            store.loaded.pairs(records),
         )
 
     def _connected_to(self, touched: Collection[int]) -> set[int]:
@@ -237,7 +238,7 @@ class Session:
             # What was stored together is replaced together, even if the link between them has just gone.
             entities += store.derived.entities_in({entity.item for entity in entities if entity.item})
             reached = {record for entity in entities for record in (*entity.members, entity.suggested)}
-            reached.update(store.matches.neighbours(frontier))
+            reached.update(store.matches.neighbours(frontier), store.loaded.neighbours(frontier))
             reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
             reached.update(record for lock in store.log.locks(frontier) for record in (lock.record, *lock.holds))
             frontier = reached - found

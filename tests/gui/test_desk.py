@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from steward.gui.desk.breakdown import in_tenths
+from steward.explanations import Evidence, Explanation
 from steward.gui.desk.differences import differing_spans
 from steward.rules import Rules
 from steward.workspace import Workspace
@@ -27,7 +27,7 @@ def test_differences(text: str, reference: str, marked: list[str]) -> None:
 
 @given(st.lists(st.floats(-60, 60), min_size=1, max_size=20))
 def test_rounded_weights_add_up_and_stay_close(weights: list[float]) -> None:
-    parts, total = in_tenths(weights, sum(weights))
+    parts, total = Explanation([Evidence("", "", each) for each in weights], sum(weights)).shown_weights()
     assert sum(parts) == total == round(sum(weights) * 10)
     assert all(abs(part - weight * 10) <= 1 for part, weight in zip(parts, weights, strict=True))
 

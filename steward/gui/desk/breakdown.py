@@ -1,29 +1,17 @@
 """The evidence for one pair of records, as bars that add up to the score."""
 
-import math
-from collections.abc import Sequence
-
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from steward.explanations import Explanation, StepResult
 from steward.gui.theme import colours
-from steward.gui.widgets.controls import Choice
-from steward.gui.widgets.layouts import STRETCH, column, refill, row, scrolled
+from steward.gui.widgets.controls import Choice, button
+from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label
 from steward.wording import percent
 
 _STEP_OUTCOMES = {"merge": "merges", "review": "sends to review"}
-
-
-def in_tenths(weights: Sequence[float], total: float) -> tuple[list[int], int]:
-    """Rounded so that the parts still add up to the rounded total: the largest remainders are rounded up."""
-    target, parts = round(total * 10), [math.floor(weight * 10) for weight in weights]
-    by_remainder = sorted(range(len(parts)), key=lambda each: parts[each] - weights[each] * 10)
-    for each in by_remainder[: max(target - sum(parts), 0)]:
-        parts[each] += 1
-    return parts, target
 
 
 def signed(tenths: int) -> str:
@@ -83,6 +71,11 @@ class Breakdown(QFrame):
         self._legend = Label("against ← → for", "muted")
         self.outcome, self.caution = Label(role="info", wrap=True), Label(role="caution", wrap=True)
         """`caution` is for the owner to place, so that it takes no room from the bars."""
+        self._explained, self._shows_loaded = Explanation(), False
+        self._overall: float | None = None
+        self._scorer, self._switch = ElidedLabel(role="muted"), button("", self._switch_scorer, "link")
+        self._scorers = framed(row((self._scorer, 1), self._switch))
+        self._scorers.hide()
         self.lines: list[EvidenceLine] = []
         self.total = EvidenceLine(is_total=True)
         self._evidence, self._steps = column(spacing=0), column(spacing=3)
@@ -97,7 +90,7 @@ class Breakdown(QFrame):
         lines = column((self._scroll, 1), self.total, spacing=0)
         self.total.setProperty("role", "total")
         self.setProperty("role", "card")
-        self.setLayout(column(head, self.outcome, (lines, 1), spacing=5, margins=(12, 8, 10, 5)))
+        self.setLayout(column(head, self.outcome, self._scorers, (lines, 1), spacing=5, margins=(12, 8, 10, 5)))
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -109,17 +102,34 @@ class Breakdown(QFrame):
 
     def explain(self, explanation: Explanation, overall: float | None = None) -> None:
         """`overall` is the probability of the whole item, which also weighs its other pairs."""
+        self._explained, self._overall, self._shows_loaded = explanation, overall, explanation.loaded is not None
         self.outcome.say(explanation.outcome)
-        self.caution.say(explanation.caution)
+        # Steward's own caution stays in view whoever's evidence is shown.
+        self.caution.say(f"{explanation.caution} {explanation.loaded.caution if explanation.loaded else ''}".strip())
+        self._show_evidence()
+
+    def _switch_scorer(self) -> None:
+        self._shows_loaded = not self._shows_loaded
+        self._show_evidence()
+
+    def _show_evidence(self) -> None:
+        own, overall = self._explained, self._overall
+        explanation, hidden = (own.loaded, own) if own.loaded and self._shows_loaded else (own, own.loaded)
+        self._scorers.setVisible(hidden is not None)
+        if hidden:
+            self._scorer.setText(explanation.outcome if self._shows_loaded else "Steward's own evidence.")
+            figure = "" if hidden.probability is None else f" ({percent(hidden.probability)})"
+            self._switch.setText(("Show Steward's own" if self._shows_loaded else "Show the loaded score") + figure)
+            self._switch.setVisible(bool(hidden.evidence or hidden.steps))
         self._show_steps(explanation.steps, explanation.total is not None)
         evidence = explanation.evidence
-        parts, total = in_tenths([each.weight for each in evidence if each.weight is not None], explanation.total or 0)
-        largest, remaining = max(1, *map(abs, [*parts, total])), iter(parts)
+        parts, total = explanation.shown_weights()
+        largest = max(1, *(abs(each or 0) for each in (*parts, total)))
         while len(self.lines) < len(evidence):
             self.lines.append(EvidenceLine())
             self._evidence.addWidget(self.lines[-1])
-        for line, each in zip(self.lines, evidence, strict=False):
-            line.show_evidence(each.label, each.says, None if each.weight is None else next(remaining), largest)
+        for line, each, tenths in zip(self.lines, evidence, parts, strict=False):
+            line.show_evidence(each.label, each.says, tenths, largest)
         for line in self.lines[len(evidence) :]:
             line.hide()
         says = percent(explanation.probability or 0)

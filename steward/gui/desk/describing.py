@@ -7,6 +7,7 @@ from steward.entities import Item, Status
 from steward.gui.desk.cells import group_name, groups_of, record_number
 from steward.gui.suppression.wording import described
 from steward.kinds import Kind
+from steward.pairs import SCORED_ELSEWHERE
 from steward.rules import Rules
 from steward.wording import counted, joined, percent
 from steward.workspace import ClusterView
@@ -34,7 +35,9 @@ def numbered(numbers: list[int]) -> str:
 
 
 def measured_probability(item: Item | None, rules: Rules) -> float | None:
-    """Only the learned model measures one. An item that a team's own step raised has that step's name as its reason."""
+    """Only a model measures one. An item that a team's own step raised has that step's name as its reason."""
+    if item and item.reason == SCORED_ELSEWHERE:
+        return item.probability
     own_steps = [step.name for step in rules.matching.steps if step is not rules.matching.learned]
     if item is None or rules.matching.learned is None or item.reason in (*own_steps, REPLACED):
         return None

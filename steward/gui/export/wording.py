@@ -3,7 +3,7 @@
 GROUPS = {
     "Contact lists": ("send-list", "golden", "excluded", "updates"),
     "For the CRM": ("crm-updates", "merge-plan", "crosswalk", "retired-ids"),
-    "For colleagues and partners": ("review-sheet", "spot-check", "suppression"),
+    "For colleagues and partners": ("review-sheet", "spot-check", "suppression", "labels"),
     "Reports": ("changes", "consent-conflicts", "timelines", "job-changes", "due", "disputes", "history", "set-aside"),
 }
 PURPOSES = {
@@ -22,6 +22,7 @@ PURPOSES = {
     "changes": "Who was added, merged, split off or removed, and each value that changed.",
     "review-sheet": "The open questions, for a colleague to answer in a spreadsheet.",
     "spot-check": "The sampled merges still to be checked.",
+    "labels": "Each pair of records that a person called the same (1) or different (0), to train or test Splink.",
     "timelines": "Every title and company, with when it was first and last seen.",
     "job-changes": "Who was promoted or moved to another company, the latest first.",
     "due": "Values that should be checked again, the longest overdue first.",
@@ -41,6 +42,7 @@ WHEN_EMPTY = {
     "review-sheet": "The review queue is empty, so there is nothing to ask.",
     "spot-check": "Draw a spot check under Review first.",
     "changes": "Nothing has changed.",
+    "labels": "No item has been decided one by one yet.",
     "timelines": "No record has a title or a company.",
     "job-changes": "None has been seen. They show once a newer file gives a new title or company.",
     "due": "Nothing is due. How often each field falls due is set under Rules.",

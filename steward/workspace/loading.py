@@ -1,0 +1,122 @@
+"""Putting pairs that another engine scored into the review queue."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from steward.decisions import LOAD
+from steward.errors import StewardError
+from steward.files.predictions import Predictions, Side, read_predictions
+from steward.pairs import probability
+from steward.progress import Progress, silent
+from steward.rules import LearnedStep
+from steward.store.loaded import LoadedPair
+from steward.wording import counted, percent
+from steward.workspace.session import Session
+
+__all__ = ["LoadReport", "Loading", "Predictions", "read_predictions"]
+
+_ROWS_PER_REPORT = 5000
+IN_REVIEW, TOGETHER, NOT_ASKED = "in review", "already merged", "kept apart, or waiting for another answer"
+UNKNOWN, REPEATED = "with a record that is not here", "repeated"
+
+
+@dataclass
+class LoadReport:
+    file: str
+    read: int
+    outcomes: dict[str, int]
+    """What became of the pairs. They add up to `read`."""
+    review_items: int
+    action: int
+
+    @property
+    def summary(self) -> str:
+        outcomes = "; ".join(f"{count:,} {what}" for what, count in self.outcomes.items())
+        return (
+            f"Loaded {counted(self.read, 'scored pair')} from {self.file} ({outcomes}). "
+            f"{counted(self.review_items, 'item')} to review."
+        )
+
+
+class Loading(Session):
+    def guess_sources(self, predictions: Predictions) -> dict[str, str | None]:
+        """For each of the file's data sets, the source that it plainly is."""
+        names, datasets = [source.name for source in self.sources()], predictions.datasets
+        if len(names) == len(datasets) == 1:
+            return {datasets[0]: names[0]}
+        return {dataset: dataset if dataset in names else None for dataset in datasets}
+
+    def load_pairs(
+        self, predictions: Predictions, sources: Mapping[str, str] | None = None, progress: Progress = silent
+    ) -> LoadReport:
+        """One action. The pairs only ever ask: none merges unseen, and none outranks a decision.
+
+        `sources` says which source each of `predictions.datasets` is, where `guess_sources` cannot.
+        """
+        store, path = self._store, predictions.table.path
+        with self._action(LOAD) as action:
+            progress("Finding the records", 0)
+            records = self._records_in(predictions, sources or {})
+            lowest = (self._matched_rules().matching.learned or LearnedStep()).review_at
+            outcomes, earlier = Counter[str](), store.loaded.ever_loaded()
+            pairs: dict[tuple[int, int], LoadedPair] = {}
+            rows = zip(predictions.sides(), predictions.weights(), predictions.field_weights(), strict=True)
+            for number, ((one, other), weight, fields) in enumerate(rows):
+                if number % _ROWS_PER_REPORT == 0:
+                    progress("Reading the scores", 0.2 + 0.4 * number / len(predictions.table.rows))
+                if one not in records or other not in records:
+                    outcomes[UNKNOWN] += 1
+                    continue
+                left, right = sorted((records[one], records[other]))
+                if left == right or (left, right) in pairs:
+                    outcomes[REPEATED] += 1
+                else:
+                    pairs[left, right] = LoadedPair(left, right, weight, fields)
+            if not pairs:
+                raise StewardError(
+                    f"No pair in {path.name} is of two records in this workspace. Import the records first, with "
+                    f"“{predictions.id_column}” as their id column."
+                )
+            likely = {key for key, pair in pairs.items() if probability(pair.weight) >= lowest}
+            # A weak pair is kept only to withdraw the question that an earlier score raised.
+            store.loaded.add(action, (pair for key, pair in pairs.items() if key in likely or key in earlier))
+            store.imports.protect(action, str(path.resolve()))
+            progress("Forming review items", 0.7)
+            self._resolve_around(store.loaded.records_of(action))
+            outcomes = (
+                self._standing(likely) + Counter({f"under {percent(lowest)}": len(pairs) - len(likely)}) + outcomes
+            )
+            report = LoadReport(path.name, outcomes.total(), dict(outcomes), store.derived.queue_length(), action)
+            self._done(action, report.summary)
+            progress("Forming review items", 1)
+        return report
+
+    def _records_in(self, predictions: Predictions, given: Mapping[str, str]) -> dict[Side, int]:
+        """The same id is someone else in another source, so a source is never guessed from the ids."""
+        file, names = predictions.table.path.name, [source.name for source in self.sources()]
+        if not names:
+            raise StewardError("There are no records yet. Import those that were scored, then load their pairs.")
+        source_of = self.guess_sources(predictions)
+        if stray := sorted(given.keys() - source_of.keys()):
+            has = f"Its data sets are {', '.join(source_of)}" if any(source_of) else "It names none"
+            raise StewardError(f"{file} has no data set “{stray[0]}”. {has}.")
+        for dataset, source in (source_of | dict(given)).items():
+            if source not in names:
+                what = (
+                    f"“{dataset}” in {file} is (--source {dataset}=NAME)" if dataset else f"{file} is about (--source)"
+                )
+                raise StewardError(f"Say which source {what}. Choose from {', '.join(names)}.")
+            source_of[dataset] = source
+        sides = {side for pair in predictions.sides() for side in pair}
+        found = ((side, self._store.facts.find(source_of[side.dataset] or "", side.id)) for side in sides)
+        return {side: record for side, record in found if record}
+
+    def _standing(self, pairs: Collection[tuple[int, int]]) -> Counter[str]:
+        entities = self._store.derived.entities_of({record for pair in pairs for record in pair})
+        entity_of = {record: entity for entity in entities for record in entity.members}
+        found = Counter(dict.fromkeys((IN_REVIEW, TOGETHER, NOT_ASKED), 0))
+        for left, right in pairs:
+            one, other = entity_of[left], entity_of[right]
+            found[TOGETHER if one is other else IN_REVIEW if one.item and one.item == other.item else NOT_ASKED] += 1
+        return found
