@@ -160,8 +160,8 @@ def _are_own_sites(column: Column) -> bool:
 
 
 def _counts_rows(column: Column) -> bool:
-    values = column.values
-    return len(values) > 2 and any(all(value == str(n) for n, value in enumerate(values, start)) for start in (0, 1))
+    counts_up = (all(value == str(n) for n, value in enumerate(column.values(), start)) for start in (0, 1))
+    return len(column.sample) > 2 and any(counts_up)
 
 
 def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
@@ -187,9 +187,9 @@ def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
 def _rank(column: Column, guess: Guess, street: Guess | None) -> tuple[int, ...]:
     """Lower is better. The parts of an address are taken from one address: no home city with a work street."""
     other_address = street is not None and _address_label(guess) != _address_label(street)
-    sparse = len(column.values) <= len(column.table.rows) / 10
+    empty, sparse = not any(column.values()), column.filled_share <= 0.1
     secondary = mentions(guess.qualifiers, "secondary")
-    return guess.certainty, other_address, not column.values, sparse, secondary, guess.preference, column.position
+    return guess.certainty, other_address, empty, sparse, secondary, guess.preference, column.position
 
 
 def _address_label(guess: Guess) -> set[str]:

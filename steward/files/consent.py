@@ -20,7 +20,7 @@ from steward.kinds import OPTED_IN, STATUS
 _MOST_STATUSES = 300
 _LONGEST_STATUS = 4  # words
 # Among more values than that, as in a notes column, only a sample and these are looked at.
-_STATUS_LIKE = re.compile(r"unsubscribed?|opt(ed)?.?out|do not (email|contact)", re.IGNORECASE)
+_STATUS_LIKE = [re.compile(each) for each in ("unsubscribe", "opt(ed)?.?out", "do not (email|contact)")]
 # Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL.
 _OPT_OUT_STEMS = ("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "donotphone", "abmeld")
 _OPT_IN_STEMS = ("emailoptin", "marketingoptin", "doubleoptin", "optedin", "consent", "einwilligung", "newsletter")
@@ -98,10 +98,16 @@ def _best_reading(column: Column) -> str:
 
 
 def _statuses(column: Column) -> set[str]:
-    statuses = set(column.values)
-    if len(statuses) <= _MOST_STATUSES:
-        return statuses
-    return {*filter(_STATUS_LIKE.search, statuses), *column.sample}
+    statuses: set[str] = set()
+    telling: set[str] = set()
+    for batch in column.batches():
+        cells = set(batch) if len(statuses) <= _MOST_STATUSES else batch
+        if len(statuses) <= _MOST_STATUSES:
+            statuses.update(filter(None, map(str.strip, cells)))
+        text = "\n".join(cells).lower()
+        if any(pattern.search(text) for pattern in _STATUS_LIKE):
+            telling.update(cell.strip() for cell in cells if any(each.search(cell.lower()) for each in _STATUS_LIKE))
+    return statuses if len(statuses) <= _MOST_STATUSES else {*telling, *column.sample}
 
 
 def _speaks_of_consent(status: str) -> bool:

@@ -1,21 +1,30 @@
 """Splitting CSV and TSV text into rows."""
 
 import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from steward.files import limits
 from steward.files.formulas import may_need_restoring, restore
 from steward.files.headers import is_known_header
-from steward.files.table import Row, SetAsideRow
+from steward.files.lines import Lines
+from steward.files.rows import Rows
+from steward.files.table import SetAsideRow
+from steward.progress import Progress
 
-_SEPARATORS = ",;\t|"
+if TYPE_CHECKING:
+    from _csv import Reader
+
+SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 _SAMPLE_LINES = 60
 _SAMPLE_LENGTH = 16_000
 # A bound on how far a quote is followed, which keeps a file full of stray quotes quick to read.
 _MOST_LINES_IN_ROW = 1_000
+_BATCH_LINES = 250
 
 csv.field_size_limit(2**31 - 1)
 
@@ -28,40 +37,72 @@ class _Dialect:
 
     def split(self, lines: list[str], start: int) -> tuple[list[str], int]:
         """The row that begins at `start`, and how many lines it takes. Raises csv.Error if its quotes are wrong."""
-        ahead = map(lines.__getitem__, range(start, min(start + _MOST_LINES_IN_ROW, len(lines))))
-        reader = csv.reader(ahead, delimiter=self.separator, skipinitialspace=self.padded, strict=True)
+        reader = self._reader(map(lines.__getitem__, range(start, min(start + _MOST_LINES_IN_ROW, len(lines)))))
         return next(reader), reader.line_num
+
+    def split_each(self, lines: list[str]) -> list[list[str]] | None:
+        """A row for each line, or None if some line is not a whole, well-formed row."""
+        quoted = lines if self.padded else [line for line in lines if '"' in line]
+        try:
+            rows = list(self._reader(quoted))
+        except csv.Error:
+            return None
+        if len(rows) < len(quoted):
+            return None
+        if len(rows) == len(lines):
+            return rows
+        unquoted, separator = iter(rows), self.separator
+        return [next(unquoted) if '"' in line else line.rstrip("\r\n").split(separator) for line in lines]
 
     def split_plainly(self, line: str) -> list[str]:
         cells = line.rstrip("\r\n").split(self.separator)
         return [cell.lstrip(" ") for cell in cells] if self.padded else cells
 
+    def _reader(self, lines: Iterable[str]) -> "Reader":
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.padded, strict=True)
 
-def split_rows(text: str) -> tuple[list[Row], list[SetAsideRow]]:
-    """The rows, and the lines whose quotation marks make them unreadable."""
-    lines = io.StringIO(text, newline="").readlines()
-    declared = _DECLARED_SEPARATOR.fullmatch(lines[0])
-    position = 1 if declared else 0
-    sample = [line for line in lines[position : position + _SAMPLE_LINES] if line.strip()]
+
+def split_rows(lines: Lines, count: int, progress: Progress) -> tuple[Rows, list[SetAsideRow]]:
+    """The rows, and the lines whose quotation marks make them unreadable. `count` is about how many lines."""
+    if declared := _DECLARED_SEPARATOR.fullmatch("".join(lines.ahead(1))):
+        lines.skip(1)
+    sample = [line[:_SAMPLE_LENGTH] for line in lines.ahead(_SAMPLE_LINES) if line.strip()]
     separator = declared[1] if declared else _find_separator(sample)
     dialect = _Dialect(separator, _is_padded(sample, separator))
-    width = _usual_width(sample, separator)
+    width = _usual_width([line for line in lines.ahead(_SAMPLE_LINES) if line.strip()], separator)
 
-    rows, broken = [], []
-    while position < len(lines):
-        line = lines[position]
+    rows, broken = Rows(count), list[SetAsideRow]()
+    while batch := lines.ahead(_BATCH_LINES):
+        progress("Reading", lines.number / (max(count, lines.number) + 1))
+        if not may_need_restoring("".join(batch)) and (split := dialect.split_each(batch)):
+            rows.extend(range(lines.number, lines.number + len(batch)), split)
+            lines.skip(len(batch))
+        else:
+            broken += _split_line_by_line(lines, dialect, width, rows)
+    return rows, broken
+
+
+def _split_line_by_line(lines: Lines, dialect: _Dialect, width: int, rows: Rows) -> list[SetAsideRow]:
+    """Add the rows that begin in the next batch of lines, and return the broken ones."""
+    ahead = lines.ahead(_BATCH_LINES + _MOST_LINES_IN_ROW)
+    numbers, split, broken, position = [], [], [], 0
+    while position < min(_BATCH_LINES, len(ahead)):
+        line, number = ahead[position], lines.number + position
         cells, length = (
-            _split_quoted(lines, position, dialect, width) if '"' in line else (dialect.split_plainly(line), 1)
+            _split_quoted(ahead, position, dialect, width) if '"' in line else (dialect.split_plainly(line), 1)
         )
         if cells is None:
             reason = "A quotation mark in this row is not closed, or is in the wrong place."
-            broken.append(SetAsideRow(position + 1, reason, dialect.split_plainly(line)))
-        elif length > 1 or may_need_restoring(line):
-            rows.append(Row(position + 1, [restore(cell) for cell in cells]))
+            broken.append(SetAsideRow(number, reason, dialect.split_plainly(line)))
         else:
-            rows.append(Row(position + 1, cells))
+            if length > 1:
+                limits.check_row_length(sum(map(len, cells)), number)
+            numbers.append(number)
+            split.append([restore(cell) for cell in cells] if length > 1 or may_need_restoring(line) else cells)
         position += length
-    return rows, broken
+    rows.extend(numbers, split)
+    lines.skip(position)
+    return broken
 
 
 def _split_quoted(lines: list[str], start: int, dialect: _Dialect, width: int) -> tuple[list[str] | None, int]:
@@ -108,19 +149,19 @@ def _find_separator(sample: list[str]) -> str:
     for index, line in enumerate(sample):
         known = {
             mark: sum(map(is_known_header, line.split(mark)))
-            for mark in _SEPARATORS
+            for mark in SEPARATORS
             if mark in line and (index == 0 or sum(mark in other for other in sample) > len(sample) / 3)
         }
         if max(known.values(), default=0) >= 2:
             return max(known, key=known.__getitem__)
     text = "".join(sample)[:_SAMPLE_LENGTH]
-    marks = [mark for mark in _SEPARATORS if mark in text]
+    marks = [mark for mark in SEPARATORS if mark in text]
     # Under a header that stands alone, a semicolon is more likely a list within a cell.
     if not marks or any(is_known_header(line) and not set(line) & set(marks) for line in sample[:3]):
         return ","
     import clevercsv  # slow to load, and most files never get this far
 
-    dialect = clevercsv.Sniffer().sniff(text, delimiters=list(_SEPARATORS))
+    dialect = clevercsv.Sniffer().sniff(text, delimiters=list(SEPARATORS))
     return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 

@@ -8,7 +8,7 @@ _PHONE = r"\+[0-9(][0-9 \u00a0().\-/]{5,}(?:(?:x|ext\.?) ?[0-9]+)?"
 # Digits can call nothing, and an apostrophe would corrupt them when the file is loaded into a CRM.
 _HARMLESS = re.compile(rf"-[0-9]+(?:[.,][0-9]+)*|{_PHONE}(?:[;,] ?{_PHONE})*", re.IGNORECASE)
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
-_PROTECTION = re.compile(r"""'(?:[\t\r\n]| *[=+\-@＝＋－＠])|=\"""")
+_PROTECTED = re.compile(r"'(?:[\t\r\n]| *[=+\-@＝＋－＠])")
 
 
 def neutralise(cell: str) -> str:
@@ -24,4 +24,4 @@ def restore(cell: str) -> str:
 
 
 def may_need_restoring(text: str) -> bool:
-    return ("'" in text or "=" in text) and _PROTECTION.search(text) is not None
+    return ("=" in text and '="' in text) or ("'" in text and _PROTECTED.search(text) is not None)

@@ -89,5 +89,8 @@ def _is_only_subject(words: Words) -> bool:
 
 def _tells_rows_apart(column: Column) -> bool:
     """A few ids may be blank or repeated. In a short file, one may."""
-    rows, distinct = len(column.table.rows), len(set(column.values))
+    values: set[str] = set()
+    for cells in column.batches():
+        values.update(map(str.strip, cells))
+    rows, distinct = len(column.table.rows), len(values) - ("" in values)
     return distinct >= _LEAST_FILLED_AND_DISTINCT * rows or distinct >= max(rows - 2, 0.6 * rows)

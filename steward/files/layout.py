@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from steward.files import limits
 from steward.files.headers import is_known_header
+from steward.files.rows import Row, Rows
 from steward.files.shapes import CONTACT_SHAPES, shape_of
-from steward.files.table import Row, SetAsideRow
+from steward.files.table import SetAsideRow
 
 _SAMPLE_ROWS = 60
 _MOST_FOOTER_ROWS = 12
@@ -31,15 +33,18 @@ _AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2
 class Layout:
     header: list[str] | None
     """None if the file starts straight away with data."""
-    body: list[Row]
+    body: Rows
     set_aside: list[SetAsideRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def find_layout(rows: list[Row]) -> Layout:
-    """Lay out rows that are not blank. Whatever might be data is kept or set aside, never skipped."""
-    start, has_header = _find_start(rows[:_SAMPLE_ROWS])
-    layout = Layout(rows[start].cells if has_header else None, rows[start + has_header :])
+def find_layout(body: Rows) -> Layout:
+    """Take all but the data out of `body`. Whatever might be data is kept or set aside, never skipped."""
+    rows = body.between(0, _SAMPLE_ROWS)
+    limits.check_columns(max(len(_filled(row)) for row in rows))
+    start, has_header = _find_start(rows)
+    body.remove(0, start + has_header)
+    layout = Layout(rows[start].cells if has_header else None, body)
     for row in rows[:start]:
         if _has_contact_details(row) or len(_filled(row)) >= max(3, len(_filled(rows[start]))):
             layout.set_aside.append(SetAsideRow(row.line, "This row is above the column names.", row.cells))
@@ -118,7 +123,8 @@ def _recurs_below(row: Row, below: list[Row]) -> bool:
 
 
 def _cut_footer(layout: Layout, width: int) -> None:
-    body = layout.body
+    offset = max(0, len(layout.body) - _MOST_FOOTER_ROWS - 2)
+    body = layout.body.between(offset, len(layout.body))
     start = len(body)
     while start > max(0, len(body) - _MOST_FOOTER_ROWS) and _could_be_footer(body[start - 1], width):
         start -= 1
@@ -144,7 +150,7 @@ def _cut_footer(layout: Layout, width: int) -> None:
             layout.notes.append(f"Skipped line {row.line}, below the table: {_quote(row)}.")
         else:
             layout.set_aside.append(SetAsideRow(row.line, "This row looks like part of a report's footer.", row.cells))
-    del body[first:]
+    layout.body.remove(offset + first, len(layout.body))
 
 
 def _could_be_footer(row: Row, width: int) -> bool:

@@ -1,9 +1,10 @@
 """A column's header and values, summed up for recognising it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from steward.fields.flags import read_flag
 from steward.fields.text import clean_text
@@ -12,6 +13,9 @@ from steward.files.table import Table
 from steward.files.vocabulary import Words, words_of
 
 _SAMPLE_SIZE = 200
+_SPREAD_ROWS = 1_000
+_TOO_FEW_TO_JUDGE = 50
+_BATCH_ROWS = 4_000
 
 
 @dataclass(frozen=True)
@@ -27,16 +31,26 @@ class Column:
     def words(self) -> Words:
         return words_of(self.header)
 
-    @cached_property
-    def values(self) -> list[str]:
+    def values(self) -> Iterator[str]:
         """Every cell that is not blank, trimmed."""
-        position = self.position
-        return [value for row in self.table.rows if (value := row[position].strip())]
+        return self._filled(self.table.rows)
+
+    def batches(self) -> Iterator[list[str]]:
+        """The cells as written, a few thousand at a time."""
+        rows, cell = self.table.rows, itemgetter(self.position)
+        return (list(map(cell, rows[start : start + _BATCH_ROWS])) for start in range(0, len(rows), _BATCH_ROWS))
+
+    @cached_property
+    def filled_share(self) -> float:
+        return sum(1 for _ in self._filled(self._spread_rows)) / max(len(self._spread_rows), 1)
 
     @cached_property
     def sample(self) -> list[str]:
         """Values from the whole length of the file, without placeholders such as "n/a"."""
-        spread = self.values[:: len(self.values) // _SAMPLE_SIZE + 1]
+        values = list(self._filled(self._spread_rows))
+        if len(values) < _TOO_FEW_TO_JUDGE:
+            values = list(self.values())
+        spread = values[:: len(values) // _SAMPLE_SIZE + 1]
         return [value for value in spread if clean_text(value) or read_flag(value)]
 
     @cached_property
@@ -52,6 +66,13 @@ class Column:
     @cached_property
     def is_yes_no(self) -> bool:
         return self.share(lambda value: read_flag(value) is not None) > 0.9
+
+    @cached_property
+    def _spread_rows(self) -> list[list[str]]:
+        return self.table.rows[:: len(self.table.rows) // _SPREAD_ROWS + 1]
+
+    def _filled(self, rows: list[list[str]]) -> Iterator[str]:
+        return filter(None, (row[self.position].strip() for row in rows))
 
 
 def columns_of(table: Table) -> list[Column]:

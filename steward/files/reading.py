@@ -1,104 +1,131 @@
 """Reading a CSV, TSV, XLSX or Parquet file into a table."""
 
 import codecs
+import io
 import re
 from pathlib import Path
+from typing import BinaryIO
 
 import charset_normalizer
 
 from steward.errors import StewardError
+from steward.files import limits
 from steward.files.alignment import align
-from steward.files.delimited import split_rows
+from steward.files.delimited import SEPARATORS, split_rows
 from steward.files.headers import is_known_header
 from steward.files.layout import find_layout
+from steward.files.lines import Lines
 from steward.files.parquet import is_parquet, read_parquet
-from steward.files.table import Row, SetAsideRow, Table, UnreadableError
+from steward.files.rows import Rows, without_full_collections
+from steward.files.table import SetAsideRow, Table, UnreadableError
 from steward.files.workbook import is_workbook, read_sheet
+from steward.progress import Progress, silent
 
 __all__ = ["SetAsideRow", "Table", "read_table"]
 
-MOST_BYTES = 1_000_000_000
-MOST_COLUMNS = 2_000
 # With more candidates than these, short Western files are misread and names are corrupted unseen.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp932"]
+_START_LINES, _START_LENGTH = 100, 4096
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMAT = re.compile(
     r"""\s*(<(!doctype|\?xml|html|head|meta|table)\b|%PDF-|\{\\rtf|BEGIN:VCARD|(\[\s*)?\{\s*")""", re.IGNORECASE
 )
 
 
-def read_table(path: Path, encoding: str | None = None, sheet: str | None = None) -> Table:
+@without_full_collections()
+def read_table(path: Path, encoding: str | None = None, sheet: str | None = None, progress: Progress = silent) -> Table:
     """Read a file by its contents, whatever its suffix. `encoding` applies to text and `sheet` to workbooks."""
+
+    def report(_: str, done: float) -> None:
+        progress(f"Reading {path.name}", done)
+
     try:
         if is_parquet(path):
             return read_parquet(path)
         data = _read_bytes(path)
         if is_workbook(data):
-            chosen = read_sheet(data, sheet)
+            chosen = read_sheet(data, sheet, report)
             return _build_table(path, chosen.rows, [], "", chosen.name, chosen.choices)
-        text, encoding = _decode(data, encoding)
-        rows, broken = split_rows(text)
-        return _build_table(path, rows, broken, encoding, "", [])
+        line_count = _count_lines(data)
+        encoding = encoding or _find_encoding(data)
+        # A file is read again as it is split, which a pipe cannot be.
+        stream = path.open("rb") if path.is_file() else io.BytesIO(data)
+        del data
+        with stream:
+            rows, broken = _read_text(stream, encoding, line_count, report)
+        return _build_table(path, rows, broken, codecs.lookup(encoding).name, "", [])
+    except OSError as error:
+        raise StewardError(f"Cannot read {path.name or path}: {_reason_for(error, path)}.") from error
     except UnreadableError as error:
         raise StewardError(f"Cannot read {path.name or path}: {error}.") from error
+    except MemoryError:
+        raise StewardError(
+            f"Cannot read {path.name}: there is not enough memory. Split it into smaller files."
+        ) from None
 
 
 def _read_bytes(path: Path) -> bytes:
+    if path.is_dir():
+        raise UnreadableError("it is a folder, not a file")
+    limits.check_bytes(path.stat().st_size)
+    return path.read_bytes()
+
+
+def _reason_for(error: OSError, path: Path) -> str:
+    if isinstance(error, FileNotFoundError):
+        return f"there is no such file in {path.absolute().parent}"
+    if isinstance(error, PermissionError):
+        return "it is open in another program, or you are not allowed to read it"
+    return (error.strerror or str(error)).lower()
+
+
+def _count_lines(data: bytes) -> int:
+    """Refuses what has too many lines or cells, before any is split."""
+    count = max(data.count(b"\n"), data.count(b"\r"))
+    limits.check_lines(count)
+    if len(data) > limits.MOST_CELLS:
+        limits.check_cells(count + max(map(data.count, SEPARATORS.encode())))
+    return count
+
+
+def _find_encoding(data: bytes) -> str:
+    # Lists of names look odd to the library, so none is ruled out for that, and valid UTF-8 is UTF-8.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+    is_wide = data.count(0, 0, _START_LENGTH) > min(len(data), _START_LENGTH) / 10
+    match = max(matches, key=lambda each: each.encoding == "utf_8" and not is_wide, default=None)
+    if match is None:
+        raise UnreadableError(
+            "it is not a CSV or Excel file, or its encoding is unusual. "
+            "Save it as CSV UTF-8, or choose its encoding (--encoding)"
+        )
+    return match.encoding
+
+
+def _read_text(stream: BinaryIO, encoding: str, line_count: int, progress: Progress) -> tuple[Rows, list[SetAsideRow]]:
     try:
-        if path.is_dir():
-            raise UnreadableError("it is a folder, not a file")
-        if path.stat().st_size > MOST_BYTES:
-            raise UnreadableError(f"it is larger than {MOST_BYTES // 1_000_000:,} MB. Split it into smaller files")
-        return path.read_bytes()
-    except FileNotFoundError as error:
-        raise UnreadableError(f"there is no such file in {path.absolute().parent}") from error
-    except PermissionError as error:
-        raise UnreadableError("it is open in another program, or you are not allowed to read it") from error
-    except OSError as error:
-        raise UnreadableError((error.strerror or str(error)).lower()) from error
-
-
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    if encoding:
-        try:
-            text = data.decode(encoding)
-        except UnicodeError as error:
-            raise UnreadableError(f"it is not in the encoding {encoding}. Choose another") from error
-        except (LookupError, ValueError) as error:
-            raise UnreadableError(f"there is no encoding called {encoding!r}. Try utf-8 or cp1252") from error
-    else:
-        # Lists of names look odd to the library, so none is ruled out for that, and valid UTF-8 is UTF-8.
-        matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
-        match = max(matches, key=lambda each: each.encoding == "utf_8" and "\0" not in str(each), default=None)
-        if match is None:
-            raise UnreadableError(
-                "it is not a CSV or Excel file, or its encoding is unusual. "
-                "Save it as CSV UTF-8, or choose its encoding (--encoding)"
-            )
-        text, encoding = str(match), match.encoding
-    # Old Windows programs end a file with Ctrl-Z.
-    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-    if not text.strip():
-        raise UnreadableError("it is empty")
-    start = text[:4096]
-    if _OTHER_FORMAT.match(start) or len(_CONTROL_CHARACTER.findall(start)) > 2 + len(start) // 50:
-        raise UnreadableError("it is not a CSV or Excel file. Export it again as CSV or .xlsx")
-    return text, codecs.lookup(encoding).name
+        text = io.TextIOWrapper(stream, encoding, newline="")
+    except (LookupError, ValueError) as error:
+        raise UnreadableError(f"there is no encoding called {encoding!r}. Try utf-8 or cp1252") from error
+    try:
+        with text:
+            lines = Lines(text)
+            start = "".join(lines.ahead(_START_LINES))[:_START_LENGTH]
+            if _OTHER_FORMAT.match(start) or len(_CONTROL_CHARACTER.findall(start)) > 2 + len(start) // 50:
+                raise UnreadableError("it is not a CSV or Excel file. Export it again as CSV or .xlsx")
+            return split_rows(lines, line_count, progress)
+    except UnicodeError as error:
+        raise UnreadableError(f"it is not in the encoding {encoding}. Choose another") from error
 
 
 def _build_table(
-    path: Path, rows: list[Row], broken: list[SetAsideRow], encoding: str, sheet: str, sheets: list[str]
+    path: Path, rows: Rows, broken: list[SetAsideRow], encoding: str, sheet: str, sheets: list[str]
 ) -> Table:
-    rows = [row for row in rows if any(map(str.strip, row.cells))]
     if broken and (not rows or broken[0].line < rows[0].line) and any(map(is_known_header, broken[0].cells)):
         raise UnreadableError(f"a quotation mark in the column names on line {broken[0].line} is not closed")
     if not rows:
         raise UnreadableError(f"a quotation mark on line {broken[0].line} is not closed" if broken else "it is empty")
     layout = find_layout(rows)
     headers, cells, misfits = align(layout)
-    if len(headers) > MOST_COLUMNS:
-        raise UnreadableError(f"it has more than {MOST_COLUMNS:,} columns")
     notes = layout.notes
     if others := [name for name in sheets if name != sheet]:
         notes = [f"Only the sheet “{sheet}” was read, not {', '.join(f'“{name}”' for name in others)}.", *notes]

@@ -2,18 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 
 class UnreadableError(Exception):
     """Why a file cannot be read, worded to follow "Cannot read contacts.csv: "."""
-
-
-class Row(NamedTuple):
-    """A row as it stands in the file, before it is known to be a title, the header or data."""
-
-    line: int
-    cells: list[str]
 
 
 @dataclass(frozen=True)

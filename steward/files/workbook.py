@@ -4,25 +4,31 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
+from itertools import islice
+from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from steward.files.table import Row, UnreadableError
+from steward.files import limits
+from steward.files.rows import Rows
+from steward.files.table import UnreadableError
+from steward.progress import Progress, part_of
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
-MOST_UNPACKED_BYTES = 2_000_000_000
-MOST_CELLS = 60_000_000
+# A tag that closes itself is a cell with a format and no value, which takes no memory.
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_BLOCK_BYTES = 500_000
+_BATCH_ROWS = 250
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    rows: list[Row]
+    rows: Rows
     choices: list[str]
     """The workbook's visible sheets."""
 
@@ -31,32 +37,40 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
 
 
-def read_sheet(data: bytes, name: str | None) -> Sheet:
+def read_sheet(data: bytes, name: str | None, progress: Progress) -> Sheet:
     """The named sheet, or else the first visible one that holds a table."""
     try:
         if data.startswith(_ZIP_SIGNATURE):
-            _check_size(data)
+            _check_size(data, part_of(progress, 0, 0.3))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            return _choose_sheet(workbook, name)
+            return _choose_sheet(workbook, name, part_of(progress, 0.7, 1))
     except PasswordError as error:
         raise UnreadableError("it is protected by a password. Save a copy without one") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        RuntimeError,
+        ValueError,
+    ) as error:
         raise UnreadableError(
             "it is damaged, or is not an Excel workbook. If it is a ZIP file, unpack it first"
         ) from error
 
 
-def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> Sheet:
+def _choose_sheet(workbook: CalamineWorkbook, name: str | None, progress: Progress) -> Sheet:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     choices = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if name:
         if name not in [sheet.name for sheet in sheets]:
             raise UnreadableError(f"it has no sheet called {name!r}. Its sheets are {', '.join(choices)}")
-        return Sheet(name, _rows(workbook, name), choices)
-    best = Sheet("", [], choices)
+        return Sheet(name, _rows(workbook, name, progress), choices)
+    best = Sheet("", Rows(), choices)
     for choice in choices:
-        rows = _rows(workbook, choice)
-        if sum(sum(map(bool, row.cells)) > 1 for row in rows[:100]) > 1:
+        rows = _rows(workbook, choice, progress)
+        if sum(sum(map(bool, cells)) > 1 for cells in rows.cells[:100]) > 1:
             return Sheet(choice, rows, choices)
         # A single column is a cover page or a plain list. Only the lack of anything better tells which.
         if len(rows) > len(best.rows):
@@ -64,14 +78,19 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None) -> Sheet:
     return best
 
 
-def _rows(workbook: CalamineWorkbook, name: str) -> list[Row]:
+def _rows(workbook: CalamineWorkbook, name: str, progress: Progress) -> Rows:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    first_line = sheet.start[0] + 1 if sheet.start else 1
-    grid: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
-    return [
-        Row(line, [cell if isinstance(cell, str) else _as_text(cell) for cell in cells])
-        for line, cells in enumerate(grid, first_line)
-    ]
+    rows = Rows(sheet.height)
+    grid: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    line = 1
+    while batch := list(islice(grid, _BATCH_ROWS)):
+        progress("Reading", line / (sheet.total_height + 2))
+        texts = [[cell if isinstance(cell, str) else _as_text(cell) for cell in cells] for cells in batch]
+        for number, cells in enumerate(texts, line):
+            limits.check_row_length(sum(map(len, cells)), number)
+        rows.extend(range(line, line + len(texts)), texts)
+        line += len(texts)
+    return rows
 
 
 def _as_text(cell: object) -> str:
@@ -90,18 +109,37 @@ def _as_text(cell: object) -> str:
     return str(cell)
 
 
-def _check_size(data: bytes) -> None:
+def _check_size(data: bytes, progress: Progress) -> None:
     """Refuse what would exhaust memory. A sheet is loaded as a full rectangle, so one far-off cell is enough."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-            raise UnreadableError("the workbook is too large. Save the sheet as CSV")
+        unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > limits.MOST_BYTES:
+            raise UnreadableError(f"it unpacks to more than {limits.MOST_BYTES // 10**9} GB. Save the sheet as CSV")
+        done = 0
         for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    last = _LAST_CELL.search(sheet.read(4096))
-                if last and _column_number(last[1]) * int(last[2]) > MOST_CELLS:
-                    cell = (last[1] + last[2]).decode()
-                    raise UnreadableError(f"a sheet reaches as far as cell {cell}. Copy the table to a new workbook")
+            if not (name.startswith("xl/worksheets/") and name.endswith(".xml")):
+                continue
+            last_column, last_row = b"A", 0
+            with archive.open(name) as sheet:
+                # The size that a sheet declares counts formatted blanks, and some programs leave it out.
+                for block in _whole_tags(sheet):
+                    progress("Reading", done / (unpacked + 1))
+                    done += len(block)
+                    found = _FILLED_CELL.findall(block)
+                    last_column = max({last_column, *(letters for letters, _ in found)}, key=_column_number)
+                    last_row = max(last_row, *map(int, {digits for _, digits in found}), 0)
+                    if _column_number(last_column) * last_row > limits.MOST_CELLS_IN_SHEET:
+                        raise UnreadableError(
+                            f"a sheet reaches as far as cell {last_column.decode()}{last_row}. "
+                            "Copy the table to a new workbook, or save it as CSV"
+                        )
+
+
+def _whole_tags(sheet: IO[bytes]) -> Iterator[bytes]:
+    rest = b""
+    while block := sheet.read(_BLOCK_BYTES):
+        whole, end, rest = (rest[-_BLOCK_BYTES:] + block).rpartition(b">")
+        yield whole + end
 
 
 def _column_number(letters: bytes) -> int:

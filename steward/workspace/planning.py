@@ -13,6 +13,7 @@ from steward.files.columns import guess_fields, guess_id_column, guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import OPTED_IN, STATUS, Kind, load_kind
+from steward.progress import Progress, silent
 from steward.sources import ABOUT_CONSENT, Source, SourceColumn
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
@@ -255,9 +256,10 @@ def plan_import(
     region: str | None = None,
     dates: DateOrder | None = None,
     may_retire_many: bool = False,
+    progress: Progress = silent,
 ) -> ImportPlan:
     """With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet."""
-    table = read_table(Path(path), encoding, sheet)
+    table = read_table(Path(path), encoding, sheet, progress)
     plan = ImportPlan.propose(table, load_kind(kind or guess_kind(table)), (source or table.path.stem).strip(), known)
     if id_column:
         plan.id_column = plan._header(id_column)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from steward.errors import StewardError
+from steward.errors import CancelledError, StewardError
 from steward.kinds import Kind
+from steward.progress import Progress
 from steward.sources import Source
 from steward.workspace import ImportPlan, Likeness, Workspace, plan_import, without_option_hints
 
@@ -23,10 +24,14 @@ class Draft:
     """By header. They outlast a new guess."""
     resembles: Likeness | None = None
 
-    def read(self, kind: str | None, known: Sequence[Source]) -> None:
+    def read(self, kind: str | None, known: Sequence[Source], progress: Progress) -> None:
         """Slow, so not for the UI thread."""
         try:
-            plan = plan_import(self.path, kind, known, source=self.source, encoding=self.encoding, sheet=self.sheet)
+            plan = plan_import(
+                self.path, kind, known, source=self.source, encoding=self.encoding, sheet=self.sheet, progress=progress
+            )
+        except CancelledError:
+            raise
         except StewardError as error:
             self.plan, self.problem = None, without_option_hints(error)
         else:

@@ -78,7 +78,7 @@ class ImportPage(Page):
             chosen = kind
             for number, draft in enumerate(copies):
                 progress(f"Reading {draft.path.name}", number / len(copies))
-                draft.read(chosen, known)
+                draft.read(chosen, known, part_of(progress, number / len(copies), (number + 1) / len(copies)))
                 chosen = draft.plan.kind.name if draft.plan else chosen
             if compared_with:
                 with Workspace.open(compared_with) as workspace:
