@@ -27,7 +27,7 @@ UNDOABLE = (
     "suppress",
     "lift",
 )
-"""The log also holds matches, exports, spot checks, erasures, undos and redos."""
+"""The log also holds matches, exports, spot checks, erasures, undos, redos, restores and what a restore took back."""
 
 
 class Verdict(StrEnum):

@@ -14,6 +14,10 @@ class CancelledError(StewardError):
         super().__init__("Cancelled. Nothing was changed.")
 
 
+class DamagedError(StewardError):
+    """The file cannot be read as a workspace, so a backup is the way on."""
+
+
 def without_option_hints(error: StewardError) -> str:
     """The message, less hints such as "(--source)" that only mean something on the command line."""
     return _OPTION_HINT.sub("", str(error))

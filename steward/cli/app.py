@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from steward.cli.common import PATH, opened, say, show_progress, workspace_argument
+from steward.cli.common import PATH, say, show_progress, workspace_argument
 from steward.cli.pipeline import import_lines, match_lines
 from steward.errors import StewardError
 
@@ -19,7 +19,9 @@ def open_app_by_default(context: click.Context) -> None:
 @workspace_argument
 def open_(path: Path) -> None:
     """Open a workspace in the app."""
-    opened(path).close()
+    from steward.workspace import Workspace
+
+    Workspace.open(path).close()
     _open_window(path)
 
 

@@ -3,7 +3,8 @@
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +35,29 @@ class Steward(click.Group):
 def opened(path: Path) -> "Workspace":
     from steward.workspace import Workspace
 
-    return Workspace.open(path)
+    workspace = Workspace.open(path)
+    click.get_current_context().with_resource(_routine_backup(path, workspace.revision()))
+    return workspace
+
+
+def back_up_afterwards(path: Path) -> None:
+    """For a command that does not go through `opened`. A workspace that it creates needs no backup yet."""
+    if path.exists():
+        opened(path).close()
+
+
+@contextmanager
+def _routine_backup(path: Path, revision: int) -> Iterator[None]:
+    """Once the command has succeeded and reported, if it changed anything and a backup is due."""
+    from steward.workspace import Workspace
+
+    yield
+    try:
+        with Workspace.open(path) as workspace:
+            if workspace.revision() != revision and workspace.back_up_if_due(show_progress, someone_waits=True):
+                show_progress("", 1)
+    except StewardError as error:
+        click.echo(_printable(f"That was saved, but no automatic backup was made. {error}"), err=True)
 
 
 def report(as_json: bool, result: object, lines: Iterable[str]) -> None:

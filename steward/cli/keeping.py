@@ -1,4 +1,4 @@
-"""Commands about what is kept: snapshots, values that need attention, and erasure."""
+"""Commands about what is kept: snapshots, values that need attention, erasure and backups."""
 
 import sys
 from pathlib import Path
@@ -6,8 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.cli.common import columns, json_option, note_option, opened, report, say, show_progress, workspace_argument
+from steward.cli.common import (
+    PATH,
+    columns,
+    json_option,
+    note_option,
+    opened,
+    report,
+    say,
+    show_progress,
+    workspace_argument,
+)
 from steward.errors import StewardError
+from steward.wording import counted
 
 if TYPE_CHECKING:
     from steward.workspace.erasing import Erasure
@@ -71,21 +82,76 @@ def disputes(path: Path, limit: int, as_json: bool) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @json_option
 def erase(path: Path, ref: str, yes: bool, as_json: bool) -> None:
-    """Remove a person from the workspace for good. This cannot be undone."""
+    """Remove a person from the workspace for good. This cannot be undone.
+
+    For someone with no record in use, REF is a record of an undone import, or an email, phone or LinkedIn address.
+    """
     with opened(path) as workspace:
-        view = workspace.cluster([ref])
+        seen = None
         if not yes:
             plan = workspace.plan_erasure(ref)
-            question = f"This erases {plan.label} ({', '.join(plan.records)}) for good."
+            seen = plan.seen
+            question = f"This erases {plan.label} ({_what_goes(plan)}) for good."
             if not sys.stdin.isatty():
                 raise StewardError(f"{question} Add --yes to go ahead.")
-            say(question, *_what_remains(plan))
+            backups = ["The automatic backups are deleted, and a new one is made."] * bool(plan.automatic_backups)
+            say(question, *backups, *_what_remains(plan))
             click.confirm("Erase?", abort=True)
-        erasure = workspace.erase(ref, view.seen)
-    report(as_json, erasure, [f"Erased {erasure.entity_id} ({', '.join(erasure.records)}).", *_what_remains(erasure)])
+        erasure = workspace.erase(ref, seen)
+    said = f"Erased {erasure.entity_id or 'them'} ({_what_goes(erasure)})."
+    report(as_json, erasure, [said, *_what_remains(erasure)])
+
+
+@click.command()
+@workspace_argument
+@click.option("-o", "--output", type=PATH, help="The file to write, ending in .steward-backup.")
+@json_option
+def backup(path: Path, output: Path | None, as_json: bool) -> None:
+    """Save a checked copy of the workspace, by default beside it. It may be open meanwhile."""
+    with opened(path) as workspace:
+        made = workspace.back_up(output or workspace.new_backup_path(), show_progress)
+    show_progress("", 1)
+    report(as_json, made, [f"Backed up to {made.path}"])
+
+
+@click.command()
+@workspace_argument
+@click.argument("source", metavar="[BACKUP]", type=PATH, required=False)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@json_option
+def restore(path: Path, source: Path | None, yes: bool, as_json: bool) -> None:
+    """Go back to BACKUP, keeping later opt-outs and erasures. With no BACKUP, list the automatic ones.
+
+    WS may be damaged, or gone.
+    """
+    from steward.workspace import restoring
+
+    if source is None:
+        found = restoring.backups_beside(path)
+        rows = [[restoring.local(each.at), each.reason, f"action {each.revision}", each.path] for each in found]
+        report(as_json, found, columns(rows) or [f"{path.name} has no automatic backup yet."])
+        return
+    if not yes and path.exists():
+        question = f"This takes {path.name} back to {restoring.local(restoring.read_backup(source).at)}."
+        if not sys.stdin.isatty():
+            raise StewardError(f"{question} Add --yes to go ahead.")
+        say(question, "Later opt-outs and erasures are carried forward, and what it replaces is backed up.")
+        click.confirm("Restore?", abort=True)
+    done = restoring.restore(path, source, show_progress)
+    show_progress("", 1)
+    kept = [f"What it replaced is kept as {done.replaced}"] if done.replaced else []
+    report(as_json, done, [done.summary, *kept, *done.warnings])
+
+
+def _what_goes(erasure: "Erasure") -> str:
+    entries = [counted(erasure.entries, "suppression entry", "suppression entries")] * bool(erasure.entries)
+    rows = [f"{counted(erasure.other_rows, 'row')} not in use"] * bool(erasure.other_rows)
+    return ", ".join(erasure.records or [*entries, *rows])
 
 
 def _what_remains(erasure: "Erasure") -> list[str]:
+    from steward.workspace.erasing import NOT_CLEAN
+
     lines = []
     if erasure.possible_duplicates:
         lines.append(f"Possible duplicates, which are not erased: {', '.join(erasure.possible_duplicates)}.")
@@ -94,8 +160,11 @@ def _what_remains(erasure: "Erasure") -> list[str]:
     if erasure.past_exports:
         lines.append("These exports held them, and are outside the workspace:")
         lines += columns([[f"  {each.at[:10]}", each.what, each.path] for each in erasure.past_exports])
+    if erasure.other_backups:
+        lines.append("These backups may hold them, and Steward cannot change them:")
+        lines += columns([[f"  {each.at[:10]}", each.path] for each in erasure.other_backups])
     if not erasure.file_is_clean:
-        lines.append("Another program is reading the workspace. Close it and open the workspace again to finish.")
+        lines.append(NOT_CLEAN)
     return lines
 
 
@@ -111,4 +180,4 @@ def _list(path: Path, what: str, limit: int, as_json: bool, **options: Any) -> N
     )
 
 
-COMMANDS = [snapshot, compare, due, disputes, erase]
+COMMANDS = [snapshot, compare, due, disputes, erase, backup, restore]

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
+from steward.cli.common import (
+    PATH,
+    assignments,
+    back_up_afterwards,
+    json_option,
+    opened,
+    report,
+    show_progress,
+    workspace_argument,
+)
 from steward.errors import StewardError
 from steward.kinds import KIND_NAMES
 
@@ -50,6 +59,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
     """Import, match and export in one go. A second run updates the same workspace."""
     from steward.workspace.runs import dedupe as run_dedupe
 
+    back_up_afterwards(folder / "workspace.steward")
     run = run_dedupe(files, folder, rules_file, show_progress, **_parsed(options))
     lines = [*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports)]
     report(as_json, run, [*lines, f'To review: steward open "{run.workspace}"'])
@@ -74,6 +84,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
             lines += [each["file"], _mapping_line(each["id_column"], each["mapping"]), *notes]
         report(as_json, shown, lines)
         return
+    back_up_afterwards(path)
     with importing(path, plans, show_progress) as (_, reports):
         pass
     report(as_json, reports, import_lines(reports))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from steward.gui.records.erasure import ask_whom_to_erase
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
@@ -57,6 +58,9 @@ class Menus(QObject):
         self.refit = self._add(file, "Re&fit", partial(self._match, True), "Ctrl+Shift+R")
         self.export = self._add(file, "&Export…", partial(window.go_to, "Export"), "Ctrl+E")
         file.addSeparator()
+        self.back_up = self._add(file, "&Back up…", window.keeper.back_up)
+        self.restore = self._add(file, "Res&tore a backup…", window.keeper.offer_restore)
+        file.addSeparator()
         self.close = self._add(file, "&Close the workspace", window.close_workspace, _Standard.Close)
         self._add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         self.undo = self._add(edit, "&Undo", self._undo, _Standard.Undo)
@@ -64,6 +68,8 @@ class Menus(QObject):
         self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         edit.addSeparator()
         self.find = self._add(edit, "&Find", self._find, _Standard.Find)
+        edit.addSeparator()
+        self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
         self.screens = [
             self._add(view, screen.title, partial(window.go_to, screen.title), f"Ctrl+{number}")
             for number, screen in enumerate(SCREENS)
@@ -87,15 +93,25 @@ class Menus(QObject):
         is_idle = not (backend.writing and backend.writing.title)
         bench = window.bench if is_idle and window.import_page is None else None
         self.import_files.setEnabled(is_idle)
-        for entry in (self.open, self.sample):
+        for entry in (self.open, self.sample, self.restore):
             entry.setEnabled(is_idle and window.import_page is None)
-        for entry in (self.match, self.refit, self.export, self.close, self.find, *self.screens):
+        for entry in (
+            self.match,
+            self.refit,
+            self.export,
+            self.back_up,
+            self.close,
+            self.find,
+            self.erase,
+            *self.screens,
+        ):
             entry.setEnabled(bench is not None)
         for entry, verb, target in (
             (self.undo, "&Undo", bench and backend.workspace.next_undo()),
             (self.redo, "&Redo", bench and backend.workspace.next_redo()),
         ):
             entry.setEnabled(bool(target))
+            entry.setData(target.id if target else 0)
             entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
         offered = bench.current.decision_actions() if bench else []
         if offered != self.decide.actions():
@@ -122,12 +138,17 @@ class Menus(QObject):
             bench.match(refit)
 
     def _undo(self) -> None:
-        if (bench := self._window.bench) and (target := self._window.backend.workspace.next_undo()):
-            bench.undo(target.id)
+        """The action that the menu names, not one that another window has made a moment ago."""
+        if (bench := self._window.bench) and (target := self.undo.data()):
+            bench.undo(target)
 
     def _redo(self) -> None:
-        if (bench := self._window.bench) and (target := self._window.backend.workspace.next_redo()):
-            bench.redo(target.id)
+        if (bench := self._window.bench) and (target := self.redo.data()):
+            bench.redo(target)
+
+    def _erase(self) -> None:
+        if bench := self._window.bench:
+            ask_whom_to_erase(bench.current)
 
     def _find(self) -> None:
         if bench := self._window.bench:

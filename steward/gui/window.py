@@ -8,9 +8,10 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from steward.errors import StewardError
+from steward.errors import DamagedError, StewardError
 from steward.gui import place
 from steward.gui.backend import Backend
+from steward.gui.backups.keeper import Keeper
 from steward.gui.held_keys import HeldKeys
 from steward.gui.menus import Menus
 from steward.gui.preferences import Preferences
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
+        self.keeper = Keeper(self)
         self.progress, self.menus = ProgressCard(self.backend, self), Menus(self)
         self._held_keys = HeldKeys(self)
         self.setAcceptDrops(True)
@@ -102,20 +104,22 @@ class MainWindow(QMainWindow):
         )
 
     def open_workspace(self, path: Path) -> None:
-        self._unless_rules_would_be_lost(partial(self._open, path))
+        self.unless_rules_would_be_lost(partial(self.open_now, path))
 
     def close_workspace(self) -> None:
-        self._unless_rules_would_be_lost(self._close)
+        self.unless_rules_would_be_lost(self.close_now)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.bench and self.bench.has_changed_rules and self.backend.writing is None:
             event.ignore()
-            self._unless_rules_would_be_lost(self._quit)
+            self.unless_rules_would_be_lost(self._quit)
             return
         self.preferences.set_geometry(self.saveGeometry())
         self._drop_bench()
         self.hide()
+        self.keeper.routine.stop()
         self.backend.shut_down()
+        self.keeper.routine.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_in(event.mimeData()) and (self._pages.currentWidget() or self._pages).isEnabled():
@@ -125,6 +129,8 @@ class MainWindow(QMainWindow):
         files = _files_in(event.mimeData())
         if len(files) == 1 and files[0].suffix == ".steward" and self.import_page is None:
             self.open_workspace(files[0])
+        elif len(files) == 1 and files[0].suffix == ".steward-backup" and self.import_page is None:
+            self.unless_rules_would_be_lost(partial(self.keeper.offer_to_unpack, files[0]))
         elif files and self.bench and self.bench.suppression.isVisible():
             self.bench.suppression.take_dropped(files)
         elif files:
@@ -136,7 +142,7 @@ class MainWindow(QMainWindow):
         if self.size() != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def _unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
+    def unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
         if self.backend.writing:
             return
         if self.bench and self.bench.has_changed_rules:
@@ -146,12 +152,16 @@ class MainWindow(QMainWindow):
         else:
             then()
 
-    def _open(self, path: Path) -> None:
+    def open_now(self, path: Path) -> None:
         try:
             self.backend.open(path)
+        except DamagedError as error:
+            self.keeper.offer_rescue(path, str(error))
+            return
         except StewardError as error:
             self.show_failure(str(error))
             return
+        self.keeper.routine.start()
         self.preferences.add_recent(path)
         bench = self._new_bench()
         bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
@@ -176,10 +186,13 @@ class MainWindow(QMainWindow):
             bench.rules.take_over(before.rules)
         bench.current = bench.records
         self._show_page()
-        self.status.say(f"Erased {erasure.entity_id} for good.")
+        self.status.say(f"Erased {erasure.entity_id or 'them'} for good.")
         tell_what_remains(self, erasure)
 
-    def _close(self) -> None:
+    def close_now(self) -> None:
+        self.keeper.routine.stop()
+        if self.import_page:
+            self._leave_import()
         self._drop_bench()
         self.backend.close()
         self.status.say("")
@@ -209,7 +222,7 @@ class MainWindow(QMainWindow):
     def _show_imported(self, path: Path, imports: list[ImportReport], match: MatchReport) -> None:
         self._leave_import()
         if self.bench is None:
-            self._open(path)
+            self.open_now(path)
         if self.bench:
             self.bench.show_run(match, imports)
 

@@ -186,18 +186,18 @@ class Workbench(Page):
         dialog.lay_out(Label(shortened(target.summary, 600), wrap=True), advice(effect), width=540)
         dialog.ask_warily(lambda: self._switch_import("Undoing the import", target.id, Workspace.undo))
 
-    def _switch_import(self, title: str, action: int, switch: Callable[[Workspace, int], Outcome]) -> None:
+    def _switch_import(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
         def done(outcome: Outcome) -> None:
             self.sources.report.show_advice()
             self._backend.said.emit(outcome.message, action)
 
-        self._backend.write_to_the_end(title, lambda workspace: switch(workspace, action), done)
+        self._backend.write(title, lambda workspace, progress: switch(workspace, action, progress=progress), done)
 
-    def _switch_bulk(self, title: str, action: int, switch: Callable[[Workspace, int], Outcome]) -> None:
+    def _switch_bulk(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
         """The screen stays as it is, since there is no one item to return to."""
-        self._backend.write_to_the_end(
+        self._backend.write(
             title,
-            lambda workspace: switch(workspace, action),
+            lambda workspace, progress: switch(workspace, action, progress=progress),
             lambda done: self._backend.said.emit(done.message, action),
         )
 

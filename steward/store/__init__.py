@@ -1,6 +1,8 @@
 """The workspace file: its schema, and all the SQL."""
 
 from steward.kinds import load_kind
+from steward.store.backups import BackupPlaces
+from steward.store.carrying import Carrier
 from steward.store.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
@@ -30,6 +32,8 @@ class Store:
         self.outputs = Outputs(connection)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
+        self.backups = BackupPlaces(connection)
+        self.carrier = Carrier(connection)
         self.derived = Derived(connection)
         self.search = Search(connection)
         self.queue = Queue(connection, self.search)

@@ -3,18 +3,29 @@
 import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import sqlite_utils
 
-from steward.errors import StewardError
+from steward.drafts import cause_of, draft_beside, publish
+from steward.errors import DamagedError, StewardError
 
 APPLICATION_ID = 0x53545744  # "STWD"
-FORMAT = 1
+BACKUP_ID = 0x53545742  # "STWB"
+MIGRATIONS: list[Callable[["Connection"], object]] = []
+"""Each raises the format by one, starting from format 1."""
+UNTOUCHED = "immutable=1"
+"""Access that takes no lock, writes nothing, and does not see the journal."""
+
 _WAIT_FOR_WRITER_SECONDS = 10
+_READ_WHOLE = 8_000_000
+_PAGES_AT_ONCE = 2000
+# The last connection to close removes the side files. Of two that close at once, neither would know itself last.
+_CLOSING = threading.Lock()
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes a `listed` parameter, so that a list can be of any length."""
@@ -25,8 +36,8 @@ _PLAIN_ERRORS = {
     "SQLITE_READONLY": "cannot be changed because it or its folder is read-only.",
     "SQLITE_CANTOPEN": "cannot be opened. Check that you may write to it and to its folder.",
     "SQLITE_IOERR": "could not be read or saved. Check the disk and its free space.",
-    "SQLITE_CORRUPT": "is damaged. Restore it from a copy.",
-    "SQLITE_NOTADB": "is not a Steward workspace.",
+    "SQLITE_CORRUPT": "is damaged. Restore it from a backup.",
+    "SQLITE_NOTADB": "is not a Steward workspace, or is damaged.",
 }
 
 
@@ -42,61 +53,151 @@ def where_in(column: str, ids: Collection[int] | None) -> tuple[str, list[str]]:
     return ("", []) if ids is None else (f"WHERE {column} {IN_LIST}", [listed(ids)])
 
 
+def side_files(path: Path) -> list[Path]:
+    """SQLite's journal and its index, which are there while a workspace is open, and after a crash."""
+    real = path.resolve()
+    return [real.with_name(real.name + suffix) for suffix in ("-wal", "-shm")]
+
+
+def backup_folder(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f"{real.name.removesuffix('.steward')}-backups")
+
+
+def current_format() -> int:
+    return 1 + len(MIGRATIONS)
+
+
 class Connection:
     """Belongs to the thread that opened it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, access: str = "mode=rw") -> None:
+        self.path, self._place = path, path.resolve()
         with self._plain_errors():
-            raw = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS)
+            raw = sqlite3.connect(f"{self._place.as_uri()}?{access}", timeout=_WAIT_FOR_WRITER_SECONDS, uri=True)
             self._db = sqlite_utils.Database(raw, execute_plugins=False)
+        self._file = path.stat()
+
+    @classmethod
+    def blank(cls, path: Path) -> "Connection":
+        # Contact lists are personal data, so only the owner may read the file. SQLite gives side files its mode.
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        return cls(path)
 
     @classmethod
     def create(cls, path: Path, settings: dict[str, str]) -> "Connection":
         try:
-            # Contact lists are personal data, so only the owner may read the file.
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+            with draft_beside(path) as draft:
+                if os.path.lexists(path):
+                    raise StewardError(f"{path} could not be created: it already exists.")
+                with closing(cls.blank(draft)) as connection:
+                    with connection.writing():
+                        connection._db.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
+                        connection.run(f"PRAGMA application_id = {APPLICATION_ID}")
+                        connection.run(f"PRAGMA user_version = {current_format()}")
+                        connection.run_many("INSERT INTO settings VALUES (?, ?)", settings.items())
+                    connection._configured()
+                # The journal of a deleted workspace would be played into this one.
+                for side in side_files(path):
+                    side.unlink(missing_ok=True)
+                publish(draft, path)
         except OSError as error:
-            raise StewardError(f"{path} could not be created: {error.strerror}.") from error
-        connection = cls(path)
-        try:
-            with connection.writing():
-                connection._db.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
-                connection.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                connection.run(f"PRAGMA user_version = {FORMAT}")
-                connection.run_many("INSERT INTO settings VALUES (?, ?)", settings.items())
-            return connection._configured()
-        except BaseException:
-            connection.close()
-            path.unlink()
-            raise
+            raise StewardError(f"{path} could not be created: {cause_of(error)}.") from error
+        return cls.open(path)
 
     @classmethod
     def open(cls, path: Path) -> "Connection":
-        if not path.is_file():
+        """A file that is refused stays as it was, byte for byte, and gains no side files."""
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that may not be read)
             raise StewardError(f"There is no workspace at {path}.")
+        if cls.identify(path) == BACKUP_ID:
+            raise StewardError(f"{path.name} is a backup, and may lack later opt-outs. Restore it to work with it.")
+        if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
+            raise StewardError(f"{path.name} or its folder is read-only. Copy it to a folder that you may write to.")
+        # On closing, a writer moves the journal into the file, and a mere reader leaves new side files behind.
+        with closing(cls(path, "mode=ro" if side_files(path)[0].exists() else "mode=rw")) as trial:
+            trial.check_format()
+            trial._probe()
         connection = cls(path)
         try:
-            if connection.value("PRAGMA application_id") != APPLICATION_ID:
-                raise StewardError(f"{path.name} is not a Steward workspace.")
-            if connection.value("PRAGMA user_version") > FORMAT:
-                raise StewardError(f"{path.name} was saved by a newer Steward. Update Steward to open it.")
             return connection._configured()
         except BaseException:
             connection.close()
             raise
+
+    @classmethod
+    def identify(cls, path: Path) -> int:
+        """Whether it is a workspace or a backup, from its header alone."""
+        # Not with open(): closing any handle of its own would drop every lock that SQLite holds on the file.
+        found = 0
+        with suppress(DamagedError), closing(cls(path, UNTOUCHED)) as header:
+            header.overlook_length()
+            found = header.value("PRAGMA application_id")
+            if found not in (APPLICATION_ID, BACKUP_ID) and path.stat().st_size:
+                raise StewardError(f"{path.name} is not a Steward workspace.")
+        if found:
+            return found
+        # Only its name and its backups can tell a ruined workspace from a file that a restore must not replace.
+        if path.suffix == ".steward" or backup_folder(path).is_dir():
+            raise DamagedError(f"{path.name} is not a Steward workspace, or is damaged. Restore it from a backup.")
+        raise StewardError(f"{path.name} is not a Steward workspace.")
 
     @property
     def in_transaction(self) -> bool:
         return self._db.conn.in_transaction
 
+    @property
+    def is_displaced(self) -> bool:
+        """Whether the file has been moved, deleted or replaced since it was opened."""
+        try:
+            return not os.path.samestat(self._file, self._place.stat())
+        except OSError:
+            return True
+
     def close(self) -> None:
-        self._db.close()
+        if self.is_displaced:
+            # The journal stayed behind under the old name, and SQLite would leave the last decisions in it.
+            with suppress(sqlite3.Error):
+                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with _CLOSING:
+            self._db.close()
+
+    def check_format(self) -> None:
+        if self.value("PRAGMA user_version") > current_format():
+            raise StewardError(f"{self.path.name} was saved by a newer Steward. Update Steward to open it.")
+
+    def verify(self, check: Literal["quick_check", "integrity_check"] = "quick_check") -> None:
+        """Reads every page."""
+        if self.value(f"PRAGMA {check}(1)") != "ok":
+            raise DamagedError(f"{self.path.name} {_PLAIN_ERRORS['SQLITE_CORRUPT']}")
+
+    def overlook_length(self) -> None:
+        """Read on though the file is shorter than its header says, as when it is cut off or still being written."""
+        self.run("PRAGMA writable_schema = ON")
+
+    def copy_into(self, target: "Connection", copied: Callable[[float], None]) -> None:
+        """Replace all that `target` holds, in one transaction. `copied` gets the share done, and may raise to stop.
+
+        It is called at least once while `target` is locked and nothing is saved yet.
+        """
+
+        def step(status: int, remaining: int, total: int) -> None:
+            if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise StewardError(f"{target.path.name} {_PLAIN_ERRORS['SQLITE_BUSY']}")
+            if remaining:
+                copied(1 - remaining / total)
+
+        with self.reading():
+            pages = min(_PAGES_AT_ONCE, self.value("PRAGMA page_count") // 2)
+            with target._plain_errors():
+                self._db.conn.backup(target._db.conn, pages=pages, progress=step)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing. The write lock is taken first, so what is read inside cannot go stale."""
         with self._transaction("BEGIN IMMEDIATE"):
+            if self.is_displaced:
+                raise StewardError(f"{self.path.name} was moved, replaced or deleted, so nothing was saved.")
             yield
 
     @contextmanager
@@ -122,6 +223,10 @@ class Connection:
         with self._plain_errors():
             return self._db.execute(sql, parameters).fetchall()
 
+    def each_row(self, sql: str) -> Iterator[Any]:
+        with self._plain_errors():
+            yield from self._db.execute(sql)
+
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
 
@@ -145,7 +250,18 @@ class Connection:
     def scrub(self) -> bool:
         """Rewrite the file and empty its journal, so that nothing deleted lingers. False if a reader was in the way."""
         self.run("VACUUM")
+        return self.empty_journal()
+
+    def empty_journal(self) -> bool:
         return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _probe(self) -> None:
+        """Reading all of a large file would hold up every command. Its backups and `check` do that."""
+        with self.reading():
+            if self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") <= _READ_WHOLE:
+                self.verify()
+            for table in self.column("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage"):
+                self.value(f'SELECT 1 FROM "{table.replace(chr(34), chr(34) * 2)}" LIMIT 1')
 
     def _configured(self) -> "Connection":
         for pragma in (
@@ -179,4 +295,5 @@ class Connection:
             name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             if name not in _PLAIN_ERRORS:
                 raise
-            raise StewardError(f"{self.path.name} {_PLAIN_ERRORS[name]}") from error
+            refusal = DamagedError if name in ("SQLITE_CORRUPT", "SQLITE_NOTADB") else StewardError
+            raise refusal(f"{self.path.name} {_PLAIN_ERRORS[name]}") from error

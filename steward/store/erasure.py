@@ -2,10 +2,17 @@
 
 import json
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from steward.kinds import Kind
+from steward.records import Record
+from steward.sources import Source, SourceColumn
 from steward.store.connection import IN_LIST, Connection, as_json, listed
 from steward.wording import ERASED
+
+Chore = Literal["purge", "scrub"]
+"""What follows an erasure's transaction: deleting the automatic backups, and rewriting the file."""
+CHORES: tuple[Chore, ...] = ("purge", "scrub")
 
 _BY_RECORD = ("earlier_versions", "judged_records", "held_records", "successors")
 _FREE_TEXT = {
@@ -13,6 +20,7 @@ _FREE_TEXT = {
     "imports": ("path",),
     "exports": ("path",),
     "list_files": ("path",),
+    "backups": ("path",),
     "snapshots": ("name",),
     "entries": ("note", "origin", "list"),
 }
@@ -26,6 +34,22 @@ class StrayRow(NamedTuple):
     cells: list[str]
 
 
+class UndoneRow(NamedTuple):
+    source: Source
+    record: int
+    key: str
+    cells: list[str]
+    is_withdrawn: bool
+    """Whether its record went with the import."""
+    changed_hands: bool
+    """Whether it put another person under a known id."""
+
+    def as_record(self) -> Record:
+        return Record(
+            self.record, self.source.name, self.key, self.source.values(self.cells), region=self.source.region
+        )
+
+
 class Eraser:
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -35,9 +59,29 @@ class Eraser:
         rows = self._db.rows("SELECT id, cells FROM other_records WHERE id NOT IN (SELECT id FROM records)")
         return [(record, json.loads(cells)) for record, cells in rows]
 
+    def undone_rows(self, kind: Kind) -> list[UndoneRow]:
+        """What undone imports brought, read by the columns that their sources had then."""
+        layouts = {}
+        for action, source, name, layout in self._db.rows(
+            """SELECT action_id, source_id, name, other_source FROM imports JOIN sources ON sources.id = source_id
+            JOIN actions ON actions.id = action_id WHERE undone_by IS NOT NULL ORDER BY imports.id"""
+        ):
+            columns, *rest = json.loads(layout)
+            layouts[action, source] = Source(name, kind, [SourceColumn(*each) for each in json.loads(columns)], *rest)
+        rows = self._db.rows(
+            """SELECT action_id, source_id, other.id, key, cells, other.id NOT IN (SELECT id FROM records),
+            replaced_in = action_id FROM other_records AS other JOIN actions ON actions.id = action_id
+            WHERE undone_by IS NOT NULL ORDER BY other.id, action_id"""
+        )
+        return [
+            UndoneRow(layouts[action, source], record, key, json.loads(cells), bool(is_withdrawn), bool(changed_hands))
+            for action, source, record, key, cells, is_withdrawn, changed_hands in rows
+        ]
+
     def stray_rows(self, records: Collection[int]) -> list[StrayRow]:
-        """Rows outside the records that could be the same person's: set aside, or from before an id changed hands."""
-        changed_hands = f"(SELECT id FROM records WHERE replaced_in AND id NOT {IN_LIST})"
+        """Rows outside the records that could be the same person's: set aside, or under an id that changed hands."""
+        changed_hands = f"""(SELECT id FROM (SELECT id FROM records WHERE replaced_in
+            UNION SELECT id FROM other_records WHERE replaced_in) WHERE id NOT {IN_LIST})"""
         rows = self._db.rows(
             f"""SELECT 'set_aside_rows', rowid, 0, cells FROM set_aside_rows
             UNION ALL SELECT 'earlier_versions', rowid, record_id, cells FROM earlier_versions
@@ -115,13 +159,12 @@ class Eraser:
         for table in ("rule_changes", "model"):
             self._rewrite(table, "rules", without_them)
 
-    def scrub_is_due(self) -> bool:
-        return self._db.value("SELECT value FROM settings WHERE key = 'scrub'") is not None
+    def is_due(self, chore: Chore) -> bool:
+        return self._db.value("SELECT value FROM settings WHERE key = ?", chore) is not None
 
-    def set_scrub_due(self, due: bool) -> None:
-        self._db.run(
-            "INSERT OR IGNORE INTO settings VALUES ('scrub', '')" if due else "DELETE FROM settings WHERE key = 'scrub'"
-        )
+    def set_due(self, chore: Chore, due: bool) -> None:
+        sql = "INSERT OR IGNORE INTO settings VALUES (?, '')" if due else "DELETE FROM settings WHERE key = ?"
+        self._db.run(sql, chore)
 
     def _rewrite(self, table: str, column: str, change: Callable[[str], str], where: str = "1") -> None:
         rows = self._db.rows(f"SELECT rowid, {column} FROM {table} WHERE {where}")

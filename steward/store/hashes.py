@@ -15,7 +15,10 @@ class KeyedHashes:
         return hashlib.blake2b(value.encode(), key=self._secret, digest_size=16).hexdigest()
 
     def add_erased(self, marks: Iterable[str]) -> None:
-        self._db.run_many("INSERT OR IGNORE INTO erased VALUES (?)", [(self.of(each),) for each in marks])
+        self.add_hashed(map(self.of, marks))
+
+    def add_hashed(self, hashes: Iterable[str]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO erased VALUES (?)", [(each,) for each in hashes])
 
     def erased(self) -> set[str]:
         return set(self._db.column("SELECT hash FROM erased"))

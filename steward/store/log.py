@@ -55,6 +55,17 @@ class Log:
         named = f"(WITH ids AS (SELECT value FROM json_each(?1)) {decisions})"
         return self._actions(f"WHERE id IN {named} OR about IN {named} ORDER BY id", listed(records))
 
+    def were_rewritten(self, records: Collection[int], since: int) -> bool:
+        """Whether a later restore or import, or the undo or redo of an import, may have changed the records."""
+        switched = f"SELECT 1 FROM other_records WHERE action_id = actions.about AND id {IN_LIST}"
+        return bool(
+            self._db.value(
+                f"""SELECT 1 FROM actions WHERE id > ? AND (type = 'restore' OR EXISTS ({switched}))
+                UNION ALL SELECT 1 FROM records WHERE imported_in > ? AND id {IN_LIST}""",
+                *[since, listed(records)] * 2,
+            )
+        )
+
     def length(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
 

@@ -79,6 +79,9 @@ CREATE INDEX earlier_versions_by_record ON earlier_versions (record_id);
 -- Hashes keyed by the workspace's own secret, by which an erased person's rows are known and kept out.
 CREATE TABLE erased (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 
+-- Where backups were saved: each manual one, and each folder of automatic ones. An erasure names those out of its reach.
+CREATE TABLE backups (path TEXT NOT NULL, at TEXT NOT NULL, is_folder INTEGER NOT NULL);
+
 -- Decisions, written by people.
 
 CREATE TABLE judgements (

@@ -5,6 +5,7 @@ Each write is one transaction and one entry in the history. A refused request ra
 
 from steward.errors import without_option_hints
 from steward.store.queue import QueueFilter
+from steward.workspace.backing_up import BackingUp
 from steward.workspace.bulk import Bulk
 from steward.workspace.checking import Checking
 from steward.workspace.deciding import LockClashError
@@ -46,6 +47,7 @@ class Workspace(
     History,
     Exporting,
     Checking,
+    BackingUp,
 ):
     """One workspace file. Use it from the thread that opened it; other threads open their own."""
 

@@ -11,6 +11,7 @@ from steward.records import anchor_of
 from steward.wording import counted, joined
 from steward.workspace.goldens import as_approved
 from steward.workspace.session import Outcome, Ref, Session, StaleError
+from steward.workspace.sighting import Sighting
 
 Seen = Sequence[Sequence[int]] | None
 """The entities as a person saw them, each as its records. If they have been regrouped since, nothing is saved."""
@@ -143,6 +144,8 @@ class Deciding(Session):
         if seen is not None:
             now = self._store.derived.entities_of([record for members in seen for record in members])
             if {entity.members for entity in now} != {tuple(sorted(members)) for members in seen}:
+                raise StaleError
+            if isinstance(seen, Sighting) and seen.is_outdated(self._store):
                 raise StaleError
 
     def _labels(self, entities: Sequence[Entity]) -> str:

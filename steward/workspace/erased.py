@@ -21,6 +21,16 @@ def id_mark(source: str, source_id: str) -> str:
     return f"{source}\x1f{source_id}"
 
 
+def record_mark(record: Record) -> str:
+    """Finds the record again in a backup, even under an earlier key."""
+    return f"{record.id}\x1d{record.source}\x1d{record.label}"
+
+
+def entry_mark(key: str) -> str:
+    """Finds a suppression entry again in a backup."""
+    return f"\x1c{key}"
+
+
 def names_of(kind: Kind, record: Record) -> set[str]:
     """Middle names and word order vary from list to list, so they are left out."""
     get = record.values.get
@@ -65,8 +75,9 @@ def other_names_of(kind: Kind, record: Record) -> set[str]:
 
 
 class ErasedPeople:
-    def __init__(self, store: Store, source: Source) -> None:
-        self._hashes, self._source, self._erased = store.hashes, source, store.hashes.erased()
+    def __init__(self, store: Store, source: Source, erased: set[str] | None = None) -> None:
+        self._hashes, self._source = store.hashes, source
+        self._erased = store.hashes.erased() if erased is None else erased
 
     def includes(self, row_id: str, cells: Cells) -> bool:
         if not self._erased:

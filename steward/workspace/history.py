@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from steward.decisions import UNDOABLE, Action
 from steward.errors import StewardError
 from steward.fields.text import fold
+from steward.progress import Progress, silent
 from steward.wording import joined
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.undoing_imports import UndoingImports
@@ -45,7 +46,7 @@ class History(UndoingImports):
         """The records that a decision names, and that are still there."""
         return [state.id for state in self._store.facts.states(self._store.log.records_touched_by(action))]
 
-    def undo(self, action: int | None = None, reason: str = "") -> Outcome:
+    def undo(self, action: int | None = None, reason: str = "", progress: Progress = silent) -> Outcome:
         """Withdraw the last decision or import, or any one. Later decisions stand."""
         with self._action("undo", reason) as undo:
             target = self._undoable(action, undo) if action is not None else self.next_undo()
@@ -55,16 +56,20 @@ class History(UndoingImports):
                 raise StewardError(f"Action {target.id} is already undone.")
             if target.type != "import" and self._store.lists.added_permanent(target.id) and not reason.strip():
                 raise ReasonNeededError
-            return self._done(undo, f"Undid action {target.id}: {target.summary}{self._switch(target, undo)}")
+            remark = self._switch(target, undo, progress)
+            progress("Saving", 0.99)
+            return self._done(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
-    def redo(self, action: int | None = None) -> Outcome:
+    def redo(self, action: int | None = None, progress: Progress = silent) -> Outcome:
         with self._action("redo") as redo:
             target = self._undoable(action, redo) if action is not None else self.next_redo()
             if target is None:
                 raise StewardError("There is nothing to redo.")
             if not target.undone:
                 raise StewardError(f"Action {target.id} has not been undone.")
-            return self._done(redo, f"Redid action {target.id}: {target.summary}{self._switch(target, redo)}")
+            remark = self._switch(target, redo, progress)
+            progress("Saving", 0.99)
+            return self._done(redo, f"Redid action {target.id}: {target.summary}{remark}")
 
     def _undoable(self, action: int, before: int) -> Action:
         found = self._store.log.action(action) if 0 < action < before else None
@@ -74,17 +79,18 @@ class History(UndoingImports):
             raise StewardError(f"Action {action} cannot be undone or redone: {found.summary}")
         return found
 
-    def _switch(self, target: Action, by: int) -> str:
+    def _switch(self, target: Action, by: int, progress: Progress) -> str:
         """Undo or redo. Returns a sentence on what the steward should know, if anything."""
         log = self._store.log
         if target.type == "import":
-            (self._redo_import if target.undone else self._undo_import)(target.id, by)
+            (self._redo_import if target.undone else self._undo_import)(target.id, by, progress)
             return "" if target.undone else " Any opt-outs that it brought still hold."
         touched = log.records_touched_by(target.id)
         present = self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
         log.set_undone(target.id, not target.undone, by)
+        progress("Forming entities", 0.2)
         self._resolve_around([*present, *self._store.loaded.records_of(target.id)])
         if target.type == "rules":
             later = [each.id for each in log.actions(-1, 0) if each.type == "rules" and not each.undone]

@@ -23,6 +23,7 @@ from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, label_of
 from steward.workspace.indexing import terms_of
 from steward.workspace.session import Ref
+from steward.workspace.sighting import Sighting
 from steward.workspace.standings import Standings, reasons_in
 
 QUEUE_ORDERS = tuple(ORDERS)
@@ -72,10 +73,11 @@ class ClusterView:
     master: Record
     entries: list[Entry]
     """The suppression entries that name these entities' own records, addresses or domains."""
+    revision: int
 
     @property
-    def seen(self) -> list[tuple[int, ...]]:
-        return [each.entity.members for each in self.entities]
+    def seen(self) -> Sighting:
+        return Sighting((each.entity.members for each in self.entities), self.revision)
 
 
 @dataclass(frozen=True)
@@ -197,6 +199,7 @@ class Reviewing(Standings):
             as_one.disputes,
             as_one.master,
             list({entry.id: entry for found in listed for entry in found}.values()),
+            self.revision(),
         )
 
 

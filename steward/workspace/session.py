@@ -3,14 +3,14 @@
 import getpass
 import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from steward.entities import Entity, Item, Resolution
-from steward.errors import StewardError
+from steward.errors import DamagedError, StewardError
 from steward.golden.survivorship import Chooser
 from steward.kinds import Field, Kind, load_kind
 from steward.placements import Placements
@@ -20,7 +20,9 @@ from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Rules
 from steward.sources import Source
 from steward.store import Store
+from steward.store.backups import delete_automatic
 from steward.store.connection import Connection
+from steward.store.upgrading import back_up_and_upgrade
 from steward.workspace.goldens import GoldenEntity, load_golden
 
 if TYPE_CHECKING:
@@ -42,7 +44,8 @@ class Outcome:
 class StaleError(StewardError):
     def __init__(self) -> None:
         super().__init__(
-            "These records were regrouped since they were shown, so nothing was saved. Look at them again."
+            "These records were decided, changed or regrouped since they were shown, so nothing was saved. "
+            "Look at them again."
         )
 
 
@@ -60,8 +63,12 @@ class Session:
 
     @classmethod
     def open(cls, path: str | PathLike[str], author: str | None = None) -> Self:
-        workspace = cls(Connection.open(Path(path)), author)
-        workspace._finish_erasing()
+        with ExitStack() as on_failure:
+            connection = on_failure.enter_context(closing(Connection.open(Path(path))))
+            back_up_and_upgrade(connection)
+            workspace = cls(connection, author)
+            workspace._finish_erasing()
+            on_failure.pop_all()
         return workspace
 
     def close(self) -> None:
@@ -76,6 +83,11 @@ class Session:
     @property
     def path(self) -> Path:
         return self._store.connection.path
+
+    @property
+    def is_displaced(self) -> bool:
+        """Whether the file has been moved, deleted or replaced since it was opened. Nothing can be saved then."""
+        return self._store.connection.is_displaced
 
     @property
     def kind(self) -> Kind:
@@ -159,15 +171,18 @@ class Session:
         return load_golden(self._store, self._chooser(), entities, with_earlier)
 
     def _finish_erasing(self) -> bool:
-        """Clear what an erasure left in the file's free pages and journal. False if that must wait."""
-        if self._store.eraser.scrub_is_due():
-            try:
-                if not self._store.connection.scrub():
-                    return False
-                self._store.eraser.set_scrub_due(False)
-            except StewardError:
-                return False
-        return True
+        """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""
+        eraser = self._store.eraser
+        try:
+            if eraser.is_due("purge") and delete_automatic(self._store.connection):
+                eraser.set_due("purge", False)
+            if eraser.is_due("scrub") and self._store.connection.scrub():
+                eraser.set_due("scrub", False)
+        except DamagedError:
+            raise
+        except StewardError:
+            return False
+        return not eraser.is_due("scrub")
 
     def _matched_rules(self) -> Rules:
         """The rules that the stored pairs were found by. Newer ones wait for the next match."""

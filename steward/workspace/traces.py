@@ -17,7 +17,7 @@ class Traces:
     def __init__(self, kind: Kind, versions: Sequence[Record]) -> None:
         self.details = {detail for each in versions for detail in details_of(kind, each)}
         self._names = [set(name.split()) for each in versions for name in names_of(kind, each)]
-        self._ids = {each.source_id for each in versions}
+        self._ids = {each.source_id for each in versions} - {""}
         self._written = {
             written
             for each in versions

@@ -5,42 +5,58 @@ from dataclasses import replace
 
 from steward.entries import CONSENT_OF_REASON, Entry
 from steward.errors import StewardError
+from steward.progress import Progress, part_of
 from steward.records import entity_id
 from steward.suppression.subjects import subject_of
 from steward.wording import joined
 from steward.workspace.indexing import index_again
 from steward.workspace.standings import Standings
 
+_RECORDS_AT_ONCE = 20_000
+
 
 class UndoingImports(Standings):
-    def _undo_import(self, action: int, undo: int) -> None:
+    def _undo_import(self, action: int, undo: int, progress: Progress) -> None:
         store = self._store
+        progress("Finding its records", 0)
         gone, reverted = store.imports.records_created(action), store.imports.records_kept(action)
         decisions = [each.id for each in store.log.actions_on(gone) if each.can_be_undone]
         if later := sorted({*store.imports.built_on(action), *decisions}):
             numbers = joined([str(each) for each in later[:10]] + ([f"{len(later) - 10} more"] if later[10:] else []))
             raise StewardError(f"Later actions depend on this import: {numbers}. Undo those first.")
+        progress("Keeping its opt-outs", 0.1)
         self._keep_opt_outs(action, set(gone), reverted)
+        progress("Withdrawing its records", 0.3)
         store.imports.set_successors(self._successors(gone))
         replaced = [state.id for state in store.facts.states(reverted) if state.replaced_in == action]
         with self._removing(gone, reverted):
+            progress("Withdrawing its records", 0.5)
             store.log.set_undone(action, True, undo)
             store.imports.switch(action, undoing=True)
             store.matches.forget([*gone, *replaced])
             store.matches.forget_questions([*gone, *replaced])
-        index_again(store, [*gone, *reverted])
+            progress("Forming entities", 0.7)
+        self._index_again([*gone, *reverted], part_of(progress, 0.8, 0.99))
 
-    def _redo_import(self, action: int, redo: int) -> None:
+    def _redo_import(self, action: int, redo: int, progress: Progress) -> None:
         store = self._store
+        progress("Finding its records", 0)
         if store.imports.cannot_return(action):
             raise StewardError("Its source has changed since, so this import cannot be redone. Import the file again.")
         records = store.imports.records_kept(action)
         around = self._connected_to(records)
+        progress("Bringing its records back", 0.2)
         store.log.set_undone(action, False, redo)
         store.imports.switch(action, undoing=False)
         store.matches.forget([state.id for state in store.facts.states(records) if state.replaced_in == action])
+        progress("Forming entities", 0.4)
         self._resolve_around(around)
-        index_again(store, records)
+        self._index_again(records, part_of(progress, 0.6, 0.99))
+
+    def _index_again(self, records: list[int], progress: Progress) -> None:
+        for start in range(0, len(records), _RECORDS_AT_ONCE):
+            progress("Updating the search", start / len(records))
+            index_again(self._store, records[start : start + _RECORDS_AT_ONCE])
 
     def _keep_opt_outs(self, action: int, gone: set[int], reverted: Collection[int]) -> None:
         """An opt-out outlasts an import: it passes to the addresses that go with it, and to the records that stay."""

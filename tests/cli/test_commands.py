@@ -70,6 +70,7 @@ def test_a_second_dedupe_updates_the_same_workspace(steward, tmp_path):
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == [
         "crosswalk.csv",
         "golden.csv",
+        "workspace-backups",
         "workspace.steward",
     ]
 

@@ -1,0 +1,48 @@
+"""Making a file beside its place, so that it appears whole or not at all."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_MARK = ".steward-draft-"
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    """A path in a private folder on the same disk, since only a rename within one disk is atomic.
+
+    Other drafts of `path` are removed: a killed program left them, or else only one of the two may finish.
+    """
+    prefix = f"{_MARK}{path.name[:48]}."
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent, ignore_cleanup_errors=True) as folder:
+        for other in drafts_in(path.parent, path.name):
+            if other.name != Path(folder).name:
+                shutil.rmtree(other, ignore_errors=True)
+        yield Path(folder, path.name)
+
+
+def drafts_in(folder: Path, of: str | None = None) -> list[Path]:
+    """The folders that hold drafts of the file with that name, or of any."""
+    found = folder.glob(f"{_MARK}*")
+    return [each for each in found if of is None or each.name.rpartition(".")[0] == f"{_MARK}{of[:48]}"]
+
+
+def publish(draft: Path, path: Path) -> None:
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    draft.replace(path)
+
+
+def cause_of(error: OSError) -> str:
+    """Why a file could not be written, to end a sentence with."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full"
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return "the folder is read-only"
+    if error.errno in (errno.ENOENT, errno.ENOTDIR):
+        return "its folder is not there"
+    return (error.strerror or str(error)).lower()

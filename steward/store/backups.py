@@ -1,0 +1,223 @@
+"""Backup files, and the folder beside a workspace in which the automatic ones rotate."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from steward.drafts import cause_of, draft_beside, drafts_in, publish
+from steward.errors import DamagedError, StewardError
+from steward.progress import Progress, silent
+from steward.store.connection import (
+    APPLICATION_ID,
+    BACKUP_ID,
+    UNTOUCHED,
+    Connection,
+    as_json,
+    backup_folder,
+    side_files,
+)
+
+SUFFIX = ".steward-backup"
+KEPT = 3
+"""Of the automatic backups, for each reason."""
+Reason = Literal["manual", "routine", "before a restore", "before an upgrade"]
+_DAMAGED = ".damaged"
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: str
+    at: str
+    """UTC, in ISO form."""
+    reason: str
+    revision: int
+    """The number of its last action."""
+    origin: str
+    """Where its workspace was."""
+    lineage: str
+    """The same for a workspace and all its backups."""
+
+
+class BackupPlaces:
+    """Where the workspace knows that it was backed up."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def add(self, path: Path, is_folder: bool = False) -> None:
+        if not (is_folder and self._db.value("SELECT 1 FROM backups WHERE path = ?", str(path))):
+            self._db.run("INSERT INTO backups VALUES (?, ?, ?)", str(path), _now(), is_folder)
+
+    def take_back_last(self, path: Path) -> None:
+        self._db.run("DELETE FROM backups WHERE rowid = (SELECT max(rowid) FROM backups WHERE path = ?)", str(path))
+
+    def out_of_reach(self) -> list[tuple[str, str]]:
+        """(path, when) of the manual backups, and of automatic ones left where the workspace used to be."""
+        own = backup_folder(self._db.path)
+        found = dict(self._db.rows("SELECT path, at FROM backups WHERE NOT is_folder ORDER BY at"))
+        for folder in map(Path, self._db.column("SELECT DISTINCT path FROM backups WHERE is_folder")):
+            found |= {each.path: each.at for each in backups_in(folder) if folder != own}
+        # A workspace that had this name before may have held the same people.
+        found |= {each.path: each.at for each in backups_in(own) if each.lineage != lineage_of(self._db)}
+        return list(found.items())
+
+
+def lineage_of(db: Connection) -> str:
+    return hashlib.sha256(db.value("SELECT value FROM settings WHERE key = 'secret'").encode()).hexdigest()[:16]
+
+
+def backups_in(folder: Path) -> list[Backup]:
+    """Newest first, those that can be read."""
+    found = []
+    for path in folder.glob(f"*{SUFFIX}"):
+        with suppress(StewardError, OSError):
+            found.append(describe(path))
+    return sorted(found, key=lambda each: each.at, reverse=True)
+
+
+def automatic_backups(db: Connection) -> list[Backup]:
+    lineage = lineage_of(db)
+    return [each for each in backups_in(backup_folder(db.path)) if each.lineage == lineage]
+
+
+def describe(path: Path) -> Backup:
+    """A plain copy of a workspace counts as a backup too."""
+    with _reading(path) as db:
+        changed = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
+        label = db.value("SELECT value FROM settings WHERE key = 'backup'")
+        at, reason, origin = json.loads(label) if label else (changed, "manual", "")
+        revision = db.value("SELECT coalesce(max(id), 0) FROM actions")
+        return Backup(str(path), at, reason, revision, origin, lineage_of(db))
+
+
+def save(db: Connection, path: Path, progress: Progress = silent) -> Backup:
+    with _plain_errors(path), draft_beside(path) as draft:
+        _write(db, draft, "manual", progress)
+        publish(draft, path)
+    return describe(path)
+
+
+def save_automatic(db: Connection, reason: Reason, progress: Progress = silent) -> Backup:
+    """The oldest go only once the new one has proved sound."""
+    folder = backup_folder(db.path)
+    path = folder / f"{_stamp()} {reason}{SUFFIX}"
+    with _plain_errors(path):
+        folder.mkdir(0o700, exist_ok=True)
+        with draft_beside(folder / f"The backup ({reason})") as draft:
+            _write(db, draft, reason, progress)
+            publish(draft, path)
+        others = [each for each in automatic_backups(db) if each.reason == reason and each.path != str(path)]
+        for old in others[KEPT - 1 :]:
+            Path(old.path).unlink(missing_ok=True)
+    return describe(path)
+
+
+def keep_damaged(workspace: Path) -> Path:
+    """A byte-for-byte copy among the automatic backups, from which an expert might recover more."""
+    path = backup_folder(workspace) / f"{_stamp()}{_DAMAGED}"
+    path.parent.mkdir(0o700, exist_ok=True)
+    copy_bytes(workspace, path)
+    return path
+
+
+def copy_bytes(workspace: Path, to: Path) -> None:
+    """With its journal, if it has one."""
+    for source, target in ((workspace, to), (side_files(workspace)[0], side_files(to)[0])):
+        if source.exists():
+            target.touch(0o600)
+            shutil.copyfile(source, target)
+
+
+def delete_automatic(db: Connection) -> bool:
+    """Every automatic copy of the workspace, whole or not. Returns whether all are gone."""
+    # Drafts go first, so that a backup still being written cannot appear afterwards.
+    for draft in _drafts(db):
+        shutil.rmtree(draft, ignore_errors=True)
+    for path in automatic_files(db):
+        with suppress(OSError):
+            path.unlink()
+    return not (_drafts(db) or automatic_files(db))
+
+
+def automatic_files(db: Connection) -> list[Path]:
+    """Also those too damaged to say whose they are."""
+    folder, lineage = backup_folder(db.path), lineage_of(db)
+    of_others = {Path(each.path) for each in backups_in(folder) if each.lineage != lineage}
+    return sorted({*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{_DAMAGED}*")} - of_others)
+
+
+def unpack(backup: Path, to: Path, progress: Progress) -> None:
+    """Make a workspace of a backup."""
+    with _reading(backup) as source, closing(Connection.blank(to)) as copy:
+        source.verify()
+        source.copy_into(copy, lambda done: progress("Reading the backup", done))
+        copy.run(f"PRAGMA application_id = {APPLICATION_ID}")
+        copy.run("DELETE FROM settings WHERE key = 'backup'")
+
+
+def _write(db: Connection, draft: Path, reason: Reason, progress: Progress) -> None:
+    with closing(Connection.blank(draft)) as copy, draft.open("rb+") as file:
+
+        def copied(done: float) -> None:
+            # A little at a time, since one great flush would hold up a decision that is being saved meanwhile.
+            os.fsync(file.fileno())
+            progress("Copying the workspace", 0.6 * done)
+
+        db.copy_into(copy, copied)
+        progress("Checking the copy", 0.6)
+        try:
+            copy.rows("PRAGMA journal_mode = DELETE")
+            copy.verify()
+        except DamagedError as error:
+            raise DamagedError(f"{db.path.name} is damaged, so it was not backed up. Restore it.") from error
+        if copy.value("SELECT 1 FROM settings WHERE key = 'scrub'"):
+            copy.run("VACUUM")
+        with copy.writing():
+            copy.run(f"PRAGMA application_id = {BACKUP_ID}")
+            copy.run("DELETE FROM settings WHERE key IN ('scrub', 'purge')")
+            copy.run("INSERT INTO settings VALUES ('backup', ?)", as_json([_now(), reason, str(db.path.resolve())]))
+        progress("Checking the copy", 0.99)
+
+
+def _drafts(db: Connection) -> list[Path]:
+    real = db.path.resolve()
+    return [*drafts_in(backup_folder(real)), *drafts_in(real.parent, real.name)]
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[Connection]:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that may not be read)
+        raise StewardError(f"There is no backup at {path}.")
+    try:
+        Connection.identify(path)
+    except StewardError as error:
+        raise StewardError(f"{path.name} cannot be read as a Steward backup.") from error
+    try:
+        with closing(Connection(path, "mode=ro" if side_files(path)[0].exists() else UNTOUCHED)) as db:
+            db.check_format()
+            yield db
+    except DamagedError as error:
+        raise DamagedError(f"{path.name} is damaged, so it cannot be restored. Choose another.") from error
+
+
+@contextmanager
+def _plain_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StewardError(f"The backup could not be saved in {path.parent}: {cause_of(error)}.") from error
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def _stamp() -> str:
+    return f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]

@@ -1,0 +1,200 @@
+"""Bringing an unpacked backup up to date in what a restore must never take back: opt-outs, erasures and ids."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
+
+from steward.decisions import UNDOABLE
+from steward.entries import Entry
+from steward.fields.email import addresses_in, mailbox_key
+from steward.records import Record, entity_id
+from steward.store.connection import as_json
+from steward.suppression.subjects import subject_of
+from steward.wording import ERASED
+from steward.workspace.erased import ErasedPeople, entry_mark, nameless_mark, record_mark
+from steward.workspace.erasing import Erasing
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.holdings import FIELD_OF_ENTRY, Holdings
+from steward.workspace.indexing import index_again
+from steward.workspace.standings import reasons_in
+from steward.workspace.suppressing import Suppressing
+from steward.workspace.witness import Witness
+
+IsGone = Callable[[int, list[str]], bool]
+"""Whether the later workspace lacks a row, given as its record or 0 and its cells."""
+
+
+@dataclass
+class Carried:
+    taken_back: int = 0
+    opt_outs: int = 0
+    erased_records: int = 0
+    without_address: list[str] = field(default_factory=list)
+    """Records that opted out, are not in the backup, and have no address that could carry the opt-out."""
+
+
+class Carrying(Erasing, Suppressing):
+    def take_history(self, later: Witness, carried: Carried) -> None:
+        carrier = self._store.carrier
+        own = {each.id: each for each in carrier.actions()}
+        for action in later.actions:
+            if action.id == len(own) + 1:
+                carrier.add_later_action(action)
+                own[action.id] = action
+                carried.taken_back += action.type in UNDOABLE
+            elif (known := own.get(action.id)) and known.at == action.at and ERASED in action.summary + action.note:
+                carrier.reword(action)
+        shared = {each.id for each in later.actions if each.id in own and own[each.id].at == each.at}
+        with later.trying("exports"):
+            carrier.take_exports(later._store.carrier, shared)
+        with later.trying("backups"):
+            carrier.take_backup_places(later._store.carrier)
+        with later.trying("ids"):
+            for table, highest in later._store.carrier.sequences().items():
+                carrier.reserve_ids(table, highest)
+
+    def take_erasures(self, action: int, later: Witness, carried: Carried) -> None:
+        store = self._store
+        if not (new := later.erasures() - store.hashes.erased()):
+            return
+        kept = later.rows_kept()
+
+        def is_gone(record: int, cells: list[str]) -> bool:
+            return hash((record, as_json(cells))) not in kept
+
+        self._remove_strays(new, is_gone)
+        people = [*self._erased_entities(new, is_gone), *self._erased_outside_records(new, is_gone)]
+        for held in people:
+            # They may share an address with someone whose rows the later workspace kept.
+            held.strays = [row for row in held.strays if is_gone(row.record, row.cells)]
+        carried.erased_records += len({record for held in people for record in held.records})
+        self._remove(action, people)
+        store.hashes.add_hashed(new)
+
+    def take_opt_outs(self, action: int, later: Witness, carried: Carried) -> None:
+        strangers, entries = self._strangers(later), later.opt_outs()
+        present = {state.id for state in self._store.facts.states()} - strangers
+        by_address = [
+            replace(each, record=None) if each.record in strangers else each
+            for each in entries
+            if each.type != "entity" or each.record in present
+        ]
+        carried.opt_outs += self._add_unlisted(action, by_address)
+        if people := later.opted_out_people(entries):
+            entities = self._golden(with_earlier=True)
+            carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
+            carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities))
+        for entity, _ in people:
+            subject = subject_of(0, entity.records, entity.locks, "", with_phones=True)
+            if present.isdisjoint(entity.entity.members) and not (subject.emails or subject.phones or subject.profiles):
+                carried.without_address += [record.ref for record in entity.records]
+
+    def take_successors(self, later: Witness) -> None:
+        """The id of a later record goes on leading to the entity that it had joined."""
+        present = {state.id for state in self._store.facts.states()}
+        heirs = present - self._strangers(later)
+        with later.trying("merges"):
+            for entity in later._store.derived.entities():
+                if len(entity.members) > 1 and (heir := next((each for each in entity.members if each in heirs), None)):
+                    self._store.imports.set_successors({each: heir for each in entity.members if each not in present})
+
+    def _strangers(self, later: Witness) -> set[int]:
+        """Records whose numbers mean someone else there, because two copies of a workspace were both worked on."""
+        own = {each.id: each.at for each in self._store.carrier.actions()}
+        diverged = [each.id for each in later.actions if own.get(each.id, each.at) != each.at]
+        return self._store.carrier.records_created_in(diverged)
+
+    def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[Holdings]:
+        """Only the records that were erased: the backup may have them merged with someone who was split off later."""
+        store, found = self._store, set[int]()
+        for source in self.sources():
+            erased = ErasedPeople(store, source, new)
+            for row in store.facts.stored_rows(source):
+                if is_gone(row.id, row.cells) and (
+                    erased.includes(row.key, row.cells)
+                    or store.hashes.of(record_mark(Record(row.id, source.name, row.key, source.values(row.cells))))
+                    in new
+                ):
+                    found.add(row.id)
+        for entity in store.derived.entities_of(found):
+            members = tuple(each for each in entity.members if each in found)
+            yield self._holdings_of(*self._golden([replace(entity, id=members[0], members=members)]))
+
+    def _erased_outside_records(self, new: set[str], is_gone: IsGone) -> Iterator[Holdings]:
+        store, versions = self._store, defaultdict(list)
+        for row in store.eraser.undone_rows(self.kind):
+            erased = ErasedPeople(store, row.source, new)
+            if row.is_withdrawn and is_gone(row.record, row.cells) and erased.includes(row.key, row.cells):
+                versions[row.record].append(row.as_record())
+        for record, found in versions.items():
+            yield self._holdings_outside_records(found, {record})
+        addresses = {each.key: each for each in store.lists.entries(undone_too=True) if each.type in FIELD_OF_ENTRY}
+        for key, entry in addresses.items():
+            if not new.isdisjoint(map(store.hashes.of, (entry_mark(key), nameless_mark(key)))):
+                yield replace(self._holdings_outside_records([self._as_record(entry)], set()), records=set())
+
+    def _remove_strays(self, new: set[str], is_gone: IsGone) -> None:
+        """Rows of people who had no record yet when the backup was made."""
+        store = self._store
+        by_source = [ErasedPeople(store, source, new) for source in self.sources()]
+
+        def is_theirs(cells: list[str]) -> bool:
+            marks = (nameless_mark(mailbox_key(each)) for each in addresses_in(" ".join(cells)))
+            return any(each.may_be_in(cells) for each in by_source) or not new.isdisjoint(map(store.hashes.of, marks))
+
+        rows = [row for row in store.eraser.stray_rows(()) if is_gone(row.record, row.cells) and is_theirs(row.cells)]
+        store.eraser.delete_strays(rows)
+        index_again(store, {row.record for row in rows})
+
+    def _on_records(
+        self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: Collection[int]
+    ) -> list[Entry]:
+        """An opt-out may have reached them through a record or a merge that the backup lacks."""
+        reach = self._reach(self._store.lists.entries(), entities)
+        entity_of = {record: each.entity.id for each in entities for record in each.entity.members}
+        return [
+            replace(entry, type="entity", value=entity_id(record), key=str(record), record=record)
+            for entity, entry in people
+            for record in entity.entity.members
+            if record in present and entry.reason not in reasons_in(reach.on_person(entity_of[record]))
+        ]
+
+    def _on_addresses(self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity]) -> list[Entry]:
+        """Addresses that the backup lacks stay blocked, for when their file is imported again."""
+        reach, found = self._reach(self._store.lists.entries(), entities), list[Entry]()
+        profiles = {
+            (key, entry.reason)
+            for each in entities
+            for entry in reach.on_person(each.entity.id)
+            for key in subject_of(0, each.records, each.locks, "", with_phones=False).profiles
+        }
+        for entity, entry in people:
+            subject, loose = subject_of(0, entity.records, entity.locks, "", True), replace(entry, record=None)
+            if entry.reason == "do-not-call" or not (subject.emails or subject.profiles):
+                found += [
+                    replace(loose, type="phone", value=key, key=key)
+                    for key in subject.phones
+                    if entry.reason not in reasons_in(reach.on_phone(key))
+                ]
+            if entry.reason != "do-not-call":
+                found += [
+                    replace(loose, type="email", value=min(written), key=key)
+                    for key, written in subject.emails.items()
+                    if entry.reason not in reasons_in(reach.on_email(key, written))
+                ]
+            found += [
+                replace(loose, type="linkedin", value=key, key=key)
+                for key in subject.profiles
+                if (key, entry.reason) not in profiles
+            ]
+        return found
+
+    def _add_unlisted(self, action: int, entries: list[Entry]) -> int:
+        def identity(entry: Entry) -> tuple[object, ...]:
+            return entry.type, entry.key, entry.reason, entry.record
+
+        listed = set(map(identity, self._store.lists.entries()))
+        wanted = self._hiding_the_erased([each for each in entries if identity(each) not in listed])
+        new = {identity(each): each for each in wanted if identity(each) not in listed}
+        self._store.lists.add(action, new.values())
+        return len(new)

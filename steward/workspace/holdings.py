@@ -1,0 +1,165 @@
+"""Finding everything that the workspace holds about one person, in records or outside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from steward.decisions import Lock
+from steward.entries import Entry
+from steward.errors import StewardError
+from steward.records import Record
+from steward.store.erasure import StrayRow, UndoneRow
+from steward.suppression.reach import Reach
+from steward.suppression.subjects import Subject, subject_of
+from steward.suppression.values import listed_in
+from steward.wording import joined
+from steward.workspace.erased import names_of
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.session import Ref
+from steward.workspace.standings import Standings
+from steward.workspace.traces import Traces
+
+FIELD_OF_ENTRY = {"email": "email", "phone": "phone", "linkedin": "linkedin_url"}
+_MOST_NAMED = 5
+
+
+@dataclass
+class Holdings:
+    label: str
+    own: list[Record]
+    """Their records, with earlier versions. For someone known only by an address, a record of just that."""
+    locks: Sequence[Lock]
+    versions: list[Record]
+    typed: list[Record]
+    """The golden record, and each value that was ever locked, in the form of records."""
+    traces: Traces
+    members: tuple[int, ...]
+    """Those of their records that are in use."""
+    records: set[int]
+    """The members, and the person's records that only an undone import had."""
+    strays: list[StrayRow]
+
+    @property
+    def subject(self) -> Subject:
+        return subject_of(self.own[0].id, [*self.own, *self.typed], self.locks, "", with_phones=True)
+
+
+@dataclass
+class EntityHoldings(Holdings):
+    entity: GoldenEntity
+
+
+class Finding(Standings):
+    def _holdings(self, ref: Ref) -> EntityHoldings:
+        return self._holdings_of(*self._golden(self._entities([ref])))
+
+    def _holdings_of(self, entity: GoldenEntity) -> EntityHoldings:
+        members = entity.entity.members
+        replaced_in = {state.id: state.replaced_in for state in self._store.facts.states(members)}
+        # What a record said before its id changed hands was about someone else.
+        versions = [
+            each for record in entity.records for each in record.versions if each.imported_in >= replaced_in[record.id]
+        ]
+        typed = [
+            replace(entity.records[0], values={field: value}, earlier=())
+            for field, value in self._store.log.values_ever_locked(members)
+        ]
+        golden = replace(
+            entity.records[0], values={name: each.value for name, each in entity.golden.items()}, earlier=()
+        )
+        traces = Traces(self.kind, [*versions, golden, *(each for each in typed if not names_of(self.kind, each))])
+        records, strays = self._rows_with(traces, set(members))
+        return EntityHoldings(
+            entity.label,
+            entity.records,
+            entity.locks,
+            versions,
+            [golden, *typed],
+            traces,
+            members,
+            records,
+            strays,
+            entity,
+        )
+
+    def _holdings_outside_records(self, versions: list[Record], records: set[int]) -> Holdings:
+        traces = Traces(self.kind, versions)
+        return Holdings(versions[0].label, versions, (), versions, [], traces, (), *self._rows_with(traces, records))
+
+    def _rows_with(self, traces: Traces, known: set[int]) -> tuple[set[int], list[StrayRow]]:
+        eraser = self._store.eraser
+        records = known | {record for record, cells in eraser.withdrawn_rows() if traces.are_in(cells)}
+        return records, [row for row in eraser.stray_rows(records) if traces.are_in(row.cells)]
+
+    def _holdings_of_anyone(self, ref: Ref) -> Holdings:
+        """`ref` may also be a record of an undone import, or an email, phone or LinkedIn address that no record has."""
+        try:
+            record = self._record_id(ref)
+        except StewardError:
+            text, undone = str(ref).strip(), self._store.eraser.undone_rows(self.kind)
+            named = {row.record for row in undone if row.is_withdrawn and f"{row.source.name}:{row.key}" == text}
+            if named:
+                return self._holdings_in_undone([row for row in undone if row.record in named])
+            found = [each for each in listed_in(text, self._usual_region()) if each.type in FIELD_OF_ENTRY]
+            if len(found) != 1:
+                raise
+            return self._holdings_at(Entry(*found[0], "unsubscribe", "", "", ""), undone)
+        return self._holdings(record)
+
+    def _holdings_in_undone(self, rows: Sequence[UndoneRow]) -> Holdings:
+        versions = [row.as_record() for row in rows]
+        if (
+            len({row.record for row in rows}) > 1
+            and len({name for each in versions for name in names_of(self.kind, each)}) > 1
+        ):
+            people = list(dict.fromkeys(f"{each.label} ({each.ref})" for each in versions))[:_MOST_NAMED]
+            raise StewardError(f"That may be several people: {joined(people)}. Name one record as SOURCE:ID.")
+        withdrawn = {row.record for row in rows if row.is_withdrawn}
+        self._refuse_if_in_use(self._golden(self._store.derived.entities_of(self._heirs(withdrawn))))
+        return self._holdings_outside_records(versions, withdrawn)
+
+    def _holdings_at(self, address: Entry, undone: Sequence[UndoneRow]) -> Holdings:
+        def has_it(versions: Sequence[Record]) -> bool:
+            subject = subject_of(0, [replace(each, earlier=()) for each in versions], (), "", address.type == "phone")
+            return Reach([address], [subject], self._store.hashes.of).touches(0)
+
+        rows = [row for row in undone if has_it([row.as_record()])]
+        entities = self._golden(with_earlier=True)
+        reach = self._reach([address], entities)
+        reached = (self._holdings_of(each) for each in entities if reach.touches(each.entity.id))
+        holders = (each.entity for each in reached if has_it([*each.versions, *each.typed]))
+        self._refuse_if_in_use(list(islice(holders, _MOST_NAMED)))
+        updated = [row.record for row in rows if not (row.is_withdrawn or row.changed_hands)]
+        self._refuse_if_in_use(self._golden(self._store.derived.entities_of(updated)))
+        if rows:
+            return self._holdings_in_undone(rows)
+        held = self._holdings_outside_records([self._as_record(address)], set())
+        held.label = address.value
+        if not (held.strays or any(each.type != "erased" for _, each in self._entries_at(held))):
+            raise StewardError(f"No record, undone import, row set aside or suppression list has “{address.value}”.")
+        return held
+
+    def _entries_at(self, held: Holdings) -> list[tuple[str, Entry]]:
+        """Each entry, in force or not, that names them, with the address or number of theirs that it blocks."""
+        subject, entries = held.subject, self._store.lists.entries(undone_too=True)
+        reach = Reach([each for each in entries if each.type != "domain"], [subject], self._store.hashes.of)
+        found = [(key, each) for key, written in subject.emails.items() for each in reach.on_email(key, written)]
+        found += [(key, each) for key in subject.phones for each in reach.on_phone(key)]
+        return found + [("", each) for each in reach.on_person(subject.id)]
+
+    def _as_record(self, address: Entry) -> Record:
+        written = address.key if address.type == "phone" else address.value
+        return Record(0, "", "", {FIELD_OF_ENTRY[address.type]: written}, region=self._usual_region())
+
+    def _heirs(self, records: set[int]) -> set[int]:
+        """The records that their ids lead to."""
+        successors, found = self._store.imports.successors(), set[int]()
+        while records := {successors[each] for each in records if each in successors} - found:
+            found |= records
+        return found
+
+    def _refuse_if_in_use(self, entities: Sequence[GoldenEntity]) -> None:
+        """An address can be shared, and so is never enough to erase a record that is in use."""
+        if entities:
+            named = joined([f"{each.label} ({each.id})" for each in entities[:_MOST_NAMED]])
+            raise StewardError(f"That belongs to {named}, whose records are in use. Erase them by that id.")

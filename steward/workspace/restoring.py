@@ -1,0 +1,250 @@
+"""Restoring a backup. It is unpacked and brought up to date aside, then takes the workspace's place in one step."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+
+from steward.drafts import cause_of, draft_beside, publish
+from steward.errors import DamagedError, StewardError
+from steward.progress import Progress, part_of, silent
+from steward.store import backups
+from steward.store.backups import Backup as Backup
+from steward.store.connection import Connection, backup_folder, side_files
+from steward.store.erasure import CHORES
+from steward.store.upgrading import upgrade
+from steward.wording import counted, joined
+from steward.workspace.carrying import Carried, Carrying
+from steward.workspace.witness import Witness
+
+_IDS_SKIPPED = 1_000_000
+_LEAST_BYTES_PER_RECORD = 100
+_MOST_NAMED = 10
+_IF_UNREAD = {
+    "opt-outs": "Opt-outs made after {when} may be missing: load your unsubscribe lists again before you send.",
+    "erasures": "People erased after {when} may be back: erase them again.",
+    "exports": "An erasure will not name the exports made after {when}.",
+    "backups": "An erasure will not name the manual backups made after {when}.",
+}
+
+
+@dataclass
+class Restoration:
+    workspace: str
+    backup: Backup
+    carried: Carried = field(default_factory=Carried)
+    replaced: str = ""
+    """Where what it replaced is kept."""
+    warnings: list[str] = field(default_factory=list)
+    """What could not be carried forward."""
+
+    @property
+    def summary(self) -> str:
+        carried = self.carried
+        return (
+            f"Restored the backup of {local(self.backup.at)}, "
+            f"taking back {counted(carried.taken_back, 'later action')}. "
+            f"Carried forward: {counted(carried.opt_outs, 'opt-out entry', 'opt-out entries')}, and the erasure of "
+            f"{counted(carried.erased_records, 'record')}."
+        )
+
+
+def backups_beside(path: str | PathLike[str]) -> list[Backup]:
+    """Newest first, the automatic backups of the workspace at `path`, which may be damaged or gone."""
+    return backups.backups_in(backup_folder(Path(path)))
+
+
+def read_backup(path: str | PathLike[str]) -> Backup:
+    return backups.describe(Path(path))
+
+
+def restore(
+    path: str | PathLike[str], backup: str | PathLike[str], progress: Progress = silent, author: str | None = None
+) -> Restoration:
+    """Take the workspace at `path` back to a backup, but for later opt-outs and erasures. It may be damaged or gone."""
+    result = Restoration(str(path), read_backup(backup))
+    path = Path(path).resolve()
+    if path.exists() and path.samefile(backup):
+        raise StewardError("A backup cannot be restored over itself. Name the workspace that it is for.")
+    progress("Checking the workspace", 0)
+    try:
+        with _if_sound(path) as current, draft_beside(path) as draft:
+            if current:
+                _restore_in_place(current, draft, result, progress, author)
+            else:
+                _restore_anew(path, draft, result, progress, author)
+    except OSError as error:
+        raise StewardError(f"{path.name} could not be restored: {cause_of(error)}. Nothing was changed.") from error
+    return result
+
+
+def _restore_in_place(
+    current: Witness, draft: Path, result: Restoration, progress: Progress, author: str | None
+) -> None:
+    """Through SQLite, so that windows which have the workspace open stay sound and see the change."""
+    db = current._store.connection
+    _check_lineage(current, result.backup)
+    with db.reading():
+        revision = current.revision()
+        with _unpacked(draft, result.backup, progress, author) as restored:
+            _carry(restored, [current], result, part_of(progress, 0.2, 0.6))
+    result.replaced = backups.save_automatic(db, "before a restore", part_of(progress, 0.6, 0.8)).path
+
+    def copied(done: float) -> None:
+        if current.revision() != revision:
+            raise StewardError(f"Another window or command changed {db.path.name}, so nothing was restored. Try again.")
+        progress("Replacing the workspace", 0.8 + 0.19 * done)
+
+    with closing(Connection(draft)) as source, closing(Connection.open(db.path)) as target:
+        source.copy_into(target, copied)
+        # The restore is saved, whether or not its journal can be emptied yet.
+        with suppress(StewardError):
+            target.empty_journal()
+
+
+def _restore_anew(path: Path, draft: Path, result: Restoration, progress: Progress, author: str | None) -> None:
+    """The workspace is damaged or gone, so every other trace of its later life is asked too."""
+    was_there = path.exists()
+    with ExitStack() as stack:
+        own = _salvaged(path, draft.with_name(f"damaged {path.name}"), stack) if was_there else None
+        if own:
+            _check_lineage(own, result.backup)
+        origin = Path(result.backup.origin or path)
+        elsewhere = _original(origin, result.backup, stack) if origin != path else None
+        witnesses, newest = [each for each in (own, elsewhere) if each], result.backup
+        for number, newer in enumerate(_newer_backups({path, origin}, result.backup)):
+            # A bad one among the other backups must not stand in the way of this one.
+            with suppress(DamagedError):
+                scratch = draft.with_name(f"{number} {path.name}")
+                witnesses.append(Witness(stack.enter_context(_unpacked(scratch, newer))._store.connection))
+                newest = newer
+                break
+        restored = stack.enter_context(_unpacked(draft, result.backup, progress, author))
+        skipped = max(_IDS_SKIPPED, (path.stat().st_size if was_there else 0) // _LEAST_BYTES_PER_RECORD)
+        source = own or (None if was_there else elsewhere)
+
+        def finish() -> None:
+            """Ids that cannot be read may have been given out, and so may any in the original, which lives on."""
+            if not own or "ids" in own.unread:
+                carrier = restored._store.carrier
+                carrier.reserve_ids("records", carrier.sequences().get("records", 0) + skipped)
+            unread = [part for part in _IF_UNREAD if source is None or part in source.unread]
+            if unread:
+                state = "could not all be read" if own else "could not be read" if was_there else "was not there"
+                result.warnings.append(f"The workspace that this replaces {state}.")
+                result.warnings += [_IF_UNREAD[part].format(when=local(newest.at)) for part in unread]
+
+        _carry(restored, witnesses, result, part_of(progress, 0.2, 0.9), finish)
+    progress("Replacing the workspace", 0.95)
+    if was_there:
+        result.replaced = str(backups.keep_damaged(path))
+        # Should the restore be cut short here, the damaged file must still have what its journal held.
+        with suppress(StewardError), closing(Connection(path)) as damaged:
+            damaged.empty_journal()
+    elif path.exists():
+        raise StewardError(f"{path.name} was created meanwhile, so nothing was restored.")
+    for side in side_files(path):
+        side.unlink(missing_ok=True)
+    publish(draft, path)
+
+
+def _carry(
+    restored: Carrying,
+    witnesses: Sequence[Witness],
+    result: Restoration,
+    progress: Progress,
+    finish: Callable[[], object] = lambda: None,
+) -> None:
+    store, carried = restored._store, result.carried
+    with restored.together():
+        for later in witnesses:
+            restored.take_history(later, carried)
+        with restored._action("restore") as action:
+            progress("Carrying erasures forward", 0.1)
+            for later in witnesses:
+                restored.take_erasures(action, later, carried)
+            progress("Carrying opt-outs forward", 0.4)
+            for later in witnesses:
+                restored.take_opt_outs(action, later, carried)
+                restored.take_successors(later)
+            finish()
+            store.backups.add(backup_folder(Path(result.workspace)), is_folder=True)
+            # The history gets no record's name, which an erasure could not find there.
+            restored._done(action, " ".join([result.summary, *result.warnings]))
+    if lost := list(dict.fromkeys(carried.without_address)):
+        named = joined(lost[:_MOST_NAMED] + ([f"{len(lost) - _MOST_NAMED:,} more"] if lost[_MOST_NAMED:] else []))
+        result.warnings.append(
+            f"These opted out, are not in the backup and have no address to list: {named}. "
+            "Suppress them again if you import them again."
+        )
+    progress("Clearing what was erased", 0.9)
+    if store.eraser.is_due("scrub"):
+        store.connection.scrub()
+    for chore in CHORES:
+        store.eraser.set_due(chore, False)
+    # Closing would do this too, but says nothing if the disk is full.
+    store.connection.empty_journal()
+
+
+@contextmanager
+def _unpacked(
+    draft: Path, backup: Backup, progress: Progress = silent, author: str | None = None
+) -> Iterator[Carrying]:
+    backups.unpack(Path(backup.path), draft, part_of(progress, 0.05, 0.2))
+    with closing(Connection.open(draft)) as db:
+        upgrade(db)
+        yield Carrying(db, author)
+
+
+@contextmanager
+def _if_sound(path: Path) -> Iterator[Witness | None]:
+    with ExitStack() as stack:
+        try:
+            current = stack.enter_context(Witness.open(path)) if path.exists() else None
+            if current:
+                current._store.connection.verify("integrity_check")
+        except DamagedError:
+            stack.close()
+            current = None
+        yield current
+
+
+def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> Witness | None:
+    """Read from a copy, so that the damaged file stays as it is until it is replaced."""
+    backups.copy_bytes(path, scratch)
+    try:
+        db = stack.enter_context(closing(Connection(scratch)))
+        db.overlook_length()
+        witness = Witness(db)
+        backups.lineage_of(db)
+    except Exception:
+        # Damage can surface as any error.
+        return None
+    witness.is_damaged = True
+    return witness
+
+
+def _original(origin: Path, backup: Backup, stack: ExitStack) -> Witness | None:
+    """The workspace that the backup was made of, where it is being restored under another name."""
+    with suppress(StewardError):
+        witness = stack.enter_context(Witness.open(origin))
+        _check_lineage(witness, backup)
+        witness.is_damaged = True  # unchecked, so whatever it cannot tell is reported
+        return witness
+    return None
+
+
+def _newer_backups(workspaces: set[Path], chosen: Backup) -> list[Backup]:
+    others = [each for path in workspaces for each in backups_beside(path) if each.lineage == chosen.lineage]
+    return sorted((each for each in others if each.at > chosen.at), key=lambda each: each.at, reverse=True)
+
+
+def _check_lineage(workspace: Witness, backup: Backup) -> None:
+    if backups.lineage_of(workspace._store.connection) != backup.lineage:
+        raise StewardError(f"{Path(backup.path).name} is a backup of another workspace. Restore it under a new name.")
+
+
+def local(moment: str) -> str:
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

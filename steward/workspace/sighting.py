@@ -1,0 +1,20 @@
+"""What a person was shown, so that a decision on it can be refused once it is out of date."""
+
+from collections.abc import Iterable
+
+from steward.store import Store
+
+
+class Sighting(list[tuple[int, ...]]):
+    """Entities, each as its records, and the revision at which they were read."""
+
+    def __init__(self, entities: Iterable[tuple[int, ...]], revision: int) -> None:
+        super().__init__(entities)
+        self.revision = revision
+
+    def is_outdated(self, store: Store) -> bool:
+        """Whether a decision, an import or a restore has touched the records since. Work on others does not count."""
+        records = [record for members in self for record in members]
+        return store.log.were_rewritten(records, self.revision) or any(
+            each.id > self.revision for each in store.log.actions_on(records)
+        )

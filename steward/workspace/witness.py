@@ -1,0 +1,71 @@
+"""Reading a later state of the workspace for a restore, even from a damaged file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from steward.entries import CONSENT_OF_REASON, Entry
+from steward.store.carrying import LoggedAction
+from steward.workspace.goldens import GoldenEntity
+from steward.workspace.standings import Standings
+
+
+class Witness(Standings):
+    """If it is damaged, it tells what it can and notes what it cannot."""
+
+    is_damaged = False
+
+    @cached_property
+    def unread(self) -> set[str]:
+        return set()
+
+    @contextmanager
+    def trying(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            # Damage can surface as any error, such as a cell that is no longer JSON.
+            if not self.is_damaged:
+                raise
+            self.unread.add(part)
+
+    @cached_property
+    def actions(self) -> list[LoggedAction]:
+        found = []
+        with self.trying("history"):
+            for action in self._store.carrier.actions():
+                found.append(action)
+        return found
+
+    def opt_outs(self) -> list[Entry]:
+        with self.trying("opt-outs"):
+            return [each for each in self._store.lists.entries() if each.is_permanent]
+        with self.trying("opt-outs"):
+            return [each for each in self._store.carrier.readable_entries() if each.is_permanent]
+        return []
+
+    def erasures(self) -> set[str]:
+        with self.trying("erasures"):
+            return self._store.hashes.erased()
+        with self.trying("erasures"):
+            return self._store.carrier.readable_erasures()
+        return set()
+
+    def opted_out_people(self, entries: list[Entry]) -> list[tuple[GoldenEntity, Entry]]:
+        """With one entry for each of their reasons. A domain's entry needs no help to cover its people."""
+        entries = [each for each in entries if each.reason in CONSENT_OF_REASON and each.type != "domain"]
+        with self.trying("opt-outs"):
+            entities = self._golden(with_earlier=True) if entries else []
+            reach = self._reach(entries, entities)
+            return [
+                (entity, entry)
+                for entity in entities
+                for entry in {each.reason: each for each in reach.on_person(entity.entity.id)}.values()
+            ]
+        return []
+
+    def rows_kept(self) -> set[int]:
+        """A hash of each row that it still holds, and so has not erased."""
+        with self.trying("records"):
+            return set(map(hash, self._store.carrier.all_rows()))
+        return set()
