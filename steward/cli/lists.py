@@ -52,6 +52,7 @@ def campaign_options(command: Any) -> Any:
 @click.option("--expires", type=click.DateTime(["%Y-%m-%d"]), help="The last day on which the entries count.")
 @click.option("--owner", default="", help="Whose opportunities these are.")
 @click.option("--encoding", help="The file's text encoding.")
+@click.option("--sheet", help="The sheet of a workbook.")
 @click.option("--region", metavar="CC", help="The country of the file's phone numbers.")
 @click.option("--yes", is_flag=True, help="Do not ask before suppressing a free-mail domain.")
 @note_option

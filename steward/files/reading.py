@@ -21,7 +21,7 @@ from steward.files.table import SetAsideRow, Table, UnreadableError
 from steward.files.workbook import is_workbook, read_sheet
 from steward.progress import Progress, silent
 
-__all__ = ["SetAsideRow", "Table", "read_table"]
+__all__ = ["EmptyFileError", "SetAsideRow", "Table", "read_table"]
 
 # With more candidates than these, short Western files are misread and names are corrupted unseen.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp932"]
@@ -30,6 +30,10 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMAT = re.compile(
     r"""\s*(<(!doctype|\?xml|html|head|meta|table)\b|%PDF-|\{\\rtf|BEGIN:VCARD|(\[\s*)?\{\s*")""", re.IGNORECASE
 )
+
+
+class EmptyFileError(StewardError):
+    """The file or the sheet holds nothing."""
 
 
 @without_full_collections()
@@ -122,8 +126,10 @@ def _build_table(
 ) -> Table:
     if broken and (not rows or broken[0].line < rows[0].line) and any(map(is_known_header, broken[0].cells)):
         raise UnreadableError(f"a quotation mark in the column names on line {broken[0].line} is not closed")
+    if broken and not rows:
+        raise UnreadableError(f"a quotation mark on line {broken[0].line} is not closed")
     if not rows:
-        raise UnreadableError(f"a quotation mark on line {broken[0].line} is not closed" if broken else "it is empty")
+        raise EmptyFileError(f"Cannot read {path.name}: it is empty.")
     layout = find_layout(rows)
     headers, cells, misfits = align(layout)
     notes = layout.notes

@@ -1,7 +1,10 @@
 """A file's contents as text, under column names."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+
+from steward.files.damage import count_damaged
 
 
 class UnreadableError(Exception):
@@ -30,3 +33,8 @@ class Table:
     sheets: list[str]
     notes: list[str]
     """Sentences on what was skipped or assumed."""
+
+    @cached_property
+    def damaged(self) -> dict[str, int]:
+        """By header, how many cells a spreadsheet destroyed."""
+        return count_damaged(self.headers, self.rows)

@@ -18,6 +18,7 @@ from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.import_report import ImportReport
 from steward.workspace.importing import Importing
+from steward.workspace.list_files import SeveralSheetsError
 from steward.workspace.loading import Loading
 from steward.workspace.match_report import MatchReport
 from steward.workspace.overview import Overviewing
@@ -71,6 +72,7 @@ __all__ = [
     "QueueFilter",
     "ReasonNeededError",
     "Ref",
+    "SeveralSheetsError",
     "StaleError",
     "Terms",
     "UnclearDatesError",

@@ -1,20 +1,27 @@
 """Reading a suppression file: a mailer's or a CRM's export, a bare list, or a list that Steward wrote."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 
 from steward.entries import OPT_OUTS, PERMANENT, REASON_OF_FIELD, REASONS, Entry
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
+from steward.fields.phone import is_region
 from steward.fields.text import fold
 from steward.fields.values import phone_region
 from steward.files.columns import guess_fields
+from steward.files.reading import EmptyFileError, read_table
 from steward.files.table import Table
 from steward.kinds import STATUS, load_kind
+from steward.progress import Progress, silent
 from steward.records import Record
 from steward.sources import Source, SourceColumn
 from steward.suppression.values import Listed, listed_in
+from steward.wording import joined
 
 OWN_HEADERS = ["list", "type", "value", "reason", "date", "expires", "origin", "author", "owner", "note"]
 _UNNAMED = re.compile(r"Column \d+")
@@ -22,6 +29,8 @@ _SMTP_STATUS = re.compile(r"[45](\.\d+\.\d+|\d\d)")
 # A CRM's "Created At" is no date of an opt-out. Taken for one, it would make a new opt-out look older than its lifting.
 _DATE_WORDS = ("unsub", "clean", "bounce", "opt out", "complain", "contacted", "sent", "activity")
 _PLAIN_DATES = ("date", "time", "timestamp", "created")
+_ROWS_PER_REPORT = 500
+_SAMPLE_ROWS = 50
 
 
 @dataclass
@@ -33,11 +42,44 @@ class Found:
     unreadable: list[str] = field(default_factory=list)
 
 
-def entries_in(table: Table, template: Entry, region: str) -> Found:
+class SeveralSheetsError(StewardError):
+    def __init__(self, name: str, sheets: list[str]) -> None:
+        self.sheets = sheets
+        named = joined([f"“{each}”" for each in sheets])
+        super().__init__(f"{name} has a list on each of the sheets {named}. Load them one at a time (--sheet NAME).")
+
+
+def read_list(path: Path, encoding: str | None, sheet: str | None, region: str, progress: Progress) -> Table:
+    """A second sheet may hold more opt-outs or the people in good standing, so it is neither skipped nor loaded."""
+    if not is_region(region):
+        raise StewardError(f"“{region}” is not a country code. Use two letters, such as US, GB or DE.")
+    first = read_table(path, encoding, sheet, progress)
+    tables = [first]
+    for other in first.sheets if not sheet else ():
+        if other != first.sheet:
+            with suppress(EmptyFileError):
+                tables.append(read_table(path, sheet=other, progress=progress))
+    lists = [each for each in tables if _has_values(each, region)] if len(tables) > 1 else tables
+    if len(lists) > 1:
+        raise SeveralSheetsError(path.name, sorted((each.sheet for each in lists), key=first.sheets.index))
+    return lists[0] if lists else first
+
+
+def _has_values(table: Table, region: str) -> bool:
+    return any(listed_in(cell, region) for row in (table.headers, *table.rows[:_SAMPLE_ROWS]) for cell in row)
+
+
+def _reporting(rows: Sequence[list[str]], progress: Progress) -> Iterator[list[str]]:
+    for start in range(0, len(rows), _ROWS_PER_REPORT):
+        progress("Reading the list", start / len(rows))
+        yield from rows[start : start + _ROWS_PER_REPORT]
+
+
+def entries_in(table: Table, template: Entry, region: str, progress: Progress = silent) -> Found:
     """`template` has the reason that the steward gave, or "" for the file to say, and her list name, note and so on."""
     if set(OWN_HEADERS[:5]) <= {header.lower() for header in table.headers}:
-        return _own_list(table, region)
-    if template.reason and (bare := _bare_list(table, template, region)):
+        return _own_list(table, region, progress)
+    if template.reason and (bare := _bare_list(table, template, region, progress)):
         return bare
     kind = load_kind("person")
     mapping = guess_fields(table, kind)
@@ -47,7 +89,7 @@ def entries_in(table: Table, template: Entry, region: str) -> Found:
     reasons = _reasons(table, source, rows, template.reason)
     dated, owner, note = (_column(table, words) for words in (_DATE_WORDS, ("owner",), ("reason",)))
     dated += [position for position, header in enumerate(table.headers) if fold(header) in _PLAIN_DATES]
-    for row, stated in zip(rows, reasons, strict=True):
+    for row, stated in zip(_reporting(rows, progress), reasons, strict=True):
         found.not_flagged += not stated
         for reason in sorted(stated):
             values = _values(source, row, reason)
@@ -102,13 +144,13 @@ def _reasons(table: Table, source: Source, rows: list[list[str]], given: str) ->
     return found
 
 
-def _bare_list(table: Table, template: Entry, region: str) -> Found | None:
+def _bare_list(table: Table, template: Entry, region: str, progress: Progress) -> Found | None:
     """Values with no header and nothing beside them, one or several to a line."""
     first_line = [each for header in table.headers for each in listed_in(header, region)]
     if len(table.headers) > 1 and not first_line and not all(map(_UNNAMED.fullmatch, table.headers)):
         return None
     rows = [*([table.headers] if first_line else []), *table.rows, *(row.cells for row in table.set_aside)]
-    cells = [(cell, listed_in(cell, region)) for row in rows for cell in row if cell.strip()]
+    cells = [(cell, listed_in(cell, region)) for row in _reporting(rows, progress) for cell in row if cell.strip()]
     # In a wider table, a cell that is no value shows that its columns mean different things.
     if len(table.headers) > 1 and not all(values and not cell.strip().isdecimal() for cell, values in cells):
         return None
@@ -142,9 +184,9 @@ def _values(source: Source, row: list[str], reason: str) -> list[Listed]:
     return next(filter(None, ([each for each in found if each.type in types] for types in preferred)), [])
 
 
-def _own_list(table: Table, region: str) -> Found:
+def _own_list(table: Table, region: str, progress: Progress) -> Found:
     found = Found(unreadable=[", ".join(row.cells) for row in table.set_aside])
-    for cells in table.rows:
+    for cells in _reporting(table.rows, progress):
         row = dict.fromkeys(OWN_HEADERS, "") | dict(
             zip(map(str.lower, table.headers), map(str.strip, cells), strict=True)
         )

@@ -15,6 +15,7 @@ from steward.files.table import Table
 from steward.kinds import OPTED_IN, STATUS, Kind, load_kind
 from steward.progress import Progress, silent
 from steward.sources import ABOUT_CONSENT, Source, SourceColumn
+from steward.wording import counted, joined
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.recognising import Likeness
@@ -110,16 +111,21 @@ class ImportPlan:
         ]
 
     def notes(self) -> list[str]:
-        """What the import's report says was taken for granted about the file and its source."""
-        if not self.earlier:
-            like = self.resembles
-            return [f"{like.evidence}. If it is that list, undo and import it as “{like.source}”."] if like else []
-        continued = self._continued(self.earlier)
-        return [
+        """What a steward should know of the file and its source, though it stops nothing."""
+        continued = self._continued(self.earlier) if self.earlier else {}
+        notes = [
             f"“{header}” is read as the renamed “{column.header}”."
             for header, column in continued.items()
             if header != column.header
         ]
+        if like := self.resembles:
+            notes.append(f"{like.evidence}. If it is that list, undo and import it as “{like.source}”.")
+        if damaged := [f"{counted(count, 'value')} in “{header}”" for header, count in self.table.damaged.items()]:
+            notes.append(
+                f"A spreadsheet has damaged {joined(damaged)}, as in 4.4E+11 or #REF!. Such values are kept as "
+                "written and give no evidence. Export the file again to get them back."
+            )
+        return notes
 
     def map_column(self, header: str, target: str) -> None:
         """A field that takes one column is taken away from any other column, which is then kept as it is."""

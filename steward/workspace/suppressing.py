@@ -11,14 +11,13 @@ from steward.entries import PERMANENT, REASONS, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
-from steward.files.reading import read_table
-from steward.progress import Progress, silent
+from steward.progress import Progress, part_of, silent
 from steward.suppression.values import listed_in, with_parents
 from steward.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.indexing import words_of
-from steward.workspace.list_files import Found, entries_in
+from steward.workspace.list_files import Found, entries_in, read_list
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.standings import Standings
 
@@ -83,13 +82,15 @@ class Suppressing(Standings):
         *,
         confirmed: bool = False,
         encoding: str | None = None,
+        sheet: str | None = None,
         region: str | None = None,
         progress: Progress = silent,
     ) -> ListReport:
         """Load a list. A free-mail domain raises `FreeMailError` unless `confirmed`."""
         progress("Reading the list", 0)
-        table = read_table(Path(path), encoding)
-        found = entries_in(table, terms.template(table.path.name), region or self._usual_region())
+        region = (region or self._usual_region()).upper()
+        table = read_list(Path(path), encoding, sheet, region, part_of(progress, 0, 0.1))
+        found = entries_in(table, terms.template(table.path.name), region, part_of(progress, 0.1, 0.5))
         with self._action("suppress", terms.note) as action:
             report = self._list(action, found, confirmed, table.path.name)
             self._store.imports.protect(action, str(table.path.resolve()))

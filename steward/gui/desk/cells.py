@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from steward.fields.text import is_damaged
 from steward.gui.desk.differences import Span, differing_spans
 from steward.gui.widgets.text import day, moment, one_line, shortened
 from steward.kinds import Field
@@ -98,7 +99,11 @@ def values_of(target: Field, record: Record) -> list[str]:
 
 def record_cells(row: FieldRow, records: list[Record]) -> list[Cell]:
     cells = [
-        Cell(_shown(row, position, record) or "—", row.cells[position], faint_from=None if row.keys[position] else 0)
+        Cell(
+            _shown(row, position, record) or "—",
+            _tip(row.cells[position]),
+            faint_from=None if row.keys[position] else 0,
+        )
         for position, record in enumerate(records)
     ]
     if row.field.name not in _RECORD_DATES:
@@ -136,6 +141,10 @@ def golden_cell(row: FieldRow, view: ClusterView, author: str) -> Cell:
     faint_from = 0 if is_placeholder else len(text)
     also = f" +{len(row.others.split(SEPARATOR))}\N{NO-BREAK SPACE}more" if row.others else ""
     return Cell(text + also, tip, faint_from=faint_from, aside=aside)
+
+
+def _tip(cell: str) -> str:
+    return f"{cell}\nA spreadsheet damaged this value, so it gives no evidence." if is_damaged(cell) else cell
 
 
 def _parts(target: Field, record: Record) -> list[str]:

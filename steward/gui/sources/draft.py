@@ -35,6 +35,7 @@ class Draft:
         except StewardError as error:
             self.plan, self.problem = None, without_option_hints(error)
         else:
+            plan.notes()  # the first call looks at every cell
             self._adopt(plan)
 
     def recognise(self, workspace: Workspace) -> None:

@@ -1,12 +1,13 @@
 """The preview of one file: its settings, and each column's samples beside its field."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 
-from PySide6.QtCore import QLocale, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.sources.draft import Draft
+from steward.gui.sources.reading_options import ENCODINGS, countries
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
@@ -16,22 +17,6 @@ from steward.sources import Source
 from steward.wording import counted, joined
 from steward.workspace import ImportPlan
 
-_ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows)",
-    "mac-roman": "Western European (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese (simplified)",
-    "big5": "Chinese (traditional)",
-    "cp949": "Korean",
-}
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
 _CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
 _MOST_SET_ASIDE_SHOWN = 20
@@ -51,7 +36,7 @@ class FileForm(QWidget):
         self.source.setEditText(draft.source)
         self.id_column, self.contents = Choice("Id column"), Choice("What the file holds", _CONTENTS.items())
         self.region, self.dates = (
-            Choice("Country of phone numbers", _countries()),
+            Choice("Country of phone numbers", countries()),
             Choice("Date order", _DATE_ORDERS.items()),
         )
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
@@ -87,8 +72,8 @@ class FileForm(QWidget):
         draft, plan = self.draft, self.draft.plan
         self.problem.say(draft.problem)
         found = plan.table.encoding if plan and not draft.encoding else ""
-        automatic = f"Found: {_ENCODINGS.get(found, found)}" if found else "Tell from the file"
-        self.encoding.set_options([(None, automatic), *_ENCODINGS.items()], draft.encoding)
+        automatic = f"Found: {ENCODINGS.get(found, found)}" if found else "Tell from the file"
+        self.encoding.set_options([(None, automatic), *ENCODINGS.items()], draft.encoding)
         for widget in (self.source, self.id_column, self.contents, self.region, self.dates):
             widget.setEnabled(plan is not None)
         if plan:
@@ -183,9 +168,3 @@ class FileForm(QWidget):
     def _reread(self) -> None:
         self.draft.encoding, self.draft.sheet = self.encoding.value, self.sheet.value
         self.reread_needed.emit()
-
-
-@cache
-def _countries() -> list[tuple[str, str]]:
-    named = {QLocale.territoryToCode(each): QLocale.territoryToString(each) for each in QLocale.Country}
-    return sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda each: each[1])

@@ -1,12 +1,10 @@
 """The sources, each with the report of its last import."""
 
-from PySide6.QtWidgets import QWidget
-
 from steward.gui.backend import Backend
 from steward.gui.screen import Routes, Screen
 from steward.gui.sources.run_report import RunReport
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, refill, row, scrolled
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, page_head, refill, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, moment, tooltip
 from steward.workspace.importing import SourceSummary
@@ -73,9 +71,12 @@ class SourcesScreen(Screen):
             f"{header} → {'Id' if header == report.id_column else labels.get(target, target)}"
             for header, target in report.mapping.items()
         )
-        parts: list[QWidget] = [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
+        parts: list[Part] = [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
         if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
             parts.append(Label("\n".join(remarks), "caution", wrap=True))
+        if report.set_aside:
+            export = button("Export the rows set aside…", lambda: self.routes.export_of.emit("set-aside", {}), "link")
+            parts.append(row(export, STRETCH))
         refill(self._details, *parts, Label("\n".join(read_as), "muted", wrap=True), STRETCH)
 
 

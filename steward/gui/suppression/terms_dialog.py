@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout, QWidget
 
 from steward.entries import PERMANENT, REASONS
 from steward.errors import CancelledError, StewardError
@@ -48,6 +48,11 @@ class TermsDialog(Dialog):
         self.reason.chosen.connect(self.follow_input)
         self.note.textChanged.connect(self.follow_input)
         self.rejected.connect(self.deleteLater)
+
+    def add_rows(self, *rows: tuple[str, QWidget]) -> QFormLayout:
+        for name, field in rows:
+            self._form.addRow(Label(name, "muted"), field)
+        return self._form
 
     def ask_about(self, *whom: Part, is_named: Callable[[], object], then: Callable[[], object]) -> None:
         """`whom` goes above the terms. Its inputs should call `follow_input`."""

@@ -1,0 +1,23 @@
+"""Finding the cells that a spreadsheet destroyed, such as a phone number saved as 4.4E+11."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from steward.fields.text import is_damaged
+
+_BATCH_ROWS = 500
+_SIGNS = [re.compile(each) for each in (r"E\+\d", r"e\+\d", r"#[NRVD#]")]
+
+
+def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]:
+    """By header, for the columns that have any."""
+    found: Counter[str] = Counter()
+    for start in range(0, len(rows), _BATCH_ROWS):
+        batch = rows[start : start + _BATCH_ROWS]
+        text = "".join(map("".join, batch))
+        # Looking for one character is many times quicker than a search, and most batches end here.
+        if ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS):
+            for header, cells in zip(headers, zip(*batch, strict=True), strict=True):
+                found[header] += sum(is_damaged(cell.strip()) for cell in cells if "+" in cell or "#" in cell)
+    return {header: count for header, count in found.items() if count}

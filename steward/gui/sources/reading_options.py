@@ -1,0 +1,28 @@
+"""The encodings and countries that a steward can choose for a file."""
+
+from functools import cache
+
+from PySide6.QtCore import QLocale
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese (simplified)",
+    "big5": "Chinese (traditional)",
+    "cp949": "Korean",
+}
+
+
+@cache
+def countries() -> list[tuple[str, str]]:
+    named = {QLocale.territoryToCode(each): QLocale.territoryToString(each) for each in QLocale.Country}
+    return sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda each: each[1])
