@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 SEPARATOR = "; "
 """Joins the values of a field that holds several, such as emails."""
@@ -49,6 +49,22 @@ class Record:
     @property
     def label(self) -> str:
         return label_from(self.values) or self.ref
+
+
+class RecordBatch(NamedTuple):
+    """Records of one source, field by field, which is quicker for many than a `Record` each."""
+
+    ids: Sequence[int]
+    cells: Mapping[str, Sequence[str]]
+    """Like `Record.values`, with "" for a blank."""
+    region: str
+    date_order: str
+
+    @classmethod
+    def of(cls, record: Record) -> "RecordBatch":
+        return cls(
+            [record.id], {name: [cell] for name, cell in record.values.items()}, record.region, record.date_order
+        )
 
 
 def label_from(values: Mapping[str, str]) -> str:

@@ -1,8 +1,9 @@
 """A source: one system's list, and how its columns become a record's values."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from steward.entries import REASON_OF_FIELD
@@ -95,6 +96,18 @@ class Source:
             values |= {name: part for name, part in parts.items() if part and name not in values and part not in given}
         return values
 
+    def values_by_field(self, rows: Sequence[Sequence[str]], wanted: Collection[str]) -> dict[str, list[str]]:
+        """What `values` gives for each row, a field at a time."""
+        if not self._has_a_field_per_column:
+            found = list(map(self.values, rows))
+            return {name: [each.get(name, "") for each in found] for name in set[str]().union(*found) if name in wanted}
+        by_field = {}
+        for name, written in zip(self.field_names, zip_longest(*rows, fillvalue=""), strict=False):
+            if name in wanted:
+                cells = list(map(str.strip, written))
+                by_field[name] = ["" if cell == _NO_VALUE else cell for cell in cells] if _NO_VALUE in cells else cells
+        return by_field
+
     def refusals(self, cells: Sequence[str]) -> set[str]:
         """The suppression reasons that a row states."""
         found = set()
@@ -125,6 +138,10 @@ class Source:
             return ""
         header = column.former[0] if column.former else column.header
         return f"{header} (imported)" if header in EXPORT_COLUMNS or header in self.kind.fields else header
+
+    @cached_property
+    def _has_a_field_per_column(self) -> bool:
+        return "full_name" not in self.field_names and len(set(self.field_names)) == len(self.field_names)
 
     @cached_property
     def consent_columns(self) -> list[tuple[int, str]]:

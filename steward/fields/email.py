@@ -7,6 +7,7 @@ from steward.fields.domain import is_disposable, is_free_mail
 from steward.shipped import words
 
 _ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
+_NUMBERING = re.compile(r"[\d._-]+")
 _LONGEST_CELL = 2000
 
 
@@ -31,13 +32,21 @@ def clean_emails(cell: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(mailbox_key, addresses_in(cell))))
 
 
+def mailbox_of(key: str) -> str:
+    return key.partition("@")[0]
+
+
+def host_of(key: str) -> str:
+    return key.rpartition("@")[2]
+
+
 def is_team_inbox(key: str) -> bool:
-    return re.sub(r"[\d._-]", "", key.partition("@")[0]) in words("email", "team_inboxes")
+    return _NUMBERING.sub("", mailbox_of(key)) in words("email", "team_inboxes")
 
 
 def work_domain(key: str) -> str:
     """The domain of an address if it can tell where someone works, else ""."""
-    domain = key.rpartition("@")[2]
+    domain = host_of(key)
     return "" if is_free_mail(domain) or is_disposable(domain) else domain
 
 

@@ -73,6 +73,10 @@ def clean_family(cell: str) -> CleanName:
     return CleanName(" ".join(tokens), generation)
 
 
+def initial_of(name: str) -> str:
+    return name[:1]
+
+
 def generation_in(cell: str) -> str:
     """The generation (jr, sr, iii, iv) that a suffix, or the end of a first name, states."""
     return next((_GENERATIONS[token] for token in fold(cell).split() if token in _GENERATIONS), "")

@@ -94,6 +94,10 @@ def clean_values(field: str, field_type: str, cell: str, record: Record) -> list
 
 
 def phone_region(record: Record) -> str:
-    country = record.values.get("country")
+    return region_of(record.values.get("country", ""), record.region)
+
+
+def region_of(country: str, usual: str) -> str:
+    """Where a row's phone numbers are dialled from."""
     code = country_code(country) if country else ""
-    return code if is_region(code) else record.region
+    return code if is_region(code) else usual

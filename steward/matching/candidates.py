@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import jellyfish
 import numpy as np
+import pandas as pd
 
-from steward.matching.columns import MISSING, Column, Ints, Mask, pack
+from steward.fields.email import mailbox_of
+from steward.fields.name import initial_of
+from steward.matching.columns import MISSING, Ints, Mask, pack, unpack
 from steward.matching.features import OWN, Features
 
 IDENTIFYING = ("email", "phone", "profile", "national_id", "domain")
@@ -27,21 +30,32 @@ def block_cap(rows: int) -> int:
     return 40 if rows <= 300_000 else 15
 
 
-def candidate_pairs(features: Features, identical: Ints, own_identifiers: Iterable[str]) -> Ints:
-    """Packed pairs of rows, lower row first. `identical` is equal for rows with the same cleaned values."""
+def candidate_pairs(
+    features: Features, identical: Ints, own_identifiers: Iterable[str], fresh: Mask | None = None
+) -> Iterator[Ints]:
+    """Packed pairs of rows, lower row first, some more than once. Given `fresh` rows, only the pairs that hold one.
+
+    `identical` is equal for rows with the same cleaned values.
+    """
     cap = block_cap(len(identical))
-    found = [pairs_within(identical, _IDENTIFYING_CAP)]
-    for name in (*IDENTIFYING, *(OWN + header for header in own_identifiers)):
-        if name in features:
-            found.append(_pairs_sharing(features[name], _IDENTIFYING_CAP))
-    if "given" in features:
-        either_name = np.hstack([features["given"].slots, features["family"].slots])
-        found.append(pairs_within(either_name.ravel(), cap, np.repeat(np.arange(len(identical)), 2)))
-    return distinct(np.concatenate([*found, *pairs_by_keys(_keys(features), cap)]))
+
+    def blocks() -> Iterator[Ints]:
+        yield _pairs_sharing(_of_fresh(identical[:, None], fresh), _IDENTIFYING_CAP)
+        for name in (*IDENTIFYING, *(OWN + header for header in own_identifiers)):
+            if name in features:
+                yield _pairs_sharing(_of_fresh(features[name].slots, fresh), _IDENTIFYING_CAP, _NEIGHBOURS)
+        if "given" in features:
+            yield _pairs_sharing(_of_fresh(np.hstack([features["given"].slots, features["family"].slots]), fresh), cap)
+        yield from pairs_by_keys(
+            (key._replace(codes=_of_fresh(key.codes, fresh)) for key in _keys(features)), cap, fresh
+        )
+
+    for pairs in blocks():
+        yield pairs if fresh is None else pairs[np.logical_or(*(fresh[side] for side in unpack(pairs)))]
 
 
-def pairs_by_keys(keys: Iterable[Key], cap: int) -> Iterator[Ints]:
-    """The pairs that agree on one key, or on the keys of two fields."""
+def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> Iterator[Ints]:
+    """The pairs that agree on one key, or on the keys of two fields. Blocks without a `fresh` row may be left out."""
     keys = [key for key in keys if (key.codes != MISSING).any()]
     yield from (pairs_within(key.codes, cap) for key in keys if key.alone)
     # Rows in a small block have met already, so only the others need a second field.
@@ -49,33 +63,51 @@ def pairs_by_keys(keys: Iterable[Key], cap: int) -> Iterator[Ints]:
     for (one, rows_one), (other, rows_other) in itertools.combinations(crowded, 2):
         if one.feature != other.feature:
             rows = np.flatnonzero(rows_one & rows_other)
-            yield pairs_within(pack(one.codes[rows], other.codes[rows]), cap, rows)
+            both = one.codes[rows].astype(np.int64) * (other.codes.max() + 1) + other.codes[rows]
+            if fresh is not None:
+                wanted = pd.Series(both).isin(both[fresh[rows]]).to_numpy()
+                rows, both = rows[wanted], both[wanted]
+            yield pairs_within(both, cap, rows)
 
 
 def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int = 0) -> Ints:
     """Every pair of rows with one key, in blocks up to `cap`. In a larger one each row meets its next `neighbours`."""
-    rows = np.arange(len(keys)) if rows is None else rows
-    order = np.flatnonzero(keys != MISSING)
-    order = order[np.argsort(keys[order], kind="stable")]
-    keys, rows = keys[order], rows[order]
+    keys, order = _sorted_with_positions(keys)
+    rows = order if rows is None else rows[order]
     starts = np.flatnonzero(np.diff(keys, prepend=MISSING))
     sizes = np.diff(starts, append=len(keys))
-    followers = np.repeat(starts + sizes, sizes) - np.arange(len(keys)) - 1
-    followers = np.where(np.repeat(sizes > cap, sizes), np.minimum(followers, neighbours), followers)
-    first = np.repeat(np.arange(len(keys)), followers)
-    second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(followers) - followers, followers)
-    one, other = rows[first], rows[second]
+    worth_pairing = (sizes > 1) & ((sizes <= cap) | (neighbours > 0))
+    rows, sizes = rows[np.repeat(worth_pairing, sizes)], sizes[worth_pairing]
+    followers = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(rows)) - 1
+    if neighbours:
+        followers = np.where(np.repeat(sizes > cap, sizes), np.minimum(followers, neighbours), followers)
+    next_row = np.arange(1, len(rows) + 1) - (np.cumsum(followers) - followers)
+    one, other = np.repeat(rows, followers), rows[np.repeat(next_row, followers) + np.arange(followers.sum())]
     return pack(np.minimum(one, other), np.maximum(one, other))[one != other]
 
 
-def distinct(packed: Ints) -> Ints:
-    packed = np.sort(packed)
-    return packed[np.diff(packed, prepend=-1) != 0]
+def _sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
+    """Those that are not MISSING. Sorting numbers that carry their positions is far quicker than `argsort`."""
+    positions = np.flatnonzero(keys != MISSING)
+    found, bits = keys[positions].astype(np.int64), len(keys).bit_length()
+    if int(found.max(initial=0)).bit_length() + bits > 63:
+        found = pd.factorize(found)[0]
+    both = np.sort(found << bits | positions)
+    return both >> bits, both & (1 << bits) - 1
 
 
-def _pairs_sharing(column: Column, cap: int) -> Ints:
-    rows, width = column.slots.shape
-    return pairs_within(column.slots.ravel(), cap, np.repeat(np.arange(rows), width), _NEIGHBOURS)
+def _of_fresh(codes: Ints, fresh: Mask | None) -> Ints:
+    """Without the values that no fresh row has, since their blocks hold nothing new."""
+    if fresh is None:
+        return codes
+    is_held = np.zeros(codes.max(initial=0) + 2, bool)
+    is_held[codes[fresh]] = True
+    return np.where(is_held[codes], codes, MISSING)
+
+
+def _pairs_sharing(slots: Ints, cap: int, neighbours: int = 0) -> Ints:
+    rows, width = slots.shape
+    return pairs_within(slots.ravel(), cap, np.repeat(np.arange(rows), width), neighbours)
 
 
 def in_blocks_over(cap: int, codes: Ints) -> Mask:
@@ -84,7 +116,7 @@ def in_blocks_over(cap: int, codes: Ints) -> Mask:
 
 def _keys(features: Features) -> Iterator[Key]:
     def loose(feature: str, function: Callable[[str], str], alone: bool = True) -> Key:
-        return Key(feature, features[feature].derive(function).codes, alone)
+        return Key(feature, features[feature].derived_codes(function)[features[feature].codes], alone)
 
     for name in ("building", "birth_date", "postcode"):
         if name in features:
@@ -92,15 +124,15 @@ def _keys(features: Features) -> Iterator[Key]:
     yield Key("building", features["street"].codes, alone=False)
     yield Key("city", features["city"].codes, alone=False)
     yield loose("phone", lambda number: number.partition("x")[0][-7:])
-    yield loose("email", lambda address: address.partition("@")[0])
+    yield loose("email", mailbox_of)
     yield from (Key(name, column.codes, alone=False) for name, column in features.items() if name.startswith(OWN))
     if "given" in features:
         given, family = features["given"].codes, features["family"].codes
         either_order = pack(np.minimum(given, family) + 1, np.maximum(given, family) + 1)
         named = (given != MISSING) | (family != MISSING)
-        yield Key("given", np.where(named, np.unique(either_order, return_inverse=True)[1], MISSING))
+        yield Key("given", np.where(named, pd.factorize(either_order)[0], MISSING))
         yield Key("given", given, alone=False)
-        yield loose("given", lambda name: name[0], alone=False)
+        yield loose("given", initial_of, alone=False)
         yield Key("family", family)
         yield loose("family", lambda name: name[-4:], alone=False)
         yield loose("birth_date", lambda digits: digits[:4], alone=False)

@@ -1,6 +1,6 @@
 """Cleaned values as integer codes, so that comparing is array work and string work is done once."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -14,18 +14,66 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Strings = NDArray[np.object_]
-Cell = TypeVar("Cell", bound=Hashable)
-Cleaned = TypeVar("Cleaned")
+T = TypeVar("T")
 
 MISSING = -1
 MOST_VALUES_PER_RECORD = 4
-_WORTH_THREADS = 20_000
+_WORTH_HASHING = 20
+
+
+class Vocabulary:
+    """Distinct values, sorted, then "" so that the code MISSING reads as blank. Several columns may share one."""
+
+    def __init__(self, values: Strings) -> None:
+        self.values = values
+        self._known: dict[object, Any] = {}
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> "Vocabulary":
+        return cls(np.array([*sorted(dict.fromkeys(filter(None, values))), ""], object))
+
+    def codes_of(self, values: Collection[str] | Strings) -> Ints:
+        """MISSING for those that it lacks."""
+        wanted = np.array(list(values), object)
+        if len(wanted) * _WORTH_HASHING > len(self.values):
+            return (
+                pd.Index(self.values[:-1], dtype="object")
+                .get_indexer(pd.Index(wanted, dtype="object"))
+                .astype(np.int32)
+            )
+        at = np.searchsorted(self.values[:-1], wanted)
+        return np.where((self.values[at] == wanted) & (wanted != ""), at, MISSING).astype(np.int32)
+
+    def marking(self, values: Iterable[str]) -> Mask:
+        """To be indexed by code: whether it is one of the values."""
+        marked = np.zeros(len(self.values), bool)
+        marked[self.codes_of(list(values))] = True
+        marked[MISSING] = False
+        return marked
+
+    def each(self, function: Callable[[str], Any], dtype: Any = object) -> NDArray[Any]:
+        """`function` of each value, to be indexed by code. It is remembered, so give a function with a name."""
+        if function not in self._known:
+            # A generator lets other threads run, where `map` over a built-in would not.
+            self._known[function] = np.fromiter((function(value) for value in self.values), dtype, len(self.values))
+        return self._known[function]
+
+    def once(self, function: Callable[["Vocabulary"], T]) -> T:
+        if function not in self._known:
+            self._known[function] = function(self)
+        return self._known[function]
+
+    def derived_codes(self, function: Callable[[str], str]) -> Ints:
+        """For each value, a code that is equal where `function` of the values is."""
+        if (function, "codes") not in self._known:
+            derived = np.array([*(function(value) for value in self.values[:-1]), ""], object)
+            self._known[function, "codes"] = np.where(derived == "", MISSING, pd.factorize(derived)[0]).astype(np.int32)
+        return self._known[function, "codes"]
 
 
 @dataclass
 class Column:
-    values: Strings
-    """The distinct values, sorted, then "" so that the code MISSING reads as blank."""
+    vocabulary: Vocabulary
     slots: Ints
     """A row of codes for each record: one wide, unless records can hold several values."""
     counts: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
@@ -34,63 +82,78 @@ class Column:
     """How many in the whole workspace have any value."""
 
     @classmethod
-    def of(cls, cells: Sequence[str], vocabulary: Iterable[str] | None = None) -> "Column":
-        values, code_of = _numbered(cells if vocabulary is None else vocabulary)
-        return cls(values, np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells)).reshape(-1, 1))
+    def of(cls, cells: Sequence[str], vocabulary: Vocabulary | None = None) -> "Column":
+        vocabulary = vocabulary or Vocabulary.of(cells)
+        return cls(vocabulary, vocabulary.codes_of(cells).reshape(-1, 1))
 
     @classmethod
     def of_several(cls, cells: Sequence[tuple[str, ...]]) -> "Column":
-        values, code_of = _numbered(value for cell in cells for value in cell)
         width = min(max(map(len, cells), default=1) or 1, MOST_VALUES_PER_RECORD)
-        slots = [[code_of[cell[slot]] if slot < len(cell) else MISSING for cell in cells] for slot in range(width)]
-        return cls(values, np.array(slots, np.int32).T.copy())
+        flat = cls.of([cell[slot] if slot < len(cell) else "" for slot in range(width) for cell in cells])
+        return cls(flat.vocabulary, flat.slots.reshape(width, -1).T.copy())
+
+    @property
+    def values(self) -> Strings:
+        return self.vocabulary.values
+
+    @property
+    def width(self) -> int:
+        return self.slots.shape[1]
 
     @cached_property
     def codes(self) -> Ints:
         """Each record's first value."""
         return np.ascontiguousarray(self.slots[:, 0])
 
-    @cached_property
+    @property
     def lengths(self) -> Ints:
-        return np.fromiter(map(len, self.values), np.int32, len(self.values))
+        return self.each(len, np.int32)
 
-    @cached_property
+    @property
     def squeezed(self) -> Strings:
         """The values without their spaces."""
-        return self.each(lambda value: value.replace(" ", ""))
+        return self.each(_without_spaces)
 
     def each(self, function: Callable[[str], Any], dtype: Any = object) -> NDArray[Any]:
-        """`function` of each distinct value, to be indexed by code."""
-        return np.fromiter(map(function, self.values), dtype, len(self.values))
+        return self.vocabulary.each(function, dtype)
 
     def derived_codes(self, function: Callable[[str], str]) -> Ints:
-        """For each distinct value, a code that is equal where `function` of the values is."""
-        derived = self.each(function)
-        return np.where(derived == "", MISSING, pd.factorize(derived)[0])
+        return self.vocabulary.derived_codes(function)
 
     def derive(self, function: Callable[[str], str]) -> "Column":
-        """A looser or partial form of this column, such as its Soundex codes."""
+        """A looser or partial form of this column, such as its domains."""
         looser = Column.of([function(value) if value else "" for value in self.values])
-        return Column(looser.values, _packed_left(looser.codes[self.slots]))
+        return Column(looser.vocabulary, _packed_left(looser.codes[self.slots]))
 
-    def without(self, unwanted: Callable[[str], bool]) -> "Column":
-        dropped = self.each(unwanted, bool)
+    def without(self, unwanted: Iterable[str]) -> "Column":
+        dropped = self.vocabulary.marking(unwanted)
         return replace(self, slots=_packed_left(np.where(dropped[self.slots], MISSING, self.slots)))
 
+    def holding(self, values: Iterable[str]) -> Mask:
+        """Which records have any of the values."""
+        return np.asarray(self.vocabulary.marking(values)[self.slots].any(axis=1))
+
     def take(self, rows: Ints) -> "Column":
-        return replace(self, slots=self.slots[rows])
+        if len(self.values) == 1:
+            return replace(self, slots=np.broadcast_to(np.int32(MISSING), (len(rows), 1)))
+        return replace(self, slots=self.slots.take(rows, axis=0))
 
     def tally(self, holders: Ints) -> Ints:
         """For each value, how many distinct `holders` (a number per record) have it."""
+        return np.bincount(self.holdings(holders)[0], minlength=len(self.values)).astype(np.int32)
+
+    def holdings(self, holders: Ints) -> tuple[Ints, Ints]:
+        """Each value's code with each of its distinct `holders`, in order."""
         held = self.slots != MISSING
-        both = np.unique(pack(self.slots[held], np.broadcast_to(holders[:, None], held.shape)[held]))
-        return np.bincount(unpack(both)[0], minlength=len(self.values)).astype(np.int32)
+        return unpack(distinct(pack(self.slots[held], np.broadcast_to(holders[:, None], held.shape)[held])))
 
 
-def clean_each(cells: Sequence[Cell], clean: Callable[[Cell], Cleaned]) -> list[Cleaned]:
-    """Clean each distinct cell once."""
-    cleaned = {cell: clean(cell) for cell in set(cells)}
-    return [cleaned[cell] for cell in cells]
+def distinct(numbers: Ints) -> Ints:
+    """In order."""
+    numbers = np.sort(numbers)
+    is_first = np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=is_first[1:])
+    return numbers[is_first]
 
 
 def pack(left: Ints, right: Ints) -> Ints:
@@ -109,14 +172,14 @@ def grade(left: Ints, right: Ints, same: int, grade_unequal: Callable[[Ints, Int
     unequal = np.flatnonzero(present & (left != right))
     if len(unequal):
         one, other = left[unequal], right[unequal]
-        where, distinct = pd.factorize(pack(np.minimum(one, other), np.maximum(one, other)))
-        levels[unequal] = grade_unequal(*unpack(distinct))[where]
+        where, value_pairs = pd.factorize(pack(np.minimum(one, other), np.maximum(one, other)))
+        levels[unequal] = grade_unequal(*unpack(value_pairs))[where]
     return levels
 
 
 def best_of_slots(column: Column, left: Ints, right: Ints, compare: Callable[[Ints, Ints], Ints]) -> Ints:
     """The best (lowest) level between any value of one record and any of the other."""
-    slots = range(column.slots.shape[1])
+    slots = range(column.width)
     levels = [compare(column.slots[left, one], column.slots[right, other]) for one in slots for other in slots]
     return best(*levels)
 
@@ -130,8 +193,7 @@ def best(*levels: Ints) -> Ints:
 def scores(scorer: Any, left: Strings, right: Strings) -> NDArray[Any]:
     if not len(left):
         return np.zeros(0)
-    workers = -1 if len(left) > _WORTH_THREADS else 1
-    return np.asarray(cpdist(left.tolist(), right.tolist(), scorer=scorer, workers=workers))
+    return np.asarray(cpdist(left.tolist(), right.tolist(), scorer=scorer))
 
 
 def holds(test: Callable[[str, str], bool], left: Strings, right: Strings, among: Mask) -> Mask:
@@ -141,9 +203,8 @@ def holds(test: Callable[[str, str], bool], left: Strings, right: Strings, among
     return found
 
 
-def _numbered(cells: Iterable[str]) -> tuple[Strings, dict[str, int]]:
-    distinct = sorted(set(cells) - {""})
-    return np.array([*distinct, ""], object), {value: code for code, value in enumerate(distinct)} | {"": MISSING}
+def _without_spaces(value: str) -> str:
+    return value.replace(" ", "")
 
 
 def _packed_left(slots: Ints) -> Ints:

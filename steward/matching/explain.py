@@ -8,9 +8,10 @@ from rapidfuzz import fuzz
 from steward.explanations import Evidence, Explanation, RuleLine, StepResult
 from steward.fields.email import clean_emails, is_team_inbox
 from steward.fields.text import fold
+from steward.matching.cleaned import Cleaned, Recipe
 from steward.matching.columns import MISSING
 from steward.matching.compare import compare
-from steward.matching.features import Features, extract, feature_of
+from steward.matching.features import Features, feature_of
 from steward.matching.frequencies import with_counts
 from steward.matching.matcher import Job
 from steward.matching.model import SMALLEST_CROWD, Model, weigh
@@ -19,7 +20,7 @@ from steward.matching.scoring import holds_back, judge
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
 from steward.pairs import probability
-from steward.records import Record
+from steward.records import Record, RecordBatch
 from steward.rules import Condition, ConditionsStep, LearnedStep, Term
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
@@ -36,7 +37,8 @@ def explain(job: Job, model: Model, names: Sequence[str]) -> Explanation:
 
 
 def _learned(job: Job, model: Model, names: Sequence[str]) -> Explanation:
-    cleaned = extract(job.records, job.kind, model.own_columns, job.rules)
+    recipe = Recipe(job.kind, model.own_columns, job.rules)
+    cleaned = Cleaned.of(map(RecordBatch.of, job.records), recipe).features
     features = with_counts(without_ignored(cleaned, model.shared_values, job.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)
     weights = weigh(model, features, levels, _LEFT, _RIGHT)

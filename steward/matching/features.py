@@ -1,22 +1,26 @@
 """From records to the cleaned columns that are compared."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from operator import attrgetter
+
+import numpy as np
 
 from steward.fields.address import Street, clean_postcode, clean_street
 from steward.fields.company import clean_company
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
-from steward.fields.email import clean_emails, is_team_inbox, mailbox_key, work_domain
+from steward.fields.email import clean_emails, host_of, is_team_inbox, mailbox_key, work_domain
 from steward.fields.identifier import clean_identifier
 from steward.fields.name import CleanName, clean_family, clean_given, gender_in, generation_in
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
 from steward.fields.text import clean_text
-from steward.fields.values import phone_region
+from steward.fields.values import region_of
 from steward.kinds import Kind
-from steward.matching.columns import Cell, Cleaned, Column, clean_each
+from steward.matching.cells import Cells, T, Written, combine
+from steward.matching.columns import Column, Vocabulary
 from steward.progress import Progress, silent
-from steward.records import SEPARATOR, Record
+from steward.records import SEPARATOR
 from steward.rules import Matching
 
 Features = dict[str, Column]
@@ -54,60 +58,56 @@ def field_of(feature: str) -> str:
 
 
 def extract(
-    records: Sequence[Record], kind: Kind, own_columns: Mapping[str, str], rules: Matching, progress: Progress = silent
+    written: Written, kind: Kind, own_columns: Mapping[str, str], rules: Matching, progress: Progress = silent
 ) -> Features:
     """`own_columns` gives the type, "text" or "identifier", of each further column to compare."""
     features: Features = {}
+    blank = Cells([""], np.zeros(len(written.ids), np.int32))
 
-    def cells(field: str) -> list[str]:
+    def cells(field: str) -> Cells[str]:
         progress("Cleaning values", min(len(features) / 22, 1))
-        return [""] * len(records) if field in rules.not_compared else [each.values.get(field, "") for each in records]
+        return blank if field in rules.not_compared else written.fields.get(field, blank)
 
-    def cleaned(field: str, clean: Callable[[str], Cleaned], as_written: Callable[[str], Cleaned]) -> list[Cleaned]:
-        return clean_each(cells(field), as_written if field in rules.not_cleaned else clean)
-
-    def in_context(field: str, contexts: list[Cell], clean: Callable[[str, Cell], Cleaned]) -> list[Cleaned]:
-        return clean_each(list(zip(cells(field), contexts, strict=True)), lambda both: clean(*both))
+    def cleaned(field: str, clean: Callable[[str], T], as_written: Callable[[str], T]) -> Cells[T]:
+        return cells(field).map(as_written if field in rules.not_cleaned else clean)
 
     for feature, (field, clean) in _CLEANERS.items():
-        features[feature] = Column.of(cleaned(field, clean, str))
+        features[feature] = _column(cleaned(field, clean, str))
     for header, column_type in own_columns.items():
         clean = clean_identifier if column_type == "identifier" else clean_text
-        features[OWN + header] = Column.of(cleaned(header, clean, str))
+        features[OWN + header] = _column(cleaned(header, clean, str))
+    regions = combine(region_of, written.fields.get("country", blank), written.regions)
     phones = (lambda cell, _: several(cell)) if "phone" in rules.not_cleaned else clean_phones
-    features["phone"] = Column.of_several(in_context("phone", _regions(records), phones))
+    features["phone"] = _column_of_several(combine(phones, cells("phone"), regions))
     street = (lambda a, b, c: Street(a, b, rest=c)) if "address" in rules.not_cleaned else clean_street
-    lines = list(zip(cells("street_number"), cells("address"), cells("address_2"), strict=True))
-    features |= _address(clean_each(lines, lambda line: street(*line)))
+    features |= _address(combine(street, cells("street_number"), cells("address"), cells("address_2")))
 
-    emails = Column.of_several(cleaned("email", clean_emails, several))
+    emails = _column_of_several(cleaned("email", clean_emails, several))
     apart = not rules.subdomains_are_one_account
     websites = cleaned("domain", lambda cell: clean_domain(cell, apart), str)
-    mail_domains = emails.derive(work_domain).derive(str if apart else registrable)
-    from_mail = mail_domains.values[mail_domains.codes]
+    hosts = emails.derive(host_of)
+    mail_domains = hosts.derive(work_domain).derive(str if apart else registrable)
+    from_mail = Cells(mail_domains.values.tolist(), mail_domains.codes % len(mail_domains.values))
     if "first_name" in kind.fields:
         features |= _names(
             cleaned("first_name", clean_given, lambda cell: CleanName(cell, "")),
             cleaned("middle_name", clean_text, str),
             cleaned("last_name", clean_family, lambda cell: CleanName(cell, "")),
-            clean_each(cells("name_suffix"), generation_in),
-            clean_each(cells("first_name"), lambda cell: generation_in(cell.partition(" ")[2])),
+            cells("name_suffix").map(generation_in),
+            cells("first_name").map(lambda cell: generation_in(cell.partition(" ")[2])),
         )
-        genders = zip(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str), strict=True)
-        features["gender"] = Column.of([stated or by_salutation for stated, by_salutation in genders])
+        features["gender"] = _column(_first(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str)))
         trusted = {mailbox_key(address) for address in rules.trusted_values.get("email", ())}
-        features["email"] = emails.without(lambda address: is_team_inbox(address) and address not in trusted)
-        features["profile"] = features["profile"].without(is_organisation)
-        employers = Column.of([mail or site for mail, site in zip(from_mail, websites, strict=True)])
-        features["work_domain"] = employers.without(is_shared_host)
-        orders = [record.date_order for record in records]
-        features["birth_date"] = Column.of(in_context("date_of_birth", orders, _birth_date))
+        features["email"] = emails.without(set(filter(is_team_inbox, emails.values)) - trusted)
+        features["profile"] = _without(features["profile"], is_organisation)
+        features["work_domain"] = _without(_column(_first(from_mail, websites)), is_shared_host)
+        features["birth_date"] = _column(combine(_birth_date, cells("date_of_birth"), written.date_orders))
     else:
         features["email"] = emails
-        features["website"] = Column.of([site or mail for mail, site in zip(from_mail, websites, strict=True)])
-        features["site"] = Column.of(websites)
-        features["page"] = Column.of(cleaned("domain", page_of, lambda cell: ""))
-        features["domain"] = features["website"].without(is_shared_host)
+        features["website"] = _column(_first(websites, from_mail))
+        features["site"] = _column(websites)
+        features["page"] = _column(cleaned("domain", page_of, lambda cell: ""))
+        features["domain"] = _without(features["website"], is_shared_host)
     return features
 
 
@@ -115,36 +115,48 @@ def several(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, cell.split(SEPARATOR)))
 
 
-def _regions(records: Sequence[Record]) -> list[str]:
-    known: dict[tuple[str, str], str] = {}
-    places = [(record.values.get("country", ""), record.region) for record in records]
-    for place, record in zip(places, records, strict=True):
-        if place not in known:
-            known[place] = phone_region(record)
-    return [known[place] for place in places]
+def _column(cells: Cells[str], vocabulary: Vocabulary | None = None) -> Column:
+    return Column.of(cells.distinct, vocabulary).take(cells.where)
+
+
+def _column_of_several(cells: Cells[tuple[str, ...]]) -> Column:
+    return Column.of_several(cells.distinct).take(cells.where)
+
+
+def _sharing_a_vocabulary(**several: Cells[str]) -> Features:
+    """So that one's values can be compared with another's by code."""
+    vocabulary = Vocabulary.of(value for cells in several.values() for value in cells.distinct)
+    return {name: _column(cells, vocabulary) for name, cells in several.items()}
+
+
+def _first(*choices: Cells[str]) -> Cells[str]:
+    return combine(lambda *cells: next(filter(None, cells), ""), *choices)
+
+
+def _without(column: Column, is_unwanted: Callable[[str], bool]) -> Column:
+    return column.without(filter(is_unwanted, column.values))
 
 
 def _names(
-    givens: list[CleanName], middles: list[str], families: list[CleanName], suffixes: list[str], after_first: list[str]
+    givens: Cells[CleanName],
+    middles: Cells[str],
+    families: Cells[CleanName],
+    suffixes: Cells[str],
+    after_first: Cells[str],
 ) -> Features:
-    given, family = [name.main for name in givens], [name.main for name in families]
-    middle = [own or name.further for own, name in zip(middles, givens, strict=True)]
-    generation = [a or name.further or b for a, name, b in zip(suffixes, families, after_first, strict=True)]
-    # One vocabulary, so that a first name can be compared with a last or middle name by code.
-    vocabulary = {*given, *family, *middle}
-    names = {"given": given, "family": family, "middle": middle}
-    return {name: Column.of(cells, vocabulary) for name, cells in names.items()} | {"generation": Column.of(generation)}
+    main, further = attrgetter("main"), attrgetter("further")
+    middle, generation = _first(middles, givens.map(further)), _first(suffixes, families.map(further), after_first)
+    names = _sharing_a_vocabulary(given=givens.map(main), family=families.map(main), middle=middle)
+    return names | {"generation": _column(generation)}
 
 
-def _address(streets: list[Street]) -> Features:
-    lines_vocabulary = {street.name for street in streets} | {street.rest for street in streets}
+def _address(streets: Cells[Street]) -> Features:
     return {
-        "building": Column.of([street.name and f"{street.number} {street.name}" for street in streets]),
-        "house_number": Column.of([street.number for street in streets]),
-        "street": Column.of([street.name for street in streets], lines_vocabulary),
-        "address_rest": Column.of([street.rest for street in streets], lines_vocabulary),
-        "street_qualifiers": Column.of([street.qualifiers for street in streets]),
-        "unit": Column.of([street.unit for street in streets]),
+        "building": _column(streets.map(lambda street: street.name and f"{street.number} {street.name}")),
+        "house_number": _column(streets.map(attrgetter("number"))),
+        **_sharing_a_vocabulary(street=streets.map(attrgetter("name")), address_rest=streets.map(attrgetter("rest"))),
+        "street_qualifiers": _column(streets.map(attrgetter("qualifiers"))),
+        "unit": _column(streets.map(attrgetter("unit"))),
     }
 
 

@@ -1,21 +1,15 @@
 """Taking an erased person's values out of a fitted model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from steward.kinds import Kind
-from steward.matching.features import extract
+from steward.matching.cleaned import Cleaned
 from steward.matching.model import Model
-from steward.records import Record
-from steward.rules import Matching
 
 
-def values_held(
-    records: Sequence[Record], kind: Kind, own_columns: Mapping[str, str], rules: Matching
-) -> dict[str, set[str]]:
+def values_held(cleaned: Cleaned) -> dict[str, set[str]]:
     """By feature, the cleaned values that the records have."""
-    comparable = {header: each for header, each in own_columns.items() if each in ("text", "identifier")}
-    held = {name: set(column.values) for name, column in extract(records, kind, comparable, rules).items()}
+    held = {name: set(column.values) for name, column in cleaned.features.items()}
     return held | {"given_spread": held.get("given", set()), "name_words": set(" ".join(held["company"]).split())}
 
 

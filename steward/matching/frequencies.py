@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from steward.matching.columns import MISSING, Column, Ints
+from steward.matching.columns import MISSING, Column, Ints, Vocabulary
 from steward.matching.features import Features
 
 _UNLISTED = 1
@@ -39,25 +40,32 @@ def count(features: Features, names: Iterable[str], holder_of: Ints) -> Frequenc
 
 def with_counts(features: Features, frequencies: Frequencies) -> Features:
     """The features with the workspace's counts, whether they hold all of its records or only two."""
-    counted = dict(features)
+    counted = with_rarest_word(features, frequencies)
     if "given" in features:
         counted["given_spread"] = features["given"]
     else:
-        words = frequencies["name_words"]
-        counted["name_words"] = Column.of([], " ".join(features["company"].values).split())
-        rarest = features["company"].derive(lambda name: min(name.split(), key=lambda word: words.counts.get(word, 0)))
-        counted["rarest_word"] = _counted(rarest, words)
+        counted["name_words"] = Column.of([], Vocabulary.of(" ".join(features["company"].values).split()))
+        counted["rarest_word"] = _counted(counted["rarest_word"], frequencies["name_words"])
     return counted | {name: _counted(counted[name], frequency) for name, frequency in frequencies.items()}
+
+
+def with_rarest_word(features: Features, frequencies: Frequencies) -> Features:
+    """Businesses are also blocked by the rarest word of their names."""
+    if "given" in features:
+        return dict(features)
+    counts = frequencies["name_words"].counts
+    rarest = features["company"].derive(lambda name: min(name.split(), key=lambda word: counts.get(word, 0)))
+    return features | {"rarest_word": rarest}
 
 
 def _tally(column: Column, holder_of: Ints) -> Frequency:
     counts = column.tally(holder_of)
     repeated = counts > _UNLISTED
-    holders = len(np.unique(holder_of[column.codes != MISSING]))
+    holders = int(np.count_nonzero(np.bincount(holder_of[column.codes != MISSING])))
     return Frequency(holders, dict(zip(column.values[repeated].tolist(), counts[repeated].tolist(), strict=True)))
 
 
 def _counted(column: Column, frequency: Frequency) -> Column:
-    counts = column.each(lambda value: frequency.counts.get(value, _UNLISTED), np.int32)
+    counts = np.fromiter(map(frequency.counts.get, column.values, repeat(_UNLISTED)), np.int32, len(column.values))
     counts[MISSING] = 0
     return replace(column, counts=counts, holders=frequency.holders)

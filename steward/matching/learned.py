@@ -1,25 +1,28 @@
 """The learned step: fit a model to the workspace, and find the pairs that it rates."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from steward.components import components
 from steward.matching import fitting
-from steward.matching.candidates import candidate_pairs, distinct, pairs_within
-from steward.matching.columns import MISSING, Floats, Ints, Mask, pack, unpack
-from steward.matching.compare import compare
-from steward.matching.frequencies import count, with_counts
-from steward.matching.model import Levels, Model, Weights, chances, weigh
+from steward.matching.candidates import candidate_pairs, pairs_within
+from steward.matching.columns import MISSING, Floats, Ints, Mask, distinct, pack, unpack
+from steward.matching.frequencies import count, with_counts, with_rarest_word
+from steward.matching.grading import Graded, Grader, in_batches
+from steward.matching.model import Model, chances
 from steward.matching.rows import Rows
-from steward.matching.scoring import Verdicts, judge
+from steward.matching.scoring import judge
+from steward.matching.screen import Screen, hopeless
 from steward.pairs import Caution, Pair
 from steward.progress import Progress, part_of
 
-_RANDOM_PAIRS = 200_000
-_LARGEST_SAMPLE = 200_000
-_BATCH = 1_000_000
+_RANDOM_PAIRS = 100_000
+_LARGEST_SAMPLE = 100_000
 _LARGEST_COMPONENT = 150
 _COMPONENT_CUTS = (-4.5, 0, 4, 8, 12, 20)
 """Weights at which pairs hold a component together: about 5%, then ever surer."""
@@ -28,127 +31,139 @@ _LOWEST_KEPT = -6.7
 """The weight of a 1% chance."""
 
 
-@dataclass
-class Graded:
-    pairs: Ints
-    levels: Levels
-
-    def take(self, which: Ints | Mask | slice) -> "Graded":
-        return Graded(self.pairs[which], {name: levels[which] for name, levels in self.levels.items()})
-
-    def __add__(self, other: "Graded") -> "Graded":
-        levels = {name: np.concatenate([levels, other.levels[name]]) for name, levels in self.levels.items()}
-        return Graded(np.concatenate([self.pairs, other.pairs]), levels)
-
-
 class LearnedMatcher:
     def __init__(self, rows: Rows, model: Model, progress: Progress) -> None:
         self._rows, self._model, self._progress = rows, model, progress
 
-    def fit_and_find(self, answers: Mapping[tuple[int, int], bool], step: int) -> list[Pair]:
+    def fit_and_find(self, answers: Mapping[tuple[int, int], bool], step: int) -> Iterator[Pair]:
         """Refit the model in place, with the pairs of records that a steward said are the same or not."""
         self._count(self._rows.identical)
         fitting.reset_to_shipped(self._model)
         self._learn_chance_rates()
-        candidates = self._grade(self._candidates(), part_of(self._progress, 0.15, 0.6))
-        self._progress("Learning what counts as a match", 0.6)
-        fitting.fit(self._model, self._sample(candidates, answers))
+        pairs = self._candidates()
+        self._progress("Learning what counts as a match", 0.3)
+        answered, said = self._answered(answers)
+        pairs = pairs[~np.isin(pairs, answered.pairs)] if len(said) else pairs
+        drawn = np.sort(np.random.default_rng(0).choice(len(pairs), min(len(pairs), _LARGEST_SAMPLE), replace=False))
+        sample, rest = self._grader.grade(pairs[drawn]), np.delete(pairs, drawn)
+        self._fit(answered, said, sample, len(pairs))
+        hopeful = self._grader.grade(self._hopeful(rest, sample), part_of(self._progress, 0.5, 0.75))
+        candidates = answered + sample + hopeful
         # A value is not common just because one person has many records, so count again by entity.
-        self._count(self._rough_entities(candidates))
-        fitting.fit(self._model, self._sample(candidates, answers))
+        sure = candidates.pairs[self._grader.totals(candidates) >= _ROUGHLY_SURE]
+        self._count(components(len(self._rows), *unpack(sure)))
+        self._fit(answered, said, sample, len(pairs))
         return self._find(candidates, np.ones(len(self._rows), bool), step)
 
-    def find(self, fresh: Mask, step: int) -> list[Pair]:
+    def find(self, fresh: Mask, step: int) -> Iterator[Pair]:
         """The pairs in which one row is `fresh`, by the model as it stands."""
-        self._features = with_counts(self._rows.features, self._model.frequencies)
-        pairs = self._candidates()
-        left, right = unpack(pairs)
-        return self._find(
-            self._grade(pairs[fresh[left] | fresh[right]], part_of(self._progress, 0.15, 0.7)), fresh, step
-        )
+        left, right = unpack(self._candidates(fresh))
+        involved = distinct(np.concatenate([left, right, self._rows.copy_of]))
+        self._rows = self._rows.narrowed_to(involved)
+        self._grader = Grader(self._model, with_counts(self._rows.features, self._model.frequencies))
+        pairs = pack(np.searchsorted(involved, left), np.searchsorted(involved, right))
+        return self._find(self._grader.grade(pairs, part_of(self._progress, 0.3, 0.8)), fresh[involved], step)
 
     def would_compare(self, one: int, other: int) -> bool:
         """Whether blocking brings two records together."""
-        self._features = with_counts(self._rows.features, self._model.frequencies)
         first, second = sorted(map(self._rows.row_of, (one, other)))
-        return first == second or bool((self._candidates() == first << 32 | second).any())
+        return first == second or (first << 32 | second) in self._candidates(np.arange(len(self._rows)) == first)
 
     def _count(self, holder_of: Ints) -> None:
+        self._progress("Counting values", 0.8 if self._model.frequencies else 0)
         counted = {name for each in self._model.comparisons for level in each.levels for name in level.rarity}
         self._model.frequencies = count(self._rows.features, sorted(counted), holder_of)
-        self._features = with_counts(self._rows.features, self._model.frequencies)
+        self._grader = Grader(self._model, with_counts(self._rows.features, self._model.frequencies))
 
-    def _rough_entities(self, candidates: Graded) -> Ints:
-        return components(len(self._rows), *unpack(candidates.pairs[self._totals(candidates) >= _ROUGHLY_SURE]))
-
-    def _candidates(self) -> Ints:
-        self._progress("Finding records worth comparing", 0.1)
-        return candidate_pairs(self._features, self._rows.identical, self._model.own_identifiers)
-
-    def _grade(self, pairs: Ints, progress: Progress) -> Graded:
-        parts = []
-        for start in range(0, len(pairs) or 1, _BATCH):
-            progress("Comparing records", start / (len(pairs) or 1))
-            parts.append(compare(self._features, self._model.comparisons, *unpack(pairs[start : start + _BATCH])))
-        return Graded(pairs, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
-
-    def _weigh(self, graded: Graded) -> Weights:
-        return weigh(self._model, self._features, graded.levels, *unpack(graded.pairs))
-
-    def _totals(self, graded: Graded) -> Floats:
-        starts = range(0, len(graded.pairs) or 1, _BATCH)
-        return np.concatenate([self._weigh(graded.take(slice(start, start + _BATCH))).total for start in starts])
+    def _candidates(self, fresh: Mask | None = None) -> Ints:
+        features, found = with_rarest_word(self._rows.features, self._model.frequencies), []
+        for pairs in candidate_pairs(features, self._rows.identical, self._model.own_identifiers, fresh):
+            self._progress("Finding records worth comparing", 0.15)
+            found.append(pairs)
+        return distinct(np.concatenate(found))
 
     def _learn_chance_rates(self) -> None:
         size = len(self._rows)
         left, right = np.random.default_rng(0).integers(size, size=(2, min(_RANDOM_PAIRS, size * size)))
         pairs = distinct(pack(np.minimum(left, right), np.maximum(left, right))[left != right])
-        drawn = self._grade(pairs, part_of(self._progress, 0, 0.1))
-        fitting.learn_chance_rates(self._model, drawn.take(self._totals(drawn) < 0).levels)
+        drawn = self._grader.grade(pairs, part_of(self._progress, 0.05, 0.15))
+        fitting.learn_chance_rates(self._model, drawn.take(self._grader.totals(drawn) < 0).levels)
 
-    def _sample(self, candidates: Graded, answers: Mapping[tuple[int, int], bool]) -> fitting.Sample:
-        row_of = dict(zip(self._rows.ids.tolist(), range(len(self._rows)), strict=True)) if answers else {}
+    def _answered(self, answers: Mapping[tuple[int, int], bool]) -> tuple[Graded, Ints]:
+        """The pairs that a steward answered, and what she said of each."""
+        rows = np.flatnonzero(np.isin(self._rows.ids, list(chain.from_iterable(answers))))
+        row_of = dict(zip(self._rows.ids[rows].tolist(), rows.tolist(), strict=True))
         said = {
             min(row_of[a], row_of[b]) << 32 | max(row_of[a], row_of[b]): same
             for (a, b), same in answers.items()
             if a in row_of and b in row_of
         }
-        answered = self._grade(np.array(sorted(said), np.int64), part_of(self._progress, 0.6, 0.6))
-        rest = np.flatnonzero(~np.isin(candidates.pairs, answered.pairs))
-        drawn = np.sort(np.random.default_rng(0).permutation(rest)[:_LARGEST_SAMPLE])
-        sample = answered + candidates.take(drawn)
-        return fitting.Sample(
-            sample.levels,
-            chances(self._model, self._features, sample.levels, *unpack(sample.pairs)),
-            np.concatenate([np.ones(len(said)), np.full(len(drawn), len(rest) / max(len(drawn), 1))]),
-            np.array([*(said[pair] for pair in sorted(said)), *[fitting.UNKNOWN] * len(drawn)], np.int8),
-        )
+        pairs = sorted(said)
+        return self._grader.grade(np.array(pairs, np.int64)), np.array([said[pair] for pair in pairs], np.int8)
 
-    def _find(self, candidates: Graded, fresh: Mask, step: int) -> list[Pair]:
+    def _fit(self, answered: Graded, said: Ints, drawn: Graded, drawn_from: int) -> None:
+        both, size = answered + drawn, len(drawn.pairs)
+        sample = fitting.Sample(
+            both.levels,
+            chances(self._model, self._grader.features, both.levels, *unpack(both.pairs)),
+            np.concatenate([np.ones(len(said)), np.full(size, drawn_from / max(size, 1))]),
+            np.concatenate([said, np.full(size, fitting.UNKNOWN, np.int8)]),
+        )
+        fitting.fit(self._model, sample)
+
+    def _hopeful(self, pairs: Ints, sample: Graded) -> Ints:
+        if not len(pairs):
+            return pairs
+        screen = Screen.of(self._rows.features)
+        ruled_out = hopeless(screen.glance(sample.pairs), self._grader.totals(sample) >= _LOWEST_KEPT)
+
+        def kept(batch: slice) -> Ints:
+            return pairs[batch][~pd.Series(screen.glance(pairs[batch])).isin(ruled_out).to_numpy()]
+
+        progress = part_of(self._progress, 0.35, 0.5)
+        return np.concatenate(list(in_batches(kept, len(pairs), "Comparing records", progress)))
+
+    def _find(self, candidates: Graded, fresh: Mask, step: int) -> Iterator[Pair]:
         """Score every pair inside each loose component, since a merge is decided by their average."""
-        self._progress("Scoring pairs", 0.7)
-        totals = self._totals(candidates)
+        self._progress("Scoring pairs", 0.85)
+        totals = self._grader.totals(candidates)
         component, oversize = _components(len(self._rows), candidates.pairs, totals)
+        left, right = unpack(candidates.pairs)
+        graded = candidates.take((totals >= _LOWEST_KEPT) | (component[left] == component[right]) & ~oversize[left])
         inside = pairs_within(component, _LARGEST_COMPONENT)
         left, right = unpack(inside)
-        worth_keeping = np.concatenate([inside[fresh[left] | fresh[right]], candidates.pairs[totals >= _LOWEST_KEPT]])
-        graded = self._grade(distinct(worth_keeping), part_of(self._progress, 0.75, 0.9))
-        verdicts = judge(self._model, graded.levels, self._weigh(graded))
+        inside = inside[fresh[left] | fresh[right]]
+        graded += self._grader.grade(inside[~np.isin(inside, graded.pairs, assume_unique=True)])
         left, right = unpack(graded.pairs)
         # An entity too large to average over is held together by its surest pairs.
-        direct = oversize[left] & oversize[right] & (verdicts.weight >= _COMPONENT_CUTS[-1])
-        kept = (verdicts.weight >= _LOWEST_KEPT) | (verdicts.caution >= Caution.DOUBT)
-        pairs = _as_pairs(self._rows.ids[left], self._rows.ids[right], verdicts, step, direct, kept)
-        return pairs + self._tie_copies(step)
-
-    def _tie_copies(self, step: int) -> list[Pair]:
+        direct_from = np.where(oversize[left] & oversize[right], _COMPONENT_CUTS[-1], np.inf)
         first = self._rows.copy_of
-        graded = self._grade(pack(first, first), part_of(self._progress, 0.9, 1))
-        verdicts = judge(self._model, graded.levels, self._weigh(graded))
-        direct = np.ones(len(first), bool)
-        return _as_pairs(
-            self._rows.ids[first], self._rows.copies, verdicts, step, direct, verdicts.weight >= _LOWEST_KEPT
+        return chain(
+            self._judged(graded, self._rows.ids[left], self._rows.ids[right], direct_from, step),
+            self._tied_copies(first, step),
         )
+
+    def _tied_copies(self, first: Ints, step: int) -> Iterator[Pair]:
+        graded, always = self._grader.grade(pack(first, first)), np.full(len(first), -np.inf)
+        pairs = self._judged(graded, self._rows.ids[first], self._rows.copies, always, step)
+        return (pair for pair in pairs if pair.weight >= _LOWEST_KEPT)
+
+    def _judged(self, graded: Graded, one: Ints, other: Ints, direct_from: Floats, step: int) -> Iterator[Pair]:
+        """Those worth keeping, in the order of their records' ids."""
+        left, right = np.minimum(one, other), np.maximum(one, other)
+        order = np.argsort(pack(left, right))
+
+        def columns(batch: slice) -> list[NDArray[Any]]:
+            rows = order[batch]
+            part = graded.take(rows)
+            weight, caution, reason, doubts, settles = judge(self._model, part.levels, self._grader.weigh(part))
+            steps, direct = np.full(len(rows), step), weight >= direct_from[rows]
+            kept = (weight >= _LOWEST_KEPT) | (caution >= Caution.DOUBT)
+            found = left[rows], right[rows], weight.round(3), caution, reason, steps, direct, doubts, settles
+            return [column[kept] for column in found]
+
+        for batch in in_batches(columns, len(order), "Saving pairs", part_of(self._progress, 0.9, 1)):
+            yield from map(Pair._make, zip(*(column.tolist() for column in batch), strict=True))
 
 
 def _components(size: int, pairs: Ints, totals: Floats) -> tuple[Ints, Mask]:
@@ -159,23 +174,8 @@ def _components(size: int, pairs: Ints, totals: Floats) -> tuple[Ints, Mask]:
     for cut in _COMPONENT_CUTS:
         edges = oversize[left] & oversize[right] & (totals >= cut)
         found = components(size, left[edges], right[edges])
-        labels[oversize] = labels.max() + 1 + found[oversize]
+        labels[oversize] = labels.max(initial=0) + 1 + found[oversize]
         oversize &= np.bincount(found)[found] > _LARGEST_COMPONENT
         if not oversize.any():
             break
     return labels, oversize
-
-
-def _as_pairs(one: Ints, other: Ints, verdicts: Verdicts, step: int, direct: Mask, kept: Mask) -> list[Pair]:
-    columns = (
-        np.minimum(one, other),
-        np.maximum(one, other),
-        verdicts.weight.round(3),
-        verdicts.caution,
-        verdicts.reason,
-        np.full(len(one), step),
-        direct,
-        verdicts.doubts,
-        verdicts.settles,
-    )
-    return list(map(Pair._make, zip(*(column[kept].tolist() for column in columns), strict=True)))

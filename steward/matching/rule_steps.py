@@ -10,8 +10,8 @@ from steward.fields.email import is_team_inbox
 from steward.fields.flags import read_flag
 from steward.fields.values import clean_values
 from steward.kinds import Kind
-from steward.matching.candidates import Key, distinct, in_blocks_over, pairs_by_keys, pairs_within
-from steward.matching.columns import MISSING, Column, Floats, Ints, Mask, pack, unpack
+from steward.matching.candidates import Key, in_blocks_over, pairs_by_keys, pairs_within
+from steward.matching.columns import MISSING, Column, Floats, Ints, Mask, distinct, pack, unpack
 from steward.matching.features import feature_of, several
 from steward.matching.measures import distance, similarity, sound_of
 from steward.matching.shared_values import ignored_keys
@@ -98,7 +98,7 @@ class RuleMatcher:
     def _measure(self, term: Term, left: Ints, right: Ints, as_distance: bool) -> Iterator[Floats]:
         """For each pairing of the two records' values, the measure; NaN where either is blank."""
         column = self.column(term)
-        for one_slot, other_slot in itertools.product(range(column.slots.shape[1]), repeat=2):
+        for one_slot, other_slot in itertools.product(range(column.width), repeat=2):
             one, other = column.slots[left, one_slot], column.slots[right, other_slot]
             present = (one != MISSING) & (other != MISSING)
             value_pairs, where = np.unique(pack(one[present], other[present]), return_inverse=True)

@@ -1,6 +1,6 @@
 """A pair's weight, its caution and its one-line reason."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ _ENOUGH_TO_WAIVE = 500
 """With fewer matching pairs than this, a list cannot show how much its duplicates vary."""
 
 
-@dataclass
-class Verdicts:
+class Verdicts(NamedTuple):
     weight: Floats
     caution: Ints
     reason: Strings
@@ -41,7 +40,8 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
             doubts[applies] |= 1 << bit
             settles[excused | shows(model, levels, rule.settled_by, pairs)] |= 1 << bit
         if rule.reason:
-            reason[applies & (reason == _NOTHING_AGAINST)] = rule.reason
+            rows = np.flatnonzero(applies)
+            reason[rows[reason[rows] == _NOTHING_AGAINST]] = rule.reason
         for comparison in () if rule.reason else model.comparisons:
             for name in rule.when.get(comparison.type, ()):
                 position = comparison.index[name]

@@ -1,14 +1,16 @@
 """Values that many different people or businesses share, such as a switchboard. They identify nobody."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import JaroWinkler
 
 from steward.matching.candidates import IDENTIFYING
-from steward.matching.columns import MISSING, pack
+from steward.matching.columns import MISSING, Column, Mask, distinct, pack, unpack
 from steward.matching.features import OWN, Features, feature_of
 from steward.rules import Matching
 
@@ -16,25 +18,23 @@ MANY = 3
 _ENOUGH_TO_KNOW = 50
 
 
-def find_shared(features: Features, own_identifiers: Iterable[str]) -> dict[str, dict[str, int]]:
-    """By feature, each shared value with the number of different holders, counted up to 50."""
+def find_shared(
+    features: Features, own_identifiers: Iterable[str], held_by: Mask | None = None
+) -> dict[str, dict[str, int]]:
+    """By feature, each shared value with the number of different holders, counted up to 50.
+
+    `held_by` limits the search to the values of those records.
+    """
     if "given" in features:
         parts, alike = (features["given"], features["family"]), _may_be_related
     else:
         parts, alike = (features["company"], features["building"]), _may_be_one_business
-    named = parts[0].codes != MISSING
-    holder_of = np.unique(pack(parts[0].codes + 1, parts[1].codes + 1), return_inverse=True)[1]
     shared = {}
     for name in (*IDENTIFYING, *(OWN + header for header in own_identifiers)):
-        if name not in features:
-            continue
-        column = features[name]
-        suspects = column.tally(holder_of) >= MANY
-        holders = defaultdict(set)
-        for row, slot in zip(*np.nonzero(suspects[column.slots] & named[:, None]), strict=True):
-            holders[column.values[column.slots[row, slot]]].add(tuple(part.values[part.codes[row]] for part in parts))
-        counts = {value: _count_different(sorted(names), alike) for value, names in sorted(holders.items())}
-        shared[name] = {value: count for value, count in counts.items() if count >= MANY}
+        if name in features:
+            holders = _holders_of_repeated(features[name], parts, held_by)
+            counts = {value: _count_different(names, alike) for value, names in holders}
+            shared[name] = {value: count for value, count in counts.items() if count >= MANY}
     return {name: values for name, values in shared.items() if values}
 
 
@@ -43,7 +43,7 @@ def without_ignored(features: Features, shared: Mapping[str, Iterable[str]], rul
     kept = dict(features)
     for name, ignored in ignored_keys(shared, rules).items():
         if name in features:
-            kept[name] = features[name].without(ignored.__contains__)
+            kept[name] = features[name].without(ignored)
     return kept
 
 
@@ -55,6 +55,22 @@ def ignored_keys(shared: Mapping[str, Iterable[str]], rules: Matching) -> dict[s
     for field, values in rules.ignored_values.items():
         ignored[feature_of(field)] |= set(values)
     return dict(ignored)
+
+
+def _holders_of_repeated(
+    column: Column, parts: Sequence[Column], held_by: Mask | None
+) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
+    """In order, each value that many records have, with the distinct names of those records."""
+    suspect = np.bincount(column.slots[column.slots != MISSING], minlength=len(column.values)) >= MANY
+    if held_by is not None:
+        suspect &= np.isin(np.arange(len(suspect)), column.slots[held_by])
+    rows, slots = np.nonzero(suspect[column.slots] & (parts[0].codes != MISSING)[:, None])
+    names, holder_of = np.unique(pack(parts[0].codes[rows], parts[1].codes[rows] + 1), return_inverse=True)
+    values, holders = unpack(distinct(pack(column.slots[rows, slots], holder_of)))
+    many = np.bincount(values)[values] >= MANY
+    first, second = unpack(names[holders[many]])
+    held = zip(column.values[values[many]], parts[0].values[first], parts[1].values[second - 1], strict=True)
+    return ((value, [each[1:] for each in group]) for value, group in groupby(held, key=itemgetter(0)))
 
 
 def _count_different(holders: list[tuple[str, ...]], alike: Callable[[tuple[str, ...], tuple[str, ...]], bool]) -> int:

@@ -3,6 +3,7 @@
 from steward.kinds import load_kind
 from steward.store.backups import BackupPlaces
 from steward.store.carrying import Carrier
+from steward.store.cleaned import CleanedParts
 from steward.store.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
@@ -35,6 +36,7 @@ class Store:
         self.backups = BackupPlaces(connection)
         self.carrier = Carrier(connection)
         self.derived = Derived(connection)
+        self.cleaned = CleanedParts(connection)
         self.search = Search(connection)
         self.queue = Queue(connection, self.search)
         self.figures = Figures(connection)

@@ -1,7 +1,7 @@
 """Sources and records."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,11 +10,12 @@ from steward.entries import CONSENT_OF_REASON
 from steward.fields.flags import says_opted_out
 from steward.kinds import Kind
 from steward.placements import Numbers
-from steward.records import Record
+from steward.records import Record, RecordBatch
 from steward.sources import OPTED_OUT, Source, SourceColumn
 from steward.store.bulk import insert, whole_numbers
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 
+_BATCH = 2000
 THIS_ACTION = "(SELECT max(id) FROM actions)"
 LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
 """Records are compared with this, rather than flagged, so that a match need not rewrite them all."""
@@ -69,6 +70,24 @@ class Facts:
                 records[version.id].earlier = [*records[version.id].earlier, version]
         return records
 
+    def batches(self, fields: Collection[str], touched_after: int = 0) -> Iterator[RecordBatch]:
+        """The records that changed since an action, or all."""
+        sources, ids = {source.id: source for source in self.sources()}, self.touched_after(touched_after)
+        sql = f"""SELECT source_id, json_group_array(id), '[' || group_concat(cells) || ']'
+            FROM records WHERE id {IN_LIST} GROUP BY source_id"""
+        for start in range(0, len(ids), _BATCH):
+            for source_id, found, rows in self._db.rows(sql, listed(ids[start : start + _BATCH])):
+                source = sources[source_id]
+                cells = source.values_by_field(json.loads(rows), fields)
+                yield RecordBatch(json.loads(found), cells, source.region, source.date_order or "mdy")
+
+    def touched_after(self, action: int) -> list[int]:
+        return self._db.ids("SELECT id FROM records WHERE touched_in > ?", action)
+
+    def count(self, touched_after: int = 0) -> int:
+        where = "WHERE touched_in > ?" if touched_after else ""
+        return int(self._db.value(f"SELECT count(*) FROM records {where}", *filter(None, [touched_after])))
+
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
         where, parameters = where_in("records.id", ids)
         rows = self._db.rows(
@@ -102,9 +121,12 @@ class Facts:
         found: int | None = self._db.value("SELECT successor FROM successors WHERE record_id = ?", record)
         return found
 
+    def last_id(self) -> int:
+        return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0)
+
     def add(self, source: Source, action: int, rows: Sequence[tuple[str, list[str], str]]) -> list[int]:
         """Add rows of (key, cells, date), and return their record ids."""
-        first = (self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0) + 1
+        first = self.last_id() + 1
         insert(
             self._db,
             """INSERT INTO records (id, key, cells, as_of, source_id, imported_in, created_in, seen_in, entered_in,

@@ -12,6 +12,7 @@ from steward.rules import Rules
 from steward.store.backups import automatic_files, save_automatic
 from steward.store.outputs import PastExport
 from steward.wording import ERASED, counted
+from steward.workspace.cleaning import Cleaning
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, entry_mark, id_mark, marks, names_of, other_names_of, record_mark
 from steward.workspace.holdings import FIELD_OF_ENTRY, EntityHoldings, Finding, Holdings
@@ -64,7 +65,7 @@ class Erasure:
         return f"Erased {self.entity_id or 'someone with no record in use'} ({counted(len(self.records), 'record')})."
 
 
-class Erasing(Deciding, Finding):
+class Erasing(Deciding, Finding, Cleaning):
     def plan_erasure(self, ref: Ref) -> Erasure:
         """Changes nothing. Show this to a person before calling `erase`."""
         with self._store.connection.reading():
@@ -181,7 +182,8 @@ class Erasing(Deciding, Finding):
 
         records = list(self._store.facts.records().values())
         model, run = self._model(), self._store.matches.last_run()
-        held = values_held(records, self.kind, self._own_types(), self._matched_rules().matching)
+        self._store.cleaned.drop()
+        held = values_held(self._store_cleaned(self._recipe(self._matched_rules().matching)))
         if model and run:
             self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, held).to_json())
         remaining = set[str]().union(*held.values(), *(record.values.values() for record in records))

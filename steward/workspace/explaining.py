@@ -10,15 +10,16 @@ from steward.explanations import Explanation
 from steward.pairs import FROM_IMPORT, Pair
 from steward.records import Record
 from steward.rules import Matching
+from steward.workspace.cleaning import Cleaning
 from steward.workspace.loaded_evidence import explain_loaded
-from steward.workspace.session import Ref, Session
+from steward.workspace.session import Ref
 
 if TYPE_CHECKING:
     from steward.matching.matcher import Job
     from steward.matching.model import Model
 
 
-class Explaining(Session):
+class Explaining(Cleaning):
     _last_weighed: "tuple[Model, Job, list[str], Explanation] | None" = None
 
     def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
@@ -56,8 +57,7 @@ class Explaining(Session):
             if loaded and not explanation.outcome:
                 explanation.outcome = self._by_loaded_score(entities)
             if not explanation.outcome:
-                everyone = store.facts.records().values() if thorough else ()
-                if thorough and not would_compare(Job(list(everyone), self.kind, job.own_columns, rules), model, *ids):
+                if thorough and not would_compare(self._cleaned(self._recipe(rules)), rules, model, *ids):
                     explanation.outcome = (
                         "Never compared: they share no value, or pair of values, rare enough to bring them together."
                     )

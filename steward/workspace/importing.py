@@ -8,12 +8,10 @@ from typing import Any
 
 from steward.errors import StewardError
 from steward.progress import Progress, part_of, silent
+from steward.workspace.cleaning import Cleaning
 from steward.workspace.file_import import FileImport
 from steward.workspace.import_report import ImportReport
 from steward.workspace.planning import ImportPlan, plan_import
-from steward.workspace.session import Session
-
-_WORTH_RESOLVING_ALL = 5000
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class SourceSummary:
     last_import: ImportReport
 
 
-class Importing(Session):
+class Importing(Cleaning):
     def plan_import(self, path: str | PathLike[str], **options: Any) -> ImportPlan:
         """Takes the options of `steward.workspace.plan_import`."""
         return plan_import(path, self.kind.name, self.sources(), **options)
@@ -39,14 +37,16 @@ class Importing(Session):
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
                 run = FileImport(self._store, self.rules().importing, plan, action, seen[plan.source.strip()])
-                run.apply(part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans)))
+                run.apply(part_of(progress, 0.5 * number / len(plans), 0.5 * (number + 1) / len(plans)))
                 # Several files can make up one snapshot, so only the last of them retires anything.
                 if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
                     run.retire_unseen()
                 reports.append(run.log())
                 touched |= run.regrouped
-            progress("Saving", 0.8)
-            self._resolve_around(touched if len(touched) < _WORTH_RESOLVING_ALL else None)
+            progress("Saving", 0.5)
+            self._resolve_around(touched)
+            if self._are_worth_storing(recipe := self._recipe(self.rules().matching)):
+                self._store_cleaned(recipe, part_of(progress, 0.6, 0.99))
             self._done(action, "Imported " + " ".join(report.summary for report in reports))
             progress("Saving", 1)
         return reports

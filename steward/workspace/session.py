@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Ref = str | int
 """A record as SOURCE:ID or by its number, or an entity id, current or retired."""
 
+_FEW, _WORTH_RESOLVING_ALL = 1000, 0.05
 _READ_AS = {"date": "date", "flag": "flag", "identifier": "identifier"}
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 
@@ -207,7 +208,8 @@ class Session:
 
     def _resolve_around(self, touched: Collection[int] | None) -> tuple[Placements, Placements]:
         """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
-        records = None if touched is None else self._connected_to(touched)
+        is_many = touched is None or len(touched) > max(_FEW, _WORTH_RESOLVING_ALL * self._store.facts.last_id())
+        records = None if touched is None or is_many else self._connected_to(touched)
         before = self._store.derived.placements(records)
         after, items = self._placed(records)
         self._store.derived.save(before, after, items)

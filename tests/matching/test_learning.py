@@ -4,8 +4,9 @@ import string
 import pytest
 
 from steward.kinds import load_kind
-from steward.matching.matcher import Job, match_all
-from steward.records import Record
+from steward.matching.cleaned import Cleaned, Recipe
+from steward.matching.matcher import match_all
+from steward.records import Record, RecordBatch
 from steward.rules import Matching
 
 
@@ -29,7 +30,8 @@ def people(moved, count=1500):
 
 def fitted(records, answers=None):
     own = dict.fromkeys(("Desk", "Shift", "Mail name"), "text")
-    return match_all(Job(records, load_kind("person"), own, Matching()), answers or {}).model
+    recipe = Recipe(load_kind("person"), own, Matching())
+    return match_all(Cleaned.of(map(RecordBatch.of, records), recipe), recipe, answers or {}).model
 
 
 def rate(model, comparison, level):

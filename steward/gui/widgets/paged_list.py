@@ -106,7 +106,7 @@ class PagedList(QTableView):
 
     def fill(self, ids: list[int], load: Loader, select: Sequence[int] = (), more: Finder | None = None) -> None:
         """Selects those of `select` that are there, or else the first row. `more` is for a list that goes on."""
-        scrolled_to = self.verticalScrollBar().value()
+        scrolled_to = self.verticalScrollBar().value() if select else 0
         self._is_filling = True
         self.entries.reset(ids, load, more)
         self.updateGeometries()

@@ -1,10 +1,12 @@
 """The pairs being graded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from steward.matching.columns import MISSING, Ints, Mask
+from steward.matching.columns import MISSING, Ints, Mask, T
 from steward.matching.features import Features
 from steward.matching.spec import Comparison
 
@@ -16,10 +18,16 @@ class Batch:
     right: Ints
     graded: dict[str, tuple[Comparison, Ints]] = field(default_factory=dict)
     """The comparisons made so far, for those that must not count the same evidence again."""
+    _known: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, function: Callable[["Batch"], T]) -> T:
+        if function not in self._known:
+            self._known[function] = function(self)
+        return self._known[function]
 
     def codes(self, feature: str) -> tuple[Ints, Ints]:
         codes = self.features[feature].codes
-        return codes[self.left], codes[self.right]
+        return codes.take(self.left), codes.take(self.right)
 
     def both_have(self, feature: str) -> Mask:
         one, other = self.codes(feature)
@@ -36,7 +44,7 @@ class Batch:
         if name not in self.graded:
             return np.zeros(len(self.left), bool)
         comparison, graded = self.graded[name]
-        return np.isin(graded, [comparison.index[level] for level in levels])
+        return np.logical_or.reduce([graded == comparison.index[level] for level in levels])
 
 
 def first_that_holds(comparison: Comparison, otherwise: str | None = "different", /, **levels: Mask) -> Ints:

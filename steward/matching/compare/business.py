@@ -47,12 +47,10 @@ def employer(batch: Batch, comparison: Comparison) -> Ints:
 
 def name(batch: Batch, comparison: Comparison) -> Ints:
     column, words = batch.features["company"], batch.features["name_words"]
-    holders = max(words.holders, 100)
-    rarity = {
-        word: math.log(1 + holders / max(count, 1)) for word, count in zip(words.values, words.counts, strict=True)
-    }
-    initials = column.derived_codes(lambda name: "".join(word[0] for word in name.split()))
-    word_sets = column.each(lambda name: frozenset(name.split()))
+    rarities = np.log(1 + max(words.holders, 100) / np.maximum(words.counts, 1))
+    rarity = dict(zip(words.values.tolist(), rarities.tolist(), strict=True))
+    initials = column.derived_codes(_first_letters)
+    word_sets = column.each(_words)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         edits = scores(OSA.distance, column.squeezed[one], column.squeezed[other])
@@ -74,7 +72,7 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def domain(batch: Batch, comparison: Comparison) -> Ints:
-    labels = batch.features["domain"].derived_codes(lambda key: key if "/" in key else _label(key))
+    labels = batch.features["domain"].derived_codes(_page_or_label)
     one, other = batch.codes("domain")
     # An accountant's email, or a page in a directory, puts unrelated businesses on one domain.
     unlike_names = batch.found("name", "some_words", "different")
@@ -112,8 +110,24 @@ def _numbered_apart(one: str, other: str) -> bool:
 
 
 def _is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
-    initials = column.each(lambda name: initials_of(name) if name.count(" ") > 1 else None)
+    initials = column.each(_acronym)
     return np.asarray((initials[one] == column.squeezed[other]) | (initials[other] == column.squeezed[one]))
+
+
+def _acronym(name: str) -> str | None:
+    return initials_of(name) if name.count(" ") > 1 else None
+
+
+def _first_letters(name: str) -> str:
+    return "".join(word[0] for word in name.split())
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(name.split())
+
+
+def _page_or_label(key: str) -> str:
+    return key if "/" in key else _label(key)
 
 
 def _starts_with_words(one: str, other: str) -> bool:

@@ -1,11 +1,13 @@
 """Grading email addresses and phone numbers."""
 
 import re
+from itertools import repeat
 
 import numpy as np
 from rapidfuzz.distance import OSA, Postfix
 
 from steward.fields.domain import is_free_mail
+from steward.fields.email import host_of, mailbox_of
 from steward.matching.columns import Ints, Mask, best_of_slots, grade, holds, scores
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
@@ -17,21 +19,20 @@ _LOCAL_DIGITS = 7
 
 def email(batch: Batch, comparison: Comparison) -> Ints:
     column, level = batch.features["email"], comparison.index
-    box = column.derived_codes(lambda address: address.partition("@")[0])
-    domain = column.derived_codes(lambda address: address.partition("@")[2])
-    unnumbered = column.derived_codes(lambda address: _TRAILING_NUMBER.sub("@", address))
-    personal = column.each(lambda address: is_free_mail(address.partition("@")[2]), bool)
-    box_length = column.each(lambda address: address.find("@"), int)
+    box, domain = column.derived_codes(mailbox_of), column.derived_codes(host_of)
+    personal, box_length = column.each(_is_personal, bool), column.each(_mailbox_length, np.int32)
+    numbered = column.each(_is_numbered, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         same_box, same_domain = box[one] == box[other], domain[one] == domain[other]
         both_personal = personal[one] & personal[other]
-        edits = scores(OSA.distance, column.values[one], column.values[other])
+        a, b = column.values[one], column.values[other]
+        edits = scores(OSA.distance, a, b)
         long_enough = np.minimum(box_length[one], box_length[other]) >= 4
         return first_that_holds(
             comparison,
             "elsewhere",
-            numbered=unnumbered[one] == unnumbered[other],
+            numbered=holds(_are_numbered_apart, a, b, same_domain & (numbered[one] | numbered[other])),
             typo=np.where(same_box, (edits <= 2) & ~both_personal, (edits == 1) & long_enough),
             same_mailbox=same_box & (box_length[one] >= 6),
             other_personal=both_personal,
@@ -49,28 +50,46 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
     return levels
 
 
+def _is_personal(address: str) -> bool:
+    return is_free_mail(host_of(address))
+
+
+def _mailbox_length(address: str) -> int:
+    return address.find("@")
+
+
+def _is_numbered(address: str) -> bool:
+    return mailbox_of(address)[-1:].isdecimal()
+
+
+def _are_numbered_apart(one: str, other: str) -> bool:
+    return _TRAILING_NUMBER.sub("@", one) == _TRAILING_NUMBER.sub("@", other)
+
+
 def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
     """A mailbox that only repeats the name adds nothing to what the names have already said."""
     two_people = batch.found("first_name", "two_nicknames", "lookalike", "similar", "different")
     two_people |= batch.found("last_name", "different")
     near_miss = (levels == level["typo"]) & two_people
-    levels[near_miss & _fit_own_names(batch, near_miss, exactly=True)] = level["other_mailbox"]
+    levels[_fit_own_names(batch, near_miss, exactly=True)] = level["other_mailbox"]
 
     repeated = (levels == level["same_mailbox"]) & batch.both_have("given") & batch.both_have("family")
-    levels[repeated & _fit_own_names(batch, repeated, exactly=False, either=True)] = level["elsewhere"]
+    levels[_fit_own_names(batch, repeated, exactly=False, either=True)] = level["elsewhere"]
 
     one_name = (levels == level["other_mailbox"]) & ~batch.found("first_name", "different")
     one_name &= batch.found("last_name", "same", "typo", "part")
-    levels[one_name & _fit_own_names(batch, one_name, exactly=False)] = level["both_fit"]
+    levels[_fit_own_names(batch, one_name, exactly=False)] = level["both_fit"]
 
 
 def _fit_own_names(batch: Batch, among: Mask, exactly: bool, either: bool = False) -> Mask:
     email, given, family = (batch.features[name] for name in ("email", "given", "family"))
-    fits = np.zeros(len(email.codes), bool)
-    for row in np.unique(np.concatenate([batch.left[among], batch.right[among]])):
-        names = given.squeezed[given.codes[row]], family.squeezed[family.codes[row]]
-        fits[row] = _is_made_from(email.values[email.codes[row]].partition("@")[0], *names, exactly)
-    return fits[batch.left] | fits[batch.right] if either else fits[batch.left] & fits[batch.right]
+    rows, where = np.unique(np.concatenate([batch.left[among], batch.right[among]]), return_inverse=True)
+    boxes = email.each(mailbox_of)[email.codes[rows]]
+    names = given.squeezed[given.codes[rows]], family.squeezed[family.codes[rows]]
+    fits = np.fromiter(map(_is_made_from, boxes, *names, repeat(exactly)), bool)[where].reshape(2, -1)
+    found = among.copy()
+    found[among] = fits.any(axis=0) if either else fits.all(axis=0)
+    return found
 
 
 def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
@@ -86,8 +105,8 @@ def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
 
 def phone(batch: Batch, comparison: Comparison) -> Ints:
     column = batch.features["phone"]
-    main = column.each(lambda key: key.partition("x")[0])
-    extended = column.each(lambda key: "x" in key, bool)
+    main = column.each(_without_extension)
+    extended = column.each(_has_extension, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         a, b = main[one], main[other]
@@ -102,3 +121,11 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
 
     same = comparison.index["same"]
     return best_of_slots(column, batch.left, batch.right, lambda one, other: grade(one, other, same, unequal))
+
+
+def _without_extension(key: str) -> str:
+    return key.partition("x")[0]
+
+
+def _has_extension(key: str) -> bool:
+    return "x" in key

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from functools import cache
+from operator import contains
 
 import numpy as np
+import pandas as pd
 from rapidfuzz.distance import OSA, JaroWinkler, Postfix, Prefix
 
-from steward.fields.name import differ_by_gendered_ending, known_given_names, nicknames
-from steward.matching.columns import MISSING, Column, Ints, Mask, grade, holds, pack, scores
+from steward.fields.email import mailbox_of
+from steward.fields.name import differ_by_gendered_ending, initial_of, known_given_names, nicknames
+from steward.matching.columns import MISSING, Column, Ints, Mask, Vocabulary, grade, holds, pack, scores
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 
@@ -17,7 +20,7 @@ _COMMON_HERE = 3
 
 def first_name(batch: Batch, comparison: Comparison) -> Ints:
     given, level = batch.features["given"], comparison.index
-    (one, other), _, swapped = _in_order(batch)
+    (one, other), _, swapped = batch.once(_in_order)
     levels = grade(one, other, level["same"], lambda a, b: _grade_given(batch, comparison, a, b))
     levels[(levels == level["same"]) & (given.lengths[one] == 1)] = level["initial"]
     levels[swapped & (levels == level["same"])] = level["swapped"]
@@ -37,7 +40,7 @@ def first_name(batch: Batch, comparison: Comparison) -> Ints:
 
 def last_name(batch: Batch, comparison: Comparison) -> Ints:
     family, level = batch.features["family"], comparison.index
-    _, (one, other), _ = _in_order(batch)
+    _, (one, other), _ = batch.once(_in_order)
     levels = grade(one, other, level["same"], lambda a, b: _grade_family(family, comparison, a, b))
     unsettled = ((levels == MISSING) | (levels > level["in_email"])) & ~batch.agree("email")
     unsettled &= ~batch.found("first_name", "different")
@@ -65,7 +68,7 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
     """The given and family codes of both sides, with names that were entered the wrong way round put right."""
     (given_one, given_other), (family_one, family_other) = batch.codes("given"), batch.codes("family")
     names = batch.features["given_spread"]
-    initial = names.derived_codes(lambda name: name[:1])
+    initial = names.derived_codes(initial_of)
 
     def alike(one: Ints, other: Ints, among: Mask) -> Mask:
         rows = np.flatnonzero(
@@ -120,7 +123,7 @@ def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints
     a, b = family.squeezed[one], family.squeezed[other]
     shorter = np.minimum(family.lengths[one], family.lengths[other])
     edits, prefix = scores(OSA.distance, a, b), scores(Prefix.similarity, a, b)
-    compound = family.each(lambda name: " " in name, bool)
+    compound = family.each(_is_compound, bool)
     ends_agree = (compound[one] | compound[other]) & ((prefix >= 2) | (scores(Postfix.similarity, a, b) >= 2))
     return first_that_holds(
         comparison,
@@ -132,6 +135,10 @@ def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints
     )
 
 
+def _is_compound(name: str) -> bool:
+    return " " in name
+
+
 def _is_part(one: str, other: str) -> bool:
     a, b = set(one.split()), set(other.split())
     return a <= b or b <= a
@@ -139,18 +146,18 @@ def _is_part(one: str, other: str) -> bool:
 
 def _nickname_links(given: Column, one: Ints, other: Ints) -> tuple[Mask, Mask]:
     """Where one name is short for the other, and where both are short for a third."""
-    code_of = {name: code for code, name in enumerate(given.values) if name in _forms()}
-    asked = pack(one, other)
-    found = []
-    for relation in range(2):
-        linked = [
-            (code, code_of[form])
-            for name, code in code_of.items()
-            for form in _forms()[name][relation]
-            if form in code_of
-        ]
-        found.append(np.isin(asked, pack(*np.array(linked, np.int32).reshape(-1, 2).T)))
-    return found[0], found[1]
+    asked = pd.Series(pack(one, other))
+    direct, through_a_third = (asked.isin(linked).to_numpy() for linked in given.vocabulary.once(_linked_codes))
+    return direct, through_a_third
+
+
+def _linked_codes(names: Vocabulary) -> list[Ints]:
+    code_of = {name: code for code, name in enumerate(names.values) if name in _forms()}
+    linked = [
+        [code << 32 | code_of[form] for name, code in code_of.items() for form in _forms()[name][n] if form in code_of]
+        for n in range(2)
+    ]
+    return [np.array(each, np.int64) for each in linked]
 
 
 @cache
@@ -171,9 +178,8 @@ def _spelled_in_mailbox(batch: Batch, names: Column, one: Ints, other: Ints, amo
     found = np.zeros(len(one), bool)
     for name, address in zip((other, one), batch.codes("email"), strict=True):
         worth_a_look = among & (address != MISSING) & (names.lengths[name] >= 4)
-        found |= holds(_mailbox_has, email.values[address], names.squeezed[name], worth_a_look)
+        rows = np.flatnonzero(worth_a_look)
+        found[rows] |= np.fromiter(
+            map(contains, email.each(mailbox_of)[address[rows]], names.squeezed[name[rows]]), bool
+        )
     return found
-
-
-def _mailbox_has(address: str, name: str) -> bool:
-    return 0 <= address.find(name) < address.find("@")

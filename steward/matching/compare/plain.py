@@ -1,6 +1,5 @@
 """Grading values that need no other field: codes, dates, titles and plain text."""
 
-import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Hamming
 
@@ -35,8 +34,7 @@ def text(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def title(batch: Batch, comparison: Comparison) -> Ints:
-    ranks = words("companies", "ranks")
-    work = batch.features["title"].each(lambda title: " ".join(w for w in title.split() if w not in ranks) or title)
+    work = batch.features["title"].each(_line_of_work)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, work[one], work[other]) >= 80)
@@ -44,16 +42,24 @@ def title(batch: Batch, comparison: Comparison) -> Ints:
     return grade(*batch.codes("title"), comparison.index["same"], unequal)
 
 
+def _line_of_work(title: str) -> str:
+    return " ".join(word for word in title.split() if word not in words("companies", "ranks")) or title
+
+
 def birth_date(batch: Batch, comparison: Comparison) -> Ints:
-    values = batch.features["birth_date"].values
+    values, year = batch.features["birth_date"].values, batch.features["birth_date"].derived_codes(_year)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         a, b = values[one], values[other]
         digits_apart = scores(Hamming.distance, a, b)
-        same_year = (lambda years: years[one] == years[other])(np.array([value[:4] for value in values]))
+        same_year = year[one] == year[other]
         swapped = holds(lambda x, y: x[4:6] == y[6:] and x[6:] == y[4:6], a, b, same_year)
         return first_that_holds(
             comparison, typo=(scores(OSA.distance, a, b) == 1) | swapped, similar=(digits_apart <= 2) | same_year
         )
 
     return grade(*batch.codes("birth_date"), comparison.index["same"], unequal)
+
+
+def _year(digits: str) -> str:
+    return digits[:4]

@@ -1,0 +1,66 @@
+"""Grading and weighing many pairs, a batch at a time and on several cores."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from steward.matching.columns import Floats, Ints, Mask, unpack
+from steward.matching.compare import compare
+from steward.matching.features import Features
+from steward.matching.model import Levels, Model, Weights, weigh
+from steward.progress import Progress, silent
+
+T = TypeVar("T")
+_BATCH = 50_000
+_MOST_THREADS = 4
+
+
+@dataclass
+class Graded:
+    pairs: Ints
+    levels: Levels
+
+    def take(self, which: Ints | Mask | slice) -> "Graded":
+        return Graded(self.pairs[which], {name: levels[which] for name, levels in self.levels.items()})
+
+    def __add__(self, other: "Graded") -> "Graded":
+        levels = {name: np.concatenate([levels, other.levels[name]]) for name, levels in self.levels.items()}
+        return Graded(np.concatenate([self.pairs, other.pairs]), levels)
+
+
+@dataclass(frozen=True)
+class Grader:
+    model: Model
+    features: Features
+
+    def grade(self, pairs: Ints, progress: Progress = silent) -> Graded:
+        def graded(batch: slice) -> Levels:
+            return compare(self.features, self.model.comparisons, *unpack(pairs[batch]))
+
+        parts = list(in_batches(graded, len(pairs), "Comparing records", progress))
+        return Graded(pairs, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+    def weigh(self, graded: Graded) -> Weights:
+        return weigh(self.model, self.features, graded.levels, *unpack(graded.pairs))
+
+    def totals(self, graded: Graded) -> Floats:
+        return np.concatenate(list(in_batches(lambda batch: self.weigh(graded.take(batch)).total, len(graded.pairs))))
+
+
+def in_batches(work: Callable[[slice], T], size: int, step: str = "", progress: Progress = silent) -> Iterator[T]:
+    """The result for each slice of `size` things, in order; for none, that of one empty slice."""
+    first, *rest = (slice(start, start + _BATCH) for start in range(0, size or 1, _BATCH))
+    # The first goes alone, since it works out what the others look up about each value.
+    yield work(first)
+    if rest:
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            try:
+                for batch, result in zip(rest, threads.map(work, rest), strict=True):
+                    progress(step, batch.start / size)
+                    yield result
+            finally:
+                threads.shutdown(cancel_futures=True)

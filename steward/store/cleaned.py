@@ -1,0 +1,26 @@
+"""The stored cleaned values, which spare a match from cleaning every record again."""
+
+from collections.abc import Mapping
+
+from steward.store.connection import Connection
+from steward.store.facts import THIS_ACTION
+
+
+class CleanedParts:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def as_of(self, recipe: str) -> int:
+        """The last action that they allow for, or 0 if none were made by this recipe."""
+        return int(self._db.value("SELECT as_of FROM cleaned WHERE recipe = ? LIMIT 1", recipe) or 0)
+
+    def load(self) -> dict[str, bytes]:
+        return dict(self._db.rows("SELECT part, data FROM cleaned"))
+
+    def save(self, recipe: str, parts: Mapping[str, bytes]) -> None:
+        self.drop()
+        for part, data in parts.items():
+            self._db.run(f"INSERT INTO cleaned VALUES (?, ?, {THIS_ACTION}, ?)", part, recipe, data)
+
+    def drop(self) -> None:
+        self._db.run("DELETE FROM cleaned")
