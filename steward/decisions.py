@@ -23,6 +23,7 @@ UNDOABLE = (
     "unlock",
     "rules",
     "import",
+    "connect",
     "snapshot",
     "suppress",
     "lift",

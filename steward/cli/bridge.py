@@ -1,11 +1,123 @@
 """Commands that reach beyond the workspace: to a database, or to another matching engine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from steward.cli.common import PATH, json_option, opened, report, show_progress, workspace_argument
+from steward.cli.pipeline import column_options, import_lines, match_lines, parsed
+from steward.errors import StewardError
+
+if TYPE_CHECKING:
+    from steward.connections import Database
+
+yes_option = click.option("--yes", "may_retire_many", is_flag=True, help="Let a query retire much of its source.")
+
+
+@click.command()
+@workspace_argument
+@click.argument("url")
+@click.option("--source", required=True, help="The source's name.")
+@click.option("--query", "sql", help="One SELECT statement.")
+@click.option("--query-file", type=PATH, help="A file that holds it.")
+@click.option("--partial", is_flag=True, help="It returns only new and changed rows, so retire no record.")
+@column_options
+@yes_option
+@json_option
+def connect(
+    path: Path,
+    url: str,
+    source: str,
+    sql: str | None,
+    query_file: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Import a source from a SQL query, and remember it for refresh.
+
+    URL is SQLAlchemy's, such as postgresql://user@host/database. No password is stored: for the source crm, put it in
+    the environment as STEWARD_CRM_PASSWORD.
+    """
+    from steward.workspace import runs
+
+    if (sql is None) == (query_file is None):
+        raise StewardError("Give either --query or --query-file.")
+    sql = _text_of(query_file) if query_file else sql or ""
+    result = runs.connect(path, url, sql, source, progress=show_progress, **parsed(options))
+    with opened(path) as workspace:
+        reminders = _reminders(each for each in workspace.databases() if each.name == result.source)
+    report(as_json, result, [*import_lines([result]), *reminders])
+
+
+@click.command("write-back")
+@workspace_argument
+@click.argument("url", required=False)
+@click.option("--schema", help="[default: the database's]")
+@click.option("--prefix", help="What both tables' names start with. [default: steward_]")
+@json_option
+def write_back(path: Path, url: str | None, as_json: bool, **place: str | None) -> None:
+    """Write the crosswalk and golden tables to a database.
+
+    With a URL, remember it for refresh. No password is stored: put it in the environment as
+    STEWARD_WRITE_BACK_PASSWORD.
+    """
+    given = {name: value for name, value in place.items() if value is not None}
+    if given and not url:
+        raise StewardError("To change the schema or the prefix, give the URL again.")
+    with opened(path) as workspace:
+        if url:
+            result = workspace.write_back_to(url, progress=show_progress, **given)
+        else:
+            result = workspace.write_back(progress=show_progress)
+        destination = workspace.destination()
+    report(as_json, result, [result.summary, *_reminders([destination.database] if url and destination else [])])
+
+
+@click.command()
+@workspace_argument
+@yes_option
+@json_option
+def refresh(path: Path, may_retire_many: bool, as_json: bool) -> None:
+    """Run every source's query, match, and write back. A failure changes nothing."""
+    with opened(path) as workspace:
+        result = workspace.refresh(may_retire_many=may_retire_many, progress=show_progress)
+    written = [result.written.summary] if result.written else []
+    report(as_json, result, [*import_lines(result.imports), *match_lines(result.match), *written])
+
+
+@click.command()
+@workspace_argument
+@json_option
+def connections(path: Path, as_json: bool) -> None:
+    """List the queries that refresh runs, and where it writes back."""
+    with opened(path) as workspace:
+        queries, destination = workspace.queries(), workspace.destination()
+        lines = []
+        for query in queries:
+            lines += [
+                f"“{query.source}” is read from {query.database.url}",
+                *(f"  {n}" for n in query.sql.splitlines()),
+            ]
+        if destination:
+            lines.append(f"{destination.tables} are written to {destination.database.url}")
+        lines += _reminders(workspace.databases())
+    report(as_json, {"queries": queries, "write_back": destination}, lines or ["No database is connected."])
+
+
+@click.command()
+@workspace_argument
+@click.argument("source", required=False)
+@click.option("--write-back", is_flag=True, help="Stop writing back. The tables stay as they are.")
+@json_option
+def disconnect(path: Path, source: str | None, write_back: bool, as_json: bool) -> None:
+    """Forget a source's query. Its records stay."""
+    if write_back == (source is not None):
+        raise StewardError("Give either a source or --write-back.")
+    with opened(path) as workspace:
+        result = workspace.disconnect(source)
+    report(as_json, result, [result.message])
 
 
 @click.command("load-pairs")
@@ -33,4 +145,21 @@ def load_pairs(path: Path, file: Path, sources: Sequence[str], id_column: str | 
     report(as_json, result, [result.summary])
 
 
-COMMANDS = [load_pairs]
+def _reminders(databases: Iterable["Database"]) -> list[str]:
+    return [
+        f"The {secret} for “{each.name}” is not stored. A refresh reads it from {each.variable(secret)}."
+        for each in databases
+        for secret in each.withheld
+    ]
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig")
+    except OSError as error:
+        raise StewardError(f"Cannot read {file}: {(error.strerror or '').lower()}.") from error
+    except UnicodeError as error:
+        raise StewardError(f"Cannot read {file}: it is not UTF-8 text.") from error
+
+
+COMMANDS = [connect, write_back, refresh, connections, disconnect, load_pairs]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,10 @@ from steward.errors import StewardError
 if TYPE_CHECKING:
     from steward.workspace import Workspace
 
+# A database's URL, typed where a file belongs, is quoted back as a path: with one slash, and perhaps cut short.
+_URL_SECRETS = re.compile(
+    r"(\b[a-z][\w+]+:/+[^\s:/]*:)\S+(?=@)|([?&]\w*(?:pass|pwd|token|secret)\w*=)\S+", re.IGNORECASE
+)
 PATH = click.Path(path_type=Path)
 workspace_argument = click.argument("path", metavar="WS", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -26,7 +31,9 @@ class Steward(click.Group):
         try:
             return super().invoke(ctx)
         except StewardError as error:
-            raise click.ClickException(_printable(str(error))) from error
+            raise click.ClickException(_printable(_URL_SECRETS.sub(_masked, str(error)))) from None
+        except click.UsageError as error:
+            raise click.UsageError(_URL_SECRETS.sub(_masked, error.format_message()), error.ctx) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -92,6 +99,10 @@ def assignments(given: Iterable[str], option: str, split_at_last: bool = False) 
 def show_progress(step: str, done: float) -> None:
     if sys.stderr.isatty():
         click.echo("\r" + (f"{done:4.0%} {step}" if done < 1 else "").ljust(70)[:70] + "\r", err=True, nl=False)
+
+
+def _masked(found: re.Match[str]) -> str:
+    return f"{found[1] or found[2]}***"
 
 
 def _printable(line: str) -> str:

@@ -26,22 +26,30 @@ _MOST_LISTED = 20
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 
 
-def reading_options(command: Any) -> Any:
+def column_options(command: Any) -> Any:
     for option in (
         click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first."),
         click.option(
             "--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"
         ),
+        click.option("--without", metavar="COLUMN", multiple=True, help="The source no longer has this column."),
+        click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
+        click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
+        click.option("--id-column", help="The column that holds each row's id."),
+        click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
+    ):
+        command = option(command)
+    return command
+
+
+def reading_options(command: Any) -> Any:
+    for option in (
         click.option("--sheet", help="The sheet of a workbook."),
         click.option("--encoding", help="The text encoding, if accents come out wrong."),
         click.option("--yes", "may_retire_many", is_flag=True, help="Let a snapshot retire much of its source."),
         click.option("--snapshot", is_flag=True, help="The file is the whole source: retire records that it lacks."),
-        click.option("--without", metavar="COLUMN", multiple=True, help="The file no longer has this column."),
-        click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
-        click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
-        click.option("--id-column", help="The column that holds each row's id."),
+        column_options,
         click.option("--source", help="The source's name. [default: the file's name]"),
-        click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
     ):
         command = option(command)
     return command
@@ -60,7 +68,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
     from steward.workspace.runs import dedupe as run_dedupe
 
     back_up_afterwards(folder / "workspace.steward")
-    run = run_dedupe(files, folder, rules_file, show_progress, **_parsed(options))
+    run = run_dedupe(files, folder, rules_file, show_progress, **parsed(options))
     lines = [*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports)]
     report(as_json, run, [*lines, f'To review: steward open "{run.workspace}"'])
 
@@ -75,7 +83,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
     """Import CSV, XLSX or Parquet files, creating WS if it is absent."""
     from steward.workspace.runs import importing, plan_files
 
-    plans = plan_files(path, files, **_parsed(options))
+    plans = plan_files(path, files, **parsed(options))
     if preview:
         shown = [_preview(plan, plans) for plan in plans]
         lines = []
@@ -144,7 +152,7 @@ def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"]) -> dict[str, Any
     return {"file": plan.table.path.name, "id_column": plan.id_column, "mapping": plan.mapping, "notes": notes}
 
 
-def _parsed(options: dict[str, Any]) -> dict[str, Any]:
+def parsed(options: dict[str, Any]) -> dict[str, Any]:
     return options | {
         "mapping": assignments(options["mapping"], "--map", True),
         "renamed": assignments(options["renamed"], "--renamed"),

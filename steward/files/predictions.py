@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _WEIGHT, _PROBABILITY = "match_weight", "match_probability"
 _LEVEL, _RARITY = "gamma_", "tf_adj_"
 # Splink 5 gives each comparison's weight. Earlier versions give its Bayes factor, which is 2 to that power.
 _AS_WEIGHT, _AS_FACTOR = "mw_", "bf_"
+_MOST_DATASETS = 100
 _CERTAIN = 1000.0
 """Stands for an infinite weight, which would add up to nothing."""
 
@@ -32,7 +34,7 @@ class Predictions:
     table: Table
     id_column: str
 
-    @property
+    @cached_property
     def datasets(self) -> list[str]:
         return sorted({side.dataset for pair in self.sides() for side in pair})
 
@@ -103,7 +105,10 @@ def read_predictions(path: Path, id_column: str | None = None) -> Predictions:
         raise StewardError(f"Line {first.line} of {path.name} is malformed. {first.reason}")
     if not table.rows:
         raise StewardError(f"{path.name} has no pairs.")
-    return Predictions(table, _find_id_column(path, table.headers, id_column))
+    predictions = Predictions(table, _find_id_column(path, table.headers, id_column))
+    if len(predictions.datasets) > _MOST_DATASETS:
+        raise StewardError(f"{path.name} names over {_MOST_DATASETS} data sets. Each must be one source.")
+    return predictions
 
 
 def _find_id_column(path: Path, headers: list[str], given: str | None) -> str:

@@ -5,6 +5,7 @@ from steward.store.backups import BackupPlaces
 from steward.store.carrying import Carrier
 from steward.store.cleaned import CleanedParts
 from steward.store.connection import Connection
+from steward.store.databases import Databases
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
 from steward.store.facts import Facts
@@ -29,6 +30,7 @@ class Store:
         self.matches = Matches(connection)
         self.loaded = Loaded(connection)
         self.imports = Imports(connection)
+        self.databases = Databases(connection)
         self.lists = Lists(connection)
         self.outputs = Outputs(connection)
         self.hashes = KeyedHashes(connection)

@@ -18,6 +18,7 @@ _BY_RECORD = ("earlier_versions", "judged_records", "held_records", "successors"
 _FREE_TEXT = {
     "actions": ("summary", "note"),
     "imports": ("path",),
+    "connections": ("query",),
     "exports": ("path",),
     "list_files": ("path",),
     "backups": ("path",),

@@ -165,6 +165,14 @@ WHERE actions.undone_by IS NULL OR actions.type = 'import' OR EXISTS (
 
 CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rules TEXT NOT NULL);
 
+-- The query that feeds a source, or where to write back. The newest row for a name is in force. No secret is here.
+CREATE TABLE connections (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    name TEXT NOT NULL,
+    query TEXT NOT NULL,
+    settings TEXT  -- JSON; NULL disconnects
+);
+
 CREATE TABLE spot_checks (
     action_id INTEGER NOT NULL REFERENCES actions,
     members TEXT NOT NULL  -- JSON: the record ids of one sampled entity

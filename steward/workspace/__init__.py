@@ -17,7 +17,6 @@ from steward.workspace.exports.table import ExportReport
 from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.import_report import ImportReport
-from steward.workspace.importing import Importing
 from steward.workspace.list_files import SeveralSheetsError
 from steward.workspace.loading import Loading
 from steward.workspace.match_report import MatchReport
@@ -25,6 +24,7 @@ from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.previewing import Previewing
 from steward.workspace.recognising import Likeness, Recognising
+from steward.workspace.refreshing import Refreshing
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
 from steward.workspace.scores import Scoring
 from steward.workspace.screening import Screening
@@ -34,10 +34,10 @@ from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 
 
 class Workspace(
-    Importing,
     Recognising,
     Loading,
     Previewing,
+    Refreshing,
     Scoring,
     Explaining,
     Sheets,

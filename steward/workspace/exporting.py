@@ -49,7 +49,7 @@ class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
                     yield row
 
             chosen = _with_columns(replace(table, rows=remembered()), request.options.columns)
-            write_table(Path(path), chosen.headers, _reported(chosen, part_of(progress, 0.3, 1)))
+            write_table(Path(path), chosen.headers, reported(chosen, part_of(progress, 0.3, 1)))
             table.report.path = str(path)
             self._store.outputs.add_export(action, what, str(Path(path).resolve()), request.held, digests)
             self._done(action, f"Exported. {table.report.summary}")
@@ -64,7 +64,7 @@ class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
         request = self._request(what, Options(**options))
         with self._store.connection.reading():
             table = _with_columns(CATALOGUE[what].table(request), request.options.columns)
-            first = [row for number, row in enumerate(_reported(table, progress)) if rows is None or number < rows]
+            first = [row for number, row in enumerate(reported(table, progress)) if rows is None or number < rows]
         return ExportTable(table.headers, first, table.report, len(first))
 
     def comparable_exports(self) -> list[PastExport]:
@@ -133,7 +133,7 @@ def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTa
     return replace(table, headers=headers, rows=([row[position] for position in positions] for row in table.rows))
 
 
-def _reported(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:
+def reported(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:
     for row in table.rows:
         if table.report.rows % _ROWS_PER_REPORT == 0:
             progress("Writing rows", table.report.rows / max(table.expected_rows, 1))

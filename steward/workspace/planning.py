@@ -247,7 +247,7 @@ class ImportPlan:
 
 
 def plan_import(
-    path: str | PathLike[str],
+    path: str | PathLike[str] | Table,
     kind: str | None = None,
     known: Sequence[Source] = (),
     *,
@@ -265,7 +265,7 @@ def plan_import(
     progress: Progress = silent,
 ) -> ImportPlan:
     """With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet."""
-    table = read_table(Path(path), encoding, sheet, progress)
+    table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
     plan = ImportPlan.propose(table, load_kind(kind or guess_kind(table)), (source or table.path.stem).strip(), known)
     if id_column:
         plan.id_column = plan._header(id_column)

@@ -12,7 +12,9 @@ from steward.errors import StewardError
 from steward.progress import Progress, part_of, silent
 from steward.rules import Rules
 from steward.shipped import sample_path
+from steward.sources import Source
 from steward.workspace import ExportReport, ImportPlan, ImportReport, MatchReport, Workspace, plan_import
+from steward.workspace.queries import plan_query
 
 SAMPLE_FILES = ("salesforce.csv", "marketo.csv", "event.csv")
 
@@ -38,10 +40,7 @@ def plan_files(
 
     `renamed` gives the new header of each old one, and `without` the columns that the files no longer have.
     """
-    known = []
-    if path and path.exists():
-        with Workspace.open(path) as workspace:
-            kind, known = kind or workspace.kind.name, workspace.sources()
+    kind, known = _kind_and_sources(path, kind)
     named = [each.stem for each in {file.resolve() for file in files}]
     if not options.get("source") and len(set(named)) < len(named):
         twice = next(stem for stem in named if named.count(stem) > 1)
@@ -92,11 +91,39 @@ def importing(
     path: Path, plans: Sequence[ImportPlan], progress: Progress = silent
 ) -> Iterator[tuple[Workspace, list[ImportReport]]]:
     """Import into a workspace, created if absent. If that or the rest of the block fails, nothing is changed."""
+    with _changing(path, plans[0].kind.name) as workspace:
+        yield workspace, workspace.import_files(plans, progress)
+
+
+def connect(
+    path: Path,
+    url: str,
+    sql: str,
+    source: str,
+    kind: str | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> ImportReport:
+    """Import a query into a workspace, created if absent, and remember it. Takes the options of `plan_query`."""
+    plan = plan_query(url, sql, source, *_kind_and_sources(path, kind), progress=part_of(progress, 0, 0.3), **options)
+    with _changing(path, plan.rows.kind.name) as workspace:
+        return workspace.connect(plan, part_of(progress, 0.3, 1))
+
+
+def _kind_and_sources(path: Path | None, kind: str | None) -> tuple[str | None, list[Source]]:
+    if not (path and path.exists()):
+        return kind, []
+    with Workspace.open(path) as workspace:
+        return kind or workspace.kind.name, workspace.sources()
+
+
+@contextmanager
+def _changing(path: Path, kind: str) -> Iterator[Workspace]:
     is_new = not path.exists()
-    workspace = Workspace.create(path, plans[0].kind.name) if is_new else Workspace.open(path)
+    workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
     try:
         with workspace, workspace.together():
-            yield workspace, workspace.import_files(plans, progress)
+            yield workspace
     except BaseException:
         if is_new:
             path.unlink()

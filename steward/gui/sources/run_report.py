@@ -31,7 +31,7 @@ class RunReport(QFrame):
         )
         refill(self._lines, Label("Keeping it up to date", "heading"), Label(advice, "muted", wrap=True), STRETCH)
 
-    def show_run(self, imports: Sequence[ImportReport], match: MatchReport) -> None:
+    def show_run(self, imports: Sequence[ImportReport], match: MatchReport, written: str = "") -> None:
         parts: list[Part] = [Label("What just happened", "heading")]
         for report in imports:
             parts.append(Label(f"{report.summary} {report.invalid_values}".strip(), wrap=True))
@@ -42,6 +42,7 @@ class RunReport(QFrame):
         )
         parts += [Label(match.summary, "info", wrap=True), Label(how, "muted", wrap=True)]
         parts += [Label(note, "caution", wrap=True) for note in match.notes]
+        parts += [Label(written, wrap=True)] if written else []
         links = []
         for change, ids in match.changes.items():
             name = _CHANGES.get(change, change)

@@ -2,12 +2,15 @@
 
 from steward.gui.backend import Backend
 from steward.gui.screen import Routes, Screen
+from steward.gui.sources.loading import offer_to_load_pairs
+from steward.gui.sources.refreshing import described, offer_refresh
 from steward.gui.sources.run_report import RunReport
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, page_head, refill, row, scrolled
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, refill, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, moment, tooltip
 from steward.workspace.importing import SourceSummary
+from steward.workspace.refreshing import RefreshReport
 
 _HEADERS = (
     "Source",
@@ -35,10 +38,16 @@ class SourcesScreen(Screen):
         self.refit = button("Refit", lambda: routes.match.emit(True))
         self.match.setToolTip(tooltip("Look for duplicates among the records that are new or changed."))
         self.refit.setToolTip(tooltip("Learn the weights again, from your decisions too, and score every record."))
+        self.load_pairs = button("Load scored pairs…", lambda: offer_to_load_pairs(self))
+        self.load_pairs.setToolTip(tooltip("Put pairs that Splink scored into the review queue."))
+        self.run_queries = button("Refresh…", lambda: offer_refresh(self, self._show_refreshed))
+        self.run_queries.setToolTip(tooltip("Read the sources' queries again, match, and write the tables back."))
         add = button("Import files…", routes.import_files.emit, "primary")
         head = page_head(
             "Sources",
             "The lists that this workspace is made from. Drop files here to import them.",
+            self.run_queries,
+            self.load_pairs,
             self.match,
             self.refit,
             add,
@@ -53,9 +62,14 @@ class SourcesScreen(Screen):
         self._sources = self.workspace.source_summaries()
         self.table.fill(map(_cells, self._sources))
         self.table.selectRow(min(selected, len(self._sources) - 1))
-        for each in (self.match, self.refit):
+        for each in (self.match, self.refit, self.load_pairs):
             each.setEnabled(bool(self._sources))
+        self.run_queries.setVisible(bool(self.workspace.databases()))
         self._show_details()
+
+    def _show_refreshed(self, run: RefreshReport) -> None:
+        self.report.show_run(run.imports, run.match, run.written.summary if run.written else "")
+        self.backend.said.emit(run.match.summary, 0)
 
     def _selected(self) -> SourceSummary:
         """While the table is being refilled, its cursor may be on a source that has gone."""
@@ -71,7 +85,10 @@ class SourcesScreen(Screen):
             f"{header} → {'Id' if header == report.id_column else labels.get(target, target)}"
             for header, target in report.mapping.items()
         )
-        parts: list[Part] = [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
+        queries = [each for each in self.workspace.queries() if each.source == report.source]
+        connections = filter(None, (*queries, self.workspace.destination()))
+        parts = [part for each in connections for part in described(each)]
+        parts += [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
         if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
             parts.append(Label("\n".join(remarks), "caution", wrap=True))
         if report.set_aside:

@@ -1,0 +1,56 @@
+"""Loading pairs that another engine scored."""
+
+from functools import partial
+
+from steward.gui.screen import Screen
+from steward.gui.widgets import pickers
+from steward.gui.widgets.controls import Choice
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import form
+from steward.gui.widgets.text import Label, advice, shortened
+from steward.wording import counted
+from steward.workspace.loading import LoadReport, Predictions, read_predictions
+
+_FILES = "Scored pairs (*.csv *.tsv *.parquet);;All files (*)"
+_EFFECT = (
+    "Each pair that is likely enough joins the review queue, unless it is already merged or decided. "
+    "None is merged unseen, and you can undo this."
+)
+
+
+def offer_to_load_pairs(screen: Screen) -> None:
+    if path := pickers.one_file(screen, "Choose Splink's predictions", _FILES):
+        screen.backend.read_files(f"Reading {path.name}", lambda _: read_predictions(path), partial(_ask, screen))
+
+
+def _ask(screen: Screen, predictions: Predictions) -> None:
+    workspace, dialog = screen.workspace, Dialog(screen, "Load these scored pairs?", "Load")
+    options = [(None, "Choose…"), *((each.name, each.name) for each in workspace.sources())]
+    choices = {
+        dataset: Choice(f"Source of {dataset or 'the ids'}", options, guess)
+        for dataset, guess in workspace.guess_sources(predictions).items()
+    }
+
+    def follow() -> None:
+        dialog.confirm.setEnabled(all(choice.value for choice in choices.values()))
+
+    def load() -> None:
+        sources = {dataset: choice.value for dataset, choice in choices.items()}
+        screen.backend.write(
+            "Loading pairs", lambda workspace, progress: workspace.load_pairs(predictions, sources, progress), show
+        )
+
+    def show(report: LoadReport) -> None:
+        screen.backend.said.emit(report.summary, report.action)
+        result = Dialog(screen, f"Loaded {counted(report.read, 'pair')}", "Go to Review", can_cancel=False)
+        result.lay_out(Label("\n".join(f"{count:,} {what}" for what, count in report.outcomes.items()), wrap=True))
+        result.ask(lambda: screen.routes.review_of.emit(False))
+
+    for choice in choices.values():
+        choice.chosen.connect(follow)
+    follow()
+    table = predictions.table
+    rows = ((f"“{shortened(name, 30)}” is" if name else "The ids are from", each) for name, each in choices.items())
+    has = f"{shortened(table.path.name, 80)} has {counted(len(table.rows), 'pair')}."
+    dialog.lay_out(Label(has, wrap=True), form(*rows), advice(_EFFECT), width=520)
+    dialog.ask(load)

@@ -1,0 +1,43 @@
+"""The remembered queries, and where the results are written back."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from steward.connections import WRITE_BACK, Database, Destination, Query
+from steward.store.connection import Connection, as_json
+
+
+class Databases:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def remember(self, action: int, connection: Query | Destination) -> None:
+        settings = asdict(connection)
+        sql = settings.pop("sql", "")
+        self._db.run(
+            "INSERT INTO connections VALUES (?, ?, ?, ?)", action, connection.database.name, sql, as_json(settings)
+        )
+
+    def forget(self, action: int, name: str) -> None:
+        self._db.run("INSERT INTO connections VALUES (?, ?, '', NULL)", action, name)
+
+    def queries(self) -> list[Query]:
+        return [Query(sql=sql, **settings) for name, sql, settings in self._in_force() if name != WRITE_BACK]
+
+    def destination(self) -> Destination | None:
+        return next((Destination(**settings) for name, _, settings in self._in_force() if name == WRITE_BACK), None)
+
+    def _in_force(self) -> list[tuple[str, str, dict[str, Any]]]:
+        # SQLite takes the other columns from the row that gives max(action_id).
+        rows = self._db.rows(
+            """SELECT name, query, settings, max(action_id) FROM connections JOIN actions ON id = action_id
+            WHERE undone_by IS NULL GROUP BY name ORDER BY name"""
+        )
+        return [(name, sql, _parsed(settings)) for name, sql, settings, _ in rows if settings]
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    settings: dict[str, Any] = json.loads(text)
+    database = settings["database"]
+    return settings | {"database": Database(database["name"], database["url"], tuple(database["withheld"]))}

@@ -1,0 +1,82 @@
+"""Reading a SQL query and proposing how to import it, before anything changes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from steward.connections import WRITE_BACK, Query
+from steward.errors import StewardError
+from steward.fields.dates import DateOrder
+from steward.files.table import Table
+from steward.files.typed import typed_table
+from steward.progress import Progress, silent
+from steward.sources import Source
+from steward.warehouse.reading import running
+from steward.warehouse.urls import Secrets, without_secrets
+from steward.wording import ERASED, joined
+from steward.workspace.planning import ImportPlan, plan_import
+
+_SHOWN_AS = Path("SQL query")
+_HAS_A_PASSWORD = re.compile(r"\b(password|pwd)=[^\s']|://[^\s/:@]+:[^\s/@]+@", re.IGNORECASE)
+
+
+@dataclass
+class QueryPlan:
+    """Change any of `rows` before passing this to `Workspace.connect`."""
+
+    query: Query
+    rows: ImportPlan
+
+
+def plan_query(
+    url: str,
+    sql: str,
+    source: str,
+    kind: str | None = None,
+    known: Sequence[Source] = (),
+    *,
+    partial: bool = False,
+    dates: DateOrder | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> QueryPlan:
+    """Takes the options of `plan_import` that concern columns."""
+    source = source.strip()
+    if source in ("", WRITE_BACK):
+        raise StewardError("Give the source another name (--source).")
+    if not sql.strip():
+        raise StewardError("The query is empty.")
+    if _HAS_A_PASSWORD.search(sql):
+        raise StewardError("The query is stored, and it seems to hold a password. Put that part in a view.")
+    database, secrets = without_secrets(source, url)
+    query = Query(database, sql.strip(), partial, dates)
+    table = _read(query, secrets, progress)
+    if not table.rows:
+        raise StewardError("The query returned no rows, so its columns cannot be recognised.")
+    rows = plan_import(table, kind, known, source=source, snapshot=not partial, dates=dates, **options)
+    return QueryPlan(query, rows)
+
+
+def plan_again(query: Query, source: Source, secrets: Secrets, progress: Progress) -> ImportPlan:
+    """Nobody is watching a refresh, so it stops at whatever a person would have questioned."""
+    if ERASED in query.sql:
+        raise StewardError(f"The query of “{source.name}” named someone who has been erased. Connect it again.")
+    table = _read(query, secrets, progress)
+    if not (table.rows or query.partial):
+        raise StewardError(f"The query of “{source.name}” returned no rows, so nothing was changed.")
+    plan = plan_import(
+        table, source.kind.name, [source], source=source.name, snapshot=not query.partial, dates=query.dates
+    )
+    if lost := joined([f"“{each.header}”" for each in plan.missing_columns()]):
+        raise StewardError(
+            f"The query of “{source.name}” no longer returns {lost}, so nothing was changed. "
+            "If that is meant, connect it again."
+        )
+    return plan
+
+
+def _read(query: Query, secrets: Secrets, progress: Progress) -> Table:
+    with running(query, secrets, progress) as (headers, rows):
+        return typed_table(_SHOWN_AS, headers, rows)

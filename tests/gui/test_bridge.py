@@ -1,0 +1,91 @@
+"""Parquet files, databases and pairs scored elsewhere, in the window."""
+
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from steward.gui.widgets.controls import Choice
+from steward.workspace import runs
+from tests.databases import CONTACTS, PASSWORD, postgres_database, sqlite_database
+from tests.gui.people import write
+from tests.gui.user import User
+
+SCORES = """\
+match_weight,source_dataset_l,unique_id_l,source_dataset_r,unique_id_r,gamma_<b>town,mw_<b>town,gamma_email,mw_email
+1.04,crm,8,table_1,7,2,9.26,0,-2.26
+"""
+
+
+def breakdown(user: User) -> list[tuple[str, str]]:
+    shown = user.desk.breakdown
+    return [(line.name.text(), line.number.text()) for line in (*shown.lines, shown.total) if line.isVisible()]
+
+
+def test_scored_pairs_are_loaded_explained_decided_and_exported(reviewer: User) -> None:
+    reviewer.will_pick(write(reviewer.folder, "scores.csv", SCORES))
+    reviewer.window.go_to("Sources")
+    reviewer.click("Load scored pairs")
+    assert not reviewer.dialog.confirm.isEnabled()
+    reviewer.choose(reviewer.dialog.findChildren(Choice)[1], "fair")
+    reviewer.click("Load")
+    assert "1 in review" in reviewer.sees()
+    reviewer.click("Go to Review")
+    reviewer.press("Ctrl+Z")
+    assert reviewer.workspace.review_item("crm:8") is None
+    reviewer.press("Ctrl+Y")
+    reviewer.find("roth")
+    assert "67% likely" in reviewer.sees() and "Scored elsewhere" in reviewer.sees()
+    assert breakdown(reviewer) == [("Start", "−6.0"), ("<b>town", "+9.3"), ("Email", "−2.3"), ("Total", "+1.0")]
+    reviewer.click("Show Steward's own")
+    assert "“Same email” did not fire" in reviewer.sees() and breakdown(reviewer) == []
+    reviewer.press("N")
+    reviewer.window.go_to("Export")
+    reviewer.wait()
+    reviewer.click("Decisions as labels")
+    labels = [(row["unique_id_l"], row["unique_id_r"], row["clerical_match_score"]) for row in reviewer.export()]
+    assert labels == [("6", "8", "0"), ("8", "7", "0")]
+
+
+def test_a_parquet_file_is_imported_like_any_other(user: User) -> None:
+    table = pytest.importorskip("pyarrow").table({"id": [1], "name": ["Ida Renwick"], "unsubscribed": [True]})
+    pytest.importorskip("pyarrow.parquet").write_table(table, user.folder / "crm.parquet")
+    user.will_pick(user.folder / "crm.parquet")
+    user.press("Ctrl+I")
+    user.click("Import and match")
+    assert user.workspace.entities(["crm:1"])[0].opted_out
+
+
+def open_connected(user: User, database) -> None:
+    database.run(CONTACTS)
+    runs.connect(user.folder / "crm.steward", database.url, "SELECT * FROM contacts WHERE id <> 0", "crm")
+    user.open(user.folder / "crm.steward")
+    user.window.go_to("Sources")
+    user.wait()
+
+
+def test_a_query_is_shown_and_a_shrunken_one_asks_first(user: User) -> None:
+    database = sqlite_database(user.folder)
+    open_connected(user, database)
+    assert "SELECT * FROM contacts WHERE id <> 0" in user.sees()
+    database.run("DELETE FROM contacts WHERE id > 3")
+    user.click("Refresh")
+    user.click("Refresh")
+    assert "would retire 6 of its 7 records" in user.sees() and "--yes" not in user.sees()
+    user.click("Retire them")
+    assert "6 records retired" in user.sees()
+
+
+def test_a_password_is_asked_for_and_kept_nowhere(user: User) -> None:
+    with postgres_database() as database:
+        open_connected(user, database)
+        database.run("UPDATE contacts SET unsubscribed = true WHERE id = 3")
+        for password, outcome in (("hunter, but wrong", "authentication failed"), (PASSWORD, "1 changed")):
+            user.click("Refresh")
+            assert user.dialog.focusWidget().echoMode() == QLineEdit.EchoMode.Password
+            user.type(password)
+            user.click("Refresh")
+            assert outcome in user.reads() and "hunter" not in user.sees()
+            if user.dialog:
+                user.click("OK")
+    assert user.workspace.entities(["crm:3"])[0].opted_out
+    user.restart()
+    assert not any(b"hunter" in path.read_bytes() for path in user.folder.rglob("*") if path.is_file())
