@@ -74,7 +74,7 @@ def label_from(values: Mapping[str, str]) -> str:
 
 
 def entity_id(oldest_record: int) -> str:
-    return f"ENT-{oldest_record:07}"
+    return "ENT-" + str(oldest_record).zfill(7)
 
 
 def anchor_of(reference: str) -> int | None:

@@ -83,6 +83,9 @@ class Source:
         return {name: column.target for name, column in named if name and name not in self.kind.fields}
 
     def values(self, cells: Sequence[str]) -> dict[str, str]:
+        if self._has_a_field_per_column:
+            named = zip(self.field_names, map(str.strip, cells), strict=False)
+            return {name: cell for name, cell in named if cell and name and cell != _NO_VALUE}
         values: dict[str, str] = {}
         for name, written in zip(self.field_names, cells, strict=False):
             if name and (cell := written.strip()) and cell != _NO_VALUE:

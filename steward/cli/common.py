@@ -1,6 +1,7 @@
 """What the commands share: arguments, errors and output."""
 
 import dataclasses
+import gc
 import json
 import re
 import sys
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 _URL_SECRETS = re.compile(
     r"(\b[a-z][\w+]+:/+[^\s:/]*:)\S+(?=@)|([?&]\w*(?:pass|pwd|token|secret)\w*=)\S+", re.IGNORECASE
 )
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+
 PATH = click.Path(path_type=Path)
 workspace_argument = click.argument("path", metavar="WS", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -28,6 +31,8 @@ note_option = click.option("--note", default="", help="A note to keep in the his
 
 class Steward(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # Records live long and hold no cycles, so looking for garbage as often as Python does costs a third of a run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except StewardError as error:

@@ -1,7 +1,8 @@
 """Phone numbers, in E.164 where the row's country makes them valid."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 import phonenumbers
 
@@ -10,12 +11,16 @@ from steward.fields.text import is_damaged
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:;|\n|:::|\||\bor\b|,(?=\s*[+(\d][\d\s().-]{8})|(?<=\d{4})\s+/\s+(?=.{9}))\s*")
 _EXTENSION = re.compile(r"[\s,(]*(?:x|ext\.?|extension|#|poste|durchwahl)[\s:=]*(\d{1,6})\)?$", re.IGNORECASE)
 _SPREADSHEET_DECIMAL = re.compile(r"(?<=\d{7})\.0$")
+_PLAIN = re.compile(r"[+(0-9][0-9 ().-]{5,20}[0-9]{2}")
+"""One number, with no extension and no decimal."""
 _NOT_DIGITS = re.compile(r"\D+")
 _SHORTEST, _LONGEST = 7, 17
 
 
 def numbers_in(cell: str) -> list[str]:
     """Each real number in a cell, as written."""
+    if _PLAIN.fullmatch(cell):
+        return [cell] if _are_real_digits(_digits_of_plain(cell)) else []
     return [number for number in _BETWEEN_NUMBERS.split(cell[:500].strip()) if _is_real(number)]
 
 
@@ -23,9 +28,10 @@ def clean_phones(cell: str, region: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(phone_key(number, region) for number in numbers_in(cell)))
 
 
-@lru_cache(maxsize=131072)
 def phone_key(number: str, region: str) -> str:
     """E.164 if valid, else the bare digits; an extension follows an "x"."""
+    if _PLAIN.fullmatch(number) and (key := _plainly_valid(number, region)):
+        return key
     extension = _EXTENSION.search(number)
     main = _SPREADSHEET_DECIMAL.sub("", number[: extension.start()] if extension else number)
     return (_e164(main, region) or _NOT_DIGITS.sub("", main).lstrip("0")) + (f"x{extension[1]}" if extension else "")
@@ -35,6 +41,7 @@ def is_region(code: str) -> bool:
     return code in phonenumbers.SUPPORTED_REGIONS
 
 
+@lru_cache(maxsize=131072)
 def _e164(number: str, region: str) -> str:
     try:
         parsed = phonenumbers.parse(re.sub(r"^00(?=[1-9])", "+", number), region)
@@ -45,8 +52,38 @@ def _e164(number: str, region: str) -> str:
     return phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
 
 
+def _plainly_valid(number: str, region: str) -> str:
+    """E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
+    code, pattern = _numbering_plan(region)
+    digits = _digits_of_plain(number)
+    if number.startswith("+"):
+        digits = digits[len(code) :] if digits.startswith(code) else ""
+    return f"+{code}{digits}" if pattern.fullmatch(digits) else ""
+
+
+@cache
+def _numbering_plan(region: str) -> tuple[str, re.Pattern[str]]:
+    """The calling code, and the valid numbers less those that the parser might take a prefix from."""
+    plan: Any = phonenumbers.PhoneMetadata.metadata_for_region(region)
+    code = str(plan.country_code)
+    prefixes = "|".join(filter(None, (plan.international_prefix, plan.national_prefix_for_parsing, code, "0")))
+    valid = "|".join(
+        each.national_number_pattern for each in (plan.fixed_line, plan.mobile) if each
+    )
+    general = plan.general_desc.national_number_pattern
+    return code, re.compile(f"(?!{prefixes})(?=(?:{general})$)(?:{valid})")
+
+
+def _digits_of_plain(number: str) -> str:
+    return number.encode().translate(None, b"+ ().-").decode()
+
+
 def _is_real(number: str) -> bool:
     digits = _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))
-    if not _SHORTEST <= len(digits) <= _LONGEST or is_damaged(number):
+    return _are_real_digits(digits) and not is_damaged(number)
+
+
+def _are_real_digits(digits: str) -> bool:
+    if not _SHORTEST <= len(digits) <= _LONGEST:
         return False
     return len(set(digits[-7:])) > 1 and digits[-10:] not in "01234567890 9876543210"

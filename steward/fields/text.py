@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from anyascii import anyascii
 
 from steward.shipped import words
+
+BLANKS = frozenset({"null", "NULL", "n/a", "N/A", "#N/A", "-"})
+"""The few spellings that are never a value. NA may be Namibia, None a status and Null a surname."""
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _APOSTROPHES = b"'`"
@@ -33,10 +36,10 @@ def clean_text(cell: str) -> str:
 
 
 def stands_for_blank(cell: str) -> bool:
-    """The few spellings that are never a value. NA may be Namibia, None a status and Null a surname."""
-    return cell in ("null", "NULL", "n/a", "N/A", "#N/A", "-")
+    return cell in BLANKS
 
 
+@lru_cache(maxsize=65536)
 def is_placeholder(cell: str) -> bool:
     """Whether a cell stands for "no value", as "n/a", "-" and "unknown" do."""
     folded = fold(cell).replace(" ", "")

@@ -13,7 +13,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from steward.errors import StewardError
-from steward.files.formulas import neutralise
+from steward.files.formulas import neutralise_all
 
 _XLSX_ROWS = 1_048_576
 _XLSX_COLUMNS = 16_384
@@ -65,7 +65,7 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
             text = "".join(row)
             # Quoting the whole row shows a reader that its line breaks are meant, and not a quote left open.
             writer = quoted if "\n" in text or "\r" in text else plain
-            writer.writerow(map(neutralise, row))
+            writer.writerow(neutralise_all(row))
 
 
 def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 from steward.fields.dates import parse_date
@@ -20,7 +21,7 @@ _SECONDS_A_DAY = 86_400
 
 def newest_first(records: Sequence[Record]) -> list[Record]:
     """By the source's own date, then by import. The fuller record wins a tie, so the result never varies."""
-    by_name = sorted(records, key=lambda record: (record.source, record.source_id))
+    by_name = sorted(records, key=attrgetter("source", "source_id"))
     return sorted(
         by_name, key=lambda each: (not each.retired, each.as_of, each.imported_in, len(each.values)), reverse=True
     )

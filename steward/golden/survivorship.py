@@ -46,11 +46,19 @@ class Chooser:
             name for name, rule in self._rules.items() if rule.rule == "append" and not fields[name].is_consent
         }
         self._unit_of = {name: field.unit for name, field in fields.items() if self._keeps_to_its_unit(field)}
+        self.has_default_rules = not (policy.sources or rules.human_entered) and all(
+            rule == FieldRule() for rule in self._rules.values()
+        )
+
+    def units(self) -> list[list[Field]]:
+        """The fields that survive together."""
+        members = [[self.fields[name] for name, each in self._unit_of.items() if each == unit] for unit in _LEADS]
+        return [fields for fields in members if fields]
 
     def in_view(self, records: Sequence[Record]) -> list[Record]:
         """Those of the policy's sources."""
         chosen = self._policy.sources
-        return [record for record in records if not chosen or self._place_in(chosen, record) < len(chosen)]
+        return [each for each in records if self._place_in(chosen, each) < len(chosen)] if chosen else list(records)
 
     def company(self, records: Sequence[Record]) -> str:
         """The surviving company alone, for when the rest is not needed."""
@@ -68,7 +76,7 @@ class Chooser:
         for name in {name for record in records for name in record.values} | self._appended:
             field = self.fields[name]
             if field.is_consent:
-                golden[name] = _strictest(field, newest_first(records))
+                golden[name] = strictest(field, newest_first(records))
             elif name in self._unit_of and len(ranked) > 1:
                 units[self._unit_of[name]].append(field)
             elif name not in ABOUT_THE_EMAIL and (chosen := self._choose(field, ranked)):
@@ -198,8 +206,11 @@ def _name_from_parts(golden: Golden, locks: Mapping[str, Lock]) -> Golden:
         why = "from the name's parts"
     else:
         return {}
-    parts = (golden[name].value for name in _NAME_PARTS if name in golden)
-    return {"full_name": GoldenValue(" ".join(filter(None, parts)), why)}
+    return {"full_name": GoldenValue(whole_name({name: each.value for name, each in golden.items()}), why)}
+
+
+def whole_name(values: Mapping[str, str]) -> str:
+    return " ".join(filter(None, map(values.get, _NAME_PARTS)))
 
 
 def _holders(field: Field, records: Sequence[Record]) -> list[Record]:
@@ -209,7 +220,7 @@ def _holders(field: Field, records: Sequence[Record]) -> list[Record]:
     ]
 
 
-def _strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
+def strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
     holders = [record for record in ranked if field.name in record.values]
     refusing = next((record for record in holders if says_opted_out(record.values[field.name])), None)
     rule = "strictest" if refusing else "only value" if len(holders) == 1 else "all agree"

@@ -54,6 +54,10 @@ def offers_of(field: Field, records: list[Record]) -> list[Offer]:
 def distinct(field: Field, offers: list[Offer]) -> dict[str, Offer]:
     """By key, the first offer of each value."""
     found: dict[str, Offer] = {}
+    written = set()
     for offer in offers:
-        found.setdefault(offer.key(field), offer)
+        # One spelling is one value, even where two records' countries would read it differently.
+        if offer.value not in written:
+            written.add(offer.value)
+            found.setdefault(offer.key(field), offer)
     return found

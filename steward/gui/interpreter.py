@@ -4,7 +4,7 @@ import gc
 import sys
 
 _SWITCH_SECONDS = 0.0005
-_USUAL_THRESHOLDS, _NEVER = gc.get_threshold(), 2**31 - 1
+_USUAL_THRESHOLDS, _NEVER = (10_000, 10, 10), 2**31 - 1
 
 
 def favour_the_window() -> None:
@@ -13,6 +13,7 @@ def favour_the_window() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Modules live for good, so the collector need not walk them again.
     gc.freeze()
+    resume_full_collections()
 
 
 def put_off_full_collections() -> None:

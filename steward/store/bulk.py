@@ -8,7 +8,7 @@ import numpy as np
 from steward.placements import Numbers
 from steward.store.connection import Connection
 
-_ROWS_PER_STATEMENT = 500
+_ROWS_PER_STATEMENT = 2500
 
 
 def insert(db: Connection, sql: str, rows: Iterable[Sequence[object]], *first: object) -> None:

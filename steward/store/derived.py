@@ -1,7 +1,6 @@
 """Entities and review items."""
 
-import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from operator import attrgetter
 
@@ -12,6 +11,7 @@ from steward.store.connection import IN_LIST, Connection, listed, where_in
 
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
 _ITEMS = f"SELECT {', '.join(_ITEM_COLUMNS)} FROM items"
+_STATUSES = {status.value: status for status in Status}
 _NUMBER_OF_STATUS = " ".join(f"WHEN '{status}' THEN {number}" for number, status in enumerate(STATUSES))
 _STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status in enumerate(STATUSES))
 
@@ -43,16 +43,11 @@ class Derived:
         return Resolution(self.entities(), [Item(*row) for row in self._db.rows(f"{_ITEMS} ORDER BY id")])
 
     def entities(self, ids: Collection[int] | None = None) -> list[Entity]:
-        where, parameters = where_in("entity_id", ids)
-        rows = self._db.rows(
-            f"""SELECT entity_id, status, suggested_id, item_id, record_id FROM members JOIN entities ON id = entity_id
-            {where} ORDER BY entity_id, record_id""",
-            *parameters,
-        )
-        return [
-            Entity(entity, tuple(row[4] for row in members), Status(status), suggested, item)
-            for (entity, status, suggested, item), members in itertools.groupby(rows, key=lambda row: row[:4])
-        ]
+        where, parameters = where_in("id", ids)
+        return self._entities(f"{where} ORDER BY id", *parameters)
+
+    def entities_after(self, entity: int, limit: int) -> list[Entity]:
+        return self._entities("WHERE id > ? ORDER BY id LIMIT ?", entity, limit)
 
     def entities_of(self, records: Collection[int]) -> list[Entity]:
         return self.entities(
@@ -76,13 +71,15 @@ class Derived:
         where, parameters = ("WHERE status = ?", [status]) if status else ("", [])
         return int(self._db.value(f"SELECT count(*) FROM entities {where}", *parameters))
 
-    def crosswalk(self) -> list[tuple[int, str, str, int, str, int, int]]:
+    def crosswalk(self) -> Iterator[tuple[int, str, str, int, str, int, int]]:
         """For every record: its id, source, key, entity, status, suggested entity, retired."""
-        return self._db.rows(
-            """SELECT records.id, name, key, entity_id, status, suggested_id, retired FROM records
-            JOIN sources ON sources.id = source_id JOIN members ON record_id = records.id
-            JOIN entities ON entities.id = entity_id ORDER BY records.id"""
-        )
+        sql = """SELECT records.id, name, key, entity_id, status, suggested_id, retired FROM records
+            CROSS JOIN sources ON sources.id = source_id CROSS JOIN members ON record_id = records.id
+            CROSS JOIN entities ON entities.id = entity_id WHERE records.id > ? ORDER BY records.id LIMIT 5000"""
+        last = 0
+        while rows := self._db.rows(sql, last):
+            yield from rows
+            last = rows[-1][0]
 
     def status_counts(self) -> dict[Status, int]:
         counts = dict(self._db.rows("SELECT status, count(*) FROM entities GROUP BY status"))
@@ -90,3 +87,11 @@ class Derived:
 
     def queue_length(self) -> int:
         return int(self._db.value("SELECT count(*) FROM items"))
+
+    def _entities(self, which: str, *parameters: object) -> list[Entity]:
+        members = "iif(records > 1, (SELECT group_concat(record_id) FROM members WHERE entity_id = id), NULL)"
+        rows = self._db.rows(f"SELECT id, {members}, status, suggested_id, item_id FROM entities {which}", *parameters)
+        return [
+            Entity(key, tuple(sorted(map(int, several.split(",")))) if several else (key,), _STATUSES[status], *rest)
+            for key, several, status, *rest in rows
+        ]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from steward.entities import RecordState
@@ -27,6 +28,14 @@ class StoredRow(NamedTuple):
     cells: list[str]
     retired: bool
     as_of: str
+
+
+NewRow = tuple[int, str, str, str]
+
+
+def new_row(record: int, key: str, cells: list[str], as_of: str) -> NewRow:
+    """For `Facts.add`. The ids go on from `Facts.last_id`."""
+    return record, key, f"[{','.join(map(encode_basestring, cells))}]", as_of
 
 
 class Facts:
@@ -56,7 +65,8 @@ class Facts:
             f"SELECT id, source_id, key, cells, as_of, imported_in, seen_in, retired FROM records {where} ORDER BY id",
             *parameters,
         )
-        records = {record.id: record for record in self._as_records(rows)}
+        batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
+        records = {record.id: record for batch in batches for record in self._as_records(batch)}
         where, parameters = where_in("record_id", ids)
         self._apply_consent(records, where, parameters)
         if with_earlier:
@@ -101,9 +111,13 @@ class Facts:
         rows = self._db.rows(f"SELECT id, cells FROM records WHERE id {IN_LIST}", listed(ids))
         return {record: json.loads(cells) for record, cells in rows}
 
-    def stored_rows(self, source: Source) -> list[StoredRow]:
+    def stored_rows(self, source: Source, ranges: Collection[tuple[str, str]] | None = None) -> list[StoredRow]:
+        """All, or those whose key is at least the start of a range and less than its end."""
+        in_ranges = """id IN (SELECT records.id FROM json_each(?2) CROSS JOIN records ON source_id = ?1
+            AND records.key >= json_extract(value, '$[0]') AND records.key < json_extract(value, '$[1]'))"""
+        where, parameters = ("source_id = ?1", []) if ranges is None else (in_ranges, [as_json(list(ranges))])
         rows = self._db.rows(
-            "SELECT id, key, cells, retired, as_of FROM records WHERE source_id = ? ORDER BY id", source.id
+            f"SELECT id, key, cells, retired, as_of FROM records WHERE {where} ORDER BY id", source.id, *parameters
         )
         return [
             StoredRow(id_, key, json.loads(cells), bool(retired), as_of) for id_, key, cells, retired, as_of in rows
@@ -124,17 +138,14 @@ class Facts:
     def last_id(self) -> int:
         return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0)
 
-    def add(self, source: Source, action: int, rows: Sequence[tuple[str, list[str], str]]) -> list[int]:
-        """Add rows of (key, cells, date), and return their record ids."""
-        first = self.last_id() + 1
+    def add(self, source: Source, action: int, rows: Sequence[NewRow]) -> None:
         insert(
             self._db,
             """INSERT INTO records (id, key, cells, as_of, source_id, imported_in, created_in, seen_in, entered_in,
             touched_in) SELECT *, ?1, ?2, ?2, ?2, ?2, ?2 FROM (VALUES {rows})""",
-            ((first + n, key, as_json(cells), as_of) for n, (key, cells, as_of) in enumerate(rows)),
+            rows,
             *(source.id, action),
         )
-        return list(range(first, first + len(rows)))
 
     def add_versions(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
         """Give records new (id, cells, date), keeping what they had."""
@@ -214,10 +225,11 @@ class Facts:
         actions = listed({action for row in rows for action in row[5:7]})
         day_of = dict(self._db.rows(f"SELECT id, date(at, 'localtime') FROM actions WHERE id {IN_LIST}", actions))
         records = []
-        for record_id, source_id, key, cells, as_of, imported_in, seen_in, retired in rows:
+        every_row = json.loads(f"[{','.join(row[3] for row in rows)}]")
+        for (record, source_id, key, _, as_of, imported_in, seen_in, retired), cells in zip(
+            rows, every_row, strict=True
+        ):
             source = sources[source_id]
-            origin = (record_id, source.name, key, source.values(json.loads(cells)), as_of, imported_in, bool(retired))
-            records.append(
-                Record(*origin, source.region, source.date_order or "mdy", day_of[imported_in], day_of[seen_in])
-            )
+            origin = (record, source.name, key, source.values(cells), as_of, imported_in, retired == 1, source.region)
+            records.append(Record(*origin, source.date_order or "mdy", day_of[imported_in], day_of[seen_in]))
         return records

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from steward.entities import Status
+from steward.records import anchor_of
 from steward.store.connection import Connection, as_json, listed
 
 _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"
@@ -45,12 +46,12 @@ class Outputs:
         self._db = db
 
     def add_export(
-        self, action: int, what: str, path: str, records: Collection[int], digests: dict[int, str] | None
+        self, action: int, what: str, path: str, records: Collection[int], digests: dict[str, str] | None
     ) -> None:
         held = bytearray(max(records, default=0) + 1)
         for record in records:
             held[record] = 1
-        packed = None if digests is None else zlib.compress(as_json(digests).encode())
+        packed = None if digests is None else zlib.compress(as_json(digests).encode(), level=1)
         self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?, ?)", action, what, path, zlib.compress(held), packed)
 
     def comparable_exports(self) -> list[PastExport]:
@@ -61,7 +62,7 @@ class Outputs:
 
     def digests(self, export: PastExport) -> dict[int, str]:
         packed = self._db.value("SELECT digests FROM exports WHERE action_id = ?", export.action)
-        return {int(entity): digest for entity, digest in json.loads(zlib.decompress(packed)).items()}
+        return {anchor_of(entity) or 0: digest for entity, digest in json.loads(zlib.decompress(packed)).items()}
 
     def exports_holding(self, records: Collection[int]) -> list[PastExport]:
         found = []

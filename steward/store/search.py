@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from steward.entities import Status
+from steward.store.bulk import insert
 from steward.store.connection import IN_LIST, Connection, listed
 
 _SHORTEST_LOOKED_UP = 3
@@ -18,7 +19,7 @@ class Search:
 
     def add(self, texts: Sequence[tuple[int, str]]) -> None:
         """For records that have no text yet."""
-        self._db.run_many("INSERT INTO search (rowid, text) VALUES (?, ' ' || ?)", texts)
+        insert(self._db, "INSERT INTO search (rowid, text) SELECT column1, ' ' || column2 FROM (VALUES {rows})", texts)
 
     def extend(self, texts: Sequence[tuple[int, str]]) -> None:
         """What a record once said stays searchable."""

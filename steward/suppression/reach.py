@@ -34,6 +34,7 @@ class Reach:
             self._by_key[entry.type][key].append(entry)
             if entry.record is not None and entry.reason != "bounce":
                 self._by_record[entry.record].append(entry)
+        self.is_empty = not self._by_key
         self._people = {subject.id: found for subject in subjects if (found := self._find(subject))}
         self._through_people: dict[str, list[Entry]] = defaultdict(list)
         self._numbers_of_people: dict[str, list[tuple[str, Entry]]] = defaultdict(list)

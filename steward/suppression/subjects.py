@@ -16,7 +16,7 @@ from steward.records import Record
 _DETAILS = ("email", "phone", "linkedin_url", "domain", "company")
 
 
-@dataclass
+@dataclass(slots=True)
 class Subject:
     id: int
     records: Sequence[int]

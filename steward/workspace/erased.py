@@ -79,6 +79,10 @@ class ErasedPeople:
         self._hashes, self._source = store.hashes, source
         self._erased = store.hashes.erased() if erased is None else erased
 
+    @property
+    def are_any(self) -> bool:
+        return bool(self._erased)
+
     def includes(self, row_id: str, cells: Cells) -> bool:
         if not self._erased:
             return False

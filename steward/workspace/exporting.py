@@ -9,7 +9,7 @@ from typing import Any
 
 from steward.errors import StewardError
 from steward.files.writing import write_table
-from steward.progress import Progress, part_of, silent
+from steward.progress import Progress, silent
 from steward.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
 from steward.store.outputs import PastExport
@@ -40,21 +40,25 @@ class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
         with self._action("export") as action:
             progress("Reading records", 0)
             table = CATALOGUE[what].table(request)
-            digests: dict[int, str] | None = {} if what in COMPARABLE else None
+            digests: dict[str, str] = {}
 
             def remembered() -> Iterator[Sequence[str]]:
+                digest = request.digests(table.headers)
                 for row in table.rows:
-                    if digests is not None:
-                        digests[anchor_of(row[0]) or 0] = request.digest(table.headers, row)
+                    digests[row[0]] = digest(row)
                     yield row
 
-            chosen = _with_columns(replace(table, rows=remembered()), request.options.columns)
-            write_table(Path(path), chosen.headers, reported(chosen, part_of(progress, 0.3, 1)))
+            chosen = replace(table, rows=remembered()) if what in COMPARABLE else table
+            chosen = _with_columns(chosen, request.options.columns)
+            write_table(Path(path), chosen.headers, reported(chosen, progress))
             table.report.path = str(path)
-            self._store.outputs.add_export(action, what, str(Path(path).resolve()), request.held, digests)
+            written = str(Path(path).resolve())
+            self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)
             self._done(action, f"Exported. {table.report.summary}")
             if request.options.mark_contacted and digests:
-                self._mark_contacted(list(digests), Path(path).name, request.options.today or date.today())
+                self._mark_contacted(
+                    [anchor_of(each) or 0 for each in digests], Path(path).name, request.options.today or date.today()
+                )
         return table.report
 
     def preview_export(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
 
+from steward.ahead import one_ahead
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
@@ -13,17 +14,18 @@ from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
 from steward.sources import Source
 from steward.store import Store
-from steward.store.facts import StoredRow
+from steward.store.facts import NewRow, StoredRow, new_row
 from steward.wording import counted, joined
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.import_report import ImportReport
-from steward.workspace.indexing import index
+from steward.workspace.indexing import index, search_texts
 from steward.workspace.planning import ImportPlan
 from steward.workspace.refusals import Refusals
-from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, keys_for_new, pair_up
+from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, key_ranges, keys_for_new, pair_up
 from steward.workspace.unreadable import count_unreadable
 
 _ROWS_AT_ONCE = 5000
+_SMALL_PART = 5
 _NEW_EMAIL = "new email under the same id"
 
 
@@ -37,7 +39,7 @@ class FileImport:
         self._source_before = store.imports.source_as_it_is(self._report.source)
         self._source = self._store.facts.save_source(plan.applied_to(self._earlier))
         self._erased = ErasedPeople(store, self._source)
-        self._stored = self._store.facts.stored_rows(self._source)
+        self._stored: list[StoredRow] = []
         self._date_of = _dating(self._source, {name: plan.date_order(name) for name in ("updated_at", "created_at")})
         self._refusals = Refusals(store, self._source, action, self._date_of)
         self.regrouped: set[int] = set()
@@ -47,6 +49,8 @@ class FileImport:
         step, facts = f"Importing {self._report.file}", self._store.facts
         progress(step, 0)
         rows, ids = self._rows_in_source_order()
+        is_part = not self._plan.snapshot and len(rows) * _SMALL_PART < facts.last_id()
+        self._stored = facts.stored_rows(self._source, key_ranges(ids) if is_part else None)
         self._report.invalid = count_unreadable(self._source, rows)
         in_file = {n for n, column in enumerate(self._source.columns) if column.header in self._plan.mapping}
         given = {self._source.field_names[position] for position in in_file} - {""}
@@ -64,7 +68,7 @@ class FileImport:
         unchanged = [old for number, old in paired.items() if number not in changed]
         updates = [each for number, each in changed.items() if self._may_enter(ids[number], each[1])]
         unpaired = [row for number, row in enumerate(zip(ids, rows, strict=True)) if number not in paired]
-        newcomers = [row for row in unpaired if self._may_enter(*row)]
+        newcomers = [row for row in unpaired if self._may_enter(*row)] if self._erased.are_any else unpaired
         self._reread_if_mapped_anew()
 
         replaced = [old for old, cells in updates if is_someone_else(self._source, old.cells, cells)]
@@ -81,9 +85,7 @@ class FileImport:
 
         new = keys_for_new(newcomers, {row.key for row in self._stored})
         new += [(key, cells) for key, (_, cells) in handed_on.items()]
-        for start in range(0, len(new), _ROWS_AT_ONCE):
-            progress(step, 0.2 + 0.8 * start / len(new))
-            self._add(new[start : start + _ROWS_AT_ONCE], handed_on)
+        self._add(new, handed_on, lambda done: progress(step, 0.2 + 0.8 * done))
         report = self._report
         report.new, report.changed, report.unchanged = len(new), len(updates), len(unchanged)
         report.erased = len(rows) - report.new - report.changed - report.unchanged
@@ -137,20 +139,31 @@ class FileImport:
             )
         return {number: each for number, each in changed.items() if number not in outdated}
 
-    def _add(self, rows: list[tuple[str, Cells]], handed_on: dict[str, tuple[StoredRow, Cells]]) -> None:
-        added = self._store.facts.add(
-            self._source, self._action, [(key, cells, self._date_of(cells)) for key, cells in rows]
-        )
-        stored = [(record, key, cells) for record, (key, cells) in zip(added, rows, strict=True)]
-        index(self._store, self._source, stored, are_new=True)
-        self._refusals.of_records(stored)
-        self._store.matches.add(
+    def _add(
+        self,
+        rows: list[tuple[str, Cells]],
+        handed_on: dict[str, tuple[StoredRow, Cells]],
+        report: Callable[[float], None],
+    ) -> None:
+        store, first = self._store, self._store.facts.last_id() + 1
+
+        def prepare(start: int) -> tuple[list[tuple[int, str, Cells]], list[NewRow], list[tuple[int, str]]]:
+            batch = [(record, *row) for record, row in enumerate(rows[start : start + _ROWS_AT_ONCE], first + start)]
+            encoded = [new_row(record, key, cells, self._date_of(cells)) for record, key, cells in batch]
+            return batch, encoded, search_texts(self._source, batch)
+
+        for batch, encoded, texts in one_ahead(prepare, range(0, len(rows), _ROWS_AT_ONCE)):
+            report((batch[0][0] - first) / len(rows))
+            store.facts.add(self._source, self._action, encoded)
+            store.search.add(texts)
+            self._refusals.of_records(batch)
+        store.matches.add(
             Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)
-            for record, key, _ in stored
+            for record, (key, _) in enumerate(rows, first)
             if key in handed_on
         )
-        self._seen.update(added)
-        self.regrouped.update(added)
+        for records in (self._seen, self.regrouped):
+            records.update(range(first, first + len(rows)))
 
     def _retire_where_email_changed(self, updates: list[tuple[StoredRow, Cells]]) -> dict[str, tuple[StoredRow, Cells]]:
         """Where the rules take a new email for a new person, the old record retires and hands its key on."""
@@ -174,7 +187,7 @@ class FileImport:
         if headers != table.headers:
             positions = [table.headers.index(header) if header in table.headers else None for header in headers]
             rows = [["" if position is None else row[position] for position in positions] for row in rows]
-        return [_trimmed(row) for row in rows], ids
+        return [row if row[-1] else _trimmed(row) for row in rows], ids
 
     def _columns_to_carry(self, in_file: set[int]) -> list[int]:
         """A column that a file leaves out has not been emptied, unless another column now gives its field."""
@@ -217,8 +230,8 @@ class FileImport:
             or any(now.target != then.target for now, then in zip(source.columns, earlier.columns, strict=False))
             or self._plan.dates not in (None, earlier.date_order)
         ):
-            self._store.facts.reread(self._action, {row.id: self._date_of(row.cells) for row in self._stored})
-            rows = [(row.id, row.key, row.cells) for row in self._stored]
+            rows = [(row.id, row.key, row.cells) for row in self._store.facts.stored_rows(source)]
+            self._store.facts.reread(self._action, {record: self._date_of(cells) for record, _, cells in rows})
             index(self._store, source, rows)
             self._refusals.of_records(rows)
 
@@ -235,9 +248,13 @@ def _dating(source: Source, orders: dict[str, DateOrder | None]) -> Callable[[Ce
         moment = parse_date(cell, order or "mdy") or parse_date(cell, "mdy" if order == "dmy" else "dmy")
         return moment.isoformat() if moment else ""
 
-    return lambda cells: next(
-        filter(None, (read(cells[n].strip(), order) for n, order in columns if n < len(cells))), ""
-    )
+    def date_of(cells: Cells) -> str:
+        for position, order in columns:
+            if position < len(cells) and (moment := read(cells[position].strip(), order)):
+                return moment
+        return ""
+
+    return date_of
 
 
 def _with_cells_of(old: Cells, positions: list[int], new: Cells) -> Cells:

@@ -1,9 +1,10 @@
 """Entities with their records, locks, golden values and approval, as every view and export needs them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from steward.decisions import Lock, Verdict, locks_in_force
 from steward.entities import Entity, Status
@@ -17,6 +18,7 @@ from steward.kinds import Field
 from steward.records import Record, entity_id, label_from
 from steward.store import Store
 
+_BATCH = 2000
 _EMPLOYER = Field("company", "Company", "company")
 _OF_A_PERSON = {"first_name", "last_name", "title"}
 
@@ -52,10 +54,7 @@ class GoldenEntity:
 
     @cached_property
     def golden(self) -> Golden:
-        return self.golden_under(self.chooser)
-
-    def golden_under(self, chooser: Chooser) -> Golden:
-        return chooser.golden(self.records, locks_in_force(self.locks))
+        return self.chooser.golden(self.records, locks_in_force(self.locks))
 
     @property
     def company(self) -> str:
@@ -102,11 +101,23 @@ def label_of(golden: Golden, record: Record) -> str:
     return label_from({name: each.value for name, each in golden.items()}) or record.ref
 
 
-def load_golden(
-    store: Store, chooser: Chooser, entities: Sequence[Entity] | None, with_earlier: bool
-) -> list[GoldenEntity]:
-    """The given entities, or all."""
-    ids = None if entities is None else [record for entity in entities for record in entity.members]
+@dataclass(frozen=True)
+class EveryEntity:
+    """Read a batch at a time whenever it is iterated, so that no workspace is too large for the memory."""
+
+    store: Store
+    chooser: Chooser
+    with_earlier: bool
+
+    def __iter__(self) -> Iterator[GoldenEntity]:
+        last = 0
+        while entities := self.store.derived.entities_after(last, _BATCH):
+            yield from load_golden(self.store, self.chooser, entities, self.with_earlier)
+            last = entities[-1].id
+
+
+def load_golden(store: Store, chooser: Chooser, entities: Sequence[Entity], with_earlier: bool) -> list[GoldenEntity]:
+    ids = [record for entity in entities for record in entity.members]
     records = store.facts.records(ids, with_earlier)
     locks = defaultdict(list)
     for lock in store.log.locks(ids):
@@ -119,15 +130,10 @@ def load_golden(
         for record in group
     }
     loaded = []
-    for entity in store.derived.entities() if entities is None else entities:
-        approved = [approvals[record] for record in entity.members if record in approvals]
-        loaded.append(
-            GoldenEntity(
-                entity,
-                [records[record] for record in entity.members],
-                [lock for record in entity.members if record in locks for lock in locks[record]],
-                chooser,
-                max(approved, key=lambda each: each[0])[1] if approved else None,
-            )
-        )
+    for entity in entities:
+        members = entity.members
+        approved = [approvals[record] for record in members if record in approvals] if approvals else None
+        approval = max(approved, key=itemgetter(0))[1] if approved else None
+        held = [lock for record in members for lock in locks.get(record, ())] if locks else []
+        loaded.append(GoldenEntity(entity, [records[each] for each in members], held, chooser, approval))
     return loaded

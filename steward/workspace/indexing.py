@@ -8,18 +8,22 @@ from steward.sources import Source
 from steward.store import Store
 
 _MOST_TERMS = 20
-_NOT_DIGITS = re.compile(r"\D+")
+_NOT_DIGITS = re.compile(r"[^0-9;]+")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 
 
-def index(store: Store, source: Source, rows: Sequence[tuple[int, str, list[str]]], are_new: bool = False) -> None:
+def index(store: Store, source: Source, rows: Sequence[tuple[int, str, list[str]]]) -> None:
+    """Add to the texts of stored records."""
+    store.search.extend(search_texts(source, rows))
+
+
+def search_texts(source: Source, rows: Sequence[tuple[int, str, list[str]]]) -> list[tuple[int, str]]:
     """`rows` are (record, key, cells)."""
     phones = [position for position, name in enumerate(source.field_names) if name == "phone"]
-    texts = [
+    return [
         (record, _search_text([source.name, key, *cells], [cells[n] for n in phones if n < len(cells) and cells[n]]))
         for record, key, cells in rows
     ]
-    (store.search.add if are_new else store.search.extend)(texts)
 
 
 def index_again(store: Store, records: Collection[int]) -> None:
@@ -45,7 +49,7 @@ def terms_of(search: str) -> list[str]:
 
 def _search_text(cells: list[str], phones: Iterable[str]) -> str:
     for cell in phones:
-        for digits in (_NOT_DIGITS.sub("", number) for number in cell.split(";")):
+        for digits in _NOT_DIGITS.sub("", cell).split(";"):
             # A number is looked for with or without its country and area codes, or by its last group.
             cells += digits, digits[-10:], digits[-7:], digits[-4:]
     return words_of(" ".join(cells))

@@ -23,7 +23,8 @@ class Refusals:
 
     def of_records(self, rows: Sequence[tuple[int, str, Cells]]) -> None:
         """For rows of (record, key, cells). What a steward has lifted is not listed again."""
-        self._add([entry for row in rows for entry in self._entries(*row, self._source.refusals(row[2]))], again=False)
+        stating = ((row, self._source.refusals(row[2])) for row in rows if self._source.consent_columns)
+        self._add([entry for row, reasons in stating for entry in self._entries(*row, reasons)], again=False)
 
     def of_new_versions(self, updates: Sequence[tuple[StoredRow, Cells]]) -> None:
         """Only a refusal that the last version lacked is news. It counts even if an earlier one was lifted."""

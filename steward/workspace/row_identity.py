@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import itemgetter
 
 from rapidfuzz import fuzz
 
@@ -19,6 +20,7 @@ from steward.store.facts import StoredRow
 _PERSONAL_DETAILS = ("email", "linkedin_url", "domain")
 _CONTACT_DETAILS = (*_PERSONAL_DETAILS, "phone")
 _LONG_SALESFORCE_ID = re.compile(r"00[0-9A-Za-z]{13}[A-Z0-5]{3}")
+_SALESFORCE_ID = re.compile(r"00[0-9A-Za-z]{13}")
 _MADE_UP_KEY = re.compile(r"row-[0-9a-f]{8}(#\d+)?")
 _REPEAT = re.compile(r"#\d+$")
 _SAME_NAME_MISTYPED = 80
@@ -34,11 +36,13 @@ def pair_up(
     Rows with no id, or with a repeated one, are known by their content in the `compared` fields. Failing that, by
     uniquely keeping a name and an email or profile.
     """
+    if not stored:
+        return {}
     incoming, candidates = defaultdict(list), defaultdict(list)
     for number, row_id in enumerate(ids):
         incoming[row_id].append(number)
     stored_keys = {row.key for row in stored}
-    respelled = {_loose(row_id): row_id for row_id in incoming if row_id not in stored_keys} if stored else {}
+    respelled = {_loose(row_id): row_id for row_id in incoming if row_id not in stored_keys}
     for row in stored:
         row_id = row.key if row.key in incoming else "" if _MADE_UP_KEY.fullmatch(row.key) else _REPEAT.sub("", row.key)
         if row_id not in incoming and (other := respelled.get(_loose(row_id))):
@@ -69,13 +73,32 @@ def pair_up(
     return paired
 
 
+def key_ranges(ids: Iterable[str]) -> set[tuple[str, str]]:
+    """Ranges that hold every stored key which `pair_up` and `keys_for_new` could take for one of the ids."""
+    ranges = set()
+    for row_id in ids:
+        if not row_id or _MADE_UP_KEY.fullmatch(row_id):
+            ranges.add(("row-", "row."))
+        # "$" comes just after the "#" of a repeat, and "~" after the last characters of a long Salesforce id.
+        ranges |= {
+            (each, f"{each}{'~' if _SALESFORCE_ID.fullmatch(each) else '$'}")
+            for each in (row_id, _loose(row_id))
+            if each
+        }
+        if row_id.isdecimal():
+            ranges.add(("0", "1"))
+    return ranges
+
+
 def keys_for_new(rows: Iterable[tuple[str, Cells]], taken: set[str]) -> list[tuple[str, Cells]]:
     """A key for each new (id, cells), in an order that does not depend on the file's."""
-    based = sorted((row_id or made_up_key(cells), cells) for row_id, cells in rows)
+    based = [(row_id or made_up_key(cells), cells) for row_id, cells in rows]
     reserved = {base for base, _ in based}
+    if len(reserved) == len(based) and reserved.isdisjoint(taken):
+        return sorted(based, key=itemgetter(0))
     repeats: dict[str, int] = defaultdict(lambda: 1)
     keyed = []
-    for base, cells in based:
+    for base, cells in sorted(based):
         key = base
         while key in taken or (key != base and key in reserved):
             repeats[base] += 1

@@ -142,6 +142,7 @@ def dedupe(
     except OSError as error:
         raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
     with importing(path, plans, part_of(progress, 0, 0.2)) as (workspace, imports):
+        plans.clear()  # frees the files' rows
         for what in ("golden", "crosswalk"):
             workspace.check_destination(folder / f"{what}.csv")
         if rules and rules != workspace.rules():

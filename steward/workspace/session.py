@@ -23,7 +23,7 @@ from steward.store import Store
 from steward.store.backups import delete_automatic
 from steward.store.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
-from steward.workspace.goldens import GoldenEntity, load_golden
+from steward.workspace.goldens import EveryEntity, GoldenEntity, load_golden
 
 if TYPE_CHECKING:
     from steward.matching.model import Model
@@ -168,8 +168,12 @@ class Session:
 
     def _golden(self, entities: Sequence[Entity] | None = None, with_earlier: bool = False) -> list[GoldenEntity]:
         """The given entities with their earlier versions; or all, with those only if they are needed."""
-        with_earlier = with_earlier or entities is not None or self.rules().appends
-        return load_golden(self._store, self._chooser(), entities, with_earlier)
+        if entities is None:
+            return list(self._every_entity(with_earlier))
+        return load_golden(self._store, self._chooser(), entities, with_earlier=True)
+
+    def _every_entity(self, with_earlier: bool = False) -> EveryEntity:
+        return EveryEntity(self._store, self._chooser(), with_earlier or self.rules().appends)
 
     def _finish_erasing(self) -> bool:
         """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""

@@ -1,10 +1,13 @@
 """Golden records under one policy: as they are now, or frozen."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
+from steward.decisions import locks_in_force
 from steward.errors import StewardError
+from steward.golden.newest import GoldenValues
 from steward.golden.values import OTHERS
 from steward.progress import Progress, silent
 from steward.store.outputs import GoldenRow, Snapshot
@@ -13,6 +16,7 @@ from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Outcome, Session
 
 _ROWS_PER_REPORT = 2000
+_is_retired = attrgetter("retired")
 
 
 @dataclass
@@ -21,7 +25,9 @@ class GoldenView:
     fields: list[str]
     rows: Iterable[GoldenRow]
     length: int
-    left_out: dict[str, int] = field(default_factory=dict)
+    """Of the rows and those left out together."""
+    left_out: Counter[str] = field(default_factory=Counter)
+    """By reason. It is counted as the rows are read."""
 
 
 class Snapshots(Session):
@@ -39,7 +45,7 @@ class Snapshots(Session):
                     f"There is already a snapshot called “{name}”." if name else "Give the snapshot a name."
                 )
             progress("Reading records", 0)
-            view = self._current(policy, self._golden())
+            view = self._current(policy)
 
             def reported() -> Iterator[GoldenRow]:
                 for number, row in enumerate(view.rows):
@@ -48,25 +54,26 @@ class Snapshots(Session):
                     yield row
 
             self._store.outputs.add_snapshot(action, name, policy, view.fields, reported())
-            return self._done(action, f"Took the snapshot “{name}” of {counted(view.length, 'golden record')}.")
+            taken = counted(view.length - view.left_out.total(), "golden record")
+            return self._done(action, f"Took the snapshot “{name}” of {taken}.")
 
-    def _current(self, policy: str | None, entities: Sequence[GoldenEntity]) -> GoldenView:
-        chooser = self._chooser(policy)
+    def _current(self, policy: str | None, entities: Iterable[GoldenEntity] | None = None) -> GoldenView:
+        chooser, left_out = self._chooser(policy), Counter[str]()
         names = [each for name in chooser.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
-        present, left_out = [], Counter[str]()
-        for entity in entities:
-            if any(not record.retired for record in chooser.in_view(entity.records)):
-                present.append(entity)
-            else:
-                left_out["no longer in any source" if entity.is_retired else "not in this policy's sources"] += 1
-        rows = (
-            GoldenRow(
-                *(each.entity.id, each.status, each.changed_since_approval, each.entity.members),
-                {name: golden.value for name, golden in each.golden_under(chooser).items()},
-            )
-            for each in present
-        )
-        return GoldenView(policy, names, rows, len(present), left_out)
+
+        def rows() -> Iterator[GoldenRow]:
+            golden = GoldenValues(chooser)
+            for each in self._every_entity() if entities is None else entities:
+                if all(map(_is_retired, chooser.in_view(each.records))):
+                    left_out["no longer in any source" if each.is_retired else "not in this policy's sources"] += 1
+                else:
+                    entity, values = (
+                        each.entity,
+                        golden.of(each.records, locks_in_force(each.locks) if each.locks else {}),
+                    )
+                    yield GoldenRow(entity.id, entity.status, each.changed_since_approval, entity.members, values)
+
+        return GoldenView(policy, names, rows(), self._store.derived.count(None), left_out)
 
     def _frozen(self, name: str) -> GoldenView:
         snapshots = {each.name: each for each in self.snapshots()}

@@ -1,16 +1,16 @@
 """Where each entity stands with the suppression lists. It is worked out when asked, and never stored."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
+from steward.entities import Entity
 from steward.entries import OPT_OUTS, REASONS, Entry
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.phone import clean_phones
 from steward.fields.values import phone_region
-from steward.records import Record
 from steward.suppression.reach import Reach, could_hold_a_phone
 from steward.suppression.subjects import Subject, subject_of
 from steward.suppression.values import email_spellings, hashes_of, phone_spellings, with_parents
@@ -46,36 +46,38 @@ class Campaign:
 class Check:
     """The lists, applied to rows of golden values. A snapshot's row is checked through its records' entities today."""
 
-    def __init__(self, reach: Reach, entities: Sequence[GoldenEntity]) -> None:
-        self.reach = reach
-        self._entity_of = {record.id: each for each in entities for record in each.records}
-        opted_out = [each.entity for each in entities if reasons_in(reach.on_person(each.entity.id), OPT_OUTS)]
+    def __init__(self, reach: Reach, entities: Sequence[Entity], regions: Mapping[int, Sequence[str]]) -> None:
+        """`regions` are, by entity, where its phones are dialled from. With no entries, there need be no entities."""
+        self.reach, self._regions = reach, regions
+        self._entity_of = {record: each for each in entities for record in each.members}
+        opted_out = [each for each in entities if reasons_in(reach.on_person(each.id), OPT_OUTS)]
         self._items, self._guesses = {each.item for each in opted_out} - {None}, {each.suggested for each in opted_out}
 
     def on_people(self, members: Iterable[int]) -> list[Entry]:
-        return [entry for each in self.entities_today(members) for entry in self.reach.on_person(each.entity.id)]
+        if self.reach.is_empty:
+            return []
+        return [entry for each in self._entities_today(members) for entry in self.reach.on_person(each.id)]
 
     def on_emails(self, cell: str) -> list[Entry]:
+        if self.reach.is_empty:
+            return []
         return [entry for each in addresses_in(cell) for entry in self.reach.on_email(mailbox_key(each), [each])]
 
     def on_phones(self, cell: str, members: Iterable[int]) -> list[Entry]:
-        records = [record for each in self.entities_today(members) for record in each.records] or [
-            Record(0, "", "", {})
-        ]
-        keys = {key for region in set(map(phone_region, records)) for key in clean_phones(cell, region)}
+        regions = {region for each in self._entities_today(members) for region in self._regions[each.id]}
+        keys = {key for region in regions or {"US"} for key in clean_phones(cell, region)}
         return [entry for key in sorted(keys) for entry in self.reach.on_phone(key)]
 
     def may_have_opted_out(self, members: Iterable[int]) -> bool:
         """Whether an open question asks if they are someone who did."""
         return any(
-            each.entity.item in self._items or each.entity.suggested in self._guesses
-            for each in self.entities_today(members)
+            each.item in self._items or each.suggested in self._guesses for each in self._entities_today(members)
         )
 
     @cached_property
     def addresses_in_doubt(self) -> set[str]:
         """Those of everyone who may be someone who opted out."""
-        entities = {each.entity.id for record, each in self._entity_of.items() if self.may_have_opted_out([record])}
+        entities = {each.id for record, each in self._entity_of.items() if self.may_have_opted_out([record])}
         return {address for entity in entities for address in self.reach.addresses_of(entity)}
 
     def must_be_blanked(self, cell: str, region: str) -> bool:
@@ -85,13 +87,13 @@ class Check:
             entries += [entry for key in clean_phones(number, region) for entry in self.reach.on_phone(key)]
         return any(entry.is_permanent for entry in entries)
 
-    def entities_today(self, members: Iterable[int]) -> list[GoldenEntity]:
-        return list({each.entity.id: each for member in members if (each := self._entity_of.get(member))}.values())
+    def _entities_today(self, members: Iterable[int]) -> list[Entity]:
+        return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
 
     def reasons(self, members: Iterable[int], values: Mapping[str, str]) -> list[str]:
         """Why the person, or their golden email, must not be written to."""
         entries = self.on_people(members) + self.on_emails(values.get("email", ""))
-        return [reason for reason in reasons_in(entries) if reason != "do-not-call"]
+        return [reason for reason in reasons_in(entries) if reason != "do-not-call"] if entries else []
 
 
 def reasons_in(entries: Iterable[Entry], among: Iterable[str] = REASONS) -> list[str]:
@@ -111,12 +113,19 @@ class Standings(Session):
         days = self.rules().sending.contacted_days if contacted_days is None else contacted_days
         return Campaign(today or date.today(), days, include_customers, owner)
 
-    def _check(self, entities: Sequence[GoldenEntity], campaign: Campaign) -> Check:
-        """`entities` are all of them, with their earlier versions."""
-        entries = list(filter(campaign.heeds, self._store.lists.entries()))
-        return Check(self._reach(entries, entities), entities)
+    def _check(self, entities: Iterable[GoldenEntity], campaign: Campaign) -> Check:
+        """`entities` are all of them, with their earlier versions. They are read only if there are entries."""
+        entries, placed, regions = list(filter(campaign.heeds, self._store.lists.entries())), [], {}
 
-    def _reach(self, entries: Sequence[Entry], entities: Sequence[GoldenEntity]) -> Reach:
+        def noted() -> Iterator[GoldenEntity]:
+            for each in entities:
+                placed.append(each.entity)
+                regions[each.entity.id] = tuple(set(map(phone_region, each.records)))
+                yield each
+
+        return Check(self._reach(entries, noted()), placed, regions)
+
+    def _reach(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Reach:
         with_phones, with_company = could_hold_a_phone(entries), any(entry.type == "domain" for entry in entries)
         subjects = [_subject(each, with_phones, with_company) for each in entities] if entries else []
         return Reach(entries, subjects, self._store.hashes.of)

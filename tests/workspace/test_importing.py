@@ -196,3 +196,13 @@ def test_an_old_file_undoes_nothing_but_its_opt_outs_count(desk):
     desk.load("id,name,title,unsubscribed,updated_at\n1,Ida Renwick,Director,,2026-06-01")
     assert counts(desk.load("id,name,title,unsubscribed,updated_at\n1,Ida Renwick,Intern,yes,2020-06-01")) == (0, 0, 1)
     assert desk.golden("crm:1")["title"] == "Director" and desk.entity("crm:1").opted_out
+
+
+def test_a_small_file_finds_its_records_in_a_large_source(desk):
+    others = [f"x{n},Pat Other{n},pat{n}@fen.example" for n in range(60)]
+    rows = ["007,Ida Renwick,ida@tarn.example", "003G000001SUbc4IAD,Ned Voss,ned@tarn.example"]
+    rows += ["d,Ann Lee,ann@tarn.example", "d,Bo Lee,bo@tarn.example", ",Cy Moss,cy@tarn.example"]
+    desk.load("\n".join(["id,name,email", *others, *rows]))
+    again = [rows[0].lstrip("0"), rows[1].replace("IAD", ""), *rows[2:], "x1000,Di Nash,di@tarn.example"]
+    desk.load("\n".join(["id,name,email", *again]))
+    assert desk.ws.summary().records == 66

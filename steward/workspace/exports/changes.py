@@ -13,7 +13,7 @@ def table(request: Request) -> ExportTable:
     earlier = workspace._frozen(options.since)
     # With no policy given, today is seen as the snapshot was, if its policy is still there.
     policy = options.policy or (earlier.policy if earlier.policy in workspace.rules().policies else None)
-    later = workspace._frozen(options.snapshot) if options.snapshot else workspace._current(policy, workspace._golden())
+    later = workspace._frozen(options.snapshot) if options.snapshot else workspace._current(policy)
     before, after = ({row.entity: row for row in view.rows} for view in (earlier, later))
     was_in, is_in = (
         {member: row.entity for row in rows.values() for member in row.members} for rows in (before, after)

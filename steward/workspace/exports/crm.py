@@ -33,7 +33,7 @@ def merge_plan(request: Request) -> ExportTable:
     sources = (
         [chosen_source(request).name] if request.options.source else [each.name for each in request.workspace.sources()]
     )
-    for row, why, entity in with_entities(found):
+    for row, why, entity in with_entities(request, found):
         survivors = [each for each in survivors_of(entity) if each.record.source in sources and each.duplicates]
         if survivors and why:
             found.leave_out(why)
@@ -55,9 +55,10 @@ def chosen_source(request: Request) -> Source:
     return sources[name]
 
 
-def with_entities(found: EntityRows) -> Iterator[tuple[GoldenRow, str, GoldenEntity]]:
-    entities = {each.entity.id: each for each in found.entities}
-    return ((row, why, entities[row.entity]) for row, why in found)
+def with_entities(request: Request, found: EntityRows) -> Iterator[tuple[GoldenRow, str, GoldenEntity]]:
+    """Both come in the order of their ids, so they are read side by side."""
+    entities = iter(request.workspace._every_entity(with_earlier=True))
+    return ((row, why, next(each for each in entities if each.entity.id == row.entity)) for row, why in found)
 
 
 def survivors_of(entity: GoldenEntity) -> list[Survivor]:

@@ -38,7 +38,7 @@ def table(request: Request) -> ExportTable:
     """Rows that would change something. An unchanged cell is repeated as it is, since a blank can clear a field."""
     source, found = chosen_source(request), EntityRows(request)
     updater, rows = _Updater(request, source, found), []
-    for row, why, entity in with_entities(found):
+    for row, why, entity in with_entities(request, found):
         survivors = [each for each in survivors_of(entity) if each.record.source == source.name]
         if survivors and why:
             found.leave_out(why)
@@ -75,9 +75,7 @@ class _Updater:
         self.columns, self.emptied = _columns(source, self.preset), 0
         self._source, self._check, self._fields = source, found.check, workspace.fields()
         self._sources = {each.name: each for each in workspace.sources()}
-        self._cells = workspace._store.facts.cells(
-            [member for each in found.entities for member in each.entity.members]
-        )
+        self._cells = workspace._store.facts.cells(workspace._store.facts.touched_after(0))
 
     def changes(self, record: Record, row: GoldenRow, entity: GoldenEntity, only_consent: bool) -> list[str] | None:
         old = [self._current(record, column) for column in self.columns]

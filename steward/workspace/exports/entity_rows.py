@@ -1,6 +1,7 @@
 """What the exports with one row for each entity share: the rows, the lists' verdict on each, and the filters."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from steward.entities import Status
 from steward.entries import CONSENT_OF_REASON
@@ -10,6 +11,7 @@ from steward.fields.text import fold
 from steward.sources import OPTED_OUT
 from steward.store.outputs import GoldenRow
 from steward.workspace.exports.table import Request
+from steward.workspace.goldens import GoldenEntity
 from steward.workspace.standings import reasons_in
 
 FILTERED = "not matching the filter"
@@ -21,30 +23,35 @@ class EntityRows:
         options = self._options
         if options.snapshot and options.policy:
             raise StewardError("A snapshot keeps the policy that it was taken with. Leave the policy out.")
-        self.entities = workspace._golden(with_earlier=True)
-        self._view = (
-            workspace._frozen(options.snapshot)
-            if options.snapshot
-            else workspace._current(options.policy, self.entities)
-        )
-        self.is_another_view = bool(options.snapshot or options.policy)
+        self._view = workspace._frozen(options.snapshot) if options.snapshot else workspace._current(options.policy)
+        self._workspace = workspace
         self.fields, self.length = self._view.fields, self._view.length
         campaign = workspace._campaign(options.today, options.contacted_days, options.include_customers, options.owner)
-        self.check = workspace._check(self.entities, campaign)
+        self.check = workspace._check(workspace._every_entity(with_earlier=True), campaign)
         if unknown := [name for name in options.where or () if name not in self.fields]:
             raise StewardError(f"There is no field “{unknown[0]}” to filter by. Choose from {', '.join(self.fields)}.")
-        self._report.left_out = dict(self._view.left_out)
-        self._report.entities = self.length + sum(self._view.left_out.values())
+        self._report.left_out, self._report.entities = {}, self.length
 
     def __iter__(self) -> Iterator[tuple[GoldenRow, str]]:
         """Each row, with why the options leave it out, if they do."""
         for row in self._view.rows:
             # A snapshot is frozen, but consent is always today's.
-            entries = self.check.on_people(row.members)
-            for consent in {CONSENT_OF_REASON[reason] for reason in reasons_in(entries, CONSENT_OF_REASON)}:
-                if not says_opted_out(row.values.get(consent, "")):
-                    row.values[consent] = OPTED_OUT
+            if entries := self.check.on_people(row.members):
+                for consent in {CONSENT_OF_REASON[reason] for reason in reasons_in(entries, CONSENT_OF_REASON)}:
+                    if not says_opted_out(row.values.get(consent, "")):
+                        row.values[consent] = OPTED_OUT
             yield row, self._why_left_out(row)
+        self._report.left_out = dict(self._view.left_out) | self._report.left_out
+
+    def entities_today(self, row: GoldenRow) -> list[GoldenEntity]:
+        """Those that hold the records of a snapshot's or a policy's row. For today's own rows, none."""
+        if not (self._options.snapshot or self._options.policy):
+            return []
+        return [self._today[record] for record in row.members if record in self._today]
+
+    @cached_property
+    def _today(self) -> dict[int, GoldenEntity]:
+        return {record: each for each in self._workspace._golden() for record in each.entity.members}
 
     def leave_out(self, why: str) -> None:
         self._report.left_out[why] = self._report.left_out.get(why, 0) + 1

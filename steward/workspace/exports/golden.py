@@ -1,6 +1,7 @@
 """Golden records: today's, or a snapshot's."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from steward.entities import Status
 from steward.records import SEPARATOR, entity_id
@@ -21,8 +22,8 @@ def table(request: Request) -> ExportTable:
                 report.unmatched += row.status == Status.UNMATCHED
                 request.held.update(row.members)
                 yield [
-                    *(entity_id(row.entity), row.status.value, str(len(row.members)), SEPARATOR.join(reasons)),
-                    *(row.values.get(name, "") for name in found.fields),
+                    *(entity_id(row.entity), str(row.status), str(len(row.members)), SEPARATOR.join(reasons)),
+                    *map(row.values.get, found.fields, repeat("")),
                     "yes" if row.changed_since_approval else "",
                 ]
 

@@ -1,19 +1,23 @@
 """The workspace's own bookkeeping: the crosswalk, the history and the rows set aside."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from steward.records import entity_id
 from steward.workspace.exports.table import ExportTable, Request
 
 
 def crosswalk(request: Request) -> ExportTable:
-    records = request.workspace._store.derived.crosswalk()[: request.options.limit]
-    request.held.update(record[0] for record in records)
-    rows = [
-        [source, key, entity_id(entity), status, entity_id(suggested), "yes" if retired else ""]
-        for _, source, key, entity, status, suggested, retired in records
-    ]
-    return ExportTable.of(
-        request, ["source", "source_id", "entity_id", "status", "suggested_entity_id", "retired"], rows
-    )
+    store = request.workspace._store
+
+    def rows() -> Iterator[list[str]]:
+        for record, source, key, entity, status, suggested, retired in store.derived.crosswalk():
+            request.held.add(record)
+            own = entity_id(entity)
+            yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
+
+    headers = ["source", "source_id", "entity_id", "status", "suggested_entity_id", "retired"]
+    return ExportTable(headers, islice(rows(), request.options.limit), request.report, store.facts.count())
 
 
 def history(request: Request) -> ExportTable:

@@ -70,11 +70,7 @@ def _exclusion(found: EntityRows, row: GoldenRow, why_not_chosen: str) -> Exclus
     if check.may_have_opted_out(row.members):
         return Exclusion(MAY_HAVE_OPTED_OUT, [])
     # A policy's sources or an old snapshot may not know what the workspace knows today.
-    today = [
-        {name: each.value for name, each in entity.golden.items()}
-        for entity in check.entities_today(row.members)
-        if found.is_another_view
-    ]
+    today = [{name: each.value for name, each in entity.golden.items()} for entity in found.entities_today(row)]
     if any(map(_is_inactive, (row.values, *today))):
         return Exclusion("inactive", [])
     blocking = [check.on_emails(address) for address in _addresses(row.values)]

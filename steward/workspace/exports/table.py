@@ -1,8 +1,10 @@
 """What every export is given, and what it gives back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -81,10 +83,19 @@ class Request:
     held: set[int] = field(default_factory=set)
     """Each export adds the records whose data it writes, so that an erasure can name the file."""
 
-    def digest(self, headers: Sequence[str], row: Sequence[str]) -> str:
-        """Tells later whether a row has changed. Blank cells do not count, so a new column changes no row."""
-        filled = sorted(f"{header}\x1f{cell}" for header, cell in zip(headers, row, strict=True) if cell)
-        return self.workspace._store.hashes.of("\x1e".join(filled))[:16]
+    def digests(self, headers: Sequence[str]) -> Callable[[Sequence[str]], str]:
+        """Of a row, to tell later whether it has changed. Blank cells do not count, so a new column changes no row."""
+        in_order, keyed_hash = (
+            itemgetter(*sorted(range(len(headers)), key=headers.__getitem__)),
+            self.workspace._store.hashes.of,
+        )
+        labels = in_order(headers)
+
+        def digest(row: Sequence[str]) -> str:
+            cells = in_order(row)
+            return keyed_hash("\x1f".join([*compress(labels, cells), *filter(None, cells)]))[:16]
+
+        return digest
 
 
 @dataclass

@@ -23,10 +23,10 @@ def updates(request: Request) -> ExportTable:
         )
     earlier = store.outputs.digests(past[0])
     now = COMPARABLE[past[0].what](request)
-    rows = []
+    rows, digest_of = [], request.digests(now.headers)
     for row in now.rows:
         digest = earlier.pop(anchor_of(row[0]) or 0, None)
-        if digest != request.digest(now.headers, row):
+        if digest != digest_of(row):
             rows.append(["changed" if digest else "added", "", *row])
     heirs = {member: each.id for each in store.derived.entities_of(earlier) for member in each.members}
     for entity in sorted(earlier):

@@ -1,0 +1,63 @@
+import csv
+
+import pytest
+
+from steward.kinds import load_kind
+from steward.matching import learned
+from steward.matching.cleaned import Cleaned, Recipe
+from steward.records import Record, RecordBatch
+from steward.rules import Matching
+from steward.shipped import sample_path
+
+RECIPE = Recipe(load_kind("person"), {}, Matching())
+FIELDS = {"First Name": "first_name", "Last Name": "last_name", "Email Address": "email", "Company Name": "company"}
+
+
+def cleaned(rows):
+    return Cleaned.of((RecordBatch.of(Record(n, "crm", str(n), values)) for n, values in rows.items()), RECIPE)
+
+
+def values_of(found):
+    return {
+        (record, name): list(filter(None, column.values[column.slots[row]]))
+        for name, column in found.features.items()
+        for row, record in enumerate(found.ids)
+    }
+
+
+@pytest.mark.parametrize("changed", [1, 200])
+def test_stored_values_brought_up_to_date_equal_those_cleaned_afresh(changed):
+    with sample_path("marketo.csv").open(encoding="utf-8-sig") as file:
+        people = [{field: row[header] for header, field in FIELDS.items()} for row in csv.DictReader(file)]
+    old, new = dict(enumerate(people[:400], 1)), dict(enumerate(people[400 : 400 + changed], 400))
+    new[7] = {"first_name": "Aa Zed", "email": "a@one.example; z@two.example", "address": "1 Mill Rd"}
+    updated = Cleaned.from_parts(cleaned(old).to_parts()).updated(cleaned(new))
+    assert values_of(updated) == values_of(cleaned(old | new))
+    assert updated.features["given"].vocabulary is updated.features["family"].vocabulary
+    assert all(list(each.values[:-1]) == sorted(set(each.values[:-1])) for each in updated.features.values())
+
+
+def test_a_change_in_how_values_are_cleaned_is_seen_by_the_next_match(desk):
+    desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Ida Renwick,ida@tarn.example")
+    assert len(desk.groups()) == 1
+    desk.ws.set_rules(desk.ws.rules().model_copy(update={"matching": Matching(not_compared=["email"])}))
+    desk.ws.match()
+    assert len(desk.groups()) == 2
+
+
+def test_screening_passes_over_many_pairs_and_loses_hardly_a_match(sample, monkeypatch):
+    monkeypatch.setattr(learned, "_LARGEST_SAMPLE", 6000)
+    hopeful, counts = learned.LearnedMatcher._hopeful, []
+
+    def likely_pairs(screen):
+        monkeypatch.setattr(learned.LearnedMatcher, "_hopeful", screen)
+        sample.ws.match(refit=True)
+        return {pair[:2] for pair in sample.ws._store.matches.pairs() if pair.weight > 0}
+
+    def counted(self, pairs, drawn):
+        kept = hopeful(self, pairs, drawn)
+        counts.extend((len(pairs), len(kept)))
+        return kept
+
+    screened, everything = likely_pairs(counted), likely_pairs(lambda self, pairs, drawn: pairs)
+    assert counts[1] < 0.9 * counts[0] and len(everything - screened) <= 0.005 * len(everything)
