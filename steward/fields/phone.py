@@ -67,9 +67,7 @@ def _numbering_plan(region: str) -> tuple[str, re.Pattern[str]]:
     plan: Any = phonenumbers.PhoneMetadata.metadata_for_region(region)
     code = str(plan.country_code)
     prefixes = "|".join(filter(None, (plan.international_prefix, plan.national_prefix_for_parsing, code, "0")))
-    valid = "|".join(
-        each.national_number_pattern for each in (plan.fixed_line, plan.mobile) if each
-    )
+    valid = "|".join(each.national_number_pattern for each in (plan.fixed_line, plan.mobile) if each)
     general = plan.general_desc.national_number_pattern
     return code, re.compile(f"(?!{prefixes})(?=(?:{general})$)(?:{valid})")
 
