@@ -11,6 +11,8 @@ _REFUSAL = re.compile(
     r"|(do ?not|dont|never) ?(e ?mail|mail|contact|market|allow|send)"
     r"|dnc|spam ?(report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
 )
+# A spreadsheet may write 0 as 0.00 or 0E+00.
+_NUMBER_FORMAT = re.compile(r"(?<=^[01])([.,]0+)?([Ee]\+0+)?$")
 _NOT_ABOUT_EMAIL = re.compile(r"\b(sms|texts?|calls?|phone|fax|post|resubscribed)\b")
 
 
@@ -60,4 +62,4 @@ def is_consent_word(cell: str) -> bool:
 
 def _word(cell: str) -> str:
     text = cell.strip()
-    return text if text in words("flags", "yes") else fold(text.removesuffix(".0")).replace(" ", "")
+    return text if text in words("flags", "yes") else fold(_NUMBER_FORMAT.sub("", text)).replace(" ", "")

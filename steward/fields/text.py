@@ -14,7 +14,9 @@ BLANKS = frozenset({"null", "NULL", "n/a", "N/A", "#N/A", "-"})
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _APOSTROPHES = b"'`"
 _LOWER_CASE_OR_SPACE = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256)).lower()
-_DAMAGED_BY_EXCEL = re.compile(r"\d([.,]\d+)?E\+\d+|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)", re.IGNORECASE)
+_DAMAGED_BY_EXCEL = re.compile(
+    r"\d([.,]\d+)?E\+0*[1-9]\d*|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)", re.IGNORECASE
+)
 
 
 def fold(text: str) -> str:

@@ -22,6 +22,7 @@ SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*\s*', re.IGNORECASE)
 _SAMPLE_LINES = 60
 _SAMPLE_LENGTH = 16_000
+_SAMPLE_CELLS = 200
 # A bound on how far a quote is followed, which keeps a file full of stray quotes quick to read.
 _MOST_LINES_IN_ROW = 1_000
 _BATCH_LINES = 250
@@ -133,6 +134,8 @@ def _swallows_rows(cells: list[str], lines: list[str], dialect: _Dialect, width:
     """Whether two stray quotes have paired up, which is valid CSV but turns the rows between them into one cell."""
     if width == 1:
         return sum("@" in line for line in lines) > 1
+    if len(cells) == width and lines[0].count(dialect.separator) < width - 1:
+        return False  # the first line could not have been a row of its own
     if lines[0].startswith('"') and "".join(lines).count('"') >= 2 * max(len(cells), width):
         return False
 
@@ -148,13 +151,13 @@ def _find_separator(sample: list[str]) -> str:
     # A header is a surer guide than the data, whose cells may hold lists with other separators.
     for index, line in enumerate(sample):
         known = {
-            mark: sum(map(is_known_header, line.split(mark)))
+            mark: sum(map(is_known_header, line.split(mark)[:_SAMPLE_CELLS]))
             for mark in SEPARATORS
             if mark in line and (index == 0 or sum(mark in other for other in sample) > len(sample) / 3)
         }
         if max(known.values(), default=0) >= 2:
             return max(known, key=known.__getitem__)
-    text = "".join(sample)[:_SAMPLE_LENGTH]
+    text = "".join(sample)[:_SAMPLE_LENGTH].replace("\0", "")
     marks = [mark for mark in SEPARATORS if mark in text]
     # Under a header that stands alone, a semicolon is more likely a list within a cell.
     if not marks or any(is_known_header(line) and not set(line) & set(marks) for line in sample[:3]):
@@ -172,6 +175,11 @@ def _is_padded(sample: list[str], separator: str) -> bool:
 
 
 def _usual_width(sample: list[str], separator: str) -> int:
-    rows = csv.reader(sample, delimiter=separator, skipinitialspace=separator != " ")
-    widths = Counter(map(len, rows))
+    """The header's width if it is plain to see, since stray quotes distort the rows'."""
+    widths: Counter[int] = Counter()
+    for cells in csv.reader(sample, delimiter=separator, skipinitialspace=separator != " "):
+        limits.check_columns(len(cells) - cells.count(""))
+        if not widths and sum(map(is_known_header, cells[:_SAMPLE_CELLS])) > len(cells) / 2 >= 1:
+            return len(cells)
+        widths[len(cells)] += 1
     return max(widths, key=lambda width: widths[width] * width, default=1)

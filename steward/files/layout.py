@@ -25,6 +25,7 @@ _FOOTER_PHRASE = re.compile(
 _TOTAL_WORD = re.compile(r"(sub)?totals?:?|sum:?|summe|gesamt|count:?|confidential", re.IGNORECASE)
 _ADDRESS_LIKE = re.compile(r"\w@\w")
 _DOMAIN_LIKE = re.compile(r"\w\.\w")
+_UNDERLINE = re.compile(r"[\s\-–—=_:+]+")
 _YEAR = re.compile(r"(19|20)\d\d")
 _AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2}")
 
@@ -54,6 +55,9 @@ def find_layout(body: Rows) -> Layout:
         layout.notes.append("The file has no column names, so its first row was read as data.")
     elif not _known_headers(rows[start]):
         layout.notes.append(f"Line {rows[start].line} was taken to be the column names: {_quote(rows[start])}.")
+    if has_header and body and _UNDERLINE.fullmatch("".join(body[0].cells)):
+        layout.notes.append(f"Skipped line {body[0].line}, under the column names: {_quote(body[0])}.")
+        body.remove(0, 1)
     _cut_footer(layout, width=len(rows[start].cells))
     return layout
 
@@ -124,7 +128,7 @@ def _recurs_below(row: Row, below: list[Row]) -> bool:
 
 def _cut_footer(layout: Layout, width: int) -> None:
     offset = max(0, len(layout.body) - _MOST_FOOTER_ROWS - 2)
-    body = layout.body.between(offset, len(layout.body))
+    body = _less_filled_down(layout.body.between(offset, len(layout.body)))
     start = len(body)
     while start > max(0, len(body) - _MOST_FOOTER_ROWS) and _could_be_footer(body[start - 1], width):
         start -= 1
@@ -145,12 +149,23 @@ def _cut_footer(layout: Layout, width: int) -> None:
         if _has_footer_mark(row):
             is_footer = is_apart or len(phrases) > 1 or (is_short and bool(phrases))
         else:
-            is_footer = is_apart and (is_short or (len(phrases) > 1 and index > phrases[0]))
+            is_footer = is_apart and (is_short or len(phrases) > 1)
         if is_footer:
             layout.notes.append(f"Skipped line {row.line}, below the table: {_quote(row)}.")
         else:
-            layout.set_aside.append(SetAsideRow(row.line, "This row looks like part of a report's footer.", row.cells))
+            cells = layout.body.cells[offset + index]
+            layout.set_aside.append(SetAsideRow(row.line, "This row looks like part of a report's footer.", cells))
     layout.body.remove(offset + first, len(layout.body))
+
+
+def _less_filled_down(rows: list[Row]) -> list[Row]:
+    """Without a value that someone added to every row, if that ran on into a footer of several lines."""
+    if sum(bool(_FOOTER_PHRASE.match(_filled(row)[0])) for row in rows) < 2:
+        return rows
+    columns = zip(*(row.cells for row in rows), strict=False)
+    same = {position for position, cells in enumerate(columns) if position and len(set(cells)) == 1}
+    bare = [Row(line, ["" if n in same else cell for n, cell in enumerate(cells)]) for line, cells in rows]
+    return bare if all(map(_filled, bare)) else rows
 
 
 def _could_be_footer(row: Row, width: int) -> bool:

@@ -78,7 +78,7 @@ class Rules(Model):
     def from_toml(cls, text: str) -> "Rules":
         try:
             return cls.from_dict(tomllib.loads(text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise StewardError(f"The rules are not valid TOML: {error}.") from error
 
     @classmethod

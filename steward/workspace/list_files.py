@@ -1,7 +1,7 @@
 """Reading a suppression file: a mailer's or a CRM's export, a bare list, or a list that Steward wrote."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from steward.entries import OPT_OUTS, PERMANENT, REASON_OF_FIELD, REASONS, Entry
 from steward.errors import StewardError
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import ORDERS, DateOrder, column_orders, parse_date
 from steward.fields.phone import is_region
 from steward.fields.text import fold
 from steward.fields.values import phone_region
@@ -89,6 +89,7 @@ def entries_in(table: Table, template: Entry, region: str, progress: Progress = 
     reasons = _reasons(table, source, rows, template.reason)
     dated, owner, note = (_column(table, words) for words in (_DATE_WORDS, ("owner",), ("reason",)))
     dated += [position for position, header in enumerate(table.headers) if fold(header) in _PLAIN_DATES]
+    orders = {n: _orders(row[n] for row in rows) for n in dated}
     for row, stated in zip(_reporting(rows, progress), reasons, strict=True):
         found.not_flagged += not stated
         for reason in sorted(stated):
@@ -98,7 +99,7 @@ def entries_in(table: Table, template: Entry, region: str, progress: Progress = 
             about = replace(
                 template,
                 reason=reason,
-                date=next(filter(None, (_day(row[n]) for n in dated)), ""),
+                date=next(filter(None, (_day(row[n], orders[n]) for n in dated)), ""),
                 owner=template.owner or next((row[n].strip() for n in owner), ""),
                 note=template.note or next((row[n].strip() for n in note), ""),
             )
@@ -186,6 +187,8 @@ def _values(source: Source, row: list[str], reason: str) -> list[Listed]:
 
 def _own_list(table: Table, region: str, progress: Progress) -> Found:
     found = Found(unreadable=[", ".join(row.cells) for row in table.set_aside])
+    dated = [n for n, header in enumerate(table.headers) if header.lower() in ("date", "expires")]
+    orders = _orders(cells[n] for cells in table.rows for n in dated)
     for cells in _reporting(table.rows, progress):
         row = dict.fromkeys(OWN_HEADERS, "") | dict(
             zip(map(str.lower, table.headers), map(str.strip, cells), strict=True)
@@ -201,8 +204,8 @@ def _own_list(table: Table, region: str, progress: Progress) -> Found:
             row["reason"],
             row["list"],
             row["origin"],
-            _day(row["date"]),
-            _day(row["expires"], past=False),
+            _day(row["date"], orders),
+            _day(row["expires"], orders, past=False),
         )
         found.entries += [
             _entry(replace(about, owner=row["owner"], note=row["note"], author=row["author"]), each) for each in values
@@ -221,7 +224,11 @@ def _column(table: Table, words: tuple[str, ...]) -> list[int]:
     return list(dict.fromkeys(n for word in words for n, header in enumerate(table.headers) if word in fold(header)))
 
 
-def _day(cell: str, past: bool = True) -> str:
-    """Where day and month could be either way round, the later reading is taken: it suppresses for longer."""
-    days = {moment.date() for order in ORDERS if (moment := parse_date(cell.strip(), order))}
+def _orders(cells: Iterable[str]) -> set[DateOrder]:
+    return column_orders(cells) or set(ORDERS)
+
+
+def _day(cell: str, orders: set[DateOrder], past: bool = True) -> str:
+    """Where the whole column could be either way round, the later reading is taken: it suppresses for longer."""
+    days = {moment.date() for order in orders if (moment := parse_date(cell.strip(), order))}
     return max((day.isoformat() for day in days if not past or day <= date.today()), default="")

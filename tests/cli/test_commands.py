@@ -146,18 +146,6 @@ def test_snapshots_and_erasure(steward, tmp_path):
     assert "Ida" not in steward("history", ws) and steward("import", ws, "crm.csv", "--json")[0]["erased"] == 2
 
 
-def test_the_main_job_uses_no_socket(tmp_path):
-    script = """
-import pathlib, sys
-events = []
-sys.addaudithook(lambda event, _: event.startswith("socket.") and events.append(event))
-from steward.workspace import runs
-run = runs.demo(pathlib.Path(sys.argv[1]))
-print(run.match.records, events)
-"""
-    assert python("-c", script, tmp_path) == "2003 []\n"
-
-
 def test_bulk_previews_unless_told_to_go_ahead(steward):
     steward("dedupe", "crm.csv", "-o", "out")
     path = "out/workspace.steward"

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from steward.errors import StewardError
-from steward.workspace import ChangedColumnsError, LargeRetirementError, runs
+from steward.workspace import ChangedColumnsError, LargeRetirementError, Terms, runs
 
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo"]
 FAMILY = ["Arden", "Brisco", "Corr", "Dunmore", "Ewart", "Fenwick", "Garrow", "Holt", "Ivell", "Jessop"]
@@ -169,3 +169,15 @@ def test_a_few_agreeing_rows_are_pointed_out_but_stop_nothing(desk):
 def test_marketos_null_is_no_value_but_the_surname_is(desk):
     desk.load("Id,First Name,Last Name,Phone,Mobile,City\n1,Ida,Null,null,202-555-0143,null")
     assert desk.entity("crm:1").records[0].values == {"first_name": "Ida", "last_name": "Null", "phone": "202-555-0143"}
+
+
+@pytest.mark.parametrize("form", ["{}.0", "{}.00", '"{},00"', "{}E+00", "{}.00E+00"])
+def test_a_spreadsheets_number_format_opts_nobody_out(desk, form):
+    report = desk.load(f"id,name,Email Opt Out\n1,Ida Renwick,{form.format(0)}\n2,Una Bell,{form.format(1)}")
+    assert (suppressed(desk), report.notes) == (["", "unsubscribe"], [])
+
+
+def test_a_lists_dates_take_one_order_from_the_whole_column(desk):
+    file = desk.write("Email,Date\nida@tarn.example,02/03/2024\nuna@fen.example,01/31/2024", "gone.csv")
+    desk.ws.suppress_file(file, Terms("unsubscribe"))
+    assert {each.date for each in desk.ws.entries(desk.ws.find_entries())} == {"2024-02-03", "2024-01-31"}

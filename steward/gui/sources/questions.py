@@ -66,7 +66,9 @@ def _ask_about_columns(parent: QWidget, error: ChangedColumnsError, draft: Draft
     listed = rows if len(choices) <= _MOST_IN_VIEW else scrolled(column(rows, STRETCH, margins=(0, 0, 6, 0)))
     for choice in choices.values():
         choice.chosen.connect(follow)
-    dialog.lay_out(Label(f"{lacks} Nothing has been imported yet.", wrap=True), listed, warning, clash, width=640)
+    dialog.lay_out(
+        Label(f"{lacks} Say what became of each before it is imported.", wrap=True), listed, warning, clash, width=640
+    )
     follow()
     dialog.ask(answer)
     next(iter(choices.values())).setFocus()
