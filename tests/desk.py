@@ -1,8 +1,10 @@
 """A workspace in a folder, with shorthand for what tests do to it."""
 
 import csv
+import sqlite3
 import textwrap
 from collections import defaultdict
+from contextlib import closing
 
 from steward.rules import Rules
 from steward.workspace import Workspace
@@ -78,3 +80,19 @@ def write_csv(path, rows):
         writer.writeheader()
         writer.writerows(rows)
     return path
+
+
+def files_in(folder):
+    """Every file below a folder, hidden or not, with its bytes."""
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def ruin_table(path, table):
+    """Overwrite the first page of a table in a closed workspace."""
+    with closing(sqlite3.connect(path)) as db:
+        ((page, size),) = db.execute(
+            "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = ?", [table]
+        )
+    with path.open("rb+") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)

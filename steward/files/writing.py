@@ -2,9 +2,7 @@
 
 import csv
 import errno
-import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from steward.drafts import draft_beside, publish
 from steward.errors import StewardError
 from steward.files.formulas import neutralise_all
 
@@ -26,15 +25,11 @@ def write_table(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]
     if write is None:
         raise StewardError(f"Cannot write {path.name}: the name must end in .csv or .xlsx.")
     try:
-        # Beside the target, since only a rename within one disk is atomic.
-        with tempfile.TemporaryDirectory(prefix=".steward-", dir=path.parent) as folder:
-            draft = Path(folder) / "draft"
+        with draft_beside(path) as draft:
             write(draft, headers, rows)
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
             if path.is_file():
                 shutil.copymode(path, draft)
-            draft.replace(path)
+            publish(draft, path)
     except OSError as error:
         raise StewardError(f"Cannot write {path.name}: {_cause(error, path)}.") from error
     except _TooLargeError as error:

@@ -29,6 +29,7 @@ KEPT = 3
 """Of the automatic backups, for each reason."""
 Reason = Literal["manual", "routine", "before a restore", "before an upgrade"]
 _DAMAGED = ".damaged"
+_IN_USE = ".in use"
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,21 @@ def delete_automatic(db: Connection) -> bool:
         with suppress(OSError):
             path.unlink()
     return not (_drafts(db) or automatic_files(db))
+
+
+@contextmanager
+def restore_draft(workspace: Path) -> Iterator[Path]:
+    """Locked while it is in use, so that one which a crash left behind can be told from it."""
+    with draft_beside(workspace) as draft, closing(Connection.blank(draft.with_name(_IN_USE))) as lock, lock.writing():
+        yield draft
+
+
+def delete_abandoned_drafts(workspace: Path) -> None:
+    """A restore that was killed may have unpacked someone whom it had yet to erase."""
+    real = workspace.resolve()
+    for folder in drafts_in(real.parent, real.name):
+        if not Connection.is_being_written(folder / _IN_USE):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def automatic_files(db: Connection) -> list[Path]:

@@ -22,6 +22,11 @@ class LoggedAction(NamedTuple):
     summary: str
     note: str
 
+    @property
+    def stamp(self) -> tuple[str, str]:
+        """What tells it from the action of the same number in a copy that went its own way."""
+        return self.at, self.author
+
 
 class Carrier:
     def __init__(self, db: Connection) -> None:

@@ -142,6 +142,15 @@ class Connection:
             raise DamagedError(f"{path.name} is not a Steward workspace, or is damaged. Restore it from a backup.")
         raise StewardError(f"{path.name} is not a Steward workspace.")
 
+    @staticmethod
+    def is_being_written(path: Path) -> bool:
+        try:
+            with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=0, uri=True)) as db:
+                db.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        return False
+
     @property
     def in_transaction(self) -> bool:
         return self._db.conn.in_transaction
@@ -261,7 +270,8 @@ class Connection:
             if self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") <= _READ_WHOLE:
                 self.verify()
             for table in self.column("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage"):
-                self.value(f'SELECT 1 FROM "{table.replace(chr(34), chr(34) * 2)}" LIMIT 1')
+                quoted = table.replace('"', '""')
+                self.value(f'SELECT 1 FROM "{quoted}" NOT INDEXED LIMIT 1')
 
     def _configured(self) -> "Connection":
         for pragma in (

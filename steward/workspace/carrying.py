@@ -42,9 +42,11 @@ class Carrying(Erasing, Suppressing):
                 carrier.add_later_action(action)
                 own[action.id] = action
                 carried.taken_back += action.type in UNDOABLE
-            elif (known := own.get(action.id)) and known.at == action.at and ERASED in action.summary + action.note:
+            elif (
+                (known := own.get(action.id)) and known.stamp == action.stamp and ERASED in action.summary + action.note
+            ):
                 carrier.reword(action)
-        shared = {each.id for each in later.actions if each.id in own and own[each.id].at == each.at}
+        shared = {each.id for each in later.actions if each.id in own and own[each.id].stamp == each.stamp}
         with later.trying("exports"):
             carrier.take_exports(later._store.carrier, shared)
         with later.trying("backups"):
@@ -100,8 +102,8 @@ class Carrying(Erasing, Suppressing):
 
     def _strangers(self, later: Witness) -> set[int]:
         """Records whose numbers mean someone else there, because two copies of a workspace were both worked on."""
-        own = {each.id: each.at for each in self._store.carrier.actions()}
-        diverged = [each.id for each in later.actions if own.get(each.id, each.at) != each.at]
+        own = {each.id: each.stamp for each in self._store.carrier.actions()}
+        diverged = [each.id for each in later.actions if own.get(each.id, each.stamp) != each.stamp]
         return self._store.carrier.records_created_in(diverged)
 
     def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[Holdings]:

@@ -83,6 +83,8 @@ class Finding(Standings):
         )
 
     def _holdings_outside_records(self, versions: list[Record], records: set[int]) -> Holdings:
+        # Under an id that changed hands, the record and its entries are someone else's.
+        versions = [each if each.id in records else replace(each, id=0, source_id="") for each in versions]
         traces = Traces(self.kind, versions)
         return Holdings(versions[0].label, versions, (), versions, [], traces, (), *self._rows_with(traces, records))
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
-from steward.drafts import cause_of, draft_beside, publish
+from steward.drafts import cause_of, publish
 from steward.errors import DamagedError, StewardError
 from steward.progress import Progress, part_of, silent
 from steward.store import backups
@@ -70,7 +70,7 @@ def restore(
         raise StewardError("A backup cannot be restored over itself. Name the workspace that it is for.")
     progress("Checking the workspace", 0)
     try:
-        with _if_sound(path) as current, draft_beside(path) as draft:
+        with _if_sound(path) as current, backups.restore_draft(path) as draft:
             if current:
                 _restore_in_place(current, draft, result, progress, author)
             else:

@@ -20,7 +20,7 @@ from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Rules
 from steward.sources import Source
 from steward.store import Store
-from steward.store.backups import delete_automatic
+from steward.store.backups import delete_abandoned_drafts, delete_automatic
 from steward.store.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
 from steward.workspace.goldens import EveryEntity, GoldenEntity, load_golden
@@ -66,6 +66,7 @@ class Session:
     def open(cls, path: str | PathLike[str], author: str | None = None) -> Self:
         with ExitStack() as on_failure:
             connection = on_failure.enter_context(closing(Connection.open(Path(path))))
+            delete_abandoned_drafts(connection.path)
             back_up_and_upgrade(connection)
             workspace = cls(connection, author)
             workspace._finish_erasing()

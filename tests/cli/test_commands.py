@@ -154,3 +154,33 @@ def test_bulk_previews_unless_told_to_go_ahead(steward):
     assert "no source “crn”" in steward("bulk", path, "accept", "--source", "crn", "--yes", fails=True)
     assert "Accepted 1 item in bulk." in steward("bulk", path, "accept", "--source", "crm", "--yes")
     assert steward("queue", path, "--json") == []
+
+
+def test_backing_up_and_restoring(steward, tmp_path):
+    steward("dedupe", "crm.csv", "-o", "out")
+    ws = "out/workspace.steward"
+    steward("history", ws)
+    assert "no automatic backup yet" in steward("restore", ws)
+    manual = steward("backup", ws, "--json")["path"]
+    steward("merge", ws, "crm:3", "crm:4")
+    assert [each["reason"] for each in steward("restore", ws, "--json")] == ["routine"]
+    steward("edit", ws, "crm:1", "opted_out", "yes")
+    assert "Add --yes" in steward("restore", ws, manual, fails=True)
+    assert "taking back 2 later actions. Carried forward: 2 opt-out entries" in steward("restore", ws, manual, "--yes")
+    assert len(steward("queue", ws, "--json")) == 1
+    assert manual in steward("erase", ws, "crm:1", "--yes")
+
+
+def test_a_failed_automatic_backup_is_reported_and_the_command_still_counts(steward, tmp_path):
+    steward("import", "ws", "crm.csv")
+    (tmp_path / "ws-backups").write_text("in the way")
+    result = CliRunner().invoke(main, ["match", "ws"])
+    assert result.exit_code == 0 and "That was saved, but no automatic backup was made." in result.stderr
+
+
+def test_erasing_someone_who_is_only_on_a_list(steward, tmp_path):
+    steward("import", "ws", "crm.csv")
+    (tmp_path / "gone.txt").write_text("zed@moor.example\n")
+    steward("suppress", "ws", "gone.txt", "--reason", "unsubscribe")
+    assert "zed@moor.example (1 suppression entry)" in steward("erase", "ws", "zed@moor.example", fails=True)
+    assert steward("erase", "ws", "zed@moor.example", "--yes", "--json")["entries"] == 1

@@ -1,0 +1,92 @@
+"""Two programs on one workspace."""
+
+import subprocess
+import sys
+
+import pytest
+
+from steward.errors import CancelledError, StewardError
+from steward.store import connection
+from steward.workspace import StaleError, Terms, Workspace
+from steward.workspace.restoring import restore
+
+CRM = "id,name,title\n1,Ida Renwick,Buyer\n2,I. Renwick,Clerk\n3,Una Bell,Chemist"
+
+
+@pytest.fixture
+def other(desk):
+    desk.load(CRM)
+    with Workspace.open(desk.ws.path) as other:
+        yield other
+
+
+MEANWHILE = {
+    "kept apart": lambda desk: desk.ws.reject(["crm:1", "crm:2"]),
+    "edited": lambda desk: desk.ws.edit("crm:2", "title", "Vet"),
+    "suppressed": lambda desk: desk.ws.suppress_entities(["crm:2"], Terms("unsubscribe")),
+    "imported again": lambda desk: desk.load(CRM.replace("I. Renwick", "Ivor Renwick"), match=False),
+    "a decision undone": lambda desk: desk.ws.undo(),
+    "an import undone": lambda desk: desk.ws.undo(desk.ws.history()[2].id),
+    "erased": lambda desk: desk.ws.erase("crm:2"),
+}
+
+
+@pytest.mark.parametrize("what", MEANWHILE)
+def test_a_decision_on_what_has_changed_since_it_was_shown_is_refused(desk, other, what):
+    desk.load(CRM.replace("Clerk", "Planner"))
+    desk.ws.approve(["crm:1"])
+    seen = other.cluster(["crm:1", "crm:2"]).seen
+    MEANWHILE[what](desk)
+    revision = other.revision()
+    with pytest.raises(StaleError):
+        other.merge(["crm:1", "crm:2"], seen=seen)
+    assert other.revision() == revision
+
+
+def test_work_on_other_records_stands_in_nobodys_way(desk, other):
+    seen = other.cluster(["crm:1", "crm:2"]).seen
+    desk.ws.edit("crm:3", "title", "Vet")
+    desk.load(CRM + "\n4,Zed Quill,Cook")
+    other.merge(["crm:1", "crm:2"], seen=seen)
+    assert desk.groups() == {"1+2", "3", "4"}
+
+
+def test_while_one_writes_another_can_read_and_is_told_why_it_cannot_write(desk, other, monkeypatch):
+    monkeypatch.setattr(connection, "_WAIT_FOR_WRITER_SECONDS", 0)
+    backup = desk.ws.back_up(desk.folder / "old.steward-backup")
+    with desk.ws.together(), Workspace.open(desk.ws.path) as late:
+        desk.ws.merge(["crm:1", "crm:2"])
+        assert len(late.find_entities()) == 3
+        for write in (lambda: late.approve(["crm:3"]), lambda: restore(late.path, backup.path)):
+            with pytest.raises(StewardError, match="is busy: another window or command is changing it"):
+                write()
+    assert (len(other.find_entities()), other.check()) == (2, [])
+
+
+def test_commands_run_at_once_all_count(desk, other):
+    commands = [[sys.executable, "-m", "steward", "edit", desk.ws.path, f"crm:{n}", "title", f"Job {n}"] for n in "123"]
+    running = [subprocess.Popen(each, stdout=subprocess.DEVNULL) for each in commands]
+    assert [each.wait() for each in running] == [0, 0, 0]
+    assert [desk.golden(f"crm:{n}")["title"] for n in "123"] == ["Job 1", "Job 2", "Job 3"] and other.check() == []
+
+
+@pytest.mark.parametrize("switch", ["undo", "redo"])
+def test_undoing_or_redoing_an_import_can_be_cancelled_at_every_step(desk, other, switch):
+    desk.load(CRM.replace("Clerk", "Planner") + "\n4,Zed Quill,Cook")
+    if switch == "redo":
+        desk.ws.undo()
+    before, cancels = (desk.ws.revision(), desk.ws.find_entities("quill")), 0
+    while True:
+        countdown = iter(range(cancels))
+
+        def cancel(*_, countdown=countdown):
+            if next(countdown, None) is None:
+                raise CancelledError
+
+        try:
+            getattr(desk.ws, switch)(progress=cancel)
+            break
+        except CancelledError:
+            cancels += 1
+            assert (other.revision(), other.find_entities("quill"), other.check()) == (*before, [])
+    assert cancels >= 5 and other.find_entities("quill") != before[1]

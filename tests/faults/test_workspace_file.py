@@ -1,0 +1,210 @@
+"""A workspace is one private file, and a file that cannot be one is left exactly as it was."""
+
+import os
+import shutil
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from steward.errors import DamagedError, StewardError
+from steward.store import connection
+from steward.workspace import Workspace
+from steward.workspace.restoring import backups_beside, restore
+from tests.desk import files_in, ruin_table
+
+PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,una@fen.example"
+on_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and locks")
+
+
+@pytest.fixture
+def closed(desk):
+    desk.load(PEOPLE)
+    desk.ws.close()
+    return desk.ws.path
+
+
+def run_sql(path, sql):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(sql)
+
+
+def crash_after(path, sql):
+    """Leaves the change in the journal."""
+    script = "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); os._exit(0)"
+    subprocess.run([sys.executable, "-c", script, path, sql], check=True)
+
+
+def another_programs(path, leave=run_sql):
+    path.unlink()
+    leave(path, "PRAGMA journal_mode = WAL; CREATE TABLE notes (text); INSERT INTO notes VALUES ('mine')")
+
+
+def overwrite(path, start, length):
+    with path.open("rb+") as file:
+        file.seek(start)
+        file.write(b"\xff" * length)
+
+
+REFUSED = {
+    "text": (lambda path: path.write_text(PEOPLE * 100), "is not a Steward workspace"),
+    "empty": (lambda path: path.write_bytes(b""), "is not a Steward workspace"),
+    "another program's": (another_programs, "is not a Steward workspace"),
+    "another program's, crashed": (lambda path: another_programs(path, crash_after), "is not a Steward workspace"),
+    "newer": (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer Steward"),
+    "cut short": (lambda path: os.truncate(path, path.stat().st_size // 2), "is damaged"),
+    "bad header": (lambda path: overwrite(path, 0, 100), "is damaged"),
+    "bad schema": (lambda path: overwrite(path, 100, 3000), "is damaged"),
+    "bad table": (lambda path: ruin_table(path, "records"), "is damaged"),
+    "bad index": (lambda path: ruin_table(path, "entries_by_key"), "is damaged"),
+}
+
+
+@pytest.mark.parametrize("kind", REFUSED)
+def test_a_refused_file_is_untouched(closed, kind):
+    spoil, message = REFUSED[kind]
+    spoil(closed)
+    before = files_in(closed.parent)
+    with pytest.raises(StewardError, match=message):
+        Workspace.open(closed)
+    assert files_in(closed.parent) == before
+
+
+def test_a_newer_format_that_is_still_in_the_journal_is_refused_too(closed):
+    crash_after(closed, "PRAGMA user_version = 99")
+    before = files_in(closed.parent)
+    with pytest.raises(StewardError, match="newer Steward"):
+        Workspace.open(closed)
+    after = files_in(closed.parent)
+    assert after.keys() == before.keys()
+    assert [name for name in after if after[name] != before[name] and not name.endswith("-shm")] == []
+
+
+def test_a_large_file_is_probed_table_by_table(closed, monkeypatch):
+    monkeypatch.setattr(connection, "_READ_WHOLE", 0)
+    ruin_table(closed, "judgements")
+    with pytest.raises(DamagedError):
+        Workspace.open(closed)
+
+
+@pytest.mark.parametrize("kind", ["another program's", "newer"])
+def test_a_restore_does_not_replace_what_is_not_its_own(desk, kind):
+    desk.load(PEOPLE)
+    backup = desk.ws.back_up(desk.folder / "copy.steward-backup")
+    desk.ws.close()
+    spoil, message = REFUSED[kind]
+    spoil(desk.ws.path)
+    before = files_in(desk.folder)
+    with pytest.raises(StewardError, match=message):
+        restore(desk.ws.path, backup.path)
+    with pytest.raises(StewardError, match="csv is not a Steward workspace"):
+        restore(desk.folder / "crm.csv", backup.path)
+    assert files_in(desk.folder) == before
+
+
+def test_a_closed_workspace_is_one_file_that_works_anywhere(closed, tmp_path_factory):
+    assert sorted(files_in(closed.parent)) == ["crm.csv", "test.steward"]
+    with Workspace.open(shutil.move(closed, tmp_path_factory.mktemp("a #100% ?place") / "ü.steward")) as moved:
+        assert (len(moved.find_entities()), moved.check()) == (2, [])
+
+
+@on_posix
+def test_only_the_owner_can_read_any_of_it_even_in_the_making(tmp_path):
+    (tmp_path / "crm.csv").write_text(PEOPLE)
+    folder, modes = tmp_path / "private", {}
+    folder.mkdir()
+
+    def look(*_):
+        for path in folder.rglob("*"):
+            modes[path.name] = stat.S_IMODE(path.stat().st_mode)
+
+    usual = os.umask(0)
+    try:
+        with Workspace.create(folder / "a.steward") as workspace:
+            workspace.import_files([workspace.plan_import(tmp_path / "crm.csv")], look)
+            backup = workspace.back_up(folder / "b.steward-backup", look)
+            workspace.back_up_if_due(look)
+            restore(workspace.path, backup.path, look)
+        ruin_table(workspace.path, "records")
+        restore(workspace.path, backup.path, look)
+        look()
+    finally:
+        os.umask(usual)
+    assert {"a.steward-wal", "a.steward-shm", "a-backups", "damaged a.steward"} <= modes.keys()
+    assert set(modes.values()) == {0o600, 0o700}
+
+
+def test_creating_never_replaces_a_file(closed):
+    before = files_in(closed.parent)
+    with pytest.raises(StewardError, match="already exists"):
+        Workspace.create(closed)
+    assert files_in(closed.parent) == before
+
+
+def test_the_journal_of_a_deleted_workspace_is_not_played_into_a_new_one(closed):
+    crash_after(closed, "UPDATE settings SET value = 'place' WHERE key = 'kind'")
+    closed.unlink()
+    with Workspace.create(closed) as workspace:
+        assert (workspace.kind.name, workspace.check()) == ("person", [])
+
+
+@on_posix
+def test_opening_it_again_keeps_the_first_connections_lock(desk):
+    """Without it, a command that ends would delete the journal under the open window."""
+    desk.load(PEOPLE)
+    Workspace.open(desk.ws.path).close()
+    subprocess.run([sys.executable, "-m", "steward", "history", desk.ws.path], check=True, capture_output=True)
+    assert (desk.folder / "test.steward-wal").exists()
+
+
+@on_posix
+def test_a_workspace_moved_while_open_takes_its_last_decisions_along(desk):
+    desk.load(PEOPLE)
+    desk.ws.edit("crm:1", "title", "Buyer")
+    moved = desk.ws.path.rename(desk.folder / "moved.steward")
+    with pytest.raises(StewardError, match="was moved, replaced or deleted, so nothing was saved"):
+        desk.ws.edit("crm:2", "title", "Chemist")
+    desk.ws.close()
+    desk.ws = Workspace.open(moved)
+    assert desk.golden("crm:1")["title"] == "Buyer" and "title" not in desk.golden("crm:2")
+
+
+@pytest.fixture
+def migrations():
+    yield connection.MIGRATIONS
+    connection.MIGRATIONS.clear()
+
+
+def format_of(path):
+    with closing(sqlite3.connect(path)) as db:
+        tables = db.execute("SELECT name FROM sqlite_schema WHERE name LIKE 'added%'")
+        return db.execute("PRAGMA user_version").fetchone()[0], [name for (name,) in tables]
+
+
+def test_an_older_format_is_backed_up_and_then_upgraded_once(closed, migrations):
+    migrations.append(lambda db: db.run("CREATE TABLE added (x)"))
+    for _ in range(2):
+        Workspace.open(closed).close()
+    (backup,) = backups_beside(closed)
+    assert (backup.reason, format_of(backup.path), format_of(closed)) == ("before an upgrade", (1, []), (2, ["added"]))
+    migrations.append(lambda db: db.run("CREATE TABLE added_too (x)"))
+    restore(closed, backup.path)
+    assert format_of(closed) == (3, ["added", "added_too"])
+
+
+def test_an_upgrade_that_fails_changes_nothing(closed, migrations):
+    migrations += [lambda db: db.run("CREATE TABLE added (x)"), lambda db: 1 / 0]
+    with pytest.raises(ZeroDivisionError):
+        Workspace.open(closed)
+    assert format_of(closed) == (1, [])
+
+
+def test_there_is_no_upgrade_without_a_backup(closed, migrations):
+    migrations.append(lambda db: db.run("CREATE TABLE added (x)"))
+    (closed.parent / "test-backups").write_text("in the way")
+    with pytest.raises(StewardError, match="backup could not be saved"):
+        Workspace.open(closed)
+    assert format_of(closed) == (1, [])
