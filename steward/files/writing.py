@@ -3,7 +3,8 @@
 import csv
 import errno
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -19,17 +20,38 @@ _XLSX_COLUMNS = 16_384
 _XLSX_CELL_LENGTH = 32_767
 
 
-def write_table(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Write the format that the suffix names. If `rows` raises, an earlier file at `path` is left as it was."""
+def write_table(
+    path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]], until: ExitStack | None = None
+) -> None:
+    """Write the format that the suffix names. If `rows` raises, an earlier file at `path` is left as it was.
+
+    Given `until`, the file takes its place only when that closes without an error.
+    """
     write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
     if write is None:
         raise StewardError(f"Cannot write {path.name}: the name must end in .csv or .xlsx.")
+
+    def put_in_place(failure: object, *_: object) -> None:
+        if failure is None:
+            with _plain_errors(path):
+                publish(draft, path)
+
+    with _plain_errors(path), ExitStack() as now:
+        draft = now.enter_context(draft_beside(path))
+        write(draft, headers, rows)
+        if path.exists():
+            # What would stop it from being replaced must show before anything is saved.
+            path.open("rb+").close()
+            shutil.copymode(path, draft)
+        now.push(put_in_place)
+        if until:
+            until.push(now.pop_all())
+
+
+@contextmanager
+def _plain_errors(path: Path) -> Iterator[None]:
     try:
-        with draft_beside(path) as draft:
-            write(draft, headers, rows)
-            if path.is_file():
-                shutil.copymode(path, draft)
-            publish(draft, path)
+        yield
     except OSError as error:
         raise StewardError(f"Cannot write {path.name}: {_cause(error, path)}.") from error
     except _TooLargeError as error:
@@ -48,7 +70,7 @@ def _cause(error: OSError, path: Path) -> str:
     if error.errno == errno.ENOSPC:
         return "the disk is full"
     if isinstance(error, PermissionError):
-        return "it is open in another program, such as Excel, or the folder is read-only"
+        return "it is open in another program, such as Excel, or it or its folder is read-only"
     return (error.strerror or str(error)).lower()
 
 

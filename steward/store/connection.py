@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -77,6 +77,8 @@ class Connection:
             raw = sqlite3.connect(f"{self._place.as_uri()}?{access}", timeout=_WAIT_FOR_WRITER_SECONDS, uri=True)
             self._db = sqlite_utils.Database(raw, execute_plugins=False)
         self._file = path.stat()
+        self.until_saved = ExitStack()
+        """Closed when the transaction ends, with its error if it failed."""
 
     @classmethod
     def blank(cls, path: Path) -> "Connection":
@@ -290,12 +292,13 @@ class Connection:
             yield
             return
         self.run(begin)
-        try:
-            yield
-            self.run("COMMIT")
-        except BaseException:
-            self._db.rollback()
-            raise
+        with self.until_saved:
+            try:
+                yield
+                self.run("COMMIT")
+            except BaseException:
+                self._db.rollback()
+                raise
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

@@ -50,7 +50,7 @@ class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
 
             chosen = replace(table, rows=remembered()) if what in COMPARABLE else table
             chosen = _with_columns(chosen, request.options.columns)
-            write_table(Path(path), chosen.headers, reported(chosen, progress))
+            write_table(Path(path), chosen.headers, reported(chosen, progress), self._store.connection.until_saved)
             table.report.path = str(path)
             written = str(Path(path).resolve())
             self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)

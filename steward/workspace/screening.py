@@ -90,9 +90,9 @@ class Screening(Standings):
             width = len(table.headers)
             bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
             report.kept, report.removed = len(good), dict(Counter(row[-1].partition(";")[0] for row in bad))
-            # The removed rows go first, so that a failure cannot leave kept rows that look complete.
-            write_table(Path(removed), [*table.headers, "removed_because"], bad)
-            write_table(Path(kept), table.headers, good)
+            until_saved = self._store.connection.until_saved
+            write_table(Path(removed), [*table.headers, "removed_because"], bad, until_saved)
+            write_table(Path(kept), table.headers, good, until_saved)
             for file, rows in ((kept, good), (removed, bad)):
                 listed = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
                 held = [

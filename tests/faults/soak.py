@@ -169,6 +169,7 @@ class Soak:
         on_disk = exported()
         for name in EXPORTS:
             assert on_disk.get(name) in [each.get(name) for each in files[done : done + 2]], f"{name} was torn"
+        assert on_disk == files[done] or now == states[done + 1], "an export that the history lacks was written"
         assert_backups_are_whole()
         self.counts[work].update(
             kills=killed.was_killed,
