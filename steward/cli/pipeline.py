@@ -148,7 +148,9 @@ def match_lines(result: "MatchReport") -> list[str]:
 def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"]) -> dict[str, Any]:
     set_aside = [f"Line {row.line} will be set aside: {row.reason}" for row in plan.table.set_aside[:_MOST_LISTED]]
     missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
-    notes = [*plan.table.notes, *set_aside, *plan.notes(), *missing]
+    accented = plan.accented_samples()
+    encoding = [f"Read as {plan.table.encoding} text (--encoding): {', '.join(accented)}."] if accented else []
+    notes = [*encoding, *plan.table.notes, *set_aside, *plan.notes(), *missing]
     return {"file": plan.table.path.name, "id_column": plan.id_column, "mapping": plan.mapping, "notes": notes}
 
 

@@ -15,7 +15,8 @@ def addresses_in(cell: str) -> list[str]:
     """Each real address in a cell as written, without wrappers such as "Ann <…>" or "mailto:"."""
     text = cell[:_LONGEST_CELL]
     if not text.isascii():
-        text = "".join(char for char in text.replace("’", "'") if unicodedata.category(char) != "Cf")
+        text = unicodedata.normalize("NFC", text.replace("’", "'"))
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     return [address for address in _ADDRESS.findall(text) if not _is_placeholder(address)]
 
 

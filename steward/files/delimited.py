@@ -1,6 +1,7 @@
 """Splitting CSV and TSV text into rows."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +14,7 @@ from steward.files.headers import is_known_header
 from steward.files.lines import Lines
 from steward.files.rows import Rows
 from steward.files.table import SetAsideRow
-from steward.progress import Progress
+from steward.progress import Progress, silent
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -26,6 +27,7 @@ _SAMPLE_CELLS = 200
 # A bound on how far a quote is followed, which keeps a file full of stray quotes quick to read.
 _MOST_LINES_IN_ROW = 1_000
 _BATCH_LINES = 250
+_BYTE_ORDER_MARK = "\ufeff"
 
 csv.field_size_limit(2**31 - 1)
 
@@ -75,7 +77,8 @@ def split_rows(lines: Lines, count: int, progress: Progress) -> tuple[Rows, list
     rows, broken = Rows(count), list[SetAsideRow]()
     while batch := lines.ahead(_BATCH_LINES):
         progress("Reading", lines.number / (max(count, lines.number) + 1))
-        if not may_need_restoring("".join(batch)) and (split := dialect.split_each(batch)):
+        text = "".join(batch)
+        if _BYTE_ORDER_MARK not in text and not may_need_restoring(text) and (split := dialect.split_each(batch)):
             rows.extend(range(lines.number, lines.number + len(batch)), split)
             lines.skip(len(batch))
         else:
@@ -83,12 +86,29 @@ def split_rows(lines: Lines, count: int, progress: Progress) -> tuple[Rows, list
     return rows, broken
 
 
+def unwrap(rows: Rows) -> tuple[Rows, list[SetAsideRow]] | None:
+    """Split again the rows that a spreadsheet expecting another separator put whole into its first column."""
+    header = rows[0].cells[0][:_SAMPLE_LENGTH] if rows else ""
+    if not any(sum(map(is_known_header, header.split(mark)[:_SAMPLE_CELLS])) >= 2 for mark in SEPARATORS):
+        return None
+    if any("".join(cells[1:]).strip() for cells in rows.cells):
+        return None
+    text, reached = io.StringIO(newline=""), 1
+    for line, cells in zip(rows.lines, rows.cells, strict=True):
+        text.write("\n" * (line - reached) + cells[0] + "\n")
+        reached = max(line, reached) + 1 + cells[0].count("\n")
+    text.seek(0)
+    return split_rows(Lines(text), reached, silent)
+
+
 def _split_line_by_line(lines: Lines, dialect: _Dialect, width: int, rows: Rows) -> list[SetAsideRow]:
     """Add the rows that begin in the next batch of lines, and return the broken ones."""
     ahead = lines.ahead(_BATCH_LINES + _MOST_LINES_IN_ROW)
     numbers, split, broken, position = [], [], [], 0
     while position < min(_BATCH_LINES, len(ahead)):
-        line, number = ahead[position], lines.number + position
+        # Where files were joined end to end, each brings its own mark.
+        line = ahead[position] = ahead[position].lstrip(_BYTE_ORDER_MARK)
+        number = lines.number + position
         cells, length = (
             _split_quoted(ahead, position, dialect, width) if '"' in line else (dialect.split_plainly(line), 1)
         )

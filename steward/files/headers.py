@@ -80,6 +80,8 @@ def field_named(words: Words, of_people: bool) -> Guess | None:
         return Guess(alias.field, qualifiers=counter, preference=alias.preference)
     if mentions(words, "lookalike"):
         return None
+    if len(words) == 1 and (parts := _split_after_qualifier(words[0])):
+        return field_named(parts, of_people)
     found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
     # In "Address 1: City" and "Company Phone" the last name is the field, and those before it say whose.
     found.sort(key=lambda item: (item[0].plain, -item[2], item[1]))
@@ -95,6 +97,12 @@ def field_named(words: Words, of_people: bool) -> Guess | None:
     # "Company Phone" is no company: a field that was ruled out still says what the header is about.
     guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_plain]
     return min(guesses, key=lambda guess: guess.certainty, default=None)
+
+
+def _split_after_qualifier(word: str) -> Words | None:
+    """Capitals hide the joint in MAILINGCITY."""
+    parts = ((word[:cut], word[cut:]) for cut in range(4, len(word) - 2))
+    return next((each for each in parts if each[0] in phrases("words", "qualifier") and each[1] in _aliases()), None)
 
 
 def is_somebody_elses(words: Words, of_people: bool) -> bool:

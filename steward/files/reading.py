@@ -11,25 +11,25 @@ import charset_normalizer
 from steward.errors import StewardError
 from steward.files import limits
 from steward.files.alignment import align
-from steward.files.delimited import SEPARATORS, split_rows
+from steward.files.archives import unpacked
+from steward.files.delimited import SEPARATORS, split_rows, unwrap
 from steward.files.headers import is_known_header
 from steward.files.layout import find_layout
 from steward.files.lines import Lines
 from steward.files.parquet import is_parquet, read_parquet
 from steward.files.rows import Rows, without_full_collections
 from steward.files.table import SetAsideRow, Table, UnreadableError
+from steward.files.web_table import is_web_page, read_web_table
 from steward.files.workbook import is_workbook, read_sheet
 from steward.progress import Progress, silent
 
 __all__ = ["EmptyFileError", "SetAsideRow", "Table", "read_table"]
 
 # With more candidates than these, short Western files are misread and names are corrupted unseen.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp932"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
 _START_LINES, _START_LENGTH = 100, 4096
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
-_OTHER_FORMAT = re.compile(
-    r"""\s*(<(!doctype|\?xml|html|head|meta|table)\b|%PDF-|\{\\rtf|BEGIN:VCARD|(\[\s*)?\{\s*")""", re.IGNORECASE
-)
+_OTHER_FORMAT = re.compile(r"""\s*(<(!doctype|\?xml)\b|%PDF-|\{\\rtf|BEGIN:VCARD|(\[\s*)?\{\s*")""", re.IGNORECASE)
 
 
 class EmptyFileError(StewardError):
@@ -47,13 +47,15 @@ def read_table(path: Path, encoding: str | None = None, sheet: str | None = None
         if is_parquet(path):
             return read_parquet(path)
         data = _read_bytes(path)
+        packed = unpacked(data)
+        data = data if packed is None else packed
         if is_workbook(data):
             chosen = read_sheet(data, sheet, report)
             return _build_table(path, chosen.rows, [], "", chosen.name, chosen.choices)
         line_count = _count_lines(data)
         encoding = encoding or _find_encoding(data)
-        # A file is read again as it is split, which a pipe cannot be.
-        stream = path.open("rb") if path.is_file() else io.BytesIO(data)
+        # A file is read again as it is split, so that its bytes are not held beside its rows.
+        stream = path.open("rb") if path.is_file() and packed is None else io.BytesIO(data)
         del data
         with stream:
             rows, broken = _read_text(stream, encoding, line_count, report)
@@ -114,6 +116,8 @@ def _read_text(stream: BinaryIO, encoding: str, line_count: int, progress: Progr
         with text:
             lines = Lines(text)
             start = "".join(lines.ahead(_START_LINES))[:_START_LENGTH]
+            if is_web_page(start):
+                return read_web_table(lines, line_count, progress), []
             if _OTHER_FORMAT.match(start) or len(_CONTROL_CHARACTER.findall(start)) > 2 + len(start) // 50:
                 raise UnreadableError("it is not a CSV or Excel file. Export it again as CSV or .xlsx")
             return split_rows(lines, line_count, progress)
@@ -124,6 +128,8 @@ def _read_text(stream: BinaryIO, encoding: str, line_count: int, progress: Progr
 def _build_table(
     path: Path, rows: Rows, broken: list[SetAsideRow], encoding: str, sheet: str, sheets: list[str]
 ) -> Table:
+    if unwrapped := unwrap(rows):
+        rows, broken = unwrapped[0], broken + unwrapped[1]
     if broken and (not rows or broken[0].line < rows[0].line) and any(map(is_known_header, broken[0].cells)):
         raise UnreadableError(f"a quotation mark in the column names on line {broken[0].line} is not closed")
     if broken and not rows:

@@ -3,21 +3,22 @@
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import islice
 from typing import IO
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from steward.files import limits
+from steward.files.archives import ZIP_ERRORS, ZIP_SIGNATURE
 from steward.files.rows import Rows
 from steward.files.table import UnreadableError
+from steward.files.zero_formats import as_shown, formatted_cells, sheet_part, zero_formats
 from steward.progress import Progress, part_of
 
-_ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # A tag that closes itself is a cell with a format and no value, which takes no memory.
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
@@ -34,42 +35,34 @@ class Sheet:
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
+    return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
 
 
 def read_sheet(data: bytes, name: str | None, progress: Progress) -> Sheet:
     """The named sheet, or else the first visible one that holds a table."""
     try:
-        if data.startswith(_ZIP_SIGNATURE):
+        if data.startswith(ZIP_SIGNATURE):
             _check_size(data, part_of(progress, 0, 0.3))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            return _choose_sheet(workbook, name, part_of(progress, 0.7, 1))
+            return _choose_sheet(workbook, name, lambda each: _rows(workbook, data, each, part_of(progress, 0.7, 1)))
     except PasswordError as error:
         raise UnreadableError("it is protected by a password. Save a copy without one") from error
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        NotImplementedError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+    except (CalamineError, ParseError, *ZIP_ERRORS) as error:
         raise UnreadableError(
             "it is damaged, or is not an Excel workbook. If it is a ZIP file, unpack it first"
         ) from error
 
 
-def _choose_sheet(workbook: CalamineWorkbook, name: str | None, progress: Progress) -> Sheet:
+def _choose_sheet(workbook: CalamineWorkbook, name: str | None, rows_of: Callable[[str], Rows]) -> Sheet:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     choices = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if name:
         if name not in [sheet.name for sheet in sheets]:
             raise UnreadableError(f"it has no sheet called {name!r}. Its sheets are {', '.join(choices)}")
-        return Sheet(name, _rows(workbook, name, progress), choices)
+        return Sheet(name, rows_of(name), choices)
     best = Sheet("", Rows(), choices)
     for choice in choices:
-        rows = _rows(workbook, choice, progress)
+        rows = rows_of(choice)
         if sum(sum(map(bool, cells)) > 1 for cells in rows.cells[:100]) > 1:
             return Sheet(choice, rows, choices)
         # A single column is a cover page or a plain list. Only the lack of anything better tells which.
@@ -78,19 +71,36 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None, progress: Progre
     return best
 
 
-def _rows(workbook: CalamineWorkbook, name: str, progress: Progress) -> Rows:
+def _rows(workbook: CalamineWorkbook, data: bytes, name: str, progress: Progress) -> Rows:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     rows = Rows(sheet.height)
     grid: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    line = 1
+    line, first_column = 1, sheet.start[1] + 1 if sheet.start else 1
+    formats = _zero_formats_by_row(data, name)
     while batch := list(islice(grid, _BATCH_ROWS)):
         progress("Reading", line / (sheet.total_height + 2))
         texts = [[cell if isinstance(cell, str) else _as_text(cell) for cell in cells] for cells in batch]
         for number, cells in enumerate(texts, line):
             limits.check_row_length(sum(map(len, cells)), number)
+            for column, code in formats.pop(number, ()):
+                position = column - first_column
+                value = batch[number - line][position] if 0 <= position < len(cells) else None
+                if isinstance(value, int | float) and not isinstance(value, bool):
+                    cells[position] = as_shown(value, code) or cells[position]
         rows.extend(range(line, line + len(texts)), texts)
         line += len(texts)
     return rows
+
+
+def _zero_formats_by_row(data: bytes, sheet: str) -> dict[int, list[tuple[int, str]]]:
+    found: dict[int, list[tuple[int, str]]] = {}
+    if data.startswith(ZIP_SIGNATURE):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if (formats := zero_formats(archive)) and (part := sheet_part(archive, sheet)):
+                with archive.open(part) as cells:
+                    for letters, row, code in formatted_cells(_whole_tags(cells), formats):
+                        found.setdefault(row, []).append((_column_number(letters), code))
+    return found
 
 
 def _as_text(cell: object) -> str:

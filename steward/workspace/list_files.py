@@ -31,6 +31,7 @@ _DATE_WORDS = ("unsub", "clean", "bounce", "opt out", "complain", "contacted", "
 _PLAIN_DATES = ("date", "time", "timestamp", "created")
 _ROWS_PER_REPORT = 500
 _SAMPLE_ROWS = 50
+_LONGEST_VALUE = 500
 
 
 @dataclass
@@ -63,6 +64,14 @@ def read_list(path: Path, encoding: str | None, sheet: str | None, region: str, 
     if len(lists) > 1:
         raise SeveralSheetsError(path.name, sorted((each.sheet for each in lists), key=first.sheets.index))
     return lists[0] if lists else first
+
+
+def all_listed_in(cell: str, region: str) -> list[Listed]:
+    """A cell may hold a whole pasted list, which is longer than one value is ever read."""
+    if len(cell) <= _LONGEST_VALUE:
+        return listed_in(cell, region)
+    parts = re.split(r"[\s,;|]+" if "@" in cell else r"[\r\n\t,;|]+", cell)
+    return [each for part in parts for each in listed_in(part, region)]
 
 
 def _has_values(table: Table, region: str) -> bool:
@@ -106,7 +115,7 @@ def entries_in(table: Table, template: Entry, region: str, progress: Progress = 
             found.entries += [_entry(about, each) for each in values]
     for aside in table.set_aside:
         # Where the whole file is one reason, an address counts wherever it has slipped to.
-        emails = [each for cell in aside.cells for each in listed_in(cell, region) if each.type == "email"]
+        emails = [each for cell in aside.cells for each in all_listed_in(cell, region) if each.type == "email"]
         whole = set.intersection(*reasons) if reasons else set()
         found.entries += [_entry(replace(template, reason=reason), each) for reason in sorted(whole) for each in emails]
         if not (emails and whole):
@@ -147,11 +156,11 @@ def _reasons(table: Table, source: Source, rows: list[list[str]], given: str) ->
 
 def _bare_list(table: Table, template: Entry, region: str, progress: Progress) -> Found | None:
     """Values with no header and nothing beside them, one or several to a line."""
-    first_line = [each for header in table.headers for each in listed_in(header, region)]
+    first_line = [each for header in table.headers for each in all_listed_in(header, region)]
     if len(table.headers) > 1 and not first_line and not all(map(_UNNAMED.fullmatch, table.headers)):
         return None
     rows = [*([table.headers] if first_line else []), *table.rows, *(row.cells for row in table.set_aside)]
-    cells = [(cell, listed_in(cell, region)) for row in _reporting(rows, progress) for cell in row if cell.strip()]
+    cells = [(cell, all_listed_in(cell, region)) for row in _reporting(rows, progress) for cell in row if cell.strip()]
     # In a wider table, a cell that is no value shows that its columns mean different things.
     if len(table.headers) > 1 and not all(values and not cell.strip().isdecimal() for cell, values in cells):
         return None
@@ -172,7 +181,10 @@ def _values(source: Source, row: list[str], reason: str) -> list[Listed]:
         for column, cell in zip(source.columns, row, strict=True)
         if re.search("hash|md5|sha|mail|^column", column.header, re.IGNORECASE)
     ]
-    found = [each for cell in cells for each in listed_in(cell, region)]
+    found = [each for cell in cells for each in all_listed_in(cell, region)]
+    if not found and all(_UNNAMED.fullmatch(column.header) for column in source.columns):
+        # With no header to say otherwise, an address is the row's own in whichever column it stands.
+        found = [each for cell in row for each in all_listed_in(cell, region) if each.type == "email"]
     found += [each for cell in hashed for each in listed_in(cell, region) if each.type == "hash"]
     # One person's refusal never speaks for their employer's whole domain.
     is_a_person = not {"first_name", "last_name"}.isdisjoint(values)

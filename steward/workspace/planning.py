@@ -141,6 +141,13 @@ class ImportPlan:
         cells = (" ".join(row[position].split()) for row in self.table.rows[:500])
         return list(dict.fromkeys(filter(None, cells)))[:count]
 
+    def accented_samples(self, count: int = 3) -> list[str]:
+        """Cells by which to judge an encoding that had to be guessed. Unicode leaves no doubt."""
+        if not self.table.encoding or self.table.encoding.startswith("utf"):
+            return []
+        cells = (" ".join(cell.split())[:40] for row in self.table.rows[:2000] for cell in row if not cell.isascii())
+        return list(dict.fromkeys(cells))[:count]
+
     def check(self, together: Sequence["ImportPlan"] = ()) -> None:
         """Raise what `import_files` would, as far as the file alone can show."""
         name = self.table.path.name

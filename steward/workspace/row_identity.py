@@ -172,8 +172,8 @@ def _name_fields(source: Source) -> tuple[str, ...]:
 
 def _loose(row_id: str) -> str:
     """What is left of an id after a spreadsheet drops its leading zeros, or Salesforce its last three characters."""
-    if row_id.isdecimal():
-        return row_id.lstrip("0")
+    if (number := row_id.removesuffix(".0")).isdecimal():
+        return number.lstrip("0")
     return row_id[:15] if _LONG_SALESFORCE_ID.fullmatch(row_id) else row_id
 
 

@@ -17,7 +17,7 @@ from steward.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.indexing import words_of
-from steward.workspace.list_files import Found, entries_in, read_list
+from steward.workspace.list_files import Found, all_listed_in, entries_in, read_list
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.standings import Standings
 
@@ -108,7 +108,7 @@ class Suppressing(Standings):
         template, found = self._by_hand(terms), Found()
         for cell in filter(None, map(str.strip, text.replace("\t", "\n").replace(";", "\n").splitlines())):
             parts = [cell] if addresses_in(cell) and "<" in cell else cell.split(",")
-            values = [each for part in parts for each in listed_in(part, self._usual_region())]
+            values = [each for part in parts for each in all_listed_in(part, self._usual_region())]
             found.entries += [replace(template, type=each.type, value=each.value, key=each.key) for each in values]
             found.unreadable += [] if values else [cell]
         with self._action("suppress", terms.note) as action:

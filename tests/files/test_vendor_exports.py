@@ -17,6 +17,21 @@ EXPECTED: dict[str, tuple[str | None, str]] = {
         "name_prefix=Ms.|first_name=Ann|last_name=Alder|title=Buyer|address=1 High St\nFloor 2|city=Boston|region=MA"
         "|postcode=02134|country=US|phone=(202) 555-0143|email=ann@acme.example|company=Acme|opted_out=1",
     ),
+    "salesforce_data_loader": (
+        "ID",
+        "first_name=Ann|last_name=Alder|address=1 High St|city=Boston|region=MA|postcode=02134|country=US"
+        "|phone=202-555-0143|email=ann@acme.example|opted_out=true|created_at=2024-03-04T10:00:00.000Z",
+    ),
+    "french": (
+        "Identifiant",
+        "name_prefix=Mme|first_name=Zoé|last_name=Aulne|company=Acme|email=zoe@acme.example|postcode=01000|city=Bourg"
+        "|opted_out=Oui|updated_at=13/01/2024",
+    ),
+    "spanish": (
+        "ID",
+        "first_name=José|last_name=Aliso Muñoz|company=Acme|email=jose@acme.example|postcode=08001|city=Barcelona"
+        "|opted_out=Sí|updated_at=13/01/2024",
+    ),
     "hubspot": (
         "Record ID",
         "first_name=Ann|last_name=Alder|email=ann@acme.example|phone=+12025550143|updated_at=2024-03-04 10:00"

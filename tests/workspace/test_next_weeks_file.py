@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from steward.errors import StewardError
-from steward.workspace import ChangedColumnsError, LargeRetirementError, Terms, runs
+from steward.workspace import ChangedColumnsError, LargeRetirementError, runs
 
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo"]
 FAMILY = ["Arden", "Brisco", "Corr", "Dunmore", "Ewart", "Fenwick", "Garrow", "Holt", "Ivell", "Jessop"]
@@ -177,7 +177,12 @@ def test_a_spreadsheets_number_format_opts_nobody_out(desk, form):
     assert (suppressed(desk), report.notes) == (["", "unsubscribe"], [])
 
 
-def test_a_lists_dates_take_one_order_from_the_whole_column(desk):
-    file = desk.write("Email,Date\nida@tarn.example,02/03/2024\nuna@fen.example,01/31/2024", "gone.csv")
-    desk.ws.suppress_file(file, Terms("unsubscribe"))
-    assert {each.date for each in desk.ws.entries(desk.ws.find_entries())} == {"2024-02-03", "2024-01-31"}
+def test_ids_that_gained_a_decimal_point_are_the_same_ids(desk):
+    desk.load("id,name\n104,Ida Renwick\n105,Una Bell")
+    assert desk.load("id,name\n104.0,Ida Renwick\n105.0,Una Bell").new == 0
+
+
+def test_salesforce_ids_that_differ_only_in_case_are_two_records_in_either_length(desk):
+    desk.load("Contact ID,name\n003G000001SUbc4,Ida Renwick\n003G000001SUBC4,Una Bell")
+    assert desk.load("Contact ID,name\n003G000001SUBC4IAP,Una Bell\n003G000001SUbc4IAD,Ida Renwick").new == 0
+    assert desk.entity("crm:003G000001SUBC4").label == "Una Bell"

@@ -95,7 +95,9 @@ class FileForm(QWidget):
         self.contents.set_value(plan.snapshot)
         self.region.set_value(plan.region)
         self.dates.set_value(plan.dates)
-        self.notes.say("\n".join(table.notes))
+        accented = joined([f"“{each}”" for each in plan.accented_samples()])
+        encoding = [f"If {accented} should read otherwise, choose another encoding."] if accented else []
+        self.notes.say("\n".join([*encoding, *table.notes]))
         rows = [
             f"Line {each.line}: {each.reason} “{shortened(one_line(', '.join(each.cells)), 60)}”"
             for each in table.set_aside[:_MOST_SET_ASIDE_SHOWN]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.parquet);;All files (*)"
+TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.zip *.parquet);;All files (*)"
 WORKSPACES = "Steward workspaces (*.steward);;All files (*)"
 BACKUPS = "Steward backups (*.steward-backup);;All files (*)"
 RULES = "Rules (*.toml);;All files (*)"
