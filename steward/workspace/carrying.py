@@ -85,7 +85,7 @@ class Carrying(Erasing, Suppressing):
         if people := later.opted_out_people(entries):
             entities = self._golden(with_earlier=True)
             carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
-            carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities))
+            carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities, present))
         for entity, _ in people:
             subject = subject_of(0, entity.records, entity.locks, "", with_phones=True)
             if present.isdisjoint(entity.entity.members) and not (subject.emails or subject.phones or subject.profiles):
@@ -161,7 +161,9 @@ class Carrying(Erasing, Suppressing):
             if record in present and entry.reason not in reasons_in(reach.on_person(entity_of[record]))
         ]
 
-    def _on_addresses(self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity]) -> list[Entry]:
+    def _on_addresses(
+        self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: set[int]
+    ) -> list[Entry]:
         """Addresses that the backup lacks stay blocked, for when their file is imported again."""
         reach, found = self._reach(self._store.lists.entries(), entities), list[Entry]()
         profiles = {
@@ -172,7 +174,8 @@ class Carrying(Erasing, Suppressing):
         }
         for entity, entry in people:
             subject, loose = subject_of(0, entity.records, entity.locks, "", True), replace(entry, record=None)
-            if entry.reason == "do-not-call" or not (subject.emails or subject.profiles):
+            has_only_phones = present.isdisjoint(subject.records) and not (subject.emails or subject.profiles)
+            if entry.reason == "do-not-call" or has_only_phones:
                 found += [
                     replace(loose, type="phone", value=key, key=key)
                     for key in subject.phones

@@ -85,6 +85,9 @@ class Erasing(Deciding, Finding, Cleaning):
             if seen is not None and held.members and held.members not in map(tuple, map(sorted, seen)):
                 raise StaleError
             erasure = self._described(held)
+            if erasure.automatic_backups:
+                # They are about to be deleted, and may be all that is sound.
+                store.connection.verify()
             self._keep_hashes(held)
             self._remove(action, [held])
             store.eraser.set_due("purge", True)

@@ -8,6 +8,7 @@ from steward.decisions import Lock
 from steward.entries import Entry
 from steward.errors import StewardError
 from steward.records import Record
+from steward.store.backups import automatic_backups
 from steward.store.erasure import StrayRow, UndoneRow
 from steward.suppression.reach import Reach
 from steward.suppression.subjects import Subject, subject_of
@@ -138,7 +139,10 @@ class Finding(Standings):
         held = self._holdings_outside_records([self._as_record(address)], set())
         held.label = address.value
         if not (held.strays or any(each.type != "erased" for _, each in self._entries_at(held))):
-            raise StewardError(f"No record, undone import, row set aside or suppression list has “{address.value}”.")
+            nowhere = f"No record, undone import, row set aside or suppression list has “{address.value}”."
+            if any(each.reason == "before a restore" for each in automatic_backups(self._store.connection)):
+                nowhere += " A backup from before a restore may have it: restore that and erase them, or delete it."
+            raise StewardError(nowhere)
         return held
 
     def _entries_at(self, held: Holdings) -> list[tuple[str, Entry]]:

@@ -23,10 +23,10 @@ _IDS_SKIPPED = 1_000_000
 _LEAST_BYTES_PER_RECORD = 100
 _MOST_NAMED = 10
 _IF_UNREAD = {
-    "opt-outs": "Opt-outs made after {when} may be missing: load your unsubscribe lists again before you send.",
-    "erasures": "People erased after {when} may be back: erase them again.",
-    "exports": "An erasure will not name the exports made after {when}.",
-    "backups": "An erasure will not name the manual backups made after {when}.",
+    "opt-outs": "Opt-outs may be missing: load your unsubscribe lists again before you send.",
+    "erasures": "People who were erased may be back: erase them again.",
+    "exports": "An erasure will not name the exports.",
+    "backups": "An erasure will not name the manual backups.",
 }
 
 
@@ -43,12 +43,11 @@ class Restoration:
     @property
     def summary(self) -> str:
         carried = self.carried
-        return (
-            f"Restored the backup of {local(self.backup.at)}, "
-            f"taking back {counted(carried.taken_back, 'later action')}. "
-            f"Carried forward: {counted(carried.opt_outs, 'opt-out entry', 'opt-out entries')}, and the erasure of "
-            f"{counted(carried.erased_records, 'record')}."
-        )
+        back = f", taking back {counted(carried.taken_back, 'later action')}" * bool(carried.taken_back)
+        kept = [counted(carried.opt_outs, "opt-out entry", "opt-out entries")] * bool(carried.opt_outs)
+        kept += [f"the erasure of {counted(carried.erased_records, 'record')}"] * bool(carried.erased_records)
+        forward = f" Carried forward: {joined(kept)}." if kept else ""
+        return f"Restored the backup of {local(self.backup.at)}{back}.{forward}"
 
 
 def backups_beside(path: str | PathLike[str]) -> list[Backup]:
@@ -106,37 +105,22 @@ def _restore_in_place(
 
 def _restore_anew(path: Path, draft: Path, result: Restoration, progress: Progress, author: str | None) -> None:
     """The workspace is damaged or gone, so every other trace of its later life is asked too."""
-    was_there = path.exists()
+    was_there, origin = path.exists(), Path(result.backup.origin or path)
     with ExitStack() as stack:
         own = _salvaged(path, draft.with_name(f"damaged {path.name}"), stack) if was_there else None
         if own:
             _check_lineage(own, result.backup)
-        origin = Path(result.backup.origin or path)
-        elsewhere = _original(origin, result.backup, stack) if origin != path else None
-        witnesses, newest = [each for each in (own, elsewhere) if each], result.backup
-        for number, newer in enumerate(_newer_backups({path, origin}, result.backup)):
-            # A bad one among the other backups must not stand in the way of this one.
-            with suppress(DamagedError):
-                scratch = draft.with_name(f"{number} {path.name}")
-                witnesses.append(Witness(stack.enter_context(_unpacked(scratch, newer))._store.connection))
-                newest = newer
-                break
+        original = _original(origin, result.backup, stack) if origin != path else None
+        newer, known_until = _newest_sound_backup({path, origin}, result.backup, draft, stack)
         restored = stack.enter_context(_unpacked(draft, result.backup, progress, author))
-        skipped = max(_IDS_SKIPPED, (path.stat().st_size if was_there else 0) // _LEAST_BYTES_PER_RECORD)
-        source = own or (None if was_there else elsewhere)
 
-        def finish() -> None:
-            """Ids that cannot be read may have been given out, and so may any in the original, which lives on."""
+        def make_up_for_the_unread() -> None:
             if not own or "ids" in own.unread:
-                carrier = restored._store.carrier
-                carrier.reserve_ids("records", carrier.sequences().get("records", 0) + skipped)
-            unread = [part for part in _IF_UNREAD if source is None or part in source.unread]
-            if unread:
-                state = "could not all be read" if own else "could not be read" if was_there else "was not there"
-                result.warnings.append(f"The workspace that this replaces {state}.")
-                result.warnings += [_IF_UNREAD[part].format(when=local(newest.at)) for part in unread]
+                _skip_ids(restored, path.stat().st_size if was_there else 0)
+            result.warnings += _doubts(own if was_there else original, was_there, known_until)
 
-        _carry(restored, witnesses, result, part_of(progress, 0.2, 0.9), finish)
+        witnesses = [each for each in (own, original, newer) if each]
+        _carry(restored, witnesses, result, part_of(progress, 0.2, 0.9), make_up_for_the_unread)
     progress("Replacing the workspace", 0.95)
     if was_there:
         result.replaced = str(backups.keep_damaged(path))
@@ -236,9 +220,29 @@ def _original(origin: Path, backup: Backup, stack: ExitStack) -> Witness | None:
     return None
 
 
-def _newer_backups(workspaces: set[Path], chosen: Backup) -> list[Backup]:
+def _newest_sound_backup(
+    workspaces: set[Path], chosen: Backup, draft: Path, stack: ExitStack
+) -> tuple[Witness | None, str]:
+    """Of the automatic ones made after the chosen one, if any; and the time up to which all is known."""
     others = [each for path in workspaces for each in backups_beside(path) if each.lineage == chosen.lineage]
-    return sorted((each for each in others if each.at > chosen.at), key=lambda each: each.at, reverse=True)
+    for number, newer in enumerate(sorted(others, key=lambda each: each.at, reverse=True)):
+        if newer.at > chosen.at:
+            with suppress(DamagedError):
+                unpacked = stack.enter_context(_unpacked(draft.with_name(f"{number} {draft.name}"), newer))
+                return Witness(unpacked._store.connection), newer.at
+    return None, chosen.at
+
+
+def _skip_ids(restored: Carrying, damaged_bytes: int) -> None:
+    """Ids that cannot be read may have been given out, and so may any in an original that lives on."""
+    carrier, skipped = restored._store.carrier, max(_IDS_SKIPPED, damaged_bytes // _LEAST_BYTES_PER_RECORD)
+    carrier.reserve_ids("records", carrier.sequences().get("records", 0) + skipped)
+
+
+def _doubts(workspace: Witness | None, was_there: bool, known_until: str) -> list[str]:
+    unread = [advice for part, advice in _IF_UNREAD.items() if workspace is None or part in workspace.unread]
+    state = "could not all be read" if workspace else "could not be read" if was_there else "was not there"
+    return unread and [f"The workspace {state}, so what was done after {local(known_until)} is in doubt.", *unread]
 
 
 def _check_lineage(workspace: Witness, backup: Backup) -> None:

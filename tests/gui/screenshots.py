@@ -89,6 +89,8 @@ def tour(window: MainWindow, folder: Path) -> None:
     save(window, "suppression")
     bench.routes.export_of.emit("send-list", {"columns": ["first_name", "last_name", "email", "company"]})
     save(window, "export")
+    window.backend.write("", lambda workspace, _: workspace.back_up_if_due(), lambda _: window.keeper.offer_restore())
+    save_dialog(window, "restore")
 
 
 def load_lists(workspace: Workspace) -> None:

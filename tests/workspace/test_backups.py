@@ -97,10 +97,12 @@ def test_damage_never_pushes_a_good_backup_out(desk, hours_pass, monkeypatch):
     good = desk.ws.back_up_if_due()
     desk.ws.approve(["crm:1"])
     desk.ws.close()
-    ruin_table(desk.ws.path, "entries_by_key")
+    ruin_table(desk.ws.path, "judgements_by_action")
     desk.ws = Workspace.open(desk.ws.path)
     with pytest.raises(DamagedError, match="is damaged, so it was not backed up"):
         desk.ws.back_up_if_due()
+    with pytest.raises(DamagedError):
+        desk.ws.erase("crm:1")
     assert backups_beside(desk.ws.path) == [good]
 
 

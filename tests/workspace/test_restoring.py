@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from steward.errors import CancelledError, StewardError
+from steward.shipped import sample_path
 from steward.workspace import StaleError, Terms, Workspace, backing_up
+from steward.workspace.carrying import Carried
 from steward.workspace.restoring import restore
 from tests.desk import files_in, ruin_table
 
@@ -338,3 +340,18 @@ def test_what_a_killed_restore_had_unpacked_goes_at_the_next_open_but_a_running_
             assert draft.exists() and not left.exists()
 
     assert restore(desk.ws.path, desk.stick, open_meanwhile).carried.erased_records == 1
+
+
+def test_restoring_what_has_not_changed_adds_nothing(sample):
+    for name in ("mailchimp_unsubscribed.csv", "sendgrid_bounces.csv"):
+        sample.ws.suppress_file(sample_path(f"suppression/{name}"), Terms())
+    before = sample.export("golden", pending="apart"), sample.ws.suppression_lists()
+    assert go_back(sample, sample.ws.back_up_if_due().path).carried == Carried()
+    assert (sample.export("golden", pending="apart"), sample.ws.suppression_lists()) == before
+
+
+def test_an_erasure_points_to_the_backup_that_holds_what_was_taken_back(desk):
+    desk.load("id,name,email\n9,Zed Quill,zed@moor.example", "fair")
+    go_back(desk)
+    with pytest.raises(StewardError, match="A backup from before a restore may have it"):
+        desk.ws.erase("zed@moor.example")

@@ -15,7 +15,7 @@ from steward.gui.widgets.text import Label, advice, moment, sentence_case
 from steward.workspace.restoring import Backup, Restoration, backups_beside, read_backup
 
 _WIDTH = 680
-_ROWS = 6
+_ROWS = 5
 _EFFECT = (
     "Imports and decisions made after the backup are taken back. Later opt-outs and erasures are carried forward, "
     "and the workspace as it is now is kept among the backups."
@@ -32,6 +32,7 @@ class RestoreDialog(Dialog):
         other.setAutoDefault(False)
         self.table.setRowCount(_ROWS)
         self.table.fit_height(_ROWS)
+        self._problem.hide()
         self.lay_out(
             Label(f"Take {workspace.name} back to the backup that you select.", wrap=True),
             *(card(self.table, margins=4), row(other, STRETCH), self._problem, advice(_EFFECT)),

@@ -79,7 +79,7 @@ def _records(plan: Erasure) -> Part:
         entries = counted(plan.entries, "suppression entry", "suppression entries")
         rows.append([entries, "Will be erased. What is blocked stays blocked."])
     rows += [[each, "Stays, though their name is in it."] for each in plan.same_name]
-    return _listed(heading, ("Record", "What happens"), rows, most_rows=4)
+    return _listed(heading, ("Record", "What happens"), rows, most_rows=3 if plan.other_backups else 5)
 
 
 def _other_backups(erasure: Erasure) -> list[Part]:
@@ -96,7 +96,11 @@ def _past_exports(erasure: Erasure) -> list[Part]:
     heading = (
         f"{counted(len(rows), 'past export')} held them. Steward cannot change those files, so see to them yourself"
     )
-    return [_listed(heading, ("File", "Exported", "Folder"), rows, most_rows=2)] if rows else []
+    return (
+        [_listed(heading, ("File", "Exported", "Folder"), rows, most_rows=2 if erasure.other_backups else 3)]
+        if rows
+        else []
+    )
 
 
 def _listed(heading: str, headers: tuple[str, ...], rows: list[list[str]], most_rows: int) -> Part:
