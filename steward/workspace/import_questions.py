@@ -19,7 +19,9 @@ class ChangedColumnsError(StewardError):
         lacked = joined([f"“{each.header}”" + " (read for opt-outs)" * each.is_consent for each in missing])
         without = " ".join(f'--without "{each.header}"' for each in missing)
         message = f"{plan.table.path.name} lacks {lacked}, which “{plan.source}” had."
-        if renamed := next((each for each in missing if each.candidates), None):
+        if renamed := max(
+            (each for each in missing if each.candidates), key=lambda each: each.is_consent, default=None
+        ):
             new = joined([f"“{header}”" for header in renamed.candidates[:5]])
             example = f'--renamed "{renamed.header}={renamed.candidates[0]}"'
             message += f" New in it: {new}. If a column was renamed, say so ({example})."

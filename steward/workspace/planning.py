@@ -45,6 +45,7 @@ class ImportPlan:
     """The order that this source's earlier files had."""
     guessed: dict[str, str] = field(default_factory=dict)
     """The mapping that this file alone suggests."""
+    guessed_id: str | None = None
     earlier: Source | None = None
     """The source as it was when the plan was made, if it is known."""
     renamed: dict[str, str] = field(default_factory=dict)
@@ -58,8 +59,13 @@ class ImportPlan:
     @classmethod
     def propose(cls, table: Table, kind: Kind, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
         """Guess the mapping or, for a known source, take it from the last import."""
-        plan = cls(table, kind, source, guess_id_column(table), guess_fields(table, kind))
-        plan.guessed = dict(plan.mapping)
+        guessed_id, guessed = guess_id_column(table), guess_fields(table, kind)
+        return cls(table, kind, source, None, {}, guessed=guessed, guessed_id=guessed_id).for_source(source, known)
+
+    def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
+        """A fresh plan for the same table. It is quick, since nothing is guessed again."""
+        table, guessed, guessed_id = self.table, self.guessed, self.guessed_id
+        plan = ImportPlan(table, self.kind, source, guessed_id, dict(guessed), guessed=guessed, guessed_id=guessed_id)
         earlier = next((each for each in known if each.name == source), None)
         if earlier:
             plan.earlier, plan.region, plan.known_dates = earlier, earlier.region, earlier.date_order

@@ -184,3 +184,22 @@ def test_erasing_someone_who_is_only_on_a_list(steward, tmp_path):
     steward("suppress", "ws", "gone.txt", "--reason", "unsubscribe")
     assert "zed@moor.example (1 suppression entry)" in steward("erase", "ws", "zed@moor.example", fails=True)
     assert steward("erase", "ws", "zed@moor.example", "--yes", "--json")["entries"] == 1
+
+
+def test_a_changed_file_stops_with_the_option_that_goes_ahead(steward, tmp_path):
+    rows = "".join(f"{n},Ida,{name},{name}@tarn.example,Buyer,no\n" for n, name in enumerate("abcdefghijkl"))
+    (tmp_path / "web.csv").write_text("id,first_name,last_name,email,title,Opt out\n" + rows)
+    steward("import", "ws", "web.csv")
+    changed = "id,first_name,last_name,email,Q7\n" + rows.replace("Buyer,no", "yes")
+    (tmp_path / "report123.csv").write_text(changed)
+    command = ["import", "ws", "report123.csv"]
+    assert '--source "web"' in steward(*command, fails=True)
+    command += ["--source", "web"]
+    assert "It lacks “Opt out”" in steward(*command, "--preview")
+    assert '--without "title"' in steward(*command, fails=True)
+    assert '--renamed "Opt out=Q7"' in steward(*command, "--without", "title", fails=True)
+    assert "12 changed" in steward(*command, "--without", "title", "--renamed", "Opt out=Q7")
+    assert len(steward("lists", "ws", "--list", "Unsubscribed", "--json")) == 12
+    (tmp_path / "report123.csv").write_text("\n".join(changed.splitlines()[:3]))
+    assert "--yes" in steward(*command, "--snapshot", fails=True)
+    assert "10 records retired" in steward(*command, "--snapshot", "--yes")

@@ -38,11 +38,12 @@ class Draft:
             plan.notes()  # the first call looks at every cell
             self._adopt(plan)
 
-    def recognise(self, workspace: Workspace) -> None:
-        """Take the name of a known source that this is surely a newer file of. Not for the UI thread."""
-        if self.plan and not self.plan.earlier:
+    def recognise(self, workspace: Workspace, may_rename: bool) -> None:
+        """Look for a known source that this is a newer file of. Not for the UI thread."""
+        was_offered, self.resembles = self.resembles is not None, None
+        if self.plan and (was_offered or not self.plan.earlier):
             self.resembles = workspace.likeliest_source(self.plan.table, self.plan.id_column)
-            if self.resembles and self.resembles.is_sure:
+            if may_rename and self.resembles and self.resembles.is_sure:
                 self.source = self.resembles.source
                 self.propose(self.plan.kind, workspace.sources())
 
@@ -56,7 +57,9 @@ class Draft:
             self.plan.go_without(old)
 
     def propose(self, kind: Kind, known: Sequence[Source]) -> None:
-        if self.plan:
+        if self.plan and self.plan.kind == kind:
+            self._adopt(self.plan.for_source(self.source, known))
+        elif self.plan:
             self._adopt(ImportPlan.propose(self.plan.table, kind, self.source, known))
 
     def correct(self, header: str, target: str) -> None:

@@ -72,7 +72,7 @@ class ImportPage(Page):
     def _read(self, drafts: list[Draft], into: FileForm | None) -> None:
         """The thread works on copies, since a cancelled read runs on for a while."""
         kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
-        compared_with = self._path if known and not into else None
+        compared_with = self._path if known else None
 
         def work(progress: Progress) -> str | None:
             chosen = kind
@@ -83,7 +83,7 @@ class ImportPage(Page):
             if compared_with:
                 with Workspace.open(compared_with) as workspace:
                     for draft in copies:
-                        draft.recognise(workspace)
+                        draft.recognise(workspace, may_rename=into is None)
             return chosen
 
         def show(chosen: str | None) -> None:
