@@ -49,8 +49,9 @@ class Placements:
     def _in_order(cls, columns: Numbers) -> "Placements":
         return cls(*columns[:, np.argsort(columns[0], kind="stable")])
 
-    def __add__(self, other: "Placements") -> "Placements":
-        return self._in_order(np.hstack([list(vars(each).values()) for each in (self, other)]))
+    @classmethod
+    def joined(cls, parts: Sequence["Placements"]) -> "Placements":
+        return cls._in_order(np.hstack([list(vars(each).values()) for each in parts]))
 
     def members(self) -> Numbers:
         """Rows of (record, entity)."""
@@ -59,7 +60,7 @@ class Placements:
     def entities(self) -> Numbers:
         """Rows of (entity, status, number of records, suggested entity, item)."""
         first = self.record == self.entity
-        sizes = np.unique(self.entity, return_counts=True)[1]
+        sizes = np.bincount(np.searchsorted(self.record[first], self.entity))
         return np.column_stack([self.entity[first], self.status[first], sizes, self.suggested[first], self.item[first]])
 
 

@@ -142,7 +142,7 @@ def _keys(features: Features) -> Iterator[Key]:
     else:
         yield loose("company", lambda name: name.replace(" ", ""))
         yield loose("company", lambda name: name.replace(" ", "")[:5])
-        yield loose("company", lambda name: max(name.split(), key=len))
+        yield loose("company", lambda name: max(name.split(), key=len, default=""))
         yield loose("company", lambda name: "".join(word[0] for word in name.split()) if " " in name else name)
         yield Key("company", features["rarest_word"].codes)
         yield Key("building", features["house_number"].codes, alone=False)

@@ -1,6 +1,6 @@
 """Cleaned values as integer codes, so that comparing is array work and string work is done once."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -51,24 +51,11 @@ class Vocabulary:
         marked[MISSING] = False
         return marked
 
-    def each(self, function: Callable[[str], Any], dtype: Any = object) -> NDArray[Any]:
-        """`function` of each value, to be indexed by code. It is remembered, so give a function with a name."""
-        if function not in self._known:
-            # A generator lets other threads run, where `map` over a built-in would not.
-            self._known[function] = np.fromiter((function(value) for value in self.values), dtype, len(self.values))
-        return self._known[function]
-
-    def once(self, function: Callable[["Vocabulary"], T]) -> T:
-        if function not in self._known:
-            self._known[function] = function(self)
-        return self._known[function]
-
-    def derived_codes(self, function: Callable[[str], str]) -> Ints:
-        """For each value, a code that is equal where `function` of the values is."""
-        if (function, "codes") not in self._known:
-            derived = np.array([*(function(value) for value in self.values[:-1]), ""], object)
-            self._known[function, "codes"] = np.where(derived == "", MISSING, pd.factorize(derived)[0]).astype(np.int32)
-        return self._known[function, "codes"]
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What follows from the values is worked out once, unless `key` holds a lambda, which is new each time."""
+        if key not in self._known:
+            self._known[key] = make()
+        return self._known[key]
 
 
 @dataclass
@@ -105,6 +92,11 @@ class Column:
         """Each record's first value."""
         return np.ascontiguousarray(self.slots[:, 0])
 
+    @cached_property
+    def highest_counts(self) -> Ints:
+        """For each record, the count of its commonest value."""
+        return self.counts[self.slots].max(axis=1)
+
     @property
     def lengths(self) -> Ints:
         return self.each(len, np.int32)
@@ -112,13 +104,22 @@ class Column:
     @property
     def squeezed(self) -> Strings:
         """The values without their spaces."""
-        return self.each(_without_spaces)
+        return self.each(without_spaces)
 
     def each(self, function: Callable[[str], Any], dtype: Any = object) -> NDArray[Any]:
-        return self.vocabulary.each(function, dtype)
+        """`function` of each distinct value, to be indexed by code."""
+        # A generator lets other threads run, where `map` over a built-in would not.
+        results = (function(value) for value in self.values)
+        return self.vocabulary.once(function, lambda: np.fromiter(results, dtype, len(self.values)))
 
     def derived_codes(self, function: Callable[[str], str]) -> Ints:
-        return self.vocabulary.derived_codes(function)
+        """For each distinct value, a code that is equal where `function` of the values is."""
+
+        def numbered() -> Ints:
+            derived = self.each(function)
+            return np.where(derived == "", MISSING, pd.factorize(derived)[0]).astype(np.int32)
+
+        return self.vocabulary.once((function, "codes"), numbered)
 
     def derive(self, function: Callable[[str], str]) -> "Column":
         """A looser or partial form of this column, such as its domains."""
@@ -165,23 +166,29 @@ def unpack(packed: Ints) -> tuple[Ints, Ints]:
 
 
 def grade(left: Ints, right: Ints, same: int, grade_unequal: Callable[[Ints, Ints], Ints]) -> Ints:
-    """The level of each pair of codes. `grade_unequal` sees each distinct pair of different values once."""
-    levels = np.full(len(left), MISSING, np.int8)
-    present = (left != MISSING) & (right != MISSING)
-    levels[present] = same
+    """The level of each pair of codes."""
+    present = np.minimum(left, right) != MISSING
+    levels = np.where(present, np.int8(same), np.int8(MISSING))
     unequal = np.flatnonzero(present & (left != right))
     if len(unequal):
-        one, other = left[unequal], right[unequal]
-        where, value_pairs = pd.factorize(pack(np.minimum(one, other), np.maximum(one, other)))
-        levels[unequal] = grade_unequal(*unpack(value_pairs))[where]
+        levels[unequal] = grade_unequal(left.take(unequal), right.take(unequal))
     return levels
+
+
+def once_for_each(grade_unequal: Callable[[Ints, Ints], Ints]) -> Callable[[Ints, Ints], Ints]:
+    """For a slow grader, so that it sees each distinct pair of values once."""
+
+    def graded(one: Ints, other: Ints) -> Ints:
+        where, value_pairs = pd.factorize(pack(np.minimum(one, other), np.maximum(one, other)))
+        return grade_unequal(*unpack(value_pairs))[where]
+
+    return graded
 
 
 def best_of_slots(column: Column, left: Ints, right: Ints, compare: Callable[[Ints, Ints], Ints]) -> Ints:
     """The best (lowest) level between any value of one record and any of the other."""
-    slots = range(column.width)
-    levels = [compare(column.slots[left, one], column.slots[right, other]) for one in slots for other in slots]
-    return best(*levels)
+    ones, others = (column.slots.take(side, axis=0).T for side in (left, right))
+    return best(*(compare(one, other) for one in ones for other in others))
 
 
 def best(*levels: Ints) -> Ints:
@@ -196,14 +203,7 @@ def scores(scorer: Any, left: Strings, right: Strings) -> NDArray[Any]:
     return np.asarray(cpdist(left.tolist(), right.tolist(), scorer=scorer))
 
 
-def holds(test: Callable[[str, str], bool], left: Strings, right: Strings, among: Mask) -> Mask:
-    """Where `test` is true. It runs in Python, so only on the pairs `among` those that could pass."""
-    found = np.zeros(len(left), bool)
-    found[among] = list(map(test, left[among], right[among]))
-    return found
-
-
-def _without_spaces(value: str) -> str:
+def without_spaces(value: str) -> str:
     return value.replace(" ", "")
 
 

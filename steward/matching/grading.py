@@ -37,12 +37,16 @@ class Grader:
     model: Model
     features: Features
 
-    def grade(self, pairs: Ints, progress: Progress = silent) -> Graded:
-        def graded(batch: slice) -> Levels:
-            return compare(self.features, self.model.comparisons, *unpack(pairs[batch]))
+    def grade(self, pairs: Ints, progress: Progress = silent, at_least: float | None = None) -> Graded:
+        """All the pairs, or those that weigh `at_least` so much."""
+
+        def graded(batch: slice) -> Graded:
+            part = Graded(pairs[batch], compare(self.features, self.model.comparisons, *unpack(pairs[batch])))
+            return part if at_least is None else part.take(np.flatnonzero(self.weigh(part).total >= at_least))
 
         parts = list(in_batches(graded, len(pairs), "Comparing records", progress))
-        return Graded(pairs, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+        levels = {name: np.concatenate([part.levels[name] for part in parts]) for name in parts[0].levels}
+        return Graded(np.concatenate([part.pairs for part in parts]), levels)
 
     def weigh(self, graded: Graded) -> Weights:
         return weigh(self.model, self.features, graded.levels, *unpack(graded.pairs))

@@ -5,7 +5,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from steward.components import components
@@ -17,7 +16,6 @@ from steward.matching.grading import Graded, Grader, in_batches
 from steward.matching.model import Model, chances
 from steward.matching.rows import Rows
 from steward.matching.scoring import judge
-from steward.matching.screen import Screen, hopeless
 from steward.pairs import Caution, Pair
 from steward.progress import Progress, part_of
 
@@ -29,6 +27,8 @@ _COMPONENT_CUTS = (-4.5, 0, 4, 8, 12, 20)
 _ROUGHLY_SURE = 4
 _LOWEST_KEPT = -6.7
 """The weight of a 1% chance."""
+_HOPELESS = -12
+"""A pair below this after the first fit is not weighed again after the second."""
 
 
 class LearnedMatcher:
@@ -45,10 +45,10 @@ class LearnedMatcher:
         answered, said = self._answered(answers)
         pairs = pairs[~np.isin(pairs, answered.pairs)] if len(said) else pairs
         drawn = np.sort(np.random.default_rng(0).choice(len(pairs), min(len(pairs), _LARGEST_SAMPLE), replace=False))
-        sample, rest = self._grader.grade(pairs[drawn]), np.delete(pairs, drawn)
+        sample = self._grader.grade(pairs[drawn])
         self._fit(answered, said, sample, len(pairs))
-        hopeful = self._grader.grade(self._hopeful(rest, sample), part_of(self._progress, 0.5, 0.75))
-        candidates = answered + sample + hopeful
+        rest = self._grader.grade(np.delete(pairs, drawn), part_of(self._progress, 0.35, 0.8), _HOPELESS)
+        candidates = answered + sample + rest
         # A value is not common just because one person has many records, so count again by entity.
         sure = candidates.pairs[self._grader.totals(candidates) >= _ROUGHLY_SURE]
         self._count(components(len(self._rows), *unpack(sure)))
@@ -110,18 +110,6 @@ class LearnedMatcher:
             np.concatenate([said, np.full(size, fitting.UNKNOWN, np.int8)]),
         )
         fitting.fit(self._model, sample)
-
-    def _hopeful(self, pairs: Ints, sample: Graded) -> Ints:
-        if not len(pairs):
-            return pairs
-        screen = Screen.of(self._rows.features)
-        ruled_out = hopeless(screen.glance(sample.pairs), self._grader.totals(sample) >= _LOWEST_KEPT)
-
-        def kept(batch: slice) -> Ints:
-            return pairs[batch][~pd.Series(screen.glance(pairs[batch])).isin(ruled_out).to_numpy()]
-
-        progress = part_of(self._progress, 0.35, 0.5)
-        return np.concatenate(list(in_batches(kept, len(pairs), "Comparing records", progress)))
 
     def _find(self, candidates: Graded, fresh: Mask, step: int) -> Iterator[Pair]:
         """Score every pair inside each loose component, since a merge is decided by their average."""

@@ -6,7 +6,8 @@ This is Fellegi-Sunter scoring with more than two classes. A pair is one entity,
 
 import json
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import mul
 
 import numpy as np
 
@@ -67,9 +68,14 @@ class Model:
 @dataclass
 class Weights:
     start: float
-    fields: dict[str, Floats]
+    ratios: dict[str, Floats]
+    """By comparison, how much likelier its level is for one entity than for strangers."""
     related: dict[str, Floats]
     """For each related class, its odds against strangers."""
+
+    @cached_property
+    def fields(self) -> dict[str, Floats]:
+        return {name: np.log2(ratio) for name, ratio in self.ratios.items()}
 
     @property
     def relatedness(self) -> Floats:
@@ -78,14 +84,13 @@ class Weights:
 
     @property
     def total(self) -> Floats:
-        return self.start + sum(self.fields.values()) + self.relatedness
+        return self.start + np.log2(reduce(mul, self.ratios.values(), 1 / (1 + sum(self.related.values()))))
 
 
 def weigh(model: Model, features: Features, levels: Levels, left: Ints, right: Ints) -> Weights:
     ratios = likelihood_ratios(model, levels, chances(model, features, levels, left, right))
     related = {each.name: related_odds(model, each, levels, ratios, len(left)) for each in related_classes(model.kind)}
-    by_field = {name: np.log2(ratio) for name, ratio in ratios.items()}
-    return Weights(float(np.log2(model.odds_of(model.matches_per_record))), by_field, related)
+    return Weights(float(np.log2(model.odds_of(model.matches_per_record))), ratios, related)
 
 
 def chances(model: Model, features: Features, levels: Levels, left: Ints, right: Ints) -> dict[str, Floats]:
@@ -93,7 +98,7 @@ def chances(model: Model, features: Features, levels: Levels, left: Ints, right:
     found = {}
     for comparison in model.comparisons:
         graded, u = levels[comparison.name], model.u[comparison.name]
-        chance = np.array([*u, 1.0])[graded]
+        chance = np.minimum([*u, 1.0], 1).take(graded)
         for position, level in enumerate(comparison.levels):
             if level.rarity:
                 rows = np.flatnonzero(graded == position)
@@ -101,8 +106,8 @@ def chances(model: Model, features: Features, levels: Levels, left: Ints, right:
                 share = np.maximum.reduce(
                     [_share_of_strangers(features, name, usual, left[rows], right[rows]) for name in level.rarity]
                 )
-                chance[rows] = u[position] * np.clip(share / u[0], 1 / 30, 30) if level.near else share
-        found[comparison.name] = np.minimum(chance, 1)
+                chance[rows] = np.minimum(u[position] * np.clip(share / u[0], 1 / 30, 30) if level.near else share, 1)
+        found[comparison.name] = chance
     return found
 
 
@@ -110,10 +115,10 @@ def likelihood_ratios(model: Model, levels: Levels, chance: dict[str, Floats]) -
     ratios = {}
     for comparison in model.comparisons:
         name = comparison.name
-        ratios[name] = np.array([*model.m[name], 1.0])[levels[name]] / chance[name]
-        neutral = [position for position, level in enumerate(comparison.levels) if level.neutral]
-        if neutral:
-            ratios[name][np.isin(levels[name], neutral)] = 1
+        # A neutral level is taken to be as likely for one entity as for strangers.
+        rates = zip(comparison.levels, model.m[name], model.u[name], strict=True)
+        likely = np.array([*(u if level.neutral else m for level, m, u in rates), 1.0])
+        ratios[name] = likely.take(levels[name]) / chance[name]
     return ratios
 
 
@@ -129,8 +134,8 @@ def shows(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
     found = np.zeros(pairs, bool)
     for comparison in model.comparisons:
         if comparison.type in wanted:
-            is_wanted = np.array([*(level.name in wanted[comparison.type] for level in comparison.levels), False])
-            found |= is_wanted[levels[comparison.name]]
+            for name in wanted[comparison.type]:
+                found |= levels[comparison.name] == comparison.index[name]
     return found
 
 
@@ -154,6 +159,6 @@ def _start_odds(model: Model, related: Related, levels: Levels, pairs: int) -> F
 def _share_of_strangers(features: Features, name: str, usual: float, left: Ints, right: Ints) -> Floats:
     """How many strangers have the commoner of a pair's values. A short list leans on the `usual` share."""
     column = features[name]
-    counts = np.maximum(column.counts[column.slots[left]].max(axis=1), column.counts[column.slots[right]].max(axis=1))
+    counts = np.maximum(column.highest_counts.take(left), column.highest_counts.take(right))
     share = (np.maximum(counts - 2, 0) + _UNSEEN_HOLDERS) / (column.holders + _UNSEEN_HOLDERS / usual)
     return np.where(counts > 0, share, 0)

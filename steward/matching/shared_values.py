@@ -1,18 +1,22 @@
 """Values that many different people or businesses share, such as a switchboard. They identify nobody."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import JaroWinkler
+from rapidfuzz.process import extractOne
 
 from steward.matching.candidates import IDENTIFYING
 from steward.matching.columns import MISSING, Column, Mask, distinct, pack, unpack
 from steward.matching.features import OWN, Features, feature_of
 from steward.rules import Matching
+
+Holder = tuple[str, ...]
+"""A first and last name, or a business and its building."""
 
 MANY = 3
 _ENOUGH_TO_KNOW = 50
@@ -26,14 +30,14 @@ def find_shared(
     `held_by` limits the search to the values of those records.
     """
     if "given" in features:
-        parts, alike = (features["given"], features["family"]), _may_be_related
+        parts, count_different = (features["given"], features["family"]), _count_people
     else:
-        parts, alike = (features["company"], features["building"]), _may_be_one_business
+        parts, count_different = (features["company"], features["building"]), _count_businesses
     shared = {}
     for name in (*IDENTIFYING, *(OWN + header for header in own_identifiers)):
         if name in features:
             holders = _holders_of_repeated(features[name], parts, held_by)
-            counts = {value: _count_different(names, alike) for value, names in holders}
+            counts = {value: count_different(names) for value, names in holders}
             shared[name] = {value: count for value, count in counts.items() if count >= MANY}
     return {name: values for name, values in shared.items() if values}
 
@@ -59,7 +63,7 @@ def ignored_keys(shared: Mapping[str, Iterable[str]], rules: Matching) -> dict[s
 
 def _holders_of_repeated(
     column: Column, parts: Sequence[Column], held_by: Mask | None
-) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
+) -> Iterator[tuple[str, list[Holder]]]:
     """In order, each value that many records have, with the distinct names of those records."""
     suspect = np.bincount(column.slots[column.slots != MISSING], minlength=len(column.values)) >= MANY
     if held_by is not None:
@@ -73,21 +77,32 @@ def _holders_of_repeated(
     return ((value, [each[1:] for each in group]) for value, group in groupby(held, key=itemgetter(0)))
 
 
-def _count_different(holders: list[tuple[str, ...]], alike: Callable[[tuple[str, ...], tuple[str, ...]], bool]) -> int:
-    different: list[tuple[str, ...]] = []
+def _count_people(holders: list[Holder]) -> int:
+    """A family on one number is not a crowd, and the model allows for it. So nobody counts who shares a name."""
+    names: list[str] = []
+    people = 0
     for holder in holders:
-        if not any(alike(holder, other) for other in different):
+        own = list(filter(None, holder))
+        if not (
+            names and any(extractOne(name, names, scorer=JaroWinkler.similarity, score_cutoff=0.75) for name in own)
+        ):
+            names += own
+            people += 1
+            if people == _ENOUGH_TO_KNOW:
+                break
+    return people
+
+
+def _count_businesses(holders: list[Holder]) -> int:
+    different: list[Holder] = []
+    for holder in holders:
+        if not any(_may_be_one_business(holder, other) for other in different):
             different.append(holder)
             if len(different) == _ENOUGH_TO_KNOW:
                 break
     return len(different)
 
 
-def _may_be_related(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """A family on one number is not a crowd, and the model allows for it."""
-    return any(JaroWinkler.similarity(a, b) >= 0.75 for a in one if a for b in other if b)
-
-
-def _may_be_one_business(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+def _may_be_one_business(one: Holder, other: Holder) -> bool:
     same_building = one[1] != "" and one[1] == other[1]
     return same_building or one[0].split()[0] == other[0].split()[0] or fuzz.token_set_ratio(one[0], other[0]) >= 75

@@ -3,7 +3,8 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from operator import attrgetter
 
 from steward.decisions import Lock, locks_in_force
 from steward.pairs import Caution, Pair, probability
@@ -44,10 +45,11 @@ class Link:
         return bool(self.doubts & ~self.settles)
 
     def add(self, other: "Link") -> None:
-        if rank(other.best) < rank(self.best):
+        if other.best.weight >= self.best.weight and rank(other.best) < rank(self.best):
             self.best = other.best
         self.likely += other.likely
-        self.solid = max(self.solid, other.solid)
+        if other.solid > self.solid:
+            self.solid = other.solid
         self.pairs += other.pairs
         self.doubts |= other.doubts
         self.settles |= other.settles
@@ -65,7 +67,7 @@ class Cluster:
     id: int
     """Its oldest record."""
     members: list[int]
-    links: dict["Cluster", Link] = field(default_factory=dict)
+    links: dict["Cluster", Link]
     size: int = 0
     """How many of its records have pairs to average over."""
     apart: frozenset["Cluster"] | set["Cluster"] = frozenset()
@@ -77,12 +79,6 @@ class Cluster:
     found_in: int | None = None
     """The first step that merged anything into it."""
     merged_into: "Cluster | None" = None
-
-    def current(self) -> "Cluster":
-        cluster = self
-        while cluster.merged_into:
-            cluster = cluster.merged_into
-        return cluster
 
     def clashes_with(self, other: "Cluster") -> bool:
         if not (self.locks and other.locks):
@@ -98,7 +94,8 @@ Strength = Callable[[Cluster, Cluster, Link], float]
 
 class Graph:
     def __init__(self, records: Iterable[int], pairs: Iterable[Pair]) -> None:
-        self._first = {record: Cluster(record, [record]) for record in records}
+        self._first = {record: Cluster(record, [record], {}) for record in records}
+        self._clusters = list(self._first.values())
         for pair in pairs:
             one, other = self._first[pair.left], self._first[pair.right]
             if not pair.direct:
@@ -109,11 +106,14 @@ class Graph:
                 one.links[other] = other.links[one] = Link.of(pair)
 
     def cluster_of(self, record: int) -> Cluster:
-        cluster = self._first[record] = self._first[record].current()
+        cluster = self._first[record]
+        while cluster.merged_into:
+            cluster = self._first[record] = cluster.merged_into
         return cluster
 
     def clusters(self) -> list[Cluster]:
-        return sorted({cluster.current() for cluster in self._first.values()}, key=lambda cluster: cluster.id)
+        self._clusters = [cluster for cluster in self._clusters if not cluster.merged_into]
+        return sorted(self._clusters, key=attrgetter("id"))
 
     def add_loaded(self, pairs: Iterable[Pair]) -> None:
         for pair in pairs:
@@ -131,7 +131,8 @@ class Graph:
     def merge(self, one: Cluster, other: Cluster) -> tuple[Cluster, list[Cluster]]:
         """Returns the merged cluster, and the neighbours whose links to it changed."""
         # The smaller is folded into the larger, which keeps a huge cluster from costing its size squared.
-        kept, gone = sorted((one, other), key=lambda cluster: (-len(cluster.links) - len(cluster.members), cluster.id))
+        larger = len(one.links) + len(one.members) - len(other.links) - len(other.members)
+        kept, gone = (one, other) if larger > 0 or (larger == 0 and one.id < other.id) else (other, one)
         kept.links.pop(gone, None)
         gone.links.pop(kept, None)
         for neighbour, link in gone.links.items():
@@ -149,7 +150,8 @@ class Graph:
         kept.size += gone.size
         kept.locks += gone.locks
         kept.approved |= gone.approved
-        kept.found_in = min((each.found_in for each in (kept, gone) if each.found_in is not None), default=None)
+        if gone.found_in is not None and (kept.found_in is None or gone.found_in < kept.found_in):
+            kept.found_in = gone.found_in
         if gone.sources:
             kept.sources = (kept.sources or Counter()) + gone.sources
         gone.merged_into, gone.links = kept, {}
@@ -163,12 +165,12 @@ class Graph:
         merged: Callable[[Cluster], None] = lambda cluster: None,
     ) -> None:
         """Merge the strongest link that `accept` allows, again and again, down to `at_least`."""
-        heap: list[tuple[float, tuple[float, int, int], int, int]] = []
+        heap: list[tuple[float, float, int, int]] = []
 
         def offer(one: Cluster, other: Cluster, link: Link) -> None:
             value = strength(one, other, link)
             if value >= at_least:
-                heapq.heappush(heap, (-value, rank(link.best), link.best.left, link.best.right))
+                heapq.heappush(heap, (-value, *rank(link.best)))
 
         for one in self.clusters():
             for other, link in one.links.items():

@@ -1,5 +1,8 @@
 """What merges with nobody looking."""
 
+import math
+from collections.abc import Iterable
+
 from steward.pairs import FROM_IMPORT, Caution, Pair, probability
 from steward.resolution.graph import SCALE, Cluster, Graph, Link
 from steward.rules import LearnedStep, Matching
@@ -13,13 +16,15 @@ _ABOUT_EQUAL = 5
 class Merger:
     def __init__(self, graph: Graph, rules: Matching) -> None:
         self._graph, self._rules = graph, rules
-        self._step = 0
+        self._step, self._is_learned = 0, False
+        self._merge_at = rules.learned.merge_at if rules.learned else math.inf
+        self._across_sources_only = rules.across_sources_only
         self.torn: set[int] = set()
         """A record of each cluster that fits two others which cannot be one."""
 
     def run(self) -> None:
         for number, step in enumerate(self._rules.steps):
-            self._step = number
+            self._step, self._is_learned = number, isinstance(step, LearnedStep)
             if isinstance(step, LearnedStep):
                 if step.then == "merge":
                     self._graph.agglomerate(self._sureness, _LIKELY_ON_AVERAGE, self._accept, self._note_step)
@@ -31,7 +36,7 @@ class Merger:
         if not link.pairs:
             return 0
         pairs = one.size * other.size
-        if self._rules.across_sources_only and one.sources and other.sources:
+        if self._across_sources_only and one.sources and other.sources:
             pairs -= sum(count * other.sources[source] for source, count in one.sources.items())
         average = link.likely / (max(pairs, link.pairs) * SCALE)
         if (one.approved or other.approved) and not link.is_doubted:
@@ -43,14 +48,16 @@ class Merger:
         """Whether the question is settled, by a person or because both are in a source without duplicates."""
         if other in one.apart:
             return True
-        in_both = (one.sources or {}).keys() & (other.sources or {}).keys()
-        return not in_both.isdisjoint(self._rules.duplicate_free_sources)
+        if not (one.sources and other.sources):
+            return False
+        return not (one.sources.keys() & other.sources.keys()).isdisjoint(self._rules.duplicate_free_sources)
 
     def _sureness(self, one: Cluster, other: Cluster, link: Link) -> float:
         """One pair must be sure. The others need only be likely on average, as they often lack the deciding field."""
-        pair = self._direct(link)
-        surest = max(probability(pair.weight) if pair else 0, link.solid / SCALE)
-        if link.is_doubted or not self._rules.learned or surest < self._rules.learned.merge_at:
+        pair, surest = link.direct and self._direct(link), link.solid / SCALE
+        if pair:
+            surest = max(surest, probability(pair.weight))
+        if surest < self._merge_at or link.is_doubted:
             return 0
         return surest if pair else self.likelihood(one, other, link)
 
@@ -72,18 +79,20 @@ class Merger:
         if self._cannot_merge(one, other):
             return False
         for cluster, fit in ((one, other), (other, one)):
-            if self._has_rival(cluster, fit, link):
+            if len(cluster.links) > 1 and self._has_rival(cluster, fit, link):
                 self.torn.add(cluster.id)
                 return False
         return True
 
     def _cannot_merge(self, one: Cluster, other: Cluster) -> bool:
         link = one.links.get(other)
+        if link and link.conflict and self._is_learned:
+            return True
+        if link and link.direct and any(pair.step == FROM_IMPORT for pair in link.direct):
+            return True
         return (
             (one.approved and other.approved)
-            or (self._is_found(one) and self._is_found(other))
-            or (link is not None and link.conflict is not None and self._is_learned())
-            or (link is not None and any(pair.step == FROM_IMPORT for pair in link.direct))
+            or (self._step > 0 and self._is_found(one) and self._is_found(other))
             or self.is_ruled_out(one, other)
             or one.clashes_with(other)
         )
@@ -91,7 +100,11 @@ class Merger:
     def _has_rival(self, cluster: Cluster, fit: Cluster, link: Link) -> bool:
         """Whether `cluster` fits some third cluster about as well, and that one cannot be the same as `fit`."""
         is_bound = fit.apart or fit.approved or fit.locks or fit.sources or self._is_found(fit)
-        for third in cluster.links if is_bound else min(cluster.links, fit.links, key=len):
+        thirds: Iterable[Cluster] = cluster.links
+        if not is_bound and len(fit.links) <= 2 * len(cluster.links):
+            # Only a doubt, a conflict or an import's question can then part it from a third.
+            thirds = [each for each, to in fit.links.items() if to.doubts or to.conflict or to.direct]
+        for third in thirds:
             rival = cluster.links.get(third)
             if rival is None or third is fit or not self._fits_as_well(cluster, third, rival, link):
                 continue
@@ -102,13 +115,13 @@ class Merger:
         return False
 
     def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Link, link: Link) -> bool:
-        if not self._is_learned():
+        if not self._is_learned:
             return self._direct(rival) is not None
         return rival.best.weight >= link.best.weight - _ABOUT_EQUAL and self.likelihood(cluster, third, rival) >= 0.5
 
     def _are_doubted(self, one: Cluster, other: Cluster) -> bool:
         link = one.links.get(other)
-        return self._is_learned() and link is not None and link.is_doubted
+        return self._is_learned and link is not None and link.is_doubted
 
     def _may_be_two(self, one: Cluster, other: Cluster, with_newcomer: Link) -> bool:
         """Whether a doubt parts two clusters, and the newcomer shows nothing that puts it on the side of `one`."""
@@ -117,6 +130,3 @@ class Merger:
         link = one.links[other]
         undecided = link.doubts & ~link.settles & ~with_newcomer.settles
         return bool(undecided) and self.likelihood(one, other, link) < _ALL_BUT_ONE
-
-    def _is_learned(self) -> bool:
-        return isinstance(self._rules.steps[self._step], LearnedStep)

@@ -5,7 +5,7 @@ likely, none is in doubt, and sure pairs connect them all.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,22 +15,28 @@ from steward.pairs import Caution
 from steward.placements import STATUSES, Links, Numbers, Placements
 from steward.rules import Matching
 
+_BATCH = 1000
 _MARGIN = 2
 """In thousandths of a weight. A pair that lies on a threshold is left to the graph, whose rounding decides."""
 
 
 def plain_entities(
-    records: Numbers, ever_matched: Numbers, links: Links, decided: Collection[int], rules: Matching
-) -> tuple[Placements, Numbers]:
-    """Those entities, and the records that remain. `decided` are the records that a person or an import spoke of."""
+    records: Numbers, ever_matched: Numbers, links: Links, decided: Sequence[tuple[int, int]], rules: Matching
+) -> tuple[Placements, list[Numbers]]:
+    """Those entities, and the records that remain, in batches that cannot affect each other.
+
+    `decided` are the pairs of records that a decision or a loaded score ties; one may be paired with itself.
+    """
     size, left, right = len(records), np.searchsorted(records, links.left), np.searchsorted(records, links.right)
     sure_at, weak_below = _thresholds(rules)
-    special = np.isin(records, list(decided))
+    tied = np.array(decided, np.int64).reshape(-1, 2)
+    tied = np.searchsorted(records, tied[np.isin(tied, records).all(axis=1)])
+    special = np.isin(np.arange(size), tied)
     special[left[links.direct > 0]] = special[right[links.direct > 0]] = True
 
     counts = (links.thousandths >= weak_below) | special[left] | special[right]
     left, right, weight, caution = left[counts], right[counts], links.thousandths[counts], links.caution[counts]
-    group = components(size, left, right)
+    group = components(size, np.append(left, tied[:, 0]), np.append(right, tied[:, 1]))
     sure = (weight >= sure_at) & (caution == Caution.NONE)
     likely = (weight >= _MARGIN) & (caution < Caution.DOUBT)
     members = np.bincount(group, minlength=size)
@@ -41,7 +47,15 @@ def plain_entities(
     alone = np.where(ever_matched, STATUSES.index(Status.SINGLE), STATUSES.index(Status.UNMATCHED))
     status = np.where(members[group] > 1, STATUSES.index(Status.AUTO), alone)
     entity = records[group[plain]]
-    return Placements(records[plain], entity, status[plain], entity, np.zeros_like(entity)), records[~plain]
+    placed = Placements(records[plain], entity, status[plain], entity, np.zeros_like(entity))
+    return placed, _in_batches(records[~plain], group[~plain])
+
+
+def _in_batches(records: Numbers, group: Numbers) -> list[Numbers]:
+    """A small graph is quicker for each record than a large one."""
+    order = np.argsort(group, kind="stable")
+    starts = np.unique(np.searchsorted(group[order], group[order][::_BATCH]))
+    return np.split(records[order], starts[1:])
 
 
 def _thresholds(rules: Matching) -> tuple[float, float]:

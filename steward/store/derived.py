@@ -9,6 +9,7 @@ from steward.placements import STATUSES, Placements, differences
 from steward.store.bulk import insert, insert_numbers, whole_numbers
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
+_MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
 _ITEMS = f"SELECT {', '.join(_ITEM_COLUMNS)} FROM items"
 _STATUSES = {status.value: status for status in Status}
@@ -25,7 +26,12 @@ class Derived:
         gone, changed = differences(before.members(), after.members())
         self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(gone.tolist()))
         insert_numbers(self._db, "INSERT OR REPLACE INTO members VALUES {rows}", changed)
-        gone, changed = differences(before.entities(), after.entities())
+        entities = after.entities()
+        gone, changed = differences(before.entities(), entities)
+        if len(changed) > _MANY and 2 * len(changed) > len(entities) and len(after.record) == self._members():
+            # Emptying the table is much quicker than replacing most of its rows.
+            self._db.run("DELETE FROM entities")
+            gone, changed = gone[:0], entities
         self._db.run(f"DELETE FROM entities WHERE id {IN_LIST}", listed(gone.tolist()))
         columns = f"column1, CASE column2 {_STATUS_OF_NUMBER} END, column3, column4, nullif(column5, 0)"
         insert_numbers(self._db, f"INSERT OR REPLACE INTO entities SELECT {columns} FROM (VALUES {{rows}})", changed)
@@ -87,6 +93,9 @@ class Derived:
 
     def queue_length(self) -> int:
         return int(self._db.value("SELECT count(*) FROM items"))
+
+    def _members(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM members"))
 
     def _entities(self, which: str, *parameters: object) -> list[Entity]:
         members = "iif(records > 1, (SELECT group_concat(record_id) FROM members WHERE entity_id = id), NULL)"

@@ -6,6 +6,8 @@ from dataclasses import replace
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from steward.entities import RecordState
 from steward.entries import CONSENT_OF_REASON
 from steward.fields.flags import says_opted_out
@@ -183,9 +185,14 @@ class Facts:
         # A dated row says for itself when it was last seen.
         self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
-    def matched_or_not(self) -> list[Numbers]:
+    def matched_or_not(self) -> tuple[Numbers, Numbers]:
         """Every record's id, in order, and whether it was ever matched."""
-        return whole_numbers(self._db, ("id", f"entered_in <= {LAST_MATCH}"), "records ORDER BY id")
+        (ids,) = whole_numbers(self._db, ["id"], "records INDEXED BY records_by_touch")
+        (new,) = whole_numbers(
+            self._db, ["id"], f"records WHERE touched_in > {LAST_MATCH} AND entered_in > {LAST_MATCH}"
+        )
+        ids.sort()
+        return ids, np.isin(ids, new, invert=True).astype(np.int64)
 
     def replaced(self) -> list[int]:
         return self._db.column("SELECT id FROM records WHERE replaced_in")

@@ -54,9 +54,6 @@ class Loaded:
             *[listed(records)] * 2,
         )
 
-    def records(self) -> list[int]:
-        return self._db.ids("SELECT left AS id FROM loaded_pairs UNION SELECT right FROM loaded_pairs")
-
     def records_of(self, action: int) -> list[int]:
         """One of each pair that the action loaded."""
         return self._db.ids("SELECT DISTINCT left AS id FROM loaded_pairs WHERE action_id = ?", action)

@@ -122,7 +122,7 @@ class Bulk(Reviewing):
         items, entities_in = self._store.derived.items(ids), defaultdict(list)
         for each in self._golden(self._store.derived.entities_in(items)):
             entities_in[each.entity.item or 0].append(each)
-        around = self._neighbourhood(self._connected_to(items))
+        around = self._resolving().neighbourhood(self._resolving().connected_to(items))
         torn = torn_records(around, self._matched_rules().matching)
         crossing = _pairs_across([each.entity for found in entities_in.values() for each in found], around.pairs)
         examined, unmeasured = [], self._unmeasured_reasons()

@@ -10,7 +10,7 @@ class Checking(Session):
         with self._store.connection.reading():
             if damage := self._store.damage():
                 return damage
-            stored, rebuilt = self._store.derived.resolution(), self._resolved(None)
+            stored, rebuilt = self._store.derived.resolution(), self._resolving().resolution(None)
         faults = []
         for what, ours, theirs in (
             ("Entity", stored.entities, rebuilt.entities),

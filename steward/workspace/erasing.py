@@ -107,7 +107,7 @@ class Erasing(Deciding, Finding, Cleaning):
             about_them = [each.id for each in store.log.actions_on(held.records)]
             locks = store.eraser.locks_touching(held.records)
             about_them += self._hash_entries(action, held)
-            with self._removing(held.members):
+            with self._resolving().removing(held.members):
                 store.eraser.delete_records(held.records)
             store.eraser.blank_actions(about_them)
             store.eraser.retire_empty_actions(about_them)

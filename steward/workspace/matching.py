@@ -34,13 +34,12 @@ class Matching(Cleaning):
             rules, run, records = self.rules(), store.matches.last_run(), store.facts.count()
             if not records:
                 raise StewardError("There are no records to match. Import a file first.")
-            matches, reason = self._score(rules.matching, refit, part_of(progress, 0, 0.8))
+            matches, reason = self._score(rules.matching, refit, part_of(progress, 0, 0.7))
             touched = self._save_pairs(matches, rules.matching)
             fitted_in = run.fitted_in if run and not reason else action
             store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
             store.facts.mark_all_matched()
-            progress("Forming entities", 0.8)
-            changes = changes_between(*self._resolve_around(touched))
+            changes = changes_between(*self._resolving().around(touched, part_of(progress, 0.7, 0.95)))
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()
             report = MatchReport(records, scored, reason, *counts, changes, matches.notes)

@@ -5,18 +5,16 @@ import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from steward.entities import Entity, Item, Resolution
+from steward.entities import Entity
 from steward.errors import DamagedError, StewardError
 from steward.golden.survivorship import Chooser
 from steward.kinds import Field, Kind, load_kind
-from steward.placements import Placements
 from steward.records import anchor_of
-from steward.resolution.plain import plain_entities
-from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Rules
 from steward.sources import Source
 from steward.store import Store
@@ -24,6 +22,7 @@ from steward.store.backups import delete_abandoned_drafts, delete_automatic
 from steward.store.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
 from steward.workspace.goldens import EveryEntity, GoldenEntity, load_golden
+from steward.workspace.resolving import Resolving
 
 if TYPE_CHECKING:
     from steward.matching.model import Model
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 Ref = str | int
 """A record as SOURCE:ID or by its number, or an entity id, current or retired."""
 
-_FEW, _WORTH_RESOLVING_ALL = 1000, 0.05
 _READ_AS = {"date": "date", "flag": "flag", "identifier": "identifier"}
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 
@@ -193,7 +191,7 @@ class Session:
     def _matched_rules(self) -> Rules:
         """The rules that the stored pairs were found by. Newer ones wait for the next match."""
         run = self._store.matches.last_run()
-        return Rules.from_toml(run.rules) if run else Rules()
+        return _parsed(run.rules) if run else Rules()
 
     def _model(self) -> "Model | None":
         from steward.matching.model import Model
@@ -211,61 +209,16 @@ class Session:
     def _own_types(self) -> dict[str, str]:
         return {name: each for source in self.sources() for name, each in source.own_types().items()}
 
-    def _resolve_around(self, touched: Collection[int] | None) -> tuple[Placements, Placements]:
-        """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
-        is_many = touched is None or len(touched) > max(_FEW, _WORTH_RESOLVING_ALL * self._store.facts.last_id())
-        records = None if touched is None or is_many else self._connected_to(touched)
-        before = self._store.derived.placements(records)
-        after, items = self._placed(records)
-        self._store.derived.save(before, after, items)
-        return before, after
+    def _resolving(self) -> Resolving:
+        return Resolving(self._store, self._matched_rules().matching)
 
-    @contextmanager
-    def _removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
-        """Rebuild the entities around records that the block deletes, or otherwise touches."""
-        around = self._connected_to({*gone, *touched})
-        before = self._store.derived.placements(around)
-        yield
-        self._store.derived.save(before, *self._placed(around.difference(gone)))
+    def _resolve_around(self, touched: Collection[int]) -> None:
+        self._resolving().around(touched)
 
-    def _placed(self, records: Collection[int] | None) -> tuple[Placements, list[Item]]:
-        store, plain = self._store, Placements.of([])
-        if records is None:
-            decided = {*store.log.records_ever_named(), *store.facts.replaced(), *store.loaded.records()}
-            ids, ever_matched = store.facts.matched_or_not()
-            rules = self._matched_rules().matching
-            plain, rest = plain_entities(ids, ever_matched, store.matches.links(), decided, rules)
-            records = rest.tolist()
-        entities, items = self._resolved(records)
-        return plain + Placements.of(entities), items
 
-    def _resolved(self, records: Collection[int] | None) -> Resolution:
-        return resolve(self._neighbourhood(records), self._matched_rules().matching)
-
-    def _neighbourhood(self, records: Collection[int] | None) -> Neighbourhood:
-        store = self._store
-        return Neighbourhood(
-            store.facts.states(records),
-            store.matches.pairs(records),
-            store.log.judgements(records),
-            store.log.locks(records),
-            store.loaded.pairs(records),
-        )
-
-    def _connected_to(self, touched: Collection[int]) -> set[int]:
-        store = self._store
-        found, frontier = set(touched), set(touched)
-        while frontier:
-            entities = store.derived.entities_of(frontier)
-            # What was stored together is replaced together, even if the link between them has just gone.
-            entities += store.derived.entities_in({entity.item for entity in entities if entity.item})
-            reached = {record for entity in entities for record in (*entity.members, entity.suggested)}
-            reached.update(store.matches.neighbours(frontier), store.loaded.neighbours(frontier))
-            reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
-            reached.update(record for lock in store.log.locks(frontier) for record in (lock.record, *lock.holds))
-            frontier = reached - found
-            found |= frontier
-        return found
+@lru_cache(maxsize=2)
+def _parsed(rules: str) -> Rules:
+    return Rules.from_toml(rules)
 
 
 def _login_name() -> str:

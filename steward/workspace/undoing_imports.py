@@ -29,7 +29,7 @@ class UndoingImports(Standings):
         progress("Withdrawing its records", 0.3)
         store.imports.set_successors(self._successors(gone))
         replaced = [state.id for state in store.facts.states(reverted) if state.replaced_in == action]
-        with self._removing(gone, reverted):
+        with self._resolving().removing(gone, reverted):
             progress("Withdrawing its records", 0.5)
             store.log.set_undone(action, True, undo)
             store.imports.switch(action, undoing=True)
@@ -44,7 +44,7 @@ class UndoingImports(Standings):
         if store.imports.cannot_return(action):
             raise StewardError("Its source has changed since, so this import cannot be redone. Import the file again.")
         records = store.imports.records_kept(action)
-        around = self._connected_to(records)
+        around = self._resolving().connected_to(records)
         progress("Bringing its records back", 0.2)
         store.log.set_undone(action, False, redo)
         store.imports.switch(action, undoing=False)

@@ -3,7 +3,6 @@ import csv
 import pytest
 
 from steward.kinds import load_kind
-from steward.matching import learned
 from steward.matching.cleaned import Cleaned, Recipe
 from steward.records import Record, RecordBatch
 from steward.rules import Matching
@@ -43,21 +42,3 @@ def test_a_change_in_how_values_are_cleaned_is_seen_by_the_next_match(desk):
     desk.ws.set_rules(desk.ws.rules().model_copy(update={"matching": Matching(not_compared=["email"])}))
     desk.ws.match()
     assert len(desk.groups()) == 2
-
-
-def test_screening_passes_over_many_pairs_and_loses_hardly_a_match(sample, monkeypatch):
-    monkeypatch.setattr(learned, "_LARGEST_SAMPLE", 6000)
-    hopeful, counts = learned.LearnedMatcher._hopeful, []
-
-    def likely_pairs(screen):
-        monkeypatch.setattr(learned.LearnedMatcher, "_hopeful", screen)
-        sample.ws.match(refit=True)
-        return {pair[:2] for pair in sample.ws._store.matches.pairs() if pair.weight > 0}
-
-    def counted(self, pairs, drawn):
-        kept = hopeful(self, pairs, drawn)
-        counts.extend((len(pairs), len(kept)))
-        return kept
-
-    screened, everything = likely_pairs(counted), likely_pairs(lambda self, pairs, drawn: pairs)
-    assert counts[1] < 0.9 * counts[0] and len(everything - screened) <= 0.005 * len(everything)

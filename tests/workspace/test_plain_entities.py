@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,14 +35,17 @@ def test_the_short_cut_gives_what_the_graph_gives(scores, thresholds):
     ]
     rows = [(pair.left, pair.right, round(pair.weight * 1000), pair.caution, pair.direct) for pair in pairs]
     links = Links(*np.array(rows, np.int64).reshape(-1, 5).T)
-    plain, rest = plain_entities(np.array(IDS), np.ones(len(IDS)), links, [], rules)
-    part, whole = resolved(rest.tolist(), pairs, rules), resolved(IDS, pairs, rules)
-    together, expected = plain + Placements.of(part.entities), Placements.of(whole.entities)
+    with patch("steward.resolution.plain._BATCH", 1):
+        plain, rest = plain_entities(np.array(IDS), np.ones(len(IDS)), links, [], rules)
+    parts, whole = [resolved(batch.tolist(), pairs, rules) for batch in rest], resolved(IDS, pairs, rules)
+    together = Placements.joined([plain, *(Placements.of(part.entities) for part in parts)])
+    expected = Placements.of(whole.entities)
     assert together.members().tolist() == expected.members().tolist()
-    assert together.entities().tolist() == expected.entities().tolist() and part.items == whole.items
+    assert together.entities().tolist() == expected.entities().tolist()
+    assert sorted((item for part in parts for item in part.items), key=lambda item: item.id) == whole.items
 
 
 def test_a_sure_pair_needs_no_graph():
     links = Links(*np.array([(2, 3, 9000, 0, 0), (5, 8, 1000, 0, 0), (3, 5, -6000, 0, 0)]).T)
-    plain, rest = plain_entities(np.array(IDS), np.ones(len(IDS)), links, [20], Matching())
-    assert plain.members().tolist() == [[2, 2], [3, 2], [9, 9], [12, 12]] and rest.tolist() == [5, 8, 20]
+    plain, rest = plain_entities(np.array(IDS), np.ones(len(IDS)), links, [(20, 20)], Matching())
+    assert plain.members().tolist() == [[2, 2], [3, 2], [9, 9], [12, 12]] and rest[0].tolist() == [5, 8, 20]

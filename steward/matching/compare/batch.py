@@ -50,4 +50,8 @@ class Batch:
 def first_that_holds(comparison: Comparison, otherwise: str | None = "different", /, **levels: Mask) -> Ints:
     """For each pair, the first of `levels` whose mask is true."""
     default = MISSING if otherwise is None else comparison.index[otherwise]
-    return np.select(list(levels.values()), [np.int8(comparison.index[name]) for name in levels], np.int8(default))
+    found = np.full(len(next(iter(levels.values()))), default, np.int8)
+    for name, holds in reversed(levels.items()):
+        # Arithmetic, as assigning through a mask is several times slower.
+        found += holds * (comparison.index[name] - found)
+    return found

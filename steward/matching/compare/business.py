@@ -3,44 +3,41 @@
 import math
 
 import numpy as np
-from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA, JaroWinkler, Prefix
+from rapidfuzz.distance import OSA, JaroWinkler
 
 from steward.fields.company import initials_of
-from steward.matching.columns import MISSING, Column, Ints, Mask, best, grade, holds, scores
+from steward.matching.columns import MISSING, Column, Ints, Mask, best, grade, once_for_each, scores, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
+from steward.matching.spellings import Likeness, spellings
 
 
 def employer(batch: Batch, comparison: Comparison) -> Ints:
     """The company and the email's domain say the same thing, so the better of them counts, once."""
     company, domain, same = batch.features["company"], batch.features["work_domain"], comparison.index["same"]
-    labels = domain.each(_label)
+    names, labels = spellings(company, without_spaces), spellings(domain, _label)
 
     def unequal_names(one: Ints, other: Ints) -> Ints:
-        edits = scores(OSA.distance, company.squeezed[one], company.squeezed[other])
-        shorter = np.minimum(company.lengths[one], company.lengths[other])
-        prefix = scores(Prefix.similarity, company.values[one], company.values[other]) == shorter
-        extended = holds(_starts_with_words, company.values[one], company.values[other], prefix)
-        similar = (edits <= shorter // 8 + (shorter >= 5)) | extended | _is_acronym(company, one, other)
+        like, shorter = Likeness(names, one, other), np.minimum(company.lengths[one], company.lengths[other])
+        slips = shorter // 8 + (shorter >= 5)
+        edits = like.edits(slips)
+        extended = Likeness(spellings(company), one, other).holds(_starts_with_words, like.one_opens_the_other())
+        similar = (edits <= slips) | extended | _is_acronym(company, one, other)
         return first_that_holds(comparison, same=edits == 0, similar=similar)
 
     def unequal_domains(one: Ints, other: Ints) -> Ints:
-        edits = scores(OSA.distance, domain.values[one], domain.values[other])
-        mistyped = edits <= np.minimum(domain.lengths[one], domain.lengths[other]) // 9
-        return first_that_holds(comparison, similar=mistyped | (labels[one] == labels[other]))
+        slips, label = np.minimum(domain.lengths[one], domain.lengths[other]) // 9, domain.derived_codes(_label)
+        mistyped = Likeness(spellings(domain), one, other).edits(slips) <= slips
+        return first_that_holds(comparison, similar=mistyped | (label[one] == label[other]))
 
     companies, domains = batch.codes("company"), batch.codes("work_domain")
     levels = best(grade(*companies, same, unequal_names), grade(*domains, same, unequal_domains))
-    for names, hosts in zip(companies, reversed(domains), strict=True):
-        rows = np.flatnonzero((levels == MISSING) & (names != MISSING) & (hosts != MISSING))
-        name, label = company.squeezed[names[rows]], labels[hosts[rows]]
+    for named, hosts in zip(companies, reversed(domains), strict=True):
+        rows = np.flatnonzero((levels == MISSING) & (named != MISSING) & (hosts != MISSING))
+        like = Likeness(names, named[rows], hosts[rows], labels)
+        opens = like.one_opens_the_other() & (np.minimum(names.lengths[named[rows]], labels.lengths[hosts[rows]]) >= 5)
         levels[rows] = first_that_holds(
-            comparison,
-            "unlinked",
-            same=name == label,
-            similar=(scores(fuzz.ratio, name, label) >= 88)
-            | holds(_opens, name, label, scores(Prefix.similarity, name, label) >= 5),
+            comparison, "unlinked", same=like.edits(0) == 0, similar=like.ratio_reaches(88) | opens
         )
     return levels
 
@@ -52,11 +49,12 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
     initials = column.derived_codes(_first_letters)
     word_sets = column.each(_words)
 
+    @once_for_each
     def unequal(one: Ints, other: Ints) -> Ints:
         edits = scores(OSA.distance, column.squeezed[one], column.squeezed[other])
         shorter = np.minimum(column.lengths[one], column.lengths[other])
         shared = np.array([_share(a, b, rarity) for a, b in zip(word_sets[one], word_sets[other], strict=True)])
-        numbered_apart = holds(_numbered_apart, column.values[one], column.values[other], shared > 0)
+        numbered_apart = Likeness(spellings(column), one, other).holds(_numbered_apart, shared > 0)
         return first_that_holds(
             comparison,
             same=edits == 0,
@@ -110,12 +108,13 @@ def _numbered_apart(one: str, other: str) -> bool:
 
 
 def _is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
-    initials = column.each(_acronym)
-    return np.asarray((initials[one] == column.squeezed[other]) | (initials[other] == column.squeezed[one]))
+    def acronyms() -> Ints:
+        """For each name of three words or more, the squeezed code of the name that its initials spell."""
+        squeezed = dict(zip(column.squeezed.tolist(), column.derived_codes(without_spaces).tolist(), strict=True))
+        return np.array([squeezed.get(initials_of(name), -2) if name.count(" ") > 1 else -2 for name in column.values])
 
-
-def _acronym(name: str) -> str | None:
-    return initials_of(name) if name.count(" ") > 1 else None
+    acronym, squeezed = column.vocabulary.once(_is_acronym, acronyms), column.derived_codes(without_spaces)
+    return np.asarray((acronym[one] == squeezed[other]) | (acronym[other] == squeezed[one]))
 
 
 def _first_letters(name: str) -> str:
@@ -131,11 +130,7 @@ def _page_or_label(key: str) -> str:
 
 
 def _starts_with_words(one: str, other: str) -> bool:
-    return _opens(f"{one} ", f"{other} ")
-
-
-def _opens(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one)
+    return f"{one} ".startswith(f"{other} ") or f"{other} ".startswith(f"{one} ")
 
 
 def _label(domain: str) -> str:

@@ -4,35 +4,35 @@ import re
 from itertools import repeat
 
 import numpy as np
-from rapidfuzz.distance import OSA, Postfix
+from rapidfuzz.distance import Postfix, Prefix
 
 from steward.fields.domain import is_free_mail
 from steward.fields.email import host_of, mailbox_of
-from steward.matching.columns import Ints, Mask, best_of_slots, grade, holds, scores
+from steward.matching.columns import Ints, Mask, best_of_slots, grade
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
+from steward.matching.spellings import Likeness, spellings
 
 _NOT_LETTERS = re.compile(r"[^a-z]+")
-_TRAILING_NUMBER = re.compile(r"\d+@")
 _LOCAL_DIGITS = 7
 
 
 def email(batch: Batch, comparison: Comparison) -> Ints:
     column, level = batch.features["email"], comparison.index
     box, domain = column.derived_codes(mailbox_of), column.derived_codes(host_of)
-    personal, box_length = column.each(_is_personal, bool), column.each(_mailbox_length, np.int32)
-    numbered = column.each(_is_numbered, bool)
+    stem = column.derived_codes(_without_number)
+    personal, box_length = column.each(_is_personal, bool), spellings(column, mailbox_of).lengths
 
     def unequal(one: Ints, other: Ints) -> Ints:
         same_box, same_domain = box[one] == box[other], domain[one] == domain[other]
         both_personal = personal[one] & personal[other]
-        a, b = column.values[one], column.values[other]
-        edits = scores(OSA.distance, a, b)
+        like = Likeness(spellings(column), one, other)
+        edits = like.edits(1 + same_box)
         long_enough = np.minimum(box_length[one], box_length[other]) >= 4
         return first_that_holds(
             comparison,
             "elsewhere",
-            numbered=holds(_are_numbered_apart, a, b, same_domain & (numbered[one] | numbered[other])),
+            numbered=same_domain & (stem[one] == stem[other]),
             typo=np.where(same_box, (edits <= 2) & ~both_personal, (edits == 1) & long_enough),
             same_mailbox=same_box & (box_length[one] >= 6),
             other_personal=both_personal,
@@ -54,16 +54,8 @@ def _is_personal(address: str) -> bool:
     return is_free_mail(host_of(address))
 
 
-def _mailbox_length(address: str) -> int:
-    return address.find("@")
-
-
-def _is_numbered(address: str) -> bool:
-    return mailbox_of(address)[-1:].isdecimal()
-
-
-def _are_numbered_apart(one: str, other: str) -> bool:
-    return _TRAILING_NUMBER.sub("@", one) == _TRAILING_NUMBER.sub("@", other)
+def _without_number(address: str) -> str:
+    return mailbox_of(address).rstrip("0123456789")
 
 
 def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
@@ -97,26 +89,25 @@ def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
     if not exactly and len(family) > 3 and family in letters:
         return True
     for first, second in ((given, family), (family, given)):
-        for cut in range(len(letters) + 1):
-            if first.startswith(letters[:cut]) and second.startswith(letters[cut:]):
+        for cut in range(max(len(letters) - len(second), 0), Prefix.similarity(first, letters) + 1):
+            if second.startswith(letters[cut:]):
                 return True
     return False
 
 
 def phone(batch: Batch, comparison: Comparison) -> Ints:
     column = batch.features["phone"]
-    main = column.each(_without_extension)
-    extended = column.each(_has_extension, bool)
+    main, extended = spellings(column, _without_extension), column.each(_has_extension, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        a, b = main[one], main[other]
-        two_extensions = extended[one] & extended[other]
-        ends_alike = (scores(Postfix.similarity, a, b) >= _LOCAL_DIGITS) & ~two_extensions
+        like, two_extensions = Likeness(main, one, other), extended[one] & extended[other]
+        edits = like.edits(1)
+        ends_alike = like.scores(Postfix.similarity, like.may_be_nested & ~two_extensions, 0) >= _LOCAL_DIGITS
         return first_that_holds(
             comparison,
-            local=holds(lambda x, y: x.endswith(y) or y.endswith(x), a, b, ends_alike),
-            other_extension=two_extensions & (a == b),
-            typo=scores(OSA.distance, a, b) == 1,
+            local=like.holds(lambda a, b: a.endswith(b) or b.endswith(a), ends_alike),
+            other_extension=two_extensions & (edits == 0),
+            typo=edits == 1,
         )
 
     same = comparison.index["same"]

@@ -5,14 +5,14 @@ from functools import cache
 from operator import contains
 
 import numpy as np
-import pandas as pd
-from rapidfuzz.distance import OSA, JaroWinkler, Postfix, Prefix
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from steward.fields.email import mailbox_of
-from steward.fields.name import differ_by_gendered_ending, initial_of, known_given_names, nicknames
-from steward.matching.columns import MISSING, Column, Ints, Mask, Vocabulary, grade, holds, pack, scores
+from steward.fields.name import differ_by_gendered_ending, known_given_names, nicknames
+from steward.matching.columns import MISSING, Column, Ints, Mask, grade, once_for_each, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
+from steward.matching.spellings import Likeness, spellings
 
 _COMMON_HERE = 3
 """A first name that goes with this many surnames is a name in its own right, not a typo."""
@@ -33,7 +33,7 @@ def first_name(batch: Batch, comparison: Comparison) -> Ints:
 
     # A mailbox can spell out an initial, or a name that was left blank. It must not vouch for a relative, though.
     short = (given.lengths[one] < 2) | (given.lengths[other] < 2)
-    unsettled = short & np.isin(levels, [MISSING, level["initial"]]) & ~batch.agree("email")
+    unsettled = short & ((levels == MISSING) | (levels == level["initial"])) & ~batch.agree("email")
     levels[_spelled_in_mailbox(batch, given, one, other, unsettled)] = level["in_email"]
     return levels
 
@@ -49,8 +49,6 @@ def last_name(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def middle_name(batch: Batch, comparison: Comparison) -> Ints:
-    values = batch.features["middle"].values
-
     def fit(one: str, other: str) -> bool:
         return any(
             a.startswith(b) or b.startswith(a) or (OSA.distance(a, b) == 1 and min(len(a), len(b)) > 3)
@@ -58,8 +56,10 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
             for b in other.split()
         )
 
+    @once_for_each
     def unequal(one: Ints, other: Ints) -> Ints:
-        return first_that_holds(comparison, fits=holds(fit, values[one], values[other], np.ones(len(one), bool)))
+        values = batch.features["middle"].values
+        return first_that_holds(comparison, fits=np.fromiter(map(fit, values[one], values[other]), bool))
 
     return grade(*batch.codes("middle"), comparison.index["same"], unequal)
 
@@ -68,24 +68,21 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
     """The given and family codes of both sides, with names that were entered the wrong way round put right."""
     (given_one, given_other), (family_one, family_other) = batch.codes("given"), batch.codes("family")
     names = batch.features["given_spread"]
-    initial = names.derived_codes(initial_of)
+    written = spellings(names, without_spaces)
 
     def alike(one: Ints, other: Ints, among: Mask) -> Mask:
-        rows = np.flatnonzero(
-            among & (initial[one] == initial[other]) & (names.lengths[one] > 1) & (names.lengths[other] > 1)
-        )
+        rows = np.flatnonzero(among & (written.initials.take(one) == written.initials.take(other)))
+        shorter = np.minimum(names.lengths[one[rows]], names.lengths[other[rows]])
         found = np.zeros(len(among), bool)
-        found[rows] = scores(OSA.distance, names.squeezed[one[rows]], names.squeezed[other[rows]]) <= (
-            np.minimum(names.lengths[one[rows]], names.lengths[other[rows]]) > 3
-        )
+        found[rows] = (shorter > 1) & (Likeness(written, one[rows], other[rows]).edits(1) <= (shorter > 3))
         return found
 
     unsettled = ~batch.agree("given") & ~batch.agree("family")
     crossed = alike(given_one, family_other, unsettled) | alike(family_one, given_other, unsettled)
     rows = np.flatnonzero(crossed & ~alike(given_one, given_other, crossed) & ~alike(family_one, family_other, crossed))
     # Turn round the side whose first name is less often a first name.
-    usual = names.counts + names.each(known_given_names().__contains__, bool)
-    first_is_odd = usual[given_one[rows]] < usual[given_other[rows]]
+    known = names.each(known_given_names().__contains__, bool)
+    first_is_odd = np.less(*(names.counts[side[rows]] + known[side[rows]] for side in (given_one, given_other)))
     for side, (firsts, lasts) in (
         (first_is_odd, (given_one, family_one)),
         (~first_is_odd, (given_other, family_other)),
@@ -98,14 +95,13 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
 
 def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -> Ints:
     given = batch.features["given"]
-    a, b = given.values[one], given.values[other]
-    shorter, longer = np.minimum(given.lengths[one], given.lengths[other]), np.maximum(*given.lengths[[one, other]])
-    edits, prefix = scores(OSA.distance, a, b), scores(Prefix.similarity, a, b)
-    known = given.each(known_given_names().__contains__, bool)
-    established = known | (batch.features["given_spread"].counts >= _COMMON_HERE)
-    two_names = established[one] & established[other]
-    close = (shorter > 1) & ((edits == 1) | ((edits == 2) & (shorter >= 6)))
-    gendered = holds(differ_by_gendered_ending, a, b, (shorter > 2) & (prefix >= shorter - 1) & (longer - shorter <= 4))
+    like, lengths = Likeness(spellings(given), one, other), (given.lengths[one], given.lengths[other])
+    shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
+    edits, prefix = like.edits(1 + (shorter >= 6)), like.prefix()
+    known, spread = given.each(known_given_names().__contains__, bool), batch.features["given_spread"].counts
+    two_names = np.logical_and(*(known[side] | (spread[side] >= _COMMON_HERE) for side in (one, other)))
+    close = (shorter > 1) & (edits <= 1 + (shorter >= 6))
+    gendered = like.holds(differ_by_gendered_ending, (shorter > 2) & (prefix >= shorter - 1) & (longer - shorter <= 4))
     nickname, siblings = _nickname_links(given, one, other)
     return first_that_holds(
         comparison,
@@ -115,23 +111,23 @@ def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -
         # Twins are often named alike, as Jayden and Kayden are, so only a slip inside the name is taken for a typo.
         typo=(edits == 1) & (prefix > 0),
         two_nicknames=siblings,
-        similar=close | ((shorter > 1) & ((scores(JaroWinkler.similarity, a, b) >= 0.82) | (prefix == shorter))),
+        similar=close | ((shorter > 1) & (like.jaro_winkler_reaches(0.82) | (prefix == shorter))),
     )
 
 
 def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints) -> Ints:
-    a, b = family.squeezed[one], family.squeezed[other]
+    like = Likeness(spellings(family, without_spaces), one, other)
     shorter = np.minimum(family.lengths[one], family.lengths[other])
-    edits, prefix = scores(OSA.distance, a, b), scores(Prefix.similarity, a, b)
-    compound = family.each(_is_compound, bool)
-    ends_agree = (compound[one] | compound[other]) & ((prefix >= 2) | (scores(Postfix.similarity, a, b) >= 2))
+    edits, compound = like.edits(1 + (shorter >= 8)), family.each(_is_compound, bool)
+    may_be_part = (compound[one] | compound[other]) & like.may_be_nested
+    ends_agree = np.maximum(*(like.scores(end.similarity, may_be_part, 0) for end in (Prefix, Postfix))) >= 2
     return first_that_holds(
         comparison,
         same=edits == 0,
-        typo=((edits == 1) & (shorter >= 3)) | ((edits == 2) & (shorter >= 8)),
-        part=holds(_is_part, family.values[one], family.values[other], ends_agree),
-        initial=(shorter == 1) & (prefix == 1),
-        similar=(shorter > 1) & (scores(JaroWinkler.similarity, a, b) >= 0.85),
+        typo=(shorter >= 3) & (edits <= 1 + (shorter >= 8)),
+        part=Likeness(spellings(family), one, other).holds(_is_part, ends_agree),
+        initial=(shorter == 1) & like.same_initial,
+        similar=(shorter > 1) & like.jaro_winkler_reaches(0.85),
     )
 
 
@@ -146,18 +142,19 @@ def _is_part(one: str, other: str) -> bool:
 
 def _nickname_links(given: Column, one: Ints, other: Ints) -> tuple[Mask, Mask]:
     """Where one name is short for the other, and where both are short for a third."""
-    asked = pd.Series(pack(one, other))
-    direct, through_a_third = (asked.isin(linked).to_numpy() for linked in given.vocabulary.once(_linked_codes))
-    return direct, through_a_third
+    number, links = given.vocabulary.once(_link_table, lambda: _link_table(given))
+    found = links[number.take(one), number.take(other)]
+    return found & 1 > 0, found & 2 > 0
 
 
-def _linked_codes(names: Vocabulary) -> list[Ints]:
-    code_of = {name: code for code, name in enumerate(names.values) if name in _forms()}
-    linked = [
-        [code << 32 | code_of[form] for name, code in code_of.items() for form in _forms()[name][n] if form in code_of]
-        for n in range(2)
-    ]
-    return [np.array(each, np.int64) for each in linked]
+def _link_table(names: Column) -> tuple[Ints, Ints]:
+    """By code, a number from 1 for each name that has other forms; by two numbers, a bit for each sort of link."""
+    number_of = {name: number for number, name in enumerate(filter(_forms().__contains__, names.values), 1)}
+    links = np.zeros((len(number_of) + 1,) * 2, np.int8)
+    for name, number in number_of.items():
+        for bit, forms in enumerate(_forms()[name]):
+            links[number, [number_of[form] for form in forms if form in number_of]] |= 1 << bit
+    return np.array([number_of.get(name, 0) for name in names.values]), links
 
 
 @cache
@@ -174,12 +171,10 @@ def _forms() -> dict[str, tuple[set[str], set[str]]]:
 
 def _spelled_in_mailbox(batch: Batch, names: Column, one: Ints, other: Ints, among: Mask) -> Mask:
     """Where either record's mailbox contains the other record's name."""
-    email = batch.features["email"]
+    boxes, written = spellings(batch.features["email"], mailbox_of), spellings(names, without_spaces)
     found = np.zeros(len(one), bool)
     for name, address in zip((other, one), batch.codes("email"), strict=True):
-        worth_a_look = among & (address != MISSING) & (names.lengths[name] >= 4)
-        rows = np.flatnonzero(worth_a_look)
-        found[rows] |= np.fromiter(
-            map(contains, email.each(mailbox_of)[address[rows]], names.squeezed[name[rows]]), bool
-        )
+        rows = np.flatnonzero(among & (address != MISSING) & (names.lengths[name] >= 4))
+        like = Likeness(boxes, address[rows], name[rows], written)
+        found[rows] |= like.holds(contains, like.may_be_nested)
     return found

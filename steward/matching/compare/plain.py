@@ -1,11 +1,12 @@
 """Grading values that need no other field: codes, dates, titles and plain text."""
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA, Hamming
+from rapidfuzz.distance import Hamming
 
-from steward.matching.columns import Ints, grade, holds, scores
+from steward.matching.columns import Ints, grade, once_for_each, scores
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
+from steward.matching.spellings import Likeness, spellings
 from steward.shipped import words
 
 
@@ -16,10 +17,10 @@ def exact(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def code(batch: Batch, comparison: Comparison) -> Ints:
-    values = batch.features[comparison.name].values
+    written = spellings(batch.features[comparison.name])
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        return first_that_holds(comparison, typo=scores(OSA.distance, values[one], values[other]) == 1)
+        return first_that_holds(comparison, typo=Likeness(written, one, other).edits(1) == 1)
 
     return grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
 
@@ -27,6 +28,7 @@ def code(batch: Batch, comparison: Comparison) -> Ints:
 def text(batch: Batch, comparison: Comparison) -> Ints:
     values = batch.features[comparison.name].values
 
+    @once_for_each
     def unequal(one: Ints, other: Ints) -> Ints:
         return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, values[one], values[other]) >= 85)
 
@@ -36,6 +38,7 @@ def text(batch: Batch, comparison: Comparison) -> Ints:
 def title(batch: Batch, comparison: Comparison) -> Ints:
     work = batch.features["title"].each(_line_of_work)
 
+    @once_for_each
     def unequal(one: Ints, other: Ints) -> Ints:
         return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, work[one], work[other]) >= 80)
 
@@ -47,16 +50,14 @@ def _line_of_work(title: str) -> str:
 
 
 def birth_date(batch: Batch, comparison: Comparison) -> Ints:
-    values, year = batch.features["birth_date"].values, batch.features["birth_date"].derived_codes(_year)
+    dates = batch.features["birth_date"]
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        a, b = values[one], values[other]
-        digits_apart = scores(Hamming.distance, a, b)
-        same_year = year[one] == year[other]
-        swapped = holds(lambda x, y: x[4:6] == y[6:] and x[6:] == y[4:6], a, b, same_year)
-        return first_that_holds(
-            comparison, typo=(scores(OSA.distance, a, b) == 1) | swapped, similar=(digits_apart <= 2) | same_year
-        )
+        like, year = Likeness(spellings(dates), one, other), dates.derived_codes(_year)
+        same_year, edits = year[one] == year[other], like.edits(2)
+        swapped = like.holds(lambda a, b: a[4:6] == b[6:] and a[6:] == b[4:6], same_year & like.may_be_nested)
+        two_digits_apart = like.scores(Hamming.distance, edits <= 2, 3) <= 2
+        return first_that_holds(comparison, typo=(edits == 1) | swapped, similar=two_digits_apart | same_year)
 
     return grade(*batch.codes("birth_date"), comparison.index["same"], unequal)
 

@@ -1,12 +1,12 @@
 """Grading addresses. The parts of an address go together, so they make two comparisons and not six."""
 
 import numpy as np
-from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import Prefix
 
-from steward.matching.columns import MISSING, Column, Ints, Mask, grade, holds, scores
+from steward.matching.columns import MISSING, Column, Ints, Mask, grade, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
+from steward.matching.spellings import Likeness, spellings
 from steward.shipped import words
 
 _SAME, _NEAR, _FAR = range(3)
@@ -18,7 +18,7 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
     name = _likeness(lines, street_one, street_other)
     other_line = np.zeros(len(name), bool)
     for one, other in ((rest_one, rest_other), (street_one, rest_other), (rest_one, street_other)):
-        other_line |= np.isin(_likeness(lines, one, other), (_SAME, _NEAR)) & (lines.lengths[one] > 5)
+        other_line |= _is_alike(_likeness(lines, one, other)) & (lines.lengths[one] > 5)
     same_name = (name == _SAME) & ~_qualifiers_clash(batch, name == _SAME)
     same_number = batch.agree("house_number")
     unnumbered = np.equal(*batch.codes("house_number")) & ~same_number
@@ -41,11 +41,11 @@ def area(batch: Batch, comparison: Comparison) -> Ints:
     postcodes = batch.features["postcode"]
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        return np.where(scores(OSA.distance, postcodes.values[one], postcodes.values[other]) == 1, _NEAR, _FAR)
+        return np.where(Likeness(spellings(postcodes), one, other).edits(1) == 1, _NEAR, _FAR)
 
     postcode = grade(*batch.codes("postcode"), _SAME, unequal)
     city = _likeness(batch.features["city"], *batch.codes("city"))
-    city_alike = np.isin(city, (_SAME, _NEAR))
+    city_alike = _is_alike(city)
     # Many towns share a name, and their regions tell them apart.
     city_alike &= ~(_likeness(batch.features["region"], *batch.codes("region")) == _FAR) | ~_two_codes(batch)
     return first_that_holds(
@@ -61,6 +61,10 @@ def area(batch: Batch, comparison: Comparison) -> Ints:
     )
 
 
+def _is_alike(likeness: Ints) -> Mask:
+    return (likeness == _SAME) | (likeness == _NEAR)
+
+
 def _two_codes(batch: Batch) -> Mask:
     """Where both regions are written as codes. A code and a name, IL and Illinois, say nothing against each other."""
     lengths = batch.features["region"].lengths
@@ -72,9 +76,10 @@ def _likeness(column: Column, left: Ints, right: Ints) -> Ints:
     numbered = column.each(str.isdigit, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        a, b = column.squeezed[one], column.squeezed[other]
+        like = Likeness(spellings(column, without_spaces), one, other)
         shorter = np.minimum(column.lengths[one], column.lengths[other])
-        near = (scores(fuzz.ratio, a, b) >= 80) | ((scores(Prefix.similarity, a, b) >= shorter) & (shorter >= 4))
+        opens = like.scores(Prefix.similarity, like.same_initial & like.may_be_nested, 0) >= shorter
+        near = like.ratio_reaches(80) | (opens & (shorter >= 4))
         return np.where(near & ~(numbered[one] & numbered[other]), _NEAR, _FAR)
 
     return grade(left, right, _SAME, unequal)
@@ -90,6 +95,5 @@ def _qualifiers_clash(batch: Batch, among: Mask) -> Mask:
             x and y and x.isdisjoint(y) for x, y in ((a & directions, b & directions), (a - directions, b - directions))
         )
 
-    values = batch.features["street_qualifiers"].values
-    one, other = batch.codes("street_qualifiers")
-    return holds(clash, values[one], values[other], among & batch.differ("street_qualifiers"))
+    like = Likeness(spellings(batch.features["street_qualifiers"]), *batch.codes("street_qualifiers"))
+    return like.holds(clash, among & batch.differ("street_qualifiers"))

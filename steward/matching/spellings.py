@@ -1,0 +1,103 @@
+"""How alike the spellings of many pairs of values are.
+
+Most pairs are plainly unlike, which the letters that they hold show at a hundredth of the cost of comparing them. So
+each measure first rules out the pairs that cannot reach its bound. That changes no result.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA, JaroWinkler, Prefix
+
+from steward.matching.columns import Column, Ints, Mask, Strings, scores
+
+_LONGEST_READ = 64
+_AT_ONCE = 10_000
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """Of a vocabulary's values, or of some form of them. Each array is indexed by code."""
+
+    texts: Strings
+    lengths: Ints
+    initials: Ints
+    letters: NDArray[np.uint64]
+    """A bit for each letter that a text has, and another if it has it twice."""
+
+    @classmethod
+    def of(cls, texts: Strings) -> "Spellings":
+        initials, letters = np.zeros(len(texts), np.int32), np.zeros(len(texts), np.uint64)
+        lengths = np.fromiter(map(len, texts), np.int32, len(texts))
+        for start in range(0, len(texts), _AT_ONCE):
+            part = slice(start, start + _AT_ONCE)
+            width = int(np.clip(lengths[part].max(), 1, _LONGEST_READ))
+            characters = texts[part].astype(f"U{width}").view(np.uint32).reshape(-1, width).T
+            once, twice = np.zeros((2, characters.shape[1]), np.uint32)
+            for bits in (characters != 0).astype(np.uint32, order="C") << (characters & 31):
+                twice |= once & bits
+                once |= bits
+            initials[part], letters[part] = characters[0], twice.astype(np.uint64) << np.uint64(32) | once
+        return cls(texts, lengths, initials, letters)
+
+
+def spellings(column: Column, form: Callable[[str], str] | None = None) -> Spellings:
+    return column.vocabulary.once((Spellings, form), lambda: Spellings.of(column.each(form) if form else column.values))
+
+
+class Likeness:
+    """Of the texts with the codes `one` and `other`."""
+
+    def __init__(self, texts: Spellings, one: Ints, other: Ints, other_texts: Spellings | None = None) -> None:
+        self._sides = (texts, one), (other_texts or texts, other)
+        self._lengths = [each.lengths.take(codes) for each, codes in self._sides]
+        a, b = (each.letters.take(codes) for each, codes in self._sides)
+        were_read = np.maximum(*self._lengths) <= _LONGEST_READ
+        self._unmatched = np.bitwise_count(a & ~b) * were_read, np.bitwise_count(b & ~a) * were_read
+        self.same_initial: Mask = np.equal(*(each.initials.take(codes) for each, codes in self._sides))
+        self.may_be_nested: Mask = np.minimum(*self._unmatched) == 0
+        """Whether one has all the letters of the other."""
+
+    def prefix(self) -> Ints:
+        """The length of what both begin with."""
+        return self.scores(Prefix.similarity, self.same_initial, 0)
+
+    def one_opens_the_other(self) -> Mask:
+        return self.scores(Prefix.similarity, self.same_initial & self.may_be_nested, -1) == np.minimum(*self._lengths)
+
+    def edits(self, at_most: int | Ints) -> Ints:
+        """The edits between them, or some number above `at_most` if there are more."""
+        fewest = np.maximum(np.maximum(*self._unmatched), np.abs(np.subtract(*self._lengths)))
+        return self.scores(OSA.distance, fewest <= at_most, fewest)
+
+    def jaro_winkler_reaches(self, bound: float) -> Mask:
+        common = self._most_in_common()
+        jaro = (1 + sum(common / np.maximum(length, 1) for length in self._lengths)) / 3
+        highest = np.where(self.same_initial, jaro + 0.4 * (1 - jaro), jaro)
+        return self.scores(JaroWinkler.similarity, highest >= bound - _ROUNDING, 0.0) >= bound
+
+    def ratio_reaches(self, bound: float) -> Mask:
+        return self.scores(fuzz.ratio, 200 * self._most_in_common() >= bound * np.add(*self._lengths), 0.0) >= bound
+
+    def holds(self, test: Callable[[str, str], bool], among: Mask) -> Mask:
+        """Where `test` is true. It runs in Python, so only on the pairs `among` those that could pass."""
+        rows, found = np.flatnonzero(among), np.zeros(len(among), bool)
+        found[rows] = list(map(test, *self._texts(rows)))
+        return found
+
+    def scores(self, scorer: Any, among: Mask, otherwise: Any) -> NDArray[Any]:
+        rows = np.flatnonzero(among)
+        found = np.full(len(among), otherwise, np.float32 if isinstance(otherwise, float) else np.int32)
+        found[rows] = scores(scorer, *self._texts(rows))
+        return found
+
+    def _most_in_common(self) -> Ints:
+        return np.minimum(*(length - lacking for length, lacking in zip(self._lengths, self._unmatched, strict=True)))
+
+    def _texts(self, rows: Ints) -> list[Strings]:
+        return [each.texts.take(codes[rows]) for each, codes in self._sides]
