@@ -49,6 +49,7 @@ def split_name(whole: str) -> NameParts:
     return NameParts(name.title, name.given, name.middle, name.family, name.suffix)
 
 
+@lru_cache(maxsize=65536)
 def is_placeholder_name(cell: str) -> bool:
     if cell in words("placeholders", "real_names"):
         return False

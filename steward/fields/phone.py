@@ -14,6 +14,8 @@ _SPREADSHEET_DECIMAL = re.compile(r"(?<=\d{7})\.0$")
 _PLAIN = re.compile(r"[+(0-9][0-9 ().-]{5,20}[0-9]{2}")
 """One number, with no extension and no decimal."""
 _NOT_DIGITS = re.compile(r"\D+")
+_NORTH_AMERICA = "1"
+"""Where the calling code is also dialled at home, and begins no national number."""
 _SHORTEST, _LONGEST = 7, 17
 
 
@@ -25,7 +27,7 @@ def numbers_in(cell: str) -> list[str]:
 
 
 def clean_phones(cell: str, region: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(phone_key(number, region) for number in numbers_in(cell)))
+    return tuple({phone_key(number, region): None for number in numbers_in(cell)})
 
 
 def phone_key(number: str, region: str) -> str:
@@ -56,7 +58,7 @@ def _plainly_valid(number: str, region: str) -> str:
     """E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
     code, pattern = _numbering_plan(region)
     digits = _digits_of_plain(number)
-    if number.startswith("+"):
+    if number.startswith("+") or code == _NORTH_AMERICA == digits[:1]:
         digits = digits[len(code) :] if digits.startswith(code) else ""
     return f"+{code}{digits}" if pattern.fullmatch(digits) else ""
 
@@ -84,4 +86,4 @@ def _is_real(number: str) -> bool:
 def _are_real_digits(digits: str) -> bool:
     if not _SHORTEST <= len(digits) <= _LONGEST:
         return False
-    return len(set(digits[-7:])) > 1 and digits[-10:] not in "01234567890 9876543210"
+    return digits[-7:] != digits[-1] * 7 and digits[-10:] not in "01234567890 9876543210"

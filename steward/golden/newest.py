@@ -4,16 +4,20 @@ Under the default rules the newest real value survives, which takes no ranking. 
 and a test holds the two to the same values.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 
 from steward.decisions import Lock
 from steward.fields.text import BLANKS, fold
+from steward.fields.values import real_values
 from steward.golden.choices import newest_first
 from steward.golden.survivorship import Chooser, strictest, whole_name
 from steward.golden.units import records_for_unit
-from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, distinct, offers_of, values_in
+from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, distinct, offers_of
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
+
+_MAY_BE_SEVERAL = re.compile(r"[;\n:|,/]|@.*@|\bor\b", re.DOTALL)
 
 
 class GoldenValues:
@@ -21,21 +25,24 @@ class GoldenValues:
         self._chooser, self._fields = chooser, chooser.fields
         self._several = [field for name, field in self._fields.items() if name in OTHERS]
         self._consent = [field for field in self._fields.values() if field.is_consent]
-        self._units = chooser.units()
+        self._units = [(unit, {field.name for field in unit if field.tells_apart}) for unit in chooser.units()]
         self._apart = {field.name for field in (*self._several, *self._consent)}
 
     def of(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> dict[str, str]:
         if locks or not self._chooser.has_default_rules:
             return self._by_chooser(records, locks)
         ranked = newest_first(records) if len(records) > 1 else list(records)
-        values = self._newest(ranked)
-        if not values.keys().isdisjoint(ABOUT_THE_EMAIL) or not all(
-            BLANKS.isdisjoint(record.values.values()) for record in ranked
-        ):
+        values, contested = _newest(ranked)
+        has_blanks = not BLANKS.isdisjoint(values.values()) or any(
+            not BLANKS.isdisjoint(each.values.values()) for each in ranked[1:]
+        )
+        if has_blanks or not values.keys().isdisjoint(ABOUT_THE_EMAIL):
             return self._by_chooser(records, locks)
+        if contested:
+            self._settle(contested - self._apart, ranked, values)
         for field in self._several:
-            if field.name in values:
-                self._take_first_of_several(field, ranked, values)
+            if field.name in contested or _MAY_BE_SEVERAL.search(values.get(field.name, "")):
+                _take_first_of_several(field, ranked, values)
         for field in self._consent:
             if field.name in values:
                 values[field.name] = strictest(field, ranked).value
@@ -51,45 +58,46 @@ class GoldenValues:
     def _by_chooser(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> dict[str, str]:
         return {name: each.value for name, each in self._chooser.golden(records, locks).items()}
 
-    def _newest(self, ranked: list[Record]) -> dict[str, str]:
-        values = ranked[-1].values.copy()
-        if len(ranked) == 1:
-            return values
-        for record in ranked[-2::-1]:
-            values.update(record.values)
-        contested = {name for record in ranked[1:] for name, cell in record.values.items() if cell != values[name]}
-        for unit in self._units:
-            if any(field.tells_apart and field.name in contested for field in unit):
-                self._take_unit(unit, ranked, values)
-                contested.difference_update(field.name for field in unit)
-        for name in contested - self._apart:
-            values[name] = _first_real(self._fields[name], ranked)
-        return values
+    def _settle(self, contested: set[str], ranked: list[Record], values: dict[str, str]) -> None:
+        for unit, telling in self._units:
+            if not contested.isdisjoint(telling):
+                fitting = records_for_unit(unit, ranked, {})
+                for field in unit:
+                    contested.discard(field.name)
+                    values.pop(field.name, None)
+                    if cell := _first_real(field, fitting):
+                        values[field.name] = cell
+        for name in contested:
+            field = self._fields[name]
+            if field.type == "name" or not real_values(field.type, values[name]):
+                values[name] = _first_real(field, ranked)
 
-    def _take_unit(self, unit: list[Field], ranked: list[Record], values: dict[str, str]) -> None:
-        fitting = records_for_unit(unit, ranked, {})
-        for field in unit:
-            values.pop(field.name, None)
-            if cell := _first_real(field, fitting):
-                values[field.name] = cell
 
-    def _take_first_of_several(self, field: Field, ranked: list[Record], values: dict[str, str]) -> None:
-        cell = values[field.name]
-        if all(record.values.get(field.name, cell) == cell for record in ranked) and values_in(field, cell) == [cell]:
-            return
-        if offers := offers_of(field, ranked):
-            values[field.name] = offers[0].value
-            if others := list(distinct(field, offers).values())[1:]:
-                values[OTHERS[field.name]] = SEPARATOR.join(offer.value for offer in others)
+def _newest(ranked: list[Record]) -> tuple[dict[str, str], set[str]]:
+    """Each field's newest cell, and the fields in which the records differ."""
+    values, contested = ranked[0].values.copy(), set[str]()
+    for record in ranked[1:]:
+        contested.update([name for name, cell in record.values.items() if values.setdefault(name, cell) != cell])
+    return values, contested
+
+
+def _take_first_of_several(field: Field, ranked: list[Record], values: dict[str, str]) -> None:
+    if offers := offers_of(field, ranked):
+        values[field.name] = offers[0].value
+        if others := list(distinct(field, offers).values())[1:]:
+            values[OTHERS[field.name]] = SEPARATOR.join([offer.value for offer in others])
 
 
 def _first_real(field: Field, ranked: list[Record]) -> str:
-    """Or else the first cell, or "". Among the records still in their source, a name beats an initial."""
-    holders = [record for record in ranked if field.name in record.values]
-    real = (record for record in holders if values_in(field, record.values[field.name]))
-    best = next(real, holders[0] if holders else None)
-    if best and field.type == "name" and len(fold(best.values[field.name])) <= 1:
-        best = next(
-            (each for each in real if each.retired == best.retired and len(fold(each.values[field.name])) > 1), best
-        )
-    return best.values[field.name] if best else ""
+    """Or else the first cell, or "". Among records alike in being retired or not, a name beats an initial."""
+    first, initial = "", None
+    for record in ranked:
+        cell = record.values.get(field.name, "")
+        first = first or cell
+        if initial and record.retired != initial.retired:
+            break
+        if cell and real_values(field.type, cell):
+            if field.type != "name" or len(fold(cell)) > 1:
+                return cell
+            initial = initial or record
+    return initial.values[field.name] if initial else first

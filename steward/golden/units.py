@@ -23,16 +23,18 @@ def records_for_unit(unit: Sequence[Field], ranked: Sequence[Record], locks: Map
                 record for record in ranked if agree(field, record.values.get(field.name, ""), lock.value, record)
             ]
             ranked = picked + [record for record in ranked if record not in picked]
-    chosen: dict[Field, str] = {}
+    chosen: dict[str, str] = {}
     fitting = []
     moved = False
     for record in ranked:
-        cells = {field: cell for field in telling if real_values(field.type, cell := record.values.get(field.name, ""))}
-        cells = {field: cell for field, cell in cells.items() if cell}
-        shared = cells.keys() & chosen.keys()
-        if not all(agree(field, cells[field], chosen[field], record) for field in shared):
-            moved = True
-        elif shared or not moved:
+        cells, shares, differs = {}, False, False
+        for field in telling:
+            if (cell := record.values.get(field.name)) and real_values(field.type, cell):
+                cells[field.name] = cell
+                if field.name in chosen:
+                    shares, differs = True, differs or not agree(field, cell, chosen[field.name], record)
+        moved |= differs
+        if not differs and (shares or not moved):
             fitting.append(record)
             chosen = cells | chosen
     return fitting

@@ -92,8 +92,10 @@ class Check:
 
     def reasons(self, members: Iterable[int], values: Mapping[str, str]) -> list[str]:
         """Why the person, or their golden email, must not be written to."""
+        if self.reach.is_empty:
+            return []
         entries = self.on_people(members) + self.on_emails(values.get("email", ""))
-        return [reason for reason in reasons_in(entries) if reason != "do-not-call"] if entries else []
+        return [reason for reason in reasons_in(entries) if reason != "do-not-call"]
 
 
 def reasons_in(entries: Iterable[Entry], among: Iterable[str] = REASONS) -> list[str]:
