@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from steward.extras import needing
+from steward.files.limits import check_cells, check_columns, check_lines
 from steward.files.table import Table, UnreadableError
 from steward.files.typed import typed_table
+from steward.progress import Progress, silent
 
 _SIGNATURE = b"PAR1"
-MOST_CELLS = 200_000_000
+_ROWS_AT_ONCE = 5000
 
 
 def is_parquet(path: Path) -> bool:
@@ -25,18 +27,21 @@ def is_parquet(path: Path) -> bool:
     return start.startswith(_SIGNATURE) and not start.decode("latin-1").isprintable()
 
 
-def read_parquet(path: Path, keep: Callable[[list[str]], list[str]] = list) -> Table:
+def read_parquet(path: Path, keep: Callable[[list[str]], list[str]] = list, progress: Progress = silent) -> Table:
     """`keep` is given the column names, and returns those to read."""
     with needing("parquet", "Reading Parquet"):
         import pyarrow
         import pyarrow.parquet
 
     def rows(parts: list[Path], names: list[str], kept: list[str]) -> Iterator[tuple[object, ...]]:
+        done = 0
         for part in parts:
             with opened(part) as file:
                 if file.schema_arrow.names != names:
                     raise UnreadableError(f"its parts {parts[0].name} and {part.name} have different columns")
-                for batch in file.iter_batches(columns=None if kept == names else kept):
+                for batch in file.iter_batches(_ROWS_AT_ONCE, columns=None if kept == names else kept):
+                    progress(f"Reading {path.name}", done / count)
+                    done += batch.num_rows
                     yield from zip(*map(values, batch.columns), strict=True)
 
     def opened(part: Path) -> Any:
@@ -50,13 +55,14 @@ def read_parquet(path: Path, keep: Callable[[list[str]], list[str]] = list) -> T
 
     parts = _parts(path)
     try:
-        cells = 0
+        count = 0
         for part in reversed(parts):
             with opened(part) as file:
                 names = file.schema_arrow.names
-                cells += file.metadata.num_rows * len(keep(names))
-        if cells > MOST_CELLS:
-            raise UnreadableError(f"it has more than {MOST_CELLS:,} cells. Leave out some rows or columns")
+                count += file.metadata.num_rows
+        check_columns(len(names))
+        check_lines(count)
+        check_cells(count * len(keep(names)))
         return typed_table(path, keep(names), rows(parts, names, keep(names)))
     except OverflowError as error:
         raise UnreadableError("it has a date outside the years 1 to 9999") from error

@@ -45,7 +45,7 @@ def read_table(path: Path, encoding: str | None = None, sheet: str | None = None
 
     try:
         if is_parquet(path):
-            return read_parquet(path)
+            return read_parquet(path, progress=progress)
         data = _read_bytes(path)
         packed = unpacked(data)
         data = data if packed is None else packed

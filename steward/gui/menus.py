@@ -179,4 +179,5 @@ class Menus(QObject):
 
     def _show_about(self) -> None:
         about = "Turns messy contact and company lists into golden records that a person stands behind."
-        tell(self._window, f"Steward {version('steward')}", f"{about} Your data never leaves this computer.")
+        stays = "Your data stays on this computer, unless you write it back to a database of yours."
+        tell(self._window, f"Steward {version('steward')}", f"{about} {stays}")
