@@ -27,6 +27,12 @@ def is_parquet(path: Path) -> bool:
     return start.startswith(_SIGNATURE) and not start.decode("latin-1").isprintable()
 
 
+def whole_table(path: Path) -> Path:
+    """The folder, for one of the parts that Spark wrote. A file dialog can choose only a part."""
+    is_part = path.name.startswith("part-") and path.suffix == ".parquet"
+    return path.parent if is_part and is_parquet(path.parent) else path
+
+
 def read_parquet(path: Path, keep: Callable[[list[str]], list[str]] = list, progress: Progress = silent) -> Table:
     """`keep` is given the column names, and returns those to read."""
     with needing("parquet", "Reading Parquet"):

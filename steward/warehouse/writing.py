@@ -1,7 +1,8 @@
 """Replacing the rows of Steward's own tables, all in one transaction."""
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from steward.connections import Destination
@@ -16,8 +17,9 @@ _ROWS_AT_ONCE = 5000
 _LONGEST_NAME = 63
 """In bytes. PostgreSQL would cut a longer one short."""
 _SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")
-# The engines whose transactions are known to cover making a table too, each with how to start one that cannot hang.
-_BEGIN = {"postgresql": "SET LOCAL lock_timeout = '60s'", "sqlite": "BEGIN IMMEDIATE"}
+# The engines whose transactions are known to cover making a table too. Each starts one that cannot hang, and in which
+# whatever would stop the commit shows earlier.
+_BEGIN = {"postgresql": "SET LOCAL lock_timeout = '60s'; SET CONSTRAINTS ALL IMMEDIATE", "sqlite": "BEGIN EXCLUSIVE"}
 
 
 class Rows(NamedTuple):
@@ -33,15 +35,19 @@ def check_engine(destination: Destination) -> None:
         )
 
 
-def replace_tables(
+@contextmanager
+def replacing_tables(
     destination: Destination, secrets: Secrets, tables: Mapping[str, Rows], sign: Callable[[str], str]
-) -> None:
+) -> Iterator[None]:
     """`tables` goes by name, less the prefix. `sign` is the workspace's keyed hash, which marks a table as its own.
 
+    The rows are written before the block, and committed once it has succeeded.
     Rows are replaced rather than tables, so that views, grants and indexes on them last.
     """
     check_engine(destination)
     with connected(destination.database, secrets, "write back to") as connection:
+        from sqlalchemy.exc import DBAPIError
+
         connection.exec_driver_sql(_BEGIN[connection.dialect.name])
         ready = {what: _prepared(connection, destination, what, each.headers, sign) for what, each in tables.items()}
         for what, table in ready.items():
@@ -51,7 +57,13 @@ def replace_tables(
                 # PostgreSQL's text cannot hold a NUL character.
                 values = ([cell.replace("\0", "") or None for cell in row] for row in batch)
                 connection.execute(table.insert(), [dict(zip(keys, row, strict=True)) for row in values])
-        connection.commit()
+        yield
+        try:
+            connection.commit()
+        except DBAPIError:
+            raise StewardError(
+                f"The workspace was saved, but {destination.database.url} did not confirm the tables. Write back again."
+            ) from None
 
 
 def _prepared(

@@ -4,6 +4,7 @@ Each write is one transaction and one entry in the history. A refused request ra
 """
 
 from steward.errors import without_option_hints
+from steward.files.parquet import whole_table
 from steward.store.queue import QueueFilter
 from steward.workspace.backing_up import BackingUp
 from steward.workspace.bulk import Bulk
@@ -78,5 +79,6 @@ __all__ = [
     "UnclearDatesError",
     "Workspace",
     "plan_import",
+    "whole_table",
     "without_option_hints",
 ]

@@ -1,5 +1,6 @@
 """Reading a SQL query and proposing how to import it, before anything changes."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 from steward.connections import WRITE_BACK, Query
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder
+from steward.files.limits import MOST_CELLS, MOST_LINES
 from steward.files.table import Table
 from steward.files.typed import typed_table
 from steward.progress import Progress, silent
@@ -79,4 +81,10 @@ def plan_again(query: Query, source: Source, secrets: Secrets, progress: Progres
 
 def _read(query: Query, secrets: Secrets, progress: Progress) -> Table:
     with running(query, secrets, progress) as (headers, rows):
-        return typed_table(_SHOWN_AS, headers, rows)
+        most = min(MOST_LINES, MOST_CELLS // max(len(headers), 1))
+        table = typed_table(_SHOWN_AS, headers, itertools.islice(rows, most))
+        if next(rows, None) is not None:
+            raise StewardError(
+                f"The query of “{query.source}” returns over {most:,} rows, which is too many to import."
+            )
+        return table

@@ -7,7 +7,7 @@ from steward.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Database, De
 from steward.errors import StewardError
 from steward.progress import Progress, part_of, silent
 from steward.warehouse.urls import Secrets, without_secrets
-from steward.warehouse.writing import Rows, check_engine, replace_tables
+from steward.warehouse.writing import Rows, check_engine, replacing_tables
 from steward.wording import counted, joined
 from steward.workspace.exporting import Exporting, reported
 from steward.workspace.exports import CATALOGUE
@@ -106,7 +106,9 @@ class Refreshing(Importing, Matching, Exporting):
             for number, (what, request) in enumerate(requests.items(), 1):
                 table = CATALOGUE[what].table(request)
                 tables[what] = Rows(table.headers, reported(table, part_of(progress, number / 3, (number + 1) / 3)))
-            replace_tables(destination, secrets or {}, tables, self._store.hashes.of)
+            # The workspace commits first, or the tables could hold ids that were never saved.
+            replacing = replacing_tables(destination, secrets or {}, tables, self._store.hashes.of)
+            self._store.connection.until_saved.enter_context(replacing)
             url = destination.database.url
             for what, request in requests.items():
                 # So that an erasure names the tables among the places that held the person.

@@ -54,6 +54,23 @@ def test_a_parquet_file_is_imported_like_any_other(user: User) -> None:
     assert user.workspace.entities(["crm:1"])[0].opted_out
 
 
+def test_choosing_one_of_sparks_parts_takes_them_all(user: User) -> None:
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    people = [{"id": [1, 2], "name": ["Ida Renwick", "Una Bell"]}, {"id": [3, 4], "name": ["Gus Lind", "Ada Voss"]}]
+    scores = [{"id_l": [n], "id_r": [n + 1], "match_weight": [1.0]} for n in (1, 3)]
+    for name, parts in (("crm.parquet", people), ("scores.parquet", scores)):
+        (user.folder / name).mkdir()
+        for number, part in enumerate(parts):
+            parquet.write_table(arrow.table(part), user.folder / name / f"part-{number}.parquet")
+    user.will_pick(user.folder / "crm.parquet" / "part-0.parquet")
+    user.press("Ctrl+I")
+    user.click("Import and match")
+    user.will_pick(user.folder / "scores.parquet" / "part-1.parquet")
+    user.click("Load scored pairs")
+    user.click("Load")
+    assert "2 in review" in user.sees()
+
+
 def open_connected(user: User, database) -> None:
     database.run(CONTACTS)
     runs.connect(user.folder / "crm.steward", database.url, "SELECT * FROM contacts WHERE id <> 0", "crm")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from steward.errors import CancelledError
-from steward.workspace import Workspace
+from steward.errors import CancelledError, StewardError
+from steward.workspace import Workspace, queries
 from tests.desk import read_csv
 
 NEWCOMER = "INSERT INTO contacts VALUES (8, 'Gus', 'Lind', 'gus@tarn.example', false)"
@@ -73,6 +73,33 @@ def test_a_failure_in_the_second_table_leaves_both_and_the_workspace_as_they_wer
     connected.run(f"{NEWCOMER.replace('Lind', 'Bell')};\nALTER TABLE contacts ADD COLUMN owner text")
     assert "Could not write back" in steward("refresh", fails=True)
     assert state(steward, connected) == before
+
+
+def test_the_tables_change_only_once_the_workspace_is_saved(steward, connected):
+    before = state(steward, connected)
+    connected.run(NEWCOMER)
+    with Workspace.open("ws.steward") as workspace, pytest.raises(CancelledError), workspace.together():
+        assert workspace.refresh().written.rows["steward_golden"] == 7
+        raise CancelledError
+    assert state(steward, connected) == before
+
+
+def test_a_connection_lost_at_the_commit_is_reported_as_that(steward, postgres):
+    steward("connect", postgres.url, "--source", "crm", "--query", "SELECT * FROM contacts")
+    with Workspace.open("ws.steward") as workspace:
+        with pytest.raises(StewardError, match="workspace was saved"), workspace.together():
+            workspace.write_back_to(postgres.url)
+            postgres.run(
+                """SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+                WHERE usename = current_user AND pid <> pg_backend_pid()"""
+            )
+        assert workspace.destination() is not None
+    assert postgres.tables() == {"contacts"}
+
+
+def test_a_query_with_too_many_rows_is_refused_rather_than_cut_short(steward, connected, monkeypatch):
+    monkeypatch.setattr(queries, "MOST_LINES", 6)
+    assert "over 6 rows" in steward("refresh", fails=True)
 
 
 def test_a_cancelled_first_write_leaves_no_table(steward, database):

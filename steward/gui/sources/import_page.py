@@ -20,7 +20,7 @@ from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
 from steward.kinds import KIND_NAMES, load_kind
 from steward.progress import Progress, part_of
-from steward.workspace import ImportReport, MatchReport, Workspace, runs, without_option_hints
+from steward.workspace import ImportReport, MatchReport, Workspace, runs, whole_table, without_option_hints
 
 _KIND_HINTS = {"place": " (branches stay apart)"}
 
@@ -60,7 +60,7 @@ class ImportPage(Page):
 
     def add_files(self, files: Sequence[Path]) -> None:
         drafts = [form.draft for form in self.forms]
-        for file in files:
+        for file in map(whole_table, files):
             if all(file.resolve() != draft.path.resolve() for draft in drafts):
                 drafts.append(Draft(file, _unused(file.stem, {draft.source for draft in drafts})))
         self._read(drafts[len(self.forms) :], None)

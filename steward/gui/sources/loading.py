@@ -6,12 +6,14 @@ from steward.gui.screen import Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.layouts import form
+from steward.gui.widgets.layouts import form, scrolled
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.wording import counted
+from steward.workspace import whole_table
 from steward.workspace.loading import LoadReport, Predictions, read_predictions
 
 _FILES = "Scored pairs (*.csv *.tsv *.parquet);;All files (*)"
+_MOST_IN_VIEW = 8
 _EFFECT = (
     "Each pair that is likely enough joins the review queue, unless it is already merged or decided. "
     "None is merged unseen, and you can undo this."
@@ -19,7 +21,8 @@ _EFFECT = (
 
 
 def offer_to_load_pairs(screen: Screen) -> None:
-    if path := pickers.one_file(screen, "Choose Splink's predictions", _FILES):
+    if chosen := pickers.one_file(screen, "Choose Splink's predictions", _FILES):
+        path = whole_table(chosen)
         screen.backend.read_files(f"Reading {path.name}", lambda _: read_predictions(path), partial(_ask, screen))
 
 
@@ -51,6 +54,7 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
     follow()
     table = predictions.table
     rows = ((f"“{shortened(name, 30)}” is" if name else "The ids are from", each) for name, each in choices.items())
+    listed = form(*rows) if len(choices) <= _MOST_IN_VIEW else scrolled(form(*rows))
     has = f"{shortened(table.path.name, 80)} has {counted(len(table.rows), 'pair')}."
-    dialog.lay_out(Label(has, wrap=True), form(*rows), advice(_EFFECT), width=520)
+    dialog.lay_out(Label(has, wrap=True), listed, advice(_EFFECT), width=520)
     dialog.ask(load)

@@ -10,13 +10,14 @@ from steward.errors import StewardError
 from steward.gui.screen import Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.layouts import Part, column, form
+from steward.gui.widgets.layouts import Part, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.workspace import without_option_hints
 from steward.workspace.refreshing import RefreshReport, ShrunkError
 
 Done = Callable[[RefreshReport], object]
 _WIDTH = 640
+_MOST_IN_VIEW = 4
 
 
 def described(connection: Query | Destination, longest: int = 2000) -> list[Part]:
@@ -37,7 +38,8 @@ def offer_refresh(screen: Screen, done: Done) -> None:
         parts.append(column(*described(connection, 120), *fields, spacing=4))
         boxes |= {connection.database.variable(name): box for name, box in asked.items()}
     promise = "If any step fails, nothing changes." + " What you type here is never stored." * bool(boxes)
-    dialog.lay_out(*parts, advice(promise), width=_WIDTH)
+    listed = parts if len(parts) <= _MOST_IN_VIEW else [scrolled(column(*parts, spacing=12, margins=(0, 0, 6, 0)))]
+    dialog.lay_out(*listed, advice(promise), width=_WIDTH)
     dialog.ask(lambda: _refresh(screen, {variable: box.text() for variable, box in boxes.items()}, done))
     next(iter(boxes.values()), dialog.confirm).setFocus()
 
