@@ -163,6 +163,8 @@ def _swallows_rows(cells: list[str], lines: list[str], dialect: _Dialect, width:
         # A comma in a sentence or an address has a space after it.
         return text.count(dialect.separator) - (0 if dialect.padded else text.count(f"{dialect.separator} "))
 
+    if len(cells) != width and all(separators(line) >= width - 1 for line in lines):
+        return True
     swallowed = sum(separators(cell) for cell in cells if "\n" in cell or "\r" in cell)
     return swallowed >= width - 1 and any(separators(line) >= width - 1 for line in lines[1:])
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -144,8 +145,8 @@ class ImportPlan:
 
     def samples(self, header: str, count: int = 3) -> list[str]:
         position = self.table.headers.index(header)
-        cells = (" ".join(row[position].split()) for row in self.table.rows[:500])
-        return list(dict.fromkeys(filter(None, cells)))[:count]
+        cells = islice(filter(str.strip, dict.fromkeys(row[position] for row in self.table.rows[:500])), count)
+        return list(dict.fromkeys(" ".join(cell[:500].split()) for cell in cells))
 
     def accented_samples(self, count: int = 3) -> list[str]:
         """Cells by which to judge an encoding that had to be guessed. Unicode leaves no doubt."""

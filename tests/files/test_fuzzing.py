@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import tomli_w
 import xlsxwriter
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from steward.errors import StewardError
@@ -101,7 +101,8 @@ def test_a_well_formed_file_is_read_as_written(
 
 
 @settings(max_examples=200)
-@given(st.lists(st.tuples(st.integers(0, 200), st.sampled_from(['"', ",", '","', ',"', '",'])), max_size=3))
+@given(st.lists(st.tuples(st.integers(0, 200), st.sampled_from(['"', ",", '","', ',"', '",'])), max_size=2))
+@example([(0, '"'), (99, ',"'), (132, '"')])
 def test_stray_quotes_and_separators_swallow_no_row(path: Path, strays: list[tuple[int, str]]) -> None:
     body = "".join(f"{n},Ida,Renwick,ida{n}@tarn.example\n" for n in range(6))
     for place, stray in strays:

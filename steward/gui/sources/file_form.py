@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.sources.draft import Draft
@@ -66,7 +66,8 @@ class FileForm(QWidget):
             choice.chosen.connect(self._take_settings)
         for choice in (self.encoding, self.sheet):
             choice.chosen.connect(self._reread)
-        self.show_draft()
+        # Making the form and filling it in one go would hold up the window.
+        QTimer.singleShot(0, self, self.show_draft)
 
     def show_draft(self) -> None:
         draft, plan = self.draft, self.draft.plan
