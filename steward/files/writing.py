@@ -88,7 +88,7 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
 def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     if len(headers) > _XLSX_COLUMNS:
         raise _TooLargeError(f"Excel holds at most {_XLSX_COLUMNS:,} columns")
-    workbook = xlsxwriter.Workbook(path, {"tmpdir": path.parent, "use_zip64": True})
+    workbook = xlsxwriter.Workbook(path, {"tmpdir": path.parent, "use_zip64": True, "constant_memory": True})
     sheet = workbook.add_worksheet()
     sheet.freeze_panes(1, 0)
     # The text format keeps a leading zero or plus sign when someone edits the cell.

@@ -31,6 +31,12 @@ def scores(crosswalk, column, truth):
     return f"precision {right / claimed:.4f}  recall {right / real:.4f}  F1 {2 * right / (claimed + real):.4f}"
 
 
+def show_scores(crosswalk, truth):
+    rows = read(crosswalk)
+    print(f"merged unseen  {scores(rows, 'entity_id', truth)}")
+    print(f"best guess     {scores(rows, 'suggested_entity_id', truth)}")
+
+
 def answer_from_truth(workspace, sheet, truth):
     workspace.export("review-sheet", sheet, limit=BATCH)
     answers = [(row["item"], row["record"], truth[row["record"].partition(":")[2]]) for row in read(sheet)]
@@ -44,15 +50,17 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--kind")
     parser.add_argument("--answers", type=int, default=0, help="then answer this many review items from the truth")
+    parser.add_argument("--crosswalk", type=Path, help="only score this export")
     arguments = parser.parse_args()
     truth = {row["id"]: row["entity"] for row in read(arguments.folder / "truth.csv")}
+    if arguments.crosswalk:
+        show_scores(arguments.crosswalk, truth)
+        return
     with tempfile.TemporaryDirectory() as scratch:
         run = runs.dedupe([arguments.folder / "records.csv"], Path(scratch), kind=arguments.kind)
         crosswalk = Path(scratch, "crosswalk.csv")
-        print(
-            f"merged unseen  {scores(read(crosswalk), 'entity_id', truth)}  ({run.match.review_items} items to review)"
-        )
-        print(f"best guess     {scores(read(crosswalk), 'suggested_entity_id', truth)}")
+        show_scores(crosswalk, truth)
+        print(f"{run.match.review_items} items to review")
         with Workspace.open(run.workspace) as workspace:
             answered = 0
             while answered < arguments.answers and workspace.queue():
