@@ -44,6 +44,9 @@ def read_table(path: Path, encoding: str | None = None, sheet: str | None = None
         progress(f"Reading {path.name}", done)
 
     try:
+        # Unopened, since closing it would drop the locks of a window that has that workspace open.
+        if path.suffix in (".steward", ".steward-wal", ".steward-shm"):
+            raise UnreadableError("it is a Steward workspace, not a table")
         if is_parquet(path):
             return read_parquet(path, progress=progress)
         data = _read_bytes(path)

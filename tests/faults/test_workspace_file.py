@@ -156,6 +156,8 @@ def test_opening_it_again_keeps_the_first_connections_lock(desk):
     """Without it, a command that ends would delete the journal under the open window."""
     desk.load(PEOPLE)
     Workspace.open(desk.ws.path).close()
+    with pytest.raises(StewardError, match="is a Steward workspace, not a table"):
+        desk.ws.plan_import(desk.ws.path)
     subprocess.run([sys.executable, "-m", "steward", "history", desk.ws.path], check=True, capture_output=True)
     assert (desk.folder / "test.steward-wal").exists()
 
