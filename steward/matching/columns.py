@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count, repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,13 +35,10 @@ class Vocabulary:
 
     def codes_of(self, values: Collection[str] | Strings) -> Ints:
         """MISSING for those that it lacks."""
+        if len(values) * _WORTH_HASHING > len(self.values):
+            code_of = dict(zip(self.values[:-1].tolist(), count(), strict=False))
+            return np.fromiter(map(code_of.get, values, repeat(MISSING)), np.int32, len(values))
         wanted = np.array(list(values), object)
-        if len(wanted) * _WORTH_HASHING > len(self.values):
-            return (
-                pd.Index(self.values[:-1], dtype="object")
-                .get_indexer(pd.Index(wanted, dtype="object"))
-                .astype(np.int32)
-            )
         at = np.searchsorted(self.values[:-1], wanted)
         return np.where((self.values[at] == wanted) & (wanted != ""), at, MISSING).astype(np.int32)
 
