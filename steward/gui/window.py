@@ -153,21 +153,24 @@ class MainWindow(QMainWindow):
             then()
 
     def open_now(self, path: Path) -> None:
+        if bench := self._open(path):
+            bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
+            if left_at := place.from_text(self.preferences.place(path), self.backend.workspace):
+                bench.return_to(left_at)
+            self._show_page()
+
+    def _open(self, path: Path) -> Workbench | None:
         try:
             self.backend.open(path)
         except DamagedError as error:
             self.keeper.offer_rescue(path, str(error))
-            return
+            return None
         except StewardError as error:
             self.show_failure(str(error))
-            return
+            return None
         self.keeper.routine.start()
         self.preferences.add_recent(path)
-        bench = self._new_bench()
-        bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
-        if left_at := place.from_text(self.preferences.place(path), self.backend.workspace):
-            bench.return_to(left_at)
-        self._show_page()
+        return self._new_bench()
 
     def _new_bench(self) -> Workbench:
         self._drop_bench()
@@ -220,11 +223,11 @@ class MainWindow(QMainWindow):
         self._show_page()
 
     def _show_imported(self, path: Path, imports: list[ImportReport], match: MatchReport) -> None:
+        if bench := self.bench or self._open(path):
+            bench.current = bench.sources
         self._leave_import()
-        if self.bench is None:
-            self.open_now(path)
-        if self.bench:
-            self.bench.show_run(match, imports)
+        if bench:
+            bench.show_run(match, imports)
 
     def _show_page(self) -> None:
         page = self.import_page or self.bench or self.welcome

@@ -9,12 +9,8 @@ from steward.sources import Source
 from steward.store.connection import IN_LIST, Connection, listed
 from steward.store.search import Search
 
-# CROSS JOIN fixes the order. Left to itself, SQLite reads all of a source's records for every item.
-_ITEM_RECORDS = "entities CROSS JOIN members ON entity_id = entities.id"
-_ITEM_SOURCES = f"""{_ITEM_RECORDS} CROSS JOIN records AS record ON record.id = record_id
-    CROSS JOIN sources ON sources.id = source_id WHERE item_id = items.id"""
-_HAS_COMMON_TERM = f"""EXISTS (SELECT 1 FROM {_ITEM_RECORDS} CROSS JOIN search ON search.rowid = record_id
-    WHERE item_id = items.id AND instr(text, ?))"""
+_HAS_COMMON_TERM = """EXISTS (SELECT 1 FROM entities CROSS JOIN members ON entity_id = entities.id
+    CROSS JOIN search ON search.rowid = record_id WHERE item_id = items.id AND instr(text, ?))"""
 _HOLDS_A_RECORD = (
     f"id IN (SELECT item_id FROM members JOIN entities ON entities.id = entity_id WHERE record_id {IN_LIST})"
 )
@@ -28,8 +24,7 @@ ORDERS = {
     "least likely": "probability",
     "largest": "records DESC",
     "reason": "reason, priority DESC",
-    "source": f"""(SELECT group_concat(name, char(1)) FROM (
-        SELECT DISTINCT lower(name) AS name FROM {_ITEM_SOURCES} ORDER BY 1)), priority DESC""",
+    "source": "rtrim(sources, ']') COLLATE NOCASE, priority DESC",
     "name": "(SELECT {name} FROM records WHERE records.id = items.id) COLLATE NOCASE NULLS LAST",
 }
 
@@ -74,7 +69,7 @@ class Queue:
             "records >= ?": only.fewest_records,
             "records <= ?": only.most_records,
             "reason = ?": only.reason,
-            f"EXISTS (SELECT 1 FROM {_ITEM_SOURCES} AND name = ?)": only.source,
+            "EXISTS (SELECT 1 FROM json_each(sources) WHERE value = ?)": only.source,
         }
         conditions = [(condition, [value]) for condition, value in bounds.items() if value is not None]
         # Rare terms go first, so that few items are left to read for the common ones.

@@ -280,7 +280,8 @@ CREATE TABLE items (
     records INTEGER NOT NULL,
     left INTEGER NOT NULL,
     right INTEGER NOT NULL,
-    postponed INTEGER NOT NULL
+    postponed INTEGER NOT NULL,
+    sources TEXT NOT NULL  -- JSON: the names of its records' sources, in order
 );
 CREATE INDEX items_by_use ON items (postponed, priority DESC, id);
 CREATE INDEX items_by_reason ON items (reason);

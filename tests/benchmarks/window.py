@@ -159,6 +159,7 @@ def search(driver):
     texts = [*names, *(name[:3] for name in names), "e", "com", "nothing has this"]
     for screen, choice in ((bench.review, bench.review.order), (bench.records, bench.records.status)):
         driver.window.go_to(screen.title)
+        screen.search.setClearButtonEnabled(False)  # its fading in would count as frames
         times = []
         for text in [*texts, ""]:
             driver.press("Ctrl+F")
