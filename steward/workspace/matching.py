@@ -40,6 +40,7 @@ class Matching(Cleaning):
             store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
             store.facts.mark_all_matched()
             changes = changes_between(*self._resolving().around(touched, part_of(progress, 0.7, 0.95)))
+            progress("Forming entities", 0.95)
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()
             report = MatchReport(records, scored, reason, *counts, changes, matches.notes)
