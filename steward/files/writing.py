@@ -88,7 +88,15 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
 def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     if len(headers) > _XLSX_COLUMNS:
         raise _TooLargeError(f"Excel holds at most {_XLSX_COLUMNS:,} columns")
-    workbook = xlsxwriter.Workbook(path, {"tmpdir": path.parent, "use_zip64": True, "constant_memory": True})
+    try:
+        # Closed even on a failure, since Windows cannot delete the file of rows while it is open.
+        with xlsxwriter.Workbook(path, {"tmpdir": path.parent, "use_zip64": True, "constant_memory": True}) as workbook:
+            _fill(workbook, headers, rows)
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _fill(workbook: xlsxwriter.Workbook, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     sheet = workbook.add_worksheet()
     sheet.freeze_panes(1, 0)
     # The text format keeps a leading zero or plus sign when someone edits the cell.
@@ -106,7 +114,3 @@ def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]
                 sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:], text)
             elif cell:
                 sheet.write_string(number, column, cell, text if number else heading)
-    try:
-        workbook.close()
-    except FileCreateError as error:
-        raise error.args[0] from None

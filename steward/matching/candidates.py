@@ -8,6 +8,7 @@ import jellyfish
 import numpy as np
 import pandas as pd
 
+from steward.cores import map_ahead
 from steward.fields.email import mailbox_of
 from steward.fields.name import initial_of
 from steward.matching.columns import MISSING, Ints, Mask, pack, unpack
@@ -57,17 +58,21 @@ def candidate_pairs(
 def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> Iterator[Ints]:
     """The pairs that agree on one key, or on the keys of two fields. Blocks without a `fresh` row may be left out."""
     keys = [key for key in keys if (key.codes != MISSING).any()]
-    yield from (pairs_within(key.codes, cap) for key in keys if key.alone)
+    yield from map_ahead(lambda key: pairs_within(key.codes, cap), [key for key in keys if key.alone])
+
+    def pairs_by_both(two: tuple[tuple[Key, Mask], tuple[Key, Mask]]) -> Ints:
+        (one, rows_one), (other, rows_other) = two
+        rows = np.flatnonzero(rows_one & rows_other)
+        both = one.codes[rows].astype(np.int64) * (other.codes.max() + 1) + other.codes[rows]
+        if fresh is not None:
+            wanted = pd.Series(both).isin(both[fresh[rows]]).to_numpy()
+            rows, both = rows[wanted], both[wanted]
+        return pairs_within(both, cap, rows)
+
     # Rows in a small block have met already, so only the others need a second field.
     crowded = [(key, in_blocks_over(cap if key.alone else 1, key.codes)) for key in keys]
-    for (one, rows_one), (other, rows_other) in itertools.combinations(crowded, 2):
-        if one.feature != other.feature:
-            rows = np.flatnonzero(rows_one & rows_other)
-            both = one.codes[rows].astype(np.int64) * (other.codes.max() + 1) + other.codes[rows]
-            if fresh is not None:
-                wanted = pd.Series(both).isin(both[fresh[rows]]).to_numpy()
-                rows, both = rows[wanted], both[wanted]
-            yield pairs_within(both, cap, rows)
+    twos = itertools.combinations(crowded, 2)
+    yield from map_ahead(pairs_by_both, [(one, other) for one, other in twos if one[0].feature != other[0].feature])
 
 
 def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int = 0) -> Ints:

@@ -1,13 +1,12 @@
 """Grading and weighing many pairs, a batch at a time and on several cores."""
 
-import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
+from steward.cores import map_ahead
 from steward.matching.columns import Floats, Ints, Mask, unpack
 from steward.matching.compare import compare
 from steward.matching.features import Features
@@ -16,7 +15,6 @@ from steward.progress import Progress, silent
 
 T = TypeVar("T")
 _BATCH = 50_000
-_MOST_THREADS = 4
 
 
 @dataclass
@@ -60,11 +58,6 @@ def in_batches(work: Callable[[slice], T], size: int, step: str = "", progress: 
     first, *rest = (slice(start, start + _BATCH) for start in range(0, size or 1, _BATCH))
     # The first goes alone, since it works out what the others look up about each value.
     yield work(first)
-    if rest:
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-            try:
-                for batch, result in zip(rest, threads.map(work, rest), strict=True):
-                    progress(step, batch.start / size)
-                    yield result
-            finally:
-                threads.shutdown(cancel_futures=True)
+    for batch, result in zip(rest, map_ahead(work, rest), strict=True):
+        progress(step, batch.start / size)
+        yield result

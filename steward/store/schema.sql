@@ -294,3 +294,4 @@ WHEN coalesce(old.date_order, 'mdy') != coalesce(new.date_order, 'mdy') BEGIN DE
 
 -- Its rowid is the record's id, and a space comes before each word.
 CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = ascii, detail = none, columnsize = 0);
+INSERT INTO search (search, rank) VALUES ('automerge', 16);

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
 
-from steward.ahead import one_ahead
+from steward.cores import map_ahead
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
@@ -152,7 +152,7 @@ class FileImport:
             encoded = [new_row(record, key, cells, self._date_of(cells)) for record, key, cells in batch]
             return batch, encoded, search_texts(self._source, batch)
 
-        for batch, encoded, texts in one_ahead(prepare, range(0, len(rows), _ROWS_AT_ONCE)):
+        for batch, encoded, texts in map_ahead(prepare, range(0, len(rows), _ROWS_AT_ONCE), threads=1):
             report((batch[0][0] - first) / len(rows))
             store.facts.add(self._source, self._action, encoded)
             store.search.add(texts)

@@ -108,6 +108,7 @@ class PagedList(QTableView):
         """Selects those of `select` that are there, or else the first row. `more` is for a list that goes on."""
         scrolled_to = self.verticalScrollBar().value() if select else 0
         self._is_filling = True
+        self.verticalScrollBar().setValue(0)  # or a shorter list would be at its end, and ask for more
         self.entries.reset(ids, load, more)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled_to)

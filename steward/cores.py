@@ -1,0 +1,23 @@
+"""Using more cores. Threads gain only where the work is NumPy's or SQLite's, which let go of the interpreter."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+CORES = min(os.cpu_count() or 1, 4)
+
+
+def map_ahead(work: Callable[[T], U], things: Iterable[T], threads: int = CORES) -> Iterator[U]:
+    """Like `map`, but threads make the next few results while the caller uses this one."""
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[U]] = deque()
+        for thing in things:
+            waiting.append(pool.submit(work, thing))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
