@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from steward.components import components
 from steward.entities import Status
@@ -21,7 +22,7 @@ _MARGIN = 2
 
 
 def plain_entities(
-    records: Numbers, ever_matched: Numbers, links: Links, decided: Sequence[tuple[int, int]], rules: Matching
+    records: Numbers, ever_matched: NDArray[np.bool_], links: Links, decided: Sequence[tuple[int, int]], rules: Matching
 ) -> tuple[Placements, list[Numbers]]:
     """Those entities, and the records that remain, in batches that cannot affect each other.
 

@@ -185,14 +185,13 @@ class Facts:
         # A dated row says for itself when it was last seen.
         self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
-    def matched_or_not(self) -> tuple[Numbers, Numbers]:
-        """Every record's id, in order, and whether it was ever matched."""
-        (ids,) = whole_numbers(self._db, ["id"], "records INDEXED BY records_by_touch")
-        (new,) = whole_numbers(
+    def ids(self) -> Numbers:
+        return np.sort(whole_numbers(self._db, ["id"], "records INDEXED BY records_by_touch")[0])
+
+    def never_matched(self) -> Numbers:
+        return whole_numbers(
             self._db, ["id"], f"records WHERE touched_in > {LAST_MATCH} AND entered_in > {LAST_MATCH}"
-        )
-        ids.sort()
-        return ids, np.isin(ids, new, invert=True).astype(np.int64)
+        )[0]
 
     def replaced(self) -> list[int]:
         return self._db.column("SELECT id FROM records WHERE replaced_in")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from steward.entities import Status
-from steward.placements import STATUSES, Placements
+from steward.placements import STATUSES, Numbers, Placements
 from steward.records import entity_id
 from steward.wording import counted
 
@@ -37,19 +37,22 @@ class MatchReport:
         )
 
 
-def changes_between(before: Placements, after: Placements) -> dict[str, list[str]]:
+def changes_between(before: Placements, after: Placements, newcomers: Numbers) -> dict[str, list[str]]:
     """For `MatchReport.changes`. Both place the same records."""
     size = int(after.record.max(initial=0)) + 1
-    known = before.status != STATUSES.index(Status.UNMATCHED)
+    known = np.isin(before.record, newcomers, invert=True)
     moves = pd.unique(after.entity[known] * size + before.entity[known])
     now, was = np.divmod(moves, size)
     origins, parts = np.bincount(now, minlength=size), np.bincount(was, minlength=size)
-    newcomers = np.bincount(after.entity[~known], minlength=size)
+    gained = np.bincount(after.entity[~known], minlength=size)
     in_review = STATUSES.index(Status.REVIEW)
-    asked_now, asked_before = (np.bincount(after.entity, each.status == in_review, size) for each in (after, before))
+    asked_now, asked_before = (
+        np.bincount(after.entity, each, size)
+        for each in (after.status == in_review, known & (before.status == in_review))
+    )
     happened = {
-        "new": (origins == 0) & (newcomers > 0),
-        "grown": (origins > 0) & (newcomers > 0),
+        "new": (origins == 0) & (gained > 0),
+        "grown": (origins > 0) & (gained > 0),
         "merged": origins > 1,
         "separated": np.bincount(now, parts[was] > 1, size) > 0,
         "in doubt": (asked_now > 0) & (asked_before == 0),

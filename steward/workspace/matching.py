@@ -38,8 +38,9 @@ class Matching(Cleaning):
             touched = self._save_pairs(matches, rules.matching)
             fitted_in = run.fitted_in if run and not reason else action
             store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
+            newcomers = store.facts.never_matched()
             store.facts.mark_all_matched()
-            changes = changes_between(*self._resolving().around(touched, part_of(progress, 0.7, 0.95)))
+            changes = changes_between(*self._resolving().around(touched, part_of(progress, 0.7, 0.95)), newcomers)
             progress("Forming entities", 0.95)
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()

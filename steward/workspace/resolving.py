@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from steward.entities import Item, Resolution
 from steward.placements import Placements
 from steward.progress import Progress, silent
@@ -69,7 +71,8 @@ class Resolving:
         return found
 
     def _everything(self, progress: Progress) -> tuple[Placements, list[Item]]:
-        ids, ever_matched = self._store.facts.matched_or_not()
+        ids = self._store.facts.ids()
+        ever_matched = np.isin(ids, self._store.facts.never_matched(), invert=True)
         plain, batches = plain_entities(ids, ever_matched, self._store.matches.links(), self._ties(), self._rules)
         parts, items = [plain], list[Item]()
         for number, batch in enumerate(batches):
