@@ -85,8 +85,9 @@ def key_ranges(ids: Iterable[str]) -> set[tuple[str, str]]:
             for each in (row_id, _loose(row_id))
             if each
         }
-        if row_id.isdecimal():
-            ranges.add(("0", "1"))
+        if row_id.removesuffix(".0").isdecimal():
+            # The same number may be stored with leading zeros, or with ".0".
+            ranges |= {("0", "1"), (f"{_loose(row_id)}.0", f"{_loose(row_id)}.0$")}
     return ranges
 
 

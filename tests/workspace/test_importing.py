@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from steward.errors import CancelledError, StewardError
@@ -206,3 +208,10 @@ def test_a_small_file_finds_its_records_in_a_large_source(desk):
     again = [rows[0].lstrip("0"), rows[1].replace("IAD", ""), *rows[2:], "x1000,Di Nash,di@tarn.example"]
     desk.load("\n".join(["id,name,email", *again]))
     assert desk.ws.summary().records == 66
+
+
+@pytest.mark.parametrize(("before", "after"), list(itertools.permutations(["7", "007", "7.0", "007.0"], 2)))
+def test_a_small_file_finds_a_number_however_either_wrote_it(desk, before, after):
+    others = [f"x{n},Pat Other{n}" for n in range(10)]
+    desk.load("\n".join(["id,name", *others, f"{before},Ida Renwick"]), match=False)
+    assert desk.load(f"id,name\n{after},Ida Renwick", match=False).new == 0
