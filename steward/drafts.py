@@ -4,11 +4,13 @@ import errno
 import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 _MARK = ".steward-draft-"
+_LONGEST_NAME = 48
 
 
 @contextmanager
@@ -17,7 +19,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
     Other drafts of `path` are removed: a killed program left them, or else only one of the two may finish.
     """
-    prefix = f"{_MARK}{path.name[:48]}."
+    prefix = f"{_folder_stem(path.name)}."
     with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent, ignore_cleanup_errors=True) as folder:
         for other in drafts_in(path.parent, path.name):
             if other.name != Path(folder).name:
@@ -28,7 +30,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
 def drafts_in(folder: Path, of: str | None = None) -> list[Path]:
     """The folders that hold drafts of the file with that name, or of any."""
     found = folder.glob(f"{_MARK}*")
-    return [each for each in found if of is None or each.name.rpartition(".")[0] == f"{_MARK}{of[:48]}"]
+    return [each for each in found if of is None or each.name.rpartition(".")[0] == _folder_stem(of)]
 
 
 def publish(draft: Path, path: Path) -> None:
@@ -46,3 +48,9 @@ def cause_of(error: OSError) -> str:
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
         return "its folder is not there"
     return (error.strerror or str(error)).lower()
+
+
+def _folder_stem(name: str) -> str:
+    """A long name is cut to fit the file system, and gains a checksum, or two files would remove each other's draft."""
+    checksum = f"~{zlib.crc32(os.fsencode(name)):08x}" if len(name) > _LONGEST_NAME else ""
+    return f"{_MARK}{name[:_LONGEST_NAME]}{checksum}"

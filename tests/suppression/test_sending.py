@@ -204,3 +204,10 @@ def test_the_desk_shows_a_listed_opt_out_and_an_entry_is_found_by_its_persons_na
     assert desk.ws.cluster(["crm:5"]).golden["opted_out"][:2] == ("Yes", "on a list")
     desk.ws.suppress_entities(["crm:3"], Terms("customer"))
     assert desk.ws.find_entries("Una Bell") == [2]
+
+
+def test_two_files_whose_long_names_begin_alike_are_both_written(desk):
+    stem = "Attendees of the spring conference, checked against the lists"
+    kept, removed = desk.folder / f"{stem}.csv", desk.folder / f"{stem}-removed.csv"
+    desk.ws.screen(desk.write("Email,Opt out\nbo@fen.example,\ned@fen.example,yes", "outside.csv"), kept, removed)
+    assert [row["Email"] for row in read_csv(kept) + read_csv(removed)] == ["bo@fen.example", "ed@fen.example"]
