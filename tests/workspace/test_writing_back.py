@@ -111,3 +111,12 @@ def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_ph
     changed = [row[name] for name in ("Email", "MailingStreet", "MailingPostalCode", "Phone", "MobilePhone")]
     assert changed == ["bo@fen.example", "9 New Rd", "#N/A", "202-555-0101", "202-555-0102"]
     assert desk.export("crm-updates", source="old")[0]["name"] == "Bo Vale"
+
+
+def test_an_opt_out_is_written_back_for_someone_outside_the_policys_sources(desk):
+    desk.use('policies.Marketing.sources = ["mk"]')
+    desk.ws.suppress_text("una@fen.example", Terms("unsubscribe"))
+    table = desk.ws.preview_export("crm-updates", source="sf", policy="Marketing")
+    una = dict(zip(table.headers, table.rows[-1], strict=True))
+    assert (una["Contact ID"], una["Title"], una["Email Opt Out"]) == ("003G000001SUbc7", "Chef", "Yes")
+    assert table.report.left_out == {"not in this policy's sources": 1}

@@ -2,14 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from steward.errors import StewardError
 from steward.records import Record, entity_id
 from steward.shipped import resource_toml
 from steward.sources import Source
-from steward.store.outputs import GoldenRow
 from steward.workspace.exports.entity_rows import EntityRows
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.goldens import GoldenEntity
@@ -33,7 +31,7 @@ def merge_plan(request: Request) -> ExportTable:
     sources = (
         [chosen_source(request).name] if request.options.source else [each.name for each in request.workspace.sources()]
     )
-    for row, why, entity in with_entities(request, found):
+    for row, why, entity in found.with_entities():
         survivors = [each for each in survivors_of(entity) if each.record.source in sources and each.duplicates]
         if survivors and why:
             found.leave_out(why)
@@ -53,12 +51,6 @@ def chosen_source(request: Request) -> Source:
     if name not in sources:
         raise StewardError(f"Choose a source that has its own ids (--source): {', '.join(sources) or 'there is none'}.")
     return sources[name]
-
-
-def with_entities(request: Request, found: EntityRows) -> Iterator[tuple[GoldenRow, str, GoldenEntity]]:
-    """Both come in the order of their ids, so they are read side by side."""
-    entities = iter(request.workspace._every_entity(with_earlier=True))
-    return ((row, why, next(each for each in entities if each.entity.id == row.entity)) for row, why in found)
 
 
 def survivors_of(entity: GoldenEntity) -> list[Survivor]:

@@ -15,7 +15,7 @@ from steward.shipped import resource_toml
 from steward.sources import OPTED_OUT, Source
 from steward.store.outputs import GoldenRow
 from steward.wording import counted
-from steward.workspace.exports.crm import CRMS, chosen_source, survivors_of, with_entities
+from steward.workspace.exports.crm import CRMS, chosen_source, survivors_of
 from steward.workspace.exports.entity_rows import EntityRows
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.goldens import GoldenEntity
@@ -38,7 +38,7 @@ def table(request: Request) -> ExportTable:
     """Rows that would change something. An unchanged cell is repeated as it is, since a blank can clear a field."""
     source, found = chosen_source(request), EntityRows(request)
     updater, rows = _Updater(request, source, found), []
-    for row, why, entity in with_entities(request, found):
+    for row, why, entity in found.with_entities():
         survivors = [each for each in survivors_of(entity) if each.record.source == source.name]
         if survivors and why:
             found.leave_out(why)

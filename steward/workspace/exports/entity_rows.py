@@ -15,6 +15,7 @@ from steward.workspace.goldens import GoldenEntity
 from steward.workspace.standings import reasons_in
 
 FILTERED = "not matching the filter"
+_NOT_IN_VIEW = "not in view"
 
 
 class EntityRows:
@@ -35,13 +36,21 @@ class EntityRows:
     def __iter__(self) -> Iterator[tuple[GoldenRow, str]]:
         """Each row, with why the options leave it out, if they do."""
         for row in self._view.rows:
-            # A snapshot is frozen, but consent is always today's.
-            if entries := self.check.on_people(row.members):
-                for consent in {CONSENT_OF_REASON[reason] for reason in reasons_in(entries, CONSENT_OF_REASON)}:
-                    if not says_opted_out(row.values.get(consent, "")):
-                        row.values[consent] = OPTED_OUT
-            yield row, self._why_left_out(row)
+            yield self._with_consent(row), self._why_left_out(row)
         self._report.left_out = dict(self._view.left_out) | self._report.left_out
+
+    def with_entities(self) -> Iterator[tuple[GoldenRow, str, GoldenEntity]]:
+        """Likewise for every entity. One that is outside the policy's sources has a row of nothing but its opt-outs."""
+        rows = iter(self)
+        ahead = next(rows, None)
+        # Both come in the order of their ids, so they are read side by side.
+        for each in self._workspace._every_entity(with_earlier=True):
+            if ahead and ahead[0].entity == each.entity.id:
+                yield *ahead, each
+                ahead = next(rows, None)
+            else:
+                blank = GoldenRow(each.entity.id, each.status, False, each.entity.members, {})
+                yield self._with_consent(blank), _NOT_IN_VIEW, each
 
     def entities_today(self, row: GoldenRow) -> list[GoldenEntity]:
         """Those that hold the records of a snapshot's or a policy's row. For today's own rows, none."""
@@ -54,7 +63,8 @@ class EntityRows:
         return {record: each for each in self._workspace._golden() for record in each.entity.members}
 
     def leave_out(self, why: str) -> None:
-        self._report.left_out[why] = self._report.left_out.get(why, 0) + 1
+        if why != _NOT_IN_VIEW:  # the view counts those
+            self._report.left_out[why] = self._report.left_out.get(why, 0) + 1
 
     def is_full(self) -> bool:
         """Whether the limit is reached, in which case the row in hand is counted as left out."""
@@ -62,6 +72,14 @@ class EntityRows:
         if is_full:
             self.leave_out("beyond the limit")
         return is_full
+
+    def _with_consent(self, row: GoldenRow) -> GoldenRow:
+        """A snapshot is frozen, but consent is always today's."""
+        if entries := self.check.on_people(row.members):
+            for consent in {CONSENT_OF_REASON[reason] for reason in reasons_in(entries, CONSENT_OF_REASON)}:
+                if not says_opted_out(row.values.get(consent, "")):
+                    row.values[consent] = OPTED_OUT
+        return row
 
     def _why_left_out(self, row: GoldenRow) -> str:
         options = self._options
