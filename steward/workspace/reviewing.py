@@ -128,7 +128,7 @@ class Reviewing(Standings):
         The largest come first, and each is a `Ref`.
         """
         if (anchor := anchor_of(search.strip())) is not None:
-            return [entity.id for entity in self._store.derived.entities_of([anchor])]
+            return [entity.id for entity in self._store.derived.entities_of([self._record_now(anchor) or 0])]
         if terms := terms_of(search):
             return self._store.search.entities(terms, status, limit)
         return self._store.derived.largest_first(status, limit)

@@ -141,11 +141,8 @@ class Session:
         return Outcome(action, message)
 
     def _record_id(self, ref: Ref) -> int:
-        number = ref if isinstance(ref, int) else anchor_of(ref.strip())
-        while number is not None:
-            if self._store.facts.states([number]):
-                return number
-            number = self._store.facts.successor(number)
+        if number := self._record_now(ref if isinstance(ref, int) else anchor_of(ref.strip())):
+            return number
         text = str(ref).strip()
         # A source's name and its ids can both hold a colon.
         for cut in (position for position, char in enumerate(text) if char == ":"):
@@ -153,6 +150,12 @@ class Session:
                 return found
         names = ", ".join(source.name for source in self.sources()) or "none yet"
         raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
+
+    def _record_now(self, number: int | None) -> int | None:
+        """That record or, if an undo or a restore withdrew it, the one that its id leads to."""
+        while number is not None and not self._store.facts.states([number]):
+            number = self._store.facts.successor(number)
+        return number
 
     def _entities(self, refs: Iterable[Ref]) -> list[Entity]:
         return self._store.derived.entities_of([self._record_id(ref) for ref in refs])

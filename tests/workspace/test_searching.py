@@ -47,3 +47,9 @@ def test_the_queue_is_searched_by_records_and_by_reason(people):
 def test_a_limit_counts_only_what_passes_the_filter(people):
     assert people.find_entities("crm", Status.REVIEW, limit=1) == [4]
     assert people.find_entities(limit=2) == [1, 2] and people.count_entities(Status.REVIEW) == 2
+
+
+def test_the_id_of_a_withdrawn_record_finds_the_entity_that_it_had_joined(people, desk):
+    desk.load("id,name,email\n1,Ida Renwick,ida.renwick@tarn.example", "web")
+    people.undo()
+    assert people.find_entities("ENT-0000006") == [1] and people.find_entities("ENT-0000007") == []
