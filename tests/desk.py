@@ -96,3 +96,11 @@ def ruin_table(path, table):
     with path.open("rb+") as file:
         file.seek((page - 1) * size)
         file.write(b"\xff" * size)
+
+
+def cleaned_values(found):
+    return {
+        (record, name): list(filter(None, column.values[column.slots[row]]))
+        for name, column in found.features.items()
+        for row, record in enumerate(found.ids)
+    }

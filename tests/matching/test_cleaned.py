@@ -7,6 +7,7 @@ from steward.matching.cleaned import Cleaned, Recipe
 from steward.records import Record, RecordBatch
 from steward.rules import Matching
 from steward.shipped import sample_path
+from tests.desk import cleaned_values
 
 RECIPE = Recipe(load_kind("person"), {}, Matching())
 FIELDS = {"First Name": "first_name", "Last Name": "last_name", "Email Address": "email", "Company Name": "company"}
@@ -16,14 +17,6 @@ def cleaned(rows):
     return Cleaned.of((RecordBatch.of(Record(n, "crm", str(n), values)) for n, values in rows.items()), RECIPE)
 
 
-def values_of(found):
-    return {
-        (record, name): list(filter(None, column.values[column.slots[row]]))
-        for name, column in found.features.items()
-        for row, record in enumerate(found.ids)
-    }
-
-
 @pytest.mark.parametrize("changed", [1, 200])
 def test_stored_values_brought_up_to_date_equal_those_cleaned_afresh(changed):
     with sample_path("marketo.csv").open(encoding="utf-8-sig") as file:
@@ -31,7 +24,7 @@ def test_stored_values_brought_up_to_date_equal_those_cleaned_afresh(changed):
     old, new = dict(enumerate(people[:400], 1)), dict(enumerate(people[400 : 400 + changed], 400))
     new[7] = {"first_name": "Aa Zed", "email": "a@one.example; z@two.example", "address": "1 Mill Rd"}
     updated = Cleaned.from_parts(cleaned(old).to_parts()).updated(cleaned(new))
-    assert values_of(updated) == values_of(cleaned(old | new))
+    assert cleaned_values(updated) == cleaned_values(cleaned(old | new))
     assert updated.features["given"].vocabulary is updated.features["family"].vocabulary
     assert all(list(each.values[:-1]) == sorted(set(each.values[:-1])) for each in updated.features.values())
 

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from steward.errors import StewardError
+from steward.matching.cleaned import Cleaned
 from steward.rules import Rules, preset_titles
 from steward.rules.survivorship import FieldRule, Policy
 from steward.workspace import Terms
-from tests.desk import Desk
+from tests.desk import Desk, cleaned_values
 
 ADDRESSES = ["ana@alder.example", "abel@birch.example", "info@alder.example", "moss@fen.example"]
 KEYS = range(1, 11)
@@ -191,6 +192,23 @@ class Promises(RuleBasedStateMachine):
     @invariant()
     def derived_state_equals_a_rebuild(self):
         assert self.ws.check() == []
+
+    @invariant()
+    def stored_cleaned_values_equal_those_cleaned_afresh(self):
+        recipe = self.ws._recipe(self.ws.rules().matching)
+        afresh = Cleaned.of(self.ws._store.facts.batches(recipe.fields), recipe)
+        assert cleaned_values(self.ws._cleaned(recipe)) == cleaned_values(afresh)
+
+    @invariant()
+    def a_search_finds_just_those_who_have_or_had_the_word(self):
+        for word in ("abel", "chef", "0101"):
+            having = {
+                each.entity.id
+                for each in self.entity_of().values()
+                for record in each.records
+                if any(word in cell.lower() for version in record.versions for cell in version.values.values())
+            }
+            assert set(self.ws.find_entities(word)) == having
 
     @invariant()
     def decisions_hold_and_are_not_asked_again(self):
