@@ -9,6 +9,7 @@ import click
 from steward.cli.common import PATH, json_option, opened, report, show_progress, workspace_argument
 from steward.cli.pipeline import column_options, import_lines, match_lines, parsed
 from steward.errors import StewardError
+from steward.named_files import read_text
 
 if TYPE_CHECKING:
     from steward.connections import Database
@@ -44,7 +45,7 @@ def connect(
 
     if (sql is None) == (query_file is None):
         raise StewardError("Give either --query or --query-file.")
-    sql = _text_of(query_file) if query_file else sql or ""
+    sql = read_text(query_file) if query_file else sql or ""
     result = runs.connect(path, url, sql, source, progress=show_progress, **parsed(options))
     with opened(path) as workspace:
         reminders = _reminders(each for each in workspace.databases() if each.name == result.source)
@@ -151,15 +152,6 @@ def _reminders(databases: Iterable["Database"]) -> list[str]:
         for each in databases
         for secret in each.withheld
     ]
-
-
-def _text_of(file: Path) -> str:
-    try:
-        return file.read_text("utf-8-sig")
-    except OSError as error:
-        raise StewardError(f"Cannot read {file}: {(error.strerror or '').lower()}.") from error
-    except UnicodeError as error:
-        raise StewardError(f"Cannot read {file}: it is not UTF-8 text.") from error
 
 
 COMMANDS = [connect, write_back, refresh, connections, disconnect, load_pairs]

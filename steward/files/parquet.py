@@ -8,7 +8,7 @@ from steward.extras import needing
 from steward.files.limits import check_cells, check_columns, check_lines
 from steward.files.table import Table, UnreadableError
 from steward.files.typed import typed_table
-from steward.progress import Progress, silent
+from steward.progress import Progress
 
 _SIGNATURE = b"PAR1"
 _ROWS_AT_ONCE = 5000
@@ -33,7 +33,7 @@ def whole_table(path: Path) -> Path:
     return path.parent if is_part and is_parquet(path.parent) else path
 
 
-def read_parquet(path: Path, keep: Callable[[list[str]], list[str]] = list, progress: Progress = silent) -> Table:
+def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: Progress) -> Table:
     """`keep` is given the column names, and returns those to read."""
     with needing("parquet", "Reading Parquet"):
         import pyarrow

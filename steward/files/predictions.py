@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from steward.errors import StewardError
-from steward.files.parquet import is_parquet, read_parquet
 from steward.files.reading import read_table
-from steward.files.table import Table, UnreadableError
+from steward.files.table import Table
 from steward.pairs import FieldWeight
 
 _DATASET, _USUAL_ID = "source_dataset", "unique_id"
@@ -94,10 +93,7 @@ def read_predictions(path: Path, id_column: str | None = None) -> Predictions:
         kept = (_DATASET, _find_id_column(path, headers, id_column))
         return [each for each in headers if each[:-2] in kept or not each.endswith(("_l", "_r"))]
 
-    try:
-        table = read_parquet(path, needed) if is_parquet(path) else read_table(path)
-    except UnreadableError as error:
-        raise StewardError(f"Cannot read {path.name}: {error}.") from error
+    table = read_table(path, needed=needed)
     if not {_WEIGHT, _PROBABILITY}.intersection(table.headers):
         raise StewardError(f"{path.name} is not a table of scored pairs: it has no column {_WEIGHT} or {_PROBABILITY}.")
     if table.set_aside:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,9 +22,8 @@ from steward.files.rows import Rows, without_full_collections
 from steward.files.table import SetAsideRow, Table, UnreadableError
 from steward.files.web_table import is_web_page, read_web_table
 from steward.files.workbook import is_workbook, read_sheet
+from steward.named_files import refuse_workspace
 from steward.progress import Progress, silent
-
-__all__ = ["EmptyFileError", "SetAsideRow", "Table", "read_table"]
 
 # With more candidates than these, short Western files are misread and names are corrupted unseen.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
@@ -37,18 +37,25 @@ class EmptyFileError(StewardError):
 
 
 @without_full_collections()
-def read_table(path: Path, encoding: str | None = None, sheet: str | None = None, progress: Progress = silent) -> Table:
-    """Read a file by its contents, whatever its suffix. `encoding` applies to text and `sheet` to workbooks."""
+def read_table(
+    path: Path,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Progress = silent,
+    needed: Callable[[list[str]], list[str]] = list,
+) -> Table:
+    """Read a file by its contents, whatever its suffix. `encoding` applies to text and `sheet` to workbooks.
+
+    `needed` picks from the headers. Parquet, which can skip columns, gives only those.
+    """
 
     def report(_: str, done: float) -> None:
         progress(f"Reading {path.name}", done)
 
+    refuse_workspace(path)
     try:
-        # Unopened, since closing it would drop the locks of a window that has that workspace open.
-        if path.suffix in (".steward", ".steward-wal", ".steward-shm"):
-            raise UnreadableError("it is a Steward workspace, not a table")
         if is_parquet(path):
-            return read_parquet(path, progress=progress)
+            return read_parquet(path, needed, progress)
         data = _read_bytes(path)
         packed = unpacked(data)
         data = data if packed is None else packed

@@ -11,6 +11,7 @@ import tomli_w
 from pydantic import Field, ValidationError
 
 from steward.errors import StewardError
+from steward.named_files import read_text
 from steward.rules.base import Model
 from steward.rules.matching import (
     DISTANCE_METHODS,
@@ -66,12 +67,7 @@ class Rules(Model):
 
     @classmethod
     def load(cls, path: Path) -> "Rules":
-        try:
-            return cls.from_toml(path.read_text("utf-8-sig"))
-        except OSError as error:
-            raise StewardError(f"Cannot read {path}: {error.strerror}.") from error
-        except UnicodeDecodeError as error:
-            raise StewardError(f"Cannot read {path.name}: save it as UTF-8 text.") from error
+        return cls.from_toml(read_text(path))
 
     @classmethod
     @lru_cache(maxsize=8)

@@ -11,8 +11,10 @@ from contextlib import closing
 import pytest
 
 from steward.errors import DamagedError, StewardError
+from steward.rules import Rules
 from steward.store import connection
 from steward.workspace import Workspace
+from steward.workspace.loading import read_predictions
 from steward.workspace.restoring import backups_beside, restore
 from tests.desk import files_in, ruin_table
 
@@ -156,8 +158,9 @@ def test_opening_it_again_keeps_the_first_connections_lock(desk):
     """Without it, a command that ends would delete the journal under the open window."""
     desk.load(PEOPLE)
     Workspace.open(desk.ws.path).close()
-    with pytest.raises(StewardError, match="is a Steward workspace, not a table"):
-        desk.ws.plan_import(desk.ws.path)
+    for read in (desk.ws.plan_import, read_predictions, Rules.load):
+        with pytest.raises(StewardError, match="it is a Steward workspace"):
+            read(desk.ws.path)
     subprocess.run([sys.executable, "-m", "steward", "history", desk.ws.path], check=True, capture_output=True)
     assert (desk.folder / "test.steward-wal").exists()
 

@@ -4,7 +4,7 @@ import pytest
 
 from steward.fields.flags import says_not_opted_in, says_opted_out, states_refusal
 from steward.files.columns import guess_fields, guess_id_column, guess_kind
-from steward.files.reading import Table
+from steward.files.table import Table
 from steward.kinds import KIND_NAMES, load_kind
 
 EMAILS = ["ann@acme.example", "bob@birch.example", "cy@cedar.example"]

@@ -6,7 +6,8 @@ import pytest
 import xlsxwriter
 
 from steward.errors import StewardError
-from steward.files.reading import Table, read_table
+from steward.files.reading import read_table
+from steward.files.table import Table
 
 HEADERS = ["Name", "Email", "Zip"]
 ROWS = [["José Null", "jose@acme.example", "007"], ["Zoë Weiß", "zoe@birch.example", "NA"]]
