@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.widgets.page import Page
@@ -37,6 +37,10 @@ class Routes(QObject):
     undo = Signal(int)
     redo = Signal(int)
 
+    def __init__(self, screens: QStackedWidget) -> None:
+        super().__init__(screens)
+        self.screens = screens
+
 
 class Screen(Page):
     title = ""
@@ -45,6 +49,8 @@ class Screen(Page):
         super().__init__()
         self.backend, self.routes = backend, routes
         self.setAccessibleName(self.title)
+        # While it is still empty, since moving a widget has Qt style everything in it again.
+        self.setParent(routes.screens)
 
     @property
     def workspace(self) -> Workspace:

@@ -23,6 +23,7 @@ from steward.gui.sources.screen import SourcesScreen
 from steward.gui.suppression.screen import SuppressionScreen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, ask_for_text
+from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
@@ -59,9 +60,9 @@ class Workbench(Page):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self._backend, self.routes = backend, Routes(self)
-        self.path = backend.workspace.path
         self._stack = QStackedWidget()
+        self._backend, self.routes = backend, Routes(self._stack)
+        self.path = backend.workspace.path
         self._made: dict[type[Screen], Screen] = {}
         self.current: Screen = self.sources
         self.sidebar = Sidebar(workspace_name(backend.workspace.path), [each.title for each in SCREENS])
@@ -105,6 +106,7 @@ class Workbench(Page):
         screen.setFocus()
         self.screen_changed.emit()
         self.refresh()
+        paint_once_settled(screen)
 
     def go_to_title(self, title: str) -> None:
         self.go_to(self.screen_of(next(each for each in SCREENS if each.title == title)))

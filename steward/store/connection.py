@@ -281,7 +281,7 @@ class Connection:
             "synchronous = FULL",
             "foreign_keys = ON",
             "secure_delete = ON",
-            "cache_size = -64000",
+            "cache_size = -256000",
         ):
             self.rows(f"PRAGMA {pragma}")
         return self

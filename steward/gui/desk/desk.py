@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from steward.explanations import Explanation
 from steward.gui.backend import Backend
 from steward.gui.desk.breakdown import Breakdown
-from steward.gui.desk.cells import groups_of, is_prominent, record_cells, record_number, values_of
+from steward.gui.desk.cells import groups_of, record_number, values_of
 from steward.gui.desk.decisions import Decision
 from steward.gui.desk.describing import headline, measured_probability, situation
 from steward.gui.desk.dispute_bar import DisputeBar
@@ -101,8 +101,7 @@ class Desk(QWidget):
 
     def prepare_for(self, view: ClusterView) -> None:
         """Work out the differences and the evidence that a view will open with, since both are remembered."""
-        for line in filter(is_prominent, view.rows):
-            record_cells(line, view.records)
+        self.grid.prepare_for(view, self._backend.workspace.author)
         if len(view.records) > 1:
             _why(view, _first_pair(view), thorough=False)(self._backend.workspace)
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
 
-from steward.gui.desk.cells import disputes_in, folded_as, is_prominent
-from steward.gui.desk.grid_model import GridModel
-from steward.gui.desk.painting import CellDelegate, RecordHeads, height_for, natural_width
+from steward.gui.desk.cells import Cell, disputes_in, folded_as, is_prominent
+from steward.gui.desk.grid_model import GridModel, cells_of
+from steward.gui.desk.painting import CellDelegate, RecordHeads, height_for, laid_out, natural_width
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.tables import make_plain
@@ -92,6 +92,14 @@ class Grid(QFrame):
         self._shown = view, golden_is, author
         self._fill(keep_place=is_same)
 
+    def prepare_for(self, view: ClusterView, author: str) -> None:
+        """Measure and shape a view's cells before it is shown, since both are remembered."""
+        cells = cells_of(view, list(filter(is_prominent, view.rows)), author)
+        widths = [*self._widths(cells, len(view.records))[:-1], self.golden.columnWidth(self.model.golden_column)]
+        for line in cells:
+            for cell, width in zip(line, widths, strict=True):
+                laid_out(cell, self.records.font(), width)
+
     def show_pair(self, pair: tuple[int, ...]) -> None:
         self.model.pair = pair
         self.records.horizontalHeader().viewport().update()
@@ -170,10 +178,24 @@ class Grid(QFrame):
         self.cursor_moved.emit()
 
     def _fit(self) -> None:
-        cells, font, count = self.model.cells, self.records.font(), self.model.golden_column
-        if count < 1:
+        cells, font = self.model.cells, self.records.font()
+        if self.model.golden_column < 1:
             return
-        room = self.records.viewport().width()
+        widths = self._widths(cells, self.model.golden_column)
+        for position, width in enumerate(widths[:-1]):
+            self.records.setColumnWidth(position, width)
+        for number, line in enumerate(cells):
+            height = max(height_for(cell, font, width) for cell, width in zip(line, widths, strict=True))
+            self.records.setRowHeight(number, height)
+            self.golden.setRowHeight(number, height)
+        tables = self.records.horizontalHeader().sizeHint().height() + self.records.verticalHeader().length()
+        foot = max(self._foot.minimumHeight(), self.fold.sizeHint().height())
+        self.setMaximumHeight(tables + foot + _MARGIN + 2 * self.frameWidth())
+        self._tell_what_is_out_of_view()
+
+    def _widths(self, cells: list[list[Cell]], count: int) -> list[int]:
+        """Of each of `count` records' columns, then of the golden one."""
+        font, room = self.records.font(), self.records.viewport().width()
         widths = [
             min(max([_NARROWEST, *(natural_width(line[each], font) for line in cells)]), _WIDEST)
             for each in range(count)
@@ -186,17 +208,7 @@ class Grid(QFrame):
             widths = [_NARROWEST + int((width - _NARROWEST) * share) for width in widths]
         else:
             widths = [room // max(room // _WHILE_SCROLLING, 1)] * count
-        for position, width in enumerate(widths):
-            self.records.setColumnWidth(position, width)
-        widths.append(_GOLDEN_WIDTH - self.golden.verticalScrollBar().sizeHint().width())
-        for number, line in enumerate(cells):
-            height = max(height_for(cell, font, width) for cell, width in zip(line, widths, strict=True))
-            self.records.setRowHeight(number, height)
-            self.golden.setRowHeight(number, height)
-        tables = self.records.horizontalHeader().sizeHint().height() + self.records.verticalHeader().length()
-        foot = max(self._foot.minimumHeight(), self.fold.sizeHint().height())
-        self.setMaximumHeight(tables + foot + _MARGIN + 2 * self.frameWidth())
-        self._tell_what_is_out_of_view()
+        return [*widths, _GOLDEN_WIDTH - self.golden.verticalScrollBar().sizeHint().width()]
 
     def _tell_what_is_out_of_view(self) -> None:
         """A thin scroll bar is easy to miss, and nobody should merge what they have not seen."""

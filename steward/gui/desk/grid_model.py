@@ -14,6 +14,10 @@ _Role = Qt.ItemDataRole
 _LONGEST_FIELD_NAME = 17
 
 
+def cells_of(view: ClusterView, rows: list[FieldRow], author: str) -> list[list[Cell]]:
+    return [[*record_cells(row, view.records), golden_cell(row, view, author)] for row in rows]
+
+
 class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -31,7 +35,7 @@ class GridModel(QAbstractTableModel):
         self.beginResetModel()
         self.rows = rows
         self.heads = [*heads(view), Head("Golden record", golden_is, "", starts_group=True)]
-        self.cells = [[*record_cells(row, view.records), golden_cell(row, view, author)] for row in rows]
+        self.cells = cells_of(view, rows, author)
         self.endResetModel()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:

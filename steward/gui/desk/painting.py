@@ -33,7 +33,7 @@ def natural_width(cell: Cell, font: QFont) -> int:
 def height_for(cell: Cell, font: QFont, width: int) -> int:
     """Values wrap rather than being cut off, since the end of one may be where it differs."""
     fits = natural_width(cell, font) <= width
-    lines = cell.text.count("\n") + 1 if fits else _lines_needed(cell, _laid_out(cell, font, width))
+    lines = cell.text.count("\n") + 1 if fits else _lines_needed(cell, laid_out(cell, font, width))
     return lines * _line_height(font) + 2 * _PAD_Y + 1
 
 
@@ -51,7 +51,7 @@ class CellDelegate(QStyledItemDelegate):
         if view.hasFocus() and view.currentIndex() == index:
             painter.setPen(QColor(theme.accent_text))
             painter.drawRect(area.adjusted(1, 0, -1, -2))
-        layout = _laid_out(cell, font, area.width())
+        layout = laid_out(cell, font, area.width())
         lines, step = _lines_needed(cell, layout), _line_height(font)
         top = area.top() + (area.height() - lines * step) // 2
         corner = QPointF(area.left() + _PAD_X, top)
@@ -130,11 +130,12 @@ def _aside_width(cell: Cell, font: QFont) -> int:
     return _width_of(cell.aside, font_like(font, _ASIDE_SCALE)) + 8 if cell.aside else 0
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _width_of(text: str, font: QFont) -> int:
     return max(map(QFontMetrics(font).horizontalAdvance, text.split("\n")))
 
 
+@lru_cache(maxsize=8)
 def _line_height(font: QFont) -> int:
     return QFontMetrics(font).height() + 1
 
@@ -151,11 +152,11 @@ def _breakable(text: str) -> str:
     return text.replace("\n", "\N{LINE SEPARATOR}").replace("@", "\N{ZERO WIDTH SPACE}@")
 
 
-def _laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
+def laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
     return _shaped(cell.text, cell.bold, cell.faint_from, font, width, colours().muted)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _shaped(text: str, bolded: Span | None, faint_from: int | None, font: QFont, width: int, muted: str) -> QTextLayout:
     """Shaping text is the slow part of painting it, and many cells say the same."""
     layout = QTextLayout(_breakable(text), font)

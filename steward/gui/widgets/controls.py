@@ -126,10 +126,12 @@ class Choice(QComboBox):
 
     def set_options(self, options: Iterable[tuple[Any, str]], value: Any = None) -> None:
         labels = dict(options)
+        texts = [one_line(label) for label in labels.values()]
+        if texts != [self.itemText(position) for position in range(self.count())]:
+            self.clear()
+            self.addItems(texts)
         self._values = list(labels)
-        self.clear()
-        self.addItems([one_line(label) for label in labels.values()])
-        self.set_value(value)
+        self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
     def set_value(self, value: Any) -> None:
         if value in self._values:
