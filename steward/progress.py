@@ -1,6 +1,9 @@
 """How long work reports on itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
 
 Progress = Callable[[str, float], None]
 """Called with the current step and the share done, 0 to 1. It may raise `CancelledError` to stop the work."""
@@ -13,3 +16,11 @@ def silent(step: str, done: float) -> None:
 def part_of(progress: Progress, start: float, end: float) -> Progress:
     """Report a sub-task's 0 to 1 as `start` to `end` of the whole."""
     return lambda step, done: progress(step, start + done * (end - start))
+
+
+def reporting(things: Collection[T], step: str, progress: Progress, every: int = 500) -> Iterator[T]:
+    """The things, with a report before the first and after `every` so many."""
+    for number, thing in enumerate(things):
+        if number % every == 0:
+            progress(step, number / len(things))
+        yield thing

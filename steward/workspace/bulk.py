@@ -8,7 +8,7 @@ from steward.decisions import BULK, Groups, Verdict
 from steward.entities import Entity, Item
 from steward.errors import StewardError
 from steward.pairs import FROM_IMPORT, Caution, Pair
-from steward.progress import Progress, silent
+from steward.progress import Progress, part_of, reporting, silent
 from steward.resolution.resolver import REPLACED, torn_records
 from steward.wording import counted
 from steward.workspace.deciding import clashing_locks
@@ -100,9 +100,7 @@ class Bulk(Reviewing):
             done = BulkPreview(preview.accept, items)
             if not done.answered:
                 raise StewardError(f"{done.effect} {done.skips}".strip())
-            for number, item in enumerate(done.answered):
-                if number % 100 == 0:
-                    progress("Saving the answers", 0.3 + 0.5 * number / len(items))
+            for item in reporting(done.answered, "Saving the answers", part_of(progress, 0.3, 0.8), every=100):
                 self._answer(action, entities_in[item.id], preview.accept)
             progress("Forming entities", 0.8)
             self._resolve_around([record for item in done.answered for group in item.seen for record in group])

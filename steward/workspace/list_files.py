@@ -1,7 +1,7 @@
 """Reading a suppression file: a mailer's or a CRM's export, a bare list, or a list that Steward wrote."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -17,7 +17,7 @@ from steward.files.columns import guess_fields
 from steward.files.reading import EmptyFileError, read_table
 from steward.files.table import Table
 from steward.kinds import STATUS, load_kind
-from steward.progress import Progress, silent
+from steward.progress import Progress, reporting, silent
 from steward.records import Record
 from steward.sources import Source, SourceColumn
 from steward.suppression.values import Listed, listed_in
@@ -29,7 +29,7 @@ _SMTP_STATUS = re.compile(r"[45](\.\d+\.\d+|\d\d)")
 # A CRM's "Created At" is no date of an opt-out. Taken for one, it would make a new opt-out look older than its lifting.
 _DATE_WORDS = ("unsub", "clean", "bounce", "opt out", "complain", "contacted", "sent", "activity")
 _PLAIN_DATES = ("date", "time", "timestamp", "created")
-_ROWS_PER_REPORT = 500
+_STEP = "Reading the list"
 _SAMPLE_ROWS = 50
 _LONGEST_VALUE = 500
 
@@ -78,12 +78,6 @@ def _has_values(table: Table, region: str) -> bool:
     return any(listed_in(cell, region) for row in (table.headers, *table.rows[:_SAMPLE_ROWS]) for cell in row)
 
 
-def _reporting(rows: Sequence[list[str]], progress: Progress) -> Iterator[list[str]]:
-    for start in range(0, len(rows), _ROWS_PER_REPORT):
-        progress("Reading the list", start / len(rows))
-        yield from rows[start : start + _ROWS_PER_REPORT]
-
-
 def entries_in(table: Table, template: Entry, region: str, progress: Progress = silent) -> Found:
     """`template` has the reason that the steward gave, or "" for the file to say, and her list name, note and so on."""
     if set(OWN_HEADERS[:5]) <= {header.lower() for header in table.headers}:
@@ -99,7 +93,7 @@ def entries_in(table: Table, template: Entry, region: str, progress: Progress = 
     dated, owner, note = (_column(table, words) for words in (_DATE_WORDS, ("owner",), ("reason",)))
     dated += [position for position, header in enumerate(table.headers) if fold(header) in _PLAIN_DATES]
     orders = {n: _orders(row[n] for row in rows) for n in dated}
-    for row, stated in zip(_reporting(rows, progress), reasons, strict=True):
+    for row, stated in zip(reporting(rows, _STEP, progress), reasons, strict=True):
         found.not_flagged += not stated
         for reason in sorted(stated):
             values = _values(source, row, reason)
@@ -160,7 +154,9 @@ def _bare_list(table: Table, template: Entry, region: str, progress: Progress) -
     if len(table.headers) > 1 and not first_line and not all(map(_UNNAMED.fullmatch, table.headers)):
         return None
     rows = [*([table.headers] if first_line else []), *table.rows, *(row.cells for row in table.set_aside)]
-    cells = [(cell, all_listed_in(cell, region)) for row in _reporting(rows, progress) for cell in row if cell.strip()]
+    cells = [
+        (cell, all_listed_in(cell, region)) for row in reporting(rows, _STEP, progress) for cell in row if cell.strip()
+    ]
     # In a wider table, a cell that is no value shows that its columns mean different things.
     if len(table.headers) > 1 and not all(values and not cell.strip().isdecimal() for cell, values in cells):
         return None
@@ -201,7 +197,7 @@ def _own_list(table: Table, region: str, progress: Progress) -> Found:
     found = Found(unreadable=[", ".join(row.cells) for row in table.set_aside])
     dated = [n for n, header in enumerate(table.headers) if header.lower() in ("date", "expires")]
     orders = _orders(cells[n] for cells in table.rows for n in dated)
-    for cells in _reporting(table.rows, progress):
+    for cells in reporting(table.rows, _STEP, progress):
         row = dict.fromkeys(OWN_HEADERS, "") | dict(
             zip(map(str.lower, table.headers), map(str.strip, cells), strict=True)
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from steward.errors import StewardError
-from steward.progress import Progress, part_of, silent
+from steward.progress import Progress, part_of, reporting, silent
 from steward.rules import Rules
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.match_report import MatchReport
@@ -127,9 +127,7 @@ def _moved(entities: Sequence[GoldenEntity]) -> Moved:
 
 
 def _value_changes(compared: Sequence[tuple[GoldenEntity, GoldenEntity]], progress: Progress) -> Iterator[ValueChange]:
-    for number, (before, after) in enumerate(compared):
-        if number % 1000 == 0:
-            progress("Comparing the golden records", number / len(compared))
+    for before, after in reporting(compared, "Comparing the golden records", progress):
         for name, field in after.chooser.fields.items():
             old, new = (each.golden[name].value if name in each.golden else "" for each in (before, after))
             if old != new:

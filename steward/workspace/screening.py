@@ -11,7 +11,7 @@ from steward.errors import StewardError
 from steward.fields.email import addresses_in, clean_emails
 from steward.fields.values import phone_region
 from steward.files.writing import write_table
-from steward.progress import Progress, silent
+from steward.progress import Progress, reporting, silent
 from steward.records import Record
 from steward.sources import Source
 from steward.suppression.subjects import subject_of
@@ -22,7 +22,6 @@ from steward.workspace.planning import plan_import
 from steward.workspace.standings import MAY_HAVE_OPTED_OUT, Check, Standings, reasons_in
 
 _CHECKED = {"email", "phone", "linkedin_url", "domain"}
-_ROWS_PER_REPORT = 2000
 
 
 @dataclass
@@ -78,9 +77,7 @@ class Screening(Standings):
                 ErasedPeople(self._store, source),
             )
             report, good, bad = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
-            for number, row in enumerate(table.rows):
-                if number % _ROWS_PER_REPORT == 0:
-                    progress("Checking rows", number / len(table.rows))
+            for row in reporting(table.rows, "Checking rows", progress):
                 cells = _with_blocked_cells_blanked(check, source, row)
                 if reasons := _reasons(check, source, row, cells) or ["erased"] * erased.includes("", row):
                     bad.append([*row, "; ".join(reasons)])
