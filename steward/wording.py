@@ -1,6 +1,7 @@
 """Small helpers for messages."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 ERASED = "[erased]"
 """Stands wherever an erased person was named."""
@@ -10,10 +11,16 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def joined(words: Sequence[str]) -> str:
+def joined(words: Sequence[str], most: int | None = None) -> str:
+    if most is not None and len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def percent(probability: float) -> str:
     """Never 0% or 100%, since no match is certain."""
     return ">99%" if probability >= 0.995 else "<1%" if probability < 0.005 else f"{probability:.0%}"
+
+
+def local_time(moment: str) -> str:
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

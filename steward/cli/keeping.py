@@ -18,7 +18,7 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.errors import StewardError
-from steward.wording import counted
+from steward.wording import counted, local_time
 
 if TYPE_CHECKING:
     from steward.workspace.erasing import Erasure
@@ -128,11 +128,11 @@ def restore(path: Path, source: Path | None, yes: bool, as_json: bool) -> None:
 
     if source is None:
         found = restoring.backups_beside(path)
-        rows = [[restoring.local(each.at), each.reason, f"action {each.revision}", each.path] for each in found]
+        rows = [[local_time(each.at), each.reason, f"action {each.revision}", each.path] for each in found]
         report(as_json, found, columns(rows) or [f"{path.name} has no automatic backup yet."])
         return
     if not yes and path.exists():
-        question = f"This takes {path.name} back to {restoring.local(restoring.read_backup(source).at)}."
+        question = f"This takes {path.name} back to {local_time(restoring.read_backup(source).at)}."
         if not sys.stdin.isatty():
             raise StewardError(f"{question} Add --yes to go ahead.")
         say(question, "Later opt-outs and erasures are carried forward, and what it replaces is backed up.")

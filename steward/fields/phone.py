@@ -6,6 +6,7 @@ from typing import Any
 
 import phonenumbers
 
+from steward.errors import StewardError
 from steward.fields.text import is_damaged
 
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:;|\n|:::|\||\bor\b|,(?=\s*[+(\d][\d\s().-]{8})|(?<=\d{4})\s+/\s+(?=.{9}))\s*")
@@ -41,6 +42,11 @@ def phone_key(number: str, region: str) -> str:
 
 def is_region(code: str) -> bool:
     return code in phonenumbers.SUPPORTED_REGIONS
+
+
+def check_region(code: str) -> None:
+    if not is_region(code):
+        raise StewardError(f"“{code}” is not a country code. Use two letters, such as US, GB or DE.")
 
 
 @lru_cache(maxsize=131072)

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from steward.matching.matcher import Job
     from steward.matching.model import Model
 
+_THROUGH_OTHERS = "Merged through the other records of their entity."
+_IN_ANOTHER_ITEM = "Not matched yet: one of them is in another review item, which is asked first."
+_TOO_WEAK = "Not matched: the evidence is too weak to ask about."
+
 
 class Explaining(Cleaning):
     _last_weighed: "tuple[Model, Job, list[str], Explanation] | None" = None
@@ -62,7 +66,7 @@ class Explaining(Cleaning):
                         "Never compared: they share no value, or pair of values, rare enough to bring them together."
                     )
                 else:
-                    explanation.outcome = "Not matched: the evidence is too weak to ask about."
+                    explanation.outcome = _TOO_WEAK
             return explanation
 
     def _weighed(self, job: "Job", model: "Model", names: list[str]) -> Explanation:
@@ -89,13 +93,13 @@ class Explaining(Cleaning):
 
     def _by_loaded_score(self, entities: list[Entity]) -> str:
         if len(entities) == 1:
-            return "Merged through the other records of their entity."
+            return _THROUGH_OTHERS
         item = self._store.derived.item(entities[0].item or 0)
         if item and entities[1].item == item.id:
             return f"Waiting for review: {item.reason}."
         if any(entity.item for entity in entities):
-            return "Not matched yet: one of them is in another review item, which is asked first."
-        return "Not matched: the evidence is too weak to ask about."
+            return _IN_ANOTHER_ITEM
+        return _TOO_WEAK
 
     def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
         sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]
@@ -120,7 +124,7 @@ class Explaining(Cleaning):
                 step = rules.steps[pair.step]
                 if pair.step != FROM_IMPORT and not pair.caution and (step is not rules.learned or pair.weight > 0):
                     return f"Merged by the step “{step.name}”."
-            return "Merged through the other records of their entity."
+            return _THROUGH_OTHERS
         item = self._store.derived.item(entities[0].item or 0)
         if item and entities[1].item == item.id:
             return f"Waiting for review: {item.reason}."
@@ -133,7 +137,7 @@ class Explaining(Cleaning):
             return f"Not matched: each has its own record in “{exempt[0]}”, which the rules say has no duplicates."
         if (by_rule or is_likely) and pairs:
             if any(entity.item for entity in entities):
-                return "Not matched yet: one of them is in another review item, which is asked first."
+                return _IN_ANOTHER_ITEM
             return "Not matched: each belongs to an entity whose other records do not fit the other."
         if by_rule:
             return f"Never compared: the step “{by_rule[0].name}” would fire, but their block is too large."

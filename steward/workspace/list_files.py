@@ -10,7 +10,7 @@ from pathlib import Path
 from steward.entries import OPT_OUTS, PERMANENT, REASON_OF_FIELD, REASONS, Entry
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, DateOrder, column_orders, parse_date
-from steward.fields.phone import is_region
+from steward.fields.phone import check_region
 from steward.fields.text import fold
 from steward.fields.values import phone_region
 from steward.files.columns import guess_fields
@@ -52,8 +52,7 @@ class SeveralSheetsError(StewardError):
 
 def read_list(path: Path, encoding: str | None, sheet: str | None, region: str, progress: Progress) -> Table:
     """A second sheet may hold more opt-outs or the people in good standing, so it is neither skipped nor loaded."""
-    if not is_region(region):
-        raise StewardError(f"“{region}” is not a country code. Use two letters, such as US, GB or DE.")
+    check_region(region)
     first = read_table(path, encoding, sheet, progress)
     tables = [first]
     for other in first.sheets if not sheet else ():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder, column_orders, depends_on_order
-from steward.fields.phone import is_region
+from steward.fields.phone import check_region
 from steward.files.columns import guess_fields, guess_id_column, guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
@@ -160,8 +160,7 @@ class ImportPlan:
         name = self.table.path.name
         if not self.source.strip():
             raise StewardError(f"Give the source of {name} a name.")
-        if not is_region(self.region):
-            raise StewardError(f"“{self.region}” is not a country code. Use two letters, such as US, GB or DE.")
+        check_region(self.region)
         for target, columns in Counter(self.mapping.values()).items():
             if columns > 1 and target in self.kind.fields and not self.kind.fields[target].several:
                 raise StewardError(

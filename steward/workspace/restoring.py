@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from steward.store.backups import Backup as Backup
 from steward.store.connection import Connection, backup_folder, side_files
 from steward.store.erasure import CHORES
 from steward.store.upgrading import upgrade
-from steward.wording import counted, joined
+from steward.wording import counted, joined, local_time
 from steward.workspace.carrying import Carried, Carrying
 from steward.workspace.witness import Witness
 
@@ -47,7 +46,7 @@ class Restoration:
         kept = [counted(carried.opt_outs, "opt-out entry", "opt-out entries")] * bool(carried.opt_outs)
         kept += [f"the erasure of {counted(carried.erased_records, 'record')}"] * bool(carried.erased_records)
         forward = f" Carried forward: {joined(kept)}." if kept else ""
-        return f"Restored the backup of {local(self.backup.at)}{back}.{forward}"
+        return f"Restored the backup of {local_time(self.backup.at)}{back}.{forward}"
 
 
 def backups_beside(path: str | PathLike[str]) -> list[Backup]:
@@ -158,7 +157,7 @@ def _carry(
             # The history gets no record's name, which an erasure could not find there.
             restored._done(action, " ".join([result.summary, *result.warnings]))
     if lost := list(dict.fromkeys(carried.without_address)):
-        named = joined(lost[:_MOST_NAMED] + ([f"{len(lost) - _MOST_NAMED:,} more"] if lost[_MOST_NAMED:] else []))
+        named = joined(lost, _MOST_NAMED)
         result.warnings.append(
             f"These opted out, are not in the backup and have no address to list: {named}. "
             "Suppress them again if you import them again."
@@ -242,13 +241,9 @@ def _skip_ids(restored: Carrying, damaged_bytes: int) -> None:
 def _doubts(workspace: Witness | None, was_there: bool, known_until: str) -> list[str]:
     unread = [advice for part, advice in _IF_UNREAD.items() if workspace is None or part in workspace.unread]
     state = "could not all be read" if workspace else "could not be read" if was_there else "was not there"
-    return unread and [f"The workspace {state}, so what was done after {local(known_until)} is in doubt.", *unread]
+    return unread and [f"The workspace {state}, so what was done after {local_time(known_until)} is in doubt.", *unread]
 
 
 def _check_lineage(workspace: Witness, backup: Backup) -> None:
     if backups.lineage_of(workspace._store.connection) != backup.lineage:
         raise StewardError(f"{Path(backup.path).name} is a backup of another workspace. Restore it under a new name.")
-
-
-def local(moment: str) -> str:
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

@@ -22,7 +22,7 @@ class UndoingImports(Standings):
         gone, reverted = store.imports.records_created(action), store.imports.records_kept(action)
         decisions = [each.id for each in store.log.actions_on(gone) if each.can_be_undone]
         if later := sorted({*store.imports.built_on(action), *decisions}):
-            numbers = joined([str(each) for each in later[:10]] + ([f"{len(later) - 10} more"] if later[10:] else []))
+            numbers = joined([str(each) for each in later], most=10)
             raise StewardError(f"Later actions depend on this import: {numbers}. Undo those first.")
         progress("Keeping its opt-outs", 0.1)
         self._keep_opt_outs(action, set(gone), reverted)
