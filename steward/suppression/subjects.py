@@ -1,9 +1,10 @@
 """Someone to be checked against the lists: an entity, or a row of an outside file."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from steward.decisions import Lock
+from steward.entries import Entry
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_key
@@ -55,3 +56,10 @@ def subject_of(
     subject.hosts.discard("")
     subject.profiles.discard("")
     return subject
+
+
+def by_address(entry: Entry, subject: Subject) -> list[Entry]:
+    """An entry that reaches a person, as one for each of their emails or, if it is a do-not-call, their phones."""
+    if entry.reason == "do-not-call":
+        return [replace(entry, type="phone", value=key, key=key) for key in sorted(subject.phones)]
+    return [replace(entry, type="email", value=min(written), key=key) for key, written in subject.emails.items()]

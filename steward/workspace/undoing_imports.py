@@ -7,7 +7,7 @@ from steward.entries import CONSENT_OF_REASON, Entry
 from steward.errors import StewardError
 from steward.progress import Progress, part_of
 from steward.records import entity_id
-from steward.suppression.subjects import subject_of
+from steward.suppression.subjects import by_address, subject_of
 from steward.wording import joined
 from steward.workspace.indexing import index_again
 from steward.workspace.standings import Standings
@@ -71,13 +71,7 @@ class UndoingImports(Standings):
             heir = next((member for member in entity.entity.members if member not in gone), None)
             for entry in {each.reason: each for each in covering}.values() if leaving else ():
                 subject = subject_of(0, leaving, (), "", with_phones=True)
-                if entry.reason == "do-not-call":
-                    kept += [replace(entry, type="phone", value=key, key=key, record=None) for key in subject.phones]
-                else:
-                    kept += [
-                        replace(entry, type="email", value=min(written), key=key, record=None)
-                        for key, written in subject.emails.items()
-                    ]
+                kept += by_address(replace(entry, record=None), subject)
                 if heir and not any(
                     each.reason == entry.reason and each.record and each.record not in gone for each in covering
                 ):

@@ -1,10 +1,8 @@
 """Suppression lists, and the imports that contradict them."""
 
-from dataclasses import replace
-
 from steward.entries import OPT_OUTS, Entry
 from steward.errors import StewardError
-from steward.suppression.subjects import subject_of
+from steward.suppression.subjects import by_address, subject_of
 from steward.suppression.values import ALGORITHMS, digest
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.list_files import OWN_HEADERS
@@ -99,12 +97,7 @@ def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
         for entry in reach.on_person(entity.entity.id):
             if entry.record or (request.options.hashed and entry.reason in OPT_OUTS):
                 subject = subject_of(0, entity.records, entity.locks, "", with_phones=True)
-                if entry.reason == "do-not-call":
-                    portable += [replace(entry, type="phone", value=key, key=key) for key in sorted(subject.phones)]
-                else:
-                    portable += [
-                        replace(entry, type="email", value=min(each), key=key) for key, each in subject.emails.items()
-                    ]
+                portable += by_address(entry, subject)
     once: dict[tuple[int, str], Entry] = {}
     for each in portable:
         once.setdefault((each.id, each.key), each)
