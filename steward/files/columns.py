@@ -9,15 +9,12 @@ from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
 from steward.files.consent import consent_named, consent_shown, is_reason_for_opting_out
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
-from steward.files.ids import guess_id_column, names_id, names_identifier
-from steward.files.kind import guess_kind
+from steward.files.ids import names_id, names_identifier
 from steward.files.profile import Column, columns_of
 from steward.files.shapes import Shape
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, phrases, words_of
 from steward.kinds import OPTED_IN, STATUS, Kind
-
-__all__ = ["guess_fields", "guess_id_column", "guess_kind"]
 
 _FIELD_OF_SHAPE: dict[Shape, str] = {"email": "email", "profile": "linkedin_url", "website": "domain", "phone": "phone"}
 _NOT_AN_EMAIL = {"phone", "mobile", "cell", "number", "address", "street", "postal", "mailing"}

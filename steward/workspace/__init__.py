@@ -11,6 +11,7 @@ from steward.workspace.bulk import Bulk
 from steward.workspace.checking import Checking
 from steward.workspace.deciding import LockClashError
 from steward.workspace.editing import Editing
+from steward.workspace.erasing import Erasing
 from steward.workspace.explaining import Explaining
 from steward.workspace.exporting import EXPORTS, Exporting
 from steward.workspace.exports.crm import CRMS
@@ -35,6 +36,7 @@ from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 
 
 class Workspace(
+    Erasing,
     Recognising,
     Loading,
     Previewing,

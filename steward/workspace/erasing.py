@@ -65,7 +65,7 @@ class Erasure:
         return f"Erased {self.entity_id or 'someone with no record in use'} ({counted(len(self.records), 'record')})."
 
 
-class Erasing(Deciding, Finding, Cleaning):
+class Erasing(Deciding, Cleaning, Finding):
     def plan_erasure(self, ref: Ref) -> Erasure:
         """Changes nothing. Show this to a person before calling `erase`."""
         with self._store.connection.reading():

@@ -14,10 +14,10 @@ from steward.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
 from steward.store.outputs import PastExport
 from steward.wording import counted
-from steward.workspace.erasing import Erasing
 from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import ExportReport, ExportTable, Options, Request
 from steward.workspace.exports.updates import COMPARABLE
+from steward.workspace.holdings import Finding
 from steward.workspace.reviewing import Reviewing
 from steward.workspace.session import Outcome
 from steward.workspace.snapshots import Snapshots
@@ -30,7 +30,7 @@ _ROWS_PER_REPORT = 2000
 _ALWAYS_TAKEN = ("limit", "today", "pending")
 
 
-class Exporting(Erasing, Reviewing, Snapshots, SpotChecks):
+class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
     def export(
         self, what: str, path: str | PathLike[str], *, progress: Progress = silent, **options: Any
     ) -> ExportReport:

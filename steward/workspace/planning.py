@@ -10,7 +10,9 @@ from pathlib import Path
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder, column_orders, depends_on_order
 from steward.fields.phone import check_region
-from steward.files.columns import guess_fields, guess_id_column, guess_kind
+from steward.files.columns import guess_fields
+from steward.files.ids import guess_id_column
+from steward.files.kind import guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import OPTED_IN, STATUS, Kind, load_kind

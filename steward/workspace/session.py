@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -194,7 +193,7 @@ class Session:
     def _matched_rules(self) -> Rules:
         """The rules that the stored pairs were found by. Newer ones wait for the next match."""
         run = self._store.matches.last_run()
-        return _parsed(run.rules) if run else Rules()
+        return Rules.from_toml(run.rules) if run else Rules()
 
     def _model(self) -> "Model | None":
         from steward.matching.model import Model
@@ -217,11 +216,6 @@ class Session:
 
     def _resolve_around(self, touched: Collection[int]) -> None:
         self._resolving().around(touched)
-
-
-@lru_cache(maxsize=2)
-def _parsed(rules: str) -> Rules:
-    return Rules.from_toml(rules)
 
 
 def _login_name() -> str:

@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 
 from steward.fields.flags import says_not_opted_in, says_opted_out, states_refusal
-from steward.files.columns import guess_fields, guess_id_column, guess_kind
+from steward.files.columns import guess_fields
+from steward.files.ids import guess_id_column
+from steward.files.kind import guess_kind
 from steward.files.table import Table
 from steward.kinds import KIND_NAMES, load_kind
 

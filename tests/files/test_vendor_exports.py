@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from steward.files.columns import guess_fields, guess_id_column, guess_kind
+from steward.files.columns import guess_fields
+from steward.files.ids import guess_id_column
+from steward.files.kind import guess_kind
 from steward.files.reading import read_table
 from steward.kinds import OWN_TYPES, load_kind
 
