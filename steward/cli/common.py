@@ -5,8 +5,9 @@ import gc
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,11 @@ PATH = click.Path(path_type=Path)
 workspace_argument = click.argument("path", metavar="WS", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 note_option = click.option("--note", default="", help="A note to keep in the history.")
+
+
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Several options as one decorator, in the order in which --help lists them."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 class Steward(click.Group):

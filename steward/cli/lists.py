@@ -17,6 +17,7 @@ from steward.cli.common import (
     opened,
     report,
     show_progress,
+    stacked,
     workspace_argument,
 )
 from steward.entries import REASONS
@@ -26,20 +27,17 @@ if TYPE_CHECKING:
     from steward.workspace import ListReport
 
 
-def campaign_options(command: Any) -> Any:
-    for option in (
-        click.option(
-            "--contacted-days",
-            type=click.IntRange(0, 36500),
-            help="Leave out those contacted this recently. [default: 30]",
-        ),
-        click.option("--owner", help="Keep this owner's open opportunities in."),
-        click.option(
-            "--include-customers", is_flag=True, default=None, help="Keep customers in, for an expansion campaign."
-        ),
-    ):
-        command = option(command)
-    return command
+campaign_options = stacked(
+    click.option(
+        "--include-customers", is_flag=True, default=None, help="Keep customers in, for an expansion campaign."
+    ),
+    click.option("--owner", help="Keep this owner's open opportunities in."),
+    click.option(
+        "--contacted-days",
+        type=click.IntRange(0, 36500),
+        help="Leave out those contacted this recently. [default: 30]",
+    ),
+)
 
 
 @click.command()

@@ -14,6 +14,7 @@ from steward.cli.common import (
     opened,
     report,
     show_progress,
+    stacked,
     workspace_argument,
 )
 from steward.errors import StewardError
@@ -26,33 +27,25 @@ _MOST_LISTED = 20
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 
 
-def column_options(command: Any) -> Any:
-    for option in (
-        click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first."),
-        click.option(
-            "--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"
-        ),
-        click.option("--without", metavar="COLUMN", multiple=True, help="The source no longer has this column."),
-        click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
-        click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
-        click.option("--id-column", help="The column that holds each row's id."),
-        click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
-    ):
-        command = option(command)
-    return command
+column_options = stacked(
+    click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
+    click.option("--id-column", help="The column that holds each row's id."),
+    click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
+    click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
+    click.option("--without", metavar="COLUMN", multiple=True, help="The source no longer has this column."),
+    click.option("--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"),
+    click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first."),
+)
 
 
-def reading_options(command: Any) -> Any:
-    for option in (
-        click.option("--sheet", help="The sheet of a workbook."),
-        click.option("--encoding", help="The text encoding, if accents come out wrong."),
-        click.option("--yes", "may_retire_many", is_flag=True, help="Let a snapshot retire much of its source."),
-        click.option("--snapshot", is_flag=True, help="The file is the whole source: retire records that it lacks."),
-        column_options,
-        click.option("--source", help="The source's name. [default: the file's name]"),
-    ):
-        command = option(command)
-    return command
+reading_options = stacked(
+    click.option("--source", help="The source's name. [default: the file's name]"),
+    column_options,
+    click.option("--snapshot", is_flag=True, help="The file is the whole source: retire records that it lacks."),
+    click.option("--yes", "may_retire_many", is_flag=True, help="Let a snapshot retire much of its source."),
+    click.option("--encoding", help="The text encoding, if accents come out wrong."),
+    click.option("--sheet", help="The sheet of a workbook."),
+)
 
 
 @click.command()

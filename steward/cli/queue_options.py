@@ -1,18 +1,17 @@
 """The options that narrow the review queue."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from steward.cli.common import stacked
 from steward.errors import StewardError
 
 if TYPE_CHECKING:
     from steward.workspace import Workspace
 
-_Command = TypeVar("_Command", bound=Callable[..., None])
 _PERCENT, _SIZE = click.IntRange(0, 100), click.IntRange(1, 1_000_000)
-_OPTIONS = (
+queue_options = stacked(
     click.option("--search", default="", help="Only items with these words."),
     click.option("--min-percent", "lowest_percent", type=_PERCENT, help="Only items at least this likely."),
     click.option("--max-percent", "highest_percent", type=_PERCENT, help="Only items at most this likely."),
@@ -21,12 +20,6 @@ _OPTIONS = (
     click.option("--source", help="Only items with a record from this source."),
     click.option("--reason", help="Only items with exactly this reason."),
 )
-
-
-def queue_options(command: _Command) -> _Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def chosen_items(workspace: "Workspace", search: str, order: str = "useful", **bounds: Any) -> list[int]:
