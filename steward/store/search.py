@@ -8,7 +8,7 @@ from steward.store.connection import IN_LIST, Connection, listed
 
 _SHORTEST_LOOKED_UP = 3
 _EVERYWHERE = 30_000
-_FEW = 5000
+_FEW, _SMALL_SHARE = 1000, 0.03
 
 
 class Search:
@@ -49,8 +49,9 @@ class Search:
         """The records that have a term, or None if they are many."""
         if not self._is_worth_looking_up(term):
             return None
-        found = self._db.ids("SELECT rowid AS id FROM search WHERE search MATCH ? LIMIT ?", f'"{term}"*', _FEW)
-        return found if len(found) < _FEW else None
+        many = max(_FEW, int(_SMALL_SHARE * self._db.value("SELECT coalesce(max(id), 0) FROM records")))
+        found = self._db.ids("SELECT rowid AS id FROM search WHERE search MATCH ? LIMIT ?", f'"{term}"*', many)
+        return found if len(found) < many else None
 
     def _having(self, terms: Sequence[str]) -> tuple[str, list[str]]:
         looked_up = [" ".join(f'"{term}"*' for term in terms if self._is_worth_looking_up(term))]
