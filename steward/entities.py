@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+BETWEEN_NAMES = "\x1f"
+
 
 class Status(StrEnum):
     UNMATCHED = "unmatched"
@@ -44,6 +46,8 @@ class Item:
     right: int
     """With `left`, the best pair of records across that link."""
     postponed: int = 0
+    sources: str = ""
+    """The names of its records' sources, in order, each between two `BETWEEN_NAMES`."""
 
 
 class Resolution(NamedTuple):

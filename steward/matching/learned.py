@@ -1,6 +1,7 @@
 """The learned step: fit a model to the workspace, and find the pairs that it rates."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any
 
@@ -39,8 +40,11 @@ class LearnedMatcher:
         """Refit the model in place, with the pairs of records that a steward said are the same or not."""
         self._count(self._rows.identical)
         fitting.reset_to_shipped(self._model)
-        self._learn_chance_rates()
-        pairs = self._candidates()
+        # One is mostly Python's work and the other NumPy's, so they run well side by side.
+        with ThreadPoolExecutor(1) as thread:
+            chance_rates = thread.submit(self._learn_chance_rates)
+            pairs = self._candidates()
+            chance_rates.result()
         self._progress("Learning what counts as a match", 0.3)
         answered, said = self._answered(answers)
         pairs = pairs[~np.isin(pairs, answered.pairs)] if len(said) else pairs
@@ -86,7 +90,7 @@ class LearnedMatcher:
         size = len(self._rows)
         left, right = np.random.default_rng(0).integers(size, size=(2, min(_RANDOM_PAIRS, size * size)))
         pairs = distinct(pack(np.minimum(left, right), np.maximum(left, right))[left != right])
-        drawn = self._grader.grade(pairs, part_of(self._progress, 0.05, 0.15))
+        drawn = self._grader.grade(pairs)
         fitting.learn_chance_rates(self._model, drawn.take(self._grader.totals(drawn) < 0).levels)
 
     def _answered(self, answers: Mapping[tuple[int, int], bool]) -> tuple[Graded, Ints]:

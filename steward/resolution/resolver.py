@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from steward.decisions import Judgement, Lock, Verdict
-from steward.entities import Entity, Item, RecordState, Resolution, Status
+from steward.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
 from steward.pairs import Pair
 from steward.resolution.graph import Graph
 from steward.resolution.human import apply_decisions
@@ -72,6 +72,7 @@ def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
             for waiting in {entity_of[record].item for record in judgement.records}:
                 if waiting:
                     items[waiting].postponed = max(items[waiting].postponed, judgement.id)
+    _name_sources(items, entity_of, around.records)
     return Resolution(list(entities.values()), sorted(items.values(), key=lambda item: item.id))
 
 
@@ -118,6 +119,15 @@ def _items(group: Group, entities: dict[int, Entity], entity_of: dict[int, Entit
             entity.item = item.id
             _hold_back(entity)
         yield item
+
+
+def _name_sources(items: dict[int, Item], entity_of: dict[int, Entity], records: Sequence[RecordState]) -> None:
+    names: dict[int, set[str]] = {item: set() for item in items}
+    for record in records:
+        if item := entity_of[record.id].item:
+            names[item].add(record.source)
+    for item, sources in names.items():
+        items[item].sources = BETWEEN_NAMES.join(["", *sorted(sorted(sources), key=str.casefold), ""])
 
 
 def _replaced_unanswered(around: Neighbourhood) -> list[int]:

@@ -1,7 +1,9 @@
 """Moving many rows into and out of SQLite. What costs most is crossing from Python once for each row."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -24,12 +26,24 @@ def insert_numbers(db: Connection, sql: str, rows: Numbers) -> None:
         db.run(_for_rows(sql, *batch.shape), *batch.ravel().tolist())
 
 
+def rows_at_once(db: Connection, columns: Sequence[str], tables: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+    """The rows of a query, fetched as one text for each column. `tables` is all that follows FROM."""
+    return zip(*map(json.loads, _aggregated(db, "json_group_array", columns, tables, parameters)), strict=True)
+
+
 def whole_numbers(db: Connection, columns: Sequence[str], tables: str, *parameters: object) -> list[Numbers]:
-    """An array for each column, none of which may be NULL. `tables` is all that follows FROM."""
-    named = ", ".join(f"{column} AS c{n}" for n, column in enumerate(columns))
-    joined = ", ".join(f"group_concat(c{n})" for n in range(len(columns)))
-    (texts,) = db.rows(f"SELECT {joined} FROM (SELECT {named} FROM {tables})", *parameters)
+    """An array for each column, none of which may be NULL."""
+    texts = _aggregated(db, "group_concat", columns, tables, parameters)
     return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
+
+
+def _aggregated(
+    db: Connection, function: str, columns: Sequence[str], tables: str, parameters: Sequence[object]
+) -> Sequence[str]:
+    named = ", ".join(f"{column} AS c{n}" for n, column in enumerate(columns))
+    joined = ", ".join(f"{function}(c{n})" for n in range(len(columns)))
+    texts: Sequence[str] = db.rows(f"SELECT {joined} FROM (SELECT {named} FROM {tables})", *parameters)[0]
+    return texts
 
 
 def _for_rows(sql: str, rows: int, width: int) -> str:

@@ -12,11 +12,6 @@ from steward.store.connection import IN_LIST, Connection, listed, where_in
 _MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
 _ITEMS = f"SELECT {', '.join(_ITEM_COLUMNS)} FROM items"
-# CROSS JOIN fixes the order. Left to itself, SQLite reads all of a source's records for every item.
-_ITEM_SOURCES = """(SELECT json_group_array(name) FROM (
-    SELECT DISTINCT name FROM entities CROSS JOIN members ON entity_id = entities.id
-    CROSS JOIN records AS record ON record.id = record_id CROSS JOIN sources ON sources.id = source_id
-    WHERE item_id = column1 ORDER BY name COLLATE NOCASE))"""
 _STATUSES = {status.value: status for status in Status}
 _NUMBER_OF_STATUS = " ".join(f"WHEN '{status}' THEN {number}" for number, status in enumerate(STATUSES))
 _STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status in enumerate(STATUSES))
@@ -43,7 +38,7 @@ class Derived:
         self._db.run(f"DELETE FROM items WHERE id {IN_LIST}", listed(set(before.item[before.item > 0].tolist())))
         insert(
             self._db,
-            f"INSERT INTO items SELECT *, {_ITEM_SOURCES} FROM (VALUES {{rows}})",
+            "INSERT INTO items VALUES {rows}",
             map(attrgetter(*_ITEM_COLUMNS), items),
         )
 

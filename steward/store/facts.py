@@ -15,7 +15,7 @@ from steward.kinds import Kind
 from steward.placements import Numbers
 from steward.records import Record, RecordBatch
 from steward.sources import OPTED_OUT, Source, SourceColumn
-from steward.store.bulk import insert, whole_numbers
+from steward.store.bulk import insert, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 
 _BATCH = 2000
@@ -102,11 +102,9 @@ class Facts:
 
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
         where, parameters = where_in("records.id", ids)
-        rows = self._db.rows(
-            f"""SELECT records.id, name, entered_in <= {LAST_MATCH}, replaced_in
-            FROM records JOIN sources ON sources.id = source_id {where} ORDER BY records.id""",
-            *parameters,
-        )
+        columns = ("records.id", "name", f"entered_in <= {LAST_MATCH}", "replaced_in")
+        tables = f"records CROSS JOIN sources ON sources.id = source_id {where} ORDER BY records.id"
+        rows = rows_at_once(self._db, columns, tables, *parameters)
         return list(map(RecordState._make, rows))
 
     def cells(self, ids: Collection[int]) -> dict[int, list[str]]:

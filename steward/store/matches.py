@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from steward.pairs import FROM_IMPORT, Pair
 from steward.placements import Links
-from steward.store.bulk import insert, whole_numbers
+from steward.store.bulk import insert, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
 _PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, settles FROM pairs"
@@ -47,7 +47,7 @@ class Matches:
         """Those between two of the records."""
         where, parameters = where_in("left", records)
         among = None if records is None else set(records)
-        rows = self._db.rows(f"{_PAIRS} {where}", *parameters)
+        rows = rows_at_once(self._db, Pair._fields, f"pairs {where}", *parameters)
         return [Pair._make(row) for row in rows if among is None or row[1] in among]
 
     def links(self) -> Links:

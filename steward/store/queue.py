@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from steward.entities import BETWEEN_NAMES
 from steward.fields.text import fold
 from steward.sources import Source
 from steward.store.connection import IN_LIST, Connection, listed
 from steward.store.search import Search
 
 _HAS_COMMON_TERM = """EXISTS (SELECT 1 FROM entities CROSS JOIN members ON entity_id = entities.id
-    CROSS JOIN search ON search.rowid = record_id WHERE item_id = items.id AND instr(text, ?))"""
+    CROSS JOIN search_content ON search_content.id = record_id WHERE item_id = items.id AND instr(c0, ?))"""
+"""It reads the index's own table of texts, which is three times as quick as going through the index."""
 _HOLDS_A_RECORD = (
     f"id IN (SELECT item_id FROM members JOIN entities ON entities.id = entity_id WHERE record_id {IN_LIST})"
 )
@@ -24,7 +26,7 @@ ORDERS = {
     "least likely": "probability",
     "largest": "records DESC",
     "reason": "reason, priority DESC",
-    "source": "rtrim(sources, ']') COLLATE NOCASE, priority DESC",
+    "source": "sources COLLATE NOCASE, priority DESC",
     "name": "(SELECT {name} FROM records WHERE records.id = items.id) COLLATE NOCASE NULLS LAST",
 }
 
@@ -69,7 +71,7 @@ class Queue:
             "records >= ?": only.fewest_records,
             "records <= ?": only.most_records,
             "reason = ?": only.reason,
-            "EXISTS (SELECT 1 FROM json_each(sources) WHERE value = ?)": only.source,
+            "instr(sources, ?)": only.source and f"{BETWEEN_NAMES}{only.source}{BETWEEN_NAMES}",
         }
         conditions = [(condition, [value]) for condition, value in bounds.items() if value is not None]
         # Rare terms go first, so that few items are left to read for the common ones.

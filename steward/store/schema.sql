@@ -56,7 +56,7 @@ CREATE TABLE records (
     UNIQUE (source_id, key)
 );
 CREATE INDEX records_replaced ON records (id) WHERE replaced_in;
-CREATE INDEX records_by_touch ON records (touched_in);
+CREATE INDEX records_by_touch ON records (touched_in, entered_in);
 
 -- Rows of `records` as undoing an import, or else redoing it, would make them. An undone import's new records are
 -- only here, which is why other tables name records without a foreign key.
@@ -281,7 +281,7 @@ CREATE TABLE items (
     left INTEGER NOT NULL,
     right INTEGER NOT NULL,
     postponed INTEGER NOT NULL,
-    sources TEXT NOT NULL  -- JSON: the names of its records' sources, in order
+    sources TEXT NOT NULL  -- the names of its records' sources, in order, each between two U+001F
 );
 CREATE INDEX items_by_use ON items (postponed, priority DESC, id);
 CREATE INDEX items_by_reason ON items (reason);

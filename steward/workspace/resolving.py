@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 
+from steward.cores import map_ahead
 from steward.entities import Item, Resolution
 from steward.placements import Placements
 from steward.progress import Progress, silent
@@ -75,9 +77,9 @@ class Resolving:
         ever_matched = np.isin(ids, self._store.facts.never_matched(), invert=True)
         plain, batches = plain_entities(ids, ever_matched, self._store.matches.links(), self._ties(), self._rules)
         parts, items = [plain], list[Item]()
-        for number, batch in enumerate(batches):
+        neighbourhoods = (self.neighbourhood(batch.tolist()) for batch in batches)
+        for number, resolution in enumerate(map_ahead(partial(resolve, rules=self._rules), neighbourhoods, threads=1)):
             progress("Forming entities", number / len(batches))
-            resolution = self.resolution(batch.tolist())
             parts.append(Placements.of(resolution.entities))
             items += resolution.items
         return Placements.joined(parts), items
