@@ -75,7 +75,7 @@ class Derived:
 
     def largest_first(self, status: Status | None, limit: int | None = None) -> list[int]:
         sql = "SELECT id FROM entities WHERE status = coalesce(?, status) ORDER BY records DESC, id LIMIT ?"
-        return self._db.ids(sql, status, limit or -1)
+        return self._db.ids(sql, status, -1 if limit is None else limit)
 
     def count(self, status: Status | None) -> int:
         where, parameters = ("WHERE status = ?", [status]) if status else ("", [])

@@ -1,6 +1,7 @@
 """What the matcher left behind: its model and its scored pairs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from steward.pairs import FROM_IMPORT, Pair
@@ -76,6 +77,14 @@ class Matches:
     def add(self, pairs: Iterable[Pair]) -> None:
         """Quickest when they come in order."""
         insert(self._db, "INSERT OR REPLACE INTO pairs VALUES {rows}", pairs)
+
+    @contextmanager
+    def rewriting(self) -> Iterator[None]:
+        """For replacing most pairs, when it is quicker to index them afterwards."""
+        index = self._db.value("SELECT sql FROM sqlite_schema WHERE name = 'pairs_by_right'")
+        self._db.run("DROP INDEX pairs_by_right")
+        yield
+        self._db.run(index)
 
     def forget(self, records: Collection[int]) -> None:
         """Drop what the matcher found about the records."""

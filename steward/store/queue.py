@@ -79,7 +79,9 @@ class Queue:
         where = " AND ".join(condition for condition, _ in conditions) or "1"
         ordering = ORDERS[order].format(name=_name_of_record(sources))
         sql = f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ordering}, id LIMIT ?"
-        return self._db.ids(sql, *(value for _, values in conditions for value in values), limit or -1)
+        return self._db.ids(
+            sql, *(value for _, values in conditions for value in values), -1 if limit is None else limit
+        )
 
     def _having(self, term: str) -> tuple[str, list[Any]]:
         """A condition that an item's reason or one of its records has the term, and its parameters."""

@@ -289,8 +289,6 @@ CREATE INDEX items_by_reason ON items (reason);
 -- Every record's cleaned values as arrays, in named parts, as they stood after an action.
 CREATE TABLE cleaned (part TEXT NOT NULL, recipe TEXT NOT NULL, as_of INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DELETE FROM cleaned; END;
-CREATE TRIGGER cleaned_follows_date_order AFTER UPDATE OF date_order ON sources
-WHEN coalesce(old.date_order, 'mdy') != coalesce(new.date_order, 'mdy') BEGIN DELETE FROM cleaned; END;
 
 -- Its rowid is the record's id, and a space comes before each word.
 CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = ascii, detail = none, columnsize = 0);

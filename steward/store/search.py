@@ -33,11 +33,13 @@ class Search:
         self._db.run("INSERT INTO search (search) VALUES ('optimize')")
 
     def entities(self, terms: Sequence[str], status: Status | None, limit: int | None) -> list[int]:
-        """Those with a record that has every term, the largest first. A `limit` stops the search at that many."""
+        """Those with a record that has every term, the largest first. A `limit` keeps the first that are found."""
         where, parameters = self._having(terms)
         found = f"""SELECT DISTINCT id, records FROM search CROSS JOIN members ON record_id = search.rowid
             CROSS JOIN entities ON id = entity_id WHERE {where} AND status = coalesce(?, status) LIMIT ?"""
-        return self._db.ids(f"SELECT id FROM ({found}) ORDER BY records DESC, id", *parameters, status, limit or -1)
+        return self._db.ids(
+            f"SELECT id FROM ({found}) ORDER BY records DESC, id", *parameters, status, -1 if limit is None else limit
+        )
 
     def records_with(self, phrase: str) -> list[int]:
         """Those that have these whole words, in this order."""

@@ -16,7 +16,7 @@ from steward.workspace.cleaning import Cleaning
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, entry_mark, id_mark, marks, names_of, other_names_of, record_mark
 from steward.workspace.holdings import FIELD_OF_ENTRY, EntityHoldings, Finding, Holdings
-from steward.workspace.indexing import index_again, words_of
+from steward.workspace.indexing import index_again, search_words
 from steward.workspace.session import Ref, StaleError
 from steward.workspace.traces import Traces
 
@@ -126,7 +126,7 @@ class Erasing(Deciding, Cleaning, Finding):
         others = store.facts.records(
             [each for other in in_question for each in other.members if each not in held.records]
         )
-        found = store.search.records_with(name) if " " in (name := words_of(held.label)) else []
+        found = store.search.records_with(name) if " " in (name := search_words(held.label)) else []
         named = store.facts.records(set(found) - held.records)
         return Erasure(
             entity.id if entity else "",

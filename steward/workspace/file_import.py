@@ -234,6 +234,13 @@ class FileImport:
             self._store.facts.reread(self._action, {record: self._date_of(cells) for record, _, cells in rows})
             index(self._store, source, rows)
             self._refusals.of_records(rows)
+        elif (
+            earlier
+            and "date_of_birth" in earlier.field_names
+            and (earlier.date_order == "dmy") != (source.date_order == "dmy")
+        ):
+            # This file has shown how the birth dates in the earlier ones are to be read.
+            self._store.facts.reread(self._action, {row.id: row.as_of for row in self._store.facts.stored_rows(source)})
 
 
 def _dating(source: Source, orders: dict[str, DateOrder | None]) -> Callable[[Cells], str]:

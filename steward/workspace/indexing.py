@@ -37,14 +37,14 @@ def index_again(store: Store, records: Collection[int]) -> None:
     store.search.add(texts)
 
 
-def words_of(text: str) -> str:
+def search_words(text: str) -> str:
     """Ideographs are written without spaces, so each counts as a word."""
     return fold(text if text.isascii() else _IDEOGRAPH.sub(r" \g<0> ", text))
 
 
-def terms_of(search: str) -> list[str]:
+def search_terms(search: str) -> list[str]:
     # Punctuation alone is in no search text, so it finds nothing rather than everything.
-    return words_of(search).split()[:_MOST_TERMS] or search.split()[:1]
+    return search_words(search).split()[:_MOST_TERMS] or search.split()[:1]
 
 
 def _search_text(cells: list[str], phones: Iterable[str]) -> str:
@@ -52,4 +52,4 @@ def _search_text(cells: list[str], phones: Iterable[str]) -> str:
         for digits in _NOT_DIGITS.sub("", cell).split(";"):
             # A number is looked for with or without its country and area codes, or by its last group.
             cells += digits, digits[-10:], digits[-7:], digits[-4:]
-    return words_of(" ".join(cells))
+    return search_words(" ".join(cells))

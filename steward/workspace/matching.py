@@ -69,13 +69,15 @@ class Matching(Cleaning):
     def _save_pairs(self, matches: "Matches", rules: rule_types.Matching) -> set[int] | None:
         """Returns the records whose entities may have changed, or None if any may have."""
         stored, rescored = self._store.matches, matches.rescored
-        only_learns = rules.steps == [rules.learned]
-        touched = {*rescored, *stored.neighbours(rescored)} if rescored is not None and only_learns else None
-        if rescored is None or not only_learns:
-            stored.forget_steps(
-                but=rules.steps.index(rules.learned) if rules.learned and rescored is not None else None
-            )
-        stored.forget(rescored or ())
+        if rescored is None:
+            with stored.rewriting():
+                stored.forget_steps()
+                stored.add(matches.pairs)
+            return None
+        touched = {*rescored, *stored.neighbours(rescored)} if rules.steps == [rules.learned] else None
+        if touched is None:
+            stored.forget_steps(but=rules.steps.index(rules.learned) if rules.learned else None)
+        stored.forget(rescored)
         stored.add(matches.pairs)
         return touched
 

@@ -21,7 +21,7 @@ from steward.store.queue import ORDERS, QueueFilter
 from steward.wording import joined
 from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, label_of
-from steward.workspace.indexing import terms_of
+from steward.workspace.indexing import search_terms
 from steward.workspace.session import Ref
 from steward.workspace.sighting import Sighting
 from steward.workspace.standings import Standings, reasons_in
@@ -109,7 +109,7 @@ class Reviewing(Standings):
         """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
         unmeasured = self._unmeasured_reasons() if only and only.bounds_probability else []
         sources = self.sources() if order == "name" else ()
-        return self._store.queue.ids(terms_of(search), order, only, unmeasured, sources, limit)
+        return self._store.queue.ids(search_terms(search), order, only, unmeasured, sources, limit)
 
     def queue_reasons(self) -> dict[str, int]:
         """How many open items have each reason, the commonest first."""
@@ -125,11 +125,11 @@ class Reviewing(Standings):
     def find_entities(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """By how words begin in any value or id that one of their records has or had, or by an entity id.
 
-        The largest come first, and each is a `Ref`. A search stops at `limit`, so it may miss larger ones.
+        The largest come first, and each is a `Ref`. A search stops at its `limit`, so it sorts only those. A search stops at `limit`, so it may miss larger ones.
         """
         if (anchor := anchor_of(search.strip())) is not None:
             return [entity.id for entity in self._store.derived.entities_of([self._record_now(anchor) or 0])]
-        if terms := terms_of(search):
+        if terms := search_terms(search):
             return self._store.search.entities(terms, status, limit)
         return self._store.derived.largest_first(status, limit)
 

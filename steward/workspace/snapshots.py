@@ -12,7 +12,6 @@ from steward.golden.values import OTHERS
 from steward.progress import Progress, silent
 from steward.store.outputs import GoldenRow, Snapshot
 from steward.wording import counted
-from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Outcome, Session
 
 _ROWS_PER_REPORT = 2000
@@ -57,13 +56,13 @@ class Snapshots(Session):
             taken = counted(view.length - view.left_out.total(), "golden record")
             return self._done(action, f"Took the snapshot “{name}” of {taken}.")
 
-    def _current(self, policy: str | None, entities: Iterable[GoldenEntity] | None = None) -> GoldenView:
+    def _current(self, policy: str | None) -> GoldenView:
         chooser, left_out = self._chooser(policy), Counter[str]()
         names = [each for name in chooser.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
 
         def rows() -> Iterator[GoldenRow]:
             golden = GoldenValues(chooser)
-            for each in self._every_entity() if entities is None else entities:
+            for each in self._every_entity():
                 if all(map(_is_retired, chooser.in_view(each.records))):
                     left_out["no longer in any source" if each.is_retired else "not in this policy's sources"] += 1
                 else:

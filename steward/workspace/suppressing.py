@@ -16,7 +16,7 @@ from steward.suppression.values import listed_in, with_parents
 from steward.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.indexing import words_of
+from steward.workspace.indexing import search_words
 from steward.workspace.list_files import Found, all_listed_in, entries_in, read_list
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.standings import Standings
@@ -150,7 +150,7 @@ class Suppressing(Standings):
             key for each in listed_in(search, self._usual_region()) for key in self._keys_like(each.key, [each.value])
         }
         keys.update(with_parents(search.strip().lower().rpartition("@")[2]) if "@" in search else ())
-        named = self._store.search.records_with(words) if (words := words_of(search)) else []
+        named = self._store.search.records_with(words) if (words := search_words(search)) else []
         keys.update(map(str, named))  # an entity's entry is keyed by its record
         return self._store.lists.find(list_name, search.split()[:20], keys, removed_too)
 

@@ -59,3 +59,12 @@ def test_very_many_identical_rows_meet_without_comparing_them_all(desk):
 def test_one_person_with_hundreds_of_differing_rows_is_one_entity(desk):
     desk.load("\n".join(["id,name,email,title", *(f"{n},Ida Renwick,ida@tarn.example,Role {n}" for n in range(400))]))
     assert len(desk.groups()) == 1
+
+
+def test_records_are_scored_again_once_a_later_file_shows_how_their_birth_dates_read(desk):
+    others = [f"x{n},Pat Other{n},pat{n}@fen.example," for n in range(20)]
+    rows = ["1,Ida Renwick,ida@tarn.example,03/04/1980", "2,Ida Renwick,ida@tarn.example,1980-03-04"]
+    desk.load("\n".join(["id,name,email,date_of_birth", *rows, *others]))
+    desk.load("id,name,email,date_of_birth\n3,Ned Voss,ned@tarn.example,25/12/1975")
+    (stored,) = desk.ws._store.matches.between(*(desk.ws._record_id(f"crm:{n}") for n in (1, 2)))
+    assert stored.weight == round(desk.ws.why("crm:1", "crm:2").total, 3)
