@@ -42,6 +42,7 @@ class Steward(click.Group):
         try:
             return super().invoke(ctx)
         except StewardError as error:
+            show_progress("", 1)  # clears the line
             raise click.ClickException(_printable(_URL_SECRETS.sub(_masked, str(error)))) from None
         except click.UsageError as error:
             raise click.UsageError(_URL_SECRETS.sub(_masked, error.format_message()), error.ctx) from None

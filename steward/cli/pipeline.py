@@ -19,6 +19,7 @@ from steward.cli.common import (
 )
 from steward.errors import StewardError
 from steward.kinds import KIND_NAMES
+from steward.progress import part_of
 
 if TYPE_CHECKING:
     from steward.workspace import ImportPlan, ImportReport, MatchReport
@@ -76,8 +77,9 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
     """Import CSV, XLSX or Parquet files, creating WS if it is absent."""
     from steward.workspace.runs import importing, plan_files
 
-    plans = plan_files(path, files, **parsed(options))
+    plans = plan_files(path, files, progress=part_of(show_progress, 0, 0.1), **parsed(options))
     if preview:
+        show_progress("", 1)
         shown = [_preview(plan, plans) for plan in plans]
         lines = []
         for each in shown:
@@ -86,7 +88,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
         report(as_json, shown, lines)
         return
     back_up_afterwards(path)
-    with importing(path, plans, show_progress) as (_, reports):
+    with importing(path, plans, part_of(show_progress, 0.1, 1)) as (_, reports):
         pass
     report(as_json, reports, import_lines(reports))
 

@@ -56,6 +56,7 @@ def is_placeholder_name(cell: str) -> bool:
     return is_placeholder(cell) or "@" in cell or fold(cell).replace(" ", "") in words("placeholders", "name")
 
 
+@lru_cache(maxsize=65536)
 def clean_given(cell: str) -> CleanName:
     tokens = _tokens(cell)
     while tokens and tokens[0] in words("names", "titles"):
@@ -66,6 +67,7 @@ def clean_given(cell: str) -> CleanName:
     return CleanName(tokens[0], " ".join(further)) if tokens else CleanName("", "")
 
 
+@lru_cache(maxsize=65536)
 def clean_family(cell: str) -> CleanName:
     tokens = _tokens(cell.replace(".", ""))
     generation = ""

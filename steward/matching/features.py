@@ -65,7 +65,7 @@ def extract(
     blank = Cells([""], np.zeros(len(written.ids), np.int32))
 
     def cells(field: str) -> Cells[str]:
-        progress("Cleaning values", min(len(features) / 22, 1))
+        progress("Cleaning values", min(len(features) / 22, 0.99))
         return blank if field in rules.not_compared else written.fields.get(field, blank)
 
     def cleaned(field: str, clean: Callable[[str], T], as_written: Callable[[str], T]) -> Cells[T]:

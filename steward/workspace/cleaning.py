@@ -1,8 +1,10 @@
 """Keeping the matcher's cleaned values up to date with the records."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from steward.progress import Progress, silent
+from steward.progress import Progress, part_of, silent
+from steward.records import RecordBatch
 from steward.rules import Matching
 from steward.workspace.session import Session
 
@@ -23,7 +25,16 @@ class Cleaning(Session):
         from steward.matching.cleaned import Cleaned
 
         as_of = self._store.cleaned.as_of(recipe.fingerprint)
-        changed = Cleaned.of(self._store.facts.batches(recipe.fields, as_of), recipe, progress)
+        facts = self._store.facts
+
+        def batches() -> Iterator[RecordBatch]:
+            read, total = 0, facts.count(as_of)
+            for batch in facts.batches(recipe.fields, as_of):
+                progress("Cleaning values", 0.4 * read / total)
+                read += len(batch.ids)
+                yield batch
+
+        changed = Cleaned.of(batches(), recipe, part_of(progress, 0.4, 1))
         if not as_of:
             return changed
         stored = Cleaned.from_parts(self._store.cleaned.load())

@@ -9,7 +9,7 @@ from typing import Any
 
 from steward.errors import StewardError
 from steward.files.writing import write_table
-from steward.progress import Progress, silent
+from steward.progress import Progress, part_of, silent
 from steward.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
 from steward.store.outputs import PastExport
@@ -26,6 +26,7 @@ from steward.workspace.suppressing import Terms
 
 EXPORTS = {name: export.title for name, export in CATALOGUE.items()}
 _ROWS_PER_REPORT = 2000
+_BEFORE_THE_ROWS = 0.3
 # Every record is in the other exports anyway, so asking for those in review too does no harm.
 _ALWAYS_TAKEN = ("limit", "today", "pending")
 
@@ -36,7 +37,7 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
     ) -> ExportReport:
         """Write one of `EXPORTS` as .csv or .xlsx. The `options` are those of `exports.table.Options`."""
         self.check_destination(path)
-        request = self._request(what, Options(**options))
+        request = self._request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
         with self._action("export") as action:
             progress("Reading records", 0)
             table = CATALOGUE[what].table(request)
@@ -50,7 +51,8 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
 
             chosen = replace(table, rows=remembered()) if what in COMPARABLE else table
             chosen = _with_columns(chosen, request.options.columns)
-            write_table(Path(path), chosen.headers, reported(chosen, progress), self._store.connection.until_saved)
+            rows = reported(chosen, part_of(progress, _BEFORE_THE_ROWS, 1))
+            write_table(Path(path), chosen.headers, rows, self._store.connection.until_saved)
             table.report.path = str(path)
             written = str(Path(path).resolve())
             self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)
@@ -65,10 +67,11 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
         self, what: str, *, rows: int | None = 50, progress: Progress = silent, **options: Any
     ) -> ExportTable:
         """The first `rows` of an export, or all, with the counts for all of it. It reads the whole workspace."""
-        request = self._request(what, Options(**options))
+        request = self._request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
         with self._store.connection.reading():
             table = _with_columns(CATALOGUE[what].table(request), request.options.columns)
-            first = [row for number, row in enumerate(reported(table, progress)) if rows is None or number < rows]
+            every_row = reported(table, part_of(progress, _BEFORE_THE_ROWS, 1))
+            first = [row for number, row in enumerate(every_row) if rows is None or number < rows]
         return ExportTable(table.headers, first, table.report, len(first))
 
     def comparable_exports(self) -> list[PastExport]:
@@ -116,14 +119,14 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
             )
             self._done(action, f"Marked {counted(len(entities), 'entity', 'entities')} in {file} as contacted.")
 
-    def _request(self, what: str, options: Options) -> Request:
+    def _request(self, what: str, options: Options, progress: Progress = silent) -> Request:
         if what not in CATALOGUE:
             raise StewardError(f"There is no export called “{what}”. Choose {', '.join(CATALOGUE)}.")
         for option in fields(options):
             is_taken = option.name in (*CATALOGUE[what].options, *_ALWAYS_TAKEN)
             if not is_taken and getattr(options, option.name) != option.default:
                 raise StewardError(f"The {what} export has no “{option.name.replace('_', ' ')}” option.")
-        return Request(self, options, ExportReport(what, EXPORTS[what]))
+        return Request(self, options, ExportReport(what, EXPORTS[what]), progress)
 
 
 def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:

@@ -15,6 +15,7 @@ from steward.golden.survivorship import Chooser
 from steward.golden.timeline import Stint, timeline
 from steward.golden.values import Golden
 from steward.kinds import Field
+from steward.progress import Progress
 from steward.records import Record, entity_id, label_from
 from steward.store import Store
 
@@ -108,10 +109,12 @@ class EveryEntity:
     store: Store
     chooser: Chooser
     with_earlier: bool
+    progress: Progress
 
     def __iter__(self) -> Iterator[GoldenEntity]:
-        last = 0
+        last, end = 0, self.store.facts.last_id()
         while entities := self.store.derived.entities_after(last, _BATCH):
+            self.progress("Reading records", last / end)
             yield from load_golden(self.store, self.chooser, entities, self.with_earlier)
             last = entities[-1].id
 

@@ -125,7 +125,7 @@ class Reviewing(Standings):
     def find_entities(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """By how words begin in any value or id that one of their records has or had, or by an entity id.
 
-        The largest come first, and each is a `Ref`. A search stops at its `limit`, so it sorts only those. A search stops at `limit`, so it may miss larger ones.
+        The largest come first, and each is a `Ref`. A search stops at `limit`, so it may miss larger ones.
         """
         if (anchor := anchor_of(search.strip())) is not None:
             return [entity.id for entity in self._store.derived.entities_of([self._record_now(anchor) or 0])]

@@ -136,20 +136,20 @@ def dedupe(
     """Takes the options of `plan_files`."""
     path = folder / "workspace.steward"
     rules = Rules.load(rules_file) if rules_file else None
-    plans = plan_files(path, files, **options)
+    plans = plan_files(path, files, progress=part_of(progress, 0, 0.05), **options)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
-    with importing(path, plans, part_of(progress, 0, 0.2)) as (workspace, imports):
+    with importing(path, plans, part_of(progress, 0.05, 0.4)) as (workspace, imports):
         plans.clear()  # frees the files' rows
         for what in ("golden", "crosswalk"):
             workspace.check_destination(folder / f"{what}.csv")
         if rules and rules != workspace.rules():
             workspace.set_rules(rules)
-        matched = workspace.match(progress=part_of(progress, 0.2, 0.8))
+        matched = workspace.match(progress=part_of(progress, 0.4, 0.65))
         exports = [
-            workspace.export("golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.8, 0.95)),
+            workspace.export("golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.65, 0.95)),
             workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 1)),
         ]
     progress("Done", 1)

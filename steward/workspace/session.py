@@ -13,6 +13,7 @@ from steward.entities import Entity
 from steward.errors import DamagedError, StewardError
 from steward.golden.survivorship import Chooser
 from steward.kinds import Field, Kind, load_kind
+from steward.progress import Progress, silent
 from steward.records import anchor_of
 from steward.rules import Rules
 from steward.sources import Source
@@ -173,8 +174,8 @@ class Session:
             return list(self._every_entity(with_earlier))
         return load_golden(self._store, self._chooser(), entities, with_earlier=True)
 
-    def _every_entity(self, with_earlier: bool = False) -> EveryEntity:
-        return EveryEntity(self._store, self._chooser(), with_earlier or self.rules().appends)
+    def _every_entity(self, with_earlier: bool = False, progress: Progress = silent) -> EveryEntity:
+        return EveryEntity(self._store, self._chooser(), with_earlier or self.rules().appends, progress)
 
     def _finish_erasing(self) -> bool:
         """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""

@@ -9,7 +9,7 @@ from steward.workspace.exports.table import ExportTable, Request
 def due(request: Request) -> ExportTable:
     """The longest overdue first."""
     rules, today, rows = request.workspace.rules().refresh, request.options.today or date.today(), []
-    for entity in request.workspace._golden(with_earlier=True):
+    for entity in request.every_entity():
         if not entity.is_retired:
             for each in due_values(entity.golden, entity.records, entity.timeline, entity.chooser.fields, rules, today):
                 request.held.update(entity.entity.members)

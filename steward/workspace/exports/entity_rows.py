@@ -25,10 +25,10 @@ class EntityRows:
         if options.snapshot and options.policy:
             raise StewardError("A snapshot keeps the policy that it was taken with. Leave the policy out.")
         self._view = workspace._frozen(options.snapshot) if options.snapshot else workspace._current(options.policy)
-        self._workspace = workspace
+        self._request = request
         self.fields, self.length = self._view.fields, self._view.length
         campaign = workspace._campaign(options.today, options.contacted_days, options.include_customers, options.owner)
-        self.check = workspace._check(workspace._every_entity(with_earlier=True), campaign)
+        self.check = workspace._check(request.every_entity(), campaign)
         if unknown := [name for name in options.where or () if name not in self.fields]:
             raise StewardError(f"There is no field “{unknown[0]}” to filter by. Choose from {', '.join(self.fields)}.")
         self._report.left_out, self._report.entities = {}, self.length
@@ -44,7 +44,7 @@ class EntityRows:
         rows = iter(self)
         ahead = next(rows, None)
         # Both come in the order of their ids, so they are read side by side.
-        for each in self._workspace._every_entity(with_earlier=True):
+        for each in self._request.every_entity():
             if ahead and ahead[0].entity == each.entity.id:
                 yield *ahead, each
                 ahead = next(rows, None)
@@ -60,7 +60,7 @@ class EntityRows:
 
     @cached_property
     def _today(self) -> dict[int, GoldenEntity]:
-        return {record: each for each in self._workspace._golden() for record in each.entity.members}
+        return {record: each for each in self._request.every_entity() for record in each.entity.members}
 
     def leave_out(self, why: str) -> None:
         if why != _NOT_IN_VIEW:  # the view counts those

@@ -58,7 +58,7 @@ def entries(request: Request) -> ExportTable:
 def conflicts(request: Request) -> ExportTable:
     """Rows that say "subscribed" and were imported after the opt-out. They lift nothing."""
     workspace = request.workspace
-    entities = workspace._golden(with_earlier=True)
+    entities = list(request.every_entity())
     reach = workspace._reach([each for each in workspace._store.lists.entries() if each.reason in OPT_OUTS], entities)
     covered = [each for each in entities if reach.on_person(each.entity.id)]
     cells = workspace._store.facts.cells([member for each in covered for member in each.entity.members])
@@ -88,7 +88,7 @@ def conflicts(request: Request) -> ExportTable:
 
 def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
     """Records mean nothing outside this workspace, so each address that an entry reaches through one is spelled out."""
-    entities = request.workspace._golden(with_earlier=True)
+    entities = list(request.every_entity())
     reach = request.workspace._reach([each for each in chosen if each.type not in ("domain", "erased")], entities)
     portable = [each for each in chosen if each.type not in ("entity", "erased")]
     for entity in entities:

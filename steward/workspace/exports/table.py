@@ -8,7 +8,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from steward.progress import Progress
 from steward.wording import counted
+from steward.workspace.goldens import EveryEntity
 
 if TYPE_CHECKING:
     from steward.workspace.exporting import Exporting
@@ -80,8 +82,13 @@ class Request:
     workspace: "Exporting"
     options: Options
     report: ExportReport
+    progress: Progress
+    """For the work that comes before the first row."""
     held: set[int] = field(default_factory=set)
     """Each export adds the records whose data it writes, so that an erasure can name the file."""
+
+    def every_entity(self) -> EveryEntity:
+        return self.workspace._every_entity(with_earlier=True, progress=self.progress)
 
     def digests(self, headers: Sequence[str]) -> Callable[[Sequence[str]], str]:
         """Of a row, to tell later whether it has changed. Blank cells do not count, so a new column changes no row."""

@@ -10,7 +10,7 @@ from steward.workspace.goldens import GoldenEntity
 
 def timelines(request: Request) -> ExportTable:
     rows = []
-    for entity, stints in _timelines(request.workspace._golden(with_earlier=True)):
+    for entity, stints in _timelines(list(request.every_entity())):
         request.held.update(entity.entity.members)
         rows += [
             [
@@ -31,7 +31,7 @@ def timelines(request: Request) -> ExportTable:
 
 def job_changes(request: Request) -> ExportTable:
     """The latest first. Sales teams write to these people, so the suppressed are marked."""
-    entities, rows = request.workspace._golden(with_earlier=True), []
+    entities, rows = list(request.every_entity()), []
     check = request.workspace._check(entities, request.workspace._campaign(request.options.today))
     for entity, stints in _timelines(entities):
         for position, stint in enumerate(stints):
