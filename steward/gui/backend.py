@@ -117,8 +117,18 @@ class Backend(QObject):
     def read(
         self, title: str, work: Callable[[Workspace], T], done: Callable[[T], object], refused: Refused | None = None
     ) -> None:
+        self.read_in_steps(title, lambda workspace, _: work(workspace), done, refused)
+
+    def read_in_steps(
+        self,
+        title: str,
+        work: Callable[[Workspace, Progress], T],
+        done: Callable[[T], object],
+        refused: Refused | None = None,
+    ) -> None:
+        """Once given up, it stops at its next report of progress, and so holds up neither other reads nor quitting."""
         path = self.workspace.path
-        self.read_files(title, lambda _: work(self._reader.workspace(path)), done, refused)
+        self.read_files(title, lambda progress: work(self._reader.workspace(path), progress), done, refused)
 
     def read_files(
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None

@@ -4,10 +4,10 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 from steward.fields.values import real_values
 from steward.kinds import Field
+from steward.progress import Progress, silent
 from steward.records import anchor_of, entity_id
 from steward.workspace.match_report import MatchReport
 from steward.workspace.reviewing import Reviewing
@@ -60,7 +60,7 @@ class Overviewing(Reviewing, SpotChecks):
                 matched.at if matched else "",
             )
 
-    def completeness(self) -> list[Completeness]:
+    def completeness(self, progress: Progress = silent) -> list[Completeness]:
         """Consent is left out, since a blank there is no gap. So is a full name, which its parts stand for."""
         with self._store.connection.reading():
             in_use = self.fields()
@@ -68,12 +68,13 @@ class Overviewing(Reviewing, SpotChecks):
             fields = [
                 each for each in in_use.values() if not (each.is_consent or (has_parts and each.name == "full_name"))
             ]
-            entities, having = self._entities_having(fields)
+            entities, having = self._entities_having(fields, progress)
         return [Completeness(each, len(having[each.name]), len(entities - having[each.name])) for each in fields]
 
-    def entities_lacking(self, field: str) -> list[str]:
+    def entities_lacking(self, field: str, progress: Progress = silent) -> list[str]:
         with self._store.connection.reading():
-            entities, having = self._entities_having([each for each in self.fields().values() if each.name == field])
+            fields = [each for each in self.fields().values() if each.name == field]
+            entities, having = self._entities_having(fields, progress)
         return _ids(entities - having.get(field, set()))
 
     def entities_shared(self, one: str, other: str) -> list[str]:
@@ -91,16 +92,20 @@ class Overviewing(Reviewing, SpotChecks):
         anchors = map(anchor_of, report["changes"].get(change, ()) if report else ())
         return _ids(figures.entities_holding([each for each in anchors if each]))
 
-    def _entities_having(self, fields: list[Field]) -> tuple[set[int], dict[str, set[int]]]:
+    def _entities_having(self, fields: list[Field], progress: Progress) -> tuple[set[int], dict[str, set[int]]]:
         """All entities, and by field those with a value."""
-        is_real = cache(lambda field_type, cell: bool(real_values(field_type, cell)))
-        entity_of, records = self._store.figures.entity_of_records(), self._store.facts.records().values()
-        having: dict[str, set[int]] = {each.name: set() for each in fields}
-        for record in records:
-            for each in fields:
-                found, entity = having[each.name], entity_of[record.id]
-                if entity not in found and (cell := record.values.get(each.name)) and is_real(each.type, cell):
-                    found.add(entity)
+        types = {each.name: each.type for each in fields}
+        having: dict[str, set[int]] = {name: set() for name in types}
+        entity_of, read = self._store.figures.entity_of_records(), 0
+        for batch in self._store.facts.batches(types):
+            progress("Reading records", read / len(entity_of))
+            entities = [entity_of[record] for record in batch.ids]
+            for name, cells in batch.cells.items():
+                found = having[name]
+                open_cells = [pair for pair in zip(entities, cells, strict=True) if pair[1] and pair[0] not in found]
+                real = {cell for cell in {cell for _, cell in open_cells} if real_values(types[name], cell)}
+                found.update(entity for entity, cell in open_cells if cell in real)
+            read += len(entities)
         for lock in self._store.log.locks():
             if lock.field in having and lock.record in entity_of:
                 (having[lock.field].add if lock.value else having[lock.field].discard)(entity_of[lock.record])

@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 
+from steward.errors import CancelledError
 from steward.gui.app import report_errors_in
 from steward.progress import Progress
 from steward.workspace import Workspace
@@ -95,3 +96,29 @@ def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatc
     reviewer.qtbot.waitUntil(lambda: reviewer.dialog is not None)
     assert "Something unexpected went wrong" in reviewer.sees()
     assert not reviewer.desk.accept.isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview_export"), ("Ctrl+8", "preview_export")]
+)
+def test_a_long_read_stops_when_its_screen_is_left(
+    reviewer: User, monkeypatch: pytest.MonkeyPatch, key: str, read: str
+) -> None:
+    reached, left, stopped = threading.Event(), threading.Event(), threading.Event()
+
+    def endless(_: Workspace, *given: Any, **named: Any) -> None:
+        reached.set()
+        left.wait(60)
+        try:
+            (named.get("progress") or given[0])("Reading", 0.5)
+        except CancelledError:
+            stopped.set()
+            raise
+
+    monkeypatch.setattr(Workspace, read, endless)
+    reviewer.press_without_waiting(key)
+    reviewer.qtbot.waitUntil(reached.is_set, timeout=60_000)
+    assert ("Counting…" in reviewer.sees()) == (read == "completeness")
+    reviewer.press("Ctrl+2")
+    left.set()
+    assert stopped.wait(60)

@@ -1,3 +1,6 @@
+import pytest
+
+from steward.store import facts
 from tests.gui.user import User
 
 
@@ -39,3 +42,10 @@ def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> No
     reviewer.press("Ctrl+0")
     reviewer.click("Gained new records: 1 person")
     assert reviewer.desk.title.text() == "Uma Roth"
+
+
+def test_completeness_is_the_same_in_batches_and_reports_each(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
+    at_once, shares = reviewer.workspace.completeness(), []
+    monkeypatch.setattr(facts, "_BATCH", 4)
+    assert reviewer.workspace.completeness(lambda _, done: shares.append(done)) == at_once
+    assert shares == [0, 0.25, 0.5, 0.75]

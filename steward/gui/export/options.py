@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.backend import Backend
 from steward.gui.export.campaign import CampaignOptions
 from steward.gui.export.narrowing import ColumnsDialog, FilterDialog
+from steward.gui.export.previewing import preview_of
 from steward.gui.export.wording import PURPOSES
 from steward.gui.widgets.controls import Choice, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
@@ -158,9 +159,9 @@ class ExportOptions(QFrame):
     def _read_headers(self) -> None:
         what, options = self.what, self.settings()
         options["columns"] = None
-        self._backend.read(
+        self._backend.read_in_steps(
             "Finding the columns",
-            lambda workspace: workspace.preview_export(what, rows=0, **options),
+            preview_of(what, 0, **options),
             self._ask_for_columns,
         )
 

@@ -10,6 +10,7 @@ from steward.gui.export.chooser import ExportChooser
 from steward.gui.export.options import ExportOptions
 from steward.gui.export.presets import Presets
 from steward.gui.export.preview import Preview
+from steward.gui.export.previewing import preview_of
 from steward.gui.export.saving import format_choice, save_export
 from steward.gui.export.snapshots import SnapshotsTab
 from steward.gui.export.wording import GROUPS
@@ -71,9 +72,9 @@ class ExportScreen(Screen):
             self.preview.show_message("There is nothing to compare with yet. Take a snapshot under Snapshots.")
             return
         self.preview.show_message("Working out the preview…")
-        self.backend.read(
+        self.backend.read_in_steps(
             "Preparing the preview",
-            lambda workspace: workspace.preview_export(what, rows=_MORE_SHOWN.get(what, _ROWS_SHOWN), **options),
+            preview_of(what, _MORE_SHOWN.get(what, _ROWS_SHOWN), **options),
             self._show_preview,
             self._show_no_preview,
         )

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from steward.errors import StewardError
 from steward.gui.backend import Backend
+from steward.gui.export.previewing import preview_of
 from steward.gui.export.saving import format_choice, save_export
 from steward.gui.export.wording import PURPOSES, WHEN_EMPTY
 from steward.gui.follow_up.model import RowsModel
@@ -63,9 +64,9 @@ class FollowUpScreen(Screen):
         self.open.setEnabled(False)
         self._count.clear()
         self._message.hide()
-        self.backend.read(
+        self.backend.read_in_steps(
             "Making the list",
-            lambda workspace: workspace.preview_export(what, rows=None),
+            preview_of(what, None),
             self._take,
             self._show_refusal,
         )

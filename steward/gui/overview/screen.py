@@ -43,6 +43,7 @@ class OverviewScreen(Screen):
         self.precision = Tile("Spot-check precision", partial(routes.review_of.emit, True))
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
         self.completeness = TextTable("Field completeness", ("Field", "Filled", "", "Missing"), stretch=2)
+        self._gaps_advice = advice("Counting…")
         self._pairs: list[tuple[str, str]] = []
         self._last_match, self._empty, self._pages = column(spacing=4), EmptyState(), QStackedWidget()
         self._lay_out()
@@ -66,7 +67,7 @@ class OverviewScreen(Screen):
         )
         completeness = card(
             Label("Field completeness", "heading"),
-            advice(f"The share of {self._plural} with a value. Double-click a field to see who lacks it."),
+            self._gaps_advice,
             (self.completeness, 1),
             spacing=4,
         )
@@ -103,7 +104,7 @@ class OverviewScreen(Screen):
         self._show_overlap(figures)
         self._show_last_match(figures)
         # This reads every record, so the other figures do not wait for it.
-        self.backend.read("", Workspace.completeness, partial(self._show_completeness, revision))
+        self.backend.read_in_steps("", Workspace.completeness, partial(self._show_completeness, revision))
 
     def _show_overlap(self, figures: Overview) -> None:
         names = figures.sources
@@ -129,6 +130,9 @@ class OverviewScreen(Screen):
 
     def _show_completeness(self, revision: int, fields: list[Completeness]) -> None:
         self._shown_revision, self._fields = revision, fields
+        self._gaps_advice.setText(
+            f"The share of {self._plural} with a value. Double-click a field to see who lacks it."
+        )
         # Rounded down, so that 100% means that nobody lacks it.
         shares = [100 * each.filled // max(each.filled + each.missing, 1) for each in fields]
         self.completeness.fill(
@@ -149,7 +153,11 @@ class OverviewScreen(Screen):
     def _open_gaps(self) -> None:
         if self.completeness.currentRow() >= 0:
             field = self._fields[self.completeness.currentRow()].field
-            self._list(f"Only those without “{field.label}”", lambda workspace: workspace.entities_lacking(field.name))
+            self.backend.read_in_steps(
+                "Finding them",
+                lambda workspace, progress: workspace.entities_lacking(field.name, progress),
+                partial(self.routes.entity_list.emit, f"Only those without “{field.label}”"),
+            )
 
     def _open_change(self, change: str) -> None:
         self._list(f"In the last match: {_CHANGES[change]}", lambda workspace: workspace.entities_changed(change))

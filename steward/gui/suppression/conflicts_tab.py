@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.export.previewing import preview_of
 from steward.gui.export.wording import PURPOSES, WHEN_EMPTY
 from steward.gui.follow_up.model import RowsModel
 from steward.gui.screen import Screen
@@ -31,8 +32,10 @@ class ConflictsTab(QWidget):
 
     def refresh(self) -> None:
         self._show(None)
-        self._backend.read(
-            "Looking for contradictions", lambda workspace: workspace.preview_export(_EXPORT, rows=None), self._show
+        self._backend.read_in_steps(
+            "Looking for contradictions",
+            preview_of(_EXPORT, None),
+            self._show,
         )
 
     def _show(self, found: ExportTable | None) -> None:
