@@ -139,6 +139,8 @@ class Workbench(Page):
         self.sources.report.show_run(imports, match)
         self._backend.said.emit(match.summary, 0)
         self.go_to(self.sources)
+        if imports:
+            self.sources.select(imports[0].source)
 
     def undo(self, action: int, reason: str = "") -> None:
         def ask_why(error: StewardError) -> bool:

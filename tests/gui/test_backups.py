@@ -24,7 +24,8 @@ def choose(user: User, entry: str) -> None:
 
 
 def back_up(user: User) -> Path:
-    path = user.folder / "monday.steward-backup"
+    path = user.folder / "safe" / "monday.steward-backup"
+    path.parent.mkdir()
     user.will_pick(path)
     choose(user, "back_up")
     assert f"Backed up to {path}" in user.sees()
@@ -194,4 +195,17 @@ def test_erasing_someone_who_is_only_on_a_list_names_the_manual_backup(reviewer:
     assert "The automatic backups are deleted too" in reviewer.reads()
     reviewer.click("Erase for good")
     assert [row[0] for row in reviewer.rows()] == ["monday.steward-backup"]
-    assert [name for name, held in files_in(reviewer.folder).items() if b"zed@" in held] == ["monday.steward-backup"]
+    assert [name for name, held in files_in(reviewer.folder).items() if b"zed@" in held] == [
+        "safe/monday.steward-backup"
+    ]
+
+
+def test_a_backup_saved_beside_the_workspace_is_offered_but_not_another_workspaces(reviewer: User) -> None:
+    with Workspace.create(reviewer.folder / "other.steward") as other:
+        other.back_up(other.new_backup_path())
+    (reviewer.folder / "torn.steward-backup").write_text("not a backup")
+    routine_backup(reviewer)
+    reviewer.will_pick(reviewer.workspace.new_backup_path())
+    choose(reviewer, "back_up")
+    choose(reviewer, "restore")
+    assert [row[1] for row in reviewer.rows()] == ["Manual", "Routine"]

@@ -3,7 +3,7 @@
 import xlsxwriter
 
 from steward.gui.widgets.controls import Choice
-from tests.gui.people import CRM, write
+from tests.gui.people import CRM, FAIR, write
 from tests.gui.user import User
 
 MORE_PEOPLE = "".join(
@@ -128,3 +128,14 @@ def test_no_sheet_of_a_list_is_left_out_unseen(reviewer: User) -> None:
     reviewer.choose(sheet, "June")
     reviewer.click("Load")
     assert listed(reviewer) & {"a@fen.example", "b@fen.example"} == {"b@fen.example"}
+
+
+def test_a_question_shows_its_file_and_the_report_is_of_what_was_imported(reviewer: User) -> None:
+    renamed = write(reviewer.folder, "fair.csv", FAIR.replace("Unsubscribed", "Q7"))
+    reviewer.will_pick(write(reviewer.folder, "web.csv", "id,Name,Email\nw1,Ivo Penn,ivo@fen.example\n"), renamed)
+    reviewer.press("Ctrl+I")
+    reviewer.click("Import and match")
+    assert reviewer.window.import_page.tabs.currentIndex() == 1
+    reviewer.choose(reviewer.dialog.findChild(Choice), "Q7")
+    reviewer.click("Import")
+    assert "Last import of “web”" in reviewer.sees()

@@ -1,6 +1,7 @@
 """Choosing the backup to go back to, and saying what a restore did."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -25,7 +26,7 @@ _EFFECT = (
 class RestoreDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Path, chosen: Backup | None = None) -> None:
         super().__init__(parent, "Restore a backup", "Restore")
-        self._backups = backups_beside(workspace)
+        self._backups = _backups_of(workspace)
         self.table = TextTable("Backups, newest first", ("Made", "Why", "Last action", "File"))
         self._problem = Label(role="caution", wrap=True)
         other = button("Choose another file…", self._choose_file)
@@ -59,7 +60,19 @@ class RestoreDialog(Dialog):
         )
         self.table.selectRow(0)
         self.confirm.setEnabled(bool(self._backups))
-        self._problem.say("" if self._backups else "There is no automatic backup yet. Choose one that you saved.")
+        self._problem.say(
+            "" if self._backups else "There is no backup beside the workspace. Choose one that you saved."
+        )
+
+
+def _backups_of(workspace: Path) -> list[Backup]:
+    """Newest first, the automatic ones and those saved beside it, which is where Back up offers to put them."""
+    real, found = workspace.resolve(), backups_beside(workspace)
+    for path in real.parent.glob("*.steward-backup"):
+        with suppress(StewardError, OSError):
+            if (saved := read_backup(path)).origin == str(real):
+                found.append(saved)
+    return sorted(found, key=lambda each: each.at, reverse=True)
 
 
 def tell_restored(parent: QWidget, done: Restoration) -> None:

@@ -178,7 +178,8 @@ class ImportPage(Page):
     def _refused(self, error: StewardError) -> bool:
         if isinstance(error, CancelledError):
             return False
-        if not ask_about(self, error, [form.draft for form in self.forms], self._start_with_answer):
+        drafts = [form.draft for form in self.forms]
+        if not ask_about(self, error, drafts, self.tabs.setCurrentIndex, self._start_with_answer):
             self.problem.say(f"Nothing was imported. {without_option_hints(error)}")
         return True
 

@@ -21,12 +21,16 @@ _ORDER_NAMES = {"dmy": "Day first", "mdy": "Month first"}
 Then = Callable[[], object]
 
 
-def ask_about(parent: QWidget, error: StewardError, drafts: list[Draft], then: Then) -> bool:
-    """If the refusal is a question, ask it. `then` is called once the answer is in its file's draft."""
+def ask_about(
+    parent: QWidget, error: StewardError, drafts: list[Draft], show: Callable[[int], object], then: Then
+) -> bool:
+    """If the refusal is a question, `show` its draft by position and ask. `then` follows once that has the answer."""
     if not isinstance(error, ChangedColumnsError | LargeRetirementError | UnclearDatesError):
         return False
+    position = next(number for number, each in enumerate(drafts) if each.plan is error.plan)
+    show(position)
     if isinstance(error, ChangedColumnsError):
-        _ask_about_columns(parent, error, next(each for each in drafts if each.plan is error.plan), then)
+        _ask_about_columns(parent, error, drafts[position], then)
     elif isinstance(error, LargeRetirementError):
         _ask_about_retiring(parent, error, then)
     else:

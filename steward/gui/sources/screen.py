@@ -67,6 +67,9 @@ class SourcesScreen(Screen):
         self.run_queries.setVisible(bool(self.workspace.databases()))
         self._show_details()
 
+    def select(self, source: str) -> None:
+        self.table.selectRow([each.name for each in self._sources].index(source))
+
     def _show_refreshed(self, run: RefreshReport) -> None:
         self.report.show_run(run.imports, run.match, run.written.summary if run.written else "")
         self.backend.said.emit(run.match.summary, 0)
