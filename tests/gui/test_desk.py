@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtCore import Qt
 
 from steward.explanations import Evidence, Explanation
 from steward.gui.desk.differences import differing_spans
@@ -47,7 +48,7 @@ def test_differences_are_marked_the_survivor_is_bold_and_the_rest_is_folded(revi
 
 
 def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user: User) -> None:
-    lines = [["id", "Last name", "Email", *(f"Remark {field}" for field in range(40))]]
+    lines = [["id", "Last name", "Email", *(f"Remark from the field, no. {field}" for field in range(40))]]
     lines += [
         [str(n), "Voss", "ada@larkmoor.example", *(f"said {n} {field}" for field in range(40))] for n in range(30)
     ]
@@ -62,4 +63,29 @@ def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user:
     assert (last.row(), last.column()) == (41, 29)
     assert golden.viewport().rect().contains(golden.visualRect(last.siblingAtColumn(30)).center())
     assert golden.rowViewportPosition(41) == records.verticalHeader().sectionViewportPosition(41)
+    names = {user.desk.grid.model.headerData(row, Qt.Orientation.Vertical) for row in range(42)}
+    assert len(names) == 42
     assert "Scroll for all 30 records" in user.sees()
+
+
+def test_the_desk_and_the_queue_call_an_item_by_the_same_name(reviewer: User) -> None:
+    queue = reviewer.bench.review.list
+    for position in range(len(queue.ids)):
+        assert reviewer.desk.title.text() == queue.entries.entry(position).title
+        reviewer.press("Down")
+
+
+def test_a_lone_record_gets_the_room_of_the_breakdown(reviewer: User) -> None:
+    reviewer.press("Ctrl+3")
+    reviewer.find("voss")
+    beside_a_breakdown = reviewer.desk.grid.height()
+    reviewer.find("roth")
+    assert reviewer.desk.grid.height() > beside_a_breakdown + 40
+
+
+def test_the_origins_spell_out_consent(reviewer: User) -> None:
+    reviewer.import_file("web.csv", "id,Name,Email,Email Opt Out\n1,Ivo Penn,ivo@fen.example,0\n")
+    reviewer.press("Ctrl+3")
+    reviewer.find("penn")
+    reviewer.press("O")
+    assert ["Opted out", "No"] in [row[:2] for row in reviewer.rows()]

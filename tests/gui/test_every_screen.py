@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QTextDocument
+from PySide6.QtGui import QAction, QStyleHints, QTextDocument
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -185,3 +186,17 @@ def test_the_appearance_is_remembered(user: User) -> None:
     user.window.menus.appearances["dark"].trigger()
     user.restart()
     assert colours() is DARK
+
+
+def test_the_colours_follow_the_system_unless_one_was_chosen(user: User, monkeypatch: pytest.MonkeyPatch) -> None:
+    def system_turns(scheme: Qt.ColorScheme) -> None:
+        monkeypatch.setattr(QStyleHints, "colorScheme", lambda _: scheme)
+        QApplication.styleHints().colorSchemeChanged.emit(scheme)
+
+    system_turns(Qt.ColorScheme.Dark)
+    assert colours() is DARK
+    system_turns(Qt.ColorScheme.Light)
+    assert colours() is LIGHT
+    user.window.menus.appearances["light"].trigger()
+    system_turns(Qt.ColorScheme.Dark)
+    assert colours() is LIGHT

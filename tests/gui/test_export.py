@@ -1,6 +1,7 @@
 import csv
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
 
 from steward.files.reading import read_table
 from steward.rules import Rules
@@ -97,3 +98,9 @@ def test_a_crm_gets_updates_under_its_own_headers(reviewer: User) -> None:
     reviewer.choose(reviewer.bench.export.options.source, "crm")
     reviewer.choose(reviewer.bench.export.options.crm, "salesforce")
     assert ("5", "Chief engineer") in [(row["Id"], row["Title"]) for row in reviewer.export()]
+
+
+def test_every_export_is_in_view_on_a_small_screen(reviewer: User) -> None:
+    reviewer.window.resize(1366, 748)  # less a title bar
+    reviewer.press("Ctrl+6")
+    assert reviewer.bench.export.chooser.findChild(QScrollArea).verticalScrollBar().maximum() == 0

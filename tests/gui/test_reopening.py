@@ -1,4 +1,7 @@
+import itertools
+
 from steward.entities import Status
+from steward.gui.widgets.paged_list import FIRST_IDS
 from tests.gui.people import make_stacks
 from tests.gui.user import User
 
@@ -23,7 +26,7 @@ def test_the_screen_the_filters_and_the_item_come_back_but_no_text_is_kept(revie
     reviewer.click("people")
     reviewer.press("Ctrl+2")
     assert "At most 2 records · from fair · Same surname" in reviewer.sees()
-    assert (reviewer.desk.title.text(), reviewer.bench.review.list.currentIndex().row()) == ("Walter Brisco", 2)
+    assert (reviewer.desk.title.text(), reviewer.bench.review.list.currentIndex().row()) == ("Walt Brisco", 2)
 
 
 def test_each_workspace_has_its_own_place(reviewer: User) -> None:
@@ -41,3 +44,17 @@ def test_a_damaged_place_is_ignored(reviewer: User) -> None:
     reviewer.window.preferences.set_place(path, '{"screen": 1}')
     reviewer.open(path)
     assert reviewer.bench.current.title == "Review"
+
+
+def test_a_place_beyond_the_first_page_of_the_queue_comes_back(reviewer: User) -> None:
+    surnames = ["".join(letters).title() + "son" for letters in itertools.product("bdfgklm", "aeiou", "bdfgklm")]
+    rows = (f"{first},{last},{first}.{last}@fen.example\n" for last in surnames for first in ("Ivo", "Una"))
+    reviewer.import_file("web.csv", "First name,Last name,Email\n" + "".join(rows))
+    reviewer.press("Ctrl+2", "End", "Up")
+    left_at = reviewer.bench.review.list.selected_ids()
+    assert reviewer.bench.review.list.currentIndex().row() > FIRST_IDS
+    reviewer.restart()
+    reviewer.click("people")
+    queue = reviewer.bench.review.list
+    assert queue.selected_ids() == left_at
+    assert queue.viewport().rect().contains(queue.visualRect(queue.currentIndex()))

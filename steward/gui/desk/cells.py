@@ -121,9 +121,7 @@ def golden_cell(row: FieldRow, view: ClusterView, author: str) -> Cell:
     golden, position = row.golden, _surviving(row, records)
     if golden is None:
         return Cell("—", faint_from=0)
-    text = shortened(one_line(golden.value), _LONGEST_SHOWN)
-    if position is not None and _is_yes_or_no(row, position):
-        text = _shown(row, position, records[position])
+    text = _as_yes_or_no(row, position) or shortened(one_line(golden.value), _LONGEST_SHOWN)
     if lock := golden.lock:
         aside = f"locked by {'you' if lock.author == author else shortened(lock.author, 12)}"
         origin = f"Locked by {lock.author} on {moment(lock.at)}. {lock.note}".strip()
@@ -141,6 +139,11 @@ def golden_cell(row: FieldRow, view: ClusterView, author: str) -> Cell:
     faint_from = 0 if is_placeholder else len(text)
     also = f" +{len(row.others.split(SEPARATOR))}\N{NO-BREAK SPACE}more" if row.others else ""
     return Cell(text + also, tip, faint_from=faint_from, aside=aside)
+
+
+def golden_text(row: FieldRow, view: ClusterView) -> str:
+    """In full, with consent in the words that the grid uses."""
+    return _as_yes_or_no(row, _surviving(row, view.records)) or (row.golden.value if row.golden else "")
 
 
 def _tip(cell: str) -> str:
@@ -164,14 +167,16 @@ def _surviving(row: FieldRow, records: list[Record]) -> int | None:
     return None
 
 
-def _is_yes_or_no(row: FieldRow, position: int) -> bool:
-    return row.field.type in ("consent", "flag") and row.keys[position] in ({"yes"}, {"no"})
+def _as_yes_or_no(row: FieldRow, position: int | None) -> str:
+    """Sources write consent as 0, true or a date. Nobody should have to decode an opt-out."""
+    if position is not None and row.field.type in ("consent", "flag") and row.keys[position] in ({"yes"}, {"no"}):
+        return "Yes" if "yes" in row.keys[position] else "No"
+    return ""
 
 
 def _shown(row: FieldRow, position: int, record: Record) -> str:
-    # Sources write consent as 0, true or a date. Nobody should have to decode an opt-out.
-    if _is_yes_or_no(row, position):
-        return "Yes" if "yes" in row.keys[position] else "No"
+    if answer := _as_yes_or_no(row, position):
+        return answer
     lines = map(one_line, values_of(row.field, record) or _parts(row.field, record))
     return shortened("\n".join(lines), _LONGEST_SHOWN)
 

@@ -76,7 +76,7 @@ class Desk(QWidget):
             self.note.setText(self._unsaved_notes.pop(view.records[0].id, ""))
         self._purpose = purpose
         self._show_note(bool(self.note.text()) or self.note.hasFocus())
-        self.title.setText(view.label)
+        self.title.setText(_name_in_queue(view) if purpose == Purpose.REVIEW else view.label)
         standing = headline(view, workspace.kind, workspace.rules())
         self.headline.setText(f"All the same {workspace.kind.name}?" if purpose == Purpose.SPOT_CHECK else standing)
         self.situation.setText(situation(view, workspace.kind))
@@ -93,6 +93,8 @@ class Desk(QWidget):
         self._enable_actions(view)
         self._drag.offer(groups_of(view))
         self.breakdown.setVisible(len(view.records) > 1)
+        # One record has no breakdown, so its fields get the room.
+        self._parts.setStretchFactor(self._evidence, 5 if len(view.records) > 1 else 3)
         self.breakdown.offer(len(view.records), self.breakdown.pair if is_same else _first_pair(view))
         self._explain()
         if len(view.entities) > 1 and not is_same:
@@ -152,14 +154,13 @@ class Desk(QWidget):
         head = column(row(self.title, self.headline, STRETCH, self.links), self.situation, spacing=2)
         self.dispute = DisputeBar(self.keep_lock, self.take_new)
         beside = column(self.breakdown.caution, (self.side_notes, 1))
-        evidence = framed(row((self.breakdown, 7), (beside, 3), spacing=10))
-        evidence.setMinimumHeight(190)
+        self._evidence = framed(row((self.breakdown, 7), (beside, 3), spacing=10))
+        self._evidence.setMinimumHeight(190)
         self._note_button = KeyButton(self.add_note)
         buttons = [KeyButton(each) for each in (self.reject, self.split, self.edit, self.later, self.suppress)]
         foot = row(KeyButton(self.accept, "primary"), *buttons, STRETCH, (self.note, 100), self._note_button)
-        self.setLayout(
-            column(head, self.dispute, (self.grid, 7), (evidence, 5), foot, spacing=10, margins=PAGE_MARGINS)
-        )
+        self._parts = column(head, self.dispute, (self.grid, 7), self._evidence, foot, spacing=10, margins=PAGE_MARGINS)
+        self.setLayout(self._parts)
 
     def _name_actions(self, view: ClusterView) -> str:
         """Returns the verb for accepting here."""
@@ -261,6 +262,11 @@ def _why(view: ClusterView, pair: tuple[int, int], thorough: bool) -> Callable[[
     one, other = pair
     names = f"record {one + 1}", f"record {other + 1}"
     return lambda workspace: workspace.why(view.records[one].id, view.records[other].id, names, thorough)
+
+
+def _name_in_queue(view: ClusterView) -> str:
+    """The golden name may be another record's, and the desk would then seem to show the wrong item."""
+    return next((each.label for each in view.records if view.item and each.id == view.item.id), view.label)
 
 
 def _first_pair(view: ClusterView) -> tuple[int, int]:

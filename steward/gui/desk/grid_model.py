@@ -6,16 +6,23 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from steward.gui.desk.cells import Cell, Head, golden_cell, heads, record_cells
 from steward.gui.widgets.tables import NO_PARENT, Index
-from steward.gui.widgets.text import one_line, shortened, tooltip
+from steward.gui.widgets.text import one_line, tooltip
 from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow
 
 _Role = Qt.ItemDataRole
 _LONGEST_FIELD_NAME = 17
+_KEPT_AT_EACH_END = 8
 
 
 def cells_of(view: ClusterView, rows: list[FieldRow], author: str) -> list[list[Cell]]:
     return [[*record_cells(row, view.records), golden_cell(row, view, author)] for row in rows]
+
+
+def _field_name(label: str) -> str:
+    """Cut in the middle, since a CRM's long names often differ only at the end."""
+    is_long = len(label) > _LONGEST_FIELD_NAME
+    return f"{label[:_KEPT_AT_EACH_END]}…{label[-_KEPT_AT_EACH_END:]}" if is_long else label
 
 
 class GridModel(QAbstractTableModel):
@@ -57,7 +64,7 @@ class GridModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             tip = self.rows[section].field.label
-            text = shortened(one_line(tip), _LONGEST_FIELD_NAME)
+            text = _field_name(one_line(tip))
         else:
             head = self.heads[section]
             text, tip = f"{head.title}, {head.detail}{', master' * head.is_master}", head.tip

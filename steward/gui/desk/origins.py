@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.desk.cells import record_number
+from steward.gui.desk.cells import golden_text, record_number
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import card
 from steward.gui.widgets.tables import TextTable
@@ -16,7 +16,7 @@ _HEADERS = ("Field", "Golden value", "Rule", "Source", "Date", "Record")
 def show_origins(parent: QWidget, view: ClusterView) -> None:
     table = TextTable("Golden values and their origins", _HEADERS, stretch=_HEADERS.index("Golden value"))
     table.fill(
-        [row.field.label, row.golden.value or "(cleared)", *_origin(view, row.golden)]
+        [row.field.label, golden_text(row, view) or "(cleared)", *_origin(view, row.golden)]
         for row in view.rows
         if row.golden
     )

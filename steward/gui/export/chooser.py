@@ -20,7 +20,7 @@ class ExportChooser(QFrame):
         for option in self._exports.values():
             together.addButton(option)
         groups = [
-            column(Label(heading, "heading"), *(self._exports[name] for name in names), spacing=1)
+            column(Label(heading, "heading"), *(self._exports[name] for name in names), spacing=0)
             for heading, names in GROUPS.items()
         ]
         area = scrolled(column(*groups, STRETCH, spacing=8))
