@@ -21,7 +21,7 @@ from steward.pairs import Caution, Pair
 from steward.progress import Progress, part_of
 
 _RANDOM_PAIRS = 200_000
-_LARGEST_SAMPLE = 100_000
+_LARGEST_SAMPLE = 200_000
 _LARGEST_COMPONENT = 150
 _COMPONENT_CUTS = (-4.5, 0, 4, 8, 12, 20)
 """Weights at which pairs hold a component together: about 5%, then ever surer."""
