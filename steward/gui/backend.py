@@ -126,17 +126,31 @@ class Backend(QObject):
         done: Callable[[T], object],
         refused: Refused | None = None,
     ) -> None:
-        """Once given up, it stops at its next report of progress, and so holds up neither other reads nor quitting."""
+        """Once given up, it stops at its next query or report, and so holds up neither other reads nor quitting."""
         path = self.workspace.path
-        self.read_files(title, lambda progress: work(self._reader.workspace(path), progress), done, refused)
+
+        def stop_if_given_up() -> None:
+            if job.cancelled.is_set():
+                raise CancelledError
+
+        def read(progress: Progress) -> T:
+            workspace = self._reader.workspace(path)
+            workspace.before_each_query(stop_if_given_up)
+            return work(workspace, progress)
+
+        job = Job(read, done, title, refused)
+        self._start_reading(job)
 
     def read_files(
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
     ) -> None:
         """A long read. It takes the place of any that is still running."""
+        self._start_reading(Job(work, done, title, refused))
+
+    def _start_reading(self, job: Job) -> None:
         self.stop_reading()
-        self.reading = Job(work, done, title, refused)
-        self._submit(self._reader, self.reading)
+        self.reading = job
+        self._submit(self._reader, job)
         self.busy_changed.emit()
 
     def stop_reading(self) -> None:

@@ -77,6 +77,8 @@ class Connection:
             raw = sqlite3.connect(f"{self._place.as_uri()}?{access}", timeout=_WAIT_FOR_WRITER_SECONDS, uri=True)
             self._db = sqlite_utils.Database(raw, execute_plugins=False)
         self._file = path.stat()
+        self.before_query: Callable[[], object] = lambda: None
+        """May raise, to stop a long read between two of its queries."""
         self.until_saved = ExitStack()
         """Closed when the transaction ends, with its error if it failed."""
 
@@ -231,6 +233,7 @@ class Connection:
                     self.run("RELEASE rehearsal")
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
+        self.before_query()
         with self._plain_errors():
             return self._db.execute(sql, parameters).fetchall()
 

@@ -2,7 +2,7 @@
 
 import getpass
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from os import PathLike
@@ -70,6 +70,10 @@ class Session:
             workspace._finish_erasing()
             on_failure.pop_all()
         return workspace
+
+    def before_each_query(self, check: Callable[[], object]) -> None:
+        """`check` may raise `CancelledError`, which stops even a read that reports no progress."""
+        self._store.connection.before_query = check
 
     def close(self) -> None:
         self._store.connection.close()

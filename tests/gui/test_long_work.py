@@ -122,3 +122,20 @@ def test_a_long_read_stops_when_its_screen_is_left(
     reviewer.press("Ctrl+2")
     left.set()
     assert stopped.wait(60)
+
+
+def test_a_read_that_reports_no_progress_stops_at_its_next_query(reviewer: User) -> None:
+    backend, reached, given_up, read = reviewer.window.backend, threading.Event(), threading.Event(), []
+
+    def work(workspace: Workspace) -> None:
+        reached.set()
+        given_up.wait(60)
+        read.append(workspace.items_left())
+
+    backend.read("", work, read.append)
+    assert reached.wait(60)
+    backend.stop_reading()
+    given_up.set()
+    backend.read("", lambda workspace: len(workspace.sources()), read.append)
+    reviewer.wait()
+    assert read == [2]
