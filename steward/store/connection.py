@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,6 +27,9 @@ _READ_WHOLE = 8_000_000
 _PAGES_AT_ONCE = 2000
 # The last connection to close removes the side files. Of two that close at once, neither would know itself last.
 _CLOSING = threading.Lock()
+_SCHEMA = Path(__file__).with_name("schema.sql")
+_COLUMNS = """SELECT tables.name, columns.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
+    WHERE tables.type = 'table' AND rootpage"""
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes a `listed` parameter, so that a list can be of any length."""
@@ -64,6 +68,13 @@ def backup_folder(path: Path) -> Path:
     return real.with_name(f"{real.name.removesuffix('.steward')}-backups")
 
 
+@cache
+def _needed_columns() -> set[tuple[str, str]]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(_SCHEMA.read_text("utf-8"))
+        return set(db.execute(_COLUMNS))
+
+
 def current_format() -> int:
     return 1 + len(MIGRATIONS)
 
@@ -96,7 +107,7 @@ class Connection:
                     raise StewardError(f"{path} could not be created: it already exists.")
                 with closing(cls.blank(draft)) as connection:
                     with connection.writing():
-                        connection._db.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
+                        connection._db.executescript(_SCHEMA.read_text("utf-8"))
                         connection.run(f"PRAGMA application_id = {APPLICATION_ID}")
                         connection.run(f"PRAGMA user_version = {current_format()}")
                         connection.run_many("INSERT INTO settings VALUES (?, ?)", settings.items())
@@ -277,6 +288,11 @@ class Connection:
             for table in self.column("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage"):
                 quoted = table.replace('"', '""')
                 self.value(f'SELECT 1 FROM "{quoted}" NOT INDEXED LIMIT 1')
+            if self.value("PRAGMA user_version") == current_format() and _needed_columns() - set(self.rows(_COLUMNS)):
+                raise StewardError(
+                    f"{self.path} lacks some of Steward's tables or columns. Another program changed it, or a "
+                    "development version of Steward saved it."
+                )
 
     def _configured(self) -> "Connection":
         for pragma in (

@@ -9,6 +9,8 @@ from steward.store import Store
 
 _MOST_TERMS = 20
 _NOT_DIGITS = re.compile(r"[^0-9;]+")
+_START_OF_A_LINK = (" https ", " http ", " www ", " linkedin com in ")
+_APART = r" \g<0> "
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 
 
@@ -38,8 +40,11 @@ def index_again(store: Store, records: Collection[int]) -> None:
 
 
 def search_words(text: str) -> str:
-    """Ideographs are written without spaces, so each counts as a word."""
-    return fold(text if text.isascii() else _IDEOGRAPH.sub(r" \g<0> ", text))
+    """Ideographs are written without spaces, so each counts as a word. What every link begins with is no word."""
+    words = f" {fold(text if text.isascii() else _IDEOGRAPH.sub(_APART, text))} "
+    for part in _START_OF_A_LINK if "/" in text else ():
+        words = words.replace(part, " ")
+    return words.strip()
 
 
 def search_terms(search: str) -> list[str]:

@@ -57,6 +57,7 @@ REFUSED = {
     "another program's": (another_programs, "is not a Steward workspace"),
     "another program's, crashed": (lambda path: another_programs(path, crash_after), "is not a Steward workspace"),
     "newer": (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer Steward"),
+    "altered": (lambda path: run_sql(path, "ALTER TABLE records DROP COLUMN retired"), "lacks some of"),
     "cut short": (lambda path: os.truncate(path, path.stat().st_size // 2), "is damaged"),
     "bad header": (lambda path: overwrite(path, 0, 100), "is damaged"),
     "bad schema": (lambda path: overwrite(path, 100, 3000), "is damaged"),

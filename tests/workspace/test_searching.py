@@ -53,3 +53,9 @@ def test_the_id_of_a_withdrawn_record_finds_the_entity_that_it_had_joined(people
     desk.load("id,name,email\n1,Ida Renwick,ida.renwick@tarn.example", "web")
     people.undo()
     assert people.find_entities("ENT-0000006") == [1] and people.find_entities("ENT-0000007") == []
+
+
+def test_a_profile_is_found_by_its_own_part_of_the_link(desk):
+    desk.load("id,name,linkedin_url\n1,Kate Lind,\n2,Kate Dell,https://www.linkedin.com/in/kd-4471")
+    assert desk.ws.find_entities("kat lin") == [1]
+    assert desk.ws.find_entities("linkedin.com/in/kd-4471/") == desk.ws.find_entities("4471") == [2]
