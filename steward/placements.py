@@ -60,12 +60,14 @@ class Placements:
     def entities(self) -> Numbers:
         """Rows of (entity, status, number of records, suggested entity, item)."""
         first = self.record == self.entity
-        sizes = np.bincount(np.searchsorted(self.record[first], self.entity))
+        sizes = np.unique(self.entity, return_counts=True)[1]
         return np.column_stack([self.entity[first], self.status[first], sizes, self.suggested[first], self.item[first]])
 
 
 def differences(old: Numbers, new: Numbers) -> tuple[Numbers, Numbers]:
     """For two tables sorted by their first column: the keys that are gone, and the rows that are new or changed."""
-    _, in_old, in_new = np.intersect1d(old[:, 0], new[:, 0], assume_unique=True, return_indices=True)
+    at = np.searchsorted(old[:, 0], new[:, 0])
+    in_new = np.flatnonzero(np.append(old[:, 0], -1)[at] == new[:, 0])
+    in_old = at[in_new]
     unchanged = in_new[(old[in_old] == new[in_new]).all(axis=1)]
     return np.delete(old[:, 0], in_old), np.delete(new, unchanged, axis=0)

@@ -139,12 +139,9 @@ class Column:
 
     def tally(self, holders: Ints) -> Ints:
         """For each value, how many distinct `holders` (a number per record) have it."""
-        return np.bincount(self.holdings(holders)[0], minlength=len(self.values)).astype(np.int32)
-
-    def holdings(self, holders: Ints) -> tuple[Ints, Ints]:
-        """Each value's code with each of its distinct `holders`, in order."""
         held = self.slots != MISSING
-        return unpack(distinct(pack(self.slots[held], np.broadcast_to(holders[:, None], held.shape)[held])))
+        both = distinct(pack(self.slots[held], np.broadcast_to(holders[:, None], held.shape)[held]))
+        return np.bincount(unpack(both)[0], minlength=len(self.values)).astype(np.int32)
 
 
 def distinct(numbers: Ints) -> Ints:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from steward.cores import map_ahead
 from steward.matching.columns import MISSING, Column, Ints, Vocabulary
 from steward.matching.features import Features
 
@@ -25,7 +26,8 @@ Frequencies = dict[str, Frequency]
 
 def count(features: Features, names: Iterable[str], holder_of: Ints) -> Frequencies:
     """Count each holder once, however many of its records repeat a value."""
-    frequencies = {name: _tally(features[name], holder_of) for name in names if name in features}
+    counted = [name for name in names if name in features]
+    frequencies = dict(zip(counted, map_ahead(lambda name: _tally(features[name], holder_of), counted), strict=True))
     if "given" in features:
         frequencies["given_spread"] = _tally(features["given"], features["family"].codes + 1)
     else:

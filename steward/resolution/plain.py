@@ -28,10 +28,12 @@ def plain_entities(
 
     `decided` are the pairs of records that a decision or a loaded score ties; one may be paired with itself.
     """
-    size, left, right = len(records), np.searchsorted(records, links.left), np.searchsorted(records, links.right)
+    size, position = len(records), np.zeros(records.max(initial=0) + 1, np.int64)
+    position[records] = np.arange(size)
+    left, right = position[links.left], position[links.right]
     sure_at, weak_below = _thresholds(rules)
     tied = np.array(decided, np.int64).reshape(-1, 2)
-    tied = np.searchsorted(records, tied[np.isin(tied, records).all(axis=1)])
+    tied = position[tied[np.isin(tied, records).all(axis=1)]]
     special = np.isin(np.arange(size), tied)
     special[left[links.direct > 0]] = special[right[links.direct > 0]] = True
 
