@@ -14,7 +14,7 @@ from steward.matching.model import Levels, Model, Weights, weigh
 from steward.progress import Progress, silent
 
 T = TypeVar("T")
-_BATCH = 50_000
+_BATCH = 100_000
 
 
 @dataclass
