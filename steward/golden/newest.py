@@ -18,6 +18,7 @@ from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 
 _MAY_BE_SEVERAL = re.compile(r"[;\n:|,/]|@.*@|\bor\b", re.DOTALL)
+"""A cell without any of these holds at most one email or phone, and survives as it is written."""
 
 
 class GoldenValues:
