@@ -197,8 +197,10 @@ class Facts:
     def awaiting_match(self) -> list[int]:
         return self._db.ids(f"SELECT id FROM records WHERE touched_in > {LAST_MATCH}")
 
-    def any_await_match(self) -> bool:
-        return bool(self._db.value(f"SELECT 1 FROM records WHERE touched_in > {LAST_MATCH} LIMIT 1"))
+    def any_await_match(self, among: Collection[int] | None = None) -> bool:
+        where, parameters = where_in("id", among)
+        sql = f"SELECT 1 FROM (SELECT touched_in FROM records {where}) WHERE touched_in > {LAST_MATCH} LIMIT 1"
+        return bool(self._db.value(sql, *parameters))
 
     def mark_all_matched(self) -> None:
         self._db.run(f"INSERT OR REPLACE INTO settings VALUES ('matched_in', {THIS_ACTION})")

@@ -52,7 +52,7 @@ class Explaining(Cleaning):
             explanation = self._weighed(job, model, list(names or [record.ref for record in records]))
             pairs = store.matches.between(*ids)
             explanation.loaded = loaded
-            waiting = not set(ids).isdisjoint(store.facts.awaiting_match())
+            waiting = store.facts.any_await_match(ids)
             explanation.outcome = decided or (
                 "One of them is new or has changed since the last match, so the matcher has not weighed this yet."
                 if waiting
