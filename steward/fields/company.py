@@ -23,9 +23,8 @@ def clean_company(cell: str) -> str:
     return " ".join(spelled_out.get(token, token) for token in tokens) or folded
 
 
-def initials_of(name: str) -> str:
-    tokens = name.split()
-    return "".join(token[0] for token in tokens) if len(tokens) > 1 else ""
+def first_letters(name: str) -> str:
+    return "".join(word[0] for word in name.split())
 
 
 def _legal_form_ending(tokens: list[str]) -> int:

@@ -40,6 +40,10 @@ def phone_key(number: str, region: str) -> str:
     return (_e164(main, region) or _NOT_DIGITS.sub("", main).lstrip("0")) + (f"x{extension[1]}" if extension else "")
 
 
+def without_extension(key: str) -> str:
+    return key.partition("x")[0]
+
+
 def is_region(code: str) -> bool:
     return code in phonenumbers.SUPPORTED_REGIONS
 

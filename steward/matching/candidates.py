@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from steward.cores import map_ahead
+from steward.fields.company import first_letters
 from steward.fields.email import mailbox_of
 from steward.fields.name import initial_of
+from steward.fields.phone import without_extension
 from steward.matching.columns import MISSING, Ints, Mask, pack, unpack
 from steward.matching.features import OWN, Features
 
@@ -128,7 +130,7 @@ def _keys(features: Features) -> Iterator[Key]:
             yield Key(name, features[name].codes)
     yield Key("building", features["street"].codes, alone=False)
     yield Key("city", features["city"].codes, alone=False)
-    yield loose("phone", lambda number: number.partition("x")[0][-7:])
+    yield loose("phone", lambda number: without_extension(number)[-7:])
     yield loose("email", mailbox_of)
     yield from (Key(name, column.codes, alone=False) for name, column in features.items() if name.startswith(OWN))
     if "given" in features:
@@ -148,6 +150,6 @@ def _keys(features: Features) -> Iterator[Key]:
         yield loose("company", lambda name: name.replace(" ", ""))
         yield loose("company", lambda name: name.replace(" ", "")[:5])
         yield loose("company", lambda name: max(name.split(), key=len, default=""))
-        yield loose("company", lambda name: "".join(word[0] for word in name.split()) if " " in name else name)
+        yield loose("company", lambda name: first_letters(name) if " " in name else name)
         yield Key("company", features["rarest_word"].codes)
         yield Key("building", features["house_number"].codes, alone=False)

@@ -25,9 +25,10 @@ class Graded:
     def take(self, which: Ints | Mask | slice) -> "Graded":
         return Graded(self.pairs[which], {name: levels[which] for name, levels in self.levels.items()})
 
-    def __add__(self, other: "Graded") -> "Graded":
-        levels = {name: np.concatenate([levels, other.levels[name]]) for name, levels in self.levels.items()}
-        return Graded(np.concatenate([self.pairs, other.pairs]), levels)
+    @classmethod
+    def joined(cls, *parts: "Graded") -> "Graded":
+        levels = {name: np.concatenate([part.levels[name] for part in parts]) for name in parts[0].levels}
+        return cls(np.concatenate([part.pairs for part in parts]), levels)
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,7 @@ class Grader:
             part = Graded(pairs[batch], compare(self.features, self.model.comparisons, *unpack(pairs[batch])))
             return part if at_least is None else part.take(np.flatnonzero(self.weigh(part).total >= at_least))
 
-        parts = list(in_batches(graded, len(pairs), "Comparing records", progress))
-        levels = {name: np.concatenate([part.levels[name] for part in parts]) for name in parts[0].levels}
-        return Graded(np.concatenate([part.pairs for part in parts]), levels)
+        return Graded.joined(*in_batches(graded, len(pairs), "Comparing records", progress))
 
     def weigh(self, graded: Graded) -> Weights:
         return weigh(self.model, self.features, graded.levels, *unpack(graded.pairs))

@@ -52,7 +52,7 @@ class LearnedMatcher:
         sample = self._grader.grade(pairs[drawn])
         self._fit(answered, said, sample, len(pairs))
         rest = self._grader.grade(np.delete(pairs, drawn), part_of(self._progress, 0.35, 0.8), _HOPELESS)
-        candidates = answered + sample + rest
+        candidates = Graded.joined(answered, sample, rest)
         # A value is not common just because one person has many records, so count again by entity.
         sure = candidates.pairs[self._grader.totals(candidates) >= _ROUGHLY_SURE]
         self._count(components(len(self._rows), *unpack(sure)))
@@ -106,7 +106,7 @@ class LearnedMatcher:
         return self._grader.grade(np.array(pairs, np.int64)), np.array([said[pair] for pair in pairs], np.int8)
 
     def _fit(self, answered: Graded, said: Ints, drawn: Graded, drawn_from: int) -> None:
-        both, size = answered + drawn, len(drawn.pairs)
+        both, size = Graded.joined(answered, drawn), len(drawn.pairs)
         sample = fitting.Sample(
             both.levels,
             chances(self._model, self._grader.features, both.levels, *unpack(both.pairs)),
@@ -125,7 +125,7 @@ class LearnedMatcher:
         inside = pairs_within(component, _LARGEST_COMPONENT)
         left, right = unpack(inside)
         inside = inside[fresh[left] | fresh[right]]
-        graded += self._grader.grade(inside[~np.isin(inside, graded.pairs, assume_unique=True)])
+        graded = Graded.joined(graded, self._grader.grade(inside[~np.isin(inside, graded.pairs, assume_unique=True)]))
         left, right = unpack(graded.pairs)
         # An entity too large to average over is held together by its surest pairs.
         direct_from = np.where(oversize[left] & oversize[right], _COMPONENT_CUTS[-1], np.inf)

@@ -52,6 +52,11 @@ def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
+def at_most(limit: int | None) -> int:
+    """The parameter of a LIMIT. None sets none."""
+    return -1 if limit is None else limit
+
+
 def where_in(column: str, ids: Collection[int] | None) -> tuple[str, list[str]]:
     """A WHERE clause and its parameters. None stands for every row."""
     return ("", []) if ids is None else (f"WHERE {column} {IN_LIST}", [listed(ids)])

@@ -7,7 +7,7 @@ from operator import attrgetter
 from steward.entities import Entity, Item, Resolution, Status
 from steward.placements import STATUSES, Placements, differences
 from steward.store.bulk import insert, insert_numbers, whole_numbers
-from steward.store.connection import IN_LIST, Connection, listed, where_in
+from steward.store.connection import IN_LIST, Connection, at_most, listed, where_in
 
 _MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
@@ -75,7 +75,7 @@ class Derived:
 
     def largest_first(self, status: Status | None, limit: int | None = None) -> list[int]:
         sql = "SELECT id FROM entities WHERE status = coalesce(?, status) ORDER BY records DESC, id LIMIT ?"
-        return self._db.ids(sql, status, -1 if limit is None else limit)
+        return self._db.ids(sql, status, at_most(limit))
 
     def count(self, status: Status | None) -> int:
         where, parameters = ("WHERE status = ?", [status]) if status else ("", [])

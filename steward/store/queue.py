@@ -7,7 +7,7 @@ from typing import Any
 from steward.entities import BETWEEN_NAMES
 from steward.fields.text import fold
 from steward.sources import Source
-from steward.store.connection import IN_LIST, Connection, listed
+from steward.store.connection import IN_LIST, Connection, at_most, listed
 from steward.store.search import Search
 
 _HAS_COMMON_TERM = """EXISTS (SELECT 1 FROM entities CROSS JOIN members ON entity_id = entities.id
@@ -79,9 +79,7 @@ class Queue:
         where = " AND ".join(condition for condition, _ in conditions) or "1"
         ordering = ORDERS[order].format(name=_name_of_record(sources))
         sql = f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ordering}, id LIMIT ?"
-        return self._db.ids(
-            sql, *(value for _, values in conditions for value in values), -1 if limit is None else limit
-        )
+        return self._db.ids(sql, *(value for _, values in conditions for value in values), at_most(limit))
 
     def _having(self, term: str) -> tuple[str, list[Any]]:
         """A condition that an item's reason or one of its records has the term, and its parameters."""

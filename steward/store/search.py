@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from steward.entities import Status
 from steward.store.bulk import insert
-from steward.store.connection import IN_LIST, Connection, listed
+from steward.store.connection import IN_LIST, Connection, at_most, listed
 
 _SHORTEST_LOOKED_UP = 3
 _EVERYWHERE = 30_000
@@ -37,9 +37,7 @@ class Search:
         where, parameters = self._having(terms)
         found = f"""SELECT DISTINCT id, records FROM search CROSS JOIN members ON record_id = search.rowid
             CROSS JOIN entities ON id = entity_id WHERE {where} AND status = coalesce(?, status) LIMIT ?"""
-        return self._db.ids(
-            f"SELECT id FROM ({found}) ORDER BY records DESC, id", *parameters, status, -1 if limit is None else limit
-        )
+        return self._db.ids(f"SELECT id FROM ({found}) ORDER BY records DESC, id", *parameters, status, at_most(limit))
 
     def records_with(self, phrase: str) -> list[int]:
         """Those that have these whole words, in this order."""

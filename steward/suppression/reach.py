@@ -12,6 +12,7 @@ from steward.entries import OPT_OUTS, Entry
 from steward.fields.domain import is_shared_host, registrable
 from steward.fields.email import is_team_inbox
 from steward.fields.name import may_be_one_name
+from steward.fields.phone import without_extension
 from steward.suppression.subjects import Subject
 from steward.suppression.values import email_spellings, hashes_of, phone_spellings, with_parents
 
@@ -168,7 +169,7 @@ class Reach:
 
 
 def _phone_ending(key: str) -> str:
-    return key.partition("x")[0][-_LOCAL_DIGITS:]
+    return without_extension(key)[-_LOCAL_DIGITS:]
 
 
 def _is_one_number(key: str, other_key: str) -> bool:

@@ -10,7 +10,7 @@ from steward.entries import EntryType
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.phone import numbers_in, phone_key
+from steward.fields.phone import numbers_in, phone_key, without_extension
 from steward.fields.profile import clean_profile
 
 ALGORITHMS = ("md5", "sha256")
@@ -60,7 +60,7 @@ def email_spellings(written: str) -> tuple[str, ...]:
 
 
 def phone_spellings(key: str) -> tuple[str, ...]:
-    number = key.partition("x")[0]
+    number = without_extension(key)
     return number, number.removeprefix("+")
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler
 
-from steward.fields.company import initials_of
+from steward.fields.company import first_letters
 from steward.matching.columns import MISSING, Column, Ints, Mask, best, grade, once_for_each, scores, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
@@ -46,7 +46,7 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
     column, words = batch.features["company"], batch.features["name_words"]
     rarities = np.log(1 + max(words.holders, 100) / np.maximum(words.counts, 1))
     rarity = dict(zip(words.values.tolist(), rarities.tolist(), strict=True))
-    initials = column.derived_codes(_first_letters)
+    initials = column.derived_codes(first_letters)
     word_sets = column.each(_words)
 
     @once_for_each
@@ -111,14 +111,12 @@ def _is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
     def acronyms() -> Ints:
         """For each name of three words or more, the squeezed code of the name that its initials spell."""
         squeezed = dict(zip(column.squeezed.tolist(), column.derived_codes(without_spaces).tolist(), strict=True))
-        return np.array([squeezed.get(initials_of(name), -2) if name.count(" ") > 1 else -2 for name in column.values])
+        return np.array(
+            [squeezed.get(first_letters(name), -2) if name.count(" ") > 1 else -2 for name in column.values]
+        )
 
     acronym, squeezed = column.vocabulary.once(_is_acronym, acronyms), column.derived_codes(without_spaces)
     return np.asarray((acronym[one] == squeezed[other]) | (acronym[other] == squeezed[one]))
-
-
-def _first_letters(name: str) -> str:
-    return "".join(word[0] for word in name.split())
 
 
 def _words(name: str) -> frozenset[str]:

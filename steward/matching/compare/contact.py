@@ -8,6 +8,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from steward.fields.domain import is_free_mail
 from steward.fields.email import host_of, mailbox_of
+from steward.fields.phone import without_extension
 from steward.matching.columns import Ints, Mask, best_of_slots, grade
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
@@ -97,7 +98,7 @@ def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
 
 def phone(batch: Batch, comparison: Comparison) -> Ints:
     column = batch.features["phone"]
-    main, extended = spellings(column, _without_extension), column.each(_has_extension, bool)
+    main, extended = spellings(column, without_extension), column.each(_has_extension, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         like, two_extensions = Likeness(main, one, other), extended[one] & extended[other]
@@ -112,10 +113,6 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
 
     same = comparison.index["same"]
     return best_of_slots(column, batch.left, batch.right, lambda one, other: grade(one, other, same, unequal))
-
-
-def _without_extension(key: str) -> str:
-    return key.partition("x")[0]
 
 
 def _has_extension(key: str) -> bool:
