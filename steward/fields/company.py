@@ -1,6 +1,7 @@
 """The names of companies and places."""
 
 from functools import cache, lru_cache
+from itertools import filterfalse
 
 from cleanco.termdata import terms_by_type
 
@@ -16,11 +17,11 @@ def clean_company(cell: str) -> str:
     folded = clean_text(cell[:300])
     if folded.replace(" ", "") in words("placeholders", "company"):
         return ""
-    tokens = [token for token in folded.split() if token not in words("companies", "fillers")]
+    tokens = list(filterfalse(words("companies", "fillers").__contains__, folded.split()))
     while length := _legal_form_ending(tokens):
         del tokens[-length:]
     spelled_out = resource_toml("words/companies")["abbreviations"]
-    return " ".join(spelled_out.get(token, token) for token in tokens) or folded
+    return " ".join(map(spelled_out.get, tokens, tokens)) or folded
 
 
 def first_letters(name: str) -> str:
@@ -29,8 +30,15 @@ def first_letters(name: str) -> str:
 
 def _legal_form_ending(tokens: list[str]) -> int:
     """How many of the last words are a legal form. The first word never is."""
+    if len(tokens) < 2 or tokens[-1] not in _last_words_of_legal_forms():
+        return 0
     lengths = range(min(_LONGEST_LEGAL_FORM, len(tokens) - 1), 0, -1)
     return next((length for length in lengths if " ".join(tokens[-length:]) in _legal_forms()), 0)
+
+
+@cache
+def _last_words_of_legal_forms() -> frozenset[str]:
+    return frozenset(form.rpartition(" ")[2] for form in _legal_forms())
 
 
 @cache

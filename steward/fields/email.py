@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 
 from steward.fields.domain import is_disposable, is_free_mail
 from steward.shipped import words
@@ -17,7 +18,7 @@ def addresses_in(cell: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("’", "'"))
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")
-    return [address for address in _ADDRESS.findall(text) if not _is_placeholder(address)]
+    return list(filterfalse(_is_placeholder, _ADDRESS.findall(text)))
 
 
 def mailbox_key(address: str) -> str:

@@ -4,8 +4,6 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-import nameparser
-from nicknames import NickNamer
 from rapidfuzz.distance import JaroWinkler
 
 from steward.fields.text import fold, is_placeholder
@@ -45,6 +43,8 @@ def split_name(whole: str) -> NameParts:
     plain = _TWO_PLAIN_WORDS.fullmatch(whole)
     if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _trailers():
         return NameParts(first_name=plain[1], last_name=plain[2])
+    import nameparser
+
     name = nameparser.parse(whole)
     return NameParts(name.title, name.given, name.middle, name.family, name.suffix)
 
@@ -99,6 +99,8 @@ def may_be_one_name(one: str, other: str) -> bool:
 @cache
 def nicknames() -> dict[str, frozenset[str]]:
     """Each formal name with its short forms. Loose and not transitive, so evidence and never a key."""
+    from nicknames import NickNamer
+
     found = {formal: set(short) for formal, short in NickNamer().nickname_lookup.items()}
     for formal, short in resource_toml("words/names")["nicknames"].items():
         found.setdefault(formal, set()).update(short.split())

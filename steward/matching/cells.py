@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from steward.matching.columns import Ints, pack
 from steward.records import RecordBatch
@@ -39,6 +38,10 @@ class Cells(Generic[T]):
     where: Ints
     """For each record, the position of its cell in `distinct`."""
 
+    def each(self, function: Callable[[T], U]) -> "Cells[U]":
+        """Like `map`, but quicker, as it leaves in `distinct` the results that repeat."""
+        return Cells(list(map(function, self.distinct)), self.where)
+
     def map(self, function: Callable[[T], U]) -> "Cells[U]":
         numbering = _Numbering[U]()
         numbering.add(map(function, self.distinct))
@@ -50,7 +53,8 @@ def combine(function: Callable[..., U], *several: Cells[Any]) -> Cells[U]:
     """`function` of each record's cells, called once for each distinct combination."""
     where = several[0].where
     for cells in several[1:]:
-        where = pd.factorize(pack(where, cells.where))[0]
+        if len(cells.distinct) > 1:
+            where = np.unique(pack(where, cells.where), return_inverse=True)[1]
     example = np.zeros(where.max(initial=-1) + 1, np.int64)
     example[where] = np.arange(len(where))
     arguments = (map(cells.distinct.__getitem__, cells.where[example].tolist()) for cells in several)

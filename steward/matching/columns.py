@@ -7,9 +7,10 @@ from itertools import count, repeat
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from rapidfuzz.process import cpdist
+
+from steward.cores import CORES, map_ahead
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -115,7 +116,7 @@ class Column:
 
         def numbered() -> Ints:
             derived = self.each(function)
-            return np.where(derived == "", MISSING, pd.factorize(derived)[0]).astype(np.int32)
+            return np.where(derived == "", MISSING, _factorize(derived)[0]).astype(np.int32)
 
         return self.vocabulary.once((function, "codes"), numbered)
 
@@ -146,7 +147,22 @@ class Column:
 
 def distinct(numbers: Ints) -> Ints:
     """In order."""
-    numbers = np.sort(numbers)
+    return _without_repeats(np.sort(numbers))
+
+
+def distinct_of_many(arrays: Iterable[Ints]) -> Ints:
+    """Likewise, on several cores and with few copies."""
+
+    def of_part(part: Ints) -> Ints:
+        part.sort()
+        return _without_repeats(part)
+
+    numbers = np.concatenate(list(map_ahead(of_part, np.array_split(np.concatenate(list(arrays)), CORES))))
+    numbers.sort(kind="stable")  # which only has to merge the parts
+    return _without_repeats(numbers)
+
+
+def _without_repeats(numbers: Ints) -> Ints:
     is_first = np.ones(len(numbers), bool)
     np.not_equal(numbers[1:], numbers[:-1], out=is_first[1:])
     return numbers[is_first]
@@ -174,7 +190,7 @@ def once_for_each(grade_unequal: Callable[[Ints, Ints], Ints]) -> Callable[[Ints
     """For a slow grader, so that it sees each distinct pair of values once."""
 
     def graded(one: Ints, other: Ints) -> Ints:
-        where, value_pairs = pd.factorize(pack(np.minimum(one, other), np.maximum(one, other)))
+        where, value_pairs = _factorize(pack(np.minimum(one, other), np.maximum(one, other)))
         return grade_unequal(*unpack(value_pairs))[where]
 
     return graded
@@ -200,6 +216,12 @@ def scores(scorer: Any, left: Strings, right: Strings) -> NDArray[Any]:
 
 def without_spaces(value: str) -> str:
     return value.replace(" ", "")
+
+
+def _factorize(values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    import pandas as pd  # here, so that a helper which only cleans starts sooner
+
+    return pd.factorize(values)
 
 
 def _packed_left(slots: Ints) -> Ints:

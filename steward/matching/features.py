@@ -69,7 +69,7 @@ def extract(
         return blank if field in rules.not_compared else written.fields.get(field, blank)
 
     def cleaned(field: str, clean: Callable[[str], T], as_written: Callable[[str], T]) -> Cells[T]:
-        return cells(field).map(as_written if field in rules.not_cleaned else clean)
+        return cells(field).each(as_written if field in rules.not_cleaned else clean)
 
     for feature, (field, clean) in _CLEANERS.items():
         features[feature] = _column(cleaned(field, clean, str))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from steward.matching.columns import MISSING, Floats, Ints
 from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
@@ -28,6 +29,21 @@ class Sample:
     stands_for: Floats
     """How many candidates each one represents. An answered pair stands only for itself: it was a hard one."""
     answers: Ints
+
+    def without_repeats(self) -> "Sample":
+        """Most pairs compare exactly as others do, and one can stand for them all."""
+        columns = pd.DataFrame(
+            dict(enumerate((self.answers, *self.levels.values(), *self.chances.values()))), copy=False
+        )
+        group = pd.factorize(pd.util.hash_pandas_object(columns, index=False))[0]
+        example = np.zeros(group.max(initial=-1) + 1, np.int64)
+        example[group] = np.arange(len(group))
+        return Sample(
+            {name: each[example] for name, each in self.levels.items()},
+            {name: each[example] for name, each in self.chances.items()},
+            np.bincount(group, self.stands_for).astype(float),
+            self.answers[example],
+        )
 
 
 def reset_to_shipped(model: Model) -> None:
@@ -58,6 +74,7 @@ def learn_chance_rates(model: Model, strangers: Levels) -> None:
 
 
 def fit(model: Model, sample: Sample) -> None:
+    sample = sample.without_repeats()
     for _ in range(ROUNDS):
         ratios = likelihood_ratios(model, sample.levels, sample.chances)
         same, related = _expected_pairs(model, sample, ratios)
@@ -100,7 +117,8 @@ def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pair
                 name = comparison.name
                 compared = pairs * (sample.levels[name] != MISSING)
                 sharing = shares[name] * ratios[name]
-                shared = compared @ (sharing / (sharing + 1 - shares[name]))
+                # Not a dot product, whose BLAS threads would go on spinning on the other cores.
+                shared = np.sum(compared * sharing / (sharing + 1 - shares[name]))
                 shares[name] = _pulled(shared, compared.sum(), related.shares[comparison.type])
 
 

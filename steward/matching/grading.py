@@ -14,7 +14,7 @@ from steward.matching.model import Levels, Model, Weights, weigh
 from steward.progress import Progress, silent
 
 T = TypeVar("T")
-_BATCH = 100_000
+_BATCH, _FIRST_BATCH = 100_000, 2000
 
 
 @dataclass
@@ -54,8 +54,9 @@ class Grader:
 
 def in_batches(work: Callable[[slice], T], size: int, step: str = "", progress: Progress = silent) -> Iterator[T]:
     """The result for each slice of `size` things, in order; for none, that of one empty slice."""
-    first, *rest = (slice(start, start + _BATCH) for start in range(0, size or 1, _BATCH))
-    # The first goes alone, since it works out what the others look up about each value.
+    # A few go first and alone, since they work out what the others look up about each value.
+    first = slice(0, _FIRST_BATCH if size > _BATCH else size)
+    rest = [slice(start, start + _BATCH) for start in range(first.stop, size, _BATCH)]
     yield work(first)
     for batch, result in zip(rest, map_ahead(work, rest), strict=True):
         progress(step, batch.start / size)

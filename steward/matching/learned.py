@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from steward.components import components
 from steward.matching import fitting
 from steward.matching.candidates import candidate_pairs, pairs_within
-from steward.matching.columns import MISSING, Floats, Ints, Mask, distinct, pack, unpack
+from steward.matching.columns import MISSING, Floats, Ints, Mask, distinct, distinct_of_many, pack, unpack
 from steward.matching.frequencies import count, with_counts, with_rarest_word
 from steward.matching.grading import Graded, Grader, in_batches
 from steward.matching.model import Model, chances
@@ -80,11 +80,14 @@ class LearnedMatcher:
         self._grader = Grader(self._model, with_counts(self._rows.features, self._model.frequencies))
 
     def _candidates(self, fresh: Mask | None = None) -> Ints:
-        features, found = with_rarest_word(self._rows.features, self._model.frequencies), []
-        for pairs in candidate_pairs(features, self._rows.identical, self._model.own_identifiers, fresh):
-            self._progress("Finding records worth comparing", 0.15)
-            found.append(pairs)
-        return distinct(np.concatenate(found))
+        features = with_rarest_word(self._rows.features, self._model.frequencies)
+
+        def reported() -> Iterator[Ints]:
+            for pairs in candidate_pairs(features, self._rows.identical, self._model.own_identifiers, fresh):
+                self._progress("Finding records worth comparing", 0.15)
+                yield pairs
+
+        return distinct_of_many(reported())
 
     def _learn_chance_rates(self) -> None:
         size = len(self._rows)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from steward.matching.columns import Ints
 from steward.matching.compare import business, contact, names, plain, postal
 from steward.matching.compare.batch import Batch
@@ -32,7 +34,7 @@ _GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
 
 def compare(features: Features, comparisons: Sequence[Comparison], left: Ints, right: Ints) -> dict[str, Ints]:
     """For each comparison, the level of each pair of rows; MISSING where there is nothing to compare."""
-    batch = Batch(features, left, right)
+    batch = Batch(features, left.astype(np.intp), right.astype(np.intp))
     for comparison in comparisons:
         batch.graded[comparison.name] = (comparison, _GRADERS[comparison.type](batch, comparison))
     return {name: levels for name, (_, levels) in batch.graded.items()}

@@ -26,8 +26,11 @@ class Batch:
         return self._known[function]
 
     def codes(self, feature: str) -> tuple[Ints, Ints]:
-        codes = self.features[feature].codes
-        return codes.take(self.left), codes.take(self.right)
+        """Of both sides. Every grader gets the same arrays."""
+        if feature not in self._known:
+            codes = self.features[feature].codes
+            self._known[feature] = codes.take(self.left).astype(np.intp), codes.take(self.right).astype(np.intp)
+        return self._known[feature]
 
     def both_have(self, feature: str) -> Mask:
         one, other = self.codes(feature)

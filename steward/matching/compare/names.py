@@ -66,7 +66,7 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
 
 def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]:
     """The given and family codes of both sides, with names that were entered the wrong way round put right."""
-    (given_one, given_other), (family_one, family_other) = batch.codes("given"), batch.codes("family")
+    given_one, given_other, family_one, family_other = np.array([*batch.codes("given"), *batch.codes("family")])
     names = batch.features["given_spread"]
     written = spellings(names, without_spaces)
 
