@@ -15,9 +15,13 @@ def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
     found: Counter[str] = Counter()
     for start in range(0, len(rows), _BATCH_ROWS):
         batch = rows[start : start + _BATCH_ROWS]
-        text = "".join(map("".join, batch))
-        # Looking for one character is many times quicker than a search, and most batches end here.
-        if ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS):
+        if _may_be_damaged("".join(map("".join, batch))):
             for header, cells in zip(headers, zip(*batch, strict=True), strict=True):
-                found[header] += sum(is_damaged(cell.strip()) for cell in cells if "+" in cell or "#" in cell)
+                if _may_be_damaged("".join(cells)):
+                    found[header] += sum(is_damaged(cell.strip()) for cell in cells if "+" in cell or "#" in cell)
     return {header: count for header, count in found.items() if count}
+
+
+def _may_be_damaged(text: str) -> bool:
+    # Looking for one character is many times quicker than a search, and most texts end here.
+    return ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS)

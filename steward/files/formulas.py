@@ -1,14 +1,13 @@
 """Keeping a spreadsheet from running a CSV cell as a formula, and getting the cell back afterwards."""
 
 import re
-from collections.abc import Sequence
 
 # Apostrophes already in front get one more, so that taking one off always restores the cell.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]| *[=+\-@＝＋－＠])")
-_MAY_START_A_FORMULA = re.compile("\0[^\\w\0]")
 _PHONE = r"\+[0-9(][0-9 \u00a0().\-/]{5,}(?:(?:x|ext\.?) ?[0-9]+)?"
 # Digits can call nothing, and an apostrophe would corrupt them when the file is loaded into a CRM.
 _HARMLESS = re.compile(rf"-[0-9]+(?:[.,][0-9]+)*|{_PHONE}(?:[;,] ?{_PHONE})*", re.IGNORECASE)
+_LINE_WITH_A_FORMULA = re.compile(rf"\n(?![\w\n])(?=(?!'*\n){_FORMULA.pattern})(?!(?i:{_HARMLESS.pattern})\n)")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _PROTECTED = re.compile(r"'(?:[\t\r\n]| *[=+\-@＝＋－＠])")
 
@@ -17,10 +16,9 @@ def neutralise(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
-def neutralise_all(cells: Sequence[str]) -> Sequence[str]:
-    if not _MAY_START_A_FORMULA.search("\0" + "\0".join(cells)):
-        return cells
-    return [cell if cell[:1].isalnum() else neutralise(cell) for cell in cells]
+def has_a_formula(lines: str) -> bool:
+    """Whether `neutralise` would change any of some cells, each of which is one line."""
+    return _LINE_WITH_A_FORMULA.search(f"\n{lines}\n") is not None
 
 
 def restore(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 from steward.files.damage import count_damaged
@@ -33,6 +34,16 @@ class Table:
     sheets: list[str]
     notes: list[str]
     """Sentences on what was skipped or assumed."""
+
+    def distinct_in(self, position: int) -> frozenset[str]:
+        """A column's cells, trimmed, less the blank."""
+        if position not in self._distinct:
+            self._distinct[position] = frozenset(map(str.strip, set(map(itemgetter(position), self.rows)))) - {""}
+        return self._distinct[position]
+
+    @cached_property
+    def _distinct(self) -> dict[int, frozenset[str]]:
+        return {}
 
     @cached_property
     def damaged(self) -> dict[str, int]:

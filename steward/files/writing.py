@@ -5,7 +5,7 @@ import errno
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import xlsxwriter
@@ -13,8 +13,9 @@ from xlsxwriter.exceptions import FileCreateError
 
 from steward.drafts import draft_beside, publish
 from steward.errors import StewardError
-from steward.files.formulas import neutralise_all
+from steward.files.formulas import has_a_formula, neutralise
 
+_ROWS_AT_ONCE = 100
 _XLSX_ROWS = 1_048_576
 _XLSX_COLUMNS = 16_384
 _XLSX_CELL_LENGTH = 32_767
@@ -75,14 +76,24 @@ def _cause(error: OSError, path: Path) -> str:
 
 
 def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    # Without the byte-order mark, Excel garbles every accent.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("\ufeff")  # without this byte-order mark, Excel garbles every accent
         plain, quoted = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
-        for row in chain([headers], rows):
-            text = "".join(row)
-            # Quoting the whole row shows a reader that its line breaks are meant, and not a quote left open.
-            writer = quoted if "\n" in text or "\r" in text else plain
-            writer.writerow(neutralise_all(row))
+        rest = chain([headers], rows)
+        while batch := list(islice(rest, _ROWS_AT_ONCE)):
+            if _are_plain(batch):
+                plain.writerows(batch)
+                continue
+            for row in batch:
+                text = "".join(row)
+                # Quoting the whole row shows a reader that its line breaks are meant, and not a quote left open.
+                (quoted if "\n" in text or "\r" in text else plain).writerow(map(neutralise, row))
+
+
+def _are_plain(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether no cell has a line break or a formula. Most have neither, and one look at many is quick."""
+    lines = "\n".join(map("\n".join, rows))
+    return lines.count("\n") == sum(map(len, rows)) - 1 and "\r" not in lines and not has_a_formula(lines)
 
 
 def _write_xlsx(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -247,7 +247,7 @@ class ImportPlan:
 
     def _cells(self, target: str) -> set[str]:
         positions = [n for n, header in enumerate(self.table.headers) if self.mapping[header] == target]
-        return {row[position].strip() for position in positions for row in self.table.rows} - {""}
+        return set[str]().union(*map(self.table.distinct_in, positions))
 
     def _header(self, written: str) -> str:
         headers = self.table.headers

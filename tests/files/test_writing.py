@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from steward.errors import CancelledError, StewardError
 from steward.files import writing
+from steward.files.formulas import has_a_formula, neutralise
 from steward.files.reading import read_table
 from steward.files.writing import write_table
 
@@ -89,3 +90,14 @@ def test_what_excel_cannot_hold_is_refused(tmp_path: Path, monkeypatch: pytest.M
     with pytest.raises(StewardError, match="at most 3 rows"):
         write_table(tmp_path / "out.xlsx", ["notes"], [["x"]] * 3)
     assert list(tmp_path.iterdir()) == []
+
+
+PARTS = st.sampled_from(["'", " ", "\t", "=", "+", "-", "@", "＝", "\0", "1", "202 555 0143", "(", "X", "; ", "a"])
+
+
+@given(st.lists(st.lists(PARTS, max_size=5).map("".join), min_size=1, max_size=3))
+@example(["'", "a"])
+@example(["+202 555 0143\0a"])
+@settings(max_examples=500)
+def test_one_look_at_many_cells_finds_the_formulas_that_each_would_show(cells: list[str]) -> None:
+    assert has_a_formula("\n".join(cells)) == any(neutralise(cell) != cell for cell in cells)
