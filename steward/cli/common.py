@@ -1,5 +1,6 @@
 """What the commands share: arguments, errors and output."""
 
+import atexit
 import dataclasses
 import gc
 import json
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _URL_SECRETS = re.compile(
     r"(\b[a-z][\w+]+:/+[^\s:/]*:)\S+(?=@)|([?&]\w*(?:pass|pwd|token|secret)\w*=)\S+", re.IGNORECASE
 )
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+_SWITCH_SECONDS = 0.0002
 
 PATH = click.Path(path_type=Path)
 workspace_argument = click.argument("path", metavar="WS", type=PATH)
@@ -36,9 +37,16 @@ def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 class Steward(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """As a program of its own, which can tune the interpreter. The window tunes it again."""
+        # Records hold no cycles, and looking for garbage would cost a third of a run.
+        gc.set_threshold(0)
+        atexit.register(gc.freeze)  # spares the last look, on the way out
+        # A thread that returns from SQLite or NumPy waits this long for a busy one, and meanwhile its core is idle.
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        return super().__call__(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        # Records live long and hold no cycles, so looking for garbage as often as Python does costs a third of a run.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except StewardError as error:
