@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -43,19 +44,24 @@ class Placements:
             for each in entities
             for record in each.members
         ]
-        return cls._in_order(np.array(rows, np.int64).reshape(-1, 5).T)
+        return cls.in_order(np.array(rows, np.int64).reshape(-1, 5).T)
 
     @classmethod
-    def _in_order(cls, columns: Numbers) -> "Placements":
+    def in_order(cls, columns: Numbers) -> "Placements":
         return cls(*columns[:, np.argsort(columns[0], kind="stable")])
 
     @classmethod
     def joined(cls, parts: Sequence["Placements"]) -> "Placements":
-        return cls._in_order(np.hstack([list(vars(each).values()) for each in parts]))
+        return cls.in_order(np.hstack([list(vars(each).values()) for each in parts]))
 
     def members(self) -> Numbers:
         """Rows of (record, entity)."""
         return np.column_stack([self.record, self.entity])
+
+    def members_by_entity(self) -> list[tuple[int, ...]]:
+        records = tuple(self.record[np.argsort(self.entity, kind="stable")].tolist())
+        ends = np.cumsum(np.unique(self.entity, return_counts=True)[1]).tolist()
+        return [records[start:end] for start, end in pairwise([0, *ends])]
 
     def entities(self) -> Numbers:
         """Rows of (entity, status, number of records, suggested entity, item)."""

@@ -1,6 +1,7 @@
 """How long work reports on itself."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from operator import length_hint
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,9 +19,10 @@ def part_of(progress: Progress, start: float, end: float) -> Progress:
     return lambda step, done: progress(step, start + done * (end - start))
 
 
-def reporting(things: Collection[T], step: str, progress: Progress, every: int = 500) -> Iterator[T]:
-    """The things, with a report before the first and after `every` so many."""
+def reporting(things: Iterable[T], step: str, progress: Progress, every: int = 500, length: int = 0) -> Iterator[T]:
+    """The things, with a report before the first and after `every` so many. An iterator needs a rough `length`."""
+    length = length or length_hint(things)
     for number, thing in enumerate(things):
         if number % every == 0:
-            progress(step, number / len(things))
+            progress(step, number / max(length, number + 1))
         yield thing

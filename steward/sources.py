@@ -149,3 +149,10 @@ class Source:
     @cached_property
     def consent_columns(self) -> list[tuple[int, str]]:
         return [(position, each.target) for position, each in enumerate(self.columns) if each.target in ABOUT_CONSENT]
+
+
+def consent_as_listed(cell: str, is_lifted: bool) -> str:
+    """A record's consent is what its entries say, whatever its cell says now."""
+    if says_opted_out(cell) != is_lifted:
+        return cell
+    return "No" if is_lifted else OPTED_OUT

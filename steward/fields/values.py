@@ -29,11 +29,18 @@ def real_values(field_type: str, cell: str) -> list[str]:
 
 def value_key(field_type: str, value: str, record: Record) -> str:
     """The standardised form of one value: the same for two spellings of the same thing."""
+    if field_type == "phone" and (key := phone_key(value, phone_region(record))):
+        return key
+    if field_type == "date" and (moment := parse_date(value, record.date_order)):
+        return moment.isoformat()
+    return key_anywhere(field_type, value)
+
+
+def key_anywhere(field_type: str, value: str) -> str:
+    """`value_key`, for the types that read the same in every country."""
     match field_type:
         case "email":
             key = mailbox_key(value) if "@" in value else ""
-        case "phone":
-            key = phone_key(value, phone_region(record))
         case "profile":
             key = clean_profile(value)
         case "company":
@@ -48,9 +55,6 @@ def value_key(field_type: str, value: str, record: Record) -> str:
             key = country_code(value)
         case "identifier":
             key = clean_identifier(value)
-        case "date":
-            moment = parse_date(value, record.date_order)
-            key = moment.isoformat() if moment else ""
         case "flag":
             key = {True: "yes", False: "no", None: ""}[read_flag(value)]
         case "consent":

@@ -16,13 +16,12 @@ from steward.fields.values import standard_form
 from steward.golden.choices import best_first, keys_for, newest_first
 from steward.golden.events import events
 from steward.golden.units import records_for_unit
-from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, Golden, GoldenValue, Offer, distinct, offers_of
+from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Golden, GoldenValue, Offer, distinct, offers_of
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
 _LEADS = {"address": "address", "job": "company"}
-_NAME_PARTS = ("first_name", "middle_name", "last_name", "name_suffix")
 _COLLECTING = ("all", "append")
 
 
@@ -76,7 +75,7 @@ class Chooser:
         for name in {name for record in records for name in record.values} | self._appended:
             field = self.fields[name]
             if field.is_consent:
-                golden[name] = strictest(field, newest_first(records))
+                golden[name] = _strictest(field, newest_first(records))
             elif name in self._unit_of and len(ranked) > 1:
                 units[self._unit_of[name]].append(field)
             elif name not in ABOUT_THE_EMAIL and (chosen := self._choose(field, ranked)):
@@ -200,17 +199,14 @@ def verified_at(field: Field, rule: FieldRule, offer: Offer) -> tuple[bool, str]
 
 def _name_from_parts(golden: Golden, locks: Mapping[str, Lock]) -> Golden:
     """The whole name, where no source gives one or a locked part outdates it."""
-    if "full_name" in golden and not locks.keys().isdisjoint(_NAME_PARTS):
+    if "full_name" in golden and not locks.keys().isdisjoint(NAME_PARTS):
         why = "from the locked name"
     elif "full_name" not in golden and "first_name" in golden and "last_name" in golden:
         why = "from the name's parts"
     else:
         return {}
-    return {"full_name": GoldenValue(whole_name({name: each.value for name, each in golden.items()}), why)}
-
-
-def whole_name(values: Mapping[str, str]) -> str:
-    return " ".join(filter(None, map(values.get, _NAME_PARTS)))
+    parts = (golden[name].value for name in NAME_PARTS if name in golden)
+    return {"full_name": GoldenValue(" ".join(filter(None, parts)), why)}
 
 
 def _holders(field: Field, records: Sequence[Record]) -> list[Record]:
@@ -220,7 +216,7 @@ def _holders(field: Field, records: Sequence[Record]) -> list[Record]:
     ]
 
 
-def strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
+def _strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
     holders = [record for record in ranked if field.name in record.values]
     refusing = next((record for record in holders if says_opted_out(record.values[field.name])), None)
     rule = "strictest" if refusing else "only value" if len(holders) == 1 else "all agree"

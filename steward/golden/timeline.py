@@ -36,9 +36,7 @@ def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
         def fits(
             stint: Stint, exactly: bool, company: str = company, title: str = title, record: Record = version
         ) -> bool:
-            companies = agree(company_field, stint.company, company, record) or not (
-                exactly or (stint.company and company)
-            )
+            companies = agree(company_field, stint.company, company) or not (exactly or (stint.company and company))
             return companies and (_words(stint.title) == _words(title) or not (title and (exactly or stint.title)))
 
         # A source that lags behind repeats an old job. That extends the old one, and is no move back.
@@ -52,7 +50,7 @@ def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
             stints.append(Stint(company, title, version.first_seen, version.last_seen, [version.source]))
     employer, role = "", ""
     for stint in stints:
-        if employer and stint.company and not agree(company_field, employer, stint.company, records[0]):
+        if employer and stint.company and not agree(company_field, employer, stint.company):
             stint.change, role = JOB_CHANGE, ""
         elif role and stint.title:
             stint.change = PROMOTION if seniority(stint.title) > seniority(role) else NEW_TITLE

@@ -1,12 +1,13 @@
 """Fields that survive together: the parts of an address, and a title with its company."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 
 from rapidfuzz import fuzz
 
 from steward.decisions import Lock
 from steward.fields.address import clean_street
-from steward.fields.values import real_values, value_key
+from steward.fields.values import key_anywhere, real_values
 from steward.kinds import Field
 from steward.records import Record
 
@@ -19,34 +20,36 @@ def records_for_unit(unit: Sequence[Field], ranked: Sequence[Record], locks: Map
     for field in telling:
         if lock := locks.get(field.name):
             # Picking an older address brings the rest of that address with it.
-            picked = [
-                record for record in ranked if agree(field, record.values.get(field.name, ""), lock.value, record)
-            ]
+            picked = [record for record in ranked if agree(field, record.values.get(field.name, ""), lock.value)]
             ranked = picked + [record for record in ranked if record not in picked]
+    rows = ([record.values.get(field.name, "") for field in telling] for record in ranked)
+    return list(compress(ranked, which_fit(telling, rows)))
+
+
+def which_fit(telling: Sequence[Field], rows: Iterable[Sequence[str]]) -> Iterator[bool]:
+    """For each record's cells in the fields that tell units apart, best first, whether it is of the best's unit."""
     chosen: dict[str, str] = {}
-    fitting = []
     moved = False
-    for record in ranked:
+    for row in rows:
         cells, shares, differs = {}, False, False
-        for field in telling:
-            if (cell := record.values.get(field.name)) and real_values(field.type, cell):
+        for field, cell in zip(telling, row, strict=True):
+            if cell and real_values(field.type, cell):
                 cells[field.name] = cell
                 if field.name in chosen:
-                    shares, differs = True, differs or not agree(field, cell, chosen[field.name], record)
+                    shares, differs = True, differs or not agree(field, cell, chosen[field.name])
         moved |= differs
-        if not differs and (shares or not moved):
-            fitting.append(record)
+        if fits := not differs and (shares or not moved):
             chosen = cells | chosen
-    return fitting
+        yield fits
 
 
-def agree(field: Field, one: str, other: str, record: Record) -> bool:
+def agree(field: Field, one: str, other: str) -> bool:
     if one == other or not (one and other):
         return one == other != ""
     if field.type == "address":
         streets = [clean_street("", cell, "") for cell in (one, other)]
         return streets[0].number == streets[1].number and fuzz.ratio(*(each.name for each in streets)) >= _A_TYPO_APART
-    a, b = (value_key(field.type, cell, record) for cell in (one, other))
+    a, b = key_anywhere(field.type, one), key_anywhere(field.type, other)
     if field.type == "postcode" or field.name == "street_number":
         return a == b
     return f"{a} ".startswith(f"{b} ") or f"{b} ".startswith(f"{a} ") or fuzz.ratio(a, b) >= _A_TYPO_APART

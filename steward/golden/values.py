@@ -1,5 +1,6 @@
 """A golden value, and the values that records offer for one."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from steward.decisions import Lock
@@ -9,6 +10,7 @@ from steward.records import SEPARATOR, Record
 
 OTHERS = {"email": "other_emails", "phone": "other_phones"}
 """Where the values that did not survive are kept."""
+NAME_PARTS = ("first_name", "middle_name", "last_name", "name_suffix")
 ABOUT_THE_EMAIL = ("email_verified", "email_verified_at", "email_bounced")
 """These speak of a record's main address only, so they survive only with it."""
 
@@ -40,11 +42,15 @@ def values_in(field: Field, cell: str) -> list[str]:
     """The real values in a cell. An email or phone that stands alone is kept just as it was written."""
     if field.name not in OTHERS:
         return real_values(field.type, cell) if cell else []
-    found = []
+    return [written for written, _ in written_and_real(field, cell)]
+
+
+def written_and_real(field: Field, cell: str) -> Iterator[tuple[str, str]]:
+    """Each email or phone in a cell, with and without what surrounds it."""
     for part in cell.split(SEPARATOR):
         values = real_values(field.type, part)
-        found += [part] if len(values) == 1 else values
-    return found
+        for value in values:
+            yield part if len(values) == 1 else value, value
 
 
 def offers_of(field: Field, records: list[Record]) -> list[Offer]:

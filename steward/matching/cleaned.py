@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
@@ -16,7 +16,8 @@ from steward.matching import features as features_module
 from steward.matching.cells import Written
 from steward.matching.columns import MISSING, Column, Ints, Strings, Vocabulary
 from steward.matching.features import Features, extract
-from steward.progress import Progress, silent
+from steward.progress import Progress, part_of, silent
+from steward.record_table import PackedCells
 from steward.records import RecordBatch
 from steward.rules import Matching
 from steward.shipped import resource_path
@@ -72,6 +73,18 @@ class Cleaned:
         written = Written(batches, recipe.fields)
         filled = frozenset(field for field, cells in written.fields.items() if any(cells.distinct))
         return cls(written.ids, extract(written, recipe.kind, recipe.comparable, recipe.rules, progress), filled)
+
+    @classmethod
+    def of_packed(cls, recipe: Recipe, records: int, packed: Iterable[PackedCells], progress: Progress) -> "Cleaned":
+        def batches() -> Iterator[RecordBatch]:
+            read = 0
+            for each in packed:
+                progress("Cleaning values", 0.4 * read / records)
+                batch = each.unpacked(recipe.fields)
+                read += len(batch.ids)
+                yield batch
+
+        return cls.of(batches(), recipe, part_of(progress, 0.4, 1))
 
     def updated(self, newer: "Cleaned") -> "Cleaned":
         """With the records of `newer` added, or put in place of what they were."""

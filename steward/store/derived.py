@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from operator import attrgetter
 
+import numpy as np
+
 from steward.entities import Entity, Item, Resolution, Status
 from steward.placements import STATUSES, Placements, differences
-from steward.store.bulk import insert, insert_numbers, whole_numbers
+from steward.store.bulk import insert, insert_numbers, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, at_most, listed, where_in
 
 _MANY = 1000
@@ -45,9 +47,12 @@ class Derived:
     def placements(self, records: Collection[int] | None) -> Placements:
         """What is stored for a whole neighbourhood, or for the whole workspace."""
         where, parameters = where_in("record_id", records)
-        columns = ("record_id", "id", f"CASE status {_NUMBER_OF_STATUS} END", "suggested_id", "coalesce(item_id, 0)")
-        tables = f"members CROSS JOIN entities ON id = entity_id {where} ORDER BY record_id"
-        return Placements(*whole_numbers(self._db, columns, tables, *parameters))
+        return self._placements(f"members CROSS JOIN entities ON id = entity_id {where}", *parameters)
+
+    def placements_after(self, entity: int, limit: int) -> Placements:
+        """Of the next so many entities."""
+        entities = "SELECT * FROM entities WHERE id > ? ORDER BY id LIMIT ?"
+        return self._placements(f"({entities}) CROSS JOIN members ON entity_id = id", entity, limit)
 
     def resolution(self) -> Resolution:
         return Resolution(self.entities(), [Item(*row) for row in self._db.rows(f"{_ITEMS} ORDER BY id")])
@@ -83,11 +88,11 @@ class Derived:
 
     def crosswalk(self) -> Iterator[tuple[int, str, str, int, str, int, int]]:
         """For every record: its id, source, key, entity, status, suggested entity, retired."""
-        sql = """SELECT records.id, name, key, entity_id, status, suggested_id, retired FROM records
-            CROSS JOIN sources ON sources.id = source_id CROSS JOIN members ON record_id = records.id
+        columns = ("records.id", "name", "key", "entity_id", "status", "suggested_id", "retired")
+        tables = """records CROSS JOIN sources ON sources.id = source_id CROSS JOIN members ON record_id = records.id
             CROSS JOIN entities ON entities.id = entity_id WHERE records.id > ? ORDER BY records.id LIMIT 5000"""
         last = 0
-        while rows := self._db.rows(sql, last):
+        while rows := list(rows_at_once(self._db, columns, tables, last)):
             yield from rows
             last = rows[-1][0]
 
@@ -97,6 +102,10 @@ class Derived:
 
     def queue_length(self) -> int:
         return int(self._db.value("SELECT count(*) FROM items"))
+
+    def _placements(self, tables: str, *parameters: object) -> Placements:
+        columns = ("record_id", "id", f"CASE status {_NUMBER_OF_STATUS} END", "suggested_id", "coalesce(item_id, 0)")
+        return Placements.in_order(np.array(whole_numbers(self._db, columns, tables, *parameters)))
 
     def _members(self) -> int:
         return int(self._db.value("SELECT count(*) FROM members"))

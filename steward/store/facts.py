@@ -1,7 +1,7 @@
 """Sources and records."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
@@ -10,15 +10,16 @@ import numpy as np
 
 from steward.entities import RecordState
 from steward.entries import CONSENT_OF_REASON
-from steward.fields.flags import says_opted_out
 from steward.kinds import Kind
 from steward.placements import Numbers
-from steward.records import Record, RecordBatch
-from steward.sources import OPTED_OUT, Source, SourceColumn
+from steward.record_table import PackedCells, PackedRecords, PackedSource
+from steward.records import Record
+from steward.sources import Source, SourceColumn, consent_as_listed
 from steward.store.bulk import insert, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 
 _BATCH = 2000
+_ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"
 THIS_ACTION = "(SELECT max(id) FROM actions)"
 LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
 """Records are compared with this, rather than flagged, so that a match need not rewrite them all."""
@@ -30,14 +31,6 @@ class StoredRow(NamedTuple):
     cells: list[str]
     retired: bool
     as_of: str
-
-
-NewRow = tuple[int, str, str, str]
-
-
-def new_row(record: int, key: str, cells: list[str], as_of: str) -> NewRow:
-    """For `Facts.add`. The ids go on from `Facts.last_id`."""
-    return record, key, f"[{','.join(map(encode_basestring, cells))}]", as_of
 
 
 class Facts:
@@ -70,7 +63,9 @@ class Facts:
         batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
         records = {record.id: record for batch in batches for record in self._as_records(batch)}
         where, parameters = where_in("record_id", ids)
-        self._apply_consent(records, where, parameters)
+        for record, field, is_lifted in self._consent(where or "WHERE record_id > 0", *parameters):
+            if record in records and (cell := consent_as_listed(records[record].values.get(field, ""), is_lifted)):
+                records[record].values[field] = cell
         if with_earlier:
             rows = self._db.rows(
                 f"""SELECT records.id, source_id, key, old.cells, old.as_of, old.imported_in, old.seen_in, retired
@@ -82,16 +77,23 @@ class Facts:
                 records[version.id].earlier = [*records[version.id].earlier, version]
         return records
 
-    def batches(self, fields: Collection[str], touched_after: int = 0) -> Iterator[RecordBatch]:
-        """The records that changed since an action, or all."""
+    def packed_cells(self, touched_after: int = 0) -> Iterator[PackedCells]:
+        """Of the records that changed since an action, or all, a batch at a time."""
         sources, ids = {source.id: source for source in self.sources()}, self.touched_after(touched_after)
-        sql = f"""SELECT source_id, json_group_array(id), '[' || group_concat(cells) || ']'
+        sql = f"""SELECT source_id, json_group_array(id), {_ROWS_OF_CELLS}
             FROM records WHERE id {IN_LIST} GROUP BY source_id"""
         for start in range(0, len(ids), _BATCH):
-            for source_id, found, rows in self._db.rows(sql, listed(ids[start : start + _BATCH])):
-                source = sources[source_id]
-                cells = source.values_by_field(json.loads(rows), fields)
-                yield RecordBatch(json.loads(found), cells, source.region, source.date_order or "mdy")
+            for source, *columns in self._db.rows(sql, listed(ids[start : start + _BATCH])):
+                yield PackedCells(sources[source], *columns)
+
+    def packed(self, ids: Collection[int]) -> PackedRecords:
+        sources, wanted = {source.id: source for source in self.sources()}, listed(ids)
+        about = ", ".join(f"json_group_array({each})" for each in ("id", "key", "as_of", "imported_in", "retired"))
+        sql = f"SELECT source_id, {about}, {_ROWS_OF_CELLS} FROM records WHERE id {IN_LIST} GROUP BY source_id"
+        return PackedRecords(
+            [PackedSource(sources[source], *columns) for source, *columns in self._db.rows(sql, wanted)],
+            self._consent(f"WHERE record_id {IN_LIST}", wanted),
+        )
 
     def touched_after(self, action: int) -> list[int]:
         return self._db.ids("SELECT id FROM records WHERE touched_in > ?", action)
@@ -138,14 +140,24 @@ class Facts:
     def last_id(self) -> int:
         return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0)
 
-    def add(self, source: Source, action: int, rows: Sequence[NewRow]) -> None:
+    def add(
+        self,
+        source: Source,
+        action: int,
+        rows: Sequence[tuple[int, str, list[str]]],
+        date_of: Callable[[list[str]], str],
+    ) -> PackedCells:
+        """`rows` are (id, key, cells). The ids go on from `last_id`."""
+        ids, keys, cells = zip(*rows, strict=True)
+        encoded = [f"[{','.join(map(encode_basestring, each))}]" for each in cells]
         insert(
             self._db,
             """INSERT INTO records (id, key, cells, as_of, source_id, imported_in, created_in, seen_in, entered_in,
             touched_in) SELECT *, ?1, ?2, ?2, ?2, ?2, ?2 FROM (VALUES {rows})""",
-            rows,
+            zip(ids, keys, encoded, map(date_of, cells), strict=True),
             *(source.id, action),
         )
+        return PackedCells(source, listed(ids), f"[{','.join(encoded)}]")
 
     def add_versions(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
         """Give records new (id, cells, date), keeping what they had."""
@@ -208,16 +220,14 @@ class Facts:
     def counts_by_source(self) -> dict[int, int]:
         return dict(self._db.rows("SELECT source_id, count(*) FROM records GROUP BY source_id"))
 
-    def _apply_consent(self, records: dict[int, Record], where: str, parameters: list[str]) -> None:
-        """A record's consent is what its entries say, whatever its cells say now."""
-        where = where or "WHERE record_id > 0"
+    def _consent(self, where: str, *parameters: object) -> list[tuple[int, str, bool]]:
+        """(record, field, whether lifted). Lifted entries come first, so that any in force has the last word."""
         sql = f"SELECT record_id, reason, min(removed_in IS NOT NULL) FROM listed_entries {where}"
-        # Lifted ones come first, so that any entry in force has the last word.
-        for record, reason, is_lifted in self._db.rows(f"{sql} GROUP BY 1, 2 ORDER BY 3 DESC", *parameters):
-            if record in records and (field := CONSENT_OF_REASON.get(reason)):
-                values = records[record].values
-                if says_opted_out(values.get(field, "")) == bool(is_lifted):
-                    values[field] = "No" if is_lifted else OPTED_OUT
+        return [
+            (record, CONSENT_OF_REASON[reason], bool(is_lifted))
+            for record, reason, is_lifted in self._db.rows(f"{sql} GROUP BY 1, 2 ORDER BY 3 DESC", *parameters)
+            if reason in CONSENT_OF_REASON
+        ]
 
     def _keep_for_undo(self, action: int, ids: Collection[int]) -> None:
         self._db.run(

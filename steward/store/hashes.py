@@ -12,7 +12,9 @@ class KeyedHashes:
         self._db = db
 
     def of(self, value: str) -> str:
-        return hashlib.blake2b(value.encode(), key=self._secret, digest_size=16).hexdigest()
+        keyed = self._keyed.copy()
+        keyed.update(value.encode())
+        return keyed.hexdigest()
 
     def add_erased(self, marks: Iterable[str]) -> None:
         self.add_hashed(map(self.of, marks))
@@ -24,5 +26,6 @@ class KeyedHashes:
         return set(self._db.column("SELECT hash FROM erased"))
 
     @cached_property
-    def _secret(self) -> bytes:
-        return bytes.fromhex(self._db.value("SELECT value FROM settings WHERE key = 'secret'"))
+    def _keyed(self) -> hashlib.blake2b:
+        secret = bytes.fromhex(self._db.value("SELECT value FROM settings WHERE key = 'secret'"))
+        return hashlib.blake2b(key=secret, digest_size=16)

@@ -85,7 +85,7 @@ class Outputs:
                     row.status.value,
                     row.changed_since_approval,
                     listed(row.members),
-                    as_json(row.values),
+                    as_json({name: value for name, value in row.values.items() if value}),
                 )
                 for row in rows
             ),

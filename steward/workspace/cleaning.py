@@ -1,15 +1,19 @@
 """Keeping the matcher's cleaned values up to date with the records."""
 
-from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from steward.progress import Progress, part_of, silent
-from steward.records import RecordBatch
+from steward.helper import Helper, Job
+from steward.progress import Progress, silent
+from steward.record_table import PackedCells
 from steward.rules import Matching
 from steward.workspace.session import Session
 
 if TYPE_CHECKING:
     from steward.matching.cleaned import Cleaned, Recipe
+
+Underway = Job[PackedCells, "Cleaned"]
+"""A helper's cleaning of the records that have changed."""
 
 _WORTH_STORING = 0.05
 """Storing rewrites them all, so while fewer records than this share have changed, those are cleaned each time."""
@@ -21,32 +25,41 @@ class Cleaning(Session):
 
         return Recipe(self.kind, self._own_types(), rules)
 
-    def _cleaned(self, recipe: "Recipe", progress: Progress = silent) -> "Cleaned":
+    def _start_cleaning(self, helper: Helper, coming: int) -> Underway | None:
+        """Hand over the records that have changed, if those and so many new ones are worth storing."""
         from steward.matching.cleaned import Cleaned
 
-        as_of = self._store.cleaned.as_of(recipe.fingerprint)
-        facts = self._store.facts
+        recipe = self._recipe(self.rules().matching)
+        if not self._are_worth_storing(recipe, coming):
+            return None
+        facts, as_of = self._store.facts, self._store.cleaned.as_of(recipe.fingerprint)
+        job = helper.start(partial(Cleaned.of_packed, recipe, facts.count(as_of) + coming))
+        for packed in facts.packed_cells(as_of):
+            job.give(packed)
+        return job
 
-        def batches() -> Iterator[RecordBatch]:
-            read, total = 0, facts.count(as_of)
-            for batch in facts.batches(recipe.fields, as_of):
-                progress("Cleaning values", 0.4 * read / total)
-                read += len(batch.ids)
-                yield batch
+    def _cleaned(self, recipe: "Recipe", progress: Progress = silent, underway: Underway | None = None) -> "Cleaned":
+        from steward.matching.cleaned import Cleaned
 
-        changed = Cleaned.of(batches(), recipe, part_of(progress, 0.4, 1))
-        if not as_of:
-            return changed
-        stored = Cleaned.from_parts(self._store.cleaned.load())
-        return stored.updated(changed) if len(changed.ids) else stored
+        facts, as_of = self._store.facts, self._store.cleaned.as_of(recipe.fingerprint)
+        stored = Cleaned.from_parts(self._store.cleaned.load()) if as_of else None
+        if stored and not facts.count(as_of):
+            return stored
+        if underway:
+            changed = underway.result(progress)
+        else:
+            changed = Cleaned.of_packed(recipe, facts.count(as_of), facts.packed_cells(as_of), progress)
+        return stored.updated(changed) if stored else changed
 
-    def _are_worth_storing(self, recipe: "Recipe") -> bool:
-        facts = self._store.facts
-        return facts.count(self._store.cleaned.as_of(recipe.fingerprint)) > _WORTH_STORING * facts.count()
+    def _are_worth_storing(self, recipe: "Recipe", coming: int = 0) -> bool:
+        facts, as_of = self._store.facts, self._store.cleaned.as_of(recipe.fingerprint)
+        return facts.count(as_of) + coming > _WORTH_STORING * (facts.count() + coming)
 
-    def _store_cleaned(self, recipe: "Recipe", progress: Progress = silent) -> "Cleaned":
+    def _store_cleaned(
+        self, recipe: "Recipe", progress: Progress = silent, underway: Underway | None = None
+    ) -> "Cleaned":
         """The cleaned values, which are also stored if that is worth it."""
-        cleaned = self._cleaned(recipe, progress)
+        cleaned = self._cleaned(recipe, progress, underway)
         if self._are_worth_storing(recipe):
             self._store.cleaned.save(recipe.fingerprint, cleaned.to_parts())
         return cleaned

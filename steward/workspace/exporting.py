@@ -9,7 +9,7 @@ from typing import Any
 
 from steward.errors import StewardError
 from steward.files.writing import write_table
-from steward.progress import Progress, part_of, silent
+from steward.progress import Progress, part_of, reporting, silent
 from steward.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
 from steward.store.outputs import PastExport
@@ -25,7 +25,6 @@ from steward.workspace.spot_checks import SpotChecks
 from steward.workspace.suppressing import Terms
 
 EXPORTS = {name: export.title for name, export in CATALOGUE.items()}
-_ROWS_PER_REPORT = 2000
 _BEFORE_THE_ROWS = 0.3
 # Every record is in the other exports anyway, so asking for those in review too does no harm.
 _ALWAYS_TAKEN = ("limit", "today", "pending")
@@ -141,8 +140,6 @@ def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTa
 
 
 def reported(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:
-    for row in table.rows:
-        if table.report.rows % _ROWS_PER_REPORT == 0:
-            progress("Writing rows", table.report.rows / max(table.expected_rows, 1))
+    for row in reporting(table.rows, "Writing rows", progress, length=table.expected_rows):
         table.report.rows += 1
         yield row

@@ -1,21 +1,22 @@
 """Applying one file to its source: new records, new versions, opt-outs and retirements."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from functools import cache
+from functools import cache, cached_property
+from operator import itemgetter
 
-from steward.cores import map_ahead
 from steward.errors import StewardError
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
 from steward.pairs import FROM_IMPORT, NEVER, Caution, Pair
-from steward.progress import Progress
+from steward.progress import Progress, part_of
 from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
 from steward.sources import Source
 from steward.store import Store
-from steward.store.facts import NewRow, StoredRow, new_row
+from steward.store.facts import StoredRow
 from steward.wording import counted, joined
+from steward.workspace.cleaning import Underway
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.import_report import ImportReport
 from steward.workspace.indexing import index, search_texts
@@ -24,7 +25,7 @@ from steward.workspace.refusals import Refusals
 from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, key_ranges, keys_for_new, pair_up
 from steward.workspace.unreadable import count_unreadable
 
-_ROWS_AT_ONCE = 5000
+_ROWS_AT_ONCE = 2500
 _SMALL_PART = 5
 _NEW_EMAIL = "new email under the same id"
 
@@ -40,18 +41,20 @@ class FileImport:
         self._source = self._store.facts.save_source(plan.applied_to(self._earlier))
         self._erased = ErasedPeople(store, self._source)
         self._stored: list[StoredRow] = []
+        self.new: list[tuple[int, str, Cells]] = []
+        """The (id, key, cells) of each new record."""
         self._date_of = _dating(self._source, {name: plan.date_order(name) for name in ("updated_at", "created_at")})
         self._refusals = Refusals(store, self._source, action, self._date_of)
         self.regrouped: set[int] = set()
         """The records whose entities must be worked out again."""
 
-    def apply(self, progress: Progress) -> None:
+    def update_known(self, progress: Progress) -> None:
+        """The first step: give the source's records their new versions, and work out which rows are new."""
         step, facts = f"Importing {self._report.file}", self._store.facts
         progress(step, 0)
-        rows, ids = self._rows_in_source_order()
+        rows, ids = self._rows, self._ids()
         is_part = not self._plan.snapshot and len(rows) * _SMALL_PART < facts.last_id()
         self._stored = facts.stored_rows(self._source, key_ranges(ids) if is_part else None)
-        self._report.invalid = count_unreadable(self._source, rows)
         in_file = {n for n, column in enumerate(self._source.columns) if column.header in self._plan.mapping}
         given = {self._source.field_names[position] for position in in_file} - {""}
         known = given.intersection(self._earlier.field_names if self._earlier else ())
@@ -62,7 +65,7 @@ class FileImport:
             cells = _with_cells_of(old.cells, carried, rows[number])
             if cells != old.cells:
                 changed[number] = old, cells
-        progress(step, 0.1)
+        progress(step, 0.5)
         changed = self._less_outdated(changed)
         self._seen.update(old.id for old in paired.values())
         unchanged = [old for number, old in paired.items() if number not in changed]
@@ -85,12 +88,30 @@ class FileImport:
 
         new = keys_for_new(newcomers, {row.key for row in self._stored})
         new += [(key, cells) for key, (_, cells) in handed_on.items()]
-        self._add(new, handed_on, lambda done: progress(step, 0.2 + 0.8 * done))
+        self.new = [(record, *row) for record, row in enumerate(new, facts.last_id() + 1)]
+        self._store.matches.add(
+            Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)
+            for record, key, _ in self.new[len(new) - len(handed_on) :]
+        )
+        for records in (self._seen, self.regrouped):
+            records.update(record for record, _, _ in self.new)
         report = self._report
         report.new, report.changed, report.unchanged = len(new), len(updates), len(unchanged)
         report.erased = len(rows) - report.new - report.changed - report.unchanged
         if repeats := len(ids) - ids.count("") - len(set(ids) - {""}):
             report.notes.append(f"{counted(repeats, 'row')} repeated an id, and became records of their own (id#2).")
+
+    def add_new(self, progress: Progress, cleaning: Underway | None) -> None:
+        """They are all stored before any is indexed, so that a helper can clean them meanwhile."""
+        for batch in self._new_in_batches(f"Importing {self._report.file}", part_of(progress, 0, 0.3)):
+            packed = self._store.facts.add(self._source, self._action, batch, self._date_of)
+            self._refusals.of_records(batch)
+            if cleaning:
+                cleaning.give(packed)
+        if cleaning:
+            cleaning.that_is_all()
+        for batch in self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1)):
+            self._store.search.add(search_texts(self._source, batch))
 
     def retire_unseen(self) -> None:
         missing = [row.id for row in self._stored if row.id not in self._seen and not row.retired]
@@ -103,6 +124,7 @@ class FileImport:
 
     def log(self) -> ImportReport:
         report, table = self._report, self._plan.table
+        report.invalid = count_unreadable(self._source, self._rows)
         report.mapping, report.id_column, report.encoding = self._plan.mapping, self._plan.id_column, table.encoding
         rows = [row for row in table.set_aside if not self._erased.may_be_in(row.cells)]
         if guarded := self._refusals.of_malformed(table, rows):
@@ -139,31 +161,10 @@ class FileImport:
             )
         return {number: each for number, each in changed.items() if number not in outdated}
 
-    def _add(
-        self,
-        rows: list[tuple[str, Cells]],
-        handed_on: dict[str, tuple[StoredRow, Cells]],
-        report: Callable[[float], None],
-    ) -> None:
-        store, first = self._store, self._store.facts.last_id() + 1
-
-        def prepare(start: int) -> tuple[list[tuple[int, str, Cells]], list[NewRow], list[tuple[int, str]]]:
-            batch = [(record, *row) for record, row in enumerate(rows[start : start + _ROWS_AT_ONCE], first + start)]
-            encoded = [new_row(record, key, cells, self._date_of(cells)) for record, key, cells in batch]
-            return batch, encoded, search_texts(self._source, batch)
-
-        for batch, encoded, texts in map_ahead(prepare, range(0, len(rows), _ROWS_AT_ONCE), threads=1):
-            report((batch[0][0] - first) / len(rows))
-            store.facts.add(self._source, self._action, encoded)
-            store.search.add(texts)
-            self._refusals.of_records(batch)
-        store.matches.add(
-            Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)
-            for record, (key, _) in enumerate(rows, first)
-            if key in handed_on
-        )
-        for records in (self._seen, self.regrouped):
-            records.update(range(first, first + len(rows)))
+    def _new_in_batches(self, step: str, progress: Progress) -> Iterator[list[tuple[int, str, Cells]]]:
+        for start in range(0, len(self.new), _ROWS_AT_ONCE):
+            progress(step, start / len(self.new))
+            yield self.new[start : start + _ROWS_AT_ONCE]
 
     def _retire_where_email_changed(self, updates: list[tuple[StoredRow, Cells]]) -> dict[str, tuple[StoredRow, Cells]]:
         """Where the rules take a new email for a new person, the old record retires and hands its key on."""
@@ -175,19 +176,24 @@ class FileImport:
         self._store.facts.set_retired(self._action, keys, True)
         return found
 
-    def _rows_in_source_order(self) -> tuple[list[Cells], list[str]]:
+    def _ids(self) -> list[str]:
         table, id_column = self._plan.table, self._plan.id_column
-        ids = [""] * len(table.rows)
-        if id_column:
-            position = table.headers.index(id_column)
-            # Ids that a spreadsheet rounded, such as 4.4E+11, no longer tell rows apart.
-            ids = ["" if is_damaged(cell := row[position].strip()) else cell for row in table.rows]
+        if not id_column:
+            return [""] * len(table.rows)
+        ids = list(map(str.strip, map(itemgetter(table.headers.index(id_column)), table.rows)))
+        # Ids that a spreadsheet rounded, such as 4.4E+11, no longer tell rows apart.
+        return ["" if ("+" in each or "#" in each) and is_damaged(each) else each for each in ids]
+
+    @cached_property
+    def _rows(self) -> list[Cells]:
+        """With their cells in the order of the source's columns."""
+        table = self._plan.table
         headers = [column.header for column in self._source.columns]
         rows = table.rows
         if headers != table.headers:
             positions = [table.headers.index(header) if header in table.headers else None for header in headers]
             rows = [["" if position is None else row[position] for position in positions] for row in rows]
-        return [row if row[-1] else _trimmed(row) for row in rows], ids
+        return [row if row[-1] else _trimmed(row) for row in rows]
 
     def _columns_to_carry(self, in_file: set[int]) -> list[int]:
         """A column that a file leaves out has not been emptied, unless another column now gives its field."""

@@ -33,20 +33,26 @@ class Importing(Cleaning):
                 raise StewardError(f"This workspace holds {self.kind.plural}. Make another one for {plan.kind.plural}.")
             plan.check(plans)
         with self._action("import") as action:
-            reports, touched = [], set()
+            helper = self._helper(sum(len(plan.table.rows) for plan in plans))
+            reports, touched, underway = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
+                own = part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans))
                 run = FileImport(self._store, self.rules().importing, plan, action, seen[plan.source.strip()])
-                run.apply(part_of(progress, 0.5 * number / len(plans), 0.5 * (number + 1) / len(plans)))
+                run.update_known(part_of(own, 0, 0.2))
+                # Until the last file, a record can still change, and so can the fields to clean.
+                if helper and number == len(plans) - 1:
+                    underway = self._start_cleaning(helper, len(run.new))
+                run.add_new(part_of(own, 0.2, 1), underway)
                 # Several files can make up one snapshot, so only the last of them retires anything.
                 if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
                     run.retire_unseen()
                 reports.append(run.log())
                 touched |= run.regrouped
-            progress("Saving", 0.5)
+            progress("Saving", 0.8)
             self._resolve_around(touched)
             if self._are_worth_storing(recipe := self._recipe(self.rules().matching)):
-                self._store_cleaned(recipe, part_of(progress, 0.6, 0.99))
+                self._store_cleaned(recipe, part_of(progress, 0.85, 0.99), underway)
             self._done(action, "Imported " + " ".join(report.summary for report in reports))
             progress("Saving", 1)
         return reports

@@ -8,7 +8,7 @@ from steward.decisions import LOAD
 from steward.errors import StewardError
 from steward.files.predictions import Predictions, Side, read_predictions
 from steward.pairs import probability
-from steward.progress import Progress, silent
+from steward.progress import Progress, part_of, reporting, silent
 from steward.rules import LearnedStep
 from steward.store.loaded import LoadedPair
 from steward.wording import counted, percent
@@ -16,7 +16,6 @@ from steward.workspace.session import Session
 
 __all__ = ["LoadReport", "Loading", "Predictions", "read_predictions"]
 
-_ROWS_PER_REPORT = 5000
 IN_REVIEW, TOGETHER, NOT_ASKED = "in review", "already merged", "kept apart, or waiting for another answer"
 UNKNOWN, REPEATED = "with a record that is not here", "repeated"
 
@@ -62,9 +61,8 @@ class Loading(Session):
             outcomes, earlier = Counter[str](), store.loaded.ever_loaded()
             pairs: dict[tuple[int, int], LoadedPair] = {}
             rows = zip(predictions.sides(), predictions.weights(), predictions.field_weights(), strict=True)
-            for number, ((one, other), weight, fields) in enumerate(rows):
-                if number % _ROWS_PER_REPORT == 0:
-                    progress("Reading the scores", 0.2 + 0.4 * number / len(predictions.table.rows))
+            reading, length = part_of(progress, 0.2, 0.6), len(predictions.table.rows)
+            for (one, other), weight, fields in reporting(rows, "Reading the scores", reading, length=length):
                 if one not in records or other not in records:
                     outcomes[UNKNOWN] += 1
                     continue

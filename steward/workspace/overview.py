@@ -97,7 +97,8 @@ class Overviewing(Reviewing, SpotChecks):
         types = {each.name: each.type for each in fields}
         having: dict[str, set[int]] = {name: set() for name in types}
         entity_of, read = self._store.figures.entity_of_records(), 0
-        for batch in self._store.facts.batches(types):
+        for packed in self._store.facts.packed_cells():
+            batch = packed.unpacked(types)
             progress("Reading records", read / len(entity_of))
             entities = [entity_of[record] for record in batch.ids]
             for name, cells in batch.cells.items():

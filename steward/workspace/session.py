@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self
 from steward.entities import Entity
 from steward.errors import DamagedError, StewardError
 from steward.golden.survivorship import Chooser
+from steward.helper import Helper, is_worth_a_helper, started_helper
 from steward.kinds import Field, Kind, load_kind
 from steward.progress import Progress, silent
 from steward.records import anchor_of
@@ -52,6 +53,7 @@ class Session:
     def __init__(self, connection: Connection, author: str | None = None) -> None:
         self._store = Store(connection)
         self._loaded_model: tuple[int, Model] | None = None
+        self._running_helper: Helper | None = None
         self.author = author or _login_name()
 
     @classmethod
@@ -139,6 +141,16 @@ class Session:
     def _action(self, action_type: str, note: str = "") -> Iterator[int]:
         with self._store.connection.writing():
             yield self._store.log.begin(self.author, action_type, note=note)
+
+    def _helper(self, records: int) -> Helper | None:
+        """For work on so many records, if they are worth it. It lasts until the transaction ends."""
+        if not (is_worth_a_helper(records) and self._store.connection.in_transaction):
+            return None
+        if self._running_helper is None:
+            until_saved = self._store.connection.until_saved
+            self._running_helper = until_saved.enter_context(started_helper())
+            until_saved.callback(setattr, self, "_running_helper", None)
+        return self._running_helper
 
     def _done(self, action: int, message: str) -> Outcome:
         self._store.log.describe(action, message)

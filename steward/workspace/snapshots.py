@@ -3,19 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from operator import attrgetter
 
-from steward.decisions import locks_in_force
 from steward.errors import StewardError
-from steward.golden.newest import GoldenValues
 from steward.golden.values import OTHERS
-from steward.progress import Progress, silent
+from steward.progress import Progress, reporting, silent
 from steward.store.outputs import GoldenRow, Snapshot
 from steward.wording import counted
+from steward.workspace.golden_rows import GoldenRows
 from steward.workspace.session import Outcome, Session
-
-_ROWS_PER_REPORT = 2000
-_is_retired = attrgetter("retired")
 
 
 @dataclass
@@ -45,14 +40,8 @@ class Snapshots(Session):
                 )
             progress("Reading records", 0)
             view = self._current(policy)
-
-            def reported() -> Iterator[GoldenRow]:
-                for number, row in enumerate(view.rows):
-                    if number % _ROWS_PER_REPORT == 0:
-                        progress("Freezing golden records", number / view.length)
-                    yield row
-
-            self._store.outputs.add_snapshot(action, name, policy, view.fields, reported())
+            rows = reporting(view.rows, "Freezing golden records", progress, length=view.length)
+            self._store.outputs.add_snapshot(action, name, policy, view.fields, rows)
             taken = counted(view.length - view.left_out.total(), "golden record")
             return self._done(action, f"Took the snapshot “{name}” of {taken}.")
 
@@ -61,16 +50,12 @@ class Snapshots(Session):
         names = [each for name in chooser.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
 
         def rows() -> Iterator[GoldenRow]:
-            golden = GoldenValues(chooser)
-            for each in self._every_entity():
-                if all(map(_is_retired, chooser.in_view(each.records))):
-                    left_out["no longer in any source" if each.is_retired else "not in this policy's sources"] += 1
+            helper = self._helper(self._store.facts.last_id()) if chooser.has_default_rules else None
+            for row in GoldenRows(self._store, chooser, self.rules().appends, helper):
+                if isinstance(row, str):
+                    left_out[row] += 1
                 else:
-                    entity, values = (
-                        each.entity,
-                        golden.of(each.records, locks_in_force(each.locks) if each.locks else {}),
-                    )
-                    yield GoldenRow(entity.id, entity.status, each.changed_since_approval, entity.members, values)
+                    yield row
 
         return GoldenView(policy, names, rows(), self._store.derived.count(None), left_out)
 

@@ -14,8 +14,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 NEW_ROWS = 1000
@@ -23,13 +26,29 @@ STEWARD = [sys.executable, "-m", "steward"]
 
 
 def measure(command):
-    """Seconds, and megabytes."""
-    start = time.perf_counter()
+    """Seconds, and the most megabytes that the command and its helper held together."""
+    start, ended = time.perf_counter(), threading.Event()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    with ThreadPoolExecutor(1) as thread:
+        together = thread.submit(peak_with_children, process.pid, ended)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        ended.set()
     if status:
         sys.exit(f"{shlex.join(map(str, command))} failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    alone = usage.ru_maxrss * (1 if sys.platform == "darwin" else 2**10)
+    return seconds, max(alone, together.result()) / 2**20
+
+
+def peak_with_children(pid, ended):
+    """In bytes, sampled ten times a second. Only Linux shows it; elsewhere it is 0."""
+    peak = 0
+    while not ended.wait(0.1):
+        with suppress(OSError):
+            children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            pages = sum(int(Path(f"/proc/{each}/statm").read_text().split()[1]) for each in (pid, *children))
+            peak = max(peak, pages * os.sysconf("SC_PAGE_SIZE"))
+    return peak
 
 
 def write_newcomers(records, path):

@@ -1,14 +1,20 @@
+import json
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward.golden.newest import GoldenValues
+from steward.entities import Entity, Status
+from steward.golden.newest import newest_values
 from steward.golden.survivorship import Chooser
 from steward.kinds import Field, load_kind
+from steward.placements import Placements
+from steward.record_table import PackedRecords, PackedSource
 from steward.records import Record
 from steward.rules import Rules
+from steward.sources import Source, SourceColumn
 
 CELLS = {
-    "first_name": ["Kate", "K", "K.", "Katherine", "test"],
+    "first_name": ["Kate", "K", "K.", "Katherine", "test", "NULL"],
     "last_name": ["Lind", "Null", "unknown", "L"],
     "full_name": ["Kate Lind"],
     "email": [
@@ -18,30 +24,80 @@ CELLS = {
         "a@z.example, b@z.example",
         "none@none.com",
         "?",
+        "n/a",
+        "Kate <k@y.example>",
     ],
-    "phone": ["202-555-0143", "+1 202 555 0143", "202-555-0144 / 202-555-0145", "0000000000", "12; 202-555-0146"],
-    "company": ["Tarn Ltd", "Tarn", "Fenwick", "none"],
-    "title": ["Buyer", "Director", "tbd"],
+    "phone": [
+        "202-555-0143",
+        "+1 202 555 0143",
+        "202-555-0144 / 202-555-0145",
+        "0000000000",
+        "12; 202-555-0146",
+        "020 7946 0018",
+        "+44 20 7946 0018",
+        "202-555-0147 or 202-555-0143",
+    ],
+    "company": ["Tarn Ltd", "Tarn", "Fenwick", "none", "-"],
+    "title": ["Buyer", "Director", "tbd", "n/a"],
     "address": ["1 Mill Rd", "1 Mill Road", "9 Quay St"],
     "city": ["Leeds", "York", "unknown"],
     "region": ["WYK", "NYK"],
-    "country": ["NA", "GB"],
-    "opted_out": ["Yes", "No"],
-    "Notes": ["None", "Met at the fair"],
+    "country": ["NA", "GB", "N/A"],
+    "opted_out": ["Yes", "No", "n/a"],
+    "Notes": ["None", " Met at the fair ", "null", "-"],
 }
-RARE = [{}] * 12 + [{"title": "n/a"}, {"email_verified": "Yes"}]
-VALUES = st.fixed_dictionaries({}, optional={name: st.sampled_from(cells) for name, cells in CELLS.items()})
-RECORDS = st.tuples(VALUES, st.sampled_from(RARE), st.sampled_from(["", "2025-01-01", "2026-01-01"]), st.booleans())
-FIELDS = load_kind("person").fields | {"Notes": Field("Notes", "Notes", "note")}
+RARE = [{}] * 12 + [{"email_verified": "Yes"}, {"email_verified": "No"}, {"email_bounced": "Yes"}]
+KIND = load_kind("person")
+FIELDS = KIND.fields | {"Notes": Field("Notes", "Notes", "note")}
 CHOOSER = Chooser(FIELDS, Rules().survivorship, Rules().policy(None))
 
 
-@settings(max_examples=1000, derandomize=True, deadline=None)
-@given(st.lists(RECORDS, min_size=1, max_size=4))
+def source_of(name, headers, region):
+    columns = [SourceColumn(each, each if each in KIND.fields else "note") for each in headers]
+    return Source(name, KIND, columns, region=region)
+
+
+HEADERS = [*CELLS, "email_verified", "email_bounced"]
+SOURCES = [source_of("crm", [each for each in HEADERS if each != "full_name"], "US"), source_of("ads", HEADERS, "GB")]
+VALUES = st.fixed_dictionaries({}, optional={name: st.sampled_from(cells) for name, cells in CELLS.items()})
+RECORDS = st.fixed_dictionaries(
+    {
+        "entity": st.integers(0, 1),
+        "source": st.sampled_from(SOURCES),
+        "key": st.sampled_from("ab"),
+        "values": st.builds(dict.__or__, VALUES, st.sampled_from(RARE)),
+        "as_of": st.sampled_from(["", "2025-01-01", "2026-01-01"]),
+        "imported_in": st.integers(1, 2),
+        "retired": st.booleans(),
+    }
+)
+
+
+def record_and_packed(number, source, key, values, as_of, imported_in, retired, **_):
+    cells = [values.get(column.header, "") for column in source.columns]
+    about = number, f"{key}{number}", as_of, imported_in, retired
+    record = Record(number, source.name, about[1], source.values(cells), *about[2:], source.region)
+    return record, PackedSource(source, *(json.dumps([each]) for each in (*about, cells)))
+
+
+@settings(max_examples=1000)
+@given(st.lists(RECORDS, min_size=1, max_size=6))
 def test_exports_get_the_values_that_the_window_shows(drawn):
-    records = [
-        Record(n, "crm", str(n), values | rare, as_of, retired=retired)
-        for n, (values, rare, as_of, retired) in enumerate(drawn, 1)
-    ]
-    shown = {name: each.value for name, each in CHOOSER.golden(records, {}).items()}
-    assert CHOOSER.has_default_rules and GoldenValues(CHOOSER).of(records, {}) == shown
+    records, packed = zip(*(record_and_packed(n, **each) for n, each in enumerate(drawn, 1)), strict=True)
+    members = {}
+    for record, each in zip(records, drawn, strict=True):
+        members.setdefault(each["entity"], []).append(record)
+    placed = Placements.of(
+        [Entity(each[0].id, tuple(one.id for one in each), Status.AUTO, 0) for each in members.values()]
+    )
+
+    found = newest_values(FIELDS, CHOOSER.units(), (PackedRecords(packed, []), placed))
+
+    assert CHOOSER.has_default_rules
+    for position, each in enumerate(members.values()):
+        assert found.are_retired[position] == all(record.retired for record in each)
+        if found.need_chooser[position]:
+            assert any(name.startswith("email_") for record in each for name in record.values)
+        else:
+            shown = {name: chosen.value for name, chosen in CHOOSER.golden(each, {}).items()}
+            assert {name: cells[position] for name, cells in found.values.items() if cells[position]} == shown

@@ -196,7 +196,7 @@ class Promises(RuleBasedStateMachine):
     @invariant()
     def stored_cleaned_values_equal_those_cleaned_afresh(self):
         recipe = self.ws._recipe(self.ws.rules().matching)
-        afresh = Cleaned.of(self.ws._store.facts.batches(recipe.fields), recipe)
+        afresh = Cleaned.of((each.unpacked(recipe.fields) for each in self.ws._store.facts.packed_cells()), recipe)
         assert cleaned_values(self.ws._cleaned(recipe)) == cleaned_values(afresh)
 
     @invariant()

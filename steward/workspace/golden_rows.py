@@ -1,0 +1,69 @@
+"""Every entity's golden values, a batch at a time, so that no workspace is too large for the memory."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import repeat, tee
+
+import numpy as np
+
+from steward.decisions import locks_in_force
+from steward.golden.newest import Newest, newest_values
+from steward.golden.survivorship import Chooser
+from steward.helper import Helper
+from steward.placements import STATUSES, Numbers, Placements
+from steward.store import Store
+from steward.store.outputs import GoldenRow
+from steward.workspace.goldens import GoldenEntity, load_golden
+
+_BATCH = 1000
+_RETIRED, _OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
+
+
+class GoldenRows:
+    def __init__(self, store: Store, chooser: Chooser, with_earlier: bool, helper: Helper | None) -> None:
+        self._store, self._chooser, self._with_earlier = store, chooser, with_earlier
+        self._map = helper.map if helper else map
+
+    def __iter__(self) -> Iterator[GoldenRow | str]:
+        """In the order of their ids. For an entity that has no golden record, why not."""
+        facts, chooser = self._store.facts, self._chooser
+        if not chooser.has_default_rules:
+            for placed in self._batches():
+                yield from self._by_chooser(np.unique(placed.entity))
+            return
+        decided = np.array(self._store.log.records_ever_named(), np.int64)
+        batches, to_pack = tee(self._batches())
+        choose = partial(newest_values, chooser.fields, chooser.units())
+        packed = ((facts.packed(placed.record.tolist()), placed) for placed in to_pack)
+        for newest, placed in zip(self._map(choose, packed), batches, strict=True):
+            yield from self._rows(newest, placed, decided)
+
+    def _batches(self) -> Iterator[Placements]:
+        last = 0
+        while len((placed := self._store.derived.placements_after(last, _BATCH)).record):
+            yield placed
+            last = int(placed.entity.max())
+
+    def _rows(self, newest: Newest, placed: Placements, decided: Numbers) -> Iterator[GoldenRow | str]:
+        ids, statuses, *_ = placed.entities().T
+        need_chooser = newest.need_chooser | np.isin(ids, placed.entity[np.isin(placed.record, decided)])
+        chosen = self._by_chooser(ids[need_chooser])
+        by_field = map(dict, map(zip, repeat(list(newest.values)), zip(*newest.values.values(), strict=True)))
+        about = (each.tolist() for each in (ids, statuses, need_chooser, newest.are_retired))
+        rows = zip(*about, placed.members_by_entity(), by_field, strict=True)
+        for entity, status, is_chosen, is_retired, members, values in rows:
+            if is_chosen or is_retired:
+                yield next(chosen) if is_chosen else _RETIRED
+            else:
+                yield GoldenRow(entity, STATUSES[status], False, members, values)
+
+    def _by_chooser(self, ids: Numbers) -> Iterator[GoldenRow | str]:
+        entities = self._store.derived.entities(ids.tolist())
+        yield from map(self._chosen, load_golden(self._store, self._chooser, entities, self._with_earlier))
+
+    def _chosen(self, each: GoldenEntity) -> GoldenRow | str:
+        if all(record.retired for record in self._chooser.in_view(each.records)):
+            return _RETIRED if each.is_retired else _OUT_OF_VIEW
+        golden = self._chooser.golden(each.records, locks_in_force(each.locks))
+        values = {name: chosen.value for name, chosen in golden.items()}
+        return GoldenRow(each.entity.id, each.status, each.changed_since_approval, each.entity.members, values)

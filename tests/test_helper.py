@@ -1,0 +1,116 @@
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+
+import pytest
+
+from steward.errors import CancelledError, StewardError
+from steward.helper import is_worth_a_helper, started_helper
+from steward.progress import silent
+
+
+def total(numbers, progress):
+    return sum(numbers)
+
+
+def endless(_, progress):
+    while True:
+        progress(str(os.getpid()), 0.5)
+        time.sleep(0.01)
+
+
+def slowly_with_process(number):
+    time.sleep(0.005)
+    return number, os.getpid()
+
+
+def run_script(folder, text):
+    (folder / "script").mkdir()
+    (script := folder / "script" / "weekly.py").write_text(textwrap.dedent(text))
+    return subprocess.run([sys.executable, script], cwd=folder, capture_output=True, text=True, timeout=60)
+
+
+def test_both_processes_share_the_work_and_the_results_keep_their_order():
+    with started_helper() as helper:
+        numbers, processes = zip(*helper.map(slowly_with_process, range(60)), strict=True)
+    assert numbers == tuple(range(60))
+    assert len(set(processes)) == 2
+
+
+def test_one_helper_does_several_things_in_turn_even_if_one_is_abandoned():
+    with started_helper() as helper:
+        assert next(helper.map(abs, range(-1, -50, -1))) == 1
+        job = helper.start(total)
+        for number in (0, 3, 4):
+            job.give(number)
+        job.that_is_all()
+        assert job.result(silent) == 7
+        assert list(helper.map(len, ["x" * 1_000_000, ""])) == [1_000_000, 0]
+
+
+def test_an_error_in_the_helper_is_raised_here():
+    with started_helper() as helper, pytest.raises(ValueError, match="invalid literal"):
+        list(helper.map(int, ["one"]))
+
+
+def test_a_helper_that_dies_gives_a_plain_error():
+    with started_helper() as helper, pytest.raises(StewardError, match="helper process stopped"):
+        list(helper.map(os._exit, [1]))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signal 0 is POSIX's")
+def test_cancelling_ends_the_helper():
+    processes = []
+
+    def cancel_once_it_reports(step, done):
+        if done:
+            processes.append(int(step))
+            raise CancelledError
+
+    with pytest.raises(CancelledError), started_helper() as helper:
+        helper.start(endless).result(cancel_once_it_reports)
+    with pytest.raises(ProcessLookupError):
+        os.kill(processes[0], 0)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="SIGKILL is POSIX's")
+def test_the_helper_does_not_outlive_a_killed_program(tmp_path):
+    """It is given the script's error stream, so the run ends only when both have gone."""
+    ran = run_script(
+        tmp_path,
+        """
+        import os, signal, subprocess
+        from steward.helper import started_helper
+
+        subprocess.DEVNULL = None
+        with started_helper() as helper:
+            print(*helper.map(abs, [-1]), flush=True)
+            os.kill(os.getpid(), signal.SIGKILL)
+        """,
+    )
+    assert (ran.returncode, ran.stdout) == (-signal.SIGKILL, "1\n")
+
+
+def test_neither_the_users_script_nor_a_file_in_the_current_folder_is_run(tmp_path):
+    (tmp_path / "pickle.py").write_text("open('stray', 'w')")
+    ran = run_script(
+        tmp_path,
+        """
+        from steward.helper import started_helper
+
+        with open("runs", "a") as runs, started_helper() as helper:
+            print(*helper.map(abs, [-1]), file=runs)
+        """,
+    )
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert (tmp_path / "runs").read_text() == "1\n" and not (tmp_path / "stray").exists()
+
+
+@pytest.mark.parametrize(("executable", "is_used"), [("python3.11", True), ("Steward.exe", False), (None, False)])
+def test_no_other_program_is_taken_for_python(monkeypatch, executable, is_used):
+    monkeypatch.setattr("steward.helper.CORES", 2)
+    monkeypatch.setattr(sys, "executable", executable)
+    assert is_worth_a_helper(1_000_000) == is_used

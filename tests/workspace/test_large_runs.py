@@ -1,0 +1,73 @@
+"""A large run shares its work with a helper process. Here small ones do, and must give what they give alone."""
+
+import pytest
+
+from steward import helper
+from steward.errors import CancelledError
+from steward.shipped import sample_path
+from steward.workspace import golden_rows, runs
+from tests.desk import Desk, cleaned_values, read_csv
+
+THIS_WEEK = """
+    id,first_name,last_name,email,phone,Opted out
+    1,Ada,Quill,ada@tarn.example,202-555-0143,
+    2,Ben,Orrel,ben@tarn.example,,Yes
+"""
+NEXT_WEEK = """
+    id,first_name,last_name,email,phone,Opted out,Member number
+    1,Ada,Quill-Marsh,ada@fen.example,202-555-0143,,A-17
+    3,Ben,Orrel,ben@tarn.example; b.orrel@fen.example,,,B-20
+"""
+
+
+@pytest.fixture
+def helped(monkeypatch):
+    """What is sent to helpers."""
+    sent, send = [], helper.Helper._send
+    monkeypatch.setattr(helper, "_RECORDS_WORTH_A_HELPER", 0)
+    monkeypatch.setattr(helper, "CORES", 2)
+    monkeypatch.setattr(helper.Helper, "_send", lambda self, message: (sent.append(message), send(self, message)))
+    monkeypatch.setattr(golden_rows, "_BATCH", 20)
+    return sent
+
+
+def stored_and_afresh(workspace):
+    recipe = workspace._recipe(workspace.rules().matching)
+    assert workspace._store.cleaned.as_of(recipe.fingerprint) == workspace.revision()
+    stored = cleaned_values(workspace._cleaned(recipe))
+    with workspace._store.connection.rehearsing():
+        workspace._store.cleaned.drop()
+        return stored, cleaned_values(workspace._cleaned(recipe))
+
+
+def test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path):
+    runs.demo(tmp_path)
+    assert helped
+    for name in ("golden.csv", "crosswalk.csv"):
+        assert read_csv(tmp_path / name) == read_csv(sample_folder / name)
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_changed_rows_and_new_columns_are_cleaned_as_they_end_up(helped, desk, at_once):
+    files = [desk.write(THIS_WEEK, "one.csv"), desk.write(NEXT_WEEK, "two.csv")]
+    for together in [files] if at_once else [files[:1], files[1:]]:
+        desk.ws.import_files([desk.ws.plan_import(each, source="crm") for each in together])
+        stored, afresh = stored_and_afresh(desk.ws)
+        assert stored == afresh
+    assert helped and stored[1, "email"] == ["ada@fen.example"]
+    assert desk.ws._store.search.records_with("quill marsh") == [1]
+
+
+def test_a_cancelled_import_changes_nothing_and_the_next_one_works(helped, tmp_path):
+    def cancel_while_indexing(step, done):
+        if step.startswith("Indexing"):
+            raise CancelledError
+
+    with Desk(tmp_path) as desk:
+        plan = desk.ws.plan_import(sample_path("salesforce.csv"))
+        with pytest.raises(CancelledError):
+            desk.ws.import_files([plan], cancel_while_indexing)
+        assert helped and desk.ws.revision() == 0
+        desk.ws.import_files([plan])
+        stored, afresh = stored_and_afresh(desk.ws)
+        assert stored == afresh
