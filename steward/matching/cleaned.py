@@ -36,7 +36,7 @@ _CLEANING_LIBRARIES = (
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides how records are cleaned."""
+    """All that decides how records are cleaned and compared."""
 
     kind: Kind
     own_types: Mapping[str, str]

@@ -1,6 +1,7 @@
 """The evidence for one pair of records, worked out by the code that scores them all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -8,12 +9,12 @@ from rapidfuzz import fuzz
 from steward.explanations import Evidence, Explanation, RuleLine, StepResult
 from steward.fields.email import clean_emails, is_team_inbox
 from steward.fields.text import fold
+from steward.kinds import Kind
 from steward.matching.cleaned import Cleaned, Recipe
 from steward.matching.columns import MISSING
 from steward.matching.compare import compare
 from steward.matching.features import Features, feature_of
 from steward.matching.frequencies import with_counts
-from steward.matching.matcher import Job
 from steward.matching.model import SMALLEST_CROWD, Model, weigh
 from steward.matching.rule_steps import RuleMatcher, RuleStep
 from steward.matching.scoring import holds_back, judge
@@ -21,25 +22,25 @@ from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
 from steward.pairs import probability
 from steward.records import Record, RecordBatch
-from steward.rules import Condition, ConditionsStep, LearnedStep, Term
+from steward.rules import Condition, ConditionsStep, LearnedStep, Matching, Term
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
 _WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
 _RARE, _COMMON = 0.001, 0.02
 
 
-def explain(job: Job, model: Model, names: Sequence[str]) -> Explanation:
-    """`job` holds the two records, and `names` is what to call them."""
-    explanation = _learned(job, model, names) if job.rules.learned else Explanation()
-    matcher = RuleMatcher(job.records, job.kind, job.rules, model.shared_values)
-    explanation.steps = [_step(job, matcher, step) for step in job.rules.steps if not isinstance(step, LearnedStep)]
+def explain(records: Sequence[Record], recipe: Recipe, model: Model, names: Sequence[str]) -> Explanation:
+    """`names` is what to call the two records."""
+    explanation = _learned(records, recipe, model, names) if recipe.rules.learned else Explanation()
+    matcher = RuleMatcher(records, recipe, model.shared_values)
+    own_steps = [step for step in recipe.rules.steps if not isinstance(step, LearnedStep)]
+    explanation.steps = [_step(recipe.kind, matcher, step) for step in own_steps]
     return explanation
 
 
-def _learned(job: Job, model: Model, names: Sequence[str]) -> Explanation:
-    recipe = Recipe(job.kind, model.own_columns, job.rules)
-    cleaned = Cleaned.of(map(RecordBatch.of, job.records), recipe).features
-    features = with_counts(without_ignored(cleaned, model.shared_values, job.rules), model.frequencies)
+def _learned(records: Sequence[Record], recipe: Recipe, model: Model, names: Sequence[str]) -> Explanation:
+    cleaned = Cleaned.of(map(RecordBatch.of, records), replace(recipe, own_types=model.own_columns)).features
+    features = with_counts(without_ignored(cleaned, model.shared_values, recipe.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)
     weights = weigh(model, features, levels, _LEFT, _RIGHT)
     crowd = f"Two records among {model.records:,}" if model.records >= SMALLEST_CROWD else "Two records in a short list"
@@ -47,12 +48,12 @@ def _learned(job: Job, model: Model, names: Sequence[str]) -> Explanation:
     found, blank = [], []
     for comparison in model.comparisons:
         position = int(levels[comparison.name][0])
-        label = job.kind.fields["national_id"].label if comparison.name == "national_id" else comparison.label
+        label = recipe.kind.fields["national_id"].label if comparison.name == "national_id" else comparison.label
         if position != MISSING:
             level = comparison.levels[position]
             weight = None if level.neutral else float(weights.fields[comparison.name][0])
-            found.append(Evidence(label, _says(comparison, level, job.records, features), weight))
-        elif why := _why_no_evidence(comparison, job, names, cleaned):
+            found.append(Evidence(label, _says(comparison, level, records, features), weight))
+        elif why := _why_no_evidence(comparison, records, recipe.rules, names, cleaned):
             blank.append(Evidence(label, why, None))
     evidence += sorted(found, key=lambda line: -(line.weight or 0))
     relatedness = float(weights.relatedness[0])
@@ -82,12 +83,14 @@ def _says(comparison: Comparison, level: Level, records: Sequence[Record], featu
     return says
 
 
-def _why_no_evidence(comparison: Comparison, job: Job, names: Sequence[str], cleaned: Features) -> str:
-    cells = [_cell(comparison, record) for record in job.records]
+def _why_no_evidence(
+    comparison: Comparison, records: Sequence[Record], rules: Matching, names: Sequence[str], cleaned: Features
+) -> str:
+    cells = [_cell(comparison, record) for record in records]
     field = comparison.fields[0]
-    if comparison.name == "generation" or not any(field in record.values for record in job.records):
+    if comparison.name == "generation" or not any(field in record.values for record in records):
         return ""
-    if field in job.rules.not_compared:
+    if field in rules.not_compared:
         return "Not compared, by your rules"
     if not all(cells):
         return f"Missing in {names[cells.index('')]}: no evidence"
@@ -103,9 +106,9 @@ def _cell(comparison: Comparison, record: Record) -> str:
     return next((record.values[field] for field in comparison.fields if field in record.values), "")
 
 
-def _step(job: Job, matcher: RuleMatcher, step: RuleStep) -> StepResult:
+def _step(kind: Kind, matcher: RuleMatcher, step: RuleStep) -> StepResult:
     if isinstance(step, ConditionsStep):
-        lines = [_condition_line(job, matcher, condition) for condition in step.conditions]
+        lines = [_condition_line(kind, matcher, condition) for condition in step.conditions]
         met = sum(line.holds for line in lines)
         says = "Every condition holds" if met == len(lines) else f"{met} of {len(lines)} conditions hold"
         return StepResult(step.name, step.then if met == len(lines) else "", says, lines)
@@ -113,7 +116,7 @@ def _step(job: Job, matcher: RuleMatcher, step: RuleStep) -> StepResult:
     for term in step.fields:
         score = float(matcher.similarities(term, _LEFT, _RIGHT)[0])
         says = "Blank" if _is_blank(matcher, term) else f"{score:.0%} similar"
-        lines.append(RuleLine(_label(job, term), f"{says}, with weight {term.weight:g}", score >= step.review_at))
+        lines.append(RuleLine(_label(kind, term), f"{says}, with weight {term.weight:g}", score >= step.review_at))
     average = float(matcher.weighted(step, _LEFT, _RIGHT, 0)[2][0])
     reaches = [len(matcher.weighted(step, _LEFT, _RIGHT, level)[0]) for level in (step.merge_at, step.review_at)]
     outcome = step.then if reaches[0] else "review" if reaches[1] else ""
@@ -121,7 +124,7 @@ def _step(job: Job, matcher: RuleMatcher, step: RuleStep) -> StepResult:
     return StepResult(step.name, outcome, says, lines)
 
 
-def _condition_line(job: Job, matcher: RuleMatcher, condition: Condition) -> RuleLine:
+def _condition_line(kind: Kind, matcher: RuleMatcher, condition: Condition) -> RuleLine:
     holds = bool(matcher.meets(condition, _LEFT, _RIGHT)[0])
     if _is_blank(matcher, condition):
         says = (
@@ -137,14 +140,14 @@ def _condition_line(job: Job, matcher: RuleMatcher, condition: Condition) -> Rul
         says = "Same" if holds else "Different"
     else:
         says = "Sounds the same" if holds else "Sounds different"
-    return RuleLine(_label(job, condition), says, holds)
+    return RuleLine(_label(kind, condition), says, holds)
 
 
 def _is_blank(matcher: RuleMatcher, term: Term) -> bool:
     return bool((matcher.column(term).codes == MISSING).any())
 
 
-def _label(job: Job, term: Term) -> str:
-    label = job.kind.fields[term.field].label if term.field in job.kind.fields else term.field
+def _label(kind: Kind, term: Term) -> str:
+    label = kind.fields[term.field].label if term.field in kind.fields else term.field
     parts = (term.part, term.first and f"first {term.first}", term.last and f"last {term.last}")
     return ", ".join([label, *(part for part in parts if part)])

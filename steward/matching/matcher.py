@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from steward.kinds import Kind
 from steward.matching.cleaned import Cleaned, Recipe
 from steward.matching.columns import Mask
 from steward.matching.features import OWN, Features
@@ -20,15 +19,6 @@ from steward.pairs import NEVER, Caution, Pair
 from steward.progress import Progress, silent
 from steward.records import Record
 from steward.rules import LearnedStep, Matching
-
-
-@dataclass(frozen=True)
-class Job:
-    records: Sequence[Record]
-    kind: Kind
-    own_columns: Mapping[str, str]
-    """The type of each column that keeps its own header."""
-    rules: Matching
 
 
 @dataclass
@@ -93,14 +83,15 @@ def reads_records(rules: Matching) -> bool:
     return rules.across_sources_only or any(not isinstance(step, LearnedStep) for step in rules.steps)
 
 
-def add_rule_steps(job: Job, matches: Matches, progress: Progress = silent) -> None:
-    matcher, pairs = RuleMatcher(job.records, job.kind, job.rules, matches.model.shared_values), list(matches.pairs)
-    for number, step in enumerate(job.rules.steps):
+def add_rule_steps(records: Sequence[Record], recipe: Recipe, matches: Matches, progress: Progress = silent) -> None:
+    rules = recipe.rules
+    matcher, pairs = RuleMatcher(records, recipe, matches.model.shared_values), list(matches.pairs)
+    for number, step in enumerate(rules.steps):
         if not isinstance(step, LearnedStep):
-            progress(f"Trying the step “{step.name}”", number / len(job.rules.steps))
+            progress(f"Trying the step “{step.name}”", number / len(rules.steps))
             pairs += matcher.find(step, number)
-    if job.rules.across_sources_only:
-        source = {record.id: record.source for record in job.records}
+    if rules.across_sources_only:
+        source = {record.id: record.source for record in records}
         # A pair within one source is no evidence for a merge, but its conflict still stands against one.
         pairs = [
             pair if source[pair.left] != source[pair.right] else pair._replace(weight=NEVER, direct=False)

@@ -15,7 +15,7 @@ from steward.workspace.loaded_evidence import explain_loaded
 from steward.workspace.session import Ref
 
 if TYPE_CHECKING:
-    from steward.matching.matcher import Job
+    from steward.matching.cleaned import Recipe
     from steward.matching.model import Model
 
 _THROUGH_OTHERS = "Merged through the other records of their entity."
@@ -24,12 +24,12 @@ _TOO_WEAK = "Not matched: the evidence is too weak to ask about."
 
 
 class Explaining(Cleaning):
-    _last_weighed: "tuple[Model, Job, list[str], Explanation] | None" = None
+    _last_weighed: "tuple[Model, list[Record], Recipe, list[str], Explanation] | None" = None
 
     def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
         """`names` is what to call the two records. `thorough` reads every record if it must, to tell whether a likely
         pair was ever compared."""
-        from steward.matching.matcher import Job, would_compare
+        from steward.matching.matcher import would_compare
 
         store = self._store
         with store.connection.reading():
@@ -48,8 +48,8 @@ class Explaining(Cleaning):
                 return Explanation(
                     outcome=decided or (self._by_loaded_score(entities) if loaded else unweighed), loaded=loaded
                 )
-            job = Job(records, self.kind, self._own_types(), rules)
-            explanation = self._weighed(job, model, list(names or [record.ref for record in records]))
+            recipe = self._recipe(rules)
+            explanation = self._weighed(records, recipe, model, list(names or [record.ref for record in records]))
             pairs = store.matches.between(*ids)
             explanation.loaded = loaded
             waiting = store.facts.any_await_match(ids)
@@ -61,7 +61,7 @@ class Explaining(Cleaning):
             if loaded and not explanation.outcome:
                 explanation.outcome = self._by_loaded_score(entities)
             if not explanation.outcome:
-                if thorough and not would_compare(self._cleaned(self._recipe(rules)), rules, model, *ids):
+                if thorough and not would_compare(self._cleaned(recipe), rules, model, *ids):
                     explanation.outcome = (
                         "Never compared: they share no value, or pair of values, rare enough to bring them together."
                     )
@@ -69,14 +69,14 @@ class Explaining(Cleaning):
                     explanation.outcome = _TOO_WEAK
             return explanation
 
-    def _weighed(self, job: "Job", model: "Model", names: list[str]) -> Explanation:
+    def _weighed(self, records: list[Record], recipe: "Recipe", model: "Model", names: list[str]) -> Explanation:
         """The evidence follows from the arguments alone, so the last answer can be given again and is never stale."""
         from steward.matching.explain import explain
 
         last = self._last_weighed
-        if last is None or last[0] is not model or last[1:3] != (job, names):
-            last = self._last_weighed = model, job, names, explain(job, model, names)
-        return deepcopy(last[3])
+        if last is None or last[0] is not model or last[1:4] != (records, recipe, names):
+            last = self._last_weighed = model, records, recipe, names, explain(records, recipe, model, names)
+        return deepcopy(last[4])
 
     def _scored_elsewhere(self, records: list[Record]) -> Explanation | None:
         score = self._store.loaded.between(records[0].id, records[1].id)

@@ -52,7 +52,7 @@ class Matching(Cleaning):
 
     def _score(self, rules: rule_types.Matching, refit: bool, progress: Progress) -> tuple["Matches", str]:
         """The pairs, and why the model was fitted anew if it was."""
-        from steward.matching.matcher import Job, add_rule_steps, match_all, match_changes, reads_records
+        from steward.matching.matcher import add_rule_steps, match_all, match_changes, reads_records
 
         facts, model, recipe = self._store.facts, self._model(), self._recipe(rules)
         cleaned = self._store_cleaned(recipe, part_of(progress, 0, 0.1))
@@ -62,8 +62,7 @@ class Matching(Cleaning):
         else:
             matches = match_changes(cleaned, rules, model, facts.awaiting_match(), part_of(progress, 0.1, 0.95))
         if reads_records(rules):
-            job = Job(list(facts.records().values()), self.kind, recipe.own_types, rules)
-            add_rule_steps(job, matches, part_of(progress, 0.95, 1))
+            add_rule_steps(list(facts.records().values()), recipe, matches, part_of(progress, 0.95, 1))
         return matches, reason
 
     def _save_pairs(self, matches: "Matches", rules: rule_types.Matching) -> set[int] | None:
