@@ -7,9 +7,9 @@ from steward.decisions import Verdict
 from steward.entities import Entity
 from steward.errors import StewardError
 from steward.explanations import Explanation
-from steward.pairs import FROM_IMPORT, Pair
+from steward.pairs import FROM_IMPORT, Pair, probability
 from steward.records import Record
-from steward.rules import Matching
+from steward.rules import LearnedStep, Matching
 from steward.workspace.cleaning import Cleaning
 from steward.workspace.loaded_evidence import explain_loaded
 from steward.workspace.session import Ref
@@ -94,12 +94,15 @@ class Explaining(Cleaning):
     def _by_loaded_score(self, entities: list[Entity]) -> str:
         if len(entities) == 1:
             return _THROUGH_OTHERS
-        item = self._store.derived.item(entities[0].item or 0)
-        if item and entities[1].item == item.id:
-            return f"Waiting for review: {item.reason}."
+        if asked := self._by_review_item(entities):
+            return asked
         if any(entity.item for entity in entities):
             return _IN_ANOTHER_ITEM
         return _TOO_WEAK
+
+    def _by_review_item(self, entities: list[Entity]) -> str:
+        item = self._store.derived.item(entities[0].item or 0)
+        return f"Waiting for review: {item.reason}." if item and entities[1].item == item.id else ""
 
     def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
         sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]
@@ -120,14 +123,10 @@ class Explaining(Cleaning):
         by_rule = [step for step in explanation.steps if step.outcome]
         is_likely = rules.learned is not None and (explanation.probability or 0) >= rules.learned.review_at
         if len(entities) == 1:
-            for pair in pairs:
-                step = rules.steps[pair.step]
-                if pair.step != FROM_IMPORT and not pair.caution and (step is not rules.learned or pair.weight > 0):
-                    return f"Merged by the step “{step.name}”."
-            return _THROUGH_OTHERS
-        item = self._store.derived.item(entities[0].item or 0)
-        if item and entities[1].item == item.id:
-            return f"Waiting for review: {item.reason}."
+            merging = [rules.steps[pair.step].name for pair in pairs if _merges(pair, rules)]
+            return f"Merged by the step “{merging[0]}”." if merging else _THROUGH_OTHERS
+        if asked := self._by_review_item(entities):
+            return asked
         if len(sources) == 1 and rules.across_sources_only:
             return "Not compared: the rules match only across sources."
         in_both = set.intersection(
@@ -142,3 +141,11 @@ class Explaining(Cleaning):
         if by_rule:
             return f"Never compared: the step “{by_rule[0].name}” would fire, but their block is too large."
         return "" if rules.learned else "Not matched: none of the steps fires."
+
+
+def _merges(pair: Pair, rules: Matching) -> bool:
+    """Whether the pair is enough for its step to merge. One that a rule only asks about carries a caution."""
+    if pair.step == FROM_IMPORT or pair.caution:
+        return False
+    step = rules.steps[pair.step]
+    return not isinstance(step, LearnedStep) or (step.then == "merge" and probability(pair.weight) >= step.merge_at)
