@@ -90,10 +90,12 @@ def standard_form(field_type: str, value: str, record: Record) -> str:
     return " ".join(value.split())
 
 
-def clean_values(field: str, field_type: str, cell: str, record: Record) -> list[str]:
+def clean_values(field: str, field_type: str, cell: str, record: Record, subdomains_apart: bool = False) -> list[str]:
     """The standardised form of each real value in a cell."""
     if field in ("first_name", "last_name"):
         return [(clean_given if field == "first_name" else clean_family)(cell).main]
+    if subdomains_apart and field_type == "domain" and (host := clean_domain(cell, subdomains_apart)):
+        return [host]
     return [value_key(field_type, value, record) for value in real_values(field_type, cell)] if cell else []
 
 

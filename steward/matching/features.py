@@ -9,7 +9,7 @@ from steward.fields.address import Street, clean_postcode, clean_street
 from steward.fields.company import clean_company
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
-from steward.fields.email import clean_emails, host_of, is_team_inbox, mailbox_key, work_domain
+from steward.fields.email import clean_emails, host_of, is_team_inbox, work_domain
 from steward.fields.identifier import clean_identifier
 from steward.fields.name import CleanName, clean_family, clean_given, gender_in, generation_in
 from steward.fields.phone import clean_phones
@@ -97,7 +97,7 @@ def extract(
             cells("first_name").map(lambda cell: generation_in(cell.partition(" ")[2])),
         )
         features["gender"] = _column(_first(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str)))
-        trusted = {mailbox_key(address) for address in rules.trusted_values.get("email", ())}
+        trusted = set(rules.trusted_values.get("email", ()))
         features["email"] = emails.without(set(filter(is_team_inbox, emails.values)) - trusted)
         features["profile"] = _without(features["profile"], is_organisation)
         features["work_domain"] = _without(_column(_first(from_mail, websites)), is_shared_host)

@@ -32,6 +32,7 @@ _SURE, _EVEN = 10.0, 0.0
 class RuleMatcher:
     def __init__(self, records: Sequence[Record], recipe: Recipe, shared: Mapping[str, Iterable[str]]) -> None:
         self._records, self._kind, self._rules = records, recipe.kind, recipe.rules
+        self._own_types = recipe.comparable
         self._ignored = ignored_keys(shared, recipe.rules)
         self._columns: dict[Term, Column] = {}
         self.notes: list[str] = []
@@ -110,7 +111,8 @@ class RuleMatcher:
         if term.field in self._rules.not_cleaned:
             values = list(several(cell)) if field and field.several else [cell]
         else:
-            values = clean_values(term.field, field.type if field else "text", cell, record)
+            field_type = field.type if field else self._own_types.get(term.field, "text")
+            values = clean_values(term.field, field_type, cell, record, not self._rules.subdomains_are_one_account)
         if term.part != "domain":
             values = [value for value in values if not self._is_ignored(term.field, value)]
         if term.part:

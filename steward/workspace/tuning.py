@@ -10,7 +10,7 @@ from steward.fields.values import clean_values
 from steward.golden.survivorship import value_type
 from steward.golden.values import ABOUT_THE_EMAIL
 from steward.records import Record
-from steward.rules import Rules, terms_of
+from steward.rules import Matching, Rules, terms_of
 from steward.rules.survivorship import ValueType
 from steward.wording import joined
 from steward.workspace.session import Outcome, Session
@@ -108,7 +108,8 @@ class Tuning(Session):
                 raise StewardError(
                     f"Values of “{field}” cannot be listed. Choose from {', '.join(self.ignorable_fields())}."
                 )
-            matching, key = self.rules().matching, self._standardised(field, value)
+            matching = self.rules().matching
+            key = self._as_compared(field, value, matching)
             lists = {}
             for name, belongs in (("ignored_values", ignored), ("trusted_values", not ignored)):
                 values = set(getattr(matching, name).get(field, ())) - {key} | ({key} if belongs else set())
@@ -152,16 +153,20 @@ class Tuning(Session):
         matching = rules.matching
         lists = {
             name: {
-                field: sorted({self._standardised(field, each) for each in values})
+                field: sorted({self._as_compared(field, each, matching) for each in values})
                 for field, values in getattr(matching, name).items()
             }
             for name in ("ignored_values", "trusted_values")
         }
         self._store.log.set_rules(action, rules.with_matching(**lists).to_toml())
 
-    def _standardised(self, field: str, value: str) -> str:
+    def _as_compared(self, field: str, value: str, matching: Matching) -> str:
+        value = value.strip()
+        if not value:
+            raise StewardError("A blank never gives evidence, so it need not be listed.")
+        if field in matching.not_cleaned:
+            return value
         context = Record(0, "", "", {}, region=self._usual_region())
         field_type = self.kind.fields[field].type if field in self.kind.fields else self._own_types().get(field, "text")
-        if not value.strip():
-            raise StewardError("A blank never gives evidence, so it need not be listed.")
-        return next(filter(None, clean_values(field, field_type, value.strip(), context)), value.strip())
+        cleaned = clean_values(field, field_type, value, context, not matching.subdomains_are_one_account)
+        return next(filter(None, cleaned), value)
