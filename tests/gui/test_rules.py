@@ -96,3 +96,13 @@ def test_closing_asks_before_changed_rules_are_lost(reviewer: User) -> None:
     assert reviewer.window.isVisible()
     reviewer.button("Discard").click()
     assert not reviewer.window.isVisible()
+
+
+def test_a_threshold_set_below_the_review_one_takes_that_along(reviewer: User) -> None:
+    reviewer.press("Ctrl+5")
+    cascade = reviewer.bench.rules.cascade
+    cascade.add["weighted"].trigger()
+    cascade.form.merge_at.setValue(80)
+    reviewer.apply_rules()
+    step = reviewer.workspace.rules().matching.steps[-1]
+    assert (step.review_at, step.merge_at) == (0.8, 0.8)

@@ -40,12 +40,13 @@ class StepForm(QWidget):
         parts = (row((settings, 3), (column(), 2)), explanation, self._terms, row(self.add, STRETCH), STRETCH)
         self.setLayout(column(*parts, spacing=12))
         self.add.setVisible(self._type in TERMS_KEY)
+        self.review_at.setMaximum(self.merge_at.value())
+        self.merge_at.setKeyboardTracking(False)
+        # Before `changed`, since a step whose thresholds have crossed is invalid.
+        self.merge_at.valueChanged.connect(self.review_at.setMaximum)
         for number in (self.merge_at, self.review_at):
             settings.setRowVisible(number, self._type != "conditions")
             number.valueChanged.connect(self.changed)
-        self.review_at.setMaximum(self.merge_at.value())
-        self.merge_at.setKeyboardTracking(False)
-        self.merge_at.valueChanged.connect(self.review_at.setMaximum)
         for term in step.get(TERMS_KEY.get(self._type, ""), ()):
             self._add(term)
         self.name.textEdited.connect(self.changed)
