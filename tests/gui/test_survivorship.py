@@ -1,5 +1,7 @@
 """The rules for golden records, set in the forms and checked in the values that result."""
 
+import pytest
+
 from steward.gui.rules.target_table import TargetTable
 from steward.rules import Rules
 from tests.gui.people import RULES, STACKS, write
@@ -171,3 +173,15 @@ def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> Non
     keeper.click("Remove this rule")
     keeper.apply_rules()
     assert keeper.workspace.rules().survivorship.fields == {}
+
+
+@pytest.mark.parametrize(("points", "shown"), [(1_000_000, "1000000"), (12_345.67, "12345.67")])
+def test_points_keep_every_digit(keeper: User, points: float, shown: str) -> None:
+    open_tab(keeper, "Best record")
+    tab = keeper.bench.rules.best_record
+    keeper.choose(tab.picker.column, "Stack")
+    tab.picker.value.setEditText("A")
+    tab.points.setValue(points)
+    keeper.click("Give points")
+    assert tab.points.text() == shown
+    assert keeper.rows() == [["Stack", "A", f"+{shown}"]]

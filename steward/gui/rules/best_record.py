@@ -58,7 +58,9 @@ class BestRecordTab(DraftTab):
         draft, best = self.draft, self.draft.best_record
         self.order.show_entries(best.order)
         self._scored = [(name, value) for name, values in best.points.items() for value in values]
-        self.table.fill([draft.columns[name], value, f"{best.points[name][value]:+g}"] for name, value in self._scored)
+        self.table.fill(
+            [draft.columns[name], value, f"{best.points[name][value]:+.12g}"] for name, value in self._scored
+        )
         self.table.selectRow(max(self.table.currentRow(), 0))
         self.picker.show_columns(self.picker.column.value)
         if self.per_day.value() != best.points_lost_per_day:

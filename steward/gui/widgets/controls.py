@@ -164,7 +164,7 @@ class Number(QDoubleSpinBox):
         self.setValue(value)
 
     def textFromValue(self, value: float) -> str:
-        return f"{value:g}".replace(".", self.locale().decimalPoint())
+        return f"{value:.12g}".replace(".", self.locale().decimalPoint())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
