@@ -126,10 +126,12 @@ def test_a_refused_value_comes_back_for_correction_and_a_value_can_be_cleared(re
 def test_clashing_locks_ask_which_value_to_keep(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
         other.edit("crm:4", "title", "Archivist")
-        other.edit("fair:5", "title", "Notary")
+        other.edit("fair:5", "title", "Notary public and commissioner for oaths, Northern Region")
     reviewer.find("reyle")
     reviewer.press("A")
     assert not reviewer.dialog.confirm.isEnabled()
+    longest = reviewer.button("“Notary")
+    assert longest.width() >= longest.sizeHint().width()
     reviewer.click("“Archivist”")
     reviewer.click("Keep and merge")
     (merged,) = reviewer.workspace.entities(["crm:4", "fair:5"])

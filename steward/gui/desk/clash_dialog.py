@@ -26,7 +26,9 @@ class ClashDialog(Dialog):
                 self._groups[name].addButton(option, number)
                 parts.append(option)
         self.confirm.setEnabled(False)
-        self.lay_out(*parts, width=560)
+        # A radio button neither wraps nor elides its text.
+        widest = max(each.sizeHint().width() for group in self._groups.values() for each in group.buttons())
+        self.lay_out(*parts, width=max(560, widest + 48))
 
     def keep(self) -> dict[str, str]:
         return {name: self._clashes[name][group.checkedId()].value for name, group in self._groups.items()}
