@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 
 from steward.explanations import Evidence, Explanation
+from steward.gui.desk.cells import Cell
 from steward.gui.desk.differences import differing_spans
+from steward.gui.desk.painting import laid_out, natural_width
 from steward.rules import Rules
 from steward.workspace import Workspace
 from tests.gui.people import RULES, write
@@ -89,3 +91,19 @@ def test_the_origins_spell_out_consent(reviewer: User) -> None:
     reviewer.find("penn")
     reviewer.press("O")
     assert ["Opted out", "No"] in [row[:2] for row in reviewer.rows()]
+
+
+@pytest.mark.parametrize(
+    ("room_for", "lines"),
+    [
+        ("ida.renwick@tarnwater", ["ida.renwick", "@tarnwater.example"]),
+        ("ida.renwick@", ["ida.renwick", "@tarnwater", ".example"]),
+    ],
+)
+def test_an_email_wraps_at_its_at_sign_or_else_at_a_dot(user: User, room_for: str, lines: list[str]) -> None:
+    font = user.window.font()
+    layout = laid_out(Cell("ida.renwick@tarnwater.example"), font, natural_width(Cell(room_for), font))
+    wrapped = [
+        layout.text()[each.textStart() :][: each.textLength()] for each in map(layout.lineAt, range(layout.lineCount()))
+    ]
+    assert [line.replace("\N{ZERO WIDTH SPACE}", "") for line in wrapped] == lines

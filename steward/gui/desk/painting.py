@@ -55,7 +55,7 @@ class CellDelegate(QStyledItemDelegate):
         lines, step = _lines_needed(cell, layout), _line_height(font)
         top = area.top() + (area.height() - lines * step) // 2
         corner = QPointF(area.left() + _PAD_X, top)
-        for marked in _marked_areas(cell, layout):
+        for marked in _marked_areas(cell, layout, area.width()):
             marked.translate(corner)
             painter.fillRect(marked, QColor(theme.mark))
             painter.fillRect(QRectF(marked.left(), marked.bottom() - 1, marked.width(), 2), QColor(theme.mark_line))
@@ -147,19 +147,30 @@ def _lines_needed(cell: Cell, layout: QTextLayout) -> int:
     return layout.lineCount() + bool(is_crowded)
 
 
-def _breakable(text: str) -> str:
-    """An address that must wrap does so at its @."""
-    return text.replace("\n", "\N{LINE SEPARATOR}").replace("@", "\N{ZERO WIDTH SPACE}@")
+def _breaks_for(cell: Cell, font: QFont, width: int) -> str:
+    """The marks before which an address may wrap: its @, and the others only if a half is still too long."""
+    if "@" not in cell.text:
+        return ""
+    halves = cell.text.replace(" ", "\n").replace("@", "\n@")
+    return "@" if _width_of(halves, font_like(font, bold=True) if cell.bold else font) < width - 2 * _PAD_X else "@._"
+
+
+def _breakable(text: str, breaks: str) -> str:
+    for mark in breaks:
+        text = text.replace(mark, "\N{ZERO WIDTH SPACE}" + mark)
+    return text.replace("\n", "\N{LINE SEPARATOR}")
 
 
 def laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
-    return _shaped(cell.text, cell.bold, cell.faint_from, font, width, colours().muted)
+    return _shaped(cell.text, _breaks_for(cell, font, width), cell.bold, cell.faint_from, font, width, colours().muted)
 
 
 @lru_cache(maxsize=1024)
-def _shaped(text: str, bolded: Span | None, faint_from: int | None, font: QFont, width: int, muted: str) -> QTextLayout:
+def _shaped(
+    text: str, breaks: str, bolded: Span | None, faint_from: int | None, font: QFont, width: int, muted: str
+) -> QTextLayout:
     """Shaping text is the slow part of painting it, and many cells say the same."""
-    layout = QTextLayout(_breakable(text), font)
+    layout = QTextLayout(_breakable(text, breaks), font)
     layout.setCacheEnabled(True)  # or else the text is shaped again to draw it
     wrapping = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -168,7 +179,7 @@ def _shaped(text: str, bolded: Span | None, faint_from: int | None, font: QFont,
     bold.setFontWeight(QFont.Weight.DemiBold.value)
     faint.setForeground(QColor(muted))
     styled = [(bolded, bold), (None if faint_from is None else (faint_from, len(text)), faint)]
-    layout.setFormats([_format_range(text, *span, style) for span, style in styled if span])
+    layout.setFormats([_format_range(text, breaks, *span, style) for span, style in styled if span])
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
         line.setLineWidth(width - 2 * _PAD_X)
@@ -177,18 +188,20 @@ def _shaped(text: str, bolded: Span | None, faint_from: int | None, font: QFont,
     return layout
 
 
-def _format_range(text: str, start: int, end: int, style: QTextCharFormat) -> Any:
+def _format_range(text: str, breaks: str, start: int, end: int, style: QTextCharFormat) -> Any:
     made: Any = QTextLayout.FormatRange()  # PySide's stubs lack its attributes
-    made.start, made.length, made.format = _units(text[:start]), _units(text[start:end]), style
+    made.start, made.length, made.format = _units(text[:start], breaks), _units(text[start:end], breaks), style
     return made
 
 
-def _marked_areas(cell: Cell, layout: QTextLayout) -> list[QRectF]:
-    areas = []
-    for line in map(layout.lineAt, range(layout.lineCount() if cell.marks else 0)):
+def _marked_areas(cell: Cell, layout: QTextLayout, width: int) -> list[QRectF]:
+    if not cell.marks:
+        return []
+    areas, breaks = [], _breaks_for(cell, layout.font(), width)
+    for line in map(layout.lineAt, range(layout.lineCount())):
         for start, end in cell.marks:
-            first = max(_units(cell.text[:start]), line.textStart())
-            last = min(_units(cell.text[:end]), line.textStart() + line.textLength())
+            first = max(_units(cell.text[:start], breaks), line.textStart())
+            last = min(_units(cell.text[:end], breaks), line.textStart() + line.textLength())
             # Run by run, since text that changes direction is not in one piece.
             for run in line.glyphRuns(first, last - first) if first < last else ():
                 box = run.boundingRect()
@@ -196,6 +209,6 @@ def _marked_areas(cell: Cell, layout: QTextLayout) -> list[QRectF]:
     return areas
 
 
-def _units(text: str) -> int:
+def _units(text: str, breaks: str) -> int:
     """Qt counts text in UTF-16 units, of which an emoji takes two."""
-    return len(_breakable(text).encode("utf-16-le", "surrogatepass")) // 2
+    return len(_breakable(text, breaks).encode("utf-16-le", "surrogatepass")) // 2
