@@ -46,10 +46,9 @@ def is_team_inbox(key: str) -> bool:
     return _NUMBERING.sub("", mailbox_of(key)) in words("email", "team_inboxes")
 
 
-def work_domain(key: str) -> str:
-    """The domain of an address if it can tell where someone works, else ""."""
-    domain = host_of(key)
-    return "" if is_free_mail(domain) or is_disposable(domain) else domain
+def work_domain(host: str) -> str:
+    """The host of an address if it can tell where someone works, else ""."""
+    return "" if is_free_mail(host) or is_disposable(host) else host
 
 
 def _is_placeholder(address: str) -> bool:

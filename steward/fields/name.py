@@ -13,7 +13,9 @@ _ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
 _KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
 _TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
-_GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "ii": "jr", "sr": "sr", "snr": "sr", "senior": "sr"} | {
+_GENERATIONS = {
+    **dict.fromkeys(("jr", "jnr", "junior", "ii"), "jr"),
+    **dict.fromkeys(("sr", "snr", "senior"), "sr"),
     "iii": "iii",
     "iv": "iv",
 }

@@ -26,6 +26,8 @@ from steward.rules import Matching
 Features = dict[str, Column]
 OWN = "own:"
 """Starts the feature and comparison names of a column that keeps its own header."""
+_USUAL_FEATURES = 22
+"""About how many a record has, to measure progress by."""
 
 _CLEANERS: dict[str, tuple[str, Callable[[str], str]]] = {
     "company": ("company", clean_company),
@@ -65,7 +67,7 @@ def extract(
     blank = Cells([""], np.zeros(len(written.ids), np.int32))
 
     def cells(field: str) -> Cells[str]:
-        progress("Cleaning values", min(len(features) / 22, 0.99))
+        progress("Cleaning values", min(len(features) / _USUAL_FEATURES, 0.99))
         return blank if field in rules.not_compared else written.fields.get(field, blank)
 
     def cleaned(field: str, clean: Callable[[str], T], as_written: Callable[[str], T]) -> Cells[T]:
@@ -77,12 +79,12 @@ def extract(
         clean = clean_identifier if column_type == "identifier" else clean_text
         features[OWN + header] = _column(cleaned(header, clean, str))
     regions = combine(region_of, written.fields.get("country", blank), written.regions)
-    phones = (lambda cell, _: several(cell)) if "phone" in rules.not_cleaned else clean_phones
+    phones = (lambda cell, _: split_cell(cell)) if "phone" in rules.not_cleaned else clean_phones
     features["phone"] = _column_of_several(combine(phones, cells("phone"), regions))
     street = (lambda a, b, c: Street(a, b, rest=c)) if "address" in rules.not_cleaned else clean_street
     features |= _address(combine(street, cells("street_number"), cells("address"), cells("address_2")))
 
-    emails = _column_of_several(cleaned("email", clean_emails, several))
+    emails = _column_of_several(cleaned("email", clean_emails, split_cell))
     apart = not rules.subdomains_are_one_account
     websites = cleaned("domain", lambda cell: clean_domain(cell, apart), str)
     hosts = emails.derive(host_of)
@@ -111,7 +113,7 @@ def extract(
     return features
 
 
-def several(cell: str) -> tuple[str, ...]:
+def split_cell(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, cell.split(SEPARATOR)))
 
 

@@ -12,7 +12,7 @@ from steward.fields.values import clean_values
 from steward.matching.candidates import Key, in_blocks_over, pairs_by_keys, pairs_within
 from steward.matching.cleaned import Recipe
 from steward.matching.columns import MISSING, Column, Floats, Ints, Mask, distinct, pack, unpack
-from steward.matching.features import feature_of, several
+from steward.matching.features import feature_of, split_cell
 from steward.matching.measures import distance, similarity, sound_of
 from steward.matching.shared_values import ignored_keys
 from steward.pairs import Caution, Pair
@@ -86,7 +86,7 @@ class RuleMatcher:
                 cell = record.values.get(term.field, "")
                 if term.verified:
                     # The flag speaks for a record's main address only.
-                    cell = "".join(several(cell)[:1]) if read_flag(record.values.get("email_verified", "")) else ""
+                    cell = "".join(split_cell(cell)[:1]) if read_flag(record.values.get("email_verified", "")) else ""
                 context = (cell, record.values.get("country", ""), record.source)
                 if context not in known:
                     known[context] = self._values(term, cell, record)
@@ -109,7 +109,7 @@ class RuleMatcher:
     def _values(self, term: Term, cell: str, record: Record) -> tuple[str, ...]:
         field = self._kind.fields.get(term.field)
         if term.field in self._rules.not_cleaned:
-            values = list(several(cell)) if field and field.several else [cell]
+            values = list(split_cell(cell)) if field and field.several else [cell]
         else:
             field_type = field.type if field else self._own_types.get(term.field, "text")
             values = clean_values(term.field, field_type, cell, record, not self._rules.subdomains_are_one_account)

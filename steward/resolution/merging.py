@@ -117,7 +117,10 @@ class Merger:
     def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Link, link: Link) -> bool:
         if not self._is_learned:
             return self._direct(rival) is not None
-        return rival.best.weight >= link.best.weight - _ABOUT_EQUAL and self.likelihood(cluster, third, rival) >= 0.5
+        return (
+            rival.best.weight >= link.best.weight - _ABOUT_EQUAL
+            and self.likelihood(cluster, third, rival) >= _LIKELY_ON_AVERAGE
+        )
 
     def _are_doubted(self, one: Cluster, other: Cluster) -> bool:
         link = one.links.get(other)

@@ -34,11 +34,7 @@ def test_emails(cell, keys):
 def test_sorts_of_mailbox():
     assert is_team_inbox("sales2@acme.example") and not is_team_inbox("sal@acme.example")
     assert is_free_mail("hey.com") and not is_free_mail("facebook.com") and is_disposable("mailinator.com")
-    assert [work_domain(f"a@{host}") for host in ("gmail.com", "mailinator.com", "acme.example")] == [
-        "",
-        "",
-        "acme.example",
-    ]
+    assert list(map(work_domain, ("gmail.com", "mailinator.com", "acme.example"))) == ["", "", "acme.example"]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def title(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def _line_of_work(title: str) -> str:
-    return " ".join(word for word in title.split() if word not in words("companies", "ranks")) or title
+    return " ".join(word for word in title.split() if word not in words("titles", "not_the_line_of_work")) or title
 
 
 def birth_date(batch: Batch, comparison: Comparison) -> Ints:
