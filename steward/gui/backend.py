@@ -47,6 +47,11 @@ class Backend(QObject):
         return self._workspace is not None
 
     @property
+    def is_writing_long(self) -> bool:
+        """As opposed to saving a decision, which is over before anyone could want to cancel it."""
+        return bool(self.writing and self.writing.title)
+
+    @property
     def workspace(self) -> Workspace:
         """For quick reads on the UI thread. Never write through it."""
         assert self._workspace is not None
@@ -86,12 +91,15 @@ class Backend(QObject):
     ) -> None:
         """A quick write, whose outcome goes to the status bar."""
 
-        def announce(outcome: Outcome) -> None:
-            self.said.emit(outcome.message, outcome.action)
+        def finish(outcome: Outcome) -> None:
+            self.announce(outcome)
             if done:
                 done(outcome)
 
-        self.write("", lambda workspace, _: work(workspace), announce, refused)
+        self.write("", lambda workspace, _: work(workspace), finish, refused)
+
+    def announce(self, outcome: Outcome) -> None:
+        self.said.emit(outcome.message, outcome.action)
 
     def write(
         self,

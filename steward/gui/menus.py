@@ -39,6 +39,7 @@ _DESK_KEYS = {
     "F": "Show or hide the other fields",
     "K": "Records: keep to compare",
     "W": "Records: why are they apart?",
+    "Enter": "Suppression: whom it hits",
     "Del": "Suppression: remove entries",
 }
 
@@ -90,7 +91,7 @@ class Menus(QObject):
 
     def follow_state(self) -> None:
         window, backend = self._window, self._window.backend
-        is_idle = not (backend.writing and backend.writing.title)
+        is_idle = not backend.is_writing_long
         bench = window.bench if is_idle and window.import_page is None else None
         self.import_files.setEnabled(is_idle)
         for entry in (self.open, self.sample, self.restore):
@@ -166,6 +167,7 @@ class Menus(QObject):
             self.import_files,
             self.open,
             self.match,
+            self.refit,
             self.export,
             *self.screens,
         )

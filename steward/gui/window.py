@@ -253,7 +253,7 @@ class MainWindow(QMainWindow):
         self.menus.follow_state()
 
     def _follow_work(self) -> None:
-        is_idle = not (self.backend.writing and self.backend.writing.title)
+        is_idle = not self.backend.is_writing_long
         if is_idle != self._pages.isEnabled():
             self._pages.setEnabled(is_idle)
             self.status.setEnabled(is_idle)

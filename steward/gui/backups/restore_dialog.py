@@ -30,7 +30,6 @@ class RestoreDialog(Dialog):
         self.table = TextTable("Backups, newest first", ("Made", "Why", "Last action", "File"))
         self._problem = Label(role="caution", wrap=True)
         other = button("Choose another file…", self._choose_file)
-        other.setAutoDefault(False)
         self.table.setRowCount(_ROWS)
         self.table.fit_height(_ROWS)
         self._problem.hide()

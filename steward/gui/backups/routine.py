@@ -39,7 +39,7 @@ class RoutineBackups(QObject):
         self._worker.stop()
 
     def back_up_if_due(self) -> None:
-        if self.job or self._is_long_write or not self._backend.is_open:
+        if self.job or self._backend.is_writing_long or not self._backend.is_open:
             return
         path = self._backend.workspace.path
 
@@ -50,13 +50,9 @@ class RoutineBackups(QObject):
         self.job = Job(work, lambda _: None)
         self._worker.submit(self.job)
 
-    @property
-    def _is_long_write(self) -> bool:
-        return bool(self._backend.writing and self._backend.writing.title)
-
     def _give_way(self) -> None:
         """Long work wants the disk, and an erasure cannot finish while a copy is being read."""
-        if self.job and self._is_long_write:
+        if self.job and self._backend.is_writing_long:
             self.job.cancelled.set()
 
     def _finish(self, job: Job) -> None:

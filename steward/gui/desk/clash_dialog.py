@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from steward.decisions import Lock
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.text import Label, caption, moment, shortened, tooltip
+from steward.gui.widgets.text import Label, advice, caption, moment, shortened, tooltip
 from steward.kinds import Field
 
 
@@ -14,8 +14,8 @@ class ClashDialog(Dialog):
     def __init__(self, parent: QWidget, clashes: dict[str, list[Lock]], fields: Mapping[str, Field]) -> None:
         super().__init__(parent, "Which value should stay?", "Keep and merge")
         self._clashes, self._groups = clashes, {name: QButtonGroup(self) for name in clashes}
-        advice = "These records are locked to different values. The other value returns if they are split again."
-        parts: list[QWidget] = [Label(advice, "muted", wrap=True)]
+        about = "These records are locked to different values. The other value returns if they are split again."
+        parts: list[QWidget] = [advice(about)]
         for name, locks in clashes.items():
             parts.append(Label(fields[name].label, "heading", wrap=True))
             for number, lock in enumerate(locks):

@@ -12,7 +12,7 @@ from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
 from steward.gui.widgets.tables import text_list
-from steward.gui.widgets.text import Label, one_line, shortened
+from steward.gui.widgets.text import Label, advice, one_line, shortened
 from steward.kinds import Kind
 from steward.workspace import ClusterView
 
@@ -49,7 +49,7 @@ class EditDialog(Dialog):
             (each.id, f"Record {number}: {each.label}, {each.source}") for number, each in enumerate(view.records, 1)
         )
         self.anchor = Choice("The record that the value stays with", anchors, record)
-        self._advice, self._problem = Label(role="muted", wrap=True), Label(role="danger", wrap=True)
+        self._advice, self._problem = advice(), Label(role="danger", wrap=True)
         self._advice.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.field.chosen.connect(self._offer)
         self.anchor.chosen.connect(self._keep_anchor)

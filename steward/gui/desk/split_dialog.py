@@ -12,7 +12,7 @@ from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import Label, shortened
+from steward.gui.widgets.text import Label, advice, shortened
 from steward.kinds import Kind
 from steward.workspace import ClusterView
 
@@ -56,14 +56,14 @@ class SplitDialog(Dialog):
         in_view = min(len(view.records), _MOST_ROWS_IN_VIEW) + 1.5
         self.table.setMinimumHeight(round(in_view * self.table.verticalHeader().defaultSectionSize()))
         self._summary = Label(role="heading", wrap=True)
-        advice = (
+        about = (
             f"Records in one group are the same {kind.name}, and the groups stay apart for good. "
             "Choose each record’s group, or type its letter to go on to the next record. "
             "On the desk, you can also drag a record’s heading onto another, or down to split it off."
         )
         foot = row((self._summary, 1), button("Each on its own", self._separate_all))
         self._summarise()
-        self.lay_out(Label(advice, "muted", wrap=True), (self.table, 1), foot, width=min(1080, parent.width() + 100))
+        self.lay_out(advice(about), (self.table, 1), foot, width=min(1080, parent.width() + 100))
         self.table.setFocus()
 
     def groups(self) -> list[list[int]]:

@@ -60,9 +60,4 @@ class CampaignOptions(QWidget):
         }
 
     def _show_days(self, own_days: int | None) -> None:
-        days = self._usual_days if own_days is None else own_days
-        # Setting it anew would move the cursor of someone who is typing.
-        if days != self.days.value():
-            self.days.blockSignals(True)
-            self.days.setValue(days)
-            self.days.blockSignals(False)
+        self.days.show_value(self._usual_days if own_days is None else own_days)

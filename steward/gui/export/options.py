@@ -14,7 +14,7 @@ from steward.gui.export.previewing import preview_of
 from steward.gui.export.wording import PURPOSES
 from steward.gui.widgets.controls import Choice, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
-from steward.gui.widgets.text import ElidedLabel, Label, advice, moment
+from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment
 from steward.wording import counted
 from steward.workspace import CRMS
 from steward.workspace.exports import CATALOGUE
@@ -86,7 +86,7 @@ class ExportOptions(QFrame):
         if self.settings().get("snapshot"):
             self.policy.hide()
         self.pending.setEnabled(not self.approved.isChecked())
-        labels = self._field_labels()
+        labels = labels_of(workspace.fields())
         conditions = [f"{labels.get(name, name)} has “{words}”" for name, words in self._where.items()]
         self._filter_says.setText("\n".join(conditions) or "No filter")
         self._columns_say.setText(counted(len(self._columns), "column") if self._columns else "All columns")
@@ -144,11 +144,8 @@ class ExportOptions(QFrame):
             self.list_name: {None: "All lists", **{name: f"List: {name}" for name in workspace.suppression_lists()}},
         }
 
-    def _field_labels(self) -> dict[str, str]:
-        return {name: each.label for name, each in self._backend.workspace.fields().items()}
-
     def _ask_for_filter(self) -> None:
-        dialog = FilterDialog(self, self._field_labels(), self._where)
+        dialog = FilterDialog(self, labels_of(self._backend.workspace.fields()), self._where)
 
         def take() -> None:
             self._where = dialog.where()

@@ -8,7 +8,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
 from steward.gui.widgets.tables import TextTable, fit_columns
-from steward.gui.widgets.text import Label, sentence_case
+from steward.gui.widgets.text import Label, advice, sentence_case
 from steward.kinds import Kind
 from steward.wording import counted
 from steward.workspace.exports.table import ExportTable
@@ -24,7 +24,7 @@ class Preview(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.headline, self.ledger = Label(role="title", wrap=True), Ledger()
-        self.cautions, self.remarks = Label(role="caution", wrap=True), Label(role="muted", wrap=True)
+        self.cautions, self.remarks = Label(role="caution", wrap=True), advice()
         self.table, self._steps = TextTable("The first rows"), row()
         self.setProperty("role", "card")
         above = row((self.headline, 1), self._steps), self.ledger, self.cautions, self.remarks

@@ -88,5 +88,5 @@ class SnapshotsTab(QWidget):
         self._backend.write(
             "Taking the snapshot",
             lambda workspace, progress: workspace.take_snapshot(name, policy, progress=progress),
-            lambda outcome: self._backend.said.emit(outcome.message, outcome.action),
+            self._backend.announce,
         )

@@ -12,7 +12,7 @@ from steward.gui.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
 from steward.gui.widgets.tables import fit_columns, on_open, table_of
-from steward.gui.widgets.text import ElidedLabel, Label, tooltip
+from steward.gui.widgets.text import ElidedLabel, Label, labels_of, tooltip
 from steward.records import anchor_of
 from steward.wording import counted
 from steward.workspace import EXPORTS
@@ -92,8 +92,7 @@ class FollowUpScreen(Screen):
             return
         words, total = self.search.text().casefold().split(), self._listed.report.rows
         rows = [each for each in self._listed.rows if all(word in " ".join(each).casefold() for word in words)]
-        labels = {name: each.label for name, each in self.workspace.fields().items()}
-        self.model.show(self._listed.headers, rows, labels)
+        self.model.show(self._listed.headers, rows, labels_of(self.workspace.fields()))
         fit_columns(self.table, self.table.width())
         self.table.selectRow(0 if words else min(self._return_to, len(rows) - 1))
         self.open.setEnabled(bool(rows))

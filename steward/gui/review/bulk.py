@@ -64,7 +64,7 @@ def offer_bulk(parent: QWidget, backend: Backend, items: Sequence[int], accept: 
         backend.write(
             "Answering in bulk",
             lambda workspace, progress: workspace.decide_in_bulk(preview, note, progress),
-            lambda outcome: backend.said.emit(outcome.message, outcome.action),
+            backend.announce,
         )
 
     backend.read("Checking the items", lambda workspace: workspace.preview_bulk(ids, accept), ask)

@@ -63,10 +63,7 @@ class BestRecordTab(DraftTab):
         )
         self.table.selectRow(max(self.table.currentRow(), 0))
         self.picker.show_columns(self.picker.column.value)
-        if self.per_day.value() != best.points_lost_per_day:
-            self.per_day.blockSignals(True)
-            self.per_day.setValue(best.points_lost_per_day)
-            self.per_day.blockSignals(False)
+        self.per_day.show_value(best.points_lost_per_day)
         self.give.setEnabled(bool(self.picker.text))
         self.take_away.setEnabled(bool(self._scored))
         self.reset.setVisible(draft.policy is not None and draft.edited.best_record is not None)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.widgets.controls import Choice, policy_options
+from steward.gui.widgets.text import labels_of
 from steward.rules import Rules
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
@@ -60,7 +61,7 @@ class Draft(QObject):
     def start_from(self, rules: Rules) -> None:
         workspace, self.rules = self.backend.workspace, rules
         self.policy = self.policy if self.policy in rules.policies else None
-        self.columns = {name: each.label for name, each in workspace.fields().items()}
+        self.columns = labels_of(workspace.fields())
         self.types = workspace.value_types()
         parts = (rules.survivorship, *rules.policies.values())
         named = [name for part in parts for _, name in part.named_fields()]

@@ -145,7 +145,7 @@ class RulesScreen(Screen):
         def done(result: MatchReport | Outcome) -> None:
             self._saved = None
             if isinstance(result, Outcome):
-                self.backend.said.emit(result.message, result.action)
+                self.backend.announce(result)
             else:
                 self.routes.matched.emit(result)
 

@@ -9,7 +9,7 @@ from steward.gui.rules.preview import PreviewDialog
 from steward.gui.widgets.controls import Choice, TextBox, button
 from steward.gui.widgets.layouts import card, column, row
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import Label, sentence_case
+from steward.gui.widgets.text import Label, advice, labels_of, sentence_case
 from steward.workspace.previewing import RulesPreview
 from steward.workspace.tuning import SharedValue
 
@@ -27,12 +27,12 @@ class SharedValues(QWidget):
         self.field, self.value = Choice("Field of the value to ignore"), TextBox("Another value to ignore")
         self.field.setMinimumWidth(150)
         self.add = button("Ignore it", self._add)
-        advice = (
+        about = (
             "A switchboard number or a placeholder says nothing about whether two records are the same, so it is "
             "ignored. A change here is previewed and saved on its own, and takes effect at the next match."
         )
         head, foot = row((self.search, 1), (self._count, 2), self.switch), row(self.field, (self.value, 1), self.add)
-        self.setLayout(column(card(Label(advice, "muted", wrap=True), head, (self.table, 1), foot, margins=14)))
+        self.setLayout(column(card(advice(about), head, (self.table, 1), foot, margins=14)))
         self.search.settled.connect(self.refresh)
         self.table.itemSelectionChanged.connect(self._follow_state)
         self.value.textChanged.connect(self._follow_state)
@@ -40,7 +40,7 @@ class SharedValues(QWidget):
 
     def refresh(self) -> None:
         workspace, was_on = self._backend.workspace, self._selected()
-        labels, wanted = {name: each.label for name, each in workspace.fields().items()}, self.search.text().casefold()
+        labels, wanted = labels_of(workspace.fields()), self.search.text().casefold()
         found = [each for each in workspace.shared_values() if wanted.strip() in each.value.casefold()]
         self._shown = found[:_MOST_SHOWN]
         self.table.fill(

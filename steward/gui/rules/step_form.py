@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from steward.gui.rules.term_row import Settings, TermRow, percent_input, share_of
 from steward.gui.widgets.controls import Choice, TextBox, button
 from steward.gui.widgets.layouts import STRETCH, column, form, row
-from steward.gui.widgets.text import Label
+from steward.gui.widgets.text import advice
 
 OUTCOMES = {"merge": "Merge them", "review": "Send them to review"}
 TERMS_KEY = {"conditions": "conditions", "weighted": "fields"}
@@ -36,7 +36,7 @@ class StepForm(QWidget):
         self.terms: list[TermRow] = []
         self._terms = column(spacing=6)
         self.add = button("Add a field" if self._type == "weighted" else "Add a condition", self._add_unused)
-        explanation = Label(_EXPLANATIONS[self._type], "muted", wrap=True)
+        explanation = advice(_EXPLANATIONS[self._type])
         parts = (row((settings, 3), (column(), 2)), explanation, self._terms, row(self.add, STRETCH), STRETCH)
         self.setLayout(column(*parts, spacing=12))
         self.add.setVisible(self._type in TERMS_KEY)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -120,9 +120,8 @@ class Thresholds(QStackedWidget):
 
     def _show_tally(self, step: LearnedStep, scores: Scores) -> None:
         self.histogram.show_lines(step.review_at, step.merge_at, step.then == "merge")
-        for number, share in ((self.review_at, step.review_at), (self.merge_at, step.merge_at)):
-            with QSignalBlocker(number):
-                number.setValue(share * 100)
+        self.review_at.show_value(step.review_at * 100)
+        self.merge_at.show_value(step.merge_at * 100)
         tally = scores.tally(step.review_at, step.merge_at, step.then == "merge")
         for label, pairs in ((self.apart, tally.apart), (self.wait, tally.wait), (self.merge, tally.merge)):
             label.setText(f"{pairs:,}")

@@ -11,7 +11,7 @@ from steward.gui.sources.reading_options import ENCODINGS, countries
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import Label, caption, one_line, shortened
+from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
 from steward.kinds import OPTED_IN, STATUS
 from steward.sources import Source
 from steward.wording import counted, joined
@@ -43,7 +43,7 @@ class FileForm(QWidget):
         self.columns = TextTable("Columns", ["Column in the file", "Sample values", "Import as"], stretch=1)
         self.targets: dict[str, Choice] = {}
         self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)
-        self.notes, self.problem = Label(role="muted", wrap=True), Label(role="danger", wrap=True)
+        self.notes, self.problem = advice(), Label(role="danger", wrap=True)
         self.set_aside = Label(role="caution", wrap=True)
         self._likeness, self._changes = Label(role="info", wrap=True), Label(role="caution", wrap=True)
         self._switch = button("", self._switch_source, "link")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.screen import Routes
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
-from steward.gui.widgets.text import Label
+from steward.gui.widgets.text import Label, advice
 from steward.wording import counted
 from steward.workspace import ImportReport, MatchReport
 
@@ -25,11 +25,11 @@ class RunReport(QFrame):
         self.show_advice()
 
     def show_advice(self) -> None:
-        advice = (
+        about = (
             "Import newer files at any time: records are updated, never copied, and your decisions hold. "
             "Match scores what is new or changed. Refit learns the weights again, from your decisions too."
         )
-        refill(self._lines, Label("Keeping it up to date", "heading"), Label(advice, "muted", wrap=True), STRETCH)
+        refill(self._lines, Label("Keeping it up to date", "heading"), advice(about), STRETCH)
 
     def show_run(self, imports: Sequence[ImportReport], match: MatchReport, written: str = "") -> None:
         parts: list[Part] = [Label("What just happened", "heading")]
@@ -40,7 +40,7 @@ class RunReport(QFrame):
             if match.refit
             else f"{counted(match.scored, 'new or changed record')} scored."
         )
-        parts += [Label(match.summary, "info", wrap=True), Label(how, "muted", wrap=True)]
+        parts += [Label(match.summary, "info", wrap=True), advice(how)]
         parts += [Label(note, "caution", wrap=True) for note in match.notes]
         parts += [Label(written, wrap=True)] if written else []
         links = []

@@ -8,7 +8,7 @@ from steward.gui.sources.run_report import RunReport
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, refill, row, scrolled
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import Label, moment, tooltip
+from steward.gui.widgets.text import Label, advice, moment, tooltip
 from steward.workspace.importing import SourceSummary
 from steward.workspace.refreshing import RefreshReport
 
@@ -80,8 +80,8 @@ class SourcesScreen(Screen):
 
     def _show_details(self) -> None:
         if not self._sources:
-            advice = Label("Choose Import files, or drop CSV or Excel files on this window.", "muted", wrap=True)
-            refill(self._details, Label("No sources yet", "heading"), advice, STRETCH)
+            how = advice("Choose Import files, or drop CSV or Excel files on this window.")
+            refill(self._details, Label("No sources yet", "heading"), how, STRETCH)
             return
         report, labels = self._selected().last_import, self.workspace.kind.targets()
         read_as = (
@@ -97,7 +97,7 @@ class SourcesScreen(Screen):
         if report.set_aside:
             export = button("Export the rows set aside…", lambda: self.routes.export_of.emit("set-aside", {}), "link")
             parts.append(row(export, STRETCH))
-        refill(self._details, *parts, Label("\n".join(read_as), "muted", wrap=True), STRETCH)
+        refill(self._details, *parts, advice("\n".join(read_as)), STRETCH)
 
 
 def _cells(source: SourceSummary) -> list[str]:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, refill, row
 from steward.gui.widgets.page import Page
-from steward.gui.widgets.text import ElidedLabel, Label, shortened, tooltip, workspace_name
+from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, tooltip, workspace_name
 
 
 class WelcomeScreen(Page):
@@ -38,7 +38,7 @@ class WelcomeScreen(Page):
         about_sample = "About 2,000 invented contacts from three systems, already matched and ready to review."
         resume = card(Label("Carry on", "heading"), self._recent, STRETCH, row(self.open, STRETCH), margins=16)
         sample = card(
-            *(Label("New to Steward?", "heading"), Label(about_sample, "muted", wrap=True)),
+            *(Label("New to Steward?", "heading"), advice(about_sample)),
             *(STRETCH, row(self.sample, STRETCH)),
             margins=16,
         )
@@ -54,4 +54,4 @@ class WelcomeScreen(Page):
             link.setToolTip(tooltip(str(path)))
             folder = path.parent.parent if workspace_name(path) == path.parent.name else path.parent
             rows.append(row(link, (ElidedLabel(f"in {folder.name}", "muted"), 1)))
-        refill(self._recent, *rows or [Label("Workspaces that you open will be listed here.", "muted", wrap=True)])
+        refill(self._recent, *rows or [advice("Workspaces that you open will be listed here.")])

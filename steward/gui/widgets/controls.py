@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -162,6 +162,12 @@ class Number(QDoubleSpinBox):
         self.setRange(low, high)
         self.setSuffix(suffix)
         self.setValue(value)
+
+    def show_value(self, value: float) -> None:
+        """Without a signal. An equal value is left alone, or the cursor of someone who is typing would move."""
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.12g}".replace(".", self.locale().decimalPoint())

@@ -1,13 +1,15 @@
 """Showing text as text. Qt reads markup in labels and tooltips, and "&" in buttons, tabs and menus."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
+
+from steward.kinds import Field
 
 _LONGEST_TOOLTIP = 1200
 
@@ -91,6 +93,10 @@ def moment(iso: str) -> str:
     """When an action happened, in local time."""
     local = datetime.fromisoformat(iso).astimezone()
     return f"{_day(local)}, {local:%H:%M}"
+
+
+def labels_of(fields: Mapping[str, Field]) -> dict[str, str]:
+    return {name: each.label for name, each in fields.items()}
 
 
 def workspace_name(path: Path) -> str:
