@@ -12,11 +12,6 @@ MORE_PEOPLE = "".join(
 )
 
 
-def pick(user: User, name: str, text: str) -> None:
-    user.will_pick(write(user.folder, name, text))
-    user.press("Ctrl+I")
-
-
 def workbook(user: User, **sheets: list[list[str]]) -> None:
     with xlsxwriter.Workbook(user.folder / "book.xlsx") as book:
         for name, rows in sheets.items():
@@ -32,7 +27,7 @@ def listed(user: User) -> set[str]:
 
 def test_a_renamed_consent_column_is_asked_about_and_its_opt_outs_count(reviewer: User) -> None:
     before = reviewer.workspace.revision()
-    pick(reviewer, "crm.csv", CRM.replace("Unsubscribed", "<b>Q7</b>").replace("Lawyer,no", "Lawyer,yes"))
+    reviewer.start_import("crm.csv", CRM.replace("Unsubscribed", "<b>Q7</b>").replace("Lawyer,no", "Lawyer,yes"))
     assert "The file lacks “Unsubscribed”." in reviewer.sees()
     reviewer.click("Import and match")
     assert "Opt-outs are read from “Unsubscribed”" in reviewer.sees() and not reviewer.button("Import").isEnabled()
@@ -46,7 +41,7 @@ def test_a_renamed_consent_column_is_asked_about_and_its_opt_outs_count(reviewer
 
 
 def test_a_short_snapshot_retires_nothing_unless_told_to(reviewer: User) -> None:
-    pick(reviewer, "crm.csv", "".join(CRM.splitlines(keepends=True)[:3]))
+    reviewer.start_import("crm.csv", "".join(CRM.splitlines(keepends=True)[:3]))
     reviewer.choose(reviewer.window.import_page.forms[0].contents, True)
     reviewer.click("Import and match")
     assert "lacks 6 of the 8 records of “crm”" in reviewer.sees()
@@ -55,12 +50,12 @@ def test_a_short_snapshot_retires_nothing_unless_told_to(reviewer: User) -> None
 
 
 def test_a_known_source_under_a_new_name_is_offered(reviewer: User) -> None:
-    pick(reviewer, "report1.csv", CRM + MORE_PEOPLE)
+    reviewer.start_import("report1.csv", CRM + MORE_PEOPLE)
     assert "12 rows will make a new source." in reviewer.sees()
     reviewer.click("Import it as “crm”")
     reviewer.click("Import and match")
     assert "report1.csv as “crm”: 12 rows read (4 new, 0 changed, 8 unchanged" in reviewer.sees()
-    pick(reviewer, "report2.csv", CRM + MORE_PEOPLE)
+    reviewer.start_import("report2.csv", CRM + MORE_PEOPLE)
     assert "12 rows will update the source “crm”." in reviewer.sees()
     reviewer.click("Make it a new source instead")
     reviewer.click("Import and match")
@@ -91,7 +86,7 @@ def test_rows_set_aside_can_be_exported_from_their_source(user: User) -> None:
 
 
 def test_damaged_values_are_flagged_and_null_is_shown_as_empty(user: User) -> None:
-    pick(user, "mk.csv", "Id,First Name,Last Name,Phone Number,City\n1,Ida,Null,4.4E+11,null\n")
+    user.start_import("mk.csv", "Id,First Name,Last Name,Phone Number,City\n1,Ida,Null,4.4E+11,null\n")
     assert "A spreadsheet has damaged 1 value in “Phone Number”" in user.sees()
     user.click("Import and match")
     user.press("Ctrl+3")

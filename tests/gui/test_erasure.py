@@ -69,7 +69,7 @@ def test_the_last_entity_can_be_erased(keeper: User) -> None:
     erase(keeper)
     erase(keeper)
     assert "No records yet" in keeper.sees()
-    keeper.press(*(f"Ctrl+{number}" for number in "1245673"))
+    keeper.press(*(f"Ctrl+{number}" for number in "012456783"))
     assert keeper.dialog is None
 
 

@@ -36,8 +36,7 @@ FILE = f"""id,First name,Last name,Email,Title,{MARKUP} column
 
 def tour(user: User) -> Iterator[None]:
     """Stops at every screen and dialog."""
-    user.will_pick(write(user.folder, "R&D.csv", FILE))
-    user.press("Ctrl+I")
+    user.start_import("R&D.csv", FILE)
     user.window.import_page.forms[0].source.setEditText(MARKUP)
     yield
     user.click("Import and match")

@@ -10,7 +10,7 @@ from steward.errors import CancelledError
 from steward.gui.app import report_errors_in
 from steward.progress import Progress
 from steward.workspace import Workspace
-from tests.gui.people import CRM, write
+from tests.gui.people import CRM
 from tests.gui.user import User
 
 
@@ -34,8 +34,7 @@ def held(user: User, monkeypatch: pytest.MonkeyPatch) -> threading.Event:
 
 
 def test_cancelling_a_first_import_leaves_no_workspace(user: User, held: threading.Event) -> None:
-    user.will_pick(write(user.folder, "crm.csv", CRM))
-    user.press("Ctrl+I")
+    user.start_import("crm.csv", CRM)
     user.button("Import and match").click()
     assert held.wait(60)
     user.press("Esc")

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from steward.entities import Status
+from steward.files.reading import read_table
 from steward.workspace import runs
 from tests.gui.user import User
 
@@ -51,11 +52,19 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
 def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypatch) -> None:
     monkeypatch.setattr("steward.gui.review.screen.FIRST_IDS", 20)
     user.open(Path(runs.demo(tmp_path / "sample").workspace))
-    for keys, everything in ((["Ctrl+2"], user.workspace.queue()), (["Ctrl+3"], user.workspace.find_entities())):
-        user.press(*keys)
+    for key, everything in (("Ctrl+2", user.workspace.queue()), ("Ctrl+3", user.workspace.find_entities())):
+        user.press(key)
         listing = user.bench.current.list
         assert len(listing.ids) < len(everything) and f"{len(everything):,} " in user.sees()
         user.press("End")
         assert listing.ids == everything and listing.selected_ids() == everything[-1:]
     user.find("salesforce")
     assert "200+ people" in user.sees()
+
+
+def test_the_history_exports_as_a_workbook(reviewer: User) -> None:
+    reviewer.press("Ctrl+7")
+    reviewer.choose(reviewer.bench.history.format, "xlsx")
+    reviewer.will_pick(reviewer.folder / "history.xlsx")
+    reviewer.click("Export…")
+    assert "type" in read_table(reviewer.folder / "history.xlsx").headers

@@ -1,6 +1,3 @@
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-
 from steward.gui.widgets.controls import Choice
 from steward.workspace import Workspace
 from tests.gui.people import CRM, write
@@ -9,11 +6,7 @@ from tests.gui.user import User
 
 def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) -> None:
     text = "id,First name,Last name,Email,Extra\n9,Uma,Roth,uma@larkmoor.example,Judge\n"
-    dragged = QMimeData()
-    dragged.setUrls([QUrl.fromLocalFile(write(reviewer.folder, "may.csv", text))])
-    button, modifier = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    reviewer.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, button, modifier))
-    reviewer.wait()
+    reviewer.drop(write(reviewer.folder, "may.csv", text))
     form = reviewer.window.import_page.forms[0]
     reviewer.choose(form.source, "fair")
     assert form.targets["Extra"].value == "title"
@@ -64,8 +57,7 @@ def test_an_unreadable_file_can_be_left_out_and_set_aside_rows_are_shown(user: U
 
 def test_a_new_workspace_never_takes_over_an_existing_one(user: User) -> None:
     Workspace.create(user.folder / "crm.steward").close()
-    user.will_pick(write(user.folder, "crm.csv", CRM))
-    user.press("Ctrl+I")
+    user.start_import("crm.csv", CRM)
     user.will_pick(user.folder / "crm.steward")
     user.click("Change…")
     user.click("Import and match")

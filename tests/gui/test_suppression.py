@@ -1,10 +1,6 @@
 import csv
 import hashlib
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-
-from steward.files.reading import read_table
 from tests.gui.people import write
 from tests.gui.user import User
 
@@ -28,11 +24,7 @@ def add(user: User, value: str, reason: str) -> None:
 
 def test_a_dropped_list_is_loaded_and_not_imported(reviewer: User) -> None:
     reviewer.press("Ctrl+4")
-    dragged = QMimeData()
-    path = write(reviewer.folder, "gone.txt", "ada@larkmoor.example\nnobody\nzed@fen.example\n")
-    dragged.setUrls([QUrl.fromLocalFile(str(path))])
-    how = Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    reviewer.window.dropEvent(QDropEvent(QPointF(), *how))
+    reviewer.drop(write(reviewer.folder, "gone.txt", "ada@larkmoor.example\nnobody\nzed@fen.example\n"))
     reviewer.click("Load")
     assert "gone.txt does not say why these are suppressed. Give the reason." in reviewer.sees()
     reviewer.choose(reviewer.dialog.reason, "unsubscribe")
@@ -147,11 +139,3 @@ def test_marked_rows_rest_for_the_days_that_are_set(reviewer: User) -> None:
     reviewer.type("0")
     reviewer.press("Return")
     assert sent_to(reviewer) == SENDABLE
-
-
-def test_the_history_exports_as_a_workbook(reviewer: User) -> None:
-    reviewer.press("Ctrl+7")
-    reviewer.choose(reviewer.bench.history.format, "xlsx")
-    reviewer.will_pick(reviewer.folder / "history.xlsx")
-    reviewer.click("Export…")
-    assert "type" in read_table(reviewer.folder / "history.xlsx").headers

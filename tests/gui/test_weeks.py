@@ -93,14 +93,14 @@ def test_undoing_an_import_asks_first(keeper: User) -> None:
     assert keeper.golden("title")[0] == "Director"
 
 
-@pytest.mark.parametrize("screen", "01234567")
+@pytest.mark.parametrize("screen", "012345678")
 def test_every_screen_copes_when_the_first_import_is_undone(reviewer: User, screen: str) -> None:
     reviewer.click("Spot check")
     reviewer.click("Draw a sample")
     reviewer.press("Return", "Ctrl+3", "K", "Esc", "Ctrl+1", "Down", "Ctrl+Z", f"Ctrl+{screen}", "Ctrl+Z")
     reviewer.click("Undo the import")
     assert reviewer.workspace.sources() == []
-    for number in "01234567":
+    for number in "012345678":
         reviewer.press(f"Ctrl+{number}")
         assert reviewer.dialog is None
         assert "Voss" not in reviewer.sees() + str(reviewer.rows())

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPointF, QSettings, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTabBar, QTableView, QWidget
 from pytestqt.qtbot import QtBot
@@ -110,6 +110,13 @@ class User:
         self._monkeypatch.setattr(pickers, "one_file", lambda *_: paths[0])
         self._monkeypatch.setattr(pickers, "destination", lambda *_, **__: paths[0])
 
+    def drop(self, path: Path) -> None:
+        dragged = QMimeData()
+        dragged.setUrls([QUrl.fromLocalFile(path)])
+        how = Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        self.window.dropEvent(QDropEvent(QPointF(), *how))
+        self.wait()
+
     def sees(self) -> str:
         return "\n".join(label.text() for label in self.front.findChildren(QLabel) if label.isVisible())
 
@@ -125,9 +132,12 @@ class User:
             for row in range(model.rowCount())
         ]
 
-    def import_file(self, name: str, text: str) -> None:
+    def start_import(self, name: str, text: str) -> None:
         self.will_pick(write(self.folder, name, text))
         self.press("Ctrl+I")
+
+    def import_file(self, name: str, text: str) -> None:
+        self.start_import(name, text)
         self.click("Import and match")
 
     def apply_rules(self) -> None:
