@@ -11,25 +11,24 @@ from steward.golden.newest import Newest, newest_values
 from steward.golden.survivorship import Chooser
 from steward.helper import Helper
 from steward.placements import STATUSES, Numbers, Placements
-from steward.store import Store
 from steward.store.outputs import GoldenRow
-from steward.workspace.goldens import GoldenEntity, load_golden
+from steward.workspace.goldens import EveryEntity, GoldenEntity
 
 _BATCH = 1000
 _RETIRED, _OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
 
 
 class GoldenRows:
-    def __init__(self, store: Store, chooser: Chooser, with_earlier: bool, helper: Helper | None) -> None:
-        self._store, self._chooser, self._with_earlier = store, chooser, with_earlier
+    def __init__(self, entities: EveryEntity, chooser: Chooser, helper: Helper | None) -> None:
+        """`chooser` may be a policy's. An approval is still judged by that of `entities`, as it was given."""
+        self._store, self._entities, self._chooser = entities.store, entities, chooser
         self._map = helper.map if helper else map
 
     def __iter__(self) -> Iterator[GoldenRow | str]:
         """In the order of their ids. For an entity that has no golden record, why not."""
         facts, chooser = self._store.facts, self._chooser
         if not chooser.has_default_rules:
-            for placed in self._batches():
-                yield from self._by_chooser(np.unique(placed.entity))
+            yield from map(self._chosen, self._entities)
             return
         decided = np.array(self._store.log.records_ever_named(), np.int64)
         batches, to_pack = tee(self._batches())
@@ -58,8 +57,7 @@ class GoldenRows:
                 yield GoldenRow(entity, STATUSES[status], False, members, values)
 
     def _by_chooser(self, ids: Numbers) -> Iterator[GoldenRow | str]:
-        entities = self._store.derived.entities(ids.tolist())
-        yield from map(self._chosen, load_golden(self._store, self._chooser, entities, self._with_earlier))
+        yield from map(self._chosen, self._entities.only(ids.tolist()))
 
     def _chosen(self, each: GoldenEntity) -> GoldenRow | str:
         if all(record.retired for record in self._chooser.in_view(each.records)):

@@ -1,7 +1,7 @@
 """Entities with their records, locks, golden values and approval, as every view and export needs them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
@@ -117,6 +117,9 @@ class EveryEntity:
             self.progress("Reading records", last / end)
             yield from load_golden(self.store, self.chooser, entities, self.with_earlier)
             last = entities[-1].id
+
+    def only(self, ids: Collection[int]) -> list[GoldenEntity]:
+        return load_golden(self.store, self.chooser, self.store.derived.entities(ids), self.with_earlier)
 
 
 def load_golden(store: Store, chooser: Chooser, entities: Sequence[Entity], with_earlier: bool) -> list[GoldenEntity]:

@@ -51,7 +51,7 @@ class Snapshots(Session):
 
         def rows() -> Iterator[GoldenRow]:
             helper = self._helper(self._store.facts.last_id()) if chooser.has_default_rules else None
-            for row in GoldenRows(self._store, chooser, self.rules().appends, helper):
+            for row in GoldenRows(self._every_entity(), chooser, helper):
                 if isinstance(row, str):
                     left_out[row] += 1
                 else:

@@ -141,3 +141,15 @@ def test_rules_that_could_not_work_are_refused(desk, rules, message):
 def test_numbers():
     cells = ["1,234.50", "1.234,50", "1,234", "1.234", "1.234.567", "-$5", "2.5k", "12 %", "2026-01-01", "1.2.3", "n/a"]
     assert list(map(parse_number, cells)) == [1234.5, 1234.5, 1234, 1.234, 1234567, -5, 2500, 12, None, None, None]
+
+
+def test_a_policy_does_not_change_who_has_changed_since_approval(desk):
+    header = "id,first_name,last_name,email,phone,title\n"
+    desk.load(header + "1,Ada,Quill,ada@tarn.example,,\n2,Ben,Orrel,ben@fen.example,,")
+    ads = header + "1,Ada,Quill,ada@tarn.example,202-555-0143,\n2,Ben,Orrel,ben@fen.example,,"
+    desk.load(ads, "ads")
+    desk.use('[policies.A]\nsources = ["crm"]')
+    desk.ws.approve(["crm:1", "crm:2"])
+    desk.load(ads + "Buyer", "ads")
+    for policy in (None, "A"):
+        assert [row["first_name"] for row in desk.export("send-list", approved=True, policy=policy)] == ["Ada"]
