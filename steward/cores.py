@@ -8,7 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
-CORES = min(os.cpu_count() or 1, 4)
+CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4)
 
 
 def map_ahead(work: Callable[[T], U], things: Iterable[T], threads: int = CORES) -> Iterator[U]:

@@ -1,6 +1,7 @@
 """A second process, for long work in Python, which threads cannot share between cores.
 
 `multiprocessing` would run a user's script again in it, so this starts a plain interpreter and talks through pipes.
+It only saves time: if it fails in any way, the work is done here, where an error can be seen.
 """
 
 import gc
@@ -17,13 +18,14 @@ from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
 
 from steward.cores import CORES
-from steward.errors import StewardError
 from steward.progress import Progress
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 _RECORDS_WORTH_A_HELPER = 30_000
+_READY = b"steward helper ready\n"
+"""What comes before this was printed while Python started."""
 _KEPT_BUSY_WITH = 2
 _MOST_AHEAD = 12
 _SECONDS_BETWEEN_REPORTS = 0.05
@@ -34,13 +36,17 @@ class _Report(NamedTuple):
     done: float
 
 
+class _GoneError(Exception):
+    """The helper never started, or was killed."""
+
+
 class Job(NamedTuple, Generic[T, U]):
     """Work on things that the helper is given one by one. Giving never waits."""
 
     give: Callable[[T], None]
     that_is_all: Callable[[], None]
-    result: Callable[[Progress], U]
-    """Waits for it."""
+    result: Callable[[Progress], U | None]
+    """Waits for it. None if the helper has gone."""
 
 
 def is_worth_a_helper(records: int) -> bool:
@@ -50,8 +56,10 @@ def is_worth_a_helper(records: int) -> bool:
 
 
 @contextmanager
-def started_helper() -> Iterator["Helper"]:
-    try:
+def started_helper() -> Iterator["Helper | None"]:
+    """None if the system allows no further process."""
+    process = None
+    with suppress(OSError):
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
             stdin=subprocess.PIPE,
@@ -60,8 +68,9 @@ def started_helper() -> Iterator["Helper"]:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-    except OSError as error:
-        raise StewardError(f"Steward could not start its helper process: {error.strerror}.") from error
+    if process is None:
+        yield None
+        return
     with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as reader:
         try:
             yield Helper(process, writer, reader)
@@ -76,6 +85,7 @@ class Helper:
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         self._writer, self._reader, self._latest = writer, reader, _Report("Starting", 0)
+        reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
         """Like `map`. The helper works ahead, and this process takes the next thing itself rather than wait."""
@@ -83,6 +93,12 @@ class Helper:
 
         def is_busy() -> bool:
             return sum(not each.done() for each in results) >= _KEPT_BUSY_WITH
+
+        def result_for(thing: T) -> U:
+            try:
+                return cast(U, self._next_result())
+            except _GoneError:
+                return work(thing)
 
         for thing in things:
             while len(results) >= _MOST_AHEAD or (is_busy() and results[0].done()):
@@ -92,7 +108,7 @@ class Helper:
                 results[-1].set_result(work(thing))
             else:
                 self._send(partial(_map_one, work, thing))
-                results.append(self._reader.submit(self._next_result))
+                results.append(self._reader.submit(result_for, thing))
         yield from (each.result() for each in results)
 
     def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
@@ -100,12 +116,12 @@ class Helper:
         outcome = self._reader.submit(self._next_result)
         self._send(partial(_whole_job, work))
 
-        def finish(progress: Progress) -> U:
+        def result(progress: Progress) -> U | None:
             while wait([outcome], _SECONDS_BETWEEN_REPORTS).not_done:
                 progress(*self._latest)
-            return cast(U, outcome.result())
+            return None if isinstance(outcome.exception(), _GoneError) else outcome.result()
 
-        return Job(self._send, partial(self._send, None), finish)
+        return Job(self._send, partial(self._send, None), result)
 
     def _send(self, message: object) -> None:
         """If that fails, the helper has gone, which reading will show."""
@@ -116,9 +132,7 @@ class Helper:
             while isinstance(reply := pickle.load(self._replies), _Report):
                 self._latest = reply
         except (EOFError, pickle.UnpicklingError) as error:
-            raise StewardError("Steward's helper process stopped, perhaps for lack of memory. Try again.") from error
-        if isinstance(reply, Exception):
-            raise reply
+            raise _GoneError from error
         return reply
 
 
@@ -138,17 +152,15 @@ def _whole_job(
 
 
 def _serve() -> None:
-    """The helper's life. Its pipes close, and so end it, however the other process ends."""
+    """The helper's life. It ends at any error, and its pipes close however the other process ends."""
     gc.disable()
-    receive, reply = partial(pickle.load, sys.stdin.buffer), partial(_write, sys.stdout.buffer)
-    sys.stdout = sys.stderr
-    try:
+    with os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)  # so that nothing printed gets among the replies
+        replies.write(_READY)
+        receive, reply = partial(pickle.load, sys.stdin.buffer), partial(_write, replies)
         while True:
             request = receive()
             reply(request(receive, reply))
-    except Exception as error:
-        with suppress(OSError):
-            reply(error)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from steward.errors import CancelledError, StewardError
+from steward.errors import CancelledError
 from steward.helper import is_worth_a_helper, started_helper
 from steward.progress import silent
 
@@ -25,6 +25,10 @@ def endless(_, progress):
 def slowly_with_process(number):
     time.sleep(0.005)
     return number, os.getpid()
+
+
+def fatal_in_a_helper(own_process):
+    return "done" if os.getpid() == own_process else os._exit(1)
 
 
 def run_script(folder, text):
@@ -51,14 +55,30 @@ def test_one_helper_does_several_things_in_turn_even_if_one_is_abandoned():
         assert list(helper.map(len, ["x" * 1_000_000, ""])) == [1_000_000, 0]
 
 
-def test_an_error_in_the_helper_is_raised_here():
+def test_an_error_in_the_work_is_raised_here():
     with started_helper() as helper, pytest.raises(ValueError, match="invalid literal"):
         list(helper.map(int, ["one"]))
 
 
-def test_a_helper_that_dies_gives_a_plain_error():
-    with started_helper() as helper, pytest.raises(StewardError, match="helper process stopped"):
-        list(helper.map(os._exit, [1]))
+def test_the_work_of_a_helper_that_dies_is_done_here():
+    with started_helper() as helper:
+        assert list(helper.map(fatal_in_a_helper, [os.getpid()] * 5)) == ["done"] * 5
+        assert helper.start(total).result(silent) is None
+
+
+@pytest.mark.parametrize("printing", ["print('Building')", "print('loaded', end='', flush=True)"])
+def test_what_python_prints_as_it_starts_does_no_harm(tmp_path, monkeypatch, printing):
+    (tmp_path / "sitecustomize.py").write_text(printing)
+    monkeypatch.syspath_prepend(tmp_path)
+    with started_helper() as helper:
+        ((number, process),) = helper.map(slowly_with_process, [7])
+    assert number == 7 and process != os.getpid()
+
+
+def test_there_is_no_helper_where_none_can_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    with started_helper() as helper:
+        assert helper is None
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signal 0 is POSIX's")
@@ -114,3 +134,8 @@ def test_no_other_program_is_taken_for_python(monkeypatch, executable, is_used):
     monkeypatch.setattr("steward.helper.CORES", 2)
     monkeypatch.setattr(sys, "executable", executable)
     assert is_worth_a_helper(1_000_000) == is_used
+
+
+def test_what_the_helper_is_given_to_do_needs_no_pandas(tmp_path):
+    script = "import sys, steward.golden.newest, steward.matching.cleaned; print('pandas' in sys.modules)"
+    assert run_script(tmp_path, script).stdout == "False\n"

@@ -45,10 +45,8 @@ class Cleaning(Session):
         stored = Cleaned.from_parts(self._store.cleaned.load()) if as_of else None
         if stored and not facts.count(as_of):
             return stored
-        if underway:
-            changed = underway.result(progress)
-        else:
-            changed = Cleaned.of_packed(recipe, facts.count(as_of), facts.packed_cells(as_of), progress)
+        changed = underway.result(progress) if underway else None
+        changed = changed or Cleaned.of_packed(recipe, facts.count(as_of), facts.packed_cells(as_of), progress)
         return stored.updated(changed) if stored else changed
 
     def _are_worth_storing(self, recipe: "Recipe", coming: int = 0) -> bool:

@@ -47,6 +47,12 @@ def test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path):
         assert read_csv(tmp_path / name) == read_csv(sample_folder / name)
 
 
+def test_so_does_it_when_the_helper_dies(sample_folder, helped, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
+    monkeypatch.syspath_prepend(tmp_path)
+    test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path)
+
+
 @pytest.mark.parametrize("at_once", [False, True])
 def test_changed_rows_and_new_columns_are_cleaned_as_they_end_up(helped, desk, at_once):
     files = [desk.write(THIS_WEEK, "one.csv"), desk.write(NEXT_WEEK, "two.csv")]
