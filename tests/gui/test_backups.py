@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from steward.errors import StewardError
 from steward.gui.backups import routine
 from steward.progress import Progress
 from steward.workspace import Terms, Workspace
@@ -66,6 +67,19 @@ def test_a_backup_is_made_unasked(user: User, monkeypatch: pytest.MonkeyPatch) -
     user.qtbot.waitUntil(lambda: bool(user.workspace.automatic_backups()), timeout=60_000)
     user.window.close()
     assert sorted(path.name for path in user.folder.glob("people*")) == ["people-backups", "people.steward"]
+
+
+def test_after_a_failure_it_waits_longer_until_one_succeeds(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
+    def fail(*_: object) -> None:
+        raise StewardError("The disk is full.")
+
+    timer = reviewer.window.keeper.routine._timer
+    with monkeypatch.context() as patch:
+        patch.setattr(Workspace, "back_up_if_due", fail)
+        routine_backup(reviewer)
+    assert "No automatic backup was made" in reviewer.sees() and timer.interval() > routine.LOOK_EVERY_MS
+    routine_backup(reviewer)
+    assert timer.interval() == routine.LOOK_EVERY_MS
 
 
 def test_nobody_waits_for_it_and_it_gives_way_to_an_erasure(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -57,7 +57,10 @@ class RoutineBackups(QObject):
 
     def _finish(self, job: Job) -> None:
         self.job = None
-        if job.error is None or isinstance(job.error, CancelledError) or job.cancelled.is_set():
+        if isinstance(job.error, CancelledError) or job.cancelled.is_set():
+            return
+        if job.error is None:
+            self._timer.setInterval(LOOK_EVERY_MS)
             return
         self._timer.start(_WAIT_AFTER_FAILURE_MS)
         if isinstance(job.error, DamagedError):
