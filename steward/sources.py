@@ -38,7 +38,7 @@ EXPORT_COLUMNS = frozenset(
 )
 OPTED_OUT = "Yes"
 ABOUT_CONSENT = (OPTED_IN, STATUS, *REASON_OF_FIELD)
-_NO_VALUE = "null"
+NO_VALUE = "null"
 """What Marketo writes in an empty cell. The surname has a capital."""
 
 
@@ -85,10 +85,10 @@ class Source:
     def values(self, cells: Sequence[str]) -> dict[str, str]:
         if self._has_a_field_per_column:
             named = zip(self.field_names, map(str.strip, cells), strict=False)
-            return {name: cell for name, cell in named if cell and name and cell != _NO_VALUE}
+            return {name: cell for name, cell in named if cell and name and cell != NO_VALUE}
         values: dict[str, str] = {}
         for name, written in zip(self.field_names, cells, strict=False):
-            if name and (cell := written.strip()) and cell != _NO_VALUE:
+            if name and (cell := written.strip()) and cell != NO_VALUE:
                 if name not in values:
                     values[name] = cell
                 elif name in ("email", "phone"):
@@ -108,7 +108,7 @@ class Source:
         for name, written in zip(self.field_names, zip_longest(*rows, fillvalue=""), strict=False):
             if name in wanted:
                 cells = list(map(str.strip, written))
-                by_field[name] = ["" if cell == _NO_VALUE else cell for cell in cells] if _NO_VALUE in cells else cells
+                by_field[name] = ["" if cell == NO_VALUE else cell for cell in cells] if NO_VALUE in cells else cells
         return by_field
 
     def refusals(self, cells: Sequence[str]) -> set[str]:

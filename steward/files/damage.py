@@ -19,7 +19,7 @@ def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
             for header, cells in zip(headers, zip(*batch, strict=True), strict=True):
                 if _may_be_damaged("".join(cells)):
                     found[header] += sum(is_damaged(cell.strip()) for cell in cells if "+" in cell or "#" in cell)
-    return {header: count for header, count in found.items() if count}
+    return {header: found[header] for header in headers if found[header]}
 
 
 def _may_be_damaged(text: str) -> bool:

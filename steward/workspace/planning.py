@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import OPTED_IN, STATUS, Kind, load_kind
 from steward.progress import Progress, silent
-from steward.sources import ABOUT_CONSENT, Source, SourceColumn
+from steward.sources import ABOUT_CONSENT, NO_VALUE, Source, SourceColumn
 from steward.wording import counted, joined
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
@@ -147,8 +146,8 @@ class ImportPlan:
 
     def samples(self, header: str, count: int = 3) -> list[str]:
         position = self.table.headers.index(header)
-        cells = islice(filter(str.strip, dict.fromkeys(row[position] for row in self.table.rows[:500])), count)
-        return list(dict.fromkeys(" ".join(cell[:500].split()) for cell in cells))
+        cells = dict.fromkeys(" ".join(row[position][:500].split()) for row in self.table.rows[:500])
+        return [cell for cell in cells if cell not in ("", NO_VALUE)][:count]
 
     def accented_samples(self, count: int = 3) -> list[str]:
         """Cells by which to judge an encoding that had to be guessed. Unicode leaves no doubt."""

@@ -186,3 +186,13 @@ def test_salesforce_ids_that_differ_only_in_case_are_two_records_in_either_lengt
     desk.load("Contact ID,name\n003G000001SUbc4,Ida Renwick\n003G000001SUBC4,Una Bell")
     assert desk.load("Contact ID,name\n003G000001SUBC4IAP,Una Bell\n003G000001SUbc4IAD,Ida Renwick").new == 0
     assert desk.entity("crm:003G000001SUBC4").label == "Una Bell"
+
+
+def test_the_preview_shows_no_null_as_a_sample(desk):
+    plan = desk.ws.plan_import(desk.write("Id,Last Name,City\n1,Null,null\n2,Quill, Leeds "))
+    assert (plan.samples("Last Name"), plan.samples("City")) == (["Null", "Quill"], ["Leeds"])
+
+
+def test_damaged_columns_are_named_in_the_files_order(desk):
+    plan = desk.ws.plan_import(desk.write("id,phone,title\n1,,#REF!\n" + "2,,\n" * 600 + "3,4.4E+11,"))
+    assert list(plan.table.damaged.items()) == [("phone", 1), ("title", 1)]
