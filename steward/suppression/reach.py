@@ -61,7 +61,7 @@ class Reach:
             or any(map(self.on_phone, subject.phones))
         )
 
-    @property
+    @cached_property
     def blocks_phones(self) -> bool:
         return bool(self._numbers_of_people) or any(self._by_key.get(name) for name in ("phone", "hash", "erased"))
 

@@ -82,7 +82,7 @@ def _exclusion(found: EntityRows, row: GoldenRow, why_not_chosen: str) -> Exclus
 
 def _sendable(check: Check, row: GoldenRow, region: str) -> dict[str, str]:
     """The row with a good address as its email, and no blocked address or number in any column."""
-    values = {name: "" if check.must_be_blanked(cell, region) else cell for name, cell in row.values.items()}
+    values = {name: cell for name, cell in row.values.items() if cell and not check.must_be_blanked(cell, region)}
     email, *others = [address for address in _addresses(row.values) if not check.on_emails(address)]
     if email not in addresses_in(row.values.get("email", "")):
         values |= dict.fromkeys(ABOUT_THE_EMAIL, "")
@@ -110,7 +110,7 @@ def _addresses(values: Mapping[str, str]) -> list[str]:
 def _is_inactive(values: Mapping[str, str]) -> bool:
     """By a status column that says Inactive, or a yes/no column called Active or Inactive."""
     for name, cell in values.items():
-        header = _squeezed(name)
+        header = _squeezed(name) if cell else ""
         if "status" in header or "state" in header:
             if fold(cell).replace(" ", "") in ("inactive", "notactive", "deactivated", "deceased"):
                 return True
