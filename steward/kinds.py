@@ -45,6 +45,10 @@ class Kind:
     plural: str
     fields: dict[str, Field]
 
+    @property
+    def is_of_people(self) -> bool:
+        return "first_name" in self.fields
+
     def targets(self) -> dict[str, str]:
         """Everything that a column can be mapped to, with its label."""
         labels = {name: field.label for name, field in self.fields.items()}

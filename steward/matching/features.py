@@ -90,7 +90,7 @@ def extract(
     hosts = emails.derive(host_of)
     mail_domains = hosts.derive(work_domain).derive(str if apart else registrable)
     from_mail = Cells(mail_domains.values.tolist(), mail_domains.codes % len(mail_domains.values))
-    if "first_name" in kind.fields:
+    if kind.is_of_people:
         features |= _names(
             cleaned("first_name", clean_given, lambda cell: CleanName(cell, "")),
             cleaned("middle_name", clean_text, str),

@@ -123,7 +123,7 @@ class RuleMatcher:
         return tuple(dict.fromkeys(filter(None, values)))
 
     def _is_ignored(self, field: str, value: str) -> bool:
-        if field == "email" and "first_name" in self._kind.fields and is_team_inbox(value):
+        if field == "email" and self._kind.is_of_people and is_team_inbox(value):
             return value not in self._rules.trusted_values.get(field, ())
         return value in self._ignored.get(feature_of(field), ())
 

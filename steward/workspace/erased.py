@@ -34,7 +34,7 @@ def entry_mark(key: str) -> str:
 def names_of(kind: Kind, record: Record) -> set[str]:
     """Middle names and word order vary from list to list, so they are left out."""
     get = record.values.get
-    if "first_name" not in kind.fields:
+    if not kind.is_of_people:
         return {clean_company(get("company", ""))} - {""}
     words = [
         *clean_given(get("first_name", "")).main.split()[:1],
@@ -44,7 +44,7 @@ def names_of(kind: Kind, record: Record) -> set[str]:
 
 
 def details_of(kind: Kind, record: Record) -> set[str]:
-    fields = _CONTACT_DETAILS if "first_name" in kind.fields else (*_CONTACT_DETAILS, "domain")
+    fields = _CONTACT_DETAILS if kind.is_of_people else (*_CONTACT_DETAILS, "domain")
     return {
         value
         for name in fields

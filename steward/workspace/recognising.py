@@ -85,6 +85,6 @@ class Recognising(Session):
 def _marks(source: Source, cells: Cells) -> set[str]:
     """What says who a row is."""
     values = source.values(cells)
-    name_fields = ("first_name", "last_name") if "first_name" in source.kind.fields else ("company",)
+    name_fields = ("first_name", "last_name") if source.kind.is_of_people else ("company",)
     name = clean_text(" ".join(values.get(each, "") for each in name_fields))
     return {name, *clean_emails(values.get("email", ""))} - {""}

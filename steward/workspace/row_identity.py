@@ -112,7 +112,7 @@ def keys_for_new(rows: Iterable[tuple[str, Cells]], taken: set[str]) -> list[tup
 def is_someone_else(source: Source, old: Cells, new: Cells) -> bool:
     """Whether the name and the contact details have all changed. A new surname alone is no new name."""
     before, after = source.values(old), source.values(new)
-    if "first_name" in source.kind.fields:
+    if source.kind.is_of_people:
         (given, family), (new_given, new_family) = (
             (clean_given(each.get("first_name", "")).main, clean_family(each.get("last_name", "")).main)
             for each in (before, after)
@@ -158,7 +158,7 @@ def _pair_by(
 
 def _details(source: Source, values: dict[str, str], fields: Iterable[str]) -> set[str]:
     record = Record(0, source.name, "", values, region=source.region)
-    if "first_name" in source.kind.fields:
+    if source.kind.is_of_people:
         fields = (name for name in fields if name != "domain")  # colleagues share it
     return {
         key
@@ -168,7 +168,7 @@ def _details(source: Source, values: dict[str, str], fields: Iterable[str]) -> s
 
 
 def _name_fields(source: Source) -> tuple[str, ...]:
-    return ("first_name", "last_name", "name_suffix") if "first_name" in source.kind.fields else ("company", "address")
+    return ("first_name", "last_name", "name_suffix") if source.kind.is_of_people else ("company", "address")
 
 
 def _loose(row_id: str) -> str:

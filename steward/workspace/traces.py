@@ -31,7 +31,7 @@ class Traces:
                 ),
             )
         }
-        name_fields = ("full_name",) if "first_name" in kind.fields else ("company",)
+        name_fields = ("full_name",) if kind.is_of_people else ("company",)
         names = {
             text for each in versions for text in (each.label, *(each.values.get(name, "") for name in name_fields))
         }

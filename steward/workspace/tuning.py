@@ -98,7 +98,7 @@ class Tuning(Session):
     def ignorable_fields(self) -> dict[str, str]:
         """The fields whose values can be ignored, with their labels."""
         identifiers = [name for name, each in self._own_types().items() if each == "identifier"]
-        names = [name for name in IGNORABLE if name != "domain" or "first_name" not in self.kind.fields]
+        names = [name for name in IGNORABLE if name != "domain" or not self.kind.is_of_people]
         return {name: field.label for name, field in self.fields().items() if name in (*names, *identifiers)}
 
     def set_ignored(self, field: str, value: str, ignored: bool) -> Outcome:

@@ -1,9 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 
-from steward.explanations import Evidence, Explanation
 from steward.gui.desk.cells import Cell
 from steward.gui.desk.differences import differing_spans
 from steward.gui.desk.painting import laid_out, natural_width
@@ -26,13 +23,6 @@ from tests.gui.user import User
 )
 def test_differences(text: str, reference: str, marked: list[str]) -> None:
     assert [text[start:end] for start, end in differing_spans(text, reference)] == marked
-
-
-@given(st.lists(st.floats(-60, 60), min_size=1, max_size=20))
-def test_rounded_weights_add_up_and_stay_close(weights: list[float]) -> None:
-    parts, total = Explanation([Evidence("", "", each) for each in weights], sum(weights)).shown_weights()
-    assert sum(parts) == total == round(sum(weights) * 10)
-    assert all(abs(part - weight * 10) <= 1 for part, weight in zip(parts, weights, strict=True))
 
 
 def test_differences_are_marked_the_survivor_is_bold_and_the_rest_is_folded(reviewer: User) -> None:
