@@ -40,7 +40,7 @@ class Store:
         self.derived = Derived(connection)
         self.cleaned = CleanedParts(connection)
         self.search = Search(connection)
-        self.queue = Queue(connection, self.search)
+        self.queue = Queue(connection)
         self.figures = Figures(connection)
 
     def damage(self) -> list[str]:

@@ -8,14 +8,20 @@ from steward.entities import BETWEEN_NAMES
 from steward.fields.text import fold
 from steward.sources import Source
 from steward.store.connection import IN_LIST, Connection, at_most, listed
-from steward.store.search import Search
+from steward.store.search import Costs, as_query
 
-_HAS_COMMON_TERM = """EXISTS (SELECT 1 FROM entities CROSS JOIN members ON entity_id = entities.id
-    CROSS JOIN search_content ON search_content.id = record_id WHERE item_id = items.id AND instr(c0, ?))"""
-"""It reads the index's own table of texts, which is three times as quick as going through the index."""
-_HOLDS_A_RECORD = (
-    f"id IN (SELECT item_id FROM members JOIN entities ON entities.id = entity_id WHERE record_id {IN_LIST})"
-)
+Condition = tuple[str, list[Any]]
+"""SQL, and its parameters."""
+
+_TEXTS = """entities CROSS JOIN members ON entity_id = entities.id
+    CROSS JOIN search_content ON search_content.id = record_id WHERE item_id = items.id"""
+"""The index's own table of texts is three times as quick to read as the index."""
+_BY_READING = f"EXISTS (SELECT 1 FROM {_TEXTS} AND instr(c0, ?))"
+_BY_INDEX = """id IN (SELECT item_id FROM search CROSS JOIN members ON record_id = search.rowid
+    CROSS JOIN entities ON entities.id = entity_id WHERE search MATCH ? AND item_id IS NOT NULL)"""
+_SAMPLE = f"""SELECT ' ' || lower(reason) || (SELECT coalesce(group_concat(c0), '') FROM {_TEXTS}) FROM items
+    ORDER BY postponed, priority DESC LIMIT 150"""
+_COSTS = Costs(quick_to_read=0.06, as_rare=1.5)
 # Steps through the index, where DISTINCT would read all of it.
 _EACH_REASON = """WITH RECURSIVE found (reason) AS (SELECT min(reason) FROM items UNION ALL
     SELECT (SELECT min(reason) FROM items WHERE items.reason > found.reason) FROM found WHERE reason IS NOT NULL
@@ -50,8 +56,8 @@ class QueueFilter:
 
 
 class Queue:
-    def __init__(self, db: Connection, search: Search) -> None:
-        self._db, self._search = db, search
+    def __init__(self, db: Connection) -> None:
+        self._db = db
 
     def ids(
         self,
@@ -74,17 +80,21 @@ class Queue:
             "instr(sources, ?)": only.source and f"{BETWEEN_NAMES}{only.source}{BETWEEN_NAMES}",
         }
         conditions = [(condition, [value]) for condition, value in bounds.items() if value is not None]
-        # Rare terms go first, so that few items are left to read for the common ones.
-        conditions += sorted(map(self._having, terms), key=lambda each: _HAS_COMMON_TERM in each[0])
-        where = " AND ".join(condition for condition, _ in conditions) or "1"
+        looked_up = _COSTS.to_look_up(terms, self._db.column(_SAMPLE)) if terms else []
+        conditions += [self._having(term, _BY_INDEX, as_query([term])) for term in looked_up]
+        read = [self._having(term, _BY_READING, f" {term}") for term in terms if term not in looked_up]
         ordering = ORDERS[order].format(name=_name_of_record(sources))
-        sql = f"SELECT id FROM items WHERE {where} ORDER BY postponed, {ordering}, id LIMIT ?"
-        return self._db.ids(sql, *(value for _, values in conditions for value in values), at_most(limit))
+        # Reading is slow, so it comes after the sorting, where it can stop at the limit.
+        in_order = (
+            f"SELECT id, reason FROM items WHERE {_all_of(conditions)} ORDER BY postponed, {ordering}, id LIMIT ?"
+        )
+        return self._db.ids(
+            f"SELECT id FROM ({in_order}) AS items WHERE {_all_of(read)} LIMIT ?",
+            *(*_parameters(conditions), at_most(None if read else limit), *_parameters(read), at_most(limit)),
+        )
 
-    def _having(self, term: str) -> tuple[str, list[Any]]:
-        """A condition that an item's reason or one of its records has the term, and its parameters."""
-        records = self._search.few_with(term)
-        condition, value = (_HAS_COMMON_TERM, f" {term}") if records is None else (_HOLDS_A_RECORD, listed(records))
+    def _having(self, term: str, condition: str, value: str) -> Condition:
+        """That an item's reason has the term, or else `condition` about its records."""
         if reasons := [reason for reason in self._db.column(_EACH_REASON) if f" {term}" in f" {fold(reason)}"]:
             return f"(reason {IN_LIST} OR {condition})", [listed(reasons), value]
         return condition, [value]
@@ -92,6 +102,14 @@ class Queue:
     def reasons(self) -> dict[str, int]:
         """How many items have each, the commonest first."""
         return dict(self._db.rows("SELECT reason, count(*) FROM items GROUP BY 1 ORDER BY 2 DESC, 1"))
+
+
+def _all_of(conditions: Sequence[Condition]) -> str:
+    return " AND ".join(sql for sql, _ in conditions) or "1"
+
+
+def _parameters(conditions: Sequence[Condition]) -> list[Any]:
+    return [value for _, values in conditions for value in values]
 
 
 def _name_of_record(sources: Sequence[Source]) -> str:

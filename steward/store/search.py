@@ -1,14 +1,31 @@
 """Finding records by the beginnings of their words."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from steward.entities import Status
 from steward.store.bulk import insert
 from steward.store.connection import IN_LIST, Connection, at_most, listed
 
-_SHORTEST_LOOKED_UP = 3
-_EVERYWHERE = 30_000
-_FEW, _SMALL_SHARE = 1000, 0.03
+
+class Costs(NamedTuple):
+    """The index lists all of a term's records before giving one, so common terms are found sooner by reading."""
+
+    quick_to_read: float
+    """The share of texts with every term, from which reading finds a screenful sooner than the index does."""
+    as_rare: float
+    """A term is worth looking up too if it is at most this many times as common as the rarest."""
+
+    def to_look_up(self, terms: Sequence[str], sample: Sequence[str]) -> list[str]:
+        """Judged by a sample of the texts. It changes only how long a search takes."""
+        found = {term: [f" {term}" in text for text in sample] for term in terms}
+        if sum(map(all, zip(*found.values(), strict=True))) >= self.quick_to_read * len(sample):
+            return []
+        fewest = min(map(sum, found.values()), default=0)
+        return [term for term in found if sum(found[term]) <= self.as_rare * max(fewest, 1)]
+
+
+_COSTS, _SAMPLE = Costs(quick_to_read=0.01, as_rare=5), 500
 
 
 class Search:
@@ -45,23 +62,16 @@ class Search:
         sql = f"SELECT rowid FROM search WHERE {where} AND instr(text || ' ', ?)"
         return self._db.column(sql, *parameters, f" {phrase} ")
 
-    def few_with(self, term: str) -> list[int] | None:
-        """The records that have a term, or None if they are many."""
-        if not self._is_worth_looking_up(term):
-            return None
-        many = max(_FEW, int(_SMALL_SHARE * self._db.value("SELECT coalesce(max(id), 0) FROM records")))
-        found = self._db.ids("SELECT rowid AS id FROM search WHERE search MATCH ? LIMIT ?", f'"{term}"*', many)
-        return found if len(found) < many else None
-
     def _having(self, terms: Sequence[str]) -> tuple[str, list[str]]:
-        looked_up = [" ".join(f'"{term}"*' for term in terms if self._is_worth_looking_up(term))]
-        conditions = dict.fromkeys(filter(None, looked_up), "search MATCH ?")
-        conditions |= {f" {term}": "instr(text, ?)" for term in terms}
+        last = self._db.value("SELECT coalesce(max(id), 0) FROM records")
+        spread = listed(range(1, last + 1, last // _SAMPLE + 1))
+        sample = self._db.column(f"SELECT text FROM search WHERE rowid {IN_LIST}", spread)
+        conditions = {f" {term}": "instr(text, ?)" for term in terms}
+        if looked_up := _COSTS.to_look_up(terms, sample):
+            conditions[as_query(looked_up)] = "search MATCH ?"
         return " AND ".join(conditions.values()), list(conditions)
 
-    def _is_worth_looking_up(self, term: str) -> bool:
-        """The index lists all of a term's records before giving one, so a common term is found sooner by reading."""
-        if len(term) < _SHORTEST_LOOKED_UP or not term.isalnum():
-            return False
-        sql = "SELECT 1 FROM search WHERE search MATCH ? LIMIT 1 OFFSET ?"
-        return self._db.value(sql, f'"{term}"', _EVERYWHERE) is None
+
+def as_query(terms: Sequence[str]) -> str:
+    """For MATCH. A term with punctuation is in no text, and nor is the empty one that stands for it."""
+    return " ".join(f'"{term}"*' if term.isalnum() else '""' for term in terms)

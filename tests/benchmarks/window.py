@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, Qt, QTimer
@@ -156,7 +157,10 @@ def search(driver):
     driver.activate()
     bench, workspace = driver.window.bench, driver.backend.workspace
     names = [each.label for each in workspace.queue_rows(workspace.queue()[:5]).values()]
-    texts = [*names, *(name[:3] for name in names), "e", "com", "nothing has this"]
+    words = [row.label.split() for row in workspace.queue_rows(workspace.queue(limit=1000)).values() if row.label]
+    commonest = " ".join(Counter(each[part] for each in words).most_common(1)[0][0] for part in (0, -1))
+    initials = (" ".join(word[:2] for word in name.split()) for name in names)
+    texts = [*names, *(name[:3] for name in names), *initials, commonest, "e", "zq", "com", "nothing has this"]
     for screen, choice in ((bench.review, bench.review.order), (bench.records, bench.records.status)):
         driver.window.go_to(screen.title)
         screen.search.setClearButtonEnabled(False)  # its fading in would count as frames

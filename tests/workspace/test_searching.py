@@ -1,7 +1,7 @@
 import pytest
 
 from steward.entities import Status
-from steward.store import search
+from steward.store import queue, search
 
 PEOPLE = """id,name,email,phone
 1,Ida Renwick,ida.renwick@tarn.example,+12125550170
@@ -13,8 +13,8 @@ PEOPLE = """id,name,email,phone
 
 @pytest.fixture(params=["looked up", "read through"])
 def people(request, desk, monkeypatch):
-    if request.param == "read through":
-        monkeypatch.setattr(search, "_SHORTEST_LOOKED_UP", 99)
+    for module in (search, queue):
+        monkeypatch.setattr(module, "_COSTS", search.Costs(0 if request.param == "read through" else 2, as_rare=1))
     desk.load(PEOPLE)
     return desk.ws
 
@@ -33,6 +33,8 @@ def people(request, desk, monkeypatch):
         ("ida fen", []),
         ('"*', []),
         ("ida OR idris", []),
+        ("j q", [4, 5]),
+        ("http://www", []),
     ],
 )
 def test_entities_are_found_by_how_their_words_begin(people, text, found):
@@ -41,7 +43,7 @@ def test_entities_are_found_by_how_their_words_begin(people, text, found):
 
 def test_the_queue_is_searched_by_records_and_by_reason(people):
     assert people.queue("qui") == people.queue("quill little") == people.queue() == [4]
-    assert people.queue("renwick") == people.queue("quill renwick") == []
+    assert people.queue("renwick") == people.queue("quill renwick") == people.queue('"*') == []
 
 
 def test_a_limit_counts_only_what_passes_the_filter(people):
