@@ -5,6 +5,7 @@ It only saves time: if it fails in any way, the work is done here, where an erro
 """
 
 import gc
+import importlib
 import os
 import pickle
 import subprocess
@@ -154,6 +155,7 @@ def _whole_job(
 def _serve() -> None:
     """The helper's life. It ends at any error, and its pipes close however the other process ends."""
     gc.disable()
+    importlib.import_module("numpy")  # all its work needs this, and none has come yet
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # so that nothing printed gets among the replies
         replies.write(_READY)

@@ -44,6 +44,12 @@ class Derived:
             map(attrgetter(*_ITEM_COLUMNS), items),
         )
 
+    def add_unmatched(self, first: int) -> None:
+        """Make each record from that one on an entity of its own, as the resolver would: nothing names it yet."""
+        self._db.run("INSERT INTO members SELECT id, id FROM records WHERE id >= ?", first)
+        sql = "INSERT INTO entities SELECT record_id, ?, 1, record_id, NULL FROM members WHERE record_id >= ?"
+        self._db.run(sql, Status.UNMATCHED.value, first)
+
     def placements(self, records: Collection[int] | None) -> Placements:
         """What is stored for a whole neighbourhood, or for the whole workspace."""
         where, parameters = where_in("record_id", records)

@@ -89,12 +89,12 @@ class FileImport:
         new = keys_for_new(newcomers, {row.key for row in self._stored})
         new += [(key, cells) for key, (_, cells) in handed_on.items()]
         self.new = [(record, *row) for record, row in enumerate(new, facts.last_id() + 1)]
+        heirs = {record: handed_on[key][0].id for record, key, _ in self.new[len(new) - len(handed_on) :]}
         self._store.matches.add(
-            Pair(handed_on[key][0].id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True)
-            for record, key, _ in self.new[len(new) - len(handed_on) :]
+            Pair(old, heir, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True) for heir, old in heirs.items()
         )
-        for records in (self._seen, self.regrouped):
-            records.update(record for record, _, _ in self.new)
+        self.regrouped.update(heirs)
+        self._seen.update(record for record, _, _ in self.new)
         report = self._report
         report.new, report.changed, report.unchanged = len(new), len(updates), len(unchanged)
         report.erased = len(rows) - report.new - report.changed - report.unchanged
@@ -110,6 +110,8 @@ class FileImport:
                 cleaning.give(packed)
         if cleaning:
             cleaning.that_is_all()
+        if self.new:
+            self._store.derived.add_unmatched(self.new[0][0])
         for batch in self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1)):
             self._store.search.add(search_texts(self._source, batch))
 
