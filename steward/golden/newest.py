@@ -30,7 +30,7 @@ Mask = NDArray[np.bool_]
 _LONGEST_BLANK = max(map(len, BLANKS))
 _MAY_BE_SEVERAL: dict[str, Callable[[str], object]] = {
     "email": lambda cell: cell.count("@") > 1 or ";" in cell,
-    "phone": re.compile(r"[;\n:|,/o]").search,
+    "phone": re.compile(r"[;\n:|,/o]").search,  # the o is that of "or"
 }
 """Any other cell holds at most one address or number, and survives as it is written."""
 
