@@ -40,17 +40,15 @@ def stored_and_afresh(workspace):
         return stored, cleaned_values(workspace._cleaned(recipe))
 
 
-def test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path):
+@pytest.mark.parametrize("helper_dies", [False, True])
+def test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path, monkeypatch, helper_dies):
+    if helper_dies:
+        (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
+        monkeypatch.syspath_prepend(tmp_path)
     runs.demo(tmp_path)
     assert helped
     for name in ("golden.csv", "crosswalk.csv"):
         assert read_csv(tmp_path / name) == read_csv(sample_folder / name)
-
-
-def test_so_does_it_when_the_helper_dies(sample_folder, helped, tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
-    monkeypatch.syspath_prepend(tmp_path)
-    test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path)
 
 
 @pytest.mark.parametrize("at_once", [False, True])
