@@ -28,7 +28,8 @@ def fold(text: str) -> str:
 
 def is_damaged(cell: str) -> bool:
     """Whether a spreadsheet destroyed the value, as in 4.4E+11 or #REF!."""
-    return _DAMAGED_BY_EXCEL.fullmatch(cell) is not None
+    # Looking for one character is many times quicker than matching.
+    return ("+" in cell or "#" in cell) and _DAMAGED_BY_EXCEL.fullmatch(cell) is not None
 
 
 def clean_text(cell: str) -> str:

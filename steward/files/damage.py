@@ -18,7 +18,7 @@ def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
         if _may_be_damaged("".join(map("".join, batch))):
             for header, cells in zip(headers, zip(*batch, strict=True), strict=True):
                 if _may_be_damaged("".join(cells)):
-                    found[header] += sum(is_damaged(cell.strip()) for cell in cells if "+" in cell or "#" in cell)
+                    found[header] += sum(is_damaged(cell.strip()) for cell in cells)
     return {header: found[header] for header in headers if found[header]}
 
 

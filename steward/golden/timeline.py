@@ -33,9 +33,7 @@ def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
         if not company and not title:
             continue
 
-        def fits(
-            stint: Stint, exactly: bool, company: str = company, title: str = title, record: Record = version
-        ) -> bool:
+        def fits(stint: Stint, exactly: bool, company: str = company, title: str = title) -> bool:
             companies = agree(company_field, stint.company, company) or not (exactly or (stint.company and company))
             return companies and (_words(stint.title) == _words(title) or not (title and (exactly or stint.title)))
 

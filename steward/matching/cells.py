@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from steward.matching.columns import Ints, pack
+from steward.matching.columns import Ints, one_of_each, pack
 from steward.records import RecordBatch
 
 T = TypeVar("T", bound=Hashable)
@@ -55,8 +55,7 @@ def combine(function: Callable[..., U], *several: Cells[Any]) -> Cells[U]:
     for cells in several[1:]:
         if len(cells.distinct) > 1:
             where = np.unique(pack(where, cells.where), return_inverse=True)[1]
-    example = np.zeros(where.max(initial=-1) + 1, np.int64)
-    example[where] = np.arange(len(where))
+    example = one_of_each(where)
     arguments = (map(cells.distinct.__getitem__, cells.where[example].tolist()) for cells in several)
     return Cells(list(map(function, *arguments)), where)
 

@@ -168,6 +168,13 @@ def _without_repeats(numbers: Ints) -> Ints:
     return numbers[is_first]
 
 
+def one_of_each(group: Ints) -> Ints:
+    """For groups numbered from 0, the position of a member of each."""
+    example = np.zeros(group.max(initial=-1) + 1, np.int64)
+    example[group] = np.arange(len(group))
+    return example
+
+
 def pack(left: Ints, right: Ints) -> Ints:
     return (left.astype(np.int64) << 32) | right
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from steward.matching.columns import MISSING, Floats, Ints
+from steward.matching.columns import MISSING, Floats, Ints, one_of_each
 from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
 from steward.matching.spec import related_classes
 
@@ -36,8 +36,7 @@ class Sample:
             dict(enumerate((self.answers, *self.levels.values(), *self.chances.values()))), copy=False
         )
         group = pd.factorize(pd.util.hash_pandas_object(columns, index=False))[0]
-        example = np.zeros(group.max(initial=-1) + 1, np.int64)
-        example[group] = np.arange(len(group))
+        example = one_of_each(group)
         return Sample(
             {name: each[example] for name, each in self.levels.items()},
             {name: each[example] for name, each in self.chances.items()},

@@ -182,9 +182,9 @@ class FileImport:
         table, id_column = self._plan.table, self._plan.id_column
         if not id_column:
             return [""] * len(table.rows)
-        ids = list(map(str.strip, map(itemgetter(table.headers.index(id_column)), table.rows)))
+        ids = map(str.strip, map(itemgetter(table.headers.index(id_column)), table.rows))
         # Ids that a spreadsheet rounded, such as 4.4E+11, no longer tell rows apart.
-        return ["" if ("+" in each or "#" in each) and is_damaged(each) else each for each in ids]
+        return ["" if is_damaged(each) else each for each in ids]
 
     @cached_property
     def _rows(self) -> list[Cells]:

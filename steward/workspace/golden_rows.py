@@ -57,6 +57,7 @@ class GoldenRows:
                 yield GoldenRow(entity, STATUSES[status], False, members, values)
 
     def _by_chooser(self, ids: Numbers) -> Iterator[GoldenRow | str]:
+        """Nothing is read until a row is asked for."""
         yield from map(self._chosen, self._entities.only(ids.tolist()))
 
     def _chosen(self, each: GoldenEntity) -> GoldenRow | str:

@@ -110,7 +110,7 @@ def _addresses(values: Mapping[str, str]) -> list[str]:
 def _is_inactive(values: Mapping[str, str]) -> bool:
     """By a status column that says Inactive, or a yes/no column called Active or Inactive."""
     for name, cell in values.items():
-        header = _squeezed(name) if cell else ""
+        header = _squeezed(name)
         if "status" in header or "state" in header:
             if fold(cell).replace(" ", "") in ("inactive", "notactive", "deactivated", "deceased"):
                 return True
