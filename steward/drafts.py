@@ -3,10 +3,11 @@
 import errno
 import os
 import shutil
+import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _MARK = ".steward-draft-"
@@ -35,8 +36,18 @@ def drafts_in(folder: Path, of: str | None = None) -> list[Path]:
 
 def publish(draft: Path, path: Path) -> None:
     with draft.open("rb+") as written:
-        os.fsync(written.fileno())
+        flush(written.fileno())
     draft.replace(path)
+
+
+def flush(descriptor: int) -> None:
+    """Wait until an open file is on the disk itself. On macOS, `fsync` stops at the drive's cache."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # some disks cannot do more
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def cause_of(error: OSError) -> str:

@@ -21,6 +21,7 @@ from steward.store.connection import (
     Connection,
     as_json,
     backup_folder,
+    check_is_local,
     side_files,
 )
 
@@ -58,6 +59,9 @@ class BackupPlaces:
 
     def take_back_last(self, path: Path) -> None:
         self._db.run("DELETE FROM backups WHERE rowid = (SELECT max(rowid) FROM backups WHERE path = ?)", str(path))
+
+    def manual(self) -> list[str]:
+        return self._db.column("SELECT DISTINCT path FROM backups WHERE NOT is_folder")
 
     def out_of_reach(self) -> list[tuple[str, str]]:
         """(path, when) of the manual backups, and of automatic ones left where the workspace used to be."""
@@ -211,6 +215,7 @@ def _drafts(db: Connection) -> list[Path]:
 def _reading(path: Path) -> Iterator[Connection]:
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that may not be read)
         raise StewardError(f"There is no backup at {path}.")
+    check_is_local(path)
     try:
         Connection.identify(path)
     except StewardError as error:

@@ -5,10 +5,11 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import sqlite_utils
 
@@ -80,14 +81,28 @@ def _needed_columns() -> set[tuple[str, str]]:
         return set(db.execute(_COLUMNS))
 
 
+def check_is_local(path: Path) -> None:
+    """Refuse a network share: SQLite's journal needs memory that all the file's users share."""
+    if urlsplit(path.resolve().as_uri()).netloc:
+        raise StewardError(
+            f"{path.name} is on a network share, where it could be damaged. Use a folder on this computer, and copy "
+            "backups to or from the share."
+        )
+
+
 def current_format() -> int:
     return 1 + len(MIGRATIONS)
+
+
+class _RehearsedError(Exception):
+    pass
 
 
 class Connection:
     """Belongs to the thread that opened it."""
 
     def __init__(self, path: Path, access: str = "mode=rw") -> None:
+        check_is_local(path)
         self.path, self._place = path, path.resolve()
         with self._plain_errors():
             raw = sqlite3.connect(f"{self._place.as_uri()}?{access}", timeout=_WAIT_FOR_WRITER_SECONDS, uri=True)
@@ -96,10 +111,14 @@ class Connection:
         self.before_query: Callable[[], object] = lambda: None
         """May raise, to stop a long read between two of its queries."""
         self.until_saved = ExitStack()
-        """Closed when the transaction ends, with its error if it failed."""
+        """Closed when the transaction ends, or with its error as soon as the write in hand is rolled back."""
+        self.after_rollback: Callable[[], object] = lambda: None
+        """For forgetting what was cached from writes that no longer exist."""
+        self._is_inside = False
 
     @classmethod
     def blank(cls, path: Path) -> "Connection":
+        check_is_local(path)
         # Contact lists are personal data, so only the owner may read the file. SQLite gives side files its mode.
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         return cls(path)
@@ -223,8 +242,8 @@ class Connection:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All or nothing. The write lock is taken first, so what is read inside cannot go stale."""
-        with self._transaction("BEGIN IMMEDIATE"):
+        """All or nothing, even inside another write. The lock is taken first, so what is read cannot go stale."""
+        with self._savepoint() if self._is_inside else self._transaction("BEGIN IMMEDIATE"):
             if self.is_displaced:
                 raise StewardError(f"{self.path.name} was moved, replaced or deleted, so nothing was saved.")
             yield
@@ -232,21 +251,15 @@ class Connection:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Several reads that see one state, whatever another window saves meanwhile."""
-        with self._transaction("BEGIN"):
+        with nullcontext() if self._is_inside else self._transaction("BEGIN"):
             yield
 
     @contextmanager
     def rehearsing(self) -> Iterator[None]:
         """Whatever is written inside is rolled back."""
-        with self.writing():
-            self.run("SAVEPOINT rehearsal")
-            try:
-                yield
-            finally:
-                # Some failures, such as a full disk, have rolled everything back already.
-                if self.in_transaction:
-                    self.run("ROLLBACK TO rehearsal")
-                    self.run("RELEASE rehearsal")
+        with suppress(_RehearsedError), self.writing():
+            yield
+            raise _RehearsedError
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         self.before_query()
@@ -303,6 +316,7 @@ class Connection:
         for pragma in (
             "journal_mode = WAL",
             "synchronous = FULL",
+            "fullfsync = ON",  # on macOS, a plain flush leaves the data in the drive's cache
             "foreign_keys = ON",
             "secure_delete = ON",
             "cache_size = -256000",
@@ -312,17 +326,44 @@ class Connection:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
-        if self.in_transaction:
-            yield
-            return
         self.run(begin)
         with self.until_saved:
+            self._is_inside = True
             try:
                 yield
+                self._check_not_dropped()
                 self.run("COMMIT")
             except BaseException:
                 self._db.rollback()
+                self.after_rollback()
                 raise
+            finally:
+                self._is_inside = False
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        self._check_not_dropped()
+        self.run("SAVEPOINT inner")
+        outer = self.until_saved
+        with ExitStack() as self.until_saved:
+            try:
+                yield
+                self._check_not_dropped()
+                self.run("RELEASE inner")
+                outer.push(self.until_saved.pop_all())
+            except BaseException:
+                if self.in_transaction:
+                    self.run("ROLLBACK TO inner")
+                    self.run("RELEASE inner")
+                self.after_rollback()
+                raise
+            finally:
+                self.until_saved = outer
+
+    def _check_not_dropped(self) -> None:
+        """After some failures, such as a full disk, SQLite has rolled back the whole transaction."""
+        if not self.in_transaction:
+            raise StewardError(f"An earlier step could not be saved in {self.path.name}, so nothing was changed.")
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

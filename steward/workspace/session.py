@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -55,6 +56,8 @@ class Session:
         self._loaded_model: tuple[int, Model] | None = None
         self._running_helper: Helper | None = None
         self.author = author or _login_name()
+        # The model is known by its action's number, which a rollback frees for another.
+        connection.after_rollback = partial(setattr, self, "_loaded_model", None)
 
     @classmethod
     def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:
@@ -133,7 +136,7 @@ class Session:
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """Make several calls succeed or fail as one."""
+        """Make several calls succeed or fail as one. A refusal that you catch inside undoes only its own call."""
         with self._store.connection.writing():
             yield
 

@@ -7,9 +7,12 @@ import stat
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
+from steward import drafts
 from steward.errors import DamagedError, StewardError
 from steward.rules import Rules
 from steward.store import connection
@@ -214,3 +217,23 @@ def test_there_is_no_upgrade_without_a_backup(closed, migrations):
     with pytest.raises(StewardError, match="backup could not be saved"):
         Workspace.open(closed)
     assert format_of(closed) == (1, [])
+
+
+def test_a_network_share_is_refused_by_name(closed, monkeypatch):
+    monkeypatch.setattr(Path, "as_uri", lambda path: PureWindowsPath("//server/share", path.name).as_uri())
+    before = files_in(closed.parent)
+    for attempt in (lambda: Workspace.open(closed), lambda: Workspace.create(closed.with_name("new.steward"))):
+        with pytest.raises(StewardError, match="is on a network share"):
+            attempt()
+    assert files_in(closed.parent) == before
+
+
+def test_on_macos_the_drive_is_asked_to_empty_its_cache(desk, monkeypatch):
+    fcntl, asked = pytest.importorskip("fcntl"), []
+    assert desk.ws._store.connection.value("PRAGMA fullfsync") == 1
+    monkeypatch.setattr(drafts, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda _, command: asked.append(command))
+    desk.ws.export("golden", desk.folder / "out.csv")
+    desk.ws.back_up(desk.folder / "kept.steward-backup")
+    assert asked == [51, 51]

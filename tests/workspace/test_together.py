@@ -1,0 +1,46 @@
+"""Several calls as one, and a refusal caught among them."""
+
+from contextlib import suppress
+
+import pytest
+
+from steward.errors import CancelledError, StewardError
+from steward.workspace import Terms
+from tests.desk import files_in
+
+PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,"
+
+
+def test_a_caught_refusal_leaves_nothing_of_its_action(desk):
+    desk.load(PEOPLE)
+    with desk.ws.together():
+        desk.ws.edit("crm:1", "title", "Buyer")
+        with pytest.raises(StewardError, match="has no email"):
+            desk.ws.suppress_entities(["crm:1", "crm:2"], Terms("bounce"))
+        desk.ws.edit("crm:2", "title", "Chef")
+    assert [each.type for each in desk.ws.history()] == ["edit", "edit", "match", "import"]
+    assert desk.ws.find_entries() == [] and desk.ws.check() == []
+
+
+def test_no_file_is_published_from_a_write_that_was_rolled_back(desk):
+    desk.load(PEOPLE)
+    before = files_in(desk.folder).keys()
+    with desk.ws.together():
+        with suppress(CancelledError), desk.ws.together():
+            desk.ws.export("send-list", desk.folder / "dropped.csv")
+            raise CancelledError
+        desk.ws.export("golden", desk.folder / "kept.csv")
+        assert not (desk.folder / "kept.csv").exists()
+    assert files_in(desk.folder).keys() - before == {"kept.csv"}
+
+
+def test_the_whole_block_fails_if_sqlite_dropped_the_transaction(desk):
+    desk.load(PEOPLE)
+    revision = desk.ws.revision()
+    with pytest.raises(StewardError, match="nothing was changed"), desk.ws.together():
+        desk.ws.export("golden", desk.folder / "out.csv")
+        with suppress(StewardError), desk.ws.together():
+            desk.ws._store.connection.run("ROLLBACK")  # as SQLite does when the disk is full
+        with pytest.raises(StewardError, match="nothing was changed"):
+            desk.ws.edit("crm:1", "title", "Buyer")
+    assert desk.ws.revision() == revision and not (desk.folder / "out.csv").exists()
