@@ -1,5 +1,6 @@
 """Applying the answers in a review sheet."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from os import PathLike
@@ -15,6 +16,7 @@ from steward.workspace.deciding import Deciding, LockClashError
 from steward.workspace.spot_checks import SpotChecks
 
 _HOW = "Name the groups A, B and so on."
+_GROUP_NAME = re.compile(r"((group|person|company|place) ?)?([^\W\d_]\d{0,3}|[1-9]\d{0,3}(\.0)?|ent-\d+)")
 _COLUMNS = ("item", "record", "answer")
 
 
@@ -84,13 +86,21 @@ class Sheets(Deciding, SpotChecks):
         if groups.pop("", None) and sum(map(len, groups.values())) < 2:
             raise StewardError("Only one of its records has an answer.")
         for answer, group in groups.items():
-            # People write verdicts, but here only whether two answers are equal counts.
-            said = set(fold(answer).split())
-            if len(group) > 1 and (not said or said & words("flags", "not_a_group")):
-                raise StewardError(f"Several records say “{answer}”, which would merge them. {_HOW}")
-            if len(group) == 1 and said & words("flags", "not_alone"):
-                raise StewardError(f"Only one record says “{answer}”, which would keep it apart. {_HOW}")
+            _check_is_a_group(answer, len(group))
         return tuple(map(tuple, groups.values()))
+
+
+def _check_is_a_group(answer: str, records: int) -> None:
+    """Raise unless an answer names a group or is a plain verdict. Two equal comments do not say "the same person"."""
+    word = fold(answer) if "?" not in answer else ""
+    if word in words("flags", "different"):
+        if records > 1:
+            raise StewardError(f"Several records say “{answer}”, which would merge them. {_HOW}")
+    elif word in words("flags", "same"):
+        if records == 1:
+            raise StewardError(f"Only one record says “{answer}”, which would keep it apart. {_HOW}")
+    elif not _GROUP_NAME.fullmatch(answer):
+        raise StewardError(f"“{answer[:60]}” reads as a comment, not as a group. {_HOW}")
 
 
 def _read_answers(path: Path) -> dict[str, list[tuple[str, str]]]:
