@@ -15,6 +15,7 @@ from steward.drafts import draft_beside, publish
 from steward.errors import StewardError
 from steward.files.formulas import has_a_formula, neutralise
 
+SUFFIXES = (".csv", ".xlsx")
 _ROWS_AT_ONCE = 100
 _XLSX_ROWS = 1_048_576
 _XLSX_COLUMNS = 16_384
@@ -28,7 +29,7 @@ def write_table(
 
     Given `until`, the file takes its place only when that closes without an error.
     """
-    write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
+    write = dict(zip(SUFFIXES, (_write_csv, _write_xlsx), strict=True)).get(path.suffix.lower())
     if write is None:
         raise StewardError(f"Cannot write {path.name}: the name must end in .csv or .xlsx.")
 

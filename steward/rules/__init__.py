@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import Annotated
 
@@ -107,12 +107,21 @@ class Rules(Model):
                     del points[value]
             for criterion in best.get("order", ()):
                 criterion["values"] = [ERASED if unwanted(value) else value for value in criterion["values"]]
-        for preset in content["exports"].values():
-            # A filter that was simply dropped would let everyone through.
-            preset.get("where", {}).update(
-                {name: ERASED for name, value in preset.get("where", {}).items() if unwanted(value)}
-            )
         return Rules.from_dict(content)
+
+    def with_presets_cleared(self, unwanted: Callable[[str], bool], reworded: Callable[[str], str]) -> "Rules":
+        """These rules with each saved export's names `reworded`, and its `unwanted` filters finding nobody."""
+        presets: dict[str, ExportPreset] = {}
+        for name, preset in self.exports.items():
+            changes: dict[str, object] = {
+                key: reworded(text) for key in ("owner", "snapshot", "since") if (text := getattr(preset, key))
+            }
+            if preset.where:
+                # A filter that was simply dropped would let everyone through.
+                changes["where"] = {key: ERASED if unwanted(words) else words for key, words in preset.where.items()}
+            free = (reworded(name) + f" {number}" * (number > 1) for number in count(1))
+            presets[next(each for each in free if each not in presets)] = preset.model_copy(update=changes)
+        return self.model_copy(update={"exports": presets})
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump(exclude_none=True))

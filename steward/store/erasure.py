@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from steward.kinds import Kind
@@ -155,6 +156,14 @@ class Eraser:
             )
 
         self._rewrite("imports", "report", in_report)
+
+    def rewrite_labels(self, without_them: Callable[[str], str]) -> None:
+        """Pass through a function the text that only people read, and the names of exported files."""
+        for table, column in (("actions", "summary"), ("actions", "note"), ("entries", "note"), ("snapshots", "name")):
+            self._rewrite(table, column, without_them)
+        self._rewrite(
+            "exports", "path", lambda path: path.removesuffix(Path(path).name) + without_them(Path(path).name)
+        )
 
     def rewrite_rules(self, without_them: Callable[[str], str]) -> None:
         for table in ("rule_changes", "model"):

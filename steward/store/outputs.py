@@ -54,6 +54,9 @@ class Outputs:
         packed = None if digests is None else zlib.compress(as_json(digests).encode(), level=1)
         self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?, ?)", action, what, path, zlib.compress(held), packed)
 
+    def export_paths(self) -> list[str]:
+        return self._db.column("SELECT DISTINCT path FROM exports")
+
     def comparable_exports(self) -> list[PastExport]:
         """Newest first, those that today's rows can be compared with."""
         return [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
 
 from steward.entries import as_erased
 from steward.errors import StewardError
@@ -17,6 +17,7 @@ from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, entry_mark, id_mark, marks, names_of, other_names_of, record_mark
 from steward.workspace.holdings import FIELD_OF_ENTRY, EntityHoldings, Finding, Holdings
 from steward.workspace.indexing import index_again, search_words
+from steward.workspace.output_files import delete_leftover_drafts
 from steward.workspace.session import Ref, StaleError
 from steward.workspace.traces import Traces
 
@@ -85,6 +86,8 @@ class Erasing(Deciding, Cleaning, Finding):
             if seen is not None and held.members and held.members not in map(tuple, map(sorted, seen)):
                 raise StaleError
             erasure = self._described(held)
+            # Before the paths of past exports lose the name, and while no other export can be under way.
+            undeleted = delete_leftover_drafts(store)
             if erasure.automatic_backups:
                 # They are about to be deleted, and may be all that is sound.
                 store.connection.verify()
@@ -93,6 +96,7 @@ class Erasing(Deciding, Cleaning, Finding):
             store.eraser.set_due("purge", True)
             self._done(action, erasure.summary)
         erasure.file_is_clean = self._finish_erasing()
+        erasure.other_backups += [PastBackup(str(each), "") for each in undeleted]
         if store.eraser.is_due("purge"):
             erasure.other_backups += [PastBackup(str(each), "") for each in automatic_files(store.connection)]
         elif erasure.automatic_backups:
@@ -115,6 +119,8 @@ class Erasing(Deciding, Cleaning, Finding):
             index_again(store, {*held.records, *(row.record for row in held.strays)})
             store.eraser.blank_unused_locks({value for each in held.versions for value in each.values.values()}, locks)
             store.eraser.rewrite_text(partial(held.traces.replaced, by=ERASED))
+            held.traces.add_lone_names(lambda name: not store.search.records_with(search_words(name)))
+            store.eraser.rewrite_labels(partial(held.traces.replaced, by=ERASED))
         store.search.purge()
         self._forget_values(action, [held.traces for held in people])
         store.eraser.set_due("scrub", True)
@@ -194,9 +200,16 @@ class Erasing(Deciding, Cleaning, Finding):
         def is_theirs(text: str) -> bool:
             return text not in remaining and any(each.replaced(text, "") != text for each in traces)
 
+        def finds_only_them(words: str) -> bool:
+            could_find = any(each.could_be_found_by(words) for each in traces)
+            return is_theirs(words) or (could_find and not self._store.search.records_with(search_words(words)))
+
+        def reworded(name: str) -> str:
+            return reduce(lambda text, each: each.replaced(text, ERASED), traces, name)
+
         def without_them(toml: str) -> str:
             rules = Rules.from_toml(toml)
-            kept = rules.without_values(is_theirs)
+            kept = rules.without_values(is_theirs).with_presets_cleared(finds_only_them, reworded)
             return toml if kept == rules else kept.to_toml()
 
         self._store.eraser.rewrite_rules(without_them)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from steward.errors import StewardError
-from steward.files.writing import write_table
 from steward.progress import Progress, part_of, reporting, silent
 from steward.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
@@ -18,6 +17,7 @@ from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import ExportReport, ExportTable, Options, Request
 from steward.workspace.exports.updates import COMPARABLE
 from steward.workspace.holdings import Finding
+from steward.workspace.output_files import write_output
 from steward.workspace.reviewing import Reviewing
 from steward.workspace.session import Outcome
 from steward.workspace.snapshots import Snapshots
@@ -51,7 +51,7 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
             chosen = replace(table, rows=remembered()) if what in COMPARABLE else table
             chosen = _with_columns(chosen, request.options.columns)
             rows = reported(chosen, part_of(progress, _BEFORE_THE_ROWS, 1))
-            write_table(Path(path), chosen.headers, rows, self._store.connection.until_saved)
+            write_output(self._store, Path(path), chosen.headers, rows)
             table.report.path = str(path)
             written = str(Path(path).resolve())
             self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)

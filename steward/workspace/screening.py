@@ -10,7 +10,6 @@ from steward.entries import REASONS
 from steward.errors import StewardError
 from steward.fields.email import addresses_in, clean_emails
 from steward.fields.values import phone_region
-from steward.files.writing import write_table
 from steward.progress import Progress, reporting, silent
 from steward.records import Record
 from steward.sources import Source
@@ -18,6 +17,7 @@ from steward.suppression.subjects import subject_of
 from steward.suppression.values import listed_in
 from steward.wording import counted
 from steward.workspace.erased import ErasedPeople
+from steward.workspace.output_files import write_output
 from steward.workspace.planning import plan_import
 from steward.workspace.standings import MAY_HAVE_OPTED_OUT, Check, Standings, reasons_in
 
@@ -87,9 +87,8 @@ class Screening(Standings):
             width = len(table.headers)
             bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
             report.kept, report.removed = len(good), dict(Counter(row[-1].partition(";")[0] for row in bad))
-            until_saved = self._store.connection.until_saved
-            write_table(Path(removed), [*table.headers, "removed_because"], bad, until_saved)
-            write_table(Path(kept), table.headers, good, until_saved)
+            write_output(self._store, Path(removed), [*table.headers, "removed_because"], bad)
+            write_output(self._store, Path(kept), table.headers, good)
             for file, rows in ((kept, good), (removed, bad)):
                 listed = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
                 held = [

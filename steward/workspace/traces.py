@@ -1,7 +1,7 @@
 """Finding a person in text that is not one of their records."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from steward.fields.email import addresses_in
 from steward.fields.phone import numbers_in
@@ -35,11 +35,18 @@ class Traces:
         names = {
             text for each in versions for text in (each.label, *(each.values.get(name, "") for name in name_fields))
         }
-        needles = sorted({*self._written, *self.details, *names}, key=len, reverse=True)
-        spelled = (
-            r"[\W_]*".join(re.findall(r"[^\W_]+", each)) for each in needles if len(fold(each)) >= _SHORTEST_NAME
-        )
-        self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(spelled) or '(?!)'})(?![^\W_])", re.IGNORECASE)
+        self._needles = {*self._written, *self.details, *names}
+        self._pattern = _pattern_of(self._needles)
+        self._name_parts = {each.values.get(name, "") for each in versions for name in ("first_name", "last_name")}
+        self._values = {f" {fold(value)} " for each in versions for value in each.values.values()}
+
+    def add_lone_names(self, is_only_theirs: Callable[[str], bool]) -> None:
+        """From now on, also find a first or last name by itself, if nobody else has it."""
+        self._pattern = _pattern_of({*self._needles, *filter(is_only_theirs, self._name_parts - {""})})
+
+    def could_be_found_by(self, words: str) -> bool:
+        """Whether an export's filter with these words fits one of their values."""
+        return any(f" {fold(words)} " in value for value in self._values)
 
     def replaced(self, text: str, by: str) -> str:
         return self._pattern.sub(by, text)
@@ -50,6 +57,14 @@ class Traces:
         has_detail = any(f" {fold(each)} " in text for each in self._written | self.details)
         has_name = not self._names or any(name <= set(text.split()) for name in self._names)
         return has_name and (has_detail or not self._ids.isdisjoint(cell.strip() for cell in cells))
+
+
+def _pattern_of(needles: Collection[str]) -> re.Pattern[str]:
+    longest_first = sorted(needles, key=len, reverse=True)
+    spelled = (
+        r"[\W_]*".join(re.findall(r"[^\W_]+", each)) for each in longest_first if len(fold(each)) >= _SHORTEST_NAME
+    )
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(spelled) or '(?!)'})(?![^\W_])", re.IGNORECASE)
 
 
 def _only(record: Record, field: str) -> Record:

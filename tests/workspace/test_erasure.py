@@ -1,7 +1,11 @@
+import subprocess
+import sys
+
 import pytest
 
 from steward.rules.survivorship import BestRecord, Survivorship
 from steward.workspace import Terms, Workspace
+from tests.desk import files_in
 
 HEADER = "id,first_name,last_name,email,phone,title,unsubscribed"
 IDA = "K71,Idalia,Renwick,home@postbox.example,202-555-0143,Falconer,yes"
@@ -122,3 +126,34 @@ def test_a_listed_profile_stays_blocked_and_a_relatives_history_is_left_alone(de
     desk.load("id,name,email,linkedin\n1,A Stranger,s@weir.example,linkedin.com/in/annq", "new")
     assert [row["suppressed"] for row in desk.export("golden") if row["last_name"] == "Stranger"] == ["unsubscribe"]
     assert desk.ws.search_history("Tom Quill")[0].id == edit.action
+
+
+def test_saved_exports_lose_every_part_of_the_name_and_find_nobody(desk):
+    desk.ws.save_export_preset("For Renwick", "golden", where={"last_name": "renwick"}, owner="Idalia")
+    desk.ws.save_export_preset("For Idalia", "golden", where={"title": "astronomer"})
+    desk.ws.save_export_preset("Chefs", "golden", where={"title": "cook"})
+    desk.ws.export("golden", desk.folder / "renwick.csv")
+    desk.ws.erase("crm:K71")
+    presets = {name: each.where for name, each in desk.ws.rules().exports.items() if name != "Hers"}
+    assert presets == {
+        "For [erased]": {"last_name": "[erased]"},
+        "For [erased] 2": {"title": "[erased]"},
+        "Chefs": {"title": "cook"},
+    }
+    content = desk.ws.path.read_bytes().lower()
+    assert [each for each in (b"renwick", b"idalia", b"astronomer") if each in content] == []
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_the_draft_of_a_killed_export_is_deleted_in_whatever_folder(desk, tmp_path_factory, name):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    killed = (
+        "import os, sys; from steward.files import writing; from steward.workspace import Workspace;"
+        "writing.publish = writing.shutil.copymode = lambda *_: os._exit(9);"
+        "Workspace.open(sys.argv[1]).export('golden', sys.argv[2], pending='apart')"
+    )
+    (elsewhere / name).touch()
+    assert subprocess.run([sys.executable, "-c", killed, desk.ws.path, elsewhere / name]).returncode == 9
+    assert len(files_in(elsewhere)) == 2
+    desk.ws.erase("crm:K71")
+    assert files_in(elsewhere) == {name: b""} and not list(desk.folder.glob(".steward-*"))
