@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 
+from steward.consent.details import contact_details
 from steward.decisions import UNDOABLE
 from steward.entries import Entry
 from steward.fields.email import addresses_in, mailbox_key
 from steward.records import Record, entity_id
 from steward.store.connection import as_json
-from steward.suppression.subjects import subject_of
 from steward.wording import ERASED
 from steward.workspace.erased import ErasedPeople, entry_mark, nameless_mark, record_mark
 from steward.workspace.erasing import Erasing
@@ -87,7 +87,7 @@ class Carrying(Erasing, Suppressing):
             carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
             carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities, present))
         for entity, _ in people:
-            subject = subject_of(0, entity.records, entity.locks, "", with_phones=True)
+            subject = contact_details(0, entity.records, entity.locks, "", with_phones=True)
             if present.isdisjoint(entity.entity.members) and not (subject.emails or subject.phones or subject.profiles):
                 carried.without_address += [record.ref for record in entity.records]
 
@@ -170,10 +170,10 @@ class Carrying(Erasing, Suppressing):
             (key, entry.reason)
             for each in entities
             for entry in reach.on_person(each.entity.id)
-            for key in subject_of(0, each.records, each.locks, "", with_phones=False).profiles
+            for key in contact_details(0, each.records, each.locks, "", with_phones=False).profiles
         }
         for entity, entry in people:
-            subject, loose = subject_of(0, entity.records, entity.locks, "", True), replace(entry, record=None)
+            subject, loose = contact_details(0, entity.records, entity.locks, "", True), replace(entry, record=None)
             has_only_phones = present.isdisjoint(subject.records) and not (subject.emails or subject.profiles)
             if entry.reason == "do-not-call" or has_only_phones:
                 found += [

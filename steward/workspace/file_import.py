@@ -21,8 +21,8 @@ from steward.workspace.erased import ErasedPeople
 from steward.workspace.import_report import ImportReport
 from steward.workspace.indexing import index, search_texts
 from steward.workspace.planning import ImportPlan
-from steward.workspace.refusals import Refusals
 from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, key_ranges, keys_for_new, pair_up
+from steward.workspace.row_opt_outs import RowOptOuts
 from steward.workspace.unreadable import count_unreadable
 
 _ROWS_AT_ONCE = 2500
@@ -44,7 +44,7 @@ class FileImport:
         self.new: list[tuple[int, str, Cells]] = []
         """The (id, key, cells) of each new record."""
         self._date_of = _dating(self._source, {name: plan.date_order(name) for name in ("updated_at", "created_at")})
-        self._refusals = Refusals(store, self._source, action, self._date_of)
+        self._refusals = RowOptOuts(store, self._source, action, self._date_of)
         self.regrouped: set[int] = set()
         """The records whose entities must be worked out again."""
 

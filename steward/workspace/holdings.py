@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from steward.consent.coverage import Coverage
+from steward.consent.details import ContactDetails, contact_details
+from steward.consent.values import listed_in
 from steward.decisions import Lock
 from steward.entries import Entry
 from steward.errors import StewardError
 from steward.records import Record
 from steward.store.backups import automatic_backups
 from steward.store.erasure import StrayRow, UndoneRow
-from steward.suppression.reach import Reach
-from steward.suppression.subjects import Subject, subject_of
-from steward.suppression.values import listed_in
 from steward.wording import joined
 from steward.workspace.erased import names_of
 from steward.workspace.goldens import GoldenEntity
@@ -41,8 +41,8 @@ class Holdings:
     strays: list[StrayRow]
 
     @property
-    def subject(self) -> Subject:
-        return subject_of(self.own[0].id, [*self.own, *self.typed], self.locks, "", with_phones=True)
+    def subject(self) -> ContactDetails:
+        return contact_details(self.own[0].id, [*self.own, *self.typed], self.locks, "", with_phones=True)
 
 
 @dataclass
@@ -123,8 +123,10 @@ class Finding(Standings):
 
     def _holdings_at(self, address: Entry, undone: Sequence[UndoneRow]) -> Holdings:
         def has_it(versions: Sequence[Record]) -> bool:
-            subject = subject_of(0, [replace(each, earlier=()) for each in versions], (), "", address.type == "phone")
-            return Reach([address], [subject], self._store.hashes.of).touches(0)
+            subject = contact_details(
+                0, [replace(each, earlier=()) for each in versions], (), "", address.type == "phone"
+            )
+            return Coverage([address], [subject], self._store.hashes.of).touches(0)
 
         rows = [row for row in undone if has_it([row.as_record()])]
         entities = self._golden(with_earlier=True)
@@ -148,7 +150,7 @@ class Finding(Standings):
     def _entries_at(self, held: Holdings) -> list[tuple[str, Entry]]:
         """Each entry, in force or not, that names them, with the address or number of theirs that it blocks."""
         subject, entries = held.subject, self._store.lists.entries(undone_too=True)
-        reach = Reach([each for each in entries if each.type != "domain"], [subject], self._store.hashes.of)
+        reach = Coverage([each for each in entries if each.type != "domain"], [subject], self._store.hashes.of)
         found = [(key, each) for key, written in subject.emails.items() for each in reach.on_email(key, written)]
         found += [(key, each) for key in subject.phones for each in reach.on_phone(key)]
         return found + [("", each) for each in reach.on_person(subject.id)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
+from steward.consent.values import Listed, listed_in
 from steward.entries import OPT_OUTS, PERMANENT, REASON_OF_FIELD, REASONS, Entry
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, DateOrder, column_orders, parse_date
@@ -20,7 +21,6 @@ from steward.kinds import STATUS, load_kind
 from steward.progress import Progress, reporting, silent
 from steward.records import Record
 from steward.sources import Source, SourceColumn
-from steward.suppression.values import Listed, listed_in
 from steward.wording import joined
 
 OWN_HEADERS = ["list", "type", "value", "reason", "date", "expires", "origin", "author", "owner", "note"]

@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from steward.consent.details import contact_details
+from steward.consent.values import listed_in
 from steward.entries import REASONS
 from steward.errors import StewardError
 from steward.fields.email import addresses_in, clean_emails
@@ -13,8 +15,6 @@ from steward.fields.values import phone_region
 from steward.progress import Progress, reporting, silent
 from steward.records import Record
 from steward.sources import Source
-from steward.suppression.subjects import subject_of
-from steward.suppression.values import listed_in
 from steward.wording import counted
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.output_files import write_output
@@ -104,7 +104,7 @@ class Screening(Standings):
 
 def _reasons(check: Check, source: Source, row: list[str], blanked: list[str]) -> list[str]:
     record = Record(0, "", "", source.values(row), region=source.region)
-    subject = subject_of(0, [record], (), record.values.get("company", ""), with_phones=True)
+    subject = contact_details(0, [record], (), record.values.get("company", ""), with_phones=True)
     entries = check.on_emails(record.values.get("email", ""))
     found = {*reasons_in(entries + check.reach.on_outsider(subject)), *source.refusals(row)}
     has_email = bool(addresses_in(record.values.get("email", "")))
@@ -116,7 +116,7 @@ def _reasons(check: Check, source: Source, row: list[str], blanked: list[str]) -
 
 def _with_blocked_cells_blanked(check: Check, source: Source, row: list[str]) -> list[str]:
     record = Record(0, "", "", source.values(row), region=source.region)
-    subject = subject_of(0, [record], (), "", with_phones=False)
+    subject = contact_details(0, [record], (), "", with_phones=False)
     not_at_all = "do-not-call" in (*source.refusals(row), *reasons_in(check.reach.on_outsider(subject)))
 
     def is_blocked(name: str, cell: str) -> bool:

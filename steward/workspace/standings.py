@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
+from steward.consent.coverage import Coverage, could_hold_a_phone
+from steward.consent.details import ContactDetails, contact_details
+from steward.consent.values import email_spellings, hashes_of, phone_spellings, with_parents
 from steward.entities import Entity
 from steward.entries import OPT_OUTS, REASONS, Entry
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.phone import clean_phones
 from steward.fields.values import phone_region
-from steward.suppression.reach import Reach, could_hold_a_phone
-from steward.suppression.subjects import Subject, subject_of
-from steward.suppression.values import email_spellings, hashes_of, phone_spellings, with_parents
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Session
 
@@ -46,7 +46,7 @@ class Campaign:
 class Check:
     """The lists, applied to rows of golden values. A snapshot's row is checked through its records' entities today."""
 
-    def __init__(self, reach: Reach, entities: Sequence[Entity], regions: Mapping[int, Sequence[str]]) -> None:
+    def __init__(self, reach: Coverage, entities: Sequence[Entity], regions: Mapping[int, Sequence[str]]) -> None:
         """`regions` are, by entity, where its phones are dialled from. With no entries, there need be no entities."""
         self.reach, self._regions = reach, regions
         self._entity_of = {record: each for each in entities for record in each.members}
@@ -127,10 +127,10 @@ class Standings(Session):
 
         return Check(self._reach(entries, noted()), placed, regions)
 
-    def _reach(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Reach:
+    def _reach(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
         with_phones, with_company = could_hold_a_phone(entries), any(entry.type == "domain" for entry in entries)
         subjects = [_subject(each, with_phones, with_company) for each in entities] if entries else []
-        return Reach(entries, subjects, self._store.hashes.of)
+        return Coverage(entries, subjects, self._store.hashes.of)
 
     def _entries_on(self, entity: GoldenEntity) -> list[Entry]:
         """The entries that name an entity's own records, addresses or domains. Quick, as it asks no other entity."""
@@ -154,6 +154,6 @@ class Standings(Session):
         return {key, self._store.hashes.of(key), *hashes_of(*hashed)}
 
 
-def _subject(entity: GoldenEntity, with_phones: bool, with_company: bool) -> Subject:
+def _subject(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
     company = entity.company if with_company else ""
-    return subject_of(entity.entity.id, entity.records, entity.locks, company, with_phones)
+    return contact_details(entity.entity.id, entity.records, entity.locks, company, with_phones)

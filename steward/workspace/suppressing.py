@@ -7,12 +7,12 @@ from datetime import date
 from os import PathLike
 from pathlib import Path
 
+from steward.consent.values import listed_in, with_parents
 from steward.entries import PERMANENT, REASONS, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
 from steward.progress import Progress, part_of, silent
-from steward.suppression.values import listed_in, with_parents
 from steward.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity

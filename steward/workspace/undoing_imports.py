@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from steward.consent.details import by_address, contact_details
 from steward.entries import CONSENT_OF_REASON, Entry
 from steward.errors import StewardError
 from steward.progress import Progress, part_of
 from steward.records import entity_id
-from steward.suppression.subjects import by_address, subject_of
 from steward.wording import joined
 from steward.workspace.indexing import index_again
 from steward.workspace.standings import Standings
@@ -70,7 +70,7 @@ class UndoingImports(Standings):
             leaving = [replace(each, earlier=()) for each in entity.records if covering and each.imported_in == action]
             heir = next((member for member in entity.entity.members if member not in gone), None)
             for entry in {each.reason: each for each in covering}.values() if leaving else ():
-                subject = subject_of(0, leaving, (), "", with_phones=True)
+                subject = contact_details(0, leaving, (), "", with_phones=True)
                 kept += by_address(replace(entry, record=None), subject)
                 if heir and not any(
                     each.reason == entry.reason and each.record and each.record not in gone for each in covering

@@ -1,9 +1,9 @@
 """Suppression lists, and the imports that contradict them."""
 
+from steward.consent.details import by_address, contact_details
+from steward.consent.values import ALGORITHMS, digest
 from steward.entries import OPT_OUTS, Entry
 from steward.errors import StewardError
-from steward.suppression.subjects import by_address, subject_of
-from steward.suppression.values import ALGORITHMS, digest
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.list_files import OWN_HEADERS
 
@@ -96,7 +96,7 @@ def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
             request.held.update(entity.entity.members)
         for entry in reach.on_person(entity.entity.id):
             if entry.record or (request.options.hashed and entry.reason in OPT_OUTS):
-                subject = subject_of(0, entity.records, entity.locks, "", with_phones=True)
+                subject = contact_details(0, entity.records, entity.locks, "", with_phones=True)
                 portable += by_address(entry, subject)
     once: dict[tuple[int, str], Entry] = {}
     for each in portable:

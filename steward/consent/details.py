@@ -18,7 +18,7 @@ _DETAILS = ("email", "phone", "linkedin_url", "domain", "company")
 
 
 @dataclass(slots=True)
-class Subject:
+class ContactDetails:
     id: int
     records: Sequence[int]
     first_name: str = ""
@@ -32,14 +32,16 @@ class Subject:
     """The domains of its emails and websites, less those that belong to a job it has left."""
 
 
-def subject_of(
+def contact_details(
     number: int, records: Sequence[Record], locks: Iterable[Lock], company: str, with_phones: bool
-) -> Subject:
+) -> ContactDetails:
     """`company` is where it works now. Cleaning phones is slow, so it is done only if a list could hold one."""
     given = (clean_given(record.values["first_name"]).main for record in records if "first_name" in record.values)
     family = (clean_family(record.values["last_name"]).main for record in records if "last_name" in record.values)
     names = (max(each, key=len, default="").replace(" ", "") for each in (given, family))
-    subject = Subject(number, [record.id for record in records], next(names), next(names), clean_company(company))
+    subject = ContactDetails(
+        number, [record.id for record in records], next(names), next(names), clean_company(company)
+    )
     typed = {lock.field: lock.value for lock in locks if lock.field in _DETAILS}
     rows = [(version.values, version, version is record) for record in records for version in record.versions]
     for values, context, is_current in [*rows, *([(typed, records[0], True)] if typed else [])]:
@@ -58,7 +60,7 @@ def subject_of(
     return subject
 
 
-def by_address(entry: Entry, subject: Subject) -> list[Entry]:
+def by_address(entry: Entry, subject: ContactDetails) -> list[Entry]:
     """An entry that reaches a person, as one for each of their emails or, if it is a do-not-call, their phones."""
     if entry.reason == "do-not-call":
         return [replace(entry, type="phone", value=key, key=key) for key in sorted(subject.phones)]

@@ -17,7 +17,7 @@ from steward.store.facts import StoredRow
 from steward.workspace.row_identity import Cells
 
 
-class Refusals:
+class RowOptOuts:
     def __init__(self, store: Store, source: Source, action: int, date_of: Callable[[Cells], str]) -> None:
         self._store, self._source, self._action, self._date_of = store, source, action, date_of
 

@@ -8,13 +8,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from steward.consent.details import ContactDetails
+from steward.consent.values import email_spellings, hashes_of, phone_spellings, with_parents
 from steward.entries import OPT_OUTS, Entry
 from steward.fields.domain import is_shared_host, registrable
 from steward.fields.email import is_team_inbox
 from steward.fields.name import may_be_one_name
 from steward.fields.phone import without_extension
-from steward.suppression.subjects import Subject
-from steward.suppression.values import email_spellings, hashes_of, phone_spellings, with_parents
 
 _ADDRESS_ONLY = ("bounce", "do-not-call")
 _LOCAL_DIGITS = 7
@@ -24,8 +24,10 @@ def could_hold_a_phone(entries: Iterable[Entry]) -> bool:
     return any(entry.type in ("phone", "hash", "erased") or entry.reason == "do-not-call" for entry in entries)
 
 
-class Reach:
-    def __init__(self, entries: Iterable[Entry], subjects: Sequence[Subject], keyed_hash: Callable[[str], str]) -> None:
+class Coverage:
+    def __init__(
+        self, entries: Iterable[Entry], subjects: Sequence[ContactDetails], keyed_hash: Callable[[str], str]
+    ) -> None:
         self._subjects, self._keyed_hash = subjects, keyed_hash
         self._by_number = {subject.id: subject for subject in subjects}
         self._by_key: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
@@ -68,7 +70,7 @@ class Reach:
     def addresses_of(self, number: int) -> Iterable[str]:
         return self._by_number[number].emails
 
-    def on_outsider(self, subject: Subject) -> list[Entry]:
+    def on_outsider(self, subject: ContactDetails) -> list[Entry]:
         return self._find(subject)
 
     def on_email(self, key: str, spellings: Iterable[str]) -> list[Entry]:
@@ -81,7 +83,7 @@ class Reach:
         alike = self._numbers_of_people.get(_phone_ending(key), ())
         return [*self._naming_phone(key), *(entry for other, entry in alike if _is_one_number(key, other))]
 
-    def _find(self, subject: Subject) -> list[Entry]:
+    def _find(self, subject: ContactDetails) -> list[Entry]:
         found = [entry for record in subject.records for entry in self._by_record.get(record, ())]
         for key, spellings in subject.emails.items():
             if (named := self._naming_email(key, spellings)) and self._is_own(key, subject):
@@ -115,7 +117,7 @@ class Reach:
             return []
         return [entry for parent in with_parents(host) for entry in self._by_key["domain"].get(parent, ())]
 
-    def _by_employer(self, subject: Subject) -> list[Entry]:
+    def _by_employer(self, subject: ContactDetails) -> list[Entry]:
         hosts = subject.hosts | self._domains_of_companies.get(subject.company, set())
         found = [entry for host in sorted(hosts) if not is_shared_host(host) for entry in self._on_host(host)]
         return found + self._domains_by_name.get(subject.company.replace(" ", ""), [])
@@ -143,7 +145,7 @@ class Reach:
                 found[name] += entries
         return found
 
-    def _is_own(self, address: str, subject: Subject) -> bool:
+    def _is_own(self, address: str, subject: ContactDetails) -> bool:
         """An address that spells someone's name is theirs, whoever else has been given it."""
         if not self._is_shared(address):
             return True
@@ -159,7 +161,7 @@ class Reach:
         return ("@" in key and is_team_inbox(key)) or any(not may_be_one_name(names[0], name) for name in names[1:])
 
     @cached_property
-    def _holders(self) -> dict[str, list[Subject]]:
+    def _holders(self) -> dict[str, list[ContactDetails]]:
         """By address or phone, the entities with a first name that have it."""
         holders = defaultdict(list)
         for subject in self._subjects:
