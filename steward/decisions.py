@@ -10,6 +10,8 @@ BULK = "bulk"
 """The type of an action that answers many items unseen."""
 LOAD = "load"
 """The type of an action that loads pairs scored elsewhere."""
+MEANING = "meaning"
+"""The type of an action that says what values of a consent column mean."""
 UNDOABLE = (
     "merge",
     "reject",
@@ -27,6 +29,8 @@ UNDOABLE = (
     "snapshot",
     "suppress",
     "lift",
+    MEANING,
+    "keep",
 )
 """The log also holds matches, exports, spot checks, erasures, undos, redos, restores and what a restore took back."""
 

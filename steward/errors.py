@@ -18,6 +18,6 @@ class DamagedError(StewardError):
     """The file cannot be read as a workspace, so a backup is the way on."""
 
 
-def without_option_hints(error: StewardError) -> str:
+def without_option_hints(error: StewardError | str) -> str:
     """The message, less hints such as "(--source)" that only mean something on the command line."""
     return _OPTION_HINT.sub("", str(error))

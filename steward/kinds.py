@@ -16,10 +16,19 @@ OWN_TYPES = {
     "flag": "Other yes/no",
     "note": "Keep only (never compared)",
 }
-# A column that says who may be emailed. It is read the other way round, into `opted_out`.
-OPTED_IN = "opted_in"
-# A column of statuses or tags, in which words such as "Unsubscribed" opt out and the rest mean nothing to Steward.
-STATUS = "status"
+OPTED_IN, MAILING_STATUS, STATUS = "opted_in", "mailing_status", "status"
+ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "opportunity"
+# These keep their own headers too, and are read for consent.
+CONSENT_TYPES = {
+    OPTED_IN: "Opted in (needs a yes)",
+    MAILING_STATUS: "Mailing status",
+    STATUS: "Sales stage or tags",
+    ON_HOLD: "On hold (Yes means not now)",
+    DECEASED: "Deceased",
+    CUSTOMER: "Is a customer",
+    OPPORTUNITY: "Has an open opportunity",
+}
+ABOUT_CONSENT = frozenset({"opted_out", "do_not_call", "email_bounced", *CONSENT_TYPES})
 
 
 @dataclass(frozen=True)
@@ -52,11 +61,7 @@ class Kind:
     def targets(self) -> dict[str, str]:
         """Everything that a column can be mapped to, with its label."""
         labels = {name: field.label for name, field in self.fields.items()}
-        return (
-            labels
-            | {OPTED_IN: "Opted in (No means opted out)", STATUS: "Status or tags (may say Unsubscribed)"}
-            | OWN_TYPES
-        )
+        return labels | CONSENT_TYPES | OWN_TYPES
 
 
 @cache

@@ -29,6 +29,8 @@ class Record:
     """The last day on which a file had it."""
     earlier: Sequence["Record"] = ()
     """Its earlier versions, oldest first, where they were asked for."""
+    cells: Sequence[str] = ()
+    """As written, in the order of its source's columns."""
 
     @property
     def versions(self) -> list["Record"]:

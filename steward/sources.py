@@ -6,18 +6,10 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from steward.entries import REASON_OF_FIELD
+from steward.fields.consent import says_opted_out
 from steward.fields.dates import DateOrder
-from steward.fields.flags import (
-    is_consent_word,
-    read_flag,
-    says_not_opted_in,
-    says_opted_out,
-    states_bounce,
-    states_refusal,
-)
 from steward.fields.name import split_name
-from steward.kinds import OPTED_IN, STATUS, Kind
+from steward.kinds import Kind
 from steward.records import SEPARATOR
 
 EXPORT_COLUMNS = frozenset(
@@ -37,7 +29,6 @@ EXPORT_COLUMNS = frozenset(
     ]
 )
 OPTED_OUT = "Yes"
-ABOUT_CONSENT = (OPTED_IN, STATUS, *REASON_OF_FIELD)
 NO_VALUE = "null"
 """What Marketo writes in an empty cell. The surname has a capital."""
 
@@ -111,29 +102,6 @@ class Source:
                 by_field[name] = ["" if cell == NO_VALUE else cell for cell in cells] if NO_VALUE in cells else cells
         return by_field
 
-    def refusals(self, cells: Sequence[str]) -> set[str]:
-        """The suppression reasons that a row states."""
-        found = set()
-        for target, cell in self._consent_cells(cells):
-            if target == OPTED_IN:
-                found.add("unsubscribe" * says_not_opted_in(cell))
-            elif target == STATUS:
-                found.add("unsubscribe" if states_refusal(cell) else "bounce" * states_bounce(cell))
-            elif says_opted_out(cell) and not (target == "email_bounced" and "soft" in cell.lower()):
-                found.add(REASON_OF_FIELD[target])
-        return found - {""}
-
-    def consent_given(self, cells: Sequence[str]) -> str:
-        """The cell, if any, in which a row says that it may be emailed."""
-        for target, cell in self._consent_cells(cells) if "unsubscribe" not in self.refusals(cells) else ():
-            plain = {OPTED_IN: read_flag(cell) is True, "opted_out": read_flag(cell) is False, STATUS: False}
-            if target in plain and (plain[target] or is_consent_word(cell)):
-                return cell
-        return ""
-
-    def _consent_cells(self, cells: Sequence[str]) -> list[tuple[str, str]]:
-        return [(target, cell) for n, target in self.consent_columns if n < len(cells) and (cell := cells[n].strip())]
-
     def _field_name(self, column: SourceColumn) -> str:
         if column.target in self.kind.fields:
             return column.target
@@ -145,10 +113,6 @@ class Source:
     @cached_property
     def _has_a_field_per_column(self) -> bool:
         return "full_name" not in self.field_names and len(set(self.field_names)) == len(self.field_names)
-
-    @cached_property
-    def consent_columns(self) -> list[tuple[int, str]]:
-        return [(position, each.target) for position, each in enumerate(self.columns) if each.target in ABOUT_CONSENT]
 
 
 def consent_as_listed(cell: str, is_lifted: bool) -> str:

@@ -128,7 +128,7 @@ def main(folder: Path) -> None:
         hand_over(pairs, tables, folder)
 
         steward("import", "salesforce.parquet", "marketo.parquet", "--id-column", "unique_id")
-        steward("load-pairs", "borderline.parquet")
+        steward("load-pairs", "borderline.parquet", "--holds", "borderline")
         one = pairs.where(pairs.match_probability < SURE).orderBy("match_weight", *LEFT, *RIGHT).tail(1)[0]
         steward("why", *(f"{one[source]}:{one[unique_id]}" for source, unique_id in (LEFT, RIGHT)))
         steward("export", "review-sheet", "-o", "sheet.csv")

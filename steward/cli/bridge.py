@@ -123,7 +123,12 @@ def disconnect(path: Path, source: str | None, write_back: bool, as_json: bool) 
 
 @click.command("load-pairs")
 @workspace_argument
-@click.argument("file", type=PATH)
+@click.argument("file", type=PATH, required=False)
+@click.option(
+    "--holds",
+    type=click.Choice(["all", "borderline"]),
+    help="Whether WS holds all the records, or only those of the pairs. The second gives no send list.",
+)
 @click.option(
     "--source",
     "sources",
@@ -133,17 +138,27 @@ def disconnect(path: Path, source: str | None, write_back: bool, as_json: bool) 
 )
 @click.option("--id-column", help="The ids' column, without _l and _r. [default: unique_id, or else the first]")
 @json_option
-def load_pairs(path: Path, file: Path, sources: Sequence[str], id_column: str | None, as_json: bool) -> None:
+def load_pairs(
+    path: Path, file: Path | None, holds: str | None, sources: Sequence[str], id_column: str | None, as_json: bool
+) -> None:
     """Put pairs scored elsewhere into the review queue.
 
-    FILE is Splink's predictions table, as CSV or Parquet.
+    FILE is Splink's predictions table, as CSV or Parquet. Without it, only --holds is recorded.
     """
     from steward.workspace.loading import read_predictions
 
     with opened(path) as workspace:
+        if file is None:
+            if holds is None:
+                raise StewardError("Give a file of pairs, or --holds.")
+            outcome = workspace.set_holds_all_records(holds == "all")
+            report(as_json, outcome, [outcome.message])
+            return
         named = {dataset: source for dataset, _, source in (each.rpartition("=") for each in sources)}
-        result = workspace.load_pairs(read_predictions(file, id_column), named, show_progress)
-    report(as_json, result, [result.summary])
+        result = workspace.load_pairs(
+            read_predictions(file, id_column), named, show_progress, {"all": True, "borderline": False}.get(holds or "")
+        )
+    report(as_json, result, [result.summary, *([] if holds else ["If that is wrong, say so with --holds."])])
 
 
 def _reminders(databases: Iterable["Database"]) -> list[str]:

@@ -8,6 +8,7 @@ import click
 
 from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
 from steward.cli.lists import campaign_options
+from steward.entries import NO_OPT_IN, UNKNOWN
 from steward.errors import StewardError
 
 
@@ -31,6 +32,11 @@ from steward.errors import StewardError
 @click.option("--source", help="For crm-updates and merge-plan: the source to write back to.")
 @click.option(
     "--crm", type=click.Choice(["salesforce", "hubspot"]), help="For crm-updates: use this CRM's import headers."
+)
+@click.option(
+    "--overwrite",
+    type=click.Choice(["changes", "never", "always"]),
+    help="For crm-updates: whether filled cells give way only to real changes (the default), never or always.",
 )
 @click.option("--list", "list_name", help="For suppression: one list, rather than all.")
 @click.option(
@@ -70,4 +76,10 @@ def export(
         else:
             result = workspace.preview_export(what, rows=0, progress=show_progress, **options).report
             lines.append("Nothing was written. Name a file with -o.")
-    report(as_json, result, [result.summary, *lines])
+    changes = []
+    for field in result.field_changes:
+        changes.append(f"{field.column}: {field.summary}")
+        changes += [f"  {each.record}: “{each.old[:50]}” → “{each.new[:50]}”" for each in field.examples]
+    if result.unused_columns or not {UNKNOWN, NO_OPT_IN}.isdisjoint(result.left_out):
+        lines.append("To see what the consent columns say, and to answer: steward consent WS")
+    report(as_json, result, [result.summary, *changes, *lines])

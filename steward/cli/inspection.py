@@ -95,6 +95,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         "golden": {name: each.value for name, each in view.golden.items()},
         "lineage": lineage,
         "members": [_member(record) for record in view.records],
+        "consent": {"verdict": view.verdicts[0].state, "reasons": view.verdicts[0].reasons},
         "suppression": view.entries,
         "master": view.master.ref,
         "timeline": view.timeline,
@@ -122,7 +123,17 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         [f"  {each.first_seen} to {each.last_seen}", each.title, each.company, each.change] for each in view.timeline
     ]
     lines = [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)]
-    listed = [[f"  entry {each.id}", each.reason, each.value, each.date, each.origin] for each in view.entries]
+    lines.append(f"May be emailed: {view.verdicts[0].in_words}")
+    listed = [
+        [
+            f"  entry {each.id}" if each.id else "  cell",
+            each.reason,
+            each.value if each.id else str(each.cells[0]),
+            each.date,
+            each.origin,
+        ]
+        for each in view.entries
+    ]
     lines += ["Suppression:", *columns(listed)] if listed else []
     lines += ["Timeline:", *columns(stints)] if stints else []
     lines += [

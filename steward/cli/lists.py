@@ -11,6 +11,7 @@ import click
 
 from steward.cli.common import (
     PATH,
+    assignments,
     columns,
     json_option,
     note_option,
@@ -20,6 +21,8 @@ from steward.cli.common import (
     stacked,
     workspace_argument,
 )
+from steward.cli.consent import consent, value_lines
+from steward.cli.pipeline import mapping_line
 from steward.entries import REASONS
 from steward.errors import StewardError, without_option_hints
 
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from steward.workspace import ListReport
 
 
+map_option = click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is.")
 campaign_options = stacked(
     click.option(
         "--include-customers", is_flag=True, default=None, help="Keep customers in, for an expansion campaign."
@@ -52,6 +56,11 @@ campaign_options = stacked(
 @click.option("--encoding", help="The file's text encoding.")
 @click.option("--sheet", help="The sheet of a workbook.")
 @click.option("--region", metavar="CC", help="The country of the file's phone numbers.")
+@map_option
+@click.option(
+    "--rows", type=click.Choice(["all", "flagged"]), help="List every row of the file, or only what its columns flag."
+)
+@click.option("--preview", is_flag=True, help="Show how the file would be read and whom it covers, and add nothing.")
 @click.option("--yes", is_flag=True, help="Do not ask before suppressing a free-mail domain.")
 @note_option
 @json_option
@@ -65,6 +74,7 @@ def suppress(
     expires: datetime | None,
     owner: str,
     yes: bool,
+    preview: bool,
     note: str,
     as_json: bool,
     **reading: Any,
@@ -76,19 +86,27 @@ def suppress(
         raise StewardError("Give one of a file, --value and --entity.")
     terms = Terms(reason or "", list_name, note, expires.date() if expires else None, owner)
     text = sys.stdin.read() if str(file) == "-" else "\n".join(values)
+    reading["mapping"] = assignments(reading["mapping"], "--map", True)
+    if (preview or reading["mapping"] or reading["rows"]) and str(file) in ("None", "-"):
+        raise StewardError("--preview, --map and --rows are for a file.")
     with opened(path) as workspace:
         if refs:
             outcome = workspace.suppress_entities(refs, terms)
             report(as_json, outcome, [outcome.message])
             return
-        if file and str(file) != "-":
+        if file and preview:
+            result = workspace.preview_list(file, terms, progress=show_progress, **reading)
+            result.notes.insert(0, f"Newly covered: {result.newly_covered:,} of the {workspace.kind.plural} here.")
+        elif file and str(file) != "-":
             result = _asking_first(
                 lambda sure: workspace.suppress_file(file, terms, confirmed=sure, progress=show_progress, **reading),
                 yes,
             )
         else:
             result = _asking_first(lambda sure: workspace.suppress_text(text, terms, confirmed=sure), yes)
-    report(as_json, result, [result.summary, *result.notes])
+    read_as = [mapping_line(None, result.mapping)] if result.mapping else []
+    values_read = value_lines(each for each in result.consent if preview or each.unknown)
+    report(as_json, result, [result.summary, *read_as, *result.notes, *values_read])
 
 
 @click.command()
@@ -109,11 +127,9 @@ def lists(
             report(as_json, people, columns([list(each.values()) for each in people]) or ["It reaches nobody here."])
         elif list_name is None and search is None and not removed:
             sizes = workspace.suppression_lists()
-            report(
-                as_json,
-                sizes,
-                columns([[name, f"{size:,}"] for name, size in sizes.items()]) or ["There are no lists yet."],
-            )
+            rows = [[name, f"{size:,}"] for name, size in sizes.items()]
+            rows += [[f"{name}, while a source says so", f"{size:,}"] for name, size in workspace.fed_lists().items()]
+            report(as_json, sizes, columns(rows) or ["There are no lists yet."])
         else:
             ids = workspace.find_entries(search or "", list_name, removed)
             entries = workspace.entries(ids[:limit])
@@ -150,14 +166,19 @@ def unsuppress(path: Path, entries: Sequence[int], reason: str, as_json: bool) -
 @click.option("-o", "--output", required=True, type=PATH, help="The .csv or .xlsx file for the kept rows.")
 @click.option("--removed", type=PATH, help="The file for the removed rows. [default: beside the output]")
 @click.option("--encoding", help="The file's text encoding.")
+@map_option
 @campaign_options
 @json_option
 def screen(path: Path, file: Path, output: Path, removed: Path | None, as_json: bool, **options: Any) -> None:
     """Check an outside file against the lists, without importing it."""
     removed = removed or output.with_stem(f"{output.stem}-removed")
+    options["mapping"] = assignments(options["mapping"], "--map", True)
     with opened(path) as workspace:
         result = workspace.screen(file, output, removed, progress=show_progress, **options)
-    report(as_json, result, [result.summary, f"The removed rows and their reasons are in {removed}"])
+    lines = [result.summary, *result.notes, f"The removed rows and their reasons are in {removed}"]
+    if any(each.unknown for each in result.consent):
+        lines.append("To answer: steward consent WS COLUMN VALUE --outside --means may-mail, never, not-now or nothing")
+    report(as_json, result, lines)
 
 
 def _asking_first(work: Callable[[bool], "ListReport"], yes: bool) -> "ListReport":
@@ -172,4 +193,4 @@ def _asking_first(work: Callable[[bool], "ListReport"], yes: bool) -> "ListRepor
         return work(True)
 
 
-COMMANDS = [suppress, lists, unsuppress, screen]
+COMMANDS = [suppress, lists, unsuppress, consent, screen]

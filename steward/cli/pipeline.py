@@ -17,12 +17,13 @@ from steward.cli.common import (
     stacked,
     workspace_argument,
 )
+from steward.cli.consent import MEANINGS, value_lines
 from steward.errors import StewardError
 from steward.kinds import KIND_NAMES
 from steward.progress import part_of
 
 if TYPE_CHECKING:
-    from steward.workspace import ImportPlan, ImportReport, MatchReport
+    from steward.workspace import ColumnValues, ImportPlan, ImportReport, MatchReport
 
 _MOST_LISTED = 20
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
@@ -32,6 +33,10 @@ column_options = stacked(
     click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
     click.option("--id-column", help="The column that holds each row's id."),
     click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
+    click.option(
+        "--meaning", "meanings", metavar="COLUMN=VALUE=MEANING", multiple=True, help=f"A consent value is {MEANINGS}."
+    ),
+    click.option("--lift", metavar="REASON", default="", help="Lift what the old mapping or meaning alone listed."),
     click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
     click.option("--without", metavar="COLUMN", multiple=True, help="The source no longer has this column."),
     click.option("--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"),
@@ -80,11 +85,15 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
     plans = plan_files(path, files, progress=part_of(show_progress, 0, 0.1), **parsed(options))
     if preview:
         show_progress("", 1)
-        shown = [_preview(plan, plans) for plan in plans]
+        answers = []
+        if path.exists():
+            with opened(path) as workspace:
+                answers = workspace.consent_answers()
+        shown = [_preview(plan, plans, plan.consent_columns(answers)) for plan in plans]
         lines = []
         for each in shown:
-            notes = (f"  {note}" for note in each["notes"])
-            lines += [each["file"], _mapping_line(each["id_column"], each["mapping"]), *notes]
+            notes = (f"  {note}" for note in (*each["notes"], *value_lines(each["consent"])))
+            lines += [each["file"], mapping_line(each["id_column"], each["mapping"]), *notes]
         report(as_json, shown, lines)
         return
     back_up_afterwards(path)
@@ -120,8 +129,10 @@ def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
     lines = []
     for each in reports:
         encoding = [f"Read as {each.encoding} text (--encoding)."] if each.encoding not in ("", "utf-8") else []
-        notes = (f"  {note}" for note in (*encoding, each.invalid_values, *each.notes) if note)
-        lines += [each.summary, _mapping_line(each.id_column, each.mapping), *notes]
+        notes = (
+            f"  {note}" for note in (*encoding, each.invalid_values, *each.notes, *value_lines(each.consent)) if note
+        )
+        lines += [each.summary, mapping_line(each.id_column, each.mapping), *notes]
     return lines
 
 
@@ -140,23 +151,36 @@ def match_lines(result: "MatchReport") -> list[str]:
     return lines
 
 
-def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"]) -> dict[str, Any]:
+def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["ColumnValues"]) -> dict[str, Any]:
     set_aside = [f"Line {row.line} will be set aside: {row.reason}" for row in plan.table.set_aside[:_MOST_LISTED]]
     missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
     accented = plan.accented_samples()
     encoding = [f"Read as {plan.table.encoding} text (--encoding): {', '.join(accented)}."] if accented else []
     notes = [*encoding, *plan.table.notes, *set_aside, *plan.notes(), *missing]
-    return {"file": plan.table.path.name, "id_column": plan.id_column, "mapping": plan.mapping, "notes": notes}
+    return {
+        "file": plan.table.path.name,
+        "id_column": plan.id_column,
+        "mapping": plan.mapping,
+        "notes": notes,
+        "consent": consent,
+    }
 
 
 def parsed(options: dict[str, Any]) -> dict[str, Any]:
+    cells = {}
+    for cell, meaning in assignments(options["meanings"], "--meaning", split_at_last=True).items():
+        header, equals, value = cell.partition("=")
+        if not equals:
+            raise StewardError(f"--meaning needs the form COLUMN=VALUE=MEANING, not “{cell}={meaning}”.")
+        cells[header, value] = meaning
     return options | {
+        "meanings": cells,
         "mapping": assignments(options["mapping"], "--map", True),
         "renamed": assignments(options["renamed"], "--renamed"),
     }
 
 
-def _mapping_line(id_column: str | None, mapping: dict[str, str]) -> str:
+def mapping_line(id_column: str | None, mapping: dict[str, str]) -> str:
     read_as = [f"{header} = {'id' if header == id_column else target}" for header, target in mapping.items()]
     return f"  Columns: {', '.join(read_as)}"
 

@@ -1,1 +1,1 @@
-"""Suppression entries, and whom they reach at export."""
+"""Who may be written to. `check.ConsentCheck` gives the only verdict."""

@@ -1,20 +1,27 @@
-"""Someone to be checked against the lists: an entity, or a row of an outside file."""
+"""The contact details of someone to be checked against the lists: an entity, or a row of an outside file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from steward.decisions import Lock
 from steward.entries import Entry
 from steward.fields.company import clean_company
-from steward.fields.domain import clean_domain
-from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.domain import clean_domain, host_forms
+from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
 from steward.fields.name import clean_family, clean_given
-from steward.fields.phone import clean_phones
+from steward.fields.phone import clean_phones, last_digits, numbers_in
 from steward.fields.profile import clean_profile
 from steward.fields.values import phone_region
-from steward.records import Record
+from steward.records import Record, entity_id
 
-_DETAILS = ("email", "phone", "linkedin_url", "domain", "company")
+INDEXED_FIELDS = ("email", "phone", "company")
+
+
+@dataclass(frozen=True, slots=True)
+class TypedValue:
+    field: str
+    value: str
+    is_locked: bool
+    """Whether it still is."""
 
 
 @dataclass(slots=True)
@@ -25,43 +32,86 @@ class ContactDetails:
     last_name: str = ""
     company: str = ""
     emails: dict[str, set[str]] = field(default_factory=dict)
-    """Every address that it has or had: by key, the spellings."""
+    """Every address that it has or had: by each form of its key, the spellings."""
     phones: set[str] = field(default_factory=set)
     profiles: set[str] = field(default_factory=set)
     hosts: set[str] = field(default_factory=set)
     """The domains of its emails and websites, less those that belong to a job it has left."""
+    regions: set[str] = field(default_factory=set)
+    """Where its phones are dialled from."""
+    has_a_yes: bool = False
+
+    @property
+    def index_keys(self) -> set[str]:
+        """Those under which others with one of its addresses or numbers are indexed."""
+        return {*self.emails, *map(last_digits, self.phones)}
 
 
 def contact_details(
-    number: int, records: Sequence[Record], locks: Iterable[Lock], company: str, with_phones: bool
+    number: int,
+    records: Sequence[Record],
+    typed: Iterable[TypedValue] = (),
+    company: str = "",
+    with_phones: bool = True,
 ) -> ContactDetails:
     """`company` is where it works now. Cleaning phones is slow, so it is done only if a list could hold one."""
     given = (clean_given(record.values["first_name"]).main for record in records if "first_name" in record.values)
     family = (clean_family(record.values["last_name"]).main for record in records if "last_name" in record.values)
     names = (max(each, key=len, default="").replace(" ", "") for each in (given, family))
-    subject = ContactDetails(
-        number, [record.id for record in records], next(names), next(names), clean_company(company)
-    )
-    typed = {lock.field: lock.value for lock in locks if lock.field in _DETAILS}
+    found = ContactDetails(number, [record.id for record in records], next(names), next(names), clean_company(company))
     rows = [(version.values, version, version is record) for record in records for version in record.versions]
-    for values, context, is_current in [*rows, *([(typed, records[0], True)] if typed else [])]:
+    rows += [({each.field: each.value}, records[0], each.is_locked) for each in typed]
+    for values, context, is_current in rows:
         addresses = addresses_in(values.get("email", ""))
         for address in addresses:
-            subject.emails.setdefault(mailbox_key(address), set()).add(address)
-        if with_phones and "phone" in values:
-            subject.phones.update(clean_phones(values["phone"], phone_region(context)))
+            for key in mailbox_forms(mailbox_key(address)):
+                found.emails.setdefault(key, set()).add(address)
+        if with_phones:
+            found.regions.add(region := phone_region(context))
+            found.phones.update(clean_phones(values["phone"], region) if "phone" in values else ())
         if "linkedin_url" in values:
-            subject.profiles.add(clean_profile(values["linkedin_url"]))
-        if is_current and clean_company(values.get("company", "")) in ("", subject.company):
-            subject.hosts.update(address.lower().rpartition("@")[2] for address in addresses)
-            subject.hosts.add(clean_domain(values.get("domain", ""), subdomains_apart=True))
-    subject.hosts.discard("")
-    subject.profiles.discard("")
-    return subject
+            found.profiles.add(clean_profile(values["linkedin_url"]))
+        if is_current and clean_company(values.get("company", "")) in ("", found.company):
+            hosts = [address.lower().rpartition("@")[2] for address in addresses]
+            hosts += [clean_domain(values["domain"], subdomains_apart=True)] if "domain" in values else []
+            found.hosts.update(*map(host_forms, hosts))
+    found.hosts.discard("")
+    found.profiles.discard("")
+    return found
 
 
-def by_address(entry: Entry, subject: ContactDetails) -> list[Entry]:
-    """An entry that reaches a person, as one for each of their emails or, if it is a do-not-call, their phones."""
-    if entry.reason == "do-not-call":
-        return [replace(entry, type="phone", value=key, key=key) for key in sorted(subject.phones)]
-    return [replace(entry, type="email", value=min(written), key=key) for key, written in subject.emails.items()]
+def index_keys_in(name: str, cell: str) -> Iterator[str]:
+    """Yield the keys under which a cell of one of `INDEXED_FIELDS` is indexed."""
+    if name == "email":
+        yield from map(mailbox_key, addresses_in(cell))
+    elif name == "phone":
+        yield from map(last_digits, numbers_in(cell))
+    elif name == "company" and (company := clean_company(cell)):
+        yield company_key(company)
+
+
+def company_key(company: str) -> str:
+    return company.replace(" ", "")
+
+
+def by_address(entry: Entry, details: ContactDetails) -> list[Entry]:
+    """An entry that reaches a person, as one for each of their emails or, if it is about calls, their phones."""
+    if entry.is_about_calls:
+        return [replace(entry, type="phone", value=key, key=key) for key in sorted(details.phones)]
+    written = dict.fromkeys(map(min, details.emails.values()))
+    return [replace(entry, type="email", value=each, key=mailbox_key(each)) for each in written]
+
+
+def on_record(entry: Entry, record: int) -> Entry:
+    """Return an entry like this one that covers a record's entity, whatever addresses it has."""
+    return replace(entry, type="entity", value=entity_id(record), key=str(record), record=record)
+
+
+def one_for_each_reason(entries: Iterable[Entry]) -> list[Entry]:
+    """Return entries that stand for all of them: each rests on all its reason's cells, or on more than cells."""
+    found: dict[str, Entry] = {}
+    for entry in entries:
+        earlier = found.get(entry.reason, entry)
+        cells = tuple(dict.fromkeys(earlier.cells + entry.cells)) if earlier.cells and entry.cells else ()
+        found[entry.reason] = replace(entry, cells=cells)
+    return list(found.values())

@@ -9,14 +9,16 @@ from typing import NamedTuple
 from steward.entries import EntryType
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
-from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.phone import numbers_in, phone_key, without_extension
+from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
+from steward.fields.phone import numbers_in, phone_forms, phone_key, without_extension
 from steward.fields.profile import clean_profile
 
 ALGORITHMS = ("md5", "sha256")
 _HEX_DIGEST = re.compile(r"[0-9a-fA-F]{32}|[0-9a-fA-F]{64}")
 _BASE64_DIGEST = re.compile(r"[A-Za-z0-9+/]{43}=|[A-Za-z0-9+/]{22}==")
-_DOMAIN = re.compile(r"(?:\*?@|\*\.|\.)?((?:https?://)?[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}(?:/\S*)?)", re.IGNORECASE)
+_DOMAIN = re.compile(
+    r"(?:\*?@|\*\.|\.)?((?:https?://)?[\w-]+(?:\.[\w-]+)*\.(?:[^\W\d_]{2,}|xn--[\w-]+)(?:/\S*)?)", re.IGNORECASE
+)
 _ONLY_A_NUMBER = re.compile(r"[\d\s()+./;,-]+(?:(?:x|ext\.?)\s*\d+)?", re.IGNORECASE)
 
 
@@ -56,12 +58,18 @@ def email_spellings(written: str) -> tuple[str, ...]:
     """Senders differ in what they do to an address before hashing it."""
     box, _, domain = written.lower().rpartition("@")
     undotted = f"{box.replace('.', '')}@{domain}" if domain in ("gmail.com", "googlemail.com") else written
-    return written, written.lower(), undotted, mailbox_key(written)
+    spellings = written, written.lower(), undotted, mailbox_key(written)
+    return tuple(form for each in spellings for form in mailbox_forms(each))
 
 
 def phone_spellings(key: str) -> tuple[str, ...]:
-    number = without_extension(key)
-    return number, number.removeprefix("+")
+    numbers = phone_forms(without_extension(key))
+    return *numbers, *(number.removeprefix("+") for number in numbers)
+
+
+def key_forms(key: str) -> set[str]:
+    """Return every key under which one email or phone may have been stored."""
+    return mailbox_forms(key) if "@" in key else phone_forms(key)
 
 
 def with_parents(host: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Websites and domains: the part that names one business."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
@@ -24,6 +25,15 @@ def clean_domain(cell: str, subdomains_apart: bool = False) -> str:
     if domain in words("web", "hosts_by_subdomain") or subdomains_apart:
         return host
     return domain
+
+
+def host_forms(host: str) -> set[str]:
+    """Return a host in its own letters and in the ASCII that mail servers use, as in xn--bcher-kva.example."""
+    if host.isascii() and "xn--" not in host:
+        return {host}
+    labels = list(map(_in_own_letters, unicodedata.normalize("NFKC", host).split(".")))
+    in_ascii = (each if each.isascii() else f"xn--{each.encode('punycode').decode()}" for each in labels)
+    return {host, ".".join(labels), ".".join(in_ascii)}
 
 
 def page_of(cell: str) -> str:
@@ -54,6 +64,13 @@ def is_free_mail(domain: str) -> bool:
 
 def is_disposable(domain: str) -> bool:
     return domain in _disposable()
+
+
+def _in_own_letters(label: str) -> str:
+    try:
+        return label[4:].encode().decode("punycode") if label.startswith("xn--") else label
+    except UnicodeError:
+        return label
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import filterfalse
 
-from steward.fields.domain import is_disposable, is_free_mail
+from steward.fields.domain import host_forms, is_disposable, is_free_mail
 from steward.shipped import words
 
 _ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
@@ -28,6 +28,14 @@ def mailbox_key(address: str) -> str:
     if domain in ("gmail.com", "googlemail.com"):
         return f"{box.replace('.', '')}@gmail.com"
     return f"{box}@{domain}"
+
+
+def mailbox_forms(address: str) -> set[str]:
+    """Return an address or its key with each form of its domain."""
+    if address.isascii() and "--" not in address:
+        return {address}
+    box, _, domain = address.rpartition("@")
+    return {address, *(f"{box}@{host}" for host in host_forms(domain.lower()))}
 
 
 def clean_emails(cell: str) -> tuple[str, ...]:

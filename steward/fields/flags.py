@@ -1,65 +1,34 @@
-"""Yes/no cells, and consent."""
+"""Yes/no cells."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
-from steward.fields.text import fold
+from anyascii import anyascii
+
 from steward.shipped import words
 
-_REFUSAL = re.compile(
-    r"(?<!not )(?<!never )\b(unsub(scribed?|bed)?|opt(ed)? ?out"
-    r"|(do ?not|dont|never) ?(e ?mail|mail|contact|market|allow|send)"
-    r"|dnc|spam ?(report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
-)
 # A spreadsheet may write 0 as 0.00 or 0E+00.
 _NUMBER_FORMAT = re.compile(r"(?<=^[01])([.,]0+)?([Ee]\+0+)?$")
-_NOT_ABOUT_EMAIL = re.compile(r"\b(sms|texts?|calls?|phone|fax|post|resubscribed)\b")
+_IGNORED = re.compile(r"""[\s_.,:;/\\'’"“”()\[\]{}\-–—\u0300-\u036f\u200b\ufe0f]+""")
+_LATIN = re.compile("[\xc0-\u024f]")
 
 
 def read_flag(cell: str) -> bool | None:
-    """True or False for a cell that plainly says so, else None."""
-    word = _word(cell)
-    if word in words("flags", "yes"):
-        return True
-    return False if word in words("flags", "no") else None
+    """Return True or False for a cell that plainly says so, else None."""
+    word = word_key(cell)
+    if word in words("flags", "verified") or word in words("flags", "unverified"):
+        return word in words("flags", "verified")
+    return yes_or_no(word)
 
 
-def says_opted_out(cell: str) -> bool:
-    """Read an opt-out column. Anything but a blank or a plain no counts, such as a date or a reason."""
-    word = _word(cell)
-    if not word:
-        return cell.strip() in words("flags", "yes")
-    return not any(word in words("flags", name) for name in ("no", "allowed", "unanswered"))
+def yes_or_no(word: str) -> bool | None:
+    """Return what a `word_key` says, if it is a plain yes or no."""
+    return True if word in words("flags", "yes") else False if word in words("flags", "no") else None
 
 
-def says_not_opted_in(cell: str) -> bool:
-    """Read an opt-in column. A blank is no answer, so only a refusal counts, such as "No thanks" or "Objected"."""
-    word = _word(cell)
-    if word in words("flags", "unanswered") | words("flags", "allowed"):
-        return False
-    starts_with_no = fold(cell).partition(" ")[0] in words("flags", "denials")
-    return read_flag(cell) is False or word in words("flags", "refused") or starts_with_no or states_refusal(cell)
-
-
-@lru_cache(maxsize=1024)
-def states_refusal(cell: str) -> bool:
-    """Read a column of statuses or tags, in which only an explicit refusal counts: "Lead, Opted out"."""
-    if _word(cell) in words("flags", "not_mailable"):
-        return True
-    return any(
-        _REFUSAL.search(part) and not _NOT_ABOUT_EMAIL.search(part) for part in map(fold, re.split(r"[,;|]", cell))
-    )
-
-
-def states_bounce(cell: str) -> bool:
-    return _word(cell) in words("flags", "bounced")
-
-
-def is_consent_word(cell: str) -> bool:
-    """Whether a cell states consent in words, such as "Unsubscribed" or "Allow"."""
-    return _word(cell) in words("flags", "allowed") | words("flags", "refused")
-
-
-def _word(cell: str) -> str:
-    text = cell.strip()
-    return text if text in words("flags", "yes") else fold(_NUMBER_FORMAT.sub("", text)).replace(" ", "")
+@lru_cache(maxsize=4096)
+def word_key(cell: str) -> str:
+    """Return a short value without its case, accents, spaces and punctuation. Marks such as ✗ and ? stay."""
+    text = _IGNORED.sub("", unicodedata.normalize("NFKD", _NUMBER_FORMAT.sub("", cell.strip()).casefold()))
+    return unicodedata.normalize("NFC", _LATIN.sub(lambda found: anyascii(found[0]), text))

@@ -17,6 +17,15 @@ _PLAIN = re.compile(r"[+(0-9][0-9 ().-]{5,20}[0-9]{2}")
 _NOT_DIGITS = re.compile(r"\D+")
 _NORTH_AMERICA = "1"
 """Where the calling code is also dialled at home, and begins no national number."""
+# Argentina, Mexico and Brazil.
+_MOBILE_PREFIXES = [
+    (re.compile(pattern), digit)
+    for pattern, digit in (
+        (r"\+?(54)9?(\d{10})", "9"),
+        (r"\+?(52)1?(\d{10})", "1"),
+        (r"\+?(55\d\d)9?([6-9]\d{7})", "9"),
+    )
+]
 _SHORTEST, _LONGEST = 7, 17
 
 
@@ -42,6 +51,21 @@ def phone_key(number: str, region: str) -> str:
 
 def without_extension(key: str) -> str:
     return key.partition("x")[0]
+
+
+def phone_forms(key: str) -> set[str]:
+    """Return a key with and without the digit that some countries add to mobile numbers, or once did."""
+    number, x, extension = key.partition("x")
+    for pattern, digit in _MOBILE_PREFIXES:
+        if parts := pattern.fullmatch(number):
+            forms = (parts[1] + mobile + parts[2] for mobile in ("", digit))
+            return {key, *(plus + form + x + extension for form in forms for plus in ("", "+"))}
+    return {key}
+
+
+def last_digits(number: str) -> str:
+    """Return the end of a number or its key, less any extension. It is the same however the number is dialled."""
+    return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))[-6:]
 
 
 def is_region(code: str) -> bool:

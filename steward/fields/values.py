@@ -2,10 +2,11 @@
 
 from steward.fields.address import clean_postcode, clean_street, country_code
 from steward.fields.company import clean_company
+from steward.fields.consent import says_opted_out
 from steward.fields.dates import parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.flags import read_flag, says_opted_out
+from steward.fields.flags import read_flag
 from steward.fields.identifier import clean_identifier
 from steward.fields.name import clean_family, clean_given, is_placeholder_name
 from steward.fields.phone import is_region, numbers_in, phone_key

@@ -14,7 +14,7 @@ from steward.files.profile import Column, columns_of
 from steward.files.shapes import Shape
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, phrases, words_of
-from steward.kinds import OPTED_IN, STATUS, Kind
+from steward.kinds import MAILING_STATUS, OPTED_IN, Kind
 
 _FIELD_OF_SHAPE: dict[Shape, str] = {"email": "email", "profile": "linkedin_url", "website": "domain", "phone": "phone"}
 _NOT_AN_EMAIL = {"phone", "mobile", "cell", "number", "address", "street", "postal", "mailing"}
@@ -46,7 +46,7 @@ def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
             # Beside a plain "Email", a "Teacher email" is probably not the person's own.
             if not (field.several and guess.certainty <= best.certainty):
                 targets[column.header] = "note"
-    if {"opted_out", OPTED_IN, STATUS}.isdisjoint(targets.values()):
+    if {"opted_out", OPTED_IN, MAILING_STATUS}.isdisjoint(targets.values()):
         targets |= {column.header: "opted_out" for column in columns if is_reason_for_opting_out(column)}
     return targets
 
@@ -59,7 +59,9 @@ def _guess(column: Column, kind: Kind) -> Guess:
     if consent and not column.mostly("email"):
         return Guess(consent)
     named = field_named(column.words, of_people)
-    if (named is None or named.target in ("email", "phone", "region")) and (shown := consent_shown(column)):
+    if (named is None or named.target in ("email", "phone", "region")) and (
+        shown := consent_shown(column, bool(named))
+    ):
         return Guess(shown)
     if named and (guess := _check_against_values(named, column)):
         if guess.target == "full_name" and not of_people:

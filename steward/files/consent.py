@@ -5,55 +5,90 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from steward.fields.flags import (
-    is_consent_word,
-    read_flag,
-    says_not_opted_in,
-    says_opted_out,
-    states_bounce,
-    states_refusal,
+from steward.fields.consent import (
+    A_DATE,
+    BLANK,
+    Meaning,
+    consent_key,
+    is_sales_stage,
+    mailing_meaning,
+    plain_meaning,
+    usual_meaning,
 )
+from steward.fields.flags import read_flag
 from steward.files.profile import Column
-from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
-from steward.kinds import OPTED_IN, STATUS
+from steward.files.vocabulary import Words, mentions, phrases, without, words_of
+from steward.kinds import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS
 
 _MOST_STATUSES = 300
 _LONGEST_STATUS = 4  # words
+_MOST_CODES = 5
 # Among more values than that, as in a notes column, only a sample and these are looked at.
-_STATUS_LIKE = [re.compile(each) for each in ("unsubscribe", "opt(ed)?.?out", "do not (email|contact)")]
-# Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL.
-_OPT_OUT_STEMS = ("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "donotphone", "abmeld")
-_OPT_IN_STEMS = ("emailoptin", "marketingoptin", "doubleoptin", "optedin", "consent", "einwilligung", "newsletter")
+_STATUS_LIKE = [re.compile(each) for each in ("unsubscribe", "opt(ed)?.?out", "do not (email|contact)", "deceased")]
+# Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL, and for compounds.
+_OPT_OUT_STEMS = (
+    *("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "donotphone", "blacklisted"),
+    *("abmeld", "werbesperr", "widerspruch", "afmeld", "avmeld", "avregistr", "kielto"),
+)
+_OPT_IN_STEMS = (
+    *("emailoptin", "marketingoptin", "doubleoptin", "optedin", "consent", "newsletter", "einwilligung", "zustimmung"),
+    *("toestemming", "nieuwsbrief", "samtyck", "samtykk", "nyhetsbrev", "nyhedsbrev", "suostumus"),
+)
 
 
 def consent_named(column: Column) -> str | None:
     """The target for a header that speaks of consent: "note", "date" or "flag" if it is not the consent itself."""
     words = column.words
-    refuses = _says(words, "opt_out", _OPT_OUT_STEMS) or any(map(_is_misspelt_unsubscribe, words))
-    if not refuses and not _says(words, "opt_in", _OPT_IN_STEMS) and not _asks_for_leave(column):
+    if target := _standing_named(column):
+        return target
+    refuses = _names_refusal(words)
+    if not speaks_of_consent(column.header) and not _asks_for_leave(column):
         return None
     # Yes and no are the consent itself whatever the header adds: "Campaign opt out".
-    if _mentions(words, "detail") and not column.is_yes_no:
+    if _mentions(words, "detail") and column.share(_is_an_answer) <= 0.5:
+        return "note"
+    if not refuses and _is_a_counter(column):
         return "note"
     if _is_negated(words, refuses):
         refuses = not refuses
     target = _opt_out_for_channel(words)
     if refuses:
-        return target
-    if column.mostly("date") or (mentions(words, "date") and not column.is_yes_no and not _holds_consent_words(column)):
+        return ON_HOLD if target == "opted_out" and _mentions(words, "until") else target
+    if mentions(words, "date") and _holds_only_dates(column):
         return "date"
-    return _best_reading(column) if target == "opted_out" else "flag"
+    return OPTED_IN if target == "opted_out" else "flag"
 
 
-def consent_shown(column: Column) -> str | None:
-    """The target for a column such as "Status", if its values speak of consent."""
-    if not _holds_consent_words(column):
+def consent_shown(column: Column, names_a_field: bool) -> str | None:
+    """The target for a column such as "Status", if its values speak of consent. One odd cell never takes a field."""
+    words, statuses = column.words, _statuses(column)
+    mailing_share = column.share(mailing_meaning)
+    if (names_a_field and mailing_share <= 0.5) or column.mostly("email", "phone", "website", "profile"):
         return None
-    target = _opt_out_for_channel(column.words)
-    if target == "opted_out":
-        # Next week's file may bring any new status, and that must not opt anyone out.
-        return STATUS
-    return target if _best_reading(column) != OPTED_IN else None
+    is_named = _mentions(words, "mailing_status")
+    has_mailers_words = any(map(_is_a_mailers_word, statuses))
+    if is_named:
+        is_mailers = column.share(lambda value: mailing_meaning(value) == Meaning.NOTHING) <= 0.5 or has_mailers_words
+    else:
+        is_bare = not without(without(words, "status", "consent"), "subscriber", "consent")
+        is_beside_a_mailer = is_bare and any(_mentions(words_of(each), "of_a_mailer") for each in column.table.headers)
+        # "Pending" and "Expired" count towards it only beside an "Active", and not in a "Membership status".
+        has_both_sorts = is_bare and Meaning.MAY_MAIL in map(mailing_meaning, statuses)
+        share = mailing_share if has_both_sorts or is_beside_a_mailer else column.share(plain_meaning)
+        is_other = _mentions(words, "sales") or _mentions(words, "other_subject") or any(map(is_sales_stage, statuses))
+        is_mailers = (has_mailers_words or is_beside_a_mailer) and share >= 0.5 and not is_other
+    if not is_mailers and not any(_counts_among_tags(column, status) for status in statuses):
+        return None
+    if (target := _opt_out_for_channel(words)) != "opted_out":
+        return target if is_mailers else None
+    # Where some rows say "Subscribed", a blank is no yes. Where they say only "Bounced", it is nothing.
+    has_a_yes = Meaning.MAY_MAIL in map(mailing_meaning if is_named else plain_meaning, statuses)
+    return (OPTED_IN if has_a_yes else MAILING_STATUS) if is_mailers else STATUS
+
+
+def speaks_of_consent(header: str) -> bool:
+    words = words_of(header)
+    return _names_refusal(words) or _says(words, "opt_in", _OPT_IN_STEMS)
 
 
 def is_reason_for_opting_out(column: Column) -> bool:
@@ -62,42 +97,62 @@ def is_reason_for_opting_out(column: Column) -> bool:
     return is_reason and _says(words, "opt_out", _OPT_OUT_STEMS) and _opt_out_for_channel(words) == "opted_out"
 
 
+def _standing_named(column: Column) -> str | None:
+    """For a header that says that someone is dead, on hold, a customer or in a deal."""
+    words, whole = column.words, "".join(column.words)
+    if mentions(words, "somebody_else") or _mentions(words, "detail"):
+        return None
+    if _mentions(words, "deceased") or whole == "dead":
+        return "flag" if _mentions(words, "negation") else DECEASED
+    if _mentions(words, "on_hold") or whole in phrases("consent", "on_hold_alone"):
+        return ON_HOLD if not mentions(words, "date") or _mentions(words, "until") or "on" in words else "date"
+    if whole in phrases("consent", "customer") and column.is_yes_no:
+        return CUSTOMER
+    return OPPORTUNITY if _mentions(words, "opportunity") and (column.is_yes_no or column.mostly("number")) else None
+
+
 def _asks_for_leave(column: Column) -> bool:
     """Whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
     others = column.words
     for name in ("topic", "asking", "negation"):
         others = without(others, name, "consent")
-    return not others and _mentions(column.words, "topic") and column.is_yes_no
+    return not others and _mentions(column.words, "topic") and column.share(_is_an_answer) >= 0.3
 
 
-def _holds_consent_words(column: Column) -> bool:
-    """Looks at every value, since one person in thousands may have unsubscribed."""
-    statuses = _statuses(column)
-    # "Active" and "Declined" are consent words too, but alone they are as likely to be about something else.
-    if any(is_consent_word(status) and _speaks_of_consent(status) for status in statuses):
-        return True
-    # In free text, "asked how to unsubscribe" is no status.
-    return any(
-        states_refusal(status) or states_bounce(status)
-        for status in statuses
-        if len(status.split()) <= _LONGEST_STATUS or ";" in status
-    )
+def _is_an_answer(value: str) -> bool:
+    return read_flag(value) is not None or plain_meaning(value) is not None
 
 
-def _best_reading(column: Column) -> str:
-    """Read as an opt-out, every unknown value suppresses. Read as an opt-in, only a known refusal does.
+def _is_a_counter(column: Column) -> bool:
+    numbers = {int(value) for value in column.sample if value.isdecimal() and len(value) < 5}
+    is_named = _mentions(column.words, "counter") and not any(map(plain_meaning, column.sample))
+    return is_named or (len(numbers) > _MOST_CODES and column.mostly("number"))
 
-    So the first is right when it suppresses nothing but refusals, and the second for a mix such as "Lead, Opted out".
-    """
-    statuses = _statuses(column)
-    if not any(map(_states_refusal, statuses)) or any(read_flag(status) is not None for status in statuses):
-        return OPTED_IN
-    suppressed = [status for status in statuses if says_opted_out(status)]
-    is_right = all(_states_refusal(status) or _is_not_mailable(status) for status in suppressed)
-    return "opted_out" if is_right else OPTED_IN
+
+def _holds_only_dates(column: Column) -> bool:
+    words = [each for each in _statuses(column) if consent_key(each) not in (A_DATE, BLANK)]
+    return not words or (column.mostly("date") and not any(map(_is_an_answer, words)))
+
+
+def _is_a_mailers_word(status: str) -> bool:
+    """ "Active", "Allow" and "Deceased" are as likely to come from somewhere else."""
+    meaning = plain_meaning(status)
+    return speaks_of_consent(status) if meaning == Meaning.MAY_MAIL else meaning not in (None, Meaning.DECEASED)
+
+
+def _counts_among_tags(column: Column, status: str) -> bool:
+    """In free text, "asked how to unsubscribe" is no status. Nor is a bounced payment a bounced email."""
+    if len(status.split()) > _LONGEST_STATUS and ";" not in status and "," not in status:
+        return False
+    meaning, words = usual_meaning(STATUS, column.header, status), column.words
+    if meaning in (Meaning.NOTHING, Meaning.NEVER, None):
+        return meaning == Meaning.NEVER or (meaning is None and len(status.split()) <= _LONGEST_STATUS)
+    is_theirs = not mentions(words, "somebody_else") and not _mentions(words, "other_subject")
+    return is_theirs and (meaning == Meaning.DECEASED or _mentions(words, "status"))
 
 
 def _statuses(column: Column) -> set[str]:
+    """Looks at every value, since one person in thousands may have unsubscribed."""
     statuses: set[str] = set()
     telling: set[str] = set()
     for batch in column.batches():
@@ -110,21 +165,9 @@ def _statuses(column: Column) -> set[str]:
     return statuses if len(statuses) <= _MOST_STATUSES else {*telling, *column.sample}
 
 
-def _speaks_of_consent(status: str) -> bool:
-    return _mentions(words_of(status), "opt_out") or _mentions(words_of(status), "opt_in")
-
-
-def _states_refusal(status: str) -> bool:
-    """Whether a value begins with an opt-out, as "Unsubscribed - complaint" does."""
-    return any(start == 0 for start, _ in spans(words_of(status), phrases("consent", "opt_out")))
-
-
-def _is_not_mailable(status: str) -> bool:
-    return says_not_opted_in(status) or "".join(words_of(status)) in phrases("consent", "not_mailable")
-
-
-def _is_misspelt_unsubscribe(word: str) -> bool:
-    return word.startswith("un") and Levenshtein.distance(word, "unsubscribed") <= 2
+def _names_refusal(words: Words) -> bool:
+    is_misspelt = (word.startswith("un") and Levenshtein.distance(word, "unsubscribed") <= 2 for word in words)
+    return _says(words, "opt_out", _OPT_OUT_STEMS) or any(is_misspelt)
 
 
 def _opt_out_for_channel(words: Words) -> str:
@@ -141,10 +184,11 @@ def _is_negated(words: Words, refuses: bool) -> bool:
     if refuses:
         pairs = set(pairwise(words))
         return ("not", "unsubscribed") in pairs or {("not", "opted"), ("opted", "out")} <= pairs
-    # In "Newsletter yes/no" and "Consent No", the "no" denies nothing.
-    if words[-1] == "no" or {"yes", "no"} <= set(words):
-        return False
-    return _mentions(without(words, "opt_in", "consent"), "negation")
+    # In "Newsletter yes/no", "Consent No" and the Portuguese "Inscrito no boletim", the "no" denies nothing.
+    is_a_choice = any(read_flag(one) and read_flag(other) is False for one, other in pairwise(words))
+    others = without(words, "opt_in", "consent")
+    denying = (word for word in others if read_flag(word) is None or not (is_a_choice or word == words[-1]))
+    return _mentions(tuple(word for word in denying if word != "no" or words[0] == "no"), "negation")
 
 
 def _says(words: Words, name: str, stems: tuple[str, ...]) -> bool:

@@ -1,5 +1,6 @@
 """A file's contents as text, under column names."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
@@ -40,6 +41,16 @@ class Table:
         if position not in self._distinct:
             self._distinct[position] = frozenset(map(str.strip, set(map(itemgetter(position), self.rows)))) - {""}
         return self._distinct[position]
+
+    def counts_in(self, position: int) -> list[tuple[str, int]]:
+        """A column's cells as written, with how often each occurs, the commonest first."""
+        if position not in self._counts:
+            self._counts[position] = Counter(map(itemgetter(position), self.rows)).most_common()
+        return self._counts[position]
+
+    @cached_property
+    def _counts(self) -> dict[int, list[tuple[str, int]]]:
+        return {}
 
     @cached_property
     def _distinct(self) -> dict[int, frozenset[str]]:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from steward.fields.consent import says_opted_out
 from steward.fields.email import mailbox_key
-from steward.fields.flags import says_opted_out
 from steward.fields.phone import phone_key
 from steward.fields.text import BLANKS, fold
 from steward.fields.values import real_values, region_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from steward.fields.flags import says_opted_out
+from steward.fields.consent import says_opted_out
 from steward.golden.survivorship import verified_at
 from steward.golden.timeline import JOB_CHANGE, Stint
 from steward.golden.values import Golden, GoldenValue, Offer, offers_of, values_in

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast, get_args
 
 from steward.decisions import Lock
+from steward.fields.consent import says_opted_out
 from steward.fields.dates import parse_date
-from steward.fields.flags import read_flag, says_opted_out
+from steward.fields.flags import read_flag
 from steward.fields.text import fold, stands_for_blank
 from steward.fields.values import standard_form
 from steward.golden.choices import best_first, keys_for, newest_first
@@ -58,6 +59,9 @@ class Chooser:
         """Those of the policy's sources."""
         chosen = self._policy.sources
         return [each for each in records if self._place_in(chosen, each) < len(chosen)] if chosen else list(records)
+
+    def standardises(self, name: str) -> bool:
+        return self._rules[name].standardise
 
     def company(self, records: Sequence[Record]) -> str:
         """The surviving company alone, for when the rest is not needed."""

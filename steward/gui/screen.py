@@ -29,6 +29,7 @@ class Routes(QObject):
     """A title, and the entity ids to list under it."""
     entries = Signal(list)
     """Suppression entries to show."""
+    consent = Signal()
     export = Signal()
     export_of = Signal(str, object)
     """An export to prepare, and its options."""

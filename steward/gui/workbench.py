@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from steward.decisions import BULK, LOAD, Action
+from steward.decisions import BULK, LOAD, MEANING, Action
 from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
@@ -83,6 +83,7 @@ class Workbench(Page):
         routes.export.connect(lambda: self.go_to(self.export))
         routes.export_of.connect(self._prepare_export)
         routes.entries.connect(self._show_entries)
+        routes.consent.connect(self._show_consent)
         routes.undo.connect(self.undo)
         routes.redo.connect(self.redo)
 
@@ -160,7 +161,7 @@ class Workbench(Page):
             self._switch_bulk(f"Undoing {_MANY_ITEMS[target.type]}", action, Workspace.undo)
             return
         self._backend.write(
-            "",
+            "Undoing the answers" if target.type == MEANING else "",
             lambda workspace, _: workspace.undo(action, reason),
             lambda done: self._show_switched(action, done),
             ask_why,
@@ -233,7 +234,14 @@ class Workbench(Page):
         self.go_to(self.records)
 
     def _show_entries(self, entries: list[int]) -> None:
+        if not entries:  # what holds them back is read from their cells, and is on no list
+            self._show_consent()
+            return
         self.suppression.reveal(entries)
+        self.go_to(self.suppression)
+
+    def _show_consent(self) -> None:
+        self.suppression.tabs.setCurrentWidget(self.suppression.consent)
         self.go_to(self.suppression)
 
     def _prepare_export(self, what: str, options: dict[str, Any]) -> None:

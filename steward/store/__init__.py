@@ -5,6 +5,7 @@ from steward.store.backups import BackupPlaces
 from steward.store.carrying import Carrier
 from steward.store.cleaned import CleanedParts
 from steward.store.connection import Connection
+from steward.store.consent import Answers, ContactKeys
 from steward.store.databases import Databases
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
@@ -32,6 +33,8 @@ class Store:
         self.imports = Imports(connection)
         self.databases = Databases(connection)
         self.lists = Lists(connection)
+        self.answers = Answers(connection)
+        self.contact_keys = ContactKeys(connection)
         self.outputs = Outputs(connection)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)

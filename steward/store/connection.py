@@ -18,8 +18,7 @@ from steward.errors import DamagedError, StewardError
 
 APPLICATION_ID = 0x53545744  # "STWD"
 BACKUP_ID = 0x53545742  # "STWB"
-MIGRATIONS: list[Callable[["Connection"], object]] = []
-"""Each raises the format by one, starting from format 1."""
+FORMAT = 2
 UNTOUCHED = "immutable=1"
 """Access that takes no lock, writes nothing, and does not see the journal."""
 
@@ -28,7 +27,6 @@ _READ_WHOLE = 8_000_000
 _PAGES_AT_ONCE = 2000
 # The last connection to close removes the side files. Of two that close at once, neither would know itself last.
 _CLOSING = threading.Lock()
-_SCHEMA = Path(__file__).with_name("schema.sql")
 _COLUMNS = """SELECT tables.name, columns.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
     WHERE tables.type = 'table' AND rootpage"""
 
@@ -77,7 +75,7 @@ def backup_folder(path: Path) -> Path:
 @cache
 def _needed_columns() -> set[tuple[str, str]]:
     with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(_SCHEMA.read_text("utf-8"))
+        db.executescript(script("schema") + script("consent"))
         return set(db.execute(_COLUMNS))
 
 
@@ -90,8 +88,9 @@ def check_is_local(path: Path) -> None:
         )
 
 
-def current_format() -> int:
-    return 1 + len(MIGRATIONS)
+def script(name: str) -> str:
+    """Return the text of one of the .sql files that make up the schema."""
+    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
 
 
 class _RehearsedError(Exception):
@@ -131,9 +130,9 @@ class Connection:
                     raise StewardError(f"{path} could not be created: it already exists.")
                 with closing(cls.blank(draft)) as connection:
                     with connection.writing():
-                        connection._db.executescript(_SCHEMA.read_text("utf-8"))
+                        connection.run_script(script("schema") + script("consent"))
                         connection.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                        connection.run(f"PRAGMA user_version = {current_format()}")
+                        connection.run(f"PRAGMA user_version = {FORMAT}")
                         connection.run_many("INSERT INTO settings VALUES (?, ?)", settings.items())
                     connection._configured()
                 # The journal of a deleted workspace would be played into this one.
@@ -142,7 +141,13 @@ class Connection:
                 publish(draft, path)
         except OSError as error:
             raise StewardError(f"{path} could not be created: {cause_of(error)}.") from error
-        return cls.open(path)
+        try:
+            return cls.open(path)
+        except StewardError:
+            # As when the disk had room for the file, but none for its journal.
+            for each in (path, *side_files(path)):
+                each.unlink(missing_ok=True)
+            raise
 
     @classmethod
     def open(cls, path: Path) -> "Connection":
@@ -211,7 +216,7 @@ class Connection:
             self._db.close()
 
     def check_format(self) -> None:
-        if self.value("PRAGMA user_version") > current_format():
+        if self.value("PRAGMA user_version") > FORMAT:
             raise StewardError(f"{self.path.name} was saved by a newer Steward. Update Steward to open it.")
 
     def verify(self, check: Literal["quick_check", "integrity_check"] = "quick_check") -> None:
@@ -266,9 +271,9 @@ class Connection:
         with self._plain_errors():
             return self._db.execute(sql, parameters).fetchall()
 
-    def each_row(self, sql: str) -> Iterator[Any]:
+    def each_row(self, sql: str, *parameters: object) -> Iterator[Any]:
         with self._plain_errors():
-            yield from self._db.execute(sql)
+            yield from self._db.execute(sql, parameters)
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
@@ -290,6 +295,10 @@ class Connection:
         with self._plain_errors():
             self._db.conn.executemany(sql, rows)
 
+    def run_script(self, statements: str) -> None:
+        with self._plain_errors():
+            self._db.executescript(statements)
+
     def scrub(self) -> bool:
         """Rewrite the file and empty its journal, so that nothing deleted lingers. False if a reader was in the way."""
         self.run("VACUUM")
@@ -306,7 +315,7 @@ class Connection:
             for table in self.column("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage"):
                 quoted = table.replace('"', '""')
                 self.value(f'SELECT 1 FROM "{quoted}" NOT INDEXED LIMIT 1')
-            if self.value("PRAGMA user_version") == current_format() and _needed_columns() - set(self.rows(_COLUMNS)):
+            if self.value("PRAGMA user_version") == FORMAT and _needed_columns() - set(self.rows(_COLUMNS)):
                 raise StewardError(
                     f"{self.path} lacks some of Steward's tables or columns. Another program changed it, or a "
                     "development version of Steward saved it."

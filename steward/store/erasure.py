@@ -11,8 +11,9 @@ from steward.sources import Source, SourceColumn
 from steward.store.connection import IN_LIST, Connection, as_json, listed
 from steward.wording import ERASED
 
-Chore = Literal["purge", "scrub"]
-"""What follows an erasure's transaction: deleting the automatic backups, and rewriting the file."""
+Chore = Literal["purge", "scrub", "reread"]
+"""What follows a transaction. After an erasure, deleting the automatic backups and rewriting the file; after an
+upgrade, reading the consent columns again."""
 CHORES: tuple[Chore, ...] = ("purge", "scrub")
 
 _BY_RECORD = ("earlier_versions", "judged_records", "held_records", "successors")
@@ -25,6 +26,8 @@ _FREE_TEXT = {
     "backups": ("path",),
     "snapshots": ("name",),
     "entries": ("note", "origin", "list"),
+    "entry_cells": ("value",),
+    "meanings": ("value",),
 }
 
 
@@ -136,7 +139,7 @@ class Eraser:
             f"""UPDATE actions SET type = 'erased' WHERE id {IN_LIST} AND type NOT IN ('undo', 'redo') AND id NOT IN (
             SELECT action_id FROM judgements WHERE groups != '[]' UNION SELECT action_id FROM lock_changes
             UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_repeats
-            UNION SELECT action_id FROM entry_removals)""",
+            UNION SELECT action_id FROM entry_removals UNION SELECT action_id FROM meanings)""",
             listed(actions),
         )
 

@@ -20,6 +20,12 @@ from steward.store.connection import IN_LIST, Connection, as_json, listed, where
 
 _BATCH = 2000
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"
+_EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS is_now
+    FROM records WHERE source_id = ?1
+    UNION ALL SELECT records.id, key, old.cells, retired, old.as_of, 0 FROM earlier_versions AS old
+    JOIN records ON records.id = record_id JOIN actions ON actions.id = superseded_in AND undone_by IS NULL
+    WHERE source_id = ?1"""
+_EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
 THIS_ACTION = "(SELECT max(id) FROM actions)"
 LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
 """Records are compared with this, rather than flagged, so that a match need not rewrite them all."""
@@ -124,6 +130,28 @@ class Facts:
         return [
             StoredRow(id_, key, json.loads(cells), bool(retired), as_of) for id_, key, cells, retired, as_of in rows
         ]
+
+    def every_version(self, source: Source) -> Iterator[StoredRow]:
+        """Yield each record of a source, and each of its earlier versions."""
+        for id_, key, cells, retired, as_of in self._db.each_row(_EVERY_VERSION, source.id):
+            yield StoredRow(id_, key, json.loads(cells), bool(retired), as_of)
+
+    def count_values(self, source: Source, position: int) -> list[tuple[str, int]]:
+        """Return each cell that a column has or had, with the number of records in use that have it now."""
+        cell = "coalesce(json_extract(cells, '$[' || ?2 || ']'), '')"
+        return self._db.rows(
+            f"SELECT {cell}, sum(is_now) FROM ({_EVERY_VERSION_MARKED}) GROUP BY 1 ORDER BY 2 DESC", source.id, position
+        )
+
+    def sample_rows(self, source: Source, most: int) -> list[list[str]]:
+        """Return the cells of up to so many records, spread over the source."""
+        step = self._db.value("SELECT count(*) FROM records WHERE source_id = ?", source.id) // most + 1
+        ids = self._db.ids("SELECT id FROM records WHERE source_id = ? AND id % ? = 0", source.id, step)
+        return list(self.cells(ids).values())
+
+    def with_earlier_versions(self, touched_after: int) -> list[int]:
+        sql = "SELECT id FROM records WHERE touched_in > ? AND id IN (SELECT record_id FROM earlier_versions)"
+        return self._db.ids(sql, touched_after)
 
     def find(self, source: str, key: str) -> int | None:
         found: int | None = self._db.value(
@@ -247,5 +275,5 @@ class Facts:
         ):
             source = sources[source_id]
             origin = (record, source.name, key, source.values(cells), as_of, imported_in, retired == 1, source.region)
-            records.append(Record(*origin, source.date_order or "mdy", day_of[imported_in], day_of[seen_in]))
+            records.append(Record(*origin, source.date_order or "mdy", day_of[imported_in], day_of[seen_in], (), cells))
         return records

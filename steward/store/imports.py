@@ -46,6 +46,11 @@ class Imports:
         rows = self._db.rows(f"SELECT source_id, at, report FROM {_LIVE} ORDER BY imports.id")
         return {source: (at, json.loads(report)) for source, at, report in rows}
 
+    def columns_before(self, action: int) -> set[tuple[int, str]]:
+        """(source, header) of every column that was imported before an action."""
+        sql = f"SELECT source_id, header.key FROM {_LIVE}, json_each(report, '$.mapping') AS header WHERE action_id < ?"
+        return set(self._db.rows(sql, action))
+
     def set_aside_rows(self) -> list[tuple[str, int, str, list[str]]]:
         """(source, line, reason, cells) of the rows that each source's last import set aside."""
         rows = self._db.rows(

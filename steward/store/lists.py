@@ -1,16 +1,23 @@
 """Suppression lists and their entries."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import astuple
+import json
+from collections.abc import Collection, Iterable, Mapping
+from operator import attrgetter
 
-from steward.entries import CONSENT_OF_REASON, PERMANENT, Entry
+from steward.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
+from steward.fields.phone import last_digits
 from steward.store.connection import IN_LIST, Connection, listed
 
 _OWN = "value, key, reason, list, origin, date, expires, record_id, owner"
-_COLUMNS = f"entry.type, {_OWN}, entry.note, entry.author, entry.id, action_id"
+_CELLS = """(SELECT iif(min(header) > '', json_group_array(json_array(source, header, cell.value)), NULL)
+    FROM entry_cells AS cell JOIN actions ON actions.id = cell.action_id
+    WHERE entry_id = entry.id AND (header > '' OR undone_by IS NULL OR actions.type = 'import'))"""
+_COLUMNS = f"entry.type, {_OWN}, entry.note, entry.author, entry.id, action_id, {_CELLS}"
 _LISTED = f"""SELECT {_COLUMNS}, coalesce(date(removal.at, 'localtime'), ''), coalesce(removal.note, '')
     FROM listed_entries AS entry LEFT JOIN actions AS removal ON removal.id = removed_in"""
-_STORED_FIELDS = 12
+_STORED = attrgetter("type", *_OWN.replace("record_id", "record").split(", "), "note", "author")
+_PLACE_OF_CELLS = 14
+_ANOTHER_GROUND = ConsentCell("", "", "")
 
 
 class Lists:
@@ -19,14 +26,36 @@ class Lists:
 
     def add(self, action: int, entries: Iterable[Entry]) -> None:
         """An entry with no author gets the action's."""
+        new = list(entries)
         self._db.run_many(
             f"""INSERT INTO entries (type, {_OWN}, note, author, action_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
             coalesce(nullif(?12, ''), (SELECT author FROM actions WHERE id = ?13)), ?13)""",
-            [(*astuple(entry)[:_STORED_FIELDS], action) for entry in entries],
+            [(*_STORED(entry), action) for entry in new],
         )
+        first = self._db.value("SELECT last_insert_rowid()") - len(new) + 1
+        self.add_cells(action, {number: entry.cells for number, entry in enumerate(new, first)})
 
-    def repeat(self, action: int, entries: Iterable[int]) -> None:
-        self._db.run_many("INSERT OR IGNORE INTO entry_repeats VALUES (?, ?)", [(entry, action) for entry in entries])
+    def add_cells(self, action: int, cells: Mapping[int, Iterable[ConsentCell]]) -> None:
+        rows = [(entry, action, *cell) for entry, found in cells.items() for cell in found]
+        self._db.run_many("INSERT INTO entry_cells VALUES (?, ?, ?, ?, ?)", rows)
+
+    def repeat(self, action: int, repeats: Iterable[tuple[Entry, Entry]]) -> None:
+        """Note that an action named stored entries again. Each pair is the stored one and its repeat."""
+        pairs = [(stored, again) for stored, again in repeats if stored.id]
+        self._db.run_many("INSERT OR IGNORE INTO entry_repeats VALUES (?, ?)", [(each.id, action) for each, _ in pairs])
+        self.add_grounds(action, pairs)
+
+    def add_grounds(self, action: int, repeats: Iterable[tuple[Entry, Entry]]) -> None:
+        """Make each stored entry rest on what its repeat rests on too, so that no correction of one lifts the other."""
+        cells: dict[int, set[ConsentCell]] = {}
+        for stored, again in repeats:
+            if stored.cells:
+                cells.setdefault(stored.id, set()).update(set(again.cells or [_ANOTHER_GROUND]) - set(stored.cells))
+        self.add_cells(action, cells)
+
+    def confirm(self, action: int, entries: Iterable[int]) -> None:
+        """Note that entries no longer rest on their cells alone."""
+        self.add_cells(action, dict.fromkeys(entries, (_ANOTHER_GROUND,)))
 
     def remove(self, action: int, entries: Collection[int]) -> None:
         self._db.run_many("INSERT INTO entry_removals VALUES (?, ?)", ((entry, action) for entry in entries))
@@ -41,6 +70,35 @@ class Lists:
 
     def of_type(self, entry_type: str) -> list[Entry]:
         return self._entries(f"{_LISTED} WHERE entry.type = ?", entry_type)
+
+    def has_any(self) -> bool:
+        return bool(self._db.value("SELECT 1 FROM entries LIMIT 1"))
+
+    def holds(self) -> list[Entry]:
+        return self._entries(f"{_LISTED} WHERE reason {IN_LIST} AND removed_in IS NULL", listed(HOLDS))
+
+    def read_from_cells(self) -> list[Entry]:
+        """Return the entries in force that rest on cells alone."""
+        found = self._entries(f"{_LISTED} WHERE entry.id IN (SELECT entry_id FROM entry_cells) AND removed_in IS NULL")
+        return [each for each in found if each.cells]
+
+    def repeated_by_a_person(self) -> set[int]:
+        sql = "SELECT entry_id FROM entry_repeats JOIN actions ON id = action_id WHERE type != 'import'"
+        return set(self._db.column(sql))
+
+    def domains_called(self, names: Collection[str]) -> list[Entry]:
+        """Return the domain entries whose first label, less its hyphens, is one of the names."""
+        label = "replace(substr(key, 1, instr(key, '.') - 1), '-', '')"
+        ids = f"SELECT id FROM entries INDEXED BY domain_entries WHERE type = 'domain' AND {label} {IN_LIST}"
+        return self._entries(f"{_LISTED} WHERE entry.id IN ({ids})", listed(names))
+
+    def numbers_ending(self, keys: Collection[str]) -> list[Entry]:
+        """Return the phone entries, removed or not, that end like one of these numbers before any extension."""
+        ids = f"SELECT id FROM entries WHERE type = 'phone' AND substr(key, instr(key || 'x', 'x') - 6, 6) {IN_LIST}"
+        return self._entries(f"{_LISTED} WHERE entry.id IN ({ids})", listed(map(last_digits, keys)))
+
+    def has_domains(self) -> bool:
+        return bool(self._db.value("SELECT 1 FROM entries WHERE type = 'domain' LIMIT 1"))
 
     def by_id(self, ids: Collection[int]) -> list[Entry]:
         return self._entries(f"{_LISTED} WHERE entry.id {IN_LIST} ORDER BY entry.id", listed(ids))
@@ -89,4 +147,8 @@ class Lists:
         )
 
     def _entries(self, sql: str, *parameters: object) -> list[Entry]:
-        return [Entry(*row) for row in self._db.rows(sql, *parameters)]
+        entries = []
+        for row in map(list, self._db.rows(sql, *parameters)):
+            row[_PLACE_OF_CELLS] = tuple(map(ConsentCell._make, json.loads(row[_PLACE_OF_CELLS] or "[]")))
+            entries.append(Entry(*row))
+        return entries

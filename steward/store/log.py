@@ -66,6 +66,9 @@ class Log:
             )
         )
 
+    def ids_of_type(self, action_type: str) -> set[int]:
+        return set(self._db.column("SELECT id FROM actions WHERE type = ?", action_type))
+
     def length(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
 
@@ -100,7 +103,7 @@ class Log:
 
     def judgements_made_singly(self, records: Collection[int] | None = None) -> list[Judgement]:
         """Less those made in bulk, which say nothing of what a person saw."""
-        in_bulk = set(self._db.column("SELECT id FROM actions WHERE type = ?", BULK))
+        in_bulk = self.ids_of_type(BULK)
         return [each for each in self.judgements(records) if each.action not in in_bulk]
 
     def answers_since(self, action: int = 0, moment: str = "", with_bulk: bool = False) -> int:
@@ -131,13 +134,18 @@ class Log:
             for lock, action, record, field, value, holds, author, at, note in rows
         ]
 
-    def values_ever_locked(self, records: Collection[int]) -> list[tuple[str, str]]:
-        """(field, value), but for those that were undone, which may have been typed on the wrong person."""
+    def values_ever_locked(self, records: Collection[int]) -> list[tuple[int, str, str]]:
+        """(record, field, value), but for those that were undone, which may have been typed on the wrong person."""
         return self._db.rows(
-            f"""SELECT DISTINCT field, value FROM lock_changes JOIN actions ON actions.id = action_id
+            f"""SELECT DISTINCT record_id, field, value FROM lock_changes JOIN actions ON actions.id = action_id
             WHERE value != '' AND undone_by IS NULL AND record_id {IN_LIST}""",
             listed(records),
         )
+
+    def values_locked_after(self, action: int) -> list[tuple[int, str, str]]:
+        """(record, field, value), undone or not."""
+        sql = "SELECT record_id, field, value FROM lock_changes WHERE action_id > ? AND value != ''"
+        return self._db.rows(sql, action)
 
     def locked_fields(self) -> list[str]:
         return self._db.column("SELECT DISTINCT field FROM live_locks")

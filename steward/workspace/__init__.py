@@ -3,6 +3,9 @@
 Each write is one transaction and one entry in the history. A refused request raises `StewardError` and changes nothing.
 """
 
+from steward.consent.reading import Answer
+from steward.consent.summary import ColumnValues, ValueCount
+from steward.consent.verdict import Verdict
 from steward.errors import without_option_hints
 from steward.files.parquet import whole_table
 from steward.store.queue import QueueFilter
@@ -20,6 +23,7 @@ from steward.workspace.history import History, ReasonNeededError
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.import_report import ImportReport
 from steward.workspace.list_files import SeveralSheetsError
+from steward.workspace.list_tables import WhichRowsError
 from steward.workspace.loading import Loading
 from steward.workspace.match_report import MatchReport
 from steward.workspace.overview import Overviewing
@@ -32,6 +36,7 @@ from steward.workspace.scores import Scoring
 from steward.workspace.screening import Screening
 from steward.workspace.session import Outcome, Ref, StaleError
 from steward.workspace.sheets import Sheets
+from steward.workspace.standings import PartialWorkspaceError
 from steward.workspace.suppressing import FreeMailError, ListReport, Terms
 
 
@@ -60,8 +65,10 @@ __all__ = [
     "CRMS",
     "EXPORTS",
     "QUEUE_ORDERS",
+    "Answer",
     "ChangedColumnsError",
     "ClusterView",
+    "ColumnValues",
     "ExportReport",
     "FreeMailError",
     "ImportPlan",
@@ -72,6 +79,7 @@ __all__ = [
     "LockClashError",
     "MatchReport",
     "Outcome",
+    "PartialWorkspaceError",
     "QueueFilter",
     "ReasonNeededError",
     "Ref",
@@ -79,6 +87,9 @@ __all__ = [
     "StaleError",
     "Terms",
     "UnclearDatesError",
+    "ValueCount",
+    "Verdict",
+    "WhichRowsError",
     "Workspace",
     "plan_import",
     "whole_table",

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from steward.consent.verdict import reasons_in
 from steward.decisions import BULK, Groups, Verdict
 from steward.entities import Entity, Item
 from steward.errors import StewardError
@@ -124,6 +125,7 @@ class Bulk(Reviewing):
         torn = torn_records(around, self._matched_rules().matching)
         crossing = _pairs_across([each.entity for found in entities_in.values() for each in found], around.pairs)
         examined, unmeasured = [], self._unmeasured_reasons()
+        check = self._check_around([each for found in entities_in.values() for each in found])
         for key in ids:
             if key not in items:
                 examined.append(BulkItem(key, "", "", (), STALE))
@@ -131,7 +133,7 @@ class Bulk(Reviewing):
             entities = entities_in[key]
             seen = tuple(each.entity.members for each in entities)
             conflict = _conflict(items[key], entities, crossing[key], torn)
-            reasons = {frozenset(entry.reason for entry in self._entries_on(each)) - {"bounce"} for each in entities}
+            reasons = {tuple(reasons_in(check.on_people(each.entity.members))) for each in entities}
             label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
             chance = None if items[key].reason in unmeasured else items[key].probability
             examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1, chance))

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from steward.consent.details import contact_details
+from steward.consent.details import on_record
+from steward.consent.verdict import reasons_in
 from steward.decisions import UNDOABLE
 from steward.entries import Entry
 from steward.fields.email import addresses_in, mailbox_key
-from steward.records import Record, entity_id
+from steward.records import Record
 from steward.store.connection import as_json
 from steward.wording import ERASED
 from steward.workspace.erased import ErasedPeople, entry_mark, nameless_mark, record_mark
@@ -16,7 +17,6 @@ from steward.workspace.erasing import Erasing
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.holdings import FIELD_OF_ENTRY, Holdings
 from steward.workspace.indexing import index_again
-from steward.workspace.standings import reasons_in
 from steward.workspace.suppressing import Suppressing
 from steward.workspace.witness import Witness
 
@@ -87,9 +87,15 @@ class Carrying(Erasing, Suppressing):
             carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
             carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities, present))
         for entity, _ in people:
-            subject = contact_details(0, entity.records, entity.locks, "", with_phones=True)
-            if present.isdisjoint(entity.entity.members) and not (subject.emails or subject.phones or subject.profiles):
+            details = entity.details
+            if present.isdisjoint(entity.entity.members) and not (details.emails or details.phones or details.profiles):
                 carried.without_address += [record.ref for record in entity.records]
+
+    def take_extent(self, action: int, later: Witness) -> None:
+        """A backup from before its pairs were loaded has no more records for that."""
+        with later.trying("opt-outs"):
+            if later._store.answers.is_whole() is False and self._store.answers.is_whole() is None:
+                self._store.answers.set_whole(action, False)
 
     def take_successors(self, later: Witness) -> None:
         """The id of a later record goes on leading to the entity that it had joined."""
@@ -152,44 +158,44 @@ class Carrying(Erasing, Suppressing):
         self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: Collection[int]
     ) -> list[Entry]:
         """An opt-out may have reached them through a record or a merge that the backup lacks."""
-        reach = self._reach(self._store.lists.entries(), entities)
+        coverage = self._coverage(self._store.lists.entries(), entities)
         entity_of = {record: each.entity.id for each in entities for record in each.entity.members}
         return [
-            replace(entry, type="entity", value=entity_id(record), key=str(record), record=record)
+            on_record(entry, record)
             for entity, entry in people
             for record in entity.entity.members
-            if record in present and entry.reason not in reasons_in(reach.on_person(entity_of[record]))
+            if record in present and entry.reason not in reasons_in(coverage.on_person(entity_of[record]))
         ]
 
     def _on_addresses(
         self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: set[int]
     ) -> list[Entry]:
         """Addresses that the backup lacks stay blocked, for when their file is imported again."""
-        reach, found = self._reach(self._store.lists.entries(), entities), list[Entry]()
+        coverage, found = self._coverage(self._store.lists.entries(), entities), list[Entry]()
         profiles = {
             (key, entry.reason)
             for each in entities
-            for entry in reach.on_person(each.entity.id)
-            for key in contact_details(0, each.records, each.locks, "", with_phones=False).profiles
+            for entry in coverage.on_person(each.entity.id)
+            for key in each.details.profiles
         }
         for entity, entry in people:
-            subject, loose = contact_details(0, entity.records, entity.locks, "", True), replace(entry, record=None)
-            has_only_phones = present.isdisjoint(subject.records) and not (subject.emails or subject.profiles)
-            if entry.reason == "do-not-call" or has_only_phones:
+            details, loose = entity.details, replace(entry, record=None)
+            has_only_phones = present.isdisjoint(details.records) and not (details.emails or details.profiles)
+            if entry.is_about_calls or has_only_phones:
                 found += [
                     replace(loose, type="phone", value=key, key=key)
-                    for key in subject.phones
-                    if entry.reason not in reasons_in(reach.on_phone(key))
+                    for key in details.phones
+                    if entry.reason not in reasons_in(coverage.on_phone(key))
                 ]
-            if entry.reason != "do-not-call":
+            if not entry.is_about_calls:
                 found += [
                     replace(loose, type="email", value=min(written), key=key)
-                    for key, written in subject.emails.items()
-                    if entry.reason not in reasons_in(reach.on_email(key, written))
+                    for key, written in details.emails.items()
+                    if entry.reason not in reasons_in(coverage.on_email(key, written))
                 ]
             found += [
                 replace(loose, type="linkedin", value=key, key=key)
-                for key in subject.profiles
+                for key in details.profiles
                 if (key, entry.reason) not in profiles
             ]
         return found
@@ -198,7 +204,9 @@ class Carrying(Erasing, Suppressing):
         def identity(entry: Entry) -> tuple[object, ...]:
             return entry.type, entry.key, entry.reason, entry.record
 
-        listed = set(map(identity, self._store.lists.entries()))
+        listed = {identity(each): each for each in self._store.lists.entries()}
+        repeats = [(listed[identity(each)], each) for each in entries if identity(each) in listed]
+        self._store.lists.add_grounds(action, repeats)
         wanted = self._hiding_the_erased([each for each in entries if identity(each) not in listed])
         new = {identity(each): each for each in wanted if identity(each) not in listed}
         self._store.lists.add(action, new.values())

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+from steward.consent.values import key_forms
 from steward.fields.company import clean_company
 from steward.fields.name import clean_family, clean_given, nicknames
 from steward.fields.text import fold
@@ -45,11 +46,9 @@ def names_of(kind: Kind, record: Record) -> set[str]:
 
 def details_of(kind: Kind, record: Record) -> set[str]:
     fields = _CONTACT_DETAILS if kind.is_of_people else (*_CONTACT_DETAILS, "domain")
-    return {
-        value
-        for name in fields
-        for value in clean_values(name, kind.fields[name].type, record.values.get(name, ""), record)
-    }
+    values = {name: clean_values(name, kind.fields[name].type, record.values.get(name, ""), record) for name in fields}
+    forms = (form for name in ("email", "phone") for key in values[name] for form in key_forms(key))
+    return set(forms).union(*values.values())
 
 
 def marks(names: set[str], details: set[str]) -> Iterator[str]:

@@ -122,6 +122,7 @@ class Erasing(Deciding, Cleaning, Finding):
             held.traces.add_lone_names(lambda name: not store.search.records_with(search_words(name)))
             store.eraser.rewrite_labels(partial(held.traces.replaced, by=ERASED))
         store.search.purge()
+        store.contact_keys.drop()
         self._forget_values(action, [held.traces for held in people])
         store.eraser.set_due("scrub", True)
 
@@ -141,7 +142,7 @@ class Erasing(Deciding, Cleaning, Finding):
             [record.ref for record in others.values()],
             store.outputs.exports_holding(held.records),
             [record.ref for record in named.values() if record.id not in others],
-            len({each.id for _, each in self._entries_at(held) if each.type != "erased"}),
+            len({each.id for _, each in self._entries_at(held) if each.id and each.type != "erased"}),
             len(held.strays),
             len(automatic_files(store.connection)),
             [PastBackup(*each) for each in store.backups.out_of_reach()],
@@ -170,7 +171,7 @@ class Erasing(Deciding, Cleaning, Finding):
         """
         store, found = self._store, self._entries_at(held)
         entries = store.lists.entries(undone_too=True)
-        in_force = {each.id for each in store.lists.entries()}
+        in_force = {0, *(each.id for each in store.lists.entries())}  # one that is not stored has no number
         theirs = {each.id for _, each in found} | {each.id for each in entries if each.record in held.records}
         kept = [(key, each) for key, each in found if key and each.id in in_force and each.type != "erased"]
         # An address that only an undone import had is in no record, and still must not be written to.

@@ -1,6 +1,6 @@
 """Writing and previewing exports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, replace
 from datetime import date
 from os import PathLike
@@ -17,6 +17,7 @@ from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import ExportReport, ExportTable, Options, Request
 from steward.workspace.exports.updates import COMPARABLE
 from steward.workspace.holdings import Finding
+from steward.workspace.meanings import Meanings
 from steward.workspace.output_files import write_output
 from steward.workspace.reviewing import Reviewing
 from steward.workspace.session import Outcome
@@ -30,7 +31,7 @@ _BEFORE_THE_ROWS = 0.3
 _ALWAYS_TAKEN = ("limit", "today", "pending")
 
 
-class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
+class Exporting(Finding, Meanings, Reviewing, Snapshots, SpotChecks):
     def export(
         self, what: str, path: str | PathLike[str], *, progress: Progress = silent, **options: Any
     ) -> ExportReport:
@@ -55,6 +56,7 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
             table.report.path = str(path)
             written = str(Path(path).resolve())
             self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)
+            self._write_companions(action, table, Path(path), request.held)
             self._done(action, f"Exported. {table.report.summary}")
             if request.options.mark_contacted and digests:
                 self._mark_contacted(
@@ -71,7 +73,7 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
             table = _with_columns(CATALOGUE[what].table(request), request.options.columns)
             every_row = reported(table, part_of(progress, _BEFORE_THE_ROWS, 1))
             first = [row for number, row in enumerate(every_row) if rows is None or number < rows]
-        return ExportTable(table.headers, first, table.report, len(first))
+        return ExportTable(table.headers, first, table.report, len(first), table.companions, table.changes)
 
     def comparable_exports(self) -> list[PastExport]:
         """Newest first, the exports that `updates` can start from: give one's `action` as `since`."""
@@ -103,6 +105,16 @@ class Exporting(Finding, Reviewing, Snapshots, SpotChecks):
         self.export_preset(name)
         rest = {other: each for other, each in self.rules().exports.items() if other != name}
         return self._set_presets(rest, f"Deleted the export preset “{name}”.")
+
+    def _write_companions(self, action: int, table: ExportTable, path: Path, held: Collection[int]) -> None:
+        for each in table.companions:
+            beside = path.with_stem(path.stem + each.suffix)
+            # One left from an earlier export would be taken for this one's.
+            if each.rows or each.even_if_empty or beside.exists():
+                self.check_destination(beside)
+                write_output(self._store, beside, each.headers, each.rows)
+                self._store.outputs.add_export(action, table.report.what, str(beside.resolve()), held, None)
+                table.report.other_files.append(str(beside))
 
     def _set_presets(self, presets: dict[str, ExportPreset], message: str) -> Outcome:
         with self._action("rules") as action:

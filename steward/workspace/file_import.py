@@ -1,7 +1,7 @@
 """Applying one file to its source: new records, new versions, opt-outs and retirements."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, cached_property
 from operator import itemgetter
 
@@ -17,10 +17,12 @@ from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.wording import counted, joined
 from steward.workspace.cleaning import Underway
+from steward.workspace.contact_index import consent_readers
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.import_report import ImportReport
 from steward.workspace.indexing import index, search_texts
 from steward.workspace.planning import ImportPlan
+from steward.workspace.rereading import follow_new_reading, lift_or_mention, misread_entries
 from steward.workspace.row_identity import Cells, has_another_email, is_someone_else, key_ranges, keys_for_new, pair_up
 from steward.workspace.row_opt_outs import RowOptOuts
 from steward.workspace.unreadable import count_unreadable
@@ -38,13 +40,16 @@ class FileImport:
         table = plan.table
         self._report = ImportReport(table.path.name, plan.source.strip(), len(table.rows) + len(table.set_aside))
         self._source_before = store.imports.source_as_it_is(self._report.source)
+        self._read_before = consent_readers(store)
         self._source = self._store.facts.save_source(plan.applied_to(self._earlier))
+        store.answers.add(action, plan.answers)
+        self._reader = consent_readers(store)[self._source.name]
         self._erased = ErasedPeople(store, self._source)
         self._stored: list[StoredRow] = []
         self.new: list[tuple[int, str, Cells]] = []
         """The (id, key, cells) of each new record."""
         self._date_of = _dating(self._source, {name: plan.date_order(name) for name in ("updated_at", "created_at")})
-        self._refusals = RowOptOuts(store, self._source, action, self._date_of)
+        self._refusals = RowOptOuts(store, self._reader, action)
         self.regrouped: set[int] = set()
         """The records whose entities must be worked out again."""
 
@@ -62,7 +67,7 @@ class FileImport:
         carried = self._columns_to_carry(in_file)
         changed = {}
         for number, old in paired.items():
-            cells = _with_cells_of(old.cells, carried, rows[number])
+            cells = _with_cells_of(old.cells, self._still_true(carried, old.cells, rows[number]), rows[number])
             if cells != old.cells:
                 changed[number] = old, cells
         progress(step, 0.5)
@@ -73,6 +78,7 @@ class FileImport:
         unpaired = [row for number, row in enumerate(zip(ids, rows, strict=True)) if number not in paired]
         newcomers = [row for row in unpaired if self._may_enter(*row)] if self._erased.are_any else unpaired
         self._reread_if_mapped_anew()
+        follow_new_reading(self._store, self._action, self._read_before)
 
         replaced = [old for old, cells in updates if is_someone_else(self._source, old.cells, cells)]
         self._stop_if_another_source(len(replaced), len(paired))
@@ -81,7 +87,8 @@ class FileImport:
         self._question_replaced({old.id for old in replaced if old.key not in handed_on})
         facts.add_versions(self._action, [(old.id, cells, self._date_of(cells)) for old, cells in updates])
         index(self._store, self._source, [(old.id, old.key, cells) for old, cells in updates])
-        self._refusals.of_new_versions(updates)
+        self._refusals.of_new_versions((old, self._as_stored(old.id, old.key, cells)) for old, cells in updates)
+        self._refusals.end_holds(rows)
         present = [*unchanged, *(old for old, _ in updates)]
         facts.set_retired(self._action, [old.id for old in present if old.retired], False)
         facts.mark_seen(self._action, [old.id for old in present])
@@ -105,7 +112,7 @@ class FileImport:
         """They are all stored before any is indexed, so that a helper can clean them meanwhile."""
         for batch in self._new_in_batches(f"Importing {self._report.file}", part_of(progress, 0, 0.3)):
             packed = self._store.facts.add(self._source, self._action, batch, self._date_of)
-            self._refusals.of_records(batch)
+            self._refusals.of_records(self._as_stored(*row) for row in (batch if self._reader.columns else ()))
             if cleaning:
                 cleaning.give(packed)
         if cleaning:
@@ -131,15 +138,32 @@ class FileImport:
         rows = [row for row in table.set_aside if not self._erased.may_be_in(row.cells)]
         if guarded := self._refusals.of_malformed(table, rows):
             report.notes.append(
-                f"Rows set aside seem to opt out, so {counted(guarded, 'address', 'addresses')} went on a list."
+                f"Rows set aside may refuse email, so {counted(guarded, 'address', 'addresses')} went on a list."
             )
         report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
         report.notes += self._plan.notes()
+        report.consent = self._plan.consent_columns(self._store.answers.in_force())
+        corrected = {(self._source.name, header) for header in self._plan.corrected}
+        report.notes += filter(None, [lift_or_mention(self._store, self._action, corrected, self._plan.lift)])
+        report.misread = len(misread_entries(self._store, corrected)) if corrected else 0
         report.notes[:0] = [*table.notes, *(f"Line {row.line} was set aside: {row.reason}" for row in rows[:5])]
         set_aside = ((row.line, row.reason, row.cells) for row in rows)
-        path = str(table.path.resolve())
-        self._store.imports.add(self._action, self._source, self._source_before, path, asdict(report), set_aside)
+        # The values could name someone, and the records have them anyway.
+        path, stored = str(table.path.resolve()), asdict(replace(report, consent=[]))
+        self._store.imports.add(self._action, self._source, self._source_before, path, stored, set_aside)
         return report
+
+    def _as_stored(self, record: int, key: str, cells: Cells) -> StoredRow:
+        return StoredRow(record, key, cells, False, self._date_of(cells))
+
+    def _still_true(self, carried: list[int], old: Cells, new: Cells) -> list[int]:
+        """A bounce that the file does not repeat was about the old address, and must not pass to a new one."""
+        if not carried or not self._reader.columns:
+            return carried
+        stated = zip(self._reader.columns, self._reader.statements(old), strict=True)
+        bounced = {column.position for column, each in stated if each.reason == "bounce"}
+        is_new = bounced and has_another_email(self._source, old, _with_cells_of(old, carried, new))
+        return [each for each in carried if each not in bounced] if is_new else carried
 
     def _may_enter(self, row_id: str, cells: Cells) -> bool:
         is_erased = self._erased.includes(row_id, cells)
@@ -156,7 +180,7 @@ class FileImport:
         outdated = {
             n: (old, cells) for n, (old, cells) in changed.items() if "" < updated(cells)[:10] < updated(old.cells)[:10]
         }
-        self._refusals.of_records([(old.id, old.key, cells) for old, cells in outdated.values()])
+        self._refusals.of_outdated(self._as_stored(old.id, old.key, cells) for old, cells in outdated.values())
         if outdated:
             self._report.notes.append(
                 f"Left unchanged, as the workspace has a newer version: {counted(len(outdated), 'row')}."
@@ -241,7 +265,6 @@ class FileImport:
             rows = [(row.id, row.key, row.cells) for row in self._store.facts.stored_rows(source)]
             self._store.facts.reread(self._action, {record: self._date_of(cells) for record, _, cells in rows})
             index(self._store, source, rows)
-            self._refusals.of_records(rows)
         elif (
             earlier
             and "date_of_birth" in earlier.field_names

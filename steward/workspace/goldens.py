@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 
+from steward.consent.details import ContactDetails, TypedValue, contact_details
 from steward.decisions import Lock, Verdict, locks_in_force
 from steward.entities import Entity, Status
-from steward.fields.flags import says_opted_out
+from steward.fields.consent import says_opted_out
 from steward.golden.approval import digest, has_changed
 from steward.golden.disputes import Dispute, disputes
 from steward.golden.survivorship import Chooser
@@ -37,6 +38,8 @@ class GoldenEntity:
     locks: list[Lock]
     chooser: Chooser
     approval: Approval | None
+    typed: Sequence[TypedValue] = ()
+    """Every value that was ever locked on one of its records."""
 
     def __del__(self) -> None:
         """Running any Python here lets other threads, such as the window's, in while a whole workspace is freed."""
@@ -58,9 +61,18 @@ class GoldenEntity:
         return self.chooser.golden(self.records, locks_in_force(self.locks))
 
     @property
+    def values(self) -> dict[str, str]:
+        return {name: each.value for name, each in self.golden.items()}
+
+    @property
     def company(self) -> str:
         lock = locks_in_force(self.locks).get("company")
         return lock.value if lock else self.chooser.company(self.records)
+
+    @property
+    def details(self) -> ContactDetails:
+        """Its addresses, numbers and profiles, past and present."""
+        return contact_details(self.entity.id, self.records, self.typed)
 
     @property
     def master(self) -> Record:
@@ -128,6 +140,10 @@ def load_golden(store: Store, chooser: Chooser, entities: Sequence[Entity], with
     locks = defaultdict(list)
     for lock in store.log.locks(ids):
         locks[lock.record].append(lock)
+    typed = defaultdict(list)
+    for record, field, value in store.log.values_ever_locked(ids):
+        is_locked = any((lock.field, lock.value) == (field, value) for lock in locks.get(record, ()))
+        typed[record].append(TypedValue(field, value, is_locked))
     approvals = {
         record: (judgement.id, Approval(group, values))
         for judgement in store.log.judgements(ids)
@@ -141,5 +157,6 @@ def load_golden(store: Store, chooser: Chooser, entities: Sequence[Entity], with
         approved = [approvals[record] for record in members if record in approvals] if approvals else None
         approval = max(approved, key=itemgetter(0))[1] if approved else None
         held = [lock for record in members for lock in locks.get(record, ())] if locks else []
-        loaded.append(GoldenEntity(entity, [records[each] for each in members], held, chooser, approval))
+        values = [value for record in members for value in typed.get(record, ())] if typed else []
+        loaded.append(GoldenEntity(entity, [records[each] for each in members], held, chooser, approval, values))
     return loaded

@@ -1,12 +1,18 @@
 """The history of actions; undo and redo."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from steward.decisions import UNDOABLE, Action
+from steward.consent.details import on_record, one_for_each_reason
+from steward.consent.verdict import reasons_in
+from steward.decisions import MEANING, UNDOABLE, Action
+from steward.entities import Entity
+from steward.entries import Entry
 from steward.errors import StewardError
 from steward.fields.text import fold
 from steward.progress import Progress, silent
 from steward.wording import joined
+from steward.workspace.contact_index import consent_readers
+from steward.workspace.rereading import follow_new_reading
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.undoing_imports import UndoingImports
 
@@ -81,15 +87,23 @@ class History(UndoingImports):
 
     def _switch(self, target: Action, by: int, progress: Progress) -> str:
         """Undo or redo. Returns a sentence on what the steward should know, if anything."""
-        log = self._store.log
+        log, read_before = self._store.log, consent_readers(self._store)
+        if target.type == MEANING:
+            log.set_undone(target.id, not target.undone, by)
+            follow_new_reading(self._store, by, read_before)
+            return ""
         if target.type == "import":
             (self._redo_import if target.undone else self._undo_import)(target.id, by, progress)
+            follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
         touched = log.records_touched_by(target.id)
         present = self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
+        is_a_typed_value = not target.undone and target.type == "edit"
+        covered = self._covered_since(target.id, present if is_a_typed_value else ())
         log.set_undone(target.id, not target.undone, by)
+        kept = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
         progress("Forming entities", 0.2)
         self._resolve_around([*present, *self._store.loaded.records_of(target.id)])
         if target.type == "rules":
@@ -99,4 +113,25 @@ class History(UndoingImports):
         else:
             later = [each.action for each in log.judgements(touched)]
         numbers = joined([str(each) for each in sorted(set(later)) if each > target.id])
-        return f" Later actions on the same things still stand: {numbers}." if numbers else ""
+        return kept + (f" Later actions on the same things still stand: {numbers}." if numbers else "")
+
+    def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
+        """Return their entities, each with the opt-outs that came after an edit. An older one was merely run into."""
+        entities = self._store.derived.entities_of(records)
+        check = self._check_around(self._golden(entities)) if entities else None
+        found = ((each, check.on_people(each.members)) for each in entities if check)
+        return [
+            (entity, later)
+            for entity, entries in found
+            if (later := [each for each in entries if each.is_lasting and each.type != "domain" and each.action > edit])
+        ]
+
+    def _keep_covered(self, action: int, covered: list[tuple[Entity, list[Entry]]]) -> bool:
+        """Pass to their records the opt-outs that no longer reach them. Return whether there were any."""
+        kept = []
+        for entity, entries in covered:
+            still = reasons_in(self._check_around(self._golden([entity])).on_people(entity.members))
+            lost = one_for_each_reason(each for each in entries if each.reason not in still)
+            kept += [on_record(each, record) for each in lost for record in entity.members]
+        self._store.lists.add(action, kept)
+        return bool(kept)

@@ -7,7 +7,6 @@ from itertools import islice
 from steward.consent.coverage import Coverage
 from steward.consent.details import ContactDetails, contact_details
 from steward.consent.values import listed_in
-from steward.decisions import Lock
 from steward.entries import Entry
 from steward.errors import StewardError
 from steward.records import Record
@@ -29,7 +28,6 @@ class Holdings:
     label: str
     own: list[Record]
     """Their records, with earlier versions. For someone known only by an address, a record of just that."""
-    locks: Sequence[Lock]
     versions: list[Record]
     typed: list[Record]
     """The golden record, and each value that was ever locked, in the form of records."""
@@ -41,8 +39,8 @@ class Holdings:
     strays: list[StrayRow]
 
     @property
-    def subject(self) -> ContactDetails:
-        return contact_details(self.own[0].id, [*self.own, *self.typed], self.locks, "", with_phones=True)
+    def details(self) -> ContactDetails:
+        return contact_details(self.own[0].id, [*self.own, *self.typed])
 
 
 @dataclass
@@ -61,10 +59,7 @@ class Finding(Standings):
         versions = [
             each for record in entity.records for each in record.versions if each.imported_in >= replaced_in[record.id]
         ]
-        typed = [
-            replace(entity.records[0], values={field: value}, earlier=())
-            for field, value in self._store.log.values_ever_locked(members)
-        ]
+        typed = [replace(entity.records[0], values={each.field: each.value}, earlier=()) for each in entity.typed]
         golden = replace(
             entity.records[0], values={name: each.value for name, each in entity.golden.items()}, earlier=()
         )
@@ -73,7 +68,6 @@ class Finding(Standings):
         return EntityHoldings(
             entity.label,
             entity.records,
-            entity.locks,
             versions,
             [golden, *typed],
             traces,
@@ -87,7 +81,7 @@ class Finding(Standings):
         # Under an id that changed hands, the record and its entries are someone else's.
         versions = [each if each.id in records else replace(each, id=0, source_id="") for each in versions]
         traces = Traces(self.kind, versions)
-        return Holdings(versions[0].label, versions, (), versions, [], traces, (), *self._rows_with(traces, records))
+        return Holdings(versions[0].label, versions, versions, [], traces, (), *self._rows_with(traces, records))
 
     def _rows_with(self, traces: Traces, known: set[int]) -> tuple[set[int], list[StrayRow]]:
         eraser = self._store.eraser
@@ -123,15 +117,15 @@ class Finding(Standings):
 
     def _holdings_at(self, address: Entry, undone: Sequence[UndoneRow]) -> Holdings:
         def has_it(versions: Sequence[Record]) -> bool:
-            subject = contact_details(
-                0, [replace(each, earlier=()) for each in versions], (), "", address.type == "phone"
+            details = contact_details(
+                0, [replace(each, earlier=()) for each in versions], with_phones=address.type == "phone"
             )
-            return Coverage([address], [subject], self._store.hashes.of).touches(0)
+            return bool(Coverage([address], [details], self._store.hashes.of).on_anything_of(0))
 
         rows = [row for row in undone if has_it([row.as_record()])]
         entities = self._golden(with_earlier=True)
-        reach = self._reach([address], entities)
-        reached = (self._holdings_of(each) for each in entities if reach.touches(each.entity.id))
+        coverage = self._coverage([address], entities)
+        reached = (self._holdings_of(each) for each in entities if coverage.on_anything_of(each.entity.id))
         holders = (each.entity for each in reached if has_it([*each.versions, *each.typed]))
         self._refuse_if_in_use(list(islice(holders, _MOST_NAMED)))
         updated = [row.record for row in rows if not (row.is_withdrawn or row.changed_hands)]
@@ -149,11 +143,12 @@ class Finding(Standings):
 
     def _entries_at(self, held: Holdings) -> list[tuple[str, Entry]]:
         """Each entry, in force or not, that names them, with the address or number of theirs that it blocks."""
-        subject, entries = held.subject, self._store.lists.entries(undone_too=True)
-        reach = Coverage([each for each in entries if each.type != "domain"], [subject], self._store.hashes.of)
-        found = [(key, each) for key, written in subject.emails.items() for each in reach.on_email(key, written)]
-        found += [(key, each) for key in subject.phones for each in reach.on_phone(key)]
-        return found + [("", each) for each in reach.on_person(subject.id)]
+        details, entries = held.details, self._store.lists.entries(undone_too=True)
+        entries += self._unlisted_refusals([held.entity]) if isinstance(held, EntityHoldings) else []
+        coverage = Coverage([each for each in entries if each.type != "domain"], [details], self._store.hashes.of)
+        found = [(key, each) for key, written in details.emails.items() for each in coverage.on_email(key, written)]
+        found += [(key, each) for key in details.phones for each in coverage.on_phone(key)]
+        return found + [("", each) for each in coverage.on_person(details.id)]
 
     def _as_record(self, address: Entry) -> Record:
         written = address.key if address.type == "phone" else address.value

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from steward.consent.summary import ColumnValues
 from steward.wording import counted, joined
 
 
@@ -25,6 +26,10 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     invalid: dict[str, int] = field(default_factory=dict)
     """How many of the file's cells cannot be read as an email, a phone or a date."""
+    misread: int = 0
+    """How many entries an earlier reading of its corrected columns alone made, and that still stand."""
+    consent: list[ColumnValues] = field(default_factory=list)
+    """How the file's consent columns were read, and its other yes/no columns. It is not kept."""
 
     @property
     def summary(self) -> str:

@@ -32,7 +32,11 @@ class Importing(Cleaning):
             if plan.kind.name != self.kind.name:
                 raise StewardError(f"This workspace holds {self.kind.plural}. Make another one for {plan.kind.plural}.")
             plan.check(plans)
-        with self._action("import") as action:
+        if any(plan.lift for plan in plans) and not any(plan.corrected for plan in plans):
+            raise StewardError(
+                "Name the column that was misread, with its right field or meaning (--map or --meaning)."
+            )
+        with self._action("import", next((plan.lift for plan in plans if plan.lift), "")) as action:
             helper = self._helper(sum(len(plan.table.rows) for plan in plans))
             reports, touched, underway = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)

@@ -12,11 +12,16 @@ from steward.progress import Progress, part_of, reporting, silent
 from steward.rules import LearnedStep
 from steward.store.loaded import LoadedPair
 from steward.wording import counted, percent
-from steward.workspace.session import Session
+from steward.workspace.loaded_extent import seems_partial
+from steward.workspace.session import Outcome, Session
 
 __all__ = ["LoadReport", "Loading", "Predictions", "read_predictions"]
 
 IN_REVIEW, TOGETHER, NOT_ASKED = "in review", "already merged", "kept apart, or waiting for another answer"
+_EXTENTS = {
+    True: "The workspace counts as holding all the records.",
+    False: "The workspace counts as holding only the records of borderline pairs, so it gives no send list.",
+}
 UNKNOWN, REPEATED = "with a record that is not here", "repeated"
 
 
@@ -28,13 +33,15 @@ class LoadReport:
     """What became of the pairs. They add up to `read`."""
     review_items: int
     action: int
+    is_whole: bool = True
+    """Whether the workspace holds all the records, and not only those of borderline pairs."""
 
     @property
     def summary(self) -> str:
         outcomes = "; ".join(f"{count:,} {what}" for what, count in self.outcomes.items())
         return (
             f"Loaded {counted(self.read, 'scored pair')} from {self.file} ({outcomes}). "
-            f"{counted(self.review_items, 'item')} to review."
+            f"{counted(self.review_items, 'item')} to review. {_EXTENTS[self.is_whole]}"
         )
 
 
@@ -47,11 +54,16 @@ class Loading(Session):
         return {dataset: dataset if dataset in names else None for dataset in datasets}
 
     def load_pairs(
-        self, predictions: Predictions, sources: Mapping[str, str] | None = None, progress: Progress = silent
+        self,
+        predictions: Predictions,
+        sources: Mapping[str, str] | None = None,
+        progress: Progress = silent,
+        is_whole: bool | None = None,
     ) -> LoadReport:
         """One action. The pairs only ever ask: none merges unseen, and none outranks a decision.
 
-        `sources` says which source each of `predictions.datasets` is, where `guess_sources` cannot.
+        `sources` says which source each of `predictions.datasets` is, where `guess_sources` cannot. `is_whole` says
+        whether the workspace holds all the records. Left out, an earlier answer stands, or else the pairs tell.
         """
         store, path = self._store, predictions.table.path
         with self._action(LOAD) as action:
@@ -85,10 +97,23 @@ class Loading(Session):
             outcomes = (
                 self._standing(likely) + Counter({f"under {percent(lowest)}": len(pairs) - len(likely)}) + outcomes
             )
-            report = LoadReport(path.name, outcomes.total(), dict(outcomes), store.derived.queue_length(), action)
+            if is_whole is None and (is_whole := self.holds_all_records()) is None:
+                is_whole = not seems_partial(store, set(records.values()))
+            store.answers.set_whole(action, is_whole)
+            waiting = store.derived.queue_length()
+            report = LoadReport(path.name, outcomes.total(), dict(outcomes), waiting, action, is_whole)
             self._done(action, report.summary)
             progress("Forming review items", 1)
         return report
+
+    def holds_all_records(self) -> bool | None:
+        """Return False if it holds only those of borderline pairs, and None if no pairs were ever loaded."""
+        return self._store.answers.is_whole()
+
+    def set_holds_all_records(self, is_whole: bool) -> Outcome:
+        with self._action(LOAD) as action:
+            self._store.answers.set_whole(action, is_whole)
+            return self._done(action, _EXTENTS[is_whole])
 
     def _records_in(self, predictions: Predictions, given: Mapping[str, str]) -> dict[Side, int]:
         """The same id is someone else in another source, so a source is never guessed from the ids."""

@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from steward.consent.reading import Answer, ConsentReader
+from steward.consent.summary import ColumnValues
+from steward.entries import ConsentCell
 from steward.errors import StewardError
+from steward.fields.consent import Meaning, meaning_called
 from steward.fields.dates import DateOrder, column_orders, depends_on_order
 from steward.fields.phone import check_region
 from steward.files.columns import guess_fields
@@ -14,15 +18,16 @@ from steward.files.ids import guess_id_column
 from steward.files.kind import guess_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
-from steward.kinds import OPTED_IN, STATUS, Kind, load_kind
+from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS, Kind, load_kind
 from steward.progress import Progress, silent
-from steward.sources import ABOUT_CONSENT, NO_VALUE, Source, SourceColumn
+from steward.sources import NO_VALUE, Source, SourceColumn
 from steward.wording import counted, joined
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
+from steward.workspace.file_values import values_in_file
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.recognising import Likeness
 
-_CONSENT = frozenset({"opted_out", "do_not_call", OPTED_IN, STATUS})
+_CONSENT = ABOUT_CONSENT - {"email_bounced"}
 _DATES_OF_A_ROW = ("updated_at", "created_at")
 _MANY_TO_RETIRE = ((5, 0.5), (20, 0.2))
 """At least so many records, and more than this share of the source."""
@@ -57,6 +62,12 @@ class ImportPlan:
     may_retire_many: bool = False
     resembles: Likeness | None = None
     """A known source that the file may belong to, though it is planned as a new one."""
+    meanings: dict[tuple[str, str], Meaning] = field(default_factory=dict)
+    """By header and value, what the steward says that a consent column's value means."""
+    corrected: set[str] = field(default_factory=set)
+    """The columns whose field or meanings the steward has given."""
+    lift: str = ""
+    """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
 
     @classmethod
     def propose(cls, table: Table, kind: Kind, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
@@ -77,8 +88,12 @@ class ImportPlan:
                 if column.header == earlier.id_column:
                     plan.id_column = header
                 # A column may show only now that it carries consent, as when its first "Unsubscribed" appears.
-                if plan.guessed[header] not in _CONSENT or _CONSENT & {column.target, column.guessed}:
-                    plan.map_column(header, column.target)
+                is_stricter = column.target == column.guessed == STATUS and guessed[header] in (
+                    OPTED_IN,
+                    MAILING_STATUS,
+                )
+                if not is_stricter and (guessed[header] not in _CONSENT or _CONSENT & {column.target, column.guessed}):
+                    plan._map(header, column.target)
         return plan
 
     def rename(self, old: str, header: str) -> None:
@@ -97,7 +112,7 @@ class ImportPlan:
             self.go_without(old)
             return
         self.renamed = {new: was for new, was in self.renamed.items() if was != column.header} | {header: column.header}
-        self.map_column(header, column.target)
+        self._map(header, column.target)
         if column.header == self.earlier.id_column:
             self.id_column = header
 
@@ -138,6 +153,34 @@ class ImportPlan:
     def map_column(self, header: str, target: str) -> None:
         """A field that takes one column is taken away from any other column, which is then kept as it is."""
         header = self._header(header)
+        if target != self.mapping[header]:
+            self.meanings = {cell: each for cell, each in self.meanings.items() if cell[0] != header}
+        self._map(header, target)
+        self.corrected.add(header)
+
+    def give_meaning(self, header: str, value: str, meaning: Meaning | str) -> None:
+        """Say what a value means. The answer is remembered for the source."""
+        self.meanings[self._header(header), value] = meaning_called(meaning)
+        self.corrected.add(self._header(header))
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [
+            Answer(ConsentCell(self.source.strip(), header, value), self.mapping[header], meaning)
+            for (header, value), meaning in self.meanings.items()
+        ]
+
+    def consent_columns(self, earlier_answers: Sequence[Answer] = ()) -> list[ColumnValues]:
+        """Return the values of the file's consent columns, and of the yes/no columns that are not used."""
+        continued = self._continued(self.earlier) if self.earlier else {}
+        names = {header: (*each.former, each.header) for header, each in continued.items()}
+        columns = [
+            SourceColumn(header, self.mapping[header], "", names.get(header, ())) for header in self.table.headers
+        ]
+        reader = ConsentReader(Source(self.source.strip(), self.kind, columns), [*earlier_answers, *self.answers])
+        return values_in_file(reader, self.table)
+
+    def _map(self, header: str, target: str) -> None:
         if target not in self.kind.targets():
             raise StewardError(f"There is no field called “{target}”. Choose from {', '.join(self.kind.targets())}.")
         if target in self.kind.fields and not self.kind.fields[target].several:
@@ -268,6 +311,8 @@ def plan_import(
     source: str | None = None,
     id_column: str | None = None,
     mapping: Mapping[str, str] | None = None,
+    meanings: Mapping[tuple[str, str], Meaning | str] | None = None,
+    lift: str = "",
     renamed: Mapping[str, str] | None = None,
     without: Sequence[str] = (),
     snapshot: bool = False,
@@ -290,5 +335,7 @@ def plan_import(
     for header, target in (mapping or {}).items():
         plan.map_column(header, target)
     plan.snapshot, plan.region, plan.dates = snapshot, (region or plan.region).upper(), dates
-    plan.may_retire_many = may_retire_many
+    for (header, value), meaning in (meanings or {}).items():
+        plan.give_meaning(header, value, meaning)
+    plan.may_retire_many, plan.lift = may_retire_many, lift.strip()
     return plan

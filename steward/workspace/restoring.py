@@ -13,9 +13,10 @@ from steward.store import backups
 from steward.store.backups import Backup as Backup
 from steward.store.connection import Connection, backup_folder, side_files
 from steward.store.erasure import CHORES
-from steward.store.upgrading import upgrade
+from steward.store.upgrading import read_as_current, upgrade
 from steward.wording import counted, joined, local_time
 from steward.workspace.carrying import Carried, Carrying
+from steward.workspace.upgrading import read_again
 from steward.workspace.witness import Witness
 
 _IDS_SKIPPED = 1_000_000
@@ -145,12 +146,15 @@ def _carry(
         for later in witnesses:
             restored.take_history(later, carried)
         with restored._action("restore") as action:
+            if store.eraser.is_due("reread"):
+                read_again(store, action)
             progress("Carrying erasures forward", 0.1)
             for later in witnesses:
                 restored.take_erasures(action, later, carried)
             progress("Carrying opt-outs forward", 0.4)
             for later in witnesses:
                 restored.take_opt_outs(action, later, carried)
+                restored.take_extent(action, later)
                 restored.take_successors(later)
             finish()
             store.backups.add(backup_folder(Path(result.workspace)), is_folder=True)
@@ -200,6 +204,7 @@ def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> Witness | None:
     try:
         db = stack.enter_context(closing(Connection(scratch)))
         db.overlook_length()
+        read_as_current(db)
         witness = Witness(db)
         backups.lineage_of(db)
     except Exception:

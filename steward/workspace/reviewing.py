@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 
+from steward.consent.verdict import Verdict, reasons_in
 from steward.decisions import Lock, locks_in_force
 from steward.entities import Entity, Item, Status
-from steward.entries import CONSENT_OF_REASON, OPT_OUTS, Entry
-from steward.fields.flags import says_opted_out
+from steward.entries import NO_OPT_IN, Entry
+from steward.fields.consent import says_opted_out
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import Stint
@@ -24,7 +25,7 @@ from steward.workspace.goldens import GoldenEntity, label_of
 from steward.workspace.indexing import search_terms
 from steward.workspace.session import Ref
 from steward.workspace.sighting import Sighting
-from steward.workspace.standings import Standings, reasons_in
+from steward.workspace.standings import Standings
 
 QUEUE_ORDERS = tuple(ORDERS)
 
@@ -72,7 +73,9 @@ class ClusterView:
     """Locks that a newer source value contradicts."""
     master: Record
     entries: list[Entry]
-    """The suppression entries that name these entities' own records, addresses or domains."""
+    """Those that cover these entities, or block an address or number of theirs."""
+    verdicts: list[Verdict]
+    """For each entity, whether it may be written to."""
     revision: int
 
     @property
@@ -180,11 +183,12 @@ class Reviewing(Standings):
         is_item = asked and {each.id for each in self._store.derived.entities_in([asked])} == {
             each.id for each in entities
         }
-        clashes, listed = clashing_locks(each.locks for each in loaded), list(map(self._entries_on, loaded))
-        for entry in (entry for found in listed for entry in found if entry.type != "domain"):
-            consent = CONSENT_OF_REASON.get(entry.reason, "")
-            if consent in fields and not says_opted_out(golden.get(consent, GoldenValue("", "")).value):
+        clashes, check = clashing_locks(each.locks for each in loaded), self._check_around(loaded)
+        members = [record.id for record in records]
+        for consent in check.refused(members) & fields.keys():
+            if not says_opted_out(golden.get(consent, GoldenValue("", "")).value):
                 golden[consent] = GoldenValue(OPTED_OUT, "on a list")
+        listed = [check.on_people(each.entity.members) for each in loaded]
         return ClusterView(
             loaded,
             records,
@@ -198,7 +202,8 @@ class Reviewing(Standings):
             as_one.timeline,
             as_one.disputes,
             as_one.master,
-            list({entry.id: entry for found in listed for entry in found}.values()),
+            check.entries_on(members),
+            [check.verdict(each.entity.members, each.values) for each in loaded],
             self.revision(),
         )
 
@@ -228,14 +233,19 @@ def _consequences(
         others = [
             record for each, entries in zip(entities, covering, strict=True) if not entries for record in each.records
         ]
-        if others and reason != "bounce":
+        if others and reason != NO_OPT_IN:
             entity, (entry, *_) = next(each for each in zip(entities, covering, strict=True) if each[1])
             number = (
                 records.index(next((each for each in entity.records if each.id == entry.record), entity.records[0])) + 1
             )
-            name = "phone" if reason == "do-not-call" else "email"
+            name = "phone" if entry.is_about_calls else "email"
             details = [offer.value for offer in offers_of(fields[name], others)] if name in fields else []
-            did = "opted out" if reason in OPT_OUTS else f"is on the list “{entry.list}”"
+            did = (
+                f"is on the list “{entry.list}”"
+                if entry.id or entry.is_permanent
+                else f"is held back ({entry.cells[0]})"
+            )
+            did = "opted out" if reason in ("unsubscribe", "complaint") else did
             covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
             found.append(f"Record {number} {did}, so that will cover {covered} too.")
     return found + [

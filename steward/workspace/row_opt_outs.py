@@ -1,88 +1,98 @@
-"""Putting the opt-outs and bounces of an ordinary import on the suppression lists."""
+"""Putting what an import's rows say of consent on the suppression lists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
 
-from steward.entries import REASONS, Entry, as_erased
+from steward.consent.reading import ConsentReader, Statement
+from steward.consent.row_entries import entries_of_row, main_address
+from steward.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, ConsentCell, Entry, as_erased
+from steward.fields.consent import A_DATE, BLANK, consent_key
 from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.flags import is_consent_word, read_flag
-from steward.fields.phone import clean_phones
-from steward.fields.values import phone_region
 from steward.files.table import SetAsideRow, Table
-from steward.records import Record, entity_id
-from steward.sources import Source
+from steward.records import Record
 from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.workspace.row_identity import Cells
 
+_LASTING = (*PERMANENT, UNKNOWN, NO_CALLS)
+
 
 class RowOptOuts:
-    def __init__(self, store: Store, source: Source, action: int, date_of: Callable[[Cells], str]) -> None:
-        self._store, self._source, self._action, self._date_of = store, source, action, date_of
+    """A permanent reason always gets an entry. A hold gets one only if no record will keep its row."""
 
-    def of_records(self, rows: Sequence[tuple[int, str, Cells]]) -> None:
-        """For rows of (record, key, cells). What a steward has lifted is not listed again."""
-        stating = ((row, self._source.refusals(row[2])) for row in rows if self._source.consent_columns)
-        self._add([entry for row, reasons in stating for entry in self._entries(*row, reasons)], again=False)
+    def __init__(self, store: Store, reader: ConsentReader, action: int) -> None:
+        self._store, self._reader, self._source, self._action = store, reader, reader.source, action
 
-    def of_new_versions(self, updates: Sequence[tuple[StoredRow, Cells]]) -> None:
+    def of_records(self, rows: Iterable[StoredRow]) -> int:
+        """What a steward has lifted is not listed again. Return the number of new entries."""
+        return self._add([entry for row in rows for entry in self._entries(row, self._stated(row.cells))], again=False)
+
+    def of_outdated(self, rows: Iterable[StoredRow]) -> None:
+        self._add([entry for row in rows for entry in self._entries(row, self._stated(row.cells, _LASTING))], False)
+
+    def of_new_versions(self, updates: Iterable[tuple[StoredRow, StoredRow]]) -> None:
         """Only a refusal that the last version lacked is news. It counts even if an earlier one was lifted."""
-        refusals = self._source.refusals
-        news = [(old.id, old.key, cells, refusals(cells) - refusals(old.cells)) for old, cells in updates]
-        self._add([entry for row in news for entry in self._entries(*row)], again=True)
+        entries = []
+        for old, new in updates:
+            if stated := self._stated(new.cells):
+                known = {self._gist(old, each) for each in self._stated(old.cells)}
+                entries += self._entries(new, [each for each in stated if self._gist(new, each) not in known])
+        self._add(entries, again=True)
+
+    def of_new_reading(self, before: ConsentReader) -> int:
+        """List what the stored rows say now that they did not say as they were read `before`."""
+        entries = []
+        for row in self._store.facts.every_version(self._source) if not self._reader.reads_like(before) else ():
+            if stated := self._stated(row.cells):
+                known = {
+                    (self._reader.column_named(each.cell.column), each.reason) for each in before.statements(row.cells)
+                }
+                news = [
+                    each for each in stated if (self._reader.column_named(each.cell.column), each.reason) not in known
+                ]
+                entries += self._entries(row, news)
+        return self._add(entries, again=True)
 
     def of_erased(self, cells: Cells) -> None:
         """An erased person's row is not stored, but its refusals are kept as keyed hashes."""
-        entries = [each for each in self._entries(0, "", cells, self._source.refusals(cells)) if each.type != "entity"]
+        entries = self._entries(StoredRow(0, "", cells, False, ""), self._stated(cells, _LASTING))
         hashed = self._store.hashes.of
-        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in entries], False)
+        named = (each for each in entries if each.type != "entity")
+        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in named], again=False)
 
     def of_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> int:
-        """Where cells have slipped, a consent column is read from both ends of the row. Returns the number listed."""
+        """Return the number of addresses that these rows put on a list."""
         entries = []
-        for row in rows if self._source.consent_columns else ():
-            for cells in (row.cells, row.cells[-len(table.headers) :]):
-                by_header = dict(zip(table.headers, map(str.strip, cells), strict=False))
-                slipped = (by_header.get(column.header, "") for column in self._source.columns)
-                plain = [cell if read_flag(cell) is not None or is_consent_word(cell) else "" for cell in slipped]
-                if "unsubscribe" in self._source.refusals(plain):
-                    origin = f"{self._source.name}, line {row.line} (set aside)"
-                    entries += [
-                        Entry("email", each, mailbox_key(each), "unsubscribe", REASONS["unsubscribe"], origin, _today())
-                        for each in addresses_in(" ".join(row.cells))[:1]
-                    ]
+        for row in rows if self._reader.columns else ():
+            origin = f"{self._source.name}, line {row.line} (set aside)"
+            for address in addresses_in(" ".join(row.cells))[:1]:
+                found = entries_of_row(Record(0, "", "", {"email": address}), slipped(self._reader, table, row))
+                named = (replace(each, type="email", value=address, key=mailbox_key(address)) for each in found)
+                entries += [replace(each, origin=origin, record=None) for each in named]
         return self._add(entries, again=True)
 
-    def _entries(self, record: int, key: str, cells: Cells, reasons: set[str]) -> list[Entry]:
-        """One for each reason, under the row's main address. Through its record it reaches the others."""
-        if not reasons:
-            return []
-        source, entries = self._source, []
-        row = Record(record, source.name, key, source.values(cells), region=source.region)
-        for reason in sorted(reasons):
-            entry = Entry(
-                "entity",
-                entity_id(record),
-                str(record),
-                reason,
-                REASONS[reason],
-                row.ref,
-                self._date_of(cells)[:10] or _today(),
-                record=record,
-            )
-            if reason == "do-not-call":
-                named = [
-                    replace(entry, type="phone", value=each, key=each)
-                    for each in clean_phones(row.values.get("phone", ""), phone_region(row))
-                ]
-            else:
-                named = [
-                    replace(entry, type="email", value=each, key=mailbox_key(each))
-                    for each in addresses_in(row.values.get("email", ""))
-                ]
-            entries += named[:1] or [entry] * (reason != "bounce")
-        return entries
+    def end_holds(self, rows: Iterable[Cells]) -> None:
+        """A stored "not now" ends when its source has a readable row with that address again."""
+        holds = [each for each in self._store.lists.holds() if each.reason == NOT_NOW and each.cells]
+        if own := [each for each in holds if each.cells[0].source == self._source.name]:
+            present = {main_address(self._record(StoredRow(0, "", cells, False, ""))) for cells in rows}
+            self._store.lists.remove(self._action, [each.id for each in own if each.key in present])
+
+    def _stated(self, cells: Cells, reasons: Sequence[str] = PERMANENT) -> list[Statement]:
+        return [each for each in self._reader.statements(cells) if each.reason in reasons]
+
+    def _gist(self, row: StoredRow, statement: Statement) -> tuple[str, ...]:
+        """Another date is another opt-out, and another address another bounce."""
+        cell = statement.cell
+        address = main_address(self._record(row)) if statement.reason == "bounce" else ""
+        return statement.reason, cell.column, cell.value if consent_key(cell.value) == A_DATE else "", address
+
+    def _entries(self, row: StoredRow, statements: Sequence[Statement]) -> list[Entry]:
+        return entries_of_row(self._record(row), statements) if statements else []
+
+    def _record(self, row: StoredRow) -> Record:
+        source = self._source
+        return Record(row.id, source.name, row.key, source.values(row.cells), row.as_of, region=source.region)
 
     def _add(self, entries: list[Entry], again: bool) -> int:
         def identity(entry: Entry) -> tuple[object, ...]:
@@ -90,15 +100,30 @@ class RowOptOuts:
 
         if not entries:
             return 0
-        known = self._store.lists.naming(
-            [each.key for each in entries], [each.record for each in entries if each.record]
-        )
-        listed = {identity(each): each.id for each in known if not (again and each.removed_on)}
-        self._store.lists.repeat(self._action, {listed[key] for key in map(identity, entries) if key in listed})
-        new = {identity(each): each for each in entries if identity(each) not in listed}
-        self._store.lists.add(self._action, new.values())
+        lists = self._store.lists
+        known = lists.naming([each.key for each in entries], [each.record for each in entries if each.record])
+        listed = {identity(each): each for each in known if not (again and each.removed_on)}
+        lists.repeat(self._action, [(listed[identity(each)], each) for each in entries if identity(each) in listed])
+        new: dict[tuple[object, ...], Entry] = {}
+        for each in entries:
+            if identity(each) not in listed:
+                cells: tuple[ConsentCell, ...] = new.get(identity(each), each).cells + each.cells
+                new[identity(each)] = replace(new.get(identity(each), each), cells=tuple(dict.fromkeys(cells)))
+        lists.add(self._action, new.values())
         return len(new)
 
 
-def _today() -> str:
-    return date.today().isoformat()
+def slipped(reader: ConsentReader, table: Table, row: SetAsideRow) -> list[Statement]:
+    """Return what a malformed row may say against email. Each consent column is read from both ends of the row."""
+    readings = [
+        dict(zip(table.headers, row.cells, strict=False)),
+        dict(zip(reversed(table.headers), reversed(row.cells), strict=False)),
+    ]
+    found = []
+    for column in reader.columns:
+        both = [column.statement(cells[column.header]) for cells in readings if column.header in cells]
+        # A date, or a word nobody knows, is more likely the next column's if the other reading is a plain answer.
+        answers = [each for each in both if each.meaning and consent_key(each.cell.value) not in (A_DATE, BLANK)]
+        # Failing that, a date may be anyone's, so it is asked about and not taken for a refusal.
+        found += answers or [each._replace(reason=UNKNOWN) if each.reason in PERMANENT else each for each in both]
+    return [each for each in found if each.reason in (*PERMANENT, UNKNOWN, NOT_NOW) and each.reason != "do-not-call"]

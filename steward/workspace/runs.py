@@ -32,6 +32,7 @@ def plan_files(
     files: Sequence[Path],
     kind: str | None = None,
     mapping: Mapping[str, str] | None = None,
+    meanings: Mapping[tuple[str, str], str] | None = None,
     renamed: Mapping[str, str] | None = None,
     without: Sequence[str] = (),
     **options: Any,
@@ -62,6 +63,9 @@ def plan_files(
     for header, target in (mapping or {}).items():
         for plan in _having(header, plans):
             plan.map_column(header, target)
+    for (header, value), meaning in (meanings or {}).items():
+        for plan in _having(header, plans):
+            plan.give_meaning(header, value, meaning)
     return plans
 
 

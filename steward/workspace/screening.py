@@ -1,25 +1,26 @@
 """Checking an outside file against the lists, without importing it."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from steward.consent.details import contact_details
-from steward.consent.values import listed_in
-from steward.entries import REASONS
+from steward.consent.outside import OutsideCheck
+from steward.consent.summary import ColumnValues, about_unknown
+from steward.consent.verdict import Verdict
+from steward.entries import NO_OPT_IN, NOT_NOW, UNKNOWN
 from steward.errors import StewardError
-from steward.fields.email import addresses_in, clean_emails
-from steward.fields.values import phone_region
+from steward.fields.email import clean_emails
 from steward.progress import Progress, reporting, silent
-from steward.records import Record
-from steward.sources import Source
-from steward.wording import counted
+from steward.wording import counted, joined
 from steward.workspace.erased import ErasedPeople
+from steward.workspace.file_values import outside_reader, values_in_file
 from steward.workspace.output_files import write_output
 from steward.workspace.planning import plan_import
-from steward.workspace.standings import MAY_HAVE_OPTED_OUT, Check, Standings, reasons_in
+from steward.workspace.standings import Standings
 
 _CHECKED = {"email", "phone", "linkedin_url", "domain"}
 
@@ -31,6 +32,14 @@ class ScreenReport:
     removed: dict[str, int] = field(default_factory=dict)
     """By reason."""
     cells_blanked: int = 0
+    consent: list[ColumnValues] = field(default_factory=list)
+    """How the file's own consent columns were read, and its other yes/no columns."""
+
+    @property
+    def notes(self) -> list[str]:
+        unused = joined([f"“{each.header}”" for each in self.consent if not each.is_read])
+        about_unused = [f"These yes/no columns were not used to remove anyone: {unused}."] if unused else []
+        return [*about_unknown(self.consent), *about_unused]
 
     @property
     def summary(self) -> str:
@@ -52,6 +61,7 @@ class Screening(Standings):
         removed: str | PathLike[str],
         *,
         encoding: str | None = None,
+        mapping: Mapping[str, str] | None = None,
         progress: Progress = silent,
         **campaign: Any,
     ) -> ScreenReport:
@@ -63,8 +73,9 @@ class Screening(Standings):
             raise StewardError("The file, its kept rows and its removed rows need three different names.")
         for destination in (kept, removed):
             self.check_destination(destination)
-        plan = plan_import(path, self.kind.name, encoding=encoding, region=self._usual_region())
-        table, source = plan.table, plan.applied_to(None)
+        self._check_is_whole()
+        plan = plan_import(path, self.kind.name, encoding=encoding, mapping=mapping, region=self._usual_region())
+        table = plan.table
         if _CHECKED.isdisjoint(plan.mapping.values()):
             raise StewardError(
                 f"{table.path.name} has no column of emails, phones, LinkedIn addresses or domains to check."
@@ -72,21 +83,25 @@ class Screening(Standings):
         with self._action("screen") as action:
             progress("Reading the lists", 0)
             entities = self._golden(with_earlier=True)
-            check, erased = (
-                self._check(entities, self._campaign(**campaign)),
-                ErasedPeople(self._store, source),
+            reader = outside_reader(self._store, table, self.kind, plan.mapping, plan.corrected, plan.region)
+            heeded, erased = self._campaign(**campaign), ErasedPeople(self._store, reader.source)
+            unmatched = self._store.facts.awaiting_match()
+            check = OutsideCheck(
+                self._check(entities, heeded, for_outsiders=True), unmatched, reader, table.rows, heeded
             )
             report, good, bad = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
-            for row in reporting(table.rows, "Checking rows", progress):
-                cells = _with_blocked_cells_blanked(check, source, row)
-                if reasons := _reasons(check, source, row, cells) or ["erased"] * erased.includes("", row):
-                    bad.append([*row, "; ".join(reasons)])
+            report.consent = values_in_file(reader, table)
+            for number, row in enumerate(reporting(table.rows, "Checking rows", progress)):
+                if isinstance(checked := check.checked(number), Verdict):
+                    bad.append([*row, _why_removed(checked)])
+                elif erased.includes("", row):
+                    bad.append([*row, "erased"])
                 else:
-                    good.append(cells)
-                    report.cells_blanked += sum(before != after for before, after in zip(row, cells, strict=True))
+                    good.append(checked)
+                    report.cells_blanked += sum(before != after for before, after in zip(row, checked, strict=True))
             width = len(table.headers)
             bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
-            report.kept, report.removed = len(good), dict(Counter(row[-1].partition(";")[0] for row in bad))
+            report.kept, report.removed = len(good), dict(Counter(re.split("[;:]", row[-1])[0] for row in bad))
             write_output(self._store, Path(removed), [*table.headers, "removed_because"], bad)
             write_output(self._store, Path(kept), table.headers, good)
             for file, rows in ((kept, good), (removed, bad)):
@@ -102,27 +117,8 @@ class Screening(Standings):
         return report
 
 
-def _reasons(check: Check, source: Source, row: list[str], blanked: list[str]) -> list[str]:
-    record = Record(0, "", "", source.values(row), region=source.region)
-    subject = contact_details(0, [record], (), record.values.get("company", ""), with_phones=True)
-    entries = check.on_emails(record.values.get("email", ""))
-    found = {*reasons_in(entries + check.reach.on_outsider(subject)), *source.refusals(row)}
-    has_email = bool(addresses_in(record.values.get("email", "")))
-    is_unreachable = "phone" in record.values and not has_email and "phone" not in source.values(blanked)
-    found = (found - {"do-not-call"}) | ({"do-not-call"} if is_unreachable else set())
-    in_doubt = [] if check.addresses_in_doubt.isdisjoint(subject.emails) else [MAY_HAVE_OPTED_OUT]
-    return [reason for reason in REASONS if reason in found] or in_doubt
-
-
-def _with_blocked_cells_blanked(check: Check, source: Source, row: list[str]) -> list[str]:
-    record = Record(0, "", "", source.values(row), region=source.region)
-    subject = contact_details(0, [record], (), "", with_phones=False)
-    not_at_all = "do-not-call" in (*source.refusals(row), *reasons_in(check.reach.on_outsider(subject)))
-
-    def is_blocked(name: str, cell: str) -> bool:
-        if name != "phone":
-            return name != "email" and check.must_be_blanked(cell, source.region)
-        keys = [each.key for each in listed_in(cell, phone_region(record)) if each.type == "phone"]
-        return not_at_all or any(check.reach.on_phone(key) for key in keys)
-
-    return ["" if cell and is_blocked(name, cell) else cell for name, cell in zip(source.field_names, row, strict=True)]
+def _why_removed(verdict: Verdict) -> str:
+    """A hold is on no list, so its cell is named."""
+    cells = {each.reason: each.cells[0] for each in verdict.entries if each.cells}
+    is_a_hold = {UNKNOWN, NOT_NOW, NO_OPT_IN} & cells.keys()
+    return "; ".join(f"{reason}: {cells[reason]}" if reason in is_a_hold else reason for reason in verdict.reasons)

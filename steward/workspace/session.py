@@ -23,8 +23,10 @@ from steward.store import Store
 from steward.store.backups import delete_abandoned_drafts, delete_automatic
 from steward.store.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
+from steward.workspace.contact_index import update_index
 from steward.workspace.goldens import EveryEntity, GoldenEntity, load_golden
 from steward.workspace.resolving import Resolving
+from steward.workspace.upgrading import read_again
 
 if TYPE_CHECKING:
     from steward.matching.model import Model
@@ -72,6 +74,7 @@ class Session:
             delete_abandoned_drafts(connection.path)
             back_up_and_upgrade(connection)
             workspace = cls(connection, author)
+            workspace._finish_upgrading()
             workspace._finish_erasing()
             on_failure.pop_all()
         return workspace
@@ -144,6 +147,7 @@ class Session:
     def _action(self, action_type: str, note: str = "") -> Iterator[int]:
         with self._store.connection.writing():
             yield self._store.log.begin(self.author, action_type, note=note)
+            update_index(self._store)
 
     def _helper(self, records: int) -> Helper | None:
         """For work on so many records, if they are worth it. It lasts until the transaction ends."""
@@ -195,6 +199,11 @@ class Session:
 
     def _every_entity(self, with_earlier: bool = False, progress: Progress = silent) -> EveryEntity:
         return EveryEntity(self._store, self._chooser(), with_earlier or self.rules().appends, progress)
+
+    def _finish_upgrading(self) -> None:
+        if self._store.eraser.is_due("reread"):
+            with self._action("upgrade") as action:
+                self._done(action, " ".join(filter(None, ["Upgraded the workspace.", read_again(self._store, action)])))
 
     def _finish_erasing(self) -> bool:
         """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""

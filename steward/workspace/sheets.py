@@ -16,7 +16,8 @@ from steward.workspace.deciding import Deciding, LockClashError
 from steward.workspace.spot_checks import SpotChecks
 
 _HOW = "Name the groups A, B and so on."
-_GROUP_NAME = re.compile(r"((group|person|company|place) ?)?([^\W\d_]\d{0,3}|[1-9]\d{0,3}(\.0)?|ent-\d+)")
+# A letter, or a code with a digit in it, such as an id. Neither a zero nor a date is one.
+_GROUP_NAME = re.compile(r"(?!0+$|\d+([-./])\d+\1\d+$)((group|person|company|place) )?([^\W\d_]|[\w:.-]*\d[\w:.-]*)")
 _COLUMNS = ("item", "record", "answer")
 
 

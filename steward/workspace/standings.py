@@ -1,107 +1,29 @@
-"""Where each entity stands with the suppression lists. It is worked out when asked, and never stored."""
+"""Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
-from functools import cached_property
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 
+from steward.consent.campaign import Campaign
+from steward.consent.check import ConsentCheck
 from steward.consent.coverage import Coverage, could_hold_a_phone
-from steward.consent.details import ContactDetails, contact_details
-from steward.consent.values import email_spellings, hashes_of, phone_spellings, with_parents
-from steward.entities import Entity
-from steward.entries import OPT_OUTS, REASONS, Entry
-from steward.fields.email import addresses_in, mailbox_key
-from steward.fields.phone import clean_phones
-from steward.fields.values import phone_region
+from steward.consent.details import ContactDetails, company_key, contact_details
+from steward.consent.reading import ConsentReaders
+from steward.consent.row_entries import StoredCells
+from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
+from steward.entries import Entry
+from steward.errors import StewardError
+from steward.fields.domain import host_forms
+from steward.workspace.contact_index import consent_readers, records_sharing
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Session
 
-_PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
-MAY_HAVE_OPTED_OUT = "may be someone who opted out"
 
-
-@dataclass(frozen=True)
-class Campaign:
-    """Which entries count for one export. No setting here reaches the permanent ones."""
-
-    today: date
-    contacted_days: int
-    include_customers: bool = False
-    owner: str | None = None
-    """Whose open opportunities may be written to."""
-
-    def heeds(self, entry: Entry) -> bool:
-        if entry.is_permanent:
-            return True
-        if "" < entry.expires < self.today.isoformat():
-            return False
-        if entry.reason == "contacted":
-            return self.contacted_days > 0 and entry.date >= (self.today - timedelta(self.contacted_days)).isoformat()
-        if entry.reason == "opportunity":
-            return not (self.owner and entry.owner.casefold() == self.owner.strip().casefold())
-        return not (entry.reason == "customer" and self.include_customers)
-
-
-class Check:
-    """The lists, applied to rows of golden values. A snapshot's row is checked through its records' entities today."""
-
-    def __init__(self, reach: Coverage, entities: Sequence[Entity], regions: Mapping[int, Sequence[str]]) -> None:
-        """`regions` are, by entity, where its phones are dialled from. With no entries, there need be no entities."""
-        self.reach, self._regions = reach, regions
-        self._entity_of = {record: each for each in entities for record in each.members}
-        opted_out = [each for each in entities if reasons_in(reach.on_person(each.id), OPT_OUTS)]
-        self._items, self._guesses = {each.item for each in opted_out} - {None}, {each.suggested for each in opted_out}
-
-    def on_people(self, members: Iterable[int]) -> list[Entry]:
-        if self.reach.is_empty:
-            return []
-        return [entry for each in self._entities_today(members) for entry in self.reach.on_person(each.id)]
-
-    def on_emails(self, cell: str) -> list[Entry]:
-        if self.reach.is_empty:
-            return []
-        return [entry for each in addresses_in(cell) for entry in self.reach.on_email(mailbox_key(each), [each])]
-
-    def on_phones(self, cell: str, members: Iterable[int]) -> list[Entry]:
-        regions = {region for each in self._entities_today(members) for region in self._regions[each.id]}
-        keys = {key for region in regions or {"US"} for key in clean_phones(cell, region)}
-        return [entry for key in sorted(keys) for entry in self.reach.on_phone(key)]
-
-    def may_have_opted_out(self, members: Iterable[int]) -> bool:
-        """Whether an open question asks if they are someone who did."""
-        return any(
-            each.item in self._items or each.suggested in self._guesses for each in self._entities_today(members)
+class PartialWorkspaceError(StewardError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This workspace holds only the records of borderline pairs, so it cannot know of every opt-out, and gives "
+            "no send list or screened file. If it does hold all the records, say so (--holds all, with load-pairs)."
         )
-
-    @cached_property
-    def addresses_in_doubt(self) -> set[str]:
-        """Those of everyone who may be someone who opted out."""
-        entities = {each.id for record, each in self._entity_of.items() if self.may_have_opted_out([record])}
-        return {address for entity in entities for address in self.reach.addresses_of(entity)}
-
-    def must_be_blanked(self, cell: str, region: str) -> bool:
-        """Whether a cell that is not the row's own email or phone holds one that is permanently blocked."""
-        entries = self.on_emails(cell) if "@" in cell else []
-        for number in _PHONE_IN_TEXT.findall(cell) if self.reach.blocks_phones else ():
-            entries += [entry for key in clean_phones(number, region) for entry in self.reach.on_phone(key)]
-        return any(entry.is_permanent for entry in entries)
-
-    def _entities_today(self, members: Iterable[int]) -> list[Entity]:
-        return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
-
-    def reasons(self, members: Iterable[int], values: Mapping[str, str]) -> list[str]:
-        """Why the person, or their golden email, must not be written to."""
-        if self.reach.is_empty:
-            return []
-        entries = self.on_people(members) + self.on_emails(values.get("email", ""))
-        return [reason for reason in reasons_in(entries) if reason != "do-not-call"]
-
-
-def reasons_in(entries: Iterable[Entry], among: Iterable[str] = REASONS) -> list[str]:
-    """The gravest first."""
-    found = {entry.reason for entry in entries}
-    return [reason for reason in among if reason in found]
 
 
 class Standings(Session):
@@ -115,45 +37,99 @@ class Standings(Session):
         days = self.rules().sending.contacted_days if contacted_days is None else contacted_days
         return Campaign(today or date.today(), days, include_customers, owner)
 
-    def _check(self, entities: Iterable[GoldenEntity], campaign: Campaign) -> Check:
-        """`entities` are all of them, with their earlier versions. They are read only if there are entries."""
-        entries, placed, regions = list(filter(campaign.heeds, self._store.lists.entries())), [], {}
+    def _check_is_whole(self) -> None:
+        if self._store.answers.is_whole() is False:
+            raise PartialWorkspaceError
 
-        def noted() -> Iterator[GoldenEntity]:
-            for each in entities:
-                placed.append(each.entity)
-                regions[each.entity.id] = tuple(set(map(phone_region, each.records)))
-                yield each
+    def _check(self, entities: Iterable[GoldenEntity], campaign: Campaign, for_outsiders: bool = False) -> ConsentCheck:
+        """Return the check for everyone. `entities` are all of them, read only if anything could hold one back."""
+        readers, entries = consent_readers(self._store), self._store.lists.entries(removed_too=True)
+        is_needed = for_outsiders or entries or readers.read_anything
+        return self._check_of(entities if is_needed else (), entries, readers, campaign, for_outsiders)
 
-        return Check(self._reach(entries, noted()), placed, regions)
+    def _check_around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
+        """Return a check that says of these entities what `_check` would, having read only those who bear on them."""
+        store, readers = self._store, consent_readers(self._store)
+        if not store.lists.has_any() and not readers.read_anything:
+            return self._check_of((), (), readers, self._campaign())
+        known = {each.entity.id: each for each in entities}
+        details: dict[int, ContactDetails] = {}
 
-    def _reach(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
+        def described(group: Iterable[int]) -> list[ContactDetails]:
+            details.update({each: _details(known[each], True, True) for each in group if each not in details})
+            return [details[each] for each in group]
+
+        def add(records: Collection[int]) -> set[int]:
+            found = store.derived.entities_of(records)
+            known.update({each.entity.id: each for each in self._golden([e for e in found if e.id not in known])})
+            return {each.id for each in found}
+
+        # An entry can pass to them from a possible duplicate, or from another user of an address or number.
+        near = add(records_sharing(store, {key for each in described(list(known)) for key in each.index_keys}))
+        near |= add(self._resolving().connected_to([record for each in entities for record in each.entity.members]))
+        # Whether it covers one of those depends on who shares with them, and on their colleagues' domains.
+        keys = {key for each in described(near) for key in each.index_keys}
+        companies = {company_key(each.company) for each in described(near) if each.company}
+        add(records_sharing(store, keys | companies if store.lists.has_domains() else keys))
+        hosts = {host for each in described(known if store.lists.has_domains() else near) for host in each.hosts}
+        entries = self._entries_naming(described(near), hosts) + store.lists.domains_called(companies)
+        once = list({each.id: each for each in entries}.values())
+        return self._check_of(known.values(), sorted(once, key=lambda each: each.id), readers, self._campaign(), True)
+
+    def _check_of(
+        self,
+        entities: Iterable[GoldenEntity],
+        entries: Sequence[Entry],
+        readers: ConsentReaders,
+        campaign: Campaign,
+        with_phones: bool = False,
+    ) -> ConsentCheck:
+        """`entries` include the removed ones."""
+        cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
+        heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
+        targets = {column.target for reader in readers.values() for column in reader.columns}
+        with_phones = with_phones or could_hold_a_phone(heeded) or "do_not_call" in targets
+        with_company, placed, people = any(each.type == "domain" for each in heeded), [], []
+        for each in entities:
+            placed.append(each.entity)
+            people.append(_details(each, with_phones, with_company))
+            unlisted, people[-1].has_a_yes = cells.read(each.records)
+            heeded += filter(campaign.heeds, unlisted)
+        read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
+        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), placed, read)
+
+    def _coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
+        """Return whom some entries reach, whatever else may hold those people back."""
         with_phones, with_company = could_hold_a_phone(entries), any(entry.type == "domain" for entry in entries)
-        subjects = [_subject(each, with_phones, with_company) for each in entities] if entries else []
-        return Coverage(entries, subjects, self._store.hashes.of)
+        people = [_details(each, with_phones, with_company) for each in entities] if entries else []
+        return Coverage(entries, people, self._store.hashes.of)
 
-    def _entries_on(self, entity: GoldenEntity) -> list[Entry]:
-        """The entries that name an entity's own records, addresses or domains. Quick, as it asks no other entity."""
-        subject = _subject(entity, with_phones=True, with_company=True)
-        keys = {*subject.profiles, *(parent for host in subject.hosts for parent in with_parents(host))}
-        keys.update(map(self._store.hashes.of, subject.profiles))
-        for key in (*subject.emails, *subject.phones):
-            keys |= self._keys_like(key, subject.emails.get(key, ()))
-        campaign = self._campaign()
-        return [
-            each
-            for each in self._store.lists.naming(keys, subject.records)
-            if not each.removed_on and campaign.heeds(each)
-        ]
+    def _unlisted_refusals(self, entities: Iterable[GoldenEntity]) -> list[Entry]:
+        """Return, as entries, the cells that must outlast their rows and are on no list, such as unknown values."""
+        store = self._store
+        cells = StoredCells(consent_readers(store), store.lists.entries(removed_too=True), ())
+        return [entry for each in entities for entry in cells.read(each.records)[0] if entry.is_lasting]
+
+    def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
+        """Return the entries, removed or not, that could name these people's details or these hosts."""
+        keys, hashed = set[str](), self._store.hashes.of
+        for person in people:
+            keys.update(person.profiles, map(hashed, person.profiles))
+            for key in (*person.emails, *person.phones):
+                keys |= self._keys_like(key, person.emails.get(key, ()))
+        every_host = {*hosts, *(key.rpartition("@")[2] for person in people for key in person.emails)}
+        keys.update(parent for host in every_host for form in host_forms(host) for parent in with_parents(form))
+        named = self._store.lists.naming(keys, [record for person in people for record in person.records])
+        return named + self._store.lists.numbers_ending({key for person in people for key in person.phones})
 
     def _keys_like(self, key: str, spellings: Iterable[str]) -> set[str]:
-        """The keys of the entries that could name an address or number: its own, and its hashes."""
+        """The keys of the entries that could name an address or number: its own forms, and their hashes."""
         hashed = (
             [each for written in spellings for each in email_spellings(written)] if "@" in key else phone_spellings(key)
         )
-        return {key, self._store.hashes.of(key), *hashes_of(*hashed)}
+        return {*key_forms(key), *map(self._store.hashes.of, key_forms(key)), *hashes_of(*hashed)}
 
 
-def _subject(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
+def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
     company = entity.company if with_company else ""
-    return contact_details(entity.entity.id, entity.records, entity.locks, company, with_phones)
+    return contact_details(entity.entity.id, entity.records, entity.typed, company, with_phones)

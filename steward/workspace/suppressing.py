@@ -1,14 +1,16 @@
 """Curating suppression lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from steward.consent.values import listed_in, with_parents
-from steward.entries import PERMANENT, REASONS, Entry, as_erased
+from steward.consent.summary import ColumnValues, about_unknown
+from steward.consent.values import key_forms, listed_in, with_parents
+from steward.entries import NOT_NOW, OUTSIDE, PERMANENT, REASONS, UNKNOWN, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
@@ -17,12 +19,24 @@ from steward.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.indexing import search_words
-from steward.workspace.list_files import Found, all_listed_in, entries_in, read_list
+from steward.workspace.list_files import (
+    MALFORMED,
+    NOTHING_TO_LIST,
+    READING,
+    Found,
+    all_listed_in,
+    bare_list,
+    is_own_list,
+    own_list,
+    read_list,
+)
+from steward.workspace.list_tables import ListTable, Rows
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.standings import Standings
 
 _BY_HAND = "added by hand"
 _EXAMPLES = 3
+_NO_HASH_MATCHES = "No hash matches anyone here. If the list is salted, or not MD5 or SHA-256, it never will."
 
 
 @dataclass(frozen=True)
@@ -58,13 +72,33 @@ class ListReport:
     """By list."""
     already_listed: int = 0
     notes: list[str] = field(default_factory=list)
+    mapping: dict[str, str] = field(default_factory=dict)
+    """What each column is read as. It is empty for a bare list."""
+    consent: list[ColumnValues] = field(default_factory=list)
+    left_out: dict[str, int] = field(default_factory=dict)
+    """By why, how many rows give no entry."""
+    newly_covered: int | None = None
+    """Only in a preview: how many people or companies the new entries reach, whom nothing held back before."""
 
     @property
     def summary(self) -> str:
         added = joined([f"{counted(count, 'entry', 'entries')} to “{name}”" for name, count in self.added.items()])
-        return f"Added {added or 'nothing'}." + (
+        return f"{'Added' if self.action else 'It would add'} {added or 'nothing'}." + (
             f" Already listed: {self.already_listed:,}." if self.already_listed else ""
         )
+
+
+@dataclass(frozen=True)
+class ListReading:
+    """How to read a suppression file."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    region: str | None = None
+    mapping: Mapping[str, str] | None = None
+    """By header, corrections to what its columns are read as."""
+    rows: Rows | None = None
+    """Whether the reason is for every row, or only what the file's own columns flag is listed."""
 
 
 class FreeMailError(StewardError):
@@ -81,27 +115,44 @@ class Suppressing(Standings):
         terms: Terms,
         *,
         confirmed: bool = False,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        region: str | None = None,
         progress: Progress = silent,
+        **how: Any,
     ) -> ListReport:
-        """Load a list. A free-mail domain raises `FreeMailError` unless `confirmed`."""
-        progress("Reading the list", 0)
-        region = (region or self._usual_region()).upper()
-        table = read_list(Path(path), encoding, sheet, region, part_of(progress, 0, 0.1))
-        found = entries_in(table, terms.template(table.path.name), region, part_of(progress, 0.1, 0.5))
+        """Load a list. `how` takes the options of `ListReading`.
+
+        Raise `FreeMailError` for a free-mail domain unless `confirmed`, and `WhichRowsError` if `rows` is needed.
+        """
+        file, found = Path(path), self._read_list(Path(path), terms, ListReading(**how), part_of(progress, 0, 0.5))
         with self._action("suppress", terms.note) as action:
-            report = self._list(action, found, confirmed, table.path.name)
-            self._store.imports.protect(action, str(table.path.resolve()))
+            report = self._list(action, found, confirmed, file.name)
+            self._store.imports.protect(action, str(file.resolve()))
             hashes = [each for each in found.entries if each.type == "hash"]
             progress("Checking the list", 0.5)
-            if hashes and not self._reached_by(hashes):
-                report.notes.append(
-                    "No hash matches anyone here. If the list is salted, or not MD5 or SHA-256, it never will."
-                )
+            report.notes += [_NO_HASH_MATCHES] if hashes and not self._reached_by(hashes) else []
             progress("Checking the list", 1)
             return report
+
+    def preview_list(
+        self, path: str | PathLike[str], terms: Terms, *, progress: Progress = silent, **how: Any
+    ) -> ListReport:
+        """Return what `suppress_file` would report, with `newly_covered`, and change nothing. It raises the same."""
+        with self._store.connection.reading():
+            found = self._read_list(Path(path), terms, ListReading(**how), part_of(progress, 0, 0.5))
+            new, _ = self._sorted_by_news(self._hiding_the_erased(found.entries))
+            report = _report_of(0, found, new, Path(path).name)
+            progress("Finding whom it covers", 0.5)
+            reached = self._reached_by(new)
+            check, is_about_calls = self._check_around(reached), all(each.is_about_calls for each in new)
+            report.newly_covered = sum(
+                not any(entry.is_about_calls for entry in check.entries_on(each.entity.members))
+                if is_about_calls
+                else not check.marks(each.entity.members, each.values)
+                for each in reached
+            )
+            report.notes += (
+                [_NO_HASH_MATCHES] if new and not reached and all(each.type == "hash" for each in new) else []
+            )
+        return report
 
     def suppress_text(self, text: str, terms: Terms, *, confirmed: bool = False) -> ListReport:
         """Add one value, or many that were pasted: a line each, or separated by commas or tabs."""
@@ -110,7 +161,8 @@ class Suppressing(Standings):
             parts = [cell] if addresses_in(cell) and "<" in cell else cell.split(",")
             values = [each for part in parts for each in all_listed_in(part, self._usual_region())]
             found.entries += [replace(template, type=each.type, value=each.value, key=each.key) for each in values]
-            found.unreadable += [] if values else [cell]
+            if not values:
+                found.leave_out(NOTHING_TO_LIST, [cell])
         with self._action("suppress", terms.note) as action:
             return self._list(action, found, confirmed, "the text")
 
@@ -165,9 +217,22 @@ class Suppressing(Standings):
             return self._reached_by(found)
 
     def _reached_by(self, entries: Sequence[Entry]) -> list[GoldenEntity]:
-        entities = self._golden(with_earlier=True)
-        reach = self._reach(entries, entities)
-        return [each for each in entities if reach.touches(each.entity.id)]
+        entities = self._golden(with_earlier=True) if entries else []
+        coverage = self._coverage(entries, entities)
+        return [each for each in entities if coverage.on_anything_of(each.entity.id)]
+
+    def _read_list(self, path: Path, terms: Terms, how: ListReading, progress: Progress) -> Found:
+        progress(READING, 0)
+        region, reading = (how.region or self._usual_region()).upper(), part_of(progress, 0.2, 1)
+        table, template = (
+            read_list(path, how.encoding, how.sheet, region, part_of(progress, 0, 0.2)),
+            terms.template(path.name),
+        )
+        if is_own_list(table):
+            return own_list(table, region, reading)
+        if template.reason and not how.mapping and (bare := bare_list(table, template, region, reading)):
+            return bare
+        return ListTable(self._store, table, template, region, how.mapping or {}).read(how.rows, reading)
 
     def _suppress_entity(self, action: int, anchor: int, terms: Terms) -> None:
         template = replace(self._by_hand(terms), date=date.today().isoformat())
@@ -191,23 +256,22 @@ class Suppressing(Standings):
         return terms.template(_BY_HAND)
 
     def _list(self, action: int, found: Found, confirmed: bool, where: str) -> ListReport:
-        if not found.entries and not found.not_flagged:
-            raise StewardError(f"There is no email, domain, phone, LinkedIn address or hash in {where}.")
         new, today = self._not_yet_listed(action, self._hiding_the_erased(found.entries)), date.today().isoformat()
+        report = _report_of(action, found, new, where)
         shared = sorted({each.key for each in new if each.type == "domain" and is_shared_host(each.key)})
         if shared and not confirmed:
             raise FreeMailError(shared[:_EXAMPLES])
+        holds = (each for each in self._store.lists.holds() if each.reason == NOT_NOW and each.cells)
+        still_held = {each.key for each in found.entries if each.reason == NOT_NOW}
+        ended = [
+            each.id
+            for each in holds
+            if each.key not in still_held
+            and all(cell.source == OUTSIDE and (cell.column, each.key) in found.released for cell in each.cells)
+        ]
+        self._store.lists.remove(action, ended)
         self._store.lists.add(action, [replace(each, date=each.date or today) for each in new])
-        report = ListReport(action, dict(Counter(each.list for each in new)), len(found.entries) - len(new))
-        if found.not_flagged:
-            report.notes.append(
-                f"Left out, as the file shows them to be in good standing: {counted(found.not_flagged, 'row')}."
-            )
-        if found.unreadable:
-            examples = joined([f"“{each[:60]}”" for each in found.unreadable[:_EXAMPLES]])
-            report.notes.append(
-                f"Nothing could be listed from {counted(len(found.unreadable), 'row')}, such as {examples}."
-            )
+        report.notes += [f"No longer on hold: {counted(len(ended), 'address', 'addresses')}."] if ended else []
         self._done(action, f"From {where}: {report.summary}")
         return report
 
@@ -217,32 +281,64 @@ class Suppressing(Standings):
         erased, hidden = hashes.erased(), {each.key for each in self._store.lists.of_type("erased")}
         if not erased:
             return entries
-        is_theirs = (hashes.of(each.key) in hidden or hashes.of(nameless_mark(each.key)) in erased for each in entries)
+        is_theirs = (
+            any(hashes.of(key) in hidden or hashes.of(nameless_mark(key)) in erased for key in key_forms(each.key))
+            for each in entries
+        )
         return [
             as_erased(each, hashes.of(each.key)) if theirs else each
             for each, theirs in zip(entries, is_theirs, strict=True)
         ]
 
     def _not_yet_listed(self, action: int, entries: Sequence[Entry]) -> list[Entry]:
-        """An entry that was removed comes back only if it may be news: dated later, or an undated opt-out."""
+        """Return the new ones, and note that the action repeats the others."""
+        new, repeats = self._sorted_by_news(entries)
+        self._store.lists.repeat(action, repeats)
+        return new
+
+    def _sorted_by_news(self, entries: Sequence[Entry]) -> tuple[list[Entry], list[tuple[Entry, Entry]]]:
+        """Return the new entries, and each stored one with its repeat.
+
+        An entry that was removed comes back only if it may be news: dated later, or an undated opt-out or hold.
+        """
         today, known = date.today().isoformat(), defaultdict(list)
         for each in self._store.lists.naming([each.key for each in entries], ()):
             known[each.type, each.key, each.reason, each.list, each.owner].append(each)
-        new, repeated = [], set[int]()
+        new, repeats = [], list[tuple[Entry, Entry]]()
         for entry in entries:
             same = known[entry.type, entry.key, entry.reason, entry.list, entry.owner]
             if entry.reason == "contacted":
                 # Each day's contact is an entry of its own.
                 same = [each for each in same if each.date == (entry.date or today)]
+            # A hold waits on its own value, so another value is another hold.
+            same = [each for each in same if not entry.cells or each.cells == entry.cells]
             in_force = [
                 each for each in same if not each.removed_on and (each.expires or "9") >= (entry.expires or "9")
             ]
-            repeated.update(each.id for each in in_force if each.id)
-            may_be_news = entry.origin == _BY_HAND or (entry.is_permanent and not entry.date)
+            repeats += [(each, entry) for each in in_force]
+            may_be_news = entry.origin == _BY_HAND or entry.cells or (entry.is_permanent and not entry.date)
             if not in_force and all(may_be_news or entry.date >= each.removed_on for each in same):
                 new.append(entry)
                 known[entry.type, entry.key, entry.reason, entry.list, entry.owner].append(
                     replace(entry, date=entry.date or today)
                 )
-        self._store.lists.repeat(action, repeated)
-        return new
+        return new, repeats
+
+
+def _examples(rows: Sequence[str]) -> str:
+    return joined([f"“{row[:60]}”" for row in rows[:_EXAMPLES]])
+
+
+def _report_of(action: int, found: Found, new: Sequence[Entry], where: str) -> ListReport:
+    # A preview goes on, so that the steward can correct what its columns are read as.
+    if (action or not found.mapping) and not found.entries and found.left_out.keys() <= {NOTHING_TO_LIST, MALFORMED}:
+        raise StewardError(f"There is no email, domain, phone, LinkedIn address or hash in {where}.")
+    notes = [
+        f"Left out, {why}: {counted(len(rows), 'row')}, such as {_examples(rows)}."
+        for why, rows in found.left_out.items()
+    ]
+    waiting = about_unknown(found.consent) if any(each.reason == UNKNOWN for each in found.entries) else []
+    added, left_out = dict(Counter(each.list for each in new)), {why: len(rows) for why, rows in found.left_out.items()}
+    return ListReport(
+        action, added, len(found.entries) - len(new), notes + waiting, found.mapping, found.consent, left_out
+    )

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from steward.consent.details import by_address, contact_details
-from steward.entries import CONSENT_OF_REASON, Entry
+from steward.consent.details import by_address, contact_details, on_record, one_for_each_reason
+from steward.consent.verdict import reasons_in
 from steward.errors import StewardError
 from steward.progress import Progress, part_of
-from steward.records import entity_id
 from steward.wording import joined
+from steward.workspace.contact_index import consent_readers
 from steward.workspace.indexing import index_again
 from steward.workspace.standings import Standings
 
@@ -60,23 +60,26 @@ class UndoingImports(Standings):
 
     def _keep_opt_outs(self, action: int, gone: set[int], reverted: Collection[int]) -> None:
         """An opt-out outlasts an import: it passes to the addresses that go with it, and to the records that stay."""
-        entries = [each for each in self._store.lists.entries() if each.reason in CONSENT_OF_REASON]
-        if not entries:
+        entries = [each for each in self._store.lists.entries() if each.is_lasting and each.reason != "bounce"]
+        if not entries and not consent_readers(self._store).read_anything:
             return
         entities = self._golden(self._store.derived.entities_of({*gone, *reverted}))
-        reach, kept = self._reach(entries, entities), list[Entry]()
+        unlisted = self._unlisted_refusals(entities)
+        coverage = self._coverage(entries + unlisted, entities)
+        # One that is on no list is lost with the version that has its cell, though its record may stay.
+        kept = [each for each in unlisted if each.reason == "bounce"]
         for entity in entities:
-            covering = reach.on_person(entity.entity.id)
+            covering = coverage.on_person(entity.entity.id)
             leaving = [replace(each, earlier=()) for each in entity.records if covering and each.imported_in == action]
             heir = next((member for member in entity.entity.members if member not in gone), None)
-            for entry in {each.reason: each for each in covering}.values() if leaving else ():
-                subject = contact_details(0, leaving, (), "", with_phones=True)
-                kept += by_address(replace(entry, record=None), subject)
-                if heir and not any(
-                    each.reason == entry.reason and each.record and each.record not in gone for each in covering
-                ):
-                    kept.append(replace(entry, type="entity", value=entity_id(heir), key=str(heir), record=heir))
-        listed = {(each.key, each.reason) for each in entries}
+            for entry in one_for_each_reason(covering) if leaving else ():
+                kept += by_address(replace(entry, record=None), contact_details(0, leaving))
+                staying = (each for each in covering if each.id and each.record and each.record not in gone)
+                if heir and entry.reason not in reasons_in(staying):
+                    kept.append(on_record(entry, heir))
+        listed = {(each.key, each.reason): each for each in entries}
+        repeats = [(listed[each.key, each.reason], each) for each in kept if (each.key, each.reason) in listed]
+        self._store.lists.add_grounds(action, repeats)
         self._store.lists.add(action, [each for each in kept if (each.key, each.reason) not in listed])
 
     def _successors(self, gone: Collection[int]) -> dict[int, int]:

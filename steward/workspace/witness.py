@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from steward.entries import CONSENT_OF_REASON, Entry
+from steward.consent.details import one_for_each_reason
+from steward.entries import Entry
 from steward.store.carrying import LoggedAction
+from steward.workspace.contact_index import consent_readers
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.standings import Standings
 
@@ -39,9 +41,9 @@ class Witness(Standings):
 
     def opt_outs(self) -> list[Entry]:
         with self.trying("opt-outs"):
-            return [each for each in self._store.lists.entries() if each.is_permanent]
+            return [each for each in self._store.lists.entries() if each.is_lasting]
         with self.trying("opt-outs"):
-            return [each for each in self._store.carrier.readable_entries() if each.is_permanent]
+            return [each for each in self._store.carrier.readable_entries() if each.is_lasting]
         return []
 
     def erasures(self) -> set[str]:
@@ -53,14 +55,14 @@ class Witness(Standings):
 
     def opted_out_people(self, entries: list[Entry]) -> list[tuple[GoldenEntity, Entry]]:
         """With one entry for each of their reasons. A domain's entry needs no help to cover its people."""
-        entries = [each for each in entries if each.reason in CONSENT_OF_REASON and each.type != "domain"]
+        entries = [each for each in entries if each.reason != "bounce" and each.type != "domain"]
         with self.trying("opt-outs"):
-            entities = self._golden(with_earlier=True) if entries else []
-            reach = self._reach(entries, entities)
+            entities = self._golden(with_earlier=True) if entries or consent_readers(self._store).read_anything else []
+            coverage = self._coverage(entries + self._unlisted_refusals(entities), entities)
             return [
                 (entity, entry)
                 for entity in entities
-                for entry in {each.reason: each for each in reach.on_person(entity.entity.id)}.values()
+                for entry in one_for_each_reason(coverage.on_person(entity.entity.id))
             ]
         return []
 

@@ -18,7 +18,7 @@ from steward.rules import Rules
 from steward.store import connection
 from steward.workspace import Workspace
 from steward.workspace.loading import read_predictions
-from steward.workspace.restoring import backups_beside, restore
+from steward.workspace.restoring import restore
 from tests.desk import files_in, ruin_table
 
 PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,una@fen.example"
@@ -179,44 +179,6 @@ def test_a_workspace_moved_while_open_takes_its_last_decisions_along(desk):
     desk.ws.close()
     desk.ws = Workspace.open(moved)
     assert desk.golden("crm:1")["title"] == "Buyer" and "title" not in desk.golden("crm:2")
-
-
-@pytest.fixture
-def migrations():
-    yield connection.MIGRATIONS
-    connection.MIGRATIONS.clear()
-
-
-def format_of(path):
-    with closing(sqlite3.connect(path)) as db:
-        tables = db.execute("SELECT name FROM sqlite_schema WHERE name LIKE 'added%'")
-        return db.execute("PRAGMA user_version").fetchone()[0], [name for (name,) in tables]
-
-
-def test_an_older_format_is_backed_up_and_then_upgraded_once(closed, migrations):
-    migrations.append(lambda db: db.run("CREATE TABLE added (x)"))
-    for _ in range(2):
-        Workspace.open(closed).close()
-    (backup,) = backups_beside(closed)
-    assert (backup.reason, format_of(backup.path), format_of(closed)) == ("before an upgrade", (1, []), (2, ["added"]))
-    migrations.append(lambda db: db.run("CREATE TABLE added_too (x)"))
-    restore(closed, backup.path)
-    assert format_of(closed) == (3, ["added", "added_too"])
-
-
-def test_an_upgrade_that_fails_changes_nothing(closed, migrations):
-    migrations += [lambda db: db.run("CREATE TABLE added (x)"), lambda db: 1 / 0]
-    with pytest.raises(ZeroDivisionError):
-        Workspace.open(closed)
-    assert format_of(closed) == (1, [])
-
-
-def test_there_is_no_upgrade_without_a_backup(closed, migrations):
-    migrations.append(lambda db: db.run("CREATE TABLE added (x)"))
-    (closed.parent / "test-backups").write_text("in the way")
-    with pytest.raises(StewardError, match="backup could not be saved"):
-        Workspace.open(closed)
-    assert format_of(closed) == (1, [])
 
 
 def test_a_network_share_is_refused_by_name(closed, monkeypatch):

@@ -6,7 +6,6 @@ from steward.fields.address import clean_postcode, clean_street, country_code
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain, is_disposable, is_free_mail, is_shared_host
 from steward.fields.email import clean_emails, is_team_inbox, work_domain
-from steward.fields.flags import says_not_opted_in, says_opted_out
 from steward.fields.name import clean_family, clean_given, split_name
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile
@@ -115,12 +114,6 @@ def test_addresses():
     assert clean_street("", "156 Second Ave", "")[:2] == clean_street("", "156 2nd Ave. at 10th St.", "")[:2]
     assert clean_postcode("02134-1234") == clean_postcode("2134")
     assert [country_code(name) for name in ("U.S.", "England", "Deutschland", "Niger")] == ["US", "GB", "DE", "NE"]
-
-
-def test_anything_but_a_plain_no_is_an_opt_out():
-    assert all(map(says_opted_out, ("Yes", "1", "TRUE", "x", "✓", "Do Not Allow", "2026-01-05", "asked by phone")))
-    assert not any(map(says_opted_out, ("", "No", "0", "0.0", "false", "null", "Allow", "Subscribed", "-")))
-    assert all(map(says_not_opted_in, ("No", "Unsubscribed", "Do Not Send"))) and not says_not_opted_in("")
 
 
 @given(st.text(max_size=60) | st.text("0123456789 +-()x@./#,aé", max_size=30))

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from steward.fields.flags import says_not_opted_in, says_opted_out, states_refusal
+from steward.fields.consent import Meaning, usual_meaning
 from steward.files.columns import guess_fields
 from steward.files.ids import guess_id_column
 from steward.files.kind import guess_kind
@@ -64,7 +64,7 @@ PERSON_HEADERS = cases(
     ("email_verified", YES_NO, "Email verified | is_email_verified | email_valid"),
     ("opted_out", YES_NO, "Email Opt Out | HasOptedOutOfEmail | HASOPTEDOUTOFEMAIL | Unsubscribed from all email"),
     ("opted_out", YES_NO, "hs_email_optout | Do not allow Bulk Emails | donotbulkemail | Do Not Contact | Opt-out?"),
-    ("opted_out", YES_NO, "Marketing Suspended | Block Listed | No marketing | Exclude from newsletter | Abgemeldet"),
+    ("opted_out", YES_NO, "Block Listed | No marketing | Exclude from newsletter | Abgemeldet"),
     ("opted_out", YES_NO, "Désabonné | Baja | Not subscribed | Don’t e-mail | is_unsubscribed | Email and SMS opt out"),
     ("opted_out", YES_NO, "No email | Not opted in | Unsubscribed by user | Do not call or email | Do Not Mail"),
     ("opted_out", YES_NO, "Campaign opt out | Opted out of email: Campaign updates | pi__opted_out__c | Unsubscibed"),
@@ -75,6 +75,18 @@ PERSON_HEADERS = cases(
     ("opted_in", YES_NO, "Marketing OK | Agree to marketing | Contact by email | Email me about future events"),
     ("opted_out", YES_NO, "No promotions | No further contact | I do not want to receive emails"),
     ("do_not_call", YES_NO, "Do Not Call | DoNotCall | Do not allow Phone Calls | Contact: Do Not Call | DONOTPHONE"),
+    ("opted_in", YES_NO, "Consenso marketing | Toestemming e-mail | Nieuwsbrief | Samtycke | Zgoda marketingowa"),
+    ("opted_in", YES_NO, "Inscrito no boletim | Werbeeinwilligung | Newsletter ja/nein | Согласие на рассылку | RGPD"),
+    ("opted_out", YES_NO, "Afgemeld | Geen nieuwsbrief | Non contattare | Newsletter abgelehnt | Markkinointikielto"),
+    ("opted_out", YES_NO, "Brak zgody | Sin consentimiento | Отказ от рассылки, отписка | emailBlacklisted | Avmeldt"),
+    ("on_hold", YES_NO, "Marketing Suspended | On Hold | Email on hold | Email address quarantined"),
+    ("on_hold", DATES, "Do not contact until"),
+    ("deceased", YES_NO, "Is Deceased | deceased__c | Verstorben | Décédé | Overleden"),
+    ("deceased", DATES, "Date of death | Deceased Date"),
+    ("customer", YES_NO, "Is Customer | Customer?"),
+    ("opportunity", YES_NO, "Has open opportunity"),
+    ("flag", YES_NO, "Email Suspended | Credit hold | Spouse deceased"),
+    ("note", ["0", "3", "0"], "Marketing emails bounced | Marketing emails opened | Newsletter clicks"),
     ("do_not_call", YES_NO, "Phone opt out | SMS opt-out | Do not contact by phone"),
     ("flag", YES_NO, "Fax Opt Out | HasOptedOutOfFax | Do not allow Faxes | SMS opt-in | VIP | Has email | IsDeleted"),
     ("flag", YES_NO, "Cookie consent | Phone Verified | Marketing qualified"),
@@ -134,7 +146,7 @@ def test_header_of_a_company(header: str, values: list[str], target: str) -> Non
         ("Avatar", ["https://img.example/a/1.png", "https://img.example/a/2.png", ""], "text"),
         ("State", ["active", "inactive", "active"], "note"),
         ("Status", ["Active", "Inactive", "Declined"], "note"),
-        ("Email", ["Allow", "Do Not Allow", "Allow"], "status"),
+        ("Email", ["Allow", "Do Not Allow", "Allow"], "opted_in"),
         ("Phone", ["Allow", "Do Not Allow", "Allow"], "do_not_call"),
         ("Fax", ["Allow", "Do Not Allow", "Allow"], "flag"),
         ("Mobile", YES_NO, "flag"),
@@ -152,15 +164,14 @@ def test_values_decide(header: str, values: list[str], target: str) -> None:
         ("Status", ["Lead", "Customer", "Opted out", ""], ["Opted out"]),
         ("Status", ["Active", "Unsubscribed - complaint"], ["Unsubscribed - complaint"]),
         ("Lead Status", ["Open"] * 5_000 + ["Do Not Contact"], ["Do Not Contact"]),
-        ("Email consent", ["Subscribed", "Not subscribed", ""], ["Not subscribed"]),
+        ("Email consent", ["Subscribed", "Not subscribed", "Withdrawn", ""], ["Withdrawn"]),
         ("Newsletter", ["Yes", "No", "Unsubscribed"], ["No", "Unsubscribed"]),
         ("Opt in/out", ["Opt in", "Opt out"], ["Opt out"]),
     ],
 )
 def test_consent_in_words_is_read_the_right_way_round(header: str, statuses: list[str], suppressed: list[str]) -> None:
     (target,) = guess({header: statuses})
-    refuses = {"opted_out": says_opted_out, "opted_in": says_not_opted_in, "status": states_refusal}[target]
-    assert [status for status in statuses if refuses(status)] == suppressed
+    assert [status for status in statuses if usual_meaning(target, header, status) == Meaning.NEVER] == suppressed
 
 
 def test_the_best_column_wins_a_single_field() -> None:

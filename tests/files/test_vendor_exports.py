@@ -37,7 +37,8 @@ EXPECTED: dict[str, tuple[str | None, str]] = {
     "hubspot": (
         "Record ID",
         "first_name=Ann|last_name=Alder|email=ann@acme.example|phone=+12025550143|updated_at=2024-03-04 10:00"
-        "|created_at=2020-01-10 10:00|company=Acme|opted_out=true|email=a@alder.example;ann@alder.example",
+        "|mailing_status=Marketing contact|created_at=2020-01-10 10:00|company=Acme|opted_out=true"
+        "|email=a@alder.example;ann@alder.example",
     ),
     "marketo": (
         "Id",

@@ -89,8 +89,19 @@ def tour(window: MainWindow, folder: Path) -> None:
     save(window, "suppression")
     bench.routes.export_of.emit("send-list", {"columns": ["first_name", "last_name", "email", "company"]})
     save(window, "export")
+    (members := folder / "newsletter.csv").write_text(newsletter(), "utf-8")
+    window.backend.write("", lambda workspace, _: workspace.import_files([workspace.plan_import(members)]), bool)
+    settle(window)
+    window.backend.write("", lambda workspace, _: workspace.match(), lambda _: bench.routes.consent.emit())
+    save(window, "consent")
     window.backend.write("", lambda workspace, _: workspace.back_up_if_due(), lambda _: window.keeper.offer_restore())
     save_dialog(window, "restore")
+
+
+def newsletter() -> str:
+    values = {"Ja": 412, "Nej": 57, "": 31, "Pending": 9, "Kod 7": 14, "se anteckning": 2}
+    cells = [value for value, count in values.items() for _ in range(count)]
+    return "\n".join(["Email,Opt In", *(f"reader{number}@post.example,{cell}" for number, cell in enumerate(cells))])
 
 
 def load_lists(workspace: Workspace) -> None:

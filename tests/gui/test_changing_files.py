@@ -106,6 +106,7 @@ def test_a_list_is_read_with_the_chosen_country_and_encoding(reviewer: User) -> 
         reviewer.choose(choices[name], value)
     steps = []
     reviewer.window.backend.progressed.connect(lambda step, _: steps.append(step))
+    reviewer.click("Preview")
     reviewer.click("Load")
     assert {"+442079460000", "łucja@fen.example"} <= listed(reviewer)
     assert "Reading gone.csv" in steps
@@ -116,11 +117,12 @@ def test_no_sheet_of_a_list_is_left_out_unseen(reviewer: User) -> None:
     reviewer.press("Ctrl+4")
     reviewer.click("Load a")
     reviewer.choose(reviewer.dialog.reason, "unsubscribe")
-    reviewer.click("Load")
+    reviewer.click("Preview")
     assert "a list on each of the sheets “May” and “June”" in reviewer.sees()
     (sheet,) = (each for each in reviewer.dialog.findChildren(Choice) if each.accessibleName() == "Sheet")
     assert sheet.isVisible()
     reviewer.choose(sheet, "June")
+    reviewer.click("Preview")
     reviewer.click("Load")
     assert listed(reviewer) & {"a@fen.example", "b@fen.example"} == {"b@fen.example"}
 

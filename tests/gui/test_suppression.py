@@ -25,11 +25,14 @@ def add(user: User, value: str, reason: str) -> None:
 def test_a_dropped_list_is_loaded_and_not_imported(reviewer: User) -> None:
     reviewer.press("Ctrl+4")
     reviewer.drop(write(reviewer.folder, "gone.txt", "ada@larkmoor.example\nnobody\nzed@fen.example\n"))
-    reviewer.click("Load")
+    reviewer.click("Preview")
     assert "gone.txt does not say why these are suppressed. Give the reason." in reviewer.sees()
     reviewer.choose(reviewer.dialog.reason, "unsubscribe")
+    reviewer.click("Preview")
+    assert "It would add 2 entries to “Unsubscribed”. Newly covered: 1 of the people" in reviewer.reads()
+    assert "1 row, such as “nobody”" in reviewer.reads() and len(reviewer.workspace.find_entries("ada@")) == 0
     reviewer.click("Load")
-    assert "Added 2 entries to “Unsubscribed”. Nothing could be listed from 1 row" in reviewer.reads()
+    assert "Added 2 entries to “Unsubscribed”." in reviewer.reads()
     reviewer.click("OK")
     assert len(reviewer.workspace.sources()) == 2
     assert sent_to(reviewer) == SENDABLE - {"ada@larkmoor.example"}
@@ -85,7 +88,7 @@ def test_a_pasted_list_leads_to_whom_it_hits_and_exports_hashed(reviewer: User) 
     reviewer.click("Export this list")
     assert [(row["list"], bool(row["expires"])) for row in reviewer.export()] == [("Allies", True)] * 2
     reviewer.choose(reviewer.bench.export.options.hashed, "sha256")
-    assert {row["email_sha256"] for row in reviewer.export()} == {
+    assert {row["Email"] for row in reviewer.export()} == {
         hashlib.sha256(each).hexdigest() for each in (b"finn@larkmoor.example", b"zed@fen.example")
     }
 

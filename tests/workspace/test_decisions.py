@@ -212,7 +212,7 @@ def test_a_sheet_is_one_action_and_never_overrides_a_newer_decision(desk):
     assert "decided or regrouped" in desk.ws.decide(sheet).skipped["1"] and "3" in desk.groups()
 
 
-@pytest.mark.parametrize("answers", [("B", "b"), ("1", "1"), ("Group 2", "group 2"), ("same", "Same")])
+@pytest.mark.parametrize("answers", [("B", "b"), ("1", "1"), ("Group 2", "group 2"), ("P0545",) * 2, ("same", "Same")])
 def test_a_shared_group_name_merges(desk, answers):
     assert desk.ws.decide(answer(desk, *answers)).merged == 1
 
@@ -221,7 +221,10 @@ def test_a_shared_group_name_merges(desk, answers):
     "answers",
     [
         *(("", ""), ("No", "no"), ("yes", ""), ("yes", "same"), ("A", "ask her"), ("unsure", "maybe")),
-        *((each, each) for each in ("?", "n", "0", "keep both", "ask Kim", "check", "fragen", "same?", "A?", "待定")),
+        *(
+            (each, each)
+            for each in ("?", "n", "0", "keep both", "ask Kim", "check", "fragen", "same?", "A?", "3.4.26", "待定")
+        ),
     ],
 )
 def test_unclear_answers_leave_an_item_open(desk, answers):

@@ -91,6 +91,7 @@ def test_everything_held_can_be_written_out(desk):
     rows = desk.export("everything", about="crm:K71")
     sections = {
         "golden record",
+        "consent",
         "record",
         "earlier version",
         "lock",

@@ -151,13 +151,13 @@ def test_other_files_are_refused_untouched(tmp_path):
         ("Tags", "vip, sms opt-out", "vip, unsubscribed"),
         ("Email Opt In", "Yes", "No thanks"),
         ("Newsletter", "Weekly", "No - asked to stop"),
-        ("Marketing consent", "Not asked", "Opted-out 2026-01-03"),
+        ("Marketing consent", "Granted", "Opted-out 2026-01-03"),
         ("GDPR", "Yes", "Objected"),
         ("Unsubscribe Reason", "", "Too many emails"),
     ],
 )
 def test_a_refusal_that_first_appears_in_a_later_week_opts_out(desk, header, harmless, refusal):
-    for ida, una in ((harmless, harmless), (refusal, harmless), (harmless, harmless and "Lead")):
+    for ida, una in ((harmless, harmless), (refusal, harmless), (harmless, harmless)):
         desk.load(f'id,name,{header}\n1,Ida Renwick,"{ida}"\n2,Una Bell,"{una}"')
     assert [row["suppressed"] for row in desk.export("golden")] == ["unsubscribe", ""]
 

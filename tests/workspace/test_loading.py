@@ -9,7 +9,7 @@ import pytest
 from steward.errors import StewardError
 from steward.workspace import QueueFilter
 from steward.workspace.loading import read_predictions
-from tests.desk import read_csv, write_csv
+from tests.desk import Desk, read_csv, write_csv
 
 # Steward itself finds only 5 and 6, so every question below comes from the loaded scores.
 CRM = """
@@ -232,3 +232,21 @@ def test_labels_leave_out_bulk_answers_postponements_and_ids_that_changed_hands(
     report = crm.ws.export("labels", crm.folder / "labels.csv")
     assert read_csv(crm.folder / "labels.csv") == []
     assert report.left_out == {"answered in bulk": 1, "out of date": 1}
+
+
+@pytest.mark.parametrize(
+    ("others", "said", "is_whole"), [(0, None, False), (0, True, True), (3, None, True), (3, False, False)]
+)
+def test_a_workspace_of_only_borderline_records_gives_no_send_list(tmp_path, others, said, is_whole):
+    names = ["Ida Renwick", "Una Bell", "Bo Yates", "Kim Tove", "Cy Marsh"][: 2 + others]
+    with Desk(tmp_path) as desk:
+        desk.load("\n".join(["id,name,email", *(f"{n},{name},p{n}@f{n}.example" for n, name in enumerate(names))]))
+        file = desk.write("unique_id_l,unique_id_r,match_probability\n0,1,0.5", "pairs.csv")
+        assert desk.ws.load_pairs(read_predictions(file), is_whole=said).is_whole == is_whole
+        desk.ws.undo()
+        if not is_whole:
+            for attempt in (lambda: desk.export("send-list"), lambda: desk.ws.screen(file, "a.csv", "b.csv")):
+                with pytest.raises(StewardError, match="only the records of borderline pairs"):
+                    attempt()
+            desk.ws.set_holds_all_records(True)
+        assert len(desk.export("send-list")) == len(names)

@@ -4,7 +4,7 @@ import pytest
 
 from steward.errors import StewardError
 from steward.workspace import Terms
-from tests.desk import Desk
+from tests.desk import Desk, read_csv
 
 CONTACT, TWIN, LEAD = "003G000001SUbc4", "003G000001SUbc5", "00QG000001SUbc6"
 
@@ -49,7 +49,8 @@ def test_the_crm_presets(desk):
     desk.ws.edit("sf:003G000001SUbc7", "title", "")
     rows = {row["Id"]: row for row in desk.export("crm-updates", source="sf", crm="salesforce")}
     assert (rows[CONTACT]["HasOptedOutOfEmail"], rows[CONTACT]["MobilePhone"]) == ("true", "202-555-0143")
-    assert (rows["003G000001SUbc7"]["Title"], rows["003G000001SUbc7"]["HasOptedOutOfEmail"]) == ("#N/A", "")
+    assert (rows["003G000001SUbc7"]["Title"], rows["003G000001SUbc7"]["HasOptedOutOfEmail"]) == ("", "")
+    assert read_csv(desk.folder / "export-crm-updates-clear.csv") == [{"Id": "003G000001SUbc7", "Title": ""}]
     assert next(iter(desk.export("crm-updates", source="sf", crm="hubspot")[0])) == "Record ID"
 
 
@@ -109,7 +110,7 @@ def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_ph
     desk.ws.edit("old:1", "last_name", "Vale")
     (row,) = desk.export("crm-updates", source="old", crm="salesforce")
     changed = [row[name] for name in ("Email", "MailingStreet", "MailingPostalCode", "Phone", "MobilePhone")]
-    assert changed == ["bo@fen.example", "9 New Rd", "#N/A", "202-555-0101", "202-555-0102"]
+    assert changed == ["bo@fen.example", "9 New Rd", "", "202-555-0101", "202-555-0102"]
     assert desk.export("crm-updates", source="old")[0]["name"] == "Bo Vale"
 
 

@@ -95,7 +95,7 @@ def listings(view: ClusterView) -> list[str]:
     numbers = {record.id: number for number, record in enumerate(view.records, 1)}
     lines, alike = [], defaultdict(list)
     for entry in view.entries:
-        if entry.type == "entity" and entry.record in numbers:
+        if entry.id and entry.type == "entity" and entry.record in numbers:
             alike[entry.reason, entry.date, entry.expires].append((numbers[entry.record], entry))
         else:
             lines.append(described(entry))
@@ -111,5 +111,10 @@ def standing(view: ClusterView) -> list[str]:
 
 def warnings(view: ClusterView) -> list[str]:
     """What accepting does to opt-outs and locks. An opt-out is mentioned even if nothing about it would change."""
-    is_opted_out = all(each.opted_out for each in view.entities)
+    is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
     return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]
+
+
+def may_be_emailed(view: ClusterView) -> str:
+    """The consent check's verdict on one entity. Of several, the entries say enough."""
+    return f"May be emailed: {view.verdicts[0].in_words}." if len(view.verdicts) == 1 else ""

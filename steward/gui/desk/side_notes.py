@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.desk.describing import effect_of_accepting, listings, standing, warnings
+from steward.gui.desk.describing import effect_of_accepting, listings, may_be_emailed, standing, warnings
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Labels, Part, column, row, scrolled
 from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened
@@ -58,12 +58,14 @@ class SideNotes(QFrame):
         label.finish(*labels, STRETCH)
 
     def _listed(self, view: ClusterView) -> list[Part]:
+        label, verdict = self._label, may_be_emailed(view)
+        said: list[Part] = [label(verdict, "muted", wrap=True)] if verdict else []
         if not (entries := view.entries):
-            return []
-        label, text = self._label, first_lines(listings(view), _ENTRIES_NAMED)
-        link = button("Show entries", lambda: self.entries_wanted.emit([each.id for each in entries]), "link")
+            return said
+        text, stored = first_lines(listings(view), _ENTRIES_NAMED), [each.id for each in entries if each.id]
+        link = button("Show entries" if stored else "Show columns", lambda: self.entries_wanted.emit(stored), "link")
         role = "danger" if any(each.is_permanent for each in entries) else "muted"
-        return [row(label("Suppressed", "heading"), STRETCH, link), label(text, role, wrap=True)]
+        return [row(label("Suppressed", "heading"), STRETCH, link), label(text, role, wrap=True), *said]
 
     def _stint(self, stint: Stint) -> Part:
         label = self._label

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.suppression.wording import REASON_NAMES
+from steward.gui.suppression.wording import name_of
 from steward.gui.widgets.layouts import column, framed, refill, row
-from steward.gui.widgets.text import ElidedLabel, Label, sentence_case
+from steward.gui.widgets.text import ElidedLabel, Label
 
 
 class Ledger(QWidget):
@@ -27,7 +27,7 @@ class Ledger(QWidget):
 
         # Those in review lead, as the one number that a steward can work down.
         ordered = sorted(less.items(), key=lambda each: (each[0] != "in review", -each[1]))
-        parts = [line(f"− {count:,}", REASON_NAMES.get(why) or sentence_case(why)) for why, count in ordered]
+        parts = [line(f"− {count:,}", name_of(why)) for why, count in ordered]
         total = line(f"= {rest:,}", rest_is, "heading")
         total.setProperty("role", "total")
         refill(self._lines, line(f"{whole:,}", of_what), *parts, total)

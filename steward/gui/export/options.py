@@ -22,6 +22,7 @@ from steward.workspace.exports.table import ExportTable
 
 _PENDING = {"hold": "Hold back those in review", "apart": "Include those in review, unmerged"}
 _HASHES = {None: "Plain, with reasons and dates", "sha256": "Hashed with SHA-256", "md5": "Hashed with MD5"}
+_OVERWRITE = {"changes": "Fill blanks, and real changes", "never": "Only fill blanks", "always": "Every golden value"}
 _OF_ONE_EXPORT = ("columns", "since", "mark_contacted")
 """The other options stay when another export is chosen, so that the excluded rows are those of the send list."""
 
@@ -40,10 +41,12 @@ class ExportOptions(QFrame):
         self.source, self.list_name = Choice("Source to write back to"), Choice("Suppression list")
         crms = [(None, "The source's own headers"), *((name, f"Headers for {title}") for name, title in CRMS.items())]
         self.crm, self.hashed = Choice("CRM preset", crms), Choice("Plain or hashed", _HASHES.items())
+        self.overwrite = Choice("What to overwrite", _OVERWRITE.items())
         self._choices = {
             "since": self.since,
             "source": self.source,
             "crm": self.crm,
+            "overwrite": self.overwrite,
             "list_name": self.list_name,
             "hashed": self.hashed,
             "snapshot": self.snapshot,

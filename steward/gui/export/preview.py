@@ -14,6 +14,7 @@ from steward.wording import counted
 from steward.workspace.exports.table import ExportTable
 
 _MARGIN = 14
+_MOST_CHANGES = 1000
 _ANSWERING = (
     "In the “answer” column, give records that are the same one letter, and the others another. "
     "Then choose Apply an answered sheet."
@@ -49,6 +50,7 @@ class Preview(QFrame):
             *(f"Left out: {count:,} {why}." for why, count in report.left_out.items() if not adds_up),
             report.suppressed and f"Includes {report.suppressed:,} not to be contacted, marked in “suppressed”.",
             report.unmatched and f"{report.unmatched:,} not matched yet, and so possibly duplicates.",
+            report.about_unused or 0,
             *report.notes,
         ]
         # These are read on screen, and mean little unless their last columns are in view.
@@ -61,12 +63,28 @@ class Preview(QFrame):
         ]
         self.cautions.say("\n".join(each for each in cautions if isinstance(each, str)))
         self.remarks.say(" ".join(each for each in remarks if isinstance(each, str)))
+        if table.changes:
+            self._show_changes(table)
+            return
         self.table.set_headers(table.headers)
         self.table.fill(rows)
         self.table.setVisible(bool(rows))
         self.table.setColumnHidden(0, hides_ids)
         if hides_ids:
             fit_columns(self.table, self.width() - 2 * _MARGIN)
+
+    def _show_changes(self, table: ExportTable) -> None:
+        """An update's rows repeat what stays, so they would not show what it does."""
+        counts = "; ".join(f"{each.column}: {each.summary}" for each in table.report.field_changes)
+        more = f" Below are the first {_MOST_CHANGES:,}." if len(table.changes) > _MOST_CHANGES else ""
+        self.remarks.say(f"{counts}.{more} A file of the old values is written beside it.")
+        # What is overwritten needs a look more than what is filled.
+        first = sorted(table.changes, key=lambda each: each.how in ("filled", "opt-out"))[:_MOST_CHANGES]
+        self.table.set_headers(("Record", "Field", "Old", "New"))
+        self.table.fill([each.name, each.column, each.old, each.new or "(emptied)"] for each in first)
+        self.table.setColumnHidden(0, False)
+        self.table.show()
+        fit_columns(self.table, self.width() - 2 * _MARGIN)
 
     def _offer(self, steps: tuple[NextStep, ...]) -> None:
         refill(self._steps, *(button(text, go, "link") for text, go in steps))

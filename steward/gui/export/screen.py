@@ -1,9 +1,11 @@
 """Choosing an export, seeing what it would hold, and writing it."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
+from steward.entries import NO_OPT_IN, UNKNOWN
 from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.chooser import ExportChooser
@@ -17,13 +19,14 @@ from steward.gui.export.wording import GROUPS
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.dialogs import tell
+from steward.gui.widgets.dialogs import Dialog, confirm, tell
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
 from steward.gui.widgets.tables import TextTable
+from steward.gui.widgets.text import Label, advice, first_lines
 from steward.progress import Progress
 from steward.wording import joined
-from steward.workspace import Workspace, without_option_hints
+from steward.workspace import PartialWorkspaceError, Workspace, without_option_hints
 from steward.workspace.exports.table import ExportTable
 from steward.workspace.sheets import SheetReport
 
@@ -103,6 +106,8 @@ class ExportScreen(Screen):
         steps: list[NextStep] = []
         if report.what == "send-list" and report.left_out:
             steps.append(("See who is left out", lambda: self._switch_to("excluded")))
+        if report.unused_columns or not {UNKNOWN, NO_OPT_IN}.isdisjoint(report.left_out):
+            steps.append(("Consent columns", self.routes.consent.emit))
         if "in review" in report.left_out:
             steps.append(("Go to Review", lambda: self.routes.review.emit([])))
         self.preview.show_table(table, self.workspace.kind, *steps)
@@ -114,6 +119,8 @@ class ExportScreen(Screen):
         else:
             self.start.setEnabled(False)
             step = ("Match, then preview", self._match) if self.workspace.needs_match() else retry
+            if isinstance(error, PartialWorkspaceError):
+                step = ("It holds all the records…", self._ask_if_whole)
             self.preview.show_message(without_option_hints(error), step)
         return True
 
@@ -124,8 +131,28 @@ class ExportScreen(Screen):
             lambda report: self.backend.said.emit(report.summary, 0),
         )
 
+    def _ask_if_whole(self) -> None:
+        warning = "Say so only if every record of every source has been imported. Otherwise an opt-out could be missed."
+        whole = partial(self.backend.decide, lambda workspace: workspace.set_holds_all_records(True))
+        confirm(self, "Does it hold all the records?", warning, "It holds them all", whole)
+
     def _export(self) -> None:
-        save_export(self, self.options.what, f"{self.options.what}.{self.format.value}", **self.options.settings())
+        what, options = self.options.what, self.options.settings()
+        save = partial(save_export, self, what, f"{what}.{self.format.value}", **options)
+        unused = self.workspace.unused_columns() if what == "send-list" else {}
+        if not unused:
+            save()
+            return
+        dialog = Dialog(self, "Does one of these columns say who may be mailed?", "No, export")
+
+        def look() -> None:
+            dialog.reject()
+            self.routes.consent.emit()
+
+        named = first_lines([f"{source}: {', '.join(headers)}" for source, headers in unused.items()], 8)
+        about = advice("These yes/no columns leave nobody out. You are asked once for each.")
+        dialog.lay_out(Label(named, wrap=True), about, row(button("Yes, say what it means", look), STRETCH), width=560)
+        dialog.ask(save)
 
     def _apply_sheet(self) -> None:
         if path := pickers.one_file(self, "Choose the answered sheet", pickers.TABLES):

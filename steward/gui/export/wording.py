@@ -11,7 +11,7 @@ PURPOSES = {
     "golden": "The clean list: one row for each {kind}, suppressed or not. To write to them, use the send list.",
     "excluded": "Everyone whom the send list leaves out under these options, and why.",
     "updates": "Rows added, changed, merged or removed. Choose the options that the earlier export had.",
-    "crm-updates": "New values and opt-outs for one source's records, under its own ids.",
+    "crm-updates": "New values, locks and opt-outs for one source's records, under its own ids.",
     "merge-plan": "Which duplicate to merge into which survivor, never across systems.",
     "crosswalk": "Every source record, with the id of the {kind} it belongs to.",
     "retired-ids": "Each id that a merge retired, with the id that it now leads to.",

@@ -8,7 +8,7 @@ from steward.errors import CancelledError, StewardError
 from steward.kinds import Kind
 from steward.progress import Progress
 from steward.sources import Source
-from steward.workspace import ImportPlan, Likeness, Workspace, plan_import, without_option_hints
+from steward.workspace import Answer, ColumnValues, ImportPlan, Likeness, Workspace, plan_import, without_option_hints
 
 
 @dataclass
@@ -23,6 +23,16 @@ class Draft:
     corrections: dict[str, str] = field(default_factory=dict)
     """By header. They outlast a new guess."""
     resembles: Likeness | None = None
+    earlier_answers: Sequence[Answer] = ()
+    _consent: tuple[object, list[ColumnValues]] | None = None
+
+    def consent(self) -> list[ColumnValues]:
+        """Return the file's consent values. Counting them is slow, so they are kept until the plan changes."""
+        assert self.plan is not None
+        state = id(self.plan), self.plan.source, dict(self.plan.mapping), dict(self.plan.meanings)
+        if self._consent is None or self._consent[0] != state:
+            self._consent = state, self.plan.consent_columns(self.earlier_answers)
+        return self._consent[1]
 
     def read(self, kind: str | None, known: Sequence[Source], progress: Progress) -> None:
         """Slow, so not for the UI thread."""
@@ -37,6 +47,7 @@ class Draft:
         else:
             plan.notes()  # the first call looks at every cell
             self._adopt(plan)
+            self.consent()
 
     def recognise(self, workspace: Workspace, may_rename: bool) -> None:
         """Look for a known source that this is a newer file of. Not for the UI thread."""
@@ -74,6 +85,9 @@ class Draft:
                 plan.map_column(header, target)
         if earlier := self.plan:
             plan.snapshot, plan.dates = earlier.snapshot, earlier.dates
+            for (header, value), meaning in earlier.meanings.items():
+                if plan.mapping.get(header) == earlier.mapping[header]:
+                    plan.give_meaning(header, value, meaning)
             if earlier.source == plan.source:
                 plan.region = earlier.region
                 if earlier.table.headers == plan.table.headers:

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from steward.gui.sources.draft import Draft
 from steward.gui.sources.reading_options import ENCODINGS, countries
+from steward.gui.suppression.values_table import ValuesTable, held_for_answers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
-from steward.kinds import OPTED_IN, STATUS
+from steward.kinds import ABOUT_CONSENT
 from steward.sources import Source
 from steward.wording import counted, joined
 from steward.workspace import ImportPlan
@@ -20,6 +21,7 @@ from steward.workspace import ImportPlan
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
 _CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
 _MOST_SET_ASIDE_SHOWN = 20
+_MOST_VALUES_IN_VIEW = 5
 
 
 class FileForm(QWidget):
@@ -42,6 +44,7 @@ class FileForm(QWidget):
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
         self.columns = TextTable("Columns", ["Column in the file", "Sample values", "Import as"], stretch=1)
         self.targets: dict[str, Choice] = {}
+        self.values, self._unknown = ValuesTable(), Label(role="caution", wrap=True)
         self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)
         self.notes, self.problem = advice(), Label(role="danger", wrap=True)
         self.set_aside = Label(role="caution", wrap=True)
@@ -56,11 +59,14 @@ class FileForm(QWidget):
                 ("Sheet", self.sheet),
             ),
         )
-        effects = (self._effect, self._changes, self._consent, self.set_aside, self.notes)
+        effects = (self._effect, self._changes, self._consent, self._unknown, self.set_aside, self.notes)
         about = (self.problem, self._likeness, row(self._switch, STRETCH), self._form, *effects, STRETCH)
         settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
         settings.setFixedWidth(400)
-        self.setLayout(row(settings, (card(self.columns, margins=4), 1), spacing=10))
+        self._values_card = card(self.values, margins=4)
+        tables = column((card(self.columns, margins=4), 1), self._values_card, spacing=10)
+        self.setLayout(row(settings, (tables, 1), spacing=10))
+        self.values.answered.connect(self._take_meanings)
         self.source.editTextChanged.connect(self._rename)
         for choice in (self.id_column, self.contents, self.region, self.dates):
             choice.chosen.connect(self._take_settings)
@@ -83,7 +89,8 @@ class FileForm(QWidget):
             self.columns.fill([])
             for label in (self._likeness, self._effect, self._changes, self._consent, self.set_aside, self.notes):
                 label.say("")
-            self._switch.hide()
+            for part in (self._switch, self._unknown, self._values_card):
+                part.hide()
         self._form.setRowVisible(self.sheet, self.sheet.count() > 0)
         self._form.setRowVisible(self.encoding, self.sheet.count() == 0)
 
@@ -111,7 +118,21 @@ class FileForm(QWidget):
             choice.chosen.connect(partial(self._correct, header))
             self.columns.setCellWidget(position, 2, choice)
         self.columns.setColumnWidth(2, 262)
+        self._show_values()
         self._show_effects(plan)
+
+    def _show_values(self) -> None:
+        columns = self.draft.consent()
+        self.values.show_columns(columns)
+        self.values.fit_height(_MOST_VALUES_IN_VIEW)
+        self._values_card.setVisible(bool(columns))
+        self._unknown.say(held_for_answers(columns))
+
+    def _take_meanings(self) -> None:
+        assert self.draft.plan is not None
+        for cell, meaning in self.values.answers.items():
+            self.draft.plan.give_meaning(cell.column, cell.value, meaning)
+        self._unknown.say(held_for_answers(self.draft.consent()))
 
     def _show_effects(self, plan: ImportPlan) -> None:
         for header, choice in self.targets.items():
@@ -124,8 +145,7 @@ class FileForm(QWidget):
         missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
         lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []
         self._changes.say("\n".join([*plan.notes(), *lacks]))
-        consent = {OPTED_IN, STATUS, *(name for name, each in plan.kind.fields.items() if each.is_consent)}
-        headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in consent])
+        headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in ABOUT_CONSENT])
         self._consent.say(
             f"Opt-outs are read from {headers}."
             if headers
@@ -149,6 +169,7 @@ class FileForm(QWidget):
     def _correct(self, header: str) -> None:
         assert self.draft.plan is not None
         self.draft.correct(header, self.targets[header].value)
+        self._show_values()
         self._show_effects(self.draft.plan)
 
     def _take_settings(self) -> None:

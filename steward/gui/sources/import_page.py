@@ -34,6 +34,7 @@ class ImportPage(Page):
         super().__init__()
         self._backend, self._is_new = backend, not backend.is_open
         self._known = [] if self._is_new else backend.workspace.sources()
+        self._answers = [] if self._is_new else backend.workspace.consent_answers()
         self._kind = None if self._is_new else backend.workspace.kind.name
         self._path = None if self._is_new else backend.workspace.path
         self.forms: list[FileForm] = []
@@ -62,7 +63,8 @@ class ImportPage(Page):
         drafts = [form.draft for form in self.forms]
         for file in map(whole_table, files):
             if all(file.resolve() != draft.path.resolve() for draft in drafts):
-                drafts.append(Draft(file, _unused(file.stem, {draft.source for draft in drafts})))
+                source = _unused(file.stem, {draft.source for draft in drafts})
+                drafts.append(Draft(file, source, earlier_answers=self._answers))
         self._read(drafts[len(self.forms) :], None)
 
     def save_as(self, path: Path) -> None:

@@ -14,6 +14,7 @@ from steward.workspace.loading import LoadReport, Predictions, read_predictions
 
 _FILES = "Scored pairs (*.csv *.tsv *.parquet);;All files (*)"
 _MOST_IN_VIEW = 8
+_EXTENTS = {None: "Choose…", True: "All the records", False: "Only those of these pairs (no send list)"}
 _EFFECT = (
     "Each pair that is likely enough joins the review queue, unless it is already merged or decided. "
     "None is merged unseen, and you can undo this."
@@ -34,13 +35,18 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
         for dataset, guess in workspace.guess_sources(predictions).items()
     }
 
+    extent = Choice("What the workspace holds", _EXTENTS.items(), workspace.holds_all_records())
+
     def follow() -> None:
-        dialog.confirm.setEnabled(all(choice.value for choice in choices.values()))
+        dialog.confirm.setEnabled(extent.value is not None and all(choice.value for choice in choices.values()))
 
     def load() -> None:
         sources = {dataset: choice.value for dataset, choice in choices.items()}
+        is_whole = extent.value
         screen.backend.write(
-            "Loading pairs", lambda workspace, progress: workspace.load_pairs(predictions, sources, progress), show
+            "Loading pairs",
+            lambda workspace, progress: workspace.load_pairs(predictions, sources, progress, is_whole),
+            show,
         )
 
     def show(report: LoadReport) -> None:
@@ -49,12 +55,12 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
         result.lay_out(Label("\n".join(f"{count:,} {what}" for what, count in report.outcomes.items()), wrap=True))
         result.ask(lambda: screen.routes.review_of.emit(False))
 
-    for choice in choices.values():
+    for choice in (*choices.values(), extent):
         choice.chosen.connect(follow)
     follow()
     table = predictions.table
     rows = ((f"“{shortened(name, 30)}” is" if name else "The ids are from", each) for name, each in choices.items())
     listed = form(*rows) if len(choices) <= _MOST_IN_VIEW else scrolled(form(*rows))
     has = f"{shortened(table.path.name, 80)} has {counted(len(table.rows), 'pair')}."
-    dialog.lay_out(Label(has, wrap=True), listed, advice(_EFFECT), width=520)
+    dialog.lay_out(Label(has, wrap=True), listed, form(("This workspace holds", extent)), advice(_EFFECT), width=580)
     dialog.ask(load)

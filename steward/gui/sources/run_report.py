@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.screen import Routes
+from steward.gui.suppression.values_table import held_for_answers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
 from steward.gui.widgets.text import Label, advice
@@ -35,6 +36,15 @@ class RunReport(QFrame):
         parts: list[Part] = [Label("What just happened", "heading")]
         for report in imports:
             parts.append(Label(f"{report.summary} {report.invalid_values}".strip(), wrap=True))
+        if unknown := held_for_answers([column for report in imports for column in report.consent]):
+            parts.append(
+                row((Label(unknown, "caution", wrap=True), 1), button("Answer now", self._routes.consent.emit))
+            )
+        if any(report.misread for report in imports):
+            earlier = Label(
+                "Entries from the earlier reading of a column stay until you lift them.", "caution", wrap=True
+            )
+            parts.append(row((earlier, 1), button("Review them", self._routes.consent.emit)))
         how = (
             f"The weights were learned anew, because {match.refit}."
             if match.refit

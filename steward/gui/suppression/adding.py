@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from steward.errors import StewardError
 from steward.gui.screen import Screen
 from steward.gui.sources.reading_options import ENCODINGS, countries
+from steward.gui.suppression.list_preview import ListPreview
 from steward.gui.suppression.terms_dialog import TermsDialog
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog, tell
@@ -20,29 +21,35 @@ Adding = Callable[[Workspace, Terms, bool, Progress], ListReport]
 
 
 def load_list(screen: Screen, path: Path) -> None:
-    dialog = TermsDialog(screen, "Load a suppression list", "Load", screen.workspace.suppression_lists(), is_file=True)
+    dialog = TermsDialog(
+        screen, "Load a suppression list", "Preview", screen.workspace.suppression_lists(), is_file=True
+    )
     encoding = Choice("Text encoding", [(None, "Tell from the file"), *ENCODINGS.items()])
     usual = next((source.region for source in screen.workspace.sources()), "US")
     region, sheet = Choice("Country of phone numbers", countries(), usual), Choice("Sheet")
     reading = dialog.add_rows(("Phone country", region), ("Encoding", encoding), ("Sheet", sheet))
     reading.setRowVisible(sheet, False)
 
-    def load() -> None:
-        chosen = {"encoding": encoding.value, "region": region.value, "sheet": sheet.value}
+    def preview() -> None:
+        how = {"encoding": encoding.value, "region": region.value, "sheet": sheet.value}
 
         def work(workspace: Workspace, terms: Terms, confirmed: bool, progress: Progress) -> ListReport:
-            return workspace.suppress_file(path, terms, confirmed=confirmed, progress=progress, **chosen)
+            return workspace.suppress_file(path, terms, confirmed=confirmed, progress=progress, **how)
 
-        _add(screen, dialog, work, on_refusal=offer_sheets)
+        shown = ListPreview(screen, path, dialog.terms(), how, go_back)
+        shown.rejected.connect(dialog.open)
+        shown.ask(lambda: _add(screen, dialog, work))
+        shown.refresh()
 
-    def offer_sheets(error: StewardError) -> None:
+    def go_back(error: StewardError) -> None:
         if isinstance(error, SeveralSheetsError):
             sheet.set_options([(None, "Choose…"), *((name, name) for name in error.sheets)])
             reading.setRowVisible(sheet, True)
             reading.setRowVisible(encoding, False)
+        dialog.show_refusal(error)
 
     about = advice("Nobody in the file is imported as a contact. Loading it twice adds nothing.")
-    dialog.ask_about(ElidedLabel(path.name, "heading"), about, is_named=lambda: True, then=load)
+    dialog.ask_about(ElidedLabel(path.name, "heading"), about, is_named=lambda: True, then=preview)
     dialog.reason.setFocus()
 
 
@@ -76,13 +83,7 @@ def _ask_for_values(
     box.setFocus()
 
 
-def _add(
-    screen: Screen,
-    dialog: TermsDialog,
-    work: Adding,
-    confirmed: bool = False,
-    on_refusal: Callable[[StewardError], None] | None = None,
-) -> None:
+def _add(screen: Screen, dialog: TermsDialog, work: Adding, confirmed: bool = False) -> None:
     terms = dialog.terms()
 
     def done(report: ListReport) -> None:
@@ -92,8 +93,6 @@ def _add(
         tell(screen, "Suppressed" if report.added else "Nothing new", report.summary, *notes, width=560)
 
     def refused(error: StewardError) -> bool:
-        if on_refusal:
-            on_refusal(error)
         if not isinstance(error, FreeMailError):
             return dialog.show_refusal(error)
         question = Dialog(screen, "Block a free-mail domain?", "Block everyone there")

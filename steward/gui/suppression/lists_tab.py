@@ -11,8 +11,9 @@ from steward.gui.suppression.wording import effect_of, value_of
 from steward.gui.widgets.controls import TextBox, button, check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import TextTable, on_key, on_open, selected_rows, table_of
-from steward.gui.widgets.text import ElidedLabel, Label, day, shortened
+from steward.gui.widgets.text import ElidedLabel, Label, advice, day, shortened
 from steward.wording import counted
+from steward.workspace import Workspace
 from steward.workspace.goldens import GoldenEntity
 
 _WIDTHS = {"Type": 78, "Reason": 144, "Origin": 140, "Date": 106, "Author": 80, "Expires": 106}
@@ -45,6 +46,7 @@ class ListsTab(QWidget):
         self.remove = button("Remove…", lambda: offer_removal(screen, self._selected_ids()))
         self.export = button("Export this list…", self._export)
         self.days = button("", lambda: offer_days(screen), "link")
+        self._fed = advice()
         self._lay_out()
         self.lists.itemSelectionChanged.connect(self._start_over)
         self.search.settled.connect(self._start_over)
@@ -68,7 +70,7 @@ class ListsTab(QWidget):
         days = counted(self._screen.workspace.rules().sending.contacted_days, "day")
         self.days.setText(f"Leaving out those contacted in the last {days}. Change…")
         self.export.setEnabled(bool(sizes))
-        self._find()
+        self._find(with_fed=True)
 
     def list_only(self, entries: list[int] | None) -> None:
         self.search.clear()
@@ -77,12 +79,13 @@ class ListsTab(QWidget):
 
     def _lay_out(self) -> None:
         lists = card(self.lists, margins=4)
-        lists.setFixedWidth(228)
+        for each in (lists, self._fed):
+            each.setFixedWidth(228)
         head = row((self.search, 1), self.removed_too, STRETCH, self._show_all, self._count, spacing=12)
         details = card(self._about, self._remarks, spacing=2, margins=(12, 8, 12, 8))
         foot = row(self.hits, self.remove, STRETCH, self.days)
         entries = column(head, self._message, (card(self.table, margins=4), 1), details, foot, spacing=10)
-        self.setLayout(row(column((lists, 1), self.export, spacing=10), (entries, 1), spacing=10))
+        self.setLayout(row(column((lists, 1), self._fed, self.export, spacing=10), (entries, 1), spacing=10))
 
     def _clear_filters(self) -> None:
         self.list_only(None)
@@ -93,10 +96,20 @@ class ListsTab(QWidget):
         self.table.selectionModel().clear()
         self._find()
 
-    def _find(self) -> None:
+    def _find(self, with_fed: bool = False) -> None:
         wanted = self.search.text(), self.list_name, self.removed_too.isChecked()
         self.export.setText("Export this list…" if self.list_name else "Export all lists…")
-        self._screen.backend.read("", lambda workspace: workspace.find_entries(*wanted), self._show)
+
+        def show(ids: list[int]) -> None:
+            self._show(ids)
+            if with_fed:
+                self._screen.backend.read("", Workspace.fed_lists, self._show_fed)
+
+        self._screen.backend.read("", lambda workspace: workspace.find_entries(*wanted), show)
+
+    def _show_fed(self, fed: dict[str, int]) -> None:
+        lines = [f"{name}: {count:,}" for name, count in fed.items()]
+        self._fed.say("\n".join(["While a source's column says so:", *lines]) if lines else "")
 
     def _show(self, ids: list[int]) -> None:
         has_newer = ids[:1] > self.model.ids[:1] and self._only is None
@@ -134,6 +147,7 @@ class ListsTab(QWidget):
             if entry.removed_on
             else effect_of(entry.reason),
             entry.expires and f"Last day: {day(entry.expires)}.",
+            " ".join(f"{cell}." for cell in entry.cells[:2]),
             entry.owner and f"Owner: {entry.owner}.",
             entry.note and f"Note: “{entry.note}”",
         )

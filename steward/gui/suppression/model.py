@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 
 from steward.entries import Entry
 from steward.gui.backend import Backend
-from steward.gui.suppression.wording import REASON_NAMES, TYPE_NAMES, expiry_of, value_of
+from steward.gui.suppression.wording import TYPE_NAMES, expiry_of, name_of, value_of
 from steward.gui.widgets.tables import TextModel
 from steward.gui.widgets.text import day
 
@@ -47,5 +47,5 @@ class EntriesModel(TextModel):
         if (entry := self.entry_at(row)) is None:
             return ""
         whom = f"(Removed) {self.whom(entry)}" if entry.removed_on else self.whom(entry)
-        kinds = TYPE_NAMES[entry.type], REASON_NAMES[entry.reason]
+        kinds = TYPE_NAMES[entry.type], name_of(entry.reason)
         return (whom, *kinds, entry.origin, day(entry.date), entry.author, expiry_of(entry))[column]

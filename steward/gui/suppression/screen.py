@@ -9,6 +9,7 @@ from steward.gui.backend import Backend
 from steward.gui.screen import Routes, Screen
 from steward.gui.suppression.adding import add_value, load_list, paste_values
 from steward.gui.suppression.conflicts_tab import ConflictsTab
+from steward.gui.suppression.consent_tab import ConsentTab
 from steward.gui.suppression.lists_tab import ListsTab
 from steward.gui.suppression.screening import offer_screening
 from steward.gui.widgets import pickers
@@ -22,8 +23,10 @@ class SuppressionScreen(Screen):
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
         self.lists, self.conflicts, self.tabs = ListsTab(self), ConflictsTab(self), QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Lists or contradictions")
+        self.consent = ConsentTab(self)
+        self.tabs.tabBar().setAccessibleName("Lists, consent columns or contradictions")
         self.tabs.addTab(self.lists, "Lists")
+        self.tabs.addTab(self.consent, "Consent columns")
         self.tabs.addTab(self.conflicts, "Contradicted opt-outs")
         head = page_head(
             "Suppression",
@@ -38,7 +41,8 @@ class SuppressionScreen(Screen):
         self.starts_at = self.lists.table
 
     def refresh(self) -> None:
-        tab = self.lists if self.tabs.currentWidget() is self.lists else self.conflicts
+        tab = self.tabs.currentWidget()
+        assert isinstance(tab, ListsTab | ConsentTab | ConflictsTab)
         self.starts_at = tab.table
         tab.refresh()
 

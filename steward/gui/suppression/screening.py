@@ -1,19 +1,27 @@
 """Checking an outside file against the lists, without importing it."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from steward.entries import ConsentCell
+from steward.fields.consent import Meaning
 from steward.gui.export.campaign import CampaignOptions
 from steward.gui.export.ledger import Ledger
 from steward.gui.export.saving import FORMATS
 from steward.gui.screen import Screen
+from steward.gui.suppression.values_table import ValuesTable
 from steward.gui.widgets import pickers
-from steward.gui.widgets.dialogs import Dialog, tell
-from steward.gui.widgets.layouts import card
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import STRETCH, card, row
 from steward.gui.widgets.text import ElidedLabel, Label, advice
+from steward.progress import Progress
 from steward.wording import counted
+from steward.workspace import Workspace
 from steward.workspace.screening import ScreenReport
 
+Answers = dict[ConsentCell, Meaning]
 _ABOUT = (
     "Nothing is imported. You get two files side by side: the rows that may be contacted, "
     "and the removed rows with their reasons."
@@ -40,14 +48,36 @@ def _screen(screen: Screen, path: Path, campaign: dict[str, Any]) -> None:
         ledger.show_sum(report.read, "Rows read", report.removed, report.kept, "Rows kept")
         blanked = f"Blanked {counted(report.cells_blanked, 'cell')} with a blocked number or address."
         files = f"The kept rows are in {kept.name}. The removed rows, with their reasons, are in {removed.name}."
-        notes = [Label(blanked, "caution", wrap=True)] if report.cells_blanked else []
-        tell(screen, "Screened", files, card(ledger), *notes, width=520)
+        notes = [Label(note, "caution", wrap=True) for note in (*[blanked] * bool(report.cells_blanked), *report.notes)]
+        dialog = Dialog(screen, "Screened", can_cancel=False)
 
-    screen.backend.write(
-        f"Screening {path.name}",
-        lambda workspace, progress: workspace.screen(path, kept, removed, progress=progress, **campaign),
-        done,
-    )
+        def ask() -> None:
+            dialog.accept()
+            _ask_for_meanings(screen, report, run)
+
+        link = [row(button("Say what the file's consent values mean…", ask, "link"), STRETCH)] if report.consent else []
+        dialog.lay_out(Label(files, wrap=True), card(ledger), *notes, *link, width=520)
+        dialog.open()
+
+    def run(answers: Answers) -> None:
+        def work(workspace: Workspace, progress: Progress) -> ScreenReport:
+            with workspace.together():
+                if answers:
+                    workspace.give_meanings(answers.items())
+                return workspace.screen(path, kept, removed, progress=progress, **campaign)
+
+        screen.backend.write(f"Screening {path.name}", work, done)
+
+    run({})
+
+
+def _ask_for_meanings(screen: Screen, report: ScreenReport, then: Callable[[Answers], None]) -> None:
+    dialog, table = Dialog(screen, "What do these values mean?", "Screen again"), ValuesTable()
+    table.show_columns(report.consent)
+    table.fit_height(9)
+    remembered = advice("The answers are remembered for every file that you screen or load as a list.")
+    dialog.lay_out(card(table, margins=4), remembered, width=700)
+    dialog.ask(lambda: then(table.answers))
 
 
 def _unused_name(beside: Path, stem: str) -> Path:

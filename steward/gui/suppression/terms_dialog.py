@@ -69,7 +69,7 @@ class TermsDialog(Dialog):
 
     def show_refusal(self, error: StewardError) -> bool:
         self._problem.say("" if isinstance(error, CancelledError) else shortened(without_option_hints(error), 400))
-        self._fit()
+        self.fit()
         self.open()
         return True
 
@@ -86,13 +86,8 @@ class TermsDialog(Dialog):
         self.note.setPlaceholderText("Why they are disqualified (required)" if needs_note else "Optional")
         has_terms = (reason or self._is_file) and (self.note.text().strip() or not needs_note)
         self.confirm.setEnabled(bool(has_terms and self._names_someone()))
-        self._fit()
+        self.fit()
 
     @property
     def _can_expire(self) -> bool:
         return self.reason.value not in ("", *PERMANENT)
-
-    def _fit(self) -> None:
-        if layout := self.layout():
-            layout.activate()
-            self.resize(self.width(), max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from steward.entries import REASONS, Entry
-from steward.gui.widgets.text import day
+from steward.entries import NO_CALLS, NOT_NOW, REASONS, UNKNOWN, Entry
+from steward.gui.widgets.text import day, sentence_case
 
 REASON_NAMES = REASONS | {
     "competitor": "Competitor",
@@ -26,6 +26,10 @@ _OPT_OUT = "Permanent. Keeps them out of every send list, at any address they ha
 _EFFECTS = {
     "unsubscribe": _OPT_OUT,
     "complaint": _OPT_OUT,
+    "deceased": _OPT_OUT,
+    UNKNOWN: "Held back until you say what the value means, under Consent columns.",
+    NOT_NOW: "Held back until a later file no longer says so.",
+    NO_CALLS: "Their phone numbers are blanked until you say what the value means, under Consent columns.",
     "bounce": "Permanent. Blocks that address alone, and another good one takes its place.",
     "do-not-call": "Permanent. Blanks their phone numbers in send lists. They can still be emailed.",
     "disqualified": "Keeps them out of send lists. A note must say why.",
@@ -33,6 +37,10 @@ _EFFECTS = {
     "opportunity": "Keeps them out of send lists, except those made for the opportunity's owner.",
     "contacted": "Keeps them out of send lists for the number of days set under Suppression.",
 }
+
+
+def name_of(reason: str) -> str:
+    return REASON_NAMES.get(reason) or sentence_case(reason)
 
 
 def effect_of(reason: str) -> str:
@@ -52,5 +60,7 @@ def expiry_of(entry: Entry) -> str:
 
 
 def described(entry: Entry) -> str:
+    if entry.cells and not (entry.id and entry.is_permanent):
+        return f"{name_of(entry.reason)}: {entry.cells[0]} in {entry.origin}"
     until = f", until {day(entry.expires)}" if entry.expires else ""
-    return f"{REASON_NAMES[entry.reason]}: {value_of(entry)}, since {day(entry.date)}{until}"
+    return f"{name_of(entry.reason)}: {value_of(entry)}, since {day(entry.date)}{until}"

@@ -32,6 +32,12 @@ class Dialog(QDialog):
         self.setMinimumWidth(width)
         self.resize(width, self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height())
 
+    def fit(self) -> None:
+        """Take the height of what it holds now."""
+        if layout := self.layout():
+            layout.activate()
+            self.resize(self.width(), max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))
+
     def require(self, answer: TextBox) -> None:
         self.confirm.setEnabled(False)
         answer.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))

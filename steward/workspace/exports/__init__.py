@@ -39,7 +39,9 @@ CATALOGUE = {
     "retired-ids": Export("Retired ids", updates.retired_ids),
     "updates": Export("Changes since an earlier export", updates.updates, (*_CAMPAIGN, "since")),
     "changes": Export("Changes since a snapshot", changes.table, ("since", "snapshot", "policy")),
-    "crm-updates": Export("Survivor updates for a CRM", crm_updates.table, (*_ENTITIES, "source", "crm", "columns")),
+    "crm-updates": Export(
+        "Survivor updates for a CRM", crm_updates.table, (*_ENTITIES, "source", "crm", "overwrite", "columns")
+    ),
     "merge-plan": Export("Merge plan for a CRM", crm.merge_plan, (*_ENTITIES, "source")),
     "suppression": Export("Suppression list", lists.entries, ("list_name", "hashed")),
     "consent-conflicts": Export("Opt-outs that an import contradicts", lists.conflicts),

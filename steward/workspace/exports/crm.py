@@ -5,6 +5,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from steward.errors import StewardError
+from steward.fields.flags import read_flag, word_key
+from steward.fields.text import is_placeholder
 from steward.records import Record, entity_id
 from steward.shipped import resource_toml
 from steward.sources import Source
@@ -15,6 +17,10 @@ from steward.workspace.row_identity import is_sources_own_id
 
 CRMS = {name: entry["title"] for name, entry in resource_toml("crms").items()}
 _SALESFORCE_ID = re.compile(r"(00[13Q])[0-9A-Za-z]{12}(?:[A-Z0-5]{3})?")
+# How a CRM's export shows that a record was deleted, converted or merged away, and lists those that one absorbed.
+_GONE_FLAGS = ("isdeleted", "deleted", "isconverted", "converted", "merged", "ismerged")
+_GONE_POINTERS = ("masterrecordid", "masterid", "mergedinto", "mergedintoid", "convertedcontactid")
+_MERGED_IDS = ("hsmergedobjectids", "mergedcontactids", "mergedcompanyids", "mergedrecordids", "mergedobjectids")
 
 
 class Survivor(NamedTuple):
@@ -27,7 +33,7 @@ class Survivor(NamedTuple):
 
 
 def merge_plan(request: Request) -> ExportTable:
-    found, rows = EntityRows(request), []
+    found, rows, survivors_of = EntityRows(request), [], Survivors(request).of
     sources = (
         [chosen_source(request).name] if request.options.source else [each.name for each in request.workspace.sources()]
     )
@@ -53,16 +59,42 @@ def chosen_source(request: Request) -> Source:
     return sources[name]
 
 
-def survivors_of(entity: GoldenEntity) -> list[Survivor]:
-    """No CRM can merge across systems, or a lead into a contact."""
-    column, groups = entity.chooser.source_column, defaultdict(list)
-    for record in entity.records:
-        if not record.retired and is_sources_own_id(record.source_id):
-            system = " / ".join(filter(None, (record.source, record.values.get(column or ""))))
-            prefix = _SALESFORCE_ID.fullmatch(record.source_id)
-            groups[system, resource_toml("crms")["salesforce"]["objects"][prefix[1]] if prefix else ""].append(record)
-    masters = {key: entity.chooser.master(records) for key, records in groups.items()}
-    return [
-        Survivor(*key, masters[key], [each for each in records if each is not masters[key]])
-        for key, records in groups.items()
-    ]
+class Survivors:
+    """No CRM can merge across systems, or a lead into a contact, or change a record that it has done away with."""
+
+    def __init__(self, request: Request) -> None:
+        names = {name for source in request.workspace.sources() for name in source.field_names}
+        self._flags, self._pointers, self._merged_ids = (
+            [name for name in names if word_key(name) in headers]
+            for headers in (_GONE_FLAGS, _GONE_POINTERS, _MERGED_IDS)
+        )
+
+    def of(self, entity: GoldenEntity) -> list[Survivor]:
+        column, groups = entity.chooser.source_column, defaultdict(list)
+        cells = ((record, record.values.get(name, "")) for record in entity.records for name in self._merged_ids)
+        absorbed = {
+            (record.source, each)
+            for record, cell in cells
+            for each in re.findall(r"\w+", cell)
+            if each != record.source_id
+        }
+        for record in entity.records:
+            is_gone = record.retired or (record.source, record.source_id) in absorbed or self._says_gone(record)
+            if not is_gone and is_sources_own_id(record.source_id):
+                system = " / ".join(filter(None, (record.source, record.values.get(column or ""))))
+                prefix = _SALESFORCE_ID.fullmatch(record.source_id)
+                groups[system, resource_toml("crms")["salesforce"]["prefixes"][prefix[1]] if prefix else ""].append(
+                    record
+                )
+        masters = {key: entity.chooser.master(records) for key, records in groups.items()}
+        return [
+            Survivor(*key, masters[key], [each for each in records if each is not masters[key]])
+            for key, records in groups.items()
+        ]
+
+    def _says_gone(self, record: Record) -> bool:
+        pointers = (record.values.get(name, "") for name in self._pointers)
+        is_merged = any(
+            each.strip("0A") and not is_placeholder(each) and each[:15] != record.source_id[:15] for each in pointers
+        )
+        return is_merged or any(read_flag(record.values.get(name, "")) for name in self._flags)

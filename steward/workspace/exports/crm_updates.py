@@ -1,161 +1,179 @@
-"""The changes to load into a CRM's surviving records, under its own ids and headers."""
+"""The changes to load into a CRM's surviving records, with files to empty cells and to take it all back."""
 
-import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
 
-from steward.entries import REASON_OF_FIELD
+from steward.consent.reading import ConsentReader
+from steward.entries import CONSENT_OF_REASON
 from steward.errors import StewardError
-from steward.fields.flags import says_opted_out
+from steward.fields.flags import word_key
 from steward.fields.text import stands_for_blank
 from steward.files.formulas import neutralise
-from steward.golden.values import ABOUT_THE_EMAIL, Offer, offers_of
 from steward.records import Record
 from steward.shipped import resource_toml
-from steward.sources import OPTED_OUT, Source
-from steward.store.outputs import GoldenRow
+from steward.sources import OPTED_OUT
 from steward.wording import counted
-from steward.workspace.exports.crm import CRMS, chosen_source, survivors_of
+from steward.workspace.contact_index import consent_readers
+from steward.workspace.exports.crm import CRMS, Survivors, chosen_source
+from steward.workspace.exports.crm_columns import CONSENT_FIELDS, Column, crm_columns, own_columns
+from steward.workspace.exports.crm_values import Context, Overwrite, RecordUpdate
 from steward.workspace.exports.entity_rows import EntityRows
-from steward.workspace.exports.table import ExportTable, Request
-from steward.workspace.goldens import GoldenEntity
-from steward.workspace.standings import reasons_in
+from steward.workspace.exports.table import CellChange, Companion, ExportTable, FieldChanges, Request
 
-_CRMS_OWN = ("created_at", "updated_at", *ABOUT_THE_EMAIL)
-_CONSENT = ("opted_out", "do_not_call")
-_MOBILE = re.compile(r"mob|cell|celular|handy|portable|m[oó]vil", re.IGNORECASE)
+_EXAMPLES = 3
 
 
-class Column(NamedTuple):
-    header: str
-    field: str
-    position: int | None
-    """Among the source's cells."""
-    is_mobile: bool = False
+class Update(NamedTuple):
+    record: Record
+    old: list[str]
+    new: list[str]
+    changes: list[CellChange]
 
 
 def table(request: Request) -> ExportTable:
     """Rows that would change something. An unchanged cell is repeated as it is, since a blank can clear a field."""
-    source, found = chosen_source(request), EntityRows(request)
-    updater, rows = _Updater(request, source, found), []
-    for row, why, entity in found.with_entities():
-        survivors = [each for each in survivors_of(entity) if each.record.source == source.name]
-        if survivors and why:
-            found.leave_out(why)
-        for survivor in survivors:
-            for record in (survivor.record, *survivor.duplicates):
-                # An opt-out goes to every record at once. It must not wait for a review, or for the merge to be run.
-                if cells := updater.changes(
-                    record, row, entity, only_consent=bool(why) or record is not survivor.record
-                ):
-                    request.held.update(row.members)
-                    rows.append([record.source_id, *cells])
-    report = request.report
+    files, report = _UpdateFiles(request), request.report
+    updates = files.updates()
+    main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.usual_object]
     report.entities = 0  # its rows are records
-    report.notes += [updater.preset["note"]] if "note" in updater.preset else []
-    if updater.emptied:
-        report.notes.append(
-            f"{counted(updater.emptied, 'cell')} must be emptied, and a CRM may take a blank for no change."
-        )
-    if guarded := sum(neutralise(cell) != cell for row in rows for cell in row):
-        report.notes.append(
-            f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
-        )
-    return ExportTable.of(
-        request, [updater.preset.get("id", source.id_column), *(each.header for each in updater.columns)], rows
-    )
+    result = ExportTable.of(request, files.headers(main), files.rows(updates[main]))
+    updates[main] = updates[main][: request.options.limit]
+    for name in (main, *others):
+        prefix = f"-{name}" if name != main else ""
+        if prefix:
+            result.companions.append(Companion(prefix, files.headers(name), files.rows(updates[name])))
+            report.notes.append(f"{counted(len(updates[name]), name)} go into a file of their own, ending in {prefix}.")
+        result.companions += files.companions(name, updates[name], prefix)
+        result.changes += [change for update in updates[name] for change in update.changes]
+    report.field_changes = _by_field(result.changes)
+    report.notes += files.notes(result)
+    return result
 
 
-class _Updater:
-    def __init__(self, request: Request, source: Source, found: EntityRows) -> None:
-        workspace, crm = request.workspace, request.options.crm
-        if crm not in (None, *CRMS):
-            raise StewardError(f"There is no CRM preset called “{crm}”. Choose {' or '.join(CRMS)}.")
-        self.preset: Mapping[str, Any] = resource_toml("crms").get(crm or "", {})
-        self.columns, self.emptied = _columns(source, self.preset), 0
-        self._source, self._check, self._fields = source, found.check, workspace.fields()
-        self._sources = {each.name: each for each in workspace.sources()}
-        self._cells = workspace._store.facts.cells(workspace._store.facts.touched_after(0))
+class _UpdateFiles:
+    def __init__(self, request: Request) -> None:
+        workspace, options = request.workspace, request.options
+        if options.crm not in (None, *CRMS):
+            raise StewardError(f"There is no CRM preset called “{options.crm}”. Choose {' or '.join(CRMS)}.")
+        if options.overwrite not in get_args(Overwrite):
+            raise StewardError(f"Choose what to overwrite: {', '.join(get_args(Overwrite))}.")
+        self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
+        self._preset: Mapping[str, Any] = resource_toml("crms").get(options.crm or "", {})
+        self._reader: ConsentReader = consent_readers(workspace._store)[self._source.name]
+        own = own_columns(self._reader, workspace._store.log.locked_fields())
+        objects = self._preset.get("objects", {})
+        self._columns = {name: crm_columns(own, headers) for name, headers in objects.items()} or {"": own}
+        self.usual_object = self._preset.get("people" if workspace.kind.is_of_people else "companies", "")
+        if "Lead" in objects and word_key(self._source.id_column or "").startswith("lead"):
+            self.usual_object = "Lead"
+        chooser = workspace._chooser(options.policy)
+        self._context = Context(workspace.sources(), chooser, self._found.check, options.overwrite)
 
-    def changes(self, record: Record, row: GoldenRow, entity: GoldenEntity, only_consent: bool) -> list[str] | None:
-        old = [self._current(record, column) for column in self.columns]
-        new = [
-            cell if only_consent and column.field not in _CONSENT else self._updated(cell, column, record, row, entity)
-            for cell, column in zip(old, self.columns, strict=True)
-        ]
-        if new == old:
-            return None
-        self.emptied += sum(bool(before) and not after for before, after in zip(old, new, strict=True))
+    def updates(self) -> dict[str, list[Update]]:
+        """By type of object, since a CRM loads one type at a time."""
+        found, survivors_of, updates = self._found, Survivors(self._request).of, defaultdict(list)
+        for row, why, entity in found.with_entities():
+            survivors = [each for each in survivors_of(entity) if each.record.source == self._source.name]
+            if survivors and why:
+                found.leave_out(why)
+            for survivor in survivors:
+                name = survivor.object_type if survivor.object_type in self._columns else self.usual_object
+                for record in (survivor.record, *survivor.duplicates):
+                    # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
+                    is_whole = not why and record is survivor.record
+                    values = RecordUpdate(self._context, record, entity, row.values) if is_whole else None
+                    update = self._update(record, self._columns[name], values, found.check.refused(row.members))
+                    if update.changes:
+                        self._request.held.update(row.members)
+                        updates[name].append(update)
+        return updates
+
+    def headers(self, name: str) -> list[str]:
+        return [self._preset.get("id", self._source.id_column), *(each.header for each in self._columns[name])]
+
+    def rows(self, updates: Sequence[Update]) -> list[list[str]]:
         # An apostrophe would change a cell that was meant to stay, and these CRMs leave a blank one alone.
         return [
-            "" if self.preset and after == before != neutralise(after) else after
-            for before, after in zip(old, new, strict=True)
+            [each.record.source_id]
+            + [
+                "" if self._preset and new == old != neutralise(new) else new
+                for old, new in zip(each.old, each.new, strict=True)
+            ]
+            for each in updates
         ]
 
-    def _current(self, record: Record, column: Column) -> str:
-        cells = self._cells[record.id]
-        cell = cells[column.position].strip() if column.position is not None and column.position < len(cells) else ""
-        if column.field not in _CONSENT:
-            return "" if stands_for_blank(cell) else cell
-        # A blank changes nothing, where "false" could lift an opt-out that the CRM has had since its export.
-        if self.preset or column.position is None:
-            return self._yes * (REASON_OF_FIELD[column.field] in self._source.refusals(cells))
-        return cell if says_opted_out(cell) else ""
-
-    def _updated(self, cell: str, column: Column, record: Record, row: GoldenRow, entity: GoldenEntity) -> str:
-        field, value = self._fields.get(column.field), row.values.get(column.field, "")
-        if field is None or field.is_consent:
-            return cell or self._yes * says_opted_out(value)
-        is_locked = any(lock.field == field.name for lock in entity.locks)
-        if not value:
-            # The rest of its unit has moved on, as when a new street leaves the old postcode behind.
-            has_moved = field.unit and any(
-                row.values.get(name) for name, each in self._fields.items() if each.unit == field.unit
+    def companions(self, name: str, updates: Sequence[Update], prefix: str) -> Iterator[Companion]:
+        """Both are loaded so that a blank empties its field, so neither may have an opt-out column."""
+        columns = list(enumerate(self._columns[name]))
+        for suffix, hows in (("-rollback", ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
+            chosen = [each for each in updates if any(change.how in hows for change in each.changes)]
+            changed = {change.column for each in chosen for change in each.changes if change.how in hows}
+            places = [place for place, column in columns if column.header in changed]
+            rows = [
+                [each.record.source_id, *((each.new if suffix == "-clear" else each.old)[place] for place in places)]
+                for each in chosen
+            ]
+            headers = self.headers(name)
+            yield Companion(
+                prefix + suffix, [headers[0], *(headers[place + 1] for place in places)], rows, suffix == "-rollback"
             )
-            return self.preset.get("clear", "") if cell and (is_locked or has_moved) else cell
-        # A column such as Owner means something else in each system, unless a steward set it.
-        if field.name not in self._source.kind.fields and not is_locked:
-            return cell
-        if field.several and Offer(value, record).key(field) in {
-            each.key(field) for each in offers_of(field, [record])
-        }:
-            return cell
-        if field.name == "email" and reasons_in(self._check.on_emails(value), ["bounce"]):
-            return cell
-        if field.name == "phone" and column.is_mobile != self._is_mobile(value, entity):
-            return cell
-        return value
 
-    def _is_mobile(self, number: str, entity: GoldenEntity) -> bool:
-        """By the header that it came under. A typed number goes into the first phone column."""
-        headers = [
-            column.header
-            for record in entity.records
-            for column, cell in zip(self._sources[record.source].columns, self._cells[record.id], strict=False)
-            if column.target == "phone" and number in cell
-        ]
-        return (
-            any(map(_MOBILE.search, headers))
-            if headers
-            else next(each for each in self.columns if each.field == "phone").is_mobile
+    def notes(self, result: ExportTable) -> Iterator[str]:
+        hows = Counter(each.how for each in result.changes)
+        if "note" in self._preset and hows["opt-out"]:
+            yield self._preset["note"]
+        if hows["emptied"]:
+            how = self._preset.get("clearing", "Load it so that a blank empties its field.")
+            cells = counted(hows["emptied"], "cell")
+            yield f"A CRM takes a blank for no change, so a file ending in -clear has the {cells} to empty. {how}"
+        if guarded := sum(neutralise(cell) != cell for row in result.rows for cell in row):
+            yield f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
+
+    def _update(self, record: Record, columns: list[Column], values: RecordUpdate | None, refused: set[str]) -> Update:
+        update, wanted = Update(record, [], [], []), self._request.options.columns
+        for column in columns:
+            has_cell = column.position is not None and column.position < len(record.cells)
+            cell = record.cells[column.position or 0].strip() if has_cell else ""
+            if column.field in CONSENT_FIELDS:
+                old, new, how = *self._opt_out(record, column, cell, column.field in refused), "opt-out"
+            else:
+                old = "" if stands_for_blank(cell) else cell
+                new = values.new_value(column, old, columns) if values else old
+                is_locked = values and values.is_locked(column)
+                how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
+            update.old.append(old)
+            update.new.append(new)
+            if new != old and (not wanted or column.header in wanted):
+                update.changes.append(
+                    CellChange(
+                        record.source_id, record.label, column.header, cell if how == "opt-out" else old, new, how
+                    )
+                )
+        return update
+
+    def _opt_out(self, record: Record, column: Column, cell: str, is_refused: bool) -> tuple[str, str]:
+        """(old, new). A blank changes nothing, where "false" could lift an opt-out that the CRM has had since."""
+        if not is_refused:
+            return "", ""
+        yes = self._preset.get("yes") or ("Do Not Allow" if word_key(cell) == "allow" else OPTED_OUT)
+        stated = zip(self._reader.columns, self._reader.statements(record.cells), strict=True)
+        says_so = (
+            column.position in (None, each.position) and CONSENT_OF_REASON.get(said.reason) == column.field
+            for each, said in stated
         )
+        if not any(says_so):
+            return "", yes
+        return (yes, yes) if self._preset or column.position is None else (cell, cell)
 
-    @property
-    def _yes(self) -> str:
-        return str(self.preset.get("yes", OPTED_OUT))
 
-
-def _columns(source: Source, preset: Mapping[str, Any]) -> list[Column]:
-    """The first column of each field, and of mobile phones. A preset keeps those that it has a name for."""
-    first: dict[tuple[str, bool], Column] = {}
-    for position, (name, column) in enumerate(zip(source.field_names, source.columns, strict=True)):
-        if name and name not in _CRMS_OWN:
-            is_mobile = name == "phone" and bool(_MOBILE.search(column.header))
-            first.setdefault((name, is_mobile), Column(column.header, name, position, is_mobile))
-    columns = [*first.values(), *(Column(name, name, None) for name in _CONSENT if (name, False) not in first)]
-    if not preset:
-        return columns
-    known = [each for each in columns if each.field in preset["headers"]]
+def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:
+    by_column = defaultdict(list)
+    for change in changes:
+        by_column[change.column].append(change)
     return [
-        each._replace(header=preset["mobile"] if each.is_mobile else preset["headers"][each.field]) for each in known
+        FieldChanges(
+            column, dict(Counter(each.how for each in found)), sorted(found, key=lambda each: not each.old)[:_EXAMPLES]
+        )
+        for column, found in sorted(by_column.items(), key=lambda each: -len(each[1]))
     ]

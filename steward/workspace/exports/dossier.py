@@ -1,6 +1,7 @@
 """Everything that the workspace holds about one entity, as for a subject access request."""
 
 from steward.errors import StewardError
+from steward.records import SEPARATOR
 from steward.workspace.exports.table import ExportTable, Request
 
 
@@ -44,17 +45,19 @@ def table(request: Request) -> ExportTable:
         ]
         for each in store.log.actions_on(held.records)
     ]
-    rows += [
-        [
-            "suppression",
-            each.list,
-            each.date,
-            each.reason,
-            each.value,
-            ": ".join(filter(None, (each.origin, each.note))),
-        ]
-        for each in workspace._entries_on(entity)
-    ]
+    check = workspace._check_around([entity])
+    verdict = check.verdict(entity.entity.members, entity.values)
+    rows.append(["consent", entity.id, "", "may be emailed", verdict.state, SEPARATOR.join(verdict.reasons)])
+    own = {
+        each.id
+        for each in workspace._coverage(check.entries_on(held.members), [entity]).on_anything_of(entity.entity.id)
+    }
+    for each in check.entries_on(entity.entity.members):
+        # An entry that passed to a shared address comes from someone else's record, which must not be handed out.
+        is_theirs = each.type == "domain" or each.record in held.records or (each.record is None and each.id in own)
+        detail = ": ".join(filter(None, (each.origin, *map(str, each.cells), each.note)))
+        about = [each.value, detail] if is_theirs else ["", "through an address or number that is shared"]
+        rows.append(["suppression", each.list, each.date, each.reason, *about])
     withdrawn = [cells for record, cells in store.eraser.withdrawn_rows() if record in held.records]
     rows += [
         ["row not in use", "", "", "", ", ".join(cells), ""]

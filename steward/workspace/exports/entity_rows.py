@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from steward.entities import Status
-from steward.entries import CONSENT_OF_REASON
 from steward.errors import StewardError
-from steward.fields.flags import says_opted_out
+from steward.fields.consent import says_opted_out
 from steward.fields.text import fold
 from steward.sources import OPTED_OUT
 from steward.store.outputs import GoldenRow
 from steward.workspace.exports.table import Request
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.standings import reasons_in
 
 FILTERED = "not matching the filter"
 _NOT_IN_VIEW = "not in view"
@@ -52,15 +50,18 @@ class EntityRows:
                 blank = GoldenRow(each.entity.id, each.status, False, each.entity.members, {})
                 yield self._with_consent(blank), _NOT_IN_VIEW, each
 
-    def entities_today(self, row: GoldenRow) -> list[GoldenEntity]:
-        """Those that hold the records of a snapshot's or a policy's row. For today's own rows, none."""
+    def values_today(self, row: GoldenRow) -> list[Mapping[str, str]]:
+        """A snapshot or a policy's sources may not know what the workspace knows today. For today's own rows, none."""
         if not (self._options.snapshot or self._options.policy):
             return []
         return [self._today[record] for record in row.members if record in self._today]
 
     @cached_property
-    def _today(self) -> dict[int, GoldenEntity]:
-        return {record: each for each in self._request.every_entity() for record in each.entity.members}
+    def _today(self) -> dict[int, Mapping[str, str]]:
+        """By record, the golden values of those who are inactive."""
+        entities = self._request.every_entity() if self.check.reads_activity(self._request.workspace.fields()) else ()
+        inactive = (each for each in entities if self.check.is_inactive(each.values))
+        return {record: each.values for each in inactive for record in each.entity.members}
 
     def leave_out(self, why: str) -> None:
         if why != _NOT_IN_VIEW:  # the view counts those
@@ -75,10 +76,9 @@ class EntityRows:
 
     def _with_consent(self, row: GoldenRow) -> GoldenRow:
         """A snapshot is frozen, but consent is always today's."""
-        if entries := self.check.on_people(row.members):
-            for consent in {CONSENT_OF_REASON[reason] for reason in reasons_in(entries, CONSENT_OF_REASON)}:
-                if not says_opted_out(row.values.get(consent, "")):
-                    row.values[consent] = OPTED_OUT
+        for consent in self.check.refused(row.members):
+            if not says_opted_out(row.values.get(consent, "")):
+                row.values[consent] = OPTED_OUT
         return row
 
     def _why_left_out(self, row: GoldenRow) -> str:

@@ -17,7 +17,7 @@ def table(request: Request) -> ExportTable:
             if why:
                 found.leave_out(why)
             elif not found.is_full():
-                reasons = found.check.reasons(row.members, row.values)
+                reasons = found.check.marks(row.members, row.values, *found.values_today(row))
                 report.suppressed += bool(reasons)
                 report.unmatched += row.status == Status.UNMATCHED
                 request.held.update(row.members)

@@ -1,9 +1,11 @@
 """Suppression lists, and the imports that contradict them."""
 
-from steward.consent.details import by_address, contact_details
+from steward.consent.details import by_address
 from steward.consent.values import ALGORITHMS, digest
 from steward.entries import OPT_OUTS, Entry
 from steward.errors import StewardError
+from steward.fields.consent import Meaning
+from steward.workspace.contact_index import consent_readers
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.list_files import OWN_HEADERS
 
@@ -39,9 +41,7 @@ def entries(request: Request) -> ExportTable:
             for each in portable
         ]
         return ExportTable.of(request, OWN_HEADERS, rows)
-    in_force = [
-        each for each in portable if workspace._campaign(options.today).heeds(each) and each.reason != "do-not-call"
-    ]
+    in_force = [each for each in portable if workspace._campaign(options.today).heeds(each) and not each.is_about_calls]
     size = len(digest("", options.hashed))
     hashes = {
         digest(spelling, options.hashed)
@@ -52,21 +52,25 @@ def entries(request: Request) -> ExportTable:
     hashes |= {each.key for each in in_force if each.type == "hash" and len(each.key) == size}
     if others := sum(each.type != "email" and each.key not in hashes for each in in_force):
         request.report.left_out["that are not emails"] = others
-    return ExportTable.of(request, [f"email_{options.hashed}"], [[each] for each in sorted(hashes)])
+    # Google's Customer Match takes hashes only under this header.
+    return ExportTable.of(request, ["Email"], [[each] for each in sorted(hashes)])
 
 
 def conflicts(request: Request) -> ExportTable:
     """Rows that say "subscribed" and were imported after the opt-out. They lift nothing."""
     workspace = request.workspace
     entities = list(request.every_entity())
-    reach = workspace._reach([each for each in workspace._store.lists.entries() if each.reason in OPT_OUTS], entities)
-    covered = [each for each in entities if reach.on_person(each.entity.id)]
-    cells = workspace._store.facts.cells([member for each in covered for member in each.entity.members])
-    sources, rows = {source.name: source for source in workspace.sources()}, []
+    coverage = workspace._coverage(
+        [each for each in workspace._store.lists.entries() if each.reason in OPT_OUTS], entities
+    )
+    covered = [each for each in entities if coverage.on_person(each.entity.id)]
+    readers, rows = consent_readers(workspace._store), []
     for entity in covered:
-        entry = max(reach.on_person(entity.entity.id), key=lambda each: (each.date, each.id))
+        entry = max(coverage.on_person(entity.entity.id), key=lambda each: (each.date, each.id))
         for record in entity.records:
-            says = sources[record.source].consent_given(cells[record.id])
+            stated = readers[record.source].statements(record.cells)
+            allowing = (each.cell.value for each in stated if each.meaning == Meaning.MAY_MAIL)
+            says = "" if any(each.reason in OPT_OUTS for each in stated) else next(allowing, "")
             if says and record.imported_in > entry.action and record.first_seen >= entry.date:
                 request.held.update(entity.entity.members)
                 rows.append(
@@ -89,15 +93,14 @@ def conflicts(request: Request) -> ExportTable:
 def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
     """Records mean nothing outside this workspace, so each address that an entry reaches through one is spelled out."""
     entities = list(request.every_entity())
-    reach = request.workspace._reach([each for each in chosen if each.type not in ("domain", "erased")], entities)
+    coverage = request.workspace._coverage([each for each in chosen if each.type not in ("domain", "erased")], entities)
     portable = [each for each in chosen if each.type not in ("entity", "erased")]
     for entity in entities:
-        if reach.touches(entity.entity.id):
+        if coverage.on_anything_of(entity.entity.id):
             request.held.update(entity.entity.members)
-        for entry in reach.on_person(entity.entity.id):
+        for entry in coverage.on_person(entity.entity.id):
             if entry.record or (request.options.hashed and entry.reason in OPT_OUTS):
-                subject = contact_details(0, entity.records, entity.locks, "", with_phones=True)
-                portable += by_address(entry, subject)
+                portable += by_address(entry, entity.details)
     once: dict[tuple[int, str], Entry] = {}
     for each in portable:
         once.setdefault((each.id, each.key), each)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from steward.progress import Progress
-from steward.wording import counted
+from steward.wording import counted, joined
 from steward.workspace.goldens import EveryEntity
 
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ class Options:
     mark_contacted: bool = False
     source: str | None = None
     crm: str | None = None
+    overwrite: Literal["changes", "never", "always"] = "changes"
+    """Whether a CRM's filled cell gives way only to a real change, never, or to any other golden value."""
     list_name: str | None = None
     hashed: str | None = None
     """"md5" or "sha256"."""
@@ -47,6 +49,41 @@ class Options:
     limit: int | None = None
     """At most this many rows or, of a sheet, items."""
     today: date | None = None
+
+
+@dataclass(frozen=True)
+class CellChange:
+    record: str
+    """Its id in its source."""
+    name: str
+    column: str
+    old: str
+    new: str
+    how: str
+    """filled, changed, locked, emptied or opt-out."""
+
+
+@dataclass(frozen=True)
+class FieldChanges:
+    column: str
+    counts: dict[str, int]
+    """By `CellChange.how`."""
+    examples: list[CellChange]
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(f"{count:,} {how}" for how, count in self.counts.items())
+
+
+@dataclass(frozen=True)
+class Companion:
+    """A file that is written beside an export."""
+
+    suffix: str
+    """What its name adds to the export's."""
+    headers: list[str]
+    rows: Sequence[Sequence[str]]
+    even_if_empty: bool = False
 
 
 @dataclass
@@ -61,6 +98,16 @@ class ExportReport:
     notes: list[str] = field(default_factory=list)
     suppressed: int = 0
     unmatched: int = 0
+    unused_columns: dict[str, list[str]] = field(default_factory=dict)
+    """By source, before its first send list: the yes/no columns that are not read for consent."""
+    field_changes: list[FieldChanges] = field(default_factory=list)
+    other_files: list[str] = field(default_factory=list)
+    """Those written beside it."""
+
+    @property
+    def about_unused(self) -> str:
+        named = [f"“{header}” in {source}" for source, headers in self.unused_columns.items() for header in headers]
+        return f"These yes/no columns are not used to leave anyone out: {joined(named)}." if named else ""
 
     @property
     def summary(self) -> str:
@@ -72,9 +119,11 @@ class ExportReport:
             sentences.append("Left out: " + ", ".join(f"{count:,} {why}" for why, count in self.left_out.items()) + ".")
         if self.suppressed:
             sentences.append(f"{self.suppressed:,} not to be contacted, as the “suppressed” column says.")
+        if self.other_files:
+            sentences.append(f"Beside it: {joined([Path(each).name for each in self.other_files])}.")
         if self.unmatched:
             sentences.append(f"{self.unmatched:,} not matched yet, and so possibly duplicates.")
-        return " ".join(sentences + self.notes)
+        return " ".join(filter(None, [*sentences, self.about_unused, *self.notes]))
 
 
 @dataclass
@@ -111,6 +160,9 @@ class ExportTable:
     rows: Iterable[Sequence[str]]
     report: ExportReport
     expected_rows: int
+    companions: list[Companion] = field(default_factory=list)
+    changes: list[CellChange] = field(default_factory=list)
+    """Of an update for a CRM: each cell's old and new value."""
 
     @classmethod
     def of(cls, request: Request, headers: list[str], rows: Sequence[Sequence[str]]) -> "ExportTable":

@@ -37,8 +37,7 @@ def job_changes(request: Request) -> ExportTable:
         for position, stint in enumerate(stints):
             if stint.change in (JOB_CHANGE, PROMOTION):
                 request.held.update(entity.entity.members)
-                email = entity.golden["email"].value if "email" in entity.golden else ""
-                suppressed = SEPARATOR.join(check.reasons(entity.entity.members, {"email": email}))
+                suppressed = SEPARATOR.join(check.marks(entity.entity.members, entity.values))
                 company = next((each.company for each in reversed(stints[:position]) if each.company), "")
                 change = [
                     stint.first_seen,

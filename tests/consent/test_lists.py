@@ -44,7 +44,7 @@ def test_the_sample_lists_load_once(sample, name, reason, added, hits):
 @pytest.mark.parametrize("name", ["marketo", "hubspot", "salesforce_report", "dynamics"])
 @pytest.mark.parametrize("reason", ["", "unsubscribe"])
 def test_of_a_crms_export_only_the_flagged_rows_are_listed(desk, name, reason):
-    desk.ws.suppress_file(EXPORTS / f"{name}.csv", Terms(reason))
+    desk.ws.suppress_file(EXPORTS / f"{name}.csv", Terms(reason), rows="flagged" if reason else None)
     assert {key for _, key, why in listed(desk) if why == "unsubscribe"} == {
         "ann@acme.example",
         *(("ann@alder.example", "a@alder.example") if name == "hubspot" else ()),
@@ -177,7 +177,7 @@ def test_our_own_list_reloads_elsewhere_with_its_reasons_and_dates(desk, tmp_pat
     with Desk(tmp_path_factory.mktemp("other")) as other:
         other.ws.suppress_file(desk.folder / "export-suppression.csv", Terms())
         assert other.export("suppression") == rows and len(rows) == 4
-    hashes = [row["email_sha256"] for row in desk.export("suppression", list_name="Unsubscribed", hashed="sha256")]
+    hashes = [row["Email"] for row in desk.export("suppression", list_name="Unsubscribed", hashed="sha256")]
     assert hashes == sorted(hashlib.sha256(each).hexdigest() for each in (b"ida@tarn.example", b"ir@fen.example"))
 
 
@@ -186,7 +186,7 @@ def test_our_own_list_reloads_elsewhere_with_its_reasons_and_dates(desk, tmp_pat
     [
         ("Email,Notes\na@x.example,unsubscribed\nb@x.example,phoned us", "unsubscribe", "a@x.example b@x.example"),
         ("email,event\na@x.example,unsubscribe\nb@x.example,spamreport", "", "a@x.example b@x.example"),
-        ("Email,Status\na@x.example,unsubscribed\nb@x.example,subscribed", "unsubscribe", "a@x.example"),
+        ("Email,Status\na@x.example,unsubscribed\nb@x.example,subscribed", "", "a@x.example"),
         (
             "a@x.example\nb@x.example,c@x.example\n@y.example",
             "unsubscribe",

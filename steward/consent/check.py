@@ -1,0 +1,151 @@
+"""The consent check. Every export and screen that says who may be contacted asks it, and it stores nothing."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NewType
+
+from steward.consent.coverage import Coverage, once_each
+from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
+from steward.entities import Entity
+from steward.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
+from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.flags import read_flag, word_key
+from steward.fields.phone import clean_phones
+from steward.records import SEPARATOR
+
+Sendable = NewType("Sendable", dict[str, str])
+"""The values of someone who may be written to, with nothing blocked among them. Only `ConsentCheck` makes one."""
+MAY_BE_OPT_OUTS = (*OPT_OUTS, UNKNOWN)
+
+_ABOUT_ACTIVITY = re.compile(r"status|state|^(is)?(in)?active$")
+_PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
+
+
+class ConsentCheck:
+    """People are named by their records, so that a snapshot's row is checked through its records' entities today."""
+
+    def __init__(self, coverage: Coverage, entities: Sequence[Entity], read_columns: Collection[str] = ()) -> None:
+        """With no entries, there need be no entities. The fields in `read_columns` have been read for consent."""
+        self.coverage, self._read_columns = coverage, read_columns
+        self._entity_of = {record: each for each in entities for record in each.members}
+        refusing = [each for each in entities if reasons_in(coverage.on_person(each.id), MAY_BE_OPT_OUTS)]
+        self._items, self._guesses = {each.item for each in refusing} - {None}, {each.suggested for each in refusing}
+
+    def verdict(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> Verdict:
+        """Return whether someone may be written to. `others` are their golden values today, if `values` are not."""
+        entries = [entry for entry in self.on_people(members) if not entry.is_about_calls]
+        on_email = self.on_emails(values.get("email", ""))
+        if reasons_in(entries, OPT_OUTS):
+            # Beside an opt-out, what might hold them back for now is no news.
+            entries, on_email = ([each for each in found if each.reason not in HOLDS] for found in (entries, on_email))
+            return Verdict(tuple(reasons_in(entries)), tuple(entries), tuple(reasons_in(on_email)))
+        reasons = reasons_in(entries)
+        if UNKNOWN not in reasons and self.may_have_opted_out(members):
+            reasons.append(MAY_HAVE_OPTED_OUT)
+        if any(map(self.is_inactive, (values, *others))):
+            reasons.append(INACTIVE)
+        if not reasons and all(blocking := list(map(self.on_emails, _addresses(values)))):
+            entries = once_each(entry for each in blocking for entry in each)
+            reasons = reasons_in(entries) or [NO_ADDRESS]
+        return Verdict(tuple(reasons), tuple(entries), tuple(reasons_in(on_email)))
+
+    def marks(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> list[str]:
+        """Return `Verdict.marks`, without looking for an address where there is no entry that could block one."""
+        if self.coverage.is_empty and not any(map(self.is_inactive, (values, *others))):
+            return []
+        return self.verdict(members, values, *others).marks
+
+    def sendable(
+        self, members: Collection[int], values: Mapping[str, str], region: str, *others: Mapping[str, str]
+    ) -> Sendable | Verdict:
+        """Return the values with a good address as the email and nothing blocked in any column, or else why not."""
+        if (verdict := self.verdict(members, values, *others)).reasons:
+            return verdict
+        kept = {name: cell for name, cell in values.items() if cell and not self.must_be_blanked(cell, region)}
+        email, *spare = [address for address in _addresses(values) if not self.on_emails(address)]
+        numbers = [each for name in ("phone", "other_phones") for each in values.get(name, "").split(SEPARATOR) if each]
+        if any(entry.is_about_calls for entry in self.on_people(members)):
+            numbers = []
+        numbers = [number for number in numbers if not self.blocks_number(number, members)]
+        contact = {"email": email, "other_emails": SEPARATOR.join(spare), "phone": "".join(numbers[:1])}
+        return Sendable(kept | contact | {"other_phones": SEPARATOR.join(numbers[1:])})
+
+    def refused(self, members: Iterable[int]) -> set[str]:
+        """Return the consent fields that must say yes for someone. No hold or unknown value ever counts."""
+        return {CONSENT_OF_REASON[each.reason] for each in self.on_people(members) if each.reason in CONSENT_OF_REASON}
+
+    def entries_on(self, members: Iterable[int]) -> list[Entry]:
+        """Return every entry that covers someone, or blocks an address or number that they have or had."""
+        return once_each(entry for each in self._entities(members) for entry in self.coverage.on_anything_of(each.id))
+
+    def on_people(self, members: Iterable[int]) -> list[Entry]:
+        if self.coverage.is_empty:
+            return []
+        return [entry for each in self._entities(members) for entry in self.coverage.on_person(each.id)]
+
+    def on_emails(self, cell: str) -> list[Entry]:
+        if self.coverage.is_empty:
+            return []
+        return [entry for each in addresses_in(cell) for entry in self.coverage.on_email(mailbox_key(each), [each])]
+
+    def blocks_number(self, cell: str, members: Iterable[int]) -> bool:
+        if not self.coverage.blocks_phones:
+            return False
+        regions = {region for each in self._entities(members) for region in self.coverage.people[each.id].regions}
+        return any(self.coverage.on_phone(key) for region in regions or {"US"} for key in clean_phones(cell, region))
+
+    def may_have_opted_out(self, members: Iterable[int]) -> bool:
+        """Return whether an open question asks if they are someone who did."""
+        return any(each.item in self._items or each.suggested in self._guesses for each in self._entities(members))
+
+    @cached_property
+    def addresses_in_doubt(self) -> set[str]:
+        """Those of everyone who may be someone who opted out."""
+        return self.addresses_of(record for record in self._entity_of if self.may_have_opted_out([record]))
+
+    def addresses_of(self, members: Iterable[int]) -> set[str]:
+        return {address for each in self._entities(members) for address in self.coverage.people[each.id].emails}
+
+    def must_be_blanked(self, cell: str, region: str) -> bool:
+        """Return whether a cell besides the row's own email and phone holds one that may be blocked for good."""
+        blocking = [self.on_emails(cell)] if "@" in cell else []
+        for number in _PHONE_IN_TEXT.findall(cell) if self.coverage.blocks_phones else ():
+            blocking += map(self.coverage.on_phone, clean_phones(number, region))
+        return any(entry.is_lasting for entries in blocking for entry in entries)
+
+    def reads_activity(self, fields: Iterable[str]) -> bool:
+        """Return whether one of the fields could make someone inactive."""
+        return bool(_about_activity(tuple(fields)))
+
+    def is_inactive(self, values: Mapping[str, str]) -> bool:
+        """Return whether a status column says Inactive, or a yes/no column called Active or Inactive says so."""
+        for name in _about_activity(tuple(values)):
+            header, cell = word_key(name), values[name]
+            if name in self._read_columns:
+                continue
+            if header.endswith("active"):
+                if read_flag(cell) == header.endswith("inactive"):
+                    return True
+            elif word_key(cell) in ("inactive", "notactive", "deactivated", "deceased"):
+                return True
+        return False
+
+    def _entities(self, members: Iterable[int]) -> list[Entity]:
+        return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
+
+
+def _addresses(values: Mapping[str, str]) -> list[str]:
+    """The golden email first. One with a space inside it is no address, though a part of it looks like one."""
+    cells = [cell for name in ("email", "other_emails") for cell in values.get(name, "").split(SEPARATOR) if cell]
+    return [
+        address
+        for cell in cells
+        for address in addresses_in(cell)
+        if "<" in cell or not cell.partition(address)[0].strip().removeprefix("mailto:").strip("'\"(")
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _about_activity(names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if _ABOUT_ACTIVITY.search(word_key(name))]

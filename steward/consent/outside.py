@@ -1,0 +1,77 @@
+"""The consent check for the rows of a file that is not imported."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from steward.consent.campaign import Campaign
+from steward.consent.check import MAY_BE_OPT_OUTS, ConsentCheck
+from steward.consent.coverage import Coverage, once_each
+from steward.consent.details import ContactDetails, contact_details
+from steward.consent.reading import ConsentReader
+from steward.consent.row_entries import entries_of_row
+from steward.consent.values import listed_in
+from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NOT_MATCHED, Verdict, reasons_in
+from steward.entries import NO_OPT_IN, Entry
+from steward.fields.values import phone_region
+from steward.records import Record
+
+
+class OutsideCheck:
+    """A row is checked against the workspace, against its own cells, and against the file's other rows."""
+
+    def __init__(
+        self,
+        check: ConsentCheck,
+        unmatched: Collection[int],
+        reader: ConsentReader,
+        rows: Sequence[Sequence[str]],
+        campaign: Campaign,
+    ) -> None:
+        self._source, self._rows = (source := reader.source), rows
+        self._records = [Record(n, "", "", source.values(row), region=source.region) for n, row in enumerate(rows)]
+        people, entries = list[ContactDetails](), list[Entry]()
+        for record, row in zip(self._records, rows, strict=True):
+            statements = reader.statements(row)
+            people.append(contact_details(record.id, [record], company=record.values.get("company", "")))
+            people[-1].has_a_yes = any(each.is_a_yes for each in statements)
+            entries += filter(campaign.heeds, entries_of_row(record, statements))
+        read = {source.field_names[each.position] for each in reader.columns}
+        self._workspace, self._file = check, ConsentCheck(Coverage(entries, people, str), (), read)
+        could_miss_one = any(
+            reasons_in(check.coverage.on_person(each), MAY_BE_OPT_OUTS) for each in check.coverage.people
+        )
+        self._unmatched = check.addresses_of(unmatched) if could_miss_one else set()
+
+    def checked(self, number: int) -> list[str] | Verdict:
+        """Return one of the rows with its blocked cells blanked, or else why it must be removed."""
+        record, person = self._records[number], self._file.coverage.people[number]
+        entries = self._entries_on(record, person)
+        no_calls = any(entry.is_about_calls for entry in entries)
+        cells = zip(self._source.field_names, self._rows[number], strict=True)
+        row = ["" if cell and self._is_blocked(name, cell, record, no_calls) else cell for name, cell in cells]
+        entries = [entry for entry in entries if not entry.is_about_calls]
+        reasons = reasons_in(entries)
+        if "phone" in record.values and not person.emails and "phone" not in self._source.values(row):
+            reasons.append("do-not-call")
+        if not reasons and not self._workspace.addresses_in_doubt.isdisjoint(person.emails):
+            reasons.append(MAY_HAVE_OPTED_OUT)
+        if not reasons and not self._unmatched.isdisjoint(person.emails):
+            reasons.append(NOT_MATCHED)
+        if self._file.is_inactive(record.values):
+            reasons.append(INACTIVE)
+        return Verdict(tuple(reasons), tuple(entries)) if reasons else row
+
+    def _entries_on(self, record: Record, person: ContactDetails) -> list[Entry]:
+        workspace, file, emails = self._workspace, self._file, record.values.get("email", "")
+        # The row's number in the file is no record of the workspace.
+        entries = workspace.coverage.on_outsider(replace(person, records=())) + file.coverage.on_person(person.id)
+        entries += workspace.on_emails(emails) + file.on_emails(emails)
+        has_a_yes = person.has_a_yes or any(map(workspace.coverage.has_a_yes, person.emails))
+        return once_each(entry for entry in entries if not (has_a_yes and entry.reason == NO_OPT_IN))
+
+    def _is_blocked(self, name: str, cell: str, record: Record, no_calls: bool) -> bool:
+        checks = self._workspace, self._file
+        if name != "phone":
+            return name != "email" and any(check.must_be_blanked(cell, record.region) for check in checks)
+        keys = [each.key for each in listed_in(cell, phone_region(record)) if each.type == "phone"]
+        return no_calls or any(check.coverage.on_phone(key) for check in checks for key in keys)

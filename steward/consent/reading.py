@@ -1,0 +1,134 @@
+"""Reading a source's consent columns: by the steward's answers first, and else by the usual meanings."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from steward.entries import NO_CALLS, NO_OPT_IN, NOT_NOW, OUTSIDE, UNKNOWN, ConsentCell
+from steward.fields.consent import LONGEST_VALUE, Meaning, consent_key, is_passing_failure, usual_meaning
+from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS
+from steward.sources import Source, SourceColumn
+
+_REASONS = {
+    None: UNKNOWN,
+    Meaning.DECEASED: "deceased",
+    Meaning.NEVER: "unsubscribe",
+    Meaning.BOUNCED: "bounce",
+    Meaning.NOT_NOW: NOT_NOW,
+    Meaning.CUSTOMER: "customer",
+    Meaning.OPPORTUNITY: "opportunity",
+    Meaning.NEEDS_A_YES: NO_OPT_IN,
+}
+_REASONS_FOR_CALLS = _REASONS | {None: NO_CALLS, Meaning.NEVER: "do-not-call", Meaning.NOT_NOW: NO_CALLS}
+
+
+class Answer(NamedTuple):
+    cell: ConsentCell
+    target: str
+    """What the column was mapped to when the answer was given."""
+    meaning: Meaning
+
+
+class Statement(NamedTuple):
+    """What one cell says."""
+
+    cell: ConsentCell
+    meaning: Meaning | None
+    reason: str
+    """Why it keeps its person from a send list, or ""."""
+    is_a_yes: bool
+    """Whether it gives consent. "Not opted out" does not."""
+
+
+class ConsentColumn:
+    def __init__(self, source: str, position: int, column: SourceColumn, answers: Iterable[Answer]) -> None:
+        self.source, self.position, self.header, self.target = source, position, column.header, column.target
+        # An answer under "Opted out" must not outlast the news that the column means the opposite.
+        self.answers = {
+            consent_key(each.cell.value): each
+            for each in answers
+            if each.target == self.target or each.target == STATUS or each.target not in ABOUT_CONSENT
+        }
+        self._read: dict[str, Statement] = {}
+
+    @property
+    def is_read(self) -> bool:
+        return self.target in ABOUT_CONSENT or bool(self.answers)
+
+    def statement(self, cell: str) -> Statement:
+        if cell not in self._read:
+            answer = self.answers.get(consent_key(cell))
+            meaning = answer.meaning if answer else self.usual_meaning(cell)
+            is_a_yes = meaning == Meaning.MAY_MAIL and (bool(answer) or self.target in (OPTED_IN, MAILING_STATUS))
+            written = ConsentCell(self.source, self.header, cell.strip()[:LONGEST_VALUE])
+            reason = reason_for(meaning, self.target == "do_not_call")
+            self._read[cell] = Statement(written, meaning, reason, is_a_yes and self.target != "do_not_call")
+        return self._read[cell]
+
+    def usual_meaning(self, cell: str) -> Meaning | None:
+        return usual_meaning(self.target, self.header, cell) if self.target in ABOUT_CONSENT else Meaning.NOTHING
+
+
+class ConsentReader:
+    """The consent columns of one source, or of one outside file."""
+
+    def __init__(self, source: Source, answers: Iterable[Answer]) -> None:
+        self.source = source
+        own = [(source.column_named(each.cell.column), each) for each in answers if each.cell.source == source.name]
+        self.all_columns = [
+            ConsentColumn(source.name, position, column, (answer for named, answer in own if named is column))
+            for position, column in enumerate(source.columns)
+        ]
+        self.columns = [each for each in self.all_columns if each.is_read]
+
+    def statements(self, cells: Sequence[str]) -> list[Statement]:
+        """Return what each consent column says of a row, which may lack its last cells."""
+        return [each.statement(cells[each.position] if each.position < len(cells) else "") for each in self.columns]
+
+    def column_named(self, header: str) -> ConsentColumn | None:
+        column = self.source.column_named(header)
+        return self.all_columns[self.source.columns.index(column)] if column else None
+
+    def reads_like(self, other: "ConsentReader") -> bool:
+        def manner(reader: ConsentReader) -> list[object]:
+            return [(each.position, each.target, each.answers) for each in reader.columns]
+
+        return manner(self) == manner(other)
+
+
+class ConsentReaders(dict[str, ConsentReader]):
+    """By the name of its source, each reader in a workspace."""
+
+    def __init__(self, sources: Iterable[Source], answers: Sequence[Answer]) -> None:
+        super().__init__({source.name: ConsentReader(source, answers) for source in sources})
+        self.answers = answers
+        self._answered = {_identity(each.cell): each.meaning for each in answers}
+
+    @property
+    def read_anything(self) -> bool:
+        return any(reader.columns for reader in self.values())
+
+    def column_of(self, cell: ConsentCell) -> ConsentColumn | None:
+        return self[cell.source].column_named(cell.column) if cell.source in self else None
+
+    def reason_today(self, cell: ConsentCell, is_about_calls: bool) -> str | None:
+        """Return the reason that a cell gives now, "" for none, or None if it is unknown or its column is gone."""
+        if column := self.column_of(cell):
+            statement = column.statement(cell.value)
+            return statement.reason if statement.meaning else None
+        if meaning := self._answered.get(_identity(cell)):
+            return reason_for(meaning, is_about_calls)
+        return (
+            "" if cell.source == OUTSIDE and cell.column == BOUNCE_REASON and is_passing_failure(cell.value) else None
+        )
+
+
+BOUNCE_REASON = "Bounce reason"
+"""The column of a cell that says why a listed address failed."""
+
+
+def reason_for(meaning: Meaning | None, is_about_calls: bool) -> str:
+    return (_REASONS_FOR_CALLS if is_about_calls else _REASONS).get(meaning, "")
+
+
+def _identity(cell: ConsentCell) -> tuple[str, str, str]:
+    return cell.source, cell.column.casefold(), consent_key(cell.value)

@@ -1,0 +1,51 @@
+"""The answer to "may we write to them?"."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from steward.entries import HOLDS, NO_OPT_IN, PERMANENT, REASONS, UNKNOWN, Entry
+
+MAY_HAVE_OPTED_OUT, NOT_MATCHED = "may be someone who opted out", "not matched yet"
+INACTIVE, NO_ADDRESS = "inactive", "no usable address"
+_DOUBTS = (UNKNOWN, NO_OPT_IN, MAY_HAVE_OPTED_OUT, NOT_MATCHED)
+_GRAVEST_FIRST = tuple(dict.fromkeys((*PERMANENT, *HOLDS, *REASONS)))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    reasons: tuple[str, ...] = ()
+    """Why they must not be written to, the gravest first."""
+    entries: tuple[Entry, ...] = ()
+    """Those behind the reasons."""
+    about_the_email: tuple[str, ...] = ()
+    """Why their golden email must not be used, though they may have another."""
+
+    @property
+    def state(self) -> Literal["allowed", "blocked", "unknown"]:
+        if not self.reasons:
+            return "allowed"
+        return "unknown" if all(reason in _DOUBTS for reason in self.reasons) else "blocked"
+
+    @property
+    def in_words(self) -> str:
+        answer = {"allowed": "yes", "blocked": "no", "unknown": "not known"}[self.state]
+        return f"{answer} ({', '.join(self.reasons)})" if self.reasons else answer
+
+    @property
+    def marks(self) -> list[str]:
+        """What a `suppressed` column says. A missing address needs no mark."""
+        return [each for each in dict.fromkeys(self.reasons + self.about_the_email) if each != NO_ADDRESS]
+
+
+def reasons_in(entries: Iterable[Entry], among: Iterable[str] = _GRAVEST_FIRST) -> list[str]:
+    """Return the entries' reasons, the gravest first."""
+    found = {entry.reason for entry in entries}
+    return [reason for reason in among if reason in found]
+
+
+def explained(entry: Entry) -> str:
+    """Return an entry's reason with where it comes from."""
+    if entry.cells and not (entry.id and entry.is_permanent):
+        return f"{entry.reason}: {', '.join(map(str, entry.cells))} in {entry.origin}"
+    return f"{entry.reason}: {entry.value} on “{entry.list}” since {entry.date}"

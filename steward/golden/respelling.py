@@ -1,0 +1,115 @@
+"""Telling a real change of a value from another spelling of it, such as "vp fin" for "Vice President, Finance"."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from rapidfuzz.distance import OSA
+
+from steward.fields.address import clean_postcode, clean_street
+from steward.fields.company import clean_company
+from steward.fields.name import nicknames
+from steward.fields.phone import without_extension
+from steward.fields.text import fold, is_damaged
+from steward.fields.values import real_values
+from steward.golden.values import Offer
+from steward.kinds import Field
+
+_GARBLED = re.compile(r"\ufffd|[ÃÂ][\x80-\xbf]|â€|[^\W\d_]\?+[^\W\d_]")
+_LINKING_WORDS = frozenset({"of", "and", "the", "for", "de", "du", "und", "der"})
+_NUMBERS = re.compile(r"\d+|\b(?:i{1,3}|iv|v)\b")
+_MOST_WORDS = 12
+
+
+def is_unusable(field: Field, value: str) -> bool:
+    """Return whether a value is a placeholder, or was garbled by a spreadsheet or a wrong encoding."""
+    return not real_values(field.type, value) or is_damaged(value) or _GARBLED.search(value) is not None
+
+
+def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
+    """Return whether `new` says nothing that `old` does not: it is the same, shortened, or a slip of the pen away."""
+    if old.key(field) == new.key(field):
+        return True
+    if field.type == "phone":
+        one, other = (without_extension(each.key(field)).lstrip("+") for each in (old, new))
+        return one.endswith(other) or other.endswith(one)
+    if field.type == "postcode":
+        one, other = clean_postcode(old.value), clean_postcode(new.value)
+        return one.startswith(other) or other.startswith(one)
+    if field.type == "address":
+        was, now = (clean_street("", each.value, "") for each in (old, new))
+        is_same_door = now.number in ("", was.number) and now.unit in ("", was.unit)
+        return is_same_door and (_is_a_slip(was.name, now.name) or _shortens(now.name.split(), was.name.split()))
+    if field.type in ("date", "identifier", "domain", "profile", "flag") or (
+        field.type == "country" and new.key(field).isupper()
+    ):
+        return False
+    if field.type == "email":
+        return _is_a_slip(old.key(field), new.key(field))
+    clean = clean_company if field.type == "company" else fold
+    was_words, now_words = (clean(each.value).split()[:_MOST_WORDS] for each in (old, new))
+    if _is_a_slip(" ".join(was_words), " ".join(now_words)) or _is_region_code(field, old.value, new.value):
+        return True
+    are_names = field.type == "name"
+    return _shortens(now_words, was_words, are_names) or _shortens(was_words, now_words, are_names, every_word=True)
+
+
+def is_better_spelling(field: Field, old: str, new: str) -> bool:
+    """Of two spellings of one value, return whether `new` restores what `old` lost: its letters, case or accents."""
+    if is_unusable(field, old):
+        return True
+    if field.type != "name":
+        return False
+    if fold(old) != fold(new):
+        return len(fold(old)) == 1 < len(fold(new)) and fold(new).startswith(fold(old))
+    gains = [_is_mixed_case(new) - _is_mixed_case(old), _accents(new) - _accents(old)]
+    return min(gains) >= 0 < max(gains)
+
+
+def _shortens(short: Sequence[str], long: Sequence[str], are_names: bool = False, every_word: bool = False) -> bool:
+    """Whether each short word stands for some of the long ones, in any order. With `every_word`, none is left over."""
+    left = [word for word in long if word not in _LINKING_WORDS]
+    for word in sorted((word for word in short if word not in _LINKING_WORDS), key=lambda word: word not in long):
+        initials = "".join(each[0] for each in left)
+        if meant := next((each for each in sorted(left, key=word.__ne__) if _stands_for(word, each, are_names)), None):
+            left.remove(meant)
+        elif len(word) > 1 and (start := initials.find(word)) >= 0:
+            del left[start : start + len(word)]
+        else:
+            return False
+    return not (every_word and left)
+
+
+def _stands_for(word: str, whole: str, are_names: bool) -> bool:
+    if _NUMBERS.fullmatch(word) and _NUMBERS.fullmatch(whole):
+        return word == whole
+    if are_names and (word in nicknames().get(whole, ()) or whole in nicknames().get(word, ())):
+        return True
+    letters = iter(whole)
+    is_abbreviation = word[0] == whole[0] and all(letter in letters for letter in word)
+    return whole.startswith(word) or (is_abbreviation and not are_names) or _is_a_slip(word, whole)
+
+
+def _is_a_slip(one: str, other: str) -> bool:
+    """A digit is never taken for a typing error, nor a letter of a short word such as CEO."""
+    allowed = 0 if min(len(one), len(other)) < 4 else 1 if min(len(one), len(other)) < 12 else 2
+    return _NUMBERS.findall(one) == _NUMBERS.findall(other) and OSA.distance(one, other) <= allowed
+
+
+def _is_region_code(field: Field, one: str, other: str) -> bool:
+    return field.name == "region" and not {(fold(one), fold(other)), (fold(other), fold(one))}.isdisjoint(_regions())
+
+
+@cache
+def _regions() -> frozenset[tuple[str, str]]:
+    import pycountry
+
+    return frozenset((fold(each.code.partition("-")[2]), fold(each.name)) for each in pycountry.subdivisions)
+
+
+def _is_mixed_case(text: str) -> bool:
+    return not (text.isupper() or text.islower())
+
+
+def _accents(text: str) -> int:
+    return sum(char.isalpha() and not char.isascii() for char in text)

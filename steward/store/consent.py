@@ -1,0 +1,78 @@
+"""What the consent check needs besides entries: a steward's answers, and which records share a contact detail."""
+
+import zlib
+from collections.abc import Collection, Iterable
+
+from steward.consent.reading import Answer
+from steward.entries import ConsentCell
+from steward.fields.consent import Meaning
+from steward.store.connection import Connection, listed
+
+_RECORD_BITS = 31
+
+
+class Answers:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def add(self, action: int, answers: Iterable[Answer]) -> None:
+        self._db.run_many(
+            "INSERT INTO meanings VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (action, cell.source, cell.column, target, cell.value, meaning.value)
+                for cell, target, meaning in answers
+            ],
+        )
+
+    def in_force(self) -> list[Answer]:
+        """Return them oldest first."""
+        rows = self._db.rows(
+            """SELECT source, header, value, target, meaning FROM meanings JOIN actions ON id = action_id
+            WHERE undone_by IS NULL ORDER BY meanings.rowid"""
+        )
+        return [Answer(ConsentCell(*cell), target, Meaning(meaning)) for *cell, target, meaning in rows]
+
+    def set_whole(self, action: int, is_whole: bool) -> None:
+        self._db.run("INSERT INTO extents VALUES (?, ?)", action, is_whole)
+
+    def is_whole(self) -> bool | None:
+        """Return whether the workspace holds all the records, or None if that was never in question.
+
+        Undoing a load of pairs brings no missing record, so only a "yes" can be undone.
+        """
+        said = self._db.value(
+            """SELECT is_whole FROM extents JOIN actions ON id = action_id WHERE undone_by IS NULL OR NOT is_whole
+            ORDER BY extents.rowid DESC LIMIT 1"""
+        )
+        return None if said is None else bool(said)
+
+
+class ContactKeys:
+    """An index that may give too many records, and never too few."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def as_of(self) -> int:
+        """Return the last action that the index has caught up with."""
+        return int(self._db.value("SELECT value FROM settings WHERE key = 'contact_keys'") or 0)
+
+    def add(self, keys: Iterable[tuple[str, int]], as_of: int) -> None:
+        ids = sorted({_first_id(key) | record for key, record in keys})
+        self._db.run("INSERT OR IGNORE INTO contact_keys SELECT value FROM json_each(?)", listed(ids))
+        self._db.run("INSERT OR REPLACE INTO settings VALUES ('contact_keys', ?)", as_of)
+
+    def records_with(self, keys: Collection[str]) -> list[int]:
+        return self._db.ids(
+            """SELECT contact_keys.id - value AS id FROM json_each(?1) CROSS JOIN contact_keys
+            WHERE contact_keys.id BETWEEN value AND value + ?2""",
+            *(listed(map(_first_id, keys)), 2**_RECORD_BITS - 1),
+        )
+
+    def drop(self) -> None:
+        self._db.run("DELETE FROM contact_keys")
+        self._db.run("DELETE FROM settings WHERE key = 'contact_keys'")
+
+
+def _first_id(key: str) -> int:
+    return zlib.crc32(key.encode(errors="replace")) << _RECORD_BITS

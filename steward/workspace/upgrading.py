@@ -1,0 +1,93 @@
+"""Reading the consent columns of a format 1 workspace as they are read now. No entry is lifted."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from steward.consent.reading import BOUNCE_REASON, ConsentReader
+from steward.entries import OUTSIDE, REASON_OF_FIELD, ConsentCell
+from steward.fields.consent import LONGEST_VALUE, Meaning, is_passing_failure, plain_meaning, usual_meaning
+from steward.fields.flags import read_flag
+from steward.files.columns import guess_fields
+from steward.files.table import Table
+from steward.kinds import ABOUT_CONSENT, OPTED_IN, OWN_TYPES, STATUS
+from steward.sources import Source
+from steward.store import Store
+from steward.wording import counted
+from steward.workspace.loaded_extent import seems_partial
+from steward.workspace.rereading import misread_entries
+from steward.workspace.row_opt_outs import RowOptOuts
+
+
+def read_again(store: Store, action: int) -> str:
+    """Return what changed, as sentences for the history."""
+    added = 0
+    for source in store.facts.sources():
+        _note_cells(store, action, source)
+        reader = ConsentReader(store.facts.save_source(_guessed_again(store, source)), ())
+        added += (
+            RowOptOuts(store, reader, action).of_records(store.facts.every_version(source)) if reader.columns else 0
+        )
+    _note_blocks(store, action)
+    if pairs := store.loaded.ever_loaded():
+        store.answers.set_whole(action, not seems_partial(store, {record for pair in pairs for record in pair}))
+    store.eraser.set_due("reread", False)
+    misread = len(misread_entries(store))
+    return " ".join(
+        [f"Its consent columns gave {counted(added, 'new entry', 'new entries')}."] * bool(added)
+        + [f"{counted(misread, 'entry', 'entries')} may come from a misreading: see Suppression."] * bool(misread)
+    )
+
+
+def _guessed_again(store: Store, source: Source) -> Source:
+    """A mapping that the steward chose stays, and so does one that the matcher compares as a field."""
+    headers = [column.header for column in source.columns]
+    rows = [row.cells + [""] * (len(headers) - len(row.cells)) for row in store.facts.stored_rows(source)]
+    guesses = guess_fields(Table(Path(source.name), headers, rows, [], "", "", [], []), source.kind)
+    columns = []
+    for column in source.columns:
+        both = {column.target, guess := guesses[column.header]}
+        is_about_consent = both <= {*ABOUT_CONSENT, *OWN_TYPES} and not both.isdisjoint(ABOUT_CONSENT)
+        was_chosen = column.target != column.guessed or column.header == source.id_column
+        # The row that showed a column to be a status may have changed since.
+        stays = not is_about_consent or was_chosen or (column.target == STATUS and guess in OWN_TYPES)
+        columns.append(column if stays else column._replace(target=guess, guessed=guess))
+    return replace(source, columns=columns)
+
+
+def _note_cells(store: Store, action: int, source: Source) -> None:
+    """Format 1 does not say which cell made an entry, so each is given all that could have."""
+    lists, imports = store.lists, store.log.ids_of_type("import")
+    confirmed, made = lists.repeated_by_a_person(), defaultdict(list)
+    for entry in lists.entries():
+        if entry.record and entry.action in imports and entry.id not in confirmed:
+            made[entry.record].append(entry)
+    found: dict[int, set[ConsentCell]] = defaultdict(set)
+    for row in store.facts.every_version(source) if made else ():
+        for entry in made.get(row.id, ()):
+            if entry.origin.startswith(f"{source.name}:"):
+                found[entry.id].update(
+                    ConsentCell(source.name, column.header, cell.strip()[:LONGEST_VALUE])
+                    for column, cell in zip(source.columns, row.cells, strict=False)
+                    if _could_have_given(entry.reason, column.target, cell)
+                )
+    lists.add_cells(action, found)
+
+
+def _could_have_given(reason: str, target: str, cell: str) -> bool:
+    if plain_meaning(cell) == Meaning.MAY_MAIL or cell.strip().lower() in ("", "null", "-", "n/a", "none"):
+        return False
+    if target == STATUS:
+        return reason != "do-not-call" and usual_meaning(STATUS, "", cell) != Meaning.NOTHING
+    if target == OPTED_IN:
+        is_a_refusal = read_flag(cell) is False or (read_flag(cell) is None and not cell.strip().isdecimal())
+        return reason == "unsubscribe" and is_a_refusal
+    return REASON_OF_FIELD.get(target) == reason and read_flag(cell) is not False
+
+
+def _note_blocks(store: Store, action: int) -> None:
+    """A mailer's block was listed as a bounce, with its reason as the note."""
+    bounces = (each for each in store.lists.entries() if each.reason == "bounce" and not each.record)
+    blocks = (each for each in bounces if each.note[:1].isdigit() and is_passing_failure(each.note[:LONGEST_VALUE]))
+    cells = {each.id: [ConsentCell(OUTSIDE, BOUNCE_REASON, each.note[:LONGEST_VALUE])] for each in blocks}
+    store.lists.add_cells(action, cells)
