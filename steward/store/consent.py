@@ -32,6 +32,10 @@ class Answers:
         )
         return [Answer(ConsentCell(*cell), target, Meaning(meaning)) for *cell, target, meaning in rows]
 
+    def values_ever(self) -> list[str]:
+        """Return the answered values of several words, undone or not. Such a one may be a remark about someone."""
+        return self._db.column("SELECT DISTINCT value FROM meanings WHERE value LIKE '% %'")
+
     def set_whole(self, action: int, is_whole: bool) -> None:
         self._db.run("INSERT INTO extents VALUES (?, ?)", action, is_whole)
 

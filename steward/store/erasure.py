@@ -29,6 +29,13 @@ _FREE_TEXT = {
     "entry_cells": ("value",),
     "meanings": ("value",),
 }
+_LABELS = (
+    ("actions", "summary"),
+    ("actions", "note"),
+    ("entries", "note"),
+    ("snapshots", "name"),
+    ("meanings", "value"),
+)
 
 
 class StrayRow(NamedTuple):
@@ -162,7 +169,7 @@ class Eraser:
 
     def rewrite_labels(self, without_them: Callable[[str], str]) -> None:
         """Pass through a function the text that only people read, and the names of exported files."""
-        for table, column in (("actions", "summary"), ("actions", "note"), ("entries", "note"), ("snapshots", "name")):
+        for table, column in _LABELS:
             self._rewrite(table, column, without_them)
         self._rewrite(
             "exports", "path", lambda path: path.removesuffix(Path(path).name) + without_them(Path(path).name)

@@ -119,7 +119,9 @@ class Erasing(Deciding, Cleaning, Finding):
             index_again(store, {*held.records, *(row.record for row in held.strays)})
             store.eraser.blank_unused_locks({value for each in held.versions for value in each.values.values()}, locks)
             store.eraser.rewrite_text(partial(held.traces.replaced, by=ERASED))
-            held.traces.add_lone_names(lambda name: not store.search.records_with(search_words(name)))
+            held.traces.widen(
+                store.answers.values_ever(), lambda text: not store.search.records_with(search_words(text))
+            )
             store.eraser.rewrite_labels(partial(held.traces.replaced, by=ERASED))
         store.search.purge()
         store.contact_keys.drop()

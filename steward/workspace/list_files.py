@@ -25,7 +25,7 @@ _SAMPLE_ROWS = 50
 _LONGEST_VALUE = 500
 
 
-MALFORMED = "malformed"
+MALFORMED = "that could not be read"
 NOTHING_TO_LIST = "with no email, domain, phone, LinkedIn address or hash"
 
 

@@ -37,7 +37,7 @@ from steward.workspace.planning import plan_import
 from steward.workspace.row_opt_outs import slipped
 
 Rows = Literal["all", "flagged"]
-NOT_FLAGGED, A_BLOCK = "in good standing, as the file has it", "a block or a passing failure, which is no bounce"
+NOT_FLAGGED, A_BLOCK = "that the file shows in good standing", "with a block or a passing failure, which is no bounce"
 
 _OF_ACCOUNTS = ("customer", "opportunity", "competitor", "partner", "investor", "own")
 _OWN_COLUMNS = {"bounce": ("email_bounced",), "do-not-call": ("do_not_call",), "deceased": (DECEASED,)}

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
-from steward.consent.reading import Answer, ConsentColumn, ConsentReader
+from steward.consent.reading import Answer, ConsentColumn, ConsentReader, ConsentReaders
 from steward.consent.summary import ColumnValues, is_unused_yes_no, summed_up
 from steward.decisions import MEANING
 from steward.entries import NOT_NOW, OUTSIDE, ConsentCell, Entry, usual_list
 from steward.errors import StewardError
-from steward.fields.consent import LONGEST_VALUE, Meaning, meaning_called
+from steward.fields.consent import LONGEST_VALUE, Meaning, consent_key, meaning_called
 from steward.kinds import STATUS
 from steward.sources import SourceColumn
 from steward.wording import counted, joined
@@ -17,7 +18,7 @@ from steward.workspace.file_values import SAMPLE_ROWS
 from steward.workspace.rereading import follow_new_reading, lift_or_mention, misread_entries
 from steward.workspace.session import Outcome, Session
 
-_MOST_NAMED = 3
+_MOST_NAMED, _LONGEST_QUOTED = 3, 40
 
 
 class Meanings(Session):
@@ -84,9 +85,11 @@ class Meanings(Session):
                 raise StewardError("Name a value, and say what it means.")
             store.answers.add(action, given)
             added = follow_new_reading(store, action, before)
-            said = [f"“{each.cell.value[:40]}” in “{each.cell.column}” means {each.meaning}" for each in given]
+            said = [f"{_quoted(each.cell.value)} in “{each.cell.column}” means “{each.meaning}”" for each in given]
+            unseen = joined([_quoted(each.value) for each in self._in_no_row(before, given)], _MOST_NAMED)
             sentences = [
-                f"{joined(said, _MOST_NAMED).replace('“” in', 'A blank in')}.",
+                f"From now on, {joined(said, _MOST_NAMED)}.",
+                f"No row has {unseen} yet." if unseen else "",
                 f"That put {counted(added, 'entry', 'entries')} on the lists." if added else "",
                 lift_or_mention(store, action, {each.cell[:2] for each in given}, lift.strip()),
             ]
@@ -114,6 +117,17 @@ class Meanings(Session):
             and is_unused_yes_no(each, [row[each.position] for row in sample if each.position < len(row)])
         ]
 
+    def _in_no_row(self, readers: ConsentReaders, answers: Sequence[Answer]) -> list[ConsentCell]:
+        """Return the cells that a source's column has never had, which may have been mistyped."""
+
+        @cache
+        def keys_in(column: ConsentColumn) -> set[str]:
+            counts = self._store.facts.count_values(readers[column.source].source, column.position)
+            return {consent_key(cell) for cell, _ in counts}
+
+        named = ((each.cell, readers.column_of(each.cell)) for each in answers)
+        return [cell for cell, column in named if column and consent_key(cell.value) not in keys_in(column)]
+
     def _is_held(self, cell: ConsentCell) -> bool:
         """Whether a hold waits for it, though its import has been undone."""
         return any(each[:2] == cell[:2] for hold in self._store.lists.holds() for each in hold.cells)
@@ -124,3 +138,8 @@ class _AskedColumn(ConsentColumn):
 
     def usual_meaning(self, cell: str) -> Meaning | None:
         return None
+
+
+def _quoted(value: str) -> str:
+    """A value is never cut short, since an erasure would not find the part."""
+    return "a blank" if not value else f"“{value}”" if len(value) <= _LONGEST_QUOTED else "a long value"

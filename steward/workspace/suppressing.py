@@ -10,6 +10,7 @@ from typing import Any
 
 from steward.consent.summary import ColumnValues, about_unknown
 from steward.consent.values import key_forms, listed_in, with_parents
+from steward.consent.verdict import reasons_in
 from steward.entries import NOT_NOW, OUTSIDE, PERMANENT, REASONS, UNKNOWN, Entry, as_erased
 from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
@@ -78,7 +79,7 @@ class ListReport:
     left_out: dict[str, int] = field(default_factory=dict)
     """By why, how many rows give no entry."""
     newly_covered: int | None = None
-    """Only in a preview: how many people or companies the new entries reach, whom nothing held back before."""
+    """Only in a preview: how many people or companies the new entries reach, whom none of that reason did."""
 
     @property
     def summary(self) -> str:
@@ -142,13 +143,9 @@ class Suppressing(Standings):
             report = _report_of(0, found, new, Path(path).name)
             progress("Finding whom it covers", 0.5)
             reached = self._reached_by(new)
-            check, is_about_calls = self._check_around(reached), all(each.is_about_calls for each in new)
-            report.newly_covered = sum(
-                not any(entry.is_about_calls for entry in check.entries_on(each.entity.members))
-                if is_about_calls
-                else not check.marks(each.entity.members, each.values)
-                for each in reached
-            )
+            check, reasons = self._check_around(reached), {each.reason for each in new}
+            before = (reasons_in(check.entries_on(each.entity.members)) for each in reached)
+            report.newly_covered = sum(map(reasons.isdisjoint, before))
             report.notes += (
                 [_NO_HASH_MATCHES] if new and not reached and all(each.type == "hash" for each in new) else []
             )
@@ -334,7 +331,7 @@ def _report_of(action: int, found: Found, new: Sequence[Entry], where: str) -> L
     if (action or not found.mapping) and not found.entries and found.left_out.keys() <= {NOTHING_TO_LIST, MALFORMED}:
         raise StewardError(f"There is no email, domain, phone, LinkedIn address or hash in {where}.")
     notes = [
-        f"Left out, {why}: {counted(len(rows), 'row')}, such as {_examples(rows)}."
+        f"Left out: {counted(len(rows), 'row')} {why}, such as {_examples(rows)}."
         for why, rows in found.left_out.items()
     ]
     waiting = about_unknown(found.consent) if any(each.reason == UNKNOWN for each in found.entries) else []

@@ -1,7 +1,7 @@
 """Finding a person in text that is not one of their records."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from steward.fields.email import addresses_in
 from steward.fields.phone import numbers_in
@@ -40,9 +40,10 @@ class Traces:
         self._name_parts = {each.values.get(name, "") for each in versions for name in ("first_name", "last_name")}
         self._values = {f" {fold(value)} " for each in versions for value in each.values.values()}
 
-    def add_lone_names(self, is_only_theirs: Callable[[str], bool]) -> None:
-        """From now on, also find a first or last name by itself, if nobody else has it."""
-        self._pattern = _pattern_of({*self._needles, *filter(is_only_theirs, self._name_parts - {""})})
+    def widen(self, texts: Iterable[str], is_only_theirs: Callable[[str], bool]) -> None:
+        """From now on, also find a first or last name by itself, and any of these texts, if only they have it."""
+        theirs = filter(self.could_be_found_by, {*self._name_parts, *texts} - {""})
+        self._pattern = _pattern_of({*self._needles, *filter(is_only_theirs, theirs)})
 
     def could_be_found_by(self, words: str) -> bool:
         """Whether an export's filter with these words fits one of their values."""

@@ -270,3 +270,14 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
 def test_what_a_lists_rows_name(desk, name, text, reason, keys):
     desk.ws.suppress_file(desk.write(text, name), Terms(reason))
     assert {key for key, _ in listed(desk)} == set(keys.split())
+
+
+def test_an_erasure_takes_an_answered_remark_and_keeps_an_unknown_refusal_blocked(desk):
+    week(desk, "Opt In", "moving to a hospice", "hapana", "Yes")
+    assert "No row has" not in answer(desk, "Opt In", "moving to a hospice", "never").message
+    assert "No row has “hapanna” yet" in answer(desk, "Opt In", "hapanna", "never").message
+    for ref in ("crm:1", "crm:2"):
+        desk.ws.erase(ref)
+    assert b"hospice" not in desk.ws.path.read_bytes()
+    desk.load("id,name,email\n1,Olaf Brandt,una@fen.example", "web")
+    assert sent(desk) == {"Bo"}

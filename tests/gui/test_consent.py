@@ -93,4 +93,4 @@ def test_an_updates_preview_shows_old_and_new(user: User) -> None:
     user.import_file("crm.csv", f"Id,Name,Email,Title,Updated\n{rows}")
     user.press("Ctrl+6")
     user.click("Survivor updates")
-    assert "Title: 1 filled" in user.reads() and user.rows() == [["Ida Renwick", "Title", "", "Chef"]]
+    assert sorted(user.rows()) == [["", "Chef", "Ida Renwick"], ["Title", "1 filled"]]

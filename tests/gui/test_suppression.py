@@ -30,7 +30,7 @@ def test_a_dropped_list_is_loaded_and_not_imported(reviewer: User) -> None:
     reviewer.choose(reviewer.dialog.reason, "unsubscribe")
     reviewer.click("Preview")
     assert "It would add 2 entries to “Unsubscribed”. Newly covered: 1 of the people" in reviewer.reads()
-    assert "1 row, such as “nobody”" in reviewer.reads() and len(reviewer.workspace.find_entries("ada@")) == 0
+    assert "or hash, such as “nobody”" in reviewer.reads() and len(reviewer.workspace.find_entries("ada@")) == 0
     reviewer.click("Load")
     assert "Added 2 entries to “Unsubscribed”." in reviewer.reads()
     reviewer.click("OK")

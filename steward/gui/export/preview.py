@@ -8,13 +8,13 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
 from steward.gui.widgets.tables import TextTable, fit_columns
-from steward.gui.widgets.text import Label, advice, sentence_case
+from steward.gui.widgets.text import Label, advice, one_line, sentence_case
 from steward.kinds import Kind
 from steward.wording import counted
-from steward.workspace.exports.table import ExportTable
+from steward.workspace.exports.table import CellChange, ExportTable
 
 _MARGIN = 14
-_MOST_CHANGES = 1000
+_MOST_CHANGES, _FIELDS_IN_VIEW = 1000, 4
 _ANSWERING = (
     "In the “answer” column, give records that are the same one letter, and the others another. "
     "Then choose Apply an answered sheet."
@@ -27,15 +27,17 @@ class Preview(QFrame):
         self.headline, self.ledger = Label(role="title", wrap=True), Ledger()
         self.cautions, self.remarks = Label(role="caution", wrap=True), advice()
         self.table, self._steps = TextTable("The first rows"), row()
+        self.fields, self._changes = TextTable("Changes by field", ("Field", "Changes")), list[CellChange]()
+        self.fields.itemSelectionChanged.connect(self._show_field)
         self.setProperty("role", "card")
-        above = row((self.headline, 1), self._steps), self.ledger, self.cautions, self.remarks
+        above = row((self.headline, 1), self._steps), self.ledger, self.cautions, self.remarks, self.fields
         self.setLayout(column(*above, (self.table, 100), STRETCH, margins=(_MARGIN, 10, _MARGIN, 8)))
 
     def show_message(self, text: str, *steps: NextStep) -> None:
         self.headline.setText("Preview")
         self.remarks.say(text)
         self._offer(steps)
-        for widget in (self.ledger, self.cautions, self.table):
+        for widget in (self.ledger, self.cautions, self.fields, self.table):
             widget.hide()
 
     def show_table(self, table: ExportTable, kind: Kind, *steps: NextStep) -> None:
@@ -66,6 +68,7 @@ class Preview(QFrame):
         if table.changes:
             self._show_changes(table)
             return
+        self.fields.hide()
         self.table.set_headers(table.headers)
         self.table.fill(rows)
         self.table.setVisible(bool(rows))
@@ -75,16 +78,22 @@ class Preview(QFrame):
 
     def _show_changes(self, table: ExportTable) -> None:
         """An update's rows repeat what stays, so they would not show what it does."""
-        counts = "; ".join(f"{each.column}: {each.summary}" for each in table.report.field_changes)
-        more = f" Below are the first {_MOST_CHANGES:,}." if len(table.changes) > _MOST_CHANGES else ""
-        self.remarks.say(f"{counts}.{more} A file of the old values is written beside it.")
-        # What is overwritten needs a look more than what is filled.
-        first = sorted(table.changes, key=lambda each: each.how in ("filled", "opt-out"))[:_MOST_CHANGES]
-        self.table.set_headers(("Record", "Field", "Old", "New"))
-        self.table.fill([each.name, each.column, each.old, each.new or "(emptied)"] for each in first)
-        self.table.setColumnHidden(0, False)
-        self.table.show()
-        fit_columns(self.table, self.width() - 2 * _MARGIN)
+        self._changes = table.changes
+        self.remarks.say("Choose a field to see its old and new values. A rollback file is written too.")
+        self.fields.fill([each.column, each.summary] for each in table.report.field_changes)
+        self.fields.fit_height(_FIELDS_IN_VIEW)
+        self.fields.show()
+        self.fields.selectRow(0)
+        self._show_field()
+
+    def _show_field(self) -> None:
+        if chosen := self.fields.item(max(self.fields.currentRow(), 0), 0):
+            own = (each for each in self._changes if one_line(each.column) == chosen.text())
+            first = sorted(own, key=lambda each: not each.old)[:_MOST_CHANGES]
+            self.table.set_headers(("Old", "New", "Record"))
+            self.table.fill([each.old, each.new or "(emptied)", each.name] for each in first)
+            self.table.setColumnHidden(0, False)
+            self.table.show()
 
     def _offer(self, steps: tuple[NextStep, ...]) -> None:
         refill(self._steps, *(button(text, go, "link") for text, go in steps))

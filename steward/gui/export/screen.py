@@ -107,7 +107,7 @@ class ExportScreen(Screen):
         if report.what == "send-list" and report.left_out:
             steps.append(("See who is left out", lambda: self._switch_to("excluded")))
         if report.unused_columns or not {UNKNOWN, NO_OPT_IN}.isdisjoint(report.left_out):
-            steps.append(("Consent columns", self.routes.consent.emit))
+            steps.append(("Consent…", self.routes.consent.emit))
         if "in review" in report.left_out:
             steps.append(("Go to Review", lambda: self.routes.review.emit([])))
         self.preview.show_table(table, self.workspace.kind, *steps)
@@ -143,7 +143,7 @@ class ExportScreen(Screen):
         if not unused:
             save()
             return
-        dialog = Dialog(self, "Does one of these columns say who may be mailed?", "No, export")
+        dialog = Dialog(self, "Is one of these about consent?", "No, export")
 
         def look() -> None:
             dialog.reject()

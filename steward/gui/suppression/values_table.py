@@ -44,9 +44,9 @@ class ValuesTable(TextTable):
         """What the steward has chosen since the columns were shown."""
 
     def show_columns(self, columns: Sequence[ColumnValues]) -> None:
-        """Those with a value that is not understood come first."""
+        """Those with a value that is not understood come first, then those that are not used."""
         rows: list[tuple[ColumnValues, ValueCount | None]] = []
-        for column in sorted(columns, key=lambda each: not each.unknown):
+        for column in sorted(columns, key=lambda each: (not each.unknown, each.is_read)):
             rows += [(column, value) for value in column.values[:_MOST_VALUES]]
             rows += [(column, None)] if len(column.values) > _MOST_VALUES else []
         self.setRowCount(0)

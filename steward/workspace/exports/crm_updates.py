@@ -168,6 +168,7 @@ class _UpdateFiles:
 
 
 def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:
+    """What overwrites comes first, since it needs a look more than what fills a blank."""
     by_column = defaultdict(list)
     for change in changes:
         by_column[change.column].append(change)
@@ -175,5 +176,7 @@ def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:
         FieldChanges(
             column, dict(Counter(each.how for each in found)), sorted(found, key=lambda each: not each.old)[:_EXAMPLES]
         )
-        for column, found in sorted(by_column.items(), key=lambda each: -len(each[1]))
+        for column, found in sorted(
+            by_column.items(), key=lambda each: [-sum(bool(c.old) for c in each[1]), -len(each[1])]
+        )
     ]
