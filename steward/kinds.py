@@ -16,11 +16,12 @@ OWN_TYPES = {
     "flag": "Other yes/no",
     "note": "Keep only (never compared)",
 }
-OPTED_IN, MAILING_STATUS, STATUS = "opted_in", "mailing_status", "status"
+OPTED_IN, UNCLEAR, MAILING_STATUS, STATUS = "opted_in", "consent", "mailing_status", "status"
 ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "opportunity"
 # These keep their own headers too, and are read for consent.
 CONSENT_TYPES = {
     OPTED_IN: "Opted in (needs a yes)",
+    UNCLEAR: "Consent, either way round",
     MAILING_STATUS: "Mailing status",
     STATUS: "Sales stage or tags",
     ON_HOLD: "On hold (Yes means not now)",

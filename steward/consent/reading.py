@@ -1,10 +1,12 @@
 """Reading a source's consent columns: by the steward's answers first, and else by the usual meanings."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from steward.entries import NO_CALLS, NO_OPT_IN, NOT_NOW, OUTSIDE, UNKNOWN, ConsentCell
-from steward.fields.consent import LONGEST_VALUE, Meaning, consent_key, is_passing_failure, usual_meaning
+from steward.fields.consent import BLANK, LONGEST_VALUE, Meaning, consent_key, is_passing_failure, usual_meaning
+from steward.fields.flags import read_flag, word_key
 from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS
 from steward.sources import Source, SourceColumn
 
@@ -19,6 +21,7 @@ _REASONS = {
     Meaning.NEEDS_A_YES: NO_OPT_IN,
 }
 _REASONS_FOR_CALLS = _REASONS | {None: NO_CALLS, Meaning.NEVER: "do-not-call", Meaning.NOT_NOW: NO_CALLS}
+_BOUNCE_REASON = re.compile(r"bounced?(reason|type|cause)")
 
 
 class Answer(NamedTuple):
@@ -65,7 +68,13 @@ class ConsentColumn:
         return self._read[cell]
 
     def usual_meaning(self, cell: str) -> Meaning | None:
-        return usual_meaning(self.target, self.header, cell) if self.target in ABOUT_CONSENT else Meaning.NOTHING
+        if self.target in ABOUT_CONSENT:
+            return usual_meaning(self.target, self.header, cell)
+        if not (self.answers and self.target == "flag") or consent_key(cell) == BLANK:
+            return Meaning.NOTHING
+        # In a yes/no column that the steward has put to use, "ja" goes with her answer for "x".
+        alike = {each.meaning for each in self.answers.values() if read_flag(each.cell.value) == read_flag(cell)}
+        return None if read_flag(cell) is None or len(alike) > 1 else next(iter(alike), Meaning.NOTHING)
 
 
 class ConsentReader:
@@ -79,10 +88,18 @@ class ConsentReader:
             for position, column in enumerate(source.columns)
         ]
         self.columns = [each for each in self.all_columns if each.is_read]
+        self._bounce_reasons = [
+            each.position for each in self.all_columns if _BOUNCE_REASON.search(word_key(each.header))
+        ]
 
     def statements(self, cells: Sequence[str]) -> list[Statement]:
         """Return what each consent column says of a row, which may lack its last cells."""
-        return [each.statement(cells[each.position] if each.position < len(cells) else "") for each in self.columns]
+        found = [each.statement(cells[each.position] if each.position < len(cells) else "") for each in self.columns]
+        if any(is_passing_failure(cells[each]) for each in self._bounce_reasons if each < len(cells) and cells[each]):
+            return [
+                each._replace(meaning=Meaning.NOTHING, reason="") if each.reason == "bounce" else each for each in found
+            ]
+        return found
 
     def column_named(self, header: str) -> ConsentColumn | None:
         column = self.source.column_named(header)

@@ -57,6 +57,11 @@ def country_code(cell: str) -> str:
     return _countries().get(fold(cell).replace(" ", ""), "")
 
 
+def regions_called(cell: str) -> frozenset[str]:
+    """Return the codes, such as US-CA, of the states and provinces that have this name or abbreviation."""
+    return frozenset(_regions().get(fold(cell), ()))
+
+
 def _without_unit(line: str) -> tuple[str, str]:
     text = _GERMAN_STREET.sub(" strasse", _POST_BOX.sub("pobox", clean_text(line[:300].replace("#", " unit "))))
     unit = _FLOOR.search(text) or _UNIT.search(text)
@@ -79,6 +84,17 @@ def _street_name(tokens: list[str]) -> tuple[list[str], list[str], list[str]]:
         else:
             name.append(token)
     return (name, qualifiers, []) if name else (qualifiers, [], [])
+
+
+@cache
+def _regions() -> dict[str, list[str]]:
+    import pycountry
+
+    found: dict[str, list[str]] = {}
+    for region in pycountry.subdivisions:
+        for name in (region.code.partition("-")[2], region.name):
+            found.setdefault(fold(name), []).append(region.code)
+    return found
 
 
 @cache

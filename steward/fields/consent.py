@@ -8,7 +8,7 @@ from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.flags import word_key, yes_or_no
 from steward.fields.text import fold
-from steward.kinds import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS
+from steward.kinds import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS, UNCLEAR
 from steward.shipped import resource_toml
 
 
@@ -48,15 +48,14 @@ _NO_DATE = re.compile(
     r"|1899-12-3[01]|1969-12-31|3[01][-/.]12[-/.](1899|1969|9999)|12/3[01]/(1899|1969|9999)|9999-12-31)([T ].*)?"
 )
 _BETWEEN_PARTS = re.compile(r"[,;|:()\[\]{}\n\"]| [-–—/] ")
-_REFUSAL_IN_TEXT = re.compile(
-    r"(?<!not )(?<!never )\b(unsub(scribed?|bed)?|opt(ed)? ?out|(do ?not|dont|never) ?(e ?mail|mail|contact|market)"
-    r"|spam ?(report|complaint)|consent (withdrawn|revoked)|abgemeldet|desabonnee?|desinscrite?)\b"
-)
-_OTHER_CHANNEL = re.compile(r"\b(sms|texts?|calls?|phone|fax|post|resubscribed)\b")
+_OTHER_CHANNEL = re.compile(r"(?<!by )(?<!via )(?<!the )(?<!phone )\b(sms|texts?|calls?|phone|fax|post)\b|resubscribed")
 _ABOUT_EMAIL = re.compile(r"\be ?mails?\b")
+_ADDRESS = re.compile(r"\S*(@|\w\.\w+/)\S*")
 _LONGEST_STATUS = 4  # words
 _SMTP_CODE = re.compile(r"(?<![\d.])([45])\.(\d)\.(\d{1,3})(?![\d.]*\d)")
 _REASON_HEADER = re.compile(r"reason|cause|grund|motif|motivo|raison|reden")
+# Shopify's "no" is also everyone who was never asked, and a double opt-in's is everyone who has yet to confirm.
+_NO_IS_NOT_YET = re.compile(r"^accepts|double|confirm")
 _STAGE_HEADER = re.compile(r"stage|status|statut|estado|type|typ$|tipo|phase|etape|etapa|relationship")
 
 
@@ -83,7 +82,7 @@ def usual_meaning(target: str, header: str, cell: str) -> Meaning | None:
     """Return what a cell means in a column that is mapped to `target`, or None if only the steward can say."""
     key, header = consent_key(cell), word_key(header)
     if key == BLANK:
-        return Meaning.NEEDS_A_YES if target == OPTED_IN else Meaning.NOTHING
+        return {OPTED_IN: Meaning.NEEDS_A_YES, UNCLEAR: None}.get(target, Meaning.NOTHING)
     if target == STATUS:
         return _strictest([_meaning_of_tag(header, part) for part in _parts(cell)])
     if meaning := _meaning_of_word(target, header, key):
@@ -105,13 +104,19 @@ def says_opted_out(cell: str) -> bool:
 
 def is_passing_failure(text: str) -> bool:
     """Return whether a delivery failure is about the message, the sender or the moment, and so is no bounce."""
-    code, said = _SMTP_CODE.search(text), f" {fold(text[:1000])} "
+    code, said = _SMTP_CODE.search(text), fold(text[:1000])
     if code and (code[1] == "4" or code[2] == "1"):
         return code[1] == "4"
-    if any(f" {phrase} " in said for phrase in _phrases("no_such_address")):
+    if _pattern_of("bounces", "no_such_address").search(said):
         return False
-    by_code = code[2] in "3567" or code[0] == "5.2.2" if code else re.match(r" 4\d\d ", said) is not None
-    return by_code or any(f" {phrase} " in said for phrase in _phrases("passing"))
+    by_code = code[2] in "3567" or code[0] == "5.2.2" if code else re.match(r"4\d\d\b", said) is not None
+    return by_code or _pattern_of("bounces", "passing").search(said) is not None
+
+
+def mentions_a_refusal(text: str) -> bool:
+    """Return whether any of many notes, joined, has a phrase that could count. It is quicker than reading each."""
+    said = fold(text)
+    return any(phrase in said for phrase in _free_text_phrases())
 
 
 def plain_meaning(cell: str) -> Meaning | None:
@@ -130,8 +135,8 @@ def is_sales_stage(cell: str) -> bool:
 
 def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:
     said = key == A_DATE or (target in (CUSTOMER, OPPORTUNITY) and key.isdecimal() and key != "0") or yes_or_no(key)
-    if said is False and target == OPTED_IN and header.startswith("accepts"):
-        return Meaning.NOT_NOW  # Shopify's "no" is also everyone who was never asked
+    if said is False and target == OPTED_IN and _NO_IS_NOT_YET.search(header):
+        return Meaning.NOT_NOW
     if said is not None and target in _YES_AND_NO:
         return _YES_AND_NO[target][not said]
     if target == ON_HOLD and key == "2" and "hold" in header:
@@ -142,7 +147,7 @@ def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:
         return Meaning.NOTHING
     meaning = _meanings("").get(key) or _meanings("in_a_mailing_column").get(key)
     is_clear = key in _meanings("") or target in (OPTED_IN, MAILING_STATUS)
-    if meaning and (is_clear or (target, meaning) in ((ON_HOLD, Meaning.NOT_NOW), ("email_bounced", Meaning.BOUNCED))):
+    if meaning and (is_clear or (target, meaning) == (ON_HOLD, Meaning.NOT_NOW)):
         return Meaning.NEEDS_A_YES if (target, meaning) == (OPTED_IN, Meaning.NOTHING) else meaning
     return _meanings("stages").get(key) if target == MAILING_STATUS else None
 
@@ -154,13 +159,14 @@ def _meaning_of_tag(header: str, part: str) -> Meaning | None:
     if meaning := plain_meaning(part):
         # HubSpot's first lifecycle stage is "Subscriber", which shows no consent.
         return Meaning.NOTHING if meaning == Meaning.MAY_MAIL else meaning
-    said = fold(part)
-    if "@" in part or not (refusal := _REFUSAL_IN_TEXT.search(said)):
+    said = fold(_ADDRESS.sub("", part))
+    if _OTHER_CHANNEL.search(said) and not _ABOUT_EMAIL.search(said) and len(said.split()) <= _LONGEST_STATUS:
         return Meaning.NOTHING
-    if _OTHER_CHANNEL.search(said) and not _ABOUT_EMAIL.search(said):
-        return Meaning.NOTHING
-    # "Asked how to unsubscribe" may or may not be one.
-    return Meaning.NEVER if refusal.start() == 0 and len(said.split()) <= _LONGEST_STATUS else None
+    for name, meaning in (("deaths", Meaning.DECEASED), ("refusals", Meaning.NEVER), ("requests", None)):
+        if found := _pattern_of("in_free_text", name).search(said):
+            # "Asked how to unsubscribe" may or may not be a refusal, and "husband deceased" is about someone else.
+            return meaning if found.start() == 0 and len(said.split()) <= _LONGEST_STATUS else None
+    return Meaning.NOTHING
 
 
 def _strictest(meanings: list[Meaning | None]) -> Meaning | None:
@@ -190,5 +196,14 @@ def _meanings(section: str) -> dict[str, Meaning]:
 
 
 @cache
-def _phrases(name: str) -> list[str]:
-    return list(map(fold, resource_toml("words/consent")["bounces"][name].split(",")))
+def _pattern_of(section: str, name: str) -> re.Pattern[str]:
+    """Finds one of a list's phrases in folded text, unless it is denied."""
+    phrases = map(fold, resource_toml("words/consent")[section][name].split(","))
+    return re.compile(rf"(?<!not )(?<!never )\b(?:{'|'.join(phrases)})\b")
+
+
+@cache
+def _free_text_phrases() -> list[str]:
+    """Less those that contain another."""
+    phrases = set(map(fold, ",".join(resource_toml("words/consent")["in_free_text"].values()).split(",")))
+    return [each for each in phrases if not any(other in each for other in phrases - {each})]

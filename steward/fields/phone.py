@@ -68,6 +68,12 @@ def last_digits(number: str) -> str:
     return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))[-6:]
 
 
+def is_mobile(key: str) -> bool | None:
+    """Return whether a number is a mobile one, or None where its digits do not tell, as in North America."""
+    kinds = {phonenumbers.PhoneNumberType.MOBILE: True, phonenumbers.PhoneNumberType.FIXED_LINE: False}
+    return kinds.get(phonenumbers.number_type(phonenumbers.parse(without_extension(key)))) if key[:1] == "+" else None
+
+
 def is_region(code: str) -> bool:
     return code in phonenumbers.SUPPORTED_REGIONS
 

@@ -12,19 +12,17 @@ from steward.fields.consent import (
     consent_key,
     is_sales_stage,
     mailing_meaning,
+    mentions_a_refusal,
     plain_meaning,
     usual_meaning,
 )
 from steward.fields.flags import read_flag
 from steward.files.profile import Column
-from steward.files.vocabulary import Words, mentions, phrases, without, words_of
-from steward.kinds import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS
+from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
+from steward.kinds import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS, UNCLEAR
 
 _MOST_STATUSES = 300
-_LONGEST_STATUS = 4  # words
 _MOST_CODES = 5
-# Among more values than that, as in a notes column, only a sample and these are looked at.
-_STATUS_LIKE = [re.compile(each) for each in ("unsubscribe", "opt(ed)?.?out", "do not (email|contact)", "deceased")]
 # Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL, and for compounds.
 _OPT_OUT_STEMS = (
     *("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "donotphone", "blacklisted"),
@@ -49,23 +47,29 @@ def consent_named(column: Column) -> str | None:
         return "note"
     if not refuses and _is_a_counter(column):
         return "note"
-    if _is_negated(words, refuses):
-        refuses = not refuses
-    target = _opt_out_for_channel(words)
-    if refuses:
+    if _is_vague(column):
+        return None
+    target = "flag" if _is_about_post(column) else _opt_out_for_channel(words)
+    if not refuses and _mentions(words, "lacking") and column.is_yes_no:
+        return ON_HOLD if target == "opted_out" else "flag"
+    if refuses != _is_negated(words, refuses):
         return ON_HOLD if target == "opted_out" and _mentions(words, "until") else target
+    is_clear = refuses or not _unexplained(words)
     if mentions(words, "date") and _holds_only_dates(column):
-        return "date"
-    return OPTED_IN if target == "opted_out" else "flag"
+        return "date" if is_clear or target != "opted_out" or _mentions(words, "lacking") else MAILING_STATUS
+    if target != "opted_out":
+        return "flag"
+    # "Subscribed" says which way round it is. A yes does not.
+    return OPTED_IN if is_clear or Meaning.MAY_MAIL in map(plain_meaning, column.sample) else UNCLEAR
 
 
 def consent_shown(column: Column, names_a_field: bool) -> str | None:
     """The target for a column such as "Status", if its values speak of consent. One odd cell never takes a field."""
-    words, statuses = column.words, _statuses(column)
-    mailing_share = column.share(mailing_meaning)
+    words, mailing_share = column.words, column.share(mailing_meaning)
     if (names_a_field and mailing_share <= 0.5) or column.mostly("email", "phone", "website", "profile"):
         return None
-    is_named = _mentions(words, "mailing_status")
+    statuses = _statuses(column)
+    is_named = _mentions(words, "mailing_status") and not _mentions(words, "detail")
     has_mailers_words = any(map(_is_a_mailers_word, statuses))
     if is_named:
         is_mailers = column.share(lambda value: mailing_meaning(value) == Meaning.NOTHING) <= 0.5 or has_mailers_words
@@ -119,6 +123,21 @@ def _asks_for_leave(column: Column) -> bool:
     return not others and _mentions(column.words, "topic") and column.share(_is_an_answer) >= 0.3
 
 
+def _is_vague(column: Column) -> bool:
+    rest = without(column.words, "vague", "consent")
+    is_placed = speaks_of_consent(" ".join(rest)) or any(_mentions(rest, each) for each in ("topic", "email_channel"))
+    is_understood = any(
+        _is_an_answer(each) or consent_key(each) == A_DATE or mailing_meaning(each) for each in column.sample
+    )
+    return rest != column.words and not is_placed and not is_understood
+
+
+def _is_about_post(column: Column) -> bool:
+    """Beside "Do Not Email", "Do Not Mail" is about letters."""
+    headers = {"".join(words_of(header)) for header in column.table.headers}
+    return "".join(column.words) in ("donotmail", "nomail") and not headers.isdisjoint(("donotemail", "noemail"))
+
+
 def _is_an_answer(value: str) -> bool:
     return read_flag(value) is not None or plain_meaning(value) is not None
 
@@ -141,28 +160,52 @@ def _is_a_mailers_word(status: str) -> bool:
 
 
 def _counts_among_tags(column: Column, status: str) -> bool:
-    """In free text, "asked how to unsubscribe" is no status. Nor is a bounced payment a bounced email."""
-    if len(status.split()) > _LONGEST_STATUS and ";" not in status and "," not in status:
-        return False
+    """A bounced payment is no bounced email, and a spouse's death is not the person's own."""
     meaning, words = usual_meaning(STATUS, column.header, status), column.words
     if meaning in (Meaning.NOTHING, Meaning.NEVER, None):
-        return meaning == Meaning.NEVER or (meaning is None and len(status.split()) <= _LONGEST_STATUS)
+        return meaning != Meaning.NOTHING and not (meaning is None and mentions(words, "somebody_else"))
     is_theirs = not mentions(words, "somebody_else") and not _mentions(words, "other_subject")
     return is_theirs and (meaning == Meaning.DECEASED or _mentions(words, "status"))
 
 
 def _statuses(column: Column) -> set[str]:
-    """Looks at every value, since one person in thousands may have unsubscribed."""
+    """Looks at every value, since one person in thousands may have unsubscribed.
+
+    Of very many values, as in a notes column, it keeps only a sample and those that mention a refusal.
+    """
     statuses: set[str] = set()
-    telling: set[str] = set()
     for batch in column.batches():
-        cells = set(batch) if len(statuses) <= _MOST_STATUSES else batch
-        if len(statuses) <= _MOST_STATUSES:
-            statuses.update(filter(None, map(str.strip, cells)))
-        text = "\n".join(cells).lower()
-        if any(pattern.search(text) for pattern in _STATUS_LIKE):
-            telling.update(cell.strip() for cell in cells if any(each.search(cell.lower()) for each in _STATUS_LIKE))
-    return statuses if len(statuses) <= _MOST_STATUSES else {*telling, *column.sample}
+        if len(statuses) <= _MOST_STATUSES and len(more := statuses.union(map(str.strip, batch))) <= _MOST_STATUSES:
+            statuses = more
+        else:
+            statuses.update(column.sample, _refusals_among(batch))
+    return statuses - {""}
+
+
+def _refusals_among(cells: list[str]) -> list[str]:
+    if not mentions_a_refusal("\n".join(cells)):
+        return []
+    half = len(cells) // 2
+    return _refusals_among(cells[:half]) + _refusals_among(cells[half:]) if half else [cells[0].strip()]
+
+
+def _unexplained(words: Words) -> list[str]:
+    """Return the words of an opt-in header that might turn it round, or make it about something else."""
+    known = {
+        index
+        for name in ("opt_in", "topic", "asking", "email_channel", "phone_channel", "neutral")
+        for start, end in spans(words, phrases("consent", name))
+        for index in range(start, end)
+    }
+    stems = (*phrases("consent", "neutral_stems"), *_OPT_IN_STEMS)
+
+    def is_neutral(word: str) -> bool:
+        # In a compound such as "Werbeeinwilligung", what comes before the consent must be neutral too.
+        parts = re.split("|".join(sorted(_OPT_IN_STEMS, key=len, reverse=True)), word)
+        return all(len(part) <= 3 or part.startswith(stems) or _mentions((part,), "neutral") for part in parts)
+
+    others = without(tuple(word for index, word in enumerate(words) if index not in known), "date")
+    return [word for word in others if not word.isdigit() and not is_neutral(word)]
 
 
 def _names_refusal(words: Words) -> bool:
@@ -171,6 +214,8 @@ def _names_refusal(words: Words) -> bool:
 
 
 def _opt_out_for_channel(words: Words) -> str:
+    if _mentions(words, "not_our_mail"):
+        return "flag"
     # "Contact" names every channel in "Do not contact", but only the record in "Contact: Do Not Call".
     names_email = _mentions(tuple(word for word in words if word != "contact"), "email_channel")
     if names_email:

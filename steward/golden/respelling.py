@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from rapidfuzz.distance import OSA
 
-from steward.fields.address import clean_postcode, clean_street
+from steward.fields.address import clean_postcode, clean_street, regions_called
 from steward.fields.company import clean_company
+from steward.fields.domain import clean_domain, is_shared_host, registrable
 from steward.fields.name import nicknames
 from steward.fields.phone import without_extension
 from steward.fields.text import fold, is_damaged
 from steward.fields.values import real_values
+from steward.golden.timeline import seniority
 from steward.golden.values import Offer
 from steward.kinds import Field
+from steward.shipped import words
 
 _GARBLED = re.compile(r"\ufffd|[ÃÂ][\x80-\xbf]|â€|[^\W\d_]\?+[^\W\d_]")
 _LINKING_WORDS = frozenset({"of", "and", "the", "for", "de", "du", "und", "der"})
@@ -23,7 +25,12 @@ _MOST_WORDS = 12
 
 def is_unusable(field: Field, value: str) -> bool:
     """Return whether a value is a placeholder, or was garbled by a spreadsheet or a wrong encoding."""
-    return not real_values(field.type, value) or is_damaged(value) or _GARBLED.search(value) is not None
+    if not real_values(field.type, value) or is_damaged(value) or _GARBLED.search(value):
+        return True
+    if field.type == "domain":
+        return is_shared_host(clean_domain(value).partition("/")[0])
+    is_typed_in = field.name in ("title", "company", "address", "city")
+    return is_typed_in and fold(value).replace(" ", "") in words("placeholders", "from_a_form")
 
 
 def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
@@ -46,6 +53,14 @@ def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
         return False
     if field.type == "email":
         return _is_a_slip(old.key(field), new.key(field))
+    if _is_latin(old.value) != _is_latin(new.value):
+        return True
+    if field.name == "title" and seniority(new.value) > seniority(old.value):
+        return False
+    if field.name == "title" and len(new.value.split()) == 1 < len(old.value.split()) and not seniority(new.value)[0]:
+        return True  # a department, such as Finance
+    if field.type == "company" and names_company(clean_domain(new.value) or new.value, old.value):
+        return True
     clean = clean_company if field.type == "company" else fold
     was_words, now_words = (clean(each.value).split()[:_MOST_WORDS] for each in (old, new))
     if _is_a_slip(" ".join(was_words), " ".join(now_words)) or _is_region_code(field, old.value, new.value):
@@ -54,11 +69,21 @@ def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
     return _shortens(now_words, was_words, are_names) or _shortens(was_words, now_words, are_names, every_word=True)
 
 
+def names_company(host: str, company: str) -> bool:
+    """Return whether a domain, or one word, could be short for a company's name: socgen for Société Générale."""
+    label, name = fold(registrable(host.lower()).partition(".")[0] if "." in host else host), clean_company(company)
+    if not name or not label or (" " in label and "." not in host):
+        return False
+    label, letters = label.replace(" ", ""), iter(name)
+    is_abbreviation = label[0] == name[0] and all(letter in letters for letter in label)
+    return is_abbreviation or ("." in host and len(first := name.split()[0]) > 2 and first in label)
+
+
 def is_better_spelling(field: Field, old: str, new: str) -> bool:
     """Of two spellings of one value, return whether `new` restores what `old` lost: its letters, case or accents."""
     if is_unusable(field, old):
         return True
-    if field.type != "name":
+    if field.type != "name" or _is_latin(old) != _is_latin(new):
         return False
     if fold(old) != fold(new):
         return len(fold(old)) == 1 < len(fold(new)) and fold(new).startswith(fold(old))
@@ -97,14 +122,11 @@ def _is_a_slip(one: str, other: str) -> bool:
 
 
 def _is_region_code(field: Field, one: str, other: str) -> bool:
-    return field.name == "region" and not {(fold(one), fold(other)), (fold(other), fold(one))}.isdisjoint(_regions())
+    return field.name == "region" and not regions_called(one).isdisjoint(regions_called(other))
 
 
-@cache
-def _regions() -> frozenset[tuple[str, str]]:
-    import pycountry
-
-    return frozenset((fold(each.code.partition("-")[2]), fold(each.name)) for each in pycountry.subdivisions)
+def _is_latin(text: str) -> bool:
+    return all(ord(char) < 0x250 or 0x1E00 <= ord(char) < 0x1F00 for char in text if char.isalpha())
 
 
 def _is_mixed_case(text: str) -> bool:

@@ -60,6 +60,11 @@ class Chooser:
         chosen = self._policy.sources
         return [each for each in records if self._place_in(chosen, each) < len(chosen)] if chosen else list(records)
 
+    def has_own_rule(self, name: str) -> bool:
+        """Whether a steward's rule, and not only which is newest, chooses a field's value."""
+        is_usual = self._rules[name].model_copy(update={"standardise": False}) == FieldRule()
+        return not is_usual or name in self._base.human_entered
+
     def standardises(self, name: str) -> bool:
         return self._rules[name].standardise
 

@@ -14,9 +14,11 @@ from steward.fields.domain import is_shared_host
 from steward.fields.email import host_of
 from steward.fields.text import fold
 from steward.fields.values import phone_region
+from steward.files.headers import is_somebody_elses
 from steward.files.kind import guess_kind
 from steward.files.table import Table
-from steward.kinds import DECEASED, MAILING_STATUS, OPTED_IN, STATUS
+from steward.files.vocabulary import mentions, words_of
+from steward.kinds import DECEASED, MAILING_STATUS, OPTED_IN, STATUS, UNCLEAR
 from steward.progress import Progress, reporting
 from steward.records import Record
 from steward.store import Store
@@ -26,7 +28,6 @@ from steward.workspace.list_files import (
     MALFORMED,
     NOTHING_TO_LIST,
     READING,
-    UNNAMED,
     Found,
     all_listed_in,
     date_orders,
@@ -40,15 +41,16 @@ Rows = Literal["all", "flagged"]
 NOT_FLAGGED, A_BLOCK = "that the file shows in good standing", "with a block or a passing failure, which is no bounce"
 
 _OF_ACCOUNTS = ("customer", "opportunity", "competitor", "partner", "investor", "own")
+_NAMES = frozenset({"full_name", "first_name", "last_name"})
 _OWN_COLUMNS = {"bounce": ("email_bounced",), "do-not-call": ("do_not_call",), "deceased": (DECEASED,)}
-_FOR_OPT_OUTS = ("opted_out", OPTED_IN, MAILING_STATUS)
+_FOR_OPT_OUTS = ("opted_out", OPTED_IN, UNCLEAR, MAILING_STATUS)
 _REASON_IN_NAME = {
     "unsubscribe": re.compile(r"unsub|opt(ed)? ?out|abmeld|abgemeld|desabon|desinscri|bajas?\b|afmeld"),
     "complaint": re.compile(r"complain|spam ?report"),
     "bounce": re.compile(r"bounce|cleaned"),
 }
 _SMTP_STATUS = re.compile(r"[45](\.\d+\.\d+|\d\d)")
-_ABOUT_A_FAILURE = ("status", "code", "type", "event", "category", "reason", "error", "response")
+_ABOUT_A_FAILURE = ("status", "code", "type", "event", "category", "art", "reason", "error", "response")
 # A CRM's "Created At" is no date of an opt-out. Taken for one, it would make a new opt-out look older than its lifting.
 _DATE_WORDS = ("unsub", "clean", "bounce", "opt out", "complain", "contacted", "sent", "activity")
 _PLAIN_DATES = ("date", "time", "timestamp", "created")
@@ -73,6 +75,8 @@ class ListTable:
         self._table, self._template = table, template
         self._is_of_accounts = guess_kind(table) != "person"
         plan = plan_import(table, "company" if self._is_of_accounts else "person", mapping=mapping)
+        self._is_of_accounts |= "company" in plan.mapping.values() and _NAMES.isdisjoint(plan.mapping.values())
+        self._has_holds = any(each.reason == NOT_NOW for each in store.lists.holds())
         self._failures = self._columns(_ABOUT_A_FAILURE)
         self._is_of_failures = any(map(self._has_smtp_codes, self._columns(("status", "code"))))
         # What a mail server said is nobody's opt-out, though it may speak of a blacklist.
@@ -83,6 +87,13 @@ class ListTable:
         self._dated = self._columns(_DATE_WORDS)
         self._dated += [n for n, header in enumerate(table.headers) if fold(header) in _PLAIN_DATES]
         self._orders = {n: date_orders(row[n] for row in table.rows) for n in self._dated}
+        chosen = {header for header in plan.corrected if plan.mapping[header] != "email"}
+        self._are_others = [
+            header in chosen
+            or is_somebody_elses(words := words_of(header), of_people=False)
+            or mentions(words, "bookkeeping")
+            for header in table.headers
+        ]
         self._owners, self._notes = self._columns(("owner",)), self._columns(("reason",))
 
     def read(self, rows: Rows | None, progress: Progress) -> Found:
@@ -120,7 +131,8 @@ class ListTable:
         deciding = self._deciding_columns(called)
         flagged = sum(any(_is_like(each.reason, called) for each in stated) for stated in self._stated)
         is_flagged = any(each.reason in (*PERMANENT, NOT_NOW) for stated in self._stated for each in stated)
-        if not given and not is_flagged and not (called and rows == "all"):
+        may_release = self._has_holds and any(each.is_a_yes for stated in self._stated for each in stated)
+        if not given and not is_flagged and not may_release and not (called and rows == "all"):
             raise StewardError(f"{name} does not say why these are suppressed. Give the reason (--reason).")
         if rows is None and deciding and flagged < len(self._stated):
             raise WhichRowsError(name, called, deciding, flagged, len(self._stated))
@@ -166,8 +178,8 @@ class ListTable:
         )
 
     def _is_a_block(self, row: Sequence[str]) -> bool:
-        """SendGrid's list of blocks has the columns of its bounces, so only the file's name tells."""
-        in_name = {"block", "blocks"}.intersection(fold(self._table.path.stem).split())
+        """A list of blocks or soft bounces has the columns of one of bounces, so only the file's name may tell."""
+        in_name = {"block", "blocks", "soft", "softbounces"}.intersection(fold(self._table.path.stem).split())
         said = [row[n] for n in self._failures if "@" not in row[n] or " " in row[n].strip()]
         return is_passing_failure(" ".join([*(re.sub(r"\S+@\S+", "", each) for each in said), *in_name]))
 
@@ -193,9 +205,10 @@ class ListTable:
         names = ("email", "linkedin_url", "phone", "domain")
         cells = [part for name in names for part in values.get(name, "").split("; ")]
         found = [each for cell in cells for each in all_listed_in(cell, region)]
-        if not found and all(map(UNNAMED.fullmatch, self._table.headers)):
-            # With no header to say otherwise, an address is the row's own in whichever column it stands.
-            found = [each for cell in row for each in all_listed_in(cell, region) if each.type == "email"]
+        if not found:
+            # Unless its header says otherwise, a row's only address is its own in whichever column it stands.
+            own = (cell for cell, is_others in zip(row, self._are_others, strict=True) if not is_others and "@" in cell)
+            found = [each for cell in own for each in all_listed_in(cell, region) if each.type == "email"]
         named = zip(self._table.headers, row, strict=True)
         hashed = (cell for header, cell in named if re.search("hash|md5|sha|mail|^column", header, re.IGNORECASE))
         found += [each for cell in hashed for each in listed_in(cell, region) if each.type == "hash"]
@@ -204,6 +217,8 @@ class ListTable:
             return [each for each in found if each.type in ("email", "hash")][:1]
         if domains := self._domains(found, reason):
             return domains + [each for each in found if each.type in ("email", "hash")]
+        if reason in _OF_ACCOUNTS:
+            found = [each for each in found if each.type != "domain"]  # free mail, given as a website
         # One person's refusal never speaks for their employer's whole domain.
         is_a_person = not {"first_name", "last_name"}.isdisjoint(values)
         preferred = [("email", "hash"), ("linkedin",), ("phone",), () if is_a_person else ("domain",)]
@@ -226,7 +241,14 @@ class ListTable:
     def _columns(self, words: Sequence[str]) -> list[int]:
         """Return the columns whose headers have one of the words, in the order of the words."""
         headers = list(enumerate(map(fold, self._table.headers)))
-        return list(dict.fromkeys(n for word in words for n, header in headers if word in header))
+        return list(
+            dict.fromkeys(
+                n
+                for word in words
+                for n, header in headers
+                if word in header and (len(word) > 3 or word in header.split())
+            )
+        )
 
 
 def _is_like(stated: str, reason: str) -> bool:

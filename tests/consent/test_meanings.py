@@ -251,6 +251,14 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
             "competitor",
             "tarn.example info@tarn.example fen@gmail.com",
         ),
+        ("a.csv", "Company,Email\nBerg Co,info@berg.example", "customer", "berg.example info@berg.example"),
+        (
+            "a.csv",
+            "Email,Alt,Owner\na@x.example,,\n,b@x.example,\n,,c@x.example",
+            "complaint",
+            "a@x.example b@x.example",
+        ),
+        ("soft_bounces.csv", "Email,Date\na@x.example,2026-01-05", "bounce", ""),
         ("a.csv", "First Name,Email,Website\nIda,ida@tarn.example,tarn.example", "unsubscribe", "ida@tarn.example"),
         (
             "a.csv",
@@ -281,3 +289,21 @@ def test_an_erasure_takes_an_answered_remark_and_keeps_an_unknown_refusal_blocke
     assert b"hospice" not in desk.ws.path.read_bytes()
     desk.load("id,name,email\n1,Olaf Brandt,una@fen.example", "web")
     assert sent(desk) == {"Bo"}
+
+
+def test_an_answered_yes_no_column_fails_closed(desk):
+    week(desk, "Sperrung", "x", "nein", "")
+    answer(desk, "Sperrung", "x", "never")
+    week(desk, "Sperrung", "x", "ja", "vielleicht")
+    assert [row["reason"] for row in desk.export("excluded")] == ["unsubscribe", "unsubscribe", "unknown value"]
+
+
+def test_a_bounce_flag_beside_a_passing_reason_lists_nothing(desk):
+    week(desk, "Email Bounced,Email Bounced Reason", "true,Mailbox full", "true,No such user")
+    assert listed(desk) == {("una@fen.example", "bounce")}
+
+
+def test_one_refusal_is_found_among_thousands_of_notes(desk):
+    rows = [f"{n},p{n}@f{n}.example,{'Stop sending me this' if n == 4321 else f'Call {n}'}" for n in range(5000)]
+    plan = desk.ws.plan_import(desk.write("\n".join(["id,email,Notes", *rows])))
+    assert [each.value for each in plan.consent_columns()[0].unknown] == ["Stop sending me this"]

@@ -34,6 +34,15 @@ def changed(desk, **options):
         *(("Company", "International Paper Mills Ltd.", each) for each in ("IPM", "intl paper", "Self-employed")),
         *(("Street", "12 North Tern Street, Apt 4", each) for each in ("12 n tern st", "Tern Street")),
         ("State", "California", "CA"),
+        *(("Title", "Chief Financial Officer", each) for each in ("Attendee", "Please select", "Finance")),
+        *(("Company", "Société Générale", each) for each in ("SocGen", "socgen.example", "keine Angabe", "ソシエテ")),
+        *(("Last Name", "Nair", each) for each in ("Nair, PhD", "Nair (she/her)", "Наир", "Ida")),
+        *(("First Name", "Gabriela", each) for each in ("Gabi", "Dr. Gabriela", "Gabriela Renwick")),
+        ("Salutation", "Dr.", "Ms."),
+        ("Website", "tarn.example", "linktr.ee/tarn"),
+        ("Phone", "+49 30 1234567", "+49 151 23456789"),
+        ("Email", "ida@tarn.example", "ida@gmial.com"),
+        ("Email", "ida@tarn.example", "i.renwick@tarn.example"),
         ("Country", "United States", "usa"),
         ("Postcode", "02134-1001", "2134"),
         *(("Phone", "+1 212 555 0101 x12", each) for each in ("2125550101", "555-0101", "2.12556E+09", "1234 999")),
@@ -55,6 +64,8 @@ def test_a_value_is_not_swapped_for_a_worse_one(desk, header, old, new):
         ("Last Name", "Renwick", "Renwick-Bell"),
         ("Title", "Buyer", "Senior Buyer"),
         ("Title", "CFO", "CEO"),
+        ("Title", "Vice President", "President"),
+        ("Title", "Assistant Manager", "Manager"),
         ("Title", "Engineer II", "Engineer III"),
         ("Title", "unknown", "Chef"),
         ("Company", "Tarn Mills", "Fen Foods"),
@@ -157,3 +168,60 @@ def test_a_record_that_the_crm_has_done_away_with_is_neither_merged_nor_updated(
     )
     desk.ws.merge(["crm:1", "crm:2"])
     assert desk.export("merge-plan") == [] and [row["id"] for row in desk.export("crm-updates")] == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [
+        (
+            "1 Elm St,Laval,QC,Canada",
+            "9 Oak Rd,Austin,TX,",
+            {"Street": "9 Oak Rd", "City": "Austin", "State": "TX", "Country": ""},
+        ),
+        (",Cambridge,MA,US", ",Cambridge,,UK", {"State": "", "Country": "UK"}),
+        ("1 Elm St,Hull,,UK", "9 Oak Rd,Hull,,", {"Street": "9 Oak Rd"}),
+        ("Elmweg 1,München,Bayern,", "Elmweg 1,Munich,,Germany", {"Country": "Germany"}),
+        (",,,Germany", ",Paris,,", {}),
+        (",Denver,,", ",,TX,", {}),
+        ("1 Elm St,Sydney,NSW,", "Remote,Remote,,", {}),
+        (",,,", ",Hull,,UK", {"City": "Hull", "Country": "UK"}),
+    ],
+)
+def test_two_addresses_are_never_mixed(desk, ours, theirs, expected):
+    both = (dict(zip(("Street", "City", "State", "Country"), each.split(","), strict=True)) for each in (ours, theirs))
+    assert changes(desk, *both) == expected
+
+
+@pytest.mark.parametrize(
+    ("email", "company", "is_written"),
+    [("ida@fenfoods.example", "Fen Foods", True), ("ida@alumni.example", "Tarn", False), ("i@x.example", "Fen", False)],
+)
+def test_a_work_email_gives_way_only_to_a_new_employers(desk, email, company, is_written):
+    found = changes(desk, {"Email": "ida@tarn.example", "Company": "Tarn"}, {"Email": email, "Company": company})
+    assert ("Email" in found) == is_written
+
+
+def test_an_undated_record_is_only_filled_unless_a_rule_prefers_the_other(desk):
+    assert changes(desk, {"Updated": "", "Title": "CFO", "City": ""}, {"Title": "Chef", "City": "Hull"}) == {
+        "City": "Hull"
+    }
+    desk.use('survivorship.fields.title.sources = ["fair"]')
+    assert changed(desk) == {"Title": "Chef", "City": "Hull"}
+
+
+def test_a_crms_name_goes_only_to_its_own_column(desk):
+    ours = {"Billing_Email__c": "ap@tarn.example", "Email": "ida@tarn.example", "Direct_Phone__c": "212-555-0101"}
+    ours |= {"Billing City": "Hull", "Newsletter Opt Out": "1", "Email Opt Out": "0", "Account Name": "Tarn"}
+    changes(desk, ours, {"Company": "Fen Foods"})
+    table = desk.ws.preview_export("crm-updates", source="crm", crm="salesforce")
+    assert dict(zip(table.headers, *table.rows, strict=True)) == {
+        **{"Id": CONTACT, "FirstName": "Ida", "LastName": "Renwick", "Email": "ida@tarn.example"},
+        **{"HasOptedOutOfEmail": "true", "DoNotCall": ""},
+    }
+    assert "1 in Account Name" in table.report.summary and changed(desk)["Email Opt Out"] == "Yes"
+
+
+def test_clearing_a_phone_empties_only_that_number(desk):
+    changes(desk, {"Phone": "212-555-0101", "Mobile": "212-555-0102"}, {})
+    desk.ws.edit(f"crm:{CONTACT}", "phone", "")
+    assert changed(desk) == {"Phone": ""}

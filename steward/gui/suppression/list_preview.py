@@ -24,6 +24,7 @@ _READ_AS = (
     "linkedin_url",
     "opted_out",
     "opted_in",
+    "consent",
     "mailing_status",
     "status",
     "email_bounced",

@@ -55,7 +55,8 @@ def chosen_source(request: Request) -> Source:
     sources = {each.name: each for each in request.workspace.sources() if each.id_column}
     name = request.options.source or (next(iter(sources)) if len(sources) == 1 else "")
     if name not in sources:
-        raise StewardError(f"Choose a source that has its own ids (--source): {', '.join(sources) or 'there is none'}.")
+        choices = ", ".join(sources) or "there is none"
+        raise StewardError(f"Choose a source that was imported with an id column (--source): {choices}.")
     return sources[name]
 
 

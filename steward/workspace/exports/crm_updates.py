@@ -13,15 +13,18 @@ from steward.files.formulas import neutralise
 from steward.records import Record
 from steward.shipped import resource_toml
 from steward.sources import OPTED_OUT
-from steward.wording import counted
+from steward.wording import counted, joined
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.exports.crm import CRMS, Survivors, chosen_source
-from steward.workspace.exports.crm_columns import CONSENT_FIELDS, Column, crm_columns, own_columns
-from steward.workspace.exports.crm_values import Context, Overwrite, RecordUpdate
+from steward.workspace.exports.crm_columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns
+from steward.workspace.exports.crm_contacts import ContactUpdate
+from steward.workspace.exports.crm_context import Comparison, Context, Overwrite
+from steward.workspace.exports.crm_values import ValueUpdate
 from steward.workspace.exports.entity_rows import EntityRows
 from steward.workspace.exports.table import CellChange, Companion, ExportTable, FieldChanges, Request
 
 _EXAMPLES = 3
+_YES_FOR = {"allow": "Do Not Allow", "false": "true"}
 
 
 class Update(NamedTuple):
@@ -61,9 +64,11 @@ class _UpdateFiles:
         self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
         self._preset: Mapping[str, Any] = resource_toml("crms").get(options.crm or "", {})
         self._reader: ConsentReader = consent_readers(workspace._store)[self._source.name]
-        own = own_columns(self._reader, workspace._store.log.locked_fields())
-        objects = self._preset.get("objects", {})
-        self._columns = {name: crm_columns(own, headers) for name, headers in objects.items()} or {"": own}
+        self._own = own_columns(self._reader, workspace._store.log.locked_fields())
+        objects, of_people = self._preset.get("objects", {}), workspace.kind.is_of_people
+        self._headers = {name: crm_headers(self._own, each, of_people) for name, each in objects.items()}
+        self._headers = self._headers or {"": {column: column.header for column in self._own}}
+        self._main_first, self._uncarried = main_first(self._own, of_people), Counter[str]()
         self.usual_object = self._preset.get("people" if workspace.kind.is_of_people else "companies", "")
         if "Lead" in objects and word_key(self._source.id_column or "").startswith("lead"):
             self.usual_object = "Lead"
@@ -78,19 +83,19 @@ class _UpdateFiles:
             if survivors and why:
                 found.leave_out(why)
             for survivor in survivors:
-                name = survivor.object_type if survivor.object_type in self._columns else self.usual_object
+                name = survivor.object_type if survivor.object_type in self._headers else self.usual_object
                 for record in (survivor.record, *survivor.duplicates):
                     # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
                     is_whole = not why and record is survivor.record
-                    values = RecordUpdate(self._context, record, entity, row.values) if is_whole else None
-                    update = self._update(record, self._columns[name], values, found.check.refused(row.members))
+                    compared = Comparison(self._context, record, entity, row.values) if is_whole else None
+                    update = self._update(record, self._headers[name], compared, found.check.refused(row.members))
                     if update.changes:
                         self._request.held.update(row.members)
                         updates[name].append(update)
         return updates
 
     def headers(self, name: str) -> list[str]:
-        return [self._preset.get("id", self._source.id_column), *(each.header for each in self._columns[name])]
+        return [self._preset.get("id", self._source.id_column), *self._headers[name].values()]
 
     def rows(self, updates: Sequence[Update]) -> list[list[str]]:
         # An apostrophe would change a cell that was meant to stay, and these CRMs leave a blank one alone.
@@ -105,11 +110,11 @@ class _UpdateFiles:
 
     def companions(self, name: str, updates: Sequence[Update], prefix: str) -> Iterator[Companion]:
         """Both are loaded so that a blank empties its field, so neither may have an opt-out column."""
-        columns = list(enumerate(self._columns[name]))
+        columns = list(enumerate(self._headers[name].values()))
         for suffix, hows in (("-rollback", ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
             chosen = [each for each in updates if any(change.how in hows for change in each.changes)]
             changed = {change.column for each in chosen for change in each.changes if change.how in hows}
-            places = [place for place, column in columns if column.header in changed]
+            places = [place for place, header in columns if header in changed]
             rows = [
                 [each.record.source_id, *((each.new if suffix == "-clear" else each.old)[place] for place in places)]
                 for each in chosen
@@ -127,36 +132,59 @@ class _UpdateFiles:
             how = self._preset.get("clearing", "Load it so that a blank empties its field.")
             cells = counted(hows["emptied"], "cell")
             yield f"A CRM takes a blank for no change, so a file ending in -clear has the {cells} to empty. {how}"
+        if self._uncarried:
+            missed = joined([f"{count:,} in {name}" for name, count in self._uncarried.most_common()], 8)
+            yield f"The file has no column for some changes, so make them in the CRM itself: {missed}."
+        if not {each.header for each in self._own if each.position is None}.isdisjoint(
+            each.column for each in result.changes
+        ):
+            yield "The source has no column for an opt-out, so one is added. Match it to the CRM's as you load it."
         if guarded := sum(neutralise(cell) != cell for row in result.rows for cell in row):
             yield f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
 
-    def _update(self, record: Record, columns: list[Column], values: RecordUpdate | None, refused: set[str]) -> Update:
+    def _update(
+        self, record: Record, headers: Mapping[Column, str], compared: Comparison | None, refused: set[str]
+    ) -> Update:
+        cells = {each: _cell(record, each) for each in self._own}
+        values = {each: ("" if stands_for_blank(cell) else cell,) * 2 for each, cell in cells.items()}
+        values |= {each: (values[each][0], new) for each, new in self._new_values(compared, values)} if compared else {}
+        for column in (each for each in self._own if each.field in CONSENT_FIELDS):
+            values[column] = self._opt_out(record, column, cells[column], column.field in refused)
         update, wanted = Update(record, [], [], []), self._request.options.columns
-        for column in columns:
-            has_cell = column.position is not None and column.position < len(record.cells)
-            cell = record.cells[column.position or 0].strip() if has_cell else ""
-            if column.field in CONSENT_FIELDS:
-                old, new, how = *self._opt_out(record, column, cell, column.field in refused), "opt-out"
-            else:
-                old = "" if stands_for_blank(cell) else cell
-                new = values.new_value(column, old, columns) if values else old
-                is_locked = values and values.is_locked(column)
-                how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
+        for column, header in headers.items():
+            old, new = values.pop(column)
             update.old.append(old)
             update.new.append(new)
-            if new != old and (not wanted or column.header in wanted):
-                update.changes.append(
-                    CellChange(
-                        record.source_id, record.label, column.header, cell if how == "opt-out" else old, new, how
-                    )
-                )
+            if new != old and (not wanted or header in wanted):
+                is_locked = compared and column.field in compared.locks
+                how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
+                how, old = ("opt-out", cells[column]) if column.field in CONSENT_FIELDS else (how, old)
+                update.changes.append(CellChange(record.source_id, record.label, header, old, new, how))
+        locked = compared.locks.keys() if compared else set()
+        self._uncarried.update(
+            each.header for each, (old, new) in values.items() if new != old and (old or each.field in locked)
+        )
+        self._uncarried.update(locked - {each.field for each in self._own})
         return update
+
+    def _new_values(
+        self, compared: Comparison, values: Mapping[Column, tuple[str, ...]]
+    ) -> Iterator[tuple[Column, str]]:
+        single, is_unique = ValueUpdate(compared), self._preset.get("emails_are_unique", False)
+        contacts = {
+            name: ContactUpdate(compared, compared.fields[name], columns, is_unique and name == "email")
+            for name in ("email", "phone")
+            if (columns := [each for each in self._main_first if each.field == name])
+        }
+        for column in self._main_first:
+            if column.field not in CONSENT_FIELDS:
+                yield column, contacts.get(column.field, single).new_value(column, values[column][0])
 
     def _opt_out(self, record: Record, column: Column, cell: str, is_refused: bool) -> tuple[str, str]:
         """(old, new). A blank changes nothing, where "false" could lift an opt-out that the CRM has had since."""
         if not is_refused:
             return "", ""
-        yes = self._preset.get("yes") or ("Do Not Allow" if word_key(cell) == "allow" else OPTED_OUT)
+        yes = self._preset.get("yes") or _YES_FOR.get(word_key(cell), OPTED_OUT)
         stated = zip(self._reader.columns, self._reader.statements(record.cells), strict=True)
         says_so = (
             column.position in (None, each.position) and CONSENT_OF_REASON.get(said.reason) == column.field
@@ -165,6 +193,11 @@ class _UpdateFiles:
         if not any(says_so):
             return "", yes
         return (yes, yes) if self._preset or column.position is None else (cell, cell)
+
+
+def _cell(record: Record, column: Column) -> str:
+    has_it = column.position is not None and column.position < len(record.cells)
+    return record.cells[column.position or 0].strip() if has_it else ""
 
 
 def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:

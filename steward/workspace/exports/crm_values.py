@@ -1,205 +1,153 @@
-"""What a CRM's record should hold instead of what it does. Nothing here may leave it worse."""
+"""What a CRM's cell should hold instead of what it does. Nothing here may leave it worse."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from steward.consent.check import ConsentCheck
-from steward.decisions import locks_in_force
-from steward.fields.domain import is_free_mail
-from steward.fields.email import host_of, is_team_inbox
-from steward.fields.text import stands_for_blank
+from steward.fields.address import clean_postcode, country_code, regions_called
+from steward.fields.name import clean_family, clean_given, may_be_one_name
+from steward.fields.text import fold, stands_for_blank
 from steward.fields.values import standard_form
-from steward.files.column_kinds import MAIN, OTHER, kind_named, label_column
-from steward.golden.choices import newest_first
 from steward.golden.respelling import is_better_spelling, is_respelling, is_unusable
-from steward.golden.survivorship import Chooser
-from steward.golden.values import Offer, values_in
+from steward.golden.values import NAME_PARTS, Offer
 from steward.kinds import Field
 from steward.records import Record
-from steward.sources import Source
 from steward.workspace.exports.crm_columns import Column
-from steward.workspace.goldens import GoldenEntity
+from steward.workspace.exports.crm_context import Comparison
 
-Overwrite = Literal["changes", "never", "always"]
-_BELONGS_TO = {"address": ("street_number", "address_2", "postcode"), "city": ("region",), "company": ("title",)}
-"""What is out of date once a field has really changed."""
-
-
-class Placed(NamedTuple):
-    """An email or phone, and the kind of column that it came from."""
-
-    offer: Offer
-    kind: str
+_CAN_CHANGE = ("last_name", "full_name", "title", "company", "domain", "linkedin_url")
+"""With the address. A first name or a birth date that differs is someone's mistake, and only a lock settles whose."""
+_PLACE = ("address", "postcode", "city", "region", "country")
 
 
-class Context:
-    """What the updates of all records share."""
+class ValueUpdate:
+    """For every field but emails, phones and consent."""
 
-    def __init__(self, sources: Sequence[Source], chooser: Chooser, check: ConsentCheck, overwrite: Overwrite) -> None:
-        self.chooser, self.check, self.overwrite = chooser, check, overwrite
-        self.sources = {each.name: each for each in sources}
-        self._labels = {
-            (source.name, position): label_column(column.header, [each.header for each in source.columns])
-            for source in sources
-            for position, column in enumerate(source.columns)
-            if column.target in ("email", "phone")
-        }
+    def __init__(self, compared: Comparison) -> None:
+        self._of, self._record, self._context = compared, compared.record, compared.context
 
-    def placed(self, field: Field, record: Record) -> Iterator[Placed]:
-        """Yield each of a record's values of a field."""
-        for position, (column, cell) in enumerate(zip(self.sources[record.source].columns, record.cells, strict=False)):
-            if column.target == field.name and not stands_for_blank(cell.strip()):
-                label = self._labels.get((record.source, position))
-                said = record.cells[label] if label is not None and label < len(record.cells) else ""
-                kind = kind_named(said) or kind_named(column.header)
-                yield from (Placed(Offer(value, record), kind) for value in values_in(field, cell.strip()))
-
-
-class RecordUpdate:
-    def __init__(self, context: Context, record: Record, entity: GoldenEntity, golden: Mapping[str, str]) -> None:
-        self._context, self._record, self._entity, self._golden = context, record, entity, golden
-        self._fields, self._locks = context.chooser.fields, locks_in_force(entity.locks)
-        self._ranked = newest_first(context.chooser.in_view(entity.records))
-        self._used: set[str] = set()
-
-    def is_locked(self, column: Column) -> bool:
-        return column.field in self._locks
-
-    def new_value(self, column: Column, old: str, columns: Sequence[Column]) -> str:
-        """Return what a cell should hold: `old` for no change, and "" to empty it. Ask in the order of `columns`."""
-        field = self._fields[column.field]
-        if field.several:
-            return self._new_contact(field, column, old, [each for each in columns if each.field == field.name])
+    def new_value(self, column: Column, old: str) -> str:
+        """Return `old` for no change, and "" to empty the cell."""
+        field = self._of.fields[column.field]
         value = self._written(field)
-        if field.name in self._locks:
+        if field.name in self._of.locks or (field.name == "full_name" and self._of.locks.keys() & set(NAME_PARTS)):
             return "" if stands_for_blank(value) else value
         # A column such as Owner means something else in each system.
         if field.name not in self._context.sources[self._record.source].kind.fields:
             return old
-        moved = self._moved(field.unit)
-        if field.unit and not self._may_follow(field.unit, column.kind, moved):
+        value = "" if not value or is_unusable(field, value) else value
+        if field.unit == "address":
+            return self._in_address(field, column.kind, old, value)
+        if field.name == "title" and self._job_has_moved is not None:
+            return value if self._job_has_moved else old
+        if not value or not old or is_unusable(field, old):
+            return value or old
+        return self._instead_of(field, old, value)
+
+    def _instead_of(self, field: Field, old: str, value: str) -> str:
+        of, overwrite = self._of, self._context.overwrite
+        if overwrite != "changes":
+            return value if overwrite == "always" else old
+        if is_respelling(field, Offer(old, self._record), Offer(value, self._record)):
+            return (
+                value
+                if self._context.chooser.standardises(field.name) or is_better_spelling(field, old, value)
+                else old
+            )
+        origin = of.origin(field.name)
+        if not self._context.chooser.has_own_rule(field.name):
+            if field.name not in _CAN_CHANGE or (field.type == "name" and not self._has_a_new_surname(origin)):
+                return old
+            if field.name == "domain" and "first_name" in of.fields and not of.differs(origin, "company"):
+                return old
+        if not of.outranks(origin, field.name):
             return old
-        if not value or is_unusable(field, value):
-            return "" if any(field.name in _BELONGS_TO.get(name, ()) for name in moved) else old
-        if not old or self._context.overwrite == "always":
-            return value
-        if self._context.overwrite == "never":
+        return value.title() if field.type == "name" and value.isupper() and not old.isupper() else value
+
+    def _has_a_new_surname(self, origin: Record) -> bool:
+        """Not "Zhang Wei" for "Wei Zhang", "Nair, PhD" for "Nair", or a stranger's whole name."""
+        was, now = self._record.values, origin.values
+        firsts = (clean_given(each.get("first_name", "")).main for each in (was, now))
+        known = fold(f"{was.get('first_name', '')} {was.get('last_name', '')}").split()
+        is_new = not set(clean_family(now.get("last_name", "")).main.split()) <= set(known)
+        return is_new and may_be_one_name(*firsts) and bool(self._of.differs(origin, "last_name"))
+
+    @cached_property
+    def _job_has_moved(self) -> bool | None:
+        """True for a new employer, False for another one that is not to be written, and None for the same."""
+        of = self._of
+        if "company" in of.locks:
+            return None
+        origin = of.origin("company")
+        return of.outranks(origin, "company") if of.golden.get("company") and of.differs(origin, "company") else None
+
+    def _in_address(self, field: Field, kind: str, old: str, value: str) -> str:
+        of = self._of
+        origin = of.origin(field.name)
+        if {each.kind for each in self._context.placed(field, origin)} - {kind} or self._move == "refused":
             return old
-        is_wanted = self._context.chooser.standardises(field.name) or is_better_spelling(field, old, value)
-        return value if is_wanted or not self._is_respelt(field, old) else old
+        if self._move == "whole":
+            is_same = old and value and is_respelling(field, Offer(old, self._record), Offer(value, self._record))
+            stays = not value and {"region": self._is_in_the_same_town, "country": self._is_at_home}.get(field.name)
+            return old if is_same or stays else value
+        if old and not is_unusable(field, old):
+            return (
+                value
+                if value and (self._context.overwrite == "always" or self._is_standard(field, old, value))
+                else old
+            )
+        # Part of an address is filled in only from the same address.
+        compared = (of.differs(origin, name) for name in _PLACE if of.usable(self._record, name))
+        return value if value and next(compared, False) is False else old
+
+    def _is_standard(self, field: Field, old: str, value: str) -> bool:
+        is_same = is_respelling(field, Offer(old, self._record), Offer(value, self._record))
+        return is_same and self._context.chooser.standardises(field.name) and self._context.overwrite != "never"
+
+    @cached_property
+    def _new_place(self) -> Record:
+        """The record that gives the golden address's most exact part."""
+        return next((self._of.origin(name) for name in _PLACE if self._of.golden.get(name)), self._record)
+
+    @cached_property
+    def _is_in_the_same_town(self) -> bool:
+        return self._of.differs(self._new_place, "city") is False and not self._of.differs(self._new_place, "country")
+
+    @cached_property
+    def _is_at_home(self) -> bool:
+        """Whether nothing shows the new address to be outside the record's country."""
+        was, now = self._record.values.get, self._new_place.values.get
+        if regions := regions_called(now("region", "")):
+            return any(each.startswith(f"{country_code(was('country', ''))}-") for each in regions)
+        return len({code.isdigit() for each in (was, now) if (code := clean_postcode(each("postcode", "")))}) < 2
+
+    @cached_property
+    def _move(self) -> Literal["none", "whole", "refused"]:
+        """An address is replaced whole or not at all, and never by one that says less."""
+        of, origin = self._of, self._new_place
+        # On the same street, "Munich" is München.
+        telling = ("address", "postcode") if of.differs(origin, "address") is False else _PLACE
+        if not any(of.differs(origin, name) for name in telling):
+            return "none"
+        is_less = any(of.usable(self._record, name) and not of.usable(origin, name) for name in ("address", "city"))
+        kinds = [
+            {
+                each.kind
+                for name in _PLACE
+                if name in of.fields
+                for each in self._context.placed(of.fields[name], record)
+            }
+            for record in (origin, self._record)
+        ]
+        may_move = of.outranks(origin, next(name for name in _PLACE if name in of.fields)) and kinds[0] == kinds[1]
+        return "whole" if may_move and (not is_less or self._context.overwrite == "always") else "refused"
 
     def _written(self, field: Field) -> str:
         """The golden value as this source needs it: a street with its number, and a date that reads one way."""
-        value, own = self._golden.get(field.name, ""), self._context.sources[self._record.source].field_names
+        golden, own = self._of.golden, self._context.sources[self._record.source].field_names
+        value, origin = golden.get(field.name, ""), self._of.origin(field.name)
         if field.name == "address" and value:
-            number, rest = (
-                self._golden.get(name, "") if name not in own else "" for name in ("street_number", "address_2")
-            )
-            has_rest = rest and rest not in value
-            return (f"{number} {value}" if number and number not in value else value) + (
-                f", {rest}" if has_rest else ""
-            )
-        origin = self._origin(field)
+            number, rest = (golden.get(name, "") if name not in own else "" for name in ("street_number", "address_2"))
+            return f"{number} " * (number not in value) + value + f", {rest}" * (rest not in value)
         if field.type == "date" and value and origin.source != self._record.source:
             return standard_form("date", value, origin)
         return value
-
-    def _origin(self, field: Field) -> Record:
-        value = self._golden.get(field.name)
-        return next((each for each in self._ranked if each.values.get(field.name) == value), self._record)
-
-    def _is_respelt(self, field: Field, old: str) -> bool:
-        return is_respelling(field, Offer(old, self._record), Offer(self._written(field), self._record))
-
-    def _moved(self, unit: str) -> list[str]:
-        """The fields in which the golden address or job is another one than the record's."""
-        telling = (each for each in self._fields.values() if unit and each.unit == unit and each.tells_apart)
-        both = (each for each in telling if self._golden.get(each.name) and each.name in self._record.values)
-        real = (each for each in both if not is_unusable(each, self._record.values[each.name]))
-        return [each.name for each in real if not self._is_respelt(each, self._record.values[each.name])]
-
-    def _may_follow(self, unit: str, kind: str, moved: Sequence[str]) -> bool:
-        """An address or a job is taken whole or not at all, and never for one that says less."""
-        fields = [each for each in self._fields.values() if each.unit == unit]
-        if any(each.name in self._locks for each in fields):
-            return True
-        if moved and self._context.overwrite == "never":
-            return False
-        if unit != "address":
-            return True
-        is_less = any(name in self._record.values and not self._golden.get(name) for name in ("address", "city"))
-        origins = ((each, self._origin(each)) for each in fields if self._golden.get(each.name))
-        kinds = {placed.kind for each, record in origins for placed in self._context.placed(each, record)}
-        return not (moved and is_less and self._context.overwrite != "always") and kinds <= {kind}
-
-    def _new_contact(self, field: Field, column: Column, old: str, columns: Sequence[Column]) -> str:
-        golden, is_first = self._golden.get(field.name, ""), column == next(c for c in columns if c.kind == column.kind)
-        if field.name in self._locks:
-            return self._locked_contact(field, column, old, columns) if golden else ""
-        if not is_first or (field.name == "email" and column.kind == OTHER):
-            return old
-        held = [each.offer for each in self._context.placed(field, self._record)]
-        offers = [each.offer for each in self._placed(field) if each.kind == column.kind]
-        is_dead = not old or is_unusable(field, old) or self._has_bounced(field, old)
-        for offer in offers:
-            if offer.record is self._record and not is_dead:
-                break  # the rest are older
-            is_new = offer.key(field) not in self._used and not any(
-                each.key(field) == offer.key(field) if is_dead else is_respelling(field, each, offer) for each in held
-            )
-            if (
-                is_new
-                and self._may_be_written(field, offer.value)
-                and (not old or self._may_replace(field, old, offer, is_dead))
-            ):
-                self._used.add(offer.key(field))
-                return golden if Offer(golden, offer.record).key(field) == offer.key(field) else offer.value
-        return old
-
-    def _locked_contact(self, field: Field, column: Column, old: str, columns: Sequence[Column]) -> str:
-        """A typed value goes into the main column, and a picked one into a column of its own kind."""
-        locked = Offer(self._golden[field.name], self._record)
-        kinds = [each.kind for each in self._placed(field) if each.offer.key(field) == locked.key(field)]
-        wanted = MAIN if field.name == "email" or not kinds else kinds[0]
-        place = next((each for each in columns if each.kind == wanted), None if kinds and wanted else columns[0])
-        is_there = any(Offer(each, self._record).key(field) == locked.key(field) for each in values_in(field, old))
-        is_typed = is_there and not any(each.offer.value == locked.value for each in self._placed(field))
-        return (
-            locked.value
-            if column == place and (is_typed or not is_there) and not self._has_bounced(field, locked.value)
-            else old
-        )
-
-    def _placed(self, field: Field) -> list[Placed]:
-        """The golden value first, then the newest."""
-        found = [each for record in self._ranked for each in self._context.placed(field, record)]
-        golden = self._golden.get(field.name, "")
-        return sorted(found, key=lambda each: each.offer.key(field) != Offer(golden, each.offer.record).key(field))
-
-    def _may_replace(self, field: Field, old: str, new: Offer, is_dead: bool) -> bool:
-        if self._context.overwrite != "changes" or is_dead:
-            return self._context.overwrite != "never"
-        was = Offer(old, self._record).key(field)
-        if any(each.offer.key(field) == was for each in self._context.placed(field, new.record)):
-            return False  # the newer record has both
-        if field.name == "phone":
-            return new.key(field).startswith("+") or not was.startswith("+")
-        return all(
-            test(was) or not test(new.key(field)) for test in (is_team_inbox, lambda key: is_free_mail(host_of(key)))
-        )
-
-    def _may_be_written(self, field: Field, value: str) -> bool:
-        """A blocked address or number may go only to a record that is marked as refusing it."""
-        check, members = self._context.check, self._entity.entity.members
-        if field.name == "phone":
-            return "do_not_call" in self._refused or not check.blocks_number(value, members)
-        is_blocked = any(entry.is_permanent for entry in check.on_emails(value))
-        return not self._has_bounced(field, value) and ("opted_out" in self._refused or not is_blocked)
-
-    def _has_bounced(self, field: Field, value: str) -> bool:
-        return field.name == "email" and any(each.reason == "bounce" for each in self._context.check.on_emails(value))
-
-    @cached_property
-    def _refused(self) -> set[str]:
-        return self._context.check.refused(self._entity.entity.members)
