@@ -51,6 +51,7 @@ _BETWEEN_PARTS = re.compile(r"[,;|:()\[\]{}\n\"]| [-–—/] ")
 _OTHER_CHANNEL = re.compile(r"(?<!by )(?<!via )(?<!the )(?<!phone )\b(sms|texts?|calls?|phone|fax|post)\b|resubscribed")
 _ABOUT_EMAIL = re.compile(r"\be ?mails?\b")
 _ADDRESS = re.compile(r"\S*(@|\w\.\w+/)\S*")
+_WHEN_OR_HOW = re.compile(r"( \d+)*| (by|via|on|in|since|per|am|le)( \w+){1,3}")
 _LONGEST_STATUS = 4  # words
 _SMTP_CODE = re.compile(r"(?<![\d.])([45])\.(\d)\.(\d{1,3})(?![\d.]*\d)")
 _REASON_HEADER = re.compile(r"reason|cause|grund|motif|motivo|raison|reden")
@@ -164,8 +165,8 @@ def _meaning_of_tag(header: str, part: str) -> Meaning | None:
         return Meaning.NOTHING
     for name, meaning in (("deaths", Meaning.DECEASED), ("refusals", Meaning.NEVER), ("requests", None)):
         if found := _pattern_of("in_free_text", name).search(said):
-            # "Asked how to unsubscribe" may or may not be a refusal, and "husband deceased" is about someone else.
-            return meaning if found.start() == 0 and len(said.split()) <= _LONGEST_STATUS else None
+            # "Asked how to unsubscribe" may be no refusal, and "Deceased Estates" is a department.
+            return meaning if found.start() == 0 and _WHEN_OR_HOW.fullmatch(said, found.end()) else None
     return Meaning.NOTHING
 
 

@@ -72,7 +72,7 @@ def consent_shown(column: Column, names_a_field: bool) -> str | None:
     is_named = _mentions(words, "mailing_status") and not _mentions(words, "detail")
     has_mailers_words = any(map(_is_a_mailers_word, statuses))
     if is_named:
-        is_mailers = column.share(lambda value: mailing_meaning(value) == Meaning.NOTHING) <= 0.5 or has_mailers_words
+        is_mailers = has_mailers_words or Meaning.NOTHING not in map(mailing_meaning, statuses)
     else:
         is_bare = not without(without(words, "status", "consent"), "subscriber", "consent")
         is_beside_a_mailer = is_bare and any(_mentions(words_of(each), "of_a_mailer") for each in column.table.headers)
@@ -202,9 +202,14 @@ def _unexplained(words: Words) -> list[str]:
     def is_neutral(word: str) -> bool:
         # In a compound such as "Werbeeinwilligung", what comes before the consent must be neutral too.
         parts = re.split("|".join(sorted(_OPT_IN_STEMS, key=len, reverse=True)), word)
-        return all(len(part) <= 3 or part.startswith(stems) or _mentions((part,), "neutral") for part in parts)
+        return all(
+            (len(part) <= 3 and not _mentions((part,), "may_reverse"))
+            or part.startswith(stems)
+            or _mentions((part,), "neutral")
+            for part in parts
+        )
 
-    others = without(tuple(word for index, word in enumerate(words) if index not in known), "date")
+    others = without(without(tuple(word for index, word in enumerate(words) if index not in known), "date"), "person")
     return [word for word in others if not word.isdigit() and not is_neutral(word)]
 
 

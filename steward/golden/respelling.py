@@ -66,7 +66,9 @@ def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
     if _is_a_slip(" ".join(was_words), " ".join(now_words)) or _is_region_code(field, old.value, new.value):
         return True
     are_names = field.type == "name"
-    return _shortens(now_words, was_words, are_names) or _shortens(was_words, now_words, are_names, every_word=True)
+    # A word more makes another title or surname, but "Tarn Mills" is still Tarn.
+    is_longer_form = _shortens(was_words, now_words, are_names, every_word=field.type != "company")
+    return is_longer_form or _shortens(now_words, was_words, are_names)
 
 
 def names_company(host: str, company: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from steward.consent.reading import Statement
@@ -178,8 +179,7 @@ class ListTable:
         )
 
     def _is_a_block(self, row: Sequence[str]) -> bool:
-        """A list of blocks or soft bounces has the columns of one of bounces, so only the file's name may tell."""
-        in_name = {"block", "blocks", "soft", "softbounces"}.intersection(fold(self._table.path.stem).split())
+        in_name = ["blocks"] * is_named_for_blocks(self._table.path)
         said = [row[n] for n in self._failures if "@" not in row[n] or " " in row[n].strip()]
         return is_passing_failure(" ".join([*(re.sub(r"\S+@\S+", "", each) for each in said), *in_name]))
 
@@ -249,6 +249,11 @@ class ListTable:
                 if word in header and (len(word) > 3 or word in header.split())
             )
         )
+
+
+def is_named_for_blocks(path: Path) -> bool:
+    """A list of blocks or soft bounces has the columns of one of bounces, so only the file's name may tell."""
+    return not {"block", "blocks", "soft", "softbounces"}.isdisjoint(fold(path.stem).split())
 
 
 def _is_like(stated: str, reason: str) -> bool:

@@ -31,7 +31,7 @@ from steward.workspace.list_files import (
     own_list,
     read_list,
 )
-from steward.workspace.list_tables import ListTable, Rows
+from steward.workspace.list_tables import A_BLOCK, ListTable, Rows, is_named_for_blocks
 from steward.workspace.session import Outcome, Ref
 from steward.workspace.standings import Standings
 
@@ -228,7 +228,8 @@ class Suppressing(Standings):
         if is_own_list(table):
             return own_list(table, region, reading)
         if template.reason and not how.mapping and (bare := bare_list(table, template, region, reading)):
-            return bare
+            is_blocks = template.reason == "bounce" and how.rows != "all" and is_named_for_blocks(path)
+            return Found(left_out={A_BLOCK: [each.value for each in bare.entries]}) if is_blocks else bare
         return ListTable(self._store, table, template, region, how.mapping or {}).read(how.rows, reading)
 
     def _suppress_entity(self, action: int, anchor: int, terms: Terms) -> None:

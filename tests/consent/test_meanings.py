@@ -56,7 +56,7 @@ def screened(desk, text):
         ("email_bounced", "Hard bounce reason", Meaning.BOUNCED, ["UNKNOWN_USER", "550 5.1.1 No such user"]),
         ("email_bounced", "Hard bounce reason", Meaning.NOTHING, ["Soft", "550 5.7.1 IP blocked", "MAILBOX_FULL"]),
         ("status", "Tags", Meaning.NOTHING, ["customer", "sms opt-out", "unsubscribe@news.example", "Pending"]),
-        ("status", "Notes", None, ["asked how to unsubscribe"]),
+        ("status", "Notes", None, ["asked how to unsubscribe", "Deceased Estates", "Opted out of dinner"]),
     ],
 )
 def test_usual_meanings(target, header, meaning, values):
@@ -259,6 +259,7 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
             "a@x.example b@x.example",
         ),
         ("soft_bounces.csv", "Email,Date\na@x.example,2026-01-05", "bounce", ""),
+        ("blocks.txt", "a@x.example", "bounce", ""),
         ("a.csv", "First Name,Email,Website\nIda,ida@tarn.example,tarn.example", "unsubscribe", "ida@tarn.example"),
         (
             "a.csv",

@@ -38,6 +38,7 @@ def changed(desk, **options):
         *(("Company", "Société Générale", each) for each in ("SocGen", "socgen.example", "keine Angabe", "ソシエテ")),
         *(("Last Name", "Nair", each) for each in ("Nair, PhD", "Nair (she/her)", "Наир", "Ida")),
         *(("First Name", "Gabriela", each) for each in ("Gabi", "Dr. Gabriela", "Gabriela Renwick")),
+        ("Company", "Tarn", "Tarn Mills"),
         ("Salutation", "Dr.", "Ms."),
         ("Website", "tarn.example", "linktr.ee/tarn"),
         ("Phone", "+49 30 1234567", "+49 151 23456789"),

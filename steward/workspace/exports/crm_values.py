@@ -38,7 +38,8 @@ class ValueUpdate:
         if field.unit == "address":
             return self._in_address(field, column.kind, old, value)
         if field.name == "title" and self._job_has_moved is not None:
-            return value if self._job_has_moved else old
+            is_same = old and value and self._is_same(field, old, value)
+            return value if self._job_has_moved and not is_same else old
         if not value or not old or is_unusable(field, old):
             return value or old
         return self._instead_of(field, old, value)
@@ -47,7 +48,7 @@ class ValueUpdate:
         of, overwrite = self._of, self._context.overwrite
         if overwrite != "changes":
             return value if overwrite == "always" else old
-        if is_respelling(field, Offer(old, self._record), Offer(value, self._record)):
+        if self._is_same(field, old, value):
             return (
                 value
                 if self._context.chooser.standardises(field.name) or is_better_spelling(field, old, value)
@@ -62,6 +63,9 @@ class ValueUpdate:
         if not of.outranks(origin, field.name):
             return old
         return value.title() if field.type == "name" and value.isupper() and not old.isupper() else value
+
+    def _is_same(self, field: Field, old: str, value: str) -> bool:
+        return is_respelling(field, Offer(old, self._record), Offer(value, self._record))
 
     def _has_a_new_surname(self, origin: Record) -> bool:
         """Not "Zhang Wei" for "Wei Zhang", "Nair, PhD" for "Nair", or a stranger's whole name."""
@@ -86,7 +90,7 @@ class ValueUpdate:
         if {each.kind for each in self._context.placed(field, origin)} - {kind} or self._move == "refused":
             return old
         if self._move == "whole":
-            is_same = old and value and is_respelling(field, Offer(old, self._record), Offer(value, self._record))
+            is_same = old and value and self._is_same(field, old, value)
             stays = not value and {"region": self._is_in_the_same_town, "country": self._is_at_home}.get(field.name)
             return old if is_same or stays else value
         if old and not is_unusable(field, old):
@@ -100,8 +104,8 @@ class ValueUpdate:
         return value if value and next(compared, False) is False else old
 
     def _is_standard(self, field: Field, old: str, value: str) -> bool:
-        is_same = is_respelling(field, Offer(old, self._record), Offer(value, self._record))
-        return is_same and self._context.chooser.standardises(field.name) and self._context.overwrite != "never"
+        is_wanted = self._context.chooser.standardises(field.name) and self._context.overwrite != "never"
+        return is_wanted and self._is_same(field, old, value)
 
     @cached_property
     def _new_place(self) -> Record:
