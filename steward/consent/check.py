@@ -52,8 +52,8 @@ class ConsentCheck:
 
     def marks(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> list[str]:
         """Return `Verdict.marks`, without looking for an address where there is no entry that could block one."""
-        if self.coverage.is_empty and not any(map(self.is_inactive, (values, *others))):
-            return []
+        if self.coverage.is_empty:
+            return [INACTIVE] if any(map(self.is_inactive, (values, *others))) else []
         return self.verdict(members, values, *others).marks
 
     def sendable(

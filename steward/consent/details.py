@@ -1,6 +1,6 @@
 """The contact details of someone to be checked against the lists: an entity, or a row of an outside file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from steward.entries import Entry
@@ -72,12 +72,22 @@ def contact_details(
         if "linkedin_url" in values:
             found.profiles.add(clean_profile(values["linkedin_url"]))
         if is_current and clean_company(values.get("company", "")) in ("", found.company):
-            hosts = [address.lower().rpartition("@")[2] for address in addresses]
-            hosts += [clean_domain(values["domain"], subdomains_apart=True)] if "domain" in values else []
-            found.hosts.update(*map(host_forms, hosts))
+            found.hosts.update(_hosts_in(values, addresses))
     found.hosts.discard("")
     found.profiles.discard("")
     return found
+
+
+def hosts_of(records: Iterable[Record], typed: Iterable[TypedValue]) -> set[str]:
+    """Return the domains of someone's emails and websites, whichever job they belong to."""
+    rows = [*(record.values for record in records), *({each.field: each.value} for each in typed)]
+    return {host for values in rows for host in _hosts_in(values, addresses_in(values.get("email", "")))}
+
+
+def _hosts_in(values: Mapping[str, str], addresses: Iterable[str]) -> list[str]:
+    hosts = [address.lower().rpartition("@")[2] for address in addresses]
+    hosts += [clean_domain(values["domain"], subdomains_apart=True)] if "domain" in values else []
+    return [form for host in hosts for form in host_forms(host)]
 
 
 def index_keys_in(name: str, cell: str) -> Iterator[str]:

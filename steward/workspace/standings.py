@@ -1,12 +1,12 @@
 """Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 
 from steward.consent.campaign import Campaign
 from steward.consent.check import ConsentCheck
 from steward.consent.coverage import Coverage, could_hold_a_phone
-from steward.consent.details import ContactDetails, company_key, contact_details
+from steward.consent.details import ContactDetails, company_key, contact_details, hosts_of
 from steward.consent.reading import ConsentReaders
 from steward.consent.row_entries import StoredCells
 from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
@@ -14,7 +14,7 @@ from steward.entries import Entry
 from steward.errors import StewardError
 from steward.fields.domain import host_forms
 from steward.workspace.contact_index import consent_readers, records_sharing
-from steward.workspace.goldens import GoldenEntity
+from steward.workspace.goldens import GoldenEntity, load_golden
 from steward.workspace.session import Session
 
 
@@ -52,7 +52,7 @@ class Standings(Session):
         store, readers = self._store, consent_readers(self._store)
         if not store.lists.has_any() and not readers.read_anything:
             return self._check_of((), (), readers, self._campaign())
-        known = {each.entity.id: each for each in entities}
+        known, chooser = {each.entity.id: each for each in entities}, self._chooser()
         details: dict[int, ContactDetails] = {}
 
         def described(group: Iterable[int]) -> list[ContactDetails]:
@@ -61,20 +61,25 @@ class Standings(Session):
 
         def add(records: Collection[int]) -> set[int]:
             found = store.derived.entities_of(records)
-            known.update({each.entity.id: each for each in self._golden([e for e in found if e.id not in known])})
+            if new := [each for each in found if each.id not in known]:
+                known.update({each.entity.id: each for each in load_golden(store, chooser, new, with_earlier=True)})
             return {each.id for each in found}
 
         # An entry can pass to them from a possible duplicate, or from another user of an address or number.
         near = add(records_sharing(store, {key for each in described(list(known)) for key in each.index_keys}))
         near |= add(self._resolving().connected_to([record for each in entities for record in each.entity.members]))
         # Whether it covers one of those depends on who shares with them, and on their colleagues' domains.
-        keys = {key for each in described(near) for key in each.index_keys}
+        described(add(records_sharing(store, {key for each in described(near) for key in each.index_keys})))
+        hosts = {host for each in described(near) for host in each.hosts}
         companies = {company_key(each.company) for each in described(near) if each.company}
-        add(records_sharing(store, keys | companies if store.lists.has_domains() else keys))
-        hosts = {host for each in described(known if store.lists.has_domains() else near) for host in each.hosts}
-        entries = self._entries_naming(described(near), hosts) + store.lists.domains_called(companies)
-        once = list({each.id: each for each in entries}.values())
-        return self._check_of(known.values(), sorted(once, key=lambda each: each.id), readers, self._campaign(), True)
+        entries = store.lists.domains_called(companies)
+        if store.lists.has_domains():
+            colleagues = add(records_sharing(store, companies))
+            hosts.update(host for each in colleagues for host in hosts_of(known[each].records, known[each].typed))
+        entries += self._entries_naming(described(near), hosts)
+        described(list(known) if any(each.type == "domain" for each in entries) else ())
+        once = sorted({each.id: each for each in entries}.values(), key=lambda each: each.id)
+        return self._check_of(map(known.__getitem__, details), once, readers, self._campaign(), described=details)
 
     def _check_of(
         self,
@@ -83,8 +88,9 @@ class Standings(Session):
         readers: ConsentReaders,
         campaign: Campaign,
         with_phones: bool = False,
+        described: Mapping[int, ContactDetails] | None = None,
     ) -> ConsentCheck:
-        """`entries` include the removed ones."""
+        """`entries` include the removed ones. `described` has every entity's details, if they are at hand."""
         cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
         targets = {column.target for reader in readers.values() for column in reader.columns}
@@ -92,7 +98,7 @@ class Standings(Session):
         with_company, placed, people = any(each.type == "domain" for each in heeded), [], []
         for each in entities:
             placed.append(each.entity)
-            people.append(_details(each, with_phones, with_company))
+            people.append(described[each.entity.id] if described else _details(each, with_phones, with_company))
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
