@@ -87,7 +87,10 @@ class _UpdateFiles:
                 for record in (survivor.record, *survivor.duplicates):
                     # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
                     is_whole = not why and record is survivor.record
-                    compared = Comparison(self._context, record, entity, row.values) if is_whole else None
+                    may_differ = len(entity.records) > 1 or entity.locks or not self._context.chooser.has_default_rules
+                    compared = (
+                        Comparison(self._context, record, entity, row.values) if is_whole and may_differ else None
+                    )
                     update = self._update(record, self._headers[name], compared, found.check.refused(row.members))
                     if update.changes:
                         self._request.held.update(row.members)

@@ -32,7 +32,7 @@ class ValueUpdate:
         if field.name in self._of.locks or (field.name == "full_name" and self._of.locks.keys() & set(NAME_PARTS)):
             return "" if stands_for_blank(value) else value
         # A column such as Owner means something else in each system.
-        if field.name not in self._context.sources[self._record.source].kind.fields:
+        if value == old or field.name not in self._context.sources[self._record.source].kind.fields:
             return old
         value = "" if not value or is_unusable(field, value) else value
         if field.unit == "address":
