@@ -1,7 +1,9 @@
 """Why two records were or were not matched, in a steward's words."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+_NOT_WORTH_A_LINE, _SUREST = 0.001, 0.0001
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,17 @@ class Explanation:
     """Where the two records stand now, and why."""
     loaded: "Explanation | None" = None
     """Another engine's evidence, if its score for the two was loaded. Its `outcome` says who loaded it."""
+
+    def ending_at(self, chance: float, label: str, says: str) -> "Explanation":
+        """Return it with one more line, which takes the total to `chance`, unless it is as good as there."""
+        if self.total is None or self.probability is None:
+            return self
+        if abs(chance - self.probability) < _NOT_WORTH_A_LINE:
+            return replace(self, probability=chance)
+        total = math.log2(max(chance, _SUREST) / max(1 - chance, _SUREST))
+        weighed = max((n + 1 for n, line in enumerate(self.evidence) if line.weight is not None), default=0)
+        evidence = [*self.evidence[:weighed], Evidence(label, says, total - self.total), *self.evidence[weighed:]]
+        return replace(self, evidence=evidence, total=total, probability=chance)
 
     def shown_weights(self) -> tuple[list[int | None], int]:
         """Each line's weight and the total, in tenths. The largest remainders are rounded up, so they still add up."""

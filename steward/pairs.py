@@ -25,6 +25,12 @@ class Caution(IntEnum):
     """The two cannot both be right, as with Jr and Sr. It forbids the merge."""
 
 
+_HIGHEST = (1.0, 0.95, 0.9, 0.9)
+"""By caution, the highest chance that a pair can have."""
+_WITH_A_CONFLICT, _OVERWHELMING = 0.25, 20
+"""Below that weight, a pair with a conflict is asked about but is never the best guess."""
+
+
 class Pair(NamedTuple):
     left: int
     right: int
@@ -51,6 +57,14 @@ class FieldWeight(NamedTuple):
     rarity: float
     """How much of the weight is for the value being rare or common."""
     level: int | None
+
+
+def probability_despite(weight: float, caution: int) -> float:
+    """Return the chance that two records are the same, which a caution keeps short of certainty."""
+    chance = probability(weight)
+    if caution == Caution.CONFLICT and weight < _OVERWHELMING:
+        return min(chance, _WITH_A_CONFLICT)
+    return min(chance, _HIGHEST[caution])
 
 
 def probability(weight: float) -> float:

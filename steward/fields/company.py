@@ -1,5 +1,6 @@
 """The names of companies and places."""
 
+import re
 from functools import cache, lru_cache
 from itertools import filterfalse
 
@@ -9,12 +10,17 @@ from steward.fields.text import clean_text, fold
 from steward.shipped import resource_toml, words
 
 _LONGEST_LEGAL_FORM = 4
+_DIGITS = re.compile(r"\d+")
+_REGISTRY_TAG = re.compile(r"( /\s?\w{2,3}/?|/\w{2,3}/)\s*$")
+"""Some registers add the state of incorporation, as in Acme Corp /DE/."""
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_NUMERALS = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 40)}
 
 
 @lru_cache(maxsize=65536)
 def clean_company(cell: str) -> str:
     """The folded name without its legal form or filler words: "The Acme Co., Ltd." gives "acme"."""
-    folded = clean_text(cell[:300])
+    folded = _folded(cell)
     if folded.replace(" ", "") in words("placeholders", "company"):
         return ""
     tokens = list(filterfalse(words("companies", "fillers").__contains__, folded.split()))
@@ -24,8 +30,32 @@ def clean_company(cell: str) -> str:
     return " ".join(map(spelled_out.get, tokens, tokens)) or folded
 
 
+def legal_form(cell: str) -> str:
+    """Return the sort of legal form that ends a name, or "". Inc. and Corporation are one sort, and GmbH another."""
+    tokens = _folded(cell).split()
+    form = "".join(tokens[len(tokens) - _legal_form_ending(tokens) :])
+    alike = resource_toml("words/companies")["one_legal_form"]
+    return str(next((sort for sort, forms in alike.items() if form in forms.split()), form)).removeprefix("any")
+
+
+def designators(name: str) -> frozenset[str]:
+    """Return the numbers and lone letters in a cleaned name, which tell one of a series from the next."""
+    tokens = name.split()
+    numbers = [*(each.lstrip("0") for each in _DIGITS.findall(name)), *map(_NUMERALS.get, tokens)]
+    letters = (each for each in tokens if len(each) == 1 and each not in _NUMERALS)
+    return frozenset(filter(None, (*numbers, *letters)))
+
+
+def digits_in(name: str) -> str:
+    return "".join(_DIGITS.findall(name))
+
+
 def first_letters(name: str) -> str:
     return "".join(word[0] for word in name.split())
+
+
+def _folded(cell: str) -> str:
+    return clean_text(_REGISTRY_TAG.sub("", cell[:300]) if "/" in cell else cell[:300])
 
 
 def _legal_form_ending(tokens: list[str]) -> int:

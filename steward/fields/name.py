@@ -14,11 +14,17 @@ _KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
 _TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
 _GENERATIONS = {
-    **dict.fromkeys(("jr", "jnr", "junior", "ii"), "jr"),
-    **dict.fromkeys(("sr", "snr", "senior"), "sr"),
-    "iii": "iii",
-    "iv": "iv",
+    **dict.fromkeys(("jr", "jnr", "junior", "ii", "2nd", "filho", "hijo", "fils", "figlio"), "jr"),
+    **dict.fromkeys(("sr", "snr", "senior", "1st"), "sr"),
+    **dict.fromkeys(("iii", "3rd", "neto"), "iii"),
+    **dict.fromkeys(("iv", "4th", "bisneto"), "iv"),
+    "sobrinho": "nephew",
 }
+_NUMERAL_SUFFIXES = {"i": "sr", "v": "v"}
+"""Anywhere but in a suffix, these are initials."""
+_CHINESE_NAME = re.compile(r"([\u3400-\u9fff])([\u3400-\u9fff]{1,2})|([\u3400-\u9fff]{2})([\u3400-\u9fff]{2})")
+_CARE_OF = re.compile(r"[\s,(]+(c/o|c/-|℅|care of|attn\b|z\. ?Hd\b).*", re.IGNORECASE)
+_AND = re.compile(r"\w\.?(\s*&\s*|\s+(and|und|et|en|och|og|\+)\s+)\w", re.IGNORECASE)
 
 
 class NameParts(NamedTuple):
@@ -41,6 +47,9 @@ class CleanName(NamedTuple):
 def split_name(whole: str) -> NameParts:
     if is_placeholder_name(whole):
         return NameParts()
+    whole = _CARE_OF.sub("", whole)
+    if chinese := _CHINESE_NAME.fullmatch(whole):
+        return NameParts(first_name=chinese[2] or chinese[4], last_name=chinese[1] or chinese[3])
     # The parser is slow, and most names do not need it.
     plain = _TWO_PLAIN_WORDS.fullmatch(whole)
     if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _trailers():
@@ -83,8 +92,19 @@ def initial_of(name: str) -> str:
 
 
 def generation_in(cell: str) -> str:
-    """The generation (jr, sr, iii, iv) that a suffix, or the end of a first name, states."""
+    """The generation (jr, sr, iii, iv) that some words state, such as those after a first name."""
     return next((_GENERATIONS[token] for token in fold(cell).split() if token in _GENERATIONS), "")
+
+
+def generation_in_suffix(cell: str) -> str:
+    return generation_in(cell) or _NUMERAL_SUFFIXES.get(fold(cell), "")
+
+
+@lru_cache(maxsize=65536)
+def speaks_of_several(cell: str) -> bool:
+    """Whether a name, or a part of one, is a couple's, a family's or an organisation's."""
+    cell = _CARE_OF.sub("", cell)
+    return bool(_AND.search(cell)) or not words("names", "groups").isdisjoint(fold(cell).split())
 
 
 def gender_in(cell: str) -> str:
@@ -125,7 +145,7 @@ def differ_by_gendered_ending(one: str, other: str) -> bool:
 
 
 def _tokens(cell: str) -> list[str]:
-    return [] if is_placeholder_name(cell) else fold(_ASIDE.sub(" ", cell)).split()
+    return [] if is_placeholder_name(cell) else fold(_ASIDE.sub(" ", _CARE_OF.sub("", cell))).split()
 
 
 @cache

@@ -20,7 +20,7 @@ from steward.matching.rule_steps import RuleMatcher, RuleStep
 from steward.matching.scoring import holds_back, judge
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
-from steward.pairs import probability
+from steward.pairs import probability, probability_despite
 from steward.records import Record, RecordBatch
 from steward.rules import Condition, ConditionsStep, LearnedStep, Matching, Term
 
@@ -65,7 +65,11 @@ def _learned(records: Sequence[Record], recipe: Recipe, model: Model, names: Seq
     verdict = judge(model, levels, weights)
     total, caution = float(verdict.weight[0]), holds_back(int(verdict.caution[0]))
     caution = caution if probability(total) >= _WORTH_A_CAUTION else ""
-    return Explanation(evidence + blank, total, probability(total), caution and f"{caution} ({verdict.reason[0]}).")
+    explanation = Explanation(
+        evidence + blank, total, probability(total), caution and f"{caution} ({verdict.reason[0]})."
+    )
+    chance = probability_despite(total, int(verdict.caution[0]))
+    return explanation.ending_at(chance, "Caution", f"No surer than this, given: {verdict.reason[0]}")
 
 
 def _says(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> str:
@@ -88,7 +92,7 @@ def _why_no_evidence(
 ) -> str:
     cells = [_cell(comparison, record) for record in records]
     field = comparison.fields[0]
-    if comparison.name == "generation" or not any(field in record.values for record in records):
+    if comparison.name in ("generation", "group") or not any(field in record.values for record in records):
         return ""
     if field in rules.not_compared:
         return "Not compared, by your rules"

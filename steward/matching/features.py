@@ -5,16 +5,24 @@ from operator import attrgetter
 
 import numpy as np
 
-from steward.fields.address import Street, clean_postcode, clean_street
-from steward.fields.company import clean_company
+from steward.fields.address import Street, clean_postcode, clean_street, country_code
+from steward.fields.company import clean_company, legal_form
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
 from steward.fields.email import clean_emails, host_of, is_team_inbox, work_domain
 from steward.fields.identifier import clean_identifier
-from steward.fields.name import CleanName, clean_family, clean_given, gender_in, generation_in
+from steward.fields.name import (
+    CleanName,
+    clean_family,
+    clean_given,
+    gender_in,
+    generation_in,
+    generation_in_suffix,
+    speaks_of_several,
+)
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
-from steward.fields.text import clean_text
+from steward.fields.text import clean_text, fold
 from steward.fields.values import region_of
 from steward.kinds import Kind
 from steward.matching.cells import Cells, T, Written, combine
@@ -26,6 +34,7 @@ from steward.rules import Matching
 Features = dict[str, Column]
 OWN = "own:"
 """Starts the feature and comparison names of a column that keeps its own header."""
+_NAME_FIELDS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 _USUAL_FEATURES = 22
 """About how many a record has, to measure progress by."""
 
@@ -95,9 +104,10 @@ def extract(
             cleaned("first_name", clean_given, lambda cell: CleanName(cell, "")),
             cleaned("middle_name", clean_text, str),
             cleaned("last_name", clean_family, lambda cell: CleanName(cell, "")),
-            cells("name_suffix").map(generation_in),
+            cells("name_suffix").map(generation_in_suffix),
             cells("first_name").map(lambda cell: generation_in(cell.partition(" ")[2])),
         )
+        features["group"] = _column(_groups([cells(field) for field in _NAME_FIELDS]))
         features["gender"] = _column(_first(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str)))
         trusted = set(rules.trusted_values.get("email", ()))
         features["email"] = emails.without(set(filter(is_team_inbox, emails.values)) - trusted)
@@ -106,6 +116,8 @@ def extract(
         features["birth_date"] = _column(combine(_birth_date, cells("date_of_birth"), written.date_orders))
     else:
         features["email"] = emails
+        features["legal_form"] = _column(cleaned("company", legal_form, lambda cell: ""))
+        features["country"] = _column(cleaned("country", country_code, str))
         features["website"] = _column(_first(websites, from_mail))
         features["site"] = _column(websites)
         features["page"] = _column(cleaned("domain", page_of, lambda cell: ""))
@@ -152,6 +164,14 @@ def _names(
     return names | {"generation": _column(generation)}
 
 
+def _groups(parts: list[Cells[str]]) -> Cells[str]:
+    """The words of the whole name, where it is not one person's."""
+    telling = [part.map(speaks_of_several) for part in parts]
+    is_group = np.logical_or.reduce([np.array(each.distinct)[each.where] for each in telling])
+    of_groups = [Cells([*part.distinct, ""], np.where(is_group, part.where, len(part.distinct))) for part in parts]
+    return combine(lambda *cells: " ".join(sorted(set(fold(" ".join(cells)).split()) - {"and", "the"})), *of_groups)
+
+
 def _address(streets: Cells[Street]) -> Features:
     return {
         "building": _column(streets.map(lambda street: street.name and f"{street.number} {street.name}")),
@@ -166,7 +186,10 @@ def _birth_date(cell: str, order: DateOrder) -> str:
     day = parse_date(cell, order)
     if day:
         digits = f"{day.year:04}{day.month:02}{day.day:02}"
-        return "" if digits in ("19000101", "18991230", "00010101", "99991231") else digits
+        # Apple's address book writes 1604 for a birthday without a year.
+        return (
+            "" if digits in ("19000101", "18991230", "19700101", "00010101", "99991231") or day.year == 1604 else digits
+        )
     # A mistyped date, such as 1862-71-17, is still nearly right.
     digits = "".join(filter(str.isdigit, cell))
-    return digits if len(digits) == 8 and digits.strip("0") else ""
+    return digits if len(digits) == 8 and "0000" not in (digits[:4], digits[4:]) else ""

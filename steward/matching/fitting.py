@@ -1,5 +1,6 @@
 """Fitting the model by expectation-maximisation, pulled toward the shipped weights."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,14 +8,14 @@ import pandas as pd
 
 from steward.matching.columns import MISSING, Floats, Ints, one_of_each
 from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
-from steward.matching.spec import related_classes
+from steward.matching.spec import fingerprint, plausible, related_classes
 
 ROUNDS = 10
 PSEUDO_PAIRS = 30
 """How many pairs the shipped weights are worth."""
 SHIPPED_MATCHES_PER_RECORD = 0.5
 _SHIPPED_SIGHTINGS = 2
-"""How many sightings among random pairs a shipped chance rate is worth."""
+"""How many sightings among random pairs a shipped chance rate is worth, at the least."""
 _FEWEST_RELATED_PER_RECORD = 0.005
 """No list is taken to be free of relatives, however few it seems to have."""
 UNKNOWN, DIFFERENT, SAME = -1, 0, 1
@@ -46,16 +47,8 @@ class Sample:
 
 
 def reset_to_shipped(model: Model) -> None:
-    model.m = {each.name: [level.m for level in each.levels] for each in model.comparisons}
-    model.u = {each.name: [level.u for level in each.levels] for each in model.comparisons}
-    model.both_filled = dict.fromkeys(model.compared, 1.0)
-    model.matches_per_record = SHIPPED_MATCHES_PER_RECORD
-    for related in related_classes(model.kind):
-        shipped = related.shares | related.fixed
-        model.related_per_record[related.name] = related.per_record
-        model.shares[related.name] = {
-            each.name: shipped[each.type] for each in model.comparisons if each.type in shipped
-        }
+    model.use_shipped()
+    model.matches_per_record, model.method = SHIPPED_MATCHES_PER_RECORD, fingerprint(model.kind)
 
 
 def learn_chance_rates(model: Model, strangers: Levels) -> None:
@@ -67,18 +60,39 @@ def learn_chance_rates(model: Model, strangers: Levels) -> None:
         model.u[comparison.name] = [
             level.u
             if level.given
-            else float((count + _SHIPPED_SIGHTINGS) / (seen.sum() + _SHIPPED_SIGHTINGS / level.u))
+            else _pulled(count, seen.sum(), level.u, max(_SHIPPED_SIGHTINGS / level.u, PSEUDO_PAIRS))
             for level, count in zip(comparison.levels, seen, strict=True)
         ]
 
 
 def fit(model: Model, sample: Sample) -> None:
+    """Fit, and if the result describes no plausible matches, fit again without learning where it went astray."""
     sample = sample.without_repeats()
+    _iterate(model, sample, ())
+    if astray := _implausible(model):
+        chance_rates = dict(model.u), dict(model.both_filled)
+        reset_to_shipped(model)
+        model.u, model.both_filled = chance_rates
+        _iterate(model, sample, astray)
+
+
+def _implausible(model: Model) -> list[str]:
+    levels_of = {each.name: each.index for each in model.comparisons}
+    return [
+        name
+        for name, (levels, at_least) in plausible(model.kind).items()
+        if name in levels_of and sum(model.m[name][levels_of[name][level]] for level in levels) < at_least
+    ]
+
+
+def _iterate(model: Model, sample: Sample, held: Collection[str]) -> None:
     for _ in range(ROUNDS):
+        kept = {name: model.m[name] for name in held}
         ratios = likelihood_ratios(model, sample.levels, sample.chances)
         same, related = _expected_pairs(model, sample, ratios)
         _learn_related(model, sample, ratios, related)
         _learn_same(model, sample, same)
+        model.m |= kept
 
 
 def _expected_pairs(model: Model, sample: Sample, ratios: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:
@@ -121,5 +135,5 @@ def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pair
                 shares[name] = _pulled(shared, compared.sum(), related.shares[comparison.type])
 
 
-def _pulled(count: float, total: float, shipped: float) -> float:
-    return float((count + PSEUDO_PAIRS * shipped) / (total + PSEUDO_PAIRS))
+def _pulled(count: float, total: float, shipped: float, worth: float = PSEUDO_PAIRS) -> float:
+    return float((count + worth * shipped) / (total + worth))

@@ -14,7 +14,7 @@ from steward.matching.own_columns import useful_text_columns
 from steward.matching.rows import Rows, arrange
 from steward.matching.rule_steps import RuleMatcher
 from steward.matching.shared_values import find_shared, without_ignored
-from steward.matching.spec import comparisons_of
+from steward.matching.spec import comparisons_of, fingerprint
 from steward.pairs import NEVER, Caution, Pair
 from steward.progress import Progress, silent
 from steward.records import Record
@@ -38,7 +38,7 @@ def match_all(
     useful = useful_text_columns(cleaned.features, [header for header, each in comparable.items() if each == "text"])
     own = {header: each for header, each in sorted(comparable.items()) if each != "text" or header in useful}
     compared = [each.name for each in comparisons_of(kind, own) if filled.intersection(each.fields)]
-    model = Model(kind, own, compared, len(cleaned.ids), sorted(filled))
+    model = Model(kind, own, compared, len(cleaned.ids), sorted(filled), method=fingerprint(kind))
     model.shared_values = find_shared(cleaned.features, model.own_identifiers)
     if not rules.learned:
         return Matches(model, [], None)

@@ -14,14 +14,14 @@ import numpy as np
 from steward.matching.columns import MISSING, Floats, Ints, Mask
 from steward.matching.features import Features
 from steward.matching.frequencies import Frequencies, Frequency
-from steward.matching.spec import Comparison, LevelNames, Related, comparisons_of, related_classes
+from steward.matching.spec import Comparison, Level, LevelNames, Related, comparisons_of, fingerprint, related_classes
 
 Levels = dict[str, Ints]
 
 SMALLEST_CROWD = 200
 """A short list is treated as this long, since two of its rows agree by chance no more often than two of a long one."""
-_UNSEEN_HOLDERS = 0.5
-"""How many strangers are assumed to have a value that nobody else in the workspace has."""
+_UNLISTED_RATE = 0.0005
+"""The chance of a level that a related class's `rates` leave out."""
 
 
 @dataclass
@@ -42,12 +42,37 @@ class Model:
     related_per_record: dict[str, float] = field(default_factory=dict)
     shares: dict[str, dict[str, float]] = field(default_factory=dict)
     """By related class and comparison, the chance that such a pair compares as one entity would."""
+    method: str = ""
+    """The fingerprint of the comparisons that it was fitted with."""
 
     @classmethod
     def from_json(cls, text: str) -> "Model":
         model = cls(**json.loads(text))
         model.frequencies = {name: Frequency(*each) for name, each in model.frequencies.items()}
+        if model.is_outdated:
+            model.use_shipped(keeping_what_fits=True)
         return model
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.method != fingerprint(self.kind)
+
+    def use_shipped(self, keeping_what_fits: bool = False) -> None:
+        """Take the shipped weights: for everything, or only where the levels or classes are not those it has."""
+        for each in self.comparisons:
+            if not keeping_what_fits or len(self.m.get(each.name, ())) != len(each.levels):
+                self.m[each.name], self.u[each.name] = (
+                    [level.m for level in each.levels],
+                    [level.u for level in each.levels],
+                )
+                self.both_filled[each.name] = 1.0
+        for related in related_classes(self.kind):
+            if not keeping_what_fits or related.name not in self.shares:
+                shipped = related.shares | related.fixed
+                self.related_per_record[related.name] = related.per_record
+                self.shares[related.name] = {
+                    each.name: shipped[each.type] for each in self.comparisons if each.type in shipped
+                }
 
     def to_json(self) -> str:
         return json.dumps({each.name: getattr(self, each.name) for each in fields(self)})
@@ -102,9 +127,9 @@ def chances(model: Model, features: Features, levels: Levels, left: Ints, right:
         for position, level in enumerate(comparison.levels):
             if level.rarity:
                 rows = np.flatnonzero(graded == position)
-                usual = comparison.levels[0].u if level.near else level.u
+                exact = comparison.levels[0] if level.near else level
                 share = np.maximum.reduce(
-                    [_share_of_strangers(features, name, usual, left[rows], right[rows]) for name in level.rarity]
+                    [_share_of_strangers(features, name, exact, left[rows], right[rows]) for name in level.rarity]
                 )
                 chance[rows] = np.minimum(u[position] * np.clip(share / u[0], 1 / 30, 30) if level.near else share, 1)
         found[comparison.name] = chance
@@ -126,6 +151,13 @@ def related_odds(model: Model, related: Related, levels: Levels, ratios: dict[st
     odds = _start_odds(model, related, levels, pairs)
     for name, share in model.shares[related.name].items():
         odds *= share * ratios[name] + (1 - share)
+    for comparison in model.comparisons:
+        if rates := related.rates.get(name := comparison.name):
+            relative = [
+                rates.get(level.name, _UNLISTED_RATE) / m
+                for level, m in zip(comparison.levels, model.m[name], strict=True)
+            ]
+            odds *= ratios[name] * np.array([*relative, 1.0]).take(levels[name])
     return odds
 
 
@@ -156,9 +188,9 @@ def _start_odds(model: Model, related: Related, levels: Levels, pairs: int) -> F
     return np.where(lacks_anchor(related, levels, pairs), unseen, shows(model, levels, related.anchor, pairs))
 
 
-def _share_of_strangers(features: Features, name: str, usual: float, left: Ints, right: Ints) -> Floats:
-    """How many strangers have the commoner of a pair's values. A short list leans on the `usual` share."""
+def _share_of_strangers(features: Features, name: str, level: Level, left: Ints, right: Ints) -> Floats:
+    """How many strangers have the commoner of a pair's values. A short list leans on the level's shipped share."""
     column = features[name]
     counts = np.maximum(column.highest_counts.take(left), column.highest_counts.take(right))
-    share = (np.maximum(counts - 2, 0) + _UNSEEN_HOLDERS) / (column.holders + _UNSEEN_HOLDERS / usual)
+    share = (np.maximum(counts - 2, 0) + level.unseen) / (column.holders + Level.unseen / level.u)
     return np.where(counts > 0, share, 0)

@@ -25,7 +25,7 @@ class Verdicts(NamedTuple):
 def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
     total = weights.total
     pairs = len(total)
-    caution, doubts, settles = np.zeros((3, pairs), np.int16)
+    caution, doubts, settles = np.zeros((3, pairs), np.int32)
     reason = _strongest_objection(model, levels, weights)
     # The gravest rule is listed first, and has the last word.
     for bit, rule in enumerate(reversed(caution_rules(model.kind))):

@@ -1,5 +1,7 @@
 """The shipped description of a kind's comparisons, related classes and cautions."""
 
+import hashlib
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -24,6 +26,7 @@ class Level:
     says: str
     reason: str = ""
     rarity: tuple[str, ...] = ()
+    unseen: float = 0.5
     near: bool = False
     given: bool = False
     neutral: bool = False
@@ -51,6 +54,7 @@ class Related:
     fixed: dict[str, float] = field(default_factory=dict)
     anchor: LevelNames = field(default_factory=dict)
     per_record: float = 0.1
+    rates: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -80,13 +84,26 @@ def caution_rules(kind: str) -> list[CautionRule]:
     return [CautionRule(**rule | {"caution": Caution[rule["caution"].upper()]}) for rule in rules]
 
 
+def plausible(kind: str) -> dict[str, tuple[list[str], float]]:
+    """By comparison, some levels and the least share of matches that show one of them."""
+    entries = resource_toml(f"kinds/{kind}").get("plausible", {})
+    return {name: (entry["levels"], entry["at_least"]) for name, entry in entries.items()}
+
+
+@cache
+def fingerprint(kind: str) -> str:
+    """It changes whenever a release changes how the kind is matched."""
+    described = json.dumps([resource_toml("comparisons"), resource_toml(f"kinds/{kind}")])
+    return hashlib.sha256(described.encode()).hexdigest()
+
+
 @cache
 def _comparison(kind: str, name: str) -> Comparison:
     entry = resource_toml("comparisons")[name]
     changes: dict[str, Any] = resource_toml(f"kinds/{kind}").get("level_changes", {}).get(name, {})
     levels = tuple(
-        Level(level, **values | {"rarity": tuple(values.get("rarity", ()))} | changes.get(level, {}))
-        for level, values in entry["levels"].items()
+        Level(level, **values | {"rarity": tuple(values.get("rarity", ()))})
+        for level, values in ((level, values | changes.get(level, {})) for level, values in entry["levels"].items())
     )
     return Comparison(name, name, entry.get("label", ""), tuple(entry.get("fields", ())), levels)
 

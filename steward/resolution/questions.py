@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from steward.pairs import FROM_IMPORT, Pair, probability
+from steward.pairs import FROM_IMPORT, Caution, Pair, probability, probability_despite
 from steward.resolution.graph import Cluster, Graph, Link
 from steward.resolution.merging import Merger
 from steward.rules import LearnedStep, Matching
 
 BEST_GUESS_AT = 0.3
-_DESPITE_A_CONFLICT = 0.99
+_DESPITE_A_CONFLICT = 0.89
 LARGEST_ITEM = 8
 """In entities. Long shots join an item only while it stays within `_ROOM_FOR_LONG_SHOTS`."""
 _ROOM_FOR_LONG_SHOTS = 4
@@ -95,7 +95,10 @@ class Questioner:
         if link.loaded and pair.step != FROM_IMPORT and strength > self._own_strength(one, other, link):
             pair = link.loaded
         gain = strength * len(one.members) * len(other.members)
-        group.doubts += [*smaller.doubts, Doubt(strength, pair, self._reason(one, other, link, pair), gain)]
+        shown = (
+            max(strength, _of_the_best_pair(link)) if pair is link.best and link.pairs and not pair.direct else strength
+        )
+        group.doubts += [*smaller.doubts, Doubt(shown, pair, self._reason(one, other, link, pair), gain)]
         group.entities += smaller.entities
         self._groups.pop(max(one.id, other.id), None)
         self._groups[min(one.id, other.id)] = group
@@ -112,3 +115,9 @@ class Questioner:
         if one.id in self._torn or other.id in self._torn:
             return "fits more than one"
         return "approved separately" if one.approved and other.approved else pair.reason
+
+
+def _of_the_best_pair(link: Link) -> float:
+    """The average would understate the chance, as most pairs between two entities lack the deciding field."""
+    gravest = Caution.CONFLICT if link.conflict else Caution.DOUBT if link.is_doubted else link.best.caution
+    return probability_despite(link.best.weight, gravest)

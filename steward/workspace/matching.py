@@ -94,6 +94,8 @@ class Matching(Cleaning):
             return "many records have been withdrawn"
         if self._store.log.answers_since(run.fitted_in) >= REFIT_AFTER_ANSWERS:
             return f"{REFIT_AFTER_ANSWERS} or more decisions are new"
+        if model.is_outdated:
+            return "this version of Steward matches differently"
         return "the fields to compare changed" if compares_other_fields(cleaned, recipe, model) else ""
 
     def _answers(self) -> dict[tuple[int, int], bool]:

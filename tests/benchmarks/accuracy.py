@@ -9,11 +9,14 @@ import argparse
 import csv
 import tempfile
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 from steward.workspace import Workspace, runs
 
 BATCH = 100
+BANDS = (0, 0.25, 0.5, 0.75, 1.01)
 
 
 def read(path):
@@ -28,13 +31,28 @@ def pairs(labels):
 def scores(crosswalk, column, truth):
     right = pairs((row[column], truth[row["source_id"]]) for row in crosswalk)
     claimed, real = pairs(row[column] for row in crosswalk), pairs(truth.values())
-    return f"precision {right / claimed:.4f}  recall {right / real:.4f}  F1 {2 * right / (claimed + real):.4f}"
+    precision = right / claimed if claimed else 1
+    return f"precision {precision:.4f}  recall {right / real:.4f}  F1 {2 * right / (claimed + real):.4f}"
 
 
 def show_scores(crosswalk, truth):
     rows = read(crosswalk)
     print(f"merged unseen  {scores(rows, 'entity_id', truth)}")
     print(f"best guess     {scores(rows, 'suggested_entity_id', truth)}")
+
+
+def show_calibration(workspace, truth):
+    """For each band of the percentage shown, how many items are right about the two records that they ask about."""
+    items = [row.item for row in workspace.queue_rows(workspace.queue()).values()]
+    records = workspace._store.facts.records([record for item in items for record in (item.left, item.right)])
+    for low, high in pairwise(BANDS):
+        band = [item for item in items if low <= item.probability < high]
+        right = [truth[records[item.left].source_id] == truth[records[item.right].source_id] for item in band]
+        if band:
+            shown = fmean(item.probability for item in band)
+            print(
+                f"{low:4.0%} to {min(high, 1):4.0%}  {len(band):5} items  shown {shown:4.0%}  true {fmean(right):4.0%}"
+            )
 
 
 def answer_from_truth(workspace, sheet, truth):
@@ -62,6 +80,7 @@ def main():
         show_scores(crosswalk, truth)
         print(f"{run.match.review_items} items to review")
         with Workspace.open(run.workspace) as workspace:
+            show_calibration(workspace, truth)
             answered = 0
             while answered < arguments.answers and workspace.queue():
                 answered += answer_from_truth(workspace, Path(scratch, "sheet.csv"), truth)

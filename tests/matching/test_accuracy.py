@@ -4,6 +4,8 @@ from collections import defaultdict
 
 import pytest
 
+from steward.fields.company import clean_company
+from steward.pairs import probability_despite
 from steward.shipped import sample_path
 from steward.workspace import runs
 from tests.desk import read_csv, write_csv
@@ -35,8 +37,11 @@ def test_sample_contacts(sample_folder, true_pairs):
 def test_sample_companies(tmp_path):
     runs.dedupe([sample_path("companies.csv")], tmp_path)
     true = pairs(read_csv(sample_path("companies_truth.csv")), "company")
-    precision, recall = precision_and_recall(pairs(read_csv(tmp_path / "crosswalk.csv"), "entity_id"), true)
-    assert precision == 1 and recall >= 0.9
+    crosswalk = read_csv(tmp_path / "crosswalk.csv")
+    assert pairs(crosswalk, "entity_id") <= true == pairs(crosswalk, "suggested_entity_id")
+    # A name that says more may be a subsidiary's, so only those pairs wait for a steward.
+    name = {row["Account ID"]: clean_company(row["Account Name"]) for row in read_csv(sample_path("companies.csv"))}
+    assert all(name[one] != name[other] for (_, one), (_, other) in true - pairs(crosswalk, "entity_id"))
 
 
 def test_answering_the_queue_finds_nearly_all_the_rest(sample, true_pairs):
@@ -63,5 +68,7 @@ def test_the_breakdown_adds_up_to_the_score_that_was_stored(sample):
     for pair in random.Random(0).sample(stored, 60):
         explanation = sample.ws.why(pair.left, pair.right, thorough=False)
         assert sum(line.weight or 0 for line in explanation.evidence) == pytest.approx(explanation.total)
-        assert explanation.total == pytest.approx(pair.weight, abs=0.001)
+        of_the_fields = sum(line.weight or 0 for line in explanation.evidence if line.label != "Caution")
+        assert of_the_fields == pytest.approx(pair.weight, abs=0.001)
+        assert explanation.probability == pytest.approx(probability_despite(pair.weight, pair.caution), abs=0.001)
         assert sample.ws.why(pair.right, pair.left, thorough=False).total == pytest.approx(explanation.total)

@@ -6,6 +6,7 @@ import pytest
 from steward.kinds import load_kind
 from steward.matching.cleaned import Cleaned, Recipe
 from steward.matching.matcher import match_all
+from steward.matching.model import Model
 from steward.records import Record, RecordBatch
 from steward.rules import Matching
 
@@ -55,3 +56,22 @@ def test_answers_move_the_weights():
     answers = {(one.id, other.id): True for one, other in zip(lone[::2], lone[1::2], strict=True)}
     assert rate(fitted(records), "last_name", "different") < 0.01
     assert rate(fitted(records, answers), "last_name", "different") > 0.2
+
+
+def test_a_fit_that_takes_siblings_for_matches_keeps_the_shipped_weights():
+    rng, rows = random.Random(0), []
+    for _ in range(400):
+        family = {"last_name": word(rng), "address": f"4 {word(rng)} Road", "national_id": word(rng)}
+        rows += [family | {"first_name": word(rng)} for _ in range(2)]
+    model = fitted([Record(number, "crm", str(number), row) for number, row in enumerate(rows, 1)])
+    (first_name,) = (each for each in model.comparisons if each.name == "first_name")
+    assert model.m["first_name"] == [level.m for level in first_name.levels]
+
+
+def test_a_model_fitted_with_other_levels_still_weighs_pairs_and_is_known_to_be_outdated():
+    model = fitted(people(0.1, count=300))
+    assert not Model.from_json(model.to_json()).is_outdated
+    model.method, model.m["first_name"] = "", model.m["first_name"][:-1]
+    loaded = Model.from_json(model.to_json())
+    assert loaded.is_outdated and loaded.m["area"] == model.m["area"]
+    assert all(len(loaded.m[each.name]) == len(each.levels) for each in loaded.comparisons)

@@ -122,6 +122,8 @@ class Breakdown(QFrame):
             self._switch.setText(("Show Steward's own" if self._shows_loaded else "Show the loaded score") + figure)
             self._switch.setVisible(bool(hidden.evidence or hidden.steps))
         self._show_steps(explanation.steps, explanation.total is not None)
+        if overall is not None and explanation is (own.loaded or own):
+            explanation = explanation.ending_at(overall, "Others", "How the other records here compare")
         evidence = explanation.evidence
         parts, total = explanation.shown_weights()
         largest = max(1, *(abs(each or 0) for each in (*parts, total)))
@@ -132,10 +134,7 @@ class Breakdown(QFrame):
             line.show_evidence(each.label, each.says, tenths, largest)
         for line in self.lines[len(evidence) :]:
             line.hide()
-        says = percent(explanation.probability or 0)
-        if overall is not None and percent(overall) != says:
-            says += f" for this pair, {percent(overall)} overall"
-        self.total.show_evidence("Total", says, total, largest)
+        self.total.show_evidence("Total", percent(explanation.probability or 0), total, largest)
         for widget in (self.total, self._legend):
             widget.setVisible(explanation.total is not None)
         self._scroll.verticalScrollBar().setValue(0)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from steward.matching.columns import Ints
-from steward.matching.compare import business, contact, names, plain, postal
+from steward.matching.compare import business, business_names, contact, names, plain, postal
 from steward.matching.compare.batch import Batch
 from steward.matching.features import Features
 from steward.matching.spec import Comparison
@@ -14,19 +14,21 @@ _GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
     "first_name": names.first_name,
     "middle_name": names.middle_name,
     "last_name": names.last_name,
-    "generation": plain.exact,
+    "generation": names.generation,
     "email": contact.email,
     "phone": contact.phone,
     "profile": plain.exact,
     "employer": business.employer,
-    "name": business.name,
+    "name": business_names.name,
     "domain": business.domain,
     "title": plain.title,
     "street": postal.street,
     "area": postal.area,
     "date_of_birth": plain.birth_date,
     "gender": plain.exact,
-    "national_id": plain.code,
+    "country": plain.exact,
+    "group": names.group,
+    "national_id": plain.national_id,
     "identifier": plain.exact,
     "text": plain.text,
 }

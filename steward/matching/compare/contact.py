@@ -7,8 +7,8 @@ import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
 from steward.fields.domain import is_free_mail
-from steward.fields.email import host_of, mailbox_of
-from steward.fields.phone import without_extension
+from steward.fields.email import host_of, mailbox_forms, mailbox_of
+from steward.fields.phone import phone_forms, without_extension
 from steward.matching.columns import Ints, Mask, best_of_slots, grade
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
@@ -21,7 +21,7 @@ _LOCAL_DIGITS = 7
 def email(batch: Batch, comparison: Comparison) -> Ints:
     column, level = batch.features["email"], comparison.index
     box, domain = column.derived_codes(mailbox_of), column.derived_codes(host_of)
-    stem = column.derived_codes(_without_number)
+    stem, usual = column.derived_codes(_without_number), column.derived_codes(_usual_address)
     personal, box_length = column.each(_is_personal, bool), spellings(column, mailbox_of).lengths
 
     def unequal(one: Ints, other: Ints) -> Ints:
@@ -33,6 +33,7 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
         return first_that_holds(
             comparison,
             "elsewhere",
+            same=usual[one] == usual[other],
             numbered=same_domain & (stem[one] == stem[other]),
             typo=np.where(same_box, (edits <= 2) & ~both_personal, (edits == 1) & long_enough),
             same_mailbox=same_box & (box_length[one] >= 6),
@@ -51,6 +52,10 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
     return levels
 
 
+def _usual_address(address: str) -> str:
+    return min(mailbox_forms(address))
+
+
 def _is_personal(address: str) -> bool:
     return is_free_mail(host_of(address))
 
@@ -61,17 +66,31 @@ def _without_number(address: str) -> str:
 
 def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
     """A mailbox that only repeats the name adds nothing to what the names have already said."""
-    two_people = batch.found("first_name", "two_nicknames", "lookalike", "similar", "different")
+    two_people = batch.found("first_name", "two_nicknames", "lookalike", "similar", "two_names", "different")
     two_people |= batch.found("last_name", "different")
     near_miss = (levels == level["typo"]) & two_people
     levels[_fit_own_names(batch, near_miss, exactly=True)] = level["other_mailbox"]
 
+    # A slip in a surname would not be made again in the address.
+    spelled_apart = np.isin(levels, (level["typo"], level["other_mailbox"])) & batch.differ("family")
+    spelled_apart &= batch.found("last_name", "typo", "lookalike") & _spell_their_own_surnames(batch, spelled_apart)
+    levels[spelled_apart] = level["spelled_apart"]
+
     repeated = (levels == level["same_mailbox"]) & batch.both_have("given") & batch.both_have("family")
     levels[_fit_own_names(batch, repeated, exactly=False, either=True)] = level["elsewhere"]
 
-    one_name = (levels == level["other_mailbox"]) & ~batch.found("first_name", "different")
-    one_name &= batch.found("last_name", "same", "typo", "part")
+    one_name = (levels == level["other_mailbox"]) & ~batch.found("first_name", "two_names", "different")
+    one_name &= batch.found("last_name", "same", "typo", "lookalike", "part")
     levels[_fit_own_names(batch, one_name, exactly=False)] = level["both_fit"]
+
+
+def _spell_their_own_surnames(batch: Batch, among: Mask) -> Mask:
+    email, family = batch.features["email"], batch.features["family"]
+    boxes = [email.each(mailbox_of)[codes[among]] for codes in batch.codes("email")]
+    names = [family.squeezed[codes[among]] for codes in batch.codes("family")]
+    found = among.copy()
+    found[among] = [a != b and x in a and y in b for a, b, x, y in zip(*boxes, *names, strict=True)]
+    return found
 
 
 def _fit_own_names(batch: Batch, among: Mask, exactly: bool, either: bool = False) -> Mask:
@@ -99,6 +118,7 @@ def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
 def phone(batch: Batch, comparison: Comparison) -> Ints:
     column = batch.features["phone"]
     main, extended = spellings(column, without_extension), column.each(_has_extension, bool)
+    usual = column.derived_codes(_usual_number)
 
     def unequal(one: Ints, other: Ints) -> Ints:
         like, two_extensions = Likeness(main, one, other), extended[one] & extended[other]
@@ -106,13 +126,23 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
         ends_alike = like.scores(Postfix.similarity, like.may_be_nested & ~two_extensions, 0) >= _LOCAL_DIGITS
         return first_that_holds(
             comparison,
+            same=usual[one] == usual[other],
             local=like.holds(lambda a, b: a.endswith(b) or b.endswith(a), ends_alike),
             other_extension=two_extensions & (edits == 0),
             typo=edits == 1,
         )
 
-    same = comparison.index["same"]
-    return best_of_slots(column, batch.left, batch.right, lambda one, other: grade(one, other, same, unequal))
+    level = comparison.index
+    levels = best_of_slots(
+        column, batch.left, batch.right, lambda one, other: grade(one, other, level["same"], unequal)
+    )
+    # Colleagues' lines are numbered in turn, so between two first names one digit is no slip.
+    levels[(levels == level["typo"]) & batch.found("first_name", "two_names", "different")] = level["different"]
+    return levels
+
+
+def _usual_number(key: str) -> str:
+    return min(phone_forms(key))
 
 
 def _has_extension(key: str) -> bool:

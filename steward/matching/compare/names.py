@@ -43,7 +43,7 @@ def last_name(batch: Batch, comparison: Comparison) -> Ints:
     _, (one, other), _ = batch.once(_in_order)
     levels = grade(one, other, level["same"], lambda a, b: _grade_family(family, comparison, a, b))
     unsettled = ((levels == MISSING) | (levels > level["in_email"])) & ~batch.agree("email")
-    unsettled &= ~batch.found("first_name", "different")
+    unsettled &= ~batch.found("first_name", "two_names", "different")
     levels[_spelled_in_mailbox(batch, family, one, other, unsettled)] = level["in_email"]
     return levels
 
@@ -62,6 +62,25 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
         return first_that_holds(comparison, fits=np.fromiter(map(fit, values[one], values[other]), bool))
 
     return grade(*batch.codes("middle"), comparison.index["same"], unequal)
+
+
+def generation(batch: Batch, comparison: Comparison) -> Ints:
+    stated = np.maximum(*batch.codes("generation")) != MISSING
+    return first_that_holds(
+        comparison, None, same=batch.agree("generation"), different=batch.both_have("generation"), one_only=stated
+    )
+
+
+def group(batch: Batch, comparison: Comparison) -> Ints:
+    """Couples and clubs are compared by their whole names, and are never one of their members."""
+    one, other = batch.codes("group")
+    names, same = spellings(batch.features["group"]), comparison.index["same"]
+    levels = grade(
+        one, other, same, lambda a, b: first_that_holds(comparison, same=Likeness(names, a, b).edits(1) <= 1)
+    )
+    is_named = batch.both_have("given") | batch.both_have("family")
+    levels[((one == MISSING) != (other == MISSING)) & is_named] = comparison.index["one_only"]
+    return levels
 
 
 def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]:
@@ -112,6 +131,7 @@ def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -
         typo=(edits == 1) & (prefix > 0),
         two_nicknames=siblings,
         similar=close | ((shorter > 1) & (like.jaro_winkler_reaches(0.82) | (prefix == shorter))),
+        two_names=known[one] & known[other],
     )
 
 
@@ -124,6 +144,9 @@ def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints
     return first_that_holds(
         comparison,
         same=edits == 0,
+        lookalike=(edits == 1)
+        & (shorter >= 3)
+        & ((np.maximum(family.lengths[one], family.lengths[other]) <= 4) | ~like.same_initial),
         typo=(shorter >= 3) & (edits <= 1 + (shorter >= 8)),
         part=Likeness(spellings(family), one, other).holds(_is_part, ends_agree),
         initial=(shorter == 1) & like.same_initial,

@@ -16,13 +16,18 @@ def exact(batch: Batch, comparison: Comparison) -> Ints:
     )
 
 
-def code(batch: Batch, comparison: Comparison) -> Ints:
+def national_id(batch: Batch, comparison: Comparison) -> Ints:
     written = spellings(batch.features[comparison.name])
 
     def unequal(one: Ints, other: Ints) -> Ints:
         return first_that_holds(comparison, typo=Likeness(written, one, other).edits(1) == 1)
 
-    return grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
+    levels = grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
+    two_people = batch.found("first_name", "lookalike", "similar", "two_names", "different")
+    levels[batch.agree(comparison.name) & two_people & batch.found("employer", "same", "similar")] = comparison.index[
+        "employers"
+    ]
+    return levels
 
 
 def text(batch: Batch, comparison: Comparison) -> Ints:

@@ -30,6 +30,7 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
         other_unit=same_building & batch.differ("unit"),
         same=same_building,
         typo=alike & same_number & (name != _SAME),
+        unnumbered=same_name & ~batch.both_have("house_number"),
         same_street=same_name,
         similar=alike | (name == _SAME),
         same_number=same_number,
