@@ -156,9 +156,10 @@ def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["C
     missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
     accented = plan.accented_samples()
     encoding = [f"Read as {plan.table.encoding} text (--encoding): {', '.join(accented)}."] if accented else []
-    notes = [*encoding, *plan.table.notes, *set_aside, *plan.notes(), *missing]
+    notes = [*encoding, *plan.table.notes, *set_aside, *plan.findings(), *plan.notes(), *missing]
     return {
         "file": plan.table.path.name,
+        "kind": plan.kind.name,
         "id_column": plan.id_column,
         "mapping": plan.mapping,
         "notes": notes,

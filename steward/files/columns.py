@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
+from steward.files import contents
+from steward.files.by_values import fields_by_values
 from steward.files.consent import consent_named, consent_shown, is_reason_for_opting_out
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
 from steward.files.ids import names_id, names_identifier
@@ -23,12 +25,30 @@ _NAME_WORDS = ("name", "nom", "nombre", "nome", "naam")
 _OWN_EXPORT_COLUMNS = ("entity_id", "record_count", "suppressed", "changed_since_approval")
 
 
+_WELL_FILLED = 0.3
+
+
+@dataclass(frozen=True)
+class ColumnGuesses:
+    targets: dict[str, str]
+    """One of `Kind.targets` for every header."""
+    by_values: list[str]
+    """The headers whose field only the values gave away."""
+    not_understood: list[str]
+    """The headers of well-filled columns that neither header nor values explain."""
+
+
 def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
     """One of `kind.targets()` for every header."""
+    return judge_columns(table, kind).targets
+
+
+def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
     columns = columns_of(table)
     guesses = [_guess(column, kind) for column in columns]
     if "full_name" in kind.fields:
         _settle_bare_name(columns, guesses)
+    _fill_in_by_values(columns, guesses, kind)
     claims: dict[str, list[tuple[Column, Guess]]] = defaultdict(list)
     for column, guess in zip(columns, guesses, strict=True):
         claims[guess.target].append((column, guess))
@@ -45,10 +65,30 @@ def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
         for column, guess in ranked[1:]:
             # Beside a plain "Email", a "Teacher email" is probably not the person's own.
             if not (field.several and guess.certainty <= best.certainty):
-                targets[column.header] = "note"
+                # A passport number beside a tax number identifies its holder just as well.
+                is_another_number = name == "national_id" and guess.certainty is Certainty.NAMED
+                targets[column.header] = "identifier" if is_another_number else "note"
     if {"opted_out", OPTED_IN, MAILING_STATUS}.isdisjoint(targets.values()):
         targets |= {column.header: "opted_out" for column in columns if is_reason_for_opting_out(column)}
-    return targets
+    judged = [(column, guess, targets[column.header]) for column, guess in zip(columns, guesses, strict=True)]
+    return ColumnGuesses(
+        targets,
+        [
+            each.header
+            for each, guess, target in judged
+            if guess.certainty is Certainty.SHAPED and target in kind.fields
+        ],
+        [each.header for each, _, target in judged if target == "text" and each.filled_share >= _WELL_FILLED],
+    )
+
+
+def _fill_in_by_values(columns: list[Column], guesses: list[Guess], kind: Kind) -> None:
+    """Give the fields that no header names to the columns whose values show them."""
+    guessed = list(zip(columns, guesses, strict=True))
+    known = {guess.target: column for column, guess in reversed(guessed) if guess.target in kind.fields}
+    unread = [column for column, guess in guessed if guess.target == "text"]
+    for field, column in fields_by_values(unread, known, kind.is_of_people).items():
+        guesses[column.position] = Guess(field, Certainty.SHAPED)
 
 
 def _guess(column: Column, kind: Kind) -> Guess:
@@ -66,6 +106,8 @@ def _guess(column: Column, kind: Kind) -> Guess:
     if named and (guess := _check_against_values(named, column)):
         if guess.target == "full_name" and not of_people:
             return replace(guess, target="company")
+        if guess.target == "national_id" and of_people and mentions(column.words, "number_of_a_firm"):
+            return Guess("note")  # all its staff share it
         return guess if guess.target in kind.fields else Guess("note")
     return _guess_unnamed(column, of_people)
 
@@ -101,6 +143,8 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
         return guess if has_digits and not column.mostly("date") else None
     if target in ("company", "full_name") and column.mostly("number"):
         return Guess("note")
+    if target == "full_name" and column.share(contents.is_handle) > 0.6:
+        return None
     return None if guess.qualifiers and column.mostly("date") else guess
 
 

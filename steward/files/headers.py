@@ -1,15 +1,19 @@
 """Which field a header names."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
 from steward.shipped import resource_toml
 
 _SHARED_WITH_EMPLOYER = ("company", "domain", "title")
 _NAME_PARTS = ("first_name", "middle_name", "last_name")
+_ADDRESS_PARTS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
 _AFTER_SPECIFIC_NAMES = 1_000
+_FEWEST_SHARING_AN_AFFIX = 3
+_SHORTEST_HINT = 3
 
 
 class Certainty(IntEnum):
@@ -72,6 +76,46 @@ def is_known_header(cell: str) -> bool:
 
 def field_named(words: Words, of_people: bool) -> Guess | None:
     """The field that the header names for the row's own person or organisation, if any."""
+    if guess := _field_named(words, of_people):
+        return guess
+    # Nested data names its lists in the plural, as in "addresses.region". Alone, "Visits" or "Companies" may count.
+    singular = tuple(map(_singular, words))
+    return _field_named(singular, of_people) if singular != words and (len(words) > 1 or words == ("names",)) else None
+
+
+def hints_at(words: Words, field: str) -> bool:
+    """Return whether a field's name begins or ends a word, as in "shipzip". Only the values can confirm it."""
+    names = tuple(name for name, alias in _aliases().items() if alias.field == field and len(name) >= _SHORTEST_HINT)
+    return any(word.startswith(names) or word.endswith(names) for word in words)
+
+
+@lru_cache(maxsize=16)
+def shared_affixes(headers: tuple[str, ...]) -> tuple[Words, Words]:
+    """Return the meaningless words that begin most headers, as in "tbl_name", and those that end most."""
+    worded = list(map(words_of, headers))
+
+    def shared(ends: list[Words]) -> Words:
+        counts = Counter(each for each in ends if not _means_something(each))
+        most = [each for each, count in counts.items() if count >= max(_FEWEST_SHARING_AN_AFFIX, 0.7 * len(headers))]
+        return max(most, key=len, default=())
+
+    cuts = [(words, length) for words in worded for length in range(1, min(len(words), 4))]
+    return shared([words[:length] for words, length in cuts]), shared([words[-length:] for words, length in cuts])
+
+
+def _means_something(words: Words) -> bool:
+    lists = ("person", "organisation", "establishment", "somebody_else", "not_the_field", "id", "date", "other_header")
+    about_consent = (mentions(words, name, "consent") for name in resource_toml("header_aliases")["consent"])
+    return any(spans(words, _aliases())) or any(mentions(words, name) for name in lists) or any(about_consent)
+
+
+def _singular(word: str) -> str:
+    forms = (word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
+    known = (form for form in forms if len(form) > 3 and (form in _aliases() or form in phrases("words", "person")))
+    return next(known, word) if word.endswith("s") else word
+
+
+def _field_named(words: Words, of_people: bool) -> Guess | None:
     aliases = _aliases()
     # A number is part of the name in "Address 2", but only counts repeats in "Organization 1 - Name".
     uncounted = tuple(word for word in words[:-1] if not word.isdigit()) + words[-1:]
@@ -80,6 +124,8 @@ def field_named(words: Words, of_people: bool) -> Guess | None:
         return Guess(alias.field, qualifiers=counter, preference=alias.preference)
     if mentions(words, "lookalike"):
         return None
+    if mentions(words, "document") and words[-1] in aliases and aliases[words[-1]].field in _ADDRESS_PARTS:
+        return None  # "Passport country" is where it was issued, and neither a number nor a home
     if len(words) == 1 and (parts := _split_after_qualifier(words[0])):
         return field_named(parts, of_people)
     found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
@@ -125,6 +171,11 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
         return None
     if of_people and alias.field == "phone" and "main" in others:
         return Certainty.MENTIONED  # beside another number, it is the switchboard
+    # The group that a field stands in says nothing new: "addr_state", "name.middle".
+    group = "address" if alias.field in _ADDRESS_PARTS else "full_name" if alias.field in _NAME_PARTS else ""
+    others = without(others, "wrapper")
+    if group:
+        others = without(tuple(map(_singular, others)), group, "plain_fields")
     unknown = [word for word in without(without(others, "qualifier"), "person") if len(word) > 1 and word.isalpha()]
     if not unknown:
         return Certainty.NAMED

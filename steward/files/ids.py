@@ -9,9 +9,9 @@ _DYNAMICS_PREFIX = ("do", "not", "modify")
 _LEAST_FILLED_AND_DISTINCT = 0.8
 
 
-def guess_id_column(table: Table) -> str | None:
-    """The column that holds each row's own id, if one plainly does."""
-    of_people = guess_kind(table) == "person"
+def guess_id_column(table: Table, kind: str | None = None) -> str | None:
+    """The column that holds each row's own id, if one plainly does. `kind` is the guessed one, if it is at hand."""
+    of_people = (kind or guess_kind(table)) == "person"
     ranked = [
         (rank, column.position)
         for column in columns_of(table)

@@ -1,54 +1,108 @@
 """Guessing whether a table's rows are people, companies or places."""
 
-import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from steward.files.headers import Certainty, field_named
+from steward.files import contents
+from steward.files.by_values import fields_by_values, spells_emails
+from steward.files.headers import Certainty, field_named, is_somebody_elses
 from steward.files.profile import Column, columns_of
 from steward.files.table import Table
-from steward.files.vocabulary import mentions
+from steward.files.vocabulary import mentions, without
 
-_PERSONAL_FIELDS = {"first_name", "last_name", "middle_name", "name_prefix", "title", "date_of_birth", "gender"}
-_BARE_NAMES = (("name",), ("nom",), ("nombre",))
-_COMPANY_NAME = re.compile(
-    r"\b(inc|llc|llp|ltd|limited|plc|corp|corporation|company|co|gmbh|ag|sarl|sas|bv|pty|group|holdings)\.?$",
-    re.IGNORECASE,
-)
-_PLACE_NAME = re.compile(
-    r"\b(cafe|café|restaurant|grill|bar|bistro|deli|diner|kitchen|hotel|inn|shop|store|market|school|academy|center"
-    r"|centre|clinic|hospital|library|museum)\b|\w's\b",
-    re.IGNORECASE,
-)
+_PERSONAL_FIELDS = ("first_name", "last_name", "date_of_birth", "gender", "middle_name", "name_prefix")
+
+
+@dataclass(frozen=True)
+class KindGuess:
+    name: str
+    reason: str
+    """Worded to follow "because"."""
+    is_clear: bool = True
+    """Whether the file shows that its rows are people, or that they are not."""
 
 
 def guess_kind(table: Table) -> str:
-    """The kind is "person" unless the columns clearly show companies or places."""
+    return judge_kind(table).name
+
+
+def judge_kind(table: Table) -> KindGuess:
+    """The kind is "person" unless the headers or the values show companies or places."""
     columns = columns_of(table)
+    fields = _fields(columns)
+    if personal := next((fields[each] for each in _PERSONAL_FIELDS if each in fields), None):
+        return KindGuess("person", f"it has the column “{personal.header}”")
+    name, company = fields.get("full_name"), fields.get("company")
+    if name and (people := _people_shown_by(name, fields)):
+        return KindGuess("person", people)
+
+    named = name or company
+    of_companies = next((each for each in columns if mentions(each.words, "of_companies")), None)
+    venues = _venues_shown_by(named, columns) if "address" in fields else ""
+    if name and not venues and (share := name.share(contents.is_organisation)) > 0.3:
+        return KindGuess("company", f"{share:.0%} of the names in “{name.header}” are like an organisation's")
+    if name and "email" in fields and not venues and name.share(contents.is_organisation) <= 0.1:
+        return KindGuess("person", f"it has emails, and “{name.header}” does not read as organisations", False)
+    if venues:
+        return KindGuess("place", f"it has street addresses, and {venues}", named is not None)
+    # An email and a company with no name is a mailing list, unless something else describes the company.
+    is_mailing_list = not name and "email" in fields and "title" in fields
+    if named and not is_mailing_list and (telling := of_companies or fields.get("domain")):
+        return KindGuess("company", f"it has “{named.header}” and “{telling.header}”, and no person's name", not name)
+    if company and "email" not in fields:
+        return KindGuess("company", f"“{company.header}” names organisations, and no column names a person")
+    return KindGuess("person", "nothing in it shows companies or places", False)
+
+
+def _fields(columns: Sequence[Column]) -> dict[str, Column]:
+    """Return the columns that are plainly a field, were the rows people."""
     fields: dict[str, Column] = {}
+    unread = []
     for column in columns:
         guess = field_named(column.words, of_people=True)
-        if guess and (guess.certainty is Certainty.NAMED or guess.target in _PERSONAL_FIELDS):
+        if guess and (guess.certainty is Certainty.NAMED or guess.target in (*_PERSONAL_FIELDS, "title")):
             fields.setdefault(guess.target, column)
-    name = fields.get("full_name")
-    if _PERSONAL_FIELDS & fields.keys() or (name and ("company" in fields or name.words not in _BARE_NAMES)):
-        return "person"
-
-    of_companies = any(mentions(column.words, "of_companies") for column in columns)
-    of_places = "address" in fields and any(mentions(_without_web(column), "of_places") for column in columns)
-    if name:
-        of_places = of_places or ("address" in fields and name.share(_PLACE_NAME.search) > 0.2)
-        of_companies = of_companies or name.share(_COMPANY_NAME.search) > 0.3
-        reads_as_people = name.share(_PLACE_NAME.search) <= 0.2 and name.share(_COMPANY_NAME.search) <= 0.1
-        if "email" in fields and reads_as_people:
-            return "person"
-    elif "company" not in fields and not of_places:
-        return "person"
-    if of_places:
-        return "place"
-    # An email and a company with no name is a mailing list, unless something else describes the company.
-    lists_companies = "domain" in fields or ("company" in fields and "email" not in fields)
-    return "company" if of_companies or lists_companies else "person"
+        elif column.mostly("email") and not is_somebody_elses(column.words, of_people=True):
+            fields.setdefault("email", column)
+        elif not mentions(column.words, "bookkeeping"):
+            unread.append(column)
+    if fields.keys().isdisjoint(_PERSONAL_FIELDS):
+        fields |= fields_by_values(unread, fields, of_people=True)
+    for column in columns:
+        # "Store name" and "Company address" are nobody's own among people.
+        guess = field_named(column.words, of_people=False)
+        if guess and guess.certainty is Certainty.NAMED and guess.target == "address":
+            fields.setdefault("address", column)
+        elif guess and guess.target == "full_name" and "full_name" not in fields:
+            fields.setdefault("company", column)
+    return fields
 
 
-def _without_web(column: Column) -> tuple[str, ...]:
-    """A "Web site" is no site."""
-    return () if "web" in column.words else column.words
+def _people_shown_by(name: Column, fields: dict[str, Column]) -> str:
+    if name.share(contents.is_organisation) > 0.5:
+        return ""
+    if name.share(contents.is_full_name) >= 0.4 or (
+        name.share(contents.could_be_full_name) > 0.8 and spells_emails(name, fields.get("email"))
+    ):
+        return f"“{name.header}” holds people's names"
+    if other := fields.get("company") or fields.get("title"):
+        return f"it has “{other.header}” beside “{name.header}”"
+    guess = field_named(name.words, of_people=True)
+    is_personal = guess is None or not guess.is_plain or mentions(without(name.words, "establishment"), "person")
+    return f"it has the column “{name.header}”" if is_personal else ""
+
+
+def _venues_shown_by(name: Column | None, columns: Sequence[Column]) -> str:
+    # A "Web site" is no site.
+    if telling := next((each for each in columns if "web" not in each.words and _is_of(each, "of_places")), None):
+        return f"the column “{telling.header}”"
+    if not name or name.share(contents.has_legal_form) > 0.3:
+        return ""
+    is_listing = any(_is_of(each, "of_listings") for each in columns)
+    if name.share(contents.is_venue) > (0.05 if is_listing else 0.2):
+        return f"“{name.header}” has names like those of shops, restaurants or schools"
+    return ""
+
+
+def _is_of(column: Column, listed: str) -> bool:
+    return mentions(column.words, listed)

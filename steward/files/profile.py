@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from steward.fields.flags import read_flag
 from steward.fields.text import clean_text
+from steward.files.headers import field_named, shared_affixes
 from steward.files.shapes import Shape, shape_of
 from steward.files.table import Table
 from steward.files.vocabulary import Words, words_of
@@ -29,7 +30,20 @@ class Column:
 
     @cached_property
     def words(self) -> Words:
-        return words_of(self.header)
+        """The header's words, less any that only wrap most headers of the table."""
+        words, (before, after) = words_of(self.header), shared_affixes(tuple(self.table.headers))
+        bare = words[len(before) :] if words[: len(before)] == before else words
+        bare = bare[: len(bare) - len(after)] if bare[len(bare) - len(after) :] == after else bare
+        return bare or words
+
+    @property
+    def is_named(self) -> bool:
+        return field_named(self.words, of_people=True) is not None
+
+    def beside(self, other: "Column") -> list[tuple[str, str]]:
+        """Return its cell and the other's, for a sample of the rows that have both."""
+        pairs = ((row[self.position].strip(), row[other.position].strip()) for row in self._spread_rows)
+        return [pair for pair in pairs if all(pair)]
 
     def values(self) -> Iterator[str]:
         """Every cell that is not blank, trimmed."""

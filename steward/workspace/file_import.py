@@ -141,7 +141,7 @@ class FileImport:
                 f"Rows set aside may refuse email, so {counted(guarded, 'address', 'addresses')} went on a list."
             )
         report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
-        report.notes += self._plan.notes()
+        report.notes += [*self._plan.findings(), *self._plan.notes()]
         report.consent = self._plan.consent_columns(self._store.answers.in_force())
         corrected = {(self._source.name, header) for header in self._plan.corrected}
         report.notes += filter(None, [lift_or_mention(self._store, self._action, corrected, self._plan.lift)])

@@ -13,9 +13,9 @@ from steward.errors import StewardError
 from steward.fields.consent import Meaning, meaning_called
 from steward.fields.dates import DateOrder, column_orders, depends_on_order
 from steward.fields.phone import check_region
-from steward.files.columns import guess_fields
+from steward.files.columns import judge_columns
 from steward.files.ids import guess_id_column
-from steward.files.kind import guess_kind
+from steward.files.kind import KindGuess, judge_kind
 from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS, Kind, load_kind
@@ -23,6 +23,7 @@ from steward.progress import Progress, silent
 from steward.sources import NO_VALUE, Source, SourceColumn
 from steward.wording import counted, joined
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
+from steward.workspace.column_notes import doubts, findings
 from steward.workspace.file_values import values_in_file
 from steward.workspace.import_questions import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.recognising import Likeness
@@ -53,6 +54,14 @@ class ImportPlan:
     guessed: dict[str, str] = field(default_factory=dict)
     """The mapping that this file alone suggests."""
     guessed_id: str | None = None
+    by_values: list[str] = field(default_factory=list)
+    """The headers whose field only their values gave away."""
+    not_understood: list[str] = field(default_factory=list)
+    """The headers of well-filled columns that nothing explains."""
+    kind_guess: KindGuess | None = None
+    """What this file alone seems to hold."""
+    is_kind_guessed: bool = False
+    """Whether that decided the kind."""
     earlier: Source | None = None
     """The source as it was when the plan was made, if it is known."""
     renamed: dict[str, str] = field(default_factory=dict)
@@ -70,15 +79,21 @@ class ImportPlan:
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
 
     @classmethod
-    def propose(cls, table: Table, kind: Kind, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
-        """Guess the mapping or, for a known source, take it from the last import."""
-        guessed_id, guessed = guess_id_column(table), guess_fields(table, kind)
-        return cls(table, kind, source, None, {}, guessed=guessed, guessed_id=guessed_id).for_source(source, known)
+    def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
+        """Guess the mapping or, for a known source, take it from the last import. With no `kind`, guess that too."""
+        seeming = judge_kind(table)
+        plan = cls(table, kind or load_kind(seeming.name), source, None, {}, kind_guess=seeming)
+        columns = judge_columns(table, plan.kind)
+        plan.guessed, plan.by_values, plan.not_understood = columns.targets, columns.by_values, columns.not_understood
+        plan.guessed_id, plan.is_kind_guessed = guess_id_column(table, seeming.name), kind is None
+        return plan.for_source(source, known)
 
     def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
         """A fresh plan for the same table. It is quick, since nothing is guessed again."""
         table, guessed, guessed_id = self.table, self.guessed, self.guessed_id
         plan = ImportPlan(table, self.kind, source, guessed_id, dict(guessed), guessed=guessed, guessed_id=guessed_id)
+        plan.by_values, plan.not_understood = self.by_values, self.not_understood
+        plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
         earlier = next((each for each in known if each.name == source), None)
         if earlier:
             plan.earlier, plan.region, plan.known_dates = earlier, earlier.region, earlier.date_order
@@ -133,6 +148,10 @@ class ImportPlan:
             if each.header not in elsewhere or (each.is_consent and each.candidates)
         ]
 
+    def findings(self) -> list[str]:
+        """What was worked out from the file, and why."""
+        return findings(self)
+
     def notes(self) -> list[str]:
         """What a steward should know of the file and its source, though it stops nothing."""
         continued = self._continued(self.earlier) if self.earlier else {}
@@ -148,7 +167,7 @@ class ImportPlan:
                 f"A spreadsheet has damaged {joined(damaged)}, as in 4.4E+11 or #REF!. Such values are kept as "
                 "written and give no evidence. Export the file again to get them back."
             )
-        return notes
+        return [*doubts(self), *notes]
 
     def map_column(self, header: str, target: str) -> None:
         """A field that takes one column is taken away from any other column, which is then kept as it is."""
@@ -325,7 +344,7 @@ def plan_import(
 ) -> ImportPlan:
     """With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet."""
     table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
-    plan = ImportPlan.propose(table, load_kind(kind or guess_kind(table)), (source or table.path.stem).strip(), known)
+    plan = ImportPlan.propose(table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known)
     if id_column:
         plan.id_column = plan._header(id_column)
     for old, header in (renamed or {}).items():

@@ -62,9 +62,9 @@ def test_headers_are_trimmed_unique_and_never_blank(tmp_path: Path) -> None:
 
 
 def test_unknown_headers_are_used_and_pointed_out(tmp_path: Path) -> None:
-    table = read(tmp_path, "Imię;Kwota\nAnn;1,5\nBob;2,5\n")
-    assert (table.headers, table.rows) == (["Imię", "Kwota"], [["Ann", "1,5"], ["Bob", "2,5"]])
-    assert table.notes == ["Line 1 was taken to be the column names: “Imię, Kwota”."]
+    table = read(tmp_path, "Płatnik;Kwota\nAnn;1,5\nBob;2,5\n")
+    assert (table.headers, table.rows) == (["Płatnik", "Kwota"], [["Ann", "1,5"], ["Bob", "2,5"]])
+    assert table.notes == ["Line 1 was taken to be the column names: “Płatnik, Kwota”."]
 
 
 def test_a_data_row_with_header_words_is_not_the_header(tmp_path: Path) -> None:

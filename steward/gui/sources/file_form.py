@@ -16,7 +16,7 @@ from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
 from steward.kinds import ABOUT_CONSENT
 from steward.sources import Source
 from steward.wording import counted, joined
-from steward.workspace import ImportPlan
+from steward.workspace import ImportPlan, without_option_hints
 
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
 _CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
@@ -49,6 +49,7 @@ class FileForm(QWidget):
         self.notes, self.problem = advice(), Label(role="danger", wrap=True)
         self.set_aside = Label(role="caution", wrap=True)
         self._likeness, self._changes = Label(role="info", wrap=True), Label(role="caution", wrap=True)
+        self._findings = Label(role="info", wrap=True)
         self._switch = button("", self._switch_source, "link")
         self._form = form(
             *(("Source name", self.source), ("Id column", self.id_column), ("The file holds", self.contents)),
@@ -59,7 +60,15 @@ class FileForm(QWidget):
                 ("Sheet", self.sheet),
             ),
         )
-        effects = (self._effect, self._changes, self._consent, self._unknown, self.set_aside, self.notes)
+        effects = (
+            self._changes,
+            self._effect,
+            self._findings,
+            self._consent,
+            self._unknown,
+            self.set_aside,
+            self.notes,
+        )
         about = (self.problem, self._likeness, row(self._switch, STRETCH), self._form, *effects, STRETCH)
         settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
         settings.setFixedWidth(400)
@@ -89,7 +98,7 @@ class FileForm(QWidget):
             self.columns.fill([])
             for label in (self._likeness, self._effect, self._changes, self._consent, self.set_aside, self.notes):
                 label.say("")
-            for part in (self._switch, self._unknown, self._values_card):
+            for part in (self._switch, self._findings, self._unknown, self._values_card):
                 part.hide()
         self._form.setRowVisible(self.sheet, self.sheet.count() > 0)
         self._form.setRowVisible(self.encoding, self.sheet.count() == 0)
@@ -144,7 +153,8 @@ class FileForm(QWidget):
         self._show_likeness(plan)
         missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
         lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []
-        self._changes.say("\n".join([*plan.notes(), *lacks]))
+        self._changes.say(without_option_hints("\n".join([*plan.notes(), *lacks])))
+        self._findings.say(without_option_hints("\n".join(plan.findings())))
         headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in ABOUT_CONSENT])
         self._consent.say(
             f"Opt-outs are read from {headers}."

@@ -1,0 +1,69 @@
+"""What a steward is told about how a file's kind and columns were understood."""
+
+from typing import TYPE_CHECKING
+
+from steward.files import contents
+from steward.files.profile import columns_of
+from steward.kinds import load_kind
+from steward.wording import joined
+from steward.workspace.column_changes import same_columns
+
+if TYPE_CHECKING:
+    from steward.workspace.planning import ImportPlan
+
+_MOST_NAMED = 12
+
+
+def findings(plan: "ImportPlan") -> list[str]:
+    """Return the sentences on why the kind was chosen, and on the columns that were read from their values."""
+    notes = []
+    if (guess := plan.kind_guess) and plan.is_kind_guessed and guess.is_clear and guess.name == plan.kind.name:
+        notes.append(f"Read as {plan.kind.plural}, because {guess.reason} (--kind).")
+    labels = plan.kind.targets()
+    if read := [f"“{header}” as {labels[plan.mapping[header]]}" for header in _as_guessed(plan, plan.by_values)]:
+        notes.append(f"Read from their values: {joined(read, _MOST_NAMED)}.")
+    return notes
+
+
+def doubts(plan: "ImportPlan") -> list[str]:
+    """Return the sentences on what may be misread: the kind, a missing name, and columns that were not understood."""
+    notes = [_about_kind(plan), _about_name(plan)]
+    if unread := [f"“{header}”" for header in _as_guessed(plan, plan.not_understood)]:
+        notes.append(
+            f"Not understood, and kept as written: {joined(unread, _MOST_NAMED)}. "
+            "If one holds a name, an address or the like, choose its field (--map)."
+        )
+    return list(filter(None, notes))
+
+
+def _as_guessed(plan: "ImportPlan", headers: list[str]) -> list[str]:
+    """Return those that are new to the source, and that the steward has left as they were guessed."""
+    settled = {*plan.corrected, *plan.renamed, plan.id_column}
+    settled.update(same_columns(plan.earlier, plan.table.headers) if plan.earlier else ())
+    return [each for each in headers if each not in settled and plan.mapping[each] == plan.guessed[each]]
+
+
+def _about_kind(plan: "ImportPlan") -> str:
+    guess, kind = plan.kind_guess, plan.kind
+    if guess is None or plan.earlier:
+        return ""
+    seeming = load_kind(guess.name)
+    if guess.is_clear and seeming.is_of_people != kind.is_of_people:
+        return (
+            f"The file is read as {kind.plural}, but seems to hold {seeming.plural}, because {guess.reason}. "
+            f"If so, import it into a workspace of {seeming.plural} (--kind {seeming.name})."
+        )
+    if plan.is_kind_guessed and not guess.is_clear and seeming == kind:
+        return f"Read as {kind.plural}, only because {guess.reason}. If that is wrong, choose the kind (--kind)."
+    for column in columns_of(plan.table):
+        if plan.mapping[column.header] == "full_name" and (share := column.share(contents.is_organisation)) >= 0.1:
+            return f"{share:.0%} of the names in “{column.header}” seem to be organisations, and are read as people."
+    return ""
+
+
+def _about_name(plan: "ImportPlan") -> str:
+    names = {"full_name", "first_name", "last_name"} if plan.kind.is_of_people else {"company"}
+    earlier = plan.earlier.field_names if plan.earlier else []
+    if names.isdisjoint([*plan.mapping.values(), *earlier]):
+        return "No name column was found, so few duplicates will be. If the file has one, choose its field (--map)."
+    return ""
