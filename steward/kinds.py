@@ -16,6 +16,8 @@ OWN_TYPES = {
     "flag": "Other yes/no",
     "note": "Keep only (never compared)",
 }
+# These keep their own headers too, and together give the date of birth.
+BIRTH_PARTS = {"birth_year": "Year of birth", "birth_month": "Month of birth", "birth_day": "Day of birth"}
 OPTED_IN, UNCLEAR, MAILING_STATUS, STATUS = "opted_in", "consent", "mailing_status", "status"
 ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "opportunity"
 # These keep their own headers too, and are read for consent.
@@ -62,7 +64,7 @@ class Kind:
     def targets(self) -> dict[str, str]:
         """Everything that a column can be mapped to, with its label."""
         labels = {name: field.label for name, field in self.fields.items()}
-        return labels | CONSENT_TYPES | OWN_TYPES
+        return labels | (BIRTH_PARTS if "date_of_birth" in self.fields else {}) | CONSENT_TYPES | OWN_TYPES
 
 
 @cache

@@ -1,5 +1,6 @@
 """A source: one system's list, and how its columns become a record's values."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +8,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from steward.fields.consent import says_opted_out
-from steward.fields.dates import DateOrder
+from steward.fields.dates import DateOrder, date_from_parts
 from steward.fields.name import split_name
-from steward.kinds import Kind
+from steward.fields.phone import is_region
+from steward.kinds import BIRTH_PARTS, Kind
 from steward.records import SEPARATOR
 
 EXPORT_COLUMNS = frozenset(
@@ -31,6 +33,12 @@ EXPORT_COLUMNS = frozenset(
 OPTED_OUT = "Yes"
 NO_VALUE = "null"
 """What Marketo writes in an empty cell. The surname has a capital."""
+_GUARDED_NUMBER = re.compile(r"'[+(]?\d[\d ().,/-]*")
+
+
+def unguarded(cell: str) -> str:
+    """Return a number without the apostrophe that keeps a spreadsheet from dropping its leading zeros."""
+    return cell[1:] if cell[:1] == "'" and _GUARDED_NUMBER.fullmatch(cell) else cell
 
 
 class SourceColumn(NamedTuple):
@@ -53,6 +61,7 @@ class Source:
     """Only ever appended to, since a record's cells are stored in this order."""
     id_column: str | None = None
     region: str = "US"
+    """For phone numbers in rows with no country. Empty until a file or the steward has settled it."""
     date_order: DateOrder | None = None
     """None until a file or the steward has settled it."""
     id: int = 0
@@ -73,7 +82,15 @@ class Source:
         named = zip(self.field_names, self.columns, strict=True)
         return {name: column.target for name, column in named if name and name not in self.kind.fields}
 
+    @cached_property
+    def birth_parts(self) -> list[int]:
+        """The positions of the year, month and day of birth, if the source has all three."""
+        targets = [column.target for column in self.columns]
+        return [targets.index(part) for part in BIRTH_PARTS] if BIRTH_PARTS.keys() <= set(targets) else []
+
     def values(self, cells: Sequence[str]) -> dict[str, str]:
+        if "'" in "".join(cells):
+            cells = [unguarded(cell.strip()) for cell in cells]
         if self._has_a_field_per_column:
             named = zip(self.field_names, map(str.strip, cells), strict=False)
             return {name: cell for name, cell in named if cell and name and cell != NO_VALUE}
@@ -84,6 +101,9 @@ class Source:
                     values[name] = cell
                 elif name in ("email", "phone"):
                     values[name] += SEPARATOR + cell
+        if self.birth_parts and max(self.birth_parts) < len(cells) and "date_of_birth" not in values:
+            born = date_from_parts(*(cells[position].strip() for position in self.birth_parts))
+            values |= {"date_of_birth": born} if born else {}
         if "full_name" in values and not ("first_name" in values and "last_name" in values):
             parts = split_name(values["full_name"][:200])._asdict()
             given = {values.get("first_name"), values.get("last_name")}
@@ -99,6 +119,7 @@ class Source:
         for name, written in zip(self.field_names, zip_longest(*rows, fillvalue=""), strict=False):
             if name in wanted:
                 cells = list(map(str.strip, written))
+                cells = list(map(unguarded, cells)) if "\n'" in "\n".join(["", *cells]) else cells
                 by_field[name] = ["" if cell == NO_VALUE else cell for cell in cells] if NO_VALUE in cells else cells
         return by_field
 
@@ -112,7 +133,13 @@ class Source:
 
     @cached_property
     def _has_a_field_per_column(self) -> bool:
-        return "full_name" not in self.field_names and len(set(self.field_names)) == len(self.field_names)
+        is_worked_out = "full_name" in self.field_names or bool(self.birth_parts)
+        return not is_worked_out and len(set(self.field_names)) == len(self.field_names)
+
+
+def usual_region(sources: Sequence[Source]) -> str:
+    """Return the country for a phone number that is typed, or is in a file that is not imported."""
+    return next((source.region for source in sources if is_region(source.region)), "US")
 
 
 def consent_as_listed(cell: str, is_lifted: bool) -> str:

@@ -39,7 +39,9 @@ column_options = stacked(
     click.option("--lift", metavar="REASON", default="", help="Lift what the old mapping or meaning alone listed."),
     click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
     click.option("--without", metavar="COLUMN", multiple=True, help="The source no longer has this column."),
-    click.option("--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"),
+    click.option(
+        "--region", metavar="CC", help="The country of phones in rows without one, or none. [default: guessed]"
+    ),
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first."),
 )
 

@@ -57,6 +57,13 @@ def country_code(cell: str) -> str:
     return _countries().get(fold(cell).replace(" ", ""), "")
 
 
+def country_name(code: str) -> str:
+    import pycountry
+
+    country = pycountry.countries.get(alpha_2=code)
+    return str(getattr(country, "common_name", country.name)) if country else code
+
+
 def regions_called(cell: str) -> frozenset[str]:
     """Return the codes, such as US-CA, of the states and provinces that have this name or abbreviation."""
     return frozenset(_regions().get(fold(cell), ()))

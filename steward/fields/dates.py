@@ -11,18 +11,18 @@ DateOrder = Literal["dmy", "mdy"]
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 
 _MONTH_NAMES = (
-    "january jan januar janner janvier janv enero ene",
-    "february feb februar fevrier fevr fev febrero",
-    "march mar marz maerz mrz mars marzo",
-    "april apr avril avr abril abr",
-    "may mai mayo",
-    "june jun juni juin junio",
-    "july jul juli juillet juil julio",
-    "august aug aout agosto ago",
-    "september sep sept septembre septiembre",
-    "october oct oktober okt octobre octubre",
-    "november nov novembre noviembre",
-    "december dec dezember dez decembre diciembre dic",
+    "january jan januar janner janvier janv enero ene januari gennaio janeiro",
+    "february feb februar fevrier fevr fev febrero februari febbraio fevereiro",
+    "march mar marz maerz mrz mars marzo maart mrt marco",
+    "april apr avril avr abril abr aprile",
+    "may mai mayo mei maggio maio",
+    "june jun juni juin junio giugno junho",
+    "july jul juli juillet juil julio luglio julho",
+    "august aug aout agosto ago augustus",
+    "september sep sept septembre septiembre settembre setembro",
+    "october oct oktober okt octobre octubre ottobre outubro",
+    "november nov novembre noviembre novembro",
+    "december dec dezember dez decembre diciembre dic dicembre dezembro",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _FILLER_NAMES = """
@@ -74,6 +74,25 @@ def parse_date(cell: str, order: DateOrder) -> datetime | None:
         return day + _since_utc_midnight(time) if day else None
     except (ValueError, OverflowError):
         return None
+
+
+def month_number(cell: str) -> int | None:
+    """Return the number of a month that is written as a number or a name."""
+    digits = cell.removesuffix(".0")
+    if digits.isdecimal():
+        return int(digits) if len(digits) <= 2 and 1 <= int(digits) <= 12 else None
+    return _MONTHS.get(fold(cell))
+
+
+def date_from_parts(year: str, month: str, day: str) -> str:
+    """Return the ISO date, or "" unless the three cells make one."""
+    year, day, number = year.removesuffix(".0"), day.removesuffix(".0"), month_number(month)
+    if number is None or len(year) not in (2, 4) or len(day) > 2 or not (year.isdecimal() and day.isdecimal()):
+        return ""
+    try:
+        return _day_of(year, number, int(day)).date().isoformat()
+    except ValueError:
+        return ""
 
 
 def column_orders(cells: Iterable[str]) -> set[DateOrder]:

@@ -27,6 +27,9 @@ _MOBILE_PREFIXES = [
     )
 ]
 _SHORTEST, _LONGEST = 7, 17
+_INTERNATIONAL = re.compile(r"\W*?(?:\+|00[1-9])")
+NO_REGION = "NONE"
+"""A steward's answer that a source's numbers have no one country. They are then never given a calling code."""
 
 
 def numbers_in(cell: str) -> list[str]:
@@ -54,8 +57,13 @@ def without_extension(key: str) -> str:
 
 
 def phone_forms(key: str) -> set[str]:
-    """Return a key with and without the digit that some countries add to mobile numbers, or once did."""
+    """Return a key with and without the digit that some countries add to mobile numbers, or once did.
+
+    A number of no known country also has its North American form, under which a hashed list may hold it.
+    """
     number, x, extension = key.partition("x")
+    if len(number) in (10, 11) and number.isdecimal() and (american := _plainly_valid(number, "US")):
+        return {key, american + x + extension}
     for pattern, digit in _MOBILE_PREFIXES:
         if parts := pattern.fullmatch(number):
             forms = (parts[1] + mobile + parts[2] for mobile in ("", digit))
@@ -72,6 +80,34 @@ def is_mobile(key: str) -> bool | None:
     """Return whether a number is a mobile one, or None where its digits do not tell, as in North America."""
     kinds = {phonenumbers.PhoneNumberType.MOBILE: True, phonenumbers.PhoneNumberType.FIXED_LINE: False}
     return kinds.get(phonenumbers.number_type(phonenumbers.parse(without_extension(key)))) if key[:1] == "+" else None
+
+
+def is_international(number: str) -> bool:
+    return _INTERNATIONAL.match(number) is not None
+
+
+def lacks_only_a_country(number: str) -> bool:
+    """Return whether a number is long enough to have its area code."""
+    return len(without_extension(phone_key(number, ""))) > _SHORTEST
+
+
+def region_of_number(number: str) -> str:
+    """Return the country of a valid international number, or ""."""
+    key = without_extension(phone_key(number, ""))
+    return (phonenumbers.region_code_for_number(phonenumbers.parse(key)) or "") if key[:1] == "+" else ""
+
+
+def is_dialled_in(number: str, region: str) -> bool:
+    """Return whether a number is valid in a country as written, with any 0 that is dialled there."""
+    key = without_extension(phone_key(number, region))
+    if not key.startswith(f"+{calling_code(region)}"):
+        return False
+    national = phonenumbers.format_number(phonenumbers.parse(key), phonenumbers.PhoneNumberFormat.NATIONAL)
+    return _NOT_DIGITS.sub("", national) in _NOT_DIGITS.sub("", number)
+
+
+def calling_code(region: str) -> int:
+    return phonenumbers.country_code_for_region(region)
 
 
 def is_region(code: str) -> bool:
@@ -96,6 +132,8 @@ def _e164(number: str, region: str) -> str:
 
 def _plainly_valid(number: str, region: str) -> str:
     """E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
+    if not is_region(region):
+        return ""
     code, pattern = _numbering_plan(region)
     digits = _digits_of_plain(number)
     if number.startswith("+") or code == _NORTH_AMERICA == digits[:1]:

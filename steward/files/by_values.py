@@ -22,7 +22,8 @@ def fields_by_values(unread: Sequence[Column], known: Found, of_people: bool) ->
     """Return, by field, the unread column whose values show it. A field that is `known` is not looked for."""
     free = [column for column in unread if _may_be_judged(column, of_people)]
     found = dict(known)
-    for field, fits in _TESTS:
+    # Twice over, since each part of an address that is found shows where to look for the next.
+    for field, fits in 2 * _TESTS:
         has_name = "full_name" in found or {"first_name", "last_name"} <= found.keys()
         if field in found or (field in _NAMES and (has_name or not of_people)):
             continue
@@ -154,11 +155,9 @@ _TESTS: tuple[tuple[str, Callable[[Column, Found], bool]], ...] = (
     ("postcode", _holds_postcodes),
     ("country", _holds_countries),
     ("region", _holds_regions),
-    ("postcode", _holds_postcodes),
     ("company", _holds_companies),
     ("full_name", _holds_full_names),
     ("first_name", _holds_first_names),
     ("last_name", _holds_last_names),
     ("city", _holds_towns),
-    ("region", _holds_regions),
 )

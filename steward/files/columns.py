@@ -10,13 +10,14 @@ from steward.fields.domain import clean_domain
 from steward.files import contents
 from steward.files.by_values import fields_by_values
 from steward.files.consent import consent_named, consent_shown, is_reason_for_opting_out
+from steward.files.date_parts import birth_date_parts
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
 from steward.files.ids import names_id, names_identifier
 from steward.files.profile import Column, columns_of
 from steward.files.shapes import Shape
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, phrases, words_of
-from steward.kinds import MAILING_STATUS, OPTED_IN, Kind
+from steward.kinds import BIRTH_PARTS, MAILING_STATUS, OPTED_IN, Kind
 
 _FIELD_OF_SHAPE: dict[Shape, str] = {"email": "email", "profile": "linkedin_url", "website": "domain", "phone": "phone"}
 _NOT_AN_EMAIL = {"phone", "mobile", "cell", "number", "address", "street", "postal", "mailing"}
@@ -46,6 +47,11 @@ def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
 def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
     columns = columns_of(table)
     guesses = [_guess(column, kind) for column in columns]
+    if "date_of_birth" in kind.fields:
+        parts = birth_date_parts(columns)
+        for column in (each for each in columns if each.header in parts):
+            # A year alone is no date, but may still tell namesakes apart.
+            guesses[column.position] = Guess(parts[column.header] if len(parts) == len(BIRTH_PARTS) else "text")
     if "full_name" in kind.fields:
         _settle_bare_name(columns, guesses)
     _fill_in_by_values(columns, guesses, kind)

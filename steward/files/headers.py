@@ -165,6 +165,8 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
         others = without(others, "organisation")
     if alias.field == "national_id":
         others = without(others, "id")
+    elif alias.field == "region":
+        others = tuple(word for word in others if word != "code")  # a state's code is the state
     if is_somebody_elses(others, of_people) or mentions(others, "not_the_field"):
         return None
     if alias.plain and alias.field not in ("address", "phone") and mentions(others, "number"):

@@ -62,6 +62,8 @@ def _fields(columns: Sequence[Column]) -> dict[str, Column]:
         guess = field_named(column.words, of_people=True)
         if guess and (guess.certainty is Certainty.NAMED or guess.target in (*_PERSONAL_FIELDS, "title")):
             fields.setdefault(guess.target, column)
+        elif guess and guess.target == "company":
+            fields.setdefault("company", column)
         elif column.mostly("email") and not is_somebody_elses(column.words, of_people=True):
             fields.setdefault("email", column)
         elif not mentions(column.words, "bookkeeping"):

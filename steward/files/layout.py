@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from steward.files import limits
 from steward.files.headers import is_known_header
 from steward.files.rows import Row, Rows
+from steward.files.sections import keep_main_sections
 from steward.files.shapes import CONTACT_SHAPES, shape_of
 from steward.files.table import SetAsideRow
 
@@ -41,11 +42,12 @@ class Layout:
 
 def find_layout(body: Rows) -> Layout:
     """Take all but the data out of `body`. Whatever might be data is kept or set aside, never skipped."""
+    limits.check_columns(max(len(_filled(row)) for row in body.between(0, _SAMPLE_ROWS)))
+    in_other_sections, notes = keep_main_sections(body)
     rows = body.between(0, _SAMPLE_ROWS)
-    limits.check_columns(max(len(_filled(row)) for row in rows))
     start, has_header = _find_start(rows)
     body.remove(0, start + has_header)
-    layout = Layout(rows[start].cells if has_header else None, body)
+    layout = Layout(rows[start].cells if has_header else None, body, in_other_sections, notes)
     for row in rows[:start]:
         if _has_contact_details(row) or len(_filled(row)) >= max(3, len(_filled(rows[start]))):
             layout.set_aside.append(SetAsideRow(row.line, "This row is above the column names.", row.cells))

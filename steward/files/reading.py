@@ -21,9 +21,10 @@ from steward.files.parquet import is_parquet, read_parquet
 from steward.files.rows import Rows, without_full_collections
 from steward.files.table import SetAsideRow, Table, UnreadableError
 from steward.files.web_table import is_web_page, read_web_table
-from steward.files.workbook import is_workbook, read_sheet
+from steward.files.workbook import Sheet, is_workbook, read_sheet
 from steward.named_files import refuse_workspace
 from steward.progress import Progress, silent
+from steward.wording import joined
 
 # With more candidates than these, short Western files are misread and names are corrupted unseen.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
@@ -61,7 +62,7 @@ def read_table(
         data = data if packed is None else packed
         if is_workbook(data):
             chosen = read_sheet(data, sheet, report)
-            return _build_table(path, chosen.rows, [], "", chosen.name, chosen.choices)
+            return _build_table(path, chosen.rows, [], "", chosen)
         line_count = _count_lines(data)
         encoding = encoding or _find_encoding(data)
         # A file is read again as it is split, so that its bytes are not held beside its rows.
@@ -69,7 +70,7 @@ def read_table(
         del data
         with stream:
             rows, broken = _read_text(stream, encoding, line_count, report)
-        return _build_table(path, rows, broken, codecs.lookup(encoding).name, "", [])
+        return _build_table(path, rows, broken, codecs.lookup(encoding).name, Sheet("", rows, []))
     except OSError as error:
         raise StewardError(f"Cannot read {path.name or path}: {_reason_for(error, path)}.") from error
     except UnreadableError as error:
@@ -135,9 +136,7 @@ def _read_text(stream: BinaryIO, encoding: str, line_count: int, progress: Progr
         raise UnreadableError(f"it is not in the encoding {encoding}. Choose another") from error
 
 
-def _build_table(
-    path: Path, rows: Rows, broken: list[SetAsideRow], encoding: str, sheet: str, sheets: list[str]
-) -> Table:
+def _build_table(path: Path, rows: Rows, broken: list[SetAsideRow], encoding: str, sheet: Sheet) -> Table:
     if unwrapped := unwrap(rows):
         rows, broken = unwrapped[0], broken + unwrapped[1]
     if broken and (not rows or broken[0].line < rows[0].line) and any(map(is_known_header, broken[0].cells)):
@@ -149,7 +148,8 @@ def _build_table(
     layout = find_layout(rows)
     headers, cells, misfits = align(layout)
     notes = layout.notes
-    if others := [name for name in sheets if name != sheet]:
-        notes = [f"Only the sheet “{sheet}” was read, not {', '.join(f'“{name}”' for name in others)}.", *notes]
+    if others := [f"“{name}”" for name in sheet.other_tables]:
+        hold = "holds a table" if len(others) == 1 else "hold tables"
+        notes = [f"Only the sheet “{sheet.name}” was read. {joined(others)} {hold} too (--sheet).", *notes]
     set_aside = sorted(broken + layout.set_aside + misfits, key=lambda row: row.line)
-    return Table(path, headers, cells, set_aside, encoding, sheet, sheets, notes)
+    return Table(path, headers, cells, set_aside, encoding, sheet.name, sheet.choices, notes)

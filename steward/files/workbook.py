@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from itertools import islice
 from typing import IO
@@ -14,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, Password
 
 from steward.files import limits
 from steward.files.archives import ZIP_ERRORS, ZIP_SIGNATURE
+from steward.files.headers import is_known_header
 from steward.files.rows import Rows
 from steward.files.table import UnreadableError
 from steward.files.zero_formats import as_shown, formatted_cells, sheet_part, zero_formats
@@ -24,6 +25,7 @@ _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _BLOCK_BYTES = 500_000
 _BATCH_ROWS = 250
+_MOST_LINES_ON_A_COVER = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Sheet:
     rows: Rows
     choices: list[str]
     """The workbook's visible sheets."""
+    other_tables: Sequence[str] = ()
+    """Those of the others that hold a table or a list."""
 
 
 def is_workbook(data: bytes) -> bool:
@@ -44,7 +48,9 @@ def read_sheet(data: bytes, name: str | None, progress: Progress) -> Sheet:
         if data.startswith(ZIP_SIGNATURE):
             _check_size(data, part_of(progress, 0, 0.3))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            return _choose_sheet(workbook, name, lambda each: _rows(workbook, data, each, part_of(progress, 0.7, 1)))
+            sheet = _choose_sheet(workbook, name, lambda each: _rows(workbook, data, each, part_of(progress, 0.7, 1)))
+            others = [each for each in sheet.choices if each != sheet.name and _holds_a_table(workbook, each)]
+            return replace(sheet, other_tables=others)
     except PasswordError as error:
         raise UnreadableError("it is protected by a password. Save a copy without one") from error
     except (CalamineError, ParseError, *ZIP_ERRORS) as error:
@@ -69,6 +75,17 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None, rows_of: Callabl
         if len(rows) > len(best.rows):
             best = Sheet(choice, rows, choices)
     return best
+
+
+def _holds_a_table(workbook: CalamineWorkbook, name: str) -> bool:
+    """Return whether a sheet has more than a cover page does: rows of several cells, a header, or a long list."""
+    try:
+        grid = workbook.get_sheet_by_name(name, load_merged_cells=False).iter_rows(preserve_errors=True)
+        rows = [filled for cells in islice(grid, 100) if (filled := [cell for cell in cells if cell != ""])]
+    except CalamineError:
+        return True  # it is named, and reading it will say what is wrong
+    is_a_list = len(rows) > _MOST_LINES_ON_A_COVER or any(is_known_header(str(cells[0])) for cells in rows[:-1])
+    return is_a_list or any("@" in str(cells[0]) for cells in rows) or sum(len(cells) > 1 for cells in rows) > 1
 
 
 def _rows(workbook: CalamineWorkbook, data: bytes, name: str, progress: Progress) -> Rows:

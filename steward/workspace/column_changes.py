@@ -90,7 +90,8 @@ class ColumnChanges:
             return column.target == "identifier" or has_strangers or is_back
         if "full_name" in given or {"first_name", "last_name"} <= given:
             given |= _NAME_FIELDS
-        return column.target not in given or self.source.kind.fields[column.target].several
+        field = self.source.kind.fields.get(column.target)
+        return column.target not in given or bool(field and field.several)
 
     def _candidates(self, column: SourceColumn, new: list[str]) -> list[str]:
         place = self.source.columns.index(column)

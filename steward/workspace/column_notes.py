@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from steward.fields.address import country_name
+from steward.fields.phone import calling_code, is_region
 from steward.files import contents
 from steward.files.profile import columns_of
 from steward.kinds import load_kind
@@ -15,19 +17,22 @@ _MOST_NAMED = 12
 
 
 def findings(plan: "ImportPlan") -> list[str]:
-    """Return the sentences on why the kind was chosen, and on the columns that were read from their values."""
+    """Return the sentences on what was worked out: the kind, the columns known by their values, the phone country."""
     notes = []
     if (guess := plan.kind_guess) and plan.is_kind_guessed and guess.is_clear and guess.name == plan.kind.name:
         notes.append(f"Read as {plan.kind.plural}, because {guess.reason} (--kind).")
     labels = plan.kind.targets()
     if read := [f"“{header}” as {labels[plan.mapping[header]]}" for header in _as_guessed(plan, plan.by_values)]:
         notes.append(f"Read from their values: {joined(read, _MOST_NAMED)}.")
+    is_settled = plan.chosen_region or (plan.earlier and plan.earlier.region)
+    if not is_settled and (phones := plan.phone_country).reason:
+        notes.append(f"Phone country: {country_name(phones.code)}, because {phones.reason} (--region).")
     return notes
 
 
 def doubts(plan: "ImportPlan") -> list[str]:
-    """Return the sentences on what may be misread: the kind, a missing name, and columns that were not understood."""
-    notes = [_about_kind(plan), _about_name(plan)]
+    """Return the sentences on what may be misread: the kind, the name, the phones and unknown columns."""
+    notes = [_about_kind(plan), _about_name(plan), _about_phones(plan)]
     if unread := [f"“{header}”" for header in _as_guessed(plan, plan.not_understood)]:
         notes.append(
             f"Not understood, and kept as written: {joined(unread, _MOST_NAMED)}. "
@@ -58,6 +63,23 @@ def _about_kind(plan: "ImportPlan") -> str:
     for column in columns_of(plan.table):
         if plan.mapping[column.header] == "full_name" and (share := column.share(contents.is_organisation)) >= 0.1:
             return f"{share:.0%} of the names in “{column.header}” seem to be organisations, and are read as people."
+    return ""
+
+
+def _about_phones(plan: "ImportPlan") -> str:
+    if plan.is_region_unclear:
+        return (
+            "The file does not show which country its phone numbers are from, so they stay as written, "
+            "with no country code. Choose the phone country to match them better (--region)."
+        )
+    if plan.chosen_region or not is_region(plan.region):
+        return ""
+    shown = plan.phone_country
+    if shown.reason and calling_code(shown.code) != calling_code(plan.region):
+        return (
+            f"The phone country of “{plan.source}” stays {country_name(plan.region)}, but this file's numbers seem to "
+            f"be from {country_name(shown.code)}. If they all are, change it (--region {shown.code})."
+        )
     return ""
 
 

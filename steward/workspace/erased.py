@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from steward.consent.values import key_forms
 from steward.fields.company import clean_company
 from steward.fields.name import clean_family, clean_given, nicknames
+from steward.fields.phone import clean_phones
 from steward.fields.text import fold
 from steward.fields.values import clean_values
 from steward.kinds import Kind
 from steward.records import Record
-from steward.sources import Source
+from steward.sources import Source, unguarded
 from steward.store import Store
 from steward.workspace.row_identity import Cells, made_up_key
 
@@ -74,7 +75,13 @@ def other_names_of(kind: Kind, record: Record) -> set[str]:
 
 
 class ErasedPeople:
-    def __init__(self, store: Store, source: Source, erased: set[str] | None = None) -> None:
+    def __init__(
+        self, store: Store, source: Source, erased: set[str] | None = None, may_lack_names: bool = False
+    ) -> None:
+        """`may_lack_names` says that these rows may have been erased from a source whose name column was not read."""
+        self._may_lack_names = may_lack_names
+        # A number was hashed as its own source read it, which may be under another country or none.
+        self._regions = {"", "US", source.region, *(each.region for each in store.facts.sources())}
         self._hashes, self._source = store.hashes, source
         self._erased = store.hashes.erased() if erased is None else erased
 
@@ -87,8 +94,10 @@ class ErasedPeople:
             return False
         source = self._source
         record = Record(0, source.name, row_id, source.values(cells), region=source.region)
-        by_content = marks(names_of(source.kind, record), details_of(source.kind, record))
-        return self._knows(itertools.chain([id_mark(source.name, row_id or made_up_key(cells))], by_content))
+        details = details_of(source.kind, record)
+        by_content = marks(names_of(source.kind, record), details | self._phones(record.values.get("phone", "")))
+        nameless = marks(set(), details if self._may_lack_names else set())
+        return self._knows(itertools.chain(self._id_marks(row_id or made_up_key(cells)), by_content, nameless))
 
     def may_be_in(self, cells: Cells) -> bool:
         """For a malformed row, in which any cell may be any field."""
@@ -101,9 +110,16 @@ class ErasedPeople:
             Record(0, "", "", dict.fromkeys(("email", "phone"), cell), region=self._source.region) for cell in cells
         )
         details = {detail for record in as_records for detail in details_of(kind, record)}
-        return self._knows(
-            itertools.chain((id_mark(self._source.name, cell) for cell in cells[:1]), marks(names, details))
-        )
+        details.update(*map(self._phones, cells))
+        return self._knows(itertools.chain(*map(self._id_marks, cells[:1]), marks(names, details)))
+
+    def _id_marks(self, row_id: str) -> list[str]:
+        """An id may have been stored with the apostrophe that guarded it."""
+        bare = unguarded(row_id)
+        return [id_mark(self._source.name, each) for each in (bare, f"'{bare}")]
+
+    def _phones(self, cell: str) -> set[str]:
+        return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}
 
     def _knows(self, candidates: Iterator[str]) -> bool:
         return any(self._hashes.of(each) in self._erased for each in candidates)

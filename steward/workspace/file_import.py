@@ -12,7 +12,7 @@ from steward.pairs import FROM_IMPORT, NEVER, Caution, Pair
 from steward.progress import Progress, part_of
 from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
-from steward.sources import Source
+from steward.sources import Source, unguarded
 from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.wording import counted, joined
@@ -44,7 +44,7 @@ class FileImport:
         self._source = self._store.facts.save_source(plan.applied_to(self._earlier))
         store.answers.add(action, plan.answers)
         self._reader = consent_readers(store)[self._source.name]
-        self._erased = ErasedPeople(store, self._source)
+        self._erased = ErasedPeople(store, self._source, may_lack_names=plan.has_names_by_values)
         self._stored: list[StoredRow] = []
         self.new: list[tuple[int, str, Cells]] = []
         """The (id, key, cells) of each new record."""
@@ -208,7 +208,7 @@ class FileImport:
             return [""] * len(table.rows)
         ids = map(str.strip, map(itemgetter(table.headers.index(id_column)), table.rows))
         # Ids that a spreadsheet rounded, such as 4.4E+11, no longer tell rows apart.
-        return ["" if is_damaged(each) else each for each in ids]
+        return ["" if is_damaged(each) else unguarded(each) for each in ids]
 
     @cached_property
     def _rows(self) -> list[Cells]:

@@ -12,10 +12,11 @@ from steward.entries import ConsentCell
 from steward.errors import StewardError
 from steward.fields.consent import Meaning, meaning_called
 from steward.fields.dates import DateOrder, column_orders, depends_on_order
-from steward.fields.phone import check_region
+from steward.fields.phone import NO_REGION, check_region
 from steward.files.columns import judge_columns
 from steward.files.ids import guess_id_column
 from steward.files.kind import KindGuess, judge_kind
+from steward.files.phone_country import PhoneCountry, judge_phone_country
 from steward.files.reading import read_table
 from steward.files.table import Table
 from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS, Kind, load_kind
@@ -46,8 +47,8 @@ class ImportPlan:
     """For each header, one of `Kind.targets`."""
     snapshot: bool = False
     """Whether the file is the whole source, so that records missing from it are retired."""
-    region: str = "US"
-    """For phone numbers in rows with no country."""
+    chosen_region: str | None = None
+    """The steward's own answer, which outranks the rest of `region`."""
     dates: DateOrder | None = None
     known_dates: DateOrder | None = None
     """The order that this source's earlier files had."""
@@ -77,6 +78,7 @@ class ImportPlan:
     """The columns whose field or meanings the steward has given."""
     lift: str = ""
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
+    _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
@@ -96,7 +98,7 @@ class ImportPlan:
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
         earlier = next((each for each in known if each.name == source), None)
         if earlier:
-            plan.earlier, plan.region, plan.known_dates = earlier, earlier.region, earlier.date_order
+            plan.earlier, plan.known_dates = earlier, earlier.date_order
             if earlier.id_column is None:
                 plan.id_column = None
             for header, column in same_columns(earlier, table.headers).items():
@@ -110,6 +112,37 @@ class ImportPlan:
                 if not is_stricter and (guessed[header] not in _CONSENT or _CONSENT & {column.target, column.guessed}):
                     plan._map(header, column.target)
         return plan
+
+    @property
+    def region(self) -> str:
+        """For phone numbers in rows with no country: the steward's, else the source's, else the file's, else ""."""
+        if settled := self.chosen_region or (self.earlier and self.earlier.region):
+            return settled
+        found = self.phone_country
+        # A file without such numbers says nothing about those that its source holds already.
+        return found.code if found.example or not self.earlier else ""
+
+    @region.setter
+    def region(self, code: str | None) -> None:
+        self.chosen_region = code.upper() if code else None
+
+    @property
+    def phone_country(self) -> PhoneCountry:
+        """What this file alone shows, as it is mapped now."""
+        targets = tuple(self.mapping.values())
+        if targets not in self._phone_countries:
+            self._phone_countries[targets] = judge_phone_country(self.table, self.mapping)
+        return self._phone_countries[targets]
+
+    @property
+    def is_region_unclear(self) -> bool:
+        """Whether some numbers need a country that nobody has given. They are then imported without one."""
+        return not self.region and bool(self.phone_country.example)
+
+    @property
+    def has_names_by_values(self) -> bool:
+        names = ("full_name", "first_name", "last_name") if self.kind.is_of_people else ("company",)
+        return any(self.mapping[header] in names for header in self.by_values)
 
     def rename(self, old: str, header: str) -> None:
         """Read a new column as the one that the source knows as `old`."""
@@ -223,7 +256,8 @@ class ImportPlan:
         name = self.table.path.name
         if not self.source.strip():
             raise StewardError(f"Give the source of {name} a name.")
-        check_region(self.region)
+        if self.region not in ("", NO_REGION):
+            check_region(self.region)
         for target, columns in Counter(self.mapping.values()).items():
             if columns > 1 and target in self.kind.fields and not self.kind.fields[target].several:
                 raise StewardError(
@@ -353,7 +387,7 @@ def plan_import(
         plan.go_without(old)
     for header, target in (mapping or {}).items():
         plan.map_column(header, target)
-    plan.snapshot, plan.region, plan.dates = snapshot, (region or plan.region).upper(), dates
+    plan.snapshot, plan.region, plan.dates = snapshot, region, dates
     for (header, value), meaning in (meanings or {}).items():
         plan.give_meaning(header, value, meaning)
     plan.may_retire_many, plan.lift = may_retire_many, lift.strip()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from steward.fields.email import clean_emails
 from steward.fields.text import clean_text
 from steward.files.table import Table
-from steward.sources import Source
+from steward.sources import Source, unguarded
 from steward.wording import counted
 from steward.workspace.column_changes import same_columns
 from steward.workspace.row_identity import Cells, made_up_key
@@ -66,7 +66,7 @@ class Recognising(Session):
         known = {}
         for row in rows:
             written = row[position].strip()
-            spellings = dict.fromkeys((written, written[:_SHORT_SALESFORCE_ID]))
+            spellings = dict.fromkeys((written, unguarded(written), written[:_SHORT_SALESFORCE_ID]))
             if record := next(filter(None, (facts.find(source.name, each) for each in spellings)), None):
                 known[record] = row
         stored = facts.cells(known)

@@ -14,7 +14,7 @@ from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.text import fold
 from steward.fields.values import clean_values
 from steward.records import Record
-from steward.sources import Source
+from steward.sources import Source, unguarded
 from steward.store.facts import StoredRow
 
 _PERSONAL_DETAILS = ("email", "linkedin_url", "domain")
@@ -85,6 +85,8 @@ def key_ranges(ids: Iterable[str]) -> set[tuple[str, str]]:
             for each in (row_id, _loose(row_id))
             if each
         }
+        if row_id:
+            ranges.add((f"'{row_id}", f"'{row_id}$"))  # it may be stored with the apostrophe that guarded it
         if row_id.removesuffix(".0").isdecimal():
             # The same number may be stored with leading zeros, or with ".0".
             ranges |= {("0", "1"), (f"{_loose(row_id)}.0", f"{_loose(row_id)}.0$")}
@@ -173,6 +175,7 @@ def _name_fields(source: Source) -> tuple[str, ...]:
 
 def _loose(row_id: str) -> str:
     """What is left of an id after a spreadsheet drops its leading zeros, or Salesforce its last three characters."""
+    row_id = unguarded(row_id)
     if (number := row_id.removesuffix(".0")).isdecimal():
         return number.lstrip("0")
     return row_id[:15] if _LONG_SALESFORCE_ID.fullmatch(row_id) else row_id

@@ -84,7 +84,10 @@ class Screening(Standings):
             progress("Reading the lists", 0)
             entities = self._golden(with_earlier=True)
             reader = outside_reader(self._store, table, self.kind, plan.mapping, plan.corrected, plan.region)
-            heeded, erased = self._campaign(**campaign), ErasedPeople(self._store, reader.source)
+            heeded, erased = (
+                self._campaign(**campaign),
+                ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values),
+            )
             unmatched = self._store.facts.awaiting_match()
             check = OutsideCheck(
                 self._check(entities, heeded, for_outsiders=True), unmatched, reader, table.rows, heeded

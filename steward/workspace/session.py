@@ -18,7 +18,7 @@ from steward.kinds import Field, Kind, load_kind
 from steward.progress import Progress, silent
 from steward.records import anchor_of
 from steward.rules import Rules
-from steward.sources import Source
+from steward.sources import Source, usual_region
 from steward.store import Store
 from steward.store.backups import delete_abandoned_drafts, delete_automatic
 from steward.store.connection import Connection
@@ -120,6 +120,7 @@ class Session:
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
         used.update(self._store.log.locked_fields(), self._store.lists.consent_fields())
+        used.update("date_of_birth" for source in sources if source.birth_parts)
         if "full_name" in used:
             used.update(_NAME_PARTS)
         own = {
@@ -235,7 +236,7 @@ class Session:
         return self._loaded_model[1]
 
     def _usual_region(self) -> str:
-        return next((source.region for source in self.sources()), "US")
+        return usual_region(self.sources())
 
     def _own_types(self) -> dict[str, str]:
         return {name: each for source in self.sources() for name, each in source.own_types().items()}

@@ -47,7 +47,7 @@ def test_names_and_an_address_under_headers_that_say_nothing() -> None:
     columns = [PEOPLE, FIRMS, EMAILS, STREETS, ["Suite 4", "2nd floor", ""], TOWNS, STATES, ZIPS, ["US", "USA", "US"]]
     found = guess({f"f{number}": values for number, values in enumerate(columns)})
     assert found == ["full_name", "company", "email", "address", "address_2", "city", "region", "postcode", "country"]
-    assert guess({"a": ["Ann", "Bob", "Susan"], "b": WORDS}) == ["first_name", "last_name"]
+    assert guess({"c1": ["Ann", "Bob", "Susan"], "c2": WORDS}) == ["first_name", "last_name"]
 
 
 def test_a_field_glued_into_a_header_counts_only_if_the_values_agree() -> None:

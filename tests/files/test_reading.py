@@ -228,10 +228,12 @@ def test_a_workbook_is_read_as_text_from_its_first_table(workbook: Path) -> None
     table = read_table(workbook)
     assert table.rows == [["Ann", "12025550143", "007", "1980-03-04", "2024-03-04 09:30:00", "TRUE", "0.1"]]
     assert (table.sheet, table.sheets) == ("Guests", ["Cover", "Guests"])
-    assert table.notes == [
-        "Only the sheet “Guests” was read, not “Cover”.",
-        "Skipped line 2, above the table: “Guests”.",
-    ]
+    assert table.notes == ["Skipped line 2, above the table: “Guests”."]
+
+
+def test_the_other_sheets_that_hold_tables_are_named(workbook: Path) -> None:
+    notes = read_table(workbook, sheet="Cover").notes
+    assert notes[0] == "Only the sheet “Cover” was read. “Guests” holds a table too (--sheet)."
 
 
 def test_a_sheet_can_be_chosen(workbook: Path) -> None:

@@ -102,3 +102,16 @@ def test_the_report_counts_values_that_cannot_be_read(reviewer: User) -> None:
     reviewer.bench.sources.table.selectRow(2)
     reviewer.wait()
     assert "Could not be read: 2 emails" in reviewer.sees()
+
+
+def test_the_import_screen_says_what_it_understood_and_asks_for_an_unclear_phone_country(user: User) -> None:
+    user.start_import("fair.csv", "id,x,Phone,Shade\n1,Ann Marl,347 2345671,Teal\n2,Peter Tull,347 2345672,Plum\n")
+    shown = user.sees()
+    assert "Read as people, because “x” holds people's names." in shown
+    assert "Read from their values: “x” as Full name." in shown
+    assert "Not understood, and kept as written: “Shade”" in shown and "--" not in shown
+    user.click("Import and match")
+    assert "has numbers such as 347 2345671" in user.sees() and not user.button("Import").isEnabled()
+    user.choose(user.dialog.findChild(Choice), "IT")
+    user.click("Import")
+    assert user.workspace.sources()[0].region == "IT"

@@ -46,6 +46,7 @@ class Draft:
             self.plan, self.problem = None, without_option_hints(error)
         else:
             plan.notes()  # the first call looks at every cell
+            plan.findings()
             self._adopt(plan)
             self.consent()
 
@@ -89,7 +90,7 @@ class Draft:
                 if plan.mapping.get(header) == earlier.mapping[header]:
                     plan.give_meaning(header, value, meaning)
             if earlier.source == plan.source:
-                plan.region = earlier.region
+                plan.region = earlier.chosen_region
                 if earlier.table.headers == plan.table.headers:
                     plan.id_column = earlier.id_column
         self.plan, self.problem = plan, ""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.sources.draft import Draft
-from steward.gui.sources.reading_options import ENCODINGS, countries
+from steward.gui.sources.reading_options import ENCODINGS, phone_countries
 from steward.gui.suppression.values_table import ValuesTable, held_for_answers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
@@ -38,7 +38,7 @@ class FileForm(QWidget):
         self.source.setEditText(draft.source)
         self.id_column, self.contents = Choice("Id column"), Choice("What the file holds", _CONTENTS.items())
         self.region, self.dates = (
-            Choice("Country of phone numbers", countries()),
+            Choice("Country of phone numbers", [("", "Not shown by the file"), *phone_countries()]),
             Choice("Date order", _DATE_ORDERS.items()),
         )
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
@@ -77,8 +77,9 @@ class FileForm(QWidget):
         self.setLayout(row(settings, (tables, 1), spacing=10))
         self.values.answered.connect(self._take_meanings)
         self.source.editTextChanged.connect(self._rename)
-        for choice in (self.id_column, self.contents, self.region, self.dates):
+        for choice in (self.id_column, self.contents, self.dates):
             choice.chosen.connect(self._take_settings)
+        self.region.chosen.connect(self._take_region)
         for choice in (self.encoding, self.sheet):
             choice.chosen.connect(self._reread)
         # Making the form and filling it in one go would hold up the window.
@@ -110,11 +111,10 @@ class FileForm(QWidget):
         )
         self.sheet.set_options(zip(table.sheets, table.sheets, strict=True), table.sheet)
         self.contents.set_value(plan.snapshot)
-        self.region.set_value(plan.region)
         self.dates.set_value(plan.dates)
         accented = joined([f"“{each}”" for each in plan.accented_samples()])
         encoding = [f"If {accented} should read otherwise, choose another encoding."] if accented else []
-        self.notes.say("\n".join([*encoding, *table.notes]))
+        self.notes.say(without_option_hints("\n".join([*encoding, *table.notes])))
         rows = [
             f"Line {each.line}: {each.reason} “{shortened(one_line(', '.join(each.cells)), 60)}”"
             for each in table.set_aside[:_MOST_SET_ASIDE_SHOWN]
@@ -146,6 +146,7 @@ class FileForm(QWidget):
     def _show_effects(self, plan: ImportPlan) -> None:
         for header, choice in self.targets.items():
             choice.set_value(plan.mapping[header])
+        self.region.set_value(plan.region)
         rows = counted(len(plan.table.rows), "row")
         is_known = any(each.name == plan.source for each in self._known)
         effect = f"{rows} will update the source “{plan.source}”." if is_known else f"{rows} will make a new source."
@@ -186,8 +187,13 @@ class FileForm(QWidget):
         plan = self.draft.plan
         assert plan is not None
         plan.id_column, plan.snapshot = self.id_column.value, self.contents.value
-        plan.region, plan.dates = self.region.value, self.dates.value
+        plan.dates = self.dates.value
         self._show_effects(plan)
+
+    def _take_region(self) -> None:
+        assert self.draft.plan is not None
+        self.draft.plan.region = self.region.value
+        self._show_effects(self.draft.plan)
 
     def _rename(self, name: str) -> None:
         draft, was = self.draft, self.draft.source

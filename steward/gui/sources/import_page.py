@@ -12,7 +12,7 @@ from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
 from steward.gui.sources.draft import Draft
 from steward.gui.sources.file_form import FileForm
-from steward.gui.sources.questions import ask_about
+from steward.gui.sources.questions import ask_about, ask_about_phones
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
@@ -167,6 +167,11 @@ class ImportPage(Page):
         if self._is_new and path.exists():
             self.problem.say(f"{path.name} already exists. Choose another name, or open it and import from there.")
             return
+        for position, form in enumerate(self.forms):
+            if form.draft.plan and form.draft.plan.is_region_unclear:
+                self.tabs.setCurrentIndex(position)
+                ask_about_phones(self, form.draft.plan, self._start_with_answer)
+                return
 
         def work(progress: Progress) -> tuple[list[ImportReport], MatchReport]:
             with runs.importing(path, plans, part_of(progress, 0, 0.25)) as (workspace, reports):

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.gui.sources.draft import Draft
+from steward.gui.sources.reading_options import phone_countries
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, day, shortened
 from steward.wording import counted, joined
-from steward.workspace import ChangedColumnsError, LargeRetirementError, UnclearDatesError
+from steward.workspace import ChangedColumnsError, ImportPlan, LargeRetirementError, UnclearDatesError
 
 _UNANSWERED = (None, "Choose…")
 _GONE = ""
@@ -36,6 +37,25 @@ def ask_about(
     else:
         _ask_about_dates(parent, error, then)
     return True
+
+
+def ask_about_phones(parent: QWidget, plan: ImportPlan, then: Then) -> None:
+    """Ask for the country that a file's phone numbers need. `then` follows once the plan has the answer."""
+    dialog = Dialog(parent, "Which country are the phone numbers from?", "Import")
+    choice = Choice("Country of phone numbers", [_UNANSWERED, *phone_countries()])
+    choice.chosen.connect(lambda: dialog.confirm.setEnabled(choice.value is not None))
+
+    def answer() -> None:
+        plan.region = choice.value
+        then()
+
+    example = shortened(plan.phone_country.example, 30)
+    unclear = f"{plan.table.path.name} has numbers such as {example}, and does not show their country."
+    effect = "With “Several, or not known”, they get no country code. The answer is remembered for this source."
+    dialog.lay_out(Label(unclear, wrap=True), choice, advice(effect), width=520)
+    dialog.confirm.setEnabled(False)
+    dialog.ask(answer)
+    choice.setFocus()
 
 
 def _ask_about_columns(parent: QWidget, error: ChangedColumnsError, draft: Draft, then: Then) -> None:

@@ -4,6 +4,8 @@ from functools import cache
 
 from PySide6.QtCore import QLocale
 
+from steward.fields.phone import NO_REGION, is_region
+
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
@@ -20,6 +22,11 @@ ENCODINGS = {
     "big5": "Chinese (traditional)",
     "cp949": "Korean",
 }
+
+
+def phone_countries() -> list[tuple[str, str]]:
+    """The countries that a source's phone numbers can be from, after the choice of none."""
+    return [(NO_REGION, "Several, or not known"), *(each for each in countries() if is_region(each[0]))]
 
 
 @cache

@@ -14,6 +14,7 @@ from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog, tell
 from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.progress import Progress
+from steward.sources import usual_region
 from steward.workspace import FreeMailError, ListReport, SeveralSheetsError, Terms, Workspace, without_option_hints
 
 Adding = Callable[[Workspace, Terms, bool, Progress], ListReport]
@@ -25,7 +26,7 @@ def load_list(screen: Screen, path: Path) -> None:
         screen, "Load a suppression list", "Preview", screen.workspace.suppression_lists(), is_file=True
     )
     encoding = Choice("Text encoding", [(None, "Tell from the file"), *ENCODINGS.items()])
-    usual = next((source.region for source in screen.workspace.sources()), "US")
+    usual = usual_region(screen.workspace.sources())
     region, sheet = Choice("Country of phone numbers", countries(), usual), Choice("Sheet")
     reading = dialog.add_rows(("Phone country", region), ("Encoding", encoding), ("Sheet", sheet))
     reading.setRowVisible(sheet, False)
