@@ -11,6 +11,7 @@ from steward.files.profile import Column
 from steward.files.vocabulary import mentions
 
 _FEWEST_VALUES = 2
+_FEWEST_REPEATS = 10
 _LEAST_FILLED = 0.3
 _ADDRESS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
 _NAMES = ("full_name", "first_name", "last_name")
@@ -94,10 +95,12 @@ def _holds_towns(column: Column, found: Found) -> bool:
         return bool(places)
     if not _is_beside_address(column, found) or column.share(contents.is_full_name) > 0.4:
         return False
-    if len(places) > 1 and min(places) < column.position < max(places):
+    if "postcode" in found and _follows_from(column, found["postcode"]):
         return True
+    # Any word could be a town, so its place alone counts only under a header that cannot mean something else.
     follows_postcode = "postcode" in found and column.position == found["postcode"].position + 1
-    return follows_postcode and _follows_from(column, found["postcode"])
+    is_among_parts = min(places) < column.position < max(places)
+    return (is_among_parts or follows_postcode) and _header_says_nothing(column)
 
 
 def _holds_companies(column: Column, _: Found) -> bool:
@@ -126,6 +129,10 @@ def _holds_last_names(column: Column, found: Found) -> bool:
     return are_words and _is_varied(column) and bool(is_borne_out)
 
 
+def _header_says_nothing(column: Column) -> bool:
+    return any(word.isdigit() for word in column.words) or all(map(_is_short, column.words))
+
+
 def _is_short(value: str) -> bool:
     return len(value) <= 3
 
@@ -145,7 +152,8 @@ def _follows_from(column: Column, other: Column) -> bool:
     for value, key in column.beside(other):
         by_other[key].append(fold(value))
     agreeing = [values[0] == value for values in by_other.values() for value in values[1:]]
-    return len(set(column.sample)) > min(len(by_other) / 2, 10) and sum(agreeing) >= 0.7 * len(agreeing)
+    is_enough = len(agreeing) >= _FEWEST_REPEATS and len(set(column.sample)) > min(len(by_other) / 2, 10)
+    return is_enough and sum(agreeing) >= 0.8 * len(agreeing)
 
 
 # The surest first, since the later ones go by where those were found.

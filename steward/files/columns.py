@@ -51,7 +51,8 @@ def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
         parts = birth_date_parts(columns)
         for column in (each for each in columns if each.header in parts):
             # A year alone is no date, but may still tell namesakes apart.
-            guesses[column.position] = Guess(parts[column.header] if len(parts) == len(BIRTH_PARTS) else "text")
+            is_whole = len(parts) == len(BIRTH_PARTS)
+            guesses[column.position] = Guess(parts[column.header]) if is_whole else Guess("text", Certainty.UNKNOWN)
     if "full_name" in kind.fields:
         _settle_bare_name(columns, guesses)
     _fill_in_by_values(columns, guesses, kind)
@@ -84,7 +85,11 @@ def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
             for each, guess, target in judged
             if guess.certainty is Certainty.SHAPED and target in kind.fields
         ],
-        [each.header for each, _, target in judged if target == "text" and each.filled_share >= _WELL_FILLED],
+        [
+            each.header
+            for each, guess, target in judged
+            if guess.certainty is Certainty.UNKNOWN and target == guess.target and each.filled_share >= _WELL_FILLED
+        ],
     )
 
 
@@ -180,7 +185,7 @@ def _guess_unnamed(column: Column, of_people: bool) -> Guess:
         return Guess("note" if of_people else "text")
     if "".join(words) in phrases("words", "subject" if of_people else "organisation_subject") and column.mostly("text"):
         return Guess("full_name" if of_people else "company", Certainty.SHAPED)
-    return Guess("note" if mentions(words, "number") else "text")
+    return Guess("note" if mentions(words, "number") else "text", Certainty.UNKNOWN)
 
 
 def _holds_dates(column: Column) -> bool:

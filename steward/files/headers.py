@@ -25,6 +25,8 @@ class Certainty(IntEnum):
     """The header names the field among unknown words."""
     SHAPED = 2
     """Only the values suggest it."""
+    UNKNOWN = 3
+    """Neither header nor values say what it is."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from steward.files.headers import Certainty, field_named, is_somebody_elses
 from steward.files.profile import Column, columns_of
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, without
+from steward.wording import joined
 
+_NAMES = ("full_name", "first_name", "last_name")
 _PERSONAL_FIELDS = ("first_name", "last_name", "date_of_birth", "gender", "middle_name", "name_prefix")
 
 
@@ -50,7 +52,10 @@ def judge_kind(table: Table) -> KindGuess:
     if named and not is_mailing_list and (telling := of_companies or fields.get("domain")):
         return KindGuess("company", f"it has “{named.header}” and “{telling.header}”, and no person's name", not name)
     if company and "email" not in fields:
-        return KindGuess("company", f"“{company.header}” names organisations, and no column names a person")
+        return KindGuess("company", f"“{company.header}” names organisations, and no header names a person")
+    listing = [f"“{each.header}”" for each in columns if _is_of(each, "of_listings")]
+    if name and "address" in fields and len(listing) > 1:
+        return KindGuess("place", f"it has street addresses, {joined(listing)}", False)
     return KindGuess("person", "nothing in it shows companies or places", False)
 
 
@@ -68,15 +73,19 @@ def _fields(columns: Sequence[Column]) -> dict[str, Column]:
             fields.setdefault("email", column)
         elif not mentions(column.words, "bookkeeping"):
             unread.append(column)
-    if fields.keys().isdisjoint(_PERSONAL_FIELDS):
-        fields |= fields_by_values(unread, fields, of_people=True)
+    has_own_name = False
     for column in columns:
         # "Store name" and "Company address" are nobody's own among people.
         guess = field_named(column.words, of_people=False)
         if guess and guess.certainty is Certainty.NAMED and guess.target == "address":
             fields.setdefault("address", column)
         elif guess and guess.target == "full_name" and "full_name" not in fields:
-            fields.setdefault("company", column)
+            has_own_name |= fields.setdefault("company", column) is column
+    if fields.keys().isdisjoint(_PERSONAL_FIELDS):
+        found = fields_by_values(unread, fields, of_people=True)
+        # Beside "Charity name", a column of people is its trustees or its staff, unless the rows' emails are theirs.
+        are_others = has_own_name and "email" not in fields
+        fields |= {field: each for field, each in found.items() if not (are_others and field in _NAMES)}
     return fields
 
 

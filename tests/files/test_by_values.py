@@ -57,6 +57,11 @@ def test_a_field_glued_into_a_header_counts_only_if_the_values_agree() -> None:
     )
 
 
+def test_a_column_inside_an_address_is_a_town_only_with_more_to_show_it() -> None:
+    assert guess({"Street": STREETS, "Department": WORDS, "Zip": ZIPS})[1] == "text"
+    assert guess({"Street": STREETS * 5, "Gemeinde": TOWNS * 5, "Zip": ZIPS * 5})[1] == "city"
+
+
 def test_values_that_are_about_something_else_are_left_alone() -> None:
     assert guess({"Email": EMAILS, "Coach": ["Peter Oak", "Mary Elm", "John Ash"]}) == ["email", "text"]
     assert guess({"Name": PEOPLE, "Buddy": PEOPLE, "Points": IDS}) == ["full_name", "text", "text"]
@@ -71,7 +76,8 @@ def test_values_that_are_about_something_else_are_left_alone() -> None:
     ("columns", "kind", "reason"),
     [
         ({"x": FIRMS, "y": PHONES}, "company", "“x” names organisations"),
-        ({"Grantee org name": WORDS, "Title": WORDS}, "company", "no column names a person"),
+        ({"Grantee org name": WORDS, "Title": WORDS}, "company", "no header names a person"),
+        ({"Charity name": WORDS, "Trustee": PEOPLE}, "company", "“Charity name” names organisations"),
         ({"Name": PEOPLE, "Website": WORDS, "Address": STREETS}, "person", "“Name” holds people's names"),
         ({"Customer name": FIRMS, "Email": EMAILS}, "company", "like an organisation's"),
         ({"names.common": WORDS, "Surname": WORDS}, "person", "“Surname”"),
