@@ -80,7 +80,8 @@ def _choose_sheet(workbook: CalamineWorkbook, name: str | None, rows_of: Callabl
 def _holds_a_table(workbook: CalamineWorkbook, name: str) -> bool:
     """Return whether a sheet has more than a cover page does: rows of several cells, a header, or a long list."""
     try:
-        grid = workbook.get_sheet_by_name(name, load_merged_cells=False).iter_rows(preserve_errors=True)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        grid: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         rows = [filled for cells in islice(grid, 100) if (filled := [cell for cell in cells if cell != ""])]
     except CalamineError:
         return True  # it is named, and reading it will say what is wrong
