@@ -39,7 +39,9 @@ column_options = stacked(
     click.option("--lift", metavar="REASON", default="", help="Lift what the old mapping or meaning alone listed."),
     click.option("--renamed", metavar="OLD=NEW", multiple=True, help="A column of the source has a new name."),
     click.option("--without", metavar="COLUMN", multiple=True, help="The source no longer has this column."),
-    click.option("--region", metavar="CC", help="The country of phone numbers in rows that name none. [default: US]"),
+    click.option(
+        "--region", metavar="CC", help="The country of phones in rows without one, or none. [default: guessed]"
+    ),
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first."),
 )
 
@@ -156,9 +158,10 @@ def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["C
     missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
     accented = plan.accented_samples()
     encoding = [f"Read as {plan.table.encoding} text (--encoding): {', '.join(accented)}."] if accented else []
-    notes = [*encoding, *plan.table.notes, *set_aside, *plan.notes(), *missing]
+    notes = [*encoding, *plan.table.notes, *set_aside, *plan.findings(), *plan.notes(), *missing]
     return {
         "file": plan.table.path.name,
+        "kind": plan.kind.name,
         "id_column": plan.id_column,
         "mapping": plan.mapping,
         "notes": notes,

@@ -62,9 +62,9 @@ def test_headers_are_trimmed_unique_and_never_blank(tmp_path: Path) -> None:
 
 
 def test_unknown_headers_are_used_and_pointed_out(tmp_path: Path) -> None:
-    table = read(tmp_path, "Imię;Kwota\nAnn;1,5\nBob;2,5\n")
-    assert (table.headers, table.rows) == (["Imię", "Kwota"], [["Ann", "1,5"], ["Bob", "2,5"]])
-    assert table.notes == ["Line 1 was taken to be the column names: “Imię, Kwota”."]
+    table = read(tmp_path, "Płatnik;Kwota\nAnn;1,5\nBob;2,5\n")
+    assert (table.headers, table.rows) == (["Płatnik", "Kwota"], [["Ann", "1,5"], ["Bob", "2,5"]])
+    assert table.notes == ["Line 1 was taken to be the column names: “Płatnik, Kwota”."]
 
 
 def test_a_data_row_with_header_words_is_not_the_header(tmp_path: Path) -> None:
@@ -228,10 +228,12 @@ def test_a_workbook_is_read_as_text_from_its_first_table(workbook: Path) -> None
     table = read_table(workbook)
     assert table.rows == [["Ann", "12025550143", "007", "1980-03-04", "2024-03-04 09:30:00", "TRUE", "0.1"]]
     assert (table.sheet, table.sheets) == ("Guests", ["Cover", "Guests"])
-    assert table.notes == [
-        "Only the sheet “Guests” was read, not “Cover”.",
-        "Skipped line 2, above the table: “Guests”.",
-    ]
+    assert table.notes == ["Skipped line 2, above the table: “Guests”."]
+
+
+def test_the_other_sheets_that_hold_tables_are_named(workbook: Path) -> None:
+    notes = read_table(workbook, sheet="Cover").notes
+    assert notes[0] == "Only the sheet “Cover” was read. “Guests” holds a table too (--sheet)."
 
 
 def test_a_sheet_can_be_chosen(workbook: Path) -> None:
