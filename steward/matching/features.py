@@ -1,5 +1,6 @@
 """From records to the cleaned columns that are compared."""
 
+import re
 from collections.abc import Callable, Mapping
 from operator import attrgetter
 
@@ -34,6 +35,7 @@ from steward.rules import Matching
 Features = dict[str, Column]
 OWN = "own:"
 """Starts the feature and comparison names of a column that keeps its own header."""
+_AFTER_A_PAUSE = re.compile(r"(?<=\d)(?:,+|;)(\d{1,6})#?$")
 _NAME_FIELDS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 _USUAL_FEATURES = 22
 """About how many a record has, to measure progress by."""
@@ -88,7 +90,7 @@ def extract(
         clean = clean_identifier if column_type == "identifier" else clean_text
         features[OWN + header] = _column(cleaned(header, clean, str))
     regions = combine(region_of, written.fields.get("country", blank), written.regions)
-    phones = (lambda cell, _: split_cell(cell)) if "phone" in rules.not_cleaned else clean_phones
+    phones = (lambda cell, _: split_cell(cell)) if "phone" in rules.not_cleaned else _phones
     features["phone"] = _column_of_several(combine(phones, cells("phone"), regions))
     street = (lambda a, b, c: Street(a, b, rest=c)) if "address" in rules.not_cleaned else clean_street
     features |= _address(combine(street, cells("street_number"), cells("address"), cells("address_2")))
@@ -127,6 +129,11 @@ def extract(
 
 def split_cell(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, cell.split(SEPARATOR)))
+
+
+def _phones(cell: str, region: str) -> tuple[str, ...]:
+    """A phone's own keys leave out what is dialled after a pause, but it tells colleagues apart."""
+    return clean_phones(_AFTER_A_PAUSE.sub(r" x\1", cell) if "," in cell or ";" in cell else cell, region)
 
 
 def _column(cells: Cells[str], vocabulary: Vocabulary | None = None) -> Column:

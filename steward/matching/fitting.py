@@ -8,7 +8,7 @@ import pandas as pd
 
 from steward.matching.columns import MISSING, Floats, Ints, one_of_each
 from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
-from steward.matching.spec import fingerprint, plausible, related_classes
+from steward.matching.spec import fingerprint, implausible_fits, related_classes
 
 ROUNDS = 10
 PSEUDO_PAIRS = 30
@@ -77,11 +77,13 @@ def fit(model: Model, sample: Sample) -> None:
 
 
 def _implausible(model: Model) -> list[str]:
-    levels_of = {each.name: each.index for each in model.comparisons}
+    index = {each.name: each.index for each in model.comparisons}
     return [
         name
-        for name, (levels, at_least) in plausible(model.kind).items()
-        if name in levels_of and sum(model.m[name][levels_of[name][level]] for level in levels) < at_least
+        for sign in implausible_fits(model.kind)
+        if (own := sign.comparison) in index and sum(model.m[own][index[own][each]] for each in sign.levels) > sign.over
+        for name in (own, *sign.spoils)
+        if name in index
     ]
 
 

@@ -68,6 +68,17 @@ class CautionRule:
     reason: str = ""
 
 
+@dataclass(frozen=True)
+class Implausible:
+    """A fit in which more than the share `over` of the matches show these levels."""
+
+    comparison: str
+    levels: list[str]
+    over: float
+    spoils: list[str]
+    """The other comparisons that cannot be trusted then."""
+
+
 def comparisons_of(kind: str, own_columns: Mapping[str, str]) -> list[Comparison]:
     shipped = [_comparison(kind, name) for name in resource_toml(f"kinds/{kind}")["comparisons"]]
     return shipped + [_own_comparison(kind, header, column_type) for header, column_type in own_columns.items()]
@@ -84,10 +95,9 @@ def caution_rules(kind: str) -> list[CautionRule]:
     return [CautionRule(**rule | {"caution": Caution[rule["caution"].upper()]}) for rule in rules]
 
 
-def plausible(kind: str) -> dict[str, tuple[list[str], float]]:
-    """By comparison, some levels and the least share of matches that show one of them."""
-    entries = resource_toml(f"kinds/{kind}").get("plausible", {})
-    return {name: (entry["levels"], entry["at_least"]) for name, entry in entries.items()}
+def implausible_fits(kind: str) -> list[Implausible]:
+    entries = resource_toml(f"kinds/{kind}").get("implausible", ())
+    return [Implausible(each["comparison"], each["levels"], each["over"], each.get("with", [])) for each in entries]
 
 
 @cache

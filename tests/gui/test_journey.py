@@ -71,4 +71,5 @@ def test_the_sample_opens_at_its_queue_with_evidence_that_adds_up(user: User) ->
         *parts, total = (round(10 * float(each.replace("−", "-"))) for each in numbers if each)
         assert len(parts) > 1
         assert sum(parts) == total
+        assert breakdown.total.says.text() in user.desk.headline.text()
         user.press("Down")

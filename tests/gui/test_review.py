@@ -183,5 +183,5 @@ def test_an_item_from_a_teams_own_step_has_no_percentage(reviewer: User) -> None
     reviewer.window.backend.notice_outside_changes()
     reviewer.find("holm")
     assert reviewer.desk.headline.text() == "may be the same person"
-    assert "overall" not in reviewer.sees()
+    assert "How the other records here compare" not in reviewer.sees()
     assert "%" not in reviewer.rows(reviewer.bench.review.list)[0][0]

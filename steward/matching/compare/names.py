@@ -66,9 +66,14 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
 
 def generation(batch: Batch, comparison: Comparison) -> Ints:
     stated = np.maximum(*batch.codes("generation")) != MISSING
-    return first_that_holds(
-        comparison, None, same=batch.agree("generation"), different=batch.both_have("generation"), one_only=stated
-    )
+    # Beside a II, an I after the first name is no initial.
+    is_first = batch.features["middle"].vocabulary.marking(["i"])
+    has_a_first = [
+        is_first[middle] & (own == MISSING)
+        for middle, own in zip(*map(batch.codes, ("middle", "generation")), strict=True)
+    ]
+    two = batch.both_have("generation") | (stated & np.not_equal(*batch.codes("middle")) & np.logical_or(*has_a_first))
+    return first_that_holds(comparison, None, same=batch.agree("generation"), different=two, one_only=stated)
 
 
 def group(batch: Batch, comparison: Comparison) -> Ints:
