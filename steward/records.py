@@ -31,6 +31,8 @@ class Record:
     """Its earlier versions, oldest first, where they were asked for."""
     cells: Sequence[str] = ()
     """As written, in the order of its source's columns."""
+    other_holders: Sequence[tuple[str, int]] = ()
+    """(the key of one of its phones, a record of another name that has it too), where they were looked for."""
 
     @property
     def versions(self) -> list["Record"]:

@@ -1,9 +1,11 @@
 """What any field's cell holds: its real values, and a key that equal values share."""
 
+import re
+
 from steward.fields.address import clean_postcode, clean_street, country_code
 from steward.fields.company import clean_company
 from steward.fields.consent import says_opted_out
-from steward.fields.dates import parse_date
+from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import read_flag
@@ -11,8 +13,24 @@ from steward.fields.identifier import clean_identifier
 from steward.fields.name import clean_family, clean_given, is_placeholder_name
 from steward.fields.phone import is_region, numbers_in, phone_key
 from steward.fields.profile import clean_profile
-from steward.fields.text import fold, is_placeholder, stands_for_blank
+from steward.fields.text import BLANKS, fold, is_placeholder
 from steward.records import Record
+from steward.shipped import words
+
+_WORDED_TYPES = ("name", "text", "company", "address", "postcode", "country", "domain", "profile", "identifier")
+_FALSE = frozenset({"FALSE", "False", "false"})
+_NO_DATE = frozenset({"0000-00-00", "0000-00-00 00:00:00", "00/00/0000", "00.00.0000", "00000000", "0"})
+_BLANKS_OF_TYPE = {
+    **dict.fromkeys((*_WORDED_TYPES, "email", "phone"), BLANKS | _FALSE),
+    "date": BLANKS | _FALSE | _NO_DATE,
+}
+_YEAR_OF_A_FILLER = re.compile(r"0001|1753|1899|190[04]|19(?:69|70)|9999|\b70$")
+_ONLY_ZEROS = re.compile(r"[0\W_T]+")
+
+
+def blanks_of(field_type: str) -> frozenset[str]:
+    """What systems write in an empty cell of a type. FALSE is an answer in a yes/no column, but it is no job title."""
+    return _BLANKS_OF_TYPE.get(field_type, BLANKS)
 
 
 def real_values(field_type: str, cell: str) -> list[str]:
@@ -21,11 +39,23 @@ def real_values(field_type: str, cell: str) -> list[str]:
         return addresses_in(cell)
     if field_type == "phone":
         return numbers_in(cell)
+    if cell in blanks_of(field_type) or (field_type == "date" and _is_filler_date(cell)):
+        return []
+    if field_type == "text" and cell in ("TRUE", "True", "true"):
+        return []
     if field_type == "name":
         return [] if is_placeholder_name(cell) else [cell]
     if field_type in ("country", "note"):
-        return [] if stands_for_blank(cell) else [cell]
+        return [cell]
     return [] if is_placeholder(cell) else [cell]
+
+
+def _is_filler_date(cell: str) -> bool:
+    """Whether it is all zeros, or the day from which some system counts."""
+    if _YEAR_OF_A_FILLER.search(cell):
+        days = (moment.date().isoformat() for order in ORDERS if (moment := parse_date(cell, order)))
+        return not words("placeholders", "dates").isdisjoint(days)
+    return _ONLY_ZEROS.fullmatch(cell) is not None
 
 
 def value_key(field_type: str, value: str, record: Record) -> str:

@@ -1,40 +1,105 @@
-"""Telling whether a golden record has changed since a person approved it."""
+"""Telling whether a golden record has changed since a person approved it. Formatting alone is no change."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, Golden, Offer, values_in
+from steward.fields.values import standard_form
+from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, Golden, Offer, distinct, offers_of, values_in
 from steward.kinds import Field
-from steward.records import Record
+from steward.records import SEPARATOR, Record
 
 _ANY = "any "
+_WORDED_TYPES = ("name", "company", "address", "text")
+_PUNCTUATION = re.compile(r"[.,](?!\d)")
 
 
-def digest(golden: Golden, fields: Mapping[str, Field], record: Record) -> dict[str, str]:
-    """Short hashes of the values, which should be made without locks. `record` is any member."""
-    found = {name: _hashed(each.value) for name, each in golden.items() if name not in OTHERS.values()}
-    for name, others in OTHERS.items():
-        cells = [golden[each] for each in (name, others) if each in golden]
-        keys = {
-            Offer(value, record).key(fields[name]) for cell in cells for value in values_in(fields[name], cell.value)
-        }
-        found[_ANY + name] = " ".join(sorted(map(_hashed, keys)))
+def digest(golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> dict[str, str]:
+    """Short hashes of the values, which should be made without locks, from these records."""
+    found = {
+        name: _hashed(_unformatted(fields[name], Offer(each.value, each.record or records[0])))
+        for name, each in golden.items()
+        if name not in OTHERS.values()
+    }
+    for name in OTHERS.keys() & golden.keys():
+        found[_ANY + name] = " ".join(sorted(map(_hashed, _contacts(fields[name], records))))
     return found
 
 
-def has_changed(then: dict[str, str], now: dict[str, str], locked: Collection[str]) -> bool:
-    """Loading a steward's corrections into the CRM touches its dates and drops spare addresses. That is no change."""
-    ignored = {
-        "updated_at",
-        *locked,
-        *(_ANY + name for name in locked),
-        *(ABOUT_THE_EMAIL if "email" in locked else ()),
-    }
+def changed_fields(
+    then: Mapping[str, str],
+    golden: Golden,
+    fields: Mapping[str, Field],
+    records: Sequence[Record],
+    locked: Collection[str],
+) -> list[str]:
+    """The fields that differ from a digest. `golden` and `records` are as for `digest`.
+
+    Loading a steward's corrections into the CRM touches its dates and drops spare addresses. That is no change.
+    """
+    ignored = {"updated_at", *locked, *(ABOUT_THE_EMAIL if "email" in locked else ())}
+    now, changed = digest(golden, fields, records), set()
     for name in (then.keys() | now.keys()) - ignored:
-        before, after = (set(each.get(name, "").split()) for each in (then, now))
-        if after - before or (before - after and name.removeprefix(_ANY) not in OTHERS.keys() - {name}):
-            return True
-    return False
+        field = name.removeprefix(_ANY)
+        if then.get(name, "") == now.get(name, ""):
+            continue
+        if field in OTHERS and field != name:
+            if (
+                field in golden
+                and field not in locked
+                and _has_a_new_contact(then.get(name, ""), fields[field], records)
+            ):
+                changed.add(OTHERS[field])
+        elif name not in golden or then.get(name) not in _in_any_format(fields[name], golden, records):
+            changed.add(name)
+    return sorted(changed - {others for name, others in OTHERS.items() if name in changed})
+
+
+def approved_value(then: Mapping[str, str], field: Field, records: Sequence[Record]) -> str | None:
+    """The value that a digest stands for, or None if no version of the records has it."""
+    if field.name not in then:
+        return ""
+    for offer in _every_spelling(field, [version for record in reversed(records) for version in record.versions]):
+        if then[field.name] in (_hashed(offer.value), _hashed(_unformatted(field, offer))):
+            return offer.value
+    return None
+
+
+def _unformatted(field: Field, offer: Offer) -> str:
+    """The same for a value in any case, spacing or standard form."""
+    parts = (standard_form(field.type, part, offer.record) for part in offer.value.split(SEPARATOR))
+    text = SEPARATOR.join(parts).casefold()
+    return " ".join((_PUNCTUATION.sub(" ", text) if field.type in _WORDED_TYPES else text).split())
+
+
+def _in_any_format(field: Field, golden: Golden, records: Sequence[Record]) -> set[str]:
+    """Format 1 hashed a value as it was written, which any of today's ways to write it may match."""
+    chosen = Offer(golden[field.name].value, golden[field.name].record or records[0])
+    same = (
+        each
+        for each in (chosen, *_every_spelling(field, records))
+        if _unformatted(field, each) == _unformatted(field, chosen)
+    )
+    return {_hashed(value) for each in same for value in (each.value, standard_form(field.type, *each))}
+
+
+def _every_spelling(field: Field, records: Sequence[Record]) -> Iterator[Offer]:
+    for record in records:
+        if cell := record.values.get(field.name):
+            yield from (Offer(value, record) for value in values_in(field, cell) or [cell])
+
+
+def _contacts(field: Field, records: Sequence[Record]) -> dict[str, Offer]:
+    return distinct(field, offers_of(field, sorted(records, key=lambda record: record.id)))
+
+
+def _has_a_new_contact(then: str, field: Field, records: Sequence[Record]) -> bool:
+    """Format 1 read every number as of the oldest record's country."""
+    known, oldest = set(then.split()), min(records, key=lambda record: record.id)
+    spellings: dict[str, set[str]] = {key: {key} for key in _contacts(field, records)}
+    for offer in offers_of(field, records):
+        spellings.get(offer.key(field), set()).add(Offer(offer.value, oldest).key(field))
+    return any(known.isdisjoint(map(_hashed, each)) for each in spellings.values())
 
 
 def _hashed(value: str) -> str:

@@ -1,33 +1,32 @@
 """Golden values without their reasons, for exports: a field at a time, for many entities at once.
 
-Under the default rules the newest real value survives, which takes no ranking of values. Anything else is for the
-`Chooser`, and a test holds the two to the same values.
+Under the default rules, a value that no other record disputes survives, and so does the newest in a field that has no
+spellings. The rest go to `current_value` or the `Chooser`, and a test holds both ways to the same values.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import count, islice
+from itertools import compress, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from steward.fields.consent import says_opted_out
-from steward.fields.email import mailbox_key
-from steward.fields.phone import phone_key
-from steward.fields.text import BLANKS, fold
-from steward.fields.values import real_values, region_of
+from steward.fields.values import blanks_of, real_values
+from steward.golden.contacts import Circumstances, SharedContacts
+from steward.golden.current import EVIDENCE, current_value, is_judged
+from steward.golden.name_parts import rearranged
 from steward.golden.units import which_fit
-from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, written_and_real
+from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Offer, others_than, values_in
 from steward.kinds import Field
 from steward.placements import Numbers, Placements
 from steward.record_table import PackedRecords, RecordTable, Texts, texts
-from steward.records import SEPARATOR
+from steward.records import SEPARATOR, Record
 
 Mask = NDArray[np.bool_]
 
-_LONGEST_BLANK = max(map(len, BLANKS))
 _MAY_BE_SEVERAL: dict[str, Callable[[str], object]] = {
     "email": lambda cell: cell.count("@") > 1 or ";" in cell,
     "phone": re.compile(r"[;\n:|,/o]").search,  # the o is that of "or"
@@ -43,19 +42,25 @@ class Newest(NamedTuple):
     are_retired: Mask
     need_chooser: Mask
     """Where `values` do not hold."""
+    rival_numbers: dict[int, str]
+    """By position, the key of a phone that beat another for being newer. It stands if nobody else has it."""
 
 
 def newest_values(
-    fields: Mapping[str, Field], units: Sequence[Sequence[Field]], batch: tuple[PackedRecords, Placements]
+    fields: Mapping[str, Field],
+    units: Sequence[Sequence[Field]],
+    shared: SharedContacts | None,
+    batch: tuple[PackedRecords, Placements],
 ) -> Newest:
-    """Of all the members of some entities. `fields` and `units` are the chooser's."""
+    """Of all the members of some entities. `fields`, `units` and `shared` are the chooser's."""
     packed, placed = batch
     records = packed.unpacked(fields)
     entity_of = placed.entity[np.searchsorted(placed.record, records.id)]
     lengths = {name: np.fromiter(map(len, cells.tolist()), np.int32) for name, cells in records.values.items()}
     order = _newest_first(records, entity_of, np.count_nonzero(list(lengths.values()), axis=0))
     columns = {name: _Column(cells[order], lengths[name][order]) for name, cells in records.values.items()}
-    return _Choice(_Members(entity_of[order]), columns, records.retired[order], records.region[order]).of(fields, units)
+    about = records.retired[order], records.region[order], records.as_of[order]
+    return _Choice(_Members(entity_of[order]), columns, *about, shared).of(fields, units)
 
 
 def _newest_first(records: RecordTable, entity_of: Numbers, filled: Numbers) -> Numbers:
@@ -80,9 +85,9 @@ class _Column(NamedTuple):
     def only(self, rows: Mask) -> "_Column":
         return self if rows.all() else _Column(np.where(rows, self.cells, ""), self.lengths * rows)
 
-    def without_blanks(self) -> "_Column":
-        is_blank = self.filled & (self.lengths <= _LONGEST_BLANK)
-        is_blank[is_blank] = _each(BLANKS.__contains__, self.cells[is_blank])
+    def without(self, blanks: frozenset[str]) -> "_Column":
+        is_blank = self.filled & (self.lengths <= max(map(len, blanks)))
+        is_blank[is_blank] = _each(blanks.__contains__, self.cells[is_blank])
         return self.only(~is_blank)
 
 
@@ -109,21 +114,36 @@ class _Members:
         others[others] = column.cells[others] != column.cells[first[others]]
         return self.any(others)
 
-    def rows_of(self, entities: Mask, *columns: Texts) -> Iterator[list[tuple[str, ...]]]:
+    def rows_of(self, entities: Mask, *columns: NDArray[Any]) -> Iterator[list[tuple[Any, ...]]]:
         rows = zip(*(cells[entities[self.entity]].tolist() for cells in columns), strict=True)
         return (list(islice(rows, size)) for size in self.sizes[entities].tolist())
 
 
 class _Choice:
-    def __init__(self, members: _Members, as_written: Mapping[str, _Column], retired: Mask, regions: Texts) -> None:
+    def __init__(
+        self,
+        members: _Members,
+        as_written: Mapping[str, _Column],
+        retired: Mask,
+        regions: Texts,
+        dates: Texts,
+        shared: SharedContacts | None,
+    ) -> None:
         self._members, self._as_written, self._retired, self._regions = members, as_written, retired, regions
-        self._columns = {name: column.without_blanks() for name, column in as_written.items()}
+        self._dates, self._shared, self._columns = dates, shared, dict[str, _Column]()
+        self._rival_numbers: dict[int, str] = {}
         self._blank = _Column(np.full(len(retired), "", object), np.zeros(len(retired), np.int32))
 
     def of(self, fields: Mapping[str, Field], units: Sequence[Sequence[Field]]) -> Newest:
+        self._columns = {name: self._as_written[name].without(blanks_of(field.type)) for name, field in fields.items()}
         for unit in units:
             fits = self._fitting(unit)
-            self._columns |= {field.name: self._columns[field.name].only(fits) for field in unit}
+            # The first real company always fits, and every record may spell it.
+            self._columns |= {
+                field.name: self._columns[field.name].only(fits)
+                for field in unit
+                if field.type != "company" or not field.tells_apart
+            }
         members, emails, values = self._members, self._columns.get("email", self._blank), dict[str, Texts]()
         for name, field in fields.items():
             written = self._as_written[name]
@@ -131,24 +151,28 @@ class _Choice:
                 values[name] = written.cells[members.best(written.filled * (1 + _each(says_opted_out, written.cells)))]
             elif name in ABOUT_THE_EMAIL:
                 values[name] = written.only(emails.filled).cells[members.best(emails.filled)]
-            elif name in OTHERS:
-                values[name], values[OTHERS[name]] = self._first_and_others(field)
+            elif is_judged(field):
+                values[name] = self._columns[name].cells[members.best(self._columns[name].filled)]
             else:
                 values[name] = self._first_real(field)
+        values |= {
+            others: np.full(len(members.starts), "", object) for name, others in OTHERS.items() if name in fields
+        }
+        misarranged = self._settle_disputes(fields, values)
         if "full_name" in fields:
             _make_whole_names(values)
         listed = {name: cells.tolist() for name, cells in values.items()}
-        return Newest(listed, ~members.any(~self._retired), self._have_emails_to_rank(emails))
+        return Newest(
+            listed, ~members.any(~self._retired), misarranged | self._have_emails_to_rank(emails), self._rival_numbers
+        )
 
     def _first_real(self, field: Field) -> Texts:
-        """Or else the first cell. Among records alike in being retired or not, a name beats an initial."""
+        """Or else the first cell."""
         column, members = self._columns[field.name], self._members
         scores = column.filled.astype(np.int8)
         rivals = np.flatnonzero(column.filled & members.differ(column)[members.entity])
         real = rivals[_each(partial(real_values, field.type), column.cells[rivals])]
         scores[real] += 1
-        if field.type == "name":
-            scores[real] += 2 * ~self._retired[real] + _each(lambda cell: len(fold(cell)) > 1, column.cells[real])
         return column.cells[members.best(scores)]
 
     def _fitting(self, unit: Sequence[Field]) -> Mask:
@@ -160,16 +184,56 @@ class _Choice:
             fits[contested[members.entity]] = [each for rows in rivals for each in which_fit(telling, rows)]
         return fits
 
-    def _first_and_others(self, field: Field) -> tuple[Texts, Texts]:
-        column, members = self._columns[field.name], self._members
-        first, others = column.cells[members.best(column.filled)], np.full(len(members.starts), "", object)
-        several = members.differ(column) | _each(_MAY_BE_SEVERAL[field.name], first)
-        countries = self._as_written.get("country", self._blank).cells
-        rivals = members.rows_of(several, column.cells, countries, self._regions)
-        for entity, found in zip(np.flatnonzero(several).tolist(), map(partial(_distinct, field), rivals), strict=True):
-            if found:
-                first[entity], others[entity] = found[0], SEPARATOR.join(found[1:])
-        return first, others
+    def _settle_disputes(self, fields: Mapping[str, Field], values: Mapping[str, Texts]) -> Mask:
+        """Put the default rule's choice into `values`. Return the entities whose names the chooser must rearrange."""
+        members, disputed = self._members, {}
+        # The email comes last, as it depends on the company.
+        for name in sorted((name for name in fields if is_judged(fields[name])), key="email".__eq__):
+            disputed[name] = members.differ(self._columns[name])
+            if name in OTHERS:
+                disputed[name] |= _each(_MAY_BE_SEVERAL[name], values[name])
+        nobody = np.zeros(len(members.starts), bool)
+        records = self._records_of(np.logical_or.reduce([nobody, *disputed.values()]))
+        for name, entities in disputed.items():
+            field, companies = fields[name], values.get("company")
+            rivals = members.rows_of(entities, self._columns[name].cells)
+            for entity, cells in zip(np.flatnonzero(entities).tolist(), rivals, strict=True):
+                held = records[entity]
+                offers = [
+                    Offer(value, record)
+                    for (cell,), record in zip(cells, held, strict=True)
+                    if cell
+                    for value in values_in(field, cell)
+                ]
+                if offers:
+                    known = Circumstances(held, self._shared, "" if companies is None else companies[entity])
+                    values[name][entity] = (chosen := current_value(field, offers, known).offer).value
+                    if name in OTHERS and (others := others_than(field, chosen, offers)):
+                        values[OTHERS[name]][entity] = SEPARATOR.join(each.value for each in others)
+                        if (
+                            name == "phone"
+                            and self._shared
+                            and not {each.key(field) for each in others} <= self._shared.phones
+                        ):
+                            self._rival_numbers[entity] = chosen.key(field)
+        renamed = np.flatnonzero(disputed.get("first_name", nobody) | disputed.get("last_name", nobody)).tolist()
+        misarranged = nobody.copy()
+        misarranged[[entity for entity in renamed if rearranged(records[entity])]] = True
+        return misarranged
+
+    def _records_of(self, entities: Mask) -> dict[int, list[Record]]:
+        """By entity, its records, newest first, with only what the default rule reads."""
+        names = [name for name in EVIDENCE if name in self._as_written]
+        rows = self._members.rows_of(
+            entities, self._retired, self._regions, self._dates, *(self._as_written[name].cells for name in names)
+        )
+        return {
+            entity: [
+                Record(number, "", "", dict(compress(zip(names, cells, strict=True), cells)), as_of, 0, retired, region)
+                for number, (retired, region, as_of, *cells) in enumerate(found)
+            ]
+            for entity, found in zip(np.flatnonzero(entities).tolist(), rows, strict=True)
+        }
 
     def _have_emails_to_rank(self, emails: _Column) -> Mask:
         """Where there is a choice of emails, a verified one wins, and what is known of each must stay with it."""
@@ -181,19 +245,6 @@ class _Choice:
             return known
         several = _each(_MAY_BE_SEVERAL["email"], emails.cells)
         return known & ((members.count(emails.filled) > 1) | members.any(several))
-
-
-def _distinct(field: Field, rows: Iterable[tuple[str, ...]]) -> list[str]:
-    """As `values.distinct`, of rows of (cell, country, the source's region)."""
-    found: dict[str, str] = {}
-    seen = set()
-    for cell, country, region in rows:
-        for written, real in written_and_real(field, cell) if cell else ():
-            if written not in seen:
-                seen.add(written)
-                key = mailbox_key(real) if field.name == "email" else phone_key(real, region_of(country, region))
-                found.setdefault(key, written)
-    return list(found.values())
 
 
 def _make_whole_names(values: Mapping[str, Texts]) -> None:

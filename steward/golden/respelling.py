@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from steward.fields.address import clean_postcode, clean_street, regions_called
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain, is_shared_host, registrable
-from steward.fields.name import nicknames
+from steward.fields.name import clean_family, known_given_names, nicknames
 from steward.fields.phone import without_extension
 from steward.fields.text import fold, is_damaged
 from steward.fields.values import real_values
@@ -20,17 +20,70 @@ from steward.shipped import words
 _GARBLED = re.compile(r"\ufffd|[ÃÂ][\x80-\xbf]|â€|[^\W\d_]\?+[^\W\d_]")
 _LINKING_WORDS = frozenset({"of", "and", "the", "for", "de", "du", "und", "der"})
 _NUMBERS = re.compile(r"\d+|\b(?:i{1,3}|iv|v)\b")
+_PLAIN_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] | & |\.)[^\W\d_]+)*\.?")
 _MOST_WORDS = 12
+_LONGEST_ABBREVIATION = 4
+_NARROWEST_COLUMN = 8
 
 
 def is_unusable(field: Field, value: str) -> bool:
     """Return whether a value is a placeholder, or was garbled by a spreadsheet or a wrong encoding."""
-    if not real_values(field.type, value) or is_damaged(value) or _GARBLED.search(value):
+    if not real_values(field.type, value) or is_damaged(value) or is_garbled(value):
         return True
     if field.type == "domain":
         return is_shared_host(clean_domain(value).partition("/")[0])
     is_typed_in = field.name in ("title", "company", "address", "city")
     return is_typed_in and fold(value).replace(" ", "") in words("placeholders", "from_a_form")
+
+
+def is_garbled(value: str) -> bool:
+    """Return whether a wrong encoding has destroyed some of the letters."""
+    return (not value.isascii() or "?" in value) and _GARBLED.search(value) is not None
+
+
+def ungarbled(value: str) -> str:
+    """Return what UTF-8 text said before it was read as Windows text. Other text is returned as it is."""
+    try:
+        return value.encode("cp1252").decode()
+    except UnicodeError:
+        return value
+
+
+def is_one_slip(one: str, other: str) -> bool:
+    """Return whether two folded texts differ by one mistyped letter, in a word that is no number or short code."""
+    if OSA.distance(one, other, score_cutoff=1) != 1 or _NUMBERS.findall(one) != _NUMBERS.findall(other):
+        return False
+    return max(map(len, set(one.split()) ^ set(other.split())), default=0) >= 4
+
+
+def is_clipped(field: Field, short: str, long: str) -> bool:
+    """Return whether folded words abbreviate all of the longer ones, as "vp fin" does "vice president finance"."""
+    words, whole = short.split()[:_MOST_WORDS], long.split()[:_MOST_WORDS]
+    if field.name == "region" or not _shortens(words, whole, field.type == "name", every_word=True):
+        return False
+    cut = set(words) - set(whole)
+    if field.name in ("first_name", "middle_name", "full_name"):
+        is_short_form = (any(word in nicknames().get(each, ()) for each in whole) or len(word) == 1 for word in cut)
+        return bool(cut) and (all(is_short_form) or (long.startswith(short) and short not in known_given_names()))
+    if field.type in ("name", "company") and long.startswith(short):
+        # A column that is too narrow cuts off long values. Berg is another name than Bergmann.
+        return len(short) >= _NARROWEST_COLUMN or len(words[-1]) == 1 or len(long) - len(short) == 1
+    if field.type == "name" or (field.name == "title" and seniority(short) != seniority(long)):
+        return False
+    # A product manager is no production manager.
+    return bool(cut) and all(len(word) <= _LONGEST_ABBREVIATION for word in cut)
+
+
+def lacks_a_word(field: Field, short: str, long: str, as_written: str) -> bool:
+    """Return whether a folded name is a longer one less its last word, which is no remark, title or partner."""
+    extra = long.removeprefix(f"{short} ")
+    if field.name not in ("first_name", "last_name", "company") or extra == long or " " in extra or len(extra) < 3:
+        return False
+    is_plain = _PLAIN_NAME.fullmatch(as_written) and not any(
+        word.isupper() or word.islower() for word in as_written.split() if fold(word) == extra
+    )
+    is_name = field.type == "company" or clean_family(as_written).main == long
+    return bool(is_plain and is_name and (field.type == "company" or "&" not in as_written))
 
 
 def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
@@ -89,7 +142,7 @@ def is_better_spelling(field: Field, old: str, new: str) -> bool:
         return False
     if fold(old) != fold(new):
         return len(fold(old)) == 1 < len(fold(new)) and fold(new).startswith(fold(old))
-    gains = [_is_mixed_case(new) - _is_mixed_case(old), _accents(new) - _accents(old)]
+    gains = [is_mixed_case(new) - is_mixed_case(old), _accents(new) - _accents(old)]
     return min(gains) >= 0 < max(gains)
 
 
@@ -131,7 +184,7 @@ def _is_latin(text: str) -> bool:
     return all(ord(char) < 0x250 or 0x1E00 <= ord(char) < 0x1F00 for char in text if char.isalpha())
 
 
-def _is_mixed_case(text: str) -> bool:
+def is_mixed_case(text: str) -> bool:
     return not (text.isupper() or text.islower())
 
 

@@ -1,6 +1,6 @@
 """A golden value, and the values that records offer for one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from steward.decisions import Lock
@@ -38,6 +38,11 @@ class Offer(NamedTuple):
         return value_key(field.type, "".join(real_values(field.type, self.value)[:1]) or self.value, self.record)
 
 
+class Pick(NamedTuple):
+    offer: Offer
+    why: str
+
+
 def values_in(field: Field, cell: str) -> list[str]:
     """The real values in a cell. An email or phone that stands alone is kept just as it was written."""
     if field.name not in OTHERS:
@@ -53,7 +58,7 @@ def written_and_real(field: Field, cell: str) -> Iterator[tuple[str, str]]:
             yield part if len(values) == 1 else value, value
 
 
-def offers_of(field: Field, records: list[Record]) -> list[Offer]:
+def offers_of(field: Field, records: Sequence[Record]) -> list[Offer]:
     return [Offer(value, record) for record in records for value in values_in(field, record.values.get(field.name, ""))]
 
 
@@ -67,3 +72,12 @@ def distinct(field: Field, offers: list[Offer]) -> dict[str, Offer]:
             written.add(offer.value)
             found.setdefault(offer.key(field), offer)
     return found
+
+
+def others_than(field: Field, survivor: Offer, offers: list[Offer]) -> list[Offer]:
+    """The first offer of each value but the survivor's."""
+    if all(offer.value == survivor.value for offer in offers):
+        return []
+    others = distinct(field, offers)
+    others.pop(survivor.key(field), None)
+    return [offer for offer in others.values() if offer.value != survivor.value]

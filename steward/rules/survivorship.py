@@ -6,7 +6,9 @@ from pydantic import Field, model_validator
 
 from steward.rules.base import Model, Named
 
-Choice = Literal["newest", "oldest", "most_frequent", "longest", "minimum", "maximum", "best_record", "all", "append"]
+Choice = Literal[
+    "current", "newest", "oldest", "most_frequent", "longest", "minimum", "maximum", "best_record", "all", "append"
+]
 ValueType = Literal[
     "name", "email", "phone", "profile", "company", "domain", "address", "date", "flag", "identifier", "text"
 ]
@@ -14,7 +16,7 @@ Order = Literal["values", "score", "newest", "oldest", "lowest_id", "highest_id"
 
 
 class FieldRule(Model):
-    rule: Choice = "newest"
+    rule: Choice = "current"
     sources: list[str] = []
     """In order of precedence. The rule chooses among the values of the first source that has any."""
     prefer_verified: bool = True

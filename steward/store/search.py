@@ -62,6 +62,12 @@ class Search:
         sql = f"SELECT rowid FROM search WHERE {where} AND instr(text || ' ', ?)"
         return self._db.column(sql, *parameters, f" {phrase} ")
 
+    def records_with_word(self, word: str, limit: int) -> list[int]:
+        """Quicker than `records_with`, for one rare word."""
+        return self._db.column(
+            "SELECT rowid FROM search WHERE search MATCH ? LIMIT ?", f'"{word}"' if word.isalnum() else '""', limit
+        )
+
     def _having(self, terms: Sequence[str]) -> tuple[str, list[str]]:
         last = self._db.value("SELECT coalesce(max(id), 0) FROM records")
         spread = listed(range(1, last + 1, last // _SAMPLE + 1))

@@ -29,6 +29,7 @@ from steward.workspace.match_report import MatchReport
 from steward.workspace.overview import Overviewing
 from steward.workspace.planning import ImportPlan, plan_import
 from steward.workspace.previewing import Previewing
+from steward.workspace.reapproving import Reapproving
 from steward.workspace.recognising import Likeness, Recognising
 from steward.workspace.refreshing import Refreshing
 from steward.workspace.reviewing import QUEUE_ORDERS, ClusterView
@@ -50,6 +51,7 @@ class Workspace(
     Explaining,
     Sheets,
     Bulk,
+    Reapproving,
     Overviewing,
     Editing,
     Screening,

@@ -10,6 +10,7 @@ from steward.errors import StewardError
 from steward.records import anchor_of
 from steward.wording import counted, joined
 from steward.workspace.goldens import as_approved
+from steward.workspace.number_holders import note_other_holders
 from steward.workspace.session import Outcome, Ref, Session, StaleError
 from steward.workspace.sighting import Sighting
 
@@ -114,6 +115,7 @@ class Deciding(Session):
         self._settle_clashes(action, groups, keep)
         contradicted = {each.action for each in self._store.log.judgements(ids) if _contradicts(each, groups)}
         records, chooser = self._store.facts.records(ids, with_earlier=True), self._chooser()
+        note_other_holders(self._store, records.values(), chooser.shared)
         approved = [as_approved([records[record] for record in group], chooser) for group in groups]
         self._store.log.judge(action, Verdict.PARTITION, groups, approved)
         return sorted(contradicted)

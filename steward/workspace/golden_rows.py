@@ -13,6 +13,7 @@ from steward.helper import Helper
 from steward.placements import STATUSES, Numbers, Placements
 from steward.store.outputs import GoldenRow
 from steward.workspace.goldens import EveryEntity, GoldenEntity
+from steward.workspace.number_holders import possible_holders
 
 _BATCH = 1000
 _RETIRED, _OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
@@ -32,7 +33,7 @@ class GoldenRows:
             return
         decided = np.array(self._store.log.records_ever_named(), np.int64)
         batches, to_pack = tee(self._batches())
-        choose = partial(newest_values, chooser.fields, chooser.units())
+        choose = partial(newest_values, chooser.fields, chooser.units(), chooser.shared)
         packed = ((facts.packed(placed.record.tolist()), placed) for placed in to_pack)
         for newest, placed in zip(self._map(choose, packed), batches, strict=True):
             yield from self._rows(newest, placed, decided)
@@ -46,10 +47,13 @@ class GoldenRows:
     def _rows(self, newest: Newest, placed: Placements, decided: Numbers) -> Iterator[GoldenRow | str]:
         ids, statuses, *_ = placed.entities().T
         need_chooser = newest.need_chooser | np.isin(ids, placed.entity[np.isin(placed.record, decided)])
+        members = list(placed.members_by_entity())
+        for position, number in newest.rival_numbers.items():
+            need_chooser[position] |= not set(possible_holders(self._store, number)) <= set(members[position])
         chosen = self._by_chooser(ids[need_chooser])
         by_field = map(dict, map(zip, repeat(list(newest.values)), zip(*newest.values.values(), strict=True)))
         about = (each.tolist() for each in (ids, statuses, need_chooser, newest.are_retired))
-        rows = zip(*about, placed.members_by_entity(), by_field, strict=True)
+        rows = zip(*about, members, by_field, strict=True)
         for entity, status, is_chosen, is_retired, members, values in rows:
             if is_chosen or is_retired:
                 yield next(chosen) if is_chosen else _RETIRED

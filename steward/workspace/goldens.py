@@ -10,7 +10,7 @@ from steward.consent.details import ContactDetails, TypedValue, contact_details
 from steward.decisions import Lock, Verdict, locks_in_force
 from steward.entities import Entity, Status
 from steward.fields.consent import says_opted_out
-from steward.golden.approval import digest, has_changed
+from steward.golden.approval import changed_fields, digest
 from steward.golden.disputes import Dispute, disputes
 from steward.golden.survivorship import Chooser
 from steward.golden.timeline import Stint, timeline
@@ -19,6 +19,7 @@ from steward.kinds import Field
 from steward.progress import Progress
 from steward.records import Record, entity_id, label_from
 from steward.store import Store
+from steward.workspace.number_holders import may_have_several_numbers, note_other_holders
 
 _BATCH = 2000
 _EMPLOYER = Field("company", "Company", "company")
@@ -101,13 +102,25 @@ class GoldenEntity:
         """Whether members or source values changed. A steward's own edits do not count against her approval."""
         if self.approval is None:
             return False
-        if set(self.approval.members) != set(self.entity.members):
-            return True
-        return has_changed(self.approval.values, as_approved(self.records, self.chooser), locks_in_force(self.locks))
+        return self.has_other_members or bool(self.changed_fields)
+
+    @property
+    def has_other_members(self) -> bool:
+        """Whether a record has joined or left since it was approved."""
+        return self.approval is not None and set(self.approval.members) != set(self.entity.members)
+
+    @property
+    def changed_fields(self) -> list[str]:
+        """Those whose values are not the approved ones."""
+        if self.approval is None:
+            return []
+        locked = locks_in_force(self.locks)
+        golden = self.chooser.golden(self.records, {}) if locked else self.golden
+        return changed_fields(self.approval.values, golden, self.chooser.fields, self.records, locked)
 
 
 def as_approved(records: Sequence[Record], chooser: Chooser) -> dict[str, str]:
-    return digest(chooser.golden(records, {}), chooser.fields, min(records, key=lambda record: record.id))
+    return digest(chooser.golden(records, {}), chooser.fields, records)
 
 
 def label_of(golden: Golden, record: Record) -> str:
@@ -134,9 +147,18 @@ class EveryEntity:
         return load_golden(self.store, self.chooser, self.store.derived.entities(ids), self.with_earlier)
 
 
-def load_golden(store: Store, chooser: Chooser, entities: Sequence[Entity], with_earlier: bool) -> list[GoldenEntity]:
+def load_golden(
+    store: Store, chooser: Chooser, entities: Sequence[Entity], with_earlier: bool, may_be_merged: bool = False
+) -> list[GoldenEntity]:
     ids = [record for entity in entities for record in entity.members]
     records = store.facts.records(ids, with_earlier)
+    # Entities that are loaded together may be shown or approved as one.
+    groups = (
+        [list(records.values())] if may_be_merged else ([records[one] for one in each.members] for each in entities)
+    )
+    note_other_holders(
+        store, (record for each in groups if may_have_several_numbers(each) for record in each), chooser.shared
+    )
     locks = defaultdict(list)
     for lock in store.log.locks(ids):
         locks[lock.record].append(lock)

@@ -10,12 +10,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from steward.entities import Entity
+from steward.entities import Entity, Status
 from steward.errors import DamagedError, StewardError
+from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import Chooser
 from steward.helper import Helper, is_worth_a_helper, started_helper
 from steward.kinds import Field, Kind, load_kind
-from steward.progress import Progress, silent
+from steward.progress import Progress, reporting, silent
 from steward.records import anchor_of
 from steward.rules import Rules
 from steward.sources import Source
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 Ref = str | int
 """A record as SOURCE:ID or by its number, or an entity id, current or retired."""
 
+_BATCH = 500
 _READ_AS = {"date": "date", "flag": "flag", "identifier": "identifier"}
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 
@@ -189,21 +191,44 @@ class Session:
 
     def _chooser(self, policy: str | None = None) -> Chooser:
         rules = self.rules()
-        return Chooser(self.fields(), rules.survivorship, rules.policy(policy))
+        return Chooser(self.fields(), rules.survivorship, rules.policy(policy), self._shared_contacts(rules))
+
+    def _shared_contacts(self, rules: Rules) -> SharedContacts | None:
+        """The emails and phones that the matcher or the steward takes to be many people's."""
+        if not self.kind.is_of_people:
+            return None
+        model, trusted, ignored = self._model(), rules.matching.trusted_values, rules.matching.ignored_values
+        found = model.shared_values if model else {}
+        emails, phones = (
+            frozenset(found.get(name, ())).difference(trusted.get(name, ())).union(ignored.get(name, ()))
+            for name in ("email", "phone")
+        )
+        return SharedContacts(emails, phones, frozenset(trusted.get("phone", ())))
 
     def _golden(self, entities: Sequence[Entity] | None = None, with_earlier: bool = False) -> list[GoldenEntity]:
         """The given entities with their earlier versions; or all, with those only if they are needed."""
         if entities is None:
             return list(self._every_entity(with_earlier))
-        return load_golden(self._store, self._chooser(), entities, with_earlier=True)
+        return load_golden(self._store, self._chooser(), entities, with_earlier=True, may_be_merged=True)
 
     def _every_entity(self, with_earlier: bool = False, progress: Progress = silent) -> EveryEntity:
         return EveryEntity(self._store, self._chooser(), with_earlier or self.rules().appends, progress)
 
+    def _changed_entities(self, progress: Progress = silent) -> list[GoldenEntity]:
+        """The approved entities that have changed since."""
+        ids, every = sorted(self._store.derived.largest_first(Status.APPROVED)), self._every_entity(with_earlier=True)
+        starts = reporting(range(0, len(ids), _BATCH), "Checking approvals", progress, every=1)
+        return [
+            each for start in starts for each in every.only(ids[start : start + _BATCH]) if each.changed_since_approval
+        ]
+
     def _finish_upgrading(self) -> None:
         if self._store.eraser.is_due("reread"):
             with self._action("upgrade") as action:
-                self._done(action, " ".join(filter(None, ["Upgraded the workspace.", read_again(self._store, action)])))
+                said = ["Upgraded the workspace.", read_again(self._store, action)]
+                if changed := len(self._changed_entities()):
+                    said.append(f"Changed since approval: {changed:,}. To approve those, see Records.")
+                self._done(action, " ".join(filter(None, said)))
 
     def _finish_erasing(self) -> bool:
         """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""

@@ -4,6 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from steward.entities import Entity, Status
+from steward.golden.choices import newest_first
+from steward.golden.contacts import SharedContacts
+from steward.golden.name_parts import rearranged
 from steward.golden.newest import newest_values
 from steward.golden.survivorship import Chooser
 from steward.kinds import Field, load_kind
@@ -14,9 +17,9 @@ from steward.rules import Rules
 from steward.sources import Source, SourceColumn
 
 CELLS = {
-    "first_name": ["Kate", "K", "K.", "Katherine", "test", "NULL"],
-    "last_name": ["Lind", "Null", "unknown", "L"],
-    "full_name": ["Kate Lind"],
+    "first_name": ["Kate", "K", "K.", "Katherine", "KATE", "Ktae", "Lind", "test", "NULL"],
+    "last_name": ["Lind", "Lnid", "Kate", "Lind Moss", "Null", "unknown", "L"],
+    "full_name": ["Kate Lind", "Kate Lind Moss"],
     "email": [
         "k@x.example",
         "K@X.example",
@@ -24,6 +27,9 @@ CELLS = {
         "a@z.example, b@z.example",
         "none@none.com",
         "?",
+        "info@x.example",
+        "kate@tarn.example",
+        "kate@fenwick.example",
         "n/a",
         "Kate <k@y.example>",
     ],
@@ -37,19 +43,22 @@ CELLS = {
         "+44 20 7946 0018",
         "202-555-0147 or 202-555-0143",
     ],
-    "company": ["Tarn Ltd", "Tarn", "Fenwick", "none", "-"],
-    "title": ["Buyer", "Director", "tbd", "n/a"],
+    "company": ["Tarn Ltd", "Tarn", "TARN", "Tran", "Fenwick", "FALSE", "none", "-"],
+    "title": ["Buyer", "BUYER", "Director", "FALSE", "tbd", "n/a"],
     "address": ["1 Mill Rd", "1 Mill Road", "9 Quay St"],
     "city": ["Leeds", "York", "unknown"],
     "region": ["WYK", "NYK"],
     "country": ["NA", "GB", "N/A"],
+    "date_of_birth": ["1984-06-02", "1970-01-01", "0000-00-00"],
     "opted_out": ["Yes", "No", "n/a"],
     "Notes": ["None", " Met at the fair ", "null", "-"],
 }
 RARE = [{}] * 12 + [{"email_verified": "Yes"}, {"email_verified": "No"}, {"email_bounced": "Yes"}]
 KIND = load_kind("person")
 FIELDS = KIND.fields | {"Notes": Field("Notes", "Notes", "note")}
-CHOOSER = Chooser(FIELDS, Rules().survivorship, Rules().policy(None))
+CHOOSER = Chooser(
+    FIELDS, Rules().survivorship, Rules().policy(None), SharedContacts(phones=frozenset({"+12025550143"}))
+)
 
 
 def source_of(name, headers, region):
@@ -91,13 +100,15 @@ def test_exports_get_the_values_that_the_window_shows(drawn):
         [Entity(each[0].id, tuple(one.id for one in each), Status.AUTO, 0) for each in members.values()]
     )
 
-    found = newest_values(FIELDS, CHOOSER.units(), (PackedRecords(packed, []), placed))
+    found = newest_values(FIELDS, CHOOSER.units(), CHOOSER.shared, (PackedRecords(packed, []), placed))
 
     assert CHOOSER.has_default_rules
     for position, each in enumerate(members.values()):
         assert found.are_retired[position] == all(record.retired for record in each)
         if found.need_chooser[position]:
-            assert any(name.startswith("email_") for record in each for name in record.values)
+            assert rearranged(newest_first(each)) or any(
+                name.startswith("email_") for record in each for name in record.values
+            )
         else:
             shown = {name: chosen.value for name, chosen in CHOOSER.golden(each, {}).items()}
             assert {name: cells[position] for name, cells in found.values.items() if cells[position]} == shown

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView
 
+from steward.entities import Status
 from steward.gui.backend import Backend
 from steward.gui.desk.describing import STATUSES, status_of
 from steward.gui.desk.desk import Purpose
 from steward.gui.desk.desk_screen import DeskScreen
 from steward.gui.export.saving import save_export
+from steward.gui.records.changes import offer_changes
 from steward.gui.records.erasure import offer_erasure
 from steward.gui.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button, policy_options
@@ -43,6 +45,9 @@ class RecordsScreen(DeskScreen):
             tooltip("Keeps these on the desk while you search for others to compare them with.")
         )
         self._to_review = button("Open its review item", self._open_in_review, "link")
+        self._changes = button(
+            "Changed since approval…", lambda: offer_changes(self, self.backend, self.workspace.kind), "link"
+        )
         self.policy = Choice("Merge policy to view under")
         self.save_all = action(self, "Save everything held…", self._save_everything)
         self.erase = action(self, "Erase…", self._erase)
@@ -51,7 +56,16 @@ class RecordsScreen(DeskScreen):
             self.desk.links.addWidget(link)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         count = row((self.count, 1), self._show_all)
-        self.lay_out(self.search, self.status, self.policy, self._pin_button, self._only_title, count, self._to_review)
+        self.lay_out(
+            self.search,
+            self.status,
+            self.policy,
+            self._pin_button,
+            self._only_title,
+            count,
+            self._to_review,
+            self._changes,
+        )
         self.search.settled.connect(self._start_over)
         self.status.chosen.connect(self._start_over)
         self.status.chosen.connect(self.list.setFocus)
@@ -75,6 +89,7 @@ class RecordsScreen(DeskScreen):
         self.policy.set_options(policy_options(policies), self.policy.value)
         self.policy.setVisible(bool(policies))
         self._show_count(len(ids), goes_on)
+        self._changes.setVisible(bool(workspace.count_entities(Status.APPROVED)))
         # What was just worked on stays in view, even if it no longer passes the filter.
         ids[position:position] = [key for key in wanted if key not in ids]
         self.list.fill(ids, self._entries, wanted, self._find if goes_on else None)

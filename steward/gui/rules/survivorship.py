@@ -8,7 +8,11 @@ from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.rules.survivorship import FieldRule
 
 RULES = {
-    "newest": ("Newest", "By the source's own date, not the day of the import."),
+    "current": (
+        "Current, best spelling",
+        "The newest value, in its best spelling. A person's own email and phone beat shared ones.",
+    ),
+    "newest": ("Newest", "Just as it is written, by the source's own date, not the day of the import."),
     "oldest": ("Oldest", "By the source's own date. A record with no date comes last."),
     "most_frequent": ("Most frequent", "The value that most records have, however they spell it."),
     "longest": ("Longest", "The value with the most characters."),

@@ -1,0 +1,206 @@
+"""Choosing the best spelling of a name, a company, a title or part of an address."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from steward.fields.company import clean_company
+from steward.fields.name import differ_by_gendered_ending, known_given_names
+from steward.fields.text import fold
+from steward.golden.respelling import is_clipped, is_garbled, is_mixed_case, is_one_slip, lacks_a_word, ungarbled
+from steward.golden.values import Offer, Pick
+from steward.kinds import Field
+from steward.records import Record
+
+_TEXT_WITH_SPELLINGS = ("title", "address_2", "city", "region")
+_WITH_ACRONYMS = ("company", "title", "region")
+_WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_ACRONYM = re.compile(r"\b(?:[A-Z]{2,3}|[B-DF-HJ-NP-TV-XZ]{4,5})\b")
+_INNER_CAPITAL = re.compile(r"(?:\b(?:Ma?c|Fitz|D[aeiu]|L[ae])|['’-])[A-Z][a-z]")
+_FLAWS = ("not garbled", "keeps its accents", "better capitals", "better capitals", "keeps its punctuation")
+"""Why a spelling wins, for each part of its `_form`."""
+
+
+def has_spellings(field: Field) -> bool:
+    return field.type in ("name", "company", "address") or (field.type == "text" and field.name in _TEXT_WITH_SPELLINGS)
+
+
+def best_spelling(field: Field, offers: Sequence[Offer], records: Sequence[Record]) -> Pick:
+    """Return the best way in which any offer writes the first offer's value. `records` may confirm a spelling."""
+    spellings = _by_letters(field, offers)
+    letters, why = next(iter(spellings)), ""
+    if len(spellings) > 1:
+        for test, reason in ((_corrects, "not a typo"), (_completes, "written in full")):
+            for other in spellings:
+                if other != letters and test(field, letters, other, spellings, records):
+                    letters, why = other, reason
+    offer, how = _best_written(field, spellings[letters])
+    return Pick(offer, why or how)
+
+
+_Spellings = dict[str, list[Offer]]
+
+
+def _by_letters(field: Field, offers: Sequence[Offer]) -> _Spellings:
+    """The offers by their words, whatever the case, accents and punctuation. Mueller is filed under Müller."""
+    is_company, filed_as = field.type == "company", {}
+    words = [_words(offer.value, is_company) for offer in offers]
+    if len(set(words)) == 1:
+        return {words[0]: list(offers)}
+    for offer, each in zip(offers, words, strict=True):
+        if not offer.value.isascii():
+            filed_as[_words(offer.value.lower().translate(_WRITTEN_OUT), is_company).replace(" ", "")] = each
+    found: _Spellings = {}
+    for offer, each in zip(offers, words, strict=True):
+        found.setdefault(filed_as.setdefault(each.replace(" ", ""), each), []).append(offer)
+    return found
+
+
+@lru_cache(maxsize=65536)
+def _words(value: str, is_company: bool) -> str:
+    text = value if value.isascii() else ungarbled(value)
+    if max(text) >= "\u0370" and any(
+        char.isalpha() and not "\u1e00" <= char < "\u1f00" for char in text if char >= "\u0370"
+    ):
+        return text.casefold()  # in other scripts, many different names have one spelling in Latin letters
+    words = (is_company and clean_company(text)) or fold(text)
+    return words + "".join(re.findall(r"[+#](?!\s?\d)", text)) or text  # C++ is not C#
+
+
+def _corrects(field: Field, ours: str, other: str, spellings: _Spellings, records: Sequence[Record]) -> bool:
+    """Whether our spelling is a slip of the pen, and there is evidence for the other."""
+    if is_garbled(spellings[ours][0].value):
+        return is_one_slip(ours.replace(" ", ""), other.replace(" ", ""))
+    if not is_one_slip(ours, other) or is_garbled(spellings[other][0].value) or _are_two_names(field, ours, other):
+        return False
+    our_word, other_word = _words_not_in(ours, other), _words_not_in(other, ours)
+    is_ours_seen, is_other_seen = (_is_confirmed(field, each, records) for each in (our_word, other_word))
+    if is_ours_seen and is_other_seen:
+        # An address that has Thorley also has Thorle.
+        return our_word in other_word and len(spellings[ours]) <= len(spellings[other])
+    if is_ours_seen or is_other_seen:
+        # Nor does ann@ make a typo of Anne.
+        return is_other_seen and not (other_word in our_word and _is_known(field, ours))
+    if len(spellings[ours]) > 1:
+        return False
+    return len(spellings[other]) > 1 or (_is_known(field, other) and not _is_known(field, ours))
+
+
+def _completes(field: Field, ours: str, other: str, spellings: _Spellings, records: Sequence[Record]) -> bool:
+    """Whether our spelling is the other one cut short."""
+    short, long = spellings[ours][0], spellings[other][0]
+    if len(ours) >= len(other) or _are_two_names(field, ours, other) or is_garbled(long.value):
+        return False
+    if is_mixed_case(short.value) and not any(is_mixed_case(each.value) for each in spellings[other]):
+        return False
+    if lacks_a_word(field, ours, other, long.value):
+        # Names do get shorter, as after a divorce. Saying so twice since, or changing the email too, shows it.
+        since = [each for each in spellings[ours] if each.record.as_of > long.record.as_of]
+        return len(since) < 2 and not _has_changed_with_the_email(field, other, short, long)
+    if not is_clipped(field, ours, other) or (
+        field.name != "first_name" and _has_changed_with_the_email(field, other, short, long)
+    ):
+        return False
+    if is_one_slip(ours, other) and not _is_known(field, other):
+        # The longer one may be the typo.
+        is_backed = len(spellings[ours]) > 1 or _is_known(field, ours) or _is_confirmed(field, ours, records)
+        return other.startswith(ours) and other[-1] != other[-2] and not is_backed
+    return True
+
+
+def _has_changed_with_the_email(field: Field, former: str, now: Offer, then: Offer) -> bool:
+    return (
+        "email" in now.record.values
+        and _is_confirmed(field, former, [then.record])
+        and _is_confirmed(field, _words(now.value, field.type == "company"), [now.record])
+        and not _is_confirmed(field, former, [now.record])
+    )
+
+
+def _are_two_names(field: Field, one: str, other: str) -> bool:
+    """Daniel is no spelling of Danielle."""
+    return _is_known(field, one) and _is_known(field, other) and differ_by_gendered_ending(one, other)
+
+
+def _is_known(field: Field, words: str) -> bool:
+    return field.name in ("first_name", "middle_name") and words in known_given_names()
+
+
+def _is_confirmed(field: Field, words: str, records: Sequence[Record]) -> bool:
+    """Whether an email, a profile or a website has the same letters."""
+    if field.type not in ("name", "company"):
+        return False
+    written = " ".join(map(_letters_about_company if field.type == "company" else letters_about_name, records))
+    return all(word in written for word in words.split())
+
+
+def letters_about_name(record: Record) -> str:
+    """Return the letters of a record's mailbox and profile, which often spell the person's name."""
+    parts = record.values.get("email", "").partition("@")[0], record.values.get("linkedin_url", "").partition("/in/")[2]
+    return " ".join(fold(part).replace(" ", "") for part in parts)
+
+
+def _letters_about_company(record: Record) -> str:
+    return fold(
+        f"{record.values.get('email', '').partition('@')[2]} {record.values.get('domain', '')}".replace("-", "")
+    )
+
+
+def _words_not_in(words: str, others: str) -> str:
+    return " ".join(word for word in words.split() if word not in others.split())
+
+
+def _best_written(field: Field, offers: Sequence[Offer]) -> Pick:
+    """Of offers with the same letters, the first that has lost the least."""
+    first, has_acronyms = offers[0], field.name in _WITH_ACRONYMS
+    if len(offers) == 1:
+        return Pick(first, "")
+    is_name = field.type == "name"
+    best, best_form = first, (first_form := _form(first.value, is_name, has_acronyms))
+    for offer in offers[1:]:
+        if (form := _form(offer.value, is_name, has_acronyms)) > best_form and not _is_new_legal_form(
+            field, first, offer
+        ):
+            best, best_form = offer, form
+    if best_form[1] and not best_form[2] and (mended := _with_capitals_of(best, offers)):
+        return Pick(mended, "accents and capitals of two records")
+    if best is first:
+        return Pick(first, "")
+    return Pick(
+        best, next(why for why, ours, theirs in zip(_FLAWS, best_form, first_form, strict=True) if ours != theirs)
+    )
+
+
+@lru_cache(maxsize=65536)
+def _form(value: str, is_name: bool, has_acronyms: bool) -> tuple[bool, bool, bool, int, int]:
+    """Higher is better: not garbled, accents, mixed case, capitals as in McKay or IBM, marks as in O'Neil."""
+    is_cased = is_mixed_case(value)
+    capitals = len(_INNER_CAPITAL.findall(value))
+    if has_acronyms and (is_cased or _ACRONYM.fullmatch(value)):
+        is_cased, capitals = True, capitals + bool(_ACRONYM.match(value))
+    has_accents = not value.isascii() and any(char.isalpha() and not char.isascii() for char in value)
+    marks = sum(map(value.count, "'’-")) if is_name else 0
+    return not is_garbled(value), has_accents, is_cased, capitals, marks
+
+
+def _is_new_legal_form(field: Field, now: Offer, then: Offer) -> bool:
+    """Tarn AG is not another way to write Tarn GmbH."""
+    if field.type != "company":
+        return False
+    one, other = (
+        "".join(word for word in fold(each.value).split()[1:] if word not in clean_company(each.value).split())
+        for each in (now, then)
+    )
+    return not (one.startswith(other) or other.startswith(one))
+
+
+def _with_capitals_of(accented: Offer, offers: Sequence[Offer]) -> Offer | None:
+    """JOSÉ and Jose give José."""
+    for value, _ in offers:
+        if is_mixed_case(value) and len(value) == len(accented.value):
+            letters = (
+                ours.upper() if theirs.isupper() else ours.lower()
+                for ours, theirs in zip(accented.value, value, strict=True)
+            )
+            return accented._replace(value="".join(letters)) if value.isascii() else None
+    return None

@@ -1,0 +1,67 @@
+"""Approving again, all at once, the entities whose golden values have changed since their approval."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from steward.decisions import BULK, Verdict
+from steward.errors import StewardError
+from steward.golden.approval import approved_value
+from steward.golden.values import OTHERS
+from steward.progress import Progress, part_of, reporting, silent
+from steward.wording import counted
+from steward.workspace.goldens import GoldenEntity, as_approved
+from steward.workspace.session import Outcome, Session
+
+_LABELS = {OTHERS["email"]: "Other emails", OTHERS["phone"]: "Other phones"}
+
+
+class ChangedValue(NamedTuple):
+    field: str
+    """Its label."""
+    was: str | None
+    """None where it is no longer known."""
+    now: str
+    why: str
+
+
+@dataclass(frozen=True)
+class ChangedEntity:
+    id: str
+    label: str
+    members: tuple[int, ...]
+    values: tuple[ChangedValue, ...]
+    has_other_members: bool
+    """If so, it needs a person's own look, since approving it would confirm a merge."""
+
+
+class Reapproving(Session):
+    def changed_since_approval(self, progress: Progress = silent) -> list[ChangedEntity]:
+        """Each approved entity that has changed, with what it was and what it is now."""
+        with self._store.connection.reading():
+            return list(map(_described, self._changed_entities(progress)))
+
+    def approve_changes(self, shown: list[ChangedEntity], note: str = "", progress: Progress = silent) -> Outcome:
+        """One action, for those of `changed_since_approval` that have the same records, and are still as shown."""
+        with self._action(BULK, note) as action:
+            wanted = {each for each in shown if not each.has_other_members}
+            found = [each for each in self._changed_entities(part_of(progress, 0, 0.5)) if _described(each) in wanted]
+            if not found:
+                raise StewardError("None of these can be approved in bulk. Look at them one by one.")
+            for each in reporting(found, "Approving", part_of(progress, 0.5, 1), every=100):
+                approved = as_approved(each.records, each.chooser)
+                self._store.log.judge(action, Verdict.PARTITION, (each.entity.members,), [approved])
+            self._resolve_around([each.entity.id for each in found])
+            did = f"Approved the changed values of {counted(len(found), self.kind.name, self.kind.plural)}."
+            left = len(shown) - len(found)
+            return self._done(action, did + f" Skipped {left:,}, to be looked at one by one." * bool(left))
+
+
+def _described(entity: GoldenEntity) -> ChangedEntity:
+    fields, values = entity.chooser.fields, []
+    then = entity.approval.values if entity.approval else {}
+    for name in entity.changed_fields:
+        field, now = fields.get(name), entity.golden.get(name)
+        was = approved_value(then, field, entity.records) if field else None
+        label = field.label if field else _LABELS.get(name, name)
+        values.append(ChangedValue(label, was, now.value if now else "", now.rule if now else "no real value"))
+    return ChangedEntity(entity.id, entity.label, entity.entity.members, tuple(values), entity.has_other_members)
