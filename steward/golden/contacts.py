@@ -48,6 +48,8 @@ def best_phone(field: Field, offers: Sequence[Offer], known: Circumstances) -> P
         return Pick(offers[0], "")
     at_many, members = known.shared.phones, {record.id for record in known.records}
     at_others = {key for record in known.records for key, holder in record.other_holders if holder not in members}
+    if (first := offers[0].key(field)) not in at_many and first not in at_others:
+        return Pick(offers[0], "")
     # A number that one other person has may still be their own, so it beats one that many have.
     own = min(offers, key=lambda offer: 2 if (key := offer.key(field)) in at_many else key in at_others)
     return Pick(own, "" if own is offers[0] else "not a shared number")

@@ -22,6 +22,8 @@ def rearranged(records: Sequence[Record]) -> dict[int, tuple[Record, str]]:
             mended[record.id] = _with_parts(record, parts), "split as a source gave it"
     peers = given or named
     names = [(fold(each.values["first_name"]), fold(each.values["last_name"])) for each in peers]
+    if {first for first, _ in names}.isdisjoint(last for _, last in names):
+        return mended
     for record, name in zip(peers, names, strict=True):
         if name[0] != name[1] and _is_reversed(name, names, peers):
             parts = _parts_of(record) | {

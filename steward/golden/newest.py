@@ -208,18 +208,18 @@ class _Choice:
                 if offers:
                     known = Circumstances(held, self._shared, "" if companies is None else companies[entity])
                     values[name][entity] = (chosen := current_value(field, offers, known).offer).value
-                    if name in OTHERS and (others := others_than(field, chosen, offers)):
-                        values[OTHERS[name]][entity] = SEPARATOR.join(each.value for each in others)
-                        if (
-                            name == "phone"
-                            and self._shared
-                            and not {each.key(field) for each in others} <= self._shared.phones
-                        ):
-                            self._rival_numbers[entity] = chosen.key(field)
+                    if name in OTHERS:
+                        values[OTHERS[name]][entity] = self._others(field, entity, chosen, offers)
         renamed = np.flatnonzero(disputed.get("first_name", nobody) | disputed.get("last_name", nobody)).tolist()
         misarranged = nobody.copy()
         misarranged[[entity for entity in renamed if rearranged(records[entity])]] = True
         return misarranged
+
+    def _others(self, field: Field, entity: int, chosen: Offer, offers: list[Offer]) -> str:
+        others, shared = others_than(field, chosen, offers), self._shared
+        if field.name == "phone" and shared and any(each.key(field) not in shared.phones for each in others):
+            self._rival_numbers[entity] = chosen.key(field)
+        return SEPARATOR.join([each.value for each in others])
 
     def _records_of(self, entities: Mask) -> dict[int, list[Record]]:
         """By entity, its records, newest first, with only what the default rule reads."""

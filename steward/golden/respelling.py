@@ -23,7 +23,7 @@ _NUMBERS = re.compile(r"\d+|\b(?:i{1,3}|iv|v)\b")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|[.,] | & |\.)[^\W\d_]+)*\.?")
 _MOST_WORDS = 12
 _LONGEST_ABBREVIATION = 4
-_NARROWEST_COLUMN = 8
+_NARROWEST_COLUMN = 10
 
 
 def is_unusable(field: Field, value: str) -> bool:
@@ -53,7 +53,8 @@ def is_one_slip(one: str, other: str) -> bool:
     """Return whether two folded texts differ by one mistyped letter, in a word that is no number or short code."""
     if OSA.distance(one, other, score_cutoff=1) != 1 or _NUMBERS.findall(one) != _NUMBERS.findall(other):
         return False
-    return max(map(len, set(one.split()) ^ set(other.split())), default=0) >= 4
+    differing = set(one.split()) ^ set(other.split())
+    return max(map(len, differing), default=0) >= 4 and all(map(str.isalpha, differing))
 
 
 def is_clipped(field: Field, short: str, long: str) -> bool:
@@ -62,6 +63,8 @@ def is_clipped(field: Field, short: str, long: str) -> bool:
     if field.name == "region" or not _shortens(words, whole, field.type == "name", every_word=True):
         return False
     cut = set(words) - set(whole)
+    if not all(map(str.isalpha, cut)):
+        return False
     if field.name in ("first_name", "middle_name", "full_name"):
         is_short_form = (any(word in nicknames().get(each, ()) for each in whole) or len(word) == 1 for word in cut)
         return bool(cut) and (all(is_short_form) or (long.startswith(short) and short not in known_given_names()))
@@ -106,7 +109,7 @@ def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
         return False
     if field.type == "email":
         return _is_a_slip(old.key(field), new.key(field))
-    if _is_latin(old.value) != _is_latin(new.value):
+    if is_latin(old.value) != is_latin(new.value):
         return True
     if field.name == "title" and seniority(new.value) > seniority(old.value):
         return False
@@ -138,7 +141,7 @@ def is_better_spelling(field: Field, old: str, new: str) -> bool:
     """Of two spellings of one value, return whether `new` restores what `old` lost: its letters, case or accents."""
     if is_unusable(field, old):
         return True
-    if field.type != "name" or _is_latin(old) != _is_latin(new):
+    if field.type != "name" or is_latin(old) != is_latin(new):
         return False
     if fold(old) != fold(new):
         return len(fold(old)) == 1 < len(fold(new)) and fold(new).startswith(fold(old))
@@ -180,7 +183,7 @@ def _is_region_code(field: Field, one: str, other: str) -> bool:
     return field.name == "region" and not regions_called(one).isdisjoint(regions_called(other))
 
 
-def _is_latin(text: str) -> bool:
+def is_latin(text: str) -> bool:
     return all(ord(char) < 0x250 or 0x1E00 <= ord(char) < 0x1F00 for char in text if char.isalpha())
 
 

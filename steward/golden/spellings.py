@@ -7,7 +7,15 @@ from functools import lru_cache
 from steward.fields.company import clean_company
 from steward.fields.name import differ_by_gendered_ending, known_given_names
 from steward.fields.text import fold
-from steward.golden.respelling import is_clipped, is_garbled, is_mixed_case, is_one_slip, lacks_a_word, ungarbled
+from steward.golden.respelling import (
+    is_clipped,
+    is_garbled,
+    is_latin,
+    is_mixed_case,
+    is_one_slip,
+    lacks_a_word,
+    ungarbled,
+)
 from steward.golden.values import Offer, Pick
 from steward.kinds import Field
 from steward.records import Record
@@ -17,6 +25,8 @@ _WITH_ACRONYMS = ("company", "title", "region")
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _ACRONYM = re.compile(r"\b(?:[A-Z]{2,3}|[B-DF-HJ-NP-TV-XZ]{4,5})\b")
 _INNER_CAPITAL = re.compile(r"(?:\b(?:Ma?c|Fitz|D[aeiu]|L[ae])|['’-])[A-Z][a-z]")
+_SPACE_BEFORE_A_LETTER = re.compile(r" (?=\D)")
+_SIGNS = re.compile(r"[+#](?!\s?\d)")
 _FLAWS = ("not garbled", "keeps its accents", "better capitals", "better capitals", "keeps its punctuation")
 """Why a spelling wins, for each part of its `_form`."""
 
@@ -49,22 +59,25 @@ def _by_letters(field: Field, offers: Sequence[Offer]) -> _Spellings:
         return {words[0]: list(offers)}
     for offer, each in zip(offers, words, strict=True):
         if not offer.value.isascii():
-            filed_as[_words(offer.value.lower().translate(_WRITTEN_OUT), is_company).replace(" ", "")] = each
+            filed_as[_unspaced(_words(offer.value.lower().translate(_WRITTEN_OUT), is_company))] = each
     found: _Spellings = {}
     for offer, each in zip(offers, words, strict=True):
-        found.setdefault(filed_as.setdefault(each.replace(" ", ""), each), []).append(offer)
+        found.setdefault(filed_as.setdefault(_unspaced(each), each), []).append(offer)
     return found
+
+
+def _unspaced(words: str) -> str:
+    """De Vries is DeVries, but 1/14 Tern Row is not 114."""
+    return _SPACE_BEFORE_A_LETTER.sub("", words)
 
 
 @lru_cache(maxsize=65536)
 def _words(value: str, is_company: bool) -> str:
     text = value if value.isascii() else ungarbled(value)
-    if max(text) >= "\u0370" and any(
-        char.isalpha() and not "\u1e00" <= char < "\u1f00" for char in text if char >= "\u0370"
-    ):
+    if not (text.isascii() or is_latin(text)):
         return text.casefold()  # in other scripts, many different names have one spelling in Latin letters
     words = (is_company and clean_company(text)) or fold(text)
-    return words + "".join(re.findall(r"[+#](?!\s?\d)", text)) or text  # C++ is not C#
+    return words + "".join(_SIGNS.findall(text)) or text  # C++ is not C#
 
 
 def _corrects(field: Field, ours: str, other: str, spellings: _Spellings, records: Sequence[Record]) -> bool:

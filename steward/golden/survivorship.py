@@ -102,6 +102,13 @@ class Chooser:
         chosen = self._choose(self.fields["company"], ranked, known) if "company" in self.fields else None
         return chosen.value if chosen else ""
 
+    def phones(self, records: Sequence[Record]) -> dict[str, str]:
+        """The surviving phone and the others alone, likewise."""
+        field, ranked = self.fields["phone"], newest_first(records)
+        chosen = self._choose(field, ranked, Circumstances(ranked, self.shared))
+        found = {"phone": chosen} | self._others(field, ranked, chosen) if chosen else {}
+        return {name: each.value for name, each in found.items()}
+
     def master(self, records: Sequence[Record]) -> Record:
         return best_first(self.in_view(records) or records, self._best)[0]
 

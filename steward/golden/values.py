@@ -1,10 +1,12 @@
 """A golden value, and the values that records offer for one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from steward.decisions import Lock
-from steward.fields.values import real_values, value_key
+from steward.fields.phone import phone_key
+from steward.fields.values import key_anywhere, phone_region, real_values, value_key
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 
@@ -13,6 +15,8 @@ OTHERS = {"email": "other_emails", "phone": "other_phones"}
 NAME_PARTS = ("first_name", "middle_name", "last_name", "name_suffix")
 ABOUT_THE_EMAIL = ("email_verified", "email_verified_at", "email_bounced")
 """These speak of a record's main address only, so they survive only with it."""
+_RECENT = 4096
+"""Choosing asks about one value several times in a row."""
 
 
 class GoldenValue(NamedTuple):
@@ -35,7 +39,20 @@ class Offer(NamedTuple):
 
     def key(self, field: Field) -> str:
         """Equal for two spellings of one value."""
-        return value_key(field.type, "".join(real_values(field.type, self.value)[:1]) or self.value, self.record)
+        if field.type == "date":
+            return value_key(field.type, self.value, self.record)
+        return _key(field.type, self.value, phone_region(self.record) if field.type == "phone" else "")
+
+
+@lru_cache(maxsize=_RECENT)
+def _key(field_type: str, written: str, region: str) -> str:
+    value = "".join(_real_values(field_type, written)[:1]) or written
+    return (phone_key(value, region) if region else "") or key_anywhere(field_type, value)
+
+
+@lru_cache(maxsize=_RECENT)
+def _real_values(field_type: str, cell: str) -> Sequence[str]:
+    return real_values(field_type, cell)
 
 
 class Pick(NamedTuple):
@@ -43,19 +60,15 @@ class Pick(NamedTuple):
     why: str
 
 
-def values_in(field: Field, cell: str) -> list[str]:
+def values_in(field: Field, cell: str) -> Sequence[str]:
     """The real values in a cell. An email or phone that stands alone is kept just as it was written."""
-    if field.name not in OTHERS:
-        return real_values(field.type, cell) if cell else []
-    return [written for written, _ in written_and_real(field, cell)]
-
-
-def written_and_real(field: Field, cell: str) -> Iterator[tuple[str, str]]:
-    """Each email or phone in a cell, with and without what surrounds it."""
+    if not cell or field.name not in OTHERS:
+        return _real_values(field.type, cell) if cell else []
+    found: list[str] = []
     for part in cell.split(SEPARATOR):
-        values = real_values(field.type, part)
-        for value in values:
-            yield part if len(values) == 1 else value, value
+        values = _real_values(field.type, part)
+        found += [part] if len(values) == 1 else values
+    return found
 
 
 def offers_of(field: Field, records: Sequence[Record]) -> list[Offer]:

@@ -1,6 +1,6 @@
 """Every entity's golden values, a batch at a time, so that no workspace is too large for the memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import repeat, tee
 
@@ -13,7 +13,7 @@ from steward.helper import Helper
 from steward.placements import STATUSES, Numbers, Placements
 from steward.store.outputs import GoldenRow
 from steward.workspace.goldens import EveryEntity, GoldenEntity
-from steward.workspace.number_holders import possible_holders
+from steward.workspace.number_holders import note_other_holders, possible_holders
 
 _BATCH = 1000
 _RETIRED, _OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
@@ -48,8 +48,7 @@ class GoldenRows:
         ids, statuses, *_ = placed.entities().T
         need_chooser = newest.need_chooser | np.isin(ids, placed.entity[np.isin(placed.record, decided)])
         members = list(placed.members_by_entity())
-        for position, number in newest.rival_numbers.items():
-            need_chooser[position] |= not set(possible_holders(self._store, number)) <= set(members[position])
+        self._choose_own_numbers(newest, members)
         chosen = self._by_chooser(ids[need_chooser])
         by_field = map(dict, map(zip, repeat(list(newest.values)), zip(*newest.values.values(), strict=True)))
         about = (each.tolist() for each in (ids, statuses, need_chooser, newest.are_retired))
@@ -59,6 +58,16 @@ class GoldenRows:
                 yield next(chosen) if is_chosen else _RETIRED
             else:
                 yield GoldenRow(entity, STATUSES[status], False, members, values)
+
+    def _choose_own_numbers(self, newest: Newest, members: Sequence[Sequence[int]]) -> None:
+        """Choose the phone again where someone else may have the newest one, which only the store can tell."""
+        store, rivals = self._store, newest.rival_numbers.items()
+        in_doubt = [place for place, key in rivals if not set(possible_holders(store, key)) <= set(members[place])]
+        records = store.facts.records([record for place in in_doubt for record in members[place]]) if in_doubt else {}
+        note_other_holders(store, records.values(), self._chooser.shared)
+        for place in in_doubt:
+            for name, value in self._chooser.phones([records[each] for each in members[place]]).items():
+                newest.values[name][place] = value
 
     def _by_chooser(self, ids: Numbers) -> Iterator[GoldenRow | str]:
         """Nothing is read until a row is asked for."""
