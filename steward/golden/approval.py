@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 
 from steward.fields.values import standard_form
-from steward.golden.values import ABOUT_THE_EMAIL, OTHERS, Golden, Offer, distinct, offers_of, values_in
+from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Golden, Offer, distinct, offers_of, values_in
 from steward.kinds import Field
 from steward.records import SEPARATOR, Record
 
@@ -50,7 +51,7 @@ def changed_fields(
                 and _has_a_new_contact(then.get(name, ""), fields[field], records)
             ):
                 changed.add(OTHERS[field])
-        elif name not in golden or then.get(name) not in _in_any_format(fields[name], golden, records):
+        elif name not in golden or then.get(name) not in _in_any_format(fields[name], golden, fields, records):
             changed.add(name)
     return sorted(changed - {others for name, others in OTHERS.items() if name in changed})
 
@@ -72,15 +73,20 @@ def _unformatted(field: Field, offer: Offer) -> str:
     return " ".join((_PUNCTUATION.sub(" ", text) if field.type in _WORDED_TYPES else text).split())
 
 
-def _in_any_format(field: Field, golden: Golden, records: Sequence[Record]) -> set[str]:
+def _in_any_format(field: Field, golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> set[str]:
     """Format 1 hashed a value as it was written, which any of today's ways to write it may match."""
+    return set(map(_hashed, _formats(field, golden, fields, records)))
+
+
+def _formats(field: Field, golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> set[str]:
     chosen = Offer(golden[field.name].value, golden[field.name].record or records[0])
-    same = (
-        each
-        for each in (chosen, *_every_spelling(field, records))
-        if _unformatted(field, each) == _unformatted(field, chosen)
-    )
-    return {_hashed(value) for each in same for value in (each.value, standard_form(field.type, *each))}
+    plain = _unformatted(field, chosen)
+    same = [each for each in (chosen, *_every_spelling(field, records)) if _unformatted(field, each) == plain]
+    found = {value for each in same for value in (each.value, standard_form(field.type, *each))}
+    if field.name == "full_name" and golden["full_name"].record is None:
+        parts = (_formats(fields[name], golden, fields, records) for name in NAME_PARTS if name in golden)
+        found.update(map(" ".join, product(*parts)))
+    return found
 
 
 def _every_spelling(field: Field, records: Sequence[Record]) -> Iterator[Offer]:

@@ -53,8 +53,7 @@ def is_one_slip(one: str, other: str) -> bool:
     """Return whether two folded texts differ by one mistyped letter, in a word that is no number or short code."""
     if OSA.distance(one, other, score_cutoff=1) != 1 or _NUMBERS.findall(one) != _NUMBERS.findall(other):
         return False
-    differing = set(one.split()) ^ set(other.split())
-    return max(map(len, differing), default=0) >= 4 and all(map(str.isalpha, differing))
+    return any(sum(map(str.isalpha, word)) >= 4 for word in set(one.split()) ^ set(other.split()))
 
 
 def is_clipped(field: Field, short: str, long: str) -> bool:

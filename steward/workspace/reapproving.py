@@ -6,7 +6,7 @@ from typing import NamedTuple
 from steward.decisions import BULK, Verdict
 from steward.errors import StewardError
 from steward.golden.approval import approved_value
-from steward.golden.values import OTHERS
+from steward.golden.values import NAME_PARTS, OTHERS
 from steward.progress import Progress, part_of, reporting, silent
 from steward.wording import counted
 from steward.workspace.goldens import GoldenEntity, as_approved
@@ -59,8 +59,11 @@ class Reapproving(Session):
 def _described(entity: GoldenEntity) -> ChangedEntity:
     fields, values = entity.chooser.fields, []
     then = entity.approval.values if entity.approval else {}
-    for name in entity.changed_fields:
+    changed = entity.changed_fields
+    for name in changed:
         field, now = fields.get(name), entity.golden.get(name)
+        if name == "full_name" and now and not now.record and not set(NAME_PARTS).isdisjoint(changed):
+            continue  # it is made of the parts, which are listed
         was = approved_value(then, field, entity.records) if field else None
         label = field.label if field else _LABELS.get(name, name)
         values.append(ChangedValue(label, was, now.value if now else "", now.rule if now else "no real value"))

@@ -80,6 +80,7 @@ def test_an_approval_of_values_as_written_survives_formatting_but_not_another_va
     rows = "1,Dee,Lorne,dee@fen.example,415-555-0142,Fen,2024-01-05\n2,DEE,LORNE,dee@fen.example,,Fen,2026-01-05"
     rows += "\n3,Kevin,Okell,ko@tarn.example,,Tarn,2024-01-05\n4,Kvein,Okell,ko@tarn.example,,Tarn,2026-01-05"
     desk.load(f"{HEAD}\n{rows}")
+    desk.load("id,name\n1,Ivy Noakes", "event")  # so that everyone has a full name
     desk.use('[survivorship]\ndefault = { rule = "newest" }')
     with monkeypatch.context() as as_in_format_1:
         as_in_format_1.setattr(approval, "_unformatted", lambda field, offer: offer.value)

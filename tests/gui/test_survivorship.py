@@ -70,7 +70,13 @@ def test_the_source_of_truth_by_a_columns_values(keeper: User) -> None:
     for label, source, key in (("All fields", north, "N"), ("All fields", west, "F"), ("Owner", east, "H")):
         go_to_cell(tab.table, label, source)
         keeper.press(key)
-    assert keeper.rows()[tab.table.currentRow()][stacks:] == ["–", "Human-entered", "Choice 2", "Choice 1", "Newest"]
+    assert keeper.rows()[tab.table.currentRow()][stacks:] == [
+        "–",
+        "Human-entered",
+        "Choice 2",
+        "Choice 1",
+        "Current, best spelling",
+    ]
     keeper.apply_rules()
     assert ida(keeper, "title", "Owner") == ["Senior Buyer", "Zed"]
 

@@ -86,6 +86,8 @@ def test_what_to_overwrite_can_be_chosen(desk):
         {"Title": "Chef", "City": "Hull", "Last Name": "NUNEZ"},
     )
     assert changes(desk, ours, theirs, overwrite="never") == {"City": "Hull"}
+    assert changed(desk, overwrite="always") == {"Title": "Chef", "City": "Hull"}
+    desk.use('[survivorship]\ndefault = { rule = "newest" }')
     assert changed(desk, overwrite="always") == theirs
 
 
