@@ -24,7 +24,7 @@ from steward.fields.name import (
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
 from steward.fields.text import clean_text, fold
-from steward.fields.values import region_of
+from steward.fields.values import blanks_of, real_values, region_of
 from steward.kinds import Kind
 from steward.matching.cells import Cells, T, Written, combine
 from steward.matching.columns import Column, Vocabulary
@@ -79,7 +79,9 @@ def extract(
 
     def cells(field: str) -> Cells[str]:
         progress("Cleaning values", min(len(features) / _USUAL_FEATURES, 0.99))
-        return blank if field in rules.not_compared else written.fields.get(field, blank)
+        found = blank if field in rules.not_compared else written.fields.get(field, blank)
+        fillers = blanks_of(kind.fields[field].type if field in kind.fields else "text")
+        return found if fillers.isdisjoint(found.distinct) else found.map(lambda cell: "" if cell in fillers else cell)
 
     def cleaned(field: str, clean: Callable[[str], T], as_written: Callable[[str], T]) -> Cells[T]:
         return cells(field).each(as_written if field in rules.not_cleaned else clean)
@@ -190,13 +192,11 @@ def _address(streets: Cells[Street]) -> Features:
 
 
 def _birth_date(cell: str, order: DateOrder) -> str:
-    day = parse_date(cell, order)
-    if day:
-        digits = f"{day.year:04}{day.month:02}{day.day:02}"
+    if not real_values("date", cell):
+        return ""
+    if day := parse_date(cell, order):
         # Apple's address book writes 1604 for a birthday without a year.
-        return (
-            "" if digits in ("19000101", "18991230", "19700101", "00010101", "99991231") or day.year == 1604 else digits
-        )
+        return "" if day.year == 1604 else f"{day.year:04}{day.month:02}{day.day:02}"
     # A mistyped date, such as 1862-71-17, is still nearly right.
     digits = "".join(filter(str.isdigit, cell))
     return digits if len(digits) == 8 and "0000" not in (digits[:4], digits[4:]) else ""

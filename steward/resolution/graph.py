@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from steward.decisions import Lock, locks_in_force
-from steward.pairs import Caution, Pair, probability_despite
+from steward.pairs import Caution, Pair, probability
 
 SCALE = 1_000_000
 """Probabilities are summed as integers, so that no result depends on the order of the sum."""
@@ -35,7 +35,7 @@ class Link:
     def of(cls, pair: Pair) -> "Link":
         if pair.direct:
             return cls(pair, direct=(pair,))
-        likely = round(probability_despite(pair.weight, pair.caution) * SCALE)
+        likely = round(probability(pair.weight) * SCALE)
         solid = 0 if pair.caution else likely
         settles = pair.settles if likely >= _SURE_ENOUGH_TO_SETTLE else 0
         return cls(pair, likely, solid, 1, pair.doubts, settles, pair if pair.caution == Caution.CONFLICT else None)

@@ -9,7 +9,7 @@ from steward.resolution.merging import Merger
 from steward.rules import LearnedStep, Matching
 
 BEST_GUESS_AT = 0.3
-_DESPITE_A_CONFLICT = 0.89
+_DESPITE_A_CONFLICT = 0.99
 LARGEST_ITEM = 8
 """In entities. Long shots join an item only while it stays within `_ROOM_FOR_LONG_SHOTS`."""
 _ROOM_FOR_LONG_SHOTS = 4
@@ -81,7 +81,9 @@ class Questioner:
         return pair.step != FROM_IMPORT and isinstance(self._rules.steps[pair.step], LearnedStep)
 
     def _accept_guess(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
-        return (not link.conflict or strength >= _DESPITE_A_CONFLICT) and self._join(one, other, link, strength)
+        if link.conflict and (strength < _DESPITE_A_CONFLICT or _of_the_best_pair(link) < BEST_GUESS_AT):
+            return False
+        return self._join(one, other, link, strength)
 
     def _accept_long_shot(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
         entities = len(self._group_of(one).entities) + len(self._group_of(other).entities)
@@ -95,9 +97,7 @@ class Questioner:
         if link.loaded and pair.step != FROM_IMPORT and strength > self._own_strength(one, other, link):
             pair = link.loaded
         gain = strength * len(one.members) * len(other.members)
-        shown = (
-            max(strength, _of_the_best_pair(link)) if pair is link.best and link.pairs and not pair.direct else strength
-        )
+        shown = _of_the_best_pair(link) if pair is link.best and link.pairs and not pair.direct else strength
         group.doubts += [*smaller.doubts, Doubt(shown, pair, self._reason(one, other, link, pair), gain)]
         group.entities += smaller.entities
         self._groups.pop(max(one.id, other.id), None)

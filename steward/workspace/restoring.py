@@ -16,7 +16,6 @@ from steward.store.erasure import CHORES
 from steward.store.upgrading import read_as_current, upgrade
 from steward.wording import counted, joined, local_time
 from steward.workspace.carrying import Carried, Carrying
-from steward.workspace.upgrading import read_again
 from steward.workspace.witness import Witness
 
 _IDS_SKIPPED = 1_000_000
@@ -147,7 +146,7 @@ def _carry(
             restored.take_history(later, carried)
         with restored._action("restore") as action:
             if store.eraser.is_due("reread"):
-                read_again(store, action)
+                restored._read_as_today(action)
             progress("Carrying erasures forward", 0.1)
             for later in witnesses:
                 restored.take_erasures(action, later, carried)

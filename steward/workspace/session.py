@@ -226,10 +226,16 @@ class Session:
     def _finish_upgrading(self) -> None:
         if self._store.eraser.is_due("reread"):
             with self._action("upgrade") as action:
-                said = ["Upgraded the workspace.", read_again(self._store, action)]
-                if changed := len(self._changed_entities()):
-                    said.append(f"Changed since approval: {changed:,}. To approve those, see Records.")
-                self._done(action, " ".join(filter(None, said)))
+                self._done(action, f"Upgraded the workspace. {self._read_as_today(action)}".strip())
+
+    def _read_as_today(self, action: int) -> str:
+        """Bring what follows from a format 1 workspace's facts up to date. Return sentences for the history."""
+        said = [read_again(self._store, action)]
+        # Its review items were given their percentages in another way.
+        self._resolving().around(None)
+        if changed := len(self._changed_entities()):
+            said.append(f"Changed since approval: {changed:,}. To approve those, see Records.")
+        return " ".join(filter(None, said))
 
     def _finish_erasing(self) -> bool:
         """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""

@@ -59,6 +59,12 @@ def test_everything_stored_is_still_there(folder):
         assert desk.ws.import_files([desk.ws.plan_import(folder / "crm.csv")])[0].erased == 1
 
 
+def test_its_queue_equals_a_rebuild_and_its_next_match_fits_a_new_model(folder):
+    with opened(folder) as desk:
+        assert desk.ws.check() == []
+        assert "matches differently" in desk.ws.match().refit
+
+
 def test_it_is_backed_up_first_and_upgraded_once_to_a_new_workspaces_layout(folder):
     for _ in range(2):
         Workspace.open(folder / "week.steward").close()
