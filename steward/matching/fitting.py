@@ -8,7 +8,7 @@ import pandas as pd
 
 from steward.matching.columns import MISSING, Floats, Ints, one_of_each
 from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
-from steward.matching.spec import fingerprint, implausible_fits, related_classes
+from steward.matching.spec import Comparison, fingerprint, implausible_fits, related_classes
 
 ROUNDS = 10
 PSEUDO_PAIRS = 30
@@ -73,6 +73,8 @@ def fit(model: Model, sample: Sample) -> None:
         chance_rates = dict(model.u), dict(model.both_filled)
         reset_to_shipped(model)
         model.u, model.both_filled = chance_rates
+        # The list is evidently full of related pairs, and a fit that starts with few is slow to find them.
+        model.related_per_record = dict.fromkeys(model.related_per_record, SHIPPED_MATCHES_PER_RECORD)
         _iterate(model, sample, astray)
 
 
@@ -95,6 +97,7 @@ def _iterate(model: Model, sample: Sample, held: Collection[str]) -> None:
         _learn_related(model, sample, ratios, related)
         _learn_same(model, sample, same)
         model.m |= kept
+        _learn_rates(model, sample, related, held)
 
 
 def _expected_pairs(model: Model, sample: Sample, ratios: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:
@@ -115,10 +118,25 @@ def _expected_pairs(model: Model, sample: Sample, ratios: dict[str, Floats]) -> 
 def _learn_same(model: Model, sample: Sample, same: Floats) -> None:
     model.matches_per_record = _pulled(same.sum(), model.records, SHIPPED_MATCHES_PER_RECORD)
     for comparison in model.comparisons:
-        seen = np.bincount(sample.levels[comparison.name] + 1, same, len(comparison.levels) + 1)[1:]
+        seen = _seen(sample, comparison, same)
         model.m[comparison.name] = [
             _pulled(count, seen.sum(), level.m) for level, count in zip(comparison.levels, seen, strict=True)
         ]
+
+
+def _learn_rates(model: Model, sample: Sample, pairs_in: dict[str, Floats], held: Collection[str]) -> None:
+    """Only where the rates of matches are held still can those of related pairs be told from them."""
+    for related in related_classes(model.kind):
+        for comparison in (each for each in model.comparisons if each.name in held and each.name in related.rates):
+            seen = _seen(sample, comparison, pairs_in[related.name])
+            model.rates[related.name][comparison.name] = [
+                _pulled(count, seen.sum(), rate) for count, rate in zip(seen, related.rates_of(comparison), strict=True)
+            ]
+
+
+def _seen(sample: Sample, comparison: Comparison, pairs: Floats) -> Floats:
+    """How many of the pairs show each level."""
+    return np.asarray(np.bincount(sample.levels[comparison.name] + 1, pairs, len(comparison.levels) + 1)[1:], float)
 
 
 def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pairs_in: dict[str, Floats]) -> None:

@@ -20,8 +20,6 @@ Levels = dict[str, Ints]
 
 SMALLEST_CROWD = 200
 """A short list is treated as this long, since two of its rows agree by chance no more often than two of a long one."""
-_UNLISTED_RATE = 0.0005
-"""The chance of a level that a related class's `rates` leave out."""
 
 
 @dataclass
@@ -42,6 +40,8 @@ class Model:
     related_per_record: dict[str, float] = field(default_factory=dict)
     shares: dict[str, dict[str, float]] = field(default_factory=dict)
     """By related class and comparison, the chance that such a pair compares as one entity would."""
+    rates: dict[str, dict[str, list[float]]] = field(default_factory=dict)
+    """By related class and comparison, the chance of each level, where such a pair compares unlike one entity."""
     method: str = ""
     """The fingerprint of the comparisons that it was fitted with."""
 
@@ -67,6 +67,9 @@ class Model:
                 )
                 self.both_filled[each.name] = 1.0
         for related in related_classes(self.kind):
+            self.rates[related.name] = {
+                each.name: related.rates_of(each) for each in self.comparisons if each.name in related.rates
+            }
             if not keeping_what_fits or related.name not in self.shares:
                 shipped = related.shares | related.fixed
                 self.related_per_record[related.name] = related.per_record
@@ -151,13 +154,8 @@ def related_odds(model: Model, related: Related, levels: Levels, ratios: dict[st
     odds = _start_odds(model, related, levels, pairs)
     for name, share in model.shares[related.name].items():
         odds *= share * ratios[name] + (1 - share)
-    for comparison in model.comparisons:
-        if rates := related.rates.get(name := comparison.name):
-            relative = [
-                rates.get(level.name, _UNLISTED_RATE) / m
-                for level, m in zip(comparison.levels, model.m[name], strict=True)
-            ]
-            odds *= ratios[name] * np.array([*relative, 1.0]).take(levels[name])
+    for name, rates in model.rates[related.name].items():
+        odds *= ratios[name] * np.append(np.divide(rates, model.m[name]), 1).take(levels[name])
     return odds
 
 

@@ -14,6 +14,8 @@ from steward.shipped import resource_toml
 
 LevelNames = dict[str, list[str]]
 """Some levels of some comparisons, by the comparison's type."""
+_UNLISTED_RATE = 0.0005
+"""The chance of a level that a related class's `rates` leave out."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Related:
     anchor: LevelNames = field(default_factory=dict)
     per_record: float = 0.1
     rates: dict[str, dict[str, float]] = field(default_factory=dict)
+
+    def rates_of(self, comparison: Comparison) -> list[float]:
+        return [self.rates[comparison.name].get(level.name, _UNLISTED_RATE) for level in comparison.levels]
 
 
 @dataclass(frozen=True)

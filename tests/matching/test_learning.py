@@ -7,6 +7,7 @@ from steward.kinds import load_kind
 from steward.matching.cleaned import Cleaned, Recipe
 from steward.matching.matcher import match_all
 from steward.matching.model import Model
+from steward.pairs import probability
 from steward.records import Record, RecordBatch
 from steward.rules import Matching
 
@@ -75,3 +76,15 @@ def test_a_model_fitted_with_other_levels_still_weighs_pairs_and_is_known_to_be_
     loaded = Model.from_json(model.to_json())
     assert loaded.is_outdated and loaded.m["area"] == model.m["area"]
     assert all(len(loaded.m[each.name]) == len(each.levels) for each in loaded.comparisons)
+
+
+def test_a_list_full_of_subsidiaries_does_not_take_them_for_their_parents():
+    rng, rows = random.Random(0), []
+    for _ in range(300):
+        name, office = word(rng), {"address": f"4 {word(rng)} Road", "domain": f"{word(rng)}.example"}
+        rows += [office | {"company": name + added} for added in ("", " Ltd", f" {word(rng)} Ltd")]
+    records = [Record(number, "crm", str(number), row) for number, row in enumerate(rows)]
+    recipe = Recipe(load_kind("company"), {}, Matching())
+    pairs = match_all(Cleaned.of(map(RecordBatch.of, records), recipe), recipe, {}).pairs
+    likely = {pair[:2] for pair in pairs if probability(pair.weight) >= 0.3}
+    assert likely == {(first, first + 1) for first in range(0, len(rows), 3)}
