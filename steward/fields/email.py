@@ -7,6 +7,8 @@ from itertools import filterfalse
 from steward.fields.domain import host_forms, is_disposable, is_free_mail
 from steward.shipped import words
 
+LARGEST_PROVIDERS = ("gmail.com", "hotmail.com", "yahoo.com", "outlook.com", "icloud.com")
+"""Lists of mail providers also hold their common misspellings, so they cannot tell which is right."""
 _ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
 _NUMBERING = re.compile(r"[\d._-]+")
 _LONGEST_CELL = 2000

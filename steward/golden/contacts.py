@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from steward.fields.company import clean_company
 from steward.fields.domain import is_free_mail
-from steward.fields.email import host_of, is_team_inbox, mailbox_of, work_domain
+from steward.fields.email import LARGEST_PROVIDERS, host_of, is_team_inbox, mailbox_of, work_domain
 from steward.fields.flags import read_flag
 from steward.fields.text import fold
 from steward.fields.values import real_values
@@ -17,8 +17,6 @@ from steward.kinds import Field
 from steward.records import Record
 
 _COMPANY = Field("company", "Company", "company")
-_LARGEST_PROVIDERS = ("gmail.com", "hotmail.com", "yahoo.com", "outlook.com", "icloud.com")
-"""Lists of mail providers also hold their common misspellings, so they cannot tell which is right."""
 _PUNCTUATION = re.compile(r"[._-]")
 
 
@@ -148,8 +146,7 @@ def _is_mistyped(ours: str, other: str, keys: Sequence[str], known: Circumstance
             return False
         company = clean_company(known.company).replace(" ", "")
         ours_fits, other_fits = (
-            each.partition(".")[0].replace("-", "") == company or each in _LARGEST_PROVIDERS
-            for each in (our_host, host)
+            each.partition(".")[0].replace("-", "") == company or each in LARGEST_PROVIDERS for each in (our_host, host)
         )
         lead = other_fits - ours_fits
     else:

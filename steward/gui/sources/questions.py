@@ -43,7 +43,6 @@ def ask_about_phones(parent: QWidget, plan: ImportPlan, then: Then) -> None:
     """Ask for the country that a file's phone numbers need. `then` follows once the plan has the answer."""
     dialog = Dialog(parent, "Which country are the phone numbers from?", "Import")
     choice = Choice("Country of phone numbers", [_UNANSWERED, *phone_countries()])
-    choice.chosen.connect(lambda: dialog.confirm.setEnabled(choice.value is not None))
 
     def answer() -> None:
         plan.region = choice.value
@@ -52,10 +51,7 @@ def ask_about_phones(parent: QWidget, plan: ImportPlan, then: Then) -> None:
     example = shortened(plan.phone_country.example, 30)
     unclear = f"{plan.table.path.name} has numbers such as {example}, and does not show their country."
     effect = "With “Several, or not known”, they get no country code. The answer is remembered for this source."
-    dialog.lay_out(Label(unclear, wrap=True), choice, advice(effect), width=520)
-    dialog.confirm.setEnabled(False)
-    dialog.ask(answer)
-    choice.setFocus()
+    _ask_for_a_choice(dialog, unclear, choice, effect, answer)
 
 
 def _ask_about_columns(parent: QWidget, error: ChangedColumnsError, draft: Draft, then: Then) -> None:
@@ -125,7 +121,6 @@ def _ask_about_dates(parent: QWidget, error: UnclearDatesError, then: Then) -> N
         if (moment := parse_date(error.example, order))
     ]
     choice = Choice("Date order", [_UNANSWERED, *readings])
-    choice.chosen.connect(lambda: dialog.confirm.setEnabled(choice.value is not None))
 
     def answer() -> None:
         plan.dates = choice.value
@@ -133,6 +128,12 @@ def _ask_about_dates(parent: QWidget, error: UnclearDatesError, then: Then) -> N
 
     unclear = f"In {plan.table.path.name}, the column “{error.header}” has dates such as {error.example}."
     effect = "These dates decide which values are newest. The answer is remembered for this source."
+    _ask_for_a_choice(dialog, unclear, choice, effect, answer)
+
+
+def _ask_for_a_choice(dialog: Dialog, unclear: str, choice: Choice, effect: str, answer: Then) -> None:
+    """The dialog cannot be confirmed until something is chosen."""
+    choice.chosen.connect(lambda: dialog.confirm.setEnabled(choice.value is not None))
     dialog.lay_out(Label(unclear, wrap=True), choice, advice(effect), width=520)
     dialog.confirm.setEnabled(False)
     dialog.ask(answer)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from steward.fields.email import host_of, is_team_inbox, work_domain
+from steward.fields.email import LARGEST_PROVIDERS, host_of, is_team_inbox, work_domain
 from steward.fields.phone import is_mobile
 from steward.files.column_kinds import MAIN, OTHER
 from steward.golden.respelling import is_respelling, is_unusable, names_company
@@ -12,8 +12,6 @@ from steward.golden.values import Offer, values_in
 from steward.kinds import Field
 from steward.workspace.exports.crm_columns import Column
 from steward.workspace.exports.crm_context import Comparison, Placed
-
-_OFTEN_MISTYPED = ("gmail.com", "hotmail.com", "yahoo.com", "outlook.com", "icloud.com")
 
 
 class ContactUpdate:
@@ -87,7 +85,7 @@ class ContactUpdate:
         of, now = self._of, new.key(self._field)
         host, old_host = host_of(now), host_of(was)
         if (is_team_inbox(now) and not is_team_inbox(was)) or any(
-            0 < OSA.distance(host, each) <= 2 for each in _OFTEN_MISTYPED if work_domain(host)
+            0 < OSA.distance(host, each) <= 2 for each in LARGEST_PROVIDERS if work_domain(host)
         ):
             return False
         if host == old_host and work_domain(host):
