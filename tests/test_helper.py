@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from steward.errors import CancelledError
-from steward.helper import is_worth_a_helper, started_helper
-from steward.progress import silent
+from steward.support.errors import CancelledError
+from steward.support.helper import is_worth_a_helper, started_helper
+from steward.support.progress import silent
 
 
 def total(numbers, progress):
@@ -103,7 +103,7 @@ def test_the_helper_does_not_outlive_a_killed_program(tmp_path):
         tmp_path,
         """
         import os, signal, subprocess
-        from steward.helper import started_helper
+        from steward.support.helper import started_helper
 
         subprocess.DEVNULL = None
         with started_helper() as helper:
@@ -119,7 +119,7 @@ def test_neither_the_users_script_nor_a_file_in_the_current_folder_is_run(tmp_pa
     ran = run_script(
         tmp_path,
         """
-        from steward.helper import started_helper
+        from steward.support.helper import started_helper
 
         with open("runs", "a") as runs, started_helper() as helper:
             print(*helper.map(abs, [-1]), file=runs)
@@ -131,7 +131,7 @@ def test_neither_the_users_script_nor_a_file_in_the_current_folder_is_run(tmp_pa
 
 @pytest.mark.parametrize(("executable", "is_used"), [("python3.11", True), ("Steward.exe", False), (None, False)])
 def test_no_other_program_is_taken_for_python(monkeypatch, executable, is_used):
-    monkeypatch.setattr("steward.helper.CORES", 2)
+    monkeypatch.setattr("steward.support.helper.CORES", 2)
     monkeypatch.setattr(sys, "executable", executable)
     assert is_worth_a_helper(1_000_000) == is_used
 

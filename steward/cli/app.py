@@ -6,7 +6,7 @@ import click
 
 from steward.cli.common import PATH, say, show_progress, workspace_argument
 from steward.cli.pipeline import import_lines, match_lines
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 
 
 @click.pass_context

@@ -8,11 +8,11 @@ import click
 
 from steward.cli.common import PATH, json_option, opened, report, show_progress, workspace_argument
 from steward.cli.pipeline import column_options, import_lines, match_lines, parsed
-from steward.errors import StewardError
-from steward.named_files import read_text
+from steward.support.errors import StewardError
+from steward.support.named_files import read_text
 
 if TYPE_CHECKING:
-    from steward.connections import Database
+    from steward.model.connections import Database
 
 yes_option = click.option("--yes", "may_retire_many", is_flag=True, help="Let a query retire much of its source.")
 

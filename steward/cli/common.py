@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 
 if TYPE_CHECKING:
     from steward.workspace import Workspace

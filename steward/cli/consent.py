@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from steward.cli.common import columns, json_option, opened, report, workspace_argument
-from steward.entries import OUTSIDE, ConsentCell
-from steward.errors import StewardError
-from steward.wording import counted
+from steward.model.entries import OUTSIDE, ConsentCell
+from steward.support.errors import StewardError
+from steward.support.wording import counted
 
 if TYPE_CHECKING:
     from steward.workspace import ColumnValues, Workspace

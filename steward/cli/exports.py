@@ -8,8 +8,8 @@ import click
 
 from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
 from steward.cli.lists import campaign_options
-from steward.entries import NO_OPT_IN, UNKNOWN
-from steward.errors import StewardError
+from steward.model.entries import NO_OPT_IN, UNKNOWN
+from steward.support.errors import StewardError
 
 
 @click.command()

@@ -7,9 +7,9 @@ import click
 
 from steward.cli.common import PATH, columns, json_option, opened, report, workspace_argument
 from steward.cli.queue_options import chosen_items, queue_options
-from steward.explanations import Explanation
-from steward.records import Record, entity_id
-from steward.wording import percent
+from steward.model.explanations import Explanation
+from steward.model.records import Record, entity_id
+from steward.support.wording import percent
 
 if TYPE_CHECKING:
     from steward.workspace.reviewing import FieldRow

@@ -17,8 +17,8 @@ from steward.cli.common import (
     show_progress,
     workspace_argument,
 )
-from steward.errors import StewardError
-from steward.wording import counted, local_time
+from steward.support.errors import StewardError
+from steward.support.wording import counted, local_time
 
 if TYPE_CHECKING:
     from steward.workspace.erasing import Erasure

@@ -23,8 +23,8 @@ from steward.cli.common import (
 )
 from steward.cli.consent import consent, value_lines
 from steward.cli.pipeline import mapping_line
-from steward.entries import REASONS
-from steward.errors import StewardError, without_option_hints
+from steward.model.entries import REASONS
+from steward.support.errors import StewardError, without_option_hints
 
 if TYPE_CHECKING:
     from steward.workspace import ListReport
@@ -80,11 +80,11 @@ def suppress(
     **reading: Any,
 ) -> None:
     """Put a FILE ("-" for pasted text), some values or some entities on a suppression list."""
-    from steward.workspace import Terms
+    from steward.workspace import EntryOptions
 
     if bool(file) + bool(values) + bool(refs) != 1:
         raise StewardError("Give one of a file, --value and --entity.")
-    terms = Terms(reason or "", list_name, note, expires.date() if expires else None, owner)
+    terms = EntryOptions(reason or "", list_name, note, expires.date() if expires else None, owner)
     text = sys.stdin.read() if str(file) == "-" else "\n".join(values)
     reading["mapping"] = assignments(reading["mapping"], "--map", True)
     if (preview or reading["mapping"] or reading["rows"]) and str(file) in ("None", "-"):

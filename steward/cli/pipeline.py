@@ -18,9 +18,9 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.consent import MEANINGS, value_lines
-from steward.errors import StewardError
-from steward.kinds import KIND_NAMES
-from steward.progress import part_of
+from steward.model.kinds import KIND_NAMES
+from steward.support.errors import StewardError
+from steward.support.progress import part_of
 
 if TYPE_CHECKING:
     from steward.workspace import ColumnValues, ImportPlan, ImportReport, MatchReport

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from steward.cli.common import stacked
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 
 if TYPE_CHECKING:
     from steward.workspace import Workspace

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from steward.cli.common import PATH, assignments, columns, json_option, opened, report, say, workspace_argument
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 
 
 @click.command()

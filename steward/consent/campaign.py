@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from steward.entries import Entry
+from steward.model.entries import Entry
 
 
 @dataclass(frozen=True)

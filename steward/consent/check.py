@@ -7,12 +7,12 @@ from typing import NewType
 
 from steward.consent.coverage import Coverage, once_each
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
-from steward.entities import Entity
-from steward.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import read_flag, word_key
 from steward.fields.phone import clean_phones
-from steward.records import SEPARATOR
+from steward.model.entities import Entity
+from steward.model.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
+from steward.model.records import SEPARATOR
 
 Sendable = NewType("Sendable", dict[str, str])
 """The values of someone who may be written to, with nothing blocked among them. Only `ConsentCheck` makes one."""

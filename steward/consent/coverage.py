@@ -11,11 +11,11 @@ from itertools import chain, filterfalse, product
 
 from steward.consent.details import ContactDetails, company_key
 from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
-from steward.entries import NO_OPT_IN, NOT_NOW, OPT_OUTS, UNKNOWN, Entry
 from steward.fields.domain import host_forms, is_shared_host, registrable
 from steward.fields.email import is_team_inbox, mailbox_forms
 from steward.fields.name import may_be_one_name
 from steward.fields.phone import phone_forms, without_extension
+from steward.model.entries import NO_OPT_IN, NOT_NOW, OPT_OUTS, UNKNOWN, Entry
 
 _ON_SHARED_ADDRESSES_TOO = (*OPT_OUTS, UNKNOWN, NOT_NOW)
 """A team inbox is lost to one user's opt-out, but not because one of its users is a customer."""

@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from steward.entries import Entry
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain, host_forms
 from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
 from steward.fields.name import clean_family, clean_given
 from steward.fields.phone import clean_phones, last_digits, numbers_in
 from steward.fields.profile import clean_profile
-from steward.fields.values import phone_region
-from steward.records import Record, entity_id
+from steward.model.entries import Entry
+from steward.model.records import Record, entity_id
 
 INDEXED_FIELDS = ("email", "phone", "company")
 
@@ -67,7 +66,7 @@ def contact_details(
             for key in mailbox_forms(mailbox_key(address)):
                 found.emails.setdefault(key, set()).add(address)
         if with_phones:
-            found.regions.add(region := phone_region(context))
+            found.regions.add(region := context.phone_region)
             found.phones.update(clean_phones(values["phone"], region) if "phone" in values else ())
         if "linkedin_url" in values:
             found.profiles.add(clean_profile(values["linkedin_url"]))

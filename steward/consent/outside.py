@@ -11,9 +11,8 @@ from steward.consent.reading import ConsentReader
 from steward.consent.row_entries import entries_of_row
 from steward.consent.values import listed_in
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NOT_MATCHED, Verdict, reasons_in
-from steward.entries import NO_OPT_IN, Entry
-from steward.fields.values import phone_region
-from steward.records import Record
+from steward.model.entries import NO_OPT_IN, Entry
+from steward.model.records import Record
 
 
 class OutsideCheck:
@@ -73,5 +72,5 @@ class OutsideCheck:
         checks = self._workspace, self._file
         if name != "phone":
             return name != "email" and any(check.must_be_blanked(cell, record.region) for check in checks)
-        keys = [each.key for each in listed_in(cell, phone_region(record)) if each.type == "phone"]
+        keys = [each.key for each in listed_in(cell, record.phone_region) if each.type == "phone"]
         return no_calls or any(check.coverage.on_phone(key) for check in checks for key in keys)

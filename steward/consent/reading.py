@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from steward.entries import NO_CALLS, NO_OPT_IN, NOT_NOW, OUTSIDE, UNKNOWN, ConsentCell
-from steward.fields.consent import BLANK, LONGEST_VALUE, Meaning, consent_key, is_passing_failure, usual_meaning
+from steward.fields.consent import (
+    BLANK,
+    LONGEST_VALUE,
+    MAILING_STATUS,
+    OPTED_IN,
+    STATUS,
+    Meaning,
+    consent_key,
+    is_passing_failure,
+    usual_meaning,
+)
 from steward.fields.flags import read_flag, word_key
-from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS
-from steward.sources import Source, SourceColumn
+from steward.model.entries import NO_CALLS, NO_OPT_IN, NOT_NOW, OUTSIDE, UNKNOWN, ConsentCell
+from steward.model.kinds import ABOUT_CONSENT
+from steward.model.sources import Source, SourceColumn
 
 _REASONS = {
     None: UNKNOWN,

@@ -6,12 +6,11 @@ from dataclasses import replace
 from datetime import date
 
 from steward.consent.reading import ConsentReaders, Statement
-from steward.entries import PERMANENT, ConsentCell, Entry, usual_list
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import word_key
 from steward.fields.phone import clean_phones
-from steward.fields.values import phone_region
-from steward.records import Record, entity_id
+from steward.model.entries import PERMANENT, ConsentCell, Entry, usual_list
+from steward.model.records import Record, entity_id
 
 
 def entries_of_row(row: Record, statements: Iterable[Statement]) -> list[Entry]:
@@ -26,7 +25,7 @@ def entries_of_row(row: Record, statements: Iterable[Statement]) -> list[Entry]:
         about = (reason, usual_list(reason), row.ref, day, "", row.id, owner)
         entry = Entry("entity", entity_id(row.id), str(row.id), *about, cells=tuple(found))
         if entry.is_about_calls:
-            numbers = clean_phones(row.values.get("phone", ""), phone_region(row))
+            numbers = clean_phones(row.values.get("phone", ""), row.phone_region)
             entries.append(replace(entry, type="phone", value=numbers[0], key=numbers[0]) if numbers else entry)
         elif entry.is_lasting and (addresses := addresses_in(row.values.get("email", ""))):
             entries.append(replace(entry, type="email", value=addresses[0], key=mailbox_key(addresses[0])))

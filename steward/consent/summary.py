@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from steward.consent.reading import ConsentColumn
-from steward.entries import OUTSIDE
-from steward.fields.consent import A_DATE, BLANK, Meaning, consent_key
+from steward.fields.consent import A_DATE, BLANK, STATUS, Meaning, consent_key
 from steward.fields.flags import read_flag
-from steward.kinds import OWN_TYPES, STATUS
-from steward.wording import counted, joined
+from steward.model.entries import OUTSIDE
+from steward.model.kinds import OWN_TYPES
+from steward.support.wording import counted, joined
 
 _MOST_NAMED = 5
 _LONGEST_ANSWER = 12

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from steward.entries import EntryType
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
 from steward.fields.phone import numbers_in, phone_forms, phone_key, without_extension
 from steward.fields.profile import clean_profile
+from steward.model.entries import EntryType
 
 ALGORITHMS = ("md5", "sha256")
 _HEX_DIGEST = re.compile(r"[0-9a-fA-F]{32}|[0-9a-fA-F]{64}")

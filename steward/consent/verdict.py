@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from steward.entries import HOLDS, NO_OPT_IN, PERMANENT, REASONS, UNKNOWN, Entry
+from steward.model.entries import HOLDS, NO_OPT_IN, PERMANENT, REASONS, UNKNOWN, Entry
 
 MAY_HAVE_OPTED_OUT, NOT_MATCHED = "may be someone who opted out", "not matched yet"
 INACTIVE, NO_ADDRESS = "inactive", "no usable address"

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from steward.fields.text import clean_text, fold
-from steward.shipped import resource_toml, words
+from steward.support.data_files import resource_toml, words
 
 _UNIT = re.compile(r"\b(?:apt|apartment|unit|suite|ste|flat|room|rm|floor|fl|bldg|building) (\w*\d\w*|\w)\b")
 _FLOOR = re.compile(r"\b(\d+)(?:st|nd|rd|th) (?:floor|fl)\b")

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from cleanco.termdata import terms_by_type
 
 from steward.fields.text import clean_text, fold
-from steward.shipped import resource_toml, words
+from steward.support.data_files import resource_toml, words
 
 _LONGEST_LEGAL_FORM = 4
 _DIGITS = re.compile(r"\d+")

@@ -4,12 +4,15 @@ import re
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.flags import word_key, yes_or_no
 from steward.fields.text import fold
-from steward.kinds import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS, UNCLEAR
-from steward.shipped import resource_toml
+from steward.support.data_files import resource_toml
+from steward.support.errors import StewardError
+
+# The types of column that are read for consent.
+OPTED_IN, UNCLEAR, MAILING_STATUS, STATUS = "opted_in", "consent", "mailing_status", "status"
+ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "opportunity"
 
 
 class Meaning(StrEnum):

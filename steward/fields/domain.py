@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
-from steward.shipped import words
+from steward.support.data_files import words
 
 _URL = re.compile(r"(?:[a-z]+://)?(?:[^/@\s]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)\.?(?::\d+)?(?P<path>[/?][^\s#]*)?")
 _PROFILE_NUMBER = re.compile(r"[?&]c?id=(\d+)")

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import filterfalse
 
 from steward.fields.domain import host_forms, is_disposable, is_free_mail
-from steward.shipped import words
+from steward.support.data_files import words
 
 LARGEST_PROVIDERS = ("gmail.com", "hotmail.com", "yahoo.com", "outlook.com", "icloud.com")
 """Lists of mail providers also hold their common misspellings, so they cannot tell which is right."""

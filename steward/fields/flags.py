@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
-from steward.shipped import words
+from steward.support.data_files import words
 
 # A spreadsheet may write 0 as 0.00 or 0E+00.
 _NUMBER_FORMAT = re.compile(r"(?<=^[01])([.,]0+)?([Ee]\+0+)?$")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import JaroWinkler
 
 from steward.fields.text import fold, is_placeholder
-from steward.shipped import resource_toml, words
+from steward.support.data_files import resource_toml, words
 
 _ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
 _KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')

@@ -6,8 +6,8 @@ from typing import Any
 
 import phonenumbers
 
-from steward.errors import StewardError
 from steward.fields.text import is_damaged
+from steward.support.errors import StewardError
 
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:;|\n|:::|\||\bor\b|,(?=\s*[+(\d][\d\s().-]{8})|(?<=\d{4})\s+/\s+(?=.{9}))\s*")
 _EXTENSION = re.compile(r"[\s,(]*(?:x|ext\.?|extension|#|poste|durchwahl)[\s:=]*(\d{1,6})\)?$", re.IGNORECASE)

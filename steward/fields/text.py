@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from anyascii import anyascii
 
-from steward.shipped import words
+from steward.support.data_files import words
 
 BLANKS = frozenset({"null", "NULL", "n/a", "N/A", "#N/A", "-"})
 """The few spellings that are never a value. NA may be Namibia, None a status and Null a surname."""

@@ -1,11 +1,12 @@
 """What any field's cell holds: its real values, and a key that equal values share."""
 
 import re
+from typing import Protocol
 
 from steward.fields.address import clean_postcode, clean_street, country_code
 from steward.fields.company import clean_company
 from steward.fields.consent import says_opted_out
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import ORDERS, DateOrder, parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import read_flag
@@ -14,8 +15,7 @@ from steward.fields.name import clean_family, clean_given, is_placeholder_name
 from steward.fields.phone import is_region, numbers_in, phone_key
 from steward.fields.profile import clean_profile
 from steward.fields.text import BLANKS, fold, is_placeholder
-from steward.records import Record
-from steward.shipped import words
+from steward.support.data_files import words
 
 _WORDED_TYPES = ("name", "text", "company", "address", "postcode", "country", "domain", "profile", "identifier")
 _FALSE = frozenset({"FALSE", "False", "false"})
@@ -26,6 +26,16 @@ _BLANKS_OF_TYPE = {
 }
 _YEAR_OF_A_FILLER = re.compile(r"0001|1753|1899|190[04]|19(?:69|70)|9999|\b70$")
 _ONLY_ZEROS = re.compile(r"[0\W_T]+")
+
+
+class Locale(Protocol):
+    """How the row that holds a cell writes its phone numbers and dates. A record is one."""
+
+    @property
+    def phone_region(self) -> str: ...
+
+    @property
+    def date_order(self) -> DateOrder: ...
 
 
 def blanks_of(field_type: str) -> frozenset[str]:
@@ -58,11 +68,11 @@ def _is_filler_date(cell: str) -> bool:
     return _ONLY_ZEROS.fullmatch(cell) is not None
 
 
-def value_key(field_type: str, value: str, record: Record) -> str:
+def value_key(field_type: str, value: str, locale: Locale) -> str:
     """The standardised form of one value: the same for two spellings of the same thing."""
-    if field_type == "phone" and (key := phone_key(value, phone_region(record))):
+    if field_type == "phone" and (key := phone_key(value, locale.phone_region)):
         return key
-    if field_type == "date" and (moment := parse_date(value, record.date_order)):
+    if field_type == "date" and (moment := parse_date(value, locale.date_order)):
         return moment.isoformat()
     return key_anywhere(field_type, value)
 
@@ -95,10 +105,10 @@ def key_anywhere(field_type: str, value: str) -> str:
     return key or fold(value) or value
 
 
-def standard_form(field_type: str, value: str, record: Record) -> str:
+def standard_form(field_type: str, value: str, locale: Locale) -> str:
     """How a value is written where the rules ask for it standardised. One that cannot be read stays as it is."""
     real = real_values(field_type, value)
-    key = value_key(field_type, real[0], record) if real else ""
+    key = value_key(field_type, real[0], locale) if real else ""
     match field_type:
         case "email" if real:
             return real[0].lower()
@@ -110,7 +120,7 @@ def standard_form(field_type: str, value: str, record: Record) -> str:
             return clean_domain(value) or value
         case "country":
             return country_code(value) or value
-        case "date" if parse_date(value, record.date_order):
+        case "date" if parse_date(value, locale.date_order):
             return key.removesuffix("T00:00:00")
         case "flag" if read_flag(value) is not None:
             return key.title()
@@ -121,17 +131,13 @@ def standard_form(field_type: str, value: str, record: Record) -> str:
     return " ".join(value.split())
 
 
-def clean_values(field: str, field_type: str, cell: str, record: Record, subdomains_apart: bool = False) -> list[str]:
+def clean_values(field: str, field_type: str, cell: str, locale: Locale, subdomains_apart: bool = False) -> list[str]:
     """The standardised form of each real value in a cell."""
     if field in ("first_name", "last_name"):
         return [(clean_given if field == "first_name" else clean_family)(cell).main]
     if subdomains_apart and field_type == "domain" and (host := clean_domain(cell, subdomains_apart)):
         return [host]
-    return [value_key(field_type, value, record) for value in real_values(field_type, cell)] if cell else []
-
-
-def phone_region(record: Record) -> str:
-    return region_of(record.values.get("country", ""), record.region)
+    return [value_key(field_type, value, locale) for value in real_values(field_type, cell)] if cell else []
 
 
 def region_of(country: str, usual: str) -> str:

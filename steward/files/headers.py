@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 
 from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
-from steward.shipped import resource_toml
+from steward.support.data_files import resource_toml
 
 _SHARED_WITH_EMPLOYER = ("company", "domain", "title")
 _NAME_PARTS = ("first_name", "middle_name", "last_name")

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from functools import cache
 
 from steward.fields.text import fold
-from steward.shipped import resource_toml
+from steward.support.data_files import resource_toml
 
 Words = tuple[str, ...]
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from steward.drafts import draft_beside, publish
-from steward.errors import StewardError
 from steward.files.formulas import has_a_formula, neutralise
+from steward.support.atomic_files import draft_beside, publish
+from steward.support.errors import StewardError
 
 SUFFIXES = (".csv", ".xlsx")
 _ROWS_AT_ONCE = 100

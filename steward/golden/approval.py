@@ -6,9 +6,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
 
 from steward.fields.values import standard_form
-from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Golden, Offer, distinct, offers_of, values_in
-from steward.kinds import Field
-from steward.records import SEPARATOR, Record
+from steward.golden.values import (
+    ABOUT_THE_EMAIL,
+    NAME_PARTS,
+    OTHERS,
+    CandidateValue,
+    Golden,
+    distinct,
+    offers_of,
+    values_in,
+)
+from steward.model.kinds import Field
+from steward.model.records import SEPARATOR, Record
 
 _ANY = "any "
 _WORDED_TYPES = ("name", "company", "address", "text")
@@ -18,7 +27,7 @@ _PUNCTUATION = re.compile(r"[.,](?!\d)")
 def digest(golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> dict[str, str]:
     """Short hashes of the values, which should be made without locks, from these records."""
     found = {
-        name: _hashed(_unformatted(fields[name], Offer(each.value, each.record or records[0])))
+        name: _hashed(_unformatted(fields[name], CandidateValue(each.value, each.record or records[0])))
         for name, each in golden.items()
         if name not in OTHERS.values()
     }
@@ -66,7 +75,7 @@ def approved_value(then: Mapping[str, str], field: Field, records: Sequence[Reco
     return None
 
 
-def _unformatted(field: Field, offer: Offer) -> str:
+def _unformatted(field: Field, offer: CandidateValue) -> str:
     """The same for a value in any case, spacing or standard form."""
     parts = (standard_form(field.type, part, offer.record) for part in offer.value.split(SEPARATOR))
     text = SEPARATOR.join(parts).casefold()
@@ -79,7 +88,7 @@ def _in_any_format(field: Field, golden: Golden, fields: Mapping[str, Field], re
 
 
 def _formats(field: Field, golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> set[str]:
-    chosen = Offer(golden[field.name].value, golden[field.name].record or records[0])
+    chosen = CandidateValue(golden[field.name].value, golden[field.name].record or records[0])
     plain = _unformatted(field, chosen)
     same = [each for each in (chosen, *_every_spelling(field, records)) if _unformatted(field, each) == plain]
     found = {value for each in same for value in (each.value, standard_form(field.type, *each))}
@@ -89,13 +98,13 @@ def _formats(field: Field, golden: Golden, fields: Mapping[str, Field], records:
     return found
 
 
-def _every_spelling(field: Field, records: Sequence[Record]) -> Iterator[Offer]:
+def _every_spelling(field: Field, records: Sequence[Record]) -> Iterator[CandidateValue]:
     for record in records:
         if cell := record.values.get(field.name):
-            yield from (Offer(value, record) for value in values_in(field, cell) or [cell])
+            yield from (CandidateValue(value, record) for value in values_in(field, cell) or [cell])
 
 
-def _contacts(field: Field, records: Sequence[Record]) -> dict[str, Offer]:
+def _contacts(field: Field, records: Sequence[Record]) -> dict[str, CandidateValue]:
     return distinct(field, offers_of(field, sorted(records, key=lambda record: record.id)))
 
 
@@ -104,7 +113,7 @@ def _has_a_new_contact(then: str, field: Field, records: Sequence[Record]) -> bo
     known, oldest = set(then.split()), min(records, key=lambda record: record.id)
     spellings: dict[str, set[str]] = {key: {key} for key in _contacts(field, records)}
     for offer in offers_of(field, records):
-        spellings.get(offer.key(field), set()).add(Offer(offer.value, oldest).key(field))
+        spellings.get(offer.key(field), set()).add(CandidateValue(offer.value, oldest).key(field))
     return any(known.isdisjoint(map(_hashed, each)) for each in spellings.values())
 
 

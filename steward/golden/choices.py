@@ -11,9 +11,9 @@ from steward.fields.dates import parse_date
 from steward.fields.flags import read_flag
 from steward.fields.numbers import parse_number
 from steward.fields.text import fold
-from steward.golden.values import Offer
-from steward.kinds import Field
-from steward.records import Record
+from steward.golden.values import CandidateValue
+from steward.model.kinds import Field
+from steward.model.records import Record
 from steward.rules.survivorship import BestRecord, Criterion
 
 _SECONDS_A_DAY = 86_400
@@ -35,7 +35,7 @@ def best_first(records: Sequence[Record], best: BestRecord) -> list[Record]:
     return sorted(ranked, key=lambda record: record.retired)
 
 
-def keys_for(rule: str, field: Field, offers: Sequence[Offer], best: BestRecord) -> Sequence[Any]:
+def keys_for(rule: str, field: Field, offers: Sequence[CandidateValue], best: BestRecord) -> Sequence[Any]:
     match rule:
         case "oldest":
             return _oldest([offer.record for offer in offers])
@@ -95,9 +95,9 @@ def _in_order(values: Sequence[Any], highest_wins: bool) -> list[int]:
     return [rank.get(value, -1) for value in values]
 
 
-def _typed(field: Field, offers: Sequence[Offer]) -> list[Any]:
+def _typed(field: Field, offers: Sequence[CandidateValue]) -> list[Any]:
     """The values as the first type that any of them is. One that is not of that type then has no rank."""
-    readers: dict[str, Callable[[Offer], Any]] = {
+    readers: dict[str, Callable[[CandidateValue], Any]] = {
         "number": lambda offer: parse_number(offer.value),
         "date": lambda offer: parse_date(offer.value, offer.record.date_order),
         "flag": lambda offer: read_flag(offer.value),

@@ -12,9 +12,9 @@ from steward.fields.text import fold
 from steward.fields.values import real_values
 from steward.golden.respelling import is_one_slip, names_company
 from steward.golden.units import agree
-from steward.golden.values import Offer, Pick
-from steward.kinds import Field
-from steward.records import Record
+from steward.golden.values import CandidateValue, Pick
+from steward.model.kinds import Field
+from steward.model.records import Record
 
 _COMPANY = Field("company", "Company", "company")
 _PUNCTUATION = re.compile(r"[._-]")
@@ -36,11 +36,11 @@ class Circumstances(NamedTuple):
     shared: SharedContacts | None
     """None unless it is a person: a company's switchboard is its own number."""
     company: str = ""
-    verified: Callable[[Offer], tuple[bool, str]] | None = None
+    verified: Callable[[CandidateValue], tuple[bool, str]] | None = None
     """Whether and when an email was verified, if that counts."""
 
 
-def best_phone(field: Field, offers: Sequence[Offer], known: Circumstances) -> Pick:
+def best_phone(field: Field, offers: Sequence[CandidateValue], known: Circumstances) -> Pick:
     """Return the first number that nobody else has."""
     if known.shared is None:
         return Pick(offers[0], "")
@@ -53,12 +53,12 @@ def best_phone(field: Field, offers: Sequence[Offer], known: Circumstances) -> P
     return Pick(own, "" if own is offers[0] else "not a shared number")
 
 
-def best_email(field: Field, offers: Sequence[Offer], known: Circumstances) -> Pick:
+def best_email(field: Field, offers: Sequence[CandidateValue], known: Circumstances) -> Pick:
     """Return the first address that is their own, not at a former employer, and verified, as far as any is."""
     keys = {offer.value: offer.key(field) for offer in offers}
     left, why = list(offers), ""
 
-    def narrow(reason: str, kept: list[Offer]) -> None:
+    def narrow(reason: str, kept: list[CandidateValue]) -> None:
         nonlocal left, why
         if 0 < len(kept) < len(left):
             left, why = kept, reason if kept[0] is not left[0] or not why else why
@@ -85,13 +85,13 @@ def best_email(field: Field, offers: Sequence[Offer], known: Circumstances) -> P
     return Pick(first, why)
 
 
-def _without(offers: list[Offer], is_worse: Callable[[Offer], bool]) -> list[Offer]:
+def _without(offers: list[CandidateValue], is_worse: Callable[[CandidateValue], bool]) -> list[CandidateValue]:
     """An address that has bounced does not take another's place."""
     kept = [offer for offer in offers if not is_worse(offer)]
     return [offer for offer in kept if not _has_bounced(offer)] if is_worse(offers[0]) else kept
 
 
-def _has_bounced(offer: Offer) -> bool:
+def _has_bounced(offer: CandidateValue) -> bool:
     cell = offer.record.values.get("email_bounced")
     return cell is not None and read_flag(cell) is not False and offer.record.values["email"].startswith(offer.value)
 

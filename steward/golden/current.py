@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from steward.fields.text import fold
 from steward.golden.contacts import Circumstances, best_email, best_phone
 from steward.golden.spellings import best_spelling, has_spellings
-from steward.golden.values import OTHERS, Offer, Pick
-from steward.kinds import Field
+from steward.golden.values import OTHERS, CandidateValue, Pick
+from steward.model.kinds import Field
 
 EVIDENCE = (
     "full_name",
@@ -27,7 +27,7 @@ def is_judged(field: Field) -> bool:
     return field.name in OTHERS or has_spellings(field)
 
 
-def current_value(field: Field, offers: Sequence[Offer], known: Circumstances) -> Pick:
+def current_value(field: Field, offers: Sequence[CandidateValue], known: Circumstances) -> Pick:
     """Choose among real values, given newest first. There is no reason where the first wins for being first."""
     if offers[-1].record.retired:
         offers = [offer for offer in offers if not offer.record.retired] or offers

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from steward.decisions import Lock
 from steward.golden.choices import newest_first
-from steward.golden.values import Offer, offers_of
-from steward.kinds import Field
-from steward.records import Record
+from steward.golden.values import CandidateValue, offers_of
+from steward.model.decisions import Lock
+from steward.model.kinds import Field
+from steward.model.records import Record
 
 
 class Dispute(NamedTuple):
@@ -29,7 +29,7 @@ def disputes(records: Sequence[Record], locks: Mapping[str, Lock], fields: Mappi
                 continue
             own_past = [version for version in as_locked if version.id == record.id]
             seen = {offer.key(field) for offer in offers_of(field, own_past or as_locked)}
-            if Offer(lock.value, record).key(field) in {offer.key(field) for offer in offers}:
+            if CandidateValue(lock.value, record).key(field) in {offer.key(field) for offer in offers}:
                 break
             if offers[0].key(field) not in seen:
                 yield Dispute(lock, offers[0].value, record)

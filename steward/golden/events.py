@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from steward.fields.dates import parse_date
 from steward.fields.text import fold
 from steward.fields.values import real_values
-from steward.kinds import Field
-from steward.records import SEPARATOR, Record
+from steward.model.kinds import Field
+from steward.model.records import SEPARATOR, Record
 
 _ALREADY_DATED = re.compile(r"(\d{4}-\d\d-\d\d): (.+)", re.DOTALL)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from steward.fields.name import is_placeholder_name, known_given_names, split_name
 from steward.fields.text import fold
 from steward.golden.spellings import letters_about_name
-from steward.records import Record
+from steward.model.records import Record
 
 ARRANGED = ("first_name", "middle_name", "last_name")
 

@@ -1,7 +1,7 @@
 """Golden values without their reasons, for exports: a field at a time, for many entities at once.
 
 Under the default rules, a value that no other record disputes survives, and so does the newest in a field that has no
-spellings. The rest go to `current_value` or the `Chooser`, and a test holds both ways to the same values.
+spellings. The rest go to `current_value` or the `GoldenBuilder`, and a test holds both ways to the same values.
 """
 
 import re
@@ -19,11 +19,11 @@ from steward.golden.contacts import Circumstances, SharedContacts
 from steward.golden.current import EVIDENCE, current_value, is_judged
 from steward.golden.name_parts import rearranged
 from steward.golden.units import which_fit
-from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Offer, others_than, values_in
-from steward.kinds import Field
-from steward.placements import Numbers, Placements
-from steward.record_table import PackedRecords, RecordTable, Texts, texts
-from steward.records import SEPARATOR, Record
+from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, CandidateValue, others_than, values_in
+from steward.model.kinds import Field
+from steward.model.memberships import Memberships, Numbers
+from steward.model.record_table import PackedRecords, RecordTable, Texts, texts
+from steward.model.records import SEPARATOR, Record
 
 Mask = NDArray[np.bool_]
 
@@ -50,7 +50,7 @@ def newest_values(
     fields: Mapping[str, Field],
     units: Sequence[Sequence[Field]],
     shared: SharedContacts | None,
-    batch: tuple[PackedRecords, Placements],
+    batch: tuple[PackedRecords, Memberships],
 ) -> Newest:
     """Of all the members of some entities. `fields`, `units` and `shared` are the chooser's."""
     packed, placed = batch
@@ -200,7 +200,7 @@ class _Choice:
             for entity, cells in zip(np.flatnonzero(entities).tolist(), rivals, strict=True):
                 held = records[entity]
                 offers = [
-                    Offer(value, record)
+                    CandidateValue(value, record)
                     for (cell,), record in zip(cells, held, strict=True)
                     if cell
                     for value in values_in(field, cell)
@@ -215,7 +215,7 @@ class _Choice:
         misarranged[[entity for entity in renamed if rearranged(records[entity])]] = True
         return misarranged
 
-    def _others(self, field: Field, entity: int, chosen: Offer, offers: list[Offer]) -> str:
+    def _others(self, field: Field, entity: int, chosen: CandidateValue, offers: list[CandidateValue]) -> str:
         others, shared = others_than(field, chosen, offers), self._shared
         if field.name == "phone" and shared and any(each.key(field) not in shared.phones for each in others):
             self._rival_numbers[entity] = chosen.key(field)

@@ -13,9 +13,9 @@ from steward.fields.phone import without_extension
 from steward.fields.text import fold, is_damaged
 from steward.fields.values import real_values
 from steward.golden.timeline import seniority
-from steward.golden.values import Offer
-from steward.kinds import Field
-from steward.shipped import words
+from steward.golden.values import CandidateValue
+from steward.model.kinds import Field
+from steward.support.data_files import words
 
 _GARBLED = re.compile(r"\ufffd|[ÃÂ][\x80-\xbf]|â€|[^\W\d_]\?+[^\W\d_]")
 _LINKING_WORDS = frozenset({"of", "and", "the", "for", "de", "du", "und", "der"})
@@ -88,7 +88,7 @@ def lacks_a_word(field: Field, short: str, long: str, as_written: str) -> bool:
     return bool(is_plain and is_name and (field.type == "company" or "&" not in as_written))
 
 
-def is_respelling(field: Field, old: Offer, new: Offer) -> bool:
+def is_respelling(field: Field, old: CandidateValue, new: CandidateValue) -> bool:
     """Return whether `new` says nothing that `old` does not: it is the same, shortened, or a slip of the pen away."""
     if old.key(field) == new.key(field):
         return True

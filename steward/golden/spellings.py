@@ -16,9 +16,9 @@ from steward.golden.respelling import (
     lacks_a_word,
     ungarbled,
 )
-from steward.golden.values import Offer, Pick
-from steward.kinds import Field
-from steward.records import Record
+from steward.golden.values import CandidateValue, Pick
+from steward.model.kinds import Field
+from steward.model.records import Record
 
 _TEXT_WITH_SPELLINGS = ("title", "address_2", "city", "region")
 _WITH_ACRONYMS = ("company", "title", "region")
@@ -35,7 +35,7 @@ def has_spellings(field: Field) -> bool:
     return field.type in ("name", "company", "address") or (field.type == "text" and field.name in _TEXT_WITH_SPELLINGS)
 
 
-def best_spelling(field: Field, offers: Sequence[Offer], records: Sequence[Record]) -> Pick:
+def best_spelling(field: Field, offers: Sequence[CandidateValue], records: Sequence[Record]) -> Pick:
     """Return the best way in which any offer writes the first offer's value. `records` may confirm a spelling."""
     spellings = _by_letters(field, offers)
     letters, why = next(iter(spellings)), ""
@@ -48,10 +48,10 @@ def best_spelling(field: Field, offers: Sequence[Offer], records: Sequence[Recor
     return Pick(offer, why or how)
 
 
-_Spellings = dict[str, list[Offer]]
+_Spellings = dict[str, list[CandidateValue]]
 
 
-def _by_letters(field: Field, offers: Sequence[Offer]) -> _Spellings:
+def _by_letters(field: Field, offers: Sequence[CandidateValue]) -> _Spellings:
     """The offers by their words, whatever the case, accents and punctuation. Mueller is filed under Müller."""
     is_company, filed_as = field.type == "company", {}
     words = [_words(offer.value, is_company) for offer in offers]
@@ -121,7 +121,7 @@ def _completes(field: Field, ours: str, other: str, spellings: _Spellings, recor
     return True
 
 
-def _has_changed_with_the_email(field: Field, former: str, now: Offer, then: Offer) -> bool:
+def _has_changed_with_the_email(field: Field, former: str, now: CandidateValue, then: CandidateValue) -> bool:
     return (
         "email" in now.record.values
         and _is_confirmed(field, former, [then.record])
@@ -163,7 +163,7 @@ def _words_not_in(words: str, others: str) -> str:
     return " ".join(word for word in words.split() if word not in others.split())
 
 
-def _best_written(field: Field, offers: Sequence[Offer]) -> Pick:
+def _best_written(field: Field, offers: Sequence[CandidateValue]) -> Pick:
     """Of offers with the same letters, the first that has lost the least."""
     first, has_acronyms = offers[0], field.name in _WITH_ACRONYMS
     if len(offers) == 1:
@@ -196,7 +196,7 @@ def _form(value: str, is_name: bool, has_acronyms: bool) -> tuple[bool, bool, bo
     return not is_garbled(value), has_accents, is_cased, capitals, marks
 
 
-def _is_new_legal_form(field: Field, now: Offer, then: Offer) -> bool:
+def _is_new_legal_form(field: Field, now: CandidateValue, then: CandidateValue) -> bool:
     """Tarn AG is not another way to write Tarn GmbH."""
     if field.type != "company":
         return False
@@ -207,7 +207,7 @@ def _is_new_legal_form(field: Field, now: Offer, then: Offer) -> bool:
     return not (one.startswith(other) or other.startswith(one))
 
 
-def _with_capitals_of(accented: Offer, offers: Sequence[Offer]) -> Offer | None:
+def _with_capitals_of(accented: CandidateValue, offers: Sequence[CandidateValue]) -> CandidateValue | None:
     """JOSÉ and Jose give José."""
     for value, _ in offers:
         if is_mixed_case(value) and len(value) == len(accented.value):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from steward.fields.consent import says_opted_out
 from steward.golden.survivorship import verified_at
-from steward.golden.timeline import JOB_CHANGE, Stint
-from steward.golden.values import Golden, GoldenValue, Offer, offers_of, values_in
-from steward.kinds import Field
-from steward.records import Record
+from steward.golden.timeline import JOB_CHANGE, Position
+from steward.golden.values import CandidateValue, Golden, GoldenValue, offers_of, values_in
+from steward.model.kinds import Field
+from steward.model.records import Record
 from steward.rules.refresh import DAYS, Refresh
 from steward.rules.survivorship import FieldRule
 
@@ -25,7 +25,7 @@ class Due(NamedTuple):
 def due_values(
     golden: Golden,
     records: Sequence[Record],
-    stints: Sequence[Stint],
+    stints: Sequence[Position],
     fields: Mapping[str, Field],
     rules: Refresh,
     today: date,
@@ -48,7 +48,7 @@ def due_values(
                 yield Due(name, current.value, confirmed, since.isoformat(), rules.every[name].replace("_", " "))
 
 
-def _title_left_behind(golden: Golden, stints: Sequence[Stint]) -> str:
+def _title_left_behind(golden: Golden, stints: Sequence[Position]) -> str:
     """The date of the last job change, if nobody has given a new title since."""
     if len(stints) < 2 or stints[-1].change != JOB_CHANGE or stints[-1].title not in ("", stints[-2].title):
         return ""
@@ -58,7 +58,7 @@ def _title_left_behind(golden: Golden, stints: Sequence[Stint]) -> str:
 
 def _confirmed_on(field: Field, current: GoldenValue, records: Sequence[Record]) -> str:
     """The last date on which a source stated the value, it was verified, or a person locked it."""
-    key = Offer(current.value, current.record or records[0]).key(field)
+    key = CandidateValue(current.value, current.record or records[0]).key(field)
     stating = [
         offer for offer in offers_of(field, list(records)) if offer.value == current.value or offer.key(field) == key
     ]

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, cast, get_args
 
-from steward.decisions import Lock
 from steward.fields.consent import says_opted_out
 from steward.fields.dates import parse_date
 from steward.fields.flags import read_flag
@@ -26,16 +25,17 @@ from steward.golden.values import (
     ABOUT_THE_EMAIL,
     NAME_PARTS,
     OTHERS,
+    CandidateValue,
     Golden,
     GoldenValue,
-    Offer,
     Pick,
     distinct,
     offers_of,
     others_than,
 )
-from steward.kinds import Field
-from steward.records import SEPARATOR, Record
+from steward.model.decisions import Lock
+from steward.model.kinds import Field
+from steward.model.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
 _LEADS = {"address": "address", "job": "company"}
@@ -51,7 +51,7 @@ def value_type(field: Field) -> ValueType:
     return cast(ValueType, field.type) if field.type in get_args(ValueType) else "text"
 
 
-class Chooser:
+class GoldenBuilder:
     def __init__(
         self,
         fields: Mapping[str, Field],
@@ -173,14 +173,14 @@ class Chooser:
         cell = holders[0].values[field.name]
         if len(holders) == 1 and field.name not in OTHERS and not rule.standardise:
             return GoldenValue(cell, "only value", holders[0])
-        offers, why = self._rank(field, offers_of(field, holders) or [Offer(cell, holders[0])])
+        offers, why = self._rank(field, offers_of(field, holders) or [CandidateValue(cell, holders[0])])
         if pick := self._current(field, offers, known):
             offers, why = [pick.offer], pick.why or why
         shown = list(distinct(field, offers).values()) if rule.rule == "all" else offers[:1]
         values = [standard_form(field.type, *offer) if rule.standardise else offer.value for offer in shown]
         return GoldenValue(SEPARATOR.join(values), "all values" if len(shown) > 1 else why, offers[0].record)
 
-    def _current(self, field: Field, offers: list[Offer], known: Circumstances) -> Pick | None:
+    def _current(self, field: Field, offers: list[CandidateValue], known: Circumstances) -> Pick | None:
         """The default rule's choice, among the offers that a steward's settings rank as high as the first."""
         rule = self._rules[field.name]
         if rule.rule != "current" or len(offers) == 1 or not is_judged(field):
@@ -191,7 +191,7 @@ class Chooser:
             known = known._replace(verified=partial(verified_at, field, rule))
         return current_value(field, equals, known)
 
-    def _rank(self, field: Field, offers: list[Offer]) -> tuple[list[Offer], str]:
+    def _rank(self, field: Field, offers: list[CandidateValue]) -> tuple[list[CandidateValue], str]:
         """The offers, best first, and what put the first ahead of the best other value."""
         if len(offers) == 1:
             return offers, "only value"
@@ -206,7 +206,7 @@ class Chooser:
             why = next((name for name, ours, theirs in zip(names, best, rival, strict=True) if ours != theirs), tie)
         return [offer for _, offer in ranked], "latest import" if why == "newest" and not winner.record.as_of else why
 
-    def _precedence(self, field: Field, offers: list[Offer]) -> Iterator[tuple[str, Sequence[Any]]]:
+    def _precedence(self, field: Field, offers: list[CandidateValue]) -> Iterator[tuple[str, Sequence[Any]]]:
         """What counts before the field's rule. The default rule weighs an email's own verification itself."""
         rule = self._rules[field.name]
         yield "still in its source", [not offer.record.retired for offer in offers]
@@ -217,7 +217,7 @@ class Chooser:
         if rule.prefer_verified and (rule.verified_by or (field.name == "email" and rule.rule != "current")):
             yield "verified", [verified_at(field, rule, offer) for offer in offers]
 
-    def _criteria(self, field: Field, offers: list[Offer]) -> Iterator[tuple[str, Sequence[Any]]]:
+    def _criteria(self, field: Field, offers: list[CandidateValue]) -> Iterator[tuple[str, Sequence[Any]]]:
         rule = self._rules[field.name]
         yield from self._precedence(field, offers)
         if field.type == "name" and rule.rule in _BY_DATE:
@@ -228,7 +228,7 @@ class Chooser:
 
     def _choose_together(self, lead: str, unit: list[Field], ranked: list[Record], locks: Mapping[str, Lock]) -> Golden:
         field = self.fields.get(lead) or unit[0]
-        cells = [Offer(record.values.get(field.name, ""), record) for record in ranked]
+        cells = [CandidateValue(record.values.get(field.name, ""), record) for record in ranked]
         if self._rules[field.name].rule not in (*_BY_DATE, "oldest", "best_record"):
             # These rules judge the value itself, so a record without one cannot lead.
             cells = offers_of(field, ranked) or cells
@@ -236,7 +236,9 @@ class Chooser:
         fitting = records_for_unit(unit, order + [record for record in ranked if record not in order], locks)
         golden = {}
         for each in unit:
-            offers = offers_of(each, fitting) or [Offer(r.values[each.name], r) for r in _holders(each, fitting)]
+            offers = offers_of(each, fitting) or [
+                CandidateValue(r.values[each.name], r) for r in _holders(each, fitting)
+            ]
             if offers:
                 winner = offers[0]
                 rivals = offers_of(each, ranked) or offers
@@ -272,7 +274,7 @@ class Chooser:
         # Whoever clears the field wants no such value to go out.
         if not (survivor.value and offers) or rule.rule in _COLLECTING:
             return {}
-        others = others_than(field, Offer(survivor.value, survivor.record or offers[0].record), offers)
+        others = others_than(field, CandidateValue(survivor.value, survivor.record or offers[0].record), offers)
         values = [standard_form(field.type, *offer) if rule.standardise else offer.value for offer in others]
         return {OTHERS[field.name]: GoldenValue(SEPARATOR.join(values), "all others")} if values else {}
 
@@ -281,7 +283,7 @@ class Chooser:
         return next((place for place, source in enumerate(sources) if source in names), len(sources))
 
 
-def verified_at(field: Field, rule: FieldRule, offer: Offer) -> tuple[bool, str]:
+def verified_at(field: Field, rule: FieldRule, offer: CandidateValue) -> tuple[bool, str]:
     """Whether a value is verified, and when: on the date given, or else on the record's own."""
     record = offer.record
     columns = (

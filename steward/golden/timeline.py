@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from steward.fields.text import fold
 from steward.fields.values import real_values
 from steward.golden.units import agree
-from steward.kinds import Field
-from steward.records import Record
-from steward.shipped import resource_toml
+from steward.model.kinds import Field
+from steward.model.records import Record
+from steward.support.data_files import resource_toml
 
 JOB_CHANGE, PROMOTION, NEW_TITLE = "job change", "promotion", "new title"
 
 
 @dataclass
-class Stint:
+class Position:
     company: str
     title: str
     first_seen: str
@@ -24,16 +24,16 @@ class Stint:
     """How it differs from the one before: a job change, a promotion or a new title."""
 
 
-def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
+def timeline(records: Sequence[Record], company_field: Field) -> list[Position]:
     """From every version of every member, oldest first."""
-    stints: list[Stint] = []
+    stints: list[Position] = []
     versions = [version for record in records for version in record.versions]
     for version in sorted(versions, key=lambda each: (each.first_seen, each.imported_in, each.source, each.source_id)):
         company, title = ("".join(real_values("text", version.values.get(name, ""))) for name in ("company", "title"))
         if not company and not title:
             continue
 
-        def fits(stint: Stint, exactly: bool, company: str = company, title: str = title) -> bool:
+        def fits(stint: Position, exactly: bool, company: str = company, title: str = title) -> bool:
             companies = agree(company_field, stint.company, company) or not (exactly or (stint.company and company))
             return companies and (_words(stint.title) == _words(title) or not (title and (exactly or stint.title)))
 
@@ -45,7 +45,7 @@ def timeline(records: Sequence[Record], company_field: Field) -> list[Stint]:
             stint.last_seen = max(stint.last_seen, version.last_seen)
             stint.sources = sorted({*stint.sources, version.source})
         else:
-            stints.append(Stint(company, title, version.first_seen, version.last_seen, [version.source]))
+            stints.append(Position(company, title, version.first_seen, version.last_seen, [version.source]))
     employer, role = "", ""
     for stint in stints:
         if employer and stint.company and not agree(company_field, employer, stint.company):

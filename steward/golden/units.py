@@ -5,11 +5,11 @@ from itertools import compress
 
 from rapidfuzz import fuzz
 
-from steward.decisions import Lock
 from steward.fields.address import clean_street
 from steward.fields.values import key_anywhere, real_values
-from steward.kinds import Field
-from steward.records import Record
+from steward.model.decisions import Lock
+from steward.model.kinds import Field
+from steward.model.records import Record
 
 _A_TYPO_APART = 88
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from steward.decisions import Lock
 from steward.fields.phone import phone_key
-from steward.fields.values import key_anywhere, phone_region, real_values, value_key
-from steward.kinds import Field
-from steward.records import SEPARATOR, Record
+from steward.fields.values import key_anywhere, real_values, value_key
+from steward.model.decisions import Lock
+from steward.model.kinds import Field
+from steward.model.records import SEPARATOR, Record
 
 OTHERS = {"email": "other_emails", "phone": "other_phones"}
 """Where the values that did not survive are kept."""
@@ -33,7 +33,7 @@ class GoldenValue(NamedTuple):
 Golden = dict[str, GoldenValue]
 
 
-class Offer(NamedTuple):
+class CandidateValue(NamedTuple):
     value: str
     record: Record
 
@@ -41,7 +41,7 @@ class Offer(NamedTuple):
         """Equal for two spellings of one value."""
         if field.type == "date":
             return value_key(field.type, self.value, self.record)
-        return _key(field.type, self.value, phone_region(self.record) if field.type == "phone" else "")
+        return _key(field.type, self.value, self.record.phone_region if field.type == "phone" else "")
 
 
 @lru_cache(maxsize=_RECENT)
@@ -56,7 +56,7 @@ def _real_values(field_type: str, cell: str) -> Sequence[str]:
 
 
 class Pick(NamedTuple):
-    offer: Offer
+    offer: CandidateValue
     why: str
 
 
@@ -71,13 +71,17 @@ def values_in(field: Field, cell: str) -> Sequence[str]:
     return found
 
 
-def offers_of(field: Field, records: Sequence[Record]) -> list[Offer]:
-    return [Offer(value, record) for record in records for value in values_in(field, record.values.get(field.name, ""))]
+def offers_of(field: Field, records: Sequence[Record]) -> list[CandidateValue]:
+    return [
+        CandidateValue(value, record)
+        for record in records
+        for value in values_in(field, record.values.get(field.name, ""))
+    ]
 
 
-def distinct(field: Field, offers: list[Offer]) -> dict[str, Offer]:
+def distinct(field: Field, offers: list[CandidateValue]) -> dict[str, CandidateValue]:
     """By key, the first offer of each value."""
-    found: dict[str, Offer] = {}
+    found: dict[str, CandidateValue] = {}
     written = set()
     for offer in offers:
         # One spelling is one value, even where two records' countries would read it differently.
@@ -87,7 +91,7 @@ def distinct(field: Field, offers: list[Offer]) -> dict[str, Offer]:
     return found
 
 
-def others_than(field: Field, survivor: Offer, offers: list[Offer]) -> list[Offer]:
+def others_than(field: Field, survivor: CandidateValue, offers: list[CandidateValue]) -> list[CandidateValue]:
     """The first offer of each value but the survivor's."""
     if all(offer.value == survivor.value for offer in offers):
         return []

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from steward.errors import CancelledError, StewardError
 from steward.gui.interpreter import put_off_full_collections, resume_full_collections
 from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
-from steward.progress import Progress
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress
 from steward.workspace import Outcome, Workspace, without_option_hints
 
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStatusBar
 
-from steward.decisions import Action
 from steward.gui.backend import Backend
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, framed, row
 from steward.gui.widgets.text import ElidedLabel, Label
+from steward.model.decisions import Action
 
 
 class StatusBar(QStatusBar):

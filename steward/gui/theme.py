@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
-from steward.shipped import resource_path
+from steward.support.data_files import resource_path
 
 APPEARANCES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _SMALLEST_POINT_SIZE = 9.75
@@ -132,7 +132,7 @@ def _palette(chosen: Colours) -> QPalette:
         (role.PlaceholderText, chosen.muted),
         (role.Highlight, chosen.accent),
         (role.HighlightedText, chosen.on_accent),
-        (role.Link, chosen.accent_text),
+        (role.Edge, chosen.accent_text),
     ):
         palette.setColor(each, QColor(colour))
     return palette

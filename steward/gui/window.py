@@ -8,7 +8,6 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from steward.errors import DamagedError, StewardError
 from steward.gui import place
 from steward.gui.backend import Backend
 from steward.gui.backups.keeper import Keeper
@@ -25,7 +24,8 @@ from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.progress import ProgressCard
 from steward.gui.widgets.text import one_line, workspace_name
 from steward.gui.workbench import Workbench
-from steward.shipped import resource_path
+from steward.support.data_files import resource_path
+from steward.support.errors import DamagedError, StewardError
 from steward.workspace import ImportReport, MatchReport, runs
 from steward.workspace.erasing import Erasure
 

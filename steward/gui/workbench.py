@@ -6,8 +6,6 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from steward.decisions import BULK, LOAD, MEANING, Action
-from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.screen import ExportScreen
 from steward.gui.follow_up.screen import FollowUpScreen
@@ -27,6 +25,8 @@ from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
+from steward.model.decisions import BULK, LOAD, MEANING, Action
+from steward.support.errors import StewardError
 from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
 
 SCREENS = (

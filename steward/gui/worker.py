@@ -11,8 +11,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from steward.errors import CancelledError, StewardError
-from steward.progress import Progress
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress
 from steward.workspace import Workspace
 
 

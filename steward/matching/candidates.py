@@ -8,13 +8,13 @@ import jellyfish
 import numpy as np
 import pandas as pd
 
-from steward.cores import map_ahead
 from steward.fields.company import first_letters
 from steward.fields.email import mailbox_of
 from steward.fields.name import initial_of
 from steward.fields.phone import without_extension
 from steward.matching.columns import MISSING, Ints, Mask, pack, unpack
 from steward.matching.features import OWN, Features
+from steward.support.cores import map_ahead
 
 IDENTIFYING = ("email", "phone", "profile", "national_id", "domain")
 _IDENTIFYING_CAP = 200

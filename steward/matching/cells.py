@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from steward.matching.columns import Ints, one_of_each, pack
-from steward.records import RecordBatch
+from steward.model.records import RecordBatch
 
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)

@@ -10,17 +10,18 @@ from pathlib import Path
 
 import numpy as np
 
-from steward import fields, sources
-from steward.kinds import Kind
+from steward import fields
 from steward.matching import features as features_module
 from steward.matching.cells import Written
 from steward.matching.columns import MISSING, Column, Ints, Strings, Vocabulary
 from steward.matching.features import Features, extract
-from steward.progress import Progress, part_of, silent
-from steward.record_table import PackedCells
-from steward.records import RecordBatch
+from steward.model import sources
+from steward.model.kinds import Kind
+from steward.model.record_table import PackedCells
+from steward.model.records import RecordBatch
 from steward.rules import Matching
-from steward.shipped import resource_path
+from steward.support.data_files import resource_path
+from steward.support.progress import Progress, part_of, silent
 
 _CLEANING_LIBRARIES = (
     "anyascii",
@@ -35,7 +36,7 @@ _CLEANING_LIBRARIES = (
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CleaningSettings:
     """All that decides how records are cleaned and compared."""
 
     kind: Kind
@@ -69,13 +70,15 @@ class Cleaned:
     filled_fields: frozenset[str]
 
     @classmethod
-    def of(cls, batches: Iterable[RecordBatch], recipe: Recipe, progress: Progress = silent) -> "Cleaned":
+    def of(cls, batches: Iterable[RecordBatch], recipe: CleaningSettings, progress: Progress = silent) -> "Cleaned":
         written = Written(batches, recipe.fields)
         filled = frozenset(field for field, cells in written.fields.items() if any(cells.distinct))
         return cls(written.ids, extract(written, recipe.kind, recipe.comparable, recipe.rules, progress), filled)
 
     @classmethod
-    def of_packed(cls, recipe: Recipe, records: int, packed: Iterable[PackedCells], progress: Progress) -> "Cleaned":
+    def of_packed(
+        cls, recipe: CleaningSettings, records: int, packed: Iterable[PackedCells], progress: Progress
+    ) -> "Cleaned":
         def batches() -> Iterator[RecordBatch]:
             read = 0
             for each in packed:
@@ -137,7 +140,7 @@ def _joined(old: Vocabulary, new: Vocabulary) -> tuple[Vocabulary, Ints, Ints]:
 @cache
 def _cleaning_code() -> str:
     """A release that cleans differently must not compare its values with those of an earlier one."""
-    files = [*Path(fields.__file__).parent.glob("*.py"), Path(features_module.__file__), Path(sources.__file__)]
+    files = [*Path(fields.__file__).parent.rglob("*.py"), Path(features_module.__file__), Path(sources.__file__)]
     files += resource_path("words").glob("*.toml")
     code = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()
     return " ".join([code, *map(version, _CLEANING_LIBRARIES)])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.process import cpdist
 
-from steward.cores import CORES, map_ahead
+from steward.support.cores import CORES, map_ahead
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]

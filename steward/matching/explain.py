@@ -6,11 +6,9 @@ from dataclasses import replace
 import numpy as np
 from rapidfuzz import fuzz
 
-from steward.explanations import Evidence, Explanation, RuleLine, StepResult
 from steward.fields.email import clean_emails, is_team_inbox
 from steward.fields.text import fold
-from steward.kinds import Kind
-from steward.matching.cleaned import Cleaned, Recipe
+from steward.matching.cleaned import Cleaned, CleaningSettings
 from steward.matching.columns import MISSING
 from steward.matching.compare import compare
 from steward.matching.features import Features, feature_of
@@ -20,8 +18,10 @@ from steward.matching.rule_steps import RuleMatcher, RuleStep
 from steward.matching.scoring import holds_back, judge
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
-from steward.pairs import probability, probability_despite
-from steward.records import Record, RecordBatch
+from steward.model.explanations import Evidence, Explanation, RuleLine, StepResult
+from steward.model.kinds import Kind
+from steward.model.pairs import probability, probability_despite
+from steward.model.records import Record, RecordBatch
 from steward.rules import Condition, ConditionsStep, LearnedStep, Matching, Term
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
@@ -29,7 +29,7 @@ _WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
 _RARE, _COMMON = 0.001, 0.02
 
 
-def explain(records: Sequence[Record], recipe: Recipe, model: Model, names: Sequence[str]) -> Explanation:
+def explain(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
     """`names` is what to call the two records."""
     explanation = _learned(records, recipe, model, names) if recipe.rules.learned else Explanation()
     matcher = RuleMatcher(records, recipe, model.shared_values)
@@ -38,7 +38,7 @@ def explain(records: Sequence[Record], recipe: Recipe, model: Model, names: Sequ
     return explanation
 
 
-def _learned(records: Sequence[Record], recipe: Recipe, model: Model, names: Sequence[str]) -> Explanation:
+def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
     cleaned = Cleaned.of(map(RecordBatch.of, records), replace(recipe, own_types=model.own_columns)).features
     features = with_counts(without_ignored(cleaned, model.shared_values, recipe.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)

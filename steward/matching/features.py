@@ -25,12 +25,12 @@ from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
 from steward.fields.text import clean_text, fold
 from steward.fields.values import blanks_of, real_values, region_of
-from steward.kinds import Kind
 from steward.matching.cells import Cells, T, Written, combine
 from steward.matching.columns import Column, Vocabulary
-from steward.progress import Progress, silent
-from steward.records import SEPARATOR
+from steward.model.kinds import Kind
+from steward.model.records import SEPARATOR
 from steward.rules import Matching
+from steward.support.progress import Progress, silent
 
 Features = dict[str, Column]
 OWN = "own:"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steward.cores import map_ahead
 from steward.matching.columns import MISSING, Column, Ints, Vocabulary
 from steward.matching.features import Features
+from steward.support.cores import map_ahead
 
 _UNLISTED = 1
 

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from steward.cores import map_ahead
 from steward.matching.columns import Floats, Ints, Mask, unpack
 from steward.matching.compare import compare
 from steward.matching.features import Features
 from steward.matching.model import Levels, Model, Weights, weigh
-from steward.progress import Progress, silent
+from steward.support.cores import map_ahead
+from steward.support.progress import Progress, silent
 
 T = TypeVar("T")
 _BATCH, _FIRST_BATCH = 100_000, 2000

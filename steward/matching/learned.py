@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from steward.components import components
 from steward.matching import fitting
 from steward.matching.candidates import candidate_pairs, pairs_within
 from steward.matching.columns import MISSING, Floats, Ints, Mask, distinct, distinct_of_many, pack, unpack
@@ -17,8 +16,9 @@ from steward.matching.grading import Graded, Grader, in_batches
 from steward.matching.model import Model, chances
 from steward.matching.rows import Rows
 from steward.matching.scoring import judge
-from steward.pairs import Caution, Pair
-from steward.progress import Progress, part_of
+from steward.model.pairs import Caution, Pair
+from steward.support.components import components
+from steward.support.progress import Progress, part_of
 
 _RANDOM_PAIRS = 200_000
 _LARGEST_SAMPLE = 200_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from steward.matching.cleaned import Cleaned, Recipe
+from steward.matching.cleaned import Cleaned, CleaningSettings
 from steward.matching.columns import Mask
 from steward.matching.features import OWN, Features
 from steward.matching.learned import LearnedMatcher
@@ -15,10 +15,10 @@ from steward.matching.rows import Rows, arrange
 from steward.matching.rule_steps import RuleMatcher
 from steward.matching.shared_values import find_shared, without_ignored
 from steward.matching.spec import comparisons_of, fingerprint
-from steward.pairs import NEVER, Caution, Pair
-from steward.progress import Progress, silent
-from steward.records import Record
+from steward.model.pairs import NEVER, Caution, Pair
+from steward.model.records import Record
 from steward.rules import LearnedStep, Matching
+from steward.support.progress import Progress, silent
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Matches:
 
 
 def match_all(
-    cleaned: Cleaned, recipe: Recipe, answers: Mapping[tuple[int, int], bool], progress: Progress = silent
+    cleaned: Cleaned, recipe: CleaningSettings, answers: Mapping[tuple[int, int], bool], progress: Progress = silent
 ) -> Matches:
     """Fit a new model and score every record."""
     kind, rules, comparable, filled = recipe.kind.name, recipe.rules, recipe.comparable, cleaned.filled_fields
@@ -70,7 +70,7 @@ def would_compare(cleaned: Cleaned, rules: Matching, model: Model, one: int, oth
     return LearnedMatcher(_rows(cleaned, model, rules), model, silent).would_compare(one, other)
 
 
-def compares_other_fields(cleaned: Cleaned, recipe: Recipe, model: Model) -> bool:
+def compares_other_fields(cleaned: Cleaned, recipe: CleaningSettings, model: Model) -> bool:
     """Whether the model lacks a field that records now have, or uses a column that is no longer to be compared."""
     comparable = {field for each in comparisons_of(recipe.kind.name, recipe.comparable) for field in each.fields}
     unseen = (cleaned.filled_fields - set(model.filled_fields)) & comparable
@@ -83,7 +83,9 @@ def reads_records(rules: Matching) -> bool:
     return rules.across_sources_only or any(not isinstance(step, LearnedStep) for step in rules.steps)
 
 
-def add_rule_steps(records: Sequence[Record], recipe: Recipe, matches: Matches, progress: Progress = silent) -> None:
+def add_rule_steps(
+    records: Sequence[Record], recipe: CleaningSettings, matches: Matches, progress: Progress = silent
+) -> None:
     rules = recipe.rules
     matcher, pairs = RuleMatcher(records, recipe, matches.model.shared_values), list(matches.pairs)
     for number, step in enumerate(rules.steps):

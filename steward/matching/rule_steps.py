@@ -10,13 +10,13 @@ from steward.fields.email import is_team_inbox
 from steward.fields.flags import read_flag
 from steward.fields.values import clean_values
 from steward.matching.candidates import Key, in_blocks_over, pairs_by_keys, pairs_within
-from steward.matching.cleaned import Recipe
+from steward.matching.cleaned import CleaningSettings
 from steward.matching.columns import MISSING, Column, Floats, Ints, Mask, distinct, pack, unpack
 from steward.matching.features import feature_of, split_cell
 from steward.matching.measures import distance, similarity, sound_of
 from steward.matching.shared_values import ignored_keys
-from steward.pairs import Caution, Pair
-from steward.records import Record
+from steward.model.pairs import Caution, Pair
+from steward.model.records import Record
 from steward.rules import EQUALITY_METHODS, Condition, ConditionsStep, Term, WeightedStep, terms_of
 
 RuleStep = ConditionsStep | WeightedStep
@@ -30,7 +30,9 @@ _SURE, _EVEN = 10.0, 0.0
 
 
 class RuleMatcher:
-    def __init__(self, records: Sequence[Record], recipe: Recipe, shared: Mapping[str, Iterable[str]]) -> None:
+    def __init__(
+        self, records: Sequence[Record], recipe: CleaningSettings, shared: Mapping[str, Iterable[str]]
+    ) -> None:
         self._records, self._kind, self._rules = records, recipe.kind, recipe.rules
         self._own_types = recipe.comparable
         self._ignored = ignored_keys(shared, recipe.rules)

@@ -7,7 +7,7 @@ import numpy as np
 from steward.matching.columns import Floats, Ints, Strings
 from steward.matching.model import Levels, Model, Weights, shows
 from steward.matching.spec import caution_rules
-from steward.pairs import Caution
+from steward.model.pairs import Caution
 
 _NOTHING_AGAINST = "little to go on"
 _ENOUGH_TO_WAIVE = 500

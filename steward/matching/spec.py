@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from typing import Any
 
 from steward.matching.features import OWN
-from steward.pairs import Caution
-from steward.shipped import resource_toml
+from steward.model.pairs import Caution
+from steward.support.data_files import resource_toml
 
 LevelNames = dict[str, list[str]]
 """Some levels of some comparisons, by the comparison's type."""

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from steward.decisions import Lock, locks_in_force
-from steward.pairs import Caution, Pair, probability
+from steward.model.decisions import Lock, locks_in_force
+from steward.model.pairs import Caution, Pair, probability
 
 SCALE = 1_000_000
 """Probabilities are summed as integers, so that no result depends on the order of the sum."""
@@ -15,7 +15,7 @@ _SURE_ENOUGH_TO_SETTLE = 0.9 * SCALE
 
 
 @dataclass(slots=True, eq=False)
-class Link:
+class Edge:
     """What all the pairs between two clusters come to."""
 
     best: Pair
@@ -32,7 +32,7 @@ class Link:
     """The best pair that another engine scored."""
 
     @classmethod
-    def of(cls, pair: Pair) -> "Link":
+    def of(cls, pair: Pair) -> "Edge":
         if pair.direct:
             return cls(pair, direct=(pair,))
         likely = round(probability(pair.weight) * SCALE)
@@ -44,7 +44,7 @@ class Link:
     def is_doubted(self) -> bool:
         return bool(self.doubts & ~self.settles)
 
-    def add(self, other: "Link") -> None:
+    def add(self, other: "Edge") -> None:
         if other.best.weight >= self.best.weight and rank(other.best) < rank(self.best):
             self.best = other.best
         self.likely += other.likely
@@ -67,7 +67,7 @@ class Cluster:
     id: int
     """Its oldest record."""
     members: list[int]
-    links: dict["Cluster", Link]
+    links: dict["Cluster", Edge]
     size: int = 0
     """How many of its records have pairs to average over."""
     apart: frozenset["Cluster"] | set["Cluster"] = frozenset()
@@ -89,7 +89,7 @@ class Cluster:
         )
 
 
-Strength = Callable[[Cluster, Cluster, Link], float]
+Strength = Callable[[Cluster, Cluster, Edge], float]
 
 
 class Graph:
@@ -101,9 +101,9 @@ class Graph:
             if not pair.direct:
                 one.size = other.size = 1
             if other in one.links:
-                one.links[other].add(Link.of(pair))
+                one.links[other].add(Edge.of(pair))
             else:
-                one.links[other] = other.links[one] = Link.of(pair)
+                one.links[other] = other.links[one] = Edge.of(pair)
 
     def cluster_of(self, record: int) -> Cluster:
         cluster = self._first[record]
@@ -119,7 +119,7 @@ class Graph:
         for pair in pairs:
             one, other = self.cluster_of(pair.left), self.cluster_of(pair.right)
             if one is not other:
-                link = one.links[other] = other.links[one] = one.links.get(other) or Link(pair)
+                link = one.links[other] = other.links[one] = one.links.get(other) or Edge(pair)
                 link.loaded = min(link.loaded or pair, pair, key=rank)
 
     def separate(self, one: Cluster, other: Cluster) -> None:
@@ -161,13 +161,13 @@ class Graph:
         self,
         strength: Strength,
         at_least: float,
-        accept: Callable[[Cluster, Cluster, Link, float], bool],
+        accept: Callable[[Cluster, Cluster, Edge, float], bool],
         merged: Callable[[Cluster], None] = lambda cluster: None,
     ) -> None:
         """Merge the strongest link that `accept` allows, again and again, down to `at_least`."""
         heap: list[tuple[float, float, int, int]] = []
 
-        def offer(one: Cluster, other: Cluster, link: Link) -> None:
+        def offer(one: Cluster, other: Cluster, link: Edge) -> None:
             value = strength(one, other, link)
             if value >= at_least:
                 heapq.heappush(heap, (-value, *rank(link.best)))

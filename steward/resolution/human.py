@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
-from steward.decisions import Judgement, Lock, Verdict
+from steward.model.decisions import Judgement, Lock, Verdict
 from steward.resolution.graph import Cluster, Graph
 
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from steward.pairs import FROM_IMPORT, Caution, Pair, probability
-from steward.resolution.graph import SCALE, Cluster, Graph, Link
+from steward.model.pairs import FROM_IMPORT, Caution, Pair, probability
+from steward.resolution.graph import SCALE, Cluster, Edge, Graph
 from steward.rules import LearnedStep, Matching
 
 _LIKELY_ON_AVERAGE = 0.5
@@ -31,7 +31,7 @@ class Merger:
             else:
                 self._graph.agglomerate(self._rule_fired, 1, self._accept, self._note_step)
 
-    def likelihood(self, one: Cluster, other: Cluster, link: Link) -> float:
+    def likelihood(self, one: Cluster, other: Cluster, link: Edge) -> float:
         """The chance that two clusters are the same, by the learned model."""
         if not link.pairs:
             return 0
@@ -52,7 +52,7 @@ class Merger:
             return False
         return not (one.sources.keys() & other.sources.keys()).isdisjoint(self._rules.duplicate_free_sources)
 
-    def _sureness(self, one: Cluster, other: Cluster, link: Link) -> float:
+    def _sureness(self, one: Cluster, other: Cluster, link: Edge) -> float:
         """One pair must be sure. The others need only be likely on average, as they often lack the deciding field."""
         pair, surest = link.direct and self._direct(link), link.solid / SCALE
         if pair:
@@ -61,11 +61,11 @@ class Merger:
             return 0
         return surest if pair else self.likelihood(one, other, link)
 
-    def _rule_fired(self, one: Cluster, other: Cluster, link: Link) -> float:
+    def _rule_fired(self, one: Cluster, other: Cluster, link: Edge) -> float:
         # Unmatched records are tried against the entities found so far before each other.
         return 1 + (self._is_found(one) or self._is_found(other)) if self._direct(link) else 0
 
-    def _direct(self, link: Link) -> Pair | None:
+    def _direct(self, link: Edge) -> Pair | None:
         return next((pair for pair in link.direct if pair.step == self._step and pair.caution == Caution.NONE), None)
 
     def _is_found(self, cluster: Cluster) -> bool:
@@ -75,7 +75,7 @@ class Merger:
         if cluster.found_in is None:
             cluster.found_in = self._step
 
-    def _accept(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
+    def _accept(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
         if self._cannot_merge(one, other):
             return False
         for cluster, fit in ((one, other), (other, one)):
@@ -97,7 +97,7 @@ class Merger:
             or one.clashes_with(other)
         )
 
-    def _has_rival(self, cluster: Cluster, fit: Cluster, link: Link) -> bool:
+    def _has_rival(self, cluster: Cluster, fit: Cluster, link: Edge) -> bool:
         """Whether `cluster` fits some third cluster about as well, and that one cannot be the same as `fit`."""
         is_bound = fit.apart or fit.approved or fit.locks or fit.sources or self._is_found(fit)
         thirds: Iterable[Cluster] = cluster.links
@@ -114,7 +114,7 @@ class Merger:
                 return True
         return False
 
-    def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Link, link: Link) -> bool:
+    def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Edge, link: Edge) -> bool:
         if not self._is_learned:
             return self._direct(rival) is not None
         return (
@@ -126,7 +126,7 @@ class Merger:
         link = one.links.get(other)
         return self._is_learned and link is not None and link.is_doubted
 
-    def _may_be_two(self, one: Cluster, other: Cluster, with_newcomer: Link) -> bool:
+    def _may_be_two(self, one: Cluster, other: Cluster, with_newcomer: Edge) -> bool:
         """Whether a doubt parts two clusters, and the newcomer shows nothing that puts it on the side of `one`."""
         if not self._are_doubted(one, other):
             return False

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from steward.components import components
-from steward.entities import Status
-from steward.pairs import Caution
-from steward.placements import STATUSES, Links, Numbers, Placements
+from steward.model.entities import Status
+from steward.model.memberships import STATUSES, Memberships, Numbers, PairArrays
+from steward.model.pairs import Caution
 from steward.rules import Matching
+from steward.support.components import components
 
 _BATCH = 1000
 _MARGIN = 2
@@ -22,8 +22,12 @@ _MARGIN = 2
 
 
 def plain_entities(
-    records: Numbers, ever_matched: NDArray[np.bool_], links: Links, decided: Sequence[tuple[int, int]], rules: Matching
-) -> tuple[Placements, list[Numbers]]:
+    records: Numbers,
+    ever_matched: NDArray[np.bool_],
+    links: PairArrays,
+    decided: Sequence[tuple[int, int]],
+    rules: Matching,
+) -> tuple[Memberships, list[Numbers]]:
     """Those entities, and the records that remain, in batches that cannot affect each other.
 
     `decided` are the pairs of records that a decision or a loaded score ties; one may be paired with itself.
@@ -50,7 +54,7 @@ def plain_entities(
     alone = np.where(ever_matched, STATUSES.index(Status.SINGLE), STATUSES.index(Status.UNMATCHED))
     status = np.where(members[group] > 1, STATUSES.index(Status.AUTO), alone)
     entity = records[group[plain]]
-    placed = Placements(records[plain], entity, status[plain], entity, np.zeros_like(entity))
+    placed = Memberships(records[plain], entity, status[plain], entity, np.zeros_like(entity))
     return placed, _in_batches(records[~plain], group[~plain])
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from steward.pairs import FROM_IMPORT, Caution, Pair, probability, probability_despite
-from steward.resolution.graph import Cluster, Graph, Link
+from steward.model.pairs import FROM_IMPORT, Caution, Pair, probability, probability_despite
+from steward.resolution.graph import Cluster, Edge, Graph
 from steward.resolution.merging import Merger
 from steward.rules import LearnedStep, Matching
 
@@ -33,7 +33,7 @@ class Group:
     doubts: list[Doubt] = field(default_factory=list)
 
 
-class Questioner:
+class QueueBuilder:
     """Goes on merging the graph past what is sure, and notes each such link as a doubt."""
 
     def __init__(self, graph: Graph, rules: Matching, merger: Merger) -> None:
@@ -57,11 +57,11 @@ class Questioner:
         self._graph.agglomerate(self._strength, self._lowest, self._accept_long_shot)
         return list(self._groups.values())
 
-    def _strength(self, one: Cluster, other: Cluster, link: Link) -> float:
+    def _strength(self, one: Cluster, other: Cluster, link: Edge) -> float:
         own = self._own_strength(one, other, link)
         return max(own, probability(link.loaded.weight)) if link.loaded else own
 
-    def _own_strength(self, one: Cluster, other: Cluster, link: Link) -> float:
+    def _own_strength(self, one: Cluster, other: Cluster, link: Edge) -> float:
         by_model = self._merger.likelihood(one, other, link)
         pair = self._open_direct(link)
         if pair is None:
@@ -69,7 +69,7 @@ class Questioner:
         by_rule = pair.step != FROM_IMPORT and not self._is_learned(pair)
         return max(by_model, probability(pair.weight), self._lowest if by_rule else 0)
 
-    def _open_direct(self, link: Link) -> Pair | None:
+    def _open_direct(self, link: Edge) -> Pair | None:
         """The first direct pair that still asks. A rule does not reopen two entities that earlier steps found."""
         for pair in link.direct:
             found = [self._found_in.get(record, pair.step) < pair.step for record in pair[:2]]
@@ -80,16 +80,16 @@ class Questioner:
     def _is_learned(self, pair: Pair) -> bool:
         return pair.step != FROM_IMPORT and isinstance(self._rules.steps[pair.step], LearnedStep)
 
-    def _accept_guess(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
+    def _accept_guess(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
         if link.conflict and (strength < _DESPITE_A_CONFLICT or _of_the_best_pair(link) < BEST_GUESS_AT):
             return False
         return self._join(one, other, link, strength)
 
-    def _accept_long_shot(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
+    def _accept_long_shot(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
         entities = len(self._group_of(one).entities) + len(self._group_of(other).entities)
         return entities <= _ROOM_FOR_LONG_SHOTS and self._join(one, other, link, strength)
 
-    def _join(self, one: Cluster, other: Cluster, link: Link, strength: float) -> bool:
+    def _join(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
         if self._merger.is_ruled_out(one, other):
             return False
         group, smaller = sorted(map(self._group_of, (one, other)), key=lambda group: -len(group.entities))
@@ -107,7 +107,7 @@ class Questioner:
     def _group_of(self, cluster: Cluster) -> Group:
         return self._groups.get(cluster.id) or Group([cluster.id])
 
-    def _reason(self, one: Cluster, other: Cluster, link: Link, pair: Pair) -> str:
+    def _reason(self, one: Cluster, other: Cluster, link: Edge, pair: Pair) -> str:
         if one.clashes_with(other):
             return "locked values clash"
         if link.conflict:
@@ -117,7 +117,7 @@ class Questioner:
         return "approved separately" if one.approved and other.approved else pair.reason
 
 
-def _of_the_best_pair(link: Link) -> float:
+def _of_the_best_pair(link: Edge) -> float:
     """The average would understate the chance, as most pairs between two entities lack the deciding field."""
     gravest = Caution.CONFLICT if link.conflict else Caution.DOUBT if link.is_doubted else link.best.caution
     return probability_despite(link.best.weight, gravest)

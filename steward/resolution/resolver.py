@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from steward.decisions import Judgement, Lock, Verdict
-from steward.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
-from steward.pairs import Pair
+from steward.model.decisions import Judgement, Lock, Verdict
+from steward.model.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
+from steward.model.pairs import Pair
 from steward.resolution.graph import Graph
 from steward.resolution.human import apply_decisions
 from steward.resolution.merging import Merger
-from steward.resolution.questions import LARGEST_ITEM, Doubt, Group, Questioner
+from steward.resolution.questions import LARGEST_ITEM, Doubt, Group, QueueBuilder
 from steward.rules import Matching
 
 REPLACED = "someone else under the same id?"
@@ -54,7 +54,7 @@ def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
     entity_of = {record: entity for entity in entities.values() for record in entity.members}
 
     graph.add_loaded(around.loaded)
-    questioner = Questioner(graph, rules, merger)
+    questioner = QueueBuilder(graph, rules, merger)
     for guess in questioner.best_guesses():
         # An approved entity is settled, so the guess goes by its id.
         leader = min(guess, key=lambda entity: (entities[entity].status != Status.APPROVED, entity))

@@ -10,8 +10,6 @@ from typing import Annotated
 import tomli_w
 from pydantic import Field, ValidationError
 
-from steward.errors import StewardError
-from steward.named_files import read_text
 from steward.rules.base import Model
 from steward.rules.matching import (
     DISTANCE_METHODS,
@@ -30,8 +28,10 @@ from steward.rules.matching import (
 from steward.rules.refresh import Refresh
 from steward.rules.sending import ExportPreset, Sending
 from steward.rules.survivorship import Policy, Survivorship
-from steward.shipped import resource_path, resource_toml
-from steward.wording import ERASED
+from steward.support.data_files import resource_path, resource_toml
+from steward.support.errors import StewardError
+from steward.support.named_files import read_text
+from steward.support.wording import ERASED
 
 __all__ = [
     "DISTANCE_METHODS",

@@ -1,6 +1,6 @@
 """The workspace file: its schema, and all the SQL."""
 
-from steward.kinds import load_kind
+from steward.model.kinds import load_kind
 from steward.store.backups import BackupPlaces
 from steward.store.carrying import Carrier
 from steward.store.cleaned import CleanedParts

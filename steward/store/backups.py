@@ -11,9 +11,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from steward.drafts import cause_of, draft_beside, drafts_in, publish
-from steward.errors import DamagedError, StewardError
-from steward.progress import Progress, silent
 from steward.store.connection import (
     APPLICATION_ID,
     BACKUP_ID,
@@ -24,6 +21,9 @@ from steward.store.connection import (
     check_is_local,
     side_files,
 )
+from steward.support.atomic_files import cause_of, draft_beside, drafts_in, publish
+from steward.support.errors import DamagedError, StewardError
+from steward.support.progress import Progress, silent
 
 SUFFIX = ".steward-backup"
 KEPT = 3

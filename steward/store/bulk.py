@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from steward.placements import Numbers
+from steward.model.memberships import Numbers
 from steward.store.connection import Connection
 
 _ROWS_PER_STATEMENT = 2500

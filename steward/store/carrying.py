@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from steward.entries import Entry
-from steward.errors import StewardError
+from steward.model.entries import Entry
 from steward.store.connection import IN_LIST, Connection, listed
+from steward.support.errors import StewardError
 
 TAKEN_BACK = "taken back"
 """The type of an action that a restore reversed. It keeps its number, so that numbers are never used twice."""

@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 
 import sqlite_utils
 
-from steward.drafts import cause_of, draft_beside, publish
-from steward.errors import DamagedError, StewardError
+from steward.support.atomic_files import cause_of, draft_beside, publish
+from steward.support.errors import DamagedError, StewardError
 
 APPLICATION_ID = 0x53545744  # "STWD"
 BACKUP_ID = 0x53545742  # "STWB"
@@ -260,7 +260,7 @@ class Connection:
             yield
 
     @contextmanager
-    def rehearsing(self) -> Iterator[None]:
+    def dry_run(self) -> Iterator[None]:
         """Whatever is written inside is rolled back."""
         with suppress(_RehearsedError), self.writing():
             yield

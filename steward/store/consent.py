@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Collection, Iterable
 
 from steward.consent.reading import Answer
-from steward.entries import ConsentCell
 from steward.fields.consent import Meaning
+from steward.model.entries import ConsentCell
 from steward.store.connection import Connection, listed
 
 _RECORD_BITS = 31

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from steward.connections import WRITE_BACK, Database, Destination, Query
+from steward.model.connections import WRITE_BACK, Database, Destination, Query
 from steward.store.connection import Connection, as_json
 
 

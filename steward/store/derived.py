@@ -6,8 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from steward.entities import Entity, Item, Resolution, Status
-from steward.placements import STATUSES, Placements, differences
+from steward.model.entities import Entity, Item, Resolution, Status
+from steward.model.memberships import STATUSES, Memberships, differences
 from steward.store.bulk import insert, insert_numbers, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, at_most, listed, where_in
 
@@ -23,7 +23,7 @@ class Derived:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def save(self, before: Placements, after: Placements, items: Sequence[Item]) -> None:
+    def save(self, before: Memberships, after: Memberships, items: Sequence[Item]) -> None:
         """Replace `before` and its items, writing only what differs."""
         gone, changed = differences(before.members(), after.members())
         self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(gone.tolist()))
@@ -50,12 +50,12 @@ class Derived:
         sql = "INSERT INTO entities SELECT record_id, ?, 1, record_id, NULL FROM members WHERE record_id >= ?"
         self._db.run(sql, Status.UNMATCHED.value, first)
 
-    def placements(self, records: Collection[int] | None) -> Placements:
+    def placements(self, records: Collection[int] | None) -> Memberships:
         """What is stored for a whole neighbourhood, or for the whole workspace."""
         where, parameters = where_in("record_id", records)
         return self._placements(f"members CROSS JOIN entities ON id = entity_id {where}", *parameters)
 
-    def placements_after(self, entity: int, limit: int) -> Placements:
+    def placements_after(self, entity: int, limit: int) -> Memberships:
         """Of the next so many entities."""
         entities = "SELECT * FROM entities WHERE id > ? ORDER BY id LIMIT ?"
         return self._placements(f"({entities}) CROSS JOIN members ON entity_id = id", entity, limit)
@@ -109,9 +109,9 @@ class Derived:
     def queue_length(self) -> int:
         return int(self._db.value("SELECT count(*) FROM items"))
 
-    def _placements(self, tables: str, *parameters: object) -> Placements:
+    def _placements(self, tables: str, *parameters: object) -> Memberships:
         columns = ("record_id", "id", f"CASE status {_NUMBER_OF_STATUS} END", "suggested_id", "coalesce(item_id, 0)")
-        return Placements.in_order(np.array(whole_numbers(self._db, columns, tables, *parameters)))
+        return Memberships.in_order(np.array(whole_numbers(self._db, columns, tables, *parameters)))
 
     def _members(self) -> int:
         return int(self._db.value("SELECT count(*) FROM members"))

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from steward.kinds import Kind
-from steward.records import Record
-from steward.sources import Source, SourceColumn
+from steward.model.kinds import Kind
+from steward.model.records import Record
+from steward.model.sources import Source, SourceColumn
 from steward.store.connection import IN_LIST, Connection, as_json, listed
-from steward.wording import ERASED
+from steward.support.wording import ERASED
 
 Chore = Literal["purge", "scrub", "reread"]
 """What follows a transaction. After an erasure, deleting the automatic backups and rewriting the file; after an

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from steward.entities import RecordState
-from steward.entries import CONSENT_OF_REASON
-from steward.kinds import Kind
-from steward.placements import Numbers
-from steward.record_table import PackedCells, PackedRecords, PackedSource
-from steward.records import Record
-from steward.sources import Source, SourceColumn, consent_as_listed
+from steward.model.entities import RecordState
+from steward.model.entries import CONSENT_OF_REASON
+from steward.model.kinds import Kind
+from steward.model.memberships import Numbers
+from steward.model.record_table import PackedCells, PackedRecords, PackedSource
+from steward.model.records import Record
+from steward.model.sources import Source, SourceColumn, consent_as_listed
 from steward.store.bulk import insert, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from steward.sources import Source
+from steward.model.sources import Source
 from steward.store.connection import IN_LIST, Connection, as_json, listed
 from steward.store.facts import THIS_ACTION
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 
-from steward.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
 from steward.fields.phone import last_digits
+from steward.model.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
 from steward.store.connection import IN_LIST, Connection, listed
 
 _OWN = "value, key, reason, list, origin, date, expires, record_id, owner"

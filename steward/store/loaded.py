@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from steward.pairs import FROM_ELSEWHERE, SCORED_ELSEWHERE, FieldWeight, Pair
+from steward.model.pairs import FROM_ELSEWHERE, SCORED_ELSEWHERE, FieldWeight, Pair
 from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
 
 

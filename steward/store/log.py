@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
-from steward.decisions import BULK, UNDOABLE, Action, Groups, Judgement, Lock, Verdict
 from steward.fields.text import fold
+from steward.model.decisions import BULK, UNDOABLE, Action, Groups, Judgement, Lock, Verdict
 from steward.store.connection import IN_LIST, Connection, listed
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from steward.pairs import FROM_IMPORT, Pair
-from steward.placements import Links
+from steward.model.memberships import PairArrays
+from steward.model.pairs import FROM_IMPORT, Pair
 from steward.store.bulk import insert, rows_at_once, whole_numbers
 from steward.store.connection import IN_LIST, Connection, listed, where_in
 
@@ -51,9 +51,9 @@ class Matches:
         rows = rows_at_once(self._db, Pair._fields, f"pairs {where}", *parameters)
         return [Pair._make(row) for row in rows if among is None or row[1] in among]
 
-    def links(self) -> Links:
+    def links(self) -> PairArrays:
         columns = ("left", "right", "CAST(round(weight * 1000) AS INTEGER)", "caution", "direct OR step < 0")
-        return Links(*whole_numbers(self._db, columns, "pairs"))
+        return PairArrays(*whole_numbers(self._db, columns, "pairs"))
 
     def between(self, one: int, other: int) -> list[Pair]:
         rows = self._db.rows(f"{_PAIRS} WHERE left = ? AND right = ? ORDER BY step", *sorted((one, other)))

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from steward.entities import Status
-from steward.records import anchor_of
+from steward.model.entities import Status
+from steward.model.records import anchor_of
 from steward.store.connection import Connection, as_json, listed
 
 _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"

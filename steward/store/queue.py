@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from steward.entities import BETWEEN_NAMES
 from steward.fields.text import fold
-from steward.sources import Source
+from steward.model.entities import BETWEEN_NAMES
+from steward.model.sources import Source
 from steward.store.connection import IN_LIST, Connection, at_most, listed
 from steward.store.search import Costs, as_query
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from steward.entities import Status
+from steward.model.entities import Status
 from steward.store.bulk import insert
 from steward.store.connection import IN_LIST, Connection, at_most, listed
 

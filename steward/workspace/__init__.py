@@ -6,9 +6,9 @@ Each write is one transaction and one entry in the history. A refused request ra
 from steward.consent.reading import Answer
 from steward.consent.summary import ColumnValues, ValueCount
 from steward.consent.verdict import Verdict
-from steward.errors import without_option_hints
-from steward.files.parquet import whole_table
+from steward.files.reading.parquet import whole_table
 from steward.store.queue import QueueFilter
+from steward.support.errors import without_option_hints
 from steward.workspace.backing_up import BackingUp
 from steward.workspace.bulk import Bulk
 from steward.workspace.checking import Checking
@@ -38,7 +38,7 @@ from steward.workspace.screening import Screening
 from steward.workspace.session import Outcome, Ref, StaleError
 from steward.workspace.sheets import Sheets
 from steward.workspace.standings import PartialWorkspaceError
-from steward.workspace.suppressing import FreeMailError, ListReport, Terms
+from steward.workspace.suppressing import EntryOptions, FreeMailError, ListReport
 
 
 class Workspace(
@@ -71,6 +71,7 @@ __all__ = [
     "ChangedColumnsError",
     "ClusterView",
     "ColumnValues",
+    "EntryOptions",
     "ExportReport",
     "FreeMailError",
     "ImportPlan",
@@ -87,7 +88,6 @@ __all__ = [
     "Ref",
     "SeveralSheetsError",
     "StaleError",
-    "Terms",
     "UnclearDatesError",
     "ValueCount",
     "Verdict",

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from os import PathLike
 from pathlib import Path
 
-from steward.errors import StewardError
-from steward.progress import Progress, silent
 from steward.store import backups
 from steward.store.backups import Backup
 from steward.store.connection import backup_folder
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
 from steward.workspace.session import Session
 
 _ROUTINE_GAP = timedelta(hours=1)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from steward.consent.verdict import reasons_in
-from steward.decisions import BULK, Groups, Verdict
-from steward.entities import Entity, Item
-from steward.errors import StewardError
-from steward.pairs import FROM_IMPORT, Caution, Pair
-from steward.progress import Progress, part_of, reporting, silent
+from steward.model.decisions import BULK, Groups, Verdict
+from steward.model.entities import Entity, Item
+from steward.model.pairs import FROM_IMPORT, Caution, Pair
 from steward.resolution.resolver import REPLACED, torn_records
-from steward.wording import counted
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
+from steward.support.wording import counted
 from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, as_approved
 from steward.workspace.reviewing import Reviewing

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field, replace
 
 from steward.consent.details import on_record
 from steward.consent.verdict import reasons_in
-from steward.decisions import UNDOABLE
-from steward.entries import Entry
 from steward.fields.email import addresses_in, mailbox_key
-from steward.records import Record
+from steward.model.decisions import UNDOABLE
+from steward.model.entries import Entry
+from steward.model.records import Record
 from steward.store.connection import as_json
-from steward.wording import ERASED
+from steward.support.wording import ERASED
 from steward.workspace.erased import ErasedPeople, entry_mark, nameless_mark, record_mark
 from steward.workspace.erasing import Erasing
 from steward.workspace.goldens import GoldenEntity
-from steward.workspace.holdings import FIELD_OF_ENTRY, Holdings
+from steward.workspace.holdings import FIELD_OF_ENTRY, PersonalData
 from steward.workspace.indexing import index_again
 from steward.workspace.suppressing import Suppressing
-from steward.workspace.witness import Witness
+from steward.workspace.witness import NewerState
 
 IsGone = Callable[[int, list[str]], bool]
 """Whether the later workspace lacks a row, given as its record or 0 and its cells."""
@@ -34,7 +34,7 @@ class Carried:
 
 
 class Carrying(Erasing, Suppressing):
-    def take_history(self, later: Witness, carried: Carried) -> None:
+    def take_history(self, later: NewerState, carried: Carried) -> None:
         carrier = self._store.carrier
         own = {each.id: each for each in carrier.actions()}
         for action in later.actions:
@@ -55,7 +55,7 @@ class Carrying(Erasing, Suppressing):
             for table, highest in later._store.carrier.sequences().items():
                 carrier.reserve_ids(table, highest)
 
-    def take_erasures(self, action: int, later: Witness, carried: Carried) -> None:
+    def take_erasures(self, action: int, later: NewerState, carried: Carried) -> None:
         store = self._store
         if not (new := later.erasures() - store.hashes.erased()):
             return
@@ -73,7 +73,7 @@ class Carrying(Erasing, Suppressing):
         self._remove(action, people)
         store.hashes.add_hashed(new)
 
-    def take_opt_outs(self, action: int, later: Witness, carried: Carried) -> None:
+    def take_opt_outs(self, action: int, later: NewerState, carried: Carried) -> None:
         strangers, entries = self._strangers(later), later.opt_outs()
         present = {state.id for state in self._store.facts.states()} - strangers
         by_address = [
@@ -91,13 +91,13 @@ class Carrying(Erasing, Suppressing):
             if present.isdisjoint(entity.entity.members) and not (details.emails or details.phones or details.profiles):
                 carried.without_address += [record.ref for record in entity.records]
 
-    def take_extent(self, action: int, later: Witness) -> None:
+    def take_extent(self, action: int, later: NewerState) -> None:
         """A backup from before its pairs were loaded has no more records for that."""
         with later.trying("opt-outs"):
             if later._store.answers.is_whole() is False and self._store.answers.is_whole() is None:
                 self._store.answers.set_whole(action, False)
 
-    def take_successors(self, later: Witness) -> None:
+    def take_successors(self, later: NewerState) -> None:
         """The id of a later record goes on leading to the entity that it had joined."""
         present = {state.id for state in self._store.facts.states()}
         heirs = present - self._strangers(later)
@@ -106,13 +106,13 @@ class Carrying(Erasing, Suppressing):
                 if len(entity.members) > 1 and (heir := next((each for each in entity.members if each in heirs), None)):
                     self._store.imports.set_successors({each: heir for each in entity.members if each not in present})
 
-    def _strangers(self, later: Witness) -> set[int]:
+    def _strangers(self, later: NewerState) -> set[int]:
         """Records whose numbers mean someone else there, because two copies of a workspace were both worked on."""
         own = {each.id: each.stamp for each in self._store.carrier.actions()}
         diverged = [each.id for each in later.actions if own.get(each.id, each.stamp) != each.stamp]
         return self._store.carrier.records_created_in(diverged)
 
-    def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[Holdings]:
+    def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
         """Only the records that were erased: the backup may have them merged with someone who was split off later."""
         store, found = self._store, set[int]()
         for source in self.sources():
@@ -128,7 +128,7 @@ class Carrying(Erasing, Suppressing):
             members = tuple(each for each in entity.members if each in found)
             yield self._holdings_of(*self._golden([replace(entity, id=members[0], members=members)]))
 
-    def _erased_outside_records(self, new: set[str], is_gone: IsGone) -> Iterator[Holdings]:
+    def _erased_outside_records(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
         store, versions = self._store, defaultdict(list)
         for row in store.eraser.undone_rows(self.kind):
             erased = ErasedPeople(store, row.source, new)

@@ -1,6 +1,6 @@
 """Checking a workspace's integrity."""
 
-from steward.records import entity_id
+from steward.model.records import entity_id
 from steward.workspace.session import Session
 
 

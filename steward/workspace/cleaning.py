@@ -3,16 +3,16 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from steward.helper import Helper, Job
-from steward.progress import Progress, silent
-from steward.record_table import PackedCells
+from steward.model.record_table import PackedCells
 from steward.rules import Matching
+from steward.support.helper import Helper, Job
+from steward.support.progress import Progress, silent
 from steward.workspace.session import Session
 
 if TYPE_CHECKING:
-    from steward.matching.cleaned import Cleaned, Recipe
+    from steward.matching.cleaned import Cleaned, CleaningSettings
 
-Underway = Job[PackedCells, "Cleaned"]
+CleaningJob = Job[PackedCells, "Cleaned"]
 """A helper's cleaning of the records that have changed."""
 
 _WORTH_STORING = 0.05
@@ -20,12 +20,12 @@ _WORTH_STORING = 0.05
 
 
 class Cleaning(Session):
-    def _recipe(self, rules: Matching) -> "Recipe":
-        from steward.matching.cleaned import Recipe
+    def _recipe(self, rules: Matching) -> "CleaningSettings":
+        from steward.matching.cleaned import CleaningSettings
 
-        return Recipe(self.kind, self._own_types(), rules)
+        return CleaningSettings(self.kind, self._own_types(), rules)
 
-    def _start_cleaning(self, helper: Helper, coming: int) -> Underway | None:
+    def _start_cleaning(self, helper: Helper, coming: int) -> CleaningJob | None:
         """Hand over the records that have changed, if those and so many new ones are worth storing."""
         from steward.matching.cleaned import Cleaned
 
@@ -38,7 +38,9 @@ class Cleaning(Session):
             job.give(packed)
         return job
 
-    def _cleaned(self, recipe: "Recipe", progress: Progress = silent, underway: Underway | None = None) -> "Cleaned":
+    def _cleaned(
+        self, recipe: "CleaningSettings", progress: Progress = silent, underway: CleaningJob | None = None
+    ) -> "Cleaned":
         from steward.matching.cleaned import Cleaned
 
         facts, as_of = self._store.facts, self._store.cleaned.as_of(recipe.fingerprint)
@@ -49,12 +51,12 @@ class Cleaning(Session):
         changed = changed or Cleaned.of_packed(recipe, facts.count(as_of), facts.packed_cells(as_of), progress)
         return stored.updated(changed) if stored else changed
 
-    def _are_worth_storing(self, recipe: "Recipe", coming: int = 0) -> bool:
+    def _are_worth_storing(self, recipe: "CleaningSettings", coming: int = 0) -> bool:
         facts, as_of = self._store.facts, self._store.cleaned.as_of(recipe.fingerprint)
         return facts.count(as_of) + coming > _WORTH_STORING * (facts.count() + coming)
 
     def _store_cleaned(
-        self, recipe: "Recipe", progress: Progress = silent, underway: Underway | None = None
+        self, recipe: "CleaningSettings", progress: Progress = silent, underway: CleaningJob | None = None
     ) -> "Cleaned":
         """The cleaned values, which are also stored if that is worth it."""
         cleaned = self._cleaned(recipe, progress, underway)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from steward.files.vocabulary import words_of
-from steward.kinds import ABOUT_CONSENT, OWN_TYPES
-from steward.sources import Source, SourceColumn
+from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES
+from steward.model.sources import Source, SourceColumn
 
 _NAME_FIELDS = {"full_name", "first_name", "last_name"}
 

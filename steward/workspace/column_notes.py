@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from steward.fields.address import country_name
 from steward.fields.phone import calling_code, is_region
-from steward.files import contents
-from steward.files.profile import columns_of
-from steward.kinds import load_kind
-from steward.wording import joined
+from steward.files.columns import contents
+from steward.files.columns.profile import columns_of
+from steward.model.kinds import load_kind
+from steward.support.wording import joined
 from steward.workspace.column_changes import same_columns
 
 if TYPE_CHECKING:

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from steward.decisions import Groups, Judgement, Lock, Verdict, locks_in_force
-from steward.entities import Entity
-from steward.errors import StewardError
-from steward.records import anchor_of
-from steward.wording import counted, joined
+from steward.model.decisions import Groups, Judgement, Lock, Verdict, locks_in_force
+from steward.model.entities import Entity
+from steward.model.records import anchor_of
+from steward.support.errors import StewardError
+from steward.support.wording import counted, joined
 from steward.workspace.goldens import as_approved
 from steward.workspace.number_holders import note_other_holders
 from steward.workspace.session import Outcome, Ref, Session, StaleError
-from steward.workspace.sighting import Sighting
+from steward.workspace.sighting import ShownState
 
 Seen = Sequence[Sequence[int]] | None
 """The entities as a person saw them, each as its records. If they have been regrouped since, nothing is saved."""
@@ -147,7 +147,7 @@ class Deciding(Session):
             now = self._store.derived.entities_of([record for members in seen for record in members])
             if {entity.members for entity in now} != {tuple(sorted(members)) for members in seen}:
                 raise StaleError
-            if isinstance(seen, Sighting) and seen.is_outdated(self._store):
+            if isinstance(seen, ShownState) and seen.is_outdated(self._store):
                 raise StaleError
 
     def _labels(self, entities: Sequence[Entity]) -> str:

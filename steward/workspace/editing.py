@@ -1,15 +1,15 @@
 """Locking and unlocking golden values."""
 
-from steward.decisions import Verdict
-from steward.entities import Entity
-from steward.entries import REASON_OF_FIELD, REASONS
-from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.email import addresses_in
 from steward.fields.flags import read_flag
-from steward.kinds import Field
+from steward.model.decisions import Verdict
+from steward.model.entities import Entity
+from steward.model.entries import REASON_OF_FIELD, REASONS
+from steward.model.kinds import Field
+from steward.support.errors import StewardError
 from steward.workspace.session import Outcome, Ref
-from steward.workspace.suppressing import Suppressing, Terms
+from steward.workspace.suppressing import EntryOptions, Suppressing
 
 
 class Editing(Suppressing):
@@ -26,7 +26,7 @@ class Editing(Suppressing):
                 if not read_flag(value):
                     raise StewardError(f"{target.label} can only be set to Yes. An edit can never lift an opt-out.")
                 reason = REASON_OF_FIELD[target.name]
-                self._suppress_entity(action, anchor, Terms(reason, note=note))
+                self._suppress_entity(action, anchor, EntryOptions(reason, note=note))
                 return self._done(action, f"Put {self._label(anchor)} on the list “{REASONS[reason]}”.")
             self._release(action, entity, target)
             self._store.log.set_lock(action, anchor, target.name, value, self._merged_by_matcher(entity))

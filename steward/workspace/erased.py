@@ -9,9 +9,9 @@ from steward.fields.name import clean_family, clean_given, nicknames
 from steward.fields.phone import clean_phones
 from steward.fields.text import fold
 from steward.fields.values import clean_values
-from steward.kinds import Kind
-from steward.records import Record
-from steward.sources import Source, unguarded
+from steward.model.kinds import Kind
+from steward.model.records import Record
+from steward.model.sources import Source, unguarded
 from steward.store import Store
 from steward.workspace.row_identity import Cells, made_up_key
 

@@ -5,21 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 
-from steward.entries import as_erased
-from steward.errors import StewardError
 from steward.fields.email import is_team_inbox
+from steward.model.entries import as_erased
 from steward.rules import Rules
 from steward.store.backups import automatic_files, save_automatic
 from steward.store.outputs import PastExport
-from steward.wording import ERASED, counted
+from steward.support.errors import StewardError
+from steward.support.wording import ERASED, counted
 from steward.workspace.cleaning import Cleaning
 from steward.workspace.deciding import Deciding, Seen
 from steward.workspace.erased import details_of, entry_mark, id_mark, marks, names_of, other_names_of, record_mark
-from steward.workspace.holdings import FIELD_OF_ENTRY, EntityHoldings, Finding, Holdings
+from steward.workspace.holdings import FIELD_OF_ENTRY, EntityHoldings, Finding, PersonalData
 from steward.workspace.indexing import index_again, search_words
 from steward.workspace.output_files import delete_leftover_drafts
 from steward.workspace.session import Ref, StaleError
-from steward.workspace.traces import Traces
+from steward.workspace.traces import Identifiers
 
 NOT_CLEAN = (
     "The file could not be rewritten yet, as another program is reading it or the disk is full. "
@@ -105,7 +105,7 @@ class Erasing(Deciding, Cleaning, Finding):
                 save_automatic(store.connection, "routine")
         return erasure
 
-    def _remove(self, action: int, people: Sequence[Holdings]) -> None:
+    def _remove(self, action: int, people: Sequence[PersonalData]) -> None:
         store = self._store
         for held in people:
             about_them = [each.id for each in store.log.actions_on(held.records)]
@@ -128,7 +128,7 @@ class Erasing(Deciding, Cleaning, Finding):
         self._forget_values(action, [held.traces for held in people])
         store.eraser.set_due("scrub", True)
 
-    def _described(self, held: Holdings) -> Erasure:
+    def _described(self, held: PersonalData) -> Erasure:
         store = self._store
         entity = held.entity if isinstance(held, EntityHoldings) else None
         in_question = store.derived.entities_in([(entity and entity.entity.item) or 0])
@@ -151,7 +151,7 @@ class Erasing(Deciding, Cleaning, Finding):
             [held.members] if held.members else [],
         )
 
-    def _keep_hashes(self, held: Holdings) -> None:
+    def _keep_hashes(self, held: PersonalData) -> None:
         hashes = self._store.hashes
         names = {
             name
@@ -166,7 +166,7 @@ class Erasing(Deciding, Cleaning, Finding):
         hashes.add_erased(id_mark(each.source, each.source_id) for each in held.own if each.id in held.records)
         hashes.add_erased(record_mark(each) for each in held.versions)
 
-    def _hash_entries(self, action: int, held: Holdings) -> list[int]:
+    def _hash_entries(self, action: int, held: PersonalData) -> list[int]:
         """Entries that name them give way to keyed hashes of their addresses, which block the same mail and calls.
 
         Returns the actions that spoke only of those entries.
@@ -188,7 +188,7 @@ class Erasing(Deciding, Cleaning, Finding):
             store.lists.add(action, [as_erased(replace(each, record=record), store.hashes.of(key))])
         return actions
 
-    def _forget_values(self, action: int, traces: Sequence[Traces]) -> None:
+    def _forget_values(self, action: int, traces: Sequence[Identifiers]) -> None:
         """Take out of the model and the rules whatever values no remaining record has."""
         from steward.matching.forgetting import forget_values, values_held
 

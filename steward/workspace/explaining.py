@@ -3,19 +3,19 @@
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from steward.decisions import Verdict
-from steward.entities import Entity
-from steward.errors import StewardError
-from steward.explanations import Explanation
-from steward.pairs import FROM_IMPORT, Pair, probability
-from steward.records import Record
+from steward.model.decisions import Verdict
+from steward.model.entities import Entity
+from steward.model.explanations import Explanation
+from steward.model.pairs import FROM_IMPORT, Pair, probability
+from steward.model.records import Record
 from steward.rules import LearnedStep, Matching
+from steward.support.errors import StewardError
 from steward.workspace.cleaning import Cleaning
 from steward.workspace.loaded_evidence import explain_loaded
 from steward.workspace.session import Ref
 
 if TYPE_CHECKING:
-    from steward.matching.cleaned import Recipe
+    from steward.matching.cleaned import CleaningSettings
     from steward.matching.model import Model
 
 _THROUGH_OTHERS = "Merged through the other records of their entity."
@@ -24,7 +24,7 @@ _TOO_WEAK = "Not matched: the evidence is too weak to ask about."
 
 
 class Explaining(Cleaning):
-    _last_weighed: "tuple[Model, list[Record], Recipe, list[str], Explanation] | None" = None
+    _last_weighed: "tuple[Model, list[Record], CleaningSettings, list[str], Explanation] | None" = None
 
     def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
         """`names` is what to call the two records. `thorough` reads every record if it must, to tell whether a likely
@@ -69,7 +69,9 @@ class Explaining(Cleaning):
                     explanation.outcome = _TOO_WEAK
             return explanation
 
-    def _weighed(self, records: list[Record], recipe: "Recipe", model: "Model", names: list[str]) -> Explanation:
+    def _weighed(
+        self, records: list[Record], recipe: "CleaningSettings", model: "Model", names: list[str]
+    ) -> Explanation:
         """The evidence follows from the arguments alone, so the last answer can be given again and is never stale."""
         from steward.matching.explain import explain
 

@@ -7,12 +7,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from steward.errors import StewardError
-from steward.progress import Progress, part_of, reporting, silent
-from steward.records import anchor_of, entity_id
+from steward.model.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
 from steward.store.outputs import PastExport
-from steward.wording import counted
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
+from steward.support.wording import counted
 from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import ExportReport, ExportTable, Options, Request
 from steward.workspace.exports.updates import COMPARABLE
@@ -23,7 +23,7 @@ from steward.workspace.reviewing import Reviewing
 from steward.workspace.session import Outcome
 from steward.workspace.snapshots import Snapshots
 from steward.workspace.spot_checks import SpotChecks
-from steward.workspace.suppressing import Terms
+from steward.workspace.suppressing import EntryOptions
 
 EXPORTS = {name: export.title for name, export in CATALOGUE.items()}
 _BEFORE_THE_ROWS = 0.3
@@ -123,7 +123,7 @@ class Exporting(Finding, Meanings, Reviewing, Snapshots, SpotChecks):
 
     def _mark_contacted(self, entities: list[int], file: str, today: date) -> None:
         """An action of its own, so that it can be undone if the mail never goes out."""
-        entry = replace(Terms("contacted").template(file), date=today.isoformat())
+        entry = replace(EntryOptions("contacted").template(file), date=today.isoformat())
         with self._action("suppress") as action:
             self._store.lists.add(
                 action, (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)

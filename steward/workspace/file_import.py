@@ -5,18 +5,18 @@ from dataclasses import asdict, replace
 from functools import cache, cached_property
 from operator import itemgetter
 
-from steward.errors import StewardError
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
-from steward.pairs import FROM_IMPORT, NEVER, Caution, Pair
-from steward.progress import Progress, part_of
+from steward.model.pairs import FROM_IMPORT, NEVER, Caution, Pair
+from steward.model.sources import Source, unguarded
 from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
-from steward.sources import Source, unguarded
 from steward.store import Store
 from steward.store.facts import StoredRow
-from steward.wording import counted, joined
-from steward.workspace.cleaning import Underway
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of
+from steward.support.wording import counted, joined
+from steward.workspace.cleaning import CleaningJob
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.import_report import ImportReport
@@ -108,7 +108,7 @@ class FileImport:
         if repeats := len(ids) - ids.count("") - len(set(ids) - {""}):
             report.notes.append(f"{counted(repeats, 'row')} repeated an id, and became records of their own (id#2).")
 
-    def add_new(self, progress: Progress, cleaning: Underway | None) -> None:
+    def add_new(self, progress: Progress, cleaning: CleaningJob | None) -> None:
         """They are all stored before any is indexed, so that a helper can clean them meanwhile."""
         for batch in self._new_in_batches(f"Importing {self._report.file}", part_of(progress, 0, 0.3)):
             packed = self._store.facts.add(self._source, self._action, batch, self._date_of)

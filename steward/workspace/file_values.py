@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 
 from steward.consent.reading import Answer, ConsentReader, reason_for
 from steward.consent.summary import ColumnValues, is_unused_yes_no, summed_up
-from steward.entries import OUTSIDE, ConsentCell
 from steward.fields.consent import Meaning
 from steward.files.table import Table
-from steward.kinds import OWN_TYPES, Kind
-from steward.sources import Source, SourceColumn
+from steward.model.entries import OUTSIDE, ConsentCell
+from steward.model.kinds import OWN_TYPES, Kind
+from steward.model.sources import Source, SourceColumn
 from steward.store import Store
 from steward.workspace.contact_index import consent_readers
 

@@ -6,12 +6,12 @@ from itertools import repeat, tee
 
 import numpy as np
 
-from steward.decisions import locks_in_force
 from steward.golden.newest import Newest, newest_values
-from steward.golden.survivorship import Chooser
-from steward.helper import Helper
-from steward.placements import STATUSES, Numbers, Placements
+from steward.golden.survivorship import GoldenBuilder
+from steward.model.decisions import locks_in_force
+from steward.model.memberships import STATUSES, Memberships, Numbers
 from steward.store.outputs import GoldenRow
+from steward.support.helper import Helper
 from steward.workspace.goldens import EveryEntity, GoldenEntity
 from steward.workspace.number_holders import note_other_holders, possible_holders
 
@@ -20,7 +20,7 @@ _RETIRED, _OUT_OF_VIEW = "no longer in any source", "not in this policy's source
 
 
 class GoldenRows:
-    def __init__(self, entities: EveryEntity, chooser: Chooser, helper: Helper | None) -> None:
+    def __init__(self, entities: EveryEntity, chooser: GoldenBuilder, helper: Helper | None) -> None:
         """`chooser` may be a policy's. An approval is still judged by that of `entities`, as it was given."""
         self._store, self._entities, self._chooser = entities.store, entities, chooser
         self._map = helper.map if helper else map
@@ -38,13 +38,13 @@ class GoldenRows:
         for newest, placed in zip(self._map(choose, packed), batches, strict=True):
             yield from self._rows(newest, placed, decided)
 
-    def _batches(self) -> Iterator[Placements]:
+    def _batches(self) -> Iterator[Memberships]:
         last = 0
         while len((placed := self._store.derived.placements_after(last, _BATCH)).record):
             yield placed
             last = int(placed.entity.max())
 
-    def _rows(self, newest: Newest, placed: Placements, decided: Numbers) -> Iterator[GoldenRow | str]:
+    def _rows(self, newest: Newest, placed: Memberships, decided: Numbers) -> Iterator[GoldenRow | str]:
         ids, statuses, *_ = placed.entities().T
         need_chooser = newest.need_chooser | np.isin(ids, placed.entity[np.isin(placed.record, decided)])
         members = list(placed.members_by_entity())

@@ -7,18 +7,18 @@ from functools import cached_property
 from operator import itemgetter
 
 from steward.consent.details import ContactDetails, TypedValue, contact_details
-from steward.decisions import Lock, Verdict, locks_in_force
-from steward.entities import Entity, Status
 from steward.fields.consent import says_opted_out
 from steward.golden.approval import changed_fields, digest
 from steward.golden.disputes import Dispute, disputes
-from steward.golden.survivorship import Chooser
-from steward.golden.timeline import Stint, timeline
+from steward.golden.survivorship import GoldenBuilder
+from steward.golden.timeline import Position, timeline
 from steward.golden.values import Golden
-from steward.kinds import Field
-from steward.progress import Progress
-from steward.records import Record, entity_id, label_from
+from steward.model.decisions import Lock, Verdict, locks_in_force
+from steward.model.entities import Entity, Status
+from steward.model.kinds import Field
+from steward.model.records import Record, entity_id, label_from
 from steward.store import Store
+from steward.support.progress import Progress
 from steward.workspace.number_holders import may_have_several_numbers, note_other_holders
 
 _BATCH = 2000
@@ -37,7 +37,7 @@ class GoldenEntity:
     entity: Entity
     records: list[Record]
     locks: list[Lock]
-    chooser: Chooser
+    chooser: GoldenBuilder
     approval: Approval | None
     typed: Sequence[TypedValue] = ()
     """Every value that was ever locked on one of its records."""
@@ -81,7 +81,7 @@ class GoldenEntity:
         return self.chooser.master(self.records)
 
     @property
-    def timeline(self) -> list[Stint]:
+    def timeline(self) -> list[Position]:
         fields = self.chooser.fields
         return timeline(self.records, fields.get("company", _EMPLOYER)) if fields.keys() & _OF_A_PERSON else []
 
@@ -119,7 +119,7 @@ class GoldenEntity:
         return changed_fields(self.approval.values, golden, self.chooser.fields, self.records, locked)
 
 
-def as_approved(records: Sequence[Record], chooser: Chooser) -> dict[str, str]:
+def as_approved(records: Sequence[Record], chooser: GoldenBuilder) -> dict[str, str]:
     return digest(chooser.golden(records, {}), chooser.fields, records)
 
 
@@ -132,7 +132,7 @@ class EveryEntity:
     """Read a batch at a time whenever it is iterated, so that no workspace is too large for the memory."""
 
     store: Store
-    chooser: Chooser
+    chooser: GoldenBuilder
     with_earlier: bool
     progress: Progress
 
@@ -148,7 +148,7 @@ class EveryEntity:
 
 
 def load_golden(
-    store: Store, chooser: Chooser, entities: Sequence[Entity], with_earlier: bool, may_be_merged: bool = False
+    store: Store, chooser: GoldenBuilder, entities: Sequence[Entity], with_earlier: bool, may_be_merged: bool = False
 ) -> list[GoldenEntity]:
     ids = [record for entity in entities for record in entity.members]
     records = store.facts.records(ids, with_earlier)

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 
 from steward.consent.details import on_record, one_for_each_reason
 from steward.consent.verdict import reasons_in
-from steward.decisions import MEANING, UNDOABLE, Action
-from steward.entities import Entity
-from steward.entries import Entry
-from steward.errors import StewardError
 from steward.fields.text import fold
-from steward.progress import Progress, silent
-from steward.wording import joined
+from steward.model.decisions import MEANING, UNDOABLE, Action
+from steward.model.entities import Entity
+from steward.model.entries import Entry
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
+from steward.support.wording import joined
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.rereading import follow_new_reading
 from steward.workspace.session import Outcome, Ref

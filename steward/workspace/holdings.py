@@ -7,31 +7,31 @@ from itertools import islice
 from steward.consent.coverage import Coverage
 from steward.consent.details import ContactDetails, contact_details
 from steward.consent.values import listed_in
-from steward.entries import Entry
-from steward.errors import StewardError
-from steward.records import Record
+from steward.model.entries import Entry
+from steward.model.records import Record
 from steward.store.backups import automatic_backups
 from steward.store.erasure import StrayRow, UndoneRow
-from steward.wording import joined
+from steward.support.errors import StewardError
+from steward.support.wording import joined
 from steward.workspace.erased import names_of
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.session import Ref
 from steward.workspace.standings import Standings
-from steward.workspace.traces import Traces
+from steward.workspace.traces import Identifiers
 
 FIELD_OF_ENTRY = {"email": "email", "phone": "phone", "linkedin": "linkedin_url"}
 _MOST_NAMED = 5
 
 
 @dataclass
-class Holdings:
+class PersonalData:
     label: str
     own: list[Record]
     """Their records, with earlier versions. For someone known only by an address, a record of just that."""
     versions: list[Record]
     typed: list[Record]
     """The golden record, and each value that was ever locked, in the form of records."""
-    traces: Traces
+    traces: Identifiers
     members: tuple[int, ...]
     """Those of their records that are in use."""
     records: set[int]
@@ -44,7 +44,7 @@ class Holdings:
 
 
 @dataclass
-class EntityHoldings(Holdings):
+class EntityHoldings(PersonalData):
     entity: GoldenEntity
 
 
@@ -63,7 +63,7 @@ class Finding(Standings):
         golden = replace(
             entity.records[0], values={name: each.value for name, each in entity.golden.items()}, earlier=()
         )
-        traces = Traces(self.kind, [*versions, golden, *(each for each in typed if not names_of(self.kind, each))])
+        traces = Identifiers(self.kind, [*versions, golden, *(each for each in typed if not names_of(self.kind, each))])
         records, strays = self._rows_with(traces, set(members))
         return EntityHoldings(
             entity.label,
@@ -77,18 +77,18 @@ class Finding(Standings):
             entity,
         )
 
-    def _holdings_outside_records(self, versions: list[Record], records: set[int]) -> Holdings:
+    def _holdings_outside_records(self, versions: list[Record], records: set[int]) -> PersonalData:
         # Under an id that changed hands, the record and its entries are someone else's.
         versions = [each if each.id in records else replace(each, id=0, source_id="") for each in versions]
-        traces = Traces(self.kind, versions)
-        return Holdings(versions[0].label, versions, versions, [], traces, (), *self._rows_with(traces, records))
+        traces = Identifiers(self.kind, versions)
+        return PersonalData(versions[0].label, versions, versions, [], traces, (), *self._rows_with(traces, records))
 
-    def _rows_with(self, traces: Traces, known: set[int]) -> tuple[set[int], list[StrayRow]]:
+    def _rows_with(self, traces: Identifiers, known: set[int]) -> tuple[set[int], list[StrayRow]]:
         eraser = self._store.eraser
         records = known | {record for record, cells in eraser.withdrawn_rows() if traces.are_in(cells)}
         return records, [row for row in eraser.stray_rows(records) if traces.are_in(row.cells)]
 
-    def _holdings_of_anyone(self, ref: Ref) -> Holdings:
+    def _holdings_of_anyone(self, ref: Ref) -> PersonalData:
         """`ref` may also be a record of an undone import, or an email, phone or LinkedIn address that no record has."""
         try:
             record = self._record_id(ref)
@@ -103,7 +103,7 @@ class Finding(Standings):
             return self._holdings_at(Entry(*found[0], "unsubscribe", "", "", ""), undone)
         return self._holdings(record)
 
-    def _holdings_in_undone(self, rows: Sequence[UndoneRow]) -> Holdings:
+    def _holdings_in_undone(self, rows: Sequence[UndoneRow]) -> PersonalData:
         versions = [row.as_record() for row in rows]
         if (
             len({row.record for row in rows}) > 1
@@ -115,7 +115,7 @@ class Finding(Standings):
         self._refuse_if_in_use(self._golden(self._store.derived.entities_of(self._heirs(withdrawn))))
         return self._holdings_outside_records(versions, withdrawn)
 
-    def _holdings_at(self, address: Entry, undone: Sequence[UndoneRow]) -> Holdings:
+    def _holdings_at(self, address: Entry, undone: Sequence[UndoneRow]) -> PersonalData:
         def has_it(versions: Sequence[Record]) -> bool:
             details = contact_details(
                 0, [replace(each, earlier=()) for each in versions], with_phones=address.type == "phone"
@@ -141,7 +141,7 @@ class Finding(Standings):
             raise StewardError(nowhere)
         return held
 
-    def _entries_at(self, held: Holdings) -> list[tuple[str, Entry]]:
+    def _entries_at(self, held: PersonalData) -> list[tuple[str, Entry]]:
         """Each entry, in force or not, that names them, with the address or number of theirs that it blocks."""
         details, entries = held.details, self._store.lists.entries(undone_too=True)
         entries += self._unlisted_refusals([held.entity]) if isinstance(held, EntityHoldings) else []

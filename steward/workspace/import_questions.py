@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from steward.errors import StewardError
-from steward.wording import joined
+from steward.support.errors import StewardError
+from steward.support.wording import joined
 from steward.workspace.column_changes import MissingColumn
 
 if TYPE_CHECKING:

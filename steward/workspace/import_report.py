@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from steward.consent.summary import ColumnValues
-from steward.wording import counted, joined
+from steward.support.wording import counted, joined
 
 
 @dataclass

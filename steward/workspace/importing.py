@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-from steward.errors import StewardError
-from steward.progress import Progress, part_of, silent
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
 from steward.workspace.cleaning import Cleaning
 from steward.workspace.file_import import FileImport
 from steward.workspace.import_report import ImportReport

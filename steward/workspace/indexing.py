@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from steward.fields.text import fold
-from steward.sources import Source
+from steward.model.sources import Source
 from steward.store import Store
 
 _MOST_TERMS = 20

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from steward.consent.summary import ColumnValues
 from steward.consent.values import Listed, listed_in
-from steward.entries import HOLDS, REASONS, Entry, usual_list
-from steward.errors import StewardError
 from steward.fields.dates import ORDERS, DateOrder, column_orders, parse_date
 from steward.fields.phone import check_region
-from steward.files.reading import EmptyFileError, read_table
+from steward.files.reading.tables import EmptyFileError, read_table
 from steward.files.table import Table
-from steward.progress import Progress, reporting
-from steward.wording import joined
+from steward.model.entries import HOLDS, REASONS, Entry, usual_list
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, reporting
+from steward.support.wording import joined
 
 OWN_HEADERS = ["list", "type", "value", "reason", "date", "expires", "origin", "author", "owner", "note"]
 UNNAMED = re.compile(r"Column \d+")

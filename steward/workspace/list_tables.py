@@ -8,22 +8,29 @@ from typing import Literal
 
 from steward.consent.reading import Statement
 from steward.consent.values import Listed, listed_in
-from steward.entries import NOT_NOW, OPT_OUTS, PERMANENT, UNKNOWN, Entry
-from steward.errors import StewardError
-from steward.fields.consent import BLANK, consent_key, is_passing_failure
+from steward.fields.consent import (
+    BLANK,
+    DECEASED,
+    MAILING_STATUS,
+    OPTED_IN,
+    STATUS,
+    UNCLEAR,
+    consent_key,
+    is_passing_failure,
+)
 from steward.fields.domain import is_shared_host
 from steward.fields.email import host_of
 from steward.fields.text import fold
-from steward.fields.values import phone_region
+from steward.files.columns.kind import guess_kind
 from steward.files.headers import is_somebody_elses
-from steward.files.kind import guess_kind
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, words_of
-from steward.kinds import DECEASED, MAILING_STATUS, OPTED_IN, STATUS, UNCLEAR
-from steward.progress import Progress, reporting
-from steward.records import Record
+from steward.model.entries import NOT_NOW, OPT_OUTS, PERMANENT, UNKNOWN, Entry
+from steward.model.records import Record
 from steward.store import Store
-from steward.wording import counted, joined
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, reporting
+from steward.support.wording import counted, joined
 from steward.workspace.file_values import outside_reader, values_in_file
 from steward.workspace.list_files import (
     MALFORMED,
@@ -201,7 +208,7 @@ class ListTable:
         """Return a row's emails or hashes; failing those its profile, its phones or its domain."""
         source = self._reader.source
         values = source.values(row)
-        region = phone_region(Record(0, "", "", values, region=source.region))
+        region = Record(0, "", "", values, region=source.region).phone_region
         names = ("email", "linkedin_url", "phone", "domain")
         cells = [part for name in names for part in values.get(name, "").split("; ")]
         found = [each for cell in cells for each in all_listed_in(cell, region)]

@@ -1,7 +1,7 @@
 """The breakdown of a score that another engine gave."""
 
-from steward.explanations import Evidence, Explanation
-from steward.pairs import FieldWeight, probability
+from steward.model.explanations import Evidence, Explanation
+from steward.model.pairs import FieldWeight, probability
 from steward.store.loaded import LoadedScore
 
 _MISSING = -1

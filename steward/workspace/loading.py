@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from steward.decisions import LOAD
-from steward.errors import StewardError
-from steward.files.predictions import Predictions, Side, read_predictions
-from steward.pairs import probability
-from steward.progress import Progress, part_of, reporting, silent
+from steward.files.reading.predictions import Predictions, Side, read_predictions
+from steward.model.decisions import LOAD
+from steward.model.pairs import probability
 from steward.rules import LearnedStep
 from steward.store.loaded import LoadedPair
-from steward.wording import counted, percent
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
+from steward.support.wording import counted, percent
 from steward.workspace.loaded_extent import seems_partial
 from steward.workspace.session import Outcome, Session
 

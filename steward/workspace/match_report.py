@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from steward.entities import Status
-from steward.placements import STATUSES, Numbers, Placements
-from steward.records import entity_id
-from steward.wording import counted
+from steward.model.entities import Status
+from steward.model.memberships import STATUSES, Memberships, Numbers
+from steward.model.records import entity_id
+from steward.support.wording import counted
 
 _CHANGES = {"new": "new", "grown": "grown", "merged": "merged", "separated": "separated", "in doubt": "now in doubt"}
 
@@ -37,7 +37,7 @@ class MatchReport:
         )
 
 
-def changes_between(before: Placements, after: Placements, newcomers: Numbers) -> dict[str, list[str]]:
+def changes_between(before: Memberships, after: Memberships, newcomers: Numbers) -> dict[str, list[str]]:
     """For `MatchReport.changes`. Both place the same records."""
     size = int(after.record.max(initial=0)) + 1
     known = np.isin(before.record, newcomers, invert=True)

@@ -4,15 +4,15 @@ import itertools
 from typing import TYPE_CHECKING
 
 from steward import rules as rule_types
-from steward.decisions import Verdict
-from steward.errors import StewardError
-from steward.progress import Progress, part_of, silent
+from steward.model.decisions import Verdict
 from steward.store.matches import LastRun
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
 from steward.workspace.cleaning import Cleaning
 from steward.workspace.match_report import MatchReport, changes_between
 
 if TYPE_CHECKING:
-    from steward.matching.cleaned import Cleaned, Recipe
+    from steward.matching.cleaned import Cleaned, CleaningSettings
     from steward.matching.matcher import Matches
 
 REFIT_AFTER_GROWTH = 1.2
@@ -80,7 +80,7 @@ class Matching(Cleaning):
         stored.add(matches.pairs)
         return touched
 
-    def _reason_to_refit(self, cleaned: "Cleaned", recipe: "Recipe") -> str:
+    def _reason_to_refit(self, cleaned: "Cleaned", recipe: "CleaningSettings") -> str:
         from steward.matching.matcher import compares_other_fields
 
         model, run = self._model(), self._store.matches.last_run()

@@ -6,13 +6,12 @@ from functools import cache
 
 from steward.consent.reading import Answer, ConsentColumn, ConsentReader, ConsentReaders
 from steward.consent.summary import ColumnValues, is_unused_yes_no, summed_up
-from steward.decisions import MEANING
-from steward.entries import NOT_NOW, OUTSIDE, ConsentCell, Entry, usual_list
-from steward.errors import StewardError
-from steward.fields.consent import LONGEST_VALUE, Meaning, consent_key, meaning_called
-from steward.kinds import STATUS
-from steward.sources import SourceColumn
-from steward.wording import counted, joined
+from steward.fields.consent import LONGEST_VALUE, STATUS, Meaning, consent_key, meaning_called
+from steward.model.decisions import MEANING
+from steward.model.entries import NOT_NOW, OUTSIDE, ConsentCell, Entry, usual_list
+from steward.model.sources import SourceColumn
+from steward.support.errors import StewardError
+from steward.support.wording import counted, joined
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.file_values import SAMPLE_ROWS
 from steward.workspace.rereading import follow_new_reading, lift_or_mention, misread_entries

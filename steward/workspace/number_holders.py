@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable
 
 from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.phone import clean_phones, numbers_in
-from steward.fields.values import phone_region
 from steward.golden.contacts import SharedContacts
-from steward.records import Record
+from steward.model.records import Record
 from steward.store import Store
 
 _DIGITS_SEARCHED = 7
@@ -33,7 +32,7 @@ def note_other_holders(store: Store, records: Iterable[Record], shared: SharedCo
 
 
 def numbers_of(record: Record) -> set[str]:
-    return set(clean_phones(record.values["phone"], phone_region(record))) if "phone" in record.values else set()
+    return set(clean_phones(record.values["phone"], record.phone_region)) if "phone" in record.values else set()
 
 
 def may_have_several_numbers(records: Collection[Record]) -> bool:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from steward.drafts import cause_of, drafts_in
-from steward.errors import StewardError
 from steward.files.writing import SUFFIXES, write_table
 from steward.store import Store
 from steward.store.backups import lineage_of
+from steward.support.atomic_files import cause_of, drafts_in
+from steward.support.errors import StewardError
 
 
 def write_output(store: Store, path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from steward.fields.values import real_values
-from steward.kinds import Field
-from steward.progress import Progress, silent
-from steward.records import anchor_of, entity_id
+from steward.model.kinds import Field
+from steward.model.records import anchor_of, entity_id
+from steward.support.progress import Progress, silent
 from steward.workspace.match_report import MatchReport
 from steward.workspace.reviewing import Reviewing
 from steward.workspace.spot_checks import SpotCheck, SpotChecks

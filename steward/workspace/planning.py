@@ -8,21 +8,21 @@ from pathlib import Path
 
 from steward.consent.reading import Answer, ConsentReader
 from steward.consent.summary import ColumnValues
-from steward.entries import ConsentCell
-from steward.errors import StewardError
-from steward.fields.consent import Meaning, meaning_called
+from steward.fields.consent import MAILING_STATUS, OPTED_IN, STATUS, Meaning, meaning_called
 from steward.fields.dates import DateOrder, column_orders, depends_on_order
 from steward.fields.phone import NO_REGION, check_region
-from steward.files.columns import judge_columns
-from steward.files.ids import guess_id_column
-from steward.files.kind import KindGuess, judge_kind
-from steward.files.phone_country import PhoneCountry, judge_phone_country
-from steward.files.reading import read_table
+from steward.files.columns.guessing import judge_columns
+from steward.files.columns.ids import guess_id_column
+from steward.files.columns.kind import KindGuess, judge_kind
+from steward.files.columns.phone_country import PhoneCountry, judge_phone_country
+from steward.files.reading.tables import read_table
 from steward.files.table import Table
-from steward.kinds import ABOUT_CONSENT, MAILING_STATUS, OPTED_IN, STATUS, Kind, load_kind
-from steward.progress import Progress, silent
-from steward.sources import NO_VALUE, Source, SourceColumn
-from steward.wording import counted, joined
+from steward.model.entries import ConsentCell
+from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
+from steward.model.sources import NO_VALUE, Source, SourceColumn
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
+from steward.support.wording import counted, joined
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
 from steward.workspace.column_notes import doubts, findings
 from steward.workspace.file_values import values_in_file

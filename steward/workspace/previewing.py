@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from steward.errors import StewardError
-from steward.progress import Progress, part_of, reporting, silent
 from steward.rules import Rules
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.match_report import MatchReport
 from steward.workspace.matching import Matching
@@ -65,7 +65,7 @@ class Previewing(Matching, Tuning):
     def preview_rules(self, rules: Rules, progress: Progress = silent) -> RulesPreview:
         """What `apply_rules` would do. It takes as long, and changes nothing."""
         try:
-            with self._store.connection.rehearsing():
+            with self._store.connection.dry_run():
                 return self._rehearse(rules, progress)
         finally:
             # The rehearsal's action numbers will be given again, so a model kept under one would pass for another.
@@ -73,7 +73,7 @@ class Previewing(Matching, Tuning):
 
     def preview_ignored(self, field: str, value: str, ignored: bool, progress: Progress = silent) -> RulesPreview:
         """What `set_ignored` would do at the next match."""
-        with self._store.connection.rehearsing():
+        with self._store.connection.dry_run():
             self.set_ignored(field, value, ignored)
             rules = self.rules()
         return self.preview_rules(rules, progress)

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from steward.connections import WRITE_BACK, Query
-from steward.errors import StewardError
 from steward.fields.dates import DateOrder
-from steward.files.limits import MOST_CELLS, MOST_LINES
+from steward.files.reading.limits import MOST_CELLS, MOST_LINES
+from steward.files.reading.typed import typed_table
 from steward.files.table import Table
-from steward.files.typed import typed_table
-from steward.progress import Progress, silent
-from steward.sources import Source
-from steward.warehouse.reading import running
-from steward.warehouse.urls import Secrets, without_secrets
-from steward.wording import ERASED, joined
+from steward.model.connections import WRITE_BACK, Query
+from steward.model.sources import Source
+from steward.remote.sql.reading import running
+from steward.remote.sql.urls import Secrets, without_secrets
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
+from steward.support.wording import ERASED, joined
 from steward.workspace.planning import ImportPlan, plan_import
 
 _SHOWN_AS = Path("SQL query")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from steward.decisions import BULK, Verdict
-from steward.errors import StewardError
 from steward.golden.approval import approved_value
 from steward.golden.values import NAME_PARTS, OTHERS
-from steward.progress import Progress, part_of, reporting, silent
-from steward.wording import counted
+from steward.model.decisions import BULK, Verdict
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
+from steward.support.wording import counted
 from steward.workspace.goldens import GoldenEntity, as_approved
 from steward.workspace.session import Outcome, Session
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from steward.fields.email import clean_emails
 from steward.fields.text import clean_text
 from steward.files.table import Table
-from steward.sources import Source, unguarded
-from steward.wording import counted
+from steward.model.sources import Source, unguarded
+from steward.support.wording import counted
 from steward.workspace.column_changes import same_columns
 from steward.workspace.row_identity import Cells, made_up_key
 from steward.workspace.session import Session

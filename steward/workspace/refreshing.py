@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from steward.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Database, Destination, Query
-from steward.errors import StewardError
-from steward.progress import Progress, part_of, silent
-from steward.warehouse.urls import Secrets, without_secrets
-from steward.warehouse.writing import Rows, check_engine, replacing_tables
-from steward.wording import counted, joined
+from steward.model.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Database, Destination, Query
+from steward.remote.sql.urls import Secrets, without_secrets
+from steward.remote.sql.writing import Rows, check_engine, replacing_tables
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
+from steward.support.wording import counted, joined
 from steward.workspace.exporting import Exporting, reported
 from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import Options

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from steward.consent.reading import ConsentReaders
-from steward.entries import NO_CALLS, NOT_NOW, PERMANENT, Entry, usual_list
+from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, Entry, usual_list
 from steward.store import Store
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.row_opt_outs import RowOptOuts
 

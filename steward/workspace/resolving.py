@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from steward.cores import map_ahead
-from steward.entities import Item, Resolution
-from steward.placements import Placements
-from steward.progress import Progress, silent
+from steward.model.entities import Item, Resolution
+from steward.model.memberships import Memberships
 from steward.resolution.plain import plain_entities
 from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Matching
 from steward.store import Store
+from steward.support.cores import map_ahead
+from steward.support.progress import Progress, silent
 
 _FEW = 1000
 _WORTH_RESOLVING_ALL = 0.05
@@ -23,7 +23,7 @@ class Resolving:
     def __init__(self, store: Store, rules: Matching) -> None:
         self._store, self._rules = store, rules
 
-    def around(self, touched: Collection[int] | None, progress: Progress = silent) -> tuple[Placements, Placements]:
+    def around(self, touched: Collection[int] | None, progress: Progress = silent) -> tuple[Memberships, Memberships]:
         """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
         derived = self._store.derived
         if touched is None or len(touched) > max(_FEW, _WORTH_RESOLVING_ALL * self._store.facts.last_id()):
@@ -31,7 +31,7 @@ class Resolving:
         else:
             records = self.connected_to(touched)
             before, (entities, items) = derived.placements(records), self.resolution(records)
-            after = Placements.of(entities)
+            after = Memberships.of(entities)
         derived.save(before, after, items)
         return before, after
 
@@ -42,7 +42,7 @@ class Resolving:
         before = self._store.derived.placements(around)
         yield
         entities, items = self.resolution(around.difference(gone))
-        self._store.derived.save(before, Placements.of(entities), items)
+        self._store.derived.save(before, Memberships.of(entities), items)
 
     def resolution(self, records: Collection[int] | None) -> Resolution:
         return resolve(self.neighbourhood(records), self._rules)
@@ -72,7 +72,7 @@ class Resolving:
             found |= frontier
         return found
 
-    def _everything(self, progress: Progress) -> tuple[Placements, list[Item]]:
+    def _everything(self, progress: Progress) -> tuple[Memberships, list[Item]]:
         ids = self._store.facts.ids()
         ever_matched = np.isin(ids, self._store.facts.never_matched(), invert=True)
         plain, batches = plain_entities(ids, ever_matched, self._store.matches.links(), self._ties(), self._rules)
@@ -80,9 +80,9 @@ class Resolving:
         neighbourhoods = (self.neighbourhood(batch.tolist()) for batch in batches)
         for number, resolution in enumerate(map_ahead(partial(resolve, rules=self._rules), neighbourhoods, threads=1)):
             progress("Forming entities", number / len(batches))
-            parts.append(Placements.of(resolution.entities))
+            parts.append(Memberships.of(resolution.entities))
             items += resolution.items
-        return Placements.joined(parts), items
+        return Memberships.joined(parts), items
 
     def _ties(self) -> list[tuple[int, int]]:
         """The records that must be resolved together although the matcher may not have paired them."""

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from steward.drafts import cause_of, publish
-from steward.errors import DamagedError, StewardError
-from steward.progress import Progress, part_of, silent
 from steward.store import backups
 from steward.store.backups import Backup as Backup
 from steward.store.connection import Connection, backup_folder, side_files
 from steward.store.erasure import CHORES
 from steward.store.upgrading import read_as_current, upgrade
-from steward.wording import counted, joined, local_time
+from steward.support.atomic_files import cause_of, publish
+from steward.support.errors import DamagedError, StewardError
+from steward.support.progress import Progress, part_of, silent
+from steward.support.wording import counted, joined, local_time
 from steward.workspace.carrying import Carried, Carrying
-from steward.workspace.witness import Witness
+from steward.workspace.witness import NewerState
 
 _IDS_SKIPPED = 1_000_000
 _LEAST_BYTES_PER_RECORD = 100
@@ -79,7 +79,7 @@ def restore(
 
 
 def _restore_in_place(
-    current: Witness, draft: Path, result: Restoration, progress: Progress, author: str | None
+    current: NewerState, draft: Path, result: Restoration, progress: Progress, author: str | None
 ) -> None:
     """Through SQLite, so that windows which have the workspace open stay sound and see the change."""
     db = current._store.connection
@@ -135,7 +135,7 @@ def _restore_anew(path: Path, draft: Path, result: Restoration, progress: Progre
 
 def _carry(
     restored: Carrying,
-    witnesses: Sequence[Witness],
+    witnesses: Sequence[NewerState],
     result: Restoration,
     progress: Progress,
     finish: Callable[[], object] = lambda: None,
@@ -185,10 +185,10 @@ def _unpacked(
 
 
 @contextmanager
-def _if_sound(path: Path) -> Iterator[Witness | None]:
+def _if_sound(path: Path) -> Iterator[NewerState | None]:
     with ExitStack() as stack:
         try:
-            current = stack.enter_context(Witness.open(path)) if path.exists() else None
+            current = stack.enter_context(NewerState.open(path)) if path.exists() else None
             if current:
                 current._store.connection.verify("integrity_check")
         except DamagedError:
@@ -197,14 +197,14 @@ def _if_sound(path: Path) -> Iterator[Witness | None]:
         yield current
 
 
-def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> Witness | None:
+def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | None:
     """Read from a copy, so that the damaged file stays as it is until it is replaced."""
     backups.copy_bytes(path, scratch)
     try:
         db = stack.enter_context(closing(Connection(scratch)))
         db.overlook_length()
         read_as_current(db)
-        witness = Witness(db)
+        witness = NewerState(db)
         backups.lineage_of(db)
     except Exception:
         # Damage can surface as any error.
@@ -213,10 +213,10 @@ def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> Witness | None:
     return witness
 
 
-def _original(origin: Path, backup: Backup, stack: ExitStack) -> Witness | None:
+def _original(origin: Path, backup: Backup, stack: ExitStack) -> NewerState | None:
     """The workspace that the backup was made of, where it is being restored under another name."""
     with suppress(StewardError):
-        witness = stack.enter_context(Witness.open(origin))
+        witness = stack.enter_context(NewerState.open(origin))
         _check_lineage(witness, backup)
         witness.is_damaged = True  # unchecked, so whatever it cannot tell is reported
         return witness
@@ -225,14 +225,14 @@ def _original(origin: Path, backup: Backup, stack: ExitStack) -> Witness | None:
 
 def _newest_sound_backup(
     workspaces: set[Path], chosen: Backup, draft: Path, stack: ExitStack
-) -> tuple[Witness | None, str]:
+) -> tuple[NewerState | None, str]:
     """Of the automatic ones made after the chosen one, if any; and the time up to which all is known."""
     others = [each for path in workspaces for each in backups_beside(path) if each.lineage == chosen.lineage]
     for number, newer in enumerate(sorted(others, key=lambda each: each.at, reverse=True)):
         if newer.at > chosen.at:
             with suppress(DamagedError):
                 unpacked = stack.enter_context(_unpacked(draft.with_name(f"{number} {draft.name}"), newer))
-                return Witness(unpacked._store.connection), newer.at
+                return NewerState(unpacked._store.connection), newer.at
     return None, chosen.at
 
 
@@ -242,12 +242,12 @@ def _skip_ids(restored: Carrying, damaged_bytes: int) -> None:
     carrier.reserve_ids("records", carrier.sequences().get("records", 0) + skipped)
 
 
-def _doubts(workspace: Witness | None, was_there: bool, known_until: str) -> list[str]:
+def _doubts(workspace: NewerState | None, was_there: bool, known_until: str) -> list[str]:
     unread = [advice for part, advice in _IF_UNREAD.items() if workspace is None or part in workspace.unread]
     state = "could not all be read" if workspace else "could not be read" if was_there else "was not there"
     return unread and [f"The workspace {state}, so what was done after {local_time(known_until)} is in doubt.", *unread]
 
 
-def _check_lineage(workspace: Witness, backup: Backup) -> None:
+def _check_lineage(workspace: NewerState, backup: Backup) -> None:
     if backups.lineage_of(workspace._store.connection) != backup.lineage:
         raise StewardError(f"{Path(backup.path).name} is a backup of another workspace. Restore it under a new name.")

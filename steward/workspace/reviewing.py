@@ -5,26 +5,26 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 
 from steward.consent.verdict import Verdict, reasons_in
-from steward.decisions import Lock, locks_in_force
-from steward.entities import Entity, Item, Status
-from steward.entries import NO_OPT_IN, Entry
 from steward.fields.consent import says_opted_out
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
-from steward.golden.timeline import Stint
+from steward.golden.timeline import Position
 from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
-from steward.kinds import Field
-from steward.pairs import SCORED_ELSEWHERE
-from steward.records import Record, anchor_of
+from steward.model.decisions import Lock, locks_in_force
+from steward.model.entities import Entity, Item, Status
+from steward.model.entries import NO_OPT_IN, Entry
+from steward.model.kinds import Field
+from steward.model.pairs import SCORED_ELSEWHERE
+from steward.model.records import Record, anchor_of
+from steward.model.sources import OPTED_OUT
 from steward.resolution.resolver import REPLACED
-from steward.sources import OPTED_OUT
 from steward.store.queue import ORDERS, QueueFilter
-from steward.wording import joined
+from steward.support.wording import joined
 from steward.workspace.deciding import clashing_locks
 from steward.workspace.goldens import GoldenEntity, label_of
 from steward.workspace.indexing import search_terms
 from steward.workspace.session import Ref
-from steward.workspace.sighting import Sighting
+from steward.workspace.sighting import ShownState
 from steward.workspace.standings import Standings
 
 QUEUE_ORDERS = tuple(ORDERS)
@@ -68,7 +68,7 @@ class ClusterView:
     consequences: list[str]
     """What merging them would do to opt-outs and locks."""
     earlier_versions: list[Record]
-    timeline: list[Stint]
+    timeline: list[Position]
     disputes: list[Dispute]
     """Locks that a newer source value contradicts."""
     master: Record
@@ -79,8 +79,8 @@ class ClusterView:
     revision: int
 
     @property
-    def seen(self) -> Sighting:
-        return Sighting((each.entity.members for each in self.entities), self.revision)
+    def seen(self) -> ShownState:
+        return ShownState((each.entity.members for each in self.entities), self.revision)
 
 
 @dataclass(frozen=True)

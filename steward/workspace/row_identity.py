@@ -13,8 +13,8 @@ from steward.fields.email import clean_emails
 from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.text import fold
 from steward.fields.values import clean_values
-from steward.records import Record
-from steward.sources import Source, unguarded
+from steward.model.records import Record
+from steward.model.sources import Source, unguarded
 from steward.store.facts import StoredRow
 
 _PERSONAL_DETAILS = ("email", "linkedin_url", "domain")

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from steward.consent.reading import ConsentReader, Statement
 from steward.consent.row_entries import entries_of_row, main_address
-from steward.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, ConsentCell, Entry, as_erased
 from steward.fields.consent import A_DATE, BLANK, consent_key
 from steward.fields.email import addresses_in, mailbox_key
 from steward.files.table import SetAsideRow, Table
-from steward.records import Record
+from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, ConsentCell, Entry, as_erased
+from steward.model.records import Record
 from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.workspace.row_identity import Cells

@@ -8,11 +8,11 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from steward.errors import StewardError
-from steward.progress import Progress, part_of, silent
+from steward.model.sources import Source
 from steward.rules import Rules
-from steward.shipped import sample_path
-from steward.sources import Source
+from steward.support.data_files import sample_path
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
 from steward.workspace import ExportReport, ImportPlan, ImportReport, MatchReport, Workspace, plan_import
 from steward.workspace.queries import plan_query
 

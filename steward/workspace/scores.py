@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from steward.pairs import probability
+from steward.model.pairs import probability
 from steward.store.matches import Score
 from steward.workspace.session import Session
 

@@ -11,11 +11,11 @@ from typing import Any
 from steward.consent.outside import OutsideCheck
 from steward.consent.summary import ColumnValues, about_unknown
 from steward.consent.verdict import Verdict
-from steward.entries import NO_OPT_IN, NOT_NOW, UNKNOWN
-from steward.errors import StewardError
 from steward.fields.email import clean_emails
-from steward.progress import Progress, reporting, silent
-from steward.wording import counted, joined
+from steward.model.entries import NO_OPT_IN, NOT_NOW, UNKNOWN
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, reporting, silent
+from steward.support.wording import counted, joined
 from steward.workspace.erased import ErasedPeople
 from steward.workspace.file_values import outside_reader, values_in_file
 from steward.workspace.output_files import write_output

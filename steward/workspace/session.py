@@ -10,20 +10,20 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from steward.entities import Entity, Status
-from steward.errors import DamagedError, StewardError
 from steward.golden.contacts import SharedContacts
-from steward.golden.survivorship import Chooser
-from steward.helper import Helper, is_worth_a_helper, started_helper
-from steward.kinds import Field, Kind, load_kind
-from steward.progress import Progress, reporting, silent
-from steward.records import anchor_of
+from steward.golden.survivorship import GoldenBuilder
+from steward.model.entities import Entity, Status
+from steward.model.kinds import Field, Kind, load_kind
+from steward.model.records import anchor_of
+from steward.model.sources import Source, usual_region
 from steward.rules import Rules
-from steward.sources import Source, usual_region
 from steward.store import Store
 from steward.store.backups import delete_abandoned_drafts, delete_automatic
 from steward.store.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
+from steward.support.errors import DamagedError, StewardError
+from steward.support.helper import Helper, is_worth_a_helper, started_helper
+from steward.support.progress import Progress, reporting, silent
 from steward.workspace.contact_index import update_index
 from steward.workspace.goldens import EveryEntity, GoldenEntity, load_golden
 from steward.workspace.resolving import Resolving
@@ -190,9 +190,9 @@ class Session:
         """The name of the entity that a record is in."""
         return self._golden(self._store.derived.entities_of([record]))[0].label
 
-    def _chooser(self, policy: str | None = None) -> Chooser:
+    def _chooser(self, policy: str | None = None) -> GoldenBuilder:
         rules = self.rules()
-        return Chooser(self.fields(), rules.survivorship, rules.policy(policy), self._shared_contacts(rules))
+        return GoldenBuilder(self.fields(), rules.survivorship, rules.policy(policy), self._shared_contacts(rules))
 
     def _shared_contacts(self, rules: Rules) -> SharedContacts | None:
         """The emails and phones that the matcher or the steward takes to be many people's."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from steward.decisions import Groups
-from steward.errors import StewardError
 from steward.fields.text import fold
-from steward.files.reading import read_table
-from steward.shipped import words
-from steward.wording import counted
+from steward.files.reading.tables import read_table
+from steward.model.decisions import Groups
+from steward.support.data_files import words
+from steward.support.errors import StewardError
+from steward.support.wording import counted
 from steward.workspace.deciding import Deciding, LockClashError
 from steward.workspace.spot_checks import SpotChecks
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from steward.store import Store
 
 
-class Sighting(list[tuple[int, ...]]):
+class ShownState(list[tuple[int, ...]]):
     """Entities, each as its records, and the revision at which they were read."""
 
     def __init__(self, entities: Iterable[tuple[int, ...]], revision: int) -> None:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from steward.errors import StewardError
 from steward.golden.values import OTHERS
-from steward.progress import Progress, reporting, silent
 from steward.store.outputs import GoldenRow, Snapshot
-from steward.wording import counted
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, reporting, silent
+from steward.support.wording import counted
 from steward.workspace.golden_rows import GoldenRows
 from steward.workspace.session import Outcome, Session
 

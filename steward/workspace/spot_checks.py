@@ -4,10 +4,10 @@ import math
 import random
 from dataclasses import dataclass
 
-from steward.decisions import Verdict
-from steward.entities import Status
-from steward.errors import StewardError
-from steward.wording import counted
+from steward.model.decisions import Verdict
+from steward.model.entities import Status
+from steward.support.errors import StewardError
+from steward.support.wording import counted
 from steward.workspace.session import Outcome, Session
 
 _Z_FOR_95_PERCENT = 1.96

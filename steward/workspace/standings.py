@@ -10,9 +10,9 @@ from steward.consent.details import ContactDetails, company_key, contact_details
 from steward.consent.reading import ConsentReaders
 from steward.consent.row_entries import StoredCells
 from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
-from steward.entries import Entry
-from steward.errors import StewardError
 from steward.fields.domain import host_forms
+from steward.model.entries import Entry
+from steward.support.errors import StewardError
 from steward.workspace.contact_index import consent_readers, records_sharing
 from steward.workspace.goldens import GoldenEntity, load_golden
 from steward.workspace.session import Session

@@ -11,12 +11,12 @@ from typing import Any
 from steward.consent.summary import ColumnValues, about_unknown
 from steward.consent.values import key_forms, listed_in, with_parents
 from steward.consent.verdict import reasons_in
-from steward.entries import NOT_NOW, OUTSIDE, PERMANENT, REASONS, UNKNOWN, Entry, as_erased
-from steward.errors import StewardError
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
-from steward.progress import Progress, part_of, silent
-from steward.wording import counted, joined
+from steward.model.entries import NOT_NOW, OUTSIDE, PERMANENT, REASONS, UNKNOWN, Entry, as_erased
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
+from steward.support.wording import counted, joined
 from steward.workspace.erased import nameless_mark
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.indexing import search_words
@@ -41,7 +41,7 @@ _NO_HASH_MATCHES = "No hash matches anyone here. If the list is salted, or not M
 
 
 @dataclass(frozen=True)
-class Terms:
+class EntryOptions:
     """What new entries say, besides whom they name."""
 
     reason: str = ""
@@ -113,7 +113,7 @@ class Suppressing(Standings):
     def suppress_file(
         self,
         path: str | PathLike[str],
-        terms: Terms,
+        terms: EntryOptions,
         *,
         confirmed: bool = False,
         progress: Progress = silent,
@@ -134,7 +134,7 @@ class Suppressing(Standings):
             return report
 
     def preview_list(
-        self, path: str | PathLike[str], terms: Terms, *, progress: Progress = silent, **how: Any
+        self, path: str | PathLike[str], terms: EntryOptions, *, progress: Progress = silent, **how: Any
     ) -> ListReport:
         """Return what `suppress_file` would report, with `newly_covered`, and change nothing. It raises the same."""
         with self._store.connection.reading():
@@ -151,7 +151,7 @@ class Suppressing(Standings):
             )
         return report
 
-    def suppress_text(self, text: str, terms: Terms, *, confirmed: bool = False) -> ListReport:
+    def suppress_text(self, text: str, terms: EntryOptions, *, confirmed: bool = False) -> ListReport:
         """Add one value, or many that were pasted: a line each, or separated by commas or tabs."""
         template, found = self._by_hand(terms), Found()
         for cell in filter(None, map(str.strip, text.replace("\t", "\n").replace(";", "\n").splitlines())):
@@ -163,7 +163,7 @@ class Suppressing(Standings):
         with self._action("suppress", terms.note) as action:
             return self._list(action, found, confirmed, "the text")
 
-    def suppress_entities(self, refs: Iterable[Ref], terms: Terms) -> Outcome:
+    def suppress_entities(self, refs: Iterable[Ref], terms: EntryOptions) -> Outcome:
         """Each entity is covered whatever addresses it has later. A bounce covers only its golden email."""
         with self._action("suppress", terms.note) as action:
             anchors = {self._entities([record])[0].id: record for record in map(self._record_id, refs)}
@@ -218,7 +218,7 @@ class Suppressing(Standings):
         coverage = self._coverage(entries, entities)
         return [each for each in entities if coverage.on_anything_of(each.entity.id)]
 
-    def _read_list(self, path: Path, terms: Terms, how: ListReading, progress: Progress) -> Found:
+    def _read_list(self, path: Path, terms: EntryOptions, how: ListReading, progress: Progress) -> Found:
         progress(READING, 0)
         region, reading = (how.region or self._usual_region()).upper(), part_of(progress, 0.2, 1)
         table, template = (
@@ -232,7 +232,7 @@ class Suppressing(Standings):
             return Found(left_out={A_BLOCK: [each.value for each in bare.entries]}) if is_blocks else bare
         return ListTable(self._store, table, template, region, how.mapping or {}).read(how.rows, reading)
 
-    def _suppress_entity(self, action: int, anchor: int, terms: Terms) -> None:
+    def _suppress_entity(self, action: int, anchor: int, terms: EntryOptions) -> None:
         template = replace(self._by_hand(terms), date=date.today().isoformat())
         (entity,) = self._golden(self._entities([anchor]))
         if terms.reason == "bounce":
@@ -246,7 +246,7 @@ class Suppressing(Standings):
             entries = [replace(template, value=each.ref, key=str(each.id), record=each.id) for each in records]
         self._store.lists.add(action, self._not_yet_listed(action, entries))
 
-    def _by_hand(self, terms: Terms) -> Entry:
+    def _by_hand(self, terms: EntryOptions) -> Entry:
         if not terms.reason:
             raise StewardError("Choose the reason (--reason).")
         if terms.reason == "disqualified" and not terms.note.strip():

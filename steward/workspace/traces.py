@@ -6,14 +6,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from steward.fields.email import addresses_in
 from steward.fields.phone import numbers_in
 from steward.fields.text import fold
-from steward.kinds import Kind
-from steward.records import Record
+from steward.model.kinds import Kind
+from steward.model.records import Record
 from steward.workspace.erased import details_of, names_of
 
 _SHORTEST_NAME = 3
 
 
-class Traces:
+class Identifiers:
     def __init__(self, kind: Kind, versions: Sequence[Record]) -> None:
         self.details = {detail for each in versions for detail in details_of(kind, each)}
         self._names = [set(name.split()) for each in versions for name in names_of(kind, each)]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from steward.errors import StewardError
 from steward.fields.values import clean_values
 from steward.golden.survivorship import value_type
 from steward.golden.values import ABOUT_THE_EMAIL
-from steward.records import Record
+from steward.model.records import Record
 from steward.rules import Matching, Rules, terms_of
 from steward.rules.survivorship import ValueType
-from steward.wording import joined
+from steward.support.errors import StewardError
+from steward.support.wording import joined
 from steward.workspace.session import Outcome, Session
 
 IGNORABLE = (

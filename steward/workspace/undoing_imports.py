@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from steward.consent.details import by_address, contact_details, on_record, one_for_each_reason
 from steward.consent.verdict import reasons_in
-from steward.errors import StewardError
-from steward.progress import Progress, part_of
-from steward.wording import joined
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of
+from steward.support.wording import joined
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.indexing import index_again
 from steward.workspace.standings import Standings

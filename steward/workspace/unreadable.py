@@ -7,7 +7,7 @@ from steward.fields.dates import parse_date
 from steward.fields.email import addresses_in
 from steward.fields.phone import numbers_in
 from steward.fields.text import is_placeholder
-from steward.sources import Source
+from steward.model.sources import Source
 
 _READERS: dict[str, Callable[[str], object]] = {
     "email": addresses_in,

@@ -5,15 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from steward.consent.reading import BOUNCE_REASON, ConsentReader
-from steward.entries import OUTSIDE, REASON_OF_FIELD, ConsentCell
-from steward.fields.consent import LONGEST_VALUE, Meaning, is_passing_failure, plain_meaning, usual_meaning
+from steward.fields.consent import (
+    LONGEST_VALUE,
+    OPTED_IN,
+    STATUS,
+    Meaning,
+    is_passing_failure,
+    plain_meaning,
+    usual_meaning,
+)
 from steward.fields.flags import read_flag
-from steward.files.columns import guess_fields
+from steward.files.columns.guessing import guess_fields
 from steward.files.table import Table
-from steward.kinds import ABOUT_CONSENT, OPTED_IN, OWN_TYPES, STATUS
-from steward.sources import Source
+from steward.model.entries import OUTSIDE, REASON_OF_FIELD, ConsentCell
+from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES
+from steward.model.sources import Source
 from steward.store import Store
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace.loaded_extent import seems_partial
 from steward.workspace.rereading import misread_entries
 from steward.workspace.row_opt_outs import RowOptOuts

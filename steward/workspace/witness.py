@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from steward.consent.details import one_for_each_reason
-from steward.entries import Entry
+from steward.model.entries import Entry
 from steward.store.carrying import LoggedAction
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.standings import Standings
 
 
-class Witness(Standings):
+class NewerState(Standings):
     """If it is damaged, it tells what it can and notes what it cannot."""
 
     is_damaged = False

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from steward.cli import main
-from steward.shipped import sample_path
+from steward.support.data_files import sample_path
 from tests.desk import read_csv
 
 CRM = """id,first_name,last_name,email,title,updated_at

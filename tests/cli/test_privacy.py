@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 
-from steward.shipped import sample_path
+from steward.support.data_files import sample_path
 from tests.desk import read_csv
 
 WATCHED = """

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from steward.errors import StewardError
-from steward.shipped import sample_path
-from steward.workspace import FreeMailError, ReasonNeededError, Terms
+from steward.support.data_files import sample_path
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions, FreeMailError, ReasonNeededError
 from tests.desk import Desk
 
 EXPORTS = Path(__file__).parents[1] / "files" / "exports"
@@ -20,7 +20,7 @@ def listed(desk):
 
 
 def load(desk, text, reason="", **terms):
-    return desk.ws.suppress_file(desk.write(text, "list.csv"), Terms(reason, **terms))
+    return desk.ws.suppress_file(desk.write(text, "list.csv"), EntryOptions(reason, **terms))
 
 
 @pytest.mark.parametrize(
@@ -34,9 +34,9 @@ def load(desk, text, reason="", **terms):
 )
 def test_the_sample_lists_load_once(sample, name, reason, added, hits):
     path = sample_path("suppression") / name
-    report = sample.ws.suppress_file(path, Terms(reason, list=name))
+    report = sample.ws.suppress_file(path, EntryOptions(reason, list=name))
     assert report.added == {name: added}
-    assert sample.ws.suppress_file(path, Terms(reason, list=name)).added == {}
+    assert sample.ws.suppress_file(path, EntryOptions(reason, list=name)).added == {}
     entries = sample.ws.entries(sample.ws.find_entries(list_name=name))
     assert len(sample.ws._reached_by(entries)) >= hits
 
@@ -44,7 +44,7 @@ def test_the_sample_lists_load_once(sample, name, reason, added, hits):
 @pytest.mark.parametrize("name", ["marketo", "hubspot", "salesforce_report", "dynamics"])
 @pytest.mark.parametrize("reason", ["", "unsubscribe"])
 def test_of_a_crms_export_only_the_flagged_rows_are_listed(desk, name, reason):
-    desk.ws.suppress_file(EXPORTS / f"{name}.csv", Terms(reason), rows="flagged" if reason else None)
+    desk.ws.suppress_file(EXPORTS / f"{name}.csv", EntryOptions(reason), rows="flagged" if reason else None)
     assert {key for _, key, why in listed(desk) if why == "unsubscribe"} == {
         "ann@acme.example",
         *(("ann@alder.example", "a@alder.example") if name == "hubspot" else ()),
@@ -98,7 +98,7 @@ def test_a_bare_list_keeps_its_first_line_and_tells_its_values_apart(desk):
         (lambda desk: load(desk, "email,status\nida@tarn.example,"), "Give the reason"),
         (lambda desk: load(desk, "name\nIda Renwick", "unsubscribe"), "There is no email"),
         (lambda desk: load(desk, "ida@tarn.example", "unsubscribe", expires=date(2030, 1, 1)), "cannot expire"),
-        (lambda desk: desk.ws.suppress_text("ida@tarn.example", Terms("disqualified")), "Say why"),
+        (lambda desk: desk.ws.suppress_text("ida@tarn.example", EntryOptions("disqualified")), "Say why"),
         (lambda desk: desk.ws.remove_entries([1], " "), "Give the reason"),
     ],
 )
@@ -110,14 +110,14 @@ def test_what_would_go_wrong_is_refused(desk, attempt, message):
 
 def test_a_free_mail_domain_asks_first(desk):
     with pytest.raises(FreeMailError):
-        desk.ws.suppress_text("gmail.com", Terms("competitor"))
-    assert desk.ws.suppress_text("gmail.com", Terms("competitor"), confirmed=True).added == {"Competitors": 1}
+        desk.ws.suppress_text("gmail.com", EntryOptions("competitor"))
+    assert desk.ws.suppress_text("gmail.com", EntryOptions("competitor"), confirmed=True).added == {"Competitors": 1}
 
 
 def test_search_finds_other_spellings_hashes_and_domains(desk):
     md5 = hashlib.md5(b"ida@eu.tarn.example").hexdigest()
     desk.ws.suppress_text(
-        f"Ida <ida+x@eu.tarn.example>\n{md5}, tarn.example\nuna@fen.example", Terms("partner", note="Zed")
+        f"Ida <ida+x@eu.tarn.example>\n{md5}, tarn.example\nuna@fen.example", EntryOptions("partner", note="Zed")
     )
     assert desk.ws.find_entries("IDA@eu.tarn.example") == [3, 2, 1]
     assert desk.ws.find_entries("fen zed") == [4] and desk.ws.find_entries("%") == []
@@ -171,11 +171,11 @@ def test_our_own_list_reloads_elsewhere_with_its_reasons_and_dates(desk, tmp_pat
         "1,Ida Renwick,ida@tarn.example,ir@fen.example,yes,2025-02-03"
     )
     desk.ws.suppress_text(
-        "rival.example\n+44 20 7946 0000", Terms("opportunity", "Deals", "=big", date(2031, 1, 1), "Kim")
+        "rival.example\n+44 20 7946 0000", EntryOptions("opportunity", "Deals", "=big", date(2031, 1, 1), "Kim")
     )
     rows = desk.export("suppression")
     with Desk(tmp_path_factory.mktemp("other")) as other:
-        other.ws.suppress_file(desk.folder / "export-suppression.csv", Terms())
+        other.ws.suppress_file(desk.folder / "export-suppression.csv", EntryOptions())
         assert other.export("suppression") == rows and len(rows) == 4
     hashes = [row["Email"] for row in desk.export("suppression", list_name="Unsubscribed", hashed="sha256")]
     assert hashes == sorted(hashlib.sha256(each).hexdigest() for each in (b"ida@tarn.example", b"ir@fen.example"))

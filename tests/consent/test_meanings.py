@@ -2,10 +2,10 @@
 
 import pytest
 
-from steward.entries import OUTSIDE, ConsentCell
-from steward.errors import StewardError
 from steward.fields.consent import Meaning, is_passing_failure, usual_meaning
-from steward.workspace import ReasonNeededError, Terms, WhichRowsError
+from steward.model.entries import OUTSIDE, ConsentCell
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions, ReasonNeededError, WhichRowsError
 from tests.desk import read_csv
 
 PEOPLE = {"1": "Ida Renwick,ida@tarn.example", "2": "Una Bell,una@fen.example", "3": "Bo Yates,bo@weir.example"}
@@ -153,7 +153,7 @@ def test_unused_yes_no_columns_are_named_before_the_first_send_list_and_can_be_a
 def test_a_correction_lifts_only_with_a_reason_and_only_what_it_alone_made(desk):
     header = "Flag,Unsubscribed"
     week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "opted_out"})
-    desk.ws.suppress_text("bo@weir.example", Terms("unsubscribe"))
+    desk.ws.suppress_text("bo@weir.example", EntryOptions("unsubscribe"))
     report = week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "note"}, may_retire_many=True)
     assert report.misread == 1 and sent(desk) == set()
     week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "note"}, lift="It marks VIPs")
@@ -182,11 +182,11 @@ def test_a_bounce_that_a_file_does_not_repeat_stays_with_the_old_address(desk):
 
 def test_undoing_a_typed_address_keeps_a_later_opt_out_but_not_one_that_it_ran_into(desk):
     week(desk, "title", "", "")
-    desk.ws.suppress_text("kim@else.example", Terms("unsubscribe"))
+    desk.ws.suppress_text("kim@else.example", EntryOptions("unsubscribe"))
     desk.ws.edit("crm:2", "email", "kim@else.example")
     desk.ws.undo()
     edit = desk.ws.edit("crm:1", "email", "ida@home.example")
-    desk.ws.suppress_text("ida@home.example", Terms("unsubscribe"))
+    desk.ws.suppress_text("ida@home.example", EntryOptions("unsubscribe"))
     assert "still covers them" in desk.ws.undo(edit.action).message and sent(desk) == {"Una"}
 
 
@@ -218,13 +218,13 @@ def test_a_list_is_previewed_and_asks_which_rows(desk):
     week(desk, "Unsubscribed", "no", "no", "yes")
     file = desk.write("Email,Opt In\nida@tarn.example,Yes\nuna@fen.example,No\nbo@weir.example,No\n,No", "unsubs.csv")
     revision = desk.ws.revision()
-    for terms in (Terms(), Terms("unsubscribe")):
+    for terms in (EntryOptions(), EntryOptions("unsubscribe")):
         with pytest.raises(WhichRowsError, match="“Opt In”"):
             desk.ws.suppress_file(file, terms)
-    flagged, every = (desk.ws.preview_list(file, Terms(), rows=rows) for rows in ("flagged", "all"))
+    flagged, every = (desk.ws.preview_list(file, EntryOptions(), rows=rows) for rows in ("flagged", "all"))
     assert (flagged.newly_covered, every.newly_covered, desk.ws.revision()) == (1, 2, revision)
     assert list(flagged.left_out.values()) == [1, 1] and flagged.mapping == {"Email": "email", "Opt In": "opted_in"}
-    assert desk.ws.suppress_file(file, Terms(), rows="all").added == every.added and sent(desk) == set()
+    assert desk.ws.suppress_file(file, EntryOptions(), rows="all").added == every.added and sent(desk) == set()
 
 
 def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_answer(desk):
@@ -232,7 +232,7 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
 
     def load(ida, una):
         text = f"Email,Email status\nida@tarn.example,{ida}\nuna@fen.example,{una}\nzed@fen.example,Unsubscribed"
-        desk.ws.suppress_file(desk.write(text, "mailer.csv"), Terms())
+        desk.ws.suppress_file(desk.write(text, "mailer.csv"), EntryOptions())
 
     load("Pending", "Kod 3")
     assert sent(desk) == {"Bo"}
@@ -277,7 +277,7 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
     ],
 )
 def test_what_a_lists_rows_name(desk, name, text, reason, keys):
-    desk.ws.suppress_file(desk.write(text, name), Terms(reason))
+    desk.ws.suppress_file(desk.write(text, name), EntryOptions(reason))
     assert {key for key, _ in listed(desk)} == set(keys.split())
 
 

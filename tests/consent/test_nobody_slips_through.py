@@ -10,9 +10,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from steward.entries import ConsentCell
-from steward.errors import StewardError
-from steward.workspace import Terms
+from steward.model.entries import ConsentCell
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions
 from steward.workspace.restoring import restore
 from tests.desk import Desk, read_csv
 
@@ -104,7 +104,7 @@ class NobodySlipsThrough(RuleBasedStateMachine):
     @rule(address=st.sampled_from(ADDRESSES), value=st.sampled_from(IN_MANY_LANGUAGES) | UNLISTED)
     def load_a_list(self, address, value):
         self.ws.suppress_file(
-            self.desk.write(f"Email,Consent\n{address},{value}\nzed@else.example,No", "m.csv"), Terms()
+            self.desk.write(f"Email,Consent\n{address},{value}\nzed@else.example,No", "m.csv"), EntryOptions()
         )
         self.refused.add(address)
 
@@ -113,7 +113,7 @@ class NobodySlipsThrough(RuleBasedStateMachine):
         reason=st.sampled_from(["competitor", "do-not-call"]),
     )
     def suppress(self, value, reason):
-        self.ws.suppress_text(value, Terms(reason))
+        self.ws.suppress_text(value, EntryOptions(reason))
 
     @rule(pick=picks)
     def answer_never(self, pick):

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from steward.errors import StewardError
-from steward.workspace import Terms
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions
 from tests.desk import read_csv
 
 PEOPLE = """
@@ -33,7 +33,7 @@ def sent(desk, column="email", **options):
 
 
 def suppress(desk, value, reason="unsubscribe", **terms):
-    desk.ws.suppress_text(value, Terms(reason, **terms), confirmed=True)
+    desk.ws.suppress_text(value, EntryOptions(reason, **terms), confirmed=True)
 
 
 @pytest.mark.parametrize(
@@ -111,11 +111,11 @@ def test_the_inactive_and_those_without_an_address_are_left_out(desk):
 
 def test_customers_opportunities_contacts_and_expiry(desk):
     today = date.today()
-    desk.ws.suppress_entities(["crm:1"], Terms("customer"))
+    desk.ws.suppress_entities(["crm:1"], EntryOptions("customer"))
     desk.ws.suppress_file(
-        desk.write("Contact email,Opportunity Owner\nlars@weir.example,Kim", "deals.csv"), Terms("opportunity")
+        desk.write("Contact email,Opportunity Owner\nlars@weir.example,Kim", "deals.csv"), EntryOptions("opportunity")
     )
-    desk.ws.suppress_entities(["crm:4"], Terms("disqualified", note="A student", expires=today))
+    desk.ws.suppress_entities(["crm:4"], EntryOptions("disqualified", note="A student", expires=today))
     assert sent(desk).keys() == {"Olaf", "Una"}
     assert sent(desk, include_customers=True, owner="kim", today=today + timedelta(1)).keys() == EVERYONE
     assert sent(desk, "email", where={"first_name": "una"}, mark_contacted=True).keys() == {"Una"}
@@ -202,7 +202,7 @@ def test_the_desk_shows_a_listed_opt_out_and_an_entry_is_found_by_its_persons_na
     desk.load("id,name,opted_out\n5,Lars Okonma,no")
     suppress(desk, "lars@weir.example")
     assert desk.ws.cluster(["crm:5"]).golden["opted_out"][:2] == ("Yes", "on a list")
-    desk.ws.suppress_entities(["crm:3"], Terms("customer"))
+    desk.ws.suppress_entities(["crm:3"], EntryOptions("customer"))
     assert desk.ws.find_entries("Una Bell") == [2]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from steward.cli import main as steward
-from steward.shipped import sample_path
+from steward.support.data_files import sample_path
 from tests.desk import read_csv, write_csv
 from tests.faults.soak import MANUAL, WS, assert_backups_are_whole, exported, state
 

@@ -26,9 +26,9 @@ from itertools import count
 from pathlib import Path
 
 from steward.cli import main as steward
-from steward.errors import DamagedError
-from steward.shipped import sample_path
 from steward.store.backups import unpack
+from steward.support.data_files import sample_path
+from steward.support.errors import DamagedError
 from steward.workspace import Workspace, backing_up
 from tests.desk import files_in, read_csv, ruin_table, write_csv
 

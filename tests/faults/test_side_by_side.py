@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from steward.errors import CancelledError, StewardError
 from steward.store import connection
-from steward.workspace import StaleError, Terms, Workspace
+from steward.support.errors import CancelledError, StewardError
+from steward.workspace import EntryOptions, StaleError, Workspace
 from steward.workspace.restoring import restore
 
 CRM = "id,name,title\n1,Ida Renwick,Buyer\n2,I. Renwick,Clerk\n3,Una Bell,Chemist"
@@ -23,7 +23,7 @@ def other(desk):
 MEANWHILE = {
     "kept apart": lambda desk: desk.ws.reject(["crm:1", "crm:2"]),
     "edited": lambda desk: desk.ws.edit("crm:2", "title", "Vet"),
-    "suppressed": lambda desk: desk.ws.suppress_entities(["crm:2"], Terms("unsubscribe")),
+    "suppressed": lambda desk: desk.ws.suppress_entities(["crm:2"], EntryOptions("unsubscribe")),
     "imported again": lambda desk: desk.load(CRM.replace("I. Renwick", "Ivor Renwick"), match=False),
     "a decision undone": lambda desk: desk.ws.undo(),
     "an import undone": lambda desk: desk.ws.undo(desk.ws.history()[2].id),

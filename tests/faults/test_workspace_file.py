@@ -12,10 +12,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from steward import drafts
-from steward.errors import DamagedError, StewardError
 from steward.rules import Rules
 from steward.store import connection
+from steward.support import atomic_files as drafts
+from steward.support.errors import DamagedError, StewardError
 from steward.workspace import Workspace
 from steward.workspace.loading import read_predictions
 from steward.workspace.restoring import restore

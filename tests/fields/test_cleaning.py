@@ -10,8 +10,8 @@ from steward.fields.name import clean_family, clean_given, split_name
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile
 from steward.fields.values import clean_values
-from steward.kinds import load_kind
-from steward.records import Record
+from steward.model.kinds import load_kind
+from steward.model.records import Record
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from steward.files.kind import judge_kind
+from steward.files.columns.kind import judge_kind
 from steward.workspace import plan_import
 from tests.files.test_columns import EMAILS, IDS, PHONES, WORDS, guess, table_of
 

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from steward.fields.consent import Meaning, usual_meaning
-from steward.files.columns import guess_fields
-from steward.files.ids import guess_id_column
-from steward.files.kind import guess_kind
+from steward.files.columns.guessing import guess_fields
+from steward.files.columns.ids import guess_id_column
+from steward.files.columns.kind import guess_kind
 from steward.files.table import Table
-from steward.kinds import KIND_NAMES, load_kind
+from steward.model.kinds import KIND_NAMES, load_kind
 
 EMAILS = ["ann@acme.example", "bob@birch.example", "cy@cedar.example"]
 PHONES = ["(202) 555-0143", "+1 202 555 0144", "202-555-0145"]

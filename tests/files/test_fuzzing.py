@@ -12,11 +12,11 @@ import xlsxwriter
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from steward.errors import StewardError
 from steward.files.formulas import restore
-from steward.files.reading import read_table
+from steward.files.reading.tables import read_table
 from steward.rules import Rules, preset_titles
-from steward.workspace import Terms, Workspace, plan_import
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions, Workspace, plan_import
 
 HEADERS = ["id", "Name", "Email", "Phone", "Status", "Opt out", "Updated", "Country", "reason", "MD5", "", "Notes"]
 OWN_LIST = ["list", "type", "value", "reason", "date", "expires"]
@@ -168,7 +168,7 @@ def test_any_list_is_loaded_whole_or_not_at_all(workspace: Workspace, path: Path
     path.write_bytes(text.encode())
     before, added = len(workspace.find_entries()), 0
     with suppress(StewardError):
-        added = sum(workspace.suppress_file(path, Terms(reason), confirmed=True).added.values())
+        added = sum(workspace.suppress_file(path, EntryOptions(reason), confirmed=True).added.values())
     assert len(workspace.find_entries()) == before + added
 
 
@@ -181,7 +181,7 @@ def test_a_typed_list_loses_no_address(workspace: Workspace, path: Path, forms: 
     forms = [*forms, "{}"]
     addresses = [f"p{n}.{workspace.revision()}@tarn.example" for n in range(len(forms))]
     path.write_text(head + "\n".join(form.format(each) for form, each in zip(forms, addresses, strict=True)))
-    workspace.suppress_file(path, Terms("unsubscribe"))
+    workspace.suppress_file(path, EntryOptions("unsubscribe"))
     assert set(addresses) <= {each.key for each in workspace.entries(workspace.find_entries()[: 2 * len(forms)])}
 
 

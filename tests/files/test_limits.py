@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from steward.errors import CancelledError
-from steward.files import limits, rows
-from steward.files.reading import read_table
+from steward.files.reading import limits, rows
+from steward.files.reading.tables import read_table
+from steward.support.errors import CancelledError
 
 READ_UNDER_A_CAP = """
 import pathlib, resource, sys
-from steward.errors import StewardError
-from steward.files.reading import read_table
+from steward.support.errors import StewardError
+from steward.files.reading.tables import read_table
 in_use = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + 300_000_000,) * 2)
 try:

@@ -1,8 +1,8 @@
 import pytest
 
-from steward.files.columns import guess_fields
-from steward.files.reading import read_table
-from steward.kinds import KIND_NAMES, load_kind
+from steward.files.columns.guessing import guess_fields
+from steward.files.reading.tables import read_table
+from steward.model.kinds import KIND_NAMES, load_kind
 
 BY_TYPE = {
     "email": "ida@tarn.example",

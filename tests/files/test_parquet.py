@@ -8,10 +8,10 @@ from uuid import UUID
 
 import pytest
 
-from steward.errors import StewardError
-from steward.files.predictions import read_predictions
-from steward.files.reading import read_table
-from steward.files.typed import as_text
+from steward.files.reading.predictions import read_predictions
+from steward.files.reading.tables import read_table
+from steward.files.reading.typed import as_text
+from steward.support.errors import StewardError
 
 
 @pytest.fixture

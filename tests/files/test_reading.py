@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from steward.errors import StewardError
-from steward.files.reading import read_table
+from steward.files.reading.tables import read_table
 from steward.files.table import Table
+from steward.support.errors import StewardError
 
 HEADERS = ["Name", "Email", "Zip"]
 ROWS = [["José Null", "jose@acme.example", "007"], ["Zoë Weiß", "zoe@birch.example", "NA"]]

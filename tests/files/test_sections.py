@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from steward.files.reading import read_table
+from steward.files.reading.tables import read_table
 from steward.files.table import Table
 
 REPORT = """Attendee Report

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from steward.files.columns import guess_fields
-from steward.files.ids import guess_id_column
-from steward.files.kind import guess_kind
-from steward.files.reading import read_table
-from steward.kinds import OWN_TYPES, load_kind
+from steward.files.columns.guessing import guess_fields
+from steward.files.columns.ids import guess_id_column
+from steward.files.columns.kind import guess_kind
+from steward.files.reading.tables import read_table
+from steward.model.kinds import OWN_TYPES, load_kind
 
 EXPORTS = Path(__file__).parent / "exports"
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from steward.errors import CancelledError, StewardError
 from steward.files import writing
 from steward.files.formulas import has_a_formula, neutralise
-from steward.files.reading import read_table
+from steward.files.reading.tables import read_table
 from steward.files.writing import write_table
+from steward.support.errors import CancelledError, StewardError
 
 FORMATS = ["out.csv", "out.xlsx"]
 PIECES = [*",;\t|\"'=+-@ \n\r", "\r\n", "007", "NA", "é", "田中", "＝", "ann@acme.example", "Email", "Total", "_x000D_"]

@@ -2,16 +2,16 @@
 
 import pytest
 
-from steward.golden.survivorship import Chooser
-from steward.kinds import load_kind
-from steward.records import Record
+from steward.golden.survivorship import GoldenBuilder
+from steward.model.kinds import load_kind
+from steward.model.records import Record
 from steward.rules import Rules
 
 
 def golden(*oldest_first, rules=""):
     records = [Record(n, "crm", str(n), values, f"2026-01-{n:02}") for n, values in enumerate(oldest_first, 1)]
     parsed = Rules.from_toml(rules)
-    found = Chooser(load_kind("person").fields, parsed.survivorship, parsed.policy(None)).golden(records, {})
+    found = GoldenBuilder(load_kind("person").fields, parsed.survivorship, parsed.policy(None)).golden(records, {})
     return {name: (each.value, each.rule) for name, each in found.items()}
 
 

@@ -3,18 +3,18 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward.entities import Entity, Status
 from steward.golden.choices import newest_first
 from steward.golden.contacts import SharedContacts
 from steward.golden.name_parts import rearranged
 from steward.golden.newest import newest_values
-from steward.golden.survivorship import Chooser
-from steward.kinds import Field, load_kind
-from steward.placements import Placements
-from steward.record_table import PackedRecords, PackedSource
-from steward.records import Record
+from steward.golden.survivorship import GoldenBuilder
+from steward.model.entities import Entity, Status
+from steward.model.kinds import Field, load_kind
+from steward.model.memberships import Memberships
+from steward.model.record_table import PackedRecords, PackedSource
+from steward.model.records import Record
+from steward.model.sources import Source, SourceColumn
 from steward.rules import Rules
-from steward.sources import Source, SourceColumn
 
 CELLS = {
     "first_name": ["Kate", "K", "K.", "Katherine", "KATE", "Ktae", "Lind", "test", "NULL"],
@@ -56,7 +56,7 @@ CELLS = {
 RARE = [{}] * 12 + [{"email_verified": "Yes"}, {"email_verified": "No"}, {"email_bounced": "Yes"}]
 KIND = load_kind("person")
 FIELDS = KIND.fields | {"Notes": Field("Notes", "Notes", "note")}
-CHOOSER = Chooser(
+CHOOSER = GoldenBuilder(
     FIELDS, Rules().survivorship, Rules().policy(None), SharedContacts(phones=frozenset({"+12025550143"}))
 )
 
@@ -96,7 +96,7 @@ def test_exports_get_the_values_that_the_window_shows(drawn):
     members = {}
     for record, each in zip(records, drawn, strict=True):
         members.setdefault(each["entity"], []).append(record)
-    placed = Placements.of(
+    placed = Memberships.of(
         [Entity(each[0].id, tuple(one.id for one in each), Status.AUTO, 0) for each in members.values()]
     )
 

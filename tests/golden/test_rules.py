@@ -2,8 +2,8 @@
 
 import pytest
 
-from steward.errors import StewardError
 from steward.fields.numbers import parse_number
+from steward.support.errors import StewardError
 
 HEADER = "id,name,email,title,company,phone,instance_id,stack,state_of,Revenue,Renewal,VIP,Owner,updated_at"
 ROWS = [

@@ -1,12 +1,12 @@
 import itertools
 
-from steward.decisions import Lock
-from steward.golden.survivorship import Chooser
-from steward.kinds import load_kind
-from steward.records import Record
+from steward.golden.survivorship import GoldenBuilder
+from steward.model.decisions import Lock
+from steward.model.kinds import load_kind
+from steward.model.records import Record
 from steward.rules import Rules
 
-CHOOSER = Chooser(load_kind("person").fields, Rules().survivorship, Rules().policy(None))
+CHOOSER = GoldenBuilder(load_kind("person").fields, Rules().survivorship, Rules().policy(None))
 
 
 def golden(*oldest_first, **locked):

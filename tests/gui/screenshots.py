@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 from steward.gui.desk.sight import A_GLANCE_MS
 from steward.gui.review.bulk import offer_bulk
 from steward.gui.window import MainWindow
-from steward.shipped import sample_path
-from steward.workspace import ClusterView, QueueFilter, Terms, Workspace, runs
+from steward.support.data_files import sample_path
+from steward.workspace import ClusterView, EntryOptions, QueueFilter, Workspace, runs
 from tests.gui.user import new_window
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -106,7 +106,7 @@ def newsletter() -> str:
 
 def load_lists(workspace: Workspace) -> None:
     for name, reason in LISTS.items():
-        workspace.suppress_file(sample_path(f"suppression/{name}"), Terms(reason))
+        workspace.suppress_file(sample_path(f"suppression/{name}"), EntryOptions(reason))
 
 
 def main() -> None:

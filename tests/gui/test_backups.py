@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
-from steward.errors import StewardError
 from steward.gui.backups import routine
-from steward.progress import Progress
-from steward.workspace import Terms, Workspace
+from steward.support.errors import StewardError
+from steward.support.progress import Progress
+from steward.workspace import EntryOptions, Workspace
 from steward.workspace.restoring import restore
 from tests.desk import files_in, ruin_table
 from tests.gui.people import make_workspace
@@ -44,7 +44,7 @@ def test_back_up_decide_and_restore(reviewer: User) -> None:
     back_up(reviewer)
     reviewer.press("A")
     with Workspace.open(reviewer.workspace.path) as other:
-        other.suppress_text("uma@larkmoor.example", Terms("unsubscribe"))
+        other.suppress_text("uma@larkmoor.example", EntryOptions("unsubscribe"))
     choose(reviewer, "restore")
     assert not reviewer.button("Restore").isEnabled()
     reviewer.click("Choose another file…")
@@ -199,7 +199,7 @@ def test_undoing_an_import_can_be_cancelled(reviewer: User, monkeypatch: pytest.
 
 def test_erasing_someone_who_is_only_on_a_list_names_the_manual_backup(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
-        other.suppress_text("zed@moor.example", Terms("unsubscribe"))
+        other.suppress_text("zed@moor.example", EntryOptions("unsubscribe"))
     back_up(reviewer)
     routine_backup(reviewer)
     choose(reviewer, "erase")

@@ -3,7 +3,7 @@ import csv
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
-from steward.files.reading import read_table
+from steward.files.reading.tables import read_table
 from steward.rules import Rules
 from steward.workspace import Workspace
 from steward.workspace.exports import CATALOGUE

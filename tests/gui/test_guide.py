@@ -3,7 +3,7 @@
 import csv
 import io
 
-from steward.shipped import sample_path
+from steward.support.data_files import sample_path
 from steward.workspace import runs
 from tests.gui.people import write
 from tests.gui.user import User

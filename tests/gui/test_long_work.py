@@ -6,9 +6,9 @@ from typing import Any
 
 import pytest
 
-from steward.errors import CancelledError
 from steward.gui.app import report_errors_in
-from steward.progress import Progress
+from steward.support.errors import CancelledError
+from steward.support.progress import Progress
 from steward.workspace import Workspace
 from tests.gui.people import CRM
 from tests.gui.user import User

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from steward.entities import Status
-from steward.files.reading import read_table
+from steward.files.reading.tables import read_table
+from steward.model.entities import Status
 from steward.workspace import runs
 from tests.gui.user import User
 

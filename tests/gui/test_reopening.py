@@ -1,7 +1,7 @@
 import itertools
 
-from steward.entities import Status
 from steward.gui.widgets.paged_list import FIRST_IDS
+from steward.model.entities import Status
 from tests.gui.people import make_stacks
 from tests.gui.user import User
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 import pytest
 
 from steward.fields.company import clean_company
-from steward.pairs import probability_despite
-from steward.shipped import sample_path
+from steward.model.pairs import probability_despite
+from steward.support.data_files import sample_path
 from steward.workspace import runs
 from tests.desk import read_csv, write_csv
 

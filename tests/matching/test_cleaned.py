@@ -2,14 +2,14 @@ import csv
 
 import pytest
 
-from steward.kinds import load_kind
-from steward.matching.cleaned import Cleaned, Recipe
-from steward.records import Record, RecordBatch
+from steward.matching.cleaned import Cleaned, CleaningSettings
+from steward.model.kinds import load_kind
+from steward.model.records import Record, RecordBatch
 from steward.rules import Matching
-from steward.shipped import sample_path
+from steward.support.data_files import sample_path
 from tests.desk import cleaned_values
 
-RECIPE = Recipe(load_kind("person"), {}, Matching())
+RECIPE = CleaningSettings(load_kind("person"), {}, Matching())
 FIELDS = {"First Name": "first_name", "Last Name": "last_name", "Email Address": "email", "Company Name": "company"}
 
 

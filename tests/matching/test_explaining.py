@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from steward.explanations import Evidence, Explanation
+from steward.model.explanations import Evidence, Explanation
 
 SAME_EMAIL = '[[matching.steps]]\ntype = "conditions"\nname = "Email"\nconditions = [{ field = "email" }]'
 

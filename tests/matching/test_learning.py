@@ -3,12 +3,12 @@ import string
 
 import pytest
 
-from steward.kinds import load_kind
-from steward.matching.cleaned import Cleaned, Recipe
+from steward.matching.cleaned import Cleaned, CleaningSettings
 from steward.matching.matcher import match_all
 from steward.matching.model import Model
-from steward.pairs import probability
-from steward.records import Record, RecordBatch
+from steward.model.kinds import load_kind
+from steward.model.pairs import probability
+from steward.model.records import Record, RecordBatch
 from steward.rules import Matching
 
 
@@ -32,7 +32,7 @@ def people(moved, count=1500):
 
 def fitted(records, answers=None):
     own = dict.fromkeys(("Desk", "Shift", "Mail name"), "text")
-    recipe = Recipe(load_kind("person"), own, Matching())
+    recipe = CleaningSettings(load_kind("person"), own, Matching())
     return match_all(Cleaned.of(map(RecordBatch.of, records), recipe), recipe, answers or {}).model
 
 
@@ -84,7 +84,7 @@ def test_a_list_full_of_subsidiaries_does_not_take_them_for_their_parents():
         name, office = word(rng), {"address": f"4 {word(rng)} Road", "domain": f"{word(rng)}.example"}
         rows += [office | {"company": name + added} for added in ("", " Ltd", f" {word(rng)} Ltd")]
     records = [Record(number, "crm", str(number), row) for number, row in enumerate(rows)]
-    recipe = Recipe(load_kind("company"), {}, Matching())
+    recipe = CleaningSettings(load_kind("company"), {}, Matching())
     pairs = match_all(Cleaned.of(map(RecordBatch.of, records), recipe), recipe, {}).pairs
     likely = {pair[:2] for pair in pairs if probability(pair.weight) >= 0.3}
     assert likely == {(first, first + 1) for first in range(0, len(rows), 3)}

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from steward.errors import StewardError
-from steward.kinds import KIND_NAMES
+from steward.model.kinds import KIND_NAMES
 from steward.store import upgrading
-from steward.workspace import Terms, Workspace
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions, Workspace
 from steward.workspace.restoring import backups_beside, restore
 from tests.desk import Desk, read_csv
 
@@ -120,5 +120,5 @@ def test_its_erasure_hashes_match_other_forms_of_an_address_and_a_number(folder)
         rows = "id,name,email,phone\n1,Edda Marl,edda@bücher.example,\n2,Edda Marl,,+54 11 2345 6789"
         assert desk.load(f"{rows}\n3,Olaf Marl,edda@bücher.example,", "web").erased == 2
         assert "edda" not in sent(desk)
-        desk.ws.suppress_text("edda@bücher.example", Terms("complaint"))
+        desk.ws.suppress_text("edda@bücher.example", EntryOptions("complaint"))
         assert desk.ws.entries(desk.ws.find_entries()[:1])[0].type == "erased"

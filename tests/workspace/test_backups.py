@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from steward.errors import CancelledError, DamagedError, StewardError
 from steward.store import connection
+from steward.support.errors import CancelledError, DamagedError, StewardError
 from steward.workspace import Workspace, backing_up
 from steward.workspace.restoring import backups_beside
 from tests.desk import files_in, ruin_table

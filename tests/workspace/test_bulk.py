@@ -2,7 +2,7 @@
 
 import pytest
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 from steward.workspace import QueueFilter, bulk
 from tests.gui.people import RULES
 

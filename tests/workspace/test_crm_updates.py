@@ -2,8 +2,8 @@
 
 import pytest
 
-from steward.errors import StewardError
-from steward.workspace import Terms
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions
 from tests.desk import Desk, read_csv, write_csv
 
 CONTACT, LEAD = "003000000000001AAA", "00Q000000000001EAA"
@@ -143,7 +143,7 @@ def test_no_row_repeats_an_opt_in_or_turns_a_hold_into_an_opt_out(desk, cells, c
 
 def test_the_rollback_file_has_the_old_values_and_no_opt_out(desk):
     changes(desk, {"Title": "Buyer", "City": "", "Email Opt Out": "0"}, {"Title": "Chef", "City": "Hull"})
-    desk.ws.suppress_entities([f"crm:{CONTACT}"], Terms("unsubscribe"))
+    desk.ws.suppress_entities([f"crm:{CONTACT}"], EntryOptions("unsubscribe"))
     report = desk.ws.export("crm-updates", desk.folder / "up.csv", source="crm")
     assert {each.column: each.counts for each in report.field_changes} == {
         "Title": {"changed": 1},

@@ -1,6 +1,6 @@
 import pytest
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 from steward.workspace import LockClashError, ReasonNeededError, StaleError, Workspace
 from tests.desk import write_csv
 

@@ -2,8 +2,8 @@ import hashlib
 
 import pytest
 
-from steward.errors import StewardError
-from steward.workspace import StaleError, Terms
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions, StaleError
 from tests.desk import files_in
 
 CRM = "id,name,email,phone\n1,Una Bell,una@fen.example,202-555-0111"
@@ -52,8 +52,8 @@ def test_someone_only_in_an_undone_import(desk, ref):
     ],
 )
 def test_someone_only_on_a_list(desk, listed, ref, column):
-    desk.ws.suppress_text(listed, Terms("unsubscribe", note="Zed Quill rang"))
-    desk.ws.suppress_text("amy@weir.example", Terms("unsubscribe"))
+    desk.ws.suppress_text(listed, EntryOptions("unsubscribe", note="Zed Quill rang"))
+    desk.ws.suppress_text("amy@weir.example", EntryOptions("unsubscribe"))
     assert desk.ws.erase(ref).entries == 1
     assert still_held(desk, listed, "5550177", "quill", "amy@weir") == ["amy@weir"]
     with pytest.raises(StewardError, match="No record, undone import, row set aside or suppression list has"):
@@ -106,7 +106,7 @@ def test_a_record_that_came_back_since_the_plan_is_not_erased_unseen(desk):
 
 
 def test_the_other_holder_of_the_id_keeps_their_opt_out(desk):
-    desk.ws.suppress_entities(["crm:1"], Terms("unsubscribe"))
+    desk.ws.suppress_entities(["crm:1"], EntryOptions("unsubscribe"))
     desk.load("id,name,email,phone\n1,Zed Quill,,202-555-0177")
     desk.ws.undo()
     desk.ws.erase("202-555-0177")

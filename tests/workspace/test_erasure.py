@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from steward.rules.survivorship import BestRecord, Survivorship
-from steward.workspace import Terms, Workspace
+from steward.workspace import EntryOptions, Workspace
 from tests.desk import files_in
 
 HEADER = "id,first_name,last_name,email,phone,title,unsubscribed"
@@ -37,7 +37,7 @@ def desk(desk):
     desk.ws.undo()
     desk.ws.undo()
     desk.ws.edit("crm:K71", "email", "typed@tarn.example")
-    desk.ws.suppress_text("typed@tarn.example", Terms("bounce"))
+    desk.ws.suppress_text("typed@tarn.example", EntryOptions("bounce"))
     desk.ws.unlock("crm:K71", "email")
     desk.ws.edit("crm:K71", "title", "Master Falconer")
     desk.ws.edit("crm:K72", "title", "Cook", note="Idalia Renwick told us")
@@ -45,7 +45,7 @@ def desk(desk):
     desk.ws.save_export_preset("Hers", "golden", where={"email": "i.renwick@tarn.example"})
     best = BestRecord(points={"email": {"i.renwick@tarn.example": 1.0}})
     desk.ws.set_rules(desk.ws.rules().model_copy(update={"survivorship": Survivorship(best_record=best)}))
-    desk.ws.suppress_text("+1 202 555 0143\nuna@fen.example", Terms("customer", note="Idalia Renwick's order"))
+    desk.ws.suppress_text("+1 202 555 0143\nuna@fen.example", EntryOptions("customer", note="Idalia Renwick's order"))
     desk.ws.match()
     desk.ws.take_snapshot("Before")
     desk.ws.export("golden", desk.folder / "sent.csv", pending="apart")
@@ -115,13 +115,13 @@ def test_a_decision_that_was_only_about_them_is_not_left_to_undo(desk):
 def test_they_do_not_return_by_an_initial_a_bare_address_or_an_old_list(desk):
     desk.ws.erase("crm:K71")
     assert desk.load("name,email\nI. Renwick,i.renwick@tarn.example\n,i.renwick@tarn.example", "new").erased == 2
-    desk.ws.suppress_text("i.renwick@tarn.example", Terms("complaint"))
+    desk.ws.suppress_text("i.renwick@tarn.example", EntryOptions("complaint"))
     assert b"tarn.example" not in stored_bytes(desk)
 
 
 def test_a_listed_profile_stays_blocked_and_a_relatives_history_is_left_alone(desk):
     desk.load("id,name,linkedin,Notes\n1,Ann Quill,linkedin.com/in/annq,\n2,Tom Quill,,Brother of Ann Quill", "web")
-    desk.ws.suppress_text("linkedin.com/in/annq", Terms("unsubscribe"))
+    desk.ws.suppress_text("linkedin.com/in/annq", EntryOptions("unsubscribe"))
     edit = desk.ws.edit("web:2", "title", "Vet")
     assert desk.ws.erase("web:1").same_name == ["web:2"]
     desk.load("id,name,email,linkedin\n1,A Stranger,s@weir.example,linkedin.com/in/annq", "new")

@@ -1,6 +1,6 @@
 import pytest
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 
 
 def test_entities_in_review_are_held_back_and_counted(desk):

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from steward.errors import CancelledError, StewardError
+from steward.support.errors import CancelledError, StewardError
 from steward.workspace import Workspace
 
 

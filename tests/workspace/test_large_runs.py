@@ -2,9 +2,9 @@
 
 import pytest
 
-from steward import helper
-from steward.errors import CancelledError
-from steward.shipped import sample_path
+from steward.support import helper
+from steward.support.data_files import sample_path
+from steward.support.errors import CancelledError
 from steward.workspace import golden_rows, runs
 from tests.desk import Desk, cleaned_values, read_csv
 
@@ -35,7 +35,7 @@ def stored_and_afresh(workspace):
     recipe = workspace._recipe(workspace.rules().matching)
     assert workspace._store.cleaned.as_of(recipe.fingerprint) == workspace.revision()
     stored = cleaned_values(workspace._cleaned(recipe))
-    with workspace._store.connection.rehearsing():
+    with workspace._store.connection.dry_run():
         workspace._store.cleaned.drop()
         return stored, cleaned_values(workspace._cleaned(recipe))
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 from steward.workspace import QueueFilter
 from steward.workspace.loading import read_predictions
 from tests.desk import Desk, read_csv, write_csv

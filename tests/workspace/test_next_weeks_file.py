@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 from steward.workspace import ChangedColumnsError, LargeRetirementError, runs
 
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo"]

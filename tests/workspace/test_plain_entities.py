@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward.entities import RecordState
-from steward.pairs import Pair
-from steward.placements import Links, Placements
+from steward.model.entities import RecordState
+from steward.model.memberships import Memberships, PairArrays
+from steward.model.pairs import Pair
 from steward.resolution.plain import plain_entities
 from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import LearnedStep, Matching
@@ -34,18 +34,18 @@ def test_the_short_cut_gives_what_the_graph_gives(scores, thresholds):
         for ends, (weight, caution, direct) in scores.items()
     ]
     rows = [(pair.left, pair.right, round(pair.weight * 1000), pair.caution, pair.direct) for pair in pairs]
-    links = Links(*np.array(rows, np.int64).reshape(-1, 5).T)
+    links = PairArrays(*np.array(rows, np.int64).reshape(-1, 5).T)
     with patch("steward.resolution.plain._BATCH", 1):
         plain, rest = plain_entities(np.array(IDS), np.ones(len(IDS)), links, [], rules)
     parts, whole = [resolved(batch.tolist(), pairs, rules) for batch in rest], resolved(IDS, pairs, rules)
-    together = Placements.joined([plain, *(Placements.of(part.entities) for part in parts)])
-    expected = Placements.of(whole.entities)
+    together = Memberships.joined([plain, *(Memberships.of(part.entities) for part in parts)])
+    expected = Memberships.of(whole.entities)
     assert together.members().tolist() == expected.members().tolist()
     assert together.entities().tolist() == expected.entities().tolist()
     assert sorted((item for part in parts for item in part.items), key=lambda item: item.id) == whole.items
 
 
 def test_a_sure_pair_needs_no_graph():
-    links = Links(*np.array([(2, 3, 9000, 0, 0), (5, 8, 1000, 0, 0), (3, 5, -6000, 0, 0)]).T)
+    links = PairArrays(*np.array([(2, 3, 9000, 0, 0), (5, 8, 1000, 0, 0), (3, 5, -6000, 0, 0)]).T)
     plain, rest = plain_entities(np.array(IDS), np.ones(len(IDS)), links, [(20, 20)], Matching())
     assert plain.members().tolist() == [[2, 2], [3, 2], [9, 9], [12, 12]] and rest[0].tolist() == [5, 8, 20]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from steward.errors import CancelledError, StewardError
-from steward.pairs import probability
+from steward.model.pairs import probability
 from steward.rules import LearnedStep, Rules
+from steward.support.errors import CancelledError, StewardError
 
 
 def strict(ws):

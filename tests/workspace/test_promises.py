@@ -9,11 +9,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from steward.errors import StewardError
 from steward.matching.cleaned import Cleaned
 from steward.rules import Rules, preset_titles
 from steward.rules.survivorship import FieldRule, Policy
-from steward.workspace import Terms
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions
 from tests.desk import Desk, cleaned_values
 
 ADDRESSES = ["ana@alder.example", "abel@birch.example", "info@alder.example", "moss@fen.example"]
@@ -152,7 +152,7 @@ class Promises(RuleBasedStateMachine):
     @rule(address=st.sampled_from(ADDRESSES), hashed=st.booleans())
     def unsubscribe(self, address, hashed):
         self.ws.suppress_text(
-            hashlib.md5(address.encode()).hexdigest() if hashed else address.upper(), Terms("unsubscribe")
+            hashlib.md5(address.encode()).hexdigest() if hashed else address.upper(), EntryOptions("unsubscribe")
         )
         self.refused_addresses.add(address)
 

@@ -8,7 +8,7 @@ import pytest
 
 from steward.fields.phone import phone_forms, phone_key
 from steward.fields.values import standard_form
-from steward.records import Record
+from steward.model.records import Record
 from steward.workspace import ImportReport, Workspace, plan_import
 from tests.files.test_columns import guess, table_of
 

@@ -1,4 +1,4 @@
-from steward.shipped import sample_path
+from steward.support.data_files import sample_path
 from tests.desk import read_csv, write_csv
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from steward.errors import CancelledError, StewardError
-from steward.shipped import sample_path
-from steward.workspace import StaleError, Terms, Workspace, backing_up
+from steward.support.data_files import sample_path
+from steward.support.errors import CancelledError, StewardError
+from steward.workspace import EntryOptions, StaleError, Workspace, backing_up
 from steward.workspace.carrying import Carried
 from steward.workspace.restoring import restore
 from tests.desk import files_in, ruin_table
@@ -68,9 +68,9 @@ def test_later_work_is_taken_back_and_can_be_had_again(desk):
 
 
 OPT_OUTS = {
-    "a list": lambda desk: desk.ws.suppress_text("Una@fen.example", Terms("unsubscribe")),
-    "a bounce": lambda desk: desk.ws.suppress_text("una@fen.example", Terms("bounce")),
-    "a domain": lambda desk: desk.ws.suppress_text("fen.example", Terms("complaint")),
+    "a list": lambda desk: desk.ws.suppress_text("Una@fen.example", EntryOptions("unsubscribe")),
+    "a bounce": lambda desk: desk.ws.suppress_text("una@fen.example", EntryOptions("bounce")),
+    "a domain": lambda desk: desk.ws.suppress_text("fen.example", EntryOptions("complaint")),
     "an edit": lambda desk: desk.ws.edit("crm:2", "opted_out", "yes"),
     "a new version": lambda desk: desk.load("id,name,email,unsubscribed\n2,Una Bell,ub@new.example,yes", "crm"),
     "a merge with a later record": lambda desk: (
@@ -79,7 +79,7 @@ OPT_OUTS = {
     ),
     "an address typed later": lambda desk: (
         desk.ws.edit("crm:2", "email", "ub@new.example"),
-        desk.ws.suppress_text("ub@new.example", Terms("unsubscribe")),
+        desk.ws.suppress_text("ub@new.example", EntryOptions("unsubscribe")),
     ),
 }
 
@@ -97,8 +97,8 @@ def test_a_later_opt_out_is_carried_once(desk, how):
 def test_someone_who_came_and_opted_out_later_stays_blocked_when_imported_again(desk):
     fair = "id,name,email,phone\n8,Zed Quill,zed@moor.example;zq@home.example,\n9,Amy Roth,,202-555-0177\n10,Bo Lind,,"
     desk.load(fair, "fair")
-    desk.ws.suppress_entities(["fair:8", "fair:10"], Terms("unsubscribe"))
-    desk.ws.suppress_entities(["fair:9"], Terms("do-not-call"))
+    desk.ws.suppress_entities(["fair:8", "fair:10"], EntryOptions("unsubscribe"))
+    desk.ws.suppress_entities(["fair:9"], EntryOptions("do-not-call"))
     (warning,) = go_back(desk).warnings
     assert "no address to list: fair:10." in warning
     desk.load("id,name,email,phone\n1,Zed Quill,zq@home.example,\n2,Amy Roth,amy@moor.example,202-555-0177", "web")
@@ -107,11 +107,11 @@ def test_someone_who_came_and_opted_out_later_stays_blocked_when_imported_again(
 
 
 def test_an_opt_out_that_was_lifted_or_undone_in_the_backup_and_is_back_holds(desk):
-    listed = desk.ws.suppress_text("una@fen.example", Terms("unsubscribe"))
+    listed = desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
     desk.ws.undo(reason="By mistake")
     desk.ws.back_up(desk.stick)
     desk.ws.redo(listed.action)
-    desk.ws.suppress_text("olaf@weir.example", Terms("customer"))
+    desk.ws.suppress_text("olaf@weir.example", EntryOptions("customer"))
     go_back(desk)
     assert may_be_mailed(desk) == {"Idalia", "Olaf"}
 
@@ -130,7 +130,7 @@ def test_no_id_goes_to_someone_else(desk):
 def test_an_erased_person_does_not_come_back_and_stays_blocked(desk):
     desk.ws.edit("crm:1", "title", "Astronomer", note="Her cousin says so")
     desk.ws.edit("crm:2", "title", "Vet", note="Idalia Renwick told us")
-    desk.ws.suppress_text("ida@tarn.example", Terms("unsubscribe"))
+    desk.ws.suppress_text("ida@tarn.example", EntryOptions("unsubscribe"))
     desk.ws.take_snapshot("Before")
     desk.ws.back_up(desk.stick)
     desk.load(CRM.replace("ida@tarn", "ida@moor"))
@@ -155,7 +155,7 @@ def test_whoever_the_backup_had_wrongly_merged_with_them_is_not_erased(desk):
 @pytest.mark.parametrize(
     "held",
     [
-        lambda desk: desk.ws.suppress_text("zed@moor.example", Terms("customer")),
+        lambda desk: desk.ws.suppress_text("zed@moor.example", EntryOptions("customer")),
         lambda desk: (desk.load("id,name,email\n9,Zed Quill,zed@moor.example", "old"), desk.ws.undo()),
         lambda desk: desk.load(CRM + "9,Zed,Quill,zed@moor.example,,,stray,cells"),
     ],
@@ -206,7 +206,7 @@ def test_a_cancel_at_any_step_changes_nothing(desk):
 def test_an_opt_out_that_arrives_during_a_restore_stops_it(desk):
     def opt_out(step, _):
         if step == "Checking the copy":
-            desk.ws.suppress_text("una@fen.example", Terms("unsubscribe"))
+            desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
 
     with pytest.raises(StewardError, match="nothing was restored"):
         restore(desk.ws.path, desk.stick, opt_out)
@@ -241,7 +241,7 @@ def test_a_bad_backup_is_refused_and_nothing_changes(desk):
 def later_work(desk):
     desk.load("id,name\n9,Zed Quill", "fair")
     desk.ws.erase("crm:1")
-    desk.ws.suppress_text("una@fen.example", Terms("unsubscribe"))
+    desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
     return desk.entity("fair:9").id
 
 
@@ -344,7 +344,7 @@ def test_what_a_killed_restore_had_unpacked_goes_at_the_next_open_but_a_running_
 
 def test_restoring_what_has_not_changed_adds_nothing(sample):
     for name in ("mailchimp_unsubscribed.csv", "sendgrid_bounces.csv"):
-        sample.ws.suppress_file(sample_path(f"suppression/{name}"), Terms())
+        sample.ws.suppress_file(sample_path(f"suppression/{name}"), EntryOptions())
     before = sample.export("golden", pending="apart"), sample.ws.suppression_lists()
     assert go_back(sample, sample.ws.back_up_if_due().path).carried == Carried()
     assert (sample.export("golden", pending="apart"), sample.ws.suppression_lists()) == before

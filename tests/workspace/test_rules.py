@@ -3,8 +3,8 @@ import string
 
 import pytest
 
-from steward.errors import StewardError
 from steward.rules import Rules, preset_titles
+from steward.support.errors import StewardError
 from tests.desk import Desk
 
 PEOPLE = """

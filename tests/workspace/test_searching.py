@@ -1,6 +1,6 @@
 import pytest
 
-from steward.entities import Status
+from steward.model.entities import Status
 from steward.store import queue, search
 
 PEOPLE = """id,name,email,phone

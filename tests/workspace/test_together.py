@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import pytest
 
-from steward.errors import CancelledError, StewardError
-from steward.workspace import Terms
+from steward.support.errors import CancelledError, StewardError
+from steward.workspace import EntryOptions
 from tests.desk import files_in
 
 PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,"
@@ -16,7 +16,7 @@ def test_a_caught_refusal_leaves_nothing_of_its_action(desk):
     with desk.ws.together():
         desk.ws.edit("crm:1", "title", "Buyer")
         with pytest.raises(StewardError, match="has no email"):
-            desk.ws.suppress_entities(["crm:1", "crm:2"], Terms("bounce"))
+            desk.ws.suppress_entities(["crm:1", "crm:2"], EntryOptions("bounce"))
         desk.ws.edit("crm:2", "title", "Chef")
     assert [each.type for each in desk.ws.history()] == ["edit", "edit", "match", "import"]
     assert desk.ws.find_entries() == [] and desk.ws.check() == []

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from steward.errors import StewardError
+from steward.support.errors import StewardError
 
 
 def week(desk, day, title="Buyer", company="Tarn", email="ida@tarn.example", source="crm", more="", **options):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from steward.errors import StewardError
-from steward.workspace import Terms
+from steward.support.errors import StewardError
+from steward.workspace import EntryOptions
 from tests.desk import Desk, read_csv
 
 CONTACT, TWIN, LEAD = "003G000001SUbc4", "003G000001SUbc5", "00QG000001SUbc6"
@@ -106,7 +106,7 @@ def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_ph
     desk.load(
         f"{header}\n1,Bo Yates,linkedin.com/in/by,gone@weir.example,9 New Rd,York,,,202-555-0102,2026-01-01", "new"
     )
-    desk.ws.suppress_text("gone@weir.example", Terms("bounce"))
+    desk.ws.suppress_text("gone@weir.example", EntryOptions("bounce"))
     desk.ws.edit("old:1", "last_name", "Vale")
     (row,) = desk.export("crm-updates", source="old", crm="salesforce")
     changed = [row[name] for name in ("Email", "MailingStreet", "MailingPostalCode", "Phone", "MobilePhone")]
@@ -116,7 +116,7 @@ def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_ph
 
 def test_an_opt_out_is_written_back_for_someone_outside_the_policys_sources(desk):
     desk.use('policies.Marketing.sources = ["mk"]')
-    desk.ws.suppress_text("una@fen.example", Terms("unsubscribe"))
+    desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
     table = desk.ws.preview_export("crm-updates", source="sf", policy="Marketing")
     una = dict(zip(table.headers, table.rows[-1], strict=True))
     assert (una["Contact ID"], una["Title"], una["Email Opt Out"]) == ("003G000001SUbc7", "Chef", "Yes")

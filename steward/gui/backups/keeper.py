@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
-from steward.errors import StewardError
 from steward.gui.backups.restore_dialog import RestoreDialog, tell_restored
 from steward.gui.backups.routine import RoutineBackups
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.timers import timer
+from steward.support.errors import StewardError
 from steward.workspace.restoring import Backup, Restoration, read_backup, restore
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from steward.errors import StewardError
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, tell
 from steward.gui.widgets.layouts import STRETCH, card, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
+from steward.support.errors import StewardError
 from steward.workspace.restoring import Backup, Restoration, backups_beside, read_backup
 
 _WIDTH = 680

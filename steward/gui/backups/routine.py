@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from steward.errors import CancelledError, DamagedError
 from steward.gui.backend import Backend
 from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
-from steward.progress import Progress
+from steward.support.errors import CancelledError, DamagedError
+from steward.support.progress import Progress
 from steward.workspace import Workspace
 
 LOOK_EVERY_MS = 60_000

@@ -4,12 +4,12 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from steward.explanations import Explanation, StepResult
 from steward.gui.theme import colours
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label
-from steward.wording import percent
+from steward.model.explanations import Explanation, StepResult
+from steward.support.wording import percent
 
 _STEP_OUTCOMES = {"merge": "merges", "review": "sends to review"}
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from steward.fields.text import is_damaged
 from steward.gui.desk.differences import Span, differing_spans
 from steward.gui.widgets.text import day, moment, one_line, shortened
-from steward.kinds import Field
-from steward.records import SEPARATOR, Record
+from steward.model.kinds import Field
+from steward.model.records import SEPARATOR, Record
 from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow, standardised
 from steward.workspace.shown import Dispute

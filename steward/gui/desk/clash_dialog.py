@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
-from steward.decisions import Lock
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.text import Label, advice, caption, moment, shortened, tooltip
-from steward.kinds import Field
+from steward.model.decisions import Lock
+from steward.model.kinds import Field
 
 
 class ClashDialog(Dialog):

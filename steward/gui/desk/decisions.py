@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
-from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.desk.clash_dialog import ClashDialog
 from steward.gui.desk.edit_dialog import Edit, EditDialog
 from steward.gui.desk.split_dialog import SplitDialog
 from steward.gui.desk.suppress_dialog import SuppressDialog
+from steward.support.errors import StewardError
 from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace, without_option_hints
 from steward.workspace.shown import Dispute
 

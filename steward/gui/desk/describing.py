@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from steward.entities import Item, Status
 from steward.gui.desk.cells import group_name, groups_of, record_number
 from steward.gui.suppression.wording import described
-from steward.kinds import Kind
-from steward.pairs import SCORED_ELSEWHERE
+from steward.model.entities import Item, Status
+from steward.model.kinds import Kind
+from steward.model.pairs import SCORED_ELSEWHERE
 from steward.rules import Rules
-from steward.wording import counted, joined, percent
+from steward.support.wording import counted, joined, percent
 from steward.workspace import ClusterView
 from steward.workspace.goldens import GoldenEntity
 from steward.workspace.shown import REPLACED

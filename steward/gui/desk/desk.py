@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from steward.explanations import Explanation
 from steward.gui.backend import Backend
 from steward.gui.desk.breakdown import Breakdown
 from steward.gui.desk.cells import groups_of, record_number, values_of
@@ -25,6 +24,7 @@ from steward.gui.widgets.controls import KeyButton, TextBox, action, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
 from steward.gui.widgets.text import ElidedLabel, shortened
 from steward.gui.worker import as_refusal
+from steward.model.explanations import Explanation
 from steward.workspace import ClusterView, Workspace
 from steward.workspace.shown import Dispute
 

@@ -13,7 +13,7 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
 from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import Label, advice, one_line, shortened
-from steward.kinds import Kind
+from steward.model.kinds import Kind
 from steward.workspace import ClusterView
 
 

@@ -11,7 +11,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.tables import make_plain
 from steward.gui.widgets.text import Label
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import ClusterView
 from steward.workspace.reviewing import FieldRow
 

@@ -8,7 +8,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Labels, Part, column, row, scrolled
 from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened
 from steward.workspace import ClusterView, Workspace
-from steward.workspace.shown import JOB_CHANGE, PROMOTION, Stint
+from steward.workspace.shown import JOB_CHANGE, PROMOTION, Position
 
 _FLAGS = {PROMOTION: "↑", JOB_CHANGE: "→"}
 _ENTRIES_NAMED = 6
@@ -67,7 +67,7 @@ class SideNotes(QFrame):
         role = "danger" if any(each.is_permanent for each in entries) else "muted"
         return [row(label("Suppressed", "heading"), STRETCH, link), label(text, role, wrap=True), *said]
 
-    def _stint(self, stint: Stint) -> Part:
+    def _stint(self, stint: Position) -> Part:
         label = self._label
         job = label(shortened(", ".join(filter(None, [stint.title, stint.company])), 120), wrap=True)
         seen = label(" to ".join(dict.fromkeys(map(month, (stint.first_seen, stint.last_seen)))), "muted")

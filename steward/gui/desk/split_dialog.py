@@ -13,7 +13,7 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, shortened
-from steward.kinds import Kind
+from steward.model.kinds import Kind
 from steward.workspace import ClusterView
 
 _MOST_ROWS_IN_VIEW = 12

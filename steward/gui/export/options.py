@@ -15,7 +15,7 @@ from steward.gui.export.wording import PURPOSES
 from steward.gui.widgets.controls import Choice, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import CRMS
 from steward.workspace.exports import CATALOGUE
 from steward.workspace.exports.table import ExportTable

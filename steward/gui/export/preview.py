@@ -9,8 +9,8 @@ from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
 from steward.gui.widgets.tables import TextTable, fit_columns
 from steward.gui.widgets.text import Label, advice, one_line, sentence_case
-from steward.kinds import Kind
-from steward.wording import counted
+from steward.model.kinds import Kind
+from steward.support.wording import counted
 from steward.workspace.exports.table import CellChange, ExportTable
 
 _MARGIN = 14

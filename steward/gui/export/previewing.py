@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from steward.progress import Progress
+from steward.support.progress import Progress
 from steward.workspace import Workspace
 from steward.workspace.exports.table import ExportTable
 

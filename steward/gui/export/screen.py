@@ -5,8 +5,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
-from steward.entries import NO_OPT_IN, UNKNOWN
-from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.chooser import ExportChooser
 from steward.gui.export.options import ExportOptions
@@ -24,8 +22,10 @@ from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, first_lines
-from steward.progress import Progress
-from steward.wording import joined
+from steward.model.entries import NO_OPT_IN, UNKNOWN
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress
+from steward.support.wording import joined
 from steward.workspace import PartialWorkspaceError, Workspace, without_option_hints
 from steward.workspace.exports.table import ExportTable
 from steward.workspace.sheets import SheetReport

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.export.previewing import preview_of
 from steward.gui.export.saving import format_choice, save_export
@@ -13,8 +12,9 @@ from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
 from steward.gui.widgets.tables import fit_columns, on_open, table_of
 from steward.gui.widgets.text import ElidedLabel, Label, labels_of, tooltip
-from steward.records import anchor_of
-from steward.wording import counted
+from steward.model.records import anchor_of
+from steward.support.errors import StewardError
+from steward.support.wording import counted
 from steward.workspace import EXPORTS
 from steward.workspace.exports.table import ExportTable
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject
 
-from steward.decisions import Action
 from steward.gui.backend import Backend
 from steward.gui.widgets.tables import TextModel
 from steward.gui.widgets.text import moment
+from steward.model.decisions import Action
 
 HEADERS = ("Action", "When", "Who", "What", "Note")
 _PAGE = 100

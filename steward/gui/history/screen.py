@@ -3,7 +3,6 @@
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from steward.decisions import UNDOABLE, Action
 from steward.gui.backend import Backend
 from steward.gui.export.saving import format_choice, save_export
 from steward.gui.history.model import HEADERS, HistoryModel
@@ -12,6 +11,7 @@ from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
 from steward.gui.widgets.tables import table_of
 from steward.gui.widgets.text import Label, shortened, tooltip
+from steward.model.decisions import UNDOABLE, Action
 
 _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
 

@@ -13,7 +13,7 @@ from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, framed, page_head, refill, row
 from steward.gui.widgets.tables import TextTable, on_open
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import Workspace
 from steward.workspace.overview import Completeness, Overview
 

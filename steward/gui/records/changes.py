@@ -7,8 +7,8 @@ from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog, tell
 from steward.gui.widgets.tables import TextModel, fit_columns, table_of
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
-from steward.kinds import Kind
-from steward.wording import counted
+from steward.model.kinds import Kind
+from steward.support.wording import counted
 from steward.workspace.reapproving import ChangedEntity
 
 _WIDTH = 940

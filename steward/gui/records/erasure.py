@@ -10,7 +10,7 @@ from steward.gui.widgets.dialogs import Dialog, ask_for_text, tell
 from steward.gui.widgets.layouts import Part, card, column
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, moment, shortened
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import ClusterView, Ref
 from steward.workspace.deciding import Seen
 from steward.workspace.erasing import NOT_CLEAN, Erasure

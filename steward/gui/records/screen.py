@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView
 
-from steward.entities import Status
 from steward.gui.backend import Backend
 from steward.gui.desk.describing import STATUSES, status_of
 from steward.gui.desk.desk import Purpose
@@ -18,8 +17,9 @@ from steward.gui.widgets.controls import Choice, action, button, policy_options
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.paged_list import FIRST_IDS, Entry
 from steward.gui.widgets.text import ElidedLabel, Label, sentence_case, tooltip
-from steward.records import anchor_of
-from steward.wording import counted
+from steward.model.entities import Status
+from steward.model.records import anchor_of
+from steward.support.wording import counted
 
 MOST_SIDE_BY_SIDE = 30
 

@@ -10,7 +10,7 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import Part
 from steward.gui.widgets.tables import TextModel, fit_columns, table_of
 from steward.gui.widgets.text import Label, advice, shortened
-from steward.wording import counted, percent
+from steward.support.wording import counted, percent
 from steward.workspace.bulk import BulkPreview
 
 _WIDTH = 880

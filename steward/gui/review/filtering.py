@@ -6,7 +6,7 @@ from steward.gui.widgets.controls import Choice, Number
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form, framed, row
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import QueueFilter, Workspace
 
 _ANY_SIZE = 999

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from PySide6.QtGui import QAction
 
-from steward.entities import Status
 from steward.gui.backend import Backend
 from steward.gui.desk.describing import likelihood
 from steward.gui.desk.desk import Purpose
@@ -19,7 +18,8 @@ from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.paged_list import FIRST_IDS, Entry
 from steward.gui.widgets.text import Label
 from steward.gui.widgets.timers import timer
-from steward.wording import counted
+from steward.model.entities import Status
+from steward.support.wording import counted
 from steward.workspace import QUEUE_ORDERS, QueueFilter
 
 _ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason", "source": "By source", "name": "By name"}

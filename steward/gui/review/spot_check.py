@@ -11,7 +11,7 @@ from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import column, form
 from steward.gui.widgets.paged_list import Entry
 from steward.gui.widgets.text import Label
-from steward.wording import counted
+from steward.support.wording import counted
 
 _USUAL_SIZE = 50
 _PURPOSE = "Look at a random sample of the merges that nobody has seen, to learn how often they are right."

@@ -6,8 +6,8 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import Part, card, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
-from steward.kinds import Kind
-from steward.wording import counted
+from steward.model.kinds import Kind
+from steward.support.wording import counted
 from steward.workspace.previewing import RulesPreview
 
 _MOST_ROWS_IN_VIEW = 8

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from steward.errors import StewardError
 from steward.gui.backend import Backend
 from steward.gui.rules.best_record import BestRecordTab
 from steward.gui.rules.cascade import Cascade
@@ -21,6 +20,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
 from steward.gui.widgets.text import ElidedLabel
 from steward.rules import Rules
+from steward.support.errors import StewardError
 from steward.workspace import MatchReport, Outcome
 from steward.workspace.previewing import RulesPreview
 

@@ -15,7 +15,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice
 from steward.gui.widgets.timers import timer
 from steward.rules import LearnedStep
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import Workspace
 from steward.workspace.scores import Scores
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from steward.errors import CancelledError, StewardError
-from steward.kinds import Kind
-from steward.progress import Progress
-from steward.sources import Source
+from steward.model.kinds import Kind
+from steward.model.sources import Source
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress
 from steward.workspace import Answer, ColumnValues, ImportPlan, Likeness, Workspace, plan_import, without_option_hints
 
 

@@ -13,9 +13,9 @@ from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
-from steward.kinds import ABOUT_CONSENT
-from steward.sources import Source
-from steward.wording import counted, joined
+from steward.model.kinds import ABOUT_CONSENT
+from steward.model.sources import Source
+from steward.support.wording import counted, joined
 from steward.workspace import ImportPlan, without_option_hints
 
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}

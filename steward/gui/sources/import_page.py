@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
-from steward.errors import CancelledError, StewardError
 from steward.gui.backend import Backend
 from steward.gui.sources.draft import Draft
 from steward.gui.sources.file_form import FileForm
@@ -18,8 +17,9 @@ from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
-from steward.kinds import KIND_NAMES, load_kind
-from steward.progress import Progress, part_of
+from steward.model.kinds import KIND_NAMES, load_kind
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress, part_of
 from steward.workspace import ImportReport, MatchReport, Workspace, runs, whole_table, without_option_hints
 
 _KIND_HINTS = {"place": " (branches stay apart)"}

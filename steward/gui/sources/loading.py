@@ -8,7 +8,7 @@ from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form, scrolled
 from steward.gui.widgets.text import Label, advice, shortened
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import whole_table
 from steward.workspace.loading import LoadReport, Predictions, read_predictions
 

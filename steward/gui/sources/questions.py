@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from steward.errors import StewardError
 from steward.fields.dates import ORDERS, parse_date
 from steward.gui.sources.draft import Draft
 from steward.gui.sources.reading_options import phone_countries
@@ -12,7 +11,8 @@ from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, day, shortened
-from steward.wording import counted, joined
+from steward.support.errors import StewardError
+from steward.support.wording import counted, joined
 from steward.workspace import ChangedColumnsError, ImportPlan, LargeRetirementError, UnclearDatesError
 
 _UNANSWERED = (None, "Choose…")

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit
 
-from steward.connections import PASSWORD, Database, Destination, Query
-from steward.errors import StewardError
 from steward.gui.screen import Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import Part, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
+from steward.model.connections import PASSWORD, Database, Destination, Query
+from steward.support.errors import StewardError
 from steward.workspace import without_option_hints
 from steward.workspace.refreshing import RefreshReport, ShrunkError
 

@@ -10,7 +10,7 @@ from steward.gui.suppression.values_table import held_for_answers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
 from steward.gui.widgets.text import Label, advice
-from steward.wording import counted
+from steward.support.wording import counted
 from steward.workspace import ImportReport, MatchReport
 
 _CHANGES = {"in doubt": "now in doubt"}

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from steward.errors import StewardError
 from steward.gui.screen import Screen
 from steward.gui.sources.reading_options import ENCODINGS, countries
 from steward.gui.suppression.list_preview import ListPreview
@@ -13,11 +12,19 @@ from steward.gui.suppression.terms_dialog import TermsDialog
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog, tell
 from steward.gui.widgets.text import ElidedLabel, Label, advice
-from steward.progress import Progress
-from steward.sources import usual_region
-from steward.workspace import FreeMailError, ListReport, SeveralSheetsError, Terms, Workspace, without_option_hints
+from steward.model.sources import usual_region
+from steward.support.errors import StewardError
+from steward.support.progress import Progress
+from steward.workspace import (
+    EntryOptions,
+    FreeMailError,
+    ListReport,
+    SeveralSheetsError,
+    Workspace,
+    without_option_hints,
+)
 
-Adding = Callable[[Workspace, Terms, bool, Progress], ListReport]
+Adding = Callable[[Workspace, EntryOptions, bool, Progress], ListReport]
 """The flag says whether a free-mail domain has been confirmed."""
 
 
@@ -34,7 +41,7 @@ def load_list(screen: Screen, path: Path) -> None:
     def preview() -> None:
         how = {"encoding": encoding.value, "region": region.value, "sheet": sheet.value}
 
-        def work(workspace: Workspace, terms: Terms, confirmed: bool, progress: Progress) -> ListReport:
+        def work(workspace: Workspace, terms: EntryOptions, confirmed: bool, progress: Progress) -> ListReport:
             return workspace.suppress_file(path, terms, confirmed=confirmed, progress=progress, **how)
 
         shown = ListPreview(screen, path, dialog.terms(), how, go_back)

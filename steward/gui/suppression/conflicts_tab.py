@@ -10,7 +10,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import fit_columns, on_open, table_of
 from steward.gui.widgets.text import Label, advice
-from steward.records import anchor_of
+from steward.model.records import anchor_of
 from steward.workspace.exports.table import ExportTable
 
 _EXPORT = "consent-conflicts"

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.entries import ConsentCell, Entry
 from steward.fields.consent import Meaning
 from steward.gui.screen import Screen
 from steward.gui.suppression.misread import offer_review
@@ -11,7 +10,8 @@ from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, row
 from steward.gui.widgets.text import Label, advice
-from steward.wording import counted
+from steward.model.entries import ConsentCell, Entry
+from steward.support.wording import counted
 from steward.workspace import ColumnValues, Outcome, without_option_hints
 
 _ABOUT = (

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from steward.errors import CancelledError, StewardError
 from steward.gui.screen import Screen
 from steward.gui.suppression.values_table import held_for_answers
 from steward.gui.widgets.controls import Choice
@@ -13,8 +12,9 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import ElidedLabel, Label, shortened
-from steward.kinds import load_kind
-from steward.workspace import ListReport, Terms, WhichRowsError, without_option_hints
+from steward.model.kinds import load_kind
+from steward.support.errors import CancelledError, StewardError
+from steward.workspace import EntryOptions, ListReport, WhichRowsError, without_option_hints
 
 _NOT_USED = "note"
 _READ_AS = (
@@ -36,7 +36,12 @@ _READ_AS = (
 
 class ListPreview(Dialog):
     def __init__(
-        self, screen: Screen, path: Path, terms: Terms, how: dict[str, Any], back: Callable[[StewardError], object]
+        self,
+        screen: Screen,
+        path: Path,
+        terms: EntryOptions,
+        how: dict[str, Any],
+        back: Callable[[StewardError], object],
     ) -> None:
         """`how` holds the options of reading, and gains the steward's answers. `back` gets a refusal of her terms."""
         super().__init__(screen, "Load this list?", "Load")

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
-from steward.entries import Entry
 from steward.gui.screen import Screen
 from steward.gui.suppression.contacted import offer_days
 from steward.gui.suppression.model import EntriesModel
@@ -12,7 +11,8 @@ from steward.gui.widgets.controls import TextBox, button, check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import TextTable, on_key, on_open, selected_rows, table_of
 from steward.gui.widgets.text import ElidedLabel, Label, advice, day, shortened
-from steward.wording import counted
+from steward.model.entries import Entry
+from steward.support.wording import counted
 from steward.workspace import Workspace
 from steward.workspace.goldens import GoldenEntity
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QAbstractItemView
 
-from steward.entries import Entry
 from steward.fields.consent import consent_key
 from steward.gui.screen import Screen
 from steward.gui.suppression.wording import value_of
@@ -14,7 +13,8 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, row
 from steward.gui.widgets.tables import TextTable, selected_rows
 from steward.gui.widgets.text import Label, advice
-from steward.wording import joined
+from steward.model.entries import Entry
+from steward.support.wording import joined
 
 _ABOUT = (
     "Nothing but these cells put them on a list, and the cells are no longer read that way. "

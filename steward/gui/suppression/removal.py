@@ -5,7 +5,7 @@ from steward.gui.suppression.wording import described
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.text import Label, advice, first_lines
-from steward.wording import counted
+from steward.support.wording import counted
 
 _NAMED = 5
 _GRAVE = (

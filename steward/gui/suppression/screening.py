@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from steward.entries import ConsentCell
 from steward.fields.consent import Meaning
 from steward.gui.export.campaign import CampaignOptions
 from steward.gui.export.ledger import Ledger
@@ -16,8 +15,9 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, row
 from steward.gui.widgets.text import ElidedLabel, Label, advice
-from steward.progress import Progress
-from steward.wording import counted
+from steward.model.entries import ConsentCell
+from steward.support.progress import Progress
+from steward.support.wording import counted
 from steward.workspace import Workspace
 from steward.workspace.screening import ScreenReport
 

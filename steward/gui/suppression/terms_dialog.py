@@ -6,14 +6,14 @@ from datetime import date
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout, QWidget
 
-from steward.entries import PERMANENT, REASONS
-from steward.errors import CancelledError, StewardError
 from steward.gui.suppression.wording import REASON_NAMES, effect_of
 from steward.gui.widgets.controls import Choice, TextBox, check_box
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, Part, form, framed, row
 from steward.gui.widgets.text import Label, advice, shortened
-from steward.workspace import Terms, without_option_hints
+from steward.model.entries import PERMANENT, REASONS
+from steward.support.errors import CancelledError, StewardError
+from steward.workspace import EntryOptions, without_option_hints
 
 _FILE_SAYS = "For an export from a mailer or a CRM, or a list that Steward wrote. A bare list needs a reason."
 
@@ -61,11 +61,11 @@ class TermsDialog(Dialog):
         self.follow_input()
         self.ask(then)
 
-    def terms(self) -> Terms:
+    def terms(self) -> EntryOptions:
         chosen = date.fromisoformat(self.last_day.date().toString(Qt.DateFormat.ISODate))
         last_day = chosen if self._can_expire and self.expires.isChecked() else None
         owner = self.owner.text() if self.reason.value == "opportunity" else ""
-        return Terms(self.reason.value, self.list.currentText(), self.note.text(), last_day, owner)
+        return EntryOptions(self.reason.value, self.list.currentText(), self.note.text(), last_day, owner)
 
     def show_refusal(self, error: StewardError) -> bool:
         self._problem.say("" if isinstance(error, CancelledError) else shortened(without_option_hints(error), 400))

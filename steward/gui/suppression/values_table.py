@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
-from steward.entries import ConsentCell
 from steward.fields.consent import Meaning
 from steward.gui.theme import colours
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import shortened
-from steward.wording import counted, joined
+from steward.model.entries import ConsentCell
+from steward.support.wording import counted, joined
 from steward.workspace import ColumnValues, ValueCount
 
 MEANINGS = {

@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from steward.entries import NO_CALLS, NOT_NOW, REASONS, UNKNOWN, Entry
 from steward.gui.widgets.text import day, sentence_case
+from steward.model.entries import NO_CALLS, NOT_NOW, REASONS, UNKNOWN, Entry
 
 REASON_NAMES = REASONS | {
     "competitor": "Competitor",

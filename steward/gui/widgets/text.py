@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
-from steward.kinds import Field
+from steward.model.kinds import Field
 
 _LONGEST_TOOLTIP = 1200
 

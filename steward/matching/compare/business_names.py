@@ -11,7 +11,7 @@ from steward.fields.company import designators, digits_in, first_letters
 from steward.matching.columns import MISSING, Column, Ints, Mask, grade, once_for_each, scores, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
-from steward.shipped import words
+from steward.support.data_files import words
 
 _WHERE = ("city", "region", "street", "address_rest", "postcode")
 _DIGITS = re.compile(r"\d+")

@@ -7,7 +7,7 @@ from steward.matching.columns import Ints, grade, once_for_each, scores
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 from steward.matching.spellings import Likeness, spellings
-from steward.shipped import words
+from steward.support.data_files import words
 
 
 def exact(batch: Batch, comparison: Comparison) -> Ints:

@@ -7,7 +7,7 @@ from steward.matching.columns import MISSING, Column, Ints, Mask, grade, without
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 from steward.matching.spellings import Likeness, spellings
-from steward.shipped import words
+from steward.support.data_files import words
 
 _SAME, _NEAR, _FAR = range(3)
 

@@ -1,8 +1,8 @@
 """What differs between a snapshot and a later one, or today."""
 
-from steward.errors import StewardError
-from steward.records import entity_id, label_from
+from steward.model.records import entity_id, label_from
 from steward.store.outputs import GoldenRow
+from steward.support.errors import StewardError
 from steward.workspace.exports.table import ExportTable, Request
 
 

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from steward.errors import StewardError
 from steward.fields.flags import read_flag, word_key
 from steward.fields.text import is_placeholder
-from steward.records import Record, entity_id
-from steward.shipped import resource_toml
-from steward.sources import Source
+from steward.model.records import Record, entity_id
+from steward.model.sources import Source
+from steward.support.data_files import resource_toml
+from steward.support.errors import StewardError
 from steward.workspace.exports.entity_rows import EntityRows
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.goldens import GoldenEntity

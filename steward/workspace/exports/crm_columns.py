@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from steward.consent.reading import ConsentReader
-from steward.files.column_kinds import MAIN, is_the_column, kind_named
-from steward.files.consent import speaks_of_consent
+from steward.files.columns.column_kinds import MAIN, is_the_column, kind_named
+from steward.files.columns.consent import speaks_of_consent
 from steward.files.vocabulary import mentions, without, words_of
 from steward.golden.values import ABOUT_THE_EMAIL
 

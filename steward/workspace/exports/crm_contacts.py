@@ -6,10 +6,10 @@ from rapidfuzz.distance import OSA
 
 from steward.fields.email import LARGEST_PROVIDERS, host_of, is_team_inbox, work_domain
 from steward.fields.phone import is_mobile
-from steward.files.column_kinds import MAIN, OTHER
+from steward.files.columns.column_kinds import MAIN, OTHER
 from steward.golden.respelling import is_respelling, is_unusable, names_company
-from steward.golden.values import Offer, values_in
-from steward.kinds import Field
+from steward.golden.values import CandidateValue, values_in
+from steward.model.kinds import Field
 from steward.workspace.exports.crm_columns import Column
 from steward.workspace.exports.crm_context import Comparison, Placed
 
@@ -63,13 +63,13 @@ class ContactUpdate:
         is_there = self._holds(old, self._golden) and any(each.offer.value == self._golden for each in picked)
         return self._golden if column == place and not is_there and not self._has_bounced(self._golden) else old
 
-    def _may_replace(self, old: str, new: Offer) -> bool:
+    def _may_replace(self, old: str, new: CandidateValue) -> bool:
         of, field = self._of, self._field
         if not of.outranks(new.record, field.name):
             return False
         if of.context.overwrite == "always" or of.context.chooser.has_own_rule(field.name):
             return True
-        was, now = Offer(old, self._record).key(field), new.key(field)
+        was, now = CandidateValue(old, self._record).key(field), new.key(field)
         has_both = any(each.offer.key(field) == was for each in of.context.placed(field, new.record))
         if has_both or any(is_respelling(field, each, new) for each in self._held):
             return False
@@ -80,7 +80,7 @@ class ContactUpdate:
             )
         return self._is_a_new_mailbox(was, new)
 
-    def _is_a_new_mailbox(self, was: str, new: Offer) -> bool:
+    def _is_a_new_mailbox(self, was: str, new: CandidateValue) -> bool:
         """People have many addresses. One replaces another only with a new name or employer, or a private one."""
         of, now = self._of, new.key(self._field)
         host, old_host = host_of(now), host_of(was)
@@ -112,8 +112,8 @@ class ContactUpdate:
         return next((each for each in self._columns if each.kind == kind), None)
 
     def _is_golden(self, placed: Placed) -> bool:
-        return placed.offer.key(self._field) == Offer(self._golden, placed.offer.record).key(self._field)
+        return placed.offer.key(self._field) == CandidateValue(self._golden, placed.offer.record).key(self._field)
 
     def _holds(self, cell: str, value: str) -> bool:
-        keys = (Offer(each, self._record).key(self._field) for each in values_in(self._field, cell))
-        return Offer(value, self._record).key(self._field) in keys
+        keys = (CandidateValue(each, self._record).key(self._field) for each in values_in(self._field, cell))
+        return CandidateValue(value, self._record).key(self._field) in keys

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from steward.consent.check import ConsentCheck
-from steward.decisions import locks_in_force
 from steward.fields.text import stands_for_blank
-from steward.files.column_kinds import kind_labelled, kind_named, label_column
+from steward.files.columns.column_kinds import kind_labelled, kind_named, label_column
 from steward.golden.choices import newest_first
 from steward.golden.respelling import is_respelling, is_unusable
-from steward.golden.survivorship import Chooser
-from steward.golden.values import Offer, values_in
-from steward.kinds import Field
-from steward.records import Record
-from steward.sources import Source
+from steward.golden.survivorship import GoldenBuilder
+from steward.golden.values import CandidateValue, values_in
+from steward.model.decisions import locks_in_force
+from steward.model.kinds import Field
+from steward.model.records import Record
+from steward.model.sources import Source
 from steward.workspace.goldens import GoldenEntity
 
 Overwrite = Literal["changes", "never", "always"]
@@ -22,14 +22,16 @@ Overwrite = Literal["changes", "never", "always"]
 class Placed(NamedTuple):
     """A value, and the kind of column that it came from."""
 
-    offer: Offer
+    offer: CandidateValue
     kind: str
 
 
 class Context:
     """What the updates of all records share."""
 
-    def __init__(self, sources: Sequence[Source], chooser: Chooser, check: ConsentCheck, overwrite: Overwrite) -> None:
+    def __init__(
+        self, sources: Sequence[Source], chooser: GoldenBuilder, check: ConsentCheck, overwrite: Overwrite
+    ) -> None:
         self.chooser, self.check, self.overwrite = chooser, check, overwrite
         self.sources = {each.name: each for each in sources}
         self._labels = {
@@ -46,7 +48,7 @@ class Context:
                 label = self._labels.get((record.source, position))
                 said = record.cells[label] if label is not None and label < len(record.cells) else ""
                 kind = kind_labelled(said) or kind_named(column.header)
-                yield from (Placed(Offer(value, record), kind) for value in values_in(field, cell.strip()))
+                yield from (Placed(CandidateValue(value, record), kind) for value in values_in(field, cell.strip()))
 
 
 class Comparison:
@@ -76,4 +78,4 @@ class Comparison:
         old, new = self.usable(self.record, name), self.usable(origin, name)
         if not (old and new):
             return None
-        return not is_respelling(self.fields[name], Offer(old, self.record), Offer(new, origin))
+        return not is_respelling(self.fields[name], CandidateValue(old, self.record), CandidateValue(new, origin))

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from steward.consent.reading import ConsentReader
-from steward.entries import CONSENT_OF_REASON
-from steward.errors import StewardError
 from steward.fields.flags import word_key
 from steward.fields.text import stands_for_blank
 from steward.files.formulas import neutralise
-from steward.records import Record
-from steward.shipped import resource_toml
-from steward.sources import OPTED_OUT
-from steward.wording import counted, joined
+from steward.model.entries import CONSENT_OF_REASON
+from steward.model.records import Record
+from steward.model.sources import OPTED_OUT
+from steward.support.data_files import resource_toml
+from steward.support.errors import StewardError
+from steward.support.wording import counted, joined
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.exports.crm import CRMS, Survivors, chosen_source
 from steward.workspace.exports.crm_columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns

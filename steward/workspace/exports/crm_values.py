@@ -8,9 +8,9 @@ from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.text import fold, stands_for_blank
 from steward.fields.values import standard_form
 from steward.golden.respelling import is_better_spelling, is_respelling, is_unusable
-from steward.golden.values import NAME_PARTS, Offer
-from steward.kinds import Field
-from steward.records import Record
+from steward.golden.values import NAME_PARTS, CandidateValue
+from steward.model.kinds import Field
+from steward.model.records import Record
 from steward.workspace.exports.crm_columns import Column
 from steward.workspace.exports.crm_context import Comparison
 
@@ -65,7 +65,7 @@ class ValueUpdate:
         return value.title() if field.type == "name" and value.isupper() and not old.isupper() else value
 
     def _is_same(self, field: Field, old: str, value: str) -> bool:
-        return is_respelling(field, Offer(old, self._record), Offer(value, self._record))
+        return is_respelling(field, CandidateValue(old, self._record), CandidateValue(value, self._record))
 
     def _has_a_new_surname(self, origin: Record) -> bool:
         """Not "Zhang Wei" for "Wei Zhang", "Nair, PhD" for "Nair", or a stranger's whole name."""

@@ -1,7 +1,7 @@
 """Everything that the workspace holds about one entity, as for a subject access request."""
 
-from steward.errors import StewardError
-from steward.records import SEPARATOR
+from steward.model.records import SEPARATOR
+from steward.support.errors import StewardError
 from steward.workspace.exports.table import ExportTable, Request
 
 

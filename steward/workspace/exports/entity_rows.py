@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from steward.entities import Status
-from steward.errors import StewardError
 from steward.fields.consent import says_opted_out
 from steward.fields.text import fold
-from steward.sources import OPTED_OUT
+from steward.model.entities import Status
+from steward.model.sources import OPTED_OUT
 from steward.store.outputs import GoldenRow
+from steward.support.errors import StewardError
 from steward.workspace.exports.table import Request
 from steward.workspace.goldens import GoldenEntity
 

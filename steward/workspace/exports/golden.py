@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import repeat
 
-from steward.entities import Status
-from steward.records import SEPARATOR, entity_id
+from steward.model.entities import Status
+from steward.model.records import SEPARATOR, entity_id
 from steward.workspace.exports.entity_rows import EntityRows
 from steward.workspace.exports.table import ExportTable, Request
 

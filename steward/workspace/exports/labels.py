@@ -2,7 +2,7 @@
 
 import itertools
 
-from steward.decisions import Verdict
+from steward.model.decisions import Verdict
 from steward.workspace.exports.table import ExportTable, Request
 
 HEADERS = ["source_dataset_l", "unique_id_l", "source_dataset_r", "unique_id_r", "clerical_match_score"]

@@ -2,9 +2,9 @@
 
 from steward.consent.details import by_address
 from steward.consent.values import ALGORITHMS, digest
-from steward.entries import OPT_OUTS, Entry
-from steward.errors import StewardError
 from steward.fields.consent import Meaning
+from steward.model.entries import OPT_OUTS, Entry
+from steward.support.errors import StewardError
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.list_files import OWN_HEADERS

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from steward.records import entity_id
+from steward.model.records import entity_id
 from steward.workspace.exports.table import ExportTable, Request
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from steward.consent.check import Sendable
 from steward.consent.verdict import Verdict, explained
-from steward.errors import StewardError
 from steward.fields.email import addresses_in
 from steward.golden.values import ABOUT_THE_EMAIL
-from steward.records import SEPARATOR, entity_id, label_from
+from steward.model.records import SEPARATOR, entity_id, label_from
 from steward.store.outputs import GoldenRow
+from steward.support.errors import StewardError
 from steward.workspace.exports.entity_rows import FILTERED, EntityRows
 from steward.workspace.exports.table import ExportTable, Request
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from steward.entities import Entity
-from steward.records import entity_id
+from steward.model.entities import Entity
+from steward.model.records import entity_id
 from steward.workspace.exports.table import ExportTable, Request
 
 

@@ -8,8 +8,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from steward.progress import Progress
-from steward.wording import counted, joined
+from steward.support.progress import Progress
+from steward.support.wording import counted, joined
 from steward.workspace.goldens import EveryEntity
 
 if TYPE_CHECKING:

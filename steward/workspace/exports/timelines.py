@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from steward.golden.timeline import JOB_CHANGE, PROMOTION, Stint
-from steward.records import SEPARATOR
+from steward.golden.timeline import JOB_CHANGE, PROMOTION, Position
+from steward.model.records import SEPARATOR
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.goldens import GoldenEntity
 
@@ -52,7 +52,7 @@ def job_changes(request: Request) -> ExportTable:
     return ExportTable.of(request, headers, sorted(rows, key=lambda row: row[3], reverse=True))
 
 
-def _timelines(entities: list[GoldenEntity]) -> Iterator[tuple[GoldenEntity, list[Stint]]]:
+def _timelines(entities: list[GoldenEntity]) -> Iterator[tuple[GoldenEntity, list[Position]]]:
     for entity in entities:
         if not entity.is_retired and (stints := entity.timeline):
             yield entity, stints

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from steward.errors import StewardError
-from steward.records import anchor_of, entity_id
+from steward.model.records import anchor_of, entity_id
+from steward.support.errors import StewardError
 from steward.workspace.exports import golden, sending
 from steward.workspace.exports.table import ExportTable, Request
 

@@ -1,0 +1,1 @@
+"""Recognising what a table's columns hold, and which kind of thing its rows are."""

@@ -1,0 +1,1 @@
+"""The types that the engines, the store and the workspace share. No SQL."""

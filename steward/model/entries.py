@@ -1,0 +1,95 @@
+"""An entry on a suppression list."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from steward.support.wording import ERASED
+
+EntryType = Literal["email", "domain", "phone", "linkedin", "hash", "entity", "erased"]
+
+REASONS = {
+    "unsubscribe": "Unsubscribed",
+    "complaint": "Complained",
+    "deceased": "Deceased",
+    "bounce": "Bounced",
+    "do-not-call": "Do not call",
+    "disqualified": "Disqualified",
+    "own": "Our own",
+    "competitor": "Competitors",
+    "partner": "Partners",
+    "investor": "Investors",
+    "customer": "Customers",
+    "opportunity": "Open opportunities",
+    "contacted": "Contacted",
+}
+"""Each with the name of its usual list. Someone with several is counted under the first."""
+UNKNOWN, NOT_NOW, NO_OPT_IN, NO_CALLS = "unknown value", "not now", "no opt-in", "no calls for now"
+HOLDS = {UNKNOWN: "Waiting for an answer", NOT_NOW: "Not now", NO_OPT_IN: "No opt-in", NO_CALLS: "No calls for now"}
+"""Reasons that come only from a row's cells. They are stored only for a row that no record keeps."""
+PERMANENT = ("unsubscribe", "complaint", "deceased", "bounce", "do-not-call")
+OPT_OUTS = ("unsubscribe", "complaint", "deceased")
+CONSENT_OF_REASON = dict.fromkeys(OPT_OUTS, "opted_out") | {"do-not-call": "do_not_call"}
+REASON_OF_FIELD = {"opted_out": "unsubscribe", "do_not_call": "do-not-call", "email_bounced": "bounce"}
+
+
+class ConsentCell(NamedTuple):
+    source: str
+    """Its name, or `OUTSIDE`."""
+    column: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"“{self.column}” says “{self.value}”" if self.value else f"“{self.column}” is blank"
+
+
+OUTSIDE = ""
+"""The source of a cell in a file that is not imported: a list, or one that is screened."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    type: EntryType
+    value: str
+    """As written."""
+    key: str
+    """Standardised. For an erased person's address, a keyed hash; for an entity, its record's number."""
+    reason: str
+    list: str
+    origin: str
+    date: str
+    expires: str = ""
+    record: int | None = None
+    """The record that it came from, whose whole entity it covers."""
+    owner: str = ""
+    """Of an opportunity."""
+    note: str = ""
+    author: str = ""
+    id: int = 0
+    """0 if it is not stored, but read from a record's cells each time."""
+    action: int = 0
+    cells: tuple[ConsentCell, ...] = ()
+    """Those that it was read from, if it rests on nothing else."""
+    removed_on: str = ""
+    removed_why: str = ""
+
+    @property
+    def is_permanent(self) -> bool:
+        return self.reason in PERMANENT
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether it must outlast its row. A value that is not understood may be an opt-out."""
+        return self.is_permanent or self.reason in (UNKNOWN, NO_CALLS)
+
+    @property
+    def is_about_calls(self) -> bool:
+        return self.reason in ("do-not-call", NO_CALLS)
+
+
+def as_erased(entry: Entry, keyed_hash: str) -> Entry:
+    """An entry that blocks the same address, and says nothing of whose it is."""
+    return replace(entry, type="erased", value=ERASED, key=keyed_hash, origin=ERASED, note="", cells=())
+
+
+def usual_list(reason: str) -> str:
+    return REASONS.get(reason) or HOLDS.get(reason, "")

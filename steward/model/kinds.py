@@ -1,0 +1,78 @@
+"""What a workspace holds (people, companies or places) and the fields that describe them."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from steward.fields.consent import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS, UNCLEAR
+from steward.support.data_files import resource_toml
+from steward.support.errors import StewardError
+
+KIND_NAMES = ("person", "company", "place")
+
+# A column that is none of the kind's fields keeps its own header, and has one of these types.
+OWN_TYPES = {
+    "text": "Other text (may help matching)",
+    "identifier": "Identifier (helps matching)",
+    "date": "Other date",
+    "flag": "Other yes/no",
+    "note": "Keep only (never compared)",
+}
+# These keep their own headers too, and together give the date of birth.
+BIRTH_PARTS = {"birth_year": "Year of birth", "birth_month": "Month of birth", "birth_day": "Day of birth"}
+# These keep their own headers too, and are read for consent.
+CONSENT_TYPES = {
+    OPTED_IN: "Opted in (needs a yes)",
+    UNCLEAR: "Consent, either way round",
+    MAILING_STATUS: "Mailing status",
+    STATUS: "Sales stage or tags",
+    ON_HOLD: "On hold (Yes means not now)",
+    DECEASED: "Deceased",
+    CUSTOMER: "Is a customer",
+    OPPORTUNITY: "Has an open opportunity",
+}
+ABOUT_CONSENT = frozenset({"opted_out", "do_not_call", "email_bounced", *CONSENT_TYPES})
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    type: str
+    several: bool = False
+    """Whether more than one column of a file can feed it."""
+    unit: str = ""
+    """Fields of one unit survive together, so that a street never gets another address's postcode."""
+    tells_apart: bool = False
+    """Whether two records that differ here have two different units, such as two addresses."""
+
+    @property
+    def is_consent(self) -> bool:
+        return self.type == "consent"
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    plural: str
+    fields: dict[str, Field]
+
+    @property
+    def is_of_people(self) -> bool:
+        return "first_name" in self.fields
+
+    def targets(self) -> dict[str, str]:
+        """Everything that a column can be mapped to, with its label."""
+        labels = {name: field.label for name, field in self.fields.items()}
+        return labels | (BIRTH_PARTS if "date_of_birth" in self.fields else {}) | CONSENT_TYPES | OWN_TYPES
+
+
+@cache
+def load_kind(name: str) -> Kind:
+    if name not in KIND_NAMES:
+        raise StewardError(f"There is no kind called {name!r}. Choose {', '.join(KIND_NAMES)}.")
+    kind, catalogue = resource_toml(f"kinds/{name}"), resource_toml("fields")
+    fields = {
+        field: Field(name=field, **catalogue[field] | kind.get("field_changes", {}).get(field, {}))
+        for field in kind["fields"]
+    }
+    return Kind(name, kind["plural"], fields)

@@ -1,0 +1,94 @@
+"""A record: one row of one source, with its cells arranged by field."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from steward.fields.values import region_of
+
+SEPARATOR = "; "
+"""Joins the values of a field that holds several, such as emails."""
+
+
+@dataclass(slots=True)
+class Record:
+    id: int
+    """Rises with age and is never reused. An entity takes its id from its oldest record."""
+    source: str
+    source_id: str
+    values: dict[str, str]
+    """Trimmed, non-empty cells by field name. A column that is none of the kind's fields goes by its header."""
+    as_of: str = ""
+    """The source's own date for this row, in ISO form, or "" where it gives none."""
+    imported_in: int = 0
+    """The action that brought this version."""
+    retired: bool = False
+    region: str = "US"
+    date_order: Literal["dmy", "mdy"] = "mdy"
+    imported_on: str = ""
+    """The day on which this version was first imported."""
+    seen_on: str = ""
+    """The last day on which a file had it."""
+    earlier: Sequence["Record"] = ()
+    """Its earlier versions, oldest first, where they were asked for."""
+    cells: Sequence[str] = ()
+    """As written, in the order of its source's columns."""
+    other_holders: Sequence[tuple[str, int]] = ()
+    """(the key of one of its phones, a record of another name that has it too), where they were looked for."""
+
+    @property
+    def versions(self) -> list["Record"]:
+        return [*self.earlier, self]
+
+    @property
+    def first_seen(self) -> str:
+        return self.as_of[:10] or self.imported_on
+
+    @property
+    def last_seen(self) -> str:
+        return self.as_of[:10] or self.seen_on
+
+    @property
+    def phone_region(self) -> str:
+        """The country that its phone numbers are dialled from."""
+        return region_of(self.values.get("country", ""), self.region)
+
+    @property
+    def ref(self) -> str:
+        return f"{self.source}:{self.source_id}"
+
+    @property
+    def label(self) -> str:
+        return label_from(self.values) or self.ref
+
+
+class RecordBatch(NamedTuple):
+    """Records of one source, field by field, which is quicker for many than a `Record` each."""
+
+    ids: Sequence[int]
+    cells: Mapping[str, Sequence[str]]
+    """Like `Record.values`, with "" for a blank."""
+    region: str
+    date_order: str
+
+    @classmethod
+    def of(cls, record: Record) -> "RecordBatch":
+        return cls(
+            [record.id], {name: [cell] for name, cell in record.values.items()}, record.region, record.date_order
+        )
+
+
+def label_from(values: Mapping[str, str]) -> str:
+    get = values.get
+    name = f"{get('first_name', '')} {get('last_name', '')}".strip()
+    return " ".join((name or get("full_name") or get("company") or get("email", "")).split())
+
+
+def entity_id(oldest_record: int) -> str:
+    return "ENT-" + str(oldest_record).zfill(7)
+
+
+def anchor_of(reference: str) -> int | None:
+    """The record that an entity id is anchored to, or None if `reference` is not an entity id."""
+    prefix, _, number = reference.partition("-")
+    return int(number) if prefix.upper() == "ENT" and number.isdecimal() and len(number) < 18 else None

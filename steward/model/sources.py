@@ -1,0 +1,149 @@
+"""A source: one system's list, and how its columns become a record's values."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from steward.fields.consent import says_opted_out
+from steward.fields.dates import DateOrder, date_from_parts
+from steward.fields.name import split_name
+from steward.fields.phone import is_region
+from steward.model.kinds import BIRTH_PARTS, Kind
+from steward.model.records import SEPARATOR
+
+EXPORT_COLUMNS = frozenset(
+    [
+        "entity_id",
+        "status",
+        "record_count",
+        "suppressed",
+        "changed_since_approval",
+        "other_emails",
+        "other_phones",
+        "item",
+        "record",
+        "answer",
+        "probability",
+        "reason",
+    ]
+)
+OPTED_OUT = "Yes"
+NO_VALUE = "null"
+"""What Marketo writes in an empty cell. The surname has a capital."""
+_GUARDED_NUMBER = re.compile(r"'[+(]?\d[\d ().,/-]*")
+
+
+def unguarded(cell: str) -> str:
+    """Return a number without the apostrophe that keeps a spreadsheet from dropping its leading zeros."""
+    return cell[1:] if cell[:1] == "'" and _GUARDED_NUMBER.fullmatch(cell) else cell
+
+
+class SourceColumn(NamedTuple):
+    header: str
+    target: str
+    """One of `Kind.targets`."""
+    guessed: str = ""
+    """What the last file's values suggested, whatever a steward then chose."""
+    former: Sequence[str] = ()
+    """Its earlier headers. A kept column goes on under the first, which locks and rules may name."""
+    optional: bool = False
+    """Whether a file has been imported without it."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    kind: Kind
+    columns: Sequence[SourceColumn] = ()
+    """Only ever appended to, since a record's cells are stored in this order."""
+    id_column: str | None = None
+    region: str = "US"
+    """For phone numbers in rows with no country. Empty until a file or the steward has settled it."""
+    date_order: DateOrder | None = None
+    """None until a file or the steward has settled it."""
+    id: int = 0
+
+    @cached_property
+    def field_names(self) -> list[str]:
+        """Where each column's cells go; "" for the id column, which the crosswalk carries."""
+        return [self._field_name(column) for column in self.columns]
+
+    def column_named(self, name: str) -> SourceColumn | None:
+        """By its header or an earlier one. Letter case matters only where two columns differ by nothing else."""
+        wanted = name.strip().casefold()
+        found = [each for each in self.columns if wanted in map(str.casefold, (each.header, *each.former))]
+        return min(found, key=lambda each: each.header != name, default=None)
+
+    def own_types(self) -> dict[str, str]:
+        """The type of each column that keeps its own header."""
+        named = zip(self.field_names, self.columns, strict=True)
+        return {name: column.target for name, column in named if name and name not in self.kind.fields}
+
+    @cached_property
+    def birth_parts(self) -> list[int]:
+        """The positions of the year, month and day of birth, if the source has all three."""
+        targets = [column.target for column in self.columns]
+        return [targets.index(part) for part in BIRTH_PARTS] if BIRTH_PARTS.keys() <= set(targets) else []
+
+    def values(self, cells: Sequence[str]) -> dict[str, str]:
+        if "'" in "".join(cells):
+            cells = [unguarded(cell.strip()) for cell in cells]
+        if self._has_a_field_per_column:
+            named = zip(self.field_names, map(str.strip, cells), strict=False)
+            return {name: cell for name, cell in named if cell and name and cell != NO_VALUE}
+        values: dict[str, str] = {}
+        for name, written in zip(self.field_names, cells, strict=False):
+            if name and (cell := written.strip()) and cell != NO_VALUE:
+                if name not in values:
+                    values[name] = cell
+                elif name in ("email", "phone"):
+                    values[name] += SEPARATOR + cell
+        if self.birth_parts and max(self.birth_parts) < len(cells) and "date_of_birth" not in values:
+            born = date_from_parts(*(cells[position].strip() for position in self.birth_parts))
+            values |= {"date_of_birth": born} if born else {}
+        if "full_name" in values and not ("first_name" in values and "last_name" in values):
+            parts = split_name(values["full_name"][:200])._asdict()
+            given = {values.get("first_name"), values.get("last_name")}
+            values |= {name: part for name, part in parts.items() if part and name not in values and part not in given}
+        return values
+
+    def values_by_field(self, rows: Sequence[Sequence[str]], wanted: Collection[str]) -> dict[str, list[str]]:
+        """What `values` gives for each row, a field at a time."""
+        if not self._has_a_field_per_column:
+            found = list(map(self.values, rows))
+            return {name: [each.get(name, "") for each in found] for name in set[str]().union(*found) if name in wanted}
+        by_field = {}
+        for name, written in zip(self.field_names, zip_longest(*rows, fillvalue=""), strict=False):
+            if name in wanted:
+                cells = list(map(str.strip, written))
+                cells = list(map(unguarded, cells)) if "\n'" in "\n".join(["", *cells]) else cells
+                by_field[name] = ["" if cell == NO_VALUE else cell for cell in cells] if NO_VALUE in cells else cells
+        return by_field
+
+    def _field_name(self, column: SourceColumn) -> str:
+        if column.target in self.kind.fields:
+            return column.target
+        if column.header == self.id_column and column.target != "identifier":
+            return ""
+        header = column.former[0] if column.former else column.header
+        return f"{header} (imported)" if header in EXPORT_COLUMNS or header in self.kind.fields else header
+
+    @cached_property
+    def _has_a_field_per_column(self) -> bool:
+        is_worked_out = "full_name" in self.field_names or bool(self.birth_parts)
+        return not is_worked_out and len(set(self.field_names)) == len(self.field_names)
+
+
+def usual_region(sources: Sequence[Source]) -> str:
+    """Return the country for a phone number that is typed, or is in a file that is not imported."""
+    return next((source.region for source in sources if is_region(source.region)), "US")
+
+
+def consent_as_listed(cell: str, is_lifted: bool) -> str:
+    """A record's consent is what its entries say, whatever its cell says now."""
+    if says_opted_out(cell) != is_lifted:
+        return cell
+    return "No" if is_lifted else OPTED_OUT

@@ -1,0 +1,169 @@
+"""A second process, for long work in Python, which threads cannot share between cores.
+
+`multiprocessing` would run a user's script again in it, so this starts a plain interpreter and talks through pipes.
+It only saves time: if it fails in any way, the work is done here, where an error can be seen.
+"""
+
+import gc
+import importlib
+import os
+import pickle
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
+
+from steward.support.cores import CORES
+from steward.support.progress import Progress
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+_RECORDS_WORTH_A_HELPER = 30_000
+_READY = b"steward helper ready\n"
+"""What comes before this was printed while Python started."""
+_KEPT_BUSY_WITH = 2
+_MOST_AHEAD = 12
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class _Report(NamedTuple):
+    step: str
+    done: float
+
+
+class _GoneError(Exception):
+    """The helper never started, or was killed."""
+
+
+class Job(NamedTuple, Generic[T, U]):
+    """Work on things that the helper is given one by one. Giving never waits."""
+
+    give: Callable[[T], None]
+    that_is_all: Callable[[], None]
+    result: Callable[[Progress], U | None]
+    """Waits for it. None if the helper has gone."""
+
+
+def is_worth_a_helper(records: int) -> bool:
+    # Where Python is bundled or embedded, the executable is some other program.
+    is_python = Path(sys.executable or "").name.lower().startswith("python")
+    return records >= _RECORDS_WORTH_A_HELPER and CORES > 1 and is_python
+
+
+@contextmanager
+def started_helper() -> Iterator["Helper | None"]:
+    """None if the system allows no further process."""
+    process = None
+    with suppress(OSError):
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    if process is None:
+        yield None
+        return
+    with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as reader:
+        try:
+            yield Helper(process, writer, reader)
+        finally:
+            process.kill()
+            writer.submit(process.__exit__, None, None, None)  # closes the pipes, once nothing is being written
+
+
+class Helper:
+    """Work must be importable, and the less that its module imports, the sooner it starts."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
+        self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+        self._writer, self._reader, self._latest = writer, reader, _Report("Starting", 0)
+        reader.submit(any, (line.endswith(_READY) for line in self._replies))
+
+    def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
+        """Like `map`. The helper works ahead, and this process takes the next thing itself rather than wait."""
+        results: deque[Future[U]] = deque()
+
+        def is_busy() -> bool:
+            return sum(not each.done() for each in results) >= _KEPT_BUSY_WITH
+
+        def result_for(thing: T) -> U:
+            try:
+                return cast(U, self._next_result())
+            except _GoneError:
+                return work(thing)
+
+        for thing in things:
+            while len(results) >= _MOST_AHEAD or (is_busy() and results[0].done()):
+                yield results.popleft().result()
+            if is_busy():
+                results.append(Future())
+                results[-1].set_result(work(thing))
+            else:
+                self._send(partial(_map_one, work, thing))
+                results.append(self._reader.submit(result_for, thing))
+        yield from (each.result() for each in results)
+
+    def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
+        """`work` gets the things that the job is given, as they come."""
+        outcome = self._reader.submit(self._next_result)
+        self._send(partial(_whole_job, work))
+
+        def result(progress: Progress) -> U | None:
+            while wait([outcome], _SECONDS_BETWEEN_REPORTS).not_done:
+                progress(*self._latest)
+            return None if isinstance(outcome.exception(), _GoneError) else outcome.result()
+
+        return Job(self._send, partial(self._send, None), result)
+
+    def _send(self, message: object) -> None:
+        """If that fails, the helper has gone, which reading will show."""
+        self._writer.submit(_write, self._requests, message)
+
+    def _next_result(self) -> Any:
+        try:
+            while isinstance(reply := pickle.load(self._replies), _Report):
+                self._latest = reply
+        except (EOFError, pickle.UnpicklingError) as error:
+            raise _GoneError from error
+        return reply
+
+
+def _write(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:
+    return work(thing)
+
+
+def _whole_job(
+    work: Callable[[Iterable[T], Progress], U], receive: Callable[[], T | None], reply: Callable[..., None]
+) -> U:
+    return work(iter(receive, None), lambda step, done: reply(_Report(step, done)))
+
+
+def _serve() -> None:
+    """The helper's life. It ends at any error, and its pipes close however the other process ends."""
+    gc.disable()
+    importlib.import_module("numpy")  # all its work needs this, and none has come yet
+    with os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)  # so that nothing printed gets among the replies
+        replies.write(_READY)
+        receive, reply = partial(pickle.load, sys.stdin.buffer), partial(_write, replies)
+        while True:
+            request = receive()
+            reply(request(receive, reply))
+
+
+if __name__ == "__main__":
+    _serve()

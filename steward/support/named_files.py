@@ -1,0 +1,21 @@
+"""Opening a file that a person named, which may be anything."""
+
+from pathlib import Path
+
+from steward.support.errors import StewardError
+
+
+def refuse_workspace(path: Path) -> None:
+    """By its name, since opening and closing it would drop the locks of a window that has that workspace open."""
+    if path.suffix in (".steward", ".steward-wal", ".steward-shm"):
+        raise StewardError(f"Cannot read {path.name}: it is a Steward workspace. Choose another file.")
+
+
+def read_text(path: Path) -> str:
+    refuse_workspace(path)
+    try:
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise StewardError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+    except UnicodeError as error:
+        raise StewardError(f"Cannot read {path.name}: save it as UTF-8 text.") from error
