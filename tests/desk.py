@@ -1,11 +1,15 @@
 """A workspace in a folder, with shorthand for what tests do to it."""
 
 import csv
+import re
 import sqlite3
 import textwrap
 from collections import defaultdict
-from contextlib import closing
+from contextlib import closing, contextmanager
 
+import pytest
+
+from steward.cli.common import with_options
 from steward.rules import Rules
 from steward.workspace import Workspace
 
@@ -67,6 +71,14 @@ class Desk:
 
     def golden(self, ref):
         return {name: each.value for name, each in self.entity(ref).golden.items()}
+
+
+@contextmanager
+def refused(error_type, on_the_command_line):
+    """Like `pytest.raises`, matching the message with the options that a command would add to it."""
+    with pytest.raises(error_type) as caught:
+        yield
+    assert re.search(on_the_command_line, with_options(caught.value)), with_options(caught.value)
 
 
 def read_csv(path):

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from steward.support.errors import StewardError
+from steward.support.notes import Note, Setting
 
 if TYPE_CHECKING:
     from steward.workspace import Workspace
@@ -51,7 +52,7 @@ class Steward(click.Group):
             return super().invoke(ctx)
         except StewardError as error:
             show_progress("", 1)  # clears the line
-            raise click.ClickException(_printable(_URL_SECRETS.sub(_masked, str(error)))) from None
+            raise click.ClickException(_printable(_URL_SECRETS.sub(_masked, with_options(error)))) from None
         except click.UsageError as error:
             raise click.UsageError(_URL_SECRETS.sub(_masked, error.format_message()), error.ctx) from None
 
@@ -97,7 +98,20 @@ def report(as_json: bool, result: object, lines: Iterable[str]) -> None:
 def say(*lines: str) -> None:
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        click.echo(_printable(line).encode(encoding, "replace").decode(encoding))
+        click.echo(_printable(with_options(line)).encode(encoding, "replace").decode(encoding))
+
+
+def with_options(message: StewardError | str) -> str:
+    """Return an error or a note as text, ending with the options that give the settings it needs."""
+    needs = message.needs if isinstance(message, StewardError | Note) else ()
+    options = " or ".join(map(_as_option, needs))
+    return f"{str(message).removesuffix('.')} ({options})." if options else str(message)
+
+
+def _as_option(setting: Setting) -> str:
+    option = "--" + setting.name.replace("_", "-")
+    values = [setting.value] if isinstance(setting.value, str) else setting.value
+    return " ".join(f'{option} "{value}"' if value else option for value in values)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

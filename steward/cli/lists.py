@@ -24,7 +24,7 @@ from steward.cli.common import (
 from steward.cli.consent import consent, value_lines
 from steward.cli.pipeline import mapping_line
 from steward.model.entries import REASONS
-from steward.support.errors import StewardError, without_option_hints
+from steward.support.errors import StewardError
 
 if TYPE_CHECKING:
     from steward.workspace import ListReport
@@ -189,7 +189,7 @@ def _asking_first(work: Callable[[bool], "ListReport"], yes: bool) -> "ListRepor
     except FreeMailError as error:
         if not sys.stdin.isatty():
             raise
-        click.confirm(without_option_hints(error), abort=True)
+        click.confirm(str(error), abort=True)
         return work(True)
 
 

@@ -15,6 +15,7 @@ from steward.cli.common import (
     report,
     show_progress,
     stacked,
+    with_options,
     workspace_argument,
 )
 from steward.cli.consent import MEANINGS, value_lines
@@ -132,7 +133,9 @@ def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
     for each in reports:
         encoding = [f"Read as {each.encoding} text (--encoding)."] if each.encoding not in ("", "utf-8") else []
         notes = (
-            f"  {note}" for note in (*encoding, each.invalid_values, *each.notes, *value_lines(each.consent)) if note
+            f"  {with_options(note)}"
+            for note in (*encoding, each.invalid_values, *each.notes, *value_lines(each.consent))
+            if note
         )
         lines += [each.summary, mapping_line(each.id_column, each.mapping), *notes]
     return lines

@@ -7,9 +7,10 @@ from operator import itemgetter
 from pathlib import Path
 
 from steward.files.damage import count_damaged
+from steward.support.errors import StewardError
 
 
-class UnreadableError(Exception):
+class UnreadableError(StewardError):
     """Why a file cannot be read, worded to follow "Cannot read contacts.csv: "."""
 
 

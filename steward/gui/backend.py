@@ -12,7 +12,7 @@ from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
-from steward.workspace import Outcome, Workspace, without_option_hints
+from steward.workspace import Outcome, Workspace
 
 T = TypeVar("T")
 Refused = Callable[[StewardError], bool]
@@ -235,4 +235,4 @@ class Backend(QObject):
         if isinstance(error, CancelledError):
             self.said.emit(str(error), 0)
         else:
-            self.failed.emit(without_option_hints(error))
+            self.failed.emit(str(error))

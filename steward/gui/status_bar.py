@@ -9,7 +9,7 @@ from steward.gui.backend import Backend
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, framed, row
 from steward.gui.widgets.text import ElidedLabel, Label
-from steward.model.decisions import Action
+from steward.model.actions import Action
 
 
 class StatusBar(QStatusBar):

@@ -132,7 +132,7 @@ def _palette(chosen: Colours) -> QPalette:
         (role.PlaceholderText, chosen.muted),
         (role.Highlight, chosen.accent),
         (role.HighlightedText, chosen.on_accent),
-        (role.Edge, chosen.accent_text),
+        (role.Link, chosen.accent_text),
     ):
         palette.setColor(each, QColor(colour))
     return palette

@@ -25,7 +25,7 @@ from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
-from steward.model.decisions import BULK, LOAD, MEANING, Action
+from steward.model.actions import Action, ActionType, Trait
 from steward.support.errors import StewardError
 from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
 
@@ -40,7 +40,6 @@ SCREENS = (
     HistoryScreen,
     FollowUpScreen,
 )
-_MANY_ITEMS = {BULK: "the bulk answer", LOAD: "the loaded pairs"}
 S = TypeVar("S", bound=Screen)
 
 
@@ -154,25 +153,25 @@ class Workbench(Page):
             ask_for_text(self, "Lift an opt-out?", message, "Reason", "Undo", lambda why: self.undo(action, why))
             return True
 
-        if (target := self._action(action)).type == "import":
+        if (target := self._action(action)).type == ActionType.IMPORT:
             self._ask_to_undo_import(target)
             return
-        if target.type in _MANY_ITEMS:
-            self._switch_bulk(f"Undoing {_MANY_ITEMS[target.type]}", action, Workspace.undo)
+        if Trait.MANY_ITEMS in target.type.traits:
+            self._switch_bulk(f"Undoing {target.type.slow_label}", action, Workspace.undo)
             return
         self._backend.write(
-            "Undoing the answers" if target.type == MEANING else "",
+            target.type.slow_label and f"Undoing {target.type.slow_label}",
             lambda workspace, _: workspace.undo(action, reason),
             lambda done: self._show_switched(action, done),
             ask_why,
         )
 
     def redo(self, action: int) -> None:
-        if self._action(action).type == "import":
+        if self._action(action).type == ActionType.IMPORT:
             self._switch_import("Redoing the import", action, Workspace.redo)
             return
-        if what := _MANY_ITEMS.get(self._action(action).type):
-            self._switch_bulk(f"Redoing {what}", action, Workspace.redo)
+        if Trait.MANY_ITEMS in (target := self._action(action)).type.traits:
+            self._switch_bulk(f"Redoing {target.type.slow_label}", action, Workspace.redo)
             return
         self._backend.write(
             "", lambda workspace, _: workspace.redo(action), lambda done: self._show_switched(action, done)

@@ -6,34 +6,6 @@ from enum import StrEnum
 
 Groups = tuple[tuple[int, ...], ...]
 
-BULK = "bulk"
-"""The type of an action that answers many items unseen."""
-LOAD = "load"
-"""The type of an action that loads pairs scored elsewhere."""
-MEANING = "meaning"
-"""The type of an action that says what values of a consent column mean."""
-UNDOABLE = (
-    "merge",
-    "reject",
-    "split",
-    "approve",
-    "later",
-    "sheet",
-    BULK,
-    LOAD,
-    "edit",
-    "unlock",
-    "rules",
-    "import",
-    "connect",
-    "snapshot",
-    "suppress",
-    "lift",
-    MEANING,
-    "keep",
-)
-"""The log also holds matches, exports, spot checks, erasures, undos, redos, restores and what a restore took back."""
-
 
 class Verdict(StrEnum):
     PARTITION = "partition"
@@ -76,19 +48,3 @@ class Lock:
 def locks_in_force(locks: Iterable[Lock]) -> dict[str, Lock]:
     """By field, the newest of an entity's locks."""
     return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.id)}
-
-
-@dataclass(frozen=True)
-class Action:
-    id: int
-    at: str
-    """UTC, in ISO form."""
-    author: str
-    type: str
-    summary: str
-    note: str
-    undone: bool
-
-    @property
-    def can_be_undone(self) -> bool:
-        return self.type in UNDOABLE and not self.undone

@@ -4,13 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from steward.model.actions import ActionType, Trait
 from steward.model.entries import Entry
 from steward.store.connection import IN_LIST, Connection, listed
 from steward.support.errors import StewardError
 
-TAKEN_BACK = "taken back"
-"""The type of an action that a restore reversed. It keeps its number, so that numbers are never used twice."""
-_STILL_STAND = ("export", "erase", "restore", TAKEN_BACK)
 _ENTRY = "type, value, key, reason, list, origin, date, expires, record_id, owner, note, author, id"
 
 
@@ -38,8 +36,10 @@ class Carrier:
 
     def add_later_action(self, action: LoggedAction) -> None:
         """Its words are dropped: an erasure could no longer tell whom they are about."""
-        if action.type not in _STILL_STAND:
-            action = action._replace(type=TAKEN_BACK, summary=f"Taken back by a restore: {action.type}.", note="")
+        if Trait.SURVIVES_RESTORE not in ActionType(action.type).traits:
+            action = action._replace(
+                type=ActionType.TAKEN_BACK, summary=f"Taken back by a restore: {action.type}.", note=""
+            )
         self._db.run("INSERT INTO actions (id, at, author, type, summary, note) VALUES (?, ?, ?, ?, ?, ?)", *action)
 
     def reword(self, action: LoggedAction) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 
 from steward.fields.text import fold
-from steward.model.decisions import BULK, UNDOABLE, Action, Groups, Judgement, Lock, Verdict
+from steward.model.actions import Action, ActionType, Trait, types_with
+from steward.model.decisions import Groups, Judgement, Lock, Verdict
 from steward.store.connection import IN_LIST, Connection, listed
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
@@ -17,7 +18,7 @@ class Log:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def begin(self, author: str, action_type: str, summary: str = "", note: str = "") -> int:
+    def begin(self, author: str, action_type: ActionType, summary: str = "", note: str = "") -> int:
         at = datetime.now(UTC).isoformat(timespec="seconds")
         return self._db.run(
             "INSERT INTO actions (at, author, type, summary, note) VALUES (?, ?, ?, ?, ?)",
@@ -66,14 +67,16 @@ class Log:
             )
         )
 
-    def ids_of_type(self, action_type: str) -> set[int]:
+    def ids_of_type(self, action_type: ActionType) -> set[int]:
         return set(self._db.column("SELECT id FROM actions WHERE type = ?", action_type))
 
     def length(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
 
     def last_undoable(self) -> Action | None:
-        found = self._actions(f"WHERE undone_by IS NULL AND type {IN_LIST} ORDER BY id DESC LIMIT 1", listed(UNDOABLE))
+        found = self._actions(
+            f"WHERE undone_by IS NULL AND type {IN_LIST} ORDER BY id DESC LIMIT 1", listed(types_with(Trait.UNDOABLE))
+        )
         return next(iter(found), None)
 
     def last_undone(self) -> Action | None:
@@ -81,7 +84,7 @@ class Log:
         found = self._actions(
             f"""WHERE undone_by > (SELECT id FROM actions WHERE type {IN_LIST} ORDER BY id DESC LIMIT 1)
             ORDER BY undone_by DESC LIMIT 1""",
-            listed(UNDOABLE),
+            listed(types_with(Trait.UNDOABLE)),
         )
         return next(iter(found), None)
 
@@ -103,7 +106,7 @@ class Log:
 
     def judgements_made_singly(self, records: Collection[int] | None = None) -> list[Judgement]:
         """Less those made in bulk, which say nothing of what a person saw."""
-        in_bulk = self.ids_of_type(BULK)
+        in_bulk = self.ids_of_type(ActionType.BULK)
         return [each for each in self.judgements(records) if each.action not in in_bulk]
 
     def answers_since(self, action: int = 0, moment: str = "", with_bulk: bool = False) -> int:
@@ -111,7 +114,7 @@ class Log:
             self._db.value(
                 """SELECT count(*) FROM judgements JOIN actions ON actions.id = action_id
                 WHERE undone_by IS NULL AND verdict != ? AND action_id > ? AND at >= ? AND (? OR type != ?)""",
-                *(Verdict.LATER.value, action, moment, with_bulk, BULK),
+                *(Verdict.LATER.value, action, moment, with_bulk, ActionType.BULK),
             )
         )
 
@@ -198,7 +201,7 @@ class Log:
     def _actions(self, clause: str, *parameters: object) -> list[Action]:
         rows = self._db.rows(f"{_ACTIONS} {clause}", *parameters)
         return [
-            Action(id_, at, who, type_, summary, note, bool(undone))
+            Action(id_, at, who, ActionType(type_), summary, note, bool(undone))
             for id_, at, who, type_, summary, note, undone in rows
         ]
 

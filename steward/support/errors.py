@@ -1,23 +1,25 @@
 """Failures that a steward can read and act on."""
 
-import re
-
-_OPTION_HINT = re.compile(r" \(--[a-z][^()]*\)")
+from steward.support.notes import Setting
 
 
 class StewardError(Exception):
-    """The request was refused and nothing changed. The message is one plain sentence or two."""
+    """The request was refused and nothing changed. The message is one plain sentence or two.
+
+    `needs` names the settings that the caller can give to have it accepted.
+    """
+
+    def __init__(self, message: str, *needs: Setting) -> None:
+        super().__init__(message)
+        self.needs = needs
 
 
 class CancelledError(StewardError):
+    """A progress callback stopped the work."""
+
     def __init__(self) -> None:
         super().__init__("Cancelled. Nothing was changed.")
 
 
 class DamagedError(StewardError):
     """The file cannot be read as a workspace, so a backup is the way on."""
-
-
-def without_option_hints(error: StewardError | str) -> str:
-    """The message, less hints such as "(--source)" that only mean something on the command line."""
-    return _OPTION_HINT.sub("", str(error))

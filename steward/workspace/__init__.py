@@ -8,7 +8,6 @@ from steward.consent.summary import ColumnValues, ValueCount
 from steward.consent.verdict import Verdict
 from steward.files.reading.parquet import whole_table
 from steward.store.queue import QueueFilter
-from steward.support.errors import without_option_hints
 from steward.workspace.backing_up import BackingUp
 from steward.workspace.bulk import Bulk
 from steward.workspace.checking import Checking
@@ -95,5 +94,4 @@ __all__ = [
     "Workspace",
     "plan_import",
     "whole_table",
-    "without_option_hints",
 ]

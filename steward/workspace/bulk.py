@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from steward.consent.verdict import reasons_in
-from steward.model.decisions import BULK, Groups, Verdict
+from steward.model.actions import ActionType
+from steward.model.decisions import Groups, Verdict
 from steward.model.entities import Entity, Item
 from steward.model.pairs import FROM_IMPORT, Caution, Pair
 from steward.resolution.resolver import REPLACED, torn_records
@@ -90,7 +91,7 @@ class Bulk(Reviewing):
 
         Nobody looked at these items one by one, so the matcher does not learn from them, and no spot check counts them.
         """
-        with self._action(BULK, note) as action:
+        with self._action(ActionType.BULK, note) as action:
             progress("Checking the items", 0)
             examined, entities_in = self._examined([each.id for each in preview.answered])
             now = {each.id: each for each in examined}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from steward.consent.details import on_record
 from steward.consent.verdict import reasons_in
 from steward.fields.email import addresses_in, mailbox_key
-from steward.model.decisions import UNDOABLE
+from steward.model.actions import ActionType
 from steward.model.entries import Entry
 from steward.model.records import Record
 from steward.store.connection import as_json
@@ -41,7 +41,7 @@ class Carrying(Erasing, Suppressing):
             if action.id == len(own) + 1:
                 carrier.add_later_action(action)
                 own[action.id] = action
-                carried.taken_back += action.type in UNDOABLE
+                carried.taken_back += ActionType(action.type).is_undoable
             elif (
                 (known := own.get(action.id)) and known.stamp == action.stamp and ERASED in action.summary + action.note
             ):

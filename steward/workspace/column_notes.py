@@ -7,6 +7,7 @@ from steward.fields.phone import calling_code, is_region
 from steward.files.columns import contents
 from steward.files.columns.profile import columns_of
 from steward.model.kinds import load_kind
+from steward.support.notes import Note, Setting
 from steward.support.wording import joined
 from steward.workspace.column_changes import same_columns
 
@@ -18,15 +19,15 @@ _MOST_NAMED = 12
 
 def findings(plan: "ImportPlan") -> list[str]:
     """Return the sentences on what was worked out: the kind, the columns known by their values, the phone country."""
-    notes = []
+    notes: list[str] = []
     if (guess := plan.kind_guess) and plan.is_kind_guessed and guess.is_clear and guess.name == plan.kind.name:
-        notes.append(f"Read as {plan.kind.plural}, because {guess.reason} (--kind).")
+        notes.append(Note(f"Read as {plan.kind.plural}, because {guess.reason}.", Setting("kind")))
     labels = plan.kind.targets()
     if read := [f"“{header}” as {labels[plan.mapping[header]]}" for header in _as_guessed(plan, plan.by_values)]:
         notes.append(f"Read from their values: {joined(read, _MOST_NAMED)}.")
     is_settled = plan.chosen_region or (plan.earlier and plan.earlier.region)
     if not is_settled and (phones := plan.phone_country).reason:
-        notes.append(f"Phone country: {country_name(phones.code)}, because {phones.reason} (--region).")
+        notes.append(Note(f"Phone country: {country_name(phones.code)}, because {phones.reason}.", Setting("region")))
     return notes
 
 
@@ -35,8 +36,11 @@ def doubts(plan: "ImportPlan") -> list[str]:
     notes = [_about_kind(plan), _about_name(plan), _about_phones(plan)]
     if unread := [f"“{header}”" for header in _as_guessed(plan, plan.not_understood)]:
         notes.append(
-            f"Not understood, and kept as written: {joined(unread, _MOST_NAMED)}. "
-            "If one holds a name, an address or the like, choose its field (--map)."
+            Note(
+                f"Not understood, and kept as written: {joined(unread, _MOST_NAMED)}. "
+                "If one holds a name, an address or the like, choose its field.",
+                Setting("map"),
+            )
         )
     return list(filter(None, notes))
 
@@ -54,12 +58,15 @@ def _about_kind(plan: "ImportPlan") -> str:
         return ""
     seeming = load_kind(guess.name)
     if guess.is_clear and seeming.is_of_people != kind.is_of_people:
-        return (
+        return Note(
             f"The file is read as {kind.plural}, but seems to hold {seeming.plural}, because {guess.reason}. "
-            f"If so, import it into a workspace of {seeming.plural} (--kind {seeming.name})."
+            f"If so, import it into a workspace of {seeming.plural}.",
+            Setting("kind", seeming.name),
         )
     if plan.is_kind_guessed and not guess.is_clear and seeming == kind:
-        return f"Read as {kind.plural}, only because {guess.reason}. If that is wrong, choose the kind (--kind)."
+        return Note(
+            f"Read as {kind.plural}, only because {guess.reason}. If that is wrong, choose the kind.", Setting("kind")
+        )
     for column in columns_of(plan.table):
         if plan.mapping[column.header] == "full_name" and (share := column.share(contents.is_organisation)) >= 0.1:
             return f"{share:.0%} of the names in “{column.header}” seem to be organisations, and are read as people."
@@ -68,17 +75,19 @@ def _about_kind(plan: "ImportPlan") -> str:
 
 def _about_phones(plan: "ImportPlan") -> str:
     if plan.is_region_unclear:
-        return (
+        return Note(
             "The file does not show which country its phone numbers are from, so they stay as written, "
-            "with no country code. Choose the phone country to match them better (--region)."
+            "with no country code. Choose the phone country to match them better.",
+            Setting("region"),
         )
     if plan.chosen_region or not is_region(plan.region):
         return ""
     shown = plan.phone_country
     if shown.reason and calling_code(shown.code) != calling_code(plan.region):
-        return (
+        return Note(
             f"The phone country of “{plan.source}” stays {country_name(plan.region)}, but this file's numbers seem to "
-            f"be from {country_name(shown.code)}. If they all are, change it (--region {shown.code})."
+            f"be from {country_name(shown.code)}. If they all are, change it.",
+            Setting("region", shown.code),
         )
     return ""
 
@@ -87,5 +96,8 @@ def _about_name(plan: "ImportPlan") -> str:
     names = {"full_name", "first_name", "last_name"} if plan.kind.is_of_people else {"company"}
     earlier = plan.earlier.field_names if plan.earlier else []
     if names.isdisjoint([*plan.mapping.values(), *earlier]):
-        return "No name column was found, so few duplicates will be. If the file has one, choose its field (--map)."
+        return Note(
+            "No name column was found, so few duplicates will be. If the file has one, choose its field.",
+            Setting("map"),
+        )
     return ""

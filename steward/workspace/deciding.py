@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from steward.model.actions import ActionType
 from steward.model.decisions import Groups, Judgement, Lock, Verdict, locks_in_force
 from steward.model.entities import Entity
 from steward.model.records import anchor_of
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.wording import counted, joined
 from steward.workspace.goldens import as_approved
 from steward.workspace.number_holders import note_other_holders
@@ -24,7 +26,7 @@ class LockClashError(StewardError):
         field, locks = next(iter(clashes.items()))
         values = joined([f"“{lock.value}”" for lock in locks])
         super().__init__(
-            f"These are locked to different values of {field}: {values}. Choose one (--keep {field}=VALUE)."
+            f"These are locked to different values of {field}: {values}. Choose one.", Setting("keep", f"{field}=VALUE")
         )
 
 
@@ -33,7 +35,7 @@ class Deciding(Session):
         self, refs: Iterable[Ref], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
     ) -> Outcome:
         """Make the entities one, approved. `keep` gives the value to keep for each field whose locks clash."""
-        with self._action("merge", note) as action:
+        with self._action(ActionType.MERGE, note) as action:
             self._check_unchanged(seen)
             records = tuple(record for entity in self._entities(refs) for record in entity.members)
             replaced = self._partition(action, (records,), keep or {})
@@ -43,7 +45,7 @@ class Deciding(Session):
 
     def reject(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
         """Say that the entities differ from each other. This confirms nothing inside them."""
-        with self._action("reject", note) as action:
+        with self._action(ActionType.REJECT, note) as action:
             self._check_unchanged(seen)
             entities = self._entities(refs)
             if len(entities) < 2:
@@ -57,7 +59,7 @@ class Deciding(Session):
         self, groups: Iterable[Iterable[Ref]], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
     ) -> Outcome:
         """The records within each group are the same, and the groups differ. A lone group leaves its entity."""
-        with self._action("split", note) as action:
+        with self._action(ActionType.SPLIT, note) as action:
             self._check_unchanged(seen)
             sides = [side for side in map(self._records_named, groups) if side]
             named = [record for side in sides for record in side]
@@ -74,7 +76,7 @@ class Deciding(Session):
 
     def approve(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
         """Stand behind each entity as it is now, with its golden values."""
-        with self._action("approve", note) as action:
+        with self._action(ActionType.APPROVE, note) as action:
             self._check_unchanged(seen)
             entities = self._entities(refs)
             if not entities:
@@ -86,7 +88,7 @@ class Deciding(Session):
 
     def postpone(self, ref: Ref, note: str = "") -> Outcome:
         """Send a review item to the end of the queue."""
-        with self._action("later", note) as action:
+        with self._action(ActionType.LATER, note) as action:
             (entity,) = self._entities([ref])
             if entity.item is None:
                 raise StewardError(f"{self._label(entity.id)} is not in the review queue.")

@@ -3,6 +3,7 @@
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.email import addresses_in
 from steward.fields.flags import read_flag
+from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
 from steward.model.entities import Entity
 from steward.model.entries import REASON_OF_FIELD, REASONS
@@ -15,7 +16,7 @@ from steward.workspace.suppressing import EntryOptions, Suppressing
 class Editing(Suppressing):
     def edit(self, ref: Ref, field: str, value: str, note: str = "") -> Outcome:
         """Set and lock a golden value; "" clears it. Through later splits the lock stays with the record named."""
-        with self._action("edit", note) as action:
+        with self._action(ActionType.EDIT, note) as action:
             anchor, target, value = self._record_id(ref), self._field(field), value.strip()
             (entity,) = self._store.derived.entities_of([anchor])
             if target.type == "email" and value and len(addresses_in(value)) != 1:
@@ -36,7 +37,7 @@ class Editing(Suppressing):
 
     def unlock(self, ref: Ref, field: str, note: str = "") -> Outcome:
         """Let the sources decide a value again."""
-        with self._action("unlock", note) as action:
+        with self._action(ActionType.UNLOCK, note) as action:
             (entity,), target = self._entities([ref]), self._field(field)
             if target.is_consent:
                 raise StewardError("An opt-out cannot be unlocked. To lift it, remove its suppression entry.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 
 from steward.fields.email import is_team_inbox
+from steward.model.actions import ActionType
 from steward.model.entries import as_erased
 from steward.rules import Rules
 from steward.store.backups import automatic_files, save_automatic
@@ -80,7 +81,7 @@ class Erasing(Deciding, Cleaning, Finding):
         store = self._store
         if store.connection.in_transaction:
             raise StewardError("An erasure cannot be combined with other changes.")
-        with self._action("erase") as action:
+        with self._action(ActionType.ERASE) as action:
             self._check_unchanged(seen)
             held = self._holdings_of_anyone(ref)
             if seen is not None and held.members and held.members not in map(tuple, map(sorted, seen)):

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from steward.model.actions import ActionType
 from steward.model.records import anchor_of, entity_id
 from steward.rules.sending import ExportPreset
 from steward.store.outputs import PastExport
@@ -38,7 +39,7 @@ class Exporting(Finding, Meanings, Reviewing, Snapshots, SpotChecks):
         """Write one of `EXPORTS` as .csv or .xlsx. The `options` are those of `exports.table.Options`."""
         self.check_destination(path)
         request = self._request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
-        with self._action("export") as action:
+        with self._action(ActionType.EXPORT) as action:
             progress("Reading records", 0)
             table = CATALOGUE[what].table(request)
             digests: dict[str, str] = {}
@@ -117,14 +118,14 @@ class Exporting(Finding, Meanings, Reviewing, Snapshots, SpotChecks):
                 table.report.other_files.append(str(beside))
 
     def _set_presets(self, presets: dict[str, ExportPreset], message: str) -> Outcome:
-        with self._action("rules") as action:
+        with self._action(ActionType.RULES) as action:
             self._store.log.set_rules(action, self.rules().model_copy(update={"exports": presets}).to_toml())
             return self._done(action, message)
 
     def _mark_contacted(self, entities: list[int], file: str, today: date) -> None:
         """An action of its own, so that it can be undone if the mail never goes out."""
         entry = replace(EntryOptions("contacted").template(file), date=today.isoformat())
-        with self._action("suppress") as action:
+        with self._action(ActionType.SUPPRESS) as action:
             self._store.lists.add(
                 action, (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
             )

@@ -14,6 +14,7 @@ from steward.rules import Importing
 from steward.store import Store
 from steward.store.facts import StoredRow
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of
 from steward.support.wording import counted, joined
 from steward.workspace.cleaning import CleaningJob
@@ -237,7 +238,8 @@ class FileImport:
         if replaced > max(1, of / 2) or replaced > max(20, of / 10):
             raise StewardError(
                 f"In {self._report.file}, {replaced:,} of {of:,} known ids now have another name and other "
-                f"contact details, so it is probably not “{self._report.source}”. Rename its source (--source)."
+                f"contact details, so it is probably not “{self._report.source}”. Rename its source.",
+                Setting("source"),
             )
 
     def _question_replaced(self, ids: set[int]) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable
 from steward.consent.details import on_record, one_for_each_reason
 from steward.consent.verdict import reasons_in
 from steward.fields.text import fold
-from steward.model.decisions import MEANING, UNDOABLE, Action
+from steward.model.actions import Action, ActionType, Trait
 from steward.model.entities import Entity
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
 from steward.support.wording import joined
 from steward.workspace.contact_index import consent_readers
@@ -20,7 +21,7 @@ from steward.workspace.undoing_imports import UndoingImports
 class ReasonNeededError(StewardError):
     def __init__(self) -> None:
         super().__init__(
-            "Undoing this would lift an opt-out. Give the reason (--reason), which is kept in the history."
+            "Undoing this would lift an opt-out. Give the reason, which is kept in the history.", Setting("reason")
         )
 
 
@@ -54,20 +55,24 @@ class History(UndoingImports):
 
     def undo(self, action: int | None = None, reason: str = "", progress: Progress = silent) -> Outcome:
         """Withdraw the last decision or import, or any one. Later decisions stand."""
-        with self._action("undo", reason) as undo:
+        with self._action(ActionType.UNDO, reason) as undo:
             target = self._undoable(action, undo) if action is not None else self.next_undo()
             if target is None:
                 raise StewardError("There is nothing to undo.")
             if target.undone:
                 raise StewardError(f"Action {target.id} is already undone.")
-            if target.type != "import" and self._store.lists.added_permanent(target.id) and not reason.strip():
+            if (
+                Trait.KEEPS_OPT_OUTS not in target.type.traits
+                and self._store.lists.added_permanent(target.id)
+                and not reason.strip()
+            ):
                 raise ReasonNeededError
             remark = self._switch(target, undo, progress)
             progress("Saving", 0.99)
             return self._done(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
     def redo(self, action: int | None = None, progress: Progress = silent) -> Outcome:
-        with self._action("redo") as redo:
+        with self._action(ActionType.REDO) as redo:
             target = self._undoable(action, redo) if action is not None else self.next_redo()
             if target is None:
                 raise StewardError("There is nothing to redo.")
@@ -81,18 +86,18 @@ class History(UndoingImports):
         found = self._store.log.action(action) if 0 < action < before else None
         if found is None:
             raise StewardError(f"There is no action {action}. The history lists them.")
-        if found.type not in UNDOABLE:
+        if not found.type.is_undoable:
             raise StewardError(f"Action {action} cannot be undone or redone: {found.summary}")
         return found
 
     def _switch(self, target: Action, by: int, progress: Progress) -> str:
         """Undo or redo. Returns a sentence on what the steward should know, if anything."""
         log, read_before = self._store.log, consent_readers(self._store)
-        if target.type == MEANING:
+        if target.type == ActionType.MEANING:
             log.set_undone(target.id, not target.undone, by)
             follow_new_reading(self._store, by, read_before)
             return ""
-        if target.type == "import":
+        if target.type == ActionType.IMPORT:
             (self._redo_import if target.undone else self._undo_import)(target.id, by, progress)
             follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
@@ -100,15 +105,15 @@ class History(UndoingImports):
         present = self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
-        is_a_typed_value = not target.undone and target.type == "edit"
+        is_a_typed_value = not target.undone and target.type == ActionType.EDIT
         covered = self._covered_since(target.id, present if is_a_typed_value else ())
         log.set_undone(target.id, not target.undone, by)
         kept = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
         progress("Forming entities", 0.2)
         self._resolve_around([*present, *self._store.loaded.records_of(target.id)])
-        if target.type == "rules":
-            later = [each.id for each in log.actions(-1, 0) if each.type == "rules" and not each.undone]
-        elif target.type in ("edit", "unlock"):
+        if target.type == ActionType.RULES:
+            later = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
+        elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
             later = log.changes_to_same_locks(target.id)
         else:
             later = [each.action for each in log.judgements(touched)]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
+from steward.model.actions import ActionType
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.cleaning import Cleaning
 from steward.workspace.file_import import FileImport
@@ -34,9 +36,9 @@ class Importing(Cleaning):
             plan.check(plans)
         if any(plan.lift for plan in plans) and not any(plan.corrected for plan in plans):
             raise StewardError(
-                "Name the column that was misread, with its right field or meaning (--map or --meaning)."
+                "Name the column that was misread, with its right field or meaning.", Setting("map"), Setting("meaning")
             )
-        with self._action("import", next((plan.lift for plan in plans if plan.lift), "")) as action:
+        with self._action(ActionType.IMPORT, next((plan.lift for plan in plans if plan.lift), "")) as action:
             helper = self._helper(sum(len(plan.table.rows) for plan in plans))
             reports, touched, underway = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)

@@ -15,6 +15,7 @@ from steward.files.reading.tables import EmptyFileError, read_table
 from steward.files.table import Table
 from steward.model.entries import HOLDS, REASONS, Entry, usual_list
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, reporting
 from steward.support.wording import joined
 
@@ -49,7 +50,7 @@ class SeveralSheetsError(StewardError):
     def __init__(self, name: str, sheets: list[str]) -> None:
         self.sheets = sheets
         named = joined([f"“{each}”" for each in sheets])
-        super().__init__(f"{name} has a list on each of the sheets {named}. Load them one at a time (--sheet NAME).")
+        super().__init__(f"{name} has a list on each of the sheets {named}. Load them one at a time.", Setting("sheet"))
 
 
 def read_list(path: Path, encoding: str | None, sheet: str | None, region: str, progress: Progress) -> Table:

@@ -29,6 +29,7 @@ from steward.model.entries import NOT_NOW, OPT_OUTS, PERMANENT, UNKNOWN, Entry
 from steward.model.records import Record
 from steward.store import Store
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, reporting
 from steward.support.wording import counted, joined
 from steward.workspace.file_values import outside_reader, values_in_file
@@ -73,7 +74,9 @@ class WhichRowsError(StewardError):
         some = f"that is so for only {flagged:,} of {counted(rows, 'row')}" if flagged else "all are in good standing"
         super().__init__(
             f"{file} is to be listed as “{reason}”, but going by {by}, {some}. "
-            "Say whether to list every row (--rows all) or only what the file flags (--rows flagged)."
+            "Say whether to list every row or only what the file flags.",
+            Setting("rows", "all"),
+            Setting("rows", "flagged"),
         )
 
 
@@ -141,7 +144,7 @@ class ListTable:
         is_flagged = any(each.reason in (*PERMANENT, NOT_NOW) for stated in self._stated for each in stated)
         may_release = self._has_holds and any(each.is_a_yes for stated in self._stated for each in stated)
         if not given and not is_flagged and not may_release and not (called and rows == "all"):
-            raise StewardError(f"{name} does not say why these are suppressed. Give the reason (--reason).")
+            raise StewardError(f"{name} does not say why these are suppressed. Give the reason.", Setting("reason"))
         if rows is None and deciding and flagged < len(self._stated):
             raise WhichRowsError(name, called, deciding, flagged, len(self._stated))
         return called if rows == "all" else "" if rows == "flagged" and (deciding or is_flagged) else given

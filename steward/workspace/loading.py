@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from steward.files.reading.predictions import Predictions, Side, read_predictions
-from steward.model.decisions import LOAD
+from steward.model.actions import ActionType
 from steward.model.pairs import probability
 from steward.rules import LearnedStep
 from steward.store.loaded import LoadedPair
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted, percent
 from steward.workspace.loaded_extent import seems_partial
@@ -66,7 +67,7 @@ class Loading(Session):
         whether the workspace holds all the records. Left out, an earlier answer stands, or else the pairs tell.
         """
         store, path = self._store, predictions.table.path
-        with self._action(LOAD) as action:
+        with self._action(ActionType.LOAD) as action:
             progress("Finding the records", 0)
             records = self._records_in(predictions, sources or {})
             lowest = (self._matched_rules().matching.learned or LearnedStep()).review_at
@@ -111,7 +112,7 @@ class Loading(Session):
         return self._store.answers.is_whole()
 
     def set_holds_all_records(self, is_whole: bool) -> Outcome:
-        with self._action(LOAD) as action:
+        with self._action(ActionType.LOAD) as action:
             self._store.answers.set_whole(action, is_whole)
             return self._done(action, _EXTENTS[is_whole])
 
@@ -126,10 +127,9 @@ class Loading(Session):
             raise StewardError(f"{file} has no data set “{stray[0]}”. {has}.")
         for dataset, source in (source_of | dict(given)).items():
             if source not in names:
-                what = (
-                    f"“{dataset}” in {file} is (--source {dataset}=NAME)" if dataset else f"{file} is about (--source)"
-                )
-                raise StewardError(f"Say which source {what}. Choose from {', '.join(names)}.")
+                what = f"“{dataset}” in {file} is" if dataset else f"{file} is about"
+                needed = Setting("source", dataset and f"{dataset}=NAME")
+                raise StewardError(f"Say which source {what}. Choose from {', '.join(names)}.", needed)
             source_of[dataset] = source
         sides = {side for pair in predictions.sides() for side in pair}
         found = ((side, self._store.facts.find(source_of[side.dataset] or "", side.id)) for side in sides)

@@ -4,6 +4,7 @@ import itertools
 from typing import TYPE_CHECKING
 
 from steward import rules as rule_types
+from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
 from steward.store.matches import LastRun
 from steward.support.errors import StewardError
@@ -29,7 +30,7 @@ class Matching(Cleaning):
 
     def match(self, refit: bool = False, progress: Progress = silent) -> MatchReport:
         store = self._store
-        with self._action("match") as action:
+        with self._action(ActionType.MATCH) as action:
             progress("Reading records", 0)
             rules, run, records = self.rules(), store.matches.last_run(), store.facts.count()
             if not records:

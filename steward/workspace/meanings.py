@@ -7,7 +7,7 @@ from functools import cache
 from steward.consent.reading import Answer, ConsentColumn, ConsentReader, ConsentReaders
 from steward.consent.summary import ColumnValues, is_unused_yes_no, summed_up
 from steward.fields.consent import LONGEST_VALUE, STATUS, Meaning, consent_key, meaning_called
-from steward.model.decisions import MEANING
+from steward.model.actions import ActionType
 from steward.model.entries import NOT_NOW, OUTSIDE, ConsentCell, Entry, usual_list
 from steward.model.sources import SourceColumn
 from steward.support.errors import StewardError
@@ -72,7 +72,7 @@ class Meanings(Session):
     def give_meanings(self, answers: Iterable[tuple[ConsentCell, Meaning | str]], lift: str = "") -> Outcome:
         """Say what values mean, as one action. With a reason in `lift`, lift what their misreading alone created."""
         store = self._store
-        with self._action(MEANING, lift.strip()) as action:
+        with self._action(ActionType.MEANING, lift.strip()) as action:
             before, given = consent_readers(store), []
             for cell, meaning in answers:
                 column = before.column_of(cell)
@@ -101,7 +101,7 @@ class Meanings(Session):
 
     def keep_entries(self, ids: Sequence[int]) -> Outcome:
         """Say that entries are right although their cells are now read another way, so none is offered again."""
-        with self._action("keep") as action:
+        with self._action(ActionType.KEEP) as action:
             if missing := sorted(set(ids) - {each.id for each in self._store.lists.by_id(ids)}):
                 raise StewardError(f"Entry {missing[0]} is not on any list.")
             self._store.lists.confirm(action, ids)

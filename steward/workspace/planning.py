@@ -21,6 +21,7 @@ from steward.model.entries import ConsentCell
 from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
 from steward.model.sources import NO_VALUE, Source, SourceColumn
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
 from steward.support.wording import counted, joined
 from steward.workspace.column_changes import ColumnChanges, MissingColumn, same_columns
@@ -326,7 +327,9 @@ class ImportPlan:
             )
             raise StewardError(
                 f"The records of “{earlier.name}” are known {was}, and {self.table.path.name} would copy them all. "
-                "Choose the same id column (--id-column), or give the file another source name (--source)."
+                "Choose the same id column, or give the file another source name.",
+                Setting("id_column"),
+                Setting("source"),
             )
 
     def _changes(self, earlier: Source) -> ColumnChanges:

@@ -16,6 +16,7 @@ from steward.model.sources import Source
 from steward.remote.sql.reading import running
 from steward.remote.sql.urls import Secrets, without_secrets
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
 from steward.support.wording import ERASED, joined
 from steward.workspace.planning import ImportPlan, plan_import
@@ -47,7 +48,7 @@ def plan_query(
     """Takes the options of `plan_import` that concern columns."""
     source = source.strip()
     if source in ("", WRITE_BACK):
-        raise StewardError("Give the source another name (--source).")
+        raise StewardError("Give the source another name.", Setting("source"))
     if not sql.strip():
         raise StewardError("The query is empty.")
     if _HAS_A_PASSWORD.search(sql):

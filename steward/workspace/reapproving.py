@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from steward.golden.approval import approved_value
 from steward.golden.values import NAME_PARTS, OTHERS
-from steward.model.decisions import BULK, Verdict
+from steward.model.actions import ActionType
+from steward.model.decisions import Verdict
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted
@@ -42,7 +43,7 @@ class Reapproving(Session):
 
     def approve_changes(self, shown: list[ChangedEntity], note: str = "", progress: Progress = silent) -> Outcome:
         """One action, for those of `changed_since_approval` that have the same records, and are still as shown."""
-        with self._action(BULK, note) as action:
+        with self._action(ActionType.BULK, note) as action:
             wanted = {each for each in shown if not each.has_other_members}
             found = [each for each in self._changed_entities(part_of(progress, 0, 0.5)) if _described(each) in wanted]
             if not found:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from steward.model.actions import ActionType
 from steward.model.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Database, Destination, Query
 from steward.remote.sql.urls import Secrets, without_secrets
 from steward.remote.sql.writing import Rows, check_engine, replacing_tables
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined
 from steward.workspace.exporting import Exporting, reported
@@ -28,7 +30,8 @@ class ShrunkError(StewardError):
     def __init__(self, found: LargeRetirementError) -> None:
         super().__init__(
             f"The query of “{found.plan.source}” would retire {found.retiring:,} of its {found.current:,} records, so "
-            "nothing was changed. If they have really gone, confirm it (--yes)."
+            "nothing was changed. If they have really gone, confirm it.",
+            Setting("yes"),
         )
 
 
@@ -72,7 +75,7 @@ class Refreshing(Importing, Matching, Exporting):
 
     def disconnect(self, source: str | None) -> Outcome:
         """Forget a source's query or, with None, where to write back. Records and tables stay as they are."""
-        with self._action("connect") as action:
+        with self._action(ActionType.CONNECT) as action:
             if source is None and self.destination() is None:
                 raise StewardError("This workspace writes back nowhere.")
             connected = [query.source for query in self.queries()]
@@ -88,7 +91,7 @@ class Refreshing(Importing, Matching, Exporting):
         database, secrets = without_secrets(WRITE_BACK, url)
         destination = Destination(database, schema or None, prefix)
         check_engine(destination)
-        with self._action("connect") as action:
+        with self._action(ActionType.CONNECT) as action:
             self._check_own_variables(database)
             self._store.databases.remember(action, destination)
             self._done(action, f"Chose to write back to {database.url}.")
@@ -96,7 +99,7 @@ class Refreshing(Importing, Matching, Exporting):
 
     def write_back(self, secrets: Secrets | None = None, progress: Progress = silent) -> WriteReport:
         """Replace the rows of both tables, or of neither. Entities in review are there, so that the two join."""
-        with self._action("export") as action:
+        with self._action(ActionType.EXPORT) as action:
             destination = self.destination()
             if destination is None:
                 raise StewardError("This workspace writes back nowhere yet. Give the database's URL.")

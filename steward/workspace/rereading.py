@@ -6,6 +6,7 @@ from dataclasses import replace
 from steward.consent.reading import ConsentReaders
 from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, Entry, usual_list
 from steward.store import Store
+from steward.support.notes import Note, Setting
 from steward.support.wording import counted
 from steward.workspace.contact_index import consent_readers
 from steward.workspace.row_opt_outs import RowOptOuts
@@ -62,7 +63,7 @@ def lift_or_mention(store: Store, action: int, columns: Collection[tuple[str, st
     if reason:
         store.lists.remove(action, [each.id for each in misread])
         return f"Lifted {what} that the earlier reading alone had made."
-    return f"Not lifted: {what} that the earlier reading alone made (--lift REASON)." if misread else ""
+    return Note(f"Not lifted: {what} that the earlier reading alone made.", Setting("lift")) if misread else ""
 
 
 def _identity(entry: Entry) -> tuple[object, ...]:

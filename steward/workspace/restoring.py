@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from steward.model.actions import ActionType
 from steward.store import backups
 from steward.store.backups import Backup as Backup
 from steward.store.connection import Connection, backup_folder, side_files
@@ -144,7 +145,7 @@ def _carry(
     with restored.together():
         for later in witnesses:
             restored.take_history(later, carried)
-        with restored._action("restore") as action:
+        with restored._action(ActionType.RESTORE) as action:
             if store.eraser.is_due("reread"):
                 restored._read_as_today(action)
             progress("Carrying erasures forward", 0.1)

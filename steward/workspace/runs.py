@@ -12,6 +12,7 @@ from steward.model.sources import Source
 from steward.rules import Rules
 from steward.support.data_files import sample_path
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace import ExportReport, ImportPlan, ImportReport, MatchReport, Workspace, plan_import
 from steward.workspace.queries import plan_query
@@ -46,7 +47,8 @@ def plan_files(
     if not options.get("source") and len(set(named)) < len(named):
         twice = next(stem for stem in named if named.count(stem) > 1)
         raise StewardError(
-            f"Two files would both be the source “{twice}”. Rename one, or import each with its own --source."
+            f"Two files would both be the source “{twice}”. Rename one, or import each under its own source name.",
+            Setting("source"),
         )
     plans = []
     for file in files:
@@ -86,7 +88,9 @@ def _look_for_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
             if like and like.is_sure:
                 raise StewardError(
                     f"{plan.table.path.name} seems to be a newer file of a known source: {like.evidence}. Import it "
-                    f'as that source (--source "{like.source}"), or as a new one (--source "{plan.source}").'
+                    f"as that source, or as a new one.",
+                    Setting("source", like.source),
+                    Setting("source", plan.source),
                 )
 
 

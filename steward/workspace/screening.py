@@ -12,6 +12,7 @@ from steward.consent.outside import OutsideCheck
 from steward.consent.summary import ColumnValues, about_unknown
 from steward.consent.verdict import Verdict
 from steward.fields.email import clean_emails
+from steward.model.actions import ActionType
 from steward.model.entries import NO_OPT_IN, NOT_NOW, UNKNOWN
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
@@ -80,7 +81,7 @@ class Screening(Standings):
             raise StewardError(
                 f"{table.path.name} has no column of emails, phones, LinkedIn addresses or domains to check."
             )
-        with self._action("screen") as action:
+        with self._action(ActionType.SCREEN) as action:
             progress("Reading the lists", 0)
             entities = self._golden(with_earlier=True)
             reader = outside_reader(self._store, table, self.kind, plan.mapping, plan.corrected, plan.region)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import GoldenBuilder
+from steward.model.actions import ActionType
 from steward.model.entities import Entity, Status
 from steward.model.kinds import Field, Kind, load_kind
 from steward.model.records import anchor_of
@@ -147,7 +148,7 @@ class Session:
             yield
 
     @contextmanager
-    def _action(self, action_type: str, note: str = "") -> Iterator[int]:
+    def _action(self, action_type: ActionType, note: str = "") -> Iterator[int]:
         with self._store.connection.writing():
             yield self._store.log.begin(self.author, action_type, note=note)
             update_index(self._store)
@@ -225,7 +226,7 @@ class Session:
 
     def _finish_upgrading(self) -> None:
         if self._store.eraser.is_due("reread"):
-            with self._action("upgrade") as action:
+            with self._action(ActionType.UPGRADE) as action:
                 self._done(action, f"Upgraded the workspace. {self._read_as_today(action)}".strip())
 
     def _read_as_today(self, action: int) -> str:

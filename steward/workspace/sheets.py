@@ -8,6 +8,7 @@ from pathlib import Path
 
 from steward.fields.text import fold
 from steward.files.reading.tables import read_table
+from steward.model.actions import ActionType
 from steward.model.decisions import Groups
 from steward.support.data_files import words
 from steward.support.errors import StewardError
@@ -46,7 +47,7 @@ class Sheets(Deciding, SpotChecks):
         """Within one item, records with equal answers are the same and the others differ. It is all one action."""
         items, report = _read_answers(Path(sheet)), SheetReport()
         try:
-            with self._action("sheet", note) as action:
+            with self._action(ActionType.SHEET, note) as action:
                 open_checks = {frozenset(members) for members in self.spot_check().open}
                 touched: set[int] = set()
                 for item, answers in items.items():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from steward.golden.values import OTHERS
+from steward.model.actions import ActionType
 from steward.store.outputs import GoldenRow, Snapshot
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
@@ -32,7 +33,7 @@ class Snapshots(Session):
         self, name: str, policy: str | None = None, note: str = "", progress: Progress = silent
     ) -> Outcome:
         """Freeze the golden records. To drop a snapshot, undo this."""
-        with self._action("snapshot", note) as action:
+        with self._action(ActionType.SNAPSHOT, note) as action:
             name = name.strip()
             if not name or name in (each.name for each in self.snapshots()):
                 raise StewardError(

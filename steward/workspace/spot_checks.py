@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
+from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
 from steward.model.entities import Status
 from steward.support.errors import StewardError
@@ -52,7 +53,7 @@ class SpotCheck:
 class SpotChecks(Session):
     def draw_spot_check(self, size: int = 50, seed: int | None = None) -> Outcome:
         """Draw entities at random from those that the matcher merged unseen. Approve the right ones; split the rest."""
-        with self._action("spot check") as action:
+        with self._action(ActionType.SPOT_CHECK) as action:
             unseen = self._store.derived.largest_first(Status.AUTO)
             if not unseen or size < 1:
                 raise StewardError("There are no unseen merges to check.")

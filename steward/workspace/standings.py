@@ -13,6 +13,7 @@ from steward.consent.values import email_spellings, hashes_of, key_forms, phone_
 from steward.fields.domain import host_forms
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.workspace.contact_index import consent_readers, records_sharing
 from steward.workspace.goldens import GoldenEntity, load_golden
 from steward.workspace.session import Session
@@ -22,7 +23,8 @@ class PartialWorkspaceError(StewardError):
     def __init__(self) -> None:
         super().__init__(
             "This workspace holds only the records of borderline pairs, so it cannot know of every opt-out, and gives "
-            "no send list or screened file. If it does hold all the records, say so (--holds all, with load-pairs)."
+            "no send list or screened file. If it does hold all the records, say so.",
+            Setting("holds", "all"),
         )
 
 

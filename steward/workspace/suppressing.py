@@ -13,8 +13,10 @@ from steward.consent.values import key_forms, listed_in, with_parents
 from steward.consent.verdict import reasons_in
 from steward.fields.domain import is_shared_host
 from steward.fields.email import addresses_in, mailbox_key
+from steward.model.actions import ActionType
 from steward.model.entries import NOT_NOW, OUTSIDE, PERMANENT, REASONS, UNKNOWN, Entry, as_erased
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined
 from steward.workspace.erased import nameless_mark
@@ -105,7 +107,8 @@ class ListReading:
 class FreeMailError(StewardError):
     def __init__(self, domains: Sequence[str]) -> None:
         super().__init__(
-            f"Anyone can have an address at {joined(domains)}, so this blocks many strangers. Confirm it (--yes)."
+            f"Anyone can have an address at {joined(domains)}, so this blocks many strangers. Confirm it.",
+            Setting("yes"),
         )
 
 
@@ -124,7 +127,7 @@ class Suppressing(Standings):
         Raise `FreeMailError` for a free-mail domain unless `confirmed`, and `WhichRowsError` if `rows` is needed.
         """
         file, found = Path(path), self._read_list(Path(path), terms, ListReading(**how), part_of(progress, 0, 0.5))
-        with self._action("suppress", terms.note) as action:
+        with self._action(ActionType.SUPPRESS, terms.note) as action:
             report = self._list(action, found, confirmed, file.name)
             self._store.imports.protect(action, str(file.resolve()))
             hashes = [each for each in found.entries if each.type == "hash"]
@@ -160,12 +163,12 @@ class Suppressing(Standings):
             found.entries += [replace(template, type=each.type, value=each.value, key=each.key) for each in values]
             if not values:
                 found.leave_out(NOTHING_TO_LIST, [cell])
-        with self._action("suppress", terms.note) as action:
+        with self._action(ActionType.SUPPRESS, terms.note) as action:
             return self._list(action, found, confirmed, "the text")
 
     def suppress_entities(self, refs: Iterable[Ref], terms: EntryOptions) -> Outcome:
         """Each entity is covered whatever addresses it has later. A bounce covers only its golden email."""
-        with self._action("suppress", terms.note) as action:
+        with self._action(ActionType.SUPPRESS, terms.note) as action:
             anchors = {self._entities([record])[0].id: record for record in map(self._record_id, refs)}
             for record in anchors.values():
                 self._suppress_entity(action, record, terms)
@@ -179,8 +182,8 @@ class Suppressing(Standings):
     def remove_entries(self, ids: Iterable[int], reason: str) -> Outcome:
         """The only way to lift an opt-out. The reason, such as a mistake or new consent, is kept in the history."""
         if not reason.strip():
-            raise StewardError("Give the reason for removing it (--reason), which is kept in the history.")
-        with self._action("lift", reason.strip()) as action:
+            raise StewardError("Give the reason for removing it, which is kept in the history.", Setting("reason"))
+        with self._action(ActionType.LIFT, reason.strip()) as action:
             wanted = set(ids)
             entries = [each for each in self._store.lists.by_id(wanted) if not each.removed_on]
             if missing := sorted(wanted - {each.id for each in entries}):
@@ -248,9 +251,9 @@ class Suppressing(Standings):
 
     def _by_hand(self, terms: EntryOptions) -> Entry:
         if not terms.reason:
-            raise StewardError("Choose the reason (--reason).")
+            raise StewardError("Choose the reason.", Setting("reason"))
         if terms.reason == "disqualified" and not terms.note.strip():
-            raise StewardError("Say why they are disqualified (--note).")
+            raise StewardError("Say why they are disqualified.", Setting("note"))
         return terms.template(_BY_HAND)
 
     def _list(self, action: int, found: Found, confirmed: bool, where: str) -> ListReport:

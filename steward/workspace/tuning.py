@@ -8,6 +8,7 @@ from pathlib import Path
 from steward.fields.values import clean_values
 from steward.golden.survivorship import value_type
 from steward.golden.values import ABOUT_THE_EMAIL
+from steward.model.actions import ActionType
 from steward.model.records import Record
 from steward.rules import Matching, Rules, terms_of
 from steward.rules.survivorship import ValueType
@@ -46,7 +47,7 @@ class SharedValue:
 class Tuning(Session):
     def set_rules(self, rules: Rules, note: str = "") -> Outcome:
         """Matching rules take effect at the next match, and the others at once."""
-        with self._action("rules", note) as action:
+        with self._action(ActionType.RULES, note) as action:
             before = self.rules()
             self._save_rules(action, rules)
             changed = [name for name, part in self.rules() if part != getattr(before, name)]
@@ -103,7 +104,7 @@ class Tuning(Session):
 
     def set_ignored(self, field: str, value: str, ignored: bool) -> Outcome:
         """Make a value give no evidence, or give evidence again, from the next match on."""
-        with self._action("rules") as action:
+        with self._action(ActionType.RULES) as action:
             if field not in self.ignorable_fields():
                 raise StewardError(
                     f"Values of “{field}” cannot be listed. Choose from {', '.join(self.ignorable_fields())}."

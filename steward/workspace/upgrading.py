@@ -17,6 +17,7 @@ from steward.fields.consent import (
 from steward.fields.flags import read_flag
 from steward.files.columns.guessing import guess_fields
 from steward.files.table import Table
+from steward.model.actions import ActionType
 from steward.model.entries import OUTSIDE, REASON_OF_FIELD, ConsentCell
 from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES
 from steward.model.sources import Source
@@ -65,7 +66,7 @@ def _guessed_again(store: Store, source: Source) -> Source:
 
 def _note_cells(store: Store, action: int, source: Source) -> None:
     """Format 1 does not say which cell made an entry, so each is given all that could have."""
-    lists, imports = store.lists, store.log.ids_of_type("import")
+    lists, imports = store.lists, store.log.ids_of_type(ActionType.IMPORT)
     confirmed, made = lists.repeated_by_a_person(), defaultdict(list)
     for entry in lists.entries():
         if entry.record and entry.action in imports and entry.id not in confirmed:

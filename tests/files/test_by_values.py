@@ -1,5 +1,6 @@
 import pytest
 
+from steward.cli.common import with_options
 from steward.files.columns.kind import judge_kind
 from steward.workspace import plan_import
 from tests.files.test_columns import EMAILS, IDS, PHONES, WORDS, guess, table_of
@@ -91,7 +92,7 @@ def test_the_kind_comes_with_its_reason(columns: dict[str, list[str]], kind: str
 def test_a_plan_says_what_it_worked_out_and_what_it_did_not() -> None:
     table = table_of({"x": PEOPLE, "Email": EMAILS, "Shade": WORDS, "Spare": [""] * 3})
     plan = plan_import(table)
-    assert plan.findings() == [
+    assert list(map(with_options, plan.findings())) == [
         "Read as people, because “x” holds people's names (--kind).",
         "Read from their values: “x” as Full name.",
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+from steward.cli.common import with_options
 from steward.files.reading.tables import read_table
 from steward.files.table import Table
 from steward.support.errors import StewardError
@@ -233,7 +234,7 @@ def test_a_workbook_is_read_as_text_from_its_first_table(workbook: Path) -> None
 
 def test_the_other_sheets_that_hold_tables_are_named(workbook: Path) -> None:
     notes = read_table(workbook, sheet="Cover").notes
-    assert notes[0] == "Only the sheet “Cover” was read. “Guests” holds a table too (--sheet)."
+    assert with_options(notes[0]) == "Only the sheet “Cover” was read. “Guests” holds a table too (--sheet)."
 
 
 def test_a_sheet_can_be_chosen(workbook: Path) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from steward.support.errors import CancelledError, StewardError
 from steward.workspace import Workspace
+from tests.desk import refused
 
 
 def counts(report):
@@ -97,7 +98,7 @@ def test_another_sources_file_is_stopped(desk):
 
 def test_unclear_dates_are_asked_about_once(desk):
     text = "id,name,email,title,updated\n1,Ida Ren,i@x.example,Old,01/02/2026\n2,Ida Ren,i@x.example,New,02/01/2026"
-    with pytest.raises(StewardError, match="--dates"):
+    with refused(StewardError, "--dates"):
         desk.load(text)
     desk.load(text, dates="mdy")
     desk.load(text)

@@ -6,6 +6,7 @@ import pytest
 
 from steward.support.errors import StewardError
 from steward.workspace import ChangedColumnsError, LargeRetirementError, runs
+from tests.desk import refused
 
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo"]
 FAMILY = ["Arden", "Brisco", "Corr", "Dunmore", "Ewart", "Fenwick", "Garrow", "Holt", "Ivell", "Jessop"]
@@ -32,7 +33,7 @@ def suppressed(desk):
 def test_a_renamed_consent_column_stops_the_import_until_it_is_accounted_for(desk):
     desk.load("id,name,Email Opt Out\n1,Ida Renwick,no\n2,Una Bell,no")
     before, renamed = desk.ws.revision(), "id,name,Q7\n1,Ida Renwick,no\n2,Una Bell,yes"
-    with pytest.raises(ChangedColumnsError, match='--renamed "Email Opt Out=Q7"'):
+    with refused(ChangedColumnsError, '--renamed "Email Opt Out=Q7"'):
         desk.load(renamed)
     assert desk.ws.revision() == before
     report = desk.load(renamed, renamed={"Email Opt Out": "Q7"})
@@ -73,7 +74,7 @@ def test_an_opt_in_column_is_never_read_as_the_opt_out_that_it_replaces(desk):
 
 def test_a_missing_column_is_raised_once_but_consent_again_when_a_new_column_comes(desk):
     desk.load("id,name,title,Opt out\n1,Ida Renwick,Buyer,no")
-    with pytest.raises(ChangedColumnsError, match='--without "title" --without "Opt out"'):
+    with refused(ChangedColumnsError, '--without "title" --without "Opt out"'):
         desk.load("id,name\n1,Ida Renwick")
     desk.load("id,name\n1,Ida Renwick", without=["title", "opt out"])
     assert desk.load("id,name\n1,Ida Renwick").unchanged == 1
@@ -136,7 +137,7 @@ def test_a_snapshot_may_retire_a_few_records(desk, had, left):
 def test_a_snapshot_that_would_retire_much_is_raised_first(desk, had, left):
     desk.load(people(range(had)), match=False)
     before = desk.ws.revision(), desk.ws.summary()
-    with pytest.raises(LargeRetirementError, match=f"retire {had - left} of the {had} records.*--yes"):
+    with refused(LargeRetirementError, f"retire {had - left} of the {had} records.*--yes"):
         desk.load(people([*range(left), 500]), snapshot=True)
     assert (desk.ws.revision(), desk.ws.summary()) == before
     assert desk.load(people(range(left)), snapshot=True, may_retire_many=True, match=False).retired == had - left
@@ -146,7 +147,7 @@ def test_a_snapshot_that_would_retire_much_is_raised_first(desk, had, left):
 def test_a_known_source_under_a_new_file_name_is_offered(desk, has_ids):
     desk.load(people(range(30), has_ids=has_ids), match=False)
     file = desk.write(people(range(2, 33), has_ids=has_ids), "report123.csv")
-    with pytest.raises(StewardError, match=r'28 of 31 rows.*--source "crm".*--source "report123"'):
+    with refused(StewardError, r'28 of 31 rows.*--source "crm".*--source "report123"'):
         runs.plan_files(desk.ws.path, [file])
     (report,) = desk.ws.import_files(runs.plan_files(desk.ws.path, [file], source="crm"))
     assert (report.new, report.unchanged) == (3, 28)

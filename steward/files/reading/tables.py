@@ -23,6 +23,7 @@ from steward.files.reading.workbook import Sheet, is_workbook, read_sheet
 from steward.files.table import SetAsideRow, Table, UnreadableError
 from steward.support.errors import StewardError
 from steward.support.named_files import refuse_workspace
+from steward.support.notes import Note, Setting
 from steward.support.progress import Progress, silent
 from steward.support.wording import joined
 
@@ -74,7 +75,7 @@ def read_table(
     except OSError as error:
         raise StewardError(f"Cannot read {path.name or path}: {_reason_for(error, path)}.") from error
     except UnreadableError as error:
-        raise StewardError(f"Cannot read {path.name or path}: {error}.") from error
+        raise StewardError(f"Cannot read {path.name or path}: {error}.", *error.needs) from error
     except MemoryError:
         raise StewardError(
             f"Cannot read {path.name}: there is not enough memory. Split it into smaller files."
@@ -112,8 +113,8 @@ def _find_encoding(data: bytes) -> str:
     match = max(matches, key=lambda each: each.encoding == "utf_8" and not is_wide, default=None)
     if match is None:
         raise UnreadableError(
-            "it is not a CSV or Excel file, or its encoding is unusual. "
-            "Save it as CSV UTF-8, or choose its encoding (--encoding)"
+            "it is not a CSV or Excel file, or its encoding is unusual. Save it as CSV UTF-8, or choose its encoding",
+            Setting("encoding"),
         )
     return match.encoding
 
@@ -150,6 +151,9 @@ def _build_table(path: Path, rows: Rows, broken: list[SetAsideRow], encoding: st
     notes = layout.notes
     if others := [f"“{name}”" for name in sheet.other_tables]:
         hold = "holds a table" if len(others) == 1 else "hold tables"
-        notes = [f"Only the sheet “{sheet.name}” was read. {joined(others)} {hold} too (--sheet).", *notes]
+        notes = [
+            Note(f"Only the sheet “{sheet.name}” was read. {joined(others)} {hold} too.", Setting("sheet")),
+            *notes,
+        ]
     set_aside = sorted(broken + layout.set_aside + misfits, key=lambda row: row.line)
     return Table(path, headers, cells, set_aside, encoding, sheet.name, sheet.choices, notes)

@@ -11,7 +11,7 @@ from steward.gui.desk.edit_dialog import Edit, EditDialog
 from steward.gui.desk.split_dialog import SplitDialog
 from steward.gui.desk.suppress_dialog import SuppressDialog
 from steward.support.errors import StewardError
-from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace, without_option_hints
+from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace
 from steward.workspace.shown import Dispute
 
 Keep = dict[str, str]
@@ -70,7 +70,7 @@ class Decision:
         def ask_again(error: StewardError) -> bool:
             if isinstance(error, StaleError) or not edit.value:
                 return False
-            self.ask_for_edit(edit.field, edit.record).show_refusal(edit.value, without_option_hints(error))
+            self.ask_for_edit(edit.field, edit.record).show_refusal(edit.value, str(error))
             return True
 
         self.backend.decide(work, lambda _: self.saved(False), ask_again)

@@ -26,7 +26,7 @@ from steward.model.entries import NO_OPT_IN, UNKNOWN
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.support.wording import joined
-from steward.workspace import PartialWorkspaceError, Workspace, without_option_hints
+from steward.workspace import PartialWorkspaceError, Workspace
 from steward.workspace.exports.table import ExportTable
 from steward.workspace.sheets import SheetReport
 
@@ -121,7 +121,7 @@ class ExportScreen(Screen):
             step = ("Match, then preview", self._match) if self.workspace.needs_match() else retry
             if isinstance(error, PartialWorkspaceError):
                 step = ("It holds all the records…", self._ask_if_whole)
-            self.preview.show_message(without_option_hints(error), step)
+            self.preview.show_message(str(error), step)
         return True
 
     def _match(self) -> None:

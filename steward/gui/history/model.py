@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from steward.gui.backend import Backend
 from steward.gui.widgets.tables import TextModel
 from steward.gui.widgets.text import moment
-from steward.model.decisions import Action
+from steward.model.actions import Action
 
 HEADERS = ("Action", "When", "Who", "What", "Note")
 _PAGE = 100

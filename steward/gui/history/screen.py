@@ -11,7 +11,7 @@ from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
 from steward.gui.widgets.tables import table_of
 from steward.gui.widgets.text import Label, shortened, tooltip
-from steward.model.decisions import UNDOABLE, Action
+from steward.model.actions import Action
 
 _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
 
@@ -82,5 +82,5 @@ class HistoryScreen(Screen):
             self.details.setText("No action has all of those words." if self.search.text() else nothing)
             return
         lines = [shortened(action.summary, 500), action.note and f"Note: {shortened(action.note, 500)}"]
-        lines.append("" if action.type in UNDOABLE else "This kind of action cannot be undone.")
+        lines.append("" if action.type.is_undoable else "This kind of action cannot be undone.")
         self.details.setText("\n".join(filter(None, lines)))

@@ -8,7 +8,7 @@ from steward.model.kinds import Kind
 from steward.model.sources import Source
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
-from steward.workspace import Answer, ColumnValues, ImportPlan, Likeness, Workspace, plan_import, without_option_hints
+from steward.workspace import Answer, ColumnValues, ImportPlan, Likeness, Workspace, plan_import
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Draft:
         except CancelledError:
             raise
         except StewardError as error:
-            self.plan, self.problem = None, without_option_hints(error)
+            self.plan, self.problem = None, str(error)
         else:
             plan.notes()  # the first call looks at every cell
             plan.findings()

@@ -16,7 +16,7 @@ from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
 from steward.model.kinds import ABOUT_CONSENT
 from steward.model.sources import Source
 from steward.support.wording import counted, joined
-from steward.workspace import ImportPlan, without_option_hints
+from steward.workspace import ImportPlan
 
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
 _CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
@@ -114,7 +114,7 @@ class FileForm(QWidget):
         self.dates.set_value(plan.dates)
         accented = joined([f"“{each}”" for each in plan.accented_samples()])
         encoding = [f"If {accented} should read otherwise, choose another encoding."] if accented else []
-        self.notes.say(without_option_hints("\n".join([*encoding, *table.notes])))
+        self.notes.say("\n".join([*encoding, *table.notes]))
         rows = [
             f"Line {each.line}: {each.reason} “{shortened(one_line(', '.join(each.cells)), 60)}”"
             for each in table.set_aside[:_MOST_SET_ASIDE_SHOWN]
@@ -154,8 +154,8 @@ class FileForm(QWidget):
         self._show_likeness(plan)
         missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
         lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []
-        self._changes.say(without_option_hints("\n".join([*plan.notes(), *lacks])))
-        self._findings.say(without_option_hints("\n".join(plan.findings())))
+        self._changes.say("\n".join([*plan.notes(), *lacks]))
+        self._findings.say("\n".join(plan.findings()))
         headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in ABOUT_CONSENT])
         self._consent.say(
             f"Opt-outs are read from {headers}."

@@ -20,7 +20,7 @@ from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
 from steward.model.kinds import KIND_NAMES, load_kind
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of
-from steward.workspace import ImportReport, MatchReport, Workspace, runs, whole_table, without_option_hints
+from steward.workspace import ImportReport, MatchReport, Workspace, runs, whole_table
 
 _KIND_HINTS = {"place": " (branches stay apart)"}
 
@@ -187,7 +187,7 @@ class ImportPage(Page):
             return False
         drafts = [form.draft for form in self.forms]
         if not ask_about(self, error, drafts, self.tabs.setCurrentIndex, self._start_with_answer):
-            self.problem.say(f"Nothing was imported. {without_option_hints(error)}")
+            self.problem.say(f"Nothing was imported. {error!s}")
         return True
 
     def _start_with_answer(self) -> None:

@@ -12,7 +12,6 @@ from steward.gui.widgets.layouts import Part, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.connections import PASSWORD, Database, Destination, Query
 from steward.support.errors import StewardError
-from steward.workspace import without_option_hints
 from steward.workspace.refreshing import RefreshReport, ShrunkError
 
 Done = Callable[[RefreshReport], object]
@@ -61,7 +60,7 @@ def _refresh(screen: Screen, secrets: dict[str, str], done: Done, may_retire_man
         if not isinstance(error, ShrunkError):
             return False
         dialog = Dialog(screen, "Retire so many records?", "Retire them")
-        dialog.lay_out(Label(without_option_hints(error), wrap=True), advice("The table may be half loaded."))
+        dialog.lay_out(Label(str(error), wrap=True), advice("The table may be half loaded."))
         dialog.ask_warily(lambda: _refresh(screen, secrets, done, True))
         return True
 

@@ -9,7 +9,6 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, refill, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, moment, tooltip
-from steward.workspace import without_option_hints
 from steward.workspace.importing import SourceSummary
 from steward.workspace.refreshing import RefreshReport
 
@@ -94,7 +93,7 @@ class SourcesScreen(Screen):
         parts = [part for each in connections for part in described(each)]
         parts += [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
         if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
-            parts.append(Label(without_option_hints("\n".join(remarks)), "caution", wrap=True))
+            parts.append(Label(("\n".join(remarks)), "caution", wrap=True))
         if report.set_aside:
             export = button("Export the rows set aside…", lambda: self.routes.export_of.emit("set-aside", {}), "link")
             parts.append(row(export, STRETCH))

@@ -21,7 +21,6 @@ from steward.workspace import (
     ListReport,
     SeveralSheetsError,
     Workspace,
-    without_option_hints,
 )
 
 Adding = Callable[[Workspace, EntryOptions, bool, Progress], ListReport]
@@ -104,7 +103,7 @@ def _add(screen: Screen, dialog: TermsDialog, work: Adding, confirmed: bool = Fa
         if not isinstance(error, FreeMailError):
             return dialog.show_refusal(error)
         question = Dialog(screen, "Block a free-mail domain?", "Block everyone there")
-        question.lay_out(Label(without_option_hints(error), wrap=True))
+        question.lay_out(Label(str(error), wrap=True))
         question.rejected.connect(dialog.open)
         question.ask_warily(lambda: _add(screen, dialog, work, confirmed=True))
         return True

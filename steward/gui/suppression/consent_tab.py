@@ -12,7 +12,7 @@ from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, row
 from steward.gui.widgets.text import Label, advice
 from steward.model.entries import ConsentCell, Entry
 from steward.support.wording import counted
-from steward.workspace import ColumnValues, Outcome, without_option_hints
+from steward.workspace import ColumnValues, Outcome
 
 _ABOUT = (
     "What your sources' columns say about mail. Choose what a value means, and it is remembered for later imports. "
@@ -65,7 +65,7 @@ class ConsentTab(QWidget):
         answers, backend = list(self.table.answers.items()), self._screen.backend
 
         def done(outcome: Outcome) -> None:
-            backend.said.emit(without_option_hints(outcome.message), outcome.action)
+            backend.said.emit((outcome.message), outcome.action)
 
         backend.write("Saving the answers", lambda workspace, _: workspace.give_meanings(answers), done)
 

@@ -14,7 +14,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import ElidedLabel, Label, shortened
 from steward.model.kinds import load_kind
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import EntryOptions, ListReport, WhichRowsError, without_option_hints
+from steward.workspace import EntryOptions, ListReport, WhichRowsError
 
 _NOT_USED = "note"
 _READ_AS = (
@@ -102,13 +102,13 @@ class ListPreview(Dialog):
         if isinstance(error, WhichRowsError):
             flagged = f"Only what the file itself flags ({error.flagged:,})"
             self.rows.set_options([(None, "Choose…"), ("all", f"Every row ({error.rows:,})"), ("flagged", flagged)])
-            self._question.say(without_option_hints(error))
+            self._question.say(str(error))
             self._outcome.say("")
             self.rows.show()
             self.rows.setFocus()
             self.fit()
         elif self.targets and not isinstance(error, CancelledError):
-            self._outcome.say(without_option_hints(error))
+            self._outcome.say(str(error))
         else:
             self.hide()
             self.deleteLater()

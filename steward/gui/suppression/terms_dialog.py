@@ -13,7 +13,7 @@ from steward.gui.widgets.layouts import STRETCH, Part, form, framed, row
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.model.entries import PERMANENT, REASONS
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import EntryOptions, without_option_hints
+from steward.workspace import EntryOptions
 
 _FILE_SAYS = "For an export from a mailer or a CRM, or a list that Steward wrote. A bare list needs a reason."
 
@@ -68,7 +68,7 @@ class TermsDialog(Dialog):
         return EntryOptions(self.reason.value, self.list.currentText(), self.note.text(), last_day, owner)
 
     def show_refusal(self, error: StewardError) -> bool:
-        self._problem.say("" if isinstance(error, CancelledError) else shortened(without_option_hints(error), 400))
+        self._problem.say("" if isinstance(error, CancelledError) else shortened(str(error), 400))
         self.fit()
         self.open()
         return True

@@ -9,6 +9,7 @@ from steward.model.connections import Destination
 from steward.remote.sql.engine import connected
 from steward.remote.sql.urls import Secrets
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
@@ -75,7 +76,7 @@ def _prepared(
 
     name, schema, inspector = destination.prefix + what, destination.schema, inspect(connection)
     if len(name.encode()) > _LONGEST_NAME:
-        raise StewardError(f"The table name “{name}” is too long. Choose a shorter prefix (--prefix).")
+        raise StewardError(f"The table name “{name}” is too long. Choose a shorter prefix.", Setting("prefix"))
     # A constraint goes when its table is dropped, so another table under the same name is never taken for ours.
     mark = f"made_by_steward_{sign(f'table {name}')[:16]}"
     exists = inspector.has_table(name, schema)

@@ -3,13 +3,14 @@
 from steward.model.records import entity_id, label_from
 from steward.store.outputs import GoldenRow
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.workspace.exports.table import ExportTable, Request
 
 
 def table(request: Request) -> ExportTable:
     workspace, options = request.workspace, request.options
     if not options.since:
-        raise StewardError("Choose the snapshot to compare with (--since).")
+        raise StewardError("Choose the snapshot to compare with.", Setting("since"))
     earlier = workspace._frozen(options.since)
     # With no policy given, today is seen as the snapshot was, if its policy is still there.
     policy = options.policy or (earlier.policy if earlier.policy in workspace.rules().policies else None)

@@ -10,6 +10,7 @@ from steward.model.records import Record, entity_id
 from steward.model.sources import Source
 from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.workspace.exports.entity_rows import EntityRows
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.goldens import GoldenEntity
@@ -56,7 +57,7 @@ def chosen_source(request: Request) -> Source:
     name = request.options.source or (next(iter(sources)) if len(sources) == 1 else "")
     if name not in sources:
         choices = ", ".join(sources) or "there is none"
-        raise StewardError(f"Choose a source that was imported with an id column (--source): {choices}.")
+        raise StewardError(f"Choose a source that was imported with an id column: {choices}.", Setting("source"))
     return sources[name]
 
 

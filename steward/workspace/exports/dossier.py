@@ -2,13 +2,14 @@
 
 from steward.model.records import SEPARATOR
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.workspace.exports.table import ExportTable, Request
 
 
 def table(request: Request) -> ExportTable:
     workspace = request.workspace
     if request.options.about is None:
-        raise StewardError("Name the record or entity (--about).")
+        raise StewardError("Name the record or entity.", Setting("about"))
     store, held = workspace._store, workspace._holdings(request.options.about)
     entity = held.entity
     request.held.update(held.records)

@@ -1,0 +1,94 @@
+"""The types of action that the history holds, each declared once, and an action as it is logged."""
+
+from dataclasses import dataclass
+from enum import Flag, StrEnum, auto
+
+
+class Trait(Flag):
+    """What sets a type of action apart when it is undone, counted or restored."""
+
+    NONE = 0
+    UNDOABLE = auto()
+    MANY_ITEMS = auto()
+    """It answers or raises many review items at once."""
+    KEEPS_OPT_OUTS = auto()
+    """The opt-outs that it brought still hold when it is undone."""
+    SURVIVES_RESTORE = auto()
+    """Its effect lies outside the workspace or is for good, so restoring an older backup does not take it back."""
+
+
+class ActionType(StrEnum):
+    """A type of action. Its value is stored in workspaces, so it never changes.
+
+    `slow_label` says what an undo takes back, for the types whose undo is slow enough to show progress.
+    """
+
+    traits: Trait
+    slow_label: str
+
+    def __new__(cls, stored: str, traits: Trait = Trait.NONE, slow_label: str = "") -> "ActionType":
+        member = str.__new__(cls, stored)
+        member._value_, member.traits, member.slow_label = stored, traits, slow_label
+        return member
+
+    MERGE = "merge", Trait.UNDOABLE
+    REJECT = "reject", Trait.UNDOABLE
+    SPLIT = "split", Trait.UNDOABLE
+    APPROVE = "approve", Trait.UNDOABLE
+    LATER = "later", Trait.UNDOABLE
+    SHEET = "sheet", Trait.UNDOABLE
+    BULK = "bulk", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk answer"
+    """It answers items that nobody examined one by one, so the matcher learns nothing from it."""
+    LOAD = "load", Trait.UNDOABLE | Trait.MANY_ITEMS, "the loaded pairs"
+    EDIT = "edit", Trait.UNDOABLE
+    UNLOCK = "unlock", Trait.UNDOABLE
+    RULES = "rules", Trait.UNDOABLE
+    IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
+    CONNECT = "connect", Trait.UNDOABLE
+    SNAPSHOT = "snapshot", Trait.UNDOABLE
+    SUPPRESS = "suppress", Trait.UNDOABLE
+    LIFT = "lift", Trait.UNDOABLE
+    MEANING = "meaning", Trait.UNDOABLE, "the answers"
+    """It says what the values of a consent column mean."""
+    KEEP = "keep", Trait.UNDOABLE
+    """It keeps the opt-outs that a misread column made."""
+    MATCH = "match"
+    SPOT_CHECK = "spot check"
+    SCREEN = "screen"
+    UPGRADE = "upgrade"
+    UNDO = "undo"
+    REDO = "redo"
+    EXPORT = "export", Trait.SURVIVES_RESTORE
+    ERASE = "erase", Trait.SURVIVES_RESTORE
+    RESTORE = "restore", Trait.SURVIVES_RESTORE
+    ERASED = "erased"
+    """It was a decision, and an erasure removed all that it was about."""
+    TAKEN_BACK = "taken back", Trait.SURVIVES_RESTORE
+    """A restore reversed it. It keeps its number, so that no number is used twice."""
+
+    @property
+    def is_undoable(self) -> bool:
+        return Trait.UNDOABLE in self.traits
+
+
+def types_with(trait: Trait) -> list[ActionType]:
+    """Return the types of action that have a trait."""
+    return [each for each in ActionType if trait in each.traits]
+
+
+@dataclass(frozen=True)
+class Action:
+    """One entry in the history: who did what, when and why."""
+
+    id: int
+    at: str
+    """UTC, in ISO form."""
+    author: str
+    type: ActionType
+    summary: str
+    note: str
+    undone: bool
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.type.is_undoable and not self.undone
