@@ -95,7 +95,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
         shown = [_preview(plan, plans, plan.consent_columns(answers)) for plan in plans]
         lines = []
         for each in shown:
-            notes = (f"  {note}" for note in (*each["notes"], *value_lines(each["consent"])))
+            notes = (f"  {with_options(note)}" for note in (*each["notes"], *value_lines(each["consent"])))
             lines += [each["file"], mapping_line(each["id_column"], each["mapping"]), *notes]
         report(as_json, shown, lines)
         return
