@@ -3,7 +3,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from steward.workspace import Workspace, runs
+from steward.workspace import Workspace, jobs
 from tests.desk import Desk
 
 settings.register_profile(
@@ -21,7 +21,7 @@ def desk(tmp_path):
 @pytest.fixture(scope="session")
 def sample_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
-    runs.demo(folder)
+    jobs.demo(folder)
     return folder
 
 

@@ -44,7 +44,7 @@ class Desk:
         return report
 
     def use(self, rules):
-        self.ws.set_rules(Rules.from_toml(textwrap.dedent(rules)))
+        self.ws.ruleset.save(Rules.from_toml(textwrap.dedent(rules)))
         return self.ws.match()
 
     def export(self, what, **options):
@@ -66,7 +66,7 @@ class Desk:
         return {"+".join(sorted(ids)) for ids in items.values()}
 
     def entity(self, ref):
-        (entity,) = self.ws.entities([ref])
+        (entity,) = self.ws.entities.get([ref])
         return entity
 
     def golden(self, ref):

@@ -7,7 +7,7 @@ import pytest
 
 from steward.cli import main
 from steward.rules import Rules
-from steward.workspace import EXPORTS
+from steward.workspace.exports import EXPORTS
 
 DOCS = Path(__file__).parents[1] / "docs"
 

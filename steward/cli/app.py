@@ -31,9 +31,9 @@ def open_(path: Path) -> None:
 def demo(folder: Path | None, no_window: bool) -> None:
     """Import and match the sample data, then open it."""
     from steward.gui.startup import why_no_window
-    from steward.workspace import runs
+    from steward.workspace import jobs
 
-    run = runs.demo(folder, show_progress)
+    run = jobs.demo(folder, show_progress)
     say(*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports))
     say(f"The workspace and its exports are in {Path(run.workspace).parent}")
     if no_window:

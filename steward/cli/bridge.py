@@ -41,14 +41,14 @@ def connect(
     URL is SQLAlchemy's, such as postgresql://user@host/database. No password is stored: for the source crm, put it in
     the environment as STEWARD_CRM_PASSWORD.
     """
-    from steward.workspace import runs
+    from steward.workspace import jobs
 
     if (sql is None) == (query_file is None):
         raise StewardError("Give either --query or --query-file.")
     sql = read_text(query_file) if query_file else sql or ""
-    result = runs.connect(path, url, sql, source, progress=show_progress, **parsed(options))
+    result = jobs.connect(path, url, sql, source, progress=show_progress, **parsed(options))
     with opened(path) as workspace:
-        reminders = _reminders(each for each in workspace.databases() if each.name == result.source)
+        reminders = _reminders(each for each in workspace.connectors.databases() if each.name == result.source)
     report(as_json, result, [*import_lines([result]), *reminders])
 
 
@@ -69,10 +69,10 @@ def write_back(path: Path, url: str | None, as_json: bool, **place: str | None) 
         raise StewardError("To change the schema or the prefix, give the URL again.")
     with opened(path) as workspace:
         if url:
-            result = workspace.write_back_to(url, progress=show_progress, **given)
+            result = workspace.connectors.write_back_to(url, progress=show_progress, **given)
         else:
-            result = workspace.write_back(progress=show_progress)
-        destination = workspace.destination()
+            result = workspace.connectors.write_back(progress=show_progress)
+        destination = workspace.connectors.destination()
     report(as_json, result, [result.summary, *_reminders([destination.database] if url and destination else [])])
 
 
@@ -83,7 +83,7 @@ def write_back(path: Path, url: str | None, as_json: bool, **place: str | None) 
 def refresh(path: Path, may_retire_many: bool, as_json: bool) -> None:
     """Run every source's query, match, and write back. A failure changes nothing."""
     with opened(path) as workspace:
-        result = workspace.refresh(may_retire_many=may_retire_many, progress=show_progress)
+        result = workspace.connectors.refresh(may_retire_many=may_retire_many, progress=show_progress)
     written = [result.written.summary] if result.written else []
     report(as_json, result, [*import_lines(result.imports), *match_lines(result.match), *written])
 
@@ -94,7 +94,7 @@ def refresh(path: Path, may_retire_many: bool, as_json: bool) -> None:
 def connections(path: Path, as_json: bool) -> None:
     """List the queries that refresh runs, and where it writes back."""
     with opened(path) as workspace:
-        queries, destination = workspace.queries(), workspace.destination()
+        queries, destination = workspace.connectors.queries(), workspace.connectors.destination()
         lines = []
         for query in queries:
             lines += [
@@ -103,7 +103,7 @@ def connections(path: Path, as_json: bool) -> None:
             ]
         if destination:
             lines.append(f"{destination.tables} are written to {destination.database.url}")
-        lines += _reminders(workspace.databases())
+        lines += _reminders(workspace.connectors.databases())
     report(as_json, {"queries": queries, "write_back": destination}, lines or ["No database is connected."])
 
 
@@ -117,7 +117,7 @@ def disconnect(path: Path, source: str | None, write_back: bool, as_json: bool) 
     if write_back == (source is not None):
         raise StewardError("Give either a source or --write-back.")
     with opened(path) as workspace:
-        result = workspace.disconnect(source)
+        result = workspace.connectors.disconnect(source)
     report(as_json, result, [result.message])
 
 
@@ -145,17 +145,17 @@ def load_pairs(
 
     FILE is Splink's predictions table, as CSV or Parquet. Without it, only --holds is recorded.
     """
-    from steward.workspace.loading import read_predictions
+    from steward.workspace.matcher import read_predictions
 
     with opened(path) as workspace:
         if file is None:
             if holds is None:
                 raise StewardError("Give a file of pairs, or --holds.")
-            outcome = workspace.set_holds_all_records(holds == "all")
+            outcome = workspace.matcher.external.set_holds_all_records(holds == "all")
             report(as_json, outcome, [outcome.message])
             return
         named = {dataset: source for dataset, _, source in (each.rpartition("=") for each in sources)}
-        result = workspace.load_pairs(
+        result = workspace.matcher.external.load(
             read_predictions(file, id_column), named, show_progress, {"all": True, "borderline": False}.get(holds or "")
         )
     report(as_json, result, [result.summary, *([] if holds else ["If that is wrong, say so with --holds."])])

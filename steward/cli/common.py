@@ -82,7 +82,7 @@ def _routine_backup(path: Path, revision: int) -> Iterator[None]:
     yield
     try:
         with Workspace.open(path) as workspace:
-            if workspace.revision() != revision and workspace.back_up_if_due(show_progress, someone_waits=True):
+            if workspace.revision() != revision and workspace.backups.save_if_due(show_progress, someone_waits=True):
                 show_progress("", 1)
     except StewardError as error:
         click.echo(_printable(f"That was saved, but no automatic backup was made. {error}"), err=True)

@@ -13,7 +13,8 @@ from steward.support.errors import StewardError
 from steward.support.wording import counted
 
 if TYPE_CHECKING:
-    from steward.workspace import ColumnValues, Workspace
+    from steward.workspace import Workspace
+    from steward.workspace.lists import ColumnValues
 
 MEANINGS = "may-mail, never, not-now, nothing, bounced, deceased, customer, opportunity or needs-a-yes"
 _MOST_VALUES = 12
@@ -58,11 +59,13 @@ def consent(
             source = _source_with(workspace, column) if source is None else source
             shown = _chosen(workspace, column, source) if unknown else []
             named = [*values, *(each.value for found in shown for each in found.unknown)]
-            outcome = workspace.give_meanings([(ConsentCell(source, column, each), means) for each in named], lift)
+            outcome = workspace.lists.meanings.give(
+                [(ConsentCell(source, column, each), means) for each in named], lift
+            )
         elif lift or keep:
-            if not (ids := [each.id for each in workspace.misread_entries()]):
+            if not (ids := [each.id for each in workspace.lists.meanings.misread_entries()]):
                 raise StewardError("No entry rests on a misreading alone.")
-            outcome = workspace.keep_entries(ids) if keep else workspace.remove_entries(ids, lift)
+            outcome = workspace.lists.meanings.keep_entries(ids) if keep else workspace.lists.remove(ids, lift)
         else:
             _show(workspace, _chosen(workspace, column, source), as_json, None if column else _MOST_VALUES)
             return
@@ -92,7 +95,7 @@ def value_lines(found: Iterable["ColumnValues"], most: int | None = _MOST_VALUES
 
 
 def _show(workspace: "Workspace", found: list["ColumnValues"], as_json: bool, most: int | None) -> None:
-    misread = workspace.misread_entries()
+    misread = workspace.lists.meanings.misread_entries()
     lines = value_lines([replace(each, is_read=True) for each in found] if most is None else found, most)
     if misread:
         rows = [[f"  {each.id}", each.list, each.value, "; ".join(map(str, each.cells))] for each in misread[:50]]
@@ -105,7 +108,7 @@ def _show(workspace: "Workspace", found: list["ColumnValues"], as_json: bool, mo
 
 
 def _chosen(workspace: "Workspace", column: str | None, source: str | None) -> list["ColumnValues"]:
-    found = (each for each in workspace.consent_columns() if source in (None, each.source))
+    found = (each for each in workspace.lists.meanings.columns() if source in (None, each.source))
     return [each for each in found if column is None or each.header.casefold() == column.casefold()]
 
 

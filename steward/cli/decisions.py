@@ -10,7 +10,8 @@ from steward.cli.common import PATH, assignments, json_option, note_option, open
 from steward.cli.queue_options import chosen_items, queue_options
 
 if TYPE_CHECKING:
-    from steward.workspace import Outcome, Workspace
+    from steward.workspace import Workspace
+    from steward.workspace.core import Outcome
 
 refs_argument = click.argument("refs", metavar="REF...", nargs=-1, required=True)
 keep_option = click.option("--keep", metavar="FIELD=VALUE", multiple=True, help="The value to keep where locks clash.")
@@ -26,7 +27,7 @@ action_argument = click.argument("action", type=int, required=False)
 @json_option
 def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
     """Make entities one, and approve it."""
-    _decide(path, as_json, lambda workspace: workspace.merge([first, *refs], assignments(keep, "--keep"), note))
+    _decide(path, as_json, lambda workspace: workspace.review.merge([first, *refs], assignments(keep, "--keep"), note))
 
 
 @click.command()
@@ -36,7 +37,7 @@ def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note
 @json_option
 def reject(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
     """Say that entities are not the same."""
-    _decide(path, as_json, lambda workspace: workspace.reject(refs, note))
+    _decide(path, as_json, lambda workspace: workspace.review.reject(refs, note))
 
 
 @click.command()
@@ -48,7 +49,7 @@ def reject(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
 def split(path: Path, groups: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
     """Group records: the same within a group, different between."""
     sides = [[ref for ref in group.split(",") if ref] for group in groups]
-    _decide(path, as_json, lambda workspace: workspace.split(sides, assignments(keep, "--keep"), note))
+    _decide(path, as_json, lambda workspace: workspace.review.split(sides, assignments(keep, "--keep"), note))
 
 
 @click.command()
@@ -58,7 +59,7 @@ def split(path: Path, groups: Sequence[str], keep: Sequence[str], note: str, as_
 @json_option
 def approve(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
     """Approve each entity as it stands."""
-    _decide(path, as_json, lambda workspace: workspace.approve(refs, note))
+    _decide(path, as_json, lambda workspace: workspace.review.approve(refs, note))
 
 
 @click.command()
@@ -68,7 +69,7 @@ def approve(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
 @json_option
 def later(path: Path, ref: str, note: str, as_json: bool) -> None:
     """Send a review item to the end of the queue."""
-    _decide(path, as_json, lambda workspace: workspace.postpone(ref, note))
+    _decide(path, as_json, lambda workspace: workspace.review.postpone(ref, note))
 
 
 @click.command()
@@ -81,9 +82,9 @@ def later(path: Path, ref: str, note: str, as_json: bool) -> None:
 def bulk(path: Path, answer: str, yes: bool, note: str, as_json: bool, **wanted: Any) -> None:
     """Accept or reject every review item that passes a filter, as one action."""
     with opened(path) as workspace:
-        preview = workspace.preview_bulk(chosen_items(workspace, **wanted), answer == "accept")
+        preview = workspace.review.bulk.preview(chosen_items(workspace, **wanted), answer == "accept")
         if yes:
-            outcome = workspace.decide_in_bulk(preview, note)
+            outcome = workspace.review.bulk.decide(preview, note)
             report(as_json, outcome, filter(None, [outcome.message, preview.warning]))
         else:
             lines = [preview.effect, preview.warning, preview.skips, "Nothing was changed. Add --yes to go ahead."]
@@ -98,7 +99,7 @@ def bulk(path: Path, answer: str, yes: bool, note: str, as_json: bool, **wanted:
 def decide(path: Path, sheet: Path, note: str, as_json: bool) -> None:
     """Apply the answers in a review sheet, as one action."""
     with opened(path) as workspace:
-        result = workspace.decide(sheet, note)
+        result = workspace.review.sheets.apply(sheet, note)
     report(as_json, result, [result.summary, *(f"  Item {item}: {why}" for item, why in result.skipped.items())])
 
 
@@ -111,7 +112,7 @@ def decide(path: Path, sheet: Path, note: str, as_json: bool) -> None:
 @json_option
 def edit(path: Path, ref: str, field: str, value: str, note: str, as_json: bool) -> None:
     """Set and lock a golden value; "" clears and locks it."""
-    _decide(path, as_json, lambda workspace: workspace.edit(ref, field, value, note))
+    _decide(path, as_json, lambda workspace: workspace.review.locks.edit(ref, field, value, note))
 
 
 @click.command()
@@ -122,7 +123,7 @@ def edit(path: Path, ref: str, field: str, value: str, note: str, as_json: bool)
 @json_option
 def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
     """Let the sources decide a value again."""
-    _decide(path, as_json, lambda workspace: workspace.unlock(ref, field, note))
+    _decide(path, as_json, lambda workspace: workspace.review.locks.unlock(ref, field, note))
 
 
 @click.command()
@@ -132,7 +133,7 @@ def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
 @json_option
 def undo(path: Path, action: int | None, reason: str, as_json: bool) -> None:
     """Undo the last decision or import, or any one in the history."""
-    _decide(path, as_json, lambda workspace: workspace.undo(action, reason))
+    _decide(path, as_json, lambda workspace: workspace.history.undo(action, reason))
 
 
 @click.command()
@@ -141,7 +142,7 @@ def undo(path: Path, action: int | None, reason: str, as_json: bool) -> None:
 @json_option
 def redo(path: Path, action: int | None, as_json: bool) -> None:
     """Redo the last undone decision, or any one."""
-    _decide(path, as_json, lambda workspace: workspace.redo(action))
+    _decide(path, as_json, lambda workspace: workspace.history.redo(action))
 
 
 def _decide(path: Path, as_json: bool, decision: Callable[["Workspace"], "Outcome"]) -> None:

@@ -12,7 +12,16 @@ from steward.model.entries import NO_OPT_IN, UNKNOWN
 from steward.support.errors import StewardError
 
 
-@click.command()
+class _ListingExports(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the exports, which are loaded only now so that other help stays quick."""
+        from steward.workspace.exports import EXPORTS
+
+        with formatter.section("WHAT is one of"):
+            formatter.write_dl([(name, each.title) for name, each in EXPORTS.items()])
+
+
+@click.command(cls=_ListingExports)
 @workspace_argument
 @click.argument("what", required=False)
 @click.option("-o", "--output", type=PATH, help="A .csv or .xlsx file. Without it, only the counts are shown.")
@@ -58,23 +67,18 @@ def export(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Write a table as CSV or XLSX.
-
-    WHAT is golden, send-list, excluded, crosswalk, retired-ids, updates, changes, crm-updates, merge-plan,
-    suppression, consent-conflicts, review-sheet, spot-check, labels, timelines, job-changes, due, disputes, history,
-    set-aside or everything.
-    """
+    """Write a table as CSV or XLSX."""
     given |= {"where": assignments(where, "--where") or None, "columns": list(columns) or None}
     with opened(path) as workspace, workspace.together():
-        saved, options = workspace.export_preset(preset) if preset else ("", {})
+        saved, options = workspace.exports.presets.get(preset) if preset else ("", {})
         what, options = what or saved, options | {name: value for name, value in given.items() if value is not None}
         if not what:
             raise StewardError("Say what to export, such as golden or send-list, or give --preset.")
-        lines = [workspace.save_export_preset(save_preset, what, **options).message] if save_preset else []
+        lines = [workspace.exports.presets.save(save_preset, what, **options).message] if save_preset else []
         if output:
             result = workspace.export(what, output, progress=show_progress, **options)
         else:
-            result = workspace.preview_export(what, rows=0, progress=show_progress, **options).report
+            result = workspace.exports.preview(what, rows=0, progress=show_progress, **options).report
             lines.append("Nothing was written. Name a file with -o.")
     changes = []
     for field in result.field_changes:

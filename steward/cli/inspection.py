@@ -12,7 +12,7 @@ from steward.model.records import Record, entity_id
 from steward.support.wording import percent
 
 if TYPE_CHECKING:
-    from steward.workspace.reviewing import FieldRow
+    from steward.workspace.browse import FieldRow
 
 
 @click.command()
@@ -25,7 +25,7 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
     """List the review items, the most useful first."""
     with opened(path) as workspace:
         ids = chosen_items(workspace, **wanted)
-        views = [view for item in ids[:limit] if (view := workspace.review_item(item))]
+        views = [view for item in ids[:limit] if (view := workspace.browse.review_item(item))]
     items = [
         {
             "name": view.label,
@@ -57,7 +57,7 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
 def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find entities by any value or id that one of their records has or had."""
     with opened(path) as workspace:
-        ids = workspace.find_entities(" ".join(words))
+        ids = workspace.browse.find(" ".join(words))
         found = [
             {
                 "entity_id": each.id,
@@ -65,7 +65,7 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
                 "status": each.status.value,
                 "records": " ".join(record.ref for record in each.records),
             }
-            for each in workspace.entities(ids[:limit])
+            for each in workspace.entities.get(ids[:limit])
         ]
     report(
         as_json, found, [*columns([list(each.values()) for each in found]), f"{len(found):,} of {len(ids):,} entities."]
@@ -85,7 +85,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
             written = workspace.export("everything", output, about=ref)
             report(as_json, written, [written.summary])
             return
-        view = workspace.cluster([ref], policy)
+        view = workspace.browse.cluster([ref], policy)
     (entity,) = view.entities
     lineage = {row.field.name: _lineage(row) for row in view.rows if row.golden}
     shown = {
@@ -151,7 +151,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
 def why(path: Path, one: str, other: str, as_json: bool) -> None:
     """Explain why any two records were matched or not."""
     with opened(path) as workspace:
-        result = workspace.why(one, other)
+        result = workspace.matcher.explainer.why(one, other)
     lines = _evidence_lines(result)
     if result.loaded:
         own = ["Steward's own evidence:", *lines] if lines else []
@@ -171,7 +171,7 @@ def why(path: Path, one: str, other: str, as_json: bool) -> None:
 def history(path: Path, search: str, as_json: bool) -> None:
     """List every action, oldest first. Times are UTC."""
     with opened(path) as workspace:
-        actions = workspace.search_history(search)[::-1]
+        actions = workspace.history.search(search)[::-1]
     rows = [
         [
             str(each.id),

@@ -21,7 +21,7 @@ from steward.support.errors import StewardError
 from steward.support.wording import counted, local_time
 
 if TYPE_CHECKING:
-    from steward.workspace.erasing import Erasure
+    from steward.workspace.privacy import Erasure
 
 limit_option = click.option("--limit", type=click.IntRange(min=0), default=50, show_default=True)
 
@@ -36,10 +36,10 @@ def snapshot(path: Path, name: str | None, policy: str | None, note: str, as_jso
     """Freeze the golden records under NAME. With no name, list the snapshots."""
     with opened(path) as workspace:
         if name is not None:
-            outcome = workspace.take_snapshot(name, policy, note, show_progress)
+            outcome = workspace.exports.snapshots.take(name, policy, note, show_progress)
             report(as_json, outcome, [outcome.message])
             return
-        taken = workspace.snapshots()
+        taken = workspace.exports.snapshots.taken()
     rows = [
         [each.name, each.at[:10], each.policy or "", f"{each.rows:,} records", f"action {each.action}"]
         for each in taken
@@ -89,7 +89,7 @@ def erase(path: Path, ref: str, yes: bool, as_json: bool) -> None:
     with opened(path) as workspace:
         seen = None
         if not yes:
-            plan = workspace.plan_erasure(ref)
+            plan = workspace.privacy.plan_erasure(ref)
             seen = plan.seen
             question = f"This erases {plan.label} ({_what_goes(plan)}) for good."
             if not sys.stdin.isatty():
@@ -97,7 +97,7 @@ def erase(path: Path, ref: str, yes: bool, as_json: bool) -> None:
             backups = ["The automatic backups are deleted, and a new one is made."] * bool(plan.automatic_backups)
             say(question, *backups, *_what_remains(plan))
             click.confirm("Erase?", abort=True)
-        erasure = workspace.erase(ref, seen)
+        erasure = workspace.privacy.erase(ref, seen)
     said = f"Erased {erasure.entity_id or 'them'} ({_what_goes(erasure)})."
     report(as_json, erasure, [said, *_what_remains(erasure)])
 
@@ -109,7 +109,7 @@ def erase(path: Path, ref: str, yes: bool, as_json: bool) -> None:
 def backup(path: Path, output: Path | None, as_json: bool) -> None:
     """Save a checked copy of the workspace, by default beside it. It may be open meanwhile."""
     with opened(path) as workspace:
-        made = workspace.back_up(output or workspace.new_backup_path(), show_progress)
+        made = workspace.backups.save(output or workspace.backups.new_path(), show_progress)
     show_progress("", 1)
     report(as_json, made, [f"Backed up to {made.path}"])
 
@@ -124,20 +124,21 @@ def restore(path: Path, source: Path | None, yes: bool, as_json: bool) -> None:
 
     WS may be damaged, or gone.
     """
-    from steward.workspace import restoring
+    from steward.workspace.backups import backups_beside, read_backup
+    from steward.workspace.backups import restore as restore_backup
 
     if source is None:
-        found = restoring.backups_beside(path)
+        found = backups_beside(path)
         rows = [[local_time(each.at), each.reason, f"action {each.revision}", each.path] for each in found]
         report(as_json, found, columns(rows) or [f"{path.name} has no automatic backup yet."])
         return
     if not yes and path.exists():
-        question = f"This takes {path.name} back to {local_time(restoring.read_backup(source).at)}."
+        question = f"This takes {path.name} back to {local_time(read_backup(source).at)}."
         if not sys.stdin.isatty():
             raise StewardError(f"{question} Add --yes to go ahead.")
         say(question, "Later opt-outs and erasures are carried forward, and what it replaces is backed up.")
         click.confirm("Restore?", abort=True)
-    done = restoring.restore(path, source, show_progress)
+    done = restore_backup(path, source, show_progress)
     show_progress("", 1)
     kept = [f"What it replaced is kept as {done.replaced}"] if done.replaced else []
     report(as_json, done, [done.summary, *kept, *done.warnings])
@@ -150,7 +151,7 @@ def _what_goes(erasure: "Erasure") -> str:
 
 
 def _what_remains(erasure: "Erasure") -> list[str]:
-    from steward.workspace.erasing import NOT_CLEAN
+    from steward.workspace.privacy import NOT_CLEAN
 
     lines = []
     if erasure.possible_duplicates:
@@ -170,7 +171,7 @@ def _what_remains(erasure: "Erasure") -> list[str]:
 
 def _list(path: Path, what: str, limit: int, as_json: bool, **options: Any) -> None:
     with opened(path) as workspace:
-        table = workspace.preview_export(what, rows=limit, **options)
+        table = workspace.exports.preview(what, rows=limit, **options)
     rows = list(table.rows)
     shown = [dict(zip(table.headers, row, strict=True)) for row in rows]
     report(

@@ -27,7 +27,7 @@ from steward.model.entries import REASONS
 from steward.support.errors import StewardError
 
 if TYPE_CHECKING:
-    from steward.workspace import ListReport
+    from steward.workspace.lists import ListReport
 
 
 map_option = click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is.")
@@ -80,7 +80,7 @@ def suppress(
     **reading: Any,
 ) -> None:
     """Put a FILE ("-" for pasted text), some values or some entities on a suppression list."""
-    from steward.workspace import EntryOptions
+    from steward.workspace.lists import EntryOptions
 
     if bool(file) + bool(values) + bool(refs) != 1:
         raise StewardError("Give one of a file, --value and --entity.")
@@ -91,19 +91,19 @@ def suppress(
         raise StewardError("--preview, --map and --rows are for a file.")
     with opened(path) as workspace:
         if refs:
-            outcome = workspace.suppress_entities(refs, terms)
+            outcome = workspace.lists.add_entities(refs, terms)
             report(as_json, outcome, [outcome.message])
             return
         if file and preview:
-            result = workspace.preview_list(file, terms, progress=show_progress, **reading)
+            result = workspace.lists.preview_file(file, terms, progress=show_progress, **reading)
             result.notes.insert(0, f"Newly covered: {result.newly_covered:,} of the {workspace.kind.plural} here.")
         elif file and str(file) != "-":
             result = _asking_first(
-                lambda sure: workspace.suppress_file(file, terms, confirmed=sure, progress=show_progress, **reading),
+                lambda sure: workspace.lists.add_file(file, terms, confirmed=sure, progress=show_progress, **reading),
                 yes,
             )
         else:
-            result = _asking_first(lambda sure: workspace.suppress_text(text, terms, confirmed=sure), yes)
+            result = _asking_first(lambda sure: workspace.lists.add_text(text, terms, confirmed=sure), yes)
     read_as = [mapping_line(None, result.mapping)] if result.mapping else []
     values_read = value_lines(each for each in result.consent if preview or each.unknown)
     report(as_json, result, [result.summary, *read_as, *result.notes, *values_read])
@@ -123,16 +123,19 @@ def lists(
     """Show the suppression lists, their entries, or whom one entry reaches."""
     with opened(path) as workspace:
         if hits is not None:
-            people = [{"entity_id": each.id, "name": each.label} for each in workspace.hit_by(hits)]
+            people = [{"entity_id": each.id, "name": each.label} for each in workspace.lists.hit_by(hits)]
             report(as_json, people, columns([list(each.values()) for each in people]) or ["It reaches nobody here."])
         elif list_name is None and search is None and not removed:
-            sizes = workspace.suppression_lists()
+            sizes = workspace.lists.sizes()
             rows = [[name, f"{size:,}"] for name, size in sizes.items()]
-            rows += [[f"{name}, while a source says so", f"{size:,}"] for name, size in workspace.fed_lists().items()]
+            rows += [
+                [f"{name}, while a source says so", f"{size:,}"]
+                for name, size in workspace.lists.meanings.fed_lists().items()
+            ]
             report(as_json, sizes, columns(rows) or ["There are no lists yet."])
         else:
-            ids = workspace.find_entries(search or "", list_name, removed)
-            entries = workspace.entries(ids[:limit])
+            ids = workspace.lists.find(search or "", list_name, removed)
+            entries = workspace.lists.entries(ids[:limit])
             rows = [
                 [
                     str(each.id),
@@ -156,7 +159,7 @@ def lists(
 def unsuppress(path: Path, entries: Sequence[int], reason: str, as_json: bool) -> None:
     """Remove entries from their lists, by the numbers that `lists` shows."""
     with opened(path) as workspace:
-        outcome = workspace.remove_entries(entries, reason)
+        outcome = workspace.lists.remove(entries, reason)
     report(as_json, outcome, [outcome.message])
 
 
@@ -174,7 +177,7 @@ def screen(path: Path, file: Path, output: Path, removed: Path | None, as_json: 
     removed = removed or output.with_stem(f"{output.stem}-removed")
     options["mapping"] = assignments(options["mapping"], "--map", True)
     with opened(path) as workspace:
-        result = workspace.screen(file, output, removed, progress=show_progress, **options)
+        result = workspace.exports.screening.screen(file, output, removed, progress=show_progress, **options)
     lines = [result.summary, *result.notes, f"The removed rows and their reasons are in {removed}"]
     if any(each.unknown for each in result.consent):
         lines.append("To answer: steward consent WS COLUMN VALUE --outside --means may-mail, never, not-now or nothing")
@@ -182,7 +185,7 @@ def screen(path: Path, file: Path, output: Path, removed: Path | None, as_json: 
 
 
 def _asking_first(work: Callable[[bool], "ListReport"], yes: bool) -> "ListReport":
-    from steward.workspace import FreeMailError
+    from steward.workspace.lists import FreeMailError
 
     try:
         return work(yes)

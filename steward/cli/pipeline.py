@@ -24,7 +24,10 @@ from steward.support.errors import StewardError
 from steward.support.progress import part_of
 
 if TYPE_CHECKING:
-    from steward.workspace import ColumnValues, ImportPlan, ImportReport, MatchReport
+    from steward.workspace.imports import ImportReport
+    from steward.workspace.lists import ColumnValues
+    from steward.workspace.matcher import MatchReport
+    from steward.workspace.planning import ImportPlan
 
 _MOST_LISTED = 20
 files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
@@ -67,7 +70,7 @@ reading_options = stacked(
 @json_option
 def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json: bool, **options: Any) -> None:
     """Import, match and export in one go. A second run updates the same workspace."""
-    from steward.workspace.runs import dedupe as run_dedupe
+    from steward.workspace.jobs import dedupe as run_dedupe
 
     back_up_afterwards(folder / "workspace.steward")
     run = run_dedupe(files, folder, rules_file, show_progress, **parsed(options))
@@ -83,7 +86,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
 @json_option
 def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **options: Any) -> None:
     """Import CSV, XLSX or Parquet files, creating WS if it is absent."""
-    from steward.workspace.runs import importing, plan_files
+    from steward.workspace.jobs import importing, plan_files
 
     plans = plan_files(path, files, progress=part_of(show_progress, 0, 0.1), **parsed(options))
     if preview:
@@ -91,7 +94,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
         answers = []
         if path.exists():
             with opened(path) as workspace:
-                answers = workspace.consent_answers()
+                answers = workspace.lists.meanings.answers()
         shown = [_preview(plan, plans, plan.consent_columns(answers)) for plan in plans]
         lines = []
         for each in shown:
@@ -122,7 +125,7 @@ def match(path: Path, refit: bool, as_json: bool) -> None:
 def check(path: Path, as_json: bool) -> None:
     """Check the file, and its entities against a rebuild."""
     with opened(path) as workspace:
-        faults = workspace.check()
+        faults = workspace.entities.check()
     if faults:
         raise StewardError(f"{path.name} has {len(faults):,} faults. {' '.join(faults[:3])}")
     report(as_json, {"faults": faults}, [f"{path.name} is sound."])
@@ -157,11 +160,12 @@ def match_lines(result: "MatchReport") -> list[str]:
 
 
 def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["ColumnValues"]) -> dict[str, Any]:
+
     set_aside = [f"Line {row.line} will be set aside: {row.reason}" for row in plan.table.set_aside[:_MOST_LISTED]]
     missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
     accented = plan.accented_samples()
     encoding = [f"Read as {plan.table.encoding} text (--encoding): {', '.join(accented)}."] if accented else []
-    notes = [*encoding, *plan.table.notes, *set_aside, *plan.findings(), *plan.notes(), *missing]
+    notes = [*encoding, *plan.table.notes, *set_aside, *findings(plan), *cautions(plan), *missing]
     return {
         "file": plan.table.path.name,
         "kind": plan.kind.name,

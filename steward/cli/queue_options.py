@@ -24,11 +24,11 @@ queue_options = stacked(
 
 def chosen_items(workspace: "Workspace", search: str, order: str = "useful", **bounds: Any) -> list[int]:
     """Takes the values of `queue_options`."""
-    from steward.workspace import QUEUE_ORDERS, QueueFilter
+    from steward.workspace.review import QUEUE_ORDERS, QueueFilter
 
     only, sources = QueueFilter(**bounds), [source.name for source in workspace.sources()]
     if only.source not in (None, *sources):
         raise StewardError(f"There is no source “{only.source}”. Choose from {', '.join(sources) or 'none yet'}.")
     if order not in QUEUE_ORDERS:
         raise StewardError(f"There is no order “{order}”. Choose from {', '.join(QUEUE_ORDERS)}.")
-    return workspace.queue(search, order, only)
+    return workspace.review.queue.ids(search, order, only)

@@ -24,10 +24,10 @@ def rules(path: Path, file: Path | None, preset_name: str | None, as_json: bool)
         raise StewardError("Give --load or --preset, not both.")
     with opened(path) as workspace:
         if file or preset_name:
-            outcome = workspace.set_rules(
+            outcome = workspace.ruleset.save(
                 Rules.load(file) if file else workspace.rules().with_preset(preset_name or "")
             )
-            report(as_json, outcome, [outcome.message, *["Run match to apply them."] * workspace.needs_match()])
+            report(as_json, outcome, [outcome.message, *["Run match to apply them."] * workspace.matcher.is_due()])
         elif as_json:
             report(True, workspace.rules().model_dump(exclude_none=True), [])
         else:
@@ -45,14 +45,14 @@ def shared_values(path: Path, ignore: tuple[str, ...], trust: tuple[str, ...], a
         if ignore or trust:
             with workspace.together():
                 outcomes = [
-                    workspace.set_ignored(field, value, ignored)
+                    workspace.ruleset.set_ignored(field, value, ignored)
                     for option, given, ignored in (("--ignore", ignore, True), ("--trust", trust, False))
                     for each in given
                     for field, value in assignments([each], option).items()
                 ]
             report(as_json, outcomes, [outcome.message for outcome in outcomes])
             return
-        values = workspace.shared_values()
+        values = workspace.ruleset.shared_values()
     rows = [[each.field, each.value, each.origin, "ignored" if each.ignored else "trusted"] for each in values]
     report(as_json, values, columns(rows) or ["No shared values were found."])
 
@@ -65,8 +65,8 @@ def spot_check(path: Path, draw: int | None, as_json: bool) -> None:
     """Measure how often unseen merges are right."""
     with opened(path) as workspace:
         if draw:
-            workspace.draw_spot_check(draw)
-        result = workspace.spot_check()
+            workspace.review.spot_checks.draw(draw)
+        result = workspace.review.spot_checks.latest()
     shown = asdict(result) | {"open": len(result.open), "precision": result.precision, "interval": result.interval}
     report(as_json, shown, [result.summary])
     if result.open and not as_json:

@@ -12,7 +12,8 @@ from steward.gui.widgets.timers import timer
 from steward.gui.worker import Job, Worker
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
-from steward.workspace import Outcome, Workspace
+from steward.workspace import Workspace
+from steward.workspace.core import Outcome
 
 T = TypeVar("T")
 Refused = Callable[[StewardError], bool]

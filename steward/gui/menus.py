@@ -108,8 +108,8 @@ class Menus(QObject):
         ):
             entry.setEnabled(bench is not None)
         for entry, verb, target in (
-            (self.undo, "&Undo", bench and backend.workspace.next_undo()),
-            (self.redo, "&Redo", bench and backend.workspace.next_redo()),
+            (self.undo, "&Undo", bench and backend.workspace.history.next_undo()),
+            (self.redo, "&Redo", bench and backend.workspace.history.next_redo()),
         ):
             entry.setEnabled(bool(target))
             entry.setData(target.id if target else 0)

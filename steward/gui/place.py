@@ -5,7 +5,8 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
-from steward.workspace import QueueFilter, Workspace
+from steward.workspace import Workspace
+from steward.workspace.review import QueueFilter
 
 _DIGEST_LENGTH = 5
 """Enough to tell a workspace's few sources and reasons apart, and too little to identify a name."""
@@ -37,7 +38,7 @@ def from_text(text: str, workspace: Workspace) -> Place | None:
     except (ValueError, TypeError, KeyError):
         return None
     source = _named(place.only.source, (each.name for each in workspace.sources()))
-    reason = _named(place.only.reason, workspace.queue_reasons())
+    reason = _named(place.only.reason, workspace.review.queue.reasons())
     return replace(place, only=replace(place.only, source=source, reason=reason))
 
 

@@ -41,7 +41,9 @@ class StatusBar(QStatusBar):
     def show_tally(self) -> None:
         if self._backend.is_open:
             workspace = self._backend.workspace
-            self.tally.setText(f"{workspace.decided_today():,} decided today · {workspace.items_left():,} left")
+            self.tally.setText(
+                f"{workspace.review.queue.decided_today():,} decided today · {workspace.review.queue.length():,} left"
+            )
         else:
             self.tally.clear()
 
@@ -49,5 +51,10 @@ class StatusBar(QStatusBar):
         """The action, if the Undo or Redo keys would reverse that very one."""
         workspace = self._backend.workspace
         return next(
-            (each for each in (workspace.next_undo(), workspace.next_redo()) if each and each.id == action), None
+            (
+                each
+                for each in (workspace.history.next_undo(), workspace.history.next_redo())
+                if each and each.id == action
+            ),
+            None,
         )

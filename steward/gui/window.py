@@ -26,8 +26,10 @@ from steward.gui.widgets.text import one_line, workspace_name
 from steward.gui.workbench import Workbench
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
-from steward.workspace import ImportReport, MatchReport, runs
-from steward.workspace.erasing import Erasure
+from steward.workspace import jobs
+from steward.workspace.imports import ImportReport
+from steward.workspace.matcher import MatchReport
+from steward.workspace.privacy import Erasure
 
 USUAL_SIZE = QSize(1366, 768)
 _ROOM_FOR_THE_FRAME = QSize(20, 60)
@@ -99,7 +101,7 @@ class MainWindow(QMainWindow):
     def try_sample(self) -> None:
         self.backend.write_files(
             "Preparing the sample",
-            lambda progress: runs.demo(progress=progress),
+            lambda progress: jobs.demo(progress=progress),
             lambda run: self.open_workspace(Path(run.workspace)),
         )
 
@@ -154,7 +156,7 @@ class MainWindow(QMainWindow):
 
     def open_now(self, path: Path) -> None:
         if bench := self._open(path):
-            bench.current = bench.review if self.backend.workspace.items_left() else bench.overview
+            bench.current = bench.review if self.backend.workspace.review.queue.length() else bench.overview
             if left_at := place.from_text(self.preferences.place(path), self.backend.workspace):
                 bench.return_to(left_at)
             self._show_page()

@@ -27,7 +27,10 @@ from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
 from steward.model.actions import Action, ActionType, Trait
 from steward.support.errors import StewardError
-from steward.workspace import ImportReport, MatchReport, Outcome, ReasonNeededError, Workspace
+from steward.workspace.core import Outcome
+from steward.workspace.history import HistoryService, ReasonNeededError
+from steward.workspace.imports import ImportReport
+from steward.workspace.matcher import MatchReport
 
 SCREENS = (
     OverviewScreen,
@@ -113,8 +116,8 @@ class Workbench(Page):
 
     def refresh(self) -> None:
         workspace = self._backend.workspace
-        self.sidebar.show_backlog(workspace.items_left())
-        self.match_prompt.setVisible(workspace.needs_match())
+        self.sidebar.show_backlog(workspace.review.queue.length())
+        self.match_prompt.setVisible(workspace.matcher.is_due())
         self.current.refresh()
 
     def place(self) -> Place:
@@ -157,29 +160,29 @@ class Workbench(Page):
             self._ask_to_undo_import(target)
             return
         if Trait.MANY_ITEMS in target.type.traits:
-            self._switch_bulk(f"Undoing {target.type.slow_label}", action, Workspace.undo)
+            self._switch_bulk(f"Undoing {target.type.slow_label}", action, HistoryService.undo)
             return
         self._backend.write(
             target.type.slow_label and f"Undoing {target.type.slow_label}",
-            lambda workspace, _: workspace.undo(action, reason),
+            lambda workspace, _: workspace.history.undo(action, reason),
             lambda done: self._show_switched(action, done),
             ask_why,
         )
 
     def redo(self, action: int) -> None:
         if self._action(action).type == ActionType.IMPORT:
-            self._switch_import("Redoing the import", action, Workspace.redo)
+            self._switch_import("Redoing the import", action, HistoryService.redo)
             return
         if Trait.MANY_ITEMS in (target := self._action(action)).type.traits:
-            self._switch_bulk(f"Redoing {target.type.slow_label}", action, Workspace.redo)
+            self._switch_bulk(f"Redoing {target.type.slow_label}", action, HistoryService.redo)
             return
         self._backend.write(
-            "", lambda workspace, _: workspace.redo(action), lambda done: self._show_switched(action, done)
+            "", lambda workspace, _: workspace.history.redo(action), lambda done: self._show_switched(action, done)
         )
 
     def _action(self, number: int) -> Action:
         workspace = self._backend.workspace
-        return workspace.history(1, workspace.revision() - number)[0]
+        return workspace.history.actions(1, workspace.revision() - number)[0]
 
     def _ask_to_undo_import(self, target: Action) -> None:
         dialog = Dialog(self, "Undo this import?", "Undo the import")
@@ -188,27 +191,29 @@ class Workbench(Page):
             "Any opt-outs that it brought still hold. You can redo it until its source is imported again."
         )
         dialog.lay_out(Label(shortened(target.summary, 600), wrap=True), advice(effect), width=540)
-        dialog.ask_warily(lambda: self._switch_import("Undoing the import", target.id, Workspace.undo))
+        dialog.ask_warily(lambda: self._switch_import("Undoing the import", target.id, HistoryService.undo))
 
     def _switch_import(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
         def done(outcome: Outcome) -> None:
             self.sources.report.show_advice()
             self._backend.said.emit(outcome.message, action)
 
-        self._backend.write(title, lambda workspace, progress: switch(workspace, action, progress=progress), done)
+        self._backend.write(
+            title, lambda workspace, progress: switch(workspace.history, action, progress=progress), done
+        )
 
     def _switch_bulk(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
         """The screen stays as it is, since there is no one item to return to."""
         self._backend.write(
             title,
-            lambda workspace, progress: switch(workspace, action, progress=progress),
+            lambda workspace, progress: switch(workspace.history, action, progress=progress),
             lambda done: self._backend.said.emit(done.message, action),
         )
 
     def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
-        records = self._backend.workspace.records_of(action)
+        records = self._backend.workspace.history.records_of(action)
         if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
         elif records and not isinstance(self.current, HistoryScreen):

@@ -1,5 +1,6 @@
 """What people decided. Decisions name records, never entities, so they outlast any regrouping."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -48,3 +49,12 @@ class Lock:
 def locks_in_force(locks: Iterable[Lock]) -> dict[str, Lock]:
     """By field, the newest of an entity's locks."""
     return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.id)}
+
+
+def clashing_locks(entities: Iterable[Iterable[Lock]]) -> dict[str, list[Lock]]:
+    """By field, one lock for each value, where the entities' locks disagree."""
+    by_value: dict[str, dict[str, Lock]] = defaultdict(dict)
+    for locks in entities:
+        for field, lock in locks_in_force(locks).items():
+            by_value[field].setdefault(lock.value, lock)
+    return {field: list(locks.values()) for field, locks in by_value.items() if len(locks) > 1}

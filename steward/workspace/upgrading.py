@@ -23,12 +23,24 @@ from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES
 from steward.model.sources import Source
 from steward.store import Store
 from steward.support.wording import counted
-from steward.workspace.loaded_extent import seems_partial
-from steward.workspace.rereading import misread_entries
-from steward.workspace.row_opt_outs import RowOptOuts
+from steward.workspace.core.core import Core
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.rereading import misread_entries
+from steward.workspace.lists.row_opt_outs import RowOptOuts
+from steward.workspace.matcher.external import seems_partial
 
 
-def read_again(store: Store, action: int) -> str:
+def read_as_today(core: Core, action: int) -> str:
+    """Bring what follows from a format 1 workspace's facts up to date. Return sentences for the history."""
+    said, entities = [_read_consent_again(core.store, action)], EntityService(core)
+    # Its review items were given their percentages in another way.
+    entities.rebuilder().around(None)
+    if changed := len(entities.changed_approvals()):
+        said.append(f"Changed since approval: {changed:,}. To approve those, see Records.")
+    return " ".join(filter(None, said))
+
+
+def _read_consent_again(store: Store, action: int) -> str:
     """Return what changed, as sentences for the history."""
     added = 0
     for source in store.facts.sources():

@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
-from steward.workspace import Workspace, runs
+from steward.workspace import Workspace, jobs
 
 BATCH = 100
 BANDS = (0, 0.25, 0.5, 0.75, 1.01)
@@ -43,8 +43,8 @@ def show_scores(crosswalk, truth):
 
 def show_calibration(workspace, truth):
     """For each band of the percentage shown, how many items are right about the two records that they ask about."""
-    items = [row.item for row in workspace.queue_rows(workspace.queue()).values()]
-    records = workspace._store.facts.records([record for item in items for record in (item.left, item.right)])
+    items = [row.item for row in workspace.review.queue.rows(workspace.review.queue.ids()).values()]
+    records = workspace._core.store.facts.records([record for item in items for record in (item.left, item.right)])
     for low, high in pairwise(BANDS):
         band = [item for item in items if low <= item.probability < high]
         right = [truth[records[item.left].source_id] == truth[records[item.right].source_id] for item in band]
@@ -60,7 +60,7 @@ def answer_from_truth(workspace, sheet, truth):
     answers = [(row["item"], row["record"], truth[row["record"].partition(":")[2]]) for row in read(sheet)]
     with sheet.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("item", "record", "answer"), *answers])
-    return workspace.decide(sheet).applied
+    return workspace.review.sheets.apply(sheet).applied
 
 
 def main():
@@ -75,14 +75,14 @@ def main():
         show_scores(arguments.crosswalk, truth)
         return
     with tempfile.TemporaryDirectory() as scratch:
-        run = runs.dedupe([arguments.folder / "records.csv"], Path(scratch), kind=arguments.kind)
+        run = jobs.dedupe([arguments.folder / "records.csv"], Path(scratch), kind=arguments.kind)
         crosswalk = Path(scratch, "crosswalk.csv")
         show_scores(crosswalk, truth)
         print(f"{run.match.review_items} items to review")
         with Workspace.open(run.workspace) as workspace:
             show_calibration(workspace, truth)
             answered = 0
-            while answered < arguments.answers and workspace.queue():
+            while answered < arguments.answers and workspace.review.queue.ids():
                 answered += answer_from_truth(workspace, Path(scratch, "sheet.csv"), truth)
                 workspace.match()
                 workspace.export("crosswalk", crosswalk)

@@ -143,7 +143,7 @@ def review(driver):
     go_to_review(driver)
     driver.activate()
     desk, workspace, times = driver.window.bench.review.desk, driver.backend.workspace, []
-    for key in itertools.islice(itertools.cycle("AANAL"), min(DECISIONS, workspace.items_left() // 2)):
+    for key in itertools.islice(itertools.cycle("AANAL"), min(DECISIONS, workspace.review.queue.length() // 2)):
         wait_until(lambda: desk.is_ready)
         seen, revision = desk.view.seen, workspace.revision()
         # Within one entity N would open a dialog.
@@ -156,8 +156,12 @@ def review(driver):
 def search(driver):
     driver.activate()
     bench, workspace = driver.window.bench, driver.backend.workspace
-    names = [each.label for each in workspace.queue_rows(workspace.queue()[:5]).values()]
-    words = [row.label.split() for row in workspace.queue_rows(workspace.queue(limit=1000)).values() if row.label]
+    names = [each.label for each in workspace.review.queue.rows(workspace.review.queue.ids()[:5]).values()]
+    words = [
+        row.label.split()
+        for row in workspace.review.queue.rows(workspace.review.queue.ids(limit=1000)).values()
+        if row.label
+    ]
     commonest = " ".join(Counter(each[part] for each in words).most_common(1)[0][0] for part in (0, -1))
     initials = (" ".join(word[:2] for word in name.split()) for name in names)
     texts = [*names, *(name[:3] for name in names), *initials, commonest, "e", "zq", "com", "nothing has this"]

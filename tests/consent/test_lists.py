@@ -9,18 +9,19 @@ import pytest
 
 from steward.support.data_files import sample_path
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions, FreeMailError, ReasonNeededError
+from steward.workspace.history import ReasonNeededError
+from steward.workspace.lists import EntryOptions, FreeMailError
 from tests.desk import Desk
 
 EXPORTS = Path(__file__).parents[1] / "files" / "exports"
 
 
 def listed(desk):
-    return {(each.type, each.key, each.reason) for each in desk.ws.entries(desk.ws.find_entries())}
+    return {(each.type, each.key, each.reason) for each in desk.ws.lists.entries(desk.ws.lists.find())}
 
 
 def load(desk, text, reason="", **terms):
-    return desk.ws.suppress_file(desk.write(text, "list.csv"), EntryOptions(reason, **terms))
+    return desk.ws.lists.add_file(desk.write(text, "list.csv"), EntryOptions(reason, **terms))
 
 
 @pytest.mark.parametrize(
@@ -34,17 +35,17 @@ def load(desk, text, reason="", **terms):
 )
 def test_the_sample_lists_load_once(sample, name, reason, added, hits):
     path = sample_path("suppression") / name
-    report = sample.ws.suppress_file(path, EntryOptions(reason, list=name))
+    report = sample.ws.lists.add_file(path, EntryOptions(reason, list=name))
     assert report.added == {name: added}
-    assert sample.ws.suppress_file(path, EntryOptions(reason, list=name)).added == {}
-    entries = sample.ws.entries(sample.ws.find_entries(list_name=name))
-    assert len(sample.ws._reached_by(entries)) >= hits
+    assert sample.ws.lists.add_file(path, EntryOptions(reason, list=name)).added == {}
+    entries = sample.ws.lists.entries(sample.ws.lists.find(list_name=name))
+    assert len(sample.ws.lists._reached_by(entries)) >= hits
 
 
 @pytest.mark.parametrize("name", ["marketo", "hubspot", "salesforce_report", "dynamics"])
 @pytest.mark.parametrize("reason", ["", "unsubscribe"])
 def test_of_a_crms_export_only_the_flagged_rows_are_listed(desk, name, reason):
-    desk.ws.suppress_file(EXPORTS / f"{name}.csv", EntryOptions(reason), rows="flagged" if reason else None)
+    desk.ws.lists.add_file(EXPORTS / f"{name}.csv", EntryOptions(reason), rows="flagged" if reason else None)
     assert {key for _, key, why in listed(desk) if why == "unsubscribe"} == {
         "ann@acme.example",
         *(("ann@alder.example", "a@alder.example") if name == "hubspot" else ()),
@@ -58,7 +59,7 @@ def test_a_mailers_own_dates_are_kept_and_passing_blocks_are_not_bounces(desk):
         "status,reason,email,created\n"
         '4.2.2,Full,una@fen.example,1780000000\n5.1.1,"No, gone",bo@fen.example,1780000000',
     )
-    assert [(each.value, each.reason, each.date) for each in desk.ws.entries([1, 2, 3])] == [
+    assert [(each.value, each.reason, each.date) for each in desk.ws.lists.entries([1, 2, 3])] == [
         ("ida@tarn.example", "bounce", "2026-03-04"),
         ("bo@fen.example", "bounce", "2026-05-28"),
     ]
@@ -98,8 +99,8 @@ def test_a_bare_list_keeps_its_first_line_and_tells_its_values_apart(desk):
         (lambda desk: load(desk, "email,status\nida@tarn.example,"), "Give the reason"),
         (lambda desk: load(desk, "name\nIda Renwick", "unsubscribe"), "There is no email"),
         (lambda desk: load(desk, "ida@tarn.example", "unsubscribe", expires=date(2030, 1, 1)), "cannot expire"),
-        (lambda desk: desk.ws.suppress_text("ida@tarn.example", EntryOptions("disqualified")), "Say why"),
-        (lambda desk: desk.ws.remove_entries([1], " "), "Give the reason"),
+        (lambda desk: desk.ws.lists.add_text("ida@tarn.example", EntryOptions("disqualified")), "Say why"),
+        (lambda desk: desk.ws.lists.remove([1], " "), "Give the reason"),
     ],
 )
 def test_what_would_go_wrong_is_refused(desk, attempt, message):
@@ -110,17 +111,17 @@ def test_what_would_go_wrong_is_refused(desk, attempt, message):
 
 def test_a_free_mail_domain_asks_first(desk):
     with pytest.raises(FreeMailError):
-        desk.ws.suppress_text("gmail.com", EntryOptions("competitor"))
-    assert desk.ws.suppress_text("gmail.com", EntryOptions("competitor"), confirmed=True).added == {"Competitors": 1}
+        desk.ws.lists.add_text("gmail.com", EntryOptions("competitor"))
+    assert desk.ws.lists.add_text("gmail.com", EntryOptions("competitor"), confirmed=True).added == {"Competitors": 1}
 
 
 def test_search_finds_other_spellings_hashes_and_domains(desk):
     md5 = hashlib.md5(b"ida@eu.tarn.example").hexdigest()
-    desk.ws.suppress_text(
+    desk.ws.lists.add_text(
         f"Ida <ida+x@eu.tarn.example>\n{md5}, tarn.example\nuna@fen.example", EntryOptions("partner", note="Zed")
     )
-    assert desk.ws.find_entries("IDA@eu.tarn.example") == [3, 2, 1]
-    assert desk.ws.find_entries("fen zed") == [4] and desk.ws.find_entries("%") == []
+    assert desk.ws.lists.find("IDA@eu.tarn.example") == [3, 2, 1]
+    assert desk.ws.lists.find("fen zed") == [4] and desk.ws.lists.find("%") == []
 
 
 def test_only_a_deliberate_act_lifts_an_opt_out(desk):
@@ -135,24 +136,24 @@ def test_only_a_deliberate_act_lifts_an_opt_out(desk):
         "no",
         "2026-01-08",
     )
-    desk.ws.remove_entries([int(conflict["entry"])], "Signed up again")
+    desk.ws.lists.remove([int(conflict["entry"])], "Signed up again")
     assert week("no", "15") and not week("yes", "22")
-    desk.ws.remove_entries(desk.ws.find_entries(), "The CRM is wrong")
+    desk.ws.lists.remove(desk.ws.lists.find(), "The CRM is wrong")
     assert week("yes", "29") and desk.golden("crm:1")["opted_out"] == "No"
 
 
 def test_undoing_a_loaded_list_needs_a_reason_only_for_opt_outs(desk):
     load(desk, "ida@tarn.example", "unsubscribe")
     load(desk, "una@fen.example", "customer")
-    desk.ws.undo()
+    desk.ws.history.undo()
     with pytest.raises(ReasonNeededError):
-        desk.ws.undo()
+        desk.ws.history.undo()
     assert listed(desk) == {("email", "ida@tarn.example", "unsubscribe")}
 
 
 def test_a_removed_entry_returns_only_if_it_may_be_news(desk):
     load(desk, "email,date\nida@tarn.example,2026-01-01", "unsubscribe")
-    desk.ws.remove_entries([1], "Signed up again")
+    desk.ws.lists.remove([1], "Signed up again")
     assert not load(desk, "email,date\nida@tarn.example,2026-01-01", "unsubscribe").added
     assert load(desk, "email,Created At,unsubscribed\nida@tarn.example,2020-01-01,yes").added
 
@@ -170,12 +171,12 @@ def test_our_own_list_reloads_elsewhere_with_its_reasons_and_dates(desk, tmp_pat
         "id,name,email,other_emails,unsubscribed,updated_at\n"
         "1,Ida Renwick,ida@tarn.example,ir@fen.example,yes,2025-02-03"
     )
-    desk.ws.suppress_text(
+    desk.ws.lists.add_text(
         "rival.example\n+44 20 7946 0000", EntryOptions("opportunity", "Deals", "=big", date(2031, 1, 1), "Kim")
     )
     rows = desk.export("suppression")
     with Desk(tmp_path_factory.mktemp("other")) as other:
-        other.ws.suppress_file(desk.folder / "export-suppression.csv", EntryOptions())
+        other.ws.lists.add_file(desk.folder / "export-suppression.csv", EntryOptions())
         assert other.export("suppression") == rows and len(rows) == 4
     hashes = [row["Email"] for row in desk.export("suppression", list_name="Unsubscribed", hashed="sha256")]
     assert hashes == sorted(hashlib.sha256(each).hexdigest() for each in (b"ida@tarn.example", b"ir@fen.example"))
@@ -207,5 +208,5 @@ def test_which_rows_and_values_of_a_file_are_listed(desk, text, reason, keys):
 def test_undoing_one_list_leaves_what_another_also_named(desk):
     wrong = load(desk, "ida@tarn.example\nuna@fen.example", "unsubscribe")
     load(desk, "ida@tarn.example", "unsubscribe")
-    desk.ws.undo(wrong.action, "The wrong file")
+    desk.ws.history.undo(wrong.action, "The wrong file")
     assert listed(desk) == {("email", "ida@tarn.example", "unsubscribe")}

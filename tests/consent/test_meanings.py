@@ -5,7 +5,8 @@ import pytest
 from steward.fields.consent import Meaning, is_passing_failure, usual_meaning
 from steward.model.entries import OUTSIDE, ConsentCell
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions, ReasonNeededError, WhichRowsError
+from steward.workspace.history import ReasonNeededError
+from steward.workspace.lists import EntryOptions, WhichRowsError
 from tests.desk import read_csv
 
 PEOPLE = {"1": "Ida Renwick,ida@tarn.example", "2": "Una Bell,una@fen.example", "3": "Bo Yates,bo@weir.example"}
@@ -21,15 +22,17 @@ def sent(desk, **options):
 
 
 def answer(desk, column, value, meaning, lift="", source="crm"):
-    return desk.ws.give_meanings([(ConsentCell(source, column, value), meaning)], lift)
+    return desk.ws.lists.meanings.give([(ConsentCell(source, column, value), meaning)], lift)
 
 
 def listed(desk):
-    return {(each.key, each.reason) for each in desk.ws.entries(desk.ws.find_entries())}
+    return {(each.key, each.reason) for each in desk.ws.lists.entries(desk.ws.lists.find())}
 
 
 def screened(desk, text):
-    report = desk.ws.screen(desk.write(text, "outside.csv"), desk.folder / "kept.csv", desk.folder / "removed.csv")
+    report = desk.ws.exports.screening.screen(
+        desk.write(text, "outside.csv"), desk.folder / "kept.csv", desk.folder / "removed.csv"
+    )
     return [row["Email"].partition("@")[0] for row in read_csv(desk.folder / "kept.csv")], report
 
 
@@ -74,14 +77,14 @@ def test_an_unknown_value_is_counted_named_and_answered_once(desk):
         ("Code 7", 2, None),
         ("Yes", 1, Meaning.MAY_MAIL),
     ]
-    assert desk.ws.preview_export("send-list").report.left_out == {"unknown value": 2} and listed(desk) == set()
+    assert desk.ws.exports.preview("send-list").report.left_out == {"unknown value": 2} and listed(desk) == set()
     assert desk.export("excluded")[0]["entries"] == "unknown value: “Opt In” says “Code 7” in crm:2"
-    assert desk.ws.cluster(["crm:2"]).verdicts[0].state == "unknown"
+    assert desk.ws.browse.cluster(["crm:2"]).verdicts[0].state == "unknown"
     said = answer(desk, "opt in", "CODE 7", "may-mail")
     desk.reopen()
     week(desk, "Opt In", "Code 7", "Code 7", "Code 8")
     assert sent(desk) == {"Ida", "Una"}
-    desk.ws.undo(said.action)
+    desk.ws.history.undo(said.action)
     assert sent(desk) == set()
 
 
@@ -99,8 +102,8 @@ def test_never_lists_every_version_and_its_undo_takes_a_reason(desk):
     answer(desk, "Opt In", "hapana", "never")
     assert listed(desk) == {("una@fen.example", "unsubscribe")}
     with pytest.raises(ReasonNeededError):
-        desk.ws.undo()
-    desk.ws.undo(reason="Not sure after all")
+        desk.ws.history.undo()
+    desk.ws.history.undo(reason="Not sure after all")
     assert listed(desk) == set() and sent(desk) == {"Ida"}
 
 
@@ -108,12 +111,10 @@ def test_never_lists_every_version_and_its_undo_takes_a_reason(desk):
 def test_an_unknown_value_outlasts_its_import_and_can_still_be_answered(desk, meaning, mailed):
     desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example", "web")
     week(desk, "Opt In", "hapana")
-    desk.ws.undo()
-    assert sent(desk) == set() and [each.value for each in desk.ws.consent_columns()[0].unknown] == ["hapana"]
+    desk.ws.history.undo()
+    assert sent(desk) == set() and [each.value for each in desk.ws.lists.meanings.columns()[0].unknown] == ["hapana"]
     answer(desk, "Opt In", "hapana", meaning)
-    assert sent(desk) == mailed and "Waiting for an answer" not in {
-        k for k, n in desk.ws.suppression_lists().items() if n
-    }
+    assert sent(desk) == mailed and "Waiting for an answer" not in {k for k, n in desk.ws.lists.sizes().items() if n}
 
 
 def test_a_blank_opt_in_needs_a_yes_from_any_record_or_an_answer(desk):
@@ -131,7 +132,7 @@ def test_not_now_and_customers_follow_their_source_and_deceased_does_not(desk):
     week(desk, header, "Pending,Lead,", "Active,Opportunity,Kim", "Deceased,Lead,")
     assert sent(desk) == set() and sent(desk, owner="kim") == {"Una"}
     assert listed(desk) == {("bo@weir.example", "deceased")}
-    assert desk.ws.fed_lists() == {"Not now": 1, "Open opportunities": 1}
+    assert desk.ws.lists.meanings.fed_lists() == {"Not now": 1, "Open opportunities": 1}
     week(desk, header, "Active,Lead,", "Active,Customer,Kim", "Active,Lead,")
     assert sent(desk) == {"Ida"} and sent(desk, include_customers=True) == {"Ida", "Una"}
 
@@ -143,21 +144,21 @@ def test_an_unknown_value_about_calls_blanks_only_the_phone(desk):
 
 def test_unused_yes_no_columns_are_named_before_the_first_send_list_and_can_be_answered(desk):
     week(desk, "Sperrung", "Ja", "Nein", "Nein")
-    assert desk.ws.preview_export("send-list").report.unused_columns == {"crm": ["Sperrung"]}
-    assert len(sent(desk)) == 3 and desk.ws.unused_columns() == {}
+    assert desk.ws.exports.preview("send-list").report.unused_columns == {"crm": ["Sperrung"]}
+    assert len(sent(desk)) == 3 and desk.ws.lists.meanings.unused_columns() == {}
     week(desk, "Sperrung,VIP", "Ja,1", "Nein,0", "Nein,0")
     answer(desk, "Sperrung", "ja", "never")
-    assert desk.ws.unused_columns() == {"crm": ["VIP"]} and sent(desk) == {"Una", "Bo"}
+    assert desk.ws.lists.meanings.unused_columns() == {"crm": ["VIP"]} and sent(desk) == {"Una", "Bo"}
 
 
 def test_a_correction_lifts_only_with_a_reason_and_only_what_it_alone_made(desk):
     header = "Flag,Unsubscribed"
     week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "opted_out"})
-    desk.ws.suppress_text("bo@weir.example", EntryOptions("unsubscribe"))
+    desk.ws.lists.add_text("bo@weir.example", EntryOptions("unsubscribe"))
     report = week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "note"}, may_retire_many=True)
     assert report.misread == 1 and sent(desk) == set()
     week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "note"}, lift="It marks VIPs")
-    assert sent(desk) == {"Ida"} and desk.ws.next_undo().note == "It marks VIPs"
+    assert sent(desk) == {"Ida"} and desk.ws.history.next_undo().note == "It marks VIPs"
     week(desk, header, "yes,no", "yes,yes", "yes,no", mapping={"Flag": "opted_out"})
     assert sent(desk) == set()
     with pytest.raises(StewardError, match="Name the column"):
@@ -167,11 +168,11 @@ def test_a_correction_lifts_only_with_a_reason_and_only_what_it_alone_made(desk)
 def test_a_corrected_meaning_is_offered_then_lifted_or_kept(desk):
     week(desk, "Opt In", "No", "No", "Yes")
     assert "Not lifted: 2 entries" in answer(desk, "Opt In", "no", "not-now").message
-    first, second = desk.ws.misread_entries()
-    desk.ws.keep_entries([first.id])
+    first, second = desk.ws.lists.meanings.misread_entries()
+    desk.ws.lists.meanings.keep_entries([first.id])
     answer(desk, "Opt In", "no", "not-now", lift="They were never asked")
     week(desk, "Opt In", "Yes", "Yes", "Yes")
-    assert sent(desk) == {"Una", "Bo"} and desk.ws.entries([second.id])[0].removed_why == "They were never asked"
+    assert sent(desk) == {"Una", "Bo"} and desk.ws.lists.entries([second.id])[0].removed_why == "They were never asked"
 
 
 def test_a_bounce_that_a_file_does_not_repeat_stays_with_the_old_address(desk):
@@ -182,12 +183,12 @@ def test_a_bounce_that_a_file_does_not_repeat_stays_with_the_old_address(desk):
 
 def test_undoing_a_typed_address_keeps_a_later_opt_out_but_not_one_that_it_ran_into(desk):
     week(desk, "title", "", "")
-    desk.ws.suppress_text("kim@else.example", EntryOptions("unsubscribe"))
-    desk.ws.edit("crm:2", "email", "kim@else.example")
-    desk.ws.undo()
-    edit = desk.ws.edit("crm:1", "email", "ida@home.example")
-    desk.ws.suppress_text("ida@home.example", EntryOptions("unsubscribe"))
-    assert "still covers them" in desk.ws.undo(edit.action).message and sent(desk) == {"Una"}
+    desk.ws.lists.add_text("kim@else.example", EntryOptions("unsubscribe"))
+    desk.ws.review.locks.edit("crm:2", "email", "kim@else.example")
+    desk.ws.history.undo()
+    edit = desk.ws.review.locks.edit("crm:1", "email", "ida@home.example")
+    desk.ws.lists.add_text("ida@home.example", EntryOptions("unsubscribe"))
+    assert "still covers them" in desk.ws.history.undo(edit.action).message and sent(desk) == {"Una"}
 
 
 def test_screening_reads_the_whole_file_and_remembers_answers(desk):
@@ -220,11 +221,11 @@ def test_a_list_is_previewed_and_asks_which_rows(desk):
     revision = desk.ws.revision()
     for terms in (EntryOptions(), EntryOptions("unsubscribe")):
         with pytest.raises(WhichRowsError, match="“Opt In”"):
-            desk.ws.suppress_file(file, terms)
-    flagged, every = (desk.ws.preview_list(file, EntryOptions(), rows=rows) for rows in ("flagged", "all"))
+            desk.ws.lists.add_file(file, terms)
+    flagged, every = (desk.ws.lists.preview_file(file, EntryOptions(), rows=rows) for rows in ("flagged", "all"))
     assert (flagged.newly_covered, every.newly_covered, desk.ws.revision()) == (1, 2, revision)
     assert list(flagged.left_out.values()) == [1, 1] and flagged.mapping == {"Email": "email", "Opt In": "opted_in"}
-    assert desk.ws.suppress_file(file, EntryOptions(), rows="all").added == every.added and sent(desk) == set()
+    assert desk.ws.lists.add_file(file, EntryOptions(), rows="all").added == every.added and sent(desk) == set()
 
 
 def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_answer(desk):
@@ -232,7 +233,7 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
 
     def load(ida, una):
         text = f"Email,Email status\nida@tarn.example,{ida}\nuna@fen.example,{una}\nzed@fen.example,Unsubscribed"
-        desk.ws.suppress_file(desk.write(text, "mailer.csv"), EntryOptions())
+        desk.ws.lists.add_file(desk.write(text, "mailer.csv"), EntryOptions())
 
     load("Pending", "Kod 3")
     assert sent(desk) == {"Bo"}
@@ -277,7 +278,7 @@ def test_a_lists_not_now_ends_with_a_later_list_and_its_unknown_value_with_an_an
     ],
 )
 def test_what_a_lists_rows_name(desk, name, text, reason, keys):
-    desk.ws.suppress_file(desk.write(text, name), EntryOptions(reason))
+    desk.ws.lists.add_file(desk.write(text, name), EntryOptions(reason))
     assert {key for key, _ in listed(desk)} == set(keys.split())
 
 
@@ -286,7 +287,7 @@ def test_an_erasure_takes_an_answered_remark_and_keeps_an_unknown_refusal_blocke
     assert "No row has" not in answer(desk, "Opt In", "moving to a hospice", "never").message
     assert "No row has “hapanna” yet" in answer(desk, "Opt In", "hapanna", "never").message
     for ref in ("crm:1", "crm:2"):
-        desk.ws.erase(ref)
+        desk.ws.privacy.erase(ref)
     assert b"hospice" not in desk.ws.path.read_bytes()
     desk.load("id,name,email\n1,Olaf Brandt,una@fen.example", "web")
     assert sent(desk) == {"Bo"}

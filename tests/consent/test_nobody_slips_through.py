@@ -12,8 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from steward.model.entries import ConsentCell
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions
-from steward.workspace.restoring import restore
+from steward.workspace.backups import restore
+from steward.workspace.lists import EntryOptions
 from tests.desk import Desk, read_csv
 
 ADDRESSES = [
@@ -72,13 +72,13 @@ class NobodySlipsThrough(RuleBasedStateMachine):
         return self.desk.ws
 
     def records(self, *chosen):
-        present = [record.id for each in self.ws.entities(self.ws.find_entities()) for record in each.records] or [1]
+        present = [record.id for each in self.ws.entities.get(self.ws.browse.find()) for record in each.records] or [1]
         return [present[each % len(present)] for each in chosen]
 
     @initialize(first=st.lists(rows, min_size=4, max_size=4))
     def start(self, first):
         self.load(dict(enumerate(first, 1)), "crm", False, False, True)
-        self.ws.back_up(self.backup)
+        self.ws.backups.save(self.backup)
 
     @rule(
         by_key=st.dictionaries(st.integers(1, 6), rows, min_size=1, max_size=3),
@@ -103,7 +103,7 @@ class NobodySlipsThrough(RuleBasedStateMachine):
 
     @rule(address=st.sampled_from(ADDRESSES), value=st.sampled_from(IN_MANY_LANGUAGES) | UNLISTED)
     def load_a_list(self, address, value):
-        self.ws.suppress_file(
+        self.ws.lists.add_file(
             self.desk.write(f"Email,Consent\n{address},{value}\nzed@else.example,No", "m.csv"), EntryOptions()
         )
         self.refused.add(address)
@@ -113,17 +113,17 @@ class NobodySlipsThrough(RuleBasedStateMachine):
         reason=st.sampled_from(["competitor", "do-not-call"]),
     )
     def suppress(self, value, reason):
-        self.ws.suppress_text(value, EntryOptions(reason))
+        self.ws.lists.add_text(value, EntryOptions(reason))
 
     @rule(pick=picks)
     def answer_never(self, pick):
         with suppress(StewardError, ZeroDivisionError):
-            self.ws.give_meanings([(self.said[pick % len(self.said)], "never")])
+            self.ws.lists.meanings.give([(self.said[pick % len(self.said)], "never")])
 
     @rule(meaning=st.sampled_from(["nothing", "may-mail"]), value=st.sampled_from(["", "Pending"]))
     def answer_for_a_harmless_value(self, meaning, value):
         with suppress(StewardError):
-            self.ws.give_meanings([(ConsentCell("crm", "Opt In", value), meaning)], lift="It was misread")
+            self.ws.lists.meanings.give([(ConsentCell("crm", "Opt In", value), meaning)], lift="It was misread")
 
     @rule(one=picks, other=picks, what=st.sampled_from(["merge", "reject", "split", "approve", "match"]))
     def decide(self, one, other, what):
@@ -132,37 +132,39 @@ class NobodySlipsThrough(RuleBasedStateMachine):
             if what == "match":
                 self.ws.match()
             else:
-                getattr(self.ws, what)([records[:1]] if what == "split" else records)
+                getattr(self.ws.review, what)([records[:1]] if what == "split" else records)
 
     @rule(pick=picks, address=st.sampled_from([None, *ADDRESSES]))
     def type_or_unlock_an_email(self, pick, address):
         with suppress(StewardError):
-            self.ws.edit(*self.records(pick), "email", address) if address else self.ws.unlock(
-                *self.records(pick), "email"
-            )
+            self.ws.review.locks.edit(
+                *self.records(pick), "email", address
+            ) if address else self.ws.review.locks.unlock(*self.records(pick), "email")
 
     @rule(pick=picks)
     def erase(self, pick):
         with suppress(StewardError):
-            self.ws.erase(*self.records(pick))
+            self.ws.privacy.erase(*self.records(pick))
 
     @rule(pick=picks)
     def undo_or_redo(self, pick):
-        actions = [each for each in self.ws.history() if each.can_be_undone or each.undone]
+        actions = [each for each in self.ws.history.actions() if each.can_be_undone or each.undone]
         with suppress(StewardError, ZeroDivisionError):
             action = actions[pick % len(actions)]
             # With a reason, a steward may take back a list. She may not thereby free someone by taking back an answer.
-            self.ws.redo(action.id) if action.undone else self.ws.undo(action.id, "why" * (action.type == "meaning"))
+            self.ws.history.redo(action.id) if action.undone else self.ws.history.undo(
+                action.id, "why" * (action.type == "meaning")
+            )
 
     @rule(restoring=st.booleans())
     def back_up_or_restore(self, restoring):
-        restore(self.ws.path, self.backup) if restoring else self.ws.back_up(self.backup)
+        restore(self.ws.path, self.backup) if restoring else self.ws.backups.save(self.backup)
         self.desk.reopen()
 
     @invariant()
     def no_send_list_has_a_refused_address(self):
-        if not self.ws.needs_match():
-            sent = str(self.ws.preview_export("send-list", pending="apart", rows=None).rows)
+        if not self.ws.matcher.is_due():
+            sent = str(self.ws.exports.preview("send-list", pending="apart", rows=None).rows)
             assert [address for address in self.refused if address in sent] == []
 
     @invariant()
@@ -172,15 +174,15 @@ class NobodySlipsThrough(RuleBasedStateMachine):
             self.desk.write("\n".join(["Name,Email", "Al Free,al@free.example", *lines]), "o.csv"),
             self.desk.folder,
         )
-        self.ws.screen(outside, folder / "kept.csv", folder / "removed.csv")
+        self.ws.exports.screening.screen(outside, folder / "kept.csv", folder / "removed.csv")
         assert [row["Email"] for row in read_csv(folder / "kept.csv")] == ["al@free.example"]
 
     @invariant()
     def the_window_says_what_the_exports_say(self):
-        entities = self.ws._golden(with_earlier=True)
-        check = self.ws._check(entities, self.ws._campaign(), for_outsiders=True)
+        entities = self.ws.entities.load_all(with_earlier=True)
+        check = self.ws.lists.checks.everyone(entities, self.ws.lists.checks.campaign(), for_outsiders=True)
         for each in entities:
-            view = self.ws.cluster([each.entity.id])
+            view = self.ws.browse.cluster([each.entity.id])
             assert view.verdicts[0].marks == check.marks(each.entity.members, each.values)
             assert set(view.entries) == set(check.entries_on(each.entity.members))
 

@@ -29,7 +29,8 @@ from steward.cli import main as steward
 from steward.store.backups import unpack
 from steward.support.data_files import sample_path
 from steward.support.errors import DamagedError
-from steward.workspace import Workspace, backing_up
+from steward.workspace import Workspace
+from steward.workspace.backups import service as backing_up
 from tests.desk import files_in, read_csv, ruin_table, write_csv
 
 WORK = ("creation", "import", "match", "decisions", "export", "erasure", "backup", "restore", "rescue")
@@ -108,12 +109,12 @@ def state():
     except DamagedError:
         return DAMAGED
     with workspace:
-        assert workspace.check() == []
+        assert workspace.entities.check() == []
         if not workspace.revision():
             return EMPTY
-        tables = [workspace.preview_export(what, rows=None, pending="apart").rows for what in ("golden", "crosswalk")]
-        entries = [(each.type, each.reason, each.record) for each in workspace.entries(workspace.find_entries())]
-        return *tables, entries, [(each.type, each.undone) for each in workspace.history()]
+        tables = [workspace.exports.preview(what, rows=None, pending="apart").rows for what in ("golden", "crosswalk")]
+        entries = [(each.type, each.reason, each.record) for each in workspace.lists.entries(workspace.lists.find())]
+        return *tables, entries, [(each.type, each.undone) for each in workspace.history.actions()]
 
 
 def exported():
@@ -204,7 +205,7 @@ class Soak:
 
     def _records(self):
         with Workspace.open(WS) as workspace:
-            return [f"{row[0]}:{row[1]}" for row in workspace.preview_export("crosswalk", rows=None).rows]
+            return [f"{row[0]}:{row[1]}" for row in workspace.exports.preview("crosswalk", rows=None).rows]
 
     def _creation(self):
         for folder in ("desk", "stick"):

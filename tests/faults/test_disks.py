@@ -37,7 +37,7 @@ def test_a_full_disk_is_named_and_changes_nothing(tmp_path):
 def refusal(desk):
     """Of a command that has no privileges, which root's would override."""
     desk.load("id,name\n1,Ida Renwick")
-    desk.ws.back_up(desk.folder / "old.steward-backup")
+    desk.ws.backups.save(desk.folder / "old.steward-backup")
     desk.ws.close()
     unprivileged = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else ["env"]
     skip_unless_it_runs(*unprivileged)

@@ -17,8 +17,8 @@ from steward.store import connection
 from steward.support import atomic_files as drafts
 from steward.support.errors import DamagedError, StewardError
 from steward.workspace import Workspace
-from steward.workspace.loading import read_predictions
-from steward.workspace.restoring import restore
+from steward.workspace.backups import restore
+from steward.workspace.matcher import read_predictions
 from tests.desk import files_in, ruin_table
 
 PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,una@fen.example"
@@ -99,7 +99,7 @@ def test_a_large_file_is_probed_table_by_table(closed, monkeypatch):
 @pytest.mark.parametrize("kind", ["another program's", "newer"])
 def test_a_restore_does_not_replace_what_is_not_its_own(desk, kind):
     desk.load(PEOPLE)
-    backup = desk.ws.back_up(desk.folder / "copy.steward-backup")
+    backup = desk.ws.backups.save(desk.folder / "copy.steward-backup")
     desk.ws.close()
     spoil, message = REFUSED[kind]
     spoil(desk.ws.path)
@@ -114,7 +114,7 @@ def test_a_restore_does_not_replace_what_is_not_its_own(desk, kind):
 def test_a_closed_workspace_is_one_file_that_works_anywhere(closed, tmp_path_factory):
     assert sorted(files_in(closed.parent)) == ["crm.csv", "test.steward"]
     with Workspace.open(shutil.move(closed, tmp_path_factory.mktemp("a #100% ?place") / "ü.steward")) as moved:
-        assert (len(moved.find_entities()), moved.check()) == (2, [])
+        assert (len(moved.browse.find()), moved.entities.check()) == (2, [])
 
 
 @on_posix
@@ -131,8 +131,8 @@ def test_only_the_owner_can_read_any_of_it_even_in_the_making(tmp_path):
     try:
         with Workspace.create(folder / "a.steward") as workspace:
             workspace.import_files([workspace.plan_import(tmp_path / "crm.csv")], look)
-            backup = workspace.back_up(folder / "b.steward-backup", look)
-            workspace.back_up_if_due(look)
+            backup = workspace.backups.save(folder / "b.steward-backup", look)
+            workspace.backups.save_if_due(look)
             restore(workspace.path, backup.path, look)
         ruin_table(workspace.path, "records")
         restore(workspace.path, backup.path, look)
@@ -154,7 +154,7 @@ def test_the_journal_of_a_deleted_workspace_is_not_played_into_a_new_one(closed)
     crash_after(closed, "UPDATE settings SET value = 'place' WHERE key = 'kind'")
     closed.unlink()
     with Workspace.create(closed) as workspace:
-        assert (workspace.kind.name, workspace.check()) == ("person", [])
+        assert (workspace.kind.name, workspace.entities.check()) == ("person", [])
 
 
 @on_posix
@@ -172,10 +172,10 @@ def test_opening_it_again_keeps_the_first_connections_lock(desk):
 @on_posix
 def test_a_workspace_moved_while_open_takes_its_last_decisions_along(desk):
     desk.load(PEOPLE)
-    desk.ws.edit("crm:1", "title", "Buyer")
+    desk.ws.review.locks.edit("crm:1", "title", "Buyer")
     moved = desk.ws.path.rename(desk.folder / "moved.steward")
     with pytest.raises(StewardError, match="was moved, replaced or deleted, so nothing was saved"):
-        desk.ws.edit("crm:2", "title", "Chemist")
+        desk.ws.review.locks.edit("crm:2", "title", "Chemist")
     desk.ws.close()
     desk.ws = Workspace.open(moved)
     assert desk.golden("crm:1")["title"] == "Buyer" and "title" not in desk.golden("crm:2")
@@ -192,10 +192,10 @@ def test_a_network_share_is_refused_by_name(closed, monkeypatch):
 
 def test_on_macos_the_drive_is_asked_to_empty_its_cache(desk, monkeypatch):
     fcntl, asked = pytest.importorskip("fcntl"), []
-    assert desk.ws._store.connection.value("PRAGMA fullfsync") == 1
+    assert desk.ws._core.store.connection.value("PRAGMA fullfsync") == 1
     monkeypatch.setattr(drafts, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr(fcntl, "fcntl", lambda _, command: asked.append(command))
     desk.ws.export("golden", desk.folder / "out.csv")
-    desk.ws.back_up(desk.folder / "kept.steward-backup")
+    desk.ws.backups.save(desk.folder / "kept.steward-backup")
     assert asked == [51, 51]

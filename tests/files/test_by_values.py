@@ -2,7 +2,7 @@ import pytest
 
 from steward.cli.common import with_options
 from steward.files.columns.kind import judge_kind
-from steward.workspace import plan_import
+from steward.workspace.planning import cautions, findings, plan_import
 from tests.files.test_columns import EMAILS, IDS, PHONES, WORDS, guess, table_of
 
 PEOPLE = ["Ann Alder", "Bob Birch", "Cy Cedar"]
@@ -92,17 +92,17 @@ def test_the_kind_comes_with_its_reason(columns: dict[str, list[str]], kind: str
 def test_a_plan_says_what_it_worked_out_and_what_it_did_not() -> None:
     table = table_of({"x": PEOPLE, "Email": EMAILS, "Shade": WORDS, "Spare": [""] * 3})
     plan = plan_import(table)
-    assert list(map(with_options, plan.findings())) == [
+    assert list(map(with_options, findings(plan))) == [
         "Read as people, because “x” holds people's names (--kind).",
         "Read from their values: “x” as Full name.",
     ]
-    assert [note.partition(". ")[0] for note in plan.notes()] == ["Not understood, and kept as written: “Shade”"]
-    assert plan_import(table, mapping={"Shade": "text"}).notes() == []
-    assert "No name column was found" in plan_import(table, mapping={"x": "note"}).notes()[0]
+    assert [note.partition(". ")[0] for note in cautions(plan)] == ["Not understood, and kept as written: “Shade”"]
+    assert cautions(plan_import(table, mapping={"Shade": "text"})) == []
+    assert "No name column was found" in cautions(plan_import(table, mapping={"x": "note"}))[0]
 
 
 def test_people_are_never_taken_for_companies_in_silence_nor_the_reverse() -> None:
-    assert "seems to hold companies" in plan_import(table_of({"Name": FIRMS}), "person").notes()[0]
-    assert "seems to hold people" in plan_import(table_of({"Name": PEOPLE}), "company").notes()[0]
-    assert "only because nothing in it shows" in plan_import(table_of({"Name": WORDS})).notes()[0]
-    assert "seem to be organisations" in plan_import(table_of({"Name": [*PEOPLE, FIRMS[0]]})).notes()[0]
+    assert "seems to hold companies" in cautions(plan_import(table_of({"Name": FIRMS}), "person"))[0]
+    assert "seems to hold people" in cautions(plan_import(table_of({"Name": PEOPLE}), "company"))[0]
+    assert "only because nothing in it shows" in cautions(plan_import(table_of({"Name": WORDS})))[0]
+    assert "seem to be organisations" in cautions(plan_import(table_of({"Name": [*PEOPLE, FIRMS[0]]})))[0]

@@ -16,7 +16,9 @@ from steward.files.formulas import restore
 from steward.files.reading.tables import read_table
 from steward.rules import Rules, preset_titles
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions, Workspace, plan_import
+from steward.workspace import Workspace
+from steward.workspace.lists import EntryOptions
+from steward.workspace.planning import plan_import
 
 HEADERS = ["id", "Name", "Email", "Phone", "Status", "Opt out", "Updated", "Country", "reason", "MD5", "", "Notes"]
 OWN_LIST = ["list", "type", "value", "reason", "date", "expires"]
@@ -144,7 +146,7 @@ def test_every_row_of_any_table_is_accounted_for(tmp_path_factory: pytest.TempPa
                         plan.go_without(missing.header)
                 (report,) = workspace.import_files([plan])
                 assert report.read == report.new + report.changed + report.unchanged + report.set_aside
-        assert workspace.check() == []
+        assert workspace.entities.check() == []
 
 
 @settings(max_examples=150)
@@ -166,10 +168,10 @@ def workspace(tmp_path_factory: pytest.TempPathFactory):
 @given(tables() | st.lists(pieces).map("".join), st.sampled_from(["", "unsubscribe", "bounce", "contacted"]))
 def test_any_list_is_loaded_whole_or_not_at_all(workspace: Workspace, path: Path, text: str, reason: str) -> None:
     path.write_bytes(text.encode())
-    before, added = len(workspace.find_entries()), 0
+    before, added = len(workspace.lists.find()), 0
     with suppress(StewardError):
-        added = sum(workspace.suppress_file(path, EntryOptions(reason), confirmed=True).added.values())
-    assert len(workspace.find_entries()) == before + added
+        added = sum(workspace.lists.add_file(path, EntryOptions(reason), confirmed=True).added.values())
+    assert len(workspace.lists.find()) == before + added
 
 
 @settings(max_examples=150)
@@ -181,8 +183,8 @@ def test_a_typed_list_loses_no_address(workspace: Workspace, path: Path, forms: 
     forms = [*forms, "{}"]
     addresses = [f"p{n}.{workspace.revision()}@tarn.example" for n in range(len(forms))]
     path.write_text(head + "\n".join(form.format(each) for form, each in zip(forms, addresses, strict=True)))
-    workspace.suppress_file(path, EntryOptions("unsubscribe"))
-    assert set(addresses) <= {each.key for each in workspace.entries(workspace.find_entries()[: 2 * len(forms)])}
+    workspace.lists.add_file(path, EntryOptions("unsubscribe"))
+    assert set(addresses) <= {each.key for each in workspace.lists.entries(workspace.lists.find()[: 2 * len(forms)])}
 
 
 toml_values = st.recursive(

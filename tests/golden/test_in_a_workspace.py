@@ -26,7 +26,7 @@ def test_an_own_number_beats_one_that_others_have(desk, colleagues):
         "415-555-0142",
         "212-555-0100",
     )
-    desk.ws.approve(["crm:1"])
+    desk.ws.review.approve(["crm:1"])
     assert not desk.entity("crm:1").changed_since_approval
     desk.use('[matching]\ntrusted_values = { phone = ["+12125550100"] }')
     assert desk.golden("crm:1")["phone"] == "212-555-0100"
@@ -34,14 +34,14 @@ def test_an_own_number_beats_one_that_others_have(desk, colleagues):
 
 def test_an_unmerged_duplicate_does_not_make_a_number_shared(desk):
     desk.load(f"{HEAD}\n{DEE}\n3,D.,Lorne,,212-555-0100,,2026-01-05")
-    desk.ws.split([["crm:1", "crm:2"], ["crm:3"]])
+    desk.ws.review.split([["crm:1", "crm:2"], ["crm:3"]])
     assert desk.golden("crm:1")["phone"] == "212-555-0100"
 
 
 def test_a_companys_inbox_is_its_own(tmp_path):
     with Desk(tmp_path, kind="company") as desk:
         desk.load("id,company,email,updated_at\n1,Fen,dee@fen.example,2024-01-05\n2,Fen,info@fen.example,2026-01-05")
-        desk.ws.merge(["crm:1", "crm:2"])
+        desk.ws.review.merge(["crm:1", "crm:2"])
         assert desk.golden("crm:1")["email"] == "info@fen.example"
 
 
@@ -58,7 +58,7 @@ def test_a_companys_inbox_is_its_own(tmp_path):
 def test_given_parts_beat_a_guessed_split(desk, given, whole, parts):
     desk.load(f"id,first_name,last_name,email,updated_at\n1,{given},m@zinc.example,2024-01-05")
     desk.load(f"id,name,email,updated_at\n1,{whole},m@zinc.example,2026-01-05", "event")
-    desk.ws.merge(["crm:1", "event:1"])
+    desk.ws.review.merge(["crm:1", "event:1"])
     assert tuple(exported(desk, "crm:1")[name] for name in ("first_name", "middle_name", "last_name")) == parts
 
 
@@ -66,7 +66,7 @@ def test_formatting_alone_withdraws_no_approval(desk):
     head = "id,first_name,last_name,email,phone,country,linkedin_url,date_of_birth,website"
     row = "1,DEE,lorne,Dee@Fen.example,020 7946 0018,United Kingdom,linkedin.com/in/dee/,2 June 1984,www.fen.example/a"
     desk.load(f"{head}\n{row}")
-    desk.ws.approve(["crm:1"])
+    desk.ws.review.approve(["crm:1"])
     desk.use("[survivorship]\ndefault = { standardise = true }")
     assert desk.golden("crm:1")["phone"] == "+442079460018" and len(desk.export("golden", approved=True)) == 1
     desk.use("")
@@ -84,10 +84,10 @@ def test_an_approval_of_values_as_written_survives_formatting_but_not_another_va
     desk.use('[survivorship]\ndefault = { rule = "newest" }')
     with monkeypatch.context() as as_in_format_1:
         as_in_format_1.setattr(approval, "_unformatted", lambda field, offer: offer.value)
-        desk.ws.merge(["crm:1", "crm:2"])
-        desk.ws.merge(["crm:3", "crm:4"])
+        desk.ws.review.merge(["crm:1", "crm:2"])
+        desk.ws.review.merge(["crm:3", "crm:4"])
     desk.use("[survivorship]\nfields.phone = { standardise = true }")
-    (changed,) = desk.ws.changed_since_approval()
+    (changed,) = desk.ws.review.reapproval.changed()
     assert changed.values == (("First name", "Kvein", "Kevin", "not a typo"),)
 
 
@@ -95,14 +95,14 @@ def test_changed_values_are_approved_in_bulk_but_not_a_newcomer_or_what_was_not_
     people = "1,Dee,Lorne,dee@fen.example,,{},2026-01-05\n2,Hal,Moxon,hal@fen.example,,{},2026-01-05"
     people += "\n3,Ivy,Noakes,ivy@fen.example,,Fen,2026-01-05"
     desk.load(f"{HEAD}\n{people.format('Fen', 'Fen')}")
-    desk.ws.approve(["crm:1", "crm:2", "crm:3"])
+    desk.ws.review.approve(["crm:1", "crm:2", "crm:3"])
     desk.load(f"{HEAD}\n{people.format('Tarn', 'Tarn')}\n4,Ivy,Noakes,ivy@fen.example,,Fen,2026-01-05")
-    shown = desk.ws.changed_since_approval()
+    shown = desk.ws.review.reapproval.changed()
     assert [each.has_other_members for each in shown] == [False, False, True]
     assert shown[0].values[0][:3] == ("Company", "Fen", "Tarn")
     desk.load(f"{HEAD}\n{people.format('Tarn', 'Norvik')}\n4,Ivy,Noakes,ivy@fen.example,,Fen,2026-01-05")
-    outcome = desk.ws.approve_changes(shown)
+    outcome = desk.ws.review.reapproval.approve(shown)
     assert outcome.message == "Approved the changed values of 1 person. Skipped 2, to be looked at one by one."
-    assert [each.label for each in desk.ws.changed_since_approval()] == ["Hal Moxon", "Ivy Noakes"]
-    desk.ws.undo(outcome.action)
-    assert len(desk.ws.changed_since_approval()) == 3 and desk.ws.check() == []
+    assert [each.label for each in desk.ws.review.reapproval.changed()] == ["Hal Moxon", "Ivy Noakes"]
+    desk.ws.history.undo(outcome.action)
+    assert len(desk.ws.review.reapproval.changed()) == 3 and desk.ws.entities.check() == []

@@ -118,11 +118,11 @@ def test_policies_share_columns_locks_and_opt_outs(desk):
         '[survivorship]\nsource_column = "instance_id"\n'
         '[policies."Sales A"]\nsources = ["East", "West"]\ndefault.rule = "oldest"'
     )
-    desk.ws.edit("crm:C11", "Owner", "Kim")
+    desk.ws.review.locks.edit("crm:C11", "Owner", "Kim")
     (row,) = desk.export("golden", policy="Sales A")
     assert (row["title"], row["Owner"], row["opted_out"], row["suppressed"]) == ("Buyer", "Kim", "yes", "unsubscribe")
     assert list(row) == list(desk.export("golden")[0])
-    assert desk.ws.preview_export("golden", policy="Sales A").report.left_out == {"not in this policy's sources": 1}
+    assert desk.ws.exports.preview("golden", policy="Sales A").report.left_out == {"not in this policy's sources": 1}
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_policy_does_not_change_who_has_changed_since_approval(desk):
     ads = header + "1,Ada,Quill,ada@tarn.example,202-555-0143,\n2,Ben,Orrel,ben@fen.example,,"
     desk.load(ads, "ads")
     desk.use('[policies.A]\nsources = ["crm"]')
-    desk.ws.approve(["crm:1", "crm:2"])
+    desk.ws.review.approve(["crm:1", "crm:2"])
     desk.load(ads + "Buyer", "ads")
     for policy in (None, "A"):
         assert [row["first_name"] for row in desk.export("send-list", approved=True, policy=policy)] == ["Ada"]

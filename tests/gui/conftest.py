@@ -7,7 +7,7 @@ import pytest
 from pytestqt.qtbot import QtBot
 
 from steward.gui.desk import sight
-from steward.workspace import runs
+from steward.workspace import jobs
 from tests.gui.people import make_stacks, make_workspace
 from tests.gui.user import User
 
@@ -21,7 +21,7 @@ def qapp_args() -> list[str]:
 @pytest.fixture
 def user(qtbot: QtBot, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[User]:
     """At the welcome screen."""
-    monkeypatch.setattr(runs, "user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(jobs, "user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.setattr(sight, "A_GLANCE_MS", 0)
     made = User(qtbot, tmp_path, monkeypatch)
     yield made

@@ -61,7 +61,7 @@ def make_workspace(folder: Path) -> Path:
         crm = workspace.plan_import(write(folder, "crm.csv", CRM))
         fair = workspace.plan_import(write(folder, "fair.csv", FAIR), mapping={"Extra": "title"})
         workspace.import_files([crm, fair])
-        workspace.set_rules(Rules.from_toml(RULES))
+        workspace.ruleset.save(Rules.from_toml(RULES))
         workspace.match()
         return workspace.path
 
@@ -69,6 +69,6 @@ def make_workspace(folder: Path) -> Path:
 def make_stacks(folder: Path) -> Path:
     with Workspace.create(folder / "stacks.steward") as workspace:
         workspace.import_files([workspace.plan_import(write(folder, "stacks.csv", STACKS))])
-        workspace.set_rules(Rules.from_toml(RULES))
+        workspace.ruleset.save(Rules.from_toml(RULES))
         workspace.match()
         return workspace.path

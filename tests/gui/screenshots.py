@@ -11,7 +11,10 @@ from steward.gui.desk.sight import A_GLANCE_MS
 from steward.gui.review.bulk import offer_bulk
 from steward.gui.window import MainWindow
 from steward.support.data_files import sample_path
-from steward.workspace import ClusterView, EntryOptions, QueueFilter, Workspace, runs
+from steward.workspace import Workspace, jobs
+from steward.workspace.browse import ClusterView
+from steward.workspace.lists import EntryOptions
+from steward.workspace.review import QueueFilter
 from tests.gui.user import new_window
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -51,7 +54,7 @@ def how_telling(view: ClusterView) -> tuple[object, ...]:
 
 
 def tour(window: MainWindow, folder: Path) -> None:
-    window.import_files([sample_path(name) for name in runs.SAMPLE_FILES])
+    window.import_files([sample_path(name) for name in jobs.SAMPLE_FILES])
     settle(window)
     window.import_page.save_as(folder / "Sample contacts.steward")
     save(window, "import")
@@ -59,8 +62,8 @@ def tour(window: MainWindow, folder: Path) -> None:
     settle(window)
     save(window, "sources")
     bench, workspace = window.bench, window.backend.workspace
-    best = max(map(workspace.review_item, workspace.queue()), key=how_telling)
-    surest = next(item for item in workspace.queue(order="likeliest") if item != best.item.id)
+    best = max(map(workspace.browse.review_item, workspace.review.queue.ids()), key=how_telling)
+    surest = next(item for item in workspace.review.queue.ids(order="likeliest") if item != best.item.id)
     bench.routes.review.emit([surest])
     settle(window)
     bench.review.desk.accept.trigger()
@@ -94,7 +97,9 @@ def tour(window: MainWindow, folder: Path) -> None:
     settle(window)
     window.backend.write("", lambda workspace, _: workspace.match(), lambda _: bench.routes.consent.emit())
     save(window, "consent")
-    window.backend.write("", lambda workspace, _: workspace.back_up_if_due(), lambda _: window.keeper.offer_restore())
+    window.backend.write(
+        "", lambda workspace, _: workspace.backups.save_if_due(), lambda _: window.keeper.offer_restore()
+    )
     save_dialog(window, "restore")
 
 
@@ -106,7 +111,7 @@ def newsletter() -> str:
 
 def load_lists(workspace: Workspace) -> None:
     for name, reason in LISTS.items():
-        workspace.suppress_file(sample_path(f"suppression/{name}"), EntryOptions(reason))
+        workspace.lists.add_file(sample_path(f"suppression/{name}"), EntryOptions(reason))
 
 
 def main() -> None:

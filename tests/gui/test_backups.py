@@ -10,8 +10,10 @@ import pytest
 from steward.gui.backups import routine
 from steward.support.errors import StewardError
 from steward.support.progress import Progress
-from steward.workspace import EntryOptions, Workspace
-from steward.workspace.restoring import restore
+from steward.workspace import Workspace
+from steward.workspace.backups import BackupService, restore
+from steward.workspace.imports import ImportUndo
+from steward.workspace.lists import EntryOptions
 from tests.desk import files_in, ruin_table
 from tests.gui.people import make_workspace
 from tests.gui.user import User
@@ -44,7 +46,7 @@ def test_back_up_decide_and_restore(reviewer: User) -> None:
     back_up(reviewer)
     reviewer.press("A")
     with Workspace.open(reviewer.workspace.path) as other:
-        other.suppress_text("uma@larkmoor.example", EntryOptions("unsubscribe"))
+        other.lists.add_text("uma@larkmoor.example", EntryOptions("unsubscribe"))
     choose(reviewer, "restore")
     assert not reviewer.button("Restore").isEnabled()
     reviewer.click("Choose another file…")
@@ -52,19 +54,19 @@ def test_back_up_decide_and_restore(reviewer: User) -> None:
     reviewer.click("Restore")
     assert "taking back 2 later actions. Carried forward: 1 opt-out entry" in reviewer.reads()
     reviewer.click("OK")
-    assert reviewer.workspace.items_left() == 4 and reviewer.workspace.find_entries("uma@larkmoor.example")
+    assert reviewer.workspace.review.queue.length() == 4 and reviewer.workspace.lists.find("uma@larkmoor.example")
     reviewer.press("Ctrl+7")
     assert reviewer.rows()[2][3] == "Taken back by a restore: merge."
     choose(reviewer, "restore")
     assert [row[1] for row in reviewer.rows()] == ["Before a restore"]
     reviewer.click("Restore")
-    assert reviewer.workspace.items_left() == 3
+    assert reviewer.workspace.review.queue.length() == 3
 
 
 def test_a_backup_is_made_unasked(user: User, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(routine, "LOOK_EVERY_MS", 10)
     user.open(make_workspace(user.folder))
-    user.qtbot.waitUntil(lambda: bool(user.workspace.automatic_backups()), timeout=60_000)
+    user.qtbot.waitUntil(lambda: bool(user.workspace.backups.automatic()), timeout=60_000)
     user.window.close()
     assert sorted(path.name for path in user.folder.glob("people*")) == ["people-backups", "people.steward"]
 
@@ -75,7 +77,7 @@ def test_after_a_failure_it_waits_longer_until_one_succeeds(reviewer: User, monk
 
     timer = reviewer.window.keeper.routine._timer
     with monkeypatch.context() as patch:
-        patch.setattr(Workspace, "back_up_if_due", fail)
+        patch.setattr(BackupService, "save_if_due", fail)
         routine_backup(reviewer)
     assert "No automatic backup was made" in reviewer.sees() and timer.interval() > routine.LOOK_EVERY_MS
     routine_backup(reviewer)
@@ -83,9 +85,9 @@ def test_after_a_failure_it_waits_longer_until_one_succeeds(reviewer: User, monk
 
 
 def test_nobody_waits_for_it_and_it_gives_way_to_an_erasure(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
-    copying, back_up_if_due = threading.Event(), Workspace.back_up_if_due
+    copying, back_up_if_due = threading.Event(), BackupService.save_if_due
 
-    def slow(self: Workspace, progress: Progress) -> Any:
+    def slow(self: BackupService, progress: Progress) -> Any:
         def pause(step: str, done: float) -> None:
             copying.set()
             reviewer.window.keeper.routine.job.cancelled.wait(60)
@@ -93,11 +95,11 @@ def test_nobody_waits_for_it_and_it_gives_way_to_an_erasure(reviewer: User, monk
 
         return back_up_if_due(self, pause)
 
-    monkeypatch.setattr(Workspace, "back_up_if_due", slow)
+    monkeypatch.setattr(BackupService, "save_if_due", slow)
     reviewer.window.keeper.routine.back_up_if_due()
     assert copying.wait(60)
     reviewer.press("A")
-    assert reviewer.workspace.items_left() == 3 and reviewer.window.keeper.routine.job
+    assert reviewer.workspace.review.queue.length() == 3 and reviewer.window.keeper.routine.job
     reviewer.press("Ctrl+3")
     reviewer.find("voss")
     reviewer.click("Erase…")
@@ -118,7 +120,7 @@ def test_a_damaged_workspace_leads_to_its_backups(reviewer: User) -> None:
     reviewer.click("Restore")
     assert "load your unsubscribe lists again" in reviewer.reads()
     reviewer.click("OK")
-    assert reviewer.workspace.items_left() == 3
+    assert reviewer.workspace.review.queue.length() == 3
 
 
 def test_a_refused_restore_returns_to_the_workspace(reviewer: User) -> None:
@@ -129,7 +131,7 @@ def test_a_refused_restore_returns_to_the_workspace(reviewer: User) -> None:
     assert "monday.steward-backup is damaged" in reviewer.sees()
     reviewer.click("OK")
     reviewer.press("A")
-    assert reviewer.workspace.items_left() == 3
+    assert reviewer.workspace.review.queue.length() == 3
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows does not delete an open file")
@@ -144,7 +146,7 @@ def test_a_deleted_workspace_is_noticed_and_restored(reviewer: User, monkeypatch
     choose(reviewer, "restore")
     reviewer.click("Restore")
     reviewer.click("OK")
-    assert (reviewer.workspace.path, reviewer.workspace.items_left()) == (path, 4)
+    assert (reviewer.workspace.path, reviewer.workspace.review.queue.length()) == (path, 4)
 
 
 @pytest.mark.parametrize("screen", "012345678")
@@ -158,7 +160,7 @@ def test_every_screen_follows_a_restore_made_elsewhere(reviewer: User, screen: s
     reviewer.wait()
     assert "Another window or command changed this workspace" in reviewer.sees()
     reviewer.press(*(f"Ctrl+{number}" for number in "012345678"))
-    assert reviewer.dialog is None and not reviewer.workspace.find_entities("zed")
+    assert reviewer.dialog is None and not reviewer.workspace.browse.find("zed")
 
 
 def test_an_item_that_a_command_has_answered_is_not_answered_over(reviewer: User) -> None:
@@ -166,40 +168,40 @@ def test_an_item_that_a_command_has_answered_is_not_answered_over(reviewer: User
     subprocess.run([sys.executable, "-m", "steward", "reject", reviewer.workspace.path, *refs], check=True)
     reviewer.press("A")
     assert "since they were shown, so nothing was saved" in reviewer.reads()
-    assert len(reviewer.workspace.entities(refs)) == len(refs)
+    assert len(reviewer.workspace.entities.get(refs)) == len(refs)
 
 
 def test_undo_takes_back_what_the_menu_names(reviewer: User) -> None:
     reviewer.press("A")
     with Workspace.open(reviewer.workspace.path) as other:
-        other.edit("crm:8", "title", "Judge")
+        other.review.locks.edit("crm:8", "title", "Judge")
     reviewer.press("Ctrl+Z")
-    assert [(each.type, each.undone) for each in reviewer.workspace.history(3)[1:]] == [
+    assert [(each.type, each.undone) for each in reviewer.workspace.history.actions(3)[1:]] == [
         ("edit", False),
         ("merge", True),
     ]
 
 
 def test_undoing_an_import_can_be_cancelled(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
-    reached, index_again = threading.Event(), Workspace._index_again
+    reached, index_again = threading.Event(), ImportUndo._index_again
 
     def slow(*arguments: Any) -> None:
         reached.set()
         reviewer.window.backend.writing.cancelled.wait(60)
         index_again(*arguments)
 
-    monkeypatch.setattr(Workspace, "_index_again", slow)
+    monkeypatch.setattr(ImportUndo, "_index_again", slow)
     reviewer.import_file("web.csv", "id,name\n1,Zed Quill\n")
     reviewer.press("Ctrl+Z")
     reviewer.button("Undo the import").click()
     assert reached.wait(60)
     reviewer.click("Cancel")
-    assert "Cancelled. Nothing was changed." in reviewer.sees() and reviewer.workspace.find_entities("quill")
+    assert "Cancelled. Nothing was changed." in reviewer.sees() and reviewer.workspace.browse.find("quill")
 
 
 def test_erasing_someone_who_is_only_on_a_list_names_the_manual_backup(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
-        other.suppress_text("zed@moor.example", EntryOptions("unsubscribe"))
+        other.lists.add_text("zed@moor.example", EntryOptions("unsubscribe"))
     back_up(reviewer)
     routine_backup(reviewer)
     choose(reviewer, "erase")
@@ -216,10 +218,10 @@ def test_erasing_someone_who_is_only_on_a_list_names_the_manual_backup(reviewer:
 
 def test_a_backup_saved_beside_the_workspace_is_offered_but_not_another_workspaces(reviewer: User) -> None:
     with Workspace.create(reviewer.folder / "other.steward") as other:
-        other.back_up(other.new_backup_path())
+        other.backups.save(other.backups.new_path())
     (reviewer.folder / "torn.steward-backup").write_text("not a backup")
     routine_backup(reviewer)
-    reviewer.will_pick(reviewer.workspace.new_backup_path())
+    reviewer.will_pick(reviewer.workspace.backups.new_path())
     choose(reviewer, "back_up")
     choose(reviewer, "restore")
     assert [row[1] for row in reviewer.rows()] == ["Manual", "Routine"]

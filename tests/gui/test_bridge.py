@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit
 
 from steward.gui.widgets.controls import Choice
-from steward.workspace import runs
+from steward.workspace import jobs
 from tests.databases import CONTACTS, PASSWORD, postgres_database, sqlite_database
 from tests.gui.people import write
 from tests.gui.user import User
@@ -32,7 +32,7 @@ def test_scored_pairs_are_loaded_explained_decided_and_exported(reviewer: User) 
     assert "1 in review" in reviewer.sees()
     reviewer.click("Go to Review")
     reviewer.press("Ctrl+Z")
-    assert reviewer.workspace.review_item("crm:8") is None
+    assert reviewer.workspace.browse.review_item("crm:8") is None
     reviewer.press("Ctrl+Y")
     reviewer.find("roth")
     assert "67% likely" in reviewer.sees() and "Scored elsewhere" in reviewer.sees()
@@ -53,7 +53,7 @@ def test_a_parquet_file_is_imported_like_any_other(user: User) -> None:
     user.will_pick(user.folder / "crm.parquet")
     user.press("Ctrl+I")
     user.click("Import and match")
-    assert user.workspace.entities(["crm:1"])[0].opted_out
+    assert user.workspace.entities.get(["crm:1"])[0].opted_out
 
 
 def test_choosing_one_of_sparks_parts_takes_them_all(user: User) -> None:
@@ -78,12 +78,12 @@ def test_choosing_one_of_sparks_parts_takes_them_all(user: User) -> None:
     assert "only the records of borderline pairs" in user.reads() and not user.button("Export…").isEnabled()
     user.click("It holds all the records")
     user.click("It holds them all")
-    assert user.workspace.holds_all_records()
+    assert user.workspace.matcher.external.holds_all_records()
 
 
 def open_connected(user: User, database) -> None:
     database.run(CONTACTS)
-    runs.connect(user.folder / "crm.steward", database.url, "SELECT * FROM contacts WHERE id <> 0", "crm")
+    jobs.connect(user.folder / "crm.steward", database.url, "SELECT * FROM contacts WHERE id <> 0", "crm")
     user.open(user.folder / "crm.steward")
     user.window.go_to("Sources")
     user.wait()
@@ -113,6 +113,6 @@ def test_a_password_is_asked_for_and_kept_nowhere(user: User) -> None:
             assert outcome in user.reads() and "hunter" not in user.sees()
             if user.dialog:
                 user.click("OK")
-    assert user.workspace.entities(["crm:3"])[0].opted_out
+    assert user.workspace.entities.get(["crm:3"])[0].opted_out
     user.restart()
     assert not any(b"hunter" in path.read_bytes() for path in user.folder.rglob("*") if path.is_file())

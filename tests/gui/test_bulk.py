@@ -20,11 +20,11 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
         ("Walt Brisco / Walter Brisco", "Merged, and suppression spreads"),
     ]
     reviewer.press("Return")
-    assert reviewer.workspace.items_left() == 4
+    assert reviewer.workspace.review.queue.length() == 4
     reviewer.click("Bulk accept")
     reviewer.click("Accept 3 items")
     assert "No item matches" in reviewer.sees()
-    assert reviewer.workspace.items_left() == 1
+    assert reviewer.workspace.review.queue.length() == 1
     reviewer.press("Ctrl+Z")
     assert len(reviewer.bench.review.list.ids) == 3
     reviewer.press("Ctrl+Shift+Z")
@@ -49,7 +49,7 @@ def drag(user: User, record: int, onto: int | None) -> None:
 def test_dragging_a_column_proposes_a_split(reviewer: User) -> None:
     reviewer.find("okell")
     drag(reviewer, 2, onto=1)
-    assert reviewer.workspace.items_left() == 4
+    assert reviewer.workspace.review.queue.length() == 4
     reviewer.press("Return")
     assert reviewer.are_together("crm:3", "fair:3")
     assert not reviewer.are_together("crm:3", "fair:4")

@@ -8,7 +8,7 @@ HEAD = "id,first_name,last_name,email,company,updated_at"
 def test_a_changed_value_is_shown_with_its_reason_and_approved_in_bulk(user: User) -> None:
     rows = "1,Kevin,Okell,ko@tarn.example,Tarn,2024-01-05\n2,Kvein,Okell,ko@tarn.example,{},2026-01-05"
     user.import_file("crm.csv", f"{HEAD}\n{rows.format('Tarn')}")
-    user.workspace.merge(["crm:1", "crm:2"])
+    user.workspace.review.merge(["crm:1", "crm:2"])
     user.import_file("crm.csv", f"{HEAD}\n{rows.format('Fenwyck')}")
     user.press("Ctrl+3")
     user.find("okell")
@@ -17,6 +17,6 @@ def test_a_changed_value_is_shown_with_its_reason_and_approved_in_bulk(user: Use
     user.click("Changed since approval…")
     assert user.rows() == [["Kevin Okell", "Company", "Tarn", "Fenwyck", "Newest"]]
     user.click("Approve 1 person")
-    assert user.workspace.changed_since_approval() == []
+    assert user.workspace.review.reapproval.changed() == []
     user.press("Ctrl+Z")
-    assert len(user.workspace.changed_since_approval()) == 1
+    assert len(user.workspace.review.reapproval.changed()) == 1

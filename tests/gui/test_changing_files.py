@@ -22,7 +22,7 @@ def workbook(user: User, **sheets: list[list[str]]) -> None:
 
 
 def listed(user: User) -> set[str]:
-    return {each.key for each in user.workspace.entries(user.workspace.find_entries())}
+    return {each.key for each in user.workspace.lists.entries(user.workspace.lists.find())}
 
 
 def test_a_renamed_consent_column_is_asked_about_and_its_opt_outs_count(reviewer: User) -> None:

@@ -19,7 +19,7 @@ def at_the_send_list(user: User) -> None:
 
 
 def sent_to(user: User) -> set[str]:
-    return {row[1].split()[0] for row in user.workspace.preview_export("send-list").rows}
+    return {row[1].split()[0] for row in user.workspace.exports.preview("send-list").rows}
 
 
 def test_values_are_answered_at_import_and_under_suppression(user: User) -> None:

@@ -46,7 +46,7 @@ def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user:
     ]
     with Workspace.create(user.folder / "wide.steward") as workspace:
         workspace.import_files([workspace.plan_import(write(user.folder, "wide.csv", "\n".join(map(",".join, lines))))])
-        workspace.set_rules(Rules.from_toml(RULES))
+        workspace.ruleset.save(Rules.from_toml(RULES))
         workspace.match()
     user.open(user.folder / "wide.steward")
     user.press("Ctrl+3", "V", "Ctrl+End")

@@ -27,7 +27,7 @@ def test_it_asks_first_and_lists_what_it_cannot_reach(reviewer: User) -> None:
     assert [row[0] for row in reviewer.rows()] == ["fair:1", "crm:1", "held.csv"]
     reviewer.press("Return")
     assert reviewer.dialog is None
-    assert reviewer.workspace.find_entities("walt@")
+    assert reviewer.workspace.browse.find("walt@")
 
 
 def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(reviewer: User) -> None:
@@ -78,7 +78,7 @@ def test_the_window_copes_when_another_program_erases_what_it_shows(reviewer: Us
     reviewer.press("Ctrl+3")
     reviewer.find("walt@")
     with Workspace.open(reviewer.workspace.path) as other:
-        other.erase("crm:1")
+        other.privacy.erase("crm:1")
     reviewer.window.backend.notice_outside_changes()
     assert [record.ref for record in reviewer.desk.view.records] == ["fair:1"]
     reviewer.press("Ctrl+2")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QScrollArea
 from steward.files.reading.tables import read_table
 from steward.rules import Rules
 from steward.workspace import Workspace
-from steward.workspace.exports import CATALOGUE
+from steward.workspace.exports import EXPORTS
 from tests.gui.people import RULES, write
 from tests.gui.user import User
 
@@ -43,10 +43,10 @@ def test_an_answered_sheet_is_applied_and_reported(reviewer: User) -> None:
 def test_every_export_is_offered_with_only_its_own_options(reviewer: User) -> None:
     reviewer.press("Ctrl+6")
     reviewer.export()
-    for name in CATALOGUE.keys() - {"everything", "changes"}:
-        reviewer.click(CATALOGUE[name].title)
+    for name in EXPORTS.keys() - {"everything", "changes"}:
+        reviewer.click(EXPORTS[name].title)
         assert " to export" in reviewer.sees()
-        assert reviewer.bench.export.options.campaign.isVisible() == ("owner" in CATALOGUE[name].options)
+        assert reviewer.bench.export.options.campaign.isVisible() == ("owner" in EXPORTS[name].options)
 
 
 def test_a_preset_keeps_its_filter_and_columns_through_new_rules(reviewer: User) -> None:

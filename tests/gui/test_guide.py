@@ -4,7 +4,7 @@ import csv
 import io
 
 from steward.support.data_files import sample_path
-from steward.workspace import runs
+from steward.workspace import jobs
 from tests.gui.people import write
 from tests.gui.user import User
 
@@ -18,7 +18,7 @@ def next_morning(user: User) -> None:
 
 def show(user: User, record: str) -> None:
     user.press("Ctrl+3")
-    user.find(user.workspace.entities([record])[0].id)
+    user.find(user.workspace.entities.get([record])[0].id)
 
 
 def emails_to_send(user: User) -> set[str]:
@@ -29,7 +29,7 @@ def emails_to_send(user: User) -> set[str]:
 
 def next_weeks_file(user: User, changed: str) -> str:
     """The Salesforce file, in which one record has a new title and nobody has opted out."""
-    report = user.workspace.source_summaries()[0].last_import
+    report = user.workspace.imports.source_summaries()[0].last_import
     headers, *rows = csv.reader(io.StringIO(sample_path("salesforce.csv").read_text("utf-8-sig")))
     column_of = {target: headers.index(header) for header, target in report.mapping.items()}
     for row in rows:
@@ -43,11 +43,11 @@ def next_weeks_file(user: User, changed: str) -> str:
 
 
 def test_a_week(user: User) -> None:
-    user.will_pick(*(write(user.folder, name, sample_path(name).read_text("utf-8")) for name in runs.SAMPLE_FILES))
+    user.will_pick(*(write(user.folder, name, sample_path(name).read_text("utf-8")) for name in jobs.SAMPLE_FILES))
     user.click("Choose files")
     user.click("Import and match")
     user.press("Ctrl+0")
-    backlog = user.workspace.items_left()
+    backlog = user.workspace.review.queue.length()
     assert user.bench.overview.backlog.figure.text() == str(backlog)
 
     user.press("Ctrl+2")
@@ -69,7 +69,7 @@ def test_a_week(user: User) -> None:
     sendable = emails_to_send(user)
     edited, leaving = [
         each
-        for each in user.workspace.entities(user.workspace.find_entities("salesforce"))
+        for each in user.workspace.entities.get(user.workspace.browse.find("salesforce"))
         if {"email", "title"} <= each.golden.keys() and each.golden["email"].value.lower() in sendable
     ][:2]
     show(user, edited.id)
@@ -88,14 +88,17 @@ def test_a_week(user: User) -> None:
     assert emails_to_send(user) == sendable
 
     changed = next(record.ref for record in edited.records if record.source == "salesforce")
-    records, everyone = user.workspace.summary().records, user.workspace.entities(user.workspace.find_entities())
+    records, everyone = (
+        user.workspace.browse.figures.summary().records,
+        user.workspace.entities.get(user.workspace.browse.find()),
+    )
     opted_out = {each.golden["email"].value.lower() for each in everyone if each.opted_out and "email" in each.golden}
     opted_out.add(leaving.golden["email"].value.lower())
     user.import_file("salesforce.csv", next_weeks_file(user, changed))
-    assert user.workspace.summary().records == records
+    assert user.workspace.browse.figures.summary().records == records
     assert [user.are_together(*refs) for refs, _ in decided] == [is_same for _, is_same in decided]
     show(user, changed)
     assert user.golden("title")[0] == "Founder"
     assert len(opted_out) > 10
     assert emails_to_send(user).isdisjoint(opted_out)
-    assert user.workspace.check() == []
+    assert user.workspace.entities.check() == []

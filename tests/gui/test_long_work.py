@@ -10,6 +10,11 @@ from steward.gui.app import report_errors_in
 from steward.support.errors import CancelledError
 from steward.support.progress import Progress
 from steward.workspace import Workspace
+from steward.workspace.browse import Figures
+from steward.workspace.core import Core
+from steward.workspace.exports import ExportService
+from steward.workspace.history import HistoryService
+from steward.workspace.matcher import MatchService
 from tests.gui.people import CRM
 from tests.gui.user import User
 
@@ -17,9 +22,9 @@ from tests.gui.user import User
 @pytest.fixture
 def held(user: User, monkeypatch: pytest.MonkeyPatch) -> threading.Event:
     """Makes a match in the window pause, with most of its work written, until it is cancelled."""
-    reached, match = threading.Event(), Workspace.match
+    reached, match = threading.Event(), MatchService.run
 
-    def slow_match(self: Workspace, refit: bool = False, progress: Progress | None = None) -> Any:
+    def slow_match(self: MatchService, refit: bool = False, progress: Progress | None = None) -> Any:
         def pause(step: str, done: float) -> None:
             if done > 0.85 and progress:
                 job = user.window.backend.writing
@@ -29,7 +34,7 @@ def held(user: User, monkeypatch: pytest.MonkeyPatch) -> threading.Event:
 
         return match(self, refit, pause)
 
-    monkeypatch.setattr(Workspace, "match", slow_match)
+    monkeypatch.setattr(MatchService, "run", slow_match)
     return reached
 
 
@@ -61,7 +66,7 @@ def test_closing_during_a_match_rolls_it_back(reviewer: User, held: threading.Ev
     assert reviewer.window.close()
     assert not [each for each in threading.enumerate() if each.name.startswith("steward-")]
     with Workspace.open(path) as workspace:
-        assert (workspace.revision(), workspace.check()) == (before, [])
+        assert (workspace.revision(), workspace.entities.check()) == (before, [])
 
 
 def test_closing_straight_after_a_decision_still_saves_it(reviewer: User) -> None:
@@ -69,7 +74,7 @@ def test_closing_straight_after_a_decision_still_saves_it(reviewer: User) -> Non
     reviewer.press_without_waiting("A")
     reviewer.window.close()
     with Workspace.open(path) as workspace:
-        assert workspace.history(1)[0].type == "merge"
+        assert workspace.history.actions(1)[0].type == "merge"
 
 
 def fail(*_: object, **__: object) -> None:
@@ -80,32 +85,30 @@ def test_an_unexpected_error_in_a_write_is_shown_plainly(
     reviewer: User, monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
 ) -> None:
     before = reviewer.workspace.revision()
-    monkeypatch.setattr(Workspace, "_done", fail)
+    monkeypatch.setattr(Core, "done", fail)
     reviewer.press("A")
     assert "Something unexpected went wrong (KeyError)" in reviewer.sees()
     assert "walt-brisco" not in caplog.text
-    assert (reviewer.workspace.revision(), reviewer.workspace.check()) == (before, [])
+    assert (reviewer.workspace.revision(), reviewer.workspace.entities.check()) == (before, [])
 
 
 def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_errors_in(reviewer.window)
-    monkeypatch.setattr(Workspace, "notes_on", fail)
+    monkeypatch.setattr(HistoryService, "notes_on", fail)
     reviewer.press_without_waiting("Down")
     reviewer.qtbot.waitUntil(lambda: reviewer.dialog is not None)
     assert "Something unexpected went wrong" in reviewer.sees()
     assert not reviewer.desk.accept.isEnabled()
 
 
-@pytest.mark.parametrize(
-    ("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview_export"), ("Ctrl+8", "preview_export")]
-)
+@pytest.mark.parametrize(("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview"), ("Ctrl+8", "preview")])
 def test_a_long_read_stops_when_its_screen_is_left(
     reviewer: User, monkeypatch: pytest.MonkeyPatch, key: str, read: str
 ) -> None:
     reached, left, stopped = threading.Event(), threading.Event(), threading.Event()
 
-    def endless(_: Workspace, *given: Any, **named: Any) -> None:
+    def endless(_: object, *given: Any, **named: Any) -> None:
         reached.set()
         left.wait(60)
         try:
@@ -114,7 +117,7 @@ def test_a_long_read_stops_when_its_screen_is_left(
             stopped.set()
             raise
 
-    monkeypatch.setattr(Workspace, read, endless)
+    monkeypatch.setattr(Figures if read == "completeness" else ExportService, read, endless)
     reviewer.press_without_waiting(key)
     reviewer.qtbot.waitUntil(reached.is_set, timeout=60_000)
     assert ("Counting…" in reviewer.sees()) == (read == "completeness")
@@ -129,7 +132,7 @@ def test_a_read_that_reports_no_progress_stops_at_its_next_query(reviewer: User)
     def work(workspace: Workspace) -> None:
         reached.set()
         given_up.wait(60)
-        read.append(workspace.items_left())
+        read.append(workspace.review.queue.length())
 
     backend.read("", work, read.append)
     assert reached.wait(60)

@@ -45,7 +45,7 @@ def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> No
 
 
 def test_completeness_is_the_same_in_batches_and_reports_each(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
-    at_once, shares = reviewer.workspace.completeness(), []
+    at_once, shares = reviewer.workspace.browse.figures.completeness(), []
     monkeypatch.setattr(facts, "_BATCH", 4)
-    assert reviewer.workspace.completeness(lambda _, done: shares.append(done)) == at_once
+    assert reviewer.workspace.browse.figures.completeness(lambda _, done: shares.append(done)) == at_once
     assert shares == [0, 0.25, 0.5, 0.75]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from steward.files.reading.tables import read_table
 from steward.model.entities import Status
-from steward.workspace import runs
+from steward.workspace import jobs
 from tests.gui.user import User
 
 
@@ -51,8 +51,8 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
 
 def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypatch) -> None:
     monkeypatch.setattr("steward.gui.review.screen.FIRST_IDS", 20)
-    user.open(Path(runs.demo(tmp_path / "sample").workspace))
-    for key, everything in (("Ctrl+2", user.workspace.queue()), ("Ctrl+3", user.workspace.find_entities())):
+    user.open(Path(jobs.demo(tmp_path / "sample").workspace))
+    for key, everything in (("Ctrl+2", user.workspace.review.queue.ids()), ("Ctrl+3", user.workspace.browse.find())):
         user.press(key)
         listing = user.bench.current.list
         assert len(listing.ids) < len(everything) and f"{len(everything):,} " in user.sees()

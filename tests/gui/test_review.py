@@ -13,7 +13,7 @@ from tests.gui.user import User
 def decisions(user: User) -> list[str]:
     return [
         each.type
-        for each in reversed(user.workspace.history())
+        for each in reversed(user.workspace.history.actions())
         if each.can_be_undone and each.type != "import" and each.type != "rules"
     ]
 
@@ -85,7 +85,7 @@ def test_an_item_regrouped_elsewhere_is_not_decided(reviewer: User, key: str) ->
     reviewer.find("brisco")
     reviewer.click_cell("first_name", 1)
     with Workspace.open(reviewer.workspace.path) as other:
-        other.merge(["crm:1", "crm:8"])
+        other.review.merge(["crm:1", "crm:8"])
     reviewer.press(key)
     assert "regrouped since they were shown" in reviewer.sees()
     assert decisions(reviewer) == ["merge"]
@@ -93,7 +93,7 @@ def test_an_item_regrouped_elsewhere_is_not_decided(reviewer: User, key: str) ->
 
 def test_a_change_by_another_program_is_noticed(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
-        other.merge(["crm:1", "fair:1"])
+        other.review.merge(["crm:1", "fair:1"])
     reviewer.qtbot.waitUntil(lambda: "3 left" in reviewer.sees(), timeout=60_000)
     assert len(reviewer.bench.review.list.ids) == 3
 
@@ -104,7 +104,7 @@ def test_a_picked_value_follows_its_record_and_can_be_unlocked(reviewer: User) -
     reviewer.click_cell("title", 1)
     reviewer.press("P")
     assert reviewer.golden("title") == ("Analyst", "locked by you")
-    assert [len(each.locks) for each in reviewer.workspace.entities(["crm:2", "fair:2"])] == [1, 0]
+    assert [len(each.locks) for each in reviewer.workspace.entities.get(["crm:2", "fair:2"])] == [1, 0]
     reviewer.press("U")
     assert reviewer.golden("title") == ("Driver", "newest · 2")
 
@@ -125,8 +125,8 @@ def test_a_refused_value_comes_back_for_correction_and_a_value_can_be_cleared(re
 
 def test_clashing_locks_ask_which_value_to_keep(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
-        other.edit("crm:4", "title", "Archivist")
-        other.edit("fair:5", "title", "Notary public and commissioner for oaths, Northern Region")
+        other.review.locks.edit("crm:4", "title", "Archivist")
+        other.review.locks.edit("fair:5", "title", "Notary public and commissioner for oaths, Northern Region")
     reviewer.find("reyle")
     reviewer.press("A")
     assert not reviewer.dialog.confirm.isEnabled()
@@ -134,7 +134,7 @@ def test_clashing_locks_ask_which_value_to_keep(reviewer: User) -> None:
     assert longest.width() >= longest.sizeHint().width()
     reviewer.click("“Archivist”")
     reviewer.click("Keep and merge")
-    (merged,) = reviewer.workspace.entities(["crm:4", "fair:5"])
+    (merged,) = reviewer.workspace.entities.get(["crm:4", "fair:5"])
     assert merged.golden["title"].value == "Archivist"
 
 
@@ -146,11 +146,11 @@ def test_undoing_an_opt_out_asks_for_the_reason(reviewer: User) -> None:
     reviewer.click("Save")
     assert reviewer.golden("opted_out")[0] == "Yes"
     reviewer.press("Ctrl+Z", "Return")
-    assert reviewer.workspace.entities(["crm:2"])[0].opted_out
+    assert reviewer.workspace.entities.get(["crm:2"])[0].opted_out
     reviewer.type("wrong person")
     reviewer.press("Return")
-    assert not reviewer.workspace.entities(["crm:2"])[0].opted_out
-    assert reviewer.workspace.history(1)[0].note == "wrong person"
+    assert not reviewer.workspace.entities.get(["crm:2"])[0].opted_out
+    assert reviewer.workspace.history.actions(1)[0].note == "wrong person"
 
 
 def test_the_breakdown_names_the_step_that_fired(reviewer: User) -> None:
@@ -178,7 +178,7 @@ def test_an_emptied_queue_says_what_to_do_next(reviewer: User) -> None:
 
 def test_an_item_from_a_teams_own_step_has_no_percentage(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
-        other.set_rules(Rules.from_toml(RULES + '[[matching.steps]]\ntype = "learned"\n'))
+        other.ruleset.save(Rules.from_toml(RULES + '[[matching.steps]]\ntype = "learned"\n'))
         other.match()
     reviewer.window.backend.notice_outside_changes()
     reviewer.find("holm")

@@ -52,7 +52,7 @@ def test_an_unreadable_file_can_be_left_out_and_set_aside_rows_are_shown(user: U
     user.click("Leave this file out")
     assert "1 row will be set aside" in user.sees()
     user.click("Import and match")
-    assert user.workspace.summary().records == 8
+    assert user.workspace.browse.figures.summary().records == 8
 
 
 def test_a_new_workspace_never_takes_over_an_existing_one(user: User) -> None:

@@ -30,7 +30,7 @@ def test_a_dropped_list_is_loaded_and_not_imported(reviewer: User) -> None:
     reviewer.choose(reviewer.dialog.reason, "unsubscribe")
     reviewer.click("Preview")
     assert "It would add 2 entries to “Unsubscribed”. Newly covered: 1 of the people" in reviewer.reads()
-    assert "or hash, such as “nobody”" in reviewer.reads() and len(reviewer.workspace.find_entries("ada@")) == 0
+    assert "or hash, such as “nobody”" in reviewer.reads() and len(reviewer.workspace.lists.find("ada@")) == 0
     reviewer.click("Load")
     assert "Added 2 entries to “Unsubscribed”." in reviewer.reads()
     reviewer.click("OK")
@@ -65,10 +65,10 @@ def test_a_free_mail_domain_asks_first(reviewer: User) -> None:
     add(reviewer, "gmail.com", "competitor")
     assert "blocks many strangers" in reviewer.sees()
     reviewer.press("Return")
-    assert "Competitors" not in reviewer.workspace.suppression_lists()
+    assert "Competitors" not in reviewer.workspace.lists.sizes()
     reviewer.click("Suppress")
     reviewer.click("Block everyone there")
-    assert reviewer.workspace.suppression_lists()["Competitors"] == 1
+    assert reviewer.workspace.lists.sizes()["Competitors"] == 1
 
 
 def test_a_pasted_list_leads_to_whom_it_hits_and_exports_hashed(reviewer: User) -> None:

@@ -45,7 +45,7 @@ def set_rule(user: User, label: str, rule: str) -> None:
 
 
 def ida(user: User, *fields: str) -> list[str]:
-    return [user.workspace.cluster(["stacks:C9"]).golden[name].value for name in fields]
+    return [user.workspace.browse.cluster(["stacks:C9"]).golden[name].value for name in fields]
 
 
 def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) -> None:
@@ -55,7 +55,7 @@ def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) ->
     assert keeper.button("Apply").text() == "Apply…"
     keeper.apply_rules()
     assert ida(keeper, "company", "Owner", "Event") == ["Tarn", "Amy", "2025-01-01: Webinar; 2025-01-20: Demo"]
-    assert keeper.workspace.history(1)[0].type == "rules"
+    assert keeper.workspace.history.actions(1)[0].type == "rules"
     go_to_cell(keeper.bench.rules.survivorship.table, "All other text")
     keeper.click("Remove this rule")
     keeper.apply_rules()
@@ -148,9 +148,9 @@ def test_the_cadence_and_a_changed_email(keeper: User) -> None:
         ("Bo", "2025-02-08"),
         ("Kim", "2025-03-08"),
     ]
-    before = keeper.workspace.entities(["stacks:C12"])[0].id
+    before = keeper.workspace.entities.get(["stacks:C12"])[0].id
     keeper.import_file("stacks.csv", STACKS.replace("una@fen", "una@weir"))
-    assert keeper.workspace.entities([before])[0].is_retired
+    assert keeper.workspace.entities.get([before])[0].is_retired
 
 
 def test_each_form_keeps_what_the_others_set(keeper: User) -> None:
@@ -169,7 +169,7 @@ def test_each_form_keeps_what_the_others_set(keeper: User) -> None:
 
 def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> None:
     keeper.import_file("extra.csv", "id,Last name,Email,Tier\n1,Yates,bo@weir.example,Gold")
-    imported = keeper.workspace.next_undo().id
+    imported = keeper.workspace.history.next_undo().id
     keeper.press("Ctrl+5")
     set_rule(keeper, "Tier", "longest")
     keeper.apply_rules()

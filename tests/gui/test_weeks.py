@@ -77,7 +77,7 @@ def test_the_history_is_searched_and_exported(keeper: User) -> None:
     keeper.find("snapshot march")
     assert len(keeper.rows()) == 1
     keeper.click("Undo this action")
-    assert keeper.workspace.snapshots() == []
+    assert keeper.workspace.exports.snapshots.taken() == []
     assert [row["type"] for row in keeper.export()] == ["import", "rules", "match", "snapshot", "undo"]
 
 
@@ -105,4 +105,4 @@ def test_every_screen_copes_when_the_first_import_is_undone(reviewer: User, scre
         assert reviewer.dialog is None
         assert "Voss" not in reviewer.sees() + str(reviewer.rows())
     reviewer.press("Ctrl+Shift+Z")
-    assert reviewer.workspace.summary().records == 16
+    assert reviewer.workspace.browse.figures.summary().records == 16

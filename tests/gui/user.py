@@ -166,7 +166,7 @@ class User:
         QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(index).center())
 
     def are_together(self, *refs: str) -> bool:
-        return len(self.workspace.entities(refs)) == 1
+        return len(self.workspace.entities.get(refs)) == 1
 
     def export(self, name: str = "out.csv", button: str = "Export…") -> list[dict[str, str]]:
         self.will_pick(self.folder / name)

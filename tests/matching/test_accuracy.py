@@ -7,7 +7,7 @@ import pytest
 from steward.fields.company import clean_company
 from steward.model.pairs import probability_despite
 from steward.support.data_files import sample_path
-from steward.workspace import runs
+from steward.workspace import jobs
 from tests.desk import read_csv, write_csv
 
 
@@ -35,7 +35,7 @@ def test_sample_contacts(sample_folder, true_pairs):
 
 
 def test_sample_companies(tmp_path):
-    runs.dedupe([sample_path("companies.csv")], tmp_path)
+    jobs.dedupe([sample_path("companies.csv")], tmp_path)
     true = pairs(read_csv(sample_path("companies_truth.csv")), "company")
     crosswalk = read_csv(tmp_path / "crosswalk.csv")
     assert pairs(crosswalk, "entity_id") <= true == pairs(crosswalk, "suggested_entity_id")
@@ -48,7 +48,7 @@ def test_answering_the_queue_finds_nearly_all_the_rest(sample, true_pairs):
     person = {f"{row['source']}:{row['source_id']}": row["person"] for row in read_csv(sample_path("truth.csv"))}
     while sheet := sample.export("review-sheet"):
         answers = [row | {"answer": person[row["record"]]} for row in sheet]
-        assert not sample.ws.decide(write_csv(sample.folder / "answers.csv", answers)).skipped
+        assert not sample.ws.review.sheets.apply(write_csv(sample.folder / "answers.csv", answers)).skipped
         sample.ws.match()
     assert min(precision_and_recall(pairs(sample.export("crosswalk"), "entity_id"), true_pairs)) >= 0.985
 
@@ -58,17 +58,19 @@ def test_row_order_changes_nothing(tmp_path):
     results = []
     for seed in (1, 2):
         random.Random(seed).shuffle(rows)
-        runs.dedupe([write_csv(tmp_path / "marketo.csv", rows)], tmp_path / str(seed))
+        jobs.dedupe([write_csv(tmp_path / "marketo.csv", rows)], tmp_path / str(seed))
         results.append([(tmp_path / str(seed) / name).read_bytes() for name in ("crosswalk.csv", "golden.csv")])
     assert results[0] == results[1]
 
 
 def test_the_breakdown_adds_up_to_the_score_that_was_stored(sample):
-    stored = sample.ws._store.matches.pairs()
+    stored = sample.ws._core.store.matches.pairs()
     for pair in random.Random(0).sample(stored, 60):
-        explanation = sample.ws.why(pair.left, pair.right, thorough=False)
+        explanation = sample.ws.matcher.explainer.why(pair.left, pair.right, thorough=False)
         assert sum(line.weight or 0 for line in explanation.evidence) == pytest.approx(explanation.total)
         of_the_fields = sum(line.weight or 0 for line in explanation.evidence if line.label != "Caution")
         assert of_the_fields == pytest.approx(pair.weight, abs=0.001)
         assert explanation.probability == pytest.approx(probability_despite(pair.weight, pair.caution), abs=0.001)
-        assert sample.ws.why(pair.right, pair.left, thorough=False).total == pytest.approx(explanation.total)
+        assert sample.ws.matcher.explainer.why(pair.right, pair.left, thorough=False).total == pytest.approx(
+            explanation.total
+        )

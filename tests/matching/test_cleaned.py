@@ -32,6 +32,6 @@ def test_stored_values_brought_up_to_date_equal_those_cleaned_afresh(changed):
 def test_a_change_in_how_values_are_cleaned_is_seen_by_the_next_match(desk):
     desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Ida Renwick,ida@tarn.example")
     assert len(desk.groups()) == 1
-    desk.ws.set_rules(desk.ws.rules().model_copy(update={"matching": Matching(not_compared=["email"])}))
+    desk.ws.ruleset.save(desk.ws.rules().model_copy(update={"matching": Matching(not_compared=["email"])}))
     desk.ws.match()
     assert len(desk.groups()) == 2

@@ -11,7 +11,7 @@ SAME_EMAIL = '[[matching.steps]]\ntype = "conditions"\nname = "Email"\ncondition
 def test_a_merge_is_not_credited_to_a_step_that_only_asked(desk, setting):
     desk.load("id,first_name,last_name,email\n1,Ida,Renwick,ida@tarn.example\n2,Ida,Renwick,ida@tarn.example")
     desk.use(f'[[matching.steps]]\ntype = "learned"\n{setting}\n{SAME_EMAIL}')
-    assert desk.ws.why("crm:1", "crm:2").outcome == "Merged by the step “Email”."
+    assert desk.ws.matcher.explainer.why("crm:1", "crm:2").outcome == "Merged by the step “Email”."
 
 
 @given(st.lists(st.floats(-60, 60), min_size=1, max_size=20))

@@ -34,7 +34,7 @@ def test_an_own_step_keeps_subdomains_apart(firms):
 
 def test_a_subdomain_can_be_ignored(firms):
     firms.use(SUBDOMAINS_APART + same("domain"))
-    firms.ws.set_ignored("domain", "www.EU.norvik.example", True)
+    firms.ws.ruleset.set_ignored("domain", "www.EU.norvik.example", True)
     firms.ws.match()
     assert firms.ws.rules().matching.ignored_values == {"domain": ["eu.norvik.example"]}
     assert firms.groups() == {"1", "2", "3"}
@@ -52,7 +52,7 @@ def test_an_own_step_skips_an_identifier_that_many_share(desk):
         """
     )
     desk.use(same("Member number"))
-    assert [(each.field, each.value) for each in desk.ws.shared_values()] == [("Member number", "ab100")]
+    assert [(each.field, each.value) for each in desk.ws.ruleset.shared_values()] == [("Member number", "ab100")]
     assert desk.groups() == {"1", "2", "3", "4+5"}
 
 
@@ -61,6 +61,6 @@ def test_a_value_of_an_uncleaned_field_is_ignored_as_written(desk, steps):
     desk.load("id,first_name,last_name,phone\n1,Dev,Lister,212-555-0188\n2,Dev,Lister,212-555-0188")
     desk.use('[matching]\nnot_cleaned = ["phone"]\n' + steps)
     assert desk.groups() == {"1+2"}
-    desk.ws.set_ignored("phone", "212-555-0188", True)
+    desk.ws.ruleset.set_ignored("phone", "212-555-0188", True)
     desk.ws.match()
     assert desk.groups() == {"1", "2"}

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import Workspace, queries
+from steward.workspace import Workspace
+from steward.workspace.connectors import queries
 from tests.desk import read_csv
 
 NEWCOMER = "INSERT INTO contacts VALUES (8, 'Gus', 'Lind', 'gus@tarn.example', false)"
@@ -79,7 +80,7 @@ def test_the_tables_change_only_once_the_workspace_is_saved(steward, connected):
     before = state(steward, connected)
     connected.run(NEWCOMER)
     with Workspace.open("ws.steward") as workspace, pytest.raises(CancelledError), workspace.together():
-        assert workspace.refresh().written.rows["steward_golden"] == 7
+        assert workspace.connectors.refresh().written.rows["steward_golden"] == 7
         raise CancelledError
     assert state(steward, connected) == before
 
@@ -88,12 +89,12 @@ def test_a_connection_lost_at_the_commit_is_reported_as_that(steward, postgres):
     steward("connect", postgres.url, "--source", "crm", "--query", "SELECT * FROM contacts")
     with Workspace.open("ws.steward") as workspace:
         with pytest.raises(StewardError, match="workspace was saved"), workspace.together():
-            workspace.write_back_to(postgres.url)
+            workspace.connectors.write_back_to(postgres.url)
             postgres.run(
                 """SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
                 WHERE usename = current_user AND pid <> pg_backend_pid()"""
             )
-        assert workspace.destination() is not None
+        assert workspace.connectors.destination() is not None
     assert postgres.tables() == {"contacts"}
 
 
@@ -110,8 +111,8 @@ def test_a_cancelled_first_write_leaves_no_table(steward, database):
     steward("connect", database.public_url, "--source", "crm", "--query", "SELECT * FROM contacts")
     with Workspace.open("ws.steward") as workspace:
         with pytest.raises(CancelledError):
-            workspace.write_back_to(database.public_url, progress=cancel_at_the_golden_rows)
-        assert workspace.destination() is None
+            workspace.connectors.write_back_to(database.public_url, progress=cancel_at_the_golden_rows)
+        assert workspace.connectors.destination() is None
     assert database.tables() == {"contacts"}
 
 
@@ -195,7 +196,7 @@ def test_connections_can_be_listed_forgotten_and_undone(steward, database):
 
 def test_an_erased_person_leaves_the_tables_and_the_query(steward, connected):
     with Workspace.open("ws.steward") as workspace:
-        held_in = {Path(each.path).name for each in workspace.erase("crm:3").past_exports}
+        held_in = {Path(each.path).name for each in workspace.privacy.erase("crm:3").past_exports}
     assert held_in == {"steward_crosswalk", "steward_golden"}
     steward("refresh")
     assert connected.run("SELECT * FROM steward_golden WHERE last_name = 'Bell'") == []

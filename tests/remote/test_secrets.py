@@ -10,7 +10,7 @@ import pytest
 
 from steward.remote.sql.urls import find_secrets, with_secrets, without_secrets
 from steward.support.errors import StewardError
-from steward.workspace import runs
+from steward.workspace import jobs
 from tests.databases import PASSWORD
 
 QUERY = ("--source", "crm", "--query", "SELECT * FROM contacts")
@@ -34,7 +34,7 @@ def test_a_password_in_the_url_is_used_once(steward, postgres, monkeypatch, as_p
 def test_a_secret_that_the_driver_quotes_is_in_no_message_or_traceback(postgres, tmp_path):
     url = f"{postgres.url}?require_auth=hunter2"
     with pytest.raises(StewardError, match=r"require_auth.*\*\*\*") as raised:
-        runs.connect(tmp_path / "ws.steward", url, "SELECT 1", "crm")
+        jobs.connect(tmp_path / "ws.steward", url, "SELECT 1", "crm")
     assert "hunter" not in "".join(traceback.format_exception(raised.value))
 
 

@@ -10,8 +10,9 @@ import pytest
 from steward.model.kinds import KIND_NAMES
 from steward.store import upgrading
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions, Workspace
-from steward.workspace.restoring import backups_beside, restore
+from steward.workspace import Workspace
+from steward.workspace.backups import backups_beside, restore
+from steward.workspace.lists import EntryOptions
 from tests.desk import Desk, read_csv
 
 STORED = ("crosswalk", "retired-ids", "labels", "review-sheet", "timelines", "disputes", "set-aside", "merge-plan")
@@ -42,7 +43,7 @@ def sent(desk):
 
 def test_everything_stored_is_still_there(folder):
     with opened(folder) as desk:
-        assert desk.ws.check() == []
+        assert desk.ws.entities.check() == []
         for what in STORED:
             before = read_csv(folder / f"exports/{what}.csv")
             shared = [name for name in (before[0] if before else ()) if name != "opted_out"]
@@ -53,15 +54,18 @@ def test_everything_stored_is_still_there(folder):
             before = read_csv(folder / f"exports/{what}.csv")
             assert desk.export(what)[: len(before)] == before
         assert desk.golden("crm:9")["city"] == "Norwich" and len(desk.export("golden", snapshot="before")) == 8
-        assert desk.ws.export_preset("sales") == ("golden", {"policy": "Sales"}) and len(desk.ws.queries()) == 1
-        desk.ws.undo(next(each.id for each in desk.ws.history() if each.type == "merge"))
+        assert (
+            desk.ws.exports.presets.get("sales") == ("golden", {"policy": "Sales"})
+            and len(desk.ws.connectors.queries()) == 1
+        )
+        desk.ws.history.undo(next(each.id for each in desk.ws.history.actions() if each.type == "merge"))
         assert desk.entity("crm:1").status != "approved"
         assert desk.ws.import_files([desk.ws.plan_import(folder / "crm.csv")])[0].erased == 1
 
 
 def test_its_queue_equals_a_rebuild_and_its_next_match_fits_a_new_model(folder):
     with opened(folder) as desk:
-        assert desk.ws.check() == []
+        assert desk.ws.entities.check() == []
         assert "matches differently" in desk.ws.match().refit
 
 
@@ -91,7 +95,7 @@ def test_an_upgrade_that_fails_or_has_no_backup_changes_nothing(folder, monkeypa
 def test_its_backup_restores_with_later_opt_outs_and_erasures(folder, name):
     assert restore(folder / name, folder / "halfway.steward-backup").warnings == []
     with opened(folder, name) as desk:
-        assert desk.ws.check() == [] and desk.ws.find_entries("mona@hallam.example")
+        assert desk.ws.entities.check() == [] and desk.ws.lists.find("mona@hallam.example")
         assert "6" not in desk.groups() and "1+2" in desk.groups()
 
 
@@ -102,15 +106,15 @@ def test_those_whom_it_mailed_wrongly_are_held_back_at_once(folder):
     }
     with opened(folder) as desk:
         assert sent(desk) == {"ada", "ines", "hugo", "nils"}
-        assert desk.ws.suppression_lists()["Deceased"] == 1
+        assert desk.ws.lists.sizes()["Deceased"] == 1
 
 
 @people_only
 def test_its_misreadings_stay_and_are_offered(folder):
     with opened(folder) as desk:
-        (entry,) = desk.ws.misread_entries()
+        (entry,) = desk.ws.lists.meanings.misread_entries()
         assert (entry.value, str(entry.cells[0])) == ("cleo@sayle.example", "“Marketing Suspended” says “1”")
-        desk.ws.remove_entries([entry.id], "Her suspension ended")
+        desk.ws.lists.remove([entry.id], "Her suspension ended")
         assert "cleo" in sent(desk)
 
 
@@ -120,5 +124,5 @@ def test_its_erasure_hashes_match_other_forms_of_an_address_and_a_number(folder)
         rows = "id,name,email,phone\n1,Edda Marl,edda@bücher.example,\n2,Edda Marl,,+54 11 2345 6789"
         assert desk.load(f"{rows}\n3,Olaf Marl,edda@bücher.example,", "web").erased == 2
         assert "edda" not in sent(desk)
-        desk.ws.suppress_text("edda@bücher.example", EntryOptions("complaint"))
-        assert desk.ws.entries(desk.ws.find_entries()[:1])[0].type == "erased"
+        desk.ws.lists.add_text("edda@bücher.example", EntryOptions("complaint"))
+        assert desk.ws.lists.entries(desk.ws.lists.find()[:1])[0].type == "erased"

@@ -3,7 +3,7 @@
 import pytest
 
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions
+from steward.workspace.lists import EntryOptions
 from tests.desk import Desk, read_csv, write_csv
 
 CONTACT, LEAD = "003000000000001AAA", "00Q000000000001EAA"
@@ -15,12 +15,12 @@ def changes(desk, ours, theirs, **options):
         row = {"id": CONTACT, "First Name": "Ida", "Last Name": "Renwick", "Updated": day} | cells
         desk.ws.import_files([desk.ws.plan_import(write_csv(desk.folder / f"{name}.csv", [row]))])
     desk.ws.match()
-    desk.ws.merge([f"crm:{CONTACT}", f"fair:{CONTACT}"])
+    desk.ws.review.merge([f"crm:{CONTACT}", f"fair:{CONTACT}"])
     return changed(desk, **options)
 
 
 def changed(desk, **options):
-    return {each.column: each.new for each in desk.ws.preview_export("crm-updates", source="crm", **options).changes}
+    return {each.column: each.new for each in desk.ws.exports.preview("crm-updates", source="crm", **options).changes}
 
 
 @pytest.mark.parametrize(
@@ -118,14 +118,14 @@ def test_a_date_is_written_so_that_it_reads_one_way(desk):
 def test_each_type_of_object_has_its_own_file_and_field_names(desk, tmp_path_factory):
     desk.load(f"Id,name,email,City\n{CONTACT},Ida Renwick,ida@tarn.example,\n{LEAD},Una Bell,una@fen.example,")
     for ref in (CONTACT, LEAD):
-        desk.ws.edit(f"crm:{ref}", "city", "Hull")
+        desk.ws.review.locks.edit(f"crm:{ref}", "city", "Hull")
     assert [row["MailingCity"] for row in desk.export("crm-updates", crm="salesforce")] == ["Hull"]
     assert [(row["Id"], row["City"]) for row in read_csv(desk.folder / "export-crm-updates-Lead.csv")] == [
         (LEAD, "Hull")
     ]
     with Desk(tmp_path_factory.mktemp("accounts"), kind="company") as accounts:
         accounts.load("Id,Account Name,Website,Billing City\n001000000000001AAA,Tarn,,Hull")
-        accounts.ws.edit("crm:001000000000001AAA", "domain", "tarn.example")
+        accounts.ws.review.locks.edit("crm:001000000000001AAA", "domain", "tarn.example")
         assert accounts.export("crm-updates", crm="salesforce") == [
             {"Id": "001000000000001AAA", "Name": "Tarn", "Website": "tarn.example", "BillingCity": "Hull"}
         ]
@@ -143,7 +143,7 @@ def test_no_row_repeats_an_opt_in_or_turns_a_hold_into_an_opt_out(desk, cells, c
 
 def test_the_rollback_file_has_the_old_values_and_no_opt_out(desk):
     changes(desk, {"Title": "Buyer", "City": "", "Email Opt Out": "0"}, {"Title": "Chef", "City": "Hull"})
-    desk.ws.suppress_entities([f"crm:{CONTACT}"], EntryOptions("unsubscribe"))
+    desk.ws.lists.add_entities([f"crm:{CONTACT}"], EntryOptions("unsubscribe"))
     report = desk.ws.export("crm-updates", desk.folder / "up.csv", source="crm")
     assert {each.column: each.counts for each in report.field_changes} == {
         "Title": {"changed": 1},
@@ -151,7 +151,7 @@ def test_the_rollback_file_has_the_old_values_and_no_opt_out(desk):
         "Email Opt Out": {"opt-out": 1},
     }
     assert read_csv(desk.folder / "up-rollback.csv") == [{"id": CONTACT, "Title": "Buyer", "City": ""}]
-    assert len(desk.ws.plan_erasure(f"crm:{CONTACT}").past_exports) == 2
+    assert len(desk.ws.privacy.plan_erasure(f"crm:{CONTACT}").past_exports) == 2
 
 
 def test_no_file_is_written_if_one_beside_it_would_replace_an_input(desk):
@@ -169,7 +169,7 @@ def test_a_record_that_the_crm_has_done_away_with_is_neither_merged_nor_updated(
     desk.load(
         f"id,name,Title,{header},Updated\n1,Ida Renwick,,{survivor},2025-01-05\n2,Ida Renwick,Chef,{loser},2026-01-05"
     )
-    desk.ws.merge(["crm:1", "crm:2"])
+    desk.ws.review.merge(["crm:1", "crm:2"])
     assert desk.export("merge-plan") == [] and [row["id"] for row in desk.export("crm-updates")] == ["1"]
 
 
@@ -216,7 +216,7 @@ def test_a_crms_name_goes_only_to_its_own_column(desk):
     ours = {"Billing_Email__c": "ap@tarn.example", "Email": "ida@tarn.example", "Direct_Phone__c": "212-555-0101"}
     ours |= {"Billing City": "Hull", "Newsletter Opt Out": "1", "Email Opt Out": "0", "Account Name": "Tarn"}
     changes(desk, ours, {"Company": "Fen Foods"})
-    table = desk.ws.preview_export("crm-updates", source="crm", crm="salesforce")
+    table = desk.ws.exports.preview("crm-updates", source="crm", crm="salesforce")
     assert dict(zip(table.headers, *table.rows, strict=True)) == {
         **{"Id": CONTACT, "FirstName": "Ida", "LastName": "Renwick", "Email": "ida@tarn.example"},
         **{"HasOptedOutOfEmail": "true", "DoNotCall": ""},
@@ -226,5 +226,5 @@ def test_a_crms_name_goes_only_to_its_own_column(desk):
 
 def test_clearing_a_phone_empties_only_that_number(desk):
     changes(desk, {"Phone": "212-555-0101", "Mobile": "212-555-0102"}, {})
-    desk.ws.edit(f"crm:{CONTACT}", "phone", "")
+    desk.ws.review.locks.edit(f"crm:{CONTACT}", "phone", "")
     assert changed(desk) == {"Phone": ""}

@@ -21,8 +21,8 @@ def test_a_reimport_updates_records_and_copies_none(desk):
         ("Lars", "NA"),
         ("Una", ""),
     ]
-    assert [each.values["Tier"] for each in desk.ws.cluster(["crm:1"]).earlier_versions] == ["007"]
-    assert desk.ws.find_entities("007") == desk.ws.find_entities("renwick GOLD") == [1]
+    assert [each.values["Tier"] for each in desk.ws.browse.cluster(["crm:1"]).earlier_versions] == ["007"]
+    assert desk.ws.browse.find("007") == desk.ws.browse.find("renwick GOLD") == [1]
 
 
 def test_rows_without_ids_are_known_by_content_then_by_name_and_contact(desk):
@@ -85,8 +85,8 @@ def test_an_id_that_now_describes_someone_else_goes_to_review(desk):
     desk.load(rest + "2,Ida Renwick,ida@tarn.example")
     desk.load(rest + "2,Lars Okonma,lars@weir.example")
     assert desk.groups() == {"1", "2", "3"} and desk.questions() == {"1+2"}
-    desk.ws.reject(["crm:1", "crm:2"])
-    assert not desk.questions() and desk.ws.check() == []
+    desk.ws.review.reject(["crm:1", "crm:2"])
+    assert not desk.questions() and desk.ws.entities.check() == []
 
 
 def test_another_sources_file_is_stopped(desk):
@@ -119,7 +119,7 @@ def test_a_cancel_at_any_step_changes_nothing(desk):
         lambda progress: desk.ws.import_files([plan], progress),
         lambda progress: desk.ws.match(progress=progress),
     ):
-        before = desk.ws.revision(), desk.ws.summary()
+        before = desk.ws.revision(), desk.ws.browse.figures.summary()
         for allowed in range(200):
             steps = iter(range(allowed))
 
@@ -131,7 +131,7 @@ def test_a_cancel_at_any_step_changes_nothing(desk):
                 work(cancel_after)
                 break
             except CancelledError:
-                assert (desk.ws.revision(), desk.ws.summary()) == before
+                assert (desk.ws.revision(), desk.ws.browse.figures.summary()) == before
         assert allowed > 2
     assert desk.groups() == {"1+2"}
 
@@ -208,7 +208,7 @@ def test_a_small_file_finds_its_records_in_a_large_source(desk):
     desk.load("\n".join(["id,name,email", *others, *rows]))
     again = [rows[0].lstrip("0"), rows[1].replace("IAD", ""), *rows[2:], "x1000,Di Nash,di@tarn.example"]
     desk.load("\n".join(["id,name,email", *again]))
-    assert desk.ws.summary().records == 66
+    assert desk.ws.browse.figures.summary().records == 66
 
 
 @pytest.mark.parametrize(("before", "after"), list(itertools.permutations(["7", "007", "7.0", "007.0"], 2)))

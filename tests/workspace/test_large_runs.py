@@ -5,7 +5,8 @@ import pytest
 from steward.support import helper
 from steward.support.data_files import sample_path
 from steward.support.errors import CancelledError
-from steward.workspace import golden_rows, runs
+from steward.workspace import jobs
+from steward.workspace.entities import golden_rows
 from tests.desk import Desk, cleaned_values, read_csv
 
 THIS_WEEK = """
@@ -32,12 +33,12 @@ def helped(monkeypatch):
 
 
 def stored_and_afresh(workspace):
-    recipe = workspace._recipe(workspace.rules().matching)
-    assert workspace._store.cleaned.as_of(recipe.fingerprint) == workspace.revision()
-    stored = cleaned_values(workspace._cleaned(recipe))
-    with workspace._store.connection.dry_run():
-        workspace._store.cleaned.drop()
-        return stored, cleaned_values(workspace._cleaned(recipe))
+    recipe = workspace.matcher.cleaning.settings(workspace.rules().matching)
+    assert workspace._core.store.cleaned.as_of(recipe.fingerprint) == workspace.revision()
+    stored = cleaned_values(workspace.matcher.cleaning.values(recipe))
+    with workspace._core.store.connection.dry_run():
+        workspace._core.store.cleaned.drop()
+        return stored, cleaned_values(workspace.matcher.cleaning.values(recipe))
 
 
 @pytest.mark.parametrize("helper_dies", [False, True])
@@ -45,7 +46,7 @@ def test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path, monkeypat
     if helper_dies:
         (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
         monkeypatch.syspath_prepend(tmp_path)
-    runs.demo(tmp_path)
+    jobs.demo(tmp_path)
     assert helped
     for name in ("golden.csv", "crosswalk.csv"):
         assert read_csv(tmp_path / name) == read_csv(sample_folder / name)
@@ -59,7 +60,7 @@ def test_changed_rows_and_new_columns_are_cleaned_as_they_end_up(helped, desk, a
         stored, afresh = stored_and_afresh(desk.ws)
         assert stored == afresh
     assert helped and stored[1, "email"] == ["ada@fen.example"]
-    assert desk.ws._store.search.records_with("quill marsh") == [1]
+    assert desk.ws._core.store.search.records_with("quill marsh") == [1]
 
 
 def test_a_cancelled_import_changes_nothing_and_the_next_one_works(helped, tmp_path):

@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from steward.support.errors import StewardError
-from steward.workspace import ChangedColumnsError, LargeRetirementError, runs
+from steward.workspace import jobs
+from steward.workspace.planning import ChangedColumnsError, LargeRetirementError
 from tests.desk import refused
 
 GIVEN = ["Ada", "Bo", "Cy", "Di", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo"]
@@ -46,8 +47,8 @@ def test_an_answer_can_be_given_again_and_is_undone_with_its_import(desk):
     desk.load("id,name,Opt out\n1,Ida Renwick,no")
     for _ in range(2):
         desk.load("id,name,Q7\n1,Ida Renwick,no", renamed={"Opt out": "Q7"}, match=False)
-    for action in desk.ws.history(2, 0):
-        desk.ws.undo(action.id)
+    for action in desk.ws.history.actions(2, 0):
+        desk.ws.history.undo(action.id)
     with pytest.raises(ChangedColumnsError):
         desk.load("id,name,Q7\n1,Ida Renwick,no")
 
@@ -90,7 +91,7 @@ def test_a_second_email_column_that_is_left_out_keeps_its_addresses(desk):
 
 def test_a_renamed_kept_column_goes_on_under_the_name_that_its_lock_has(desk):
     desk.load("id,name,Tier\n1,Ida Renwick,Gold\n2,Una Bell,Tin")
-    desk.ws.edit("crm:1", "Tier", "Ruby")
+    desk.ws.review.locks.edit("crm:1", "Tier", "Ruby")
     desk.load("id,name,Level\n1,Ida Renwick,Gold\n2,Una Bell,Iron", renamed={"Tier": "Level"})
     assert [(row["Tier"], "Level" in row) for row in desk.export("golden")] == [("Ruby", False), ("Iron", False)]
     desk.load("id,name,Level,Tier\n2,Una Bell,Iron,Zinc")
@@ -123,7 +124,7 @@ def test_an_impossible_rename_is_refused(desk, renamed, cause):
 def test_files_that_make_up_one_source_may_have_different_columns(desk):
     files = [desk.write("id,name\n1,Ida Renwick", "a.csv"), desk.write("id,name,Opt out\n2,Una Bell,yes", "b.csv")]
     for expected in (0, 1):
-        reports = desk.ws.import_files(runs.plan_files(desk.ws.path, files, source="crm"))
+        reports = desk.ws.import_files(jobs.plan_files(desk.ws.path, files, source="crm"))
         assert [each.unchanged for each in reports] == [expected, expected]
 
 
@@ -136,10 +137,10 @@ def test_a_snapshot_may_retire_a_few_records(desk, had, left):
 @pytest.mark.parametrize(("had", "left"), [(6, 1), (12, 5), (100, 79)])
 def test_a_snapshot_that_would_retire_much_is_raised_first(desk, had, left):
     desk.load(people(range(had)), match=False)
-    before = desk.ws.revision(), desk.ws.summary()
+    before = desk.ws.revision(), desk.ws.browse.figures.summary()
     with refused(LargeRetirementError, f"retire {had - left} of the {had} records.*--yes"):
         desk.load(people([*range(left), 500]), snapshot=True)
-    assert (desk.ws.revision(), desk.ws.summary()) == before
+    assert (desk.ws.revision(), desk.ws.browse.figures.summary()) == before
     assert desk.load(people(range(left)), snapshot=True, may_retire_many=True, match=False).retired == had - left
 
 
@@ -148,22 +149,22 @@ def test_a_known_source_under_a_new_file_name_is_offered(desk, has_ids):
     desk.load(people(range(30), has_ids=has_ids), match=False)
     file = desk.write(people(range(2, 33), has_ids=has_ids), "report123.csv")
     with refused(StewardError, r'28 of 31 rows.*--source "crm".*--source "report123"'):
-        runs.plan_files(desk.ws.path, [file])
-    (report,) = desk.ws.import_files(runs.plan_files(desk.ws.path, [file], source="crm"))
+        jobs.plan_files(desk.ws.path, [file])
+    (report,) = desk.ws.import_files(jobs.plan_files(desk.ws.path, [file], source="crm"))
     assert (report.new, report.unchanged) == (3, 28)
-    assert desk.ws.import_files(runs.plan_files(desk.ws.path, [file], source="report123"))[0].new == 31
+    assert desk.ws.import_files(jobs.plan_files(desk.ws.path, [file], source="report123"))[0].new == 31
 
 
 @pytest.mark.parametrize("other", [people(range(30), shift=41), people(range(100, 130))])
 def test_the_same_columns_with_other_people_or_other_ids_are_a_new_source(desk, other):
     desk.load(people(range(30)), match=False)
-    (report,) = desk.ws.import_files(runs.plan_files(desk.ws.path, [desk.write(other, "fair.csv")]))
+    (report,) = desk.ws.import_files(jobs.plan_files(desk.ws.path, [desk.write(other, "fair.csv")]))
     assert (report.source, report.new, report.notes) == ("fair", 30, [])
 
 
 def test_a_few_agreeing_rows_are_pointed_out_but_stop_nothing(desk):
     desk.load(people(range(3)), match=False)
-    (report,) = desk.ws.import_files(runs.plan_files(desk.ws.path, [desk.write(people(range(3)), "fair.csv")]))
+    (report,) = desk.ws.import_files(jobs.plan_files(desk.ws.path, [desk.write(people(range(3)), "fair.csv")]))
     assert report.source == "fair" and "import it as “crm”" in report.notes[0]
 
 

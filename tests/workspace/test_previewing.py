@@ -13,10 +13,15 @@ def strict(ws):
 
 def test_a_preview_changes_nothing_and_foretells_the_result(sample):
     ws = sample.ws
-    before, revision, last_match = sample.groups(), ws.revision(), ws.overview().last_match
-    preview = ws.preview_rules(strict(ws))
-    assert (ws.revision(), ws.rules(), ws.overview().last_match, ws.check()) == (revision, Rules(), last_match, [])
-    report = ws.apply_rules(strict(ws), preview.revision)
+    before, revision, last_match = sample.groups(), ws.revision(), ws.browse.figures.overview().last_match
+    preview = ws.ruleset.preview(strict(ws))
+    assert (ws.revision(), ws.rules(), ws.browse.figures.overview().last_match, ws.entities.check()) == (
+        revision,
+        Rules(),
+        last_match,
+        [],
+    )
+    report = ws.ruleset.apply(strict(ws), preview.revision)
     assert (preview.entities, preview.review_items[1]) == ((len(before), report.entities), report.review_items)
     assert preview.separated.entities == len(before - sample.groups()) > 0
     assert preview.in_doubt.entities == len(report.changes["in doubt"])
@@ -31,7 +36,7 @@ def test_changed_golden_values_are_counted(desk):
         2,Ida,Renwick,ida@tarn.example,Chef,2026-02-01
         """
     )
-    preview = desk.ws.preview_rules(Rules.from_toml('[survivorship.fields.title]\nrule = "longest"'))
+    preview = desk.ws.ruleset.preview(Rules.from_toml('[survivorship.fields.title]\nrule = "longest"'))
     assert (preview.will_match, preview.value_examples) == (False, [("Ida Renwick", "Title", "Chef", "Senior Buyer")])
     assert desk.golden("crm:1")["title"] == "Chef"
 
@@ -41,7 +46,7 @@ def test_it_tells_who_would_be_parted_from_an_opt_out(desk):
         "id,first_name,last_name,email,opted_out\n1,Ida,Renwick,ida@tarn.example,Yes\n2,Ida,Renwick,ida@tarn.example,"
     )
     asks_only = desk.ws.rules().with_matching(steps=[LearnedStep(then="review")])
-    assert desk.ws.preview_rules(asks_only).parted_from_opt_out == 1
+    assert desk.ws.ruleset.preview(asks_only).parted_from_opt_out == 1
 
 
 def test_a_preview_that_is_cancelled_or_inside_other_work_leaves_nothing(sample):
@@ -52,25 +57,27 @@ def test_a_preview_that_is_cancelled_or_inside_other_work_leaves_nothing(sample)
             raise CancelledError
 
     with pytest.raises(CancelledError):
-        ws.preview_rules(strict(ws), cancel)
+        ws.ruleset.preview(strict(ws), cancel)
     with ws.together():
-        ws.preview_rules(strict(ws))
+        ws.ruleset.preview(strict(ws))
     assert ws.revision() == revision
 
 
 def test_rules_are_not_applied_on_an_outdated_preview(sample):
-    preview = sample.ws.preview_rules(strict(sample.ws))
-    sample.ws.postpone(sample.ws.queue()[0])
+    preview = sample.ws.ruleset.preview(strict(sample.ws))
+    sample.ws.review.postpone(sample.ws.review.queue.ids()[0])
     with pytest.raises(StewardError, match="Preview again"):
-        sample.ws.apply_rules(strict(sample.ws), preview.revision)
+        sample.ws.ruleset.apply(strict(sample.ws), preview.revision)
 
 
 @pytest.mark.parametrize(("review_at", "merge_at"), [(0.05, 0.9), (0.5, 0.5), (0.3, 0.9999), (0.2, 1)])
 def test_the_tally_is_that_of_the_stored_pairs(sample, review_at, merge_at):
     pairs = [
-        (probability(each.weight), each.caution) for each in sample.ws._store.matches.pairs() if each.weight >= -6.7
+        (probability(each.weight), each.caution)
+        for each in sample.ws._core.store.matches.pairs()
+        if each.weight >= -6.7
     ]
-    tally = sample.ws.scores().tally(review_at, merge_at)
+    tally = sample.ws.matcher.scores.read().tally(review_at, merge_at)
     assert tally.apart == sum(chance < review_at for chance, _ in pairs)
     assert tally.merge == sum(chance >= merge_at and not caution for chance, caution in pairs) * (merge_at < 1)
     assert tally.merge + tally.wait + tally.apart == len(pairs)

@@ -13,7 +13,7 @@ from steward.matching.cleaned import Cleaned
 from steward.rules import Rules, preset_titles
 from steward.rules.survivorship import FieldRule, Policy
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions
+from steward.workspace.lists import EntryOptions
 from tests.desk import Desk, cleaned_values
 
 ADDRESSES = ["ana@alder.example", "abel@birch.example", "info@alder.example", "moss@fen.example"]
@@ -48,14 +48,14 @@ class Promises(RuleBasedStateMachine):
         return self.desk.ws
 
     def entity_of(self):
-        return {record.id: each for each in self.ws.entities(self.ws.find_entities()) for record in each.records}
+        return {record.id: each for each in self.ws.entities.get(self.ws.browse.find()) for record in each.records}
 
     def records(self, chosen):
         present = sorted(self.entity_of())
         return [present[each % len(present)] for each in chosen]
 
     def members(self, records):
-        return [each.entity.members for each in self.ws.entities(records)]
+        return [each.entity.members for each in self.ws.entities.get(records)]
 
     def locks(self):
         return {lock for each in self.entity_of().values() for lock in each.locks}
@@ -113,20 +113,20 @@ class Promises(RuleBasedStateMachine):
     @has_records
     @rule(name=st.sampled_from(sorted(preset_titles())))
     def change_rules(self, name):
-        self.ws.set_rules(Rules().with_preset(name))
+        self.ws.ruleset.save(Rules().with_preset(name))
         self.match(False)
 
     @has_records
     @rule(chosen=st.lists(picks, min_size=1, max_size=3))
     def merge(self, chosen):
         group = [record for members in self.members(self.records(chosen)) for record in members]
-        self.note(self.attempt(lambda: self.ws.merge(group, keep={"title": "Lead"})), [group], True)
+        self.note(self.attempt(lambda: self.ws.review.merge(group, keep={"title": "Lead"})), [group], True)
 
     @has_records
     @rule(chosen=st.lists(picks, min_size=2, max_size=3))
     def reject(self, chosen):
         groups = self.members(self.records(chosen))
-        self.note(self.attempt(lambda: self.ws.reject(self.records(chosen))), groups, False)
+        self.note(self.attempt(lambda: self.ws.review.reject(self.records(chosen))), groups, False)
 
     @has_records
     @rule(chosen=st.lists(picks, min_size=2, max_size=6), sides=st.integers(2, 3))
@@ -134,24 +134,26 @@ class Promises(RuleBasedStateMachine):
         records = list(dict.fromkeys(self.records(chosen)))
         if len(records) > 1:
             groups = [records[side::sides] for side in range(sides)]
-            self.note(self.attempt(lambda: self.ws.split(groups, keep={"title": "Lead"})), groups, True)
+            self.note(self.attempt(lambda: self.ws.review.split(groups, keep={"title": "Lead"})), groups, True)
 
     @has_records
     @rule(pick=picks, value=st.sampled_from(["Lead", "Chief", ""]))
     def edit(self, pick, value):
         (record,) = self.records([pick])
-        self.ws.edit(record, "title", value)
+        self.ws.review.locks.edit(record, "title", value)
         assert self.desk.golden(record)["title"] == value
 
     @has_records
     @rule(pick=picks, unlock=st.booleans())
     def unlock_or_postpone(self, pick, unlock):
         (record,) = self.records([pick])
-        self.attempt(lambda: self.ws.unlock(record, "title") if unlock else self.ws.postpone(record))
+        self.attempt(
+            lambda: self.ws.review.locks.unlock(record, "title") if unlock else self.ws.review.postpone(record)
+        )
 
     @rule(address=st.sampled_from(ADDRESSES), hashed=st.booleans())
     def unsubscribe(self, address, hashed):
-        self.ws.suppress_text(
+        self.ws.lists.add_text(
             hashlib.md5(address.encode()).hexdigest() if hashed else address.upper(), EntryOptions("unsubscribe")
         )
         self.refused_addresses.add(address)
@@ -159,30 +161,32 @@ class Promises(RuleBasedStateMachine):
     @has_records
     @rule(pick=picks, address=st.sampled_from(ADDRESSES))
     def lock_an_email(self, pick, address):
-        self.ws.edit(*self.records([pick]), "email", address)
+        self.ws.review.locks.edit(*self.records([pick]), "email", address)
 
     @rule(choice=st.sampled_from(["newest", "oldest", "longest", "all", "append"]))
     def change_policy(self, choice):
         policy = Policy(default=FieldRule(rule=choice), sources=[source.name for source in self.ws.sources()[:1]])
-        self.attempt(lambda: self.ws.set_rules(self.ws.rules().model_copy(update={"policies": {"Sales": policy}})))
+        self.attempt(lambda: self.ws.ruleset.save(self.ws.rules().model_copy(update={"policies": {"Sales": policy}})))
 
     @has_records
     @rule(pick=picks)
     def erase(self, pick):
-        self.erased_refs.update(self.ws.erase(*self.records([pick])).records)
+        self.erased_refs.update(self.ws.privacy.erase(*self.records([pick])).records)
 
     @rule(pick=picks)
     def undo_or_redo_any_action(self, pick):
-        actions = [action for action in self.ws.history() if action.can_be_undone or action.undone]
+        actions = [action for action in self.ws.history.actions() if action.can_be_undone or action.undone]
         action = actions[pick % len(actions)]
-        self.attempt(lambda: (self.ws.redo if action.undone else self.ws.undo)(action.id))
+        self.attempt(lambda: (self.ws.history.redo if action.undone else self.ws.history.undo)(action.id))
 
-    @precondition(lambda self: self.ws.next_undo() and self.ws.next_undo().type not in ("import", "suppress"))
+    @precondition(
+        lambda self: self.ws.history.next_undo() and self.ws.history.next_undo().type not in ("import", "suppress")
+    )
     @rule()
     def undo_then_redo_changes_nothing(self):
         before = self.desk.export("crosswalk"), self.desk.export("golden", pending="apart")
-        self.ws.undo()
-        self.ws.redo()
+        self.ws.history.undo()
+        self.ws.history.redo()
         assert (self.desk.export("crosswalk"), self.desk.export("golden", pending="apart")) == before
 
     @rule()
@@ -191,13 +195,13 @@ class Promises(RuleBasedStateMachine):
 
     @invariant()
     def derived_state_equals_a_rebuild(self):
-        assert self.ws.check() == []
+        assert self.ws.entities.check() == []
 
     @invariant()
     def stored_cleaned_values_equal_those_cleaned_afresh(self):
-        recipe = self.ws._recipe(self.ws.rules().matching)
-        afresh = Cleaned.of((each.unpacked(recipe.fields) for each in self.ws._store.facts.packed_cells()), recipe)
-        assert cleaned_values(self.ws._cleaned(recipe)) == cleaned_values(afresh)
+        recipe = self.ws.matcher.cleaning.settings(self.ws.rules().matching)
+        afresh = Cleaned.of((each.unpacked(recipe.fields) for each in self.ws._core.store.facts.packed_cells()), recipe)
+        assert cleaned_values(self.ws.matcher.cleaning.values(recipe)) == cleaned_values(afresh)
 
     @invariant()
     def a_search_finds_just_those_who_have_or_had_the_word(self):
@@ -208,11 +212,11 @@ class Promises(RuleBasedStateMachine):
                 for record in each.records
                 if any(word in cell.lower() for version in record.versions for cell in version.values.values())
             }
-            assert set(self.ws.find_entities(word)) == having
+            assert set(self.ws.browse.find(word)) == having
 
     @invariant()
     def decisions_hold_and_are_not_asked_again(self):
-        undone = {action.id for action in self.ws.history() if action.undone}
+        undone = {action.id for action in self.ws.history.actions() if action.undone}
         live = [pairs for action, pairs in sorted(self.said.items()) if action not in undone]
         entity_of = self.entity_of()
         for position, pairs in enumerate(live):
@@ -228,7 +232,7 @@ class Promises(RuleBasedStateMachine):
     @invariant()
     def opt_outs_hold(self):
         assert all(each.opted_out for record, each in self.entity_of().items() if record in self.opted_out)
-        table = self.ws.preview_export("golden", pending="apart", rows=None)
+        table = self.ws.exports.preview("golden", pending="apart", rows=None)
         for row in (dict(zip(table.headers, cells, strict=True)) for cells in table.rows):
             assert row["suppressed"] or row.get("email") not in self.refused_addresses
 
@@ -237,7 +241,7 @@ class Promises(RuleBasedStateMachine):
         opted_out = {each.id for record, each in self.entity_of().items() if record in self.opted_out}
         for policy in (None, *self.ws.rules().policies):
             table = self.attempt(
-                lambda policy=policy: self.ws.preview_export("send-list", pending="apart", policy=policy, rows=None)
+                lambda policy=policy: self.ws.exports.preview("send-list", pending="apart", policy=policy, rows=None)
             )
             for entity, *cells in table.rows if table else ():
                 assert entity not in opted_out

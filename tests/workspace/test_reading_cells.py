@@ -9,7 +9,9 @@ import pytest
 from steward.fields.phone import phone_forms, phone_key
 from steward.fields.values import standard_form
 from steward.model.records import Record
-from steward.workspace import ImportReport, Workspace, plan_import
+from steward.workspace import Workspace
+from steward.workspace.imports import ImportReport
+from steward.workspace.planning import plan_import
 from tests.files.test_columns import guess, table_of
 
 LONDON = ["020 7946 0011", "020 7946 0012", "020 7946 0013"]
@@ -30,7 +32,7 @@ def load(workspace: Workspace, text: str, source: str = "crm", **options: Any) -
 
 
 def first_record(workspace: Workspace) -> Record:
-    return workspace._store.facts.records()[1]
+    return workspace._core.store.facts.records()[1]
 
 
 @pytest.mark.parametrize(
@@ -79,14 +81,14 @@ def test_an_erased_person_is_known_under_another_phone_country(
     workspace: Workspace, then: str | None, now: str | None
 ) -> None:
     load(workspace, EITHER, region=then)
-    workspace.erase("crm:1")
+    workspace.privacy.erase("crm:1")
     assert load(workspace, EITHER, "fair", region=now).erased == 1
 
 
 def test_someone_erased_from_a_source_with_no_name_column_stays_out(workspace: Workspace) -> None:
     text = "c1,c2\nAda Pask,ada@a.example\nDov Roke,dov@a.example\n"
     load(workspace, text, mapping={"c1": "text"})
-    workspace.erase("ENT-0000001")
+    workspace.privacy.erase("ENT-0000001")
     assert load(workspace, text, "fair").erased == 1
 
 
@@ -121,9 +123,9 @@ def test_ids_that_were_stored_with_their_apostrophe_still_match(
 ) -> None:
     header, rows = "id,Surname\n", [f"'{7000 + number},Pask\n" for number in range(20)]
     with monkeypatch.context() as earlier:
-        earlier.setattr("steward.workspace.file_import.unguarded", str)
+        earlier.setattr("steward.workspace.imports.file_import.unguarded", str)
         load(workspace, header + "".join(rows))
-    workspace.erase("crm:'7001")
+    workspace.privacy.erase("crm:'7001")
     for part in (rows[:2], rows):
         report = load(workspace, header + "".join(part))
         assert (report.new, report.erased) == (0, 1)

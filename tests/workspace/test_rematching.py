@@ -31,10 +31,10 @@ def test_the_same_files_again_move_nothing(sample):
 
 
 def test_fifty_decisions_bring_a_refit(sample):
-    unseen = sample.ws.find_entities()
-    sample.ws.approve(unseen[:49])
+    unseen = sample.ws.browse.find()
+    sample.ws.review.approve(unseen[:49])
     assert sample.ws.match().refit == ""
-    sample.ws.approve(unseen[49:50])
+    sample.ws.review.approve(unseen[49:50])
     assert "50 or more decisions" in sample.ws.match().refit
 
 
@@ -51,9 +51,9 @@ def test_growth_by_a_fifth_brings_a_refit_that_lists_what_it_changed(desk):
 def test_very_many_identical_rows_meet_without_comparing_them_all(desk):
     rows = [f"{n},Ida Renwick,ida@tarn.example" for n in range(1000)]
     desk.load("\n".join(["id,name,email", *rows]))
-    assert len(desk.groups()) == 1 and len(desk.ws._store.matches.pairs()) < 1500
+    assert len(desk.groups()) == 1 and len(desk.ws._core.store.matches.pairs()) < 1500
     desk.load("id,name,email\n0,Ida Renwick,other@fen.example\n1000,Ida Renwick,ida@tarn.example")
-    assert len(desk.entity("crm:1000").records) == 1000 and desk.ws.check() == []
+    assert len(desk.entity("crm:1000").records) == 1000 and desk.ws.entities.check() == []
 
 
 def test_one_person_with_hundreds_of_differing_rows_is_one_entity(desk):
@@ -66,5 +66,5 @@ def test_records_are_scored_again_once_a_later_file_shows_how_their_birth_dates_
     rows = ["1,Ida Renwick,ida@tarn.example,03/04/1980", "2,Ida Renwick,ida@tarn.example,1980-03-04"]
     desk.load("\n".join(["id,name,email,date_of_birth", *rows, *others]))
     desk.load("id,name,email,date_of_birth\n3,Ned Voss,ned@tarn.example,25/12/1975")
-    (stored,) = desk.ws._store.matches.between(*(desk.ws._record_id(f"crm:{n}") for n in (1, 2)))
-    assert stored.weight == round(desk.ws.why("crm:1", "crm:2").total, 3)
+    (stored,) = desk.ws._core.store.matches.between(*(desk.ws._core.record_id(f"crm:{n}") for n in (1, 2)))
+    assert stored.weight == round(desk.ws.matcher.explainer.why("crm:1", "crm:2").total, 3)

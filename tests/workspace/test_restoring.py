@@ -7,9 +7,11 @@ import pytest
 
 from steward.support.data_files import sample_path
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import EntryOptions, StaleError, Workspace, backing_up
-from steward.workspace.carrying import Carried
-from steward.workspace.restoring import restore
+from steward.workspace import Workspace
+from steward.workspace.backups import Carried, restore
+from steward.workspace.backups import service as backing_up
+from steward.workspace.core import StaleError
+from steward.workspace.lists import EntryOptions
 from tests.desk import files_in, ruin_table
 
 CRM = """id,first_name,last_name,email,phone,title
@@ -25,13 +27,13 @@ def desk(desk, tmp_path_factory):
     """With a manual backup, which is out of an erasure's reach."""
     desk.load(CRM)
     desk.stick = tmp_path_factory.mktemp("stick") / "monday.steward-backup"
-    desk.ws.back_up(desk.stick)
+    desk.ws.backups.save(desk.stick)
     return desk
 
 
 def go_back(desk, backup=None):
     done = restore(desk.ws.path, backup or desk.stick)
-    assert desk.ws.check() == []
+    assert desk.ws.entities.check() == []
     return done
 
 
@@ -40,7 +42,7 @@ def go_back_closed(desk, spoil, backup=None):
     spoil(desk.ws.path)
     done = restore(desk.ws.path, backup or desk.stick)
     desk.ws = Workspace.open(desk.ws.path)
-    assert desk.ws.check() == []
+    assert desk.ws.entities.check() == []
     return done
 
 
@@ -54,32 +56,32 @@ def files_with(desk, *traces):
 
 
 def test_later_work_is_taken_back_and_can_be_had_again(desk):
-    merge = desk.ws.merge(["crm:1", "crm:2"], note="Her cousin says so")
+    merge = desk.ws.review.merge(["crm:1", "crm:2"], note="Her cousin says so")
     desk.load("id,name,email\n9,Zed Quill,zed@moor.example", "fair")
     revision = desk.ws.revision()
     done = go_back(desk)
     assert (done.carried.taken_back, done.warnings, desk.ws.revision()) == (2, [], revision + 1)
-    assert [each.id for each in desk.ws.history()] == list(range(revision + 1, 0, -1))
+    assert [each.id for each in desk.ws.history.actions()] == list(range(revision + 1, 0, -1))
     assert desk.groups() == {"1", "2", "3"}
     with pytest.raises(StewardError, match="Taken back by a restore: merge"):
-        desk.ws.undo(merge.action)
+        desk.ws.history.undo(merge.action)
     go_back(desk, done.replaced)
-    assert desk.groups() == {"1+2", "3", "9"} and desk.ws.notes_on(["crm:1"])[0].note == "Her cousin says so"
+    assert desk.groups() == {"1+2", "3", "9"} and desk.ws.history.notes_on(["crm:1"])[0].note == "Her cousin says so"
 
 
 OPT_OUTS = {
-    "a list": lambda desk: desk.ws.suppress_text("Una@fen.example", EntryOptions("unsubscribe")),
-    "a bounce": lambda desk: desk.ws.suppress_text("una@fen.example", EntryOptions("bounce")),
-    "a domain": lambda desk: desk.ws.suppress_text("fen.example", EntryOptions("complaint")),
-    "an edit": lambda desk: desk.ws.edit("crm:2", "opted_out", "yes"),
+    "a list": lambda desk: desk.ws.lists.add_text("Una@fen.example", EntryOptions("unsubscribe")),
+    "a bounce": lambda desk: desk.ws.lists.add_text("una@fen.example", EntryOptions("bounce")),
+    "a domain": lambda desk: desk.ws.lists.add_text("fen.example", EntryOptions("complaint")),
+    "an edit": lambda desk: desk.ws.review.locks.edit("crm:2", "opted_out", "yes"),
     "a new version": lambda desk: desk.load("id,name,email,unsubscribed\n2,Una Bell,ub@new.example,yes", "crm"),
     "a merge with a later record": lambda desk: (
         desk.load("id,name,email,unsubscribed\n9,U. B.,ub@new.example,yes", "fair"),
-        desk.ws.merge(["crm:2", "fair:9"]),
+        desk.ws.review.merge(["crm:2", "fair:9"]),
     ),
     "an address typed later": lambda desk: (
-        desk.ws.edit("crm:2", "email", "ub@new.example"),
-        desk.ws.suppress_text("ub@new.example", EntryOptions("unsubscribe")),
+        desk.ws.review.locks.edit("crm:2", "email", "ub@new.example"),
+        desk.ws.lists.add_text("ub@new.example", EntryOptions("unsubscribe")),
     ),
 }
 
@@ -89,16 +91,16 @@ def test_a_later_opt_out_is_carried_once(desk, how):
     OPT_OUTS[how](desk)
     assert go_back(desk).carried.opt_outs
     assert may_be_mailed(desk) == {"Idalia", "Olaf"}
-    entries = desk.ws.suppression_lists()
+    entries = desk.ws.lists.sizes()
     go_back(desk)
-    assert may_be_mailed(desk) == {"Idalia", "Olaf"} and desk.ws.suppression_lists() == entries
+    assert may_be_mailed(desk) == {"Idalia", "Olaf"} and desk.ws.lists.sizes() == entries
 
 
 def test_someone_who_came_and_opted_out_later_stays_blocked_when_imported_again(desk):
     fair = "id,name,email,phone\n8,Zed Quill,zed@moor.example;zq@home.example,\n9,Amy Roth,,202-555-0177\n10,Bo Lind,,"
     desk.load(fair, "fair")
-    desk.ws.suppress_entities(["fair:8", "fair:10"], EntryOptions("unsubscribe"))
-    desk.ws.suppress_entities(["fair:9"], EntryOptions("do-not-call"))
+    desk.ws.lists.add_entities(["fair:8", "fair:10"], EntryOptions("unsubscribe"))
+    desk.ws.lists.add_entities(["fair:9"], EntryOptions("do-not-call"))
     (warning,) = go_back(desk).warnings
     assert "no address to list: fair:10." in warning
     desk.load("id,name,email,phone\n1,Zed Quill,zq@home.example,\n2,Amy Roth,amy@moor.example,202-555-0177", "web")
@@ -107,11 +109,11 @@ def test_someone_who_came_and_opted_out_later_stays_blocked_when_imported_again(
 
 
 def test_an_opt_out_that_was_lifted_or_undone_in_the_backup_and_is_back_holds(desk):
-    listed = desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
-    desk.ws.undo(reason="By mistake")
-    desk.ws.back_up(desk.stick)
-    desk.ws.redo(listed.action)
-    desk.ws.suppress_text("olaf@weir.example", EntryOptions("customer"))
+    listed = desk.ws.lists.add_text("una@fen.example", EntryOptions("unsubscribe"))
+    desk.ws.history.undo(reason="By mistake")
+    desk.ws.backups.save(desk.stick)
+    desk.ws.history.redo(listed.action)
+    desk.ws.lists.add_text("olaf@weir.example", EntryOptions("customer"))
     go_back(desk)
     assert may_be_mailed(desk) == {"Idalia", "Olaf"}
 
@@ -119,7 +121,7 @@ def test_an_opt_out_that_was_lifted_or_undone_in_the_backup_and_is_back_holds(de
 def test_no_id_goes_to_someone_else(desk):
     desk.load("id,name,email\n8,U. B.,ub@new.example\n9,Zed Quill,zed@moor.example", "fair")
     joined, alone = desk.entity("fair:8").id, desk.entity("fair:9").id
-    desk.ws.merge(["crm:2", "fair:8"])
+    desk.ws.review.merge(["crm:2", "fair:8"])
     go_back(desk)
     desk.load("id,name\n1,Amy Roth\n2,Bo Lind", "web")
     assert desk.entity("web:1").id > alone and desk.entity(joined).id == desk.entity("crm:2").id
@@ -128,13 +130,13 @@ def test_no_id_goes_to_someone_else(desk):
 
 
 def test_an_erased_person_does_not_come_back_and_stays_blocked(desk):
-    desk.ws.edit("crm:1", "title", "Astronomer", note="Her cousin says so")
-    desk.ws.edit("crm:2", "title", "Vet", note="Idalia Renwick told us")
-    desk.ws.suppress_text("ida@tarn.example", EntryOptions("unsubscribe"))
-    desk.ws.take_snapshot("Before")
-    desk.ws.back_up(desk.stick)
+    desk.ws.review.locks.edit("crm:1", "title", "Astronomer", note="Her cousin says so")
+    desk.ws.review.locks.edit("crm:2", "title", "Vet", note="Idalia Renwick told us")
+    desk.ws.lists.add_text("ida@tarn.example", EntryOptions("unsubscribe"))
+    desk.ws.exports.snapshots.take("Before")
+    desk.ws.backups.save(desk.stick)
     desk.load(CRM.replace("ida@tarn", "ida@moor"))
-    desk.ws.erase("crm:1")
+    desk.ws.privacy.erase("crm:1")
     assert go_back(desk).carried.erased_records == 1
     assert files_with(desk, b"idalia", b"renwick", b"tarn.ex", b"555-0143", b"falconer", b"astronomer", b"cousin") == []
     assert desk.load(CRM).erased == 1
@@ -144,10 +146,10 @@ def test_an_erased_person_does_not_come_back_and_stays_blocked(desk):
 
 def test_whoever_the_backup_had_wrongly_merged_with_them_is_not_erased(desk):
     desk.load("id,name,email\n8,Idalia Renwick,ida@tarn.example", "fair")
-    desk.ws.merge(["crm:1", "crm:2"])
-    desk.ws.back_up(desk.stick)
-    desk.ws.split([["crm:1"], ["crm:2"], ["fair:8"]])
-    desk.ws.erase("crm:1")
+    desk.ws.review.merge(["crm:1", "crm:2"])
+    desk.ws.backups.save(desk.stick)
+    desk.ws.review.split([["crm:1"], ["crm:2"], ["fair:8"]])
+    desk.ws.privacy.erase("crm:1")
     go_back(desk)
     assert desk.groups() == {"2+8", "3"}
 
@@ -155,26 +157,26 @@ def test_whoever_the_backup_had_wrongly_merged_with_them_is_not_erased(desk):
 @pytest.mark.parametrize(
     "held",
     [
-        lambda desk: desk.ws.suppress_text("zed@moor.example", EntryOptions("customer")),
-        lambda desk: (desk.load("id,name,email\n9,Zed Quill,zed@moor.example", "old"), desk.ws.undo()),
+        lambda desk: desk.ws.lists.add_text("zed@moor.example", EntryOptions("customer")),
+        lambda desk: (desk.load("id,name,email\n9,Zed Quill,zed@moor.example", "old"), desk.ws.history.undo()),
         lambda desk: desk.load(CRM + "9,Zed,Quill,zed@moor.example,,,stray,cells"),
     ],
     ids=["an entry", "an undone import", "a row set aside"],
 )
 def test_an_erasure_is_carried_to_a_backup_that_had_no_record_of_them(desk, held):
     held(desk)
-    desk.ws.back_up(desk.stick)
+    desk.ws.backups.save(desk.stick)
     desk.load("id,name,email\n1,Zed Quill,zed@moor.example", "fair")
-    desk.ws.erase("fair:1")
+    desk.ws.privacy.erase("fair:1")
     go_back(desk)
     assert files_with(desk, b"quill", b"moor.example") == []
 
 
 def test_later_exports_and_backups_are_still_named_by_an_erasure(desk):
     desk.export("golden")
-    later = desk.ws.back_up(desk.stick.with_stem("tuesday"))
+    later = desk.ws.backups.save(desk.stick.with_stem("tuesday"))
     go_back(desk)
-    erasure = desk.ws.erase("crm:1")
+    erasure = desk.ws.privacy.erase("crm:1")
     assert [Path(each.path).name for each in erasure.past_exports] == ["export-golden.csv"]
     assert [each.path for each in erasure.other_backups] == [str(desk.stick), later.path]
     assert files_with(desk, b"renwick") == []
@@ -188,7 +190,7 @@ def steps_of(work):
 
 def test_a_cancel_at_any_step_changes_nothing(desk):
     steps = steps_of(lambda progress: restore(desk.ws.path, desk.stick, progress))
-    desk.ws.merge(["crm:1", "crm:2"])
+    desk.ws.review.merge(["crm:1", "crm:2"])
     revision = desk.ws.revision()
     for last in range(steps):
         countdown = iter(range(last))
@@ -199,14 +201,14 @@ def test_a_cancel_at_any_step_changes_nothing(desk):
 
         with pytest.raises(CancelledError):
             restore(desk.ws.path, desk.stick, cancel)
-        assert (desk.ws.revision(), desk.ws.check()) == (revision, [])
+        assert (desk.ws.revision(), desk.ws.entities.check()) == (revision, [])
     assert list(desk.folder.rglob(".steward-*")) == []
 
 
 def test_an_opt_out_that_arrives_during_a_restore_stops_it(desk):
     def opt_out(step, _):
         if step == "Checking the copy":
-            desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
+            desk.ws.lists.add_text("una@fen.example", EntryOptions("unsubscribe"))
 
     with pytest.raises(StewardError, match="nothing was restored"):
         restore(desk.ws.path, desk.stick, opt_out)
@@ -214,15 +216,15 @@ def test_an_opt_out_that_arrives_during_a_restore_stops_it(desk):
 
 
 def test_what_was_seen_before_a_restore_cannot_be_decided(desk):
-    seen = desk.ws.cluster(["crm:1", "crm:2"]).seen
+    seen = desk.ws.browse.cluster(["crm:1", "crm:2"]).seen
     go_back(desk)
     with pytest.raises(StaleError):
-        desk.ws.merge(["crm:1", "crm:2"], seen=seen)
+        desk.ws.review.merge(["crm:1", "crm:2"], seen=seen)
 
 
 def test_a_bad_backup_is_refused_and_nothing_changes(desk):
     with Workspace.create(desk.stick.with_name("other.steward")) as other:
-        foreign = other.back_up(desk.stick.with_stem("other")).path
+        foreign = other.backups.save(desk.stick.with_stem("other")).path
     ruin_table(desk.stick, "records")
     desk.ws.close()
     before = files_in(desk.folder)
@@ -240,8 +242,8 @@ def test_a_bad_backup_is_refused_and_nothing_changes(desk):
 
 def later_work(desk):
     desk.load("id,name\n9,Zed Quill", "fair")
-    desk.ws.erase("crm:1")
-    desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
+    desk.ws.privacy.erase("crm:1")
+    desk.ws.lists.add_text("una@fen.example", EntryOptions("unsubscribe"))
     return desk.entity("fair:9").id
 
 
@@ -253,7 +255,7 @@ def test_a_damaged_workspace_gives_what_it_still_can(desk, table):
     assert may_be_mailed(desk) == {"Olaf"} and [Path(done.replaced).read_bytes()] == damaged
     desk.load("id,name\n1,Amy Roth", "web")
     assert desk.entity("web:1").id > last_id
-    desk.ws.erase("crm:3")
+    desk.ws.privacy.erase("crm:3")
     assert files_with(desk, b"brandt") == []
 
 
@@ -270,7 +272,7 @@ def test_what_cannot_be_read_is_said_plainly(desk, ruin):
     last_id = later_work(desk)
     said = " ".join(go_back_closed(desk, RUINS[ruin]).warnings)
     assert "load your unsubscribe lists again" in said and "erase them again" in said
-    assert said in desk.ws.history(1)[0].summary and may_be_mailed(desk) == EVERYONE
+    assert said in desk.ws.history.actions(1)[0].summary and may_be_mailed(desk) == EVERYONE
     desk.load("id,name\n1,Amy Roth", "web")
     assert desk.entity("web:1").id > last_id
 
@@ -285,9 +287,9 @@ def test_only_the_unreadable_part_is_reported(desk):
 def test_a_newer_automatic_backup_stands_in_for_a_ruined_workspace(desk, ruin, monkeypatch):
     monkeypatch.setattr(backing_up, "_ROUTINE_GAP", timedelta())
     later_work(desk)
-    desk.ws.back_up_if_due()
-    desk.ws.approve(["crm:3"])
-    ruin_table(Path(desk.ws.back_up_if_due().path), "records")
+    desk.ws.backups.save_if_due()
+    desk.ws.review.approve(["crm:3"])
+    ruin_table(Path(desk.ws.backups.save_if_due().path), "records")
     go_back_closed(desk, RUINS[ruin])
     assert may_be_mailed(desk) == {"Olaf"}
 
@@ -319,15 +321,15 @@ def test_a_program_that_still_has_the_damaged_file_open_can_save_nothing_more(de
     ruin_table(desk.ws.path, "pairs")
     restore(desk.ws.path, desk.stick)
     with Workspace.open(desk.ws.path) as restored:
-        restored.approve(["crm:2"])
+        restored.review.approve(["crm:2"])
         with pytest.raises(StewardError, match="replaced"):
-            desk.ws.approve(["crm:1"])
+            desk.ws.review.approve(["crm:1"])
         desk.ws.close()
-        assert (restored.history(1)[0].summary, restored.check()) == ("Approved Una Bell.", [])
+        assert (restored.history.actions(1)[0].summary, restored.entities.check()) == ("Approved Una Bell.", [])
 
 
 def test_what_a_killed_restore_had_unpacked_goes_at_the_next_open_but_a_running_ones_stays(desk):
-    desk.ws.erase("crm:1")
+    desk.ws.privacy.erase("crm:1")
     left = desk.folder / ".steward-draft-test.steward.killed"
 
     def open_meanwhile(step, _):
@@ -344,14 +346,14 @@ def test_what_a_killed_restore_had_unpacked_goes_at_the_next_open_but_a_running_
 
 def test_restoring_what_has_not_changed_adds_nothing(sample):
     for name in ("mailchimp_unsubscribed.csv", "sendgrid_bounces.csv"):
-        sample.ws.suppress_file(sample_path(f"suppression/{name}"), EntryOptions())
-    before = sample.export("golden", pending="apart"), sample.ws.suppression_lists()
-    assert go_back(sample, sample.ws.back_up_if_due().path).carried == Carried()
-    assert (sample.export("golden", pending="apart"), sample.ws.suppression_lists()) == before
+        sample.ws.lists.add_file(sample_path(f"suppression/{name}"), EntryOptions())
+    before = sample.export("golden", pending="apart"), sample.ws.lists.sizes()
+    assert go_back(sample, sample.ws.backups.save_if_due().path).carried == Carried()
+    assert (sample.export("golden", pending="apart"), sample.ws.lists.sizes()) == before
 
 
 def test_an_erasure_points_to_the_backup_that_holds_what_was_taken_back(desk):
     desk.load("id,name,email\n9,Zed Quill,zed@moor.example", "fair")
     go_back(desk)
     with pytest.raises(StewardError, match="A backup from before a restore may have it"):
-        desk.ws.erase("zed@moor.example")
+        desk.ws.privacy.erase("zed@moor.example")

@@ -59,14 +59,14 @@ def test_conditions(desk, terms, groups):
     desk.load(PEOPLE, match=False)
     desk.use(conditions(*terms))
     assert merged(desk) == groups
-    assert desk.ws.check() == []
+    assert desk.ws.entities.check() == []
 
 
 def test_presets(desk):
     desk.load(PEOPLE, match=False)
     found = {}
     for name in preset_titles():
-        desk.ws.set_rules(Rules().with_preset(name))
+        desk.ws.ruleset.save(Rules().with_preset(name))
         desk.ws.match()
         found[name] = merged(desk)
     del found["learned"]
@@ -77,8 +77,10 @@ def test_a_step_can_send_to_review_and_is_named(desk):
     desk.load(PEOPLE, match=False)
     desk.use(conditions(PHONE, then="review", name="Same phone"))
     assert (merged(desk), desk.questions()) == (set(), {"2+4"})
-    assert desk.ws.review_item("crm:2").item.reason == "Same phone"
-    assert [(step.name, step.outcome) for step in desk.ws.why("crm:2", "crm:4").steps] == [("Same phone", "review")]
+    assert desk.ws.browse.review_item("crm:2").item.reason == "Same phone"
+    assert [(step.name, step.outcome) for step in desk.ws.matcher.explainer.why("crm:2", "crm:4").steps] == [
+        ("Same phone", "review")
+    ]
 
 
 def test_a_later_step_adds_unmatched_records_but_never_joins_entities(desk):
@@ -96,8 +98,8 @@ def test_a_later_step_adds_unmatched_records_but_never_joins_entities(desk):
     )
     desk.use(conditions(EMAIL, name="Email") + conditions(PHONE, name="Phone"))
     assert desk.groups() == {"1+2+5", "3+4", "6"}
-    assert desk.ws.review_item("crm:6").item.reason == "fits more than one"
-    assert desk.ws.why("crm:2", "crm:5").outcome == "Merged by the step “Phone”."
+    assert desk.ws.browse.review_item("crm:6").item.reason == "fits more than one"
+    assert desk.ws.matcher.explainer.why("crm:2", "crm:5").outcome == "Merged by the step “Phone”."
 
 
 def test_a_weighted_average_gives_blanks_nothing(desk):
@@ -113,13 +115,13 @@ def test_a_weighted_average_gives_blanks_nothing(desk):
         """
     )
     assert "1+2" in desk.groups() and "5+6" in desk.questions()
-    assert desk.ws.why("crm:5", "crm:6").steps[0].says.startswith("Weighted average 60%")
+    assert desk.ws.matcher.explainer.why("crm:5", "crm:6").steps[0].says.startswith("Weighted average 60%")
 
 
 def test_decisions_bind_every_step(desk):
     desk.load(PEOPLE)
-    desk.ws.split([["crm:1"], ["crm:3"]])
-    desk.ws.merge(["crm:5", "crm:6"])
+    desk.ws.review.split([["crm:1"], ["crm:3"]])
+    desk.ws.review.merge(["crm:5", "crm:6"])
     desk.use(conditions(EMAIL))
     assert desk.entity("crm:1").id != desk.entity("crm:3").id
     assert "5+6" in desk.groups() and "2" in desk.groups()
@@ -131,7 +133,7 @@ def test_a_field_can_be_left_uncleaned_or_uncompared(desk):
     assert merged(desk) == {"1+3"}
     desk.use('[matching]\nnot_compared = ["email"]')
     assert ("Email", "Not compared, by your rules") in [
-        (each.label, each.says) for each in desk.ws.why("crm:1", "crm:2").evidence
+        (each.label, each.says) for each in desk.ws.matcher.explainer.why("crm:1", "crm:2").evidence
     ]
 
 
@@ -188,10 +190,10 @@ def test_rules_survive_toml_and_can_be_undone(desk):
     desk.load(PEOPLE)
     rules = Rules().with_preset("cascade")
     assert Rules.from_toml(rules.to_toml()) == rules
-    desk.ws.set_rules(rules)
-    assert desk.ws.needs_match() and desk.ws.check() == []
-    desk.ws.undo()
-    assert desk.ws.rules() == Rules() and not desk.ws.needs_match()
+    desk.ws.ruleset.save(rules)
+    assert desk.ws.matcher.is_due() and desk.ws.entities.check() == []
+    desk.ws.history.undo()
+    assert desk.ws.rules() == Rules() and not desk.ws.matcher.is_due()
 
 
 def test_shared_values_are_found_and_can_be_changed(desk):
@@ -206,9 +208,11 @@ def test_shared_values_are_found_and_can_be_changed(desk):
         6,Dev,Lister,212-555-0188
         """
     )
-    assert [(each.value, each.holders, each.ignored) for each in desk.ws.shared_values()] == [("+12125550170", 3, True)]
+    assert [(each.value, each.holders, each.ignored) for each in desk.ws.ruleset.shared_values()] == [
+        ("+12125550170", 3, True)
+    ]
     assert merged(desk) == {"5+6"}
-    desk.ws.set_ignored("phone", "(212) 555-0170", False)
-    desk.ws.set_ignored("phone", "212.555.0188", True)
+    desk.ws.ruleset.set_ignored("phone", "(212) 555-0170", False)
+    desk.ws.ruleset.set_ignored("phone", "212.555.0188", True)
     desk.ws.match()
     assert merged(desk) == {"1+2"}

@@ -38,26 +38,31 @@ def people(request, desk, monkeypatch):
     ],
 )
 def test_entities_are_found_by_how_their_words_begin(people, text, found):
-    assert people.find_entities(text) == found
+    assert people.browse.find(text) == found
 
 
 def test_the_queue_is_searched_by_records_and_by_reason(people):
-    assert people.queue("qui") == people.queue("quill little") == people.queue() == [4]
-    assert people.queue("renwick") == people.queue("quill renwick") == people.queue('"*') == []
+    assert people.review.queue.ids("qui") == people.review.queue.ids("quill little") == people.review.queue.ids() == [4]
+    assert (
+        people.review.queue.ids("renwick")
+        == people.review.queue.ids("quill renwick")
+        == people.review.queue.ids('"*')
+        == []
+    )
 
 
 def test_a_limit_counts_only_what_passes_the_filter(people):
-    assert people.find_entities("crm", Status.REVIEW, limit=1) == [4]
-    assert people.find_entities(limit=2) == [1, 2] and people.count_entities(Status.REVIEW) == 2
+    assert people.browse.find("crm", Status.REVIEW, limit=1) == [4]
+    assert people.browse.find(limit=2) == [1, 2] and people.browse.count(Status.REVIEW) == 2
 
 
 def test_the_id_of_a_withdrawn_record_finds_the_entity_that_it_had_joined(people, desk):
     desk.load("id,name,email\n1,Ida Renwick,ida.renwick@tarn.example", "web")
-    people.undo()
-    assert people.find_entities("ENT-0000006") == [1] and people.find_entities("ENT-0000007") == []
+    people.history.undo()
+    assert people.browse.find("ENT-0000006") == [1] and people.browse.find("ENT-0000007") == []
 
 
 def test_a_profile_is_found_by_its_own_part_of_the_link(desk):
     desk.load("id,name,linkedin_url\n1,Kate Lind,\n2,Kate Dell,https://www.linkedin.com/in/kd-4471")
-    assert desk.ws.find_entities("kat lin") == [1]
-    assert desk.ws.find_entities("linkedin.com/in/kd-4471/") == desk.ws.find_entities("4471") == [2]
+    assert desk.ws.browse.find("kat lin") == [1]
+    assert desk.ws.browse.find("linkedin.com/in/kd-4471/") == desk.ws.browse.find("4471") == [2]

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import EntryOptions
+from steward.workspace.lists import EntryOptions
 from tests.desk import files_in
 
 PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,"
@@ -14,12 +14,12 @@ PEOPLE = "id,name,email\n1,Ida Renwick,ida@tarn.example\n2,Una Bell,"
 def test_a_caught_refusal_leaves_nothing_of_its_action(desk):
     desk.load(PEOPLE)
     with desk.ws.together():
-        desk.ws.edit("crm:1", "title", "Buyer")
+        desk.ws.review.locks.edit("crm:1", "title", "Buyer")
         with pytest.raises(StewardError, match="has no email"):
-            desk.ws.suppress_entities(["crm:1", "crm:2"], EntryOptions("bounce"))
-        desk.ws.edit("crm:2", "title", "Chef")
-    assert [each.type for each in desk.ws.history()] == ["edit", "edit", "match", "import"]
-    assert desk.ws.find_entries() == [] and desk.ws.check() == []
+            desk.ws.lists.add_entities(["crm:1", "crm:2"], EntryOptions("bounce"))
+        desk.ws.review.locks.edit("crm:2", "title", "Chef")
+    assert [each.type for each in desk.ws.history.actions()] == ["edit", "edit", "match", "import"]
+    assert desk.ws.lists.find() == [] and desk.ws.entities.check() == []
 
 
 def test_no_file_is_published_from_a_write_that_was_rolled_back(desk):
@@ -40,7 +40,7 @@ def test_the_whole_block_fails_if_sqlite_dropped_the_transaction(desk):
     with pytest.raises(StewardError, match="nothing was changed"), desk.ws.together():
         desk.ws.export("golden", desk.folder / "out.csv")
         with suppress(StewardError), desk.ws.together():
-            desk.ws._store.connection.run("ROLLBACK")  # as SQLite does when the disk is full
+            desk.ws._core.store.connection.run("ROLLBACK")  # as SQLite does when the disk is full
         with pytest.raises(StewardError, match="nothing was changed"):
-            desk.ws.edit("crm:1", "title", "Buyer")
+            desk.ws.review.locks.edit("crm:1", "title", "Buyer")
     assert desk.ws.revision() == revision and not (desk.folder / "out.csv").exists()

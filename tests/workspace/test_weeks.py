@@ -33,22 +33,22 @@ def test_the_timeline_flags_promotions_and_job_changes(desk):
 
 def test_a_lock_is_disputed_only_by_a_value_that_is_news(desk):
     week(desk, "2026-01-01")
-    desk.ws.edit("crm:1", "title", "Chief Buyer", note="Asked her")
+    desk.ws.review.locks.edit("crm:1", "title", "Chief Buyer", note="Asked her")
     for day, title, disputed in (("08", "Buyer", []), ("15", "Chief Buyer", []), ("22", "Director", ["Director"])):
         week(desk, f"2026-01-{day}", title)
         assert [row["source_value"] for row in desk.export("disputes")] == disputed
     assert (desk.golden("crm:1")["title"], desk.export("disputes")[0]["note"]) == ("Chief Buyer", "Asked her")
-    desk.ws.edit("crm:1", "title", "Chief Buyer")
-    assert desk.ws.disputed() == []
+    desk.ws.review.locks.edit("crm:1", "title", "Chief Buyer")
+    assert desk.ws.entities.disputed() == []
 
 
 def test_her_own_corrections_coming_back_change_nothing(desk):
     other = "2,Ida Renwick,linkedin.com/in/ida,old@fen.example,,,2025-01-01"
     week(desk, "2026-01-01", more=other)
-    desk.ws.approve(["crm:1"])
-    desk.ws.edit("crm:1", "title", "Chief Buyer")
+    desk.ws.review.approve(["crm:1"])
+    desk.ws.review.locks.edit("crm:1", "title", "Chief Buyer")
     week(desk, "2026-01-08", "Chief Buyer", snapshot=True)
-    assert len(desk.export("golden", approved=True)) == 1 and not desk.questions() and not desk.ws.disputed()
+    assert len(desk.export("golden", approved=True)) == 1 and not desk.questions() and not desk.ws.entities.disputed()
 
 
 def test_a_rule_can_make_a_new_email_a_new_person(desk):
@@ -60,9 +60,9 @@ def test_a_rule_can_make_a_new_email_a_new_person(desk):
     week(desk, "2026-03-01", email="ida@weir.example")
     assert desk.entity("crm:1").id != first and desk.entity(first).is_retired
     assert week(desk, "2026-03-01", email="ida@weir.example").unchanged == 1
-    desk.ws.undo()
-    desk.ws.undo()
-    assert desk.entity("crm:1").id == first and desk.ws.check() == []
+    desk.ws.history.undo()
+    desk.ws.history.undo()
+    assert desk.entity("crm:1").id == first and desk.ws.entities.check() == []
 
 
 def test_values_fall_due_by_cadence_bounce_and_job_change(desk):
@@ -84,10 +84,10 @@ def test_values_fall_due_by_cadence_bounce_and_job_change(desk):
 
 def test_a_snapshot_exports_the_same_later_but_with_todays_consent(desk):
     week(desk, "2026-01-01", more="2,Una Bell,,una@fen.example,,,\n3,Kim Tove,,kim@fen.example,,,")
-    desk.ws.take_snapshot("January")
+    desk.ws.exports.snapshots.take("January")
     then = desk.export("golden")
     week(desk, "2026-02-01", "Director", more="4,Bo Yates,,,,,")
-    desk.ws.merge(["crm:2", "crm:3"])
+    desk.ws.review.merge(["crm:2", "crm:3"])
     assert desk.export("golden", snapshot="January") == then
     changes = {(row["name"], row["change"], row["after"]) for row in desk.export("changes", since="January")}
     assert {
@@ -95,9 +95,9 @@ def test_a_snapshot_exports_the_same_later_but_with_todays_consent(desk):
         ("Kim Tove", "merged", "ENT-0000002"),
         ("Bo Yates", "added", ""),
     } <= changes
-    desk.ws.take_snapshot("February")
+    desk.ws.exports.snapshots.take("February")
     assert desk.export("changes", since="January", snapshot="February") == desk.export("changes", since="January")
-    desk.ws.edit("crm:1", "opted_out", "yes")
+    desk.ws.review.locks.edit("crm:1", "opted_out", "yes")
     assert [row["suppressed"] for row in desk.export("golden", snapshot="January")] == ["unsubscribe", "", ""]
 
 
@@ -106,34 +106,34 @@ def test_an_import_can_be_undone_and_redone(desk):
     before = desk.export("golden"), desk.export("timelines")
     desk.load("id,name,title,Tier\n1,Ida Renwick,Director,Gold\n3,Bo Yates,,", snapshot=True)
     after = desk.export("golden")
-    desk.ws.undo()
+    desk.ws.history.undo()
     desk.ws.match()
-    assert (desk.export("golden"), desk.export("timelines")) == before and desk.ws.find_entities("gold") == []
-    desk.ws.redo()
+    assert (desk.export("golden"), desk.export("timelines")) == before and desk.ws.browse.find("gold") == []
+    desk.ws.history.redo()
     desk.ws.match()
-    assert desk.export("golden") == after and desk.ws.check() == []
+    assert desk.export("golden") == after and desk.ws.entities.check() == []
 
 
 def test_undoing_an_import_names_the_actions_that_depend_on_it(desk):
     week(desk, "2026-01-01")
-    edit = desk.ws.edit("crm:1", "title", "Chief")
+    edit = desk.ws.review.locks.edit("crm:1", "title", "Chief")
     with pytest.raises(StewardError, match=f"depend on this import: {edit.action}"):
-        desk.ws.undo(1)
-    desk.ws.undo(edit.action)
-    desk.ws.undo(1)
+        desk.ws.history.undo(1)
+    desk.ws.history.undo(edit.action)
+    desk.ws.history.undo(1)
     assert desk.ws.sources() == [] and desk.export("crosswalk") == []
     with pytest.raises(StewardError, match="Redo that import first"):
-        desk.ws.redo(edit.action)
+        desk.ws.history.redo(edit.action)
     week(desk, "2026-02-01")
     with pytest.raises(StewardError, match="Import the file again"):
-        desk.ws.redo(1)
+        desk.ws.history.redo(1)
 
 
 def test_opt_outs_and_ids_outlast_an_undone_import(desk):
     desk.load("id,name,email,unsubscribed\n1,Ida Renwick,ida@tarn.example,yes\n2,Una Bell,una@fen.example,yes", "old")
     week(desk, "2026-01-01")
     entity = desk.entity("crm:1").id
-    desk.ws.undo(1)
+    desk.ws.history.undo(1)
     assert desk.entity(entity).records[0].ref == "crm:1"
     desk.load("id,name,email\n9,Una Bell,UNA@fen.example", "new")
     assert [row["suppressed"] for row in desk.export("golden")] == ["unsubscribe"] * 2
@@ -141,6 +141,6 @@ def test_opt_outs_and_ids_outlast_an_undone_import(desk):
 
 def test_the_history_can_be_searched_and_exported(desk):
     week(desk, "2026-01-01")
-    desk.ws.edit("crm:1", "title", "Chief", note="Zoë said so")
-    assert [action.type for action in desk.ws.search_history("zoe TITLE")] == ["edit"]
+    desk.ws.review.locks.edit("crm:1", "title", "Chief", note="Zoë said so")
+    assert [action.type for action in desk.ws.history.search("zoe TITLE")] == ["edit"]
     assert [row["type"] for row in desk.export("history")] == ["import", "match", "edit"]

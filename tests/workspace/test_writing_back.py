@@ -3,7 +3,7 @@
 import pytest
 
 from steward.support.errors import StewardError
-from steward.workspace import EntryOptions
+from steward.workspace.lists import EntryOptions
 from tests.desk import Desk, read_csv
 
 CONTACT, TWIN, LEAD = "003G000001SUbc4", "003G000001SUbc5", "00QG000001SUbc6"
@@ -46,7 +46,7 @@ def test_survivor_updates_use_the_sources_own_ids_and_headers(desk):
 
 
 def test_the_crm_presets(desk):
-    desk.ws.edit("sf:003G000001SUbc7", "title", "")
+    desk.ws.review.locks.edit("sf:003G000001SUbc7", "title", "")
     rows = {row["Id"]: row for row in desk.export("crm-updates", source="sf", crm="salesforce")}
     assert (rows[CONTACT]["HasOptedOutOfEmail"], rows[CONTACT]["MobilePhone"]) == ("true", "202-555-0143")
     assert (rows["003G000001SUbc7"]["Title"], rows["003G000001SUbc7"]["HasOptedOutOfEmail"]) == ("", "")
@@ -58,9 +58,9 @@ def test_changes_since_an_earlier_export(desk):
     desk.load("Id,name,email\n8,Kim Tove,kim@fen.example\n9,Bo Yates,bo@fen.example\n10,Cy Marsh,cy@fen.example", "mk")
     desk.export("send-list")
     assert desk.export("updates") == []
-    desk.ws.merge(["mk:8", "mk:9"])
-    desk.ws.edit("mk:10", "opted_out", "yes")
-    desk.ws.edit("sf:003G000001SUbc7", "title", "Owner")
+    desk.ws.review.merge(["mk:8", "mk:9"])
+    desk.ws.review.locks.edit("mk:10", "opted_out", "yes")
+    desk.ws.review.locks.edit("sf:003G000001SUbc7", "title", "Owner")
     desk.load("Id,name,email\n11,Di Quill,di@fen.example", "mk")
     changes = {row["entity_id"]: (row["change"], row["merged_into"]) for row in desk.export("updates")}
     kim = desk.entity("mk:8").id
@@ -77,9 +77,9 @@ def test_changes_since_an_earlier_export(desk):
 
 
 def test_a_preset_keeps_its_filter_and_columns_and_suppression_always_shows(desk):
-    desk.ws.save_export_preset("Chefs", "golden", where={"title": "chef"}, columns=["email", "title"])
+    desk.ws.exports.presets.save("Chefs", "golden", where={"title": "chef"}, columns=["email", "title"])
     desk.reopen()
-    what, options = desk.ws.export_preset("Chefs")
+    what, options = desk.ws.exports.presets.get("Chefs")
     assert desk.export(what, **options) == [{"email": "una@fen.example", "title": "Chef", "suppressed": ""}]
     with pytest.raises(StewardError, match="no column “mail”"):
         desk.export("golden", columns=["mail"])
@@ -106,8 +106,8 @@ def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_ph
     desk.load(
         f"{header}\n1,Bo Yates,linkedin.com/in/by,gone@weir.example,9 New Rd,York,,,202-555-0102,2026-01-01", "new"
     )
-    desk.ws.suppress_text("gone@weir.example", EntryOptions("bounce"))
-    desk.ws.edit("old:1", "last_name", "Vale")
+    desk.ws.lists.add_text("gone@weir.example", EntryOptions("bounce"))
+    desk.ws.review.locks.edit("old:1", "last_name", "Vale")
     (row,) = desk.export("crm-updates", source="old", crm="salesforce")
     changed = [row[name] for name in ("Email", "MailingStreet", "MailingPostalCode", "Phone", "MobilePhone")]
     assert changed == ["bo@fen.example", "9 New Rd", "", "202-555-0101", "202-555-0102"]
@@ -116,8 +116,8 @@ def test_an_update_writes_no_bounced_email_no_half_address_and_no_mobile_as_a_ph
 
 def test_an_opt_out_is_written_back_for_someone_outside_the_policys_sources(desk):
     desk.use('policies.Marketing.sources = ["mk"]')
-    desk.ws.suppress_text("una@fen.example", EntryOptions("unsubscribe"))
-    table = desk.ws.preview_export("crm-updates", source="sf", policy="Marketing")
+    desk.ws.lists.add_text("una@fen.example", EntryOptions("unsubscribe"))
+    table = desk.ws.exports.preview("crm-updates", source="sf", policy="Marketing")
     una = dict(zip(table.headers, table.rows[-1], strict=True))
     assert (una["Contact ID"], una["Title"], una["Email Opt Out"]) == ("003G000001SUbc7", "Chef", "Yes")
     assert table.report.left_out == {"not in this policy's sources": 1}

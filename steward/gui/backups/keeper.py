@@ -14,7 +14,7 @@ from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.timers import timer
 from steward.support.errors import StewardError
-from steward.workspace.restoring import Backup, Restoration, read_backup, restore
+from steward.workspace.backups import Backup, Restoration, read_backup, restore
 
 if TYPE_CHECKING:
     from steward.gui.window import MainWindow
@@ -31,11 +31,11 @@ class Keeper(QObject):
         timer(self, _LOOK_FOR_THE_FILE_MS, self.notice_lost_file, repeats=True).start()
 
     def back_up(self) -> None:
-        suggested = self._backend.workspace.new_backup_path()
+        suggested = self._backend.workspace.backups.new_path()
         if path := pickers.destination(self._window, "Save a backup", suggested):
             self._backend.write(
                 "Backing up",
-                lambda workspace, progress: workspace.back_up(path, progress),
+                lambda workspace, progress: workspace.backups.save(path, progress),
                 lambda made: self._backend.said.emit(f"Backed up to {made.path}", 0),
             )
 

@@ -13,7 +13,7 @@ from steward.gui.widgets.layouts import STRETCH, card, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
 from steward.support.errors import StewardError
-from steward.workspace.restoring import Backup, Restoration, backups_beside, read_backup
+from steward.workspace.backups import Backup, Restoration, backups_beside, read_backup
 
 _WIDTH = 680
 _ROWS = 5

@@ -45,7 +45,7 @@ class RoutineBackups(QObject):
 
         def work(progress: Progress) -> None:
             with Workspace.open(path) as workspace:
-                workspace.back_up_if_due(progress)
+                workspace.backups.save_if_due(progress)
 
         self.job = Job(work, lambda _: None)
         self._worker.submit(self.job)

@@ -7,9 +7,8 @@ from steward.gui.desk.differences import Span, differing_spans
 from steward.gui.widgets.text import day, moment, one_line, shortened
 from steward.model.kinds import Field
 from steward.model.records import SEPARATOR, Record
-from steward.workspace import ClusterView
-from steward.workspace.reviewing import FieldRow, standardised
-from steward.workspace.shown import Dispute
+from steward.workspace.browse import ClusterView, FieldRow, standardised
+from steward.workspace.entities import Dispute
 
 _IDENTIFYING = ("first_name", "last_name", "email", "company")
 _TELLING_IF_SHARED = ("phone", "address")

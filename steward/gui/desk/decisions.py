@@ -11,8 +11,11 @@ from steward.gui.desk.edit_dialog import Edit, EditDialog
 from steward.gui.desk.split_dialog import SplitDialog
 from steward.gui.desk.suppress_dialog import SuppressDialog
 from steward.support.errors import StewardError
-from steward.workspace import ClusterView, LockClashError, Outcome, StaleError, Workspace
-from steward.workspace.shown import Dispute
+from steward.workspace import Workspace
+from steward.workspace.browse import ClusterView
+from steward.workspace.core import Outcome, StaleError
+from steward.workspace.entities import Dispute
+from steward.workspace.review import LockClashError
 
 Keep = dict[str, str]
 
@@ -31,14 +34,14 @@ class Decision:
     def accept(self) -> None:
         refs, seen = self._refs(), self.view.seen
         if len(refs) > 1:
-            self._settle(lambda workspace, keep: workspace.merge(refs, keep, self.note, seen=seen), {})
+            self._settle(lambda workspace, keep: workspace.review.merge(refs, keep, self.note, seen=seen), {})
         else:
-            self._settle(lambda workspace, _: workspace.approve(refs, self.note, seen=seen), {})
+            self._settle(lambda workspace, _: workspace.review.approve(refs, self.note, seen=seen), {})
 
     def reject(self) -> None:
         """Inside one entity, "not the same" is a split, and only two records leave no doubt about which."""
         if len(self.view.entities) > 1:
-            self._settle(lambda workspace, _: workspace.reject(self._refs(), self.note, seen=self.view.seen), {})
+            self._settle(lambda workspace, _: workspace.review.reject(self._refs(), self.note, seen=self.view.seen), {})
         elif len(self.view.records) == 2:
             self._split([[record.id] for record in self.view.records])
         else:
@@ -46,8 +49,8 @@ class Decision:
 
     def postpone(self) -> None:
         def work(workspace: Workspace, _: Keep) -> Outcome:
-            with workspace.as_seen(self.view.seen):
-                return workspace.postpone(self._refs()[0], self.note)
+            with workspace.review.as_seen(self.view.seen):
+                return workspace.review.postpone(self._refs()[0], self.note)
 
         self._settle(work, {})
 
@@ -62,10 +65,10 @@ class Decision:
 
     def edit(self, edit: Edit) -> None:
         def work(workspace: Workspace) -> Outcome:
-            with workspace.as_seen(self.view.seen):
+            with workspace.review.as_seen(self.view.seen):
                 if edit.value is None:
-                    return workspace.unlock(edit.record, edit.field, self.note)
-                return workspace.edit(edit.record, edit.field, edit.value, self.note)
+                    return workspace.review.locks.unlock(edit.record, edit.field, self.note)
+                return workspace.review.locks.edit(edit.record, edit.field, edit.value, self.note)
 
         def ask_again(error: StewardError) -> bool:
             if isinstance(error, StaleError) or not edit.value:
@@ -93,8 +96,8 @@ class Decision:
             chosen, terms = dialog.chosen(), dialog.terms()
 
             def work(workspace: Workspace) -> Outcome:
-                with workspace.as_seen(self.view.seen):
-                    return workspace.suppress_entities(chosen, terms)
+                with workspace.review.as_seen(self.view.seen):
+                    return workspace.lists.add_entities(chosen, terms)
 
             self.backend.decide(work, done, ask_again)
 
@@ -114,7 +117,7 @@ class Decision:
         return [each.entity.id for each in self.view.entities]
 
     def _split(self, groups: list[list[int]]) -> None:
-        self._settle(lambda workspace, keep: workspace.split(groups, keep, self.note, seen=self.view.seen), {})
+        self._settle(lambda workspace, keep: workspace.review.split(groups, keep, self.note, seen=self.view.seen), {})
 
     def _settle(self, work: Callable[[Workspace, Keep], Outcome], keep: Keep) -> None:
         def ask_which(error: StewardError) -> bool:

@@ -10,9 +10,9 @@ from steward.model.kinds import Kind
 from steward.model.pairs import SCORED_ELSEWHERE
 from steward.rules import Rules
 from steward.support.wording import counted, joined, percent
-from steward.workspace import ClusterView
-from steward.workspace.goldens import GoldenEntity
-from steward.workspace.shown import REPLACED
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import GoldenEntity
+from steward.workspace.review import REPLACED
 
 STATUSES = {
     Status.REVIEW: "in review",

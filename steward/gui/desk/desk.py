@@ -25,8 +25,9 @@ from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, r
 from steward.gui.widgets.text import ElidedLabel, shortened
 from steward.gui.worker import as_refusal
 from steward.model.explanations import Explanation
-from steward.workspace import ClusterView, Workspace
-from steward.workspace.shown import Dispute
+from steward.workspace import Workspace
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import Dispute
 
 
 class Purpose(Enum):
@@ -82,7 +83,7 @@ class Desk(QWidget):
         self.situation.setText(situation(view, workspace.kind))
         verb = self._name_actions(view)
         golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
-        self.grid.show_view(view, f"under {shortened(policy, 18)}" if policy else golden_is, workspace.author)
+        self.grid.show_view(view, f"under {shortened(policy, 18)}" if policy else golden_is, workspace.history.author)
         shown_before = self.dispute.shown
         self.dispute.show_view(view)
         if self.dispute.shown not in (None, shown_before):
@@ -103,7 +104,7 @@ class Desk(QWidget):
 
     def prepare_for(self, view: ClusterView) -> None:
         """Work out the differences and the evidence that a view will open with, since both are remembered."""
-        self.grid.prepare_for(view, self._backend.workspace.author)
+        self.grid.prepare_for(view, self._backend.workspace.history.author)
         if len(view.records) > 1:
             _why(view, _first_pair(view), thorough=False)(self._backend.workspace)
 
@@ -261,7 +262,9 @@ class Desk(QWidget):
 def _why(view: ClusterView, pair: tuple[int, int], thorough: bool) -> Callable[[Workspace], Explanation]:
     one, other = pair
     names = f"record {one + 1}", f"record {other + 1}"
-    return lambda workspace: workspace.why(view.records[one].id, view.records[other].id, names, thorough)
+    return lambda workspace: workspace.matcher.explainer.why(
+        view.records[one].id, view.records[other].id, names, thorough
+    )
 
 
 def _name_in_queue(view: ClusterView) -> str:

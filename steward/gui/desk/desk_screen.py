@@ -11,7 +11,7 @@ from steward.gui.widgets.empty_state import EmptyState, NextStep
 from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import Part, column, framed, row
 from steward.gui.widgets.paged_list import PagedList
-from steward.workspace import ClusterView
+from steward.workspace.browse import ClusterView
 
 _PANE_WIDTH = 236
 

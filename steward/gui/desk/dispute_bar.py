@@ -7,8 +7,8 @@ from steward.gui.desk.cells import disputes_in
 from steward.gui.widgets.controls import KeyButton
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.text import Label, day, one_line, shortened, tooltip
-from steward.workspace import ClusterView
-from steward.workspace.shown import Dispute
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import Dispute
 
 
 class DisputeBar(QFrame):

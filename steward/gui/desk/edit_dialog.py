@@ -14,7 +14,7 @@ from steward.gui.widgets.layouts import form
 from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import Label, advice, one_line, shortened
 from steward.model.kinds import Kind
-from steward.workspace import ClusterView
+from steward.workspace.browse import ClusterView
 
 
 class Edit(NamedTuple):

@@ -12,8 +12,7 @@ from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.tables import make_plain
 from steward.gui.widgets.text import Label
 from steward.support.wording import counted
-from steward.workspace import ClusterView
-from steward.workspace.reviewing import FieldRow
+from steward.workspace.browse import ClusterView, FieldRow
 
 _NARROWEST, _WHILE_SCROLLING, _WIDEST = 122, 150, 250
 _GOLDEN_WIDTH = 262

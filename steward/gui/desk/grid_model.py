@@ -7,8 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from steward.gui.desk.cells import Cell, Head, golden_cell, heads, record_cells
 from steward.gui.widgets.tables import NO_PARENT, Index
 from steward.gui.widgets.text import one_line, tooltip
-from steward.workspace import ClusterView
-from steward.workspace.reviewing import FieldRow
+from steward.workspace.browse import ClusterView, FieldRow
 
 _Role = Qt.ItemDataRole
 _LONGEST_FIELD_NAME = 17

@@ -7,8 +7,8 @@ from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import card
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import day, moment, sentence_case
-from steward.workspace import ClusterView
-from steward.workspace.shown import GoldenValue
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import GoldenValue
 
 _HEADERS = ("Field", "Golden value", "Rule", "Source", "Date", "Record")
 

@@ -7,8 +7,9 @@ from steward.gui.desk.describing import effect_of_accepting, listings, may_be_em
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Labels, Part, column, row, scrolled
 from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened
-from steward.workspace import ClusterView, Workspace
-from steward.workspace.shown import JOB_CHANGE, PROMOTION, Position
+from steward.workspace import Workspace
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import JOB_CHANGE, PROMOTION, Position
 
 _FLAGS = {PROMOTION: "↑", JOB_CHANGE: "→"}
 _ENTRIES_NAMED = 6
@@ -31,7 +32,11 @@ class SideNotes(QFrame):
     ) -> None:
         locks = [(row.field, row.golden.lock) for row in view.rows if row.golden and row.golden.lock]
         shown = {lock.action for _, lock in locks}
-        notes = [note for note in workspace.notes_on(each.entity.id for each in view.entities) if note.id not in shown]
+        notes = [
+            note
+            for note in workspace.history.notes_on(each.entity.id for each in view.entities)
+            if note.id not in shown
+        ]
         sections = {
             "Notes": [f"“{each.note}” {each.author}, {moment(each.at)}" for each in notes],
             "Locked values": [

@@ -14,7 +14,7 @@ from steward.gui.widgets.layouts import row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.model.kinds import Kind
-from steward.workspace import ClusterView
+from steward.workspace.browse import ClusterView
 
 _MOST_ROWS_IN_VIEW = 12
 

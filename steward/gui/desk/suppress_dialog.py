@@ -8,15 +8,16 @@ from steward.gui.suppression.terms_dialog import TermsDialog
 from steward.gui.widgets.controls import check_box
 from steward.gui.widgets.layouts import STRETCH, Part, column, scrolled
 from steward.gui.widgets.text import Label
-from steward.workspace import ClusterView, Workspace
-from steward.workspace.goldens import GoldenEntity
+from steward.workspace import Workspace
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import GoldenEntity
 
 _MOST_IN_VIEW = 6
 
 
 class SuppressDialog(TermsDialog):
     def __init__(self, parent: QWidget, view: ClusterView, workspace: Workspace) -> None:
-        super().__init__(parent, "Keep out of send lists", "Suppress", workspace.suppression_lists())
+        super().__init__(parent, "Keep out of send lists", "Suppress", workspace.lists.sizes())
         is_alone = len(view.entities) == 1
         # Of several, none is ticked: they may be different people.
         self._ticks = {

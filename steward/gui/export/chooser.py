@@ -3,10 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton
 
-from steward.gui.export.wording import GROUPS
 from steward.gui.widgets.layouts import STRETCH, column, scrolled
 from steward.gui.widgets.text import Label
-from steward.workspace import EXPORTS
+from steward.workspace.exports import EXPORTS, Group
 
 
 class ExportChooser(QFrame):
@@ -14,14 +13,18 @@ class ExportChooser(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self._exports = {name: QRadioButton(EXPORTS[name]) for names in GROUPS.values() for name in names}
+        self._exports = {name: QRadioButton(export.title) for name, export in EXPORTS.items() if export.group}
         self._exports["golden"].setChecked(True)
         together = QButtonGroup(self)
         for option in self._exports.values():
             together.addButton(option)
         groups = [
-            column(Label(heading, "heading"), *(self._exports[name] for name in names), spacing=0)
-            for heading, names in GROUPS.items()
+            column(
+                Label(group, "heading"),
+                *(self._exports[name] for name in EXPORTS if EXPORTS[name].group == group),
+                spacing=0,
+            )
+            for group in Group
         ]
         area = scrolled(column(*groups, STRETCH, spacing=8))
         area.setAccessibleName("What to export")

@@ -11,14 +11,11 @@ from steward.gui.backend import Backend
 from steward.gui.export.campaign import CampaignOptions
 from steward.gui.export.narrowing import ColumnsDialog, FilterDialog
 from steward.gui.export.previewing import preview_of
-from steward.gui.export.wording import PURPOSES
 from steward.gui.widgets.controls import Choice, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment
 from steward.support.wording import counted
-from steward.workspace import CRMS
-from steward.workspace.exports import CATALOGUE
-from steward.workspace.exports.table import ExportTable
+from steward.workspace.exports import CRMS, EXPORTS, ExportTable
 
 _PENDING = {"hold": "Hold back those in review", "apart": "Include those in review, unmerged"}
 _HASHES = {None: "Plain, with reasons and dates", "sha256": "Hashed with SHA-256", "md5": "Hashed with MD5"}
@@ -75,12 +72,12 @@ class ExportOptions(QFrame):
 
     def offer(self) -> None:
         """Show the options that apply, with what the workspace has today."""
-        workspace, export = self._backend.workspace, CATALOGUE[self.what]
+        workspace, export = self._backend.workspace, EXPORTS[self.what]
         for choice, options in self._alternatives().items():
             choice.set_options(options.items(), choice.value)
         self.campaign.offer(workspace)
         self._title.setText(export.title)
-        self._purpose.setText(PURPOSES[self.what].format(kind=workspace.kind.name))
+        self._purpose.setText(EXPORTS[self.what].purpose.format(kind=workspace.kind.name))
         for name, choice in self._choices.items():
             choice.setVisible(name in export.options and (choice.count() > 1 or choice.value is not None))
         for name, part in self._parts.items():
@@ -112,7 +109,7 @@ class ExportOptions(QFrame):
         return [settings[name] for name, each in self._choices.items() if settings.get(name) not in (None, each.value)]
 
     def settings(self) -> dict[str, Any]:
-        taken = {name: value for name, value in self._values().items() if name in CATALOGUE[self.what].options}
+        taken = {name: value for name, value in self._values().items() if name in EXPORTS[self.what].options}
         return taken | {"policy": None} if taken.get("snapshot") else taken
 
     def _values(self) -> dict[str, Any]:
@@ -127,7 +124,7 @@ class ExportOptions(QFrame):
 
     def _alternatives(self) -> dict[Choice, dict[str | None, str]]:
         workspace = self._backend.workspace
-        snapshots = [each.name for each in reversed(workspace.snapshots())]
+        snapshots = [each.name for each in reversed(workspace.exports.snapshots.taken())]
         policies = dict(policy_options(workspace.rules().policies))
         sources: dict[str | None, str] = {None: "Every source"} if self.what == "merge-plan" else {}
         earlier: dict[str | None, str]
@@ -136,7 +133,7 @@ class ExportOptions(QFrame):
             policies[None] = "Under the snapshot's own policy"
         else:
             now, verb, earlier = "As they are now", "As in", {None: "Since the latest export"}
-            for each in workspace.comparable_exports():
+            for each in workspace.exports.comparable():
                 earlier[str(each.action)] = f"Since {Path(each.path).name}, {moment(each.at)} (action {each.action})"
         return {
             self.since: earlier,
@@ -144,7 +141,7 @@ class ExportOptions(QFrame):
             self.policy: policies,
             self.source: sources
             | {each.name: f"Source: {each.name}" for each in workspace.sources() if each.id_column},
-            self.list_name: {None: "All lists", **{name: f"List: {name}" for name in workspace.suppression_lists()}},
+            self.list_name: {None: "All lists", **{name: f"List: {name}" for name in workspace.lists.sizes()}},
         }
 
     def _ask_for_filter(self) -> None:

@@ -38,7 +38,7 @@ class Presets(QWidget):
     def _use(self) -> None:
         name = self.choice.value
         if name is not None:
-            self.wanted.emit(*self._backend.workspace.export_preset(name))
+            self.wanted.emit(*self._backend.workspace.exports.presets.get(name))
         self._in_use = name
         self.refresh()
 
@@ -48,8 +48,8 @@ class Presets(QWidget):
 
     def _save(self, name: str) -> None:
         what, options, self._in_use = self._options.what, self._options.settings(), name
-        self._backend.decide(lambda workspace: workspace.save_export_preset(name, what, **options))
+        self._backend.decide(lambda workspace: workspace.exports.presets.save(name, what, **options))
 
     def _delete_chosen(self) -> None:
         name = self.choice.value
-        self._backend.decide(lambda workspace: workspace.delete_export_preset(name))
+        self._backend.decide(lambda workspace: workspace.exports.presets.delete(name))

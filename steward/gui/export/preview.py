@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.export.ledger import Ledger
-from steward.gui.export.wording import WHEN_EMPTY
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
@@ -11,7 +10,7 @@ from steward.gui.widgets.tables import TextTable, fit_columns
 from steward.gui.widgets.text import Label, advice, one_line, sentence_case
 from steward.model.kinds import Kind
 from steward.support.wording import counted
-from steward.workspace.exports.table import CellChange, ExportTable
+from steward.workspace.exports import EXPORTS, CellChange, ExportTable
 
 _MARGIN = 14
 _MOST_CHANGES, _FIELDS_IN_VIEW = 1000, 4
@@ -61,7 +60,7 @@ class Preview(QFrame):
             rows and hides_ids and "The file also has each entity's id.",
             rows and "answer" in table.headers and _ANSWERING,
             len(rows) < report.rows and f"Below are the first {len(rows)} rows.",
-            not rows and WHEN_EMPTY.get(report.what, "Import a file, or choose other options."),
+            not rows and EXPORTS[report.what].when_empty,
         ]
         self.cautions.say("\n".join(each for each in cautions if isinstance(each, str)))
         self.remarks.say(" ".join(each for each in remarks if isinstance(each, str)))

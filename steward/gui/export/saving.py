@@ -7,7 +7,7 @@ from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.text import advice
-from steward.workspace import ExportReport
+from steward.workspace.exports import ExportReport
 
 FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
 
@@ -20,7 +20,7 @@ def format_choice() -> Choice:
 
 def save_export(screen: Screen, what: str, suggested_name: str, **options: Any) -> None:
     def done(report: ExportReport) -> None:
-        marking = screen.workspace.next_undo() if options.get("mark_contacted") and report.rows else None
+        marking = screen.workspace.history.next_undo() if options.get("mark_contacted") and report.rows else None
         if marking:
             screen.backend.said.emit(marking.summary, marking.id)
             tell(screen, "Exported", report.summary, advice(f"{marking.summary} Undo that if the mail never goes out."))

@@ -13,7 +13,6 @@ from steward.gui.export.preview import Preview
 from steward.gui.export.previewing import preview_of
 from steward.gui.export.saving import format_choice, save_export
 from steward.gui.export.snapshots import SnapshotsTab
-from steward.gui.export.wording import GROUPS
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
@@ -26,9 +25,10 @@ from steward.model.entries import NO_OPT_IN, UNKNOWN
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.support.wording import joined
-from steward.workspace import PartialWorkspaceError, Workspace
-from steward.workspace.exports.table import ExportTable
-from steward.workspace.sheets import SheetReport
+from steward.workspace import Workspace
+from steward.workspace.exports import EXPORTS, ExportTable
+from steward.workspace.lists import PartialWorkspaceError
+from steward.workspace.review import SheetReport
 
 # Some tables are read on screen, whereas the other previews only show what a file will be like.
 _ROWS_SHOWN, _MORE_SHOWN = 50, {"changes": 1000, "excluded": 1000}
@@ -83,7 +83,7 @@ class ExportScreen(Screen):
         )
 
     def prepare(self, what: str, options: dict[str, Any]) -> None:
-        if not any(what in names for names in GROUPS.values()):
+        if what not in EXPORTS or not EXPORTS[what].group:
             self.backend.failed.emit(f"“{what}” cannot be exported from this screen.")
             return
         gone = self.options.choose(what, options)
@@ -118,7 +118,7 @@ class ExportScreen(Screen):
             self.preview.show_message("No preview.", retry)
         else:
             self.start.setEnabled(False)
-            step = ("Match, then preview", self._match) if self.workspace.needs_match() else retry
+            step = ("Match, then preview", self._match) if self.workspace.matcher.is_due() else retry
             if isinstance(error, PartialWorkspaceError):
                 step = ("It holds all the records…", self._ask_if_whole)
             self.preview.show_message(str(error), step)
@@ -133,13 +133,13 @@ class ExportScreen(Screen):
 
     def _ask_if_whole(self) -> None:
         warning = "Say so only if every record of every source has been imported. Otherwise an opt-out could be missed."
-        whole = partial(self.backend.decide, lambda workspace: workspace.set_holds_all_records(True))
+        whole = partial(self.backend.decide, lambda workspace: workspace.matcher.external.set_holds_all_records(True))
         confirm(self, "Does it hold all the records?", warning, "It holds them all", whole)
 
     def _export(self) -> None:
         what, options = self.options.what, self.options.settings()
         save = partial(save_export, self, what, f"{what}.{self.format.value}", **options)
-        unused = self.workspace.unused_columns() if what == "send-list" else {}
+        unused = self.workspace.lists.meanings.unused_columns() if what == "send-list" else {}
         if not unused:
             save()
             return
@@ -159,14 +159,14 @@ class ExportScreen(Screen):
 
             def work(workspace: Workspace, progress: Progress) -> SheetReport:
                 with workspace.together():
-                    report = workspace.decide(path)
+                    report = workspace.review.sheets.apply(path)
                     progress("Saving", 0.9)
                     return report
 
             self.backend.write(f"Applying {path.name}", work, self._show_sheet_report)
 
     def _show_sheet_report(self, report: SheetReport) -> None:
-        last = self.workspace.next_undo()
+        last = self.workspace.history.next_undo()
         self.backend.said.emit(report.summary, last.id if last and report.applied else 0)
         if report.skipped:
             skipped = TextTable("Answers that could not be used", ("Item", "Why it could not be used"))

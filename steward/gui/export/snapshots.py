@@ -12,7 +12,7 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, day, moment
-from steward.workspace.shown import Snapshot
+from steward.workspace.exports import Snapshot
 
 _PURPOSE = (
     "A snapshot freezes one policy's golden records. It exports the same later, "
@@ -45,7 +45,7 @@ class SnapshotsTab(QWidget):
         self.table.itemSelectionChanged.connect(self._offer_others)
 
     def refresh(self) -> None:
-        self._shown = self._backend.workspace.snapshots()[::-1]
+        self._shown = self._backend.workspace.exports.snapshots.taken()[::-1]
         self.table.fill(
             [each.name, moment(each.at), each.author, f"{each.rows:,}", each.policy or NO_POLICY]
             for each in self._shown
@@ -87,6 +87,6 @@ class SnapshotsTab(QWidget):
     def _take(self, name: str, policy: str | None) -> None:
         self._backend.write(
             "Taking the snapshot",
-            lambda workspace, progress: workspace.take_snapshot(name, policy, progress=progress),
+            lambda workspace, progress: workspace.exports.snapshots.take(name, policy, progress=progress),
             self._backend.announce,
         )

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from steward.gui.backend import Backend
 from steward.gui.export.previewing import preview_of
 from steward.gui.export.saving import format_choice, save_export
-from steward.gui.export.wording import PURPOSES, WHEN_EMPTY
 from steward.gui.follow_up.model import RowsModel
 from steward.gui.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
@@ -15,8 +14,7 @@ from steward.gui.widgets.text import ElidedLabel, Label, labels_of, tooltip
 from steward.model.records import anchor_of
 from steward.support.errors import StewardError
 from steward.support.wording import counted
-from steward.workspace import EXPORTS
-from steward.workspace.exports.table import ExportTable
+from steward.workspace.exports import EXPORTS, ExportTable
 
 LISTS = ("disputes", "due", "job-changes")
 
@@ -33,7 +31,7 @@ class FollowUpScreen(Screen):
         self.tabs.setAccessibleName("Lists")
         self.tabs.setExpanding(False)
         for name in LISTS:
-            self.tabs.addTab(EXPORTS[name])
+            self.tabs.addTab(EXPORTS[name].title)
         self.table = table_of(self.model, "The list")
         self.table.horizontalHeader().setStretchLastSection(True)
         self.search, self._purpose = TextBox("Search this list"), ElidedLabel(role="muted")
@@ -59,7 +57,7 @@ class FollowUpScreen(Screen):
 
     def refresh(self) -> None:
         what, self._listed = self.what, None
-        self._purpose.setText(PURPOSES[what])
+        self._purpose.setText(EXPORTS[what].purpose)
         self.model.show((), (), {})
         self.open.setEnabled(False)
         self._count.clear()
@@ -97,11 +95,11 @@ class FollowUpScreen(Screen):
         self.table.selectRow(0 if words else min(self._return_to, len(rows) - 1))
         self.open.setEnabled(bool(rows))
         self._count.setText(f"{len(rows):,} of {counted(total, 'row')}" if words else counted(total, "row"))
-        self._message.say("" if rows else "No row has all of those words." if total else WHEN_EMPTY[self.what])
+        self._message.say("" if rows else "No row has all of those words." if total else EXPORTS[self.what].when_empty)
 
     def _open(self) -> None:
         self._return_to = max(self.table.currentIndex().row(), 0)
         chosen = anchor_of(self.model.entity_at(self._return_to))
         entities = list(map(self.model.entity_at, range(self.model.rowCount())))
-        self.routes.entity_list.emit(f"Only those listed under “{EXPORTS[self.what]}”", entities)
+        self.routes.entity_list.emit(f"Only those listed under “{EXPORTS[self.what].title}”", entities)
         self.routes.records.emit([chosen])

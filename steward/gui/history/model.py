@@ -35,7 +35,7 @@ class HistoryModel(TextModel):
             workspace = self._backend.workspace
             # Counted from the newest action, which another program may have added since.
             offset = workspace.revision() - number
-            self._actions |= {each.id: each for each in workspace.history(_PAGE, max(offset - _PAGE // 2, 0))}
+            self._actions |= {each.id: each for each in workspace.history.actions(_PAGE, max(offset - _PAGE // 2, 0))}
         return self._actions[number]
 
     def position_of(self, action: int) -> int:

@@ -30,7 +30,7 @@ class HistoryScreen(Screen):
         self.undo = button("Undo this action", lambda: routes.undo.emit(self._selected().id))
         self.redo = button("Redo this action", lambda: routes.redo.emit(self._selected().id))
         self.look = button(
-            "Show its records", lambda: routes.records.emit(self.workspace.records_of(self._selected().id))
+            "Show its records", lambda: routes.records.emit(self.workspace.history.records_of(self._selected().id))
         )
         self.search = TextBox("Search the history", "Search by word, name or date")
         self.search.setClearButtonEnabled(True)
@@ -51,7 +51,7 @@ class HistoryScreen(Screen):
 
     def refresh(self) -> None:
         if words := self.search.text().strip():
-            self.backend.read("", lambda workspace: workspace.search_history(words), self._show)
+            self.backend.read("", lambda workspace: workspace.history.search(words), self._show)
         else:
             self.backend.stop_reading()
             self._show(None)
@@ -76,7 +76,7 @@ class HistoryScreen(Screen):
         action = self._selected() if self.table.currentIndex().isValid() else None
         self.undo.setEnabled(bool(action and action.can_be_undone))
         self.redo.setEnabled(bool(action and action.undone))
-        self.look.setEnabled(bool(action and self.workspace.records_of(action.id)))
+        self.look.setEnabled(bool(action and self.workspace.history.records_of(action.id)))
         if action is None:
             nothing = "Nothing has happened yet. Import a file under Sources."
             self.details.setText("No action has all of those words." if self.search.text() else nothing)

@@ -15,7 +15,7 @@ from steward.gui.widgets.tables import TextTable, on_open
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.overview import Completeness, Overview
+from steward.workspace.browse import Completeness, Overview
 
 _CHANGES = {
     "new": "new",
@@ -37,7 +37,12 @@ class OverviewScreen(Screen):
         self.records = Tile("Records", routes.sources.emit)
         self.entities = Tile(sentence_case(plural), routes.all_entities.emit)
         self.duplicates = Tile(
-            "Duplicates removed", partial(self._list, "Only those with several records", Workspace.merged_entities)
+            "Duplicates removed",
+            partial(
+                self._list,
+                "Only those with several records",
+                lambda workspace: workspace.browse.figures.merged_entities(),
+            ),
         )
         self.backlog = Tile("Left to review", partial(routes.review_of.emit, False))
         self.precision = Tile("Spot-check precision", partial(routes.review_of.emit, True))
@@ -55,7 +60,9 @@ class OverviewScreen(Screen):
         has_records, revision = bool(self.workspace.sources()), self.workspace.revision()
         self._pages.setCurrentIndex(int(has_records))
         if has_records and revision != self._shown_revision:
-            self.backend.read("", Workspace.overview, partial(self._show_figures, revision))
+            self.backend.read(
+                "", lambda workspace: workspace.browse.figures.overview(), partial(self._show_figures, revision)
+            )
 
     def _lay_out(self) -> None:
         tiles = (self.records, self.entities, self.duplicates, self.backlog, self.precision)
@@ -104,7 +111,11 @@ class OverviewScreen(Screen):
         self._show_overlap(figures)
         self._show_last_match(figures)
         # This reads every record, so the other figures do not wait for it.
-        self.backend.read_in_steps("", Workspace.completeness, partial(self._show_completeness, revision))
+        self.backend.read_in_steps(
+            "",
+            lambda workspace, progress: workspace.browse.figures.completeness(progress),
+            partial(self._show_completeness, revision),
+        )
 
     def _show_overlap(self, figures: Overview) -> None:
         names = figures.sources
@@ -148,19 +159,24 @@ class OverviewScreen(Screen):
     def _open_overlap(self) -> None:
         if self.overlap.currentRow() >= 0:
             one, other = self._pairs[self.overlap.currentRow()]
-            self._list(f"Those {_where(one, other)}", lambda workspace: workspace.entities_shared(one, other))
+            self._list(
+                f"Those {_where(one, other)}", lambda workspace: workspace.browse.figures.entities_shared(one, other)
+            )
 
     def _open_gaps(self) -> None:
         if self.completeness.currentRow() >= 0:
             field = self._fields[self.completeness.currentRow()].field
             self.backend.read_in_steps(
                 "Finding them",
-                lambda workspace, progress: workspace.entities_lacking(field.name, progress),
+                lambda workspace, progress: workspace.browse.figures.entities_lacking(field.name, progress),
                 partial(self.routes.entity_list.emit, f"Only those without “{field.label}”"),
             )
 
     def _open_change(self, change: str) -> None:
-        self._list(f"In the last match: {_CHANGES[change]}", lambda workspace: workspace.entities_changed(change))
+        self._list(
+            f"In the last match: {_CHANGES[change]}",
+            lambda workspace: workspace.browse.figures.entities_changed(change),
+        )
 
     def _list(self, title: str, find: Callable[[Workspace], list[str]]) -> None:
         self.backend.read("Finding them", find, partial(self.routes.entity_list.emit, title))

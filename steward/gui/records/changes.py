@@ -9,7 +9,7 @@ from steward.gui.widgets.tables import TextModel, fit_columns, table_of
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.kinds import Kind
 from steward.support.wording import counted
-from steward.workspace.reapproving import ChangedEntity
+from steward.workspace.review import ChangedEntity
 
 _WIDTH = 940
 _ADVICE = (
@@ -58,12 +58,12 @@ def offer_changes(parent: QWidget, backend: Backend, kind: Kind) -> None:
     def approve(changed: list[ChangedEntity], note: str) -> None:
         backend.write(
             "Approving",
-            lambda workspace, progress: workspace.approve_changes(changed, note, progress),
+            lambda workspace, progress: workspace.review.reapproval.approve(changed, note, progress),
             backend.announce,
         )
 
     backend.read_in_steps(
-        "Checking approvals", lambda workspace, progress: workspace.changed_since_approval(progress), ask
+        "Checking approvals", lambda workspace, progress: workspace.review.reapproval.changed(progress), ask
     )
 
 

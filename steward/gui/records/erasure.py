@@ -11,9 +11,9 @@ from steward.gui.widgets.layouts import Part, card, column
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, moment, shortened
 from steward.support.wording import counted
-from steward.workspace import ClusterView, Ref
-from steward.workspace.deciding import Seen
-from steward.workspace.erasing import NOT_CLEAN, Erasure
+from steward.workspace.browse import ClusterView
+from steward.workspace.core import Ref, Seen
+from steward.workspace.privacy import NOT_CLEAN, Erasure
 
 _WIDTH = 720
 _REACH = (
@@ -48,7 +48,7 @@ def _offer(screen: Screen, ref: Ref, seen: Seen = None) -> None:
 
     def erase(plan: Erasure) -> None:
         backend.write_to_the_end(
-            "Erasing", lambda workspace: workspace.erase(ref, seen or plan.seen), screen.routes.erased.emit
+            "Erasing", lambda workspace: workspace.privacy.erase(ref, seen or plan.seen), screen.routes.erased.emit
         )
 
     def ask(plan: Erasure) -> None:
@@ -64,7 +64,7 @@ def _offer(screen: Screen, ref: Ref, seen: Seen = None) -> None:
         )
         dialog.ask_warily(partial(erase, plan))
 
-    backend.read("Finding everything that is held", lambda workspace: workspace.plan_erasure(ref), ask)
+    backend.read("Finding everything that is held", lambda workspace: workspace.privacy.plan_erasure(ref), ask)
 
 
 def _records(plan: Erasure) -> Part:

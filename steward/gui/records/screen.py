@@ -82,14 +82,14 @@ class RecordsScreen(DeskScreen):
         ids = self._find(position + FIRST_IDS)
         goes_on = not self._only and len(ids) == position + FIRST_IDS
         records = self._records_selected() if self._go_to is None else self._go_to
-        wanted = [each.entity.id for each in self.workspace.entities_left(records)][:MOST_SIDE_BY_SIDE]
+        wanted = [each.entity.id for each in self.workspace.entities.remaining(records)][:MOST_SIDE_BY_SIDE]
         self._go_to = None
-        self._pinned = [each.entity.id for each in self.workspace.entities_left(self._pinned)]
+        self._pinned = [each.entity.id for each in self.workspace.entities.remaining(self._pinned)]
         policies = workspace.rules().policies
         self.policy.set_options(policy_options(policies), self.policy.value)
         self.policy.setVisible(bool(policies))
         self._show_count(len(ids), goes_on)
-        self._changes.setVisible(bool(workspace.count_entities(Status.APPROVED)))
+        self._changes.setVisible(bool(workspace.browse.count(Status.APPROVED)))
         # What was just worked on stays in view, even if it no longer passes the filter.
         ids[position:position] = [key for key in wanted if key not in ids]
         self.list.fill(ids, self._entries, wanted, self._find if goes_on else None)
@@ -109,7 +109,7 @@ class RecordsScreen(DeskScreen):
         return [*super().decision_actions(), self.pin, self.save_all, self.erase]
 
     def _find(self, limit: int) -> list[int]:
-        ids = self.workspace.find_entities(self.search.text(), self.status.value, None if self._only else limit)
+        ids = self.workspace.browse.find(self.search.text(), self.status.value, None if self._only else limit)
         return [key for key in ids if key in self._only[1]] if self._only else ids
 
     def _show_count(self, listed: int, goes_on: bool) -> None:
@@ -117,7 +117,7 @@ class RecordsScreen(DeskScreen):
         if goes_on and self.search.text():
             self.count.setText(f"{listed:,}+ {kind.plural}")
         else:
-            total = self.workspace.count_entities(self.status.value) if goes_on else listed
+            total = self.workspace.browse.count(self.status.value) if goes_on else listed
             self.count.setText(counted(total, kind.name, kind.plural))
 
     def _records_selected(self) -> list[int]:
@@ -165,7 +165,7 @@ class RecordsScreen(DeskScreen):
     def _entries(self, ids: Sequence[int]) -> dict[int, Entry]:
         return {
             each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
-            for each in self.workspace.entities_left(ids)
+            for each in self.workspace.entities.remaining(ids)
         }
 
     def _show_selected(self) -> None:
@@ -179,10 +179,10 @@ class RecordsScreen(DeskScreen):
             self.show_empty("Too many to compare", f"Select up to {MOST_SIDE_BY_SIDE} to see them side by side.")
         elif refs:
             policy = self.policy.value
-            self.show_on_desk(self.workspace.cluster(refs, policy), Purpose.RECORDS, policy)
+            self.show_on_desk(self.workspace.browse.cluster(refs, policy), Purpose.RECORDS, policy)
         elif self.list.ids:
             self.show_empty("Choose from the list", "Hold Ctrl or Shift to select several, and compare or merge them.")
-        elif self.workspace.count_entities():
+        elif self.workspace.browse.count():
             advice = "Try fewer words or another status. Earlier values and retired ids are searched too."
             self.show_empty("Nothing found", advice, ("Show all", self._clear_filters))
         else:

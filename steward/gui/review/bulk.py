@@ -11,7 +11,7 @@ from steward.gui.widgets.layouts import Part
 from steward.gui.widgets.tables import TextModel, fit_columns, table_of
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.support.wording import counted, percent
-from steward.workspace.bulk import BulkPreview
+from steward.workspace.review import BulkPreview
 
 _WIDTH = 880
 _ADVICE = (
@@ -63,8 +63,8 @@ def offer_bulk(parent: QWidget, backend: Backend, items: Sequence[int], accept: 
     def decide(preview: BulkPreview, note: str) -> None:
         backend.write(
             "Answering in bulk",
-            lambda workspace, progress: workspace.decide_in_bulk(preview, note, progress),
+            lambda workspace, progress: workspace.review.bulk.decide(preview, note, progress),
             backend.announce,
         )
 
-    backend.read("Checking the items", lambda workspace: workspace.preview_bulk(ids, accept), ask)
+    backend.read("Checking the items", lambda workspace: workspace.review.bulk.preview(ids, accept), ask)

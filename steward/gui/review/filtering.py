@@ -7,7 +7,8 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form, framed, row
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.support.wording import counted
-from steward.workspace import QueueFilter, Workspace
+from steward.workspace import Workspace
+from steward.workspace.review import QueueFilter
 
 _ANY_SIZE = 999
 
@@ -22,7 +23,9 @@ class FilterDialog(Dialog):
         self.fewest = Number("Fewest records", only.fewest_records or 1, 1, _ANY_SIZE)
         self.most = Number("Most records", only.most_records or _ANY_SIZE, 1, _ANY_SIZE)
         sources = {each.name: each.name for each in workspace.sources()}
-        reasons = {name: f"{sentence_case(name)} ({items:,})" for name, items in workspace.queue_reasons().items()}
+        reasons = {
+            name: f"{sentence_case(name)} ({items:,})" for name, items in workspace.review.queue.reasons().items()
+        }
         self.source = _choice("Source", "Any source", sources, only.source)
         self.reason = _choice("Reason", "Any reason", reasons, only.reason)
         self._count = Label(role="heading")
@@ -53,8 +56,8 @@ class FilterDialog(Dialog):
         )
 
     def _show_count(self) -> None:
-        passing = len(self._workspace.queue(self._search, only=self.chosen()))
-        self._count.setText(f"{passing:,} of {counted(self._workspace.items_left(), 'item')}")
+        passing = len(self._workspace.review.queue.ids(self._search, only=self.chosen()))
+        self._count.setText(f"{passing:,} of {counted(self._workspace.review.queue.length(), 'item')}")
 
 
 def in_words(only: QueueFilter) -> str:

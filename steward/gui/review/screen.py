@@ -20,7 +20,7 @@ from steward.gui.widgets.text import Label
 from steward.gui.widgets.timers import timer
 from steward.model.entities import Status
 from steward.support.wording import counted
-from steward.workspace import QUEUE_ORDERS, QueueFilter
+from steward.workspace.review import QUEUE_ORDERS, QueueFilter
 
 _ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason", "source": "By source", "name": "By name"}
 _LOOK_AHEAD_MS = 100
@@ -77,14 +77,16 @@ class ReviewScreen(DeskScreen):
     def reveal(self, records: list[int]) -> bool:
         """Prepare to show the open item that holds one of the records, if there is one."""
         if self._is_checking:
-            sampled = [each[0] for each in self.workspace.spot_check().open if not set(each).isdisjoint(records)]
+            sampled = [
+                each[0] for each in self.workspace.review.spot_checks.latest().open if not set(each).isdisjoint(records)
+            ]
             if sampled:
                 self._go_to = sampled
                 return True
-        items = [each.entity.item for each in self.workspace.entities(records) if each.entity.item]
+        items = [each.entity.item for each in self.workspace.entities.get(records) if each.entity.item]
         if items:
             self._is_checking, self._go_to = False, items
-            if items[0] not in self.workspace.queue(self.search.text(), only=self.only):
+            if items[0] not in self.workspace.review.queue.ids(self.search.text(), only=self.only):
                 self._drop_filters()
         return bool(items)
 
@@ -104,19 +106,19 @@ class ReviewScreen(DeskScreen):
         return [*super().decision_actions(), *self._bulk]
 
     def _find(self, limit: int | None = None) -> list[int]:
-        return self.workspace.queue(self.search.text(), self.order.value, self.only, limit)
+        return self.workspace.review.queue.ids(self.search.text(), self.order.value, self.only, limit)
 
     def _fill_queue(self, wanted: Sequence[int]) -> None:
         """Reads the queue only as far as the item to select, and somewhat beyond."""
         limit = FIRST_IDS + (max(self.list.currentIndex().row(), 0) if wanted else 0)
         ids = self._find(limit)
-        if len(ids) == limit and wanted and wanted[0] not in ids and self.workspace.queue_rows(wanted[:1]):
+        if len(ids) == limit and wanted and wanted[0] not in ids and self.workspace.review.queue.rows(wanted[:1]):
             ids, limit = self._find(), 0
         self.list.fill(ids, self._entries, _first_among(ids, wanted), self._find if len(ids) == limit else None)
 
     def _describe_queue(self) -> None:
         is_narrowed = bool(self.search.text()) or self.only != QueueFilter()
-        shown, left = len(self.list.ids), self.workspace.items_left()
+        shown, left = len(self.list.ids), self.workspace.review.queue.length()
         if not is_narrowed:
             self._count.setText(counted(left, "item"))
         elif not self.list.entries.canFetchMore():
@@ -149,7 +151,7 @@ class ReviewScreen(DeskScreen):
         """The item on the desk, under whichever id it has now; or else those after it."""
         if self.desk.view is None:
             return []
-        now = [each.entity.item for each in self.workspace.entities_left([self.desk.view.records[0].id])]
+        now = [each.entity.item for each in self.workspace.entities.remaining([self.desk.view.records[0].id])]
         return [*self.list.selected_ids(), *filter(None, now), *self._following()]
 
     def _following(self) -> list[int]:
@@ -160,7 +162,7 @@ class ReviewScreen(DeskScreen):
         """While the steward reads. The item is still read afresh when its turn comes, and any error is told then."""
         if self.isVisible() and not self.backend.writing and (following := self._following()):
             with suppress(Exception):
-                if view := self.workspace.review_item(following[0]):
+                if view := self.workspace.browse.review_item(following[0]):
                     self.desk.prepare_for(view)
 
     def _move_on(self) -> None:
@@ -187,14 +189,14 @@ class ReviewScreen(DeskScreen):
                 likelihood(each.item, rules),
                 f"{'Later' if each.item.postponed else counted(each.item.records, 'record')} · {each.item.reason}",
             )
-            for key, each in self.workspace.queue_rows(items).items()
+            for key, each in self.workspace.review.queue.rows(items).items()
         }
 
     def _show_selected(self) -> None:
         selected = self.list.selected_ids()
         if selected and self._is_checking:
-            self.show_on_desk(self.workspace.cluster(selected), Purpose.SPOT_CHECK)
-        elif selected and (view := self.workspace.review_item(selected[0])):
+            self.show_on_desk(self.workspace.browse.cluster(selected), Purpose.SPOT_CHECK)
+        elif selected and (view := self.workspace.browse.review_item(selected[0])):
             self.show_on_desk(view, Purpose.REVIEW)
             self._look_ahead.start()
         elif self.list.ids:
@@ -204,16 +206,16 @@ class ReviewScreen(DeskScreen):
 
     def _show_why_empty(self) -> None:
         workspace = self.workspace
-        if not workspace.count_entities():
+        if not workspace.browse.count():
             self.show_no_records()
         elif self._is_checking:
-            self.show_empty("Spot check", *self.spot_check.invitation(workspace.count_entities(Status.AUTO)))
-        elif workspace.items_left():
+            self.show_empty("Spot check", *self.spot_check.invitation(workspace.browse.count(Status.AUTO)))
+        elif workspace.review.queue.length():
             advice = (
                 "Try fewer words or a wider filter, or look under Records, which also has everything that is settled."
             )
             self.show_empty("No item matches", advice, ("Show the whole queue", self._show_all))
-        elif self.workspace.needs_match():
+        elif self.workspace.matcher.is_due():
             advice = "Match the records, and any doubtful duplicates will wait for you here."
             self.show_empty("Nothing to review yet", advice, ("Match now", lambda: self.routes.match.emit(False)))
         else:

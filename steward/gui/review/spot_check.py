@@ -27,19 +27,19 @@ class SpotCheckPanel(QWidget):
 
     def refresh(self) -> list[int]:
         """Returns a record of each entity that is still to be checked."""
-        check = self._backend.workspace.spot_check()
+        check = self._backend.workspace.review.spot_checks.latest()
         self.summary.setText(check.summary)
         return list(dict.fromkeys(members[0] for members in check.open))
 
     def entries(self, records: Sequence[int]) -> dict[int, Entry]:
         return {
             each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {each.id}")
-            for each in self._backend.workspace.entities_left(records)
+            for each in self._backend.workspace.entities.remaining(records)
         }
 
     def invitation(self, unseen: int) -> tuple[str] | tuple[str, NextStep]:
         """What to say, and offer, when nothing is left to check."""
-        check = self._backend.workspace.spot_check()
+        check = self._backend.workspace.review.spot_checks.latest()
         if not unseen:
             return (f"{check.summary} There are no unseen merges to draw from, so go on to the queue or to Export.",)
         return check.summary if check.drawn else _PURPOSE, ("Draw a sample…", self._ask_for_size)
@@ -53,4 +53,4 @@ class SpotCheckPanel(QWidget):
         dialog.ask(lambda: self._draw(int(size.value())))
 
     def _draw(self, size: int) -> None:
-        self._backend.decide(lambda workspace: workspace.draw_spot_check(size))
+        self._backend.decide(lambda workspace: workspace.review.spot_checks.draw(size))

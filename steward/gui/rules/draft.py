@@ -62,16 +62,16 @@ class Draft(QObject):
         workspace, self.rules = self.backend.workspace, rules
         self.policy = self.policy if self.policy in rules.policies else None
         self.columns = labels_of(workspace.fields())
-        self.types = workspace.value_types()
+        self.types = workspace.ruleset.value_types()
         parts = (rules.survivorship, *rules.policies.values())
         named = [name for part in parts for _, name in part.named_fields()]
         for name in [*named, *(name for name in rules.refresh.every if name not in workspace.kind.fields)]:
             if name not in self.columns:
                 self.columns[name], self.types[name] = _gone(name), "text"
         column = rules.survivorship.source_column
-        self.offer_sources(workspace.source_names(), are_all=column is None)
+        self.offer_sources(workspace.ruleset.source_names(), are_all=column is None)
         if column:
-            self.backend.read("", lambda workspace: workspace.source_names(column), self.offer_sources)
+            self.backend.read("", lambda workspace: workspace.ruleset.source_names(column), self.offer_sources)
 
     def offer_sources(self, names: list[str], are_all: bool = True) -> None:
         parts = (self.rules.survivorship, *self.rules.policies.values())

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.theme import colours, font_like
-from steward.workspace.scores import HIGHEST_WEIGHT, LOWEST_WEIGHT, Scores
+from steward.workspace.matcher import HIGHEST_WEIGHT, LOWEST_WEIGHT, Scores
 
 REVIEW, MERGE = 0, 1
 _BARS = 60

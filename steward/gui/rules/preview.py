@@ -8,7 +8,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.kinds import Kind
 from steward.support.wording import counted
-from steward.workspace.previewing import RulesPreview
+from steward.workspace.ruleset import RulesPreview
 
 _MOST_ROWS_IN_VIEW = 8
 

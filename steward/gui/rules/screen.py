@@ -21,8 +21,9 @@ from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
 from steward.gui.widgets.text import ElidedLabel
 from steward.rules import Rules
 from steward.support.errors import StewardError
-from steward.workspace import MatchReport, Outcome
-from steward.workspace.previewing import RulesPreview
+from steward.workspace.core import Outcome
+from steward.workspace.matcher import MatchReport
+from steward.workspace.ruleset import RulesPreview
 
 _VALUE_LISTS = ("ignored_values", "trusted_values")
 _NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
@@ -79,7 +80,7 @@ class RulesScreen(Screen):
         saved = shown = self.workspace.rules()
         if self._saved and self.has_changes:
             shown = _carried_over(self._draft(), self._saved, saved)
-        self._is_match_due = self.workspace.needs_match()
+        self._is_match_due = self.workspace.matcher.is_due()
         self._show(shown, saved)
         self.shared_values.refresh()
         self.thresholds.refresh()
@@ -138,7 +139,7 @@ class RulesScreen(Screen):
             PreviewDialog(self, preview, self.workspace.kind).ask(lambda: self._apply(rules, preview.revision))
 
         self.backend.write(
-            "Trying the rules", lambda workspace, progress: workspace.preview_rules(rules, progress), ask
+            "Trying the rules", lambda workspace, progress: workspace.ruleset.preview(rules, progress), ask
         )
 
     def _apply(self, rules: Rules, previewed: int) -> None:
@@ -150,7 +151,7 @@ class RulesScreen(Screen):
                 self.routes.matched.emit(result)
 
         self.backend.write(
-            "Applying the rules", lambda workspace, progress: workspace.apply_rules(rules, previewed, progress), done
+            "Applying the rules", lambda workspace, progress: workspace.ruleset.apply(rules, previewed, progress), done
         )
 
     def _load(self) -> None:
@@ -158,7 +159,7 @@ class RulesScreen(Screen):
             workspace = self.workspace
             try:
                 rules = Rules.load(path)
-                workspace.check_rules(rules)
+                workspace.ruleset.check(rules)
             except StewardError as error:
                 self.backend.failed.emit(str(error))
             else:
@@ -170,7 +171,7 @@ class RulesScreen(Screen):
         if path := pickers.destination(self, "Save the rules", self.workspace.path.with_name("rules.toml")):
             self.backend.write(
                 "",
-                lambda workspace, _: workspace.write_rules(rules, path),
+                lambda workspace, _: workspace.ruleset.write_file(rules, path),
                 lambda _: self.backend.said.emit(f"Saved the rules to {path.name}.", 0),
             )
 

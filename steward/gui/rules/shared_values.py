@@ -10,8 +10,7 @@ from steward.gui.widgets.controls import Choice, TextBox, button
 from steward.gui.widgets.layouts import card, column, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, labels_of, sentence_case
-from steward.workspace.previewing import RulesPreview
-from steward.workspace.tuning import SharedValue
+from steward.workspace.ruleset import RulesPreview, SharedValue
 
 _MOST_SHOWN = 300
 
@@ -41,7 +40,7 @@ class SharedValues(QWidget):
     def refresh(self) -> None:
         workspace, was_on = self._backend.workspace, self._selected()
         labels, wanted = labels_of(workspace.fields()), self.search.text().casefold()
-        found = [each for each in workspace.shared_values() if wanted.strip() in each.value.casefold()]
+        found = [each for each in workspace.ruleset.shared_values() if wanted.strip() in each.value.casefold()]
         self._shown = found[:_MOST_SHOWN]
         self.table.fill(
             [
@@ -55,7 +54,7 @@ class SharedValues(QWidget):
         self.table.selectRow(keys.index(key) if key in keys else 0)
         more = f"The first {_MOST_SHOWN} of {len(found):,}. Search to find the others."
         self._count.setText(more if len(found) > _MOST_SHOWN else "" if found else "None found. You can add one below.")
-        self.field.set_options(workspace.ignorable_fields().items(), self.field.value)
+        self.field.set_options(workspace.ruleset.ignorable_fields().items(), self.field.value)
         self._follow_state()
 
     def _selected(self) -> SharedValue | None:
@@ -79,10 +78,12 @@ class SharedValues(QWidget):
 
         def ask(preview: RulesPreview) -> None:
             dialog = PreviewDialog(self, preview, backend.workspace.kind, "Save for the next match")
-            dialog.ask(lambda: backend.decide(lambda workspace: workspace.set_ignored(field, value, ignored), saved))
+            dialog.ask(
+                lambda: backend.decide(lambda workspace: workspace.ruleset.set_ignored(field, value, ignored), saved)
+            )
 
         backend.write(
             "Trying the rules",
-            lambda workspace, progress: workspace.preview_ignored(field, value, ignored, progress),
+            lambda workspace, progress: workspace.ruleset.preview_ignored(field, value, ignored, progress),
             ask,
         )

@@ -94,4 +94,4 @@ class SourceOfTruth(DraftTab):
                 draft.change_section("survivorship", source_column=chosen)
                 draft.offer_sources(names)
 
-        draft.backend.read("", lambda workspace: workspace.source_names(chosen), take)
+        draft.backend.read("", lambda workspace: workspace.ruleset.source_names(chosen), take)

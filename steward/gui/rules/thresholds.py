@@ -16,8 +16,7 @@ from steward.gui.widgets.text import Label, advice
 from steward.gui.widgets.timers import timer
 from steward.rules import LearnedStep
 from steward.support.wording import counted
-from steward.workspace import Workspace
-from steward.workspace.scores import Scores
+from steward.workspace.matcher import Scores
 
 _EXAMPLES_EACH_SIDE = 2
 _RETRY_MS = 50
@@ -59,7 +58,9 @@ class Thresholds(QStackedWidget):
             # A read would take the place of the one that another tab is waiting for.
             self._retry.start()
         else:
-            self._backend.read("", Workspace.scores, lambda scores: self._take(scores, revision))
+            self._backend.read(
+                "", lambda workspace: workspace.matcher.scores.read(), lambda scores: self._take(scores, revision)
+            )
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -135,7 +136,7 @@ class Thresholds(QStackedWidget):
     def _show_examples(self, step: LearnedStep, scores: Scores) -> None:
         for table, threshold in zip(self.examples, (step.review_at, step.merge_at), strict=True):
             rows = []
-            for each in self._backend.workspace.examples(scores.near(threshold, _EXAMPLES_EACH_SIDE)):
+            for each in self._backend.workspace.matcher.scores.examples(scores.near(threshold, _EXAMPLES_EACH_SIDE)):
                 is_sure = each.probability >= step.merge_at and step.then == "merge" and not each.is_held
                 would = "Merge" if is_sure else "Wait" if each.probability >= step.review_at else "Stay apart"
                 # Rounded down, so that a pair just short of a line does not seem to be on it.

@@ -31,7 +31,7 @@ class ValuePicker(QWidget):
     def suggest(self) -> None:
         self.value.clear()
         if name := self.column.value:
-            self._draft.backend.read("", lambda workspace: workspace.common_values(name), self._offer)
+            self._draft.backend.read("", lambda workspace: workspace.ruleset.common_values(name), self._offer)
 
     def _offer(self, values: list[str]) -> None:
         typed = self.value.currentText()

@@ -8,7 +8,9 @@ from steward.model.kinds import Kind
 from steward.model.sources import Source
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
-from steward.workspace import Answer, ColumnValues, ImportPlan, Likeness, Workspace, plan_import
+from steward.workspace import Workspace
+from steward.workspace.lists import Answer, ColumnValues
+from steward.workspace.planning import ImportPlan, Likeness, cautions, findings, plan_import
 
 
 @dataclass
@@ -45,8 +47,8 @@ class Draft:
         except StewardError as error:
             self.plan, self.problem = None, str(error)
         else:
-            plan.notes()  # the first call looks at every cell
-            plan.findings()
+            cautions(plan)  # the first call looks at every cell
+            findings(plan)
             self._adopt(plan)
             self.consent()
 
@@ -54,7 +56,7 @@ class Draft:
         """Look for a known source that this is a newer file of. Not for the UI thread."""
         was_offered, self.resembles = self.resembles is not None, None
         if self.plan and (was_offered or not self.plan.earlier):
-            self.resembles = workspace.likeliest_source(self.plan.table, self.plan.id_column)
+            self.resembles = workspace.imports.likeliest_source(self.plan.table, self.plan.id_column)
             if may_rename and self.resembles and self.resembles.is_sure:
                 self.source = self.resembles.source
                 self.propose(self.plan.kind, workspace.sources())

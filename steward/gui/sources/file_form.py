@@ -16,7 +16,7 @@ from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
 from steward.model.kinds import ABOUT_CONSENT
 from steward.model.sources import Source
 from steward.support.wording import counted, joined
-from steward.workspace import ImportPlan
+from steward.workspace.planning import ImportPlan, cautions, findings
 
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
 _CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
@@ -154,8 +154,8 @@ class FileForm(QWidget):
         self._show_likeness(plan)
         missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
         lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []
-        self._changes.say("\n".join([*plan.notes(), *lacks]))
-        self._findings.say("\n".join(plan.findings()))
+        self._changes.say("\n".join([*cautions(plan), *lacks]))
+        self._findings.say("\n".join(findings(plan)))
         headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in ABOUT_CONSENT])
         self._consent.say(
             f"Opt-outs are read from {headers}."

@@ -20,7 +20,10 @@ from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
 from steward.model.kinds import KIND_NAMES, load_kind
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of
-from steward.workspace import ImportReport, MatchReport, Workspace, runs, whole_table
+from steward.workspace import Workspace, jobs
+from steward.workspace.imports import ImportReport
+from steward.workspace.matcher import MatchReport
+from steward.workspace.planning import whole_table
 
 _KIND_HINTS = {"place": " (branches stay apart)"}
 
@@ -34,7 +37,7 @@ class ImportPage(Page):
         super().__init__()
         self._backend, self._is_new = backend, not backend.is_open
         self._known = [] if self._is_new else backend.workspace.sources()
-        self._answers = [] if self._is_new else backend.workspace.consent_answers()
+        self._answers = [] if self._is_new else backend.workspace.lists.meanings.answers()
         self._kind = None if self._is_new else backend.workspace.kind.name
         self._path = None if self._is_new else backend.workspace.path
         self.forms: list[FileForm] = []
@@ -174,7 +177,7 @@ class ImportPage(Page):
                 return
 
         def work(progress: Progress) -> tuple[list[ImportReport], MatchReport]:
-            with runs.importing(path, plans, part_of(progress, 0, 0.25)) as (workspace, reports):
+            with jobs.importing(path, plans, part_of(progress, 0, 0.25)) as (workspace, reports):
                 return reports, workspace.match(progress=part_of(progress, 0.25, 1))
 
         self.problem.say("")

@@ -9,8 +9,8 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form, scrolled
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.support.wording import counted
-from steward.workspace import whole_table
-from steward.workspace.loading import LoadReport, Predictions, read_predictions
+from steward.workspace.matcher import LoadReport, Predictions, read_predictions
+from steward.workspace.planning import whole_table
 
 _FILES = "Scored pairs (*.csv *.tsv *.parquet);;All files (*)"
 _MOST_IN_VIEW = 8
@@ -32,10 +32,10 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
     options = [(None, "Choose…"), *((each.name, each.name) for each in workspace.sources())]
     choices = {
         dataset: Choice(f"Source of {dataset or 'the ids'}", options, guess)
-        for dataset, guess in workspace.guess_sources(predictions).items()
+        for dataset, guess in workspace.matcher.external.guess_sources(predictions).items()
     }
 
-    extent = Choice("What the workspace holds", _EXTENTS.items(), workspace.holds_all_records())
+    extent = Choice("What the workspace holds", _EXTENTS.items(), workspace.matcher.external.holds_all_records())
 
     def follow() -> None:
         dialog.confirm.setEnabled(extent.value is not None and all(choice.value for choice in choices.values()))
@@ -45,7 +45,7 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
         is_whole = extent.value
         screen.backend.write(
             "Loading pairs",
-            lambda workspace, progress: workspace.load_pairs(predictions, sources, progress, is_whole),
+            lambda workspace, progress: workspace.matcher.external.load(predictions, sources, progress, is_whole),
             show,
         )
 

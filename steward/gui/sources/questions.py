@@ -13,7 +13,7 @@ from steward.gui.widgets.layouts import STRETCH, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, day, shortened
 from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
-from steward.workspace import ChangedColumnsError, ImportPlan, LargeRetirementError, UnclearDatesError
+from steward.workspace.planning import ChangedColumnsError, ImportPlan, LargeRetirementError, UnclearDatesError
 
 _UNANSWERED = (None, "Choose…")
 _GONE = ""

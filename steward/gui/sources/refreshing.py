@@ -12,7 +12,7 @@ from steward.gui.widgets.layouts import Part, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.connections import PASSWORD, Database, Destination, Query
 from steward.support.errors import StewardError
-from steward.workspace.refreshing import RefreshReport, ShrunkError
+from steward.workspace.connectors import RefreshReport, ShrunkError
 
 Done = Callable[[RefreshReport], object]
 _WIDTH = 640
@@ -31,7 +31,7 @@ def offer_refresh(screen: Screen, done: Done) -> None:
     workspace, dialog = screen.workspace, Dialog(screen, "Refresh from the database?", "Refresh")
     parts: list[Part] = []
     boxes: dict[str, TextBox] = {}
-    for connection in filter(None, (*workspace.queries(), workspace.destination())):
+    for connection in filter(None, (*workspace.connectors.queries(), workspace.connectors.destination())):
         asked = _boxes_for(connection.database)
         fields = [form(*((sentence_case(name), box) for name, box in asked.items()))] if asked else []
         parts.append(column(*described(connection, 120), *fields, spacing=4))
@@ -66,7 +66,7 @@ def _refresh(screen: Screen, secrets: dict[str, str], done: Done, may_retire_man
 
     screen.backend.write(
         "Refreshing",
-        lambda workspace, progress: workspace.refresh(secrets, may_retire_many, progress),
+        lambda workspace, progress: workspace.connectors.refresh(secrets, may_retire_many, progress),
         done,
         ask_about_retiring,
     )

@@ -11,7 +11,8 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
 from steward.gui.widgets.text import Label, advice
 from steward.support.wording import counted
-from steward.workspace import ImportReport, MatchReport
+from steward.workspace.imports import ImportReport
+from steward.workspace.matcher import MatchReport
 
 _CHANGES = {"in doubt": "now in doubt"}
 

@@ -9,8 +9,8 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, refill, row, scrolled
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, moment, tooltip
-from steward.workspace.importing import SourceSummary
-from steward.workspace.refreshing import RefreshReport
+from steward.workspace.connectors import RefreshReport
+from steward.workspace.imports import SourceSummary
 
 _HEADERS = (
     "Source",
@@ -59,12 +59,12 @@ class SourcesScreen(Screen):
 
     def refresh(self) -> None:
         selected = max(self.table.currentRow(), 0)
-        self._sources = self.workspace.source_summaries()
+        self._sources = self.workspace.imports.source_summaries()
         self.table.fill(map(_cells, self._sources))
         self.table.selectRow(min(selected, len(self._sources) - 1))
         for each in (self.match, self.refit, self.load_pairs):
             each.setEnabled(bool(self._sources))
-        self.run_queries.setVisible(bool(self.workspace.databases()))
+        self.run_queries.setVisible(bool(self.workspace.connectors.databases()))
         self._show_details()
 
     def select(self, source: str) -> None:
@@ -88,8 +88,8 @@ class SourcesScreen(Screen):
             f"{header} → {'Id' if header == report.id_column else labels.get(target, target)}"
             for header, target in report.mapping.items()
         )
-        queries = [each for each in self.workspace.queries() if each.source == report.source]
-        connections = filter(None, (*queries, self.workspace.destination()))
+        queries = [each for each in self.workspace.connectors.queries() if each.source == report.source]
+        connections = filter(None, (*queries, self.workspace.connectors.destination()))
         parts = [part for each in connections for part in described(each)]
         parts += [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
         if remarks := [each for each in (report.invalid_values, *report.notes) if each]:

@@ -15,22 +15,15 @@ from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.model.sources import usual_region
 from steward.support.errors import StewardError
 from steward.support.progress import Progress
-from steward.workspace import (
-    EntryOptions,
-    FreeMailError,
-    ListReport,
-    SeveralSheetsError,
-    Workspace,
-)
+from steward.workspace import Workspace
+from steward.workspace.lists import EntryOptions, FreeMailError, ListReport, SeveralSheetsError
 
 Adding = Callable[[Workspace, EntryOptions, bool, Progress], ListReport]
 """The flag says whether a free-mail domain has been confirmed."""
 
 
 def load_list(screen: Screen, path: Path) -> None:
-    dialog = TermsDialog(
-        screen, "Load a suppression list", "Preview", screen.workspace.suppression_lists(), is_file=True
-    )
+    dialog = TermsDialog(screen, "Load a suppression list", "Preview", screen.workspace.lists.sizes(), is_file=True)
     encoding = Choice("Text encoding", [(None, "Tell from the file"), *ENCODINGS.items()])
     usual = usual_region(screen.workspace.sources())
     region, sheet = Choice("Country of phone numbers", countries(), usual), Choice("Sheet")
@@ -41,7 +34,7 @@ def load_list(screen: Screen, path: Path) -> None:
         how = {"encoding": encoding.value, "region": region.value, "sheet": sheet.value}
 
         def work(workspace: Workspace, terms: EntryOptions, confirmed: bool, progress: Progress) -> ListReport:
-            return workspace.suppress_file(path, terms, confirmed=confirmed, progress=progress, **how)
+            return workspace.lists.add_file(path, terms, confirmed=confirmed, progress=progress, **how)
 
         shown = ListPreview(screen, path, dialog.terms(), how, go_back)
         shown.rejected.connect(dialog.open)
@@ -79,11 +72,11 @@ def add_value(screen: Screen) -> None:
 def _ask_for_values(
     screen: Screen, title: str, about: str, box: TextBox | QPlainTextEdit, typed: Callable[[], str]
 ) -> None:
-    dialog = TermsDialog(screen, title, "Suppress", screen.workspace.suppression_lists())
+    dialog = TermsDialog(screen, title, "Suppress", screen.workspace.lists.sizes())
 
     def add() -> None:
         text = typed()
-        _add(screen, dialog, lambda workspace, terms, sure, _: workspace.suppress_text(text, terms, confirmed=sure))
+        _add(screen, dialog, lambda workspace, terms, sure, _: workspace.lists.add_text(text, terms, confirmed=sure))
 
     box.textChanged.connect(dialog.follow_input)
     dialog.ask_about(advice(about), box, is_named=lambda: typed().strip(), then=add)

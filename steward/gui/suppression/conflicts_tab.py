@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.export.previewing import preview_of
-from steward.gui.export.wording import PURPOSES, WHEN_EMPTY
 from steward.gui.follow_up.model import RowsModel
 from steward.gui.screen import Screen
 from steward.gui.widgets.controls import button
@@ -11,7 +10,7 @@ from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import fit_columns, on_open, table_of
 from steward.gui.widgets.text import Label, advice
 from steward.model.records import anchor_of
-from steward.workspace.exports.table import ExportTable
+from steward.workspace.exports import EXPORTS, ExportTable
 
 _EXPORT = "consent-conflicts"
 
@@ -26,7 +25,12 @@ class ConflictsTab(QWidget):
         entry = button("Show its entry", lambda: routes.entries.emit([int(self._selected("entry"))]))
         export = button("Export…", lambda: routes.export_of.emit(_EXPORT, {}))
         self._need_rows = (person, entry, export)
-        parts = advice(PURPOSES[_EXPORT]), self._none, (card(self.table, margins=4), 1), row(*self._need_rows, STRETCH)
+        parts = (
+            advice(EXPORTS[_EXPORT].purpose),
+            self._none,
+            (card(self.table, margins=4), 1),
+            row(*self._need_rows, STRETCH),
+        )
         self.setLayout(column(*parts, spacing=10))
         on_open(self.table, person.click)
 
@@ -43,7 +47,7 @@ class ConflictsTab(QWidget):
         self.model.show(found.headers if found else (), rows, {})
         fit_columns(self.table, self.table.width())
         self.table.selectRow(0)
-        self._none.say(WHEN_EMPTY[_EXPORT] if found and not rows else "")
+        self._none.say(EXPORTS[_EXPORT].when_empty if found and not rows else "")
         for each in self._need_rows:
             each.setEnabled(bool(rows))
 

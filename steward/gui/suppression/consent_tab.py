@@ -12,7 +12,8 @@ from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, row
 from steward.gui.widgets.text import Label, advice
 from steward.model.entries import ConsentCell, Entry
 from steward.support.wording import counted
-from steward.workspace import ColumnValues, Outcome
+from steward.workspace.core import Outcome
+from steward.workspace.lists import ColumnValues
 
 _ABOUT = (
     "What your sources' columns say about mail. Choose what a value means, and it is remembered for later imports. "
@@ -40,7 +41,7 @@ class ConsentTab(QWidget):
     def refresh(self) -> None:
         self._screen.backend.read(
             "Counting the values",
-            lambda workspace: (workspace.consent_columns(), workspace.misread_entries()),
+            lambda workspace: (workspace.lists.meanings.columns(), workspace.lists.meanings.misread_entries()),
             self._show,
         )
 
@@ -67,7 +68,7 @@ class ConsentTab(QWidget):
         def done(outcome: Outcome) -> None:
             backend.said.emit((outcome.message), outcome.action)
 
-        backend.write("Saving the answers", lambda workspace, _: workspace.give_meanings(answers), done)
+        backend.write("Saving the answers", lambda workspace, _: workspace.lists.meanings.give(answers), done)
 
     def _ask_about_rest(self) -> None:
         waiting = [each for each in self._columns if each.unknown]

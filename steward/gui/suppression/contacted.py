@@ -5,7 +5,8 @@ from steward.gui.screen import Screen
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
 from steward.gui.widgets.text import advice
-from steward.workspace import Outcome, Workspace
+from steward.workspace import Workspace
+from steward.workspace.core import Outcome
 
 _ABOUT = "Whoever was marked as contacted is left out of send lists for this long. One export can use another number."
 
@@ -27,4 +28,4 @@ def offer_days(screen: Screen) -> None:
 def _set_days(workspace: Workspace, days: int) -> Outcome:
     rules = workspace.rules()
     sending = rules.sending.model_copy(update={"contacted_days": days})
-    return workspace.set_rules(rules.model_copy(update={"sending": sending}))
+    return workspace.ruleset.save(rules.model_copy(update={"sending": sending}))

@@ -14,7 +14,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import ElidedLabel, Label, shortened
 from steward.model.kinds import load_kind
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import EntryOptions, ListReport, WhichRowsError
+from steward.workspace.lists import EntryOptions, ListReport, WhichRowsError
 
 _NOT_USED = "note"
 _READ_AS = (
@@ -64,7 +64,7 @@ class ListPreview(Dialog):
         self._outcome.say("Reading the list…")
         self._screen.backend.read_in_steps(
             "Reading the list",
-            lambda workspace, progress: workspace.preview_list(path, terms, progress=progress, **how),
+            lambda workspace, progress: workspace.lists.preview_file(path, terms, progress=progress, **how),
             self._show,
             self._refused,
         )

@@ -13,8 +13,7 @@ from steward.gui.widgets.tables import TextTable, on_key, on_open, selected_rows
 from steward.gui.widgets.text import ElidedLabel, Label, advice, day, shortened
 from steward.model.entries import Entry
 from steward.support.wording import counted
-from steward.workspace import Workspace
-from steward.workspace.goldens import GoldenEntity
+from steward.workspace.entities import GoldenEntity
 
 _WIDTHS = {"Type": 78, "Reason": 144, "Origin": 140, "Date": 106, "Author": 80, "Expires": 106}
 _NO_LISTS = (
@@ -61,7 +60,7 @@ class ListsTab(QWidget):
         return self._names[max(self.lists.currentRow(), 0)]
 
     def refresh(self) -> None:
-        sizes, chosen = self._screen.workspace.suppression_lists(), self.list_name
+        sizes, chosen = self._screen.workspace.lists.sizes(), self.list_name
         self._names = [None, *sizes]
         self.lists.blockSignals(True)
         self.lists.fill([name, f"{size:,}"] for name, size in [("All lists", sum(sizes.values())), *sizes.items()])
@@ -103,9 +102,9 @@ class ListsTab(QWidget):
         def show(ids: list[int]) -> None:
             self._show(ids)
             if with_fed:
-                self._screen.backend.read("", Workspace.fed_lists, self._show_fed)
+                self._screen.backend.read("", lambda workspace: workspace.lists.meanings.fed_lists(), self._show_fed)
 
-        self._screen.backend.read("", lambda workspace: workspace.find_entries(*wanted), show)
+        self._screen.backend.read("", lambda workspace: workspace.lists.find(*wanted), show)
 
     def _show_fed(self, fed: dict[str, int]) -> None:
         lines = [f"{name}: {count:,}" for name, count in fed.items()]
@@ -165,7 +164,7 @@ class ListsTab(QWidget):
             else:
                 self._message.say(f"Nobody in this workspace is hit by {shortened(value_of(entry), 80)}.")
 
-        screen.backend.read("Finding whom it hits", lambda workspace: workspace.hit_by(entry.id), show)
+        screen.backend.read("Finding whom it hits", lambda workspace: workspace.lists.hit_by(entry.id), show)
 
     def _export(self) -> None:
         self._screen.routes.export_of.emit("suppression", {"list_name": self.list_name})

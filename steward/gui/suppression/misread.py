@@ -47,12 +47,12 @@ def offer_review(screen: Screen, entries: Sequence[Entry]) -> None:
 
     def lift() -> None:
         ids, why = chosen(), reason.text()
-        screen.backend.decide(lambda workspace: workspace.remove_entries(ids, why))
+        screen.backend.decide(lambda workspace: workspace.lists.remove(ids, why))
 
     def keep_chosen() -> None:
         ids = chosen()
         dialog.reject()
-        screen.backend.decide(lambda workspace: workspace.keep_entries(ids))
+        screen.backend.decide(lambda workspace: workspace.lists.meanings.keep_entries(ids))
 
     keep = button("Keep selected, and stop asking", keep_chosen, "link")
     table.itemSelectionChanged.connect(follow)

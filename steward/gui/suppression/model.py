@@ -31,9 +31,9 @@ class EntriesModel(TextModel):
         if self.ids[position] not in self._entries:
             start = position - position % _PAGE
             page = self.ids[start : start + _PAGE]
-            found = self._backend.workspace.entries(page)
+            found = self._backend.workspace.lists.entries(page)
             self._entries |= dict.fromkeys(page) | {each.id: each for each in found}
-            named = self._backend.workspace.entities_left(
+            named = self._backend.workspace.entities.remaining(
                 each.record for each in found if each.type == "entity" and each.record
             )
             self._names |= {member: each.label for each in named for member in each.entity.members}

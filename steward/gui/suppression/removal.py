@@ -16,7 +16,7 @@ _AFTERWARDS = "The reason is kept in the history under your name. Any other entr
 
 
 def offer_removal(screen: Screen, ids: list[int]) -> None:
-    entries = [each for each in screen.workspace.entries(ids) if not each.removed_on]
+    entries = [each for each in screen.workspace.lists.entries(ids) if not each.removed_on]
     permanent = sum(each.is_permanent for each in entries)
     what = counted(len(entries), "entry", "entries")
     if permanent:
@@ -32,7 +32,7 @@ def offer_removal(screen: Screen, ids: list[int]) -> None:
 
     def remove() -> None:
         why = reason.text()
-        screen.backend.decide(lambda workspace: workspace.remove_entries([each.id for each in entries], why))
+        screen.backend.decide(lambda workspace: workspace.lists.remove([each.id for each in entries], why))
 
     (dialog.ask_warily if permanent else dialog.ask)(remove)
     reason.setFocus()

@@ -19,7 +19,7 @@ from steward.model.entries import ConsentCell
 from steward.support.progress import Progress
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.screening import ScreenReport
+from steward.workspace.exports import ScreenReport
 
 Answers = dict[ConsentCell, Meaning]
 _ABOUT = (
@@ -63,8 +63,8 @@ def _screen(screen: Screen, path: Path, campaign: dict[str, Any]) -> None:
         def work(workspace: Workspace, progress: Progress) -> ScreenReport:
             with workspace.together():
                 if answers:
-                    workspace.give_meanings(answers.items())
-                return workspace.screen(path, kept, removed, progress=progress, **campaign)
+                    workspace.lists.meanings.give(answers.items())
+                return workspace.exports.screening.screen(path, kept, removed, progress=progress, **campaign)
 
         screen.backend.write(f"Screening {path.name}", work, done)
 

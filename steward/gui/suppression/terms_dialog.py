@@ -13,7 +13,7 @@ from steward.gui.widgets.layouts import STRETCH, Part, form, framed, row
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.model.entries import PERMANENT, REASONS
 from steward.support.errors import CancelledError, StewardError
-from steward.workspace import EntryOptions
+from steward.workspace.lists import EntryOptions
 
 _FILE_SAYS = "For an export from a mailer or a CRM, or a list that Steward wrote. A bare list needs a reason."
 

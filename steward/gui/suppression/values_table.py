@@ -13,7 +13,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import shortened
 from steward.model.entries import ConsentCell
 from steward.support.wording import counted, joined
-from steward.workspace import ColumnValues, ValueCount
+from steward.workspace.lists import ColumnValues, ValueCount
 
 MEANINGS = {
     Meaning.MAY_MAIL: "May be mailed",

@@ -1,0 +1,81 @@
+"""Reading a later state of the workspace for a restore, even from a damaged file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from steward.consent.details import one_for_each_reason
+from steward.model.entries import Entry
+from steward.store.carrying import LoggedAction
+from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.core.core import Core
+from steward.workspace.entities.goldens import GoldenEntity
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+
+
+class NewerState:
+    """Reads opt-outs, erasures and history from a workspace newer than the backup.
+
+    If `is_damaged`, a part that cannot be read is listed in `unread`, instead of raising.
+    """
+
+    def __init__(self, core: Core, is_damaged: bool = False) -> None:
+        self.store, self.is_damaged, self.unread = core.store, is_damaged, set[str]()
+        self._entities = EntityService(core)
+        self._checks = ConsentChecks(core, self._entities)
+
+    @contextmanager
+    def trying(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            # Damage can surface as any error, such as a cell that is no longer JSON.
+            if not self.is_damaged:
+                raise
+            self.unread.add(part)
+
+    @cached_property
+    def actions(self) -> list[LoggedAction]:
+        found = []
+        with self.trying("history"):
+            for action in self.store.carrier.actions():
+                found.append(action)
+        return found
+
+    def opt_outs(self) -> list[Entry]:
+        with self.trying("opt-outs"):
+            return [each for each in self.store.lists.entries() if each.is_lasting]
+        with self.trying("opt-outs"):
+            return [each for each in self.store.carrier.readable_entries() if each.is_lasting]
+        return []
+
+    def erasures(self) -> set[str]:
+        with self.trying("erasures"):
+            return self.store.hashes.erased()
+        with self.trying("erasures"):
+            return self.store.carrier.readable_erasures()
+        return set()
+
+    def opted_out_people(self, entries: list[Entry]) -> list[tuple[GoldenEntity, Entry]]:
+        """With one entry for each of their reasons. A domain's entry needs no help to cover its people."""
+        entries = [each for each in entries if each.reason != "bounce" and each.type != "domain"]
+        with self.trying("opt-outs"):
+            entities = (
+                self._entities.load_all(with_earlier=True)
+                if entries or consent_readers(self.store).read_anything
+                else []
+            )
+            coverage = self._checks.coverage(entries + self._checks.unlisted_refusals(entities), entities)
+            return [
+                (entity, entry)
+                for entity in entities
+                for entry in one_for_each_reason(coverage.on_person(entity.entity.id))
+            ]
+        return []
+
+    def rows_kept(self) -> set[int]:
+        """A hash of each row that it still holds, and so has not erased."""
+        with self.trying("records"):
+            return set(map(hash, self.store.carrier.all_rows()))
+        return set()

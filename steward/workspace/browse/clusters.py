@@ -1,0 +1,151 @@
+"""Entities side by side, with the golden record that they would make."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from steward.consent.verdict import Verdict, reasons_in
+from steward.fields.consent import says_opted_out
+from steward.fields.values import real_values, value_key
+from steward.golden.disputes import Dispute
+from steward.golden.timeline import Position
+from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
+from steward.model.decisions import Lock, clashing_locks, locks_in_force
+from steward.model.entities import Entity, Item
+from steward.model.entries import NO_OPT_IN, Entry
+from steward.model.kinds import Field
+from steward.model.records import Record
+from steward.model.sources import OPTED_OUT
+from steward.support.wording import joined
+from steward.workspace.core.core import Core
+from steward.workspace.core.shown_state import ShownState
+from steward.workspace.entities.goldens import GoldenEntity, label_of
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+
+
+@dataclass(frozen=True)
+class FieldRow:
+    field: Field
+    cells: list[str]
+    """One for each record."""
+    keys: list[frozenset[str]]
+    """Each cell's values, standardised. Two cells that share one only spell it differently; a placeholder has none."""
+    golden: GoldenValue | None
+    others: str = ""
+    """The emails or phones that are kept beside the golden one."""
+
+    @property
+    def differs(self) -> bool:
+        return len({keys for keys in self.keys if keys}) > 1
+
+
+@dataclass(frozen=True)
+class ClusterView:
+    """Some entities side by side, and the golden record that they would make."""
+
+    entities: list[GoldenEntity]
+    records: list[Record]
+    """Entity by entity, the largest first."""
+    golden: Golden
+    rows: list[FieldRow]
+    label: str
+    item: Item | None
+    """The open question that these entities make up, if they do."""
+    clashes: dict[str, list[Lock]]
+    consequences: list[str]
+    """What merging them would do to opt-outs and locks."""
+    earlier_versions: list[Record]
+    timeline: list[Position]
+    disputes: list[Dispute]
+    """Locks that a newer source value contradicts."""
+    master: Record
+    entries: list[Entry]
+    """Those that cover these entities, or block an address or number of theirs."""
+    verdicts: list[Verdict]
+    """For each entity, whether it may be written to."""
+    revision: int
+
+    @property
+    def seen(self) -> ShownState:
+        return ShownState((each.entity.members for each in self.entities), self.revision)
+
+
+def cluster_view(
+    core: Core, service: EntityService, checks: ConsentChecks, entities: list[Entity], policy: str | None = None
+) -> ClusterView:
+    loaded = service.load(sorted(entities, key=lambda entity: (-len(entity.members), entity.id)))
+    builder = loaded[0].builder if policy is None else service.golden_builder(policy)
+    fields, records = builder.fields, [record for each in loaded for record in each.records]
+    locks = locks_in_force(lock for each in loaded for lock in each.locks)
+    golden = builder.golden(records, locks)
+    as_one = replace(loaded[0], records=records, locks=list(locks.values()), builder=builder)
+    asked = entities[0].item
+    is_item = asked and {each.id for each in core.store.derived.entities_in([asked])} == {each.id for each in entities}
+    clashes, check = clashing_locks(each.locks for each in loaded), checks.around(loaded)
+    members = [record.id for record in records]
+    for consent in check.refused(members) & fields.keys():
+        if not says_opted_out(golden.get(consent, GoldenValue("", "")).value):
+            golden[consent] = GoldenValue(OPTED_OUT, "on a list")
+    listed = [check.on_people(each.entity.members) for each in loaded]
+    return ClusterView(
+        loaded,
+        records,
+        golden,
+        [_row(field, records, golden) for field in fields.values()],
+        label_of(golden, records[0]),
+        core.store.derived.item(asked) if asked and is_item else None,
+        clashes,
+        _consequences(loaded, listed, records, fields, clashes),
+        [version for record in records for version in record.earlier],
+        as_one.timeline,
+        as_one.disputes,
+        as_one.master,
+        check.entries_on(members),
+        [check.verdict(each.entity.members, each.values) for each in loaded],
+        core.revision(),
+    )
+
+
+def standardised(field: Field, cell: str, record: Record) -> frozenset[str]:
+    """What two spellings of a value share, as in `FieldRow.keys`. A blank or a placeholder has nothing."""
+    return frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
+
+
+def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
+    cells = [record.values.get(field.name, "") for record in records]
+    keys = [standardised(field, cell, record) for cell, record in zip(cells, records, strict=True)]
+    others = golden.get(OTHERS.get(field.name, ""))
+    return FieldRow(field, cells, keys, golden.get(field.name), others.value if others else "")
+
+
+def _consequences(
+    entities: Sequence[GoldenEntity],
+    listed: Sequence[list[Entry]],
+    records: Sequence[Record],
+    fields: Mapping[str, Field],
+    clashes: dict[str, list[Lock]],
+) -> list[str]:
+    found = []
+    for reason in reasons_in(entry for entries in listed for entry in entries):
+        covering = [[entry for entry in entries if entry.reason == reason] for entries in listed]
+        others = [
+            record for each, entries in zip(entities, covering, strict=True) if not entries for record in each.records
+        ]
+        if others and reason != NO_OPT_IN:
+            entity, (entry, *_) = next(each for each in zip(entities, covering, strict=True) if each[1])
+            number = (
+                records.index(next((each for each in entity.records if each.id == entry.record), entity.records[0])) + 1
+            )
+            name = "phone" if entry.is_about_calls else "email"
+            details = [offer.value for offer in offers_of(fields[name], others)] if name in fields else []
+            did = (
+                f"is on the list “{entry.list}”"
+                if entry.id or entry.is_permanent
+                else f"is held back ({entry.cells[0]})"
+            )
+            did = "opted out" if reason in ("unsubscribe", "complaint") else did
+            covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
+            found.append(f"Record {number} {did}, so that will cover {covered} too.")
+    return found + [
+        f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes
+    ]

@@ -1,0 +1,50 @@
+"""Finding entities, and showing them side by side."""
+
+from collections.abc import Iterable
+
+from steward.model.entities import Status
+from steward.model.records import anchor_of
+from steward.workspace.browse.clusters import ClusterView, cluster_view
+from steward.workspace.browse.figures import Figures
+from steward.workspace.core.core import Core, Ref
+from steward.workspace.entities.indexing import search_terms
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.review.service import ReviewService
+
+
+class BrowseService:
+    """Finds entities, and shows them side by side. `figures` counts them."""
+
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, review: ReviewService) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._checks = entities, checks
+        self.figures = Figures(core, review.queue, review.spot_checks)
+
+    def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
+        """By how words begin in any value or id that one of their records has or had, or by an entity id.
+
+        The largest come first, and each is a `Ref`. A search stops at `limit`, so it may miss larger ones.
+        """
+        if (anchor := anchor_of(search.strip())) is not None:
+            return [entity.id for entity in self._store.derived.entities_of([self._core.current_record(anchor) or 0])]
+        if terms := search_terms(search):
+            return self._store.search.entities(terms, status, limit)
+        return self._store.derived.largest_first(status, limit)
+
+    def count(self, status: Status | None = None) -> int:
+        return self._store.derived.count(status)
+
+    def review_item(self, ref: Ref) -> ClusterView | None:
+        """The open item that a record is part of, if any."""
+        with self._store.connection.reading():
+            (entity,) = self._entities.named([ref])
+            return (
+                cluster_view(self._core, self._entities, self._checks, self._store.derived.entities_in([entity.item]))
+                if entity.item
+                else None
+            )
+
+    def cluster(self, refs: Iterable[Ref], policy: str | None = None) -> ClusterView:
+        with self._store.connection.reading():
+            return cluster_view(self._core, self._entities, self._checks, self._entities.named(refs), policy)

@@ -1,0 +1,158 @@
+"""Sources that a database feeds, and the tables that are written back to one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from steward.model.actions import ActionType
+from steward.model.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Database, Destination, Query
+from steward.remote.sql.urls import Secrets, without_secrets
+from steward.remote.sql.writing import Rows, check_engine, replacing_tables
+from steward.support.errors import StewardError
+from steward.support.notes import Setting
+from steward.support.progress import Progress, part_of, silent
+from steward.support.wording import counted, joined
+from steward.workspace.connectors.queries import QueryPlan, plan_again
+from steward.workspace.core.core import Core, Outcome
+from steward.workspace.exports.catalogue import EXPORTS
+from steward.workspace.exports.options import Options
+from steward.workspace.exports.service import ExportService, reported
+from steward.workspace.imports.report import ImportReport
+from steward.workspace.imports.service import ImportService
+from steward.workspace.matcher.report import MatchReport
+from steward.workspace.matcher.service import MatchService
+from steward.workspace.planning.checks import LargeRetirementError
+from steward.workspace.planning.plan import ImportPlan
+
+
+class ShrunkError(StewardError):
+    """A table that is being reloaded looks just like one whose people have gone."""
+
+    def __init__(self, found: LargeRetirementError) -> None:
+        super().__init__(
+            f"The query of “{found.plan.source}” would retire {found.retiring:,} of its {found.current:,} records, so "
+            "nothing was changed. If they have really gone, confirm it.",
+            Setting("yes"),
+        )
+
+
+@dataclass
+class WriteReport:
+    url: str
+    rows: dict[str, int]
+    """By table."""
+
+    @property
+    def summary(self) -> str:
+        tables = joined([f"{table} ({counted(rows, 'row')})" for table, rows in self.rows.items()])
+        return f"Wrote {tables} to {self.url}."
+
+
+@dataclass
+class RefreshReport:
+    imports: list[ImportReport]
+    match: MatchReport
+    written: WriteReport | None
+
+
+class ConnectorService:
+    """Imports from SQL queries, and writes tables back to a database."""
+
+    def __init__(self, core: Core, imports: ImportService, matcher: MatchService, exports: ExportService) -> None:
+        self._core, self._store = core, core.store
+        self._imports, self._matcher, self._exports = imports, matcher, exports
+
+    def queries(self) -> list[Query]:
+        return self._store.databases.queries()
+
+    def destination(self) -> Destination | None:
+        return self._store.databases.destination()
+
+    def databases(self) -> list[Database]:
+        """All that a refresh connects to."""
+        return [each.database for each in (*self.queries(), self.destination()) if each]
+
+    def connect(self, plan: QueryPlan, progress: Progress = silent) -> ImportReport:
+        """Import a query's rows, and remember it. Undoing that import forgets it."""
+        with self._core.together():
+            self._check_own_variables(plan.query.database)
+            (report,) = self._import_rows([plan.rows], progress)
+            self._store.databases.remember(self._core.revision(), plan.query)
+        return report
+
+    def disconnect(self, source: str | None) -> Outcome:
+        """Forget a source's query or, with None, where to write back. Records and tables stay as they are."""
+        with self._core.write(ActionType.CONNECT) as action:
+            if source is None and self.destination() is None:
+                raise StewardError("This workspace writes back nowhere.")
+            connected = [query.source for query in self.queries()]
+            if source is not None and source not in connected:
+                raise StewardError(f"“{source}” has no query. Those that have: {', '.join(connected) or 'none'}.")
+            self._store.databases.forget(action, source or WRITE_BACK)
+            return self._core.done(action, f"Forgot the query of “{source}”." if source else "Stopped writing back.")
+
+    def write_back_to(
+        self, url: str, schema: str | None = None, prefix: str = Destination.prefix, progress: Progress = silent
+    ) -> WriteReport:
+        """Write back now, and at every refresh from now on."""
+        database, secrets = without_secrets(WRITE_BACK, url)
+        destination = Destination(database, schema or None, prefix)
+        check_engine(destination)
+        with self._core.write(ActionType.CONNECT) as action:
+            self._check_own_variables(database)
+            self._store.databases.remember(action, destination)
+            self._core.done(action, f"Chose to write back to {database.url}.")
+            return self.write_back(secrets, progress)
+
+    def write_back(self, secrets: Secrets | None = None, progress: Progress = silent) -> WriteReport:
+        """Replace the rows of both tables, or of neither. Entities in review are there, so that the two join."""
+        with self._core.write(ActionType.EXPORT) as action:
+            destination = self.destination()
+            if destination is None:
+                raise StewardError("This workspace writes back nowhere yet. Give the database's URL.")
+            progress("Reading records", 0)
+            requests = {what: self._exports.request(what, Options(pending="apart")) for what in WRITTEN_BACK}
+            tables = {}
+            for number, (what, request) in enumerate(requests.items(), 1):
+                table = EXPORTS[what].table(request)
+                tables[what] = Rows(table.headers, reported(table, part_of(progress, number / 3, (number + 1) / 3)))
+            # The workspace commits first, or the tables could hold ids that were never saved.
+            replacing = replacing_tables(destination, secrets or {}, tables, self._store.hashes.of)
+            self._store.connection.until_saved.enter_context(replacing)
+            url = destination.database.url
+            for what, request in requests.items():
+                # So that an erasure names the tables among the places that held the person.
+                self._store.outputs.add_export(action, what, f"{url}/{destination.table(what)}", request.held, None)
+            report = WriteReport(url, {destination.table(what): each.report.rows for what, each in requests.items()})
+            self._core.done(action, report.summary)
+        progress("Done", 1)
+        return report
+
+    def refresh(
+        self, secrets: Secrets | None = None, may_retire_many: bool = False, progress: Progress = silent
+    ) -> RefreshReport:
+        """Run every query, match, and write back. If any of that fails, nothing changes here or in a database."""
+        queries, sources = self.queries(), {source.name: source for source in self._core.sources()}
+        if not self.databases():
+            raise StewardError("There is nothing to refresh: no source has a query, and nothing is written back.")
+        # The queries run first, so that a slow database keeps nobody from reviewing meanwhile.
+        plans = [plan_again(each, sources[each.source], secrets or {}, part_of(progress, 0, 0.1)) for each in queries]
+        plans = [replace(plan, may_retire_many=may_retire_many) for plan in plans]
+        with self._core.together():
+            imports = self._import_rows(plans, part_of(progress, 0.1, 0.3)) if plans else []
+            plans.clear()
+            matched = self._matcher.run(progress=part_of(progress, 0.3, 0.7))
+            written = self.write_back(secrets, part_of(progress, 0.7, 1)) if self.destination() else None
+        progress("Done", 1)
+        return RefreshReport(imports, matched, written)
+
+    def _import_rows(self, plans: Sequence[ImportPlan], progress: Progress) -> list[ImportReport]:
+        try:
+            return self._imports.apply(plans, progress)
+        except LargeRetirementError as error:
+            raise ShrunkError(error) from error
+
+    def _check_own_variables(self, database: Database) -> None:
+        """Or one server would be sent another's password."""
+        for other in self.databases():
+            if other.name != database.name and other.variable(PASSWORD) == database.variable(PASSWORD):
+                raise StewardError(f"“{database.name}” is too like “{other.name}”. Give the source another name.")

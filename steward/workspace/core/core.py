@@ -1,0 +1,190 @@
+"""What every service shares: the open file, its settings, references to records, and the one route for writes."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from steward.model.actions import ActionType
+from steward.model.kinds import Field, Kind
+from steward.model.records import anchor_of
+from steward.model.sources import Source, usual_region
+from steward.rules import Rules
+from steward.store import Store
+from steward.store.connection import Connection
+from steward.support.errors import StewardError
+from steward.support.helper import Helper, is_worth_a_helper, started_helper
+from steward.workspace.core.contact_index import update_index
+from steward.workspace.core.shown_state import Seen, ShownState
+
+if TYPE_CHECKING:
+    from steward.matching.model import Model
+
+Ref = str | int
+"""A record as SOURCE:ID or by its number, or an entity id, current or retired."""
+
+_READ_AS = {"date": "date", "flag": "flag", "identifier": "identifier"}
+_NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    action: int
+    message: str
+
+
+class StaleError(StewardError):
+    def __init__(self) -> None:
+        super().__init__(
+            "These records were decided, changed or regrouped since they were shown, so nothing was saved. "
+            "Look at them again."
+        )
+
+
+class Core:
+    """An open workspace file, and the name under which its new actions are logged."""
+
+    def __init__(self, connection: Connection, author: str | None = None) -> None:
+        self.store = Store(connection)
+        self._loaded_model: tuple[int, Model] | None = None
+        self._running_helper: Helper | None = None
+        self.author = author or _login_name()
+        # The model is known by its action's number, which a rollback frees for another.
+        connection.after_rollback = partial(setattr, self, "_loaded_model", None)
+
+    def close(self) -> None:
+        self.store.connection.close()
+
+    @property
+    def path(self) -> Path:
+        return self.store.connection.path
+
+    @property
+    def kind(self) -> Kind:
+        return self.store.kind
+
+    def sources(self) -> list[Source]:
+        return self.store.facts.sources()
+
+    def revision(self) -> int:
+        """Rises with every write, by this or any other program."""
+        return self.store.log.length()
+
+    def rules(self) -> Rules:
+        return Rules.from_toml(self.store.log.rules())
+
+    def fields(self) -> dict[str, Field]:
+        """The kind's fields that are in use, then the columns that keep their own headers."""
+        sources = self.sources()
+        used = {name for source in sources for name in source.field_names}
+        used.update(self.store.log.locked_fields(), self.store.lists.consent_fields())
+        used.update("date_of_birth" for source in sources if source.birth_parts)
+        if "full_name" in used:
+            used.update(_NAME_PARTS)
+        own = {
+            name: Field(name, name, _READ_AS.get(each, "note"))
+            for source in sources
+            for name, each in source.own_types().items()
+        }
+        # A lock outlasts its column, should the column be mapped to something else.
+        own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
+        return {name: field for name, field in self.kind.fields.items() if name in used} | own
+
+    def check_destination(self, path: str | PathLike[str]) -> None:
+        target = Path(path)
+        for taken in (self.path, *map(Path, self.store.imports.paths())):
+            if target.exists() and taken.exists() and target.samefile(taken):
+                raise StewardError(f"{target.name} is the workspace or one of its imported files. Choose another name.")
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Make several calls succeed or fail as one. A refusal that you catch inside undoes only its own call."""
+        with self.store.connection.writing():
+            yield
+
+    @contextmanager
+    def write(self, action_type: ActionType, note: str = "") -> Iterator[int]:
+        with self.store.connection.writing():
+            yield self.store.log.begin(self.author, action_type, note=note)
+            update_index(self.store)
+
+    @contextmanager
+    def dry_run(self) -> Iterator[None]:
+        """Roll back whatever the block writes."""
+        try:
+            with self.store.connection.dry_run():
+                yield
+        finally:
+            # Its action numbers will be given again, so a model kept under one would pass for another.
+            self._loaded_model = None
+
+    def helper(self, records: int) -> Helper | None:
+        """For work on so many records, if they are worth it. It lasts until the transaction ends."""
+        if not (is_worth_a_helper(records) and self.store.connection.in_transaction):
+            return None
+        if self._running_helper is None:
+            until_saved = self.store.connection.until_saved
+            self._running_helper = until_saved.enter_context(started_helper())
+            until_saved.callback(setattr, self, "_running_helper", None)
+        return self._running_helper
+
+    def done(self, action: int, message: str) -> Outcome:
+        self.store.log.describe(action, message)
+        return Outcome(action, message)
+
+    def record_id(self, ref: Ref) -> int:
+        if number := self.current_record(ref if isinstance(ref, int) else anchor_of(ref.strip())):
+            return number
+        text = str(ref).strip()
+        # A source's name and its ids can both hold a colon.
+        for cut in (position for position, char in enumerate(text) if char == ":"):
+            if found := self.store.facts.find(text[:cut], text[cut + 1 :]):
+                return found
+        names = ", ".join(source.name for source in self.sources()) or "none yet"
+        raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
+
+    def current_record(self, number: int | None) -> int | None:
+        """That record or, if an undo or a restore withdrew it, the one that its id leads to."""
+        while number is not None and not self.store.facts.states([number]):
+            number = self.store.facts.successor(number)
+        return number
+
+    def check_unchanged(self, seen: Seen) -> None:
+        if seen is not None:
+            now = self.store.derived.entities_of([record for members in seen for record in members])
+            if {entity.members for entity in now} != {tuple(sorted(members)) for members in seen}:
+                raise StaleError
+            if isinstance(seen, ShownState) and seen.is_outdated(self.store):
+                raise StaleError
+
+    def matched_rules(self) -> Rules:
+        """The rules that the stored pairs were found by. Newer ones wait for the next match."""
+        run = self.store.matches.last_run()
+        return Rules.from_toml(run.rules) if run else Rules()
+
+    def model(self) -> "Model | None":
+        from steward.matching.model import Model
+
+        run = self.store.matches.last_run()
+        if run is None:
+            return None
+        if self._loaded_model is None or self._loaded_model[0] != run.updated_in:
+            self._loaded_model = run.updated_in, Model.from_json(self.store.matches.model())
+        return self._loaded_model[1]
+
+    def usual_region(self) -> str:
+        return usual_region(self.sources())
+
+    def own_types(self) -> dict[str, str]:
+        return {name: each for source in self.sources() for name, each in source.own_types().items()}
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "unknown"

@@ -1,0 +1,142 @@
+"""Recognising erased people from keyed hashes, so that an old file cannot bring them back."""
+
+import itertools
+from collections.abc import Iterator
+
+from steward.consent.values import key_forms
+from steward.fields.company import clean_company
+from steward.fields.name import clean_family, clean_given, nicknames
+from steward.fields.phone import clean_phones
+from steward.fields.text import fold
+from steward.fields.values import clean_values
+from steward.model.entries import Entry, as_erased
+from steward.model.kinds import Kind
+from steward.model.records import Record
+from steward.model.row_keys import Cells, made_up_key
+from steward.model.sources import Source, unguarded
+from steward.store import Store
+
+_CONTACT_DETAILS = ("email", "phone", "linkedin_url", "address", "national_id")
+_MOST_WORDS = 40
+
+
+def id_mark(source: str, source_id: str) -> str:
+    return f"{source}\x1f{source_id}"
+
+
+def record_mark(record: Record) -> str:
+    """Finds the record again in a backup, even under an earlier key."""
+    return f"{record.id}\x1d{record.source}\x1d{record.label}"
+
+
+def entry_mark(key: str) -> str:
+    """Finds a suppression entry again in a backup."""
+    return f"\x1c{key}"
+
+
+def names_of(kind: Kind, record: Record) -> set[str]:
+    """Middle names and word order vary from list to list, so they are left out."""
+    get = record.values.get
+    if not kind.is_of_people:
+        return {clean_company(get("company", ""))} - {""}
+    words = [
+        *clean_given(get("first_name", "")).main.split()[:1],
+        *clean_family(get("last_name", "")).main.split()[-1:],
+    ]
+    return {" ".join(sorted(words))} - {""}
+
+
+def details_of(kind: Kind, record: Record) -> set[str]:
+    fields = _CONTACT_DETAILS if kind.is_of_people else (*_CONTACT_DETAILS, "domain")
+    values = {name: clean_values(name, kind.fields[name].type, record.values.get(name, ""), record) for name in fields}
+    forms = (form for name in ("email", "phone") for key in values[name] for form in key_forms(key))
+    return set(forms).union(*values.values())
+
+
+def marks(names: set[str], details: set[str]) -> Iterator[str]:
+    """A name and a contact detail together. Neither alone marks one person: a spouse can share an email."""
+    return (f"{name}\x1e{detail}" for name, detail in itertools.product(names or {""}, details))
+
+
+def nameless_mark(detail: str) -> str:
+    return next(marks(set(), {detail}))
+
+
+def other_names_of(kind: Kind, record: Record) -> set[str]:
+    """The same person under an initial or a nickname."""
+    given, family = (
+        clean_given(record.values.get("first_name", "")).main,
+        clean_family(record.values.get("last_name", "")).main,
+    )
+    formal = [name for name, shorts in nicknames().items() if given in shorts]
+    forms = {given[:1], *nicknames().get(given, ()), *formal} if given and family else set()
+    return {
+        name for form in forms for name in names_of(kind, Record(0, "", "", {"first_name": form, "last_name": family}))
+    }
+
+
+class ErasedPeople:
+    def __init__(
+        self, store: Store, source: Source, erased: set[str] | None = None, may_lack_names: bool = False
+    ) -> None:
+        """`may_lack_names` says that these rows may have been erased from a source whose name column was not read."""
+        self._may_lack_names = may_lack_names
+        # A number was hashed as its own source read it, which may be under another country or none.
+        self._regions = {"", "US", source.region, *(each.region for each in store.facts.sources())}
+        self._hashes, self._source = store.hashes, source
+        self._erased = store.hashes.erased() if erased is None else erased
+
+    @property
+    def are_any(self) -> bool:
+        return bool(self._erased)
+
+    def includes(self, row_id: str, cells: Cells) -> bool:
+        if not self._erased:
+            return False
+        source = self._source
+        record = Record(0, source.name, row_id, source.values(cells), region=source.region)
+        details = details_of(source.kind, record)
+        by_content = marks(names_of(source.kind, record), details | self._phones(record.values.get("phone", "")))
+        nameless = marks(set(), details if self._may_lack_names else set())
+        return self._knows(itertools.chain(self._id_marks(row_id or made_up_key(cells)), by_content, nameless))
+
+    def may_be_in(self, cells: Cells) -> bool:
+        """For a malformed row, in which any cell may be any field."""
+        if not self._erased:
+            return False
+        kind, cells = self._source.kind, [cell.strip() for cell in cells[:_MOST_WORDS]]
+        words = fold(" ".join(cells)).split()[:_MOST_WORDS]
+        names = {" ".join(sorted(two)) for two in itertools.combinations(words, 2)} | set(map(clean_company, cells))
+        as_records = (
+            Record(0, "", "", dict.fromkeys(("email", "phone"), cell), region=self._source.region) for cell in cells
+        )
+        details = {detail for record in as_records for detail in details_of(kind, record)}
+        details.update(*map(self._phones, cells))
+        return self._knows(itertools.chain(*map(self._id_marks, cells[:1]), marks(names, details)))
+
+    def _id_marks(self, row_id: str) -> list[str]:
+        """An id may have been stored with the apostrophe that guarded it."""
+        bare = unguarded(row_id)
+        return [id_mark(self._source.name, each) for each in (bare, f"'{bare}")]
+
+    def _phones(self, cell: str) -> set[str]:
+        return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}
+
+    def _knows(self, candidates: Iterator[str]) -> bool:
+        return any(self._hashes.of(each) in self._erased for each in candidates)
+
+
+def hide_erased(store: Store, entries: list[Entry]) -> list[Entry]:
+    """An old list must not put an erased person's address back in the clear."""
+    hashes = store.hashes
+    erased, hidden = hashes.erased(), {each.key for each in store.lists.of_type("erased")}
+    if not erased:
+        return entries
+    is_theirs = (
+        any(hashes.of(key) in hidden or hashes.of(nameless_mark(key)) in erased for key in key_forms(each.key))
+        for each in entries
+    )
+    return [
+        as_erased(each, hashes.of(each.key)) if theirs else each
+        for each, theirs in zip(entries, is_theirs, strict=True)
+    ]

@@ -1,0 +1,184 @@
+"""Entities with their records, locks, golden values and approval, as every view and export needs them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+
+from steward.consent.details import ContactDetails, TypedValue, contact_details
+from steward.fields.consent import says_opted_out
+from steward.golden.approval import changed_fields, digest
+from steward.golden.disputes import Dispute, disputes
+from steward.golden.survivorship import GoldenBuilder
+from steward.golden.timeline import Position, timeline
+from steward.golden.values import Golden
+from steward.model.decisions import Lock, Verdict, locks_in_force
+from steward.model.entities import Entity, Status
+from steward.model.kinds import Field
+from steward.model.records import Record, entity_id, label_from
+from steward.store import Store
+from steward.support.progress import Progress
+from steward.workspace.entities.number_holders import may_have_several_numbers, note_other_holders
+
+_BATCH = 2000
+_EMPLOYER = Field("company", "Company", "company")
+_OF_A_PERSON = {"first_name", "last_name", "title"}
+
+
+@dataclass(frozen=True)
+class Approval:
+    members: tuple[int, ...]
+    values: dict[str, str]
+
+
+@dataclass
+class GoldenEntity:
+    entity: Entity
+    records: list[Record]
+    locks: list[Lock]
+    builder: GoldenBuilder
+    approval: Approval | None
+    typed: Sequence[TypedValue] = ()
+    """Every value that was ever locked on one of its records."""
+
+    def __del__(self) -> None:
+        """Running any Python here lets other threads, such as the window's, in while a whole workspace is freed."""
+
+    @property
+    def id(self) -> str:
+        return entity_id(self.entity.id)
+
+    @property
+    def status(self) -> Status:
+        return self.entity.status
+
+    @property
+    def is_retired(self) -> bool:
+        return all(record.retired for record in self.records)
+
+    @cached_property
+    def golden(self) -> Golden:
+        return self.builder.golden(self.records, locks_in_force(self.locks))
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: each.value for name, each in self.golden.items()}
+
+    @property
+    def company(self) -> str:
+        lock = locks_in_force(self.locks).get("company")
+        return lock.value if lock else self.builder.company(self.records)
+
+    @property
+    def details(self) -> ContactDetails:
+        """Its addresses, numbers and profiles, past and present."""
+        return contact_details(self.entity.id, self.records, self.typed)
+
+    @property
+    def master(self) -> Record:
+        """The best record, by the workspace's rules."""
+        return self.builder.master(self.records)
+
+    @property
+    def timeline(self) -> list[Position]:
+        fields = self.builder.fields
+        return timeline(self.records, fields.get("company", _EMPLOYER)) if fields.keys() & _OF_A_PERSON else []
+
+    @property
+    def disputes(self) -> list[Dispute]:
+        return list(disputes(self.records, locks_in_force(self.locks), self.builder.fields))
+
+    @property
+    def label(self) -> str:
+        return label_of(self.golden, self.records[0])
+
+    @property
+    def opted_out(self) -> bool:
+        return "opted_out" in self.golden and says_opted_out(self.golden["opted_out"].value)
+
+    @property
+    def changed_since_approval(self) -> bool:
+        """Whether members or source values changed. A steward's own edits do not count against her approval."""
+        if self.approval is None:
+            return False
+        return self.has_other_members or bool(self.changed_fields)
+
+    @property
+    def has_other_members(self) -> bool:
+        """Whether a record has joined or left since it was approved."""
+        return self.approval is not None and set(self.approval.members) != set(self.entity.members)
+
+    @property
+    def changed_fields(self) -> list[str]:
+        """Those whose values are not the approved ones."""
+        if self.approval is None:
+            return []
+        locked = locks_in_force(self.locks)
+        golden = self.builder.golden(self.records, {}) if locked else self.golden
+        return changed_fields(self.approval.values, golden, self.builder.fields, self.records, locked)
+
+
+def as_approved(records: Sequence[Record], builder: GoldenBuilder) -> dict[str, str]:
+    return digest(builder.golden(records, {}), builder.fields, records)
+
+
+def label_of(golden: Golden, record: Record) -> str:
+    return label_from({name: each.value for name, each in golden.items()}) or record.ref
+
+
+@dataclass(frozen=True)
+class EveryEntity:
+    """Read a batch at a time whenever it is iterated, so that no workspace is too large for the memory."""
+
+    store: Store
+    builder: GoldenBuilder
+    with_earlier: bool
+    progress: Progress
+
+    def __iter__(self) -> Iterator[GoldenEntity]:
+        last, end = 0, self.store.facts.last_id()
+        while entities := self.store.derived.entities_after(last, _BATCH):
+            self.progress("Reading records", last / end)
+            yield from load_golden(self.store, self.builder, entities, self.with_earlier)
+            last = entities[-1].id
+
+    def only(self, ids: Collection[int]) -> list[GoldenEntity]:
+        return load_golden(self.store, self.builder, self.store.derived.entities(ids), self.with_earlier)
+
+
+def load_golden(
+    store: Store, builder: GoldenBuilder, entities: Sequence[Entity], with_earlier: bool, may_be_merged: bool = False
+) -> list[GoldenEntity]:
+    ids = [record for entity in entities for record in entity.members]
+    records = store.facts.records(ids, with_earlier)
+    # Entities that are loaded together may be shown or approved as one.
+    groups = (
+        [list(records.values())] if may_be_merged else ([records[one] for one in each.members] for each in entities)
+    )
+    note_other_holders(
+        store, (record for each in groups if may_have_several_numbers(each) for record in each), builder.shared
+    )
+    locks = defaultdict(list)
+    for lock in store.log.locks(ids):
+        locks[lock.record].append(lock)
+    typed = defaultdict(list)
+    for record, field, value in store.log.values_ever_locked(ids):
+        is_locked = any((lock.field, lock.value) == (field, value) for lock in locks.get(record, ()))
+        typed[record].append(TypedValue(field, value, is_locked))
+    approvals = {
+        record: (judgement.id, Approval(group, values))
+        for judgement in store.log.judgements(ids)
+        if judgement.verdict == Verdict.PARTITION
+        for group, values in zip(judgement.groups, judgement.approved, strict=True)
+        for record in group
+    }
+    loaded = []
+    for entity in entities:
+        members = entity.members
+        approved = [approvals[record] for record in members if record in approvals] if approvals else None
+        approval = max(approved, key=itemgetter(0))[1] if approved else None
+        held = [lock for record in members for lock in locks.get(record, ())] if locks else []
+        values = [value for record in members for value in typed.get(record, ())] if typed else []
+        loaded.append(GoldenEntity(entity, [records[each] for each in members], held, builder, approval, values))
+    return loaded

@@ -1,0 +1,95 @@
+"""Keeping the stored entities and review items true to the pairs and decisions."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+
+from steward.model.entities import Item, Resolution
+from steward.model.memberships import Memberships
+from steward.resolution.plain import plain_entities
+from steward.resolution.resolver import Neighbourhood, resolve
+from steward.rules import Matching
+from steward.store import Store
+from steward.support.cores import map_ahead
+from steward.support.progress import Progress, silent
+
+_FEW = 1000
+_WORTH_RESOLVING_ALL = 0.05
+
+
+class Rebuilder:
+    def __init__(self, store: Store, rules: Matching) -> None:
+        self._store, self._rules = store, rules
+
+    def around(self, touched: Collection[int] | None, progress: Progress = silent) -> tuple[Memberships, Memberships]:
+        """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
+        derived = self._store.derived
+        if touched is None or len(touched) > max(_FEW, _WORTH_RESOLVING_ALL * self._store.facts.last_id()):
+            before, (after, items) = derived.placements(None), self._everything(progress)
+        else:
+            records = self.connected_to(touched)
+            before, (entities, items) = derived.placements(records), self.resolution(records)
+            after = Memberships.of(entities)
+        derived.save(before, after, items)
+        return before, after
+
+    @contextmanager
+    def removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
+        """Rebuild the entities around records that the block deletes, or otherwise touches."""
+        around = self.connected_to({*gone, *touched})
+        before = self._store.derived.placements(around)
+        yield
+        entities, items = self.resolution(around.difference(gone))
+        self._store.derived.save(before, Memberships.of(entities), items)
+
+    def resolution(self, records: Collection[int] | None) -> Resolution:
+        return resolve(self.neighbourhood(records), self._rules)
+
+    def neighbourhood(self, records: Collection[int] | None) -> Neighbourhood:
+        store = self._store
+        return Neighbourhood(
+            store.facts.states(records),
+            store.matches.pairs(records),
+            store.log.judgements(records),
+            store.log.locks(records),
+            store.loaded.pairs(records),
+        )
+
+    def connected_to(self, touched: Collection[int]) -> set[int]:
+        store = self._store
+        found, frontier = set(touched), set(touched)
+        while frontier:
+            entities = store.derived.entities_of(frontier)
+            # What was stored together is replaced together, even if the link between them has just gone.
+            entities += store.derived.entities_in({entity.item for entity in entities if entity.item})
+            reached = {record for entity in entities for record in (*entity.members, entity.suggested)}
+            reached.update(store.matches.neighbours(frontier), store.loaded.neighbours(frontier))
+            reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
+            reached.update(record for lock in store.log.locks(frontier) for record in (lock.record, *lock.holds))
+            frontier = reached - found
+            found |= frontier
+        return found
+
+    def _everything(self, progress: Progress) -> tuple[Memberships, list[Item]]:
+        ids = self._store.facts.ids()
+        ever_matched = np.isin(ids, self._store.facts.never_matched(), invert=True)
+        plain, batches = plain_entities(ids, ever_matched, self._store.matches.links(), self._ties(), self._rules)
+        parts, items = [plain], list[Item]()
+        neighbourhoods = (self.neighbourhood(batch.tolist()) for batch in batches)
+        for number, resolution in enumerate(map_ahead(partial(resolve, rules=self._rules), neighbourhoods, threads=1)):
+            progress("Forming entities", number / len(batches))
+            parts.append(Memberships.of(resolution.entities))
+            items += resolution.items
+        return Memberships.joined(parts), items
+
+    def _ties(self) -> list[tuple[int, int]]:
+        """The records that must be resolved together although the matcher may not have paired them."""
+        store = self._store
+        groups = [
+            *(list(judgement.records) for judgement in store.log.judgements(None)),
+            *([lock.record, *lock.holds] for lock in store.log.locks()),
+            *([record] for record in store.facts.replaced()),
+        ]
+        return [*((group[0], record) for group in groups for record in group), *store.loaded.ever_loaded()]

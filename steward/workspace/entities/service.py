@@ -1,0 +1,104 @@
+"""Finding entities, loading them with their golden values, and keeping them true to the pairs and decisions."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from steward.golden.contacts import SharedContacts
+from steward.golden.survivorship import GoldenBuilder
+from steward.model.entities import Entity, Status
+from steward.model.records import entity_id
+from steward.rules import Rules
+from steward.support.progress import Progress, reporting, silent
+from steward.workspace.core.core import Core, Ref
+from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
+from steward.workspace.entities.rebuilding import Rebuilder
+
+_BATCH = 500
+
+
+class EntityService:
+    """Loads entities with their golden values, and keeps the stored entities and review items true."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store = core, core.store
+
+    def get(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
+        """The distinct entities that the references lead to, oldest first."""
+        with self._store.connection.reading():
+            return self.load(self.named(refs))
+
+    def remaining(self, records: Iterable[int]) -> list[GoldenEntity]:
+        """Like `get`, less any records that an erasure or an undone import has taken away."""
+        with self._store.connection.reading():
+            return self.load(self._store.derived.entities_of(list(records)))
+
+    def disputed(self) -> list[GoldenEntity]:
+        """The entities with a lock that a newer source value contradicts. To keep the lock, set it again."""
+        with self._store.connection.reading():
+            locked = self._store.derived.entities_of({lock.record for lock in self._store.log.locks()})
+            return [each for each in self.load(locked) if each.disputes]
+
+    def check(self) -> list[str]:
+        """The faults found in the file, and where stored entities and review items differ from a rebuild."""
+        with self._store.connection.reading():
+            if damage := self._store.damage():
+                return damage
+            stored, rebuilt = self._store.derived.resolution(), self.rebuilder().resolution(None)
+        faults = []
+        for what, ours, theirs in (
+            ("Entity", stored.entities, rebuilt.entities),
+            ("The review item of", stored.items, rebuilt.items),
+        ):
+            one, other = {each.id: each for each in ours}, {each.id: each for each in theirs}
+            differing = sorted(key for key in one.keys() | other.keys() if one.get(key) != other.get(key))
+            faults += [f"{what} {entity_id(key)} differs from a rebuild." for key in differing]
+        return faults
+
+    def named(self, refs: Iterable[Ref]) -> list[Entity]:
+        return self._store.derived.entities_of([self._core.record_id(ref) for ref in refs])
+
+    def label(self, record: int) -> str:
+        """The name of the entity that a record is in."""
+        return self.load(self._store.derived.entities_of([record]))[0].label
+
+    def golden_builder(self, policy: str | None = None) -> GoldenBuilder:
+        rules = self._core.rules()
+        return GoldenBuilder(
+            self._core.fields(), rules.survivorship, rules.policy(policy), self._shared_contacts(rules)
+        )
+
+    def _shared_contacts(self, rules: Rules) -> SharedContacts | None:
+        """The emails and phones that the matcher or the steward takes to be many people's."""
+        if not self._core.kind.is_of_people:
+            return None
+        model, trusted, ignored = self._core.model(), rules.matching.trusted_values, rules.matching.ignored_values
+        found = model.shared_values if model else {}
+        emails, phones = (
+            frozenset(found.get(name, ())).difference(trusted.get(name, ())).union(ignored.get(name, ()))
+            for name in ("email", "phone")
+        )
+        return SharedContacts(emails, phones, frozenset(trusted.get("phone", ())))
+
+    def load(self, entities: Sequence[Entity]) -> list[GoldenEntity]:
+        """Return stored entities with their records, earlier versions, locks and golden values."""
+        return load_golden(self._store, self.golden_builder(), entities, with_earlier=True, may_be_merged=True)
+
+    def load_all(self, with_earlier: bool = False) -> list[GoldenEntity]:
+        """Return every entity as `load` does, but with earlier versions only if asked or if the rules need them."""
+        return list(self.every(with_earlier))
+
+    def every(self, with_earlier: bool = False, progress: Progress = silent) -> EveryEntity:
+        return EveryEntity(self._store, self.golden_builder(), with_earlier or self._core.rules().appends, progress)
+
+    def changed_approvals(self, progress: Progress = silent) -> list[GoldenEntity]:
+        """The approved entities that have changed since."""
+        ids, every = sorted(self._store.derived.largest_first(Status.APPROVED)), self.every(with_earlier=True)
+        starts = reporting(range(0, len(ids), _BATCH), "Checking approvals", progress, every=1)
+        return [
+            each for start in starts for each in every.only(ids[start : start + _BATCH]) if each.changed_since_approval
+        ]
+
+    def rebuilder(self) -> Rebuilder:
+        return Rebuilder(self._store, self._core.matched_rules().matching)
+
+    def rebuild_around(self, touched: Collection[int]) -> None:
+        self.rebuilder().around(touched)

@@ -1,0 +1,119 @@
+"""Which email or phone each of a CRM's columns should hold. A value stays in its kind of column."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import OSA
+
+from steward.fields.email import LARGEST_PROVIDERS, host_of, is_team_inbox, work_domain
+from steward.fields.phone import is_mobile
+from steward.files.columns.column_kinds import MAIN, OTHER
+from steward.golden.respelling import is_respelling, is_unusable, names_company
+from steward.golden.values import CandidateValue, values_in
+from steward.model.kinds import Field
+from steward.workspace.exports.crm.columns import Column
+from steward.workspace.exports.crm.context import Comparison, Placed
+
+
+class ContactUpdate:
+    def __init__(self, compared: Comparison, field: Field, columns: Sequence[Column], is_unique: bool) -> None:
+        """`columns` are the field's, the main ones first. With `is_unique`, no two records may share a value."""
+        self._of, self._field, self._columns = compared, field, columns
+        self._record, self._check, self._golden = (
+            compared.record,
+            compared.context.check,
+            compared.golden.get(field.name, ""),
+        )
+        found = [each for record in compared.ranked for each in compared.context.placed(field, record)]
+        self._placed = sorted(found, key=lambda each: not self._is_golden(each))
+        self._held = [each.offer for each in compared.context.placed(field, self._record)]
+        twins = (each.offer for each in found if is_unique and each.offer.record.source == self._record.source)
+        self._taken = {each.key(field) for each in (*self._held, *twins)}
+
+    def new_value(self, column: Column, old: str) -> str:
+        """Return `old` for no change, and "" to empty the cell."""
+        field = self._field
+        if field.name in self._of.locks:
+            return self._locked(column, old)
+        if column != self._first_of(column.kind) or (field.name == "email" and column.kind == OTHER):
+            return old
+        is_dead = not old or is_unusable(field, old) or self._has_bounced(old)
+        for placed in (each for each in self._placed if each.kind == column.kind):
+            offer = placed.offer
+            if offer.record is self._record and not is_dead:
+                break  # the rest are older
+            if offer.key(field) in self._taken or not self._may_be_written(offer.value):
+                continue
+            if not old or (self._of.context.overwrite != "never" if is_dead else self._may_replace(old, offer)):
+                self._taken.add(offer.key(field))
+                return (
+                    self._golden
+                    if self._is_golden(placed) and self._of.context.builder.standardises(field.name)
+                    else offer.value
+                )
+        return old
+
+    def _locked(self, column: Column, old: str) -> str:
+        """A typed value goes into the main column, and a picked one into a column of its own kind."""
+        if not self._golden:
+            cleared = self._of.context.builder.golden(self._of.entity.records, {}).get(self._field.name)
+            return "" if cleared and self._holds(old, cleared.value) else old
+        picked = [each for each in self._placed if self._is_golden(each)]
+        kind = picked[0].kind if picked and self._field.name == "phone" else MAIN
+        place = self._first_of(kind) or (None if kind else self._columns[0])
+        is_there = self._holds(old, self._golden) and any(each.offer.value == self._golden for each in picked)
+        return self._golden if column == place and not is_there and not self._has_bounced(self._golden) else old
+
+    def _may_replace(self, old: str, new: CandidateValue) -> bool:
+        of, field = self._of, self._field
+        if not of.outranks(new.record, field.name):
+            return False
+        if of.context.overwrite == "always" or of.context.builder.has_own_rule(field.name):
+            return True
+        was, now = CandidateValue(old, self._record).key(field), new.key(field)
+        has_both = any(each.offer.key(field) == was for each in of.context.placed(field, new.record))
+        if has_both or any(is_respelling(field, each, new) for each in self._held):
+            return False
+        if field.name == "phone":
+            return (now.startswith("+") or not was.startswith("+")) and (is_mobile(was), is_mobile(now)) != (
+                False,
+                True,
+            )
+        return self._is_a_new_mailbox(was, new)
+
+    def _is_a_new_mailbox(self, was: str, new: CandidateValue) -> bool:
+        """People have many addresses. One replaces another only with a new name or employer, or a private one."""
+        of, now = self._of, new.key(self._field)
+        host, old_host = host_of(now), host_of(was)
+        if (is_team_inbox(now) and not is_team_inbox(was)) or any(
+            0 < OSA.distance(host, each) <= 2 for each in LARGEST_PROVIDERS if work_domain(host)
+        ):
+            return False
+        if host == old_host and work_domain(host):
+            return bool(of.differs(new.record, "last_name")) or is_team_inbox(was)
+        company = of.usable(new.record, "company") or of.usable(self._record, "company")
+        if not company or not (work_domain(host) or work_domain(old_host)):
+            return bool(work_domain(host)) or not work_domain(old_host)
+        is_at_work = bool(work_domain(host)) and names_company(host, company)
+        return is_at_work and (bool(of.differs(new.record, "company")) or not names_company(old_host, company))
+
+    def _may_be_written(self, value: str) -> bool:
+        """A blocked address or number may go only to a record that is marked as refusing it."""
+        members = self._of.entity.entity.members
+        refused = self._check.refused(members)
+        if self._field.name == "phone":
+            return "do_not_call" in refused or not self._check.blocks_number(value, members)
+        is_blocked = any(entry.is_permanent for entry in self._check.on_emails(value))
+        return not self._has_bounced(value) and ("opted_out" in refused or not is_blocked)
+
+    def _has_bounced(self, value: str) -> bool:
+        return self._field.name == "email" and any(each.reason == "bounce" for each in self._check.on_emails(value))
+
+    def _first_of(self, kind: str) -> Column | None:
+        return next((each for each in self._columns if each.kind == kind), None)
+
+    def _is_golden(self, placed: Placed) -> bool:
+        return placed.offer.key(self._field) == CandidateValue(self._golden, placed.offer.record).key(self._field)
+
+    def _holds(self, cell: str, value: str) -> bool:
+        keys = (CandidateValue(each, self._record).key(self._field) for each in values_in(self._field, cell))
+        return CandidateValue(value, self._record).key(self._field) in keys

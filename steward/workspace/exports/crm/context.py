@@ -1,0 +1,81 @@
+"""What is known when one record's update for a CRM is worked out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from steward.consent.check import ConsentCheck
+from steward.fields.text import stands_for_blank
+from steward.files.columns.column_kinds import kind_labelled, kind_named, label_column
+from steward.golden.choices import newest_first
+from steward.golden.respelling import is_respelling, is_unusable
+from steward.golden.survivorship import GoldenBuilder
+from steward.golden.values import CandidateValue, values_in
+from steward.model.decisions import locks_in_force
+from steward.model.kinds import Field
+from steward.model.records import Record
+from steward.model.sources import Source
+from steward.workspace.entities.goldens import GoldenEntity
+
+Overwrite = Literal["changes", "never", "always"]
+
+
+class Placed(NamedTuple):
+    """A value, and the kind of column that it came from."""
+
+    offer: CandidateValue
+    kind: str
+
+
+class Context:
+    """What the updates of all records share."""
+
+    def __init__(
+        self, sources: Sequence[Source], builder: GoldenBuilder, check: ConsentCheck, overwrite: Overwrite
+    ) -> None:
+        self.builder, self.check, self.overwrite = builder, check, overwrite
+        self.sources = {each.name: each for each in sources}
+        self._labels = {
+            (source.name, position): label_column(column.header, [each.header for each in source.columns])
+            for source in sources
+            for position, column in enumerate(source.columns)
+            if column.target in source.kind.fields
+        }
+
+    def placed(self, field: Field, record: Record) -> Iterator[Placed]:
+        """Yield each of a record's values of a field."""
+        for position, (column, cell) in enumerate(zip(self.sources[record.source].columns, record.cells, strict=False)):
+            if column.target == field.name and not stands_for_blank(cell.strip()):
+                label = self._labels.get((record.source, position))
+                said = record.cells[label] if label is not None and label < len(record.cells) else ""
+                kind = kind_labelled(said) or kind_named(column.header)
+                yield from (Placed(CandidateValue(value, record), kind) for value in values_in(field, cell.strip()))
+
+
+class Comparison:
+    """A CRM's record beside its golden record."""
+
+    def __init__(self, context: Context, record: Record, entity: GoldenEntity, golden: Mapping[str, str]) -> None:
+        self.context, self.record, self.entity, self.golden = context, record, entity, golden
+        self.fields, self.locks = context.builder.fields, locks_in_force(entity.locks)
+        self.ranked = newest_first(context.builder.in_view(entity.records))
+
+    def origin(self, name: str) -> Record:
+        """Return the newest record that has a field's golden value."""
+        return next((each for each in self.ranked if each.values.get(name, "") == self.golden.get(name)), self.record)
+
+    def outranks(self, origin: Record, name: str) -> bool:
+        """Return whether another record's value may replace this one's. Without two dates, neither is the newer."""
+        if self.context.overwrite != "changes":
+            return self.context.overwrite == "always"
+        return self.context.builder.has_own_rule(name) or origin.as_of > self.record.as_of > ""
+
+    def usable(self, record: Record, name: str) -> str:
+        value = record.values.get(name, "") if name in self.fields else ""
+        return "" if not value or is_unusable(self.fields[name], value) else value
+
+    def differs(self, origin: Record, name: str) -> bool | None:
+        """Return whether another record really differs in a field, or None if one of the two lacks it."""
+        old, new = self.usable(self.record, name), self.usable(origin, name)
+        if not (old and new):
+            return None
+        return not is_respelling(self.fields[name], CandidateValue(old, self.record), CandidateValue(new, origin))

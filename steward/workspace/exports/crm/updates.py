@@ -1,0 +1,219 @@
+"""The changes to load into a CRM's surviving records, with files to empty cells and to take it all back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+
+from steward.consent.reading import ConsentReader
+from steward.fields.flags import word_key
+from steward.fields.text import stands_for_blank
+from steward.files.formulas import neutralise
+from steward.model.entries import CONSENT_OF_REASON
+from steward.model.records import Record
+from steward.model.sources import OPTED_OUT
+from steward.support.data_files import resource_toml
+from steward.support.errors import StewardError
+from steward.support.wording import counted, joined
+from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns
+from steward.workspace.exports.crm.contacts import ContactUpdate
+from steward.workspace.exports.crm.context import Comparison, Context, Overwrite
+from steward.workspace.exports.crm.survivors import CRMS, Survivors, chosen_source
+from steward.workspace.exports.crm.values import ValueUpdate
+from steward.workspace.exports.options import CellChange, Companion, FieldChanges
+from steward.workspace.exports.table import ExportTable, Request
+from steward.workspace.exports.tables.entity_rows import EntityRows
+
+_EXAMPLES = 3
+_YES_FOR = {"allow": "Do Not Allow", "false": "true"}
+
+
+class Update(NamedTuple):
+    record: Record
+    old: list[str]
+    new: list[str]
+    changes: list[CellChange]
+
+
+def table(request: Request) -> ExportTable:
+    """Rows that would change something. An unchanged cell is repeated as it is, since a blank can clear a field."""
+    files, report = _UpdateFiles(request), request.report
+    updates = files.updates()
+    main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.usual_object]
+    report.entities = 0  # its rows are records
+    result = ExportTable.of(request, files.headers(main), files.rows(updates[main]))
+    updates[main] = updates[main][: request.options.limit]
+    for name in (main, *others):
+        prefix = f"-{name}" if name != main else ""
+        if prefix:
+            result.companions.append(Companion(prefix, files.headers(name), files.rows(updates[name])))
+            report.notes.append(f"{counted(len(updates[name]), name)} go into a file of their own, ending in {prefix}.")
+        result.companions += files.companions(name, updates[name], prefix)
+        result.changes += [change for update in updates[name] for change in update.changes]
+    report.field_changes = _by_field(result.changes)
+    report.notes += files.notes(result)
+    return result
+
+
+class _UpdateFiles:
+    def __init__(self, request: Request) -> None:
+        options = request.options
+        if options.crm not in (None, *CRMS):
+            raise StewardError(f"There is no CRM preset called “{options.crm}”. Choose {' or '.join(CRMS)}.")
+        if options.overwrite not in get_args(Overwrite):
+            raise StewardError(f"Choose what to overwrite: {', '.join(get_args(Overwrite))}.")
+        self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
+        self._preset: Mapping[str, Any] = resource_toml("crms").get(options.crm or "", {})
+        self._reader: ConsentReader = consent_readers(request.core.store)[self._source.name]
+        self._own = own_columns(self._reader, request.core.store.log.locked_fields())
+        objects, of_people = self._preset.get("objects", {}), request.core.kind.is_of_people
+        self._headers = {name: crm_headers(self._own, each, of_people) for name, each in objects.items()}
+        self._headers = self._headers or {"": {column: column.header for column in self._own}}
+        self._main_first, self._uncarried = main_first(self._own, of_people), Counter[str]()
+        self.usual_object = self._preset.get("people" if request.core.kind.is_of_people else "companies", "")
+        if "Lead" in objects and word_key(self._source.id_column or "").startswith("lead"):
+            self.usual_object = "Lead"
+        builder = request.entities.golden_builder(options.policy)
+        self._context = Context(request.core.sources(), builder, self._found.check, options.overwrite)
+
+    def updates(self) -> dict[str, list[Update]]:
+        """By type of object, since a CRM loads one type at a time."""
+        found, survivors_of, updates = self._found, Survivors(self._request).of, defaultdict(list)
+        for row, why, entity in found.with_entities():
+            survivors = [each for each in survivors_of(entity) if each.record.source == self._source.name]
+            if survivors and why:
+                found.leave_out(why)
+            for survivor in survivors:
+                name = survivor.object_type if survivor.object_type in self._headers else self.usual_object
+                for record in (survivor.record, *survivor.duplicates):
+                    # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
+                    is_whole = not why and record is survivor.record
+                    may_differ = len(entity.records) > 1 or entity.locks or not self._context.builder.has_default_rules
+                    compared = (
+                        Comparison(self._context, record, entity, row.values) if is_whole and may_differ else None
+                    )
+                    update = self._update(record, self._headers[name], compared, found.check.refused(row.members))
+                    if update.changes:
+                        self._request.held.update(row.members)
+                        updates[name].append(update)
+        return updates
+
+    def headers(self, name: str) -> list[str]:
+        return [self._preset.get("id", self._source.id_column), *self._headers[name].values()]
+
+    def rows(self, updates: Sequence[Update]) -> list[list[str]]:
+        # An apostrophe would change a cell that was meant to stay, and these CRMs leave a blank one alone.
+        return [
+            [each.record.source_id]
+            + [
+                "" if self._preset and new == old != neutralise(new) else new
+                for old, new in zip(each.old, each.new, strict=True)
+            ]
+            for each in updates
+        ]
+
+    def companions(self, name: str, updates: Sequence[Update], prefix: str) -> Iterator[Companion]:
+        """Both are loaded so that a blank empties its field, so neither may have an opt-out column."""
+        columns = list(enumerate(self._headers[name].values()))
+        for suffix, hows in (("-rollback", ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
+            chosen = [each for each in updates if any(change.how in hows for change in each.changes)]
+            changed = {change.column for each in chosen for change in each.changes if change.how in hows}
+            places = [place for place, header in columns if header in changed]
+            rows = [
+                [each.record.source_id, *((each.new if suffix == "-clear" else each.old)[place] for place in places)]
+                for each in chosen
+            ]
+            headers = self.headers(name)
+            yield Companion(
+                prefix + suffix, [headers[0], *(headers[place + 1] for place in places)], rows, suffix == "-rollback"
+            )
+
+    def notes(self, result: ExportTable) -> Iterator[str]:
+        hows = Counter(each.how for each in result.changes)
+        if "note" in self._preset and hows["opt-out"]:
+            yield self._preset["note"]
+        if hows["emptied"]:
+            how = self._preset.get("clearing", "Load it so that a blank empties its field.")
+            cells = counted(hows["emptied"], "cell")
+            yield f"A CRM takes a blank for no change, so a file ending in -clear has the {cells} to empty. {how}"
+        if self._uncarried:
+            missed = joined([f"{count:,} in {name}" for name, count in self._uncarried.most_common()], 8)
+            yield f"The file has no column for some changes, so make them in the CRM itself: {missed}."
+        if not {each.header for each in self._own if each.position is None}.isdisjoint(
+            each.column for each in result.changes
+        ):
+            yield "The source has no column for an opt-out, so one is added. Match it to the CRM's as you load it."
+        if guarded := sum(neutralise(cell) != cell for row in result.rows for cell in row):
+            yield f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
+
+    def _update(
+        self, record: Record, headers: Mapping[Column, str], compared: Comparison | None, refused: set[str]
+    ) -> Update:
+        cells = {each: _cell(record, each) for each in self._own}
+        values = {each: ("" if stands_for_blank(cell) else cell,) * 2 for each, cell in cells.items()}
+        values |= {each: (values[each][0], new) for each, new in self._new_values(compared, values)} if compared else {}
+        for column in (each for each in self._own if each.field in CONSENT_FIELDS):
+            values[column] = self._opt_out(record, column, cells[column], column.field in refused)
+        update, wanted = Update(record, [], [], []), self._request.options.columns
+        for column, header in headers.items():
+            old, new = values.pop(column)
+            update.old.append(old)
+            update.new.append(new)
+            if new != old and (not wanted or header in wanted):
+                is_locked = compared and column.field in compared.locks
+                how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
+                how, old = ("opt-out", cells[column]) if column.field in CONSENT_FIELDS else (how, old)
+                update.changes.append(CellChange(record.source_id, record.label, header, old, new, how))
+        locked = compared.locks.keys() if compared else set()
+        self._uncarried.update(
+            each.header for each, (old, new) in values.items() if new != old and (old or each.field in locked)
+        )
+        self._uncarried.update(locked - {each.field for each in self._own})
+        return update
+
+    def _new_values(
+        self, compared: Comparison, values: Mapping[Column, tuple[str, ...]]
+    ) -> Iterator[tuple[Column, str]]:
+        single, is_unique = ValueUpdate(compared), self._preset.get("emails_are_unique", False)
+        contacts = {
+            name: ContactUpdate(compared, compared.fields[name], columns, is_unique and name == "email")
+            for name in ("email", "phone")
+            if (columns := [each for each in self._main_first if each.field == name])
+        }
+        for column in self._main_first:
+            if column.field not in CONSENT_FIELDS:
+                yield column, contacts.get(column.field, single).new_value(column, values[column][0])
+
+    def _opt_out(self, record: Record, column: Column, cell: str, is_refused: bool) -> tuple[str, str]:
+        """(old, new). A blank changes nothing, where "false" could lift an opt-out that the CRM has had since."""
+        if not is_refused:
+            return "", ""
+        yes = self._preset.get("yes") or _YES_FOR.get(word_key(cell), OPTED_OUT)
+        stated = zip(self._reader.columns, self._reader.statements(record.cells), strict=True)
+        says_so = (
+            column.position in (None, each.position) and CONSENT_OF_REASON.get(said.reason) == column.field
+            for each, said in stated
+        )
+        if not any(says_so):
+            return "", yes
+        return (yes, yes) if self._preset or column.position is None else (cell, cell)
+
+
+def _cell(record: Record, column: Column) -> str:
+    has_it = column.position is not None and column.position < len(record.cells)
+    return record.cells[column.position or 0].strip() if has_it else ""
+
+
+def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:
+    """What overwrites comes first, since it needs a look more than what fills a blank."""
+    by_column = defaultdict(list)
+    for change in changes:
+        by_column[change.column].append(change)
+    return [
+        FieldChanges(
+            column, dict(Counter(each.how for each in found)), sorted(found, key=lambda each: not each.old)[:_EXAMPLES]
+        )
+        for column, found in sorted(
+            by_column.items(), key=lambda each: [-sum(bool(c.old) for c in each[1]), -len(each[1])]
+        )
+    ]

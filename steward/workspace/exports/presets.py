@@ -1,0 +1,51 @@
+"""Saved exports: a table's name and options, kept in the rules."""
+
+from dataclasses import fields
+from typing import Any
+
+from steward.model.actions import ActionType
+from steward.rules.sending import ExportPreset
+from steward.support.errors import StewardError
+from steward.workspace.core.core import Core, Outcome
+from steward.workspace.exports.catalogue import check_options
+from steward.workspace.exports.options import Options
+
+
+class Presets:
+    """Saves exports with their options, under names."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store = core, core.store
+
+    def get(self, name: str) -> tuple[str, dict[str, Any]]:
+        """A saved export's `what` and options."""
+        presets = self._core.rules().exports
+        if name not in presets:
+            raise StewardError(
+                f"There is no saved export called “{name}”. Choose from {', '.join(presets) or 'none yet'}."
+            )
+        return presets[name].what, presets[name].model_dump(exclude_none=True, exclude={"what"})
+
+    def save(self, name: str, what: str, **options: Any) -> Outcome:
+        """Presets are part of the rules. One of the same name is replaced."""
+        chosen = Options(**options)
+        check_options(what, chosen)
+        if not name.strip():
+            raise StewardError("Give the preset a name.")
+        given = {each.name: value for each in fields(chosen) if (value := getattr(chosen, each.name)) != each.default}
+        preset = ExportPreset(
+            what=what, **{key: value for key, value in given.items() if key in ExportPreset.model_fields}
+        )
+        return self._set_presets(
+            self._core.rules().exports | {name.strip(): preset}, f"Saved the export preset “{name.strip()}”."
+        )
+
+    def delete(self, name: str) -> Outcome:
+        self.get(name)
+        rest = {other: each for other, each in self._core.rules().exports.items() if other != name}
+        return self._set_presets(rest, f"Deleted the export preset “{name}”.")
+
+    def _set_presets(self, presets: dict[str, ExportPreset], message: str) -> Outcome:
+        with self._core.write(ActionType.RULES) as action:
+            self._store.log.set_rules(action, self._core.rules().model_copy(update={"exports": presets}).to_toml())
+            return self._core.done(action, message)

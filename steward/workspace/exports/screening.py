@@ -1,0 +1,139 @@
+"""Checking an outside file against the lists, without importing it."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from steward.consent.outside import OutsideCheck
+from steward.consent.summary import ColumnValues, about_unknown
+from steward.consent.verdict import Verdict
+from steward.fields.email import clean_emails
+from steward.model.actions import ActionType
+from steward.model.entries import NO_OPT_IN, NOT_NOW, UNKNOWN
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, reporting, silent
+from steward.support.wording import counted, joined
+from steward.workspace.core.core import Core
+from steward.workspace.core.erased import ErasedPeople
+from steward.workspace.core.output_files import write_output
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.lists.outside_files import outside_reader
+from steward.workspace.planning.consent_values import values_in_file
+from steward.workspace.planning.plan import plan_import
+
+_CHECKED = {"email", "phone", "linkedin_url", "domain"}
+
+
+@dataclass
+class ScreenReport:
+    read: int = 0
+    kept: int = 0
+    removed: dict[str, int] = field(default_factory=dict)
+    """By reason."""
+    cells_blanked: int = 0
+    consent: list[ColumnValues] = field(default_factory=list)
+    """How the file's own consent columns were read, and its other yes/no columns."""
+
+    @property
+    def notes(self) -> list[str]:
+        unused = joined([f"“{each.header}”" for each in self.consent if not each.is_read])
+        about_unused = [f"These yes/no columns were not used to remove anyone: {unused}."] if unused else []
+        return [*about_unknown(self.consent), *about_unused]
+
+    @property
+    def summary(self) -> str:
+        removed = ", ".join(f"{count:,} {reason}" for reason, count in self.removed.items())
+        phones = (
+            f" Blanked {counted(self.cells_blanked, 'cell')} with a blocked number or address."
+            if self.cells_blanked
+            else ""
+        )
+        counts = f"{self.kept:,} kept, {self.read - self.kept:,} removed{f' ({removed})' if removed else ''}"
+        return f"{counted(self.read, 'row')} read: {counts}.{phones}"
+
+
+class Screening:
+    """Checks an outside file against the lists, without importing it."""
+
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._checks = entities, checks
+
+    def screen(
+        self,
+        path: str | PathLike[str],
+        kept: str | PathLike[str],
+        removed: str | PathLike[str],
+        *,
+        encoding: str | None = None,
+        mapping: Mapping[str, str] | None = None,
+        progress: Progress = silent,
+        **campaign: Any,
+    ) -> ScreenReport:
+        """Write the file's rows to `kept` and, with their reasons, to `removed`.
+
+        `campaign` takes `include_customers`, `owner` and `contacted_days`.
+        """
+        if len({Path(each).resolve() for each in (path, kept, removed)}) < 3:
+            raise StewardError("The file, its kept rows and its removed rows need three different names.")
+        for destination in (kept, removed):
+            self._core.check_destination(destination)
+        self._checks.require_all_records()
+        plan = plan_import(
+            path, self._core.kind.name, encoding=encoding, mapping=mapping, region=self._core.usual_region()
+        )
+        table = plan.table
+        if _CHECKED.isdisjoint(plan.mapping.values()):
+            raise StewardError(
+                f"{table.path.name} has no column of emails, phones, LinkedIn addresses or domains to check."
+            )
+        with self._core.write(ActionType.SCREEN) as action:
+            progress("Reading the lists", 0)
+            entities = self._entities.load_all(with_earlier=True)
+            reader = outside_reader(self._store, table, self._core.kind, plan.mapping, plan.corrected, plan.region)
+            heeded, erased = (
+                self._checks.campaign(**campaign),
+                ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values),
+            )
+            unmatched = self._store.facts.awaiting_match()
+            check = OutsideCheck(
+                self._checks.everyone(entities, heeded, for_outsiders=True), unmatched, reader, table.rows, heeded
+            )
+            report, good, bad = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
+            report.consent = values_in_file(reader, table)
+            for number, row in enumerate(reporting(table.rows, "Checking rows", progress)):
+                if isinstance(checked := check.checked(number), Verdict):
+                    bad.append([*row, _why_removed(checked)])
+                elif erased.includes("", row):
+                    bad.append([*row, "erased"])
+                else:
+                    good.append(checked)
+                    report.cells_blanked += sum(before != after for before, after in zip(row, checked, strict=True))
+            width = len(table.headers)
+            bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
+            report.kept, report.removed = len(good), dict(Counter(re.split("[;:]", row[-1])[0] for row in bad))
+            write_output(self._store, Path(removed), [*table.headers, "removed_because"], bad)
+            write_output(self._store, Path(kept), table.headers, good)
+            for file, rows in ((kept, good), (removed, bad)):
+                listed = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
+                held = [
+                    each.id
+                    for one in entities
+                    for each in one.records
+                    if not listed.isdisjoint(clean_emails(each.values.get("email", "")))
+                ]
+                self._store.outputs.add_export(action, "screened file", str(Path(file).resolve()), held, None)
+            self._core.done(action, f"Screened {table.path.name}. {report.summary}")
+        return report
+
+
+def _why_removed(verdict: Verdict) -> str:
+    """A hold is on no list, so its cell is named."""
+    cells = {each.reason: each.cells[0] for each in verdict.entries if each.cells}
+    is_a_hold = {UNKNOWN, NOT_NOW, NO_OPT_IN} & cells.keys()
+    return "; ".join(f"{reason}: {cells[reason]}" if reason in is_a_hold else reason for reason in verdict.reasons)

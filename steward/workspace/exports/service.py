@@ -1,0 +1,148 @@
+"""Writing and previewing exports."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from steward.model.actions import ActionType
+from steward.model.records import anchor_of, entity_id
+from steward.store.outputs import PastExport
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
+from steward.support.wording import counted
+from steward.workspace.core.core import Core
+from steward.workspace.core.output_files import write_output
+from steward.workspace.entities.service import EntityService
+from steward.workspace.exports.catalogue import EXPORTS, check_options
+from steward.workspace.exports.options import ExportReport, Options
+from steward.workspace.exports.presets import Presets
+from steward.workspace.exports.screening import Screening
+from steward.workspace.exports.snapshots import Snapshots
+from steward.workspace.exports.table import ExportTable, Request
+from steward.workspace.exports.tables.updates import COMPARABLE
+from steward.workspace.lists.options import EntryOptions
+from steward.workspace.lists.service import ListService
+from steward.workspace.privacy.personal_data import PersonalDataFinder
+from steward.workspace.review.spot_checks import SpotChecks
+
+_BEFORE_THE_ROWS = 0.3
+
+
+class ExportService:
+    """Writes and previews exports. Its parts keep snapshots and presets, and screen outside files."""
+
+    def __init__(
+        self,
+        core: Core,
+        entities: EntityService,
+        lists: ListService,
+        spot_checks: SpotChecks,
+        finder: PersonalDataFinder,
+    ) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._lists, self._spot_checks, self._finder = entities, lists, spot_checks, finder
+        self.snapshots = Snapshots(core, entities)
+        self.presets = Presets(core)
+        self.screening = Screening(core, entities, lists.checks)
+
+    def write(
+        self, what: str, path: str | PathLike[str], *, progress: Progress = silent, **options: Any
+    ) -> ExportReport:
+        """Write one of `EXPORTS` as .csv or .xlsx. The `options` are those of `exports.table.Options`."""
+        self._core.check_destination(path)
+        request = self.request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
+        with self._core.write(ActionType.EXPORT) as action:
+            progress("Reading records", 0)
+            table = EXPORTS[what].table(request)
+            digests: dict[str, str] = {}
+
+            def remembered() -> Iterator[Sequence[str]]:
+                digest = request.digests(table.headers)
+                for row in table.rows:
+                    digests[row[0]] = digest(row)
+                    yield row
+
+            chosen = replace(table, rows=remembered()) if what in COMPARABLE else table
+            chosen = _with_columns(chosen, request.options.columns)
+            rows = reported(chosen, part_of(progress, _BEFORE_THE_ROWS, 1))
+            write_output(self._store, Path(path), chosen.headers, rows)
+            table.report.path = str(path)
+            written = str(Path(path).resolve())
+            self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)
+            self._write_companions(action, table, Path(path), request.held)
+            self._core.done(action, f"Exported. {table.report.summary}")
+            if request.options.mark_contacted and digests:
+                self._mark_contacted(
+                    [anchor_of(each) or 0 for each in digests], Path(path).name, request.options.today or date.today()
+                )
+        return table.report
+
+    def preview(self, what: str, *, rows: int | None = 50, progress: Progress = silent, **options: Any) -> ExportTable:
+        """The first `rows` of an export, or all, with the counts for all of it. It reads the whole workspace."""
+        request = self.request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
+        with self._store.connection.reading():
+            table = _with_columns(EXPORTS[what].table(request), request.options.columns)
+            every_row = reported(table, part_of(progress, _BEFORE_THE_ROWS, 1))
+            first = [row for number, row in enumerate(every_row) if rows is None or number < rows]
+        return ExportTable(table.headers, first, table.report, len(first), table.companions, table.changes)
+
+    def check_destination(self, path: str | PathLike[str]) -> None:
+        """Raise `StewardError` if writing there would overwrite the workspace or a file that it imported."""
+        self._core.check_destination(path)
+
+    def comparable(self) -> list[PastExport]:
+        """Newest first, the exports that `updates` can start from: give one's `action` as `since`."""
+        return self._store.outputs.comparable_exports()
+
+    def _write_companions(self, action: int, table: ExportTable, path: Path, held: Collection[int]) -> None:
+        for each in table.companions:
+            beside = path.with_stem(path.stem + each.suffix)
+            # One left from an earlier export would be taken for this one's.
+            if each.rows or each.even_if_empty or beside.exists():
+                self._core.check_destination(beside)
+                write_output(self._store, beside, each.headers, each.rows)
+                self._store.outputs.add_export(action, table.report.what, str(beside.resolve()), held, None)
+                table.report.other_files.append(str(beside))
+
+    def _mark_contacted(self, entities: list[int], file: str, today: date) -> None:
+        """An action of its own, so that it can be undone if the mail never goes out."""
+        entry = replace(EntryOptions("contacted").template(file), date=today.isoformat())
+        with self._core.write(ActionType.SUPPRESS) as action:
+            self._store.lists.add(
+                action, (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
+            )
+            self._core.done(action, f"Marked {counted(len(entities), 'entity', 'entities')} in {file} as contacted.")
+
+    def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
+        check_options(what, options)
+        return Request(
+            self._core,
+            self._entities,
+            self._lists,
+            self._spot_checks,
+            self._finder,
+            self.snapshots,
+            options,
+            ExportReport(what, EXPORTS[what].title),
+            progress,
+        )
+
+
+def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:
+    if not columns:
+        return table
+    if unknown := [name for name in columns if name not in table.headers]:
+        raise StewardError(f"This export has no column “{unknown[0]}”. Choose from {', '.join(table.headers)}.")
+    # Addresses must never go out without the column that says which of them are not to be used.
+    headers = list(dict.fromkeys([*columns, *(["suppressed"] if "suppressed" in table.headers else [])]))
+    positions = [table.headers.index(name) for name in headers]
+    return replace(table, headers=headers, rows=([row[position] for position in positions] for row in table.rows))
+
+
+def reported(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:
+    for row in reporting(table.rows, "Writing rows", progress, length=table.expected_rows):
+        table.report.rows += 1
+        yield row

@@ -1,0 +1,74 @@
+"""Golden records under one policy: as they are now, or frozen."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from steward.golden.values import OTHERS
+from steward.model.actions import ActionType
+from steward.store.outputs import GoldenRow, Snapshot
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, reporting, silent
+from steward.support.wording import counted
+from steward.workspace.core.core import Core, Outcome
+from steward.workspace.entities.golden_rows import GoldenRows
+from steward.workspace.entities.service import EntityService
+
+
+@dataclass
+class GoldenView:
+    policy: str | None
+    fields: list[str]
+    rows: Iterable[GoldenRow]
+    length: int
+    """Of the rows and those left out together."""
+    left_out: Counter[str] = field(default_factory=Counter)
+    """By reason. It is counted as the rows are read."""
+
+
+class Snapshots:
+    """Gives the golden records as they are now, and freezes them under a name."""
+
+    def __init__(self, core: Core, entities: EntityService) -> None:
+        self._core, self._store = core, core.store
+        self._entities = entities
+
+    def taken(self) -> list[Snapshot]:
+        return self._store.outputs.snapshots()
+
+    def take(self, name: str, policy: str | None = None, note: str = "", progress: Progress = silent) -> Outcome:
+        """Freeze the golden records. To drop a snapshot, undo this."""
+        with self._core.write(ActionType.SNAPSHOT, note) as action:
+            name = name.strip()
+            if not name or name in (each.name for each in self.taken()):
+                raise StewardError(
+                    f"There is already a snapshot called “{name}”." if name else "Give the snapshot a name."
+                )
+            progress("Reading records", 0)
+            view = self.current(policy)
+            rows = reporting(view.rows, "Freezing golden records", progress, length=view.length)
+            self._store.outputs.add_snapshot(action, name, policy, view.fields, rows)
+            taken = counted(view.length - view.left_out.total(), "golden record")
+            return self._core.done(action, f"Took the snapshot “{name}” of {taken}.")
+
+    def current(self, policy: str | None) -> GoldenView:
+        builder, left_out = self._entities.golden_builder(policy), Counter[str]()
+        names = [each for name in builder.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
+
+        def rows() -> Iterator[GoldenRow]:
+            helper = self._core.helper(self._store.facts.last_id()) if builder.has_default_rules else None
+            for row in GoldenRows(self._entities.every(), builder, helper):
+                if isinstance(row, str):
+                    left_out[row] += 1
+                else:
+                    yield row
+
+        return GoldenView(policy, names, rows(), self._store.derived.count(None), left_out)
+
+    def frozen(self, name: str) -> GoldenView:
+        snapshots = {each.name: each for each in self.taken()}
+        if name not in snapshots:
+            choices = f"Choose {', '.join(snapshots)}." if snapshots else "None has been taken yet."
+            raise StewardError(f"There is no snapshot called “{name}”. {choices}")
+        snapshot = snapshots[name]
+        return GoldenView(snapshot.policy, snapshot.fields, self._store.outputs.snapshot_rows(snapshot), snapshot.rows)

@@ -1,0 +1,1 @@
+"""The exports, each a function from a `Request` to an `ExportTable`."""

@@ -1,0 +1,42 @@
+"""Decisions as Splink's table of pairwise labels."""
+
+import itertools
+
+from steward.model.decisions import Verdict
+from steward.workspace.exports.table import ExportTable, Request
+
+HEADERS = ["source_dataset_l", "unique_id_l", "source_dataset_r", "unique_id_r", "clerical_match_score"]
+
+
+def table(request: Request) -> ExportTable:
+    store = request.core.store
+    judgements = store.log.judgements()
+    singly = {each.id for each in store.log.judgements_made_singly()}
+    named = {record for each in judgements for record in each.records}
+    entity_of = {record: entity.id for entity in store.derived.entities_of(named) for record in entity.members}
+    replaced_in = {state.id: state.replaced_in for state in store.facts.states(named)}
+    labels: dict[tuple[int, int], bool] = {}
+    in_bulk, outdated = set(), set()
+    for judgement in judgements:
+        placed = sorted((record, side) for side, group in enumerate(judgement.groups) for record in group)
+        for (one, side), (other, other_side) in itertools.combinations(placed, 2):
+            is_same = side == other_side
+            if is_same and judgement.verdict != Verdict.PARTITION:
+                continue
+            is_overruled = is_same != (entity_of[one] == entity_of[other])
+            if is_overruled or max(replaced_in[one], replaced_in[other]) > judgement.action:
+                outdated.add((one, other))
+            elif judgement.id in singly:
+                labels[one, other] = is_same
+            else:
+                # Nobody looked at these, so an engine that learned from them would only hear its own scores back.
+                in_bulk.add((one, other))
+    left_out = {"answered in bulk": in_bulk - labels.keys(), "out of date": outdated - in_bulk - labels.keys()}
+    request.report.left_out = {why: len(pairs) for why, pairs in left_out.items() if pairs}
+    records = store.facts.records({record for pair in labels for record in pair})
+    request.held.update(records)
+    rows = [
+        [records[one].source, records[one].source_id, records[other].source, records[other].source_id, str(int(same))]
+        for (one, other), same in sorted(labels.items())
+    ]
+    return ExportTable.of(request, HEADERS, rows)

@@ -1,0 +1,38 @@
+"""The workspace's own bookkeeping: the crosswalk, the history and the rows set aside."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from steward.model.records import entity_id
+from steward.workspace.exports.table import ExportTable, Request
+
+
+def crosswalk(request: Request) -> ExportTable:
+    store = request.core.store
+
+    def rows() -> Iterator[list[str]]:
+        for record, source, key, entity, status, suggested, retired in store.derived.crosswalk():
+            request.held.add(record)
+            own = entity_id(entity)
+            yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
+
+    headers = ["source", "source_id", "entity_id", "status", "suggested_entity_id", "retired"]
+    return ExportTable(headers, islice(rows(), request.options.limit), request.report, store.facts.count())
+
+
+def history(request: Request) -> ExportTable:
+    log = request.core.store.log
+    request.held.update(log.records_ever_named())
+    rows = [
+        [str(each.id), each.at, each.author, each.type, each.summary, each.note, "yes" if each.undone else ""]
+        for each in reversed(log.actions(-1, 0))
+        if each.summary  # this export's own entry is not finished yet
+    ]
+    return ExportTable.of(request, ["action", "at", "author", "type", "summary", "note", "undone"], rows)
+
+
+def set_aside(request: Request) -> ExportTable:
+    found = request.core.store.imports.set_aside_rows()
+    width = max((len(cells) for *_, cells in found), default=0)
+    rows = [[source, str(line), reason, *cells, *[""] * (width - len(cells))] for source, line, reason, cells in found]
+    return ExportTable.of(request, ["source", "line", "reason", *(f"cell {n}" for n in range(1, width + 1))], rows)

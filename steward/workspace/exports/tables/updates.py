@@ -1,0 +1,52 @@
+"""What is new since an earlier export: rows added, changed and gone, and ids that were retired."""
+
+from collections.abc import Callable
+
+from steward.model.records import anchor_of, entity_id
+from steward.support.errors import StewardError
+from steward.workspace.exports.table import ExportTable, Request
+from steward.workspace.exports.tables import golden, sending
+
+COMPARABLE: dict[str, Callable[[Request], ExportTable]] = {"golden": golden.table, "send-list": sending.send_list}
+"""The exports whose rows are remembered, as keyed hashes."""
+
+
+def updates(request: Request) -> ExportTable:
+    """Give it the options that the earlier export had, or rows will seem to have changed."""
+    store, since = request.core.store, request.options.since
+    past = [each for each in store.outputs.comparable_exports() if since in (None, str(each.action))]
+    if not past:
+        raise StewardError(
+            f"Action {since} is not an export of golden records or a send list."
+            if since
+            else "No golden records or send list have been exported yet."
+        )
+    earlier = store.outputs.digests(past[0])
+    now = COMPARABLE[past[0].what](request)
+    rows, digest_of = [], request.digests(now.headers)
+    for row in now.rows:
+        digest = earlier.pop(anchor_of(row[0]) or 0, None)
+        if digest != digest_of(row):
+            rows.append(["changed" if digest else "added", "", *row])
+    heirs = {member: each.id for each in store.derived.entities_of(earlier) for member in each.members}
+    for entity in sorted(earlier):
+        heir = heirs.get(entity, entity)
+        change = ["removed", ""] if heir == entity else ["merged", entity_id(heir)]
+        rows.append([*change, entity_id(entity), *[""] * (len(now.headers) - 1)])
+    request.report.left_out, request.report.entities, request.report.suppressed = {}, 0, 0
+    return ExportTable.of(request, ["change", "merged_into", *now.headers], rows)
+
+
+def retired_ids(request: Request) -> ExportTable:
+    """Every id that now leads to another. Each record has had one, if only until its first match."""
+    store = request.core.store
+    leads_to = {record: entity for record, _, _, entity, *_ in store.derived.crosswalk()}
+    withdrawn = store.imports.successors()
+    for record in withdrawn.keys() - leads_to.keys():
+        successor = record
+        while successor in withdrawn and successor not in leads_to:
+            successor = withdrawn[successor]
+        if successor in leads_to:
+            leads_to[record] = leads_to[successor]
+    rows = [[entity_id(record), entity_id(entity)] for record, entity in sorted(leads_to.items()) if record != entity]
+    return ExportTable.of(request, ["retired_id", "entity_id"], rows)

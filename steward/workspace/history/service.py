@@ -1,0 +1,155 @@
+"""The history of actions; undo and redo."""
+
+from collections.abc import Collection, Iterable
+
+from steward.consent.details import on_record, one_for_each_reason
+from steward.consent.verdict import reasons_in
+from steward.fields.text import fold
+from steward.model.actions import Action, ActionType, Trait
+from steward.model.entities import Entity
+from steward.model.entries import Entry
+from steward.support.errors import StewardError
+from steward.support.notes import Setting
+from steward.support.progress import Progress, silent
+from steward.support.wording import joined
+from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.core.core import Core, Outcome, Ref
+from steward.workspace.entities.service import EntityService
+from steward.workspace.imports.undoing import ImportUndo
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.lists.rereading import follow_new_reading
+
+
+class ReasonNeededError(StewardError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Undoing this would lift an opt-out. Give the reason, which is kept in the history.", Setting("reason")
+        )
+
+
+class HistoryService:
+    """Lists the actions, and undoes or redoes them."""
+
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, imports: ImportUndo) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._checks, self._imports = entities, checks, imports
+
+    @property
+    def author(self) -> str:
+        """The name under which new actions are logged."""
+        return self._core.author
+
+    def actions(self, limit: int = -1, offset: int = 0) -> list[Action]:
+        """Newest first. `revision` is their number."""
+        return self._store.log.actions(limit, offset)
+
+    def search(self, search: str) -> list[Action]:
+        """Newest first, the actions in whose date, author, type, summary or note every word occurs."""
+        return self._store.log.search(fold(search).split() or search.split())
+
+    def notes_on(self, refs: Iterable[Ref]) -> list[Action]:
+        """The decisions in force on these entities that carry a note, newest first."""
+        log = self._store.log
+        with self._store.connection.reading():
+            records = [record for entity in self._entities.named(refs) for record in entity.members]
+            numbers = {each.action for each in log.judgements(records)} | {each.action for each in log.locks(records)}
+            actions = map(log.action, sorted(numbers, reverse=True))
+            return [action for action in actions if action and action.note]
+
+    def next_undo(self) -> Action | None:
+        return self._store.log.last_undoable()
+
+    def next_redo(self) -> Action | None:
+        return self._store.log.last_undone()
+
+    def records_of(self, action: int) -> list[int]:
+        """The records that a decision names, and that are still there."""
+        return [state.id for state in self._store.facts.states(self._store.log.records_touched_by(action))]
+
+    def undo(self, action: int | None = None, reason: str = "", progress: Progress = silent) -> Outcome:
+        """Withdraw the last decision or import, or any one. Later decisions stand."""
+        with self._core.write(ActionType.UNDO, reason) as undo:
+            target = self._undoable(action, undo) if action is not None else self.next_undo()
+            if target is None:
+                raise StewardError("There is nothing to undo.")
+            if target.undone:
+                raise StewardError(f"Action {target.id} is already undone.")
+            if (
+                Trait.KEEPS_OPT_OUTS not in target.type.traits
+                and self._store.lists.added_permanent(target.id)
+                and not reason.strip()
+            ):
+                raise ReasonNeededError
+            remark = self._switch(target, undo, progress)
+            progress("Saving", 0.99)
+            return self._core.done(undo, f"Undid action {target.id}: {target.summary}{remark}")
+
+    def redo(self, action: int | None = None, progress: Progress = silent) -> Outcome:
+        with self._core.write(ActionType.REDO) as redo:
+            target = self._undoable(action, redo) if action is not None else self.next_redo()
+            if target is None:
+                raise StewardError("There is nothing to redo.")
+            if not target.undone:
+                raise StewardError(f"Action {target.id} has not been undone.")
+            remark = self._switch(target, redo, progress)
+            progress("Saving", 0.99)
+            return self._core.done(redo, f"Redid action {target.id}: {target.summary}{remark}")
+
+    def _undoable(self, action: int, before: int) -> Action:
+        found = self._store.log.action(action) if 0 < action < before else None
+        if found is None:
+            raise StewardError(f"There is no action {action}. The history lists them.")
+        if not found.type.is_undoable:
+            raise StewardError(f"Action {action} cannot be undone or redone: {found.summary}")
+        return found
+
+    def _switch(self, target: Action, by: int, progress: Progress) -> str:
+        """Undo or redo. Returns a sentence on what the steward should know, if anything."""
+        log, read_before = self._store.log, consent_readers(self._store)
+        if target.type == ActionType.MEANING:
+            log.set_undone(target.id, not target.undone, by)
+            follow_new_reading(self._store, by, read_before)
+            return ""
+        if target.type == ActionType.IMPORT:
+            (self._imports.redo if target.undone else self._imports.undo)(target.id, by, progress)
+            follow_new_reading(self._store, by, read_before)
+            return "" if target.undone else " Any opt-outs that it brought still hold."
+        touched = log.records_touched_by(target.id)
+        present = self.records_of(target.id)
+        if target.undone and not log.records_named_by(target.id) <= set(present):
+            raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
+        is_a_typed_value = not target.undone and target.type == ActionType.EDIT
+        covered = self._covered_since(target.id, present if is_a_typed_value else ())
+        log.set_undone(target.id, not target.undone, by)
+        kept = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
+        progress("Forming entities", 0.2)
+        self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
+        if target.type == ActionType.RULES:
+            later = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
+        elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
+            later = log.changes_to_same_locks(target.id)
+        else:
+            later = [each.action for each in log.judgements(touched)]
+        numbers = joined([str(each) for each in sorted(set(later)) if each > target.id])
+        return kept + (f" Later actions on the same things still stand: {numbers}." if numbers else "")
+
+    def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
+        """Return their entities, each with the opt-outs that came after an edit. An older one was merely run into."""
+        entities = self._store.derived.entities_of(records)
+        check = self._checks.around(self._entities.load(entities)) if entities else None
+        found = ((each, check.on_people(each.members)) for each in entities if check)
+        return [
+            (entity, later)
+            for entity, entries in found
+            if (later := [each for each in entries if each.is_lasting and each.type != "domain" and each.action > edit])
+        ]
+
+    def _keep_covered(self, action: int, covered: list[tuple[Entity, list[Entry]]]) -> bool:
+        """Pass to their records the opt-outs that no longer reach them. Return whether there were any."""
+        kept = []
+        for entity, entries in covered:
+            still = reasons_in(self._checks.around(self._entities.load([entity])).on_people(entity.members))
+            lost = one_for_each_reason(each for each in entries if each.reason not in still)
+            kept += [on_record(each, record) for each in lost for record in entity.members]
+        self._store.lists.add(action, kept)
+        return bool(kept)

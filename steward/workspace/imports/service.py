@@ -1,0 +1,90 @@
+"""Importing files as sources' records."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from steward.files.table import Table
+from steward.model.actions import ActionType
+from steward.support.errors import StewardError
+from steward.support.notes import Setting
+from steward.support.progress import Progress, part_of, silent
+from steward.workspace.core.core import Core
+from steward.workspace.entities.service import EntityService
+from steward.workspace.imports.file_import import FileImport
+from steward.workspace.imports.recognising import likeliest_source
+from steward.workspace.imports.report import ImportReport
+from steward.workspace.matcher.cleaning import Cleaning
+from steward.workspace.planning.checks import check_plan
+from steward.workspace.planning.likeness import Likeness
+from steward.workspace.planning.plan import ImportPlan, plan_import
+
+
+@dataclass(frozen=True)
+class SourceSummary:
+    name: str
+    records: int
+    imported_at: str
+    last_import: ImportReport
+
+
+class ImportService:
+    """Plans and applies imports."""
+
+    def __init__(self, core: Core, entities: EntityService, cleaning: Cleaning) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._cleaning = entities, cleaning
+
+    def plan(self, path: str | PathLike[str], **options: Any) -> ImportPlan:
+        """Takes the options of `steward.workspace.plan_import`."""
+        return plan_import(path, self._core.kind.name, self._core.sources(), **options)
+
+    def apply(self, plans: Sequence[ImportPlan], progress: Progress = silent) -> list[ImportReport]:
+        for plan in plans:
+            if plan.kind.name != self._core.kind.name:
+                raise StewardError(
+                    f"This workspace holds {self._core.kind.plural}. Make another one for {plan.kind.plural}."
+                )
+            check_plan(plan, plans)
+        if any(plan.lift for plan in plans) and not any(plan.corrected for plan in plans):
+            raise StewardError(
+                "Name the column that was misread, with its right field or meaning.", Setting("map"), Setting("meaning")
+            )
+        with self._core.write(ActionType.IMPORT, next((plan.lift for plan in plans if plan.lift), "")) as action:
+            helper = self._core.helper(sum(len(plan.table.rows) for plan in plans))
+            reports, touched, job = [], set(), None
+            seen: dict[str, set[int]] = defaultdict(set)
+            for number, plan in enumerate(plans):
+                own = part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans))
+                run = FileImport(self._store, self._core.rules().importing, plan, action, seen[plan.source.strip()])
+                run.update_known(part_of(own, 0, 0.2))
+                # Until the last file, a record can still change, and so can the fields to clean.
+                if helper and number == len(plans) - 1:
+                    job = self._cleaning.start(helper, len(run.new))
+                run.add_new(part_of(own, 0.2, 1), job)
+                # Several files can make up one snapshot, so only the last of them retires anything.
+                if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
+                    run.retire_unseen()
+                reports.append(run.log())
+                touched |= run.regrouped
+            progress("Saving", 0.8)
+            self._entities.rebuild_around(touched)
+            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules().matching)):
+                self._cleaning.update(settings, part_of(progress, 0.85, 0.99), job)
+            self._core.done(action, "Imported " + " ".join(report.summary for report in reports))
+            progress("Saving", 1)
+        return reports
+
+    def likeliest_source(self, table: Table, id_column: str | None = None) -> Likeness | None:
+        """Return the source that a table seems to be a newer file of, if any."""
+        return likeliest_source(self._store, table, id_column)
+
+    def source_summaries(self) -> list[SourceSummary]:
+        with self._store.connection.reading():
+            counts, last = self._store.facts.counts_by_source(), self._store.imports.latest()
+            return [
+                SourceSummary(each.name, counts.get(each.id, 0), last[each.id][0], ImportReport(**last[each.id][1]))
+                for each in self._core.sources()
+            ]

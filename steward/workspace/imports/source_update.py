@@ -1,0 +1,31 @@
+"""Working out what a source's columns and settings become when a file is imported."""
+
+from steward.model.sources import Source, SourceColumn
+from steward.workspace.planning.checks import check_ids, date_order
+from steward.workspace.planning.plan import CONSENT_TARGETS, ImportPlan
+
+
+def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
+    """The source as this file makes it. A renamed column keeps its place, so its cells stay where they are."""
+    check_ids(plan, earlier)
+    heirs = {column.header: header for header, column in plan.continued_columns(earlier).items()} if earlier else {}
+    columns = []
+    for column in earlier.columns if earlier else ():
+        header = heirs.get(column.header)
+        now = header or column.header
+        names = dict.fromkeys((*column.former, column.header) if column.former or now != column.header else ())
+        former = [name for name in names if name == now or name not in plan.mapping]
+        if header is None:
+            columns.append(column._replace(former=former, optional=True))
+        else:
+            guessed = column.guessed if column.guessed in CONSENT_TARGETS else plan.guessed.get(header, "")
+            columns.append(SourceColumn(header, plan.mapping[header], guessed, former, column.optional))
+    known = set(heirs.values())
+    columns += [
+        SourceColumn(header, plan.mapping[header], plan.guessed.get(header, ""))
+        for header in plan.table.headers
+        if header not in known
+    ]
+    return Source(
+        plan.source.strip(), plan.kind, columns, plan.id_column, plan.region, date_order(plan, "date_of_birth")
+    )

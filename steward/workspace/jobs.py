@@ -1,0 +1,174 @@
+"""Whole jobs, from files to a workspace and its exports."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from steward.model.sources import Source
+from steward.rules import Rules
+from steward.support.data_files import sample_path
+from steward.support.errors import StewardError
+from steward.support.notes import Setting
+from steward.support.progress import Progress, part_of, silent
+from steward.workspace.connectors.queries import plan_query
+from steward.workspace.exports.options import ExportReport
+from steward.workspace.facade import Workspace
+from steward.workspace.imports.report import ImportReport
+from steward.workspace.matcher.report import MatchReport
+from steward.workspace.planning.plan import ImportPlan, plan_import
+
+SAMPLE_FILES = ("salesforce.csv", "marketo.csv", "event.csv")
+
+
+@dataclass
+class Run:
+    workspace: str
+    imports: list[ImportReport]
+    match: MatchReport
+    exports: list[ExportReport]
+
+
+def plan_files(
+    path: Path | None,
+    files: Sequence[Path],
+    kind: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    meanings: Mapping[tuple[str, str], str] | None = None,
+    renamed: Mapping[str, str] | None = None,
+    without: Sequence[str] = (),
+    **options: Any,
+) -> list[ImportPlan]:
+    """Plans for importing into the workspace at `path`, which need not exist yet.
+
+    `renamed` gives the new header of each old one, and `without` the columns that the files no longer have.
+    """
+    kind, known = _kind_and_sources(path, kind)
+    named = [each.stem for each in {file.resolve() for file in files}]
+    if not options.get("source") and len(set(named)) < len(named):
+        twice = next(stem for stem in named if named.count(stem) > 1)
+        raise StewardError(
+            f"Two files would both be the source “{twice}”. Rename one, or import each under its own source name.",
+            Setting("source"),
+        )
+    plans = []
+    for file in files:
+        plans.append(plan_import(file, kind, known, **options))
+        kind = plans[0].kind.name
+    if path and known and not options.get("source"):
+        _look_for_known_sources(path, [plan for plan in plans if not plan.earlier])
+    for old, header in (renamed or {}).items():
+        for plan in _having(header, _having_had(old, plans)):
+            plan.rename(old, header)
+    for old in without:
+        for plan in _having_had(old, plans):
+            plan.go_without(old)
+    for header, target in (mapping or {}).items():
+        for plan in _having(header, plans):
+            plan.map_column(header, target)
+    for (header, value), meaning in (meanings or {}).items():
+        for plan in _having(header, plans):
+            plan.give_meaning(header, value, meaning)
+    return plans
+
+
+def _having(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
+    """A column named on the command line need only be in one of the files. If it is in none, any will refuse it."""
+    return [plan for plan in plans if header.casefold() in map(str.casefold, plan.table.headers)] or plans
+
+
+def _having_had(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
+    return [plan for plan in plans if plan.earlier and plan.earlier.column_named(header)] or plans
+
+
+def _look_for_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
+    """A known list under a new file name would have every record copied."""
+    with Workspace.open(path) as workspace:
+        for plan in plans:
+            like = plan.resembles = workspace.imports.likeliest_source(plan.table, plan.id_column)
+            if like and like.is_sure:
+                raise StewardError(
+                    f"{plan.table.path.name} seems to be a newer file of a known source: {like.evidence}. Import it "
+                    f"as that source, or as a new one.",
+                    Setting("source", like.source),
+                    Setting("source", plan.source),
+                )
+
+
+@contextmanager
+def importing(
+    path: Path, plans: Sequence[ImportPlan], progress: Progress = silent
+) -> Iterator[tuple[Workspace, list[ImportReport]]]:
+    """Import into a workspace, created if absent. If that or the rest of the block fails, nothing is changed."""
+    with _changing(path, plans[0].kind.name) as workspace:
+        yield workspace, workspace.import_files(plans, progress)
+
+
+def connect(
+    path: Path,
+    url: str,
+    sql: str,
+    source: str,
+    kind: str | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> ImportReport:
+    """Import a query into a workspace, created if absent, and remember it. Takes the options of `plan_query`."""
+    plan = plan_query(url, sql, source, *_kind_and_sources(path, kind), progress=part_of(progress, 0, 0.3), **options)
+    with _changing(path, plan.rows.kind.name) as workspace:
+        return workspace.connectors.connect(plan, part_of(progress, 0.3, 1))
+
+
+def _kind_and_sources(path: Path | None, kind: str | None) -> tuple[str | None, list[Source]]:
+    if not (path and path.exists()):
+        return kind, []
+    with Workspace.open(path) as workspace:
+        return kind or workspace.kind.name, workspace.sources()
+
+
+@contextmanager
+def _changing(path: Path, kind: str) -> Iterator[Workspace]:
+    is_new = not path.exists()
+    workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
+    try:
+        with workspace, workspace.together():
+            yield workspace
+    except BaseException:
+        if is_new:
+            path.unlink()
+        raise
+
+
+def dedupe(
+    files: Sequence[Path], folder: Path, rules_file: Path | None = None, progress: Progress = silent, **options: Any
+) -> Run:
+    """Takes the options of `plan_files`."""
+    path = folder / "workspace.steward"
+    rules = Rules.load(rules_file) if rules_file else None
+    plans = plan_files(path, files, progress=part_of(progress, 0, 0.05), **options)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
+    with importing(path, plans, part_of(progress, 0.05, 0.4)) as (workspace, imports):
+        plans.clear()  # frees the files' rows
+        for what in ("golden", "crosswalk"):
+            workspace.exports.check_destination(folder / f"{what}.csv")
+        if rules and rules != workspace.rules():
+            workspace.ruleset.save(rules)
+        matched = workspace.match(progress=part_of(progress, 0.4, 0.65))
+        exports = [
+            workspace.export("golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.65, 0.95)),
+            workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 1)),
+        ]
+    progress("Done", 1)
+    return Run(str(path), imports, matched, exports)
+
+
+def demo(folder: Path | None = None, progress: Progress = silent) -> Run:
+    """The sample contacts, deduplicated in `folder`. Decisions made there earlier are kept."""
+    folder = folder or user_data_path("Steward", appauthor=False) / "Sample contacts"
+    return dedupe([sample_path(name) for name in SAMPLE_FILES], folder, progress=progress)

@@ -1,0 +1,154 @@
+"""Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
+
+from steward.consent.campaign import Campaign
+from steward.consent.check import ConsentCheck
+from steward.consent.coverage import Coverage, could_hold_a_phone
+from steward.consent.details import ContactDetails, company_key, contact_details, hosts_of
+from steward.consent.reading import ConsentReaders
+from steward.consent.row_entries import StoredCells
+from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
+from steward.fields.domain import host_forms
+from steward.model.entries import Entry
+from steward.support.errors import StewardError
+from steward.support.notes import Setting
+from steward.workspace.core.contact_index import consent_readers, records_sharing
+from steward.workspace.core.core import Core
+from steward.workspace.entities.goldens import GoldenEntity, load_golden
+from steward.workspace.entities.service import EntityService
+
+
+class PartialWorkspaceError(StewardError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This workspace holds only the records of borderline pairs, so it cannot know of every opt-out, and gives "
+            "no send list or screened file. If it does hold all the records, say so.",
+            Setting("holds", "all"),
+        )
+
+
+class ConsentChecks:
+    """Builds a `ConsentCheck` from the stored entries and records: for everyone, or for a few entities."""
+
+    def __init__(self, core: Core, entities: EntityService) -> None:
+        self._core, self._store = core, core.store
+        self._entities = entities
+
+    def campaign(
+        self,
+        today: date | None = None,
+        contacted_days: int | None = None,
+        include_customers: bool = False,
+        owner: str | None = None,
+    ) -> Campaign:
+        days = self._core.rules().sending.contacted_days if contacted_days is None else contacted_days
+        return Campaign(today or date.today(), days, include_customers, owner)
+
+    def require_all_records(self) -> None:
+        if self._store.answers.is_whole() is False:
+            raise PartialWorkspaceError
+
+    def everyone(
+        self, entities: Iterable[GoldenEntity], campaign: Campaign, for_outsiders: bool = False
+    ) -> ConsentCheck:
+        """Return the check for everyone. `entities` are all of them, read only if anything could hold one back."""
+        readers, entries = consent_readers(self._store), self._store.lists.entries(removed_too=True)
+        is_needed = for_outsiders or entries or readers.read_anything
+        return self._check_of(entities if is_needed else (), entries, readers, campaign, for_outsiders)
+
+    def around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
+        """Return a check that says of these entities what `everyone` would, having read only those who bear on them."""
+        store, readers = self._store, consent_readers(self._store)
+        if not store.lists.has_any() and not readers.read_anything:
+            return self._check_of((), (), readers, self.campaign())
+        known, builder = {each.entity.id: each for each in entities}, self._entities.golden_builder()
+        details: dict[int, ContactDetails] = {}
+
+        def described(group: Iterable[int]) -> list[ContactDetails]:
+            details.update({each: _details(known[each], True, True) for each in group if each not in details})
+            return [details[each] for each in group]
+
+        def add(records: Collection[int]) -> set[int]:
+            found = store.derived.entities_of(records)
+            if new := [each for each in found if each.id not in known]:
+                known.update({each.entity.id: each for each in load_golden(store, builder, new, with_earlier=True)})
+            return {each.id for each in found}
+
+        # An entry can pass to them from a possible duplicate, or from another user of an address or number.
+        near = add(records_sharing(store, {key for each in described(list(known)) for key in each.index_keys}))
+        near |= add(
+            self._entities.rebuilder().connected_to([record for each in entities for record in each.entity.members])
+        )
+        # Whether it covers one of those depends on who shares with them, and on their colleagues' domains.
+        described(add(records_sharing(store, {key for each in described(near) for key in each.index_keys})))
+        hosts = {host for each in described(near) for host in each.hosts}
+        companies = {company_key(each.company) for each in described(near) if each.company}
+        entries = store.lists.domains_called(companies)
+        if store.lists.has_domains():
+            colleagues = add(records_sharing(store, companies))
+            hosts.update(host for each in colleagues for host in hosts_of(known[each].records, known[each].typed))
+        entries += self._entries_naming(described(near), hosts)
+        described(list(known) if any(each.type == "domain" for each in entries) else ())
+        once = sorted({each.id: each for each in entries}.values(), key=lambda each: each.id)
+        return self._check_of(map(known.__getitem__, details), once, readers, self.campaign(), described=details)
+
+    def _check_of(
+        self,
+        entities: Iterable[GoldenEntity],
+        entries: Sequence[Entry],
+        readers: ConsentReaders,
+        campaign: Campaign,
+        with_phones: bool = False,
+        described: Mapping[int, ContactDetails] | None = None,
+    ) -> ConsentCheck:
+        """`entries` include the removed ones. `described` has every entity's details, if they are at hand."""
+        cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
+        heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
+        targets = {column.target for reader in readers.values() for column in reader.columns}
+        with_phones = with_phones or could_hold_a_phone(heeded) or "do_not_call" in targets
+        with_company, placed, people = any(each.type == "domain" for each in heeded), [], []
+        for each in entities:
+            placed.append(each.entity)
+            people.append(described[each.entity.id] if described else _details(each, with_phones, with_company))
+            unlisted, people[-1].has_a_yes = cells.read(each.records)
+            heeded += filter(campaign.heeds, unlisted)
+        read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
+        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), placed, read)
+
+    def coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
+        """Return whom some entries reach, whatever else may hold those people back."""
+        with_phones, with_company = could_hold_a_phone(entries), any(entry.type == "domain" for entry in entries)
+        people = [_details(each, with_phones, with_company) for each in entities] if entries else []
+        return Coverage(entries, people, self._store.hashes.of)
+
+    def unlisted_refusals(self, entities: Iterable[GoldenEntity]) -> list[Entry]:
+        """Return, as entries, the cells that must outlast their rows and are on no list, such as unknown values."""
+        store = self._store
+        cells = StoredCells(consent_readers(store), store.lists.entries(removed_too=True), ())
+        return [entry for each in entities for entry in cells.read(each.records)[0] if entry.is_lasting]
+
+    def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
+        """Return the entries, removed or not, that could name these people's details or these hosts."""
+        keys, hashed = set[str](), self._store.hashes.of
+        for person in people:
+            keys.update(person.profiles, map(hashed, person.profiles))
+            for key in (*person.emails, *person.phones):
+                keys |= self.keys_like(key, person.emails.get(key, ()))
+        every_host = {*hosts, *(key.rpartition("@")[2] for person in people for key in person.emails)}
+        keys.update(parent for host in every_host for form in host_forms(host) for parent in with_parents(form))
+        named = self._store.lists.naming(keys, [record for person in people for record in person.records])
+        return named + self._store.lists.numbers_ending({key for person in people for key in person.phones})
+
+    def keys_like(self, key: str, spellings: Iterable[str]) -> set[str]:
+        """The keys of the entries that could name an address or number: its own forms, and their hashes."""
+        hashed = (
+            [each for written in spellings for each in email_spellings(written)] if "@" in key else phone_spellings(key)
+        )
+        return {*key_forms(key), *map(self._store.hashes.of, key_forms(key)), *hashes_of(*hashed)}
+
+
+def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
+    company = entity.company if with_company else ""
+    return contact_details(entity.entity.id, entity.records, entity.typed, company, with_phones)

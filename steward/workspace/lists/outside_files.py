@@ -1,0 +1,38 @@
+"""Reading the consent columns of a file that is not imported: a list, or one that is screened."""
+
+from collections.abc import Collection, Mapping
+
+from steward.consent.reading import Answer, ConsentReader, reason_for
+from steward.fields.consent import Meaning
+from steward.files.table import Table
+from steward.model.entries import OUTSIDE, ConsentCell
+from steward.model.kinds import OWN_TYPES, Kind
+from steward.model.sources import Source, SourceColumn
+from steward.store import Store
+from steward.workspace.core.contact_index import consent_readers
+
+
+def outside_reader(
+    store: Store, table: Table, kind: Kind, mapping: Mapping[str, str], chosen: Collection[str], region: str
+) -> ConsentReader:
+    """Return the reader for a file that is not imported. The mapping of the columns in `chosen` is the steward's.
+
+    A column that a source also has is read for consent as it is there. Its answers count too, though a code may mean
+    something else in another system: so one that allows mail counts only if the whole file has that source's columns.
+    """
+    readers, targets, answers = consent_readers(store), dict(mapping), list[Answer]()
+    for reader in readers.values():
+        known = {header: reader.column_named(header) for header in table.headers}
+        for header, column in known.items():
+            if column and column.is_read and header not in chosen:
+                if all(known.values()) or targets[header] in OWN_TYPES:
+                    targets[header] = column.target
+                answers += [
+                    each._replace(cell=ConsentCell(OUTSIDE, header, each.cell.value))
+                    for each in column.answers.values()
+                    if all(known.values()) or reason_for(each.meaning, False)
+                ]
+    source = Source(OUTSIDE, kind, [SourceColumn(each, targets[each]) for each in table.headers], region=region)
+    # Where two sources disagree, the strictest answer comes last, and so counts.
+    answers.sort(key=lambda each: list(Meaning).index(each.meaning), reverse=True)
+    return ConsentReader(source, [*answers, *readers.answers])

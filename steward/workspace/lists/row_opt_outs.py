@@ -1,0 +1,129 @@
+"""Putting what an import's rows say of consent on the suppression lists."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from steward.consent.reading import ConsentReader, Statement
+from steward.consent.row_entries import entries_of_row, main_address
+from steward.fields.consent import A_DATE, BLANK, consent_key
+from steward.fields.email import addresses_in, mailbox_key
+from steward.files.table import SetAsideRow, Table
+from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, ConsentCell, Entry, as_erased
+from steward.model.records import Record
+from steward.model.row_keys import Cells
+from steward.store import Store
+from steward.store.facts import StoredRow
+
+_LASTING = (*PERMANENT, UNKNOWN, NO_CALLS)
+
+
+class RowOptOuts:
+    """A permanent reason always gets an entry. A hold gets one only if no record will keep its row."""
+
+    def __init__(self, store: Store, reader: ConsentReader, action: int) -> None:
+        self._store, self._reader, self._source, self._action = store, reader, reader.source, action
+
+    def of_records(self, rows: Iterable[StoredRow]) -> int:
+        """What a steward has lifted is not listed again. Return the number of new entries."""
+        return self._add([entry for row in rows for entry in self._entries(row, self._stated(row.cells))], again=False)
+
+    def of_outdated(self, rows: Iterable[StoredRow]) -> None:
+        self._add([entry for row in rows for entry in self._entries(row, self._stated(row.cells, _LASTING))], False)
+
+    def of_new_versions(self, updates: Iterable[tuple[StoredRow, StoredRow]]) -> None:
+        """Only a refusal that the last version lacked is news. It counts even if an earlier one was lifted."""
+        entries = []
+        for old, new in updates:
+            if stated := self._stated(new.cells):
+                known = {self._gist(old, each) for each in self._stated(old.cells)}
+                entries += self._entries(new, [each for each in stated if self._gist(new, each) not in known])
+        self._add(entries, again=True)
+
+    def of_new_reading(self, before: ConsentReader) -> int:
+        """List what the stored rows say now that they did not say as they were read `before`."""
+        entries = []
+        for row in self._store.facts.every_version(self._source) if not self._reader.reads_like(before) else ():
+            if stated := self._stated(row.cells):
+                known = {
+                    (self._reader.column_named(each.cell.column), each.reason) for each in before.statements(row.cells)
+                }
+                news = [
+                    each for each in stated if (self._reader.column_named(each.cell.column), each.reason) not in known
+                ]
+                entries += self._entries(row, news)
+        return self._add(entries, again=True)
+
+    def of_erased(self, cells: Cells) -> None:
+        """An erased person's row is not stored, but its refusals are kept as keyed hashes."""
+        entries = self._entries(StoredRow(0, "", cells, False, ""), self._stated(cells, _LASTING))
+        hashed = self._store.hashes.of
+        named = (each for each in entries if each.type != "entity")
+        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in named], again=False)
+
+    def of_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> int:
+        """Return the number of addresses that these rows put on a list."""
+        entries = []
+        for row in rows if self._reader.columns else ():
+            origin = f"{self._source.name}, line {row.line} (set aside)"
+            for address in addresses_in(" ".join(row.cells))[:1]:
+                found = entries_of_row(Record(0, "", "", {"email": address}), slipped(self._reader, table, row))
+                named = (replace(each, type="email", value=address, key=mailbox_key(address)) for each in found)
+                entries += [replace(each, origin=origin, record=None) for each in named]
+        return self._add(entries, again=True)
+
+    def end_holds(self, rows: Iterable[Cells]) -> None:
+        """A stored "not now" ends when its source has a readable row with that address again."""
+        holds = [each for each in self._store.lists.holds() if each.reason == NOT_NOW and each.cells]
+        if own := [each for each in holds if each.cells[0].source == self._source.name]:
+            present = {main_address(self._record(StoredRow(0, "", cells, False, ""))) for cells in rows}
+            self._store.lists.remove(self._action, [each.id for each in own if each.key in present])
+
+    def _stated(self, cells: Cells, reasons: Sequence[str] = PERMANENT) -> list[Statement]:
+        return [each for each in self._reader.statements(cells) if each.reason in reasons]
+
+    def _gist(self, row: StoredRow, statement: Statement) -> tuple[str, ...]:
+        """Another date is another opt-out, and another address another bounce."""
+        cell = statement.cell
+        address = main_address(self._record(row)) if statement.reason == "bounce" else ""
+        return statement.reason, cell.column, cell.value if consent_key(cell.value) == A_DATE else "", address
+
+    def _entries(self, row: StoredRow, statements: Sequence[Statement]) -> list[Entry]:
+        return entries_of_row(self._record(row), statements) if statements else []
+
+    def _record(self, row: StoredRow) -> Record:
+        source = self._source
+        return Record(row.id, source.name, row.key, source.values(row.cells), row.as_of, region=source.region)
+
+    def _add(self, entries: list[Entry], again: bool) -> int:
+        def identity(entry: Entry) -> tuple[object, ...]:
+            return entry.reason, entry.record, entry.key if entry.reason == "bounce" or not entry.record else ""
+
+        if not entries:
+            return 0
+        lists = self._store.lists
+        known = lists.naming([each.key for each in entries], [each.record for each in entries if each.record])
+        listed = {identity(each): each for each in known if not (again and each.removed_on)}
+        lists.repeat(self._action, [(listed[identity(each)], each) for each in entries if identity(each) in listed])
+        new: dict[tuple[object, ...], Entry] = {}
+        for each in entries:
+            if identity(each) not in listed:
+                cells: tuple[ConsentCell, ...] = new.get(identity(each), each).cells + each.cells
+                new[identity(each)] = replace(new.get(identity(each), each), cells=tuple(dict.fromkeys(cells)))
+        lists.add(self._action, new.values())
+        return len(new)
+
+
+def slipped(reader: ConsentReader, table: Table, row: SetAsideRow) -> list[Statement]:
+    """Return what a malformed row may say against email. Each consent column is read from both ends of the row."""
+    readings = [
+        dict(zip(table.headers, row.cells, strict=False)),
+        dict(zip(reversed(table.headers), reversed(row.cells), strict=False)),
+    ]
+    found = []
+    for column in reader.columns:
+        both = [column.statement(cells[column.header]) for cells in readings if column.header in cells]
+        # A date, or a word nobody knows, is more likely the next column's if the other reading is a plain answer.
+        answers = [each for each in both if each.meaning and consent_key(each.cell.value) not in (A_DATE, BLANK)]
+        # Failing that, a date may be anyone's, so it is asked about and not taken for a refusal.
+        found += answers or [each._replace(reason=UNKNOWN) if each.reason in PERMANENT else each for each in both]
+    return [each for each in found if each.reason in (*PERMANENT, UNKNOWN, NOT_NOW) and each.reason != "do-not-call"]

@@ -1,0 +1,158 @@
+"""Why any two records are together, in question or apart."""
+
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
+from steward.model.decisions import Verdict
+from steward.model.entities import Entity
+from steward.model.explanations import Explanation
+from steward.model.pairs import FROM_IMPORT, Pair, probability
+from steward.model.records import Record
+from steward.rules import LearnedStep, Matching
+from steward.support.errors import StewardError
+from steward.workspace.core.core import Core, Ref
+from steward.workspace.matcher.cleaning import Cleaning
+from steward.workspace.matcher.external_evidence import explain_loaded
+
+if TYPE_CHECKING:
+    from steward.matching.cleaned import CleaningSettings
+    from steward.matching.model import Model
+
+_THROUGH_OTHERS = "Merged through the other records of their entity."
+_IN_ANOTHER_ITEM = "Not matched yet: one of them is in another review item, which is asked first."
+_TOO_WEAK = "Not matched: the evidence is too weak to ask about."
+
+
+class Explainer:
+    """Explains why two records are together, in question or apart."""
+
+    def __init__(self, core: Core, cleaning: Cleaning) -> None:
+        self._core, self._store = core, core.store
+        self._cleaning = cleaning
+        self._last_weighed: tuple[Model, list[Record], CleaningSettings, list[str], Explanation] | None = None
+
+    def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
+        """`names` is what to call the two records. `thorough` reads every record if it must, to tell whether a likely
+        pair was ever compared."""
+        from steward.matching.matcher import would_compare
+
+        store = self._store
+        with store.connection.reading():
+            ids = [self._core.record_id(one), self._core.record_id(other)]
+            model, rules = self._core.model(), self._core.matched_rules().matching
+            if ids[0] == ids[1]:
+                raise StewardError("Name two different records.")
+            found = store.facts.records(ids)
+            records = [found[record] for record in ids]
+            entities, loaded = store.derived.entities_of(ids), self._scored_elsewhere(records)
+            decided = self._by_decision(entities, ids)
+            if model is None:
+                unweighed = "Steward's own matcher has not run, and no score was loaded for these two."
+                if not (loaded or any(entity.item for entity in entities) or decided):
+                    raise StewardError("Nothing has been matched yet. Run the matcher first.")
+                return Explanation(
+                    outcome=decided or (self._by_loaded_score(entities) if loaded else unweighed), loaded=loaded
+                )
+            settings = self._cleaning.settings(rules)
+            explanation = self._weighed(records, settings, model, list(names or [record.ref for record in records]))
+            pairs = store.matches.between(*ids)
+            explanation.loaded = loaded
+            waiting = store.facts.any_await_match(ids)
+            explanation.outcome = decided or (
+                "One of them is new or has changed since the last match, so the matcher has not weighed this yet."
+                if waiting
+                else self._by_matcher(entities, pairs, rules, {record.source for record in records}, explanation)
+            )
+            if loaded and not explanation.outcome:
+                explanation.outcome = self._by_loaded_score(entities)
+            if not explanation.outcome:
+                if thorough and not would_compare(self._cleaning.values(settings), rules, model, *ids):
+                    explanation.outcome = (
+                        "Never compared: they share no value, or pair of values, rare enough to bring them together."
+                    )
+                else:
+                    explanation.outcome = _TOO_WEAK
+            return explanation
+
+    def _weighed(
+        self, records: list[Record], settings: "CleaningSettings", model: "Model", names: list[str]
+    ) -> Explanation:
+        """The evidence follows from the arguments alone, so the last answer can be given again and is never stale."""
+        from steward.matching.explain import explain
+
+        last = self._last_weighed
+        if last is None or last[0] is not model or last[1:4] != (records, settings, names):
+            last = self._last_weighed = model, records, settings, names, explain(records, settings, model, names)
+        return deepcopy(last[4])
+
+    def _scored_elsewhere(self, records: list[Record]) -> Explanation | None:
+        score = self._store.loaded.between(records[0].id, records[1].id)
+        action = score and self._store.log.action(score.action)
+        if not (score and action):
+            return None
+        explanation = explain_loaded(score)
+        explanation.outcome = (
+            f"Scored elsewhere, and loaded by {action.author} on {action.at[:10]} (action {action.id})."
+        )
+        if any(record.imported_in > action.id for record in records):
+            explanation.caution = "One of these records has changed since it was scored elsewhere."
+        return explanation
+
+    def _by_loaded_score(self, entities: list[Entity]) -> str:
+        if len(entities) == 1:
+            return _THROUGH_OTHERS
+        if asked := self._by_review_item(entities):
+            return asked
+        if any(entity.item for entity in entities):
+            return _IN_ANOTHER_ITEM
+        return _TOO_WEAK
+
+    def _by_review_item(self, entities: list[Entity]) -> str:
+        item = self._store.derived.item(entities[0].item or 0)
+        return f"Waiting for review: {item.reason}." if item and entities[1].item == item.id else ""
+
+    def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
+        sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]
+        for judgement in reversed(self._store.log.judgements(sides[0])):
+            groups = [{n for n, group in enumerate(judgement.groups) if not side.isdisjoint(group)} for side in sides]
+            action = self._store.log.action(judgement.action)
+            if action and all(groups):
+                by = f"{action.author} on {action.at[:10]} (action {action.id})"
+                if len(entities) == 1 and groups[0] == groups[1] and judgement.verdict == Verdict.PARTITION:
+                    return f"Confirmed as one by {by}."
+                if len(entities) > 1 and len(groups[0] | groups[1]) > 1:
+                    return f"Kept apart by {by}. The matcher never overrides that."
+        return ""
+
+    def _by_matcher(
+        self, entities: list[Entity], pairs: list[Pair], rules: Matching, sources: set[str], explanation: Explanation
+    ) -> str:
+        by_rule = [step for step in explanation.steps if step.outcome]
+        is_likely = rules.learned is not None and (explanation.probability or 0) >= rules.learned.review_at
+        if len(entities) == 1:
+            merging = [rules.steps[pair.step].name for pair in pairs if _merges(pair, rules)]
+            return f"Merged by the step “{merging[0]}”." if merging else _THROUGH_OTHERS
+        if asked := self._by_review_item(entities):
+            return asked
+        if len(sources) == 1 and rules.across_sources_only:
+            return "Not compared: the rules match only across sources."
+        in_both = set.intersection(
+            *({each.source for each in self._store.facts.states(entity.members)} for entity in entities)
+        )
+        if exempt := sorted(in_both.intersection(rules.duplicate_free_sources)):
+            return f"Not matched: each has its own record in “{exempt[0]}”, which the rules say has no duplicates."
+        if (by_rule or is_likely) and pairs:
+            if any(entity.item for entity in entities):
+                return _IN_ANOTHER_ITEM
+            return "Not matched: each belongs to an entity whose other records do not fit the other."
+        if by_rule:
+            return f"Never compared: the step “{by_rule[0].name}” would fire, but their block is too large."
+        return "" if rules.learned else "Not matched: none of the steps fires."
+
+
+def _merges(pair: Pair, rules: Matching) -> bool:
+    """Whether the pair is enough for its step to merge. One that a rule only asks about carries a caution."""
+    if pair.step == FROM_IMPORT or pair.caution:
+        return False
+    step = rules.steps[pair.step]
+    return not isinstance(step, LearnedStep) or (step.then == "merge" and probability(pair.weight) >= step.merge_at)

@@ -1,0 +1,131 @@
+"""Running the matcher, and reporting what it changed."""
+
+import itertools
+from typing import TYPE_CHECKING
+
+from steward import rules as rule_types
+from steward.model.actions import ActionType
+from steward.model.decisions import Verdict
+from steward.store.matches import LastRun
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
+from steward.workspace.core.core import Core
+from steward.workspace.entities.service import EntityService
+from steward.workspace.matcher.cleaning import Cleaning
+from steward.workspace.matcher.explaining import Explainer
+from steward.workspace.matcher.external import ExternalPairs
+from steward.workspace.matcher.report import MatchReport, changes_between
+from steward.workspace.matcher.scores import ScoreReader
+
+if TYPE_CHECKING:
+    from steward.matching.cleaned import Cleaned, CleaningSettings
+    from steward.matching.matcher import Matches
+
+REFIT_AFTER_GROWTH = 1.2
+REFIT_AFTER_ANSWERS = 50
+_MOST_LABELS_PER_ANSWER = 30
+
+
+class MatchService:
+    """Runs the matcher. Its parts explain a pair, read the scores, and load another engine's."""
+
+    def __init__(self, core: Core, entities: EntityService) -> None:
+        self._core, self._store = core, core.store
+        self._entities = entities
+        self.cleaning = Cleaning(core)
+        self.explainer = Explainer(core, self.cleaning)
+        self.scores = ScoreReader(core)
+        self.external = ExternalPairs(core, entities)
+
+    def is_due(self) -> bool:
+        """Whether any record or rule has changed since the last match."""
+        return self._store.facts.any_await_match() or (
+            bool(self._core.sources()) and self._core.rules().matching != self._core.matched_rules().matching
+        )
+
+    def run(self, refit: bool = False, progress: Progress = silent) -> MatchReport:
+        store = self._store
+        with self._core.write(ActionType.MATCH) as action:
+            progress("Reading records", 0)
+            rules, run, records = self._core.rules(), store.matches.last_run(), store.facts.count()
+            if not records:
+                raise StewardError("There are no records to match. Import a file first.")
+            matches, reason = self._score(rules.matching, refit, part_of(progress, 0, 0.7))
+            touched = self._save_pairs(matches, rules.matching)
+            fitted_in = run.fitted_in if run and not reason else action
+            store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
+            newcomers = store.facts.never_matched()
+            store.facts.mark_all_matched()
+            changes = changes_between(
+                *self._entities.rebuilder().around(touched, part_of(progress, 0.7, 0.95)), newcomers
+            )
+            progress("Forming entities", 0.95)
+            scored = records if matches.rescored is None else len(matches.rescored)
+            counts = store.derived.count(None), store.derived.queue_length()
+            report = MatchReport(records, scored, reason, *counts, changes, matches.notes)
+            store.figures.save_last_match(vars(report) | {"notes": []})
+            self._core.done(action, f"Matched. {report.summary}")
+            progress("Forming entities", 1)
+        return report
+
+    def _score(self, rules: rule_types.Matching, refit: bool, progress: Progress) -> tuple["Matches", str]:
+        """The pairs, and why the model was fitted anew if it was."""
+        from steward.matching.matcher import add_rule_steps, match_all, match_changes, reads_records
+
+        facts, model, settings = self._store.facts, self._core.model(), self.cleaning.settings(rules)
+        cleaned = self.cleaning.update(settings, part_of(progress, 0, 0.1))
+        reason = "you asked for it" if refit and model else self._reason_to_refit(cleaned, settings)
+        if reason or not model:
+            matches = match_all(cleaned, settings, self._answers(), part_of(progress, 0.1, 0.95))
+        else:
+            matches = match_changes(cleaned, rules, model, facts.awaiting_match(), part_of(progress, 0.1, 0.95))
+        if reads_records(rules):
+            add_rule_steps(list(facts.records().values()), settings, matches, part_of(progress, 0.95, 1))
+        return matches, reason
+
+    def _save_pairs(self, matches: "Matches", rules: rule_types.Matching) -> set[int] | None:
+        """Returns the records whose entities may have changed, or None if any may have."""
+        stored, rescored = self._store.matches, matches.rescored
+        if rescored is None:
+            with stored.rewriting():
+                stored.forget_steps()
+                stored.add(matches.pairs)
+            return None
+        touched = {*rescored, *stored.neighbours(rescored)} if rules.steps == [rules.learned] else None
+        if touched is None:
+            stored.forget_steps(but=rules.steps.index(rules.learned) if rules.learned else None)
+        stored.forget(rescored)
+        stored.add(matches.pairs)
+        return touched
+
+    def _reason_to_refit(self, cleaned: "Cleaned", settings: "CleaningSettings") -> str:
+        from steward.matching.matcher import compares_other_fields
+
+        model, run = self._core.model(), self._store.matches.last_run()
+        if model is None or run is None:
+            return "this is the first match"
+        if settings.rules != self._core.matched_rules().matching:
+            return "the rules changed"
+        if len(cleaned.ids) >= model.records * REFIT_AFTER_GROWTH:
+            return "the records have grown by a fifth"
+        if len(cleaned.ids) * REFIT_AFTER_GROWTH <= model.records:
+            return "many records have been withdrawn"
+        if self._store.log.answers_since(run.fitted_in) >= REFIT_AFTER_ANSWERS:
+            return f"{REFIT_AFTER_ANSWERS} or more decisions are new"
+        if model.is_outdated:
+            return "this version of Steward matches differently"
+        return "the fields to compare changed" if compares_other_fields(cleaned, settings, model) else ""
+
+    def _answers(self) -> dict[tuple[int, int], bool]:
+        """The pairs of records that a person said are the same or not. A later answer replaces an earlier one."""
+        answers = {}
+        for judgement in self._store.log.judgements_made_singly():
+            if judgement.verdict == Verdict.LATER:
+                continue
+            placed = sorted((record, side) for side, group in enumerate(judgement.groups) for record in group)
+            for (one, side), (other, other_side) in itertools.islice(
+                itertools.combinations(placed, 2), _MOST_LABELS_PER_ANSWER
+            ):
+                if side != other_side or judgement.verdict == Verdict.PARTITION:
+                    answers[one, other] = side == other_side
+        return answers

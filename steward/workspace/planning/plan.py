@@ -1,0 +1,286 @@
+"""Reading a file and proposing how to import it, before anything changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from steward.consent.reading import Answer, ConsentReader
+from steward.consent.summary import ColumnValues
+from steward.fields.consent import MAILING_STATUS, OPTED_IN, STATUS, Meaning, meaning_called
+from steward.fields.dates import DateOrder
+from steward.files.columns.guessing import judge_columns
+from steward.files.columns.ids import guess_id_column
+from steward.files.columns.kind import KindGuess, judge_kind
+from steward.files.columns.phone_country import PhoneCountry, judge_phone_country
+from steward.files.reading.tables import read_table
+from steward.files.table import Table
+from steward.model.entries import ConsentCell
+from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
+from steward.model.sources import NO_VALUE, Source, SourceColumn
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
+from steward.workspace.planning.column_changes import ColumnChanges, MissingColumn, same_columns
+from steward.workspace.planning.consent_values import values_in_file
+from steward.workspace.planning.likeness import Likeness
+
+CONSENT_TARGETS = ABOUT_CONSENT - {"email_bounced"}
+
+
+@dataclass
+class ImportPlan:
+    """Change any of this before passing it to `Workspace.import_files`."""
+
+    table: Table
+    kind: Kind
+    source: str
+    id_column: str | None
+    mapping: dict[str, str]
+    """For each header, one of `Kind.targets`."""
+    snapshot: bool = False
+    """Whether the file is the whole source, so that records missing from it are retired."""
+    chosen_region: str | None = None
+    """The steward's own answer, which outranks the rest of `region`."""
+    dates: DateOrder | None = None
+    known_dates: DateOrder | None = None
+    """The order that this source's earlier files had."""
+    guessed: dict[str, str] = field(default_factory=dict)
+    """The mapping that this file alone suggests."""
+    guessed_id: str | None = None
+    by_values: list[str] = field(default_factory=list)
+    """The headers whose field only their values gave away."""
+    not_understood: list[str] = field(default_factory=list)
+    """The headers of well-filled columns that nothing explains."""
+    kind_guess: KindGuess | None = None
+    """What this file alone seems to hold."""
+    is_kind_guessed: bool = False
+    """Whether that decided the kind."""
+    earlier: Source | None = None
+    """The source as it was when the plan was made, if it is known."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """By header, the source's column that it was said to be."""
+    without: set[str] = field(default_factory=set)
+    """The source's columns that the file was said to lack."""
+    may_retire_many: bool = False
+    resembles: Likeness | None = None
+    """A known source that the file may belong to, though it is planned as a new one."""
+    meanings: dict[tuple[str, str], Meaning] = field(default_factory=dict)
+    """By header and value, what the steward says that a consent column's value means."""
+    corrected: set[str] = field(default_factory=set)
+    """The columns whose field or meanings the steward has given."""
+    lift: str = ""
+    """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
+    _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
+
+    @classmethod
+    def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
+        """Guess the mapping or, for a known source, take it from the last import. With no `kind`, guess that too."""
+        seeming = judge_kind(table)
+        plan = cls(table, kind or load_kind(seeming.name), source, None, {}, kind_guess=seeming)
+        columns = judge_columns(table, plan.kind)
+        plan.guessed, plan.by_values, plan.not_understood = columns.targets, columns.by_values, columns.not_understood
+        plan.guessed_id, plan.is_kind_guessed = guess_id_column(table, seeming.name), kind is None
+        return plan.for_source(source, known)
+
+    def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
+        """A fresh plan for the same table. It is quick, since nothing is guessed again."""
+        table, guessed, guessed_id = self.table, self.guessed, self.guessed_id
+        plan = ImportPlan(table, self.kind, source, guessed_id, dict(guessed), guessed=guessed, guessed_id=guessed_id)
+        plan.by_values, plan.not_understood = self.by_values, self.not_understood
+        plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
+        earlier = next((each for each in known if each.name == source), None)
+        if earlier:
+            plan.earlier, plan.known_dates = earlier, earlier.date_order
+            if earlier.id_column is None:
+                plan.id_column = None
+            for header, column in same_columns(earlier, table.headers).items():
+                if column.header == earlier.id_column:
+                    plan.id_column = header
+                # A column may show only now that it carries consent, as when its first "Unsubscribed" appears.
+                is_stricter = column.target == column.guessed == STATUS and guessed[header] in (
+                    OPTED_IN,
+                    MAILING_STATUS,
+                )
+                if not is_stricter and (
+                    guessed[header] not in CONSENT_TARGETS or CONSENT_TARGETS & {column.target, column.guessed}
+                ):
+                    plan._map(header, column.target)
+        return plan
+
+    @property
+    def region(self) -> str:
+        """For phone numbers in rows with no country: the steward's, else the source's, else the file's, else ""."""
+        if settled := self.chosen_region or (self.earlier and self.earlier.region):
+            return settled
+        found = self.phone_country
+        # A file without such numbers says nothing about those that its source holds already.
+        return found.code if found.example or not self.earlier else ""
+
+    @region.setter
+    def region(self, code: str | None) -> None:
+        self.chosen_region = code.upper() if code else None
+
+    @property
+    def phone_country(self) -> PhoneCountry:
+        """What this file alone shows, as it is mapped now."""
+        targets = tuple(self.mapping.values())
+        if targets not in self._phone_countries:
+            self._phone_countries[targets] = judge_phone_country(self.table, self.mapping)
+        return self._phone_countries[targets]
+
+    @property
+    def is_region_unclear(self) -> bool:
+        """Whether some numbers need a country that nobody has given. They are then imported without one."""
+        return not self.region and bool(self.phone_country.example)
+
+    @property
+    def has_names_by_values(self) -> bool:
+        names = ("full_name", "first_name", "last_name") if self.kind.is_of_people else ("company",)
+        return any(self.mapping[header] in names for header in self.by_values)
+
+    def rename(self, old: str, header: str) -> None:
+        """Read a new column as the one that the source knows as `old`."""
+        column, header = self._known_column(old), self._header(header)
+        assert self.earlier is not None
+        same = same_columns(self.earlier, self.table.headers)
+        if same.get(header) == column:
+            return  # an earlier import has settled it
+        if column in same.values():
+            raise StewardError(f"{self.table.path.name} still has the column “{old}”, so it was not renamed.")
+        if header in same or self.renamed.get(header, column.header) != column.header:
+            raise StewardError(f"“{header}” is another column of “{self.source}”, so it is not “{old}” renamed.")
+        if self.mapping[header] in ABOUT_CONSENT and self.mapping[header] != column.target:
+            # Its cells may mean the opposite of the old ones, so each column keeps its own reading.
+            self.go_without(old)
+            return
+        self.renamed = {new: was for new, was in self.renamed.items() if was != column.header} | {header: column.header}
+        self._map(header, column.target)
+        if column.header == self.earlier.id_column:
+            self.id_column = header
+
+    def go_without(self, old: str) -> None:
+        """Accept that the file lacks a column. Records keep their earlier values in it."""
+        self.without.add(self._known_column(old).header)
+
+    def missing_columns(self, together: Sequence["ImportPlan"] = ()) -> list[MissingColumn]:
+        """Those not yet accounted for. Files imported `together` into one source may each have their own columns."""
+        if not self.earlier:
+            return []
+        siblings = [each for each in together if each is not self and each.source == self.source]
+        elsewhere = {column.header for each in siblings for column in each.continued_columns(self.earlier).values()}
+        changes = self._changes(self.earlier)
+        return [
+            each
+            for each in changes.missing(self.without)
+            if each.header not in elsewhere or (each.is_consent and each.candidates)
+        ]
+
+    def map_column(self, header: str, target: str) -> None:
+        """A field that takes one column is taken away from any other column, which is then kept as it is."""
+        header = self._header(header)
+        if target != self.mapping[header]:
+            self.meanings = {cell: each for cell, each in self.meanings.items() if cell[0] != header}
+        self._map(header, target)
+        self.corrected.add(header)
+
+    def give_meaning(self, header: str, value: str, meaning: Meaning | str) -> None:
+        """Say what a value means. The answer is remembered for the source."""
+        self.meanings[self._header(header), value] = meaning_called(meaning)
+        self.corrected.add(self._header(header))
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [
+            Answer(ConsentCell(self.source.strip(), header, value), self.mapping[header], meaning)
+            for (header, value), meaning in self.meanings.items()
+        ]
+
+    def consent_columns(self, earlier_answers: Sequence[Answer] = ()) -> list[ColumnValues]:
+        """Return the values of the file's consent columns, and of the yes/no columns that are not used."""
+        continued = self.continued_columns(self.earlier)
+        names = {header: (*each.former, each.header) for header, each in continued.items()}
+        columns = [
+            SourceColumn(header, self.mapping[header], "", names.get(header, ())) for header in self.table.headers
+        ]
+        reader = ConsentReader(Source(self.source.strip(), self.kind, columns), [*earlier_answers, *self.answers])
+        return values_in_file(reader, self.table)
+
+    def _map(self, header: str, target: str) -> None:
+        if target not in self.kind.targets():
+            raise StewardError(f"There is no field called “{target}”. Choose from {', '.join(self.kind.targets())}.")
+        if target in self.kind.fields and not self.kind.fields[target].several:
+            self.mapping.update({other: "note" for other, each in self.mapping.items() if each == target})
+        self.mapping[header] = target
+
+    def samples(self, header: str, count: int = 3) -> list[str]:
+        position = self.table.headers.index(header)
+        cells = dict.fromkeys(" ".join(row[position][:500].split()) for row in self.table.rows[:500])
+        return [cell for cell in cells if cell not in ("", NO_VALUE)][:count]
+
+    def accented_samples(self, count: int = 3) -> list[str]:
+        """Cells by which to judge an encoding that had to be guessed. Unicode leaves no doubt."""
+        if not self.table.encoding or self.table.encoding.startswith("utf"):
+            return []
+        cells = (" ".join(cell.split())[:40] for row in self.table.rows[:2000] for cell in row if not cell.isascii())
+        return list(dict.fromkeys(cells))[:count]
+
+    def _changes(self, earlier: Source) -> ColumnChanges:
+        return ColumnChanges(earlier, self.mapping, self.id_column, self.renamed)
+
+    def continued_columns(self, earlier: Source | None) -> dict[str, SourceColumn]:
+        """Return, by the file's header, the column of the source that it carries on."""
+        return self._changes(earlier).continued() if earlier else {}
+
+    def _known_column(self, written: str) -> SourceColumn:
+        if column := self.earlier and self.earlier.column_named(written):
+            return column
+        raise StewardError(f"The source “{self.source}” has had no column “{written}”.")
+
+    def _header(self, written: str) -> str:
+        headers = self.table.headers
+        found = [each for each in headers if each == written] or [
+            each for each in headers if each.casefold() == written.strip().casefold()
+        ]
+        if not found:
+            raise StewardError(
+                f"{self.table.path.name} has no column “{written}”. Its columns are {', '.join(headers)}."
+            )
+        return found[0]
+
+
+def plan_import(
+    path: str | PathLike[str] | Table,
+    kind: str | None = None,
+    known: Sequence[Source] = (),
+    *,
+    source: str | None = None,
+    id_column: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    meanings: Mapping[tuple[str, str], Meaning | str] | None = None,
+    lift: str = "",
+    renamed: Mapping[str, str] | None = None,
+    without: Sequence[str] = (),
+    snapshot: bool = False,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    region: str | None = None,
+    dates: DateOrder | None = None,
+    may_retire_many: bool = False,
+    progress: Progress = silent,
+) -> ImportPlan:
+    """With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet."""
+    table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
+    plan = ImportPlan.propose(table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known)
+    if id_column:
+        plan.id_column = plan._header(id_column)
+    for old, header in (renamed or {}).items():
+        plan.rename(old, header)
+    for old in without:
+        plan.go_without(old)
+    for header, target in (mapping or {}).items():
+        plan.map_column(header, target)
+    plan.snapshot, plan.region, plan.dates = snapshot, region, dates
+    for (header, value), meaning in (meanings or {}).items():
+        plan.give_meaning(header, value, meaning)
+    plan.may_retire_many, plan.lift = may_retire_many, lift.strip()
+    return plan

@@ -1,0 +1,116 @@
+"""Removing a person's data from every table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial, reduce
+
+from steward.model.entries import as_erased
+from steward.rules import Rules
+from steward.store import Store
+from steward.store.backups import delete_automatic
+from steward.support.errors import DamagedError, StewardError
+from steward.support.wording import ERASED
+from steward.workspace.core.core import Core
+from steward.workspace.core.erased import entry_mark
+from steward.workspace.entities.indexing import index_again, search_words
+from steward.workspace.entities.service import EntityService
+from steward.workspace.matcher.cleaning import Cleaning
+from steward.workspace.privacy.identifiers import Identifiers
+from steward.workspace.privacy.personal_data import FIELD_OF_ENTRY, PersonalData, PersonalDataFinder
+
+
+class PersonalDataRemover:
+    """Deletes people's rows, and takes their names out of the history, the lists, the model and the rules."""
+
+    def __init__(self, core: Core, entities: EntityService, cleaning: Cleaning, finder: PersonalDataFinder) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._cleaning, self._finder = entities, cleaning, finder
+
+    def remove(self, action: int, people: Sequence[PersonalData]) -> None:
+        store = self._store
+        for held in people:
+            about_them = [each.id for each in store.log.actions_on(held.records)]
+            locks = store.eraser.locks_touching(held.records)
+            about_them += self._hash_entries(action, held)
+            with self._entities.rebuilder().removing(held.members):
+                store.eraser.delete_records(held.records)
+            store.eraser.blank_actions(about_them)
+            store.eraser.retire_empty_actions(about_them)
+            store.eraser.delete_strays(held.strays)
+            index_again(store, {*held.records, *(row.record for row in held.strays)})
+            store.eraser.blank_unused_locks({value for each in held.versions for value in each.values.values()}, locks)
+            store.eraser.rewrite_text(partial(held.identifiers.replaced, by=ERASED))
+            held.identifiers.widen(
+                store.answers.values_ever(), lambda text: not store.search.records_with(search_words(text))
+            )
+            store.eraser.rewrite_labels(partial(held.identifiers.replaced, by=ERASED))
+        store.search.purge()
+        store.contact_keys.drop()
+        self._forget_values(action, [held.identifiers for held in people])
+        store.eraser.set_due("scrub", True)
+
+    def _hash_entries(self, action: int, held: PersonalData) -> list[int]:
+        """Entries that name them give way to keyed hashes of their addresses, which block the same mail and calls.
+
+        Returns the actions that spoke only of those entries.
+        """
+        store, found = self._store, self._finder.entries_naming(held)
+        entries = store.lists.entries(undone_too=True)
+        in_force = {0, *(each.id for each in store.lists.entries())}  # one that is not stored has no number
+        theirs = {each.id for _, each in found} | {each.id for each in entries if each.record in held.records}
+        kept = [(key, each) for key, each in found if key and each.id in in_force and each.type != "erased"]
+        # An address that only an undone import had is in no record, and still must not be written to.
+        kept += [(each.key, each) for each in entries if each.id in theirs & in_force and each.type in FIELD_OF_ENTRY]
+        actions = store.lists.actions_naming(theirs)
+        going = [each for each in entries if each.id in theirs and each.type != "erased"]
+        store.hashes.add_erased(entry_mark(each.key) for each in going if each.type in FIELD_OF_ENTRY)
+        store.lists.delete([each.id for each in going])
+        for (key, _), each in {(key, each.reason): each for key, each in kept}.items():
+            # Someone else on a shared address may be the one who opted out, and keeps that.
+            record = None if each.record in held.records else each.record
+            store.lists.add(action, [as_erased(replace(each, record=record), store.hashes.of(key))])
+        return actions
+
+    def _forget_values(self, action: int, identifiers: Sequence[Identifiers]) -> None:
+        """Take out of the model and the rules whatever values no remaining record has."""
+        from steward.matching.forgetting import forget_values, values_held
+
+        records = list(self._store.facts.records().values())
+        model, run = self._core.model(), self._store.matches.last_run()
+        self._store.cleaned.drop()
+        held = values_held(self._cleaning.update(self._cleaning.settings(self._core.matched_rules().matching)))
+        if model and run:
+            self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, held).to_json())
+        remaining = set[str]().union(*held.values(), *(record.values.values() for record in records))
+
+        def is_theirs(text: str) -> bool:
+            return text not in remaining and any(each.replaced(text, "") != text for each in identifiers)
+
+        def finds_only_them(words: str) -> bool:
+            could_find = any(each.could_be_found_by(words) for each in identifiers)
+            return is_theirs(words) or (could_find and not self._store.search.records_with(search_words(words)))
+
+        def reworded(name: str) -> str:
+            return reduce(lambda text, each: each.replaced(text, ERASED), identifiers, name)
+
+        def without_them(toml: str) -> str:
+            rules = Rules.from_toml(toml)
+            kept = rules.without_values(is_theirs).with_presets_cleared(finds_only_them, reworded)
+            return toml if kept == rules else kept.to_toml()
+
+        self._store.eraser.rewrite_rules(without_them)
+
+
+def finish_erasing(store: Store) -> bool:
+    """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""
+    eraser = store.eraser
+    try:
+        if eraser.is_due("purge") and delete_automatic(store.connection):
+            eraser.set_due("purge", False)
+        if eraser.is_due("scrub") and store.connection.scrub():
+            eraser.set_due("scrub", False)
+    except DamagedError:
+        raise
+    except StewardError:
+        return False
+    return not eraser.is_due("scrub")

@@ -1,0 +1,150 @@
+"""Erasing a person for good."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from steward.fields.email import is_team_inbox
+from steward.model.actions import ActionType
+from steward.store.backups import automatic_files, save_automatic
+from steward.store.outputs import PastExport
+from steward.support.errors import StewardError
+from steward.support.wording import counted
+from steward.workspace.core.core import Core, Ref, StaleError
+from steward.workspace.core.erased import details_of, id_mark, marks, names_of, other_names_of, record_mark
+from steward.workspace.core.output_files import delete_leftover_drafts
+from steward.workspace.core.shown_state import Seen
+from steward.workspace.entities.indexing import search_words
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.matcher.cleaning import Cleaning
+from steward.workspace.privacy.personal_data import EntityData, PersonalData, PersonalDataFinder
+from steward.workspace.privacy.removing import PersonalDataRemover, finish_erasing
+
+NOT_CLEAN = (
+    "The file could not be rewritten yet, as another program is reading it or the disk is full. "
+    "Put that right and open the workspace again to finish."
+)
+
+
+@dataclass(frozen=True)
+class PastBackup:
+    path: str
+    at: str
+
+
+@dataclass
+class Erasure:
+    """What erasing someone removes, and what it cannot."""
+
+    entity_id: str
+    """Empty for someone who has no record in use."""
+    label: str
+    records: list[str]
+    possible_duplicates: list[str]
+    """Records in an open question with it. They stay, unless they are merged with it first."""
+    past_exports: list[PastExport]
+    """Files that held it. They are outside the workspace, so they must be dealt with by hand."""
+    same_name: list[str]
+    """Other records in which the name occurs, as in a note. They stay; correct them at their source."""
+    entries: int = 0
+    """Suppression entries that name them. Those in force give way to keyed hashes."""
+    other_rows: int = 0
+    """Rows set aside, or under an id that has changed hands."""
+    automatic_backups: int = 0
+    """All are deleted, and a new one takes their place."""
+    other_backups: list[PastBackup] = field(default_factory=list)
+    """Backups that may hold them and are out of reach, so they must be dealt with by hand."""
+    seen: list[tuple[int, ...]] = field(default_factory=list)
+    """Pass a plan's to `erase`, so that nobody who was not shown is erased."""
+    file_is_clean: bool = True
+    """False if a reader or a full disk was in the way, so that the file's free pages are cleared at the next open."""
+
+    @property
+    def summary(self) -> str:
+        """Names nobody, since it goes into the history."""
+        return f"Erased {self.entity_id or 'someone with no record in use'} ({counted(len(self.records), 'record')})."
+
+
+class PrivacyService:
+    """Erases a person for good."""
+
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, cleaning: Cleaning) -> None:
+        self._core, self._store = core, core.store
+        self.finder = PersonalDataFinder(core, entities, checks)
+        self._remover = PersonalDataRemover(core, entities, cleaning, self.finder)
+
+    def plan_erasure(self, ref: Ref) -> Erasure:
+        """Changes nothing. Show this to a person before calling `erase`."""
+        with self._store.connection.reading():
+            return self._described(self.finder.of_anyone(ref))
+
+    def erase(self, ref: Ref, seen: Seen = None) -> Erasure:
+        """This cannot be undone. Only keyed hashes remain, which keep the opt-out and keep old files out.
+
+        `ref` may also be a record of an undone import, or an email, phone or LinkedIn address that no record has.
+        """
+        store = self._store
+        if store.connection.in_transaction:
+            raise StewardError("An erasure cannot be combined with other changes.")
+        with self._core.write(ActionType.ERASE) as action:
+            self._core.check_unchanged(seen)
+            held = self.finder.of_anyone(ref)
+            if seen is not None and held.members and held.members not in map(tuple, map(sorted, seen)):
+                raise StaleError
+            erasure = self._described(held)
+            # Before the paths of past exports lose the name, and while no other export can be under way.
+            undeleted = delete_leftover_drafts(store)
+            if erasure.automatic_backups:
+                # They are about to be deleted, and may be all that is sound.
+                store.connection.verify()
+            self._keep_hashes(held)
+            self._remover.remove(action, [held])
+            store.eraser.set_due("purge", True)
+            self._core.done(action, erasure.summary)
+        erasure.file_is_clean = finish_erasing(store)
+        erasure.other_backups += [PastBackup(str(each), "") for each in undeleted]
+        if store.eraser.is_due("purge"):
+            erasure.other_backups += [PastBackup(str(each), "") for each in automatic_files(store.connection)]
+        elif erasure.automatic_backups:
+            # The erasure is saved whatever happens here, and the next routine backup would say what is wrong.
+            with suppress(StewardError):
+                save_automatic(store.connection, "routine")
+        return erasure
+
+    def _described(self, held: PersonalData) -> Erasure:
+        store = self._store
+        entity = held.entity if isinstance(held, EntityData) else None
+        in_question = store.derived.entities_in([(entity and entity.entity.item) or 0])
+        others = store.facts.records(
+            [each for other in in_question for each in other.members if each not in held.records]
+        )
+        found = store.search.records_with(name) if " " in (name := search_words(held.label)) else []
+        named = store.facts.records(set(found) - held.records)
+        return Erasure(
+            entity.id if entity else "",
+            held.label,
+            list(dict.fromkeys(record.ref for record in held.own if record.id in held.records)),
+            [record.ref for record in others.values()],
+            store.outputs.exports_holding(held.records),
+            [record.ref for record in named.values() if record.id not in others],
+            len({each.id for _, each in self.finder.entries_naming(held) if each.id and each.type != "erased"}),
+            len(held.strays),
+            len(automatic_files(store.connection)),
+            [PastBackup(*each) for each in store.backups.out_of_reach()],
+            [held.members] if held.members else [],
+        )
+
+    def _keep_hashes(self, held: PersonalData) -> None:
+        hashes = self._store.hashes
+        names = {
+            name
+            for each in (*held.versions, *held.typed[:1])
+            for name in names_of(self._core.kind, each) | other_names_of(self._core.kind, each)
+        }
+        hashes.add_erased(marks(names, held.identifiers.details))
+        # A row without a name is known again by its details alone.
+        nameless = [each for each in held.versions if not names_of(self._core.kind, each)]
+        own_emails = {each for each in held.identifiers.details if "@" in each and not is_team_inbox(each)}
+        hashes.add_erased(marks(set(), own_emails.union(*(details_of(self._core.kind, each) for each in nameless))))
+        hashes.add_erased(id_mark(each.source, each.source_id) for each in held.own if each.id in held.records)
+        hashes.add_erased(record_mark(each) for each in held.versions)

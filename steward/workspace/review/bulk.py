@@ -1,0 +1,170 @@
+"""Accepting or rejecting many review items at once, after a preview."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from steward.consent.verdict import reasons_in
+from steward.model.actions import ActionType
+from steward.model.decisions import Groups, Verdict, clashing_locks
+from steward.model.entities import Entity, Item
+from steward.model.pairs import FROM_IMPORT, Caution, Pair
+from steward.resolution.resolver import REPLACED, torn_records
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, reporting, silent
+from steward.support.wording import counted
+from steward.workspace.core.core import Core, Outcome
+from steward.workspace.entities.goldens import GoldenEntity, as_approved
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.review.queue import ReviewQueue
+
+STALE = "changed since it was shown"
+CLASHING_LOCKS = "locked values clash"
+HARD_CONFLICT = "a hard conflict"
+TORN = "fits more than one"
+CHANGED_ID = "an id may have changed hands"
+
+
+@dataclass(frozen=True)
+class BulkItem:
+    id: int
+    label: str
+    reason: str
+    seen: Groups
+    """Its entities, each as its records."""
+    conflict: str
+    """Why it needs a person's own look and is skipped, or ""."""
+    spreads_suppression: bool = False
+    """Whether only some of its entities are suppressed, so that a merge would cover the others too."""
+    probability: float | None = None
+    """None where the learned model did not measure one."""
+
+
+@dataclass(frozen=True)
+class BulkPreview:
+    accept: bool
+    items: list[BulkItem]
+
+    @property
+    def answered(self) -> list[BulkItem]:
+        return [each for each in self.items if not each.conflict]
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return dict(Counter(each.conflict for each in self.items if each.conflict).most_common())
+
+    @property
+    def effect(self) -> str:
+        items, answered = counted(len(self.answered), "item"), self.answered
+        if not answered:
+            return "None of these items can be answered in bulk."
+        if not self.accept:
+            return f"Rejecting {items} keeps the entities in each apart for good."
+        records = counted(sum(len(group) for each in answered for group in each.seen), "record")
+        return f"Accepting {items} merges {records} into {counted(len(answered), 'entity', 'entities')}, approved."
+
+    @property
+    def warning(self) -> str:
+        measured = [each.probability for each in self.answered if each.probability is not None]
+        against = sum(chance < 0.5 if self.accept else chance > 0.5 for chance in measured)
+        spreading = sum(each.spreads_suppression for each in self.answered) if self.accept else 0
+        warnings = {
+            f"Steward rates {counted(against, 'item')} as {'under' if self.accept else 'over'} 50% likely.": against,
+            f"In {counted(spreading, 'item')}, an opt-out or other suppression will cover the others too.": spreading,
+        }
+        return " ".join(said for said, items in warnings.items() if items)
+
+    @property
+    def skips(self) -> str:
+        whys = "; ".join(f"{why}: {count:,}" for why, count in self.skipped.items())
+        return whys and f"Skipped {sum(self.skipped.values()):,}, to be decided one by one ({whys})."
+
+
+class BulkAnswers:
+    """Accepts or rejects many review items at once, after a preview."""
+
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, queue: ReviewQueue) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._checks, self._queue = entities, checks, queue
+
+    def preview(self, items: Sequence[int], accept: bool) -> BulkPreview:
+        """What `decide` would do to the items, such as those that `queue` gives."""
+        with self._store.connection.reading():
+            return BulkPreview(accept, self._examined(list(dict.fromkeys(items)))[0])
+
+    def decide(self, preview: BulkPreview, note: str = "", progress: Progress = silent) -> Outcome:
+        """One action. It answers only what the preview said it would, less whatever has changed since.
+
+        Nobody looked at these items one by one, so the matcher does not learn from them, and no spot check counts them.
+        """
+        with self._core.write(ActionType.BULK, note) as action:
+            progress("Checking the items", 0)
+            examined, entities_in = self._examined([each.id for each in preview.answered])
+            now = {each.id: each for each in examined}
+            items = [
+                each if each.conflict or now[each.id] == each else BulkItem(each.id, "", "", (), STALE)
+                for each in preview.items
+            ]
+            done = BulkPreview(preview.accept, items)
+            if not done.answered:
+                raise StewardError(f"{done.effect} {done.skips}".strip())
+            for item in reporting(done.answered, "Saving the answers", part_of(progress, 0.3, 0.8), every=100):
+                self._answer(action, entities_in[item.id], preview.accept)
+            progress("Forming entities", 0.8)
+            self._entities.rebuild_around([record for item in done.answered for group in item.seen for record in group])
+            did = f"{'Accepted' if preview.accept else 'Rejected'} {counted(len(done.answered), 'item')} in bulk."
+            return self._core.done(action, f"{did} {done.skips}".strip())
+
+    def _answer(self, action: int, entities: list[GoldenEntity], accept: bool) -> None:
+        if accept:
+            records = [record for each in entities for record in each.records]
+            merged = tuple(record.id for record in records)
+            self._store.log.judge(action, Verdict.PARTITION, (merged,), [as_approved(records, entities[0].builder)])
+        else:
+            self._store.log.judge(action, Verdict.APART, tuple(each.entity.members for each in entities))
+
+    def _examined(self, ids: list[int]) -> tuple[list[BulkItem], dict[int, list[GoldenEntity]]]:
+        """The items as they are now, and the entities in each."""
+        items, entities_in = self._store.derived.items(ids), defaultdict(list)
+        for each in self._entities.load(self._store.derived.entities_in(items)):
+            entities_in[each.entity.item or 0].append(each)
+        around = self._entities.rebuilder().neighbourhood(self._entities.rebuilder().connected_to(items))
+        torn = torn_records(around, self._core.matched_rules().matching)
+        crossing = _pairs_across([each.entity for found in entities_in.values() for each in found], around.pairs)
+        examined, unmeasured = [], self._queue.unmeasured_reasons()
+        check = self._checks.around([each for found in entities_in.values() for each in found])
+        for key in ids:
+            if key not in items:
+                examined.append(BulkItem(key, "", "", (), STALE))
+                continue
+            entities = entities_in[key]
+            seen = tuple(each.entity.members for each in entities)
+            conflict = _conflict(items[key], entities, crossing[key], torn)
+            reasons = {tuple(reasons_in(check.on_people(each.entity.members))) for each in entities}
+            label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
+            chance = None if items[key].reason in unmeasured else items[key].probability
+            examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1, chance))
+        return examined, entities_in
+
+
+def _pairs_across(entities: Sequence[Entity], pairs: Sequence[Pair]) -> dict[int | None, list[Pair]]:
+    """By item, the pairs from one of its entities to another."""
+    entity_of = {record: entity for entity in entities for record in entity.members}
+    found = defaultdict(list)
+    for pair in pairs:
+        one, other = entity_of.get(pair.left), entity_of.get(pair.right)
+        if one and other and one is not other and one.item == other.item:
+            found[one.item].append(pair)
+    return found
+
+
+def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair], torn: set[int]) -> str:
+    """An item's reason tells only of its weakest link, so every link is looked at."""
+    if item.reason == REPLACED or len(entities) < 2 or any(pair.step == FROM_IMPORT for pair in pairs):
+        return CHANGED_ID
+    if clashing_locks(each.locks for each in entities):
+        return CLASHING_LOCKS
+    if any(pair.caution == Caution.CONFLICT for pair in pairs):
+        return HARD_CONFLICT
+    return "" if all(torn.isdisjoint(each.entity.members) for each in entities) else TORN

@@ -1,0 +1,61 @@
+"""Reading the review queue."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+
+from steward.model.entities import Item
+from steward.model.pairs import SCORED_ELSEWHERE
+from steward.resolution.resolver import REPLACED
+from steward.store.queue import ORDERS, QueueFilter
+from steward.workspace.core.core import Core
+from steward.workspace.entities.indexing import search_terms
+
+QUEUE_ORDERS = tuple(ORDERS)
+
+
+@dataclass(frozen=True)
+class QueueRow:
+    item: Item
+    label: str
+
+
+class ReviewQueue:
+    """Lists and counts the open review items."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store = core, core.store
+
+    def length(self) -> int:
+        """Like `decided_today`, quick enough to ask after every decision. `summary` counts every record."""
+        return self._store.derived.queue_length()
+
+    def decided_today(self) -> int:
+        midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
+        return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"), with_bulk=True)
+
+    def ids(
+        self, search: str = "", order: str = "useful", only: QueueFilter | None = None, limit: int | None = None
+    ) -> list[int]:
+        """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
+        unmeasured = self.unmeasured_reasons() if only and only.bounds_probability else []
+        sources = self._core.sources() if order == "name" else ()
+        return self._store.queue.ids(search_terms(search), order, only, unmeasured, sources, limit)
+
+    def reasons(self) -> dict[str, int]:
+        """How many open items have each reason, the commonest first."""
+        return self._store.queue.reasons()
+
+    def rows(self, items: Sequence[int]) -> dict[int, QueueRow]:
+        """Those of the items that are still open."""
+        with self._store.connection.reading():
+            found = self._store.derived.items(items)
+            records = self._store.facts.records(found)
+            return {key: QueueRow(item, records[key].label) for key, item in found.items()}
+
+    def unmeasured_reasons(self) -> list[str]:
+        """Only the learned model measures a probability. Another step's item has that step's name as its reason."""
+        rules = self._core.matched_rules().matching
+        if rules.learned is None:
+            return [reason for reason in self.reasons() if reason != SCORED_ELSEWHERE]
+        return [REPLACED, *(step.name for step in rules.steps if step is not rules.learned)]

@@ -1,0 +1,128 @@
+"""Accepting, rejecting, splitting, approving and postponing."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from steward.model.actions import ActionType
+from steward.model.decisions import Groups, Verdict
+from steward.model.entities import Entity
+from steward.model.records import anchor_of
+from steward.support.errors import StewardError
+from steward.support.wording import counted, joined
+from steward.workspace.core.core import Core, Outcome, Ref
+from steward.workspace.core.shown_state import Seen
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.service import ListService
+from steward.workspace.review.bulk import BulkAnswers
+from steward.workspace.review.locks import Locks
+from steward.workspace.review.partitions import judge_partition
+from steward.workspace.review.queue import ReviewQueue
+from steward.workspace.review.reapproval import Reapproval
+from steward.workspace.review.sheets import Sheets
+from steward.workspace.review.spot_checks import SpotChecks
+
+
+class ReviewService:
+    """Records a steward's decisions on entities. Its parts hold the queue, locks and other ways to answer."""
+
+    def __init__(self, core: Core, entities: EntityService, lists: ListService) -> None:
+        self._core, self._store = core, core.store
+        self._entities = entities
+        self.queue = ReviewQueue(core)
+        self.locks = Locks(core, entities, lists)
+        self.bulk = BulkAnswers(core, entities, lists.checks, self.queue)
+        self.reapproval = Reapproval(core, entities)
+        self.spot_checks = SpotChecks(core)
+        self.sheets = Sheets(core, entities, self.spot_checks)
+
+    def merge(
+        self, refs: Iterable[Ref], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
+    ) -> Outcome:
+        """Make the entities one, approved. `keep` gives the value to keep for each field whose locks clash."""
+        with self._core.write(ActionType.MERGE, note) as action:
+            self._core.check_unchanged(seen)
+            records = tuple(record for entity in self._entities.named(refs) for record in entity.members)
+            replaced = self._partition(action, (records,), keep or {})
+            return self._core.done(
+                action, f"Merged {counted(len(records), 'record')} into {self._entities.label(records[0])}.{replaced}"
+            )
+
+    def reject(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
+        """Say that the entities differ from each other. This confirms nothing inside them."""
+        with self._core.write(ActionType.REJECT, note) as action:
+            self._core.check_unchanged(seen)
+            entities = self._entities.named(refs)
+            if len(entities) < 2:
+                raise StewardError("These records are one entity. To separate them, split it.")
+            groups = tuple(entity.members for entity in entities)
+            self._store.log.judge(action, Verdict.APART, groups)
+            self._entities.rebuild_around([record for group in groups for record in group])
+            return self._core.done(action, f"Kept apart: {self._labels(entities)}.")
+
+    def split(
+        self, groups: Iterable[Iterable[Ref]], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
+    ) -> Outcome:
+        """The records within each group are the same, and the groups differ. A lone group leaves its entity."""
+        with self._core.write(ActionType.SPLIT, note) as action:
+            self._core.check_unchanged(seen)
+            sides = [side for side in map(self._records_named, groups) if side]
+            named = [record for side in sides for record in side]
+            if len(set(named)) < len(named):
+                raise StewardError("A record can be in only one group.")
+            if len(sides) == 1:
+                rest = {record for entity in self._entities.named(named) for record in entity.members}.difference(named)
+                sides += [tuple(sorted(rest))] if rest else []
+            if len(sides) < 2:
+                raise StewardError("A split needs at least two groups.")
+            label = self._entities.label(named[0])
+            replaced = self._partition(action, tuple(sides), keep or {})
+            return self._core.done(action, f"Split {label} into {len(sides)} {self._core.kind.plural}.{replaced}")
+
+    def approve(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
+        """Stand behind each entity as it is now, with its golden values."""
+        with self._core.write(ActionType.APPROVE, note) as action:
+            self._core.check_unchanged(seen)
+            entities = self._entities.named(refs)
+            if not entities:
+                raise StewardError("Name an entity to approve.")
+            for entity in entities:
+                judge_partition(self._store, self._entities, action, (entity.members,), {})
+            self._entities.rebuild_around([entity.id for entity in entities])
+            return self._core.done(action, f"Approved {self._labels(entities)}.")
+
+    def postpone(self, ref: Ref, note: str = "") -> Outcome:
+        """Send a review item to the end of the queue."""
+        with self._core.write(ActionType.LATER, note) as action:
+            (entity,) = self._entities.named([ref])
+            if entity.item is None:
+                raise StewardError(f"{self._entities.label(entity.id)} is not in the review queue.")
+            self._store.log.judge(action, Verdict.LATER, ((entity.item,),))
+            self._entities.rebuild_around([entity.item])
+            return self._core.done(action, f"Left {self._entities.label(entity.item)} for later.")
+
+    @contextmanager
+    def as_seen(self, seen: Seen) -> Iterator[None]:
+        """Make the calls inside as one, unless the entities have been regrouped since a person saw them."""
+        with self._core.together():
+            self._core.check_unchanged(seen)
+            yield
+
+    def _partition(self, action: int, groups: Groups, keep: Mapping[str, str]) -> str:
+        """Returns a sentence on the earlier decisions that this one replaces, if any."""
+        replaced = judge_partition(self._store, self._entities, action, groups, keep)
+        self._entities.rebuild_around([record for group in groups for record in group])
+        numbers = joined([str(each) for each in replaced])
+        return f" This replaces {'action' if len(replaced) == 1 else 'actions'} {numbers}." if replaced else ""
+
+    def _records_named(self, refs: Iterable[Ref]) -> tuple[int, ...]:
+        """An entity id stands for all its records."""
+        records: set[int] = set()
+        for ref in refs:
+            is_entity = isinstance(ref, str) and anchor_of(ref.strip()) is not None
+            records.update(self._entities.named([ref])[0].members if is_entity else [self._core.record_id(ref)])
+        return tuple(sorted(records))
+
+    def _labels(self, entities: Sequence[Entity]) -> str:
+        if len(entities) > 3:
+            return counted(len(entities), "entity", "entities")
+        return joined([each.label for each in self._entities.load(entities)])

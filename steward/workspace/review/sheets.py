@@ -1,0 +1,131 @@
+"""Applying the answers in a review sheet."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from steward.fields.text import fold
+from steward.files.reading.tables import read_table
+from steward.model.actions import ActionType
+from steward.model.decisions import Groups
+from steward.support.data_files import words
+from steward.support.errors import StewardError
+from steward.support.wording import counted
+from steward.workspace.core.core import Core
+from steward.workspace.entities.service import EntityService
+from steward.workspace.review.partitions import LockClashError, judge_partition
+from steward.workspace.review.spot_checks import SpotChecks
+
+_HOW = "Name the groups A, B and so on."
+# A letter, or a code with a digit in it, such as an id. Neither a zero nor a date is one.
+_GROUP_NAME = re.compile(r"(?!0+$|\d+([-./])\d+\1\d+$)((group|person|company|place) )?([^\W\d_]|[\w:.-]*\d[\w:.-]*)")
+_COLUMNS = ("item", "record", "answer")
+
+
+@dataclass
+class SheetReport:
+    applied: int = 0
+    merged: int = 0
+    """Of those applied, the items whose records all became one."""
+    unanswered: int = 0
+    skipped: dict[str, str] = field(default_factory=dict)
+    """By item, why its answers were not applied."""
+
+    @property
+    def summary(self) -> str:
+        outcomes = f"{self.merged:,} merged whole, {self.applied - self.merged:,} split"
+        rest = f"{self.unanswered:,} had none, and {len(self.skipped):,} could not be used"
+        return f"Applied the answers to {counted(self.applied, 'item')} ({outcomes}); {rest}."
+
+
+class _NothingToSaveError(Exception):
+    pass
+
+
+class Sheets:
+    """Applies the answers that people gave in a review sheet."""
+
+    def __init__(self, core: Core, entities: EntityService, spot_checks: SpotChecks) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._spot_checks = entities, spot_checks
+
+    def apply(self, sheet: str | PathLike[str], note: str = "") -> SheetReport:
+        """Within one item, records with equal answers are the same and the others differ. It is all one action."""
+        items, report = _read_answers(Path(sheet)), SheetReport()
+        try:
+            with self._core.write(ActionType.SHEET, note) as action:
+                open_checks = {frozenset(members) for members in self._spot_checks.latest().open}
+                touched: set[int] = set()
+                for item, answers in items.items():
+                    if not any(answer for _, answer in answers):
+                        report.unanswered += 1
+                        continue
+                    try:
+                        groups = self._groups_from(answers, open_checks, touched)
+                        judge_partition(self._store, self._entities, action, groups, {})
+                    except LockClashError:
+                        report.skipped[item] = "Its locked values clash. Decide it in the window."
+                    except StewardError as error:
+                        report.skipped[item] = str(error)
+                    else:
+                        report.applied += 1
+                        report.merged += len(groups) == 1
+                        touched.update(record for group in groups for record in group)
+                if not report.applied:
+                    raise _NothingToSaveError
+                self._entities.rebuild_around(touched)
+                self._core.done(
+                    action, f"Applied the answers to {counted(report.applied, 'item')} from {Path(sheet).name}."
+                )
+        except _NothingToSaveError:
+            pass
+        return report
+
+    def _groups_from(self, answers: list[tuple[str, str]], open_checks: set[frozenset[int]], taken: set[int]) -> Groups:
+        answer_of = {self._core.record_id(ref): answer for ref, answer in answers}
+        if len(answer_of) < len(answers) or not taken.isdisjoint(answer_of):
+            raise StewardError("A record appears twice.")
+        entities = self._store.derived.entities_of(answer_of)
+        items = {entity.item for entity in entities}
+        is_whole = {record for entity in entities for record in entity.members} == answer_of.keys()
+        if not is_whole or not (frozenset(answer_of) in open_checks or (len(items) == 1 and None not in items)):
+            raise StewardError("It was decided or regrouped after the sheet was made.")
+        groups = defaultdict(list)
+        for record, answer in sorted(answer_of.items()):
+            groups[answer].append(record)
+        if groups.pop("", None) and sum(map(len, groups.values())) < 2:
+            raise StewardError("Only one of its records has an answer.")
+        for answer, group in groups.items():
+            _check_is_a_group(answer, len(group))
+        return tuple(map(tuple, groups.values()))
+
+
+def _check_is_a_group(answer: str, records: int) -> None:
+    """Raise unless an answer names a group or is a plain verdict. Two equal comments do not say "the same person"."""
+    word = fold(answer) if "?" not in answer else ""
+    if word in words("flags", "different"):
+        if records > 1:
+            raise StewardError(f"Several records say “{answer}”, which would merge them. {_HOW}")
+    elif word in words("flags", "same"):
+        if records == 1:
+            raise StewardError(f"Only one record says “{answer}”, which would keep it apart. {_HOW}")
+    elif not _GROUP_NAME.fullmatch(answer):
+        raise StewardError(f"“{answer[:60]}” reads as a comment, not as a group. {_HOW}")
+
+
+def _read_answers(path: Path) -> dict[str, list[tuple[str, str]]]:
+    table = read_table(path)
+    headers = [header.casefold() for header in table.headers]
+    if missing := [name for name in _COLUMNS if name not in headers]:
+        raise StewardError(f"{path.name} is not a review sheet: it has no “{missing[0]}” column.")
+    if table.set_aside:
+        raise StewardError(f"Line {table.set_aside[0].line} of {path.name} cannot be read: {table.set_aside[0].reason}")
+    items = defaultdict(list)
+    for row in table.rows:
+        item, record, answer = (row[headers.index(name)].strip() for name in _COLUMNS)
+        if answer and not item:
+            raise StewardError(f"In {path.name}, the row for {record} has an answer but no item.")
+        items[item].append((record, answer.casefold()))
+    return items

@@ -1,0 +1,96 @@
+"""Measuring how often merges that nobody saw are right."""
+
+import math
+import random
+from dataclasses import dataclass
+
+from steward.model.actions import ActionType
+from steward.model.decisions import Verdict
+from steward.model.entities import Status
+from steward.support.errors import StewardError
+from steward.support.wording import counted
+from steward.workspace.core.core import Core, Outcome
+
+_Z_FOR_95_PERCENT = 1.96
+
+
+@dataclass(frozen=True)
+class SpotCheck:
+    drawn: int
+    right: int
+    wrong: int
+    open: list[tuple[int, ...]]
+    """The sampled entities that still await an approval or a split, each as its records."""
+
+    @property
+    def precision(self) -> float | None:
+        return self.right / (self.right + self.wrong) if self.right + self.wrong else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest when every merge checked was right."""
+        checked, share, z = self.right + self.wrong, self.precision or 0, _Z_FOR_95_PERCENT
+        if not checked:
+            return 0, 1
+        centre = share + z**2 / (2 * checked)
+        spread = z * math.sqrt(share * (1 - share) / checked + z**2 / (4 * checked**2))
+        return max((centre - spread) / (1 + z**2 / checked), 0), min((centre + spread) / (1 + z**2 / checked), 1)
+
+    @property
+    def summary(self) -> str:
+        if not self.drawn:
+            return "No spot check has been drawn yet."
+        left = f" {len(self.open):,} left to check." if self.open else ""
+        if self.precision is None:
+            return f"{counted(self.drawn, 'merge')} drawn.{left}"
+        low, high = self.interval
+        return (
+            f"{self.right:,} of {counted(self.right + self.wrong, 'merge')} checked were right: {self.precision:.1%} "
+            f"(95% confidence: {low:.1%} to {high:.1%}).{left}"
+        )
+
+
+class SpotChecks:
+    """Samples the merges that nobody saw, and reports how many were right."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store = core, core.store
+
+    def draw(self, size: int = 50, seed: int | None = None) -> Outcome:
+        """Draw entities at random from those that the matcher merged unseen. Approve the right ones; split the rest."""
+        with self._core.write(ActionType.SPOT_CHECK) as action:
+            unseen = self._store.derived.largest_first(Status.AUTO)
+            if not unseen or size < 1:
+                raise StewardError("There are no unseen merges to check.")
+            drawn = random.Random(seed).sample(unseen, min(size, len(unseen)))
+            members = {entity.id: entity.members for entity in self._store.derived.entities(drawn)}
+            # In the order drawn, so that stopping early still leaves a random sample.
+            self._store.log.add_spot_check(action, (members[entity] for entity in drawn))
+            return self._core.done(action, f"Drew {counted(len(drawn), 'merge')} for a spot check.")
+
+    def latest(self) -> SpotCheck:
+        """The latest one. A merge is right if a person kept all its records together."""
+        with self._store.connection.reading():
+            sample = self._store.log.last_spot_check()
+            records = [record for members in sample for record in members]
+            judgements = [
+                each for each in self._store.log.judgements_made_singly(records) if each.verdict == Verdict.PARTITION
+            ]
+            entity_of = {
+                record: entity for entity in self._store.derived.entities_of(records) for record in entity.members
+            }
+        sides = [
+            {record: side for side, group in enumerate(each.groups) for record in group}
+            for each in reversed(judgements)
+        ]
+        verdicts, still_open = [], []
+        for members in sample:
+            for side_of in sides:
+                placed = [side_of[record] for record in members if record in side_of]
+                if len(set(placed)) > 1 or len(placed) == len(members):
+                    verdicts.append(len(set(placed)) == 1)
+                    break
+            else:
+                if members[0] in entity_of and set(members) <= set(entity_of[members[0]].members):
+                    still_open.append(entity_of[members[0]].members)
+        return SpotCheck(len(sample), sum(verdicts), len(verdicts) - sum(verdicts), still_open)

@@ -1,0 +1,111 @@
+"""What new rules would do, found by applying them and then rolling back."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from steward.rules import Rules
+from steward.support.progress import Progress, part_of, reporting
+from steward.workspace.core.core import Core, Outcome
+from steward.workspace.entities.goldens import GoldenEntity
+from steward.workspace.entities.service import EntityService
+from steward.workspace.matcher.report import MatchReport
+
+_MOST_EXAMPLES = 20
+
+
+class ValueChange(NamedTuple):
+    name: str
+    field: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Moved:
+    entities: int
+    examples: list[tuple[str, str]]
+    """For a few of them, the name and the records."""
+
+
+@dataclass(frozen=True)
+class RulesPreview:
+    revision: int
+    """The workspace's, when the preview was made."""
+    will_match: bool
+    includes_new_records: bool
+    """Whether records that await a match account for some of the changes."""
+    entities: tuple[int, int]
+    review_items: tuple[int, int]
+    """Like `entities`, before and after."""
+    merged: Moved
+    separated: Moved
+    in_doubt: Moved
+    changed_values: dict[str, int]
+    """By field label, how many golden values change, under the workspace's own rules rather than a policy."""
+    value_examples: list[ValueChange]
+    parted_from_opt_out: int
+    """Entities that would be separated from the record that opted out, and so no longer count as opted out."""
+
+
+def measure_changes(
+    core: Core,
+    entities: EntityService,
+    apply: Callable[[Progress], MatchReport | Outcome],
+    rules: Rules,
+    progress: Progress,
+) -> RulesPreview:
+    progress("Reading the golden records", 0)
+    revision, saved, before = core.revision(), core.rules(), entities.load_all()
+    items, has_new = core.store.derived.queue_length(), core.store.facts.any_await_match()
+    result = apply(part_of(progress, 0.1, 0.7))
+    changes = result.changes if isinstance(result, MatchReport) else {}
+    progress("Comparing the golden records", 0.7)
+    after = entities.load_all()
+    was_in = {record: each for each in before for record in each.entity.members}
+    merged = [each for each in after if len({was_in[record].id for record in each.entity.members}) > 1]
+    now_in = {record: each.id for each in after for record in each.entity.members}
+    separated = [each for each in before if len({now_in[record] for record in each.entity.members}) > 1]
+    parted = {each.id for each in separated}
+    doubted = set(changes.get("in doubt", ()))
+    chooses_alike = rules.model_copy(update={"matching": saved.matching}) == saved
+    compared = [
+        (was, each)
+        for each in after
+        if (was := was_in[each.entity.id]).entity.members != each.entity.members or not chooses_alike
+    ]
+    values = list(_value_changes(compared, part_of(progress, 0.75, 0.99)))
+    return RulesPreview(
+        revision,
+        isinstance(result, MatchReport),
+        has_new,
+        (len(before), len(after)),
+        (items, core.store.derived.queue_length()),
+        _moved(merged),
+        _moved(separated),
+        _moved([each for each in after if each.id in doubted]),
+        dict(Counter(each.field for each in values).most_common()),
+        values[:_MOST_EXAMPLES],
+        sum(
+            was_in[each.entity.id].opted_out and not each.opted_out
+            for each in after
+            if was_in[each.entity.id].id in parted
+        ),
+    )
+
+
+def _moved(entities: Sequence[GoldenEntity]) -> Moved:
+    examples = [
+        (each.label, ", ".join(f"{record.label} ({record.source})" for record in each.records[:6]))
+        for each in entities[:_MOST_EXAMPLES]
+    ]
+    return Moved(len(entities), examples)
+
+
+def _value_changes(compared: Sequence[tuple[GoldenEntity, GoldenEntity]], progress: Progress) -> Iterator[ValueChange]:
+    for before, after in reporting(compared, "Comparing the golden records", progress):
+        for name, field in after.builder.fields.items():
+            old, new = (each.golden[name].value if name in each.golden else "" for each in (before, after))
+            if old != new:
+                yield ValueChange(after.label, field.label, old, new)

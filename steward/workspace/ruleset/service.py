@@ -1,0 +1,209 @@
+"""Changing the rules, and the list of values that give no evidence."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from steward.fields.values import clean_values
+from steward.golden.survivorship import value_type
+from steward.golden.values import ABOUT_THE_EMAIL
+from steward.model.actions import ActionType
+from steward.model.records import Record
+from steward.rules import Matching, Rules, terms_of
+from steward.rules.survivorship import ValueType
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
+from steward.support.wording import joined
+from steward.workspace.core.core import Core, Outcome
+from steward.workspace.entities.service import EntityService
+from steward.workspace.matcher.report import MatchReport
+from steward.workspace.matcher.service import MatchService
+from steward.workspace.ruleset.previewing import RulesPreview, measure_changes
+
+IGNORABLE = (
+    "first_name",
+    "last_name",
+    "email",
+    "phone",
+    "linkedin_url",
+    "company",
+    "domain",
+    "title",
+    "city",
+    "postcode",
+    "national_id",
+)
+
+
+@dataclass(frozen=True)
+class SharedValue:
+    field: str
+    value: str
+    holders: int
+    """How many different people or businesses were found with it, counted up to 50; 0 if a steward listed it."""
+    ignored: bool
+
+    @property
+    def origin(self) -> str:
+        return f"shared by {self.holders} or more" if self.holders else "listed by a steward"
+
+
+class RulesetService:
+    """Checks, previews and saves the workspace's rules."""
+
+    def __init__(self, core: Core, entities: EntityService, matcher: MatchService) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._matcher = entities, matcher
+
+    def save(self, rules: Rules, note: str = "") -> Outcome:
+        """Matching rules take effect at the next match, and the others at once."""
+        with self._core.write(ActionType.RULES, note) as action:
+            before = self._core.rules()
+            self._save_rules(action, rules)
+            changed = [name for name, part in self._core.rules() if part != getattr(before, name)]
+            return self._core.done(
+                action, f"Changed the rules: {joined(changed)}." if changed else "Saved the rules, unchanged."
+            )
+
+    def apply(self, rules: Rules, previewed: int | None = None, progress: Progress = silent) -> MatchReport | Outcome:
+        """Save the rules, and match if that is due. `previewed` is the `revision` of the preview that was approved."""
+        with self._core.together():
+            if previewed not in (None, self._core.revision()):
+                raise StewardError("The workspace changed after the preview, so nothing was applied. Preview again.")
+            outcome = self.save(rules)
+            return self._matcher.run(progress=progress) if self._matcher.is_due() else outcome
+
+    def preview(self, rules: Rules, progress: Progress = silent) -> RulesPreview:
+        """What `apply` would do. It takes as long, and changes nothing."""
+        with self._core.dry_run():
+            return measure_changes(self._core, self._entities, partial(self.apply, rules, None), rules, progress)
+
+    def preview_ignored(self, field: str, value: str, ignored: bool, progress: Progress = silent) -> RulesPreview:
+        """What `set_ignored` would do at the next match."""
+        with self._core.dry_run():
+            self.set_ignored(field, value, ignored)
+            rules = self._core.rules()
+        return self.preview(rules, progress)
+
+    def source_names(self, column: str | None = None) -> list[str]:
+        """What survivorship can name as a source: the files' sources, then the values of a source column."""
+        records = self._store.facts.records().values() if column else ()
+        values = {record.values[column] for record in records if column in record.values}
+        return list(dict.fromkeys([*(source.name for source in self._core.sources()), *sorted(values)]))
+
+    def common_values(self, field: str, most: int = 30) -> list[str]:
+        """The commonest first. It reads every record."""
+        counts = Counter(
+            record.values[field] for record in self._store.facts.records().values() if field in record.values
+        )
+        return [value for value, _ in counts.most_common(most)]
+
+    def value_types(self) -> dict[str, ValueType]:
+        """For each field whose survivor a rule can choose, the type under which that rule can be set."""
+        return {
+            name: value_type(each)
+            for name, each in self._core.fields().items()
+            if not each.is_consent and name not in ABOUT_THE_EMAIL
+        }
+
+    def shared_values(self) -> list[SharedValue]:
+        """The values found to be shared by many, and those that a steward listed, the most shared first."""
+        from steward.matching.features import field_of
+
+        with self._store.connection.reading():
+            model, rules = self._core.model(), self._core.rules().matching
+        holders = {
+            (field, value): 0
+            for listed in (rules.ignored_values, rules.trusted_values)
+            for field, values in listed.items()
+            for value in values
+        }
+        for feature, values in (model.shared_values if model else {}).items():
+            holders |= {(field_of(feature), value): count for value, count in values.items()}
+        found = [
+            SharedValue(field, value, count, value not in rules.trusted_values.get(field, ()))
+            for (field, value), count in holders.items()
+        ]
+        return sorted(found, key=lambda each: (each.holders != 0, -each.holders, each.field, each.value))
+
+    def ignorable_fields(self) -> dict[str, str]:
+        """The fields whose values can be ignored, with their labels."""
+        identifiers = [name for name, each in self._core.own_types().items() if each == "identifier"]
+        names = [name for name in IGNORABLE if name != "domain" or not self._core.kind.is_of_people]
+        return {name: field.label for name, field in self._core.fields().items() if name in (*names, *identifiers)}
+
+    def set_ignored(self, field: str, value: str, ignored: bool) -> Outcome:
+        """Make a value give no evidence, or give evidence again, from the next match on."""
+        with self._core.write(ActionType.RULES) as action:
+            if field not in self.ignorable_fields():
+                raise StewardError(
+                    f"Values of “{field}” cannot be listed. Choose from {', '.join(self.ignorable_fields())}."
+                )
+            matching = self._core.rules().matching
+            key = self._as_compared(field, value, matching)
+            lists = {}
+            for name, belongs in (("ignored_values", ignored), ("trusted_values", not ignored)):
+                values = set(getattr(matching, name).get(field, ())) - {key} | ({key} if belongs else set())
+                lists[name] = {
+                    each: listed
+                    for each, listed in (getattr(matching, name) | {field: sorted(values)}).items()
+                    if listed
+                }
+            self._save_rules(action, self._core.rules().with_matching(**lists))
+            return self._core.done(
+                action, f"“{key}” {'gives no evidence' if ignored else 'gives evidence'} from the next match on."
+            )
+
+    def write_file(self, rules: Rules, path: str | PathLike[str]) -> None:
+        """Save rules as a TOML file. The workspace's own rules stay as they are."""
+        self._core.check_destination(path)
+        try:
+            Path(path).write_text(rules.to_toml(), "utf-8")
+        except OSError as error:
+            raise StewardError(f"{Path(path).name} could not be saved: {error.strerror}.") from error
+
+    def check(self, rules: Rules) -> None:
+        """Raise what `save` would."""
+        matching = rules.matching
+        fields = self._core.kind.fields | self._core.fields()
+        rules.check_names(fields, self.source_names(), self.source_names(rules.survivorship.source_column))
+        for each in (rules.survivorship, *rules.policies.values()):
+            if fixed := [name for name in each.fields if fields[name].is_consent or name in ABOUT_THE_EMAIL]:
+                raise StewardError(
+                    f"The rules are not valid at fields.{fixed[0]}: no rule can change it. The strictest consent "
+                    "always wins, and facts about an email go with that email."
+                )
+        for step in matching.steps:
+            if unwanted := [term.field for term in terms_of(step) if term.field in matching.not_compared]:
+                raise StewardError(
+                    f"The rules are not valid at matching.not_compared: the step “{step.name}” compares {unwanted[0]}."
+                )
+
+    def _save_rules(self, action: int, rules: Rules) -> None:
+        self.check(rules)
+        matching = rules.matching
+        lists = {
+            name: {
+                field: sorted({self._as_compared(field, each, matching) for each in values})
+                for field, values in getattr(matching, name).items()
+            }
+            for name in ("ignored_values", "trusted_values")
+        }
+        self._store.log.set_rules(action, rules.with_matching(**lists).to_toml())
+
+    def _as_compared(self, field: str, value: str, matching: Matching) -> str:
+        value = value.strip()
+        if not value:
+            raise StewardError("A blank never gives evidence, so it need not be listed.")
+        if field in matching.not_cleaned:
+            return value
+        context = Record(0, "", "", {}, region=self._core.usual_region())
+        field_type = (
+            self._core.kind.fields[field].type
+            if field in self._core.kind.fields
+            else self._core.own_types().get(field, "text")
+        )
+        cleaned = clean_values(field, field_type, value, context, not matching.subdomains_are_one_account)
+        return next(filter(None, cleaned), value)
