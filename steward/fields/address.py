@@ -4,7 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from steward.fields.text import clean_text, fold
+from steward.fields.field_type import FieldType
+from steward.fields.text import clean_text, fold, recapitalised, single_spaced
 from steward.support.data_files import resource_toml, words
 
 _UNIT = re.compile(r"\b(?:apt|apartment|unit|suite|ste|flat|room|rm|floor|fl|bldg|building) (\w*\d\w*|\w)\b")
@@ -115,3 +116,15 @@ def _countries() -> dict[str, str]:
     }
     aliases = resource_toml("words/addresses")["countries"]
     return codes | {name: code for code, names in aliases.items() for name in names.split()}
+
+
+STREET_TYPE = FieldType(
+    key=lambda value: " ".join(filter(None, clean_street("", value, ""))),
+    standard_form=lambda value, _: recapitalised(value),
+)
+POSTCODE_TYPE = FieldType(key=clean_postcode, standard_form=lambda value, _: single_spaced(value.upper()))
+COUNTRY_TYPE = FieldType(
+    real_values=lambda cell: [cell],  # NA is Namibia
+    key=country_code,
+    standard_form=lambda value, _: country_code(value) or value,
+)

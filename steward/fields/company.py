@@ -6,6 +6,7 @@ from itertools import filterfalse
 
 from cleanco.termdata import terms_by_type
 
+from steward.fields.field_type import FieldType
 from steward.fields.text import clean_text, fold
 from steward.support.data_files import resource_toml, words
 
@@ -77,3 +78,6 @@ def _legal_forms() -> frozenset[str]:
     dotted = {fold(term) for terms in terms_by_type.values() for term in terms}
     undotted = {term.replace(" ", "") for term in dotted} | words("companies", "more_legal_forms")
     return frozenset(dotted | undotted) - words("companies", "not_legal_forms")
+
+
+COMPANY_TYPE = FieldType(key=clean_company)

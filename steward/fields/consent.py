@@ -5,8 +5,9 @@ from enum import StrEnum
 from functools import cache, lru_cache
 
 from steward.fields.dates import ORDERS, parse_date
+from steward.fields.field_type import FieldType
 from steward.fields.flags import word_key, yes_or_no
-from steward.fields.text import fold
+from steward.fields.text import BLANKS, fold
 from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
 
@@ -211,3 +212,6 @@ def _free_text_phrases() -> list[str]:
     """Less those that contain another."""
     phrases = set(map(fold, ",".join(resource_toml("words/consent")["in_free_text"].values()).split(",")))
     return [each for each in phrases if not any(other in each for other in phrases - {each})]
+
+
+CONSENT_TYPE = FieldType(blanks=BLANKS, key=lambda value: "yes" if says_opted_out(value) else "no")

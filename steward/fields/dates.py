@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from steward.fields.text import fold
+from steward.fields.field_type import BLANKS_AND_FALSE, FieldType, Locale
+from steward.fields.text import fold, is_placeholder, single_spaced
+from steward.support.data_files import words
 
 DateOrder = Literal["dmy", "mdy"]
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
@@ -54,6 +56,8 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)Z?|\.0)?")
 _EXCEL_SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")
 _UNIX_TIME = re.compile(r"([1-9]\d{8}|[12]\d{9})(?:\.\d+)?|(1\d{9})\d{3}")
 _WORD_OR_NUMBER = re.compile(r"[a-z]+|\d+")
+_YEAR_OF_A_PLACEHOLDER = re.compile(r"0001|1753|1899|190[04]|19(?:69|70)|9999|\b70$")
+_ONLY_ZEROS = re.compile(r"[0\W_T]+")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1)
 _LONGEST = 90
@@ -165,3 +169,30 @@ def _since_utc_midnight(time: re.Match[str]) -> timedelta:
         offset = timedelta(hours=int(time["zone_hours"]), minutes=int(time["zone_minutes"] or 0))
         offset = -offset if time["sign"] == "-" else offset
     return timedelta(hours=hour, minutes=minute, seconds=second) - offset
+
+
+def _is_placeholder_date(cell: str) -> bool:
+    """Return whether a cell is a placeholder, all zeros, or the day from which some system counts."""
+    if _YEAR_OF_A_PLACEHOLDER.search(cell):
+        days = (moment.date().isoformat() for order in ORDERS if (moment := parse_date(cell, order)))
+        return not words("placeholders", "dates").isdisjoint(days) or is_placeholder(cell)
+    return _ONLY_ZEROS.fullmatch(cell) is not None or is_placeholder(cell)
+
+
+def _in_iso_form(value: str, locale: Locale) -> str:
+    moment = parse_date(value, locale.date_order)
+    return moment.isoformat() if moment else ""
+
+
+def _standard_form(value: str, locale: Locale) -> str:
+    if iso := _in_iso_form(value, locale):
+        return "" if _is_placeholder_date(value) else iso.removesuffix("T00:00:00")
+    return single_spaced(value)
+
+
+DATE_TYPE = FieldType(
+    blanks=BLANKS_AND_FALSE | {"0000-00-00", "0000-00-00 00:00:00", "00/00/0000", "00.00.0000", "00000000", "0"},
+    real_values=lambda cell: [] if _is_placeholder_date(cell) else [cell],
+    key_in_locale=_in_iso_form,
+    standard_form=_standard_form,
+)

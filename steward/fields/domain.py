@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from steward.fields.field_type import FieldType
 from steward.support.data_files import words
 
 _URL = re.compile(r"(?:[a-z]+://)?(?:[^/@\s]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)\.?(?::\d+)?(?P<path>[/?][^\s#]*)?")
@@ -92,3 +93,6 @@ def _disposable() -> frozenset[str]:
     from disposable_email_domains import blocklist
 
     return frozenset(blocklist)
+
+
+DOMAIN_TYPE = FieldType(key=clean_domain, standard_form=lambda value, _: clean_domain(value) or value)

@@ -5,6 +5,8 @@ import unicodedata
 from itertools import filterfalse
 
 from steward.fields.domain import host_forms, is_disposable, is_free_mail
+from steward.fields.field_type import FieldType
+from steward.fields.text import single_spaced
 from steward.support.data_files import words
 
 LARGEST_PROVIDERS = ("gmail.com", "hotmail.com", "yahoo.com", "outlook.com", "icloud.com")
@@ -68,3 +70,10 @@ def _is_placeholder(address: str) -> bool:
     # "na" and "no" are also people's initials, so they need a domain that says the same.
     box = box.replace(".", "").replace("-", "").replace("_", "")
     return box in words("placeholders", "mailbox") and (len(box) > 2 or domain.partition(".")[0] == box)
+
+
+EMAIL_TYPE = FieldType(
+    real_values=addresses_in,
+    key=lambda value: mailbox_key(value) if "@" in value else "",
+    standard_form=lambda value, _: found[0].lower() if (found := addresses_in(value)) else single_spaced(value),
+)

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+from steward.fields.field_type import FieldType, Locale
+from steward.fields.text import BLANKS, is_placeholder, single_spaced
 from steward.support.data_files import words
 
 # A spreadsheet may write 0 as 0.00 or 0E+00.
@@ -32,3 +34,16 @@ def word_key(cell: str) -> str:
     """Return a short value without its case, accents, spaces and punctuation. Marks such as ✗ and ? stay."""
     text = _IGNORED.sub("", unicodedata.normalize("NFKD", _NUMBER_FORMAT.sub("", cell.strip()).casefold()))
     return unicodedata.normalize("NFC", _LATIN.sub(lambda found: anyascii(found[0]), text))
+
+
+def _key(value: str) -> str:
+    return {True: "yes", False: "no", None: ""}[read_flag(value)]
+
+
+def _standard_form(value: str, _: Locale) -> str:
+    if key := _key(value):
+        return "" if is_placeholder(value) else key.title()
+    return single_spaced(value)
+
+
+FLAG_TYPE = FieldType(blanks=BLANKS, key=_key, standard_form=_standard_form)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import JaroWinkler
 
-from steward.fields.text import fold, is_placeholder
+from steward.fields.field_type import FieldType
+from steward.fields.text import fold, is_placeholder, recapitalised
 from steward.support.data_files import resource_toml, words
 
 _ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
@@ -151,3 +152,9 @@ def _tokens(cell: str) -> list[str]:
 @cache
 def _trailers() -> frozenset[str]:
     return words("names", "credentials") | frozenset(_GENERATIONS)
+
+
+NAME_TYPE = FieldType(
+    real_values=lambda cell: [] if is_placeholder_name(cell) else [cell],
+    standard_form=lambda value, _: recapitalised(value),
+)

@@ -6,7 +6,8 @@ from typing import Any
 
 import phonenumbers
 
-from steward.fields.text import is_damaged
+from steward.fields.field_type import FieldType, Locale
+from steward.fields.text import is_damaged, single_spaced
 from steward.support.errors import StewardError
 
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:;|\n|:::|\||\bor\b|,(?=\s*[+(\d][\d\s().-]{8})|(?<=\d{4})\s+/\s+(?=.{9}))\s*")
@@ -165,3 +166,15 @@ def _are_real_digits(digits: str) -> bool:
     if not _SHORTEST <= len(digits) <= _LONGEST:
         return False
     return digits[-7:] != digits[-1] * 7 and digits[-10:] not in "01234567890 9876543210"
+
+
+def _standard_form(value: str, locale: Locale) -> str:
+    key = phone_key(numbers[0], locale.phone_region) if (numbers := numbers_in(value)) else ""
+    return key if key.startswith("+") else single_spaced(value)
+
+
+PHONE_TYPE = FieldType(
+    real_values=numbers_in,
+    key_in_locale=lambda value, locale: phone_key(value, locale.phone_region),
+    standard_form=_standard_form,
+)

@@ -3,7 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from steward.fields.text import is_placeholder
+from steward.fields.field_type import FieldType, Locale
+from steward.fields.text import is_placeholder, single_spaced
 
 _PROFILE = re.compile(r"(?:linkedin\.com/(?:m/|mwlite/)?|^/?)(in|pub|company|school)/([^\s?#;,]+)")
 
@@ -23,3 +24,11 @@ def clean_profile(cell: str) -> str:
 
 def is_organisation(profile: str) -> bool:
     return profile.startswith(("linkedin.com/company/", "linkedin.com/school/"))
+
+
+def _standard_form(value: str, _: Locale) -> str:
+    profile = clean_profile(value)
+    return f"https://www.{profile}" if profile and not is_placeholder(value) else single_spaced(value)
+
+
+PROFILE_TYPE = FieldType(key=clean_profile, standard_form=_standard_form)

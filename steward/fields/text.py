@@ -26,6 +26,16 @@ def fold(text: str) -> str:
     return " ".join(text.encode().translate(_LOWER_CASE_OR_SPACE, _APOSTROPHES).decode().split())
 
 
+def single_spaced(text: str) -> str:
+    """Return the text trimmed, with one space between its words."""
+    return " ".join(text.split())
+
+
+def recapitalised(text: str) -> str:
+    """Return the text single-spaced, and in title case if it was all in capitals or all in lower case."""
+    return single_spaced(text.title() if text.isupper() or text.islower() else text)
+
+
 def is_damaged(cell: str) -> bool:
     """Whether a spreadsheet destroyed the value, as in 4.4E+11 or #REF!."""
     # Looking for one character is many times quicker than matching.
