@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from steward.files.reading.limits import check_cells, check_columns, check_lines
-from steward.files.reading.typed import typed_table
+from steward.files.reading.typed import from_float32, typed_table
 from steward.files.table import Table, UnreadableError
 from steward.support.extras import needing
 from steward.support.progress import Progress
@@ -56,7 +56,7 @@ def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: P
 
     def values(column: Any) -> Any:
         if column.type == pyarrow.float32():
-            return [_widened(value) for value in column.to_pylist()]
+            return list(map(from_float32, column.to_pylist()))
         return column.to_pylist()
 
     parts = _parts(path)
@@ -83,10 +83,3 @@ def _parts(path: Path) -> list[Path]:
     if not entries or any(each.is_dir() for each in entries):
         raise UnreadableError("its parts are not all at the top of the folder. Write it without partitions")
     return entries
-
-
-def _widened(value: float | None) -> float | str | None:
-    """A 32-bit float has about seven digits, so 0.1 is not 0.10000000149, and a longer id has lost its end."""
-    if value is None or (value.is_integer() and abs(value) < 2**24):
-        return value
-    return f"{value:.7E}" if value.is_integer() else float(f"{value:.7g}")

@@ -40,6 +40,13 @@ def as_text(value: object) -> str:
     return str(value)
 
 
+def from_float32(value: float | None) -> float | str | None:
+    """Return a 32-bit float to its seven digits, so 0.1 is not 0.10000000149. A longer id shows as damaged."""
+    if value is None or (value.is_integer() and abs(value) < 2**24):
+        return value
+    return f"{value:.7E}" if value.is_integer() else float(f"{value:.7g}")
+
+
 def _number(value: float | Decimal) -> str:
     """Whole numbers lose their ".0", since they are ids, phones and flags that a missing value made floats of."""
     if math.isnan(value):
