@@ -33,6 +33,12 @@ def check_cells(count: int) -> None:
         raise UnreadableError(f"it has more than {MOST_CELLS:,} cells. {_SPLIT_IT}, or export it with fewer columns")
 
 
+def check_size(rows: int, columns: int) -> None:
+    check_columns(columns)
+    check_lines(rows)
+    check_cells(rows * columns)
+
+
 def check_row_length(characters: int, line: int) -> None:
     if characters > MOST_CHARACTERS_IN_ROW:
         raise UnreadableError(
