@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import is_date
 from steward.fields.field_type import FieldType
 from steward.fields.flags import word_key, yes_or_no
 from steward.fields.text import BLANKS, fold
@@ -78,7 +78,7 @@ def consent_key(cell: str) -> str:
     text = cell.strip()[:LONGEST_VALUE]
     if text == "\\N" or _NO_DATE.fullmatch(text) or word_key(text) in _listed("", "blank"):
         return BLANK
-    if text == A_DATE or (not _is_a_code(text) and any(parse_date(text, order) for order in ORDERS)):
+    if text == A_DATE or (not _is_a_code(text) and is_date(text)):
         return A_DATE
     return word_key(_DATE_IN_TEXT.sub("", text)) or word_key(text)
 

@@ -80,6 +80,11 @@ def parse_date(cell: str, order: DateOrder) -> datetime | None:
         return None
 
 
+def is_date(cell: str) -> bool:
+    """Return whether a cell is a date, read day first or month first."""
+    return any(parse_date(cell, order) for order in ORDERS)
+
+
 def month_number(cell: str) -> int | None:
     """Return the number of a month that is written as a number or a name."""
     digits = cell.removesuffix(".0")

@@ -37,7 +37,8 @@ def numbers_in(cell: str) -> list[str]:
     """Each real number in a cell, as written."""
     if _PLAIN.fullmatch(cell):
         return [cell] if _are_real_digits(_digits_of_plain(cell)) else []
-    return [number for number in _BETWEEN_NUMBERS.split(cell[:500].strip()) if _is_real(number)]
+    numbers = _BETWEEN_NUMBERS.split(cell[:500].strip())
+    return [number for number in numbers if _are_real_digits(_digits(number)) and not is_damaged(number)]
 
 
 def clean_phones(cell: str, region: str) -> tuple[str, ...]:
@@ -74,7 +75,7 @@ def phone_forms(key: str) -> set[str]:
 
 def last_digits(number: str) -> str:
     """Return the end of a number or its key, less any extension. It is the same however the number is dialled."""
-    return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))[-6:]
+    return _digits(number)[-6:]
 
 
 def is_mobile(key: str) -> bool | None:
@@ -157,9 +158,8 @@ def _digits_of_plain(number: str) -> str:
     return number.encode().translate(None, b"+ ().-").decode()
 
 
-def _is_real(number: str) -> bool:
-    digits = _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))
-    return _are_real_digits(digits) and not is_damaged(number)
+def _digits(number: str) -> str:
+    return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))
 
 
 def _are_real_digits(digits: str) -> bool:

@@ -2,14 +2,15 @@
 
 import re
 
+_FORMULA_START = r"(?:[\t\r\n]| *[=+\-@＝＋－＠])"
 # Apostrophes already in front get one more, so that taking one off always restores the cell.
-_FORMULA = re.compile(r"'*(?:[\t\r\n]| *[=+\-@＝＋－＠])")
+_FORMULA = re.compile(f"'*{_FORMULA_START}")
 _PHONE = r"\+[0-9(][0-9 \u00a0().\-/]{5,}(?:(?:x|ext\.?) ?[0-9]+)?"
 # Digits can call nothing, and an apostrophe would corrupt them when the file is loaded into a CRM.
 _HARMLESS = re.compile(rf"-[0-9]+(?:[.,][0-9]+)*|{_PHONE}(?:[;,] ?{_PHONE})*", re.IGNORECASE)
 _LINE_WITH_A_FORMULA = re.compile(rf"\n(?![\w\n])(?=(?!'*\n){_FORMULA.pattern})(?!(?i:{_HARMLESS.pattern})\n)")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
-_PROTECTED = re.compile(r"'(?:[\t\r\n]| *[=+\-@＝＋－＠])")
+_PROTECTED = re.compile(f"'{_FORMULA_START}")
 
 
 def neutralise(cell: str) -> str:

@@ -10,7 +10,7 @@ from steward.support.data_files import resource_toml
 
 _SHARED_WITH_EMPLOYER = ("company", "domain", "title")
 _NAME_PARTS = ("first_name", "middle_name", "last_name")
-_ADDRESS_PARTS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
+ADDRESS_PARTS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
 _AFTER_SPECIFIC_NAMES = 1_000
 _FEWEST_SHARING_AN_AFFIX = 3
 _SHORTEST_HINT = 3
@@ -126,7 +126,7 @@ def _field_named(words: Words, of_people: bool) -> Guess | None:
         return Guess(alias.field, qualifiers=counter, preference=alias.preference)
     if mentions(words, "lookalike"):
         return None
-    if mentions(words, "document") and words[-1] in aliases and aliases[words[-1]].field in _ADDRESS_PARTS:
+    if mentions(words, "document") and words[-1] in aliases and aliases[words[-1]].field in ADDRESS_PARTS:
         return None  # "Passport country" is where it was issued, and neither a number nor a home
     if len(words) == 1 and (parts := _split_after_qualifier(words[0])):
         return field_named(parts, of_people)
@@ -176,7 +176,7 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
     if of_people and alias.field == "phone" and "main" in others:
         return Certainty.MENTIONED  # beside another number, it is the switchboard
     # The group that a field stands in says nothing new: "addr_state", "name.middle".
-    group = "address" if alias.field in _ADDRESS_PARTS else "full_name" if alias.field in _NAME_PARTS else ""
+    group = "address" if alias.field in ADDRESS_PARTS else "full_name" if alias.field in _NAME_PARTS else ""
     others = without(others, "wrapper")
     if group:
         others = without(tuple(map(_singular, others)), group, "plain_fields")

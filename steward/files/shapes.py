@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import is_date
 
 Shape = Literal["blank", "email", "profile", "website", "hash", "date", "phone", "number", "text"]
 
@@ -45,6 +45,6 @@ def shape_of(cell: str) -> Shape:
         return "text"
     if _NUMBER.fullmatch(text) or _OTHER_DIGIT_GROUPS.fullmatch(text):
         return "number"
-    if any(parse_date(text, order) for order in ORDERS):
+    if is_date(text):
         return "date"
     return "phone" if 9 <= digits <= 18 and _PHONE.fullmatch(text) else "text"

@@ -1,7 +1,7 @@
 """A file's contents as text, under column names."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
@@ -36,6 +36,8 @@ class Table:
     sheets: list[str]
     notes: list[str]
     """Sentences on what was skipped or assumed."""
+    _distinct: dict[int, frozenset[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _counts: dict[int, list[tuple[str, int]]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def distinct_in(self, position: int) -> frozenset[str]:
         """A column's cells, trimmed, less the blank."""
@@ -48,14 +50,6 @@ class Table:
         if position not in self._counts:
             self._counts[position] = Counter(map(itemgetter(position), self.rows)).most_common()
         return self._counts[position]
-
-    @cached_property
-    def _counts(self) -> dict[int, list[tuple[str, int]]]:
-        return {}
-
-    @cached_property
-    def _distinct(self) -> dict[int, frozenset[str]]:
-        return {}
 
     @cached_property
     def damaged(self) -> dict[str, int]:

@@ -39,5 +39,9 @@ def mentions(words: Words, name: str, section: str = "words") -> bool:
 
 
 def without(words: Words, name: str, section: str = "words") -> Words:
-    covered = {index for start, end in spans(words, phrases(section, name)) for index in range(start, end)}
+    return without_phrases(words, phrases(section, name))
+
+
+def without_phrases(words: Words, listed: Container[str]) -> Words:
+    covered = {index for start, end in spans(words, listed) for index in range(start, end)}
     return tuple(word for index, word in enumerate(words) if index not in covered)

@@ -14,6 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from steward.files.formulas import has_a_formula, neutralise
 from steward.support.atomic_files import draft_beside, publish
 from steward.support.errors import StewardError
+from steward.support.wording import system_reason
 
 SUFFIXES = (".csv", ".xlsx")
 _ROWS_AT_ONCE = 100
@@ -73,7 +74,7 @@ def _cause(error: OSError, path: Path) -> str:
         return "the disk is full"
     if isinstance(error, PermissionError):
         return "it is open in another program, such as Excel, or it or its folder is read-only"
-    return (error.strerror or str(error)).lower()
+    return system_reason(error)
 
 
 def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from steward.fields.dates import DateOrder
 from steward.fields.values import region_of
 
 SEPARATOR = "; "
@@ -24,7 +25,7 @@ class Record:
     """The action that brought this version."""
     retired: bool = False
     region: str = "US"
-    date_order: Literal["dmy", "mdy"] = "mdy"
+    date_order: DateOrder = "mdy"
     imported_on: str = ""
     """The day on which this version was first imported."""
     seen_on: str = ""

@@ -14,22 +14,11 @@ from steward.fields.phone import is_region
 from steward.model.kinds import BIRTH_PARTS, Kind
 from steward.model.records import SEPARATOR
 
-EXPORT_COLUMNS = frozenset(
-    [
-        "entity_id",
-        "status",
-        "record_count",
-        "suppressed",
-        "changed_since_approval",
-        "other_emails",
-        "other_phones",
-        "item",
-        "record",
-        "answer",
-        "probability",
-        "reason",
-    ]
+_EXPORT_COLUMNS = (
+    *("entity_id", "status", "record_count", "suppressed", "changed_since_approval", "other_emails", "other_phones"),
+    *("item", "record", "answer", "probability", "reason"),
 )
+"""The columns that exports and review sheets add. A source's own column of that name is renamed."""
 OPTED_OUT = "Yes"
 NO_VALUE = "null"
 """What Marketo writes in an empty cell. The surname has a capital."""
@@ -129,7 +118,7 @@ class Source:
         if column.header == self.id_column and column.target != "identifier":
             return ""
         header = column.former[0] if column.former else column.header
-        return f"{header} (imported)" if header in EXPORT_COLUMNS or header in self.kind.fields else header
+        return f"{header} (imported)" if header in _EXPORT_COLUMNS or header in self.kind.fields else header
 
     @cached_property
     def _has_a_field_per_column(self) -> bool:

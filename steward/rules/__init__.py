@@ -22,7 +22,6 @@ from steward.rules.matching import (
     Step,
     Term,
     WeightedStep,
-    WeightedTerm,
     terms_of,
 )
 from steward.rules.refresh import Refresh
@@ -46,7 +45,6 @@ __all__ = [
     "Step",
     "Term",
     "WeightedStep",
-    "WeightedTerm",
     "preset_titles",
     "terms_of",
 ]

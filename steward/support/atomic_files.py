@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from steward.support.wording import system_reason
+
 _MARK = ".steward-draft-"
 _LONGEST_NAME = 48
 
@@ -36,18 +38,13 @@ def drafts_in(folder: Path, of: str | None = None) -> list[Path]:
 
 def publish(draft: Path, path: Path) -> None:
     with draft.open("rb+") as written:
-        flush(written.fileno())
+        os.fsync(written)
+        if sys.platform == "darwin":  # where `fsync` stops at the drive's cache
+            import fcntl
+
+            with suppress(OSError):  # some disks cannot do more
+                fcntl.fcntl(written, fcntl.F_FULLFSYNC)
     draft.replace(path)
-
-
-def flush(descriptor: int) -> None:
-    """Wait until an open file is on the disk itself. On macOS, `fsync` stops at the drive's cache."""
-    os.fsync(descriptor)
-    if sys.platform == "darwin":
-        import fcntl
-
-        with suppress(OSError):  # some disks cannot do more
-            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def cause_of(error: OSError) -> str:
@@ -58,7 +55,7 @@ def cause_of(error: OSError) -> str:
         return "the folder is read-only"
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
         return "its folder is not there"
-    return (error.strerror or str(error)).lower()
+    return system_reason(error)
 
 
 def _folder_stem(name: str) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from steward.support.errors import StewardError
+from steward.support.wording import system_reason
 
 
 def refuse_workspace(path: Path) -> None:
@@ -16,6 +17,6 @@ def read_text(path: Path) -> str:
     try:
         return path.read_text("utf-8-sig")
     except OSError as error:
-        raise StewardError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+        raise StewardError(f"Cannot read {path}: {system_reason(error)}.") from error
     except UnicodeError as error:
         raise StewardError(f"Cannot read {path.name}: save it as UTF-8 text.") from error

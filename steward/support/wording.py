@@ -24,3 +24,8 @@ def percent(probability: float) -> str:
 
 def local_time(moment: str) -> str:
     return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"
+
+
+def system_reason(error: OSError) -> str:
+    """Return the operating system's own words for a failure, to end a sentence with."""
+    return (error.strerror or str(error)).lower()

@@ -7,14 +7,13 @@ from steward.fields.address import country_code, regions_called
 from steward.fields.text import fold
 from steward.files.columns import contents
 from steward.files.columns.profile import Column
-from steward.files.headers import hints_at, is_somebody_elses
+from steward.files.headers import ADDRESS_PARTS, hints_at, is_somebody_elses
 from steward.files.vocabulary import mentions
 
 _FEWEST_VALUES = 2
 _FEWEST_REPEATS = 10
 _LEAST_FILLED = 0.3
-_ADDRESS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
-_NAMES = ("full_name", "first_name", "last_name")
+NAME_FIELDS = ("full_name", "first_name", "last_name")
 
 Found = Mapping[str, Column]
 
@@ -26,7 +25,7 @@ def fields_by_values(unread: Sequence[Column], known: Found, of_people: bool) ->
     # Twice over, since each part of an address that is found shows where to look for the next.
     for field, fits in 2 * _TESTS:
         has_name = "full_name" in found or {"first_name", "last_name"} <= found.keys()
-        if field in found or (field in _NAMES and (has_name or not of_people)):
+        if field in found or (field in NAME_FIELDS and (has_name or not of_people)):
             continue
         hinted_first = sorted(free, key=lambda column: not hints_at(column.words, field))
         if column := next((each for each in hinted_first if fits(each, found)), None):
@@ -90,7 +89,7 @@ def _holds_postcodes(column: Column, found: Found) -> bool:
 def _holds_towns(column: Column, found: Found) -> bool:
     if column.share(lambda value: contents.is_plain_words(value) and not _is_short(value)) < 0.8:
         return False
-    places = [found[field].position for field in _ADDRESS if field in found]
+    places = [found[field].position for field in ADDRESS_PARTS if field in found]
     if hints_at(column.words, "city"):
         return bool(places)
     if not _is_beside_address(column, found) or column.share(contents.is_full_name) > 0.4:
@@ -143,7 +142,7 @@ def _is_varied(column: Column) -> bool:
 
 def _is_beside_address(column: Column, found: Found) -> bool:
     """One unread column may lie between, since a town is found after the postcode that follows it."""
-    return any(abs(column.position - found[field].position) <= 2 for field in _ADDRESS if field in found)
+    return any(abs(column.position - found[field].position) <= 2 for field in ADDRESS_PARTS if field in found)
 
 
 def _follows_from(column: Column, other: Column) -> bool:

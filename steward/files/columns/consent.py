@@ -1,6 +1,7 @@
 """Recognising the columns that say who must not be contacted. When in doubt, a column counts as one."""
 
 import re
+from collections import ChainMap
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -26,7 +27,7 @@ from steward.fields.consent import (
 )
 from steward.fields.flags import read_flag
 from steward.files.columns.profile import Column
-from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
+from steward.files.vocabulary import Words, mentions, phrases, without, without_phrases, words_of
 
 _MOST_STATUSES = 300
 _MOST_CODES = 5
@@ -198,12 +199,8 @@ def _refusals_among(cells: list[str]) -> list[str]:
 
 def _unexplained(words: Words) -> list[str]:
     """Return the words of an opt-in header that might turn it round, or make it about something else."""
-    known = {
-        index
-        for name in ("opt_in", "topic", "asking", "email_channel", "phone_channel", "neutral")
-        for start, end in spans(words, phrases("consent", name))
-        for index in range(start, end)
-    }
+    lists = ("opt_in", "topic", "asking", "email_channel", "phone_channel", "neutral")
+    unknown = without_phrases(words, ChainMap(*(phrases("consent", name) for name in lists)))
     stems = (*phrases("consent", "neutral_stems"), *_OPT_IN_STEMS)
 
     def is_neutral(word: str) -> bool:
@@ -216,7 +213,7 @@ def _unexplained(words: Words) -> list[str]:
             for part in parts
         )
 
-    others = without(without(tuple(word for index, word in enumerate(words) if index not in known), "date"), "person")
+    others = without(without(unknown, "date"), "person")
     return [word for word in others if not word.isdigit() and not is_neutral(word)]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from steward.fields.consent import MAILING_STATUS, OPTED_IN
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import is_date, parse_date
 from steward.fields.domain import clean_domain
 from steward.files.columns import contents
 from steward.files.columns.by_values import fields_by_values
@@ -25,8 +25,6 @@ _NOT_AN_EMAIL = {"phone", "mobile", "cell", "number", "address", "street", "post
 _DATE_FIELDS = ("created_at", "updated_at", "date_of_birth", "email_verified_at")
 _NAME_WORDS = ("name", "nom", "nombre", "nome", "naam")
 _OWN_EXPORT_COLUMNS = ("entity_id", "record_count", "suppressed", "changed_since_approval")
-
-
 _WELL_FILLED = 0.3
 
 
@@ -54,7 +52,7 @@ def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
             # A year alone is no date, but may still tell namesakes apart.
             is_whole = len(parts) == len(BIRTH_PARTS)
             guesses[column.position] = Guess(parts[column.header]) if is_whole else Guess("text", Certainty.UNKNOWN)
-    if "full_name" in kind.fields:
+    if kind.is_of_people:
         _settle_bare_name(columns, guesses)
     _fill_in_by_values(columns, guesses, kind)
     claims: dict[str, list[tuple[Column, Guess]]] = defaultdict(list)
@@ -104,7 +102,7 @@ def _fill_in_by_values(columns: list[Column], guesses: list[Guess], kind: Kind) 
 
 
 def _guess(column: Column, kind: Kind) -> Guess:
-    of_people = "full_name" in kind.fields
+    of_people = kind.is_of_people
     if column.header in _OWN_EXPORT_COLUMNS and "entity_id" in column.table.headers:
         return Guess("note")
     consent = consent_named(column)
@@ -146,7 +144,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
     if target == "region" and column.share(_listed("status")) > 0.6:
         return Guess("note")
     if target in _DATE_FIELDS:
-        holds_dates = column.share(lambda value: any(parse_date(value, order) for order in ORDERS)) > 0.3
+        holds_dates = column.share(is_date) > 0.3
         return guess if holds_dates or (target == "date_of_birth" and guess.certainty is Certainty.NAMED) else None
     if guess.qualifiers and target == "email":
         return guess if column.share(lambda value: "@" in value) > 0.3 else None

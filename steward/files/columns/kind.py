@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from steward.files.columns import contents
-from steward.files.columns.by_values import fields_by_values, spells_emails
+from steward.files.columns.by_values import NAME_FIELDS, fields_by_values, spells_emails
 from steward.files.columns.profile import Column, columns_of
 from steward.files.headers import Certainty, field_named, is_somebody_elses
 from steward.files.table import Table
 from steward.files.vocabulary import mentions, without
 from steward.support.wording import joined
 
-_NAMES = ("full_name", "first_name", "last_name")
 _PERSONAL_FIELDS = ("first_name", "last_name", "date_of_birth", "gender", "middle_name", "name_prefix")
 
 
@@ -53,7 +52,7 @@ def judge_kind(table: Table) -> KindGuess:
         return KindGuess("company", f"it has “{named.header}” and “{telling.header}”, and no person's name", not name)
     if company and "email" not in fields:
         return KindGuess("company", f"“{company.header}” names organisations, and no header names a person")
-    listing = [f"“{each.header}”" for each in columns if _is_of(each, "of_listings")]
+    listing = [f"“{each.header}”" for each in columns if mentions(each.words, "of_listings")]
     if name and "address" in fields and len(listing) > 1:
         return KindGuess("place", f"it has street addresses, {joined(listing)}", False)
     return KindGuess("person", "nothing in it shows companies or places", False)
@@ -85,7 +84,7 @@ def _fields(columns: Sequence[Column]) -> dict[str, Column]:
         found = fields_by_values(unread, fields, of_people=True)
         # Beside "Charity name", a column of people is its trustees or its staff, unless the rows' emails are theirs.
         are_others = has_own_name and "email" not in fields
-        fields |= {field: each for field, each in found.items() if not (are_others and field in _NAMES)}
+        fields |= {field: each for field, each in found.items() if not (are_others and field in NAME_FIELDS)}
     return fields
 
 
@@ -105,15 +104,13 @@ def _people_shown_by(name: Column, fields: dict[str, Column]) -> str:
 
 def _venues_shown_by(name: Column | None, columns: Sequence[Column]) -> str:
     # A "Web site" is no site.
-    if telling := next((each for each in columns if "web" not in each.words and _is_of(each, "of_places")), None):
+    if telling := next(
+        (each for each in columns if "web" not in each.words and mentions(each.words, "of_places")), None
+    ):
         return f"the column “{telling.header}”"
     if not name or name.share(contents.has_legal_form) > 0.3:
         return ""
-    is_listing = any(_is_of(each, "of_listings") for each in columns)
+    is_listing = any(mentions(each.words, "of_listings") for each in columns)
     if name.share(contents.is_venue) > (0.05 if is_listing else 0.2):
         return f"“{name.header}” has names like those of shops, restaurants or schools"
     return ""
-
-
-def _is_of(column: Column, listed: str) -> bool:
-    return mentions(column.words, listed)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from steward.files.reading.limits import check_cells, check_columns, check_lines
+from steward.files.reading.limits import check_columns, check_size
 from steward.files.reading.typed import from_float32, typed_table
 from steward.files.table import Table, UnreadableError
 from steward.support.extras import needing
@@ -67,9 +67,9 @@ def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: P
                 names = file.schema_arrow.names
                 count += file.metadata.num_rows
         check_columns(len(names))
-        check_lines(count)
-        check_cells(count * len(keep(names)))
-        return typed_table(path, keep(names), rows(parts, names, keep(names)))
+        kept = keep(names)
+        check_size(count, len(kept))
+        return typed_table(path, kept, rows(parts, names, kept))
     except OverflowError as error:
         raise UnreadableError("it has a date outside the years 1 to 9999") from error
     except (pyarrow.ArrowException, OSError, ValueError) as error:

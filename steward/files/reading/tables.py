@@ -25,7 +25,7 @@ from steward.support.errors import StewardError
 from steward.support.named_files import refuse_workspace
 from steward.support.notes import Note, Setting
 from steward.support.progress import Progress, silent
-from steward.support.wording import joined
+from steward.support.wording import joined, system_reason
 
 # With more candidates than these, short Western files are misread and names are corrupted unseen.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
@@ -94,7 +94,7 @@ def _reason_for(error: OSError, path: Path) -> str:
         return f"there is no such file in {path.absolute().parent}"
     if isinstance(error, PermissionError):
         return "it is open in another program, or you are not allowed to read it"
-    return (error.strerror or str(error)).lower()
+    return system_reason(error)
 
 
 def _count_lines(data: bytes) -> int:
