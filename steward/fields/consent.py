@@ -31,11 +31,11 @@ class Meaning(StrEnum):
     NOTHING = "nothing"
 
 
-LASTING = (Meaning.DECEASED, Meaning.NEVER, Meaning.BOUNCED)
+_PERMANENT = (Meaning.DECEASED, Meaning.NEVER, Meaning.BOUNCED)
 BLANK, A_DATE = "", "(a date)"
 LONGEST_VALUE = 200
 
-_YES_AND_NO = {
+_MEANINGS_OF_YES_AND_NO = {
     "opted_out": (Meaning.NEVER, Meaning.MAY_MAIL),
     "do_not_call": (Meaning.NEVER, Meaning.NOTHING),
     "email_bounced": (Meaning.BOUNCED, Meaning.NOTHING),
@@ -60,7 +60,7 @@ _LONGEST_STATUS = 4  # words
 _SMTP_CODE = re.compile(r"(?<![\d.])([45])\.(\d)\.(\d{1,3})(?![\d.]*\d)")
 _REASON_HEADER = re.compile(r"reason|cause|grund|motif|motivo|raison|reden")
 # Shopify's "no" is also everyone who was never asked, and a double opt-in's is everyone who has yet to confirm.
-_NO_IS_NOT_YET = re.compile(r"^accepts|double|confirm")
+_HEADER_WHERE_NO_IS_NOT_NOW = re.compile(r"^accepts|double|confirm")
 _STAGE_HEADER = re.compile(r"stage|status|statut|estado|type|typ$|tipo|phase|etape|etapa|relationship")
 
 
@@ -76,7 +76,7 @@ def meaning_called(name: str) -> Meaning:
 def consent_key(cell: str) -> str:
     """Return what the spellings of one value share. All blanks are `BLANK`, and all dates `A_DATE`."""
     text = cell.strip()[:LONGEST_VALUE]
-    if text == "\\N" or _NO_DATE.fullmatch(text) or word_key(text) in _listed("", "blank"):
+    if text == "\\N" or _NO_DATE.fullmatch(text) or word_key(text) in _keys_listed("", "blank"):
         return BLANK
     if text == A_DATE or (not _is_a_code(text) and is_date(text)):
         return A_DATE
@@ -95,7 +95,7 @@ def usual_meaning(target: str, header: str, cell: str) -> Meaning | None:
     if target == "email_bounced" and is_passing_failure(cell):
         return Meaning.NOTHING
     if target in ("opted_out", "email_bounced") and _REASON_HEADER.search(header):
-        return _YES_AND_NO[target][0]  # there is a reason only for what happened
+        return _MEANINGS_OF_YES_AND_NO[target][0]  # there is a reason only for what happened
     if target in (CUSTOMER, OPPORTUNITY):
         return Meaning.NOTHING
     return _strictest([_meaning_of_word(target, header, consent_key(part)) for part in _parts(cell)] or [None])
@@ -140,15 +140,15 @@ def is_sales_stage(cell: str) -> bool:
 
 def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:
     said = key == A_DATE or (target in (CUSTOMER, OPPORTUNITY) and key.isdecimal() and key != "0") or yes_or_no(key)
-    if said is False and target == OPTED_IN and _NO_IS_NOT_YET.search(header):
+    if said is False and target == OPTED_IN and _HEADER_WHERE_NO_IS_NOT_NOW.search(header):
         return Meaning.NOT_NOW
-    if said is not None and target in _YES_AND_NO:
-        return _YES_AND_NO[target][not said]
+    if said is not None and target in _MEANINGS_OF_YES_AND_NO:
+        return _MEANINGS_OF_YES_AND_NO[target][not said]
     if target == ON_HOLD and key == "2" and "hold" in header:
         return Meaning.NEVER  # CiviCRM's code for an opt-out
-    if target == "email_bounced" and key in _listed("bounces", "hard"):
+    if target == "email_bounced" and key in _keys_listed("bounces", "hard"):
         return Meaning.BOUNCED
-    if target == DECEASED and key in _listed("deaths", "alive"):
+    if target == DECEASED and key in _keys_listed("deaths", "alive"):
         return Meaning.NOTHING
     meaning = _meanings("").get(key) or _meanings("in_a_mailing_column").get(key)
     is_clear = key in _meanings("") or target in (OPTED_IN, MAILING_STATUS)
@@ -177,7 +177,7 @@ def _meaning_of_tag(header: str, part: str) -> Meaning | None:
 def _strictest(meanings: list[Meaning | None]) -> Meaning | None:
     """A part that is not known may take back a yes, but not a refusal."""
     strictest = next((each for each in Meaning if each in meanings), Meaning.NOTHING)
-    return None if None in meanings and strictest not in LASTING else strictest
+    return None if None in meanings and strictest not in _PERMANENT else strictest
 
 
 def _parts(cell: str) -> list[str]:
@@ -190,14 +190,14 @@ def _is_a_code(text: str) -> bool:
 
 
 @cache
-def _listed(section: str, name: str) -> frozenset[str]:
+def _keys_listed(section: str, name: str) -> frozenset[str]:
     lists = resource_toml("words/consent")
     return frozenset(map(word_key, (lists[section] if section else lists).get(name, "").split(","))) - {""}
 
 
 @cache
 def _meanings(section: str) -> dict[str, Meaning]:
-    return {key: meaning for meaning in Meaning for key in _listed(section, meaning.name.lower())}
+    return {key: meaning for meaning in Meaning for key in _keys_listed(section, meaning.name.lower())}
 
 
 @cache

@@ -32,7 +32,7 @@ def host_forms(host: str) -> set[str]:
     """Return a host in its own letters and in the ASCII that mail servers use, as in xn--bcher-kva.example."""
     if host.isascii() and "xn--" not in host:
         return {host}
-    labels = list(map(_in_own_letters, unicodedata.normalize("NFKC", host).split(".")))
+    labels = list(map(_from_punycode, unicodedata.normalize("NFKC", host).split(".")))
     in_ascii = (each if each.isascii() else f"xn--{each.encode('punycode').decode()}" for each in labels)
     return {host, ".".join(labels), ".".join(in_ascii)}
 
@@ -67,7 +67,7 @@ def is_disposable(domain: str) -> bool:
     return domain in _disposable()
 
 
-def _in_own_letters(label: str) -> str:
+def _from_punycode(label: str) -> str:
     try:
         return label[4:].encode().decode("punycode") if label.startswith("xn--") else label
     except UnicodeError:

@@ -10,7 +10,7 @@ from steward.fields.field_type import FieldType
 from steward.fields.text import fold, is_placeholder, recapitalised
 from steward.support.data_files import resource_toml, words
 
-_ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
+_BRACKETED_OR_QUOTED = re.compile(r'\(.*?\)|".*?"|“.*?”')
 _KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
 _TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
@@ -53,7 +53,7 @@ def split_name(whole: str) -> NameParts:
         return NameParts(first_name=chinese[2] or chinese[4], last_name=chinese[1] or chinese[3])
     # The parser is slow, and most names do not need it.
     plain = _TWO_PLAIN_WORDS.fullmatch(whole)
-    if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _trailers():
+    if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _suffix_words():
         return NameParts(first_name=plain[1], last_name=plain[2])
     import nameparser
 
@@ -73,7 +73,7 @@ def clean_given(cell: str) -> CleanName:
     tokens = _tokens(cell)
     while tokens and tokens[0] in words("names", "titles"):
         del tokens[0]
-    tokens[1:] = [token for token in tokens[1:] if token not in _trailers()]
+    tokens[1:] = [token for token in tokens[1:] if token not in _suffix_words()]
     # Many different characters have one spelling in Latin letters, so they are kept to tell such names apart.
     further = [*tokens[1:], *map(fold, _KNOWN_AS.findall(cell)), *_IDEOGRAPHS.findall(cell)]
     return CleanName(tokens[0], " ".join(further)) if tokens else CleanName("", "")
@@ -83,7 +83,7 @@ def clean_given(cell: str) -> CleanName:
 def clean_family(cell: str) -> CleanName:
     tokens = _tokens(cell.replace(".", ""))
     generation = ""
-    while len(tokens) > 1 and tokens[-1] in _trailers():
+    while len(tokens) > 1 and tokens[-1] in _suffix_words():
         generation = _GENERATIONS.get(tokens.pop(), generation)
     return CleanName(" ".join(tokens), generation)
 
@@ -146,11 +146,11 @@ def differ_by_gendered_ending(one: str, other: str) -> bool:
 
 
 def _tokens(cell: str) -> list[str]:
-    return [] if is_placeholder_name(cell) else fold(_ASIDE.sub(" ", _CARE_OF.sub("", cell))).split()
+    return [] if is_placeholder_name(cell) else fold(_BRACKETED_OR_QUOTED.sub(" ", _CARE_OF.sub("", cell))).split()
 
 
 @cache
-def _trailers() -> frozenset[str]:
+def _suffix_words() -> frozenset[str]:
     return words("names", "credentials") | frozenset(_GENERATIONS)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from steward.fields.text import is_damaged
 
 _BATCH_ROWS = 500
-_SIGNS = [re.compile(each) for each in (r"E\+\d", r"e\+\d", r"#[NRVD#]")]
+_SIGNS_OF_DAMAGE = [re.compile(each) for each in (r"E\+\d", r"e\+\d", r"#[NRVD#]")]
 
 
 def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]:
@@ -24,4 +24,4 @@ def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
 
 def _may_be_damaged(text: str) -> bool:
     # Looking for one character is many times quicker than a search, and most texts end here.
-    return ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS)
+    return ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS_OF_DAMAGE)

@@ -38,7 +38,7 @@ class Guess:
     """Lower for the better of two names for one field."""
 
     @property
-    def is_plain(self) -> bool:
+    def is_generic(self) -> bool:
         """Whether the header uses a word as common as "name" or "title"."""
         return self.preference >= _AFTER_SPECIFIC_NAMES
 
@@ -47,14 +47,14 @@ class Guess:
 class _Alias:
     field: str
     preference: int
-    plain: bool
+    is_generic: bool
 
 
 @cache
 def _aliases() -> dict[str, _Alias]:
     return {
-        phrase: _Alias(field, place + _AFTER_SPECIFIC_NAMES * plain, plain)
-        for plain, section in ((True, "plain_fields"), (False, "fields"))
+        phrase: _Alias(field, place + _AFTER_SPECIFIC_NAMES * is_generic, is_generic)
+        for is_generic, section in ((True, "plain_fields"), (False, "fields"))
         for field in resource_toml("header_aliases")[section]
         for phrase, place in phrases(section, field).items()
     }
@@ -132,18 +132,18 @@ def _field_named(words: Words, of_people: bool) -> Guess | None:
         return field_named(parts, of_people)
     found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
     # In "Address 1: City" and "Company Phone" the last name is the field, and those before it say whose.
-    found.sort(key=lambda item: (item[0].plain, -item[2], item[1]))
+    found.sort(key=lambda item: (item[0].is_generic, -item[2], item[1]))
     last_named = max(found, key=lambda item: (item[2], -item[1]))[0].field if found else None
     guesses = []
     for alias, start, end in found:
         others = words[:start] + words[end:]
-        if alias.plain and alias.field in _NAME_PARTS and any(word.isalpha() for word in words[end:]):
+        if alias.is_generic and alias.field in _NAME_PARTS and any(word.isalpha() for word in words[end:]):
             continue  # "Contact last" is a surname, but "Last contact" is not
         certainty = _certainty(alias, others, of_people)
         if certainty is not None:
             guesses.append(Guess(alias.field, certainty, others, alias.preference))
     # "Company Phone" is no company: a field that was ruled out still says what the header is about.
-    guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_plain]
+    guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_generic]
     return min(guesses, key=lambda guess: guess.certainty, default=None)
 
 
@@ -171,7 +171,7 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
         others = tuple(word for word in others if word != "code")  # a state's code is the state
     if is_somebody_elses(others, of_people) or mentions(others, "not_the_field"):
         return None
-    if alias.plain and alias.field not in ("address", "phone") and mentions(others, "number"):
+    if alias.is_generic and alias.field not in ("address", "phone") and mentions(others, "number"):
         return None
     if of_people and alias.field == "phone" and "main" in others:
         return Certainty.MENTIONED  # beside another number, it is the switchboard
@@ -183,4 +183,4 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
     unknown = [word for word in without(without(others, "qualifier"), "person") if len(word) > 1 and word.isalpha()]
     if not unknown:
         return Certainty.NAMED
-    return None if alias.plain else Certainty.MENTIONED
+    return None if alias.is_generic else Certainty.MENTIONED

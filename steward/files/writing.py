@@ -36,10 +36,10 @@ def write_table(
 
     def put_in_place(failure: object, *_: object) -> None:
         if failure is None:
-            with _plain_errors(path):
+            with _as_steward_errors(path):
                 publish(draft, path)
 
-    with _plain_errors(path), ExitStack() as now:
+    with _as_steward_errors(path), ExitStack() as now:
         draft = now.enter_context(draft_beside(path))
         write(draft, headers, rows)
         if path.exists():
@@ -52,7 +52,7 @@ def write_table(
 
 
 @contextmanager
-def _plain_errors(path: Path) -> Iterator[None]:
+def _as_steward_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -83,7 +83,7 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
         plain, quoted = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
         rest = chain([headers], rows)
         while batch := list(islice(rest, _ROWS_AT_ONCE)):
-            if _are_plain(batch):
+            if _need_no_escaping(batch):
                 plain.writerows(batch)
                 continue
             for row in batch:
@@ -92,7 +92,7 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
                 (quoted if "\n" in text or "\r" in text else plain).writerow(map(neutralise, row))
 
 
-def _are_plain(rows: Sequence[Sequence[str]]) -> bool:
+def _need_no_escaping(rows: Sequence[Sequence[str]]) -> bool:
     """Whether no cell has a line break or a formula. Most have neither, and one look at many is quick."""
     lines = "\n".join(map("\n".join, rows))
     return lines.count("\n") == sum(map(len, rows)) - 1 and "\r" not in lines and not has_a_formula(lines)

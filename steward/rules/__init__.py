@@ -80,7 +80,7 @@ class Rules(Model):
         try:
             return cls.model_validate(content)
         except ValidationError as error:
-            raise StewardError(_first_fault(error)) from error
+            raise StewardError(_describe_first_error(error)) from error
 
     def with_preset(self, name: str) -> "Rules":
         """These rules with a preset's steps."""
@@ -167,7 +167,7 @@ def preset_titles() -> dict[str, str]:
     return dict(resource_toml("presets/index"))
 
 
-def _first_fault(error: ValidationError) -> str:
+def _describe_first_error(error: ValidationError) -> str:
     fault = error.errors()[0]
     key = ""
     place = fault["loc"]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from steward.support.wording import system_reason
 
-_MARK = ".steward-draft-"
+_DRAFT_PREFIX = ".steward-draft-"
 _LONGEST_NAME = 48
 
 
@@ -32,7 +32,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 def drafts_in(folder: Path, of: str | None = None) -> list[Path]:
     """The folders that hold drafts of the file with that name, or of any."""
-    found = folder.glob(f"{_MARK}*")
+    found = folder.glob(f"{_DRAFT_PREFIX}*")
     return [each for each in found if of is None or each.name.rpartition(".")[0] == _folder_stem(of)]
 
 
@@ -61,4 +61,4 @@ def cause_of(error: OSError) -> str:
 def _folder_stem(name: str) -> str:
     """A long name is cut to fit the file system, and gains a checksum, or two files would remove each other's draft."""
     checksum = f"~{zlib.crc32(os.fsencode(name)):08x}" if len(name) > _LONGEST_NAME else ""
-    return f"{_MARK}{name[:_LONGEST_NAME]}{checksum}"
+    return f"{_DRAFT_PREFIX}{name[:_LONGEST_NAME]}{checksum}"

@@ -7,7 +7,7 @@ from steward.support.errors import StewardError
 
 
 @contextmanager
-def needing(extra: str, purpose: str) -> Iterator[None]:
+def importing_extra(extra: str, purpose: str) -> Iterator[None]:
     """Wrap the import of an extra's libraries. `purpose` starts a sentence, as "Reading Parquet" does."""
     try:
         yield

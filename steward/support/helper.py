@@ -27,17 +27,17 @@ U = TypeVar("U")
 _RECORDS_WORTH_A_HELPER = 30_000
 _READY = b"steward helper ready\n"
 """What comes before this was printed while Python started."""
-_KEPT_BUSY_WITH = 2
+_MOST_UNFINISHED = 2
 _MOST_AHEAD = 12
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-class _Report(NamedTuple):
+class _ProgressReport(NamedTuple):
     step: str
     done: float
 
 
-class _GoneError(Exception):
+class _HelperEndedError(Exception):
     """The helper never started, or was killed."""
 
 
@@ -85,7 +85,7 @@ class Helper:
 
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-        self._writer, self._reader, self._latest = writer, reader, _Report("Starting", 0)
+        self._writer, self._reader, self._latest = writer, reader, _ProgressReport("Starting", 0)
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
@@ -93,12 +93,12 @@ class Helper:
         results: deque[Future[U]] = deque()
 
         def is_busy() -> bool:
-            return sum(not each.done() for each in results) >= _KEPT_BUSY_WITH
+            return sum(not each.done() for each in results) >= _MOST_UNFINISHED
 
         def result_for(thing: T) -> U:
             try:
                 return cast(U, self._next_result())
-            except _GoneError:
+            except _HelperEndedError:
                 return work(thing)
 
         for thing in things:
@@ -120,7 +120,7 @@ class Helper:
         def result(progress: Progress) -> U | None:
             while wait([outcome], _SECONDS_BETWEEN_REPORTS).not_done:
                 progress(*self._latest)
-            return None if isinstance(outcome.exception(), _GoneError) else outcome.result()
+            return None if isinstance(outcome.exception(), _HelperEndedError) else outcome.result()
 
         return Job(self._send, partial(self._send, None), result)
 
@@ -130,10 +130,10 @@ class Helper:
 
     def _next_result(self) -> Any:
         try:
-            while isinstance(reply := pickle.load(self._replies), _Report):
+            while isinstance(reply := pickle.load(self._replies), _ProgressReport):
                 self._latest = reply
         except (EOFError, pickle.UnpicklingError) as error:
-            raise _GoneError from error
+            raise _HelperEndedError from error
         return reply
 
 
@@ -149,7 +149,7 @@ def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:
 def _whole_job(
     work: Callable[[Iterable[T], Progress], U], receive: Callable[[], T | None], reply: Callable[..., None]
 ) -> U:
-    return work(iter(receive, None), lambda step, done: reply(_Report(step, done)))
+    return work(iter(receive, None), lambda step, done: reply(_ProgressReport(step, done)))
 
 
 def _serve() -> None:

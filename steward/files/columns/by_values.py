@@ -71,8 +71,8 @@ def _holds_regions(column: Column, found: Found) -> bool:
     names = [value for value in column.sample if len(value) > 1 and contents.is_plain_words(value)]
     countries = Counter(country for name in names for country in {code[:2] for code in regions_called(name)})
     # Many provinces are named after their towns, so names count only once the towns have been found.
-    is_told_from_towns = "city" in found or hints_at(column.words, "region") or column.share(_is_short) > 0.8
-    return is_told_from_towns and max(countries.values(), default=0) > 0.7 * len(column.sample)
+    cannot_be_towns = "city" in found or hints_at(column.words, "region") or column.share(_is_short) > 0.8
+    return cannot_be_towns and max(countries.values(), default=0) > 0.7 * len(column.sample)
 
 
 def _holds_postcodes(column: Column, found: Found) -> bool:
@@ -115,8 +115,8 @@ def _holds_full_names(column: Column, found: Found) -> bool:
 
 
 def _holds_first_names(column: Column, found: Found) -> bool:
-    is_borne_out = spells_emails(column, found.get("email")) is not False
-    return len(set(column.sample)) > 2 and column.share(contents.is_given_name) >= 0.5 and is_borne_out
+    is_confirmed = spells_emails(column, found.get("email")) is not False
+    return len(set(column.sample)) > 2 and column.share(contents.is_given_name) >= 0.5 and is_confirmed
 
 
 def _holds_last_names(column: Column, found: Found) -> bool:
@@ -124,8 +124,8 @@ def _holds_last_names(column: Column, found: Found) -> bool:
         return False
     are_words = column.share(lambda value: contents.is_plain_words(value) and value.count(" ") < 2) > 0.8
     is_unnamed_too = not found["first_name"].is_named
-    is_borne_out = is_unnamed_too or hints_at(column.words, "last_name") or spells_emails(column, found.get("email"))
-    return are_words and _is_varied(column) and bool(is_borne_out)
+    is_confirmed = is_unnamed_too or hints_at(column.words, "last_name") or spells_emails(column, found.get("email"))
+    return are_words and _is_varied(column) and bool(is_confirmed)
 
 
 def _header_says_nothing(column: Column) -> bool:

@@ -42,13 +42,13 @@ _OPT_IN_STEMS = (
 )
 
 
-def consent_named(column: Column) -> str | None:
+def consent_by_header(column: Column) -> str | None:
     """The target for a header that speaks of consent: "note", "date" or "flag" if it is not the consent itself."""
     words = column.words
-    if target := _standing_named(column):
+    if target := _state_by_header(column):
         return target
     refuses = _names_refusal(words)
-    if not speaks_of_consent(column.header) and not _asks_for_leave(column):
+    if not speaks_of_consent(column.header) and not _asks_for_permission(column):
         return None
     # Yes and no are the consent itself whatever the header adds: "Campaign opt out".
     if _mentions(words, "detail") and column.share(_is_an_answer) <= 0.5:
@@ -62,7 +62,7 @@ def consent_named(column: Column) -> str | None:
         return ON_HOLD if target == "opted_out" else "flag"
     if refuses != _is_negated(words, refuses):
         return ON_HOLD if target == "opted_out" and _mentions(words, "until") else target
-    is_clear = refuses or not _unexplained(words)
+    is_clear = refuses or not _unknown_words(words)
     if mentions(words, "date") and _holds_only_dates(column):
         return "date" if is_clear or target != "opted_out" or _mentions(words, "lacking") else MAILING_STATUS
     if target != "opted_out":
@@ -71,7 +71,7 @@ def consent_named(column: Column) -> str | None:
     return OPTED_IN if is_clear or Meaning.MAY_MAIL in map(plain_meaning, column.sample) else UNCLEAR
 
 
-def consent_shown(column: Column, names_a_field: bool) -> str | None:
+def consent_by_values(column: Column, names_a_field: bool) -> str | None:
     """The target for a column such as "Status", if its values speak of consent. One odd cell never takes a field."""
     words, mailing_share = column.words, column.share(mailing_meaning)
     if (names_a_field and mailing_share <= 0.5) or column.mostly("email", "phone", "website", "profile"):
@@ -109,7 +109,7 @@ def is_reason_for_opting_out(column: Column) -> bool:
     return is_reason and _says(words, "opt_out", _OPT_OUT_STEMS) and _opt_out_for_channel(words) == "opted_out"
 
 
-def _standing_named(column: Column) -> str | None:
+def _state_by_header(column: Column) -> str | None:
     """For a header that says that someone is dead, on hold, a customer or in a deal."""
     words, whole = column.words, "".join(column.words)
     if mentions(words, "somebody_else") or _mentions(words, "detail"):
@@ -123,7 +123,7 @@ def _standing_named(column: Column) -> str | None:
     return OPPORTUNITY if _mentions(words, "opportunity") and (column.is_yes_no or column.mostly("number")) else None
 
 
-def _asks_for_leave(column: Column) -> bool:
+def _asks_for_permission(column: Column) -> bool:
     """Whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
     others = column.words
     for name in ("topic", "asking", "negation"):
@@ -197,7 +197,7 @@ def _refusals_among(cells: list[str]) -> list[str]:
     return _refusals_among(cells[:half]) + _refusals_among(cells[half:]) if half else [cells[0].strip()]
 
 
-def _unexplained(words: Words) -> list[str]:
+def _unknown_words(words: Words) -> list[str]:
     """Return the words of an opt-in header that might turn it round, or make it about something else."""
     lists = ("opt_in", "topic", "asking", "email_channel", "phone_channel", "neutral")
     unknown = without_phrases(words, ChainMap(*(phrases("consent", name) for name in lists)))

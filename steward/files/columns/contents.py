@@ -11,7 +11,7 @@ _HANDLE = re.compile(r"@\w+|[a-z0-9.]*[0-9_][a-z0-9._]*|[a-z]+\.[a-z]+")
 _POSSESSIVE = re.compile(r"\w['’]s\b", re.IGNORECASE)
 _HAS_HOUSE_NUMBER = re.compile(r"\b\d{1,5}[a-z]?\b")
 # American ZIP+4, then British, Canadian, Dutch, Brazilian, Portuguese and Polish codes.
-_TELLING_POSTCODE = re.compile(
+_DISTINCTIVE_POSTCODE = re.compile(
     r"\d{5}-\d{4}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} [A-Z]{2}"
     r"|\d{5}-\d{3}|\d{4}-\d{3}|\d\d-\d{3}",
     re.IGNORECASE,
@@ -71,7 +71,7 @@ def is_part_of_building(cell: str) -> bool:
 
 
 def is_plainly_postcode(cell: str) -> bool:
-    return _TELLING_POSTCODE.fullmatch(cell) is not None
+    return _DISTINCTIVE_POSTCODE.fullmatch(cell) is not None
 
 
 def could_be_postcode(cell: str) -> bool:

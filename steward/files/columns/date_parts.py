@@ -13,7 +13,7 @@ def birth_date_parts(columns: Sequence[Column]) -> dict[str, str]:
     """Return, by header, which of `BIRTH_PARTS` it is. Header and values must agree: a "Birth Day" may be a date."""
     found: dict[str, str] = {}
     for column in columns:
-        words = _apart(column.words)
+        words = _split_compounds(column.words)
         if mentions(words, "birth") and not is_somebody_elses(words, of_people=True):
             # "Birthday month" names two parts, and the last is the one meant.
             named = [part for word in reversed(words) for part in BIRTH_PARTS if word in phrases("words", part)]
@@ -22,7 +22,7 @@ def birth_date_parts(columns: Sequence[Column]) -> dict[str, str]:
     return found
 
 
-def _apart(words: Words) -> Words:
+def _split_compounds(words: Words) -> Words:
     """Return the words with compounds such as "Geburtsjahr" and "birthyear" split."""
     for start in sorted(phrases("words", "birth"), key=len):
         words = tuple(each for word in words for each in _split(word, start))

@@ -10,7 +10,7 @@ from steward.fields.dates import is_date, parse_date
 from steward.fields.domain import clean_domain
 from steward.files.columns import contents
 from steward.files.columns.by_values import fields_by_values
-from steward.files.columns.consent import consent_named, consent_shown, is_reason_for_opting_out
+from steward.files.columns.consent import consent_by_header, consent_by_values, is_reason_for_opting_out
 from steward.files.columns.date_parts import birth_date_parts
 from steward.files.columns.ids import names_id, names_identifier
 from steward.files.columns.profile import Column, columns_of
@@ -105,12 +105,12 @@ def _guess(column: Column, kind: Kind) -> Guess:
     of_people = kind.is_of_people
     if column.header in _OWN_EXPORT_COLUMNS and "entity_id" in column.table.headers:
         return Guess("note")
-    consent = consent_named(column)
+    consent = consent_by_header(column)
     if consent and not column.mostly("email"):
         return Guess(consent)
     named = field_named(column.words, of_people)
     if (named is None or named.target in ("email", "phone", "region")) and (
-        shown := consent_shown(column, bool(named))
+        shown := consent_by_values(column, bool(named))
     ):
         return Guess(shown)
     if named and (guess := _check_against_values(named, column)):
@@ -127,7 +127,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
     target = guess.target
     if not column.sample:
         return guess
-    if target.startswith("email_") and guess.is_plain and not _NOT_AN_EMAIL.isdisjoint(column.words):
+    if target.startswith("email_") and guess.is_generic and not _NOT_AN_EMAIL.isdisjoint(column.words):
         return None
     if target in ("email_verified", "email_bounced"):
         return replace(guess, target="email") if column.mostly("email") else guess
@@ -135,7 +135,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
         return None
     if target in ("domain", "linkedin_url") and column.mostly("profile"):
         return replace(guess, target="linkedin_url")
-    if target == "domain" and guess.is_plain and not _are_own_sites(column):
+    if target == "domain" and guess.is_generic and not _are_own_sites(column):
         return None
     if target in ("address", "phone") and column.mostly("email"):
         return replace(guess, target="email")
@@ -228,7 +228,7 @@ def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
         return
     ((present, part),) = parts.items()
     for column, guess in zip(columns, guesses, strict=True):
-        if guess.target == "full_name" and guess.is_plain and column.words[-1] in _NAME_WORDS:
+        if guess.target == "full_name" and guess.is_generic and column.words[-1] in _NAME_WORDS:
             pairs = [(row[part.position].strip(), row[column.position]) for row in column.table.rows[:200]]
             repeats = [piece.casefold() in name.casefold() for piece, name in pairs if piece and name]
             if sum(repeats) <= len(repeats) / 2:

@@ -34,12 +34,12 @@ def judge_kind(table: Table) -> KindGuess:
     if personal := next((fields[each] for each in _PERSONAL_FIELDS if each in fields), None):
         return KindGuess("person", f"it has the column “{personal.header}”")
     name, company = fields.get("full_name"), fields.get("company")
-    if name and (people := _people_shown_by(name, fields)):
+    if name and (people := _evidence_of_people(name, fields)):
         return KindGuess("person", people)
 
     named = name or company
     of_companies = next((each for each in columns if mentions(each.words, "of_companies")), None)
-    venues = _venues_shown_by(named, columns) if "address" in fields else ""
+    venues = _evidence_of_places(named, columns) if "address" in fields else ""
     if name and not venues and (share := name.share(contents.is_organisation)) > 0.3:
         return KindGuess("company", f"{share:.0%} of the names in “{name.header}” are like an organisation's")
     if name and "email" in fields and not venues and name.share(contents.is_organisation) <= 0.1:
@@ -48,8 +48,8 @@ def judge_kind(table: Table) -> KindGuess:
         return KindGuess("place", f"it has street addresses, and {venues}", named is not None)
     # An email and a company with no name is a mailing list, unless something else describes the company.
     is_mailing_list = not name and "email" in fields and "title" in fields
-    if named and not is_mailing_list and (telling := of_companies or fields.get("domain")):
-        return KindGuess("company", f"it has “{named.header}” and “{telling.header}”, and no person's name", not name)
+    if named and not is_mailing_list and (evidence := of_companies or fields.get("domain")):
+        return KindGuess("company", f"it has “{named.header}” and “{evidence.header}”, and no person's name", not name)
     if company and "email" not in fields:
         return KindGuess("company", f"“{company.header}” names organisations, and no header names a person")
     listing = [f"“{each.header}”" for each in columns if mentions(each.words, "of_listings")]
@@ -88,7 +88,7 @@ def _fields(columns: Sequence[Column]) -> dict[str, Column]:
     return fields
 
 
-def _people_shown_by(name: Column, fields: dict[str, Column]) -> str:
+def _evidence_of_people(name: Column, fields: dict[str, Column]) -> str:
     if name.share(contents.is_organisation) > 0.5:
         return ""
     if name.share(contents.is_full_name) >= 0.4 or (
@@ -98,16 +98,16 @@ def _people_shown_by(name: Column, fields: dict[str, Column]) -> str:
     if other := fields.get("company") or fields.get("title"):
         return f"it has “{other.header}” beside “{name.header}”"
     guess = field_named(name.words, of_people=True)
-    is_personal = guess is None or not guess.is_plain or mentions(without(name.words, "establishment"), "person")
+    is_personal = guess is None or not guess.is_generic or mentions(without(name.words, "establishment"), "person")
     return f"it has the column “{name.header}”" if is_personal else ""
 
 
-def _venues_shown_by(name: Column | None, columns: Sequence[Column]) -> str:
+def _evidence_of_places(name: Column | None, columns: Sequence[Column]) -> str:
     # A "Web site" is no site.
-    if telling := next(
+    if evidence := next(
         (each for each in columns if "web" not in each.words and mentions(each.words, "of_places")), None
     ):
-        return f"the column “{telling.header}”"
+        return f"the column “{evidence.header}”"
     if not name or name.share(contents.has_legal_form) > 0.3:
         return ""
     is_listing = any(mentions(each.words, "of_listings") for each in columns)

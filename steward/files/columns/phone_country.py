@@ -24,7 +24,7 @@ _MOST_CANDIDATES = 4
 _ENOUGH_TO_GO_BY_DIGITS = 10
 _NORTH_AMERICAN_STYLE = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[./-])\d{3}[ .-]\d{4}\b")
 # These endings are sold to anyone, anywhere.
-_PLACELESS_DOMAINS = frozenset({"AI", "CC", "CO", "FM", "IO", "LY", "ME", "TO", "TV"})
+_GENERIC_ENDINGS = frozenset({"AI", "CC", "CO", "FM", "IO", "LY", "ME", "TO", "TV"})
 
 
 @dataclass(frozen=True)
@@ -100,4 +100,4 @@ def _evidence(table: Table, mapping: Mapping[str, str]) -> tuple[list[str], dict
 def _country_of_ending(cell: str) -> str:
     host = cell.rpartition("@")[2] if "@" in cell else clean_domain(cell).partition("/")[0]
     ending = host.rpartition(".")[2].upper().replace("UK", "GB")
-    return ending if is_region(ending) and ending not in _PLACELESS_DOMAINS else ""
+    return ending if is_region(ending) and ending not in _GENERIC_ENDINGS else ""

@@ -1,4 +1,4 @@
-"""Giving every row one cell under each header, and setting aside the rows whose cells have slipped."""
+"""Giving every row one cell under each header, and setting aside the rows whose cells are under the wrong ones."""
 
 from collections import Counter
 from functools import cache
@@ -10,7 +10,7 @@ from steward.files.shapes import shape_of
 from steward.files.table import SetAsideRow
 
 _SAMPLE_ROWS = 200
-_TELLING_LOOKS = frozenset({"email", "profile", "website", "phone", "date", "yes/no"})
+_DISTINCTIVE_SORTS = frozenset({"email", "profile", "website", "phone", "date", "yes/no"})
 
 
 def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]]:
@@ -26,18 +26,18 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
     regular = [cells[:width] for cells in body[: 5 * _SAMPLE_ROWS] if len(cells) in usual][:_SAMPLE_ROWS]
 
     @cache
-    def looks_in(column: int) -> set[str]:
-        return {_look(cells[column]) for cells in regular}
+    def sorts_in(column: int) -> set[str]:
+        return {_value_sort(cells[column]) for cells in regular}
 
     @cache
-    def is_anywhere(look: str) -> bool:
-        return any(look in looks_in(column) for column in range(width))
+    def is_in_any_column(sort: str) -> bool:
+        return any(sort in sorts_in(column) for column in range(width))
 
-    def has_slipped(cells: list[str]) -> bool:
+    def is_shifted(cells: list[str]) -> bool:
         """Whether an email, a date or the like stands beside the column where such values belong."""
         return any(
-            look in _TELLING_LOOKS and look not in looks_in(column) and is_anywhere(look)
-            for column, look in enumerate(map(_look, cells[:width]))
+            sort in _DISTINCTIVE_SORTS and sort not in sorts_in(column) and is_in_any_column(sort)
+            for column, sort in enumerate(map(_value_sort, cells[:width]))
         )
 
     def fits(cells: list[str]) -> bool:
@@ -46,10 +46,10 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
                 return False
             # A space in front of a cell is what is left of a comma that should have been quoted: Acme, Inc.
             was_split = any(cell.startswith(" ") for cell in cells[:width])
-            return len(cells) in usual or not (was_split or has_slipped(cells))
+            return len(cells) in usual or not (was_split or is_shifted(cells))
         if len(cells) == 1 and width > 2 and shape_of(cells[0]) != "email":
             return False
-        return omits_empty_ends or not has_slipped(cells)
+        return omits_empty_ends or not is_shifted(cells)
 
     rows, set_aside = [], []
     for line, cells in zip(layout.body.lines, body, strict=True):
@@ -72,7 +72,7 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
     return unique_names(header[first:end]), rows, set_aside
 
 
-def _look(cell: str) -> str:
+def _value_sort(cell: str) -> str:
     return "yes/no" if read_flag(cell) is not None else shape_of(cell)
 
 

@@ -13,7 +13,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Run
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
 
-def unpacked(data: bytes) -> bytes | None:
+def unzip_table(data: bytes) -> bytes | None:
     """The one table in a ZIP file. None for anything else, such as a workbook."""
     if not data.startswith(ZIP_SIGNATURE):
         return None

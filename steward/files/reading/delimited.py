@@ -57,7 +57,7 @@ class _Dialect:
         unquoted, separator = iter(rows), self.separator
         return [next(unquoted) if '"' in line else line.rstrip("\r\n").split(separator) for line in lines]
 
-    def split_plainly(self, line: str) -> list[str]:
+    def split_ignoring_quotes(self, line: str) -> list[str]:
         cells = line.rstrip("\r\n").split(self.separator)
         return [cell.lstrip(" ") for cell in cells] if self.padded else cells
 
@@ -86,7 +86,7 @@ def split_rows(lines: Lines, count: int, progress: Progress) -> tuple[Rows, list
     return rows, broken
 
 
-def unwrap(rows: Rows) -> tuple[Rows, list[SetAsideRow]] | None:
+def split_single_column(rows: Rows) -> tuple[Rows, list[SetAsideRow]] | None:
     """Split again the rows that a spreadsheet expecting another separator put whole into its first column."""
     header = rows[0].cells[0][:_SAMPLE_LENGTH] if rows else ""
     if not any(sum(map(is_known_header, header.split(mark)[:_SAMPLE_CELLS])) >= 2 for mark in SEPARATORS):
@@ -110,11 +110,11 @@ def _split_line_by_line(lines: Lines, dialect: _Dialect, width: int, rows: Rows)
         line = ahead[position] = ahead[position].lstrip(_BYTE_ORDER_MARK)
         number = lines.number + position
         cells, length = (
-            _split_quoted(ahead, position, dialect, width) if '"' in line else (dialect.split_plainly(line), 1)
+            _split_quoted(ahead, position, dialect, width) if '"' in line else (dialect.split_ignoring_quotes(line), 1)
         )
         if cells is None:
             reason = "A quotation mark in this row is not closed, or is in the wrong place."
-            broken.append(SetAsideRow(number, reason, dialect.split_plainly(line)))
+            broken.append(SetAsideRow(number, reason, dialect.split_ignoring_quotes(line)))
         else:
             if length > 1:
                 limits.check_row_length(sum(map(len, cells)), number)
@@ -131,13 +131,13 @@ def _split_quoted(lines: list[str], start: int, dialect: _Dialect, width: int) -
     try:
         cells, length = dialect.split(lines, start)
     except csv.Error:
-        return _split_loosely(lines[start], dialect, width), 1
-    if length > 1 and _swallows_rows(cells, lines[start : start + length], dialect, width):
+        return _split_with_stray_quotes(lines[start], dialect, width), 1
+    if length > 1 and _spans_other_rows(cells, lines[start : start + length], dialect, width):
         return None, 1
     return cells, length
 
 
-def _split_loosely(line: str, dialect: _Dialect, width: int) -> list[str] | None:
+def _split_with_stray_quotes(line: str, dialect: _Dialect, width: int) -> list[str] | None:
     """Read a line with text after a closing quote, such as `"Bob" Smith`, if its cells still line up."""
     separator = re.escape(dialect.separator)
     cell = re.compile(rf' *"((?:[^"]|"")*)" *{separator}|([^{separator}]*){separator}')
@@ -150,7 +150,7 @@ def _split_loosely(line: str, dialect: _Dialect, width: int) -> list[str] | None
     return cells if len(cells) == width else None
 
 
-def _swallows_rows(cells: list[str], lines: list[str], dialect: _Dialect, width: int) -> bool:
+def _spans_other_rows(cells: list[str], lines: list[str], dialect: _Dialect, width: int) -> bool:
     """Whether two stray quotes have paired up, which is valid CSV but turns the rows between them into one cell."""
     if width == 1:
         return sum("@" in line for line in lines) > 1
@@ -165,8 +165,8 @@ def _swallows_rows(cells: list[str], lines: list[str], dialect: _Dialect, width:
 
     if len(cells) != width and all(separators(line) >= width - 1 for line in lines):
         return True
-    swallowed = sum(separators(cell) for cell in cells if "\n" in cell or "\r" in cell)
-    return swallowed >= width - 1 and any(separators(line) >= width - 1 for line in lines[1:])
+    inside_cells = sum(separators(cell) for cell in cells if "\n" in cell or "\r" in cell)
+    return inside_cells >= width - 1 and any(separators(line) >= width - 1 for line in lines[1:])
 
 
 def _find_separator(sample: list[str]) -> str:

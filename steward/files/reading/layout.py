@@ -70,7 +70,7 @@ def _find_start(rows: list[Row]) -> tuple[int, bool]:
     for index, row in enumerate(rows):
         # A data row can hold words such as "Email" and "Mobile" too, but then the true header stands above it.
         if _is_plainly_header(row) and not any(
-            counts[above] >= counts[index] and _touch(rows, above + 1) and _is_labels(rows[above])
+            counts[above] >= counts[index] and _has_no_gap_above(rows, above + 1) and _is_all_text(rows[above])
             for above in range(index)
         ):
             return index, True
@@ -79,12 +79,12 @@ def _find_start(rows: list[Row]) -> tuple[int, bool]:
     if usual == 1 and counts[0] == 1:
         return _find_start_of_list(rows)
     start = next(index for index, row in enumerate(rows) if counts[index] > usual / 2 or _has_contact_details(row))
-    if _touch(rows, start) and _known_headers(rows[start - 1]) and not _known_headers(rows[start]):
+    if _has_no_gap_above(rows, start) and _known_headers(rows[start - 1]) and not _known_headers(rows[start]):
         return start - 1, True
     if _could_be_header(rows[start], rows[start + 1 :]):
         return start, True
     # With no header to mark where the table begins, a sparse row at the top may be data.
-    while _touch(rows, start) and len(rows[start - 1].cells) > 1:
+    while _has_no_gap_above(rows, start) and len(rows[start - 1].cells) > 1:
         start -= 1
     return start, False
 
@@ -96,19 +96,19 @@ def _find_start_of_list(rows: list[Row]) -> tuple[int, bool]:
             return index, True
         if _has_contact_details(row):
             above = rows[max(index - 1, 0)]
-            is_label = index > 0 and _is_labels(above) and not _DOMAIN_LIKE.search(_filled(above)[0])
+            is_label = index > 0 and _is_all_text(above) and not _DOMAIN_LIKE.search(_filled(above)[0])
             return (index - 1, True) if is_label else (0, False)
     return 0, _could_be_header(rows[0], rows[1:])
 
 
 def _is_plainly_header(row: Row) -> bool:
     known = _known_headers(row)
-    return known >= 2 and (_is_labels(row) or (known >= len(_filled(row)) / 2 and not _has_contact_details(row)))
+    return known >= 2 and (_is_all_text(row) or (known >= len(_filled(row)) / 2 and not _has_contact_details(row)))
 
 
 def _could_be_header(row: Row, below: list[Row]) -> bool:
     # Years and dates can name columns, but a value such as "Mobile" beside a number is more likely data.
-    if not _is_labels(row):
+    if not _is_all_text(row):
         numbers = [cell for cell in _filled(row) if shape_of(cell) != "text"]
         are_periods = all(_YEAR.fullmatch(cell) or shape_of(cell) == "date" for cell in numbers)
         return are_periods and _known_headers(row) > 0 and not _recurs_below(row, below)
@@ -130,7 +130,7 @@ def _recurs_below(row: Row, below: list[Row]) -> bool:
 
 def _cut_footer(layout: Layout, width: int) -> None:
     offset = max(0, len(layout.body) - _MOST_FOOTER_ROWS - 2)
-    body = _less_filled_down(layout.body.between(offset, len(layout.body)))
+    body = _without_constant_columns(layout.body.between(offset, len(layout.body)))
     start = len(body)
     while start > max(0, len(body) - _MOST_FOOTER_ROWS) and _could_be_footer(body[start - 1], width):
         start -= 1
@@ -143,9 +143,9 @@ def _cut_footer(layout: Layout, width: int) -> None:
         first = len(body) - 1
     else:
         return
-    if phrases and first > max(start, 1) and _touch(body, first) and not _touch(body, first - 1):
+    if phrases and first > max(start, 1) and _has_no_gap_above(body, first) and not _has_no_gap_above(body, first - 1):
         first -= 1  # the report's name
-    is_apart = first > 0 and not _touch(body, first)
+    is_apart = first > 0 and not _has_no_gap_above(body, first)
     for index, row in enumerate(body[first:], first):
         is_short = len(row.cells) < width
         if _has_footer_mark(row):
@@ -160,7 +160,7 @@ def _cut_footer(layout: Layout, width: int) -> None:
     layout.body.remove(offset + first, len(layout.body))
 
 
-def _less_filled_down(rows: list[Row]) -> list[Row]:
+def _without_constant_columns(rows: list[Row]) -> list[Row]:
     """Without a value that someone added to every row, if that ran on into a footer of several lines."""
     if sum(bool(_FOOTER_PHRASE.match(_filled(row)[0])) for row in rows) < 2:
         return rows
@@ -188,7 +188,7 @@ def _has_footer_mark(row: Row) -> bool:
     return bool(_FOOTER_PHRASE.match(first) or _TOTAL_WORD.fullmatch(first))
 
 
-def _touch(rows: list[Row], index: int) -> bool:
+def _has_no_gap_above(rows: list[Row], index: int) -> bool:
     """Whether a row follows another with no empty line between them."""
     if index == 0:
         return False
@@ -204,7 +204,7 @@ def _known_headers(row: Row) -> int:
     return sum(map(is_known_header, row.cells))
 
 
-def _is_labels(row: Row) -> bool:
+def _is_all_text(row: Row) -> bool:
     return all(shape_of(cell) == "text" and not _ADDRESS_LIKE.search(cell) for cell in _filled(row))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from steward.files.reading.limits import check_columns, check_size
 from steward.files.reading.typed import from_float32, typed_table
 from steward.files.table import Table, UnreadableError
-from steward.support.extras import needing
+from steward.support.extras import importing_extra
 from steward.support.progress import Progress
 
 _SIGNATURE = b"PAR1"
@@ -35,7 +35,7 @@ def whole_table(path: Path) -> Path:
 
 def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: Progress) -> Table:
     """`keep` is given the column names, and returns those to read."""
-    with needing("parquet", "Reading Parquet"):
+    with importing_extra("parquet", "Reading Parquet"):
         import pyarrow
         import pyarrow.parquet
 

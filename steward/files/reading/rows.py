@@ -31,7 +31,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class _Sharing:
+class _SharedStrings:
     """Makes the equal cells of one column one string, for as long as that pays."""
 
     def __init__(self, position: int) -> None:
@@ -59,7 +59,7 @@ class Rows:
         self._is_large = expected > _ROWS_WORTH_SHARING
         self.lines = array("I")
         self.cells: list[list[str]] = []
-        self._columns: list[_Sharing] = []
+        self._columns: list[_SharedStrings] = []
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -85,7 +85,7 @@ class Rows:
     def _share(self, rows: list[list[str]]) -> None:
         widths = set(map(len, rows))
         narrowest, widest = min(widths), min(max(widths), MOST_COLUMNS)
-        self._columns += map(_Sharing, range(len(self._columns), widest))
+        self._columns += map(_SharedStrings, range(len(self._columns), widest))
         for position, column in enumerate(self._columns[:widest]):
             if position >= narrowest:
                 rows = [cells for cells in rows if len(cells) > position]

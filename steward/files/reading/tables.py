@@ -12,8 +12,8 @@ import charset_normalizer
 from steward.files.headers import is_known_header
 from steward.files.reading import limits
 from steward.files.reading.alignment import align
-from steward.files.reading.archives import unpacked
-from steward.files.reading.delimited import SEPARATORS, split_rows, unwrap
+from steward.files.reading.archives import unzip_table
+from steward.files.reading.delimited import SEPARATORS, split_rows, split_single_column
 from steward.files.reading.layout import find_layout
 from steward.files.reading.lines import Lines
 from steward.files.reading.parquet import is_parquet, read_parquet
@@ -59,15 +59,15 @@ def read_table(
         if is_parquet(path):
             return read_parquet(path, needed, progress)
         data = _read_bytes(path)
-        packed = unpacked(data)
-        data = data if packed is None else packed
+        unzipped = unzip_table(data)
+        data = data if unzipped is None else unzipped
         if is_workbook(data):
             chosen = read_sheet(data, sheet, report)
             return _build_table(path, chosen.rows, [], "", chosen)
         line_count = _count_lines(data)
         encoding = encoding or _find_encoding(data)
         # A file is read again as it is split, so that its bytes are not held beside its rows.
-        stream = path.open("rb") if path.is_file() and packed is None else io.BytesIO(data)
+        stream = path.open("rb") if path.is_file() and unzipped is None else io.BytesIO(data)
         del data
         with stream:
             rows, broken = _read_text(stream, encoding, line_count, report)
@@ -138,8 +138,8 @@ def _read_text(stream: BinaryIO, encoding: str, line_count: int, progress: Progr
 
 
 def _build_table(path: Path, rows: Rows, broken: list[SetAsideRow], encoding: str, sheet: Sheet) -> Table:
-    if unwrapped := unwrap(rows):
-        rows, broken = unwrapped[0], broken + unwrapped[1]
+    if split_again := split_single_column(rows):
+        rows, broken = split_again[0], broken + split_again[1]
     if broken and (not rows or broken[0].line < rows[0].line) and any(map(is_known_header, broken[0].cells)):
         raise UnreadableError(f"a quotation mark in the column names on line {broken[0].line} is not closed")
     if broken and not rows:
@@ -147,7 +147,7 @@ def _build_table(path: Path, rows: Rows, broken: list[SetAsideRow], encoding: st
     if not rows:
         raise EmptyFileError(f"Cannot read {path.name}: it is empty.")
     layout = find_layout(rows)
-    headers, cells, misfits = align(layout)
+    headers, cells, misaligned = align(layout)
     notes = layout.notes
     if others := [f"“{name}”" for name in sheet.other_tables]:
         hold = "holds a table" if len(others) == 1 else "hold tables"
@@ -155,5 +155,5 @@ def _build_table(path: Path, rows: Rows, broken: list[SetAsideRow], encoding: st
             Note(f"Only the sheet “{sheet.name}” was read. {joined(others)} {hold} too.", Setting("sheet")),
             *notes,
         ]
-    set_aside = sorted(broken + layout.set_aside + misfits, key=lambda row: row.line)
+    set_aside = sorted(broken + layout.set_aside + misaligned, key=lambda row: row.line)
     return Table(path, headers, cells, set_aside, encoding, sheet.name, sheet.choices, notes)

@@ -16,7 +16,7 @@ from steward.files.headers import is_known_header
 from steward.files.reading import limits
 from steward.files.reading.archives import ZIP_ERRORS, ZIP_SIGNATURE
 from steward.files.reading.rows import Rows
-from steward.files.reading.zero_formats import as_shown, formatted_cells, sheet_part, zero_formats
+from steward.files.reading.zero_formats import formatted_cells, sheet_part, with_leading_zeros, zero_formats
 from steward.files.table import UnreadableError
 from steward.support.progress import Progress, part_of
 
@@ -104,7 +104,7 @@ def _rows(workbook: CalamineWorkbook, data: bytes, name: str, progress: Progress
                 position = column - first_column
                 value = batch[number - line][position] if 0 <= position < len(cells) else None
                 if isinstance(value, int | float) and not isinstance(value, bool):
-                    cells[position] = as_shown(value, code) or cells[position]
+                    cells[position] = with_leading_zeros(value, code) or cells[position]
         rows.extend(range(line, line + len(texts)), texts)
         line += len(texts)
     return rows

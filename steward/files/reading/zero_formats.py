@@ -39,7 +39,7 @@ def formatted_cells(blocks: Iterable[bytes], formats: dict[bytes, str]) -> Itera
     return ((letters, int(row), formats[style]) for block in blocks for letters, row, style in styled.findall(block))
 
 
-def as_shown(number: float, code: str) -> str | None:
+def with_leading_zeros(number: float, code: str) -> str | None:
     """None unless the number is whole and fits the format."""
     digits = str(int(number)).zfill(code.count("0")) if float(number).is_integer() and number >= 0 else ""
     if len(digits) != code.count("0"):

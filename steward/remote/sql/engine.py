@@ -9,7 +9,7 @@ from urllib.parse import quote, quote_plus
 from steward.model.connections import PASSWORD, Database
 from steward.remote.sql.urls import Secrets, find_secrets, with_secrets
 from steward.support.errors import StewardError
-from steward.support.extras import needing
+from steward.support.extras import importing_extra
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection, Engine
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @contextmanager
 def connected(database: Database, given: Secrets, doing: str) -> Iterator["Connection"]:
     """What the block does not commit is rolled back. `doing` follows "Could not", as "write back to" does."""
-    with needing("sql", "Using a database"):
+    with importing_extra("sql", "Using a database"):
         import sqlalchemy  # noqa: F401
 
     secrets = find_secrets(database, given)
@@ -31,10 +31,10 @@ def connected(database: Database, given: Secrets, doing: str) -> Iterator["Conne
         raise
     except Exception as error:
         # Drivers raise errors of every type, and any of them may quote a secret. So none is let out or chained.
-        said = _said(error, secrets.values())
-        is_asked_for = lacks_password and (PASSWORD in database.withheld or PASSWORD in said)
+        message = _driver_message(error, secrets.values())
+        is_asked_for = lacks_password and (PASSWORD in database.withheld or PASSWORD in message)
         hint = f" Give its password in the window, or in {database.variable(PASSWORD)}." if is_asked_for else ""
-        raise StewardError(f"Could not {doing} {database.url}: {said}.{hint}") from None
+        raise StewardError(f"Could not {doing} {database.url}: {message}.{hint}") from None
 
 
 def _engine(url: "URL") -> "Engine":
@@ -45,7 +45,7 @@ def _engine(url: "URL") -> "Engine":
     if url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
         raise StewardError(f"There is no SQLite database at {url.database}.")
     if url.drivername in ("postgresql", "postgresql+psycopg"):
-        with needing("postgres", "Using PostgreSQL"):
+        with importing_extra("postgres", "Using PostgreSQL"):
             import psycopg  # noqa: F401
     try:
         return create_engine(url, poolclass=NullPool, hide_parameters=True)
@@ -58,7 +58,7 @@ def _engine(url: "URL") -> "Engine":
         raise StewardError(f"The driver for {url.drivername}, “{error.name}”, is not installed.") from None
 
 
-def _said(error: Exception, secrets: Collection[str]) -> str:
+def _driver_message(error: Exception, secrets: Collection[str]) -> str:
     """The driver's own first line. The rest repeats the statement and its values."""
     text = str(getattr(error, "orig", None) or error)
     spellings = {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from steward.model.connections import PASSWORD, Database
 from steward.support.errors import StewardError
-from steward.support.extras import needing
+from steward.support.extras import importing_extra
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
@@ -29,7 +29,7 @@ _SETS_A_SECRET = re.compile(r"(password|passwd|pwd|secret|token|key)\s*=", re.IG
 
 def without_secrets(name: str, text: str) -> tuple[Database, dict[str, str]]:
     """What may be stored, and the `Secrets` that were taken out. No refusal quotes the URL."""
-    with needing("sql", "Using a database"):
+    with importing_extra("sql", "Using a database"):
         from sqlalchemy import URL, make_url
         from sqlalchemy.exc import ArgumentError
 

@@ -50,7 +50,9 @@ def replacing_tables(
         from sqlalchemy.exc import DBAPIError
 
         connection.exec_driver_sql(_BEGIN[connection.dialect.name])
-        ready = {what: _prepared(connection, destination, what, each.headers, sign) for what, each in tables.items()}
+        ready = {
+            what: _prepare_table(connection, destination, what, each.headers, sign) for what, each in tables.items()
+        }
         for what, table in ready.items():
             connection.execute(table.delete())
             keys, rows = table.columns.keys(), iter(tables[what].rows)
@@ -67,7 +69,7 @@ def replacing_tables(
             ) from None
 
 
-def _prepared(
+def _prepare_table(
     connection: "Connection", destination: Destination, what: str, headers: Sequence[str], sign: Callable[[str], str]
 ) -> "Table":
     """The table, made if it is absent and given any new columns."""
