@@ -18,6 +18,8 @@ _GERMAN_STREET = re.compile(r"(?<=\w{3})(?:strasse|str)\b")
 
 
 class Street(NamedTuple):
+    """The parts of a street address, folded for comparing."""
+
     number: str = ""
     name: str = ""
     """Without its type or direction, which lists often leave out."""
@@ -29,6 +31,7 @@ class Street(NamedTuple):
 
 
 def clean_street(number_cell: str, line: str, second_line: str) -> Street:
+    """Return the parts of an address, from its house number and its two lines. Any of the three may be ""."""
     first, first_unit = _without_unit(_NUMBER_RANGE.sub(r"\1", line))
     second, second_unit = _without_unit(second_line)
     tokens = first.split()
@@ -46,6 +49,7 @@ def clean_street(number_cell: str, line: str, second_line: str) -> Street:
 
 
 def clean_postcode(cell: str) -> str:
+    """Return a postcode folded and without spaces, or "" for a placeholder."""
     code = clean_text(cell.removesuffix(".0")).replace(" ", "")
     if not code.isdigit():
         return code
@@ -54,11 +58,12 @@ def clean_postcode(cell: str) -> str:
 
 
 def country_code(cell: str) -> str:
-    """The two-letter code of a country as people write it, or ""."""
+    """Return the two-letter code of a country, however its name is written, or ""."""
     return _countries().get(fold(cell).replace(" ", ""), "")
 
 
 def country_name(code: str) -> str:
+    """Return a country's usual English name, or the code itself if it is unknown."""
     import pycountry
 
     country = pycountry.countries.get(alpha_2=code)

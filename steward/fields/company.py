@@ -20,7 +20,7 @@ _NUMERALS = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 40)}
 
 @lru_cache(maxsize=65536)
 def clean_company(cell: str) -> str:
-    """The folded name without its legal form or filler words: "The Acme Co., Ltd." gives "acme"."""
+    """Return the folded name without its legal form or filler words: "The Acme Co., Ltd." gives "acme"."""
     folded = _folded(cell)
     if folded.replace(" ", "") in words("placeholders", "company"):
         return ""
@@ -48,10 +48,12 @@ def designators(name: str) -> frozenset[str]:
 
 
 def digits_in(name: str) -> str:
+    """Return all the digits of a name, run together."""
     return "".join(_DIGITS.findall(name))
 
 
 def first_letters(name: str) -> str:
+    """Return the first letter of each word, run together."""
     return "".join(word[0] for word in name.split())
 
 
@@ -60,7 +62,7 @@ def _folded(cell: str) -> str:
 
 
 def _legal_form_ending(tokens: list[str]) -> int:
-    """How many of the last words are a legal form. The first word never is."""
+    """Return how many of the last words are a legal form. The first word never is."""
     if len(tokens) < 2 or tokens[-1] not in _last_words_of_legal_forms():
         return 0
     lengths = range(min(_LONGEST_LEGAL_FORM, len(tokens) - 1), 0, -1)
@@ -74,7 +76,7 @@ def _last_words_of_legal_forms() -> frozenset[str]:
 
 @cache
 def _legal_forms() -> frozenset[str]:
-    """With and without their dots."""
+    """Return the folded legal forms, as written with and without their dots."""
     dotted = {fold(term) for terms in terms_by_type.values() for term in terms}
     undotted = {term.replace(" ", "") for term in dotted} | words("companies", "more_legal_forms")
     return frozenset(dotted | undotted) - words("companies", "not_legal_forms")

@@ -17,7 +17,7 @@ ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "o
 
 
 class Meaning(StrEnum):
-    """The strictest first."""
+    """What a value in a consent column says about writing to someone, the strictest first."""
 
     DECEASED = "deceased"
     NEVER = "never"
@@ -135,6 +135,7 @@ def mailing_meaning(cell: str) -> Meaning | None:
 
 
 def is_sales_stage(cell: str) -> bool:
+    """Return whether a cell names a stage in selling, such as "Customer"."""
     return consent_key(cell) in _meanings("stages")
 
 
@@ -158,7 +159,7 @@ def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:
 
 
 def _meaning_of_tag(header: str, part: str) -> Meaning | None:
-    """Among stages, tags or notes, only words about consent count."""
+    """Return the meaning of one stage, tag or note. Only words about consent count."""
     if _STAGE_HEADER.search(header) and (stage := _meanings("stages").get(consent_key(part))):
         return stage
     if meaning := plain_meaning(part):
@@ -175,7 +176,7 @@ def _meaning_of_tag(header: str, part: str) -> Meaning | None:
 
 
 def _strictest(meanings: list[Meaning | None]) -> Meaning | None:
-    """A part that is not known may take back a yes, but not a refusal."""
+    """Return the strictest meaning. An unknown one, None, takes back a yes but not a refusal."""
     strictest = next((each for each in Meaning if each in meanings), Meaning.NOTHING)
     return None if None in meanings and strictest not in _PERMANENT else strictest
 
@@ -185,7 +186,7 @@ def _parts(cell: str) -> list[str]:
 
 
 def _is_a_code(text: str) -> bool:
-    """Five digits could be a spreadsheet's date, but only those of this century are taken for one."""
+    """Return whether a cell is five digits that are no spreadsheet's date in this century."""
     return text.isdecimal() and len(text) == 5 and not "36526" <= text <= "55000"
 
 
@@ -202,14 +203,14 @@ def _meanings(section: str) -> dict[str, Meaning]:
 
 @cache
 def _pattern_of(section: str, name: str) -> re.Pattern[str]:
-    """Finds one of a list's phrases in folded text, unless it is denied."""
+    """Return a pattern that finds one of a list's phrases in folded text, unless it is denied."""
     phrases = map(fold, resource_toml("words/consent")[section][name].split(","))
     return re.compile(rf"(?<!not )(?<!never )\b(?:{'|'.join(phrases)})\b")
 
 
 @cache
 def _free_text_phrases() -> list[str]:
-    """Less those that contain another."""
+    """Return the phrases that count in notes, less those that contain another."""
     phrases = set(map(fold, ",".join(resource_toml("words/consent")["in_free_text"].values()).split(",")))
     return [each for each in phrases if not any(other in each for other in phrases - {each})]
 

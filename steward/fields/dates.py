@@ -64,7 +64,7 @@ _LONGEST = 90
 
 
 def parse_date(cell: str, order: DateOrder) -> datetime | None:
-    """The moment in UTC, without a zone attached, or None. `order` settles dates such as 03/04/2024."""
+    """Return the moment in UTC, without a zone attached, or None. `order` settles dates such as 03/04/2024."""
     text = cell.strip()
     if len(text) > _LONGEST:
         return None
@@ -105,7 +105,7 @@ def date_from_parts(year: str, month: str, day: str) -> str:
 
 
 def column_orders(cells: Iterable[str]) -> set[DateOrder]:
-    """The orders that fit the whole column: both if it cannot tell, none if it mixes them."""
+    """Return the orders that fit the whole column: both if it cannot tell, none if it mixes them."""
     orders = set(ORDERS)
     for cell in set(cells):
         # A cell that is no date either way, such as 0/0/00, says nothing about the order.
@@ -115,7 +115,7 @@ def column_orders(cells: Iterable[str]) -> set[DateOrder]:
 
 
 def depends_on_order(cell: str) -> bool:
-    """Whether the cell is one valid date read day first, and another read month first."""
+    """Return whether the cell is one valid date read day first, and another read month first."""
     if not _YEAR_LAST.match(cell.strip()):
         return False
     day_first, month_first = parse_date(cell, "dmy"), parse_date(cell, "mdy")

@@ -13,7 +13,7 @@ _PROFILE_NUMBER = re.compile(r"[?&]c?id=(\d+)")
 
 
 def clean_domain(cell: str, subdomains_apart: bool = False) -> str:
-    """The registrable domain. On a host that many businesses share, the subdomain or path is kept."""
+    """Return a web address's registrable domain, or "". On a shared host, the subdomain or path is kept."""
     url = _URL.match(cell[:2000].strip().lower())
     if not url or url["host"].rpartition(".")[2].isdigit():
         return ""
@@ -38,18 +38,19 @@ def host_forms(host: str) -> set[str]:
 
 
 def page_of(cell: str) -> str:
-    """The path of a web address, or "" for a home page."""
+    """Return the path of a web address, or "" for a home page."""
     url = _URL.match(cell[:2000].strip().lower())
     return (url["path"] or "").partition("?")[0].strip("/") if url else ""
 
 
 @lru_cache(maxsize=65536)
 def registrable(host: str) -> str:
+    """Return the part of a host that its owner registered: "shop.acme.co.uk" gives "acme.co.uk"."""
     return str(_suffix_list().privatesuffix(host) or host)
 
 
 def is_shared_host(key: str) -> bool:
-    """Whether a cleaned domain is only a host or mail provider, and so names no one business."""
+    """Return whether a cleaned domain is only a host or mail provider, and so names no one business."""
     return (
         key in words("web", "hosts_by_path")
         or key in words("web", "hosts_by_subdomain")
@@ -60,10 +61,12 @@ def is_shared_host(key: str) -> bool:
 
 
 def is_free_mail(domain: str) -> bool:
+    """Return whether anyone can get an address at a domain, as at gmail.com."""
     return domain in _free_mail()
 
 
 def is_disposable(domain: str) -> bool:
+    """Return whether a domain gives out temporary email addresses."""
     return domain in _disposable()
 
 

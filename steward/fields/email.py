@@ -17,7 +17,7 @@ _LONGEST_CELL = 2000
 
 
 def addresses_in(cell: str) -> list[str]:
-    """Each real address in a cell as written, without wrappers such as "Ann <…>" or "mailto:"."""
+    """Return each real address in a cell as written, without wrappers such as "Ann <…>" or "mailto:"."""
     text = cell[:_LONGEST_CELL]
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("’", "'"))
@@ -26,7 +26,7 @@ def addresses_in(cell: str) -> list[str]:
 
 
 def mailbox_key(address: str) -> str:
-    """One spelling for every way of writing the same mailbox."""
+    """Return one spelling for every way of writing the same mailbox."""
     box, _, domain = unicodedata.normalize("NFC", address).lower().rpartition("@")
     box = box.partition("+")[0]
     if domain in ("gmail.com", "googlemail.com"):
@@ -43,23 +43,27 @@ def mailbox_forms(address: str) -> set[str]:
 
 
 def clean_emails(cell: str) -> tuple[str, ...]:
+    """Return the distinct keys of the real addresses in a cell."""
     return tuple(dict.fromkeys(map(mailbox_key, addresses_in(cell))))
 
 
 def mailbox_of(key: str) -> str:
+    """Return the part of an address before the @."""
     return key.partition("@")[0]
 
 
 def host_of(key: str) -> str:
+    """Return the part of an address after the @."""
     return key.rpartition("@")[2]
 
 
 def is_team_inbox(key: str) -> bool:
+    """Return whether an address is one that colleagues share, such as info@ or sales2@."""
     return _NUMBERING.sub("", mailbox_of(key)) in words("email", "team_inboxes")
 
 
 def work_domain(host: str) -> str:
-    """The host of an address if it can tell where someone works, else ""."""
+    """Return the host of an address if it can tell where someone works, else ""."""
     return "" if is_free_mail(host) or is_disposable(host) else host
 
 

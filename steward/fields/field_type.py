@@ -11,10 +11,12 @@ class Locale(Protocol):
     """How the row that holds a cell writes its phone numbers and dates. A record is one."""
 
     @property
-    def phone_region(self) -> str: ...
+    def phone_region(self) -> str:
+        """Return the code of the country that phone numbers are dialled from."""
 
     @property
-    def date_order(self) -> Literal["dmy", "mdy"]: ...
+    def date_order(self) -> Literal["dmy", "mdy"]:
+        """Return whether the day or the month is written first."""
 
 
 BLANKS_AND_FALSE = BLANKS | {"FALSE", "False", "false"}

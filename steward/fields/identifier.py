@@ -5,6 +5,7 @@ from steward.fields.text import clean_text
 
 
 def clean_identifier(cell: str) -> str:
+    """Return an identifier without case, punctuation or leading zeros, or "" for a placeholder such as 99999."""
     # Spreadsheets add ".0" and drop leading zeros.
     code = clean_text(cell.removesuffix(".0")).replace(" ", "").lstrip("0")
     is_filler = (len(code) > 4 and len(set(code)) == 1) or code in ("123456789", "1234567890")

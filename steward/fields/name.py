@@ -39,6 +39,8 @@ class NameParts(NamedTuple):
 
 
 class CleanName(NamedTuple):
+    """A first or last name, folded for comparing."""
+
     main: str
     further: str
     """Middle names that follow a first name; the generation (jr, sr) that follows a last name."""
@@ -46,6 +48,7 @@ class CleanName(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def split_name(whole: str) -> NameParts:
+    """Return the parts of a full name. A placeholder has none."""
     if is_placeholder_name(whole):
         return NameParts()
     whole = _CARE_OF.sub("", whole)
@@ -63,6 +66,7 @@ def split_name(whole: str) -> NameParts:
 
 @lru_cache(maxsize=65536)
 def is_placeholder_name(cell: str) -> bool:
+    """Return whether a cell is no name, as "unknown" and an email address are not."""
     if cell in words("placeholders", "real_names"):
         return False
     return is_placeholder(cell) or "@" in cell or fold(cell).replace(" ", "") in words("placeholders", "name")
@@ -70,6 +74,7 @@ def is_placeholder_name(cell: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def clean_given(cell: str) -> CleanName:
+    """Return a first name without titles, and apart from it any middle names and nicknames."""
     tokens = _tokens(cell)
     while tokens and tokens[0] in words("names", "titles"):
         del tokens[0]
@@ -81,6 +86,7 @@ def clean_given(cell: str) -> CleanName:
 
 @lru_cache(maxsize=65536)
 def clean_family(cell: str) -> CleanName:
+    """Return a last name without credentials, and apart from it any generation."""
     tokens = _tokens(cell.replace(".", ""))
     generation = ""
     while len(tokens) > 1 and tokens[-1] in _suffix_words():
@@ -89,39 +95,41 @@ def clean_family(cell: str) -> CleanName:
 
 
 def initial_of(name: str) -> str:
+    """Return a name's first letter, or ""."""
     return name[:1]
 
 
 def generation_in(cell: str) -> str:
-    """The generation (jr, sr, iii, iv) that some words state, such as those after a first name."""
+    """Return the generation (jr, sr, iii, iv) that one of a cell's words states, or ""."""
     return next((_GENERATIONS[token] for token in fold(cell).split() if token in _GENERATIONS), "")
 
 
 def generation_in_suffix(cell: str) -> str:
+    """Return the generation that a name's suffix states, or "". Here I and V count too."""
     return generation_in(cell) or _NUMERAL_SUFFIXES.get(fold(cell), "")
 
 
 @lru_cache(maxsize=65536)
 def speaks_of_several(cell: str) -> bool:
-    """Whether a name, or a part of one, is a couple's, a family's or an organisation's."""
+    """Return whether a name, or a part of one, is a couple's, a family's or an organisation's."""
     cell = _CARE_OF.sub("", cell)
     return bool(_AND.search(cell)) or not words("names", "groups").isdisjoint(fold(cell).split())
 
 
 def gender_in(cell: str) -> str:
-    """ "f" or "m", from a gender or from a salutation such as Mrs."""
+    """Return "f", "m" or "", from a gender or from a salutation such as Mrs."""
     return str(resource_toml("words/names")["genders"].get(fold(cell).partition(" ")[0], ""))
 
 
 def may_be_one_name(one: str, other: str) -> bool:
-    """Whether two cleaned first names could be one person's."""
+    """Return whether two cleaned first names could be one person's."""
     are_forms = other in nicknames().get(one, ()) or one in nicknames().get(other, ())
     return are_forms or one.startswith(other) or other.startswith(one) or JaroWinkler.similarity(one, other) >= 0.8
 
 
 @cache
 def nicknames() -> dict[str, frozenset[str]]:
-    """Each formal name with its short forms. Loose and not transitive, so evidence and never a key."""
+    """Return each formal name with its short forms. They are loose, so use them as evidence and never as a key."""
     from nicknames import NickNamer
 
     found = {formal: set(short) for formal, short in NickNamer().nickname_lookup.items()}
@@ -134,11 +142,12 @@ def nicknames() -> dict[str, frozenset[str]]:
 
 @cache
 def known_given_names() -> frozenset[str]:
+    """Return every first name and nickname that is listed, folded."""
     return frozenset(nicknames()).union(*nicknames().values())
 
 
 def differ_by_gendered_ending(one: str, other: str) -> bool:
-    """Paul and Paula, Mario and Maria, Daniel and Danielle."""
+    """Return whether two names differ as Paul and Paula, Mario and Maria, or Daniel and Danielle do."""
     short, long = sorted((one, other), key=len)
     if len(short) == len(long):
         return short[:-1] == long[:-1] and {short[-1], long[-1]} in ({"a", "o"}, {"a", "e"})

@@ -8,7 +8,10 @@ _SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 
 
 def parse_number(cell: str) -> float | None:
-    """Reads 1,234.50 and 1.234,50 and $1.2M. A lone comma before three digits groups them; a lone point is decimal."""
+    """Return the amount in a cell such as 1,234.50, 1.234,50 or $1.2M, or None.
+
+    A lone comma before three digits groups them, and a lone point is decimal.
+    """
     found = _AMOUNT.fullmatch(re.sub(r"[\s']", "", cell[:50]))
     if not found:
         return None

@@ -34,7 +34,7 @@ NO_REGION = "NONE"
 
 
 def numbers_in(cell: str) -> list[str]:
-    """Each real number in a cell, as written."""
+    """Return each real number in a cell, as written."""
     if _PLAIN.fullmatch(cell):
         return [cell] if _are_real_digits(_digits_of_plain(cell)) else []
     numbers = _BETWEEN_NUMBERS.split(cell[:500].strip())
@@ -42,11 +42,12 @@ def numbers_in(cell: str) -> list[str]:
 
 
 def clean_phones(cell: str, region: str) -> tuple[str, ...]:
+    """Return the distinct keys of the real numbers in a cell."""
     return tuple({phone_key(number, region): None for number in numbers_in(cell)})
 
 
 def phone_key(number: str, region: str) -> str:
-    """E.164 if valid, else the bare digits; an extension follows an "x"."""
+    """Return a number in E.164 if it is valid, else as bare digits. An extension follows an "x"."""
     if _PLAIN.fullmatch(number) and (key := _plainly_valid(number, region)):
         return key
     extension = _EXTENSION.search(number)
@@ -55,6 +56,7 @@ def phone_key(number: str, region: str) -> str:
 
 
 def without_extension(key: str) -> str:
+    """Return a phone key less its extension."""
     return key.partition("x")[0]
 
 
@@ -85,6 +87,7 @@ def is_mobile(key: str) -> bool | None:
 
 
 def is_international(number: str) -> bool:
+    """Return whether a number is written with + or 00 in front."""
     return _INTERNATIONAL.match(number) is not None
 
 
@@ -109,14 +112,17 @@ def is_dialled_in(number: str, region: str) -> bool:
 
 
 def calling_code(region: str) -> int:
+    """Return a country's calling code, such as 44, or 0 if it is unknown."""
     return phonenumbers.country_code_for_region(region)
 
 
 def is_region(code: str) -> bool:
+    """Return whether a code, such as GB, is that of a country with phone numbers."""
     return code in phonenumbers.SUPPORTED_REGIONS
 
 
 def check_region(code: str) -> None:
+    """Raise `StewardError` unless a code is that of a country with phone numbers."""
     if not is_region(code):
         raise StewardError(f"“{code}” is not a country code. Use two letters, such as US, GB or DE.")
 
@@ -133,7 +139,7 @@ def _e164(number: str, region: str) -> str:
 
 
 def _plainly_valid(number: str, region: str) -> str:
-    """E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
+    """Return E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
     if not is_region(region):
         return ""
     code, pattern = _numbering_plan(region)
@@ -145,7 +151,7 @@ def _plainly_valid(number: str, region: str) -> str:
 
 @cache
 def _numbering_plan(region: str) -> tuple[str, re.Pattern[str]]:
-    """The calling code, and the valid numbers less those that the parser might take a prefix from."""
+    """Return the calling code, and a pattern for the valid numbers that start with no dialling prefix."""
     plan: Any = phonenumbers.PhoneMetadata.metadata_for_region(region)
     code = str(plan.country_code)
     prefixes = "|".join(filter(None, (plan.international_prefix, plan.national_prefix_for_parsing, code, "0")))

@@ -10,7 +10,7 @@ _PROFILE = re.compile(r"(?:linkedin\.com/(?:m/|mwlite/)?|^/?)(in|pub|company|sch
 
 
 def clean_profile(cell: str) -> str:
-    """The canonical form, linkedin.com/in/<name>, or "" for anything that is not a profile."""
+    """Return the canonical form, linkedin.com/in/<name>, or "" for anything that is not a profile."""
     found = _PROFILE.search(unquote(cell).lower())
     if not found:
         return ""
@@ -23,6 +23,7 @@ def clean_profile(cell: str) -> str:
 
 
 def is_organisation(profile: str) -> bool:
+    """Return whether a cleaned profile is a company's or a school's."""
     return profile.startswith(("linkedin.com/company/", "linkedin.com/school/"))
 
 

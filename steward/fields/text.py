@@ -20,7 +20,7 @@ _DAMAGED_BY_EXCEL = re.compile(
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII words with single spaces: "O’Brien-Müller 🚀" gives "obrien muller"."""
+    """Return lower-case ASCII words with single spaces: "O’Brien-Müller 🚀" gives "obrien muller"."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda found: _in_ascii(found[0]), text)
     return " ".join(text.encode().translate(_LOWER_CASE_OR_SPACE, _APOSTROPHES).decode().split())
@@ -37,24 +37,25 @@ def recapitalised(text: str) -> str:
 
 
 def is_damaged(cell: str) -> bool:
-    """Whether a spreadsheet destroyed the value, as in 4.4E+11 or #REF!."""
+    """Return whether a spreadsheet destroyed the value, as in 4.4E+11 or #REF!."""
     # Looking for one character is many times quicker than matching.
     return ("+" in cell or "#" in cell) and _DAMAGED_BY_EXCEL.fullmatch(cell) is not None
 
 
 def clean_text(cell: str) -> str:
-    """The folded text, or "" for a placeholder."""
+    """Return the folded text, or "" for a placeholder."""
     folded = fold(cell)
     return "" if folded.replace(" ", "") in words("placeholders", "any") or is_damaged(cell) else folded
 
 
 def stands_for_blank(cell: str) -> bool:
+    """Return whether a cell is one of the `BLANKS`. `is_placeholder` takes many more."""
     return cell in BLANKS
 
 
 @lru_cache(maxsize=65536)
 def is_placeholder(cell: str) -> bool:
-    """Whether a cell stands for "no value", as "n/a", "-" and "unknown" do."""
+    """Return whether a cell stands for "no value", as "n/a", "-" and "unknown" do."""
     folded = fold(cell).replace(" ", "")
     return folded in words("placeholders", "any") or not (folded or cell.strip(" -–—.?_/*")) or is_damaged(cell)
 

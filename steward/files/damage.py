@@ -11,7 +11,7 @@ _SIGNS_OF_DAMAGE = [re.compile(each) for each in (r"E\+\d", r"e\+\d", r"#[NRVD#]
 
 
 def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]:
-    """By header, for the columns that have any."""
+    """Return how many cells a spreadsheet destroyed, by header, for the columns that have any."""
     found: Counter[str] = Counter()
     for start in range(0, len(rows), _BATCH_ROWS):
         batch = rows[start : start + _BATCH_ROWS]

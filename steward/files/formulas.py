@@ -14,11 +14,12 @@ _PROTECTED = re.compile(f"'{_FORMULA_START}")
 
 
 def neutralise(cell: str) -> str:
+    """Return a cell with an apostrophe in front if a spreadsheet would run it as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
 def has_a_formula(lines: str) -> bool:
-    """Whether `neutralise` would change any of some cells, each of which is one line."""
+    """Return whether `neutralise` would change any of some cells, each of which is one line."""
     return _LINE_WITH_A_FORMULA.search(f"\n{lines}\n") is not None
 
 
@@ -31,4 +32,5 @@ def restore(cell: str) -> str:
 
 
 def may_need_restoring(text: str) -> bool:
+    """Return whether `restore` could change a cell of this text. It is quicker than trying each."""
     return ("=" in text and '="' in text) or ("'" in text and _PROTECTED.search(text) is not None)

@@ -31,6 +31,8 @@ class Certainty(IntEnum):
 
 @dataclass(frozen=True)
 class Guess:
+    """What a column is taken to hold, and how surely. `qualifiers` are the header's other words."""
+
     target: str
     certainty: Certainty = Certainty.NAMED
     qualifiers: Words = ()
@@ -39,7 +41,7 @@ class Guess:
 
     @property
     def is_generic(self) -> bool:
-        """Whether the header uses a word as common as "name" or "title"."""
+        """Return whether the header uses a word as common as "name" or "title"."""
         return self.preference >= _AFTER_SPECIFIC_NAMES
 
 
@@ -61,7 +63,7 @@ def _aliases() -> dict[str, _Alias]:
 
 
 def is_known_header(cell: str) -> bool:
-    """Whether a cell is a usual column name. Strict, since "Kansas City" and "Acme Company" are data."""
+    """Return whether a cell is a usual column name. Strict, since "Kansas City" and "Acme Company" are data."""
     if len(cell) > 60 or "@" in cell:
         return False
     words = words_of(cell)
@@ -77,7 +79,7 @@ def is_known_header(cell: str) -> bool:
 
 
 def field_named(words: Words, of_people: bool) -> Guess | None:
-    """The field that the header names for the row's own person or organisation, if any."""
+    """Return the field that the header names for the row's own person or organisation, if any."""
     if guess := _field_named(words, of_people):
         return guess
     # Nested data names its lists in the plural, as in "addresses.region". Alone, "Visits" or "Companies" may count.
@@ -148,17 +150,18 @@ def _field_named(words: Words, of_people: bool) -> Guess | None:
 
 
 def _split_after_qualifier(word: str) -> Words | None:
-    """Capitals hide the joint in MAILINGCITY."""
+    """Split a word such as MAILINGCITY into a qualifier and a field's name, if it is those two."""
     parts = ((word[:cut], word[cut:]) for cut in range(4, len(word) - 2))
     return next((each for each in parts if each[0] in phrases("words", "qualifier") and each[1] in _aliases()), None)
 
 
 def is_somebody_elses(words: Words, of_people: bool) -> bool:
+    """Return whether a header is about another party, such as a manager or a person's employer."""
     return mentions(words, "somebody_else") or (of_people and mentions(words, "organisation"))
 
 
 def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | None:
-    """What the header's other words leave of an alias, or None if they change its meaning."""
+    """Return how surely an alias names its field among the header's other words, or None if they rule it out."""
     if not of_people:
         if alias.field == "full_name" and mentions(without(others, "establishment"), "person"):
             return None

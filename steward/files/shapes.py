@@ -26,7 +26,7 @@ _LONGEST = 300
 
 
 def shape_of(cell: str) -> Shape:
-    """Bare digits are a "number": only a header can tell a phone from an id or a date."""
+    """Return what a cell looks like. Bare digits are a "number": only a header can tell a phone from an id."""
     text = cell.strip()
     if not text:
         return "blank"

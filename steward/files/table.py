@@ -16,6 +16,8 @@ class UnreadableError(StewardError):
 
 @dataclass(frozen=True)
 class SetAsideRow:
+    """A row that could not be read as a record, with the reason."""
+
     line: int
     reason: str
     cells: list[str]
@@ -23,6 +25,8 @@ class SetAsideRow:
 
 @dataclass(frozen=True)
 class Table:
+    """The headers and rows of a file, a query or a DataFrame, as text."""
+
     path: Path
     headers: list[str]
     """Trimmed, unique and never blank."""
@@ -40,18 +44,18 @@ class Table:
     _counts: dict[int, list[tuple[str, int]]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def distinct_in(self, position: int) -> frozenset[str]:
-        """A column's cells, trimmed, less the blank."""
+        """Return a column's distinct cells, trimmed, less the blank."""
         if position not in self._distinct:
             self._distinct[position] = frozenset(map(str.strip, set(map(itemgetter(position), self.rows)))) - {""}
         return self._distinct[position]
 
     def counts_in(self, position: int) -> list[tuple[str, int]]:
-        """A column's cells as written, with how often each occurs, the commonest first."""
+        """Return a column's cells as written, with how often each occurs, the commonest first."""
         if position not in self._counts:
             self._counts[position] = Counter(map(itemgetter(position), self.rows)).most_common()
         return self._counts[position]
 
     @cached_property
     def damaged(self) -> dict[str, int]:
-        """By header, how many cells a spreadsheet destroyed."""
+        """Return, by header, how many cells a spreadsheet destroyed."""
         return count_damaged(self.headers, self.rows)

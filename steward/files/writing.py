@@ -26,7 +26,7 @@ _XLSX_CELL_LENGTH = 32_767
 def write_table(
     path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]], until: ExitStack | None = None
 ) -> None:
-    """Write the format that the suffix names. If `rows` raises, an earlier file at `path` is left as it was.
+    """Write a table in the format that the suffix names, or raise `StewardError` and leave any earlier file alone.
 
     Given `until`, the file takes its place only when that closes without an error.
     """
@@ -93,7 +93,7 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
 
 
 def _need_no_escaping(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether no cell has a line break or a formula. Most have neither, and one look at many is quick."""
+    """Return whether no cell has a line break or a formula. Most have neither, and one look at many is quick."""
     lines = "\n".join(map("\n".join, rows))
     return lines.count("\n") == sum(map(len, rows)) - 1 and "\r" not in lines and not has_a_formula(lines)
 

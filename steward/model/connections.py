@@ -14,6 +14,8 @@ WRITE_BACK = "write back"
 
 @dataclass(frozen=True)
 class Database:
+    """Where a database is, less the secrets that reaching it takes."""
+
     name: str
     """The source that it feeds, or `WRITE_BACK`."""
     url: str
@@ -21,12 +23,14 @@ class Database:
     """The names of what was left out of the URL, such as `PASSWORD`."""
 
     def variable(self, secret: str) -> str:
-        """Where in the environment a secret is looked for. A workspace from someone else cannot name any other."""
+        """Return the environment variable that holds a secret. Someone else's workspace cannot name any other."""
         return f"STEWARD {fold(self.name)} {fold(secret)}".upper().replace(" ", "_")
 
 
 @dataclass(frozen=True)
 class Query:
+    """The SQL that gives a source its rows."""
+
     database: Database
     sql: str
     partial: bool = False
@@ -35,18 +39,23 @@ class Query:
 
     @property
     def source(self) -> str:
+        """Return the name of the source that it feeds."""
         return self.database.name
 
 
 @dataclass(frozen=True)
 class Destination:
+    """Where the crosswalk and golden records are written back."""
+
     database: Database
     schema: str | None = None
     prefix: str = "steward_"
 
     @property
     def tables(self) -> str:
+        """Return the names of all its tables, for a message."""
         return joined([self.table(what) for what in WRITTEN_BACK])
 
     def table(self, what: str) -> str:
+        """Return the full name of the table for one of `WRITTEN_BACK`."""
         return f"{self.schema}.{self.prefix}{what}" if self.schema else self.prefix + what

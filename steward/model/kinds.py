@@ -35,6 +35,8 @@ ABOUT_CONSENT = frozenset({"opted_out", "do_not_call", "email_bounced", *CONSENT
 
 @dataclass(frozen=True)
 class Field:
+    """One thing that is known of a person, company or place. Its `type` is a key of `fields.values.FIELD_TYPES`."""
+
     name: str
     label: str
     type: str
@@ -47,27 +49,32 @@ class Field:
 
     @property
     def is_consent(self) -> bool:
+        """Return whether it holds an opt-out."""
         return self.type == "consent"
 
 
 @dataclass(frozen=True)
 class Kind:
+    """People, companies or places, with their fields by name."""
+
     name: str
     plural: str
     fields: dict[str, Field]
 
     @property
     def is_of_people(self) -> bool:
+        """Return whether its records are people."""
         return "first_name" in self.fields
 
     def targets(self) -> dict[str, str]:
-        """Everything that a column can be mapped to, with its label."""
+        """Return everything that a column can be mapped to, with its label."""
         labels = {name: field.label for name, field in self.fields.items()}
         return labels | (BIRTH_PARTS if "date_of_birth" in self.fields else {}) | CONSENT_TYPES | OWN_TYPES
 
 
 @cache
 def load_kind(name: str) -> Kind:
+    """Return the kind that resources/kinds/<name>.toml describes. Raise `StewardError` if there is none."""
     if name not in KIND_NAMES:
         raise StewardError(f"There is no kind called {name!r}. Choose {', '.join(KIND_NAMES)}.")
     kind, catalogue = resource_toml(f"kinds/{name}"), resource_toml("fields")

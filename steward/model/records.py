@@ -13,6 +13,8 @@ SEPARATOR = "; "
 
 @dataclass(slots=True)
 class Record:
+    """One version of one source's row."""
+
     id: int
     """Rises with age and is never reused. An entity takes its id from its oldest record."""
     source: str
@@ -39,27 +41,32 @@ class Record:
 
     @property
     def versions(self) -> list["Record"]:
+        """Return its earlier versions and then itself."""
         return [*self.earlier, self]
 
     @property
     def first_seen(self) -> str:
+        """Return the source's day for this version, or else the day on which it was imported."""
         return self.as_of[:10] or self.imported_on
 
     @property
     def last_seen(self) -> str:
+        """Return the source's day for this version, or else the last day on which a file had it."""
         return self.as_of[:10] or self.seen_on
 
     @property
     def phone_region(self) -> str:
-        """The country that its phone numbers are dialled from."""
+        """Return the country that its phone numbers are dialled from."""
         return region_of(self.values.get("country", ""), self.region)
 
     @property
     def ref(self) -> str:
+        """Return how a person refers to it, such as crm:C7."""
         return f"{self.source}:{self.source_id}"
 
     @property
     def label(self) -> str:
+        """Return its name, company or email, or else its `ref`."""
         return label_from(self.values) or self.ref
 
 
@@ -74,22 +81,25 @@ class RecordBatch(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> "RecordBatch":
+        """Return a batch of one record."""
         return cls(
             [record.id], {name: [cell] for name, cell in record.values.items()}, record.region, record.date_order
         )
 
 
 def label_from(values: Mapping[str, str]) -> str:
+    """Return the name, company or email among a record's values, or ""."""
     get = values.get
     name = f"{get('first_name', '')} {get('last_name', '')}".strip()
     return " ".join((name or get("full_name") or get("company") or get("email", "")).split())
 
 
 def entity_id(oldest_record: int) -> str:
+    """Return the id, such as ENT-0000042, of the entity with this oldest record."""
     return "ENT-" + str(oldest_record).zfill(7)
 
 
 def anchor_of(reference: str) -> int | None:
-    """The record that an entity id is anchored to, or None if `reference` is not an entity id."""
+    """Return the record that an entity id is anchored to, or None if `reference` is not an entity id."""
     prefix, _, number = reference.partition("-")
     return int(number) if prefix.upper() == "ENT" and number.isdecimal() and len(number) < 18 else None

@@ -31,6 +31,8 @@ def unguarded(cell: str) -> str:
 
 
 class SourceColumn(NamedTuple):
+    """One column of a source's files, and what it is mapped to."""
+
     header: str
     target: str
     """One of `Kind.targets`."""
@@ -44,6 +46,8 @@ class SourceColumn(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
+    """One system's list, with its columns and how it writes phone numbers and dates."""
+
     name: str
     kind: Kind
     columns: Sequence[SourceColumn] = ()
@@ -57,27 +61,28 @@ class Source:
 
     @cached_property
     def field_names(self) -> list[str]:
-        """Where each column's cells go; "" for the id column, which the crosswalk carries."""
+        """Return the field that each column's cells go to. It is "" for the id column, which the crosswalk carries."""
         return [self._field_name(column) for column in self.columns]
 
     def column_named(self, name: str) -> SourceColumn | None:
-        """By its header or an earlier one. Letter case matters only where two columns differ by nothing else."""
+        """Return the column that has or had a header, or None. Case matters only where two differ by nothing else."""
         wanted = name.strip().casefold()
         found = [each for each in self.columns if wanted in map(str.casefold, (each.header, *each.former))]
         return min(found, key=lambda each: each.header != name, default=None)
 
     def own_types(self) -> dict[str, str]:
-        """The type of each column that keeps its own header."""
+        """Return the type of each column that keeps its own header."""
         named = zip(self.field_names, self.columns, strict=True)
         return {name: column.target for name, column in named if name and name not in self.kind.fields}
 
     @cached_property
     def birth_parts(self) -> list[int]:
-        """The positions of the year, month and day of birth, if the source has all three."""
+        """Return the positions of the year, month and day of birth, if the source has all three."""
         targets = [column.target for column in self.columns]
         return [targets.index(part) for part in BIRTH_PARTS] if BIRTH_PARTS.keys() <= set(targets) else []
 
     def values(self, cells: Sequence[str]) -> dict[str, str]:
+        """Return a row's filled cells by field, with a full name split up and a date of birth put together."""
         if "'" in "".join(cells):
             cells = [unguarded(cell.strip()) for cell in cells]
         if self._has_a_field_per_column:
@@ -100,7 +105,7 @@ class Source:
         return values
 
     def values_by_field(self, rows: Sequence[Sequence[str]], wanted: Collection[str]) -> dict[str, list[str]]:
-        """What `values` gives for each row, a field at a time."""
+        """Return what `values` gives for each row, as a list for each wanted field, with "" for a blank."""
         if not self._has_a_field_per_column:
             found = list(map(self.values, rows))
             return {name: [each.get(name, "") for each in found] for name in set[str]().union(*found) if name in wanted}
@@ -132,7 +137,7 @@ def usual_region(sources: Sequence[Source]) -> str:
 
 
 def consent_as_listed(cell: str, is_lifted: bool) -> str:
-    """A record's consent is what its entries say, whatever its cell says now."""
+    """Return a consent cell as the record's suppression entries have it, which outrank what the cell says now."""
     if says_opted_out(cell) != is_lifted:
         return cell
     return "No" if is_lifted else OPTED_OUT

@@ -51,10 +51,14 @@ __all__ = [
 
 
 class Importing(Model):
+    """The rules for telling a changed row from another person's."""
+
     same_person_when_email_changes: bool = True
 
 
 class Rules(Model):
+    """All of a workspace's rules. Each attribute is a table of the TOML file."""
+
     matching: Matching = Matching()
     importing: Importing = Importing()
     survivorship: Survivorship = Survivorship()
@@ -65,11 +69,13 @@ class Rules(Model):
 
     @classmethod
     def load(cls, path: Path) -> "Rules":
+        """Return the rules in a TOML file. Raise `StewardError` if it cannot be read or they are not valid."""
         return cls.from_toml(read_text(path))
 
     @classmethod
     @lru_cache(maxsize=8)
     def from_toml(cls, text: str) -> "Rules":
+        """Return the rules in a TOML text. Raise `StewardError` if they are not valid."""
         try:
             return cls.from_dict(tomllib.loads(text))
         except (ValueError, RecursionError) as error:
@@ -77,23 +83,25 @@ class Rules(Model):
 
     @classmethod
     def from_dict(cls, content: dict[str, object]) -> "Rules":
+        """Return the rules in parsed TOML. Raise `StewardError`, naming the key, if they are not valid."""
         try:
             return cls.model_validate(content)
         except ValidationError as error:
             raise StewardError(_describe_first_error(error)) from error
 
     def with_preset(self, name: str) -> "Rules":
-        """These rules with a preset's steps."""
+        """Return these rules with a preset's matching steps. Raise `StewardError` if there is no such preset."""
         if name not in preset_titles():
             raise StewardError(f"There is no preset called “{name}”. Choose {', '.join(preset_titles())}.")
         steps = Rules.load(resource_path(f"presets/{name}.toml")).matching.steps
         return self.with_matching(steps=steps)
 
     def with_matching(self, **changes: object) -> "Rules":
+        """Return these rules with some of the matching settings changed. The changes are not validated."""
         return self.model_copy(update={"matching": self.matching.model_copy(update=changes)})
 
     def without_values(self, unwanted: Callable[[str], bool]) -> "Rules":
-        """These rules less some of the records' values that they quote."""
+        """Return these rules less the `unwanted` ones among the records' values that they quote."""
         content = self.model_dump(exclude_none=True)
         for name in ("ignored_values", "trusted_values"):
             for values in content["matching"][name].values():
@@ -108,7 +116,7 @@ class Rules(Model):
         return Rules.from_dict(content)
 
     def with_presets_cleared(self, unwanted: Callable[[str], bool], reworded: Callable[[str], str]) -> "Rules":
-        """These rules with each saved export's names `reworded`, and its `unwanted` filters finding nobody."""
+        """Return these rules with each saved export's names `reworded`, and its `unwanted` filters finding nobody."""
         presets: dict[str, ExportPreset] = {}
         for name, preset in self.exports.items():
             changes: dict[str, object] = {
@@ -122,11 +130,12 @@ class Rules(Model):
         return self.model_copy(update={"exports": presets})
 
     def to_toml(self) -> str:
+        """Return the rules as the text of a TOML file."""
         return tomli_w.dumps(self.model_dump(exclude_none=True))
 
     @property
     def appends(self) -> bool:
-        """Whether any field, under any policy, collects its values from earlier versions too."""
+        """Return whether any field, under any policy, collects its values from earlier versions too."""
         return any(
             rule.rule == "append"
             for each in (self.survivorship, *self.policies.values())
@@ -134,14 +143,14 @@ class Rules(Model):
         )
 
     def policy(self, name: str | None) -> Policy:
-        """None stands for the workspace's own rules, over all sources."""
+        """Return a policy, or for None the workspace's own rules. Raise `StewardError` if there is no such policy."""
         if name is not None and name not in self.policies:
             choices = f"Choose {', '.join(self.policies)}." if self.policies else "The rules have none yet."
             raise StewardError(f"There is no policy called “{name}”. {choices}")
         return Policy() if name is None else self.policies[name]
 
     def check_names(self, fields: Collection[str], sources: Collection[str], origins: Collection[str]) -> None:
-        """Refuse a name that the workspace lacks: a misspelt rule would silently never apply.
+        """Raise `StewardError` for a field or source that the workspace lacks: a misspelt rule would never apply.
 
         `origins` are the values of the source column, which only survivorship can name.
         """
@@ -164,6 +173,7 @@ class Rules(Model):
 
 
 def preset_titles() -> dict[str, str]:
+    """Return the title of each shipped matching preset, by its name."""
     return dict(resource_toml("presets/index"))
 
 

@@ -7,4 +7,6 @@ Named = list[tuple[str, str]]
 
 
 class Model(BaseModel):
+    """A frozen part of the rules, which refuses unknown keys and values of the wrong type."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)

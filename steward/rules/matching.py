@@ -32,6 +32,8 @@ class Term(Model):
 
 
 class Condition(Term):
+    """A term that two records must agree on, exactly or within a threshold."""
+
     max_distance: Annotated[float, Field(ge=0)] | None = None
     min_similarity: Share | None = None
 
@@ -49,6 +51,8 @@ class Condition(Term):
 
 
 class WeightedTerm(Term):
+    """A term whose similarity counts towards a weighted score."""
+
     method: Method = "jaro_winkler"
     weight: Annotated[float, Field(gt=0)] = 1.0
 
@@ -65,6 +69,8 @@ class _Thresholds(Model):
 
 
 class LearnedStep(_Thresholds):
+    """The step that scores pairs with the model fitted to the data."""
+
     type: Literal["learned"] = "learned"
     name: str = "Learned model"
     then: Literal["merge", "review"] = "merge"
@@ -73,6 +79,8 @@ class LearnedStep(_Thresholds):
 
 
 class ConditionsStep(Model):
+    """A step that takes the pairs that meet all its conditions."""
+
     type: Literal["conditions"] = "conditions"
     name: str
     then: Literal["merge", "review"] = "merge"
@@ -80,6 +88,8 @@ class ConditionsStep(Model):
 
 
 class WeightedStep(_Thresholds):
+    """A step that scores pairs by the weighted similarity of some fields."""
+
     type: Literal["weighted"] = "weighted"
     name: str
     then: Literal["merge", "review"] = "merge"
@@ -90,6 +100,8 @@ Step = Annotated[LearnedStep | ConditionsStep | WeightedStep, Field(discriminato
 
 
 class Matching(Model):
+    """The matching steps in order, and the sources, fields and values that they may use."""
+
     across_sources_only: bool = False
     duplicate_free_sources: list[str] = []
     subdomains_are_one_account: bool = True
@@ -109,9 +121,11 @@ class Matching(Model):
 
     @property
     def learned(self) -> LearnedStep | None:
+        """Return the learned step, if there is one."""
         return next((step for step in self.steps if isinstance(step, LearnedStep)), None)
 
     def named_fields(self) -> Named:
+        """Return (key, field) for each field that these rules name."""
         keys = ("not_compared", "not_cleaned", "ignored_values", "trusted_values")
         named = [(key, field) for key in keys for field in getattr(self, key)]
         for number, step in enumerate(self.steps, 1):
@@ -120,10 +134,12 @@ class Matching(Model):
         return named
 
     def named_sources(self) -> Named:
+        """Return (key, source) for each source that these rules name."""
         return [("duplicate_free_sources", source) for source in self.duplicate_free_sources]
 
 
 def terms_of(step: Step) -> list[Term]:
+    """Return a step's conditions or weighted fields. The learned step has none."""
     if isinstance(step, LearnedStep):
         return []
     return list(step.fields if isinstance(step, WeightedStep) else step.conditions)

@@ -10,6 +10,8 @@ Days = Annotated[int, Field(ge=0, le=36500)]
 
 
 class Sending(Model):
+    """The rules for send lists."""
+
     contacted_days: Days = 30
     """Someone contacted within this many days is left out of a send list."""
 

@@ -18,7 +18,7 @@ _LONGEST_NAME = 48
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    """A path in a private folder on the same disk, since only a rename within one disk is atomic.
+    """Yield a path in a private folder on the same disk, since only a rename within one disk is atomic.
 
     Other drafts of `path` are removed: a killed program left them, or else only one of the two may finish.
     """
@@ -31,12 +31,13 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def drafts_in(folder: Path, of: str | None = None) -> list[Path]:
-    """The folders that hold drafts of the file with that name, or of any."""
+    """Return the folders that hold drafts of the file with that name, or of any."""
     found = folder.glob(f"{_DRAFT_PREFIX}*")
     return [each for each in found if of is None or each.name.rpartition(".")[0] == _folder_stem(of)]
 
 
 def publish(draft: Path, path: Path) -> None:
+    """Move a draft to its place in one step, once it is safely on the disk."""
     with draft.open("rb+") as written:
         os.fsync(written)
         if sys.platform == "darwin":  # where `fsync` stops at the drive's cache
@@ -48,7 +49,7 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def cause_of(error: OSError) -> str:
-    """Why a file could not be written, to end a sentence with."""
+    """Return why a file could not be written, to end a sentence with."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is full"
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
@@ -59,6 +60,6 @@ def cause_of(error: OSError) -> str:
 
 
 def _folder_stem(name: str) -> str:
-    """A long name is cut to fit the file system, and gains a checksum, or two files would remove each other's draft."""
+    """Return how a draft's folder starts. A long name is cut to fit, and gains a checksum to keep it distinct."""
     checksum = f"~{zlib.crc32(os.fsencode(name)):08x}" if len(name) > _LONGEST_NAME else ""
     return f"{_DRAFT_PREFIX}{name[:_LONGEST_NAME]}{checksum}"

@@ -9,7 +9,7 @@ _Ints = NDArray[np.integer[Any]]
 
 
 def components(size: int, left: _Ints, right: _Ints) -> NDArray[np.int64]:
-    """For each of `size` nodes, the lowest node that the edges connect it to."""
+    """Return, for each of `size` nodes, the lowest node that the edges from `left` to `right` connect it to."""
     root = np.arange(size)
     while (apart := root[left] != root[right]).any():
         left, right = root[left[apart]], root[right[apart]]

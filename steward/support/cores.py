@@ -12,7 +12,7 @@ CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") els
 
 
 def map_ahead(work: Callable[[T], U], things: Iterable[T], threads: int = CORES) -> Iterator[U]:
-    """Like `map`, but threads make the next few results while the caller uses this one."""
+    """Yield the results in order, as `map` does, while threads make the next few."""
     with ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[U]] = deque()
         for thing in things:

@@ -8,19 +8,22 @@ from typing import Any
 
 
 def resource_path(name: str) -> Path:
+    """Return the path of a file in resources/."""
     return Path(str(files("steward.resources"))) / name
 
 
 def sample_path(name: str) -> Path:
+    """Return the path of a file in sample_data/."""
     return Path(str(files("steward.sample_data"))) / name
 
 
 @cache
 def resource_toml(name: str) -> dict[str, Any]:
+    """Return the contents of resources/<name>.toml. Callers share them, so do not change them."""
     return tomllib.loads(resource_path(f"{name}.toml").read_text("utf-8"))
 
 
 @cache
 def words(topic: str, name: str) -> frozenset[str]:
-    """One list from resources/words/<topic>.toml, where lists are written as space-separated words."""
+    """Return one list from resources/words/<topic>.toml, where lists are written as space-separated words."""
     return frozenset(resource_toml(f"words/{topic}")[name].split())

@@ -42,7 +42,7 @@ class _HelperEndedError(Exception):
 
 
 class Job(NamedTuple, Generic[T, U]):
-    """Work on things that the helper is given one by one. Giving never waits."""
+    """One long task in the helper. `give` sends it an input without waiting, and `that_is_all` ends the inputs."""
 
     give: Callable[[T], None]
     that_is_all: Callable[[], None]
@@ -51,6 +51,7 @@ class Job(NamedTuple, Generic[T, U]):
 
 
 def is_worth_a_helper(records: int) -> bool:
+    """Return whether a second process can be started, and would save time on so many records."""
     # Where Python is bundled or embedded, the executable is some other program.
     is_python = Path(sys.executable or "").name.lower().startswith("python")
     return records >= _RECORDS_WORTH_A_HELPER and CORES > 1 and is_python
@@ -58,7 +59,7 @@ def is_worth_a_helper(records: int) -> bool:
 
 @contextmanager
 def started_helper() -> Iterator["Helper | None"]:
-    """None if the system allows no further process."""
+    """Yield a helper that ends with the block, or None if the system allows no further process."""
     process = None
     with suppress(OSError):
         process = subprocess.Popen(
@@ -81,7 +82,7 @@ def started_helper() -> Iterator["Helper | None"]:
 
 
 class Helper:
-    """Work must be importable, and the less that its module imports, the sooner it starts."""
+    """The second process. Its work must be importable, and starts the sooner the less that its module imports."""
 
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
@@ -89,7 +90,7 @@ class Helper:
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
-        """Like `map`. The helper works ahead, and this process takes the next thing itself rather than wait."""
+        """Yield the results in order, as `map` does. While the helper is busy, this process takes the next input."""
         results: deque[Future[U]] = deque()
 
         def is_busy() -> bool:
@@ -113,7 +114,7 @@ class Helper:
         yield from (each.result() for each in results)
 
     def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
-        """`work` gets the things that the job is given, as they come."""
+        """Start `work` in the helper and return the job. `work` gets the job's inputs as they come."""
         outcome = self._reader.submit(self._next_result)
         self._send(partial(_whole_job, work))
 
@@ -125,7 +126,7 @@ class Helper:
         return Job(self._send, partial(self._send, None), result)
 
     def _send(self, message: object) -> None:
-        """If that fails, the helper has gone, which reading will show."""
+        """Send a message without waiting. If that fails, the helper has ended, which reading will show."""
         self._writer.submit(_write, self._requests, message)
 
     def _next_result(self) -> Any:
@@ -153,7 +154,7 @@ def _whole_job(
 
 
 def _serve() -> None:
-    """The helper's life. It ends at any error, and its pipes close however the other process ends."""
+    """Answer requests, in the helper, until an error. The pipes close however the other process ends."""
     gc.disable()
     importlib.import_module("numpy")  # all its work needs this, and none has come yet
     with os.fdopen(os.dup(1), "wb") as replies:

@@ -7,12 +7,13 @@ from steward.support.wording import system_reason
 
 
 def refuse_workspace(path: Path) -> None:
-    """By its name, since opening and closing it would drop the locks of a window that has that workspace open."""
+    """Raise `StewardError` for a workspace. Only the name is looked at: opening it would drop a window's locks."""
     if path.suffix in (".steward", ".steward-wal", ".steward-shm"):
         raise StewardError(f"Cannot read {path.name}: it is a Steward workspace. Choose another file.")
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a UTF-8 file. Raise `StewardError` if it cannot be read."""
     refuse_workspace(path)
     try:
         return path.read_text("utf-8-sig")

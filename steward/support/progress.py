@@ -20,7 +20,7 @@ def part_of(progress: Progress, start: float, end: float) -> Progress:
 
 
 def reporting(things: Iterable[T], step: str, progress: Progress, every: int = 500, length: int = 0) -> Iterator[T]:
-    """The things, with a report before the first and after `every` so many. An iterator needs a rough `length`."""
+    """Yield the things, reporting before the first and after `every` so many. An iterator needs a rough `length`."""
     length = length or length_hint(things)
     for number, thing in enumerate(things):
         if number % every == 0:

@@ -141,7 +141,7 @@ def _is_varied(column: Column) -> bool:
 
 
 def _is_beside_address(column: Column, found: Found) -> bool:
-    """One unread column may lie between, since a town is found after the postcode that follows it."""
+    """Return whether a column is next to a part of the address, or next but one: towns are found last."""
     return any(abs(column.position - found[field].position) <= 2 for field in ADDRESS_PARTS if field in found)
 
 

@@ -43,7 +43,10 @@ _OPT_IN_STEMS = (
 
 
 def consent_by_header(column: Column) -> str | None:
-    """The target for a header that speaks of consent: "note", "date" or "flag" if it is not the consent itself."""
+    """Return the target for a header about consent, or None.
+
+    It is "note", "date" or "flag" for a column that is not the consent itself.
+    """
     words = column.words
     if target := _state_by_header(column):
         return target
@@ -72,7 +75,10 @@ def consent_by_header(column: Column) -> str | None:
 
 
 def consent_by_values(column: Column, names_a_field: bool) -> str | None:
-    """The target for a column such as "Status", if its values speak of consent. One odd cell never takes a field."""
+    """Return the target for a column such as "Status" if its values are about consent, or None.
+
+    A column whose header names a field is taken only if most of its values are.
+    """
     words, mailing_share = column.words, column.share(mailing_meaning)
     if (names_a_field and mailing_share <= 0.5) or column.mostly("email", "phone", "website", "profile"):
         return None
@@ -99,18 +105,20 @@ def consent_by_values(column: Column, names_a_field: bool) -> str | None:
 
 
 def speaks_of_consent(header: str) -> bool:
+    """Return whether a header names an opt-out or an opt-in."""
     words = words_of(header)
     return _names_refusal(words) or _says(words, "opt_in", _OPT_IN_STEMS)
 
 
 def is_reason_for_opting_out(column: Column) -> bool:
+    """Return whether a header is like "Unsubscribe reason"."""
     words = column.words
     is_reason = not {"reason", "reasons", "grund", "motif", "motivo"}.isdisjoint(words)
     return is_reason and _says(words, "opt_out", _OPT_OUT_STEMS) and _opt_out_for_channel(words) == "opted_out"
 
 
 def _state_by_header(column: Column) -> str | None:
-    """For a header that says that someone is dead, on hold, a customer or in a deal."""
+    """Return the target for a header that says that someone is dead, on hold, a customer or in a deal."""
     words, whole = column.words, "".join(column.words)
     if mentions(words, "somebody_else") or _mentions(words, "detail"):
         return None
@@ -124,7 +132,7 @@ def _state_by_header(column: Column) -> str | None:
 
 
 def _asks_for_permission(column: Column) -> bool:
-    """Whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
+    """Return whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
     others = column.words
     for name in ("topic", "asking", "negation"):
         others = without(others, name, "consent")
@@ -141,7 +149,7 @@ def _is_vague(column: Column) -> bool:
 
 
 def _is_about_post(column: Column) -> bool:
-    """Beside "Do Not Email", "Do Not Mail" is about letters."""
+    """Return whether a column is about letters, as "Do Not Mail" is beside "Do Not Email"."""
     headers = {"".join(words_of(header)) for header in column.table.headers}
     return "".join(column.words) in ("donotmail", "nomail") and not headers.isdisjoint(("donotemail", "noemail"))
 
@@ -162,13 +170,13 @@ def _holds_only_dates(column: Column) -> bool:
 
 
 def _is_a_mailers_word(status: str) -> bool:
-    """ "Active", "Allow" and "Deceased" are as likely to come from somewhere else."""
+    """Return whether only a mailing tool would give a status. "Active" and "Deceased" could come from anywhere."""
     meaning = plain_meaning(status)
     return speaks_of_consent(status) if meaning == Meaning.MAY_MAIL else meaning not in (None, Meaning.DECEASED)
 
 
 def _counts_among_tags(column: Column, status: str) -> bool:
-    """A bounced payment is no bounced email, and a spouse's death is not the person's own."""
+    """Return whether a tag bears on consent. A bounced payment does not, nor does a spouse's death."""
     meaning, words = usual_meaning(STATUS, column.header, status), column.words
     if meaning in (Meaning.NOTHING, Meaning.NEVER, None):
         return meaning != Meaning.NOTHING and not (meaning is None and mentions(words, "somebody_else"))
@@ -177,9 +185,9 @@ def _counts_among_tags(column: Column, status: str) -> bool:
 
 
 def _statuses(column: Column) -> set[str]:
-    """Looks at every value, since one person in thousands may have unsubscribed.
+    """Return a column's distinct values, from every row, since one person in thousands may have unsubscribed.
 
-    Of very many values, as in a notes column, it keeps only a sample and those that mention a refusal.
+    Of very many values, as in a notes column, only a sample and those that mention a refusal are kept.
     """
     statuses: set[str] = set()
     for batch in column.batches():

@@ -26,10 +26,12 @@ def is_plain_words(cell: str) -> bool:
 
 
 def is_given_name(cell: str) -> bool:
+    """Return whether a cell is a known first name."""
     return fold(cell) in known_given_names()
 
 
 def could_be_full_name(cell: str) -> bool:
+    """Return whether a cell is several plain words that name no organisation or venue."""
     return is_plain_words(cell) and " " in cell and not (is_organisation(cell) or is_venue(cell))
 
 
@@ -45,15 +47,18 @@ def is_handle(cell: str) -> bool:
 
 
 def has_legal_form(cell: str) -> bool:
+    """Return whether a name has a word such as Ltd or GmbH at or near its end."""
     words = fold(cell.replace(".", "")).split()
     return len(words) > 1 and not phrases("values", "legal_form").keys().isdisjoint(words[max(1, len(words) - 2) :])
 
 
 def is_organisation(cell: str) -> bool:
+    """Return whether a name has a legal form, or a word that only organisations use."""
     return has_legal_form(cell) or (" " in cell and _has_word(cell, "organisation"))
 
 
 def is_venue(cell: str) -> bool:
+    """Return whether a name is like that of a shop, restaurant or school."""
     return _has_word(cell, "venue") or _POSSESSIVE.search(cell) is not None
 
 
@@ -67,14 +72,17 @@ def is_street(cell: str) -> bool:
 
 
 def is_part_of_building(cell: str) -> bool:
+    """Return whether a cell names a suite, a floor or the like."""
     return len(cell) < 60 and _has_word(cell, "part_of_building")
 
 
 def is_plainly_postcode(cell: str) -> bool:
+    """Return whether a cell has a form that only postcodes have, such as SW1A 2AA."""
     return _DISTINCTIVE_POSTCODE.fullmatch(cell) is not None
 
 
 def could_be_postcode(cell: str) -> bool:
+    """Return whether a cell is plainly a postcode, or is four to six digits that are no year."""
     return is_plainly_postcode(cell) or _DIGITS_OF_A_POSTCODE.fullmatch(cell) is not None
 
 

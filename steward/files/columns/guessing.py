@@ -30,6 +30,8 @@ _WELL_FILLED = 0.3
 
 @dataclass(frozen=True)
 class ColumnGuesses:
+    """What each column of a table is taken to hold, and which of the guesses are weak."""
+
     targets: dict[str, str]
     """One of `Kind.targets` for every header."""
     by_values: list[str]
@@ -39,11 +41,12 @@ class ColumnGuesses:
 
 
 def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
-    """One of `kind.targets()` for every header."""
+    """Return one of `kind.targets()` for every header."""
     return judge_columns(table, kind).targets
 
 
 def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
+    """Return a target for every column, from its header and its values."""
     columns = columns_of(table)
     guesses = [_guess(column, kind) for column in columns]
     if "date_of_birth" in kind.fields:
@@ -218,7 +221,7 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
-    """Beside "Vorname", "Name" is the surname. Beside "Apellidos", "Nombre" is the first name."""
+    """Change the guess for "Name" beside "Vorname" to the surname, and for "Nombre" beside "Apellidos" likewise."""
     parts = {
         guess.target: column
         for column, guess in zip(columns, guesses, strict=True)
@@ -238,7 +241,10 @@ def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
 
 
 def _rank(column: Column, guess: Guess, street: Guess | None) -> tuple[int, ...]:
-    """Lower is better. The parts of an address are taken from one address: no home city with a work street."""
+    """Return a sort key for the columns that claim one field, the best lowest.
+
+    The parts of an address are taken from one address: no home city with a work street.
+    """
     other_address = street is not None and _address_label(guess) != _address_label(street)
     empty, sparse = not any(column.values()), column.filled_share <= 0.1
     secondary = mentions(guess.qualifiers, "secondary")

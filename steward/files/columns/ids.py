@@ -10,7 +10,7 @@ _LEAST_FILLED_AND_DISTINCT = 0.8
 
 
 def guess_id_column(table: Table, kind: str | None = None) -> str | None:
-    """The column that holds each row's own id, if one plainly does. `kind` is the guessed one, if it is at hand."""
+    """Return the header of the column that holds each row's own id, or None. `kind` is guessed unless given."""
     of_people = (kind or guess_kind(table)) == "person"
     ranked = [
         (rank, column.position)
@@ -21,7 +21,7 @@ def guess_id_column(table: Table, kind: str | None = None) -> str | None:
 
 
 def names_id(words: Words) -> bool:
-    """Whether a header names an id of anything: the row itself, its owner, its account."""
+    """Return whether a header names an id of anything: the row itself, its owner, its account."""
     subject = _subject_of_id(words)
     if subject is None or words[:3] == _DYNAMICS_PREFIX or mentions(words, "id"):
         return subject is not None
@@ -31,7 +31,7 @@ def names_id(words: Words) -> bool:
 
 
 def names_identifier(words: Words, of_people: bool) -> bool:
-    """Whether a header names a number that follows the entity from list to list, such as "Member No"."""
+    """Return whether a header names a number that follows the entity from list to list, such as "Member No"."""
     if mentions(words, "identifier"):
         return not mentions(words, "date")
     subject = without(without(words, "id"), "number")
@@ -47,7 +47,7 @@ def names_identifier(words: Words, of_people: bool) -> bool:
 
 
 def _rank(column: Column, of_people: bool) -> int | None:
-    """How surely the header names the row's own id, lower being surer. None if it does not."""
+    """Return how surely a header names the row's own id, lower being surer, or None if it does not."""
     words = column.words
     if "".join(words) in phrases("words", "row_number"):
         return None
@@ -69,7 +69,7 @@ def _rank(column: Column, of_people: bool) -> int | None:
 
 
 def _subject_of_id(words: Words) -> str | None:
-    """What a header names the id of: "contact" for "Contact ID", "" for "Record ID", None for no id at all."""
+    """Return what a header names the id of: "contact" for "Contact ID", "" for "Record ID", None for no id."""
     if words[:3] == _DYNAMICS_PREFIX:
         subject = words[3:]
     elif mentions(words, "id"):
@@ -88,7 +88,7 @@ def _is_only_subject(words: Words) -> bool:
 
 
 def _tells_rows_apart(column: Column) -> bool:
-    """A few ids may be blank or repeated. In a short file, one may."""
+    """Return whether nearly every row has a value of its own. A few ids may be blank or repeated."""
     values: set[str] = set()
     for cells in column.batches():
         values.update(map(str.strip, cells))

@@ -16,6 +16,8 @@ _PERSONAL_FIELDS = ("first_name", "last_name", "date_of_birth", "gender", "middl
 
 @dataclass(frozen=True)
 class KindGuess:
+    """The kind that a table's rows are taken to be, and why."""
+
     name: str
     reason: str
     """Worded to follow "because"."""
@@ -24,11 +26,12 @@ class KindGuess:
 
 
 def guess_kind(table: Table) -> str:
+    """Return "person", "company" or "place"."""
     return judge_kind(table).name
 
 
 def judge_kind(table: Table) -> KindGuess:
-    """The kind is "person" unless the headers or the values show companies or places."""
+    """Return a table's kind with the reason. It is "person" unless headers or values show companies or places."""
     columns = columns_of(table)
     fields = _fields(columns)
     if personal := next((fields[each] for each in _PERSONAL_FIELDS if each in fields), None):

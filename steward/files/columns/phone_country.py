@@ -29,6 +29,8 @@ _GENERIC_ENDINGS = frozenset({"AI", "CC", "CO", "FM", "IO", "LY", "ME", "TO", "T
 
 @dataclass(frozen=True)
 class PhoneCountry:
+    """The country that a file's phone numbers are taken to be dialled from, and why."""
+
     code: str = ""
     """Empty if the file does not show it."""
     reason: str = ""
@@ -38,7 +40,7 @@ class PhoneCountry:
 
 
 def judge_phone_country(table: Table, mapping: Mapping[str, str]) -> PhoneCountry:
-    """A country is chosen only if something in the file points to it, and most numbers are valid there as written."""
+    """Return the country that something in the file points to, if most numbers are valid there as written."""
     if "phone" not in mapping.values():
         return PhoneCountry()
     national, signs = _evidence(table, mapping)

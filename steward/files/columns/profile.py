@@ -21,16 +21,19 @@ _BATCH_ROWS = 4_000
 
 @dataclass(frozen=True)
 class Column:
+    """One column of a table, with a sample of its values."""
+
     table: Table
     position: int
 
     @property
     def header(self) -> str:
+        """Return the column's name."""
         return self.table.headers[self.position]
 
     @cached_property
     def words(self) -> Words:
-        """The header's words, less any that only wrap most headers of the table."""
+        """Return the header's words, less any that begin or end most headers of the table."""
         words, (before, after) = words_of(self.header), shared_affixes(tuple(self.table.headers))
         bare = words[len(before) :] if words[: len(before)] == before else words
         bare = bare[: len(bare) - len(after)] if bare[len(bare) - len(after) :] == after else bare
@@ -38,6 +41,7 @@ class Column:
 
     @property
     def is_named(self) -> bool:
+        """Return whether the header names one of a person's fields."""
         return field_named(self.words, of_people=True) is not None
 
     def beside(self, other: "Column") -> list[tuple[str, str]]:
@@ -46,21 +50,22 @@ class Column:
         return [pair for pair in pairs if all(pair)]
 
     def values(self) -> Iterator[str]:
-        """Every cell that is not blank, trimmed."""
+        """Yield every cell that is not blank, trimmed."""
         return self._filled(self.table.rows)
 
     def batches(self) -> Iterator[list[str]]:
-        """The cells as written, a few thousand at a time."""
+        """Yield the cells as written, a few thousand at a time."""
         rows, cell = self.table.rows, itemgetter(self.position)
         return (list(map(cell, rows[start : start + _BATCH_ROWS])) for start in range(0, len(rows), _BATCH_ROWS))
 
     @cached_property
     def filled_share(self) -> float:
+        """Return about what share of the cells are not blank."""
         return sum(1 for _ in self._filled(self._spread_rows)) / max(len(self._spread_rows), 1)
 
     @cached_property
     def sample(self) -> list[str]:
-        """Values from the whole length of the file, without placeholders such as "n/a"."""
+        """Return values from the whole length of the file, without placeholders such as "n/a"."""
         values = list(self._filled(self._spread_rows))
         if len(values) < _TOO_FEW_TO_JUDGE:
             values = list(self.values())
@@ -69,16 +74,20 @@ class Column:
 
     @cached_property
     def shapes(self) -> Counter[Shape]:
+        """Return how many values of the sample have each shape."""
         return Counter(map(shape_of, self.sample))
 
     def mostly(self, *shapes: Shape) -> bool:
+        """Return whether over 60% of the sample has one of the shapes."""
         return sum(self.shapes[shape] for shape in shapes) > 0.6 * len(self.sample)
 
     def share(self, test: Callable[[str], object]) -> float:
+        """Return the share of the sample that passes a test."""
         return sum(bool(test(value)) for value in self.sample) / max(len(self.sample), 1)
 
     @cached_property
     def is_yes_no(self) -> bool:
+        """Return whether over 90% of the sample is a yes or a no."""
         return self.share(lambda value: read_flag(value) is not None) > 0.9
 
     @cached_property
@@ -90,4 +99,5 @@ class Column:
 
 
 def columns_of(table: Table) -> list[Column]:
+    """Return a table's columns, in order."""
     return [Column(table, position) for position in range(len(table.headers))]

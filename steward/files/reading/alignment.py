@@ -14,7 +14,7 @@ _DISTINCTIVE_SORTS = frozenset({"email", "profile", "website", "phone", "date", 
 
 
 def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]]:
-    """The headers, the rows that fit them, and the rows that do not."""
+    """Return the headers, the rows that fit them, and the rows that do not."""
     body = layout.body.cells
     lengths = Counter(map(len, body))
     header = layout.header or [""] * max(lengths, default=0)
@@ -34,7 +34,7 @@ def align(layout: Layout) -> tuple[list[str], list[list[str]], list[SetAsideRow]
         return any(sort in sorts_in(column) for column in range(width))
 
     def is_shifted(cells: list[str]) -> bool:
-        """Whether an email, a date or the like stands beside the column where such values belong."""
+        """Return whether an email, a date or the like stands beside the column where such values belong."""
         return any(
             sort in _DISTINCTIVE_SORTS and sort not in sorts_in(column) and is_in_any_column(sort)
             for column, sort in enumerate(map(_value_sort, cells[:width]))
@@ -77,6 +77,7 @@ def _value_sort(cell: str) -> str:
 
 
 def unique_names(header: list[str]) -> list[str]:
+    """Return the headers single-spaced, with a name for each blank one and a number for each repeat."""
     written = [" ".join(cell.replace("\ufeff", "").split()) for cell in header]
     reserved = set(written)
     names: dict[str, None] = {}

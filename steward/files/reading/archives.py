@@ -14,7 +14,10 @@ _TABLE_SUFFIXES = (".csv", ".tsv")
 
 
 def unzip_table(data: bytes) -> bytes | None:
-    """The one table in a ZIP file. None for anything else, such as a workbook."""
+    """Return the one table in a ZIP file, or None for anything else, such as a workbook.
+
+    Raise `UnreadableError` if the file is damaged or too large, or holds several tables.
+    """
     if not data.startswith(ZIP_SIGNATURE):
         return None
     try:

@@ -39,12 +39,12 @@ class _Dialect:
     """Whether a space follows each separator, as in a list typed by hand."""
 
     def split(self, lines: list[str], start: int) -> tuple[list[str], int]:
-        """The row that begins at `start`, and how many lines it takes. Raises csv.Error if its quotes are wrong."""
+        """Return the row at `start`, and how many lines it takes. Raise `csv.Error` if its quotes are wrong."""
         reader = self._reader(map(lines.__getitem__, range(start, min(start + _MOST_LINES_IN_ROW, len(lines)))))
         return next(reader), reader.line_num
 
     def split_each(self, lines: list[str]) -> list[list[str]] | None:
-        """A row for each line, or None if some line is not a whole, well-formed row."""
+        """Return a row for each line, or None if some line is not a whole, well-formed row."""
         quoted = lines if self.padded else [line for line in lines if '"' in line]
         try:
             rows = list(self._reader(quoted))
@@ -66,7 +66,7 @@ class _Dialect:
 
 
 def split_rows(lines: Lines, count: int, progress: Progress) -> tuple[Rows, list[SetAsideRow]]:
-    """The rows, and the lines whose quotation marks make them unreadable. `count` is about how many lines."""
+    """Return the rows, and the lines whose quotation marks make them unreadable. `count` is about how many lines."""
     if declared := _DECLARED_SEPARATOR.fullmatch("".join(lines.ahead(1))):
         lines.skip(1)
     sample = [line[:_SAMPLE_LENGTH] for line in lines.ahead(_SAMPLE_LINES) if line.strip()]
@@ -127,7 +127,7 @@ def _split_line_by_line(lines: Lines, dialect: _Dialect, width: int, rows: Rows)
 
 
 def _split_quoted(lines: list[str], start: int, dialect: _Dialect, width: int) -> tuple[list[str] | None, int]:
-    """A bad quote costs only its own line: reading goes on with the next."""
+    """Return the row at `start` and how many lines it takes. A bad quote gives None, and costs only its own line."""
     try:
         cells, length = dialect.split(lines, start)
     except csv.Error:
@@ -151,7 +151,7 @@ def _split_with_stray_quotes(line: str, dialect: _Dialect, width: int) -> list[s
 
 
 def _spans_other_rows(cells: list[str], lines: list[str], dialect: _Dialect, width: int) -> bool:
-    """Whether two stray quotes have paired up, which is valid CSV but turns the rows between them into one cell."""
+    """Return whether two stray quotes have paired up, which turns the rows between them into one cell."""
     if width == 1:
         return sum("@" in line for line in lines) > 1
     if len(cells) == width and lines[0].count(dialect.separator) < width - 1:
@@ -197,7 +197,7 @@ def _is_padded(sample: list[str], separator: str) -> bool:
 
 
 def _usual_width(sample: list[str], separator: str) -> int:
-    """The header's width if it is plain to see, since stray quotes distort the rows'."""
+    """Return the header's width if it is plain to see, since stray quotes distort the rows'. Else the commonest."""
     widths: Counter[int] = Counter()
     for cells in csv.reader(sample, delimiter=separator, skipinitialspace=separator != " "):
         limits.check_columns(len(cells) - cells.count(""))

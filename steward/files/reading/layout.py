@@ -33,6 +33,8 @@ _AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2
 
 @dataclass
 class Layout:
+    """A file's header and data rows, and what was taken out from around them."""
+
     header: list[str] | None
     """None if the file starts straight away with data."""
     body: Rows
@@ -41,7 +43,7 @@ class Layout:
 
 
 def find_layout(body: Rows) -> Layout:
-    """Take all but the data out of `body`. Whatever might be data is kept or set aside, never skipped."""
+    """Return the layout, taking all but the data out of `body`. What might be data is set aside, never skipped."""
     limits.check_columns(max(len(_filled(row)) for row in body.between(0, _SAMPLE_ROWS)))
     in_other_sections, notes = keep_main_sections(body)
     rows = body.between(0, _SAMPLE_ROWS)
@@ -65,7 +67,7 @@ def find_layout(body: Rows) -> Layout:
 
 
 def _find_start(rows: list[Row]) -> tuple[int, bool]:
-    """The table's first row, and whether that row is a header."""
+    """Return the index of the table's first row, and whether that row is a header."""
     counts = [len(_filled(row)) for row in rows]
     for index, row in enumerate(rows):
         # A data row can hold words such as "Email" and "Mobile" too, but then the true header stands above it.
@@ -90,7 +92,7 @@ def _find_start(rows: list[Row]) -> tuple[int, bool]:
 
 
 def _find_start_of_list(rows: list[Row]) -> tuple[int, bool]:
-    """The same for a single column, where a title, the header and the data are all one cell wide."""
+    """Return what `_find_start` does for a single column, where a title, the header and the data are equally wide."""
     for index, row in enumerate(rows[:6]):
         if _known_headers(row):
             return index, True
@@ -118,7 +120,7 @@ def _could_be_header(row: Row, below: list[Row]) -> bool:
 
 
 def _recurs_below(row: Row, below: list[Row]) -> bool:
-    """Whether the row looks like those under it: it shares a value with them, or lacks an email as they might."""
+    """Return whether a row is like those under it: it shares a value with them, or lacks an email as they might."""
     for column, cell in enumerate(row.cells):
         beneath = [other.cells[column] for other in below if column < len(other.cells)]
         if cell.strip() and cell in beneath and row.cells not in [other.cells for other in below]:
@@ -161,7 +163,7 @@ def _cut_footer(layout: Layout, width: int) -> None:
 
 
 def _without_constant_columns(rows: list[Row]) -> list[Row]:
-    """Without a value that someone added to every row, if that ran on into a footer of several lines."""
+    """Return the rows less a value that someone added to every row, if it ran on into a footer of several lines."""
     if sum(bool(_FOOTER_PHRASE.match(_filled(row)[0])) for row in rows) < 2:
         return rows
     columns = zip(*(row.cells for row in rows), strict=False)
@@ -189,7 +191,7 @@ def _has_footer_mark(row: Row) -> bool:
 
 
 def _has_no_gap_above(rows: list[Row], index: int) -> bool:
-    """Whether a row follows another with no empty line between them."""
+    """Return whether a row follows another with no empty line between them."""
     if index == 0:
         return False
     above = rows[index - 1]

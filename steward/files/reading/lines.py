@@ -10,6 +10,8 @@ _LINES_AT_ONCE = 50
 
 
 class Lines:
+    """The unread lines of a text, which can be looked at before they are skipped."""
+
     def __init__(self, text: TextIO) -> None:
         self.number = 1
         """Of the next line."""
@@ -19,7 +21,7 @@ class Lines:
             self._ahead[0] = self._ahead[0].lstrip("\ufeff")
 
     def ahead(self, count: int) -> list[str]:
-        """The next lines, with their ends. They stay next until they are skipped."""
+        """Return the next lines, with their ends, without skipping them. Raise `UnreadableError` for too long a one."""
         while len(self._ahead) < count and (more := list(islice(self._unread, _LINES_AT_ONCE))):
             if max(map(len, more)) > limits.MOST_CHARACTERS_IN_ROW:
                 for number, line in enumerate(more, self.number + len(self._ahead)):
@@ -30,5 +32,6 @@ class Lines:
         return self._ahead[:count]
 
     def skip(self, count: int) -> None:
+        """Move past lines that `ahead` has returned."""
         del self._ahead[:count]
         self.number += count

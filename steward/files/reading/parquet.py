@@ -15,6 +15,7 @@ _ROWS_AT_ONCE = 5000
 
 
 def is_parquet(path: Path) -> bool:
+    """Return whether a path is a Parquet file, or a folder of its parts."""
     try:
         if path.is_dir():
             return any(path.glob("*.parquet")) and (path.suffix == ".parquet" or (path / "_SUCCESS").exists())
@@ -28,13 +29,13 @@ def is_parquet(path: Path) -> bool:
 
 
 def whole_table(path: Path) -> Path:
-    """The folder, for one of the parts that Spark wrote. A file dialog can choose only a part."""
+    """Return the folder for one of the parts that Spark wrote, else the path. A file dialog can choose only a part."""
     is_part = path.name.startswith("part-") and path.suffix == ".parquet"
     return path.parent if is_part and is_parquet(path.parent) else path
 
 
 def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: Progress) -> Table:
-    """`keep` is given the column names, and returns those to read."""
+    """Return the table, or raise `UnreadableError`. `keep` is given the column names, and returns those to read."""
     with importing_extra("parquet", "Reading Parquet"):
         import pyarrow
         import pyarrow.parquet

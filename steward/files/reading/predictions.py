@@ -23,6 +23,8 @@ _CERTAIN = 1000.0
 
 
 class Side(NamedTuple):
+    """One record of a scored pair, as the file names it."""
+
     dataset: str
     """Empty where the file names none."""
     id: str
@@ -30,27 +32,31 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True)
 class Predictions:
+    """A table with one scored pair of records in each row."""
+
     table: Table
     id_column: str
 
     @cached_property
     def datasets(self) -> list[str]:
+        """Return the names of the data sets that the pairs come from."""
         return sorted({side.dataset for pair in self.sides() for side in pair})
 
     def sides(self) -> Iterator[tuple[Side, Side]]:
+        """Yield each row's two records."""
         left, right = (
             map(Side, self._cells(_DATASET + end), self._cells(self.id_column + end)) for end in ("_l", "_r")
         )
         return zip(left, right, strict=True)
 
     def weights(self) -> list[float]:
-        """For each row, the log2 odds that its records are the same."""
+        """Return, for each row, the log2 odds that its records are the same. Raise `StewardError` for a bad number."""
         if _WEIGHT in self.table.headers:
             return [_bounded(each) for each in self._numbers(_WEIGHT)]
         return [_bounded(_log2(each) - _log2(1 - each)) for each in self._numbers(_PROBABILITY, 0, 1)]
 
     def field_weights(self) -> Iterator[list[FieldWeight]]:
-        """For each row. They are empty unless Splink was asked to retain its intermediate columns."""
+        """Yield each row's weights by field. They are empty unless Splink retained its intermediate columns."""
         headers, fields = self.table.headers, []
         for header in filter(_is_field_weight, headers):
             prefix, name = header[:3], header[3:]
@@ -87,7 +93,10 @@ class Predictions:
 
 
 def read_predictions(path: Path, id_column: str | None = None) -> Predictions:
-    """From CSV or Parquet. `id_column` is Splink's `unique_id_column_name`, which the file usually shows."""
+    """Return the scored pairs in a CSV or Parquet file, or raise `StewardError` if it is no such table.
+
+    `id_column` is Splink's `unique_id_column_name`, which the file usually shows.
+    """
 
     def needed(headers: list[str]) -> list[str]:
         kept = (_DATASET, _find_id_column(path, headers, id_column))
@@ -108,7 +117,7 @@ def read_predictions(path: Path, id_column: str | None = None) -> Predictions:
 
 
 def _find_id_column(path: Path, headers: list[str], given: str | None) -> str:
-    """Splink puts the id before the columns that it compared."""
+    """Return the name of the id column, which Splink puts before the columns that it compared."""
     paired = [each[:-2] for each in headers if each.endswith("_l") and f"{each[:-2]}_r" in headers]
     others = [each for each in paired if each != _DATASET]
     name = given or (others[0] if others and _USUAL_ID not in others else _USUAL_ID)

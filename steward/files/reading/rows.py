@@ -15,7 +15,7 @@ _ROWS_WORTH_SHARING = 200_000
 
 @contextmanager
 def without_full_collections() -> Iterator[None]:
-    """Rows hold no cycles, and walking them again and again would take a quarter of the time."""
+    """Stop full garbage collections for a while. Rows hold no cycles, and walking them takes a quarter of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(*usual[:2], 2**31 - 1)
     try:
@@ -68,12 +68,15 @@ class Rows:
         return Row(self.lines[index], self.cells[index])
 
     def between(self, start: int, end: int) -> list[Row]:
+        """Return the rows from index `start` up to `end`."""
         return list(map(Row, self.lines[start:end], self.cells[start:end]))
 
     def remove(self, start: int, end: int) -> None:
+        """Remove the rows from index `start` up to `end`."""
         del self.lines[start:end], self.cells[start:end]
 
     def extend(self, lines: Sequence[int], rows: Sequence[list[str]]) -> None:
+        """Add the rows that are not blank, each with its line number."""
         filled = [cells for cells in rows if cells and (cells[0].strip() or "".join(cells).strip())]
         if len(filled) < len(rows):
             lines = [line for line, cells in zip(lines, rows, strict=True) if "".join(cells).strip()]

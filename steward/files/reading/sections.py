@@ -68,7 +68,7 @@ def _sections(rows: Rows) -> list[_Section]:
 
 
 def _is_header(names: tuple[str, ...], below: list[list[str]]) -> bool:
-    """Stricter than for a file's first header, since a row of data can hold the words "Email" and "Mobile"."""
+    """Return whether a row heads a section. This is strict, since data can hold the words "Email" and "Mobile"."""
     if not 1 < len(names) <= MOST_COLUMNS or any(shape_of(name) != "text" or is_placeholder(name) for name in names):
         return False
     known = set(filter(is_known_header, names))
@@ -78,7 +78,7 @@ def _is_header(names: tuple[str, ...], below: list[list[str]]) -> bool:
 
 
 def _names(header: Row) -> tuple[str, ...]:
-    """A spreadsheet pads every section to the width of the widest."""
+    """Return a header's names, less the blanks with which a spreadsheet pads it to the widest section."""
     names = [cell.strip() for cell in header.cells]
     while not names[-1]:
         names.pop()

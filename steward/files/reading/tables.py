@@ -46,9 +46,10 @@ def read_table(
     progress: Progress = silent,
     needed: Callable[[list[str]], list[str]] = list,
 ) -> Table:
-    """Read a file by its contents, whatever its suffix. `encoding` applies to text and `sheet` to workbooks.
+    """Return the table in a file, judging its format by its contents.
 
-    `needed` picks from the headers. Parquet, which can skip columns, gives only those.
+    Raise `StewardError` if it cannot be read. `encoding` applies to text and `sheet` to workbooks. `needed` picks from
+    the headers: Parquet, which can skip columns, gives only those.
     """
 
     def report(_: str, done: float) -> None:
@@ -98,7 +99,7 @@ def _reason_for(error: OSError, path: Path) -> str:
 
 
 def _count_lines(data: bytes) -> int:
-    """Refuses what has too many lines or cells, before any is split."""
+    """Return the number of lines. Raise `UnreadableError` for too many lines or cells, before any is split."""
     count = max(data.count(b"\n"), data.count(b"\r"))
     limits.check_lines(count)
     if len(data) > limits.MOST_CELLS:

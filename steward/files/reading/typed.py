@@ -15,12 +15,14 @@ _LAST_EXACT_FLOAT = 2**53
 
 
 def typed_table(path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """Return a table of the values as text, less the blank rows."""
     texts = ([value if type(value) is str else as_text(value) for value in row] for row in rows)
     filled = [cells for cells in texts if any(map(str.strip, cells))]
     return Table(path, unique_names(list(headers)), filled, [], "", "", [], [])
 
 
 def as_text(value: object) -> str:
+    """Return a value as text. A missing one is "", and a list is joined as a cell of several values is."""
     match value:
         case None:
             return ""
@@ -48,7 +50,7 @@ def from_float32(value: float | None) -> float | str | None:
 
 
 def _number(value: float | Decimal) -> str:
-    """Whole numbers lose their ".0", since they are ids, phones and flags that a missing value made floats of."""
+    """Return a number as text. Whole ones lose their ".0": they are ids or phones that a gap made floats of."""
     if math.isnan(value):
         return ""
     if isinstance(value, float):
@@ -60,7 +62,7 @@ def _number(value: float | Decimal) -> str:
 
 
 def _binary(data: bytes) -> str:
-    """Some systems keep flags as one bit, and text as bytes."""
+    """Return bytes as the one-bit flag or the text that some systems keep in them, or else in hexadecimal."""
     if data in (b"\x00", b"\x01"):
         return str(data[0])
     text = data.decode(errors="replace")

@@ -15,11 +15,15 @@ _BATCH_LINES = 50
 
 
 def is_web_page(start: str) -> bool:
+    """Return whether a text starts as HTML does."""
     return _START.match(start) is not None
 
 
 def read_web_table(lines: Lines, count: int, progress: Progress) -> Rows:
-    """Rows are numbered as a spreadsheet shows them. `count` is about how many lines the page has."""
+    """Return a page's rows, numbered as a spreadsheet shows them, or raise `UnreadableError` if it has no table.
+
+    `count` is about how many lines the page has.
+    """
     parser = _TableParser()
     while batch := lines.ahead(_BATCH_LINES):
         progress("Reading", lines.number / (max(count, lines.number) + 1))

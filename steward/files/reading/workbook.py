@@ -30,6 +30,8 @@ _MOST_LINES_ON_A_COVER = 5
 
 @dataclass(frozen=True)
 class Sheet:
+    """The sheet that was read, and what else its workbook holds."""
+
     name: str
     rows: Rows
     choices: list[str]
@@ -39,11 +41,12 @@ class Sheet:
 
 
 def is_workbook(data: bytes) -> bool:
+    """Return whether a file starts as an .xlsx or .xls file does."""
     return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
 
 
 def read_sheet(data: bytes, name: str | None, progress: Progress) -> Sheet:
-    """The named sheet, or else the first visible one that holds a table."""
+    """Return the named sheet, or else the first visible one that holds a table. Raise `UnreadableError` on failure."""
     try:
         if data.startswith(ZIP_SIGNATURE):
             _check_size(data, part_of(progress, 0, 0.3))

@@ -12,7 +12,7 @@ _MOST_BYTES_IN_PART = 50_000_000
 
 
 def zero_formats(archive: zipfile.ZipFile) -> dict[bytes, str]:
-    """By style number, the formats that are made of zeros."""
+    """Return, by style number, the formats that are made of zeros."""
     styles = _part(archive, "xl/styles.xml")
     codes = {
         each.get("numFmtId"): re.sub(r'[\\"]', "", each.get("formatCode", ""))
@@ -23,7 +23,7 @@ def zero_formats(archive: zipfile.ZipFile) -> dict[bytes, str]:
 
 
 def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str | None:
-    """The member of the archive that holds a sheet's cells."""
+    """Return the name of the archive's member that holds a sheet's cells, or None."""
     targets = {each.get("Id"): each.get("Target", "") for each in _part(archive, "xl/_rels/workbook.xml.rels")}
     for each in _part(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
         if each.get("name") == sheet:
@@ -34,13 +34,13 @@ def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str | None:
 
 
 def formatted_cells(blocks: Iterable[bytes], formats: dict[bytes, str]) -> Iterable[tuple[bytes, int, str]]:
-    """The column letters, row number and format of each cell that has one of the formats."""
+    """Yield the column letters, row number and format of each cell that has one of the formats."""
     styled = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>]*? s="(%b)"[^>/]*>' % b"|".join(formats))
     return ((letters, int(row), formats[style]) for block in blocks for letters, row, style in styled.findall(block))
 
 
 def with_leading_zeros(number: float, code: str) -> str | None:
-    """None unless the number is whole and fits the format."""
+    """Return a number as a format of zeros shows it, or None unless it is whole and fits the format."""
     digits = str(int(number)).zfill(code.count("0")) if float(number).is_integer() and number >= 0 else ""
     if len(digits) != code.count("0"):
         return None

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @contextmanager
 def connected(database: Database, given: Secrets, doing: str) -> Iterator["Connection"]:
-    """What the block does not commit is rolled back. `doing` follows "Could not", as "write back to" does."""
+    """Yield a connection, and roll back what the block does not commit.
+
+    Raise `StewardError` for any failure. `doing` follows "Could not" in the message, as "write back to" does.
+    """
     with importing_extra("sql", "Using a database"):
         import sqlalchemy  # noqa: F401
 
@@ -59,7 +62,7 @@ def _engine(url: "URL") -> "Engine":
 
 
 def _driver_message(error: Exception, secrets: Collection[str]) -> str:
-    """The driver's own first line. The rest repeats the statement and its values."""
+    """Return the driver's first line, without secrets. The rest repeats the statement and its values."""
     text = str(getattr(error, "orig", None) or error)
     spellings = {
         each for secret in secrets for each in (secret, quote(secret, ""), quote_plus(secret), repr(secret)[1:-1])

@@ -17,7 +17,7 @@ _READ_ONLY = {"postgresql": "SET TRANSACTION READ ONLY", "sqlite": "PRAGMA query
 def running(
     query: Query, secrets: Secrets, progress: Progress
 ) -> Iterator[tuple[list[str], Iterator[Sequence[object]]]]:
-    """The column names and the rows. Nothing that the query does is committed."""
+    """Yield a query's column names and rows, committing nothing. Raise `StewardError` if it fails."""
     progress(f"Querying “{query.source}”", 0)
     with connected(query.database, secrets, f"read “{query.source}” from") as connection:
         if read_only := _READ_ONLY.get(connection.dialect.name):

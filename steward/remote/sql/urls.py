@@ -28,7 +28,10 @@ _SETS_A_SECRET = re.compile(r"(password|passwd|pwd|secret|token|key)\s*=", re.IG
 
 
 def without_secrets(name: str, text: str) -> tuple[Database, dict[str, str]]:
-    """What may be stored, and the `Secrets` that were taken out. No refusal quotes the URL."""
+    """Return what may be stored of a URL, and the `Secrets` that were taken out.
+
+    Raise `StewardError`, which never quotes the URL, if it is malformed or a secret cannot be taken out.
+    """
     with importing_extra("sql", "Using a database"):
         from sqlalchemy import URL, make_url
         from sqlalchemy.exc import ArgumentError
@@ -58,7 +61,10 @@ def without_secrets(name: str, text: str) -> tuple[Database, dict[str, str]]:
 
 
 def find_secrets(database: Database, given: Secrets) -> dict[str, str]:
-    """By name. Only the password may be missing, since a driver can have a file of its own for that."""
+    """Return a database's secrets by name, from those given or the environment.
+
+    Raise `StewardError` if one is missing, unless it is the password, which a driver can keep in a file of its own.
+    """
     found = {}
     for name in {PASSWORD, *database.withheld}:
         variable = database.variable(name)
@@ -70,7 +76,7 @@ def find_secrets(database: Database, given: Secrets) -> dict[str, str]:
 
 
 def with_secrets(database: Database, secrets: Mapping[str, str]) -> "URL":
-    """`secrets` is from `find_secrets`."""
+    """Return a database's URL with the secrets from `find_secrets` put back."""
     from sqlalchemy import make_url
 
     parameters = {name: value for name, value in secrets.items() if name != PASSWORD}

@@ -24,11 +24,14 @@ _BEGIN = {"postgresql": "SET LOCAL lock_timeout = '60s'; SET CONSTRAINTS ALL IMM
 
 
 class Rows(NamedTuple):
+    """The new contents of one table."""
+
     headers: Sequence[str]
     rows: Iterable[Sequence[str]]
 
 
 def check_engine(destination: Destination) -> None:
+    """Raise `StewardError` unless the destination is PostgreSQL or SQLite."""
     if destination.database.url.partition(":")[0].partition("+")[0] not in _BEGIN:
         raise StewardError(
             "Steward writes back only to PostgreSQL and SQLite, where it can do so atomically. "
@@ -40,10 +43,10 @@ def check_engine(destination: Destination) -> None:
 def replacing_tables(
     destination: Destination, secrets: Secrets, tables: Mapping[str, Rows], sign: Callable[[str], str]
 ) -> Iterator[None]:
-    """`tables` goes by name, less the prefix. `sign` is the workspace's keyed hash, which marks a table as its own.
+    """Write the rows before the block, and commit them once it has succeeded.
 
-    The rows are written before the block, and committed once it has succeeded.
-    Rows are replaced rather than tables, so that views, grants and indexes on them last.
+    Raise `StewardError` on failure. `tables` goes by name, less the prefix. `sign` is the workspace's keyed hash, which
+    marks a table as its own. Rows are replaced rather than tables, so that views, grants and indexes on them last.
     """
     check_engine(destination)
     with connected(destination.database, secrets, "write back to") as connection:
@@ -72,7 +75,7 @@ def replacing_tables(
 def _prepare_table(
     connection: "Connection", destination: Destination, what: str, headers: Sequence[str], sign: Callable[[str], str]
 ) -> "Table":
-    """The table, made if it is absent and given any new columns."""
+    """Return the table, made if it is absent and given any new columns."""
     from sqlalchemy import CheckConstraint, Column, MetaData, Table, Text, inspect
     from sqlalchemy.schema import CreateColumn
 
@@ -106,7 +109,7 @@ def _prepare_table(
 
 
 def _refuse_if_referred_to(connection: "Connection", destination: Destination, what: str) -> None:
-    """A foreign key could carry the deleting of our rows into someone else's table. SQLite's are off unless asked."""
+    """Refuse if a foreign key could carry our deletes into someone else's table. SQLite's are off unless asked."""
     from sqlalchemy import text
 
     referring = text(
@@ -121,7 +124,7 @@ def _refuse_if_referred_to(connection: "Connection", destination: Destination, w
 
 
 def _column_names(headers: Sequence[str]) -> list[str]:
-    """The headers, numbered where a database would take two for one."""
+    """Return the headers, numbered where a database would take two for one."""
     names, taken = [], set(_SYSTEM_COLUMNS)
     for header in headers:
         for ending in itertools.chain([""], (f" ({number})" for number in itertools.count(2))):
