@@ -4,7 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from steward.fields.text import clean_text, fold
+from steward.fields.field_type import FieldType
+from steward.fields.text import clean_text, fold, recapitalised, single_spaced
 from steward.support.data_files import resource_toml, words
 
 _UNIT = re.compile(r"\b(?:apt|apartment|unit|suite|ste|flat|room|rm|floor|fl|bldg|building) (\w*\d\w*|\w)\b")
@@ -17,6 +18,8 @@ _GERMAN_STREET = re.compile(r"(?<=\w{3})(?:strasse|str)\b")
 
 
 class Street(NamedTuple):
+    """The parts of a street address, folded for comparing."""
+
     number: str = ""
     name: str = ""
     """Without its type or direction, which lists often leave out."""
@@ -28,6 +31,7 @@ class Street(NamedTuple):
 
 
 def clean_street(number_cell: str, line: str, second_line: str) -> Street:
+    """Return the parts of an address, from its house number and its two lines. Any of the three may be ""."""
     first, first_unit = _without_unit(_NUMBER_RANGE.sub(r"\1", line))
     second, second_unit = _without_unit(second_line)
     tokens = first.split()
@@ -45,6 +49,7 @@ def clean_street(number_cell: str, line: str, second_line: str) -> Street:
 
 
 def clean_postcode(cell: str) -> str:
+    """Return a postcode folded and without spaces, or "" for a placeholder."""
     code = clean_text(cell.removesuffix(".0")).replace(" ", "")
     if not code.isdigit():
         return code
@@ -53,11 +58,12 @@ def clean_postcode(cell: str) -> str:
 
 
 def country_code(cell: str) -> str:
-    """The two-letter code of a country as people write it, or ""."""
+    """Return the two-letter code of a country, however its name is written, or ""."""
     return _countries().get(fold(cell).replace(" ", ""), "")
 
 
 def country_name(code: str) -> str:
+    """Return a country's usual English name, or the code itself if it is unknown."""
     import pycountry
 
     country = pycountry.countries.get(alpha_2=code)
@@ -115,3 +121,15 @@ def _countries() -> dict[str, str]:
     }
     aliases = resource_toml("words/addresses")["countries"]
     return codes | {name: code for code, names in aliases.items() for name in names.split()}
+
+
+STREET_TYPE = FieldType(
+    key=lambda value: " ".join(filter(None, clean_street("", value, ""))),
+    standard_form=lambda value, _: recapitalised(value),
+)
+POSTCODE_TYPE = FieldType(key=clean_postcode, standard_form=lambda value, _: single_spaced(value.upper()))
+COUNTRY_TYPE = FieldType(
+    real_values=lambda cell: [cell],  # NA is Namibia
+    key=country_code,
+    standard_form=lambda value, _: country_code(value) or value,
+)

@@ -4,9 +4,10 @@ import re
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import is_date
+from steward.fields.field_type import FieldType
 from steward.fields.flags import word_key, yes_or_no
-from steward.fields.text import fold
+from steward.fields.text import BLANKS, fold
 from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
 
@@ -16,7 +17,7 @@ ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "o
 
 
 class Meaning(StrEnum):
-    """The strictest first."""
+    """What a value in a consent column says about writing to someone, the strictest first."""
 
     DECEASED = "deceased"
     NEVER = "never"
@@ -30,11 +31,11 @@ class Meaning(StrEnum):
     NOTHING = "nothing"
 
 
-LASTING = (Meaning.DECEASED, Meaning.NEVER, Meaning.BOUNCED)
+_PERMANENT = (Meaning.DECEASED, Meaning.NEVER, Meaning.BOUNCED)
 BLANK, A_DATE = "", "(a date)"
 LONGEST_VALUE = 200
 
-_YES_AND_NO = {
+_MEANINGS_OF_YES_AND_NO = {
     "opted_out": (Meaning.NEVER, Meaning.MAY_MAIL),
     "do_not_call": (Meaning.NEVER, Meaning.NOTHING),
     "email_bounced": (Meaning.BOUNCED, Meaning.NOTHING),
@@ -59,7 +60,7 @@ _LONGEST_STATUS = 4  # words
 _SMTP_CODE = re.compile(r"(?<![\d.])([45])\.(\d)\.(\d{1,3})(?![\d.]*\d)")
 _REASON_HEADER = re.compile(r"reason|cause|grund|motif|motivo|raison|reden")
 # Shopify's "no" is also everyone who was never asked, and a double opt-in's is everyone who has yet to confirm.
-_NO_IS_NOT_YET = re.compile(r"^accepts|double|confirm")
+_HEADER_WHERE_NO_IS_NOT_NOW = re.compile(r"^accepts|double|confirm")
 _STAGE_HEADER = re.compile(r"stage|status|statut|estado|type|typ$|tipo|phase|etape|etapa|relationship")
 
 
@@ -75,9 +76,9 @@ def meaning_called(name: str) -> Meaning:
 def consent_key(cell: str) -> str:
     """Return what the spellings of one value share. All blanks are `BLANK`, and all dates `A_DATE`."""
     text = cell.strip()[:LONGEST_VALUE]
-    if text == "\\N" or _NO_DATE.fullmatch(text) or word_key(text) in _listed("", "blank"):
+    if text == "\\N" or _NO_DATE.fullmatch(text) or word_key(text) in _keys_listed("", "blank"):
         return BLANK
-    if text == A_DATE or (not _is_a_code(text) and any(parse_date(text, order) for order in ORDERS)):
+    if text == A_DATE or (not _is_a_code(text) and is_date(text)):
         return A_DATE
     return word_key(_DATE_IN_TEXT.sub("", text)) or word_key(text)
 
@@ -94,7 +95,7 @@ def usual_meaning(target: str, header: str, cell: str) -> Meaning | None:
     if target == "email_bounced" and is_passing_failure(cell):
         return Meaning.NOTHING
     if target in ("opted_out", "email_bounced") and _REASON_HEADER.search(header):
-        return _YES_AND_NO[target][0]  # there is a reason only for what happened
+        return _MEANINGS_OF_YES_AND_NO[target][0]  # there is a reason only for what happened
     if target in (CUSTOMER, OPPORTUNITY):
         return Meaning.NOTHING
     return _strictest([_meaning_of_word(target, header, consent_key(part)) for part in _parts(cell)] or [None])
@@ -134,20 +135,21 @@ def mailing_meaning(cell: str) -> Meaning | None:
 
 
 def is_sales_stage(cell: str) -> bool:
+    """Return whether a cell names a stage in selling, such as "Customer"."""
     return consent_key(cell) in _meanings("stages")
 
 
 def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:
     said = key == A_DATE or (target in (CUSTOMER, OPPORTUNITY) and key.isdecimal() and key != "0") or yes_or_no(key)
-    if said is False and target == OPTED_IN and _NO_IS_NOT_YET.search(header):
+    if said is False and target == OPTED_IN and _HEADER_WHERE_NO_IS_NOT_NOW.search(header):
         return Meaning.NOT_NOW
-    if said is not None and target in _YES_AND_NO:
-        return _YES_AND_NO[target][not said]
+    if said is not None and target in _MEANINGS_OF_YES_AND_NO:
+        return _MEANINGS_OF_YES_AND_NO[target][not said]
     if target == ON_HOLD and key == "2" and "hold" in header:
         return Meaning.NEVER  # CiviCRM's code for an opt-out
-    if target == "email_bounced" and key in _listed("bounces", "hard"):
+    if target == "email_bounced" and key in _keys_listed("bounces", "hard"):
         return Meaning.BOUNCED
-    if target == DECEASED and key in _listed("deaths", "alive"):
+    if target == DECEASED and key in _keys_listed("deaths", "alive"):
         return Meaning.NOTHING
     meaning = _meanings("").get(key) or _meanings("in_a_mailing_column").get(key)
     is_clear = key in _meanings("") or target in (OPTED_IN, MAILING_STATUS)
@@ -157,7 +159,7 @@ def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:
 
 
 def _meaning_of_tag(header: str, part: str) -> Meaning | None:
-    """Among stages, tags or notes, only words about consent count."""
+    """Return the meaning of one stage, tag or note. Only words about consent count."""
     if _STAGE_HEADER.search(header) and (stage := _meanings("stages").get(consent_key(part))):
         return stage
     if meaning := plain_meaning(part):
@@ -174,9 +176,9 @@ def _meaning_of_tag(header: str, part: str) -> Meaning | None:
 
 
 def _strictest(meanings: list[Meaning | None]) -> Meaning | None:
-    """A part that is not known may take back a yes, but not a refusal."""
+    """Return the strictest meaning. An unknown one, None, takes back a yes but not a refusal."""
     strictest = next((each for each in Meaning if each in meanings), Meaning.NOTHING)
-    return None if None in meanings and strictest not in LASTING else strictest
+    return None if None in meanings and strictest not in _PERMANENT else strictest
 
 
 def _parts(cell: str) -> list[str]:
@@ -184,30 +186,33 @@ def _parts(cell: str) -> list[str]:
 
 
 def _is_a_code(text: str) -> bool:
-    """Five digits could be a spreadsheet's date, but only those of this century are taken for one."""
+    """Return whether a cell is five digits that are no spreadsheet's date in this century."""
     return text.isdecimal() and len(text) == 5 and not "36526" <= text <= "55000"
 
 
 @cache
-def _listed(section: str, name: str) -> frozenset[str]:
+def _keys_listed(section: str, name: str) -> frozenset[str]:
     lists = resource_toml("words/consent")
     return frozenset(map(word_key, (lists[section] if section else lists).get(name, "").split(","))) - {""}
 
 
 @cache
 def _meanings(section: str) -> dict[str, Meaning]:
-    return {key: meaning for meaning in Meaning for key in _listed(section, meaning.name.lower())}
+    return {key: meaning for meaning in Meaning for key in _keys_listed(section, meaning.name.lower())}
 
 
 @cache
 def _pattern_of(section: str, name: str) -> re.Pattern[str]:
-    """Finds one of a list's phrases in folded text, unless it is denied."""
+    """Return a pattern that finds one of a list's phrases in folded text, unless it is denied."""
     phrases = map(fold, resource_toml("words/consent")[section][name].split(","))
     return re.compile(rf"(?<!not )(?<!never )\b(?:{'|'.join(phrases)})\b")
 
 
 @cache
 def _free_text_phrases() -> list[str]:
-    """Less those that contain another."""
+    """Return the phrases that count in notes, less those that contain another."""
     phrases = set(map(fold, ",".join(resource_toml("words/consent")["in_free_text"].values()).split(",")))
     return [each for each in phrases if not any(other in each for other in phrases - {each})]
+
+
+CONSENT_TYPE = FieldType(blanks=BLANKS, key=lambda value: "yes" if says_opted_out(value) else "no")

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import JaroWinkler
 
-from steward.fields.text import fold, is_placeholder
+from steward.fields.field_type import FieldType
+from steward.fields.text import fold, is_placeholder, recapitalised
 from steward.support.data_files import resource_toml, words
 
-_ASIDE = re.compile(r'\(.*?\)|".*?"|“.*?”')
+_BRACKETED_OR_QUOTED = re.compile(r'\(.*?\)|".*?"|“.*?”')
 _KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
 _TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
@@ -38,6 +39,8 @@ class NameParts(NamedTuple):
 
 
 class CleanName(NamedTuple):
+    """A first or last name, folded for comparing."""
+
     main: str
     further: str
     """Middle names that follow a first name; the generation (jr, sr) that follows a last name."""
@@ -45,6 +48,7 @@ class CleanName(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def split_name(whole: str) -> NameParts:
+    """Return the parts of a full name. A placeholder has none."""
     if is_placeholder_name(whole):
         return NameParts()
     whole = _CARE_OF.sub("", whole)
@@ -52,7 +56,7 @@ def split_name(whole: str) -> NameParts:
         return NameParts(first_name=chinese[2] or chinese[4], last_name=chinese[1] or chinese[3])
     # The parser is slow, and most names do not need it.
     plain = _TWO_PLAIN_WORDS.fullmatch(whole)
-    if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _trailers():
+    if plain and plain[1].lower() not in words("names", "titles") and plain[2].lower() not in _suffix_words():
         return NameParts(first_name=plain[1], last_name=plain[2])
     import nameparser
 
@@ -62,6 +66,7 @@ def split_name(whole: str) -> NameParts:
 
 @lru_cache(maxsize=65536)
 def is_placeholder_name(cell: str) -> bool:
+    """Return whether a cell is no name, as "unknown" and an email address are not."""
     if cell in words("placeholders", "real_names"):
         return False
     return is_placeholder(cell) or "@" in cell or fold(cell).replace(" ", "") in words("placeholders", "name")
@@ -69,10 +74,11 @@ def is_placeholder_name(cell: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def clean_given(cell: str) -> CleanName:
+    """Return a first name without titles, and apart from it any middle names and nicknames."""
     tokens = _tokens(cell)
     while tokens and tokens[0] in words("names", "titles"):
         del tokens[0]
-    tokens[1:] = [token for token in tokens[1:] if token not in _trailers()]
+    tokens[1:] = [token for token in tokens[1:] if token not in _suffix_words()]
     # Many different characters have one spelling in Latin letters, so they are kept to tell such names apart.
     further = [*tokens[1:], *map(fold, _KNOWN_AS.findall(cell)), *_IDEOGRAPHS.findall(cell)]
     return CleanName(tokens[0], " ".join(further)) if tokens else CleanName("", "")
@@ -80,47 +86,50 @@ def clean_given(cell: str) -> CleanName:
 
 @lru_cache(maxsize=65536)
 def clean_family(cell: str) -> CleanName:
+    """Return a last name without credentials, and apart from it any generation."""
     tokens = _tokens(cell.replace(".", ""))
     generation = ""
-    while len(tokens) > 1 and tokens[-1] in _trailers():
+    while len(tokens) > 1 and tokens[-1] in _suffix_words():
         generation = _GENERATIONS.get(tokens.pop(), generation)
     return CleanName(" ".join(tokens), generation)
 
 
 def initial_of(name: str) -> str:
+    """Return a name's first letter, or ""."""
     return name[:1]
 
 
 def generation_in(cell: str) -> str:
-    """The generation (jr, sr, iii, iv) that some words state, such as those after a first name."""
+    """Return the generation (jr, sr, iii, iv) that one of a cell's words states, or ""."""
     return next((_GENERATIONS[token] for token in fold(cell).split() if token in _GENERATIONS), "")
 
 
 def generation_in_suffix(cell: str) -> str:
+    """Return the generation that a name's suffix states, or "". Here I and V count too."""
     return generation_in(cell) or _NUMERAL_SUFFIXES.get(fold(cell), "")
 
 
 @lru_cache(maxsize=65536)
 def speaks_of_several(cell: str) -> bool:
-    """Whether a name, or a part of one, is a couple's, a family's or an organisation's."""
+    """Return whether a name, or a part of one, is a couple's, a family's or an organisation's."""
     cell = _CARE_OF.sub("", cell)
     return bool(_AND.search(cell)) or not words("names", "groups").isdisjoint(fold(cell).split())
 
 
 def gender_in(cell: str) -> str:
-    """ "f" or "m", from a gender or from a salutation such as Mrs."""
+    """Return "f", "m" or "", from a gender or from a salutation such as Mrs."""
     return str(resource_toml("words/names")["genders"].get(fold(cell).partition(" ")[0], ""))
 
 
 def may_be_one_name(one: str, other: str) -> bool:
-    """Whether two cleaned first names could be one person's."""
+    """Return whether two cleaned first names could be one person's."""
     are_forms = other in nicknames().get(one, ()) or one in nicknames().get(other, ())
     return are_forms or one.startswith(other) or other.startswith(one) or JaroWinkler.similarity(one, other) >= 0.8
 
 
 @cache
 def nicknames() -> dict[str, frozenset[str]]:
-    """Each formal name with its short forms. Loose and not transitive, so evidence and never a key."""
+    """Return each formal name with its short forms. They are loose, so use them as evidence and never as a key."""
     from nicknames import NickNamer
 
     found = {formal: set(short) for formal, short in NickNamer().nickname_lookup.items()}
@@ -133,11 +142,12 @@ def nicknames() -> dict[str, frozenset[str]]:
 
 @cache
 def known_given_names() -> frozenset[str]:
+    """Return every first name and nickname that is listed, folded."""
     return frozenset(nicknames()).union(*nicknames().values())
 
 
 def differ_by_gendered_ending(one: str, other: str) -> bool:
-    """Paul and Paula, Mario and Maria, Daniel and Danielle."""
+    """Return whether two names differ as Paul and Paula, Mario and Maria, or Daniel and Danielle do."""
     short, long = sorted((one, other), key=len)
     if len(short) == len(long):
         return short[:-1] == long[:-1] and {short[-1], long[-1]} in ({"a", "o"}, {"a", "e"})
@@ -145,9 +155,15 @@ def differ_by_gendered_ending(one: str, other: str) -> bool:
 
 
 def _tokens(cell: str) -> list[str]:
-    return [] if is_placeholder_name(cell) else fold(_ASIDE.sub(" ", _CARE_OF.sub("", cell))).split()
+    return [] if is_placeholder_name(cell) else fold(_BRACKETED_OR_QUOTED.sub(" ", _CARE_OF.sub("", cell))).split()
 
 
 @cache
-def _trailers() -> frozenset[str]:
+def _suffix_words() -> frozenset[str]:
     return words("names", "credentials") | frozenset(_GENERATIONS)
+
+
+NAME_TYPE = FieldType(
+    real_values=lambda cell: [] if is_placeholder_name(cell) else [cell],
+    standard_form=lambda value, _: recapitalised(value),
+)

@@ -6,7 +6,8 @@ from typing import Any
 
 import phonenumbers
 
-from steward.fields.text import is_damaged
+from steward.fields.field_type import FieldType, Locale
+from steward.fields.text import is_damaged, single_spaced
 from steward.support.errors import StewardError
 
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:;|\n|:::|\||\bor\b|,(?=\s*[+(\d][\d\s().-]{8})|(?<=\d{4})\s+/\s+(?=.{9}))\s*")
@@ -33,18 +34,20 @@ NO_REGION = "NONE"
 
 
 def numbers_in(cell: str) -> list[str]:
-    """Each real number in a cell, as written."""
+    """Return each real number in a cell, as written."""
     if _PLAIN.fullmatch(cell):
         return [cell] if _are_real_digits(_digits_of_plain(cell)) else []
-    return [number for number in _BETWEEN_NUMBERS.split(cell[:500].strip()) if _is_real(number)]
+    numbers = _BETWEEN_NUMBERS.split(cell[:500].strip())
+    return [number for number in numbers if _are_real_digits(_digits(number)) and not is_damaged(number)]
 
 
 def clean_phones(cell: str, region: str) -> tuple[str, ...]:
+    """Return the distinct keys of the real numbers in a cell."""
     return tuple({phone_key(number, region): None for number in numbers_in(cell)})
 
 
 def phone_key(number: str, region: str) -> str:
-    """E.164 if valid, else the bare digits; an extension follows an "x"."""
+    """Return a number in E.164 if it is valid, else as bare digits. An extension follows an "x"."""
     if _PLAIN.fullmatch(number) and (key := _plainly_valid(number, region)):
         return key
     extension = _EXTENSION.search(number)
@@ -53,6 +56,7 @@ def phone_key(number: str, region: str) -> str:
 
 
 def without_extension(key: str) -> str:
+    """Return a phone key less its extension."""
     return key.partition("x")[0]
 
 
@@ -73,7 +77,7 @@ def phone_forms(key: str) -> set[str]:
 
 def last_digits(number: str) -> str:
     """Return the end of a number or its key, less any extension. It is the same however the number is dialled."""
-    return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))[-6:]
+    return _digits(number)[-6:]
 
 
 def is_mobile(key: str) -> bool | None:
@@ -83,6 +87,7 @@ def is_mobile(key: str) -> bool | None:
 
 
 def is_international(number: str) -> bool:
+    """Return whether a number is written with + or 00 in front."""
     return _INTERNATIONAL.match(number) is not None
 
 
@@ -107,14 +112,17 @@ def is_dialled_in(number: str, region: str) -> bool:
 
 
 def calling_code(region: str) -> int:
+    """Return a country's calling code, such as 44, or 0 if it is unknown."""
     return phonenumbers.country_code_for_region(region)
 
 
 def is_region(code: str) -> bool:
+    """Return whether a code, such as GB, is that of a country with phone numbers."""
     return code in phonenumbers.SUPPORTED_REGIONS
 
 
 def check_region(code: str) -> None:
+    """Raise `StewardError` unless a code is that of a country with phone numbers."""
     if not is_region(code):
         raise StewardError(f"“{code}” is not a country code. Use two letters, such as US, GB or DE.")
 
@@ -131,7 +139,7 @@ def _e164(number: str, region: str) -> str:
 
 
 def _plainly_valid(number: str, region: str) -> str:
-    """E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
+    """Return E.164 for a landline or mobile number of the region, or "". Parsing takes twenty times as long."""
     if not is_region(region):
         return ""
     code, pattern = _numbering_plan(region)
@@ -143,7 +151,7 @@ def _plainly_valid(number: str, region: str) -> str:
 
 @cache
 def _numbering_plan(region: str) -> tuple[str, re.Pattern[str]]:
-    """The calling code, and the valid numbers less those that the parser might take a prefix from."""
+    """Return the calling code, and a pattern for the valid numbers that start with no dialling prefix."""
     plan: Any = phonenumbers.PhoneMetadata.metadata_for_region(region)
     code = str(plan.country_code)
     prefixes = "|".join(filter(None, (plan.international_prefix, plan.national_prefix_for_parsing, code, "0")))
@@ -156,12 +164,23 @@ def _digits_of_plain(number: str) -> str:
     return number.encode().translate(None, b"+ ().-").decode()
 
 
-def _is_real(number: str) -> bool:
-    digits = _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))
-    return _are_real_digits(digits) and not is_damaged(number)
+def _digits(number: str) -> str:
+    return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))
 
 
 def _are_real_digits(digits: str) -> bool:
     if not _SHORTEST <= len(digits) <= _LONGEST:
         return False
     return digits[-7:] != digits[-1] * 7 and digits[-10:] not in "01234567890 9876543210"
+
+
+def _standard_form(value: str, locale: Locale) -> str:
+    key = phone_key(numbers[0], locale.phone_region) if (numbers := numbers_in(value)) else ""
+    return key if key.startswith("+") else single_spaced(value)
+
+
+PHONE_TYPE = FieldType(
+    real_values=numbers_in,
+    key_in_locale=lambda value, locale: phone_key(value, locale.phone_region),
+    standard_form=_standard_form,
+)

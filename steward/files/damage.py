@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from steward.fields.text import is_damaged
 
 _BATCH_ROWS = 500
-_SIGNS = [re.compile(each) for each in (r"E\+\d", r"e\+\d", r"#[NRVD#]")]
+_SIGNS_OF_DAMAGE = [re.compile(each) for each in (r"E\+\d", r"e\+\d", r"#[NRVD#]")]
 
 
 def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]:
-    """By header, for the columns that have any."""
+    """Return how many cells a spreadsheet destroyed, by header, for the columns that have any."""
     found: Counter[str] = Counter()
     for start in range(0, len(rows), _BATCH_ROWS):
         batch = rows[start : start + _BATCH_ROWS]
@@ -24,4 +24,4 @@ def count_damaged(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> dict
 
 def _may_be_damaged(text: str) -> bool:
     # Looking for one character is many times quicker than a search, and most texts end here.
-    return ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS)
+    return ("+" in text or "#" in text) and any(sign.search(text) for sign in _SIGNS_OF_DAMAGE)

@@ -10,7 +10,7 @@ from steward.support.data_files import resource_toml
 
 _SHARED_WITH_EMPLOYER = ("company", "domain", "title")
 _NAME_PARTS = ("first_name", "middle_name", "last_name")
-_ADDRESS_PARTS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
+ADDRESS_PARTS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
 _AFTER_SPECIFIC_NAMES = 1_000
 _FEWEST_SHARING_AN_AFFIX = 3
 _SHORTEST_HINT = 3
@@ -31,6 +31,8 @@ class Certainty(IntEnum):
 
 @dataclass(frozen=True)
 class Guess:
+    """What a column is taken to hold, and how surely. `qualifiers` are the header's other words."""
+
     target: str
     certainty: Certainty = Certainty.NAMED
     qualifiers: Words = ()
@@ -38,8 +40,8 @@ class Guess:
     """Lower for the better of two names for one field."""
 
     @property
-    def is_plain(self) -> bool:
-        """Whether the header uses a word as common as "name" or "title"."""
+    def is_generic(self) -> bool:
+        """Return whether the header uses a word as common as "name" or "title"."""
         return self.preference >= _AFTER_SPECIFIC_NAMES
 
 
@@ -47,21 +49,21 @@ class Guess:
 class _Alias:
     field: str
     preference: int
-    plain: bool
+    is_generic: bool
 
 
 @cache
 def _aliases() -> dict[str, _Alias]:
     return {
-        phrase: _Alias(field, place + _AFTER_SPECIFIC_NAMES * plain, plain)
-        for plain, section in ((True, "plain_fields"), (False, "fields"))
+        phrase: _Alias(field, place + _AFTER_SPECIFIC_NAMES * is_generic, is_generic)
+        for is_generic, section in ((True, "plain_fields"), (False, "fields"))
         for field in resource_toml("header_aliases")[section]
         for phrase, place in phrases(section, field).items()
     }
 
 
 def is_known_header(cell: str) -> bool:
-    """Whether a cell is a usual column name. Strict, since "Kansas City" and "Acme Company" are data."""
+    """Return whether a cell is a usual column name. Strict, since "Kansas City" and "Acme Company" are data."""
     if len(cell) > 60 or "@" in cell:
         return False
     words = words_of(cell)
@@ -77,7 +79,7 @@ def is_known_header(cell: str) -> bool:
 
 
 def field_named(words: Words, of_people: bool) -> Guess | None:
-    """The field that the header names for the row's own person or organisation, if any."""
+    """Return the field that the header names for the row's own person or organisation, if any."""
     if guess := _field_named(words, of_people):
         return guess
     # Nested data names its lists in the plural, as in "addresses.region". Alone, "Visits" or "Companies" may count.
@@ -126,39 +128,40 @@ def _field_named(words: Words, of_people: bool) -> Guess | None:
         return Guess(alias.field, qualifiers=counter, preference=alias.preference)
     if mentions(words, "lookalike"):
         return None
-    if mentions(words, "document") and words[-1] in aliases and aliases[words[-1]].field in _ADDRESS_PARTS:
+    if mentions(words, "document") and words[-1] in aliases and aliases[words[-1]].field in ADDRESS_PARTS:
         return None  # "Passport country" is where it was issued, and neither a number nor a home
     if len(words) == 1 and (parts := _split_after_qualifier(words[0])):
         return field_named(parts, of_people)
     found = [(aliases["".join(words[start:end])], start, end) for start, end in spans(words, aliases)]
     # In "Address 1: City" and "Company Phone" the last name is the field, and those before it say whose.
-    found.sort(key=lambda item: (item[0].plain, -item[2], item[1]))
+    found.sort(key=lambda item: (item[0].is_generic, -item[2], item[1]))
     last_named = max(found, key=lambda item: (item[2], -item[1]))[0].field if found else None
     guesses = []
     for alias, start, end in found:
         others = words[:start] + words[end:]
-        if alias.plain and alias.field in _NAME_PARTS and any(word.isalpha() for word in words[end:]):
+        if alias.is_generic and alias.field in _NAME_PARTS and any(word.isalpha() for word in words[end:]):
             continue  # "Contact last" is a surname, but "Last contact" is not
         certainty = _certainty(alias, others, of_people)
         if certainty is not None:
             guesses.append(Guess(alias.field, certainty, others, alias.preference))
     # "Company Phone" is no company: a field that was ruled out still says what the header is about.
-    guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_plain]
+    guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_generic]
     return min(guesses, key=lambda guess: guess.certainty, default=None)
 
 
 def _split_after_qualifier(word: str) -> Words | None:
-    """Capitals hide the joint in MAILINGCITY."""
+    """Split a word such as MAILINGCITY into a qualifier and a field's name, if it is those two."""
     parts = ((word[:cut], word[cut:]) for cut in range(4, len(word) - 2))
     return next((each for each in parts if each[0] in phrases("words", "qualifier") and each[1] in _aliases()), None)
 
 
 def is_somebody_elses(words: Words, of_people: bool) -> bool:
+    """Return whether a header is about another party, such as a manager or a person's employer."""
     return mentions(words, "somebody_else") or (of_people and mentions(words, "organisation"))
 
 
 def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | None:
-    """What the header's other words leave of an alias, or None if they change its meaning."""
+    """Return how surely an alias names its field among the header's other words, or None if they rule it out."""
     if not of_people:
         if alias.field == "full_name" and mentions(without(others, "establishment"), "person"):
             return None
@@ -171,16 +174,16 @@ def _certainty(alias: _Alias, others: Words, of_people: bool) -> Certainty | Non
         others = tuple(word for word in others if word != "code")  # a state's code is the state
     if is_somebody_elses(others, of_people) or mentions(others, "not_the_field"):
         return None
-    if alias.plain and alias.field not in ("address", "phone") and mentions(others, "number"):
+    if alias.is_generic and alias.field not in ("address", "phone") and mentions(others, "number"):
         return None
     if of_people and alias.field == "phone" and "main" in others:
         return Certainty.MENTIONED  # beside another number, it is the switchboard
     # The group that a field stands in says nothing new: "addr_state", "name.middle".
-    group = "address" if alias.field in _ADDRESS_PARTS else "full_name" if alias.field in _NAME_PARTS else ""
+    group = "address" if alias.field in ADDRESS_PARTS else "full_name" if alias.field in _NAME_PARTS else ""
     others = without(others, "wrapper")
     if group:
         others = without(tuple(map(_singular, others)), group, "plain_fields")
     unknown = [word for word in without(without(others, "qualifier"), "person") if len(word) > 1 and word.isalpha()]
     if not unknown:
         return Certainty.NAMED
-    return None if alias.plain else Certainty.MENTIONED
+    return None if alias.is_generic else Certainty.MENTIONED

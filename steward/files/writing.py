@@ -14,6 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from steward.files.formulas import has_a_formula, neutralise
 from steward.support.atomic_files import draft_beside, publish
 from steward.support.errors import StewardError
+from steward.support.wording import system_reason
 
 SUFFIXES = (".csv", ".xlsx")
 _ROWS_AT_ONCE = 100
@@ -25,7 +26,7 @@ _XLSX_CELL_LENGTH = 32_767
 def write_table(
     path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]], until: ExitStack | None = None
 ) -> None:
-    """Write the format that the suffix names. If `rows` raises, an earlier file at `path` is left as it was.
+    """Write a table in the format that the suffix names, or raise `StewardError` and leave any earlier file alone.
 
     Given `until`, the file takes its place only when that closes without an error.
     """
@@ -35,10 +36,10 @@ def write_table(
 
     def put_in_place(failure: object, *_: object) -> None:
         if failure is None:
-            with _plain_errors(path):
+            with _as_steward_errors(path):
                 publish(draft, path)
 
-    with _plain_errors(path), ExitStack() as now:
+    with _as_steward_errors(path), ExitStack() as now:
         draft = now.enter_context(draft_beside(path))
         write(draft, headers, rows)
         if path.exists():
@@ -51,7 +52,7 @@ def write_table(
 
 
 @contextmanager
-def _plain_errors(path: Path) -> Iterator[None]:
+def _as_steward_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -73,7 +74,7 @@ def _cause(error: OSError, path: Path) -> str:
         return "the disk is full"
     if isinstance(error, PermissionError):
         return "it is open in another program, such as Excel, or it or its folder is read-only"
-    return (error.strerror or str(error)).lower()
+    return system_reason(error)
 
 
 def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -82,7 +83,7 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
         plain, quoted = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
         rest = chain([headers], rows)
         while batch := list(islice(rest, _ROWS_AT_ONCE)):
-            if _are_plain(batch):
+            if _need_no_escaping(batch):
                 plain.writerows(batch)
                 continue
             for row in batch:
@@ -91,8 +92,8 @@ def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]
                 (quoted if "\n" in text or "\r" in text else plain).writerow(map(neutralise, row))
 
 
-def _are_plain(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether no cell has a line break or a formula. Most have neither, and one look at many is quick."""
+def _need_no_escaping(rows: Sequence[Sequence[str]]) -> bool:
+    """Return whether no cell has a line break or a formula. Most have neither, and one look at many is quick."""
     lines = "\n".join(map("\n".join, rows))
     return lines.count("\n") == sum(map(len, rows)) - 1 and "\r" not in lines and not has_a_formula(lines)
 

@@ -27,22 +27,22 @@ U = TypeVar("U")
 _RECORDS_WORTH_A_HELPER = 30_000
 _READY = b"steward helper ready\n"
 """What comes before this was printed while Python started."""
-_KEPT_BUSY_WITH = 2
+_MOST_UNFINISHED = 2
 _MOST_AHEAD = 12
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-class _Report(NamedTuple):
+class _ProgressReport(NamedTuple):
     step: str
     done: float
 
 
-class _GoneError(Exception):
+class _HelperEndedError(Exception):
     """The helper never started, or was killed."""
 
 
 class Job(NamedTuple, Generic[T, U]):
-    """Work on things that the helper is given one by one. Giving never waits."""
+    """One long task in the helper. `give` sends it an input without waiting, and `that_is_all` ends the inputs."""
 
     give: Callable[[T], None]
     that_is_all: Callable[[], None]
@@ -51,6 +51,7 @@ class Job(NamedTuple, Generic[T, U]):
 
 
 def is_worth_a_helper(records: int) -> bool:
+    """Return whether a second process can be started, and would save time on so many records."""
     # Where Python is bundled or embedded, the executable is some other program.
     is_python = Path(sys.executable or "").name.lower().startswith("python")
     return records >= _RECORDS_WORTH_A_HELPER and CORES > 1 and is_python
@@ -58,7 +59,7 @@ def is_worth_a_helper(records: int) -> bool:
 
 @contextmanager
 def started_helper() -> Iterator["Helper | None"]:
-    """None if the system allows no further process."""
+    """Yield a helper that ends with the block, or None if the system allows no further process."""
     process = None
     with suppress(OSError):
         process = subprocess.Popen(
@@ -81,24 +82,24 @@ def started_helper() -> Iterator["Helper | None"]:
 
 
 class Helper:
-    """Work must be importable, and the less that its module imports, the sooner it starts."""
+    """The second process. Its work must be importable, and starts the sooner the less that its module imports."""
 
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-        self._writer, self._reader, self._latest = writer, reader, _Report("Starting", 0)
+        self._writer, self._reader, self._latest = writer, reader, _ProgressReport("Starting", 0)
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
-        """Like `map`. The helper works ahead, and this process takes the next thing itself rather than wait."""
+        """Yield the results in order, as `map` does. While the helper is busy, this process takes the next input."""
         results: deque[Future[U]] = deque()
 
         def is_busy() -> bool:
-            return sum(not each.done() for each in results) >= _KEPT_BUSY_WITH
+            return sum(not each.done() for each in results) >= _MOST_UNFINISHED
 
         def result_for(thing: T) -> U:
             try:
                 return cast(U, self._next_result())
-            except _GoneError:
+            except _HelperEndedError:
                 return work(thing)
 
         for thing in things:
@@ -113,27 +114,27 @@ class Helper:
         yield from (each.result() for each in results)
 
     def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
-        """`work` gets the things that the job is given, as they come."""
+        """Start `work` in the helper and return the job. `work` gets the job's inputs as they come."""
         outcome = self._reader.submit(self._next_result)
         self._send(partial(_whole_job, work))
 
         def result(progress: Progress) -> U | None:
             while wait([outcome], _SECONDS_BETWEEN_REPORTS).not_done:
                 progress(*self._latest)
-            return None if isinstance(outcome.exception(), _GoneError) else outcome.result()
+            return None if isinstance(outcome.exception(), _HelperEndedError) else outcome.result()
 
         return Job(self._send, partial(self._send, None), result)
 
     def _send(self, message: object) -> None:
-        """If that fails, the helper has gone, which reading will show."""
+        """Send a message without waiting. If that fails, the helper has ended, which reading will show."""
         self._writer.submit(_write, self._requests, message)
 
     def _next_result(self) -> Any:
         try:
-            while isinstance(reply := pickle.load(self._replies), _Report):
+            while isinstance(reply := pickle.load(self._replies), _ProgressReport):
                 self._latest = reply
         except (EOFError, pickle.UnpicklingError) as error:
-            raise _GoneError from error
+            raise _HelperEndedError from error
         return reply
 
 
@@ -149,11 +150,11 @@ def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:
 def _whole_job(
     work: Callable[[Iterable[T], Progress], U], receive: Callable[[], T | None], reply: Callable[..., None]
 ) -> U:
-    return work(iter(receive, None), lambda step, done: reply(_Report(step, done)))
+    return work(iter(receive, None), lambda step, done: reply(_ProgressReport(step, done)))
 
 
 def _serve() -> None:
-    """The helper's life. It ends at any error, and its pipes close however the other process ends."""
+    """Answer requests, in the helper, until an error. The pipes close however the other process ends."""
     gc.disable()
     importlib.import_module("numpy")  # all its work needs this, and none has come yet
     with os.fdopen(os.dup(1), "wb") as replies:

@@ -7,14 +7,13 @@ from steward.fields.address import country_code, regions_called
 from steward.fields.text import fold
 from steward.files.columns import contents
 from steward.files.columns.profile import Column
-from steward.files.headers import hints_at, is_somebody_elses
+from steward.files.headers import ADDRESS_PARTS, hints_at, is_somebody_elses
 from steward.files.vocabulary import mentions
 
 _FEWEST_VALUES = 2
 _FEWEST_REPEATS = 10
 _LEAST_FILLED = 0.3
-_ADDRESS = ("street_number", "address", "address_2", "city", "region", "postcode", "country")
-_NAMES = ("full_name", "first_name", "last_name")
+NAME_FIELDS = ("full_name", "first_name", "last_name")
 
 Found = Mapping[str, Column]
 
@@ -26,7 +25,7 @@ def fields_by_values(unread: Sequence[Column], known: Found, of_people: bool) ->
     # Twice over, since each part of an address that is found shows where to look for the next.
     for field, fits in 2 * _TESTS:
         has_name = "full_name" in found or {"first_name", "last_name"} <= found.keys()
-        if field in found or (field in _NAMES and (has_name or not of_people)):
+        if field in found or (field in NAME_FIELDS and (has_name or not of_people)):
             continue
         hinted_first = sorted(free, key=lambda column: not hints_at(column.words, field))
         if column := next((each for each in hinted_first if fits(each, found)), None):
@@ -72,8 +71,8 @@ def _holds_regions(column: Column, found: Found) -> bool:
     names = [value for value in column.sample if len(value) > 1 and contents.is_plain_words(value)]
     countries = Counter(country for name in names for country in {code[:2] for code in regions_called(name)})
     # Many provinces are named after their towns, so names count only once the towns have been found.
-    is_told_from_towns = "city" in found or hints_at(column.words, "region") or column.share(_is_short) > 0.8
-    return is_told_from_towns and max(countries.values(), default=0) > 0.7 * len(column.sample)
+    cannot_be_towns = "city" in found or hints_at(column.words, "region") or column.share(_is_short) > 0.8
+    return cannot_be_towns and max(countries.values(), default=0) > 0.7 * len(column.sample)
 
 
 def _holds_postcodes(column: Column, found: Found) -> bool:
@@ -90,7 +89,7 @@ def _holds_postcodes(column: Column, found: Found) -> bool:
 def _holds_towns(column: Column, found: Found) -> bool:
     if column.share(lambda value: contents.is_plain_words(value) and not _is_short(value)) < 0.8:
         return False
-    places = [found[field].position for field in _ADDRESS if field in found]
+    places = [found[field].position for field in ADDRESS_PARTS if field in found]
     if hints_at(column.words, "city"):
         return bool(places)
     if not _is_beside_address(column, found) or column.share(contents.is_full_name) > 0.4:
@@ -116,8 +115,8 @@ def _holds_full_names(column: Column, found: Found) -> bool:
 
 
 def _holds_first_names(column: Column, found: Found) -> bool:
-    is_borne_out = spells_emails(column, found.get("email")) is not False
-    return len(set(column.sample)) > 2 and column.share(contents.is_given_name) >= 0.5 and is_borne_out
+    is_confirmed = spells_emails(column, found.get("email")) is not False
+    return len(set(column.sample)) > 2 and column.share(contents.is_given_name) >= 0.5 and is_confirmed
 
 
 def _holds_last_names(column: Column, found: Found) -> bool:
@@ -125,8 +124,8 @@ def _holds_last_names(column: Column, found: Found) -> bool:
         return False
     are_words = column.share(lambda value: contents.is_plain_words(value) and value.count(" ") < 2) > 0.8
     is_unnamed_too = not found["first_name"].is_named
-    is_borne_out = is_unnamed_too or hints_at(column.words, "last_name") or spells_emails(column, found.get("email"))
-    return are_words and _is_varied(column) and bool(is_borne_out)
+    is_confirmed = is_unnamed_too or hints_at(column.words, "last_name") or spells_emails(column, found.get("email"))
+    return are_words and _is_varied(column) and bool(is_confirmed)
 
 
 def _header_says_nothing(column: Column) -> bool:
@@ -142,8 +141,8 @@ def _is_varied(column: Column) -> bool:
 
 
 def _is_beside_address(column: Column, found: Found) -> bool:
-    """One unread column may lie between, since a town is found after the postcode that follows it."""
-    return any(abs(column.position - found[field].position) <= 2 for field in _ADDRESS if field in found)
+    """Return whether a column is next to a part of the address, or next but one: towns are found last."""
+    return any(abs(column.position - found[field].position) <= 2 for field in ADDRESS_PARTS if field in found)
 
 
 def _follows_from(column: Column, other: Column) -> bool:

@@ -1,6 +1,7 @@
 """Recognising the columns that say who must not be contacted. When in doubt, a column counts as one."""
 
 import re
+from collections import ChainMap
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -26,7 +27,7 @@ from steward.fields.consent import (
 )
 from steward.fields.flags import read_flag
 from steward.files.columns.profile import Column
-from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
+from steward.files.vocabulary import Words, mentions, phrases, without, without_phrases, words_of
 
 _MOST_STATUSES = 300
 _MOST_CODES = 5
@@ -41,13 +42,16 @@ _OPT_IN_STEMS = (
 )
 
 
-def consent_named(column: Column) -> str | None:
-    """The target for a header that speaks of consent: "note", "date" or "flag" if it is not the consent itself."""
+def consent_by_header(column: Column) -> str | None:
+    """Return the target for a header about consent, or None.
+
+    It is "note", "date" or "flag" for a column that is not the consent itself.
+    """
     words = column.words
-    if target := _standing_named(column):
+    if target := _state_by_header(column):
         return target
     refuses = _names_refusal(words)
-    if not speaks_of_consent(column.header) and not _asks_for_leave(column):
+    if not speaks_of_consent(column.header) and not _asks_for_permission(column):
         return None
     # Yes and no are the consent itself whatever the header adds: "Campaign opt out".
     if _mentions(words, "detail") and column.share(_is_an_answer) <= 0.5:
@@ -61,7 +65,7 @@ def consent_named(column: Column) -> str | None:
         return ON_HOLD if target == "opted_out" else "flag"
     if refuses != _is_negated(words, refuses):
         return ON_HOLD if target == "opted_out" and _mentions(words, "until") else target
-    is_clear = refuses or not _unexplained(words)
+    is_clear = refuses or not _unknown_words(words)
     if mentions(words, "date") and _holds_only_dates(column):
         return "date" if is_clear or target != "opted_out" or _mentions(words, "lacking") else MAILING_STATUS
     if target != "opted_out":
@@ -70,8 +74,11 @@ def consent_named(column: Column) -> str | None:
     return OPTED_IN if is_clear or Meaning.MAY_MAIL in map(plain_meaning, column.sample) else UNCLEAR
 
 
-def consent_shown(column: Column, names_a_field: bool) -> str | None:
-    """The target for a column such as "Status", if its values speak of consent. One odd cell never takes a field."""
+def consent_by_values(column: Column, names_a_field: bool) -> str | None:
+    """Return the target for a column such as "Status" if its values are about consent, or None.
+
+    A column whose header names a field is taken only if most of its values are.
+    """
     words, mailing_share = column.words, column.share(mailing_meaning)
     if (names_a_field and mailing_share <= 0.5) or column.mostly("email", "phone", "website", "profile"):
         return None
@@ -98,18 +105,20 @@ def consent_shown(column: Column, names_a_field: bool) -> str | None:
 
 
 def speaks_of_consent(header: str) -> bool:
+    """Return whether a header names an opt-out or an opt-in."""
     words = words_of(header)
     return _names_refusal(words) or _says(words, "opt_in", _OPT_IN_STEMS)
 
 
 def is_reason_for_opting_out(column: Column) -> bool:
+    """Return whether a header is like "Unsubscribe reason"."""
     words = column.words
     is_reason = not {"reason", "reasons", "grund", "motif", "motivo"}.isdisjoint(words)
     return is_reason and _says(words, "opt_out", _OPT_OUT_STEMS) and _opt_out_for_channel(words) == "opted_out"
 
 
-def _standing_named(column: Column) -> str | None:
-    """For a header that says that someone is dead, on hold, a customer or in a deal."""
+def _state_by_header(column: Column) -> str | None:
+    """Return the target for a header that says that someone is dead, on hold, a customer or in a deal."""
     words, whole = column.words, "".join(column.words)
     if mentions(words, "somebody_else") or _mentions(words, "detail"):
         return None
@@ -122,8 +131,8 @@ def _standing_named(column: Column) -> str | None:
     return OPPORTUNITY if _mentions(words, "opportunity") and (column.is_yes_no or column.mostly("number")) else None
 
 
-def _asks_for_leave(column: Column) -> bool:
-    """Whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
+def _asks_for_permission(column: Column) -> bool:
+    """Return whether it is a yes/no column such as "Agree to marketing". "Marketing qualified" is not one."""
     others = column.words
     for name in ("topic", "asking", "negation"):
         others = without(others, name, "consent")
@@ -140,7 +149,7 @@ def _is_vague(column: Column) -> bool:
 
 
 def _is_about_post(column: Column) -> bool:
-    """Beside "Do Not Email", "Do Not Mail" is about letters."""
+    """Return whether a column is about letters, as "Do Not Mail" is beside "Do Not Email"."""
     headers = {"".join(words_of(header)) for header in column.table.headers}
     return "".join(column.words) in ("donotmail", "nomail") and not headers.isdisjoint(("donotemail", "noemail"))
 
@@ -161,13 +170,13 @@ def _holds_only_dates(column: Column) -> bool:
 
 
 def _is_a_mailers_word(status: str) -> bool:
-    """ "Active", "Allow" and "Deceased" are as likely to come from somewhere else."""
+    """Return whether only a mailing tool would give a status. "Active" and "Deceased" could come from anywhere."""
     meaning = plain_meaning(status)
     return speaks_of_consent(status) if meaning == Meaning.MAY_MAIL else meaning not in (None, Meaning.DECEASED)
 
 
 def _counts_among_tags(column: Column, status: str) -> bool:
-    """A bounced payment is no bounced email, and a spouse's death is not the person's own."""
+    """Return whether a tag bears on consent. A bounced payment does not, nor does a spouse's death."""
     meaning, words = usual_meaning(STATUS, column.header, status), column.words
     if meaning in (Meaning.NOTHING, Meaning.NEVER, None):
         return meaning != Meaning.NOTHING and not (meaning is None and mentions(words, "somebody_else"))
@@ -176,9 +185,9 @@ def _counts_among_tags(column: Column, status: str) -> bool:
 
 
 def _statuses(column: Column) -> set[str]:
-    """Looks at every value, since one person in thousands may have unsubscribed.
+    """Return a column's distinct values, from every row, since one person in thousands may have unsubscribed.
 
-    Of very many values, as in a notes column, it keeps only a sample and those that mention a refusal.
+    Of very many values, as in a notes column, only a sample and those that mention a refusal are kept.
     """
     statuses: set[str] = set()
     for batch in column.batches():
@@ -196,14 +205,10 @@ def _refusals_among(cells: list[str]) -> list[str]:
     return _refusals_among(cells[:half]) + _refusals_among(cells[half:]) if half else [cells[0].strip()]
 
 
-def _unexplained(words: Words) -> list[str]:
+def _unknown_words(words: Words) -> list[str]:
     """Return the words of an opt-in header that might turn it round, or make it about something else."""
-    known = {
-        index
-        for name in ("opt_in", "topic", "asking", "email_channel", "phone_channel", "neutral")
-        for start, end in spans(words, phrases("consent", name))
-        for index in range(start, end)
-    }
+    lists = ("opt_in", "topic", "asking", "email_channel", "phone_channel", "neutral")
+    unknown = without_phrases(words, ChainMap(*(phrases("consent", name) for name in lists)))
     stems = (*phrases("consent", "neutral_stems"), *_OPT_IN_STEMS)
 
     def is_neutral(word: str) -> bool:
@@ -216,7 +221,7 @@ def _unexplained(words: Words) -> list[str]:
             for part in parts
         )
 
-    others = without(without(tuple(word for index, word in enumerate(words) if index not in known), "date"), "person")
+    others = without(without(unknown, "date"), "person")
     return [word for word in others if not word.isdigit() and not is_neutral(word)]
 
 

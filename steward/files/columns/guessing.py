@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from steward.fields.consent import MAILING_STATUS, OPTED_IN
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import is_date, parse_date
 from steward.fields.domain import clean_domain
 from steward.files.columns import contents
 from steward.files.columns.by_values import fields_by_values
-from steward.files.columns.consent import consent_named, consent_shown, is_reason_for_opting_out
+from steward.files.columns.consent import consent_by_header, consent_by_values, is_reason_for_opting_out
 from steward.files.columns.date_parts import birth_date_parts
 from steward.files.columns.ids import names_id, names_identifier
 from steward.files.columns.profile import Column, columns_of
@@ -25,13 +25,13 @@ _NOT_AN_EMAIL = {"phone", "mobile", "cell", "number", "address", "street", "post
 _DATE_FIELDS = ("created_at", "updated_at", "date_of_birth", "email_verified_at")
 _NAME_WORDS = ("name", "nom", "nombre", "nome", "naam")
 _OWN_EXPORT_COLUMNS = ("entity_id", "record_count", "suppressed", "changed_since_approval")
-
-
 _WELL_FILLED = 0.3
 
 
 @dataclass(frozen=True)
 class ColumnGuesses:
+    """What each column of a table is taken to hold, and which of the guesses are weak."""
+
     targets: dict[str, str]
     """One of `Kind.targets` for every header."""
     by_values: list[str]
@@ -41,11 +41,12 @@ class ColumnGuesses:
 
 
 def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
-    """One of `kind.targets()` for every header."""
+    """Return one of `kind.targets()` for every header."""
     return judge_columns(table, kind).targets
 
 
 def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
+    """Return a target for every column, from its header and its values."""
     columns = columns_of(table)
     guesses = [_guess(column, kind) for column in columns]
     if "date_of_birth" in kind.fields:
@@ -54,7 +55,7 @@ def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
             # A year alone is no date, but may still tell namesakes apart.
             is_whole = len(parts) == len(BIRTH_PARTS)
             guesses[column.position] = Guess(parts[column.header]) if is_whole else Guess("text", Certainty.UNKNOWN)
-    if "full_name" in kind.fields:
+    if kind.is_of_people:
         _settle_bare_name(columns, guesses)
     _fill_in_by_values(columns, guesses, kind)
     claims: dict[str, list[tuple[Column, Guess]]] = defaultdict(list)
@@ -104,15 +105,15 @@ def _fill_in_by_values(columns: list[Column], guesses: list[Guess], kind: Kind) 
 
 
 def _guess(column: Column, kind: Kind) -> Guess:
-    of_people = "full_name" in kind.fields
+    of_people = kind.is_of_people
     if column.header in _OWN_EXPORT_COLUMNS and "entity_id" in column.table.headers:
         return Guess("note")
-    consent = consent_named(column)
+    consent = consent_by_header(column)
     if consent and not column.mostly("email"):
         return Guess(consent)
     named = field_named(column.words, of_people)
     if (named is None or named.target in ("email", "phone", "region")) and (
-        shown := consent_shown(column, bool(named))
+        shown := consent_by_values(column, bool(named))
     ):
         return Guess(shown)
     if named and (guess := _check_against_values(named, column)):
@@ -129,7 +130,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
     target = guess.target
     if not column.sample:
         return guess
-    if target.startswith("email_") and guess.is_plain and not _NOT_AN_EMAIL.isdisjoint(column.words):
+    if target.startswith("email_") and guess.is_generic and not _NOT_AN_EMAIL.isdisjoint(column.words):
         return None
     if target in ("email_verified", "email_bounced"):
         return replace(guess, target="email") if column.mostly("email") else guess
@@ -137,7 +138,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
         return None
     if target in ("domain", "linkedin_url") and column.mostly("profile"):
         return replace(guess, target="linkedin_url")
-    if target == "domain" and guess.is_plain and not _are_own_sites(column):
+    if target == "domain" and guess.is_generic and not _are_own_sites(column):
         return None
     if target in ("address", "phone") and column.mostly("email"):
         return replace(guess, target="email")
@@ -146,7 +147,7 @@ def _check_against_values(guess: Guess, column: Column) -> Guess | None:
     if target == "region" and column.share(_listed("status")) > 0.6:
         return Guess("note")
     if target in _DATE_FIELDS:
-        holds_dates = column.share(lambda value: any(parse_date(value, order) for order in ORDERS)) > 0.3
+        holds_dates = column.share(is_date) > 0.3
         return guess if holds_dates or (target == "date_of_birth" and guess.certainty is Certainty.NAMED) else None
     if guess.qualifiers and target == "email":
         return guess if column.share(lambda value: "@" in value) > 0.3 else None
@@ -220,7 +221,7 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
-    """Beside "Vorname", "Name" is the surname. Beside "Apellidos", "Nombre" is the first name."""
+    """Change the guess for "Name" beside "Vorname" to the surname, and for "Nombre" beside "Apellidos" likewise."""
     parts = {
         guess.target: column
         for column, guess in zip(columns, guesses, strict=True)
@@ -230,7 +231,7 @@ def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
         return
     ((present, part),) = parts.items()
     for column, guess in zip(columns, guesses, strict=True):
-        if guess.target == "full_name" and guess.is_plain and column.words[-1] in _NAME_WORDS:
+        if guess.target == "full_name" and guess.is_generic and column.words[-1] in _NAME_WORDS:
             pairs = [(row[part.position].strip(), row[column.position]) for row in column.table.rows[:200]]
             repeats = [piece.casefold() in name.casefold() for piece, name in pairs if piece and name]
             if sum(repeats) <= len(repeats) / 2:
@@ -240,7 +241,10 @@ def _settle_bare_name(columns: list[Column], guesses: list[Guess]) -> None:
 
 
 def _rank(column: Column, guess: Guess, street: Guess | None) -> tuple[int, ...]:
-    """Lower is better. The parts of an address are taken from one address: no home city with a work street."""
+    """Return a sort key for the columns that claim one field, the best lowest.
+
+    The parts of an address are taken from one address: no home city with a work street.
+    """
     other_address = street is not None and _address_label(guess) != _address_label(street)
     empty, sparse = not any(column.values()), column.filled_share <= 0.1
     secondary = mentions(guess.qualifiers, "secondary")

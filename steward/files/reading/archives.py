@@ -13,8 +13,11 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Run
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
 
-def unpacked(data: bytes) -> bytes | None:
-    """The one table in a ZIP file. None for anything else, such as a workbook."""
+def unzip_table(data: bytes) -> bytes | None:
+    """Return the one table in a ZIP file, or None for anything else, such as a workbook.
+
+    Raise `UnreadableError` if the file is damaged or too large, or holds several tables.
+    """
     if not data.startswith(ZIP_SIGNATURE):
         return None
     try:

@@ -33,6 +33,8 @@ _AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2
 
 @dataclass
 class Layout:
+    """A file's header and data rows, and what was taken out from around them."""
+
     header: list[str] | None
     """None if the file starts straight away with data."""
     body: Rows
@@ -41,7 +43,7 @@ class Layout:
 
 
 def find_layout(body: Rows) -> Layout:
-    """Take all but the data out of `body`. Whatever might be data is kept or set aside, never skipped."""
+    """Return the layout, taking all but the data out of `body`. What might be data is set aside, never skipped."""
     limits.check_columns(max(len(_filled(row)) for row in body.between(0, _SAMPLE_ROWS)))
     in_other_sections, notes = keep_main_sections(body)
     rows = body.between(0, _SAMPLE_ROWS)
@@ -65,12 +67,12 @@ def find_layout(body: Rows) -> Layout:
 
 
 def _find_start(rows: list[Row]) -> tuple[int, bool]:
-    """The table's first row, and whether that row is a header."""
+    """Return the index of the table's first row, and whether that row is a header."""
     counts = [len(_filled(row)) for row in rows]
     for index, row in enumerate(rows):
         # A data row can hold words such as "Email" and "Mobile" too, but then the true header stands above it.
         if _is_plainly_header(row) and not any(
-            counts[above] >= counts[index] and _touch(rows, above + 1) and _is_labels(rows[above])
+            counts[above] >= counts[index] and _has_no_gap_above(rows, above + 1) and _is_all_text(rows[above])
             for above in range(index)
         ):
             return index, True
@@ -79,36 +81,36 @@ def _find_start(rows: list[Row]) -> tuple[int, bool]:
     if usual == 1 and counts[0] == 1:
         return _find_start_of_list(rows)
     start = next(index for index, row in enumerate(rows) if counts[index] > usual / 2 or _has_contact_details(row))
-    if _touch(rows, start) and _known_headers(rows[start - 1]) and not _known_headers(rows[start]):
+    if _has_no_gap_above(rows, start) and _known_headers(rows[start - 1]) and not _known_headers(rows[start]):
         return start - 1, True
     if _could_be_header(rows[start], rows[start + 1 :]):
         return start, True
     # With no header to mark where the table begins, a sparse row at the top may be data.
-    while _touch(rows, start) and len(rows[start - 1].cells) > 1:
+    while _has_no_gap_above(rows, start) and len(rows[start - 1].cells) > 1:
         start -= 1
     return start, False
 
 
 def _find_start_of_list(rows: list[Row]) -> tuple[int, bool]:
-    """The same for a single column, where a title, the header and the data are all one cell wide."""
+    """Return what `_find_start` does for a single column, where a title, the header and the data are equally wide."""
     for index, row in enumerate(rows[:6]):
         if _known_headers(row):
             return index, True
         if _has_contact_details(row):
             above = rows[max(index - 1, 0)]
-            is_label = index > 0 and _is_labels(above) and not _DOMAIN_LIKE.search(_filled(above)[0])
+            is_label = index > 0 and _is_all_text(above) and not _DOMAIN_LIKE.search(_filled(above)[0])
             return (index - 1, True) if is_label else (0, False)
     return 0, _could_be_header(rows[0], rows[1:])
 
 
 def _is_plainly_header(row: Row) -> bool:
     known = _known_headers(row)
-    return known >= 2 and (_is_labels(row) or (known >= len(_filled(row)) / 2 and not _has_contact_details(row)))
+    return known >= 2 and (_is_all_text(row) or (known >= len(_filled(row)) / 2 and not _has_contact_details(row)))
 
 
 def _could_be_header(row: Row, below: list[Row]) -> bool:
     # Years and dates can name columns, but a value such as "Mobile" beside a number is more likely data.
-    if not _is_labels(row):
+    if not _is_all_text(row):
         numbers = [cell for cell in _filled(row) if shape_of(cell) != "text"]
         are_periods = all(_YEAR.fullmatch(cell) or shape_of(cell) == "date" for cell in numbers)
         return are_periods and _known_headers(row) > 0 and not _recurs_below(row, below)
@@ -118,7 +120,7 @@ def _could_be_header(row: Row, below: list[Row]) -> bool:
 
 
 def _recurs_below(row: Row, below: list[Row]) -> bool:
-    """Whether the row looks like those under it: it shares a value with them, or lacks an email as they might."""
+    """Return whether a row is like those under it: it shares a value with them, or lacks an email as they might."""
     for column, cell in enumerate(row.cells):
         beneath = [other.cells[column] for other in below if column < len(other.cells)]
         if cell.strip() and cell in beneath and row.cells not in [other.cells for other in below]:
@@ -130,7 +132,7 @@ def _recurs_below(row: Row, below: list[Row]) -> bool:
 
 def _cut_footer(layout: Layout, width: int) -> None:
     offset = max(0, len(layout.body) - _MOST_FOOTER_ROWS - 2)
-    body = _less_filled_down(layout.body.between(offset, len(layout.body)))
+    body = _without_constant_columns(layout.body.between(offset, len(layout.body)))
     start = len(body)
     while start > max(0, len(body) - _MOST_FOOTER_ROWS) and _could_be_footer(body[start - 1], width):
         start -= 1
@@ -143,9 +145,9 @@ def _cut_footer(layout: Layout, width: int) -> None:
         first = len(body) - 1
     else:
         return
-    if phrases and first > max(start, 1) and _touch(body, first) and not _touch(body, first - 1):
+    if phrases and first > max(start, 1) and _has_no_gap_above(body, first) and not _has_no_gap_above(body, first - 1):
         first -= 1  # the report's name
-    is_apart = first > 0 and not _touch(body, first)
+    is_apart = first > 0 and not _has_no_gap_above(body, first)
     for index, row in enumerate(body[first:], first):
         is_short = len(row.cells) < width
         if _has_footer_mark(row):
@@ -160,8 +162,8 @@ def _cut_footer(layout: Layout, width: int) -> None:
     layout.body.remove(offset + first, len(layout.body))
 
 
-def _less_filled_down(rows: list[Row]) -> list[Row]:
-    """Without a value that someone added to every row, if that ran on into a footer of several lines."""
+def _without_constant_columns(rows: list[Row]) -> list[Row]:
+    """Return the rows less a value that someone added to every row, if it ran on into a footer of several lines."""
     if sum(bool(_FOOTER_PHRASE.match(_filled(row)[0])) for row in rows) < 2:
         return rows
     columns = zip(*(row.cells for row in rows), strict=False)
@@ -188,8 +190,8 @@ def _has_footer_mark(row: Row) -> bool:
     return bool(_FOOTER_PHRASE.match(first) or _TOTAL_WORD.fullmatch(first))
 
 
-def _touch(rows: list[Row], index: int) -> bool:
-    """Whether a row follows another with no empty line between them."""
+def _has_no_gap_above(rows: list[Row], index: int) -> bool:
+    """Return whether a row follows another with no empty line between them."""
     if index == 0:
         return False
     above = rows[index - 1]
@@ -204,7 +206,7 @@ def _known_headers(row: Row) -> int:
     return sum(map(is_known_header, row.cells))
 
 
-def _is_labels(row: Row) -> bool:
+def _is_all_text(row: Row) -> bool:
     return all(shape_of(cell) == "text" and not _ADDRESS_LIKE.search(cell) for cell in _filled(row))
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from steward.files.reading.limits import check_cells, check_columns, check_lines
-from steward.files.reading.typed import typed_table
+from steward.files.reading.limits import check_columns, check_size
+from steward.files.reading.typed import from_float32, typed_table
 from steward.files.table import Table, UnreadableError
-from steward.support.extras import needing
+from steward.support.extras import importing_extra
 from steward.support.progress import Progress
 
 _SIGNATURE = b"PAR1"
@@ -15,6 +15,7 @@ _ROWS_AT_ONCE = 5000
 
 
 def is_parquet(path: Path) -> bool:
+    """Return whether a path is a Parquet file, or a folder of its parts."""
     try:
         if path.is_dir():
             return any(path.glob("*.parquet")) and (path.suffix == ".parquet" or (path / "_SUCCESS").exists())
@@ -28,14 +29,14 @@ def is_parquet(path: Path) -> bool:
 
 
 def whole_table(path: Path) -> Path:
-    """The folder, for one of the parts that Spark wrote. A file dialog can choose only a part."""
+    """Return the folder for one of the parts that Spark wrote, else the path. A file dialog can choose only a part."""
     is_part = path.name.startswith("part-") and path.suffix == ".parquet"
     return path.parent if is_part and is_parquet(path.parent) else path
 
 
 def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: Progress) -> Table:
-    """`keep` is given the column names, and returns those to read."""
-    with needing("parquet", "Reading Parquet"):
+    """Return the table, or raise `UnreadableError`. `keep` is given the column names, and returns those to read."""
+    with importing_extra("parquet", "Reading Parquet"):
         import pyarrow
         import pyarrow.parquet
 
@@ -56,7 +57,7 @@ def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: P
 
     def values(column: Any) -> Any:
         if column.type == pyarrow.float32():
-            return [_widened(value) for value in column.to_pylist()]
+            return list(map(from_float32, column.to_pylist()))
         return column.to_pylist()
 
     parts = _parts(path)
@@ -67,9 +68,9 @@ def read_parquet(path: Path, keep: Callable[[list[str]], list[str]], progress: P
                 names = file.schema_arrow.names
                 count += file.metadata.num_rows
         check_columns(len(names))
-        check_lines(count)
-        check_cells(count * len(keep(names)))
-        return typed_table(path, keep(names), rows(parts, names, keep(names)))
+        kept = keep(names)
+        check_size(count, len(kept))
+        return typed_table(path, kept, rows(parts, names, kept))
     except OverflowError as error:
         raise UnreadableError("it has a date outside the years 1 to 9999") from error
     except (pyarrow.ArrowException, OSError, ValueError) as error:
@@ -83,10 +84,3 @@ def _parts(path: Path) -> list[Path]:
     if not entries or any(each.is_dir() for each in entries):
         raise UnreadableError("its parts are not all at the top of the folder. Write it without partitions")
     return entries
-
-
-def _widened(value: float | None) -> float | str | None:
-    """A 32-bit float has about seven digits, so 0.1 is not 0.10000000149, and a longer id has lost its end."""
-    if value is None or (value.is_integer() and abs(value) < 2**24):
-        return value
-    return f"{value:.7E}" if value.is_integer() else float(f"{value:.7g}")

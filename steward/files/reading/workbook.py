@@ -16,7 +16,7 @@ from steward.files.headers import is_known_header
 from steward.files.reading import limits
 from steward.files.reading.archives import ZIP_ERRORS, ZIP_SIGNATURE
 from steward.files.reading.rows import Rows
-from steward.files.reading.zero_formats import as_shown, formatted_cells, sheet_part, zero_formats
+from steward.files.reading.zero_formats import formatted_cells, sheet_part, with_leading_zeros, zero_formats
 from steward.files.table import UnreadableError
 from steward.support.progress import Progress, part_of
 
@@ -30,6 +30,8 @@ _MOST_LINES_ON_A_COVER = 5
 
 @dataclass(frozen=True)
 class Sheet:
+    """The sheet that was read, and what else its workbook holds."""
+
     name: str
     rows: Rows
     choices: list[str]
@@ -39,11 +41,12 @@ class Sheet:
 
 
 def is_workbook(data: bytes) -> bool:
+    """Return whether a file starts as an .xlsx or .xls file does."""
     return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
 
 
 def read_sheet(data: bytes, name: str | None, progress: Progress) -> Sheet:
-    """The named sheet, or else the first visible one that holds a table."""
+    """Return the named sheet, or else the first visible one that holds a table. Raise `UnreadableError` on failure."""
     try:
         if data.startswith(ZIP_SIGNATURE):
             _check_size(data, part_of(progress, 0, 0.3))
@@ -104,7 +107,7 @@ def _rows(workbook: CalamineWorkbook, data: bytes, name: str, progress: Progress
                 position = column - first_column
                 value = batch[number - line][position] if 0 <= position < len(cells) else None
                 if isinstance(value, int | float) and not isinstance(value, bool):
-                    cells[position] = as_shown(value, code) or cells[position]
+                    cells[position] = with_leading_zeros(value, code) or cells[position]
         rows.extend(range(line, line + len(texts)), texts)
         line += len(texts)
     return rows
