@@ -160,6 +160,7 @@ def match_lines(result: "MatchReport") -> list[str]:
 
 
 def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["ColumnValues"]) -> dict[str, Any]:
+    from steward.workspace.planning import cautions, findings
 
     set_aside = [f"Line {row.line} will be set aside: {row.reason}" for row in plan.table.set_aside[:_MOST_LISTED]]
     missing = [f"It lacks “{each.header}”, which the source had." for each in plan.missing_columns(plans)]
