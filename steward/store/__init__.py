@@ -1,49 +1,50 @@
 """The workspace file: its schema, and all the SQL."""
 
 from steward.model.kinds import load_kind
-from steward.store.backups import BackupPlaces
-from steward.store.carrying import Carrier
-from steward.store.cleaned import CleanedParts
+from steward.store import settings
+from steward.store.backups import BackupLocations
+from steward.store.carrying import RestoreTransfer
+from steward.store.cleaned import CleanedValues
 from steward.store.connection import Connection
-from steward.store.consent import Answers, ContactKeys
-from steward.store.databases import Databases
+from steward.store.consent import ConsentAnswers, ContactKeys
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
 from steward.store.facts import Facts
 from steward.store.figures import Figures
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
-from steward.store.lists import Lists
-from steward.store.loaded import Loaded
-from steward.store.log import Log
+from steward.store.lists import SuppressionLists
+from steward.store.loaded import LoadedPairs
+from steward.store.log import ActionLog
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
-from steward.store.queue import Queue
-from steward.store.search import Search
+from steward.store.queue import ReviewQueue
+from steward.store.remote_connections import RemoteConnections
+from steward.store.search import SearchIndex
 
 
 class Store:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.kind = load_kind(connection.value("SELECT value FROM settings WHERE key = 'kind'"))
+        self.kind = load_kind(settings.get(connection, "kind"))
         self.facts = Facts(connection, self.kind)
-        self.log = Log(connection)
+        self.log = ActionLog(connection)
         self.matches = Matches(connection)
-        self.loaded = Loaded(connection)
+        self.loaded = LoadedPairs(connection)
         self.imports = Imports(connection)
-        self.databases = Databases(connection)
-        self.lists = Lists(connection)
-        self.answers = Answers(connection)
+        self.databases = RemoteConnections(connection)
+        self.lists = SuppressionLists(connection)
+        self.answers = ConsentAnswers(connection)
         self.contact_keys = ContactKeys(connection)
         self.outputs = Outputs(connection)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
-        self.backups = BackupPlaces(connection)
-        self.carrier = Carrier(connection)
+        self.backups = BackupLocations(connection)
+        self.carrier = RestoreTransfer(connection)
         self.derived = Derived(connection)
-        self.cleaned = CleanedParts(connection)
-        self.search = Search(connection)
-        self.queue = Queue(connection)
+        self.cleaned = CleanedValues(connection)
+        self.search = SearchIndex(connection)
+        self.queue = ReviewQueue(connection)
         self.figures = Figures(connection)
 
     def damage(self) -> list[str]:

@@ -11,16 +11,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+from steward.store import settings
 from steward.store.connection import (
-    APPLICATION_ID,
-    BACKUP_ID,
-    UNTOUCHED,
+    IMMUTABLE,
     Connection,
-    as_json,
+    application_id_of,
     backup_folder,
     check_is_local,
+    is_being_written,
     side_files,
 )
+from steward.store.schema import APPLICATION_ID, BACKUP_ID, check_not_newer
+from steward.store.sql import as_json
 from steward.support.atomic_files import cause_of, draft_beside, drafts_in, publish
 from steward.support.errors import DamagedError, StewardError
 from steward.support.progress import Progress, silent
@@ -47,7 +49,7 @@ class Backup:
     """The same for a workspace and all its backups."""
 
 
-class BackupPlaces:
+class BackupLocations:
     """Where the workspace knows that it was backed up."""
 
     def __init__(self, db: Connection) -> None:
@@ -75,7 +77,7 @@ class BackupPlaces:
 
 
 def lineage_of(db: Connection) -> str:
-    return hashlib.sha256(db.value("SELECT value FROM settings WHERE key = 'secret'").encode()).hexdigest()[:16]
+    return hashlib.sha256(settings.secret(db).encode()).hexdigest()[:16]
 
 
 def backups_in(folder: Path) -> list[Backup]:
@@ -96,14 +98,14 @@ def describe(path: Path) -> Backup:
     """A plain copy of a workspace counts as a backup too."""
     with _reading(path) as db:
         changed = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
-        label = db.value("SELECT value FROM settings WHERE key = 'backup'")
+        label = settings.get(db, "backup")
         at, reason, origin = json.loads(label) if label else (changed, "manual", "")
         revision = db.value("SELECT coalesce(max(id), 0) FROM actions")
         return Backup(str(path), at, reason, revision, origin, lineage_of(db))
 
 
 def save(db: Connection, path: Path, progress: Progress = silent) -> Backup:
-    with _plain_errors(path), draft_beside(path) as draft:
+    with _saving_errors(path), draft_beside(path) as draft:
         _write(db, draft, "manual", progress)
         publish(draft, path)
     return describe(path)
@@ -113,7 +115,7 @@ def save_automatic(db: Connection, reason: Reason, progress: Progress = silent) 
     """The oldest go only once the new one has proved sound."""
     folder = backup_folder(db.path)
     path = folder / f"{_stamp()} {reason}{SUFFIX}"
-    with _plain_errors(path):
+    with _saving_errors(path):
         folder.mkdir(0o700, exist_ok=True)
         with draft_beside(folder / f"The backup ({reason})") as draft:
             _write(db, draft, reason, progress)
@@ -162,7 +164,7 @@ def delete_abandoned_drafts(workspace: Path) -> None:
     """A restore that was killed may have unpacked someone whom it had yet to erase."""
     real = workspace.resolve()
     for folder in drafts_in(real.parent, real.name):
-        if not Connection.is_being_written(folder / _IN_USE):
+        if not is_being_written(folder / _IN_USE):
             shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -179,7 +181,7 @@ def unpack(backup: Path, to: Path, progress: Progress) -> None:
         source.verify()
         source.copy_into(copy, lambda done: progress("Reading the backup", done))
         copy.run(f"PRAGMA application_id = {APPLICATION_ID}")
-        copy.run("DELETE FROM settings WHERE key = 'backup'")
+        settings.delete(copy, "backup")
 
 
 def _write(db: Connection, draft: Path, reason: Reason, progress: Progress) -> None:
@@ -197,12 +199,13 @@ def _write(db: Connection, draft: Path, reason: Reason, progress: Progress) -> N
             copy.verify()
         except DamagedError as error:
             raise DamagedError(f"{db.path.name} is damaged, so it was not backed up. Restore it.") from error
-        if copy.value("SELECT 1 FROM settings WHERE key = 'scrub'"):
+        if settings.is_set(copy, "scrub"):
             copy.run("VACUUM")
         with copy.writing():
             copy.run(f"PRAGMA application_id = {BACKUP_ID}")
-            copy.run("DELETE FROM settings WHERE key IN ('scrub', 'purge')")
-            copy.run("INSERT INTO settings VALUES ('backup', ?)", as_json([_now(), reason, str(db.path.resolve())]))
+            settings.delete(copy, "scrub")
+            settings.delete(copy, "purge")
+            settings.put(copy, "backup", as_json([_now(), reason, str(db.path.resolve())]))
         progress("Checking the copy", 0.99)
 
 
@@ -217,19 +220,19 @@ def _reading(path: Path) -> Iterator[Connection]:
         raise StewardError(f"There is no backup at {path}.")
     check_is_local(path)
     try:
-        Connection.identify(path)
+        application_id_of(path)
     except StewardError as error:
         raise StewardError(f"{path.name} cannot be read as a Steward backup.") from error
     try:
-        with closing(Connection(path, "mode=ro" if side_files(path)[0].exists() else UNTOUCHED)) as db:
-            db.check_format()
+        with closing(Connection(path, "mode=ro" if side_files(path)[0].exists() else IMMUTABLE)) as db:
+            check_not_newer(db)
             yield db
     except DamagedError as error:
         raise DamagedError(f"{path.name} is damaged, so it cannot be restored. Choose another.") from error
 
 
 @contextmanager
-def _plain_errors(path: Path) -> Iterator[None]:
+def _saving_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from steward.model.actions import ActionType, Trait
 from steward.model.entries import Entry
-from steward.store.connection import IN_LIST, Connection, listed
+from steward.store.sql import IN_LIST, listed
+from steward.store.sql_runner import SqlRunner
 from steward.support.errors import StewardError
 
 _ENTRY = "type, value, key, reason, list, origin, date, expires, record_id, owner, note, author, id"
@@ -26,8 +27,8 @@ class LoggedAction(NamedTuple):
         return self.at, self.author
 
 
-class Carrier:
-    def __init__(self, db: Connection) -> None:
+class RestoreTransfer:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def actions(self) -> Iterator[LoggedAction]:
@@ -54,14 +55,14 @@ class Carrier:
         self._db.run("DELETE FROM sqlite_sequence WHERE name = ?", table)
         self._db.run("INSERT INTO sqlite_sequence VALUES (?, ?)", table, highest)
 
-    def take_exports(self, later: "Carrier", actions: Collection[int]) -> None:
+    def take_exports(self, later: "RestoreTransfer", actions: Collection[int]) -> None:
         """The files are still out there, so an erasure must go on naming them."""
         have = set(self._db.column("SELECT action_id FROM exports"))
         for row in later._db.each_row("SELECT * FROM exports"):
             if row[0] in actions and row[0] not in have:
                 self._db.run(f"INSERT INTO exports VALUES ({', '.join('?' * len(row))})", *row)
 
-    def take_backup_places(self, later: "Carrier") -> None:
+    def take_backup_places(self, later: "RestoreTransfer") -> None:
         """By time, since an erasure may have taken a name out of a path."""
         for path, at, is_folder in later._db.each_row("SELECT path, at, is_folder FROM backups"):
             self._db.run("DELETE FROM backups WHERE at = ?", at)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from steward.store.connection import Connection
-from steward.store.facts import THIS_ACTION
+from steward.store.sql import THIS_ACTION
+from steward.store.sql_runner import SqlRunner
 
 
-class CleanedParts:
-    def __init__(self, db: Connection) -> None:
+class CleanedValues:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def as_of(self, recipe: str) -> int:

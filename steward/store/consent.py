@@ -6,13 +6,15 @@ from collections.abc import Collection, Iterable
 from steward.consent.reading import Answer
 from steward.fields.consent import Meaning
 from steward.model.entries import ConsentCell
-from steward.store.connection import Connection, listed
+from steward.store import settings
+from steward.store.sql import listed
+from steward.store.sql_runner import SqlRunner
 
 _RECORD_BITS = 31
 
 
-class Answers:
-    def __init__(self, db: Connection) -> None:
+class ConsentAnswers:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, action: int, answers: Iterable[Answer]) -> None:
@@ -54,17 +56,17 @@ class Answers:
 class ContactKeys:
     """An index that may give too many records, and never too few."""
 
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def as_of(self) -> int:
         """Return the last action that the index has caught up with."""
-        return int(self._db.value("SELECT value FROM settings WHERE key = 'contact_keys'") or 0)
+        return int(settings.get(self._db, "contact_keys") or 0)
 
     def add(self, keys: Iterable[tuple[str, int]], as_of: int) -> None:
         ids = sorted({_first_id(key) | record for key, record in keys})
         self._db.run("INSERT OR IGNORE INTO contact_keys SELECT value FROM json_each(?)", listed(ids))
-        self._db.run("INSERT OR REPLACE INTO settings VALUES ('contact_keys', ?)", as_of)
+        settings.put(self._db, "contact_keys", as_of)
 
     def records_with(self, keys: Collection[str]) -> list[int]:
         return self._db.ids(
@@ -75,7 +77,7 @@ class ContactKeys:
 
     def drop(self) -> None:
         self._db.run("DELETE FROM contact_keys")
-        self._db.run("DELETE FROM settings WHERE key = 'contact_keys'")
+        settings.delete(self._db, "contact_keys")
 
 
 def _first_id(key: str) -> int:

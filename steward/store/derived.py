@@ -8,8 +8,9 @@ import numpy as np
 
 from steward.model.entities import Entity, Item, Resolution, Status
 from steward.model.memberships import STATUSES, Memberships, differences
-from steward.store.bulk import insert, insert_numbers, rows_at_once, whole_numbers
-from steward.store.connection import IN_LIST, Connection, at_most, listed, where_in
+from steward.store.batches import insert, insert_numbers, rows_at_once, whole_numbers
+from steward.store.sql import IN_LIST, at_most, listed, where_in
+from steward.store.sql_runner import SqlRunner
 
 _MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
@@ -20,7 +21,7 @@ _STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status
 
 
 class Derived:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def save(self, before: Memberships, after: Memberships, items: Sequence[Item]) -> None:

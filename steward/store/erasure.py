@@ -3,18 +3,17 @@
 import json
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from steward.model.kinds import Kind
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn
-from steward.store.connection import IN_LIST, Connection, as_json, listed
+from steward.store import settings
+from steward.store.sql import IN_LIST, as_json, listed
+from steward.store.sql_runner import SqlRunner
 from steward.support.wording import ERASED
 
-Chore = Literal["purge", "scrub", "reread"]
-"""What follows a transaction. After an erasure, deleting the automatic backups and rewriting the file; after an
-upgrade, reading the consent columns again."""
-CHORES: tuple[Chore, ...] = ("purge", "scrub")
+CHORES: tuple[settings.Chore, ...] = ("purge", "scrub")
 
 _BY_RECORD = ("earlier_versions", "judged_records", "held_records", "successors")
 _FREE_TEXT = {
@@ -63,7 +62,7 @@ class UndoneRow(NamedTuple):
 
 
 class Eraser:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def withdrawn_rows(self) -> list[tuple[int, list[str]]]:
@@ -179,12 +178,14 @@ class Eraser:
         for table in ("rule_changes", "model"):
             self._rewrite(table, "rules", without_them)
 
-    def is_due(self, chore: Chore) -> bool:
-        return self._db.value("SELECT value FROM settings WHERE key = ?", chore) is not None
+    def is_due(self, chore: settings.Chore) -> bool:
+        return settings.is_set(self._db, chore)
 
-    def set_due(self, chore: Chore, due: bool) -> None:
-        sql = "INSERT OR IGNORE INTO settings VALUES (?, '')" if due else "DELETE FROM settings WHERE key = ?"
-        self._db.run(sql, chore)
+    def set_due(self, chore: settings.Chore, due: bool) -> None:
+        if due:
+            settings.put(self._db, chore)
+        else:
+            settings.delete(self._db, chore)
 
     def _rewrite(self, table: str, column: str, change: Callable[[str], str], where: str = "1") -> None:
         rows = self._db.rows(f"SELECT rowid, {column} FROM {table} WHERE {where}")

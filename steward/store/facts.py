@@ -15,8 +15,10 @@ from steward.model.memberships import Numbers
 from steward.model.record_table import PackedCells, PackedRecords, PackedSource
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn, consent_as_listed
-from steward.store.bulk import insert, rows_at_once, whole_numbers
-from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
+from steward.store import settings
+from steward.store.batches import insert, rows_at_once, whole_numbers
+from steward.store.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
+from steward.store.sql_runner import SqlRunner
 
 _BATCH = 2000
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"
@@ -26,8 +28,7 @@ _EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS
     JOIN records ON records.id = record_id JOIN actions ON actions.id = superseded_in AND undone_by IS NULL
     WHERE source_id = ?1"""
 _EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
-THIS_ACTION = "(SELECT max(id) FROM actions)"
-LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
+_LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
 """Records are compared with this, rather than flagged, so that a match need not rewrite them all."""
 
 
@@ -40,7 +41,7 @@ class StoredRow(NamedTuple):
 
 
 class Facts:
-    def __init__(self, db: Connection, kind: Kind) -> None:
+    def __init__(self, db: SqlRunner, kind: Kind) -> None:
         self._db, self._kind = db, kind
 
     def sources(self) -> list[Source]:
@@ -110,7 +111,7 @@ class Facts:
 
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
         where, parameters = where_in("records.id", ids)
-        columns = ("records.id", "name", f"entered_in <= {LAST_MATCH}", "replaced_in")
+        columns = ("records.id", "name", f"entered_in <= {_LAST_MATCH}", "replaced_in")
         tables = f"records CROSS JOIN sources ON sources.id = source_id {where} ORDER BY records.id"
         rows = rows_at_once(self._db, columns, tables, *parameters)
         return list(map(RecordState._make, rows))
@@ -228,22 +229,22 @@ class Facts:
 
     def never_matched(self) -> Numbers:
         return whole_numbers(
-            self._db, ["id"], f"records WHERE touched_in > {LAST_MATCH} AND entered_in > {LAST_MATCH}"
+            self._db, ["id"], f"records WHERE touched_in > {_LAST_MATCH} AND entered_in > {_LAST_MATCH}"
         )[0]
 
     def replaced(self) -> list[int]:
         return self._db.column("SELECT id FROM records WHERE replaced_in")
 
     def awaiting_match(self) -> list[int]:
-        return self._db.ids(f"SELECT id FROM records WHERE touched_in > {LAST_MATCH}")
+        return self._db.ids(f"SELECT id FROM records WHERE touched_in > {_LAST_MATCH}")
 
     def any_await_match(self, among: Collection[int] | None = None) -> bool:
         where, parameters = where_in("id", among)
-        sql = f"SELECT 1 FROM (SELECT touched_in FROM records {where}) WHERE touched_in > {LAST_MATCH} LIMIT 1"
+        sql = f"SELECT 1 FROM (SELECT touched_in FROM records {where}) WHERE touched_in > {_LAST_MATCH} LIMIT 1"
         return bool(self._db.value(sql, *parameters))
 
     def mark_all_matched(self) -> None:
-        self._db.run(f"INSERT OR REPLACE INTO settings VALUES ('matched_in', {THIS_ACTION})")
+        settings.put(self._db, "matched_in", self._db.value(f"SELECT {THIS_ACTION}"))
 
     def counts_by_source(self) -> dict[int, int]:
         return dict(self._db.rows("SELECT source_id, count(*) FROM records GROUP BY source_id"))

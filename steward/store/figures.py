@@ -3,13 +3,14 @@
 import json
 from typing import Any
 
-from steward.store.connection import IN_LIST, Connection, as_json, listed
+from steward.store.sql import IN_LIST, as_json, listed
+from steward.store.sql_runner import SqlRunner
 
 _ENTITY_SOURCES = "members JOIN records ON records.id = record_id JOIN sources ON sources.id = source_id"
 
 
 class Figures:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def source_mixes(self) -> list[tuple[set[str], int]]:

@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
-from steward.store.connection import Connection
+from steward.store import settings
+from steward.store.sql_runner import SqlRunner
 
 
 class KeyedHashes:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def of(self, value: str) -> str:
@@ -27,5 +28,5 @@ class KeyedHashes:
 
     @cached_property
     def _keyed(self) -> hashlib.blake2b:
-        secret = bytes.fromhex(self._db.value("SELECT value FROM settings WHERE key = 'secret'"))
+        secret = bytes.fromhex(settings.secret(self._db))
         return hashlib.blake2b(key=secret, digest_size=16)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from steward.model.sources import Source
-from steward.store.connection import IN_LIST, Connection, as_json, listed
-from steward.store.facts import THIS_ACTION
+from steward.store.sql import IN_LIST, THIS_ACTION, as_json, listed
+from steward.store.sql_runner import SqlRunner
 
 _SOURCE_ROW = "json_array(columns, id_column, region, date_order)"
 _NO_SOURCE = as_json(["[]", None, "US", None])
@@ -14,7 +14,7 @@ _LIVE = "imports JOIN actions ON actions.id = action_id AND undone_by IS NULL"
 
 
 class Imports:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def source_as_it_is(self, name: str) -> str:

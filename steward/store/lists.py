@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from steward.fields.phone import last_digits
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
-from steward.store.connection import IN_LIST, Connection, listed
+from steward.store.sql import IN_LIST, listed
+from steward.store.sql_runner import SqlRunner
 
 _OWN = "value, key, reason, list, origin, date, expires, record_id, owner"
 _CELLS = """(SELECT iif(min(header) > '', json_group_array(json_array(source, header, cell.value)), NULL)
@@ -20,8 +21,8 @@ _PLACE_OF_CELLS = 14
 _ANOTHER_GROUND = ConsentCell("", "", "")
 
 
-class Lists:
-    def __init__(self, db: Connection) -> None:
+class SuppressionLists:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, action: int, entries: Iterable[Entry]) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from steward.model.pairs import FROM_ELSEWHERE, SCORED_ELSEWHERE, FieldWeight, Pair
-from steward.store.connection import IN_LIST, Connection, as_json, listed, where_in
+from steward.store.sql import IN_LIST, as_json, listed, where_in
+from steward.store.sql_runner import SqlRunner
 
 
 class LoadedPair(NamedTuple):
@@ -21,8 +22,8 @@ class LoadedScore(NamedTuple):
     fields: list[FieldWeight]
 
 
-class Loaded:
-    def __init__(self, db: Connection) -> None:
+class LoadedPairs:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, action: int, pairs: Iterable[LoadedPair]) -> None:

@@ -7,15 +7,16 @@ from datetime import UTC, datetime
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
-from steward.store.connection import IN_LIST, Connection, listed
+from steward.store.sql import IN_LIST, listed
+from steward.store.sql_runner import SqlRunner
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
 _JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
 _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
 
 
-class Log:
-    def __init__(self, db: Connection) -> None:
+class ActionLog:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def begin(self, author: str, action_type: ActionType, summary: str = "", note: str = "") -> int:

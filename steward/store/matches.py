@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from steward.model.memberships import PairArrays
 from steward.model.pairs import FROM_IMPORT, Pair
-from steward.store.bulk import insert, rows_at_once, whole_numbers
-from steward.store.connection import IN_LIST, Connection, listed, where_in
+from steward.store.batches import insert, rows_at_once, whole_numbers
+from steward.store.sql import IN_LIST, listed, where_in
+from steward.store.sql_runner import SqlRunner
 
 _PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, settles FROM pairs"
 
@@ -31,7 +32,7 @@ class Score(NamedTuple):
 
 
 class Matches:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def last_run(self) -> LastRun | None:

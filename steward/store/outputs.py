@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from steward.model.entities import Status
 from steward.model.records import anchor_of
-from steward.store.connection import Connection, as_json, listed
+from steward.store.sql import as_json, listed
+from steward.store.sql_runner import SqlRunner
 
 _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"
 
@@ -42,7 +43,7 @@ class GoldenRow(NamedTuple):
 
 
 class Outputs:
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add_export(

@@ -7,8 +7,9 @@ from typing import Any
 from steward.fields.text import fold
 from steward.model.entities import BETWEEN_NAMES
 from steward.model.sources import Source
-from steward.store.connection import IN_LIST, Connection, at_most, listed
 from steward.store.search import Costs, as_query
+from steward.store.sql import IN_LIST, at_most, listed
+from steward.store.sql_runner import SqlRunner
 
 Condition = tuple[str, list[Any]]
 """SQL, and its parameters."""
@@ -55,8 +56,8 @@ class QueueFilter:
         return (self.lowest_percent, self.highest_percent) != (None, None)
 
 
-class Queue:
-    def __init__(self, db: Connection) -> None:
+class ReviewQueue:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def ids(

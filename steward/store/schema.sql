@@ -136,6 +136,18 @@ CREATE TABLE entries (
 CREATE INDEX entries_by_key ON entries (key);
 CREATE INDEX entries_by_reason ON entries (reason, record_id);
 CREATE INDEX entries_by_record ON entries (record_id) WHERE record_id IS NOT NULL;
+CREATE INDEX domain_entries ON entries (key) WHERE type = 'domain';
+CREATE INDEX phone_entries ON entries (substr(key, instr(key || 'x', 'x') - 6, 6)) WHERE type = 'phone';
+
+-- The cells that an entry was read from. A row with no header says that its action had another ground for the entry.
+CREATE TABLE entry_cells (
+    entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source TEXT NOT NULL,  -- its name, or '' for a file that was not imported
+    header TEXT NOT NULL,
+    value TEXT NOT NULL
+);
+CREATE INDEX entry_cells_by_entry ON entry_cells (entry_id);
 
 CREATE TABLE list_files (action_id INTEGER PRIMARY KEY REFERENCES actions, path TEXT NOT NULL);
 
@@ -162,6 +174,19 @@ WHERE actions.undone_by IS NULL OR actions.type = 'import' OR EXISTS (
     SELECT 1 FROM entry_repeats JOIN actions AS repeat ON repeat.id = entry_repeats.action_id
     WHERE entry_id = entries.id AND (repeat.undone_by IS NULL OR repeat.type = 'import')
 );
+
+-- What a steward said that a value means. The newest row in force counts.
+CREATE TABLE meanings (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source TEXT NOT NULL,
+    header TEXT NOT NULL,
+    target TEXT NOT NULL,  -- what the column was mapped to then
+    value TEXT NOT NULL,
+    meaning TEXT NOT NULL
+);
+
+-- Whether the workspace holds all the records, or only those of another engine's borderline pairs.
+CREATE TABLE extents (action_id INTEGER NOT NULL REFERENCES actions, is_whole INTEGER NOT NULL);
 
 CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rules TEXT NOT NULL);
 
@@ -289,6 +314,9 @@ CREATE INDEX items_by_reason ON items (reason);
 -- Every record's cleaned values as arrays, in named parts, as they stood after an action.
 CREATE TABLE cleaned (part TEXT NOT NULL, recipe TEXT NOT NULL, as_of INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DELETE FROM cleaned; END;
+
+-- Which records have or had an address, number or employer. Each id is a checksum of that, then a record's id.
+CREATE TABLE contact_keys (id INTEGER PRIMARY KEY);
 
 -- Its rowid is the record's id, and a space comes before each word.
 CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = ascii, detail = none, columnsize = 0);

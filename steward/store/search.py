@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from steward.model.entities import Status
-from steward.store.bulk import insert
-from steward.store.connection import IN_LIST, Connection, at_most, listed
+from steward.store.batches import insert
+from steward.store.sql import IN_LIST, at_most, listed
+from steward.store.sql_runner import SqlRunner
 
 
 class Costs(NamedTuple):
@@ -28,10 +29,10 @@ class Costs(NamedTuple):
 _COSTS, _SAMPLE = Costs(quick_to_read=0.01, as_rare=5), 500
 
 
-class Search:
+class SearchIndex:
     """Texts and terms are folded: lower-case ASCII words with single spaces."""
 
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, texts: Sequence[tuple[int, str]]) -> None:

@@ -1,30 +1,40 @@
-"""Bringing a file of format 1 up to date."""
+"""The migration from format 1, and a way to read a file of format 1 that is too damaged to migrate."""
 
+from steward.store import schema, settings
 from steward.store.backups import save_automatic
-from steward.store.connection import FORMAT, Connection, script
+from steward.store.connection import Connection
+
+_NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys")
+_NEW_INDEXES = ("entry_cells_by_entry", "domain_entries", "phone_entries")
 
 
 def back_up_and_upgrade(db: Connection) -> None:
+    """Upgrade a workspace if it is in an older format. Raise `StewardError` if it cannot be backed up first."""
     if _is_older(db):
         save_automatic(db, "before an upgrade")
         upgrade(db)
 
 
 def upgrade(db: Connection) -> None:
-    """Add the tables of format 2, and note that the consent columns must be read again."""
+    """Bring an older file to the current format in one transaction, and note that its consent must be read again."""
     with db.writing():
-        if _is_older(db):
-            db.run_script(script("consent"))
-            db.run("INSERT INTO settings VALUES ('reread', '')")
-            db.run(f"PRAGMA user_version = {FORMAT}")
+        if not _is_older(db):
+            return
+        definitions = schema.definitions()
+        for name in (*_NEW_TABLES, *_NEW_INDEXES):
+            db.run(definitions[name])
+        settings.put(db, "reread")
+        db.run(f"PRAGMA user_version = {schema.FORMAT}")
 
 
 def read_as_current(db: Connection) -> None:
-    """Give an older file that is too damaged to upgrade the new tables, empty, for as long as it is open."""
-    if _is_older(db):
-        tables = (each for each in script("consent").split(";\n") if "CREATE TABLE" in each)
-        db.run_script(";".join(tables).replace("CREATE TABLE", "CREATE TEMP TABLE"))
+    """Make an older file look like a current one for as long as it is open, without writing to it."""
+    if not _is_older(db):
+        return
+    definitions = schema.definitions()
+    for table in _NEW_TABLES:
+        db.run(definitions[table].replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
 
 
 def _is_older(db: Connection) -> bool:
-    return bool(db.value("PRAGMA user_version") < FORMAT)
+    return schema.format_of(db) < schema.FORMAT

@@ -76,12 +76,12 @@ def test_it_is_backed_up_first_and_upgraded_once_to_a_new_workspaces_layout(fold
 
 @people_only
 def test_an_upgrade_that_fails_or_has_no_backup_changes_nothing(folder, monkeypatch):
-    before, script = layout_of(folder / "week.steward"), upgrading.script
+    before = layout_of(folder / "week.steward")
     (folder / "week-backups").write_text("in the way")
     with pytest.raises(StewardError, match="backup could not be saved"):
         opened(folder)
     (folder / "week-backups").unlink()
-    monkeypatch.setattr(upgrading, "script", lambda name: script(name) + "SELECT no_such_thing;")
+    monkeypatch.setattr(upgrading, "_NEW_INDEXES", ("domain_entries", "domain_entries"))
     with pytest.raises(sqlite3.OperationalError):
         opened(folder)
     assert layout_of(folder / "week.steward") == before

@@ -5,11 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from steward.model.connections import WRITE_BACK, Database, Destination, Query
-from steward.store.connection import Connection, as_json
+from steward.store.sql import as_json
+from steward.store.sql_runner import SqlRunner
 
 
-class Databases:
-    def __init__(self, db: Connection) -> None:
+class RemoteConnections:
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def remember(self, action: int, connection: Query | Destination) -> None:

@@ -8,37 +8,37 @@ from typing import Any
 import numpy as np
 
 from steward.model.memberships import Numbers
-from steward.store.connection import Connection
+from steward.store.sql_runner import SqlRunner
 
 _ROWS_PER_STATEMENT = 2500
 
 
-def insert(db: Connection, sql: str, rows: Iterable[Sequence[object]], *first: object) -> None:
+def insert(db: SqlRunner, sql: str, rows: Iterable[Sequence[object]], *first: object) -> None:
     """`sql` says {rows} where they go, after any parameters of its own, which come `first`."""
     rest = iter(rows)
     while batch := list(islice(rest, _ROWS_PER_STATEMENT)):
         db.run(_for_rows(sql, len(batch), len(batch[0])), *first, *chain.from_iterable(batch))
 
 
-def insert_numbers(db: Connection, sql: str, rows: Numbers) -> None:
+def insert_numbers(db: SqlRunner, sql: str, rows: Numbers) -> None:
     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
         batch = rows[start : start + _ROWS_PER_STATEMENT]
         db.run(_for_rows(sql, *batch.shape), *batch.ravel().tolist())
 
 
-def rows_at_once(db: Connection, columns: Sequence[str], tables: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+def rows_at_once(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
     """The rows of a query, fetched as one text for each column. `tables` is all that follows FROM."""
     return zip(*map(json.loads, _aggregated(db, "json_group_array", columns, tables, parameters)), strict=True)
 
 
-def whole_numbers(db: Connection, columns: Sequence[str], tables: str, *parameters: object) -> list[Numbers]:
+def whole_numbers(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> list[Numbers]:
     """An array for each column, none of which may be NULL."""
     texts = _aggregated(db, "group_concat", columns, tables, parameters)
     return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
 
 
 def _aggregated(
-    db: Connection, function: str, columns: Sequence[str], tables: str, parameters: Sequence[object]
+    db: SqlRunner, function: str, columns: Sequence[str], tables: str, parameters: Sequence[object]
 ) -> Sequence[str]:
     named = ", ".join(f"{column} AS c{n}" for n, column in enumerate(columns))
     joined = ", ".join(f"{function}(c{n})" for n in range(len(columns)))
