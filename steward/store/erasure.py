@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from steward.model.actions import ActionType
 from steward.model.kinds import Kind
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn
 from steward.store import settings
-from steward.store.sql import IN_LIST, as_json, listed
+from steward.store.sql import IN_LIST, as_json, in_types, listed
 from steward.store.sql_runner import SqlRunner
 from steward.support.wording import ERASED
 
@@ -142,10 +143,12 @@ class Eraser:
     def retire_empty_actions(self, actions: Collection[int]) -> None:
         """A decision with nothing left in it can no longer be undone."""
         self._db.run(
-            f"""UPDATE actions SET type = 'erased' WHERE id {IN_LIST} AND type NOT IN ('undo', 'redo') AND id NOT IN (
+            f"""UPDATE actions SET type = ? WHERE id {IN_LIST}
+            AND type NOT {in_types(ActionType.UNDO, ActionType.REDO)} AND id NOT IN (
             SELECT action_id FROM judgements WHERE groups != '[]' UNION SELECT action_id FROM lock_changes
             UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_repeats
             UNION SELECT action_id FROM entry_removals UNION SELECT action_id FROM meanings)""",
+            ActionType.ERASED,
             listed(actions),
         )
 

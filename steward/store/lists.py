@@ -5,14 +5,16 @@ from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 
 from steward.fields.phone import last_digits
+from steward.model.actions import ActionType, Trait, types_with
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
-from steward.store.sql import IN_LIST, listed
+from steward.store.sql import IN_LIST, in_types, listed
 from steward.store.sql_runner import SqlRunner
 
 _OWN = "value, key, reason, list, origin, date, expires, record_id, owner"
-_CELLS = """(SELECT iif(min(header) > '', json_group_array(json_array(source, header, cell.value)), NULL)
+_KEEPS_OPT_OUTS = f"actions.type {in_types(*types_with(Trait.KEEPS_OPT_OUTS))}"
+_CELLS = f"""(SELECT iif(min(header) > '', json_group_array(json_array(source, header, cell.value)), NULL)
     FROM entry_cells AS cell JOIN actions ON actions.id = cell.action_id
-    WHERE entry_id = entry.id AND (header > '' OR undone_by IS NULL OR actions.type = 'import'))"""
+    WHERE entry_id = entry.id AND (header > '' OR undone_by IS NULL OR {_KEEPS_OPT_OUTS}))"""
 _COLUMNS = f"entry.type, {_OWN}, entry.note, entry.author, entry.id, action_id, {_CELLS}"
 _LISTED = f"""SELECT {_COLUMNS}, coalesce(date(removal.at, 'localtime'), ''), coalesce(removal.note, '')
     FROM listed_entries AS entry LEFT JOIN actions AS removal ON removal.id = removed_in"""
@@ -84,8 +86,8 @@ class SuppressionLists:
         return [each for each in found if each.cells]
 
     def repeated_by_a_person(self) -> set[int]:
-        sql = "SELECT entry_id FROM entry_repeats JOIN actions ON id = action_id WHERE type != 'import'"
-        return set(self._db.column(sql))
+        sql = "SELECT entry_id FROM entry_repeats JOIN actions ON id = action_id WHERE type != ?"
+        return set(self._db.column(sql, ActionType.IMPORT))
 
     def domains_called(self, names: Collection[str]) -> list[Entry]:
         """Return the domain entries whose first label, less its hyphens, is one of the names."""
@@ -143,7 +145,8 @@ class SuppressionLists:
         )
         return self._db.column(
             f"""SELECT action_id FROM ({touched}) JOIN actions ON actions.id = action_id
-            WHERE type IN ('suppress', 'lift') GROUP BY action_id HAVING min(entry_id {IN_LIST})""",
+            WHERE type {in_types(ActionType.SUPPRESS, ActionType.LIFT)}
+            GROUP BY action_id HAVING min(entry_id {IN_LIST})""",
             listed(entries),
         )
 

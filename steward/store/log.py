@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
-from steward.store.sql import IN_LIST, listed
+from steward.store.sql import IN_LIST, in_types, listed
 from steward.store.sql_runner import SqlRunner
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
+_IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))}"
 _JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
 _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
 
@@ -49,11 +50,11 @@ class ActionLog:
 
     def actions_on(self, records: Collection[int]) -> list[Action]:
         """Oldest first, the decisions that name any of the records, undone or not, with their undos and redos."""
-        decisions = """SELECT action_id FROM judgements JOIN judged_records ON judgement_id = id WHERE record_id IN ids
+        decisions = f"""SELECT action_id FROM judgements JOIN judged_records ON judgement_id = id WHERE record_id IN ids
             UNION SELECT action_id FROM lock_changes JOIN held_records ON lock_id = id
             WHERE held_records.record_id IN ids
             UNION SELECT action_id FROM entries JOIN actions ON actions.id = action_id
-            WHERE entries.type = 'entity' AND record_id IN ids AND actions.type != 'import'"""
+            WHERE entries.type = 'entity' AND record_id IN ids AND actions.type NOT {in_types(ActionType.IMPORT)}"""
         named = f"(WITH ids AS (SELECT value FROM json_each(?1)) {decisions})"
         return self._actions(f"WHERE id IN {named} OR about IN {named} ORDER BY id", listed(records))
 
@@ -62,7 +63,7 @@ class ActionLog:
         switched = f"SELECT 1 FROM other_records WHERE action_id = actions.about AND id {IN_LIST}"
         return bool(
             self._db.value(
-                f"""SELECT 1 FROM actions WHERE id > ? AND (type = 'restore' OR EXISTS ({switched}))
+                f"""SELECT 1 FROM actions WHERE id > ? AND (type {in_types(ActionType.RESTORE)} OR EXISTS ({switched}))
                 UNION ALL SELECT 1 FROM records WHERE imported_in > ? AND id {IN_LIST}""",
                 *[since, listed(records)] * 2,
             )
@@ -75,17 +76,14 @@ class ActionLog:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
 
     def last_undoable(self) -> Action | None:
-        found = self._actions(
-            f"WHERE undone_by IS NULL AND type {IN_LIST} ORDER BY id DESC LIMIT 1", listed(types_with(Trait.UNDOABLE))
-        )
+        found = self._actions(f"WHERE undone_by IS NULL AND {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1")
         return next(iter(found), None)
 
     def last_undone(self) -> Action | None:
         """The action that the latest undo withdrew, unless something has been decided since."""
         found = self._actions(
-            f"""WHERE undone_by > (SELECT id FROM actions WHERE type {IN_LIST} ORDER BY id DESC LIMIT 1)
-            ORDER BY undone_by DESC LIMIT 1""",
-            listed(types_with(Trait.UNDOABLE)),
+            f"""WHERE undone_by > (SELECT id FROM actions WHERE {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1)
+            ORDER BY undone_by DESC LIMIT 1"""
         )
         return next(iter(found), None)
 

@@ -164,6 +164,8 @@ CREATE TABLE entry_removals (
     PRIMARY KEY (entry_id, action_id)
 ) WITHOUT ROWID;
 
+-- The entries that stand, each with the action that removed it, if any. The types of action named here are those
+-- that keep their opt-outs when undone (`Trait.KEEPS_OPT_OUTS`).
 CREATE VIEW listed_entries AS
 SELECT entries.*, (
     SELECT max(removal.id) FROM entry_removals JOIN actions AS removal ON removal.id = entry_removals.action_id
