@@ -27,7 +27,7 @@ class Store:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.kind = load_kind(settings.get(connection, "kind"))
-        self.facts = Facts(connection, self.kind)
+        self.facts = Facts(connection)
         self.log = ActionLog(connection)
         self.matches = Matches(connection)
         self.loaded = LoadedPairs(connection)

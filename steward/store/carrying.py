@@ -10,6 +10,7 @@ from steward.store.sql import IN_LIST, listed
 from steward.store.sql_runner import SqlRunner
 from steward.support.errors import StewardError
 
+_ACTION = "id, at, author, type, summary, note, uid"
 _ENTRY = "type, value, key, reason, list, origin, date, expires, record_id, owner, note, author, id"
 
 
@@ -20,11 +21,12 @@ class LoggedAction(NamedTuple):
     type: str
     summary: str
     note: str
+    uid: str
 
     @property
-    def stamp(self) -> tuple[str, str]:
-        """What tells it from the action of the same number in a copy that went its own way."""
-        return self.at, self.author
+    def stamp(self) -> str:
+        """What tells it from the action of the same number in a copy that was worked on separately."""
+        return self.uid
 
 
 class RestoreTransfer:
@@ -32,7 +34,7 @@ class RestoreTransfer:
         self._db = db
 
     def actions(self) -> Iterator[LoggedAction]:
-        rows = self._db.each_row("SELECT id, at, author, type, summary, note FROM actions ORDER BY id")
+        rows = self._db.each_row(f"SELECT {_ACTION} FROM actions ORDER BY id")
         return map(LoggedAction._make, rows)
 
     def add_later_action(self, action: LoggedAction) -> None:
@@ -41,7 +43,7 @@ class RestoreTransfer:
             action = action._replace(
                 type=ActionType.TAKEN_BACK, summary=f"Taken back by a restore: {action.type}.", note=""
             )
-        self._db.run("INSERT INTO actions (id, at, author, type, summary, note) VALUES (?, ?, ?, ?, ?, ?)", *action)
+        self._db.run(f"INSERT INTO actions ({_ACTION}) VALUES (?, ?, ?, ?, ?, ?, ?)", *action)
 
     def reword(self, action: LoggedAction) -> None:
         self._db.run("UPDATE actions SET summary = ?, note = ? WHERE id = ?", action.summary, action.note, action.id)

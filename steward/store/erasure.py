@@ -8,8 +8,9 @@ from typing import NamedTuple
 from steward.model.actions import ActionType
 from steward.model.kinds import Kind
 from steward.model.records import Record
-from steward.model.sources import Source, SourceColumn
+from steward.model.sources import Source
 from steward.store import settings
+from steward.store.facts import parse_source
 from steward.store.sql import IN_LIST, as_json, in_types, listed
 from steward.store.sql_runner import SqlRunner
 from steward.support.wording import ERASED
@@ -73,20 +74,21 @@ class Eraser:
 
     def undone_rows(self, kind: Kind) -> list[UndoneRow]:
         """What undone imports brought, read by the columns that their sources had then."""
-        layouts = {}
-        for action, source, name, layout in self._db.rows(
-            """SELECT action_id, source_id, name, other_source FROM imports JOIN sources ON sources.id = source_id
+        undone = self._db.rows(
+            """SELECT action_id, source_id, name, kind, other_source FROM imports JOIN sources ON sources.id = source_id
             JOIN actions ON actions.id = action_id WHERE undone_by IS NOT NULL ORDER BY imports.id"""
-        ):
-            columns, *rest = json.loads(layout)
-            layouts[action, source] = Source(name, kind, [SourceColumn(*each) for each in json.loads(columns)], *rest)
+        )
+        sources = {
+            (action, source): parse_source(name, kind_name, *json.loads(rest))
+            for action, source, name, kind_name, rest in undone
+        }
         rows = self._db.rows(
             """SELECT action_id, source_id, other.id, key, cells, other.id NOT IN (SELECT id FROM records),
             replaced_in = action_id FROM other_records AS other JOIN actions ON actions.id = action_id
             WHERE undone_by IS NOT NULL ORDER BY other.id, action_id"""
         )
         return [
-            UndoneRow(layouts[action, source], record, key, json.loads(cells), bool(is_withdrawn), bool(changed_hands))
+            UndoneRow(sources[action, source], record, key, json.loads(cells), bool(is_withdrawn), bool(changed_hands))
             for action, source, record, key, cells, is_withdrawn, changed_hands in rows
         ]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from steward.model.entities import RecordState
 from steward.model.entries import CONSENT_OF_REASON
-from steward.model.kinds import Kind
+from steward.model.kinds import load_kind
 from steward.model.memberships import Numbers
 from steward.model.record_table import PackedCells, PackedRecords, PackedSource
 from steward.model.records import Record
@@ -40,24 +40,26 @@ class StoredRow(NamedTuple):
     as_of: str
 
 
+def parse_source(name: str, kind: str, columns: str, *rest: Any) -> Source:
+    """Return a source from its stored values, given in the order of `Source`'s fields."""
+    return Source(name, load_kind(kind), [SourceColumn(*column) for column in json.loads(columns)], *rest)
+
+
 class Facts:
-    def __init__(self, db: SqlRunner, kind: Kind) -> None:
-        self._db, self._kind = db, kind
+    def __init__(self, db: SqlRunner) -> None:
+        self._db = db
 
     def sources(self) -> list[Source]:
-        rows = self._db.rows(
-            "SELECT name, columns, id_column, region, date_order, id FROM sources WHERE columns != '[]' ORDER BY id"
-        )
-        return [
-            Source(name, self._kind, [SourceColumn(*column) for column in json.loads(columns)], *rest)
-            for name, columns, *rest in rows
-        ]
+        sql = "SELECT name, kind, columns, id_column, region, date_order, id FROM sources WHERE columns != '[]'"
+        return [parse_source(*row) for row in self._db.rows(f"{sql} ORDER BY id")]
 
     def save_source(self, source: Source) -> Source:
         source_id = self._db.value(
-            """INSERT INTO sources (name, columns, id_column, region, date_order) VALUES (?1, ?2, ?3, ?4, ?5)
-            ON CONFLICT (name) DO UPDATE SET columns = ?2, id_column = ?3, region = ?4, date_order = ?5 RETURNING id""",
-            *(source.name, as_json(source.columns), source.id_column, source.region, source.date_order),
+            """INSERT INTO sources (name, kind, columns, id_column, region, date_order) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+            ON CONFLICT (name) DO UPDATE SET kind = ?2, columns = ?3, id_column = ?4, region = ?5, date_order = ?6
+            RETURNING id""",
+            *(source.name, source.kind.name, as_json(source.columns)),
+            *(source.id_column, source.region, source.date_order),
         )
         return replace(source, id=source_id)
 

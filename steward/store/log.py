@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from uuid import uuid4
 
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
@@ -23,8 +24,8 @@ class ActionLog:
     def begin(self, author: str, action_type: ActionType, summary: str = "", note: str = "") -> int:
         at = datetime.now(UTC).isoformat(timespec="seconds")
         return self._db.run(
-            "INSERT INTO actions (at, author, type, summary, note) VALUES (?, ?, ?, ?, ?)",
-            *(at, author, action_type, summary, note),
+            "INSERT INTO actions (at, author, type, summary, note, uid) VALUES (?, ?, ?, ?, ?, ?)",
+            *(at, author, action_type, summary, note, uuid4().hex),
         )
 
     def describe(self, action: int, summary: str) -> None:

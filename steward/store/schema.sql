@@ -1,6 +1,9 @@
+-- A workspace of the current format. `tables.py` gives each column a role, and `upgrading.py` lists what older files lack.
+
+-- `settings.py` lists the keys.
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
--- Every write is one action. Undoing one sets `undone_by`; only an erasure deletes anything.
+-- The history. Undoing an action sets `undone_by`, and leaves the rows that it wrote in other tables.
 CREATE TABLE actions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at TEXT NOT NULL,
@@ -9,8 +12,10 @@ CREATE TABLE actions (
     summary TEXT NOT NULL DEFAULT '',
     note TEXT NOT NULL DEFAULT '',
     undone_by INTEGER REFERENCES actions,
-    about INTEGER REFERENCES actions  -- for an undo or a redo, its target
+    about INTEGER REFERENCES actions,  -- for an undo or a redo, its target
+    uid TEXT NOT NULL DEFAULT ''  -- 32 hex digits, which name it in every copy of the workspace
 );
+CREATE UNIQUE INDEX actions_by_uid ON actions (uid);
 
 -- Facts, written by imports.
 
@@ -20,7 +25,8 @@ CREATE TABLE sources (
     columns TEXT NOT NULL,  -- JSON: [header, target] pairs; none once its first import is undone
     id_column TEXT,
     region TEXT NOT NULL,
-    date_order TEXT
+    date_order TEXT,
+    kind TEXT NOT NULL DEFAULT ''  -- person, company or place
 );
 
 CREATE TABLE imports (

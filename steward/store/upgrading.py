@@ -1,11 +1,23 @@
-"""The migration from format 1, and a way to read a file of format 1 that is too damaged to migrate."""
+"""The migration from format 1, and a way to read a file of format 1 that is too damaged to migrate.
+
+Until format 2 is released, list here each table, index or column that `schema.sql` gains.
+"""
 
 from steward.store import schema, settings
 from steward.store.backups import save_automatic
 from steward.store.connection import Connection
+from steward.store.hashes import KeyedHashes
 
 _NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys")
-_NEW_INDEXES = ("entry_cells_by_entry", "domain_entries", "phone_entries")
+_NEW_INDEXES = ("actions_by_uid", "entry_cells_by_entry", "domain_entries", "phone_entries")
+_NEW_COLUMNS = {
+    "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},
+    "sources": {"kind": "(SELECT value FROM settings WHERE key = 'kind')"},
+}
+"""By table, each new text column and the SQL for its value in an old row.
+
+An old action's uid is derived, not random, so that a workspace and its backups agree on it however they are upgraded.
+"""
 
 
 def back_up_and_upgrade(db: Connection) -> None:
@@ -17,9 +29,14 @@ def back_up_and_upgrade(db: Connection) -> None:
 
 def upgrade(db: Connection) -> None:
     """Bring an older file to the current format in one transaction, and note that its consent must be read again."""
-    with db.writing():
+    with db.writing(), db.utils() as file:
         if not _is_older(db):
             return
+        _define_keyed_hash(db)
+        for table, columns in _NEW_COLUMNS.items():
+            for column, value in columns.items():
+                file.table(table).add_column(column, str, not_null_default="")
+                db.run(f"UPDATE {table} SET {column} = {value}")
         definitions = schema.definitions()
         for name in (*_NEW_TABLES, *_NEW_INDEXES):
             db.run(definitions[name])
@@ -28,12 +45,22 @@ def upgrade(db: Connection) -> None:
 
 
 def read_as_current(db: Connection) -> None:
-    """Make an older file look like a current one for as long as it is open, without writing to it."""
+    """Make an older file look like an upgraded one for as long as it is open, without writing to it."""
     if not _is_older(db):
         return
+    _define_keyed_hash(db)
+    # A temporary table or view hides the stored table of the same name.
+    for table, columns in _NEW_COLUMNS.items():
+        added = ", ".join(f"{value} AS {column}" for column, value in columns.items())
+        db.run(f"CREATE TEMP VIEW {table} AS SELECT *, {added} FROM main.{table}")
     definitions = schema.definitions()
     for table in _NEW_TABLES:
         db.run(definitions[table].replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
+
+
+def _define_keyed_hash(db: Connection) -> None:
+    with db.utils() as file:
+        file.register_function(KeyedHashes(db).of, name="keyed_hash")
 
 
 def _is_older(db: Connection) -> bool:

@@ -19,7 +19,8 @@ def test_an_undone_action_keeps_its_entries_listed_only_if_its_type_keeps_opt_ou
     with closing(sqlite3.connect(desk.ws.path)) as db:
         for number, action_type in enumerate(ActionType, 1):
             db.execute(
-                "INSERT INTO actions (id, at, author, type, undone_by) VALUES (?, '', '', ?, 1)", (number, action_type)
+                "INSERT INTO actions (id, uid, at, author, type, undone_by) VALUES (?1, ?1, '', '', ?2, 1)",
+                (number, action_type),
             )
             db.execute(
                 "INSERT INTO entries VALUES (?1, ?1, 'email', ?2, '', '', '', '', '', '', NULL, '', '', '')",
