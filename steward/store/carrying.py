@@ -8,6 +8,7 @@ from steward.model.actions import ActionType, Trait
 from steward.model.entries import Entry
 from steward.store.sql import IN_LIST, listed
 from steward.store.sql_runner import SqlRunner
+from steward.store.tables import Role, columns_with, select_cells
 from steward.support.errors import StewardError
 
 _ACTION = "id, at, author, type, summary, note, uid"
@@ -76,10 +77,8 @@ class RestoreTransfer:
 
     def all_rows(self) -> Iterator[tuple[int, str]]:
         """(record or 0, cells as JSON) of every imported row that is held, in use or not."""
-        return self._db.each_row(
-            """SELECT id, cells FROM records UNION ALL SELECT id, cells FROM other_records
-            UNION ALL SELECT record_id, cells FROM earlier_versions UNION ALL SELECT 0, cells FROM set_aside_rows"""
-        )
+        every_table = " UNION ALL ".join(select_cells(*each) for each in columns_with(Role.CELLS))
+        return self._db.each_row(f"SELECT record, cells FROM ({every_table})")
 
     def readable_entries(self) -> Iterator[Entry]:
         """From a damaged file, one at a time so that a bad page costs only its own. Lifted ones are among them."""

@@ -1,9 +1,12 @@
-"""Deleting every trace of some records."""
+"""Deleting a person from every table, by the roles that `tables.py` gives the columns."""
 
 import json
 from collections.abc import Callable, Collection
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from sqlite_utils.db import ForeignKey
 
 from steward.model.actions import ActionType
 from steward.model.kinds import Kind
@@ -13,30 +16,13 @@ from steward.store import settings
 from steward.store.facts import parse_source
 from steward.store.sql import IN_LIST, as_json, in_types, listed
 from steward.store.sql_runner import SqlRunner
+from steward.store.tables import ROLES, Role, columns_with, select_cells
 from steward.support.wording import ERASED
 
 CHORES: tuple[settings.Chore, ...] = ("purge", "scrub")
+"""The chores that an erasure leaves."""
 
-_BY_RECORD = ("earlier_versions", "judged_records", "held_records", "successors")
-_FREE_TEXT = {
-    "actions": ("summary", "note"),
-    "imports": ("path",),
-    "connections": ("query",),
-    "exports": ("path",),
-    "list_files": ("path",),
-    "backups": ("path",),
-    "snapshots": ("name",),
-    "entries": ("note", "origin", "list"),
-    "entry_cells": ("value",),
-    "meanings": ("value",),
-}
-_LABELS = (
-    ("actions", "summary"),
-    ("actions", "note"),
-    ("entries", "note"),
-    ("snapshots", "name"),
-    ("meanings", "value"),
-)
+_UNUSED_LOCK = "id NOT IN (SELECT id FROM live_locks)"
 
 
 class StrayRow(NamedTuple):
@@ -94,16 +80,16 @@ class Eraser:
 
     def stray_rows(self, records: Collection[int]) -> list[StrayRow]:
         """Rows outside the records that could be the same person's: set aside, or under an id that changed hands."""
-        changed_hands = f"""(SELECT id FROM (SELECT id FROM records WHERE replaced_in
-            UNION SELECT id FROM other_records WHERE replaced_in) WHERE id NOT {IN_LIST})"""
-        rows = self._db.rows(
-            f"""SELECT 'set_aside_rows', rowid, 0, cells FROM set_aside_rows
-            UNION ALL SELECT 'earlier_versions', rowid, record_id, cells FROM earlier_versions
-                WHERE record_id IN {changed_hands}
-            UNION ALL SELECT 'other_records', rowid, id, cells FROM other_records WHERE id IN {changed_hands}""",
-            *[listed(records)] * 2,
-        )
-        return [StrayRow(table, row, record, json.loads(cells)) for table, row, record, cells in rows]
+        changed_hands = "SELECT id FROM records WHERE replaced_in UNION SELECT id FROM other_records WHERE replaced_in"
+        is_stray = f"record = 0 OR (record IN ({changed_hands}) AND record NOT {IN_LIST})"
+        return [
+            StrayRow(table, row, record, json.loads(cells))
+            for table, column in columns_with(Role.CELLS)
+            if table != "records"
+            for row, record, cells in self._db.rows(
+                f"SELECT * FROM ({select_cells(table, column)}) WHERE {is_stray}", listed(records)
+            )
+        ]
 
     def delete_strays(self, rows: Collection[StrayRow]) -> None:
         for row in rows:
@@ -112,19 +98,16 @@ class Eraser:
     def delete_records(self, records: Collection[int]) -> None:
         ids, gone = listed(records), set(records)
         self._drop_from_judgements(gone)
-        self._drop_from_locks(gone)
-        for table, column in (
-            *((name, "record_id") for name in _BY_RECORD),
-            ("records", "id"),
-            ("other_records", "id"),
-        ):
-            self._db.run(f"DELETE FROM {table} WHERE {column} {IN_LIST}", ids)
-        for table in ("pairs", "loaded_pairs"):
-            self._db.run(f"DELETE FROM {table} WHERE left {IN_LIST} OR right {IN_LIST}", ids, ids)
-        for table in ("spot_checks", "snapshot_rows"):
-            self._db.run(
-                f"DELETE FROM {table} WHERE EXISTS (SELECT 1 FROM json_each(members) WHERE value {IN_LIST})", ids
-            )
+        for table, column in columns_with(Role.RECORD_ID):
+            self._delete(table, f"{column} {IN_LIST}", ids)
+        for table, column in columns_with(Role.RECORD_IDS):
+            self._delete(table, _has_any_id(table, column), ids)
+
+        def without_them(record_ids: str) -> str:
+            return listed(each for each in json.loads(record_ids) if each not in gone)
+
+        for table, column in columns_with(Role.SHARED_RECORD_IDS):
+            self._rewrite(table, column, without_them, _has_any_id(table, column), ids)
 
     def blank_actions(self, actions: Collection[int]) -> None:
         self._db.run(
@@ -137,8 +120,7 @@ class Eraser:
     def blank_unused_locks(self, values: Collection[str], locks: Collection[int]) -> None:
         """A value may have been picked from them while they were merged with someone else."""
         self._db.run(
-            f"""UPDATE lock_changes SET value = ? WHERE id {IN_LIST} AND value {IN_LIST}
-            AND id NOT IN (SELECT id FROM live_locks)""",
+            f"UPDATE lock_changes SET value = ? WHERE id {IN_LIST} AND value {IN_LIST} AND {_UNUSED_LOCK}",
             *(ERASED, listed(locks), listed(values)),
         )
 
@@ -156,12 +138,6 @@ class Eraser:
 
     def rewrite_text(self, without_them: Callable[[str], str]) -> None:
         """Pass all free text through a function: the log, paths, import reports, and locks no longer in force."""
-        for table, columns in _FREE_TEXT.items():
-            for column in columns:
-                self._rewrite(table, column, without_them)
-        self._rewrite(
-            "lock_changes", "value", without_them, "value IS NOT NULL AND id NOT IN (SELECT id FROM live_locks)"
-        )
 
         def in_report(text: str) -> str:
             report = json.loads(text)
@@ -169,19 +145,21 @@ class Eraser:
                 report | {"file": without_them(report["file"]), "notes": list(map(without_them, report["notes"]))}
             )
 
-        self._rewrite("imports", "report", in_report)
+        self._rewrite_all(without_them, Role.TEXT, Role.LABEL, Role.EXPORT_PATH)
+        self._rewrite_all(in_report, Role.IMPORT_REPORT)
+        self._rewrite("lock_changes", "value", without_them, _UNUSED_LOCK)
 
     def rewrite_labels(self, without_them: Callable[[str], str]) -> None:
         """Pass through a function the text that only people read, and the names of exported files."""
-        for table, column in _LABELS:
-            self._rewrite(table, column, without_them)
-        self._rewrite(
-            "exports", "path", lambda path: path.removesuffix(Path(path).name) + without_them(Path(path).name)
-        )
+
+        def in_file_name(path: str) -> str:
+            return path.removesuffix(Path(path).name) + without_them(Path(path).name)
+
+        self._rewrite_all(without_them, Role.LABEL)
+        self._rewrite_all(in_file_name, Role.EXPORT_PATH)
 
     def rewrite_rules(self, without_them: Callable[[str], str]) -> None:
-        for table in ("rule_changes", "model"):
-            self._rewrite(table, "rules", without_them)
+        self._rewrite_all(without_them, Role.RULES)
 
     def is_due(self, chore: settings.Chore) -> bool:
         return settings.is_set(self._db, chore)
@@ -192,10 +170,32 @@ class Eraser:
         else:
             settings.delete(self._db, chore)
 
-    def _rewrite(self, table: str, column: str, change: Callable[[str], str], where: str = "1") -> None:
-        rows = self._db.rows(f"SELECT rowid, {column} FROM {table} WHERE {where}")
-        changed = [(new, row) for row, old in rows if (new := change(old)) != old]
-        self._db.run_many(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
+    def _delete(self, table: str, where: str, *parameters: object) -> None:
+        """Delete rows, and first the rows of other tables that refer to them."""
+        for link in self._foreign_keys:
+            if link.other_table == table != link.table:
+                referring = f"({', '.join(link.columns)}) IN (SELECT {', '.join(link.other_columns)} FROM {table}"
+                self._delete(link.table, f"{referring} WHERE {where})", *parameters)
+        self._db.run(f"DELETE FROM {table} WHERE {where}", *parameters)
+
+    @cached_property
+    def _foreign_keys(self) -> list[ForeignKey]:
+        with self._db.utils() as file:
+            return [link for table in ROLES for link in file.table(table).foreign_keys]
+
+    def _rewrite_all(self, change: Callable[[str], str], *roles: Role) -> None:
+        for table, column in columns_with(*roles):
+            self._rewrite(table, column, change)
+
+    def _rewrite(
+        self, table: str, column: str, change: Callable[[str], str], where: str = "1", *parameters: object
+    ) -> None:
+        with self._db.utils() as file:
+            keys = file.table(table).pks
+        sql = f"SELECT {column}, {', '.join(keys)} FROM {table} WHERE {column} IS NOT NULL AND {where}"
+        changed = [(new, *key) for old, *key in self._db.rows(sql, *parameters) if (new := change(old)) != old]
+        by_key = " AND ".join(f"{key} = ?" for key in keys)
+        self._db.run_many(f"UPDATE {table} SET {column} = ? WHERE {by_key}", changed)
 
     def _drop_from_judgements(self, gone: set[int]) -> None:
         touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
@@ -211,14 +211,7 @@ class Eraser:
                 "UPDATE judgements SET groups = ?, approved = ? WHERE id = ?", listed(rest), listed(digests), judgement
             )
 
-    def _drop_from_locks(self, gone: set[int]) -> None:
-        touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
-        for lock, anchor, holds in self._db.rows(
-            f"SELECT id, record_id, holds FROM lock_changes WHERE id IN ({touching})", listed(gone)
-        ):
-            if anchor in gone:
-                self._db.run("DELETE FROM held_records WHERE lock_id = ?", lock)
-                self._db.run("DELETE FROM lock_changes WHERE id = ?", lock)
-            else:
-                rest = listed(record for record in json.loads(holds) if record not in gone)
-                self._db.run("UPDATE lock_changes SET holds = ? WHERE id = ?", rest, lock)
+
+def _has_any_id(table: str, column: str) -> str:
+    """Return SQL for whether a JSON list has any of the ids in one `listed` parameter."""
+    return f"EXISTS (SELECT 1 FROM json_each({table}.{column}) AS each WHERE each.value {IN_LIST})"
