@@ -68,6 +68,7 @@ class ActionType(StrEnum):
 
     @property
     def is_undoable(self) -> bool:
+        """Return whether an action of this type can be undone."""
         return Trait.UNDOABLE in self.traits
 
 
@@ -91,4 +92,5 @@ class Action:
 
     @property
     def can_be_undone(self) -> bool:
+        """Return whether its type can be undone, and it has not been."""
         return self.type.is_undoable and not self.undone

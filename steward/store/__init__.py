@@ -24,6 +24,8 @@ from steward.store.search import SearchIndex
 
 
 class Store:
+    """An open workspace, with one attribute for each group of tables. Only `connection` starts a transaction."""
+
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.kind = load_kind(settings.get(connection, "kind"))
@@ -48,7 +50,7 @@ class Store:
         self.figures = Figures(connection)
 
     def damage(self) -> list[str]:
-        """What SQLite itself finds wrong with the file."""
+        """Return what SQLite's own checks find wrong with the file, one line for each fault."""
         faults = [line for line in self.connection.column("PRAGMA integrity_check") if line != "ok"]
         orphans = sorted(set(self.connection.column("PRAGMA foreign_key_check")))
         return faults + [f"Rows of {table} refer to something that is missing." for table in orphans]

@@ -29,7 +29,7 @@ from steward.support.progress import Progress, silent
 
 SUFFIX = ".steward-backup"
 KEPT = 3
-"""Of the automatic backups, for each reason."""
+"""How many automatic backups are kept for each reason."""
 Reason = Literal["manual", "routine", "before a restore", "before an upgrade"]
 _DAMAGED = ".damaged"
 _IN_USE = ".in use"
@@ -37,6 +37,8 @@ _IN_USE = ".in use"
 
 @dataclass(frozen=True)
 class Backup:
+    """A backup file, as it describes itself."""
+
     path: str
     at: str
     """UTC, in ISO form."""
@@ -50,23 +52,30 @@ class Backup:
 
 
 class BackupLocations:
-    """Where the workspace knows that it was backed up."""
+    """The workspace's own note of where it has been backed up."""
 
     def __init__(self, db: Connection) -> None:
         self._db = db
 
     def add(self, path: Path, is_folder: bool = False) -> None:
+        """Note a manual backup, or a folder of automatic ones. A folder is noted only once."""
         if not (is_folder and self._db.value("SELECT 1 FROM backups WHERE path = ?", str(path))):
             self._db.run("INSERT INTO backups VALUES (?, ?, ?)", str(path), _now(), is_folder)
 
     def take_back_last(self, path: Path) -> None:
+        """Remove the latest note of a path, after the backup to it failed."""
         self._db.run("DELETE FROM backups WHERE rowid = (SELECT max(rowid) FROM backups WHERE path = ?)", str(path))
 
     def manual(self) -> list[str]:
+        """Return the path of every manual backup."""
         return self._db.column("SELECT DISTINCT path FROM backups WHERE NOT is_folder")
 
     def out_of_reach(self) -> list[tuple[str, str]]:
-        """(path, when) of the manual backups, and of automatic ones left where the workspace used to be."""
+        """Return (path, time) of the backups that an erasure does not delete.
+
+        They are the manual ones, automatic ones left where the workspace used to be, and those of an earlier workspace
+        of the same name.
+        """
         own = backup_folder(self._db.path)
         found = dict(self._db.rows("SELECT path, at FROM backups WHERE NOT is_folder ORDER BY at"))
         for folder in map(Path, self._db.column("SELECT DISTINCT path FROM backups WHERE is_folder")):
@@ -77,11 +86,12 @@ class BackupLocations:
 
 
 def lineage_of(db: Connection) -> str:
+    """Return an id that a workspace shares with its backups and copies, and with no other workspace."""
     return hashlib.sha256(settings.secret(db).encode()).hexdigest()[:16]
 
 
 def backups_in(folder: Path) -> list[Backup]:
-    """Newest first, those that can be read."""
+    """Return the backups in a folder that can be read, newest first."""
     found = []
     for path in folder.glob(f"*{SUFFIX}"):
         with suppress(StewardError, OSError):
@@ -90,12 +100,13 @@ def backups_in(folder: Path) -> list[Backup]:
 
 
 def automatic_backups(db: Connection) -> list[Backup]:
+    """Return a workspace's own automatic backups, newest first."""
     lineage = lineage_of(db)
     return [each for each in backups_in(backup_folder(db.path)) if each.lineage == lineage]
 
 
 def describe(path: Path) -> Backup:
-    """A plain copy of a workspace counts as a backup too."""
+    """Return the details of a backup, or of a plain copy of a workspace. Raise `StewardError` if it is neither."""
     with _reading(path) as db:
         changed = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
         label = settings.get(db, "backup")
@@ -105,6 +116,7 @@ def describe(path: Path) -> Backup:
 
 
 def save(db: Connection, path: Path, progress: Progress = silent) -> Backup:
+    """Save and check a manual backup, and return it. Raise `StewardError` if the workspace or the disk is faulty."""
     with _saving_errors(path), draft_beside(path) as draft:
         _write(db, draft, "manual", progress)
         publish(draft, path)
@@ -112,7 +124,10 @@ def save(db: Connection, path: Path, progress: Progress = silent) -> Backup:
 
 
 def save_automatic(db: Connection, reason: Reason, progress: Progress = silent) -> Backup:
-    """The oldest go only once the new one has proved sound."""
+    """Save a backup beside the workspace and return it, or raise as `save` does.
+
+    Once it has proved sound, all but the newest `KEPT` for the same reason are deleted.
+    """
     folder = backup_folder(db.path)
     path = folder / f"{_stamp()} {reason}{SUFFIX}"
     with _saving_errors(path):
@@ -127,7 +142,7 @@ def save_automatic(db: Connection, reason: Reason, progress: Progress = silent) 
 
 
 def keep_damaged(workspace: Path) -> Path:
-    """A byte-for-byte copy among the automatic backups, from which an expert might recover more."""
+    """Copy a damaged workspace among its automatic backups, for an expert to recover, and return the path."""
     path = backup_folder(workspace) / f"{_stamp()}{_DAMAGED}"
     path.parent.mkdir(0o700, exist_ok=True)
     copy_bytes(workspace, path)
@@ -135,7 +150,7 @@ def keep_damaged(workspace: Path) -> Path:
 
 
 def copy_bytes(workspace: Path, to: Path) -> None:
-    """With its journal, if it has one."""
+    """Copy a workspace and its journal, if it has one, byte for byte."""
     for source, target in ((workspace, to), (side_files(workspace)[0], side_files(to)[0])):
         if source.exists():
             target.touch(0o600)
@@ -143,7 +158,7 @@ def copy_bytes(workspace: Path, to: Path) -> None:
 
 
 def delete_automatic(db: Connection) -> bool:
-    """Every automatic copy of the workspace, whole or not. Returns whether all are gone."""
+    """Delete every automatic copy of a workspace, finished or not, and return whether all are gone."""
     # Drafts go first, so that a backup still being written cannot appear afterwards.
     for draft in _drafts(db):
         shutil.rmtree(draft, ignore_errors=True)
@@ -155,13 +170,13 @@ def delete_automatic(db: Connection) -> bool:
 
 @contextmanager
 def restore_draft(workspace: Path) -> Iterator[Path]:
-    """Locked while it is in use, so that one which a crash left behind can be told from it."""
+    """Yield a path beside the workspace to restore into, locked so that it is not taken for an abandoned draft."""
     with draft_beside(workspace) as draft, closing(Connection.blank(draft.with_name(_IN_USE))) as lock, lock.writing():
         yield draft
 
 
 def delete_abandoned_drafts(workspace: Path) -> None:
-    """A restore that was killed may have unpacked someone whom it had yet to erase."""
+    """Delete the drafts of killed restores, which may hold someone whom they had yet to erase."""
     real = workspace.resolve()
     for folder in drafts_in(real.parent, real.name):
         if not is_being_written(folder / _IN_USE):
@@ -169,14 +184,14 @@ def delete_abandoned_drafts(workspace: Path) -> None:
 
 
 def automatic_files(db: Connection) -> list[Path]:
-    """Also those too damaged to say whose they are."""
+    """Return the paths of a workspace's automatic copies, including any too damaged to say whose they are."""
     folder, lineage = backup_folder(db.path), lineage_of(db)
     of_others = {Path(each.path) for each in backups_in(folder) if each.lineage != lineage}
     return sorted({*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{_DAMAGED}*")} - of_others)
 
 
 def unpack(backup: Path, to: Path, progress: Progress) -> None:
-    """Make a workspace of a backup."""
+    """Copy a backup into a new workspace file, without upgrading it. Raise `StewardError` if it is not sound."""
     with _reading(backup) as source, closing(Connection.blank(to)) as copy:
         source.verify()
         source.copy_into(copy, lambda done: progress("Reading the backup", done))
@@ -188,7 +203,7 @@ def _write(db: Connection, draft: Path, reason: Reason, progress: Progress) -> N
     with closing(Connection.blank(draft)) as copy, draft.open("rb+") as file:
 
         def copied(done: float) -> None:
-            # A little at a time, since one great flush would hold up a decision that is being saved meanwhile.
+            # Flush as it goes, since one large flush at the end would hold up a decision that is being saved meanwhile.
             os.fsync(file.fileno())
             progress("Copying the workspace", 0.6 * done)
 

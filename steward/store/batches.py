@@ -1,4 +1,4 @@
-"""Moving many rows into and out of SQLite. What costs most is crossing from Python once for each row."""
+"""Moving many rows into and out of SQLite in few calls, since a call for each row is what costs most."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,25 +14,26 @@ _ROWS_PER_STATEMENT = 2500
 
 
 def insert(db: SqlRunner, sql: str, rows: Iterable[Sequence[object]], *first: object) -> None:
-    """`sql` says {rows} where they go, after any parameters of its own, which come `first`."""
+    """Insert rows, many to a statement. `sql` has {rows} where they go, after its own parameters, the `first`."""
     rest = iter(rows)
     while batch := list(islice(rest, _ROWS_PER_STATEMENT)):
         db.run(_for_rows(sql, len(batch), len(batch[0])), *first, *chain.from_iterable(batch))
 
 
 def insert_numbers(db: SqlRunner, sql: str, rows: Numbers) -> None:
+    """Insert the rows of an array, many to a statement. `sql` has {rows} where they go."""
     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
         batch = rows[start : start + _ROWS_PER_STATEMENT]
         db.run(_for_rows(sql, *batch.shape), *batch.ravel().tolist())
 
 
 def rows_at_once(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
-    """The rows of a query, fetched as one text for each column. `tables` is all that follows FROM."""
+    """Return the rows of a query, fetched as one text for each column. `tables` is all that follows FROM."""
     return zip(*map(json.loads, _aggregated(db, "json_group_array", columns, tables, parameters)), strict=True)
 
 
 def whole_numbers(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> list[Numbers]:
-    """An array for each column, none of which may be NULL."""
+    """Return an array for each column of a query. No value may be NULL. `tables` is all that follows FROM."""
     texts = _aggregated(db, "group_concat", columns, tables, parameters)
     return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
 

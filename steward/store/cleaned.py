@@ -7,20 +7,25 @@ from steward.store.sql_runner import SqlRunner
 
 
 class CleanedValues:
+    """Every record's cleaned values, in named parts, with a fingerprint of how they were cleaned: the recipe."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def as_of(self, recipe: str) -> int:
-        """The last action that they allow for, or 0 if none were made by this recipe."""
+        """Return the last action that the stored values reflect, or 0 if none were made by this recipe."""
         return int(self._db.value("SELECT as_of FROM cleaned WHERE recipe = ? LIMIT 1", recipe) or 0)
 
     def load(self) -> dict[str, bytes]:
+        """Return the stored parts, by name."""
         return dict(self._db.rows("SELECT part, data FROM cleaned"))
 
     def save(self, recipe: str, parts: Mapping[str, bytes]) -> None:
+        """Replace the stored parts, as of the current action."""
         self.drop()
         for part, data in parts.items():
             self._db.run(f"INSERT INTO cleaned VALUES (?, ?, {THIS_ACTION}, ?)", part, recipe, data)
 
     def drop(self) -> None:
+        """Delete the stored parts."""
         self._db.run("DELETE FROM cleaned")

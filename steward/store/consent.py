@@ -14,10 +14,13 @@ _RECORD_BITS = 31
 
 
 class ConsentAnswers:
+    """What stewards have said that consent values mean, and whether the workspace holds all the records."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, action: int, answers: Iterable[Answer]) -> None:
+        """Store an action's answers."""
         self._db.run_many(
             "INSERT INTO meanings VALUES (?, ?, ?, ?, ?, ?)",
             [
@@ -27,7 +30,7 @@ class ConsentAnswers:
         )
 
     def in_force(self) -> list[Answer]:
-        """Return them oldest first."""
+        """Return the answers that have not been undone, oldest first."""
         rows = self._db.rows(
             """SELECT source, header, value, target, meaning FROM meanings JOIN actions ON id = action_id
             WHERE undone_by IS NULL ORDER BY meanings.rowid"""
@@ -35,10 +38,11 @@ class ConsentAnswers:
         return [Answer(ConsentCell(*cell), target, Meaning(meaning)) for *cell, target, meaning in rows]
 
     def values_ever(self) -> list[str]:
-        """Return the answered values of several words, undone or not. Such a one may be a remark about someone."""
+        """Return the answered values that have several words, undone or not: they may be remarks about someone."""
         return self._db.column("SELECT DISTINCT value FROM meanings WHERE value LIKE '% %'")
 
     def set_whole(self, action: int, is_whole: bool) -> None:
+        """Store whether the workspace holds all the records, or only those of another engine's pairs."""
         self._db.run("INSERT INTO extents VALUES (?, ?)", action, is_whole)
 
     def is_whole(self) -> bool | None:
@@ -54,7 +58,7 @@ class ConsentAnswers:
 
 
 class ContactKeys:
-    """An index that may give too many records, and never too few."""
+    """An index from an address, number or employer to records. It may give too many, but never too few."""
 
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
@@ -64,11 +68,13 @@ class ContactKeys:
         return int(settings.get(self._db, "contact_keys") or 0)
 
     def add(self, keys: Iterable[tuple[str, int]], as_of: int) -> None:
+        """Add (key, record) pairs, and note the action that the index has now caught up with."""
         ids = sorted({_first_id(key) | record for key, record in keys})
         self._db.run("INSERT OR IGNORE INTO contact_keys SELECT value FROM json_each(?)", listed(ids))
         settings.put(self._db, "contact_keys", as_of)
 
     def records_with(self, keys: Collection[str]) -> list[int]:
+        """Return the records that have or had one of the keys, and perhaps a few others."""
         return self._db.ids(
             """SELECT contact_keys.id - value AS id FROM json_each(?1) CROSS JOIN contact_keys
             WHERE contact_keys.id BETWEEN value AND value + ?2""",
@@ -76,9 +82,11 @@ class ContactKeys:
         )
 
     def drop(self) -> None:
+        """Empty the index, so that it is built again."""
         self._db.run("DELETE FROM contact_keys")
         settings.delete(self._db, "contact_keys")
 
 
 def _first_id(key: str) -> int:
+    """Return the lowest id for a key: its checksum, shifted to leave room for a record's id."""
     return zlib.crc32(key.encode(errors="replace")) << _RECORD_BITS

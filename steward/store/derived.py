@@ -21,11 +21,13 @@ _STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status
 
 
 class Derived:
+    """The stored entities, their members and the review items, all of which the resolver can rebuild."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def save(self, before: Memberships, after: Memberships, items: Sequence[Item]) -> None:
-        """Replace `before` and its items, writing only what differs."""
+        """Replace `before` and its review items with `after` and `items`, writing only what differs."""
         gone, changed = differences(before.members(), after.members())
         self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(gone.tolist()))
         insert_numbers(self._db, "INSERT OR REPLACE INTO members VALUES {rows}", changed)
@@ -46,55 +48,64 @@ class Derived:
         )
 
     def add_unmatched(self, first: int) -> None:
-        """Make each record from that one on an entity of its own, as the resolver would: nothing names it yet."""
+        """Make each record from `first` on an entity of its own, as the resolver would for a new record."""
         self._db.run("INSERT INTO members SELECT id, id FROM records WHERE id >= ?", first)
         sql = "INSERT INTO entities SELECT record_id, ?, 1, record_id, NULL FROM members WHERE record_id >= ?"
         self._db.run(sql, Status.UNMATCHED.value, first)
 
     def placements(self, records: Collection[int] | None) -> Memberships:
-        """What is stored for a whole neighbourhood, or for the whole workspace."""
+        """Return the stored memberships of the records, or of all if None. Pass whole entities."""
         where, parameters = where_in("record_id", records)
         return self._placements(f"members CROSS JOIN entities ON id = entity_id {where}", *parameters)
 
     def placements_after(self, entity: int, limit: int) -> Memberships:
-        """Of the next so many entities."""
+        """Return the memberships of the next `limit` entities after an id."""
         entities = "SELECT * FROM entities WHERE id > ? ORDER BY id LIMIT ?"
         return self._placements(f"({entities}) CROSS JOIN members ON entity_id = id", entity, limit)
 
     def resolution(self) -> Resolution:
+        """Return every stored entity and review item."""
         return Resolution(self.entities(), [Item(*row) for row in self._db.rows(f"{_ITEMS} ORDER BY id")])
 
     def entities(self, ids: Collection[int] | None = None) -> list[Entity]:
+        """Return the entities with these ids, or all, in order of id."""
         where, parameters = where_in("id", ids)
         return self._entities(f"{where} ORDER BY id", *parameters)
 
     def entities_after(self, entity: int, limit: int) -> list[Entity]:
+        """Return the next `limit` entities after an id."""
         return self._entities("WHERE id > ? ORDER BY id LIMIT ?", entity, limit)
 
     def entities_of(self, records: Collection[int]) -> list[Entity]:
+        """Return the entities that hold any of the records."""
         return self.entities(
             self._db.column(f"SELECT entity_id FROM members WHERE record_id {IN_LIST}", listed(records))
         )
 
     def entities_in(self, items: Collection[int]) -> list[Entity]:
+        """Return the entities in any of the review items."""
         return self.entities(self._db.column(f"SELECT id FROM entities WHERE item_id {IN_LIST}", listed(items)))
 
     def item(self, item: int) -> Item | None:
+        """Return a review item, or None if there is none with that id."""
         return next((Item(*row) for row in self._db.rows(f"{_ITEMS} WHERE id = ?", item)), None)
 
     def items(self, ids: Collection[int]) -> dict[int, Item]:
+        """Return the review items with these ids, by id."""
         return {row[0]: Item(*row) for row in self._db.rows(f"{_ITEMS} WHERE id {IN_LIST}", listed(ids))}
 
     def largest_first(self, status: Status | None, limit: int | None = None) -> list[int]:
+        """Return the ids of the entities with a status, or of all, those with most records first."""
         sql = "SELECT id FROM entities WHERE status = coalesce(?, status) ORDER BY records DESC, id LIMIT ?"
         return self._db.ids(sql, status, at_most(limit))
 
     def count(self, status: Status | None) -> int:
+        """Return the number of entities with a status, or of all."""
         where, parameters = ("WHERE status = ?", [status]) if status else ("", [])
         return int(self._db.value(f"SELECT count(*) FROM entities {where}", *parameters))
 
     def crosswalk(self) -> Iterator[tuple[int, str, str, int, str, int, int]]:
-        """For every record: its id, source, key, entity, status, suggested entity, retired."""
+        """Yield (id, source, key, entity, status, suggested entity, retired) for every record."""
         columns = ("records.id", "name", "key", "entity_id", "status", "suggested_id", "retired")
         tables = """records CROSS JOIN sources ON sources.id = source_id CROSS JOIN members ON record_id = records.id
             CROSS JOIN entities ON entities.id = entity_id WHERE records.id > ? ORDER BY records.id LIMIT 5000"""
@@ -104,10 +115,12 @@ class Derived:
             last = rows[-1][0]
 
     def status_counts(self) -> dict[Status, int]:
+        """Return the number of entities with each status."""
         counts = dict(self._db.rows("SELECT status, count(*) FROM entities GROUP BY status"))
         return {status: counts.get(status.value, 0) for status in Status}
 
     def queue_length(self) -> int:
+        """Return the number of review items."""
         return int(self._db.value("SELECT count(*) FROM items"))
 
     def _placements(self, tables: str, *parameters: object) -> Memberships:

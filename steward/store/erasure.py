@@ -26,6 +26,8 @@ _UNUSED_LOCK = "id NOT IN (SELECT id FROM live_locks)"
 
 
 class StrayRow(NamedTuple):
+    """An imported row that may be about someone other than any record: see `Eraser.stray_rows`."""
+
     table: str
     row: int
     record: int
@@ -34,6 +36,8 @@ class StrayRow(NamedTuple):
 
 
 class UndoneRow(NamedTuple):
+    """A row that an undone import brought."""
+
     source: Source
     record: int
     key: str
@@ -44,22 +48,25 @@ class UndoneRow(NamedTuple):
     """Whether it put another person under a known id."""
 
     def as_record(self) -> Record:
+        """Return the row as a record, with its values read by its source's columns."""
         return Record(
             self.record, self.source.name, self.key, self.source.values(self.cells), region=self.source.region
         )
 
 
 class Eraser:
+    """The queries and writes that make up an erasure. The caller decides who is erased."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def withdrawn_rows(self) -> list[tuple[int, list[str]]]:
-        """(record, cells) of the records that only undone imports had."""
+        """Return (record, cells) for the records that only undone imports had."""
         rows = self._db.rows("SELECT id, cells FROM other_records WHERE id NOT IN (SELECT id FROM records)")
         return [(record, json.loads(cells)) for record, cells in rows]
 
     def undone_rows(self, kind: Kind) -> list[UndoneRow]:
-        """What undone imports brought, read by the columns that their sources had then."""
+        """Return the rows that undone imports brought, each with its source as it was then."""
         undone = self._db.rows(
             """SELECT action_id, source_id, name, kind, other_source FROM imports JOIN sources ON sources.id = source_id
             JOIN actions ON actions.id = action_id WHERE undone_by IS NOT NULL ORDER BY imports.id"""
@@ -79,7 +86,10 @@ class Eraser:
         ]
 
     def stray_rows(self, records: Collection[int]) -> list[StrayRow]:
-        """Rows outside the records that could be the same person's: set aside, or under an id that changed hands."""
+        """Return the rows that were set aside, and other versions under an id that passed to another person.
+
+        Versions of `records` are left out, since they are deleted with those records.
+        """
         changed_hands = "SELECT id FROM records WHERE replaced_in UNION SELECT id FROM other_records WHERE replaced_in"
         is_stray = f"record = 0 OR (record IN ({changed_hands}) AND record NOT {IN_LIST})"
         return [
@@ -92,10 +102,12 @@ class Eraser:
         ]
 
     def delete_strays(self, rows: Collection[StrayRow]) -> None:
+        """Delete rows that `stray_rows` returned in this transaction."""
         for row in rows:
             self._db.run(f"DELETE FROM {row.table} WHERE rowid = ?", row.row)
 
     def delete_records(self, records: Collection[int]) -> None:
+        """Delete records, and take them out of every column of record ids. Entries and derived tables stay."""
         ids, gone = listed(records), set(records)
         self._drop_from_judgements(gone)
         for table, column in columns_with(Role.RECORD_ID):
@@ -110,22 +122,27 @@ class Eraser:
             self._rewrite(table, column, without_them, _has_any_id(table, column), ids)
 
     def blank_actions(self, actions: Collection[int]) -> None:
+        """Replace the summaries and notes of actions with words that name nobody."""
         self._db.run(
             f"UPDATE actions SET summary = ?, note = '' WHERE id {IN_LIST}", f"About {ERASED}.", listed(actions)
         )
 
     def locks_touching(self, records: Collection[int]) -> list[int]:
+        """Return the ids of the lock changes, in force or not, that hold any of the records."""
         return self._db.column(f"SELECT DISTINCT lock_id FROM held_records WHERE record_id {IN_LIST}", listed(records))
 
     def blank_unused_locks(self, values: Collection[str], locks: Collection[int]) -> None:
-        """A value may have been picked from them while they were merged with someone else."""
+        """Blank those of the locks that have one of the values and are no longer in force.
+
+        Such a value may have been picked from the erased person while they were merged with someone else.
+        """
         self._db.run(
             f"UPDATE lock_changes SET value = ? WHERE id {IN_LIST} AND value {IN_LIST} AND {_UNUSED_LOCK}",
             *(ERASED, listed(locks), listed(values)),
         )
 
     def retire_empty_actions(self, actions: Collection[int]) -> None:
-        """A decision with nothing left in it can no longer be undone."""
+        """Mark as erased those of the actions that no longer decide anything, so they cannot be undone."""
         self._db.run(
             f"""UPDATE actions SET type = ? WHERE id {IN_LIST}
             AND type NOT {in_types(ActionType.UNDO, ActionType.REDO)} AND id NOT IN (
@@ -137,7 +154,7 @@ class Eraser:
         )
 
     def rewrite_text(self, without_them: Callable[[str], str]) -> None:
-        """Pass all free text through a function: the log, paths, import reports, and locks no longer in force."""
+        """Pass all free text through a function: labels, paths, import reports, and locks no longer in force."""
 
         def in_report(text: str) -> str:
             report = json.loads(text)
@@ -150,7 +167,7 @@ class Eraser:
         self._rewrite("lock_changes", "value", without_them, _UNUSED_LOCK)
 
     def rewrite_labels(self, without_them: Callable[[str], str]) -> None:
-        """Pass through a function the text that only people read, and the names of exported files."""
+        """Pass the text that only people read, and the names of exported files, through a function."""
 
         def in_file_name(path: str) -> str:
             return path.removesuffix(Path(path).name) + without_them(Path(path).name)
@@ -159,12 +176,15 @@ class Eraser:
         self._rewrite_all(in_file_name, Role.EXPORT_PATH)
 
     def rewrite_rules(self, without_them: Callable[[str], str]) -> None:
+        """Pass every stored version of the rules, as TOML, through a function."""
         self._rewrite_all(without_them, Role.RULES)
 
     def is_due(self, chore: settings.Chore) -> bool:
+        """Return whether a chore is still to be done."""
         return settings.is_set(self._db, chore)
 
     def set_due(self, chore: settings.Chore, due: bool) -> None:
+        """Note that a chore is to be done, or that it has been."""
         if due:
             settings.put(self._db, chore)
         else:
@@ -198,6 +218,7 @@ class Eraser:
         self._db.run_many(f"UPDATE {table} SET {column} = ? WHERE {by_key}", changed)
 
     def _drop_from_judgements(self, gone: set[int]) -> None:
+        """Take records out of their groups. A group that loses any also loses its approved digests."""
         touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
         for judgement, groups, approved in self._db.rows(
             f"SELECT id, groups, approved FROM judgements WHERE id IN ({touching})", listed(gone)

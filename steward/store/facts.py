@@ -29,10 +29,12 @@ _EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS
     WHERE source_id = ?1"""
 _EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
 _LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
-"""Records are compared with this, rather than flagged, so that a match need not rewrite them all."""
+"""The last match's action. Records are compared with it, not flagged, so that a match need not rewrite them all."""
 
 
 class StoredRow(NamedTuple):
+    """One version of a record, with its cells as written."""
+
     id: int
     key: str
     cells: list[str]
@@ -46,14 +48,18 @@ def parse_source(name: str, kind: str, columns: str, *rest: Any) -> Source:
 
 
 class Facts:
+    """The sources, and their records with each earlier version."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def sources(self) -> list[Source]:
+        """Return the sources, oldest first, except those whose first import is undone."""
         sql = "SELECT name, kind, columns, id_column, region, date_order, id FROM sources WHERE columns != '[]'"
         return [parse_source(*row) for row in self._db.rows(f"{sql} ORDER BY id")]
 
     def save_source(self, source: Source) -> Source:
+        """Add a source, or update the one of that name, and return it with its id."""
         source_id = self._db.value(
             """INSERT INTO sources (name, kind, columns, id_column, region, date_order) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
             ON CONFLICT (name) DO UPDATE SET kind = ?2, columns = ?3, id_column = ?4, region = ?5, date_order = ?6
@@ -64,6 +70,7 @@ class Facts:
         return replace(source, id=source_id)
 
     def records(self, ids: Collection[int] | None = None, with_earlier: bool = False) -> dict[int, Record]:
+        """Return the records with these ids, or all, by id. Their consent values are what their entries say."""
         where, parameters = where_in("id", ids)
         rows = self._db.rows(
             f"SELECT id, source_id, key, cells, as_of, imported_in, seen_in, retired FROM records {where} ORDER BY id",
@@ -87,7 +94,7 @@ class Facts:
         return records
 
     def packed_cells(self, touched_after: int = 0) -> Iterator[PackedCells]:
-        """Of the records that changed since an action, or all, a batch at a time."""
+        """Yield, in batches, the cells of the records that changed after an action, or of all."""
         sources, ids = {source.id: source for source in self.sources()}, self.touched_after(touched_after)
         sql = f"""SELECT source_id, json_group_array(id), {_ROWS_OF_CELLS}
             FROM records WHERE id {IN_LIST} GROUP BY source_id"""
@@ -96,6 +103,7 @@ class Facts:
                 yield PackedCells(sources[source], *columns)
 
     def packed(self, ids: Collection[int]) -> PackedRecords:
+        """Return records in the form that is handed to the helper process."""
         sources, wanted = {source.id: source for source in self.sources()}, listed(ids)
         about = ", ".join(f"json_group_array({each})" for each in ("id", "key", "as_of", "imported_in", "retired"))
         sql = f"SELECT source_id, {about}, {_ROWS_OF_CELLS} FROM records WHERE id {IN_LIST} GROUP BY source_id"
@@ -105,13 +113,16 @@ class Facts:
         )
 
     def touched_after(self, action: int) -> list[int]:
+        """Return the records whose values, or how they are read, changed after an action."""
         return self._db.ids("SELECT id FROM records WHERE touched_in > ?", action)
 
     def count(self, touched_after: int = 0) -> int:
+        """Return the number of records that changed after an action, or of all."""
         where = "WHERE touched_in > ?" if touched_after else ""
         return int(self._db.value(f"SELECT count(*) FROM records {where}", *filter(None, [touched_after])))
 
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
+        """Return what the resolver needs to know of these records, or of all, in order of id."""
         where, parameters = where_in("records.id", ids)
         columns = ("records.id", "name", f"entered_in <= {_LAST_MATCH}", "replaced_in")
         tables = f"records CROSS JOIN sources ON sources.id = source_id {where} ORDER BY records.id"
@@ -119,11 +130,12 @@ class Facts:
         return list(map(RecordState._make, rows))
 
     def cells(self, ids: Collection[int]) -> dict[int, list[str]]:
+        """Return the cells of records, by id."""
         rows = self._db.rows(f"SELECT id, cells FROM records WHERE id {IN_LIST}", listed(ids))
         return {record: json.loads(cells) for record, cells in rows}
 
     def stored_rows(self, source: Source, ranges: Collection[tuple[str, str]] | None = None) -> list[StoredRow]:
-        """All, or those whose key is at least the start of a range and less than its end."""
+        """Return a source's records: all, or those whose key is at least a range's start and less than its end."""
         in_ranges = """id IN (SELECT records.id FROM json_each(?2) CROSS JOIN records ON source_id = ?1
             AND records.key >= json_extract(value, '$[0]') AND records.key < json_extract(value, '$[1]'))"""
         where, parameters = ("source_id = ?1", []) if ranges is None else (in_ranges, [as_json(list(ranges))])
@@ -147,16 +159,18 @@ class Facts:
         )
 
     def sample_rows(self, source: Source, most: int) -> list[list[str]]:
-        """Return the cells of up to so many records, spread over the source."""
+        """Return the cells of at most `most` records, spread over the source."""
         step = self._db.value("SELECT count(*) FROM records WHERE source_id = ?", source.id) // most + 1
         ids = self._db.ids("SELECT id FROM records WHERE source_id = ? AND id % ? = 0", source.id, step)
         return list(self.cells(ids).values())
 
     def with_earlier_versions(self, touched_after: int) -> list[int]:
+        """Return the records that changed after an action and have an earlier version."""
         sql = "SELECT id FROM records WHERE touched_in > ? AND id IN (SELECT record_id FROM earlier_versions)"
         return self._db.ids(sql, touched_after)
 
     def find(self, source: str, key: str) -> int | None:
+        """Return the id of the record with a key in a source, or None."""
         found: int | None = self._db.value(
             "SELECT records.id FROM records JOIN sources ON sources.id = source_id WHERE name = ? AND key = ?",
             source,
@@ -165,10 +179,12 @@ class Facts:
         return found
 
     def successor(self, record: int) -> int | None:
+        """Return the record that a withdrawn record's id leads to, or None."""
         found: int | None = self._db.value("SELECT successor FROM successors WHERE record_id = ?", record)
         return found
 
     def last_id(self) -> int:
+        """Return the highest record id ever given, or 0."""
         return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0)
 
     def add(
@@ -178,7 +194,7 @@ class Facts:
         rows: Sequence[tuple[int, str, list[str]]],
         date_of: Callable[[list[str]], str],
     ) -> PackedCells:
-        """`rows` are (id, key, cells). The ids go on from `last_id`."""
+        """Store new records from (id, key, cells), whose ids go on from `last_id`, and return their cells packed."""
         ids, keys, cells = zip(*rows, strict=True)
         encoded = [f"[{','.join(map(encode_basestring, each))}]" for each in cells]
         insert(
@@ -191,7 +207,7 @@ class Facts:
         return PackedCells(source, listed(ids), f"[{','.join(encoded)}]")
 
     def add_versions(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
-        """Give records new (id, cells, date), keeping what they had."""
+        """Give records new cells and dates from (id, cells, date), keeping the old as earlier versions."""
         ids = [row[0] for row in rows]
         self._keep_for_undo(action, ids)
         self._db.run(
@@ -206,53 +222,64 @@ class Facts:
         )
 
     def reread(self, action: int, dates: dict[int, str]) -> None:
-        """Note that records are now read another way, and give each its date anew."""
+        """Note that records are now read another way, and give each its new date."""
         self._keep_for_undo(action, dates)
         self._db.run_many(f"UPDATE records SET as_of = ?2, touched_in = {THIS_ACTION} WHERE id = ?1", dates.items())
 
     def rekey(self, action: int, keys: dict[int, str]) -> None:
+        """Give records new keys."""
         self._keep_for_undo(action, keys)
         self._db.run_many("UPDATE records SET key = ?2 WHERE id = ?1", keys.items())
 
     def set_retired(self, action: int, ids: Collection[int], retired: bool) -> None:
+        """Retire records, or bring them back into use."""
         self._keep_for_undo(action, ids)
         self._db.run(f"UPDATE records SET retired = ? WHERE id {IN_LIST}", retired, listed(ids))
 
     def mark_replaced(self, action: int, ids: Collection[int]) -> None:
+        """Note that an import put another person under these records' keys."""
         self._keep_for_undo(action, ids)
         self._db.run(f"UPDATE records SET replaced_in = ? WHERE id {IN_LIST}", action, listed(ids))
 
     def mark_seen(self, action: int, ids: Collection[int]) -> None:
+        """Note that an import still had these records."""
         # A dated row says for itself when it was last seen.
         self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
     def ids(self) -> Numbers:
+        """Return every record's id, in order."""
         return np.sort(whole_numbers(self._db, ["id"], "records INDEXED BY records_by_touch")[0])
 
     def never_matched(self) -> Numbers:
+        """Return the records that arrived after the last match."""
         return whole_numbers(
             self._db, ["id"], f"records WHERE touched_in > {_LAST_MATCH} AND entered_in > {_LAST_MATCH}"
         )[0]
 
     def replaced(self) -> list[int]:
+        """Return the records whose key has passed to another person."""
         return self._db.column("SELECT id FROM records WHERE replaced_in")
 
     def awaiting_match(self) -> list[int]:
+        """Return the records that arrived or changed after the last match."""
         return self._db.ids(f"SELECT id FROM records WHERE touched_in > {_LAST_MATCH}")
 
     def any_await_match(self, among: Collection[int] | None = None) -> bool:
+        """Return whether any of these records, or any at all, arrived or changed after the last match."""
         where, parameters = where_in("id", among)
         sql = f"SELECT 1 FROM (SELECT touched_in FROM records {where}) WHERE touched_in > {_LAST_MATCH} LIMIT 1"
         return bool(self._db.value(sql, *parameters))
 
     def mark_all_matched(self) -> None:
+        """Note that the current action has matched every record."""
         settings.put(self._db, "matched_in", self._db.value(f"SELECT {THIS_ACTION}"))
 
     def counts_by_source(self) -> dict[int, int]:
+        """Return the number of records, by source id."""
         return dict(self._db.rows("SELECT source_id, count(*) FROM records GROUP BY source_id"))
 
     def _consent(self, where: str, *parameters: object) -> list[tuple[int, str, bool]]:
-        """(record, field, whether lifted). Lifted entries come first, so that any in force has the last word."""
+        """Return (record, field, whether lifted). Lifted entries come first, so that one in force has the last word."""
         sql = f"SELECT record_id, reason, min(removed_in IS NOT NULL) FROM listed_entries {where}"
         return [
             (record, CONSENT_OF_REASON[reason], bool(is_lifted))
@@ -261,6 +288,7 @@ class Facts:
         ]
 
     def _keep_for_undo(self, action: int, ids: Collection[int]) -> None:
+        """Copy records as they were before an action first changed them."""
         self._db.run(
             f"INSERT OR IGNORE INTO other_records SELECT ?1, * FROM records WHERE created_in != ?1 AND id {IN_LIST}",
             action,

@@ -9,21 +9,27 @@ from steward.store.sql_runner import SqlRunner
 
 
 class KeyedHashes:
+    """Hashes keyed by the workspace's secret, and the stored ones that stand for erased people."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def of(self, value: str) -> str:
+        """Return a value's hash, as 32 hex digits."""
         keyed = self._keyed.copy()
         keyed.update(value.encode())
         return keyed.hexdigest()
 
     def add_erased(self, marks: Iterable[str]) -> None:
+        """Hash texts that identify an erased person, and store the hashes."""
         self.add_hashed(map(self.of, marks))
 
     def add_hashed(self, hashes: Iterable[str]) -> None:
+        """Store hashes that identify an erased person."""
         self._db.run_many("INSERT OR IGNORE INTO erased VALUES (?)", [(each,) for each in hashes])
 
     def erased(self) -> set[str]:
+        """Return every stored hash."""
         return set(self._db.column("SELECT hash FROM erased"))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What each import did, and switching it off and on again."""
+"""What each import did, and undoing and redoing it."""
 
 import json
 from collections.abc import Iterable
@@ -14,10 +14,13 @@ _LIVE = "imports JOIN actions ON actions.id = action_id AND undone_by IS NULL"
 
 
 class Imports:
+    """Each imported file's report and set-aside rows, and what is needed to undo or redo its import."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def source_as_it_is(self, name: str) -> str:
+        """Return a source's present settings as JSON, which `add` keeps so that an undo can put them back."""
         return str(self._db.value(f"SELECT {_SOURCE_ROW} FROM sources WHERE name = ?", name) or _NO_SOURCE)
 
     def add(
@@ -29,7 +32,7 @@ class Imports:
         report: dict[str, Any],
         set_aside: Iterable[tuple[int, str, list[str]]],
     ) -> None:
-        """`before` is from `source_as_it_is`."""
+        """Store one imported file. `before` is from `source_as_it_is`, and `set_aside` has (line, reason, cells)."""
         follows = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = ?2 AND action_id < ?1"
         import_id = self._db.run(
             f"""INSERT INTO imports (action_id, source_id, follows, path, report, other_source)
@@ -42,17 +45,17 @@ class Imports:
         )
 
     def latest(self) -> dict[int, tuple[str, dict[str, Any]]]:
-        """By source, when it was last imported, and that import's report."""
+        """Return the time and report of each source's last import in force, by source id."""
         rows = self._db.rows(f"SELECT source_id, at, report FROM {_LIVE} ORDER BY imports.id")
         return {source: (at, json.loads(report)) for source, at, report in rows}
 
     def columns_before(self, action: int) -> set[tuple[int, str]]:
-        """(source, header) of every column that was imported before an action."""
+        """Return (source id, header) for every column that was imported before an action."""
         sql = f"SELECT source_id, header.key FROM {_LIVE}, json_each(report, '$.mapping') AS header WHERE action_id < ?"
         return set(self._db.rows(sql, action))
 
     def set_aside_rows(self) -> list[tuple[str, int, str, list[str]]]:
-        """(source, line, reason, cells) of the rows that each source's last import set aside."""
+        """Return (source, line, reason, cells) for the rows that each source's last import set aside."""
         rows = self._db.rows(
             f"""SELECT name, line, reason, cells FROM set_aside_rows JOIN imports AS own ON own.id = import_id
             JOIN sources ON sources.id = own.source_id
@@ -61,37 +64,41 @@ class Imports:
         return [(name, line, reason, json.loads(cells)) for name, line, reason, cells in rows]
 
     def paths(self) -> list[str]:
+        """Return the path of every file that was imported, or noted by `protect`."""
         return self._db.column("SELECT path FROM imports UNION SELECT path FROM list_files")
 
     def protect(self, action: int, path: str) -> None:
-        """Note a suppression file, so that no export is written over it."""
+        """Note a file of entries or pairs that was loaded, so that no export is written over it."""
         self._db.run("INSERT INTO list_files VALUES (?, ?)", action, path)
 
     def successors(self) -> dict[int, int]:
+        """Return the record that each withdrawn id leads to."""
         return dict(self._db.rows("SELECT record_id, successor FROM successors"))
 
     def built_on(self, action: int) -> list[int]:
-        """The later imports in force of the same sources."""
+        """Return the later imports of the same sources that are in force."""
         sources = "SELECT source_id FROM imports WHERE action_id = ?1"
         sql = f"SELECT DISTINCT action_id FROM {_LIVE} WHERE action_id > ?1 AND source_id IN ({sources}) ORDER BY 1"
         return self._db.column(sql, action)
 
     def cannot_return(self, action: int) -> bool:
-        """Whether an undone import's sources are no longer as it found them."""
+        """Return whether an undone import cannot be redone, because its sources are not as it found them."""
         last = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = own.source_id"
         sql = f"SELECT count(*) FROM imports AS own WHERE action_id = ? AND follows != ({last})"
         return bool(self._db.value(sql, action))
 
     def records_created(self, action: int) -> list[int]:
+        """Return the records that an import created, or none if it is undone."""
         return self._db.column("SELECT id FROM records WHERE created_in = ?", action)
 
     def records_kept(self, action: int) -> list[int]:
-        """Those that undoing the import would change back, or that redoing it would change or bring back."""
+        """Return the records that undoing an import would change back, or redoing it would change or add."""
         return self._db.column("SELECT id FROM other_records WHERE action_id = ?", action)
 
     def switch(self, action: int, undoing: bool) -> None:
-        """Swap the import's records and sources with their other states."""
+        """Undo or redo an import, by swapping its records and sources with their stored other states."""
         ids = listed({*self.records_created(action), *self.records_kept(action)})
+        # A negative action keeps the outgoing rows apart from the incoming ones until the swap is done.
         self._db.run(f"INSERT INTO other_records SELECT -?, * FROM records WHERE id {IN_LIST}", action, ids)
         self._db.run(f"DELETE FROM records WHERE id {IN_LIST}", ids)
         self._db.run(
@@ -116,4 +123,5 @@ class Imports:
             )
 
     def set_successors(self, successors: dict[int, int]) -> None:
+        """Store the record that each withdrawn id leads to."""
         self._db.run_many("INSERT OR REPLACE INTO successors VALUES (?, ?)", successors.items())

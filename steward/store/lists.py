@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields
 from operator import attrgetter
 
 from steward.fields.phone import last_digits
@@ -10,28 +11,33 @@ from steward.model.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCe
 from steward.store.sql import IN_LIST, in_types, listed
 from steward.store.sql_runner import SqlRunner
 
-_OWN = "value, key, reason, list, origin, date, expires, record_id, owner"
+ENTRY_COLUMNS = "type, value, key, reason, list, origin, date, expires, record_id, owner, note, author"
+"""The columns that hold the first fields of `Entry`, in their order."""
 _KEEPS_OPT_OUTS = f"actions.type {in_types(*types_with(Trait.KEEPS_OPT_OUTS))}"
+# An entry's cells as JSON, or NULL if it has another ground that still holds.
 _CELLS = f"""(SELECT iif(min(header) > '', json_group_array(json_array(source, header, cell.value)), NULL)
     FROM entry_cells AS cell JOIN actions ON actions.id = cell.action_id
     WHERE entry_id = entry.id AND (header > '' OR undone_by IS NULL OR {_KEEPS_OPT_OUTS}))"""
-_COLUMNS = f"entry.type, {_OWN}, entry.note, entry.author, entry.id, action_id, {_CELLS}"
+_COLUMNS = ", ".join([*(f"entry.{name}" for name in ENTRY_COLUMNS.split(", ")), "entry.id", "action_id", _CELLS])
 _LISTED = f"""SELECT {_COLUMNS}, coalesce(date(removal.at, 'localtime'), ''), coalesce(removal.note, '')
     FROM listed_entries AS entry LEFT JOIN actions AS removal ON removal.id = removed_in"""
-_STORED = attrgetter("type", *_OWN.replace("record_id", "record").split(", "), "note", "author")
-_PLACE_OF_CELLS = 14
+_STORED = attrgetter(*ENTRY_COLUMNS.replace("record_id", "record").split(", "))
+_PLACE_OF_CELLS = [each.name for each in fields(Entry)].index("cells")
 _ANOTHER_GROUND = ConsentCell("", "", "")
+"""Stored among an entry's cells to say that it also rests on something that is not a cell."""
 
 
 class SuppressionLists:
+    """The entries on the suppression lists. An entry stands unless it is undone, and may be removed."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, action: int, entries: Iterable[Entry]) -> None:
-        """An entry with no author gets the action's."""
+        """Store entries, with the cells that they were read from. One with no author gets the action's."""
         new = list(entries)
         self._db.run_many(
-            f"""INSERT INTO entries (type, {_OWN}, note, author, action_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+            f"""INSERT INTO entries ({ENTRY_COLUMNS}, action_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
             coalesce(nullif(?12, ''), (SELECT author FROM actions WHERE id = ?13)), ?13)""",
             [(*_STORED(entry), action) for entry in new],
         )
@@ -39,6 +45,7 @@ class SuppressionLists:
         self.add_cells(action, {number: entry.cells for number, entry in enumerate(new, first)})
 
     def add_cells(self, action: int, cells: Mapping[int, Iterable[ConsentCell]]) -> None:
+        """Note the cells that entries were read from, given by entry id."""
         rows = [(entry, action, *cell) for entry, found in cells.items() for cell in found]
         self._db.run_many("INSERT INTO entry_cells VALUES (?, ?, ?, ?, ?)", rows)
 
@@ -61,23 +68,29 @@ class SuppressionLists:
         self.add_cells(action, dict.fromkeys(entries, (_ANOTHER_GROUND,)))
 
     def remove(self, action: int, entries: Collection[int]) -> None:
+        """Take entries off their lists. They stay stored, so that this can be undone."""
         self._db.run_many("INSERT INTO entry_removals VALUES (?, ?)", ((entry, action) for entry in entries))
 
     def delete(self, entries: Collection[int]) -> None:
+        """Delete entries for good, as only an erasure may."""
         self._db.run(f"DELETE FROM entries WHERE id {IN_LIST}", listed(entries))
 
     def entries(self, removed_too: bool = False, undone_too: bool = False) -> list[Entry]:
+        """Return the entries in force; with `removed_too`, all that stand; with `undone_too`, all that are stored."""
         if undone_too:
             return self._entries(f"SELECT {_COLUMNS} FROM entries AS entry")
         return self._entries(f"{_LISTED} {'' if removed_too else 'WHERE removed_in IS NULL'} ORDER BY entry.id")
 
     def of_type(self, entry_type: str) -> list[Entry]:
+        """Return the entries of one type, removed or not."""
         return self._entries(f"{_LISTED} WHERE entry.type = ?", entry_type)
 
     def has_any(self) -> bool:
+        """Return whether any entry is stored, in force or not."""
         return bool(self._db.value("SELECT 1 FROM entries LIMIT 1"))
 
     def holds(self) -> list[Entry]:
+        """Return the entries in force whose reason is one of `HOLDS`."""
         return self._entries(f"{_LISTED} WHERE reason {IN_LIST} AND removed_in IS NULL", listed(HOLDS))
 
     def read_from_cells(self) -> list[Entry]:
@@ -86,6 +99,7 @@ class SuppressionLists:
         return [each for each in found if each.cells]
 
     def repeated_by_a_person(self) -> set[int]:
+        """Return the ids of the entries that an action other than an import named again."""
         sql = "SELECT entry_id FROM entry_repeats JOIN actions ON id = action_id WHERE type != ?"
         return set(self._db.column(sql, ActionType.IMPORT))
 
@@ -101,18 +115,20 @@ class SuppressionLists:
         return self._entries(f"{_LISTED} WHERE entry.id IN ({ids})", listed(map(last_digits, keys)))
 
     def has_domains(self) -> bool:
+        """Return whether any domain entry is stored, in force or not."""
         return bool(self._db.value("SELECT 1 FROM entries WHERE type = 'domain' LIMIT 1"))
 
     def by_id(self, ids: Collection[int]) -> list[Entry]:
+        """Return the entries with these ids, removed or not."""
         return self._entries(f"{_LISTED} WHERE entry.id {IN_LIST} ORDER BY entry.id", listed(ids))
 
     def naming(self, keys: Collection[str], records: Collection[int]) -> list[Entry]:
-        """Those with one of the keys or from one of the records, removed or not."""
+        """Return the entries that have one of the keys or came from one of the records, removed or not."""
         ids = f"SELECT id FROM entries WHERE key {IN_LIST} UNION SELECT id FROM entries WHERE record_id {IN_LIST}"
         return self._entries(f"{_LISTED} WHERE entry.id IN ({ids}) ORDER BY entry.id", listed(keys), listed(records))
 
     def find(self, list_name: str | None, words: list[str], keys: Collection[str], removed_too: bool) -> list[int]:
-        """Newest first, the entries with one of the keys, or in which every word occurs."""
+        """Return the ids of the entries that have one of the keys or all of the words, newest first."""
         text = (
             "lower(value || ' ' || key || ' ' || reason || ' ' || list || ' ' || origin || ' ' || owner || ' ' || note)"
         )
@@ -124,22 +140,24 @@ class SuppressionLists:
         )
 
     def sizes(self) -> dict[str, int]:
+        """Return the number of entries in force, by list."""
         return dict(
             self._db.rows("SELECT list, count(*) - count(removed_in) FROM listed_entries GROUP BY list ORDER BY 1")
         )
 
     def consent_fields(self) -> list[str]:
-        """The consent fields that some record has through an entry."""
+        """Return the consent fields that an entry sets on some record."""
         has_any = "SELECT 1 FROM listed_entries JOIN records ON records.id = record_id WHERE reason = ? LIMIT 1"
         return [field for reason, field in CONSENT_OF_REASON.items() if self._db.value(has_any, reason)]
 
     def added_permanent(self, action: int) -> bool:
+        """Return whether an action added or repeated an entry with a permanent reason."""
         named = "action_id = ?1 OR id IN (SELECT entry_id FROM entry_repeats WHERE action_id = ?1)"
         sql = f"SELECT 1 FROM entries WHERE ({named}) AND reason {IN_LIST} LIMIT 1"
         return bool(self._db.value(sql, action, listed(PERMANENT)))
 
     def actions_naming(self, entries: Collection[int]) -> list[int]:
-        """Those that added or removed nothing but these entries, and so speak only of them."""
+        """Return the list actions that added or removed nothing but these entries, and so speak only of them."""
         touched = (
             "SELECT action_id, id AS entry_id FROM entries UNION ALL SELECT action_id, entry_id FROM entry_removals"
         )

@@ -1,4 +1,4 @@
-"""The action log, and what each action says."""
+"""The action log, and the decisions that its actions made."""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -18,10 +18,13 @@ _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note
 
 
 class ActionLog:
+    """The history, and the judgements, locks, rules and spot checks that its actions made."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def begin(self, author: str, action_type: ActionType, summary: str = "", note: str = "") -> int:
+        """Add an action to the history, and return its number."""
         at = datetime.now(UTC).isoformat(timespec="seconds")
         return self._db.run(
             "INSERT INTO actions (at, author, type, summary, note, uid) VALUES (?, ?, ?, ?, ?, ?)",
@@ -29,20 +32,24 @@ class ActionLog:
         )
 
     def describe(self, action: int, summary: str) -> None:
+        """Set an action's summary."""
         self._db.run("UPDATE actions SET summary = ? WHERE id = ?", summary, action)
 
     def set_undone(self, action: int, undone: bool, by: int) -> None:
+        """Mark an action as undone or redone by the action `by`."""
         self._db.run("UPDATE actions SET undone_by = ? WHERE id = ?", by if undone else None, action)
         self._db.run("UPDATE actions SET about = ? WHERE id = ?", action, by)
 
     def action(self, action: int) -> Action | None:
+        """Return the action with a number, or None."""
         return next(iter(self._actions("WHERE id = ?", action)), None)
 
     def actions(self, limit: int, offset: int) -> list[Action]:
+        """Return a page of the history, newest first. A `limit` of -1 sets none."""
         return self._actions("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
 
     def search(self, words: Sequence[str]) -> list[Action]:
-        """Newest first, those in whose date, author, type, summary or note every word occurs."""
+        """Return the actions in whose date, author, type, summary or note every folded word occurs, newest first."""
         rows = self._db.rows(
             "SELECT id, at || ' ' || author || ' ' || type || ' ' || summary || ' ' || note FROM actions"
         )
@@ -50,7 +57,7 @@ class ActionLog:
         return self._actions(f"WHERE id {IN_LIST} ORDER BY id DESC", listed(ids))
 
     def actions_on(self, records: Collection[int]) -> list[Action]:
-        """Oldest first, the decisions that name any of the records, undone or not, with their undos and redos."""
+        """Return the decisions that name any of the records, undone or not, with their undos and redos, in order."""
         decisions = f"""SELECT action_id FROM judgements JOIN judged_records ON judgement_id = id WHERE record_id IN ids
             UNION SELECT action_id FROM lock_changes JOIN held_records ON lock_id = id
             WHERE held_records.record_id IN ids
@@ -60,7 +67,7 @@ class ActionLog:
         return self._actions(f"WHERE id IN {named} OR about IN {named} ORDER BY id", listed(records))
 
     def were_rewritten(self, records: Collection[int], since: int) -> bool:
-        """Whether a later restore or import, or the undo or redo of an import, may have changed the records."""
+        """Return whether a restore, an import, or an import's undo or redo may have changed the records since."""
         switched = f"SELECT 1 FROM other_records WHERE action_id = actions.about AND id {IN_LIST}"
         return bool(
             self._db.value(
@@ -71,17 +78,20 @@ class ActionLog:
         )
 
     def ids_of_type(self, action_type: ActionType) -> set[int]:
+        """Return the numbers of the actions of one type, undone or not."""
         return set(self._db.column("SELECT id FROM actions WHERE type = ?", action_type))
 
     def length(self) -> int:
+        """Return the number of the latest action, or 0."""
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
 
     def last_undoable(self) -> Action | None:
+        """Return the latest action that can be undone, or None."""
         found = self._actions(f"WHERE undone_by IS NULL AND {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1")
         return next(iter(found), None)
 
     def last_undone(self) -> Action | None:
-        """The action that the latest undo withdrew, unless something has been decided since."""
+        """Return the action that the latest undo withdrew, or None if something has been decided since."""
         found = self._actions(
             f"""WHERE undone_by > (SELECT id FROM actions WHERE {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1)
             ORDER BY undone_by DESC LIMIT 1"""
@@ -89,6 +99,7 @@ class ActionLog:
         return next(iter(found), None)
 
     def judge(self, action: int, verdict: Verdict, groups: Groups, approved: Sequence[dict[str, str]] = ()) -> None:
+        """Store a verdict on groups of records. `approved` has, for each group, a digest of each golden value."""
         judgement = self._db.run(
             "INSERT INTO judgements (action_id, verdict, groups, approved) VALUES (?, ?, ?, ?)",
             *(action, verdict.value, json.dumps(groups), json.dumps(approved)),
@@ -98,18 +109,19 @@ class ActionLog:
         )
 
     def judgements(self, records: Collection[int] | None = None) -> list[Judgement]:
-        """Those in force that touch the records, oldest first."""
+        """Return the judgements in force that name any of the records, or all, oldest first."""
         if records is None:
             return self._judgements("live_judgements")
         touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
         return self._judgements(f"live_judgements WHERE id IN ({touching})", listed(records))
 
     def judgements_made_singly(self, records: Collection[int] | None = None) -> list[Judgement]:
-        """Less those made in bulk, which say nothing of what a person saw."""
+        """Return the judgements in force, except bulk answers, which nobody examined one by one."""
         in_bulk = self.ids_of_type(ActionType.BULK)
         return [each for each in self.judgements(records) if each.action not in in_bulk]
 
     def answers_since(self, action: int = 0, moment: str = "", with_bulk: bool = False) -> int:
+        """Return how many judgements in force, other than "later", came after an action and from a moment on."""
         return int(
             self._db.value(
                 """SELECT count(*) FROM judgements JOIN actions ON actions.id = action_id
@@ -119,6 +131,7 @@ class ActionLog:
         )
 
     def set_lock(self, action: int, record: int, field: str, value: str | None, holds: Sequence[int] = ()) -> None:
+        """Lock a field to a value, or unlock it with None. The lock is anchored to `record` and covers `holds`."""
         lock = self._db.run(
             "INSERT INTO lock_changes (action_id, record_id, field, value, holds) VALUES (?, ?, ?, ?, ?)",
             *(action, record, field, value, listed(holds)),
@@ -126,7 +139,7 @@ class ActionLog:
         self._db.run_many("INSERT INTO held_records VALUES (?, ?)", ((each, lock) for each in {record, *holds}))
 
     def locks(self, records: Collection[int] | None = None) -> list[Lock]:
-        """Those in force that are anchored to the records or hold them, oldest first."""
+        """Return the locks in force that are anchored to any of the records or hold one, or all, oldest first."""
         if records is None:
             rows = self._db.rows(f"{_LOCKS} ORDER BY id")
         else:
@@ -138,7 +151,10 @@ class ActionLog:
         ]
 
     def values_ever_locked(self, records: Collection[int]) -> list[tuple[int, str, str]]:
-        """(record, field, value), but for those that were undone, which may have been typed on the wrong person."""
+        """Return (record, field, value) for every value that was locked on the records, even if unlocked since.
+
+        Undone locks are left out, since they may have been typed on the wrong person.
+        """
         return self._db.rows(
             f"""SELECT DISTINCT record_id, field, value FROM lock_changes JOIN actions ON actions.id = action_id
             WHERE value != '' AND undone_by IS NULL AND record_id {IN_LIST}""",
@@ -146,15 +162,16 @@ class ActionLog:
         )
 
     def values_locked_after(self, action: int) -> list[tuple[int, str, str]]:
-        """(record, field, value), undone or not."""
+        """Return (record, field, value) for every value that was locked after an action, undone or not."""
         sql = "SELECT record_id, field, value FROM lock_changes WHERE action_id > ? AND value != ''"
         return self._db.rows(sql, action)
 
     def locked_fields(self) -> list[str]:
+        """Return the fields that have a lock in force."""
         return self._db.column("SELECT DISTINCT field FROM live_locks")
 
     def records_touched_by(self, action: int) -> set[int]:
-        """Including those that a lock held before this action replaced or released it."""
+        """Return the records that an action judged or locked, and those held by the locks that it replaced."""
         judged = [
             record for each in self._judgements("judgements WHERE action_id = ?", action) for record in each.records
         ]
@@ -167,15 +184,17 @@ class ActionLog:
         return {*judged, *held}
 
     def records_named_by(self, action: int) -> set[int]:
+        """Return the records that an action's own judgements and locks name."""
         judged = "SELECT record_id FROM judged_records JOIN judgements ON id = judgement_id WHERE action_id = ?1"
         held = "SELECT held_records.record_id FROM held_records JOIN lock_changes ON id = lock_id WHERE action_id = ?1"
         return set(self._db.column(f"{judged} UNION {held}", action))
 
     def records_ever_named(self) -> list[int]:
+        """Return the records that any judgement or lock names, in force or not."""
         return self._db.column("SELECT record_id FROM judged_records UNION SELECT record_id FROM held_records")
 
     def changes_to_same_locks(self, action: int) -> list[int]:
-        """The actions in force that set or release a lock which this one does."""
+        """Return the actions in force, this one included, that set or release the same locks as it does."""
         return self._db.column(
             """SELECT other.action_id FROM lock_changes AS own JOIN lock_changes AS other USING (record_id, field)
             JOIN actions ON actions.id = other.action_id WHERE own.action_id = ? AND undone_by IS NULL""",
@@ -183,16 +202,20 @@ class ActionLog:
         )
 
     def set_rules(self, action: int, toml: str) -> None:
+        """Store the rules, as TOML, that an action puts in force."""
         self._db.run("INSERT INTO rule_changes VALUES (?, ?)", action, toml)
 
     def rules(self) -> str:
+        """Return the rules in force as TOML, or "" if they were never changed."""
         sql = "SELECT rules FROM rule_changes JOIN actions ON id = action_id WHERE undone_by IS NULL ORDER BY id DESC"
         return str(self._db.value(f"{sql} LIMIT 1") or "")
 
     def add_spot_check(self, action: int, entities: Iterable[Sequence[int]]) -> None:
+        """Store the entities that a spot check drew, each as its records."""
         self._db.run_many("INSERT INTO spot_checks VALUES (?, ?)", ((action, listed(each)) for each in entities))
 
     def last_spot_check(self) -> list[tuple[int, ...]]:
+        """Return the entities that the latest spot check drew, each as its records."""
         sampled = self._db.column(
             "SELECT members FROM spot_checks WHERE action_id = (SELECT max(action_id) FROM spot_checks) ORDER BY rowid"
         )

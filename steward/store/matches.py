@@ -14,6 +14,8 @@ _PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, set
 
 
 class LastRun(NamedTuple):
+    """The actions that fitted and last changed the model, and the rules, as TOML, that the pairs were found by."""
+
     fitted_in: int
     updated_in: int
     rules: str
@@ -31,37 +33,50 @@ class Score(NamedTuple):
     reason: str
 
 
+def paired_with(db: SqlRunner, table: str, records: Collection[int]) -> list[int]:
+    """Return the records that a table of pairs joins to any of these."""
+    sql = f"SELECT right FROM {table} WHERE left {IN_LIST} UNION SELECT left FROM {table} WHERE right {IN_LIST}"
+    return db.column(sql, *[listed(records)] * 2)
+
+
 class Matches:
+    """The fitted model, the pairs that the matcher scored, and the pairs that imports asked about."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def last_run(self) -> LastRun | None:
+        """Return the details of the last match, or None if there has been none."""
         return next(map(LastRun._make, self._db.rows("SELECT fitted_in, updated_in, rules FROM model")), None)
 
     def model(self) -> str:
+        """Return the fitted model as JSON. There must have been a match."""
         return str(self._db.value("SELECT model FROM model"))
 
     def save_model(self, run: LastRun, model: str) -> None:
+        """Replace the fitted model, given as JSON."""
         self._db.run("DELETE FROM model")
         self._db.run("INSERT INTO model VALUES (?, ?, ?, ?)", *run, model)
 
     def pairs(self, records: Collection[int] | None = None) -> list[Pair]:
-        """Those between two of the records."""
+        """Return the pairs whose records are both among these, or all."""
         where, parameters = where_in("left", records)
         among = None if records is None else set(records)
         rows = rows_at_once(self._db, Pair._fields, f"pairs {where}", *parameters)
         return [Pair._make(row) for row in rows if among is None or row[1] in among]
 
     def links(self) -> PairArrays:
+        """Return every pair, as arrays."""
         columns = ("left", "right", "CAST(round(weight * 1000) AS INTEGER)", "caution", "direct OR step < 0")
         return PairArrays(*whole_numbers(self._db, columns, "pairs"))
 
     def between(self, one: int, other: int) -> list[Pair]:
+        """Return the pairs of two records, one for each step that found them."""
         rows = self._db.rows(f"{_PAIRS} WHERE left = ? AND right = ? ORDER BY step", *sorted((one, other)))
         return list(map(Pair._make, rows))
 
     def scores(self, step: int, lowest: float, highest: float) -> list[Score]:
-        """Lowest first. Weights above `highest` count as that."""
+        """Return a step's pairs from `lowest` up, grouped by weight, lowest first. Weights are capped at `highest`."""
         # SQLite takes `right` and `reason` from the row that gives min(left).
         rows = self._db.rows(
             """SELECT min(weight, ?), caution > 0, count(*), min(left), right, reason FROM pairs
@@ -71,33 +86,33 @@ class Matches:
         return list(map(Score._make, rows))
 
     def neighbours(self, records: Collection[int]) -> list[int]:
-        ids = listed(records)
-        sql = f"SELECT right FROM pairs WHERE left {IN_LIST} UNION SELECT left FROM pairs WHERE right {IN_LIST}"
-        return self._db.column(sql, ids, ids)
+        """Return the records that are paired with any of these."""
+        return paired_with(self._db, "pairs", records)
 
     def add(self, pairs: Iterable[Pair]) -> None:
-        """Quickest when they come in order."""
+        """Add or replace pairs. It is quickest when they come in order."""
         insert(self._db, "INSERT OR REPLACE INTO pairs VALUES {rows}", pairs)
 
     @contextmanager
     def rewriting(self) -> Iterator[None]:
-        """For replacing most pairs, when it is quicker to index them afterwards."""
+        """Drop the pairs' index for the block and then rebuild it, which is quicker when most are replaced."""
         index = self._db.value("SELECT sql FROM sqlite_schema WHERE name = 'pairs_by_right'")
         self._db.run("DROP INDEX pairs_by_right")
         yield
         self._db.run(index)
 
     def forget(self, records: Collection[int]) -> None:
-        """Drop what the matcher found about the records."""
+        """Delete the matcher's pairs that have any of the records."""
         ids = listed(records)
         self._db.run(
             f"DELETE FROM pairs WHERE (left {IN_LIST} OR right {IN_LIST}) AND step != ?", ids, ids, FROM_IMPORT
         )
 
     def forget_questions(self, records: Collection[int]) -> None:
-        """Drop the questions that imports raised about the records."""
+        """Delete the pairs that imports asked about that have any of the records."""
         ids = listed(records)
         self._db.run(f"DELETE FROM pairs WHERE (left {IN_LIST} OR right {IN_LIST}) AND step = ?", ids, ids, FROM_IMPORT)
 
     def forget_steps(self, but: int | None = None) -> None:
+        """Delete the matcher's pairs, except those of the step `but`."""
         self._db.run("DELETE FROM pairs WHERE step != ? AND step IS NOT ?", FROM_IMPORT, but)

@@ -16,6 +16,8 @@ _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_
 
 @dataclass(frozen=True)
 class PastExport:
+    """An export that was written, by whom and where to."""
+
     action: int
     at: str
     author: str
@@ -25,6 +27,8 @@ class PastExport:
 
 @dataclass(frozen=True)
 class Snapshot:
+    """A named, frozen copy of the golden records. `rows` is how many it has."""
+
     action: int
     name: str
     policy: str | None
@@ -35,6 +39,8 @@ class Snapshot:
 
 
 class GoldenRow(NamedTuple):
+    """An entity with its golden values by field, as an export or a snapshot has it."""
+
     entity: int
     status: Status
     changed_since_approval: bool
@@ -43,12 +49,15 @@ class GoldenRow(NamedTuple):
 
 
 class Outputs:
+    """The notes of past exports, and the snapshots."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add_export(
         self, action: int, what: str, path: str, records: Collection[int], digests: dict[str, str] | None
     ) -> None:
+        """Note an export, the records whose entities it held and, by entity id, a hash of each row if it has any."""
         held = bytearray(max(records, default=0) + 1)
         for record in records:
             held[record] = 1
@@ -56,19 +65,22 @@ class Outputs:
         self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?, ?)", action, what, path, zlib.compress(held), packed)
 
     def export_paths(self) -> list[str]:
+        """Return the path of every export."""
         return self._db.column("SELECT DISTINCT path FROM exports")
 
     def comparable_exports(self) -> list[PastExport]:
-        """Newest first, those that today's rows can be compared with."""
+        """Return the exports that today's rows can be compared with, newest first."""
         return [
             PastExport(*row) for row in self._db.rows(f"SELECT {_EXPORTS} WHERE digests IS NOT NULL ORDER BY id DESC")
         ]
 
     def digests(self, export: PastExport) -> dict[int, str]:
+        """Return the hash of each row of a comparable export, by entity."""
         packed = self._db.value("SELECT digests FROM exports WHERE action_id = ?", export.action)
         return {anchor_of(entity) or 0: digest for entity, digest in json.loads(zlib.decompress(packed)).items()}
 
     def exports_holding(self, records: Collection[int]) -> list[PastExport]:
+        """Return the exports that held any of the records, oldest first."""
         found = []
         for packed, *export in self._db.rows(f"SELECT records, {_EXPORTS} ORDER BY id"):
             held = zlib.decompress(packed)
@@ -79,6 +91,7 @@ class Outputs:
     def add_snapshot(
         self, action: int, name: str, policy: str | None, fields: list[str], rows: Iterable[GoldenRow]
     ) -> None:
+        """Store a snapshot and its rows."""
         self._db.run("INSERT INTO snapshots VALUES (?, ?, ?, ?)", action, name, policy, as_json(fields))
         self._db.run_many(
             "INSERT INTO snapshot_rows VALUES (?, ?, ?, ?, ?, ?)",
@@ -96,6 +109,7 @@ class Outputs:
         )
 
     def snapshots(self) -> list[Snapshot]:
+        """Return the snapshots that have not been undone, oldest first."""
         rows = self._db.rows(
             """SELECT id, name, policy, fields, at, author, (SELECT count(*) FROM snapshot_rows WHERE snapshot_id = id)
             FROM snapshots JOIN actions ON id = action_id WHERE undone_by IS NULL ORDER BY id"""
@@ -105,6 +119,7 @@ class Outputs:
         ]
 
     def snapshot_rows(self, snapshot: Snapshot) -> list[GoldenRow]:
+        """Return a snapshot's rows in order of entity, without their empty values."""
         rows = self._db.rows(
             "SELECT entity_id, status, changed, members, golden FROM snapshot_rows WHERE snapshot_id = ? ORDER BY 1",
             snapshot.action,

@@ -16,7 +16,7 @@ Condition = tuple[str, list[Any]]
 
 _TEXTS = """entities CROSS JOIN members ON entity_id = entities.id
     CROSS JOIN search_content ON search_content.id = record_id WHERE item_id = items.id"""
-"""The index's own table of texts is three times as quick to read as the index."""
+"""An item's search texts, from the table behind the index, which is three times as quick to read."""
 _BY_READING = f"EXISTS (SELECT 1 FROM {_TEXTS} AND instr(c0, ?))"
 _BY_INDEX = """id IN (SELECT item_id FROM search CROSS JOIN members ON record_id = search.rowid
     CROSS JOIN entities ON entities.id = entity_id WHERE search MATCH ? AND item_id IS NOT NULL)"""
@@ -40,7 +40,7 @@ ORDERS = {
 
 @dataclass(frozen=True)
 class QueueFilter:
-    """Every bound is inclusive, and None sets none."""
+    """Which review items to show. Every bound is inclusive, and None sets none."""
 
     lowest_percent: int | None = None
     highest_percent: int | None = None
@@ -53,10 +53,13 @@ class QueueFilter:
 
     @property
     def bounds_probability(self) -> bool:
+        """Return whether it has a lowest or highest probability."""
         return (self.lowest_percent, self.highest_percent) != (None, None)
 
 
 class ReviewQueue:
+    """The review items, as a list to search, filter and sort."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
@@ -69,7 +72,10 @@ class ReviewQueue:
         sources: Sequence[Source] = (),
         limit: int | None = None,
     ) -> list[int]:
-        """The items that have every term, postponed ones last. Sorting by name needs the `sources`."""
+        """Return the items that pass the filter and have every term, postponed ones last.
+
+        `order` is a key of `ORDERS`. Sorting by name needs the `sources`.
+        """
         only = only or QueueFilter()
         bounds = {
             f"reason NOT {IN_LIST}": listed(but_reasons) if but_reasons else None,
@@ -95,13 +101,13 @@ class ReviewQueue:
         )
 
     def _having(self, term: str, condition: str, value: str) -> Condition:
-        """That an item's reason has the term, or else `condition` about its records."""
+        """Return a condition: that an item's reason has the term, or that its records meet `condition`."""
         if reasons := [reason for reason in self._db.column(_EACH_REASON) if f" {term}" in f" {fold(reason)}"]:
             return f"(reason {IN_LIST} OR {condition})", [listed(reasons), value]
         return condition, [value]
 
     def reasons(self) -> dict[str, int]:
-        """How many items have each, the commonest first."""
+        """Return the number of items with each reason, the commonest first."""
         return dict(self._db.rows("SELECT reason, count(*) FROM items GROUP BY 1 ORDER BY 2 DESC, 1"))
 
 
@@ -114,7 +120,7 @@ def _parameters(conditions: Sequence[Condition]) -> list[Any]:
 
 
 def _name_of_record(sources: Sequence[Source]) -> str:
-    """SQL for what `Record.label` shows. Each source keeps its cells in an order of its own."""
+    """Return SQL for what `Record.label` shows. Each source keeps its cells in an order of its own."""
 
     def text(source: Source, *fields: str) -> str:
         positions = [source.field_names.index(field) for field in fields if field in source.field_names]

@@ -10,10 +10,13 @@ from steward.store.sql_runner import SqlRunner
 
 
 class RemoteConnections:
+    """The databases that the workspace reads from and writes to. No password is stored."""
+
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def remember(self, action: int, connection: Query | Destination) -> None:
+        """Store a source's query or the write-back destination, in place of any earlier one of that name."""
         settings = asdict(connection)
         sql = settings.pop("sql", "")
         self._db.run(
@@ -21,12 +24,15 @@ class RemoteConnections:
         )
 
     def forget(self, action: int, name: str) -> None:
+        """Disconnect the source, or the destination, that has a name."""
         self._db.run("INSERT INTO connections VALUES (?, ?, '', NULL)", action, name)
 
     def queries(self) -> list[Query]:
+        """Return the queries in force, in order of their sources' names."""
         return [Query(sql=sql, **settings) for name, sql, settings in self._in_force() if name != WRITE_BACK]
 
     def destination(self) -> Destination | None:
+        """Return where results are written back, or None."""
         return next((Destination(**settings) for name, _, settings in self._in_force() if name == WRITE_BACK), None)
 
     def _in_force(self) -> list[tuple[str, str, dict[str, Any]]]:

@@ -1,4 +1,4 @@
--- A workspace of the current format. `tables.py` gives each column a role, and `upgrading.py` lists what older files lack.
+-- The current format. `tables.py` gives each column a role, and `upgrading.py` lists what older files lack.
 
 -- `settings.py` lists the keys.
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -17,7 +17,7 @@ CREATE TABLE actions (
 );
 CREATE UNIQUE INDEX actions_by_uid ON actions (uid);
 
--- Facts, written by imports.
+-- Facts, written by imports, and the notes that erasures and backups leave.
 
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
@@ -88,7 +88,7 @@ CREATE TABLE erased (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 -- Where backups were saved: each manual one, and each folder of automatic ones. An erasure names those out of its reach.
 CREATE TABLE backups (path TEXT NOT NULL, at TEXT NOT NULL, is_folder INTEGER NOT NULL);
 
--- Decisions, written by people.
+-- Decisions, and the copies that have been made. Each belongs to an action.
 
 CREATE TABLE judgements (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -99,6 +99,7 @@ CREATE TABLE judgements (
 );
 CREATE INDEX judgements_by_action ON judgements (action_id);
 
+-- The records in each judgement's groups, so that its judgements can be found from a record.
 CREATE TABLE judged_records (
     record_id INTEGER NOT NULL,
     judgement_id INTEGER NOT NULL REFERENCES judgements,
@@ -116,6 +117,7 @@ CREATE TABLE lock_changes (
 CREATE INDEX lock_changes_by_record ON lock_changes (record_id, field);
 CREATE INDEX lock_changes_by_action ON lock_changes (action_id);
 
+-- Each lock change's anchor and the records that it holds, so that its locks can be found from a record.
 CREATE TABLE held_records (
     record_id INTEGER NOT NULL,
     lock_id INTEGER NOT NULL REFERENCES lock_changes,
@@ -155,6 +157,7 @@ CREATE TABLE entry_cells (
 );
 CREATE INDEX entry_cells_by_entry ON entry_cells (entry_id);
 
+-- Files of entries or pairs that were loaded, so that no export is written over one.
 CREATE TABLE list_files (action_id INTEGER PRIMARY KEY REFERENCES actions, path TEXT NOT NULL);
 
 -- Later actions that named an entry again. It stays listed while any of them is in force.
@@ -231,6 +234,7 @@ CREATE TABLE exports (
     digests BLOB  -- zlib JSON, for golden records and send lists: by entity, a keyed hash of its row
 );
 
+-- The judgements and locks in force.
 CREATE VIEW live_judgements AS
 SELECT judgements.* FROM judgements JOIN actions ON actions.id = action_id WHERE undone_by IS NULL;
 
@@ -326,6 +330,6 @@ CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DEL
 -- Which records have or had an address, number or employer. Each id is a checksum of that, then a record's id.
 CREATE TABLE contact_keys (id INTEGER PRIMARY KEY);
 
--- Its rowid is the record's id, and a space comes before each word.
+-- The text by which each record is found. Its rowid is the record's id, and a space comes before each word.
 CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = ascii, detail = none, columnsize = 0);
 INSERT INTO search (search, rank) VALUES ('automerge', 16);

@@ -10,7 +10,7 @@ from steward.store.sql_runner import SqlRunner
 
 
 class Costs(NamedTuple):
-    """The index lists all of a term's records before giving one, so common terms are found sooner by reading."""
+    """When to use the index. It lists all of a term's records first, so reading the texts finds common terms sooner."""
 
     quick_to_read: float
     """The share of texts with every term, from which reading finds a screenful sooner than the index does."""
@@ -18,7 +18,7 @@ class Costs(NamedTuple):
     """A term is worth looking up too if it is at most this many times as common as the rarest."""
 
     def to_look_up(self, terms: Sequence[str], sample: Sequence[str]) -> list[str]:
-        """Judged by a sample of the texts. It changes only how long a search takes."""
+        """Return the terms that are worth looking up in the index, judged by a sample. It affects only speed."""
         found = {term: [f" {term}" in text for text in sample] for term in terms}
         if sum(map(all, zip(*found.values(), strict=True))) >= self.quick_to_read * len(sample):
             return []
@@ -30,41 +30,42 @@ _COSTS, _SAMPLE = Costs(quick_to_read=0.01, as_rare=5), 500
 
 
 class SearchIndex:
-    """Texts and terms are folded: lower-case ASCII words with single spaces."""
+    """A text for each record. Texts and terms must be folded: lower-case ASCII words with single spaces."""
 
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def add(self, texts: Sequence[tuple[int, str]]) -> None:
-        """For records that have no text yet."""
+        """Store (record, text) for records that have no text yet."""
         insert(self._db, "INSERT INTO search (rowid, text) SELECT column1, ' ' || column2 FROM (VALUES {rows})", texts)
 
     def extend(self, texts: Sequence[tuple[int, str]]) -> None:
-        """What a record once said stays searchable."""
+        """Append to records' texts, so that what a record once said stays searchable."""
         self._db.run_many("UPDATE search SET text = text || ' ' || ?2 WHERE rowid = ?1 AND NOT instr(text, ?2)", texts)
 
     def clear(self, records: Collection[int]) -> None:
+        """Delete the records' texts."""
         self._db.run(f"DELETE FROM search WHERE rowid {IN_LIST}", listed(records))
 
     def purge(self) -> None:
-        """A deleted text's words stay in the index until it is merged."""
+        """Merge the index, which until then keeps the words of deleted texts."""
         self._db.run("INSERT INTO search (search) VALUES ('optimize')")
 
     def entities(self, terms: Sequence[str], status: Status | None, limit: int | None) -> list[int]:
-        """Those with a record that has every term, the largest first. A `limit` keeps the first that are found."""
+        """Return the entities with a record that has every term, largest first. `limit` keeps the first found."""
         where, parameters = self._having(terms)
         found = f"""SELECT DISTINCT id, records FROM search CROSS JOIN members ON record_id = search.rowid
             CROSS JOIN entities ON id = entity_id WHERE {where} AND status = coalesce(?, status) LIMIT ?"""
         return self._db.ids(f"SELECT id FROM ({found}) ORDER BY records DESC, id", *parameters, status, at_most(limit))
 
     def records_with(self, phrase: str) -> list[int]:
-        """Those that have these whole words, in this order."""
+        """Return the records that have these whole words, in this order."""
         where, parameters = self._having(phrase.split())
         sql = f"SELECT rowid FROM search WHERE {where} AND instr(text || ' ', ?)"
         return self._db.column(sql, *parameters, f" {phrase} ")
 
     def records_with_word(self, word: str, limit: int) -> list[int]:
-        """Quicker than `records_with`, for one rare word."""
+        """Return up to `limit` records that have a whole word. For a rare one, it beats `records_with`."""
         return self._db.column(
             "SELECT rowid FROM search WHERE search MATCH ? LIMIT ?", f'"{word}"' if word.isalnum() else '""', limit
         )
@@ -80,5 +81,5 @@ class SearchIndex:
 
 
 def as_query(terms: Sequence[str]) -> str:
-    """For MATCH. A term with punctuation is in no text, and nor is the empty one that stands for it."""
+    """Return a MATCH query for words that begin with the terms. A term with punctuation matches nothing."""
     return " ".join(f'"{term}"*' if term.isalnum() else '""' for term in terms)

@@ -65,12 +65,12 @@ class SqlRunner:
 
     @property
     def in_transaction(self) -> bool:
-        """Whether SQLite has a transaction open."""
+        """Return whether SQLite has a transaction open."""
         return self._db.conn.in_transaction
 
     @property
     def is_displaced(self) -> bool:
-        """Whether the file has been moved, deleted or replaced since it was opened."""
+        """Return whether the file has been moved, deleted or replaced since it was opened."""
         try:
             return not os.path.samestat(self._stat_when_opened, self._real_path.stat())
         except OSError:
