@@ -28,7 +28,10 @@ def back_up_and_upgrade(db: Connection) -> None:
 
 
 def upgrade(db: Connection) -> None:
-    """Bring an older file to the current format in one transaction, and note that its consent must be read again."""
+    """Bring an older file to the current format in one transaction, and note that its consent must be read again.
+
+    Raise `StewardError` if it lacks some of its own format's tables or columns.
+    """
     with db.writing(), db.utils() as file:
         if not _is_older(db):
             return
@@ -40,6 +43,7 @@ def upgrade(db: Connection) -> None:
         definitions = schema.definitions()
         for name in (*_NEW_TABLES, *_NEW_INDEXES):
             db.run(definitions[name])
+        schema.check_complete(db)
         settings.put(db, "reread")
         db.run(f"PRAGMA user_version = {schema.FORMAT}")
 

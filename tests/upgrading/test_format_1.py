@@ -152,6 +152,13 @@ def test_an_upgrade_that_fails_or_has_no_backup_changes_nothing(monkeypatch):
     assert layout_of(WS) == before
 
 
+@people_only
+def test_one_that_another_program_altered_is_not_upgraded():
+    query(WS, "DROP TABLE erased")
+    before = layout_of(WS)
+    assert "lacks some of" in steward(f"check {WS}", fails=True) and layout_of(WS) == before
+
+
 @pytest.mark.parametrize("name", [WS, "damaged.steward"])
 def test_its_backup_restores_with_later_opt_outs_and_erasures(name):
     upgraded = shutil.copy(WS, "upgraded.steward")
