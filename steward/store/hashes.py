@@ -4,28 +4,35 @@ import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
-from steward.store.connection import Connection
+from steward.store import settings
+from steward.store.sql_runner import SqlRunner
 
 
 class KeyedHashes:
-    def __init__(self, db: Connection) -> None:
+    """Hashes keyed by the workspace's secret, and the stored ones that stand for erased people."""
+
+    def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
     def of(self, value: str) -> str:
+        """Return a value's hash, as 32 hex digits."""
         keyed = self._keyed.copy()
         keyed.update(value.encode())
         return keyed.hexdigest()
 
     def add_erased(self, marks: Iterable[str]) -> None:
+        """Hash texts that identify an erased person, and store the hashes."""
         self.add_hashed(map(self.of, marks))
 
     def add_hashed(self, hashes: Iterable[str]) -> None:
+        """Store hashes that identify an erased person."""
         self._db.run_many("INSERT OR IGNORE INTO erased VALUES (?)", [(each,) for each in hashes])
 
     def erased(self) -> set[str]:
+        """Return every stored hash."""
         return set(self._db.column("SELECT hash FROM erased"))
 
     @cached_property
     def _keyed(self) -> hashlib.blake2b:
-        secret = bytes.fromhex(self._db.value("SELECT value FROM settings WHERE key = 'secret'"))
+        secret = bytes.fromhex(settings.secret(self._db))
         return hashlib.blake2b(key=secret, digest_size=16)

@@ -1,6 +1,9 @@
+-- The current format. `tables.py` gives each column a role, and `upgrading.py` lists what older files lack.
+
+-- `settings.py` lists the keys.
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
--- Every write is one action. Undoing one sets `undone_by`; only an erasure deletes anything.
+-- The history. Undoing an action sets `undone_by`, and leaves the rows that it wrote in other tables.
 CREATE TABLE actions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at TEXT NOT NULL,
@@ -9,10 +12,12 @@ CREATE TABLE actions (
     summary TEXT NOT NULL DEFAULT '',
     note TEXT NOT NULL DEFAULT '',
     undone_by INTEGER REFERENCES actions,
-    about INTEGER REFERENCES actions  -- for an undo or a redo, its target
+    about INTEGER REFERENCES actions,  -- for an undo or a redo, its target
+    uid TEXT NOT NULL DEFAULT ''  -- 32 hex digits, which name it in every copy of the workspace
 );
+CREATE UNIQUE INDEX actions_by_uid ON actions (uid);
 
--- Facts, written by imports.
+-- Facts, written by imports, and the notes that erasures and backups leave.
 
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
@@ -20,7 +25,8 @@ CREATE TABLE sources (
     columns TEXT NOT NULL,  -- JSON: [header, target] pairs; none once its first import is undone
     id_column TEXT,
     region TEXT NOT NULL,
-    date_order TEXT
+    date_order TEXT,
+    kind TEXT NOT NULL DEFAULT ''  -- person, company or place
 );
 
 CREATE TABLE imports (
@@ -82,7 +88,7 @@ CREATE TABLE erased (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 -- Where backups were saved: each manual one, and each folder of automatic ones. An erasure names those out of its reach.
 CREATE TABLE backups (path TEXT NOT NULL, at TEXT NOT NULL, is_folder INTEGER NOT NULL);
 
--- Decisions, written by people.
+-- Decisions, and the copies that have been made. Each belongs to an action.
 
 CREATE TABLE judgements (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -93,6 +99,7 @@ CREATE TABLE judgements (
 );
 CREATE INDEX judgements_by_action ON judgements (action_id);
 
+-- The records in each judgement's groups, so that its judgements can be found from a record.
 CREATE TABLE judged_records (
     record_id INTEGER NOT NULL,
     judgement_id INTEGER NOT NULL REFERENCES judgements,
@@ -110,6 +117,7 @@ CREATE TABLE lock_changes (
 CREATE INDEX lock_changes_by_record ON lock_changes (record_id, field);
 CREATE INDEX lock_changes_by_action ON lock_changes (action_id);
 
+-- Each lock change's anchor and the records that it holds, so that its locks can be found from a record.
 CREATE TABLE held_records (
     record_id INTEGER NOT NULL,
     lock_id INTEGER NOT NULL REFERENCES lock_changes,
@@ -136,7 +144,20 @@ CREATE TABLE entries (
 CREATE INDEX entries_by_key ON entries (key);
 CREATE INDEX entries_by_reason ON entries (reason, record_id);
 CREATE INDEX entries_by_record ON entries (record_id) WHERE record_id IS NOT NULL;
+CREATE INDEX domain_entries ON entries (key) WHERE type = 'domain';
+CREATE INDEX phone_entries ON entries (substr(key, instr(key || 'x', 'x') - 6, 6)) WHERE type = 'phone';
 
+-- The cells that an entry was read from. A row with no header says that its action had another ground for the entry.
+CREATE TABLE entry_cells (
+    entry_id INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source TEXT NOT NULL,  -- its name, or '' for a file that was not imported
+    header TEXT NOT NULL,
+    value TEXT NOT NULL
+);
+CREATE INDEX entry_cells_by_entry ON entry_cells (entry_id);
+
+-- Files of entries or pairs that were loaded, so that no export is written over one.
 CREATE TABLE list_files (action_id INTEGER PRIMARY KEY REFERENCES actions, path TEXT NOT NULL);
 
 -- Later actions that named an entry again. It stays listed while any of them is in force.
@@ -152,6 +173,8 @@ CREATE TABLE entry_removals (
     PRIMARY KEY (entry_id, action_id)
 ) WITHOUT ROWID;
 
+-- The entries that stand, each with the action that removed it, if any. The types of action named here are those
+-- that keep their opt-outs when undone (`Trait.KEEPS_OPT_OUTS`).
 CREATE VIEW listed_entries AS
 SELECT entries.*, (
     SELECT max(removal.id) FROM entry_removals JOIN actions AS removal ON removal.id = entry_removals.action_id
@@ -162,6 +185,19 @@ WHERE actions.undone_by IS NULL OR actions.type = 'import' OR EXISTS (
     SELECT 1 FROM entry_repeats JOIN actions AS repeat ON repeat.id = entry_repeats.action_id
     WHERE entry_id = entries.id AND (repeat.undone_by IS NULL OR repeat.type = 'import')
 );
+
+-- What a steward said that a value means. The newest row in force counts.
+CREATE TABLE meanings (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source TEXT NOT NULL,
+    header TEXT NOT NULL,
+    target TEXT NOT NULL,  -- what the column was mapped to then
+    value TEXT NOT NULL,
+    meaning TEXT NOT NULL
+);
+
+-- Whether the workspace holds all the records, or only those of another engine's borderline pairs.
+CREATE TABLE extents (action_id INTEGER NOT NULL REFERENCES actions, is_whole INTEGER NOT NULL);
 
 CREATE TABLE rule_changes (action_id INTEGER PRIMARY KEY REFERENCES actions, rules TEXT NOT NULL);
 
@@ -198,6 +234,7 @@ CREATE TABLE exports (
     digests BLOB  -- zlib JSON, for golden records and send lists: by entity, a keyed hash of its row
 );
 
+-- The judgements and locks in force.
 CREATE VIEW live_judgements AS
 SELECT judgements.* FROM judgements JOIN actions ON actions.id = action_id WHERE undone_by IS NULL;
 
@@ -290,6 +327,9 @@ CREATE INDEX items_by_reason ON items (reason);
 CREATE TABLE cleaned (part TEXT NOT NULL, recipe TEXT NOT NULL, as_of INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DELETE FROM cleaned; END;
 
--- Its rowid is the record's id, and a space comes before each word.
+-- Which records have or had an address, number or employer. Each id is a checksum of that, then a record's id.
+CREATE TABLE contact_keys (id INTEGER PRIMARY KEY);
+
+-- The text by which each record is found. Its rowid is the record's id, and a space comes before each word.
 CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = ascii, detail = none, columnsize = 0);
 INSERT INTO search (search, rank) VALUES ('automerge', 16);
