@@ -7,12 +7,14 @@ from typing import NewType
 
 from steward.consent.coverage import Coverage, once_each
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
+from steward.fields.consent import says_opted_out
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import read_flag, word_key
 from steward.fields.phone import clean_phones
 from steward.model.entities import Entity
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
 from steward.model.records import SEPARATOR
+from steward.model.sources import OPTED_OUT
 
 Sendable = NewType("Sendable", dict[str, str])
 """The values of someone who may be written to, with nothing blocked among them. Only `ConsentCheck` makes one."""
@@ -74,6 +76,10 @@ class ConsentCheck:
     def refused(self, members: Iterable[int]) -> set[str]:
         """Return the consent fields that must say yes for someone. No hold or unknown value ever counts."""
         return {CONSENT_OF_REASON[each.reason] for each in self.on_people(members) if each.reason in CONSENT_OF_REASON}
+
+    def overridden(self, members: Iterable[int], values: Mapping[str, str]) -> dict[str, str]:
+        """Return the consent values that must replace someone's golden ones, since an entry says otherwise."""
+        return {name: OPTED_OUT for name in self.refused(members) if not says_opted_out(values.get(name, ""))}
 
     def entries_on(self, members: Iterable[int]) -> list[Entry]:
         """Return every entry that covers someone, or blocks an address or number that they have or had."""

@@ -93,6 +93,10 @@ class Coverage:
             if not entry.is_about_calls and not (entry.reason == NO_OPT_IN and self.has_a_yes(key))
         ]
 
+    def on_profile(self, key: str) -> list[Entry]:
+        """Return the entries that cover any of `people` who has a LinkedIn profile."""
+        return [entry for each in self._holders.get(key, ()) for entry in self.on_person(each.id)]
+
     def has_a_yes(self, address: str) -> bool:
         return any(each.has_a_yes for each in self._holders.get(address, ()))
 

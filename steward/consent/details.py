@@ -1,7 +1,7 @@
 """The contact details of someone to be checked against the lists: an entity, or a row of an outside file."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain, host_forms
@@ -9,8 +9,7 @@ from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
 from steward.fields.name import clean_family, clean_given
 from steward.fields.phone import clean_phones, last_digits, numbers_in
 from steward.fields.profile import clean_profile
-from steward.model.entries import Entry
-from steward.model.records import Record, entity_id
+from steward.model.records import Record
 
 INDEXED_FIELDS = ("email", "phone", "company")
 
@@ -101,26 +100,3 @@ def index_keys_in(name: str, cell: str) -> Iterator[str]:
 
 def company_key(company: str) -> str:
     return company.replace(" ", "")
-
-
-def by_address(entry: Entry, details: ContactDetails) -> list[Entry]:
-    """An entry that reaches a person, as one for each of their emails or, if it is about calls, their phones."""
-    if entry.is_about_calls:
-        return [replace(entry, type="phone", value=key, key=key) for key in sorted(details.phones)]
-    written = dict.fromkeys(map(min, details.emails.values()))
-    return [replace(entry, type="email", value=each, key=mailbox_key(each)) for each in written]
-
-
-def on_record(entry: Entry, record: int) -> Entry:
-    """Return an entry like this one that covers a record's entity, whatever addresses it has."""
-    return replace(entry, type="entity", value=entity_id(record), key=str(record), record=record)
-
-
-def one_for_each_reason(entries: Iterable[Entry]) -> list[Entry]:
-    """Return entries that stand for all of them: each rests on all its reason's cells, or on more than cells."""
-    found: dict[str, Entry] = {}
-    for entry in entries:
-        earlier = found.get(entry.reason, entry)
-        cells = tuple(dict.fromkeys(earlier.cells + entry.cells)) if earlier.cells and entry.cells else ()
-        found[entry.reason] = replace(entry, cells=cells)
-    return list(found.values())

@@ -26,11 +26,6 @@ class LoggedAction(NamedTuple):
     note: str
     uid: str
 
-    @property
-    def stamp(self) -> str:
-        """Return what tells it from the action of the same number in a copy that was worked on separately."""
-        return self.uid
-
 
 class RestoreTransfer:
     """Reads from a newer workspace what a restore must keep, and writes it into the unpacked backup."""

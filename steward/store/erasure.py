@@ -9,7 +9,6 @@ from typing import NamedTuple
 from sqlite_utils.db import ForeignKey
 
 from steward.model.actions import ActionType
-from steward.model.kinds import Kind
 from steward.model.records import Record
 from steward.model.sources import Source
 from steward.store import settings
@@ -65,7 +64,7 @@ class Eraser:
         rows = self._db.rows("SELECT id, cells FROM other_records WHERE id NOT IN (SELECT id FROM records)")
         return [(record, json.loads(cells)) for record, cells in rows]
 
-    def undone_rows(self, kind: Kind) -> list[UndoneRow]:
+    def undone_rows(self) -> list[UndoneRow]:
         """Return the rows that undone imports brought, each with its source as it was then."""
         undone = self._db.rows(
             """SELECT action_id, source_id, name, kind, other_source FROM imports JOIN sources ON sources.id = source_id

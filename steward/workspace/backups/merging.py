@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from steward.consent.details import on_record
+from steward.consent.passing import by_unblocked_address, on_record
+from steward.consent.repeats import sort_copies
 from steward.consent.verdict import reasons_in
 from steward.fields.email import addresses_in, mailbox_key
 from steward.model.actions import ActionType
 from steward.model.entries import Entry
 from steward.model.records import Record
-from steward.store.connection import as_json
+from steward.store.sql import as_json
 from steward.support.wording import ERASED
 from steward.workspace.backups.newer_state import NewerState
 from steward.workspace.core.core import Core
@@ -54,11 +55,9 @@ class RestoreMerger:
                 carrier.add_later_action(action)
                 own[action.id] = action
                 carried.taken_back += ActionType(action.type).is_undoable
-            elif (
-                (known := own.get(action.id)) and known.stamp == action.stamp and ERASED in action.summary + action.note
-            ):
+            elif (known := own.get(action.id)) and known.uid == action.uid and ERASED in action.summary + action.note:
                 carrier.reword(action)
-        shared = {each.id for each in later.actions if each.id in own and own[each.id].stamp == each.stamp}
+        shared = {each.id for each in later.actions if each.id in own and own[each.id].uid == each.uid}
         with later.trying("exports"):
             carrier.take_exports(later.store.carrier, shared)
         with later.trying("backups"):
@@ -120,8 +119,8 @@ class RestoreMerger:
 
     def _strangers(self, later: NewerState) -> set[int]:
         """Records whose numbers mean someone else there, because two copies of a workspace were both worked on."""
-        own = {each.id: each.stamp for each in self._store.carrier.actions()}
-        diverged = [each.id for each in later.actions if own.get(each.id, each.stamp) != each.stamp]
+        own = {each.id: each.uid for each in self._store.carrier.actions()}
+        diverged = [each.id for each in later.actions if own.get(each.id, each.uid) != each.uid]
         return self._store.carrier.records_created_in(diverged)
 
     def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
@@ -142,7 +141,7 @@ class RestoreMerger:
 
     def _erased_outside_records(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
         store, versions = self._store, defaultdict(list)
-        for row in store.eraser.undone_rows(self._core.kind):
+        for row in store.eraser.undone_rows():
             erased = ErasedPeople(store, row.source, new)
             if row.is_withdrawn and is_gone(row.record, row.cells) and erased.includes(row.key, row.cells):
                 versions[row.record].append(row.as_record())
@@ -183,43 +182,20 @@ class RestoreMerger:
         self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: set[int]
     ) -> list[Entry]:
         """Addresses that the backup lacks stay blocked, for when their file is imported again."""
-        coverage, found = self._checks.coverage(self._store.lists.entries(), entities), list[Entry]()
-        profiles = {
-            (key, entry.reason)
-            for each in entities
-            for entry in coverage.on_person(each.entity.id)
-            for key in each.details.profiles
-        }
-        for entity, entry in people:
-            details, loose = entity.details, replace(entry, record=None)
-            has_only_phones = present.isdisjoint(details.records) and not (details.emails or details.profiles)
-            if entry.is_about_calls or has_only_phones:
-                found += [
-                    replace(loose, type="phone", value=key, key=key)
-                    for key in details.phones
-                    if entry.reason not in reasons_in(coverage.on_phone(key))
-                ]
-            if not entry.is_about_calls:
-                found += [
-                    replace(loose, type="email", value=min(written), key=key)
-                    for key, written in details.emails.items()
-                    if entry.reason not in reasons_in(coverage.on_email(key, written))
-                ]
-            found += [
-                replace(loose, type="linkedin", value=key, key=key)
-                for key in details.profiles
-                if (key, entry.reason) not in profiles
-            ]
-        return found
+        coverage = self._checks.coverage(self._store.lists.entries(), entities)
+        return [
+            each
+            for entity, entry in people
+            for each in by_unblocked_address(
+                entry, entity.details, coverage, not present.isdisjoint(entity.entity.members)
+            )
+        ]
 
     def _add_unlisted(self, action: int, entries: list[Entry]) -> int:
-        def identity(entry: Entry) -> tuple[object, ...]:
-            return entry.type, entry.key, entry.reason, entry.record
-
-        listed = {identity(each): each for each in self._store.lists.entries()}
-        repeats = [(listed[identity(each)], each) for each in entries if identity(each) in listed]
+        listed = self._store.lists.entries()
+        unlisted, repeats = sort_copies(entries, listed)
         self._store.lists.add_grounds(action, repeats)
-        wanted = hide_erased(self._store, [each for each in entries if identity(each) not in listed])
-        new = {identity(each): each for each in wanted if identity(each) not in listed}
-        self._store.lists.add(action, new.values())
+        # Once hashed, an erased person's entry may turn out to be listed too.
+        new = sort_copies(hide_erased(self._store, unlisted), listed).new
+        self._store.lists.add(action, new)
         return len(new)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from steward.consent.details import one_for_each_reason
+from steward.consent.passing import one_for_each_reason
 from steward.model.entries import Entry
 from steward.store.carrying import LoggedAction
 from steward.workspace.core.contact_index import consent_readers

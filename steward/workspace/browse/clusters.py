@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from steward.consent.verdict import Verdict, reasons_in
-from steward.fields.consent import says_opted_out
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import Position
@@ -14,7 +13,6 @@ from steward.model.entities import Entity, Item
 from steward.model.entries import NO_OPT_IN, Entry
 from steward.model.kinds import Field
 from steward.model.records import Record
-from steward.model.sources import OPTED_OUT
 from steward.support.wording import joined
 from steward.workspace.core.core import Core
 from steward.workspace.core.shown_state import ShownState
@@ -83,9 +81,8 @@ def cluster_view(
     is_item = asked and {each.id for each in core.store.derived.entities_in([asked])} == {each.id for each in entities}
     clashes, check = clashing_locks(each.locks for each in loaded), checks.around(loaded)
     members = [record.id for record in records]
-    for consent in check.refused(members) & fields.keys():
-        if not says_opted_out(golden.get(consent, GoldenValue("", "")).value):
-            golden[consent] = GoldenValue(OPTED_OUT, "on a list")
+    overridden = check.overridden(members, {name: each.value for name, each in golden.items()})
+    golden |= {name: GoldenValue(value, "on a list") for name, value in overridden.items() if name in fields}
     listed = [check.on_people(each.entity.members) for each in loaded]
     return ClusterView(
         loaded,

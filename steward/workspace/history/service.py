@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from steward.consent.details import on_record, one_for_each_reason
+from steward.consent.passing import on_record, one_for_each_reason
 from steward.consent.verdict import reasons_in
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait

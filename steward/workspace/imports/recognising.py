@@ -1,5 +1,6 @@
 """Recognising a known source in a file with a new name, such as report123.csv."""
 
+from steward.fields.crm_ids import short_id
 from steward.fields.email import clean_emails
 from steward.fields.text import clean_text
 from steward.files.table import Table
@@ -11,7 +12,6 @@ from steward.workspace.planning.likeness import ENOUGH_TO_BE_SURE, Likeness
 
 _SAMPLE_ROWS = 200
 _LEAST_SHARED_COLUMNS = 2 / 3
-_SHORT_SALESFORCE_ID = 15
 
 
 def likeliest_source(store: Store, table: Table, id_column: str | None = None) -> Likeness | None:
@@ -44,7 +44,7 @@ def _agreeing_by_id(store: Store, source: Source, rows: list[Cells]) -> int:
     known = {}
     for row in rows:
         written = row[position].strip()
-        spellings = dict.fromkeys((written, unguarded(written), written[:_SHORT_SALESFORCE_ID]))
+        spellings = dict.fromkeys((written, unguarded(written), short_id(written)))
         if record := next(filter(None, (facts.find(source.name, each) for each in spellings)), None):
             known[record] = row
     stored = facts.cells(known)

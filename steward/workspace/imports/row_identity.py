@@ -1,6 +1,5 @@
 """Which stored record each row of a file is a version of."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import itemgetter
@@ -8,6 +7,7 @@ from operator import itemgetter
 from rapidfuzz import fuzz
 
 from steward.fields.company import clean_company
+from steward.fields.crm_ids import is_short_salesforce_id, short_id
 from steward.fields.email import clean_emails
 from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.text import fold
@@ -19,8 +19,6 @@ from steward.store.facts import StoredRow
 
 _PERSONAL_DETAILS = ("email", "linkedin_url", "domain")
 _CONTACT_DETAILS = (*_PERSONAL_DETAILS, "phone")
-_LONG_SALESFORCE_ID = re.compile(r"00[0-9A-Za-z]{13}[A-Z0-5]{3}")
-_SALESFORCE_ID = re.compile(r"00[0-9A-Za-z]{13}")
 _SAME_NAME_MISTYPED = 80
 
 
@@ -77,9 +75,7 @@ def key_ranges(ids: Iterable[str]) -> set[tuple[str, str]]:
             ranges.add(("row-", "row."))
         # "$" comes just after the "#" of a repeat, and "~" after the last characters of a long Salesforce id.
         ranges |= {
-            (each, f"{each}{'~' if _SALESFORCE_ID.fullmatch(each) else '$'}")
-            for each in (row_id, _loose(row_id))
-            if each
+            (each, f"{each}{'~' if is_short_salesforce_id(each) else '$'}") for each in (row_id, _loose(row_id)) if each
         }
         if row_id:
             ranges.add((f"'{row_id}", f"'{row_id}$"))  # it may be stored with the apostrophe that guarded it
@@ -174,4 +170,4 @@ def _loose(row_id: str) -> str:
     row_id = unguarded(row_id)
     if (number := row_id.removesuffix(".0")).isdecimal():
         return number.lstrip("0")
-    return row_id[:15] if _LONG_SALESFORCE_ID.fullmatch(row_id) else row_id
+    return short_id(row_id)

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from steward.consent.details import by_address, contact_details, on_record, one_for_each_reason
+from steward.consent.details import contact_details
+from steward.consent.passing import by_address, on_record, one_for_each_reason
+from steward.consent.repeats import sort_passed_on
 from steward.consent.verdict import reasons_in
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of
@@ -85,10 +87,9 @@ class ImportUndo:
                 staying = (each for each in covering if each.id and each.record and each.record not in gone)
                 if heir and entry.reason not in reasons_in(staying):
                     kept.append(on_record(entry, heir))
-        listed = {(each.key, each.reason): each for each in entries}
-        repeats = [(listed[each.key, each.reason], each) for each in kept if (each.key, each.reason) in listed]
+        new, repeats = sort_passed_on(kept, entries)
         self._store.lists.add_grounds(action, repeats)
-        self._store.lists.add(action, [each for each in kept if (each.key, each.reason) not in listed])
+        self._store.lists.add(action, new)
 
     def _successors(self, gone: Collection[int]) -> dict[int, int]:
         leaving, successors = set(gone), dict[int, int]()

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from steward.fields.dates import parse_date
+from steward.fields.dates import is_date
 from steward.fields.email import addresses_in
 from steward.fields.phone import numbers_in
 from steward.fields.text import is_placeholder
@@ -12,7 +12,7 @@ from steward.model.sources import Source
 _READERS: dict[str, Callable[[str], object]] = {
     "email": addresses_in,
     "phone": numbers_in,
-    "date": lambda cell: parse_date(cell, "mdy") or parse_date(cell, "dmy"),
+    "date": is_date,
 }
 
 

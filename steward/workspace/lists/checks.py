@@ -7,10 +7,9 @@ from steward.consent.campaign import Campaign
 from steward.consent.check import ConsentCheck
 from steward.consent.coverage import Coverage, could_hold_a_phone
 from steward.consent.details import ContactDetails, company_key, contact_details, hosts_of
+from steward.consent.lookup import keys_naming
 from steward.consent.reading import ConsentReaders
 from steward.consent.row_entries import StoredCells
-from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
-from steward.fields.domain import host_forms
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -131,22 +130,9 @@ class ConsentChecks:
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""
-        keys, hashed = set[str](), self._store.hashes.of
-        for person in people:
-            keys.update(person.profiles, map(hashed, person.profiles))
-            for key in (*person.emails, *person.phones):
-                keys |= self.keys_like(key, person.emails.get(key, ()))
-        every_host = {*hosts, *(key.rpartition("@")[2] for person in people for key in person.emails)}
-        keys.update(parent for host in every_host for form in host_forms(host) for parent in with_parents(form))
+        keys = keys_naming(people, hosts, self._store.hashes.of)
         named = self._store.lists.naming(keys, [record for person in people for record in person.records])
         return named + self._store.lists.numbers_ending({key for person in people for key in person.phones})
-
-    def keys_like(self, key: str, spellings: Iterable[str]) -> set[str]:
-        """The keys of the entries that could name an address or number: its own forms, and their hashes."""
-        hashed = (
-            [each for written in spellings for each in email_spellings(written)] if "@" in key else phone_spellings(key)
-        )
-        return {*key_forms(key), *map(self._store.hashes.of, key_forms(key)), *hashes_of(*hashed)}
 
 
 def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:

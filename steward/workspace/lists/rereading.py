@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from steward.consent.reading import ConsentReaders
+from steward.consent.repeats import sort_copies
 from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, Entry, usual_list
 from steward.store import Store
 from steward.support.notes import Note, Setting
@@ -30,9 +31,9 @@ def follow_new_reading(store: Store, action: int, before: ConsentReaders) -> int
             cells = tuple(cell for cell in today if today[cell] == reason)
             heirs.append(replace(hold, reason=str(reason), list=usual_list(str(reason)), cells=cells, author=""))
     store.lists.remove(action, answered)
-    listed = {_identity(each) for each in store.lists.naming([each.key for each in heirs], ()) if not each.removed_on}
-    new = {_identity(each): each for each in heirs if _identity(each) not in listed}
-    store.lists.add(action, new.values())
+    listed = (each for each in store.lists.naming([each.key for each in heirs], ()) if not each.removed_on)
+    new = sort_copies(heirs, listed).new
+    store.lists.add(action, new)
     return added + len(new)
 
 
@@ -64,7 +65,3 @@ def lift_or_mention(store: Store, action: int, columns: Collection[tuple[str, st
         store.lists.remove(action, [each.id for each in misread])
         return f"Lifted {what} that the earlier reading alone had made."
     return Note(f"Not lifted: {what} that the earlier reading alone made.", Setting("lift")) if misread else ""
-
-
-def _identity(entry: Entry) -> tuple[object, ...]:
-    return entry.type, entry.key, entry.reason, entry.record

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from steward.consent.reading import ConsentReader, Statement
+from steward.consent.repeats import sort_from_rows
 from steward.consent.row_entries import entries_of_row, main_address
 from steward.fields.consent import A_DATE, BLANK, consent_key
 from steward.fields.email import addresses_in, mailbox_key
 from steward.files.table import SetAsideRow, Table
-from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, ConsentCell, Entry, as_erased
+from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, Entry, as_erased
 from steward.model.records import Record
 from steward.model.row_keys import Cells
 from steward.store import Store
@@ -95,21 +96,13 @@ class RowOptOuts:
         return Record(row.id, source.name, row.key, source.values(row.cells), row.as_of, region=source.region)
 
     def _add(self, entries: list[Entry], again: bool) -> int:
-        def identity(entry: Entry) -> tuple[object, ...]:
-            return entry.reason, entry.record, entry.key if entry.reason == "bounce" or not entry.record else ""
-
         if not entries:
             return 0
         lists = self._store.lists
         known = lists.naming([each.key for each in entries], [each.record for each in entries if each.record])
-        listed = {identity(each): each for each in known if not (again and each.removed_on)}
-        lists.repeat(self._action, [(listed[identity(each)], each) for each in entries if identity(each) in listed])
-        new: dict[tuple[object, ...], Entry] = {}
-        for each in entries:
-            if identity(each) not in listed:
-                cells: tuple[ConsentCell, ...] = new.get(identity(each), each).cells + each.cells
-                new[identity(each)] = replace(new.get(identity(each), each), cells=tuple(dict.fromkeys(cells)))
-        lists.add(self._action, new.values())
+        new, repeats = sort_from_rows(entries, (each for each in known if not (again and each.removed_on)))
+        lists.repeat(self._action, repeats)
+        lists.add(self._action, new)
         return len(new)
 
 

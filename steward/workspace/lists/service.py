@@ -1,6 +1,6 @@
 """Curating suppression lists."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -8,6 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from steward.consent.lookup import keys_like
+from steward.consent.repeats import BY_HAND, Sorted, sort_for_a_list
 from steward.consent.summary import about_unknown
 from steward.consent.values import listed_in, with_parents
 from steward.consent.verdict import reasons_in
@@ -40,7 +42,6 @@ from steward.workspace.lists.list_tables import A_BLOCK, ListTable, is_named_for
 from steward.workspace.lists.meanings import Meanings
 from steward.workspace.lists.options import EntryOptions, ListReading, ListReport
 
-_BY_HAND = "added by hand"
 _EXAMPLES = 3
 _NO_HASH_MATCHES = "No hash matches anyone here. If the list is salted, or not MD5 or SHA-256, it never will."
 
@@ -91,7 +92,7 @@ class ListService:
         """Return what `add_file` would report, with `newly_covered`, and change nothing. It raises the same."""
         with self._store.connection.reading():
             found = self._read_list(Path(path), terms, ListReading(**how), part_of(progress, 0, 0.5))
-            new, _ = self._sorted_by_news(hide_erased(self._store, found.entries))
+            new = self._sorted(hide_erased(self._store, found.entries)).new
             report = _report_of(0, found, new, Path(path).name)
             progress("Finding whom it covers", 0.5)
             reached = self._reached_by(new)
@@ -150,7 +151,7 @@ class ListService:
         keys = {
             key
             for each in listed_in(search, self._core.usual_region())
-            for key in self.checks.keys_like(each.key, [each.value])
+            for key in keys_like(each.key, [each.value], self._store.hashes.of)
         }
         keys.update(with_parents(search.strip().lower().rpartition("@")[2]) if "@" in search else ())
         named = self._store.search.records_with(words) if (words := search_words(search)) else []
@@ -205,7 +206,7 @@ class ListService:
             raise StewardError("Choose the reason.", Setting("reason"))
         if terms.reason == "disqualified" and not terms.note.strip():
             raise StewardError("Say why they are disqualified.", Setting("note"))
-        return terms.template(_BY_HAND)
+        return terms.template(BY_HAND)
 
     def _list(self, action: int, found: Found, confirmed: bool, where: str) -> ListReport:
         new, today = self._not_yet_listed(action, hide_erased(self._store, found.entries)), date.today().isoformat()
@@ -227,39 +228,14 @@ class ListService:
         self._core.done(action, f"From {where}: {report.summary}")
         return report
 
+    def _sorted(self, entries: Sequence[Entry]) -> Sorted:
+        return sort_for_a_list(entries, self._store.lists.naming([each.key for each in entries], ()))
+
     def _not_yet_listed(self, action: int, entries: Sequence[Entry]) -> list[Entry]:
         """Return the new ones, and note that the action repeats the others."""
-        new, repeats = self._sorted_by_news(entries)
+        new, repeats = self._sorted(entries)
         self._store.lists.repeat(action, repeats)
         return new
-
-    def _sorted_by_news(self, entries: Sequence[Entry]) -> tuple[list[Entry], list[tuple[Entry, Entry]]]:
-        """Return the new entries, and each stored one with its repeat.
-
-        An entry that was removed comes back only if it may be news: dated later, or an undated opt-out or hold.
-        """
-        today, known = date.today().isoformat(), defaultdict(list)
-        for each in self._store.lists.naming([each.key for each in entries], ()):
-            known[each.type, each.key, each.reason, each.list, each.owner].append(each)
-        new, repeats = [], list[tuple[Entry, Entry]]()
-        for entry in entries:
-            same = known[entry.type, entry.key, entry.reason, entry.list, entry.owner]
-            if entry.reason == "contacted":
-                # Each day's contact is an entry of its own.
-                same = [each for each in same if each.date == (entry.date or today)]
-            # A hold waits on its own value, so another value is another hold.
-            same = [each for each in same if not entry.cells or each.cells == entry.cells]
-            in_force = [
-                each for each in same if not each.removed_on and (each.expires or "9") >= (entry.expires or "9")
-            ]
-            repeats += [(each, entry) for each in in_force]
-            may_be_news = entry.origin == _BY_HAND or entry.cells or (entry.is_permanent and not entry.date)
-            if not in_force and all(may_be_news or entry.date >= each.removed_on for each in same):
-                new.append(entry)
-                known[entry.type, entry.key, entry.reason, entry.list, entry.owner].append(
-                    replace(entry, date=entry.date or today)
-                )
-        return new, repeats
 
 
 def _examples(rows: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from steward.consent.coverage import Coverage
 from steward.consent.details import ContactDetails, contact_details
+from steward.consent.passing import by_blocked_key
 from steward.consent.values import listed_in
 from steward.model.entries import Entry
 from steward.model.records import Record
@@ -104,7 +105,7 @@ class PersonalDataFinder:
         try:
             record = self._core.record_id(ref)
         except StewardError:
-            text, undone = str(ref).strip(), self._store.eraser.undone_rows(self._core.kind)
+            text, undone = str(ref).strip(), self._store.eraser.undone_rows()
             named = {row.record for row in undone if row.is_withdrawn and f"{row.source.name}:{row.key}" == text}
             if named:
                 return self._in_undone_import([row for row in undone if row.record in named])
@@ -157,9 +158,7 @@ class PersonalDataFinder:
         details, entries = held.details, self._store.lists.entries(undone_too=True)
         entries += self._checks.unlisted_refusals([held.entity]) if isinstance(held, EntityData) else []
         coverage = Coverage([each for each in entries if each.type != "domain"], [details], self._store.hashes.of)
-        found = [(key, each) for key, written in details.emails.items() for each in coverage.on_email(key, written)]
-        found += [(key, each) for key in details.phones for each in coverage.on_phone(key)]
-        return found + [("", each) for each in coverage.on_person(details.id)]
+        return by_blocked_key(coverage, details)
 
     def as_record(self, address: Entry) -> Record:
         written = address.key if address.type == "phone" else address.value

@@ -1,6 +1,6 @@
 """Locking and unlocking golden values."""
 
-from steward.fields.dates import ORDERS, parse_date
+from steward.fields.dates import is_date
 from steward.fields.email import addresses_in
 from steward.fields.flags import read_flag
 from steward.model.actions import ActionType
@@ -29,7 +29,7 @@ class Locks:
             (entity,) = self._store.derived.entities_of([anchor])
             if target.type == "email" and value and len(addresses_in(value)) != 1:
                 raise StewardError(f"“{value}” is not one email address.")
-            if target.type == "date" and value and not any(parse_date(value, order) for order in ORDERS):
+            if target.type == "date" and value and not is_date(value):
                 raise StewardError(f"“{value}” is not a date. Write it as year-month-day, such as 1984-03-27.")
             if target.is_consent:
                 if not read_flag(value):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from steward.fields.crm_ids import is_null_id, salesforce_object, short_id
 from steward.fields.flags import read_flag, word_key
 from steward.fields.text import is_placeholder
 from steward.model.records import Record, entity_id
@@ -17,7 +18,6 @@ from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.entity_rows import EntityRows
 
 CRMS = {name: entry["title"] for name, entry in resource_toml("crms").items()}
-_SALESFORCE_ID = re.compile(r"(00[13Q])[0-9A-Za-z]{12}(?:[A-Z0-5]{3})?")
 # How a CRM's export shows that a record was deleted, converted or merged away, and lists those that one absorbed.
 _GONE_FLAGS = ("isdeleted", "deleted", "isconverted", "converted", "merged", "ismerged")
 _GONE_POINTERS = ("masterrecordid", "masterid", "mergedinto", "mergedintoid", "convertedcontactid")
@@ -84,10 +84,7 @@ class Survivors:
             is_gone = record.retired or (record.source, record.source_id) in absorbed or self._says_gone(record)
             if not is_gone and is_sources_own_id(record.source_id):
                 system = " / ".join(filter(None, (record.source, record.values.get(column or ""))))
-                prefix = _SALESFORCE_ID.fullmatch(record.source_id)
-                groups[system, resource_toml("crms")["salesforce"]["prefixes"][prefix[1]] if prefix else ""].append(
-                    record
-                )
+                groups[system, salesforce_object(record.source_id)].append(record)
         masters = {key: entity.builder.master(records) for key, records in groups.items()}
         return [
             Survivor(*key, masters[key], [each for each in records if each is not masters[key]])
@@ -97,6 +94,7 @@ class Survivors:
     def _says_gone(self, record: Record) -> bool:
         pointers = (record.values.get(name, "") for name in self._pointers)
         is_merged = any(
-            each.strip("0A") and not is_placeholder(each) and each[:15] != record.source_id[:15] for each in pointers
+            not (is_null_id(each) or is_placeholder(each)) and short_id(each) != short_id(record.source_id)
+            for each in pointers
         )
         return is_merged or any(read_flag(record.values.get(name, "")) for name in self._flags)

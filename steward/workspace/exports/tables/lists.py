@@ -1,6 +1,6 @@
 """Suppression lists, and the imports that contradict them."""
 
-from steward.consent.details import by_address
+from steward.consent.passing import by_address
 from steward.consent.values import ALGORITHMS, digest
 from steward.fields.consent import Meaning
 from steward.model.entries import OPT_OUTS, Entry
