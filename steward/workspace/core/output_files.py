@@ -32,7 +32,7 @@ def delete_leftover_drafts(store: Store) -> list[Path]:
     """Delete unfinished exports and manual backups wherever this workspace wrote. Return any that would not go."""
     home = store.connection.path.resolve().parent
     notes = list(home.glob(f"{_note_prefix(store)}*"))
-    folders = {home, *(Path(each).parent for each in store.outputs.export_paths())}
+    folders = {home, *(each.parent for each in map(Path, store.outputs.export_paths()) if each.is_absolute())}
     for note in notes:
         with suppress(OSError):
             folders.add(Path(os.fsdecode(note.read_bytes())))

@@ -1,23 +1,24 @@
 """Writing and previewing exports."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from steward.model.actions import ActionType
 from steward.model.records import anchor_of, entity_id
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
-from steward.support.wording import counted
+from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core
 from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exports.catalogue import EXPORTS, check_options
-from steward.workspace.exports.options import ExportReport, Options
+from steward.workspace.exports.crm.updates import ROLLBACK
+from steward.workspace.exports.options import Companion, ExportReport, Options
 from steward.workspace.exports.presets import Presets
 from steward.workspace.exports.screening import Screening
 from steward.workspace.exports.snapshots import Snapshots
@@ -28,7 +29,13 @@ from steward.workspace.lists.service import ListService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
 from steward.workspace.review.spot_checks import SpotChecks
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _BEFORE_THE_ROWS = 0.3
+_A_FRAME = "a DataFrame"
+_Deliver = Callable[[int, ExportTable, Collection[int]], str]
+"""Takes the action, the table and the records in it; reads every row; and returns where they went."""
 
 
 class ExportService:
@@ -51,34 +58,47 @@ class ExportService:
     def write(
         self, what: str, path: str | PathLike[str], *, progress: Progress = silent, **options: Any
     ) -> ExportReport:
-        """Write one of `EXPORTS` as .csv or .xlsx. The `options` are those of `exports.table.Options`."""
+        """Write one of `EXPORTS` as .csv or .xlsx, and return its report. `options` are the fields of `Options`.
+
+        Raise `StewardError` if the export does not take an option, or the file cannot be written.
+        """
         self._core.check_destination(path)
-        request = self.request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
-        with self._core.write(ActionType.EXPORT) as action:
-            progress("Reading records", 0)
-            table = EXPORTS[what].table(request)
-            digests: dict[str, str] = {}
 
-            def remembered() -> Iterator[Sequence[str]]:
-                digest = request.digests(table.headers)
-                for row in table.rows:
-                    digests[row[0]] = digest(row)
-                    yield row
-
-            chosen = replace(table, rows=remembered()) if what in COMPARABLE else table
-            chosen = _with_columns(chosen, request.options.columns)
-            rows = reported(chosen, part_of(progress, _BEFORE_THE_ROWS, 1))
-            write_output(self._store, Path(path), chosen.headers, rows)
+        def to_file(action: int, table: ExportTable, held: Collection[int]) -> str:
+            write_output(self._store, Path(path), table.headers, table.rows)
             table.report.path = str(path)
-            written = str(Path(path).resolve())
-            self._store.outputs.add_export(action, what, written, request.held, digests if what in COMPARABLE else None)
-            self._write_companions(action, table, Path(path), request.held)
-            self._core.done(action, f"Exported. {table.report.summary}")
-            if request.options.mark_contacted and digests:
-                self._mark_contacted(
-                    [anchor_of(each) or 0 for each in digests], Path(path).name, request.options.today or date.today()
-                )
-        return table.report
+            self._write_companions(action, table, Path(path), held)
+            return str(Path(path).resolve())
+
+        return self._export(what, Options(**options), to_file, progress)
+
+    def frame(self, what: str, *, progress: Progress = silent, **options: Any) -> "pd.DataFrame":
+        """Return one of `EXPORTS` as a DataFrame of text, with its report's summary in `attrs["summary"]`.
+
+        It passes the same consent check as a file, and is logged like one. Raise `StewardError` as `write` does, and
+        if part of the export is in further tables, which only `frames` returns.
+        """
+        with self._core.together():
+            (_, frame), *others = self.frames(what, progress=progress, **options).items()
+            if missed := [name for name, _ in others if not name.endswith(ROLLBACK)]:
+                raise StewardError(f"This export has further tables ({joined(missed)}). Call frames() to get them all.")
+        return frame
+
+    def frames(self, what: str, *, progress: Progress = silent, **options: Any) -> dict[str, "pd.DataFrame"]:
+        """Return an export as `frame` does, then each table that `write` puts beside it, as in "crm-updates-clear"."""
+        import pandas as pd
+
+        frames: dict[str, pd.DataFrame] = {}
+
+        def to_frames(_action: int, table: ExportTable, _held: Collection[int]) -> str:
+            main = Companion("", table.headers, list(table.rows), even_if_empty=True)
+            for each in (each for each in (main, *table.companions) if each.rows or each.even_if_empty):
+                frames[what + each.suffix] = pd.DataFrame(each.rows, columns=each.headers, dtype="str")
+            return _A_FRAME
+
+        report = self._export(what, Options(**options), to_frames, progress)
+        frames[what].attrs["summary"] = report.summary
+        return frames
 
     def preview(self, what: str, *, rows: int | None = 50, progress: Progress = silent, **options: Any) -> ExportTable:
         """The first `rows` of an export, or all, with the counts for all of it. It reads the whole workspace."""
@@ -96,6 +116,30 @@ class ExportService:
     def comparable(self) -> list[PastExport]:
         """Newest first, the exports that `updates` can start from: give one's `action` as `since`."""
         return self._store.outputs.comparable_exports()
+
+    def _export(self, what: str, options: Options, deliver: _Deliver, progress: Progress) -> ExportReport:
+        """Make a table, hand it to `deliver`, and log whose data went where."""
+        request = self.request(what, options, part_of(progress, 0, _BEFORE_THE_ROWS))
+        with self._core.write(ActionType.EXPORT) as action:
+            progress("Reading records", 0)
+            table = EXPORTS[what].table(request)
+            digests: dict[str, str] = {}
+
+            def remembered() -> Iterator[Sequence[str]]:
+                digest = request.digests(table.headers)
+                for row in table.rows:
+                    digests[row[0]] = digest(row)
+                    yield row
+
+            chosen = _with_columns(replace(table, rows=remembered()) if what in COMPARABLE else table, options.columns)
+            rows = reported(chosen, part_of(progress, _BEFORE_THE_ROWS, 1))
+            place = deliver(action, replace(chosen, rows=rows), request.held)
+            self._store.outputs.add_export(action, what, place, request.held, digests if what in COMPARABLE else None)
+            self._core.done(action, f"Exported. {table.report.summary}")
+            if options.mark_contacted and digests:
+                entities = [anchor_of(each) or 0 for each in digests]
+                self._mark_contacted(entities, Path(place).name, options.today or date.today())
+        return table.report
 
     def _write_companions(self, action: int, table: ExportTable, path: Path, held: Collection[int]) -> None:
         for each in table.companions:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from steward.files.reading.frames import read_frame
 from steward.files.table import Table
 from steward.model.actions import ActionType
 from steward.support.errors import StewardError
@@ -20,6 +21,9 @@ from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.planning.checks import check_plan
 from steward.workspace.planning.likeness import Likeness
 from steward.workspace.planning.plan import ImportPlan, plan_import
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,17 @@ class ImportService:
         self._entities, self._cleaning = entities, cleaning
 
     def plan(self, path: str | PathLike[str], **options: Any) -> ImportPlan:
-        """Takes the options of `steward.workspace.plan_import`."""
+        """Read a file, and return a plan that can be corrected before `apply`. Nothing changes yet.
+
+        It takes the options of `planning.plan_import`. Raise `StewardError` if the file cannot be read.
+        """
         return plan_import(path, self._core.kind.name, self._core.sources(), **options)
+
+    def plan_frame(self, frame: "pd.DataFrame", source: str, **options: Any) -> ImportPlan:
+        """Return a plan, as `plan` does, for importing a DataFrame as the source with that name."""
+        return plan_import(
+            read_frame(frame, source), self._core.kind.name, self._core.sources(), source=source, **options
+        )
 
     def apply(self, plans: Sequence[ImportPlan], progress: Progress = silent) -> list[ImportReport]:
         for plan in plans:

@@ -24,6 +24,8 @@ from steward.workspace.exports.options import CellChange, Companion, FieldChange
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.entity_rows import EntityRows
 
+ROLLBACK = "-rollback"
+"""What the name of the table with the old values ends in."""
 _EXAMPLES = 3
 _YES_FOR = {"allow": "Do Not Allow", "false": "true"}
 
@@ -115,7 +117,7 @@ class _UpdateFiles:
     def companions(self, name: str, updates: Sequence[Update], prefix: str) -> Iterator[Companion]:
         """Both are loaded so that a blank empties its field, so neither may have an opt-out column."""
         columns = list(enumerate(self._headers[name].values()))
-        for suffix, hows in (("-rollback", ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
+        for suffix, hows in ((ROLLBACK, ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
             chosen = [each for each in updates if any(change.how in hows for change in each.changes)]
             changed = {change.column for each in chosen for change in each.changes if change.how in hows}
             places = [place for place, header in columns if header in changed]
@@ -125,7 +127,7 @@ class _UpdateFiles:
             ]
             headers = self.headers(name)
             yield Companion(
-                prefix + suffix, [headers[0], *(headers[place + 1] for place in places)], rows, suffix == "-rollback"
+                prefix + suffix, [headers[0], *(headers[place + 1] for place in places)], rows, suffix == ROLLBACK
             )
 
     def notes(self, result: ExportTable) -> Iterator[str]:
