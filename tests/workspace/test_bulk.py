@@ -83,6 +83,14 @@ def test_a_hard_conflict_is_skipped(sample):
     }
 
 
+def test_an_initial_that_fits_two_people_does_not_merge_them_in_bulk(sample):
+    review = sample.ws.review
+    items = review.queue.ids("caldleigh")
+    (item,) = [each for each in review.bulk.preview(items, accept=True).items if "Megan" in each.label]
+    assert (item.label, item.conflict) == ("Maya Caldleigh / Megan Caldleigh / M. Caldleigh", bulk.TORN)
+    assert item.id in [each.id for each in review.bulk.preview(items, accept=False).answered]
+
+
 def test_a_record_that_fits_more_than_one_is_skipped(desk):
     desk.load(HEADER + "1,Ida,Renwick,ida@tarn.example,,\n2,Ida,Renwick,ida@tarn.example,,")
     desk.ws.review.split([["crm:1"], ["crm:2"]])

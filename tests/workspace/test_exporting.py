@@ -37,3 +37,9 @@ def test_an_export_never_overwrites_an_input(desk):
     with pytest.raises(StewardError, match="imported files"):
         desk.ws.export("golden", desk.folder / "crm.csv")
     assert (desk.folder / "crm.csv").read_text() == "id,name\n1,Ida Renwick\n"
+
+
+def test_an_export_says_whom_it_marked_as_contacted(desk):
+    desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example")
+    report = desk.ws.export("send-list", desk.folder / "sent.csv", mark_contacted=True)
+    assert "Marked 1 entity in sent.csv as contacted." in report.summary

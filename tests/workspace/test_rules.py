@@ -216,3 +216,10 @@ def test_shared_values_are_found_and_can_be_changed(desk):
     desk.ws.ruleset.set_ignored("phone", "212.555.0188", True)
     desk.ws.match()
     assert merged(desk) == {"1+2"}
+
+
+def test_undoing_a_matching_rule_says_that_a_match_is_due(desk):
+    desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example")
+    desk.use("[matching]\nacross_sources_only = true")
+    assert desk.ws.history.undo().message.endswith("It takes effect at the next match.")
+    assert "next match" not in desk.ws.history.redo().message

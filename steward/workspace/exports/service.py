@@ -13,7 +13,7 @@ from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted, joined
-from steward.workspace.core.core import Core
+from steward.workspace.core.core import Core, Outcome
 from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exports.catalogue import EXPORTS, check_options
@@ -138,7 +138,8 @@ class ExportService:
             self._core.done(action, f"Exported. {table.report.summary}")
             if options.mark_contacted and digests:
                 entities = [anchor_of(each) or 0 for each in digests]
-                self._mark_contacted(entities, Path(place).name, options.today or date.today())
+                marked = self._mark_contacted(entities, Path(place).name, options.today or date.today())
+                table.report.notes.append(marked.message)
         return table.report
 
     def _write_companions(self, action: int, table: ExportTable, path: Path, held: Collection[int]) -> None:
@@ -151,14 +152,16 @@ class ExportService:
                 self._store.outputs.add_export(action, table.report.what, str(beside.resolve()), held, None)
                 table.report.other_files.append(str(beside))
 
-    def _mark_contacted(self, entities: list[int], file: str, today: date) -> None:
+    def _mark_contacted(self, entities: list[int], file: str, today: date) -> Outcome:
         """An action of its own, so that it can be undone if the mail never goes out."""
         entry = replace(EntryOptions("contacted").template(file), date=today.isoformat())
         with self._core.write(ActionType.SUPPRESS) as action:
             self._store.lists.add(
                 action, (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
             )
-            self._core.done(action, f"Marked {counted(len(entities), 'entity', 'entities')} in {file} as contacted.")
+            return self._core.done(
+                action, f"Marked {counted(len(entities), 'entity', 'entities')} in {file} as contacted."
+            )
 
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
         check_options(what, options)

@@ -121,17 +121,19 @@ class HistoryService:
         is_a_typed_value = not target.undone and target.type == ActionType.EDIT
         covered = self._covered_since(target.id, present if is_a_typed_value else ())
         log.set_undone(target.id, not target.undone, by)
-        kept = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
+        remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
         progress("Forming entities", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
         if target.type == ActionType.RULES:
             later = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
+            if self._store.matches.last_run() and self._core.rules().matching != self._core.matched_rules().matching:
+                remark += " It takes effect at the next match."
         elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
             later = log.changes_to_same_locks(target.id)
         else:
             later = [each.action for each in log.judgements(touched)]
         numbers = joined([str(each) for each in sorted(set(later)) if each > target.id])
-        return kept + (f" Later actions on the same things still stand: {numbers}." if numbers else "")
+        return remark + (f" Later actions on the same things still stand: {numbers}." if numbers else "")
 
     def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
         """Return their entities, each with the opt-outs that came after an edit. An older one was merely run into."""

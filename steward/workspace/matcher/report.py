@@ -30,8 +30,9 @@ class MatchReport:
         changes = ", ".join(
             f"{len(self.changes[name]):,} {says}" for name, says in _CHANGES.items() if name in self.changes
         )
+        make = "makes" if self.records == 1 else "make"
         return (
-            f"{counted(self.records, 'record')} make {counted(self.entities, 'entity', 'entities')}, with "
+            f"{counted(self.records, 'record')} {make} {counted(self.entities, 'entity', 'entities')}, with "
             f"{counted(self.review_items, 'item')} to review. "
             + (f"Entities: {changes}." if changes else "Nothing moved.")
         )

@@ -91,7 +91,7 @@ class BulkAnswers:
     def preview(self, items: Sequence[int], accept: bool) -> BulkPreview:
         """What `decide` would do to the items, such as those that `queue` gives."""
         with self._store.connection.reading():
-            return BulkPreview(accept, self._examined(list(dict.fromkeys(items)))[0])
+            return BulkPreview(accept, self._examined(list(dict.fromkeys(items)), accept)[0])
 
     def decide(self, preview: BulkPreview, note: str = "", progress: Progress = silent) -> Outcome:
         """One action. It answers only what the preview said it would, less whatever has changed since.
@@ -100,7 +100,7 @@ class BulkAnswers:
         """
         with self._core.write(ActionType.BULK, note) as action:
             progress("Checking the items", 0)
-            examined, entities_in = self._examined([each.id for each in preview.answered])
+            examined, entities_in = self._examined([each.id for each in preview.answered], preview.accept)
             now = {each.id: each for each in examined}
             items = [
                 each if each.conflict or now[each.id] == each else BulkItem(each.id, "", "", (), STALE)
@@ -124,7 +124,7 @@ class BulkAnswers:
         else:
             self._store.log.judge(action, Verdict.APART, tuple(each.entity.members for each in entities))
 
-    def _examined(self, ids: list[int]) -> tuple[list[BulkItem], dict[int, list[GoldenEntity]]]:
+    def _examined(self, ids: list[int], accept: bool) -> tuple[list[BulkItem], dict[int, list[GoldenEntity]]]:
         """The items as they are now, and the entities in each."""
         items, entities_in = self._store.derived.items(ids), defaultdict(list)
         for each in self._entities.load(self._store.derived.entities_in(items)):
@@ -141,6 +141,8 @@ class BulkAnswers:
             entities = entities_in[key]
             seen = tuple(each.entity.members for each in entities)
             conflict = _conflict(items[key], entities, crossing[key], torn)
+            if accept and not conflict and _joins_unlikely_entities(seen, crossing[key]):
+                conflict = TORN
             reasons = {tuple(reasons_in(check.on_people(each.entity.members))) for each in entities}
             label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
             chance = None if items[key].reason in unmeasured else items[key].probability
@@ -157,6 +159,18 @@ def _pairs_across(entities: Sequence[Entity], pairs: Sequence[Pair]) -> dict[int
         if one and other and one is not other and one.item == other.item:
             found[one.item].append(pair)
     return found
+
+
+def _joins_unlikely_entities(entities: Groups, pairs: Sequence[Pair]) -> bool:
+    """Return whether a third entity is all that links two which seem to differ, as "M. Holt" links Maya and Megan."""
+    side_of = {record: side for side, members in enumerate(entities) for record in members}
+    between = defaultdict(list)
+    for pair in pairs if len(entities) > 2 else ():
+        between[frozenset((side_of[pair.left], side_of[pair.right]))].append(pair)
+    return any(
+        any(pair.caution == Caution.DOUBT for pair in found) and max(pair.weight for pair in found) < 0
+        for found in between.values()
+    )
 
 
 def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair], torn: set[int]) -> str:
