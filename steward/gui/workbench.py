@@ -15,7 +15,7 @@ from steward.gui.place import Place
 from steward.gui.records.screen import RecordsScreen
 from steward.gui.review.screen import ReviewScreen
 from steward.gui.rules.screen import RulesScreen
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.sidebar import Sidebar
 from steward.gui.sources.screen import SourcesScreen
 from steward.gui.suppression.screen import SuppressionScreen

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.backend import Backend
-from steward.gui.export.campaign import CampaignOptions
 from steward.gui.export.narrowing import ColumnsDialog, FilterDialog
-from steward.gui.export.previewing import preview_of
+from steward.gui.shared.campaign_options import CampaignOptions
+from steward.gui.shared.export_previewing import preview_of
 from steward.gui.widgets.controls import Choice, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment

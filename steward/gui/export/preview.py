@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.export.ledger import Ledger
+from steward.gui.shared.row_counts import Ledger
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import STRETCH, column, refill, row

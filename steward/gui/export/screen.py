@@ -10,10 +10,10 @@ from steward.gui.export.chooser import ExportChooser
 from steward.gui.export.options import ExportOptions
 from steward.gui.export.presets import Presets
 from steward.gui.export.preview import Preview
-from steward.gui.export.previewing import preview_of
-from steward.gui.export.saving import format_choice, save_export
 from steward.gui.export.snapshots import SnapshotsTab
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.export_previewing import preview_of
+from steward.gui.shared.export_saving import format_choice, save_export
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, confirm, tell

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.screen import Routes
+from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import NO_POLICY, Choice, TextBox, button, policy_options
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row

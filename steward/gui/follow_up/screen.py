@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.export.previewing import preview_of
-from steward.gui.export.saving import format_choice, save_export
-from steward.gui.follow_up.model import RowsModel
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.export_previewing import preview_of
+from steward.gui.shared.export_rows import RowsModel
+from steward.gui.shared.export_saving import format_choice, save_export
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
 from steward.gui.widgets.tables import fit_columns, on_open, table_of

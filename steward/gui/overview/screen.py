@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from steward.gui.backend import Backend
 from steward.gui.overview.tile import Tile
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, framed, page_head, refill, row

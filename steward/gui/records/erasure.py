@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.screen import Screen
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.dialogs import Dialog, ask_for_text, tell
 from steward.gui.widgets.layouts import Part, card, column
 from steward.gui.widgets.tables import TextTable

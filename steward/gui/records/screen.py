@@ -9,10 +9,10 @@ from steward.gui.backend import Backend
 from steward.gui.desk.describing import STATUSES, status_of
 from steward.gui.desk.desk import Purpose
 from steward.gui.desk.desk_screen import DeskScreen
-from steward.gui.export.saving import save_export
 from steward.gui.records.changes import offer_changes
 from steward.gui.records.erasure import offer_erasure
-from steward.gui.screen import Routes
+from steward.gui.shared.export_saving import save_export
+from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button, policy_options
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.paged_list import FIRST_IDS, Entry

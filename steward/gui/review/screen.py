@@ -12,7 +12,7 @@ from steward.gui.desk.desk_screen import DeskScreen
 from steward.gui.review.bulk import offer_bulk
 from steward.gui.review.filtering import FilterDialog, in_words
 from steward.gui.review.spot_check import SpotCheckPanel
-from steward.gui.screen import Routes
+from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.paged_list import FIRST_IDS, Entry

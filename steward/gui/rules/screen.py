@@ -14,7 +14,7 @@ from steward.gui.rules.source_of_truth import SourceOfTruth
 from steward.gui.rules.survivorship import SurvivorshipTab
 from steward.gui.rules.thresholds import Thresholds
 from steward.gui.rules.upkeep import Upkeep
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.shared.consent_values import ValuesTable, held_for_answers
+from steward.gui.shared.reading_options import ENCODINGS, phone_countries
 from steward.gui.sources.draft import Draft
-from steward.gui.sources.reading_options import ENCODINGS, phone_countries
-from steward.gui.suppression.values_table import ValuesTable, held_for_answers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from steward.gui.screen import Screen
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog

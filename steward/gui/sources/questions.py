@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from steward.fields.dates import ORDERS, parse_date
+from steward.gui.shared.reading_options import phone_countries
 from steward.gui.sources.draft import Draft
-from steward.gui.sources.reading_options import phone_countries
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, column, form, scrolled

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit
 
-from steward.gui.screen import Screen
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import Part, column, form, scrolled

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.screen import Routes
-from steward.gui.suppression.values_table import held_for_answers
+from steward.gui.shared.consent_values import held_for_answers
+from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
 from steward.gui.widgets.text import Label, advice

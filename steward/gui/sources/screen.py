@@ -1,7 +1,7 @@
 """The sources, each with the report of its last import."""
 
 from steward.gui.backend import Backend
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.sources.loading import offer_to_load_pairs
 from steward.gui.sources.refreshing import described, offer_refresh
 from steward.gui.sources.run_report import RunReport

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from steward.gui.screen import Screen
-from steward.gui.sources.reading_options import ENCODINGS, countries
+from steward.gui.shared.entry_dialog import TermsDialog
+from steward.gui.shared.reading_options import ENCODINGS, countries
+from steward.gui.shared.screen import Screen
 from steward.gui.suppression.list_preview import ListPreview
-from steward.gui.suppression.terms_dialog import TermsDialog
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog, tell
 from steward.gui.widgets.text import ElidedLabel, Label, advice

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.export.previewing import preview_of
-from steward.gui.follow_up.model import RowsModel
-from steward.gui.screen import Screen
+from steward.gui.shared.export_previewing import preview_of
+from steward.gui.shared.export_rows import RowsModel
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import fit_columns, on_open, table_of

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.fields.consent import Meaning
-from steward.gui.screen import Screen
+from steward.gui.shared.consent_values import MEANINGS, ValuesTable, held_for_answers
+from steward.gui.shared.screen import Screen
 from steward.gui.suppression.misread import offer_review
-from steward.gui.suppression.values_table import MEANINGS, ValuesTable, held_for_answers
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, row

@@ -1,7 +1,7 @@
 """Setting for how long someone who was contacted is left alone."""
 
-from steward.gui.export.campaign import days_box
-from steward.gui.screen import Screen
+from steward.gui.shared.campaign_options import days_box
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
 from steward.gui.widgets.text import advice

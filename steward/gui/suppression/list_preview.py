@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from steward.gui.screen import Screen
-from steward.gui.suppression.values_table import held_for_answers
+from steward.gui.shared.consent_values import held_for_answers
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
-from steward.gui.screen import Screen
+from steward.gui.shared.entry_wording import effect_of, value_of
+from steward.gui.shared.screen import Screen
 from steward.gui.suppression.contacted import offer_days
 from steward.gui.suppression.model import EntriesModel
 from steward.gui.suppression.removal import offer_removal
-from steward.gui.suppression.wording import effect_of, value_of
 from steward.gui.widgets.controls import TextBox, button, check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import TextTable, on_key, on_open, selected_rows, table_of

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QAbstractItemView
 
 from steward.fields.consent import consent_key
-from steward.gui.screen import Screen
-from steward.gui.suppression.wording import value_of
+from steward.gui.shared.entry_wording import value_of
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, row

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 
 from steward.gui.backend import Backend
-from steward.gui.suppression.wording import TYPE_NAMES, expiry_of, name_of, value_of
+from steward.gui.shared.entry_wording import TYPE_NAMES, expiry_of, name_of, value_of
 from steward.gui.widgets.tables import TextModel
 from steward.gui.widgets.text import day
 from steward.model.entries import Entry

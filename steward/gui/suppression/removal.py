@@ -1,7 +1,7 @@
 """Taking entries off their lists, which needs a reason."""
 
-from steward.gui.screen import Screen
-from steward.gui.suppression.wording import described
+from steward.gui.shared.entry_wording import described
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.text import Label, advice, first_lines

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.screen import Routes, Screen
+from steward.gui.shared.screen import Routes, Screen
 from steward.gui.suppression.adding import add_value, load_list, paste_values
 from steward.gui.suppression.conflicts_tab import ConflictsTab
 from steward.gui.suppression.consent_tab import ConsentTab

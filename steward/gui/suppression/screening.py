@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from steward.fields.consent import Meaning
-from steward.gui.export.campaign import CampaignOptions
-from steward.gui.export.ledger import Ledger
-from steward.gui.export.saving import FORMATS
-from steward.gui.screen import Screen
-from steward.gui.suppression.values_table import ValuesTable
+from steward.gui.shared.campaign_options import CampaignOptions
+from steward.gui.shared.consent_values import ValuesTable
+from steward.gui.shared.export_saving import FORMATS
+from steward.gui.shared.row_counts import Ledger
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog

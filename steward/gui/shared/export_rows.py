@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject
 
-from steward.gui.suppression.wording import REASON_NAMES
+from steward.gui.shared.entry_wording import REASON_NAMES
 from steward.gui.widgets.tables import TextModel
 from steward.gui.widgets.text import day, sentence_case
 

@@ -6,7 +6,7 @@ from datetime import date
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout, QWidget
 
-from steward.gui.suppression.wording import REASON_NAMES, effect_of
+from steward.gui.shared.entry_wording import REASON_NAMES, effect_of
 from steward.gui.widgets.controls import Choice, TextBox, check_box
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, Part, form, framed, row

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.suppression.wording import name_of
+from steward.gui.shared.entry_wording import name_of
 from steward.gui.widgets.layouts import column, framed, refill, row
 from steward.gui.widgets.text import ElidedLabel, Label
 
