@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from steward.gui.records.erasure import ask_whom_to_erase
+from steward.gui.screens.records.erasure import ask_whom_to_erase
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell

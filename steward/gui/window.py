@@ -14,11 +14,11 @@ from steward.gui.backups.keeper import Keeper
 from steward.gui.held_keys import HeldKeys
 from steward.gui.menus import Menus
 from steward.gui.preferences import Preferences
-from steward.gui.records.erasure import tell_what_remains
-from steward.gui.sources.import_page import ImportPage
+from steward.gui.screens.records.erasure import tell_what_remains
+from steward.gui.screens.sources.import_page import ImportPage
+from steward.gui.screens.welcome.screen import WelcomeScreen
 from steward.gui.status_bar import StatusBar
 from steward.gui.theme import apply_theme
-from steward.gui.welcome.screen import WelcomeScreen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.progress import ProgressCard

@@ -7,18 +7,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
-from steward.gui.export.screen import ExportScreen
-from steward.gui.follow_up.screen import FollowUpScreen
-from steward.gui.history.screen import HistoryScreen
-from steward.gui.overview.screen import OverviewScreen
 from steward.gui.place import Place
-from steward.gui.records.screen import RecordsScreen
-from steward.gui.review.screen import ReviewScreen
-from steward.gui.rules.screen import RulesScreen
+from steward.gui.screens.export.screen import ExportScreen
+from steward.gui.screens.follow_up.screen import FollowUpScreen
+from steward.gui.screens.history.screen import HistoryScreen
+from steward.gui.screens.overview.screen import OverviewScreen
+from steward.gui.screens.records.screen import RecordsScreen
+from steward.gui.screens.review.screen import ReviewScreen
+from steward.gui.screens.rules.screen import RulesScreen
+from steward.gui.screens.sources.screen import SourcesScreen
+from steward.gui.screens.suppression.screen import SuppressionScreen
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.sidebar import Sidebar
-from steward.gui.sources.screen import SourcesScreen
-from steward.gui.suppression.screen import SuppressionScreen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, ask_for_text
 from steward.gui.widgets.frames import paint_once_settled

@@ -2,7 +2,7 @@
 
 import pytest
 
-from steward.gui.rules.target_table import TargetTable
+from steward.gui.screens.rules.golden.target_table import TargetTable
 from steward.rules import Rules
 from tests.gui.people import RULES, STACKS, write
 from tests.gui.user import User

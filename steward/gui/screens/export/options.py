@@ -1,0 +1,174 @@
+"""The options that the chosen export takes."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from steward.gui.backend import Backend
+from steward.gui.screens.export.dialogs import ColumnsDialog, FilterDialog
+from steward.gui.shared.campaign_options import CampaignOptions
+from steward.gui.shared.export_previewing import preview_of
+from steward.gui.widgets.controls import Choice, button, check_box, policy_options
+from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
+from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment
+from steward.support.wording import counted
+from steward.workspace.exports import CRMS, EXPORTS, ExportTable
+
+_PENDING = {"hold": "Hold back those in review", "apart": "Include those in review, unmerged"}
+_HASHES = {None: "Plain, with reasons and dates", "sha256": "Hashed with SHA-256", "md5": "Hashed with MD5"}
+_OVERWRITE = {"changes": "Fill blanks, and real changes", "never": "Only fill blanks", "always": "Every golden value"}
+_OF_ONE_EXPORT = ("columns", "since", "mark_contacted")
+"""The other options stay when another export is chosen, so that the excluded rows are those of the send list."""
+
+
+class ExportOptions(QFrame):
+    changed = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend, self.what = backend, "golden"
+        self._where: dict[str, str] = {}
+        self._columns: list[str] = []
+        self._title, self._purpose = Label(role="heading", wrap=True), advice()
+        self.since, self.snapshot = Choice("What to compare with"), Choice("Now, or a snapshot")
+        self.policy, self.pending = Choice("Merge policy"), Choice("Those in review", _PENDING.items())
+        self.source, self.list_name = Choice("Source to write back to"), Choice("Suppression list")
+        crms = [(None, "The source's own headers"), *((name, f"Headers for {title}") for name, title in CRMS.items())]
+        self.crm, self.hashed = Choice("CRM preset", crms), Choice("Plain or hashed", _HASHES.items())
+        self.overwrite = Choice("What to overwrite", _OVERWRITE.items())
+        self._choices = {
+            "since": self.since,
+            "source": self.source,
+            "crm": self.crm,
+            "overwrite": self.overwrite,
+            "list_name": self.list_name,
+            "hashed": self.hashed,
+            "snapshot": self.snapshot,
+            "policy": self.policy,
+            "pending": self.pending,
+        }
+        self.approved = check_box("Only those that a person approved", False, self.changed.emit)
+        self.mark_contacted = check_box("Mark these rows as contacted", False, self.changed.emit)
+        self.campaign, self._filter_says, self._columns_say = CampaignOptions(), advice(), ElidedLabel(role="muted")
+        self._parts = {
+            "approved": self.approved,
+            "owner": self.campaign,
+            "where": framed(row((self._filter_says, 1), button("Filter…", self._ask_for_filter, "link"))),
+            "columns": framed(row((self._columns_say, 1), button("Columns…", self._read_headers, "link"))),
+            "mark_contacted": self.mark_contacted,
+        }
+        inputs = (*self._choices.values(), *self._parts.values())
+        area = scrolled(column(self._title, self._purpose, *inputs, STRETCH, spacing=7, margins=(0, 0, 8, 0)))
+        area.setAccessibleName("Options")
+        self.setProperty("role", "card")
+        self.setFixedWidth(290)
+        self.setLayout(column(area, margins=(14, 12, 6, 6)))
+        self.campaign.changed.connect(self.changed)
+        for choice in self._choices.values():
+            choice.chosen.connect(self.changed)
+
+    def offer(self) -> None:
+        """Show the options that apply, with what the workspace has today."""
+        workspace, export = self._backend.workspace, EXPORTS[self.what]
+        for choice, options in self._alternatives().items():
+            choice.set_options(options.items(), choice.value)
+        self.campaign.offer(workspace)
+        self._title.setText(export.title)
+        self._purpose.setText(EXPORTS[self.what].purpose.format(kind=workspace.kind.name))
+        for name, choice in self._choices.items():
+            choice.setVisible(name in export.options and (choice.count() > 1 or choice.value is not None))
+        for name, part in self._parts.items():
+            part.setVisible(name in export.options)
+        # A snapshot keeps the policy that it was taken with.
+        if self.settings().get("snapshot"):
+            self.policy.hide()
+        self.pending.setEnabled(not self.approved.isChecked())
+        labels = labels_of(workspace.fields())
+        conditions = [f"{labels.get(name, name)} has “{words}”" for name, words in self._where.items()]
+        self._filter_says.setText("\n".join(conditions) or "No filter")
+        self._columns_say.setText(counted(len(self._columns), "column") if self._columns else "All columns")
+
+    def switch_to(self, what: str) -> None:
+        if what != self.what:
+            self.choose(what, {name: value for name, value in self._values().items() if name not in _OF_ONE_EXPORT})
+
+    def choose(self, what: str, settings: Mapping[str, Any]) -> list[str]:
+        """Options that are not given go back to their usual values. Returns the given values that no longer exist."""
+        self.what = what
+        self.offer()
+        for name, choice in self._choices.items():
+            choice.setCurrentIndex(0)
+            choice.set_value(settings.get(name))
+        self.approved.setChecked(settings.get("approved", False))
+        self.mark_contacted.setChecked(settings.get("mark_contacted", False))
+        self.campaign.choose(settings)
+        self._where, self._columns = dict(settings.get("where") or {}), list(settings.get("columns") or ())
+        return [settings[name] for name, each in self._choices.items() if settings.get(name) not in (None, each.value)]
+
+    def settings(self) -> dict[str, Any]:
+        taken = {name: value for name, value in self._values().items() if name in EXPORTS[self.what].options}
+        return taken | {"policy": None} if taken.get("snapshot") else taken
+
+    def _values(self) -> dict[str, Any]:
+        return {
+            **{name: choice.value for name, choice in self._choices.items()},
+            **self.campaign.settings(),
+            "approved": self.approved.isChecked(),
+            "mark_contacted": self.mark_contacted.isChecked(),
+            "where": self._where or None,
+            "columns": self._columns or None,
+        }
+
+    def _alternatives(self) -> dict[Choice, dict[str | None, str]]:
+        workspace = self._backend.workspace
+        snapshots = [each.name for each in reversed(workspace.exports.snapshots.taken())]
+        policies = dict(policy_options(workspace.rules().policies))
+        sources: dict[str | None, str] = {None: "Every source"} if self.what == "merge-plan" else {}
+        earlier: dict[str | None, str]
+        if self.what == "changes":
+            now, verb, earlier = "To now", "To", {name: f"From the snapshot {name}" for name in snapshots}
+            policies[None] = "Under the snapshot's own policy"
+        else:
+            now, verb, earlier = "As they are now", "As in", {None: "Since the latest export"}
+            for each in workspace.exports.comparable():
+                earlier[str(each.action)] = f"Since {Path(each.path).name}, {moment(each.at)} (action {each.action})"
+        return {
+            self.since: earlier,
+            self.snapshot: {None: now, **{name: f"{verb} the snapshot {name}" for name in snapshots}},
+            self.policy: policies,
+            self.source: sources
+            | {each.name: f"Source: {each.name}" for each in workspace.sources() if each.id_column},
+            self.list_name: {None: "All lists", **{name: f"List: {name}" for name in workspace.lists.sizes()}},
+        }
+
+    def _ask_for_filter(self) -> None:
+        dialog = FilterDialog(self, labels_of(self._backend.workspace.fields()), self._where)
+
+        def take() -> None:
+            self._where = dialog.where()
+            self.changed.emit()
+
+        dialog.ask(take)
+
+    def _read_headers(self) -> None:
+        what, options = self.what, self.settings()
+        options["columns"] = None
+        self._backend.read_in_steps(
+            "Finding the columns",
+            preview_of(what, 0, **options),
+            self._ask_for_columns,
+        )
+
+    def _ask_for_columns(self, whole: ExportTable) -> None:
+        dialog = ColumnsDialog(self, whole.headers, self._columns)
+
+        def take() -> None:
+            self._columns = dialog.columns()
+            self.changed.emit()
+
+        # Finding the columns may have taken the place of a preview that was on its way.
+        dialog.rejected.connect(self.changed)
+        dialog.ask(take)

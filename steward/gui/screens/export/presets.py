@@ -1,0 +1,55 @@
+"""Saving an export with its options under a name, using it, and deleting it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screens.export.options import ExportOptions
+from steward.gui.widgets.controls import Choice, button
+from steward.gui.widgets.dialogs import ask_for_text
+from steward.gui.widgets.layouts import row
+
+
+class Presets(QWidget):
+    wanted = Signal(str, object)
+    """An export, and its options."""
+
+    def __init__(self, backend: Backend, options: ExportOptions) -> None:
+        super().__init__()
+        self._backend, self._options = backend, options
+        self._in_use: str | None = None
+        self.choice = Choice("Saved presets")
+        self.choice.setFixedWidth(240)
+        self._delete = button("Delete preset", self._delete_chosen)
+        self.setLayout(row(self.choice, button("Save as a preset…", self._ask_for_name), self._delete))
+        self.choice.chosen.connect(self._use)
+
+    def refresh(self) -> None:
+        names = self._backend.workspace.rules().exports
+        unchosen = "Use a preset" if names else "No presets yet"
+        self.choice.set_options([(None, unchosen), *((name, f"Preset: {name}") for name in names)], self._in_use)
+        self.choice.setEnabled(bool(names))
+        self._delete.setEnabled(self.choice.value is not None)
+
+    def leave(self) -> None:
+        """The options are no longer those of the preset, so it must not stay named."""
+        self._in_use = None
+
+    def _use(self) -> None:
+        name = self.choice.value
+        if name is not None:
+            self.wanted.emit(*self._backend.workspace.exports.presets.get(name))
+        self._in_use = name
+        self.refresh()
+
+    def _ask_for_name(self) -> None:
+        message = "The export and its options are kept with the rules. A preset of the same name is replaced."
+        ask_for_text(self, "Save as a preset", message, "Name of the preset", "Save", self._save)
+
+    def _save(self, name: str) -> None:
+        what, options, self._in_use = self._options.what, self._options.settings(), name
+        self._backend.decide(lambda workspace: workspace.exports.presets.save(name, what, **options))
+
+    def _delete_chosen(self) -> None:
+        name = self.choice.value
+        self._backend.decide(lambda workspace: workspace.exports.presets.delete(name))

@@ -1,0 +1,86 @@
+"""Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screens.history.model import HEADERS, HistoryModel
+from steward.gui.shared.export_saving import format_choice, save_export
+from steward.gui.shared.screen import Routes, Screen
+from steward.gui.widgets.controls import TextBox, button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
+from steward.gui.widgets.tables import table_of
+from steward.gui.widgets.text import Label, shortened, tooltip
+from steward.model.actions import Action
+
+_WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
+
+
+class HistoryScreen(Screen):
+    title = "History"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes)
+        self.model, self.format = HistoryModel(backend, self), format_choice()
+        self.table = table_of(self.model, "Actions, newest first")
+        for name, width in _WIDTHS.items():
+            self.table.setColumnWidth(HEADERS.index(name), width)
+        self.table.horizontalHeader().setSectionResizeMode(HEADERS.index("What"), QHeaderView.ResizeMode.Stretch)
+        self.details = Label(wrap=True)
+        self.undo = button("Undo this action", lambda: routes.undo.emit(self._selected().id))
+        self.redo = button("Redo this action", lambda: routes.redo.emit(self._selected().id))
+        self.look = button(
+            "Show its records", lambda: routes.records.emit(self.workspace.history.records_of(self._selected().id))
+        )
+        self.search = TextBox("Search the history", "Search by word, name or date")
+        self.search.setClearButtonEnabled(True)
+        self.search.setFixedWidth(280)
+        export = button("Export…", lambda: save_export(self, "history", f"history.{self.format.value}"))
+        export.setToolTip(tooltip("Writes the whole history, whatever you searched for."))
+        says = "Everything done here. Undoing one action leaves the later ones standing."
+        head = page_head("History", says, self.search)
+        foot = row(self.undo, self.redo, self.look, STRETCH, export, self.format)
+        self.setLayout(
+            column(head, (card(self.table, margins=4), 1), card(self.details), foot, spacing=10, margins=PAGE_MARGINS)
+        )
+        self.table.selectionModel().currentChanged.connect(self._show_details)
+        self.table.doubleClicked.connect(self.look.click)
+        self.search.settled.connect(self.refresh)
+        self.search.left.connect(self.table.setFocus)
+        self.starts_at = self.table
+
+    def refresh(self) -> None:
+        if words := self.search.text().strip():
+            self.backend.read("", lambda workspace: workspace.history.search(words), self._show)
+        else:
+            self.backend.stop_reading()
+            self._show(None)
+
+    def search_box(self) -> QWidget:
+        return self.search
+
+    def _show(self, found: list[Action] | None) -> None:
+        was_on = self._selected() if self.table.currentIndex().isValid() else None
+        self.model.reload(found)
+        self.table.setCurrentIndex(self.model.index(self.model.position_of(was_on.id) if was_on else 0, 0))
+        self._show_details()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The next visit starts at the newest action."""
+        self.table.selectionModel().clear()
+
+    def _selected(self) -> Action:
+        return self.model.action_at(self.table.currentIndex().row())
+
+    def _show_details(self) -> None:
+        action = self._selected() if self.table.currentIndex().isValid() else None
+        self.undo.setEnabled(bool(action and action.can_be_undone))
+        self.redo.setEnabled(bool(action and action.undone))
+        self.look.setEnabled(bool(action and self.workspace.history.records_of(action.id)))
+        if action is None:
+            nothing = "Nothing has happened yet. Import a file under Sources."
+            self.details.setText("No action has all of those words." if self.search.text() else nothing)
+            return
+        lines = [shortened(action.summary, 500), action.note and f"Note: {shortened(action.note, 500)}"]
+        lines.append("" if action.type.is_undoable else "This kind of action cannot be undone.")
+        self.details.setText("\n".join(filter(None, lines)))

@@ -1,0 +1,1 @@
+"""The tabs for how duplicates are found."""

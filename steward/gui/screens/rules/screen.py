@@ -1,0 +1,191 @@
+"""Editing the rules as a draft, then applying them."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screens.rules.golden.best_record import BestRecordTab
+from steward.gui.screens.rules.golden.draft import Draft
+from steward.gui.screens.rules.golden.policies import Policies
+from steward.gui.screens.rules.golden.refresh import Upkeep
+from steward.gui.screens.rules.golden.source_of_truth import SourceOfTruth
+from steward.gui.screens.rules.golden.survivorship import SurvivorshipTab
+from steward.gui.screens.rules.matching.cascade import Cascade
+from steward.gui.screens.rules.matching.scope import Scope
+from steward.gui.screens.rules.matching.shared_values import SharedValues
+from steward.gui.screens.rules.matching.thresholds import Thresholds
+from steward.gui.screens.rules.preview import PreviewDialog
+from steward.gui.shared.screen import Routes, Screen
+from steward.gui.widgets import pickers
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
+from steward.gui.widgets.text import ElidedLabel
+from steward.rules import Rules
+from steward.support.errors import StewardError
+from steward.workspace.core import Outcome
+from steward.workspace.matcher import MatchReport
+from steward.workspace.ruleset import RulesPreview
+
+_VALUE_LISTS = ("ignored_values", "trusted_values")
+_NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
+
+
+class RulesScreen(Screen):
+    title = "Rules"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes)
+        self._saved: Rules | None = None
+        self._is_match_due = False
+        self.draft = draft = Draft(backend, self)
+        """The matching forms keep their own state. The draft has everything else, and what they do not show."""
+        self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruth(draft)
+        self.best_record, self.policies, self.upkeep = BestRecordTab(draft), Policies(draft), Upkeep(draft)
+        self.cascade, self.scope, self.shared_values = Cascade(), Scope(), SharedValues(backend)
+        self.thresholds = Thresholds(backend)
+        self.tabs, self._state = QTabWidget(), ElidedLabel(role="muted")
+        self.tabs.tabBar().setAccessibleName("Parts of the rules")
+        for tab, name in (
+            (self.cascade, "Matching steps"),
+            (self.thresholds, "Thresholds"),
+            (self.scope, "What is compared"),
+            (self.shared_values, "Shared values"),
+            (self.survivorship, "Which value wins"),
+            (self.source_of_truth, "Source of truth"),
+            (self.best_record, "Best record"),
+            (self.policies, "Merge policies"),
+            (self.upkeep, "Refresh and re-import"),
+        ):
+            self.tabs.addTab(tab, name)
+        self.apply, self.discard = (
+            button("Apply and match…", self._preview, "primary"),
+            button("Discard changes", self._discard),
+        )
+        self.load, self.save = button("Load from a file…", self._load), button("Save to a file…", self._save)
+        says = "How Steward finds duplicates, and which values it keeps. No rule ever overrides a decision of yours."
+        head = page_head("Rules", says, self.load, self.save)
+        foot = row(self.apply, self.discard, (self._state, 1))
+        self.setLayout(column(head, (self.tabs, 1), foot, spacing=10, margins=PAGE_MARGINS))
+        self.cascade.changed.connect(self._follow_draft)
+        self.thresholds.changed.connect(self.cascade.set_thresholds)
+        self.scope.changed.connect(self._follow_draft)
+        draft.changed.connect(self._follow_draft)
+        self.policies.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.survivorship))
+        self.starts_at = self.tabs.tabBar()
+
+    @property
+    def has_changes(self) -> bool:
+        return self._saved is not None and self._draft() != self._saved
+
+    def refresh(self) -> None:
+        saved = shown = self.workspace.rules()
+        if self._saved and self.has_changes:
+            shown = _carried_over(self._draft(), self._saved, saved)
+        self._is_match_due = self.workspace.matcher.is_due()
+        self._show(shown, saved)
+        self.shared_values.refresh()
+        self.thresholds.refresh()
+
+    def take_over(self, other: "RulesScreen") -> None:
+        """Go on with another screen's unapplied changes."""
+        if other._saved and other.has_changes:
+            saved = self.workspace.rules()
+            self._show(_carried_over(other._draft(), other._saved, saved), saved)
+
+    def _show(self, rules: Rules, saved: Rules | None) -> None:
+        # Until every form is filled, there is no draft to compare with the saved rules.
+        workspace, self._saved = self.workspace, None
+        in_use = workspace.fields() or workspace.kind.fields
+        fields = {
+            name: each.label for name, each in in_use.items() if not each.is_consent and name not in _NEVER_COMPARED
+        }
+        types = {name: each.type for name, each in in_use.items()}
+        types |= {name: each for source in workspace.sources() for name, each in source.own_types().items()}
+        weighed = {name: label for name, label in fields.items() if types[name] != "note"}
+        self.scope.show_rules(rules.matching, weighed, [source.name for source in workspace.sources()])
+        self.cascade.show_rules(rules, fields, set(workspace.kind.fields))
+        self.draft.start_from(rules)
+        self._saved = saved
+        self._follow_draft()
+
+    def _draft(self) -> Rules:
+        base = self.draft.rules.model_dump(exclude_none=True)
+        matching = base["matching"] | self.scope.settings() | {"steps": self.cascade.steps}
+        return Rules.from_dict(base | {"matching": matching})
+
+    def _follow_draft(self) -> None:
+        if self._saved is None:
+            return
+        draft = self._draft()
+        self.thresholds.show_step(draft.matching.learned)
+        has_changes = draft != self._saved
+        for each in (self.apply, self.discard):
+            each.setEnabled(has_changes)
+        will_match = self._is_match_due or (draft.matching != self._saved.matching and bool(self.workspace.sources()))
+        self.apply.setText("Apply and match…" if will_match else "Apply…")
+        self._state.setText(
+            "These changes are not applied yet. Apply first shows what they would do."
+            if has_changes
+            else "These are the saved rules."
+        )
+
+    def _discard(self) -> None:
+        saved = self.workspace.rules()
+        self._show(saved, saved)
+
+    def _preview(self) -> None:
+        rules = self._draft()
+
+        def ask(preview: RulesPreview) -> None:
+            PreviewDialog(self, preview, self.workspace.kind).ask(lambda: self._apply(rules, preview.revision))
+
+        self.backend.write(
+            "Trying the rules", lambda workspace, progress: workspace.ruleset.preview(rules, progress), ask
+        )
+
+    def _apply(self, rules: Rules, previewed: int) -> None:
+        def done(result: MatchReport | Outcome) -> None:
+            self._saved = None
+            if isinstance(result, Outcome):
+                self.backend.announce(result)
+            else:
+                self.routes.matched.emit(result)
+
+        self.backend.write(
+            "Applying the rules", lambda workspace, progress: workspace.ruleset.apply(rules, previewed, progress), done
+        )
+
+    def _load(self) -> None:
+        if path := pickers.one_file(self, "Load rules", pickers.RULES):
+            workspace = self.workspace
+            try:
+                rules = Rules.load(path)
+                workspace.ruleset.check(rules)
+            except StewardError as error:
+                self.backend.failed.emit(str(error))
+            else:
+                self._show(_with_sending_of(self._draft(), rules), self._saved)
+                self.backend.said.emit(f"Loaded {path.name}. Apply the rules to use them.", 0)
+
+    def _save(self) -> None:
+        rules = self._draft()
+        if path := pickers.destination(self, "Save the rules", self.workspace.path.with_name("rules.toml")):
+            self.backend.write(
+                "",
+                lambda workspace, _: workspace.ruleset.write_file(rules, path),
+                lambda _: self.backend.said.emit(f"Saved the rules to {path.name}.", 0),
+            )
+
+
+def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
+    """No tab here shows the presets or the contacted days, so a file that lacks them must not wipe them unseen."""
+    sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
+    return loaded.model_copy(update={"sending": sending, "exports": present.exports | loaded.exports})
+
+
+def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:
+    """The steward's changes, on top of rules that an undo or another program has changed meanwhile."""
+    changed = {name: part for name, part in draft if part != getattr(was_saved, name)}
+    # The lists of values are saved as they are changed, so a draft must not put older ones back.
+    lists = {name: getattr(saved.matching, name) for name in _VALUE_LISTS}
+    newer = {name: each for name, each in lists.items() if each != getattr(was_saved.matching, name)}
+    return saved.model_copy(update=changed).with_matching(**newer)

@@ -1,0 +1,204 @@
+"""Checking several files, then importing and matching them as one step."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screens.sources.draft import Draft
+from steward.gui.screens.sources.file_form import FileForm
+from steward.gui.screens.sources.questions import ask_about, ask_about_phones
+from steward.gui.widgets import pickers
+from steward.gui.widgets.controls import Choice, button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
+from steward.gui.widgets.page import Page
+from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
+from steward.model.kinds import KIND_NAMES, load_kind
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress, part_of
+from steward.workspace import Workspace, jobs
+from steward.workspace.imports import ImportReport
+from steward.workspace.matcher import MatchReport
+from steward.workspace.planning import whole_table
+
+_KIND_HINTS = {"place": " (branches stay apart)"}
+
+
+class ImportPage(Page):
+    imported = Signal(object, list, object)
+    """The workspace's path, the `ImportReport`s and the `MatchReport`."""
+    abandoned = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend, self._is_new = backend, not backend.is_open
+        self._known = [] if self._is_new else backend.workspace.sources()
+        self._answers = [] if self._is_new else backend.workspace.lists.meanings.answers()
+        self._kind = None if self._is_new else backend.workspace.kind.name
+        self._path = None if self._is_new else backend.workspace.path
+        self.forms: list[FileForm] = []
+        self.tabs, self.problem = QTabWidget(), Label(role="danger", wrap=True)
+        self.tabs.tabBar().setAccessibleName("Files to import")
+        kinds = ((name, load_kind(name).plural.capitalize() + _KIND_HINTS.get(name, "")) for name in KIND_NAMES)
+        self.kind, self._where = Choice("What the new workspace holds", kinds), ElidedLabel()
+        self.kind.setMinimumWidth(220)
+        self.kind.chosen.connect(self._change_kind)
+        self.start = button("Import and match", self._start, "primary")
+        self.cancel, self.remove = button("Cancel", self.abandoned.emit), button("Leave this file out", self._remove)
+        self.change_place = button("Change…", self._choose_place, "link")
+        new = row(
+            Label("A new workspace of", "muted"), self.kind, Label("saved as", "muted"), self._where, self.change_place
+        )
+        new_workspace = framed(new)
+        says = "Check that each column is read as the right field. Nothing changes until you import."
+        head = page_head("Import", says, button("Add files…", self._add_more), self.remove)
+        foot = row(self.start, self.cancel, STRETCH, new_workspace)
+        self.setLayout(column(head, (self.tabs, 1), self.problem, foot, spacing=10, margins=PAGE_MARGINS))
+        new_workspace.setVisible(self._is_new)
+        self.problem.hide()
+        self.starts_at = self.tabs.tabBar()
+
+    def add_files(self, files: Sequence[Path]) -> None:
+        drafts = [form.draft for form in self.forms]
+        for file in map(whole_table, files):
+            if all(file.resolve() != draft.path.resolve() for draft in drafts):
+                source = _unused(file.stem, {draft.source for draft in drafts})
+                drafts.append(Draft(file, source, earlier_answers=self._answers))
+        self._read(drafts[len(self.forms) :], None)
+
+    def save_as(self, path: Path) -> None:
+        self._path = path
+        self._show_state()
+
+    def _read(self, drafts: list[Draft], into: FileForm | None) -> None:
+        """The thread works on copies, since a cancelled read runs on for a while."""
+        kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
+        compared_with = self._path if known else None
+
+        def work(progress: Progress) -> str | None:
+            chosen = kind
+            for number, draft in enumerate(copies):
+                progress(f"Reading {draft.path.name}", number / len(copies))
+                draft.read(chosen, known, part_of(progress, number / len(copies), (number + 1) / len(copies)))
+                chosen = draft.plan.kind.name if draft.plan else chosen
+            if compared_with:
+                with Workspace.open(compared_with) as workspace:
+                    for draft in copies:
+                        draft.recognise(workspace, may_rename=into is None)
+            return chosen
+
+        def show(chosen: str | None) -> None:
+            self._kind = chosen
+            if into:
+                into.draft = copies[0]
+                into.show_draft()
+            else:
+                self._add_forms(copies)
+            self._show_state()
+
+        def give_up(error: StewardError) -> bool:
+            if into and into.draft.plan:
+                into.draft.encoding, into.draft.sheet = into.draft.plan.table.encoding, into.draft.plan.table.sheet
+                into.show_draft()
+            self._show_state()
+            return False
+
+        self.setEnabled(False)
+        self._backend.read_files("Reading files", work, show, give_up)
+
+    def _add_forms(self, drafts: list[Draft]) -> None:
+        first = len(self.forms)
+        for draft in drafts:
+            form = FileForm(draft, self._known)
+            form.reread_needed.connect(self._reread)
+            self.forms.append(form)
+            self.tabs.addTab(form, "")
+        self.tabs.setCurrentIndex(first)
+
+    def _reread(self) -> None:
+        form = self.forms[self.tabs.currentIndex()]
+        self._read([form.draft], form)
+
+    def _show_state(self) -> None:
+        if not self.forms:
+            self.abandoned.emit()
+            return
+        self.setEnabled(True)
+        self.setFocus()
+        for position, form in enumerate(self.forms):
+            name = caption(form.draft.path.name, 40)
+            self.tabs.setTabText(position, name if form.draft.plan else f"{name} (cannot be read)")
+        unread = next((form.draft.path.name for form in self.forms if not form.draft.plan), None)
+        self.problem.say(f"{unread} cannot be read. Choose its encoding, or leave it out." if unread else "")
+        self.start.setEnabled(not unread)
+        self.kind.set_value(self._kind)
+        if self._path is None:
+            beside = self.forms[0].draft.path.resolve()
+            taken = {each.stem for each in beside.parent.glob("*.steward")}
+            self._path = beside.with_name(f"{_unused(beside.stem, taken)}.steward")
+        self._where.setText(f"{self._path.name} in “{self._path.parent.name}”")
+        self._where.setToolTip(tooltip(str(self._path)))
+
+    def _add_more(self) -> None:
+        if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
+            self.add_files(files)
+
+    def _remove(self) -> None:
+        position = self.tabs.currentIndex()
+        self.tabs.removeTab(position)
+        self.forms.pop(position).deleteLater()
+        self._show_state()
+
+    def _change_kind(self) -> None:
+        self._kind = self.kind.value
+        for form in self.forms:
+            form.draft.propose(load_kind(self.kind.value), self._known)
+            form.show_draft()
+
+    def _choose_place(self) -> None:
+        assert self._path is not None
+        if path := pickers.destination(self, "Save the new workspace", self._path, may_replace=False):
+            self.save_as(path)
+
+    def _start(self) -> None:
+        path, plans = self._path, [form.draft.plan for form in self.forms if form.draft.plan]
+        assert path is not None
+        if self._is_new and path.exists():
+            self.problem.say(f"{path.name} already exists. Choose another name, or open it and import from there.")
+            return
+        for position, form in enumerate(self.forms):
+            if form.draft.plan and form.draft.plan.is_region_unclear:
+                self.tabs.setCurrentIndex(position)
+                ask_about_phones(self, form.draft.plan, self._start_with_answer)
+                return
+
+        def work(progress: Progress) -> tuple[list[ImportReport], MatchReport]:
+            with jobs.importing(path, plans, part_of(progress, 0, 0.25)) as (workspace, reports):
+                return reports, workspace.match(progress=part_of(progress, 0.25, 1))
+
+        self.problem.say("")
+        self._backend.write_files(
+            "Importing and matching", work, lambda made: self.imported.emit(path, *made), self._refused
+        )
+
+    def _refused(self, error: StewardError) -> bool:
+        if isinstance(error, CancelledError):
+            return False
+        drafts = [form.draft for form in self.forms]
+        if not ask_about(self, error, drafts, self.tabs.setCurrentIndex, self._start_with_answer):
+            self.problem.say(f"Nothing was imported. {error!s}")
+        return True
+
+    def _start_with_answer(self) -> None:
+        for form in self.forms:
+            form.show_draft()
+        self._start()
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    numbered = (f"{name} {number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)

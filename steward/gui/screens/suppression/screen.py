@@ -1,0 +1,64 @@
+"""Who must not be contacted, and why."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.screens.suppression.adding import add_value, load_list, paste_values
+from steward.gui.screens.suppression.conflicts_tab import ConflictsTab
+from steward.gui.screens.suppression.consent_tab import ConsentTab
+from steward.gui.screens.suppression.lists_tab import ListsTab
+from steward.gui.screens.suppression.screening import offer_screening
+from steward.gui.shared.screen import Routes, Screen
+from steward.gui.widgets import pickers
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head
+
+
+class SuppressionScreen(Screen):
+    title = "Suppression"
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__(backend, routes)
+        self.lists, self.conflicts, self.tabs = ListsTab(self), ConflictsTab(self), QTabWidget()
+        self.consent = ConsentTab(self)
+        self.tabs.tabBar().setAccessibleName("Lists, consent columns or contradictions")
+        self.tabs.addTab(self.lists, "Lists")
+        self.tabs.addTab(self.consent, "Consent columns")
+        self.tabs.addTab(self.conflicts, "Contradicted opt-outs")
+        head = page_head(
+            "Suppression",
+            "Who is kept out of send lists, and why. Drop a list here to load it.",
+            button("Screen a file…", lambda: offer_screening(self)),
+            button("Add one…", lambda: add_value(self)),
+            button("Paste…", lambda: paste_values(self)),
+            button("Load a list…", self._choose_file, "primary"),
+        )
+        self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
+        self.tabs.currentChanged.connect(self.refresh)
+        self.starts_at = self.lists.table
+
+    def refresh(self) -> None:
+        tab = self.tabs.currentWidget()
+        assert isinstance(tab, ListsTab | ConsentTab | ConflictsTab)
+        self.starts_at = tab.table
+        tab.refresh()
+
+    def search_box(self) -> QWidget:
+        return self.lists.search
+
+    def reveal(self, entries: list[int]) -> None:
+        self.tabs.setCurrentWidget(self.lists)
+        self.lists.list_only(entries)
+
+    def take_dropped(self, files: Sequence[Path]) -> None:
+        if len(files) == 1:
+            load_list(self, files[0])
+        else:
+            self.backend.failed.emit("Drop one list at a time, since each can have its own reason.")
+
+    def _choose_file(self) -> None:
+        if path := pickers.one_file(self, "Choose a suppression list", pickers.TABLES):
+            load_list(self, path)
