@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from steward.gui.desk.sight import A_GLANCE_MS
+from steward.gui.comparison.decision_delay import A_GLANCE_MS
 from steward.gui.screens.review.bulk import offer_bulk
 from steward.gui.window import MainWindow
 from steward.support.data_files import sample_path

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from steward.gui.desk.cells import Cell
-from steward.gui.desk.differences import differing_spans
-from steward.gui.desk.painting import laid_out, natural_width
+from steward.gui.comparison.cells import Cell
+from steward.gui.comparison.differences import differing_spans
+from steward.gui.comparison.grid.painting import laid_out, natural_width
 from steward.rules import Rules
 from steward.workspace import Workspace
 from tests.gui.people import RULES, write

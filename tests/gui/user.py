@@ -11,8 +11,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTabBar, QTableView, QWidget
 from pytestqt.qtbot import QtBot
 
-from steward.gui.desk.desk import Desk
-from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.comparison.panel import Desk
+from steward.gui.comparison.screen import DeskScreen
 from steward.gui.preferences import Preferences
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice

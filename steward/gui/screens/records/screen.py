@@ -6,9 +6,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView
 
 from steward.gui.backend import Backend
-from steward.gui.desk.describing import STATUSES, status_of
-from steward.gui.desk.desk import Purpose
-from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.comparison.panel import Purpose
+from steward.gui.comparison.screen import DeskScreen
+from steward.gui.comparison.wording import STATUSES, status_of
 from steward.gui.screens.records.erasure import offer_erasure
 from steward.gui.screens.records.reapproval import offer_changes
 from steward.gui.shared.export_saving import save_export

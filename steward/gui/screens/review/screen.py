@@ -6,9 +6,9 @@ from contextlib import suppress
 from PySide6.QtGui import QAction
 
 from steward.gui.backend import Backend
-from steward.gui.desk.describing import likelihood
-from steward.gui.desk.desk import Purpose
-from steward.gui.desk.desk_screen import DeskScreen
+from steward.gui.comparison.panel import Purpose
+from steward.gui.comparison.screen import DeskScreen
+from steward.gui.comparison.wording import likelihood
 from steward.gui.screens.review.bulk import offer_bulk
 from steward.gui.screens.review.filtering import FilterDialog, in_words
 from steward.gui.screens.review.spot_check import SpotCheckPanel

@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.desk.desk import Desk, Purpose
+from steward.gui.comparison.panel import Desk, Purpose
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.empty_state import EmptyState, NextStep

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.desk.cells import disputes_in
+from steward.gui.comparison.cells import disputes_in
 from steward.gui.widgets.controls import KeyButton
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.text import Label, day, one_line, shortened, tooltip

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.desk.cells import golden_text, record_number
+from steward.gui.comparison.cells import golden_text, record_number
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import card
 from steward.gui.widgets.tables import TextTable

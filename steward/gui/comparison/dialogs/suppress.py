@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.desk.cells import record_number
-from steward.gui.desk.describing import numbered
+from steward.gui.comparison.cells import record_number
+from steward.gui.comparison.wording import numbered
 from steward.gui.shared.entry_dialog import TermsDialog
 from steward.gui.widgets.controls import check_box
 from steward.gui.widgets.layouts import STRETCH, Part, column, scrolled

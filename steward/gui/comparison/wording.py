@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from steward.gui.desk.cells import group_name, groups_of, record_number
+from steward.gui.comparison.cells import group_name, groups_of, record_number
 from steward.gui.shared.entry_wording import described
 from steward.model.entities import Item, Status
 from steward.model.kinds import Kind

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QRubberBand, QWidget
 
-from steward.gui.desk.cells import group_name
+from steward.gui.comparison.cells import group_name
 from steward.gui.widgets.text import Label
 
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
 
-from steward.gui.desk.cells import Cell, disputes_in, folded_as, is_prominent
-from steward.gui.desk.grid_model import GridModel, cells_of
-from steward.gui.desk.painting import CellDelegate, RecordHeads, height_for, laid_out, natural_width
+from steward.gui.comparison.cells import Cell, disputes_in, folded_as, is_prominent
+from steward.gui.comparison.grid.model import GridModel, cells_of
+from steward.gui.comparison.grid.painting import CellDelegate, RecordHeads, height_for, laid_out, natural_width
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.tables import make_plain

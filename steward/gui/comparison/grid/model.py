@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from steward.gui.desk.cells import Cell, Head, golden_cell, heads, record_cells
+from steward.gui.comparison.cells import Cell, Head, golden_cell, heads, record_cells
 from steward.gui.widgets.tables import NO_PARENT, Index
 from steward.gui.widgets.text import one_line, tooltip
 from steward.workspace.browse import ClusterView, FieldRow

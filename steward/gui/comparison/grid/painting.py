@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from steward.gui.desk.cells import Cell
-from steward.gui.desk.differences import Span
-from steward.gui.desk.grid_model import GridModel
+from steward.gui.comparison.cells import Cell
+from steward.gui.comparison.differences import Span
+from steward.gui.comparison.grid.model import GridModel
 from steward.gui.theme import colours, font_like
 from steward.gui.widgets.controls import paint_key_cap
 from steward.gui.widgets.paged_list import paint_line

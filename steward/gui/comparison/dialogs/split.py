@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.desk.cells import group_name, groups_of, is_prominent, record_cells
-from steward.gui.desk.describing import numbered
+from steward.gui.comparison.cells import group_name, groups_of, is_prominent, record_cells
+from steward.gui.comparison.wording import numbered
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import row

@@ -9,17 +9,17 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.desk.breakdown import Breakdown
-from steward.gui.desk.cells import groups_of, record_number, values_of
-from steward.gui.desk.decisions import Decision
-from steward.gui.desk.describing import headline, measured_probability, situation
-from steward.gui.desk.dispute_bar import DisputeBar
-from steward.gui.desk.dragging import ColumnDrag
-from steward.gui.desk.edit_dialog import Edit
-from steward.gui.desk.grid import Grid
-from steward.gui.desk.origins import show_origins
-from steward.gui.desk.side_notes import SideNotes
-from steward.gui.desk.sight import Sight
+from steward.gui.comparison.breakdown import Breakdown
+from steward.gui.comparison.cells import groups_of, record_number, values_of
+from steward.gui.comparison.decision_delay import Sight
+from steward.gui.comparison.decisions import Decision
+from steward.gui.comparison.dialogs.edit import Edit
+from steward.gui.comparison.dialogs.origins import show_origins
+from steward.gui.comparison.dispute_bar import DisputeBar
+from steward.gui.comparison.grid.dragging import ColumnDrag
+from steward.gui.comparison.grid.view import Grid
+from steward.gui.comparison.side_notes import SideNotes
+from steward.gui.comparison.wording import headline, measured_probability, situation
 from steward.gui.widgets.controls import KeyButton, TextBox, action, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
 from steward.gui.widgets.text import ElidedLabel, shortened

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from steward.fields.text import is_damaged
-from steward.gui.desk.differences import Span, differing_spans
+from steward.gui.comparison.differences import Span, differing_spans
 from steward.gui.widgets.text import day, moment, one_line, shortened
 from steward.model.kinds import Field
 from steward.model.records import SEPARATOR, Record

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.desk.clash_dialog import ClashDialog
-from steward.gui.desk.edit_dialog import Edit, EditDialog
-from steward.gui.desk.split_dialog import SplitDialog
-from steward.gui.desk.suppress_dialog import SuppressDialog
+from steward.gui.comparison.dialogs.edit import Edit, EditDialog
+from steward.gui.comparison.dialogs.lock_clash import ClashDialog
+from steward.gui.comparison.dialogs.split import SplitDialog
+from steward.gui.comparison.dialogs.suppress import SuppressDialog
 from steward.support.errors import StewardError
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.desk.describing import effect_of_accepting, listings, may_be_emailed, standing, warnings
+from steward.gui.comparison.wording import effect_of_accepting, listings, may_be_emailed, standing, warnings
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Labels, Part, column, row, scrolled
 from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from steward.gui.desk.cells import record_number, values_of
-from steward.gui.desk.describing import numbered
+from steward.gui.comparison.cells import record_number, values_of
+from steward.gui.comparison.wording import numbered
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form

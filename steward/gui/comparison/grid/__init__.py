@@ -1,0 +1,1 @@
+"""The table of records side by side."""
