@@ -8,10 +8,10 @@ from types import TracebackType
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from steward.gui.interpreter import favour_the_window
-from steward.gui.preferences import Preferences
+from steward.gui.backend.interpreter import favour_the_window
+from steward.gui.backend.worker import as_refusal
 from steward.gui.window import MainWindow
-from steward.gui.worker import as_refusal
+from steward.gui.window.preferences import Preferences
 
 
 def run(path: Path | None) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from steward.gui.comparison.decision_delay import A_GLANCE_MS
 from steward.gui.screens.review.bulk import offer_bulk
-from steward.gui.window import MainWindow
+from steward.gui.window.main_window import MainWindow
 from steward.support.data_files import sample_path
 from steward.workspace import Workspace, jobs
 from steward.workspace.browse import ClusterView

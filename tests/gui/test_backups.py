@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from steward.gui.backups import routine
+from steward.gui.backups import automatic
 from steward.support.errors import StewardError
 from steward.support.progress import Progress
 from steward.workspace import Workspace
@@ -64,7 +64,7 @@ def test_back_up_decide_and_restore(reviewer: User) -> None:
 
 
 def test_a_backup_is_made_unasked(user: User, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(routine, "LOOK_EVERY_MS", 10)
+    monkeypatch.setattr(automatic, "LOOK_EVERY_MS", 10)
     user.open(make_workspace(user.folder))
     user.qtbot.waitUntil(lambda: bool(user.workspace.backups.automatic()), timeout=60_000)
     user.window.close()
@@ -79,9 +79,9 @@ def test_after_a_failure_it_waits_longer_until_one_succeeds(reviewer: User, monk
     with monkeypatch.context() as patch:
         patch.setattr(BackupService, "save_if_due", fail)
         routine_backup(reviewer)
-    assert "No automatic backup was made" in reviewer.sees() and timer.interval() > routine.LOOK_EVERY_MS
+    assert "No automatic backup was made" in reviewer.sees() and timer.interval() > automatic.LOOK_EVERY_MS
     routine_backup(reviewer)
-    assert timer.interval() == routine.LOOK_EVERY_MS
+    assert timer.interval() == automatic.LOOK_EVERY_MS
 
 
 def test_nobody_waits_for_it_and_it_gives_way_to_an_erasure(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:

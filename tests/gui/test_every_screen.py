@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from steward.gui.theme import DARK, LIGHT, colours
-from steward.gui.window import USUAL_SIZE
+from steward.gui.window.main_window import USUAL_SIZE
 from tests.gui.people import RULES, write
 from tests.gui.user import User
 

@@ -13,11 +13,11 @@ from pytestqt.qtbot import QtBot
 
 from steward.gui.comparison.panel import Desk
 from steward.gui.comparison.screen import DeskScreen
-from steward.gui.preferences import Preferences
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
-from steward.gui.window import USUAL_SIZE, MainWindow
-from steward.gui.workbench import Workbench
+from steward.gui.window.main_window import USUAL_SIZE, MainWindow
+from steward.gui.window.preferences import Preferences
+from steward.gui.window.workspace_page import Workbench
 from steward.workspace import Workspace
 from tests.gui.people import write
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.backend.worker import as_refusal
 from steward.gui.comparison.breakdown import Breakdown
 from steward.gui.comparison.cells import groups_of, record_number, values_of
 from steward.gui.comparison.decision_delay import Sight
@@ -23,7 +24,6 @@ from steward.gui.comparison.wording import headline, measured_probability, situa
 from steward.gui.widgets.controls import KeyButton, TextBox, action, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
 from steward.gui.widgets.text import ElidedLabel, shortened
-from steward.gui.worker import as_refusal
 from steward.model.explanations import Explanation
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView

@@ -8,9 +8,9 @@ from steward.gui.comparison.panel import Desk, Purpose
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.empty_state import EmptyState, NextStep
-from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import Part, column, framed, row
 from steward.gui.widgets.paged_list import PagedList
+from steward.gui.widgets.repainting import paint_once_settled
 from steward.workspace.browse import ClusterView
 
 _PANE_WIDTH = 236

@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
-from steward.gui.place import Place
 from steward.gui.screens.export.screen import ExportScreen
 from steward.gui.screens.follow_up.screen import FollowUpScreen
 from steward.gui.screens.history.screen import HistoryScreen
@@ -18,13 +17,14 @@ from steward.gui.screens.rules.screen import RulesScreen
 from steward.gui.screens.sources.screen import SourcesScreen
 from steward.gui.screens.suppression.screen import SuppressionScreen
 from steward.gui.shared.screen import Routes, Screen
-from steward.gui.sidebar import Sidebar
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, ask_for_text
-from steward.gui.widgets.frames import paint_once_settled
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
+from steward.gui.widgets.repainting import paint_once_settled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
+from steward.gui.window.sidebar import Sidebar
+from steward.gui.window.view_state import Place
 from steward.model.actions import Action, ActionType, Trait
 from steward.support.errors import StewardError
 from steward.workspace.core import Outcome

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
+from steward.gui.backups.automatic import RoutineBackups
 from steward.gui.backups.restore_dialog import RestoreDialog, tell_restored
-from steward.gui.backups.routine import RoutineBackups
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.timers import timer
@@ -17,7 +17,7 @@ from steward.support.errors import StewardError
 from steward.workspace.backups import Backup, Restoration, read_backup, restore
 
 if TYPE_CHECKING:
-    from steward.gui.window import MainWindow
+    from steward.gui.window.main_window import MainWindow
 
 _LOOK_FOR_THE_FILE_MS = 1500
 

@@ -8,22 +8,22 @@ from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from steward.gui import place
 from steward.gui.backend import Backend
-from steward.gui.backups.keeper import Keeper
-from steward.gui.held_keys import HeldKeys
-from steward.gui.menus import Menus
-from steward.gui.preferences import Preferences
+from steward.gui.backups.commands import Keeper
 from steward.gui.screens.records.erasure import tell_what_remains
 from steward.gui.screens.sources.import_page import ImportPage
 from steward.gui.screens.welcome.screen import WelcomeScreen
-from steward.gui.status_bar import StatusBar
 from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
-from steward.gui.widgets.progress import ProgressCard
 from steward.gui.widgets.text import one_line, workspace_name
-from steward.gui.workbench import Workbench
+from steward.gui.window import view_state
+from steward.gui.window.held_keys import HeldKeys
+from steward.gui.window.menus import Menus
+from steward.gui.window.preferences import Preferences
+from steward.gui.window.progress import ProgressCard
+from steward.gui.window.status_bar import StatusBar
+from steward.gui.window.workspace_page import Workbench
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
 from steward.workspace import jobs
@@ -157,7 +157,7 @@ class MainWindow(QMainWindow):
     def open_now(self, path: Path) -> None:
         if bench := self._open(path):
             bench.current = bench.review if self.backend.workspace.review.queue.length() else bench.overview
-            if left_at := place.from_text(self.preferences.place(path), self.backend.workspace):
+            if left_at := view_state.from_text(self.preferences.place(path), self.backend.workspace):
                 bench.return_to(left_at)
             self._show_page()
 
@@ -210,7 +210,7 @@ class MainWindow(QMainWindow):
     def _drop_bench(self) -> None:
         bench, self.bench = self.bench, None
         if bench:
-            self.preferences.set_place(bench.path, place.as_text(bench.place()))
+            self.preferences.set_place(bench.path, view_state.as_text(bench.place()))
         self._discard(bench)
 
     def _discard(self, page: QWidget | None) -> None:

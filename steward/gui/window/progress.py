@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.backend.worker import Job
 from steward.gui.widgets.controls import action, button
 from steward.gui.widgets.layouts import column, row
 from steward.gui.widgets.text import ElidedLabel
-from steward.gui.worker import Job
 
 _STEPS = 1000
 

@@ -15,10 +15,10 @@ from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
 from steward.gui.widgets.text import Label, caption, workspace_name
-from steward.gui.workbench import SCREENS
+from steward.gui.window.workspace_page import SCREENS
 
 if TYPE_CHECKING:
-    from steward.gui.window import MainWindow
+    from steward.gui.window.main_window import MainWindow
 
 _Standard = QKeySequence.StandardKey
 _DESK_KEYS = {

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Qt, Signal
 
 from steward.gui.backend import Backend
+from steward.gui.backend.worker import Job, Worker
 from steward.gui.widgets.timers import timer
-from steward.gui.worker import Job, Worker
 from steward.support.errors import CancelledError, DamagedError
 from steward.support.progress import Progress
 from steward.workspace import Workspace

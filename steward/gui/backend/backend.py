@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from steward.gui.interpreter import put_off_full_collections, resume_full_collections
+from steward.gui.backend.interpreter import put_off_full_collections, resume_full_collections
+from steward.gui.backend.worker import Job, Worker
 from steward.gui.widgets.timers import timer
-from steward.gui.worker import Job, Worker
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.workspace import Workspace
