@@ -1,6 +1,6 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
-from steward.cli import app, bridge, decisions, exports, inspection, keeping, lists, pipeline, tuning
+from steward.cli import app, decisions, exports, external, inspection, lists, maintenance, pipeline, tuning
 from steward.cli.common import Steward
 
 main = Steward(
@@ -13,9 +13,9 @@ main = Steward(
         *inspection.COMMANDS,
         *decisions.COMMANDS,
         *lists.COMMANDS,
-        *keeping.COMMANDS,
+        *maintenance.COMMANDS,
         *tuning.COMMANDS,
-        *bridge.COMMANDS,
+        *external.COMMANDS,
     ],
     callback=app.open_app_by_default,
     invoke_without_command=True,
