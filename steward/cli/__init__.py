@@ -1,9 +1,9 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
 from steward.cli import app, decisions, exports, external, inspection, lists, maintenance, pipeline, tuning
-from steward.cli.common import Steward
+from steward.cli.common import CommandGroup
 
-main = Steward(
+main = CommandGroup(
     "steward",
     help="Turn messy contact and company lists into golden records. With no command, open the app.",
     commands=[

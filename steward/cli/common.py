@@ -37,7 +37,7 @@ def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
-class Steward(click.Group):
+class CommandGroup(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """As a program of its own, which can tune the interpreter. The window tunes it again."""
         # Records hold no cycles, and looking for garbage would cost a third of a run.
@@ -64,7 +64,7 @@ def opened(path: Path) -> "Workspace":
     from steward.workspace import Workspace
 
     workspace = Workspace.open(path)
-    click.get_current_context().with_resource(_routine_backup(path, workspace.revision()))
+    click.get_current_context().with_resource(_automatic_backup(path, workspace.revision()))
     return workspace
 
 
@@ -75,7 +75,7 @@ def back_up_afterwards(path: Path) -> None:
 
 
 @contextmanager
-def _routine_backup(path: Path, revision: int) -> Iterator[None]:
+def _automatic_backup(path: Path, revision: int) -> Iterator[None]:
     """Once the command has succeeded and reported, if it changed anything and a backup is due."""
     from steward.workspace import Workspace
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from steward.cli.common import PATH, json_option, opened, report, show_progress, workspace_argument
-from steward.cli.pipeline import column_options, import_lines, match_lines, parsed
+from steward.cli.pipeline import column_options, import_lines, match_lines, parse_column_options
 from steward.support.errors import StewardError
 from steward.support.named_files import read_text
 
@@ -46,7 +46,7 @@ def connect(
     if (sql is None) == (query_file is None):
         raise StewardError("Give either --query or --query-file.")
     sql = read_text(query_file) if query_file else sql or ""
-    result = jobs.connect(path, url, sql, source, progress=show_progress, **parsed(options))
+    result = jobs.connect(path, url, sql, source, progress=show_progress, **parse_column_options(options))
     with opened(path) as workspace:
         reminders = _reminders(each for each in workspace.connectors.databases() if each.name == result.source)
     report(as_json, result, [*import_lines([result]), *reminders])

@@ -119,7 +119,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         [f"  {each.ref}", each.label, each.as_of[:10], "retired" * each.retired or "master" * (each is view.master)]
         for each in view.records
     ]
-    stints = [
+    timeline = [
         [f"  {each.first_seen} to {each.last_seen}", each.title, each.company, each.change] for each in view.timeline
     ]
     lines = [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)]
@@ -135,7 +135,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         for each in view.entries
     ]
     lines += ["Suppression:", *columns(listed)] if listed else []
-    lines += ["Timeline:", *columns(stints)] if stints else []
+    lines += ["Timeline:", *columns(timeline)] if timeline else []
     lines += [
         f"The lock on {lock.field} is disputed: {record.ref} now says “{value}”."
         for lock, value, record in view.disputes

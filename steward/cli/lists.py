@@ -84,26 +84,26 @@ def suppress(
 
     if bool(file) + bool(values) + bool(refs) != 1:
         raise StewardError("Give one of a file, --value and --entity.")
-    terms = EntryOptions(reason or "", list_name, note, expires.date() if expires else None, owner)
+    options = EntryOptions(reason or "", list_name, note, expires.date() if expires else None, owner)
     text = sys.stdin.read() if str(file) == "-" else "\n".join(values)
     reading["mapping"] = assignments(reading["mapping"], "--map", True)
     if (preview or reading["mapping"] or reading["rows"]) and str(file) in ("None", "-"):
         raise StewardError("--preview, --map and --rows are for a file.")
     with opened(path) as workspace:
         if refs:
-            outcome = workspace.lists.add_entities(refs, terms)
+            outcome = workspace.lists.add_entities(refs, options)
             report(as_json, outcome, [outcome.message])
             return
         if file and preview:
-            result = workspace.lists.preview_file(file, terms, progress=show_progress, **reading)
+            result = workspace.lists.preview_file(file, options, progress=show_progress, **reading)
             result.notes.insert(0, f"Newly covered: {result.newly_covered:,} of the {workspace.kind.plural} here.")
         elif file and str(file) != "-":
             result = _asking_first(
-                lambda sure: workspace.lists.add_file(file, terms, confirmed=sure, progress=show_progress, **reading),
+                lambda sure: workspace.lists.add_file(file, options, confirmed=sure, progress=show_progress, **reading),
                 yes,
             )
         else:
-            result = _asking_first(lambda sure: workspace.lists.add_text(text, terms, confirmed=sure), yes)
+            result = _asking_first(lambda sure: workspace.lists.add_text(text, options, confirmed=sure), yes)
     read_as = [mapping_line(None, result.mapping)] if result.mapping else []
     values_read = value_lines(each for each in result.consent if preview or each.unknown)
     report(as_json, result, [result.summary, *read_as, *result.notes, *values_read])

@@ -73,7 +73,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
     from steward.workspace.jobs import dedupe as run_dedupe
 
     back_up_afterwards(folder / "workspace.steward")
-    run = run_dedupe(files, folder, rules_file, show_progress, **parsed(options))
+    run = run_dedupe(files, folder, rules_file, show_progress, **parse_column_options(options))
     lines = [*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports)]
     report(as_json, run, [*lines, f'To review: steward open "{run.workspace}"'])
 
@@ -88,7 +88,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
     """Import CSV, XLSX or Parquet files, creating WS if it is absent."""
     from steward.workspace.jobs import importing, plan_files
 
-    plans = plan_files(path, files, progress=part_of(show_progress, 0, 0.1), **parsed(options))
+    plans = plan_files(path, files, progress=part_of(show_progress, 0, 0.1), **parse_column_options(options))
     if preview:
         show_progress("", 1)
         answers = []
@@ -177,7 +177,7 @@ def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["C
     }
 
 
-def parsed(options: dict[str, Any]) -> dict[str, Any]:
+def parse_column_options(options: dict[str, Any]) -> dict[str, Any]:
     cells = {}
     for cell, meaning in assignments(options["meanings"], "--meaning", split_at_last=True).items():
         header, equals, value = cell.partition("=")

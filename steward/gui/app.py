@@ -8,15 +8,15 @@ from types import TracebackType
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from steward.gui.backend.interpreter import favour_the_window
-from steward.gui.backend.worker import as_refusal
+from steward.gui.backend.interpreter import tune_for_window
+from steward.gui.backend.worker import as_steward_error
 from steward.gui.window import MainWindow
 from steward.gui.window.preferences import Preferences
 
 
 def run(path: Path | None) -> None:
     """Show the window, with the workspace if one is given, until it is closed."""
-    favour_the_window()
+    tune_for_window()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Steward")
     window = MainWindow(Preferences(QSettings("Steward", "Steward")))
@@ -34,7 +34,7 @@ def report_errors_in(window: MainWindow) -> None:
     """Qt hands what a slot raises to the exception hook, and carries on."""
 
     def report(_type: type[BaseException], error: BaseException, _traceback: TracebackType | None) -> None:
-        message = str(as_refusal(error))
+        message = str(as_steward_error(error))
         QTimer.singleShot(0, window, lambda: show(message))
 
     def show(message: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from steward.gui.comparison.decision_delay import A_GLANCE_MS
+from steward.gui.comparison.decision_delay import DELAY_MS
 from steward.gui.screens.review.bulk import offer_bulk
 from steward.gui.window.main_window import MainWindow
 from steward.support.data_files import sample_path
@@ -30,7 +30,7 @@ def settle(window: MainWindow) -> None:
     while window.backend.writing or window.backend.reading:
         QTest.qWait(20)
     window.activateWindow()
-    QTest.qWait(2 * A_GLANCE_MS)
+    QTest.qWait(2 * DELAY_MS)
 
 
 def save(window: MainWindow, name: str) -> None:
@@ -61,44 +61,44 @@ def tour(window: MainWindow, folder: Path) -> None:
     window.import_page.start.click()
     settle(window)
     save(window, "sources")
-    bench, workspace = window.bench, window.backend.workspace
+    page, workspace = window.workspace_page, window.backend.workspace
     best = max(map(workspace.browse.review_item, workspace.review.queue.ids()), key=how_telling)
     surest = next(item for item in workspace.review.queue.ids(order="likeliest") if item != best.item.id)
-    bench.routes.review.emit([surest])
+    page.routes.review.emit([surest])
     settle(window)
-    bench.review.desk.accept.trigger()
+    page.review.comparison.accept.trigger()
     settle(window)
-    bench.routes.review.emit([best.item.id])
+    page.routes.review.emit([best.item.id])
     save(window, "review")
-    bench.review.only = QueueFilter(lowest_percent=90)
-    bench.review.refresh()
-    offer_bulk(bench.review, window.backend, bench.review.list.ids, accept=True)
+    page.review.only = QueueFilter(lowest_percent=90)
+    page.review.refresh()
+    offer_bulk(page.review, window.backend, page.review.list.ids, accept=True)
     save_dialog(window, "bulk")
     window.go_to("History")
     save(window, "history")
     window.go_to("Overview")
     save(window, "overview")
     window.go_to("Rules")
-    bench.rules.tabs.setCurrentWidget(bench.rules.thresholds)
+    page.rules.tabs.setCurrentWidget(page.rules.thresholds)
     settle(window)
-    bench.rules.thresholds.merge_at.setValue(99)
+    page.rules.thresholds.merge_at.setValue(99)
     save(window, "thresholds")
-    bench.rules.apply.click()
+    page.rules.apply.click()
     save_dialog(window, "rules-preview")
-    bench.rules.discard.click()
+    page.rules.discard.click()
     window.backend.write("", lambda workspace, _: load_lists(workspace), lambda _: window.status.say(""))
     settle(window)
     window.go_to("Suppression")
     save(window, "suppression")
-    bench.routes.export_of.emit("send-list", {"columns": ["first_name", "last_name", "email", "company"]})
+    page.routes.export_of.emit("send-list", {"columns": ["first_name", "last_name", "email", "company"]})
     save(window, "export")
     (members := folder / "newsletter.csv").write_text(newsletter(), "utf-8")
     window.backend.write("", lambda workspace, _: workspace.import_files([workspace.plan_import(members)]), bool)
     settle(window)
-    window.backend.write("", lambda workspace, _: workspace.match(), lambda _: bench.routes.consent.emit())
+    window.backend.write("", lambda workspace, _: workspace.match(), lambda _: page.routes.consent.emit())
     save(window, "consent")
     window.backend.write(
-        "", lambda workspace, _: workspace.backups.save_if_due(), lambda _: window.keeper.offer_restore()
+        "", lambda workspace, _: workspace.backups.save_if_due(), lambda _: window.backups.offer_restore()
     )
     save_dialog(window, "restore")
 

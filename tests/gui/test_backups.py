@@ -35,10 +35,10 @@ def back_up(user: User) -> Path:
     return path
 
 
-def routine_backup(user: User) -> None:
-    keeper = user.window.keeper
-    keeper.routine.back_up_if_due()
-    user.qtbot.waitUntil(lambda: keeper.routine.job is None, timeout=60_000)
+def automatic_backup(user: User) -> None:
+    scheduler = user.window.backups.automatic
+    scheduler.back_up_if_due()
+    user.qtbot.waitUntil(lambda: scheduler.job is None, timeout=60_000)
     user.wait()
 
 
@@ -75,12 +75,12 @@ def test_after_a_failure_it_waits_longer_until_one_succeeds(reviewer: User, monk
     def fail(*_: object) -> None:
         raise StewardError("The disk is full.")
 
-    timer = reviewer.window.keeper.routine._timer
+    timer = reviewer.window.backups.automatic._timer
     with monkeypatch.context() as patch:
         patch.setattr(BackupService, "save_if_due", fail)
-        routine_backup(reviewer)
+        automatic_backup(reviewer)
     assert "No automatic backup was made" in reviewer.sees() and timer.interval() > automatic.LOOK_EVERY_MS
-    routine_backup(reviewer)
+    automatic_backup(reviewer)
     assert timer.interval() == automatic.LOOK_EVERY_MS
 
 
@@ -90,16 +90,16 @@ def test_nobody_waits_for_it_and_it_gives_way_to_an_erasure(reviewer: User, monk
     def slow(self: BackupService, progress: Progress) -> Any:
         def pause(step: str, done: float) -> None:
             copying.set()
-            reviewer.window.keeper.routine.job.cancelled.wait(60)
+            reviewer.window.backups.automatic.job.cancelled.wait(60)
             progress(step, done)
 
         return back_up_if_due(self, pause)
 
     monkeypatch.setattr(BackupService, "save_if_due", slow)
-    reviewer.window.keeper.routine.back_up_if_due()
+    reviewer.window.backups.automatic.back_up_if_due()
     assert copying.wait(60)
     reviewer.press("A")
-    assert reviewer.workspace.review.queue.length() == 3 and reviewer.window.keeper.routine.job
+    assert reviewer.workspace.review.queue.length() == 3 and reviewer.window.backups.automatic.job
     reviewer.press("Ctrl+3")
     reviewer.find("voss")
     reviewer.click("Erase…")
@@ -110,7 +110,7 @@ def test_nobody_waits_for_it_and_it_gives_way_to_an_erasure(reviewer: User, monk
 
 def test_a_damaged_workspace_leads_to_its_backups(reviewer: User) -> None:
     reviewer.press("A")
-    routine_backup(reviewer)
+    automatic_backup(reviewer)
     path = reviewer.workspace.path
     reviewer.restart()
     path.write_bytes(bytes(9000))
@@ -164,7 +164,7 @@ def test_every_screen_follows_a_restore_made_elsewhere(reviewer: User, screen: s
 
 
 def test_an_item_that_a_command_has_answered_is_not_answered_over(reviewer: User) -> None:
-    refs = [each.id for each in reviewer.desk.view.entities]
+    refs = [each.id for each in reviewer.comparison.view.entities]
     subprocess.run([sys.executable, "-m", "steward", "reject", reviewer.workspace.path, *refs], check=True)
     reviewer.press("A")
     assert "since they were shown, so nothing was saved" in reviewer.reads()
@@ -203,7 +203,7 @@ def test_erasing_someone_who_is_only_on_a_list_names_the_manual_backup(reviewer:
     with Workspace.open(reviewer.workspace.path) as other:
         other.lists.add_text("zed@moor.example", EntryOptions("unsubscribe"))
     back_up(reviewer)
-    routine_backup(reviewer)
+    automatic_backup(reviewer)
     choose(reviewer, "erase")
     reviewer.type("zed@moor.example")
     reviewer.press("Return")
@@ -220,7 +220,7 @@ def test_a_backup_saved_beside_the_workspace_is_offered_but_not_another_workspac
     with Workspace.create(reviewer.folder / "other.steward") as other:
         other.backups.save(other.backups.new_path())
     (reviewer.folder / "torn.steward-backup").write_text("not a backup")
-    routine_backup(reviewer)
+    automatic_backup(reviewer)
     reviewer.will_pick(reviewer.workspace.backups.new_path())
     choose(reviewer, "back_up")
     choose(reviewer, "restore")

@@ -16,7 +16,7 @@ match_weight,source_dataset_l,unique_id_l,source_dataset_r,unique_id_r,gamma_<b>
 
 
 def breakdown(user: User) -> list[tuple[str, str]]:
-    shown = user.desk.breakdown
+    shown = user.comparison.breakdown
     return [(line.name.text(), line.number.text()) for line in (*shown.lines, shown.total) if line.isVisible()]
 
 

@@ -12,7 +12,7 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
     assert "3 of 4 items" in reviewer.sees()
     reviewer.click("Show them")
     assert "At most 2 records" in reviewer.sees()
-    reviewer.choose(reviewer.bench.review.order, "name")
+    reviewer.choose(reviewer.page.review.order, "name")
     reviewer.click("Bulk accept")
     assert [(row[0], row[-1]) for row in reviewer.rows()] == [
         ("Anna Reyle / Ann Reyle", "Merged"),
@@ -26,7 +26,7 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
     assert "No item matches" in reviewer.sees()
     assert reviewer.workspace.review.queue.length() == 1
     reviewer.press("Ctrl+Z")
-    assert len(reviewer.bench.review.list.ids) == 3
+    assert len(reviewer.page.review.list.ids) == 3
     reviewer.press("Ctrl+Shift+Z")
     reviewer.click("Show the whole queue")
     reviewer.click("Bulk reject")
@@ -37,7 +37,7 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
 
 def drag(user: User, record: int, onto: int | None) -> None:
     """By its heading, onto another record's heading or else down off the headings."""
-    heads = user.desk.grid.records.horizontalHeader()
+    heads = user.comparison.grid.records.horizontalHeader()
     start, end = (QPoint(heads.sectionViewportPosition(each - 1) + 30, 10) for each in (record, onto or record))
     end += QPoint(0, 0 if onto else 120)
     QTest.mousePress(heads.viewport(), Qt.MouseButton.LeftButton, pos=start)

@@ -73,7 +73,7 @@ def test_a_sheet_can_be_chosen(user: User) -> None:
     user.choose(form.sheet, "Guests")
     user.click("Import and match")
     user.press("Ctrl+3")
-    assert user.desk.title.text() == "Una Bell"
+    assert user.comparison.title.text() == "Una Bell"
 
 
 def test_rows_set_aside_can_be_exported_from_their_source(user: User) -> None:
@@ -90,9 +90,9 @@ def test_damaged_values_are_flagged_and_null_is_shown_as_empty(user: User) -> No
     assert "A spreadsheet has damaged 1 value in “Phone Number”" in user.sees()
     user.click("Import and match")
     user.press("Ctrl+3")
-    assert user.desk.title.text() == "Ida Null"
-    user.desk.grid.toggle_fold()
-    tips = {row[0].text: row[0].tip for row in user.desk.grid.model.cells}
+    assert user.comparison.title.text() == "Ida Null"
+    user.comparison.grid.toggle_fold()
+    tips = {row[0].text: row[0].tip for row in user.comparison.grid.model.cells}
     assert "Null" in tips and "null" not in tips and "gives no evidence" in tips["4.4E+11"]
 
 

@@ -34,7 +34,7 @@ def test_values_are_answered_at_import_and_under_suppression(user: User) -> None
     user.click("Export…")
     assert "members: Sperrung" in user.sees()
     user.click("Yes, say what it means")
-    table = user.bench.suppression.consent.table
+    table = user.page.suppression.consent.table
     user.choose(table.choices["Newsletter", "Kod 2"], Meaning.MAY_MAIL)
     user.choose(table.choices["Sperrung", "Ja"], Meaning.NEVER)
     user.click("Save answers")
@@ -48,7 +48,7 @@ def test_a_correction_is_lifted_only_with_a_reason(user: User) -> None:
     user.click("Answer a column's unknown values")
     user.click("Save answers")
     assert "does not understand" not in user.reads()
-    user.choose(user.bench.suppression.consent.table.choices["Newsletter", "Nej"], Meaning.MAY_MAIL)
+    user.choose(user.page.suppression.consent.table.choices["Newsletter", "Nej"], Meaning.MAY_MAIL)
     user.click("Save answers")
     assert "1 permanent entry came from cells" in user.reads() and sent_to(user) == {"Ida", "Kim"}
     user.click("Review them")
@@ -82,7 +82,7 @@ def test_a_screened_files_values_are_answered_and_it_is_screened_again(user: Use
     assert "− 1 Unknown value = 0 Rows kept" in user.reads()
     user.click("Say what the file's consent values mean")
     user.choose(
-        user.dialog.findChild(type(user.bench.suppression.consent.table)).choices["Consent", "ndiyo"], Meaning.MAY_MAIL
+        user.dialog.findChild(type(user.page.suppression.consent.table)).choices["Consent", "ndiyo"], Meaning.MAY_MAIL
     )
     user.click("Screen again")
     assert "zed@else.example" in (user.folder / "kept.csv").read_text("utf-8")

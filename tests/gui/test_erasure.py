@@ -36,14 +36,14 @@ def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(revi
     reviewer.press("Ctrl+8")
     reviewer.show_tab("Due for refresh")
     reviewer.press("Ctrl+5")
-    reviewer.bench.rules.upkeep.same_person.click()
+    reviewer.page.rules.refreshing.same_person.click()
     reviewer.find("voss")
     reviewer.press("A", "Ctrl+7", "Ctrl+3")
     erase(reviewer)
     assert [row[0] for row in reviewer.rows()] == ["out.csv"]
     reviewer.click("OK")
     reviewer.qtbot.waitUntil(lambda: "voss" not in everything_in_the_window(reviewer))
-    assert reviewer.bench.rules.has_changes
+    assert reviewer.page.rules.has_changes
     assert "voss" not in (reviewer.folder / "settings.ini").read_text().lower()
     assert not [each for each in reviewer.folder.glob("people.steward*") if b"Voss" in each.read_bytes()]
     reviewer.import_file("crm.csv", CRM)
@@ -60,7 +60,7 @@ def test_undo_and_a_spot_check_cope_with_an_erasure(reviewer: User) -> None:
     erase(reviewer)
     reviewer.press("Ctrl+Z", "Ctrl+2")
     reviewer.click("Spot check")
-    assert len(reviewer.bench.review.list.ids) == 2
+    assert len(reviewer.page.review.list.ids) == 2
     assert "voss" not in everything_in_the_window(reviewer)
 
 
@@ -80,6 +80,6 @@ def test_the_window_copes_when_another_program_erases_what_it_shows(reviewer: Us
     with Workspace.open(reviewer.workspace.path) as other:
         other.privacy.erase("crm:1")
     reviewer.window.backend.notice_outside_changes()
-    assert [record.ref for record in reviewer.desk.view.records] == ["fair:1"]
+    assert [record.ref for record in reviewer.comparison.view.records] == ["fair:1"]
     reviewer.press("Ctrl+2")
-    assert reviewer.desk.view is None
+    assert reviewer.comparison.view is None

@@ -63,7 +63,7 @@ def tour(user: User) -> Iterator[None]:
         yield
         user.press("Esc")
     user.press("Ctrl+5")
-    rules = user.bench.rules
+    rules = user.page.rules
     user.show_tab("Merge policies")
     user.click("Add a policy")
     user.type(MARKUP)

@@ -15,11 +15,11 @@ def test_the_options_change_the_preview_and_the_file(reviewer: User) -> None:
     reviewer.find("reyle")
     reviewer.press("A", "Ctrl+6")
     assert "12 People − 7 In review = 5 Rows" in reviewer.reads()
-    reviewer.choose(reviewer.bench.export.options.pending, "apart")
+    reviewer.choose(reviewer.page.export.options.pending, "apart")
     assert len(reviewer.export()) == 12
     reviewer.click("Only those that a person approved")
     assert "− 4 Not approved" in reviewer.reads()
-    reviewer.choose(reviewer.bench.export.format, "xlsx")
+    reviewer.choose(reviewer.page.export.format, "xlsx")
     reviewer.will_pick(reviewer.folder / "approved.xlsx")
     reviewer.click("Export…")
     table = read_table(reviewer.folder / "approved.xlsx")
@@ -46,7 +46,7 @@ def test_every_export_is_offered_with_only_its_own_options(reviewer: User) -> No
     for name in EXPORTS.keys() - {"everything", "changes"}:
         reviewer.click(EXPORTS[name].title)
         assert " to export" in reviewer.sees()
-        assert reviewer.bench.export.options.campaign.isVisible() == ("owner" in EXPORTS[name].options)
+        assert reviewer.page.export.options.campaign.isVisible() == ("owner" in EXPORTS[name].options)
 
 
 def test_a_preset_keeps_its_filter_and_columns_through_new_rules(reviewer: User) -> None:
@@ -71,7 +71,7 @@ def test_a_preset_keeps_its_filter_and_columns_through_new_rules(reviewer: User)
     reviewer.restart()
     reviewer.open(reviewer.folder / "people.steward")
     reviewer.press("Ctrl+6")
-    reviewer.choose(reviewer.bench.export.presets.choice, "Engineers")
+    reviewer.choose(reviewer.page.export.presets.choice, "Engineers")
     assert reviewer.export() == [{"email": "ada@larkmoor.example"}]
     reviewer.click("Delete preset")
     assert not reviewer.workspace.rules().exports
@@ -95,12 +95,12 @@ def test_a_send_list_offers_to_match_first_and_updates_follow_it(reviewer: User)
 def test_a_crm_gets_updates_under_its_own_headers(reviewer: User) -> None:
     reviewer.press("Ctrl+6")
     reviewer.click("Survivor updates")
-    reviewer.choose(reviewer.bench.export.options.source, "crm")
-    reviewer.choose(reviewer.bench.export.options.crm, "salesforce")
+    reviewer.choose(reviewer.page.export.options.source, "crm")
+    reviewer.choose(reviewer.page.export.options.crm, "salesforce")
     assert ("5", "Chief engineer") in [(row["Id"], row["Title"]) for row in reviewer.export()]
 
 
 def test_every_export_is_in_view_on_a_small_screen(reviewer: User) -> None:
     reviewer.window.resize(1366, 748)  # less a title bar
     reviewer.press("Ctrl+6")
-    assert reviewer.bench.export.chooser.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    assert reviewer.page.export.export_list.findChild(QScrollArea).verticalScrollBar().maximum() == 0

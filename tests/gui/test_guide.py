@@ -48,17 +48,17 @@ def test_a_week(user: User) -> None:
     user.click("Import and match")
     user.press("Ctrl+0")
     backlog = user.workspace.review.queue.length()
-    assert user.bench.overview.backlog.figure.text() == str(backlog)
+    assert user.page.overview.backlog.figure.text() == str(backlog)
 
     user.press("Ctrl+2")
     decided = []
     for number in range(_ITEMS_REVIEWED):
-        decided.append(([each.records[0].ref for each in user.desk.view.entities], number % 5 != 4))
+        decided.append(([each.records[0].ref for each in user.comparison.view.entities], number % 5 != 4))
         user.press("A" if decided[-1][1] else "N")
     assert f"{_ITEMS_REVIEWED} decided today" in user.sees()
-    left_at = user.desk.view.seen
+    left_at = user.comparison.view.seen
     next_morning(user)
-    assert user.desk.view.seen == left_at
+    assert user.comparison.view.seen == left_at
 
     user.press("Ctrl+7", *["Down"] * (_ITEMS_REVIEWED - 1))
     user.click("Undo this action")

@@ -43,7 +43,7 @@ def test_import_review_and_export(user: User) -> None:
     user.restart()
     user.click("crm")
     user.press("Ctrl+Z")
-    assert user.desk.title.text() == "Finn Tarn"
+    assert user.comparison.title.text() == "Finn Tarn"
 
     user.press("Ctrl+6")
     assert "− 2 In review" in user.reads()
@@ -66,10 +66,10 @@ def test_the_sample_opens_at_its_queue_with_evidence_that_adds_up(user: User) ->
     user.click("Try the sample")
     assert user.workspace.path.is_relative_to(user.folder)
     for _ in range(10):
-        breakdown = user.desk.breakdown
+        breakdown = user.comparison.breakdown
         numbers = [line.number.text() for line in (*breakdown.lines, breakdown.total) if line.isVisible()]
         *parts, total = (round(10 * float(each.replace("−", "-"))) for each in numbers if each)
         assert len(parts) > 1
         assert sum(parts) == total
-        assert breakdown.total.says.text() in user.desk.headline.text()
+        assert breakdown.total.says.text() in user.comparison.headline.text()
         user.press("Down")

@@ -51,12 +51,12 @@ def test_cancelling_a_first_import_leaves_no_workspace(user: User, held: threadi
 def test_cancelling_new_rules_keeps_the_old_ones_and_the_draft(reviewer: User, held: threading.Event) -> None:
     before = reviewer.workspace.revision()
     reviewer.press("Ctrl+5")
-    reviewer.choose(reviewer.bench.rules.cascade.preset, "email")
+    reviewer.choose(reviewer.page.rules.cascade.preset, "email")
     reviewer.button("Apply and match").click()
     assert held.wait(60)
     reviewer.click("Cancel")
     assert reviewer.workspace.revision() == before
-    assert reviewer.bench.rules.has_changes
+    assert reviewer.page.rules.has_changes
 
 
 def test_closing_during_a_match_rolls_it_back(reviewer: User, held: threading.Event) -> None:
@@ -99,7 +99,7 @@ def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatc
     reviewer.press_without_waiting("Down")
     reviewer.qtbot.waitUntil(lambda: reviewer.dialog is not None)
     assert "Something unexpected went wrong" in reviewer.sees()
-    assert not reviewer.desk.accept.isEnabled()
+    assert not reviewer.comparison.accept.isEnabled()
 
 
 @pytest.mark.parametrize(("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview"), ("Ctrl+8", "preview")])

@@ -6,7 +6,7 @@ from tests.gui.user import User
 
 def test_the_figures_lead_to_their_records(reviewer: User) -> None:
     reviewer.press("Ctrl+0")
-    overview, listed = reviewer.bench.overview, reviewer.bench.records.list
+    overview, listed = reviewer.page.overview, reviewer.page.records.list
     tiles = (overview.records, overview.entities, overview.duplicates, overview.backlog, overview.precision)
     assert [each.figure.text() for each in tiles] == ["16", "13", "3", "4", "–"]
     assert reviewer.rows(overview.overlap) == [
@@ -26,7 +26,7 @@ def test_the_figures_lead_to_their_records(reviewer: User) -> None:
     assert len(listed.ids) == 5
     reviewer.press("Ctrl+0")
     overview.precision.click()
-    assert reviewer.bench.review.spot_check.isVisible()
+    assert reviewer.page.review.spot_check.isVisible()
 
 
 def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> None:
@@ -34,14 +34,14 @@ def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> No
     reviewer.restart()
     reviewer.click("people")
     reviewer.press("Ctrl+0")
-    table = reviewer.bench.overview.completeness
+    table = reviewer.page.overview.completeness
     table.setFocus()
     table.selectRow(reviewer.rows(table).index(["Email", "92%", "", "1"]))
     reviewer.press("Return")
-    assert reviewer.desk.title.text() == "Ivo Penn"
+    assert reviewer.comparison.title.text() == "Ivo Penn"
     reviewer.press("Ctrl+0")
     reviewer.click("Gained new records: 1 person")
-    assert reviewer.desk.title.text() == "Uma Roth"
+    assert reviewer.comparison.title.text() == "Uma Roth"
 
 
 def test_completeness_is_the_same_in_batches_and_reports_each(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -16,7 +16,7 @@ def test_two_searches_can_be_compared_explained_and_merged(reviewer: User) -> No
     reviewer.press("A")
     assert reviewer.are_together("crm:8", "crm:2")
     reviewer.find("voss")
-    assert len(reviewer.desk.view.entities) == 1
+    assert len(reviewer.comparison.view.entities) == 1
 
 
 def test_a_selection_can_be_marked_as_not_the_same(reviewer: User) -> None:
@@ -28,10 +28,10 @@ def test_a_selection_can_be_marked_as_not_the_same(reviewer: User) -> None:
 
 def test_the_status_filter_and_approval(reviewer: User) -> None:
     reviewer.press("Ctrl+3")
-    reviewer.choose(reviewer.bench.records.status, Status.AUTO)
+    reviewer.choose(reviewer.page.records.status, Status.AUTO)
     assert "3 people" in reviewer.sees()
     reviewer.press("A")
-    assert reviewer.desk.headline.text() == "ENT-0000005 · approved"
+    assert reviewer.comparison.headline.text() == "ENT-0000005 · approved"
     assert "2 people" in reviewer.sees()
 
 
@@ -45,8 +45,8 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
     assert reviewer.are_together("crm:4", "fair:5")
     reviewer.click("Redo this action")
     reviewer.click("Show its records")
-    assert reviewer.desk.title.text() == "Walter Brisco"
-    assert len(reviewer.desk.view.entities) == 1
+    assert reviewer.comparison.title.text() == "Walter Brisco"
+    assert len(reviewer.comparison.view.entities) == 1
 
 
 def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypatch) -> None:
@@ -54,7 +54,7 @@ def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypa
     user.open(Path(jobs.demo(tmp_path / "sample").workspace))
     for key, everything in (("Ctrl+2", user.workspace.review.queue.ids()), ("Ctrl+3", user.workspace.browse.find())):
         user.press(key)
-        listing = user.bench.current.list
+        listing = user.page.current.list
         assert len(listing.ids) < len(everything) and f"{len(everything):,} " in user.sees()
         user.press("End")
         assert listing.ids == everything and listing.selected_ids() == everything[-1:]
@@ -64,7 +64,7 @@ def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypa
 
 def test_the_history_exports_as_a_workbook(reviewer: User) -> None:
     reviewer.press("Ctrl+7")
-    reviewer.choose(reviewer.bench.history.format, "xlsx")
+    reviewer.choose(reviewer.page.history.format, "xlsx")
     reviewer.will_pick(reviewer.folder / "history.xlsx")
     reviewer.click("Export…")
     assert "type" in read_table(reviewer.folder / "history.xlsx").headers

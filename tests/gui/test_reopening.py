@@ -7,7 +7,7 @@ from tests.gui.user import User
 
 
 def test_the_screen_the_filters_and_the_item_come_back_but_no_text_is_kept(reviewer: User) -> None:
-    reviewer.choose(reviewer.bench.review.order, "name")
+    reviewer.choose(reviewer.page.review.order, "name")
     reviewer.click("Filter")
     reviewer.dialog.most.setValue(2)
     reviewer.choose(reviewer.dialog.source, "fair")
@@ -15,27 +15,27 @@ def test_the_screen_the_filters_and_the_item_come_back_but_no_text_is_kept(revie
     reviewer.click("Show them")
     reviewer.find("brisco")
     reviewer.press("Ctrl+3")
-    reviewer.choose(reviewer.bench.records.status, Status.AUTO)
+    reviewer.choose(reviewer.page.records.status, Status.AUTO)
     reviewer.restart()
     kept = (reviewer.folder / "settings.ini").read_text().lower().replace(str(reviewer.folder).lower(), "")
     assert not [word for word in ("brisco", "fair", "surname") if word in kept]
     reviewer.click("people")
-    assert len(reviewer.bench.records.list.ids) == 3
+    assert len(reviewer.page.records.list.ids) == 3
     # The place in the queue outlasts a visit in which the queue was never looked at.
     reviewer.restart()
     reviewer.click("people")
     reviewer.press("Ctrl+2")
     assert "At most 2 records · from fair · Same surname" in reviewer.sees()
-    assert (reviewer.desk.title.text(), reviewer.bench.review.list.currentIndex().row()) == ("Walt Brisco", 2)
+    assert (reviewer.comparison.title.text(), reviewer.page.review.list.currentIndex().row()) == ("Walt Brisco", 2)
 
 
 def test_each_workspace_has_its_own_place(reviewer: User) -> None:
     first = reviewer.workspace.path
     reviewer.press("Ctrl+7")
     reviewer.open(make_stacks(reviewer.folder))
-    assert reviewer.bench.current.title == "Overview"
+    assert reviewer.page.current.title == "Overview"
     reviewer.open(first)
-    assert reviewer.bench.current.title == "History"
+    assert reviewer.page.current.title == "History"
 
 
 def test_a_damaged_place_is_ignored(reviewer: User) -> None:
@@ -43,7 +43,7 @@ def test_a_damaged_place_is_ignored(reviewer: User) -> None:
     reviewer.press("Ctrl+7", "Ctrl+W")
     reviewer.window.preferences.set_place(path, '{"screen": 1}')
     reviewer.open(path)
-    assert reviewer.bench.current.title == "Review"
+    assert reviewer.page.current.title == "Review"
 
 
 def test_a_place_beyond_the_first_page_of_the_queue_comes_back(reviewer: User) -> None:
@@ -51,10 +51,10 @@ def test_a_place_beyond_the_first_page_of_the_queue_comes_back(reviewer: User) -
     rows = (f"{first},{last},{first}.{last}@fen.example\n" for last in surnames for first in ("Ivo", "Una"))
     reviewer.import_file("web.csv", "First name,Last name,Email\n" + "".join(rows))
     reviewer.press("Ctrl+2", "End", "Up")
-    left_at = reviewer.bench.review.list.selected_ids()
-    assert reviewer.bench.review.list.currentIndex().row() > FIRST_IDS
+    left_at = reviewer.page.review.list.selected_ids()
+    assert reviewer.page.review.list.currentIndex().row() > FIRST_IDS
     reviewer.restart()
     reviewer.click("people")
-    queue = reviewer.bench.review.list
+    queue = reviewer.page.review.list
     assert queue.selected_ids() == left_at
     assert queue.viewport().rect().contains(queue.visualRect(queue.currentIndex()))

@@ -20,24 +20,24 @@ def decisions(user: User) -> list[str]:
 
 def test_a_decision_brings_the_next_item_and_undo_brings_it_back(reviewer: User) -> None:
     reviewer.press("Down")
-    queue, second = reviewer.bench.review.list.ids, reviewer.desk.view.seen
+    queue, second = reviewer.page.review.list.ids, reviewer.comparison.view.seen
     reviewer.press("A")
-    assert reviewer.desk.view.item.id == queue[2]
+    assert reviewer.comparison.view.item.id == queue[2]
     reviewer.click("Undo (")
-    assert reviewer.desk.view.seen == second
+    assert reviewer.comparison.view.seen == second
     reviewer.click("Redo (")
-    assert reviewer.bench.current is reviewer.bench.records
-    assert reviewer.desk.view.seen == [tuple(sorted(record for members in second for record in members))]
+    assert reviewer.page.current is reviewer.page.records
+    assert reviewer.comparison.view.seen == [tuple(sorted(record for members in second for record in members))]
 
 
 def test_later_sends_the_item_to_the_end_and_keeps_its_note(reviewer: User) -> None:
-    first = reviewer.desk.view.item.id
+    first = reviewer.comparison.view.item.id
     reviewer.press("T")
     reviewer.type("ask sales, and all")
     reviewer.press("Return", "L")
     assert decisions(reviewer) == ["later"]
-    assert reviewer.bench.review.list.ids[-1] == first
-    assert reviewer.desk.note.text() == ""
+    assert reviewer.page.review.list.ids[-1] == first
+    assert reviewer.comparison.note.text() == ""
     reviewer.press("Down", "Down", "Down")
     assert "“ask sales, and all”" in reviewer.sees()
 
@@ -53,7 +53,7 @@ def test_a_second_press_does_not_decide_an_item_that_was_not_shown(reviewer: Use
 def test_a_held_key_decides_once(reviewer: User) -> None:
     for is_repeat in (False, True, True):
         QTest.simulateEvent(
-            reviewer.bench.review.list, True, Qt.Key.Key_A, Qt.KeyboardModifier.NoModifier, "a", is_repeat
+            reviewer.page.review.list, True, Qt.Key.Key_A, Qt.KeyboardModifier.NoModifier, "a", is_repeat
         )
         reviewer.wait()
     assert decisions(reviewer) == ["merge"]
@@ -73,7 +73,7 @@ def test_a_repeat_that_x11_does_not_flag_is_kept_from_the_shortcuts(reviewer: Us
 
 @pytest.mark.parametrize("name", ["search", "order"])
 def test_letters_do_not_decide_while_typing(reviewer: User, name: str) -> None:
-    getattr(reviewer.bench.review, name).setFocus()
+    getattr(reviewer.page.review, name).setFocus()
     reviewer.type("ansel")
     reviewer.wait()
     assert decisions(reviewer) == []
@@ -95,7 +95,7 @@ def test_a_change_by_another_program_is_noticed(reviewer: User) -> None:
     with Workspace.open(reviewer.workspace.path) as other:
         other.review.merge(["crm:1", "fair:1"])
     reviewer.qtbot.waitUntil(lambda: "3 left" in reviewer.sees(), timeout=60_000)
-    assert len(reviewer.bench.review.list.ids) == 3
+    assert len(reviewer.page.review.list.ids) == 3
 
 
 def test_a_picked_value_follows_its_record_and_can_be_unlocked(reviewer: User) -> None:
@@ -156,14 +156,14 @@ def test_undoing_an_opt_out_asks_for_the_reason(reviewer: User) -> None:
 def test_the_breakdown_names_the_step_that_fired(reviewer: User) -> None:
     assert "“Same surname” fired, and sends to review." in reviewer.sees()
     assert "“Same email” did not fire." in reviewer.sees()
-    assert reviewer.desk.headline.text() == "may be the same person"
+    assert reviewer.comparison.headline.text() == "may be the same person"
 
 
 def test_a_spot_check_reports_its_precision(reviewer: User) -> None:
     reviewer.click("Spot check")
     reviewer.click("Draw a sample")
     reviewer.press("Return")
-    assert len(reviewer.bench.review.list.ids) == 3
+    assert len(reviewer.page.review.list.ids) == 3
     reviewer.press("A", "N", "Ctrl+Z", "N", "A")
     assert "2 of 3 merges checked were right: 66.7% (95% confidence: 20.8% to 93.9%)." in reviewer.sees()
     assert decisions(reviewer) == ["approve", "split", "approve"]
@@ -182,6 +182,6 @@ def test_an_item_from_a_teams_own_step_has_no_percentage(reviewer: User) -> None
         other.match()
     reviewer.window.backend.notice_outside_changes()
     reviewer.find("holm")
-    assert reviewer.desk.headline.text() == "may be the same person"
+    assert reviewer.comparison.headline.text() == "may be the same person"
     assert "How the other records here compare" not in reviewer.sees()
-    assert "%" not in reviewer.rows(reviewer.bench.review.list)[0][0]
+    assert "%" not in reviewer.rows(reviewer.page.review.list)[0][0]

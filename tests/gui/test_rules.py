@@ -32,7 +32,7 @@ merge_at = 0.995
 
 def test_a_preset_and_a_step_of_ones_own_are_applied(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
-    cascade = reviewer.bench.rules.cascade
+    cascade = reviewer.page.rules.cascade
     assert not reviewer.button("Apply").isEnabled()
     reviewer.choose(cascade.preset, "email")
     cascade.add["conditions"].trigger()
@@ -56,7 +56,7 @@ def test_the_forms_keep_every_setting_of_a_loaded_file(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
     reviewer.will_pick(write(reviewer.folder, "in.toml", EVERY_SETTING))
     reviewer.click("Load from a file")
-    cascade = reviewer.bench.rules.cascade
+    cascade = reviewer.page.rules.cascade
     for position in range(3):
         cascade.list.setCurrentRow(position)
         reviewer.choose(cascade.form.then, "merge")
@@ -74,7 +74,7 @@ def test_invalid_rules_are_refused_with_the_reason(reviewer: User) -> None:
 
 def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
-    rules = reviewer.bench.rules
+    rules = reviewer.page.rules
     rules.scope.cleaned["title"].click()
     rules.tabs.setCurrentWidget(rules.shared_values)
     reviewer.choose(rules.shared_values.field, "email")
@@ -82,16 +82,16 @@ def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -
     reviewer.click("Ignore it")
     assert "1 person would separate" in reviewer.reads()
     reviewer.click("Save for the next match")
-    assert reviewer.bench.match_prompt.isVisible()
+    assert reviewer.page.match_prompt.isVisible()
     reviewer.apply_rules()
-    assert not reviewer.bench.match_prompt.isVisible()
+    assert not reviewer.page.match_prompt.isVisible()
     assert reviewer.workspace.rules().matching.not_cleaned == ["title"]
     assert not reviewer.are_together("crm:7", "fair:8")
 
 
 def test_closing_asks_before_changed_rules_are_lost(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
-    reviewer.choose(reviewer.bench.rules.cascade.preset, "email")
+    reviewer.choose(reviewer.page.rules.cascade.preset, "email")
     reviewer.press("Ctrl+Q")
     assert reviewer.window.isVisible()
     reviewer.button("Discard").click()
@@ -100,7 +100,7 @@ def test_closing_asks_before_changed_rules_are_lost(reviewer: User) -> None:
 
 def test_a_threshold_set_below_the_review_one_takes_that_along(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
-    cascade = reviewer.bench.rules.cascade
+    cascade = reviewer.page.rules.cascade
     cascade.add["weighted"].trigger()
     cascade.form.merge_at.setValue(80)
     reviewer.apply_rules()

@@ -19,8 +19,8 @@ def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) 
     reviewer.click("Import")
     assert "8 records retired" in reviewer.sees()
     reviewer.click("1 grown")
-    assert reviewer.desk.title.text() == "Uma Roth"
-    assert len(reviewer.bench.records.list.ids) == 1
+    assert reviewer.comparison.title.text() == "Uma Roth"
+    assert len(reviewer.page.records.list.ids) == 1
 
 
 def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
@@ -38,8 +38,8 @@ def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
     assert user.dialog.findChild(Choice).currentText() == "Day first: it is 1 Feb 2026"
     user.click("Import")
     user.press("Ctrl+3")
-    assert user.desk.title.text() == "Piekarnia Łąka"
-    assert user.desk.grid.model.heads[0].detail == "1 Feb 2026"
+    assert user.comparison.title.text() == "Piekarnia Łąka"
+    assert user.comparison.grid.model.heads[0].detail == "1 Feb 2026"
     assert "One place" in user.sees()
 
 
@@ -99,7 +99,7 @@ def test_the_report_counts_values_that_cannot_be_read(reviewer: User) -> None:
     assert "Could not be read: 2 emails, 1 phone and 1 date." in reviewer.sees()
     reviewer.restart()
     reviewer.click("people")
-    reviewer.bench.sources.table.selectRow(2)
+    reviewer.page.sources.table.selectRow(2)
     reviewer.wait()
     assert "Could not be read: 2 emails" in reviewer.sees()
 

@@ -54,7 +54,7 @@ def test_lifting_an_opt_out_takes_a_reason_and_a_deliberate_click(reviewer: User
     reviewer.press("Ctrl+4", "Del")
     reviewer.type("New consent on file")
     reviewer.click("Lift")
-    assert reviewer.rows(reviewer.bench.suppression.lists.table) == []
+    assert reviewer.rows(reviewer.page.suppression.lists.table) == []
     reviewer.click("Show removed entries")
     assert "“New consent on file”" in reviewer.sees()
     assert not reviewer.button("Remove").isEnabled()
@@ -80,14 +80,14 @@ def test_a_pasted_list_leads_to_whom_it_hits_and_exports_hashed(reviewer: User) 
     reviewer.click("After")
     reviewer.click("Suppress")
     reviewer.click("OK")
-    reviewer.bench.suppression.lists.lists.selectRow(1)
+    reviewer.page.suppression.lists.lists.selectRow(1)
     reviewer.find("finn")
     reviewer.press("Return")
-    assert (reviewer.desk.title.text(), len(reviewer.bench.records.list.ids)) == ("Finn Tarn", 1)
+    assert (reviewer.comparison.title.text(), len(reviewer.page.records.list.ids)) == ("Finn Tarn", 1)
     reviewer.press("Ctrl+4")
     reviewer.click("Export this list")
     assert [(row["list"], bool(row["expires"])) for row in reviewer.export()] == [("Allies", True)] * 2
-    reviewer.choose(reviewer.bench.export.options.hashed, "sha256")
+    reviewer.choose(reviewer.page.export.options.hashed, "sha256")
     assert {row["Email"] for row in reviewer.export()} == {
         hashlib.sha256(each).hexdigest() for each in (b"finn@larkmoor.example", b"zed@fen.example")
     }
@@ -102,7 +102,7 @@ def test_suppressing_in_a_review_item_asks_which(reviewer: User) -> None:
     reviewer.click("Suppress")
     assert "Unsubscribed: record 2, since" in reviewer.sees()
     reviewer.click("Show entries")
-    assert [row[0] for row in reviewer.rows(reviewer.bench.suppression.lists.table)] == ["Nils Holm (fair:2)"]
+    assert [row[0] for row in reviewer.rows(reviewer.page.suppression.lists.table)] == ["Nils Holm (fair:2)"]
     reviewer.press("Ctrl+2", "N")
     assert sent_to(reviewer) == SENDABLE | {"greta@larkmoor.example"}
 
@@ -115,7 +115,7 @@ def test_a_later_subscribed_is_shown_and_lifts_nothing(reviewer: User) -> None:
     reviewer.show_tab("Contradicted opt-outs")
     assert [row[1] for row in reviewer.rows()] == ["Uma Roth"]
     reviewer.click("Show its entry")
-    assert [row[0] for row in reviewer.rows(reviewer.bench.suppression.lists.table)] == ["uma@larkmoor.example"]
+    assert [row[0] for row in reviewer.rows(reviewer.page.suppression.lists.table)] == ["uma@larkmoor.example"]
     assert "uma@larkmoor.example" not in sent_to(reviewer)
 
 

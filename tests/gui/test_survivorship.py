@@ -40,8 +40,8 @@ def go_to_cell(table: TargetTable, label: str, column: int = 0) -> None:
 
 def set_rule(user: User, label: str, rule: str) -> None:
     user.show_tab("Which value wins")
-    go_to_cell(user.bench.rules.survivorship.table, label)
-    user.choose(user.bench.rules.survivorship.rule, rule)
+    go_to_cell(user.page.rules.survivorship.table, label)
+    user.choose(user.page.rules.survivorship.rule, rule)
 
 
 def ida(user: User, *fields: str) -> list[str]:
@@ -56,7 +56,7 @@ def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) ->
     keeper.apply_rules()
     assert ida(keeper, "company", "Owner", "Event") == ["Tarn", "Amy", "2025-01-01: Webinar; 2025-01-20: Demo"]
     assert keeper.workspace.history.actions(1)[0].type == "rules"
-    go_to_cell(keeper.bench.rules.survivorship.table, "All other text")
+    go_to_cell(keeper.page.rules.survivorship.table, "All other text")
     keeper.click("Remove this rule")
     keeper.apply_rules()
     assert ida(keeper, "Owner") == ["Zed"]
@@ -64,7 +64,7 @@ def test_a_field_overrides_its_type_and_applying_needs_no_match(keeper: User) ->
 
 def test_the_source_of_truth_by_a_columns_values(keeper: User) -> None:
     open_tab(keeper, "Source of truth")
-    tab = keeper.bench.rules.source_of_truth
+    tab = keeper.page.rules.source_of_truth
     keeper.choose(tab.column, "Instance")
     stacks, east, north, west = range(4)
     for label, source, key in (("All fields", north, "N"), ("All fields", west, "F"), ("Owner", east, "H")):
@@ -85,7 +85,7 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.press("Ctrl+5")
     set_rule(keeper, "All fields", "best_record")
     keeper.show_tab("Best record")
-    tab = keeper.bench.rules.best_record
+    tab = keeper.page.rules.best_record
     keeper.choose(tab.picker.column, "Stack")
     assert tab.picker.value.count() == 4
     tab.picker.value.setEditText("A")
@@ -102,12 +102,12 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.apply_rules()
     keeper.press("Ctrl+3")
     assert keeper.golden("Owner") == ("Amy", "best record · 1")
-    assert [head.is_master for head in keeper.desk.grid.model.heads] == [True, False, False, False]
+    assert [head.is_master for head in keeper.comparison.grid.model.heads] == [True, False, False, False]
 
 
 def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> None:
     open_tab(keeper, "Source of truth")
-    rules = keeper.bench.rules
+    rules = keeper.page.rules
     keeper.choose(rules.source_of_truth.column, "Instance")
     keeper.show_tab("Merge policies")
     keeper.click("Add a policy")
@@ -119,10 +119,10 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     keeper.apply_rules()
     keeper.press("Ctrl+3")
     assert keeper.golden("Owner")[0] == "Bo"
-    keeper.choose(keeper.bench.records.policy, "Sales")
+    keeper.choose(keeper.page.records.policy, "Sales")
     assert [keeper.golden(name)[0] for name in ("Owner", "title")] == ["Zed", "Senior Buyer"]
     keeper.press("Ctrl+6")
-    keeper.choose(keeper.bench.export.options.policy, "Sales")
+    keeper.choose(keeper.page.export.options.policy, "Sales")
     assert [row["Owner"] for row in keeper.export()] == ["Zed"]
     open_tab(keeper, "Merge policies")
     keeper.click("Rename")
@@ -139,7 +139,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
 def test_the_cadence_and_a_changed_email(keeper: User) -> None:
     open_tab(keeper, "Refresh and re-import")
     for field, cadence in (("email", "never"), ("company", "never"), ("Owner", "weekly")):
-        keeper.choose(keeper.bench.rules.upkeep.cadences[field], cadence)
+        keeper.choose(keeper.page.rules.refreshing.cadences[field], cadence)
     keeper.click("A record whose email changes")
     keeper.apply_rules()
     keeper.press("Ctrl+8")
@@ -173,9 +173,9 @@ def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> Non
     keeper.press("Ctrl+5")
     set_rule(keeper, "Tier", "longest")
     keeper.apply_rules()
-    keeper.bench.routes.undo.emit(imported)
+    keeper.page.routes.undo.emit(imported)
     keeper.click("Undo the import")
-    go_to_cell(keeper.bench.rules.survivorship.table, "Tier (not in the workspace)")
+    go_to_cell(keeper.page.rules.survivorship.table, "Tier (not in the workspace)")
     keeper.click("Remove this rule")
     keeper.apply_rules()
     assert keeper.workspace.rules().survivorship.fields == {}
@@ -184,7 +184,7 @@ def test_rules_that_name_a_vanished_column_can_be_put_right(keeper: User) -> Non
 @pytest.mark.parametrize(("points", "shown"), [(1_000_000, "1000000"), (12_345.67, "12345.67")])
 def test_points_keep_every_digit(keeper: User, points: float, shown: str) -> None:
     open_tab(keeper, "Best record")
-    tab = keeper.bench.rules.best_record
+    tab = keeper.page.rules.best_record
     keeper.choose(tab.picker.column, "Stack")
     tab.picker.value.setEditText("A")
     tab.points.setValue(points)

@@ -9,7 +9,7 @@ def test_thresholds_are_dragged_or_keyed_then_previewed_and_applied(user: User) 
     user.click("Try the sample")
     user.press("Ctrl+5")
     user.show_tab("Thresholds")
-    tab, revision = user.bench.rules.thresholds, user.workspace.revision()
+    tab, revision = user.page.rules.thresholds, user.workspace.revision()
     user.qtbot.waitUntil(tab.histogram.isVisible)
     merging, examples = tab.merge.text(), user.rows(tab.examples[1])
     start, end = (QPoint(round(tab.histogram.x_of(each)), 80) for each in (0.9, 0.999))
@@ -21,7 +21,7 @@ def test_thresholds_are_dragged_or_keyed_then_previewed_and_applied(user: User) 
     tab.histogram.setFocus()
     user.press("Up", "Right", "Right")
     assert (tab.review_at.value(), tab.merge_at.value()) == (7, 99.9)
-    assert user.bench.rules.cascade.form.merge_at.value() == 99.9
+    assert user.page.rules.cascade.form.merge_at.value() == 99.9
 
     user.click("Apply")
     assert "would separate" in user.sees()

@@ -27,7 +27,7 @@ def test_a_disputed_lock_is_listed_and_answered(keeper: User, key: str, title: s
     assert "“Asked her”" in keeper.sees()
     keeper.press(key)
     assert keeper.golden("title") == (title, "locked by you")
-    assert keeper.desk.view.golden["title"].lock.note == note
+    assert keeper.comparison.view.golden["title"].lock.note == note
     keeper.press("Ctrl+8")
     assert keeper.rows() == []
 
@@ -61,7 +61,7 @@ def test_snapshots_are_taken_exported_compared_and_dropped(keeper: User) -> None
     changes = keeper.export()
     assert [(row["before"], row["after"]) for row in changes if row["field"] == "title"] == [("Chemist", "Director")]
     take_snapshot(keeper, "June")
-    keeper.choose(keeper.bench.export.snapshots.other, "March")
+    keeper.choose(keeper.page.export.snapshots.other, "March")
     keeper.click("Compare")
     assert keeper.export() == changes
     keeper.show_tab("Snapshots")

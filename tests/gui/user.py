@@ -11,13 +11,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QTabBar, QTableView, QWidget
 from pytestqt.qtbot import QtBot
 
-from steward.gui.comparison.panel import Desk
-from steward.gui.comparison.screen import DeskScreen
+from steward.gui.comparison.panel import ComparisonPanel
+from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE, MainWindow
 from steward.gui.window.preferences import Preferences
-from steward.gui.window.workspace_page import Workbench
+from steward.gui.window.workspace_page import WorkspacePage
 from steward.workspace import Workspace
 from tests.gui.people import write
 
@@ -38,17 +38,17 @@ class User:
         self.wait()
 
     @property
-    def bench(self) -> Workbench:
-        assert self.window.bench
-        return self.window.bench
+    def page(self) -> WorkspacePage:
+        assert self.window.workspace_page
+        return self.window.workspace_page
 
     @property
     def workspace(self) -> Workspace:
         return self.window.backend.workspace
 
     @property
-    def desk(self) -> Desk:
-        return self.bench.current.desk
+    def comparison(self) -> ComparisonPanel:
+        return self.page.current.comparison
 
     @property
     def dialog(self) -> Any:
@@ -65,9 +65,9 @@ class User:
         self.front.activateWindow()
         self.qtbot.waitUntil(self.front.isActiveWindow, timeout=_PATIENCE_MS)
         QApplication.processEvents()
-        screen = self.window.bench and self.bench.current
-        if isinstance(screen, DeskScreen) and screen.desk.isVisible():
-            self.qtbot.waitUntil(lambda: screen.desk.is_ready, timeout=_PATIENCE_MS)
+        screen = self.window.workspace_page and self.page.current
+        if isinstance(screen, ComparisonScreen) and screen.comparison.isVisible():
+            self.qtbot.waitUntil(lambda: screen.comparison.is_ready, timeout=_PATIENCE_MS)
 
     def press(self, *keys: str) -> None:
         for key in keys:
@@ -156,12 +156,12 @@ class User:
 
     def golden(self, field: str) -> tuple[str, str]:
         """The golden value on the desk, and its rule."""
-        model = self.desk.grid.model
+        model = self.comparison.grid.model
         cell = model.cells[[row.field.name for row in model.rows].index(field)][-1]
         return cell.text, cell.aside
 
     def click_cell(self, field: str, record_number: int) -> None:
-        table, model = self.desk.grid.records, self.desk.grid.model
+        table, model = self.comparison.grid.records, self.comparison.grid.model
         index = model.index([row.field.name for row in model.rows].index(field), record_number - 1)
         QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(index).center())
 
@@ -181,8 +181,8 @@ class User:
         self.wait()
 
     def leave(self) -> None:
-        if self.window.bench and self.bench.rules.has_changes:
-            self.bench.rules.discard.click()
+        if self.window.workspace_page and self.page.rules.has_changes:
+            self.page.rules.discard.click()
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -7,7 +7,7 @@ _SWITCH_SECONDS = 0.0005
 _USUAL_THRESHOLDS, _NEVER = (10_000, 10, 10), 2**31 - 1
 
 
-def favour_the_window() -> None:
+def tune_for_window() -> None:
     """Call it once, after the imports and before any widget is made."""
     # A frame calls into Python hundreds of times, and each call waits this long for a busy thread.
     sys.setswitchinterval(_SWITCH_SECONDS)

@@ -30,7 +30,7 @@ class Job:
     error: StewardError | None = None
 
 
-def as_refusal(error: BaseException) -> StewardError:
+def as_steward_error(error: BaseException) -> StewardError:
     """An unexpected error is logged by where it happened. Its message stays out, as it may quote personal data."""
     if isinstance(error, StewardError):
         return error
@@ -91,5 +91,5 @@ class Worker(QObject):
                 raise CancelledError
             job.result = job.work(progress)
         except Exception as error:
-            job.error = as_refusal(error)
+            job.error = as_steward_error(error)
         self.finished.emit(job)

@@ -13,7 +13,7 @@ LOOK_EVERY_MS = 60_000
 _WAIT_AFTER_FAILURE_MS = 3_600_000
 
 
-class RoutineBackups(QObject):
+class AutomaticBackups(QObject):
     found_damage = Signal(str)
 
     def __init__(self, backend: Backend, parent: QObject) -> None:

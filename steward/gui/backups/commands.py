@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
-from steward.gui.backups.automatic import RoutineBackups
+from steward.gui.backups.automatic import AutomaticBackups
 from steward.gui.backups.restore_dialog import RestoreDialog, tell_restored
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
@@ -22,12 +22,14 @@ if TYPE_CHECKING:
 _LOOK_FOR_THE_FILE_MS = 1500
 
 
-class Keeper(QObject):
+class BackupCommands(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._backend = window, window.backend
-        self.routine = RoutineBackups(window.backend, self)
-        self.routine.found_damage.connect(lambda message: self.offer_rescue(self._backend.workspace.path, message))
+        self.automatic = AutomaticBackups(window.backend, self)
+        self.automatic.found_damage.connect(
+            lambda message: self.offer_restore_of_damaged(self._backend.workspace.path, message)
+        )
         timer(self, _LOOK_FOR_THE_FILE_MS, self.notice_lost_file, repeats=True).start()
 
     def back_up(self) -> None:
@@ -44,9 +46,9 @@ class Keeper(QObject):
         if self._backend.is_open:
             self._window.unless_rules_would_be_lost(partial(self._choose_backup, self._backend.workspace.path))
         elif path := pickers.one_file(self._window, "Choose a backup", pickers.BACKUPS):
-            self.offer_to_unpack(path)
+            self.offer_restore_from(path)
 
-    def offer_to_unpack(self, path: Path) -> None:
+    def offer_restore_from(self, path: Path) -> None:
         try:
             backup = read_backup(path)
         except StewardError as error:
@@ -57,7 +59,7 @@ class Keeper(QObject):
         if workspace := pickers.destination(self._window, "Restore it as", suggested, may_replace=False):
             self._choose_backup(workspace, backup)
 
-    def offer_rescue(self, workspace: Path, message: str) -> None:
+    def offer_restore_of_damaged(self, workspace: Path, message: str) -> None:
         choose = partial(self._choose_backup, workspace)
         confirm(self._window, "The workspace cannot be read", message, "Choose a backup…", choose)
 

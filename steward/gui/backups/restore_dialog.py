@@ -41,7 +41,7 @@ class RestoreDialog(Dialog):
         self._show(chosen)
 
     def ask_which(self, then: Callable[[Path], object]) -> None:
-        self.ask_warily(lambda: then(Path(self._backups[self.table.currentRow()].path)))
+        self.ask_cautiously(lambda: then(Path(self._backups[self.table.currentRow()].path)))
 
     def _choose_file(self) -> None:
         if path := pickers.one_file(self, "Choose a backup", pickers.BACKUPS):

@@ -33,7 +33,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Head:
+class ColumnHead:
     title: str
     detail: str
     tip: str
@@ -61,7 +61,7 @@ def disputes_in(view: ClusterView) -> list[Dispute]:
     return [dispute for entity in view.entities for dispute in entity.disputes]
 
 
-def heads(view: ClusterView) -> list[Head]:
+def heads(view: ClusterView) -> list[ColumnHead]:
     groups, found = groups_of(view), []
     for position, (record, group) in enumerate(zip(view.records, groups, strict=True)):
         name = f"Group {group_name(group)}" if len(view.entities) > 1 else ""
@@ -70,7 +70,7 @@ def heads(view: ClusterView) -> list[Head]:
         is_master = len(view.records) > 1 and record.id == view.master.id
         tip += "\nThe master: the best record by the rules." if is_master else ""
         starts_group = position > 0 and groups[position - 1] != group
-        found.append(Head(record.source, " · ".join(filter(None, details)), tip, starts_group, is_master))
+        found.append(ColumnHead(record.source, " · ".join(filter(None, details)), tip, starts_group, is_master))
     return found
 
 
@@ -85,7 +85,7 @@ def is_prominent(row: FieldRow) -> bool:
     return row.differs and row.field.name not in _RECORD_DATES
 
 
-def folded_as(rows: list[FieldRow]) -> str:
+def describe_folded(rows: list[FieldRow]) -> str:
     if any(row.differs for row in rows):
         return "equal, empty or just dates"
     return "all equal or empty" if any(any(row.keys) for row in rows) else "all empty"

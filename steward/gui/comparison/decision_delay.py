@@ -4,24 +4,24 @@ from PySide6.QtCore import QObject
 
 from steward.gui.widgets.timers import timer
 
-A_GLANCE_MS = 250
+DELAY_MS = 250
 
 
-class Sight(QObject):
+class DecisionDelay(QObject):
     """A key that arrives before new records have been on screen for a glance was meant for the ones before."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.has_seen = False
-        self._glance = timer(self, A_GLANCE_MS, self._grant)
+        self.is_over = False
+        self._timer = timer(self, DELAY_MS, self._end)
 
     def reset(self) -> None:
-        self.has_seen = False
-        self._glance.stop()
+        self.is_over = False
+        self._timer.stop()
 
     def note_painted(self) -> None:
-        if not self.has_seen and not self._glance.isActive():
-            self._glance.start()
+        if not self.is_over and not self._timer.isActive():
+            self._timer.start()
 
-    def _grant(self) -> None:
-        self.has_seen = True
+    def _end(self) -> None:
+        self.is_over = True

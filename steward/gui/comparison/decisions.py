@@ -93,16 +93,16 @@ class Decision:
             return dialog.show_refusal(error)
 
         def suppress() -> None:
-            chosen, terms = dialog.chosen(), dialog.terms()
+            chosen, options = dialog.chosen(), dialog.options()
 
             def work(workspace: Workspace) -> Outcome:
                 with workspace.review.as_seen(self.view.seen):
-                    return workspace.lists.add_entities(chosen, terms)
+                    return workspace.lists.add_entities(chosen, options)
 
             self.backend.decide(work, done, ask_again)
 
         dialog.ask_about(*dialog.whom, is_named=dialog.chosen, then=suppress)
-        dialog.starts_at.setFocus()
+        dialog.first_focus.setFocus()
 
     def keep_lock(self, dispute: Dispute) -> None:
         """Setting it again shows that the newer value has been seen. Its note stays unless there is a new one."""

@@ -9,10 +9,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.backend.worker import as_refusal
+from steward.gui.backend.worker import as_steward_error
 from steward.gui.comparison.breakdown import Breakdown
 from steward.gui.comparison.cells import groups_of, record_number, values_of
-from steward.gui.comparison.decision_delay import Sight
+from steward.gui.comparison.decision_delay import DecisionDelay
 from steward.gui.comparison.decisions import Decision
 from steward.gui.comparison.dialogs.edit import Edit
 from steward.gui.comparison.dialogs.origins import show_origins
@@ -36,7 +36,7 @@ class Purpose(Enum):
     RECORDS = auto()
 
 
-class Desk(QWidget):
+class ComparisonPanel(QWidget):
     settled = Signal()
     """What was shown has been decided or postponed."""
     keyboard_released = Signal()
@@ -45,7 +45,7 @@ class Desk(QWidget):
         super().__init__()
         self._backend, self._purpose = backend, Purpose.REVIEW
         self.view: ClusterView | None = None
-        self._sight = Sight(self)
+        self._delay = DecisionDelay(self)
         self._unsaved_notes: dict[int, str] = {}
         self.title, self.headline = ElidedLabel(role="title"), ElidedLabel(role="lead")
         self.situation = ElidedLabel(role="muted")
@@ -56,7 +56,7 @@ class Desk(QWidget):
         self.breakdown = Breakdown(self._why_link)
         self._lay_out()
         self._drag.dropped.connect(lambda groups: self._decide(lambda decision: decision.ask_for_split(groups)))
-        self.grid.painted.connect(self._sight.note_painted)
+        self.grid.painted.connect(self._delay.note_painted)
         self.grid.cursor_moved.connect(self._follow_cursor)
         self.grid.opened.connect(self.edit.trigger)
         self.grid.head_clicked.connect(self._explain_against)
@@ -67,7 +67,7 @@ class Desk(QWidget):
 
     @property
     def is_ready(self) -> bool:
-        return self.view is not None and self._sight.has_seen and self._backend.writing is None
+        return self.view is not None and self._delay.is_over and self._backend.writing is None
 
     def show_view(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
         workspace, before = self._backend.workspace, self.view
@@ -78,8 +78,8 @@ class Desk(QWidget):
         self._purpose = purpose
         self._show_note(bool(self.note.text()) or self.note.hasFocus())
         self.title.setText(_name_in_queue(view) if purpose == Purpose.REVIEW else view.label)
-        standing = headline(view, workspace.kind, workspace.rules())
-        self.headline.setText(f"All the same {workspace.kind.name}?" if purpose == Purpose.SPOT_CHECK else standing)
+        status = headline(view, workspace.kind, workspace.rules())
+        self.headline.setText(f"All the same {workspace.kind.name}?" if purpose == Purpose.SPOT_CHECK else status)
         self.situation.setText(situation(view, workspace.kind))
         verb = self._name_actions(view)
         golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
@@ -87,7 +87,7 @@ class Desk(QWidget):
         shown_before = self.dispute.shown
         self.dispute.show_view(view)
         if self.dispute.shown not in (None, shown_before):
-            self._sight.reset()
+            self._delay.reset()
         self.side_notes.show_view(view, workspace, verb, purpose == Purpose.RECORDS, policy)
         # Only now, so that records which failed to appear cannot be decided.
         self.view = view
@@ -113,7 +113,7 @@ class Desk(QWidget):
             self._unsaved_notes[self.view.records[0].id] = self.note.text()
         self.view = None
         self.note.clear()
-        self._sight.reset()
+        self._delay.reset()
         for each in self.actions():
             each.setEnabled(False)
 
@@ -184,7 +184,7 @@ class Desk(QWidget):
         if self.note.hasFocus():
             self.keyboard_released.emit()
         if is_settled:
-            self._sight.reset()
+            self._delay.reset()
             self.grid.records.viewport().update()
             self.settled.emit()
 
@@ -247,7 +247,7 @@ class Desk(QWidget):
             explanation = _why(self.view, pair, thorough=False)(self._backend.workspace)
         except Exception as error:
             # The evidence of the pair before must never stay beside these records.
-            self.breakdown.explain(Explanation(outcome=str(as_refusal(error))))
+            self.breakdown.explain(Explanation(outcome=str(as_steward_error(error))))
         else:
             has_outcome = self._purpose == Purpose.RECORDS and not are_apart
             overall = measured_probability(self.view.item, self._backend.workspace.rules())

@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.comparison.panel import Desk, Purpose
+from steward.gui.comparison.panel import ComparisonPanel, Purpose
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.empty_state import EmptyState, NextStep
@@ -16,19 +16,19 @@ from steward.workspace.browse import ClusterView
 _PANE_WIDTH = 236
 
 
-class DeskScreen(Screen):
+class ComparisonScreen(Screen):
     def __init__(self, backend: Backend, routes: Routes, list_name: str, search_name: str) -> None:
         super().__init__(backend, routes)
         self.search, self.list = TextBox(search_name), PagedList(list_name)
-        self.desk, self.empty = Desk(backend), EmptyState()
+        self.comparison, self.empty = ComparisonPanel(backend), EmptyState()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.desk)
+        self._pages.addWidget(self.comparison)
         self.search.setClearButtonEnabled(True)
         self.search.left.connect(self.list.setFocus)
-        self.desk.keyboard_released.connect(self.list.setFocus)
-        self.desk.side_notes.entries_wanted.connect(routes.entries)
-        self.starts_at = self.list
+        self.comparison.keyboard_released.connect(self.list.setFocus)
+        self.comparison.side_notes.entries_wanted.connect(routes.entries)
+        self.first_focus = self.list
 
     def lay_out(self, *above_list: Part) -> None:
         head = column(*above_list, spacing=6, margins=12)
@@ -36,13 +36,13 @@ class DeskScreen(Screen):
         pane.setFixedWidth(_PANE_WIDTH)
         self.setLayout(row(pane, (self._pages, 1), spacing=0))
 
-    def show_on_desk(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
-        self._pages.setCurrentWidget(self.desk)
-        self.desk.show_view(view, purpose, policy)
+    def show_comparison(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
+        self._pages.setCurrentWidget(self.comparison)
+        self.comparison.show_view(view, purpose, policy)
         paint_once_settled(self)
 
     def show_empty(self, heading: str, advice: str, *steps: NextStep) -> None:
-        self.desk.clear()
+        self.comparison.clear()
         self.empty.say(heading, advice, *steps)
         self._pages.setCurrentWidget(self.empty)
 
@@ -51,7 +51,7 @@ class DeskScreen(Screen):
         self.show_empty("No records yet", advice, ("Import files…", self.routes.import_files.emit))
 
     def decision_actions(self) -> list[QAction]:
-        return self.desk.actions()
+        return self.comparison.actions()
 
     def search_box(self) -> QWidget:
         return self.search

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.comparison.wording import effect_of_accepting, listings, may_be_emailed, standing, warnings
+from steward.gui.comparison.wording import effect_of_accepting, entry_lines, group_statuses, may_be_emailed, warnings
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import STRETCH, Labels, Part, column, row, scrolled
+from steward.gui.widgets.layouts import STRETCH, LabelPool, Part, column, row, scrolled
 from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
@@ -21,14 +21,14 @@ class SideNotes(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._lines = column(spacing=6, margins=(0, 0, 6, 0))
-        self._label = Labels(self._lines)
+        self._label = LabelPool(self._lines)
         area = scrolled(self._lines)
         area.setAccessibleName("Consequences, notes and locks")
         self.setProperty("role", "card")
         self.setLayout(column(area, margins=(12, 11, 6, 8)))
 
     def show_view(
-        self, view: ClusterView, workspace: Workspace, verb: str, with_standing: bool, policy: str | None
+        self, view: ClusterView, workspace: Workspace, verb: str, with_statuses: bool, policy: str | None
     ) -> None:
         locks = [(row.field, row.golden.lock) for row in view.rows if row.golden and row.golden.lock]
         shown = {lock.action for _, lock in locks}
@@ -43,7 +43,7 @@ class SideNotes(QFrame):
                 f"{field.label}, by {lock.author} on {moment(lock.at)}{lock.note and f': “{lock.note}”'}"
                 for field, lock in locks
             ],
-            "Groups": standing(view) if with_standing and len(view.entities) > 1 else [],
+            "Groups": group_statuses(view) if with_statuses and len(view.entities) > 1 else [],
         }
         label = self._label
         label.start()
@@ -59,7 +59,7 @@ class SideNotes(QFrame):
                 text = "\n".join(shortened(line, 300) for line in lines)
                 labels += [label(heading, "heading"), label(text, "muted", wrap=True)]
         if view.timeline:
-            labels += [label("Timeline, latest first", "heading"), *map(self._stint, reversed(view.timeline))]
+            labels += [label("Timeline, latest first", "heading"), *map(self._position, reversed(view.timeline))]
         label.finish(*labels, STRETCH)
 
     def _listed(self, view: ClusterView) -> list[Part]:
@@ -67,16 +67,18 @@ class SideNotes(QFrame):
         said: list[Part] = [label(verdict, "muted", wrap=True)] if verdict else []
         if not (entries := view.entries):
             return said
-        text, stored = first_lines(listings(view), _ENTRIES_NAMED), [each.id for each in entries if each.id]
+        text, stored = first_lines(entry_lines(view), _ENTRIES_NAMED), [each.id for each in entries if each.id]
         link = button("Show entries" if stored else "Show columns", lambda: self.entries_wanted.emit(stored), "link")
         role = "danger" if any(each.is_permanent for each in entries) else "muted"
         return [row(label("Suppressed", "heading"), STRETCH, link), label(text, role, wrap=True), *said]
 
-    def _stint(self, stint: Position) -> Part:
+    def _position(self, position: Position) -> Part:
         label = self._label
-        job = label(shortened(", ".join(filter(None, [stint.title, stint.company])), 120), wrap=True)
-        seen = label(" to ".join(dict.fromkeys(map(month, (stint.first_seen, stint.last_seen)))), "muted")
+        job = label(shortened(", ".join(filter(None, [position.title, position.company])), 120), wrap=True)
+        seen = label(" to ".join(dict.fromkeys(map(month, (position.first_seen, position.last_seen)))), "muted")
         flags = (
-            [label(f"{_FLAGS[stint.change]} {sentence_case(stint.change)}", "flag")] if stint.change in _FLAGS else []
+            [label(f"{_FLAGS[position.change]} {sentence_case(position.change)}", "flag")]
+            if position.change in _FLAGS
+            else []
         )
         return column(job, row(seen, *flags, STRETCH), spacing=0)

@@ -90,7 +90,7 @@ def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
     return f"You stand behind {oldest.id} as it is now. No later match will take it apart."
 
 
-def listings(view: ClusterView) -> list[str]:
+def entry_lines(view: ClusterView) -> list[str]:
     """Its suppression entries. An opt-out by hand is on every record, so those that say the same share a line."""
     numbers = {record.id: number for number, record in enumerate(view.records, 1)}
     lines, alike = [], defaultdict(list)
@@ -104,7 +104,7 @@ def listings(view: ClusterView) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def standing(view: ClusterView) -> list[str]:
+def group_statuses(view: ClusterView) -> list[str]:
     """Each entity's id and status, where there are several."""
     return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
 

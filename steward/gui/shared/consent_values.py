@@ -32,7 +32,7 @@ _MOST_VALUES = 25
 """Of one column. A drop-down for each of a thousand notes would hold up the window."""
 
 
-class ValuesTable(TextTable):
+class ConsentValuesTable(TextTable):
     answered = Signal()
 
     def __init__(self, with_sources: bool = False) -> None:
@@ -77,7 +77,7 @@ class ValuesTable(TextTable):
         self.answered.emit()
 
 
-def held_for_answers(columns: Sequence[ColumnValues]) -> str:
+def describe_unknown_values(columns: Sequence[ColumnValues]) -> str:
     """Return a sentence on the values that are not understood, or "" if there are none."""
     unknown = [f"“{shortened(value.value, 24)}”" for column in columns for value in column.unknown]
     rows = sum(value.rows for column in columns for value in column.unknown)

@@ -18,7 +18,7 @@ from steward.workspace.lists import EntryOptions
 _FILE_SAYS = "For an export from a mailer or a CRM, or a list that Steward wrote. A bare list needs a reason."
 
 
-class TermsDialog(Dialog):
+class EntryDialog(Dialog):
     """It outlives being accepted, so that a refusal can bring it back with everything that was typed."""
 
     def __init__(self, parent: QWidget, title: str, confirm: str, lists: Iterable[str], is_file: bool = False) -> None:
@@ -61,7 +61,7 @@ class TermsDialog(Dialog):
         self.follow_input()
         self.ask(then)
 
-    def terms(self) -> EntryOptions:
+    def options(self) -> EntryOptions:
         chosen = date.fromisoformat(self.last_day.date().toString(Qt.DateFormat.ISODate))
         last_day = chosen if self._can_expire and self.expires.isChecked() else None
         owner = self.owner.text() if self.reason.value == "opportunity" else ""
@@ -84,8 +84,8 @@ class TermsDialog(Dialog):
         if name := self.list.lineEdit():
             name.setPlaceholderText(f"{REASONS.get(reason, 'The usual list')}, unless you name another")
         self.note.setPlaceholderText("Why they are disqualified (required)" if needs_note else "Optional")
-        has_terms = (reason or self._is_file) and (self.note.text().strip() or not needs_note)
-        self.confirm.setEnabled(bool(has_terms and self._names_someone()))
+        has_options = (reason or self._is_file) and (self.note.text().strip() or not needs_note)
+        self.confirm.setEnabled(bool(has_options and self._names_someone()))
         self.fit()
 
     @property

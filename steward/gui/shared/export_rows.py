@@ -12,7 +12,7 @@ _HEADINGS = {"entity_id": "Id"}
 _DATES = ("date", "confirmed_on", "due_since", "locked_on", "source_date", "opted_out_on", "says_so_on")
 
 
-class RowsModel(TextModel):
+class ExportRowsModel(TextModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headers: Sequence[str] = ()

@@ -10,7 +10,7 @@ from steward.gui.widgets.layouts import column, framed, refill, row
 from steward.gui.widgets.text import ElidedLabel, Label
 
 
-class Ledger(QWidget):
+class RowCounts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._lines = column(spacing=0)

@@ -46,7 +46,7 @@ class Dialog(QDialog):
         self.accepted.connect(then)
         self.open()
 
-    def ask_warily(self, then: Callable[[], object]) -> None:
+    def ask_cautiously(self, then: Callable[[], object]) -> None:
         """For a grave step: Enter and Space cancel, unless the steward first goes to the other button."""
         self.confirm.setProperty("role", "danger")
         self.confirm.setDefault(False)

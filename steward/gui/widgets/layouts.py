@@ -63,7 +63,7 @@ def refill(layout: QBoxLayout, *parts: Part) -> None:
     _add(layout, parts)
 
 
-class Labels:
+class LabelPool:
     """Refills a layout with the labels that it had, since styling and showing new ones is slow."""
 
     def __init__(self, layout: QBoxLayout) -> None:

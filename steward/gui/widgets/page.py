@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 
 class Page(QWidget):
-    """`setFocus` hands the keyboard to `starts_at`. A focus proxy would make Tab skip the controls before it."""
+    """`setFocus` hands the keyboard to `first_focus`. A focus proxy would make Tab skip the controls before it."""
 
-    starts_at: QWidget | None = None
+    first_focus: QWidget | None = None
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if self.starts_at:
-            self.starts_at.setFocus()
+        if self.first_focus:
+            self.first_focus.setFocus()

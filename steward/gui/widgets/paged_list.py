@@ -18,13 +18,13 @@ FIRST_IDS = 200
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-class Entry(NamedTuple):
+class ListRow(NamedTuple):
     title: str = ""
     figure: str = ""
     detail: str = ""
 
 
-Loader = Callable[[Sequence[int]], Mapping[int, Entry]]
+Loader = Callable[[Sequence[int]], Mapping[int, ListRow]]
 Finder = Callable[[int], list[int]]
 """Gives a list's ids, up to a limit."""
 
@@ -34,7 +34,7 @@ class PagedModel(QAbstractTableModel):
         super().__init__(parent)
         self.ids: list[int] = []
         self._load: Loader = lambda _: {}
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, ListRow] = {}
         self._more: Finder | None = None
 
     def reset(self, ids: list[int], load: Loader, more: Finder | None) -> None:
@@ -55,12 +55,12 @@ class PagedModel(QAbstractTableModel):
             self.ids += new
             self.endInsertRows()
 
-    def entry(self, position: int) -> Entry:
+    def entry(self, position: int) -> ListRow:
         if self.ids[position] not in self._entries:
             start = position - position % _PAGE
             page = self.ids[start : start + _PAGE]
             # Another program may have settled one since the ids were read.
-            self._entries |= dict.fromkeys(page, Entry()) | dict(self._load(page))
+            self._entries |= dict.fromkeys(page, ListRow()) | dict(self._load(page))
         return self._entries[self.ids[position]]
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.backups.commands import Keeper
+from steward.gui.backups.commands import BackupCommands
 from steward.gui.screens.records.erasure import tell_what_remains
 from steward.gui.screens.sources.import_page import ImportPage
 from steward.gui.screens.welcome.screen import WelcomeScreen
@@ -23,7 +23,7 @@ from steward.gui.window.menus import Menus
 from steward.gui.window.preferences import Preferences
 from steward.gui.window.progress import ProgressCard
 from steward.gui.window.status_bar import StatusBar
-from steward.gui.window.workspace_page import Workbench
+from steward.gui.window.workspace_page import WorkspacePage
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
 from steward.workspace import jobs
@@ -40,7 +40,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.preferences, self.backend = preferences, Backend(self)
         self._follow_appearance()
-        self.bench: Workbench | None = None
+        self.workspace_page: WorkspacePage | None = None
         self.import_page: ImportPage | None = None
         self.setWindowIcon(QIcon(str(resource_path("icons/steward.svg"))))
         self.welcome, self.status = WelcomeScreen(self.windowIcon()), StatusBar(self.backend, self._take_back)
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
-        self.keeper = Keeper(self)
+        self.backups = BackupCommands(self)
         self.progress, self.menus = ProgressCard(self.backend, self), Menus(self)
         self._held_keys = HeldKeys(self)
         self.setAcceptDrops(True)
@@ -76,8 +76,8 @@ class MainWindow(QMainWindow):
         tell(self, "That could not be done", message)
 
     def go_to(self, title: str) -> None:
-        if self.bench:
-            self.bench.go_to_title(title)
+        if self.workspace_page:
+            self.workspace_page.go_to_title(title)
 
     def choose_files(self) -> None:
         if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
@@ -112,16 +112,16 @@ class MainWindow(QMainWindow):
         self.unless_rules_would_be_lost(self.close_now)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.bench and self.bench.has_changed_rules and self.backend.writing is None:
+        if self.workspace_page and self.workspace_page.has_changed_rules and self.backend.writing is None:
             event.ignore()
             self.unless_rules_would_be_lost(self._quit)
             return
         self.preferences.set_geometry(self.saveGeometry())
-        self._drop_bench()
+        self._drop_workspace_page()
         self.hide()
-        self.keeper.routine.stop()
+        self.backups.automatic.stop()
         self.backend.shut_down()
-        self.keeper.routine.shut_down()
+        self.backups.automatic.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_in(event.mimeData()) and (self._pages.currentWidget() or self._pages).isEnabled():
@@ -132,9 +132,9 @@ class MainWindow(QMainWindow):
         if len(files) == 1 and files[0].suffix == ".steward" and self.import_page is None:
             self.open_workspace(files[0])
         elif len(files) == 1 and files[0].suffix == ".steward-backup" and self.import_page is None:
-            self.unless_rules_would_be_lost(partial(self.keeper.offer_to_unpack, files[0]))
-        elif files and self.bench and self.bench.suppression.isVisible():
-            self.bench.suppression.take_dropped(files)
+            self.unless_rules_would_be_lost(partial(self.backups.offer_restore_from, files[0]))
+        elif files and self.workspace_page and self.workspace_page.suppression.isVisible():
+            self.workspace_page.suppression.take_dropped(files)
         elif files:
             self.import_files(files)
 
@@ -147,7 +147,7 @@ class MainWindow(QMainWindow):
     def unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
         if self.backend.writing:
             return
-        if self.bench and self.bench.has_changed_rules:
+        if self.workspace_page and self.workspace_page.has_changed_rules:
             confirm(
                 self, "Discard the changed rules?", "Your changes under Rules have not been applied.", "Discard", then
             )
@@ -155,63 +155,63 @@ class MainWindow(QMainWindow):
             then()
 
     def open_now(self, path: Path) -> None:
-        if bench := self._open(path):
-            bench.current = bench.review if self.backend.workspace.review.queue.length() else bench.overview
-            if left_at := view_state.from_text(self.preferences.place(path), self.backend.workspace):
-                bench.return_to(left_at)
+        if page := self._open(path):
+            page.current = page.review if self.backend.workspace.review.queue.length() else page.overview
+            if left_at := view_state.from_text(self.preferences.view_state(path), self.backend.workspace):
+                page.return_to(left_at)
             self._show_page()
 
-    def _open(self, path: Path) -> Workbench | None:
+    def _open(self, path: Path) -> WorkspacePage | None:
         try:
             self.backend.open(path)
         except DamagedError as error:
-            self.keeper.offer_rescue(path, str(error))
+            self.backups.offer_restore_of_damaged(path, str(error))
             return None
         except StewardError as error:
             self.show_failure(str(error))
             return None
-        self.keeper.routine.start()
+        self.backups.automatic.start()
         self.preferences.add_recent(path)
-        return self._new_bench()
+        return self._new_workspace_page()
 
-    def _new_bench(self) -> Workbench:
-        self._drop_bench()
-        self.bench = bench = Workbench(self.backend)
-        bench.routes.import_files.connect(self.choose_files)
-        bench.routes.erased.connect(self._forget)
-        bench.screen_changed.connect(self.menus.follow_state)
-        self._pages.addWidget(bench)
+    def _new_workspace_page(self) -> WorkspacePage:
+        self._drop_workspace_page()
+        self.workspace_page = page = WorkspacePage(self.backend)
+        page.routes.import_files.connect(self.choose_files)
+        page.routes.erased.connect(self._show_erased)
+        page.screen_changed.connect(self.menus.follow_state)
+        self._pages.addWidget(page)
         self.status.say("")
-        return bench
+        return page
 
-    def _forget(self, erasure: Erasure) -> None:
+    def _show_erased(self, erasure: Erasure) -> None:
         """Every screen is made anew, since any of them may hold the person: in a search, a note or a preview."""
-        before, bench = self.bench, self._new_bench()
+        before, page = self.workspace_page, self._new_workspace_page()
         if before:
-            bench.rules.take_over(before.rules)
-        bench.current = bench.records
+            page.rules.take_over(before.rules)
+        page.current = page.records
         self._show_page()
         self.status.say(f"Erased {erasure.entity_id or 'them'} for good.")
         tell_what_remains(self, erasure)
 
     def close_now(self) -> None:
-        self.keeper.routine.stop()
+        self.backups.automatic.stop()
         if self.import_page:
             self._leave_import()
-        self._drop_bench()
+        self._drop_workspace_page()
         self.backend.close()
         self.status.say("")
         self._show_page()
 
     def _quit(self) -> None:
-        self._drop_bench()
+        self._drop_workspace_page()
         self.close()
 
-    def _drop_bench(self) -> None:
-        bench, self.bench = self.bench, None
-        if bench:
-            self.preferences.set_place(bench.path, view_state.as_text(bench.place()))
-        self._discard(bench)
+    def _drop_workspace_page(self) -> None:
+        page, self.workspace_page = self.workspace_page, None
+        if page:
+            self.preferences.set_view_state(page.path, view_state.as_text(page.view_state()))
+        self._discard(page)
 
     def _discard(self, page: QWidget | None) -> None:
         if page:
@@ -225,33 +225,33 @@ class MainWindow(QMainWindow):
         self._show_page()
 
     def _show_imported(self, path: Path, imports: list[ImportReport], match: MatchReport) -> None:
-        if bench := self.bench or self._open(path):
-            bench.current = bench.sources
+        if page := self.workspace_page or self._open(path):
+            page.current = page.sources
         self._leave_import()
-        if bench:
-            bench.show_run(match, imports)
+        if page:
+            page.show_run(match, imports)
 
     def _show_page(self) -> None:
-        page = self.import_page or self.bench or self.welcome
+        page = self.import_page or self.workspace_page or self.welcome
         self._pages.setCurrentWidget(page)
-        if self.bench and page is self.bench:
-            self.bench.go_to(self.bench.current)
+        if self.workspace_page and page is self.workspace_page:
+            self.workspace_page.go_to(self.workspace_page.current)
         page.setFocus()
         self.welcome.show_recent(self.preferences.recent())
         self.menus.show_recent()
         self.menus.follow_state()
         self.status.show_tally()
-        name = one_line(workspace_name(self.backend.workspace.path)) if self.bench else ""
+        name = one_line(workspace_name(self.backend.workspace.path)) if self.workspace_page else ""
         # In a title, Qt takes "[*]" for its mark of unsaved changes.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Steward" if name else "Steward")
 
     def _take_back(self) -> None:
-        if self.bench and (action := self.status.offered):
-            (self.bench.redo if action.undone else self.bench.undo)(action.id)
+        if self.workspace_page and (action := self.status.offered):
+            (self.workspace_page.redo if action.undone else self.workspace_page.undo)(action.id)
 
     def _follow_change(self) -> None:
-        if self.bench and self.import_page is None:
-            self.bench.refresh()
+        if self.workspace_page and self.import_page is None:
+            self.workspace_page.refresh()
         self.menus.follow_state()
 
     def _follow_work(self) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from steward.gui.window.main_window import MainWindow
 
 _Standard = QKeySequence.StandardKey
-_DESK_KEYS = {
+_LETTER_KEYS = {
     "A": "Accept, merge or approve",
     "N": "Not the same",
     "S": "Split into groups",
@@ -59,8 +59,8 @@ class Menus(QObject):
         self.refit = self._add(file, "Re&fit", partial(self._match, True), "Ctrl+Shift+R")
         self.export = self._add(file, "&Export…", partial(window.go_to, "Export"), "Ctrl+E")
         file.addSeparator()
-        self.back_up = self._add(file, "&Back up…", window.keeper.back_up)
-        self.restore = self._add(file, "Res&tore a backup…", window.keeper.offer_restore)
+        self.back_up = self._add(file, "&Back up…", window.backups.back_up)
+        self.restore = self._add(file, "Res&tore a backup…", window.backups.offer_restore)
         file.addSeparator()
         self.close = self._add(file, "&Close the workspace", window.close_workspace, _Standard.Close)
         self._add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
@@ -92,7 +92,7 @@ class Menus(QObject):
     def follow_state(self) -> None:
         window, backend = self._window, self._window.backend
         is_idle = not backend.is_writing_long
-        bench = window.bench if is_idle and window.import_page is None else None
+        page = window.workspace_page if is_idle and window.import_page is None else None
         self.import_files.setEnabled(is_idle)
         for entry in (self.open, self.sample, self.restore):
             entry.setEnabled(is_idle and window.import_page is None)
@@ -106,15 +106,15 @@ class Menus(QObject):
             self.erase,
             *self.screens,
         ):
-            entry.setEnabled(bench is not None)
+            entry.setEnabled(page is not None)
         for entry, verb, target in (
-            (self.undo, "&Undo", bench and backend.workspace.history.next_undo()),
-            (self.redo, "&Redo", bench and backend.workspace.history.next_redo()),
+            (self.undo, "&Undo", page and backend.workspace.history.next_undo()),
+            (self.redo, "&Redo", page and backend.workspace.history.next_redo()),
         ):
             entry.setEnabled(bool(target))
             entry.setData(target.id if target else 0)
             entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
-        offered = bench.current.decision_actions() if bench else []
+        offered = page.current.decision_actions() if page else []
         if offered != self.decide.actions():
             for entry in self.decide.actions():
                 self.decide.removeAction(entry)
@@ -135,28 +135,28 @@ class Menus(QObject):
         return made
 
     def _match(self, refit: bool) -> None:
-        if bench := self._window.bench:
-            bench.match(refit)
+        if page := self._window.workspace_page:
+            page.match(refit)
 
     def _undo(self) -> None:
         """The action that the menu names, not one that another window has made a moment ago."""
-        if (bench := self._window.bench) and (target := self.undo.data()):
-            bench.undo(target)
+        if (page := self._window.workspace_page) and (target := self.undo.data()):
+            page.undo(target)
 
     def _redo(self) -> None:
-        if (bench := self._window.bench) and (target := self.redo.data()):
-            bench.redo(target)
+        if (page := self._window.workspace_page) and (target := self.redo.data()):
+            page.redo(target)
 
     def _erase(self) -> None:
-        if bench := self._window.bench:
-            ask_whom_to_erase(bench.current)
+        if page := self._window.workspace_page:
+            ask_whom_to_erase(page.current)
 
     def _find(self) -> None:
-        if bench := self._window.bench:
-            box = bench.current.search_box()
+        if page := self._window.workspace_page:
+            box = page.current.search_box()
             if box is None or not box.isVisible():
-                bench.go_to(bench.records)
-                box = bench.records.search
+                page.go_to(page.records)
+                box = page.records.search
             box.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _show_keys(self) -> None:
@@ -175,7 +175,7 @@ class Menus(QObject):
             entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
             for entry in entries
         }
-        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in (_DESK_KEYS, anywhere)]
+        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in (_LETTER_KEYS, anywhere)]
         message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
         tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=640)
 

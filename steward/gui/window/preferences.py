@@ -21,13 +21,13 @@ class Preferences:
         paths = list(dict.fromkeys([path.resolve(), *self.recent()]))[:_MOST_RECENT]
         self.set_text("recent", json.dumps([str(each) for each in paths]))
 
-    def place(self, workspace: Path) -> str:
+    def view_state(self, workspace: Path) -> str:
         return str(json.loads(self.text("places", "{}")).get(str(workspace.resolve()), ""))
 
-    def set_place(self, workspace: Path, place: str) -> None:
+    def set_view_state(self, workspace: Path, state: str) -> None:
         """Only the recent workspaces keep theirs."""
-        places = {str(each): self.place(each) for each in self.recent()} | {str(workspace.resolve()): place}
-        self.set_text("places", json.dumps(places))
+        states = {str(each): self.view_state(each) for each in self.recent()} | {str(workspace.resolve()): state}
+        self.set_text("places", json.dumps(states))
 
     def text(self, key: str, default: str = "") -> str:
         return str(self._settings.value(key, default))

@@ -13,7 +13,7 @@ _DIGEST_LENGTH = 5
 
 
 @dataclass(frozen=True)
-class Place:
+class ViewState:
     screen: str
     is_checking: bool
     order: str
@@ -24,22 +24,22 @@ class Place:
     """The filter under Records, or ""."""
 
 
-def as_text(place: Place) -> str:
+def as_text(state: ViewState) -> str:
     """A source or a matching step can be named after a person, so only a digest of each is kept."""
-    only = replace(place.only, source=_digest(place.only.source), reason=_digest(place.only.reason))
-    return json.dumps(asdict(replace(place, only=only)))
+    only = replace(state.only, source=_digest(state.only.source), reason=_digest(state.only.reason))
+    return json.dumps(asdict(replace(state, only=only)))
 
 
-def from_text(text: str, workspace: Workspace) -> Place | None:
+def from_text(text: str, workspace: Workspace) -> ViewState | None:
     """None if nothing usable was kept. A filter on a source or reason that has gone is dropped."""
     try:
         kept = json.loads(text)
-        place = Place(**kept | {"only": QueueFilter(**kept["only"])})
+        state = ViewState(**kept | {"only": QueueFilter(**kept["only"])})
     except (ValueError, TypeError, KeyError):
         return None
-    source = _named(place.only.source, (each.name for each in workspace.sources()))
-    reason = _named(place.only.reason, workspace.review.queue.reasons())
-    return replace(place, only=replace(place.only, source=source, reason=reason))
+    source = _named(state.only.source, (each.name for each in workspace.sources()))
+    reason = _named(state.only.reason, workspace.review.queue.reasons())
+    return replace(state, only=replace(state.only, source=source, reason=reason))
 
 
 def _digest(name: str | None) -> str | None:

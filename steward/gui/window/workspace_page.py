@@ -24,7 +24,7 @@ from steward.gui.widgets.page import Page
 from steward.gui.widgets.repainting import paint_once_settled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
 from steward.gui.window.sidebar import Sidebar
-from steward.gui.window.view_state import Place
+from steward.gui.window.view_state import ViewState
 from steward.model.actions import Action, ActionType, Trait
 from steward.support.errors import StewardError
 from steward.workspace.core import Outcome
@@ -50,11 +50,11 @@ class _OnDemand(Generic[S]):
     def __init__(self, kind: type[S]) -> None:
         self._kind = kind
 
-    def __get__(self, bench: "Workbench | None", _owner: type) -> S:
-        return bench.screen_of(self._kind) if bench else cast(S, self)
+    def __get__(self, page: "WorkspacePage | None", _owner: type) -> S:
+        return page.screen_of(self._kind) if page else cast(S, self)
 
 
-class Workbench(Page):
+class WorkspacePage(Page):
     screen_changed = Signal()
     sources, review, records = _OnDemand(SourcesScreen), _OnDemand(ReviewScreen), _OnDemand(RecordsScreen)
     suppression, rules, export = _OnDemand(SuppressionScreen), _OnDemand(RulesScreen), _OnDemand(ExportScreen)
@@ -105,7 +105,7 @@ class Workbench(Page):
         self.current = screen
         self._stack.setCurrentWidget(screen)
         self.sidebar.mark_current(screen.title)
-        self.starts_at = screen
+        self.first_focus = screen
         screen.setFocus()
         self.screen_changed.emit()
         self.refresh()
@@ -120,19 +120,19 @@ class Workbench(Page):
         self.match_prompt.setVisible(workspace.matcher.is_due())
         self.current.refresh()
 
-    def place(self) -> Place:
-        review, (is_checking, item) = self.review, self.review.place()
-        return Place(
+    def view_state(self) -> ViewState:
+        review, (is_checking, item) = self.review, self.review.selection()
+        return ViewState(
             self.current.title, is_checking, review.order.value, review.only, item, self.records.status.value or ""
         )
 
-    def return_to(self, place: Place) -> None:
+    def return_to(self, state: ViewState) -> None:
         """Before the screens are first shown."""
-        self.current = next((self.screen_of(each) for each in SCREENS if each.title == place.screen), self.current)
-        self.review.only = place.only
-        self.review.order.set_value(place.order)
-        self.review.return_to(place.is_checking, place.item)
-        self.records.status.set_value(place.status)
+        self.current = next((self.screen_of(each) for each in SCREENS if each.title == state.screen), self.current)
+        self.review.only = state.only
+        self.review.order.set_value(state.order)
+        self.review.return_to(state.is_checking, state.item)
+        self.records.status.set_value(state.status)
 
     def match(self, refit: bool) -> None:
         title = "Refitting" if refit else "Matching"
@@ -191,7 +191,7 @@ class Workbench(Page):
             "Any opt-outs that it brought still hold. You can redo it until its source is imported again."
         )
         dialog.lay_out(Label(shortened(target.summary, 600), wrap=True), advice(effect), width=540)
-        dialog.ask_warily(lambda: self._switch_import("Undoing the import", target.id, HistoryService.undo))
+        dialog.ask_cautiously(lambda: self._switch_import("Undoing the import", target.id, HistoryService.undo))
 
     def _switch_import(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
         def done(outcome: Outcome) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from steward.gui.comparison.cells import record_number
 from steward.gui.comparison.wording import numbered
-from steward.gui.shared.entry_dialog import TermsDialog
+from steward.gui.shared.entry_dialog import EntryDialog
 from steward.gui.widgets.controls import check_box
 from steward.gui.widgets.layouts import STRETCH, Part, column, scrolled
 from steward.gui.widgets.text import Label
@@ -15,7 +15,7 @@ from steward.workspace.entities import GoldenEntity
 _MOST_IN_VIEW = 6
 
 
-class SuppressDialog(TermsDialog):
+class SuppressDialog(EntryDialog):
     def __init__(self, parent: QWidget, view: ClusterView, workspace: Workspace) -> None:
         super().__init__(parent, "Keep out of send lists", "Suppress", workspace.lists.sizes())
         is_alone = len(view.entities) == 1
@@ -29,7 +29,7 @@ class SuppressDialog(TermsDialog):
         area.setFixedHeight(min(len(self._ticks), _MOST_IN_VIEW) * (self.fontMetrics().height() + 10))
         question = "Whom?" if is_alone else "These are not merged, and may be different. Which do you mean?"
         self.whom: tuple[Part, ...] = (Label(question, "heading"), area)
-        self.starts_at = self.reason if is_alone else next(iter(self._ticks.values()))
+        self.first_focus = self.reason if is_alone else next(iter(self._ticks.values()))
 
     def chosen(self) -> list[int]:
         return [entity for entity, tick in self._ticks.items() if tick.isChecked()]

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from steward.gui.comparison.cells import Cell, Head, golden_cell, heads, record_cells
+from steward.gui.comparison.cells import Cell, ColumnHead, golden_cell, heads, record_cells
 from steward.gui.widgets.tables import NO_PARENT, Index
 from steward.gui.widgets.text import one_line, tooltip
 from steward.workspace.browse import ClusterView, FieldRow
@@ -28,7 +28,7 @@ class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.rows: list[FieldRow] = []
-        self.heads: list[Head] = []
+        self.heads: list[ColumnHead] = []
         self.cells: list[list[Cell]] = []
         self.pair: tuple[int, ...] = ()
         """The positions of the two records that the breakdown explains."""
@@ -40,7 +40,7 @@ class GridModel(QAbstractTableModel):
     def show(self, view: ClusterView, rows: list[FieldRow], golden_is: str, author: str) -> None:
         self.beginResetModel()
         self.rows = rows
-        self.heads = [*heads(view), Head("Golden record", golden_is, "", starts_group=True)]
+        self.heads = [*heads(view), ColumnHead("Golden record", golden_is, "", starts_group=True)]
         self.cells = cells_of(view, rows, author)
         self.endResetModel()
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
 
-from steward.gui.comparison.cells import Cell, disputes_in, folded_as, is_prominent
+from steward.gui.comparison.cells import Cell, describe_folded, disputes_in, is_prominent
 from steward.gui.comparison.grid.model import GridModel, cells_of
 from steward.gui.comparison.grid.painting import CellDelegate, RecordHeads, height_for, laid_out, natural_width
 from steward.gui.widgets.controls import button
@@ -163,7 +163,7 @@ class Grid(QFrame):
             self.records.setColumnHidden(each, each == last)
             self.golden.setColumnHidden(each, each != last)
         more = counted(len(folded), "more field")
-        self.fold.setText(f"▾ Hide {more}" if self._is_unfolded else f"▸ {more}, {folded_as(folded)}")
+        self.fold.setText(f"▾ Hide {more}" if self._is_unfolded else f"▸ {more}, {describe_folded(folded)}")
         self.fold.setVisible(bool(folded))
         self.records.updateGeometries()
         self._fit()

@@ -8,7 +8,7 @@ from steward.gui.widgets.text import Label
 from steward.workspace.exports import EXPORTS, Group
 
 
-class ExportChooser(QFrame):
+class ExportList(QFrame):
     chosen = Signal()
 
     def __init__(self) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.shared.row_counts import Ledger
+from steward.gui.shared.row_counts import RowCounts
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
@@ -23,20 +23,20 @@ _ANSWERING = (
 class Preview(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.headline, self.ledger = Label(role="title", wrap=True), Ledger()
+        self.headline, self.counts = Label(role="title", wrap=True), RowCounts()
         self.cautions, self.remarks = Label(role="caution", wrap=True), advice()
         self.table, self._steps = TextTable("The first rows"), row()
         self.fields, self._changes = TextTable("Changes by field", ("Field", "Changes")), list[CellChange]()
         self.fields.itemSelectionChanged.connect(self._show_field)
         self.setProperty("role", "card")
-        above = row((self.headline, 1), self._steps), self.ledger, self.cautions, self.remarks, self.fields
+        above = row((self.headline, 1), self._steps), self.counts, self.cautions, self.remarks, self.fields
         self.setLayout(column(*above, (self.table, 100), STRETCH, margins=(_MARGIN, 10, _MARGIN, 8)))
 
     def show_message(self, text: str, *steps: NextStep) -> None:
         self.headline.setText("Preview")
         self.remarks.say(text)
         self._offer(steps)
-        for widget in (self.ledger, self.cautions, self.fields, self.table):
+        for widget in (self.counts, self.cautions, self.fields, self.table):
             widget.hide()
 
     def show_table(self, table: ExportTable, kind: Kind, *steps: NextStep) -> None:
@@ -44,9 +44,9 @@ class Preview(QFrame):
         self.headline.setText(f"{counted(report.rows, 'row')} to export")
         self._offer(steps)
         adds_up = bool(report.entities and report.left_out)
-        self.ledger.setVisible(adds_up)
+        self.counts.setVisible(adds_up)
         if adds_up:
-            self.ledger.show_sum(report.entities, sentence_case(kind.plural), report.left_out, report.rows, "Rows")
+            self.counts.show_sum(report.entities, sentence_case(kind.plural), report.left_out, report.rows, "Rows")
         cautions = [
             *(f"Left out: {count:,} {why}." for why, count in report.left_out.items() if not adds_up),
             report.suppressed and f"Includes {report.suppressed:,} not to be contacted, marked in “suppressed”.",

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
-from steward.gui.screens.export.export_list import ExportChooser
+from steward.gui.screens.export.export_list import ExportList
 from steward.gui.screens.export.options import ExportOptions
 from steward.gui.screens.export.presets import Presets
 from steward.gui.screens.export.preview import Preview
@@ -39,12 +39,12 @@ class ExportScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self.chooser, self.options, self.format = ExportChooser(), ExportOptions(backend), format_choice()
+        self.export_list, self.options, self.format = ExportList(), ExportOptions(backend), format_choice()
         self.preview, self.snapshots = Preview(), SnapshotsTab(backend, routes)
         self.start, self.presets = button("Export…", self._export, "primary"), Presets(backend, self.options)
         self.apply_sheet = button("Apply an answered sheet…", self._apply_sheet)
         says = "Write the results to a file. The preview shows what goes in, and what does not."
-        body = row(self.chooser, self.options, (self.preview, 1), spacing=10)
+        body = row(self.export_list, self.options, (self.preview, 1), spacing=10)
         foot = row(self.start, self.format, STRETCH, self.presets)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Files or snapshots")
@@ -52,21 +52,21 @@ class ExportScreen(Screen):
         self.tabs.addTab(self.snapshots, "Snapshots")
         head = page_head("Export", says, self.apply_sheet)
         self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
-        self.chooser.chosen.connect(lambda: self._switch_to(self.chooser.what))
+        self.export_list.chosen.connect(lambda: self._switch_to(self.export_list.what))
         self.options.changed.connect(self._follow_options)
         self.presets.wanted.connect(self.prepare)
         self.tabs.currentChanged.connect(self.refresh)
         self.snapshots.export_wanted.connect(self.prepare)
-        self.starts_at = self.start
+        self.first_focus = self.start
 
     def refresh(self) -> None:
         self.backend.stop_reading()
         if self.tabs.currentWidget() is self.snapshots:
-            self.starts_at = self.snapshots.take
+            self.first_focus = self.snapshots.take
             self.snapshots.refresh()
             return
-        self.starts_at = self.start
-        self.chooser.choose(self.options.what)
+        self.first_focus = self.start
+        self.export_list.choose(self.options.what)
         self.options.offer()
         self.presets.refresh()
         what, options = self.options.what, self.options.settings()

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.shared.export_previewing import preview_of
-from steward.gui.shared.export_rows import RowsModel
+from steward.gui.shared.export_rows import ExportRowsModel
 from steward.gui.shared.export_saving import format_choice, save_export
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
@@ -27,7 +27,7 @@ class FollowUpScreen(Screen):
         self._listed: ExportTable | None = None
         self._return_to = 0
         """The row that was opened, so that the steward can work down the list."""
-        self.tabs, self.model = QTabBar(), RowsModel(self)
+        self.tabs, self.model = QTabBar(), ExportRowsModel(self)
         self.tabs.setAccessibleName("Lists")
         self.tabs.setExpanding(False)
         for name in LISTS:
@@ -49,7 +49,7 @@ class FollowUpScreen(Screen):
         on_open(self.table, self.open.click)
         self.search.settled.connect(self._show_rows)
         self.search.left.connect(self.table.setFocus)
-        self.starts_at = self.table
+        self.first_focus = self.table
 
     @property
     def what(self) -> str:

@@ -47,7 +47,7 @@ class HistoryScreen(Screen):
         self.table.doubleClicked.connect(self.look.click)
         self.search.settled.connect(self.refresh)
         self.search.left.connect(self.table.setFocus)
-        self.starts_at = self.table
+        self.first_focus = self.table
 
     def refresh(self) -> None:
         if words := self.search.text().strip():

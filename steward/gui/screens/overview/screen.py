@@ -54,7 +54,7 @@ class OverviewScreen(Screen):
         self._lay_out()
         for table, opened in ((self.overlap, self._open_overlap), (self.completeness, self._open_gaps)):
             on_open(table, opened)
-        self.starts_at = self.records
+        self.first_focus = self.records
 
     def refresh(self) -> None:
         has_records, revision = bool(self.workspace.sources()), self.workspace.revision()

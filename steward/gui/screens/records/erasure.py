@@ -16,7 +16,7 @@ from steward.workspace.core import Ref, Seen
 from steward.workspace.privacy import NOT_CLEAN, Erasure
 
 _WIDTH = 720
-_REACH = (
+_WHAT_GOES = (
     "Their records, earlier versions, locks and notes go, and so does every trace in the history and in snapshots. "
     "Any opt-out still holds, and importing an old file will not bring them back."
 )
@@ -56,13 +56,13 @@ def _offer(screen: Screen, ref: Ref, seen: Seen = None) -> None:
         whom = shortened(plan.label, 80) + (f" ({plan.entity_id})" if plan.entity_id else "")
         dialog.lay_out(
             Label(f"{whom} will be erased. This cannot be undone.", "danger", wrap=True),
-            Label(f"{_REACH} {_BACKUPS_GO}" if plan.automatic_backups else _REACH, wrap=True),
+            Label(f"{_WHAT_GOES} {_BACKUPS_GO}" if plan.automatic_backups else _WHAT_GOES, wrap=True),
             _records(plan),
             *(_past_exports(plan) or [advice("No export has held them.")]),
             *_other_backups(plan),
             width=_WIDTH,
         )
-        dialog.ask_warily(partial(erase, plan))
+        dialog.ask_cautiously(partial(erase, plan))
 
     backend.read("Finding everything that is held", lambda workspace: workspace.privacy.plan_erasure(ref), ask)
 

@@ -47,11 +47,11 @@ class ChangesDialog(Dialog):
         fit_columns(self.table, _WIDTH - 40)
 
 
-def offer_changes(parent: QWidget, backend: Backend, kind: Kind) -> None:
+def offer_reapproval(parent: QWidget, backend: Backend, kind: Kind) -> None:
     def ask(changed: list[ChangedEntity]) -> None:
         if changed:
             dialog = ChangesDialog(parent, changed, kind)
-            dialog.ask_warily(lambda: approve(changed, dialog.note.text().strip()))
+            dialog.ask_cautiously(lambda: approve(changed, dialog.note.text().strip()))
         else:
             tell(parent, "Nothing has changed", "Everything that was approved is still as it was approved.")
 

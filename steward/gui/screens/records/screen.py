@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.panel import Purpose
-from steward.gui.comparison.screen import DeskScreen
+from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.comparison.wording import STATUSES, status_of
 from steward.gui.screens.records.erasure import offer_erasure
-from steward.gui.screens.records.reapproval import offer_changes
+from steward.gui.screens.records.reapproval import offer_reapproval
 from steward.gui.shared.export_saving import save_export
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button, policy_options
 from steward.gui.widgets.layouts import row
-from steward.gui.widgets.paged_list import FIRST_IDS, Entry
+from steward.gui.widgets.paged_list import FIRST_IDS, ListRow
 from steward.gui.widgets.text import ElidedLabel, Label, sentence_case, tooltip
 from steward.model.entities import Status
 from steward.model.records import anchor_of
@@ -24,7 +24,7 @@ from steward.support.wording import counted
 MOST_SIDE_BY_SIDE = 30
 
 
-class RecordsScreen(DeskScreen):
+class RecordsScreen(ComparisonScreen):
     title = "Records"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -46,14 +46,14 @@ class RecordsScreen(DeskScreen):
         )
         self._to_review = button("Open its review item", self._open_in_review, "link")
         self._changes = button(
-            "Changed since approval…", lambda: offer_changes(self, self.backend, self.workspace.kind), "link"
+            "Changed since approval…", lambda: offer_reapproval(self, self.backend, self.workspace.kind), "link"
         )
         self.policy = Choice("Merge policy to view under")
         self.save_all = action(self, "Save everything held…", self._save_everything)
         self.erase = action(self, "Erase…", self._erase)
         self._links = {each: button(each.text(), each.trigger, "link") for each in (self.save_all, self.erase)}
         for link in self._links.values():
-            self.desk.links.addWidget(link)
+            self.comparison.links.addWidget(link)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         count = row((self.count, 1), self._show_all)
         self.lay_out(
@@ -74,7 +74,7 @@ class RecordsScreen(DeskScreen):
         self.list.moved.connect(self._show_selected)
         model = self.list.entries
         model.rowsInserted.connect(lambda: self._show_count(model.rowCount(), model.canFetchMore()))
-        self.desk.settled.connect(self._unpin)
+        self.comparison.settled.connect(self._unpin)
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -122,7 +122,7 @@ class RecordsScreen(DeskScreen):
 
     def _records_selected(self) -> list[int]:
         """All their records, so that after a split every part is still selected."""
-        selected, view = self.list.selected_ids()[:MOST_SIDE_BY_SIDE], self.desk.view
+        selected, view = self.list.selected_ids()[:MOST_SIDE_BY_SIDE], self.comparison.view
         shown = [each.entity for each in view.entities] if view else []
         return [*selected, *(record for entity in shown if entity.id in selected for record in entity.members)]
 
@@ -153,18 +153,18 @@ class RecordsScreen(DeskScreen):
         self.routes.review.emit(self.list.selected_ids())
 
     def _save_everything(self) -> None:
-        if view := self.desk.view:
+        if view := self.comparison.view:
             # By id, so that the name is in no file name, nor in the list of past exports.
             about = view.entities[0].id
             save_export(self, "everything", f"everything-{about}.csv", about=about)
 
     def _erase(self) -> None:
-        if view := self.desk.view:
+        if view := self.comparison.view:
             offer_erasure(self, view)
 
-    def _entries(self, ids: Sequence[int]) -> dict[int, Entry]:
+    def _entries(self, ids: Sequence[int]) -> dict[int, ListRow]:
         return {
-            each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
+            each.entity.id: ListRow(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
             for each in self.workspace.entities.remaining(ids)
         }
 
@@ -179,7 +179,7 @@ class RecordsScreen(DeskScreen):
             self.show_empty("Too many to compare", f"Select up to {MOST_SIDE_BY_SIDE} to see them side by side.")
         elif refs:
             policy = self.policy.value
-            self.show_on_desk(self.workspace.browse.cluster(refs, policy), Purpose.RECORDS, policy)
+            self.show_comparison(self.workspace.browse.cluster(refs, policy), Purpose.RECORDS, policy)
         elif self.list.ids:
             self.show_empty("Choose from the list", "Hold Ctrl or Shift to select several, and compare or merge them.")
         elif self.workspace.browse.count():
@@ -187,7 +187,7 @@ class RecordsScreen(DeskScreen):
             self.show_empty("Nothing found", advice, ("Show all", self._clear_filters))
         else:
             self.show_no_records()
-        entities = self.desk.view.entities if self.desk.view else []
+        entities = self.comparison.view.entities if self.comparison.view else []
         self._to_review.setEnabled(any(each.entity.item for each in entities if each.entity.id in selected))
         for command, link in self._links.items():
             command.setEnabled(len(entities) == 1)

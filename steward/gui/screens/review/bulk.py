@@ -58,7 +58,7 @@ def offer_bulk(parent: QWidget, backend: Backend, items: Sequence[int], accept: 
 
     def ask(preview: BulkPreview) -> None:
         dialog = BulkDialog(parent, preview)
-        dialog.ask_warily(lambda: decide(preview, dialog.note.text().strip()))
+        dialog.ask_cautiously(lambda: decide(preview, dialog.note.text().strip()))
 
     def decide(preview: BulkPreview, note: str) -> None:
         backend.write(

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.panel import Purpose
-from steward.gui.comparison.screen import DeskScreen
+from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.comparison.wording import likelihood
 from steward.gui.screens.review.bulk import offer_bulk
 from steward.gui.screens.review.filtering import FilterDialog, in_words
@@ -15,7 +15,7 @@ from steward.gui.screens.review.spot_check import SpotCheckPanel
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
-from steward.gui.widgets.paged_list import FIRST_IDS, Entry
+from steward.gui.widgets.paged_list import FIRST_IDS, ListRow
 from steward.gui.widgets.text import Label
 from steward.gui.widgets.timers import timer
 from steward.model.entities import Status
@@ -26,7 +26,7 @@ _ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason", "source": 
 _LOOK_AHEAD_MS = 100
 
 
-class ReviewScreen(DeskScreen):
+class ReviewScreen(ComparisonScreen):
     title = "Review"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -57,7 +57,7 @@ class ReviewScreen(DeskScreen):
         self.order.chosen.connect(self.list.setFocus)
         self.list.moved.connect(self._show_selected)
         self.list.entries.rowsInserted.connect(self._describe_queue)
-        self.desk.settled.connect(self._move_on)
+        self.comparison.settled.connect(self._move_on)
         self._look_ahead = timer(self, _LOOK_AHEAD_MS, self._prepare_next)
 
     def refresh(self) -> None:
@@ -95,7 +95,7 @@ class ReviewScreen(DeskScreen):
         self._is_checking, self._go_to = checking, ()
         self._drop_filters()
 
-    def place(self) -> tuple[bool, int]:
+    def selection(self) -> tuple[bool, int]:
         """Whether the spot check is showing, and the item that is selected or about to be, or 0."""
         return self._is_checking, next(iter(self._go_to or self.list.selected_ids()), 0)
 
@@ -149,9 +149,9 @@ class ReviewScreen(DeskScreen):
 
     def _in_place(self) -> list[int]:
         """The item on the desk, under whichever id it has now; or else those after it."""
-        if self.desk.view is None:
+        if self.comparison.view is None:
             return []
-        now = [each.entity.item for each in self.workspace.entities.remaining([self.desk.view.records[0].id])]
+        now = [each.entity.item for each in self.workspace.entities.remaining([self.comparison.view.records[0].id])]
         return [*self.list.selected_ids(), *filter(None, now), *self._following()]
 
     def _following(self) -> list[int]:
@@ -163,7 +163,7 @@ class ReviewScreen(DeskScreen):
         if self.isVisible() and not self.backend.writing and (following := self._following()):
             with suppress(Exception):
                 if view := self.workspace.browse.review_item(following[0]):
-                    self.desk.prepare_for(view)
+                    self.comparison.prepare_for(view)
 
     def _move_on(self) -> None:
         self._go_to = self._following()
@@ -181,10 +181,10 @@ class ReviewScreen(DeskScreen):
         self._drop_filters()
         self._start_over()
 
-    def _entries(self, items: Sequence[int]) -> dict[int, Entry]:
+    def _entries(self, items: Sequence[int]) -> dict[int, ListRow]:
         rules = self.workspace.rules()
         return {
-            key: Entry(
+            key: ListRow(
                 each.label,
                 likelihood(each.item, rules),
                 f"{'Later' if each.item.postponed else counted(each.item.records, 'record')} · {each.item.reason}",
@@ -195,9 +195,9 @@ class ReviewScreen(DeskScreen):
     def _show_selected(self) -> None:
         selected = self.list.selected_ids()
         if selected and self._is_checking:
-            self.show_on_desk(self.workspace.browse.cluster(selected), Purpose.SPOT_CHECK)
+            self.show_comparison(self.workspace.browse.cluster(selected), Purpose.SPOT_CHECK)
         elif selected and (view := self.workspace.browse.review_item(selected[0])):
-            self.show_on_desk(view, Purpose.REVIEW)
+            self.show_comparison(view, Purpose.REVIEW)
             self._look_ahead.start()
         elif self.list.ids:
             self.show_empty("Choose an item", "Select one in the list to see its records side by side.")

@@ -9,7 +9,7 @@ from steward.gui.widgets.controls import Number, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import column, form
-from steward.gui.widgets.paged_list import Entry
+from steward.gui.widgets.paged_list import ListRow
 from steward.gui.widgets.text import Label
 from steward.support.wording import counted
 
@@ -31,9 +31,9 @@ class SpotCheckPanel(QWidget):
         self.summary.setText(check.summary)
         return list(dict.fromkeys(members[0] for members in check.open))
 
-    def entries(self, records: Sequence[int]) -> dict[int, Entry]:
+    def entries(self, records: Sequence[int]) -> dict[int, ListRow]:
         return {
-            each.entity.id: Entry(each.label, "", f"{counted(len(each.records), 'record')} · {each.id}")
+            each.entity.id: ListRow(each.label, "", f"{counted(len(each.records), 'record')} · {each.id}")
             for each in self._backend.workspace.entities.remaining(records)
         }
 

@@ -4,15 +4,15 @@ from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.rules.golden.best_record import BestRecordTab
-from steward.gui.screens.rules.golden.draft import Draft
-from steward.gui.screens.rules.golden.policies import Policies
-from steward.gui.screens.rules.golden.refresh import Upkeep
-from steward.gui.screens.rules.golden.source_of_truth import SourceOfTruth
+from steward.gui.screens.rules.golden.draft import RulesDraft
+from steward.gui.screens.rules.golden.policies import PoliciesTab
+from steward.gui.screens.rules.golden.refresh import RefreshTab
+from steward.gui.screens.rules.golden.source_of_truth import SourceOfTruthTab
 from steward.gui.screens.rules.golden.survivorship import SurvivorshipTab
-from steward.gui.screens.rules.matching.cascade import Cascade
-from steward.gui.screens.rules.matching.scope import Scope
-from steward.gui.screens.rules.matching.shared_values import SharedValues
-from steward.gui.screens.rules.matching.thresholds import Thresholds
+from steward.gui.screens.rules.matching.cascade import CascadeTab
+from steward.gui.screens.rules.matching.scope import ScopeTab
+from steward.gui.screens.rules.matching.shared_values import SharedValuesTab
+from steward.gui.screens.rules.matching.thresholds import ThresholdsTab
 from steward.gui.screens.rules.preview import PreviewDialog
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
@@ -36,12 +36,12 @@ class RulesScreen(Screen):
         super().__init__(backend, routes)
         self._saved: Rules | None = None
         self._is_match_due = False
-        self.draft = draft = Draft(backend, self)
+        self.draft = draft = RulesDraft(backend, self)
         """The matching forms keep their own state. The draft has everything else, and what they do not show."""
-        self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruth(draft)
-        self.best_record, self.policies, self.upkeep = BestRecordTab(draft), Policies(draft), Upkeep(draft)
-        self.cascade, self.scope, self.shared_values = Cascade(), Scope(), SharedValues(backend)
-        self.thresholds = Thresholds(backend)
+        self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruthTab(draft)
+        self.best_record, self.policies, self.refreshing = BestRecordTab(draft), PoliciesTab(draft), RefreshTab(draft)
+        self.cascade, self.scope, self.shared_values = CascadeTab(), ScopeTab(), SharedValuesTab(backend)
+        self.thresholds = ThresholdsTab(backend)
         self.tabs, self._state = QTabWidget(), ElidedLabel(role="muted")
         self.tabs.tabBar().setAccessibleName("Parts of the rules")
         for tab, name in (
@@ -53,7 +53,7 @@ class RulesScreen(Screen):
             (self.source_of_truth, "Source of truth"),
             (self.best_record, "Best record"),
             (self.policies, "Merge policies"),
-            (self.upkeep, "Refresh and re-import"),
+            (self.refreshing, "Refresh and re-import"),
         ):
             self.tabs.addTab(tab, name)
         self.apply, self.discard = (
@@ -70,7 +70,7 @@ class RulesScreen(Screen):
         self.scope.changed.connect(self._follow_draft)
         draft.changed.connect(self._follow_draft)
         self.policies.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.survivorship))
-        self.starts_at = self.tabs.tabBar()
+        self.first_focus = self.tabs.tabBar()
 
     @property
     def has_changes(self) -> bool:

@@ -14,7 +14,7 @@ from steward.workspace.planning import ImportPlan, Likeness, cautions, findings,
 
 
 @dataclass
-class Draft:
+class FileDraft:
     path: Path
     source: str
     encoding: str | None = None

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.screens.sources.draft import Draft
-from steward.gui.shared.consent_values import ValuesTable, held_for_answers
+from steward.gui.screens.sources.draft import FileDraft
+from steward.gui.shared.consent_values import ConsentValuesTable, describe_unknown_values
 from steward.gui.shared.reading_options import ENCODINGS, phone_countries
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
@@ -27,7 +27,7 @@ _MOST_VALUES_IN_VIEW = 5
 class FileForm(QWidget):
     reread_needed = Signal()
 
-    def __init__(self, draft: Draft, known: Sequence[Source]) -> None:
+    def __init__(self, draft: FileDraft, known: Sequence[Source]) -> None:
         super().__init__()
         self.draft, self._known = draft, known
         self.source = Choice("Source name", ((each.name, each.name) for each in known))
@@ -44,7 +44,7 @@ class FileForm(QWidget):
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
         self.columns = TextTable("Columns", ["Column in the file", "Sample values", "Import as"], stretch=1)
         self.targets: dict[str, Choice] = {}
-        self.values, self._unknown = ValuesTable(), Label(role="caution", wrap=True)
+        self.values, self._unknown = ConsentValuesTable(), Label(role="caution", wrap=True)
         self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)
         self.notes, self.problem = advice(), Label(role="danger", wrap=True)
         self.set_aside = Label(role="caution", wrap=True)
@@ -135,13 +135,13 @@ class FileForm(QWidget):
         self.values.show_columns(columns)
         self.values.fit_height(_MOST_VALUES_IN_VIEW)
         self._values_card.setVisible(bool(columns))
-        self._unknown.say(held_for_answers(columns))
+        self._unknown.say(describe_unknown_values(columns))
 
     def _take_meanings(self) -> None:
         assert self.draft.plan is not None
         for cell, meaning in self.values.answers.items():
             self.draft.plan.give_meaning(cell.column, cell.value, meaning)
-        self._unknown.say(held_for_answers(self.draft.consent()))
+        self._unknown.say(describe_unknown_values(self.draft.consent()))
 
     def _show_effects(self, plan: ImportPlan) -> None:
         for header, choice in self.targets.items():

@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
-from steward.gui.screens.sources.draft import Draft
+from steward.gui.screens.sources.draft import FileDraft
 from steward.gui.screens.sources.file_form import FileForm
 from steward.gui.screens.sources.questions import ask_about, ask_about_phones
 from steward.gui.widgets import pickers
@@ -60,21 +60,21 @@ class ImportPage(Page):
         self.setLayout(column(head, (self.tabs, 1), self.problem, foot, spacing=10, margins=PAGE_MARGINS))
         new_workspace.setVisible(self._is_new)
         self.problem.hide()
-        self.starts_at = self.tabs.tabBar()
+        self.first_focus = self.tabs.tabBar()
 
     def add_files(self, files: Sequence[Path]) -> None:
         drafts = [form.draft for form in self.forms]
         for file in map(whole_table, files):
             if all(file.resolve() != draft.path.resolve() for draft in drafts):
                 source = _unused(file.stem, {draft.source for draft in drafts})
-                drafts.append(Draft(file, source, earlier_answers=self._answers))
+                drafts.append(FileDraft(file, source, earlier_answers=self._answers))
         self._read(drafts[len(self.forms) :], None)
 
     def save_as(self, path: Path) -> None:
         self._path = path
         self._show_state()
 
-    def _read(self, drafts: list[Draft], into: FileForm | None) -> None:
+    def _read(self, drafts: list[FileDraft], into: FileForm | None) -> None:
         """The thread works on copies, since a cancelled read runs on for a while."""
         kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
         compared_with = self._path if known else None
@@ -110,7 +110,7 @@ class ImportPage(Page):
         self.setEnabled(False)
         self._backend.read_files("Reading files", work, show, give_up)
 
-    def _add_forms(self, drafts: list[Draft]) -> None:
+    def _add_forms(self, drafts: list[FileDraft]) -> None:
         first = len(self.forms)
         for draft in drafts:
             form = FileForm(draft, self._known)

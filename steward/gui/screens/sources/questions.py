@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from steward.fields.dates import ORDERS, parse_date
-from steward.gui.screens.sources.draft import Draft
+from steward.gui.screens.sources.draft import FileDraft
 from steward.gui.shared.reading_options import phone_countries
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
@@ -23,7 +23,7 @@ Then = Callable[[], object]
 
 
 def ask_about(
-    parent: QWidget, error: StewardError, drafts: list[Draft], show: Callable[[int], object], then: Then
+    parent: QWidget, error: StewardError, drafts: list[FileDraft], show: Callable[[int], object], then: Then
 ) -> bool:
     """If the refusal is a question, `show` its draft by position and ask. `then` follows once that has the answer."""
     if not isinstance(error, ChangedColumnsError | LargeRetirementError | UnclearDatesError):
@@ -54,7 +54,7 @@ def ask_about_phones(parent: QWidget, plan: ImportPlan, then: Then) -> None:
     _ask_for_a_choice(dialog, unclear, choice, effect, answer)
 
 
-def _ask_about_columns(parent: QWidget, error: ChangedColumnsError, draft: Draft, then: Then) -> None:
+def _ask_about_columns(parent: QWidget, error: ChangedColumnsError, draft: FileDraft, then: Then) -> None:
     plan, dialog = error.plan, Dialog(parent, "The columns have changed", "Import")
     choices = {}
     for missing in error.missing:

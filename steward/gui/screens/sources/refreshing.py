@@ -61,7 +61,7 @@ def _refresh(screen: Screen, secrets: dict[str, str], done: Done, may_retire_man
             return False
         dialog = Dialog(screen, "Retire so many records?", "Retire them")
         dialog.lay_out(Label(str(error), wrap=True), advice("The table may be half loaded."))
-        dialog.ask_warily(lambda: _refresh(screen, secrets, done, True))
+        dialog.ask_cautiously(lambda: _refresh(screen, secrets, done, True))
         return True
 
     screen.backend.write(

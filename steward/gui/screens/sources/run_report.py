@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.shared.consent_values import held_for_answers
+from steward.gui.shared.consent_values import describe_unknown_values
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
@@ -37,7 +37,7 @@ class RunReport(QFrame):
         parts: list[Part] = [Label("What just happened", "heading")]
         for report in imports:
             parts.append(Label(f"{report.summary} {report.invalid_values}".strip(), wrap=True))
-        if unknown := held_for_answers([column for report in imports for column in report.consent]):
+        if unknown := describe_unknown_values([column for report in imports for column in report.consent]):
             parts.append(
                 row((Label(unknown, "caution", wrap=True), 1), button("Answer now", self._routes.consent.emit))
             )

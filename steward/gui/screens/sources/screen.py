@@ -55,7 +55,7 @@ class SourcesScreen(Screen):
         below = row((self.report, 1), (card(scrolled(self._details), margins=14), 1), spacing=10)
         self.setLayout(column(head, (card(self.table, margins=4), 2), (below, 3), spacing=10, margins=PAGE_MARGINS))
         self.table.itemSelectionChanged.connect(self._show_details)
-        self.starts_at = self.table
+        self.first_focus = self.table
 
     def refresh(self) -> None:
         selected = max(self.table.currentRow(), 0)

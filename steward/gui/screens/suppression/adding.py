@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QPlainTextEdit
 
 from steward.gui.screens.suppression.list_preview import ListPreview
-from steward.gui.shared.entry_dialog import TermsDialog
+from steward.gui.shared.entry_dialog import EntryDialog
 from steward.gui.shared.reading_options import ENCODINGS, countries
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import Choice, TextBox
@@ -23,7 +23,7 @@ Adding = Callable[[Workspace, EntryOptions, bool, Progress], ListReport]
 
 
 def load_list(screen: Screen, path: Path) -> None:
-    dialog = TermsDialog(screen, "Load a suppression list", "Preview", screen.workspace.lists.sizes(), is_file=True)
+    dialog = EntryDialog(screen, "Load a suppression list", "Preview", screen.workspace.lists.sizes(), is_file=True)
     encoding = Choice("Text encoding", [(None, "Tell from the file"), *ENCODINGS.items()])
     usual = usual_region(screen.workspace.sources())
     region, sheet = Choice("Country of phone numbers", countries(), usual), Choice("Sheet")
@@ -33,10 +33,10 @@ def load_list(screen: Screen, path: Path) -> None:
     def preview() -> None:
         how = {"encoding": encoding.value, "region": region.value, "sheet": sheet.value}
 
-        def work(workspace: Workspace, terms: EntryOptions, confirmed: bool, progress: Progress) -> ListReport:
-            return workspace.lists.add_file(path, terms, confirmed=confirmed, progress=progress, **how)
+        def work(workspace: Workspace, options: EntryOptions, confirmed: bool, progress: Progress) -> ListReport:
+            return workspace.lists.add_file(path, options, confirmed=confirmed, progress=progress, **how)
 
-        shown = ListPreview(screen, path, dialog.terms(), how, go_back)
+        shown = ListPreview(screen, path, dialog.options(), how, go_back)
         shown.rejected.connect(dialog.open)
         shown.ask(lambda: _add(screen, dialog, work))
         shown.refresh()
@@ -72,19 +72,21 @@ def add_value(screen: Screen) -> None:
 def _ask_for_values(
     screen: Screen, title: str, about: str, box: TextBox | QPlainTextEdit, typed: Callable[[], str]
 ) -> None:
-    dialog = TermsDialog(screen, title, "Suppress", screen.workspace.lists.sizes())
+    dialog = EntryDialog(screen, title, "Suppress", screen.workspace.lists.sizes())
 
     def add() -> None:
         text = typed()
-        _add(screen, dialog, lambda workspace, terms, sure, _: workspace.lists.add_text(text, terms, confirmed=sure))
+        _add(
+            screen, dialog, lambda workspace, options, sure, _: workspace.lists.add_text(text, options, confirmed=sure)
+        )
 
     box.textChanged.connect(dialog.follow_input)
     dialog.ask_about(advice(about), box, is_named=lambda: typed().strip(), then=add)
     box.setFocus()
 
 
-def _add(screen: Screen, dialog: TermsDialog, work: Adding, confirmed: bool = False) -> None:
-    terms = dialog.terms()
+def _add(screen: Screen, dialog: EntryDialog, work: Adding, confirmed: bool = False) -> None:
+    options = dialog.options()
 
     def done(report: ListReport) -> None:
         dialog.deleteLater()
@@ -98,9 +100,9 @@ def _add(screen: Screen, dialog: TermsDialog, work: Adding, confirmed: bool = Fa
         question = Dialog(screen, "Block a free-mail domain?", "Block everyone there")
         question.lay_out(Label(str(error), wrap=True))
         question.rejected.connect(dialog.open)
-        question.ask_warily(lambda: _add(screen, dialog, work, confirmed=True))
+        question.ask_cautiously(lambda: _add(screen, dialog, work, confirmed=True))
         return True
 
     screen.backend.write(
-        "Adding to the lists", lambda workspace, progress: work(workspace, terms, confirmed, progress), done, refused
+        "Adding to the lists", lambda workspace, progress: work(workspace, options, confirmed, progress), done, refused
     )

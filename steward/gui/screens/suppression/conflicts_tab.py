@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.shared.export_previewing import preview_of
-from steward.gui.shared.export_rows import RowsModel
+from steward.gui.shared.export_rows import ExportRowsModel
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, card, column, row
@@ -18,7 +18,7 @@ _EXPORT = "consent-conflicts"
 class ConflictsTab(QWidget):
     def __init__(self, screen: Screen) -> None:
         super().__init__()
-        self._backend, self.model, routes = screen.backend, RowsModel(self), screen.routes
+        self._backend, self.model, routes = screen.backend, ExportRowsModel(self), screen.routes
         self.table, self._none = table_of(self.model, "Contradicted opt-outs"), Label(role="info", wrap=True)
         self.table.horizontalHeader().setStretchLastSection(True)
         person = button("Open under Records", lambda: routes.records.emit([anchor_of(self._selected("entity_id"))]))

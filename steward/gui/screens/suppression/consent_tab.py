@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from steward.fields.consent import Meaning
 from steward.gui.screens.suppression.misread import offer_review
-from steward.gui.shared.consent_values import MEANINGS, ValuesTable, held_for_answers
+from steward.gui.shared.consent_values import MEANINGS, ConsentValuesTable, describe_unknown_values
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
@@ -26,7 +26,7 @@ class ConsentTab(QWidget):
     def __init__(self, screen: Screen) -> None:
         super().__init__()
         self._screen, self._columns, self._misread = screen, list[ColumnValues](), list[Entry]()
-        self.table, self._about = ValuesTable(with_sources=True), advice(_ABOUT)
+        self.table, self._about = ConsentValuesTable(with_sources=True), advice(_ABOUT)
         self._unknown, self._about_misread = Label(role="caution", wrap=True), Label(role="info", wrap=True)
         review = button("Review them…", lambda: offer_review(screen, self._misread))
         self._misread_row = framed(row((self._about_misread, 1), review))
@@ -49,7 +49,7 @@ class ConsentTab(QWidget):
         self._columns, self._misread = found
         self.table.show_columns(self._columns)
         self._about.setText(_ABOUT if self._columns else _NONE)
-        self._unknown.say(held_for_answers(self._columns))
+        self._unknown.say(describe_unknown_values(self._columns))
         self.answer_rest.setVisible(any(len(each.unknown) > 1 for each in self._columns))
         entries = counted(len(self._misread), "permanent entry", "permanent entries")
         self._about_misread.setText(f"{entries} came from cells that are now read another way. None has been lifted.")

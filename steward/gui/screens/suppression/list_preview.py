@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from steward.gui.shared.consent_values import held_for_answers
+from steward.gui.shared.consent_values import describe_unknown_values
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
@@ -39,13 +39,13 @@ class ListPreview(Dialog):
         self,
         screen: Screen,
         path: Path,
-        terms: EntryOptions,
+        options: EntryOptions,
         how: dict[str, Any],
         back: Callable[[StewardError], object],
     ) -> None:
         """`how` holds the options of reading, and gains the steward's answers. `back` gets a refusal of her terms."""
         super().__init__(screen, "Load this list?", "Load")
-        self._screen, self._path, self._terms, self.how, self._back = screen, path, terms, how, back
+        self._screen, self._path, self._options, self.how, self._back = screen, path, options, how, back
         self._question, self.rows = Label(role="caution", wrap=True), Choice("Which rows to list")
         self._outcome, self._notes = Label(role="info", wrap=True), Label(role="caution", wrap=True)
         self.columns = TextTable("Columns", ("Column in the file", "Read as"), stretch=0)
@@ -59,12 +59,12 @@ class ListPreview(Dialog):
         self.rejected.connect(screen.backend.stop_reading)
 
     def refresh(self) -> None:
-        path, terms, how = self._path, self._terms, dict(self.how)
+        path, options, how = self._path, self._options, dict(self.how)
         self.confirm.setEnabled(False)
         self._outcome.say("Reading the list…")
         self._screen.backend.read_in_steps(
             "Reading the list",
-            lambda workspace, progress: workspace.lists.preview_file(path, terms, progress=progress, **how),
+            lambda workspace, progress: workspace.lists.preview_file(path, options, progress=progress, **how),
             self._show,
             self._refused,
         )
@@ -75,7 +75,7 @@ class ListPreview(Dialog):
             f"{report.summary}\nNewly covered: {report.newly_covered:,} of the {plural} in this workspace."
         )
         notes = [note for note in report.notes if "not understood" not in note]
-        waiting = held_for_answers(report.consent) if len(notes) < len(report.notes) else ""
+        waiting = describe_unknown_values(report.consent) if len(notes) < len(report.notes) else ""
         self._notes.say("\n".join(shortened(note, 260) for note in (*notes, waiting) if note))
         self._show_columns(report.mapping)
         self.confirm.setEnabled(bool(report.added or report.already_listed or report.left_out))

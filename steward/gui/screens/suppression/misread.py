@@ -60,5 +60,5 @@ def offer_review(screen: Screen, entries: Sequence[Entry]) -> None:
     table.selectRow(0)
     parts = Label(_ABOUT, wrap=True), card(table, margins=4), row(keep, STRETCH), reason, advice(_AFTERWARDS)
     dialog.lay_out(*parts, width=820)
-    dialog.ask_warily(lift)
+    dialog.ask_cautiously(lift)
     reason.setFocus()

@@ -8,7 +8,7 @@ from steward.gui.widgets.text import Label, advice, first_lines
 from steward.support.wording import counted
 
 _NAMED = 5
-_GRAVE = (
+_PERMANENT_WARNING = (
     "An unsubscribe, complaint, bounce or do-not-call is meant to last. Once it is lifted, someone who refused may be "
     "contacted again. Go on only if it was a mistake, or you hold their documented new consent."
 )
@@ -26,7 +26,7 @@ def offer_removal(screen: Screen, ids: list[int]) -> None:
     else:
         dialog, reason = Dialog(screen, f"Remove {what}?", "Remove"), TextBox("Reason", "Reason (required)")
     lines = [described(each) for each in sorted(entries, key=lambda each: not each.is_permanent)]
-    warning = [Label(_GRAVE, "danger", wrap=True)] if permanent else []
+    warning = [Label(_PERMANENT_WARNING, "danger", wrap=True)] if permanent else []
     dialog.lay_out(*warning, Label(first_lines(lines, _NAMED), wrap=True), reason, advice(_AFTERWARDS), width=600)
     dialog.require(reason)
 
@@ -34,5 +34,5 @@ def offer_removal(screen: Screen, ids: list[int]) -> None:
         why = reason.text()
         screen.backend.decide(lambda workspace: workspace.lists.remove([each.id for each in entries], why))
 
-    (dialog.ask_warily if permanent else dialog.ask)(remove)
+    (dialog.ask_cautiously if permanent else dialog.ask)(remove)
     reason.setFocus()

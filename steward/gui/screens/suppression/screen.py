@@ -38,12 +38,12 @@ class SuppressionScreen(Screen):
         )
         self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
         self.tabs.currentChanged.connect(self.refresh)
-        self.starts_at = self.lists.table
+        self.first_focus = self.lists.table
 
     def refresh(self) -> None:
         tab = self.tabs.currentWidget()
         assert isinstance(tab, ListsTab | ConsentTab | ConflictsTab)
-        self.starts_at = tab.table
+        self.first_focus = tab.table
         tab.refresh()
 
     def search_box(self) -> QWidget:

@@ -6,9 +6,9 @@ from typing import Any
 
 from steward.fields.consent import Meaning
 from steward.gui.shared.campaign_options import CampaignOptions
-from steward.gui.shared.consent_values import ValuesTable
+from steward.gui.shared.consent_values import ConsentValuesTable
 from steward.gui.shared.export_saving import FORMATS
-from steward.gui.shared.row_counts import Ledger
+from steward.gui.shared.row_counts import RowCounts
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
@@ -44,8 +44,8 @@ def _screen(screen: Screen, path: Path, campaign: dict[str, Any]) -> None:
 
     def done(report: ScreenReport) -> None:
         screen.backend.said.emit(report.summary, 0)
-        ledger = Ledger()
-        ledger.show_sum(report.read, "Rows read", report.removed, report.kept, "Rows kept")
+        counts = RowCounts()
+        counts.show_sum(report.read, "Rows read", report.removed, report.kept, "Rows kept")
         blanked = f"Blanked {counted(report.cells_blanked, 'cell')} with a blocked number or address."
         files = f"The kept rows are in {kept.name}. The removed rows, with their reasons, are in {removed.name}."
         notes = [Label(note, "caution", wrap=True) for note in (*[blanked] * bool(report.cells_blanked), *report.notes)]
@@ -56,7 +56,7 @@ def _screen(screen: Screen, path: Path, campaign: dict[str, Any]) -> None:
             _ask_for_meanings(screen, report, run)
 
         link = [row(button("Say what the file's consent values mean…", ask, "link"), STRETCH)] if report.consent else []
-        dialog.lay_out(Label(files, wrap=True), card(ledger), *notes, *link, width=520)
+        dialog.lay_out(Label(files, wrap=True), card(counts), *notes, *link, width=520)
         dialog.open()
 
     def run(answers: Answers) -> None:
@@ -72,7 +72,7 @@ def _screen(screen: Screen, path: Path, campaign: dict[str, Any]) -> None:
 
 
 def _ask_for_meanings(screen: Screen, report: ScreenReport, then: Callable[[Answers], None]) -> None:
-    dialog, table = Dialog(screen, "What do these values mean?", "Screen again"), ValuesTable()
+    dialog, table = Dialog(screen, "What do these values mean?", "Screen again"), ConsentValuesTable()
     table.show_columns(report.consent)
     table.fit_height(9)
     remembered = advice("The answers are remembered for every file that you screen or load as a list.")

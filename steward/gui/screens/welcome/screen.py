@@ -45,7 +45,7 @@ class WelcomeScreen(Page):
         page = framed(column(head, drop, row((resume, 1), (sample, 1), spacing=14), spacing=18))
         page.setFixedWidth(720)
         self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
-        self.starts_at = self.choose
+        self.first_focus = self.choose
 
     def show_recent(self, paths: list[Path]) -> None:
         rows: list[Part] = []

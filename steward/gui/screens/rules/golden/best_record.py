@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.screens.rules.golden.draft import Draft, DraftTab, PolicyChoice, with_entry
+from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, with_entry
 from steward.gui.screens.rules.golden.ordered_list import OrderedList
 from steward.gui.screens.rules.golden.value_picker import ValuePicker
 from steward.gui.widgets.controls import Choice, Number, button
@@ -25,7 +25,7 @@ _MOST_POINTS = 1_000_000
 
 
 class BestRecordTab(DraftTab):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self._scored: list[tuple[str, str]] = []
         self.order = OrderedList[Criterion]("Criteria, in order", self._described, self._take_order, fewest=1)
@@ -100,7 +100,7 @@ class BestRecordTab(DraftTab):
 
 
 class ValueOrderDialog(Dialog):
-    def __init__(self, parent: QWidget, draft: Draft) -> None:
+    def __init__(self, parent: QWidget, draft: RulesDraft) -> None:
         super().__init__(parent, "Order records by a column", "Use this order")
         self.picker = ValuePicker(draft)
         self.picker.show_columns(None)

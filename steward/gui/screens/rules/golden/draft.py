@@ -37,7 +37,7 @@ class Target(NamedTuple):
         return Target(self.type) if self.field else Target() if self.type else None
 
 
-class Draft(QObject):
+class RulesDraft(QObject):
     changed = Signal()
 
     def __init__(self, backend: Backend, parent: QObject) -> None:
@@ -151,7 +151,7 @@ class Draft(QObject):
 class DraftTab(QWidget):
     """A form that writes each change to the draft, and then shows the draft again."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__()
         self.draft = draft
         draft.changed.connect(self.show_draft)
@@ -163,7 +163,7 @@ class DraftTab(QWidget):
 class PolicyChoice(Choice):
     """Whose rules a tab edits."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__("Whose rules to edit")
         self._draft = draft
         self.setFixedWidth(250)

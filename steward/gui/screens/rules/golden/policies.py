@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
-from steward.gui.screens.rules.golden.draft import Draft, DraftTab, with_entry
+from steward.gui.screens.rules.golden.draft import DraftTab, RulesDraft, with_entry
 from steward.gui.screens.rules.golden.survivorship import described
 from steward.gui.widgets.controls import button, check_box
 from steward.gui.widgets.dialogs import ask_for_text
@@ -21,10 +21,10 @@ _PURPOSE = (
 )
 
 
-class Policies(DraftTab):
+class PoliciesTab(DraftTab):
     rules_wanted = Signal()
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.sources: dict[str, QCheckBox] = {}
         self._offered: dict[str, str] = {}

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from steward.gui.screens.rules.golden.draft import Draft, DraftTab, with_entry
+from steward.gui.screens.rules.golden.draft import DraftTab, RulesDraft, with_entry
 from steward.gui.widgets.controls import Choice, check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, form, refill, row, scrolled
 from steward.gui.widgets.text import Label, advice, one_line, shortened
@@ -16,8 +16,8 @@ _CADENCES = {
 }
 
 
-class Upkeep(DraftTab):
-    def __init__(self, draft: Draft) -> None:
+class RefreshTab(DraftTab):
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.cadences: dict[str, Choice] = {}
         self._fields, noun = column(margins=(0, 0, 8, 0)), draft.backend.workspace.kind.name

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QAbstractItemView
 
-from steward.gui.screens.rules.golden.draft import Draft, DraftTab, PolicyChoice, Target, with_entry
+from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, Target, with_entry
 from steward.gui.screens.rules.golden.survivorship import RULES
 from steward.gui.screens.rules.golden.target_table import TargetTable
 from steward.gui.widgets.controls import Choice, KeyButton, action
@@ -18,8 +18,8 @@ _ADVICE = (
 )
 
 
-class SourceOfTruth(DraftTab):
-    def __init__(self, draft: Draft) -> None:
+class SourceOfTruthTab(DraftTab):
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.table, self.column = TargetTable("Source of truth", draft), Choice("Column whose values are sources")
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)

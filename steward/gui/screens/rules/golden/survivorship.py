@@ -1,6 +1,6 @@
 """Which value survives: for all fields, for a type, or for one field."""
 
-from steward.gui.screens.rules.golden.draft import Draft, DraftTab, PolicyChoice, Target
+from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, Target
 from steward.gui.screens.rules.golden.target_table import TargetTable
 from steward.gui.widgets.controls import Choice, button, check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row
@@ -29,7 +29,7 @@ _ALWAYS = (
 
 
 class SurvivorshipTab(DraftTab):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.table = TargetTable("Fields and their rules", draft)
         self.rule = Choice("Which value wins", ((name, title) for name, (title, _) in RULES.items()))

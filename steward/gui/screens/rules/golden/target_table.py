@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from steward.gui.screens.rules.golden.draft import Draft, Target
+from steward.gui.screens.rules.golden.draft import RulesDraft, Target
 from steward.gui.theme import font_like
 from steward.gui.widgets.tables import TextTable
 
 
 class TargetTable(TextTable):
-    def __init__(self, name: str, draft: Draft) -> None:
+    def __init__(self, name: str, draft: RulesDraft) -> None:
         super().__init__(name)
         self._draft = draft
         self.targets = [Target()]

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from steward.gui.screens.rules.golden.draft import Draft
+from steward.gui.screens.rules.golden.draft import RulesDraft
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.layouts import row
 
 
 class ValuePicker(QWidget):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: RulesDraft) -> None:
         super().__init__()
         self._draft = draft
         self.column, self.value = Choice("Column"), Choice("Value")

@@ -16,7 +16,7 @@ from steward.rules import ConditionsStep, LearnedStep, Rules, WeightedStep, pres
 _STEP_TYPES = {"conditions": "Conditions on fields", "weighted": "Weighted average", "learned": "Learned model"}
 
 
-class Cascade(QWidget):
+class CascadeTab(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:

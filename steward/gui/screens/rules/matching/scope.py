@@ -10,7 +10,7 @@ from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.rules import Matching
 
 
-class Scope(QWidget):
+class ScopeTab(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:

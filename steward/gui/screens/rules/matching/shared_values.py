@@ -15,7 +15,7 @@ from steward.workspace.ruleset import RulesPreview, SharedValue
 _MOST_SHOWN = 300
 
 
-class SharedValues(QWidget):
+class SharedValuesTab(QWidget):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend = backend

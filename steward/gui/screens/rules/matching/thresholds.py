@@ -22,7 +22,7 @@ _EXAMPLES_EACH_SIDE = 2
 _RETRY_MS = 50
 
 
-class Thresholds(QStackedWidget):
+class ThresholdsTab(QStackedWidget):
     changed = Signal(float, float)
     """The review threshold and the merge threshold."""
 

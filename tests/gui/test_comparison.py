@@ -27,7 +27,7 @@ def test_differences(text: str, reference: str, marked: list[str]) -> None:
 
 def test_differences_are_marked_the_survivor_is_bold_and_the_rest_is_folded(reviewer: User) -> None:
     reviewer.find("brisco")
-    model = reviewer.desk.grid.model
+    model = reviewer.comparison.grid.model
     spoken = {
         row.field.name: [cell.spoken for cell in cells[:2]] for row, cells in zip(model.rows, model.cells, strict=True)
     }
@@ -50,29 +50,29 @@ def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user:
         workspace.match()
     user.open(user.folder / "wide.steward")
     user.press("Ctrl+3", "V", "Ctrl+End")
-    records, golden = user.desk.grid.records, user.desk.grid.golden
+    records, golden = user.comparison.grid.records, user.comparison.grid.golden
     last = records.currentIndex()
     assert (last.row(), last.column()) == (41, 29)
     assert golden.viewport().rect().contains(golden.visualRect(last.siblingAtColumn(30)).center())
     assert golden.rowViewportPosition(41) == records.verticalHeader().sectionViewportPosition(41)
-    names = {user.desk.grid.model.headerData(row, Qt.Orientation.Vertical) for row in range(42)}
+    names = {user.comparison.grid.model.headerData(row, Qt.Orientation.Vertical) for row in range(42)}
     assert len(names) == 42
     assert "Scroll for all 30 records" in user.sees()
 
 
 def test_the_desk_and_the_queue_call_an_item_by_the_same_name(reviewer: User) -> None:
-    queue = reviewer.bench.review.list
+    queue = reviewer.page.review.list
     for position in range(len(queue.ids)):
-        assert reviewer.desk.title.text() == queue.entries.entry(position).title
+        assert reviewer.comparison.title.text() == queue.entries.entry(position).title
         reviewer.press("Down")
 
 
 def test_a_lone_record_gets_the_room_of_the_breakdown(reviewer: User) -> None:
     reviewer.press("Ctrl+3")
     reviewer.find("voss")
-    beside_a_breakdown = reviewer.desk.grid.height()
+    beside_a_breakdown = reviewer.comparison.grid.height()
     reviewer.find("roth")
-    assert reviewer.desk.grid.height() > beside_a_breakdown + 40
+    assert reviewer.comparison.grid.height() > beside_a_breakdown + 40
 
 
 def test_the_origins_spell_out_consent(reviewer: User) -> None:
