@@ -1,36 +1,33 @@
 """The File menu's backup and restore, and what the window does when its file is damaged or taken away."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QWidget
 
+from steward.gui.backend import Backend
 from steward.gui.backups.automatic import AutomaticBackups
 from steward.gui.backups.restore_dialog import RestoreDialog, tell_restored
 from steward.gui.widgets import pickers
-from steward.gui.widgets.dialogs import confirm, tell
-from steward.gui.widgets.timers import timer
+from steward.gui.widgets.dialogs import confirm
 from steward.support.errors import StewardError
 from steward.workspace.backups import Backup, Restoration, read_backup, restore
 
-if TYPE_CHECKING:
-    from steward.gui.window.main_window import MainWindow
-
-_LOOK_FOR_THE_FILE_MS = 1500
-
 
 class BackupCommands(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        backend: Backend,
+        open_workspace: Callable[[Path], None],
+        close_workspace: Callable[[], None],
+    ) -> None:
         super().__init__(window)
-        self._window, self._backend = window, window.backend
-        self.automatic = AutomaticBackups(window.backend, self)
-        self.automatic.found_damage.connect(
-            lambda message: self.offer_restore_of_damaged(self._backend.workspace.path, message)
-        )
-        timer(self, _LOOK_FOR_THE_FILE_MS, self.notice_lost_file, repeats=True).start()
+        self._window, self._backend, self._open, self._close = window, backend, open_workspace, close_workspace
+        self.automatic = AutomaticBackups(backend, self)
+        self.automatic.found_damage.connect(lambda why: self.offer_restore_of_damaged(backend.workspace.path, why))
 
     def back_up(self) -> None:
         suggested = self._backend.workspace.backups.new_path()
@@ -44,7 +41,7 @@ class BackupCommands(QObject):
     def offer_restore(self) -> None:
         """With no workspace open, the backup comes first, and then where to put it."""
         if self._backend.is_open:
-            self._window.unless_rules_would_be_lost(partial(self._choose_backup, self._backend.workspace.path))
+            self._choose_backup(self._backend.workspace.path)
         elif path := pickers.one_file(self._window, "Choose a backup", pickers.BACKUPS):
             self.offer_restore_from(path)
 
@@ -52,7 +49,7 @@ class BackupCommands(QObject):
         try:
             backup = read_backup(path)
         except StewardError as error:
-            self._window.show_failure(str(error))
+            self._backend.failed.emit(str(error))
             return
         origin = Path(backup.origin)
         suggested = origin if origin.is_absolute() and origin.parent.is_dir() else path.with_suffix(".steward")
@@ -63,37 +60,21 @@ class BackupCommands(QObject):
         choose = partial(self._choose_backup, workspace)
         confirm(self._window, "The workspace cannot be read", message, "Choose a backup…", choose)
 
-    def notice_lost_file(self) -> None:
-        if not self._backend.is_open or self._backend.writing or not self._backend.workspace.is_displaced:
-            return
-        window, path = self._window, self._backend.workspace.path
-        dialogs: Iterable[QDialog] = window.findChildren(QDialog)
-        for dialog in dialogs:
-            dialog.reject()
-        window.close_now()
-        if path.exists():
-            window.open_now(path)
-            window.status.say("The workspace's file was replaced, so it has been opened again.")
-        else:
-            message = f"{path.name} was moved or deleted. Open it from its new place, or restore a backup."
-            tell(window, "The workspace is no longer there", message)
-
     def _choose_backup(self, workspace: Path, chosen: Backup | None = None) -> None:
         RestoreDialog(self._window, workspace, chosen).ask_which(partial(self._restore, workspace))
 
     def _restore(self, workspace: Path, backup: Path) -> None:
         """Closed meanwhile, since a damaged file is replaced, and no screen may keep what is taken back."""
-        window = self._window
         was_open = self._backend.workspace.path if self._backend.is_open else None
 
         def done(restoration: Restoration) -> None:
-            window.open_now(workspace)
-            tell_restored(window, restoration)
+            self._open(workspace)
+            tell_restored(self._window, restoration)
 
         def refused(_: StewardError) -> bool:
             if was_open:
-                window.open_now(was_open)
+                self._open(was_open)
             return False
 
-        window.close_now()
+        self._close()
         self._backend.write_files("Restoring", partial(restore, workspace, backup), done, refused)

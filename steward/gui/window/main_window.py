@@ -1,12 +1,12 @@
 """The main window: it shows the welcome screen, an import, or an open workspace."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.backups.commands import BackupCommands
@@ -17,6 +17,7 @@ from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.text import one_line, workspace_name
+from steward.gui.widgets.timers import timer
 from steward.gui.window import view_state
 from steward.gui.window.held_keys import HeldKeys
 from steward.gui.window.menus import Menus
@@ -33,6 +34,7 @@ from steward.workspace.privacy import Erasure
 
 USUAL_SIZE = QSize(1366, 768)
 _ROOM_FOR_THE_FRAME = QSize(20, 60)
+_LOOK_FOR_THE_FILE_MS = 1500
 
 
 class MainWindow(QMainWindow):
@@ -48,16 +50,22 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(self._pages)
         self.setStatusBar(self.status)
-        self.backups = BackupCommands(self)
-        self.progress, self.menus = ProgressCard(self.backend, self), Menus(self)
+        self.backups = BackupCommands(self, self.backend, self._open_now, self._close_now)
+        self.progress, self.menus = ProgressCard(self.backend, self), Menus(self, self.backend, self.appearance)
         self._held_keys = HeldKeys(self)
+        timer(self, _LOOK_FOR_THE_FILE_MS, self._notice_lost_file, repeats=True).start()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.geometry()):
             self._take_usual_size()
-        self.welcome.files_wanted.connect(self.choose_files)
-        self.welcome.workspace_wanted.connect(self.choose_workspace)
-        self.welcome.sample_wanted.connect(self.try_sample)
-        self.welcome.recent_chosen.connect(self.open_workspace)
+        for part in (self.welcome, self.menus):
+            part.files_wanted.connect(self.choose_files)
+            part.workspace_wanted.connect(self.choose_workspace)
+            part.sample_wanted.connect(self.try_sample)
+            part.recent_chosen.connect(self.open_workspace)
+        self.menus.backup_wanted.connect(self.backups.back_up)
+        self.menus.restore_wanted.connect(lambda: self._unless_rules_would_be_lost(self.backups.offer_restore))
+        self.menus.close_wanted.connect(lambda: self._unless_rules_would_be_lost(self._close_now))
+        self.menus.appearance_chosen.connect(self.set_appearance)
         self.backend.failed.connect(self.show_failure)
         self.backend.busy_changed.connect(self._follow_work)
         self.backend.changed.connect(self._follow_change)
@@ -106,15 +114,12 @@ class MainWindow(QMainWindow):
         )
 
     def open_workspace(self, path: Path) -> None:
-        self.unless_rules_would_be_lost(partial(self.open_now, path))
-
-    def close_workspace(self) -> None:
-        self.unless_rules_would_be_lost(self.close_now)
+        self._unless_rules_would_be_lost(partial(self._open_now, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace_page and self.workspace_page.has_changed_rules and self.backend.writing is None:
             event.ignore()
-            self.unless_rules_would_be_lost(self._quit)
+            self._unless_rules_would_be_lost(self._quit)
             return
         self.preferences.set_geometry(self.saveGeometry())
         self._drop_workspace_page()
@@ -132,7 +137,7 @@ class MainWindow(QMainWindow):
         if len(files) == 1 and files[0].suffix == ".steward" and self.import_page is None:
             self.open_workspace(files[0])
         elif len(files) == 1 and files[0].suffix == ".steward-backup" and self.import_page is None:
-            self.unless_rules_would_be_lost(partial(self.backups.offer_restore_from, files[0]))
+            self._unless_rules_would_be_lost(partial(self.backups.offer_restore_from, files[0]))
         elif files and self.workspace_page and self.workspace_page.suppression.isVisible():
             self.workspace_page.suppression.take_dropped(files)
         elif files:
@@ -144,7 +149,7 @@ class MainWindow(QMainWindow):
         if self.size() != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
+    def _unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
         if self.backend.writing:
             return
         if self.workspace_page and self.workspace_page.has_changed_rules:
@@ -154,7 +159,7 @@ class MainWindow(QMainWindow):
         else:
             then()
 
-    def open_now(self, path: Path) -> None:
+    def _open_now(self, path: Path) -> None:
         if page := self._open(path):
             page.current = page.review if self.backend.workspace.review.queue.length() else page.overview
             if left_at := view_state.from_text(self.preferences.view_state(path), self.backend.workspace):
@@ -179,7 +184,7 @@ class MainWindow(QMainWindow):
         self.workspace_page = page = WorkspacePage(self.backend)
         page.routes.import_files.connect(self.choose_files)
         page.routes.erased.connect(self._show_erased)
-        page.screen_changed.connect(self.menus.follow_state)
+        page.screen_changed.connect(self._update_menus)
         self._pages.addWidget(page)
         self.status.say("")
         return page
@@ -194,7 +199,7 @@ class MainWindow(QMainWindow):
         self.status.say(f"Erased {erasure.entity_id or 'them'} for good.")
         tell_what_remains(self, erasure)
 
-    def close_now(self) -> None:
+    def _close_now(self) -> None:
         self.backups.automatic.stop()
         if self.import_page:
             self._leave_import()
@@ -238,12 +243,30 @@ class MainWindow(QMainWindow):
             self.workspace_page.go_to(self.workspace_page.current)
         page.setFocus()
         self.welcome.show_recent(self.preferences.recent())
-        self.menus.show_recent()
-        self.menus.follow_state()
+        self.menus.show_recent(self.preferences.recent())
+        self._update_menus()
         self.status.show_tally()
         name = one_line(workspace_name(self.backend.workspace.path)) if self.workspace_page else ""
         # In a title, Qt takes "[*]" for its mark of unsaved changes.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Steward" if name else "Steward")
+
+    def _update_menus(self) -> None:
+        self.menus.follow_state(self.workspace_page, is_importing=self.import_page is not None)
+
+    def _notice_lost_file(self) -> None:
+        if not self.backend.is_open or self.backend.writing or not self.backend.workspace.is_displaced:
+            return
+        path = self.backend.workspace.path
+        dialogs: Iterable[QDialog] = self.findChildren(QDialog)
+        for dialog in dialogs:
+            dialog.reject()
+        self._close_now()
+        if path.exists():
+            self._open_now(path)
+            self.status.say("The workspace's file was replaced, so it has been opened again.")
+        else:
+            message = f"{path.name} was moved or deleted. Open it from its new place, or restore a backup."
+            tell(self, "The workspace is no longer there", message)
 
     def _take_back(self) -> None:
         if self.workspace_page and (action := self.status.offered):
@@ -252,14 +275,14 @@ class MainWindow(QMainWindow):
     def _follow_change(self) -> None:
         if self.workspace_page and self.import_page is None:
             self.workspace_page.refresh()
-        self.menus.follow_state()
+        self._update_menus()
 
     def _follow_work(self) -> None:
         is_idle = not self.backend.is_writing_long
         if is_idle != self._pages.isEnabled():
             self._pages.setEnabled(is_idle)
             self.status.setEnabled(is_idle)
-            self.menus.follow_state()
+            self._update_menus()
             ((self._pages.currentWidget() or self._pages) if is_idle else self.progress).setFocus()
 
     def _follow_appearance(self) -> None:

@@ -3,22 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from steward.gui.backend import Backend
 from steward.gui.screens.records.erasure import ask_whom_to_erase
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
 from steward.gui.widgets.text import Label, caption, workspace_name
-from steward.gui.window.workspace_page import SCREENS
-
-if TYPE_CHECKING:
-    from steward.gui.window.main_window import MainWindow
+from steward.gui.window.workspace_page import SCREENS, WorkspacePage
 
 _Standard = QKeySequence.StandardKey
 _LETTER_KEYS = {
@@ -45,24 +43,29 @@ _LETTER_KEYS = {
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    files_wanted, workspace_wanted, sample_wanted = Signal(), Signal(), Signal()
+    backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal()
+    recent_chosen, appearance_chosen = Signal(object), Signal(str)
+
+    def __init__(self, window: QMainWindow, backend: Backend, appearance: str) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._backend = window, backend
+        self._page: WorkspacePage | None = None
         bar = window.menuBar()
         file, edit, self.decide, view, help_ = map(bar.addMenu, ("&File", "&Edit", "&Decide", "&View", "&Help"))
-        self.import_files = self._add(file, "&Import files…", window.choose_files, "Ctrl+I")
-        self.open = self._add(file, "&Open a workspace…", window.choose_workspace, _Standard.Open)
+        self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.open = self._add(file, "&Open a workspace…", self.workspace_wanted.emit, _Standard.Open)
         self.recent = file.addMenu("Open &recent")
-        self.sample = self._add(file, "Try the &sample", window.try_sample)
+        self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
         file.addSeparator()
         self.match = self._add(file, "&Match", partial(self._match, False), "Ctrl+R")
         self.refit = self._add(file, "Re&fit", partial(self._match, True), "Ctrl+Shift+R")
-        self.export = self._add(file, "&Export…", partial(window.go_to, "Export"), "Ctrl+E")
+        self.export = self._add(file, "&Export…", partial(self._go_to, "Export"), "Ctrl+E")
         file.addSeparator()
-        self.back_up = self._add(file, "&Back up…", window.backups.back_up)
-        self.restore = self._add(file, "Res&tore a backup…", window.backups.offer_restore)
+        self.back_up = self._add(file, "&Back up…", self.backup_wanted.emit)
+        self.restore = self._add(file, "Res&tore a backup…", self.restore_wanted.emit)
         file.addSeparator()
-        self.close = self._add(file, "&Close the workspace", window.close_workspace, _Standard.Close)
+        self.close = self._add(file, "&Close the workspace", self.close_wanted.emit, _Standard.Close)
         self._add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         self.undo = self._add(edit, "&Undo", self._undo, _Standard.Undo)
         self.redo = self._add(edit, "&Redo", self._redo)
@@ -72,30 +75,30 @@ class Menus(QObject):
         edit.addSeparator()
         self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
         self.screens = [
-            self._add(view, screen.title, partial(window.go_to, screen.title), f"Ctrl+{number}")
+            self._add(view, screen.title, partial(self._go_to, screen.title), f"Ctrl+{number}")
             for number, screen in enumerate(SCREENS)
         ]
         view.addSeparator()
-        appearance, group = view.addMenu("&Appearance"), QActionGroup(self)
+        submenu, group = view.addMenu("&Appearance"), QActionGroup(self)
         self.appearances = {
-            name: self._add(appearance, text, partial(window.set_appearance, name))
+            name: self._add(submenu, text, partial(self.appearance_chosen.emit, name))
             for name, text in APPEARANCES.items()
         }
         for name, entry in self.appearances.items():
             entry.setCheckable(True)
-            entry.setChecked(name == window.appearance)
+            entry.setChecked(name == appearance)
             group.addAction(entry)
         self.keys = self._add(help_, "&Keyboard shortcuts", self._show_keys, "F1")
         self.about = self._add(help_, "&About Steward", self._show_about)
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
 
-    def follow_state(self) -> None:
-        window, backend = self._window, self._window.backend
-        is_idle = not backend.is_writing_long
-        page = window.workspace_page if is_idle and window.import_page is None else None
+    def follow_state(self, page: WorkspacePage | None, is_importing: bool) -> None:
+        """Enable what can be done now. `page` is the open workspace's, which the entries then act on."""
+        backend, is_idle = self._backend, not self._backend.is_writing_long
+        self._page = page = page if is_idle and not is_importing else None
         self.import_files.setEnabled(is_idle)
         for entry in (self.open, self.sample, self.restore):
-            entry.setEnabled(is_idle and window.import_page is None)
+            entry.setEnabled(is_idle and not is_importing)
         for entry in (
             self.match,
             self.refit,
@@ -122,37 +125,41 @@ class Menus(QObject):
         self.decide.setEnabled(bool(offered))
         self.recent.setEnabled(self.open.isEnabled() and not self.recent.isEmpty())
 
-    def show_recent(self) -> None:
+    def show_recent(self, paths: list[Path]) -> None:
         for entry in self.recent.actions():
             self.recent.removeAction(entry)
             entry.deleteLater()
-        for path in self._window.preferences.recent():
-            self.recent.addAction(caption(workspace_name(path)), partial(self._window.open_workspace, path))
+        for path in paths:
+            self.recent.addAction(caption(workspace_name(path)), partial(self.recent_chosen.emit, path))
 
     def _add(self, menu: QMenu, text: str, triggered: Callable[[], object], keys: str | _Standard = "") -> QAction:
         made = action(self._window, text, triggered, keys)
         menu.addAction(made)
         return made
 
+    def _go_to(self, title: str) -> None:
+        if page := self._page:
+            page.go_to_title(title)
+
     def _match(self, refit: bool) -> None:
-        if page := self._window.workspace_page:
+        if page := self._page:
             page.match(refit)
 
     def _undo(self) -> None:
         """The action that the menu names, not one that another window has made a moment ago."""
-        if (page := self._window.workspace_page) and (target := self.undo.data()):
+        if (page := self._page) and (target := self.undo.data()):
             page.undo(target)
 
     def _redo(self) -> None:
-        if (page := self._window.workspace_page) and (target := self.redo.data()):
+        if (page := self._page) and (target := self.redo.data()):
             page.redo(target)
 
     def _erase(self) -> None:
-        if page := self._window.workspace_page:
+        if page := self._page:
             ask_whom_to_erase(page.current)
 
     def _find(self) -> None:
-        if page := self._window.workspace_page:
+        if page := self._page:
             box = page.current.search_box()
             if box is None or not box.isVisible():
                 page.go_to(page.records)
@@ -160,20 +167,10 @@ class Menus(QObject):
             box.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _show_keys(self) -> None:
-        entries = (
-            self.undo,
-            self.redo,
-            self.find,
-            self.import_files,
-            self.open,
-            self.match,
-            self.refit,
-            self.export,
-            *self.screens,
-        )
+        entries = self.undo, self.redo, self.find, self.import_files, self.open, self.match, self.refit, self.export
         anywhere = {
             entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
-            for entry in entries
+            for entry in (*entries, *self.screens)
         }
         columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in (_LETTER_KEYS, anywhere)]
         message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
