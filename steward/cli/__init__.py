@@ -1,5 +1,7 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
+import click
+
 from steward.cli import app, decisions, exports, external, inspection, lists, maintenance, pipeline, tuning
 from steward.cli.common import CommandGroup
 
@@ -20,3 +22,4 @@ main = CommandGroup(
     callback=app.open_app_by_default,
     invoke_without_command=True,
 )
+click.version_option(package_name="steward", prog_name="steward")(main)

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from click.testing import CliRunner
@@ -40,6 +41,10 @@ def python(*arguments, **environment):
     return subprocess.run(
         [sys.executable, *arguments], env=bare | environment, capture_output=True, text=True, check=True
     ).stdout
+
+
+def test_the_version_is_the_packages(steward):
+    assert steward("--version") == f"steward, version {version('steward')}\n"
 
 
 def test_from_import_to_export(steward, tmp_path):
