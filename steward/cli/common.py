@@ -85,7 +85,7 @@ def _automatic_backup(path: Path, revision: int) -> Iterator[None]:
             if workspace.revision() != revision and workspace.backups.save_if_due(show_progress, someone_waits=True):
                 show_progress("", 1)
     except StewardError as error:
-        click.echo(_printable(f"That was saved, but no automatic backup was made. {error}"), err=True)
+        click.echo(_printable(f"That was saved, but no automatic backup was made. {with_options(error)}"), err=True)
 
 
 def report(as_json: bool, result: object, lines: Iterable[str]) -> None:

@@ -19,6 +19,7 @@ from steward.cli.common import (
     report,
     show_progress,
     stacked,
+    with_options,
     workspace_argument,
 )
 from steward.cli.consent import consent, value_lines
@@ -192,7 +193,7 @@ def _asking_first(work: Callable[[bool], "ListReport"], yes: bool) -> "ListRepor
     except FreeMailError as error:
         if not sys.stdin.isatty():
             raise
-        click.confirm(str(error), abort=True)
+        click.confirm(with_options(error), abort=True)
         return work(True)
 
 
