@@ -1,6 +1,7 @@
 """An open workspace: the sidebar, the screens, and the ways between them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import Signal
@@ -156,29 +157,26 @@ class WorkspacePage(Page):
             ask_for_text(self, "Lift an opt-out?", message, "Reason", "Undo", lambda why: self.undo(action, why))
             return True
 
-        if (target := self._action(action)).type == ActionType.IMPORT:
+        target = self._action(action)
+        if target.type == ActionType.IMPORT:
             self._ask_to_undo_import(target)
-            return
-        if Trait.MANY_ITEMS in target.type.traits:
-            self._switch_bulk(f"Undoing {target.type.slow_label}", action, HistoryService.undo)
-            return
-        self._backend.write(
-            target.type.slow_label and f"Undoing {target.type.slow_label}",
-            lambda workspace, _: workspace.history.undo(action, reason),
-            lambda done: self._show_switched(action, done),
-            ask_why,
-        )
+        elif Trait.MANY_ITEMS in target.type.traits:
+            self._switch_many("Undoing", target, HistoryService.undo)
+        else:
+            self._backend.write(
+                target.type.slow_label and f"Undoing {target.type.slow_label}",
+                lambda workspace, _: workspace.history.undo(action, reason),
+                partial(self._show_switched, action),
+                ask_why,
+            )
 
     def redo(self, action: int) -> None:
-        if self._action(action).type == ActionType.IMPORT:
-            self._switch_import("Redoing the import", action, HistoryService.redo)
-            return
-        if Trait.MANY_ITEMS in (target := self._action(action)).type.traits:
-            self._switch_bulk(f"Redoing {target.type.slow_label}", action, HistoryService.redo)
-            return
-        self._backend.write(
-            "", lambda workspace, _: workspace.history.redo(action), lambda done: self._show_switched(action, done)
-        )
+        target = self._action(action)
+        if target.type == ActionType.IMPORT or Trait.MANY_ITEMS in target.type.traits:
+            self._switch_many("Redoing", target, HistoryService.redo)
+        else:
+            shown = partial(self._show_switched, action)
+            self._backend.write("", lambda workspace, _: workspace.history.redo(action), shown)
 
     def _action(self, number: int) -> Action:
         workspace = self._backend.workspace
@@ -191,24 +189,18 @@ class WorkspacePage(Page):
             "Any opt-outs that it brought still hold. You can redo it until its source is imported again."
         )
         dialog.lay_out(Label(shortened(target.summary, 600), wrap=True), advice(effect), width=540)
-        dialog.ask_cautiously(lambda: self._switch_import("Undoing the import", target.id, HistoryService.undo))
+        dialog.ask_cautiously(lambda: self._switch_many("Undoing", target, HistoryService.undo))
 
-    def _switch_import(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
+    def _switch_many(self, verb: str, target: Action, switch: Callable[..., Outcome]) -> None:
+        """Undo or redo an action on many records. The screen stays, since there is no one item to return to."""
+
         def done(outcome: Outcome) -> None:
-            self.sources.report.show_advice()
-            self._backend.said.emit(outcome.message, action)
+            if target.type == ActionType.IMPORT:
+                self.sources.report.show_advice()
+            self._backend.said.emit(outcome.message, target.id)
 
-        self._backend.write(
-            title, lambda workspace, progress: switch(workspace.history, action, progress=progress), done
-        )
-
-    def _switch_bulk(self, title: str, action: int, switch: Callable[..., Outcome]) -> None:
-        """The screen stays as it is, since there is no one item to return to."""
-        self._backend.write(
-            title,
-            lambda workspace, progress: switch(workspace.history, action, progress=progress),
-            lambda done: self._backend.said.emit(done.message, action),
-        )
+        title = f"{verb} {target.type.slow_label}"
+        self._backend.write(title, lambda workspace, step: switch(workspace.history, target.id, progress=step), done)
 
     def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
