@@ -3,57 +3,33 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.widgets.controls import TextBox
-from steward.gui.widgets.dialogs import Dialog, tell
-from steward.gui.widgets.tables import TextModel, fit_columns, table_of
-from steward.gui.widgets.text import Label, advice, sentence_case, shortened
+from steward.gui.shared.bulk_dialog import BulkDialog, PreviewRows
+from steward.gui.widgets.dialogs import tell
+from steward.gui.widgets.text import sentence_case
 from steward.model.kinds import Kind
 from steward.support.wording import counted
 from steward.workspace.review import ChangedEntity
 
-_WIDTH = 940
+_HEADINGS = ("Name", "Field", "Approved", "Now", "Why")
 _ADVICE = (
     "A value changes when a source, a rule or a new version of Steward brings another. To keep the earlier one, open "
     "that record and pick it. Approving is one action, which Undo takes back whole."
 )
 
 
-class _Changes(TextModel):
-    headings = ("Name", "Field", "Approved", "Now", "Why")
-
-    def __init__(self, changed: list[ChangedEntity], parent: QWidget) -> None:
-        super().__init__(parent)
-        self._rows = [row for each in changed for row in _rows_of(each)]
-        self.length = len(self._rows)
-
-    def text_at(self, row: int, column: int) -> str:
-        return shortened(self._rows[row][column], 200)
-
-
-class ChangesDialog(Dialog):
-    def __init__(self, parent: QWidget, changed: list[ChangedEntity], kind: Kind) -> None:
-        skipped = sum(each.has_other_members for each in changed)
-        approved = counted(len(changed) - skipped, kind.name, kind.plural)
-        super().__init__(parent, "Approve the changed values?", f"Approve {approved}")
-        self.table = table_of(_Changes(changed, self), "Values that changed since approval")
-        self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.setMinimumHeight(240)
-        self.note = TextBox("Note", "A note for the history (optional)")
-        self.confirm.setEnabled(skipped < len(changed))
-        heading = Label(f"Changed since approval: {counted(len(changed), kind.name, kind.plural)}", "heading")
-        skips = f"Skipped {skipped:,} whose records have changed, to be looked at one by one."
-        notices = [Label(skips, "caution", wrap=True)] if skipped else []
-        self.lay_out(heading, *notices, (self.table, 1), advice(_ADVICE), self.note, width=_WIDTH)
-        fit_columns(self.table, _WIDTH - 40)
-
-
 def offer_reapproval(parent: QWidget, backend: Backend, kind: Kind) -> None:
     def ask(changed: list[ChangedEntity]) -> None:
-        if changed:
-            dialog = ChangesDialog(parent, changed, kind)
-            dialog.ask_cautiously(lambda: approve(changed, dialog.note.text().strip()))
-        else:
+        if not changed:
             tell(parent, "Nothing has changed", "Everything that was approved is still as it was approved.")
+            return
+        cells = [row for each in changed for row in _rows_of(each)]
+        rows, skipped = PreviewRows(_HEADINGS, len(cells), cells.__getitem__), sum(e.has_other_members for e in changed)
+        confirm = f"Approve {counted(len(changed) - skipped, kind.name, kind.plural)}"
+        dialog = BulkDialog(parent, "Approve the changed values?", confirm, rows, "Values that changed since approval")
+        dialog.confirm.setEnabled(skipped < len(changed))
+        heading = f"Changed since approval: {counted(len(changed), kind.name, kind.plural)}"
+        skips = f"Skipped {skipped:,} whose records have changed, to be looked at one by one." if skipped else ""
+        dialog.ask_with_note({"heading": heading, "caution": skips}, _ADVICE, 940, lambda note: approve(changed, note))
 
     def approve(changed: list[ChangedEntity], note: str) -> None:
         backend.write(
