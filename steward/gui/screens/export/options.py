@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.backend import Backend
 from steward.gui.screens.export.dialogs import ColumnsDialog, FilterDialog
 from steward.gui.shared.campaign_options import CampaignOptions
-from steward.gui.shared.export_previewing import preview_of
+from steward.gui.shared.exporting import preview_of
 from steward.gui.widgets.controls import Choice, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment

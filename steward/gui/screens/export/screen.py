@@ -11,8 +11,7 @@ from steward.gui.screens.export.options import ExportOptions
 from steward.gui.screens.export.presets import Presets
 from steward.gui.screens.export.preview import Preview
 from steward.gui.screens.export.snapshots import SnapshotsTab
-from steward.gui.shared.export_previewing import preview_of
-from steward.gui.shared.export_saving import format_choice, save_export
+from steward.gui.shared.exporting import format_choice, preview_of, save_export
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button

@@ -3,9 +3,8 @@
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.shared.export_previewing import preview_of
 from steward.gui.shared.export_rows import ExportRowsModel
-from steward.gui.shared.export_saving import format_choice, save_export
+from steward.gui.shared.exporting import format_choice, preview_of, save_export
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.history.model import HEADERS, HistoryModel
-from steward.gui.shared.export_saving import format_choice, save_export
+from steward.gui.shared.exporting import format_choice, save_export
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row

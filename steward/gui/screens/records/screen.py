@@ -11,7 +11,7 @@ from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.comparison.wording import STATUSES, status_of
 from steward.gui.screens.records.erasure import offer_erasure
 from steward.gui.screens.records.reapproval import offer_reapproval
-from steward.gui.shared.export_saving import save_export
+from steward.gui.shared.exporting import save_export
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import Choice, action, button, policy_options
 from steward.gui.widgets.layouts import row

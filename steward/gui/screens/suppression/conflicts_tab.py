@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.shared.export_previewing import preview_of
 from steward.gui.shared.export_rows import ExportRowsModel
+from steward.gui.shared.exporting import preview_of
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, card, column, row

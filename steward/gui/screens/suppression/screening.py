@@ -7,7 +7,7 @@ from typing import Any
 from steward.fields.consent import Meaning
 from steward.gui.shared.campaign_options import CampaignOptions
 from steward.gui.shared.consent_values import ConsentValuesTable
-from steward.gui.shared.export_saving import FORMATS
+from steward.gui.shared.exporting import FORMATS
 from steward.gui.shared.row_counts import RowCounts
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets import pickers

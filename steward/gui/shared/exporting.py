@@ -1,5 +1,6 @@
-"""Asking where an export goes, and writing it, from any screen."""
+"""Previewing and writing an export, from any screen."""
 
+from collections.abc import Callable
 from typing import Any
 
 from steward.gui.shared.screen import Screen
@@ -7,7 +8,9 @@ from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.text import advice
-from steward.workspace.exports import ExportReport
+from steward.support.progress import Progress
+from steward.workspace import Workspace
+from steward.workspace.exports import ExportReport, ExportTable
 
 FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
 
@@ -16,6 +19,13 @@ def format_choice() -> Choice:
     made = Choice("File format", FORMATS.items())
     made.setMinimumWidth(150)
     return made
+
+
+def preview_of(what: str, rows: int | None, **options: Any) -> Callable[[Workspace, Progress], ExportTable]:
+    """For `Backend.read_in_steps`. An export calls its step writing, which a preview never does."""
+    return lambda workspace, progress: workspace.exports.preview(
+        what, rows=rows, progress=lambda _, done: progress("Counting rows", done), **options
+    )
 
 
 def save_export(screen: Screen, what: str, suggested_name: str, **options: Any) -> None:
