@@ -1,11 +1,11 @@
 """A screen with a list on the left, and the desk beside it."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.panel import ComparisonPanel, Purpose
-from steward.gui.shared.screen import Routes, Screen
+from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.empty_state import EmptyState, NextStep
 from steward.gui.widgets.layouts import Part, column, framed, row
@@ -28,7 +28,7 @@ class ComparisonScreen(Screen):
         self.search.left.connect(self.list.setFocus)
         self.comparison.keyboard_released.connect(self.list.setFocus)
         self.comparison.side_notes.entries_wanted.connect(routes.entries)
-        self.first_focus = self.list
+        self.first_focus, self.search_box = self.list, self.search
 
     def lay_out(self, *above_list: Part) -> None:
         head = column(*above_list, spacing=6, margins=12)
@@ -47,11 +47,7 @@ class ComparisonScreen(Screen):
         self._pages.setCurrentWidget(self.empty)
 
     def show_no_records(self) -> None:
-        advice = "Import a CSV or Excel file, and Steward will look for duplicates in it."
-        self.show_empty("No records yet", advice, ("Import files…", self.routes.import_files.emit))
+        self.show_empty(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
 
     def decision_actions(self) -> list[QAction]:
         return self.comparison.actions()
-
-    def search_box(self) -> QWidget:
-        return self.search

@@ -32,11 +32,8 @@ class SideNotes(QFrame):
     ) -> None:
         locks = [(row.field, row.golden.lock) for row in view.rows if row.golden and row.golden.lock]
         shown = {lock.action for _, lock in locks}
-        notes = [
-            note
-            for note in workspace.history.notes_on(each.entity.id for each in view.entities)
-            if note.id not in shown
-        ]
+        noted = workspace.history.notes_on(each.entity.id for each in view.entities)
+        notes = [note for note in noted if note.id not in shown]
         sections = {
             "Notes": [f"“{each.note}” {each.author}, {moment(each.at)}" for each in notes],
             "Locked values": [
@@ -76,9 +73,6 @@ class SideNotes(QFrame):
         label = self._label
         job = label(shortened(", ".join(filter(None, [position.title, position.company])), 120), wrap=True)
         seen = label(" to ".join(dict.fromkeys(map(month, (position.first_seen, position.last_seen)))), "muted")
-        flags = (
-            [label(f"{_FLAGS[position.change]} {sentence_case(position.change)}", "flag")]
-            if position.change in _FLAGS
-            else []
-        )
+        change = position.change
+        flags = [label(f"{_FLAGS[change]} {sentence_case(change)}", "flag")] if change in _FLAGS else []
         return column(job, row(seen, *flags, STRETCH), spacing=0)

@@ -28,16 +28,8 @@ class CampaignOptions(QWidget):
         self.owner, self.days = TextBox("Owner whose open opportunities stay in", "Nobody"), days_box()
         owner = column(Label("Include open opportunities of", "muted"), self.owner, spacing=2)
         days = column(Label("Suppress if contacted in the last", "muted"), self.days, spacing=2)
-        self.setLayout(
-            column(
-                Label("For this campaign", "heading"),
-                self.customers,
-                owner,
-                days,
-                spacing=6,
-                margins=(0, 6, 0, 6),
-            )
-        )
+        heading = Label("For this campaign", "heading")
+        self.setLayout(column(heading, self.customers, owner, days, spacing=6, margins=(0, 6, 0, 6)))
         self.owner.settled.connect(self.changed)
         self.days.valueChanged.connect(self.changed)
 

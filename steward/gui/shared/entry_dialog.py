@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout, QWidget
+from PySide6.QtWidgets import QDateEdit, QFormLayout, QWidget
 
 from steward.gui.shared.entry_wording import REASON_NAMES, effect_of
 from steward.gui.widgets.controls import Choice, TextBox, check_box
@@ -29,8 +29,7 @@ class EntryDialog(Dialog):
         unchosen = "As the file says" if is_file else "Choose a reason"
         self.reason = Choice("Reason", [("", unchosen), *REASON_NAMES.items()])
         self.list = Choice("List", ((name, name) for name in ("", *lists)))
-        self.list.setEditable(True)
-        self.list.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.list.allow_typing(completes=True)
         self.owner, self.note = TextBox("Owner", "Whose opportunity it is"), TextBox("Note")
         self.expires, self.last_day = check_box("After", False, self.follow_input), QDateEdit()
         self.expires.setAccessibleName("Expires")

@@ -8,6 +8,8 @@ from steward.gui.backend import Backend
 from steward.gui.widgets.page import Page
 from steward.workspace import Workspace
 
+NO_RECORDS = "No records yet", "Import a CSV or Excel file, and Steward will look for duplicates in it."
+
 
 class Routes(QObject):
     """How a screen asks for something that lives elsewhere in the window."""
@@ -45,6 +47,7 @@ class Routes(QObject):
 
 class Screen(Page):
     title = ""
+    search_box: QWidget | None = None
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__()
@@ -64,6 +67,3 @@ class Screen(Page):
     def decision_actions(self) -> list[QAction]:
         """What the Decide menu offers here."""
         return []
-
-    def search_box(self) -> QWidget | None:
-        return None

@@ -5,15 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QLineEdit,
-    QPushButton,
-    QStyledItemDelegate,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton, QStyledItemDelegate, QWidget
 
 from steward.gui.theme import colours, font_like
 from steward.gui.widgets.text import caption, one_line
@@ -136,6 +128,13 @@ class Choice(QComboBox):
     def set_value(self, value: Any) -> None:
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
+
+    def allow_typing(self, completes: bool = False) -> None:
+        """Let a person type any other value, which is not added to the options."""
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if not completes:
+            self.setCompleter(None)  # type: ignore[arg-type]  # it would finish "crm" as "crm-old"
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 520))

@@ -160,7 +160,7 @@ class Menus(QObject):
 
     def _find(self) -> None:
         if page := self._page:
-            box = page.current.search_box()
+            box = page.current.search_box
             if box is None or not box.isVisible():
                 page.go_to(page.records)
                 box = page.records.search

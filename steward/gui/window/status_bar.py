@@ -40,21 +40,12 @@ class StatusBar(QStatusBar):
 
     def show_tally(self) -> None:
         if self._backend.is_open:
-            workspace = self._backend.workspace
-            self.tally.setText(
-                f"{workspace.review.queue.decided_today():,} decided today · {workspace.review.queue.length():,} left"
-            )
+            queue = self._backend.workspace.review.queue
+            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left")
         else:
             self.tally.clear()
 
     def _reversible(self, action: int) -> Action | None:
         """The action, if the Undo or Redo keys would reverse that very one."""
-        workspace = self._backend.workspace
-        return next(
-            (
-                each
-                for each in (workspace.history.next_undo(), workspace.history.next_redo())
-                if each and each.id == action
-            ),
-            None,
-        )
+        history = self._backend.workspace.history
+        return next((each for each in (history.next_undo(), history.next_redo()) if each and each.id == action), None)

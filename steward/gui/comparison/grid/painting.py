@@ -22,12 +22,8 @@ _MASTER = "★ master"
 
 
 def natural_width(cell: Cell, font: QFont) -> int:
-    return (
-        _width_of(cell.text, font_like(font, bold=True) if cell.bold else font)
-        + _aside_width(cell, font)
-        + 2 * _PAD_X
-        + 2
-    )
+    text = _width_of(cell.text, font_like(font, bold=True) if cell.bold else font)
+    return text + _aside_width(cell, font) + 2 * _PAD_X + 2
 
 
 def height_for(cell: Cell, font: QFont, width: int) -> int:

@@ -76,14 +76,8 @@ class Grid(QFrame):
             widget.setFixedWidth(_GOLDEN_WIDTH)
         under_records = row(self.fold, STRETCH, self._out_of_view, self._sideways, margins=(0, 0, 6, 0))
         self.setProperty("role", "card")
-        self.setLayout(
-            column(
-                (row(self.records, self.golden, spacing=0), 1),
-                row((under_records, 1), self._foot, spacing=0),
-                spacing=0,
-                margins=(_MARGIN, _MARGIN, 0, 0),
-            )
-        )
+        tables, foot = row(self.records, self.golden, spacing=0), row((under_records, 1), self._foot, spacing=0)
+        self.setLayout(column((tables, 1), foot, spacing=0, margins=(_MARGIN, _MARGIN, 0, 0)))
         self._connect_tables()
 
     def show_view(self, view: ClusterView, golden_is: str, author: str) -> None:

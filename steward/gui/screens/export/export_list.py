@@ -18,14 +18,10 @@ class ExportList(QFrame):
         together = QButtonGroup(self)
         for option in self._exports.values():
             together.addButton(option)
-        groups = [
-            column(
-                Label(group, "heading"),
-                *(self._exports[name] for name in EXPORTS if EXPORTS[name].group == group),
-                spacing=0,
-            )
-            for group in Group
-        ]
+        groups = []
+        for group in Group:
+            members = (option for name, option in self._exports.items() if EXPORTS[name].group == group)
+            groups.append(column(Label(group, "heading"), *members, spacing=0))
         area = scrolled(column(*groups, STRETCH, spacing=8))
         area.setAccessibleName("What to export")
         self.setProperty("role", "card")

@@ -156,11 +156,7 @@ class ExportOptions(QFrame):
     def _read_headers(self) -> None:
         what, options = self.what, self.settings()
         options["columns"] = None
-        self._backend.read_in_steps(
-            "Finding the columns",
-            preview_of(what, 0, **options),
-            self._ask_for_columns,
-        )
+        self._backend.read_in_steps("Finding the columns", preview_of(what, 0, **options), self._ask_for_columns)
 
     def _ask_for_columns(self, whole: ExportTable) -> None:
         dialog = ColumnsDialog(self, whole.headers, self._columns)

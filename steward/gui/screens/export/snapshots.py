@@ -35,10 +35,8 @@ class SnapshotsTab(QWidget):
         export = button(
             "Export this one", lambda: self.export_wanted.emit("golden", {"snapshot": self._selected().name})
         )
-        compare, drop = (
-            button("Compare", self._compare),
-            button("Drop", lambda: routes.undo.emit(self._selected().action)),
-        )
+        compare = button("Compare", self._compare)
+        drop = button("Drop", lambda: routes.undo.emit(self._selected().action))
         self._need_one = (export, compare, self.other, drop)
         foot = row(self.take, export, drop, STRETCH, compare, self.other)
         self.setLayout(column(advice(_PURPOSE), self._none, (card(self.table, margins=4), 1), foot, spacing=10))

@@ -1,6 +1,6 @@
 """Lists that lead to their entities, and can be exported."""
 
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar
 
 from steward.gui.backend import Backend
 from steward.gui.shared.export_rows import ExportRowsModel
@@ -48,7 +48,7 @@ class FollowUpScreen(Screen):
         on_open(self.table, self.open.click)
         self.search.settled.connect(self._show_rows)
         self.search.left.connect(self.table.setFocus)
-        self.first_focus = self.table
+        self.first_focus, self.search_box = self.table, self.search
 
     @property
     def what(self) -> str:
@@ -61,15 +61,7 @@ class FollowUpScreen(Screen):
         self.open.setEnabled(False)
         self._count.clear()
         self._message.hide()
-        self.backend.read_in_steps(
-            "Making the list",
-            preview_of(what, None),
-            self._take,
-            self._show_refusal,
-        )
-
-    def search_box(self) -> QWidget:
-        return self.search
+        self.backend.read_in_steps("Making the list", preview_of(what, None), self._take, self._show_refusal)
 
     def _switch(self) -> None:
         self._return_to = 0

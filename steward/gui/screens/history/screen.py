@@ -1,7 +1,7 @@
 """Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView
 
 from steward.gui.backend import Backend
 from steward.gui.screens.history.model import HEADERS, HistoryModel
@@ -47,7 +47,7 @@ class HistoryScreen(Screen):
         self.table.doubleClicked.connect(self.look.click)
         self.search.settled.connect(self.refresh)
         self.search.left.connect(self.table.setFocus)
-        self.first_focus = self.table
+        self.first_focus, self.search_box = self.table, self.search
 
     def refresh(self) -> None:
         if words := self.search.text().strip():
@@ -55,9 +55,6 @@ class HistoryScreen(Screen):
         else:
             self.backend.stop_reading()
             self._show(None)
-
-    def search_box(self) -> QWidget:
-        return self.search
 
     def _show(self, found: list[Action] | None) -> None:
         was_on = self._selected() if self.table.currentIndex().isValid() else None

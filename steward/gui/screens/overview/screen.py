@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.overview.tile import Tile
-from steward.gui.shared.screen import Routes, Screen
+from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, framed, page_head, refill, row
@@ -36,14 +36,7 @@ class OverviewScreen(Screen):
         self._plural = plural = self.workspace.kind.plural
         self.records = Tile("Records", routes.sources.emit)
         self.entities = Tile(sentence_case(plural), routes.all_entities.emit)
-        self.duplicates = Tile(
-            "Duplicates removed",
-            partial(
-                self._list,
-                "Only those with several records",
-                lambda workspace: workspace.browse.figures.merged_entities(),
-            ),
-        )
+        self.duplicates = Tile("Duplicates removed", self._open_merged)
         self.backlog = Tile("Left to review", partial(routes.review_of.emit, False))
         self.precision = Tile("Spot-check precision", partial(routes.review_of.emit, True))
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
@@ -73,10 +66,7 @@ class OverviewScreen(Screen):
             spacing=4,
         )
         completeness = card(
-            Label("Field completeness", "heading"),
-            self._gaps_advice,
-            (self.completeness, 1),
-            spacing=4,
+            Label("Field completeness", "heading"), self._gaps_advice, (self.completeness, 1), spacing=4
         )
         left = column(card(self._last_match), (overlap, 1), spacing=10)
         figures = column(
@@ -84,11 +74,7 @@ class OverviewScreen(Screen):
             (row((left, 1), (completeness, 1), spacing=10), 1),
             spacing=10,
         )
-        self._empty.say(
-            "No records yet",
-            "Import a CSV or Excel file, and Steward will look for duplicates in it.",
-            ("Import files…", self.routes.import_files.emit),
-        )
+        self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
         self._pages.addWidget(self._empty)
         self._pages.addWidget(framed(figures))
         head = page_head("Overview", "Where this workspace stands. Each figure leads to its records.")
@@ -155,6 +141,9 @@ class OverviewScreen(Screen):
             bar.setValue(share)
             bar.setAccessibleName(f"{each.field.label} filled")
             self.completeness.setCellWidget(position, 2, framed(row(bar, margins=(0, 0, 12, 0))))
+
+    def _open_merged(self) -> None:
+        self._list("Only those with several records", lambda workspace: workspace.browse.figures.merged_entities())
 
     def _open_overlap(self) -> None:
         if self.overlap.currentRow() >= 0:

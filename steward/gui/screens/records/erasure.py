@@ -93,14 +93,9 @@ def _other_backups(erasure: Erasure) -> list[Part]:
 
 def _past_exports(erasure: Erasure) -> list[Part]:
     rows = [[Path(each.path).name, moment(each.at), str(Path(each.path).parent)] for each in erasure.past_exports]
-    heading = (
-        f"{counted(len(rows), 'past export')} held them. Steward cannot change those files, so see to them yourself"
-    )
-    return (
-        [_listed(heading, ("File", "Exported", "Folder"), rows, most_rows=2 if erasure.other_backups else 3)]
-        if rows
-        else []
-    )
+    held = f"{counted(len(rows), 'past export')} held them"
+    heading = f"{held}. Steward cannot change those files, so see to them yourself"
+    return [_listed(heading, ("File", "Exported", "Folder"), rows, 2 if erasure.other_backups else 3)] if rows else []
 
 
 def _listed(heading: str, headers: tuple[str, ...], rows: list[list[str]], most_rows: int) -> Part:

@@ -35,10 +35,8 @@ class RecordsScreen(ComparisonScreen):
         """The records whose entities to select at the next refresh. None stays in place."""
         statuses = [(None, "Any status"), *((status, sentence_case(name)) for status, name in STATUSES.items())]
         self.status, self.count = Choice("Status", statuses), ElidedLabel(role="muted")
-        self._only_title, self._show_all = (
-            Label(role="info", wrap=True),
-            button("Show all", self._clear_filters, "link"),
-        )
+        self._only_title = Label(role="info", wrap=True)
+        self._show_all = button("Show all", self._clear_filters, "link")
         self.pin = action(self, "Keep on the desk to compare", self._toggle_pin, "K")
         self._pin_button = button("", self.pin.trigger)
         self._pin_button.setToolTip(
@@ -56,16 +54,8 @@ class RecordsScreen(ComparisonScreen):
             self.comparison.links.addWidget(link)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         count = row((self.count, 1), self._show_all)
-        self.lay_out(
-            self.search,
-            self.status,
-            self.policy,
-            self._pin_button,
-            self._only_title,
-            count,
-            self._to_review,
-            self._changes,
-        )
+        filters = self.search, self.status, self.policy
+        self.lay_out(*filters, self._pin_button, self._only_title, count, self._to_review, self._changes)
         self.search.settled.connect(self._start_over)
         self.status.chosen.connect(self._start_over)
         self.status.chosen.connect(self.list.setFocus)

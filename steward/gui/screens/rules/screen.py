@@ -56,10 +56,8 @@ class RulesScreen(Screen):
             (self.refreshing, "Refresh and re-import"),
         ):
             self.tabs.addTab(tab, name)
-        self.apply, self.discard = (
-            button("Apply and match…", self._preview, "primary"),
-            button("Discard changes", self._discard),
-        )
+        self.apply = button("Apply and match…", self._preview, "primary")
+        self.discard = button("Discard changes", self._discard)
         self.load, self.save = button("Load from a file…", self._load), button("Save to a file…", self._save)
         says = "How Steward finds duplicates, and which values it keeps. No rule ever overrides a decision of yours."
         head = page_head("Rules", says, self.load, self.save)

@@ -31,16 +31,11 @@ class FileForm(QWidget):
         super().__init__()
         self.draft, self._known = draft, known
         self.source = Choice("Source name", ((each.name, each.name) for each in known))
-        self.source.setEditable(True)
-        self.source.setInsertPolicy(Choice.InsertPolicy.NoInsert)
-        # Completing "crm" to a known "crm-old" would import into the wrong source.
-        self.source.setCompleter(None)  # type: ignore[arg-type]
+        self.source.allow_typing()
         self.source.setEditText(draft.source)
         self.id_column, self.contents = Choice("Id column"), Choice("What the file holds", _CONTENTS.items())
-        self.region, self.dates = (
-            Choice("Country of phone numbers", [("", "Not shown by the file"), *phone_countries()]),
-            Choice("Date order", _DATE_ORDERS.items()),
-        )
+        self.region = Choice("Country of phone numbers", [("", "Not shown by the file"), *phone_countries()])
+        self.dates = Choice("Date order", _DATE_ORDERS.items())
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
         self.columns = TextTable("Columns", ["Column in the file", "Sample values", "Import as"], stretch=1)
         self.targets: dict[str, Choice] = {}
@@ -53,22 +48,10 @@ class FileForm(QWidget):
         self._switch = button("", self._switch_source, "link")
         self._form = form(
             *(("Source name", self.source), ("Id column", self.id_column), ("The file holds", self.contents)),
-            *(
-                ("Phone country", self.region),
-                ("Dates", self.dates),
-                ("Encoding", self.encoding),
-                ("Sheet", self.sheet),
-            ),
+            *(("Phone country", self.region), ("Dates", self.dates)),
+            *(("Encoding", self.encoding), ("Sheet", self.sheet)),
         )
-        effects = (
-            self._changes,
-            self._effect,
-            self._findings,
-            self._consent,
-            self._unknown,
-            self.set_aside,
-            self.notes,
-        )
+        effects = self._changes, self._effect, self._findings, self._consent, self._unknown, self.set_aside, self.notes
         about = (self.problem, self._likeness, row(self._switch, STRETCH), self._form, *effects, STRETCH)
         settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
         settings.setFixedWidth(400)

@@ -190,7 +190,7 @@ class ImportPage(Page):
             return False
         drafts = [form.draft for form in self.forms]
         if not ask_about(self, error, drafts, self.tabs.setCurrentIndex, self._start_with_answer):
-            self.problem.say(f"Nothing was imported. {error!s}")
+            self.problem.say(f"Nothing was imported. {error}")
         return True
 
     def _start_with_answer(self) -> None:

@@ -12,19 +12,8 @@ from steward.gui.widgets.text import Label, advice, moment, tooltip
 from steward.workspace.connectors import RefreshReport
 from steward.workspace.imports import SourceSummary
 
-_HEADERS = (
-    "Source",
-    "Records",
-    "Last import",
-    "Rows read",
-    "New",
-    "Changed",
-    "Unchanged",
-    "Set aside",
-    "Erased earlier",
-    "Retired",
-    "File",
-)
+_COUNTS = ("Rows read", "New", "Changed", "Unchanged", "Set aside", "Erased earlier", "Retired")
+_HEADERS = ("Source", "Records", "Last import", *_COUNTS, "File")
 
 
 class SourcesScreen(Screen):
@@ -43,15 +32,8 @@ class SourcesScreen(Screen):
         self.run_queries = button("Refresh…", lambda: offer_refresh(self, self._show_refreshed))
         self.run_queries.setToolTip(tooltip("Read the sources' queries again, match, and write the tables back."))
         add = button("Import files…", routes.import_files.emit, "primary")
-        head = page_head(
-            "Sources",
-            "The lists that this workspace is made from. Drop files here to import them.",
-            self.run_queries,
-            self.load_pairs,
-            self.match,
-            self.refit,
-            add,
-        )
+        says = "The lists that this workspace is made from. Drop files here to import them."
+        head = page_head("Sources", says, self.run_queries, self.load_pairs, self.match, self.refit, add)
         below = row((self.report, 1), (card(scrolled(self._details), margins=14), 1), spacing=10)
         self.setLayout(column(head, (card(self.table, margins=4), 2), (below, 3), spacing=10, margins=PAGE_MARGINS))
         self.table.itemSelectionChanged.connect(self._show_details)
@@ -93,7 +75,7 @@ class SourcesScreen(Screen):
         parts = [part for each in connections for part in described(each)]
         parts += [Label(f"Last import of “{report.source}”", "heading", wrap=True)]
         if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
-            parts.append(Label(("\n".join(remarks)), "caution", wrap=True))
+            parts.append(Label("\n".join(remarks), "caution", wrap=True))
         if report.set_aside:
             export = button("Export the rows set aside…", lambda: self.routes.export_of.emit("set-aside", {}), "link")
             parts.append(row(export, STRETCH))

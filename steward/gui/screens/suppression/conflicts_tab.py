@@ -36,11 +36,7 @@ class ConflictsTab(QWidget):
 
     def refresh(self) -> None:
         self._show(None)
-        self._backend.read_in_steps(
-            "Looking for contradictions",
-            preview_of(_EXPORT, None),
-            self._show,
-        )
+        self._backend.read_in_steps("Looking for contradictions", preview_of(_EXPORT, None), self._show)
 
     def _show(self, found: ExportTable | None) -> None:
         rows = list(found.rows) if found else []

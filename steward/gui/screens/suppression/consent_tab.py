@@ -12,7 +12,6 @@ from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, row
 from steward.gui.widgets.text import Label, advice
 from steward.model.entries import ConsentCell, Entry
 from steward.support.wording import counted
-from steward.workspace.core import Outcome
 from steward.workspace.lists import ColumnValues
 
 _ABOUT = (
@@ -64,11 +63,9 @@ class ConsentTab(QWidget):
 
     def _save(self) -> None:
         answers, backend = list(self.table.answers.items()), self._screen.backend
-
-        def done(outcome: Outcome) -> None:
-            backend.said.emit((outcome.message), outcome.action)
-
-        backend.write("Saving the answers", lambda workspace, _: workspace.lists.meanings.give(answers), done)
+        backend.write(
+            "Saving the answers", lambda workspace, _: workspace.lists.meanings.give(answers), backend.announce
+        )
 
     def _ask_about_rest(self) -> None:
         waiting = [each for each in self._columns if each.unknown]

@@ -1,5 +1,6 @@
 """The named lists, and their entries."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from steward.gui.screens.suppression.contacted import offer_days
@@ -62,10 +63,9 @@ class ListsTab(QWidget):
     def refresh(self) -> None:
         sizes, chosen = self._screen.workspace.lists.sizes(), self.list_name
         self._names = [None, *sizes]
-        self.lists.blockSignals(True)
-        self.lists.fill([name, f"{size:,}"] for name, size in [("All lists", sum(sizes.values())), *sizes.items()])
-        self.lists.selectRow(self._names.index(chosen) if chosen in sizes else 0)
-        self.lists.blockSignals(False)
+        with QSignalBlocker(self.lists):
+            self.lists.fill([name, f"{size:,}"] for name, size in [("All lists", sum(sizes.values())), *sizes.items()])
+            self.lists.selectRow(self._names.index(chosen) if chosen in sizes else 0)
         days = counted(self._screen.workspace.rules().sending.contacted_days, "day")
         self.days.setText(f"Leaving out those contacted in the last {days}. Change…")
         self.export.setEnabled(bool(sizes))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QAbstractItemView
 
 from steward.fields.consent import consent_key
+from steward.gui.screens.suppression.removal import REASON_IS_KEPT
 from steward.gui.shared.entry_wording import value_of
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import TextBox, button
@@ -20,7 +21,6 @@ _ABOUT = (
     "Nothing but these cells put them on a list, and the cells are no longer read that way. "
     "Select the lines that were mistakes, and lift them."
 )
-_AFTERWARDS = "The reason is kept in the history under your name. Any other entry that covers them still holds."
 
 
 def offer_review(screen: Screen, entries: Sequence[Entry]) -> None:
@@ -58,7 +58,7 @@ def offer_review(screen: Screen, entries: Sequence[Entry]) -> None:
     table.itemSelectionChanged.connect(follow)
     reason.textChanged.connect(follow)
     table.selectRow(0)
-    parts = Label(_ABOUT, wrap=True), card(table, margins=4), row(keep, STRETCH), reason, advice(_AFTERWARDS)
+    parts = Label(_ABOUT, wrap=True), card(table, margins=4), row(keep, STRETCH), reason, advice(REASON_IS_KEPT)
     dialog.lay_out(*parts, width=820)
     dialog.ask_cautiously(lift)
     reason.setFocus()

@@ -12,7 +12,7 @@ _PERMANENT_WARNING = (
     "An unsubscribe, complaint, bounce or do-not-call is meant to last. Once it is lifted, someone who refused may be "
     "contacted again. Go on only if it was a mistake, or you hold their documented new consent."
 )
-_AFTERWARDS = "The reason is kept in the history under your name. Any other entry that covers them still holds."
+REASON_IS_KEPT = "The reason is kept in the history under your name. Any other entry that covers them still holds."
 
 
 def offer_removal(screen: Screen, ids: list[int]) -> None:
@@ -27,7 +27,7 @@ def offer_removal(screen: Screen, ids: list[int]) -> None:
         dialog, reason = Dialog(screen, f"Remove {what}?", "Remove"), TextBox("Reason", "Reason (required)")
     lines = [described(each) for each in sorted(entries, key=lambda each: not each.is_permanent)]
     warning = [Label(_PERMANENT_WARNING, "danger", wrap=True)] if permanent else []
-    dialog.lay_out(*warning, Label(first_lines(lines, _NAMED), wrap=True), reason, advice(_AFTERWARDS), width=600)
+    dialog.lay_out(*warning, Label(first_lines(lines, _NAMED), wrap=True), reason, advice(REASON_IS_KEPT), width=600)
     dialog.require(reason)
 
     def remove() -> None:

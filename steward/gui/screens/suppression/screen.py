@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.suppression.adding import add_value, load_list, paste_values
@@ -38,16 +38,13 @@ class SuppressionScreen(Screen):
         )
         self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
         self.tabs.currentChanged.connect(self.refresh)
-        self.first_focus = self.lists.table
+        self.first_focus, self.search_box = self.lists.table, self.lists.search
 
     def refresh(self) -> None:
         tab = self.tabs.currentWidget()
         assert isinstance(tab, ListsTab | ConsentTab | ConflictsTab)
         self.first_focus = tab.table
         tab.refresh()
-
-    def search_box(self) -> QWidget:
-        return self.lists.search
 
     def reveal(self, entries: list[int]) -> None:
         self.tabs.setCurrentWidget(self.lists)

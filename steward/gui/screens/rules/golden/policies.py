@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
 from steward.gui.screens.rules.golden.draft import DraftTab, RulesDraft, with_entry
@@ -52,12 +52,11 @@ class PoliciesTab(DraftTab):
         draft, names = self.draft, list(self.draft.rules.policies)
         position = min(max(self.list.currentRow(), 0), len(names) - 1)
         self._pages.setCurrentIndex(bool(names))
-        self.list.blockSignals(True)
-        if list(map(one_line, names)) != [self.list.item(each).text() for each in range(self.list.count())]:
-            self.list.clear()
-            self.list.addItems(list(map(one_line, names)))
-        self.list.setCurrentRow(position)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            if list(map(one_line, names)) != [self.list.item(each).text() for each in range(self.list.count())]:
+                self.list.clear()
+                self.list.addItems(list(map(one_line, names)))
+            self.list.setCurrentRow(position)
         if draft.sources != self._offered:
             self._offered = draft.sources
             self.sources = {name: check_box(label, False, self._take_sources) for name, label in draft.sources.items()}

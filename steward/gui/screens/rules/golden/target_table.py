@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import QSignalBlocker
+
 from steward.gui.screens.rules.golden.draft import RulesDraft, Target
 from steward.gui.theme import font_like
 from steward.gui.widgets.tables import TextTable
@@ -22,15 +24,14 @@ class TargetTable(TextTable):
     def show_targets(self, headers: Sequence[str], cells: Callable[[Target], Sequence[str]]) -> None:
         """The cursor stays on its target."""
         was_on, position, self.targets = self.target, self.currentColumn(), self._draft.targets()
-        self.blockSignals(True)
-        self.set_headers(headers)
-        self.fill(map(cells, self.targets))
-        self.setVerticalHeaderLabels([" " * 4 * bool(each.field) + self._draft.label(each) for each in self.targets])
-        for number, each in enumerate(self.targets):
-            self.verticalHeaderItem(number).setFont(font_like(self.font(), bold=not each.field))
-        number = self.targets.index(was_on) if was_on in self.targets else 0
-        self.setCurrentCell(number, min(max(position, 0), len(headers) - 1))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.set_headers(headers)
+            self.fill(map(cells, self.targets))
+            self.setVerticalHeaderLabels(["    " * bool(each.field) + self._draft.label(each) for each in self.targets])
+            for number, each in enumerate(self.targets):
+                self.verticalHeaderItem(number).setFont(font_like(self.font(), bold=not each.field))
+            number = self.targets.index(was_on) if was_on in self.targets else 0
+            self.setCurrentCell(number, min(max(position, 0), len(headers) - 1))
 
     def keyboardSearch(self, search: str) -> None:
         """The cells repeat, so there is nothing to find by letter."""

@@ -1,6 +1,6 @@
 """Choosing a column, and one of its values or any other."""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from steward.gui.screens.rules.golden.draft import RulesDraft
 from steward.gui.widgets.controls import Choice
@@ -12,9 +12,7 @@ class ValuePicker(QWidget):
         super().__init__()
         self._draft = draft
         self.column, self.value = Choice("Column"), Choice("Value")
-        self.value.setEditable(True)
-        self.value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.value.setCompleter(None)  # type: ignore[arg-type]  # it would finish "A" as "Active"
+        self.value.allow_typing()
         if box := self.value.lineEdit():
             box.setPlaceholderText("Value")
         self.setLayout(row((self.column, 1), (self.value, 1), spacing=6))

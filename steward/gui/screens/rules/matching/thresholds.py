@@ -66,28 +66,13 @@ class ThresholdsTab(QStackedWidget):
         self.refresh()
 
     def _lay_out(self) -> None:
-        tallies = [
-            column(figure, Label(says, "muted"), spacing=0)
-            for figure, says in (
-                (self.apart, "pairs stay apart"),
-                (self.wait, "pairs wait for review"),
-                (self.merge, "pairs merge unseen"),
-            )
-        ]
+        figures = {"stay apart": self.apart, "wait for review": self.wait, "merge unseen": self.merge}
+        tallies = [column(figure, Label(f"pairs {do}", "muted"), spacing=0) for do, figure in figures.items()]
         chart = card(row(*((each, 1) for each in tallies)), (self.histogram, 1), self._meaning)
-        near = [
-            card(
-                row(
-                    Label(f"Near the {name} line", "heading"), STRETCH, Label(number.accessibleName(), "muted"), number
-                ),
-                table,
-                spacing=2,
-                margins=(12, 8, 12, 4),
-            )
-            for name, number, table in zip(
-                ("review", "merge"), (self.review_at, self.merge_at), self.examples, strict=True
-            )
-        ]
+        near = []
+        for name, box, table in zip(("review", "merge"), (self.review_at, self.merge_at), self.examples, strict=True):
+            head = row(Label(f"Near the {name} line", "heading"), STRETCH, Label(box.accessibleName(), "muted"), box)
+            near.append(card(head, table, spacing=2, margins=(12, 8, 12, 4)))
         self.addWidget(self._empty)
         self.addWidget(framed(column((chart, 1), row(*((each, 1) for each in near), spacing=10), spacing=10)))
 
