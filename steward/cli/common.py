@@ -32,6 +32,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 note_option = click.option("--note", default="", help="A note to keep in the history.")
 
 
+def limit_option(default: int) -> Callable[[Any], Any]:
+    return click.option("--limit", type=click.IntRange(min=0), default=default, show_default=True)
+
+
 def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Several options as one decorator, in the order in which --help lists them."""
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)

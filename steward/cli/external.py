@@ -28,13 +28,7 @@ yes_option = click.option("--yes", "may_retire_many", is_flag=True, help="Let a 
 @yes_option
 @json_option
 def connect(
-    path: Path,
-    url: str,
-    source: str,
-    sql: str | None,
-    query_file: Path | None,
-    as_json: bool,
-    **options: Any,
+    path: Path, url: str, source: str, sql: str | None, query_file: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Import a source from a SQL query, and remember it for refresh.
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.cli.common import PATH, columns, json_option, opened, report, workspace_argument
+from steward.cli.common import PATH, columns, json_option, limit_option, opened, report, workspace_argument
 from steward.cli.queue_options import chosen_items, queue_options
 from steward.model.explanations import Explanation
 from steward.model.records import Record, entity_id
@@ -19,40 +19,26 @@ if TYPE_CHECKING:
 @workspace_argument
 @queue_options
 @click.option("--order", default="useful", help="useful, likeliest, 'least likely', largest, reason, source or name.")
-@click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True)
+@limit_option(20)
 @json_option
 def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
     """List the review items, the most useful first."""
     with opened(path) as workspace:
         ids = chosen_items(workspace, **wanted)
-        views = [view for item in ids[:limit] if (view := workspace.browse.review_item(item))]
-    items = [
-        {
-            "name": view.label,
-            "probability": view.item.probability,
-            "reason": view.item.reason,
-            "entities": [[record.ref for record in each.records] for each in view.entities],
-        }
-        for view in views
-        if view.item
-    ]
-    rows = [
-        [
-            view.label,
-            percent(view.item.probability),
-            view.item.reason,
-            " ".join(",".join(record.ref for record in each.records) for each in view.entities),
-        ]
-        for view in views
-        if view.item
-    ]
+        views = list(filter(None, map(workspace.browse.review_item, ids[:limit])))
+    items, rows = [], []
+    for view in views:
+        if item := view.item:
+            refs = [[record.ref for record in each.records] for each in view.entities]
+            items.append({"name": view.label, "probability": item.probability, "reason": item.reason, "entities": refs})
+            rows.append([view.label, percent(item.probability), item.reason, " ".join(map(",".join, refs))])
     report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items."])
 
 
 @click.command()
 @workspace_argument
 @click.argument("words", nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(min=0), default=20, show_default=True)
+@limit_option(20)
 @json_option
 def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find entities by any value or id that one of their records has or had."""
@@ -200,11 +186,7 @@ def _lineage(row: "FieldRow") -> dict[str, str]:
     record, lock = row.golden.record, row.golden.lock
     if lock:
         return {"rule": row.golden.rule, "by": lock.author, "date": lock.at[:10], "note": lock.note}
-    return {
-        "rule": row.golden.rule,
-        "record": record.ref if record else "",
-        "date": row.golden.date,
-    }
+    return {"rule": row.golden.rule, "record": record.ref if record else "", "date": row.golden.date}
 
 
 def _member(record: Record) -> dict[str, Any]:

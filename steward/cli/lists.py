@@ -14,6 +14,7 @@ from steward.cli.common import (
     assignments,
     columns,
     json_option,
+    limit_option,
     note_option,
     opened,
     report,
@@ -38,9 +39,7 @@ campaign_options = stacked(
     ),
     click.option("--owner", help="Keep this owner's open opportunities in."),
     click.option(
-        "--contacted-days",
-        type=click.IntRange(0, 36500),
-        help="Leave out those contacted this recently. [default: 30]",
+        "--contacted-days", type=click.IntRange(0, 36500), help="Leave out those contacted this recently. [default: 30]"
     ),
 )
 
@@ -116,7 +115,7 @@ def suppress(
 @click.option("--search", help="Show the entries with these words, or that match this address.")
 @click.option("--removed", is_flag=True, help="Show removed entries too.")
 @click.option("--hits", metavar="ENTRY", type=int, help="Show whom this entry reaches.")
-@click.option("--limit", type=click.IntRange(min=0), default=50, show_default=True)
+@limit_option(50)
 @json_option
 def lists(
     path: Path, list_name: str | None, search: str | None, removed: bool, hits: int | None, limit: int, as_json: bool

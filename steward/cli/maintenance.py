@@ -10,6 +10,7 @@ from steward.cli.common import (
     PATH,
     columns,
     json_option,
+    limit_option,
     note_option,
     opened,
     report,
@@ -22,8 +23,6 @@ from steward.support.wording import counted, local_time
 
 if TYPE_CHECKING:
     from steward.workspace.privacy import Erasure
-
-limit_option = click.option("--limit", type=click.IntRange(min=0), default=50, show_default=True)
 
 
 @click.command()
@@ -51,7 +50,7 @@ def snapshot(path: Path, name: str | None, policy: str | None, note: str, as_jso
 @workspace_argument
 @click.argument("since", metavar="SNAPSHOT")
 @click.argument("later", metavar="[LATER_SNAPSHOT]", required=False)
-@limit_option
+@limit_option(50)
 @json_option
 def compare(path: Path, since: str, later: str | None, limit: int, as_json: bool) -> None:
     """List what changed between a snapshot and a later one, or today."""
@@ -60,7 +59,7 @@ def compare(path: Path, since: str, later: str | None, limit: int, as_json: bool
 
 @click.command()
 @workspace_argument
-@limit_option
+@limit_option(50)
 @json_option
 def due(path: Path, limit: int, as_json: bool) -> None:
     """List the golden values that are due for refresh."""
@@ -69,7 +68,7 @@ def due(path: Path, limit: int, as_json: bool) -> None:
 
 @click.command()
 @workspace_argument
-@limit_option
+@limit_option(50)
 @json_option
 def disputes(path: Path, limit: int, as_json: bool) -> None:
     """List the locks that a newer source value contradicts."""
@@ -91,12 +90,9 @@ def erase(path: Path, ref: str, yes: bool, as_json: bool) -> None:
         if not yes:
             plan = workspace.privacy.plan_erasure(ref)
             seen = plan.seen
-            question = f"This erases {plan.label} ({_what_goes(plan)}) for good."
-            if not sys.stdin.isatty():
-                raise StewardError(f"{question} Add --yes to go ahead.")
+            effect = f"This erases {plan.label} ({_what_goes(plan)}) for good."
             backups = ["The automatic backups are deleted, and a new one is made."] * bool(plan.automatic_backups)
-            say(question, *backups, *_what_remains(plan))
-            click.confirm("Erase?", abort=True)
+            _confirm("Erase?", effect, *backups, *_what_remains(plan))
         erasure = workspace.privacy.erase(ref, seen)
     said = f"Erased {erasure.entity_id or 'them'} ({_what_goes(erasure)})."
     report(as_json, erasure, [said, *_what_remains(erasure)])
@@ -133,15 +129,21 @@ def restore(path: Path, source: Path | None, yes: bool, as_json: bool) -> None:
         report(as_json, found, columns(rows) or [f"{path.name} has no automatic backup yet."])
         return
     if not yes and path.exists():
-        question = f"This takes {path.name} back to {local_time(read_backup(source).at)}."
-        if not sys.stdin.isatty():
-            raise StewardError(f"{question} Add --yes to go ahead.")
-        say(question, "Later opt-outs and erasures are carried forward, and what it replaces is backed up.")
-        click.confirm("Restore?", abort=True)
+        effect = f"This takes {path.name} back to {local_time(read_backup(source).at)}."
+        kept_safe = "Later opt-outs and erasures are carried forward, and what it replaces is backed up."
+        _confirm("Restore?", effect, kept_safe)
     done = restore_backup(path, source, show_progress)
     show_progress("", 1)
     kept = [f"What it replaced is kept as {done.replaced}"] if done.replaced else []
     report(as_json, done, [done.summary, *kept, *done.warnings])
+
+
+def _confirm(prompt: str, effect: str, *details: str) -> None:
+    """Ask at the terminal whether to go on. Raise `StewardError` if there is no terminal to ask at."""
+    if not sys.stdin.isatty():
+        raise StewardError(f"{effect} Add --yes to go ahead.")
+    say(effect, *details)
+    click.confirm(prompt, abort=True)
 
 
 def _what_goes(erasure: "Erasure") -> str:
