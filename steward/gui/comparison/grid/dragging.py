@@ -1,6 +1,6 @@
 """Dragging a record's column by its head, to put it in another group."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QRubberBand, QWidget
 
@@ -61,7 +61,7 @@ class ColumnDrag(QObject):
 
     def _show_hint(self, record: int, at: QPoint) -> None:
         group, onto, viewport = self._group_at(record, at), self._record_at(at), self._heads.viewport()
-        origin = viewport.mapTo(self._canvas, QPoint())
+        origin = QPointF(viewport.mapTo(self._canvas, QPoint())).toPoint()
         if group == self._groups[record]:
             self.hint.setText("Drop on another group’s heading to join it, or below to split off")
         else:
