@@ -11,6 +11,7 @@ from steward.support.errors import StewardError
 
 @click.pass_context
 def open_app_by_default(context: click.Context) -> None:
+    """Open the window when no command is given."""
     if context.invoked_subcommand is None:
         _open_window(None)
 

@@ -37,13 +37,15 @@ def limit_option(default: int) -> Callable[[Any], Any]:
 
 
 def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """Several options as one decorator, in the order in which --help lists them."""
+    """Combine options into one decorator, in the order in which --help lists them."""
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 class CommandGroup(click.Group):
+    """The `steward` command. It lists its commands in order, and prints a refusal without a traceback."""
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """As a program of its own, which can tune the interpreter. The window tunes it again."""
+        """Tune the interpreter and run. Only a program of its own comes here, and the window tunes it again."""
         # Records hold no cycles, and looking for garbage would cost a third of a run.
         gc.set_threshold(0)
         atexit.register(gc.freeze)  # spares the last look, on the way out
@@ -65,6 +67,7 @@ class CommandGroup(click.Group):
 
 
 def opened(path: Path) -> "Workspace":
+    """Open a workspace, and back it up after the command if a backup is due. Raise `StewardError` if it cannot."""
     from steward.workspace import Workspace
 
     workspace = Workspace.open(path)
@@ -73,14 +76,14 @@ def opened(path: Path) -> "Workspace":
 
 
 def back_up_afterwards(path: Path) -> None:
-    """For a command that does not go through `opened`. A workspace that it creates needs no backup yet."""
+    """Arrange the automatic backup for a command that does not call `opened`. A new workspace needs none."""
     if path.exists():
         opened(path).close()
 
 
 @contextmanager
 def _automatic_backup(path: Path, revision: int) -> Iterator[None]:
-    """Once the command has succeeded and reported, if it changed anything and a backup is due."""
+    """Make a backup after the command has succeeded, if it changed anything and one is due."""
     from steward.workspace import Workspace
 
     yield
@@ -93,6 +96,7 @@ def _automatic_backup(path: Path, revision: int) -> Iterator[None]:
 
 
 def report(as_json: bool, result: object, lines: Iterable[str]) -> None:
+    """Print the result as JSON, or else the lines."""
     if as_json:
         click.echo(json.dumps(result, indent=2, default=dataclasses.asdict))
     else:
@@ -100,6 +104,7 @@ def report(as_json: bool, result: object, lines: Iterable[str]) -> None:
 
 
 def say(*lines: str) -> None:
+    """Print each line, with the options that it needs if it is a `Note`."""
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
         click.echo(_printable(with_options(line)).encode(encoding, "replace").decode(encoding))
@@ -119,12 +124,13 @@ def _as_option(setting: Setting) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Return rows as lines whose cells are aligned."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
 
 
 def assignments(given: Iterable[str], option: str, split_at_last: bool = False) -> dict[str, str]:
-    """Parse repeated NAME=VALUE options."""
+    """Return repeated NAME=VALUE options as a dict. Raise `StewardError` for one without "="."""
     found = {}
     for text in given:
         name, equals, value = text.rpartition("=") if split_at_last else text.partition("=")
@@ -144,5 +150,5 @@ def _masked(found: re.Match[str]) -> str:
 
 
 def _printable(line: str) -> str:
-    """Imported text must not be able to send commands to the terminal."""
+    """Replace control characters, so that imported text cannot send commands to the terminal."""
     return "".join(char if char.isprintable() else " " for char in line)

@@ -113,7 +113,7 @@ def _chosen(workspace: "Workspace", column: str | None, source: str | None) -> l
 
 
 def _source_with(workspace: "Workspace", column: str) -> str:
-    """An answer is never given for two sources at once: a code may mean something else in each."""
+    """Return the one source that has a column. Refuse several, since a code may mean something else in each."""
     having = {each.name for each in workspace.sources() if each.column_named(column)}
     having |= {each.source for each in _chosen(workspace, column, None)}
     if len(having) != 1:

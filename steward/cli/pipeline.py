@@ -178,6 +178,7 @@ def _preview(plan: "ImportPlan", plans: Sequence["ImportPlan"], consent: list["C
 
 
 def parse_column_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the options with --meaning, --map and --renamed as dicts. Raise `StewardError` for a malformed one."""
     cells = {}
     for cell, meaning in assignments(options["meanings"], "--meaning", split_at_last=True).items():
         header, equals, value = cell.partition("=")

@@ -23,7 +23,7 @@ queue_options = stacked(
 
 
 def chosen_items(workspace: "Workspace", search: str, order: str = "useful", **bounds: Any) -> list[int]:
-    """Takes the values of `queue_options`."""
+    """Return the ids of the items that pass `queue_options`. Raise `StewardError` for an unknown source or order."""
     from steward.workspace.review import QUEUE_ORDERS, QueueFilter
 
     only, sources = QueueFilter(**bounds), [source.name for source in workspace.sources()]

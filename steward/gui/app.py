@@ -31,7 +31,7 @@ def run(path: Path | None) -> None:
 
 
 def report_errors_in(window: MainWindow) -> None:
-    """Qt hands what a slot raises to the exception hook, and carries on."""
+    """Show in the window what a slot raises, which Qt hands to the exception hook before it carries on."""
 
     def report(_type: type[BaseException], error: BaseException, _traceback: TracebackType | None) -> None:
         message = str(as_steward_error(error))

@@ -38,7 +38,7 @@ _NEEDED_FOR_X11 = {
 
 
 def why_no_window() -> str:
-    """A plain sentence on what stands in the way, or "" if a window can open."""
+    """Return a plain sentence on what stands in the way, or "" if a window can open."""
     if not sys.platform.startswith("linux"):
         return ""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
@@ -72,7 +72,7 @@ def _loads(library: str) -> bool:
 
 
 def _x11_answers() -> bool:
-    """Connects as Qt will, so that a display which refuses this user counts as none."""
+    """Connect as Qt will, so that a display which refuses this user counts as none."""
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))

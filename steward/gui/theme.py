@@ -17,7 +17,7 @@ _SMALLEST_POINT_SIZE = 9.75
 
 @dataclass(frozen=True)
 class Colours:
-    """The defaults are the light theme."""
+    """The colours of one theme. The defaults are the light one."""
 
     window: str = "#f5f6f8"
     surface: str = "#ffffff"
@@ -70,13 +70,13 @@ DARK = Colours(
 
 
 def colours() -> Colours:
-    """Those in use, for widgets that paint themselves."""
+    """Return the colours in use, for widgets that paint themselves."""
     return DARK if _is_dark() else LIGHT
 
 
 @lru_cache(maxsize=64)
 def font_like(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
-    """Shared, since Qt looks up the typeface anew for each font that is made. Never alter it."""
+    """Return a scaled or bold font. Never alter it: it is shared, since Qt is slow to look up a typeface."""
     derived = QFont(font)
     derived.setPointSizeF(font.pointSizeF() * scale)
     derived.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -84,7 +84,7 @@ def font_like(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
 
 
 def apply_theme(appearance: str) -> None:
-    """`appearance` is one of `APPEARANCES`."""
+    """Style the application for one of `APPEARANCES`."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -106,7 +106,7 @@ def apply_theme(appearance: str) -> None:
 
 @cache
 def _is_dark() -> bool:
-    """Asked for every cell that is painted."""
+    """Tell whether the dark theme is in use. This is cached, since every painted cell asks."""
     return QApplication.palette().window().color() == QColor(DARK.window)
 
 

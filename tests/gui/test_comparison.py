@@ -60,7 +60,7 @@ def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user:
     assert "Scroll for all 30 records" in user.sees()
 
 
-def test_the_desk_and_the_queue_call_an_item_by_the_same_name(reviewer: User) -> None:
+def test_the_comparison_and_the_queue_call_an_item_by_the_same_name(reviewer: User) -> None:
     queue = reviewer.page.review.list
     for position in range(len(queue.ids)):
         assert reviewer.comparison.title.text() == queue.entries.entry(position).title

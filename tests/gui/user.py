@@ -59,7 +59,7 @@ class User:
         return self.dialog or self.window
 
     def wait(self) -> None:
-        """Until the work is done, and whatever is on the desk has been seen."""
+        """Until the work is done, and whatever is in view has been seen."""
         backend = self.window.backend
         self.qtbot.waitUntil(lambda: not (backend.writing or backend.reading), timeout=_PATIENCE_MS)
         self.front.activateWindow()
@@ -155,7 +155,7 @@ class User:
         self.press("Return")
 
     def golden(self, field: str) -> tuple[str, str]:
-        """The golden value on the desk, and its rule."""
+        """The golden value in view, and its rule."""
         model = self.comparison.grid.model
         cell = model.cells[[row.field.name for row in model.rows].index(field)][-1]
         return cell.text, cell.aside

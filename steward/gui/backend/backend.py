@@ -1,5 +1,3 @@
-"""The window's one route to the workspace: quick reads here, writes on one thread and long reads on another."""
-
 import gc
 from collections.abc import Callable
 from pathlib import Path
@@ -22,6 +20,8 @@ _TIDY_AFTER_MS = 1000
 
 
 class Backend(QObject):
+    """The window's one route to the workspace: quick reads here, writes on one thread and long reads on another."""
+
     changed = Signal()
     """The workspace is no longer as it was shown, whoever wrote to it."""
     said = Signal(str, int)
@@ -49,17 +49,17 @@ class Backend(QObject):
 
     @property
     def is_writing_long(self) -> bool:
-        """As opposed to saving a decision, which is over before anyone could want to cancel it."""
+        """Tell whether a write that shows progress is running, as opposed to a quick decision."""
         return bool(self.writing and self.writing.title)
 
     @property
     def workspace(self) -> Workspace:
-        """For quick reads on the UI thread. Never write through it."""
+        """Return the open workspace, for quick reads on the UI thread. Never write through it."""
         assert self._workspace is not None
         return self._workspace
 
     def open(self, path: Path) -> None:
-        """If it cannot be opened, the present workspace stays open."""
+        """Open a workspace. If that raises `StewardError`, the present one stays open."""
         workspace = Workspace.open(path)
         self.close()
         self._workspace, self._revision = workspace, workspace.revision()
@@ -75,7 +75,7 @@ class Backend(QObject):
         self._workspace = None
 
     def shut_down(self) -> None:
-        """Long work is cancelled and rolled back. A decision that is on its way is still saved."""
+        """Stop the threads. Long work is cancelled and rolled back, but a decision on its way is still saved."""
         self.cancel()
         self.writing = None
         self.close()
@@ -90,7 +90,7 @@ class Backend(QObject):
         done: Callable[[Outcome], object] | None = None,
         refused: Refused | None = None,
     ) -> None:
-        """A quick write, whose outcome goes to the status bar."""
+        """Run a quick write, and send its outcome to the status bar."""
 
         def finish(outcome: Outcome) -> None:
             self.announce(outcome)
@@ -109,18 +109,19 @@ class Backend(QObject):
         done: Callable[[T], object],
         refused: Refused | None = None,
     ) -> None:
+        """Run a write on its thread, and give `done` the result. It shows progress if it has a title."""
         path = self.workspace.path
         self.write_files(title, lambda progress: work(self._writer.workspace(path), progress), done, refused)
 
     def write_to_the_end(self, title: str, work: Callable[[Workspace], T], done: Callable[[T], object]) -> None:
-        """Long work that cannot be cancelled."""
+        """Run a long write that cannot be cancelled."""
         path = self.workspace.path
         self._start_writing(Job(lambda _: work(self._writer.workspace(path)), done, title, can_cancel=False))
 
     def write_files(
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
     ) -> None:
-        """A write that opens or creates its own workspace."""
+        """Run a write that opens or creates its own workspace."""
         self._start_writing(Job(work, done, title, refused))
 
     def read(
@@ -135,7 +136,7 @@ class Backend(QObject):
         done: Callable[[T], object],
         refused: Refused | None = None,
     ) -> None:
-        """Once given up, it stops at its next query or report, and so holds up neither other reads nor quitting."""
+        """Run a long read. Once cancelled it stops at its next query or report, so that it holds up nothing."""
         path = self.workspace.path
 
         def stop_if_given_up() -> None:
@@ -153,7 +154,7 @@ class Backend(QObject):
     def read_files(
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
     ) -> None:
-        """A long read. It takes the place of any that is still running."""
+        """Run a long read that needs no open workspace, in place of any that is still running."""
         self._start_reading(Job(work, done, title, refused))
 
     def _start_reading(self, job: Job) -> None:
@@ -163,7 +164,7 @@ class Backend(QObject):
         self.busy_changed.emit()
 
     def stop_reading(self) -> None:
-        """A read changes nothing, so nobody need wait for it to notice."""
+        """Cancel the running read without waiting for it, since it changes nothing."""
         job, self.reading = self.reading, None
         if job:
             job.cancelled.set()
@@ -184,7 +185,7 @@ class Backend(QObject):
             self._announce_change()
 
     def _start_writing(self, job: Job) -> None:
-        """Writes never queue up, since a second one was asked for without sight of what the first does."""
+        """Start a write unless one is running: whoever asked for this one has not seen what that one does."""
         if self.writing is None:
             self.writing = job
             self._submit(self._writer, job)
@@ -197,7 +198,7 @@ class Backend(QObject):
         worker.submit(job)
 
     def _collect_garbage(self) -> None:
-        """Only once long work has let go of its records, which is when a full collection is quick."""
+        """Collect garbage once long work has let go of its records, which is when that is quick."""
         if self._writer.is_idle and self._reader.is_idle:
             self._tidy.stop()
             resume_full_collections()

@@ -8,7 +8,7 @@ _USUAL_THRESHOLDS, _NEVER = (10_000, 10, 10), 2**31 - 1
 
 
 def tune_for_window() -> None:
-    """Call it once, after the imports and before any widget is made."""
+    """Make threads switch often and garbage collection cheap. Call it once, before any widget is made."""
     # A frame calls into Python hundreds of times, and each call waits this long for a busy thread.
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Modules live for good, so the collector need not walk them again.
@@ -17,7 +17,7 @@ def tune_for_window() -> None:
 
 
 def put_off_full_collections() -> None:
-    """One stops every thread for as long as it takes to walk all the loaded records. Young garbage is still freed."""
+    """Collect only young garbage, since a full collection stops every thread while it walks all the records."""
     gc.set_threshold(*_USUAL_THRESHOLDS[:2], _NEVER)
 
 

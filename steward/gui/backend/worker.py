@@ -1,4 +1,4 @@
-"""A thread that runs jobs one after another, with a `Workspace` of its own."""
+"""Running work off the UI thread."""
 
 import logging
 import traceback
@@ -18,6 +18,8 @@ from steward.workspace import Workspace
 
 @dataclass(eq=False)
 class Job:
+    """Work for a thread, with its callbacks and, once it has run, its result or error."""
+
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
     title: str = ""
@@ -31,7 +33,7 @@ class Job:
 
 
 def as_steward_error(error: BaseException) -> StewardError:
-    """An unexpected error is logged by where it happened. Its message stays out, as it may quote personal data."""
+    """Return an error fit to show. Log an unexpected one without its message, which may quote personal data."""
     if isinstance(error, StewardError):
         return error
     frames = "".join(traceback.format_tb(error.__traceback__))
@@ -43,6 +45,8 @@ def as_steward_error(error: BaseException) -> StewardError:
 
 
 class Worker(QObject):
+    """A thread that runs jobs one after another, with a `Workspace` of its own."""
+
     progressed = Signal(object, str, float)
     finished = Signal(object)
 
@@ -54,14 +58,14 @@ class Worker(QObject):
 
     @property
     def is_idle(self) -> bool:
-        """A read that was given up may still be running."""
+        """Tell whether every job has ended, including a read that was cancelled."""
         return self._latest is None or self._latest.done()
 
     def submit(self, job: Job) -> None:
         self._latest = self._thread.submit(self._run, job)
 
     def workspace(self, path: Path) -> Workspace:
-        """Only for use inside a job."""
+        """Return this thread's workspace, opening it if need be. Call it only inside a job."""
         if self._workspace is None:
             self._workspace = Workspace.open(path)
         return self._workspace
@@ -70,7 +74,7 @@ class Worker(QObject):
         self._thread.submit(self._close_workspace)
 
     def stop(self) -> None:
-        """Returns once the running job has committed or rolled back."""
+        """End the thread, and return once the running job has committed or rolled back."""
         self.release_workspace()
         self._thread.shutdown()
 

@@ -1,5 +1,3 @@
-"""Making the routine backups on a thread of their own, so that nobody waits for one."""
-
 from PySide6.QtCore import QObject, Qt, Signal
 
 from steward.gui.backend import Backend
@@ -14,6 +12,8 @@ _WAIT_AFTER_FAILURE_MS = 3_600_000
 
 
 class AutomaticBackups(QObject):
+    """Makes the automatic backups on a thread of their own, so that nobody waits for one."""
+
     found_damage = Signal(str)
 
     def __init__(self, backend: Backend, parent: QObject) -> None:
@@ -25,7 +25,7 @@ class AutomaticBackups(QObject):
         backend.busy_changed.connect(self._give_way)
 
     def start(self) -> None:
-        """For the workspace that has just been opened."""
+        """Start checking whether the workspace that was just opened is due for a backup."""
         self.stop()
         self._timer.start(LOOK_EVERY_MS)
 
@@ -51,7 +51,7 @@ class AutomaticBackups(QObject):
         self._worker.submit(self.job)
 
     def _give_way(self) -> None:
-        """Long work wants the disk, and an erasure cannot finish while a copy is being read."""
+        """Cancel the backup for a long write, which wants the disk. An erasure cannot finish during a copy."""
         if self.job and self._backend.is_writing_long:
             self.job.cancelled.set()
 

@@ -1,5 +1,3 @@
-"""The File menu's backup and restore, and what the window does when its file is damaged or taken away."""
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,6 +15,8 @@ from steward.workspace.backups import Backup, Restoration, read_backup, restore
 
 
 class BackupCommands(QObject):
+    """The File menu's backup and restore, and the offer to restore a damaged workspace."""
+
     def __init__(
         self,
         window: QWidget,
@@ -39,7 +39,7 @@ class BackupCommands(QObject):
             )
 
     def offer_restore(self) -> None:
-        """With no workspace open, the backup comes first, and then where to put it."""
+        """Ask which backup to restore and, if no workspace is open, where to put it."""
         if self._backend.is_open:
             self._choose_backup(self._backend.workspace.path)
         elif path := pickers.one_file(self._window, "Choose a backup", pickers.BACKUPS):
@@ -64,7 +64,7 @@ class BackupCommands(QObject):
         RestoreDialog(self._window, workspace, chosen).ask_which(partial(self._restore, workspace))
 
     def _restore(self, workspace: Path, backup: Path) -> None:
-        """Closed meanwhile, since a damaged file is replaced, and no screen may keep what is taken back."""
+        """Restore with the workspace closed, since its file may be replaced and no screen may keep what is undone."""
         was_open = self._backend.workspace.path if self._backend.is_open else None
 
         def done(restoration: Restoration) -> None:

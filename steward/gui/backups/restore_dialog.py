@@ -24,6 +24,8 @@ _EFFECT = (
 
 
 class RestoreDialog(Dialog):
+    """A list of a workspace's backups, from which one is chosen to restore."""
+
     def __init__(self, parent: QWidget, workspace: Path, chosen: Backup | None = None) -> None:
         super().__init__(parent, "Restore a backup", "Restore")
         self._backups = _backups_of(workspace)
@@ -65,7 +67,7 @@ class RestoreDialog(Dialog):
 
 
 def _backups_of(workspace: Path) -> list[Backup]:
-    """Newest first, the automatic ones and those saved beside it, which is where Back up offers to put them."""
+    """Return the automatic backups and those saved beside the workspace, newest first."""
     real, found = workspace.resolve(), backups_beside(workspace)
     for path in real.parent.glob("*.steward-backup"):
         with suppress(StewardError, OSError):

@@ -36,6 +36,8 @@ class _Bar(QWidget):
 
 
 class EvidenceLine(QFrame):
+    """One piece of evidence: its name, what was compared, and its weight as a bar and a number."""
+
     def __init__(self, is_total: bool = False) -> None:
         super().__init__()
         self.name = ElidedLabel(role="heading" if is_total else "muted")
@@ -59,6 +61,8 @@ class EvidenceLine(QFrame):
 
 
 class Breakdown(QFrame):
+    """The card that explains the score of two chosen records, line by line."""
+
     pair_chosen = Signal()
 
     def __init__(self, why_apart: QWidget) -> None:
@@ -101,7 +105,7 @@ class Breakdown(QFrame):
             choice.set_options(((each, str(each + 1)) for each in range(records)), position)
 
     def explain(self, explanation: Explanation, overall: float | None = None) -> None:
-        """`overall` is the probability of the whole item, which also weighs its other pairs."""
+        """Show a pair's evidence. `overall` is the whole item's probability, which also weighs its other pairs."""
         self._explained, self._overall, self._shows_loaded = explanation, overall, explanation.loaded is not None
         self.outcome.say(explanation.outcome)
         # Steward's own caution stays in view whoever's evidence is shown.

@@ -18,6 +18,8 @@ _LONGEST_SHOWN = 160
 
 @dataclass
 class Cell:
+    """A value as the grid shows it, with the spans that differ and the span that survives."""
+
     text: str
     tip: str = ""
     marks: list[Span] = field(default_factory=list)
@@ -34,6 +36,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class ColumnHead:
+    """The heading of one record's column."""
+
     title: str
     detail: str
     tip: str
@@ -42,22 +46,23 @@ class ColumnHead:
 
 
 def group_name(number: int) -> str:
-    """A to Z, then AA."""
+    """Return a group's letters: A to Z, then AA."""
     rounds, letter = divmod(number, 26)
     return (group_name(rounds - 1) if rounds else "") + chr(ord("A") + letter)
 
 
 def groups_of(view: ClusterView) -> list[int]:
-    """For each record, the position of its entity."""
+    """Return, for each record, the position of its entity."""
     return [number for number, entity in enumerate(view.entities) for _ in entity.records]
 
 
 def record_number(view: ClusterView, record: int) -> int:
+    """Return the number that a record has on screen, counted from 1."""
     return [each.id for each in view.records].index(record) + 1
 
 
 def disputes_in(view: ClusterView) -> list[Dispute]:
-    """Entity by entity, since a record that is not merged yet disputes nothing."""
+    """Return the disputed locks, entity by entity, since a record that is not merged yet disputes nothing."""
     return [dispute for entity in view.entities for dispute in entity.disputes]
 
 
@@ -75,7 +80,7 @@ def heads(view: ClusterView) -> list[ColumnHead]:
 
 
 def is_prominent(row: FieldRow) -> bool:
-    """Whether a field shows before the rest are unfolded."""
+    """Tell whether a field shows before the rest are unfolded."""
     if (row.golden and row.golden.lock) or (row.field.is_consent and any("yes" in keys for keys in row.keys)):
         return True
     if len(row.cells) == 1 or row.field.name in _IDENTIFYING:
@@ -92,7 +97,7 @@ def describe_folded(rows: list[FieldRow]) -> str:
 
 
 def values_of(target: Field, record: Record) -> list[str]:
-    """A record's real values of a field, as written. Emails and phones can be several."""
+    """Return a record's real values of a field, as written. Emails and phones can be several."""
     return [value for value in _parts(target, record) if standardised(target, value, record)]
 
 
@@ -141,7 +146,7 @@ def golden_cell(row: FieldRow, view: ClusterView, author: str) -> Cell:
 
 
 def golden_text(row: FieldRow, view: ClusterView) -> str:
-    """In full, with consent in the words that the grid uses."""
+    """Return the golden value in full, with consent in the words that the grid uses."""
     return _as_yes_or_no(row, _surviving(row, view.records)) or (row.golden.value if row.golden else "")
 
 
@@ -155,7 +160,7 @@ def _parts(target: Field, record: Record) -> list[str]:
 
 
 def _surviving(row: FieldRow, records: list[Record]) -> int | None:
-    """The position of the record that the golden value came from."""
+    """Return the position of the record that the golden value came from."""
     golden = row.golden
     if golden and golden.record:
         return [record.id for record in records].index(golden.record.id)
@@ -167,7 +172,7 @@ def _surviving(row: FieldRow, records: list[Record]) -> int | None:
 
 
 def _as_yes_or_no(row: FieldRow, position: int | None) -> str:
-    """Sources write consent as 0, true or a date. Nobody should have to decode an opt-out."""
+    """Return "Yes" or "No" for consent or a flag, which sources write as 0, true or a date; or else ""."""
     if position is not None and row.field.type in ("consent", "flag") and row.keys[position] in ({"yes"}, {"no"}):
         return "Yes" if "yes" in row.keys[position] else "No"
     return ""
@@ -181,7 +186,7 @@ def _shown(row: FieldRow, position: int, record: Record) -> str:
 
 
 def _mark_differences(row: FieldRow, cells: list[Cell]) -> None:
-    """Each cell is compared with the first real value. An opt-out is marked wherever it stands."""
+    """Mark where each cell differs from the first real value. Mark an opt-out wherever it stands."""
     filled = [(cell, keys) for cell, keys in zip(cells, row.keys, strict=True) if keys]
     if row.field.is_consent:
         for cell, keys in filled:

@@ -1,4 +1,4 @@
-"""Whether a person can have seen what is on the desk."""
+"""The short wait before new records can be decided."""
 
 from PySide6.QtCore import QObject
 
@@ -8,7 +8,7 @@ DELAY_MS = 250
 
 
 class DecisionDelay(QObject):
-    """A key that arrives before new records have been on screen for a glance was meant for the ones before."""
+    """Holds back decisions until new records have been on screen a moment: an earlier key was meant for others."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

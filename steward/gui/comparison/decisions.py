@@ -22,7 +22,7 @@ Keep = dict[str, str]
 
 @dataclass(frozen=True)
 class Decision:
-    """It holds on to the view, so that whatever changes behind a dialog, it is about what was seen."""
+    """What can be decided about one view. It keeps that view, so that it applies to what was seen."""
 
     parent: QWidget
     backend: Backend
@@ -39,7 +39,7 @@ class Decision:
             self._settle(lambda workspace, _: workspace.review.approve(refs, self.note, seen=seen), {})
 
     def reject(self) -> None:
-        """Inside one entity, "not the same" is a split, and only two records leave no doubt about which."""
+        """Say "not the same". Inside one entity that is a split, so ask which unless there are only two records."""
         if len(self.view.entities) > 1:
             self._settle(lambda workspace, _: workspace.review.reject(self._refs(), self.note, seen=self.view.seen), {})
         elif len(self.view.records) == 2:
@@ -105,12 +105,12 @@ class Decision:
         dialog.first_focus.setFocus()
 
     def keep_lock(self, dispute: Dispute) -> None:
-        """Setting it again shows that the newer value has been seen. Its note stays unless there is a new one."""
+        """Set the lock again, which shows that the newer value was seen. Its note stays unless there is a new one."""
         lock = dispute.lock
         replace(self, note=self.note or lock.note).edit(Edit(lock.field, lock.record, lock.value))
 
     def take_new_value(self, dispute: Dispute) -> None:
-        """It is locked in turn, since merely unlocking could let a third value win."""
+        """Lock the value that disputes a lock, since merely unlocking could let a third value win."""
         self.edit(Edit(dispute.lock.field, dispute.record.id, dispute.value))
 
     def _refs(self) -> list[int]:

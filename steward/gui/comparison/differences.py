@@ -12,7 +12,7 @@ _LONGEST_COMPARED = 300
 
 @lru_cache(maxsize=256)
 def differing_spans(text: str, reference: str) -> tuple[Span, ...]:
-    """Whole words, or single letters where a word is only spelt another way. Case and punctuation do not count."""
+    """Return the words that differ, or the letters where only the spelling does. Ignore case and punctuation."""
     ours, theirs = (list(_WORD.finditer(each[:_LONGEST_COMPARED])) for each in (text, reference))
     our_words, their_words = ([word[0].casefold() for word in each] for each in (ours, theirs))
     spans = []

@@ -1,5 +1,3 @@
-"""A lock that a newer source value contradicts, and the two answers to it."""
-
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
@@ -12,6 +10,8 @@ from steward.workspace.entities import Dispute
 
 
 class DisputeBar(QFrame):
+    """A lock that a newer source value contradicts, and the two answers to it."""
+
     def __init__(self, keep: QAction, take: QAction) -> None:
         super().__init__()
         self.shown: Dispute | None = None
@@ -21,7 +21,7 @@ class DisputeBar(QFrame):
         self.setLayout(row((self._text, 1), KeyButton(keep), taking, margins=(4, 0, 0, 0)))
 
     def show_view(self, view: ClusterView) -> None:
-        """One at a time. Answering it brings up the next."""
+        """Show the first disputed lock, or hide if there is none."""
         disputes = disputes_in(view)
         self.shown = next(iter(disputes), None)
         self.setVisible(self.shown is not None)

@@ -1,4 +1,4 @@
-"""The desk itself: it lays out a cluster, and turns keys and clicks into decisions."""
+"""The panel that Review and Records share. On screen and in the manual it is called the desk."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,12 +31,16 @@ from steward.workspace.entities import Dispute
 
 
 class Purpose(Enum):
+    """Why records are being compared, which decides the wording and the buttons."""
+
     REVIEW = auto()
     SPOT_CHECK = auto()
     RECORDS = auto()
 
 
 class ComparisonPanel(QWidget):
+    """Shows a cluster's records side by side, and turns keys and clicks into decisions."""
+
     settled = Signal()
     """What was shown has been decided or postponed."""
     keyboard_released = Signal()
@@ -164,7 +168,7 @@ class ComparisonPanel(QWidget):
         self.setLayout(self._parts)
 
     def _name_actions(self, view: ClusterView) -> str:
-        """Returns the verb for accepting here."""
+        """Word the actions for the purpose, and return the verb for accepting."""
         verb = "accept" if self._purpose == Purpose.REVIEW else "merge" if len(view.entities) > 1 else "approve"
         is_check = self._purpose == Purpose.SPOT_CHECK
         self.accept.setText("Right" if is_check else verb.capitalize())
@@ -268,12 +272,12 @@ def _why(view: ClusterView, pair: tuple[int, int], thorough: bool) -> Callable[[
 
 
 def _name_in_queue(view: ClusterView) -> str:
-    """The golden name may be another record's, and the desk would then seem to show the wrong item."""
+    """Return the name that the queue lists the item under. The golden name may be another record's."""
     return next((each.label for each in view.records if view.item and each.id == view.item.id), view.label)
 
 
 def _first_pair(view: ClusterView) -> tuple[int, int]:
-    """The pair that an item is about, or else two neighbours, from different groups if there are several."""
+    """Return the pair that an item is about, or else two neighbours, from different groups if there are any."""
     shown = {record.id for record in view.records}
     if view.item and view.item.left != view.item.right and {view.item.left, view.item.right} <= shown:
         earlier, later = sorted(record_number(view, each) - 1 for each in (view.item.left, view.item.right))

@@ -1,5 +1,3 @@
-"""A screen with a list on the left, and the desk beside it."""
-
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
@@ -17,6 +15,8 @@ _PANE_WIDTH = 236
 
 
 class ComparisonScreen(Screen):
+    """A screen with a list on the left, and the selected records side by side."""
+
     def __init__(self, backend: Backend, routes: Routes, list_name: str, search_name: str) -> None:
         super().__init__(backend, routes)
         self.search, self.list = TextBox(search_name), PagedList(list_name)

@@ -1,5 +1,3 @@
-"""Beside the evidence: what accepting would do, and what people have said and locked."""
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
@@ -16,6 +14,8 @@ _ENTRIES_NAMED = 6
 
 
 class SideNotes(QFrame):
+    """Beside the evidence: what accepting would do, and what people have said and locked."""
+
     entries_wanted = Signal(list)
 
     def __init__(self) -> None:

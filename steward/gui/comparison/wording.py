@@ -28,14 +28,14 @@ def status_of(entity: GoldenEntity) -> str:
 
 
 def numbered(numbers: list[int]) -> str:
-    """Such as "records 1 and 2"."""
+    """Return words such as "records 1 and 2"."""
     if len(numbers) > 3 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"records {numbers[0]} to {numbers[-1]}"
     return f"{'record' if len(numbers) == 1 else 'records'} {joined([str(each) for each in numbers])}"
 
 
 def measured_probability(item: Item | None, rules: Rules) -> float | None:
-    """Only a model measures one. An item that a team's own step raised has that step's name as its reason."""
+    """Return an item's probability, or None if a team's own step raised it and so no model measured it."""
     if item and item.reason == SCORED_ELSEWHERE:
         return item.probability
     own_steps = [step.name for step in rules.matching.steps if step is not rules.matching.learned]
@@ -45,6 +45,7 @@ def measured_probability(item: Item | None, rules: Rules) -> float | None:
 
 
 def likelihood(item: Item, rules: Rules) -> str:
+    """Return an item's probability as a percentage, or "" if none was measured."""
     probability = measured_probability(item, rules)
     return "" if probability is None else percent(probability)
 
@@ -59,6 +60,7 @@ def headline(view: ClusterView, kind: Kind, rules: Rules) -> str:
 
 
 def situation(view: ClusterView, kind: Kind) -> str:
+    """Return sentences on why the steward is asked, and on which records are already merged."""
     sentences = []
     if len(view.entities) > 1:
         groups = groups_of(view)
@@ -91,7 +93,7 @@ def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
 
 
 def entry_lines(view: ClusterView) -> list[str]:
-    """Its suppression entries. An opt-out by hand is on every record, so those that say the same share a line."""
+    """Describe the suppression entries. An opt-out by hand is on every record, so alike ones share a line."""
     numbers = {record.id: number for number, record in enumerate(view.records, 1)}
     lines, alike = [], defaultdict(list)
     for entry in view.entries:
@@ -105,16 +107,16 @@ def entry_lines(view: ClusterView) -> list[str]:
 
 
 def group_statuses(view: ClusterView) -> list[str]:
-    """Each entity's id and status, where there are several."""
+    """Return a line for each entity, with its id and status."""
     return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
 
 
 def warnings(view: ClusterView) -> list[str]:
-    """What accepting does to opt-outs and locks. An opt-out is mentioned even if nothing about it would change."""
+    """Return what accepting does to opt-outs and locks. An opt-out is mentioned even if it would not change."""
     is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
     return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]
 
 
 def may_be_emailed(view: ClusterView) -> str:
-    """The consent check's verdict on one entity. Of several, the entries say enough."""
+    """Return the consent check's verdict on one entity, or "" for several, whose entries say enough."""
     return f"May be emailed: {view.verdicts[0].in_words}." if len(view.verdicts) == 1 else ""

@@ -19,6 +19,8 @@ def days_box() -> Number:
 
 
 class CampaignOptions(QWidget):
+    """The inputs for customers, an owner's opportunities and the days since the last contact."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -34,7 +36,7 @@ class CampaignOptions(QWidget):
         self.days.valueChanged.connect(self.changed)
 
     def offer(self, workspace: Workspace) -> None:
-        """The days follow the rules, unless the steward has chosen others."""
+        """Show the rules' number of days, unless the steward has chosen another."""
         own_days, self._usual_days = self.settings()["contacted_days"], workspace.rules().sending.contacted_days
         self._show_days(own_days)
 

@@ -33,6 +33,8 @@ _MOST_VALUES = 25
 
 
 class ConsentValuesTable(TextTable):
+    """A table of consent values that collects the steward's answers in `answers`."""
+
     answered = Signal()
 
     def __init__(self, with_sources: bool = False) -> None:
@@ -44,7 +46,7 @@ class ConsentValuesTable(TextTable):
         """What the steward has chosen since the columns were shown."""
 
     def show_columns(self, columns: Sequence[ColumnValues]) -> None:
-        """Those with a value that is not understood come first, then those that are not used."""
+        """List the columns: first those with a value that is not understood, then those that are not used."""
         rows: list[tuple[ColumnValues, ValueCount | None]] = []
         for column in sorted(columns, key=lambda each: (not each.unknown, each.is_read)):
             rows += [(column, value) for value in column.values[:_MOST_VALUES]]

@@ -19,7 +19,7 @@ _FILE_SAYS = "For an export from a mailer or a CRM, or a list that Steward wrote
 
 
 class EntryDialog(Dialog):
-    """It outlives being accepted, so that a refusal can bring it back with everything that was typed."""
+    """Asks for an entry's options. It outlives being accepted, so that a refusal can reopen it as it was typed."""
 
     def __init__(self, parent: QWidget, title: str, confirm: str, lists: Iterable[str], is_file: bool = False) -> None:
         super().__init__(parent, title, confirm)
@@ -54,7 +54,7 @@ class EntryDialog(Dialog):
         return self._form
 
     def ask_about(self, *whom: Part, is_named: Callable[[], object], then: Callable[[], object]) -> None:
-        """`whom` goes above the terms. Its inputs should call `follow_input`."""
+        """Open the dialog with `whom` above the options. The inputs in `whom` should call `follow_input`."""
         self._names_someone = is_named
         self.lay_out(*whom, self._form, self._problem, STRETCH, width=620)
         self.follow_input()

@@ -60,6 +60,7 @@ def expiry_of(entry: Entry) -> str:
 
 
 def described(entry: Entry) -> str:
+    """Return an entry in one line: its reason, whom it is about, and since when."""
     if entry.cells and not (entry.id and entry.is_permanent):
         return f"{name_of(entry.reason)}: {entry.cells[0]} in {entry.origin}"
     until = f", until {day(entry.expires)}" if entry.expires else ""

@@ -1,5 +1,3 @@
-"""An export's rows as a table of any length, in a steward's words."""
-
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject
@@ -13,6 +11,8 @@ _DATES = ("date", "confirmed_on", "due_since", "locked_on", "source_date", "opte
 
 
 class ExportRowsModel(TextModel):
+    """An export's rows as a table of any length, in a steward's words."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headers: Sequence[str] = ()

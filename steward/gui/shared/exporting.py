@@ -22,13 +22,15 @@ def format_choice() -> Choice:
 
 
 def preview_of(what: str, rows: int | None, **options: Any) -> Callable[[Workspace, Progress], ExportTable]:
-    """For `Backend.read_in_steps`. An export calls its step writing, which a preview never does."""
+    """Return work for `Backend.read_in_steps` that previews an export, and calls its steps counting."""
     return lambda workspace, progress: workspace.exports.preview(
         what, rows=rows, progress=lambda _, done: progress("Counting rows", done), **options
     )
 
 
 def save_export(screen: Screen, what: str, suggested_name: str, **options: Any) -> None:
+    """Ask where an export goes, write it, and say what it holds."""
+
     def done(report: ExportReport) -> None:
         marking = screen.workspace.history.next_undo() if options.get("mark_contacted") and report.rows else None
         if marking:

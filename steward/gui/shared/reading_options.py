@@ -25,11 +25,12 @@ ENCODINGS = {
 
 
 def phone_countries() -> list[tuple[str, str]]:
-    """The countries that a source's phone numbers can be from, after the choice of none."""
+    """Return the countries that a source's phone numbers can be from, after the choice of none."""
     return [(NO_REGION, "Several, or not known"), *(each for each in countries() if is_region(each[0]))]
 
 
 @cache
 def countries() -> list[tuple[str, str]]:
+    """Return each country's code and name, by name."""
     named = {QLocale.territoryToCode(each): QLocale.territoryToString(each) for each in QLocale.Country}
     return sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda each: each[1])

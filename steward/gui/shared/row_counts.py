@@ -1,5 +1,3 @@
-"""A subtraction, written out so that it can be checked by eye."""
-
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
@@ -11,6 +9,8 @@ from steward.gui.widgets.text import ElidedLabel, Label
 
 
 class RowCounts(QWidget):
+    """The rows there were, less those left out for each reason, written as a subtraction."""
+
     def __init__(self) -> None:
         super().__init__()
         self._lines = column(spacing=0)

@@ -12,7 +12,7 @@ NO_RECORDS = "No records yet", "Import a CSV or Excel file, and Steward will loo
 
 
 class Routes(QObject):
-    """How a screen asks for something that lives elsewhere in the window."""
+    """The signals by which a screen asks for something that lives elsewhere in the window."""
 
     import_files = Signal()
     match = Signal(bool)
@@ -46,6 +46,8 @@ class Routes(QObject):
 
 
 class Screen(Page):
+    """A page of an open workspace, listed in the sidebar under its `title`."""
+
     title = ""
     search_box: QWidget | None = None
 
@@ -65,5 +67,5 @@ class Screen(Page):
         raise NotImplementedError
 
     def decision_actions(self) -> list[QAction]:
-        """What the Decide menu offers here."""
+        """Return what the Decide menu offers here."""
         return []

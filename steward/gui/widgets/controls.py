@@ -30,7 +30,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 def action(
     owner: QWidget, text: str, triggered: Callable[[], object], keys: str | QKeySequence.StandardKey = ""
 ) -> QAction:
-    """Its keys work while `owner` is in view. Holding them down triggers it once."""
+    """Make an action whose keys work while `owner` is in view. Holding them down triggers it once."""
     made = QAction(text, owner)
     if isinstance(keys, str):
         made.setShortcut(QKeySequence(keys))
@@ -148,11 +148,13 @@ class Choice(QComboBox):
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling a form must not change it."""
+        """Ignore the wheel, since scrolling a form must not change it."""
         event.ignore()
 
 
 class Number(QDoubleSpinBox):
+    """A box for a number, which the mouse wheel does not change."""
+
     def __init__(self, name: str, value: float, low: float, high: float, decimals: int = 0, suffix: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -163,7 +165,7 @@ class Number(QDoubleSpinBox):
         self.setValue(value)
 
     def show_value(self, value: float) -> None:
-        """Without a signal. An equal value is left alone, or the cursor of someone who is typing would move."""
+        """Set the value without a signal. An equal one is left alone, or the cursor of someone typing would move."""
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
@@ -176,6 +178,8 @@ class Number(QDoubleSpinBox):
 
 
 class TextBox(QLineEdit):
+    """A box for one line of text, which signals when typing pauses or ends."""
+
     settled = Signal()
     """Typing has paused."""
     left = Signal()

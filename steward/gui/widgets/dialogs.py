@@ -13,6 +13,8 @@ _LONGEST_MESSAGE = 1200
 
 
 class Dialog(QDialog):
+    """A dialog with a title, a confirming button and usually Cancel. It deletes itself when closed."""
+
     def __init__(self, parent: QWidget, title: str, confirm: str = "OK", can_cancel: bool = True) -> None:
         super().__init__(parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -43,11 +45,12 @@ class Dialog(QDialog):
         answer.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
 
     def ask(self, then: Callable[[], object]) -> None:
+        """Open the dialog, and call `then` if it is confirmed."""
         self.accepted.connect(then)
         self.open()
 
     def ask_cautiously(self, then: Callable[[], object]) -> None:
-        """For a grave step: Enter and Space cancel, unless the steward first goes to the other button."""
+        """Ask with Cancel as the default button, for a step that is hard to take back."""
         self.confirm.setProperty("role", "danger")
         self.confirm.setDefault(False)
         self.confirm.setAutoDefault(True)

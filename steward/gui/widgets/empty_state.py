@@ -1,5 +1,3 @@
-"""What an empty screen shows: why it is empty, and what to do next."""
-
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -13,6 +11,8 @@ NextStep = tuple[str, Callable[[], object]]
 
 
 class EmptyState(QWidget):
+    """What an empty screen shows: why it is empty, and what to do next."""
+
     def __init__(self) -> None:
         super().__init__()
         self.heading, self.advice, self._steps = Label(role="title"), Label(role="lead", wrap=True), row()

@@ -24,6 +24,7 @@ def column(*parts: Part, spacing: int = 8, margins: Margins = 0) -> QVBoxLayout:
 
 
 def framed(layout: QLayout, role: str = "") -> QFrame:
+    """Wrap a layout in a widget, whose `role` picks its look in the style sheet."""
     frame = QFrame()
     frame.setProperty("role", role)
     frame.setLayout(layout)

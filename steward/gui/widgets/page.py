@@ -1,11 +1,11 @@
-"""A widget that fills the window, or the part beside the sidebar."""
+"""The base of everything that the window shows in turn."""
 
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
 
 class Page(QWidget):
-    """`setFocus` hands the keyboard to `first_focus`. A focus proxy would make Tab skip the controls before it."""
+    """A page that hands the keyboard to `first_focus`. A focus proxy would make Tab skip the controls before it."""
 
     first_focus: QWidget | None = None
 

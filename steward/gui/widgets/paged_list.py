@@ -19,6 +19,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class ListRow(NamedTuple):
+    """The texts of one row in a `PagedList`."""
+
     title: str = ""
     figure: str = ""
     detail: str = ""
@@ -30,6 +32,8 @@ Finder = Callable[[int], list[int]]
 
 
 class PagedModel(QAbstractTableModel):
+    """The ids of a `PagedList`, whose rows are loaded a page at a time."""
+
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.ids: list[int] = []
@@ -78,7 +82,7 @@ class PagedModel(QAbstractTableModel):
 
 
 class PagedList(QTableView):
-    """A table of one column, because a QListView lays out every row."""
+    """A list of two-line rows. It is a table of one column, because a QListView lays out every row."""
 
     moved = Signal()
     """A person changed the selection."""
@@ -105,7 +109,7 @@ class PagedList(QTableView):
         return [self.ids[position] for position in selected_rows(self)]
 
     def fill(self, ids: list[int], load: Loader, select: Sequence[int] = (), more: Finder | None = None) -> None:
-        """Selects those of `select` that are there, or else the first row. `more` is for a list that goes on."""
+        """List the ids, and select those of `select` or else the first. `more` finds the rest of a longer list."""
         scrolled_to = self.verticalScrollBar().value() if select else 0
         self._is_filling = True
         self.verticalScrollBar().setValue(0)  # or a shorter list would be at its end, and ask for more
@@ -124,7 +128,7 @@ class PagedList(QTableView):
         self._is_filling = False
 
     def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
-        """In a table, Home and End would stay in the row."""
+        """Make Home and End go to the first and last row. In a table they would stay in the row."""
         if action not in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
             return super().moveCursor(action, modifiers)
         while action == self.CursorAction.MoveEnd and self.entries.canFetchMore():
@@ -132,7 +136,7 @@ class PagedList(QTableView):
         return self.entries.index(0 if action == self.CursorAction.MoveHome else len(self.ids) - 1, 0)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are decisions here, and searching by them would read every row."""
+        """Ignore letters: they are decisions here, and searching by them would read every row."""
 
     def _report_move(self) -> None:
         if not self._is_filling:

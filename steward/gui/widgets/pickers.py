@@ -23,9 +23,9 @@ def one_file(parent: QWidget, title: str, kinds: str) -> Path | None:
 def destination(
     parent: QWidget, title: str, suggested: Path, may_replace: bool = True, formats: Iterable[str] = ()
 ) -> Path | None:
-    """The dialog adds a missing suffix itself, so that it asks about the file that will really be replaced.
+    """Ask where to save a file, and return None if that is cancelled. `formats` are further suffixes to offer.
 
-    `formats` are suffixes to offer besides the suggested one.
+    The dialog adds a missing suffix itself, so that it asks about the file that will really be replaced.
     """
     suffix = suggested.suffix.lstrip(".")
     suffixes = {f"{each.upper()} files (*.{each})": each for each in (suffix, *formats)}

@@ -9,7 +9,7 @@ _LAYOUT_DEPTH = 5
 
 
 def paint_once_settled(widget: QWidget) -> None:
-    """Call it after the changes. Qt resizes tables and nested layouts over several turns, and would paint each."""
+    """Hold back painting until the changes just made are laid out, which takes Qt several turns."""
 
     def paint() -> None:
         for _ in range(_LAYOUT_DEPTH):

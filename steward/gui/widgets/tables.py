@@ -16,7 +16,7 @@ _LONGEST_CELL = 400
 
 
 def make_plain(view: QTableView, name: str) -> None:
-    """No grid and no editing, and Tab leaves the table."""
+    """Name a table, turn off its grid and editing, and let Tab leave it."""
     view.setAccessibleName(name)
     view.setShowGrid(False)
     view.setWordWrap(False)
@@ -49,18 +49,19 @@ def selected_rows(view: QTableView) -> list[int]:
 
 
 def on_key(view: QTableView, key: str, pressed: Callable[[], object]) -> None:
-    """Only while the table has the keyboard."""
+    """Call `pressed` for a key, but only while the table has the keyboard."""
     action(view, key, pressed, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 def on_open(view: QTableView, opened: Callable[[], object]) -> None:
+    """Call `opened` for a double click or Enter."""
     view.doubleClicked.connect(lambda: opened())
     for key in ("Return", "Enter"):
         on_key(view, key, opened)
 
 
 def fit_columns(view: QTableView, room: int | None = None) -> None:
-    """Given `room`, the widest columns give way so that all are in view, as far as they stay readable."""
+    """Size the columns to their contents. Given `room`, narrow the widest to fit, as far as they stay readable."""
     view.horizontalHeader().setResizeContentsPrecision(60)
     view.resizeColumnsToContents()
     widths = [view.columnWidth(position) + 8 for position in range(view.model().columnCount())]
@@ -81,7 +82,7 @@ def text_list(name: str) -> QListWidget:
 
 
 class TextModel(QAbstractTableModel):
-    """For any number of rows: a cell's text is only asked for when it comes into view."""
+    """A table of any length, whose cells' texts are only asked for when they come into view."""
 
     headings: Sequence[str] = ()
     length = 0
@@ -107,7 +108,7 @@ class TextModel(QAbstractTableModel):
 
 
 class TextTable(QTableWidget):
-    """For up to a few thousand rows. `stretch` is the column that takes the spare width, by default the last."""
+    """A table of up to a few thousand rows. The column `stretch`, by default the last, takes the spare width."""
 
     def __init__(self, name: str, headers: Sequence[str] = (), stretch: int | None = None) -> None:
         super().__init__()
@@ -134,7 +135,7 @@ class TextTable(QTableWidget):
         fit_columns(self)
 
     def fit_height(self, most_rows: int) -> None:
-        """For a dialog, which takes its size from what it holds."""
+        """Fix the height at that of the rows, up to a limit, for a dialog that takes its size from its contents."""
         self.ensurePolished()
         rows = min(self.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(

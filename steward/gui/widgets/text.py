@@ -15,7 +15,7 @@ _LONGEST_TOOLTIP = 1200
 
 
 class Label(QLabel):
-    """`role` picks its look in the style sheet."""
+    """A label that never reads markup. `role` picks its look in the style sheet."""
 
     def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
         super().__init__()
@@ -51,15 +51,17 @@ class ElidedLabel(Label):
 
 
 def advice(text: str = "") -> Label:
+    """Make a muted label that wraps."""
     return Label(text, "muted", wrap=True)
 
 
 def tooltip(text: str) -> str:
+    """Return text as a tooltip that shows any markup in it literally."""
     return text and f'<p style="white-space: pre-wrap">{html.escape(shortened(text, _LONGEST_TOOLTIP))}</p>'
 
 
 def caption(text: str, longest: int = 70) -> str:
-    """For a button, check box, tab or menu entry."""
+    """Return text as one short line for a button, check box, tab or menu entry, with "&" escaped."""
     return shortened(one_line(text), longest).replace("&", "&&")
 
 
@@ -81,7 +83,7 @@ def sentence_case(text: str) -> str:
 
 
 def day(iso: str) -> str:
-    """A record's own date, as its source gave it."""
+    """Return an ISO date as "1 Feb 2025", with no change of time zone."""
     return iso and _day(datetime.fromisoformat(iso))
 
 
@@ -90,7 +92,7 @@ def month(iso: str) -> str:
 
 
 def moment(iso: str) -> str:
-    """When an action happened, in local time."""
+    """Return an ISO timestamp as a day and a time in this computer's time zone."""
     local = datetime.fromisoformat(iso).astimezone()
     return f"{_day(local)}, {local:%H:%M}"
 
@@ -100,7 +102,7 @@ def labels_of(fields: Mapping[str, Field]) -> dict[str, str]:
 
 
 def workspace_name(path: Path) -> str:
-    """`steward dedupe` gives every workspace one file name, so its folder says more."""
+    """Return the file's name, or its folder's for the one name that `steward dedupe` gives every workspace."""
     return (path.stem == "workspace" and path.resolve().parent.name) or path.stem
 
 

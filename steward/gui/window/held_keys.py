@@ -1,4 +1,4 @@
-"""Makes a held key act once, in the window and its dialogs. It still repeats for typing and for moving."""
+"""Making a held key act once, in the window and its dialogs. It still repeats for typing and for moving."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QWindow
@@ -8,7 +8,7 @@ _CONFIRMING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
 class HeldKeys(QObject):
-    """Under X11, Qt can fail to flag a repeat. It then arrives as a release and a press with one timestamp."""
+    """Drops the repeats of a key that acts. Under X11 one can come as a release and a press with one timestamp."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

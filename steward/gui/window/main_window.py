@@ -1,5 +1,3 @@
-"""The main window: it shows the welcome screen, an import, or an open workspace."""
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -38,6 +36,8 @@ _LOOK_FOR_THE_FILE_MS = 1500
 
 
 class MainWindow(QMainWindow):
+    """The main window: it shows the welcome screen, an import, or an open workspace."""
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences, self.backend = preferences, Backend(self)
@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
             self.open_workspace(path)
 
     def import_files(self, files: Sequence[Path]) -> None:
-        """Into the open workspace, or else a new one."""
+        """Start importing files into the open workspace, or else into a new one."""
         if self.import_page is None:
             self.import_page = ImportPage(self.backend)
             self.import_page.imported.connect(self._show_imported)
@@ -190,7 +190,7 @@ class MainWindow(QMainWindow):
         return page
 
     def _show_erased(self, erasure: Erasure) -> None:
-        """Every screen is made anew, since any of them may hold the person: in a search, a note or a preview."""
+        """Make every screen anew, since any of them may hold the erased person: in a search, a note or a preview."""
         before, page = self.workspace_page, self._new_workspace_page()
         if before:
             page.rules.take_over(before.rules)

@@ -1,5 +1,3 @@
-"""The menu bar, and the sheet that lists every key."""
-
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -43,6 +41,8 @@ _LETTER_KEYS = {
 
 
 class Menus(QObject):
+    """The menu bar, and the sheet that lists every key."""
+
     files_wanted, workspace_wanted, sample_wanted = Signal(), Signal(), Signal()
     backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal()
     recent_chosen, appearance_chosen = Signal(object), Signal(str)
@@ -146,7 +146,7 @@ class Menus(QObject):
             page.match(refit)
 
     def _undo(self) -> None:
-        """The action that the menu names, not one that another window has made a moment ago."""
+        """Undo the action that the menu names, not one that another window has made a moment ago."""
         if (page := self._page) and (target := self.undo.data()):
             page.undo(target)
 

@@ -1,5 +1,3 @@
-"""What the window remembers between runs. It holds no imported data."""
-
 import json
 from pathlib import Path
 
@@ -9,11 +7,13 @@ _MOST_RECENT = 6
 
 
 class Preferences:
+    """What the window remembers between runs. It holds no imported data."""
+
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
 
     def recent(self) -> list[Path]:
-        """The workspaces opened last that are still there, newest first."""
+        """Return the workspaces opened last that are still there, newest first."""
         paths = map(Path, json.loads(self.text("recent", "[]")))
         return [path for path in paths if path.is_file()]
 
@@ -25,7 +25,7 @@ class Preferences:
         return str(json.loads(self.text("places", "{}")).get(str(workspace.resolve()), ""))
 
     def set_view_state(self, workspace: Path, state: str) -> None:
-        """Only the recent workspaces keep theirs."""
+        """Remember where the steward was in a workspace. Only the recent workspaces keep theirs."""
         states = {str(each): self.view_state(each) for each in self.recent()} | {str(workspace.resolve()): state}
         self.set_text("places", json.dumps(states))
 

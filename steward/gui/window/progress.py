@@ -1,5 +1,3 @@
-"""The card that floats over the window during long work."""
-
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
@@ -13,6 +11,8 @@ _STEPS = 1000
 
 
 class ProgressCard(QFrame):
+    """The card that floats over the window during long work."""
+
     def __init__(self, backend: Backend, over: QWidget) -> None:
         super().__init__(over)
         self._backend, self._over = backend, over

@@ -1,5 +1,3 @@
-"""The list of screens."""
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,6 +10,8 @@ from steward.gui.widgets.text import ElidedLabel, Label
 
 
 class Sidebar(QFrame):
+    """The list of screens."""
+
     chosen = Signal(str)
 
     def __init__(self, name: str, titles: Sequence[str]) -> None:

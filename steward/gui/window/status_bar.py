@@ -1,4 +1,4 @@
-"""The last outcome with a way to take it back, and the day's tally."""
+"""The bar at the foot of the window."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from steward.model.actions import Action
 
 
 class StatusBar(QStatusBar):
-    """Nothing goes through `showMessage`, which any menu would wipe."""
+    """The last outcome with a link to undo it, and the day's tally. It avoids `showMessage`, which menus wipe."""
 
     def __init__(self, backend: Backend, take_back: Callable[[], object]) -> None:
         super().__init__()
@@ -46,6 +46,6 @@ class StatusBar(QStatusBar):
             self.tally.clear()
 
     def _reversible(self, action: int) -> Action | None:
-        """The action, if the Undo or Redo keys would reverse that very one."""
+        """Return the action, if the Undo or Redo keys would reverse that very one."""
         history = self._backend.workspace.history
         return next((each for each in (history.next_undo(), history.next_redo()) if each and each.id == action), None)

@@ -14,6 +14,8 @@ _DIGEST_LENGTH = 5
 
 @dataclass(frozen=True)
 class ViewState:
+    """The screen, filters and review item that were showing when a workspace was closed."""
+
     screen: str
     is_checking: bool
     order: str
@@ -25,13 +27,13 @@ class ViewState:
 
 
 def as_text(state: ViewState) -> str:
-    """A source or a matching step can be named after a person, so only a digest of each is kept."""
+    """Return the state as JSON. A source or a step can be named after a person, so only its digest is kept."""
     only = replace(state.only, source=_digest(state.only.source), reason=_digest(state.only.reason))
     return json.dumps(asdict(replace(state, only=only)))
 
 
 def from_text(text: str, workspace: Workspace) -> ViewState | None:
-    """None if nothing usable was kept. A filter on a source or reason that has gone is dropped."""
+    """Return the state, or None if it is unusable. A filter on a source or reason that has gone is dropped."""
     try:
         kept = json.loads(text)
         state = ViewState(**kept | {"only": QueueFilter(**kept["only"])})

@@ -1,5 +1,3 @@
-"""An open workspace: the sidebar, the screens, and the ways between them."""
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar, cast
@@ -48,6 +46,8 @@ S = TypeVar("S", bound=Screen)
 
 
 class _OnDemand(Generic[S]):
+    """An attribute of `WorkspacePage` whose screen is made when it is first read."""
+
     def __init__(self, kind: type[S]) -> None:
         self._kind = kind
 
@@ -56,6 +56,8 @@ class _OnDemand(Generic[S]):
 
 
 class WorkspacePage(Page):
+    """An open workspace: the sidebar, the screens, and the ways between them."""
+
     screen_changed = Signal()
     sources, review, records = _OnDemand(SourcesScreen), _OnDemand(ReviewScreen), _OnDemand(RecordsScreen)
     suppression, rules, export = _OnDemand(SuppressionScreen), _OnDemand(RulesScreen), _OnDemand(ExportScreen)
@@ -91,7 +93,7 @@ class WorkspacePage(Page):
         routes.redo.connect(self.redo)
 
     def screen_of(self, kind: type[S]) -> S:
-        """Each is made when it is first wanted, since making them all would hold up the window."""
+        """Return a screen, making it when it is first wanted, since making them all would hold up the window."""
         if kind not in self._made:
             self._made[kind] = kind(self._backend, self.routes)
             self._stack.addWidget(self._made[kind])
@@ -128,7 +130,7 @@ class WorkspacePage(Page):
         )
 
     def return_to(self, state: ViewState) -> None:
-        """Before the screens are first shown."""
+        """Go back to where the steward was. Call it before the screens are first shown."""
         self.current = next((self.screen_of(each) for each in SCREENS if each.title == state.screen), self.current)
         self.review.only = state.only
         self.review.order.set_value(state.order)

@@ -18,6 +18,8 @@ from steward.workspace.browse import ClusterView
 
 
 class Edit(NamedTuple):
+    """A golden value to lock, or a field to unlock."""
+
     field: str
     record: int
     """The anchor, which the value follows through a later split."""
@@ -34,6 +36,8 @@ class _Option(NamedTuple):
 
 
 class EditDialog(Dialog):
+    """Offers a field's values to pick from, and a box to type another."""
+
     def __init__(self, parent: QWidget, view: ClusterView, kind: Kind, field: str, record: int | None) -> None:
         super().__init__(parent, "Edit the golden record", "Save")
         self._view, self._rows = view, {row.field.name: row for row in view.rows}

@@ -1,5 +1,3 @@
-"""Choosing between locked values that a merge would bring together."""
-
 from collections.abc import Mapping
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
@@ -11,6 +9,8 @@ from steward.model.kinds import Field
 
 
 class ClashDialog(Dialog):
+    """Asks which to keep of the locked values that a merge would bring together."""
+
     def __init__(self, parent: QWidget, clashes: dict[str, list[Lock]], fields: Mapping[str, Field]) -> None:
         super().__init__(parent, "Which value should stay?", "Keep and merge")
         self._clashes, self._groups = clashes, {name: QButtonGroup(self) for name in clashes}

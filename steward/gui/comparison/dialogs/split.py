@@ -1,5 +1,3 @@
-"""Sorting a cluster's records into groups."""
-
 from collections import defaultdict
 
 from PySide6.QtCore import Qt, Signal
@@ -32,6 +30,8 @@ class _RecordTable(TextTable):
 
 
 class SplitDialog(Dialog):
+    """Asks which group each record belongs to."""
+
     def __init__(self, parent: QWidget, view: ClusterView, kind: Kind, proposed: list[int] | None = None) -> None:
         super().__init__(parent, "Split into groups", "Split")
         self._view, self._kind = view, kind

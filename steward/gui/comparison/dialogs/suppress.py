@@ -1,5 +1,3 @@
-"""Suppressing some of the entities on the desk."""
-
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.comparison.cells import record_number
@@ -16,6 +14,8 @@ _MOST_IN_VIEW = 6
 
 
 class SuppressDialog(EntryDialog):
+    """Asks which of the entities in view to suppress, and why."""
+
     def __init__(self, parent: QWidget, view: ClusterView, workspace: Workspace) -> None:
         super().__init__(parent, "Keep out of send lists", "Suppress", workspace.lists.sizes())
         is_alone = len(view.entities) == 1

@@ -1,5 +1,3 @@
-"""Dragging a record's column by its head, to put it in another group."""
-
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QRubberBand, QWidget
@@ -9,6 +7,8 @@ from steward.gui.widgets.text import Label
 
 
 class ColumnDrag(QObject):
+    """Lets a person drag a record's column by its head, to put it in another group."""
+
     dropped = Signal(list)
     """For each record, the group that it would now be in."""
 
@@ -24,7 +24,7 @@ class ColumnDrag(QObject):
         heads.viewport().installEventFilter(self)
 
     def offer(self, groups: list[int]) -> None:
-        """Each record's present group. A drag that began on other records ends here."""
+        """Take each record's present group, and end any drag that began on other records."""
         self._groups = groups
         self._let_go()
         self._heads.viewport().setCursor(

@@ -1,4 +1,4 @@
-"""A cluster as a table: a row for each field, a column for each record, and the golden record last."""
+"""The model behind the grid."""
 
 from typing import Any
 
@@ -19,12 +19,14 @@ def cells_of(view: ClusterView, rows: list[FieldRow], author: str) -> list[list[
 
 
 def _field_name(label: str) -> str:
-    """Cut in the middle, since a CRM's long names often differ only at the end."""
+    """Shorten a label in the middle, since a CRM's long names often differ only at the end."""
     is_long = len(label) > _LONGEST_FIELD_NAME
     return f"{label[:_KEPT_AT_EACH_END]}…{label[-_KEPT_AT_EACH_END:]}" if is_long else label
 
 
 class GridModel(QAbstractTableModel):
+    """A cluster as a table: a row for each field, a column for each record, and the golden record last."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.rows: list[FieldRow] = []

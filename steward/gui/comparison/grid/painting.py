@@ -22,18 +22,21 @@ _MASTER = "★ master"
 
 
 def natural_width(cell: Cell, font: QFont) -> int:
+    """Return the width at which a cell need not wrap."""
     text = _width_of(cell.text, font_like(font, bold=True) if cell.bold else font)
     return text + _aside_width(cell, font) + 2 * _PAD_X + 2
 
 
 def height_for(cell: Cell, font: QFont, width: int) -> int:
-    """Values wrap rather than being cut off, since the end of one may be where it differs."""
+    """Return a cell's height. Values wrap and are never cut off, since the end may be where they differ."""
     fits = natural_width(cell, font) <= width
     lines = cell.text.count("\n") + 1 if fits else _lines_needed(cell, laid_out(cell, font, width))
     return lines * _line_height(font) + 2 * _PAD_Y + 1
 
 
 class CellDelegate(QStyledItemDelegate):
+    """Paints a cell's text, with its differences marked and its surviving value in bold."""
+
     def __init__(self, view: QTableView, model: GridModel) -> None:
         super().__init__(view)
         self._view, self._model = view, model
@@ -63,6 +66,8 @@ class CellDelegate(QStyledItemDelegate):
 
 
 class RecordHeads(QHeaderView):
+    """The header that paints each record's number, source and date."""
+
     def __init__(self, model: GridModel) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._model = model
@@ -137,14 +142,14 @@ def _line_height(font: QFont) -> int:
 
 
 def _lines_needed(cell: Cell, layout: QTextLayout) -> int:
-    """The aside shares the last line if it can."""
+    """Count a cell's lines. The aside shares the last one if it fits."""
     last = layout.lineAt(layout.lineCount() - 1)
     is_crowded = cell.aside and last.naturalTextWidth() + _aside_width(cell, layout.font()) > last.width()
     return layout.lineCount() + bool(is_crowded)
 
 
 def _breaks_for(cell: Cell, font: QFont, width: int) -> str:
-    """The marks before which an address may wrap: its @, and the others only if a half is still too long."""
+    """Return the marks before which an address may wrap: its @, and the others only if a half is too long."""
     if "@" not in cell.text:
         return ""
     halves = cell.text.replace(" ", "\n").replace("@", "\n@")
@@ -158,6 +163,7 @@ def _breakable(text: str, breaks: str) -> str:
 
 
 def laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
+    """Return a cell's text, styled and wrapped to a width."""
     return _shaped(cell.text, _breaks_for(cell, font, width), cell.bold, cell.faint_from, font, width, colours().muted)
 
 
@@ -165,7 +171,7 @@ def laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
 def _shaped(
     text: str, breaks: str, bolded: Span | None, faint_from: int | None, font: QFont, width: int, muted: str
 ) -> QTextLayout:
-    """Shaping text is the slow part of painting it, and many cells say the same."""
+    """Lay out text. This is cached, since it is the slow part of painting and many cells say the same."""
     layout = QTextLayout(_breakable(text, breaks), font)
     layout.setCacheEnabled(True)  # or else the text is shaped again to draw it
     wrapping = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
@@ -206,5 +212,5 @@ def _marked_areas(cell: Cell, layout: QTextLayout, width: int) -> list[QRectF]:
 
 
 def _units(text: str, breaks: str) -> int:
-    """Qt counts text in UTF-16 units, of which an emoji takes two."""
+    """Count text as Qt does, in UTF-16 units, of which an emoji takes two."""
     return len(_breakable(text, breaks).encode("utf-16-le", "surrogatepass")) // 2

@@ -1,5 +1,3 @@
-"""Records side by side. Field names and the golden record stay in place while the records scroll."""
-
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
@@ -43,10 +41,12 @@ class _Table(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are decisions here."""
+        """Ignore letters, which are decisions here."""
 
 
 class Grid(QFrame):
+    """Records side by side. Field names and the golden record stay in place while the records scroll."""
+
     painted = Signal()
     cursor_moved = Signal()
     opened = Signal()
@@ -110,7 +110,7 @@ class Grid(QFrame):
         self._fill(keep_place=True)
 
     def cursor_at(self) -> tuple[FieldRow | None, int | None]:
-        """The field under the cursor, and the position of the record unless it is the golden one."""
+        """Return the field under the cursor, and the position of the record unless it is the golden one."""
         index = self._in_use.currentIndex()
         if not index.isValid():
             return None, None
@@ -187,7 +187,7 @@ class Grid(QFrame):
         self._tell_what_is_out_of_view()
 
     def _widths(self, cells: list[list[Cell]], count: int) -> list[int]:
-        """Of each of `count` records' columns, then of the golden one."""
+        """Return the widths of `count` records' columns, then of the golden one."""
         font, room = self.records.font(), self.records.viewport().width()
         widths = [
             min(max([_NARROWEST, *(natural_width(line[each], font) for line in cells)]), _WIDEST)
@@ -204,7 +204,7 @@ class Grid(QFrame):
         return [*widths, _GOLDEN_WIDTH - self.golden.verticalScrollBar().sizeHint().width()]
 
     def _tell_what_is_out_of_view(self) -> None:
-        """A thin scroll bar is easy to miss, and nobody should merge what they have not seen."""
+        """Say what is scrolled out of view, since nobody should merge what they have not seen."""
         inner, down = self.records.horizontalScrollBar(), self.records.verticalScrollBar()
         self._sideways.setRange(0, inner.maximum())
         self._sideways.setPageStep(inner.pageStep())

@@ -17,6 +17,8 @@ _ALWAYS_WRITTEN = "suppressed"
 
 
 class FilterDialog(Dialog):
+    """Asks for the words that each field must have for a row to be exported."""
+
     def __init__(self, parent: QWidget, labels: Mapping[str, str], where: Mapping[str, str]) -> None:
         super().__init__(parent, "Filter the rows", "Filter")
         names = {name: shortened(one_line(labels.get(name, name)), 30) for name in [*where, *labels]}
@@ -39,6 +41,8 @@ class FilterDialog(Dialog):
 
 
 class ColumnsDialog(Dialog):
+    """Asks which columns to export."""
+
     def __init__(self, parent: QWidget, headers: Sequence[str], chosen: Sequence[str]) -> None:
         super().__init__(parent, "Choose the columns", "Use these")
         self._all = [name for name in headers if name != _ALWAYS_WRITTEN]
@@ -60,7 +64,7 @@ class ColumnsDialog(Dialog):
         self.list.setFocus()
 
     def columns(self) -> list[str]:
-        """Empty for all of them, so that a column which is imported later is written too."""
+        """Return the ticked columns, or none if all are, so that a column imported later is written too."""
         return [] if len(self._ticked()) == len(self._all) else self._ticked()
 
     def _ticked(self) -> list[str]:

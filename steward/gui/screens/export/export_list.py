@@ -1,5 +1,3 @@
-"""The exports, in groups."""
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton
 
@@ -9,6 +7,8 @@ from steward.workspace.exports import EXPORTS, Group
 
 
 class ExportList(QFrame):
+    """The exports, in groups."""
+
     chosen = Signal()
 
     def __init__(self) -> None:

@@ -1,5 +1,3 @@
-"""The options that the chosen export takes."""
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -25,6 +23,8 @@ _OF_ONE_EXPORT = ("columns", "since", "mark_contacted")
 
 
 class ExportOptions(QFrame):
+    """The options that the chosen export takes."""
+
     changed = Signal()
 
     def __init__(self, backend: Backend) -> None:
@@ -96,7 +96,7 @@ class ExportOptions(QFrame):
             self.choose(what, {name: value for name, value in self._values().items() if name not in _OF_ONE_EXPORT})
 
     def choose(self, what: str, settings: Mapping[str, Any]) -> list[str]:
-        """Options that are not given go back to their usual values. Returns the given values that no longer exist."""
+        """Show an export with these options and the usual others. Return the given values that no longer exist."""
         self.what = what
         self.offer()
         for name, choice in self._choices.items():

@@ -1,5 +1,3 @@
-"""Saving an export with its options under a name, using it, and deleting it."""
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +9,8 @@ from steward.gui.widgets.layouts import row
 
 
 class Presets(QWidget):
+    """The controls that save an export with its options under a name, use it and delete it."""
+
     wanted = Signal(str, object)
     """An export, and its options."""
 
@@ -32,7 +32,7 @@ class Presets(QWidget):
         self._delete.setEnabled(self.choice.value is not None)
 
     def leave(self) -> None:
-        """The options are no longer those of the preset, so it must not stay named."""
+        """Stop naming the preset, since the options are no longer its own."""
         self._in_use = None
 
     def _use(self) -> None:

@@ -1,5 +1,3 @@
-"""The first rows of an export, and who is left out of it."""
-
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.shared.row_counts import RowCounts
@@ -21,6 +19,8 @@ _ANSWERING = (
 
 
 class Preview(QFrame):
+    """The first rows of an export, and who is left out of it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.headline, self.counts = Label(role="title", wrap=True), RowCounts()
@@ -76,7 +76,7 @@ class Preview(QFrame):
             fit_columns(self.table, self.width() - 2 * _MARGIN)
 
     def _show_changes(self, table: ExportTable) -> None:
-        """An update's rows repeat what stays, so they would not show what it does."""
+        """Show an update's changes field by field, since its rows also repeat what stays."""
         self._changes = table.changes
         self.remarks.say("Choose a field to see its old and new values. A rollback file is written too.")
         self.fields.fill([each.column, each.summary] for each in table.report.field_changes)

@@ -1,5 +1,3 @@
-"""Choosing an export, seeing what it would hold, and writing it."""
-
 from functools import partial
 from typing import Any
 
@@ -34,6 +32,8 @@ _ROWS_SHOWN, _MORE_SHOWN = 50, {"changes": 1000, "excluded": 1000}
 
 
 class ExportScreen(Screen):
+    """The screen for choosing an export, seeing what it would hold, and writing it."""
+
     title = "Export"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:

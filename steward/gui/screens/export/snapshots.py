@@ -1,5 +1,3 @@
-"""Taking, listing, comparing and dropping snapshots."""
-
 from datetime import date
 
 from PySide6.QtCore import Signal
@@ -21,6 +19,8 @@ _PURPOSE = (
 
 
 class SnapshotsTab(QWidget):
+    """The tab for taking, listing, comparing and dropping snapshots."""
+
     export_wanted = Signal(str, object)
     """An export, and its options."""
 
@@ -62,7 +62,7 @@ class SnapshotsTab(QWidget):
         self.other.set_options([(None, "with now"), *((each.name, f"with {each.name}") for each in others)])
 
     def _compare(self) -> None:
-        """Always from the earlier to the later."""
+        """Ask for the changes from the earlier of the two chosen snapshots to the later, or to now."""
         both = [each.name for each in reversed(self._shown) if each.name in (self._selected().name, self.other.value)]
         self.export_wanted.emit("changes", {"snapshot": both[1] if self.other.value else None, "since": both[0]})
 

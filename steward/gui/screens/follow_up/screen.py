@@ -1,5 +1,3 @@
-"""Lists that lead to their entities, and can be exported."""
-
 from PySide6.QtWidgets import QTabBar
 
 from steward.gui.backend import Backend
@@ -19,6 +17,8 @@ LISTS = ("disputes", "due", "job-changes")
 
 
 class FollowUpScreen(Screen):
+    """Lists of disputed locks, stale values and job changes, which lead to their entities."""
+
     title = "Follow-up"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:

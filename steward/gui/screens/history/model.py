@@ -1,5 +1,3 @@
-"""The action log as a table, read a page at a time."""
-
 from PySide6.QtCore import QObject
 
 from steward.gui.backend import Backend
@@ -12,6 +10,8 @@ _PAGE = 100
 
 
 class HistoryModel(TextModel):
+    """The action log as a table, read a page at a time."""
+
     headings = HEADERS
 
     def __init__(self, backend: Backend, parent: QObject) -> None:

@@ -1,5 +1,3 @@
-"""Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
-
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView
 
@@ -17,6 +15,8 @@ _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
 
 
 class HistoryScreen(Screen):
+    """Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
+
     title = "History"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -63,7 +63,7 @@ class HistoryScreen(Screen):
         self._show_details()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """The next visit starts at the newest action."""
+        """Drop the selection, so that the next visit starts at the newest action."""
         self.table.selectionModel().clear()
 
     def _selected(self) -> Action:

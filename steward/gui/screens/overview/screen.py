@@ -1,5 +1,3 @@
-"""The workspace at a glance. Each figure leads to its records."""
-
 from collections.abc import Callable
 from functools import partial
 
@@ -27,6 +25,8 @@ _CHANGES = {
 
 
 class OverviewScreen(Screen):
+    """The workspace at a glance. Each figure leads to its records."""
+
     title = "Overview"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:

@@ -1,5 +1,3 @@
-"""One large figure, which is also the way to its records."""
-
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
@@ -10,6 +8,8 @@ from steward.gui.widgets.text import ElidedLabel, Label
 
 
 class Tile(QPushButton):
+    """One large figure, which is also the way to its records."""
+
     def __init__(self, name: str, opened: Callable[[], object]) -> None:
         super().__init__()
         self._name, self.figure, self._detail = name, Label("…", "hero"), ElidedLabel(role="muted")

@@ -32,6 +32,7 @@ def offer_erasure(screen: Screen, view: ClusterView) -> None:
 
 
 def ask_whom_to_erase(screen: Screen) -> None:
+    """Ask for the address of someone with no record, and offer to erase them."""
     ask_for_text(screen, "Erase someone with no record", _WHOM, "Address or record", "Find", partial(_offer, screen))
 
 

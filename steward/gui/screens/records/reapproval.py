@@ -23,7 +23,8 @@ def offer_reapproval(parent: QWidget, backend: Backend, kind: Kind) -> None:
             tell(parent, "Nothing has changed", "Everything that was approved is still as it was approved.")
             return
         cells = [row for each in changed for row in _rows_of(each)]
-        rows, skipped = PreviewRows(_HEADINGS, len(cells), cells.__getitem__), sum(e.has_other_members for e in changed)
+        rows = PreviewRows(_HEADINGS, len(cells), cells.__getitem__)
+        skipped = sum(each.has_other_members for each in changed)
         confirm = f"Approve {counted(len(changed) - skipped, kind.name, kind.plural)}"
         dialog = BulkDialog(parent, "Approve the changed values?", confirm, rows, "Values that changed since approval")
         dialog.confirm.setEnabled(skipped < len(changed))

@@ -1,5 +1,3 @@
-"""Finding any entity, and putting one or several on the desk."""
-
 from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
@@ -25,6 +23,8 @@ MOST_SIDE_BY_SIDE = 30
 
 
 class RecordsScreen(ComparisonScreen):
+    """The screen for finding any entity, and comparing or editing one or several."""
+
     title = "Records"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -111,7 +111,7 @@ class RecordsScreen(ComparisonScreen):
             self.count.setText(counted(total, kind.name, kind.plural))
 
     def _records_selected(self) -> list[int]:
-        """All their records, so that after a split every part is still selected."""
+        """Return all the selected entities' records, so that after a split every part is still selected."""
         selected, view = self.list.selected_ids()[:MOST_SIDE_BY_SIDE], self.comparison.view
         shown = [each.entity for each in view.entities] if view else []
         return [*selected, *(record for entity in shown if entity.id in selected for record in entity.members)]

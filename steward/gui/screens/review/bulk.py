@@ -18,13 +18,12 @@ _ADVICE = (
 
 
 def offer_bulk(parent: QWidget, backend: Backend, items: Sequence[int], accept: bool) -> None:
+    """Preview accepting or rejecting all the items, and do it if the steward agrees."""
     ids = list(items)
 
     def ask(preview: BulkPreview) -> None:
-        verb, rows = (
-            "Accept" if accept else "Reject",
-            PreviewRows(_HEADINGS, len(preview.items), partial(_cells, preview)),
-        )
+        verb = "Accept" if accept else "Reject"
+        rows = PreviewRows(_HEADINGS, len(preview.items), partial(_cells, preview))
         confirm = f"{verb} {counted(len(preview.answered), 'item')}"
         dialog = BulkDialog(parent, f"{verb} what the queue shows?", confirm, rows, "Items and what happens to each")
         dialog.confirm.setEnabled(bool(preview.answered))

@@ -14,6 +14,8 @@ _ANY_SIZE = 999
 
 
 class FilterDialog(Dialog):
+    """Asks for the limits on the queue, and counts the items that pass them."""
+
     def __init__(self, parent: QWidget, workspace: Workspace, search: str, only: QueueFilter) -> None:
         super().__init__(parent, "Filter the queue", "Show them")
         self._workspace, self._search = workspace, search
@@ -83,6 +85,6 @@ def _unless(number: Number, no_limit: int) -> int | None:
 
 
 def _choice(name: str, anything: str, options: dict[str, str], chosen: str | None) -> Choice:
-    """What is chosen stays on offer after its last item has been decided."""
+    """Make a drop-down in which what is chosen stays on offer after its last item has been decided."""
     kept = [(chosen, chosen)] if chosen is not None and chosen not in options else []
     return Choice(name, [(None, anything), *options.items(), *kept], chosen)

@@ -1,5 +1,3 @@
-"""Working through the queue, or through a spot check, one item at a time."""
-
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -27,6 +25,8 @@ _LOOK_AHEAD_MS = 100
 
 
 class ReviewScreen(ComparisonScreen):
+    """The screen for working through the queue, or through a spot check, one item at a time."""
+
     title = "Review"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -75,7 +75,7 @@ class ReviewScreen(ComparisonScreen):
         self._show_selected()
 
     def reveal(self, records: list[int]) -> bool:
-        """Prepare to show the open item that holds one of the records, if there is one."""
+        """Prepare to show the open item that holds one of the records. Return whether there is one."""
         if self._is_checking:
             sampled = [
                 each[0] for each in self.workspace.review.spot_checks.latest().open if not set(each).isdisjoint(records)
@@ -96,7 +96,7 @@ class ReviewScreen(ComparisonScreen):
         self._drop_filters()
 
     def selection(self) -> tuple[bool, int]:
-        """Whether the spot check is showing, and the item that is selected or about to be, or 0."""
+        """Return whether the spot check is showing, and the item that is selected or about to be, or 0."""
         return self._is_checking, next(iter(self._go_to or self.list.selected_ids()), 0)
 
     def return_to(self, checking: bool, item: int) -> None:
@@ -109,7 +109,7 @@ class ReviewScreen(ComparisonScreen):
         return self.workspace.review.queue.ids(self.search.text(), self.order.value, self.only, limit)
 
     def _fill_queue(self, wanted: Sequence[int]) -> None:
-        """Reads the queue only as far as the item to select, and somewhat beyond."""
+        """List the queue only as far as the item to select, and somewhat beyond."""
         limit = FIRST_IDS + (max(self.list.currentIndex().row(), 0) if wanted else 0)
         ids = self._find(limit)
         if len(ids) == limit and wanted and wanted[0] not in ids and self.workspace.review.queue.rows(wanted[:1]):
@@ -148,7 +148,7 @@ class ReviewScreen(ComparisonScreen):
         self.search.clear()
 
     def _in_place(self) -> list[int]:
-        """The item on the desk, under whichever id it has now; or else those after it."""
+        """Return the item in view, under whichever id it has now, and then those after it."""
         if self.comparison.view is None:
             return []
         now = [each.entity.item for each in self.workspace.entities.remaining([self.comparison.view.records[0].id])]
@@ -159,7 +159,7 @@ class ReviewScreen(ComparisonScreen):
         return self.list.ids[after : after + FIRST_IDS]
 
     def _prepare_next(self) -> None:
-        """While the steward reads. The item is still read afresh when its turn comes, and any error is told then."""
+        """Warm the caches for the next item. It is read afresh in its turn, and any error is told then."""
         if self.isVisible() and not self.backend.writing and (following := self._following()):
             with suppress(Exception):
                 if view := self.workspace.browse.review_item(following[0]):

@@ -1,5 +1,3 @@
-"""Drawing a sample of automatic merges, and how it has come out so far."""
-
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
@@ -18,6 +16,8 @@ _PURPOSE = "Look at a random sample of the merges that nobody has seen, to learn
 
 
 class SpotCheckPanel(QWidget):
+    """Shows how the spot check has come out so far, and draws a new sample of automatic merges."""
+
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend = backend
@@ -26,7 +26,7 @@ class SpotCheckPanel(QWidget):
         self.setLayout(column(self.summary, self.draw, spacing=6))
 
     def refresh(self) -> list[int]:
-        """Returns a record of each entity that is still to be checked."""
+        """Show the tally, and return a record of each entity that is still to be checked."""
         check = self._backend.workspace.review.spot_checks.latest()
         self.summary.setText(check.summary)
         return list(dict.fromkeys(members[0] for members in check.open))
@@ -38,7 +38,7 @@ class SpotCheckPanel(QWidget):
         }
 
     def invitation(self, unseen: int) -> tuple[str] | tuple[str, NextStep]:
-        """What to say, and offer, when nothing is left to check."""
+        """Return what to say, and to offer, when nothing is left to check."""
         check = self._backend.workspace.review.spot_checks.latest()
         if not unseen:
             return (f"{check.summary} There are no unseen merges to draw from, so go on to the queue or to Export.",)

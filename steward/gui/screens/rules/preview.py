@@ -1,5 +1,3 @@
-"""What changed rules would do, shown before they apply."""
-
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.widgets.dialogs import Dialog
@@ -14,6 +12,8 @@ _MOST_ROWS_IN_VIEW = 8
 
 
 class PreviewDialog(Dialog):
+    """What changed rules would do, shown before they apply."""
+
     def __init__(self, parent: QWidget, preview: RulesPreview, kind: Kind, confirm: str = "") -> None:
         super().__init__(
             parent, "Apply these rules?", confirm or ("Apply and match" if preview.will_match else "Apply")

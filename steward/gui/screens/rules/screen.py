@@ -1,5 +1,3 @@
-"""Editing the rules as a draft, then applying them."""
-
 from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
@@ -30,6 +28,8 @@ _NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
 
 
 class RulesScreen(Screen):
+    """The screen for editing the rules as a draft, then applying them."""
+
     title = "Rules"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -175,13 +175,13 @@ class RulesScreen(Screen):
 
 
 def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
-    """No tab here shows the presets or the contacted days, so a file that lacks them must not wipe them unseen."""
+    """Return loaded rules with the presets and contacted days that they lack. No tab would show their loss."""
     sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
     return loaded.model_copy(update={"sending": sending, "exports": present.exports | loaded.exports})
 
 
 def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:
-    """The steward's changes, on top of rules that an undo or another program has changed meanwhile."""
+    """Return the steward's changes on top of rules that an undo or another program has changed meanwhile."""
     changed = {name: part for name, part in draft if part != getattr(was_saved, name)}
     # The lists of values are saved as they are changed, so a draft must not put older ones back.
     lists = {name: getattr(saved.matching, name) for name in _VALUE_LISTS}

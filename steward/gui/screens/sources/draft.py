@@ -1,5 +1,3 @@
-"""One file on its way in: how it was read, and what the steward has corrected."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +13,8 @@ from steward.workspace.planning import ImportPlan, Likeness, cautions, findings,
 
 @dataclass
 class FileDraft:
+    """One file on its way in: how it was read, and what the steward has corrected."""
+
     path: Path
     source: str
     encoding: str | None = None
@@ -37,7 +37,7 @@ class FileDraft:
         return self._consent[1]
 
     def read(self, kind: str | None, known: Sequence[Source], progress: Progress) -> None:
-        """Slow, so not for the UI thread."""
+        """Read the file and plan its import, or set `problem`. It is slow, so keep it off the UI thread."""
         try:
             plan = plan_import(
                 self.path, kind, known, source=self.source, encoding=self.encoding, sheet=self.sheet, progress=progress

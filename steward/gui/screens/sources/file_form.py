@@ -1,5 +1,3 @@
-"""The preview of one file: its settings, and each column's samples beside its field."""
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -25,6 +23,8 @@ _MOST_VALUES_IN_VIEW = 5
 
 
 class FileForm(QWidget):
+    """The preview of one file: its settings, and each column's samples beside its field."""
+
     reread_needed = Signal()
 
     def __init__(self, draft: FileDraft, known: Sequence[Source]) -> None:

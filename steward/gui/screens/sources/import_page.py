@@ -1,5 +1,3 @@
-"""Checking several files, then importing and matching them as one step."""
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,6 +27,8 @@ _KIND_HINTS = {"place": " (branches stay apart)"}
 
 
 class ImportPage(Page):
+    """The page for checking several files, then importing and matching them as one step."""
+
     imported = Signal(object, list, object)
     """The workspace's path, the `ImportReport`s and the `MatchReport`."""
     abandoned = Signal()
@@ -75,7 +75,7 @@ class ImportPage(Page):
         self._show_state()
 
     def _read(self, drafts: list[FileDraft], into: FileForm | None) -> None:
-        """The thread works on copies, since a cancelled read runs on for a while."""
+        """Read the drafts' files. The thread works on copies, since a cancelled read runs on for a while."""
         kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
         compared_with = self._path if known else None
 

@@ -25,7 +25,7 @@ Then = Callable[[], object]
 def ask_about(
     parent: QWidget, error: StewardError, drafts: list[FileDraft], show: Callable[[int], object], then: Then
 ) -> bool:
-    """If the refusal is a question, `show` its draft by position and ask. `then` follows once that has the answer."""
+    """Return whether a refusal is a question. If so, `show` its draft by position, ask, and call `then`."""
     if not isinstance(error, ChangedColumnsError | LargeRetirementError | UnclearDatesError):
         return False
     position = next(number for number, each in enumerate(drafts) if each.plan is error.plan)
@@ -132,7 +132,7 @@ def _ask_about_dates(parent: QWidget, error: UnclearDatesError, then: Then) -> N
 
 
 def _ask_for_a_choice(dialog: Dialog, unclear: str, choice: Choice, effect: str, answer: Then) -> None:
-    """The dialog cannot be confirmed until something is chosen."""
+    """Open a dialog that cannot be confirmed until something is chosen."""
     choice.chosen.connect(lambda: dialog.confirm.setEnabled(choice.value is not None))
     dialog.lay_out(Label(unclear, wrap=True), choice, advice(effect), width=520)
     dialog.confirm.setEnabled(False)

@@ -20,6 +20,7 @@ _MOST_IN_VIEW = 4
 
 
 def described(connection: Query | Destination, longest: int = 2000) -> list[Part]:
+    """Return labels that say what a connection reads or writes, and where."""
     url = shortened(connection.database.url, 200)
     if isinstance(connection, Destination):
         return [Label(f"The rows of {connection.tables} are replaced in {url}", wrap=True)]
@@ -27,7 +28,7 @@ def described(connection: Query | Destination, longest: int = 2000) -> list[Part
 
 
 def offer_refresh(screen: Screen, done: Done) -> None:
-    """It first shows every server that will be reached, since someone else may have set them up."""
+    """Refresh after showing every server that will be reached, since someone else may have set them up."""
     workspace, dialog = screen.workspace, Dialog(screen, "Refresh from the database?", "Refresh")
     parts: list[Part] = []
     boxes: dict[str, TextBox] = {}

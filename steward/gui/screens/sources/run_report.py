@@ -1,5 +1,3 @@
-"""What the last import and match did, leading to the entities concerned."""
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -18,6 +16,8 @@ _CHANGES = {"in doubt": "now in doubt"}
 
 
 class RunReport(QFrame):
+    """What the last import and match did, leading to the entities concerned."""
+
     def __init__(self, routes: Routes) -> None:
         super().__init__()
         self._routes = routes

@@ -1,5 +1,3 @@
-"""The sources, each with the report of its last import."""
-
 from steward.gui.backend import Backend
 from steward.gui.screens.sources.refreshing import described, offer_refresh
 from steward.gui.screens.sources.run_report import RunReport
@@ -17,6 +15,8 @@ _HEADERS = ("Source", "Records", "Last import", *_COUNTS, "File")
 
 
 class SourcesScreen(Screen):
+    """The sources, each with the report of its last import."""
+
     title = "Sources"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
@@ -57,7 +57,7 @@ class SourcesScreen(Screen):
         self.backend.said.emit(run.match.summary, 0)
 
     def _selected(self) -> SourceSummary:
-        """While the table is being refilled, its cursor may be on a source that has gone."""
+        """Return the selected source. During a refill the cursor may be on one that has gone."""
         return self._sources[min(self.table.currentRow(), len(self._sources) - 1)]
 
     def _show_details(self) -> None:

@@ -1,5 +1,3 @@
-"""Opt-outs that a later import contradicts."""
-
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.shared.export_rows import ExportRowsModel
@@ -16,6 +14,8 @@ _EXPORT = "consent-conflicts"
 
 
 class ConflictsTab(QWidget):
+    """Opt-outs that a later import contradicts."""
+
     def __init__(self, screen: Screen) -> None:
         super().__init__()
         self._backend, self.model, routes = screen.backend, ExportRowsModel(self), screen.routes

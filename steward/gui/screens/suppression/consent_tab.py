@@ -1,5 +1,3 @@
-"""What each consent column's values mean, and the entries that an earlier reading left behind."""
-
 from PySide6.QtWidgets import QWidget
 
 from steward.fields.consent import Meaning
@@ -22,6 +20,8 @@ _NONE = "No column is read for consent. If a file has one, import it again with 
 
 
 class ConsentTab(QWidget):
+    """What each consent column's values mean, and the entries that an earlier reading left behind."""
+
     def __init__(self, screen: Screen) -> None:
         super().__init__()
         self._screen, self._columns, self._misread = screen, list[ColumnValues](), list[Entry]()

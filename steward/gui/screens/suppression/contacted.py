@@ -12,6 +12,7 @@ _ABOUT = "Whoever was marked as contacted is left out of send lists for this lon
 
 
 def offer_days(screen: Screen) -> None:
+    """Ask for how many days a contacted person is left out, and save that in the rules."""
     dialog, box = Dialog(screen, "Recently contacted", "Save"), days_box()
     box.setValue(screen.workspace.rules().sending.contacted_days)
     dialog.lay_out(advice(_ABOUT), form(("Contacted in the last", box)))

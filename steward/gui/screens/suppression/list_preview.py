@@ -1,5 +1,3 @@
-"""The preview of a suppression file: how its columns are read, whom it covers, and which rows are left out."""
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -35,6 +33,8 @@ _READ_AS = (
 
 
 class ListPreview(Dialog):
+    """The preview of a suppression file. `how` gains the steward's answers; `back` gets a refusal of `options`."""
+
     def __init__(
         self,
         screen: Screen,
@@ -43,7 +43,6 @@ class ListPreview(Dialog):
         how: dict[str, Any],
         back: Callable[[StewardError], object],
     ) -> None:
-        """`how` holds the options of reading, and gains the steward's answers. `back` gets a refusal of her terms."""
         super().__init__(screen, "Load this list?", "Load")
         self._screen, self._path, self._options, self.how, self._back = screen, path, options, how, back
         self._question, self.rows = Label(role="caution", wrap=True), Choice("Which rows to list")

@@ -1,5 +1,3 @@
-"""The named lists, and their entries."""
-
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
@@ -24,6 +22,8 @@ _NO_LISTS = (
 
 
 class ListsTab(QWidget):
+    """The named lists, and their entries."""
+
     def __init__(self, screen: Screen) -> None:
         super().__init__()
         self._screen = screen
@@ -57,7 +57,7 @@ class ListsTab(QWidget):
 
     @property
     def list_name(self) -> str | None:
-        """None for all the lists."""
+        """Return the selected list's name, or None for all the lists."""
         return self._names[max(self.lists.currentRow(), 0)]
 
     def refresh(self) -> None:

@@ -24,6 +24,7 @@ _ABOUT = (
 
 
 def offer_review(screen: Screen, entries: Sequence[Entry]) -> None:
+    """List the entries by their cause, and offer to lift or keep them."""
     alike: dict[object, list[Entry]] = defaultdict(list)
     for entry in entries:
         alike[entry.list, frozenset((*cell[:2], consent_key(cell.value)) for cell in entry.cells)].append(entry)

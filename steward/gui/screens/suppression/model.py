@@ -1,5 +1,3 @@
-"""Suppression entries as a table of any length, read a page at a time."""
-
 from PySide6.QtCore import QObject
 
 from steward.gui.backend import Backend
@@ -12,6 +10,8 @@ _PAGE = 40
 
 
 class EntriesModel(TextModel):
+    """Suppression entries as a table of any length, read a page at a time."""
+
     headings = ("Value", "Type", "Reason", "Origin", "Date", "Author", "Expires")
 
     def __init__(self, backend: Backend, parent: QObject) -> None:
@@ -27,7 +27,7 @@ class EntriesModel(TextModel):
         self.endResetModel()
 
     def entry_at(self, position: int) -> Entry | None:
-        """None if another program has undone it since the ids were read."""
+        """Return a row's entry, or None if another program has undone it since the ids were read."""
         if self.ids[position] not in self._entries:
             start = position - position % _PAGE
             page = self.ids[start : start + _PAGE]

@@ -1,5 +1,3 @@
-"""Who must not be contacted, and why."""
-
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,6 +16,8 @@ from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head
 
 
 class SuppressionScreen(Screen):
+    """The screen that shows who must not be contacted, and why."""
+
     title = "Suppression"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:

@@ -81,7 +81,7 @@ def _ask_for_meanings(screen: Screen, report: ScreenReport, then: Callable[[Answ
 
 
 def _unused_name(beside: Path, stem: str) -> Path:
-    """Nobody was asked about this file, so it must not replace one."""
+    """Return a path that replaces no file, since nobody was asked about this one."""
     path, number = beside.with_stem(stem), 1
     while path.exists() or path == beside:
         number += 1

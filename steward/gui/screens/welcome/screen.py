@@ -1,5 +1,3 @@
-"""Three ways in: files, a workspace, or the sample."""
-
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +11,8 @@ from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, tool
 
 
 class WelcomeScreen(Page):
+    """The page that offers three ways to start: files, a workspace, or the sample."""
+
     files_wanted = Signal()
     workspace_wanted = Signal()
     sample_wanted = Signal()

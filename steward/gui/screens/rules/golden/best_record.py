@@ -25,6 +25,8 @@ _MOST_POINTS = 1_000_000
 
 
 class BestRecordTab(DraftTab):
+    """The tab for the order and the points that pick an entity's best record."""
+
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self._scored: list[tuple[str, str]] = []
@@ -100,6 +102,8 @@ class BestRecordTab(DraftTab):
 
 
 class ValueOrderDialog(Dialog):
+    """Asks for a column and the order of its values, the best first."""
+
     def __init__(self, parent: QWidget, draft: RulesDraft) -> None:
         super().__init__(parent, "Order records by a column", "Use this order")
         self.picker = ValuePicker(draft)

@@ -38,6 +38,8 @@ class Target(NamedTuple):
 
 
 class RulesDraft(QObject):
+    """The rules as edited and not yet applied, with the columns and sources that they can name."""
+
     changed = Signal()
 
     def __init__(self, backend: Backend, parent: QObject) -> None:
@@ -97,7 +99,7 @@ class RulesDraft(QObject):
         self.changed.emit()
 
     def targets(self) -> list[Target]:
-        """All fields, then each type followed by its fields."""
+        """Return what a rule can be set for: all fields, then each type followed by its fields."""
         found = [Target()]
         for value_type in get_args(ValueType):
             fields = [Target(value_type, name) for name, each in self.types.items() if each == value_type]
@@ -121,7 +123,7 @@ class RulesDraft(QObject):
         return _set_in(self.edited, target) or self.inherited(target)[0]
 
     def inherited(self, target: Target) -> tuple[FieldRule, str]:
-        """The rule that holds if the target has none of its own, and where that comes from."""
+        """Return the rule that holds if the target has none of its own, and where that comes from."""
         wider = target.wider
         while wider is not None:
             if rule := _set_in(self.edited, wider):
@@ -135,7 +137,7 @@ class RulesDraft(QObject):
         return FieldRule(), "Default"
 
     def change_rule(self, target: Target, **settings: object) -> None:
-        """A rule that is put back as it was inherited goes on following the wider one."""
+        """Change a target's rule. One that is put back as it was inherited goes on following the wider one."""
         rule = self.rule(target).model_copy(update=settings)
         self.set_rule(target, None if rule == self.inherited(target)[0] else rule)
 
@@ -161,7 +163,7 @@ class DraftTab(QWidget):
 
 
 class PolicyChoice(Choice):
-    """Whose rules a tab edits."""
+    """A drop-down that picks whose rules a tab edits: the workspace's or a policy's."""
 
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__("Whose rules to edit")
@@ -176,7 +178,7 @@ class PolicyChoice(Choice):
 
 
 def with_entry(entries: dict[Any, Any], key: str, value: object) -> dict[Any, Any]:
-    """A copy with the key set, or without the key if the value is empty."""
+    """Return a copy with the key set, or without the key if the value is empty."""
     return entries | {key: value} if value else {name: each for name, each in entries.items() if name != key}
 
 

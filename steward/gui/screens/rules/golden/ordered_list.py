@@ -1,4 +1,4 @@
-"""A numbered list whose entries can be moved and removed."""
+"""A list whose order a person can change."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class OrderedList(QWidget, Generic[T]):
-    """It hands each new order to `changed`, whose job it is to show that."""
+    """A numbered list whose entries can be moved and removed. `changed` gets each new order, and must show it."""
 
     def __init__(
         self, name: str, describe: Callable[[T], str], changed: Callable[[list[T]], object], fewest: int = 0

@@ -1,5 +1,3 @@
-"""Merge policies: each team's view of the same entities."""
-
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -22,6 +20,8 @@ _PURPOSE = (
 
 
 class PoliciesTab(DraftTab):
+    """Merge policies: each team's view of the same entities."""
+
     rules_wanted = Signal()
 
     def __init__(self, draft: RulesDraft) -> None:

@@ -1,5 +1,3 @@
-"""How often each field falls due for refresh, and what a changed email means."""
-
 from functools import partial
 
 from steward.gui.screens.rules.golden.draft import DraftTab, RulesDraft, with_entry
@@ -17,6 +15,8 @@ _CADENCES = {
 
 
 class RefreshTab(DraftTab):
+    """The tab for how often each field falls due for refresh, and what a changed email means."""
+
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.cadences: dict[str, Choice] = {}

@@ -1,5 +1,3 @@
-"""Fields by sources: which source is believed first, and where people type a value."""
-
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QAbstractItemView
@@ -19,6 +17,8 @@ _ADVICE = (
 
 
 class SourceOfTruthTab(DraftTab):
+    """Fields by sources: which source is believed first, and where people type a value."""
+
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.table, self.column = TargetTable("Source of truth", draft), Choice("Column whose values are sources")

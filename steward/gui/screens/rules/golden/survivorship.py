@@ -29,6 +29,8 @@ _ALWAYS = (
 
 
 class SurvivorshipTab(DraftTab):
+    """The tab that lists each field's rule, beside the form for the selected one."""
+
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.table = TargetTable("Fields and their rules", draft)

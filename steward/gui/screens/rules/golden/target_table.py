@@ -1,5 +1,3 @@
-"""A table with a row for everything that a rule can be set for."""
-
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSignalBlocker
@@ -10,6 +8,8 @@ from steward.gui.widgets.tables import TextTable
 
 
 class TargetTable(TextTable):
+    """A table with a row for everything that a rule can be set for."""
+
     def __init__(self, name: str, draft: RulesDraft) -> None:
         super().__init__(name)
         self._draft = draft
@@ -22,7 +22,7 @@ class TargetTable(TextTable):
         return self.targets[max(self.currentRow(), 0)]
 
     def show_targets(self, headers: Sequence[str], cells: Callable[[Target], Sequence[str]]) -> None:
-        """The cursor stays on its target."""
+        """Fill the table, keeping the cursor on its target."""
         was_on, position, self.targets = self.target, self.currentColumn(), self._draft.targets()
         with QSignalBlocker(self):
             self.set_headers(headers)
@@ -34,4 +34,4 @@ class TargetTable(TextTable):
             self.setCurrentCell(number, min(max(position, 0), len(headers) - 1))
 
     def keyboardSearch(self, search: str) -> None:
-        """The cells repeat, so there is nothing to find by letter."""
+        """Ignore letters: the cells repeat, so there is nothing to find by them."""

@@ -1,5 +1,3 @@
-"""Choosing a column, and one of its values or any other."""
-
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.screens.rules.golden.draft import RulesDraft
@@ -8,6 +6,8 @@ from steward.gui.widgets.layouts import row
 
 
 class ValuePicker(QWidget):
+    """Two drop-downs: a column, and one of its values or any other."""
+
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__()
         self._draft = draft
@@ -20,7 +20,7 @@ class ValuePicker(QWidget):
 
     @property
     def text(self) -> str:
-        """Empty until there are both a column and a value."""
+        """Return the value, or "" until there are both a column and a value."""
         return self.value.currentText().strip() if self.column.value else ""
 
     def show_columns(self, chosen: str | None) -> None:

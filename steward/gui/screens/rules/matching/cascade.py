@@ -1,5 +1,3 @@
-"""The ordered steps, beside the form for the selected one."""
-
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -17,6 +15,8 @@ _STEP_TYPES = {"conditions": "Conditions on fields", "weighted": "Weighted avera
 
 
 class CascadeTab(QWidget):
+    """The tab that lists the matching steps in order, beside the form for the selected one."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class CascadeTab(QWidget):
         self._show_steps(min(max(self.list.currentRow(), 0), len(self.steps) - 1))
 
     def set_thresholds(self, review_at: float, merge_at: float) -> None:
-        """Those of the learned step."""
+        """Set the learned step's thresholds."""
         position = [step["type"] for step in self.steps].index("learned")
         self.steps[position] = self.steps[position] | {"review_at": review_at, "merge_at": merge_at}
         if self.form and position == self.list.currentRow():
@@ -99,7 +99,7 @@ class CascadeTab(QWidget):
             self._show_steps(0)
 
     def _add(self, step_type: str) -> None:
-        """A new step of one's own only asks, until the steward says that it may merge."""
+        """Add a step. One's own only sends to review, until the steward says that it may merge."""
         own = {"name": _STEP_TYPES[step_type], "then": "review"}
         terms = [{"field": "email" if "email" in self._fields else next(iter(self._fields))}]
         step = {

@@ -1,5 +1,3 @@
-"""The learned scores as bars, with two lines to drag."""
-
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -23,6 +21,8 @@ _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageDown: -10, Qt
 
 
 class Histogram(QWidget):
+    """The learned scores as bars, with two lines to drag."""
+
     moved = Signal(int, float)
     """`REVIEW` or `MERGE`, and where a person wants that line."""
 
@@ -107,7 +107,7 @@ class Histogram(QWidget):
         return line if abs(x - (review, merge)[line]) <= _REACH else None
 
     def _height_of(self, pairs: int) -> float:
-        """On a log scale, or the sure pairs would flatten the doubtful ones that matter here."""
+        """Return a bar's height, on a log scale so that the sure pairs do not flatten the doubtful ones."""
         return self._plot().height() * math.log1p(pairs) / math.log1p(max(*self._bars, 1))
 
     def _caption(self, line: int) -> str:

@@ -1,5 +1,3 @@
-"""Which fields and sources the matcher looks at."""
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
@@ -11,6 +9,8 @@ from steward.rules import Matching
 
 
 class ScopeTab(QWidget):
+    """The tab for which fields and sources the matcher looks at."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -69,5 +69,5 @@ class ScopeTab(QWidget):
 
 
 def _listed(before: list[str], boxes: dict[str, QCheckBox], when: bool) -> list[str]:
-    """Names keep their order, and those with no box stay, so that an untouched form equals the saved rules."""
+    """Return the names whose box is `when`, or that have none. They keep their order, so as to equal saved rules."""
     return [name for name in dict.fromkeys([*before, *boxes]) if name not in boxes or boxes[name].isChecked() == when]

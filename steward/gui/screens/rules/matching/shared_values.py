@@ -1,5 +1,3 @@
-"""The values that give no evidence, because many share them or a steward said so."""
-
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
@@ -16,6 +14,8 @@ _MOST_SHOWN = 300
 
 
 class SharedValuesTab(QWidget):
+    """The values that give no evidence, because many share them or a steward said so."""
+
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend = backend

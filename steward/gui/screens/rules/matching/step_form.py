@@ -1,5 +1,3 @@
-"""The form for one step of the cascade."""
-
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -20,6 +18,8 @@ _EXPLANATIONS = {
 
 
 class StepForm(QWidget):
+    """The form for one step of the cascade."""
+
     changed = Signal()
 
     def __init__(self, step: Settings, fields: dict[str, str]) -> None:

@@ -32,10 +32,13 @@ def percent_input(name: str, share: float, lowest: float = 0.01) -> Number:
 
 
 def share_of(number: Number) -> float:
+    """Return a percentage input's value as a share of 1."""
     return round(number.value() / 100, 4)
 
 
 class TermRow(QWidget):
+    """The inputs for one condition or weighted field of a step."""
+
     changed = Signal()
     removed = Signal()
 

@@ -1,5 +1,3 @@
-"""Choosing the learned model's two thresholds, with sight of the scores."""
-
 import math
 
 from PySide6.QtCore import Signal
@@ -23,6 +21,8 @@ _RETRY_MS = 50
 
 
 class ThresholdsTab(QStackedWidget):
+    """The tab for choosing the learned model's two thresholds while looking at the scores."""
+
     changed = Signal(float, float)
     """The review threshold and the merge threshold."""
 
@@ -82,7 +82,7 @@ class ThresholdsTab(QStackedWidget):
         self._show()
 
     def _move(self, line: int, to: float) -> None:
-        """Neither line passes the other."""
+        """Move a threshold, but not past the other."""
         if step := self._step:
             if line == REVIEW:
                 self.changed.emit(min(to, step.merge_at), step.merge_at)
