@@ -41,7 +41,7 @@ def test_each_workspace_has_its_own_place(reviewer: User) -> None:
 def test_a_damaged_place_is_ignored(reviewer: User) -> None:
     path = reviewer.workspace.path
     reviewer.press("Ctrl+7", "Ctrl+W")
-    reviewer.window.preferences.set_place(path, '{"screen": 1}')
+    reviewer.window.preferences.set_view_state(path, '{"screen": 1}')
     reviewer.open(path)
     assert reviewer.page.current.title == "Review"
 
