@@ -1,9 +1,11 @@
 """The command line. Commands import the workspace only when they run, so that --help is quick."""
 
-from steward.cli import app, bridge, decisions, exports, inspection, keeping, lists, pipeline, tuning
-from steward.cli.common import Steward
+import click
 
-main = Steward(
+from steward.cli import app, decisions, exports, external, inspection, lists, maintenance, pipeline, tuning
+from steward.cli.common import CommandGroup
+
+main = CommandGroup(
     "steward",
     help="Turn messy contact and company lists into golden records. With no command, open the app.",
     commands=[
@@ -13,10 +15,11 @@ main = Steward(
         *inspection.COMMANDS,
         *decisions.COMMANDS,
         *lists.COMMANDS,
-        *keeping.COMMANDS,
+        *maintenance.COMMANDS,
         *tuning.COMMANDS,
-        *bridge.COMMANDS,
+        *external.COMMANDS,
     ],
     callback=app.open_app_by_default,
     invoke_without_command=True,
 )
+click.version_option(package_name="steward", prog_name="steward")(main)

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from steward.gui.theme import DARK, LIGHT, colours
-from steward.gui.window import USUAL_SIZE
+from steward.gui.window.main_window import USUAL_SIZE
 from tests.gui.people import RULES, write
 from tests.gui.user import User
 
@@ -63,7 +63,7 @@ def tour(user: User) -> Iterator[None]:
         yield
         user.press("Esc")
     user.press("Ctrl+5")
-    rules = user.bench.rules
+    rules = user.page.rules
     user.show_tab("Merge policies")
     user.click("Add a policy")
     user.type(MARKUP)

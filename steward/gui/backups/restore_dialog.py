@@ -24,6 +24,8 @@ _EFFECT = (
 
 
 class RestoreDialog(Dialog):
+    """A list of a workspace's backups, from which one is chosen to restore."""
+
     def __init__(self, parent: QWidget, workspace: Path, chosen: Backup | None = None) -> None:
         super().__init__(parent, "Restore a backup", "Restore")
         self._backups = _backups_of(workspace)
@@ -41,7 +43,7 @@ class RestoreDialog(Dialog):
         self._show(chosen)
 
     def ask_which(self, then: Callable[[Path], object]) -> None:
-        self.ask_warily(lambda: then(Path(self._backups[self.table.currentRow()].path)))
+        self.ask_cautiously(lambda: then(Path(self._backups[self.table.currentRow()].path)))
 
     def _choose_file(self) -> None:
         if path := pickers.one_file(self, "Choose a backup", pickers.BACKUPS):
@@ -65,7 +67,7 @@ class RestoreDialog(Dialog):
 
 
 def _backups_of(workspace: Path) -> list[Backup]:
-    """Newest first, the automatic ones and those saved beside it, which is where Back up offers to put them."""
+    """Return the automatic backups and those saved beside the workspace, newest first."""
     real, found = workspace.resolve(), backups_beside(workspace)
     for path in real.parent.glob("*.steward-backup"):
         with suppress(StewardError, OSError):

@@ -5,15 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QLineEdit,
-    QPushButton,
-    QStyledItemDelegate,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton, QStyledItemDelegate, QWidget
 
 from steward.gui.theme import colours, font_like
 from steward.gui.widgets.text import caption, one_line
@@ -38,7 +30,7 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 def action(
     owner: QWidget, text: str, triggered: Callable[[], object], keys: str | QKeySequence.StandardKey = ""
 ) -> QAction:
-    """Its keys work while `owner` is in view. Holding them down triggers it once."""
+    """Make an action whose keys work while `owner` is in view. Holding them down triggers it once."""
     made = QAction(text, owner)
     if isinstance(keys, str):
         made.setShortcut(QKeySequence(keys))
@@ -137,6 +129,13 @@ class Choice(QComboBox):
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
 
+    def allow_typing(self, completes: bool = False) -> None:
+        """Let a person type any other value, which is not added to the options."""
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if not completes:
+            self.setCompleter(None)  # type: ignore[arg-type]  # it would finish "crm" as "crm-old"
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 520))
         super().showPopup()
@@ -149,11 +148,13 @@ class Choice(QComboBox):
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling a form must not change it."""
+        """Ignore the wheel, since scrolling a form must not change it."""
         event.ignore()
 
 
 class Number(QDoubleSpinBox):
+    """A box for a number, which the mouse wheel does not change."""
+
     def __init__(self, name: str, value: float, low: float, high: float, decimals: int = 0, suffix: str = "") -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -164,7 +165,7 @@ class Number(QDoubleSpinBox):
         self.setValue(value)
 
     def show_value(self, value: float) -> None:
-        """Without a signal. An equal value is left alone, or the cursor of someone who is typing would move."""
+        """Set the value without a signal. An equal one is left alone, or the cursor of someone typing would move."""
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
@@ -177,6 +178,8 @@ class Number(QDoubleSpinBox):
 
 
 class TextBox(QLineEdit):
+    """A box for one line of text, which signals when typing pauses or ends."""
+
     settled = Signal()
     """Typing has paused."""
     left = Signal()

@@ -1,0 +1,131 @@
+"""Saving a decision about the records that a person was looking at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtWidgets import QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.comparison.dialogs.edit import Edit, EditDialog
+from steward.gui.comparison.dialogs.lock_clash import ClashDialog
+from steward.gui.comparison.dialogs.split import SplitDialog
+from steward.gui.comparison.dialogs.suppress import SuppressDialog
+from steward.support.errors import StewardError
+from steward.workspace import Workspace
+from steward.workspace.browse import ClusterView
+from steward.workspace.core import Outcome, StaleError
+from steward.workspace.entities import Dispute
+from steward.workspace.review import LockClashError
+
+Keep = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What can be decided about one view. It keeps that view, so that it applies to what was seen."""
+
+    parent: QWidget
+    backend: Backend
+    view: ClusterView
+    note: str
+    saved: Callable[[bool], object]
+    """Told whether the item is done with, or only edited."""
+
+    def accept(self) -> None:
+        refs, seen = self._refs(), self.view.seen
+        if len(refs) > 1:
+            self._settle(lambda workspace, keep: workspace.review.merge(refs, keep, self.note, seen=seen), {})
+        else:
+            self._settle(lambda workspace, _: workspace.review.approve(refs, self.note, seen=seen), {})
+
+    def reject(self) -> None:
+        """Say "not the same". Inside one entity that is a split, so ask which unless there are only two records."""
+        if len(self.view.entities) > 1:
+            self._settle(lambda workspace, _: workspace.review.reject(self._refs(), self.note, seen=self.view.seen), {})
+        elif len(self.view.records) == 2:
+            self._split([[record.id] for record in self.view.records])
+        else:
+            self.ask_for_split()
+
+    def postpone(self) -> None:
+        def work(workspace: Workspace, _: Keep) -> Outcome:
+            with workspace.review.as_seen(self.view.seen):
+                return workspace.review.postpone(self._refs()[0], self.note)
+
+        self._settle(work, {})
+
+    def ask_for_split(self, proposed: list[int] | None = None) -> None:
+        dialog = SplitDialog(self.parent, self.view, self.backend.workspace.kind, proposed)
+        dialog.ask(lambda: self._split(dialog.groups()))
+
+    def ask_for_edit(self, field: str, record: int | None) -> EditDialog:
+        dialog = EditDialog(self.parent, self.view, self.backend.workspace.kind, field, record)
+        dialog.ask(lambda: self.edit(dialog.edit()))
+        return dialog
+
+    def edit(self, edit: Edit) -> None:
+        def work(workspace: Workspace) -> Outcome:
+            with workspace.review.as_seen(self.view.seen):
+                if edit.value is None:
+                    return workspace.review.locks.unlock(edit.record, edit.field, self.note)
+                return workspace.review.locks.edit(edit.record, edit.field, edit.value, self.note)
+
+        def ask_again(error: StewardError) -> bool:
+            if isinstance(error, StaleError) or not edit.value:
+                return False
+            self.ask_for_edit(edit.field, edit.record).show_refusal(edit.value, str(error))
+            return True
+
+        self.backend.decide(work, lambda _: self.saved(False), ask_again)
+
+    def ask_to_suppress(self) -> None:
+        dialog = SuppressDialog(self.parent, self.view, self.backend.workspace)
+        dialog.note.setText(self.note)
+
+        def done(_: Outcome) -> None:
+            dialog.deleteLater()
+            self.saved(False)
+
+        def ask_again(error: StewardError) -> bool:
+            if isinstance(error, StaleError):
+                dialog.deleteLater()
+                return False
+            return dialog.show_refusal(error)
+
+        def suppress() -> None:
+            chosen, options = dialog.chosen(), dialog.options()
+
+            def work(workspace: Workspace) -> Outcome:
+                with workspace.review.as_seen(self.view.seen):
+                    return workspace.lists.add_entities(chosen, options)
+
+            self.backend.decide(work, done, ask_again)
+
+        dialog.ask_about(*dialog.whom, is_named=dialog.chosen, then=suppress)
+        dialog.first_focus.setFocus()
+
+    def keep_lock(self, dispute: Dispute) -> None:
+        """Set the lock again, which shows that the newer value was seen. Its note stays unless there is a new one."""
+        lock = dispute.lock
+        replace(self, note=self.note or lock.note).edit(Edit(lock.field, lock.record, lock.value))
+
+    def take_new_value(self, dispute: Dispute) -> None:
+        """Lock the value that disputes a lock, since merely unlocking could let a third value win."""
+        self.edit(Edit(dispute.lock.field, dispute.record.id, dispute.value))
+
+    def _refs(self) -> list[int]:
+        return [each.entity.id for each in self.view.entities]
+
+    def _split(self, groups: list[list[int]]) -> None:
+        self._settle(lambda workspace, keep: workspace.review.split(groups, keep, self.note, seen=self.view.seen), {})
+
+    def _settle(self, work: Callable[[Workspace, Keep], Outcome], keep: Keep) -> None:
+        def ask_which(error: StewardError) -> bool:
+            # Two groups of a split can each clash on one field, and one answer cannot settle both.
+            if not isinstance(error, LockClashError) or not keep.keys().isdisjoint(error.clashes):
+                return False
+            dialog = ClashDialog(self.parent, error.clashes, self.backend.workspace.fields())
+            dialog.ask(lambda: self._settle(work, keep | dialog.keep()))
+            return True
+
+        self.backend.decide(lambda workspace: work(workspace, keep), lambda _: self.saved(True), ask_which)

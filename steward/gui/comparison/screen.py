@@ -1,0 +1,53 @@
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget
+
+from steward.gui.backend import Backend
+from steward.gui.comparison.panel import ComparisonPanel, Purpose
+from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
+from steward.gui.widgets.controls import TextBox
+from steward.gui.widgets.empty_state import EmptyState, NextStep
+from steward.gui.widgets.layouts import Part, column, framed, row
+from steward.gui.widgets.paged_list import PagedList
+from steward.gui.widgets.repainting import paint_once_settled
+from steward.workspace.browse import ClusterView
+
+_PANE_WIDTH = 236
+
+
+class ComparisonScreen(Screen):
+    """A screen with a list on the left, and the selected records side by side."""
+
+    def __init__(self, backend: Backend, routes: Routes, list_name: str, search_name: str) -> None:
+        super().__init__(backend, routes)
+        self.search, self.list = TextBox(search_name), PagedList(list_name)
+        self.comparison, self.empty = ComparisonPanel(backend), EmptyState()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.comparison)
+        self.search.setClearButtonEnabled(True)
+        self.search.left.connect(self.list.setFocus)
+        self.comparison.keyboard_released.connect(self.list.setFocus)
+        self.comparison.side_notes.entries_wanted.connect(routes.entries)
+        self.first_focus, self.search_box = self.list, self.search
+
+    def lay_out(self, *above_list: Part) -> None:
+        head = column(*above_list, spacing=6, margins=12)
+        pane = framed(column(head, (self.list, 1), spacing=0, margins=(0, 0, 1, 0)), "pane")
+        pane.setFixedWidth(_PANE_WIDTH)
+        self.setLayout(row(pane, (self._pages, 1), spacing=0))
+
+    def show_comparison(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
+        self._pages.setCurrentWidget(self.comparison)
+        self.comparison.show_view(view, purpose, policy)
+        paint_once_settled(self)
+
+    def show_empty(self, heading: str, advice: str, *steps: NextStep) -> None:
+        self.comparison.clear()
+        self.empty.say(heading, advice, *steps)
+        self._pages.setCurrentWidget(self.empty)
+
+    def show_no_records(self) -> None:
+        self.show_empty(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
+
+    def decision_actions(self) -> list[QAction]:
+        return self.comparison.actions()

@@ -1,0 +1,122 @@
+"""A cluster in a steward's words."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from steward.gui.comparison.cells import group_name, groups_of, record_number
+from steward.gui.shared.entry_wording import described
+from steward.model.entities import Item, Status
+from steward.model.kinds import Kind
+from steward.model.pairs import SCORED_ELSEWHERE
+from steward.rules import Rules
+from steward.support.wording import counted, joined, percent
+from steward.workspace.browse import ClusterView
+from steward.workspace.entities import GoldenEntity
+from steward.workspace.review import REPLACED
+
+STATUSES = {
+    Status.REVIEW: "in review",
+    Status.AUTO: "merged automatically",
+    Status.APPROVED: "approved",
+    Status.SINGLE: "no duplicate found",
+    Status.UNMATCHED: "not matched yet",
+}
+
+
+def status_of(entity: GoldenEntity) -> str:
+    return "changed since approval" if entity.changed_since_approval else STATUSES[entity.status]
+
+
+def numbered(numbers: list[int]) -> str:
+    """Return words such as "records 1 and 2"."""
+    if len(numbers) > 3 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"records {numbers[0]} to {numbers[-1]}"
+    return f"{'record' if len(numbers) == 1 else 'records'} {joined([str(each) for each in numbers])}"
+
+
+def measured_probability(item: Item | None, rules: Rules) -> float | None:
+    """Return an item's probability, or None if a team's own step raised it and so no model measured it."""
+    if item and item.reason == SCORED_ELSEWHERE:
+        return item.probability
+    own_steps = [step.name for step in rules.matching.steps if step is not rules.matching.learned]
+    if item is None or rules.matching.learned is None or item.reason in (*own_steps, REPLACED):
+        return None
+    return item.probability
+
+
+def likelihood(item: Item, rules: Rules) -> str:
+    """Return an item's probability as a percentage, or "" if none was measured."""
+    probability = measured_probability(item, rules)
+    return "" if probability is None else percent(probability)
+
+
+def headline(view: ClusterView, kind: Kind, rules: Rules) -> str:
+    if view.item:
+        figure = likelihood(view.item, rules)
+        return f"{f'{figure} likely' if figure else 'may be'} the same {kind.name}"
+    if len(view.entities) > 1:
+        return f"{len(view.entities)} {kind.plural} side by side"
+    return f"{view.entities[0].id} · {status_of(view.entities[0])}"
+
+
+def situation(view: ClusterView, kind: Kind) -> str:
+    """Return sentences on why the steward is asked, and on which records are already merged."""
+    sentences = []
+    if len(view.entities) > 1:
+        groups = groups_of(view)
+        for number, entity in enumerate(view.entities):
+            if len(entity.records) > 1:
+                members = numbered([position for position, group in enumerate(groups, 1) if group == number])
+                how = "approved as one" if entity.status == Status.APPROVED else "already merged"
+                sentences.append(f"{members.capitalize()} are {how}.")
+        if len(sentences) > 2:
+            sentences = [f"{len(view.records)} records in {len(view.entities)} groups, each of them already merged."]
+        sentences = sentences or [f"These {len(view.records)} records are not merged."]
+    else:
+        sources = counted(len({record.source for record in view.records}), "source")
+        sentences.append(f"One {kind.name}, made of {counted(len(view.records), 'record')} from {sources}.")
+        if len(view.records) > 1:
+            sentences.append(f"Record {record_number(view, view.master.id)} is the master.")
+    if view.item:
+        reason = view.item.reason
+        sentences.insert(0, f"Why you are asked: {reason}{'' if reason.endswith('?') else '.'}")
+    return " ".join(sentences)
+
+
+def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
+    oldest = min(view.entities, key=lambda each: each.entity.id)
+    if len(view.entities) > 1:
+        return f"{len(view.records)} records become one approved {kind.name}, {oldest.id}."
+    if oldest.status == Status.APPROVED and not oldest.changed_since_approval:
+        return f"{oldest.id} is already approved as it stands."
+    return f"You stand behind {oldest.id} as it is now. No later match will take it apart."
+
+
+def entry_lines(view: ClusterView) -> list[str]:
+    """Describe the suppression entries. An opt-out by hand is on every record, so alike ones share a line."""
+    numbers = {record.id: number for number, record in enumerate(view.records, 1)}
+    lines, alike = [], defaultdict(list)
+    for entry in view.entries:
+        if entry.id and entry.type == "entity" and entry.record in numbers:
+            alike[entry.reason, entry.date, entry.expires].append((numbers[entry.record], entry))
+        else:
+            lines.append(described(entry))
+    for group in alike.values():
+        lines.append(described(replace(group[0][1], value=numbered(sorted({number for number, _ in group})))))
+    return list(dict.fromkeys(lines))
+
+
+def group_statuses(view: ClusterView) -> list[str]:
+    """Return a line for each entity, with its id and status."""
+    return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
+
+
+def warnings(view: ClusterView) -> list[str]:
+    """Return what accepting does to opt-outs and locks. An opt-out is mentioned even if it would not change."""
+    is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
+    return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]
+
+
+def may_be_emailed(view: ClusterView) -> str:
+    """Return the consent check's verdict on one entity, or "" for several, whose entries say enough."""
+    return f"May be emailed: {view.verdicts[0].in_words}." if len(view.verdicts) == 1 else ""

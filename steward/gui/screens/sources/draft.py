@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from steward.model.kinds import Kind
+from steward.model.sources import Source
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress
+from steward.workspace import Workspace
+from steward.workspace.lists import Answer, ColumnValues
+from steward.workspace.planning import ImportPlan, Likeness, cautions, findings, plan_import
+
+
+@dataclass
+class FileDraft:
+    """One file on its way in: how it was read, and what the steward has corrected."""
+
+    path: Path
+    source: str
+    encoding: str | None = None
+    sheet: str | None = None
+    plan: ImportPlan | None = None
+    problem: str = ""
+    """Why there is no plan."""
+    corrections: dict[str, str] = field(default_factory=dict)
+    """By header. They outlast a new guess."""
+    resembles: Likeness | None = None
+    earlier_answers: Sequence[Answer] = ()
+    _consent: tuple[object, list[ColumnValues]] | None = None
+
+    def consent(self) -> list[ColumnValues]:
+        """Return the file's consent values. Counting them is slow, so they are kept until the plan changes."""
+        assert self.plan is not None
+        state = id(self.plan), self.plan.source, dict(self.plan.mapping), dict(self.plan.meanings)
+        if self._consent is None or self._consent[0] != state:
+            self._consent = state, self.plan.consent_columns(self.earlier_answers)
+        return self._consent[1]
+
+    def read(self, kind: str | None, known: Sequence[Source], progress: Progress) -> None:
+        """Read the file and plan its import, or set `problem`. It is slow, so keep it off the UI thread."""
+        try:
+            plan = plan_import(
+                self.path, kind, known, source=self.source, encoding=self.encoding, sheet=self.sheet, progress=progress
+            )
+        except CancelledError:
+            raise
+        except StewardError as error:
+            self.plan, self.problem = None, str(error)
+        else:
+            cautions(plan)  # the first call looks at every cell
+            findings(plan)
+            self._adopt(plan)
+            self.consent()
+
+    def recognise(self, workspace: Workspace, may_rename: bool) -> None:
+        """Look for a known source that this is a newer file of. Not for the UI thread."""
+        was_offered, self.resembles = self.resembles is not None, None
+        if self.plan and (was_offered or not self.plan.earlier):
+            self.resembles = workspace.imports.likeliest_source(self.plan.table, self.plan.id_column)
+            if may_rename and self.resembles and self.resembles.is_sure:
+                self.source = self.resembles.source
+                self.propose(self.plan.kind, workspace.sources())
+
+    def account_for(self, old: str, header: str) -> None:
+        """Say which column a missing one has become, or with "" that it is gone."""
+        assert self.plan is not None
+        if header:
+            self.plan.rename(old, header)
+            self.corrections.pop(header, None)
+        else:
+            self.plan.go_without(old)
+
+    def propose(self, kind: Kind, known: Sequence[Source]) -> None:
+        if self.plan and self.plan.kind == kind:
+            self._adopt(self.plan.for_source(self.source, known))
+        elif self.plan:
+            self._adopt(ImportPlan.propose(self.plan.table, kind, self.source, known))
+
+    def correct(self, header: str, target: str) -> None:
+        assert self.plan is not None
+        self.plan.map_column(header, target)
+        self.corrections.pop(header, None)
+        self.corrections[header] = target
+
+    def _adopt(self, plan: ImportPlan) -> None:
+        for header, target in self.corrections.items():
+            if header in plan.mapping and target in plan.kind.targets():
+                plan.map_column(header, target)
+        if earlier := self.plan:
+            plan.snapshot, plan.dates = earlier.snapshot, earlier.dates
+            for (header, value), meaning in earlier.meanings.items():
+                if plan.mapping.get(header) == earlier.mapping[header]:
+                    plan.give_meaning(header, value, meaning)
+            if earlier.source == plan.source:
+                plan.region = earlier.chosen_region
+                if earlier.table.headers == plan.table.headers:
+                    plan.id_column = earlier.id_column
+        self.plan, self.problem = plan, ""

@@ -1,0 +1,71 @@
+"""What every screen of an open workspace has in common."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from steward.gui.backend import Backend
+from steward.gui.widgets.page import Page
+from steward.workspace import Workspace
+
+NO_RECORDS = "No records yet", "Import a CSV or Excel file, and Steward will look for duplicates in it."
+
+
+class Routes(QObject):
+    """The signals by which a screen asks for something that lives elsewhere in the window."""
+
+    import_files = Signal()
+    match = Signal(bool)
+    """Whether to refit."""
+    matched = Signal(object)
+    """A `MatchReport` to show."""
+    review = Signal(list)
+    """Records whose item to open; none for the queue as it stands."""
+    review_of = Signal(bool)
+    """Whether to open the spot check rather than the whole queue."""
+    sources = Signal()
+    all_entities = Signal()
+    records = Signal(list)
+    """Records whose entities to show side by side."""
+    entity_list = Signal(str, list)
+    """A title, and the entity ids to list under it."""
+    entries = Signal(list)
+    """Suppression entries to show."""
+    consent = Signal()
+    export = Signal()
+    export_of = Signal(str, object)
+    """An export to prepare, and its options."""
+    erased = Signal(object)
+    """An `Erasure` that has been carried out."""
+    undo = Signal(int)
+    redo = Signal(int)
+
+    def __init__(self, screens: QStackedWidget) -> None:
+        super().__init__(screens)
+        self.screens = screens
+
+
+class Screen(Page):
+    """A page of an open workspace, listed in the sidebar under its `title`."""
+
+    title = ""
+    search_box: QWidget | None = None
+
+    def __init__(self, backend: Backend, routes: Routes) -> None:
+        super().__init__()
+        self.backend, self.routes = backend, routes
+        self.setAccessibleName(self.title)
+        # While it is still empty, since moving a widget has Qt style everything in it again.
+        self.setParent(routes.screens)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.backend.workspace
+
+    def refresh(self) -> None:
+        """Read the workspace again. Called when the screen comes into view, and after each change while it is."""
+        raise NotImplementedError
+
+    def decision_actions(self) -> list[QAction]:
+        """Return what the Decide menu offers here."""
+        return []

@@ -1,0 +1,182 @@
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from steward.gui.backend import Backend
+from steward.gui.screens.records.erasure import ask_whom_to_erase
+from steward.gui.theme import APPEARANCES
+from steward.gui.widgets.controls import action
+from steward.gui.widgets.dialogs import tell
+from steward.gui.widgets.layouts import form, row
+from steward.gui.widgets.text import Label, caption, workspace_name
+from steward.gui.window.workspace_page import SCREENS, WorkspacePage
+
+_Standard = QKeySequence.StandardKey
+_LETTER_KEYS = {
+    "A": "Accept, merge or approve",
+    "N": "Not the same",
+    "S": "Split into groups",
+    "L": "Leave for later",
+    "E": "Edit a golden value",
+    "X": "Suppress: keep out of send lists",
+    "T": "Add a note to the decision",
+    "↑ ↓": "Previous or next item",
+    "V": "Go to the values (Esc returns)",
+    "P": "Pick the value under the cursor",
+    "U": "Unlock the field under the cursor",
+    "O": "Where each value came from",
+    "Y": "Keep a disputed lock",
+    "C": "Take the value that disputes it",
+    "F": "Show or hide the other fields",
+    "K": "Records: keep to compare",
+    "W": "Records: why are they apart?",
+    "Enter": "Suppression: whom it hits",
+    "Del": "Suppression: remove entries",
+}
+
+
+class Menus(QObject):
+    """The menu bar, and the sheet that lists every key."""
+
+    files_wanted, workspace_wanted, sample_wanted = Signal(), Signal(), Signal()
+    backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal()
+    recent_chosen, appearance_chosen = Signal(object), Signal(str)
+
+    def __init__(self, window: QMainWindow, backend: Backend, appearance: str) -> None:
+        super().__init__(window)
+        self._window, self._backend = window, backend
+        self._page: WorkspacePage | None = None
+        bar = window.menuBar()
+        file, edit, self.decide, view, help_ = map(bar.addMenu, ("&File", "&Edit", "&Decide", "&View", "&Help"))
+        self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.open = self._add(file, "&Open a workspace…", self.workspace_wanted.emit, _Standard.Open)
+        self.recent = file.addMenu("Open &recent")
+        self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
+        file.addSeparator()
+        self.match = self._add(file, "&Match", partial(self._match, False), "Ctrl+R")
+        self.refit = self._add(file, "Re&fit", partial(self._match, True), "Ctrl+Shift+R")
+        self.export = self._add(file, "&Export…", partial(self._go_to, "Export"), "Ctrl+E")
+        file.addSeparator()
+        self.back_up = self._add(file, "&Back up…", self.backup_wanted.emit)
+        self.restore = self._add(file, "Res&tore a backup…", self.restore_wanted.emit)
+        file.addSeparator()
+        self.close = self._add(file, "&Close the workspace", self.close_wanted.emit, _Standard.Close)
+        self._add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        self.undo = self._add(edit, "&Undo", self._undo, _Standard.Undo)
+        self.redo = self._add(edit, "&Redo", self._redo)
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        edit.addSeparator()
+        self.find = self._add(edit, "&Find", self._find, _Standard.Find)
+        edit.addSeparator()
+        self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
+        self.screens = [
+            self._add(view, screen.title, partial(self._go_to, screen.title), f"Ctrl+{number}")
+            for number, screen in enumerate(SCREENS)
+        ]
+        view.addSeparator()
+        submenu, group = view.addMenu("&Appearance"), QActionGroup(self)
+        self.appearances = {
+            name: self._add(submenu, text, partial(self.appearance_chosen.emit, name))
+            for name, text in APPEARANCES.items()
+        }
+        for name, entry in self.appearances.items():
+            entry.setCheckable(True)
+            entry.setChecked(name == appearance)
+            group.addAction(entry)
+        self.keys = self._add(help_, "&Keyboard shortcuts", self._show_keys, "F1")
+        self.about = self._add(help_, "&About Steward", self._show_about)
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def follow_state(self, page: WorkspacePage | None, is_importing: bool) -> None:
+        """Enable what can be done now. `page` is the open workspace's, which the entries then act on."""
+        backend, is_idle = self._backend, not self._backend.is_writing_long
+        self._page = page = page if is_idle and not is_importing else None
+        self.import_files.setEnabled(is_idle)
+        for entry in (self.open, self.sample, self.restore):
+            entry.setEnabled(is_idle and not is_importing)
+        for entry in (
+            self.match,
+            self.refit,
+            self.export,
+            self.back_up,
+            self.close,
+            self.find,
+            self.erase,
+            *self.screens,
+        ):
+            entry.setEnabled(page is not None)
+        for entry, verb, target in (
+            (self.undo, "&Undo", page and backend.workspace.history.next_undo()),
+            (self.redo, "&Redo", page and backend.workspace.history.next_redo()),
+        ):
+            entry.setEnabled(bool(target))
+            entry.setData(target.id if target else 0)
+            entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
+        offered = page.current.decision_actions() if page else []
+        if offered != self.decide.actions():
+            for entry in self.decide.actions():
+                self.decide.removeAction(entry)
+            self.decide.addActions(offered)
+        self.decide.setEnabled(bool(offered))
+        self.recent.setEnabled(self.open.isEnabled() and not self.recent.isEmpty())
+
+    def show_recent(self, paths: list[Path]) -> None:
+        for entry in self.recent.actions():
+            self.recent.removeAction(entry)
+            entry.deleteLater()
+        for path in paths:
+            self.recent.addAction(caption(workspace_name(path)), partial(self.recent_chosen.emit, path))
+
+    def _add(self, menu: QMenu, text: str, triggered: Callable[[], object], keys: str | _Standard = "") -> QAction:
+        made = action(self._window, text, triggered, keys)
+        menu.addAction(made)
+        return made
+
+    def _go_to(self, title: str) -> None:
+        if page := self._page:
+            page.go_to_title(title)
+
+    def _match(self, refit: bool) -> None:
+        if page := self._page:
+            page.match(refit)
+
+    def _undo(self) -> None:
+        """Undo the action that the menu names, not one that another window has made a moment ago."""
+        if (page := self._page) and (target := self.undo.data()):
+            page.undo(target)
+
+    def _redo(self) -> None:
+        if (page := self._page) and (target := self.redo.data()):
+            page.redo(target)
+
+    def _erase(self) -> None:
+        if page := self._page:
+            ask_whom_to_erase(page.current)
+
+    def _find(self) -> None:
+        if page := self._page:
+            box = page.current.search_box
+            if box is None or not box.isVisible():
+                page.go_to(page.records)
+                box = page.records.search
+            box.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _show_keys(self) -> None:
+        entries = self.undo, self.redo, self.find, self.import_files, self.open, self.match, self.refit, self.export
+        anywhere = {
+            entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
+            for entry in (*entries, *self.screens)
+        }
+        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in (_LETTER_KEYS, anywhere)]
+        message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
+        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=640)
+
+    def _show_about(self) -> None:
+        about = "Turns messy contact and company lists into golden records that a person stands behind."
+        stays = "Your data stays on this computer, unless you write it back to a database of yours."
+        tell(self._window, f"Steward {version('steward')}", f"{about} {stays}")

@@ -1,0 +1,52 @@
+"""Where a steward was in a workspace. It is kept in the preferences, so it holds no imported or typed text."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+
+from steward.workspace import Workspace
+from steward.workspace.review import QueueFilter
+
+_DIGEST_LENGTH = 5
+"""Enough to tell a workspace's few sources and reasons apart, and too little to identify a name."""
+
+
+@dataclass(frozen=True)
+class ViewState:
+    """The screen, filters and review item that were showing when a workspace was closed."""
+
+    screen: str
+    is_checking: bool
+    order: str
+    only: QueueFilter
+    item: int
+    """The selected review item, or 0."""
+    status: str
+    """The filter under Records, or ""."""
+
+
+def as_text(state: ViewState) -> str:
+    """Return the state as JSON. A source or a step can be named after a person, so only its digest is kept."""
+    only = replace(state.only, source=_digest(state.only.source), reason=_digest(state.only.reason))
+    return json.dumps(asdict(replace(state, only=only)))
+
+
+def from_text(text: str, workspace: Workspace) -> ViewState | None:
+    """Return the state, or None if it is unusable. A filter on a source or reason that has gone is dropped."""
+    try:
+        kept = json.loads(text)
+        state = ViewState(**kept | {"only": QueueFilter(**kept["only"])})
+    except (ValueError, TypeError, KeyError):
+        return None
+    source = _named(state.only.source, (each.name for each in workspace.sources()))
+    reason = _named(state.only.reason, workspace.review.queue.reasons())
+    return replace(state, only=replace(state.only, source=source, reason=reason))
+
+
+def _digest(name: str | None) -> str | None:
+    return None if name is None else hashlib.sha256(name.encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _named(digest: str | None, names: Iterable[str]) -> str | None:
+    return next((name for name in names if _digest(name) == digest), None)
