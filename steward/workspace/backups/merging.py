@@ -15,7 +15,13 @@ from steward.store.sql import as_json
 from steward.support.wording import ERASED
 from steward.workspace.backups.newer_state import NewerState
 from steward.workspace.core.core import Core
-from steward.workspace.core.erased import ErasedPeople, entry_mark, hide_erased, nameless_mark, record_mark
+from steward.workspace.core.erased import (
+    ErasedPeople,
+    entry_fingerprint,
+    hide_erased,
+    nameless_fingerprint,
+    record_fingerprint,
+)
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.indexing import index_again
 from steward.workspace.entities.service import EntityService
@@ -131,7 +137,9 @@ class RestoreMerger:
             for row in store.facts.stored_rows(source):
                 if is_gone(row.id, row.cells) and (
                     erased.includes(row.key, row.cells)
-                    or store.hashes.of(record_mark(Record(row.id, source.name, row.key, source.values(row.cells))))
+                    or store.hashes.of(
+                        record_fingerprint(Record(row.id, source.name, row.key, source.values(row.cells)))
+                    )
                     in new
                 ):
                     found.add(row.id)
@@ -149,7 +157,7 @@ class RestoreMerger:
             yield self._finder.outside_records(found, {record})
         addresses = {each.key: each for each in store.lists.entries(undone_too=True) if each.type in FIELD_OF_ENTRY}
         for key, entry in addresses.items():
-            if not new.isdisjoint(map(store.hashes.of, (entry_mark(key), nameless_mark(key)))):
+            if not new.isdisjoint(map(store.hashes.of, (entry_fingerprint(key), nameless_fingerprint(key)))):
                 yield replace(self._finder.outside_records([self._finder.as_record(entry)], set()), records=set())
 
     def _remove_strays(self, new: set[str], is_gone: IsGone) -> None:
@@ -158,8 +166,10 @@ class RestoreMerger:
         by_source = [ErasedPeople(store, source, new) for source in self._core.sources()]
 
         def is_theirs(cells: list[str]) -> bool:
-            marks = (nameless_mark(mailbox_key(each)) for each in addresses_in(" ".join(cells)))
-            return any(each.may_be_in(cells) for each in by_source) or not new.isdisjoint(map(store.hashes.of, marks))
+            nameless = (nameless_fingerprint(mailbox_key(each)) for each in addresses_in(" ".join(cells)))
+            return any(each.may_be_in(cells) for each in by_source) or not new.isdisjoint(
+                map(store.hashes.of, nameless)
+            )
 
         rows = [row for row in store.eraser.stray_rows(()) if is_gone(row.record, row.cells) and is_theirs(row.cells)]
         store.eraser.delete_strays(rows)

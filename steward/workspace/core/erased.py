@@ -20,16 +20,16 @@ _CONTACT_DETAILS = ("email", "phone", "linkedin_url", "address", "national_id")
 _MOST_WORDS = 40
 
 
-def id_mark(source: str, source_id: str) -> str:
+def id_fingerprint(source: str, source_id: str) -> str:
     return f"{source}\x1f{source_id}"
 
 
-def record_mark(record: Record) -> str:
+def record_fingerprint(record: Record) -> str:
     """Finds the record again in a backup, even under an earlier key."""
     return f"{record.id}\x1d{record.source}\x1d{record.label}"
 
 
-def entry_mark(key: str) -> str:
+def entry_fingerprint(key: str) -> str:
     """Finds a suppression entry again in a backup."""
     return f"\x1c{key}"
 
@@ -53,13 +53,13 @@ def details_of(kind: Kind, record: Record) -> set[str]:
     return set(forms).union(*values.values())
 
 
-def marks(names: set[str], details: set[str]) -> Iterator[str]:
+def fingerprints(names: set[str], details: set[str]) -> Iterator[str]:
     """A name and a contact detail together. Neither alone marks one person: a spouse can share an email."""
     return (f"{name}\x1e{detail}" for name, detail in itertools.product(names or {""}, details))
 
 
-def nameless_mark(detail: str) -> str:
-    return next(marks(set(), {detail}))
+def nameless_fingerprint(detail: str) -> str:
+    return next(fingerprints(set(), {detail}))
 
 
 def other_names_of(kind: Kind, record: Record) -> set[str]:
@@ -96,9 +96,9 @@ class ErasedPeople:
         source = self._source
         record = Record(0, source.name, row_id, source.values(cells), region=source.region)
         details = details_of(source.kind, record)
-        by_content = marks(names_of(source.kind, record), details | self._phones(record.values.get("phone", "")))
-        nameless = marks(set(), details if self._may_lack_names else set())
-        return self._knows(itertools.chain(self._id_marks(row_id or made_up_key(cells)), by_content, nameless))
+        by_content = fingerprints(names_of(source.kind, record), details | self._phones(record.values.get("phone", "")))
+        nameless = fingerprints(set(), details if self._may_lack_names else set())
+        return self._knows(itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), by_content, nameless))
 
     def may_be_in(self, cells: Cells) -> bool:
         """For a malformed row, in which any cell may be any field."""
@@ -112,12 +112,12 @@ class ErasedPeople:
         )
         details = {detail for record in as_records for detail in details_of(kind, record)}
         details.update(*map(self._phones, cells))
-        return self._knows(itertools.chain(*map(self._id_marks, cells[:1]), marks(names, details)))
+        return self._knows(itertools.chain(*map(self._id_fingerprints, cells[:1]), fingerprints(names, details)))
 
-    def _id_marks(self, row_id: str) -> list[str]:
+    def _id_fingerprints(self, row_id: str) -> list[str]:
         """An id may have been stored with the apostrophe that guarded it."""
         bare = unguarded(row_id)
-        return [id_mark(self._source.name, each) for each in (bare, f"'{bare}")]
+        return [id_fingerprint(self._source.name, each) for each in (bare, f"'{bare}")]
 
     def _phones(self, cell: str) -> set[str]:
         return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}
@@ -133,7 +133,7 @@ def hide_erased(store: Store, entries: list[Entry]) -> list[Entry]:
     if not erased:
         return entries
     is_theirs = (
-        any(hashes.of(key) in hidden or hashes.of(nameless_mark(key)) in erased for key in key_forms(each.key))
+        any(hashes.of(key) in hidden or hashes.of(nameless_fingerprint(key)) in erased for key in key_forms(each.key))
         for each in entries
     )
     return [

@@ -11,7 +11,7 @@ from steward.store.backups import delete_automatic
 from steward.support.errors import DamagedError, StewardError
 from steward.support.wording import ERASED
 from steward.workspace.core.core import Core
-from steward.workspace.core.erased import entry_mark
+from steward.workspace.core.erased import entry_fingerprint
 from steward.workspace.entities.indexing import index_again, search_words
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.cleaning import Cleaning
@@ -63,7 +63,7 @@ class PersonalDataRemover:
         kept += [(each.key, each) for each in entries if each.id in theirs & in_force and each.type in FIELD_OF_ENTRY]
         actions = store.lists.actions_naming(theirs)
         going = [each for each in entries if each.id in theirs and each.type != "erased"]
-        store.hashes.add_erased(entry_mark(each.key) for each in going if each.type in FIELD_OF_ENTRY)
+        store.hashes.add_erased(entry_fingerprint(each.key) for each in going if each.type in FIELD_OF_ENTRY)
         store.lists.delete([each.id for each in going])
         for (key, _), each in {(key, each.reason): each for key, each in kept}.items():
             # Someone else on a shared address may be the one who opted out, and keeps that.

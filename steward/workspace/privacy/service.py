@@ -10,7 +10,14 @@ from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.wording import counted
 from steward.workspace.core.core import Core, Ref, StaleError
-from steward.workspace.core.erased import details_of, id_mark, marks, names_of, other_names_of, record_mark
+from steward.workspace.core.erased import (
+    details_of,
+    fingerprints,
+    id_fingerprint,
+    names_of,
+    other_names_of,
+    record_fingerprint,
+)
 from steward.workspace.core.output_files import delete_leftover_drafts
 from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.indexing import search_words
@@ -141,10 +148,12 @@ class PrivacyService:
             for each in (*held.versions, *held.typed[:1])
             for name in names_of(self._core.kind, each) | other_names_of(self._core.kind, each)
         }
-        hashes.add_erased(marks(names, held.identifiers.details))
+        hashes.add_erased(fingerprints(names, held.identifiers.details))
         # A row without a name is known again by its details alone.
         nameless = [each for each in held.versions if not names_of(self._core.kind, each)]
         own_emails = {each for each in held.identifiers.details if "@" in each and not is_team_inbox(each)}
-        hashes.add_erased(marks(set(), own_emails.union(*(details_of(self._core.kind, each) for each in nameless))))
-        hashes.add_erased(id_mark(each.source, each.source_id) for each in held.own if each.id in held.records)
-        hashes.add_erased(record_mark(each) for each in held.versions)
+        hashes.add_erased(
+            fingerprints(set(), own_emails.union(*(details_of(self._core.kind, each) for each in nameless)))
+        )
+        hashes.add_erased(id_fingerprint(each.source, each.source_id) for each in held.own if each.id in held.records)
+        hashes.add_erased(record_fingerprint(each) for each in held.versions)
