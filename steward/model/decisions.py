@@ -1,23 +1,30 @@
 """What people decided. Decisions name records, never entities, so they outlast any regrouping."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 Groups = tuple[tuple[int, ...], ...]
+"""Groups of record ids."""
 
 
 class Verdict(StrEnum):
+    """What a judgement says of its groups of records."""
+
     PARTITION = "partition"
     """Each group is one entity, approved, and differs from the other groups."""
     APART = "apart"
     """The groups differ from each other. Nothing is confirmed inside them."""
     LATER = "later"
+    """The review item goes to the end of the queue."""
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """One answer that a person gave about some records."""
+
     id: int
     """Rises with time, so a later judgement supersedes an earlier one that it contradicts."""
     action: int
@@ -28,11 +35,21 @@ class Judgement:
 
     @property
     def records(self) -> list[int]:
-        return [record for group in self.groups for record in group]
+        """Return the records of all its groups."""
+        return records_in(self.groups)
+
+    def pairs(self, most: int | None = None) -> Iterator[tuple[tuple[int, int], bool]]:
+        """Yield each pair of records that it decides, and whether they are the same. Look at only the first `most`."""
+        placed = sorted((record, side) for side, group in enumerate(self.groups) for record in group)
+        for (one, side), (other, other_side) in itertools.islice(itertools.combinations(placed, 2), most):
+            if side != other_side or self.verdict == Verdict.PARTITION:
+                yield (one, other), side == other_side
 
 
 @dataclass(frozen=True)
 class Lock:
+    """A golden value that a person set, and that no import or rule changes."""
+
     id: int
     action: int
     record: int
@@ -46,13 +63,23 @@ class Lock:
     note: str = ""
 
 
+def records_in(groups: Iterable[Iterable[int]]) -> list[int]:
+    """Return the records of all the groups."""
+    return list(itertools.chain.from_iterable(groups))
+
+
+def group_numbers(groups: Groups) -> dict[int, int]:
+    """Return, by record, the position of its group."""
+    return {record: number for number, group in enumerate(groups) for record in group}
+
+
 def locks_in_force(locks: Iterable[Lock]) -> dict[str, Lock]:
-    """By field, the newest of an entity's locks."""
+    """Return, by field, the newest of an entity's locks."""
     return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.id)}
 
 
 def clashing_locks(entities: Iterable[Iterable[Lock]]) -> dict[str, list[Lock]]:
-    """By field, one lock for each value, where the entities' locks disagree."""
+    """Return one lock for each value, by field, where entities' locks disagree. Each entity is given as its locks."""
     by_value: dict[str, dict[str, Lock]] = defaultdict(dict)
     for locks in entities:
         for field, lock in locks_in_force(locks).items():

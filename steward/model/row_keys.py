@@ -10,9 +10,18 @@ REPEAT = re.compile(r"#\d+$")
 
 
 def made_up_key(cells: Cells) -> str:
+    """Return the key of a row that has no id: a hash of its cells."""
     return "row-" + hashlib.blake2s("\x1f".join(cell.strip() for cell in cells).encode(), digest_size=4).hexdigest()
 
 
+def trimmed(cells: Cells) -> Cells:
+    """Return the cells without trailing blanks, so that a new empty column changes no row."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
 def is_sources_own_id(key: str) -> bool:
-    """Whether a record's key is an id that its source would know, rather than one made up here."""
+    """Return whether a record's key is an id that its source would know, rather than one made up here."""
     return not (MADE_UP_KEY.fullmatch(key) or REPEAT.search(key))
