@@ -77,17 +77,17 @@ class Workspace:
 
     @property
     def path(self) -> Path:
-        """Where the file is."""
+        """Return where the file is."""
         return self._core.path
 
     @property
     def kind(self) -> Kind:
-        """What the workspace holds: people, companies or places."""
+        """Return what the workspace holds: people, companies or places."""
         return self._core.kind
 
     @property
     def is_displaced(self) -> bool:
-        """Whether the file has been moved, deleted or replaced since it was opened. Nothing can be saved then."""
+        """Return whether the file has been moved, deleted or replaced since it was opened. If so, nothing is saved."""
         return self._core.store.connection.is_displaced
 
     def revision(self) -> int:

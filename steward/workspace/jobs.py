@@ -26,6 +26,8 @@ SAMPLE_FILES = ("salesforce.csv", "marketo.csv", "event.csv")
 
 @dataclass
 class Run:
+    """What `dedupe` did, and the path of its workspace."""
+
     workspace: str
     imports: list[ImportReport]
     match: MatchReport
@@ -42,9 +44,10 @@ def plan_files(
     without: Sequence[str] = (),
     **options: Any,
 ) -> list[ImportPlan]:
-    """Plans for importing into the workspace at `path`, which need not exist yet.
+    """Return plans for importing files into the workspace at `path`, which need not exist yet.
 
-    `renamed` gives the new header of each old one, and `without` the columns that the files no longer have.
+    It takes the options of `plan_import`. A column that one names need only be in one of the files. Raise
+    `StewardError` as that does, if two files would be one source, or if one is a known source under a new name.
     """
     kind, known = _kind_and_sources(path, kind)
     named = [each.stem for each in {file.resolve() for file in files}]
@@ -59,7 +62,7 @@ def plan_files(
         plans.append(plan_import(file, kind, known, **options))
         kind = plans[0].kind.name
     if path and known and not options.get("source"):
-        _look_for_known_sources(path, [plan for plan in plans if not plan.earlier])
+        _refuse_known_sources(path, [plan for plan in plans if not plan.earlier])
     for old, header in (renamed or {}).items():
         for plan in _having(header, _having_had(old, plans)):
             plan.rename(old, header)
@@ -76,16 +79,17 @@ def plan_files(
 
 
 def _having(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
-    """A column named on the command line need only be in one of the files. If it is in none, any will refuse it."""
+    """Return the plans whose file has a column. If none has, return them all, so that the first refuses it."""
     return [plan for plan in plans if header.casefold() in map(str.casefold, plan.table.headers)] or plans
 
 
 def _having_had(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
+    """Return the plans whose source had a column, or else all of them, as `_having` does."""
     return [plan for plan in plans if plan.earlier and plan.earlier.column_named(header)] or plans
 
 
-def _look_for_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
-    """A known list under a new file name would have every record copied."""
+def _refuse_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
+    """Note which known source each file resembles. Raise if that is sure, since every record would be copied."""
     with Workspace.open(path) as workspace:
         for plan in plans:
             like = plan.resembles = workspace.imports.likeliest_source(plan.table, plan.id_column)
@@ -102,8 +106,8 @@ def _look_for_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
 def importing(
     path: Path, plans: Sequence[ImportPlan], progress: Progress = silent
 ) -> Iterator[tuple[Workspace, list[ImportReport]]]:
-    """Import into a workspace, created if absent. If that or the rest of the block fails, nothing is changed."""
-    with _changing(path, plans[0].kind.name) as workspace:
+    """Import into a workspace, created if absent, and yield it with the reports. If the block fails, roll back."""
+    with _opened_for_writing(path, plans[0].kind.name) as workspace:
         yield workspace, workspace.import_files(plans, progress)
 
 
@@ -116,9 +120,12 @@ def connect(
     progress: Progress = silent,
     **options: Any,
 ) -> ImportReport:
-    """Import a query into a workspace, created if absent, and remember it. Takes the options of `plan_query`."""
+    """Import a query into a workspace, created if absent, remember the query, and return the report.
+
+    It takes the options of `plan_query`. Raise `StewardError` if the query or the import fails.
+    """
     plan = plan_query(url, sql, source, *_kind_and_sources(path, kind), progress=part_of(progress, 0, 0.3), **options)
-    with _changing(path, plan.rows.kind.name) as workspace:
+    with _opened_for_writing(path, plan.rows.kind.name) as workspace:
         return workspace.connectors.connect(plan, part_of(progress, 0.3, 1))
 
 
@@ -130,7 +137,8 @@ def _kind_and_sources(path: Path | None, kind: str | None) -> tuple[str | None, 
 
 
 @contextmanager
-def _changing(path: Path, kind: str) -> Iterator[Workspace]:
+def _opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
+    """Yield a workspace inside one transaction. If it had to be created and the block fails, delete it."""
     is_new = not path.exists()
     workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
     try:
@@ -145,7 +153,10 @@ def _changing(path: Path, kind: str) -> Iterator[Workspace]:
 def dedupe(
     files: Sequence[Path], folder: Path, rules_file: Path | None = None, progress: Progress = silent, **options: Any
 ) -> Run:
-    """Takes the options of `plan_files`."""
+    """Import and match files, and write workspace.steward, golden.csv and crosswalk.csv in `folder`.
+
+    It takes the options of `plan_files`, and returns the reports. Raise `StewardError` if any step is refused.
+    """
     path = folder / "workspace.steward"
     rules = Rules.load(rules_file) if rules_file else None
     plans = plan_files(path, files, progress=part_of(progress, 0, 0.05), **options)
@@ -169,6 +180,6 @@ def dedupe(
 
 
 def demo(folder: Path | None = None, progress: Progress = silent) -> Run:
-    """The sample contacts, deduplicated in `folder`. Decisions made there earlier are kept."""
+    """Run `dedupe` on the sample contacts, and return its reports. Decisions made earlier in `folder` are kept."""
     folder = folder or user_data_path("Steward", appauthor=False) / "Sample contacts"
     return dedupe([sample_path(name) for name in SAMPLE_FILES], folder, progress=progress)

@@ -1,4 +1,7 @@
-"""Reading the consent columns of a format 1 workspace as they are read now. No entry is lifted."""
+"""Finishing the upgrade of a format 1 workspace: its consent columns are read again, and its queue is rebuilt.
+
+No suppression entry is lifted.
+"""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -32,7 +35,7 @@ from steward.workspace.matcher.external import seems_partial
 
 def read_as_today(core: Core, action: int) -> str:
     """Bring what follows from a format 1 workspace's facts up to date. Return sentences for the history."""
-    said, entities = [_read_consent_again(core.store, action)], EntityService(core)
+    said, entities = _read_consent_again(core.store, action), EntityService(core)
     # Its review items were given their percentages in another way.
     entities.rebuilder().around(None)
     if changed := len(entities.changed_approvals()):
@@ -40,28 +43,27 @@ def read_as_today(core: Core, action: int) -> str:
     return " ".join(filter(None, said))
 
 
-def _read_consent_again(store: Store, action: int) -> str:
-    """Return what changed, as sentences for the history."""
+def _read_consent_again(store: Store, action: int) -> list[str]:
+    """List the opt-outs that format 1 missed. Return sentences for the history, "" where there is nothing to say."""
     added = 0
     for source in store.facts.sources():
-        _note_cells(store, action, source)
+        _link_entries_to_cells(store, action, source)
         reader = ConsentReader(store.facts.save_source(_guessed_again(store, source)), ())
-        added += (
-            RowOptOuts(store, reader, action).of_records(store.facts.every_version(source)) if reader.columns else 0
-        )
-    _note_blocks(store, action)
+        if reader.columns:
+            added += RowOptOuts(store, reader, action).of_records(store.facts.every_version(source))
+    _link_blocks_to_cells(store, action)
     if pairs := store.loaded.ever_loaded():
         store.answers.set_whole(action, not seems_partial(store, {record for pair in pairs for record in pair}))
     store.eraser.set_due("reread", False)
     misread = len(misread_entries(store))
-    return " ".join(
-        [f"Its consent columns gave {counted(added, 'new entry', 'new entries')}."] * bool(added)
-        + [f"{counted(misread, 'entry', 'entries')} may come from a misreading: see Suppression."] * bool(misread)
-    )
+    return [
+        f"Its consent columns gave {counted(added, 'new entry', 'new entries')}." if added else "",
+        f"{counted(misread, 'entry', 'entries')} may come from a misreading: see Suppression." if misread else "",
+    ]
 
 
 def _guessed_again(store: Store, source: Source) -> Source:
-    """A mapping that the steward chose stays, and so does one that the matcher compares as a field."""
+    """Return a source with its consent columns guessed anew. The steward's choices and compared fields stay."""
     headers = [column.header for column in source.columns]
     rows = [row.cells + [""] * (len(headers) - len(row.cells)) for row in store.facts.stored_rows(source)]
     guesses = guess_fields(Table(Path(source.name), headers, rows, [], "", "", [], []), source.kind)
@@ -76,8 +78,8 @@ def _guessed_again(store: Store, source: Source) -> Source:
     return replace(source, columns=columns)
 
 
-def _note_cells(store: Store, action: int, source: Source) -> None:
-    """Format 1 does not say which cell made an entry, so each is given all that could have."""
+def _link_entries_to_cells(store: Store, action: int, source: Source) -> None:
+    """Give each imported entry all the cells that could have made it, since format 1 does not say which did."""
     lists, imports = store.lists, store.log.ids_of_type(ActionType.IMPORT)
     confirmed, made = lists.repeated_by_a_person(), defaultdict(list)
     for entry in lists.entries():
@@ -96,6 +98,7 @@ def _note_cells(store: Store, action: int, source: Source) -> None:
 
 
 def _could_have_given(reason: str, target: str, cell: str) -> bool:
+    """Return whether format 1 could have read a cell, in a column mapped to `target`, as that reason."""
     if plain_meaning(cell) == Meaning.MAY_MAIL or cell.strip().lower() in ("", "null", "-", "n/a", "none"):
         return False
     if target == STATUS:
@@ -106,8 +109,8 @@ def _could_have_given(reason: str, target: str, cell: str) -> bool:
     return REASON_OF_FIELD.get(target) == reason and read_flag(cell) is not False
 
 
-def _note_blocks(store: Store, action: int) -> None:
-    """A mailer's block was listed as a bounce, with its reason as the note."""
+def _link_blocks_to_cells(store: Store, action: int) -> None:
+    """Give a cell to each mailer's block, which format 1 listed as a bounce with its reason as the note."""
     bounces = (each for each in store.lists.entries() if each.reason == "bounce" and not each.record)
     blocks = (each for each in bounces if each.note[:1].isdigit() and is_passing_failure(each.note[:LONGEST_VALUE]))
     cells = {each.id: [ConsentCell(OUTSIDE, BOUNCE_REASON, each.note[:LONGEST_VALUE])] for each in blocks}

@@ -9,11 +9,12 @@ from steward.store import Store
 
 
 def consent_readers(store: Store) -> ConsentReaders:
+    """Return the readers of every source's consent columns, under the answers in force."""
     return ConsentReaders(store.facts.sources(), store.answers.in_force())
 
 
 def update_index(store: Store) -> None:
-    """Catch up with the changes, unless there is nothing to check anyone against yet."""
+    """Index the contact details that have changed, unless there is no entry or consent column to check against."""
     if store.lists.has_any() or consent_readers(store).read_anything:
         store.contact_keys.add(_unindexed(store), store.log.length())
 
@@ -31,9 +32,8 @@ def _unindexed(store: Store) -> Iterator[tuple[str, int]]:
         for name, cells in batch.cells.items():
             filled = ((record, cell) for record, cell in zip(batch.ids, cells, strict=True) if cell)
             yield from ((key, record) for record, cell in filled for key in keys_in(name, cell))
-    changed = (
-        facts.records(facts.with_earlier_versions(as_of), with_earlier=True).values() if facts.count(as_of) else ()
-    )
-    earlier = ((each.id, *cell) for record in changed for each in record.earlier for cell in each.values.items())
+    changed = facts.records(facts.with_earlier_versions(as_of), with_earlier=True) if facts.count(as_of) else {}
+    versions = (each for record in changed.values() for each in record.earlier)
+    earlier = ((each.id, *cell) for each in versions for cell in each.values.items())
     for record, name, cell in (*earlier, *store.log.values_locked_after(as_of)):
         yield from ((key, record) for key in index_keys_in(name, cell))

@@ -2,7 +2,7 @@
 
 import getpass
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -27,17 +27,21 @@ if TYPE_CHECKING:
 Ref = str | int
 """A record as SOURCE:ID or by its number, or an entity id, current or retired."""
 
-_READ_AS = {"date": "date", "flag": "flag", "identifier": "identifier"}
+_TYPED_COLUMNS = ("date", "flag", "identifier")
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a call did: the number of its action, and the sentence that the history shows for it."""
+
     action: int
     message: str
 
 
 class StaleError(StewardError):
+    """A decision was refused, because its records have changed since a person saw them."""
+
     def __init__(self) -> None:
         super().__init__(
             "These records were decided, changed or regrouped since they were shown, so nothing was saved. "
@@ -53,77 +57,73 @@ class Core:
         self._loaded_model: tuple[int, Model] | None = None
         self._running_helper: Helper | None = None
         self.author = author or _login_name()
-        # The model is known by its action's number, which a rollback frees for another.
+        # The model is cached under its action's number, which a rollback frees for another action.
         connection.after_rollback = partial(setattr, self, "_loaded_model", None)
 
     def close(self) -> None:
+        """Close the file."""
         self.store.connection.close()
 
     @property
     def path(self) -> Path:
+        """Return where the file is."""
         return self.store.connection.path
 
     @property
     def kind(self) -> Kind:
+        """Return what the workspace holds: people, companies or places."""
         return self.store.kind
 
     def sources(self) -> list[Source]:
+        """Return the sources that have been imported, oldest first."""
         return self.store.facts.sources()
 
     def revision(self) -> int:
-        """Rises with every write, by this or any other program."""
+        """Return the number of actions in the history, which rises with each one, by any program."""
         return self.store.log.length()
 
     def rules(self) -> Rules:
+        """Return the rules in force."""
         return Rules.from_toml(self.store.log.rules())
 
     def fields(self) -> dict[str, Field]:
-        """The kind's fields that are in use, then the columns that keep their own headers."""
+        """Return, by name, the kind's fields that are in use, then the columns that keep their own headers."""
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
         used.update(self.store.log.locked_fields(), self.store.lists.consent_fields())
         used.update("date_of_birth" for source in sources if source.birth_parts)
         if "full_name" in used:
             used.update(_NAME_PARTS)
-        own = {
-            name: Field(name, name, _READ_AS.get(each, "note"))
-            for source in sources
-            for name, each in source.own_types().items()
-        }
+        types = self.own_types().items()
+        own = {name: Field(name, name, each if each in _TYPED_COLUMNS else "note") for name, each in types}
         # A lock outlasts its column, should the column be mapped to something else.
         own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
         return {name: field for name, field in self.kind.fields.items() if name in used} | own
 
     def check_destination(self, path: str | PathLike[str]) -> None:
+        """Raise `StewardError` if writing to a path would replace the workspace or a file that it imported."""
         target = Path(path)
         for taken in (self.path, *map(Path, self.store.imports.paths())):
             if target.exists() and taken.exists() and target.samefile(taken):
                 raise StewardError(f"{target.name} is the workspace or one of its imported files. Choose another name.")
 
-    @contextmanager
-    def together(self) -> Iterator[None]:
-        """Make several calls succeed or fail as one. A refusal that you catch inside undoes only its own call."""
-        with self.store.connection.writing():
-            yield
+    def together(self) -> AbstractContextManager[None]:
+        """Make the calls in a `with` block succeed or fail as one. A refusal caught inside undoes only its own call."""
+        return self.store.connection.writing()
 
     @contextmanager
     def write(self, action_type: ActionType, note: str = "") -> Iterator[int]:
+        """Log a new action, and yield its number. If the block raises, the action and all its writes roll back."""
         with self.store.connection.writing():
             yield self.store.log.begin(self.author, action_type, note=note)
             update_index(self.store)
 
-    @contextmanager
-    def dry_run(self) -> Iterator[None]:
-        """Roll back whatever the block writes."""
-        try:
-            with self.store.connection.dry_run():
-                yield
-        finally:
-            # Its action numbers will be given again, so a model kept under one would pass for another.
-            self._loaded_model = None
+    def dry_run(self) -> AbstractContextManager[None]:
+        """Roll back whatever a `with` block writes."""
+        return self.store.connection.dry_run()
 
     def helper(self, records: int) -> Helper | None:
-        """For work on so many records, if they are worth it. It lasts until the transaction ends."""
+        """Return a helper process that lasts until the transaction ends, or None if so few records do not need one."""
         if not (is_worth_a_helper(records) and self.store.connection.in_transaction):
             return None
         if self._running_helper is None:
@@ -133,10 +133,12 @@ class Core:
         return self._running_helper
 
     def done(self, action: int, message: str) -> Outcome:
+        """Save the sentence that the history shows for an action, and return both."""
         self.store.log.describe(action, message)
         return Outcome(action, message)
 
     def record_id(self, ref: Ref) -> int:
+        """Return the number of the record that a reference leads to. Raise `StewardError` if there is none."""
         if number := self.current_record(ref if isinstance(ref, int) else anchor_of(ref.strip())):
             return number
         text = str(ref).strip()
@@ -148,12 +150,13 @@ class Core:
         raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
 
     def current_record(self, number: int | None) -> int | None:
-        """That record or, if an undo or a restore withdrew it, the one that its id leads to."""
+        """Return that record or, if an undo or a restore withdrew it, the one that its id leads to, or else None."""
         while number is not None and not self.store.facts.states([number]):
             number = self.store.facts.successor(number)
         return number
 
     def check_unchanged(self, seen: Seen) -> None:
+        """Raise `StaleError` if the entities were regrouped since `seen`, or it is a `ShownState` that is outdated."""
         if seen is not None:
             now = self.store.derived.entities_of([record for members in seen for record in members])
             if {entity.members for entity in now} != {tuple(sorted(members)) for members in seen}:
@@ -162,11 +165,12 @@ class Core:
                 raise StaleError
 
     def matched_rules(self) -> Rules:
-        """The rules that the stored pairs were found by. Newer ones wait for the next match."""
+        """Return the rules that the stored pairs were found by. Newer ones wait for the next match."""
         run = self.store.matches.last_run()
         return Rules.from_toml(run.rules) if run else Rules()
 
     def model(self) -> "Model | None":
+        """Return the fitted model, or None before the first match."""
         from steward.matching.model import Model
 
         run = self.store.matches.last_run()
@@ -177,9 +181,11 @@ class Core:
         return self._loaded_model[1]
 
     def usual_region(self) -> str:
+        """Return the phone country to assume for a number that comes from no source."""
         return usual_region(self.sources())
 
     def own_types(self) -> dict[str, str]:
+        """Return, by name, the type of each column that keeps its own header."""
         return {name: each for source in self.sources() for name, each in source.own_types().items()}
 
 

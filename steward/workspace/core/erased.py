@@ -1,4 +1,8 @@
-"""Recognising erased people from keyed hashes, so that an old file cannot bring them back."""
+"""Recognising erased people, so that an old file cannot bring them back.
+
+A fingerprint is a text that identifies a person, a record or an entry. Only its keyed hash is stored, so the form of a
+fingerprint must never change.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -21,21 +25,22 @@ _MOST_WORDS = 40
 
 
 def id_fingerprint(source: str, source_id: str) -> str:
+    """Return the fingerprint of a record's id in its source."""
     return f"{source}\x1f{source_id}"
 
 
 def record_fingerprint(record: Record) -> str:
-    """Finds the record again in a backup, even under an earlier key."""
+    """Return the fingerprint that finds a record again in a backup, even under an earlier key."""
     return f"{record.id}\x1d{record.source}\x1d{record.label}"
 
 
 def entry_fingerprint(key: str) -> str:
-    """Finds a suppression entry again in a backup."""
+    """Return the fingerprint that finds a suppression entry again in a backup."""
     return f"\x1c{key}"
 
 
 def names_of(kind: Kind, record: Record) -> set[str]:
-    """Middle names and word order vary from list to list, so they are left out."""
+    """Return a record's cleaned name, if it has one, without middle names or word order, which vary between lists."""
     get = record.values.get
     if not kind.is_of_people:
         return {clean_company(get("company", ""))} - {""}
@@ -47,6 +52,7 @@ def names_of(kind: Kind, record: Record) -> set[str]:
 
 
 def details_of(kind: Kind, record: Record) -> set[str]:
+    """Return a record's cleaned contact details, with every form of its emails and phones."""
     fields = _CONTACT_DETAILS if kind.is_of_people else (*_CONTACT_DETAILS, "domain")
     values = {name: clean_values(name, kind.fields[name].type, record.values.get(name, ""), record) for name in fields}
     forms = (form for name in ("email", "phone") for key in values[name] for form in key_forms(key))
@@ -54,20 +60,19 @@ def details_of(kind: Kind, record: Record) -> set[str]:
 
 
 def fingerprints(names: set[str], details: set[str]) -> Iterator[str]:
-    """A name and a contact detail together. Neither alone marks one person: a spouse can share an email."""
+    """Yield one for each name with each contact detail. Neither alone is one person: a spouse can share an email."""
     return (f"{name}\x1e{detail}" for name, detail in itertools.product(names or {""}, details))
 
 
 def nameless_fingerprint(detail: str) -> str:
+    """Return the fingerprint of a contact detail with no name."""
     return next(fingerprints(set(), {detail}))
 
 
 def other_names_of(kind: Kind, record: Record) -> set[str]:
-    """The same person under an initial or a nickname."""
-    given, family = (
-        clean_given(record.values.get("first_name", "")).main,
-        clean_family(record.values.get("last_name", "")).main,
-    )
+    """Return the names, as `names_of` gives them, that a person would have under an initial or a nickname."""
+    given = clean_given(record.values.get("first_name", "")).main
+    family = clean_family(record.values.get("last_name", "")).main
     formal = [name for name, shorts in nicknames().items() if given in shorts]
     forms = {given[:1], *nicknames().get(given, ()), *formal} if given and family else set()
     return {
@@ -76,10 +81,15 @@ def other_names_of(kind: Kind, record: Record) -> set[str]:
 
 
 class ErasedPeople:
+    """Tells whether a source's rows are about people who were erased.
+
+    `erased` is the hashes to look for; left out, all of them. `may_lack_names` says that these rows may have been
+    erased from a source whose name column was not read.
+    """
+
     def __init__(
         self, store: Store, source: Source, erased: set[str] | None = None, may_lack_names: bool = False
     ) -> None:
-        """`may_lack_names` says that these rows may have been erased from a source whose name column was not read."""
         self._may_lack_names = may_lack_names
         # A number was hashed as its own source read it, which may be under another country or none.
         self._regions = {"", "US", source.region, *(each.region for each in store.facts.sources())}
@@ -88,9 +98,11 @@ class ErasedPeople:
 
     @property
     def are_any(self) -> bool:
+        """Return whether there is anyone to look for."""
         return bool(self._erased)
 
     def includes(self, row_id: str, cells: Cells) -> bool:
+        """Return whether a row has an erased record's id, or an erased person's name and a contact detail."""
         if not self._erased:
             return False
         source = self._source
@@ -98,10 +110,12 @@ class ErasedPeople:
         details = details_of(source.kind, record)
         by_content = fingerprints(names_of(source.kind, record), details | self._phones(record.values.get("phone", "")))
         nameless = fingerprints(set(), details if self._may_lack_names else set())
-        return self._knows(itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), by_content, nameless))
+        return self._any_erased(
+            itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), by_content, nameless)
+        )
 
     def may_be_in(self, cells: Cells) -> bool:
-        """For a malformed row, in which any cell may be any field."""
+        """Return whether a malformed row, in which any cell may be any field, may be about an erased person."""
         if not self._erased:
             return False
         kind, cells = self._source.kind, [cell.strip() for cell in cells[:_MOST_WORDS]]
@@ -112,22 +126,22 @@ class ErasedPeople:
         )
         details = {detail for record in as_records for detail in details_of(kind, record)}
         details.update(*map(self._phones, cells))
-        return self._knows(itertools.chain(*map(self._id_fingerprints, cells[:1]), fingerprints(names, details)))
+        return self._any_erased(itertools.chain(*map(self._id_fingerprints, cells[:1]), fingerprints(names, details)))
 
     def _id_fingerprints(self, row_id: str) -> list[str]:
-        """An id may have been stored with the apostrophe that guarded it."""
+        """Return those of an id with and without a leading apostrophe, since it may have been stored either way."""
         bare = unguarded(row_id)
         return [id_fingerprint(self._source.name, each) for each in (bare, f"'{bare}")]
 
     def _phones(self, cell: str) -> set[str]:
         return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}
 
-    def _knows(self, candidates: Iterator[str]) -> bool:
+    def _any_erased(self, candidates: Iterator[str]) -> bool:
         return any(self._hashes.of(each) in self._erased for each in candidates)
 
 
 def hide_erased(store: Store, entries: list[Entry]) -> list[Entry]:
-    """An old list must not put an erased person's address back in the clear."""
+    """Return the entries with erased people's addresses hashed, so that an old list cannot make them readable again."""
     hashes = store.hashes
     erased, hidden = hashes.erased(), {each.key for each in store.lists.of_type("erased")}
     if not erased:

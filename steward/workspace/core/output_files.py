@@ -15,42 +15,42 @@ from steward.support.errors import StewardError
 
 
 def write_output(store: Store, path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Write a table that takes its place once the workspace has saved the action in hand."""
+    """Write a table as a draft, which becomes the file at `path` once the current transaction commits."""
     connection, folder = store.connection, os.fsencode(path.resolve().parent)
-    # The workspace itself cannot note the folder: a killed export is rolled back.
-    note = connection.path.resolve().with_name(_note_prefix(store) + hashlib.sha256(folder).hexdigest()[:8])
-    if not note.exists():
-        connection.until_saved.callback(note.unlink, missing_ok=True)
+    # A file beside the workspace names the folder, since a killed export's own rows are rolled back.
+    marker = connection.path.resolve().with_name(_marker_prefix(store) + hashlib.sha256(folder).hexdigest()[:8])
+    if not marker.exists():
+        connection.until_saved.callback(marker.unlink, missing_ok=True)
         try:
-            note.write_bytes(folder)
+            marker.write_bytes(folder)
         except OSError as error:
             raise StewardError(f"Cannot write {path.name}: {cause_of(error)}.") from error
     write_table(path, headers, rows, connection.until_saved)
 
 
 def delete_leftover_drafts(store: Store) -> list[Path]:
-    """Delete unfinished exports and manual backups wherever this workspace wrote. Return any that would not go."""
+    """Delete unfinished exports and manual backups wherever this workspace wrote. Return any that remain."""
     home = store.connection.path.resolve().parent
-    notes = list(home.glob(f"{_note_prefix(store)}*"))
+    markers = list(home.glob(f"{_marker_prefix(store)}*"))
     folders = {home, *(each.parent for each in map(Path, store.outputs.export_paths()) if each.is_absolute())}
-    for note in notes:
+    for marker in markers:
         with suppress(OSError):
-            folders.add(Path(os.fsdecode(note.read_bytes())))
+            folders.add(Path(os.fsdecode(marker.read_bytes())))
     drafts = [draft for folder in folders for draft in drafts_in(folder) if _holds_a_table(draft)]
     drafts += [draft for each in map(Path, store.backups.manual()) for draft in drafts_in(each.parent, each.name)]
     for draft in drafts:
         shutil.rmtree(draft, ignore_errors=True)
     left = list(filter(Path.exists, drafts))
-    for note in () if left else notes:
-        note.unlink(missing_ok=True)
+    for marker in () if left else markers:
+        marker.unlink(missing_ok=True)
     return left
 
 
-def _note_prefix(store: Store) -> str:
+def _marker_prefix(store: Store) -> str:
     return f".steward-writing-{lineage_of(store.connection)}-"
 
 
 def _holds_a_table(draft: Path) -> bool:
-    """A workbook is written last, so until then only the folder's name tells."""
+    """Return whether a draft folder is for a table. A workbook is written last, so the folder's name counts too."""
     names = (draft.name.rpartition(".")[0], *(each.name for each in draft.glob("*")))
     return any(name.lower().endswith(SUFFIXES) for name in names)

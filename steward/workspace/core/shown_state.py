@@ -13,7 +13,7 @@ class ShownState(list[tuple[int, ...]]):
         self.revision = revision
 
     def is_outdated(self, store: Store) -> bool:
-        """Whether a decision, an import or a restore has touched the records since. Work on others does not count."""
+        """Return whether a decision, an import or a restore has touched these records since they were read."""
         records = [record for members in self for record in members]
         return store.log.were_rewritten(records, self.revision) or any(
             each.id > self.revision for each in store.log.actions_on(records)
