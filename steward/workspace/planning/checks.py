@@ -18,16 +18,15 @@ _MANY_TO_RETIRE = ((5, 0.5), (20, 0.2))
 
 
 class ChangedColumnsError(StewardError):
-    """Answer it with `ImportPlan.rename` or `go_without`."""
+    """A file lacks columns that its source had. Answer with `ImportPlan.rename` or `go_without`."""
 
     def __init__(self, plan: ImportPlan, missing: Sequence[MissingColumn]) -> None:
         self.plan, self.missing = plan, missing
         lacked = joined([f"“{each.header}”" + " (read for opt-outs)" * each.is_consent for each in missing])
         needs = [Setting("without", tuple(each.header for each in missing))]
         message = f"{plan.table.path.name} lacks {lacked}, which “{plan.source}” had."
-        if renamed := max(
-            (each for each in missing if each.candidates), key=lambda each: each.is_consent, default=None
-        ):
+        renamable = (each for each in missing if each.candidates)
+        if renamed := max(renamable, key=lambda each: each.is_consent, default=None):
             new = joined([f"“{header}”" for header in renamed.candidates[:5]])
             needs.insert(0, Setting("renamed", f"{renamed.header}={renamed.candidates[0]}"))
             message += f" New in it: {new}. If a column was renamed, say so."
@@ -35,7 +34,7 @@ class ChangedColumnsError(StewardError):
 
 
 class UnclearDatesError(StewardError):
-    """Answer it by setting `ImportPlan.dates`."""
+    """A file's dates could be day-first or month-first. Answer by setting `ImportPlan.dates`."""
 
     def __init__(self, plan: ImportPlan, header: str, example: str) -> None:
         self.plan, self.header, self.example = plan, header, example
@@ -48,7 +47,7 @@ class UnclearDatesError(StewardError):
 
 
 class LargeRetirementError(StewardError):
-    """Answer it by setting `ImportPlan.may_retire_many`, or by clearing `snapshot`."""
+    """A snapshot would retire many records. Answer by setting `ImportPlan.may_retire_many`, or clearing `snapshot`."""
 
     def __init__(self, plan: ImportPlan, retiring: int, current: int) -> None:
         self.plan, self.retiring, self.current = plan, retiring, current
@@ -60,7 +59,7 @@ class LargeRetirementError(StewardError):
 
 
 def check_plan(plan: ImportPlan, together: Sequence[ImportPlan] = ()) -> None:
-    """Raise what `import_files` would, as far as the file alone can show."""
+    """Raise `StewardError` if the plan alone shows that it cannot be imported. `together` is the whole import."""
     name = plan.table.path.name
     if not plan.source.strip():
         raise StewardError(f"Give the source of {name} a name.")
@@ -74,19 +73,22 @@ def check_plan(plan: ImportPlan, together: Sequence[ImportPlan] = ()) -> None:
     check_ids(plan, plan.earlier)
     if missing := plan.missing_columns(together):
         raise ChangedColumnsError(plan, missing)
-    for name in _DATES_OF_A_ROW:
-        date_order(plan, name)
+    for field in _DATES_OF_A_ROW:
+        date_order(plan, field)  # raises if the order is unclear
 
 
 def check_retiring(plan: ImportPlan, retiring: int, current: int) -> None:
-    """A filtered or truncated export must not empty its source unasked."""
+    """Raise `LargeRetirementError` unless few would retire or it is confirmed. The file may be filtered or cut off."""
     is_many = any(retiring >= least and retiring > share * current for least, share in _MANY_TO_RETIRE)
     if is_many and not plan.may_retire_many:
         raise LargeRetirementError(plan, retiring, current)
 
 
 def date_order(plan: ImportPlan, field: str) -> DateOrder | None:
-    """How to read a date field: as its own column shows, else as the file's other dates or earlier files do."""
+    """Return the order of a date field: as chosen, else as its cells, the other dates or earlier files show.
+
+    Raise `UnclearDatesError` if nothing shows it and the field decides which values are newest.
+    """
     if plan.dates:
         return plan.dates
     own = _cells(plan, field)
@@ -97,17 +99,14 @@ def date_order(plan: ImportPlan, field: str) -> DateOrder | None:
     if len(orders) == 1:
         return orders.pop()
     unclear = next((cell for cell in sorted(own) if depends_on_order(cell)), None)
-    if (
-        unclear
-        and not plan.known_dates
-        and field == next((each for each in _DATES_OF_A_ROW if _cells(plan, each)), None)
-    ):
+    if unclear and not plan.known_dates and field == _dating_field(plan):
         header = next(header for header, target in plan.mapping.items() if target == field)
         raise UnclearDatesError(plan, header, unclear)
     return plan.known_dates
 
 
 def check_ids(plan: ImportPlan, earlier: Source | None) -> None:
+    """Raise `StewardError` if only one of the file and its source has an id column."""
     if earlier and (earlier.id_column is None) != (plan.id_column is None):
         was = f"by the column “{earlier.id_column}”" if earlier.id_column else "by their content, having no id column"
         raise StewardError(
@@ -116,6 +115,11 @@ def check_ids(plan: ImportPlan, earlier: Source | None) -> None:
             Setting("id_column"),
             Setting("source"),
         )
+
+
+def _dating_field(plan: ImportPlan) -> str | None:
+    """Return the field that says how new the file's rows are, if any."""
+    return next((field for field in _DATES_OF_A_ROW if _cells(plan, field)), None)
 
 
 def _cells(plan: ImportPlan, target: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""The consent values in a file, before anything is done with it."""
+"""Counting the consent values in a file, before it is imported."""
 
 from steward.consent.reading import ConsentReader
 from steward.consent.summary import ColumnValues, is_unused_yes_no, summed_up
@@ -8,7 +8,7 @@ SAMPLE_ROWS = 300
 
 
 def values_in_file(reader: ConsentReader, table: Table) -> list[ColumnValues]:
-    """Return those of the consent columns, then of the unused yes/no columns. `reader` has the table's columns."""
+    """Return the values of the consent columns, then of unused yes/no ones. `reader` must have the table's columns."""
     sample = table.rows[:: len(table.rows) // SAMPLE_ROWS + 1]
     unused = [each for each in reader.all_columns if is_unused_yes_no(each, [row[each.position] for row in sample])]
     return [summed_up(each, table.counts_in(each.position)) for each in (*reader.columns, *unused)]

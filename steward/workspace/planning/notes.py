@@ -28,7 +28,7 @@ def findings(plan: ImportPlan) -> list[str]:
 
 
 def cautions(plan: ImportPlan) -> list[str]:
-    """What a steward should know of the file and its source, though it stops nothing."""
+    """Return the sentences on what a steward should know of the file and its source, though it stops nothing."""
     continued = plan.continued_columns(plan.earlier)
     notes = [
         f"“{header}” is read as the renamed “{column.header}”."
@@ -60,7 +60,7 @@ def _doubts(plan: ImportPlan) -> list[str]:
 
 
 def _as_guessed(plan: ImportPlan, headers: list[str]) -> list[str]:
-    """Return those that are new to the source, and that the steward has left as they were guessed."""
+    """Return the headers that are new to the source, and that the steward has left as they were guessed."""
     settled = {*plan.corrected, *plan.renamed, plan.id_column}
     settled.update(same_columns(plan.earlier, plan.table.headers) if plan.earlier else ())
     return [each for each in headers if each not in settled and plan.mapping[each] == plan.guessed[each]]
@@ -70,14 +70,14 @@ def _about_kind(plan: ImportPlan) -> str:
     guess, kind = plan.kind_guess, plan.kind
     if guess is None or plan.earlier:
         return ""
-    seeming = load_kind(guess.name)
-    if guess.is_clear and seeming.is_of_people != kind.is_of_people:
+    likely = load_kind(guess.name)
+    if guess.is_clear and likely.is_of_people != kind.is_of_people:
         return Note(
-            f"The file is read as {kind.plural}, but seems to hold {seeming.plural}, because {guess.reason}. "
-            f"If so, import it into a workspace of {seeming.plural}.",
-            Setting("kind", seeming.name),
+            f"The file is read as {kind.plural}, but seems to hold {likely.plural}, because {guess.reason}. "
+            f"If so, import it into a workspace of {likely.plural}.",
+            Setting("kind", likely.name),
         )
-    if plan.is_kind_guessed and not guess.is_clear and seeming == kind:
+    if plan.is_kind_guessed and not guess.is_clear and likely == kind:
         return Note(
             f"Read as {kind.plural}, only because {guess.reason}. If that is wrong, choose the kind.", Setting("kind")
         )
@@ -107,9 +107,8 @@ def _about_phones(plan: ImportPlan) -> str:
 
 
 def _about_name(plan: ImportPlan) -> str:
-    names = {"full_name", "first_name", "last_name"} if plan.kind.is_of_people else {"company"}
     earlier = plan.earlier.field_names if plan.earlier else []
-    if names.isdisjoint([*plan.mapping.values(), *earlier]):
+    if plan.name_fields.isdisjoint([*plan.mapping.values(), *earlier]):
         return Note(
             "No name column was found, so few duplicates will be. If the file has one, choose its field.",
             Setting("map"),

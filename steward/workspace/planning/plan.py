@@ -20,7 +20,7 @@ from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
 from steward.model.sources import NO_VALUE, Source, SourceColumn
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
-from steward.workspace.planning.column_changes import ColumnChanges, MissingColumn, same_columns
+from steward.workspace.planning.column_changes import NAME_FIELDS, ColumnChanges, MissingColumn, same_columns
 from steward.workspace.planning.consent_values import values_in_file
 from steward.workspace.planning.likeness import Likeness
 
@@ -29,7 +29,7 @@ CONSENT_TARGETS = ABOUT_CONSENT - {"email_bounced"}
 
 @dataclass
 class ImportPlan:
-    """Change any of this before passing it to `Workspace.import_files`."""
+    """A file's rows, and how they will be imported. Change any of it before passing it to `Workspace.import_files`."""
 
     table: Table
     kind: Kind
@@ -74,42 +74,34 @@ class ImportPlan:
 
     @classmethod
     def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
-        """Guess the mapping or, for a known source, take it from the last import. With no `kind`, guess that too."""
-        seeming = judge_kind(table)
-        plan = cls(table, kind or load_kind(seeming.name), source, None, {}, kind_guess=seeming)
+        """Return a plan with a guessed mapping, or a known source's last one. With no `kind`, guess that too."""
+        guess = judge_kind(table)
+        plan = cls(table, kind or load_kind(guess.name), source, None, {}, kind_guess=guess)
         columns = judge_columns(table, plan.kind)
         plan.guessed, plan.by_values, plan.not_understood = columns.targets, columns.by_values, columns.not_understood
-        plan.guessed_id, plan.is_kind_guessed = guess_id_column(table, seeming.name), kind is None
+        plan.guessed_id, plan.is_kind_guessed = guess_id_column(table, guess.name), kind is None
         return plan.for_source(source, known)
 
     def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
-        """A fresh plan for the same table. It is quick, since nothing is guessed again."""
-        table, guessed, guessed_id = self.table, self.guessed, self.guessed_id
-        plan = ImportPlan(table, self.kind, source, guessed_id, dict(guessed), guessed=guessed, guessed_id=guessed_id)
+        """Return a fresh plan for the same table as another source. It is quick, since nothing is guessed again."""
+        plan = ImportPlan(self.table, self.kind, source, self.guessed_id, dict(self.guessed))
+        plan.guessed, plan.guessed_id = self.guessed, self.guessed_id
         plan.by_values, plan.not_understood = self.by_values, self.not_understood
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
-        earlier = next((each for each in known if each.name == source), None)
-        if earlier:
+        if earlier := next((each for each in known if each.name == source), None):
             plan.earlier, plan.known_dates = earlier, earlier.date_order
             if earlier.id_column is None:
                 plan.id_column = None
-            for header, column in same_columns(earlier, table.headers).items():
+            for header, column in same_columns(earlier, self.table.headers).items():
                 if column.header == earlier.id_column:
                     plan.id_column = header
-                # A column may show only now that it carries consent, as when its first "Unsubscribed" appears.
-                is_stricter = column.target == column.guessed == STATUS and guessed[header] in (
-                    OPTED_IN,
-                    MAILING_STATUS,
-                )
-                if not is_stricter and (
-                    guessed[header] not in CONSENT_TARGETS or CONSENT_TARGETS & {column.target, column.guessed}
-                ):
+                if not _shows_consent_anew(column, self.guessed[header]):
                     plan._map(header, column.target)
         return plan
 
     @property
     def region(self) -> str:
-        """For phone numbers in rows with no country: the steward's, else the source's, else the file's, else ""."""
+        """Return the phone country for rows that name none: the steward's, the source's, the file's, or else ""."""
         if settled := self.chosen_region or (self.earlier and self.earlier.region):
             return settled
         found = self.phone_country
@@ -122,7 +114,7 @@ class ImportPlan:
 
     @property
     def phone_country(self) -> PhoneCountry:
-        """What this file alone shows, as it is mapped now."""
+        """Return the phone country that this file alone shows, as it is mapped now."""
         targets = tuple(self.mapping.values())
         if targets not in self._phone_countries:
             self._phone_countries[targets] = judge_phone_country(self.table, self.mapping)
@@ -130,17 +122,22 @@ class ImportPlan:
 
     @property
     def is_region_unclear(self) -> bool:
-        """Whether some numbers need a country that nobody has given. They are then imported without one."""
+        """Return whether some numbers need a country that nobody has given. They are then imported without one."""
         return not self.region and bool(self.phone_country.example)
 
     @property
+    def name_fields(self) -> set[str]:
+        """Return the fields that hold the name of a record of this kind."""
+        return NAME_FIELDS if self.kind.is_of_people else {"company"}
+
+    @property
     def has_names_by_values(self) -> bool:
-        names = ("full_name", "first_name", "last_name") if self.kind.is_of_people else ("company",)
-        return any(self.mapping[header] in names for header in self.by_values)
+        """Return whether a name column was recognised only by its values."""
+        return any(self.mapping[header] in self.name_fields for header in self.by_values)
 
     def rename(self, old: str, header: str) -> None:
-        """Read a new column as the one that the source knows as `old`."""
-        column, header = self._known_column(old), self._header(header)
+        """Read a new column as the one that the source knows as `old`. Raise `StewardError` if it cannot be."""
+        column, header = self._known_column(old), self.header_named(header)
         assert self.earlier is not None
         same = same_columns(self.earlier, self.table.headers)
         if same.get(header) == column:
@@ -159,37 +156,43 @@ class ImportPlan:
             self.id_column = header
 
     def go_without(self, old: str) -> None:
-        """Accept that the file lacks a column. Records keep their earlier values in it."""
+        """Accept that the file lacks a column, whose earlier values stay. Raise `StewardError` if it is unknown."""
         self.without.add(self._known_column(old).header)
 
     def missing_columns(self, together: Sequence["ImportPlan"] = ()) -> list[MissingColumn]:
-        """Those not yet accounted for. Files imported `together` into one source may each have their own columns."""
+        """Return the source's columns that the file lacks, and that nothing accounts for yet.
+
+        Files imported `together` into one source may each have their own columns.
+        """
         if not self.earlier:
             return []
         siblings = [each for each in together if each is not self and each.source == self.source]
         elsewhere = {column.header for each in siblings for column in each.continued_columns(self.earlier).values()}
-        changes = self._changes(self.earlier)
         return [
             each
-            for each in changes.missing(self.without)
+            for each in self._changes(self.earlier).missing(self.without)
             if each.header not in elsewhere or (each.is_consent and each.candidates)
         ]
 
     def map_column(self, header: str, target: str) -> None:
-        """A field that takes one column is taken away from any other column, which is then kept as it is."""
-        header = self._header(header)
+        """Read a column as one of `Kind.targets`. Raise `StewardError` if there is no such column or target.
+
+        A field that takes one column is taken away from any other column, which is then kept as a note.
+        """
+        header = self.header_named(header)
         if target != self.mapping[header]:
             self.meanings = {cell: each for cell, each in self.meanings.items() if cell[0] != header}
         self._map(header, target)
         self.corrected.add(header)
 
     def give_meaning(self, header: str, value: str, meaning: Meaning | str) -> None:
-        """Say what a value means. The answer is remembered for the source."""
-        self.meanings[self._header(header), value] = meaning_called(meaning)
-        self.corrected.add(self._header(header))
+        """Say what a consent value means in this source. Raise `StewardError` for an unknown column or meaning."""
+        self.meanings[self.header_named(header), value] = meaning_called(meaning)
+        self.corrected.add(self.header_named(header))
 
     @property
     def answers(self) -> list[Answer]:
+        """Return `meanings` in the form in which the workspace stores them."""
         return [
             Answer(ConsentCell(self.source.strip(), header, value), self.mapping[header], meaning)
             for (header, value), meaning in self.meanings.items()
@@ -205,38 +208,25 @@ class ImportPlan:
         reader = ConsentReader(Source(self.source.strip(), self.kind, columns), [*earlier_answers, *self.answers])
         return values_in_file(reader, self.table)
 
-    def _map(self, header: str, target: str) -> None:
-        if target not in self.kind.targets():
-            raise StewardError(f"There is no field called “{target}”. Choose from {', '.join(self.kind.targets())}.")
-        if target in self.kind.fields and not self.kind.fields[target].several:
-            self.mapping.update({other: "note" for other, each in self.mapping.items() if each == target})
-        self.mapping[header] = target
-
     def samples(self, header: str, count: int = 3) -> list[str]:
+        """Return a few distinct values from the top of a column."""
         position = self.table.headers.index(header)
         cells = dict.fromkeys(" ".join(row[position][:500].split()) for row in self.table.rows[:500])
         return [cell for cell in cells if cell not in ("", NO_VALUE)][:count]
 
     def accented_samples(self, count: int = 3) -> list[str]:
-        """Cells by which to judge an encoding that had to be guessed. Unicode leaves no doubt."""
+        """Return a few cells by which to judge a guessed encoding, or none if the file is Unicode."""
         if not self.table.encoding or self.table.encoding.startswith("utf"):
             return []
         cells = (" ".join(cell.split())[:40] for row in self.table.rows[:2000] for cell in row if not cell.isascii())
         return list(dict.fromkeys(cells))[:count]
 
-    def _changes(self, earlier: Source) -> ColumnChanges:
-        return ColumnChanges(earlier, self.mapping, self.id_column, self.renamed)
-
     def continued_columns(self, earlier: Source | None) -> dict[str, SourceColumn]:
-        """Return, by the file's header, the column of the source that it carries on."""
+        """Return, by the file's header, the column of the source that it continues."""
         return self._changes(earlier).continued() if earlier else {}
 
-    def _known_column(self, written: str) -> SourceColumn:
-        if column := self.earlier and self.earlier.column_named(written):
-            return column
-        raise StewardError(f"The source “{self.source}” has had no column “{written}”.")
-
-    def _header(self, written: str) -> str:
+    def header_named(self, written: str) -> str:
+        """Return the file's header with that name, in any case. Raise `StewardError` if there is none."""
         headers = self.table.headers
         found = [each for each in headers if each == written] or [
             each for each in headers if each.casefold() == written.strip().casefold()
@@ -246,6 +236,27 @@ class ImportPlan:
                 f"{self.table.path.name} has no column “{written}”. Its columns are {', '.join(headers)}."
             )
         return found[0]
+
+    def _map(self, header: str, target: str) -> None:
+        if target not in self.kind.targets():
+            raise StewardError(f"There is no field called “{target}”. Choose from {', '.join(self.kind.targets())}.")
+        if target in self.kind.fields and not self.kind.fields[target].several:
+            self.mapping.update({other: "note" for other, each in self.mapping.items() if each == target})
+        self.mapping[header] = target
+
+    def _changes(self, earlier: Source) -> ColumnChanges:
+        return ColumnChanges(earlier, self.mapping, self.id_column, self.renamed)
+
+    def _known_column(self, written: str) -> SourceColumn:
+        if column := self.earlier and self.earlier.column_named(written):
+            return column
+        raise StewardError(f"The source “{self.source}” has had no column “{written}”.")
+
+
+def _shows_consent_anew(column: SourceColumn, guess: str) -> bool:
+    """Return whether a known column shows only now that it carries consent, as at its first "Unsubscribed"."""
+    is_stricter = column.target == column.guessed == STATUS and guess in (OPTED_IN, MAILING_STATUS)
+    return is_stricter or (guess in CONSENT_TARGETS and CONSENT_TARGETS.isdisjoint((column.target, column.guessed)))
 
 
 def plan_import(
@@ -268,11 +279,16 @@ def plan_import(
     may_retire_many: bool = False,
     progress: Progress = silent,
 ) -> ImportPlan:
-    """With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet."""
+    """Read a file, and return a plan for importing it. Raise `StewardError` if it or an option cannot be used.
+
+    With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet. `source`
+    defaults to the file's name. `renamed` gives the new header of each old one, and `without` the columns that the file
+    no longer has. `encoding` and `sheet` say how to read it. `ImportPlan` describes the other options.
+    """
     table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
     plan = ImportPlan.propose(table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known)
     if id_column:
-        plan.id_column = plan._header(id_column)
+        plan.id_column = plan.header_named(id_column)
     for old, header in (renamed or {}).items():
         plan.rename(old, header)
     for old in without:
