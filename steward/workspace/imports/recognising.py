@@ -4,7 +4,7 @@ from steward.fields.crm_ids import short_id
 from steward.fields.email import clean_emails
 from steward.fields.text import clean_text
 from steward.files.table import Table
-from steward.model.row_keys import Cells, made_up_key
+from steward.model.row_keys import Cells, made_up_key, trimmed
 from steward.model.sources import Source, unguarded
 from steward.store import Store
 from steward.workspace.planning.column_changes import same_columns
@@ -15,7 +15,7 @@ _LEAST_SHARED_COLUMNS = 2 / 3
 
 
 def likeliest_source(store: Store, table: Table, id_column: str | None = None) -> Likeness | None:
-    """The source that the table seems to be a newer file of. The same columns alone are no evidence."""
+    """Return the source that a table seems to be a newer file of, if any. The same columns alone are no evidence."""
     with store.connection.reading():
         found = filter(None, (_likeness(store, table, id_column, source) for source in store.facts.sources()))
         return max(found, key=lambda each: each.agreeing, default=None)
@@ -39,7 +39,7 @@ def _likeness(store: Store, table: Table, id_column: str | None, source: Source)
 
 
 def _agreeing_by_id(store: Store, source: Source, rows: list[Cells]) -> int:
-    """None agree if the ids often name other people, since they are then another system's."""
+    """Count the rows whose id is stored with the same name or email. Return 0 if the ids often name other people."""
     facts, position = store.facts, [each.header for each in source.columns].index(source.id_column or "")
     known = {}
     for row in rows:
@@ -48,21 +48,18 @@ def _agreeing_by_id(store: Store, source: Source, rows: list[Cells]) -> int:
         if record := next(filter(None, (facts.find(source.name, each) for each in spellings)), None):
             known[record] = row
     stored = facts.cells(known)
-    agreeing = sum(bool(_marks(source, row) & _marks(source, stored[record])) for record, row in known.items())
+    agreeing = sum(bool(_identity(source, row) & _identity(source, stored[record])) for record, row in known.items())
     return agreeing if agreeing >= 0.9 * len(known) else 0
 
 
 def _agreeing_in_full(store: Store, source: Source, rows: list[Cells]) -> int:
-    keys = set()
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-        keys.add(made_up_key(row))
+    """Count the distinct rows that are stored with the very same cells."""
+    keys = {made_up_key(trimmed(row)) for row in rows}
     return sum(store.facts.find(source.name, key) is not None for key in keys)
 
 
-def _marks(source: Source, cells: Cells) -> set[str]:
-    """What says who a row is."""
+def _identity(source: Source, cells: Cells) -> set[str]:
+    """Return a row's cleaned name and emails."""
     values = source.values(cells)
     name_fields = ("first_name", "last_name") if source.kind.is_of_people else ("company",)
     name = clean_text(" ".join(values.get(each, "") for each in name_fields))

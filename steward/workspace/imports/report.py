@@ -8,7 +8,7 @@ from steward.support.wording import counted, joined
 
 @dataclass
 class ImportReport:
-    """`read` is the sum of `new`, `changed`, `unchanged`, `set_aside` and `erased`."""
+    """What importing one file did. `read` is the sum of `new`, `changed`, `unchanged`, `set_aside` and `erased`."""
 
     file: str
     source: str
@@ -33,6 +33,7 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
+        """Return the counts as a sentence."""
         counts = (
             f"{self.new:,} new, {self.changed:,} changed, {self.unchanged:,} unchanged, {self.set_aside:,} set aside"
         )
@@ -42,5 +43,6 @@ class ImportReport:
 
     @property
     def invalid_values(self) -> str:
+        """Return a message on the cells that could not be read, or "" if there were none."""
         invalid = joined([counted(count, name) for name, count in self.invalid.items()])
         return invalid and f"Could not be read: {invalid}. They are kept as written."

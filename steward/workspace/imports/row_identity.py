@@ -25,23 +25,17 @@ _SAME_NAME_MISTYPED = 80
 def pair_up(
     source: Source, rows: Sequence[Cells], ids: Sequence[str], stored: Sequence[StoredRow], compared: Sequence[str]
 ) -> dict[int, StoredRow]:
-    """By row number, the record that it is.
+    """Return, by row number, the stored record that the row is a version of. New rows are left out.
 
     Rows with no id, or with a repeated one, are known by their content in the `compared` fields. Failing that, by
     uniquely keeping a name and an email or profile.
     """
     if not stored:
         return {}
-    incoming, candidates = defaultdict(list), defaultdict(list)
+    incoming = defaultdict(list)
     for number, row_id in enumerate(ids):
         incoming[row_id].append(number)
-    stored_keys = {row.key for row in stored}
-    respelled = {_loose(row_id): row_id for row_id in incoming if row_id not in stored_keys}
-    for row in stored:
-        row_id = row.key if row.key in incoming else "" if MADE_UP_KEY.fullmatch(row.key) else REPEAT.sub("", row.key)
-        if row_id not in incoming and (other := respelled.get(_loose(row_id))):
-            row_id = row_id if is_someone_else(source, row.cells, rows[incoming[other][0]]) else other
-        candidates[row_id].append(row)
+    candidates = _stored_by_id(source, rows, incoming, stored)
 
     def content(cells: Cells) -> list[Hashable]:
         values = source.values(cells)
@@ -68,25 +62,24 @@ def pair_up(
 
 
 def key_ranges(ids: Iterable[str]) -> set[tuple[str, str]]:
-    """Ranges that hold every stored key which `pair_up` and `keys_for_new` could take for one of the ids."""
+    """Return ranges that hold every stored key which `pair_up` and `keys_for_new` could take for one of the ids."""
     ranges = set()
     for row_id in ids:
         if not row_id or MADE_UP_KEY.fullmatch(row_id):
             ranges.add(("row-", "row."))
         # "$" comes just after the "#" of a repeat, and "~" after the last characters of a long Salesforce id.
-        ranges |= {
-            (each, f"{each}{'~' if is_short_salesforce_id(each) else '$'}") for each in (row_id, _loose(row_id)) if each
-        }
+        for each in filter(None, (row_id, _bare_id(row_id))):
+            ranges.add((each, f"{each}{'~' if is_short_salesforce_id(each) else '$'}"))
         if row_id:
             ranges.add((f"'{row_id}", f"'{row_id}$"))  # it may be stored with the apostrophe that guarded it
         if row_id.removesuffix(".0").isdecimal():
             # The same number may be stored with leading zeros, or with ".0".
-            ranges |= {("0", "1"), (f"{_loose(row_id)}.0", f"{_loose(row_id)}.0$")}
+            ranges |= {("0", "1"), (f"{_bare_id(row_id)}.0", f"{_bare_id(row_id)}.0$")}
     return ranges
 
 
 def keys_for_new(rows: Iterable[tuple[str, Cells]], taken: set[str]) -> list[tuple[str, Cells]]:
-    """A key for each new (id, cells), in an order that does not depend on the file's."""
+    """Return (key, cells) for each new (id, cells), avoiding `taken`. The file's order makes no difference."""
     based = [(row_id or made_up_key(cells), cells) for row_id, cells in rows]
     reserved = {base for base, _ in based}
     if len(reserved) == len(based) and reserved.isdisjoint(taken):
@@ -104,7 +97,7 @@ def keys_for_new(rows: Iterable[tuple[str, Cells]], taken: set[str]) -> list[tup
 
 
 def is_someone_else(source: Source, old: Cells, new: Cells) -> bool:
-    """Whether the name and the contact details have all changed. A new surname alone is no new name."""
+    """Return whether a row's name and contact details have all changed. A new surname alone is no new name."""
     before, after = source.values(old), source.values(new)
     if source.kind.is_of_people:
         (given, family), (new_given, new_family) = (
@@ -122,8 +115,23 @@ def is_someone_else(source: Source, old: Cells, new: Cells) -> bool:
 
 
 def has_another_email(source: Source, old: Cells, new: Cells) -> bool:
+    """Return whether both versions of a row have emails, and share none."""
     before, after = (clean_emails(source.values(cells).get("email", "")) for cells in (old, new))
     return bool(before and after) and set(before).isdisjoint(after)
+
+
+def _stored_by_id(
+    source: Source, rows: Sequence[Cells], incoming: dict[str, list[int]], stored: Sequence[StoredRow]
+) -> dict[str, list[StoredRow]]:
+    """Group the stored rows by their id as the file spells it. `incoming` has the file's row numbers by id."""
+    stored_keys, found = {row.key for row in stored}, defaultdict(list)
+    respelled = {_bare_id(row_id): row_id for row_id in incoming if row_id not in stored_keys}
+    for row in stored:
+        row_id = row.key if row.key in incoming else "" if MADE_UP_KEY.fullmatch(row.key) else REPEAT.sub("", row.key)
+        if row_id not in incoming and (other := respelled.get(_bare_id(row_id))):
+            row_id = row_id if is_someone_else(source, row.cells, rows[incoming[other][0]]) else other
+        found[row_id].append(row)
+    return found
 
 
 def _pair_by(
@@ -132,6 +140,7 @@ def _pair_by(
     rows: dict[int, Cells],
     stored: Sequence[StoredRow],
 ) -> dict[int, StoredRow]:
+    """Return, by row number, a stored row that shares a key with it. Each is paired at most once."""
     with_key: dict[Hashable, tuple[list[int], list[StoredRow]]] = defaultdict(lambda: ([], []))
     for number, cells in rows.items():
         for key in keys_of(cells):
@@ -165,8 +174,8 @@ def _name_fields(source: Source) -> tuple[str, ...]:
     return ("first_name", "last_name", "name_suffix") if source.kind.is_of_people else ("company", "address")
 
 
-def _loose(row_id: str) -> str:
-    """What is left of an id after a spreadsheet drops its leading zeros, or Salesforce its last three characters."""
+def _bare_id(row_id: str) -> str:
+    """Return an id without what exports vary in: an apostrophe, leading zeros, or Salesforce's last three letters."""
     row_id = unguarded(row_id)
     if (number := row_id.removesuffix(".0")).isdecimal():
         return number.lstrip("0")

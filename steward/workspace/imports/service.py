@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SourceSummary:
+    """A source, with its number of records and its latest import."""
+
     name: str
     records: int
     imported_at: str
@@ -55,33 +57,29 @@ class ImportService:
         )
 
     def apply(self, plans: Sequence[ImportPlan], progress: Progress = silent) -> list[ImportReport]:
-        for plan in plans:
-            if plan.kind.name != self._core.kind.name:
-                raise StewardError(
-                    f"This workspace holds {self._core.kind.plural}. Make another one for {plan.kind.plural}."
-                )
-            check_plan(plan, plans)
-        if any(plan.lift for plan in plans) and not any(plan.corrected for plan in plans):
-            raise StewardError(
-                "Name the column that was misread, with its right field or meaning.", Setting("map"), Setting("meaning")
-            )
+        """Import the planned files as one action, and return a report for each. The records then await a match.
+
+        Raise `StewardError` if any file is refused, and import none. Its subclasses `ChangedColumnsError`,
+        `UnclearDatesError` and `LargeRetirementError` are questions, and say how to answer in the plan.
+        """
+        self._check(plans)
         with self._core.write(ActionType.IMPORT, next((plan.lift for plan in plans if plan.lift), "")) as action:
             helper = self._core.helper(sum(len(plan.table.rows) for plan in plans))
             reports, touched, job = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
-                own = part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans))
-                run = FileImport(self._store, self._core.rules().importing, plan, action, seen[plan.source.strip()])
-                run.update_known(part_of(own, 0, 0.2))
+                part = part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans))
+                file = FileImport(self._store, self._core.rules().importing, plan, action, seen[plan.source.strip()])
+                file.update_known(part_of(part, 0, 0.2))
                 # Until the last file, a record can still change, and so can the fields to clean.
                 if helper and number == len(plans) - 1:
-                    job = self._cleaning.start(helper, len(run.new))
-                run.add_new(part_of(own, 0.2, 1), job)
+                    job = self._cleaning.start(helper, len(file.new))
+                file.add_new(part_of(part, 0.2, 1), job)
                 # Several files can make up one snapshot, so only the last of them retires anything.
                 if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
-                    run.retire_unseen()
-                reports.append(run.log())
-                touched |= run.regrouped
+                    file.retire_unseen()
+                reports.append(file.save_report())
+                touched |= file.regrouped
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
             if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules().matching)):
@@ -95,9 +93,22 @@ class ImportService:
         return likeliest_source(self._store, table, id_column)
 
     def source_summaries(self) -> list[SourceSummary]:
+        """Return a summary of each source, oldest first."""
         with self._store.connection.reading():
             counts, last = self._store.facts.counts_by_source(), self._store.imports.latest()
             return [
                 SourceSummary(each.name, counts.get(each.id, 0), last[each.id][0], ImportReport(**last[each.id][1]))
                 for each in self._core.sources()
             ]
+
+    def _check(self, plans: Sequence[ImportPlan]) -> None:
+        for plan in plans:
+            if plan.kind.name != self._core.kind.name:
+                raise StewardError(
+                    f"This workspace holds {self._core.kind.plural}. Make another one for {plan.kind.plural}."
+                )
+            check_plan(plan, plans)
+        if any(plan.lift for plan in plans) and not any(plan.corrected for plan in plans):
+            raise StewardError(
+                "Name the column that was misread, with its right field or meaning.", Setting("map"), Setting("meaning")
+            )

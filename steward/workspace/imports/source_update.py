@@ -6,12 +6,12 @@ from steward.workspace.planning.plan import CONSENT_TARGETS, ImportPlan
 
 
 def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
-    """The source as this file makes it. A renamed column keeps its place, so its cells stay where they are."""
+    """Return the source as this file leaves it. A renamed column keeps its place, so stored cells need not move."""
     check_ids(plan, earlier)
-    heirs = {column.header: header for header, column in plan.continued_columns(earlier).items()} if earlier else {}
+    headers_now = {column.header: header for header, column in plan.continued_columns(earlier).items()}
     columns = []
     for column in earlier.columns if earlier else ():
-        header = heirs.get(column.header)
+        header = headers_now.get(column.header)
         now = header or column.header
         names = dict.fromkeys((*column.former, column.header) if column.former or now != column.header else ())
         former = [name for name in names if name == now or name not in plan.mapping]
@@ -20,7 +20,7 @@ def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
         else:
             guessed = column.guessed if column.guessed in CONSENT_TARGETS else plan.guessed.get(header, "")
             columns.append(SourceColumn(header, plan.mapping[header], guessed, former, column.optional))
-    known = set(heirs.values())
+    known = set(headers_now.values())
     columns += [
         SourceColumn(header, plan.mapping[header], plan.guessed.get(header, ""))
         for header in plan.table.headers

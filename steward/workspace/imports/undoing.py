@@ -26,7 +26,8 @@ class ImportUndo:
         self._store = core.store
         self._entities, self._checks = entities, checks
 
-    def undo(self, action: int, undo: int, progress: Progress) -> None:
+    def undo(self, action: int, by: int, progress: Progress) -> None:
+        """Withdraw an import, as part of the action `by`. Raise `StewardError` if later actions depend on it."""
         store = self._store
         progress("Finding its records", 0)
         gone, reverted = store.imports.records_created(action), store.imports.records_kept(action)
@@ -41,14 +42,15 @@ class ImportUndo:
         replaced = [state.id for state in store.facts.states(reverted) if state.replaced_in == action]
         with self._entities.rebuilder().removing(gone, reverted):
             progress("Withdrawing its records", 0.5)
-            store.log.set_undone(action, True, undo)
+            store.log.set_undone(action, True, by)
             store.imports.switch(action, undoing=True)
             store.matches.forget([*gone, *replaced])
             store.matches.forget_questions([*gone, *replaced])
             progress("Forming entities", 0.7)
         self._index_again([*gone, *reverted], part_of(progress, 0.8, 0.99))
 
-    def redo(self, action: int, redo: int, progress: Progress) -> None:
+    def redo(self, action: int, by: int, progress: Progress) -> None:
+        """Bring an import back, as part of the action `by`. Raise `StewardError` if its source has changed since."""
         store = self._store
         progress("Finding its records", 0)
         if store.imports.cannot_return(action):
@@ -56,7 +58,7 @@ class ImportUndo:
         records = store.imports.records_kept(action)
         around = self._entities.rebuilder().connected_to(records)
         progress("Bringing its records back", 0.2)
-        store.log.set_undone(action, False, redo)
+        store.log.set_undone(action, False, by)
         store.imports.switch(action, undoing=False)
         store.matches.forget([state.id for state in store.facts.states(records) if state.replaced_in == action])
         progress("Forming entities", 0.4)
@@ -69,7 +71,7 @@ class ImportUndo:
             index_again(self._store, records[start : start + _RECORDS_AT_ONCE])
 
     def _keep_opt_outs(self, action: int, gone: set[int], reverted: Collection[int]) -> None:
-        """An opt-out outlasts an import: it passes to the addresses that go with it, and to the records that stay."""
+        """Pass the opt-outs that an undo would lose to the addresses that go, and to the records that stay."""
         entries = [each for each in self._store.lists.entries() if each.is_lasting and each.reason != "bounce"]
         if not entries and not consent_readers(self._store).read_anything:
             return
@@ -81,19 +83,20 @@ class ImportUndo:
         for entity in entities:
             covering = coverage.on_person(entity.entity.id)
             leaving = [replace(each, earlier=()) for each in entity.records if covering and each.imported_in == action]
-            heir = next((member for member in entity.entity.members if member not in gone), None)
+            successor = next((member for member in entity.entity.members if member not in gone), None)
             for entry in one_for_each_reason(covering) if leaving else ():
                 kept += by_address(replace(entry, record=None), contact_details(0, leaving))
                 staying = (each for each in covering if each.id and each.record and each.record not in gone)
-                if heir and entry.reason not in reasons_in(staying):
-                    kept.append(on_record(entry, heir))
+                if successor and entry.reason not in reasons_in(staying):
+                    kept.append(on_record(entry, successor))
         new, repeats = sort_passed_on(kept, entries)
         self._store.lists.add_grounds(action, repeats)
         self._store.lists.add(action, new)
 
     def _successors(self, gone: Collection[int]) -> dict[int, int]:
+        """Return, for each withdrawn record, a remaining member of its entity for its id to lead to."""
         leaving, successors = set(gone), dict[int, int]()
         for entity in self._store.derived.entities_of(gone):
-            if heir := next((member for member in entity.members if member not in leaving), None):
-                successors |= dict.fromkeys(leaving.intersection(entity.members), heir)
+            if successor := next((member for member in entity.members if member not in leaving), None):
+                successors |= dict.fromkeys(leaving.intersection(entity.members), successor)
         return successors

@@ -17,7 +17,7 @@ _READERS: dict[str, Callable[[str], object]] = {
 
 
 def count_unreadable(source: Source, rows: Sequence[Sequence[str]]) -> dict[str, int]:
-    """Cells, by type. The rows are in the order of the source's columns. A blank or "n/a" is missing, not invalid."""
+    """Count the unreadable cells by type, in rows with the source's columns. A blank or "n/a" is not counted."""
     found: Counter[str] = Counter()
     for position, target in enumerate(column.target for column in source.columns):
         value_type = source.kind.fields[target].type if target in source.kind.fields else target
