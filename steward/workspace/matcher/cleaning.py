@@ -26,12 +26,16 @@ class Cleaning:
         self._core, self._store = core, core.store
 
     def settings(self, rules: Matching) -> "CleaningSettings":
+        """Return what decides how this workspace's records are cleaned under these rules."""
         from steward.matching.cleaned import CleaningSettings
 
         return CleaningSettings(self._core.kind, self._core.own_types(), rules)
 
     def start(self, helper: Helper, coming: int) -> CleaningJob | None:
-        """Hand over the records that have changed, if those and so many new ones are worth storing."""
+        """Start cleaning the changed records in a helper process, and return the job, to be given `coming` more.
+
+        Return None if they are too few to be worth storing.
+        """
         from steward.matching.cleaned import Cleaned
 
         settings = self.settings(self._core.rules().matching)
@@ -46,6 +50,7 @@ class Cleaning:
     def values(
         self, settings: "CleaningSettings", progress: Progress = silent, job: CleaningJob | None = None
     ) -> "Cleaned":
+        """Return every record's cleaned values, and store nothing. `job` may have cleaned the changed ones."""
         from steward.matching.cleaned import Cleaned
 
         facts, as_of = self._store.facts, self._store.cleaned.as_of(settings.fingerprint)
@@ -57,13 +62,14 @@ class Cleaning:
         return stored.updated(changed) if stored else changed
 
     def are_worth_storing(self, settings: "CleaningSettings", coming: int = 0) -> bool:
+        """Return whether enough records have changed, with `coming` new ones, to store the cleaned values again."""
         facts, as_of = self._store.facts, self._store.cleaned.as_of(settings.fingerprint)
         return facts.count(as_of) + coming > _WORTH_STORING * (facts.count() + coming)
 
     def update(
         self, settings: "CleaningSettings", progress: Progress = silent, job: CleaningJob | None = None
     ) -> "Cleaned":
-        """The cleaned values, which are also stored if that is worth it."""
+        """Return every record's cleaned values, and store them if enough have changed."""
         cleaned = self.values(settings, progress, job)
         if self.are_worth_storing(settings):
             self._store.cleaned.save(settings.fingerprint, cleaned.to_parts())

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _THROUGH_OTHERS = "Merged through the other records of their entity."
 _IN_ANOTHER_ITEM = "Not matched yet: one of them is in another review item, which is asked first."
 _TOO_WEAK = "Not matched: the evidence is too weak to ask about."
+_NOT_SCORED = "Steward's own matcher has not run, and no score was loaded for these two."
+_NEVER_COMPARED = "Never compared: they share no value, or pair of values, rare enough to bring them together."
 
 
 class Explainer:
@@ -32,52 +34,44 @@ class Explainer:
         self._last_weighed: tuple[Model, list[Record], CleaningSettings, list[str], Explanation] | None = None
 
     def why(self, one: Ref, other: Ref, names: tuple[str, str] | None = None, thorough: bool = True) -> Explanation:
-        """`names` is what to call the two records. `thorough` reads every record if it must, to tell whether a likely
-        pair was ever compared."""
-        from steward.matching.matcher import would_compare
+        """Return the evidence on two records, and a sentence on what became of them.
 
-        store = self._store
-        with store.connection.reading():
+        `names` is what to call the two. `thorough` reads every record if it must, to tell whether they were ever
+        compared. Raise `StewardError` unless they are two known records, or if nothing has been matched yet.
+        """
+        with self._store.connection.reading():
             ids = [self._core.record_id(one), self._core.record_id(other)]
-            model, rules = self._core.model(), self._core.matched_rules().matching
             if ids[0] == ids[1]:
                 raise StewardError("Name two different records.")
-            found = store.facts.records(ids)
+            found = self._store.facts.records(ids)
             records = [found[record] for record in ids]
-            entities, loaded = store.derived.entities_of(ids), self._scored_elsewhere(records)
-            decided = self._by_decision(entities, ids)
+            entities, loaded = self._store.derived.entities_of(ids), self._scored_elsewhere(records)
+            decided, model = self._by_decision(entities, ids), self._core.model()
             if model is None:
-                unweighed = "Steward's own matcher has not run, and no score was loaded for these two."
                 if not (loaded or any(entity.item for entity in entities) or decided):
                     raise StewardError("Nothing has been matched yet. Run the matcher first.")
-                return Explanation(
-                    outcome=decided or (self._by_loaded_score(entities) if loaded else unweighed), loaded=loaded
-                )
-            settings = self._cleaning.settings(rules)
+                outcome = decided or (self._by_loaded_score(entities) if loaded else _NOT_SCORED)
+                return Explanation(outcome=outcome, loaded=loaded)
+            settings = self._cleaning.settings(self._core.matched_rules().matching)
             explanation = self._weighed(records, settings, model, list(names or [record.ref for record in records]))
-            pairs = store.matches.between(*ids)
             explanation.loaded = loaded
-            waiting = store.facts.any_await_match(ids)
-            explanation.outcome = decided or (
-                "One of them is new or has changed since the last match, so the matcher has not weighed this yet."
-                if waiting
-                else self._by_matcher(entities, pairs, rules, {record.source for record in records}, explanation)
+            explanation.outcome = (
+                decided
+                or self._by_matcher(entities, records, settings.rules, explanation)
+                or (self._by_loaded_score(entities) if loaded else "")
+                or (_NEVER_COMPARED if thorough and not self._would_compare(settings, model, ids) else _TOO_WEAK)
             )
-            if loaded and not explanation.outcome:
-                explanation.outcome = self._by_loaded_score(entities)
-            if not explanation.outcome:
-                if thorough and not would_compare(self._cleaning.values(settings), rules, model, *ids):
-                    explanation.outcome = (
-                        "Never compared: they share no value, or pair of values, rare enough to bring them together."
-                    )
-                else:
-                    explanation.outcome = _TOO_WEAK
             return explanation
+
+    def _would_compare(self, settings: "CleaningSettings", model: "Model", ids: list[int]) -> bool:
+        from steward.matching.matcher import would_compare
+
+        return would_compare(self._cleaning.values(settings), settings.rules, model, *ids)
 
     def _weighed(
         self, records: list[Record], settings: "CleaningSettings", model: "Model", names: list[str]
     ) -> Explanation:
-        """The evidence follows from the arguments alone, so the last answer can be given again and is never stale."""
+        """Return the model's evidence on two records. It follows from the arguments alone, so the last is cached."""
         from steward.matching.explain import explain
 
         last = self._last_weighed
@@ -86,6 +80,7 @@ class Explainer:
         return deepcopy(last[4])
 
     def _scored_elsewhere(self, records: list[Record]) -> Explanation | None:
+        """Return the breakdown of the score that was loaded for two records, if any."""
         score = self._store.loaded.between(records[0].id, records[1].id)
         action = score and self._store.log.action(score.action)
         if not (score and action):
@@ -103,15 +98,14 @@ class Explainer:
             return _THROUGH_OTHERS
         if asked := self._by_review_item(entities):
             return asked
-        if any(entity.item for entity in entities):
-            return _IN_ANOTHER_ITEM
-        return _TOO_WEAK
+        return _IN_ANOTHER_ITEM if any(entity.item for entity in entities) else _TOO_WEAK
 
     def _by_review_item(self, entities: list[Entity]) -> str:
         item = self._store.derived.item(entities[0].item or 0)
         return f"Waiting for review: {item.reason}." if item and entities[1].item == item.id else ""
 
     def _by_decision(self, entities: list[Entity], ids: list[int]) -> str:
+        """Return a sentence on the latest decision that joined or parted two records, or ""."""
         sides = [set(entity.members) for entity in entities] if len(entities) > 1 else [{record} for record in ids]
         for judgement in reversed(self._store.log.judgements(sides[0])):
             groups = [{n for n, group in enumerate(judgement.groups) if not side.isdisjoint(group)} for side in sides]
@@ -125,8 +119,13 @@ class Explainer:
         return ""
 
     def _by_matcher(
-        self, entities: list[Entity], pairs: list[Pair], rules: Matching, sources: set[str], explanation: Explanation
+        self, entities: list[Entity], records: list[Record], rules: Matching, explanation: Explanation
     ) -> str:
+        """Return a sentence on what the matcher did with two records, or "" if the learned model did not pair them."""
+        one, other = records
+        if self._store.facts.any_await_match([one.id, other.id]):
+            return "One of them is new or has changed since the last match, so the matcher has not weighed this yet."
+        pairs = self._store.matches.between(one.id, other.id)
         by_rule = [step for step in explanation.steps if step.outcome]
         is_likely = rules.learned is not None and (explanation.probability or 0) >= rules.learned.review_at
         if len(entities) == 1:
@@ -134,7 +133,7 @@ class Explainer:
             return f"Merged by the step “{merging[0]}”." if merging else _THROUGH_OTHERS
         if asked := self._by_review_item(entities):
             return asked
-        if len(sources) == 1 and rules.across_sources_only:
+        if one.source == other.source and rules.across_sources_only:
             return "Not compared: the rules match only across sources."
         in_both = set.intersection(
             *({each.source for each in self._store.facts.states(entity.members)} for entity in entities)
@@ -151,7 +150,7 @@ class Explainer:
 
 
 def _merges(pair: Pair, rules: Matching) -> bool:
-    """Whether the pair is enough for its step to merge. One that a rule only asks about carries a caution."""
+    """Return whether a pair is enough for its step to merge. One that a rule only asks about carries a caution."""
     if pair.step == FROM_IMPORT or pair.caution:
         return False
     step = rules.steps[pair.step]

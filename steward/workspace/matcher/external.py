@@ -18,15 +18,17 @@ from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.service import EntityService
 
 IN_REVIEW, TOGETHER, NOT_ASKED = "in review", "already merged", "kept apart, or waiting for another answer"
+UNKNOWN, REPEATED = "with a record that is not here", "repeated"
 _EXTENTS = {
     True: "The workspace counts as holding all the records.",
     False: "The workspace counts as holding only the records of borderline pairs, so it gives no send list.",
 }
-UNKNOWN, REPEATED = "with a record that is not here", "repeated"
 
 
 @dataclass
 class LoadReport:
+    """What loading a file of scored pairs did."""
+
     file: str
     read: int
     outcomes: dict[str, int]
@@ -38,6 +40,7 @@ class LoadReport:
 
     @property
     def summary(self) -> str:
+        """Return the counts as sentences."""
         outcomes = "; ".join(f"{count:,} {what}" for what, count in self.outcomes.items())
         return (
             f"Loaded {counted(self.read, 'scored pair')} from {self.file} ({outcomes}). "
@@ -53,7 +56,7 @@ class ExternalPairs:
         self._entities = entities
 
     def guess_sources(self, predictions: Predictions) -> dict[str, str | None]:
-        """For each of the file's data sets, the source that it plainly is."""
+        """Return, for each of the file's data sets, the source that it plainly is, or None."""
         names, datasets = [source.name for source in self._core.sources()], predictions.datasets
         if len(names) == len(datasets) == 1:
             return {datasets[0]: names[0]}
@@ -66,43 +69,32 @@ class ExternalPairs:
         progress: Progress = silent,
         is_whole: bool | None = None,
     ) -> LoadReport:
-        """One action. The pairs only ever ask: none merges unseen, and none outranks a decision.
+        """Load the pairs as one action, and return a report. None merges unseen, and none outranks a decision.
 
         `sources` says which source each of `predictions.datasets` is, where `guess_sources` cannot. `is_whole` says
-        whether the workspace holds all the records. Left out, an earlier answer stands, or else the pairs tell.
+        whether the workspace holds all the records. Left out, an earlier answer stands, or else the pairs tell. Raise
+        `StewardError` if a data set's source is unknown, or if no pair is of two records here.
         """
         store, path = self._store, predictions.table.path
         with self._core.write(ActionType.LOAD) as action:
             progress("Finding the records", 0)
             records = self._records_in(predictions, sources or {})
             lowest = (self._core.matched_rules().matching.learned or LearnedStep()).review_at
-            outcomes, earlier = Counter[str](), store.loaded.ever_loaded()
-            pairs: dict[tuple[int, int], LoadedPair] = {}
-            rows = zip(predictions.sides(), predictions.weights(), predictions.field_weights(), strict=True)
-            reading, length = part_of(progress, 0.2, 0.6), len(predictions.table.rows)
-            for (one, other), weight, fields in reporting(rows, "Reading the scores", reading, length=length):
-                if one not in records or other not in records:
-                    outcomes[UNKNOWN] += 1
-                    continue
-                left, right = sorted((records[one], records[other]))
-                if left == right or (left, right) in pairs:
-                    outcomes[REPEATED] += 1
-                else:
-                    pairs[left, right] = LoadedPair(left, right, weight, fields)
+            pairs, unusable = _read_pairs(predictions, records, part_of(progress, 0.2, 0.6))
             if not pairs:
                 raise StewardError(
                     f"No pair in {path.name} is of two records in this workspace. Import the records first, with "
                     f"“{predictions.id_column}” as their id column."
                 )
             likely = {key for key, pair in pairs.items() if probability(pair.weight) >= lowest}
+            earlier = store.loaded.ever_loaded()
             # A weak pair is kept only to withdraw the question that an earlier score raised.
             store.loaded.add(action, (pair for key, pair in pairs.items() if key in likely or key in earlier))
             store.imports.protect(action, str(path.resolve()))
             progress("Forming review items", 0.7)
             self._entities.rebuild_around(store.loaded.records_of(action))
-            outcomes = (
-                self._standing(likely) + Counter({f"under {percent(lowest)}": len(pairs) - len(likely)}) + outcomes
-            )
+            weak = Counter({f"under {percent(lowest)}": len(pairs) - len(likely)})
+            outcomes = self._count_outcomes(likely) + weak + unusable
             if is_whole is None and (is_whole := self.holds_all_records()) is None:
                 is_whole = not seems_partial(store, set(records.values()))
             store.answers.set_whole(action, is_whole)
@@ -113,16 +105,17 @@ class ExternalPairs:
         return report
 
     def holds_all_records(self) -> bool | None:
-        """Return False if it holds only those of borderline pairs, and None if no pairs were ever loaded."""
+        """Return whether the workspace holds all the records, not only borderline ones, or None if that is unsaid."""
         return self._store.answers.is_whole()
 
     def set_holds_all_records(self, is_whole: bool) -> Outcome:
+        """Say whether the workspace holds all the records, and return the outcome. If not, it gives no send list."""
         with self._core.write(ActionType.LOAD) as action:
             self._store.answers.set_whole(action, is_whole)
             return self._core.done(action, _EXTENTS[is_whole])
 
     def _records_in(self, predictions: Predictions, given: Mapping[str, str]) -> dict[Side, int]:
-        """The same id is someone else in another source, so a source is never guessed from the ids."""
+        """Return the record that each side names. No source is guessed from ids, since two may use the same ones."""
         file, names = predictions.table.path.name, [source.name for source in self._core.sources()]
         if not names:
             raise StewardError("There are no records yet. Import those that were scored, then load their pairs.")
@@ -140,7 +133,7 @@ class ExternalPairs:
         found = ((side, self._store.facts.find(source_of[side.dataset] or "", side.id)) for side in sides)
         return {side: record for side, record in found if record}
 
-    def _standing(self, pairs: Collection[tuple[int, int]]) -> Counter[str]:
+    def _count_outcomes(self, pairs: Collection[tuple[int, int]]) -> Counter[str]:
         entities = self._store.derived.entities_of({record for pair in pairs for record in pair})
         entity_of = {record: entity for entity in entities for record in entity.members}
         found = Counter(dict.fromkeys((IN_REVIEW, TOGETHER, NOT_ASKED), 0))
@@ -150,6 +143,25 @@ class ExternalPairs:
         return found
 
 
+def _read_pairs(
+    predictions: Predictions, records: Mapping[Side, int], progress: Progress
+) -> tuple[dict[tuple[int, int], LoadedPair], Counter[str]]:
+    """Return the file's pairs by their two records, and how many rows could not be used, by reason."""
+    pairs, unusable = dict[tuple[int, int], LoadedPair](), Counter[str]()
+    rows = zip(predictions.sides(), predictions.weights(), predictions.field_weights(), strict=True)
+    length = len(predictions.table.rows)
+    for (one, other), weight, fields in reporting(rows, "Reading the scores", progress, length=length):
+        if one not in records or other not in records:
+            unusable[UNKNOWN] += 1
+            continue
+        left, right = sorted((records[one], records[other]))
+        if left == right or (left, right) in pairs:
+            unusable[REPEATED] += 1
+        else:
+            pairs[left, right] = LoadedPair(left, right, weight, fields)
+    return pairs, unusable
+
+
 def seems_partial(store: Store, paired: Collection[int]) -> bool:
-    """An extract is made of the records that its pairs name. In a whole list, most records are in no doubtful pair."""
+    """Return whether most records are in a loaded pair, as in an extract. In a whole list, most are in none."""
     return 2 * len(paired) > store.facts.count()

@@ -9,7 +9,7 @@ _WORTH_A_MENTION = 0.05
 
 
 def explain_loaded(score: LoadedScore) -> Explanation:
-    """What the fields leave unexplained is the engine's prior, so the lines add up to its score."""
+    """Return the breakdown of a loaded score. What the fields leave unexplained is shown as the engine's prior."""
     rest = score.weight - sum(each.weight for each in score.fields)
     if score.fields:
         evidence = [Evidence("Start", "Any two records", rest)]
@@ -21,7 +21,7 @@ def explain_loaded(score: LoadedScore) -> Explanation:
 
 
 def _line(field: FieldWeight) -> Evidence:
-    """Splink numbers a comparison's levels from 0, the least alike. What each one means stays in its model."""
+    """Describe one field's weight. Splink numbers levels from 0, the least alike, and its file does not name them."""
     label = field.name.replace("_", " ")
     label = label[:1].upper() + label[1:]
     if field.level == _MISSING and not field.weight:

@@ -15,6 +15,8 @@ _CHANGES = {"new": "new", "grown": "grown", "merged": "merged", "separated": "se
 
 @dataclass
 class MatchReport:
+    """What a match did, and how many records, entities and review items there are after it."""
+
     records: int
     scored: int
     refit: str
@@ -27,6 +29,7 @@ class MatchReport:
 
     @property
     def summary(self) -> str:
+        """Return the counts as sentences."""
         changes = ", ".join(
             f"{len(self.changes[name]):,} {says}" for name, says in _CHANGES.items() if name in self.changes
         )
@@ -39,7 +42,7 @@ class MatchReport:
 
 
 def changes_between(before: Memberships, after: Memberships, newcomers: Numbers) -> dict[str, list[str]]:
-    """For `MatchReport.changes`. Both place the same records."""
+    """Return `MatchReport.changes`, given the entities of the same records before and after a match."""
     size = int(after.record.max(initial=0)) + 1
     known = np.isin(before.record, newcomers, invert=True)
     moves = pd.unique(after.entity[known] * size + before.entity[known])

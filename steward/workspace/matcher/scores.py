@@ -14,7 +14,7 @@ LOWEST_WEIGHT, HIGHEST_WEIGHT = -6.7, 14.0
 
 
 class Tally(NamedTuple):
-    """Pairs of records, not entities or review items."""
+    """How many pairs of records would merge, wait for review or stay apart."""
 
     merge: int
     wait: int
@@ -24,6 +24,8 @@ class Tally(NamedTuple):
 
 
 class Example(NamedTuple):
+    """A scored pair of records, by their labels."""
+
     probability: float
     one: str
     other: str
@@ -32,7 +34,7 @@ class Example(NamedTuple):
 
 
 class Scores:
-    """Quick enough to ask at every step of a drag."""
+    """The number of pairs at each score. Its answers are quick enough to follow a slider."""
 
     def __init__(self, scores: list[Score]) -> None:
         self.scores = scores
@@ -43,16 +45,18 @@ class Scores:
 
     @property
     def pairs(self) -> int:
+        """Return the number of pairs."""
         return self._below[-1]
 
     def tally(self, review_at: float, merge_at: float, may_merge: bool = True) -> Tally:
+        """Return what would become of the pairs under these two probabilities."""
         sure = self._position(merge_at) if may_merge else len(self.scores)
         apart, held = self._below[self._position(review_at)], self._held_below[-1] - self._held_below[sure]
         merge = self.pairs - self._below[sure] - held
         return Tally(merge, self.pairs - merge - apart, apart, held)
 
     def near(self, threshold: float, each_side: int) -> list[Score]:
-        """The closest above it and below it, the highest first."""
+        """Return the scores just above and below a probability, the highest first."""
         position = self._position(threshold)
         return self.scores[max(position - each_side, 0) : position + each_side][::-1]
 
@@ -67,7 +71,7 @@ class ScoreReader:
         self._core, self._store = core, core.store
 
     def read(self) -> Scores:
-        """Those of the last match. It reads every pair."""
+        """Return the scores of the last match, or none if no step was learned. It reads every pair."""
         with self._store.connection.reading():
             rules = self._core.matched_rules().matching
             if rules.learned is None:
@@ -75,7 +79,7 @@ class ScoreReader:
             return Scores(self._store.matches.scores(rules.steps.index(rules.learned), LOWEST_WEIGHT, HIGHEST_WEIGHT))
 
     def examples(self, scores: Sequence[Score]) -> list[Example]:
-        """A pair of records for each score."""
+        """Return a pair of records for each score, unless they have since been removed."""
         records = self._store.facts.records({record for each in scores for record in (each.left, each.right)})
         named = {key: record.label for key, record in records.items()}
         return [

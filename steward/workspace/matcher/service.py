@@ -1,11 +1,9 @@
 """Running the matcher, and reporting what it changed."""
 
-import itertools
 from typing import TYPE_CHECKING
 
-from steward import rules as rule_types
 from steward.model.actions import ActionType
-from steward.model.decisions import Verdict
+from steward.rules import Matching
 from steward.store.matches import LastRun
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
@@ -38,12 +36,17 @@ class MatchService:
         self.external = ExternalPairs(core, entities)
 
     def is_due(self) -> bool:
-        """Whether any record or rule has changed since the last match."""
+        """Return whether any record or matching rule has changed since the last match."""
         return self._store.facts.any_await_match() or (
             bool(self._core.sources()) and self._core.rules().matching != self._core.matched_rules().matching
         )
 
     def run(self, refit: bool = False, progress: Progress = silent) -> MatchReport:
+        """Score new and changed records, merge the sure matches, queue the doubtful ones, and return a report.
+
+        The model is fitted anew, and every record scored, if `refit` is set or much has changed. Raise `StewardError`
+        if there are no records.
+        """
         store = self._store
         with self._core.write(ActionType.MATCH) as action:
             progress("Reading records", 0)
@@ -56,9 +59,8 @@ class MatchService:
             store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
             newcomers = store.facts.never_matched()
             store.facts.mark_all_matched()
-            changes = changes_between(
-                *self._entities.rebuilder().around(touched, part_of(progress, 0.7, 0.95)), newcomers
-            )
+            before, after = self._entities.rebuilder().around(touched, part_of(progress, 0.7, 0.95))
+            changes = changes_between(before, after, newcomers)
             progress("Forming entities", 0.95)
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()
@@ -68,8 +70,8 @@ class MatchService:
             progress("Forming entities", 1)
         return report
 
-    def _score(self, rules: rule_types.Matching, refit: bool, progress: Progress) -> tuple["Matches", str]:
-        """The pairs, and why the model was fitted anew if it was."""
+    def _score(self, rules: Matching, refit: bool, progress: Progress) -> tuple["Matches", str]:
+        """Return the scored pairs, and why the model was fitted anew, or "" if it was not."""
         from steward.matching.matcher import add_rule_steps, match_all, match_changes, reads_records
 
         facts, model, settings = self._store.facts, self._core.model(), self.cleaning.settings(rules)
@@ -83,8 +85,8 @@ class MatchService:
             add_rule_steps(list(facts.records().values()), settings, matches, part_of(progress, 0.95, 1))
         return matches, reason
 
-    def _save_pairs(self, matches: "Matches", rules: rule_types.Matching) -> set[int] | None:
-        """Returns the records whose entities may have changed, or None if any may have."""
+    def _save_pairs(self, matches: "Matches", rules: Matching) -> set[int] | None:
+        """Store the pairs. Return the records whose entities may have changed, or None if any may have."""
         stored, rescored = self._store.matches, matches.rescored
         if rescored is None:
             with stored.rewriting():
@@ -117,15 +119,6 @@ class MatchService:
         return "the fields to compare changed" if compares_other_fields(cleaned, settings, model) else ""
 
     def _answers(self) -> dict[tuple[int, int], bool]:
-        """The pairs of records that a person said are the same or not. A later answer replaces an earlier one."""
-        answers = {}
-        for judgement in self._store.log.judgements_made_singly():
-            if judgement.verdict == Verdict.LATER:
-                continue
-            placed = sorted((record, side) for side, group in enumerate(judgement.groups) for record in group)
-            for (one, side), (other, other_side) in itertools.islice(
-                itertools.combinations(placed, 2), _MOST_LABELS_PER_ANSWER
-            ):
-                if side != other_side or judgement.verdict == Verdict.PARTITION:
-                    answers[one, other] = side == other_side
-        return answers
+        """Return whether a person said that each pair is the same. A later answer replaces an earlier one."""
+        judgements = self._store.log.judgements_made_singly()
+        return {pair: is_same for each in judgements for pair, is_same in each.pairs(_MOST_LABELS_PER_ANSWER)}
