@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from steward.consent.verdict import reasons_in
 from steward.model.actions import ActionType
-from steward.model.decisions import Groups, Verdict, clashing_locks
+from steward.model.decisions import Groups, Verdict, clashing_locks, group_numbers
 from steward.model.entities import Entity, Item
 from steward.model.pairs import FROM_IMPORT, Caution, Pair
 from steward.resolution.resolver import REPLACED, torn_records
@@ -28,6 +28,8 @@ CHANGED_ID = "an id may have changed hands"
 
 @dataclass(frozen=True)
 class BulkItem:
+    """A review item as a bulk answer would treat it."""
+
     id: int
     label: str
     reason: str
@@ -43,19 +45,24 @@ class BulkItem:
 
 @dataclass(frozen=True)
 class BulkPreview:
+    """What accepting or rejecting many review items would do. Pass it to `BulkAnswers.decide`."""
+
     accept: bool
     items: list[BulkItem]
 
     @property
     def answered(self) -> list[BulkItem]:
+        """Return the items that would be answered."""
         return [each for each in self.items if not each.conflict]
 
     @property
     def skipped(self) -> dict[str, int]:
+        """Return how many items would be skipped for each reason, the commonest first."""
         return dict(Counter(each.conflict for each in self.items if each.conflict).most_common())
 
     @property
     def effect(self) -> str:
+        """Return a sentence on what the answer would do."""
         items, answered = counted(len(self.answered), "item"), self.answered
         if not answered:
             return "None of these items can be answered in bulk."
@@ -66,6 +73,7 @@ class BulkPreview:
 
     @property
     def warning(self) -> str:
+        """Return sentences on answers that go against the scores or spread a suppression, or ""."""
         measured = [each.probability for each in self.answered if each.probability is not None]
         against = sum(chance < 0.5 if self.accept else chance > 0.5 for chance in measured)
         spreading = sum(each.spreads_suppression for each in self.answered) if self.accept else 0
@@ -77,6 +85,7 @@ class BulkPreview:
 
     @property
     def skips(self) -> str:
+        """Return a sentence on the skipped items, or ""."""
         whys = "; ".join(f"{why}: {count:,}" for why, count in self.skipped.items())
         return whys and f"Skipped {sum(self.skipped.values()):,}, to be decided one by one ({whys})."
 
@@ -89,18 +98,19 @@ class BulkAnswers:
         self._entities, self._checks, self._queue = entities, checks, queue
 
     def preview(self, items: Sequence[int], accept: bool) -> BulkPreview:
-        """What `decide` would do to the items, such as those that `queue` gives."""
+        """Return what accepting or rejecting the items would do. `ReviewQueue.ids` gives their ids."""
         with self._store.connection.reading():
-            return BulkPreview(accept, self._examined(list(dict.fromkeys(items)), accept)[0])
+            return BulkPreview(accept, self._examine(list(dict.fromkeys(items)), accept)[0])
 
     def decide(self, preview: BulkPreview, note: str = "", progress: Progress = silent) -> Outcome:
-        """One action. It answers only what the preview said it would, less whatever has changed since.
+        """Answer the previewed items that have not changed since, as one action, and return the outcome.
 
         Nobody looked at these items one by one, so the matcher does not learn from them, and no spot check counts them.
+        Raise `StewardError` if none can be answered.
         """
         with self._core.write(ActionType.BULK, note) as action:
             progress("Checking the items", 0)
-            examined, entities_in = self._examined([each.id for each in preview.answered], preview.accept)
+            examined, entities_in = self._examine([each.id for each in preview.answered], preview.accept)
             now = {each.id: each for each in examined}
             items = [
                 each if each.conflict or now[each.id] == each else BulkItem(each.id, "", "", (), STALE)
@@ -124,16 +134,16 @@ class BulkAnswers:
         else:
             self._store.log.judge(action, Verdict.APART, tuple(each.entity.members for each in entities))
 
-    def _examined(self, ids: list[int], accept: bool) -> tuple[list[BulkItem], dict[int, list[GoldenEntity]]]:
-        """The items as they are now, and the entities in each."""
+    def _examine(self, ids: list[int], accept: bool) -> tuple[list[BulkItem], dict[int, list[GoldenEntity]]]:
+        """Return the items as they are now, and the entities in each."""
         items, entities_in = self._store.derived.items(ids), defaultdict(list)
         for each in self._entities.load(self._store.derived.entities_in(items)):
             entities_in[each.entity.item or 0].append(each)
-        around = self._entities.rebuilder().neighbourhood(self._entities.rebuilder().connected_to(items))
+        loaded, rebuilder = [each for found in entities_in.values() for each in found], self._entities.rebuilder()
+        around = rebuilder.neighbourhood(rebuilder.connected_to(items))
         torn = torn_records(around, self._core.matched_rules().matching)
-        crossing = _pairs_across([each.entity for found in entities_in.values() for each in found], around.pairs)
-        examined, unmeasured = [], self._queue.unmeasured_reasons()
-        check = self._checks.around([each for found in entities_in.values() for each in found])
+        crossing = _pairs_across([each.entity for each in loaded], around.pairs)
+        examined, unmeasured, check = [], self._queue.unmeasured_reasons(), self._checks.around(loaded)
         for key in ids:
             if key not in items:
                 examined.append(BulkItem(key, "", "", (), STALE))
@@ -151,7 +161,7 @@ class BulkAnswers:
 
 
 def _pairs_across(entities: Sequence[Entity], pairs: Sequence[Pair]) -> dict[int | None, list[Pair]]:
-    """By item, the pairs from one of its entities to another."""
+    """Return, by item, the pairs from one of its entities to another."""
     entity_of = {record: entity for entity in entities for record in entity.members}
     found = defaultdict(list)
     for pair in pairs:
@@ -163,7 +173,7 @@ def _pairs_across(entities: Sequence[Entity], pairs: Sequence[Pair]) -> dict[int
 
 def _joins_unlikely_entities(entities: Groups, pairs: Sequence[Pair]) -> bool:
     """Return whether a third entity is all that links two which seem to differ, as "M. Holt" links Maya and Megan."""
-    side_of = {record: side for side, members in enumerate(entities) for record in members}
+    side_of = group_numbers(entities)
     between = defaultdict(list)
     for pair in pairs if len(entities) > 2 else ():
         between[frozenset((side_of[pair.left], side_of[pair.right]))].append(pair)
@@ -174,7 +184,7 @@ def _joins_unlikely_entities(entities: Groups, pairs: Sequence[Pair]) -> bool:
 
 
 def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair], torn: set[int]) -> str:
-    """An item's reason tells only of its weakest link, so every link is looked at."""
+    """Return why an item needs a person's own look, or "". Every pair counts, not only the one that gave its reason."""
     if item.reason == REPLACED or len(entities) < 2 or any(pair.step == FROM_IMPORT for pair in pairs):
         return CHANGED_ID
     if clashing_locks(each.locks for each in entities):

@@ -23,7 +23,11 @@ class Locks:
         self._entities, self._lists = entities, lists
 
     def edit(self, ref: Ref, field: str, value: str, note: str = "") -> Outcome:
-        """Set and lock a golden value; "" clears it. Through later splits the lock stays with the record named."""
+        """Set and lock a golden value, or clear it with "", and return the outcome.
+
+        Through later splits the lock stays with the record named. Setting a consent field to Yes adds a suppression
+        entry instead. Raise `StewardError` if the record or the field is unknown, or the value does not fit the field.
+        """
         with self._core.write(ActionType.EDIT, note) as action:
             anchor, target, value = self._core.record_id(ref), self._field(field), value.strip()
             (entity,) = self._store.derived.entities_of([anchor])
@@ -44,7 +48,7 @@ class Locks:
             return self._core.done(action, f"{did} for {self._entities.label(anchor)}.")
 
     def unlock(self, ref: Ref, field: str, note: str = "") -> Outcome:
-        """Let the sources decide a value again."""
+        """Let the sources decide a value again, and return the outcome. Raise `StewardError` if it is not locked."""
         with self._core.write(ActionType.UNLOCK, note) as action:
             (entity,), target = self._entities.named([ref]), self._field(field)
             if target.is_consent:
@@ -55,6 +59,7 @@ class Locks:
             return self._core.done(action, f"Unlocked {target.label} for {self._entities.label(entity.id)}.")
 
     def _release(self, action: int, entity: Entity, field: Field) -> bool:
+        """Remove an entity's locks on a field, and return whether it had any."""
         locks = self._store.log.locks(entity.members)
         anchors = [lock.record for lock in locks if lock.field == field.name and lock.record in entity.members]
         for record in anchors:
@@ -62,7 +67,7 @@ class Locks:
         return bool(anchors)
 
     def _merged_by_matcher(self, entity: Entity) -> list[int]:
-        """The members, less those that a person's merge already holds: undoing that merge must still part them."""
+        """Return the members, less those that a person's merge holds: undoing that merge must still part them."""
         members = set(entity.members)
         for judgement in self._store.log.judgements(entity.members):
             for group in judgement.groups if judgement.verdict == Verdict.PARTITION else ():
@@ -71,9 +76,7 @@ class Locks:
 
     def _field(self, name: str) -> Field:
         fields = self._core.kind.fields | self._core.fields()
-        by_label = [
-            each for each in fields.values() if name.casefold() in (each.name.casefold(), each.label.casefold())
-        ]
-        if name in fields or by_label:
-            return fields.get(name) or by_label[0]
+        alike = (each for each in fields.values() if name.casefold() in (each.name.casefold(), each.label.casefold()))
+        if found := fields.get(name) or next(alike, None):
+            return found
         raise StewardError(f"There is no field called “{name}”. Choose from {', '.join(self._core.fields())}.")

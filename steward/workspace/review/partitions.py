@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from steward.model.decisions import Groups, Judgement, Lock, Verdict, clashing_locks
+from steward.model.decisions import Groups, Judgement, Lock, Verdict, clashing_locks, group_numbers, records_in
 from steward.store import Store
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -13,6 +13,8 @@ from steward.workspace.entities.service import EntityService
 
 
 class LockClashError(StewardError):
+    """Entities to be merged are locked to different values. `clashes` has the locks by field; answer with `keep`."""
+
     def __init__(self, clashes: dict[str, list[Lock]]) -> None:
         self.clashes = clashes
         field, locks = next(iter(clashes.items()))
@@ -25,10 +27,16 @@ class LockClashError(StewardError):
 def judge_partition(
     store: Store, entities: EntityService, action: int, groups: Groups, keep: Mapping[str, str]
 ) -> list[int]:
-    ids = [record for group in groups for record in group]
+    """Save that each group is one approved entity, and return the earlier actions that this contradicts.
+
+    The caller rebuilds the entities. Raise `LockClashError`, before any write, if `keep` leaves a clash unsettled.
+    """
+    ids = records_in(groups)
     if not ids:
         raise StewardError("Name the records to merge.")
-    _settle_clashes(store, entities, action, groups, keep)
+    # The lock that is not kept stays with its record, and returns if the two are split again.
+    for lock in _locks_to_keep(store, entities, groups, keep):
+        store.log.set_lock(action, lock.record, lock.field, lock.value, lock.holds)
     contradicted = {each.action for each in store.log.judgements(ids) if _contradicts(each, groups)}
     records, builder = store.facts.records(ids, with_earlier=True), entities.golden_builder()
     note_other_holders(store, records.values(), builder.shared)
@@ -37,10 +45,8 @@ def judge_partition(
     return sorted(contradicted)
 
 
-def _settle_clashes(
-    store: Store, entities: EntityService, action: int, groups: Groups, keep: Mapping[str, str]
-) -> None:
-    """The kept lock is renewed. The other stays with its record, and returns if the two are split again."""
+def _locks_to_keep(store: Store, entities: EntityService, groups: Groups, keep: Mapping[str, str]) -> list[Lock]:
+    """Return the lock that `keep` chooses wherever a group's locks clash. Raise `LockClashError` if it has none."""
     kept = []
     for group in groups:
         locks = store.log.locks(group)
@@ -50,12 +56,12 @@ def _settle_clashes(
         if unsettled := {name: clashes[name] for name, each in chosen.items() if not each}:
             raise LockClashError(unsettled)
         kept += [each[0] for each in chosen.values()]
-    for lock in kept:
-        store.log.set_lock(action, lock.record, lock.field, lock.value, lock.holds)
+    return kept
 
 
 def _contradicts(earlier: Judgement, groups: Groups) -> bool:
-    side_now = {record: side for side, group in enumerate(groups) for record in group}
+    side_now = group_numbers(groups)
     sides = [{side_now[record] for record in group if record in side_now} for group in earlier.groups]
     parts_what_was_joined = earlier.verdict == Verdict.PARTITION and any(len(each) > 1 for each in sides)
-    return parts_what_was_joined or sum(map(len, sides)) > len(set[int]().union(*sides))
+    joins_what_was_parted = sum(map(len, sides)) > len(set[int]().union(*sides))
+    return parts_what_was_joined or joins_what_was_parted

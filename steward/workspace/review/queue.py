@@ -16,6 +16,8 @@ QUEUE_ORDERS = tuple(ORDERS)
 
 @dataclass(frozen=True)
 class QueueRow:
+    """An open review item, with the label of its oldest record."""
+
     item: Item
     label: str
 
@@ -27,34 +29,35 @@ class ReviewQueue:
         self._core, self._store = core, core.store
 
     def length(self) -> int:
-        """Like `decided_today`, quick enough to ask after every decision. `summary` counts every record."""
+        """Return the number of open items. It is quick enough to ask after every decision."""
         return self._store.derived.queue_length()
 
     def decided_today(self) -> int:
+        """Return the number of answers in force that were given since local midnight, bulk ones included."""
         midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
         return self._store.log.answers_since(0, midnight.isoformat(timespec="seconds"), with_bulk=True)
 
     def ids(
         self, search: str = "", order: str = "useful", only: QueueFilter | None = None, limit: int | None = None
     ) -> list[int]:
-        """The open items' ids, in one of `QUEUE_ORDERS`. Each id is also a `Ref` to one of the item's records."""
+        """Return the open items' ids, in one of `QUEUE_ORDERS`. Each is also a `Ref` to one of the item's records."""
         unmeasured = self.unmeasured_reasons() if only and only.bounds_probability else []
         sources = self._core.sources() if order == "name" else ()
         return self._store.queue.ids(search_terms(search), order, only, unmeasured, sources, limit)
 
     def reasons(self) -> dict[str, int]:
-        """How many open items have each reason, the commonest first."""
+        """Return how many open items have each reason, the commonest first."""
         return self._store.queue.reasons()
 
     def rows(self, items: Sequence[int]) -> dict[int, QueueRow]:
-        """Those of the items that are still open."""
+        """Return, by id, those of the items that are still open."""
         with self._store.connection.reading():
             found = self._store.derived.items(items)
             records = self._store.facts.records(found)
             return {key: QueueRow(item, records[key].label) for key, item in found.items()}
 
     def unmeasured_reasons(self) -> list[str]:
-        """Only the learned model measures a probability. Another step's item has that step's name as its reason."""
+        """Return the reasons of items whose probability no model measured, such as the name of a rule's step."""
         rules = self._core.matched_rules().matching
         if rules.learned is None:
             return [reason for reason in self.reasons() if reason != SCORED_ELSEWHERE]

@@ -18,6 +18,8 @@ _LABELS = {OTHERS["email"]: "Other emails", OTHERS["phone"]: "Other phones"}
 
 
 class ChangedValue(NamedTuple):
+    """A golden value as it was approved and as it is now, with the rule that chose the new one."""
+
     field: str
     """Its label."""
     was: str | None
@@ -28,6 +30,8 @@ class ChangedValue(NamedTuple):
 
 @dataclass(frozen=True)
 class ChangedEntity:
+    """An approved entity that has changed since its approval."""
+
     id: str
     label: str
     members: tuple[int, ...]
@@ -44,19 +48,20 @@ class Reapproval:
         self._entities = entities
 
     def changed(self, progress: Progress = silent) -> list[ChangedEntity]:
-        """Each approved entity that has changed, with what it was and what it is now."""
+        """Return each approved entity that has changed, with what it was and what it is now."""
         with self._store.connection.reading():
             return list(map(_described, self._entities.changed_approvals(progress)))
 
     def approve(self, shown: list[ChangedEntity], note: str = "", progress: Progress = silent) -> Outcome:
-        """One action, for those of `changed` that have the same records, and are still as shown."""
+        """Approve entities that `changed` gave, as one action, and return the outcome.
+
+        Skip those whose members have changed, or that are no longer as shown. Raise `StewardError` if that is all of
+        them.
+        """
         with self._core.write(ActionType.BULK, note) as action:
             wanted = {each for each in shown if not each.has_other_members}
-            found = [
-                each
-                for each in self._entities.changed_approvals(part_of(progress, 0, 0.5))
-                if _described(each) in wanted
-            ]
+            changed = self._entities.changed_approvals(part_of(progress, 0, 0.5))
+            found = [each for each in changed if _described(each) in wanted]
             if not found:
                 raise StewardError("None of these can be approved in bulk. Look at them one by one.")
             for each in reporting(found, "Approving", part_of(progress, 0.5, 1), every=100):

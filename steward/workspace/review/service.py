@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from steward.model.actions import ActionType
-from steward.model.decisions import Groups, Verdict
+from steward.model.decisions import Groups, Verdict, records_in
 from steward.model.entities import Entity
 from steward.model.records import anchor_of
 from steward.support.errors import StewardError
@@ -23,7 +23,11 @@ from steward.workspace.review.spot_checks import SpotChecks
 
 
 class ReviewService:
-    """Records a steward's decisions on entities. Its parts hold the queue, locks and other ways to answer."""
+    """Records a steward's decisions on entities. Its parts hold the queue, locks and other ways to answer.
+
+    A decision raises `StewardError` if a reference is unknown. Given `seen`, such as `ClusterView.seen`, it raises
+    `StaleError` if the entities have changed since.
+    """
 
     def __init__(self, core: Core, entities: EntityService, lists: ListService) -> None:
         self._core, self._store = core, core.store
@@ -38,17 +42,22 @@ class ReviewService:
     def merge(
         self, refs: Iterable[Ref], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
     ) -> Outcome:
-        """Make the entities one, approved. `keep` gives the value to keep for each field whose locks clash."""
+        """Make the entities one, approved, and return the outcome.
+
+        Raise `LockClashError` if their locks clash, unless `keep` gives the value to keep for each such field.
+        """
         with self._core.write(ActionType.MERGE, note) as action:
             self._core.check_unchanged(seen)
             records = tuple(record for entity in self._entities.named(refs) for record in entity.members)
             replaced = self._partition(action, (records,), keep or {})
-            return self._core.done(
-                action, f"Merged {counted(len(records), 'record')} into {self._entities.label(records[0])}.{replaced}"
-            )
+            label = self._entities.label(records[0])
+            return self._core.done(action, f"Merged {counted(len(records), 'record')} into {label}.{replaced}")
 
     def reject(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
-        """Say that the entities differ from each other. This confirms nothing inside them."""
+        """Keep the entities apart, confirming nothing inside them, and return the outcome.
+
+        Raise `StewardError` if there are fewer than two.
+        """
         with self._core.write(ActionType.REJECT, note) as action:
             self._core.check_unchanged(seen)
             entities = self._entities.named(refs)
@@ -56,17 +65,21 @@ class ReviewService:
                 raise StewardError("These records are one entity. To separate them, split it.")
             groups = tuple(entity.members for entity in entities)
             self._store.log.judge(action, Verdict.APART, groups)
-            self._entities.rebuild_around([record for group in groups for record in group])
+            self._entities.rebuild_around(records_in(groups))
             return self._core.done(action, f"Kept apart: {self._labels(entities)}.")
 
     def split(
         self, groups: Iterable[Iterable[Ref]], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
     ) -> Outcome:
-        """The records within each group are the same, and the groups differ. A lone group leaves its entity."""
+        """Make each group one approved entity, apart from the others, and return the outcome.
+
+        A lone group leaves its entity. Raise `StewardError` if groups overlap or nothing would be split, and
+        `LockClashError` as `merge` does.
+        """
         with self._core.write(ActionType.SPLIT, note) as action:
             self._core.check_unchanged(seen)
             sides = [side for side in map(self._records_named, groups) if side]
-            named = [record for side in sides for record in side]
+            named = records_in(sides)
             if len(set(named)) < len(named):
                 raise StewardError("A record can be in only one group.")
             if len(sides) == 1:
@@ -79,7 +92,7 @@ class ReviewService:
             return self._core.done(action, f"Split {label} into {len(sides)} {self._core.kind.plural}.{replaced}")
 
     def approve(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
-        """Stand behind each entity as it is now, with its golden values."""
+        """Approve each entity's members and golden values, and return the outcome. Raise `StewardError` for none."""
         with self._core.write(ActionType.APPROVE, note) as action:
             self._core.check_unchanged(seen)
             entities = self._entities.named(refs)
@@ -91,7 +104,7 @@ class ReviewService:
             return self._core.done(action, f"Approved {self._labels(entities)}.")
 
     def postpone(self, ref: Ref, note: str = "") -> Outcome:
-        """Send a review item to the end of the queue."""
+        """Send a review item to the end of the queue, and return the outcome. Raise `StewardError` if it is in none."""
         with self._core.write(ActionType.LATER, note) as action:
             (entity,) = self._entities.named([ref])
             if entity.item is None:
@@ -102,20 +115,20 @@ class ReviewService:
 
     @contextmanager
     def as_seen(self, seen: Seen) -> Iterator[None]:
-        """Make the calls inside as one, unless the entities have been regrouped since a person saw them."""
+        """Make the calls in a `with` block succeed or fail as one. Raise `StaleError` if `seen` is out of date."""
         with self._core.together():
             self._core.check_unchanged(seen)
             yield
 
     def _partition(self, action: int, groups: Groups, keep: Mapping[str, str]) -> str:
-        """Returns a sentence on the earlier decisions that this one replaces, if any."""
+        """Save a partition and rebuild its entities. Return a sentence on the decisions that it replaces, or ""."""
         replaced = judge_partition(self._store, self._entities, action, groups, keep)
-        self._entities.rebuild_around([record for group in groups for record in group])
+        self._entities.rebuild_around(records_in(groups))
         numbers = joined([str(each) for each in replaced])
         return f" This replaces {'action' if len(replaced) == 1 else 'actions'} {numbers}." if replaced else ""
 
     def _records_named(self, refs: Iterable[Ref]) -> tuple[int, ...]:
-        """An entity id stands for all its records."""
+        """Return the records that references name. An entity id stands for all its records."""
         records: set[int] = set()
         for ref in refs:
             is_entity = isinstance(ref, str) and anchor_of(ref.strip()) is not None

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from steward.fields.text import fold
 from steward.files.reading.tables import read_table
 from steward.model.actions import ActionType
-from steward.model.decisions import Groups
+from steward.model.decisions import Groups, records_in
 from steward.support.data_files import words
 from steward.support.errors import StewardError
 from steward.support.wording import counted
@@ -26,6 +27,8 @@ _COLUMNS = ("item", "record", "answer")
 
 @dataclass
 class SheetReport:
+    """What became of the items in a review sheet."""
+
     applied: int = 0
     merged: int = 0
     """Of those applied, the items whose records all became one."""
@@ -35,13 +38,14 @@ class SheetReport:
 
     @property
     def summary(self) -> str:
+        """Return the counts as a sentence."""
         outcomes = f"{self.merged:,} merged whole, {self.applied - self.merged:,} split"
         rest = f"{self.unanswered:,} had none, and {len(self.skipped):,} could not be used"
         return f"Applied the answers to {counted(self.applied, 'item')} ({outcomes}); {rest}."
 
 
 class _NothingToSaveError(Exception):
-    pass
+    """Rolls back a sheet with no usable answer, so that the history gains no empty action."""
 
 
 class Sheets:
@@ -52,38 +56,39 @@ class Sheets:
         self._entities, self._spot_checks = entities, spot_checks
 
     def apply(self, sheet: str | PathLike[str], note: str = "") -> SheetReport:
-        """Within one item, records with equal answers are the same and the others differ. It is all one action."""
-        items, report = _read_answers(Path(sheet)), SheetReport()
-        try:
-            with self._core.write(ActionType.SHEET, note) as action:
-                open_checks = {frozenset(members) for members in self._spot_checks.latest().open}
-                touched: set[int] = set()
-                for item, answers in items.items():
-                    if not any(answer for _, answer in answers):
-                        report.unanswered += 1
-                        continue
-                    try:
-                        groups = self._groups_from(answers, open_checks, touched)
-                        judge_partition(self._store, self._entities, action, groups, {})
-                    except LockClashError:
-                        report.skipped[item] = "Its locked values clash. Decide it in the window."
-                    except StewardError as error:
-                        report.skipped[item] = str(error)
-                    else:
-                        report.applied += 1
-                        report.merged += len(groups) == 1
-                        touched.update(record for group in groups for record in group)
-                if not report.applied:
-                    raise _NothingToSaveError
-                self._entities.rebuild_around(touched)
-                self._core.done(
-                    action, f"Applied the answers to {counted(report.applied, 'item')} from {Path(sheet).name}."
-                )
-        except _NothingToSaveError:
-            pass
+        """Apply a sheet's answers as one action, and return a report. If none can be used, nothing is logged.
+
+        Within one item, records with equal answers are the same and the others differ. An item whose answers cannot be
+        used is skipped. Raise `StewardError` if the file cannot be read as a review sheet.
+        """
+        path = Path(sheet)
+        items, report = _read_answers(path), SheetReport()
+        with suppress(_NothingToSaveError), self._core.write(ActionType.SHEET, note) as action:
+            open_checks = {frozenset(members) for members in self._spot_checks.latest().open}
+            touched: set[int] = set()
+            for item, answers in items.items():
+                if not any(answer for _, answer in answers):
+                    report.unanswered += 1
+                    continue
+                try:
+                    groups = self._groups_from(answers, open_checks, touched)
+                    judge_partition(self._store, self._entities, action, groups, {})
+                except LockClashError:
+                    report.skipped[item] = "Its locked values clash. Decide it in the window."
+                except StewardError as error:
+                    report.skipped[item] = str(error)
+                else:
+                    report.applied += 1
+                    report.merged += len(groups) == 1
+                    touched.update(records_in(groups))
+            if not report.applied:
+                raise _NothingToSaveError
+            self._entities.rebuild_around(touched)
+            self._core.done(action, f"Applied the answers to {counted(report.applied, 'item')} from {path.name}.")
         return report
 
     def _groups_from(self, answers: list[tuple[str, str]], open_checks: set[frozenset[int]], taken: set[int]) -> Groups:
+        """Return the groups that one item's (record, answer) rows make. Raise `StewardError` if they are unusable."""
         answer_of = {self._core.record_id(ref): answer for ref, answer in answers}
         if len(answer_of) < len(answers) or not taken.isdisjoint(answer_of):
             raise StewardError("A record appears twice.")
@@ -116,6 +121,7 @@ def _check_is_a_group(answer: str, records: int) -> None:
 
 
 def _read_answers(path: Path) -> dict[str, list[tuple[str, str]]]:
+    """Return, by item, each row's record and answer."""
     table = read_table(path)
     headers = [header.casefold() for header in table.headers]
     if missing := [name for name in _COLUMNS if name not in headers]:

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 
 from steward.model.actions import ActionType
-from steward.model.decisions import Verdict
+from steward.model.decisions import Verdict, group_numbers, records_in
 from steward.model.entities import Status
 from steward.support.errors import StewardError
 from steward.support.wording import counted
@@ -16,6 +16,8 @@ _Z_FOR_95_PERCENT = 1.96
 
 @dataclass(frozen=True)
 class SpotCheck:
+    """A random sample of the matcher's merges, and how many a person has found right or wrong."""
+
     drawn: int
     right: int
     wrong: int
@@ -24,11 +26,12 @@ class SpotCheck:
 
     @property
     def precision(self) -> float | None:
+        """Return the share of the checked merges that were right, or None if none was checked."""
         return self.right / (self.right + self.wrong) if self.right + self.wrong else None
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays honest when every merge checked was right."""
+        """Return Wilson's 95% interval for `precision`, which has a width even if every merge checked was right."""
         checked, share, z = self.right + self.wrong, self.precision or 0, _Z_FOR_95_PERCENT
         if not checked:
             return 0, 1
@@ -38,6 +41,7 @@ class SpotCheck:
 
     @property
     def summary(self) -> str:
+        """Return the result so far, as sentences."""
         if not self.drawn:
             return "No spot check has been drawn yet."
         left = f" {len(self.open):,} left to check." if self.open else ""
@@ -57,7 +61,10 @@ class SpotChecks:
         self._core, self._store = core, core.store
 
     def draw(self, size: int = 50, seed: int | None = None) -> Outcome:
-        """Draw entities at random from those that the matcher merged unseen. Approve the right ones; split the rest."""
+        """Draw at random from the entities that the matcher merged unseen, and return the outcome.
+
+        Then approve the right ones and split the rest. Raise `StewardError` if there is nothing to draw.
+        """
         with self._core.write(ActionType.SPOT_CHECK) as action:
             unseen = self._store.derived.largest_first(Status.AUTO)
             if not unseen or size < 1:
@@ -69,20 +76,14 @@ class SpotChecks:
             return self._core.done(action, f"Drew {counted(len(drawn), 'merge')} for a spot check.")
 
     def latest(self) -> SpotCheck:
-        """The latest one. A merge is right if a person kept all its records together."""
+        """Return the latest spot check, which is empty if none was drawn. A merge is right if it was kept whole."""
         with self._store.connection.reading():
             sample = self._store.log.last_spot_check()
-            records = [record for members in sample for record in members]
-            judgements = [
-                each for each in self._store.log.judgements_made_singly(records) if each.verdict == Verdict.PARTITION
-            ]
-            entity_of = {
-                record: entity for entity in self._store.derived.entities_of(records) for record in entity.members
-            }
-        sides = [
-            {record: side for side, group in enumerate(each.groups) for record in group}
-            for each in reversed(judgements)
-        ]
+            records = records_in(sample)
+            judgements = self._store.log.judgements_made_singly(records)
+            entities = self._store.derived.entities_of(records)
+        entity_of = {record: entity for entity in entities for record in entity.members}
+        sides = [group_numbers(each.groups) for each in reversed(judgements) if each.verdict == Verdict.PARTITION]
         verdicts, still_open = [], []
         for members in sample:
             for side_of in sides:
