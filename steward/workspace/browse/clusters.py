@@ -1,6 +1,6 @@
 """Entities side by side, with the golden record that they would make."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from steward.consent.verdict import Verdict, reasons_in
@@ -23,6 +23,8 @@ from steward.workspace.lists.checks import ConsentChecks
 
 @dataclass(frozen=True)
 class FieldRow:
+    """One field across the records shown, with its golden value."""
+
     field: Field
     cells: list[str]
     """One for each record."""
@@ -34,6 +36,7 @@ class FieldRow:
 
     @property
     def differs(self) -> bool:
+        """Return whether the records disagree by more than spelling."""
         return len({keys for keys in self.keys if keys}) > 1
 
 
@@ -65,46 +68,51 @@ class ClusterView:
 
     @property
     def seen(self) -> ShownState:
+        """Return what to pass as a decision's `seen`, so that it is refused if this view is out of date."""
         return ShownState((each.entity.members for each in self.entities), self.revision)
 
 
 def cluster_view(
-    core: Core, service: EntityService, checks: ConsentChecks, entities: list[Entity], policy: str | None = None
+    core: Core, entities: EntityService, checks: ConsentChecks, shown: list[Entity], policy: str | None = None
 ) -> ClusterView:
-    loaded = service.load(sorted(entities, key=lambda entity: (-len(entity.members), entity.id)))
-    builder = loaded[0].builder if policy is None else service.golden_builder(policy)
+    """Return the `shown` entities side by side, with golden values under a named policy or the workspace's rules."""
+    loaded = entities.load(sorted(shown, key=lambda entity: (-len(entity.members), entity.id)))
+    builder = loaded[0].builder if policy is None else entities.golden_builder(policy)
     fields, records = builder.fields, [record for each in loaded for record in each.records]
     locks = locks_in_force(lock for each in loaded for lock in each.locks)
     golden = builder.golden(records, locks)
     as_one = replace(loaded[0], records=records, locks=list(locks.values()), builder=builder)
-    asked = entities[0].item
-    is_item = asked and {each.id for each in core.store.derived.entities_in([asked])} == {each.id for each in entities}
+    asked = shown[0].item
+    is_item = asked and {each.id for each in core.store.derived.entities_in([asked])} == {each.id for each in shown}
     clashes, check = clashing_locks(each.locks for each in loaded), checks.around(loaded)
     members = [record.id for record in records]
     overridden = check.overridden(members, {name: each.value for name, each in golden.items()})
     golden |= {name: GoldenValue(value, "on a list") for name, value in overridden.items() if name in fields}
     listed = [check.on_people(each.entity.members) for each in loaded]
+    choices = [
+        f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes
+    ]
     return ClusterView(
-        loaded,
-        records,
-        golden,
-        [_row(field, records, golden) for field in fields.values()],
-        label_of(golden, records[0]),
-        core.store.derived.item(asked) if asked and is_item else None,
-        clashes,
-        _consequences(loaded, listed, records, fields, clashes),
-        [version for record in records for version in record.earlier],
-        as_one.timeline,
-        as_one.disputes,
-        as_one.master,
-        check.entries_on(members),
-        [check.verdict(each.entity.members, each.values) for each in loaded],
-        core.revision(),
+        entities=loaded,
+        records=records,
+        golden=golden,
+        rows=[_row(field, records, golden) for field in fields.values()],
+        label=label_of(golden, records[0]),
+        item=core.store.derived.item(asked) if asked and is_item else None,
+        clashes=clashes,
+        consequences=[*_spreading_entries(loaded, listed, fields), *choices],
+        earlier_versions=[version for record in records for version in record.earlier],
+        timeline=as_one.timeline,
+        disputes=as_one.disputes,
+        master=as_one.master,
+        entries=check.entries_on(members),
+        verdicts=[check.verdict(each.entity.members, each.values) for each in loaded],
+        revision=core.revision(),
     )
 
 
 def standardised(field: Field, cell: str, record: Record) -> frozenset[str]:
-    """What two spellings of a value share, as in `FieldRow.keys`. A blank or a placeholder has nothing."""
+    """Return a cell's values in the form that their spellings share. A blank or a placeholder has none."""
     return frozenset(value_key(field.type, value, record) for value in real_values(field.type, cell) if value)
 
 
@@ -115,34 +123,25 @@ def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
     return FieldRow(field, cells, keys, golden.get(field.name), others.value if others else "")
 
 
-def _consequences(
-    entities: Sequence[GoldenEntity],
-    listed: Sequence[list[Entry]],
-    records: Sequence[Record],
-    fields: Mapping[str, Field],
-    clashes: dict[str, list[Lock]],
-) -> list[str]:
-    found = []
+def _spreading_entries(
+    entities: Sequence[GoldenEntity], listed: Sequence[list[Entry]], fields: Mapping[str, Field]
+) -> Iterator[str]:
+    """Yield a sentence for each reason that covers only some of the entities. `listed` has each one's entries."""
+    records = [record for each in entities for record in each.records]
     for reason in reasons_in(entry for entries in listed for entry in entries):
-        covering = [[entry for entry in entries if entry.reason == reason] for entries in listed]
-        others = [
-            record for each, entries in zip(entities, covering, strict=True) if not entries for record in each.records
-        ]
+        firsts = (next((entry for entry in entries if entry.reason == reason), None) for entries in listed)
+        covering = list(zip(entities, firsts, strict=True))
+        others = [record for each, entry in covering if not entry for record in each.records]
         if others and reason != NO_OPT_IN:
-            entity, (entry, *_) = next(each for each in zip(entities, covering, strict=True) if each[1])
-            number = (
-                records.index(next((each for each in entity.records if each.id == entry.record), entity.records[0])) + 1
-            )
+            entity, entry = next((each, entry) for each, entry in covering if entry)
+            record = next((each for each in entity.records if each.id == entry.record), entity.records[0])
             name = "phone" if entry.is_about_calls else "email"
             details = [offer.value for offer in offers_of(fields[name], others)] if name in fields else []
-            did = (
-                f"is on the list “{entry.list}”"
-                if entry.id or entry.is_permanent
-                else f"is held back ({entry.cells[0]})"
-            )
-            did = "opted out" if reason in ("unsubscribe", "complaint") else did
             covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
-            found.append(f"Record {number} {did}, so that will cover {covered} too.")
-    return found + [
-        f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes
-    ]
+            yield f"Record {records.index(record) + 1} {_described(entry)}, so that will cover {covered} too."
+
+
+def _described(entry: Entry) -> str:
+    if entry.reason in ("unsubscribe", "complaint"):
+        return "opted out"
+    return f"is on the list “{entry.list}”" if entry.id or entry.is_permanent else f"is held back ({entry.cells[0]})"

@@ -1,4 +1,4 @@
-"""The workspace in figures, and the entities behind each. All of it reads the whole workspace."""
+"""Counting a workspace's records, entities and missing values, and listing the entities behind each count."""
 
 import itertools
 from collections import Counter
@@ -18,6 +18,8 @@ from steward.workspace.review.spot_checks import SpotCheck, SpotChecks
 
 @dataclass(frozen=True)
 class Overview:
+    """A workspace's totals, how its sources overlap, and its latest match and spot check."""
+
     records: int
     entities: int
     review_items: int
@@ -30,11 +32,14 @@ class Overview:
 
     @property
     def duplicates_removed(self) -> int:
+        """Return how many fewer entities there are than records."""
         return self.records - self.entities
 
 
 @dataclass(frozen=True)
 class Completeness:
+    """How many entities have a value for one field, and how many lack it."""
+
     field: Field
     filled: int
     missing: int
@@ -43,6 +48,8 @@ class Completeness:
 
 @dataclass(frozen=True)
 class Summary:
+    """The number of records, of entities with each status, of open review items and of today's answers."""
+
     records: int
     entities: dict[Status, int]
     review_items: int
@@ -57,12 +64,14 @@ class Figures:
         self._queue, self._spot_checks = queue, spot_checks
 
     def summary(self) -> Summary:
+        """Return the workspace's totals."""
         store = self._store
         with store.connection.reading():
             records = sum(store.facts.counts_by_source().values())
             return Summary(records, store.derived.status_counts(), self._queue.length(), self._queue.decided_today())
 
     def overview(self) -> Overview:
+        """Return the totals, with the overlap between sources and the latest match and spot check."""
         store = self._store
         with store.connection.reading():
             overlap: Counter[tuple[str, str]] = Counter()
@@ -83,7 +92,10 @@ class Figures:
             )
 
     def completeness(self, progress: Progress = silent) -> list[Completeness]:
-        """Consent is left out, since a blank there is no gap. So is a full name, which its parts stand for."""
+        """Return how well each field is filled. It reads every record.
+
+        Consent is left out, since a blank there is no gap. So is a full name, which its parts stand for.
+        """
         with self._store.connection.reading():
             in_use = self._core.fields()
             has_parts = "last_name" in in_use
@@ -94,28 +106,30 @@ class Figures:
         return [Completeness(each, len(having[each.name]), len(entities - having[each.name])) for each in fields]
 
     def entities_lacking(self, field: str, progress: Progress = silent) -> list[str]:
+        """Return the ids of the entities with no value for a field. It reads every record."""
         with self._store.connection.reading():
             fields = [each for each in self._core.fields().values() if each.name == field]
             entities, having = self._entities_having(fields, progress)
         return _ids(entities - having.get(field, set()))
 
     def entities_shared(self, one: str, other: str) -> list[str]:
-        """Those that `Overview.overlap` counts."""
+        """Return the ids of the entities that two sources share. Name one twice for those that no other has."""
         figures = self._store.figures
         return _ids(figures.entities_only_in(one) if one == other else figures.entities_in_both(one, other))
 
     def merged_entities(self) -> list[str]:
+        """Return the ids of the entities with more than one record."""
         return _ids(self._store.figures.merged_entities())
 
     def entities_changed(self, change: str) -> list[str]:
-        """Those under one of the last match's `MatchReport.changes`, by the ids that they have now."""
+        """Return the present ids of the entities under one key of the last match's `MatchReport.changes`."""
         figures = self._store.figures
         report = figures.last_match()
         anchors = map(anchor_of, report["changes"].get(change, ()) if report else ())
         return _ids(figures.entities_holding([each for each in anchors if each]))
 
     def _entities_having(self, fields: list[Field], progress: Progress) -> tuple[set[int], dict[str, set[int]]]:
-        """All entities, and by field those with a value."""
+        """Return all the entities, and by field those with a value."""
         types = {each.name: each.type for each in fields}
         having: dict[str, set[int]] = {name: set() for name in types}
         entity_of, read = self._store.figures.entity_of_records(), 0

@@ -22,9 +22,10 @@ class BrowseService:
         self.figures = Figures(core, review.queue, review.spot_checks)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
-        """By how words begin in any value or id that one of their records has or had, or by an entity id.
+        """Return the entities that match a search, the largest first, each as a `Ref`. With no search, return all.
 
-        The largest come first, and each is a `Ref`. A search stops at `limit`, so it may miss larger ones.
+        Search by an entity id, or by how words begin in any value or id that a record has or had. A search stops at
+        `limit`, so it may miss larger entities.
         """
         if (anchor := anchor_of(search.strip())) is not None:
             return [entity.id for entity in self._store.derived.entities_of([self._core.current_record(anchor) or 0])]
@@ -33,18 +34,20 @@ class BrowseService:
         return self._store.derived.largest_first(status, limit)
 
     def count(self, status: Status | None = None) -> int:
+        """Return the number of entities, or of those with a status."""
         return self._store.derived.count(status)
 
     def review_item(self, ref: Ref) -> ClusterView | None:
-        """The open item that a record is part of, if any."""
+        """Return the open item that a record is in, side by side, or None. Raise `StewardError` for an unknown one."""
         with self._store.connection.reading():
             (entity,) = self._entities.named([ref])
-            return (
-                cluster_view(self._core, self._entities, self._checks, self._store.derived.entities_in([entity.item]))
-                if entity.item
-                else None
-            )
+            shown = self._store.derived.entities_in([entity.item]) if entity.item else []
+            return cluster_view(self._core, self._entities, self._checks, shown) if shown else None
 
     def cluster(self, refs: Iterable[Ref], policy: str | None = None) -> ClusterView:
+        """Return one or more entities side by side, with the golden record that they would make under `policy`.
+
+        Raise `StewardError` if a reference or the policy is unknown.
+        """
         with self._store.connection.reading():
             return cluster_view(self._core, self._entities, self._checks, self._entities.named(refs), policy)

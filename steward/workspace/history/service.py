@@ -21,6 +21,8 @@ from steward.workspace.lists.rereading import follow_new_reading
 
 
 class ReasonNeededError(StewardError):
+    """An undo would lift an opt-out. Call it again with a `reason`."""
+
     def __init__(self) -> None:
         super().__init__(
             "Undoing this would lift an opt-out. Give the reason, which is kept in the history.", Setting("reason")
@@ -36,19 +38,22 @@ class HistoryService:
 
     @property
     def author(self) -> str:
-        """The name under which new actions are logged."""
+        """Return the name under which new actions are logged."""
         return self._core.author
 
     def actions(self, limit: int = -1, offset: int = 0) -> list[Action]:
-        """Newest first. `revision` is their number."""
+        """Return the actions, newest first: all of them, or `limit` after skipping `offset`."""
         return self._store.log.actions(limit, offset)
 
     def search(self, search: str) -> list[Action]:
-        """Newest first, the actions in whose date, author, type, summary or note every word occurs."""
+        """Return, newest first, the actions in whose date, author, type, summary or note every word occurs."""
         return self._store.log.search(fold(search).split() or search.split())
 
     def notes_on(self, refs: Iterable[Ref]) -> list[Action]:
-        """The decisions in force on these entities that carry a note, newest first."""
+        """Return the decisions in force on these entities that carry a note, newest first.
+
+        Raise `StewardError` if a reference is unknown.
+        """
         log = self._store.log
         with self._store.connection.reading():
             records = [record for entity in self._entities.named(refs) for record in entity.members]
@@ -57,41 +62,48 @@ class HistoryService:
             return [action for action in actions if action and action.note]
 
     def next_undo(self) -> Action | None:
+        """Return the action that `undo` would withdraw, or None."""
         return self._store.log.last_undoable()
 
     def next_redo(self) -> Action | None:
+        """Return the action that `redo` would bring back, or None."""
         return self._store.log.last_undone()
 
     def records_of(self, action: int) -> list[int]:
-        """The records that a decision names, and that are still there."""
+        """Return the records that a decision touched, and that are still there."""
         return [state.id for state in self._store.facts.states(self._store.log.records_touched_by(action))]
 
     def undo(self, action: int | None = None, reason: str = "", progress: Progress = silent) -> Outcome:
-        """Withdraw the last decision or import, or any one. Later decisions stand."""
+        """Withdraw an action, by default the last that can be, and return the outcome. Later decisions stand.
+
+        Raise `ReasonNeededError` if it would lift an opt-out and no `reason` is given. Raise `StewardError` if it
+        cannot be undone, as an erasure cannot, nor an import on which later actions depend.
+        """
         with self._core.write(ActionType.UNDO, reason) as undo:
             target = self._undoable(action, undo) if action is not None else self.next_undo()
             if target is None:
                 raise StewardError("There is nothing to undo.")
             if target.undone:
                 raise StewardError(f"Action {target.id} is already undone.")
-            if (
-                Trait.KEEPS_OPT_OUTS not in target.type.traits
-                and self._store.lists.added_permanent(target.id)
-                and not reason.strip()
-            ):
+            keeps_opt_outs = Trait.KEEPS_OPT_OUTS in target.type.traits
+            if not keeps_opt_outs and self._store.lists.added_permanent(target.id) and not reason.strip():
                 raise ReasonNeededError
-            remark = self._switch(target, undo, progress)
+            remark = self._reverse(target, undo, progress)
             progress("Saving", 0.99)
             return self._core.done(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
     def redo(self, action: int | None = None, progress: Progress = silent) -> Outcome:
+        """Bring back an undone action, by default the last one undone, and return the outcome.
+
+        Raise `StewardError` if it is not undone, if its records are gone, or if an import's source has changed since.
+        """
         with self._core.write(ActionType.REDO) as redo:
             target = self._undoable(action, redo) if action is not None else self.next_redo()
             if target is None:
                 raise StewardError("There is nothing to redo.")
             if not target.undone:
                 raise StewardError(f"Action {target.id} has not been undone.")
-            remark = self._switch(target, redo, progress)
+            remark = self._reverse(target, redo, progress)
             progress("Saving", 0.99)
             return self._core.done(redo, f"Redid action {target.id}: {target.summary}{remark}")
 
@@ -103,8 +115,8 @@ class HistoryService:
             raise StewardError(f"Action {action} cannot be undone or redone: {found.summary}")
         return found
 
-    def _switch(self, target: Action, by: int, progress: Progress) -> str:
-        """Undo or redo. Returns a sentence on what the steward should know, if anything."""
+    def _reverse(self, target: Action, by: int, progress: Progress) -> str:
+        """Undo an action, or redo an undone one. Return any sentences on what the steward should know."""
         log, read_before = self._store.log, consent_readers(self._store)
         if target.type == ActionType.MEANING:
             log.set_undone(target.id, not target.undone, by)
@@ -114,8 +126,7 @@ class HistoryService:
             (self._imports.redo if target.undone else self._imports.undo)(target.id, by, progress)
             follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
-        touched = log.records_touched_by(target.id)
-        present = self.records_of(target.id)
+        touched, present = log.records_touched_by(target.id), self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
         is_a_typed_value = not target.undone and target.type == ActionType.EDIT
@@ -124,22 +135,31 @@ class HistoryService:
         remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
         progress("Forming entities", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
-        if target.type == ActionType.RULES:
-            later = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
-            if self._store.matches.last_run() and self._core.rules().matching != self._core.matched_rules().matching:
-                remark += " It takes effect at the next match."
-        elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
-            later = log.changes_to_same_locks(target.id)
-        else:
-            later = [each.action for each in log.judgements(touched)]
-        numbers = joined([str(each) for each in sorted(set(later)) if each > target.id])
+        may_wait = target.type == ActionType.RULES and self._store.matches.last_run()
+        if may_wait and self._core.rules().matching != self._core.matched_rules().matching:
+            remark += " It takes effect at the next match."
+        numbers = joined([str(each) for each in self._later_actions(target, touched)])
         return remark + (f" Later actions on the same things still stand: {numbers}." if numbers else "")
 
+    def _later_actions(self, target: Action, records: Collection[int]) -> list[int]:
+        """Return the later actions in force on the same rules, locks or records."""
+        log = self._store.log
+        if target.type == ActionType.RULES:
+            found = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
+        elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
+            found = log.changes_to_same_locks(target.id)
+        else:
+            found = [each.action for each in log.judgements(records)]
+        return sorted({each for each in found if each > target.id})
+
     def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
-        """Return their entities, each with the opt-outs that came after an edit. An older one was merely run into."""
+        """Return the records' entities that have opt-outs newer than an edit, each with those entries."""
         entities = self._store.derived.entities_of(records)
-        check = self._checks.around(self._entities.load(entities)) if entities else None
-        found = ((each, check.on_people(each.members)) for each in entities if check)
+        if not entities:
+            return []
+        check = self._checks.around(self._entities.load(entities))
+        # An older opt-out was never theirs: the typed value only happened to match it.
+        found = ((each, check.on_people(each.members)) for each in entities)
         return [
             (entity, later)
             for entity, entries in found
@@ -147,7 +167,7 @@ class HistoryService:
         ]
 
     def _keep_covered(self, action: int, covered: list[tuple[Entity, list[Entry]]]) -> bool:
-        """Pass to their records the opt-outs that no longer reach them. Return whether there were any."""
+        """Put on the entities' records the opt-outs that no longer cover them. Return whether there were any."""
         kept = []
         for entity, entries in covered:
             still = reasons_in(self._checks.around(self._entities.load([entity])).on_people(entity.members))

@@ -16,6 +16,8 @@ _MOST_EXAMPLES = 20
 
 
 class ValueChange(NamedTuple):
+    """A golden value that would change, with the name of its entity and the label of its field."""
+
     name: str
     field: str
     before: str
@@ -24,6 +26,8 @@ class ValueChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Moved:
+    """How many entities would change in one way."""
+
     entities: int
     examples: list[tuple[str, str]]
     """For a few of them, the name and the records."""
@@ -31,8 +35,10 @@ class Moved:
 
 @dataclass(frozen=True)
 class RulesPreview:
+    """What new rules would do to the entities, the queue and the golden values."""
+
     revision: int
-    """The workspace's, when the preview was made."""
+    """The workspace's revision when the preview was made."""
     will_match: bool
     includes_new_records: bool
     """Whether records that await a match account for some of the changes."""
@@ -56,6 +62,7 @@ def measure_changes(
     rules: Rules,
     progress: Progress,
 ) -> RulesPreview:
+    """Call `apply`, which puts `rules` in force, and return what it changed. The caller rolls it back."""
     progress("Reading the golden records", 0)
     revision, saved, before = core.revision(), core.rules(), entities.load_all()
     items, has_new = core.store.derived.queue_length(), core.store.facts.any_await_match()
@@ -70,28 +77,21 @@ def measure_changes(
     parted = {each.id for each in separated}
     doubted = set(changes.get("in doubt", ()))
     chooses_alike = rules.model_copy(update={"matching": saved.matching}) == saved
-    compared = [
-        (was, each)
-        for each in after
-        if (was := was_in[each.entity.id]).entity.members != each.entity.members or not chooses_alike
-    ]
+    versions = [(was_in[each.entity.id], each) for each in after]
+    compared = [(was, now) for was, now in versions if was.entity.members != now.entity.members or not chooses_alike]
     values = list(_value_changes(compared, part_of(progress, 0.75, 0.99)))
     return RulesPreview(
-        revision,
-        isinstance(result, MatchReport),
-        has_new,
-        (len(before), len(after)),
-        (items, core.store.derived.queue_length()),
-        _moved(merged),
-        _moved(separated),
-        _moved([each for each in after if each.id in doubted]),
-        dict(Counter(each.field for each in values).most_common()),
-        values[:_MOST_EXAMPLES],
-        sum(
-            was_in[each.entity.id].opted_out and not each.opted_out
-            for each in after
-            if was_in[each.entity.id].id in parted
-        ),
+        revision=revision,
+        will_match=isinstance(result, MatchReport),
+        includes_new_records=has_new,
+        entities=(len(before), len(after)),
+        review_items=(items, core.store.derived.queue_length()),
+        merged=_moved(merged),
+        separated=_moved(separated),
+        in_doubt=_moved([each for each in after if each.id in doubted]),
+        changed_values=dict(Counter(each.field for each in values).most_common()),
+        value_examples=values[:_MOST_EXAMPLES],
+        parted_from_opt_out=sum(was.opted_out and not now.opted_out for was, now in versions if was.id in parted),
     )
 
 

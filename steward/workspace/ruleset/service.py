@@ -22,7 +22,7 @@ from steward.workspace.matcher.report import MatchReport
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.ruleset.previewing import RulesPreview, measure_changes
 
-IGNORABLE = (
+_IGNORABLE = (
     "first_name",
     "last_name",
     "email",
@@ -39,6 +39,8 @@ IGNORABLE = (
 
 @dataclass(frozen=True)
 class SharedValue:
+    """A value that many records share or that a steward listed, and whether the matcher ignores it."""
+
     field: str
     value: str
     holders: int
@@ -47,6 +49,7 @@ class SharedValue:
 
     @property
     def origin(self) -> str:
+        """Return why it is listed, as a phrase."""
         return f"shared by {self.holders} or more" if self.holders else "listed by a steward"
 
 
@@ -58,17 +61,22 @@ class RulesetService:
         self._entities, self._matcher = entities, matcher
 
     def save(self, rules: Rules, note: str = "") -> Outcome:
-        """Matching rules take effect at the next match, and the others at once."""
+        """Save the rules, and return the outcome. Raise `StewardError` as `check` does.
+
+        Matching rules take effect at the next match, and the others at once.
+        """
         with self._core.write(ActionType.RULES, note) as action:
             before = self._core.rules()
             self._save_rules(action, rules)
             changed = [name for name, part in self._core.rules() if part != getattr(before, name)]
-            return self._core.done(
-                action, f"Changed the rules: {joined(changed)}." if changed else "Saved the rules, unchanged."
-            )
+            message = f"Changed the rules: {joined(changed)}." if changed else "Saved the rules, unchanged."
+            return self._core.done(action, message)
 
     def apply(self, rules: Rules, previewed: int | None = None, progress: Progress = silent) -> MatchReport | Outcome:
-        """Save the rules, and match if that is due. `previewed` is the `revision` of the preview that was approved."""
+        """Save the rules, and match if that is due. Return the match's report, or else the outcome of saving.
+
+        Raise `StewardError` as `save` does, or if the workspace has changed since `previewed`, a preview's `revision`.
+        """
         with self._core.together():
             if previewed not in (None, self._core.revision()):
                 raise StewardError("The workspace changed after the preview, so nothing was applied. Preview again.")
@@ -76,32 +84,31 @@ class RulesetService:
             return self._matcher.run(progress=progress) if self._matcher.is_due() else outcome
 
     def preview(self, rules: Rules, progress: Progress = silent) -> RulesPreview:
-        """What `apply` would do. It takes as long, and changes nothing."""
+        """Return what `apply` would do, or raise what it would. It takes as long, and changes nothing."""
         with self._core.dry_run():
             return measure_changes(self._core, self._entities, partial(self.apply, rules, None), rules, progress)
 
     def preview_ignored(self, field: str, value: str, ignored: bool, progress: Progress = silent) -> RulesPreview:
-        """What `set_ignored` would do at the next match."""
+        """Return what `set_ignored` would do at the next match, or raise what it would."""
         with self._core.dry_run():
             self.set_ignored(field, value, ignored)
             rules = self._core.rules()
         return self.preview(rules, progress)
 
     def source_names(self, column: str | None = None) -> list[str]:
-        """What survivorship can name as a source: the files' sources, then the values of a source column."""
+        """Return what survivorship can name as a source: the files' sources, then the values of a source column."""
         records = self._store.facts.records().values() if column else ()
         values = {record.values[column] for record in records if column in record.values}
         return list(dict.fromkeys([*(source.name for source in self._core.sources()), *sorted(values)]))
 
     def common_values(self, field: str, most: int = 30) -> list[str]:
-        """The commonest first. It reads every record."""
-        counts = Counter(
-            record.values[field] for record in self._store.facts.records().values() if field in record.values
-        )
+        """Return a field's commonest values, the commonest first. It reads every record."""
+        records = self._store.facts.records().values()
+        counts = Counter(record.values[field] for record in records if field in record.values)
         return [value for value, _ in counts.most_common(most)]
 
     def value_types(self) -> dict[str, ValueType]:
-        """For each field whose survivor a rule can choose, the type under which that rule can be set."""
+        """Return, for each field whose survivor a rule can choose, the type under which that rule can be set."""
         return {
             name: value_type(each)
             for name, each in self._core.fields().items()
@@ -109,7 +116,7 @@ class RulesetService:
         }
 
     def shared_values(self) -> list[SharedValue]:
-        """The values found to be shared by many, and those that a steward listed, the most shared first."""
+        """Return the values that a steward listed, then those found to be shared by many, the most shared first."""
         from steward.matching.features import field_of
 
         with self._store.connection.reading():
@@ -129,35 +136,31 @@ class RulesetService:
         return sorted(found, key=lambda each: (each.holders != 0, -each.holders, each.field, each.value))
 
     def ignorable_fields(self) -> dict[str, str]:
-        """The fields whose values can be ignored, with their labels."""
+        """Return, by name, the labels of the fields whose values can be ignored."""
         identifiers = [name for name, each in self._core.own_types().items() if each == "identifier"]
-        names = [name for name in IGNORABLE if name != "domain" or not self._core.kind.is_of_people]
+        names = [name for name in _IGNORABLE if name != "domain" or not self._core.kind.is_of_people]
         return {name: field.label for name, field in self._core.fields().items() if name in (*names, *identifiers)}
 
     def set_ignored(self, field: str, value: str, ignored: bool) -> Outcome:
-        """Make a value give no evidence, or give evidence again, from the next match on."""
+        """Make a value give no evidence, or give evidence again, from the next match on. Return the outcome.
+
+        Raise `StewardError` if the value is blank, or the field is not one of `ignorable_fields`.
+        """
         with self._core.write(ActionType.RULES) as action:
-            if field not in self.ignorable_fields():
-                raise StewardError(
-                    f"Values of “{field}” cannot be listed. Choose from {', '.join(self.ignorable_fields())}."
-                )
-            matching = self._core.rules().matching
-            key = self._as_compared(field, value, matching)
-            lists = {}
+            if field not in (ignorable := self.ignorable_fields()):
+                raise StewardError(f"Values of “{field}” cannot be listed. Choose from {', '.join(ignorable)}.")
+            rules = self._core.rules()
+            key, lists = self._as_compared(field, value, rules.matching), {}
             for name, belongs in (("ignored_values", ignored), ("trusted_values", not ignored)):
-                values = set(getattr(matching, name).get(field, ())) - {key} | ({key} if belongs else set())
-                lists[name] = {
-                    each: listed
-                    for each, listed in (getattr(matching, name) | {field: sorted(values)}).items()
-                    if listed
-                }
-            self._save_rules(action, self._core.rules().with_matching(**lists))
-            return self._core.done(
-                action, f"“{key}” {'gives no evidence' if ignored else 'gives evidence'} from the next match on."
-            )
+                by_field = getattr(rules.matching, name)
+                values = set(by_field.get(field, ())) - {key} | ({key} if belongs else set())
+                lists[name] = {each: listed for each, listed in (by_field | {field: sorted(values)}).items() if listed}
+            self._save_rules(action, rules.with_matching(**lists))
+            effect = "gives no evidence" if ignored else "gives evidence"
+            return self._core.done(action, f"“{key}” {effect} from the next match on.")
 
     def write_file(self, rules: Rules, path: str | PathLike[str]) -> None:
-        """Save rules as a TOML file. The workspace's own rules stay as they are."""
+        """Write rules to a TOML file, without putting them in force. Raise `StewardError` if it cannot be written."""
         self._core.check_destination(path)
         try:
             Path(path).write_text(rules.to_toml(), "utf-8")
@@ -165,7 +168,7 @@ class RulesetService:
             raise StewardError(f"{Path(path).name} could not be saved: {error.strerror}.") from error
 
     def check(self, rules: Rules) -> None:
-        """Raise what `save` would."""
+        """Raise `StewardError` if the rules do not fit this workspace, as when they name an unknown field."""
         matching = rules.matching
         fields = self._core.kind.fields | self._core.fields()
         rules.check_names(fields, self.source_names(), self.source_names(rules.survivorship.source_column))
@@ -194,16 +197,14 @@ class RulesetService:
         self._store.log.set_rules(action, rules.with_matching(**lists).to_toml())
 
     def _as_compared(self, field: str, value: str, matching: Matching) -> str:
+        """Return a value as the matcher sees it after cleaning."""
         value = value.strip()
         if not value:
             raise StewardError("A blank never gives evidence, so it need not be listed.")
         if field in matching.not_cleaned:
             return value
         context = Record(0, "", "", {}, region=self._core.usual_region())
-        field_type = (
-            self._core.kind.fields[field].type
-            if field in self._core.kind.fields
-            else self._core.own_types().get(field, "text")
-        )
+        known = self._core.kind.fields.get(field)
+        field_type = known.type if known else self._core.own_types().get(field, "text")
         cleaned = clean_values(field, field_type, value, context, not matching.subdomains_are_one_account)
         return next(filter(None, cleaned), value)
