@@ -8,7 +8,7 @@ from steward.model.entries import Entry
 
 @dataclass(frozen=True)
 class Campaign:
-    """No setting here reaches a permanent entry, or a value that is not understood."""
+    """The settings of one mailing. None of them sets aside a permanent entry, or a value that is not understood."""
 
     today: date
     contacted_days: int
@@ -17,6 +17,7 @@ class Campaign:
     """Whose open opportunities may be written to."""
 
     def heeds(self, entry: Entry) -> bool:
+        """Return whether an entry counts for this mailing."""
         if entry.is_lasting:
             return True
         if "" < entry.expires < self.today.isoformat():

@@ -25,21 +25,28 @@ _PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
 
 
 class ConsentCheck:
-    """People are named by their records, so that a snapshot's row is checked through its records' entities today."""
+    """Says who may be contacted, and at which addresses and numbers.
+
+    A person is given as their records (`members`), so that a snapshot's row is checked through today's entities.
+    """
 
     def __init__(self, coverage: Coverage, entities: Sequence[Entity], read_columns: Collection[str] = ()) -> None:
-        """With no entries, there need be no entities. The fields in `read_columns` have been read for consent."""
+        """Prepare the check. `entities` may be empty if there are no entries.
+
+        The fields in `read_columns` have been read for consent already, so they make nobody inactive.
+        """
         self.coverage, self._read_columns = coverage, read_columns
         self._entity_of = {record: each for each in entities for record in each.members}
         refusing = [each for each in entities if reasons_in(coverage.on_person(each.id), MAY_BE_OPT_OUTS)]
-        self._items, self._guesses = {each.item for each in refusing} - {None}, {each.suggested for each in refusing}
+        self._items = {each.item for each in refusing} - {None}
+        self._suggestions = {each.suggested for each in refusing}
 
     def verdict(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> Verdict:
         """Return whether someone may be written to. `others` are their golden values today, if `values` are not."""
         entries = [entry for entry in self.on_people(members) if not entry.is_about_calls]
         on_email = self.on_emails(values.get("email", ""))
         if reasons_in(entries, OPT_OUTS):
-            # Beside an opt-out, what might hold them back for now is no news.
+            # Beside an opt-out, a temporary hold is not worth reporting.
             entries, on_email = ([each for each in found if each.reason not in HOLDS] for found in (entries, on_email))
             return Verdict(tuple(reasons_in(entries)), tuple(entries), tuple(reasons_in(on_email)))
         reasons = reasons_in(entries)
@@ -53,7 +60,7 @@ class ConsentCheck:
         return Verdict(tuple(reasons), tuple(entries), tuple(reasons_in(on_email)))
 
     def marks(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> list[str]:
-        """Return `Verdict.marks`, without looking for an address where there is no entry that could block one."""
+        """Return what a `suppressed` column says of someone. It equals `verdict(...).marks`, but is often faster."""
         if self.coverage.is_empty:
             return [INACTIVE] if any(map(self.is_inactive, (values, *others))) else []
         return self.verdict(members, values, *others).marks
@@ -86,35 +93,39 @@ class ConsentCheck:
         return once_each(entry for each in self._entities(members) for entry in self.coverage.on_anything_of(each.id))
 
     def on_people(self, members: Iterable[int]) -> list[Entry]:
+        """Return the entries that cover the records' entities as a whole, and not just one of their addresses."""
         if self.coverage.is_empty:
             return []
         return [entry for each in self._entities(members) for entry in self.coverage.on_person(each.id)]
 
     def on_emails(self, cell: str) -> list[Entry]:
+        """Return the entries that block any address in a cell."""
         if self.coverage.is_empty:
             return []
         return [entry for each in addresses_in(cell) for entry in self.coverage.on_email(mailbox_key(each), [each])]
 
     def blocks_number(self, cell: str, members: Iterable[int]) -> bool:
+        """Return whether a number in a cell is blocked, when dialled from where the records' entities are."""
         if not self.coverage.blocks_phones:
             return False
         regions = {region for each in self._entities(members) for region in self.coverage.people[each.id].regions}
         return any(self.coverage.on_phone(key) for region in regions or {"US"} for key in clean_phones(cell, region))
 
     def may_have_opted_out(self, members: Iterable[int]) -> bool:
-        """Return whether an open question asks if they are someone who did."""
-        return any(each.item in self._items or each.suggested in self._guesses for each in self._entities(members))
+        """Return whether an open review item asks if the records belong to someone who opted out."""
+        return any(each.item in self._items or each.suggested in self._suggestions for each in self._entities(members))
 
     @cached_property
     def addresses_in_doubt(self) -> set[str]:
-        """Those of everyone who may be someone who opted out."""
+        """Return the email keys of everyone who may be a duplicate of someone who opted out."""
         return self.addresses_of(record for record in self._entity_of if self.may_have_opted_out([record]))
 
     def addresses_of(self, members: Iterable[int]) -> set[str]:
+        """Return the key of every email that the records' entities have or had."""
         return {address for each in self._entities(members) for address in self.coverage.people[each.id].emails}
 
     def must_be_blanked(self, cell: str, region: str) -> bool:
-        """Return whether a cell besides the row's own email and phone holds one that may be blocked for good."""
+        """Return whether a cell, such as a note, holds an address or number that a lasting entry blocks."""
         blocking = [self.on_emails(cell)] if "@" in cell else []
         for number in _PHONE_IN_TEXT.findall(cell) if self.coverage.blocks_phones else ():
             blocking += map(self.coverage.on_phone, clean_phones(number, region))
@@ -142,7 +153,7 @@ class ConsentCheck:
 
 
 def _addresses(values: Mapping[str, str]) -> list[str]:
-    """The golden email first. One with a space inside it is no address, though a part of it looks like one."""
+    """Return the addresses, the golden email first. One with a space inside is skipped, though a part looks valid."""
     cells = [cell for name in ("email", "other_emails") for cell in values.get(name, "").split(SEPARATOR) if cell]
     return [
         address

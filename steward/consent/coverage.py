@@ -23,10 +23,13 @@ _LOCAL_DIGITS = 7
 
 
 def could_hold_a_phone(entries: Iterable[Entry]) -> bool:
+    """Return whether any of the entries could block a phone number."""
     return any(entry.type in ("phone", "hash", "erased") or entry.is_about_calls for entry in entries)
 
 
 class Coverage:
+    """An index of some entries, which says whom of `people` they cover, and which addresses and numbers they block."""
+
     def __init__(
         self, entries: Iterable[Entry], people: Sequence[ContactDetails], keyed_hash: Callable[[str], str]
     ) -> None:
@@ -42,37 +45,40 @@ class Coverage:
         # A whole firm may share one number, and half of them have an entry for it.
         self._is_shared, self._naming_phone = cache(self._has_several_users), cache(self._entries_naming_phone)
         self.on_phone = cache(self._entries_on_phone)
-        self._covered = {person.id: found for person in people if not self.is_empty and (found := self._find(person))}
-        self._through_people: dict[str, list[Entry]] = defaultdict(list)
+        self._by_person = {
+            person.id: found for person in people if not self.is_empty and (found := self._entries_covering(person))
+        }
+        self._emails_of_people: dict[str, list[Entry]] = defaultdict(list)
         self._numbers_of_people: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
-        for number, covering in self._covered.items():
+        for person_id, covering in self._by_person.items():
             for entry in covering:
-                for key in self.people[number].phones if entry.is_about_calls else ():
+                for key in self.people[person_id].phones if entry.is_about_calls else ():
                     self._numbers_of_people[_phone_ending(key)].append((key, entry))
-                for key in self.people[number].emails:
+                for key in self.people[person_id].emails:
                     if entry.reason in _ON_SHARED_ADDRESSES_TOO or not self._is_shared(key):
-                        self._through_people[key].append(entry)
+                        self._emails_of_people[key].append(entry)
 
-    def on_person(self, number: int) -> list[Entry]:
-        """Return the entries that cover one of `people` as a whole; one about calls, all their phones."""
-        return self._covered.get(number, [])
+    def on_person(self, person_id: int) -> list[Entry]:
+        """Return the entries that cover one of `people` as a whole. One about calls covers all their phones."""
+        return self._by_person.get(person_id, [])
 
-    def on_anything_of(self, number: int) -> list[Entry]:
+    def on_anything_of(self, person_id: int) -> list[Entry]:
         """Return the entries that cover one of `people`, or block an address or number that they have or had."""
-        if self.is_empty or (person := self.people.get(number)) is None:
+        if self.is_empty or (person := self.people.get(person_id)) is None:
             return []
         on_emails = (entry for address in person.emails.items() for entry in self.on_email(*address))
-        return once_each([*self.on_person(number), *on_emails, *chain(*map(self.on_phone, sorted(person.phones)))])
+        return once_each([*self.on_person(person_id), *on_emails, *chain(*map(self.on_phone, sorted(person.phones)))])
 
     @cached_property
     def blocks_phones(self) -> bool:
+        """Return whether any number could be blocked. If none could, there is no need to clean any."""
         return bool(self._numbers_of_people) or any(self._by_key.get(name) for name in ("phone", "hash", "erased"))
 
     def on_outsider(self, outsider: ContactDetails) -> list[Entry]:
         """Return the entries that cover someone who is not among `people`, or the person here whom they plainly are."""
-        return once_each([*self._find(outsider), *chain(*map(self.on_person, self.same_as(outsider)))])
+        return once_each([*self._entries_covering(outsider), *chain(*map(self.on_person, self._same_as(outsider)))])
 
-    def same_as(self, outsider: ContactDetails) -> set[int]:
+    def _same_as(self, outsider: ContactDetails) -> set[int]:
         """Return those of `people` with an outsider's profile, or with their first name and a detail of their own."""
         same = {each.id for key in outsider.profiles for each in self._holders.get(key, ())}
         for key in filterfalse(self._is_shared, (*outsider.emails, *outsider.phones)):
@@ -84,9 +90,9 @@ class Coverage:
         return same
 
     def on_email(self, key: str, spellings: Iterable[str]) -> list[Entry]:
-        """Return the entries that block one address."""
+        """Return the entries that block one address, given as its key and the ways in which it was written."""
         by_domain = self._on_host(key.rpartition("@")[2])
-        found = [*self._naming_email(key, spellings), *by_domain, *self._through_people.get(key, ())]
+        found = [*self._naming_email(key, spellings), *by_domain, *self._emails_of_people.get(key, ())]
         return [
             entry
             for entry in found
@@ -98,13 +104,14 @@ class Coverage:
         return [entry for each in self._holders.get(key, ()) for entry in self.on_person(each.id)]
 
     def has_a_yes(self, address: str) -> bool:
+        """Return whether anyone with this email key has given consent."""
         return any(each.has_a_yes for each in self._holders.get(address, ()))
 
     def _entries_on_phone(self, key: str) -> list[Entry]:
         alike = self._numbers_of_people.get(_phone_ending(key), ())
         return once_each([*self._naming_phone(key), *(entry for other, entry in alike if _is_one_number(key, other))])
 
-    def _find(self, person: ContactDetails) -> list[Entry]:
+    def _entries_covering(self, person: ContactDetails) -> list[Entry]:
         found = [entry for record in person.records for entry in self._by_record.get(record, ())]
         for key, spellings in person.emails.items():
             if (named := self._naming_email(key, spellings)) and self._is_own(key, person):
@@ -145,7 +152,7 @@ class Coverage:
 
     @cached_property
     def _domains_of_companies(self) -> dict[str, set[str]]:
-        """The domains that most of a company's people have. One consultant's address does not speak for the firm."""
+        """Return, by company, its people's commonest domains, so that one consultant's address does not count."""
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for person in self.people.values():
             if person.company:
@@ -157,7 +164,7 @@ class Coverage:
 
     @cached_property
     def _domains_by_name(self) -> dict[str, list[Entry]]:
-        """For a company whose people show no work domain at all: acme.example is taken to be Acme's."""
+        """Return domain entries by company name. acme.example counts as Acme's if Acme's people show no domain."""
         known = {company_key(company) for company, hosts in self._domains_of_companies.items() if hosts}
         found: dict[str, list[Entry]] = defaultdict(list)
         for key, entries in self._by_key["domain"].items():
@@ -167,7 +174,7 @@ class Coverage:
         return found
 
     def _is_own(self, address: str, person: ContactDetails) -> bool:
-        """An address that spells someone's name is theirs, whoever else has been given it."""
+        """Return whether an address is this person's own. One that spells their name is, whoever else has it."""
         if not self._is_shared(address):
             return True
         box = address.partition("@")[0]
@@ -184,7 +191,7 @@ class Coverage:
 
     @cached_property
     def _holders(self) -> dict[str, list[ContactDetails]]:
-        """By address, phone or profile, the people who have it, oldest first."""
+        """Return, by address, phone or profile, the people who have it, oldest first."""
         holders = defaultdict(list)
         for _, person in sorted(self.people.items()):
             for key in (*person.emails, *person.phones, *person.profiles):
@@ -193,6 +200,7 @@ class Coverage:
 
 
 def once_each(entries: Iterable[Entry]) -> list[Entry]:
+    """Return the entries in order, without repeats of the same object."""
     return list({id(entry): entry for entry in entries}.values())
 
 
@@ -207,7 +215,7 @@ def _phone_ending(key: str) -> str:
 
 
 def _is_one_number(key: str, other_key: str) -> bool:
-    """Either may lack its country code, area code, mobile prefix or extension."""
+    """Return whether two keys may be one number. Either may lack its country or area code, prefix or extension."""
     return any(_may_be_one(*two) for two in product(phone_forms(key), phone_forms(other_key)))
 
 

@@ -16,6 +16,8 @@ INDEXED_FIELDS = ("email", "phone", "company")
 
 @dataclass(frozen=True, slots=True)
 class TypedValue:
+    """A value that a steward has locked on an entity, now or in the past."""
+
     field: str
     value: str
     is_locked: bool
@@ -24,6 +26,8 @@ class TypedValue:
 
 @dataclass(slots=True)
 class ContactDetails:
+    """Everything by which an entry could name one person or company, in standardised form."""
+
     id: int
     records: Sequence[int]
     first_name: str = ""
@@ -41,22 +45,27 @@ class ContactDetails:
 
     @property
     def index_keys(self) -> set[str]:
-        """Those under which others with one of its addresses or numbers are indexed."""
+        """Return the keys under which the contact index has others with one of these addresses or numbers."""
         return {*self.emails, *map(last_digits, self.phones)}
 
 
 def contact_details(
-    number: int,
+    person_id: int,
     records: Sequence[Record],
     typed: Iterable[TypedValue] = (),
     company: str = "",
     with_phones: bool = True,
 ) -> ContactDetails:
-    """`company` is where it works now. Cleaning phones is slow, so it is done only if a list could hold one."""
+    """Return the details in every version of someone's records, and in the values typed for them.
+
+    `company` is where they work now. Cleaning phones is slow, so turn `with_phones` off if no entry could name one.
+    """
     given = (clean_given(record.values["first_name"]).main for record in records if "first_name" in record.values)
     family = (clean_family(record.values["last_name"]).main for record in records if "last_name" in record.values)
     names = (max(each, key=len, default="").replace(" ", "") for each in (given, family))
-    found = ContactDetails(number, [record.id for record in records], next(names), next(names), clean_company(company))
+    found = ContactDetails(
+        person_id, [record.id for record in records], next(names), next(names), clean_company(company)
+    )
     rows = [(version.values, version, version is record) for record in records for version in record.versions]
     rows += [({each.field: each.value}, records[0], each.is_locked) for each in typed]
     for values, context, is_current in rows:
@@ -99,4 +108,5 @@ def index_keys_in(name: str, cell: str) -> Iterator[str]:
 
 
 def company_key(company: str) -> str:
+    """Return the key of a cleaned company name, which is comparable with the first label of a domain."""
     return company.replace(" ", "")

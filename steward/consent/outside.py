@@ -16,7 +16,7 @@ from steward.model.records import Record
 
 
 class OutsideCheck:
-    """A row is checked against the workspace, against its own cells, and against the file's other rows."""
+    """Checks each row of an outside file against the workspace, its own cells, and the file's other rows."""
 
     def __init__(
         self,
@@ -39,14 +39,14 @@ class OutsideCheck:
         could_miss_one = any(
             reasons_in(check.coverage.on_person(each), MAY_BE_OPT_OUTS) for each in check.coverage.people
         )
-        self._unmatched = check.addresses_of(unmatched) if could_miss_one else set()
+        self._unmatched_addresses = check.addresses_of(unmatched) if could_miss_one else set()
 
-    def checked(self, number: int) -> list[str] | Verdict:
-        """Return one of the rows with its blocked cells blanked, or else why it must be removed."""
-        record, person = self._records[number], self._file.coverage.people[number]
+    def checked(self, index: int) -> list[str] | Verdict:
+        """Return the row at this index with its blocked cells blanked, or else why it must be removed."""
+        record, person = self._records[index], self._file.coverage.people[index]
         entries = self._entries_on(record, person)
         no_calls = any(entry.is_about_calls for entry in entries)
-        cells = zip(self._source.field_names, self._rows[number], strict=True)
+        cells = zip(self._source.field_names, self._rows[index], strict=True)
         row = ["" if cell and self._is_blocked(name, cell, record, no_calls) else cell for name, cell in cells]
         entries = [entry for entry in entries if not entry.is_about_calls]
         reasons = reasons_in(entries)
@@ -54,7 +54,7 @@ class OutsideCheck:
             reasons.append("do-not-call")
         if not reasons and not self._workspace.addresses_in_doubt.isdisjoint(person.emails):
             reasons.append(MAY_HAVE_OPTED_OUT)
-        if not reasons and not self._unmatched.isdisjoint(person.emails):
+        if not reasons and not self._unmatched_addresses.isdisjoint(person.emails):
             reasons.append(NOT_MATCHED)
         if self._file.is_inactive(record.values):
             reasons.append(INACTIVE)

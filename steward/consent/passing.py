@@ -12,7 +12,7 @@ from steward.model.records import entity_id
 
 
 def by_address(entry: Entry, details: ContactDetails) -> list[Entry]:
-    """An entry that reaches a person, as one for each of their emails or, if it is about calls, their phones."""
+    """Return a person's entry as one for each of their emails or, if it is about calls, their phones."""
     if entry.is_about_calls:
         return [_naming(entry, "phone", key) for key in sorted(details.phones)]
     written = dict.fromkeys(map(min, details.emails.values()))
@@ -24,17 +24,19 @@ def by_unblocked_address(entry: Entry, details: ContactDetails, coverage: Covera
 
     Someone with no records there, and nothing but a phone, can only be known again by it, so it takes any entry.
     """
-    loose, found = replace(entry, record=None), list[Entry]()
+    unattached, found = replace(entry, record=None), list[Entry]()
 
     def is_open(blocking: Iterable[Entry]) -> bool:
         return entry.reason not in reasons_in(blocking)
 
     if entry.is_about_calls or not (has_records or details.emails or details.profiles):
-        found += [_naming(loose, "phone", key) for key in details.phones if is_open(coverage.on_phone(key))]
+        found += [_naming(unattached, "phone", key) for key in details.phones if is_open(coverage.on_phone(key))]
     if not entry.is_about_calls:
         emails = (each for each in details.emails.items() if is_open(coverage.on_email(*each)))
-        found += [replace(loose, type="email", value=min(written), key=key) for key, written in emails]
-    return found + [_naming(loose, "linkedin", key) for key in details.profiles if is_open(coverage.on_profile(key))]
+        found += [replace(unattached, type="email", value=min(written), key=key) for key, written in emails]
+    return found + [
+        _naming(unattached, "linkedin", key) for key in details.profiles if is_open(coverage.on_profile(key))
+    ]
 
 
 def by_blocked_key(coverage: Coverage, details: ContactDetails) -> list[tuple[str, Entry]]:
@@ -50,7 +52,7 @@ def on_record(entry: Entry, record: int) -> Entry:
 
 
 def one_for_each_reason(entries: Iterable[Entry]) -> list[Entry]:
-    """Return entries that stand for all of them: each rests on all its reason's cells, or on more than cells."""
+    """Return the last entry of each reason, with the cells of all of them, or with none if any of them has none."""
     found: dict[str, Entry] = {}
     for entry in entries:
         earlier = found.get(entry.reason, entry)

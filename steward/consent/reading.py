@@ -31,10 +31,14 @@ _REASONS = {
     Meaning.NEEDS_A_YES: NO_OPT_IN,
 }
 _REASONS_FOR_CALLS = _REASONS | {None: NO_CALLS, Meaning.NEVER: "do-not-call", Meaning.NOT_NOW: NO_CALLS}
-_BOUNCE_REASON = re.compile(r"bounced?(reason|type|cause)")
+_ABOUT_A_BOUNCE = re.compile(r"bounced?(reason|type|cause)")
+BOUNCE_REASON = "Bounce reason"
+"""The column of a cell that says why a listed address failed."""
 
 
 class Answer(NamedTuple):
+    """What a steward said that one value in a consent column means."""
+
     cell: ConsentCell
     target: str
     """What the column was mapped to when the answer was given."""
@@ -53,6 +57,8 @@ class Statement(NamedTuple):
 
 
 class ConsentColumn:
+    """Reads the cells of one column of a source, by the steward's answers or else by the usual meanings."""
+
     def __init__(self, source: str, position: int, column: SourceColumn, answers: Iterable[Answer]) -> None:
         self.source, self.position, self.header, self.target = source, position, column.header, column.target
         # An answer under "Opted out" must not outlast the news that the column means the opposite.
@@ -61,23 +67,26 @@ class ConsentColumn:
             for each in answers
             if each.target == self.target or each.target == STATUS or each.target not in ABOUT_CONSENT
         }
-        self._read: dict[str, Statement] = {}
+        self._statements: dict[str, Statement] = {}
 
     @property
     def is_read(self) -> bool:
+        """Return whether the column counts for consent: it is mapped as such, or one of its values was answered."""
         return self.target in ABOUT_CONSENT or bool(self.answers)
 
     def statement(self, cell: str) -> Statement:
-        if cell not in self._read:
+        """Return what a cell of this column says."""
+        if cell not in self._statements:
             answer = self.answers.get(consent_key(cell))
             meaning = answer.meaning if answer else self.usual_meaning(cell)
             is_a_yes = meaning == Meaning.MAY_MAIL and (bool(answer) or self.target in (OPTED_IN, MAILING_STATUS))
             written = ConsentCell(self.source, self.header, cell.strip()[:LONGEST_VALUE])
             reason = reason_for(meaning, self.target == "do_not_call")
-            self._read[cell] = Statement(written, meaning, reason, is_a_yes and self.target != "do_not_call")
-        return self._read[cell]
+            self._statements[cell] = Statement(written, meaning, reason, is_a_yes and self.target != "do_not_call")
+        return self._statements[cell]
 
     def usual_meaning(self, cell: str) -> Meaning | None:
+        """Return what a cell that has no answer of its own means, or None if that is not known."""
         if self.target in ABOUT_CONSENT:
             return usual_meaning(self.target, self.header, cell)
         if not (self.answers and self.target == "flag") or consent_key(cell) == BLANK:
@@ -99,7 +108,7 @@ class ConsentReader:
         ]
         self.columns = [each for each in self.all_columns if each.is_read]
         self._bounce_reasons = [
-            each.position for each in self.all_columns if _BOUNCE_REASON.search(word_key(each.header))
+            each.position for each in self.all_columns if _ABOUT_A_BOUNCE.search(word_key(each.header))
         ]
 
     def statements(self, cells: Sequence[str]) -> list[Statement]:
@@ -112,14 +121,17 @@ class ConsentReader:
         return found
 
     def column_named(self, header: str) -> ConsentColumn | None:
+        """Return the column with this header, whether or not it is read, or None if there is none."""
         column = self.source.column_named(header)
         return self.all_columns[self.source.columns.index(column)] if column else None
 
     def reads_like(self, other: "ConsentReader") -> bool:
-        def manner(reader: ConsentReader) -> list[object]:
+        """Return whether another reader reads the same columns in the same way."""
+
+        def settings(reader: ConsentReader) -> list[object]:
             return [(each.position, each.target, each.answers) for each in reader.columns]
 
-        return manner(self) == manner(other)
+        return settings(self) == settings(other)
 
 
 class ConsentReaders(dict[str, ConsentReader]):
@@ -132,9 +144,11 @@ class ConsentReaders(dict[str, ConsentReader]):
 
     @property
     def read_anything(self) -> bool:
+        """Return whether any source has a consent column."""
         return any(reader.columns for reader in self.values())
 
     def column_of(self, cell: ConsentCell) -> ConsentColumn | None:
+        """Return the column that a cell came from, or None if no source has it now."""
         return self[cell.source].column_named(cell.column) if cell.source in self else None
 
     def reason_today(self, cell: ConsentCell, is_about_calls: bool) -> str | None:
@@ -144,16 +158,12 @@ class ConsentReaders(dict[str, ConsentReader]):
             return statement.reason if statement.meaning else None
         if meaning := self._answered.get(_identity(cell)):
             return reason_for(meaning, is_about_calls)
-        return (
-            "" if cell.source == OUTSIDE and cell.column == BOUNCE_REASON and is_passing_failure(cell.value) else None
-        )
-
-
-BOUNCE_REASON = "Bounce reason"
-"""The column of a cell that says why a listed address failed."""
+        is_bounce_reason = cell.source == OUTSIDE and cell.column == BOUNCE_REASON
+        return "" if is_bounce_reason and is_passing_failure(cell.value) else None
 
 
 def reason_for(meaning: Meaning | None, is_about_calls: bool) -> str:
+    """Return the reason that a meaning gives for not writing to someone, or for not calling them, or "" for none."""
     return (_REASONS_FOR_CALLS if is_about_calls else _REASONS).get(meaning, "")
 
 

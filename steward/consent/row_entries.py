@@ -43,7 +43,7 @@ class StoredCells:
     """Reads what stored records say of consent, beyond what the lists hold already."""
 
     def __init__(self, readers: ConsentReaders, entries: Iterable[Entry], replaced: Collection[int]) -> None:
-        """`entries` include the removed ones. The ids in `replaced` have changed hands."""
+        """Index `entries`, removed ones included. `replaced` are the records whose ids passed to another person."""
         self._readers, self._replaced = readers, replaced
         self._listed: dict[tuple[int | None, str], list[Entry]] = defaultdict(list)
         for entry in entries:
@@ -63,20 +63,18 @@ class StoredCells:
                 if version is record or record.id not in self._replaced:
                     has_a_yes = has_a_yes or any(each.is_a_yes for each in statements)
                 is_current = version is record and not record.retired
-                unlisted = [
-                    each
-                    for each in statements
-                    if each.reason
-                    and (
-                        self._is_unlisted(version, each) if each.reason in PERMANENT else is_current or not each.meaning
-                    )
-                ]
+                unlisted = [each for each in statements if self._counts(version, each, is_current)]
                 for entry in entries_of_row(version, unlisted) if unlisted else ():
                     entries[entry.record, entry.reason, entry.key, entry.cells] = entry
         return list(entries.values()), has_a_yes
 
+    def _counts(self, row: Record, statement: Statement, is_current: bool) -> bool:
+        if statement.reason in PERMANENT:
+            return self._is_unlisted(row, statement)
+        return bool(statement.reason) and (is_current or not statement.meaning)
+
     def _is_unlisted(self, row: Record, statement: Statement) -> bool:
-        """A steward who removed an entry has lifted the columns that it was read from, and no others."""
+        """Return whether no entry stands for a statement. A removed one stands only for its own columns."""
         column = self._readers.column_of(statement.cell)
         return not any(
             (not entry.removed_on or not entry.cells or column in map(self._readers.column_of, entry.cells))
@@ -86,8 +84,7 @@ class StoredCells:
 
 
 def _owner(row: Record) -> str:
-    """The opportunity's own, where the row has several owners."""
+    """Return a row's owner. Where it has several, return the opportunity's."""
     owners = {key: value for name, value in row.values.items() if (key := word_key(name)).endswith("owner")}
-    return next(
-        (owners[key] for key in owners if key.startswith(("opportunity", "deal"))), next(iter(owners.values()), "")
-    )
+    of_deals = [value for key, value in owners.items() if key.startswith(("opportunity", "deal"))]
+    return next(iter(of_deals or owners.values()), "")

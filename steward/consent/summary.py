@@ -18,6 +18,8 @@ _ENOUGH_ROWS = _MOST_SPELLINGS = 10
 
 @dataclass(frozen=True)
 class ValueCount:
+    """One value of a consent column, with its number of rows and its meaning."""
+
     value: str
     """Its commonest spelling; "" for every sort of blank, and `A_DATE` for every date."""
     rows: int
@@ -28,11 +30,14 @@ class ValueCount:
 
     @property
     def shown(self) -> str:
+        """Return the value as it is shown to a steward."""
         return self.value or "(blank)"
 
 
 @dataclass(frozen=True)
 class ColumnValues:
+    """The values of one consent column, or of a yes/no column that could be one."""
+
     source: str
     header: str
     target: str
@@ -43,15 +48,17 @@ class ColumnValues:
 
     @property
     def unknown(self) -> list[ValueCount]:
+        """Return the values that are not understood."""
         return [each for each in self.values if each.meaning is None]
 
     @property
     def where(self) -> str:
+        """Return the name of the column's source, as it is shown to a steward."""
         return "outside files" if self.source == OUTSIDE else self.source
 
 
 def summed_up(column: ConsentColumn, counts: Iterable[tuple[str, int]]) -> ColumnValues:
-    """`counts` are cells as written, the commonest first."""
+    """Return a column's values with their meanings. `counts` are its cells as written, the commonest first."""
     rows, spelling = Counter[tuple[str, Meaning | None]](), dict[tuple[str, Meaning | None], str]()
     for cell, count in counts:
         statement, key = column.statement(cell), consent_key(cell)
@@ -59,8 +66,8 @@ def summed_up(column: ConsentColumn, counts: Iterable[tuple[str, int]]) -> Colum
         spelling.setdefault((key, statement.meaning), key if key in (BLANK, A_DATE) else statement.cell.value)
     values = [ValueCount(spelling[each], count, each[1], each[0] in column.answers) for each, count in rows.items()]
     # Among tags and notes, the few that count must not be lost in the many that do not.
-    is_idle = column.target == STATUS
-    values.sort(key=lambda each: (bool(each.meaning), is_idle and each.meaning == Meaning.NOTHING, -each.rows))
+    is_free_text = column.target == STATUS
+    values.sort(key=lambda each: (bool(each.meaning), is_free_text and each.meaning == Meaning.NOTHING, -each.rows))
     return ColumnValues(column.source, column.header, column.target, column.is_read, values)
 
 

@@ -22,40 +22,44 @@ _DOMAIN = re.compile(
 _ONLY_A_NUMBER = re.compile(r"[\d\s()+./;,-]+(?:(?:x|ext\.?)\s*\d+)?", re.IGNORECASE)
 
 
-class Listed(NamedTuple):
+class ListedValue(NamedTuple):
+    """Something that an entry can name: its type, how it was written, and its standardised key."""
+
     type: EntryType
     value: str
     key: str
 
 
-def listed_in(cell: str, region: str) -> list[Listed]:
-    """The emails, or else the one other kind of value, that a cell holds."""
+def listed_in(cell: str, region: str) -> list[ListedValue]:
+    """Return the emails in a cell or, if it has none, its hash, LinkedIn profile, domain or phone numbers."""
     text = cell.strip()[:2000]
     if emails := addresses_in(text):
-        return [Listed("email", each, mailbox_key(each)) for each in emails]
+        return [ListedValue("email", each, mailbox_key(each)) for each in emails]
     if _HEX_DIGEST.fullmatch(text) or _BASE64_DIGEST.fullmatch(text):
         key = base64.b64decode(text).hex() if text.endswith("=") else text.lower()
         # The hash of nothing is what a blank cell became.
-        return [] if key in hashes_of("") else [Listed("hash", text, key)]
+        return [] if key in hashes_of("") else [ListedValue("hash", text, key)]
     if profile := clean_profile(text):
-        return [Listed("linkedin", text, profile)]
+        return [ListedValue("linkedin", text, profile)]
     if (domain := _DOMAIN.fullmatch(text)) and (key := clean_domain(domain[1], subdomains_apart=True)):
-        return [Listed("domain", text, key)]
+        return [ListedValue("domain", text, key)]
     if _ONLY_A_NUMBER.fullmatch(text) and (text.isdecimal() or not any(parse_date(text, order) for order in ORDERS)):
-        return [Listed("phone", each, phone_key(each, region)) for each in numbers_in(text)]
+        return [ListedValue("phone", each, phone_key(each, region)) for each in numbers_in(text)]
     return []
 
 
 def hashes_of(*spellings: str) -> set[str]:
+    """Return the hash of each spelling under each of `ALGORITHMS`."""
     return {digest(each, algorithm) for each in set(spellings) for algorithm in ALGORITHMS}
 
 
 def digest(text: str, algorithm: str) -> str:
+    """Return the hash of a text in hexadecimal."""
     return hashlib.new(algorithm, text.encode(), usedforsecurity=False).hexdigest()
 
 
 def email_spellings(written: str) -> tuple[str, ...]:
-    """Senders differ in what they do to an address before hashing it."""
+    """Return each spelling of an address that a sender may have hashed."""
     box, _, domain = written.lower().rpartition("@")
     undotted = f"{box.replace('.', '')}@{domain}" if domain in ("gmail.com", "googlemail.com") else written
     spellings = written, written.lower(), undotted, mailbox_key(written)
@@ -63,6 +67,7 @@ def email_spellings(written: str) -> tuple[str, ...]:
 
 
 def phone_spellings(key: str) -> tuple[str, ...]:
+    """Return each spelling of a number that a sender may have hashed."""
     numbers = phone_forms(without_extension(key))
     return *numbers, *(number.removeprefix("+") for number in numbers)
 
@@ -73,7 +78,7 @@ def key_forms(key: str) -> set[str]:
 
 
 def with_parents(host: str) -> Iterator[str]:
-    """eu.acme.example, then acme.example, then example: a domain covers its subdomains."""
+    """Yield a host and each domain above it, as in eu.acme.example, acme.example and example."""
     yield host
     if "/" not in host:
         yield from (host[position + 1 :] for position, char in enumerate(host) if char == ".")

@@ -8,12 +8,14 @@ from steward.model.entries import HOLDS, NO_OPT_IN, PERMANENT, REASONS, UNKNOWN,
 
 MAY_HAVE_OPTED_OUT, NOT_MATCHED = "may be someone who opted out", "not matched yet"
 INACTIVE, NO_ADDRESS = "inactive", "no usable address"
-_DOUBTS = (UNKNOWN, NO_OPT_IN, MAY_HAVE_OPTED_OUT, NOT_MATCHED)
+_UNCERTAIN_REASONS = (UNKNOWN, NO_OPT_IN, MAY_HAVE_OPTED_OUT, NOT_MATCHED)
 _GRAVEST_FIRST = tuple(dict.fromkeys((*PERMANENT, *HOLDS, *REASONS)))
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """Whether someone may be written to and, if not, why."""
+
     reasons: tuple[str, ...] = ()
     """Why they must not be written to, the gravest first."""
     entries: tuple[Entry, ...] = ()
@@ -23,18 +25,20 @@ class Verdict:
 
     @property
     def state(self) -> Literal["allowed", "blocked", "unknown"]:
+        """Return "allowed" if there is no reason, "unknown" if every reason is uncertain, and otherwise "blocked"."""
         if not self.reasons:
             return "allowed"
-        return "unknown" if all(reason in _DOUBTS for reason in self.reasons) else "blocked"
+        return "unknown" if all(reason in _UNCERTAIN_REASONS for reason in self.reasons) else "blocked"
 
     @property
     def in_words(self) -> str:
+        """Return the verdict for a steward to read, as in "no (unsubscribe)"."""
         answer = {"allowed": "yes", "blocked": "no", "unknown": "not known"}[self.state]
         return f"{answer} ({', '.join(self.reasons)})" if self.reasons else answer
 
     @property
     def marks(self) -> list[str]:
-        """What a `suppressed` column says. A missing address needs no mark."""
+        """Return the reasons that a `suppressed` column shows. A missing address is not one of them."""
         return [each for each in dict.fromkeys(self.reasons + self.about_the_email) if each != NO_ADDRESS]
 
 

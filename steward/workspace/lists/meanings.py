@@ -32,19 +32,19 @@ class Meanings:
         with store.connection.reading():
             readers, found = consent_readers(store), []
             # Values that no record has: in rows that were not imported, or answered for an outside file.
-            strays: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-            held = [(cell, 1) for each in store.lists.holds() if each.is_lasting for cell in each.cells]
-            for cell, count in (*held, *((each.cell, 0) for each in readers.answers)):
+            unstored: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+            in_holds = [(cell, 1) for each in store.lists.holds() if each.is_lasting for cell in each.cells]
+            for cell, count in (*in_holds, *((each.cell, 0) for each in readers.answers)):
                 column = readers.column_of(cell)
-                strays[cell.source, column.header if column else cell.column][cell.value] += count
+                unstored[cell.source, column.header if column else cell.column][cell.value] += count
             for name, reader in readers.items():
                 for column in (*reader.columns, *self._unused_yes_no(reader)):
                     counts = store.facts.count_values(reader.source, column.position)
-                    found.append(summed_up(column, [*counts, *strays.pop((name, column.header), Counter()).items()]))
-            for (source, header), values in strays.items():
+                    found.append(summed_up(column, [*counts, *unstored.pop((name, column.header), Counter()).items()]))
+            for (source, header), values in unstored.items():
                 if readers.column_of(ConsentCell(source, header, "")) is None:
                     own = (each for each in readers.answers if each.cell[:2] == (source, header))
-                    column = _AskedColumn(source, 0, SourceColumn(header, STATUS), own)
+                    column = _AbsentColumn(source, 0, SourceColumn(header, STATUS), own)
                     found.append(summed_up(column, values.most_common()))
         return sorted(found, key=lambda each: not each.is_read)
 
@@ -75,13 +75,17 @@ class Meanings:
         return self._store.answers.in_force()
 
     def give(self, answers: Iterable[tuple[ConsentCell, Meaning | str]], lift: str = "") -> Outcome:
-        """Say what values mean, as one action. With a reason in `lift`, lift what their misreading alone created."""
+        """Say what values mean, list those whom they now refuse, and return the action.
+
+        With a reason in `lift`, also lift the entries that only the earlier reading made. Raise `StewardError` if no
+        answer is given, or a column or a meaning is unknown.
+        """
         store = self._store
         with self._core.write(ActionType.MEANING, lift.strip()) as action:
             before, given = consent_readers(store), []
             for cell, meaning in answers:
                 column = before.column_of(cell)
-                if cell.source != OUTSIDE and column is None and not self._is_held(cell):
+                if cell.source != OUTSIDE and column is None and not self._is_in_a_hold(cell):
                     raise StewardError(f"The source “{cell.source}” has no column “{cell.column}”.")
                 named = ConsentCell(cell.source, column.header if column else cell.column, cell.value[:LONGEST_VALUE])
                 given.append(Answer(named, column.target if column else STATUS, meaning_called(meaning)))
@@ -105,14 +109,16 @@ class Meanings:
             return misread_entries(self._store)
 
     def keep_entries(self, ids: Sequence[int]) -> Outcome:
-        """Say that entries are right although their cells are now read another way, so none is offered again."""
+        """Confirm entries that `misread_entries` gave, so that it gives them no more, and return the action.
+
+        Raise `StewardError` if an id is unknown.
+        """
         with self._core.write(ActionType.KEEP) as action:
             if missing := sorted(set(ids) - {each.id for each in self._store.lists.by_id(ids)}):
                 raise StewardError(f"Entry {missing[0]} is not on any list.")
             self._store.lists.confirm(action, ids)
-            return self._core.done(
-                action, f"Kept {counted(len(ids), 'entry', 'entries')} that may come from a misreading."
-            )
+            kept = counted(len(ids), "entry", "entries")
+            return self._core.done(action, f"Kept {kept} that may come from a misreading.")
 
     def _unused_yes_no(self, reader: ConsentReader) -> list[ConsentColumn]:
         sample = self._store.facts.sample_rows(reader.source, SAMPLE_ROWS)
@@ -134,18 +140,19 @@ class Meanings:
         named = ((each.cell, readers.column_of(each.cell)) for each in answers)
         return [cell for cell, column in named if column and consent_key(cell.value) not in keys_in(column)]
 
-    def _is_held(self, cell: ConsentCell) -> bool:
-        """Whether a hold waits for it, though its import has been undone."""
+    def _is_in_a_hold(self, cell: ConsentCell) -> bool:
+        """Return whether a hold waits for an answer about the cell's column, though its import has been undone."""
         return any(each[:2] == cell[:2] for hold in self._store.lists.holds() for each in hold.cells)
 
 
-class _AskedColumn(ConsentColumn):
-    """One whose file is not at hand, so that nothing but answers is known of its values."""
+class _AbsentColumn(ConsentColumn):
+    """A column whose file is not at hand, so that only the steward's answers give its values a meaning."""
 
     def usual_meaning(self, cell: str) -> Meaning | None:
+        """Return None, since there is no mapping to take a usual meaning from."""
         return None
 
 
 def _quoted(value: str) -> str:
-    """A value is never cut short, since an erasure would not find the part."""
+    """Return a value for a message. It is never cut short, since an erasure would not find the part."""
     return "a blank" if not value else f"“{value}”" if len(value) <= _LONGEST_QUOTED else "a long value"

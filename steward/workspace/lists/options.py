@@ -24,17 +24,17 @@ class EntryOptions:
     owner: str = ""
 
     def template(self, origin: str) -> Entry:
+        """Return an entry with these options that names nobody yet.
+
+        Raise `StewardError` if the reason is unknown, or if an expiry is given with a permanent reason or with none.
+        """
         if self.reason and self.reason not in REASONS:
             raise StewardError(f"There is no reason called “{self.reason}”. Choose {', '.join(REASONS)}.")
         if self.expires and self.reason in ("", *PERMANENT):
             raise StewardError("Unsubscribes, complaints, bounces and do-not-calls are permanent, and cannot expire.")
-        expires, name = (
-            self.expires.isoformat() if self.expires else "",
-            self.list.strip() or REASONS.get(self.reason, ""),
-        )
-        return Entry(
-            "entity", "", "", self.reason, name, origin, "", expires, None, self.owner.strip(), self.note.strip()
-        )
+        expires = self.expires.isoformat() if self.expires else ""
+        name, owner = self.list.strip() or REASONS.get(self.reason, ""), self.owner.strip()
+        return Entry("entity", "", "", self.reason, name, origin, "", expires, owner=owner, note=self.note.strip())
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,10 @@ class ListReading:
 
 @dataclass
 class ListReport:
+    """What was added to the lists or, in a preview, what would be."""
+
     action: int = 0
+    """0 in a preview."""
     added: dict[str, int] = field(default_factory=dict)
     """By list."""
     already_listed: int = 0
@@ -61,13 +64,13 @@ class ListReport:
     """What each column is read as. It is empty for a bare list."""
     consent: list[ColumnValues] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)
-    """By why, how many rows give no entry."""
+    """How many rows give no entry, by the reason for that."""
     newly_covered: int | None = None
     """Only in a preview: how many people or companies the new entries reach, whom none of that reason did."""
 
     @property
     def summary(self) -> str:
+        """Return the counts in a sentence or two."""
         added = joined([f"{counted(count, 'entry', 'entries')} to “{name}”" for name, count in self.added.items()])
-        return f"{'Added' if self.action else 'It would add'} {added or 'nothing'}." + (
-            f" Already listed: {self.already_listed:,}." if self.already_listed else ""
-        )
+        repeats = f" Already listed: {self.already_listed:,}." if self.already_listed else ""
+        return f"{'Added' if self.action else 'It would add'} {added or 'nothing'}.{repeats}"

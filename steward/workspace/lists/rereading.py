@@ -22,17 +22,17 @@ def follow_new_reading(store: Store, action: int, before: ConsentReaders) -> int
     for name, reader in readers.items():
         if name in before:
             added += RowOptOuts(store, reader, action).of_new_reading(before[name])
-    answered, heirs = [], []
+    answered, replacements = [], []
     for hold in store.lists.holds():
         today = {cell: readers.reason_today(cell, hold.is_about_calls) for cell in hold.cells}
         if today and {None, hold.reason}.isdisjoint(today.values()):
             answered.append(hold.id)
         for reason in sorted({*PERMANENT, NOT_NOW, NO_CALLS} & {*today.values()} - {hold.reason}, key=str):
             cells = tuple(cell for cell in today if today[cell] == reason)
-            heirs.append(replace(hold, reason=str(reason), list=usual_list(str(reason)), cells=cells, author=""))
+            replacements.append(replace(hold, reason=str(reason), list=usual_list(str(reason)), cells=cells, author=""))
     store.lists.remove(action, answered)
-    listed = (each for each in store.lists.naming([each.key for each in heirs], ()) if not each.removed_on)
-    new = sort_copies(heirs, listed).new
+    listed = (each for each in store.lists.naming([each.key for each in replacements], ()) if not each.removed_on)
+    new = sort_copies(replacements, listed).new
     store.lists.add(action, new)
     return added + len(new)
 

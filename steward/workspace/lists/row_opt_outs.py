@@ -19,61 +19,65 @@ _LASTING = (*PERMANENT, UNKNOWN, NO_CALLS)
 
 
 class RowOptOuts:
-    """A permanent reason always gets an entry. A hold gets one only if no record will keep its row."""
+    """Lists the opt-outs, bounces and holds in one source's rows, as part of one action.
+
+    A permanent reason always gets an entry. A hold gets one only if no record will keep its row.
+    """
 
     def __init__(self, store: Store, reader: ConsentReader, action: int) -> None:
         self._store, self._reader, self._source, self._action = store, reader, reader.source, action
 
     def of_records(self, rows: Iterable[StoredRow]) -> int:
-        """What a steward has lifted is not listed again. Return the number of new entries."""
-        return self._add([entry for row in rows for entry in self._entries(row, self._stated(row.cells))], again=False)
+        """List the permanent refusals in stored rows, except those that were lifted. Return how many are new."""
+        entries = [entry for row in rows for entry in self._entries(row, self._stated(row.cells))]
+        return self._add(entries, even_if_lifted=False)
 
     def of_outdated(self, rows: Iterable[StoredRow]) -> None:
-        self._add([entry for row in rows for entry in self._entries(row, self._stated(row.cells, _LASTING))], False)
+        """List the lasting refusals in rows that are too old to replace the stored ones, except those lifted."""
+        entries = [entry for row in rows for entry in self._entries(row, self._stated(row.cells, _LASTING))]
+        self._add(entries, even_if_lifted=False)
 
     def of_new_versions(self, updates: Iterable[tuple[StoredRow, StoredRow]]) -> None:
-        """Only a refusal that the last version lacked is news. It counts even if an earlier one was lifted."""
+        """List the refusals that each (old, new) row's old version lacked, even if an earlier one was lifted."""
         entries = []
         for old, new in updates:
             if stated := self._stated(new.cells):
-                known = {self._gist(old, each) for each in self._stated(old.cells)}
-                entries += self._entries(new, [each for each in stated if self._gist(new, each) not in known])
-        self._add(entries, again=True)
+                known = {self._identity(old, each) for each in self._stated(old.cells)}
+                entries += self._entries(new, [each for each in stated if self._identity(new, each) not in known])
+        self._add(entries, even_if_lifted=True)
 
     def of_new_reading(self, before: ConsentReader) -> int:
-        """List what the stored rows say now that they did not say as they were read `before`."""
-        entries = []
+        """List the refusals in stored rows that the reader `before` did not see. Return how many are new."""
+        entries, column = [], self._reader.column_named
         for row in self._store.facts.every_version(self._source) if not self._reader.reads_like(before) else ():
             if stated := self._stated(row.cells):
-                known = {
-                    (self._reader.column_named(each.cell.column), each.reason) for each in before.statements(row.cells)
-                }
-                news = [
-                    each for each in stated if (self._reader.column_named(each.cell.column), each.reason) not in known
-                ]
+                known = {(column(each.cell.column), each.reason) for each in before.statements(row.cells)}
+                news = [each for each in stated if (column(each.cell.column), each.reason) not in known]
                 entries += self._entries(row, news)
-        return self._add(entries, again=True)
+        return self._add(entries, even_if_lifted=True)
 
     def of_erased(self, cells: Cells) -> None:
-        """An erased person's row is not stored, but its refusals are kept as keyed hashes."""
+        """List the lasting refusals in an erased person's row, which is not stored, as keyed hashes."""
         entries = self._entries(StoredRow(0, "", cells, False, ""), self._stated(cells, _LASTING))
         hashed = self._store.hashes.of
         named = (each for each in entries if each.type != "entity")
-        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in named], again=False)
+        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in named], even_if_lifted=False)
 
     def of_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> int:
-        """Return the number of addresses that these rows put on a list."""
+        """List what rows that were set aside may refuse, under each one's first address. Return how many are new."""
         entries = []
         for row in rows if self._reader.columns else ():
             origin = f"{self._source.name}, line {row.line} (set aside)"
             for address in addresses_in(" ".join(row.cells))[:1]:
-                found = entries_of_row(Record(0, "", "", {"email": address}), slipped(self._reader, table, row))
+                found = entries_of_row(
+                    Record(0, "", "", {"email": address}), statements_in_malformed(self._reader, table, row)
+                )
                 named = (replace(each, type="email", value=address, key=mailbox_key(address)) for each in found)
                 entries += [replace(each, origin=origin, record=None) for each in named]
-        return self._add(entries, again=True)
+        return self._add(entries, even_if_lifted=True)
 
     def end_holds(self, rows: Iterable[Cells]) -> None:
-        """A stored "not now" ends when its source has a readable row with that address again."""
+        """End each stored "not now" from this source whose address is the main one of any of these readable rows."""
         holds = [each for each in self._store.lists.holds() if each.reason == NOT_NOW and each.cells]
         if own := [each for each in holds if each.cells[0].source == self._source.name]:
             present = {main_address(self._record(StoredRow(0, "", cells, False, ""))) for cells in rows}
@@ -82,8 +86,8 @@ class RowOptOuts:
     def _stated(self, cells: Cells, reasons: Sequence[str] = PERMANENT) -> list[Statement]:
         return [each for each in self._reader.statements(cells) if each.reason in reasons]
 
-    def _gist(self, row: StoredRow, statement: Statement) -> tuple[str, ...]:
-        """Another date is another opt-out, and another address another bounce."""
+    def _identity(self, row: StoredRow, statement: Statement) -> tuple[str, ...]:
+        """Return what tells refusals apart: another date is another opt-out, and another address another bounce."""
         cell = statement.cell
         address = main_address(self._record(row)) if statement.reason == "bounce" else ""
         return statement.reason, cell.column, cell.value if consent_key(cell.value) == A_DATE else "", address
@@ -95,18 +99,18 @@ class RowOptOuts:
         source = self._source
         return Record(row.id, source.name, row.key, source.values(row.cells), row.as_of, region=source.region)
 
-    def _add(self, entries: list[Entry], again: bool) -> int:
+    def _add(self, entries: list[Entry], even_if_lifted: bool) -> int:
         if not entries:
             return 0
         lists = self._store.lists
         known = lists.naming([each.key for each in entries], [each.record for each in entries if each.record])
-        new, repeats = sort_from_rows(entries, (each for each in known if not (again and each.removed_on)))
+        new, repeats = sort_from_rows(entries, (each for each in known if not (even_if_lifted and each.removed_on)))
         lists.repeat(self._action, repeats)
         lists.add(self._action, new)
         return len(new)
 
 
-def slipped(reader: ConsentReader, table: Table, row: SetAsideRow) -> list[Statement]:
+def statements_in_malformed(reader: ConsentReader, table: Table, row: SetAsideRow) -> list[Statement]:
     """Return what a malformed row may say against email. Each consent column is read from both ends of the row."""
     readings = [
         dict(zip(table.headers, row.cells, strict=False)),
