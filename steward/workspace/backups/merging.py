@@ -25,12 +25,15 @@ from steward.workspace.privacy.personal_data import FIELD_OF_ENTRY, PersonalData
 from steward.workspace.privacy.removing import PersonalDataRemover
 
 IsGone = Callable[[int, list[str]], bool]
-"""Whether the later workspace lacks a row, given as its record or 0 and its cells."""
+"""Whether the newer workspace lacks a row, given as its record or 0 and its cells."""
 
 
 @dataclass
 class Carried:
+    """The counts of what a restore took back, and of what it carried forward into the backup."""
+
     taken_back: int = 0
+    """The later actions that could have been undone, and that the restore took back."""
     opt_outs: int = 0
     erased_records: int = 0
     without_address: list[str] = field(default_factory=list)
@@ -38,93 +41,97 @@ class Carried:
 
 
 class RestoreMerger:
-    """Carries what a restore must never take back from a newer state into the unpacked backup."""
+    """Carries what a restore must never take back from a newer state into the backup, and counts it in `carried`."""
 
-    def __init__(self, core: Core) -> None:
-        self._core, self._store = core, core.store
+    def __init__(self, core: Core, carried: Carried) -> None:
+        self._core, self._store, self._carried = core, core.store, carried
         self._entities = EntityService(core)
         self._checks = ConsentChecks(core, self._entities)
         self._finder = PersonalDataFinder(core, self._entities, self._checks)
         self._remover = PersonalDataRemover(core, self._entities, Cleaning(core), self._finder)
 
-    def take_history(self, later: NewerState, carried: Carried) -> None:
+    def carry_history(self, newer: NewerState) -> None:
+        """Add the newer actions to the history, with their exports and backups, and reserve the ids they gave out."""
         carrier = self._store.carrier
         own = {each.id: each for each in carrier.actions()}
-        for action in later.actions:
+        for action in newer.actions:
             if action.id == len(own) + 1:
                 carrier.add_later_action(action)
                 own[action.id] = action
-                carried.taken_back += ActionType(action.type).is_undoable
+                self._carried.taken_back += ActionType(action.type).is_undoable
             elif (known := own.get(action.id)) and known.uid == action.uid and ERASED in action.summary + action.note:
                 carrier.reword(action)
-        shared = {each.id for each in later.actions if each.id in own and own[each.id].uid == each.uid}
-        with later.trying("exports"):
-            carrier.take_exports(later.store.carrier, shared)
-        with later.trying("backups"):
-            carrier.take_backup_places(later.store.carrier)
-        with later.trying("ids"):
-            for table, highest in later.store.carrier.sequences().items():
+        shared = {each.id for each in newer.actions if each.id in own and own[each.id].uid == each.uid}
+        with newer.tolerating_damage("exports"):
+            carrier.take_exports(newer.store.carrier, shared)
+        with newer.tolerating_damage("backups"):
+            carrier.take_backup_places(newer.store.carrier)
+        with newer.tolerating_damage("ids"):
+            for table, highest in newer.store.carrier.sequences().items():
                 carrier.reserve_ids(table, highest)
 
-    def take_erasures(self, action: int, later: NewerState, carried: Carried) -> None:
+    def carry_erasures(self, action: int, newer: NewerState) -> None:
+        """Erase from the backup whoever has been erased since."""
         store = self._store
-        if not (new := later.erasures() - store.hashes.erased()):
+        if not (new := newer.erasures() - store.hashes.erased()):
             return
-        kept = later.rows_kept()
+        kept = newer.row_hashes()
 
         def is_gone(record: int, cells: list[str]) -> bool:
             return hash((record, as_json(cells))) not in kept
 
-        self._remove_strays(new, is_gone)
+        self._remove_other_rows(new, is_gone)
         people = [*self._erased_entities(new, is_gone), *self._erased_outside_records(new, is_gone)]
-        for held in people:
-            # They may share an address with someone whose rows the later workspace kept.
-            held.strays = [row for row in held.strays if is_gone(row.record, row.cells)]
-        carried.erased_records += len({record for held in people for record in held.records})
+        for person in people:
+            # They may share an address with someone whose rows the newer workspace kept.
+            person.other_rows = [row for row in person.other_rows if is_gone(row.record, row.cells)]
+        self._carried.erased_records += len({record for person in people for record in person.records})
         self._remover.remove(action, people)
         store.hashes.add_hashed(new)
 
-    def take_opt_outs(self, action: int, later: NewerState, carried: Carried) -> None:
-        strangers, entries = self._strangers(later), later.opt_outs()
-        present = {state.id for state in self._store.facts.states()} - strangers
+    def carry_opt_outs(self, action: int, newer: NewerState) -> None:
+        """Add the lasting entries that the backup lacks, so that they cover the same people and addresses."""
+        diverged, entries = self._diverged_records(newer), newer.opt_outs()
+        present = {state.id for state in self._store.facts.states()} - diverged
         by_address = [
-            replace(each, record=None) if each.record in strangers else each
+            replace(each, record=None) if each.record in diverged else each
             for each in entries
             if each.type != "entity" or each.record in present
         ]
-        carried.opt_outs += self._add_unlisted(action, by_address)
-        if people := later.opted_out_people(entries):
+        self._carried.opt_outs += self._add_unlisted(action, by_address)
+        if people := newer.opted_out_people(entries):
             entities = self._entities.load_all(with_earlier=True)
-            carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
-            carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities, present))
+            self._carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
+            self._carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities, present))
         for entity, _ in people:
             details = entity.details
             if present.isdisjoint(entity.entity.members) and not (details.emails or details.phones or details.profiles):
-                carried.without_address += [record.ref for record in entity.records]
+                self._carried.without_address += [record.ref for record in entity.records]
 
-    def take_extent(self, action: int, later: NewerState) -> None:
-        """A backup from before its pairs were loaded has no more records for that."""
-        with later.trying("opt-outs"):
-            if later.store.answers.is_whole() is False and self._store.answers.is_whole() is None:
+    def carry_incompleteness(self, action: int, newer: NewerState) -> None:
+        """Note that the workspace lacks some records, if the newer state says so and the backup does not say."""
+        with newer.tolerating_damage("opt-outs"):
+            if newer.store.answers.is_whole() is False and self._store.answers.is_whole() is None:
                 self._store.answers.set_whole(action, False)
 
-    def take_successors(self, later: NewerState) -> None:
-        """The id of a later record goes on leading to the entity that it had joined."""
+    def carry_successors(self, newer: NewerState) -> None:
+        """Make the id of each record that the backup lacks go on leading to the entity that it had joined."""
         present = {state.id for state in self._store.facts.states()}
-        heirs = present - self._strangers(later)
-        with later.trying("merges"):
-            for entity in later.store.derived.entities():
-                if len(entity.members) > 1 and (heir := next((each for each in entity.members if each in heirs), None)):
-                    self._store.imports.set_successors({each: heir for each in entity.members if each not in present})
+        in_both = present - self._diverged_records(newer)
+        with newer.tolerating_damage("merges"):
+            for entity in newer.store.derived.entities():
+                members = entity.members
+                if len(members) > 1 and (successor := next((each for each in members if each in in_both), None)):
+                    self._store.imports.set_successors({each: successor for each in members if each not in present})
 
-    def _strangers(self, later: NewerState) -> set[int]:
-        """Records whose numbers mean someone else there, because two copies of a workspace were both worked on."""
+    def _diverged_records(self, newer: NewerState) -> set[int]:
+        """Return the records whose numbers mean someone else in `newer`, because two copies were both worked on."""
         own = {each.id: each.uid for each in self._store.carrier.actions()}
-        diverged = [each.id for each in later.actions if own.get(each.id, each.uid) != each.uid]
-        return self._store.carrier.records_created_in(diverged)
+        actions = [each.id for each in newer.actions if own.get(each.id, each.uid) != each.uid]
+        return self._store.carrier.records_created_in(actions)
 
     def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
-        """Only the records that were erased: the backup may have them merged with someone who was split off later."""
+        """Yield the erased records of each entity, without anyone who is merged with them only in the backup."""
         store, found = self._store, set[int]()
         for source in self._core.sources():
             erased = ErasedPeople(store, source, new)
@@ -140,6 +147,7 @@ class RestoreMerger:
             yield self._finder.of_entity(*self._entities.load([replace(entity, id=members[0], members=members)]))
 
     def _erased_outside_records(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
+        """Yield the erased people whom the backup has only in an undone import or on a list."""
         store, versions = self._store, defaultdict(list)
         for row in store.eraser.undone_rows():
             erased = ErasedPeople(store, row.source, new)
@@ -152,8 +160,8 @@ class RestoreMerger:
             if not new.isdisjoint(map(store.hashes.of, (entry_mark(key), nameless_mark(key)))):
                 yield replace(self._finder.outside_records([self._finder.as_record(entry)], set()), records=set())
 
-    def _remove_strays(self, new: set[str], is_gone: IsGone) -> None:
-        """Rows of people who had no record yet when the backup was made."""
+    def _remove_other_rows(self, new: set[str], is_gone: IsGone) -> None:
+        """Delete the set-aside and replaced rows of erased people, who may have no record in the backup."""
         store = self._store
         by_source = [ErasedPeople(store, source, new) for source in self._core.sources()]
 
@@ -168,7 +176,7 @@ class RestoreMerger:
     def _on_records(
         self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: Collection[int]
     ) -> list[Entry]:
-        """An opt-out may have reached them through a record or a merge that the backup lacks."""
+        """Return entries for the people's records, if the backup lacks the record or merge that covered them."""
         coverage = self._checks.coverage(self._store.lists.entries(), entities)
         entity_of = {record: each.entity.id for each in entities for record in each.entity.members}
         return [
@@ -181,17 +189,16 @@ class RestoreMerger:
     def _on_addresses(
         self, people: list[tuple[GoldenEntity, Entry]], entities: list[GoldenEntity], present: set[int]
     ) -> list[Entry]:
-        """Addresses that the backup lacks stay blocked, for when their file is imported again."""
+        """Return entries for the people's addresses that the backup leaves open, in case they are imported again."""
         coverage = self._checks.coverage(self._store.lists.entries(), entities)
-        return [
-            each
-            for entity, entry in people
-            for each in by_unblocked_address(
-                entry, entity.details, coverage, not present.isdisjoint(entity.entity.members)
-            )
-        ]
+        entries = []
+        for entity, entry in people:
+            has_records = not present.isdisjoint(entity.entity.members)
+            entries += by_unblocked_address(entry, entity.details, coverage, has_records)
+        return entries
 
     def _add_unlisted(self, action: int, entries: list[Entry]) -> int:
+        """Add the entries that the backup does not list yet, and return their number."""
         listed = self._store.lists.entries()
         unlisted, repeats = sort_copies(entries, listed)
         self._store.lists.add_grounds(action, repeats)

@@ -26,7 +26,8 @@ class NewerState:
         self._checks = ConsentChecks(core, self._entities)
 
     @contextmanager
-    def trying(self, part: str) -> Iterator[None]:
+    def tolerating_damage(self, part: str) -> Iterator[None]:
+        """Add `part` to `unread` if the block fails and the file is damaged. If it is sound, let the error through."""
         try:
             yield
         except Exception:
@@ -37,35 +38,38 @@ class NewerState:
 
     @cached_property
     def actions(self) -> list[LoggedAction]:
+        """Return the history, oldest first, as far as it can be read."""
         found = []
-        with self.trying("history"):
+        with self.tolerating_damage("history"):
             for action in self.store.carrier.actions():
                 found.append(action)
         return found
 
     def opt_outs(self) -> list[Entry]:
-        with self.trying("opt-outs"):
+        """Return the lasting entries in force or, if damage prevents that, those that can still be read."""
+        with self.tolerating_damage("opt-outs"):
             return [each for each in self.store.lists.entries() if each.is_lasting]
-        with self.trying("opt-outs"):
+        with self.tolerating_damage("opt-outs"):
             return [each for each in self.store.carrier.readable_entries() if each.is_lasting]
         return []
 
     def erasures(self) -> set[str]:
-        with self.trying("erasures"):
+        """Return the keyed hashes of erased people or, if damage prevents that, those that can still be read."""
+        with self.tolerating_damage("erasures"):
             return self.store.hashes.erased()
-        with self.trying("erasures"):
+        with self.tolerating_damage("erasures"):
             return self.store.carrier.readable_erasures()
         return set()
 
     def opted_out_people(self, entries: list[Entry]) -> list[tuple[GoldenEntity, Entry]]:
-        """With one entry for each of their reasons. A domain's entry needs no help to cover its people."""
+        """Return each entity that these entries or its own cells cover, with one entry for each reason.
+
+        Bounces and domains are left out, since they block the same addresses in any state of the workspace.
+        """
         entries = [each for each in entries if each.reason != "bounce" and each.type != "domain"]
-        with self.trying("opt-outs"):
-            entities = (
-                self._entities.load_all(with_earlier=True)
-                if entries or consent_readers(self.store).read_anything
-                else []
-            )
+        with self.tolerating_damage("opt-outs"):
+            is_needed = entries or consent_readers(self.store).read_anything
+            entities = self._entities.load_all(with_earlier=True) if is_needed else []
             coverage = self._checks.coverage(entries + self._checks.unlisted_refusals(entities), entities)
             return [
                 (entity, entry)
@@ -74,8 +78,8 @@ class NewerState:
             ]
         return []
 
-    def rows_kept(self) -> set[int]:
-        """A hash of each row that it still holds, and so has not erased."""
-        with self.trying("records"):
+    def row_hashes(self) -> set[int]:
+        """Return a hash of each row that the workspace still holds, and so has not erased."""
+        with self.tolerating_damage("records"):
             return set(map(hash, self.store.carrier.all_rows()))
         return set()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from steward.model.actions import ActionType
 from steward.store import backups
-from steward.store.backups import Backup as Backup
+from steward.store.backups import Backup
 from steward.store.connection import Connection, backup_folder, side_files
 from steward.store.erasure import CHORES
 from steward.store.upgrading import read_as_current, upgrade
@@ -35,6 +35,8 @@ _IF_UNREAD = {
 
 @dataclass
 class Restoration:
+    """The report on a restore: which backup it used, and what was carried forward into it."""
+
     workspace: str
     backup: Backup
     carried: Carried = field(default_factory=Carried)
@@ -45,6 +47,7 @@ class Restoration:
 
     @property
     def summary(self) -> str:
+        """Return what was restored, taken back and carried forward, in a sentence or two."""
         carried = self.carried
         back = f", taking back {counted(carried.taken_back, 'later action')}" * bool(carried.taken_back)
         kept = [counted(carried.opt_outs, "opt-out entry", "opt-out entries")] * bool(carried.opt_outs)
@@ -54,29 +57,34 @@ class Restoration:
 
 
 def backups_beside(path: str | PathLike[str]) -> list[Backup]:
-    """Newest first, the automatic backups of the workspace at `path`, which may be damaged or gone."""
+    """Return, newest first, the automatic backups of the workspace at `path`, which may be damaged or gone."""
     return backups.backups_in(backup_folder(Path(path)))
 
 
 def read_backup(path: str | PathLike[str]) -> Backup:
+    """Return a backup's details without restoring it. Raise `StewardError` if the file is not one."""
     return backups.describe(Path(path))
 
 
 def restore(
     path: str | PathLike[str], backup: str | PathLike[str], progress: Progress = silent, author: str | None = None
 ) -> Restoration:
-    """Take the workspace at `path` back to a backup, but for later opt-outs and erasures. It may be damaged or gone."""
+    """Take the workspace at `path` back to a backup, keeping later opt-outs and erasures, and return a report.
+
+    The workspace may be damaged or gone. Raise `StewardError`, having changed nothing, if the backup is damaged or is
+    another workspace's, or the workspace changes meanwhile or cannot be written.
+    """
     result = Restoration(str(path), read_backup(backup))
     path = Path(path).resolve()
     if path.exists() and path.samefile(backup):
         raise StewardError("A backup cannot be restored over itself. Name the workspace that it is for.")
     progress("Checking the workspace", 0)
     try:
-        with _if_sound(path) as current, backups.restore_draft(path) as draft:
+        with _open_if_sound(path) as current, backups.restore_draft(path) as draft:
             if current:
                 _restore_in_place(current, draft, result, progress, author)
             else:
-                _restore_anew(path, draft, result, progress, author)
+                _restore_as_new_file(path, draft, result, progress, author)
     except OSError as error:
         raise StewardError(f"{path.name} could not be restored: {cause_of(error)}. Nothing was changed.") from error
     return result
@@ -85,13 +93,13 @@ def restore(
 def _restore_in_place(
     current: NewerState, draft: Path, result: Restoration, progress: Progress, author: str | None
 ) -> None:
-    """Through SQLite, so that windows which have the workspace open stay sound and see the change."""
+    """Restore a sound workspace through SQLite, so that windows which have it open see the change."""
     db = current.store.connection
     _check_lineage(current, result.backup)
     with db.reading():
         revision = current.store.log.length()
         with _unpacked(draft, result.backup, progress, author) as restored:
-            _carry(restored, [current], result, part_of(progress, 0.2, 0.6))
+            _carry_forward(restored, [current], result, part_of(progress, 0.2, 0.6))
     result.replaced = backups.save_automatic(db, "before a restore", part_of(progress, 0.6, 0.8)).path
 
     def copied(done: float) -> None:
@@ -106,24 +114,24 @@ def _restore_in_place(
             target.empty_journal()
 
 
-def _restore_anew(path: Path, draft: Path, result: Restoration, progress: Progress, author: str | None) -> None:
-    """The workspace is damaged or gone, so every other trace of its later life is asked too."""
+def _restore_as_new_file(path: Path, draft: Path, result: Restoration, progress: Progress, author: str | None) -> None:
+    """Restore a damaged or missing workspace, learning of its later state from every file that may tell."""
     was_there, origin = path.exists(), Path(result.backup.origin or path)
     with ExitStack() as stack:
-        own = _salvaged(path, draft.with_name(f"damaged {path.name}"), stack) if was_there else None
+        own = _open_damaged(path, draft.with_name(f"damaged {path.name}"), stack) if was_there else None
         if own:
             _check_lineage(own, result.backup)
-        original = _original(origin, result.backup, stack) if origin != path else None
+        original = _open_original(origin, result.backup, stack) if origin != path else None
         newer, known_until = _newest_sound_backup({path, origin}, result.backup, draft, stack)
         restored = stack.enter_context(_unpacked(draft, result.backup, progress, author))
 
-        def make_up_for_the_unread() -> None:
+        def allow_for_unread_parts() -> None:
             if not own or "ids" in own.unread:
                 _skip_ids(restored, path.stat().st_size if was_there else 0)
-            result.warnings += _doubts(own if was_there else original, was_there, known_until)
+            result.warnings += _warnings_about_unread(own if was_there else original, was_there, known_until)
 
         newer_states = [each for each in (own, original, newer) if each]
-        _carry(restored, newer_states, result, part_of(progress, 0.2, 0.9), make_up_for_the_unread)
+        _carry_forward(restored, newer_states, result, part_of(progress, 0.2, 0.9), allow_for_unread_parts)
     progress("Replacing the workspace", 0.95)
     if was_there:
         result.replaced = str(backups.keep_damaged(path))
@@ -137,33 +145,34 @@ def _restore_anew(path: Path, draft: Path, result: Restoration, progress: Progre
     publish(draft, path)
 
 
-def _carry(
+def _carry_forward(
     restored: Core,
     newer_states: Sequence[NewerState],
     result: Restoration,
     progress: Progress,
     finish: Callable[[], object] = lambda: None,
 ) -> None:
-    store, carried, merger = restored.store, result.carried, RestoreMerger(restored)
+    """Bring the unpacked backup up to date, and log the restore. `finish` runs last within that action."""
+    store, merger = restored.store, RestoreMerger(restored, result.carried)
     with restored.together():
-        for later in newer_states:
-            merger.take_history(later, carried)
+        for newer in newer_states:
+            merger.carry_history(newer)
         with restored.write(ActionType.RESTORE) as action:
             if store.eraser.is_due("reread"):
                 read_as_today(restored, action)
             progress("Carrying erasures forward", 0.1)
-            for later in newer_states:
-                merger.take_erasures(action, later, carried)
+            for newer in newer_states:
+                merger.carry_erasures(action, newer)
             progress("Carrying opt-outs forward", 0.4)
-            for later in newer_states:
-                merger.take_opt_outs(action, later, carried)
-                merger.take_extent(action, later)
-                merger.take_successors(later)
+            for newer in newer_states:
+                merger.carry_opt_outs(action, newer)
+                merger.carry_incompleteness(action, newer)
+                merger.carry_successors(newer)
             finish()
             store.backups.add(backup_folder(Path(result.workspace)), is_folder=True)
             # The history gets no record's name, which an erasure could not find there.
             restored.done(action, " ".join([result.summary, *result.warnings]))
-    if lost := list(dict.fromkeys(carried.without_address)):
+    if lost := list(dict.fromkeys(result.carried.without_address)):
         named = joined(lost, _MOST_NAMED)
         result.warnings.append(
             f"These opted out, are not in the backup and have no address to list: {named}. "
@@ -187,7 +196,8 @@ def _unpacked(draft: Path, backup: Backup, progress: Progress = silent, author: 
 
 
 @contextmanager
-def _if_sound(path: Path) -> Iterator[NewerState | None]:
+def _open_if_sound(path: Path) -> Iterator[NewerState | None]:
+    """Yield the workspace, or None if it is damaged or missing."""
     with ExitStack() as stack:
         try:
             current = NewerState(stack.enter_context(closing(open_core(path)))) if path.exists() else None
@@ -199,8 +209,8 @@ def _if_sound(path: Path) -> Iterator[NewerState | None]:
         yield current
 
 
-def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | None:
-    """Read from a copy, so that the damaged file stays as it is until it is replaced."""
+def _open_damaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | None:
+    """Open a copy of a damaged file, so that the file itself stays as it is. Return None if nothing can be read."""
     backups.copy_bytes(path, scratch)
     try:
         db = stack.enter_context(closing(Connection(scratch)))
@@ -214,8 +224,8 @@ def _salvaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | None:
     return state
 
 
-def _original(origin: Path, backup: Backup, stack: ExitStack) -> NewerState | None:
-    """The workspace that the backup was made of, where it is being restored under another name."""
+def _open_original(origin: Path, backup: Backup, stack: ExitStack) -> NewerState | None:
+    """Open the workspace that the backup was made of, for a restore under another name. Return None if that fails."""
     with suppress(StewardError):
         # It is unchecked, so whatever it cannot tell is reported.
         state = NewerState(stack.enter_context(closing(open_core(origin))), is_damaged=True)
@@ -227,7 +237,7 @@ def _original(origin: Path, backup: Backup, stack: ExitStack) -> NewerState | No
 def _newest_sound_backup(
     workspaces: set[Path], chosen: Backup, draft: Path, stack: ExitStack
 ) -> tuple[NewerState | None, str]:
-    """Of the automatic ones made after the chosen one, if any; and the time up to which all is known."""
+    """Return the newest sound automatic backup after the chosen one, or None, and the time up to which all is known."""
     others = [each for path in workspaces for each in backups_beside(path) if each.lineage == chosen.lineage]
     for number, newer in enumerate(sorted(others, key=lambda each: each.at, reverse=True)):
         if newer.at > chosen.at:
@@ -238,12 +248,12 @@ def _newest_sound_backup(
 
 
 def _skip_ids(restored: Core, damaged_bytes: int) -> None:
-    """Ids that cannot be read may have been given out, and so may any in an original that lives on."""
+    """Reserve ids that may have been given out, by a file that cannot be read or an original that is still in use."""
     carrier, skipped = restored.store.carrier, max(_IDS_SKIPPED, damaged_bytes // _LEAST_BYTES_PER_RECORD)
     carrier.reserve_ids("records", carrier.sequences().get("records", 0) + skipped)
 
 
-def _doubts(workspace: NewerState | None, was_there: bool, known_until: str) -> list[str]:
+def _warnings_about_unread(workspace: NewerState | None, was_there: bool, known_until: str) -> list[str]:
     unread = [advice for part, advice in _IF_UNREAD.items() if workspace is None or part in workspace.unread]
     state = "could not all be read" if workspace else "could not be read" if was_there else "was not there"
     return unread and [f"The workspace {state}, so what was done after {local_time(known_until)} is in doubt.", *unread]

@@ -24,7 +24,11 @@ class BackupService:
         self._core, self._store = core, core.store
 
     def save(self, path: str | PathLike[str], progress: Progress = silent) -> Backup:
-        """Save a checked copy, which only `restore` opens. Of existing files, it replaces only a backup of this one."""
+        """Save a checked backup, which only `restore` opens, and return it.
+
+        Raise `StewardError` inside `together`, if the name has the wrong suffix, is in the automatic backups' folder or
+        is taken by anything but a backup of this workspace, or if the copy fails.
+        """
         target, store = Path(path).resolve(), self._store
         self._check_backup_destination(target)
         # Noted first, so that no crash leaves a backup which an erasure would not name.
@@ -38,17 +42,19 @@ class BackupService:
             raise
 
     def new_path(self) -> Path:
-        """A name to offer for a manual backup."""
-        return self._core.path.resolve().with_name(
-            f"{self._core.path.stem} {datetime.now():%Y-%m-%d %H.%M.%S}{backups.SUFFIX}"
-        )
+        """Return a path to offer for a manual backup: beside the workspace, with the time in its name."""
+        path = self._core.path
+        return path.resolve().with_name(f"{path.stem} {datetime.now():%Y-%m-%d %H.%M.%S}{backups.SUFFIX}")
 
     def automatic(self) -> list[Backup]:
-        """Newest first."""
+        """Return the automatic backups, newest first."""
         return backups.automatic_backups(self._store.connection)
 
     def save_if_due(self, progress: Progress = silent, someone_waits: bool = False) -> Backup | None:
-        """At most hourly, and only after a change. If someone must wait for a large workspace, at most daily."""
+        """Save a routine backup and return it, or None if none is due. Raise `StewardError` if the copy fails.
+
+        One is due at most hourly, and only after a change. If someone must wait for a large workspace, at most daily.
+        """
         store = self._store
         first = store.log.action(1)
         last = next((each for each in self.automatic() if each.reason == "routine"), None)
@@ -78,5 +84,5 @@ class BackupService:
 
 
 def _is_recent(moment: str, gap: timedelta) -> bool:
-    """A moment in the future comes of a clock that was wrong, and must not put backups off."""
+    """Return whether a moment is less than `gap` ago. A future one comes of a wrong clock, and is not recent."""
     return timedelta() <= datetime.now(UTC) - datetime.fromisoformat(moment) < gap

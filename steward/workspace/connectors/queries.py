@@ -27,7 +27,7 @@ _HAS_A_PASSWORD = re.compile(r"\b(password|pwd)=[^\s']|://[^\s/:@]+:[^\s/@]+@", 
 
 @dataclass
 class QueryPlan:
-    """Change any of `rows` before passing this to `Workspace.connect`."""
+    """A query, and the plan for importing its rows. Correct `rows` before passing this to `connectors.connect`."""
 
     query: Query
     rows: ImportPlan
@@ -45,7 +45,11 @@ def plan_query(
     progress: Progress = silent,
     **options: Any,
 ) -> QueryPlan:
-    """Takes the options of `plan_import` that concern columns."""
+    """Run a query, and return a plan for importing its rows. `options` are those of `plan_import` about columns.
+
+    Raise `StewardError` if the source's name is unusable, or the query is empty, holds a password, fails, or returns no
+    rows or too many.
+    """
     source = source.strip()
     if source in ("", WRITE_BACK):
         raise StewardError("Give the source another name.", Setting("source"))
@@ -63,7 +67,10 @@ def plan_query(
 
 
 def plan_again(query: Query, source: Source, secrets: Secrets, progress: Progress) -> ImportPlan:
-    """Nobody is watching a refresh, so it stops at whatever a person would have questioned."""
+    """Run a stored query, and return the plan for a refresh.
+
+    Nobody is watching a refresh, so raise `StewardError` at whatever a person would have questioned.
+    """
     if ERASED in query.sql:
         raise StewardError(f"The query of “{source.name}” named someone who has been erased. Connect it again.")
     table = _read(query, secrets, progress)
@@ -82,6 +89,7 @@ def plan_again(query: Query, source: Source, secrets: Secrets, progress: Progres
 
 def _read(query: Query, secrets: Secrets, progress: Progress) -> Table:
     with running(query, secrets, progress) as (headers, rows):
+        # A query's size is not known beforehand, so reading stops at the limit.
         most = min(MOST_LINES, MOST_CELLS // max(len(headers), 1))
         table = typed_table(_SHOWN_AS, headers, itertools.islice(rows, most))
         if next(rows, None) is not None:

@@ -15,7 +15,7 @@ from steward.workspace.connectors.queries import QueryPlan, plan_again
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.exports.catalogue import EXPORTS
 from steward.workspace.exports.options import Options
-from steward.workspace.exports.service import ExportService, reported
+from steward.workspace.exports.service import ExportService, counted_rows
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.imports.service import ImportService
 from steward.workspace.matcher.report import MatchReport
@@ -25,7 +25,7 @@ from steward.workspace.planning.plan import ImportPlan
 
 
 class ShrunkError(StewardError):
-    """A table that is being reloaded looks just like one whose people have gone."""
+    """A query would retire many records, which may only mean that its table is being reloaded."""
 
     def __init__(self, found: LargeRetirementError) -> None:
         super().__init__(
@@ -37,18 +37,23 @@ class ShrunkError(StewardError):
 
 @dataclass
 class WriteReport:
+    """Which database was written back to, and how many rows each table got."""
+
     url: str
     rows: dict[str, int]
     """By table."""
 
     @property
     def summary(self) -> str:
+        """Return the tables, their sizes and the database in a sentence."""
         tables = joined([f"{table} ({counted(rows, 'row')})" for table, rows in self.rows.items()])
         return f"Wrote {tables} to {self.url}."
 
 
 @dataclass
 class RefreshReport:
+    """The reports on each step of a refresh. `written` is None if the workspace writes back nowhere."""
+
     imports: list[ImportReport]
     match: MatchReport
     written: WriteReport | None
@@ -62,17 +67,23 @@ class ConnectorService:
         self._imports, self._matcher, self._exports = imports, matcher, exports
 
     def queries(self) -> list[Query]:
+        """Return the stored queries, one for each connected source."""
         return self._store.databases.queries()
 
     def destination(self) -> Destination | None:
+        """Return where the workspace writes back, or None if nowhere."""
         return self._store.databases.destination()
 
     def databases(self) -> list[Database]:
-        """All that a refresh connects to."""
+        """Return the databases that a refresh connects to: each query's, then the destination's."""
         return [each.database for each in (*self.queries(), self.destination()) if each]
 
     def connect(self, plan: QueryPlan, progress: Progress = silent) -> ImportReport:
-        """Import a query's rows, and remember it. Undoing that import forgets it."""
+        """Import a query's rows, remember the query, and return the import's report. Undoing the import forgets it.
+
+        Raise `ShrunkError` if it would retire many records, and `StewardError` if the import is refused or the source's
+        name is too like another's.
+        """
         with self._core.together():
             self._check_own_variables(plan.query.database)
             (report,) = self._import_rows([plan.rows], progress)
@@ -80,7 +91,10 @@ class ConnectorService:
         return report
 
     def disconnect(self, source: str | None) -> Outcome:
-        """Forget a source's query or, with None, where to write back. Records and tables stay as they are."""
+        """Forget a source's query or, with None, where to write back, and return the action.
+
+        Records and tables stay as they are. Raise `StewardError` if there is nothing to forget.
+        """
         with self._core.write(ActionType.CONNECT) as action:
             if source is None and self.destination() is None:
                 raise StewardError("This workspace writes back nowhere.")
@@ -93,7 +107,10 @@ class ConnectorService:
     def write_back_to(
         self, url: str, schema: str | None = None, prefix: str = Destination.prefix, progress: Progress = silent
     ) -> WriteReport:
-        """Write back now, and at every refresh from now on."""
+        """Write back to a database now and at every refresh from now on, and return the report.
+
+        Raise `StewardError`, and remember nothing, if the database cannot be written to.
+        """
         database, secrets = without_secrets(WRITE_BACK, url)
         destination = Destination(database, schema or None, prefix)
         check_engine(destination)
@@ -104,7 +121,11 @@ class ConnectorService:
             return self.write_back(secrets, progress)
 
     def write_back(self, secrets: Secrets | None = None, progress: Progress = silent) -> WriteReport:
-        """Replace the rows of both tables, or of neither. Entities in review are there, so that the two join."""
+        """Replace the rows of both tables, or of neither, and return the report.
+
+        Entities in review are written too, so that the two tables join. Raise `StewardError` if there is no
+        destination, or it cannot be written to.
+        """
         with self._core.write(ActionType.EXPORT) as action:
             destination = self.destination()
             if destination is None:
@@ -114,7 +135,7 @@ class ConnectorService:
             tables = {}
             for number, (what, request) in enumerate(requests.items(), 1):
                 table = EXPORTS[what].table(request)
-                tables[what] = Rows(table.headers, reported(table, part_of(progress, number / 3, (number + 1) / 3)))
+                tables[what] = Rows(table.headers, counted_rows(table, part_of(progress, number / 3, (number + 1) / 3)))
             # The workspace commits first, or the tables could hold ids that were never saved.
             replacing = replacing_tables(destination, secrets or {}, tables, self._store.hashes.of)
             self._store.connection.until_saved.enter_context(replacing)
@@ -130,7 +151,11 @@ class ConnectorService:
     def refresh(
         self, secrets: Secrets | None = None, may_retire_many: bool = False, progress: Progress = silent
     ) -> RefreshReport:
-        """Run every query, match, and write back. If any of that fails, nothing changes here or in a database."""
+        """Run every query, match, write back, and return the reports. If a step fails, nothing changes anywhere.
+
+        Raise `ShrunkError` if a query would retire many records, unless `may_retire_many`, and `StewardError` if
+        nothing is connected or a step fails.
+        """
         queries, sources = self.queries(), {source.name: source for source in self._core.sources()}
         if not self.databases():
             raise StewardError("There is nothing to refresh: no source has a query, and nothing is written back.")
@@ -152,7 +177,7 @@ class ConnectorService:
             raise ShrunkError(error) from error
 
     def _check_own_variables(self, database: Database) -> None:
-        """Or one server would be sent another's password."""
+        """Raise `StewardError` if another database has the same password variable, and so would get its password."""
         for other in self.databases():
             if other.name != database.name and other.variable(PASSWORD) == database.variable(PASSWORD):
                 raise StewardError(f"“{database.name}” is too like “{other.name}”. Give the source another name.")

@@ -13,6 +13,8 @@ Pending = Literal["hold", "apart"]
 
 @dataclass(frozen=True)
 class Options:
+    """What can be chosen for an export. Each of `EXPORTS` names those that it takes."""
+
     pending: Pending = "hold"
     """Whether entities in review are held back, or exported unmerged."""
     approved: bool = False
@@ -38,7 +40,7 @@ class Options:
     hashed: str | None = None
     """"md5" or "sha256"."""
     about: str | int | None = None
-    """A `Ref`."""
+    """The record or entity that the `everything` export is about."""
     limit: int | None = None
     """At most this many rows or, of a sheet, items."""
     today: date | None = None
@@ -46,6 +48,8 @@ class Options:
 
 @dataclass(frozen=True)
 class CellChange:
+    """One cell that an update for a CRM would change."""
+
     record: str
     """Its id in its source."""
     name: str
@@ -58,6 +62,8 @@ class CellChange:
 
 @dataclass(frozen=True)
 class FieldChanges:
+    """The changes that an update for a CRM makes in one column."""
+
     column: str
     counts: dict[str, int]
     """By `CellChange.how`."""
@@ -65,6 +71,7 @@ class FieldChanges:
 
     @property
     def summary(self) -> str:
+        """Return the counts in words, as in "3 filled, 1 changed"."""
         return ", ".join(f"{count:,} {how}" for how, count in self.counts.items())
 
 
@@ -81,6 +88,8 @@ class Companion:
 
 @dataclass
 class ExportReport:
+    """What an export wrote, and what it left out."""
+
     what: str
     title: str
     path: str = ""
@@ -99,11 +108,13 @@ class ExportReport:
 
     @property
     def about_unused(self) -> str:
+        """Return a sentence that names the unused yes/no columns, or "" if there are none."""
         named = [f"“{header}” in {source}" for source, headers in self.unused_columns.items() for header in headers]
         return f"These yes/no columns are not used to leave anyone out: {joined(named)}." if named else ""
 
     @property
     def summary(self) -> str:
+        """Return the whole report in a few sentences."""
         sentences = [f"{self.title}: {counted(self.rows, 'row')}{f' in {Path(self.path).name}' if self.path else ''}."]
         if self.left_out and self.entities:
             less = "".join(f" − {count:,} {why}" for why, count in self.left_out.items())

@@ -18,29 +18,30 @@ class Presets:
         self._core, self._store = core, core.store
 
     def get(self, name: str) -> tuple[str, dict[str, Any]]:
-        """A saved export's `what` and options."""
+        """Return a preset's export name and options. Raise `StewardError` if there is no such preset."""
         presets = self._core.rules().exports
         if name not in presets:
-            raise StewardError(
-                f"There is no saved export called “{name}”. Choose from {', '.join(presets) or 'none yet'}."
-            )
+            choices = ", ".join(presets) or "none yet"
+            raise StewardError(f"There is no saved export called “{name}”. Choose from {choices}.")
         return presets[name].what, presets[name].model_dump(exclude_none=True, exclude={"what"})
 
     def save(self, name: str, what: str, **options: Any) -> Outcome:
-        """Presets are part of the rules. One of the same name is replaced."""
+        """Save an export's options in the rules, replacing any preset of that name, and return the action.
+
+        Options that `ExportPreset` lacks are dropped. Raise `StewardError` if the name is blank, the export is unknown,
+        or it does not take an option.
+        """
         chosen = Options(**options)
         check_options(what, chosen)
-        if not name.strip():
+        if not (name := name.strip()):
             raise StewardError("Give the preset a name.")
         given = {each.name: value for each in fields(chosen) if (value := getattr(chosen, each.name)) != each.default}
-        preset = ExportPreset(
-            what=what, **{key: value for key, value in given.items() if key in ExportPreset.model_fields}
-        )
-        return self._set_presets(
-            self._core.rules().exports | {name.strip(): preset}, f"Saved the export preset “{name.strip()}”."
-        )
+        kept = {key: value for key, value in given.items() if key in ExportPreset.model_fields}
+        presets = self._core.rules().exports | {name: ExportPreset(what=what, **kept)}
+        return self._set_presets(presets, f"Saved the export preset “{name}”.")
 
     def delete(self, name: str) -> Outcome:
+        """Delete a preset, and return the action. Raise `StewardError` if there is no such preset."""
         self.get(name)
         rest = {other: each for other, each in self._core.rules().exports.items() if other != name}
         return self._set_presets(rest, f"Deleted the export preset “{name}”.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -20,6 +20,7 @@ from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core
 from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.core.output_files import write_output
+from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.outside_files import outside_reader
@@ -31,6 +32,8 @@ _CHECKED = {"email", "phone", "linkedin_url", "domain"}
 
 @dataclass
 class ScreenReport:
+    """How many rows of a screened file were kept, and why the others were removed."""
+
     read: int = 0
     kept: int = 0
     removed: dict[str, int] = field(default_factory=dict)
@@ -41,20 +44,18 @@ class ScreenReport:
 
     @property
     def notes(self) -> list[str]:
+        """Return sentences about the file's unknown consent values and its unused yes/no columns."""
         unused = joined([f"“{each.header}”" for each in self.consent if not each.is_read])
         about_unused = [f"These yes/no columns were not used to remove anyone: {unused}."] if unused else []
         return [*about_unknown(self.consent), *about_unused]
 
     @property
     def summary(self) -> str:
+        """Return the counts in a sentence or two."""
         removed = ", ".join(f"{count:,} {reason}" for reason, count in self.removed.items())
-        phones = (
-            f" Blanked {counted(self.cells_blanked, 'cell')} with a blocked number or address."
-            if self.cells_blanked
-            else ""
-        )
+        blanked = f" Blanked {counted(self.cells_blanked, 'cell')} with a blocked number or address."
         counts = f"{self.kept:,} kept, {self.read - self.kept:,} removed{f' ({removed})' if removed else ''}"
-        return f"{counted(self.read, 'row')} read: {counts}.{phones}"
+        return f"{counted(self.read, 'row')} read: {counts}.{blanked if self.cells_blanked else ''}"
 
 
 class Screening:
@@ -75,18 +76,19 @@ class Screening:
         progress: Progress = silent,
         **campaign: Any,
     ) -> ScreenReport:
-        """Write the file's rows to `kept` and, with their reasons, to `removed`.
+        """Write the file's rows to `kept` or, with their reasons, to `removed`, and return a report.
 
-        `campaign` takes `include_customers`, `owner` and `contacted_days`.
+        `campaign` takes `include_customers`, `owner` and `contacted_days`. Raise `PartialWorkspaceError` if the
+        workspace lacks some records, and `StewardError` if the file has nothing to check, or a file cannot be read or
+        written.
         """
         if len({Path(each).resolve() for each in (path, kept, removed)}) < 3:
             raise StewardError("The file, its kept rows and its removed rows need three different names.")
         for destination in (kept, removed):
             self._core.check_destination(destination)
         self._checks.require_all_records()
-        plan = plan_import(
-            path, self._core.kind.name, encoding=encoding, mapping=mapping, region=self._core.usual_region()
-        )
+        region = self._core.usual_region()
+        plan = plan_import(path, self._core.kind.name, encoding=encoding, mapping=mapping, region=region)
         table = plan.table
         if _CHECKED.isdisjoint(plan.mapping.values()):
             raise StewardError(
@@ -96,44 +98,41 @@ class Screening:
             progress("Reading the lists", 0)
             entities = self._entities.load_all(with_earlier=True)
             reader = outside_reader(self._store, table, self._core.kind, plan.mapping, plan.corrected, plan.region)
-            heeded, erased = (
-                self._checks.campaign(**campaign),
-                ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values),
-            )
-            unmatched = self._store.facts.awaiting_match()
-            check = OutsideCheck(
-                self._checks.everyone(entities, heeded, for_outsiders=True), unmatched, reader, table.rows, heeded
-            )
-            report, good, bad = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
+            mailing = self._checks.campaign(**campaign)
+            erased = ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values)
+            everyone = self._checks.everyone(entities, mailing, for_outsiders=True)
+            check = OutsideCheck(everyone, self._store.facts.awaiting_match(), reader, table.rows, mailing)
+            report, kept_rows, removed_rows = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
             report.consent = values_in_file(reader, table)
             for number, row in enumerate(reporting(table.rows, "Checking rows", progress)):
                 if isinstance(checked := check.checked(number), Verdict):
-                    bad.append([*row, _why_removed(checked)])
+                    removed_rows.append([*row, _why_removed(checked)])
                 elif erased.includes("", row):
-                    bad.append([*row, "erased"])
+                    removed_rows.append([*row, "erased"])
                 else:
-                    good.append(checked)
+                    kept_rows.append(checked)
                     report.cells_blanked += sum(before != after for before, after in zip(row, checked, strict=True))
             width = len(table.headers)
-            bad += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
-            report.kept, report.removed = len(good), dict(Counter(re.split("[;:]", row[-1])[0] for row in bad))
-            write_output(self._store, Path(removed), [*table.headers, "removed_because"], bad)
-            write_output(self._store, Path(kept), table.headers, good)
-            for file, rows in ((kept, good), (removed, bad)):
-                listed = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
-                held = [
-                    each.id
-                    for one in entities
-                    for each in one.records
-                    if not listed.isdisjoint(clean_emails(each.values.get("email", "")))
-                ]
-                self._store.outputs.add_export(action, "screened file", str(Path(file).resolve()), held, None)
+            removed_rows += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
+            report.kept = len(kept_rows)
+            report.removed = dict(Counter(re.split("[;:]", row[-1])[0] for row in removed_rows))
+            write_output(self._store, Path(removed), [*table.headers, "removed_because"], removed_rows)
+            write_output(self._store, Path(kept), table.headers, kept_rows)
+            for file, rows in ((kept, kept_rows), (removed, removed_rows)):
+                records = _records_with_emails_in(rows, entities)
+                self._store.outputs.add_export(action, "screened file", str(Path(file).resolve()), records, None)
             self._core.done(action, f"Screened {table.path.name}. {report.summary}")
         return report
 
 
+def _records_with_emails_in(rows: Iterable[list[str]], entities: Iterable[GoldenEntity]) -> list[int]:
+    emails = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
+    records = (record for entity in entities for record in entity.records)
+    return [each.id for each in records if not emails.isdisjoint(clean_emails(each.values.get("email", "")))]
+
+
 def _why_removed(verdict: Verdict) -> str:
-    """A hold is on no list, so its cell is named."""
+    """Return a verdict's reasons as text. A hold is on no list, so its cell is named."""
     cells = {each.reason: each.cells[0] for each in verdict.entries if each.cells}
     is_a_hold = {UNKNOWN, NOT_NOW, NO_OPT_IN} & cells.keys()
     return "; ".join(f"{reason}: {cells[reason]}" if reason in is_a_hold else reason for reason in verdict.reasons)

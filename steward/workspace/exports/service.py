@@ -32,7 +32,8 @@ from steward.workspace.review.spot_checks import SpotChecks
 if TYPE_CHECKING:
     import pandas as pd
 
-_BEFORE_THE_ROWS = 0.3
+_ROWS_START = 0.3
+"""The share of an export's progress that comes before its first row."""
 _A_FRAME = "a DataFrame"
 _Deliver = Callable[[int, ExportTable, Collection[int]], str]
 """Takes the action, the table and the records in it; reads every row; and returns where they went."""
@@ -60,14 +61,15 @@ class ExportService:
     ) -> ExportReport:
         """Write one of `EXPORTS` as .csv or .xlsx, and return its report. `options` are the fields of `Options`.
 
-        Raise `StewardError` if the export does not take an option, or the file cannot be written.
+        Raise `StewardError` if the export is unknown or cannot be made with these options, or the file cannot be
+        written.
         """
         self._core.check_destination(path)
 
-        def to_file(action: int, table: ExportTable, held: Collection[int]) -> str:
+        def to_file(action: int, table: ExportTable, records: Collection[int]) -> str:
             write_output(self._store, Path(path), table.headers, table.rows)
             table.report.path = str(path)
-            self._write_companions(action, table, Path(path), held)
+            self._write_companions(action, table, Path(path), records)
             return str(Path(path).resolve())
 
         return self._export(what, Options(**options), to_file, progress)
@@ -85,15 +87,19 @@ class ExportService:
         return frame
 
     def frames(self, what: str, *, progress: Progress = silent, **options: Any) -> dict[str, "pd.DataFrame"]:
-        """Return an export as `frame` does, then each table that `write` puts beside it, as in "crm-updates-clear"."""
+        """Return, by name, an export as `frame` does and each table that `write` puts beside it. Raise as `write` does.
+
+        A further table's name is the export's with a suffix, as in "crm-updates-clear".
+        """
         import pandas as pd
 
         frames: dict[str, pd.DataFrame] = {}
 
-        def to_frames(_action: int, table: ExportTable, _held: Collection[int]) -> str:
+        def to_frames(_action: int, table: ExportTable, _records: Collection[int]) -> str:
             main = Companion("", table.headers, list(table.rows), even_if_empty=True)
-            for each in (each for each in (main, *table.companions) if each.rows or each.even_if_empty):
-                frames[what + each.suffix] = pd.DataFrame(each.rows, columns=each.headers, dtype="str")
+            for each in (main, *table.companions):
+                if each.rows or each.even_if_empty:
+                    frames[what + each.suffix] = pd.DataFrame(each.rows, columns=each.headers, dtype="str")
             return _A_FRAME
 
         report = self._export(what, Options(**options), to_frames, progress)
@@ -101,11 +107,15 @@ class ExportService:
         return frames
 
     def preview(self, what: str, *, rows: int | None = 50, progress: Progress = silent, **options: Any) -> ExportTable:
-        """The first `rows` of an export, or all, with the counts for all of it. It reads the whole workspace."""
-        request = self.request(what, Options(**options), part_of(progress, 0, _BEFORE_THE_ROWS))
+        """Return an export's first `rows`, or all for None, with the report on all of it. Nothing is written or logged.
+
+        It reads the whole workspace. Raise `StewardError` if the export is unknown, or cannot be made with these
+        options.
+        """
+        request = self.request(what, Options(**options), part_of(progress, 0, _ROWS_START))
         with self._store.connection.reading():
             table = _with_columns(EXPORTS[what].table(request), request.options.columns)
-            every_row = reported(table, part_of(progress, _BEFORE_THE_ROWS, 1))
+            every_row = counted_rows(table, part_of(progress, _ROWS_START, 1))
             first = [row for number, row in enumerate(every_row) if rows is None or number < rows]
         return ExportTable(table.headers, first, table.report, len(first), table.companions, table.changes)
 
@@ -114,25 +124,25 @@ class ExportService:
         self._core.check_destination(path)
 
     def comparable(self) -> list[PastExport]:
-        """Newest first, the exports that `updates` can start from: give one's `action` as `since`."""
+        """Return, newest first, the exports that `updates` can start from. Give one's `action` as `since`."""
         return self._store.outputs.comparable_exports()
 
     def _export(self, what: str, options: Options, deliver: _Deliver, progress: Progress) -> ExportReport:
         """Make a table, hand it to `deliver`, and log whose data went where."""
-        request = self.request(what, options, part_of(progress, 0, _BEFORE_THE_ROWS))
+        request = self.request(what, options, part_of(progress, 0, _ROWS_START))
         with self._core.write(ActionType.EXPORT) as action:
             progress("Reading records", 0)
             table = EXPORTS[what].table(request)
             digests: dict[str, str] = {}
 
             def remembered() -> Iterator[Sequence[str]]:
-                digest = request.digests(table.headers)
+                digest = request.row_hasher(table.headers)
                 for row in table.rows:
                     digests[row[0]] = digest(row)
                     yield row
 
             chosen = _with_columns(replace(table, rows=remembered()) if what in COMPARABLE else table, options.columns)
-            rows = reported(chosen, part_of(progress, _BEFORE_THE_ROWS, 1))
+            rows = counted_rows(chosen, part_of(progress, _ROWS_START, 1))
             place = deliver(action, replace(chosen, rows=rows), request.held)
             self._store.outputs.add_export(action, what, place, request.held, digests if what in COMPARABLE else None)
             self._core.done(action, f"Exported. {table.report.summary}")
@@ -142,40 +152,30 @@ class ExportService:
                 table.report.notes.append(marked.message)
         return table.report
 
-    def _write_companions(self, action: int, table: ExportTable, path: Path, held: Collection[int]) -> None:
+    def _write_companions(self, action: int, table: ExportTable, path: Path, records: Collection[int]) -> None:
         for each in table.companions:
             beside = path.with_stem(path.stem + each.suffix)
             # One left from an earlier export would be taken for this one's.
             if each.rows or each.even_if_empty or beside.exists():
                 self._core.check_destination(beside)
                 write_output(self._store, beside, each.headers, each.rows)
-                self._store.outputs.add_export(action, table.report.what, str(beside.resolve()), held, None)
+                self._store.outputs.add_export(action, table.report.what, str(beside.resolve()), records, None)
                 table.report.other_files.append(str(beside))
 
     def _mark_contacted(self, entities: list[int], file: str, today: date) -> Outcome:
-        """An action of its own, so that it can be undone if the mail never goes out."""
+        """List entities as contacted, in an action of its own, which can be undone if the mail never goes out."""
         entry = replace(EntryOptions("contacted").template(file), date=today.isoformat())
         with self._core.write(ActionType.SUPPRESS) as action:
-            self._store.lists.add(
-                action, (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
-            )
-            return self._core.done(
-                action, f"Marked {counted(len(entities), 'entity', 'entities')} in {file} as contacted."
-            )
+            entries = (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
+            self._store.lists.add(action, entries)
+            whom = counted(len(entities), "entity", "entities")
+            return self._core.done(action, f"Marked {whom} in {file} as contacted.")
 
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
+        """Return the `Request` that an export's table is made from. Raise `StewardError` as `check_options` does."""
         check_options(what, options)
-        return Request(
-            self._core,
-            self._entities,
-            self._lists,
-            self._spot_checks,
-            self._finder,
-            self.snapshots,
-            options,
-            ExportReport(what, EXPORTS[what].title),
-            progress,
-        )
+        services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots
+        return Request(self._core, *services, options, ExportReport(what, EXPORTS[what].title), progress)
 
 
 def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:
@@ -189,7 +189,8 @@ def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTa
     return replace(table, headers=headers, rows=([row[position] for position in positions] for row in table.rows))
 
 
-def reported(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:
+def counted_rows(table: ExportTable, progress: Progress) -> Iterator[Sequence[str]]:
+    """Yield a table's rows, counting them in its report and reporting progress."""
     for row in reporting(table.rows, "Writing rows", progress, length=table.expected_rows):
         table.report.rows += 1
         yield row

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 from operator import itemgetter
 
+from steward.store import Store
 from steward.support.progress import Progress
 from steward.workspace.core.core import Core
 from steward.workspace.entities.goldens import EveryEntity
@@ -33,16 +34,22 @@ class Request:
     held: set[int] = field(default_factory=set)
     """Each export adds the records whose data it writes, so that an erasure can name the file."""
 
+    @property
+    def store(self) -> Store:
+        """Return the workspace's tables."""
+        return self.core.store
+
     def every_entity(self) -> EveryEntity:
+        """Return all the entities, with their records' earlier versions."""
         return self.entities.every(with_earlier=True, progress=self.progress)
 
-    def digests(self, headers: Sequence[str]) -> Callable[[Sequence[str]], str]:
-        """Of a row, to tell later whether it has changed. Blank cells do not count, so a new column changes no row."""
-        in_order, keyed_hash = (
-            itemgetter(*sorted(range(len(headers)), key=headers.__getitem__)),
-            self.core.store.hashes.of,
-        )
-        labels = in_order(headers)
+    def row_hasher(self, headers: Sequence[str]) -> Callable[[Sequence[str]], str]:
+        """Return a function that hashes a row with these headers, to tell later whether it has changed.
+
+        Blank cells do not count, so a new column changes no row.
+        """
+        in_order = itemgetter(*sorted(range(len(headers)), key=headers.__getitem__))
+        labels, keyed_hash = in_order(headers), self.store.hashes.of
 
         def digest(row: Sequence[str]) -> str:
             cells = in_order(row)
@@ -53,6 +60,8 @@ class Request:
 
 @dataclass
 class ExportTable:
+    """An export's headers and rows. The rows may be an iterator, and the report is complete once they are read."""
+
     headers: list[str]
     rows: Iterable[Sequence[str]]
     report: ExportReport
@@ -63,4 +72,5 @@ class ExportTable:
 
     @classmethod
     def of(cls, request: Request, headers: list[str], rows: Sequence[Sequence[str]]) -> "ExportTable":
+        """Return a table of rows that are all at hand, cut to the request's limit."""
         return cls(headers, rows[: request.options.limit], request.report, len(rows))

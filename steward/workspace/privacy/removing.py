@@ -27,37 +27,39 @@ class PersonalDataRemover:
         self._entities, self._cleaning, self._finder = entities, cleaning, finder
 
     def remove(self, action: int, people: Sequence[PersonalData]) -> None:
+        """Remove these people from every table, within an action that is under way."""
         store = self._store
-        for held in people:
-            about_them = [each.id for each in store.log.actions_on(held.records)]
-            locks = store.eraser.locks_touching(held.records)
-            about_them += self._hash_entries(action, held)
-            with self._entities.rebuilder().removing(held.members):
-                store.eraser.delete_records(held.records)
+        for person in people:
+            about_them = [each.id for each in store.log.actions_on(person.records)]
+            locks = store.eraser.locks_touching(person.records)
+            about_them += self._hash_entries(action, person)
+            with self._entities.rebuilder().removing(person.members):
+                store.eraser.delete_records(person.records)
             store.eraser.blank_actions(about_them)
             store.eraser.retire_empty_actions(about_them)
-            store.eraser.delete_strays(held.strays)
-            index_again(store, {*held.records, *(row.record for row in held.strays)})
-            store.eraser.blank_unused_locks({value for each in held.versions for value in each.values.values()}, locks)
-            store.eraser.rewrite_text(partial(held.identifiers.replaced, by=ERASED))
-            held.identifiers.widen(
+            store.eraser.delete_strays(person.other_rows)
+            index_again(store, {*person.records, *(row.record for row in person.other_rows)})
+            values = {value for each in person.versions for value in each.values.values()}
+            store.eraser.blank_unused_locks(values, locks)
+            store.eraser.rewrite_text(partial(person.identifiers.replaced, by=ERASED))
+            person.identifiers.also_find(
                 store.answers.values_ever(), lambda text: not store.search.records_with(search_words(text))
             )
-            store.eraser.rewrite_labels(partial(held.identifiers.replaced, by=ERASED))
+            store.eraser.rewrite_labels(partial(person.identifiers.replaced, by=ERASED))
         store.search.purge()
         store.contact_keys.drop()
-        self._forget_values(action, [held.identifiers for held in people])
+        self._forget_values(action, [person.identifiers for person in people])
         store.eraser.set_due("scrub", True)
 
-    def _hash_entries(self, action: int, held: PersonalData) -> list[int]:
-        """Entries that name them give way to keyed hashes of their addresses, which block the same mail and calls.
+    def _hash_entries(self, action: int, person: PersonalData) -> list[int]:
+        """Replace the entries that name someone with keyed hashes of their addresses, which block the same mail.
 
-        Returns the actions that spoke only of those entries.
+        Return the actions that spoke only of those entries.
         """
-        store, found = self._store, self._finder.entries_naming(held)
+        store, found = self._store, self._finder.entries_naming(person)
         entries = store.lists.entries(undone_too=True)
         in_force = {0, *(each.id for each in store.lists.entries())}  # one that is not stored has no number
-        theirs = {each.id for _, each in found} | {each.id for each in entries if each.record in held.records}
+        theirs = {each.id for _, each in found} | {each.id for each in entries if each.record in person.records}
         kept = [(key, each) for key, each in found if key and each.id in in_force and each.type != "erased"]
         # An address that only an undone import had is in no record, and still must not be written to.
         kept += [(each.key, each) for each in entries if each.id in theirs & in_force and each.type in FIELD_OF_ENTRY]
@@ -67,7 +69,7 @@ class PersonalDataRemover:
         store.lists.delete([each.id for each in going])
         for (key, _), each in {(key, each.reason): each for key, each in kept}.items():
             # Someone else on a shared address may be the one who opted out, and keeps that.
-            record = None if each.record in held.records else each.record
+            record = None if each.record in person.records else each.record
             store.lists.add(action, [as_erased(replace(each, record=record), store.hashes.of(key))])
         return actions
 
@@ -78,10 +80,10 @@ class PersonalDataRemover:
         records = list(self._store.facts.records().values())
         model, run = self._core.model(), self._store.matches.last_run()
         self._store.cleaned.drop()
-        held = values_held(self._cleaning.update(self._cleaning.settings(self._core.matched_rules().matching)))
+        in_use = values_held(self._cleaning.update(self._cleaning.settings(self._core.matched_rules().matching)))
         if model and run:
-            self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, held).to_json())
-        remaining = set[str]().union(*held.values(), *(record.values.values() for record in records))
+            self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, in_use).to_json())
+        remaining = set[str]().union(*in_use.values(), *(record.values.values() for record in records))
 
         def is_theirs(text: str) -> bool:
             return text not in remaining and any(each.replaced(text, "") != text for each in identifiers)
@@ -102,7 +104,7 @@ class PersonalDataRemover:
 
 
 def finish_erasing(store: Store) -> bool:
-    """Clear what an erasure left in backups, free pages and the journal. False if the last two must wait."""
+    """Clear what an erasure left in backups, free pages and the journal. Return False if the last two must wait."""
     eraser = store.eraser
     try:
         if eraser.is_due("purge") and delete_automatic(store.connection):

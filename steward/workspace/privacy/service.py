@@ -28,6 +28,8 @@ NOT_CLEAN = (
 
 @dataclass(frozen=True)
 class PastBackup:
+    """A backup or an unfinished file that an erasure cannot delete. `at` is when it was made, or "" if not known."""
+
     path: str
     at: str
 
@@ -61,12 +63,12 @@ class Erasure:
 
     @property
     def summary(self) -> str:
-        """Names nobody, since it goes into the history."""
+        """Return a sentence that names nobody, since it goes into the history."""
         return f"Erased {self.entity_id or 'someone with no record in use'} ({counted(len(self.records), 'record')})."
 
 
 class PrivacyService:
-    """Erases a person for good."""
+    """Erases a person for good. `finder` finds all that is held about one."""
 
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, cleaning: Cleaning) -> None:
         self._core, self._store = core, core.store
@@ -74,31 +76,35 @@ class PrivacyService:
         self._remover = PersonalDataRemover(core, entities, cleaning, self.finder)
 
     def plan_erasure(self, ref: Ref) -> Erasure:
-        """Changes nothing. Show this to a person before calling `erase`."""
+        """Return what `erase` would remove, and change nothing. Show it to a person first.
+
+        Raise `StewardError` if `ref` names nobody, may name several people, or is an address of a record in use.
+        """
         with self._store.connection.reading():
-            return self._described(self.finder.of_anyone(ref))
+            return self._erasure_of(self.finder.of_anyone(ref))
 
     def erase(self, ref: Ref, seen: Seen = None) -> Erasure:
-        """This cannot be undone. Only keyed hashes remain, which keep the opt-out and keep old files out.
+        """Erase someone for good, and return what went. Keyed hashes remain, to keep opt-outs and stop re-imports.
 
-        `ref` may also be a record of an undone import, or an email, phone or LinkedIn address that no record has.
+        `ref` may also be a record of an undone import, or an email, phone or LinkedIn address that no record has. Raise
+        `StaleError` if they changed since `seen`, and `StewardError` as `plan_erasure` does, or inside `together`.
         """
         store = self._store
         if store.connection.in_transaction:
             raise StewardError("An erasure cannot be combined with other changes.")
         with self._core.write(ActionType.ERASE) as action:
             self._core.check_unchanged(seen)
-            held = self.finder.of_anyone(ref)
-            if seen is not None and held.members and held.members not in map(tuple, map(sorted, seen)):
+            person = self.finder.of_anyone(ref)
+            if seen is not None and person.members and person.members not in map(tuple, map(sorted, seen)):
                 raise StaleError
-            erasure = self._described(held)
+            erasure = self._erasure_of(person)
             # Before the paths of past exports lose the name, and while no other export can be under way.
             undeleted = delete_leftover_drafts(store)
             if erasure.automatic_backups:
                 # They are about to be deleted, and may be all that is sound.
                 store.connection.verify()
-            self._keep_hashes(held)
-            self._remover.remove(action, [held])
+            self._keep_hashes(person)
+            self._remover.remove(action, [person])
             store.eraser.set_due("purge", True)
             self._core.done(action, erasure.summary)
         erasure.file_is_clean = finish_erasing(store)
@@ -111,30 +117,31 @@ class PrivacyService:
                 save_automatic(store.connection, "routine")
         return erasure
 
-    def _described(self, held: PersonalData) -> Erasure:
+    def _erasure_of(self, person: PersonalData) -> Erasure:
         store = self._store
-        entity = held.entity if isinstance(held, EntityData) else None
+        entity = person.entity if isinstance(person, EntityData) else None
         in_question = store.derived.entities_in([(entity and entity.entity.item) or 0])
-        others = store.facts.records(
-            [each for other in in_question for each in other.members if each not in held.records]
-        )
-        found = store.search.records_with(name) if " " in (name := search_words(held.label)) else []
-        named = store.facts.records(set(found) - held.records)
+        members = [each for other in in_question for each in other.members]
+        others = store.facts.records([each for each in members if each not in person.records])
+        found = store.search.records_with(name) if " " in (name := search_words(person.label)) else []
+        named = store.facts.records(set(found) - person.records)
+        entries = {each.id for _, each in self.finder.entries_naming(person) if each.id and each.type != "erased"}
         return Erasure(
-            entity.id if entity else "",
-            held.label,
-            list(dict.fromkeys(record.ref for record in held.own if record.id in held.records)),
-            [record.ref for record in others.values()],
-            store.outputs.exports_holding(held.records),
-            [record.ref for record in named.values() if record.id not in others],
-            len({each.id for _, each in self.finder.entries_naming(held) if each.id and each.type != "erased"}),
-            len(held.strays),
-            len(automatic_files(store.connection)),
-            [PastBackup(*each) for each in store.backups.out_of_reach()],
-            [held.members] if held.members else [],
+            entity_id=entity.id if entity else "",
+            label=person.label,
+            records=list(dict.fromkeys(record.ref for record in person.own if record.id in person.records)),
+            possible_duplicates=[record.ref for record in others.values()],
+            past_exports=store.outputs.exports_holding(person.records),
+            same_name=[record.ref for record in named.values() if record.id not in others],
+            entries=len(entries),
+            other_rows=len(person.other_rows),
+            automatic_backups=len(automatic_files(store.connection)),
+            other_backups=[PastBackup(*each) for each in store.backups.out_of_reach()],
+            seen=[person.members] if person.members else [],
         )
 
     def _keep_hashes(self, held: PersonalData) -> None:
+        """Store the keyed hashes by which an import or a restore recognises someone who was erased."""
         hashes = self._store.hashes
         names = {
             name

@@ -7,7 +7,7 @@ from steward.workspace.exports.table import ExportTable, Request
 
 
 def due(request: Request) -> ExportTable:
-    """The longest overdue first."""
+    """Return the values that should be checked again, the longest overdue first."""
     rules, today, rows = request.core.rules().refresh, request.options.today or date.today(), []
     for entity in request.every_entity():
         if not entity.is_retired:
@@ -19,34 +19,13 @@ def due(request: Request) -> ExportTable:
 
 
 def disputes(request: Request) -> ExportTable:
+    """Return each locked value that a newer source value contradicts."""
     rows = []
     for entity in request.entities.disputed():
         request.held.update(entity.entity.members)
-        rows += [
-            [
-                entity.id,
-                entity.label,
-                lock.field,
-                lock.value,
-                lock.author,
-                lock.at[:10],
-                lock.note,
-                value,
-                record.ref,
-                record.first_seen,
-            ]
-            for lock, value, record in entity.disputes
-        ]
-    headers = [
-        "entity_id",
-        "name",
-        "field",
-        "locked_value",
-        "locked_by",
-        "locked_on",
-        "note",
-        "source_value",
-        "record",
-        "source_date",
-    ]
+        for lock, value, record in entity.disputes:
+            locked = [lock.field, lock.value, lock.author, lock.at[:10], lock.note]
+            rows.append([entity.id, entity.label, *locked, value, record.ref, record.first_seen])
+    about_the_lock = ["field", "locked_value", "locked_by", "locked_on", "note"]
+    headers = ["entity_id", "name", *about_the_lock, "source_value", "record", "source_date"]
     return ExportTable.of(request, headers, rows)

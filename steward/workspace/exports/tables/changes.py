@@ -8,6 +8,7 @@ from steward.workspace.exports.table import ExportTable, Request
 
 
 def table(request: Request) -> ExportTable:
+    """Return a row for each entity that was added, merged, split off or removed, and for each value that changed."""
     options = request.options
     if not options.since:
         raise StewardError("Choose the snapshot to compare with.", Setting("since"))
@@ -16,9 +17,8 @@ def table(request: Request) -> ExportTable:
     policy = options.policy or (earlier.policy if earlier.policy in request.core.rules().policies else None)
     later = request.snapshots.frozen(options.snapshot) if options.snapshot else request.snapshots.current(policy)
     before, after = ({row.entity: row for row in view.rows} for view in (earlier, later))
-    was_in, is_in = (
-        {member: row.entity for row in rows.values() for member in row.members} for rows in (before, after)
-    )
+    was_in = {member: row.entity for row in before.values() for member in row.members}
+    is_in = {member: row.entity for row in after.values() for member in row.members}
     rows = []
 
     def add(row: GoldenRow, change: str, field: str = "", old: str = "", new: str = "") -> None:
@@ -27,8 +27,8 @@ def table(request: Request) -> ExportTable:
 
     for entity in sorted(before.keys() | after.keys()):
         if entity not in after:
-            heir = next((is_in[member] for member in before[entity].members if member in is_in), None)
-            add(before[entity], "merged" if heir else "removed", new=entity_id(heir) if heir else "")
+            successor = next((is_in[member] for member in before[entity].members if member in is_in), None)
+            add(before[entity], "merged" if successor else "removed", new=entity_id(successor) if successor else "")
         elif entity not in before:
             origin = next((was_in[member] for member in after[entity].members if member in was_in), None)
             add(after[entity], "split off" if origin else "added", old=entity_id(origin) if origin else "")

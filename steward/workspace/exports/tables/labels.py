@@ -5,11 +5,12 @@ import itertools
 from steward.model.decisions import Verdict
 from steward.workspace.exports.table import ExportTable, Request
 
-HEADERS = ["source_dataset_l", "unique_id_l", "source_dataset_r", "unique_id_r", "clerical_match_score"]
+_HEADERS = ["source_dataset_l", "unique_id_l", "source_dataset_r", "unique_id_r", "clerical_match_score"]
 
 
 def table(request: Request) -> ExportTable:
-    store = request.core.store
+    """Return each pair of records that a person called the same (1) or different (0), unless in bulk or outdated."""
+    store = request.store
     judgements = store.log.judgements()
     singly = {each.id for each in store.log.judgements_made_singly()}
     named = {record for each in judgements for record in each.records}
@@ -39,4 +40,4 @@ def table(request: Request) -> ExportTable:
         [records[one].source, records[one].source_id, records[other].source, records[other].source_id, str(int(same))]
         for (one, other), same in sorted(labels.items())
     ]
-    return ExportTable.of(request, HEADERS, rows)
+    return ExportTable.of(request, _HEADERS, rows)

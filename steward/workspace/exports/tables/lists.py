@@ -11,48 +11,34 @@ from steward.workspace.lists.list_files import OWN_HEADERS
 
 
 def entries(request: Request) -> ExportTable:
-    """Plain, it loads into another workspace whole. Hashed, it is one column of emails' hashes, for a partner."""
+    """Return the entries in force: plain, to load into another workspace, or as emails' hashes, for a partner."""
     options = request.options
-    names = request.core.store.lists.sizes()
+    names = request.store.lists.sizes()
     if options.list_name and options.list_name not in names:
-        raise StewardError(
-            f"There is no list called “{options.list_name}”. Choose from {', '.join(names) or 'none yet'}."
-        )
+        choices = ", ".join(names) or "none yet"
+        raise StewardError(f"There is no list called “{options.list_name}”. Choose from {choices}.")
     if options.hashed not in (None, *ALGORITHMS):
         raise StewardError(f"A list can be hashed with {' or '.join(ALGORITHMS)}.")
-    chosen = [each for each in request.core.store.lists.entries() if options.list_name in (None, each.list)]
+    chosen = [each for each in request.store.lists.entries() if options.list_name in (None, each.list)]
     portable = _with_addresses(request, chosen)
     if hidden := sum(each.type == "erased" for each in chosen):
         request.report.left_out["of erased people, kept only as keyed hashes"] = hidden
-    if not options.hashed:
-        rows = [
-            [
-                each.list,
-                each.type,
-                each.key if each.type == "phone" else each.value,
-                each.reason,
-                each.date,
-                each.expires,
-                each.origin,
-                each.author,
-                each.owner,
-                each.note,
-            ]
-            for each in portable
-        ]
-        return ExportTable.of(request, OWN_HEADERS, rows)
-    in_force = [
-        each
-        for each in portable
-        if request.lists.checks.campaign(options.today).heeds(each) and not each.is_about_calls
-    ]
-    size = len(digest("", options.hashed))
-    hashes = {
-        digest(spelling, options.hashed)
-        for each in in_force
-        if each.type == "email"
-        for spelling in (each.value.lower(), each.key)
-    }
+    if options.hashed:
+        return _hashed(request, portable, options.hashed)
+    return ExportTable.of(request, OWN_HEADERS, [_plain_row(each) for each in portable])
+
+
+def _plain_row(entry: Entry) -> list[str]:
+    about = [entry.reason, entry.date, entry.expires, entry.origin, entry.author, entry.owner, entry.note]
+    return [entry.list, entry.type, entry.key if entry.type == "phone" else entry.value, *about]
+
+
+def _hashed(request: Request, portable: list[Entry], algorithm: str) -> ExportTable:
+    campaign = request.lists.checks.campaign(request.options.today)
+    in_force = [each for each in portable if campaign.heeds(each) and not each.is_about_calls]
+    emails = (each for each in in_force if each.type == "email")
+    hashes = {digest(spelling, algorithm) for each in emails for spelling in (each.value.lower(), each.key)}
+    size = len(digest("", algorithm))
     hashes |= {each.key for each in in_force if each.type == "hash" and len(each.key) == size}
     if others := sum(each.type != "email" and each.key not in hashes for each in in_force):
         request.report.left_out["that are not emails"] = others
@@ -61,13 +47,12 @@ def entries(request: Request) -> ExportTable:
 
 
 def conflicts(request: Request) -> ExportTable:
-    """Rows that say "subscribed" and were imported after the opt-out. They lift nothing."""
+    """Return the records that say "subscribed" and were imported after their person's opt-out. They lift nothing."""
     entities = list(request.every_entity())
-    coverage = request.lists.checks.coverage(
-        [each for each in request.core.store.lists.entries() if each.reason in OPT_OUTS], entities
-    )
+    opt_outs = [each for each in request.store.lists.entries() if each.reason in OPT_OUTS]
+    coverage = request.lists.checks.coverage(opt_outs, entities)
     covered = [each for each in entities if coverage.on_person(each.entity.id)]
-    readers, rows = consent_readers(request.core.store), []
+    readers, rows = consent_readers(request.store), []
     for entity in covered:
         entry = max(coverage.on_person(entity.entity.id), key=lambda each: (each.date, each.id))
         for record in entity.records:
@@ -76,29 +61,17 @@ def conflicts(request: Request) -> ExportTable:
             says = "" if any(each.reason in OPT_OUTS for each in stated) else next(allowing, "")
             if says and record.imported_in > entry.action and record.first_seen >= entry.date:
                 request.held.update(entity.entity.members)
-                rows.append(
-                    [
-                        entity.id,
-                        entity.label,
-                        str(entry.id),
-                        entry.reason,
-                        entry.date,
-                        entry.origin,
-                        record.ref,
-                        says,
-                        record.first_seen,
-                    ]
-                )
+                opt_out = [str(entry.id), entry.reason, entry.date, entry.origin]
+                rows.append([entity.id, entity.label, *opt_out, record.ref, says, record.first_seen])
     headers = ["entity_id", "name", "entry", "reason", "opted_out_on", "origin", "record", "now_says", "says_so_on"]
     return ExportTable.of(request, headers, rows)
 
 
 def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
-    """Records mean nothing outside this workspace, so each address that an entry reaches through one is spelled out."""
+    """Return the entries with each address that they reach through a record, since no other workspace has that."""
     entities = list(request.every_entity())
-    coverage = request.lists.checks.coverage(
-        [each for each in chosen if each.type not in ("domain", "erased")], entities
-    )
+    personal = [each for each in chosen if each.type not in ("domain", "erased")]
+    coverage = request.lists.checks.coverage(personal, entities)
     portable = [each for each in chosen if each.type not in ("entity", "erased")]
     for entity in entities:
         if coverage.on_anything_of(entity.entity.id):

@@ -8,20 +8,21 @@ from steward.workspace.exports.table import ExportTable, Request
 
 
 def crosswalk(request: Request) -> ExportTable:
-    store = request.core.store
+    """Return every source record, with the id and status of its entity."""
 
     def rows() -> Iterator[list[str]]:
-        for record, source, key, entity, status, suggested, retired in store.derived.crosswalk():
+        for record, source, key, entity, status, suggested, retired in request.store.derived.crosswalk():
             request.held.add(record)
             own = entity_id(entity)
             yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
 
     headers = ["source", "source_id", "entity_id", "status", "suggested_entity_id", "retired"]
-    return ExportTable(headers, islice(rows(), request.options.limit), request.report, store.facts.count())
+    return ExportTable(headers, islice(rows(), request.options.limit), request.report, request.store.facts.count())
 
 
 def history(request: Request) -> ExportTable:
-    log = request.core.store.log
+    """Return every action, oldest first."""
+    log = request.store.log
     request.held.update(log.records_ever_named())
     rows = [
         [str(each.id), each.at, each.author, each.type, each.summary, each.note, "yes" if each.undone else ""]
@@ -32,7 +33,8 @@ def history(request: Request) -> ExportTable:
 
 
 def set_aside(request: Request) -> ExportTable:
-    found = request.core.store.imports.set_aside_rows()
+    """Return the rows that imports could not read, with their cells as written."""
+    found = request.store.imports.set_aside_rows()
     width = max((len(cells) for *_, cells in found), default=0)
     rows = [[source, str(line), reason, *cells, *[""] * (width - len(cells))] for source, line, reason, cells in found]
     return ExportTable.of(request, ["source", "line", "reason", *(f"cell {n}" for n in range(1, width + 1))], rows)

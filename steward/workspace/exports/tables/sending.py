@@ -14,55 +14,50 @@ from steward.workspace.exports.tables.entity_rows import FILTERED, EntityRows
 
 
 def send_list(request: Request) -> ExportTable:
-    found, region, report = _checked(request), request.core.usual_region(), request.report
+    """Return those who may be contacted, each with a usable address and nothing blocked in any column."""
+    found, region, report = _entity_rows(request), request.core.usual_region(), request.report
     report.unused_columns = request.lists.meanings.unused_columns()
 
     def rows() -> Iterator[list[str]]:
         for row, why in found:
-            checked = (
-                Verdict((why,))
-                if why
-                else found.check.sendable(row.members, row.values, region, *found.values_today(row))
-            )
+            if why:
+                found.leave_out(why)
+                continue
+            checked = found.check.sendable(row.members, row.values, region, *found.values_today(row))
             if isinstance(checked, Verdict):
                 found.leave_out(checked.reasons[0])
             elif not found.is_full():
                 request.held.update(row.members)
-                yield _written(row, checked, found.fields)
+                yield _cells_of(row, checked, found.fields)
 
     return ExportTable(["entity_id", *found.fields], rows(), report, found.length)
 
 
 def excluded(request: Request) -> ExportTable:
-    found, rows = _checked(request), []
+    """Return everyone whom the send list leaves out, with the reason and the entries behind it."""
+    found, rows = _entity_rows(request), []
     for row, why in found:
         verdict = Verdict((why,)) if why else found.check.verdict(row.members, row.values, *found.values_today(row))
         if why != FILTERED and verdict.reasons:
             request.held.update(row.members)
             because = SEPARATOR.join(dict.fromkeys(map(explained, verdict.entries)))
-            rows.append(
-                [
-                    entity_id(row.entity),
-                    label_from(row.values),
-                    row.values.get("email", ""),
-                    verdict.reasons[0],
-                    because,
-                ]
-            )
+            name, email = label_from(row.values), row.values.get("email", "")
+            rows.append([entity_id(row.entity), name, email, verdict.reasons[0], because])
     request.report.left_out, request.report.entities = {}, 0
     return ExportTable.of(request, ["entity_id", "name", "email", "reason", "entries"], rows)
 
 
-def _checked(request: Request) -> EntityRows:
+def _entity_rows(request: Request) -> EntityRows:
+    """Return the entities' rows. Raise `StewardError` if the workspace could be missing an opt-out."""
     request.lists.checks.require_all_records()
-    if request.core.store.facts.any_await_match():
+    if request.store.facts.any_await_match():
         raise StewardError(
             "Some records have not been matched yet, so an opt-out could be missed. Run the matcher first."
         )
     return EntityRows(request)
 
 
-def _written(row: GoldenRow, values: Sendable, fields: list[str]) -> list[str]:
-    """What was known of a blocked email says nothing of the one that takes its place."""
+def _cells_of(row: GoldenRow, values: Sendable, fields: list[str]) -> list[str]:
+    """Return a send list's row. Facts about a blocked email are blanked, as they say nothing of its replacement."""
     dropped = () if values["email"] in addresses_in(row.values.get("email", "")) else ABOUT_THE_EMAIL
     return [entity_id(row.entity), *("" if name in dropped else values.get(name, "") for name in fields)]

@@ -8,23 +8,25 @@ from steward.workspace.exports.table import ExportTable, Request
 
 
 def review_sheet(request: Request) -> ExportTable:
-    derived = request.core.store.derived
-    queue = request.core.store.queue.ids()[: request.options.limit]
+    """Return the open review items, a row for each record, with a blank column for the answer."""
+    derived = request.store.derived
+    queue = request.store.queue.ids()[: request.options.limit]
     items = derived.items(queue)
-    return _sheet(
-        request, [(f"{items[key].probability:.2f}", items[key].reason, derived.entities_in([key])) for key in queue]
-    )
+    asked = [(f"{items[key].probability:.2f}", items[key].reason, derived.entities_in([key])) for key in queue]
+    return _sheet(request, asked)
 
 
 def spot_check_sheet(request: Request) -> ExportTable:
+    """Return the latest spot check's unanswered merges, laid out like the review sheet."""
     sampled = request.spot_checks.latest().open[: request.options.limit]
-    return _sheet(request, [("", "spot check", request.core.store.derived.entities_of(each)) for each in sampled])
+    return _sheet(request, [("", "spot check", request.store.derived.entities_of(each)) for each in sampled])
 
 
 def _sheet(request: Request, items: Sequence[tuple[str, str, list[Entity]]]) -> ExportTable:
+    """Return a sheet of items, each given as its probability, its reason and its entities."""
     names = list(request.core.fields())
     request.held.update(record for *_, entities in items for entity in entities for record in entity.members)
-    records = request.core.store.facts.records(request.held)
+    records = request.store.facts.records(request.held)
     rows = (
         [str(number), records[record].ref, "", entity_id(entity.id), probability, reason]
         + [records[record].values.get(name, "") for name in names]

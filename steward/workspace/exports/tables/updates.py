@@ -12,8 +12,8 @@ COMPARABLE: dict[str, Callable[[Request], ExportTable]] = {"golden": golden.tabl
 
 
 def updates(request: Request) -> ExportTable:
-    """Give it the options that the earlier export had, or rows will seem to have changed."""
-    store, since = request.core.store, request.options.since
+    """Return the rows added, changed, merged or removed since an earlier export, which must have the same options."""
+    store, since = request.store, request.options.since
     past = [each for each in store.outputs.comparable_exports() if since in (None, str(each.action))]
     if not past:
         raise StewardError(
@@ -23,23 +23,23 @@ def updates(request: Request) -> ExportTable:
         )
     earlier = store.outputs.digests(past[0])
     now = COMPARABLE[past[0].what](request)
-    rows, digest_of = [], request.digests(now.headers)
+    rows, digest_of = [], request.row_hasher(now.headers)
     for row in now.rows:
         digest = earlier.pop(anchor_of(row[0]) or 0, None)
         if digest != digest_of(row):
             rows.append(["changed" if digest else "added", "", *row])
-    heirs = {member: each.id for each in store.derived.entities_of(earlier) for member in each.members}
+    entity_of = {member: each.id for each in store.derived.entities_of(earlier) for member in each.members}
     for entity in sorted(earlier):
-        heir = heirs.get(entity, entity)
-        change = ["removed", ""] if heir == entity else ["merged", entity_id(heir)]
+        successor = entity_of.get(entity, entity)
+        change = ["removed", ""] if successor == entity else ["merged", entity_id(successor)]
         rows.append([*change, entity_id(entity), *[""] * (len(now.headers) - 1)])
     request.report.left_out, request.report.entities, request.report.suppressed = {}, 0, 0
     return ExportTable.of(request, ["change", "merged_into", *now.headers], rows)
 
 
 def retired_ids(request: Request) -> ExportTable:
-    """Every id that now leads to another. Each record has had one, if only until its first match."""
-    store = request.core.store
+    """Return every id that now leads to another. Each record has had an id, if only until its first match."""
+    store = request.store
     leads_to = {record: entity for record, _, _, entity, *_ in store.derived.crosswalk()}
     withdrawn = store.imports.successors()
     for record in withdrawn.keys() - leads_to.keys():
