@@ -98,7 +98,7 @@ def test_the_commands_that_cannot_run_here_are_well_formed(page):
 def test_every_option_exists(page):
     options = {name for command in main.commands.values() for param in command.params for name in param.opts}
     text = prose(page).replace("pipx install --force", "").replace("--kills 200 --seed 1", "")
-    assert set(re.findall(r"(?<=[` ])--[a-z][a-z-]*", text)) - options - {"--help"} == set()
+    assert set(re.findall(r"(?<=[` ])--[a-z][a-z-]*", text)) - options - {"--help", "--version"} == set()
 
 
 @each_of(MANUAL)
@@ -125,12 +125,17 @@ def test_rules_are_valid(toml):
     assert Rules.from_toml(rules.to_toml()) == rules
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch):
+def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("crm.csv").write_text("id,name\n1,Ida Renwick\n")
-    (example,) = blocks("python", DOCS / "architecture.md")
-    exec(example)
-    assert "Renwick" in Path("golden.csv").read_text("utf-8")
+    exec("\n".join(blocks("python", DOCS / "api.md")), {})
+    assert "Renwick" in Path("approved.csv").read_text("utf-8")
+
+
+def test_the_files_that_a_programmer_is_sent_to_exist():
+    text = prose(DOCS / "architecture.md") + prose(ROOT / "CONTRIBUTING.md")
+    homes = (ROOT, ROOT / "steward", ROOT / "steward" / "workspace")
+    named = re.findall(r"`([\w/]+\.(?:py|toml|sql))`", text)
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []
 
 
 def test_every_command_and_export_is_listed():
