@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _URL_SECRETS = re.compile(
     r"(\b[a-z][\w+]+:/+[^\s:/]*:)\S+(?=@)|([?&]\w*(?:pass|pwd|token|secret)\w*=)\S+", re.IGNORECASE
 )
+_OPTIONS = {"confirmed": "yes", "may_retire_many": "yes", "mapping": "map", "meanings": "meaning"}
+"""For the settings whose option has another name."""
 _SWITCH_SECONDS = 0.0002
 
 PATH = click.Path(path_type=Path)
@@ -118,7 +120,7 @@ def with_options(message: StewardError | str) -> str:
 
 
 def _as_option(setting: Setting) -> str:
-    option = "--" + setting.name.replace("_", "-")
+    option = "--" + _OPTIONS.get(setting.name, setting.name).replace("_", "-")
     values = [setting.value] if isinstance(setting.value, str) else setting.value
     return " ".join(f'{option} "{value}"' if value else option for value in values)
 

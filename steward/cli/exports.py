@@ -8,7 +8,6 @@ import click
 
 from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
 from steward.cli.lists import campaign_options
-from steward.model.entries import NO_OPT_IN, UNKNOWN
 from steward.support.errors import StewardError
 
 
@@ -84,6 +83,6 @@ def export(
     for field in result.field_changes:
         changes.append(f"{field.column}: {field.summary}")
         changes += [f"  {each.record}: “{each.old[:50]}” → “{each.new[:50]}”" for each in field.examples]
-    if result.unused_columns or not {UNKNOWN, NO_OPT_IN}.isdisjoint(result.left_out):
+    if result.has_consent_questions:
         lines.append("To see what the consent columns say, and to answer: steward consent WS")
     report(as_json, result, [result.summary, *changes, *lines])

@@ -38,10 +38,10 @@ class Judgement:
         """Return the records of all its groups."""
         return records_in(self.groups)
 
-    def pairs(self, most: int | None = None) -> Iterator[tuple[tuple[int, int], bool]]:
-        """Yield each pair of records that it decides, and whether they are the same. Look at only the first `most`."""
+    def pairs(self) -> Iterator[tuple[tuple[int, int], bool]]:
+        """Yield each pair of records that it decides, and whether they are the same."""
         placed = sorted((record, side) for side, group in enumerate(self.groups) for record in group)
-        for (one, side), (other, other_side) in itertools.islice(itertools.combinations(placed, 2), most):
+        for (one, side), (other, other_side) in itertools.combinations(placed, 2):
             if side != other_side or self.verdict == Verdict.PARTITION:
                 yield (one, other), side == other_side
 

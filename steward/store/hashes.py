@@ -20,9 +20,9 @@ class KeyedHashes:
         keyed.update(value.encode())
         return keyed.hexdigest()
 
-    def add_erased(self, marks: Iterable[str]) -> None:
+    def add_erased(self, fingerprints: Iterable[str]) -> None:
         """Hash texts that identify an erased person, and store the hashes."""
-        self.add_hashed(map(self.of, marks))
+        self.add_hashed(map(self.of, fingerprints))
 
     def add_hashed(self, hashes: Iterable[str]) -> None:
         """Store hashes that identify an erased person."""

@@ -49,6 +49,8 @@ def plan_files(
     It takes the options of `plan_import`. A column that one names need only be in one of the files. Raise
     `StewardError` as that does, if two files would be one source, or if one is a known source under a new name.
     """
+    if not files:
+        raise StewardError("Name a file to import.")
     kind, known = _kind_and_sources(path, kind)
     named = [each.stem for each in {file.resolve() for file in files}]
     if not options.get("source") and len(set(named)) < len(named):

@@ -124,14 +124,14 @@ def load(driver):
     driver.watch_for_stalls("reading the file", "Ctrl+I")
     driver.window.import_page.start.setFocus()
     driver.watch_for_stalls("import and first match", "Space")
-    assert driver.window.bench
+    assert driver.window.workspace_page
 
 
 def go_to_review(driver):
     """The window opens where it was left, which may be another screen."""
-    wait_until(lambda: driver.window.bench)
-    driver.window.go_to(driver.window.bench.review.title)
-    wait_until(lambda: driver.window.bench.review.desk.view)
+    wait_until(lambda: driver.window.workspace_page)
+    driver.window.go_to(driver.window.workspace_page.review.title)
+    wait_until(lambda: driver.window.workspace_page.review.comparison.view)
 
 
 def open_(driver):
@@ -142,7 +142,7 @@ def open_(driver):
 def review(driver):
     go_to_review(driver)
     driver.activate()
-    desk, workspace, times = driver.window.bench.review.desk, driver.backend.workspace, []
+    desk, workspace, times = driver.window.workspace_page.review.comparison, driver.backend.workspace, []
     for key in itertools.islice(itertools.cycle("AANAL"), min(DECISIONS, workspace.review.queue.length() // 2)):
         wait_until(lambda: desk.is_ready)
         seen, revision = desk.view.seen, workspace.revision()
@@ -155,7 +155,7 @@ def review(driver):
 
 def search(driver):
     driver.activate()
-    bench, workspace = driver.window.bench, driver.backend.workspace
+    bench, workspace = driver.window.workspace_page, driver.backend.workspace
     names = [each.label for each in workspace.review.queue.rows(workspace.review.queue.ids()[:5]).values()]
     words = [
         row.label.split()
@@ -196,7 +196,7 @@ def export(driver):
     driver.watch_for_stalls("export preview", "Ctrl+E")
     for name in ("golden.csv", "golden.xlsx"):
         pick(driver.scratch / name)
-        driver.window.bench.export.start.setFocus()
+        driver.window.workspace_page.export.start.setFocus()
         driver.watch_for_stalls(f"export of {name}", "Space")
         assert (driver.scratch / name).exists()
         QApplication.activeModalWidget().accept()

@@ -68,3 +68,10 @@ def test_records_are_scored_again_once_a_later_file_shows_how_their_birth_dates_
     desk.load("id,name,email,date_of_birth\n3,Ned Voss,ned@tarn.example,25/12/1975")
     (stored,) = desk.ws._core.store.matches.between(*(desk.ws._core.record_id(f"crm:{n}") for n in (1, 2)))
     assert stored.weight == round(desk.ws.matcher.explainer.why("crm:1", "crm:2").total, 3)
+
+
+def test_the_matcher_learns_from_a_reject_of_a_large_entity(desk):
+    rows = [f"{n:02},Ida Renwick,ida@tarn.example" for n in range(40)]
+    desk.load("\n".join(["id,name,email", *rows, "99,Ida Renwick,"]))
+    desk.ws.review.reject(["crm:00", "crm:99"])
+    assert list(desk.ws.matcher._answers().values()) == [False] * 30

@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from steward.support.errors import CancelledError, StewardError
+from steward.workspace import jobs
 from steward.workspace.lists import EntryOptions
 from tests.desk import files_in
 
@@ -44,3 +45,18 @@ def test_the_whole_block_fails_if_sqlite_dropped_the_transaction(desk):
         with pytest.raises(StewardError, match="nothing was changed"):
             desk.ws.review.locks.edit("crm:1", "title", "Buyer")
     assert desk.ws.revision() == revision and not (desk.folder / "out.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda ws: ws.import_files([]),
+        lambda ws: ws.browse.cluster([]),
+        lambda ws: ws.review.queue.ids(order="size?"),
+        lambda ws: jobs.dedupe([], ws.path.parent),
+    ],
+)
+def test_a_call_that_names_nothing_is_refused_and_logs_nothing(desk, call):
+    with pytest.raises(StewardError):
+        call(desk.ws)
+    assert desk.ws.revision() == 0

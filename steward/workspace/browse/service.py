@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from steward.model.entities import Status
 from steward.model.records import anchor_of
+from steward.support.errors import StewardError
 from steward.workspace.browse.clusters import ClusterView, cluster_view
 from steward.workspace.browse.figures import Figures
 from steward.workspace.core.core import Core, Ref
@@ -50,4 +51,6 @@ class BrowseService:
         Raise `StewardError` if a reference or the policy is unknown.
         """
         with self._store.connection.reading():
-            return cluster_view(self._core, self._entities, self._checks, self._entities.named(refs), policy)
+            if not (entities := self._entities.named(refs)):
+                raise StewardError("Name a record or entity to show.")
+            return cluster_view(self._core, self._entities, self._checks, entities, policy)

@@ -31,7 +31,7 @@ class ShrunkError(StewardError):
         super().__init__(
             f"The query of “{found.plan.source}” would retire {found.retiring:,} of its {found.current:,} records, so "
             "nothing was changed. If they have really gone, confirm it.",
-            Setting("yes"),
+            Setting("may_retire_many"),
         )
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from steward.model.entries import NO_OPT_IN, UNKNOWN
 from steward.support.wording import counted, joined
 
 Pending = Literal["hold", "apart"]
@@ -105,6 +106,11 @@ class ExportReport:
     field_changes: list[FieldChanges] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     """Those written beside it."""
+
+    @property
+    def has_consent_questions(self) -> bool:
+        """Return whether the steward should look at the consent columns: one is unused, or has held someone back."""
+        return bool(self.unused_columns) or not {UNKNOWN, NO_OPT_IN}.isdisjoint(self.left_out)
 
     @property
     def about_unused(self) -> str:

@@ -62,6 +62,8 @@ class ImportService:
         Raise `StewardError` if any file is refused, and import none. Its subclasses `ChangedColumnsError`,
         `UnclearDatesError` and `LargeRetirementError` are questions, and say how to answer in the plan.
         """
+        if not plans:
+            raise StewardError("Name a file to import.")
         self._check(plans)
         with self._core.write(ActionType.IMPORT, next((plan.lift for plan in plans if plan.lift), "")) as action:
             helper = self._core.helper(sum(len(plan.table.rows) for plan in plans))
@@ -110,5 +112,7 @@ class ImportService:
             check_plan(plan, plans)
         if any(plan.lift for plan in plans) and not any(plan.corrected for plan in plans):
             raise StewardError(
-                "Name the column that was misread, with its right field or meaning.", Setting("map"), Setting("meaning")
+                "Name the column that was misread, with its right field or meaning.",
+                Setting("mapping"),
+                Setting("meanings"),
             )

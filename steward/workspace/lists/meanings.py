@@ -11,6 +11,7 @@ from steward.model.actions import ActionType
 from steward.model.entries import NOT_NOW, OUTSIDE, ConsentCell, Entry, usual_list
 from steward.model.sources import SourceColumn
 from steward.support.errors import StewardError
+from steward.support.notes import Note
 from steward.support.wording import counted, joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome
@@ -99,9 +100,9 @@ class Meanings:
                 f"From now on, {joined(said, _MOST_NAMED)}.",
                 f"No row has {unseen} yet." if unseen else "",
                 f"That put {counted(added, 'entry', 'entries')} on the lists." if added else "",
-                lift_or_mention(store, action, {each.cell[:2] for each in given}, lift.strip()),
             ]
-            return self._core.done(action, " ".join(filter(None, sentences)))
+            lifting = lift_or_mention(store, action, {each.cell[:2] for each in given}, lift.strip())
+            return self._core.done(action, Note(" ".join(filter(None, [*sentences, lifting])), *lifting.needs))
 
     def misread_entries(self) -> list[Entry]:
         """Return the permanent entries that rest only on cells which are now read another way."""

@@ -57,11 +57,11 @@ def misread_entries(store: Store, columns: Collection[tuple[str, str]] | None = 
     return [each for each in store.lists.read_from_cells() if is_misread(each) and is_wanted(each)]
 
 
-def lift_or_mention(store: Store, action: int, columns: Collection[tuple[str, str]], reason: str) -> str:
+def lift_or_mention(store: Store, action: int, columns: Collection[tuple[str, str]], reason: str) -> Note:
     """Lift what a misreading of these columns alone created, if there is a reason. Return what to tell the steward."""
     misread = misread_entries(store, columns) if columns else []
     what = counted(len(misread), "entry", "entries")
     if reason:
         store.lists.remove(action, [each.id for each in misread])
-        return f"Lifted {what} that the earlier reading alone had made."
-    return Note(f"Not lifted: {what} that the earlier reading alone made.", Setting("lift")) if misread else ""
+        return Note(f"Lifted {what} that the earlier reading alone had made.")
+    return Note(f"Not lifted: {what} that the earlier reading alone made.", Setting("lift")) if misread else Note("")

@@ -42,7 +42,7 @@ class FreeMailError(StewardError):
     def __init__(self, domains: Sequence[str]) -> None:
         super().__init__(
             f"Anyone can have an address at {joined(domains)}, so this blocks many strangers. Confirm it.",
-            Setting("yes"),
+            Setting("confirmed"),
         )
 
 

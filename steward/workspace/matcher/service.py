@@ -1,5 +1,6 @@
 """Running the matcher, and reporting what it changed."""
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from steward.model.actions import ActionType
@@ -121,4 +122,4 @@ class MatchService:
     def _answers(self) -> dict[tuple[int, int], bool]:
         """Return whether a person said that each pair is the same. A later answer replaces an earlier one."""
         judgements = self._store.log.judgements_made_singly()
-        return {pair: is_same for each in judgements for pair, is_same in each.pairs(_MOST_LABELS_PER_ANSWER)}
+        return dict(answer for each in judgements for answer in islice(each.pairs(), _MOST_LABELS_PER_ANSWER))

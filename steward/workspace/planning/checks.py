@@ -54,7 +54,7 @@ class LargeRetirementError(StewardError):
         super().__init__(
             f"As a full snapshot, {plan.table.path.name} would retire {retiring:,} of the {current:,} records of "
             f"“{plan.source}”. If the file is complete, confirm it. If not, do not import it as a snapshot.",
-            Setting("yes"),
+            Setting("may_retire_many"),
         )
 
 

@@ -53,7 +53,7 @@ def _doubts(plan: ImportPlan) -> list[str]:
             Note(
                 f"Not understood, and kept as written: {joined(unread, _MOST_NAMED)}. "
                 "If one holds a name, an address or the like, choose its field.",
-                Setting("map"),
+                Setting("mapping"),
             )
         )
     return list(filter(None, notes))
@@ -111,6 +111,6 @@ def _about_name(plan: ImportPlan) -> str:
     if plan.name_fields.isdisjoint([*plan.mapping.values(), *earlier]):
         return Note(
             "No name column was found, so few duplicates will be. If the file has one, choose its field.",
-            Setting("map"),
+            Setting("mapping"),
         )
     return ""

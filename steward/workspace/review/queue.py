@@ -8,6 +8,7 @@ from steward.model.entities import Item
 from steward.model.pairs import SCORED_ELSEWHERE
 from steward.resolution.resolver import REPLACED
 from steward.store.queue import ORDERS, QueueFilter
+from steward.support.errors import StewardError
 from steward.workspace.core.core import Core
 from steward.workspace.entities.indexing import search_terms
 
@@ -41,6 +42,8 @@ class ReviewQueue:
         self, search: str = "", order: str = "useful", only: QueueFilter | None = None, limit: int | None = None
     ) -> list[int]:
         """Return the open items' ids, in one of `QUEUE_ORDERS`. Each is also a `Ref` to one of the item's records."""
+        if order not in QUEUE_ORDERS:
+            raise StewardError(f"There is no order called “{order}”. Choose {', '.join(QUEUE_ORDERS)}.")
         unmeasured = self.unmeasured_reasons() if only and only.bounds_probability else []
         sources = self._core.sources() if order == "name" else ()
         return self._store.queue.ids(search_terms(search), order, only, unmeasured, sources, limit)

@@ -13,6 +13,7 @@ from steward.model.actions import ActionType
 from steward.model.records import Record
 from steward.rules import Matching, Rules, terms_of
 from steward.rules.survivorship import ValueType
+from steward.support.atomic_files import draft_beside, publish
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.support.wording import joined
@@ -163,7 +164,9 @@ class RulesetService:
         """Write rules to a TOML file, without putting them in force. Raise `StewardError` if it cannot be written."""
         self._core.check_destination(path)
         try:
-            Path(path).write_text(rules.to_toml(), "utf-8")
+            with draft_beside(Path(path)) as draft:
+                draft.write_text(rules.to_toml(), "utf-8")
+                publish(draft, Path(path))
         except OSError as error:
             raise StewardError(f"{Path(path).name} could not be saved: {error.strerror}.") from error
 

@@ -18,7 +18,6 @@ from steward.gui.widgets.empty_state import NextStep
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, first_lines
-from steward.model.entries import NO_OPT_IN, UNKNOWN
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.support.wording import joined
@@ -105,7 +104,7 @@ class ExportScreen(Screen):
         steps: list[NextStep] = []
         if report.what == "send-list" and report.left_out:
             steps.append(("See who is left out", lambda: self._switch_to("excluded")))
-        if report.unused_columns or not {UNKNOWN, NO_OPT_IN}.isdisjoint(report.left_out):
+        if report.has_consent_questions:
             steps.append(("Consent…", self.routes.consent.emit))
         if "in review" in report.left_out:
             steps.append(("Go to Review", lambda: self.routes.review.emit([])))

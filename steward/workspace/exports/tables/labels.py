@@ -1,8 +1,5 @@
 """Decisions as Splink's table of pairwise labels."""
 
-import itertools
-
-from steward.model.decisions import Verdict
 from steward.workspace.exports.table import ExportTable, Request
 
 _HEADERS = ["source_dataset_l", "unique_id_l", "source_dataset_r", "unique_id_r", "clerical_match_score"]
@@ -19,11 +16,7 @@ def table(request: Request) -> ExportTable:
     labels: dict[tuple[int, int], bool] = {}
     in_bulk, outdated = set(), set()
     for judgement in judgements:
-        placed = sorted((record, side) for side, group in enumerate(judgement.groups) for record in group)
-        for (one, side), (other, other_side) in itertools.combinations(placed, 2):
-            is_same = side == other_side
-            if is_same and judgement.verdict != Verdict.PARTITION:
-                continue
+        for (one, other), is_same in judgement.pairs():
             is_overruled = is_same != (entity_of[one] == entity_of[other])
             if is_overruled or max(replaced_in[one], replaced_in[other]) > judgement.action:
                 outdated.add((one, other))
