@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steward.matching.columns import Floats, Ints, Strings
+from steward.matching.columns import Floats, Ints, Mask, Strings
 from steward.matching.model import Levels, Model, Weights, shows
-from steward.matching.spec import caution_rules
+from steward.matching.spec import LevelNames, caution_rules
 from steward.model.pairs import Caution
 
 _NOTHING_AGAINST = "little to go on"
@@ -31,6 +31,10 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
     for bit, rule in enumerate(reversed(caution_rules(model.kind))):
         excused = shows(model, levels, rule.unless, pairs)
         raised = shows(model, levels, rule.when, pairs) if rule.when else np.ones(pairs, bool)
+        if rule.only_with:
+            raised &= _shows_each(model, levels, rule.only_with, pairs)
+        if rule.unless_all:
+            excused |= _shows_each(model, levels, rule.unless_all, pairs)
         if model.records * model.matches_per_record >= _ENOUGH_TO_WAIVE:
             supported = shows(model, levels, rule.waived_with, pairs) if rule.waived_with else raised
             excused |= supported & (total >= rule.waived_at)
@@ -56,6 +60,10 @@ def holds_back(caution: int) -> str:
         Caution.DOUBT: "These could be two who have much in common, so they are not merged unseen",
         Caution.CONFLICT: "These conflict, so they are never merged unseen",
     }.get(Caution(caution), "")
+
+
+def _shows_each(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
+    return np.asarray(np.all([shows(model, levels, {name: each}, pairs) for name, each in wanted.items()], axis=0))
 
 
 def _strongest_objection(model: Model, levels: Levels, weights: Weights) -> Strings:

@@ -66,7 +66,9 @@ class Related:
 class CautionRule:
     caution: Caution
     when: LevelNames = field(default_factory=dict)
+    only_with: LevelNames = field(default_factory=dict)
     unless: LevelNames = field(default_factory=dict)
+    unless_all: LevelNames = field(default_factory=dict)
     settled_by: LevelNames = field(default_factory=dict)
     waived_at: float = math.inf
     waived_with: LevelNames = field(default_factory=dict)
