@@ -92,7 +92,9 @@ def _why_no_evidence(
 ) -> str:
     cells = [_cell(comparison, record) for record in records]
     field = comparison.fields[0]
-    if comparison.name in ("generation", "group") or not any(field in record.values for record in records):
+    if comparison.name in ("generation", "group", "legal_form") or not any(
+        field in record.values for record in records
+    ):
         return ""
     if field in rules.not_compared:
         return "Not compared, by your rules"

@@ -120,9 +120,13 @@ def extract(
         features["birth_date"] = _column(combine(_birth_date, cells("date_of_birth"), written.date_orders))
     else:
         features["email"] = emails
-        features["legal_form"] = _column(cleaned("company", legal_form, lambda cell: ""))
+        forms = cleaned("company", legal_form, lambda cell: "")
+        features["legal_form"] = _column(forms)
+        features["registered_name"] = _column(combine(_registered_name, cells("company"), forms))
         features["country"] = _column(cleaned("country", country_code, str))
         features["website"] = _column(_first(websites, from_mail))
+        lines = cleaned("address", clean_text, lambda cell: "")
+        features["address_lines"] = _column(combine(_with_number, cells("street_number"), lines))
         features["site"] = _column(websites)
         features["page"] = _column(cleaned("domain", page_of, lambda cell: ""))
         features["domain"] = _without(features["website"], is_shared_host)
@@ -189,6 +193,15 @@ def _address(streets: Cells[Street]) -> Features:
         "street_qualifiers": _column(streets.map(attrgetter("qualifiers"))),
         "unit": _column(streets.map(attrgetter("unit"))),
     }
+
+
+def _with_number(number: str, line: str) -> str:
+    return f"{fold(number)} {line}"[:300] if number and line else line[:300]
+
+
+def _registered_name(cell: str, form: str) -> str:
+    """Return all the letters of a name that ends in a legal form, or ""."""
+    return fold(cell).replace(" ", "") if form else ""
 
 
 def _birth_date(cell: str, order: DateOrder) -> str:

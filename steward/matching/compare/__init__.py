@@ -20,6 +20,7 @@ _GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
     "profile": plain.exact,
     "employer": business.employer,
     "name": business_names.name,
+    "legal_form": business_names.legal_form,
     "domain": business.domain,
     "title": plain.title,
     "street": postal.street,

@@ -1,19 +1,21 @@
 """Grading the names of businesses, by the words that are left over when two are laid side by side."""
 
-import math
 import re
 from collections.abc import Callable
+from itertools import product
+from math import fsum
 
 import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler
 
-from steward.fields.company import designators, digits_in, first_letters
+from steward.fields.company import clean_company, designators, digits_in, first_letters
 from steward.matching.columns import MISSING, Column, Ints, Mask, grade, once_for_each, scores, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 from steward.support.data_files import words
 
 _WHERE = ("city", "region", "street", "address_rest", "postcode")
+_LONGEST_SERIES = 20
 _DIGITS = re.compile(r"\d+")
 
 
@@ -54,6 +56,12 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
     return levels
 
 
+def legal_form(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade the legal forms of two names, unless the names' own level has allowed for them."""
+    different = batch.differ("legal_form") & ~batch.found("name", "other_form")
+    return first_that_holds(comparison, None, same_in_full=batch.agree("registered_name"), different=different)
+
+
 def is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
     def acronyms() -> Ints:
         """For each name of three words or more, the squeezed code of the name that its initials spell."""
@@ -75,31 +83,54 @@ def _where(holds: Callable[[str, str], bool], column: Column, one: Ints, other: 
 def _what_is_added(batch: Batch, *rows: int) -> str:
     """The level for two rows of which one's name holds all the words of the other's."""
     column = batch.features["company"]
-    one, other = (column.each(_words)[column.codes[row]] for row in rows)
-    added = {*_left_over(one, other), *_left_over(other, one)}
+    names = [column.values[column.codes[row]] for row in rows]
+    if _main_words(names[0]) == _main_words(names[1]):
+        return "reworded"
+    added = set().union(*_left_over(*map(_words, names)))
     if not added.isdisjoint(words("companies", "departments")):
         return "department"
+    # A legal form stays in a cleaned name when something follows it, as in Acme Corp II.
+    if any(map(_is_low_number, added)) and all(_is_low_number(word) or _is_legal_form(word) for word in added):
+        return "adds_a_number"
     places = (batch.features[name] for name in _WHERE)
     added -= {word for each in places for row in rows for word in each.values[each.codes[row]].split()}
     return "contained" if added else "with_its_place"
+
+
+def _main_words(name: str) -> list[str]:
+    """Return a name's words, sorted, less those that only join others. The last joins nothing: Acme DE is not Acme."""
+    *leading, last = name.split()
+    return sorted([*(word for word in leading if word not in words("companies", "joining_words")), last])
+
+
+def _is_legal_form(word: str) -> bool:
+    return clean_company(f"name {word}") == "name"
+
+
+def _is_low_number(word: str) -> bool:
+    """Return whether a word can number one of a series, as 2 and III do. A store's number is usually higher."""
+    return any(each.isdigit() and 1 < int(each) < _LONGEST_SERIES for each in designators(word) if len(word) <= 5)
 
 
 def _share(one: frozenset[str], other: frozenset[str], rarity: dict[str, float]) -> float:
     """The larger share of either name, weighed by rarity, that the other name also has."""
     if one.isdisjoint(other):
         return 0
-    return max(
-        1 - math.fsum(map(rarity.__getitem__, _left_over(own, rest))) / math.fsum(map(rarity.__getitem__, own))
-        for own, rest in ((one, other), (other, one))
-    )
+    (ours, theirs), of = _left_over(one, other), rarity.__getitem__
+    return 1 - min(fsum(map(of, ours)) / fsum(map(of, one)), fsum(map(of, theirs)) / fsum(map(of, other)))
 
 
-def _left_over(own: frozenset[str], other: frozenset[str]) -> list[str]:
-    return [word for word in own - other if not any(_is_variant(word, each) for each in other - own)]
+def _left_over(one: frozenset[str], other: frozenset[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """Return the words of each name that the other lacks in any spelling."""
+    ours, theirs = one - other, other - one
+    for a, b in product(ours, theirs):
+        if a[0] == b[0] and _is_variant(a, b):
+            ours, theirs = ours - {a}, theirs - {b}
+    return ours, theirs
 
 
 def _is_variant(one: str, other: str) -> bool:
-    if min(len(one), len(other)) < 4 or one[0] != other[0]:
+    if min(len(one), len(other)) < 4:
         return False
     return _is_one_word(one, other) or JaroWinkler.similarity(one, other) >= 0.88
 

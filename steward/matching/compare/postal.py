@@ -4,6 +4,7 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from steward.matching.columns import MISSING, Column, Ints, Mask, grade, without_spaces
+from steward.matching.compare.address_lines import are_one_address, first_number_in
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 from steward.matching.spellings import Likeness, spellings
@@ -24,7 +25,7 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
     unnumbered = np.equal(*batch.codes("house_number")) & ~same_number
     same_building = same_name & (same_number | unnumbered)
     alike = (name == _NEAR) | other_line
-    return first_that_holds(
+    levels = first_that_holds(
         comparison,
         None,
         other_unit=same_building & batch.differ("unit"),
@@ -36,6 +37,21 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
         same_number=same_number,
         different=name != MISSING,
     )
+    if "address_lines" in batch.features:
+        levels[_are_reworded(batch, levels > comparison.index["typo"])] = comparison.index["typo"]
+    return levels
+
+
+def _are_reworded(batch: Batch, among: Mask) -> Mask:
+    """Return where two businesses give one address in different words. It is slow, so strangers are left out."""
+    among = among & (~batch.found("name", "different") | batch.found("phone", "same")) & ~batch.differ("unit")
+    among &= ~_qualifiers_clash(batch, among)
+    lines = batch.features["address_lines"]
+    first_number = lines.derived_codes(first_number_in)
+    one, other = batch.codes("address_lines")
+    among &= (first_number[one] == first_number[other]) & (first_number[one] != MISSING)
+    among[among] = list(map(are_one_address, lines.values[one[among]], lines.values[other[among]]))
+    return among
 
 
 def area(batch: Batch, comparison: Comparison) -> Ints:
