@@ -15,7 +15,7 @@ from steward.matching.columns import MISSING, Column, Floats, Ints, Mask, distin
 from steward.matching.features import feature_of, split_cell
 from steward.matching.measures import distance, similarity, sound_of
 from steward.matching.shared_values import ignored_keys
-from steward.model.pairs import Caution, Pair
+from steward.model.pairs import Caution, Pair, weight_of
 from steward.model.records import Record
 from steward.rules import EQUALITY_METHODS, Condition, ConditionsStep, Term, WeightedStep, terms_of
 
@@ -50,8 +50,7 @@ class RuleMatcher:
         else:
             left, right, score = self.weighted(step, left, right, step.review_at)
             sure = (score >= step.merge_at - _ROUNDING) & (step.then == "merge")
-            score = np.clip(score, 0.001, 0.999)
-            weights = np.log2(score / (1 - score)).round(3)
+            weights = np.fromiter(map(weight_of, np.clip(score, 0.001, 0.999).tolist()), float).round(3)
         ids = np.array([record.id for record in self._records])
         ends = np.sort([ids[left], ids[right]], axis=0)
         return [

@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass, field, replace
 
-_NOT_WORTH_A_LINE, _SUREST = 0.001, 0.0001
+from steward.model.pairs import weight_of
+
+_NOT_WORTH_A_LINE, _LARGEST_TOTAL = 0.001, math.log2(10_000)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Explanation:
             return self
         if abs(chance - self.probability) < _NOT_WORTH_A_LINE:
             return replace(self, probability=chance)
-        total = math.log2(max(chance, _SUREST) / max(1 - chance, _SUREST))
+        total = min(max(weight_of(chance), -_LARGEST_TOTAL), _LARGEST_TOTAL)
         weighed = max((n + 1 for n, line in enumerate(self.evidence) if line.weight is not None), default=0)
         evidence = [*self.evidence[:weighed], Evidence(label, says, total - self.total), *self.evidence[weighed:]]
         return replace(self, evidence=evidence, total=total, probability=chance)

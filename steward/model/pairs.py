@@ -1,5 +1,6 @@
 """What the matcher tells the resolver about two records."""
 
+import math
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -68,4 +69,10 @@ def probability_despite(weight: float, caution: int) -> float:
 
 
 def probability(weight: float) -> float:
+    """Return the probability that a weight stands for."""
     return float(1 / (1 + 2 ** -max(weight, -100)))
+
+
+def weight_of(chance: float) -> float:
+    """Return the weight, or log2 odds, of a probability. It is infinite at 0 and 1."""
+    return math.log2(chance / (1 - chance)) if 0 < chance < 1 else math.copysign(math.inf, chance - 0.5)

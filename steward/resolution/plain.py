@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from steward.model.entities import Status
 from steward.model.memberships import STATUSES, Memberships, Numbers, PairArrays
-from steward.model.pairs import Caution
+from steward.model.pairs import Caution, weight_of
 from steward.rules import Matching
 from steward.support.components import components
 
@@ -76,6 +76,5 @@ def _thresholds(rules: Matching) -> tuple[float, float]:
 
 
 def _thousandths(probability: float) -> float:
-    if not 0.001 <= probability <= 0.999:
-        return math.copysign(math.inf, probability - 0.5)
-    return 1000 * math.log2(probability / (1 - probability))
+    # Near 0 and 1, the graph's rounding is coarser than the margin.
+    return 1000 * weight_of(probability if 0.001 <= probability <= 0.999 else round(probability))
