@@ -28,11 +28,6 @@ class Key(NamedTuple):
     """Whether agreeing on this alone is worth a comparison."""
 
 
-def block_cap(rows: int) -> int:
-    """The largest block in which every pair is compared. A larger one is split by a second field."""
-    return 40 if rows <= 300_000 else 15
-
-
 def candidate_pairs(
     features: Features, identical: Ints, own_identifiers: Iterable[str], fresh: Mask | None = None
 ) -> Iterator[Ints]:
@@ -40,7 +35,8 @@ def candidate_pairs(
 
     `identical` is equal for rows with the same cleaned values.
     """
-    cap = block_cap(len(identical))
+    # Every pair is compared in a block up to this size. A larger block is split by a second field.
+    cap = 40 if len(identical) <= 300_000 else 15
 
     def blocks() -> Iterator[Ints]:
         yield _pairs_sharing(_of_fresh(identical[:, None], fresh), _IDENTIFYING_CAP)
@@ -49,9 +45,8 @@ def candidate_pairs(
                 yield _pairs_sharing(_of_fresh(features[name].slots, fresh), _IDENTIFYING_CAP, _NEIGHBOURS)
         if "given" in features:
             yield _pairs_sharing(_of_fresh(np.hstack([features["given"].slots, features["family"].slots]), fresh), cap)
-        yield from pairs_by_keys(
-            (key._replace(codes=_of_fresh(key.codes, fresh)) for key in _keys(features)), cap, fresh
-        )
+        keys = (key._replace(codes=_of_fresh(key.codes, fresh)) for key in _keys(features))
+        yield from pairs_by_keys(keys, cap, fresh)
 
     for pairs in blocks():
         yield pairs if fresh is None else pairs[np.logical_or(*(fresh[side] for side in unpack(pairs)))]

@@ -203,10 +203,10 @@ def once_for_each(grade_unequal: Callable[[Ints, Ints], Ints]) -> Callable[[Ints
     return graded
 
 
-def best_of_slots(column: Column, left: Ints, right: Ints, compare: Callable[[Ints, Ints], Ints]) -> Ints:
+def grade_several(column: Column, left: Ints, right: Ints, same: int, unequal: Callable[[Ints, Ints], Ints]) -> Ints:
     """The best (lowest) level between any value of one record and any of the other."""
     ones, others = (column.slots.take(side, axis=0).T for side in (left, right))
-    return best(*(compare(one, other) for one in ones for other in others))
+    return best(*(grade(one, other, same, unequal) for one in ones for other in others))
 
 
 def best(*levels: Ints) -> Ints:
@@ -219,6 +219,13 @@ def scores(scorer: Any, left: Strings, right: Strings) -> NDArray[Any]:
     if not len(left):
         return np.zeros(0)
     return np.asarray(cpdist(left.tolist(), right.tolist(), scorer=scorer))
+
+
+def where_true(test: Callable[..., bool], among: Mask, *sides: tuple[Strings, Ints]) -> Mask:
+    """Return where `test` is true of the values with the codes in `sides`. It runs only on the pairs `among`."""
+    rows, found = np.flatnonzero(among), np.zeros(len(among), bool)
+    found[rows] = list(map(test, *(values.take(codes[rows]) for values, codes in sides)))
+    return found
 
 
 def without_spaces(value: str) -> str:

@@ -15,18 +15,23 @@ from steward.matching.features import Features, feature_of
 from steward.matching.frequencies import with_counts
 from steward.matching.model import SMALLEST_CROWD, Model, weigh
 from steward.matching.rule_steps import RuleMatcher, RuleStep
-from steward.matching.scoring import holds_back, judge
+from steward.matching.scoring import judge
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
 from steward.model.explanations import Evidence, Explanation, RuleLine, StepResult
 from steward.model.kinds import Kind
-from steward.model.pairs import probability, probability_despite
+from steward.model.pairs import Caution, probability, probability_despite
 from steward.model.records import Record, RecordBatch
 from steward.rules import Condition, ConditionsStep, LearnedStep, Matching, Term
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
 _WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
 _RARE, _COMMON = 0.001, 0.02
+_CAUTIONS: dict[int, str] = {
+    Caution.THIN: "Too little agrees to merge these unseen",
+    Caution.DOUBT: "These could be two who have much in common, so they are not merged unseen",
+    Caution.CONFLICT: "These conflict, so they are never merged unseen",
+}
 
 
 def explain(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
@@ -63,13 +68,10 @@ def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, 
     else:
         evidence[0] = Evidence("Start", crowd, weights.start + relatedness)
     verdict = judge(model, levels, weights)
-    total, caution = float(verdict.weight[0]), holds_back(int(verdict.caution[0]))
-    caution = caution if probability(total) >= _WORTH_A_CAUTION else ""
-    explanation = Explanation(
-        evidence + blank, total, probability(total), caution and f"{caution} ({verdict.reason[0]})."
-    )
-    chance = probability_despite(total, int(verdict.caution[0]))
-    return explanation.ending_at(chance, "Caution", f"No surer than this, given: {verdict.reason[0]}")
+    total, caution, reason = float(verdict.weight[0]), int(verdict.caution[0]), verdict.reason[0]
+    warning = f"{_CAUTIONS[caution]} ({reason})." if caution and probability(total) >= _WORTH_A_CAUTION else ""
+    explanation = Explanation(evidence + blank, total, probability(total), warning)
+    return explanation.ending_at(probability_despite(total, caution), "Caution", f"No surer than this, given: {reason}")
 
 
 def _says(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> str:
@@ -133,13 +135,10 @@ def _step(kind: Kind, matcher: RuleMatcher, step: RuleStep) -> StepResult:
 def _condition_line(kind: Kind, matcher: RuleMatcher, condition: Condition) -> RuleLine:
     holds = bool(matcher.meets(condition, _LEFT, _RIGHT)[0])
     if _is_blank(matcher, condition):
-        says = (
-            "Blank, unverified or ignored: never matches" if condition.verified else "Blank or ignored: never matches"
-        )
+        says = f"{'Blank, unverified' if condition.verified else 'Blank'} or ignored: never matches"
     elif condition.max_distance is not None:
-        says = (
-            f"Distance {matcher.distances(condition, _LEFT, _RIGHT)[0]:g}; at most {condition.max_distance:g} allowed"
-        )
+        distance = matcher.distances(condition, _LEFT, _RIGHT)[0]
+        says = f"Distance {distance:g}; at most {condition.max_distance:g} allowed"
     elif condition.min_similarity is not None:
         says = f"{matcher.similarities(condition, _LEFT, _RIGHT)[0]:.0%} similar; {condition.min_similarity:.0%} needed"
     elif condition.method == "exact":

@@ -33,10 +33,8 @@ class Sample:
 
     def without_repeats(self) -> "Sample":
         """Most pairs compare exactly as others do, and one can stand for them all."""
-        columns = pd.DataFrame(
-            dict(enumerate((self.answers, *self.levels.values(), *self.chances.values()))), copy=False
-        )
-        group = pd.factorize(pd.util.hash_pandas_object(columns, index=False))[0]
+        columns = dict(enumerate((self.answers, *self.levels.values(), *self.chances.values())))
+        group = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(columns, copy=False), index=False))[0]
         example = one_of_each(group)
         return Sample(
             {name: each[example] for name, each in self.levels.items()},

@@ -132,13 +132,11 @@ class LearnedMatcher:
         left, right = unpack(graded.pairs)
         # An entity too large to average over is held together by its surest pairs.
         direct_from = np.where(oversize[left] & oversize[right], _COMPONENT_CUTS[-1], np.inf)
-        first = self._rows.copy_of
-        return chain(
-            self._judged(graded, self._rows.ids[left], self._rows.ids[right], direct_from, step),
-            self._tied_copies(first, step),
-        )
+        ids = self._rows.ids
+        return chain(self._judged(graded, ids[left], ids[right], direct_from, step), self._tied_copies(step))
 
-    def _tied_copies(self, first: Ints, step: int) -> Iterator[Pair]:
+    def _tied_copies(self, step: int) -> Iterator[Pair]:
+        first = self._rows.copy_of
         graded, always = self._grader.grade(pack(first, first)), np.full(len(first), -np.inf)
         pairs = self._judged(graded, self._rows.ids[first], self._rows.copies, always, step)
         return (pair for pair in pairs if pair.weight >= _LOWEST_KEPT)

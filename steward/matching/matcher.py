@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from steward.matching.cleaned import Cleaned, CleaningSettings
-from steward.matching.columns import Mask
-from steward.matching.features import OWN, Features
+from steward.matching.features import OWN
 from steward.matching.learned import LearnedMatcher
 from steward.matching.model import Model
 from steward.matching.own_columns import useful_text_columns
@@ -60,7 +59,8 @@ def match_changes(
     if not rules.learned:
         return Matches(model, [], rescored)
     rows = _rows(cleaned, model, rules)
-    fresh = _fresh_rows(rows, rescored)
+    # Which of very many identical rows stand for the rest can change, so all of those are scored again.
+    fresh = np.isin(rows.ids, list(rescored)) | np.isin(rows.identical, rows.identical[rows.copy_of])
     rescored.update(rows.ids[fresh].tolist(), rows.copies.tolist())
     return Matches(model, LearnedMatcher(rows, model, progress).find(fresh, rules.steps.index(rules.learned)), rescored)
 
@@ -103,20 +103,7 @@ def add_rule_steps(
     matches.pairs, matches.notes = pairs, matcher.notes
 
 
-def _features_for(model: Model, cleaned: Cleaned) -> Features:
-    """Less the text columns that the model found no use for."""
-    return {
-        name: column
-        for name, column in cleaned.features.items()
-        if not name.startswith(OWN) or name.removeprefix(OWN) in model.own_columns
-    }
-
-
 def _rows(cleaned: Cleaned, model: Model, rules: Matching) -> Rows:
-    return arrange(cleaned.ids, without_ignored(_features_for(model, cleaned), model.shared_values, rules))
-
-
-def _fresh_rows(rows: Rows, rescored: set[int]) -> Mask:
-    fresh = np.isin(rows.ids, list(rescored))
-    # Which of very many identical rows stand for the rest can change, so all of those are scored again.
-    return fresh | np.isin(rows.identical, rows.identical[rows.copy_of])
+    useful = {OWN + header for header in model.own_columns}
+    features = {name: each for name, each in cleaned.features.items() if name in useful or not name.startswith(OWN)}
+    return arrange(cleaned.ids, without_ignored(features, model.shared_values, rules))

@@ -22,9 +22,8 @@ def sound_of(method: Method, value: str) -> str:
 def distance(method: Method, left: Strings, right: Strings) -> Floats:
     if method == "affine_gap":
         starts = range(0, len(left) or 1, _ALIGNED_AT_ONCE)
-        return np.concatenate(
-            [_affine_gap(*(side[at : at + _ALIGNED_AT_ONCE] for side in (left, right))) for at in starts]
-        )
+        parts = (slice(start, start + _ALIGNED_AT_ONCE) for start in starts)
+        return np.concatenate([_affine_gap(left[part], right[part]) for part in parts])
     return scores(Hamming.distance if method == "hamming" else Levenshtein.distance, left, right).astype(float)
 
 

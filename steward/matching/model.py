@@ -61,10 +61,8 @@ class Model:
         """Take the shipped weights: for everything, or only where the levels or classes are not those it has."""
         for each in self.comparisons:
             if not keeping_what_fits or len(self.m.get(each.name, ())) != len(each.levels):
-                self.m[each.name], self.u[each.name] = (
-                    [level.m for level in each.levels],
-                    [level.u for level in each.levels],
-                )
+                self.m[each.name] = [level.m for level in each.levels]
+                self.u[each.name] = [level.u for level in each.levels]
                 self.both_filled[each.name] = 1.0
         for related in related_classes(self.kind):
             self.rates[related.name] = {

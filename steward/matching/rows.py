@@ -35,9 +35,8 @@ class Rows:
             used = distinct(np.concatenate([[MISSING], *(column.slots.ravel() for column in sharing.values())]))
             shorter = Vocabulary(vocabulary.values[np.roll(used, -1)])
             features |= {name: Column(shorter, np.searchsorted(used, each.slots) - 1) for name, each in sharing.items()}
-        return Rows(
-            features, self.ids[wanted], self.identical[wanted], self.copies, np.searchsorted(wanted, self.copy_of)
-        )
+        copy_of = np.searchsorted(wanted, self.copy_of)
+        return Rows(features, self.ids[wanted], self.identical[wanted], self.copies, copy_of)
 
     def row_of(self, record: int) -> int:
         return int(np.concatenate([np.flatnonzero(self.ids == record), self.copy_of[self.copies == record]])[0])

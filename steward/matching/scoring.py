@@ -53,15 +53,6 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
     return Verdicts(total, caution, reason, doubts, settles)
 
 
-def holds_back(caution: int) -> str:
-    """Why a pair with this caution does not merge unseen, whatever its score."""
-    return {
-        Caution.THIN: "Too little agrees to merge these unseen",
-        Caution.DOUBT: "These could be two who have much in common, so they are not merged unseen",
-        Caution.CONFLICT: "These conflict, so they are never merged unseen",
-    }.get(Caution(caution), "")
-
-
 def _shows_each(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
     return np.asarray(np.all([shows(model, levels, {name: each}, pairs) for name, each in wanted.items()], axis=0))
 

@@ -44,11 +44,8 @@ def find_shared(
 
 def without_ignored(features: Features, shared: Mapping[str, Iterable[str]], rules: Matching) -> Features:
     """Blank the shared values, less those that the steward trusts, and the values that she chose to ignore."""
-    kept = dict(features)
-    for name, ignored in ignored_keys(shared, rules).items():
-        if name in features:
-            kept[name] = features[name].without(ignored)
-    return kept
+    ignored = ignored_keys(shared, rules)
+    return {name: column.without(ignored[name]) if name in ignored else column for name, column in features.items()}
 
 
 def ignored_keys(shared: Mapping[str, Iterable[str]], rules: Matching) -> dict[str, set[str]]:
@@ -83,9 +80,7 @@ def _count_people(holders: list[Holder]) -> int:
     people = 0
     for holder in holders:
         own = list(filter(None, holder))
-        if not (
-            names and any(extractOne(name, names, scorer=JaroWinkler.similarity, score_cutoff=0.75) for name in own)
-        ):
+        if not any(extractOne(name, names, scorer=JaroWinkler.similarity, score_cutoff=0.75) for name in own):
             names += own
             people += 1
             if people == _ENOUGH_TO_KNOW:

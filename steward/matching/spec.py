@@ -3,10 +3,9 @@
 import hashlib
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any
 
 from steward.matching.features import OWN
 from steward.model.pairs import Caution
@@ -27,7 +26,7 @@ class Level:
     u: float
     says: str
     reason: str = ""
-    rarity: tuple[str, ...] = ()
+    rarity: Sequence[str] = ()
     unseen: float = 0.5
     near: bool = False
     given: bool = False
@@ -82,7 +81,7 @@ class Implausible:
     comparison: str
     levels: list[str]
     over: float
-    spoils: list[str]
+    spoils: list[str] = field(default_factory=list)
     """The other comparisons that cannot be trusted then."""
 
 
@@ -103,8 +102,7 @@ def caution_rules(kind: str) -> list[CautionRule]:
 
 
 def implausible_fits(kind: str) -> list[Implausible]:
-    entries = resource_toml(f"kinds/{kind}").get("implausible", ())
-    return [Implausible(each["comparison"], each["levels"], each["over"], each.get("with", [])) for each in entries]
+    return [Implausible(**entry) for entry in resource_toml(f"kinds/{kind}").get("implausible", ())]
 
 
 @cache
@@ -117,11 +115,8 @@ def fingerprint(kind: str) -> str:
 @cache
 def _comparison(kind: str, name: str) -> Comparison:
     entry = resource_toml("comparisons")[name]
-    changes: dict[str, Any] = resource_toml(f"kinds/{kind}").get("level_changes", {}).get(name, {})
-    levels = tuple(
-        Level(level, **values | {"rarity": tuple(values.get("rarity", ()))})
-        for level, values in ((level, values | changes.get(level, {})) for level, values in entry["levels"].items())
-    )
+    changes = resource_toml(f"kinds/{kind}").get("level_changes", {}).get(name, {})
+    levels = tuple(Level(level, **values | changes.get(level, {})) for level, values in entry["levels"].items())
     return Comparison(name, name, entry.get("label", ""), tuple(entry.get("fields", ())), levels)
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
-from steward.matching.columns import Column, Ints, Mask, Strings, scores
+from steward.matching.columns import Column, Ints, Mask, Strings, scores, where_true
 
 _LONGEST_READ = 64
 _AT_ONCE = 10_000
@@ -86,18 +86,13 @@ class Likeness:
 
     def holds(self, test: Callable[[str, str], bool], among: Mask) -> Mask:
         """Where `test` is true. It runs in Python, so only on the pairs `among` those that could pass."""
-        rows, found = np.flatnonzero(among), np.zeros(len(among), bool)
-        found[rows] = list(map(test, *self._texts(rows)))
-        return found
+        return where_true(test, among, *((each.texts, codes) for each, codes in self._sides))
 
     def scores(self, scorer: Any, among: Mask, otherwise: Any) -> NDArray[Any]:
         rows = np.flatnonzero(among)
         found = np.full(len(among), otherwise, np.float32 if isinstance(otherwise, float) else np.int32)
-        found[rows] = scores(scorer, *self._texts(rows))
+        found[rows] = scores(scorer, *(each.texts.take(codes[rows]) for each, codes in self._sides))
         return found
 
     def _most_in_common(self) -> Ints:
         return np.minimum(*(length - lacking for length, lacking in zip(self._lengths, self._unmatched, strict=True)))
-
-    def _texts(self, rows: Ints) -> list[Strings]:
-        return [each.texts.take(codes[rows]) for each, codes in self._sides]

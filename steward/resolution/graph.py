@@ -84,9 +84,7 @@ class Cluster:
         if not (self.locks and other.locks):
             return False
         theirs = locks_in_force(other.locks)
-        return any(
-            name in theirs and theirs[name].value != lock.value for name, lock in locks_in_force(self.locks).items()
-        )
+        return any(theirs.get(name, lock).value != lock.value for name, lock in locks_in_force(self.locks).items())
 
 
 Strength = Callable[[Cluster, Cluster, Edge], float]

@@ -25,11 +25,10 @@ class Merger:
     def run(self) -> None:
         for number, step in enumerate(self._rules.steps):
             self._step, self._is_learned = number, isinstance(step, LearnedStep)
-            if isinstance(step, LearnedStep):
-                if step.then == "merge":
-                    self._graph.agglomerate(self._sureness, _LIKELY_ON_AVERAGE, self._accept, self._note_step)
-            else:
+            if not self._is_learned:
                 self._graph.agglomerate(self._rule_fired, 1, self._accept, self._note_step)
+            elif step.then == "merge":
+                self._graph.agglomerate(self._sureness, _LIKELY_ON_AVERAGE, self._accept, self._note_step)
 
     def likelihood(self, one: Cluster, other: Cluster, link: Edge) -> float:
         """The chance that two clusters are the same, by the learned model."""

@@ -22,7 +22,7 @@ _GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
     "name": business_names.name,
     "legal_form": business_names.legal_form,
     "domain": business.domain,
-    "title": plain.title,
+    "title": plain.text,
     "street": postal.street,
     "area": postal.area,
     "date_of_birth": plain.birth_date,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from steward.matching.columns import MISSING, Ints, Mask, T
+from steward.matching.columns import MISSING, Ints, Mask, Strings, T
 from steward.matching.features import Features
 from steward.matching.spec import Comparison
 
@@ -31,6 +31,11 @@ class Batch:
             codes = self.features[feature].codes
             self._known[feature] = codes.take(self.left).astype(np.intp), codes.take(self.right).astype(np.intp)
         return self._known[feature]
+
+    def sides(self, feature: str, form: Callable[[str], str] | None = None) -> list[tuple[Strings, Ints]]:
+        """Return a feature's values, or a `form` of them, with each side's codes, as `where_true` takes them."""
+        column = self.features[feature]
+        return [(column.each(form) if form else column.values, codes) for codes in self.codes(feature)]
 
     def both_have(self, feature: str) -> Mask:
         one, other = self.codes(feature)

@@ -1,7 +1,6 @@
 """Grading the names of businesses, by the words that are left over when two are laid side by side."""
 
 import re
-from collections.abc import Callable
 from itertools import product
 from math import fsum
 
@@ -9,7 +8,17 @@ import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler
 
 from steward.fields.company import clean_company, designators, digits_in, first_letters
-from steward.matching.columns import MISSING, Column, Ints, Mask, grade, once_for_each, scores, without_spaces
+from steward.matching.columns import (
+    MISSING,
+    Column,
+    Ints,
+    Mask,
+    grade,
+    once_for_each,
+    scores,
+    where_true,
+    without_spaces,
+)
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 from steward.support.data_files import words
@@ -31,15 +40,14 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
         shorter = np.minimum(column.lengths[one], column.lengths[other])
         shared = np.array([_share(a, b, rarity) for a, b in zip(word_sets[one], word_sets[other], strict=True)])
         same_initials = initials[one] == initials[other]
-        numbered = _where(
-            _are_numbered_apart, column, one, other, ((shared > 0) | (edits <= 2)) & (marks[one] != marks[other])
-        )
-        is_close = _where(_have_the_same_digits, column, one, other, same_initials & (edits == 1) & (shorter >= 5))
+        both = (column.values, one), (column.values, other)
+        numbered = where_true(_are_numbered_apart, ((shared > 0) | (edits <= 2)) & (marks[one] != marks[other]), *both)
+        is_close = where_true(_have_the_same_digits, same_initials & (edits == 1) & (shorter >= 5), *both)
         return first_that_holds(
             comparison,
             same=edits == 0,
             numbered=numbered,
-            typo=_where(_agree_word_for_word, column, one, other, same_initials & (is_close | (shared > 0.999))),
+            typo=where_true(_agree_word_for_word, same_initials & (is_close | (shared > 0.999)), *both),
             lookalike=is_close,
             contained=shared > 0.999,
             acronym=is_acronym(column, one, other),
@@ -72,12 +80,6 @@ def is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
 
     acronym, squeezed = column.vocabulary.once(is_acronym, acronyms), column.derived_codes(without_spaces)
     return np.asarray((acronym[one] == squeezed[other]) | (acronym[other] == squeezed[one]))
-
-
-def _where(holds: Callable[[str, str], bool], column: Column, one: Ints, other: Ints, among: Mask) -> Mask:
-    found = among.copy()
-    found[among] = list(map(holds, column.values[one[among]], column.values[other[among]]))
-    return found
 
 
 def _what_is_added(batch: Batch, *rows: int) -> str:

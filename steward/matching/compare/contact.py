@@ -9,7 +9,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from steward.fields.domain import is_free_mail
 from steward.fields.email import host_of, mailbox_forms, mailbox_of
 from steward.fields.phone import phone_forms, without_extension
-from steward.matching.columns import Ints, Mask, best_of_slots, grade
+from steward.matching.columns import Ints, Mask, grade_several, where_true, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
 from steward.matching.spellings import Likeness, spellings
@@ -41,9 +41,7 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
             other_mailbox=same_domain,
         )
 
-    levels = best_of_slots(
-        column, batch.left, batch.right, lambda one, other: grade(one, other, level["same"], unequal)
-    )
+    levels = grade_several(column, batch.left, batch.right, level["same"], unequal)
     if "given" in batch.features:
         _allow_for_names(batch, level, levels)
     else:
@@ -73,8 +71,9 @@ def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
 
     # A slip in a surname would not be made again in the address.
     spelled_apart = np.isin(levels, (level["typo"], level["other_mailbox"])) & batch.differ("family")
-    spelled_apart &= batch.found("last_name", "typo", "lookalike") & _spell_their_own_surnames(batch, spelled_apart)
-    levels[spelled_apart] = level["spelled_apart"]
+    spelled_apart &= batch.found("last_name", "typo", "lookalike")
+    both = *batch.sides("email", mailbox_of), *batch.sides("family", without_spaces)
+    levels[where_true(lambda a, b, x, y: a != b and x in a and y in b, spelled_apart, *both)] = level["spelled_apart"]
 
     repeated = (levels == level["same_mailbox"]) & batch.both_have("given") & batch.both_have("family")
     levels[_fit_own_names(batch, repeated, exactly=False, either=True)] = level["elsewhere"]
@@ -82,15 +81,6 @@ def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
     one_name = (levels == level["other_mailbox"]) & ~batch.found("first_name", "two_names", "different")
     one_name &= batch.found("last_name", "same", "typo", "lookalike", "part")
     levels[_fit_own_names(batch, one_name, exactly=False)] = level["both_fit"]
-
-
-def _spell_their_own_surnames(batch: Batch, among: Mask) -> Mask:
-    email, family = batch.features["email"], batch.features["family"]
-    boxes = [email.each(mailbox_of)[codes[among]] for codes in batch.codes("email")]
-    names = [family.squeezed[codes[among]] for codes in batch.codes("family")]
-    found = among.copy()
-    found[among] = [a != b and x in a and y in b for a, b, x, y in zip(*boxes, *names, strict=True)]
-    return found
 
 
 def _fit_own_names(batch: Batch, among: Mask, exactly: bool, either: bool = False) -> Mask:
@@ -116,9 +106,9 @@ def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
 
 
 def phone(batch: Batch, comparison: Comparison) -> Ints:
-    column = batch.features["phone"]
-    main, extended = spellings(column, without_extension), column.each(_has_extension, bool)
-    usual = column.derived_codes(_usual_number)
+    column, level = batch.features["phone"], comparison.index
+    main, usual = spellings(column, without_extension), column.derived_codes(_usual_number)
+    extended = main.lengths < column.lengths
 
     def unequal(one: Ints, other: Ints) -> Ints:
         like, two_extensions = Likeness(main, one, other), extended[one] & extended[other]
@@ -132,10 +122,7 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
             typo=edits == 1,
         )
 
-    level = comparison.index
-    levels = best_of_slots(
-        column, batch.left, batch.right, lambda one, other: grade(one, other, level["same"], unequal)
-    )
+    levels = grade_several(column, batch.left, batch.right, level["same"], unequal)
     # Colleagues' lines are numbered in turn, so between two first names one digit is no slip.
     levels[(levels == level["typo"]) & batch.found("first_name", "two_names", "different")] = level["different"]
     return levels
@@ -143,7 +130,3 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
 
 def _usual_number(key: str) -> str:
     return min(phone_forms(key))
-
-
-def _has_extension(key: str) -> bool:
-    return "x" in key

@@ -26,9 +26,7 @@ def first_name(batch: Batch, comparison: Comparison) -> Ints:
     levels[swapped & (levels == level["same"])] = level["swapped"]
 
     middle_one, middle_other = batch.codes("middle")
-    as_middle = ((one == middle_other) & (given.lengths[one] > 1)) | (
-        (other == middle_one) & (given.lengths[other] > 1)
-    )
+    as_middle = (one == middle_other) & (given.lengths[one] > 1) | (other == middle_one) & (given.lengths[other] > 1)
     levels[as_middle & (levels >= level["initial"])] = level["middle"]
 
     # A mailbox can spell out an initial, or a name that was left blank. It must not vouch for a relative, though.
@@ -107,10 +105,7 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
     # Turn round the side whose first name is less often a first name.
     known = names.each(known_given_names().__contains__, bool)
     first_is_odd = np.less(*(names.counts[side[rows]] + known[side[rows]] for side in (given_one, given_other)))
-    for side, (firsts, lasts) in (
-        (first_is_odd, (given_one, family_one)),
-        (~first_is_odd, (given_other, family_other)),
-    ):
+    for side, firsts, lasts in ((first_is_odd, given_one, family_one), (~first_is_odd, given_other, family_other)):
         firsts[rows[side]], lasts[rows[side]] = lasts[rows[side]], firsts[rows[side]]
     swapped = np.zeros(len(crossed), bool)
     swapped[rows] = True
@@ -142,16 +137,15 @@ def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -
 
 def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints) -> Ints:
     like = Likeness(spellings(family, without_spaces), one, other)
-    shorter = np.minimum(family.lengths[one], family.lengths[other])
+    lengths = family.lengths[one], family.lengths[other]
+    shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
     edits, compound = like.edits(1 + (shorter >= 8)), family.each(_is_compound, bool)
     may_be_part = (compound[one] | compound[other]) & like.may_be_nested
     ends_agree = np.maximum(*(like.scores(end.similarity, may_be_part, 0) for end in (Prefix, Postfix))) >= 2
     return first_that_holds(
         comparison,
         same=edits == 0,
-        lookalike=(edits == 1)
-        & (shorter >= 3)
-        & ((np.maximum(family.lengths[one], family.lengths[other]) <= 4) | ~like.same_initial),
+        lookalike=(edits == 1) & (shorter >= 3) & ((longer <= 4) | ~like.same_initial),
         typo=(shorter >= 3) & (edits <= 1 + (shorter >= 8)),
         part=Likeness(spellings(family), one, other).holds(_is_part, ends_agree),
         initial=(shorter == 1) & like.same_initial,

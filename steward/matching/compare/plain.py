@@ -11,9 +11,8 @@ from steward.support.data_files import words
 
 
 def exact(batch: Batch, comparison: Comparison) -> Ints:
-    return first_that_holds(
-        comparison, None, same=batch.agree(comparison.name), different=batch.both_have(comparison.name)
-    )
+    name = comparison.name
+    return first_that_holds(comparison, None, same=batch.agree(name), different=batch.both_have(name))
 
 
 def national_id(batch: Batch, comparison: Comparison) -> Ints:
@@ -24,30 +23,21 @@ def national_id(batch: Batch, comparison: Comparison) -> Ints:
 
     levels = grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
     two_people = batch.found("first_name", "lookalike", "similar", "two_names", "different")
-    levels[batch.agree(comparison.name) & two_people & batch.found("employer", "same", "similar")] = comparison.index[
-        "employers"
-    ]
+    colleagues = two_people & batch.found("employer", "same", "similar")
+    levels[batch.agree(comparison.name) & colleagues] = comparison.index["employers"]
     return levels
 
 
 def text(batch: Batch, comparison: Comparison) -> Ints:
-    values = batch.features[comparison.name].values
+    """Grade a job title by its line of work, or any other text by all its words."""
+    column = batch.features[comparison.name]
+    values, bound = (column.each(_line_of_work), 80) if comparison.type == "title" else (column.values, 85)
 
     @once_for_each
     def unequal(one: Ints, other: Ints) -> Ints:
-        return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, values[one], values[other]) >= 85)
+        return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, values[one], values[other]) >= bound)
 
     return grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
-
-
-def title(batch: Batch, comparison: Comparison) -> Ints:
-    work = batch.features["title"].each(_line_of_work)
-
-    @once_for_each
-    def unequal(one: Ints, other: Ints) -> Ints:
-        return first_that_holds(comparison, similar=scores(fuzz.token_set_ratio, work[one], work[other]) >= 80)
-
-    return grade(*batch.codes("title"), comparison.index["same"], unequal)
 
 
 def _line_of_work(title: str) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from steward.matching.columns import MISSING, Column, Ints, Mask, grade, without_spaces
+from steward.matching.columns import MISSING, Column, Ints, Mask, grade, where_true, without_spaces
 from steward.matching.compare.address_lines import are_one_address, first_number_in
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
@@ -46,12 +46,10 @@ def _are_reworded(batch: Batch, among: Mask) -> Mask:
     """Return where two businesses give one address in different words. It is slow, so strangers are left out."""
     among = among & (~batch.found("name", "different") | batch.found("phone", "same")) & ~batch.differ("unit")
     among &= ~_qualifiers_clash(batch, among)
-    lines = batch.features["address_lines"]
-    first_number = lines.derived_codes(first_number_in)
+    first_number = batch.features["address_lines"].derived_codes(first_number_in)
     one, other = batch.codes("address_lines")
     among &= (first_number[one] == first_number[other]) & (first_number[one] != MISSING)
-    among[among] = list(map(are_one_address, lines.values[one[among]], lines.values[other[among]]))
-    return among
+    return where_true(are_one_address, among, *batch.sides("address_lines"))
 
 
 def area(batch: Batch, comparison: Comparison) -> Ints:
@@ -112,5 +110,4 @@ def _qualifiers_clash(batch: Batch, among: Mask) -> Mask:
             x and y and x.isdisjoint(y) for x, y in ((a & directions, b & directions), (a - directions, b - directions))
         )
 
-    like = Likeness(spellings(batch.features["street_qualifiers"]), *batch.codes("street_qualifiers"))
-    return like.holds(clash, among & batch.differ("street_qualifiers"))
+    return where_true(clash, among & batch.differ("street_qualifiers"), *batch.sides("street_qualifiers"))
