@@ -22,6 +22,8 @@ _NEIGHBOURS = 3
 
 
 class Key(NamedTuple):
+    """A code for each row. Rows with equal codes form a block."""
+
     feature: str
     codes: Ints
     alone: bool = True
@@ -31,7 +33,7 @@ class Key(NamedTuple):
 def candidate_pairs(
     features: Features, identical: Ints, own_identifiers: Iterable[str], fresh: Mask | None = None
 ) -> Iterator[Ints]:
-    """Packed pairs of rows, lower row first, some more than once. Given `fresh` rows, only the pairs that hold one.
+    """Yield the packed pairs of rows worth comparing, some more than once; given `fresh`, only those with a fresh row.
 
     `identical` is equal for rows with the same cleaned values.
     """
@@ -53,7 +55,7 @@ def candidate_pairs(
 
 
 def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> Iterator[Ints]:
-    """The pairs that agree on one key, or on the keys of two fields. Blocks without a `fresh` row may be left out."""
+    """Yield the pairs that agree on one key, or on two fields' keys. Blocks with no `fresh` row may be left out."""
     keys = [key for key in keys if (key.codes != MISSING).any()]
     yield from map_ahead(lambda key: pairs_within(key.codes, cap), [key for key in keys if key.alone])
 
@@ -73,7 +75,7 @@ def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> I
 
 
 def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int = 0) -> Ints:
-    """Every pair of rows with one key, in blocks up to `cap`. In a larger one each row meets its next `neighbours`."""
+    """Return all pairs of rows with one key, in blocks up to `cap`; in larger ones, a row's next `neighbours`."""
     keys, order = _sorted_with_positions(keys)
     rows = order if rows is None else rows[order]
     starts = np.flatnonzero(np.diff(keys, prepend=MISSING))
@@ -89,7 +91,7 @@ def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int
 
 
 def _sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
-    """Those that are not MISSING. Sorting numbers that carry their positions is far quicker than `argsort`."""
+    """Return the keys that are not MISSING, sorted, with their positions. This is far quicker than `argsort`."""
     positions = np.flatnonzero(keys != MISSING)
     found, bits = keys[positions].astype(np.int64), len(keys).bit_length()
     if int(found.max(initial=0)).bit_length() + bits > 63:
@@ -99,7 +101,7 @@ def _sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def _of_fresh(codes: Ints, fresh: Mask | None) -> Ints:
-    """Without the values that no fresh row has, since their blocks hold nothing new."""
+    """Return the codes less those that no fresh row has, since their blocks hold nothing new."""
     if fresh is None:
         return codes
     is_held = np.zeros(codes.max(initial=0) + 2, bool)
@@ -113,6 +115,7 @@ def _pairs_sharing(slots: Ints, cap: int, neighbours: int = 0) -> Ints:
 
 
 def in_blocks_over(cap: int, codes: Ints) -> Mask:
+    """Return which rows have a code that more than `cap` rows have."""
     return np.asarray((codes != MISSING) & (np.bincount(codes + 1)[codes + 1] > cap))
 
 

@@ -34,15 +34,18 @@ class _Numbering(Generic[T]):
 
 @dataclass(frozen=True)
 class Cells(Generic[T]):
+    """One field of many records."""
+
     distinct: list[T]
     where: Ints
     """For each record, the position of its cell in `distinct`."""
 
     def each(self, function: Callable[[T], U]) -> "Cells[U]":
-        """Like `map`, but quicker, as it leaves in `distinct` the results that repeat."""
+        """Return `function` of each cell. It is quicker than `map`, but equal results stay repeated in `distinct`."""
         return Cells(list(map(function, self.distinct)), self.where)
 
     def map(self, function: Callable[[T], U]) -> "Cells[U]":
+        """Return `function` of each cell, with equal results held once."""
         numbering = _Numbering[U]()
         numbering.add(map(function, self.distinct))
         mapped = numbering.cells()
@@ -50,7 +53,7 @@ class Cells(Generic[T]):
 
 
 def combine(function: Callable[..., U], *several: Cells[Any]) -> Cells[U]:
-    """`function` of each record's cells, called once for each distinct combination."""
+    """Return `function` of each record's cells, calling it once for each distinct combination."""
     where = several[0].where
     for cells in several[1:]:
         if len(cells.distinct) > 1:
@@ -60,7 +63,7 @@ def combine(function: Callable[..., U], *several: Cells[Any]) -> Cells[U]:
     return Cells(list(map(function, *arguments)), where)
 
 
-class Written:
+class SourceCells:
     """The cells of some records, as their sources give them."""
 
     def __init__(self, batches: Iterable[RecordBatch], fields: Iterable[str]) -> None:

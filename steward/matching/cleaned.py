@@ -12,7 +12,7 @@ import numpy as np
 
 from steward import fields
 from steward.matching import features as features_module
-from steward.matching.cells import Written
+from steward.matching.cells import SourceCells
 from steward.matching.columns import MISSING, Column, Ints, Strings, Vocabulary
 from steward.matching.features import Features, extract
 from steward.model import sources
@@ -40,15 +40,17 @@ class CleaningSettings:
 
     @property
     def comparable(self) -> dict[str, str]:
+        """Return the type of each own column that can be compared, by its header."""
         return {header: each for header, each in self.own_types.items() if each in ("text", "identifier")}
 
     @property
     def fields(self) -> list[str]:
+        """Return the names of all the fields to clean."""
         return [*self.kind.fields, *self.comparable]
 
     @property
     def fingerprint(self) -> str:
-        """Values stored under another one are cleaned again."""
+        """Return a hash of the settings and the cleaning code. Values stored under another are cleaned again."""
         used = {"not_compared", "not_cleaned", "trusted_values", "subdomains_are_one_account"}
         described = [self.kind.name, self.comparable, self.rules.model_dump_json(include=used), _cleaning_code()]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
@@ -56,13 +58,16 @@ class CleaningSettings:
 
 @dataclass(frozen=True)
 class Cleaned:
+    """The cleaned values of some records, in the order of `ids`."""
+
     ids: Ints
     features: Features
     filled_fields: frozenset[str]
 
     @classmethod
     def of(cls, batches: Iterable[RecordBatch], recipe: CleaningSettings, progress: Progress = silent) -> "Cleaned":
-        written = Written(batches, recipe.fields)
+        """Clean batches of records, and return their values."""
+        written = SourceCells(batches, recipe.fields)
         filled = frozenset(field for field, cells in written.fields.items() if any(cells.distinct))
         return cls(written.ids, extract(written, recipe.kind, recipe.comparable, recipe.rules, progress), filled)
 
@@ -70,6 +75,8 @@ class Cleaned:
     def of_packed(
         cls, recipe: CleaningSettings, records: int, packed: Iterable[PackedCells], progress: Progress
     ) -> "Cleaned":
+        """Clean the packed cells of so many `records`, and return their values."""
+
         def batches() -> Iterator[RecordBatch]:
             read = 0
             for each in packed:
@@ -81,7 +88,7 @@ class Cleaned:
         return cls.of(batches(), recipe, part_of(progress, 0.4, 1))
 
     def updated(self, newer: "Cleaned") -> "Cleaned":
-        """With the records of `newer` added, or put in place of what they were."""
+        """Return a copy with the records of `newer` added, or put in place of their earlier values."""
         kept = np.flatnonzero(~np.isin(self.ids, newer.ids))
         joined = cache(_joined)
         features = {}
@@ -96,6 +103,7 @@ class Cleaned:
         return replace(self, ids=ids, features=features, filled_fields=self.filled_fields | newer.filled_fields)
 
     def to_parts(self) -> dict[str, bytes]:
+        """Return the values as named blobs to store."""
         vocabularies = list(dict.fromkeys(column.vocabulary for column in self.features.values()))
         index = {
             "filled": sorted(self.filled_fields),
@@ -108,6 +116,7 @@ class Cleaned:
 
     @classmethod
     def from_parts(cls, parts: Mapping[str, bytes]) -> "Cleaned":
+        """Return the values that `to_parts` stored."""
         index, ids = json.loads(parts["index"]), np.frombuffer(parts["ids"], "<i4")
         vocabulary = cache(lambda number: Vocabulary(np.array(json.loads(parts[f"values {number}"]), object)))
         features = {}
@@ -119,7 +128,7 @@ class Cleaned:
 
 
 def _joined(old: Vocabulary, new: Vocabulary) -> tuple[Vocabulary, Ints, Ints]:
-    """Both in one, and what each one's codes become. It is quick when `new` is short."""
+    """Return the union of two vocabularies, and what each one's codes become. It is quick when `new` is short."""
     unknown: Strings = new.values[:-1][old.codes_of(new.values[:-1]) == MISSING]
     at = np.searchsorted(old.values[:-1], unknown)
     both = Vocabulary(np.insert(old.values, at, unknown))
@@ -130,7 +139,7 @@ def _joined(old: Vocabulary, new: Vocabulary) -> tuple[Vocabulary, Ints, Ints]:
 
 @cache
 def _cleaning_code() -> str:
-    """A release that cleans differently must not compare its values with those of an earlier one."""
+    """Return a digest of the code, word lists and library versions that cleaning depends on."""
     files = [*Path(fields.__file__).parent.rglob("*.py"), Path(features_module.__file__), Path(sources.__file__)]
     files += resource_path("words").glob("*.toml")
     code = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()

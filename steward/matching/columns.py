@@ -32,10 +32,11 @@ class Vocabulary:
 
     @classmethod
     def of(cls, values: Iterable[str]) -> "Vocabulary":
+        """Return the vocabulary of the values that are not blank."""
         return cls(np.array([*sorted(dict.fromkeys(filter(None, values))), ""], object))
 
     def codes_of(self, values: Collection[str] | Strings) -> Ints:
-        """MISSING for those that it lacks."""
+        """Return the code of each value, or MISSING for one that is not in the vocabulary."""
         if len(values) * _WORTH_HASHING > len(self.values):
             code_of = dict(zip(self.values[:-1].tolist(), count(), strict=False))
             return np.fromiter(map(code_of.get, values, repeat(MISSING)), np.int32, len(values))
@@ -43,15 +44,15 @@ class Vocabulary:
         at = np.searchsorted(self.values[:-1], wanted)
         return np.where((self.values[at] == wanted) & (wanted != ""), at, MISSING).astype(np.int32)
 
-    def marking(self, values: Iterable[str]) -> Mask:
-        """To be indexed by code: whether it is one of the values."""
+    def mask_of(self, values: Iterable[str]) -> Mask:
+        """Return, by code, whether a value is one of `values`."""
         marked = np.zeros(len(self.values), bool)
         marked[self.codes_of(list(values))] = True
         marked[MISSING] = False
         return marked
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What follows from the values is worked out once, unless `key` holds a lambda, which is new each time."""
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return `make()`, calling it once for each `key`. A lambda makes a poor key, as it is new each time."""
         if key not in self._known:
             self._known[key] = make()
         return self._known[key]
@@ -59,6 +60,8 @@ class Vocabulary:
 
 @dataclass
 class Column:
+    """One feature of many records, as codes in a vocabulary."""
+
     vocabulary: Vocabulary
     slots: Ints
     """A row of codes for each record: one wide, unless records can hold several values."""
@@ -69,89 +72,96 @@ class Column:
 
     @classmethod
     def of(cls, cells: Sequence[str], vocabulary: Vocabulary | None = None) -> "Column":
+        """Return a column with one value for each record."""
         vocabulary = vocabulary or Vocabulary.of(cells)
         return cls(vocabulary, vocabulary.codes_of(cells).reshape(-1, 1))
 
     @classmethod
     def of_several(cls, cells: Sequence[tuple[str, ...]]) -> "Column":
+        """Return a column with up to MOST_VALUES_PER_RECORD values for each record."""
         width = min(max(map(len, cells), default=1) or 1, MOST_VALUES_PER_RECORD)
         flat = cls.of([cell[slot] if slot < len(cell) else "" for slot in range(width) for cell in cells])
         return cls(flat.vocabulary, flat.slots.reshape(width, -1).T.copy())
 
     @property
     def values(self) -> Strings:
+        """Return the values, by code."""
         return self.vocabulary.values
 
     @property
     def width(self) -> int:
+        """Return how many values a record has room for."""
         return self.slots.shape[1]
 
     @cached_property
     def codes(self) -> Ints:
-        """Each record's first value."""
+        """Return the code of each record's first value."""
         return np.ascontiguousarray(self.slots[:, 0])
 
     @cached_property
     def highest_counts(self) -> Ints:
-        """For each record, the count of its commonest value."""
+        """Return, for each record, the count of its commonest value."""
         return self.counts[self.slots].max(axis=1)
 
     @property
     def lengths(self) -> Ints:
+        """Return the values' lengths, by code."""
         return self.each(len, np.int32)
 
     @property
-    def squeezed(self) -> Strings:
-        """The values without their spaces."""
+    def unspaced(self) -> Strings:
+        """Return the values without their spaces, by code."""
         return self.each(without_spaces)
 
     def each(self, function: Callable[[str], Any], dtype: Any = object) -> NDArray[Any]:
-        """`function` of each distinct value, to be indexed by code."""
+        """Return `function` of each value, by code. The result is cached."""
         # A generator lets other threads run, where `map` over a built-in would not.
         results = (function(value) for value in self.values)
-        return self.vocabulary.once(function, lambda: np.fromiter(results, dtype, len(self.values)))
+        return self.vocabulary.cached(function, lambda: np.fromiter(results, dtype, len(self.values)))
 
     def derived_codes(self, function: Callable[[str], str]) -> Ints:
-        """For each distinct value, a code that is equal where `function` of the values is."""
+        """Return, by code, a number that is equal where `function` of the values is equal, and MISSING for ""."""
 
         def numbered() -> Ints:
             derived = self.each(function)
             return np.where(derived == "", MISSING, _factorize(derived)[0]).astype(np.int32)
 
-        return self.vocabulary.once((function, "codes"), numbered)
+        return self.vocabulary.cached((function, "codes"), numbered)
 
     def derive(self, function: Callable[[str], str]) -> "Column":
-        """A looser or partial form of this column, such as its domains."""
+        """Return a column that holds `function` of each value, such as the domain of each email."""
         looser = Column.of([function(value) if value else "" for value in self.values])
         return Column(looser.vocabulary, _packed_left(looser.codes[self.slots]))
 
     def without(self, unwanted: Iterable[str]) -> "Column":
-        dropped = self.vocabulary.marking(unwanted)
+        """Return a copy in which the `unwanted` values are blank."""
+        dropped = self.vocabulary.mask_of(unwanted)
         return replace(self, slots=_packed_left(np.where(dropped[self.slots], MISSING, self.slots)))
 
     def holding(self, values: Iterable[str]) -> Mask:
-        """Which records have any of the values."""
-        return np.asarray(self.vocabulary.marking(values)[self.slots].any(axis=1))
+        """Return which records have any of the values."""
+        return np.asarray(self.vocabulary.mask_of(values)[self.slots].any(axis=1))
 
     def take(self, rows: Ints) -> "Column":
+        """Return a column of only those rows, in that order."""
         if len(self.values) == 1:
             return replace(self, slots=np.broadcast_to(np.int32(MISSING), (len(rows), 1)))
         return replace(self, slots=self.slots.take(rows, axis=0))
 
     def tally(self, holders: Ints) -> Ints:
-        """For each value, how many distinct `holders` (a number per record) have it."""
+        """Return, by code, how many distinct `holders` have the value. `holders` has a number for each record."""
         held = self.slots != MISSING
         both = distinct(pack(self.slots[held], np.broadcast_to(holders[:, None], held.shape)[held]))
         return np.bincount(unpack(both)[0], minlength=len(self.values)).astype(np.int32)
 
 
 def distinct(numbers: Ints) -> Ints:
-    """In order."""
+    """Return the numbers sorted, without repeats."""
     return _without_repeats(np.sort(numbers))
 
 
 def distinct_of_many(arrays: Iterable[Ints]) -> Ints:
-    """Likewise, on several cores and with few copies."""
+    """Return the numbers of all the arrays sorted, without repeats. It uses several cores and makes few copies."""
 
     def of_part(part: Ints) -> Ints:
         part.sort()
@@ -169,22 +179,24 @@ def _without_repeats(numbers: Ints) -> Ints:
 
 
 def one_of_each(group: Ints) -> Ints:
-    """For groups numbered from 0, the position of a member of each."""
+    """Return the position of one member of each group, for groups numbered from 0."""
     example = np.zeros(group.max(initial=-1) + 1, np.int64)
     example[group] = np.arange(len(group))
     return example
 
 
 def pack(left: Ints, right: Ints) -> Ints:
+    """Return each pair of 32-bit numbers as one 64-bit number."""
     return (left.astype(np.int64) << 32) | right
 
 
 def unpack(packed: Ints) -> tuple[Ints, Ints]:
+    """Return the two sides of the pairs that `pack` made."""
     return (packed >> 32).astype(np.int32), (packed & 0xFFFFFFFF).astype(np.int32)
 
 
 def grade(left: Ints, right: Ints, same: int, grade_unequal: Callable[[Ints, Ints], Ints]) -> Ints:
-    """The level of each pair of codes."""
+    """Return each pair's level: MISSING if a code is, `same` if the codes are equal, else what `grade_unequal` says."""
     present = np.minimum(left, right) != MISSING
     levels = np.where(present, np.int8(same), np.int8(MISSING))
     unequal = np.flatnonzero(present & (left != right))
@@ -194,7 +206,7 @@ def grade(left: Ints, right: Ints, same: int, grade_unequal: Callable[[Ints, Int
 
 
 def once_for_each(grade_unequal: Callable[[Ints, Ints], Ints]) -> Callable[[Ints, Ints], Ints]:
-    """For a slow grader, so that it sees each distinct pair of values once."""
+    """Return a grader that passes each distinct pair of values only once to the slow `grade_unequal`."""
 
     def graded(one: Ints, other: Ints) -> Ints:
         where, value_pairs = _factorize(pack(np.minimum(one, other), np.maximum(one, other)))
@@ -204,18 +216,20 @@ def once_for_each(grade_unequal: Callable[[Ints, Ints], Ints]) -> Callable[[Ints
 
 
 def grade_several(column: Column, left: Ints, right: Ints, same: int, unequal: Callable[[Ints, Ints], Ints]) -> Ints:
-    """The best (lowest) level between any value of one record and any of the other."""
+    """Return, for each pair of rows, the best level that `grade` gives any value of one with any of the other."""
     ones, others = (column.slots.take(side, axis=0).T for side in (left, right))
     return best(*(grade(one, other, same, unequal) for one in ones for other in others))
 
 
 def best(*levels: Ints) -> Ints:
+    """Return each pair's best (lowest) level, which is MISSING only if all are."""
     # Read as unsigned, MISSING is the highest level of all.
     lowest: Ints = np.minimum.reduce([each.astype(np.uint8) for each in levels])
     return lowest.astype(np.int8)
 
 
 def scores(scorer: Any, left: Strings, right: Strings) -> NDArray[Any]:
+    """Return what a RapidFuzz scorer gives each pair of texts."""
     if not len(left):
         return np.zeros(0)
     return np.asarray(cpdist(left.tolist(), right.tolist(), scorer=scorer))
@@ -229,6 +243,7 @@ def where_true(test: Callable[..., bool], among: Mask, *sides: tuple[Strings, In
 
 
 def without_spaces(value: str) -> str:
+    """Return the value with its spaces removed."""
     return value.replace(" ", "")
 
 

@@ -13,9 +13,9 @@ from steward.matching.columns import MISSING
 from steward.matching.compare import compare
 from steward.matching.features import Features, feature_of
 from steward.matching.frequencies import with_counts
-from steward.matching.model import SMALLEST_CROWD, Model, weigh
+from steward.matching.model import FEWEST_RECORDS, Model, weigh
 from steward.matching.rule_steps import RuleMatcher, RuleStep
-from steward.matching.scoring import judge
+from steward.matching.scoring import score_pairs
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
 from steward.model.explanations import Evidence, Explanation, RuleLine, StepResult
@@ -35,7 +35,7 @@ _CAUTIONS: dict[int, str] = {
 
 
 def explain(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
-    """`names` is what to call the two records."""
+    """Return the evidence on two records, from the model and from each own step. `names` is what to call them."""
     explanation = _learned(records, recipe, model, names) if recipe.rules.learned else Explanation()
     matcher = RuleMatcher(records, recipe, model.shared_values)
     own_steps = [step for step in recipe.rules.steps if not isinstance(step, LearnedStep)]
@@ -48,8 +48,8 @@ def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, 
     features = with_counts(without_ignored(cleaned, model.shared_values, recipe.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)
     weights = weigh(model, features, levels, _LEFT, _RIGHT)
-    crowd = f"Two records among {model.records:,}" if model.records >= SMALLEST_CROWD else "Two records in a short list"
-    evidence = [Evidence("Start", crowd, weights.start)]
+    start = f"Two records among {model.records:,}" if model.records >= FEWEST_RECORDS else "Two records in a short list"
+    evidence = [Evidence("Start", start, weights.start)]
     found, blank = [], []
     for comparison in model.comparisons:
         position = int(levels[comparison.name][0])
@@ -66,9 +66,9 @@ def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, 
         likeliest = max(related_classes(model.kind), key=lambda related: weights.related[related.name][0])
         evidence.append(Evidence("Related", likeliest.says, relatedness))
     else:
-        evidence[0] = Evidence("Start", crowd, weights.start + relatedness)
-    verdict = judge(model, levels, weights)
-    total, caution, reason = float(verdict.weight[0]), int(verdict.caution[0]), verdict.reason[0]
+        evidence[0] = Evidence("Start", start, weights.start + relatedness)
+    scored = score_pairs(model, levels, weights)
+    total, caution, reason = float(scored.weight[0]), int(scored.caution[0]), scored.reason[0]
     warning = f"{_CAUTIONS[caution]} ({reason})." if caution and probability(total) >= _WORTH_A_CAUTION else ""
     explanation = Explanation(evidence + blank, total, probability(total), warning)
     return explanation.ending_at(probability_despite(total, caution), "Caution", f"No surer than this, given: {reason}")
@@ -80,9 +80,9 @@ def _says(comparison: Comparison, level: Level, records: Sequence[Record], featu
     if level.rarity and not level.near and not level.given:
         column = max((features[name] for name in level.rarity), key=lambda column: column.counts[column.codes].max())
         count = int(column.counts[column.codes].max())
-        if column.holders >= SMALLEST_CROWD and count <= max(3, _RARE * column.holders):
+        if column.holders >= FEWEST_RECORDS and count <= max(3, _RARE * column.holders):
             says += ", and rare here"
-        elif column.holders >= SMALLEST_CROWD and count >= _COMMON * column.holders:
+        elif column.holders >= FEWEST_RECORDS and count >= _COMMON * column.holders:
             says += ", but common here"
         if count > 2:
             says += f" ({count:,} records)"

@@ -25,7 +25,7 @@ from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
 from steward.fields.text import clean_text, fold
 from steward.fields.values import blanks_of, real_values, region_of
-from steward.matching.cells import Cells, T, Written, combine
+from steward.matching.cells import Cells, SourceCells, T, combine
 from steward.matching.columns import Column, Vocabulary
 from steward.model.kinds import Kind
 from steward.model.records import SEPARATOR
@@ -63,17 +63,19 @@ _FIELD_OF = {feature: field for feature, (field, _) in _CLEANERS.items()} | {
 
 
 def feature_of(field: str) -> str:
+    """Return the name of the feature that holds a field's cleaned values."""
     return next((feature for feature, each in _FIELD_OF.items() if each == field), OWN + field)
 
 
 def field_of(feature: str) -> str:
+    """Return the name of the field that a feature is cleaned from."""
     return _FIELD_OF.get(feature) or feature.removeprefix(OWN)
 
 
 def extract(
-    written: Written, kind: Kind, own_columns: Mapping[str, str], rules: Matching, progress: Progress = silent
+    written: SourceCells, kind: Kind, own_columns: Mapping[str, str], rules: Matching, progress: Progress = silent
 ) -> Features:
-    """`own_columns` gives the type, "text" or "identifier", of each further column to compare."""
+    """Clean the cells, and return the columns to compare. `own_columns` types each further one: text or identifier."""
     features: Features = {}
     blank = Cells([""], np.zeros(len(written.ids), np.int32))
 
@@ -134,11 +136,12 @@ def extract(
 
 
 def split_cell(cell: str) -> tuple[str, ...]:
+    """Return the values in a cell that holds several."""
     return tuple(filter(None, cell.split(SEPARATOR)))
 
 
 def _phones(cell: str, region: str) -> tuple[str, ...]:
-    """A phone's own keys leave out what is dialled after a pause, but it tells colleagues apart."""
+    """Return a cell's phone keys, reading digits dialled after a pause as an extension. `clean_phones` drops those."""
     return clean_phones(_AFTER_A_PAUSE.sub(r" x\1", cell) if "," in cell or ";" in cell else cell, region)
 
 
@@ -151,7 +154,7 @@ def _column_of_several(cells: Cells[tuple[str, ...]]) -> Column:
 
 
 def _sharing_a_vocabulary(**several: Cells[str]) -> Features:
-    """So that one's values can be compared with another's by code."""
+    """Return columns with one vocabulary, so that their values can be compared by code."""
     vocabulary = Vocabulary.of(value for cells in several.values() for value in cells.distinct)
     return {name: _column(cells, vocabulary) for name, cells in several.items()}
 
@@ -178,7 +181,7 @@ def _names(
 
 
 def _groups(parts: list[Cells[str]]) -> Cells[str]:
-    """The words of the whole name, where it is not one person's."""
+    """Return the sorted words of each name that is a couple's or a club's, and "" for a person's."""
     telling = [part.map(speaks_of_several) for part in parts]
     is_group = np.logical_or.reduce([np.array(each.distinct)[each.where] for each in telling])
     of_groups = [Cells([*part.distinct, ""], np.where(is_group, part.where, len(part.distinct))) for part in parts]

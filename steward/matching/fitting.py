@@ -32,7 +32,7 @@ class Sample:
     answers: Ints
 
     def without_repeats(self) -> "Sample":
-        """Most pairs compare exactly as others do, and one can stand for them all."""
+        """Return a sample in which one pair stands for all those that compare exactly as it does."""
         columns = dict(enumerate((self.answers, *self.levels.values(), *self.chances.values())))
         group = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(columns, copy=False), index=False))[0]
         example = one_of_each(group)
@@ -45,35 +45,36 @@ class Sample:
 
 
 def reset_to_shipped(model: Model) -> None:
+    """Replace all that the model has learned with the shipped weights."""
     model.use_shipped()
     model.matches_per_record, model.method = SHIPPED_MATCHES_PER_RECORD, fingerprint(model.kind)
 
 
 def learn_chance_rates(model: Model, strangers: Levels) -> None:
-    """How often each level occurs among random pairs that are not matches."""
+    """Set how often each level occurs by chance, from the levels of random pairs that are not matches."""
     for comparison in model.comparisons:
         graded = strangers[comparison.name]
         seen = np.bincount(graded[graded != MISSING], minlength=len(comparison.levels))
-        model.both_filled[comparison.name] = _pulled(seen.sum(), len(graded), 1)
+        model.both_filled[comparison.name] = _smoothed(seen.sum(), len(graded), 1)
         model.u[comparison.name] = [
             level.u
             if level.given
-            else _pulled(count, seen.sum(), level.u, max(_SHIPPED_SIGHTINGS / level.u, PSEUDO_PAIRS))
+            else _smoothed(count, seen.sum(), level.u, max(_SHIPPED_SIGHTINGS / level.u, PSEUDO_PAIRS))
             for level, count in zip(comparison.levels, seen, strict=True)
         ]
 
 
 def fit(model: Model, sample: Sample) -> None:
-    """Fit, and if the result describes no plausible matches, fit again without learning where it went astray."""
+    """Fit the model in place. If its matches are implausible, fit again with the faulty fields as shipped."""
     sample = sample.without_repeats()
     _iterate(model, sample, ())
-    if astray := _implausible(model):
+    if untrusted := _implausible(model):
         chance_rates = dict(model.u), dict(model.both_filled)
         reset_to_shipped(model)
         model.u, model.both_filled = chance_rates
         # The list is evidently full of related pairs, and a fit that starts with few is slow to find them.
         model.related_per_record = dict.fromkeys(model.related_per_record, SHIPPED_MATCHES_PER_RECORD)
-        _iterate(model, sample, astray)
+        _iterate(model, sample, untrusted)
 
 
 def _implausible(model: Model) -> list[str]:
@@ -114,26 +115,27 @@ def _expected_pairs(model: Model, sample: Sample, ratios: dict[str, Floats]) -> 
 
 
 def _learn_same(model: Model, sample: Sample, same: Floats) -> None:
-    model.matches_per_record = _pulled(same.sum(), model.records, SHIPPED_MATCHES_PER_RECORD)
+    model.matches_per_record = _smoothed(same.sum(), model.records, SHIPPED_MATCHES_PER_RECORD)
     for comparison in model.comparisons:
         seen = _seen(sample, comparison, same)
         model.m[comparison.name] = [
-            _pulled(count, seen.sum(), level.m) for level, count in zip(comparison.levels, seen, strict=True)
+            _smoothed(count, seen.sum(), level.m) for level, count in zip(comparison.levels, seen, strict=True)
         ]
 
 
 def _learn_rates(model: Model, sample: Sample, pairs_in: dict[str, Floats], held: Collection[str]) -> None:
-    """Only where the rates of matches are held still can those of related pairs be told from them."""
+    """Learn related pairs' rates for the `held` comparisons. Elsewhere they cannot be told from those of matches."""
     for related in related_classes(model.kind):
         for comparison in (each for each in model.comparisons if each.name in held and each.name in related.rates):
             seen = _seen(sample, comparison, pairs_in[related.name])
             model.rates[related.name][comparison.name] = [
-                _pulled(count, seen.sum(), rate) for count, rate in zip(seen, related.rates_of(comparison), strict=True)
+                _smoothed(count, seen.sum(), rate)
+                for count, rate in zip(seen, related.rates_of(comparison), strict=True)
             ]
 
 
 def _seen(sample: Sample, comparison: Comparison, pairs: Floats) -> Floats:
-    """How many of the pairs show each level."""
+    """Return how many of the pairs show each level."""
     return np.asarray(np.bincount(sample.levels[comparison.name] + 1, pairs, len(comparison.levels) + 1)[1:], float)
 
 
@@ -141,7 +143,7 @@ def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pair
     for related in related_classes(model.kind):
         pairs, shares = pairs_in[related.name], model.shares[related.name]
         unanchored = pairs[lacks_anchor(related, sample.levels, len(pairs))]
-        found = _pulled(unanchored.sum(), model.records, related.per_record)
+        found = _smoothed(unanchored.sum(), model.records, related.per_record)
         model.related_per_record[related.name] = max(found, _FEWEST_RELATED_PER_RECORD)
         for comparison in model.comparisons:
             if comparison.type in related.shares:
@@ -150,8 +152,8 @@ def _learn_related(model: Model, sample: Sample, ratios: dict[str, Floats], pair
                 sharing = shares[name] * ratios[name]
                 # Not a dot product, whose BLAS threads would go on spinning on the other cores.
                 shared = np.sum(compared * sharing / (sharing + 1 - shares[name]))
-                shares[name] = _pulled(shared, compared.sum(), related.shares[comparison.type])
+                shares[name] = _smoothed(shared, compared.sum(), related.shares[comparison.type])
 
 
-def _pulled(count: float, total: float, shipped: float, worth: float = PSEUDO_PAIRS) -> float:
+def _smoothed(count: float, total: float, shipped: float, worth: float = PSEUDO_PAIRS) -> float:
     return float((count + worth * shipped) / (total + worth))

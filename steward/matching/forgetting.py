@@ -8,13 +8,13 @@ from steward.matching.model import Model
 
 
 def values_held(cleaned: Cleaned) -> dict[str, set[str]]:
-    """By feature, the cleaned values that the records have."""
+    """Return, by feature, the cleaned values that the records have."""
     held = {name: set(column.values) for name, column in cleaned.features.items()}
     return held | {"given_spread": held.get("given", set()), "name_words": set(" ".join(held["company"]).split())}
 
 
 def forget_values(model: Model, held: Mapping[str, set[str]]) -> Model:
-    """Only values that nobody has any more are dropped, so no remaining pair's score changes."""
+    """Return the model less the values that are not `held`. No remaining pair's score changes."""
 
     def kept(name: str, counts: dict[str, int]) -> dict[str, int]:
         return {value: count for value, count in counts.items() if value in held.get(name, ())}

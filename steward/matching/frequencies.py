@@ -16,6 +16,8 @@ _UNLISTED = 1
 
 
 class Frequency(NamedTuple):
+    """How many entities have any value of a feature, and how many have each value."""
+
     holders: int
     counts: dict[str, int]
     """Only the values with several holders."""
@@ -25,7 +27,7 @@ Frequencies = dict[str, Frequency]
 
 
 def count(features: Features, names: Iterable[str], holder_of: Ints) -> Frequencies:
-    """Count each holder once, however many of its records repeat a value."""
+    """Return the frequencies of the named features, counting each holder once however many records it has."""
     counted = [name for name in names if name in features]
     frequencies = dict(zip(counted, map_ahead(lambda name: _tally(features[name], holder_of), counted), strict=True))
     if "given" in features:
@@ -41,7 +43,7 @@ def count(features: Features, names: Iterable[str], holder_of: Ints) -> Frequenc
 
 
 def with_counts(features: Features, frequencies: Frequencies) -> Features:
-    """The features with the workspace's counts, whether they hold all of its records or only two."""
+    """Return the features with the whole workspace's counts, even if they hold only two of its records."""
     counted = with_rarest_word(features, frequencies)
     if "given" in features:
         counted["given_spread"] = features["given"]
@@ -52,7 +54,7 @@ def with_counts(features: Features, frequencies: Frequencies) -> Features:
 
 
 def with_rarest_word(features: Features, frequencies: Frequencies) -> Features:
-    """Businesses are also blocked by the rarest word of their names."""
+    """Return the features with, for businesses, the rarest word of each name."""
     if "given" in features:
         return dict(features)
     counts = frequencies["name_words"].counts

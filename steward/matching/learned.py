@@ -15,7 +15,7 @@ from steward.matching.frequencies import count, with_counts, with_rarest_word
 from steward.matching.grading import Graded, Grader, in_batches
 from steward.matching.model import Model, chances
 from steward.matching.rows import Rows
-from steward.matching.scoring import judge
+from steward.matching.scoring import score_pairs
 from steward.model.pairs import Caution, Pair
 from steward.support.components import components
 from steward.support.progress import Progress, part_of
@@ -28,16 +28,18 @@ _COMPONENT_CUTS = (-4.5, 0, 4, 8, 12, 20)
 _ROUGHLY_SURE = 4
 _LOWEST_KEPT = -6.7
 """The weight of a 1% chance."""
-_HOPELESS = -12
+_LOWEST_REWEIGHED = -12
 """A pair below this after the first fit is not weighed again after the second."""
 
 
 class LearnedMatcher:
+    """Finds and scores pairs of rows with the learned model."""
+
     def __init__(self, rows: Rows, model: Model, progress: Progress) -> None:
         self._rows, self._model, self._progress = rows, model, progress
 
     def fit_and_find(self, answers: Mapping[tuple[int, int], bool], step: int) -> Iterator[Pair]:
-        """Refit the model in place, with the pairs of records that a steward said are the same or not."""
+        """Refit the model in place and return the scored pairs. `answers` says which pairs of records are the same."""
         self._count(self._rows.identical)
         fitting.reset_to_shipped(self._model)
         # One is mostly Python's work and the other NumPy's, so they run well side by side.
@@ -51,7 +53,7 @@ class LearnedMatcher:
         drawn = np.sort(np.random.default_rng(0).choice(len(pairs), min(len(pairs), _LARGEST_SAMPLE), replace=False))
         sample = self._grader.grade(pairs[drawn])
         self._fit(answered, said, sample, len(pairs))
-        rest = self._grader.grade(np.delete(pairs, drawn), part_of(self._progress, 0.35, 0.8), _HOPELESS)
+        rest = self._grader.grade(np.delete(pairs, drawn), part_of(self._progress, 0.35, 0.8), _LOWEST_REWEIGHED)
         candidates = Graded.joined(answered, sample, rest)
         # A value is not common just because one person has many records, so count again by entity.
         sure = candidates.pairs[self._grader.totals(candidates) >= _ROUGHLY_SURE]
@@ -60,7 +62,7 @@ class LearnedMatcher:
         return self._find(candidates, np.ones(len(self._rows), bool), step)
 
     def find(self, fresh: Mask, step: int) -> Iterator[Pair]:
-        """The pairs in which one row is `fresh`, by the model as it stands."""
+        """Return the scored pairs that hold a `fresh` row, without refitting the model."""
         left, right = unpack(self._candidates(fresh))
         involved = distinct(np.concatenate([left, right, self._rows.copy_of]))
         self._rows = self._rows.narrowed_to(involved)
@@ -69,7 +71,7 @@ class LearnedMatcher:
         return self._find(self._grader.grade(pairs, part_of(self._progress, 0.3, 0.8)), fresh[involved], step)
 
     def would_compare(self, one: int, other: int) -> bool:
-        """Whether blocking brings two records together."""
+        """Return whether blocking brings two records together."""
         first, second = sorted(map(self._rows.row_of, (one, other)))
         return first == second or (first << 32 | second) in self._candidates(np.arange(len(self._rows)) == first)
 
@@ -97,7 +99,7 @@ class LearnedMatcher:
         fitting.learn_chance_rates(self._model, drawn.take(self._grader.totals(drawn) < 0).levels)
 
     def _answered(self, answers: Mapping[tuple[int, int], bool]) -> tuple[Graded, Ints]:
-        """The pairs that a steward answered, and what she said of each."""
+        """Return the pairs that a steward answered, and the answer to each."""
         rows = np.flatnonzero(np.isin(self._rows.ids, list(chain.from_iterable(answers))))
         row_of = dict(zip(self._rows.ids[rows].tolist(), rows.tolist(), strict=True))
         said = {
@@ -133,23 +135,23 @@ class LearnedMatcher:
         # An entity too large to average over is held together by its surest pairs.
         direct_from = np.where(oversize[left] & oversize[right], _COMPONENT_CUTS[-1], np.inf)
         ids = self._rows.ids
-        return chain(self._judged(graded, ids[left], ids[right], direct_from, step), self._tied_copies(step))
+        return chain(self._scored(graded, ids[left], ids[right], direct_from, step), self._tied_copies(step))
 
     def _tied_copies(self, step: int) -> Iterator[Pair]:
         first = self._rows.copy_of
         graded, always = self._grader.grade(pack(first, first)), np.full(len(first), -np.inf)
-        pairs = self._judged(graded, self._rows.ids[first], self._rows.copies, always, step)
+        pairs = self._scored(graded, self._rows.ids[first], self._rows.copies, always, step)
         return (pair for pair in pairs if pair.weight >= _LOWEST_KEPT)
 
-    def _judged(self, graded: Graded, one: Ints, other: Ints, direct_from: Floats, step: int) -> Iterator[Pair]:
-        """Those worth keeping, in the order of their records' ids."""
+    def _scored(self, graded: Graded, one: Ints, other: Ints, direct_from: Floats, step: int) -> Iterator[Pair]:
+        """Yield the pairs worth storing, in the order of their records' ids."""
         left, right = np.minimum(one, other), np.maximum(one, other)
         order = np.argsort(pack(left, right))
 
         def columns(batch: slice) -> list[NDArray[Any]]:
             rows = order[batch]
             part = graded.take(rows)
-            weight, caution, reason, doubts, settles = judge(self._model, part.levels, self._grader.weigh(part))
+            weight, caution, reason, doubts, settles = score_pairs(self._model, part.levels, self._grader.weigh(part))
             steps, direct = np.full(len(rows), step), weight >= direct_from[rows]
             kept = (weight >= _LOWEST_KEPT) | (caution >= Caution.DOUBT)
             found = left[rows], right[rows], weight.round(3), caution, reason, steps, direct, doubts, settles
@@ -160,7 +162,7 @@ class LearnedMatcher:
 
 
 def _components(size: int, pairs: Ints, totals: Floats) -> tuple[Ints, Mask]:
-    """Label loosely linked rows, cutting higher inside any component that is too large. Also, those still too large."""
+    """Label each group of linked rows, cutting large ones at higher weights. Also return the rows still in those."""
     linked = totals >= _COMPONENT_CUTS[0]
     (left, right), totals = unpack(pairs[linked]), totals[linked]
     labels, oversize = np.full(size, MISSING), np.ones(size, bool)

@@ -22,6 +22,8 @@ from steward.support.progress import Progress, silent
 
 @dataclass
 class Matches:
+    """The result of a match: its model, its pairs, and notes for the report."""
+
     model: Model
     pairs: Iterable[Pair]
     rescored: set[int] | None
@@ -32,7 +34,7 @@ class Matches:
 def match_all(
     cleaned: Cleaned, recipe: CleaningSettings, answers: Mapping[tuple[int, int], bool], progress: Progress = silent
 ) -> Matches:
-    """Fit a new model and score every record."""
+    """Fit a new model, and return it with the scored pairs of all records."""
     kind, rules, comparable, filled = recipe.kind.name, recipe.rules, recipe.comparable, cleaned.filled_fields
     useful = useful_text_columns(cleaned.features, [header for header, each in comparable.items() if each == "text"])
     own = {header: each for header, each in sorted(comparable.items()) if each != "text" or header in useful}
@@ -48,7 +50,7 @@ def match_all(
 def match_changes(
     cleaned: Cleaned, rules: Matching, model: Model, changed: Collection[int], progress: Progress = silent
 ) -> Matches:
-    """Score only the `changed` records, by the model as it stands."""
+    """Return the scored pairs of the `changed` records, without refitting the model."""
     is_changed = np.isin(cleaned.ids, list(changed))
     shared = dict(model.shared_values)
     # A value that has just turned out to be shared must stop being evidence for its earlier holders too.
@@ -66,12 +68,12 @@ def match_changes(
 
 
 def would_compare(cleaned: Cleaned, rules: Matching, model: Model, one: int, other: int) -> bool:
-    """Whether the learned step's blocking brings two records together."""
+    """Return whether the learned step's blocking brings two records together."""
     return LearnedMatcher(_rows(cleaned, model, rules), model, silent).would_compare(one, other)
 
 
 def compares_other_fields(cleaned: Cleaned, recipe: CleaningSettings, model: Model) -> bool:
-    """Whether the model lacks a field that records now have, or uses a column that is no longer to be compared."""
+    """Return whether the model lacks a field that records now have, or uses a column that is no longer compared."""
     comparable = {field for each in comparisons_of(recipe.kind.name, recipe.comparable) for field in each.fields}
     unseen = (cleaned.filled_fields - set(model.filled_fields)) & comparable
     retyped = {header for header, each in recipe.own_types.items() if each == "identifier"} ^ set(model.own_identifiers)
@@ -79,13 +81,14 @@ def compares_other_fields(cleaned: Cleaned, recipe: CleaningSettings, model: Mod
 
 
 def reads_records(rules: Matching) -> bool:
-    """Whether `add_rule_steps` has anything to do."""
+    """Return whether the rules need `add_rule_steps`, and so the records themselves."""
     return rules.across_sources_only or any(not isinstance(step, LearnedStep) for step in rules.steps)
 
 
 def add_rule_steps(
     records: Sequence[Record], recipe: CleaningSettings, matches: Matches, progress: Progress = silent
 ) -> None:
+    """Add the pairs of the team's own steps to `matches`, and apply `across_sources_only`."""
     rules = recipe.rules
     matcher, pairs = RuleMatcher(records, recipe, matches.model.shared_values), list(matches.pairs)
     for number, step in enumerate(rules.steps):

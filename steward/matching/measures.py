@@ -15,11 +15,13 @@ _ALIGNED_AT_ONCE = 20_000
 
 
 def sound_of(method: Method, value: str) -> str:
+    """Return a value's Soundex or Metaphone code, or the value itself if it has none."""
     letters = fold(value)
     return (jellyfish.soundex(letters) if method == "soundex" else jellyfish.metaphone(letters)) or value
 
 
 def distance(method: Method, left: Strings, right: Strings) -> Floats:
+    """Return the edit distance of each pair of values."""
     if method == "affine_gap":
         starts = range(0, len(left) or 1, _ALIGNED_AT_ONCE)
         parts = (slice(start, start + _ALIGNED_AT_ONCE) for start in starts)
@@ -28,7 +30,7 @@ def distance(method: Method, left: Strings, right: Strings) -> Floats:
 
 
 def similarity(method: Method, left: Strings, right: Strings) -> Floats:
-    """From 0 to 1, for values that are not blank."""
+    """Return the similarity of each pair of values, from 0 to 1. None may be blank."""
     if method in EQUALITY_METHODS:
         return np.asarray(left == right, float)
     if method in DISTANCE_METHODS:
@@ -40,9 +42,9 @@ def similarity(method: Method, left: Strings, right: Strings) -> Floats:
 
 
 def _affine_gap(left: Strings, right: Strings) -> Floats:
-    """Edit distance in which a run of inserted letters costs little more than one, as suits abbreviations.
+    """Return edit distances in which a run of inserted letters costs little more than one, as suits abbreviations.
 
-    Gotoh's recurrence, a row at a time for all the pairs at once. Letters past the 100th count as plain edits.
+    This is Gotoh's recurrence, a row at a time for all the pairs. Letters past the 100th count as plain edits.
     """
     if not len(left):
         return np.zeros(0)

@@ -14,16 +14,26 @@ import numpy as np
 from steward.matching.columns import MISSING, Floats, Ints, Mask
 from steward.matching.features import Features
 from steward.matching.frequencies import Frequencies, Frequency
-from steward.matching.spec import Comparison, Level, LevelNames, Related, comparisons_of, fingerprint, related_classes
+from steward.matching.spec import (
+    Comparison,
+    Level,
+    LevelNames,
+    RelatedClass,
+    comparisons_of,
+    fingerprint,
+    related_classes,
+)
 
 Levels = dict[str, Ints]
 
-SMALLEST_CROWD = 200
+FEWEST_RECORDS = 200
 """A short list is treated as this long, since two of its rows agree by chance no more often than two of a long one."""
 
 
 @dataclass
 class Model:
+    """What was learned from a workspace. resources/comparisons.toml explains `m` and `u`."""
+
     kind: str
     own_columns: dict[str, str]
     compared: list[str]
@@ -47,6 +57,7 @@ class Model:
 
     @classmethod
     def from_json(cls, text: str) -> "Model":
+        """Return a stored model. Where this release has other levels or classes, those get the shipped weights."""
         model = cls(**json.loads(text))
         model.frequencies = {name: Frequency(*each) for name, each in model.frequencies.items()}
         if model.is_outdated:
@@ -55,6 +66,7 @@ class Model:
 
     @property
     def is_outdated(self) -> bool:
+        """Return whether it was fitted with other comparisons than this release has."""
         return self.method != fingerprint(self.kind)
 
     def use_shipped(self, keeping_what_fits: bool = False) -> None:
@@ -76,23 +88,28 @@ class Model:
                 }
 
     def to_json(self) -> str:
+        """Return the model as text to store."""
         return json.dumps({each.name: getattr(self, each.name) for each in fields(self)})
 
     @property
     def own_identifiers(self) -> list[str]:
+        """Return the headers of the own columns that hold identifiers."""
         return [header for header, column_type in self.own_columns.items() if column_type == "identifier"]
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
+        """Return the comparisons that the model makes, in order."""
         return [each for each in comparisons_of(self.kind, self.own_columns) if each.name in self.compared]
 
     def odds_of(self, pairs_per_record: float) -> float:
-        """The odds that two records drawn at random form such a pair."""
-        return 2 * pairs_per_record / max(self.records, SMALLEST_CROWD)
+        """Return the odds that two random records form a sort of pair, given how many such pairs a record has."""
+        return 2 * pairs_per_record / max(self.records, FEWEST_RECORDS)
 
 
 @dataclass
 class Weights:
+    """The parts of the weights of many pairs."""
+
     start: float
     ratios: dict[str, Floats]
     """By comparison, how much likelier its level is for one entity than for strangers."""
@@ -101,26 +118,29 @@ class Weights:
 
     @cached_property
     def fields(self) -> dict[str, Floats]:
+        """Return, by comparison, its weight for each pair."""
         return {name: np.log2(ratio) for name, ratio in self.ratios.items()}
 
     @property
     def relatedness(self) -> Floats:
-        """What is taken off because related records would agree this much too."""
+        """Return what is taken off each pair's weight because related records would agree this much too."""
         return -np.log2(1 + sum(self.related.values()))
 
     @property
     def total(self) -> Floats:
+        """Return each pair's weight."""
         return self.start + np.log2(reduce(mul, self.ratios.values(), 1 / (1 + sum(self.related.values()))))
 
 
 def weigh(model: Model, features: Features, levels: Levels, left: Ints, right: Ints) -> Weights:
+    """Return the parts of the weights of graded pairs of rows."""
     ratios = likelihood_ratios(model, levels, chances(model, features, levels, left, right))
     related = {each.name: related_odds(model, each, levels, ratios, len(left)) for each in related_classes(model.kind)}
     return Weights(float(np.log2(model.odds_of(model.matches_per_record))), ratios, related)
 
 
 def chances(model: Model, features: Features, levels: Levels, left: Ints, right: Ints) -> dict[str, Floats]:
-    """For each pair, the chance that two strangers compare as it does."""
+    """Return, by comparison, the chance that two strangers compare as each pair does."""
     found = {}
     for comparison in model.comparisons:
         graded, u = levels[comparison.name], model.u[comparison.name]
@@ -138,6 +158,7 @@ def chances(model: Model, features: Features, levels: Levels, left: Ints, right:
 
 
 def likelihood_ratios(model: Model, levels: Levels, chance: dict[str, Floats]) -> dict[str, Floats]:
+    """Return, by comparison, how much likelier each pair's level is for one entity than for strangers."""
     ratios = {}
     for comparison in model.comparisons:
         name = comparison.name
@@ -148,7 +169,8 @@ def likelihood_ratios(model: Model, levels: Levels, chance: dict[str, Floats]) -
     return ratios
 
 
-def related_odds(model: Model, related: Related, levels: Levels, ratios: dict[str, Floats], pairs: int) -> Floats:
+def related_odds(model: Model, related: RelatedClass, levels: Levels, ratios: dict[str, Floats], pairs: int) -> Floats:
+    """Return the odds that each pair is in a related class rather than two strangers."""
     odds = _start_odds(model, related, levels, pairs)
     for name, share in model.shares[related.name].items():
         odds *= share * ratios[name] + (1 - share)
@@ -158,7 +180,7 @@ def related_odds(model: Model, related: Related, levels: Levels, ratios: dict[st
 
 
 def shows(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
-    """Where a pair shows any of the `wanted` levels."""
+    """Return where a pair shows any of the `wanted` levels."""
     found = np.zeros(pairs, bool)
     for comparison in model.comparisons:
         if comparison.type in wanted:
@@ -167,13 +189,14 @@ def shows(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
     return found
 
 
-def lacks_anchor(related: Related, levels: Levels, pairs: int) -> Mask:
+def lacks_anchor(related: RelatedClass, levels: Levels, pairs: int) -> Mask:
+    """Return where a pair cannot be compared on the field that defines a related class, or the class has none."""
     anchor = next(iter(related.anchor), "")
     return levels[anchor] == MISSING if anchor in levels else np.ones(pairs, bool)
 
 
-def _start_odds(model: Model, related: Related, levels: Levels, pairs: int) -> Floats:
-    """Strangers who agree on the anchor are related by that alone. Where it is blank, they may agree on it unseen."""
+def _start_odds(model: Model, related: RelatedClass, levels: Levels, pairs: int) -> Floats:
+    """Return the prior odds of a related class: 1 or 0 as a pair agrees on its anchor, or an estimate if blank."""
     unseen = model.odds_of(model.related_per_record[related.name])
     for anchor in model.comparisons:
         if anchor.name in related.anchor:
@@ -185,7 +208,7 @@ def _start_odds(model: Model, related: Related, levels: Levels, pairs: int) -> F
 
 
 def _share_of_strangers(features: Features, name: str, level: Level, left: Ints, right: Ints) -> Floats:
-    """How many strangers have the commoner of a pair's values. A short list leans on the level's shipped share."""
+    """Return the share of strangers with the commoner of a pair's values. A short list leans on the shipped share."""
     column = features[name]
     counts = np.maximum(column.highest_counts.take(left), column.highest_counts.take(right))
     share = (np.maximum(counts - 2, 0) + level.unseen) / (column.holders + Level.unseen / level.u)

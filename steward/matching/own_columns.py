@@ -14,7 +14,7 @@ _SAMPLE = 2000
 
 
 def useful_text_columns(features: Features, headers: list[str]) -> list[str]:
-    """Those that are well filled and varied, and that repeat no other column."""
+    """Return the headers of the columns that are well filled and varied, and that repeat no other column."""
     others = [column for name, column in features.items() if not name.startswith(OWN)]
     useful = []
     for header in sorted(headers):
@@ -35,17 +35,17 @@ def useful_text_columns(features: Features, headers: list[str]) -> list[str]:
 def _repeats_a_name(column: Column, features: Features) -> bool:
     rows = np.flatnonzero(column.codes != MISSING)
     rows = rows[:: len(rows) // _SAMPLE + 1]
-    texts = column.squeezed[column.codes[rows]]
+    texts = column.unspaced[column.codes[rows]]
     for name in ("given", "family", "company", "street", "city", "title"):
         if name in features:
-            values = features[name].squeezed[features[name].codes[rows]]
+            values = features[name].unspaced[features[name].codes[rows]]
             if np.mean([len(value) > 1 and value in text for value, text in zip(values, texts, strict=True)]) > 0.5:
                 return True
     return False
 
 
 def _follows_from(column: Column, other: Column) -> bool:
-    """Whether knowing `other` all but gives `column`, as a company gives its industry.
+    """Return whether knowing `other` all but gives `column`, as a company gives its industry.
 
     Only values that many records share are looked at: among a few duplicates, every column follows from every other.
     """

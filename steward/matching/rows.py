@@ -14,6 +14,8 @@ MOST_COPIES = 20
 
 @dataclass
 class Rows:
+    """The cleaned records to compare, with their ids."""
+
     features: Features
     ids: Ints
     identical: Ints
@@ -27,7 +29,7 @@ class Rows:
         return len(self.ids)
 
     def narrowed_to(self, wanted: Ints) -> "Rows":
-        """Only those rows, which are in order and include `copy_of`, with only their own values."""
+        """Return only the `wanted` rows and the values that they use. `wanted` must be sorted and include `copy_of`."""
         taken = {name: column.take(wanted) for name, column in self.features.items()}
         features: Features = {}
         for vocabulary in {column.vocabulary for column in taken.values()}:
@@ -39,10 +41,12 @@ class Rows:
         return Rows(features, self.ids[wanted], self.identical[wanted], self.copies, copy_of)
 
     def row_of(self, record: int) -> int:
+        """Return the row that stands for a record. Raise IndexError if there is none."""
         return int(np.concatenate([np.flatnonzero(self.ids == record), self.copy_of[self.copies == record]])[0])
 
 
 def arrange(ids: Ints, features: Features) -> Rows:
+    """Return the records sorted by their values, with identical ones beyond MOST_COPIES set aside."""
     # Names lead, so that neighbouring rows are alike.
     names = sorted(features, key=lambda name: (name not in ("family", "given"), name))
     keys = _sort_keys(features[name] for name in names)
@@ -60,7 +64,7 @@ def arrange(ids: Ints, features: Features) -> Rows:
 
 
 def _sort_keys(columns: Iterable[Column]) -> list[Ints]:
-    """The columns' codes as the digits of as few numbers as will hold them, since each number costs a sort."""
+    """Return the columns' codes as the digits of as few numbers as will hold them, since each number costs a sort."""
     keys: list[Ints] = []
     room = 0
     for column in columns:

@@ -30,6 +30,8 @@ _SURE, _EVEN = 10.0, 0.0
 
 
 class RuleMatcher:
+    """Applies a team's own steps to records. `notes` says where a step could not compare every pair."""
+
     def __init__(
         self, records: Sequence[Record], recipe: CleaningSettings, shared: Mapping[str, Iterable[str]]
     ) -> None:
@@ -40,6 +42,7 @@ class RuleMatcher:
         self.notes: list[str] = []
 
     def find(self, step: RuleStep, number: int) -> list[Pair]:
+        """Return the pairs that a step merges or asks about. `number` is its position among the steps."""
         left, right = unpack(self._candidates(step))
         if isinstance(step, ConditionsStep):
             for condition in sorted(step.conditions, key=_cost):
@@ -59,12 +62,13 @@ class RuleMatcher:
         ]
 
     def meets(self, condition: Condition, left: Ints, right: Ints) -> Mask:
+        """Return which pairs of rows meet a condition."""
         if condition.max_distance is not None:
             return self.distances(condition, left, right) <= condition.max_distance + _ROUNDING
         return self.similarities(condition, left, right) >= (condition.min_similarity or 1) - _ROUNDING
 
     def weighted(self, step: WeightedStep, left: Ints, right: Ints, at_least: float) -> tuple[Ints, Ints, Floats]:
-        """The pairs whose weighted average reaches `at_least`. A blank field scores nothing but keeps its weight."""
+        """Return the pairs whose weighted average reaches `at_least`, and that average. A blank field scores 0."""
         total = math.fsum(term.weight for term in step.fields)
         reachable = np.ones(len(left))
         for term in sorted(step.fields, key=_cost):
@@ -74,12 +78,15 @@ class RuleMatcher:
         return left, right, reachable
 
     def similarities(self, term: Term, left: Ints, right: Ints) -> Floats:
+        """Return the highest similarity between each pair's values, or 0 where one is blank."""
         return np.fmax.reduce([np.zeros(len(left)), *self._measure(term, left, right, as_distance=False)])
 
     def distances(self, term: Term, left: Ints, right: Ints) -> Floats:
+        """Return the lowest distance between each pair's values, or infinity where one is blank."""
         return np.fmin.reduce([np.full(len(left), np.inf), *self._measure(term, left, right, as_distance=True)])
 
     def column(self, term: Term) -> Column:
+        """Return the records' values as a condition or a weighted field compares them."""
         if term not in self._columns:
             known: dict[tuple[str, ...], tuple[str, ...]] = {}
             cells = []
@@ -96,7 +103,7 @@ class RuleMatcher:
         return self._columns[term]
 
     def _measure(self, term: Term, left: Ints, right: Ints, as_distance: bool) -> Iterator[Floats]:
-        """For each pairing of the two records' values, the measure; NaN where either is blank."""
+        """Yield the measure for each pairing of the two records' values, with NaN where either is blank."""
         column = self.column(term)
         for one_slot, other_slot in itertools.product(range(column.width), repeat=2):
             one, other = column.slots[left, one_slot], column.slots[right, other_slot]
@@ -149,7 +156,7 @@ class RuleMatcher:
         return distinct(np.concatenate(found))
 
     def _blocks(self, equal: list[Term]) -> tuple[Ints, Ints]:
-        """Rows and their block numbers. A row with several emails is in several blocks."""
+        """Return rows and their block numbers. A row with several emails is in several blocks."""
         rows, blocks = np.arange(len(self._records)), np.zeros(len(self._records), np.int64)
         for term in equal:
             slots = self.column(term).slots[rows]

@@ -14,7 +14,9 @@ _ENOUGH_TO_WAIVE = 500
 """With fewer matching pairs than this, a list cannot show how much its duplicates vary."""
 
 
-class Verdicts(NamedTuple):
+class Scores(NamedTuple):
+    """The fields of `Pair` of the same names, for many pairs."""
+
     weight: Floats
     caution: Ints
     reason: Strings
@@ -22,7 +24,8 @@ class Verdicts(NamedTuple):
     settles: Ints
 
 
-def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
+def score_pairs(model: Model, levels: Levels, weights: Weights) -> Scores:
+    """Return each pair's weight, with the cautions that its levels raise and settle."""
     total = weights.total
     pairs = len(total)
     caution, doubts, settles = np.zeros((3, pairs), np.int32)
@@ -50,7 +53,7 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
             for name in rule.when.get(comparison.type, ()):
                 position = comparison.index[name]
                 reason[applies & (levels[comparison.name] == position)] = comparison.levels[position].reason
-    return Verdicts(total, caution, reason, doubts, settles)
+    return Scores(total, caution, reason, doubts, settles)
 
 
 def _shows_each(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:

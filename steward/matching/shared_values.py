@@ -25,10 +25,7 @@ _ENOUGH_TO_KNOW = 50
 def find_shared(
     features: Features, own_identifiers: Iterable[str], held_by: Mask | None = None
 ) -> dict[str, dict[str, int]]:
-    """By feature, each shared value with the number of different holders, counted up to 50.
-
-    `held_by` limits the search to the values of those records.
-    """
+    """Return, by feature, each shared value and its number of holders (50 at most), among all or `held_by` records."""
     if "given" in features:
         parts, count_different = (features["given"], features["family"]), _count_people
     else:
@@ -43,13 +40,13 @@ def find_shared(
 
 
 def without_ignored(features: Features, shared: Mapping[str, Iterable[str]], rules: Matching) -> Features:
-    """Blank the shared values, less those that the steward trusts, and the values that she chose to ignore."""
+    """Return the features with the values that give no evidence made blank."""
     ignored = ignored_keys(shared, rules)
     return {name: column.without(ignored[name]) if name in ignored else column for name, column in features.items()}
 
 
 def ignored_keys(shared: Mapping[str, Iterable[str]], rules: Matching) -> dict[str, set[str]]:
-    """By feature, the cleaned values that give no evidence."""
+    """Return, by feature, the values that give no evidence: shared ones unless trusted, and those ignored by rule."""
     ignored = defaultdict(set, {name: set(values) for name, values in shared.items()})
     for field, values in rules.trusted_values.items():
         ignored[feature_of(field)] -= set(values)
@@ -61,7 +58,7 @@ def ignored_keys(shared: Mapping[str, Iterable[str]], rules: Matching) -> dict[s
 def _holders_of_repeated(
     column: Column, parts: Sequence[Column], held_by: Mask | None
 ) -> Iterator[tuple[str, list[Holder]]]:
-    """In order, each value that many records have, with the distinct names of those records."""
+    """Yield each value that many records have, in order, with the distinct names of those records."""
     suspect = np.bincount(column.slots[column.slots != MISSING], minlength=len(column.values)) >= MANY
     if held_by is not None:
         suspect &= np.isin(np.arange(len(suspect)), column.slots[held_by])
@@ -75,7 +72,7 @@ def _holders_of_repeated(
 
 
 def _count_people(holders: list[Holder]) -> int:
-    """A family on one number is not a crowd, and the model allows for it. So nobody counts who shares a name."""
+    """Count the holders who share no name with an earlier one, so that a family on one number counts once."""
     names: list[str] = []
     people = 0
     for holder in holders:

@@ -35,6 +35,8 @@ class Level:
 
 @dataclass(frozen=True)
 class Comparison:
+    """How one aspect of two records is compared. Its levels run from the most alike to the least."""
+
     name: str
     type: str
     """The same as `name`, except for a column that keeps its own header."""
@@ -44,11 +46,14 @@ class Comparison:
 
     @cached_property
     def index(self) -> dict[str, int]:
+        """Return each level's position, by its name."""
         return {level.name: position for position, level in enumerate(self.levels)}
 
 
 @dataclass(frozen=True)
-class Related:
+class RelatedClass:
+    """A way in which two entities have much in common. resources/kinds/person.toml explains the attributes."""
+
     name: str
     says: str
     shares: dict[str, float]
@@ -58,11 +63,14 @@ class Related:
     rates: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def rates_of(self, comparison: Comparison) -> list[float]:
+        """Return the shipped chance of each level of a comparison, among such pairs."""
         return [self.rates[comparison.name].get(level.name, _UNLISTED_RATE) for level in comparison.levels]
 
 
 @dataclass(frozen=True)
 class CautionRule:
+    """When a pair may not merge unseen. resources/kinds/person.toml explains the attributes."""
+
     caution: Caution
     when: LevelNames = field(default_factory=dict)
     only_with: LevelNames = field(default_factory=dict)
@@ -75,7 +83,7 @@ class CautionRule:
 
 
 @dataclass(frozen=True)
-class Implausible:
+class ImplausibleFit:
     """A fit in which more than the share `over` of the matches show these levels."""
 
     comparison: str
@@ -86,28 +94,32 @@ class Implausible:
 
 
 def comparisons_of(kind: str, own_columns: Mapping[str, str]) -> list[Comparison]:
+    """Return a kind's comparisons, then one for each own column."""
     shipped = [_comparison(kind, name) for name in resource_toml(f"kinds/{kind}")["comparisons"]]
     return shipped + [_own_comparison(kind, header, column_type) for header, column_type in own_columns.items()]
 
 
 @cache
-def related_classes(kind: str) -> list[Related]:
-    return [Related(name, **entry) for name, entry in resource_toml(f"kinds/{kind}")["related"].items()]
+def related_classes(kind: str) -> list[RelatedClass]:
+    """Return a kind's related classes."""
+    return [RelatedClass(name, **entry) for name, entry in resource_toml(f"kinds/{kind}")["related"].items()]
 
 
 @cache
 def caution_rules(kind: str) -> list[CautionRule]:
+    """Return a kind's caution rules, the gravest first."""
     rules = resource_toml(f"kinds/{kind}")["cautions"]
     return [CautionRule(**rule | {"caution": Caution[rule["caution"].upper()]}) for rule in rules]
 
 
-def implausible_fits(kind: str) -> list[Implausible]:
-    return [Implausible(**entry) for entry in resource_toml(f"kinds/{kind}").get("implausible", ())]
+def implausible_fits(kind: str) -> list[ImplausibleFit]:
+    """Return the signs that a fit has taken related pairs of this kind for matches."""
+    return [ImplausibleFit(**entry) for entry in resource_toml(f"kinds/{kind}").get("implausible", ())]
 
 
 @cache
 def fingerprint(kind: str) -> str:
-    """It changes whenever a release changes how the kind is matched."""
+    """Return a hash of the data files that describe how a kind is matched."""
     described = json.dumps([resource_toml("comparisons"), resource_toml(f"kinds/{kind}")])
     return hashlib.sha256(described.encode()).hexdigest()
 

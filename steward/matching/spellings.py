@@ -22,7 +22,7 @@ _ROUNDING = 1e-6
 
 @dataclass(frozen=True)
 class Spellings:
-    """Of a vocabulary's values, or of some form of them. Each array is indexed by code."""
+    """Texts, with what rules out their being alike. Each array is indexed by code."""
 
     texts: Strings
     lengths: Ints
@@ -32,6 +32,7 @@ class Spellings:
 
     @classmethod
     def of(cls, texts: Strings) -> "Spellings":
+        """Return the spellings of the texts."""
         initials, letters = np.zeros(len(texts), np.int32), np.zeros(len(texts), np.uint64)
         lengths = np.fromiter(map(len, texts), np.int32, len(texts))
         for start in range(0, len(texts), _AT_ONCE):
@@ -47,11 +48,14 @@ class Spellings:
 
 
 def spellings(column: Column, form: Callable[[str], str] | None = None) -> Spellings:
-    return column.vocabulary.once((Spellings, form), lambda: Spellings.of(column.each(form) if form else column.values))
+    """Return the cached spellings of a column's values, or of a `form` of them."""
+    return column.vocabulary.cached(
+        (Spellings, form), lambda: Spellings.of(column.each(form) if form else column.values)
+    )
 
 
-class Likeness:
-    """Of the texts with the codes `one` and `other`."""
+class TextPairs:
+    """The pairs of texts with the codes `one` and `other`, and measures of how alike they are."""
 
     def __init__(self, texts: Spellings, one: Ints, other: Ints, other_texts: Spellings | None = None) -> None:
         self._sides = (texts, one), (other_texts or texts, other)
@@ -64,31 +68,35 @@ class Likeness:
         """Whether one has all the letters of the other."""
 
     def prefix(self) -> Ints:
-        """The length of what both begin with."""
+        """Return the length of what both texts begin with."""
         return self.scores(Prefix.similarity, self.same_initial, 0)
 
-    def one_opens_the_other(self) -> Mask:
+    def one_is_a_prefix(self) -> Mask:
+        """Return where one text begins with the whole of the other."""
         return self.scores(Prefix.similarity, self.same_initial & self.may_be_nested, -1) == np.minimum(*self._lengths)
 
     def edits(self, at_most: int | Ints) -> Ints:
-        """The edits between them, or some number above `at_most` if there are more."""
+        """Return the number of edits between the texts, or some number above `at_most` if there are more."""
         fewest = np.maximum(np.maximum(*self._unmatched), np.abs(np.subtract(*self._lengths)))
         return self.scores(OSA.distance, fewest <= at_most, fewest)
 
     def jaro_winkler_reaches(self, bound: float) -> Mask:
+        """Return where the Jaro-Winkler similarity, from 0 to 1, reaches `bound`."""
         common = self._most_in_common()
         jaro = (1 + sum(common / np.maximum(length, 1) for length in self._lengths)) / 3
         highest = np.where(self.same_initial, jaro + 0.4 * (1 - jaro), jaro)
         return self.scores(JaroWinkler.similarity, highest >= bound - _ROUNDING, 0.0) >= bound
 
     def ratio_reaches(self, bound: float) -> Mask:
+        """Return where RapidFuzz's ratio, from 0 to 100, reaches `bound`."""
         return self.scores(fuzz.ratio, 200 * self._most_in_common() >= bound * np.add(*self._lengths), 0.0) >= bound
 
     def holds(self, test: Callable[[str, str], bool], among: Mask) -> Mask:
-        """Where `test` is true. It runs in Python, so only on the pairs `among` those that could pass."""
+        """Return where `test` is true of the two texts. It is slow, so it runs only on the pairs `among`."""
         return where_true(test, among, *((each.texts, codes) for each, codes in self._sides))
 
     def scores(self, scorer: Any, among: Mask, otherwise: Any) -> NDArray[Any]:
+        """Return a RapidFuzz scorer's result for the pairs `among`, and `otherwise` for the rest."""
         rows = np.flatnonzero(among)
         found = np.full(len(among), otherwise, np.float32 if isinstance(otherwise, float) else np.int32)
         found[rows] = scores(scorer, *(each.texts.take(codes[rows]) for each, codes in self._sides))

@@ -10,6 +10,8 @@ _NOT_WORTH_A_LINE, _LARGEST_TOTAL = 0.001, math.log2(10_000)
 
 @dataclass(frozen=True)
 class Evidence:
+    """One line of a score's breakdown."""
+
     label: str
     says: str
     weight: float | None
@@ -18,6 +20,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class RuleLine:
+    """How two records fare on one condition or weighted field of a team's own step."""
+
     label: str
     says: str
     holds: bool
@@ -36,6 +40,8 @@ class StepResult:
 
 @dataclass
 class Explanation:
+    """All that is shown about why two records do or do not match."""
+
     evidence: list[Evidence] = field(default_factory=list)
     """The learned model's lines, which add up to `total`. Empty where it is not one of the steps."""
     total: float | None = None
@@ -48,7 +54,7 @@ class Explanation:
     """Another engine's evidence, if its score for the two was loaded. Its `outcome` says who loaded it."""
 
     def ending_at(self, chance: float, label: str, says: str) -> "Explanation":
-        """Return it with one more line, which takes the total to `chance`, unless it is as good as there."""
+        """Return a copy with one more line, which takes the probability to `chance`, unless it is as good as there."""
         if self.total is None or self.probability is None:
             return self
         if abs(chance - self.probability) < _NOT_WORTH_A_LINE:
@@ -59,7 +65,7 @@ class Explanation:
         return replace(self, evidence=evidence, total=total, probability=chance)
 
     def shown_weights(self) -> tuple[list[int | None], int]:
-        """Each line's weight and the total, in tenths. The largest remainders are rounded up, so they still add up."""
+        """Return each line's weight and the total, in tenths, rounded so that the lines still add up."""
         exact = {n: line.weight * 10 for n, line in enumerate(self.evidence) if line.weight is not None}
         total, parts = round((self.total or 0) * 10), {n: math.floor(each) for n, each in exact.items()}
         for n in sorted(parts, key=lambda n: parts[n] - exact[n])[: max(total - sum(parts.values()), 0)]:

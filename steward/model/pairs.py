@@ -33,6 +33,8 @@ _WITH_A_CONFLICT, _OVERWHELMING = 0.25, 20
 
 
 class Pair(NamedTuple):
+    """Two records by id, the lower first, and how surely they are the same."""
+
     left: int
     right: int
     weight: float

@@ -1,4 +1,4 @@
-"""Clusters of records and the links between them, merged strongest first."""
+"""Clusters of records and the edges between them, merged strongest first."""
 
 import heapq
 from collections import Counter
@@ -19,8 +19,8 @@ class Edge:
     """What all the pairs between two clusters come to."""
 
     best: Pair
-    likely: int = 0
-    solid: int = 0
+    probability_sum: int = 0
+    best_uncautioned: int = 0
     """The best probability among pairs with no caution."""
     pairs: int = 0
     doubts: int = 0
@@ -33,23 +33,28 @@ class Edge:
 
     @classmethod
     def of(cls, pair: Pair) -> "Edge":
+        """Return the edge that one pair makes."""
         if pair.direct:
             return cls(pair, direct=(pair,))
         likely = round(probability(pair.weight) * SCALE)
-        solid = 0 if pair.caution else likely
+        best_uncautioned = 0 if pair.caution else likely
         settles = pair.settles if likely >= _SURE_ENOUGH_TO_SETTLE else 0
-        return cls(pair, likely, solid, 1, pair.doubts, settles, pair if pair.caution == Caution.CONFLICT else None)
+        return cls(
+            pair, likely, best_uncautioned, 1, pair.doubts, settles, pair if pair.caution == Caution.CONFLICT else None
+        )
 
     @property
     def is_doubted(self) -> bool:
+        """Return whether a pair raises a doubt that no other pair settles."""
         return bool(self.doubts & ~self.settles)
 
     def add(self, other: "Edge") -> None:
+        """Take in the pairs of another edge."""
         if other.best.weight >= self.best.weight and rank(other.best) < rank(self.best):
             self.best = other.best
-        self.likely += other.likely
-        if other.solid > self.solid:
-            self.solid = other.solid
+        self.probability_sum += other.probability_sum
+        if other.best_uncautioned > self.best_uncautioned:
+            self.best_uncautioned = other.best_uncautioned
         self.pairs += other.pairs
         self.doubts |= other.doubts
         self.settles |= other.settles
@@ -64,10 +69,12 @@ class Edge:
 
 @dataclass(slots=True, eq=False)
 class Cluster:
+    """Records that have been merged so far, with their edges to other clusters."""
+
     id: int
     """Its oldest record."""
     members: list[int]
-    links: dict["Cluster", Edge]
+    edges: dict["Cluster", Edge]
     size: int = 0
     """How many of its records have pairs to average over."""
     apart: frozenset["Cluster"] | set["Cluster"] = frozenset()
@@ -81,6 +88,7 @@ class Cluster:
     merged_into: "Cluster | None" = None
 
     def clashes_with(self, other: "Cluster") -> bool:
+        """Return whether the two clusters have one field locked to different values."""
         if not (self.locks and other.locks):
             return False
         theirs = locks_in_force(other.locks)
@@ -91,6 +99,8 @@ Strength = Callable[[Cluster, Cluster, Edge], float]
 
 
 class Graph:
+    """Clusters, which start as one for each record, and the edges between them."""
+
     def __init__(self, records: Iterable[int], pairs: Iterable[Pair]) -> None:
         self._first = {record: Cluster(record, [record], {}) for record in records}
         self._clusters = list(self._first.values())
@@ -98,51 +108,55 @@ class Graph:
             one, other = self._first[pair.left], self._first[pair.right]
             if not pair.direct:
                 one.size = other.size = 1
-            if other in one.links:
-                one.links[other].add(Edge.of(pair))
+            if other in one.edges:
+                one.edges[other].add(Edge.of(pair))
             else:
-                one.links[other] = other.links[one] = Edge.of(pair)
+                one.edges[other] = other.edges[one] = Edge.of(pair)
 
     def cluster_of(self, record: int) -> Cluster:
+        """Return the cluster that a record is in now."""
         cluster = self._first[record]
         while cluster.merged_into:
             cluster = self._first[record] = cluster.merged_into
         return cluster
 
     def clusters(self) -> list[Cluster]:
+        """Return the clusters as they are now, by id."""
         self._clusters = [cluster for cluster in self._clusters if not cluster.merged_into]
         return sorted(self._clusters, key=attrgetter("id"))
 
     def add_loaded(self, pairs: Iterable[Pair]) -> None:
+        """Add the pairs that another engine scored to the edges between their clusters."""
         for pair in pairs:
             one, other = self.cluster_of(pair.left), self.cluster_of(pair.right)
             if one is not other:
-                link = one.links[other] = other.links[one] = one.links.get(other) or Edge(pair)
-                link.loaded = min(link.loaded or pair, pair, key=rank)
+                edge = one.edges[other] = other.edges[one] = one.edges.get(other) or Edge(pair)
+                edge.loaded = min(edge.loaded or pair, pair, key=rank)
 
     def separate(self, one: Cluster, other: Cluster) -> None:
+        """Note that a person said two clusters are different."""
         for cluster, stranger in ((one, other), (other, one)):
             if not isinstance(cluster.apart, set):
                 cluster.apart = set()
             cluster.apart.add(stranger)
 
     def merge(self, one: Cluster, other: Cluster) -> tuple[Cluster, list[Cluster]]:
-        """Returns the merged cluster, and the neighbours whose links to it changed."""
+        """Merge two clusters. Return the result, and the neighbours whose edges to it changed."""
         # The smaller is folded into the larger, which keeps a huge cluster from costing its size squared.
-        larger = len(one.links) + len(one.members) - len(other.links) - len(other.members)
+        larger = len(one.edges) + len(one.members) - len(other.edges) - len(other.members)
         kept, gone = (one, other) if larger > 0 or (larger == 0 and one.id < other.id) else (other, one)
-        kept.links.pop(gone, None)
-        gone.links.pop(kept, None)
-        for neighbour, link in gone.links.items():
-            del neighbour.links[gone]
-            if neighbour in kept.links:
-                kept.links[neighbour].add(link)
+        kept.edges.pop(gone, None)
+        gone.edges.pop(kept, None)
+        for neighbour, edge in gone.edges.items():
+            del neighbour.edges[gone]
+            if neighbour in kept.edges:
+                kept.edges[neighbour].add(edge)
             else:
-                kept.links[neighbour] = neighbour.links[kept] = link
+                kept.edges[neighbour] = neighbour.edges[kept] = edge
         for stranger in gone.apart:
             stranger.apart -= {gone}
             self.separate(kept, stranger)
-        changed = list(kept.links if gone.approved and not kept.approved else gone.links)
+        changed = list(kept.edges if gone.approved and not kept.approved else gone.edges)
         kept.id = min(kept.id, gone.id)
         kept.members += gone.members
         kept.size += gone.size
@@ -152,7 +166,7 @@ class Graph:
             kept.found_in = gone.found_in
         if gone.sources:
             kept.sources = (kept.sources or Counter()) + gone.sources
-        gone.merged_into, gone.links = kept, {}
+        gone.merged_into, gone.edges = kept, {}
         return kept, changed
 
     def agglomerate(
@@ -162,34 +176,34 @@ class Graph:
         accept: Callable[[Cluster, Cluster, Edge, float], bool],
         merged: Callable[[Cluster], None] = lambda cluster: None,
     ) -> None:
-        """Merge the strongest link that `accept` allows, again and again, down to `at_least`."""
+        """Merge the strongest edge that `accept` allows, again and again, down to `at_least`."""
         heap: list[tuple[float, float, int, int]] = []
 
-        def offer(one: Cluster, other: Cluster, link: Edge) -> None:
-            value = strength(one, other, link)
+        def offer(one: Cluster, other: Cluster, edge: Edge) -> None:
+            value = strength(one, other, edge)
             if value >= at_least:
-                heapq.heappush(heap, (-value, *rank(link.best)))
+                heapq.heappush(heap, (-value, *rank(edge.best)))
 
         for one in self.clusters():
-            for other, link in one.links.items():
+            for other, edge in one.edges.items():
                 if one.id < other.id:
-                    offer(one, other, link)
+                    offer(one, other, edge)
         while heap:
             offered, _, left, right = heapq.heappop(heap)
             one, other = self.cluster_of(left), self.cluster_of(right)
             if one is other:
                 continue
-            link = one.links[other]
-            value = strength(one, other, link)
+            edge = one.edges[other]
+            value = strength(one, other, edge)
             if value < -offered:
-                offer(one, other, link)
-            elif accept(one, other, link, value):
+                offer(one, other, edge)
+            elif accept(one, other, edge, value):
                 kept, changed = self.merge(one, other)
                 merged(kept)
                 for neighbour in changed:
-                    offer(kept, neighbour, kept.links[neighbour])
+                    offer(kept, neighbour, kept.edges[neighbour])
 
 
 def rank(pair: Pair) -> tuple[float, int, int]:
-    """Sorts the strongest pair first, and breaks ties the same way every time."""
+    """Return a key that sorts the strongest pair first, and breaks ties the same way every time."""
     return -pair.weight, pair.left, pair.right

@@ -8,21 +8,24 @@ from steward.resolution.graph import SCALE, Cluster, Edge, Graph
 from steward.rules import LearnedStep, Matching
 
 _LIKELY_ON_AVERAGE = 0.5
-_ALL_BUT_ONE = 0.9
+_NEARLY_SURE = 0.9
 _ABOUT_EQUAL = 5
 """A rival whose weight is within this of the best fit makes the choice a person's."""
 
 
 class Merger:
+    """Merges the clusters of a graph that are surely the same."""
+
     def __init__(self, graph: Graph, rules: Matching) -> None:
         self._graph, self._rules = graph, rules
         self._step, self._is_learned = 0, False
         self._merge_at = rules.learned.merge_at if rules.learned else math.inf
         self._across_sources_only = rules.across_sources_only
-        self.torn: set[int] = set()
+        self.ambiguous: set[int] = set()
         """A record of each cluster that fits two others which cannot be one."""
 
     def run(self) -> None:
+        """Apply each matching step in turn."""
         for number, step in enumerate(self._rules.steps):
             self._step, self._is_learned = number, isinstance(step, LearnedStep)
             if not self._is_learned:
@@ -30,42 +33,42 @@ class Merger:
             elif step.then == "merge":
                 self._graph.agglomerate(self._sureness, _LIKELY_ON_AVERAGE, self._accept, self._note_step)
 
-    def likelihood(self, one: Cluster, other: Cluster, link: Edge) -> float:
-        """The chance that two clusters are the same, by the learned model."""
-        if not link.pairs:
+    def likelihood(self, one: Cluster, other: Cluster, edge: Edge) -> float:
+        """Return the chance that two clusters are the same, by the learned model."""
+        if not edge.pairs:
             return 0
         pairs = one.size * other.size
         if self._across_sources_only and one.sources and other.sources:
             pairs -= sum(count * other.sources[source] for source, count in one.sources.items())
-        average = link.likely / (max(pairs, link.pairs) * SCALE)
-        if (one.approved or other.approved) and not link.is_doubted:
+        average = edge.probability_sum / (max(pairs, edge.pairs) * SCALE)
+        if (one.approved or other.approved) and not edge.is_doubted:
             # A person vouched for the members, so one that is surely the newcomer's match is enough.
-            return max(average, link.solid / SCALE)
+            return max(average, edge.best_uncautioned / SCALE)
         return average
 
     def is_ruled_out(self, one: Cluster, other: Cluster) -> bool:
-        """Whether the question is settled, by a person or because both are in a source without duplicates."""
+        """Return whether two clusters must differ: a person said so, or both are in a source without duplicates."""
         if other in one.apart:
             return True
         if not (one.sources and other.sources):
             return False
         return not (one.sources.keys() & other.sources.keys()).isdisjoint(self._rules.duplicate_free_sources)
 
-    def _sureness(self, one: Cluster, other: Cluster, link: Edge) -> float:
-        """One pair must be sure. The others need only be likely on average, as they often lack the deciding field."""
-        pair, surest = link.direct and self._direct(link), link.solid / SCALE
+    def _sureness(self, one: Cluster, other: Cluster, edge: Edge) -> float:
+        """Return an edge's average probability if one of its pairs is sure, else 0. The others often lack a field."""
+        pair, surest = edge.direct and self._direct(edge), edge.best_uncautioned / SCALE
         if pair:
             surest = max(surest, probability(pair.weight))
-        if surest < self._merge_at or link.is_doubted:
+        if surest < self._merge_at or edge.is_doubted:
             return 0
-        return surest if pair else self.likelihood(one, other, link)
+        return surest if pair else self.likelihood(one, other, edge)
 
-    def _rule_fired(self, one: Cluster, other: Cluster, link: Edge) -> float:
+    def _rule_fired(self, one: Cluster, other: Cluster, edge: Edge) -> float:
         # Unmatched records are tried against the entities found so far before each other.
-        return 1 + (self._is_found(one) or self._is_found(other)) if self._direct(link) else 0
+        return 1 + (self._is_found(one) or self._is_found(other)) if self._direct(edge) else 0
 
-    def _direct(self, link: Edge) -> Pair | None:
-        return next((pair for pair in link.direct if pair.step == self._step and pair.caution == Caution.NONE), None)
+    def _direct(self, edge: Edge) -> Pair | None:
+        return next((pair for pair in edge.direct if pair.step == self._step and pair.caution == Caution.NONE), None)
 
     def _is_found(self, cluster: Cluster) -> bool:
         return cluster.found_in is not None and cluster.found_in < self._step
@@ -74,20 +77,20 @@ class Merger:
         if cluster.found_in is None:
             cluster.found_in = self._step
 
-    def _accept(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
+    def _accept(self, one: Cluster, other: Cluster, edge: Edge, strength: float) -> bool:
         if self._cannot_merge(one, other):
             return False
         for cluster, fit in ((one, other), (other, one)):
-            if len(cluster.links) > 1 and self._has_rival(cluster, fit, link):
-                self.torn.add(cluster.id)
+            if len(cluster.edges) > 1 and self._has_rival(cluster, fit, edge):
+                self.ambiguous.add(cluster.id)
                 return False
         return True
 
     def _cannot_merge(self, one: Cluster, other: Cluster) -> bool:
-        link = one.links.get(other)
-        if link and link.conflict and self._is_learned:
+        edge = one.edges.get(other)
+        if edge and edge.conflict and self._is_learned:
             return True
-        if link and link.direct and any(pair.step == FROM_IMPORT for pair in link.direct):
+        if edge and edge.direct and any(pair.step == FROM_IMPORT for pair in edge.direct):
             return True
         return (
             (one.approved and other.approved)
@@ -96,39 +99,39 @@ class Merger:
             or one.clashes_with(other)
         )
 
-    def _has_rival(self, cluster: Cluster, fit: Cluster, link: Edge) -> bool:
-        """Whether `cluster` fits some third cluster about as well, and that one cannot be the same as `fit`."""
+    def _has_rival(self, cluster: Cluster, fit: Cluster, edge: Edge) -> bool:
+        """Return whether `cluster` fits some third cluster about as well, and that one cannot be the same as `fit`."""
         is_bound = fit.apart or fit.approved or fit.locks or fit.sources or self._is_found(fit)
-        thirds: Iterable[Cluster] = cluster.links
-        if not is_bound and len(fit.links) <= 2 * len(cluster.links):
+        thirds: Iterable[Cluster] = cluster.edges
+        if not is_bound and len(fit.edges) <= 2 * len(cluster.edges):
             # Only a doubt, a conflict or an import's question can then part it from a third.
-            thirds = [each for each, to in fit.links.items() if to.doubts or to.conflict or to.direct]
+            thirds = [each for each, to in fit.edges.items() if to.doubts or to.conflict or to.direct]
         for third in thirds:
-            rival = cluster.links.get(third)
-            if rival is None or third is fit or not self._fits_as_well(cluster, third, rival, link):
+            rival = cluster.edges.get(third)
+            if rival is None or third is fit or not self._fits_as_well(cluster, third, rival, edge):
                 continue
-            if (self._cannot_merge(fit, third) or self._may_be_two(fit, third, link)) and not (
+            if (self._cannot_merge(fit, third) or self._may_be_two(fit, third, edge)) and not (
                 self._cannot_merge(cluster, third) or self._are_doubted(cluster, third)
             ):
                 return True
         return False
 
-    def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Edge, link: Edge) -> bool:
+    def _fits_as_well(self, cluster: Cluster, third: Cluster, rival: Edge, edge: Edge) -> bool:
         if not self._is_learned:
             return self._direct(rival) is not None
         return (
-            rival.best.weight >= link.best.weight - _ABOUT_EQUAL
+            rival.best.weight >= edge.best.weight - _ABOUT_EQUAL
             and self.likelihood(cluster, third, rival) >= _LIKELY_ON_AVERAGE
         )
 
     def _are_doubted(self, one: Cluster, other: Cluster) -> bool:
-        link = one.links.get(other)
-        return self._is_learned and link is not None and link.is_doubted
+        edge = one.edges.get(other)
+        return self._is_learned and edge is not None and edge.is_doubted
 
     def _may_be_two(self, one: Cluster, other: Cluster, with_newcomer: Edge) -> bool:
-        """Whether a doubt parts two clusters, and the newcomer shows nothing that puts it on the side of `one`."""
+        """Return whether a doubt parts two clusters, and the newcomer shows nothing that puts it with `one`."""
         if not self._are_doubted(one, other):
             return False
-        link = one.links[other]
-        undecided = link.doubts & ~link.settles & ~with_newcomer.settles
-        return bool(undecided) and self.likelihood(one, other, link) < _ALL_BUT_ONE
+        edge = one.edges[other]
+        undecided = edge.doubts & ~edge.settles & ~with_newcomer.settles
+        return bool(undecided) and self.likelihood(one, other, edge) < _NEARLY_SURE

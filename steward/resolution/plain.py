@@ -28,7 +28,7 @@ def plain_entities(
     decided: Sequence[tuple[int, int]],
     rules: Matching,
 ) -> tuple[Memberships, list[Numbers]]:
-    """Those entities, and the records that remain, in batches that cannot affect each other.
+    """Return the entities that need no graph, and the other records in batches that cannot affect each other.
 
     `decided` are the pairs of records that a decision or a loaded score ties; one may be paired with itself.
     """
@@ -59,14 +59,14 @@ def plain_entities(
 
 
 def _in_batches(records: Numbers, group: Numbers) -> list[Numbers]:
-    """A small graph is quicker for each record than a large one."""
+    """Split the records into batches of whole groups, since a small graph is quicker for each record."""
     order = np.argsort(group, kind="stable")
     starts = np.unique(np.searchsorted(group[order], group[order][::_BATCH]))
     return np.split(records[order], starts[1:])
 
 
 def _thresholds(rules: Matching) -> tuple[float, float]:
-    """From where a pair surely merges, and below where it has no effect."""
+    """Return the weights, in thousandths, from which a pair surely merges and below which it has no effect."""
     step = rules.learned
     if step is None:
         return math.inf, -math.inf

@@ -11,12 +11,12 @@ from steward.rules import LearnedStep, Matching
 BEST_GUESS_AT = 0.3
 _DESPITE_A_CONFLICT = 0.99
 LARGEST_ITEM = 8
-"""In entities. Long shots join an item only while it stays within `_ROOM_FOR_LONG_SHOTS`."""
-_ROOM_FOR_LONG_SHOTS = 4
+"""In entities. Unlikely ones join an item only while it stays within `_LARGEST_UNLIKELY_ITEM`."""
+_LARGEST_UNLIKELY_ITEM = 4
 
 
-class Doubt(NamedTuple):
-    """One undecided link."""
+class OpenEdge(NamedTuple):
+    """An edge between two entities that a person must decide."""
 
     probability: float
     pair: Pair
@@ -30,16 +30,16 @@ class Group:
     """Entities that may be one, each likely to be near its best match in the list."""
 
     entities: list[int]
-    doubts: list[Doubt] = field(default_factory=list)
+    edges: list[OpenEdge] = field(default_factory=list)
 
 
 class QueueBuilder:
-    """Goes on merging the graph past what is sure, and notes each such link as a doubt."""
+    """Goes on merging the graph past what is sure, and notes each edge that it crosses as a question."""
 
     def __init__(self, graph: Graph, rules: Matching, merger: Merger) -> None:
         self._graph, self._rules, self._merger = graph, rules, merger
         self._learned = rules.learned
-        self._torn = {graph.cluster_of(record).id for record in merger.torn}
+        self._ambiguous = {graph.cluster_of(record).id for record in merger.ambiguous}
         self._found_in = {
             record: cluster.found_in
             for cluster in graph.clusters()
@@ -50,28 +50,30 @@ class QueueBuilder:
         self._lowest = self._learned.review_at if self._learned else 0.01
 
     def best_guesses(self) -> list[list[int]]:
+        """Join the entities that are probably one, and return the ids in each such group. Call it first."""
         self._graph.agglomerate(self._strength, max(BEST_GUESS_AT, self._lowest), self._accept_guess)
         return [list(group.entities) for group in self._groups.values()]
 
     def open_groups(self) -> list[Group]:
-        self._graph.agglomerate(self._strength, self._lowest, self._accept_long_shot)
+        """Join the less likely entities too, and return every group to ask about."""
+        self._graph.agglomerate(self._strength, self._lowest, self._accept_unlikely)
         return list(self._groups.values())
 
-    def _strength(self, one: Cluster, other: Cluster, link: Edge) -> float:
-        own = self._own_strength(one, other, link)
-        return max(own, probability(link.loaded.weight)) if link.loaded else own
+    def _strength(self, one: Cluster, other: Cluster, edge: Edge) -> float:
+        own = self._own_strength(one, other, edge)
+        return max(own, probability(edge.loaded.weight)) if edge.loaded else own
 
-    def _own_strength(self, one: Cluster, other: Cluster, link: Edge) -> float:
-        by_model = self._merger.likelihood(one, other, link)
-        pair = self._open_direct(link)
+    def _own_strength(self, one: Cluster, other: Cluster, edge: Edge) -> float:
+        by_model = self._merger.likelihood(one, other, edge)
+        pair = self._open_direct(edge)
         if pair is None:
             return by_model
         by_rule = pair.step != FROM_IMPORT and not self._is_learned(pair)
         return max(by_model, probability(pair.weight), self._lowest if by_rule else 0)
 
-    def _open_direct(self, link: Edge) -> Pair | None:
-        """The first direct pair that still asks. A rule does not reopen two entities that earlier steps found."""
-        for pair in link.direct:
+    def _open_direct(self, edge: Edge) -> Pair | None:
+        """Return the first direct pair that still asks. A rule does not reopen entities that earlier steps found."""
+        for pair in edge.direct:
             found = [self._found_in.get(record, pair.step) < pair.step for record in pair[:2]]
             if self._is_learned(pair) or not all(found):
                 return pair
@@ -80,25 +82,25 @@ class QueueBuilder:
     def _is_learned(self, pair: Pair) -> bool:
         return pair.step != FROM_IMPORT and isinstance(self._rules.steps[pair.step], LearnedStep)
 
-    def _accept_guess(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
-        if link.conflict and (strength < _DESPITE_A_CONFLICT or _of_the_best_pair(link) < BEST_GUESS_AT):
+    def _accept_guess(self, one: Cluster, other: Cluster, edge: Edge, strength: float) -> bool:
+        if edge.conflict and (strength < _DESPITE_A_CONFLICT or _best_pair_probability(edge) < BEST_GUESS_AT):
             return False
-        return self._join(one, other, link, strength)
+        return self._join(one, other, edge, strength)
 
-    def _accept_long_shot(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
+    def _accept_unlikely(self, one: Cluster, other: Cluster, edge: Edge, strength: float) -> bool:
         entities = len(self._group_of(one).entities) + len(self._group_of(other).entities)
-        return entities <= _ROOM_FOR_LONG_SHOTS and self._join(one, other, link, strength)
+        return entities <= _LARGEST_UNLIKELY_ITEM and self._join(one, other, edge, strength)
 
-    def _join(self, one: Cluster, other: Cluster, link: Edge, strength: float) -> bool:
+    def _join(self, one: Cluster, other: Cluster, edge: Edge, strength: float) -> bool:
         if self._merger.is_ruled_out(one, other):
             return False
         group, smaller = sorted(map(self._group_of, (one, other)), key=lambda group: -len(group.entities))
-        pair = self._open_direct(link) or link.best
-        if link.loaded and pair.step != FROM_IMPORT and strength > self._own_strength(one, other, link):
-            pair = link.loaded
+        pair = self._open_direct(edge) or edge.best
+        if edge.loaded and pair.step != FROM_IMPORT and strength > self._own_strength(one, other, edge):
+            pair = edge.loaded
         gain = strength * len(one.members) * len(other.members)
-        shown = _of_the_best_pair(link) if pair is link.best and link.pairs and not pair.direct else strength
-        group.doubts += [*smaller.doubts, Doubt(shown, pair, self._reason(one, other, link, pair), gain)]
+        shown = _best_pair_probability(edge) if pair is edge.best and edge.pairs and not pair.direct else strength
+        group.edges += [*smaller.edges, OpenEdge(shown, pair, self._reason(one, other, edge, pair), gain)]
         group.entities += smaller.entities
         self._groups.pop(max(one.id, other.id), None)
         self._groups[min(one.id, other.id)] = group
@@ -107,17 +109,17 @@ class QueueBuilder:
     def _group_of(self, cluster: Cluster) -> Group:
         return self._groups.get(cluster.id) or Group([cluster.id])
 
-    def _reason(self, one: Cluster, other: Cluster, link: Edge, pair: Pair) -> str:
+    def _reason(self, one: Cluster, other: Cluster, edge: Edge, pair: Pair) -> str:
         if one.clashes_with(other):
             return "locked values clash"
-        if link.conflict:
-            return link.conflict.reason
-        if one.id in self._torn or other.id in self._torn:
+        if edge.conflict:
+            return edge.conflict.reason
+        if one.id in self._ambiguous or other.id in self._ambiguous:
             return "fits more than one"
         return "approved separately" if one.approved and other.approved else pair.reason
 
 
-def _of_the_best_pair(link: Edge) -> float:
-    """The average would understate the chance, as most pairs between two entities lack the deciding field."""
-    gravest = Caution.CONFLICT if link.conflict else Caution.DOUBT if link.is_doubted else link.best.caution
-    return probability_despite(link.best.weight, gravest)
+def _best_pair_probability(edge: Edge) -> float:
+    """Return the best pair's probability, capped by the edge's gravest caution. The average would understate it."""
+    gravest = Caution.CONFLICT if edge.conflict else Caution.DOUBT if edge.is_doubted else edge.best.caution
+    return probability_despite(edge.best.weight, gravest)

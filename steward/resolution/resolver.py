@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from steward.model.decisions import Judgement, Lock, Verdict
 from steward.model.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
 from steward.model.pairs import Pair
+from steward.resolution.decisions import apply_decisions
 from steward.resolution.graph import Graph
-from steward.resolution.human import apply_decisions
 from steward.resolution.merging import Merger
-from steward.resolution.questions import LARGEST_ITEM, Doubt, Group, QueueBuilder
+from steward.resolution.questions import LARGEST_ITEM, Group, OpenEdge, QueueBuilder
 from steward.rules import Matching
 
 REPLACED = "someone else under the same id?"
@@ -33,8 +33,8 @@ class Neighbourhood:
 
 
 def torn_records(around: Neighbourhood, rules: Matching) -> set[int]:
-    """A record of each entity that fits two others which cannot be one."""
-    return _merged(around, rules)[1].torn
+    """Return a record of each entity that fits two others which cannot be one."""
+    return _merged(around, rules)[1].ambiguous
 
 
 def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
@@ -49,19 +49,20 @@ def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
 
 
 def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
+    """Return the entities and review items that some records make."""
     graph, merger = _merged(around, rules)
     entities = _entities(graph, around)
     entity_of = {record: entity for entity in entities.values() for record in entity.members}
 
     graph.add_loaded(around.loaded)
-    questioner = QueueBuilder(graph, rules, merger)
-    for guess in questioner.best_guesses():
+    queue = QueueBuilder(graph, rules, merger)
+    for guess in queue.best_guesses():
         # An approved entity is settled, so the guess goes by its id.
         leader = min(guess, key=lambda entity: (entities[entity].status != Status.APPROVED, entity))
         for guessed in guess:
             entities[guessed].suggested = leader
-            _hold_back(entities[guessed])
-    items = {item.id: item for group in questioner.open_groups() for item in _items(group, entities, entity_of)}
+            _mark_for_review(entities[guessed])
+    items = {item.id: item for group in queue.open_groups() for item in _items(group, entities, entity_of)}
     for record in _replaced_unanswered(around):
         entity = entity_of[record]
         entity.status, entity.item = Status.REVIEW, entity.item or entity.id
@@ -90,34 +91,34 @@ def _entities(graph: Graph, around: Neighbourhood) -> dict[int, Entity]:
     return entities
 
 
-def _hold_back(entity: Entity) -> None:
+def _mark_for_review(entity: Entity) -> None:
     if entity.status != Status.APPROVED:
         entity.status = Status.REVIEW
 
 
 def _items(group: Group, entities: dict[int, Entity], entity_of: dict[int, Entity]) -> Iterator[Item]:
-    """One item for a group or, for a large group, one for each part of it. The rest is asked as those are answered."""
+    """Yield one item for a group, or one for each part of a large group. The rest is asked as those are answered."""
     part_of = {entity: position // LARGEST_ITEM for position, entity in enumerate(group.entities)}
-    doubts_in: dict[int, list[Doubt]] = {}
-    for doubt in group.doubts:
-        one, other = (part_of[entity_of[record].id] for record in doubt.pair[:2])
+    edges_in: dict[int, list[OpenEdge]] = {}
+    for edge in group.edges:
+        one, other = (part_of[entity_of[record].id] for record in edge.pair[:2])
         if one == other:
-            doubts_in.setdefault(one, []).append(doubt)
-    for part, doubts in doubts_in.items():
+            edges_in.setdefault(one, []).append(edge)
+    for part, edges in edges_in.items():
         members = [entities[entity] for entity in group.entities[part * LARGEST_ITEM : (part + 1) * LARGEST_ITEM]]
-        weakest = min(doubts)
+        weakest = min(edges)
         item = Item(
             id=min(entity.id for entity in members),
             probability=round(weakest.probability, 4),
             reason=weakest.reason,
-            priority=round(sum(doubt.gain for doubt in doubts), 4),
+            priority=round(sum(edge.gain for edge in edges), 4),
             records=sum(len(entity.members) for entity in members),
             left=weakest.pair.left,
             right=weakest.pair.right,
         )
         for entity in members:
             entity.item = item.id
-            _hold_back(entity)
+            _mark_for_review(entity)
         yield item
 
 

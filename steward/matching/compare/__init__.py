@@ -36,7 +36,7 @@ _GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
 
 
 def compare(features: Features, comparisons: Sequence[Comparison], left: Ints, right: Ints) -> dict[str, Ints]:
-    """For each comparison, the level of each pair of rows; MISSING where there is nothing to compare."""
+    """Return, by comparison, the level of each pair of rows. It is MISSING where there is nothing to compare."""
     batch = Batch(features, left.astype(np.intp), right.astype(np.intp))
     for comparison in comparisons:
         batch.graded[comparison.name] = (comparison, _GRADERS[comparison.type](batch, comparison))

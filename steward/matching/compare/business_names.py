@@ -29,19 +29,22 @@ _DIGITS = re.compile(r"\d+")
 
 
 def name(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade the names of two businesses."""
     column, counted, level = batch.features["company"], batch.features["name_words"], comparison.index
     rarities = np.log(1 + max(counted.holders, 100) / np.maximum(counted.counts, 1))
     rarity = dict(zip(counted.values.tolist(), rarities.tolist(), strict=True))
-    initials, word_sets, marks = column.derived_codes(first_letters), column.each(_words), column.each(designators)
+    initials, word_sets, numbering = column.derived_codes(first_letters), column.each(_words), column.each(designators)
 
     @once_for_each
     def unequal(one: Ints, other: Ints) -> Ints:
-        edits = scores(OSA.distance, column.squeezed[one], column.squeezed[other])
+        edits = scores(OSA.distance, column.unspaced[one], column.unspaced[other])
         shorter = np.minimum(column.lengths[one], column.lengths[other])
         shared = np.array([_share(a, b, rarity) for a, b in zip(word_sets[one], word_sets[other], strict=True)])
         same_initials = initials[one] == initials[other]
         both = (column.values, one), (column.values, other)
-        numbered = where_true(_are_numbered_apart, ((shared > 0) | (edits <= 2)) & (marks[one] != marks[other]), *both)
+        numbered = where_true(
+            _are_numbered_apart, ((shared > 0) | (edits <= 2)) & (numbering[one] != numbering[other]), *both
+        )
         is_close = where_true(_have_the_same_digits, same_initials & (edits == 1) & (shorter >= 5), *both)
         return first_that_holds(
             comparison,
@@ -66,24 +69,25 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
 
 def legal_form(batch: Batch, comparison: Comparison) -> Ints:
     """Grade the legal forms of two names, unless the names' own level has allowed for them."""
-    different = batch.differ("legal_form") & ~batch.found("name", "other_form")
+    different = batch.differ("legal_form") & ~batch.has_level("name", "other_form")
     return first_that_holds(comparison, None, same_in_full=batch.agree("registered_name"), different=different)
 
 
 def is_acronym(column: Column, one: Ints, other: Ints) -> Mask:
+    """Return where one name is the initials of the other, which has at least three words."""
+
     def acronyms() -> Ints:
-        """For each name of three words or more, the squeezed code of the name that its initials spell."""
-        squeezed = dict(zip(column.squeezed.tolist(), column.derived_codes(without_spaces).tolist(), strict=True))
+        unspaced = dict(zip(column.unspaced.tolist(), column.derived_codes(without_spaces).tolist(), strict=True))
         return np.array(
-            [squeezed.get(first_letters(name), -2) if name.count(" ") > 1 else -2 for name in column.values]
+            [unspaced.get(first_letters(name), -2) if name.count(" ") > 1 else -2 for name in column.values]
         )
 
-    acronym, squeezed = column.vocabulary.once(is_acronym, acronyms), column.derived_codes(without_spaces)
-    return np.asarray((acronym[one] == squeezed[other]) | (acronym[other] == squeezed[one]))
+    acronym, unspaced = column.vocabulary.cached(is_acronym, acronyms), column.derived_codes(without_spaces)
+    return np.asarray((acronym[one] == unspaced[other]) | (acronym[other] == unspaced[one]))
 
 
 def _what_is_added(batch: Batch, *rows: int) -> str:
-    """The level for two rows of which one's name holds all the words of the other's."""
+    """Return the level of two rows where one's name holds all the words of the other's."""
     column = batch.features["company"]
     names = [column.values[column.codes[row]] for row in rows]
     if _main_words(names[0]) == _main_words(names[1]):
@@ -115,7 +119,7 @@ def _is_low_number(word: str) -> bool:
 
 
 def _share(one: frozenset[str], other: frozenset[str], rarity: dict[str, float]) -> float:
-    """The larger share of either name, weighed by rarity, that the other name also has."""
+    """Return the larger share of either name's words, weighted by rarity, that the other name also has."""
     if one.isdisjoint(other):
         return 0
     (ours, theirs), of = _left_over(one, other), rarity.__getitem__
@@ -142,7 +146,7 @@ def _agree_word_for_word(one: str, other: str) -> bool:
 
 
 def _is_one_word(one: str, other: str) -> bool:
-    """Cut short, in the plural, or long and mistyped once. Tetra is not Terra, nor Northeast Northwest."""
+    """Return whether one word is the other cut short, plural, or long and mistyped once. Tetra is not Terra."""
     short, long = sorted((one, other), key=len)
     if long in (short, short + "s"):
         return True
@@ -151,7 +155,7 @@ def _is_one_word(one: str, other: str) -> bool:
 
 
 def _are_numbered_apart(one: str, other: str) -> bool:
-    """Fund II is not Fund III, nor Block A Block B, however long the rest of the name."""
+    """Return whether two similar names each have their own number or letter, as Fund II and Fund III do."""
     ours, theirs = designators(one), designators(other)
     if not (ours - theirs and theirs - ours):
         return False

@@ -12,13 +12,14 @@ from steward.fields.phone import phone_forms, without_extension
 from steward.matching.columns import Ints, Mask, grade_several, where_true, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
-from steward.matching.spellings import Likeness, spellings
+from steward.matching.spellings import TextPairs, spellings
 
 _NOT_LETTERS = re.compile(r"[^a-z]+")
 _LOCAL_DIGITS = 7
 
 
 def email(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade the most alike of two records' email addresses."""
     column, level = batch.features["email"], comparison.index
     box, domain = column.derived_codes(mailbox_of), column.derived_codes(host_of)
     stem, usual = column.derived_codes(_without_number), column.derived_codes(_usual_address)
@@ -27,7 +28,7 @@ def email(batch: Batch, comparison: Comparison) -> Ints:
     def unequal(one: Ints, other: Ints) -> Ints:
         same_box, same_domain = box[one] == box[other], domain[one] == domain[other]
         both_personal = personal[one] & personal[other]
-        like = Likeness(spellings(column), one, other)
+        like = TextPairs(spellings(column), one, other)
         edits = like.edits(1 + same_box)
         long_enough = np.minimum(box_length[one], box_length[other]) >= 4
         return first_that_holds(
@@ -63,23 +64,23 @@ def _without_number(address: str) -> str:
 
 
 def _allow_for_names(batch: Batch, level: dict[str, int], levels: Ints) -> None:
-    """A mailbox that only repeats the name adds nothing to what the names have already said."""
-    two_people = batch.found("first_name", "two_nicknames", "lookalike", "similar", "two_names", "different")
-    two_people |= batch.found("last_name", "different")
+    """Regrade in place the mailboxes that only repeat their owners' names, which were compared already."""
+    two_people = batch.has_level("first_name", "two_nicknames", "lookalike", "similar", "two_names", "different")
+    two_people |= batch.has_level("last_name", "different")
     near_miss = (levels == level["typo"]) & two_people
     levels[_fit_own_names(batch, near_miss, exactly=True)] = level["other_mailbox"]
 
     # A slip in a surname would not be made again in the address.
     spelled_apart = np.isin(levels, (level["typo"], level["other_mailbox"])) & batch.differ("family")
-    spelled_apart &= batch.found("last_name", "typo", "lookalike")
+    spelled_apart &= batch.has_level("last_name", "typo", "lookalike")
     both = *batch.sides("email", mailbox_of), *batch.sides("family", without_spaces)
     levels[where_true(lambda a, b, x, y: a != b and x in a and y in b, spelled_apart, *both)] = level["spelled_apart"]
 
     repeated = (levels == level["same_mailbox"]) & batch.both_have("given") & batch.both_have("family")
     levels[_fit_own_names(batch, repeated, exactly=False, either=True)] = level["elsewhere"]
 
-    one_name = (levels == level["other_mailbox"]) & ~batch.found("first_name", "two_names", "different")
-    one_name &= batch.found("last_name", "same", "typo", "lookalike", "part")
+    one_name = (levels == level["other_mailbox"]) & ~batch.has_level("first_name", "two_names", "different")
+    one_name &= batch.has_level("last_name", "same", "typo", "lookalike", "part")
     levels[_fit_own_names(batch, one_name, exactly=False)] = level["both_fit"]
 
 
@@ -87,7 +88,7 @@ def _fit_own_names(batch: Batch, among: Mask, exactly: bool, either: bool = Fals
     email, given, family = (batch.features[name] for name in ("email", "given", "family"))
     rows, where = np.unique(np.concatenate([batch.left[among], batch.right[among]]), return_inverse=True)
     boxes = email.each(mailbox_of)[email.codes[rows]]
-    names = given.squeezed[given.codes[rows]], family.squeezed[family.codes[rows]]
+    names = given.unspaced[given.codes[rows]], family.unspaced[family.codes[rows]]
     fits = np.fromiter(map(_is_made_from, boxes, *names, repeat(exactly)), bool)[where].reshape(2, -1)
     found = among.copy()
     found[among] = fits.any(axis=0) if either else fits.all(axis=0)
@@ -106,12 +107,13 @@ def _is_made_from(box: str, given: str, family: str, exactly: bool) -> bool:
 
 
 def phone(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade the most alike of two records' phone numbers."""
     column, level = batch.features["phone"], comparison.index
     main, usual = spellings(column, without_extension), column.derived_codes(_usual_number)
     extended = main.lengths < column.lengths
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        like, two_extensions = Likeness(main, one, other), extended[one] & extended[other]
+        like, two_extensions = TextPairs(main, one, other), extended[one] & extended[other]
         edits = like.edits(1)
         ends_alike = like.scores(Postfix.similarity, like.may_be_nested & ~two_extensions, 0) >= _LOCAL_DIGITS
         return first_that_holds(
@@ -124,7 +126,7 @@ def phone(batch: Batch, comparison: Comparison) -> Ints:
 
     levels = grade_several(column, batch.left, batch.right, level["same"], unequal)
     # Colleagues' lines are numbered in turn, so between two first names one digit is no slip.
-    levels[(levels == level["typo"]) & batch.found("first_name", "two_names", "different")] = level["different"]
+    levels[(levels == level["typo"]) & batch.has_level("first_name", "two_names", "different")] = level["different"]
     return levels
 
 

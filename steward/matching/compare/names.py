@@ -12,15 +12,16 @@ from steward.fields.name import differ_by_gendered_ending, known_given_names, ni
 from steward.matching.columns import MISSING, Column, Ints, Mask, grade, once_for_each, without_spaces
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
-from steward.matching.spellings import Likeness, spellings
+from steward.matching.spellings import TextPairs, spellings
 
 _COMMON_HERE = 3
 """A first name that goes with this many surnames is a name in its own right, not a typo."""
 
 
 def first_name(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade first names, allowing for swapped names, middle names and names that a mailbox spells out."""
     given, level = batch.features["given"], comparison.index
-    (one, other), _, swapped = batch.once(_in_order)
+    (one, other), _, swapped = batch.cached(_in_order)
     levels = grade(one, other, level["same"], lambda a, b: _grade_given(batch, comparison, a, b))
     levels[(levels == level["same"]) & (given.lengths[one] == 1)] = level["initial"]
     levels[swapped & (levels == level["same"])] = level["swapped"]
@@ -37,16 +38,19 @@ def first_name(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def last_name(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade last names, allowing for swapped names and names that a mailbox spells out."""
     family, level = batch.features["family"], comparison.index
-    _, (one, other), _ = batch.once(_in_order)
+    _, (one, other), _ = batch.cached(_in_order)
     levels = grade(one, other, level["same"], lambda a, b: _grade_family(family, comparison, a, b))
     unsettled = ((levels == MISSING) | (levels > level["in_email"])) & ~batch.agree("email")
-    unsettled &= ~batch.found("first_name", "two_names", "different")
+    unsettled &= ~batch.has_level("first_name", "two_names", "different")
     levels[_spelled_in_mailbox(batch, family, one, other, unsettled)] = level["in_email"]
     return levels
 
 
 def middle_name(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade middle names and initials."""
+
     def fit(one: str, other: str) -> bool:
         return any(
             a.startswith(b) or b.startswith(a) or (OSA.distance(a, b) == 1 and min(len(a), len(b)) > 3)
@@ -63,9 +67,10 @@ def middle_name(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def generation(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade suffixes such as Jr, Sr and II."""
     stated = np.maximum(*batch.codes("generation")) != MISSING
     # Beside a II, an I after the first name is no initial.
-    is_first = batch.features["middle"].vocabulary.marking(["i"])
+    is_first = batch.features["middle"].vocabulary.mask_of(["i"])
     has_a_first = [
         is_first[middle] & (own == MISSING)
         for middle, own in zip(*map(batch.codes, ("middle", "generation")), strict=True)
@@ -75,11 +80,11 @@ def generation(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def group(batch: Batch, comparison: Comparison) -> Ints:
-    """Couples and clubs are compared by their whole names, and are never one of their members."""
+    """Grade couples and clubs by their whole names, so that none is taken for one of its members."""
     one, other = batch.codes("group")
     names, same = spellings(batch.features["group"]), comparison.index["same"]
     levels = grade(
-        one, other, same, lambda a, b: first_that_holds(comparison, same=Likeness(names, a, b).edits(1) <= 1)
+        one, other, same, lambda a, b: first_that_holds(comparison, same=TextPairs(names, a, b).edits(1) <= 1)
     )
     is_named = batch.both_have("given") | batch.both_have("family")
     levels[((one == MISSING) != (other == MISSING)) & is_named] = comparison.index["one_only"]
@@ -87,7 +92,7 @@ def group(batch: Batch, comparison: Comparison) -> Ints:
 
 
 def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]:
-    """The given and family codes of both sides, with names that were entered the wrong way round put right."""
+    """Return both sides' first and last name codes with swapped names put right, and where they were swapped."""
     given_one, given_other, family_one, family_other = np.array([*batch.codes("given"), *batch.codes("family")])
     names = batch.features["given_spread"]
     written = spellings(names, without_spaces)
@@ -96,7 +101,7 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
         rows = np.flatnonzero(among & (written.initials.take(one) == written.initials.take(other)))
         shorter = np.minimum(names.lengths[one[rows]], names.lengths[other[rows]])
         found = np.zeros(len(among), bool)
-        found[rows] = (shorter > 1) & (Likeness(written, one[rows], other[rows]).edits(1) <= (shorter > 3))
+        found[rows] = (shorter > 1) & (TextPairs(written, one[rows], other[rows]).edits(1) <= (shorter > 3))
         return found
 
     unsettled = ~batch.agree("given") & ~batch.agree("family")
@@ -114,7 +119,7 @@ def _in_order(batch: Batch) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints], Mask]
 
 def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -> Ints:
     given = batch.features["given"]
-    like, lengths = Likeness(spellings(given), one, other), (given.lengths[one], given.lengths[other])
+    like, lengths = TextPairs(spellings(given), one, other), (given.lengths[one], given.lengths[other])
     shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
     edits, prefix = like.edits(1 + (shorter >= 6)), like.prefix()
     known, spread = given.each(known_given_names().__contains__, bool), batch.features["given_spread"].counts
@@ -136,7 +141,7 @@ def _grade_given(batch: Batch, comparison: Comparison, one: Ints, other: Ints) -
 
 
 def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints) -> Ints:
-    like = Likeness(spellings(family, without_spaces), one, other)
+    like = TextPairs(spellings(family, without_spaces), one, other)
     lengths = family.lengths[one], family.lengths[other]
     shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
     edits, compound = like.edits(1 + (shorter >= 8)), family.each(_is_compound, bool)
@@ -147,7 +152,7 @@ def _grade_family(family: Column, comparison: Comparison, one: Ints, other: Ints
         same=edits == 0,
         lookalike=(edits == 1) & (shorter >= 3) & ((longer <= 4) | ~like.same_initial),
         typo=(shorter >= 3) & (edits <= 1 + (shorter >= 8)),
-        part=Likeness(spellings(family), one, other).holds(_is_part, ends_agree),
+        part=TextPairs(spellings(family), one, other).holds(_is_part, ends_agree),
         initial=(shorter == 1) & like.same_initial,
         similar=(shorter > 1) & like.jaro_winkler_reaches(0.85),
     )
@@ -163,14 +168,14 @@ def _is_part(one: str, other: str) -> bool:
 
 
 def _nickname_links(given: Column, one: Ints, other: Ints) -> tuple[Mask, Mask]:
-    """Where one name is short for the other, and where both are short for a third."""
-    number, links = given.vocabulary.once(_link_table, lambda: _link_table(given))
+    """Return where one name is short for the other, and where both are short for a third."""
+    number, links = given.vocabulary.cached(_link_table, lambda: _link_table(given))
     found = links[number.take(one), number.take(other)]
     return found & 1 > 0, found & 2 > 0
 
 
 def _link_table(names: Column) -> tuple[Ints, Ints]:
-    """By code, a number from 1 for each name that has other forms; by two numbers, a bit for each sort of link."""
+    """Return a number by code for each name with other forms, and by two such numbers a bit for each sort of link."""
     number_of = {name: number for number, name in enumerate(filter(_forms().__contains__, names.values), 1)}
     links = np.zeros((len(number_of) + 1,) * 2, np.int8)
     for name, number in number_of.items():
@@ -181,7 +186,7 @@ def _link_table(names: Column) -> tuple[Ints, Ints]:
 
 @cache
 def _forms() -> dict[str, tuple[set[str], set[str]]]:
-    """For each name, its longer and shorter forms, and the other short forms of its longer ones."""
+    """Return, for each name, its longer and shorter forms, and the other short forms of its longer ones."""
     forms: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
     for formal, shorts in nicknames().items():
         for short in shorts:
@@ -192,11 +197,11 @@ def _forms() -> dict[str, tuple[set[str], set[str]]]:
 
 
 def _spelled_in_mailbox(batch: Batch, names: Column, one: Ints, other: Ints, among: Mask) -> Mask:
-    """Where either record's mailbox contains the other record's name."""
+    """Return where either record's mailbox contains the other record's name."""
     boxes, written = spellings(batch.features["email"], mailbox_of), spellings(names, without_spaces)
     found = np.zeros(len(one), bool)
     for name, address in zip((other, one), batch.codes("email"), strict=True):
         rows = np.flatnonzero(among & (address != MISSING) & (names.lengths[name] >= 4))
-        like = Likeness(boxes, address[rows], name[rows], written)
+        like = TextPairs(boxes, address[rows], name[rows], written)
         found[rows] |= like.holds(contains, like.may_be_nested)
     return found

@@ -6,24 +6,26 @@ from rapidfuzz.distance import Hamming
 from steward.matching.columns import Ints, grade, once_for_each, scores
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
-from steward.matching.spellings import Likeness, spellings
+from steward.matching.spellings import TextPairs, spellings
 from steward.support.data_files import words
 
 
 def exact(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade values that are either the same or different."""
     name = comparison.name
     return first_that_holds(comparison, None, same=batch.agree(name), different=batch.both_have(name))
 
 
 def national_id(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade national ids and company numbers. One that two colleagues share may be their employer's."""
     written = spellings(batch.features[comparison.name])
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        return first_that_holds(comparison, typo=Likeness(written, one, other).edits(1) == 1)
+        return first_that_holds(comparison, typo=TextPairs(written, one, other).edits(1) == 1)
 
     levels = grade(*batch.codes(comparison.name), comparison.index["same"], unequal)
-    two_people = batch.found("first_name", "lookalike", "similar", "two_names", "different")
-    colleagues = two_people & batch.found("employer", "same", "similar")
+    two_people = batch.has_level("first_name", "lookalike", "similar", "two_names", "different")
+    colleagues = two_people & batch.has_level("employer", "same", "similar")
     levels[batch.agree(comparison.name) & colleagues] = comparison.index["employers"]
     return levels
 
@@ -45,10 +47,11 @@ def _line_of_work(title: str) -> str:
 
 
 def birth_date(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade birth dates, allowing for a mistyped digit and for day and month swapped."""
     dates = batch.features["birth_date"]
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        like, year = Likeness(spellings(dates), one, other), dates.derived_codes(_year)
+        like, year = TextPairs(spellings(dates), one, other), dates.derived_codes(_year)
         same_year, edits = year[one] == year[other], like.edits(2)
         swapped = like.holds(lambda a, b: a[4:6] == b[6:] and a[6:] == b[4:6], same_year & like.may_be_nested)
         two_digits_apart = like.scores(Hamming.distance, edits <= 2, 3) <= 2

@@ -7,13 +7,14 @@ from steward.matching.columns import MISSING, Column, Ints, Mask, grade, where_t
 from steward.matching.compare.address_lines import are_one_address, first_number_in
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
-from steward.matching.spellings import Likeness, spellings
+from steward.matching.spellings import TextPairs, spellings
 from steward.support.data_files import words
 
 _SAME, _NEAR, _FAR = range(3)
 
 
 def street(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade street addresses by their number, street and unit."""
     lines = batch.features["street"]
     (street_one, street_other), (rest_one, rest_other) = batch.codes("street"), batch.codes("address_rest")
     name = _likeness(lines, street_one, street_other)
@@ -44,7 +45,7 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
 
 def _are_reworded(batch: Batch, among: Mask) -> Mask:
     """Return where two businesses give one address in different words. It is slow, so strangers are left out."""
-    among = among & (~batch.found("name", "different") | batch.found("phone", "same")) & ~batch.differ("unit")
+    among = among & (~batch.has_level("name", "different") | batch.has_level("phone", "same")) & ~batch.differ("unit")
     among &= ~_qualifiers_clash(batch, among)
     first_number = batch.features["address_lines"].derived_codes(first_number_in)
     one, other = batch.codes("address_lines")
@@ -53,10 +54,11 @@ def _are_reworded(batch: Batch, among: Mask) -> Mask:
 
 
 def area(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade postcode, town and region together."""
     postcodes = batch.features["postcode"]
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        return np.where(Likeness(spellings(postcodes), one, other).edits(1) == 1, _NEAR, _FAR)
+        return np.where(TextPairs(spellings(postcodes), one, other).edits(1) == 1, _NEAR, _FAR)
 
     postcode = grade(*batch.codes("postcode"), _SAME, unequal)
     city = _likeness(batch.features["city"], *batch.codes("city"))
@@ -81,7 +83,7 @@ def _is_alike(likeness: Ints) -> Mask:
 
 
 def _two_codes(batch: Batch) -> Mask:
-    """Where both regions are written as codes. A code and a name, IL and Illinois, say nothing against each other."""
+    """Return where both regions are written as codes. A code and a name, as IL and Illinois, cannot be compared."""
     lengths = batch.features["region"].lengths
     one, other = batch.codes("region")
     return np.asarray((lengths[one] == 2) & (lengths[other] == 2))
@@ -91,17 +93,17 @@ def _likeness(column: Column, left: Ints, right: Ints) -> Ints:
     numbered = column.each(str.isdigit, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        like = Likeness(spellings(column, without_spaces), one, other)
+        like = TextPairs(spellings(column, without_spaces), one, other)
         shorter = np.minimum(column.lengths[one], column.lengths[other])
-        opens = like.scores(Prefix.similarity, like.same_initial & like.may_be_nested, 0) >= shorter
-        near = like.ratio_reaches(80) | (opens & (shorter >= 4))
+        is_prefix = like.scores(Prefix.similarity, like.same_initial & like.may_be_nested, 0) >= shorter
+        near = like.ratio_reaches(80) | (is_prefix & (shorter >= 4))
         return np.where(near & ~(numbered[one] & numbered[other]), _NEAR, _FAR)
 
     return grade(left, right, _SAME, unequal)
 
 
 def _qualifiers_clash(batch: Batch, among: Mask) -> Mask:
-    """Where both records give a direction, or both a type, and they differ: N Main St is not S Main St."""
+    """Return where two streets give different directions or types, as N Main St and S Main St do."""
     directions = words("addresses", "directions")
 
     def clash(one: str, other: str) -> bool:

@@ -9,7 +9,7 @@ from steward.resolution.graph import Cluster, Graph
 
 
 def apply_decisions(graph: Graph, judgements: Iterable[Judgement], locks: Iterable[Lock]) -> None:
-    """Newest first, so that an older decision counts only as far as it contradicts no newer one."""
+    """Join, part and lock clusters as people decided. An older decision yields where a newer one contradicts it."""
     for judgement in sorted(judgements, key=lambda judgement: -judgement.id):
         if judgement.verdict == Verdict.PARTITION:
             for group in judgement.groups:
@@ -33,7 +33,7 @@ def _join(graph: Graph, records: Sequence[int]) -> list[Cluster]:
     for cluster in sorted(clusters, key=lambda cluster: (cluster.apart.isdisjoint(clusters), cluster.id)):
         hosts = [host for host in joined if host not in cluster.apart]
         if hosts:
-            host = max(hosts, key=lambda host: cluster.links[host].best.weight if host in cluster.links else -math.inf)
+            host = max(hosts, key=lambda host: cluster.edges[host].best.weight if host in cluster.edges else -math.inf)
             joined[joined.index(host)] = graph.merge(host, cluster)[0]
         else:
             joined.append(cluster)
