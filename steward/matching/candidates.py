@@ -22,25 +22,23 @@ _NEIGHBOURS = 3
 
 
 class Key(NamedTuple):
+    """A code for each row. Rows with equal codes form a block."""
+
     feature: str
     codes: Ints
     alone: bool = True
     """Whether agreeing on this alone is worth a comparison."""
 
 
-def block_cap(rows: int) -> int:
-    """The largest block in which every pair is compared. A larger one is split by a second field."""
-    return 40 if rows <= 300_000 else 15
-
-
 def candidate_pairs(
     features: Features, identical: Ints, own_identifiers: Iterable[str], fresh: Mask | None = None
 ) -> Iterator[Ints]:
-    """Packed pairs of rows, lower row first, some more than once. Given `fresh` rows, only the pairs that hold one.
+    """Yield the packed pairs of rows worth comparing, some more than once; given `fresh`, only those with a fresh row.
 
     `identical` is equal for rows with the same cleaned values.
     """
-    cap = block_cap(len(identical))
+    # Every pair is compared in a block up to this size. A larger block is split by a second field.
+    cap = 40 if len(identical) <= 300_000 else 15
 
     def blocks() -> Iterator[Ints]:
         yield _pairs_sharing(_of_fresh(identical[:, None], fresh), _IDENTIFYING_CAP)
@@ -49,16 +47,15 @@ def candidate_pairs(
                 yield _pairs_sharing(_of_fresh(features[name].slots, fresh), _IDENTIFYING_CAP, _NEIGHBOURS)
         if "given" in features:
             yield _pairs_sharing(_of_fresh(np.hstack([features["given"].slots, features["family"].slots]), fresh), cap)
-        yield from pairs_by_keys(
-            (key._replace(codes=_of_fresh(key.codes, fresh)) for key in _keys(features)), cap, fresh
-        )
+        keys = (key._replace(codes=_of_fresh(key.codes, fresh)) for key in _keys(features))
+        yield from pairs_by_keys(keys, cap, fresh)
 
     for pairs in blocks():
         yield pairs if fresh is None else pairs[np.logical_or(*(fresh[side] for side in unpack(pairs)))]
 
 
 def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> Iterator[Ints]:
-    """The pairs that agree on one key, or on the keys of two fields. Blocks without a `fresh` row may be left out."""
+    """Yield the pairs that agree on one key, or on two fields' keys. Blocks with no `fresh` row may be left out."""
     keys = [key for key in keys if (key.codes != MISSING).any()]
     yield from map_ahead(lambda key: pairs_within(key.codes, cap), [key for key in keys if key.alone])
 
@@ -78,7 +75,7 @@ def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> I
 
 
 def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int = 0) -> Ints:
-    """Every pair of rows with one key, in blocks up to `cap`. In a larger one each row meets its next `neighbours`."""
+    """Return all pairs of rows with one key, in blocks up to `cap`; in larger ones, a row's next `neighbours`."""
     keys, order = _sorted_with_positions(keys)
     rows = order if rows is None else rows[order]
     starts = np.flatnonzero(np.diff(keys, prepend=MISSING))
@@ -94,7 +91,7 @@ def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int
 
 
 def _sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
-    """Those that are not MISSING. Sorting numbers that carry their positions is far quicker than `argsort`."""
+    """Return the keys that are not MISSING, sorted, with their positions. This is far quicker than `argsort`."""
     positions = np.flatnonzero(keys != MISSING)
     found, bits = keys[positions].astype(np.int64), len(keys).bit_length()
     if int(found.max(initial=0)).bit_length() + bits > 63:
@@ -104,7 +101,7 @@ def _sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def _of_fresh(codes: Ints, fresh: Mask | None) -> Ints:
-    """Without the values that no fresh row has, since their blocks hold nothing new."""
+    """Return the codes less those that no fresh row has, since their blocks hold nothing new."""
     if fresh is None:
         return codes
     is_held = np.zeros(codes.max(initial=0) + 2, bool)
@@ -118,6 +115,7 @@ def _pairs_sharing(slots: Ints, cap: int, neighbours: int = 0) -> Ints:
 
 
 def in_blocks_over(cap: int, codes: Ints) -> Mask:
+    """Return which rows have a code that more than `cap` rows have."""
     return np.asarray((codes != MISSING) & (np.bincount(codes + 1)[codes + 1] > cap))
 
 

@@ -13,24 +13,29 @@ from steward.matching.columns import MISSING
 from steward.matching.compare import compare
 from steward.matching.features import Features, feature_of
 from steward.matching.frequencies import with_counts
-from steward.matching.model import SMALLEST_CROWD, Model, weigh
+from steward.matching.model import FEWEST_RECORDS, Model, weigh
 from steward.matching.rule_steps import RuleMatcher, RuleStep
-from steward.matching.scoring import holds_back, judge
+from steward.matching.scoring import score_pairs
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
 from steward.model.explanations import Evidence, Explanation, RuleLine, StepResult
 from steward.model.kinds import Kind
-from steward.model.pairs import probability, probability_despite
+from steward.model.pairs import Caution, probability, probability_despite
 from steward.model.records import Record, RecordBatch
 from steward.rules import Condition, ConditionsStep, LearnedStep, Matching, Term
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
 _WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
 _RARE, _COMMON = 0.001, 0.02
+_CAUTIONS: dict[int, str] = {
+    Caution.THIN: "Too little agrees to merge these unseen",
+    Caution.DOUBT: "These could be two who have much in common, so they are not merged unseen",
+    Caution.CONFLICT: "These conflict, so they are never merged unseen",
+}
 
 
 def explain(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
-    """`names` is what to call the two records."""
+    """Return the evidence on two records, from the model and from each own step. `names` is what to call them."""
     explanation = _learned(records, recipe, model, names) if recipe.rules.learned else Explanation()
     matcher = RuleMatcher(records, recipe, model.shared_values)
     own_steps = [step for step in recipe.rules.steps if not isinstance(step, LearnedStep)]
@@ -43,8 +48,8 @@ def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, 
     features = with_counts(without_ignored(cleaned, model.shared_values, recipe.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)
     weights = weigh(model, features, levels, _LEFT, _RIGHT)
-    crowd = f"Two records among {model.records:,}" if model.records >= SMALLEST_CROWD else "Two records in a short list"
-    evidence = [Evidence("Start", crowd, weights.start)]
+    start = f"Two records among {model.records:,}" if model.records >= FEWEST_RECORDS else "Two records in a short list"
+    evidence = [Evidence("Start", start, weights.start)]
     found, blank = [], []
     for comparison in model.comparisons:
         position = int(levels[comparison.name][0])
@@ -61,15 +66,12 @@ def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, 
         likeliest = max(related_classes(model.kind), key=lambda related: weights.related[related.name][0])
         evidence.append(Evidence("Related", likeliest.says, relatedness))
     else:
-        evidence[0] = Evidence("Start", crowd, weights.start + relatedness)
-    verdict = judge(model, levels, weights)
-    total, caution = float(verdict.weight[0]), holds_back(int(verdict.caution[0]))
-    caution = caution if probability(total) >= _WORTH_A_CAUTION else ""
-    explanation = Explanation(
-        evidence + blank, total, probability(total), caution and f"{caution} ({verdict.reason[0]})."
-    )
-    chance = probability_despite(total, int(verdict.caution[0]))
-    return explanation.ending_at(chance, "Caution", f"No surer than this, given: {verdict.reason[0]}")
+        evidence[0] = Evidence("Start", start, weights.start + relatedness)
+    scored = score_pairs(model, levels, weights)
+    total, caution, reason = float(scored.weight[0]), int(scored.caution[0]), scored.reason[0]
+    warning = f"{_CAUTIONS[caution]} ({reason})." if caution and probability(total) >= _WORTH_A_CAUTION else ""
+    explanation = Explanation(evidence + blank, total, probability(total), warning)
+    return explanation.ending_at(probability_despite(total, caution), "Caution", f"No surer than this, given: {reason}")
 
 
 def _says(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> str:
@@ -78,9 +80,9 @@ def _says(comparison: Comparison, level: Level, records: Sequence[Record], featu
     if level.rarity and not level.near and not level.given:
         column = max((features[name] for name in level.rarity), key=lambda column: column.counts[column.codes].max())
         count = int(column.counts[column.codes].max())
-        if column.holders >= SMALLEST_CROWD and count <= max(3, _RARE * column.holders):
+        if column.holders >= FEWEST_RECORDS and count <= max(3, _RARE * column.holders):
             says += ", and rare here"
-        elif column.holders >= SMALLEST_CROWD and count >= _COMMON * column.holders:
+        elif column.holders >= FEWEST_RECORDS and count >= _COMMON * column.holders:
             says += ", but common here"
         if count > 2:
             says += f" ({count:,} records)"
@@ -92,7 +94,9 @@ def _why_no_evidence(
 ) -> str:
     cells = [_cell(comparison, record) for record in records]
     field = comparison.fields[0]
-    if comparison.name in ("generation", "group") or not any(field in record.values for record in records):
+    if comparison.name in ("generation", "group", "legal_form") or not any(
+        field in record.values for record in records
+    ):
         return ""
     if field in rules.not_compared:
         return "Not compared, by your rules"
@@ -131,13 +135,10 @@ def _step(kind: Kind, matcher: RuleMatcher, step: RuleStep) -> StepResult:
 def _condition_line(kind: Kind, matcher: RuleMatcher, condition: Condition) -> RuleLine:
     holds = bool(matcher.meets(condition, _LEFT, _RIGHT)[0])
     if _is_blank(matcher, condition):
-        says = (
-            "Blank, unverified or ignored: never matches" if condition.verified else "Blank or ignored: never matches"
-        )
+        says = f"{'Blank, unverified' if condition.verified else 'Blank'} or ignored: never matches"
     elif condition.max_distance is not None:
-        says = (
-            f"Distance {matcher.distances(condition, _LEFT, _RIGHT)[0]:g}; at most {condition.max_distance:g} allowed"
-        )
+        distance = matcher.distances(condition, _LEFT, _RIGHT)[0]
+        says = f"Distance {distance:g}; at most {condition.max_distance:g} allowed"
     elif condition.min_similarity is not None:
         says = f"{matcher.similarities(condition, _LEFT, _RIGHT)[0]:.0%} similar; {condition.min_similarity:.0%} needed"
     elif condition.method == "exact":

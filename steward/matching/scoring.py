@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steward.matching.columns import Floats, Ints, Strings
+from steward.matching.columns import Floats, Ints, Mask, Strings
 from steward.matching.model import Levels, Model, Weights, shows
-from steward.matching.spec import caution_rules
+from steward.matching.spec import LevelNames, caution_rules
 from steward.model.pairs import Caution
 
 _NOTHING_AGAINST = "little to go on"
@@ -14,7 +14,9 @@ _ENOUGH_TO_WAIVE = 500
 """With fewer matching pairs than this, a list cannot show how much its duplicates vary."""
 
 
-class Verdicts(NamedTuple):
+class Scores(NamedTuple):
+    """The fields of `Pair` of the same names, for many pairs."""
+
     weight: Floats
     caution: Ints
     reason: Strings
@@ -22,7 +24,8 @@ class Verdicts(NamedTuple):
     settles: Ints
 
 
-def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
+def score_pairs(model: Model, levels: Levels, weights: Weights) -> Scores:
+    """Return each pair's weight, with the cautions that its levels raise and settle."""
     total = weights.total
     pairs = len(total)
     caution, doubts, settles = np.zeros((3, pairs), np.int32)
@@ -31,6 +34,10 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
     for bit, rule in enumerate(reversed(caution_rules(model.kind))):
         excused = shows(model, levels, rule.unless, pairs)
         raised = shows(model, levels, rule.when, pairs) if rule.when else np.ones(pairs, bool)
+        if rule.only_with:
+            raised &= _shows_each(model, levels, rule.only_with, pairs)
+        if rule.unless_all:
+            excused |= _shows_each(model, levels, rule.unless_all, pairs)
         if model.records * model.matches_per_record >= _ENOUGH_TO_WAIVE:
             supported = shows(model, levels, rule.waived_with, pairs) if rule.waived_with else raised
             excused |= supported & (total >= rule.waived_at)
@@ -46,16 +53,11 @@ def judge(model: Model, levels: Levels, weights: Weights) -> Verdicts:
             for name in rule.when.get(comparison.type, ()):
                 position = comparison.index[name]
                 reason[applies & (levels[comparison.name] == position)] = comparison.levels[position].reason
-    return Verdicts(total, caution, reason, doubts, settles)
+    return Scores(total, caution, reason, doubts, settles)
 
 
-def holds_back(caution: int) -> str:
-    """Why a pair with this caution does not merge unseen, whatever its score."""
-    return {
-        Caution.THIN: "Too little agrees to merge these unseen",
-        Caution.DOUBT: "These could be two who have much in common, so they are not merged unseen",
-        Caution.CONFLICT: "These conflict, so they are never merged unseen",
-    }.get(Caution(caution), "")
+def _shows_each(model: Model, levels: Levels, wanted: LevelNames, pairs: int) -> Mask:
+    return np.asarray(np.all([shows(model, levels, {name: each}, pairs) for name, each in wanted.items()], axis=0))
 
 
 def _strongest_objection(model: Model, levels: Levels, weights: Weights) -> Strings:

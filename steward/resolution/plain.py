@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from steward.model.entities import Status
 from steward.model.memberships import STATUSES, Memberships, Numbers, PairArrays
-from steward.model.pairs import Caution
+from steward.model.pairs import Caution, weight_of
 from steward.rules import Matching
 from steward.support.components import components
 
@@ -28,7 +28,7 @@ def plain_entities(
     decided: Sequence[tuple[int, int]],
     rules: Matching,
 ) -> tuple[Memberships, list[Numbers]]:
-    """Those entities, and the records that remain, in batches that cannot affect each other.
+    """Return the entities that need no graph, and the other records in batches that cannot affect each other.
 
     `decided` are the pairs of records that a decision or a loaded score ties; one may be paired with itself.
     """
@@ -59,14 +59,14 @@ def plain_entities(
 
 
 def _in_batches(records: Numbers, group: Numbers) -> list[Numbers]:
-    """A small graph is quicker for each record than a large one."""
+    """Split the records into batches of whole groups, since a small graph is quicker for each record."""
     order = np.argsort(group, kind="stable")
     starts = np.unique(np.searchsorted(group[order], group[order][::_BATCH]))
     return np.split(records[order], starts[1:])
 
 
 def _thresholds(rules: Matching) -> tuple[float, float]:
-    """From where a pair surely merges, and below where it has no effect."""
+    """Return the weights, in thousandths, from which a pair surely merges and below which it has no effect."""
     step = rules.learned
     if step is None:
         return math.inf, -math.inf
@@ -76,6 +76,5 @@ def _thresholds(rules: Matching) -> tuple[float, float]:
 
 
 def _thousandths(probability: float) -> float:
-    if not 0.001 <= probability <= 0.999:
-        return math.copysign(math.inf, probability - 0.5)
-    return 1000 * math.log2(probability / (1 - probability))
+    # Near 0 and 1, the graph's rounding is coarser than the margin.
+    return 1000 * weight_of(probability if 0.001 <= probability <= 0.999 else round(probability))

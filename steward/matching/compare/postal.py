@@ -3,16 +3,18 @@
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from steward.matching.columns import MISSING, Column, Ints, Mask, grade, without_spaces
+from steward.matching.columns import MISSING, Column, Ints, Mask, grade, where_true, without_spaces
+from steward.matching.compare.address_lines import are_one_address, first_number_in
 from steward.matching.compare.batch import Batch, first_that_holds
 from steward.matching.spec import Comparison
-from steward.matching.spellings import Likeness, spellings
+from steward.matching.spellings import TextPairs, spellings
 from steward.support.data_files import words
 
 _SAME, _NEAR, _FAR = range(3)
 
 
 def street(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade street addresses by their number, street and unit."""
     lines = batch.features["street"]
     (street_one, street_other), (rest_one, rest_other) = batch.codes("street"), batch.codes("address_rest")
     name = _likeness(lines, street_one, street_other)
@@ -24,7 +26,7 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
     unnumbered = np.equal(*batch.codes("house_number")) & ~same_number
     same_building = same_name & (same_number | unnumbered)
     alike = (name == _NEAR) | other_line
-    return first_that_holds(
+    levels = first_that_holds(
         comparison,
         None,
         other_unit=same_building & batch.differ("unit"),
@@ -36,13 +38,27 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
         same_number=same_number,
         different=name != MISSING,
     )
+    if "address_lines" in batch.features:
+        levels[_are_reworded(batch, levels > comparison.index["typo"])] = comparison.index["typo"]
+    return levels
+
+
+def _are_reworded(batch: Batch, among: Mask) -> Mask:
+    """Return where two businesses give one address in different words. It is slow, so strangers are left out."""
+    among = among & (~batch.has_level("name", "different") | batch.has_level("phone", "same")) & ~batch.differ("unit")
+    among &= ~_qualifiers_clash(batch, among)
+    first_number = batch.features["address_lines"].derived_codes(first_number_in)
+    one, other = batch.codes("address_lines")
+    among &= (first_number[one] == first_number[other]) & (first_number[one] != MISSING)
+    return where_true(are_one_address, among, *batch.sides("address_lines"))
 
 
 def area(batch: Batch, comparison: Comparison) -> Ints:
+    """Grade postcode, town and region together."""
     postcodes = batch.features["postcode"]
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        return np.where(Likeness(spellings(postcodes), one, other).edits(1) == 1, _NEAR, _FAR)
+        return np.where(TextPairs(spellings(postcodes), one, other).edits(1) == 1, _NEAR, _FAR)
 
     postcode = grade(*batch.codes("postcode"), _SAME, unequal)
     city = _likeness(batch.features["city"], *batch.codes("city"))
@@ -67,7 +83,7 @@ def _is_alike(likeness: Ints) -> Mask:
 
 
 def _two_codes(batch: Batch) -> Mask:
-    """Where both regions are written as codes. A code and a name, IL and Illinois, say nothing against each other."""
+    """Return where both regions are written as codes. A code and a name, as IL and Illinois, cannot be compared."""
     lengths = batch.features["region"].lengths
     one, other = batch.codes("region")
     return np.asarray((lengths[one] == 2) & (lengths[other] == 2))
@@ -77,17 +93,17 @@ def _likeness(column: Column, left: Ints, right: Ints) -> Ints:
     numbered = column.each(str.isdigit, bool)
 
     def unequal(one: Ints, other: Ints) -> Ints:
-        like = Likeness(spellings(column, without_spaces), one, other)
+        like = TextPairs(spellings(column, without_spaces), one, other)
         shorter = np.minimum(column.lengths[one], column.lengths[other])
-        opens = like.scores(Prefix.similarity, like.same_initial & like.may_be_nested, 0) >= shorter
-        near = like.ratio_reaches(80) | (opens & (shorter >= 4))
+        is_prefix = like.scores(Prefix.similarity, like.same_initial & like.may_be_nested, 0) >= shorter
+        near = like.ratio_reaches(80) | (is_prefix & (shorter >= 4))
         return np.where(near & ~(numbered[one] & numbered[other]), _NEAR, _FAR)
 
     return grade(left, right, _SAME, unequal)
 
 
 def _qualifiers_clash(batch: Batch, among: Mask) -> Mask:
-    """Where both records give a direction, or both a type, and they differ: N Main St is not S Main St."""
+    """Return where two streets give different directions or types, as N Main St and S Main St do."""
     directions = words("addresses", "directions")
 
     def clash(one: str, other: str) -> bool:
@@ -96,5 +112,4 @@ def _qualifiers_clash(batch: Batch, among: Mask) -> Mask:
             x and y and x.isdisjoint(y) for x, y in ((a & directions, b & directions), (a - directions, b - directions))
         )
 
-    like = Likeness(spellings(batch.features["street_qualifiers"]), *batch.codes("street_qualifiers"))
-    return like.holds(clash, among & batch.differ("street_qualifiers"))
+    return where_true(clash, among & batch.differ("street_qualifiers"), *batch.sides("street_qualifiers"))
