@@ -65,15 +65,15 @@ class Cleaned:
     filled_fields: frozenset[str]
 
     @classmethod
-    def of(cls, batches: Iterable[RecordBatch], recipe: CleaningSettings, progress: Progress = silent) -> "Cleaned":
+    def of(cls, batches: Iterable[RecordBatch], settings: CleaningSettings, progress: Progress = silent) -> "Cleaned":
         """Clean batches of records, and return their values."""
-        written = SourceCells(batches, recipe.fields)
+        written = SourceCells(batches, settings.fields)
         filled = frozenset(field for field, cells in written.fields.items() if any(cells.distinct))
-        return cls(written.ids, extract(written, recipe.kind, recipe.comparable, recipe.rules, progress), filled)
+        return cls(written.ids, extract(written, settings.kind, settings.comparable, settings.rules, progress), filled)
 
     @classmethod
     def of_packed(
-        cls, recipe: CleaningSettings, records: int, packed: Iterable[PackedCells], progress: Progress
+        cls, settings: CleaningSettings, records: int, packed: Iterable[PackedCells], progress: Progress
     ) -> "Cleaned":
         """Clean the packed cells of so many `records`, and return their values."""
 
@@ -81,11 +81,11 @@ class Cleaned:
             read = 0
             for each in packed:
                 progress("Cleaning values", 0.4 * read / records)
-                batch = each.unpacked(recipe.fields)
+                batch = each.unpacked(settings.fields)
                 read += len(batch.ids)
                 yield batch
 
-        return cls.of(batches(), recipe, part_of(progress, 0.4, 1))
+        return cls.of(batches(), settings, part_of(progress, 0.4, 1))
 
     def updated(self, newer: "Cleaned") -> "Cleaned":
         """Return a copy with the records of `newer` added, or put in place of their earlier values."""

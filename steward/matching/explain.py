@@ -34,18 +34,18 @@ _CAUTIONS: dict[int, str] = {
 }
 
 
-def explain(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
+def explain(records: Sequence[Record], settings: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
     """Return the evidence on two records, from the model and from each own step. `names` is what to call them."""
-    explanation = _learned(records, recipe, model, names) if recipe.rules.learned else Explanation()
-    matcher = RuleMatcher(records, recipe, model.shared_values)
-    own_steps = [step for step in recipe.rules.steps if not isinstance(step, LearnedStep)]
-    explanation.steps = [_step(recipe.kind, matcher, step) for step in own_steps]
+    explanation = _learned(records, settings, model, names) if settings.rules.learned else Explanation()
+    matcher = RuleMatcher(records, settings, model.shared_values)
+    own_steps = [step for step in settings.rules.steps if not isinstance(step, LearnedStep)]
+    explanation.steps = [_step(settings.kind, matcher, step) for step in own_steps]
     return explanation
 
 
-def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
-    cleaned = Cleaned.of(map(RecordBatch.of, records), replace(recipe, own_types=model.own_columns)).features
-    features = with_counts(without_ignored(cleaned, model.shared_values, recipe.rules), model.frequencies)
+def _learned(records: Sequence[Record], settings: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
+    cleaned = Cleaned.of(map(RecordBatch.of, records), replace(settings, own_types=model.own_columns)).features
+    features = with_counts(without_ignored(cleaned, model.shared_values, settings.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)
     weights = weigh(model, features, levels, _LEFT, _RIGHT)
     start = f"Two records among {model.records:,}" if model.records >= FEWEST_RECORDS else "Two records in a short list"
@@ -53,12 +53,12 @@ def _learned(records: Sequence[Record], recipe: CleaningSettings, model: Model, 
     found, blank = [], []
     for comparison in model.comparisons:
         position = int(levels[comparison.name][0])
-        label = recipe.kind.fields["national_id"].label if comparison.name == "national_id" else comparison.label
+        label = settings.kind.fields["national_id"].label if comparison.name == "national_id" else comparison.label
         if position != MISSING:
             level = comparison.levels[position]
             weight = None if level.neutral else float(weights.fields[comparison.name][0])
             found.append(Evidence(label, _says(comparison, level, records, features), weight))
-        elif why := _why_no_evidence(comparison, records, recipe.rules, names, cleaned):
+        elif why := _why_no_evidence(comparison, records, settings.rules, names, cleaned):
             blank.append(Evidence(label, why, None))
     evidence += sorted(found, key=lambda line: -(line.weight or 0))
     relatedness = float(weights.relatedness[0])

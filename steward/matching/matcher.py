@@ -32,10 +32,10 @@ class Matches:
 
 
 def match_all(
-    cleaned: Cleaned, recipe: CleaningSettings, answers: Mapping[tuple[int, int], bool], progress: Progress = silent
+    cleaned: Cleaned, settings: CleaningSettings, answers: Mapping[tuple[int, int], bool], progress: Progress = silent
 ) -> Matches:
     """Fit a new model, and return it with the scored pairs of all records."""
-    kind, rules, comparable, filled = recipe.kind.name, recipe.rules, recipe.comparable, cleaned.filled_fields
+    kind, rules, comparable, filled = settings.kind.name, settings.rules, settings.comparable, cleaned.filled_fields
     useful = useful_text_columns(cleaned.features, [header for header, each in comparable.items() if each == "text"])
     own = {header: each for header, each in sorted(comparable.items()) if each != "text" or header in useful}
     compared = [each.name for each in comparisons_of(kind, own) if filled.intersection(each.fields)]
@@ -72,12 +72,14 @@ def would_compare(cleaned: Cleaned, rules: Matching, model: Model, one: int, oth
     return LearnedMatcher(_rows(cleaned, model, rules), model, silent).would_compare(one, other)
 
 
-def compares_other_fields(cleaned: Cleaned, recipe: CleaningSettings, model: Model) -> bool:
+def compares_other_fields(cleaned: Cleaned, settings: CleaningSettings, model: Model) -> bool:
     """Return whether the model lacks a field that records now have, or uses a column that is no longer compared."""
-    comparable = {field for each in comparisons_of(recipe.kind.name, recipe.comparable) for field in each.fields}
+    comparable = {field for each in comparisons_of(settings.kind.name, settings.comparable) for field in each.fields}
     unseen = (cleaned.filled_fields - set(model.filled_fields)) & comparable
-    retyped = {header for header, each in recipe.own_types.items() if each == "identifier"} ^ set(model.own_identifiers)
-    return bool(unseen or retyped) or not model.own_columns.items() <= recipe.own_types.items()
+    retyped = {header for header, each in settings.own_types.items() if each == "identifier"} ^ set(
+        model.own_identifiers
+    )
+    return bool(unseen or retyped) or not model.own_columns.items() <= settings.own_types.items()
 
 
 def reads_records(rules: Matching) -> bool:
@@ -86,11 +88,11 @@ def reads_records(rules: Matching) -> bool:
 
 
 def add_rule_steps(
-    records: Sequence[Record], recipe: CleaningSettings, matches: Matches, progress: Progress = silent
+    records: Sequence[Record], settings: CleaningSettings, matches: Matches, progress: Progress = silent
 ) -> None:
     """Add the pairs of the team's own steps to `matches`, and apply `across_sources_only`."""
-    rules = recipe.rules
-    matcher, pairs = RuleMatcher(records, recipe, matches.model.shared_values), list(matches.pairs)
+    rules = settings.rules
+    matcher, pairs = RuleMatcher(records, settings, matches.model.shared_values), list(matches.pairs)
     for number, step in enumerate(rules.steps):
         if not isinstance(step, LearnedStep):
             progress(f"Trying the step “{step.name}”", number / len(rules.steps))

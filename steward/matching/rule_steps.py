@@ -33,11 +33,11 @@ class RuleMatcher:
     """Applies a team's own steps to records. `notes` says where a step could not compare every pair."""
 
     def __init__(
-        self, records: Sequence[Record], recipe: CleaningSettings, shared: Mapping[str, Iterable[str]]
+        self, records: Sequence[Record], settings: CleaningSettings, shared: Mapping[str, Iterable[str]]
     ) -> None:
-        self._records, self._kind, self._rules = records, recipe.kind, recipe.rules
-        self._own_types = recipe.comparable
-        self._ignored = ignored_keys(shared, recipe.rules)
+        self._records, self._kind, self._rules = records, settings.kind, settings.rules
+        self._own_types = settings.comparable
+        self._ignored = ignored_keys(shared, settings.rules)
         self._columns: dict[Term, Column] = {}
         self.notes: list[str] = []
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from steward.model.decisions import Lock, locks_in_force
+from steward.model.decisions import Lock, clashing_locks
 from steward.model.pairs import Caution, Pair, probability
 
 SCALE = 1_000_000
@@ -89,10 +89,7 @@ class Cluster:
 
     def clashes_with(self, other: "Cluster") -> bool:
         """Return whether the two clusters have one field locked to different values."""
-        if not (self.locks and other.locks):
-            return False
-        theirs = locks_in_force(other.locks)
-        return any(theirs.get(name, lock).value != lock.value for name, lock in locks_in_force(self.locks).items())
+        return bool(self.locks and other.locks and clashing_locks([self.locks, other.locks]))
 
 
 Strength = Callable[[Cluster, Cluster, Edge], float]

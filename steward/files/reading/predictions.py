@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from steward.files.reading.tables import read_table
 from steward.files.table import Table
-from steward.model.pairs import FieldWeight
+from steward.model.pairs import FieldWeight, weight_of
 from steward.support.errors import StewardError
 
 _DATASET, _USUAL_ID = "source_dataset", "unique_id"
@@ -53,7 +53,7 @@ class Predictions:
         """Return, for each row, the log2 odds that its records are the same. Raise `StewardError` for a bad number."""
         if _WEIGHT in self.table.headers:
             return [_bounded(each) for each in self._numbers(_WEIGHT)]
-        return [_bounded(_log2(each) - _log2(1 - each)) for each in self._numbers(_PROBABILITY, 0, 1)]
+        return [_bounded(weight_of(each)) for each in self._numbers(_PROBABILITY, 0, 1)]
 
     def field_weights(self) -> Iterator[list[FieldWeight]]:
         """Yield each row's weights by field. They are empty unless Splink retained its intermediate columns."""

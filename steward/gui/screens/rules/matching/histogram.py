@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.theme import colours, font_like
+from steward.model.pairs import weight_of
 from steward.workspace.matcher import HIGHEST_WEIGHT, LOWEST_WEIGHT, Scores
 
 REVIEW, MERGE = 0, 1
@@ -50,7 +51,7 @@ class Histogram(QWidget):
         self.update()
 
     def x_of(self, chance: float) -> float:
-        weight = math.log2(chance / (1 - chance)) if chance < 1 else HIGHEST_WEIGHT
+        weight = min(weight_of(chance), HIGHEST_WEIGHT)
         return self._plot().left() + _along(weight) * self._plot().width()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
