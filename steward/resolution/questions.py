@@ -100,6 +100,9 @@ class QueueBuilder:
             pair = edge.loaded
         gain = strength * len(one.members) * len(other.members)
         shown = _best_pair_probability(edge) if pair is edge.best and edge.pairs and not pair.direct else strength
+        if len(group.entities) > 1 and edge.is_doubted and edge.best.caution == Caution.THIN:
+            # "M. Holt" fits Maya and Megan, who differ. The best pair says nothing of whether all three are one.
+            shown = min(shown, strength)
         group.edges += [*smaller.edges, OpenEdge(shown, pair, self._reason(one, other, edge, pair), gain)]
         group.entities += smaller.entities
         self._groups.pop(max(one.id, other.id), None)

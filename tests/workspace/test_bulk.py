@@ -88,6 +88,7 @@ def test_an_initial_that_fits_two_people_does_not_merge_them_in_bulk(sample):
     items = review.queue.ids("caldleigh")
     (item,) = [each for each in review.bulk.preview(items, accept=True).items if "Megan" in each.label]
     assert (item.label, item.conflict) == ("Maya Caldleigh / Megan Caldleigh / M. Caldleigh", bulk.TORN)
+    assert item.probability == pytest.approx(0.5, abs=0.05)  # M. can be only one of the two
     assert item.id in [each.id for each in review.bulk.preview(items, accept=False).answered]
 
 
