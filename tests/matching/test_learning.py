@@ -88,3 +88,14 @@ def test_a_list_full_of_subsidiaries_does_not_take_them_for_their_parents():
     pairs = match_all(Cleaned.of(map(RecordBatch.of, records), recipe), recipe, {}).pairs
     likely = {pair[:2] for pair in pairs if probability(pair.weight) >= 0.3}
     assert likely == {(first, first + 1) for first in range(0, len(rows), 3)}
+
+
+def test_a_list_full_of_slips_in_middle_names_does_not_merge_colleagues_who_differ_in_one(desk):
+    rng, rows = random.Random(0), []
+    for _ in range(1200):
+        first, rest = word(rng), ",".join([word(rng), f"{word(rng)}@example.com", word(rng), word(rng)])
+        rows += [f"{first} {word(rng)},{rest}", f"{first} {word(rng)},{rest}"]
+    rows += ["Min-Jun,Kwak,,Tarn Optics,Suwon", "Min-Seo,Kwak,,Tarn Optics,Suwon"]
+    desk.load("\n".join(["id,first_name,last_name,email,company,city", *(f"{n},{row}" for n, row in enumerate(rows))]))
+    assert {"0+1", "2400", "2401"} <= desk.groups()
+    assert "2400+2401" in desk.questions()
