@@ -12,9 +12,14 @@ from steward.model.records import entity_id
 
 
 def by_address(entry: Entry, details: ContactDetails) -> list[Entry]:
-    """Return a person's entry as one for each of their emails or, if it is about calls, their phones."""
-    if entry.is_about_calls:
+    """Return a person's entry as one for each of their emails; failing those their profiles, or else their phones.
+
+    An entry about calls goes to their phones alone.
+    """
+    if entry.is_about_calls or not (details.emails or details.profiles):
         return [_naming(entry, "phone", key) for key in sorted(details.phones)]
+    if not details.emails:
+        return [_naming(entry, "linkedin", key) for key in sorted(details.profiles)]
     written = dict.fromkeys(map(min, details.emails.values()))
     return [replace(entry, type="email", value=each, key=mailbox_key(each)) for each in written]
 

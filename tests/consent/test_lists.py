@@ -166,6 +166,29 @@ def test_an_opt_out_in_a_row_set_aside_is_listed(desk):
     assert listed(desk) == {("email", "ida@tarn.example", "unsubscribe")}
 
 
+WITHOUT_EMAILS = (
+    "id,name,email,phone,linkedin_url,unsubscribed\n1,Ida Renwick,{0},212-555-0170,,{2}\n"
+    "2,Una Bell,{1},,linkedin.com/in/una-bell,{2}\n3,Bo Yates,,,,{2}"
+)
+
+
+def test_an_exported_list_keeps_the_opt_outs_of_people_with_no_email(desk, tmp_path_factory):
+    desk.load(WITHOUT_EMAILS.format("", "", "yes"))
+    report = desk.ws.export("suppression", path := desk.folder / "list.csv")
+    assert report.left_out == {"of people with no email, phone or LinkedIn address to list": 1}
+    with Desk(tmp_path_factory.mktemp("other")) as other:
+        other.load(WITHOUT_EMAILS.format("ida@tarn.example", "una@fen.example", ""))
+        other.ws.lists.add_file(path, EntryOptions())
+        assert [row["reason"] for row in other.export("excluded")] == ["unsubscribe"] * 2 + ["no usable address"]
+
+
+def test_an_undone_import_keeps_the_opt_outs_of_people_with_no_email(desk):
+    desk.load(WITHOUT_EMAILS.format("", "", "yes"), match=False)
+    desk.ws.history.undo()
+    desk.load(WITHOUT_EMAILS.format("ida@tarn.example", "una@fen.example", ""), "fair")
+    assert desk.export("send-list") == []
+
+
 def test_our_own_list_reloads_elsewhere_with_its_reasons_and_dates(desk, tmp_path_factory):
     desk.load(
         "id,name,email,other_emails,unsubscribed,updated_at\n"

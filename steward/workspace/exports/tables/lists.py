@@ -23,6 +23,9 @@ def entries(request: Request) -> ExportTable:
     portable = _with_addresses(request, chosen)
     if hidden := sum(each.type == "erased" for each in chosen):
         request.report.left_out["of erased people, kept only as keyed hashes"] = hidden
+    written = {each.id for each in portable}
+    if nameless := sum(each.type == "entity" and each.id not in written for each in chosen):
+        request.report.left_out["of people with no email, phone or LinkedIn address to list"] = nameless
     if options.hashed:
         return _hashed(request, portable, options.hashed)
     return ExportTable.of(request, OWN_HEADERS, [_plain_row(each) for each in portable])
