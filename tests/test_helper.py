@@ -137,5 +137,5 @@ def test_no_other_program_is_taken_for_python(monkeypatch, executable, is_used):
 
 
 def test_what_the_helper_is_given_to_do_needs_no_pandas(tmp_path):
-    script = "import sys, steward.golden.newest, steward.matching.cleaned; print('pandas' in sys.modules)"
+    script = "import sys, steward.golden.batches, steward.matching.cleaned; print('pandas' in sys.modules)"
     assert run_script(tmp_path, script).stdout == "False\n"

@@ -12,8 +12,8 @@ from steward.golden.values import (
     OTHERS,
     CandidateValue,
     Golden,
+    candidates_of,
     distinct,
-    offers_of,
     values_in,
 )
 from steward.model.kinds import Field
@@ -25,7 +25,7 @@ _PUNCTUATION = re.compile(r"[.,](?!\d)")
 
 
 def digest(golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> dict[str, str]:
-    """Short hashes of the values, which should be made without locks, from these records."""
+    """Return short hashes of golden values, to store with an approval. `golden` is that of `records` without locks."""
     found = {
         name: _hashed(_unformatted(fields[name], CandidateValue(each.value, each.record or records[0])))
         for name, each in golden.items()
@@ -43,7 +43,7 @@ def changed_fields(
     records: Sequence[Record],
     locked: Collection[str],
 ) -> list[str]:
-    """The fields that differ from a digest. `golden` and `records` are as for `digest`.
+    """Return the fields that differ from the digest `then`. `golden` and `records` are as for `digest`.
 
     Loading a steward's corrections into the CRM touches its dates and drops spare addresses. That is no change.
     """
@@ -66,24 +66,24 @@ def changed_fields(
 
 
 def approved_value(then: Mapping[str, str], field: Field, records: Sequence[Record]) -> str | None:
-    """The value that a digest stands for, or None if no version of the records has it."""
+    """Return a field's value in the digest `then`, or None if no version of the records has it."""
     if field.name not in then:
         return ""
-    for offer in _every_spelling(field, [version for record in reversed(records) for version in record.versions]):
-        if then[field.name] in (_hashed(offer.value), _hashed(_unformatted(field, offer))):
-            return offer.value
+    for candidate in _every_spelling(field, [version for record in reversed(records) for version in record.versions]):
+        if then[field.name] in (_hashed(candidate.value), _hashed(_unformatted(field, candidate))):
+            return candidate.value
     return None
 
 
-def _unformatted(field: Field, offer: CandidateValue) -> str:
-    """The same for a value in any case, spacing or standard form."""
-    parts = (standard_form(field.type, part, offer.record) for part in offer.value.split(SEPARATOR))
+def _unformatted(field: Field, candidate: CandidateValue) -> str:
+    """Return a text that is the same for a value in any case, spacing or standard form."""
+    parts = (standard_form(field.type, part, candidate.record) for part in candidate.value.split(SEPARATOR))
     text = SEPARATOR.join(parts).casefold()
     return " ".join((_PUNCTUATION.sub(" ", text) if field.type in _WORDED_TYPES else text).split())
 
 
 def _in_any_format(field: Field, golden: Golden, fields: Mapping[str, Field], records: Sequence[Record]) -> set[str]:
-    """Format 1 hashed a value as it was written, which any of today's ways to write it may match."""
+    # Format 1 hashed a value as it was written, which any of today's ways to write it may match.
     return set(map(_hashed, _formats(field, golden, fields, records)))
 
 
@@ -91,7 +91,7 @@ def _formats(field: Field, golden: Golden, fields: Mapping[str, Field], records:
     chosen = CandidateValue(golden[field.name].value, golden[field.name].record or records[0])
     plain = _unformatted(field, chosen)
     same = [each for each in (chosen, *_every_spelling(field, records)) if _unformatted(field, each) == plain]
-    found = {value for each in same for value in (each.value, standard_form(field.type, *each))}
+    found = {value for each in same for value in (each.value, standard_form(field.type, each.value, each.record))}
     if field.name == "full_name" and golden["full_name"].record is None:
         parts = (_formats(fields[name], golden, fields, records) for name in NAME_PARTS if name in golden)
         found.update(map(" ".join, product(*parts)))
@@ -105,15 +105,15 @@ def _every_spelling(field: Field, records: Sequence[Record]) -> Iterator[Candida
 
 
 def _contacts(field: Field, records: Sequence[Record]) -> dict[str, CandidateValue]:
-    return distinct(field, offers_of(field, sorted(records, key=lambda record: record.id)))
+    return distinct(field, candidates_of(field, sorted(records, key=lambda record: record.id)))
 
 
 def _has_a_new_contact(then: str, field: Field, records: Sequence[Record]) -> bool:
-    """Format 1 read every number as of the oldest record's country."""
+    # Format 1 read every number as of the oldest record's country.
     known, oldest = set(then.split()), min(records, key=lambda record: record.id)
     spellings: dict[str, set[str]] = {key: {key} for key in _contacts(field, records)}
-    for offer in offers_of(field, records):
-        spellings.get(offer.key(field), set()).add(CandidateValue(offer.value, oldest).key(field))
+    for candidate in candidates_of(field, records):
+        spellings.get(candidate.key(field), set()).add(CandidateValue(candidate.value, oldest).key(field))
     return any(known.isdisjoint(map(_hashed, each)) for each in spellings.values())
 
 

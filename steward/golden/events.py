@@ -13,7 +13,7 @@ _ALREADY_DATED = re.compile(r"(\d{4}-\d\d-\d\d): (.+)", re.DOTALL)
 
 
 def events(field: Field, records: Iterable[Record], dated_by: str | None) -> str:
-    """From every version of every record, oldest first: "2026-01-05: Webinar; 2026-03-01: Demo"."""
+    """Return the events of every version of every record, oldest first: "2026-01-05: Webinar; 2026-03-01: Demo"."""
     found: dict[tuple[str, str], tuple[str, str]] = {}
     for record in records:
         before: set[tuple[str, str]] = set()
@@ -32,7 +32,7 @@ def events(field: Field, records: Iterable[Record], dated_by: str | None) -> str
 
 
 def _events_in(field: Field, version: Record, dated_by: str | None) -> dict[tuple[str, str], str]:
-    """By (the date that the row gives it, if any; its key), each event as written."""
+    """Return each event as written, by the date that the row gives it, if any, and its key."""
     moment = parse_date(version.values.get(dated_by or "", ""), version.date_order)
     stated = {}
     for part in map(str.strip, version.values.get(field.name, "").split(";")):

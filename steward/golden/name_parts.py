@@ -9,10 +9,12 @@ from steward.golden.spellings import letters_about_name
 from steward.model.records import Record
 
 ARRANGED = ("first_name", "middle_name", "last_name")
+Rearranged = dict[int, tuple[Record, str]]
+"""By id, a mended copy of a record, and what was wrong with its name."""
 
 
-def rearranged(records: Sequence[Record]) -> dict[int, tuple[Record, str]]:
-    """By id, a mended copy of each record whose name is wrongly split or the wrong way round, and why."""
+def rearranged(records: Sequence[Record]) -> Rearranged:
+    """Return a mended copy of each record whose name is wrongly split or the wrong way round."""
     named = [each for each in records if "first_name" in each.values and "last_name" in each.values]
     given = [each for each in named if not _is_guessed(each)]
     mended = {}
@@ -42,7 +44,7 @@ def _is_guessed(record: Record) -> bool:
 
 
 def _split_like(guessed: Record, given: Record) -> dict[str, str] | None:
-    """The guessed name's parts, cut where the given ones are. None if it has neither of those."""
+    """Return the guessed name's parts, cut where the given ones are, or None if it has neither of those."""
     guess = _parts_of(guessed)
     words, parts = " ".join(guess.values()).split(), {}
     for name in ("last_name", "first_name"):
@@ -70,7 +72,7 @@ def _split_like(guessed: Record, given: Record) -> dict[str, str] | None:
 
 
 def _is_reversed(name: tuple[str, str], names: Sequence[tuple[str, str]], records: Sequence[Record]) -> bool:
-    """Whether other records have the name the other way round, and are likelier to be right."""
+    """Return whether other records have the name the other way round, and are likelier to be right."""
     first, last = name
     against = sum(first == other[1] or last == other[0] for other in names if first != other[0] and last != other[1])
     if not against:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -49,6 +50,7 @@ def ungarbled(value: str) -> str:
         return value
 
 
+@lru_cache(maxsize=65536)
 def is_one_slip(one: str, other: str) -> bool:
     """Return whether two folded texts differ by one mistyped letter, in a word that is no number or short code."""
     if OSA.distance(one, other, score_cutoff=1) != 1 or _NUMBERS.findall(one) != _NUMBERS.findall(other):
@@ -56,6 +58,7 @@ def is_one_slip(one: str, other: str) -> bool:
     return any(sum(map(str.isalpha, word)) >= 4 for word in set(one.split()) ^ set(other.split()))
 
 
+@lru_cache(maxsize=65536)
 def is_clipped(field: Field, short: str, long: str) -> bool:
     """Return whether folded words abbreviate all of the longer ones, as "vp fin" does "vice president finance"."""
     words, whole = short.split()[:_MOST_WORDS], long.split()[:_MOST_WORDS]
@@ -126,6 +129,7 @@ def is_respelling(field: Field, old: CandidateValue, new: CandidateValue) -> boo
     return is_longer_form or _shortens(now_words, was_words, are_names)
 
 
+@lru_cache(maxsize=65536)
 def names_company(host: str, company: str) -> bool:
     """Return whether a domain, or one word, could be short for a company's name: socgen for Société Générale."""
     label, name = fold(registrable(host.lower()).partition(".")[0] if "." in host else host), clean_company(company)
@@ -137,7 +141,7 @@ def names_company(host: str, company: str) -> bool:
 
 
 def is_better_spelling(field: Field, old: str, new: str) -> bool:
-    """Of two spellings of one value, return whether `new` restores what `old` lost: its letters, case or accents."""
+    """Return whether `new` restores the letters, case or accents that `old`, a spelling of one value, has lost."""
     if is_unusable(field, old):
         return True
     if field.type != "name" or is_latin(old) != is_latin(new):
@@ -149,7 +153,7 @@ def is_better_spelling(field: Field, old: str, new: str) -> bool:
 
 
 def _shortens(short: Sequence[str], long: Sequence[str], are_names: bool = False, every_word: bool = False) -> bool:
-    """Whether each short word stands for some of the long ones, in any order. With `every_word`, none is left over."""
+    """Return whether each short word stands for some long ones, in any order. `every_word` allows none left over."""
     left = [word for word in long if word not in _LINKING_WORDS]
     for word in sorted((word for word in short if word not in _LINKING_WORDS), key=lambda word: word not in long):
         initials = "".join(each[0] for each in left)
@@ -173,7 +177,7 @@ def _stands_for(word: str, whole: str, are_names: bool) -> bool:
 
 
 def _is_a_slip(one: str, other: str) -> bool:
-    """A digit is never taken for a typing error, nor a letter of a short word such as CEO."""
+    # A digit is never taken for a typing error, nor a letter of a short word such as CEO.
     allowed = 0 if min(len(one), len(other)) < 4 else 1 if min(len(one), len(other)) < 12 else 2
     return _NUMBERS.findall(one) == _NUMBERS.findall(other) and OSA.distance(one, other) <= allowed
 
@@ -183,10 +187,12 @@ def _is_region_code(field: Field, one: str, other: str) -> bool:
 
 
 def is_latin(text: str) -> bool:
+    """Return whether all of a text's letters are of the Latin script."""
     return all(ord(char) < 0x250 or 0x1E00 <= ord(char) < 0x1F00 for char in text if char.isalpha())
 
 
 def is_mixed_case(text: str) -> bool:
+    """Return whether a text is neither all capitals nor all small letters."""
     return not (text.isupper() or text.islower())
 
 

@@ -27,47 +27,48 @@ _ACRONYM = re.compile(r"\b(?:[A-Z]{2,3}|[B-DF-HJ-NP-TV-XZ]{4,5})\b")
 _INNER_CAPITAL = re.compile(r"(?:\b(?:Ma?c|Fitz|D[aeiu]|L[ae])|['’-])[A-Z][a-z]")
 _SPACE_BEFORE_A_LETTER = re.compile(r" (?=\D)")
 _SIGNS = re.compile(r"[+#](?!\s?\d)")
-_FLAWS = ("not garbled", "keeps its accents", "better capitals", "better capitals", "keeps its punctuation")
-"""Why a spelling wins, for each part of its `_form`."""
+_REASONS = ("not garbled", "keeps its accents", "better capitals", "better capitals", "keeps its punctuation")
+"""Why a spelling wins, for each part of its `_quality`."""
 
 
 def has_spellings(field: Field) -> bool:
+    """Return whether a field holds words, of which one spelling can be better than another."""
     return field.type in ("name", "company", "address") or (field.type == "text" and field.name in _TEXT_WITH_SPELLINGS)
 
 
-def best_spelling(field: Field, offers: Sequence[CandidateValue], records: Sequence[Record]) -> Pick:
-    """Return the best way in which any offer writes the first offer's value. `records` may confirm a spelling."""
-    spellings = _by_letters(field, offers)
+def best_spelling(field: Field, candidates: Sequence[CandidateValue], records: Sequence[Record]) -> Pick:
+    """Return the best way in which any candidate writes the first one's value. `records` may confirm a spelling."""
+    spellings = _by_letters(field, candidates)
     letters, why = next(iter(spellings)), ""
     if len(spellings) > 1:
         for test, reason in ((_corrects, "not a typo"), (_completes, "written in full")):
             for other in spellings:
                 if other != letters and test(field, letters, other, spellings, records):
                     letters, why = other, reason
-    offer, how = _best_written(field, spellings[letters])
-    return Pick(offer, why or how)
+    candidate, how = _best_written(field, spellings[letters])
+    return candidate, why or how
 
 
 _Spellings = dict[str, list[CandidateValue]]
 
 
-def _by_letters(field: Field, offers: Sequence[CandidateValue]) -> _Spellings:
-    """The offers by their words, whatever the case, accents and punctuation. Mueller is filed under Müller."""
+def _by_letters(field: Field, candidates: Sequence[CandidateValue]) -> _Spellings:
+    """Group the candidates by their words, whatever the case, accents and punctuation. Mueller goes with Müller."""
     is_company, filed_as = field.type == "company", {}
-    words = [_words(offer.value, is_company) for offer in offers]
+    words = [_words(each.value, is_company) for each in candidates]
     if len(set(words)) == 1:
-        return {words[0]: list(offers)}
-    for offer, each in zip(offers, words, strict=True):
-        if not offer.value.isascii():
-            filed_as[_unspaced(_words(offer.value.lower().translate(_WRITTEN_OUT), is_company))] = each
+        return {words[0]: list(candidates)}
+    for candidate, each in zip(candidates, words, strict=True):
+        if not candidate.value.isascii():
+            filed_as[_unspaced(_words(candidate.value.lower().translate(_WRITTEN_OUT), is_company))] = each
     found: _Spellings = {}
-    for offer, each in zip(offers, words, strict=True):
-        found.setdefault(filed_as.setdefault(_unspaced(each), each), []).append(offer)
+    for candidate, each in zip(candidates, words, strict=True):
+        found.setdefault(filed_as.setdefault(_unspaced(each), each), []).append(candidate)
     return found
 
 
 def _unspaced(words: str) -> str:
-    """De Vries is DeVries, but 1/14 Tern Row is not 114."""
+    """Drop the spaces before letters: De Vries is DeVries, but 1/14 Tern Row is not 114."""
     return _SPACE_BEFORE_A_LETTER.sub("", words)
 
 
@@ -81,7 +82,7 @@ def _words(value: str, is_company: bool) -> str:
 
 
 def _corrects(field: Field, ours: str, other: str, spellings: _Spellings, records: Sequence[Record]) -> bool:
-    """Whether our spelling is a slip of the pen, and there is evidence for the other."""
+    """Return whether our spelling is a slip of the pen, and there is evidence for the other."""
     if is_garbled(spellings[ours][0].value):
         return is_one_slip(ours.replace(" ", ""), other.replace(" ", ""))
     if not is_one_slip(ours, other) or is_garbled(spellings[other][0].value) or _are_two_names(field, ours, other):
@@ -100,7 +101,7 @@ def _corrects(field: Field, ours: str, other: str, spellings: _Spellings, record
 
 
 def _completes(field: Field, ours: str, other: str, spellings: _Spellings, records: Sequence[Record]) -> bool:
-    """Whether our spelling is the other one cut short."""
+    """Return whether our spelling is the other one cut short."""
     short, long = spellings[ours][0], spellings[other][0]
     if len(ours) >= len(other) or _are_two_names(field, ours, other) or is_garbled(long.value):
         return False
@@ -131,7 +132,7 @@ def _has_changed_with_the_email(field: Field, former: str, now: CandidateValue, 
 
 
 def _are_two_names(field: Field, one: str, other: str) -> bool:
-    """Daniel is no spelling of Danielle."""
+    """Return whether they are a man's name and a woman's, as Daniel and Danielle are."""
     return _is_known(field, one) and _is_known(field, other) and differ_by_gendered_ending(one, other)
 
 
@@ -140,7 +141,7 @@ def _is_known(field: Field, words: str) -> bool:
 
 
 def _is_confirmed(field: Field, words: str, records: Sequence[Record]) -> bool:
-    """Whether an email, a profile or a website has the same letters."""
+    """Return whether an email, a profile or a website has the same letters."""
     if field.type not in ("name", "company"):
         return False
     written = " ".join(map(_letters_about_company if field.type == "company" else letters_about_name, records))
@@ -163,30 +164,28 @@ def _words_not_in(words: str, others: str) -> str:
     return " ".join(word for word in words.split() if word not in others.split())
 
 
-def _best_written(field: Field, offers: Sequence[CandidateValue]) -> Pick:
-    """Of offers with the same letters, the first that has lost the least."""
-    first, has_acronyms = offers[0], field.name in _WITH_ACRONYMS
-    if len(offers) == 1:
-        return Pick(first, "")
+def _best_written(field: Field, candidates: Sequence[CandidateValue]) -> Pick:
+    """Return the first candidate that has lost the least, of some with the same letters."""
+    first, has_acronyms = candidates[0], field.name in _WITH_ACRONYMS
+    if len(candidates) == 1:
+        return first, ""
     is_name = field.type == "name"
-    best, best_form = first, (first_form := _form(first.value, is_name, has_acronyms))
-    for offer in offers[1:]:
-        if (form := _form(offer.value, is_name, has_acronyms)) > best_form and not _is_new_legal_form(
-            field, first, offer
-        ):
-            best, best_form = offer, form
-    if best_form[1] and not best_form[2] and (mended := _with_capitals_of(best, offers)):
-        return Pick(mended, "accents and capitals of two records")
+    best, best_quality = first, (first_quality := _quality(first.value, is_name, has_acronyms))
+    for candidate in candidates[1:]:
+        quality = _quality(candidate.value, is_name, has_acronyms)
+        if quality > best_quality and not _is_new_legal_form(field, first, candidate):
+            best, best_quality = candidate, quality
+    if best_quality[1] and not best_quality[2] and (mended := _with_capitals_of(best, candidates)):
+        return mended, "accents and capitals of two records"
     if best is first:
-        return Pick(first, "")
-    return Pick(
-        best, next(why for why, ours, theirs in zip(_FLAWS, best_form, first_form, strict=True) if ours != theirs)
-    )
+        return first, ""
+    compared = zip(_REASONS, best_quality, first_quality, strict=True)
+    return best, next(why for why, ours, theirs in compared if ours != theirs)
 
 
 @lru_cache(maxsize=65536)
-def _form(value: str, is_name: bool, has_acronyms: bool) -> tuple[bool, bool, bool, int, int]:
-    """Higher is better: not garbled, accents, mixed case, capitals as in McKay or IBM, marks as in O'Neil."""
+def _quality(value: str, is_name: bool, has_acronyms: bool) -> tuple[bool, bool, bool, int, int]:
+    """Rate a spelling: not garbled, accents, mixed case, capitals as in McKay or IBM, marks as in O'Neil."""
     is_cased = is_mixed_case(value)
     capitals = len(_INNER_CAPITAL.findall(value))
     if has_acronyms and (is_cased or _ACRONYM.fullmatch(value)):
@@ -197,7 +196,7 @@ def _form(value: str, is_name: bool, has_acronyms: bool) -> tuple[bool, bool, bo
 
 
 def _is_new_legal_form(field: Field, now: CandidateValue, then: CandidateValue) -> bool:
-    """Tarn AG is not another way to write Tarn GmbH."""
+    """Return whether the legal form has changed: Tarn AG is not another way to write Tarn GmbH."""
     if field.type != "company":
         return False
     one, other = (
@@ -207,13 +206,13 @@ def _is_new_legal_form(field: Field, now: CandidateValue, then: CandidateValue) 
     return not (one.startswith(other) or other.startswith(one))
 
 
-def _with_capitals_of(accented: CandidateValue, offers: Sequence[CandidateValue]) -> CandidateValue | None:
-    """JOSÉ and Jose give José."""
-    for value, _ in offers:
+def _with_capitals_of(accented: CandidateValue, candidates: Sequence[CandidateValue]) -> CandidateValue | None:
+    """Return an accented value with another's capitals, if any fits: JOSÉ and Jose give José."""
+    for value in (each.value for each in candidates):
         if is_mixed_case(value) and len(value) == len(accented.value):
             letters = (
                 ours.upper() if theirs.isupper() else ours.lower()
                 for ours, theirs in zip(accented.value, value, strict=True)
             )
-            return accented._replace(value="".join(letters)) if value.isascii() else None
+            return CandidateValue("".join(letters), accented.record) if value.isascii() else None
     return None

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from steward.fields.consent import says_opted_out
-from steward.golden.survivorship import verified_at
+from steward.golden.contacts import verified_at
 from steward.golden.timeline import JOB_CHANGE, Position
-from steward.golden.values import CandidateValue, Golden, GoldenValue, offers_of, values_in
+from steward.golden.values import CandidateValue, Golden, GoldenValue, candidates_of, values_in
 from steward.model.kinds import Field
 from steward.model.records import Record
 from steward.rules.refresh import DAYS, Refresh
@@ -15,6 +15,8 @@ from steward.rules.survivorship import FieldRule
 
 
 class Due(NamedTuple):
+    """A golden value that should be checked again."""
+
     field: str
     value: str
     confirmed_on: str
@@ -25,16 +27,17 @@ class Due(NamedTuple):
 def due_values(
     golden: Golden,
     records: Sequence[Record],
-    stints: Sequence[Position],
+    positions: Sequence[Position],
     fields: Mapping[str, Field],
     rules: Refresh,
     today: date,
 ) -> Iterator[Due]:
+    """Yield an entity's values that are older than the rules allow, or that a bounce or job change puts in doubt."""
     prompted = {}
     bounce = golden.get("email_bounced")
     if rules.email_on_bounce and bounce and says_opted_out(bounce.value):
         prompted["email"] = bounce.date, "bounced"
-    if rules.title_on_job_change and (moved := _title_left_behind(golden, stints)):
+    if rules.title_on_job_change and (moved := _title_left_behind(golden, positions)):
         prompted["title"] = moved, "job change"
     for name, field in fields.items():
         current = golden.get(name, GoldenValue("", ""))
@@ -48,21 +51,17 @@ def due_values(
                 yield Due(name, current.value, confirmed, since.isoformat(), rules.every[name].replace("_", " "))
 
 
-def _title_left_behind(golden: Golden, stints: Sequence[Position]) -> str:
-    """The date of the last job change, if nobody has given a new title since."""
-    if len(stints) < 2 or stints[-1].change != JOB_CHANGE or stints[-1].title not in ("", stints[-2].title):
+def _title_left_behind(golden: Golden, positions: Sequence[Position]) -> str:
+    """Return the date of the last job change if nobody has given a new title since, or else a blank."""
+    if len(positions) < 2 or positions[-1].change != JOB_CHANGE or positions[-1].title not in ("", positions[-2].title):
         return ""
     title = golden.get("title")
-    return "" if title and title.lock and title.date >= stints[-1].first_seen else stints[-1].first_seen
+    return "" if title and title.lock and title.date >= positions[-1].first_seen else positions[-1].first_seen
 
 
 def _confirmed_on(field: Field, current: GoldenValue, records: Sequence[Record]) -> str:
-    """The last date on which a source stated the value, it was verified, or a person locked it."""
+    """Return the last date on which a source stated the value, it was verified, or a person locked it."""
     key = CandidateValue(current.value, current.record or records[0]).key(field)
-    stating = [
-        offer for offer in offers_of(field, list(records)) if offer.value == current.value or offer.key(field) == key
-    ]
-    dates = [
-        day for offer in stating for day in (offer.record.first_seen, verified_at(field, FieldRule(), offer)[1][:10])
-    ]
+    stating = [each for each in candidates_of(field, records) if each.value == current.value or each.key(field) == key]
+    dates = [day for each in stating for day in (each.record.first_seen, verified_at(field, FieldRule(), each)[1][:10])]
     return max([current.date, *dates])

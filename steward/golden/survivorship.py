@@ -1,57 +1,35 @@
-"""Making a golden record.
+"""Making a golden record. A lock beats every source, the strictest consent wins, and the rules choose the rest."""
 
-A lock beats every source, and the strictest consent wins. Among the sources' real values, each of these only breaks
-the ties of those before it: still in its source, human-entered, source precedence, verified, the field's rule, newest.
-The default rule is in `current`.
-"""
-
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from typing import Any, cast, get_args
+from collections.abc import Mapping, Sequence
+from typing import cast, get_args
 
 from steward.fields.consent import says_opted_out
-from steward.fields.dates import parse_date
-from steward.fields.flags import read_flag
-from steward.fields.text import fold
-from steward.fields.values import blanks_of, standard_form
-from steward.golden.choices import best_first, keys_for, newest_first
-from steward.golden.contacts import Circumstances, SharedContacts
-from steward.golden.current import current_value, is_judged
-from steward.golden.events import events
-from steward.golden.name_parts import ARRANGED, rearranged
-from steward.golden.units import records_for_unit
-from steward.golden.values import (
-    ABOUT_THE_EMAIL,
-    NAME_PARTS,
-    OTHERS,
-    CandidateValue,
-    Golden,
-    GoldenValue,
-    Pick,
-    distinct,
-    offers_of,
-    others_than,
-)
+from steward.golden.contacts import EntityContext, SharedContacts
+from steward.golden.contested import ContestedFields
+from steward.golden.field_chooser import BY_DATE, COLLECTING, FieldChooser, source_place, strictest_consent
+from steward.golden.name_parts import ARRANGED, Rearranged, rearranged
+from steward.golden.record_order import best_first, newest_first
+from steward.golden.unit_chooser import LEAD_FIELDS, UnitChooser
+from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Chosen, Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock
 from steward.model.kinds import Field
 from steward.model.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
-_LEADS = {"address": "address", "job": "company"}
-_COLLECTING = ("all", "append")
-_BY_DATE = ("current", "newest")
 _NONE_SHARED = SharedContacts()
+_CHOSEN_LAST = ("email", *ABOUT_THE_EMAIL)
 
 
 def value_type(field: Field) -> ValueType:
-    """The type under which a field's rule can be set."""
+    """Return the type under which a field's rule can be set."""
     if field.unit == "address":
         return "address"
     return cast(ValueType, field.type) if field.type in get_args(ValueType) else "text"
 
 
 class GoldenBuilder:
+    """Makes golden records under one policy's rules. `shared` is None where the entities are not people."""
+
     def __init__(
         self,
         fields: Mapping[str, Field],
@@ -59,275 +37,177 @@ class GoldenBuilder:
         policy: Policy,
         shared: SharedContacts | None = _NONE_SHARED,
     ) -> None:
-        """`shared` is None where the entities are not people."""
-        self.shared = shared
-        self.fields, self._base, self._policy = fields, rules, policy
-        self.source_column = rules.source_column
+        self.fields, self.shared, self.source_column = fields, shared, rules.source_column
+        self._base, self._policy = rules, policy
         self._best = policy.best_record or rules.best_record or BestRecord()
         self._rules = {
             name: policy.own_rule(name, value_type(field)) or rules.own_rule(name, value_type(field)) or FieldRule()
             for name, field in fields.items()
         }
-        self._appended = {
-            name for name, rule in self._rules.items() if rule.rule == "append" and not fields[name].is_consent
-        }
-        self._unit_of = {name: field.unit for name, field in fields.items() if self._keeps_to_its_unit(field)}
-        self._arranges_names = all(self._rules[name].rule == "current" for name in ARRANGED if name in fields)
         self.has_default_rules = not (policy.sources or rules.human_entered) and all(
             rule == FieldRule() for rule in self._rules.values()
         )
+        self._consent = {name for name, field in fields.items() if field.is_consent}
+        self._appended = {name for name, rule in self._rules.items() if rule.rule == "append"} - self._consent
+        self._arranges_names = all(self._rules[name].rule == "current" for name in ARRANGED if name in fields)
+        self._choosers = {
+            name: FieldChooser(fields[name], rule, rules, self._best) for name, rule in self._rules.items()
+        }
+        self._units = [
+            UnitChooser(unit, {name: each for name, each in self._choosers.items() if self._is_in_unit(name, unit)})
+            for unit in LEAD_FIELDS
+        ]
+        self._contested = ContestedFields(self._choosers, [name for unit in self._units for name in unit.names])
 
-    def units(self) -> list[list[Field]]:
-        """The fields that survive together."""
-        members = [[self.fields[name] for name, each in self._unit_of.items() if each == unit] for unit in _LEADS]
-        return [fields for fields in members if fields]
+    def golden(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> Golden:
+        """Return each field's surviving value with its record and reason. Fields with no value are left out."""
+        context = EntityContext(newest_first(self.in_view(records)), self.shared, needs_reasons=True)
+        names = {name for record in records for name in record.values} | self._appended
+        chosen = self._choose(names, records, locks, context, self._rearranged(context.records))
+        golden = {name: each for name, each in chosen.items() if each}
+        if "full_name" in self.fields and (whole := _whole_name(_plain(golden), locks)):
+            golden["full_name"] = whole
+        return golden
 
-    def in_view(self, records: Sequence[Record]) -> list[Record]:
-        """Those of the policy's sources."""
-        chosen = self._policy.sources
-        return [each for each in records if self._place_in(chosen, each) < len(chosen)] if chosen else list(records)
+    def values(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> dict[str, str]:
+        """Return the values of `golden` alone. It is quicker, as it chooses only in the fields that are contested."""
+        if locks:
+            return _plain(self.golden(records, locks))
+        ranked = newest_first(self.in_view(records))
+        values, names = self._contested.split(ranked)
+        names |= self._appended
+        if len(ranked) < len(records):
+            names.update(name for record in records for name in self._consent & record.values.keys())
+        mended = self._rearranged(ranked) if "full_name" in values or not names.isdisjoint(ARRANGED) else {}
+        if names or mended:
+            context = EntityContext(ranked, self.shared, values.get("company", ""))
+            for name, chosen in self._choose(names, records, locks, context, mended).items():
+                if chosen:
+                    values[name] = chosen.value
+                else:
+                    values.pop(name, None)
+        if "full_name" in self.fields and (whole := _whole_name(values, locks)):
+            values["full_name"] = whole.value
+        return values
+
+    def numbers_to_look_up(self, records: Sequence[Record], values: Mapping[str, str]) -> set[str]:
+        """Return the key of the phone in `values` if it might not have survived, had someone else had it too."""
+        chooser = self._choosers.get("phone")
+        if not (chooser and self.shared and (OTHERS["phone"] in values or chooser.rule.standardise)):
+            return set()
+        keyed = [(each.key(chooser.field), each) for each in candidates_of(chooser.field, records)]
+        if len({key for key, _ in keyed} - self.shared.phones) < 2:
+            return set()
+        return {key for key, each in keyed if chooser.written(each) == values.get("phone")}
+
+    def company(self, records: Sequence[Record]) -> str:
+        """Return the company that the field's own rule chooses, or "", for when no other value is needed."""
+        chooser, ranked = self._choosers.get("company"), newest_first(records)
+        chosen = chooser.choose(ranked, EntityContext(ranked, self.shared)) if chooser else None
+        return chosen.value if chosen else ""
+
+    def master(self, records: Sequence[Record]) -> Record:
+        """Return the best record, from the policy's sources if any is."""
+        return best_first(self.in_view(records) or records, self._best)[0]
+
+    def in_view(self, records: Sequence[Record]) -> Sequence[Record]:
+        """Return the records that come from the policy's sources."""
+        if not (sources := self._policy.sources):
+            return records
+        return [each for each in records if source_place(each, sources, self.source_column) < len(sources)]
 
     def has_own_rule(self, name: str) -> bool:
-        """Whether a steward's rule, and not only which is newest, chooses a field's value."""
+        """Return whether a steward's rule, and not only which is newest, chooses a field's value."""
         rule = self._rules[name]
-        is_usual = rule.rule in _BY_DATE and rule == FieldRule(rule=rule.rule, standardise=rule.standardise)
+        is_usual = rule.rule in BY_DATE and rule == FieldRule(rule=rule.rule, standardise=rule.standardise)
         return not is_usual or name in self._base.human_entered
 
     def standardises(self, name: str) -> bool:
+        """Return whether a field's value is written in standard form."""
         return self._rules[name].standardise
 
-    def company(self, records: Sequence[Record]) -> str:
-        """The surviving company alone, for when the rest is not needed."""
-        ranked, known = newest_first(records), Circumstances(records, self.shared)
-        chosen = self._choose(self.fields["company"], ranked, known) if "company" in self.fields else None
-        return chosen.value if chosen else ""
-
-    def phones(self, records: Sequence[Record]) -> dict[str, str]:
-        """The surviving phone and the others alone, likewise."""
-        field, ranked = self.fields["phone"], newest_first(records)
-        chosen = self._choose(field, ranked, Circumstances(ranked, self.shared))
-        found = {"phone": chosen} | self._others(field, ranked, chosen) if chosen else {}
-        return {name: each.value for name, each in found.items()}
-
-    def master(self, records: Sequence[Record]) -> Record:
-        return best_first(self.in_view(records) or records, self._best)[0]
-
-    def golden(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> Golden:
-        """By field, the surviving value. Fields with none are left out."""
-        ranked = newest_first(self.in_view(records))
-        golden: Golden = {}
-        units, known = defaultdict(list), Circumstances(ranked, self.shared)
-        names = {name for record in records for name in record.values} | self._appended
-        if self._arranges_names and len(ranked) > 1 and (mended := rearranged(ranked)):
-            golden |= self._choose_name(ranked, mended, known)
-            names.difference_update(ARRANGED)
-        for name in names - {"email"}:
-            field = self.fields[name]
-            if field.is_consent:
-                golden[name] = _strictest(field, newest_first(records))
-            elif name in self._unit_of and len(ranked) > 1:
-                units[self._unit_of[name]].append(field)
-            elif name not in ABOUT_THE_EMAIL and (chosen := self._choose(field, ranked, known)):
-                golden[name] = chosen
-        for unit, fields in units.items():
-            golden |= self._choose_together(_LEADS[unit], fields, ranked, locks)
-        if "email" in names:
+    def _choose(
+        self,
+        names: set[str],
+        records: Sequence[Record],
+        locks: Mapping[str, Lock],
+        context: EntityContext,
+        mended: Rearranged,
+    ) -> Chosen:
+        """Choose the named fields, with any that depend on them, and apply the locks."""
+        ranked = context.records
+        chosen = self._choose_name_parts(mended, context) if mended else {}
+        for unit in self._units if len(ranked) > 1 else ():
+            if not unit.names.isdisjoint(names):
+                chosen |= unit.choose(names, locks, context)
+        for name in names.difference(chosen):
+            if name in self._consent:
+                chosen[name] = strictest_consent(name, newest_first(records))
+            else:
+                chosen[name] = None if name in _CHOSEN_LAST else self._choosers[name].choose(ranked, context)
+        for name, lock in locks.items():
+            chosen[name] = GoldenValue(lock.value, "locked", None, lock)
+        if "email" in names and "email" in self._choosers and "email" not in locks:
             # Which address is current depends on the employer.
-            employer = locks.get("company") or golden.get("company")
-            if chosen := self._choose(
-                self.fields["email"], ranked, known._replace(company=employer.value if employer else "")
-            ):
-                golden["email"] = chosen
-        golden |= {name: GoldenValue(lock.value, "locked", None, lock) for name, lock in locks.items()}
-        if "full_name" in self.fields and "full_name" not in locks:
-            golden |= _name_from_parts(golden, locks)
-        for name in OTHERS.keys() & golden.keys():
-            golden |= self._others(self.fields[name], ranked, golden[name])
-        return _about_the_email(ranked, golden.get("email")) | golden
+            if "company" in chosen:
+                context.company = company.value if (company := chosen["company"]) else ""
+            chosen["email"] = self._choosers["email"].choose(ranked, context)
+        for name, others in OTHERS.items():
+            if (survivor := chosen.get(name)) and (cell := self._choosers[name].others(survivor, ranked)):
+                chosen[others] = GoldenValue(cell, "all others")
+        if (email := chosen.get("email")) and not names.isdisjoint(ABOUT_THE_EMAIL):
+            chosen |= {name: each for name, each in _about_the_email(email, ranked).items() if name not in locks}
+        return chosen
 
-    def _choose_name(
-        self, ranked: list[Record], mended: Mapping[int, tuple[Record, str]], known: Circumstances
-    ) -> Golden:
-        """The name's parts, where some records have them in the wrong places."""
+    def _rearranged(self, ranked: Sequence[Record]) -> Rearranged:
+        return rearranged(ranked) if len(ranked) > 1 and self._arranges_names else {}
+
+    def _choose_name_parts(self, mended: Rearranged, context: EntityContext) -> Chosen:
+        """Choose a name's parts among the mended records, and credit each to a record as it was imported."""
+        ranked, parts = context.records, Chosen.fromkeys(ARRANGED)
         arranged = [mended[each.id][0] if each.id in mended else each for each in ranked]
-        as_imported, golden = {each.id: each for each in ranked}, {}
-        for name in self.fields.keys() & set(ARRANGED):
-            if (chosen := self._choose(self.fields[name], arranged, known)) and chosen.record:
-                record = as_imported[chosen.record.id]
+        for name in self._choosers.keys() & ARRANGED:
+            if (chosen := self._choosers[name].choose(arranged, context)) and chosen.record:
+                record, why = next(each for each in ranked if each.id == chosen.record.id), chosen.rule
                 if record.values.get(name) != chosen.record.values[name]:
-                    stated = (each for each in ranked if each.values.get(name) == chosen.value)
-                    chosen = chosen._replace(rule=mended[record.id][1], record=next(stated, record))
-                else:
-                    chosen = chosen._replace(record=record)
-                golden[name] = chosen
-        return golden
+                    stating = (each for each in ranked if each.values.get(name) == chosen.value)
+                    record, why = next(stating, record), mended[record.id][1]
+                parts[name] = GoldenValue(chosen.value, why, record)
+        return parts
 
-    def _choose(self, field: Field, ranked: list[Record], known: Circumstances) -> GoldenValue | None:
-        rule = self._rules[field.name]
-        if rule.rule == "append":
-            collected = events(field, ranked, rule.dated_by)
-            return GoldenValue(collected, "appended", ranked[0]) if collected else None
-        holders = _holders(field, ranked)
-        if not holders:
-            return None
-        cell = holders[0].values[field.name]
-        if len(holders) == 1 and field.name not in OTHERS and not rule.standardise:
-            return GoldenValue(cell, "only value", holders[0])
-        offers, why = self._rank(field, offers_of(field, holders) or [CandidateValue(cell, holders[0])])
-        if pick := self._current(field, offers, known):
-            offers, why = [pick.offer], pick.why or why
-        shown = list(distinct(field, offers).values()) if rule.rule == "all" else offers[:1]
-        values = [standard_form(field.type, *offer) if rule.standardise else offer.value for offer in shown]
-        return GoldenValue(SEPARATOR.join(values), "all values" if len(shown) > 1 else why, offers[0].record)
-
-    def _current(self, field: Field, offers: list[CandidateValue], known: Circumstances) -> Pick | None:
-        """The default rule's choice, among the offers that a steward's settings rank as high as the first."""
-        rule = self._rules[field.name]
-        if rule.rule != "current" or len(offers) == 1 or not is_judged(field):
-            return None
-        standings = list(zip(*(keys for _, keys in self._precedence(field, offers)), strict=True))
-        equals = [offer for offer, standing in zip(offers, standings, strict=True) if standing == standings[0]]
-        if field.name == "email" and rule.prefer_verified:
-            known = known._replace(verified=partial(verified_at, field, rule))
-        return current_value(field, equals, known)
-
-    def _rank(self, field: Field, offers: list[CandidateValue]) -> tuple[list[CandidateValue], str]:
-        """The offers, best first, and what put the first ahead of the best other value."""
-        if len(offers) == 1:
-            return offers, "only value"
-        names, columns = zip(*self._criteria(field, offers), strict=True)
-        ranked = sorted(zip(zip(*columns, strict=True), offers, strict=True), key=lambda each: each[0], reverse=True)
-        best, winner = ranked[0]
-        rival, other = next((each for each in ranked if each[1].value != winner.value), ranked[0])
-        if other is winner:
-            why = "all agree"
-        else:
-            tie = "listed first" if other.record is winner.record else "fullest record"
-            why = next((name for name, ours, theirs in zip(names, best, rival, strict=True) if ours != theirs), tie)
-        return [offer for _, offer in ranked], "latest import" if why == "newest" and not winner.record.as_of else why
-
-    def _precedence(self, field: Field, offers: list[CandidateValue]) -> Iterator[tuple[str, Sequence[Any]]]:
-        """What counts before the field's rule. The default rule weighs an email's own verification itself."""
-        rule = self._rules[field.name]
-        yield "still in its source", [not offer.record.retired for offer in offers]
-        if typed_in := self._base.human_entered.get(field.name):
-            yield "human-entered", [self._place_in(typed_in, offer.record) < len(typed_in) for offer in offers]
-        if rule.sources:
-            yield "preferred source", [-self._place_in(rule.sources, offer.record) for offer in offers]
-        if rule.prefer_verified and (rule.verified_by or (field.name == "email" and rule.rule != "current")):
-            yield "verified", [verified_at(field, rule, offer) for offer in offers]
-
-    def _criteria(self, field: Field, offers: list[CandidateValue]) -> Iterator[tuple[str, Sequence[Any]]]:
-        rule = self._rules[field.name]
-        yield from self._precedence(field, offers)
-        if field.type == "name" and rule.rule in _BY_DATE:
-            yield "more than an initial", [len(fold(offer.value)) > 1 for offer in offers]
-        if rule.rule not in (*_BY_DATE, *_COLLECTING):
-            yield rule.rule.replace("_", " "), keys_for(rule.rule, field, offers, self._best)
-        yield "newest", keys_for("newest", field, offers, self._best)
-
-    def _choose_together(self, lead: str, unit: list[Field], ranked: list[Record], locks: Mapping[str, Lock]) -> Golden:
-        field = self.fields.get(lead) or unit[0]
-        cells = [CandidateValue(record.values.get(field.name, ""), record) for record in ranked]
-        if self._rules[field.name].rule not in (*_BY_DATE, "oldest", "best_record"):
-            # These rules judge the value itself, so a record without one cannot lead.
-            cells = offers_of(field, ranked) or cells
-        order = [offer.record for offer in self._rank(field, cells)[0]]
-        fitting = records_for_unit(unit, order + [record for record in ranked if record not in order], locks)
-        golden = {}
-        for each in unit:
-            offers = offers_of(each, fitting) or [
-                CandidateValue(r.values[each.name], r) for r in _holders(each, fitting)
-            ]
-            if offers:
-                winner = offers[0]
-                rivals = offers_of(each, ranked) or offers
-                (first, *_), why = self._rank(each, rivals)
-                if first.value != winner.value:
-                    why = (
-                        f"goes with the {'address' if lead == 'address' else 'company'}"
-                        if each is not field
-                        else "only value"
-                    )
-                if each.type == "company":
-                    # A typo in a short name looks like another employer, so every record may spell it.
-                    offers = [winner, *(offer for offer in offers_of(each, order) if offer != winner)]
-                if pick := self._current(each, offers, Circumstances(ranked, self.shared)):
-                    winner, why = pick.offer, pick.why or why
-                value = standard_form(each.type, *winner) if self._rules[each.name].standardise else winner.value
-                golden[each.name] = GoldenValue(value, why, winner.record)
-        return golden
-
-    def _keeps_to_its_unit(self, field: Field) -> bool:
-        """A field with a rule unlike its lead's, or that people type in one source, is chosen on its own."""
-        lead = _LEADS.get(field.unit, "")
-        rule, lead_rule = (self._rules.get(name, self._rules[field.name]) for name in (field.name, lead))
-        has_own = any(field.name in each.fields for each in (self._base, self._policy)) and field.name != lead
+    def _is_in_unit(self, name: str, unit: str) -> bool:
+        """Return False for a field with a rule unlike its lead's, or that people type in one source."""
+        lead, rule = LEAD_FIELDS[unit], self._rules[name]
+        lead_rule = self._rules.get(lead, rule)
+        if self.fields[name].unit != unit or lead_rule.rule in COLLECTING:
+            return False
         # Both rules that go by date choose the same record, so they never pull a unit apart.
-        by_date = {"rule": lead_rule.rule} if rule.rule in _BY_DATE and lead_rule.rule in _BY_DATE else {}
-        unlike = has_own and rule.model_copy(update={"standardise": lead_rule.standardise} | by_date) != lead_rule
-        typed_alone = field.name != lead and field.name in self._base.human_entered
-        return bool(lead) and lead_rule.rule not in _COLLECTING and not unlike and not typed_alone
-
-    def _others(self, field: Field, ranked: list[Record], survivor: GoldenValue) -> Golden:
-        offers, rule = offers_of(field, ranked), self._rules[field.name]
-        # Whoever clears the field wants no such value to go out.
-        if not (survivor.value and offers) or rule.rule in _COLLECTING:
-            return {}
-        others = others_than(field, CandidateValue(survivor.value, survivor.record or offers[0].record), offers)
-        values = [standard_form(field.type, *offer) if rule.standardise else offer.value for offer in others]
-        return {OTHERS[field.name]: GoldenValue(SEPARATOR.join(values), "all others")} if values else {}
-
-    def _place_in(self, sources: Sequence[str], record: Record) -> int:
-        names = (record.source, record.values.get(self._base.source_column or ""))
-        return next((place for place, source in enumerate(sources) if source in names), len(sources))
+        by_date = {"rule": lead_rule.rule} if rule.rule in BY_DATE and lead_rule.rule in BY_DATE else {}
+        is_alike = rule.model_copy(update={"standardise": lead_rule.standardise} | by_date) == lead_rule
+        has_own = name in self._base.fields or name in self._policy.fields
+        return name == lead or ((is_alike or not has_own) and name not in self._base.human_entered)
 
 
-def verified_at(field: Field, rule: FieldRule, offer: CandidateValue) -> tuple[bool, str]:
-    """Whether a value is verified, and when: on the date given, or else on the record's own."""
-    record = offer.record
-    columns = (
-        [rule.verified_by] if rule.verified_by else ["email_verified_at", "email_verified"] * (field.name == "email")
-    )
-    cells = [record.values[column] for column in columns if column in record.values]
-    if not cells or not record.values.get(field.name, "").startswith(offer.value) or False in map(read_flag, cells):
-        return False, ""
-    moment = next(filter(None, (parse_date(cell, record.date_order) for cell in cells)), None)
-    return (True, moment.isoformat()) if moment else (True, record.as_of) if any(map(read_flag, cells)) else (False, "")
+def _plain(golden: Golden) -> dict[str, str]:
+    return {name: each.value for name, each in golden.items()}
 
 
-def _name_from_parts(golden: Golden, locks: Mapping[str, Lock]) -> Golden:
-    """The whole name, where no source gives one or a locked part outdates it."""
-    if "full_name" in golden and not locks.keys().isdisjoint(NAME_PARTS):
-        why = "from the locked name"
-    elif "full_name" not in golden and "first_name" in golden and "last_name" in golden:
+def _whole_name(values: Mapping[str, str], locks: Mapping[str, Lock]) -> GoldenValue | None:
+    """Make the full name from its parts, where no source gives one or a locked part outdates it."""
+    if "full_name" not in values and "first_name" in values and "last_name" in values:
         why = "from the name's parts"
+    elif "full_name" in values and "full_name" not in locks and not locks.keys().isdisjoint(NAME_PARTS):
+        why = "from the locked name"
     else:
-        return {}
-    parts = (golden[name].value for name in NAME_PARTS if name in golden)
-    return {"full_name": GoldenValue(" ".join(filter(None, parts)), why)}
+        return None
+    return GoldenValue(" ".join(filter(None, map(values.get, NAME_PARTS))), why)
 
 
-def _holders(field: Field, records: Sequence[Record]) -> list[Record]:
-    """Those with something in the field, other than the "null" that some systems write for a blank."""
-    return [
-        record
-        for record in records
-        if field.name in record.values and record.values[field.name] not in blanks_of(field.type)
-    ]
-
-
-def _strictest(field: Field, ranked: Sequence[Record]) -> GoldenValue:
-    holders = [record for record in ranked if field.name in record.values]
-    refusing = next((record for record in holders if says_opted_out(record.values[field.name])), None)
-    rule = "strictest" if refusing else "only value" if len(holders) == 1 else "all agree"
-    return GoldenValue((refusing or holders[0]).values[field.name], rule, refusing or holders[0])
-
-
-def _about_the_email(ranked: Sequence[Record], email: GoldenValue | None) -> Golden:
+def _about_the_email(email: GoldenValue, ranked: Sequence[Record]) -> Golden:
+    """Return what the records whose main address is the golden one say of it. Any bounce counts."""
     golden: Golden = {}
-    address = email.value.lower() if email else ""
-    for record in [*([email.record] if email and email.record else []), *ranked] if address else ():
+    address = email.value.lower()
+    for record in [*([email.record] if email.record else []), *ranked] if address else ():
         for name in ABOUT_THE_EMAIL:
             if name in record.values and record.values.get("email", "").lower().partition(SEPARATOR)[0] == address:
                 is_news = name == "email_bounced" and name in golden and not says_opted_out(golden[name].value)

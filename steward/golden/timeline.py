@@ -15,6 +15,8 @@ JOB_CHANGE, PROMOTION, NEW_TITLE = "job change", "promotion", "new title"
 
 @dataclass
 class Position:
+    """One title at one company, with when and where it was seen."""
+
     company: str
     title: str
     first_seen: str
@@ -25,39 +27,39 @@ class Position:
 
 
 def timeline(records: Sequence[Record], company_field: Field) -> list[Position]:
-    """From every version of every member, oldest first."""
-    stints: list[Position] = []
+    """Return the positions that any version of the records tells of, oldest first."""
+    positions: list[Position] = []
     versions = [version for record in records for version in record.versions]
     for version in sorted(versions, key=lambda each: (each.first_seen, each.imported_in, each.source, each.source_id)):
         company, title = ("".join(real_values("text", version.values.get(name, ""))) for name in ("company", "title"))
         if not company and not title:
             continue
 
-        def fits(stint: Position, exactly: bool, company: str = company, title: str = title) -> bool:
-            companies = agree(company_field, stint.company, company) or not (exactly or (stint.company and company))
-            return companies and (_words(stint.title) == _words(title) or not (title and (exactly or stint.title)))
+        def fits(known: Position, exactly: bool, company: str = company, title: str = title) -> bool:
+            companies = agree(company_field, known.company, company) or not (exactly or (known.company and company))
+            return companies and (_words(known.title) == _words(title) or not (title and (exactly or known.title)))
 
         # A source that lags behind repeats an old job. That extends the old one, and is no move back.
-        found = stints[-1] if stints and fits(stints[-1], False) else None
-        lagging = (each for each in reversed(stints) if fits(each, True) and not _moved_itself(version, versions))
-        if stint := found or next(lagging, None):
-            stint.company, stint.title = stint.company or company, stint.title or title
-            stint.last_seen = max(stint.last_seen, version.last_seen)
-            stint.sources = sorted({*stint.sources, version.source})
+        found = positions[-1] if positions and fits(positions[-1], False) else None
+        lagging = (each for each in reversed(positions) if fits(each, True) and not _moved_itself(version, versions))
+        if position := found or next(lagging, None):
+            position.company, position.title = position.company or company, position.title or title
+            position.last_seen = max(position.last_seen, version.last_seen)
+            position.sources = sorted({*position.sources, version.source})
         else:
-            stints.append(Position(company, title, version.first_seen, version.last_seen, [version.source]))
+            positions.append(Position(company, title, version.first_seen, version.last_seen, [version.source]))
     employer, role = "", ""
-    for stint in stints:
-        if employer and stint.company and not agree(company_field, employer, stint.company):
-            stint.change, role = JOB_CHANGE, ""
-        elif role and stint.title:
-            stint.change = PROMOTION if seniority(stint.title) > seniority(role) else NEW_TITLE
-        employer, role = stint.company or employer, stint.title or role
-    return stints
+    for position in positions:
+        if employer and position.company and not agree(company_field, employer, position.company):
+            position.change, role = JOB_CHANGE, ""
+        elif role and position.title:
+            position.change = PROMOTION if seniority(position.title) > seniority(role) else NEW_TITLE
+        employer, role = position.company or employer, position.title or role
+    return positions
 
 
 def seniority(title: str) -> tuple[int, int]:
-    """The rank that a title names, then any step up or down within it."""
+    """Return the rank that a title names, and any step up or down within it."""
     table: Mapping[str, Mapping[str, int]] = resource_toml("words/titles")
     text = f" {_title_key(title)} "
     ranks = [rank for word, rank in table["ranks"].items() if f" {word} " in text]
@@ -65,7 +67,7 @@ def seniority(title: str) -> tuple[int, int]:
 
 
 def _moved_itself(version: Record, versions: Sequence[Record]) -> bool:
-    """Whether this record's own previous version told of another job."""
+    """Return whether this record's own previous version told of another job."""
     before = [each for each in versions if each.id == version.id and each.imported_in < version.imported_in]
     return bool(before) and any(
         before[-1].values.get(name) != version.values.get(name) for name in ("company", "title")

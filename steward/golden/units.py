@@ -1,12 +1,12 @@
-"""Fields that survive together: the parts of an address, and a title with its company."""
+"""Telling whether records speak of the same address or employer."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress
+from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
 from steward.fields.address import clean_street
-from steward.fields.values import key_anywhere, real_values
+from steward.fields.values import key_anywhere
+from steward.golden.values import values_in
 from steward.model.decisions import Lock
 from steward.model.kinds import Field
 from steward.model.records import Record
@@ -14,42 +14,38 @@ from steward.model.records import Record
 _A_TYPO_APART = 88
 
 
-def records_for_unit(unit: Sequence[Field], ranked: Sequence[Record], locks: Mapping[str, Lock]) -> list[Record]:
-    """The best record for a unit, and those that speak of the same address or employer and so may fill its blanks."""
-    telling = [field for field in unit if field.tells_apart]
+def records_for_unit(telling: Sequence[Field], ranked: Sequence[Record], locks: Mapping[str, Lock]) -> list[Record]:
+    """Return the first record, and those that the `telling` fields show to be of the same address or employer."""
     for field in telling:
         if lock := locks.get(field.name):
             # Picking an older address brings the rest of that address with it.
-            picked = [record for record in ranked if agree(field, record.values.get(field.name, ""), lock.value)]
-            ranked = picked + [record for record in ranked if record not in picked]
-    rows = ([record.values.get(field.name, "") for field in telling] for record in ranked)
-    return list(compress(ranked, which_fit(telling, rows)))
-
-
-def which_fit(telling: Sequence[Field], rows: Iterable[Sequence[str]]) -> Iterator[bool]:
-    """For each record's cells in the fields that tell units apart, best first, whether it is of the best's unit."""
+            ranked = sorted(ranked, key=lambda each: not agree(field, each.values.get(field.name, ""), lock.value))
     chosen: dict[str, str] = {}
-    moved = False
-    for row in rows:
+    fitting, has_moved = [], False
+    for record in ranked:
         cells, shares, differs = {}, False, False
-        for field, cell in zip(telling, row, strict=True):
-            if cell and real_values(field.type, cell):
+        for field in telling:
+            if (cell := record.values.get(field.name)) and values_in(field, cell):
                 cells[field.name] = cell
                 if field.name in chosen:
                     shares, differs = True, differs or not agree(field, cell, chosen[field.name])
-        moved |= differs
-        if fits := not differs and (shares or not moved):
+        has_moved |= differs
+        if not differs and (shares or not has_moved):
             chosen = cells | chosen
-        yield fits
+            fitting.append(record)
+    return fitting
 
 
 def agree(field: Field, one: str, other: str) -> bool:
+    """Return whether two cells name the same street, place or company, allowing for a typo. A blank never does."""
     if one == other or not (one and other):
         return one == other != ""
     if field.type == "address":
         streets = [clean_street("", cell, "") for cell in (one, other)]
         return streets[0].number == streets[1].number and fuzz.ratio(*(each.name for each in streets)) >= _A_TYPO_APART
     a, b = key_anywhere(field.type, one), key_anywhere(field.type, other)
+    if a == b:
+        return True
     if field.type == "postcode" or field.name == "street_number":
         return a == b
     return f"{a} ".startswith(f"{b} ") or f"{b} ".startswith(f"{a} ") or fuzz.ratio(a, b) >= _A_TYPO_APART

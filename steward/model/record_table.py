@@ -1,50 +1,28 @@
-"""Many records as arrays, which is far quicker than a `Record` each."""
+"""Records as JSON texts. A few long texts cost little to read from the store and to hand to another process."""
 
 import json
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from functools import partial
-from itertools import count
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from steward.model.records import RecordBatch
+from steward.model.records import Record, RecordBatch
 from steward.model.sources import Source, consent_as_listed
-
-Texts = NDArray[np.object_]
-
-
-@dataclass(frozen=True)
-class RecordTable:
-    """Each array holds the attribute of `Record` that it is named after."""
-
-    id: NDArray[np.int64]
-    source: Texts
-    source_id: Texts
-    as_of: Texts
-    imported_in: NDArray[np.int64]
-    retired: NDArray[np.bool_]
-    region: Texts
-    values: dict[str, Texts]
-    """With "" for a blank."""
 
 
 class PackedCells(NamedTuple):
-    """Some records of one source, as JSON arrays. A few long texts cost little to hand to another process."""
+    """The cells of some records of one source, as JSON arrays."""
 
     source: Source
     ids: str
     cells: str
 
     def unpacked(self, fields: Collection[str]) -> RecordBatch:
+        """Return the records' values in the given fields."""
         cells = self.source.values_by_field(json.loads(self.cells), fields)
         return RecordBatch(json.loads(self.ids), cells, self.source.region, self.source.date_order or "mdy")
 
 
 class PackedSource(NamedTuple):
-    """Likewise, with the rest of what is known of the records."""
+    """Some records of one source, as a JSON array for each attribute."""
 
     source: Source
     ids: str
@@ -54,31 +32,41 @@ class PackedSource(NamedTuple):
     retired: str
     cells: str
 
-    def unpacked(self, fields: Collection[str]) -> RecordTable:
-        ids, keys, as_of, imported_in, retired, rows = map(json.loads, self[1:])
-        cells, same = self.source.values_by_field(rows, fields), partial(np.full, len(rows), dtype=object)
-        values = {name: texts(cells[name], len(rows)) if name in cells else same("") for name in fields}
-        origin = np.array(ids), same(self.source.name), texts(keys), texts(as_of), np.array(imported_in)
-        return RecordTable(*origin, np.array(retired, bool), same(self.source.region), values)
+    def unpacked(self) -> list[Record]:
+        """Return the records, with no days, cells as written or earlier versions."""
+        source, order = self.source, self.source.date_order or "mdy"
+        return [
+            Record(id_, source.name, key, source.values(cells), as_of, imported_in, retired == 1, source.region, order)
+            for id_, key, as_of, imported_in, retired, cells in zip(*map(json.loads, self[1:]), strict=True)
+        ]
 
 
 class PackedRecords(NamedTuple):
+    """Some records of any sources."""
+
     sources: list[PackedSource]
     consent: list[tuple[int, str, bool]]
     """(record, field, whether it was lifted) for their opt-outs, in the order in which they apply."""
 
-    def unpacked(self, fields: Collection[str]) -> RecordTable:
-        parts = [each.unpacked(fields) for each in self.sources]
-        about: dict[str, Any] = {
-            name: np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0]) if name != "values"
-        }
-        values = {name: np.concatenate([part.values[name] for part in parts]) for name in fields}
-        row_of = dict(zip(about["id"].tolist(), count(), strict=False)) if self.consent else {}
+    def unpacked(self) -> dict[int, Record]:
+        """Return the records by id. Their consent values are what their entries say."""
+        records = {record.id: record for each in self.sources for record in each.unpacked()}
         for record, field, is_lifted in self.consent:
-            if field in values:
-                values[field][row_of[record]] = consent_as_listed(values[field][row_of[record]], is_lifted)
-        return RecordTable(**about, values=values)
+            if cell := consent_as_listed(records[record].values.get(field, ""), is_lifted):
+                records[record].values[field] = cell
+        return records
 
 
-def texts(cells: Iterable[str], length: int = -1) -> Texts:
-    return np.fromiter(cells, object, length)
+class PackedHistory(NamedTuple):
+    """The earlier versions of some records, oldest first, and by action the day of each import."""
+
+    earlier: list[PackedSource]
+    days: dict[int, str]
+
+    def add_to(self, records: Mapping[int, Record]) -> None:
+        """Give the records their earlier versions, and each version the day on which it was imported."""
+        versions = [version for each in self.earlier for version in each.unpacked()]
+        for version in versions:
+            records[version.id].earlier = [*records[version.id].earlier, version]
+        for version in (*versions, *records.values()):
+            version.imported_on = self.days[version.imported_in]

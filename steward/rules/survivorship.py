@@ -1,14 +1,28 @@
 """The rules for which value survives, and the policies that vary them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
 from steward.rules.base import Model, Named
 
-Choice = Literal[
-    "current", "newest", "oldest", "most_frequent", "longest", "minimum", "maximum", "best_record", "all", "append"
-]
+RULES = {
+    "current": (
+        "Current, best spelling",
+        "The newest value, in its best spelling. A person's own email and phone beat shared ones.",
+    ),
+    "newest": ("Newest", "Just as it is written, by the source's own date, not the day of the import."),
+    "oldest": ("Oldest", "By the source's own date. A record with no date comes last."),
+    "most_frequent": ("Most frequent", "The value that most records have, however they spell it."),
+    "longest": ("Longest", "The value with the most characters."),
+    "minimum": ("Minimum", "The lowest number, the earliest date, No before Yes, or the first in the alphabet."),
+    "maximum": ("Maximum", "The highest number, the latest date, Yes before No, or the last in the alphabet."),
+    "best_record": ("From the best record", "The Best record tab says which record that is."),
+    "all": ("All distinct values", "Every different value is kept, side by side."),
+    "append": ("Append, with dates", "For events: each is kept with its date, and is never replaced or doubled."),
+}
+"""By its name in the TOML, each rule's title and meaning in the window. `golden/sort_keys.py` ranks by it."""
+RuleName: TypeAlias = Literal[tuple(RULES)]  # type: ignore[valid-type]
 ValueType = Literal[
     "name", "email", "phone", "profile", "company", "domain", "address", "date", "flag", "identifier", "text"
 ]
@@ -16,7 +30,9 @@ Order = Literal["values", "score", "newest", "oldest", "lowest_id", "highest_id"
 
 
 class FieldRule(Model):
-    rule: Choice = "current"
+    """How the value of a field is chosen and written."""
+
+    rule: RuleName = "current"
     sources: list[str] = []
     """In order of precedence. The rule chooses among the values of the first source that has any."""
     prefer_verified: bool = True
@@ -28,6 +44,8 @@ class FieldRule(Model):
 
 
 class Criterion(Model):
+    """One way to tell which of two records is better."""
+
     by: Order
     field: str | None = None
     values: list[str] = []
@@ -41,6 +59,8 @@ class Criterion(Model):
 
 
 class BestRecord(Model):
+    """How an entity's best record is found."""
+
     order: Annotated[list[Criterion], Field(min_length=1)] = [Criterion(by="score")]
     """Each criterion only breaks the ties of those before it."""
     points: dict[str, dict[str, float]] = {}
@@ -48,22 +68,24 @@ class BestRecord(Model):
     points_lost_per_day: Annotated[float, Field(ge=0)] = 1.0
 
 
-class _Choices(Model):
+class _RuleSet(Model):
     default: FieldRule | None = None
     types: dict[ValueType, FieldRule] = {}
     fields: dict[str, FieldRule] = {}
     best_record: BestRecord | None = None
 
     def rules(self) -> dict[str, FieldRule]:
-        """Every rule that is given, by its key."""
+        """Return every rule that is given, by its TOML key."""
         by_type = {f"types.{name}": each for name, each in self.types.items()}
         by_field = {f"fields.{name}": each for name, each in self.fields.items()}
         return ({"default": self.default} if self.default else {}) | by_type | by_field
 
     def own_rule(self, field: str, value_type: ValueType) -> FieldRule | None:
+        """Return the rule of a field, or else of its type, or else the default, or None if none is given."""
         return self.fields.get(field) or self.types.get(value_type) or self.default
 
     def named_fields(self) -> Named:
+        """Return each field that the rules name, after the TOML key that names it."""
         named = [("fields", name) for name in self.fields]
         for key, rule in self.rules().items():
             named += [(f"{key}.{part}", name) for part in ("verified_by", "dated_by") if (name := getattr(rule, part))]
@@ -75,10 +97,13 @@ class _Choices(Model):
         return named
 
     def named_sources(self) -> Named:
+        """Return each source that the rules name, after the TOML key that names it."""
         return [(f"{key}.sources", source) for key, rule in self.rules().items() for source in rule.sources]
 
 
-class Survivorship(_Choices):
+class Survivorship(_RuleSet):
+    """The workspace's own rules."""
+
     source_column: str | None = None
     """A column whose values can be named as sources, besides the files' own."""
     human_entered: dict[str, list[str]] = {}
@@ -93,7 +118,7 @@ class Survivorship(_Choices):
         return super().named_sources() + entered
 
 
-class Policy(_Choices):
+class Policy(_RuleSet):
     """One team's view of the same entities. Whatever it has no rule for is as in the workspace's own rules."""
 
     sources: list[str] = []

@@ -32,6 +32,13 @@ def test_an_own_number_beats_one_that_others_have(desk, colleagues):
     assert desk.golden("crm:1")["phone"] == "212-555-0100"
 
 
+@pytest.mark.parametrize("rules", ['fields.company.rule = "longest"', "default.standardise = true"])
+def test_an_own_number_is_exported_under_other_rules_too(desk, rules):
+    desk.load("\n".join([HEAD, DEE, COLLEAGUES[0]]))
+    desk.use(f"[survivorship]\n{rules}")
+    assert exported(desk, "crm:1")["phone"].endswith("0142")
+
+
 def test_an_unmerged_duplicate_does_not_make_a_number_shared(desk):
     desk.load(f"{HEAD}\n{DEE}\n3,D.,Lorne,,212-555-0100,,2026-01-05")
     desk.ws.review.split([["crm:1", "crm:2"], ["crm:3"]])

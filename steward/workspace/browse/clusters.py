@@ -7,7 +7,7 @@ from steward.consent.verdict import Verdict, reasons_in
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import Position
-from steward.golden.values import OTHERS, Golden, GoldenValue, offers_of
+from steward.golden.values import OTHERS, Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock, clashing_locks, locks_in_force
 from steward.model.entities import Entity, Item
 from steward.model.entries import NO_OPT_IN, Entry
@@ -136,7 +136,7 @@ def _spreading_entries(
             entity, entry = next((each, entry) for each, entry in covering if entry)
             record = next((each for each in entity.records if each.id == entry.record), entity.records[0])
             name = "phone" if entry.is_about_calls else "email"
-            details = [offer.value for offer in offers_of(fields[name], others)] if name in fields else []
+            details = [each.value for each in candidates_of(fields[name], others)] if name in fields else []
             covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
             yield f"Record {records.index(record) + 1} {_described(entry)}, so that will cover {covered} too."
 

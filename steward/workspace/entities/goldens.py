@@ -28,12 +28,16 @@ _OF_A_PERSON = {"first_name", "last_name", "title"}
 
 @dataclass(frozen=True)
 class Approval:
+    """The members that a person approved, and the digest of their golden values then."""
+
     members: tuple[int, ...]
     values: dict[str, str]
 
 
 @dataclass
 class GoldenEntity:
+    """An entity with its records and what has been decided about it. Golden values are worked out when asked for."""
+
     entity: Entity
     records: list[Record]
     locks: list[Lock]
@@ -43,75 +47,83 @@ class GoldenEntity:
     """Every value that was ever locked on one of its records."""
 
     def __del__(self) -> None:
-        """Running any Python here lets other threads, such as the window's, in while a whole workspace is freed."""
+        """Run some Python, which lets other threads, such as the window's, in while a whole workspace is freed."""
 
     @property
     def id(self) -> str:
+        """Return its id as it is shown, such as ENT-0000042."""
         return entity_id(self.entity.id)
 
     @property
     def status(self) -> Status:
+        """Return whether it is single, merged by the matcher, in review or approved."""
         return self.entity.status
 
     @property
     def is_retired(self) -> bool:
+        """Return whether all its records have left their sources."""
         return all(record.retired for record in self.records)
 
     @cached_property
     def golden(self) -> Golden:
+        """Return its golden values, each with its record and reason."""
         return self.builder.golden(self.records, locks_in_force(self.locks))
 
-    @property
+    @cached_property
     def values(self) -> dict[str, str]:
-        return {name: each.value for name, each in self.golden.items()}
+        """Return its golden values alone."""
+        return self.builder.values(self.records, locks_in_force(self.locks))
 
     @property
     def company(self) -> str:
+        """Return where it works now, or "", without working out any other value."""
         lock = locks_in_force(self.locks).get("company")
         return lock.value if lock else self.builder.company(self.records)
 
     @property
     def details(self) -> ContactDetails:
-        """Its addresses, numbers and profiles, past and present."""
+        """Return its addresses, numbers and profiles, past and present."""
         return contact_details(self.entity.id, self.records, self.typed)
 
     @property
     def master(self) -> Record:
-        """The best record, by the workspace's rules."""
+        """Return the best record, by the workspace's rules."""
         return self.builder.master(self.records)
 
     @property
     def timeline(self) -> list[Position]:
+        """Return its titles and companies over time. Only a person has any."""
         fields = self.builder.fields
         return timeline(self.records, fields.get("company", _EMPLOYER)) if fields.keys() & _OF_A_PERSON else []
 
     @property
     def disputes(self) -> list[Dispute]:
+        """Return the locks that a newer source value contradicts."""
         return list(disputes(self.records, locks_in_force(self.locks), self.builder.fields))
 
     @property
     def label(self) -> str:
+        """Return its golden name, company or email, or else its first record's `ref`."""
         return label_of(self.golden, self.records[0])
 
     @property
     def opted_out(self) -> bool:
+        """Return whether its golden `opted_out` says so. Only the consent check can say who may be written to."""
         return "opted_out" in self.golden and says_opted_out(self.golden["opted_out"].value)
 
     @property
     def changed_since_approval(self) -> bool:
-        """Whether members or source values changed. A steward's own edits do not count against her approval."""
-        if self.approval is None:
-            return False
+        """Return whether members or source values changed. A steward's own edits do not count."""
         return self.has_other_members or bool(self.changed_fields)
 
     @property
     def has_other_members(self) -> bool:
-        """Whether a record has joined or left since it was approved."""
+        """Return whether a record has joined or left since it was approved."""
         return self.approval is not None and set(self.approval.members) != set(self.entity.members)
 
     @property
     def changed_fields(self) -> list[str]:
-        """Those whose values are not the approved ones."""
+        """Return the fields whose values are not the approved ones."""
         if self.approval is None:
             return []
         locked = locks_in_force(self.locks)
@@ -120,16 +132,18 @@ class GoldenEntity:
 
 
 def as_approved(records: Sequence[Record], builder: GoldenBuilder) -> dict[str, str]:
+    """Return the digest to store when these records are approved as one entity."""
     return digest(builder.golden(records, {}), builder.fields, records)
 
 
 def label_of(golden: Golden, record: Record) -> str:
+    """Return the name, company or email among golden values, or else the record's `ref`."""
     return label_from({name: each.value for name, each in golden.items()}) or record.ref
 
 
 @dataclass(frozen=True)
 class EveryEntity:
-    """Read a batch at a time whenever it is iterated, so that no workspace is too large for the memory."""
+    """All entities in order of id. Iterating reads a batch at a time, so no workspace is too large for the memory."""
 
     store: Store
     builder: GoldenBuilder
@@ -144,15 +158,16 @@ class EveryEntity:
             last = entities[-1].id
 
     def only(self, ids: Collection[int]) -> list[GoldenEntity]:
+        """Return the entities with these ids, in order."""
         return load_golden(self.store, self.builder, self.store.derived.entities(ids), self.with_earlier)
 
 
 def load_golden(
     store: Store, builder: GoldenBuilder, entities: Sequence[Entity], with_earlier: bool, may_be_merged: bool = False
 ) -> list[GoldenEntity]:
+    """Return entities with their records, locks and approvals. With `may_be_merged`, they can be shown as one."""
     ids = [record for entity in entities for record in entity.members]
     records = store.facts.records(ids, with_earlier)
-    # Entities that are loaded together may be shown or approved as one.
     groups = (
         [list(records.values())] if may_be_merged else ([records[one] for one in each.members] for each in entities)
     )

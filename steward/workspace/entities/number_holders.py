@@ -22,16 +22,16 @@ def note_other_holders(store: Store, records: Iterable[Record], shared: SharedCo
     """Fill in each record's `other_holders`, for the numbers that are not already known to be shared or trusted."""
     if shared is None:
         return
-    asked = [(record, key) for record in records for key in numbers_of(record) - shared.phones - shared.trusted_phones]
+    asked = [(record, key) for record in records for key in _numbers_of(record) - shared.phones - shared.trusted_phones]
     found = {key: ids for key in {key for _, key in asked} if len(ids := possible_holders(store, key)) > 1}
     holders = store.facts.records({each for ids in found.values() for each in ids}) if found else {}
     for record, key in asked:
         others = (holders[each] for each in found.get(key, ()) if each in holders and each != record.id)
-        if ids := [each.id for each in others if key in numbers_of(each) and _are_two_people(record, each)]:
+        if ids := [each.id for each in others if key in _numbers_of(each) and _are_two_people(record, each)]:
             record.other_holders = (*record.other_holders, *((key, each) for each in ids))
 
 
-def numbers_of(record: Record) -> set[str]:
+def _numbers_of(record: Record) -> set[str]:
     return set(clean_phones(record.values["phone"], record.phone_region)) if "phone" in record.values else set()
 
 
@@ -42,7 +42,7 @@ def may_have_several_numbers(records: Collection[Record]) -> bool:
 
 
 def _are_two_people(one: Record, other: Record) -> bool:
-    """A duplicate that is not merged yet must not count, so no part of the names may be alike."""
+    """Return whether no part of the two names is alike, so that a duplicate that is not merged yet does not count."""
     ours, theirs = (
         (clean_given(each.values.get("first_name", "")).main, clean_family(each.values.get("last_name", "")).main)
         for each in (one, other)

@@ -11,7 +11,7 @@ from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
 from steward.support.wording import counted
 from steward.workspace.core.core import Core, Outcome
-from steward.workspace.entities.golden_rows import GoldenRows
+from steward.workspace.entities.golden_rows import golden_rows
 from steward.workspace.entities.service import EntityService
 
 
@@ -56,8 +56,8 @@ class Snapshots:
         names = [each for name in builder.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
 
         def rows() -> Iterator[GoldenRow]:
-            helper = self._core.helper(self._store.facts.last_id()) if builder.has_default_rules else None
-            for row in GoldenRows(self._entities.every(), builder, helper):
+            helper = self._core.helper(self._store.facts.last_id())
+            for row in golden_rows(self._entities.every(), builder, helper):
                 if isinstance(row, str):
                     left_out[row] += 1
                 else:

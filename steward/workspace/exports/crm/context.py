@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from steward.consent.check import ConsentCheck
 from steward.fields.text import stands_for_blank
 from steward.files.columns.column_kinds import kind_labelled, kind_named, label_column
-from steward.golden.choices import newest_first
+from steward.golden.record_order import newest_first
 from steward.golden.respelling import is_respelling, is_unusable
 from steward.golden.survivorship import GoldenBuilder
 from steward.golden.values import CandidateValue, values_in

@@ -3,11 +3,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QAbstractItemView
 
 from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, Target, with_entry
-from steward.gui.screens.rules.golden.survivorship import RULES
 from steward.gui.screens.rules.golden.target_table import TargetTable
 from steward.gui.widgets.controls import Choice, KeyButton, action
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.text import ElidedLabel, Label, advice
+from steward.rules.survivorship import RULES
 
 _MOST_SOURCES = 100
 _ADVICE = (

@@ -5,23 +5,8 @@ from steward.gui.screens.rules.golden.target_table import TargetTable
 from steward.gui.widgets.controls import Choice, button, check_box
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row
 from steward.gui.widgets.text import ElidedLabel, Label, advice
-from steward.rules.survivorship import FieldRule
+from steward.rules.survivorship import RULES, FieldRule
 
-RULES = {
-    "current": (
-        "Current, best spelling",
-        "The newest value, in its best spelling. A person's own email and phone beat shared ones.",
-    ),
-    "newest": ("Newest", "Just as it is written, by the source's own date, not the day of the import."),
-    "oldest": ("Oldest", "By the source's own date. A record with no date comes last."),
-    "most_frequent": ("Most frequent", "The value that most records have, however they spell it."),
-    "longest": ("Longest", "The value with the most characters."),
-    "minimum": ("Minimum", "The lowest number, the earliest date, No before Yes, or the first in the alphabet."),
-    "maximum": ("Maximum", "The highest number, the latest date, Yes before No, or the last in the alphabet."),
-    "best_record": ("From the best record", "The Best record tab says which record that is."),
-    "all": ("All distinct values", "Every different value is kept, side by side."),
-    "append": ("Append, with dates", "For events: each is kept with its date, and is never replaced or doubled."),
-}
 _ALWAYS = (
     "Whatever the rule, a lock beats every source, the strictest consent wins, and a blank never beats a real value. "
     "An address stays whole, and a title stays with its company, unless one part has a rule of its own."
