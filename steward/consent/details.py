@@ -100,7 +100,7 @@ def _hosts_in(values: Mapping[str, str], addresses: Iterable[str]) -> list[str]:
 def index_keys_in(name: str, cell: str) -> Iterator[str]:
     """Yield the keys under which a cell of one of `INDEXED_FIELDS` is indexed."""
     if name == "email":
-        yield from map(mailbox_key, addresses_in(cell))
+        yield from (key for address in addresses_in(cell) for key in mailbox_forms(mailbox_key(address)))
     elif name == "phone":
         yield from map(last_digits, numbers_in(cell))
     elif name == "company" and (company := clean_company(cell)):

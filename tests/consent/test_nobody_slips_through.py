@@ -186,6 +186,13 @@ class NobodySlipsThrough(RuleBasedStateMachine):
             assert view.verdicts[0].marks == check.marks(each.entity.members, each.values)
             assert set(view.entries) == set(check.entries_on(each.entity.members))
 
+    @invariant()
+    def an_export_reads_everyone_whom_an_entry_reaches(self):
+        checks, entities = self.ws.lists.checks, self.ws.entities.every(with_earlier=True)
+        few, everyone = checks.for_export(entities, checks.campaign()), checks.everyone(entities, checks.campaign())
+        for each in entities:
+            assert few.verdict(each.entity.members, each.values) == everyone.verdict(each.entity.members, each.values)
+
 
 NobodySlipsThrough.TestCase.settings = settings(max_examples=25, stateful_step_count=14)
 TestNobodySlipsThrough = NobodySlipsThrough.TestCase

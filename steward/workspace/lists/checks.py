@@ -1,6 +1,6 @@
 """Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 
 from steward.consent.campaign import Campaign
@@ -10,13 +10,16 @@ from steward.consent.details import ContactDetails, company_key, contact_details
 from steward.consent.lookup import keys_naming
 from steward.consent.reading import ConsentReaders
 from steward.consent.row_entries import StoredCells
+from steward.fields.email import mailbox_forms
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.workspace.core.contact_index import consent_readers, records_sharing
 from steward.workspace.core.core import Core
-from steward.workspace.entities.goldens import GoldenEntity, load_golden
+from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
 from steward.workspace.entities.service import EntityService
+
+_FEW_RECORDS = 1000
 
 
 class PartialWorkspaceError(StewardError):
@@ -56,6 +59,32 @@ class ConsentChecks:
         readers, entries = consent_readers(self._store), self._store.lists.entries(removed_too=True)
         is_needed = for_outsiders or entries or readers.read_anything
         return self._check_of(entities if is_needed else (), entries, readers, campaign, for_outsiders)
+
+    def for_export(self, entities: EveryEntity, campaign: Campaign) -> ConsentCheck:
+        """Return a check that says of any entity what `everyone` would, having read only those whom an entry reaches.
+
+        It reads everyone after all if they are many, or if the index of contact keys cannot find them all.
+        """
+        store, readers = self._store, consent_readers(self._store)
+        entries = store.lists.entries(removed_too=True)
+        heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
+        if _needs_phones(heeded, readers) or any(each.type not in ("email", "entity") for each in heeded):
+            return self.everyone(entities, campaign)
+        records = {each.record for each in heeded if each.record is not None}.union(self._stating_a_reason(readers))
+        keys = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
+        found: dict[int, GoldenEntity] = {}
+        details: dict[int, ContactDetails] = {}
+        # A cell's entry names an address, so it can cover another holder, and pass on from them to their addresses.
+        for step in range(3):
+            records |= records_sharing(store, keys) if keys else set()
+            records |= self._entities.rebuilder().connected_to(records) if step == 2 else set()
+            if len(records) > max(_FEW_RECORDS, store.facts.last_id() // 4):
+                return self.everyone(entities, campaign)
+            new = entities.only({each.id for each in store.derived.entities_of(records)} - found.keys())
+            found |= {each.entity.id: each for each in new}
+            details |= {each.entity.id: _details(each, False, False) for each in new}
+            keys = {key for each in new for key in details[each.entity.id].emails}
+        return self._check_of(map(found.__getitem__, sorted(found)), entries, readers, campaign, described=details)
 
     def around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
         """Return a check that says of these entities what `everyone` would, having read only those who bear on them."""
@@ -105,8 +134,7 @@ class ConsentChecks:
         """`entries` include the removed ones. `described` has every entity's details, if they are at hand."""
         cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
-        targets = {column.target for reader in readers.values() for column in reader.columns}
-        with_phones = with_phones or could_hold_a_phone(heeded) or "do_not_call" in targets
+        with_phones = with_phones or _needs_phones(heeded, readers)
         with_company, placed, people = any(each.type == "domain" for each in heeded), [], []
         for each in entities:
             placed.append(each.entity)
@@ -128,11 +156,23 @@ class ConsentChecks:
         cells = StoredCells(consent_readers(store), store.lists.entries(removed_too=True), ())
         return [entry for each in entities for entry in cells.read(each.records)[0] if entry.is_lasting]
 
+    def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
+        """Yield the records of which some version has a consent cell that could hold someone back."""
+        for reader in readers.values():
+            for row in self._store.facts.every_version(reader.source) if reader.columns else ():
+                if any(each.reason for each in reader.statements(row.cells)):
+                    yield row.id
+
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""
         keys = keys_naming(people, hosts, self._store.hashes.of)
         named = self._store.lists.naming(keys, [record for person in people for record in person.records])
         return named + self._store.lists.numbers_ending({key for person in people for key in person.phones})
+
+
+def _needs_phones(entries: Iterable[Entry], readers: ConsentReaders) -> bool:
+    targets = {column.target for reader in readers.values() for column in reader.columns}
+    return could_hold_a_phone(entries) or "do_not_call" in targets
 
 
 def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:

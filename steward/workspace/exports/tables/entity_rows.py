@@ -25,7 +25,7 @@ class EntityRows:
         self._view = snapshots.frozen(options.snapshot) if options.snapshot else snapshots.current(options.policy)
         self.fields, self.length = self._view.fields, self._view.length
         campaign = checks.campaign(options.today, options.contacted_days, options.include_customers, options.owner)
-        self.check = checks.everyone(request.every_entity(), campaign)
+        self.check = checks.for_export(request.every_entity(), campaign)
         if unknown := [name for name in options.where or () if name not in self.fields]:
             raise StewardError(f"There is no field “{unknown[0]}” to filter by. Choose from {', '.join(self.fields)}.")
         self._report.left_out, self._report.entities = {}, self.length
