@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from steward.golden.survivorship import GoldenBuilder
-from steward.model.record_table import PackedHistory, PackedRecords
+from steward.model.packed_records import PackedHistory, PackedRecords
 
 _RETIRED, _OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
 

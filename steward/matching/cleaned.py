@@ -17,7 +17,7 @@ from steward.matching.columns import MISSING, Column, Ints, Strings, Vocabulary
 from steward.matching.features import Features, extract
 from steward.model import sources
 from steward.model.kinds import Kind
-from steward.model.record_table import PackedCells
+from steward.model.packed_records import PackedCells
 from steward.model.records import RecordBatch
 from steward.rules import Matching
 from steward.support.data_files import resource_path

@@ -12,7 +12,7 @@ from steward.model.entities import RecordState
 from steward.model.entries import CONSENT_OF_REASON
 from steward.model.kinds import load_kind
 from steward.model.memberships import Numbers
-from steward.model.record_table import PackedCells, PackedRecords, PackedSource
+from steward.model.packed_records import PackedCells, PackedRecords, PackedSource
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn, consent_as_listed
 from steward.store import settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from steward.model.record_table import PackedHistory, PackedSource
+from steward.model.packed_records import PackedHistory, PackedSource
 from steward.model.sources import Source
 from steward.store.sql import IN_LIST, listed
 from steward.store.sql_runner import SqlRunner

@@ -8,7 +8,7 @@ from steward.golden.batches import Batch, batch_values
 from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import GoldenBuilder
 from steward.model.kinds import Field, load_kind
-from steward.model.record_table import PackedHistory, PackedRecords, PackedSource
+from steward.model.packed_records import PackedHistory, PackedRecords, PackedSource
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn
 from steward.rules.survivorship import RULES, FieldRule, Policy, Survivorship

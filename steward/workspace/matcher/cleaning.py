@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from steward.model.record_table import PackedCells
+from steward.model.packed_records import PackedCells
 from steward.rules import Matching
 from steward.support.helper import Helper, Job
 from steward.support.progress import Progress, silent
