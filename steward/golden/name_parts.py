@@ -1,11 +1,13 @@
 """Putting the words of a person's name into the same parts in all their records."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from steward.fields.name import is_placeholder_name, known_given_names, split_name
 from steward.fields.text import fold
+from steward.golden.respelling import is_mixed_case
 from steward.golden.spellings import letters_about_name
+from steward.golden.values import NAME_PARTS
 from steward.model.records import Record
 
 ARRANGED = ("first_name", "middle_name", "last_name")
@@ -22,6 +24,11 @@ def rearranged(records: Sequence[Record]) -> Rearranged:
         splits = (_split_like(record, each) for each in given if _is_guessed(record))
         if (parts := next(filter(None, splits), None)) and parts != _parts_of(record):
             mended[record.id] = _with_parts(record, parts), "split as a source gave it"
+    if not given and (best := next((each for each in named if is_mixed_case(each.values["full_name"])), None)):
+        # One name can be split two ways, as when capitals make "VAN" a part of the surname.
+        same = (each for each in named if fold(each.values["full_name"]) == fold(best.values["full_name"]))
+        for record in (each for each in same if fold(each.values["last_name"]) != fold(best.values["last_name"])):
+            mended[record.id] = _with_parts(record, _parts_of(best)), "split as in its best spelling"
     peers = given or named
     names = [(fold(each.values["first_name"]), fold(each.values["last_name"])) for each in peers]
     if {first for first, _ in names}.isdisjoint(last for _, last in names):
@@ -34,6 +41,23 @@ def rearranged(records: Sequence[Record]) -> Rearranged:
             }
             mended[record.id] = _with_parts(record, parts), "first and last name were swapped"
     return mended
+
+
+def joined_name(values: Mapping[str, str]) -> str:
+    """Return the full name that a name's parts make."""
+    return " ".join(filter(None, map(values.get, NAME_PARTS)))
+
+
+def spelled_as_its_parts(values: Mapping[str, str]) -> str:
+    """Return the full name with the accents of its parts, or made of them if it is filler; or "" if it is as good."""
+    whole, first, last = values["full_name"], values.get("first_name", ""), values.get("last_name", "")
+    if not (first and last) or (first in whole and last in whole):
+        return ""
+    if all(map(is_placeholder_name, whole.split())):
+        return "" if is_placeholder_name(last) else joined_name(values)
+    accented = {fold(word): word for word in f"{first} {last}".split() if not word.isascii()}
+    better = " ".join(accented.get(word.lower(), word) for word in whole.split())
+    return better if better.split() != whole.split() else ""
 
 
 def _is_guessed(record: Record) -> bool:

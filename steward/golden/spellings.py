@@ -16,11 +16,12 @@ from steward.golden.respelling import (
     lacks_a_word,
     ungarbled,
 )
+from steward.golden.units import agree
 from steward.golden.values import CandidateValue, Pick
 from steward.model.kinds import Field
 from steward.model.records import Record
 
-_TEXT_WITH_SPELLINGS = ("title", "address_2", "city", "region")
+_TEXT_WITH_SPELLINGS = ("name_prefix", "title", "address_2", "city", "region")
 _WITH_ACRONYMS = ("company", "title", "region")
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _ACRONYM = re.compile(r"\b(?:[A-Z]{2,3}|[B-DF-HJ-NP-TV-XZ]{4,5})\b")
@@ -33,11 +34,17 @@ _REASONS = ("not garbled", "keeps its accents", "better capitals", "better capit
 
 def has_spellings(field: Field) -> bool:
     """Return whether a field holds words, of which one spelling can be better than another."""
-    return field.type in ("name", "company", "address") or (field.type == "text" and field.name in _TEXT_WITH_SPELLINGS)
+    is_text = field.type in ("text", "note") and field.name in _TEXT_WITH_SPELLINGS
+    return is_text or field.type in ("name", "company", "address", "postcode")
 
 
 def best_spelling(field: Field, candidates: Sequence[CandidateValue], records: Sequence[Record]) -> Pick:
     """Return the best way in which any candidate writes the first one's value. `records` may confirm a spelling."""
+    if field.type == "postcode":
+        same = (each for each in candidates if each.key(field) == candidates[0].key(field))
+        # Spreadsheets drop its leading zeros, and people its space.
+        whole = max(same, key=lambda each: len(each.value.removesuffix(".0")))
+        return whole, "" if whole is candidates[0] else "written in full"
     spellings = _by_letters(field, candidates)
     letters, why = next(iter(spellings)), ""
     if len(spellings) > 1:
@@ -46,6 +53,10 @@ def best_spelling(field: Field, candidates: Sequence[CandidateValue], records: S
                 if other != letters and test(field, letters, other, spellings, records):
                     letters, why = other, reason
     candidate, how = _best_written(field, spellings[letters])
+    if field.type == "address" and len(spellings) > 1 and not is_mixed_case(candidate.value):
+        cased = (each for each in candidates if is_mixed_case(each.value) and agree(field, each.value, candidate.value))
+        if better := next(cased, None):
+            return better, "better capitals"
     return candidate, why or how
 
 

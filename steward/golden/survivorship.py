@@ -7,7 +7,7 @@ from steward.fields.consent import says_opted_out
 from steward.golden.contacts import EntityContext, SharedContacts
 from steward.golden.contested import ContestedFields
 from steward.golden.field_chooser import BY_DATE, COLLECTING, FieldChooser, source_place, strictest_consent
-from steward.golden.name_parts import ARRANGED, Rearranged, rearranged
+from steward.golden.name_parts import ARRANGED, Rearranged, joined_name, rearranged, spelled_as_its_parts
 from steward.golden.record_order import best_first, newest_first
 from steward.golden.unit_chooser import LEAD_FIELDS, UnitChooser
 from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Chosen, Golden, GoldenValue, candidates_of
@@ -17,6 +17,7 @@ from steward.model.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 
 _NONE_SHARED = SharedContacts()
+_DEFAULT_RULE = FieldRule()
 _CHOSEN_LAST = ("email", *ABOUT_THE_EMAIL)
 
 
@@ -65,7 +66,7 @@ class GoldenBuilder:
         names = {name for record in records for name in record.values} | self._appended
         chosen = self._choose(names, records, locks, context, self._rearranged(context.records))
         golden = {name: each for name, each in chosen.items() if each}
-        if "full_name" in self.fields and (whole := _whole_name(_plain(golden), locks)):
+        if "full_name" in self.fields and (whole := self._whole_name(_plain(golden), locks, context.records)):
             golden["full_name"] = whole
         return golden
 
@@ -86,7 +87,7 @@ class GoldenBuilder:
                     values[name] = chosen.value
                 else:
                     values.pop(name, None)
-        if "full_name" in self.fields and (whole := _whole_name(values, locks)):
+        if "full_name" in self.fields and (whole := self._whole_name(values, locks, ranked)):
             values["full_name"] = whole.value
         return values
 
@@ -159,6 +160,21 @@ class GoldenBuilder:
             chosen |= {name: each for name, each in _about_the_email(email, ranked).items() if name not in locks}
         return chosen
 
+    def _whole_name(
+        self, values: Mapping[str, str], locks: Mapping[str, Lock], ranked: Sequence[Record]
+    ) -> GoldenValue | None:
+        """Make the full name from its parts, where no source gives one, or the parts are locked or better written."""
+        if "full_name" not in values:
+            has_parts = "first_name" in values and "last_name" in values
+            return GoldenValue(joined_name(values), "from the name's parts") if has_parts else None
+        if "full_name" in locks:
+            return None
+        if not locks.keys().isdisjoint(NAME_PARTS):
+            return GoldenValue(joined_name(values), "from the locked name")
+        is_chosen = len(ranked) > 1 and self._arranges_names and self._rules["full_name"] == _DEFAULT_RULE
+        better = spelled_as_its_parts(values) if is_chosen else ""
+        return GoldenValue(better, "from the name's parts") if better else None
+
     def _rearranged(self, ranked: Sequence[Record]) -> Rearranged:
         return rearranged(ranked) if len(ranked) > 1 and self._arranges_names else {}
 
@@ -190,17 +206,6 @@ class GoldenBuilder:
 
 def _plain(golden: Golden) -> dict[str, str]:
     return {name: each.value for name, each in golden.items()}
-
-
-def _whole_name(values: Mapping[str, str], locks: Mapping[str, Lock]) -> GoldenValue | None:
-    """Make the full name from its parts, where no source gives one or a locked part outdates it."""
-    if "full_name" not in values and "first_name" in values and "last_name" in values:
-        why = "from the name's parts"
-    elif "full_name" in values and "full_name" not in locks and not locks.keys().isdisjoint(NAME_PARTS):
-        why = "from the locked name"
-    else:
-        return None
-    return GoldenValue(" ".join(filter(None, map(values.get, NAME_PARTS))), why)
 
 
 def _about_the_email(email: GoldenValue, ranked: Sequence[Record]) -> Golden:

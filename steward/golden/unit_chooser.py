@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from steward.golden.contacts import EntityContext
 from steward.golden.field_chooser import BY_DATE, FieldChooser
-from steward.golden.units import records_for_unit
+from steward.golden.units import is_a_remark, records_for_unit
 from steward.golden.values import CandidateValue, Chosen, GoldenValue, candidates_of, filled_cells
 from steward.model.decisions import Lock
 from steward.model.records import Record
@@ -26,13 +26,15 @@ class UnitChooser:
         records = context.records
         chosen: Chosen = {}
         lead = self._choosers.get(self._lead) or self._first_filled(records)
+        if lead.field.type == "address" and lead.rule.rule == "current":
+            records = _without_remarks(records)
         leading = ordered = records
         if not lead.ranks_by_date:
             leading = _leading_records(lead, records)
             ordered = list({record.id: record for record in (*leading, *records)}.values())
         fitting = records_for_unit(self._telling, ordered, locks)
         for name, chooser in self._choosers.items():
-            if name not in names and len(fitting) == len(records):
+            if name not in names and len(fitting) == len(context.records):
                 continue
             field, chosen[name] = chooser.field, None
             real = candidates_of(field, fitting)
@@ -53,6 +55,12 @@ class UnitChooser:
     def _first_filled(self, records: Sequence[Record]) -> FieldChooser:
         filled = (each for name, each in self._choosers.items() if any(name in record.values for record in records))
         return next(filled, next(iter(self._choosers.values())))
+
+
+def _without_remarks(records: Sequence[Record]) -> Sequence[Record]:
+    """Return the records less those whose street is a remark, provided that one of the others has a street."""
+    kept = [each for each in records if not is_a_remark(each.values)]
+    return kept if len(kept) < len(records) and any("address" in each.values for each in kept) else records
 
 
 def _leading_records(lead: FieldChooser, records: Sequence[Record]) -> Sequence[Record]:

@@ -1,10 +1,12 @@
 """Telling whether records speak of the same address or employer."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
-from steward.fields.address import clean_street
+from steward.fields.address import clean_postcode, clean_street
+from steward.fields.text import clean_text, fold
 from steward.fields.values import key_anywhere
 from steward.golden.values import values_in
 from steward.model.decisions import Lock
@@ -12,6 +14,7 @@ from steward.model.kinds import Field
 from steward.model.records import Record
 
 _A_TYPO_APART = 88
+_DIGIT = re.compile(r"\d")
 
 
 def records_for_unit(telling: Sequence[Field], ranked: Sequence[Record], locks: Mapping[str, Lock]) -> list[Record]:
@@ -36,13 +39,23 @@ def records_for_unit(telling: Sequence[Field], ranked: Sequence[Record], locks: 
     return fitting
 
 
+def is_a_remark(values: Mapping[str, str]) -> bool:
+    """Return whether a record's street is a remark such as "Gone away": it has no number, town or postcode to it."""
+    if not (street := values.get("address")) or _DIGIT.search(street) or "street_number" in values:
+        return False
+    return not clean_text(values.get("city", "")) and len(set(clean_postcode(values.get("postcode", "")))) < 2
+
+
 def agree(field: Field, one: str, other: str) -> bool:
     """Return whether two cells name the same street, place or company, allowing for a typo. A blank never does."""
     if one == other or not (one and other):
         return one == other != ""
     if field.type == "address":
         streets = [clean_street("", cell, "") for cell in (one, other)]
-        return streets[0].number == streets[1].number and fuzz.ratio(*(each.name for each in streets)) >= _A_TYPO_APART
+        short, long = sorted((fold(cell) for cell in (one, other)), key=len)
+        # The word for a street may come first, and be left out, as in "ul. Długa".
+        is_alike = long.partition(" ")[2] == short or fuzz.ratio(*(each.name for each in streets)) >= _A_TYPO_APART
+        return streets[0].number == streets[1].number and is_alike
     a, b = key_anywhere(field.type, one), key_anywhere(field.type, other)
     if a == b:
         return True

@@ -2,6 +2,7 @@
 
 import pytest
 
+from steward.fields.name import split_name
 from steward.golden.survivorship import GoldenBuilder
 from steward.model.kinds import load_kind
 from steward.model.records import Record
@@ -41,6 +42,11 @@ def golden(*oldest_first, rules=""):
         ("title", "Vice President, Finance|VP Fin", "Vice President, Finance", "written in full"),
         ("title", "CFO|cfo", "CFO", "better capitals"),
         ("title", "Buyer|FALSE", "Buyer", "only value"),
+        ("postcode", "04109|4109", "04109", "written in full"),
+        ("postcode", "BT48 7AS|BT487AS", "BT48 7AS", "written in full"),
+        ("address", "2 Quay St|2 QUAY STREET", "2 Quay St", "better capitals"),
+        ("address", "ul. Długa 12|DLUGA 12", "ul. Długa 12", "better capitals"),
+        ("name_prefix", "Ms|MS", "Ms", "better capitals"),
         ("city", "Köln|KOELN", "Köln", "keeps its accents"),
         ("email", "dee@fen.example|sales@fen.example", "dee@fen.example", "not a team inbox"),
         ("email", "dee@gmail.com|dee@gmial.com", "dee@gmail.com", "not a typo"),
@@ -131,3 +137,38 @@ def test_a_rule_that_says_newest_takes_the_value_as_written():
     assert {name: found[name] for name in new} == {name: (value, "newest") for name, value in new.items()}
     found = golden(old, new, rules='[survivorship]\nfields.title = { rule = "newest" }')
     assert (found["title"][0], found["company"][0]) == ("BUYER", "Fen Tools")
+
+
+HOME = {"address": "8 Fen Rd", "city": "Ely", "postcode": "CB7 5AA"}
+
+
+@pytest.mark.parametrize(
+    ("newer", "street"),
+    [
+        ({"address": "Gone away"}, "8 Fen Rd"),
+        ({"address": "à compléter", "city": "inconnu", "postcode": "99999"}, "8 Fen Rd"),
+        ({"address": "Rose Cottage", "city": "Soham"}, "Rose Cottage"),
+        ({"address": "3 Mill Lane"}, "3 Mill Lane"),
+    ],
+)
+def test_a_remark_in_place_of_an_address_does_not_replace_one(newer, street):
+    found = golden(HOME, newer)
+    assert found["address"][0] == street
+    assert ("CB7 5AA" in found.get("postcode", ())) == (street == "8 Fen Rd")
+    assert golden(HOME, newer, rules='[survivorship.fields.address]\nrule = "newest"')["address"][0] == newer["address"]
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "name"),
+    [
+        ("Adébáyọ̀ Ọlátúnjí", "test test", "Adébáyọ̀ Ọlátúnjí|Adébáyọ̀|Ọlátúnjí"),
+        ("Kovács Éva", "Eva Kovacs", "Éva Kovács|Éva|Kovács"),
+        ("Nguyễn Văn An", "NGUYEN VAN AN", "Nguyễn Văn An|Nguyễn|An"),
+        ("Zoë Bellow", "Zoe Vance", "Zoë Vance|Zoë|Vance"),
+    ],
+)
+def test_a_full_name_and_its_parts_agree(older, newer, name):
+    found = golden(
+        *({"full_name": each} | {k: v for k, v in split_name(each)._asdict().items() if v} for each in (older, newer))
+    )
+    assert "|".join(found[part][0] for part in ("full_name", "first_name", "last_name")) == name
