@@ -50,7 +50,7 @@ def test_one_helper_does_several_things_in_turn_even_if_one_is_abandoned():
         job = helper.start(total)
         for number in (0, 3, 4):
             job.give(number)
-        job.that_is_all()
+        job.end_input()
         assert job.result(silent) == 7
         assert list(helper.map(len, ["x" * 1_000_000, ""])) == [1_000_000, 0]
 

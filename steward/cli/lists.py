@@ -123,14 +123,14 @@ def lists(
     """Show the suppression lists, their entries, or whom one entry reaches."""
     with opened(path) as workspace:
         if hits is not None:
-            people = [{"entity_id": each.id, "name": each.label} for each in workspace.lists.hit_by(hits)]
+            people = [{"entity_id": each.id, "name": each.label} for each in workspace.lists.covered_by(hits)]
             report(as_json, people, columns([list(each.values()) for each in people]) or ["It reaches nobody here."])
         elif list_name is None and search is None and not removed:
             sizes = workspace.lists.sizes()
             rows = [[name, f"{size:,}"] for name, size in sizes.items()]
             rows += [
                 [f"{name}, while a source says so", f"{size:,}"]
-                for name, size in workspace.lists.meanings.fed_lists().items()
+                for name, size in workspace.lists.meanings.lists_from_columns().items()
             ]
             report(as_json, sizes, columns(rows) or ["There are no lists yet."])
         else:

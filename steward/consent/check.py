@@ -59,11 +59,13 @@ class ConsentCheck:
             reasons = reasons_in(entries) or [NO_ADDRESS]
         return Verdict(tuple(reasons), tuple(entries), tuple(reasons_in(on_email)))
 
-    def marks(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> list[str]:
-        """Return what a `suppressed` column says of someone. It equals `verdict(...).marks`, but is often faster."""
+    def suppressed_reasons(
+        self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]
+    ) -> list[str]:
+        """Return what a `suppressed` column says of someone. It skips the verdict where there is no entry."""
         if self.coverage.is_empty:
             return [INACTIVE] if any(map(self.is_inactive, (values, *others))) else []
-        return self.verdict(members, values, *others).marks
+        return self.verdict(members, values, *others).suppressed_reasons
 
     def sendable(
         self, members: Collection[int], values: Mapping[str, str], region: str, *others: Mapping[str, str]

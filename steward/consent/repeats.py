@@ -24,14 +24,14 @@ class NewAndRepeated(NamedTuple):
     """Each stored entry that was named again, with its repeat."""
 
 
-def sort_copies(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndRepeated:
+def divide_copies(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndRepeated:
     """Divide copies of entries, as a restore makes them, into new and repeated. Of equal new ones, keep the last."""
     identity = attrgetter("type", "key", "reason", "record")
-    new, repeats = _sort_by(identity, entries, listed)
+    new, repeats = _divide_by(identity, entries, listed)
     return NewAndRepeated(list({identity(each): each for each in new}.values()), repeats)
 
 
-def sort_from_rows(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndRepeated:
+def divide_from_rows(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndRepeated:
     """Divide the entries that imported rows make into new and repeated.
 
     There is one for each record and reason, and for each address that bounced. Equal new ones become one, which rests
@@ -41,7 +41,7 @@ def sort_from_rows(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndR
     def identity(entry: Entry) -> Hashable:
         return entry.reason, entry.record, entry.key if entry.reason == "bounce" or not entry.record else ""
 
-    new, repeats = _sort_by(identity, entries, listed)
+    new, repeats = _divide_by(identity, entries, listed)
     joined: dict[Hashable, Entry] = {}
     for entry in new:
         first = joined.get(identity(entry), entry)
@@ -49,12 +49,12 @@ def sort_from_rows(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndR
     return NewAndRepeated(list(joined.values()), repeats)
 
 
-def sort_passed_on(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndRepeated:
+def divide_passed_on(entries: Iterable[Entry], listed: Iterable[Entry]) -> NewAndRepeated:
     """Divide the entries that take over from a withdrawn record into new and repeated, by address and reason."""
-    return _sort_by(attrgetter("key", "reason"), entries, listed)
+    return _divide_by(attrgetter("key", "reason"), entries, listed)
 
 
-def sort_for_a_list(entries: Sequence[Entry], stored: Iterable[Entry]) -> NewAndRepeated:
+def divide_for_a_list(entries: Sequence[Entry], stored: Iterable[Entry]) -> NewAndRepeated:
     """Divide the entries that a steward adds into new and repeated. `stored` includes those that were removed.
 
     One that was removed comes back only if it may be news: added by hand, a hold, an undated opt-out, or dated no
@@ -82,7 +82,7 @@ def sort_for_a_list(entries: Sequence[Entry], stored: Iterable[Entry]) -> NewAnd
     return NewAndRepeated(new, repeats)
 
 
-def _sort_by(
+def _divide_by(
     identity: Callable[[Entry], Hashable], entries: Iterable[Entry], listed: Iterable[Entry]
 ) -> NewAndRepeated:
     known, found = {identity(each): each for each in listed}, NewAndRepeated([], [])

@@ -37,7 +37,7 @@ class Verdict:
         return f"{answer} ({', '.join(self.reasons)})" if self.reasons else answer
 
     @property
-    def marks(self) -> list[str]:
+    def suppressed_reasons(self) -> list[str]:
         """Return the reasons that a `suppressed` column shows. A missing address is not one of them."""
         return [each for each in dict.fromkeys(self.reasons + self.about_the_email) if each != NO_ADDRESS]
 

@@ -56,7 +56,7 @@ def value_key(field_type: str, value: str, locale: Locale) -> str:
     return declared.key(value) or fold(value) or value
 
 
-def key_anywhere(field_type: str, value: str) -> str:
+def key_without_locale(field_type: str, value: str) -> str:
     """Return `value_key` without a locale. Phones and dates, which need one, are keyed as text."""
     return FIELD_TYPES.get(field_type, _OTHER_TYPE).key(value) or fold(value) or value
 

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from steward.fields.address import clean_postcode, clean_street
 from steward.fields.text import clean_text, fold
-from steward.fields.values import key_anywhere
+from steward.fields.values import key_without_locale
 from steward.golden.values import values_in
 from steward.model.decisions import Lock
 from steward.model.kinds import Field
@@ -56,7 +56,7 @@ def agree(field: Field, one: str, other: str) -> bool:
         # The word for a street may come first, and be left out, as in "ul. Długa".
         is_alike = long.partition(" ")[2] == short or fuzz.ratio(*(each.name for each in streets)) >= _A_TYPO_APART
         return streets[0].number == streets[1].number and is_alike
-    a, b = key_anywhere(field.type, one), key_anywhere(field.type, other)
+    a, b = key_without_locale(field.type, one), key_without_locale(field.type, other)
     if a == b:
         return True
     if field.type == "postcode" or field.name == "street_number":

@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from steward.fields.phone import phone_key
-from steward.fields.values import blanks_of, key_anywhere, real_values, value_key
+from steward.fields.values import blanks_of, key_without_locale, real_values, value_key
 from steward.model.decisions import Lock
 from steward.model.kinds import Field
 from steward.model.records import SEPARATOR, Record
@@ -110,7 +110,7 @@ def _read_cell(field_type: str, cell: str) -> Sequence[str]:
 def _key(field_type: str, written: str, region: str) -> str:
     real = _real_values(field_type, written) if field_type in OTHERS else ()
     value = real[0] if real else written
-    return (phone_key(value, region) if region else "") or key_anywhere(field_type, value)
+    return (phone_key(value, region) if region else "") or key_without_locale(field_type, value)
 
 
 _real_values = lru_cache(maxsize=256)(real_values)

@@ -85,7 +85,7 @@ class _RuleSet(Model):
         return self.fields.get(field) or self.types.get(value_type) or self.default
 
     def named_fields(self) -> Named:
-        """Return each field that the rules name, after the TOML key that names it."""
+        """Return the fields that these rules name."""
         named = [("fields", name) for name in self.fields]
         for key, rule in self.rules().items():
             named += [(f"{key}.{part}", name) for part in ("verified_by", "dated_by") if (name := getattr(rule, part))]
@@ -97,7 +97,7 @@ class _RuleSet(Model):
         return named
 
     def named_sources(self) -> Named:
-        """Return each source that the rules name, after the TOML key that names it."""
+        """Return the sources that these rules name."""
         return [(f"{key}.sources", source) for key, rule in self.rules().items() for source in rule.sources]
 
 
@@ -110,10 +110,12 @@ class Survivorship(_RuleSet):
     """By field, the sources in which people type it. No other source overrides those."""
 
     def named_fields(self) -> Named:
+        """Return the fields that these rules name."""
         column = [("source_column", self.source_column)] if self.source_column else []
         return super().named_fields() + [("human_entered", name) for name in self.human_entered] + column
 
     def named_sources(self) -> Named:
+        """Return the sources that these rules name."""
         entered = [(f"human_entered.{name}", source) for name, each in self.human_entered.items() for source in each]
         return super().named_sources() + entered
 
@@ -125,4 +127,5 @@ class Policy(_RuleSet):
     """The sources whose values count. None named means all."""
 
     def named_sources(self) -> Named:
+        """Return the sources that these rules name."""
         return super().named_sources() + [("sources", source) for source in self.sources]

@@ -3,7 +3,6 @@
 from steward.model.kinds import load_kind
 from steward.store import settings
 from steward.store.backups import BackupLocations
-from steward.store.carrying import RestoreTransfer
 from steward.store.cleaned import CleanedValues
 from steward.store.connection import Connection
 from steward.store.consent import ConsentAnswers, ContactKeys
@@ -20,6 +19,7 @@ from steward.store.matches import Matches
 from steward.store.outputs import Outputs
 from steward.store.queue import ReviewQueue
 from steward.store.remote_connections import RemoteConnections
+from steward.store.restore_transfer import RestoreTransfer
 from steward.store.search import SearchIndex
 
 
@@ -42,7 +42,7 @@ class Store:
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.backups = BackupLocations(connection)
-        self.carrier = RestoreTransfer(connection)
+        self.transfer = RestoreTransfer(connection)
         self.derived = Derived(connection)
         self.cleaned = CleanedValues(connection)
         self.search = SearchIndex(connection)

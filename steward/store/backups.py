@@ -81,11 +81,11 @@ class BackupLocations:
         for folder in map(Path, self._db.column("SELECT DISTINCT path FROM backups WHERE is_folder")):
             found |= {each.path: each.at for each in backups_in(folder) if folder != own}
         # A workspace that had this name before may have held the same people.
-        found |= {each.path: each.at for each in backups_in(own) if each.lineage != lineage_of(self._db)}
+        found |= {each.path: each.at for each in backups_in(own) if each.lineage != workspace_id_of(self._db)}
         return list(found.items())
 
 
-def lineage_of(db: Connection) -> str:
+def workspace_id_of(db: Connection) -> str:
     """Return an id that a workspace shares with its backups and copies, and with no other workspace."""
     return hashlib.sha256(settings.secret(db).encode()).hexdigest()[:16]
 
@@ -101,7 +101,7 @@ def backups_in(folder: Path) -> list[Backup]:
 
 def automatic_backups(db: Connection) -> list[Backup]:
     """Return a workspace's own automatic backups, newest first."""
-    lineage = lineage_of(db)
+    lineage = workspace_id_of(db)
     return [each for each in backups_in(backup_folder(db.path)) if each.lineage == lineage]
 
 
@@ -112,7 +112,7 @@ def describe(path: Path) -> Backup:
         label = settings.get(db, "backup")
         at, reason, origin = json.loads(label) if label else (changed, "manual", "")
         revision = db.value("SELECT coalesce(max(id), 0) FROM actions")
-        return Backup(str(path), at, reason, revision, origin, lineage_of(db))
+        return Backup(str(path), at, reason, revision, origin, workspace_id_of(db))
 
 
 def save(db: Connection, path: Path, progress: Progress = silent) -> Backup:
@@ -185,7 +185,7 @@ def delete_abandoned_drafts(workspace: Path) -> None:
 
 def automatic_files(db: Connection) -> list[Path]:
     """Return the paths of a workspace's automatic copies, including any too damaged to say whose they are."""
-    folder, lineage = backup_folder(db.path), lineage_of(db)
+    folder, lineage = backup_folder(db.path), workspace_id_of(db)
     of_others = {Path(each.path) for each in backups_in(folder) if each.lineage != lineage}
     return sorted({*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{_DAMAGED}*")} - of_others)
 

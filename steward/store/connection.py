@@ -115,7 +115,7 @@ class Connection(SqlRunner):
         if self.value(f"PRAGMA {check}(1)") != "ok":
             raise plain_error(self.path, "SQLITE_CORRUPT")
 
-    def overlook_length(self) -> None:
+    def allow_truncated(self) -> None:
         """Read on though the file is shorter than its header says, as when it is cut off or still being written."""
         self.run("PRAGMA writable_schema = ON")
 
@@ -167,7 +167,7 @@ def application_id_of(path: Path) -> int:
     # Python's open() must not be used: closing that handle would drop every lock that SQLite holds on the file.
     found = 0
     with suppress(DamagedError), closing(Connection(path, IMMUTABLE)) as header:
-        header.overlook_length()
+        header.allow_truncated()
         found = header.value("PRAGMA application_id")
         if found not in (schema.APPLICATION_ID, schema.BACKUP_ID) and path.stat().st_size:
             raise StewardError(f"{path.name} is not a Steward workspace.")

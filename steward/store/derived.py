@@ -53,12 +53,12 @@ class Derived:
         sql = "INSERT INTO entities SELECT record_id, ?, 1, record_id, NULL FROM members WHERE record_id >= ?"
         self._db.run(sql, Status.UNMATCHED.value, first)
 
-    def placements(self, records: Collection[int] | None) -> Memberships:
+    def memberships(self, records: Collection[int] | None) -> Memberships:
         """Return the stored memberships of the records, or of all if None. Pass whole entities."""
         where, parameters = where_in("record_id", records)
         return self._placements(f"members CROSS JOIN entities ON id = entity_id {where}", *parameters)
 
-    def placements_after(self, entity: int, limit: int) -> Memberships:
+    def memberships_after(self, entity: int, limit: int) -> Memberships:
         """Return the memberships of the next `limit` entities after an id."""
         entities = "SELECT * FROM entities WHERE id > ? ORDER BY id LIMIT ?"
         return self._placements(f"({entities}) CROSS JOIN members ON entity_id = id", entity, limit)

@@ -24,8 +24,8 @@ CHORES: tuple[settings.Chore, ...] = ("purge", "scrub")
 _UNUSED_LOCK = "id NOT IN (SELECT id FROM live_locks)"
 
 
-class StrayRow(NamedTuple):
-    """An imported row that may be about someone other than any record: see `Eraser.stray_rows`."""
+class OtherRow(NamedTuple):
+    """An imported row that may be about someone other than any record: see `Eraser.other_rows`."""
 
     table: str
     row: int
@@ -84,7 +84,7 @@ class Eraser:
             for action, source, record, key, cells, is_withdrawn, changed_hands in rows
         ]
 
-    def stray_rows(self, records: Collection[int]) -> list[StrayRow]:
+    def other_rows(self, records: Collection[int]) -> list[OtherRow]:
         """Return the rows that were set aside, and other versions under an id that passed to another person.
 
         Versions of `records` are left out, since they are deleted with those records.
@@ -92,7 +92,7 @@ class Eraser:
         changed_hands = "SELECT id FROM records WHERE replaced_in UNION SELECT id FROM other_records WHERE replaced_in"
         is_stray = f"record = 0 OR (record IN ({changed_hands}) AND record NOT {IN_LIST})"
         return [
-            StrayRow(table, row, record, json.loads(cells))
+            OtherRow(table, row, record, json.loads(cells))
             for table, column in columns_with(Role.CELLS)
             if table != "records"
             for row, record, cells in self._db.rows(
@@ -100,8 +100,8 @@ class Eraser:
             )
         ]
 
-    def delete_strays(self, rows: Collection[StrayRow]) -> None:
-        """Delete rows that `stray_rows` returned in this transaction."""
+    def delete_other_rows(self, rows: Collection[OtherRow]) -> None:
+        """Delete rows that `other_rows` returned in this transaction."""
         for row in rows:
             self._db.run(f"DELETE FROM {row.table} WHERE rowid = ?", row.row)
 

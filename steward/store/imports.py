@@ -19,7 +19,7 @@ class Imports:
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
-    def source_as_it_is(self, name: str) -> str:
+    def source_settings(self, name: str) -> str:
         """Return a source's present settings as JSON, which `add` keeps so that an undo can put them back."""
         return str(self._db.value(f"SELECT {_SOURCE_ROW} FROM sources WHERE name = ?", name) or _NO_SOURCE)
 
@@ -32,7 +32,7 @@ class Imports:
         report: dict[str, Any],
         set_aside: Iterable[tuple[int, str, list[str]]],
     ) -> None:
-        """Store one imported file. `before` is from `source_as_it_is`, and `set_aside` has (line, reason, cells)."""
+        """Store one imported file. `before` is from `source_settings`, and `set_aside` has (line, reason, cells)."""
         follows = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = ?2 AND action_id < ?1"
         import_id = self._db.run(
             f"""INSERT INTO imports (action_id, source_id, follows, path, report, other_source)
@@ -64,10 +64,10 @@ class Imports:
         return [(name, line, reason, json.loads(cells)) for name, line, reason, cells in rows]
 
     def paths(self) -> list[str]:
-        """Return the path of every file that was imported, or noted by `protect`."""
+        """Return the path of every file that was imported, or noted by `add_loaded_file`."""
         return self._db.column("SELECT path FROM imports UNION SELECT path FROM list_files")
 
-    def protect(self, action: int, path: str) -> None:
+    def add_loaded_file(self, action: int, path: str) -> None:
         """Note a file of entries or pairs that was loaded, so that no export is written over it."""
         self._db.run("INSERT INTO list_files VALUES (?, ?)", action, path)
 
@@ -81,7 +81,7 @@ class Imports:
         sql = f"SELECT DISTINCT action_id FROM {_LIVE} WHERE action_id > ?1 AND source_id IN ({sources}) ORDER BY 1"
         return self._db.column(sql, action)
 
-    def cannot_return(self, action: int) -> bool:
+    def cannot_be_redone(self, action: int) -> bool:
         """Return whether an undone import cannot be redone, because its sources are not as it found them."""
         last = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = own.source_id"
         sql = f"SELECT count(*) FROM imports AS own WHERE action_id = ? AND follows != ({last})"

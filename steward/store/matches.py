@@ -65,7 +65,7 @@ class Matches:
         rows = rows_at_once(self._db, Pair._fields, f"pairs {where}", *parameters)
         return [Pair._make(row) for row in rows if among is None or row[1] in among]
 
-    def links(self) -> PairArrays:
+    def pair_arrays(self) -> PairArrays:
         """Return every pair, as arrays."""
         columns = ("left", "right", "CAST(round(weight * 1000) AS INTEGER)", "caution", "direct OR step < 0")
         return PairArrays(*whole_numbers(self._db, columns, "pairs"))

@@ -42,10 +42,10 @@ class _HelperEndedError(Exception):
 
 
 class Job(NamedTuple, Generic[T, U]):
-    """One long task in the helper. `give` sends it an input without waiting, and `that_is_all` ends the inputs."""
+    """One long task in the helper. `give` sends it an input without waiting, and `end_input` ends the inputs."""
 
     give: Callable[[T], None]
-    that_is_all: Callable[[], None]
+    end_input: Callable[[], None]
     result: Callable[[Progress], U | None]
     """Waits for it. None if the helper has gone."""
 

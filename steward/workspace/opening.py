@@ -11,7 +11,7 @@ from steward.store.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
 from steward.workspace.core.core import Core
 from steward.workspace.privacy.removing import finish_erasing
-from steward.workspace.upgrading import read_as_today
+from steward.workspace.upgrading import finish_upgrade
 
 
 def create_core(path: Path, kind: str, author: str | None = None) -> Core:
@@ -28,7 +28,7 @@ def open_core(path: Path, author: str | None = None) -> Core:
         core = Core(connection, author)
         if core.store.eraser.is_due("reread"):
             with core.write(ActionType.UPGRADE) as action:
-                core.done(action, f"Upgraded the workspace. {read_as_today(core, action)}".strip())
+                core.done(action, f"Upgraded the workspace. {finish_upgrade(core, action)}".strip())
         finish_erasing(core.store)
         on_failure.pop_all()
     return core

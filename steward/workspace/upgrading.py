@@ -33,7 +33,7 @@ from steward.workspace.lists.row_opt_outs import RowOptOuts
 from steward.workspace.matcher.external import seems_partial
 
 
-def read_as_today(core: Core, action: int) -> str:
+def finish_upgrade(core: Core, action: int) -> str:
     """Bring what follows from a format 1 workspace's facts up to date. Return sentences for the history."""
     said, entities = _read_consent_again(core.store, action), EntityService(core)
     # Its review items were given their percentages in another way.

@@ -132,7 +132,7 @@ def test_not_now_and_customers_follow_their_source_and_deceased_does_not(desk):
     week(desk, header, "Pending,Lead,", "Active,Opportunity,Kim", "Deceased,Lead,")
     assert sent(desk) == set() and sent(desk, owner="kim") == {"Una"}
     assert listed(desk) == {("bo@weir.example", "deceased")}
-    assert desk.ws.lists.meanings.fed_lists() == {"Not now": 1, "Open opportunities": 1}
+    assert desk.ws.lists.meanings.lists_from_columns() == {"Not now": 1, "Open opportunities": 1}
     week(desk, header, "Active,Lead,", "Active,Customer,Kim", "Active,Lead,")
     assert sent(desk) == {"Ida"} and sent(desk, include_customers=True) == {"Ida", "Una"}
 

@@ -183,7 +183,7 @@ class NobodySlipsThrough(RuleBasedStateMachine):
         check = self.ws.lists.checks.everyone(entities, self.ws.lists.checks.campaign(), for_outsiders=True)
         for each in entities:
             view = self.ws.browse.cluster([each.entity.id])
-            assert view.verdicts[0].marks == check.marks(each.entity.members, each.values)
+            assert view.verdicts[0].suppressed_reasons == check.suppressed_reasons(each.entity.members, each.values)
             assert set(view.entries) == set(check.entries_on(each.entity.members))
 
     @invariant()

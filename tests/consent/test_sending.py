@@ -51,7 +51,7 @@ def suppress(desk, value, reason="unsubscribe", **terms):
 def test_an_unsubscribe_covers_the_person_by_any_of_their_details(desk, value):
     suppress(desk, value)
     assert EVERYONE - sent(desk).keys() == {"Ida"}
-    assert [each.label for each in desk.ws.lists.hit_by(1)] == ["Ida Renwick"]
+    assert [each.label for each in desk.ws.lists.covered_by(1)] == ["Ida Renwick"]
     assert [row["suppressed"] for row in desk.export("golden")] == ["unsubscribe", "", "", "", ""]
 
 

@@ -87,7 +87,7 @@ def test_an_initial_that_fits_two_people_does_not_merge_them_in_bulk(sample):
     review = sample.ws.review
     items = review.queue.ids("caldleigh")
     (item,) = [each for each in review.bulk.preview(items, accept=True).items if "Megan" in each.label]
-    assert (item.label, item.conflict) == ("Maya Caldleigh / Megan Caldleigh / M. Caldleigh", bulk.TORN)
+    assert (item.label, item.conflict) == ("Maya Caldleigh / Megan Caldleigh / M. Caldleigh", bulk.AMBIGUOUS)
     assert item.probability == pytest.approx(0.5, abs=0.05)  # M. can be only one of the two
     assert item.id in [each.id for each in review.bulk.preview(items, accept=False).answered]
 
@@ -96,7 +96,7 @@ def test_a_record_that_fits_more_than_one_is_skipped(desk):
     desk.load(HEADER + "1,Ida,Renwick,ida@tarn.example,,\n2,Ida,Renwick,ida@tarn.example,,")
     desk.ws.review.split([["crm:1"], ["crm:2"]])
     desk.load(HEADER + "1,Ida,Renwick,ida@tarn.example,,", "fair")
-    assert desk.ws.review.bulk.preview(desk.ws.review.queue.ids(), accept=True).skipped == {bulk.TORN: 1}
+    assert desk.ws.review.bulk.preview(desk.ws.review.queue.ids(), accept=True).skipped == {bulk.AMBIGUOUS: 1}
 
 
 def test_an_id_that_changed_hands_is_skipped(desk):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from steward.consent.passing import by_unblocked_address, on_record
-from steward.consent.repeats import sort_copies
+from steward.consent.repeats import divide_copies
 from steward.consent.verdict import reasons_in
 from steward.fields.email import addresses_in, mailbox_key
 from steward.model.actions import ActionType
@@ -58,23 +58,23 @@ class RestoreMerger:
 
     def carry_history(self, newer: NewerState) -> None:
         """Add the newer actions to the history, with their exports and backups, and reserve the ids they gave out."""
-        carrier = self._store.carrier
-        own = {each.id: each for each in carrier.actions()}
+        transfer = self._store.transfer
+        own = {each.id: each for each in transfer.actions()}
         for action in newer.actions:
             if action.id == len(own) + 1:
-                carrier.add_later_action(action)
+                transfer.add_later_action(action)
                 own[action.id] = action
                 self._carried.taken_back += ActionType(action.type).is_undoable
             elif (known := own.get(action.id)) and known.uid == action.uid and ERASED in action.summary + action.note:
-                carrier.reword(action)
+                transfer.reword(action)
         shared = {each.id for each in newer.actions if each.id in own and own[each.id].uid == each.uid}
         with newer.tolerating_damage("exports"):
-            carrier.take_exports(newer.store.carrier, shared)
+            transfer.carry_exports(newer.store.transfer, shared)
         with newer.tolerating_damage("backups"):
-            carrier.take_backup_places(newer.store.carrier)
+            transfer.carry_backup_locations(newer.store.transfer)
         with newer.tolerating_damage("ids"):
-            for table, highest in newer.store.carrier.sequences().items():
-                carrier.reserve_ids(table, highest)
+            for table, highest in newer.store.transfer.sequences().items():
+                transfer.reserve_ids(table, highest)
 
     def carry_erasures(self, action: int, newer: NewerState) -> None:
         """Erase from the backup whoever has been erased since."""
@@ -132,9 +132,9 @@ class RestoreMerger:
 
     def _diverged_records(self, newer: NewerState) -> set[int]:
         """Return the records whose numbers mean someone else in `newer`, because two copies were both worked on."""
-        own = {each.id: each.uid for each in self._store.carrier.actions()}
+        own = {each.id: each.uid for each in self._store.transfer.actions()}
         actions = [each.id for each in newer.actions if own.get(each.id, each.uid) != each.uid]
-        return self._store.carrier.records_created_in(actions)
+        return self._store.transfer.records_created_in(actions)
 
     def _erased_entities(self, new: set[str], is_gone: IsGone) -> Iterator[PersonalData]:
         """Yield the erased records of each entity, without anyone who is merged with them only in the backup."""
@@ -179,8 +179,8 @@ class RestoreMerger:
                 map(store.hashes.of, nameless)
             )
 
-        rows = [row for row in store.eraser.stray_rows(()) if is_gone(row.record, row.cells) and is_theirs(row.cells)]
-        store.eraser.delete_strays(rows)
+        rows = [row for row in store.eraser.other_rows(()) if is_gone(row.record, row.cells) and is_theirs(row.cells)]
+        store.eraser.delete_other_rows(rows)
         index_again(store, {row.record for row in rows})
 
     def _on_records(
@@ -210,9 +210,9 @@ class RestoreMerger:
     def _add_unlisted(self, action: int, entries: list[Entry]) -> int:
         """Add the entries that the backup does not list yet, and return their number."""
         listed = self._store.lists.entries()
-        unlisted, repeats = sort_copies(entries, listed)
+        unlisted, repeats = divide_copies(entries, listed)
         self._store.lists.add_grounds(action, repeats)
         # Once hashed, an erased person's entry may turn out to be listed too.
-        new = sort_copies(hide_erased(self._store, unlisted), listed).new
+        new = divide_copies(hide_erased(self._store, unlisted), listed).new
         self._store.lists.add(action, new)
         return len(new)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from steward.consent.passing import one_for_each_reason
 from steward.model.entries import Entry
-from steward.store.carrying import LoggedAction
+from steward.store.restore_transfer import LoggedAction
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core
 from steward.workspace.entities.goldens import GoldenEntity
@@ -41,7 +41,7 @@ class NewerState:
         """Return the history, oldest first, as far as it can be read."""
         found = []
         with self.tolerating_damage("history"):
-            for action in self.store.carrier.actions():
+            for action in self.store.transfer.actions():
                 found.append(action)
         return found
 
@@ -50,7 +50,7 @@ class NewerState:
         with self.tolerating_damage("opt-outs"):
             return [each for each in self.store.lists.entries() if each.is_lasting]
         with self.tolerating_damage("opt-outs"):
-            return [each for each in self.store.carrier.readable_entries() if each.is_lasting]
+            return [each for each in self.store.transfer.readable_entries() if each.is_lasting]
         return []
 
     def erasures(self) -> set[str]:
@@ -58,7 +58,7 @@ class NewerState:
         with self.tolerating_damage("erasures"):
             return self.store.hashes.erased()
         with self.tolerating_damage("erasures"):
-            return self.store.carrier.readable_erasures()
+            return self.store.transfer.readable_erasures()
         return set()
 
     def opted_out_people(self, entries: list[Entry]) -> list[tuple[GoldenEntity, Entry]]:
@@ -81,5 +81,5 @@ class NewerState:
     def row_hashes(self) -> set[int]:
         """Return a hash of each row that the workspace still holds, and so has not erased."""
         with self.tolerating_damage("records"):
-            return set(map(hash, self.store.carrier.all_rows()))
+            return set(map(hash, self.store.transfer.all_rows()))
         return set()

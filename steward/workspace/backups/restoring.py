@@ -20,7 +20,7 @@ from steward.workspace.backups.merging import Carried, RestoreMerger
 from steward.workspace.backups.newer_state import NewerState
 from steward.workspace.core.core import Core
 from steward.workspace.opening import open_core
-from steward.workspace.upgrading import read_as_today
+from steward.workspace.upgrading import finish_upgrade
 
 _IDS_SKIPPED = 1_000_000
 _LEAST_BYTES_PER_RECORD = 100
@@ -159,7 +159,7 @@ def _carry_forward(
             merger.carry_history(newer)
         with restored.write(ActionType.RESTORE) as action:
             if store.eraser.is_due("reread"):
-                read_as_today(restored, action)
+                finish_upgrade(restored, action)
             progress("Carrying erasures forward", 0.1)
             for newer in newer_states:
                 merger.carry_erasures(action, newer)
@@ -214,10 +214,10 @@ def _open_damaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | N
     backups.copy_bytes(path, scratch)
     try:
         db = stack.enter_context(closing(Connection(scratch)))
-        db.overlook_length()
+        db.allow_truncated()
         read_as_current(db)
         state = NewerState(Core(db), is_damaged=True)
-        backups.lineage_of(db)
+        backups.workspace_id_of(db)
     except Exception:
         # Damage can surface as any error.
         return None
@@ -249,8 +249,8 @@ def _newest_sound_backup(
 
 def _skip_ids(restored: Core, damaged_bytes: int) -> None:
     """Reserve ids that may have been given out, by a file that cannot be read or an original that is still in use."""
-    carrier, skipped = restored.store.carrier, max(_IDS_SKIPPED, damaged_bytes // _LEAST_BYTES_PER_RECORD)
-    carrier.reserve_ids("records", carrier.sequences().get("records", 0) + skipped)
+    transfer, skipped = restored.store.transfer, max(_IDS_SKIPPED, damaged_bytes // _LEAST_BYTES_PER_RECORD)
+    transfer.reserve_ids("records", transfer.sequences().get("records", 0) + skipped)
 
 
 def _warnings_about_unread(workspace: NewerState | None, was_there: bool, known_until: str) -> list[str]:
@@ -260,5 +260,5 @@ def _warnings_about_unread(workspace: NewerState | None, was_there: bool, known_
 
 
 def _check_lineage(workspace: NewerState, backup: Backup) -> None:
-    if backups.lineage_of(workspace.store.connection) != backup.lineage:
+    if backups.workspace_id_of(workspace.store.connection) != backup.lineage:
         raise StewardError(f"{Path(backup.path).name} is a backup of another workspace. Restore it under a new name.")

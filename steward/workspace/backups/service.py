@@ -78,7 +78,7 @@ class BackupService:
         if target.exists():
             with suppress(StewardError):
                 old = backups.describe(target)
-                if old.origin and old.lineage == backups.lineage_of(self._store.connection):
+                if old.origin and old.lineage == backups.workspace_id_of(self._store.connection):
                     return
             raise StewardError(f"{target.name} exists, and is not a backup of this workspace. Choose another name.")
 

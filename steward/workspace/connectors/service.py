@@ -142,7 +142,9 @@ class ConnectorService:
             url = destination.database.url
             for what, request in requests.items():
                 # So that an erasure names the tables among the places that held the person.
-                self._store.outputs.add_export(action, what, f"{url}/{destination.table(what)}", request.held, None)
+                self._store.outputs.add_export(
+                    action, what, f"{url}/{destination.table(what)}", request.records_written, None
+                )
             report = WriteReport(url, {destination.table(what): each.report.rows for what, each in requests.items()})
             self._core.done(action, report.summary)
         progress("Done", 1)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from steward.files.writing import SUFFIXES, write_table
 from steward.store import Store
-from steward.store.backups import lineage_of
+from steward.store.backups import workspace_id_of
 from steward.support.atomic_files import cause_of, drafts_in
 from steward.support.errors import StewardError
 
@@ -47,7 +47,7 @@ def delete_leftover_drafts(store: Store) -> list[Path]:
 
 
 def _marker_prefix(store: Store) -> str:
-    return f".steward-writing-{lineage_of(store.connection)}-"
+    return f".steward-writing-{workspace_id_of(store.connection)}-"
 
 
 def _holds_a_table(draft: Path) -> bool:

@@ -45,7 +45,7 @@ def golden_rows(entities: EveryEntity, builder: GoldenBuilder, helper: Helper | 
 def _batches(store: Store) -> Iterator[tuple[list[tuple[int, ...]], list[int]]]:
     """Yield the members and the statuses of some entities at a time. An entity's id is that of its first member."""
     last = 0
-    while len((placed := store.derived.placements_after(last, _BATCH)).record):
+    while len((placed := store.derived.memberships_after(last, _BATCH)).record):
         yield placed.members_by_entity(), placed.status[placed.record == placed.entity].tolist()
         last = int(placed.entity.max())
 

@@ -20,7 +20,7 @@ def index(store: Store, source: Source, rows: Sequence[tuple[int, str, list[str]
 
 
 def search_texts(source: Source, rows: Sequence[tuple[int, str, list[str]]]) -> list[tuple[int, str]]:
-    """`rows` are (record, key, cells)."""
+    """Return (record, search text) for rows of (record, key, cells)."""
     phones = [position for position, name in enumerate(source.field_names) if name == "phone"]
     return [
         (record, _search_text([source.name, key, *cells], [cells[n] for n in phones if n < len(cells) and cells[n]]))
@@ -40,7 +40,10 @@ def index_again(store: Store, records: Collection[int]) -> None:
 
 
 def search_words(text: str) -> str:
-    """Ideographs are written without spaces, so each counts as a word. What every link begins with is no word."""
+    """Return text as the words of the search index.
+
+    Ideographs are written without spaces, so each counts as a word. What every link begins with is no word.
+    """
     words = f" {fold(text if text.isascii() else _IDEOGRAPH.sub(_APART, text))} "
     for part in _START_OF_A_LINK if "/" in text else ():
         words = words.replace(part, " ")
@@ -48,6 +51,7 @@ def search_words(text: str) -> str:
 
 
 def search_terms(search: str) -> list[str]:
+    """Return the words to look up for what a steward typed."""
     # Punctuation alone is in no search text, so it finds nothing rather than everything.
     return search_words(search).split()[:_MOST_TERMS] or search.split()[:1]
 

@@ -20,6 +20,8 @@ _WORTH_RESOLVING_ALL = 0.05
 
 
 class Rebuilder:
+    """Works out entities and review items from the stored pairs and decisions, and stores them."""
+
     def __init__(self, store: Store, rules: Matching) -> None:
         self._store, self._rules = store, rules
 
@@ -27,10 +29,10 @@ class Rebuilder:
         """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
         derived = self._store.derived
         if touched is None or len(touched) > max(_FEW, _WORTH_RESOLVING_ALL * self._store.facts.last_id()):
-            before, (after, items) = derived.placements(None), self._everything(progress)
+            before, (after, items) = derived.memberships(None), self._everything(progress)
         else:
             records = self.connected_to(touched)
-            before, (entities, items) = derived.placements(records), self.resolution(records)
+            before, (entities, items) = derived.memberships(records), self.resolution(records)
             after = Memberships.of(entities)
         derived.save(before, after, items)
         return before, after
@@ -39,15 +41,17 @@ class Rebuilder:
     def removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
         """Rebuild the entities around records that the block deletes, or otherwise touches."""
         around = self.connected_to({*gone, *touched})
-        before = self._store.derived.placements(around)
+        before = self._store.derived.memberships(around)
         yield
         entities, items = self.resolution(around.difference(gone))
         self._store.derived.save(before, Memberships.of(entities), items)
 
     def resolution(self, records: Collection[int] | None) -> Resolution:
+        """Return the entities and review items that some records make, or all with None. Nothing is stored."""
         return resolve(self.neighbourhood(records), self._rules)
 
     def neighbourhood(self, records: Collection[int] | None) -> Neighbourhood:
+        """Return the pairs, judgements and locks on some records, or on all with None."""
         store = self._store
         return Neighbourhood(
             store.facts.states(records),
@@ -58,6 +62,7 @@ class Rebuilder:
         )
 
     def connected_to(self, touched: Collection[int]) -> set[int]:
+        """Return the records, and all that a chain of pairs, decisions, entities or items links them to."""
         store = self._store
         found, frontier = set(touched), set(touched)
         while frontier:
@@ -75,7 +80,7 @@ class Rebuilder:
     def _everything(self, progress: Progress) -> tuple[Memberships, list[Item]]:
         ids = self._store.facts.ids()
         ever_matched = np.isin(ids, self._store.facts.never_matched(), invert=True)
-        plain, batches = plain_entities(ids, ever_matched, self._store.matches.links(), self._ties(), self._rules)
+        plain, batches = plain_entities(ids, ever_matched, self._store.matches.pair_arrays(), self._ties(), self._rules)
         parts, items = [plain], list[Item]()
         neighbourhoods = (self.neighbourhood(batch.tolist()) for batch in batches)
         for number, resolution in enumerate(map_ahead(partial(resolve, rules=self._rules), neighbourhoods, threads=1)):
@@ -85,7 +90,7 @@ class Rebuilder:
         return Memberships.joined(parts), items
 
     def _ties(self) -> list[tuple[int, int]]:
-        """The records that must be resolved together although the matcher may not have paired them."""
+        """Return the records that must be resolved together although the matcher may not have paired them."""
         store = self._store
         groups = [
             *(list(judgement.records) for judgement in store.log.judgements(None)),

@@ -22,23 +22,23 @@ class EntityService:
         self._core, self._store = core, core.store
 
     def get(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
-        """The distinct entities that the references lead to, oldest first."""
+        """Return the distinct entities that `refs` lead to, oldest first. Raise `StewardError` if unknown."""
         with self._store.connection.reading():
             return self.load(self.named(refs))
 
     def remaining(self, records: Iterable[int]) -> list[GoldenEntity]:
-        """Like `get`, less any records that an erasure or an undone import has taken away."""
+        """Return the entities of some records, less any that an erasure or an undone import has taken away."""
         with self._store.connection.reading():
             return self.load(self._store.derived.entities_of(list(records)))
 
     def disputed(self) -> list[GoldenEntity]:
-        """The entities with a lock that a newer source value contradicts. To keep the lock, set it again."""
+        """Return the entities with a lock that a newer source value contradicts. To keep the lock, set it again."""
         with self._store.connection.reading():
             locked = self._store.derived.entities_of({lock.record for lock in self._store.log.locks()})
             return [each for each in self.load(locked) if each.disputes]
 
     def check(self) -> list[str]:
-        """The faults found in the file, and where stored entities and review items differ from a rebuild."""
+        """Return the faults in the file, and where stored entities and review items differ from a rebuild."""
         with self._store.connection.reading():
             if damage := self._store.damage():
                 return damage
@@ -54,20 +54,22 @@ class EntityService:
         return faults
 
     def named(self, refs: Iterable[Ref]) -> list[Entity]:
+        """Return the entities as `get` does, but only their members and status, which is quicker."""
         return self._store.derived.entities_of([self._core.record_id(ref) for ref in refs])
 
     def label(self, record: int) -> str:
-        """The name of the entity that a record is in."""
+        """Return the name of the entity that a record is in."""
         return self.load(self._store.derived.entities_of([record]))[0].label
 
     def golden_builder(self, policy: str | None = None) -> GoldenBuilder:
+        """Return what chooses golden values, under a merge policy if named. Raise `StewardError` if unknown."""
         rules = self._core.rules()
         return GoldenBuilder(
             self._core.fields(), rules.survivorship, rules.policy(policy), self._shared_contacts(rules)
         )
 
     def _shared_contacts(self, rules: Rules) -> SharedContacts | None:
-        """The emails and phones that the matcher or the steward takes to be many people's."""
+        """Return the emails and phones that the matcher or the steward takes to be many people's."""
         if not self._core.kind.is_of_people:
             return None
         model, trusted, ignored = self._core.model(), rules.matching.trusted_values, rules.matching.ignored_values
@@ -87,10 +89,11 @@ class EntityService:
         return list(self.every(with_earlier))
 
     def every(self, with_earlier: bool = False, progress: Progress = silent) -> EveryEntity:
+        """Return every entity, to be read a batch at a time. `with_earlier` adds their records' earlier versions."""
         return EveryEntity(self._store, self.golden_builder(), with_earlier or self._core.rules().appends, progress)
 
     def changed_approvals(self, progress: Progress = silent) -> list[GoldenEntity]:
-        """The approved entities that have changed since."""
+        """Return the approved entities whose members or values have changed since."""
         ids, every = sorted(self._store.derived.largest_first(Status.APPROVED)), self.every(with_earlier=True)
         starts = reporting(range(0, len(ids), _BATCH), "Checking approvals", progress, every=1)
         return [
@@ -98,7 +101,9 @@ class EntityService:
         ]
 
     def rebuilder(self) -> Rebuilder:
+        """Return what works out entities, under the rules of the last match."""
         return Rebuilder(self._store, self._core.matched_rules().matching)
 
     def rebuild_around(self, touched: Collection[int]) -> None:
+        """Store anew the entities and review items that a change to some records can affect."""
         self.rebuilder().around(touched)

@@ -143,8 +143,10 @@ class ExportService:
 
             chosen = _with_columns(replace(table, rows=remembered()) if what in COMPARABLE else table, options.columns)
             rows = counted_rows(chosen, part_of(progress, _ROWS_START, 1))
-            place = deliver(action, replace(chosen, rows=rows), request.held)
-            self._store.outputs.add_export(action, what, place, request.held, digests if what in COMPARABLE else None)
+            place = deliver(action, replace(chosen, rows=rows), request.records_written)
+            self._store.outputs.add_export(
+                action, what, place, request.records_written, digests if what in COMPARABLE else None
+            )
             self._core.done(action, f"Exported. {table.report.summary}")
             if options.mark_contacted and digests:
                 entities = [anchor_of(each) or 0 for each in digests]

@@ -17,6 +17,8 @@ from steward.workspace.entities.service import EntityService
 
 @dataclass
 class GoldenView:
+    """The golden rows under one policy: today's, or a snapshot's."""
+
     policy: str | None
     fields: list[str]
     rows: Iterable[GoldenRow]
@@ -34,10 +36,14 @@ class Snapshots:
         self._entities = entities
 
     def taken(self) -> list[Snapshot]:
+        """Return the snapshots that have been taken."""
         return self._store.outputs.snapshots()
 
     def take(self, name: str, policy: str | None = None, note: str = "", progress: Progress = silent) -> Outcome:
-        """Freeze the golden records. To drop a snapshot, undo this."""
+        """Freeze the golden records under a name, and return the outcome. To drop a snapshot, undo this.
+
+        Raise `StewardError` if the name is blank or taken.
+        """
         with self._core.write(ActionType.SNAPSHOT, note) as action:
             name = name.strip()
             if not name or name in (each.name for each in self.taken()):
@@ -52,6 +58,7 @@ class Snapshots:
             return self._core.done(action, f"Took the snapshot “{name}” of {taken}.")
 
     def current(self, policy: str | None) -> GoldenView:
+        """Return today's golden rows, which are worked out as they are read."""
         builder, left_out = self._entities.golden_builder(policy), Counter[str]()
         names = [each for name in builder.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
 
@@ -66,6 +73,7 @@ class Snapshots:
         return GoldenView(policy, names, rows(), self._store.derived.count(None), left_out)
 
     def frozen(self, name: str) -> GoldenView:
+        """Return a snapshot's golden rows. Raise `StewardError` if there is none of that name."""
         snapshots = {each.name: each for each in self.taken()}
         if name not in snapshots:
             choices = f"Choose {', '.join(snapshots)}." if snapshots else "None has been taken yet."

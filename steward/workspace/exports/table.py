@@ -31,7 +31,7 @@ class Request:
     report: ExportReport
     progress: Progress
     """For the work that comes before the first row."""
-    held: set[int] = field(default_factory=set)
+    records_written: set[int] = field(default_factory=set)
     """Each export adds the records whose data it writes, so that an erasure can name the file."""
 
     @property

@@ -53,7 +53,7 @@ class FileImport:
         self._earlier = next((each for each in store.facts.sources() if each.name == plan.source.strip()), None)
         read = len(plan.table.rows) + len(plan.table.set_aside)
         self._report = ImportReport(plan.table.path.name, plan.source.strip(), read)
-        self._source_before = store.imports.source_as_it_is(self._report.source)
+        self._source_before = store.imports.source_settings(self._report.source)
         self._read_before = consent_readers(store)
         self._source = store.facts.save_source(source_after(plan, self._earlier))
         store.answers.add(action, plan.answers)
@@ -96,7 +96,7 @@ class FileImport:
             if cleaning:
                 cleaning.give(packed)
         if cleaning:
-            cleaning.that_is_all()
+            cleaning.end_input()
         if self.new:
             self._store.derived.add_unmatched(self.new[0][0])
         for batch in self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1)):

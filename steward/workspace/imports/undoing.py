@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from steward.consent.details import contact_details
 from steward.consent.passing import by_address, on_record, one_for_each_reason
-from steward.consent.repeats import sort_passed_on
+from steward.consent.repeats import divide_passed_on
 from steward.consent.verdict import reasons_in
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of
@@ -53,7 +53,7 @@ class ImportUndo:
         """Bring an import back, as part of the action `by`. Raise `StewardError` if its source has changed since."""
         store = self._store
         progress("Finding its records", 0)
-        if store.imports.cannot_return(action):
+        if store.imports.cannot_be_redone(action):
             raise StewardError("Its source has changed since, so this import cannot be redone. Import the file again.")
         records = store.imports.records_kept(action)
         around = self._entities.rebuilder().connected_to(records)
@@ -89,7 +89,7 @@ class ImportUndo:
                 staying = (each for each in covering if each.id and each.record and each.record not in gone)
                 if successor and entry.reason not in reasons_in(staying):
                     kept.append(on_record(entry, successor))
-        new, repeats = sort_passed_on(kept, entries)
+        new, repeats = divide_passed_on(kept, entries)
         self._store.lists.add_grounds(action, repeats)
         self._store.lists.add(action, new)
 

@@ -23,6 +23,8 @@ _FEW_RECORDS = 1000
 
 
 class PartialWorkspaceError(StewardError):
+    """The workspace lacks some of the records, and so may lack their opt-outs."""
+
     def __init__(self) -> None:
         super().__init__(
             "This workspace holds only the records of borderline pairs, so it cannot know of every opt-out, and gives "
@@ -45,10 +47,12 @@ class ConsentChecks:
         include_customers: bool = False,
         owner: str | None = None,
     ) -> Campaign:
+        """Return which entries count for a mailing. What is left out comes from the rules and the calendar."""
         days = self._core.rules().sending.contacted_days if contacted_days is None else contacted_days
         return Campaign(today or date.today(), days, include_customers, owner)
 
     def require_all_records(self) -> None:
+        """Raise `PartialWorkspaceError` if the workspace holds only the records of borderline pairs."""
         if self._store.answers.is_whole() is False:
             raise PartialWorkspaceError
 
@@ -131,7 +135,7 @@ class ConsentChecks:
         with_phones: bool = False,
         described: Mapping[int, ContactDetails] | None = None,
     ) -> ConsentCheck:
-        """`entries` include the removed ones. `described` has every entity's details, if they are at hand."""
+        """Return the check for some entities. `entries` include the removed ones; `described` has details at hand."""
         cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
         with_phones = with_phones or _needs_phones(heeded, readers)

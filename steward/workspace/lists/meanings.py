@@ -60,7 +60,7 @@ class Meanings:
         }
         return {name: headers for name, headers in unused.items() if headers}
 
-    def fed_lists(self) -> dict[str, int]:
+    def lists_from_columns(self) -> dict[str, int]:
         """Return, by list, how many records a source's own columns put on it for as long as they say so."""
         fed = Counter[str]()
         with self._store.connection.reading():

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from steward.consent.reading import ConsentReaders
-from steward.consent.repeats import sort_copies
+from steward.consent.repeats import divide_copies
 from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, Entry, usual_list
 from steward.store import Store
 from steward.support.notes import Note, Setting
@@ -32,7 +32,7 @@ def follow_new_reading(store: Store, action: int, before: ConsentReaders) -> int
             replacements.append(replace(hold, reason=str(reason), list=usual_list(str(reason)), cells=cells, author=""))
     store.lists.remove(action, answered)
     listed = (each for each in store.lists.naming([each.key for each in replacements], ()) if not each.removed_on)
-    new = sort_copies(replacements, listed).new
+    new = divide_copies(replacements, listed).new
     store.lists.add(action, new)
     return added + len(new)
 

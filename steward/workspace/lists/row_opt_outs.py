@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from steward.consent.reading import ConsentReader, Statement
-from steward.consent.repeats import sort_from_rows
+from steward.consent.repeats import divide_from_rows
 from steward.consent.row_entries import entries_of_row, main_address
 from steward.fields.consent import A_DATE, BLANK, consent_key
 from steward.fields.email import addresses_in, mailbox_key
@@ -104,7 +104,7 @@ class RowOptOuts:
             return 0
         lists = self._store.lists
         known = lists.naming([each.key for each in entries], [each.record for each in entries if each.record])
-        new, repeats = sort_from_rows(entries, (each for each in known if not (even_if_lifted and each.removed_on)))
+        new, repeats = divide_from_rows(entries, (each for each in known if not (even_if_lifted and each.removed_on)))
         lists.repeat(self._action, repeats)
         lists.add(self._action, new)
         return len(new)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from steward.consent.lookup import keys_like
-from steward.consent.repeats import BY_HAND, NewAndRepeated, sort_for_a_list
+from steward.consent.repeats import BY_HAND, NewAndRepeated, divide_for_a_list
 from steward.consent.summary import about_unknown
 from steward.consent.values import listed_in, with_parents
 from steward.consent.verdict import reasons_in
@@ -74,7 +74,7 @@ class ListService:
         contents = read_file(self._core, file, options, ListReading(**how), part_of(progress, 0, 0.5))
         with self._core.write(ActionType.SUPPRESS, options.note) as action:
             report = self._add_contents(action, contents, confirmed, file.name)
-            self._store.imports.protect(action, str(file.resolve()))
+            self._store.imports.add_loaded_file(action, str(file.resolve()))
             hashes = [each for each in contents.entries if each.type == "hash"]
             progress("Checking the list", 0.5)
             if hashes and not self._reached_by(hashes):
@@ -166,7 +166,7 @@ class ListService:
         """Return the entries with these ids, removed or not, oldest first. Unknown ids are skipped."""
         return self._store.lists.by_id(list(ids))
 
-    def hit_by(self, entry: int) -> list[GoldenEntity]:
+    def covered_by(self, entry: int) -> list[GoldenEntity]:
         """Return the entities that an entry covers, or whose addresses it blocks. It reads the whole workspace.
 
         Raise `StewardError` if there is no such entry.
@@ -221,7 +221,7 @@ class ListService:
         ]
 
     def _new_and_repeated(self, entries: Sequence[Entry]) -> NewAndRepeated:
-        return sort_for_a_list(entries, self._store.lists.naming([each.key for each in entries], ()))
+        return divide_for_a_list(entries, self._store.lists.naming([each.key for each in entries], ()))
 
     def _not_yet_listed(self, action: int, entries: Sequence[Entry]) -> list[Entry]:
         """Return the entries that are new, and note that the action repeats those that are listed."""

@@ -90,7 +90,7 @@ class ExternalPairs:
             earlier = store.loaded.ever_loaded()
             # A weak pair is kept only to withdraw the question that an earlier score raised.
             store.loaded.add(action, (pair for key, pair in pairs.items() if key in likely or key in earlier))
-            store.imports.protect(action, str(path.resolve()))
+            store.imports.add_loaded_file(action, str(path.resolve()))
             progress("Forming review items", 0.7)
             self._entities.rebuild_around(store.loaded.records_of(action))
             weak = Counter({f"under {percent(lowest)}": len(pairs) - len(likely)})

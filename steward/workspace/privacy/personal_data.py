@@ -11,7 +11,7 @@ from steward.consent.values import listed_in
 from steward.model.entries import Entry
 from steward.model.records import Record
 from steward.store.backups import automatic_backups
-from steward.store.erasure import StrayRow, UndoneRow
+from steward.store.erasure import OtherRow, UndoneRow
 from steward.support.errors import StewardError
 from steward.support.wording import joined
 from steward.workspace.core.core import Core, Ref
@@ -41,7 +41,7 @@ class PersonalData:
     """Those of their records that are in use."""
     records: set[int]
     """The members, and the person's records that only an undone import had."""
-    other_rows: list[StrayRow]
+    other_rows: list[OtherRow]
     """Their rows that were set aside, or are under an id that has changed hands."""
 
     @property
@@ -94,11 +94,11 @@ class PersonalDataFinder:
         records, other_rows = self._rows_with(identifiers, records)
         return PersonalData(versions[0].label, versions, versions, [], identifiers, (), records, other_rows)
 
-    def _rows_with(self, identifiers: Identifiers, known: set[int]) -> tuple[set[int], list[StrayRow]]:
+    def _rows_with(self, identifiers: Identifiers, known: set[int]) -> tuple[set[int], list[OtherRow]]:
         """Return `known` with the withdrawn records that identify the person, and the other rows that do."""
         eraser = self._store.eraser
         records = known | {record for record, cells in eraser.withdrawn_rows() if identifiers.are_in(cells)}
-        return records, [row for row in eraser.stray_rows(records) if identifiers.are_in(row.cells)]
+        return records, [row for row in eraser.other_rows(records) if identifiers.are_in(row.cells)]
 
     def of_anyone(self, ref: Ref) -> PersonalData:
         """Return the data of an entity, a record of an undone import, or an address or number that no record has.

@@ -37,7 +37,7 @@ class PersonalDataRemover:
                 store.eraser.delete_records(person.records)
             store.eraser.blank_actions(about_them)
             store.eraser.retire_empty_actions(about_them)
-            store.eraser.delete_strays(person.other_rows)
+            store.eraser.delete_other_rows(person.other_rows)
             index_again(store, {*person.records, *(row.record for row in person.other_rows)})
             values = {value for each in person.versions for value in each.values.values()}
             store.eraser.blank_unused_locks(values, locks)

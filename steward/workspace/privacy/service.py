@@ -147,20 +147,22 @@ class PrivacyService:
             seen=[person.members] if person.members else [],
         )
 
-    def _keep_hashes(self, held: PersonalData) -> None:
+    def _keep_hashes(self, person: PersonalData) -> None:
         """Store the keyed hashes by which an import or a restore recognises someone who was erased."""
         hashes = self._store.hashes
         names = {
             name
-            for each in (*held.versions, *held.typed[:1])
+            for each in (*person.versions, *person.typed[:1])
             for name in names_of(self._core.kind, each) | other_names_of(self._core.kind, each)
         }
-        hashes.add_erased(fingerprints(names, held.identifiers.details))
+        hashes.add_erased(fingerprints(names, person.identifiers.details))
         # A row without a name is known again by its details alone.
-        nameless = [each for each in held.versions if not names_of(self._core.kind, each)]
-        own_emails = {each for each in held.identifiers.details if "@" in each and not is_team_inbox(each)}
+        nameless = [each for each in person.versions if not names_of(self._core.kind, each)]
+        own_emails = {each for each in person.identifiers.details if "@" in each and not is_team_inbox(each)}
         hashes.add_erased(
             fingerprints(set(), own_emails.union(*(details_of(self._core.kind, each) for each in nameless)))
         )
-        hashes.add_erased(id_fingerprint(each.source, each.source_id) for each in held.own if each.id in held.records)
-        hashes.add_erased(record_fingerprint(each) for each in held.versions)
+        hashes.add_erased(
+            id_fingerprint(each.source, each.source_id) for each in person.own if each.id in person.records
+        )
+        hashes.add_erased(record_fingerprint(each) for each in person.versions)

@@ -22,7 +22,7 @@ from steward.workspace.review.queue import ReviewQueue
 STALE = "changed since it was shown"
 CLASHING_LOCKS = "locked values clash"
 HARD_CONFLICT = "a hard conflict"
-TORN = "fits more than one"
+AMBIGUOUS = "fits more than one"
 CHANGED_ID = "an id may have changed hands"
 
 
@@ -152,7 +152,7 @@ class BulkAnswers:
             seen = tuple(each.entity.members for each in entities)
             conflict = _conflict(items[key], entities, crossing[key], torn)
             if accept and not conflict and _joins_unlikely_entities(seen, crossing[key]):
-                conflict = TORN
+                conflict = AMBIGUOUS
             reasons = {tuple(reasons_in(check.on_people(each.entity.members))) for each in entities}
             label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
             chance = None if items[key].reason in unmeasured else items[key].probability
@@ -191,4 +191,4 @@ def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair
         return CLASHING_LOCKS
     if any(pair.caution == Caution.CONFLICT for pair in pairs):
         return HARD_CONFLICT
-    return "" if all(torn.isdisjoint(each.entity.members) for each in entities) else TORN
+    return "" if all(torn.isdisjoint(each.entity.members) for each in entities) else AMBIGUOUS

@@ -102,7 +102,9 @@ class ListsTab(QWidget):
         def show(ids: list[int]) -> None:
             self._show(ids)
             if with_fed:
-                self._screen.backend.read("", lambda workspace: workspace.lists.meanings.fed_lists(), self._show_fed)
+                self._screen.backend.read(
+                    "", lambda workspace: workspace.lists.meanings.lists_from_columns(), self._show_fed
+                )
 
         self._screen.backend.read("", lambda workspace: workspace.lists.find(*wanted), show)
 
@@ -164,7 +166,7 @@ class ListsTab(QWidget):
             else:
                 self._message.say(f"Nobody in this workspace is hit by {shortened(value_of(entry), 80)}.")
 
-        screen.backend.read("Finding whom it hits", lambda workspace: workspace.lists.hit_by(entry.id), show)
+        screen.backend.read("Finding whom it hits", lambda workspace: workspace.lists.covered_by(entry.id), show)
 
     def _export(self) -> None:
         self._screen.routes.export_of.emit("suppression", {"list_name": self.list_name})

@@ -14,6 +14,8 @@ _CRMS_OWN = ("created_at", "updated_at", *ABOUT_THE_EMAIL)
 
 
 class Column(NamedTuple):
+    """A column of an update file, and the field that it holds."""
+
     header: str
     field: str
     position: int | None
@@ -60,7 +62,7 @@ def crm_headers(columns: Sequence[Column], headers: Mapping[str, Any], of_people
 
 
 def _opt_out_column(reader: ConsentReader, name: str) -> Column:
-    """Of several, the one for all mail. A date or a reason cannot take a yes."""
+    """Return the source's column for an opt-out: of several, the one for all mail. A date cannot take a yes."""
 
     def narrowing_words(header: str) -> int:
         return len(without(without(words_of(header), "opt_out", "consent"), "for_all_mail", "consent"))

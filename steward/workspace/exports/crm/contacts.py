@@ -15,6 +15,8 @@ from steward.workspace.exports.crm.context import Comparison, Placed
 
 
 class ContactUpdate:
+    """Works out the new value of each of one record's email or phone columns."""
+
     def __init__(self, compared: Comparison, field: Field, columns: Sequence[Column], is_unique: bool) -> None:
         """`columns` are the field's, the main ones first. With `is_unique`, no two records may share a value."""
         self._of, self._field, self._columns = compared, field, columns
@@ -25,8 +27,8 @@ class ContactUpdate:
         )
         found = [each for record in compared.ranked for each in compared.context.placed(field, record)]
         self._placed = sorted(found, key=lambda each: not self._is_golden(each))
-        self._held = [each.offer for each in compared.context.placed(field, self._record)]
-        twins = (each.offer for each in found if is_unique and each.offer.record.source == self._record.source)
+        self._held = [each.candidate for each in compared.context.placed(field, self._record)]
+        twins = (each.candidate for each in found if is_unique and each.candidate.record.source == self._record.source)
         self._taken = {each.key(field) for each in (*self._held, *twins)}
 
     def new_value(self, column: Column, old: str) -> str:
@@ -38,29 +40,29 @@ class ContactUpdate:
             return old
         is_dead = not old or is_unusable(field, old) or self._has_bounced(old)
         for placed in (each for each in self._placed if each.kind == column.kind):
-            offer = placed.offer
-            if offer.record is self._record and not is_dead:
+            candidate = placed.candidate
+            if candidate.record is self._record and not is_dead:
                 break  # the rest are older
-            if offer.key(field) in self._taken or not self._may_be_written(offer.value):
+            if candidate.key(field) in self._taken or not self._may_be_written(candidate.value):
                 continue
-            if not old or (self._of.context.overwrite != "never" if is_dead else self._may_replace(old, offer)):
-                self._taken.add(offer.key(field))
+            if not old or (self._of.context.overwrite != "never" if is_dead else self._may_replace(old, candidate)):
+                self._taken.add(candidate.key(field))
                 return (
                     self._golden
                     if self._is_golden(placed) and self._of.context.builder.standardises(field.name)
-                    else offer.value
+                    else candidate.value
                 )
         return old
 
     def _locked(self, column: Column, old: str) -> str:
-        """A typed value goes into the main column, and a picked one into a column of its own kind."""
+        """Return a column's value under a lock. A typed one goes to the main column, a picked one to its own kind."""
         if not self._golden:
             cleared = self._of.context.builder.golden(self._of.entity.records, {}).get(self._field.name)
             return "" if cleared and self._holds(old, cleared.value) else old
         picked = [each for each in self._placed if self._is_golden(each)]
         kind = picked[0].kind if picked and self._field.name == "phone" else MAIN
         place = self._first_of(kind) or (None if kind else self._columns[0])
-        is_there = self._holds(old, self._golden) and any(each.offer.value == self._golden for each in picked)
+        is_there = self._holds(old, self._golden) and any(each.candidate.value == self._golden for each in picked)
         return self._golden if column == place and not is_there and not self._has_bounced(self._golden) else old
 
     def _may_replace(self, old: str, new: CandidateValue) -> bool:
@@ -70,7 +72,7 @@ class ContactUpdate:
         if of.context.overwrite == "always" or of.context.builder.has_own_rule(field.name):
             return True
         was, now = CandidateValue(old, self._record).key(field), new.key(field)
-        has_both = any(each.offer.key(field) == was for each in of.context.placed(field, new.record))
+        has_both = any(each.candidate.key(field) == was for each in of.context.placed(field, new.record))
         if has_both or any(is_respelling(field, each, new) for each in self._held):
             return False
         if field.name == "phone":
@@ -81,7 +83,7 @@ class ContactUpdate:
         return self._is_a_new_mailbox(was, new)
 
     def _is_a_new_mailbox(self, was: str, new: CandidateValue) -> bool:
-        """People have many addresses. One replaces another only with a new name or employer, or a private one."""
+        """Return whether an address replaces another: with a new name or employer, or if that one is private."""
         of, now = self._of, new.key(self._field)
         host, old_host = host_of(now), host_of(was)
         if (is_team_inbox(now) and not is_team_inbox(was)) or any(
@@ -97,7 +99,7 @@ class ContactUpdate:
         return is_at_work and (bool(of.differs(new.record, "company")) or not names_company(old_host, company))
 
     def _may_be_written(self, value: str) -> bool:
-        """A blocked address or number may go only to a record that is marked as refusing it."""
+        """Return False for a blocked address or number, unless the record is marked as refusing it."""
         members = self._of.entity.entity.members
         refused = self._check.refused(members)
         if self._field.name == "phone":
@@ -112,7 +114,9 @@ class ContactUpdate:
         return next((each for each in self._columns if each.kind == kind), None)
 
     def _is_golden(self, placed: Placed) -> bool:
-        return placed.offer.key(self._field) == CandidateValue(self._golden, placed.offer.record).key(self._field)
+        return placed.candidate.key(self._field) == CandidateValue(self._golden, placed.candidate.record).key(
+            self._field
+        )
 
     def _holds(self, cell: str, value: str) -> bool:
         keys = (CandidateValue(each, self._record).key(self._field) for each in values_in(self._field, cell))

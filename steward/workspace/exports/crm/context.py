@@ -22,7 +22,7 @@ Overwrite = Literal["changes", "never", "always"]
 class Placed(NamedTuple):
     """A value, and the kind of column that it came from."""
 
-    offer: CandidateValue
+    candidate: CandidateValue
     kind: str
 
 
@@ -70,6 +70,7 @@ class Comparison:
         return self.context.builder.has_own_rule(name) or origin.as_of > self.record.as_of > ""
 
     def usable(self, record: Record, name: str) -> str:
+        """Return a record's value of a field, or "" if it is not fit to write to a CRM."""
         value = record.values.get(name, "") if name in self.fields else ""
         return "" if not value or is_unusable(self.fields[name], value) else value
 

@@ -34,6 +34,7 @@ class Survivor(NamedTuple):
 
 
 def merge_plan(request: Request) -> ExportTable:
+    """Return a row for each duplicate in a CRM, with the record to merge it into."""
     found, rows, survivors_of = EntityRows(request), [], Survivors(request).of
     sources = (
         [chosen_source(request).name] if request.options.source else [each.name for each in request.core.sources()]
@@ -43,7 +44,7 @@ def merge_plan(request: Request) -> ExportTable:
         if survivors and why:
             found.leave_out(why)
         for each in () if why else survivors:
-            request.held.update(row.members)
+            request.records_written.update(row.members)
             rows += [
                 [each.system, each.object_type, each.record.source_id, other.source_id, entity_id(row.entity)]
                 for other in each.duplicates
@@ -53,6 +54,7 @@ def merge_plan(request: Request) -> ExportTable:
 
 
 def chosen_source(request: Request) -> Source:
+    """Return the source to write back to. Raise `StewardError` unless one with an id column is plainly meant."""
     sources = {each.name: each for each in request.core.sources() if each.id_column}
     name = request.options.source or (next(iter(sources)) if len(sources) == 1 else "")
     if name not in sources:
@@ -72,6 +74,7 @@ class Survivors:
         )
 
     def of(self, entity: GoldenEntity) -> list[Survivor]:
+        """Return an entity's surviving record for each system and type of object, with its duplicates."""
         column, groups = entity.builder.source_column, defaultdict(list)
         cells = ((record, record.values.get(name, "")) for record in entity.records for name in self._merged_ids)
         absorbed = {

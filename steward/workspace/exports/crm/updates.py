@@ -31,6 +31,8 @@ _YES_FOR = {"allow": "Do Not Allow", "false": "true"}
 
 
 class Update(NamedTuple):
+    """One record's row as it is and as it should be, with the cells that differ."""
+
     record: Record
     old: list[str]
     new: list[str]
@@ -38,7 +40,7 @@ class Update(NamedTuple):
 
 
 def table(request: Request) -> ExportTable:
-    """Rows that would change something. An unchanged cell is repeated as it is, since a blank can clear a field."""
+    """Return the rows that would change something. An unchanged cell is repeated, since a blank can clear a field."""
     files, report = _UpdateFiles(request), request.report
     updates = files.updates()
     main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.usual_object]
@@ -66,8 +68,8 @@ class _UpdateFiles:
             raise StewardError(f"Choose what to overwrite: {', '.join(get_args(Overwrite))}.")
         self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
         self._preset: Mapping[str, Any] = resource_toml("crms").get(options.crm or "", {})
-        self._reader: ConsentReader = consent_readers(request.core.store)[self._source.name]
-        self._own = own_columns(self._reader, request.core.store.log.locked_fields())
+        self._reader: ConsentReader = consent_readers(request.store)[self._source.name]
+        self._own = own_columns(self._reader, request.store.log.locked_fields())
         objects, of_people = self._preset.get("objects", {}), request.core.kind.is_of_people
         self._headers = {name: crm_headers(self._own, each, of_people) for name, each in objects.items()}
         self._headers = self._headers or {"": {column: column.header for column in self._own}}
@@ -79,7 +81,7 @@ class _UpdateFiles:
         self._context = Context(request.core.sources(), builder, self._found.check, options.overwrite)
 
     def updates(self) -> dict[str, list[Update]]:
-        """By type of object, since a CRM loads one type at a time."""
+        """Return the updates by type of object, since a CRM loads one type at a time."""
         found, survivors_of, updates = self._found, Survivors(self._request).of, defaultdict(list)
         for row, why, entity in found.with_entities():
             survivors = [each for each in survivors_of(entity) if each.record.source == self._source.name]
@@ -96,7 +98,7 @@ class _UpdateFiles:
                     )
                     update = self._update(record, self._headers[name], compared, found.check.refused(row.members))
                     if update.changes:
-                        self._request.held.update(row.members)
+                        self._request.records_written.update(row.members)
                         updates[name].append(update)
         return updates
 
@@ -115,7 +117,7 @@ class _UpdateFiles:
         ]
 
     def companions(self, name: str, updates: Sequence[Update], prefix: str) -> Iterator[Companion]:
-        """Both are loaded so that a blank empties its field, so neither may have an opt-out column."""
+        """Yield the rollback and clearing tables. A blank in them empties its field, so they have no opt-out column."""
         columns = list(enumerate(self._headers[name].values()))
         for suffix, hows in ((ROLLBACK, ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
             chosen = [each for each in updates if any(change.how in hows for change in each.changes)]
@@ -187,7 +189,7 @@ class _UpdateFiles:
                 yield column, contacts.get(column.field, single).new_value(column, values[column][0])
 
     def _opt_out(self, record: Record, column: Column, cell: str, is_refused: bool) -> tuple[str, str]:
-        """(old, new). A blank changes nothing, where "false" could lift an opt-out that the CRM has had since."""
+        """Return an opt-out cell as (old, new). A blank changes nothing, where "false" could lift a later opt-out."""
         if not is_refused:
             return "", ""
         yes = self._preset.get("yes") or _YES_FOR.get(word_key(cell), OPTED_OUT)
@@ -207,7 +209,7 @@ def _cell(record: Record, column: Column) -> str:
 
 
 def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:
-    """What overwrites comes first, since it needs a look more than what fills a blank."""
+    """Return the changes by column. What overwrites comes first, since it most needs a look."""
     by_column = defaultdict(list)
     for change in changes:
         by_column[change.column].append(change)

@@ -68,7 +68,7 @@ class ValueUpdate:
         return is_respelling(field, CandidateValue(old, self._record), CandidateValue(value, self._record))
 
     def _has_a_new_surname(self, origin: Record) -> bool:
-        """Not "Zhang Wei" for "Wei Zhang", "Nair, PhD" for "Nair", or a stranger's whole name."""
+        """Return False for "Zhang Wei" after "Wei Zhang", "Nair, PhD" after "Nair", or a stranger's whole name."""
         was, now = self._record.values, origin.values
         firsts = (clean_given(each.get("first_name", "")).main for each in (was, now))
         known = fold(f"{was.get('first_name', '')} {was.get('last_name', '')}").split()
@@ -146,7 +146,7 @@ class ValueUpdate:
         return "whole" if may_move and (not is_less or self._context.overwrite == "always") else "refused"
 
     def _written(self, field: Field) -> str:
-        """The golden value as this source needs it: a street with its number, and a date that reads one way."""
+        """Return the golden value as this source needs it: a street with its number, a date that reads one way."""
         golden, own = self._of.golden, self._context.sources[self._record.source].field_names
         value, origin = golden.get(field.name, ""), self._of.origin(field.name)
         if field.name == "address" and value:

@@ -12,7 +12,7 @@ def due(request: Request) -> ExportTable:
     for entity in request.every_entity():
         if not entity.is_retired:
             for each in due_values(entity.golden, entity.records, entity.timeline, entity.builder.fields, rules, today):
-                request.held.update(entity.entity.members)
+                request.records_written.update(entity.entity.members)
                 rows.append([entity.id, entity.label, *each])
     headers = ["entity_id", "name", "field", "value", "confirmed_on", "due_since", "reason"]
     return ExportTable.of(request, headers, sorted(rows, key=lambda row: row[5]))
@@ -22,7 +22,7 @@ def disputes(request: Request) -> ExportTable:
     """Return each locked value that a newer source value contradicts."""
     rows = []
     for entity in request.entities.disputed():
-        request.held.update(entity.entity.members)
+        request.records_written.update(entity.entity.members)
         for lock, value, record in entity.disputes:
             locked = [lock.field, lock.value, lock.author, lock.at[:10], lock.note]
             rows.append([entity.id, entity.label, *locked, value, record.ref, record.first_seen])

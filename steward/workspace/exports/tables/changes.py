@@ -22,7 +22,7 @@ def table(request: Request) -> ExportTable:
     rows = []
 
     def add(row: GoldenRow, change: str, field: str = "", old: str = "", new: str = "") -> None:
-        request.held.update(row.members)
+        request.records_written.update(row.members)
         rows.append([entity_id(row.entity), label_from(row.values), change, field, old, new])
 
     for entity in sorted(before.keys() | after.keys()):
@@ -36,6 +36,6 @@ def table(request: Request) -> ExportTable:
             for field in dict.fromkeys([*later.fields, *earlier.fields]):
                 old, new = (row.values.get(field, "") for row in (before[entity], after[entity]))
                 if old != new:
-                    request.held.update(before[entity].members)
+                    request.records_written.update(before[entity].members)
                     add(after[entity], "changed", field, old, new)
     return ExportTable.of(request, ["entity_id", "name", "change", "field", "before", "after"], rows)

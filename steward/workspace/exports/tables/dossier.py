@@ -16,7 +16,7 @@ def table(request: Request) -> ExportTable:
     if request.options.about is None:
         raise StewardError("Name the record or entity.", Setting("about"))
     person = request.finder.of_ref(request.options.about)
-    request.held.update(person.records)
+    request.records_written.update(person.records)
     rows = [
         *_values(person),
         *_decisions(request.store, person),

@@ -18,10 +18,10 @@ def table(request: Request) -> ExportTable:
             if why:
                 found.leave_out(why)
             elif not found.is_full():
-                reasons = found.check.marks(row.members, row.values, *found.values_today(row))
+                reasons = found.check.suppressed_reasons(row.members, row.values, *found.values_today(row))
                 report.suppressed += bool(reasons)
                 report.unmatched += row.status == Status.UNMATCHED
-                request.held.update(row.members)
+                request.records_written.update(row.members)
                 yield [
                     *(entity_id(row.entity), str(row.status), str(len(row.members)), SEPARATOR.join(reasons)),
                     *map(row.values.get, found.fields, repeat("")),

@@ -28,7 +28,7 @@ def table(request: Request) -> ExportTable:
     left_out = {"answered in bulk": in_bulk - labels.keys(), "out of date": outdated - in_bulk - labels.keys()}
     request.report.left_out = {why: len(pairs) for why, pairs in left_out.items() if pairs}
     records = store.facts.records({record for pair in labels for record in pair})
-    request.held.update(records)
+    request.records_written.update(records)
     rows = [
         [records[one].source, records[one].source_id, records[other].source, records[other].source_id, str(int(same))]
         for (one, other), same in sorted(labels.items())

@@ -63,7 +63,7 @@ def conflicts(request: Request) -> ExportTable:
             allowing = (each.cell.value for each in stated if each.meaning == Meaning.MAY_MAIL)
             says = "" if any(each.reason in OPT_OUTS for each in stated) else next(allowing, "")
             if says and record.imported_in > entry.action and record.first_seen >= entry.date:
-                request.held.update(entity.entity.members)
+                request.records_written.update(entity.entity.members)
                 opt_out = [str(entry.id), entry.reason, entry.date, entry.origin]
                 rows.append([entity.id, entity.label, *opt_out, record.ref, says, record.first_seen])
     headers = ["entity_id", "name", "entry", "reason", "opted_out_on", "origin", "record", "now_says", "says_so_on"]
@@ -78,7 +78,7 @@ def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
     portable = [each for each in chosen if each.type not in ("entity", "erased")]
     for entity in entities:
         if coverage.on_anything_of(entity.entity.id):
-            request.held.update(entity.entity.members)
+            request.records_written.update(entity.entity.members)
         for entry in coverage.on_person(entity.entity.id):
             if entry.record or (request.options.hashed and entry.reason in OPT_OUTS):
                 portable += by_address(entry, entity.details)

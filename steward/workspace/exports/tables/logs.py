@@ -12,7 +12,7 @@ def crosswalk(request: Request) -> ExportTable:
 
     def rows() -> Iterator[list[str]]:
         for record, source, key, entity, status, suggested, retired in request.store.derived.crosswalk():
-            request.held.add(record)
+            request.records_written.add(record)
             own = entity_id(entity)
             yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
 
@@ -23,7 +23,7 @@ def crosswalk(request: Request) -> ExportTable:
 def history(request: Request) -> ExportTable:
     """Return every action, oldest first."""
     log = request.store.log
-    request.held.update(log.records_ever_named())
+    request.records_written.update(log.records_ever_named())
     rows = [
         [str(each.id), each.at, each.author, each.type, each.summary, each.note, "yes" if each.undone else ""]
         for each in reversed(log.actions(-1, 0))

@@ -27,7 +27,7 @@ def send_list(request: Request) -> ExportTable:
             if isinstance(checked, Verdict):
                 found.leave_out(checked.reasons[0])
             elif not found.is_full():
-                request.held.update(row.members)
+                request.records_written.update(row.members)
                 yield _cells_of(row, checked, found.fields)
 
     return ExportTable(["entity_id", *found.fields], rows(), report, found.length)
@@ -39,7 +39,7 @@ def excluded(request: Request) -> ExportTable:
     for row, why in found:
         verdict = Verdict((why,)) if why else found.check.verdict(row.members, row.values, *found.values_today(row))
         if why != FILTERED and verdict.reasons:
-            request.held.update(row.members)
+            request.records_written.update(row.members)
             because = SEPARATOR.join(dict.fromkeys(map(explained, verdict.entries)))
             name, email = label_from(row.values), row.values.get("email", "")
             rows.append([entity_id(row.entity), name, email, verdict.reasons[0], because])

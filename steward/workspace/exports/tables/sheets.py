@@ -25,8 +25,8 @@ def spot_check_sheet(request: Request) -> ExportTable:
 def _sheet(request: Request, items: Sequence[tuple[str, str, list[Entity]]]) -> ExportTable:
     """Return a sheet of items, each given as its probability, its reason and its entities."""
     names = list(request.core.fields())
-    request.held.update(record for *_, entities in items for entity in entities for record in entity.members)
-    records = request.store.facts.records(request.held)
+    request.records_written.update(record for *_, entities in items for entity in entities for record in entity.members)
+    records = request.store.facts.records(request.records_written)
     rows = (
         [str(number), records[record].ref, "", entity_id(entity.id), probability, reason]
         + [records[record].values.get(name, "") for name in names]

@@ -12,7 +12,7 @@ def timelines(request: Request) -> ExportTable:
     """Return each title and company that an entity has had, with when it was first and last seen."""
     rows = []
     for entity, positions in _timelines(list(request.every_entity())):
-        request.held.update(entity.entity.members)
+        request.records_written.update(entity.entity.members)
         for each in positions:
             position = [each.company, each.title, each.first_seen, each.last_seen, each.change]
             rows.append([entity.id, entity.label, *position, SEPARATOR.join(each.sources)])
@@ -27,8 +27,8 @@ def job_changes(request: Request) -> ExportTable:
     for entity, positions in _timelines(entities):
         for index, job in enumerate(positions):
             if job.change in (JOB_CHANGE, PROMOTION):
-                request.held.update(entity.entity.members)
-                suppressed = SEPARATOR.join(check.marks(entity.entity.members, entity.values))
+                request.records_written.update(entity.entity.members)
+                suppressed = SEPARATOR.join(check.suppressed_reasons(entity.entity.members, entity.values))
                 company = next((each.company for each in reversed(positions[:index]) if each.company), "")
                 before, after = [company, positions[index - 1].title], [job.company, job.title]
                 rows.append([entity.id, entity.label, suppressed, job.first_seen, job.change, *before, *after])

@@ -63,14 +63,14 @@ class RestoreTransfer:
         self._db.run("DELETE FROM sqlite_sequence WHERE name = ?", table)
         self._db.run("INSERT INTO sqlite_sequence VALUES (?, ?)", table, highest)
 
-    def take_exports(self, later: "RestoreTransfer", actions: Collection[int]) -> None:
+    def carry_exports(self, later: "RestoreTransfer", actions: Collection[int]) -> None:
         """Copy the notes of the exports that these actions made, so that an erasure goes on naming the files."""
         have = set(self._db.column("SELECT action_id FROM exports"))
         for row in later._db.each_row("SELECT * FROM exports"):
             if row[0] in actions and row[0] not in have:
                 self._db.run(f"INSERT INTO exports VALUES ({', '.join('?' * len(row))})", *row)
 
-    def take_backup_places(self, later: "RestoreTransfer") -> None:
+    def carry_backup_locations(self, later: "RestoreTransfer") -> None:
         """Copy the notes of where backups are. They are matched by time, as an erasure may reword a path."""
         for path, at, is_folder in later._db.each_row("SELECT path, at, is_folder FROM backups"):
             self._db.run("DELETE FROM backups WHERE at = ?", at)
