@@ -24,7 +24,7 @@ _MARGIN = 2
 def plain_entities(
     records: Numbers,
     ever_matched: NDArray[np.bool_],
-    links: PairArrays,
+    pairs: PairArrays,
     decided: Sequence[tuple[int, int]],
     rules: Matching,
 ) -> tuple[Memberships, list[Numbers]]:
@@ -34,21 +34,22 @@ def plain_entities(
     """
     size, position = len(records), np.zeros(records.max(initial=0) + 1, np.int64)
     position[records] = np.arange(size)
-    left, right = position[links.left], position[links.right]
+    left, right = position[pairs.left], position[pairs.right]
     sure_at, weak_below = _thresholds(rules)
     tied = np.array(decided, np.int64).reshape(-1, 2)
     tied = position[tied[np.isin(tied, records).all(axis=1)]]
-    special = np.isin(np.arange(size), tied)
-    special[left[links.direct > 0]] = special[right[links.direct > 0]] = True
+    needs_graph = np.isin(np.arange(size), tied)
+    needs_graph[left[pairs.direct > 0]] = needs_graph[right[pairs.direct > 0]] = True
 
-    counts = (links.thousandths >= weak_below) | special[left] | special[right]
-    left, right, weight, caution = left[counts], right[counts], links.thousandths[counts], links.caution[counts]
+    matters = (pairs.thousandths >= weak_below) | needs_graph[left] | needs_graph[right]
+    left, right, weight, caution = left[matters], right[matters], pairs.thousandths[matters], pairs.caution[matters]
     group = components(size, np.append(left, tied[:, 0]), np.append(right, tied[:, 1]))
+    # A group is plain if sure pairs connect it, and every two of its records are likelier one than not.
     sure = (weight >= sure_at) & (caution == Caution.NONE)
     likely = (weight >= _MARGIN) & (caution < Caution.DOUBT)
     members = np.bincount(group, minlength=size)
     is_plain = np.bincount(group[left[likely]], minlength=size) == members * (members - 1) // 2
-    is_plain[group[special | (components(size, left[sure], right[sure]) != group)]] = False
+    is_plain[group[needs_graph | (components(size, left[sure], right[sure]) != group)]] = False
 
     plain = is_plain[group]
     alone = np.where(ever_matched, STATUSES.index(Status.SINGLE), STATUSES.index(Status.UNMATCHED))

@@ -28,7 +28,7 @@ def open_core(path: Path, author: str | None = None) -> Core:
         core = Core(connection, author)
         if core.store.eraser.is_due("reread"):
             with core.write(ActionType.UPGRADE) as action:
-                core.done(action, f"Upgraded the workspace. {finish_upgrade(core, action)}".strip())
+                core.finish(action, f"Upgraded the workspace. {finish_upgrade(core, action)}".strip())
         finish_erasing(core.store)
         on_failure.pop_all()
     return core

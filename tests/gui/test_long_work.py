@@ -85,7 +85,7 @@ def test_an_unexpected_error_in_a_write_is_shown_plainly(
     reviewer: User, monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
 ) -> None:
     before = reviewer.workspace.revision()
-    monkeypatch.setattr(Core, "done", fail)
+    monkeypatch.setattr(Core, "finish", fail)
     reviewer.press("A")
     assert "Something unexpected went wrong (KeyError)" in reviewer.sees()
     assert "walt-brisco" not in caplog.text

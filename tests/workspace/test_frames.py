@@ -1,5 +1,9 @@
 """Importing from a DataFrame, and exporting to one."""
 
+import re
+import textwrap
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -66,3 +70,28 @@ def test_every_export_gives_the_same_frame_as_file(sample):
         frame = sample.ws.exports.frames(what, **options)[what]
         written = pd.read_excel(path, engine="calamine", dtype="str", keep_default_na=False)
         assert (list(frame.columns), frame.to_numpy().tolist()) == (list(written), written.to_numpy().tolist()), what
+
+
+@pytest.mark.parametrize(
+    "options", [{"pending": "Hold"}, {"pending": None}, {"column": ["email"]}, {"columns": "email"}, {"where": "a=b"}]
+)
+def test_a_mistyped_option_is_refused_by_name(desk, options):
+    load(desk, PEOPLE)
+    with pytest.raises(StewardError, match=f"“{next(iter(options))}”"):
+        desk.ws.exports.frame("send-list", **options)
+
+
+def test_one_reference_need_not_be_in_a_list(desk):
+    load(desk, PEOPLE)
+    assert [each.label for each in desk.ws.entities.get("crm:3")] == ["Una Bell"]
+
+
+def test_the_example_of_a_new_export_works(desk, monkeypatch):
+    text = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text("utf-8")
+    example = {}
+    exec(textwrap.dedent(re.search(r"## Add an export.*?```python\n(.*?)```", text, re.DOTALL)[1]), example)
+    monkeypatch.setitem(EXPORTS, "domains", EXPORTS["send-list"]._replace(table=example["table"]))
+    load(desk, PEOPLE)
+    frame = desk.ws.exports.frame("domains")
+    assert frame.to_numpy().tolist() == [["fen.example", "1"]]
+    assert frame.attrs["summary"].endswith("1 row. Left out: 1 unsubscribe.")

@@ -171,7 +171,7 @@ def _carry_forward(
             finish()
             store.backups.add(backup_folder(Path(result.workspace)), is_folder=True)
             # The history gets no record's name, which an erasure could not find there.
-            restored.done(action, " ".join([result.summary, *result.warnings]))
+            restored.finish(action, " ".join([result.summary, *result.warnings]))
     if lost := list(dict.fromkeys(result.carried.without_address)):
         named = joined(lost, _MOST_NAMED)
         result.warnings.append(

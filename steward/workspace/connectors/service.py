@@ -102,7 +102,7 @@ class ConnectorService:
             if source is not None and source not in connected:
                 raise StewardError(f"“{source}” has no query. Those that have: {', '.join(connected) or 'none'}.")
             self._store.databases.forget(action, source or WRITE_BACK)
-            return self._core.done(action, f"Forgot the query of “{source}”." if source else "Stopped writing back.")
+            return self._core.finish(action, f"Forgot the query of “{source}”." if source else "Stopped writing back.")
 
     def write_back_to(
         self, url: str, schema: str | None = None, prefix: str = Destination.prefix, progress: Progress = silent
@@ -117,7 +117,7 @@ class ConnectorService:
         with self._core.write(ActionType.CONNECT) as action:
             self._check_own_variables(database)
             self._store.databases.remember(action, destination)
-            self._core.done(action, f"Chose to write back to {database.url}.")
+            self._core.finish(action, f"Chose to write back to {database.url}.")
             return self.write_back(secrets, progress)
 
     def write_back(self, secrets: Secrets | None = None, progress: Progress = silent) -> WriteReport:
@@ -146,7 +146,7 @@ class ConnectorService:
                     action, what, f"{url}/{destination.table(what)}", request.records_written, None
                 )
             report = WriteReport(url, {destination.table(what): each.report.rows for what, each in requests.items()})
-            self._core.done(action, report.summary)
+            self._core.finish(action, report.summary)
         progress("Done", 1)
         return report
 

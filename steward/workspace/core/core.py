@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from steward.matching.model import Model
 
 Ref = str | int
-"""A record as SOURCE:ID or by its number, or an entity id, current or retired."""
+"""A record as "SOURCE:ID", or an entity id, current or retired. A number is a `Record.id`, never a source's id."""
 
 _TYPED_COLUMNS = ("date", "flag", "identifier")
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
@@ -132,7 +132,7 @@ class Core:
             until_saved.callback(setattr, self, "_running_helper", None)
         return self._running_helper
 
-    def done(self, action: int, message: str) -> Outcome:
+    def finish(self, action: int, message: str) -> Outcome:
         """Save the sentence that the history shows for an action, and return both."""
         self.store.log.describe(action, message)
         return Outcome(action, message)

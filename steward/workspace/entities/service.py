@@ -55,7 +55,8 @@ class EntityService:
 
     def named(self, refs: Iterable[Ref]) -> list[Entity]:
         """Return the entities as `get` does, but only their members and status, which is quicker."""
-        return self._store.derived.entities_of([self._core.record_id(ref) for ref in refs])
+        each = [refs] if isinstance(refs, str) else refs  # a lone reference is not a list of letters
+        return self._store.derived.entities_of([self._core.record_id(ref) for ref in each])
 
     def label(self, record: int) -> str:
         """Return the name of the entity that a record is in."""

@@ -1,17 +1,21 @@
 """An export's options, and its report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from pydantic import TypeAdapter, ValidationError, with_config
+
 from steward.model.entries import NO_OPT_IN, UNKNOWN
+from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
 
 Pending = Literal["hold", "apart"]
 
 
+@with_config(extra="forbid")
 @dataclass(frozen=True)
 class Options:
     """What can be chosen for an export. Each of `EXPORTS` names those that it takes."""
@@ -45,6 +49,17 @@ class Options:
     limit: int | None = None
     """At most this many rows or, of a sheet, items."""
     today: date | None = None
+
+
+def checked_options(given: Mapping[str, object]) -> Options:
+    """Return options from a caller's keywords. Raise `StewardError` for one that is unknown or of the wrong sort."""
+    try:
+        return TypeAdapter(Options).validate_python(given)
+    except ValidationError as error:
+        name, problem = error.errors()[0]["loc"][0], error.errors()[0]["msg"]
+        if name not in (names := [each.name for each in fields(Options)]):
+            raise StewardError(f"There is no export option called “{name}”. Choose from {', '.join(names)}.") from None
+        raise StewardError(f"The export option “{name}” is not valid. {problem}.") from None
 
 
 @dataclass(frozen=True)

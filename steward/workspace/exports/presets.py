@@ -8,7 +8,7 @@ from steward.rules.sending import ExportPreset
 from steward.support.errors import StewardError
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.exports.catalogue import check_options
-from steward.workspace.exports.options import Options
+from steward.workspace.exports.options import checked_options
 
 
 class Presets:
@@ -31,7 +31,7 @@ class Presets:
         Options that `ExportPreset` lacks are dropped. Raise `StewardError` if the name is blank, the export is unknown,
         or it does not take an option.
         """
-        chosen = Options(**options)
+        chosen = checked_options(options)
         check_options(what, chosen)
         if not (name := name.strip()):
             raise StewardError("Give the preset a name.")
@@ -49,4 +49,4 @@ class Presets:
     def _set_presets(self, presets: dict[str, ExportPreset], message: str) -> Outcome:
         with self._core.write(ActionType.RULES) as action:
             self._store.log.set_rules(action, self._core.rules().model_copy(update={"exports": presets}).to_toml())
-            return self._core.done(action, message)
+            return self._core.finish(action, message)

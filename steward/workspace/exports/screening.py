@@ -121,7 +121,7 @@ class Screening:
             for file, rows in ((kept, kept_rows), (removed, removed_rows)):
                 records = _records_with_emails_in(rows, entities)
                 self._store.outputs.add_export(action, "screened file", str(Path(file).resolve()), records, None)
-            self._core.done(action, f"Screened {table.path.name}. {report.summary}")
+            self._core.finish(action, f"Screened {table.path.name}. {report.summary}")
         return report
 
 

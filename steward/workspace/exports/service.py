@@ -18,7 +18,7 @@ from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exports.catalogue import EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
-from steward.workspace.exports.options import Companion, ExportReport, Options
+from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
 from steward.workspace.exports.presets import Presets
 from steward.workspace.exports.screening import Screening
 from steward.workspace.exports.snapshots import Snapshots
@@ -72,7 +72,7 @@ class ExportService:
             self._write_companions(action, table, Path(path), records)
             return str(Path(path).resolve())
 
-        return self._export(what, Options(**options), to_file, progress)
+        return self._export(what, checked_options(options), to_file, progress)
 
     def frame(self, what: str, *, progress: Progress = silent, **options: Any) -> "pd.DataFrame":
         """Return one of `EXPORTS` as a DataFrame of text, with its report's summary in `attrs["summary"]`.
@@ -102,7 +102,7 @@ class ExportService:
                     frames[what + each.suffix] = pd.DataFrame(each.rows, columns=each.headers, dtype="str")
             return _A_FRAME
 
-        report = self._export(what, Options(**options), to_frames, progress)
+        report = self._export(what, checked_options(options), to_frames, progress)
         frames[what].attrs["summary"] = report.summary
         return frames
 
@@ -112,7 +112,7 @@ class ExportService:
         It reads the whole workspace. Raise `StewardError` if the export is unknown, or cannot be made with these
         options.
         """
-        request = self.request(what, Options(**options), part_of(progress, 0, _ROWS_START))
+        request = self.request(what, checked_options(options), part_of(progress, 0, _ROWS_START))
         with self._store.connection.reading():
             table = _with_columns(EXPORTS[what].table(request), request.options.columns)
             every_row = counted_rows(table, part_of(progress, _ROWS_START, 1))
@@ -147,7 +147,7 @@ class ExportService:
             self._store.outputs.add_export(
                 action, what, place, request.records_written, digests if what in COMPARABLE else None
             )
-            self._core.done(action, f"Exported. {table.report.summary}")
+            self._core.finish(action, f"Exported. {table.report.summary}")
             if options.mark_contacted and digests:
                 entities = [anchor_of(each) or 0 for each in digests]
                 marked = self._mark_contacted(entities, Path(place).name, options.today or date.today())
@@ -171,7 +171,7 @@ class ExportService:
             entries = (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
             self._store.lists.add(action, entries)
             whom = counted(len(entities), "entity", "entities")
-            return self._core.done(action, f"Marked {whom} in {file} as contacted.")
+            return self._core.finish(action, f"Marked {whom} in {file} as contacted.")
 
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
         """Return the `Request` that an export's table is made from. Raise `StewardError` as `check_options` does."""

@@ -55,7 +55,7 @@ class Snapshots:
             rows = reporting(view.rows, "Freezing golden records", progress, length=view.length)
             self._store.outputs.add_snapshot(action, name, policy, view.fields, rows)
             taken = counted(view.length - view.left_out.total(), "golden record")
-            return self._core.done(action, f"Took the snapshot “{name}” of {taken}.")
+            return self._core.finish(action, f"Took the snapshot “{name}” of {taken}.")
 
     def current(self, policy: str | None) -> GoldenView:
         """Return today's golden rows, which are worked out as they are read."""

@@ -90,7 +90,7 @@ class HistoryService:
                 raise ReasonNeededError
             remark = self._reverse(target, undo, progress)
             progress("Saving", 0.99)
-            return self._core.done(undo, f"Undid action {target.id}: {target.summary}{remark}")
+            return self._core.finish(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
     def redo(self, action: int | None = None, progress: Progress = silent) -> Outcome:
         """Bring back an undone action, by default the last one undone, and return the outcome.
@@ -105,7 +105,7 @@ class HistoryService:
                 raise StewardError(f"Action {target.id} has not been undone.")
             remark = self._reverse(target, redo, progress)
             progress("Saving", 0.99)
-            return self._core.done(redo, f"Redid action {target.id}: {target.summary}{remark}")
+            return self._core.finish(redo, f"Redid action {target.id}: {target.summary}{remark}")
 
     def _undoable(self, action: int, before: int) -> Action:
         found = self._store.log.action(action) if 0 < action < before else None

@@ -86,7 +86,7 @@ class ImportService:
             self._entities.rebuild_around(touched)
             if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules().matching)):
                 self._cleaning.update(settings, part_of(progress, 0.85, 0.99), job)
-            self._core.done(action, "Imported " + " ".join(report.summary for report in reports))
+            self._core.finish(action, "Imported " + " ".join(report.summary for report in reports))
             progress("Saving", 1)
         return reports
 

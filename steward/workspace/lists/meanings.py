@@ -102,7 +102,7 @@ class Meanings:
                 f"That put {counted(added, 'entry', 'entries')} on the lists." if added else "",
             ]
             lifting = lift_or_mention(store, action, {each.cell[:2] for each in given}, lift.strip())
-            return self._core.done(action, Note(" ".join(filter(None, [*sentences, lifting])), *lifting.needs))
+            return self._core.finish(action, Note(" ".join(filter(None, [*sentences, lifting])), *lifting.needs))
 
     def misread_entries(self) -> list[Entry]:
         """Return the permanent entries that rest only on cells which are now read another way."""
@@ -119,7 +119,7 @@ class Meanings:
                 raise StewardError(f"Entry {missing[0]} is not on any list.")
             self._store.lists.confirm(action, ids)
             kept = counted(len(ids), "entry", "entries")
-            return self._core.done(action, f"Kept {kept} that may come from a misreading.")
+            return self._core.finish(action, f"Kept {kept} that may come from a misreading.")
 
     def _unused_yes_no(self, reader: ConsentReader) -> list[ConsentColumn]:
         sample = self._store.facts.sample_rows(reader.source, SAMPLE_ROWS)

@@ -125,7 +125,7 @@ class ListService:
                 self.add_entity_in(action, record, options)
             is_few = len(anchors) <= _EXAMPLES
             whom = joined([self._entities.label(each) for each in anchors]) if is_few else f"{len(anchors):,} entities"
-            return self._core.done(action, f"Suppressed {whom}: {options.reason}.")
+            return self._core.finish(action, f"Suppressed {whom}: {options.reason}.")
 
     def remove(self, ids: Iterable[int], reason: str) -> Outcome:
         """Take entries off their lists, and return the action. The history keeps the reason, such as new consent.
@@ -141,7 +141,7 @@ class ListService:
                 raise StewardError(f"Entry {missing[0]} is not on any list.")
             self._store.lists.remove(action, wanted)
             what = f"{entries[0].value} from “{entries[0].list}”" if len(entries) == 1 else f"{len(entries):,} entries"
-            return self._core.done(action, f"Removed {what}.")
+            return self._core.finish(action, f"Removed {what}.")
 
     def sizes(self) -> dict[str, int]:
         """Return the number of entries in force, by list."""
@@ -206,7 +206,7 @@ class ListService:
         self._store.lists.remove(action, ended)
         self._store.lists.add(action, [replace(each, date=each.date or today) for each in new])
         report.notes += [f"No longer on hold: {counted(len(ended), 'address', 'addresses')}."] if ended else []
-        self._core.done(action, f"From {where}: {report.summary}")
+        self._core.finish(action, f"From {where}: {report.summary}")
         return report
 
     def _holds_ended_by(self, contents: ListContents) -> list[int]:

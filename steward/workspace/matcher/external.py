@@ -100,7 +100,7 @@ class ExternalPairs:
             store.answers.set_whole(action, is_whole)
             waiting = store.derived.queue_length()
             report = LoadReport(path.name, outcomes.total(), dict(outcomes), waiting, action, is_whole)
-            self._core.done(action, report.summary)
+            self._core.finish(action, report.summary)
             progress("Forming review items", 1)
         return report
 
@@ -112,7 +112,7 @@ class ExternalPairs:
         """Say whether the workspace holds all the records, and return the outcome. If not, it gives no send list."""
         with self._core.write(ActionType.LOAD) as action:
             self._store.answers.set_whole(action, is_whole)
-            return self._core.done(action, _EXTENTS[is_whole])
+            return self._core.finish(action, _EXTENTS[is_whole])
 
     def _records_in(self, predictions: Predictions, given: Mapping[str, str]) -> dict[Side, int]:
         """Return the record that each side names. No source is guessed from ids, since two may use the same ones."""

@@ -67,7 +67,7 @@ class MatchService:
             counts = store.derived.count(None), store.derived.queue_length()
             report = MatchReport(records, scored, reason, *counts, changes, matches.notes)
             store.figures.save_last_match(vars(report) | {"notes": []})
-            self._core.done(action, f"Matched. {report.summary}")
+            self._core.finish(action, f"Matched. {report.summary}")
             progress("Forming entities", 1)
         return report
 

@@ -113,7 +113,7 @@ class PrivacyService:
             self._keep_hashes(person)
             self._remover.remove(action, [person])
             store.eraser.set_due("purge", True)
-            self._core.done(action, erasure.summary)
+            self._core.finish(action, erasure.summary)
         erasure.file_is_clean = finish_erasing(store)
         erasure.other_backups += [PastBackup(str(each), "") for each in undeleted]
         if store.eraser.is_due("purge"):

@@ -124,7 +124,7 @@ class BulkAnswers:
             progress("Forming entities", 0.8)
             self._entities.rebuild_around([record for item in done.answered for group in item.seen for record in group])
             did = f"{'Accepted' if preview.accept else 'Rejected'} {counted(len(done.answered), 'item')} in bulk."
-            return self._core.done(action, f"{did} {done.skips}".strip())
+            return self._core.finish(action, f"{did} {done.skips}".strip())
 
     def _answer(self, action: int, entities: list[GoldenEntity], accept: bool) -> None:
         if accept:

@@ -40,12 +40,12 @@ class Locks:
                     raise StewardError(f"{target.label} can only be set to Yes. An edit can never lift an opt-out.")
                 reason = REASON_OF_FIELD[target.name]
                 self._lists.add_entity_in(action, anchor, EntryOptions(reason, note=note))
-                return self._core.done(action, f"Put {self._entities.label(anchor)} on the list “{REASONS[reason]}”.")
+                return self._core.finish(action, f"Put {self._entities.label(anchor)} on the list “{REASONS[reason]}”.")
             self._release(action, entity, target)
             self._store.log.set_lock(action, anchor, target.name, value, self._merged_by_matcher(entity))
             self._entities.rebuild_around(entity.members)
             did = f"Locked {target.label} to “{value}”" if value else f"Cleared and locked {target.label}"
-            return self._core.done(action, f"{did} for {self._entities.label(anchor)}.")
+            return self._core.finish(action, f"{did} for {self._entities.label(anchor)}.")
 
     def unlock(self, ref: Ref, field: str, note: str = "") -> Outcome:
         """Let the sources decide a value again, and return the outcome. Raise `StewardError` if it is not locked."""
@@ -56,7 +56,7 @@ class Locks:
             if not self._release(action, entity, target):
                 raise StewardError(f"{target.label} is not locked for {self._entities.label(entity.id)}.")
             self._entities.rebuild_around(entity.members)
-            return self._core.done(action, f"Unlocked {target.label} for {self._entities.label(entity.id)}.")
+            return self._core.finish(action, f"Unlocked {target.label} for {self._entities.label(entity.id)}.")
 
     def _release(self, action: int, entity: Entity, field: Field) -> bool:
         """Remove an entity's locks on a field, and return whether it had any."""

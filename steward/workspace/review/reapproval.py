@@ -70,7 +70,7 @@ class Reapproval:
             self._entities.rebuild_around([each.entity.id for each in found])
             did = f"Approved the changed values of {counted(len(found), self._core.kind.name, self._core.kind.plural)}."
             left = len(shown) - len(found)
-            return self._core.done(action, did + f" Skipped {left:,}, to be looked at one by one." * bool(left))
+            return self._core.finish(action, did + f" Skipped {left:,}, to be looked at one by one." * bool(left))
 
 
 def _described(entity: GoldenEntity) -> ChangedEntity:

@@ -51,7 +51,7 @@ class ReviewService:
             records = tuple(record for entity in self._entities.named(refs) for record in entity.members)
             replaced = self._partition(action, (records,), keep or {})
             label = self._entities.label(records[0])
-            return self._core.done(action, f"Merged {counted(len(records), 'record')} into {label}.{replaced}")
+            return self._core.finish(action, f"Merged {counted(len(records), 'record')} into {label}.{replaced}")
 
     def reject(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
         """Keep the entities apart, confirming nothing inside them, and return the outcome.
@@ -66,7 +66,7 @@ class ReviewService:
             groups = tuple(entity.members for entity in entities)
             self._store.log.judge(action, Verdict.APART, groups)
             self._entities.rebuild_around(records_in(groups))
-            return self._core.done(action, f"Kept apart: {self._labels(entities)}.")
+            return self._core.finish(action, f"Kept apart: {self._labels(entities)}.")
 
     def split(
         self, groups: Iterable[Iterable[Ref]], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
@@ -89,7 +89,7 @@ class ReviewService:
                 raise StewardError("A split needs at least two groups.")
             label = self._entities.label(named[0])
             replaced = self._partition(action, tuple(sides), keep or {})
-            return self._core.done(action, f"Split {label} into {len(sides)} {self._core.kind.plural}.{replaced}")
+            return self._core.finish(action, f"Split {label} into {len(sides)} {self._core.kind.plural}.{replaced}")
 
     def approve(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
         """Approve each entity's members and golden values, and return the outcome. Raise `StewardError` for none."""
@@ -101,7 +101,7 @@ class ReviewService:
             for entity in entities:
                 judge_partition(self._store, self._entities, action, (entity.members,), {})
             self._entities.rebuild_around([entity.id for entity in entities])
-            return self._core.done(action, f"Approved {self._labels(entities)}.")
+            return self._core.finish(action, f"Approved {self._labels(entities)}.")
 
     def postpone(self, ref: Ref, note: str = "") -> Outcome:
         """Send a review item to the end of the queue, and return the outcome. Raise `StewardError` if it is in none."""
@@ -111,7 +111,7 @@ class ReviewService:
                 raise StewardError(f"{self._entities.label(entity.id)} is not in the review queue.")
             self._store.log.judge(action, Verdict.LATER, ((entity.item,),))
             self._entities.rebuild_around([entity.item])
-            return self._core.done(action, f"Left {self._entities.label(entity.item)} for later.")
+            return self._core.finish(action, f"Left {self._entities.label(entity.item)} for later.")
 
     @contextmanager
     def as_seen(self, seen: Seen) -> Iterator[None]:

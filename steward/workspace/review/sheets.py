@@ -84,7 +84,7 @@ class Sheets:
             if not report.applied:
                 raise _NothingToSaveError
             self._entities.rebuild_around(touched)
-            self._core.done(action, f"Applied the answers to {counted(report.applied, 'item')} from {path.name}.")
+            self._core.finish(action, f"Applied the answers to {counted(report.applied, 'item')} from {path.name}.")
         return report
 
     def _groups_from(self, answers: list[tuple[str, str]], open_checks: set[frozenset[int]], taken: set[int]) -> Groups:

@@ -73,7 +73,7 @@ class SpotChecks:
             members = {entity.id: entity.members for entity in self._store.derived.entities(drawn)}
             # In the order drawn, so that stopping early still leaves a random sample.
             self._store.log.add_spot_check(action, (members[entity] for entity in drawn))
-            return self._core.done(action, f"Drew {counted(len(drawn), 'merge')} for a spot check.")
+            return self._core.finish(action, f"Drew {counted(len(drawn), 'merge')} for a spot check.")
 
     def latest(self) -> SpotCheck:
         """Return the latest spot check, which is empty if none was drawn. A merge is right if it was kept whole."""

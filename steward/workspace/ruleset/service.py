@@ -71,7 +71,7 @@ class RulesetService:
             self._save_rules(action, rules)
             changed = [name for name, part in self._core.rules() if part != getattr(before, name)]
             message = f"Changed the rules: {joined(changed)}." if changed else "Saved the rules, unchanged."
-            return self._core.done(action, message)
+            return self._core.finish(action, message)
 
     def apply(self, rules: Rules, previewed: int | None = None, progress: Progress = silent) -> MatchReport | Outcome:
         """Save the rules, and match if that is due. Return the match's report, or else the outcome of saving.
@@ -158,7 +158,7 @@ class RulesetService:
                 lists[name] = {each: listed for each, listed in (by_field | {field: sorted(values)}).items() if listed}
             self._save_rules(action, rules.with_matching(**lists))
             effect = "gives no evidence" if ignored else "gives evidence"
-            return self._core.done(action, f"“{key}” {effect} from the next match on.")
+            return self._core.finish(action, f"“{key}” {effect} from the next match on.")
 
     def write_file(self, rules: Rules, path: str | PathLike[str]) -> None:
         """Write rules to a TOML file, without putting them in force. Raise `StewardError` if it cannot be written."""

@@ -49,7 +49,6 @@ def merge_plan(request: Request) -> ExportTable:
                 [each.system, each.object_type, each.record.source_id, other.source_id, entity_id(row.entity)]
                 for other in each.duplicates
             ]
-    request.report.entities = 0  # its rows are records
     return ExportTable.of(request, ["source_system", "object_type", "survivor_id", "duplicate_id", "entity_id"], rows)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from steward.consent.reading import ConsentReader
 from steward.fields.flags import word_key
@@ -17,7 +17,7 @@ from steward.support.wording import counted, joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns
 from steward.workspace.exports.crm.contacts import ContactUpdate
-from steward.workspace.exports.crm.context import Comparison, Context, Overwrite
+from steward.workspace.exports.crm.context import Comparison, Context
 from steward.workspace.exports.crm.survivors import CRMS, Survivors, chosen_source
 from steward.workspace.exports.crm.values import ValueUpdate
 from steward.workspace.exports.options import CellChange, Companion, FieldChanges
@@ -44,7 +44,6 @@ def table(request: Request) -> ExportTable:
     files, report = _UpdateFiles(request), request.report
     updates = files.updates()
     main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.usual_object]
-    report.entities = 0  # its rows are records
     result = ExportTable.of(request, files.headers(main), files.rows(updates[main]))
     updates[main] = updates[main][: request.options.limit]
     for name in (main, *others):
@@ -64,8 +63,6 @@ class _UpdateFiles:
         options = request.options
         if options.crm not in (None, *CRMS):
             raise StewardError(f"There is no CRM preset called “{options.crm}”. Choose {' or '.join(CRMS)}.")
-        if options.overwrite not in get_args(Overwrite):
-            raise StewardError(f"Choose what to overwrite: {', '.join(get_args(Overwrite))}.")
         self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
         self._preset: Mapping[str, Any] = resource_toml("crms").get(options.crm or "", {})
         self._reader: ConsentReader = consent_readers(request.store)[self._source.name]

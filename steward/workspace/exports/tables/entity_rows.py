@@ -28,7 +28,6 @@ class EntityRows:
         self.check = checks.for_export(request.every_entity(), campaign)
         if unknown := [name for name in options.where or () if name not in self.fields]:
             raise StewardError(f"There is no field “{unknown[0]}” to filter by. Choose from {', '.join(self.fields)}.")
-        self._report.left_out, self._report.entities = {}, self.length
 
     def __iter__(self) -> Iterator[tuple[GoldenRow, str]]:
         """Yield each row, with why the options leave it out, if they do."""

@@ -12,6 +12,7 @@ from steward.workspace.exports.tables.entity_rows import EntityRows
 def table(request: Request) -> ExportTable:
     """Return the golden records, each with any reasons not to contact them."""
     found, report = EntityRows(request), request.report
+    report.entities = found.length
 
     def rows() -> Iterator[list[str]]:
         for row, why in found:

@@ -15,22 +15,18 @@ from steward.workspace.exports.tables.entity_rows import FILTERED, EntityRows
 
 def send_list(request: Request) -> ExportTable:
     """Return those who may be contacted, each with a usable address and nothing blocked in any column."""
-    found, region, report = _entity_rows(request), request.core.usual_region(), request.report
-    report.unused_columns = request.lists.meanings.unused_columns()
+    found = _entity_rows(request)
+    request.report.entities, request.report.unused_columns = found.length, request.lists.meanings.unused_columns()
+    rows = (_cells_of(row, values, found.fields) for row, values in _mailable(request, found))
+    return ExportTable(["entity_id", *found.fields], rows, request.report, found.length)
 
-    def rows() -> Iterator[list[str]]:
-        for row, why in found:
-            if why:
-                found.leave_out(why)
-                continue
-            checked = found.check.sendable(row.members, row.values, region, *found.values_today(row))
-            if isinstance(checked, Verdict):
-                found.leave_out(checked.reasons[0])
-            elif not found.is_full():
-                request.records_written.update(row.members)
-                yield _cells_of(row, checked, found.fields)
 
-    return ExportTable(["entity_id", *found.fields], rows(), report, found.length)
+def mailable(request: Request) -> Iterator[tuple[GoldenRow, Sendable]]:
+    """Yield each entity that the send list has, with its values less anything blocked. The report counts the rest.
+
+    Raise `StewardError` if the workspace could be missing an opt-out.
+    """
+    return _mailable(request, _entity_rows(request))
 
 
 def excluded(request: Request) -> ExportTable:
@@ -43,7 +39,7 @@ def excluded(request: Request) -> ExportTable:
             because = SEPARATOR.join(dict.fromkeys(map(explained, verdict.entries)))
             name, email = label_from(row.values), row.values.get("email", "")
             rows.append([entity_id(row.entity), name, email, verdict.reasons[0], because])
-    request.report.left_out, request.report.entities = {}, 0
+    request.report.left_out = {}  # they are its rows
     return ExportTable.of(request, ["entity_id", "name", "email", "reason", "entries"], rows)
 
 
@@ -55,6 +51,20 @@ def _entity_rows(request: Request) -> EntityRows:
             "Some records have not been matched yet, so an opt-out could be missed. Run the matcher first."
         )
     return EntityRows(request)
+
+
+def _mailable(request: Request, found: EntityRows) -> Iterator[tuple[GoldenRow, Sendable]]:
+    region = request.core.usual_region()
+    for row, why in found:
+        if why:
+            found.leave_out(why)
+            continue
+        checked = found.check.sendable(row.members, row.values, region, *found.values_today(row))
+        if isinstance(checked, Verdict):
+            found.leave_out(checked.reasons[0])
+        elif not found.is_full():
+            request.records_written.update(row.members)
+            yield row, checked
 
 
 def _cells_of(row: GoldenRow, values: Sendable, fields: list[str]) -> list[str]:
