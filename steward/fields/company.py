@@ -14,6 +14,7 @@ _LONGEST_LEGAL_FORM = 4
 _DIGITS = re.compile(r"\d+")
 _REGISTRY_TAG = re.compile(r"( /\s?\w{2,3}/?|/\w{2,3}/)\s*$")
 """Some registers add the state of incorporation, as in Acme Corp /DE/."""
+_AFTER_A_SLASH = re.compile(r"(\s*[/\\]\s*[A-Za-z]{2,3})+[\s/\\]*$")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NUMERALS = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 40)}
 
@@ -29,6 +30,21 @@ def clean_company(cell: str) -> str:
         del tokens[-length:]
     spelled_out = resource_toml("words/companies")["abbreviations"]
     return " ".join(map(spelled_out.get, tokens, tokens)) or folded
+
+
+@lru_cache(maxsize=65536)
+def with_short_legal_form(cell: str) -> str:
+    """Return a name with its legal form cut short and no register's tag after it: "Acme Inc/DE" gives "Acme Inc".
+
+    This is not part of `clean_company`, whose results are stored in the hashes of erased names.
+    """
+    if "/" in cell or "\\" in cell:
+        untagged = _AFTER_A_SLASH.sub("", cell[:300])
+        if _legal_form_ending(_shortened(_folded(untagged)).split()):
+            cell = untagged
+    folded = _folded(cell)
+    short = _shortened(folded)
+    return cell if short == folded else short
 
 
 def legal_form(cell: str) -> str:
@@ -59,6 +75,20 @@ def first_letters(name: str) -> str:
 
 def _folded(cell: str) -> str:
     return clean_text(_REGISTRY_TAG.sub("", cell[:300]) if "/" in cell else cell[:300])
+
+
+def _shortened(folded: str) -> str:
+    if folded.endswith(_long_legal_forms()):
+        ending = next(filter(folded.endswith, _long_legal_forms()))
+        return f"{folded.removesuffix(ending)} {resource_toml('words/companies')['long_legal_forms'][ending[1:]]}"
+    return folded
+
+
+@cache
+def _long_legal_forms() -> tuple[str, ...]:
+    """Return the legal forms that are written out, each after a space, and the longest first."""
+    forms = resource_toml("words/companies")["long_legal_forms"]
+    return tuple(f" {form}" for form in sorted(forms, key=len, reverse=True))
 
 
 def _legal_form_ending(tokens: list[str]) -> int:

@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from steward.fields.address import Street, clean_postcode, clean_street, country_code
-from steward.fields.company import clean_company, legal_form
+from steward.fields.company import clean_company, legal_form, with_short_legal_form
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
 from steward.fields.email import clean_emails, host_of, is_team_inbox, work_domain
@@ -41,7 +41,7 @@ _USUAL_FEATURES = 22
 """About how many a record has, to measure progress by."""
 
 _CLEANERS: dict[str, tuple[str, Callable[[str], str]]] = {
-    "company": ("company", clean_company),
+    "company": ("company", lambda cell: clean_company(with_short_legal_form(cell))),
     "profile": ("linkedin_url", clean_profile),
     "title": ("title", clean_text),
     "postcode": ("postcode", clean_postcode),
@@ -122,9 +122,10 @@ def extract(
         features["birth_date"] = _column(combine(_birth_date, cells("date_of_birth"), written.date_orders))
     else:
         features["email"] = emails
-        forms = cleaned("company", legal_form, lambda cell: "")
+        names = cells("company").map(with_short_legal_form)
+        forms = blank if "company" in rules.not_cleaned else names.map(legal_form)
         features["legal_form"] = _column(forms)
-        features["registered_name"] = _column(combine(_registered_name, cells("company"), forms))
+        features["registered_name"] = _column(combine(_registered_name, names, forms))
         features["country"] = _column(cleaned("country", country_code, str))
         features["website"] = _column(_first(websites, from_mail))
         lines = cleaned("address", clean_text, lambda cell: "")
