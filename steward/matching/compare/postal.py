@@ -65,17 +65,25 @@ def area(batch: Batch, comparison: Comparison) -> Ints:
     city_alike = _is_alike(city)
     # Many towns share a name, and their regions tell them apart.
     city_alike &= ~(_likeness(batch.features["region"], *batch.codes("region")) == _FAR) | ~_two_codes(batch)
+    other_postcode = city_alike & (postcode == _FAR)
+    zone, (one, other) = postcodes.derived_codes(_zone), batch.codes("postcode")
     return first_that_holds(
         comparison,
         None,
         same_postcode=postcode == _SAME,
         near_postcode=(postcode == _NEAR) & (city != _FAR),
-        other_postcode=city_alike & (postcode == _FAR),
+        far_postcode=other_postcode & (zone[one] != zone[other]) & ~batch.agree("region"),
+        other_postcode=other_postcode,
         same_city=city_alike & (city == _SAME),
         similar_city=city_alike,
         same_region=batch.agree("region"),
         different=(postcode != MISSING) | (city != MISSING) | (batch.differ("region") & _two_codes(batch)),
     )
+
+
+def _zone(postcode: str) -> str:
+    """Return the part of the country that a postcode is in. A number's length stands for its leading zeros."""
+    return f"{postcode[0]} {len(postcode)}" if postcode.isdigit() else postcode[:1]
 
 
 def _is_alike(likeness: Ints) -> Mask:
