@@ -5,7 +5,7 @@ from itertools import product
 from math import fsum
 
 import numpy as np
-from rapidfuzz.distance import OSA, JaroWinkler
+from rapidfuzz.distance import OSA, Hamming, JaroWinkler
 
 from steward.fields.company import clean_company, designators, digits_in, first_letters
 from steward.matching.columns import (
@@ -25,6 +25,7 @@ from steward.support.data_files import words
 
 _WHERE = ("city", "region", "street", "address_rest", "postcode")
 _LONGEST_SERIES = 20
+_LONGEST_COINED = 11
 _DIGITS = re.compile(r"\d+")
 
 
@@ -50,6 +51,7 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
             comparison,
             same=edits == 0,
             numbered=numbered,
+            other_letter=where_true(_have_another_letter, is_close, *both),
             typo=where_true(_agree_word_for_word, same_initials & (is_close | (shared > 0.999)), *both),
             lookalike=is_close,
             contained=shared > 0.999,
@@ -63,6 +65,12 @@ def name(batch: Batch, comparison: Comparison) -> Ints:
     levels[rows] = [
         level[_what_is_added(batch, *pair)] for pair in zip(batch.left[rows], batch.right[rows], strict=True)
     ]
+    # A domain that spells one of the names shows the other to be a slip. A group's domain spells neither.
+    may_be_a_slip = (levels == level["other_letter"]) & batch.agree("domain")
+    spelled = where_true(
+        _spells_either, may_be_a_slip, batch.sides("domain")[0], *batch.sides("company", without_spaces)
+    )
+    levels[spelled] = level["lookalike"]
     levels[(levels <= level["typo"]) & (levels != MISSING) & batch.differ("legal_form")] = level["other_form"]
     return levels
 
@@ -139,6 +147,18 @@ def _is_variant(one: str, other: str) -> bool:
     if min(len(one), len(other)) < 4:
         return False
     return _is_one_word(one, other) or JaroWinkler.similarity(one, other) >= 0.88
+
+
+def _have_another_letter(one: str, other: str) -> bool:
+    """Return whether two names differ only by one letter put for another, in a word short enough to be coined."""
+    return len(one) == len(other) and any(
+        len(a) == len(b) <= _LONGEST_COINED and Hamming.distance(a, b) == 1
+        for a, b in zip(one.split(), other.split(), strict=False)
+    )
+
+
+def _spells_either(domain: str, *names: str) -> bool:
+    return any(name in domain.replace("-", "") for name in names)
 
 
 def _agree_word_for_word(one: str, other: str) -> bool:
