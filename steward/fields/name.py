@@ -1,6 +1,7 @@
 """People's names: their parts, nicknames, and names that only look alike."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from steward.support.data_files import resource_toml, words
 _BRACKETED_OR_QUOTED = re.compile(r'\(.*?\)|".*?"|“.*?”')
 _KNOWN_AS = re.compile(r'[("“]([^\W\d_]+)[)"”]')
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_NEITHER_LETTER_NOR_ACCENT = re.compile("[^a-z\u0300-\u036f]+")
 _TWO_PLAIN_WORDS = re.compile(r"([^\W\d_]{2,}) ([^\W\d_]{2,})")
 _GENERATIONS = {
     **dict.fromkeys(("jr", "jnr", "junior", "ii", "2nd", "filho", "hijo", "fils", "figlio"), "jr"),
@@ -92,6 +95,16 @@ def clean_family(cell: str) -> CleanName:
     while len(tokens) > 1 and tokens[-1] in _suffix_words():
         generation = _GENERATIONS.get(tokens.pop(), generation)
     return CleanName(" ".join(tokens), generation)
+
+
+def with_accents(name: str) -> str:
+    """Return a name in lower case with its accents kept, or "" if it has none, since they may have been dropped."""
+    if name.isascii():
+        return ""
+    # Turkish has a dot on a capital I, which is no accent.
+    letters = unicodedata.normalize("NFD", name.replace("İ", "i").lower())
+    letters = "".join(char if char.isascii() or _ACCENT.match(char) else fold(char) for char in letters)
+    return _NEITHER_LETTER_NOR_ACCENT.sub(" ", letters).strip() if _ACCENT.search(letters) else ""
 
 
 def initial_of(name: str) -> str:

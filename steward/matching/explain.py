@@ -94,7 +94,7 @@ def _why_no_evidence(
 ) -> str:
     cells = [_cell(comparison, record) for record in records]
     field = comparison.fields[0]
-    if comparison.name in ("generation", "group", "legal_form") or not any(
+    if comparison.name in ("generation", "group", "whole_name", "legal_form") or not any(
         field in record.values for record in records
     ):
         return ""

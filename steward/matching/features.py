@@ -20,6 +20,7 @@ from steward.fields.name import (
     generation_in,
     generation_in_suffix,
     speaks_of_several,
+    with_accents,
 )
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
@@ -114,6 +115,7 @@ def extract(
             cells("first_name").map(lambda cell: generation_in(cell.partition(" ")[2])),
         )
         features["group"] = _column(_groups([cells(field) for field in _NAME_FIELDS]))
+        features["accented"] = _column(_accented([cells(field) for field in _NAME_FIELDS[1:4]]))
         features["gender"] = _column(_first(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str)))
         trusted = set(rules.trusted_values.get("email", ()))
         features["email"] = emails.without(set(filter(is_team_inbox, emails.values)) - trusted)
@@ -183,10 +185,19 @@ def _names(
 
 def _groups(parts: list[Cells[str]]) -> Cells[str]:
     """Return the sorted words of each name that is a couple's or a club's, and "" for a person's."""
-    telling = [part.map(speaks_of_several) for part in parts]
-    is_group = np.logical_or.reduce([np.array(each.distinct)[each.where] for each in telling])
-    of_groups = [Cells([*part.distinct, ""], np.where(is_group, part.where, len(part.distinct))) for part in parts]
+    of_groups = _where_any(speaks_of_several, parts)
     return combine(lambda *cells: " ".join(sorted(set(fold(" ".join(cells)).split()) - {"and", "the"})), *of_groups)
+
+
+def _accented(parts: list[Cells[str]]) -> Cells[str]:
+    """Return each whole name that is written with accents, and "" for any other."""
+    return combine(lambda *cells: with_accents(" ".join(cells)), *_where_any(lambda cell: not cell.isascii(), parts))
+
+
+def _where_any(test: Callable[[str], bool], parts: list[Cells[str]]) -> list[Cells[str]]:
+    """Return the parts, left blank in each record where `test` is true of none."""
+    kept = np.logical_or.reduce([np.array(each.distinct)[each.where] for each in (part.map(test) for part in parts)])
+    return [Cells([*part.distinct, ""], np.where(kept, part.where, len(part.distinct))) for part in parts]
 
 
 def _address(streets: Cells[Street]) -> Features:

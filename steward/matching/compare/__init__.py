@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from steward.matching.columns import Ints
-from steward.matching.compare import business, business_names, contact, names, plain, postal
+from steward.matching.compare import business, business_names, contact, names, plain, postal, whole_names
 from steward.matching.compare.batch import Batch
 from steward.matching.features import Features
 from steward.matching.spec import Comparison
@@ -29,6 +29,7 @@ _GRADERS: dict[str, Callable[[Batch, Comparison], Ints]] = {
     "gender": plain.exact,
     "country": plain.exact,
     "group": names.group,
+    "whole_name": whole_names.whole_name,
     "national_id": plain.national_id,
     "identifier": plain.exact,
     "text": plain.text,
