@@ -13,6 +13,7 @@ _FLOOR = re.compile(r"\b(\d+)(?:st|nd|rd|th) (?:floor|fl)\b")
 _ORDINAL = re.compile(r"\b(\d+)(?:st|nd|rd|th)\b")
 _HOUSE_NUMBER = re.compile(r"\d+[a-z]?")
 _NUMBER_RANGE = re.compile(r"^(\d{3,})\s?[-–]\s?\d+\b")
+_ENDS_IN_A_UNIT = re.compile(r"[a-z]*(\d{1,4}[a-z]?)|([a-z])")
 _POST_BOX = re.compile(r"\b(?:p ?o|post office) box\b")
 _GERMAN_STREET = re.compile(r"(?<=\w{3})(?:strasse|str)\b")
 
@@ -46,6 +47,14 @@ def clean_street(number_cell: str, line: str, second_line: str) -> Street:
     return Street(
         number, "".join(name), " ".join(qualifiers), first_unit or second_unit, "".join(rest + second.split())
     )
+
+
+def unit_of(street: Street) -> str:
+    """Return an address's unit, or else the lone number that follows its street, whatever word introduces that."""
+    if street.unit or not street.number:
+        return street.unit
+    found = _ENDS_IN_A_UNIT.fullmatch(street.rest or street.name)
+    return (found[1] or found[2]) if found and (street.rest or street.name[0].isalpha() and found[1]) else ""
 
 
 def clean_postcode(cell: str) -> str:

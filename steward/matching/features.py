@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from steward.fields.address import Street, clean_postcode, clean_street, country_code
+from steward.fields.address import Street, clean_postcode, clean_street, country_code, unit_of
 from steward.fields.company import clean_company, legal_form, with_short_legal_form
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
@@ -206,7 +206,7 @@ def _address(streets: Cells[Street]) -> Features:
         "house_number": _column(streets.map(attrgetter("number"))),
         **_sharing_a_vocabulary(street=streets.map(attrgetter("name")), address_rest=streets.map(attrgetter("rest"))),
         "street_qualifiers": _column(streets.map(attrgetter("qualifiers"))),
-        "unit": _column(streets.map(attrgetter("unit"))),
+        "unit": _column(streets.map(unit_of)),
     }
 
 

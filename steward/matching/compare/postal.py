@@ -29,7 +29,7 @@ def street(batch: Batch, comparison: Comparison) -> Ints:
     levels = first_that_holds(
         comparison,
         None,
-        other_unit=same_building & batch.differ("unit"),
+        other_unit=(same_building | alike & same_number) & batch.differ("unit"),
         same=same_building,
         typo=alike & same_number & (name != _SAME),
         unnumbered=same_name & ~batch.both_have("house_number"),
