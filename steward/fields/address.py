@@ -13,7 +13,7 @@ _FLOOR = re.compile(r"\b(\d+)(?:st|nd|rd|th) (?:floor|fl)\b")
 _ORDINAL = re.compile(r"\b(\d+)(?:st|nd|rd|th)\b")
 _HOUSE_NUMBER = re.compile(r"\d+[a-z]?")
 _NUMBER_RANGE = re.compile(r"^(\d{3,})\s?[-–]\s?\d+\b")
-_ENDS_IN_A_UNIT = re.compile(r"[a-z]*(\d{1,4}[a-z]?)|([a-z])")
+_ENDS_IN_A_UNIT = re.compile(r"(?:[a-z]{2,})?([a-z]?\d{1,4}[a-z]?)")
 _POST_BOX = re.compile(r"\b(?:p ?o|post office) box\b")
 _GERMAN_STREET = re.compile(r"(?<=\w{3})(?:strasse|str)\b")
 
@@ -54,7 +54,7 @@ def unit_of(street: Street) -> str:
     if street.unit or not street.number:
         return street.unit
     found = _ENDS_IN_A_UNIT.fullmatch(street.rest or street.name)
-    return (found[1] or found[2]) if found and (street.rest or street.name[0].isalpha() and found[1]) else ""
+    return found[1] if found and (street.rest or found[1] != street.name) else ""
 
 
 def clean_postcode(cell: str) -> str:
