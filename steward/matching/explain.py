@@ -71,7 +71,8 @@ def _learned(records: Sequence[Record], settings: CleaningSettings, model: Model
     total, caution, reason = float(scored.weight[0]), int(scored.caution[0]), scored.reason[0]
     warning = f"{_CAUTIONS[caution]} ({reason})." if caution and probability(total) >= _WORTH_A_CAUTION else ""
     explanation = Explanation(evidence + blank, total, probability(total), warning)
-    return explanation.ending_at(probability_despite(total, caution), "Caution", f"No surer than this, given: {reason}")
+    shown = probability_despite(total, caution, int(scored.doubts[0]))
+    return explanation.ending_at(shown, "Caution", f"No surer than this, given: {reason}")
 
 
 def _says(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> str:

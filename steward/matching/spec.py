@@ -77,6 +77,8 @@ class CautionRule:
     unless: LevelNames = field(default_factory=dict)
     unless_all: LevelNames = field(default_factory=dict)
     settled_by: LevelNames = field(default_factory=dict)
+    grave: LevelNames = field(default_factory=dict)
+    about: str = ""
     waived_at: float = math.inf
     waived_with: LevelNames = field(default_factory=dict)
     reason: str = ""

@@ -26,8 +26,11 @@ class Caution(IntEnum):
     """The two cannot both be right, as with Jr and Sr. It forbids the merge."""
 
 
-_HIGHEST = (1.0, 0.95, 0.9, 0.9)
+GRAVE = 1 << 30
+"""Set among a pair's `doubts` if they are more often right than not: there are two, or one of a telling sort."""
+_HIGHEST = (1.0, 0.95, 0.9, 0.4)
 """By caution, the highest chance that a pair can have."""
+_WITH_GRAVE_DOUBTS = 0.4
 _WITH_A_CONFLICT, _OVERWHELMING = 0.25, 20
 """Below that weight, a pair with a conflict is asked about but is never the best guess."""
 
@@ -47,7 +50,7 @@ class Pair(NamedTuple):
     direct: bool = False
     """Whether it links the two by itself. Other pairs are averaged over both entities."""
     doubts: int = 0
-    """A bit for each doubt that it raises, such as differing first names."""
+    """A bit for each doubt that it raises, such as differing first names, and `GRAVE`."""
     settles: int = 0
     """A bit for each doubt that it would settle, as agreeing first names do."""
 
@@ -62,12 +65,12 @@ class FieldWeight(NamedTuple):
     level: int | None
 
 
-def probability_despite(weight: float, caution: int) -> float:
+def probability_despite(weight: float, caution: int, doubts: int = 0) -> float:
     """Return the chance that two records are the same, which a caution keeps short of certainty."""
     chance = probability(weight)
     if caution == Caution.CONFLICT and weight < _OVERWHELMING:
         return min(chance, _WITH_A_CONFLICT)
-    return min(chance, _HIGHEST[caution])
+    return min(chance, _HIGHEST[caution], _WITH_GRAVE_DOUBTS if doubts & GRAVE else 1)
 
 
 def probability(weight: float) -> float:

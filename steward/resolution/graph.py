@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from steward.model.decisions import Lock, clashing_locks
-from steward.model.pairs import Caution, Pair, probability
+from steward.model.pairs import GRAVE, Caution, Pair, probability
 
 SCALE = 1_000_000
 """Probabilities are summed as integers, so that no result depends on the order of the sum."""
@@ -39,9 +39,8 @@ class Edge:
         likely = round(probability(pair.weight) * SCALE)
         best_uncautioned = 0 if pair.caution else likely
         settles = pair.settles if likely >= _SURE_ENOUGH_TO_SETTLE else 0
-        return cls(
-            pair, likely, best_uncautioned, 1, pair.doubts, settles, pair if pair.caution == Caution.CONFLICT else None
-        )
+        conflict = pair if pair.caution == Caution.CONFLICT else None
+        return cls(pair, likely, best_uncautioned, 1, pair.doubts & ~GRAVE, settles, conflict)
 
     @property
     def is_doubted(self) -> bool:

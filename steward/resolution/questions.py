@@ -125,4 +125,5 @@ class QueueBuilder:
 def _best_pair_probability(edge: Edge) -> float:
     """Return the best pair's probability, capped by the edge's gravest caution. The average would understate it."""
     gravest = Caution.CONFLICT if edge.conflict else Caution.DOUBT if edge.is_doubted else edge.best.caution
-    return probability_despite(edge.best.weight, gravest)
+    standing = 0 if edge.best.doubts & edge.settles else edge.best.doubts
+    return probability_despite(edge.best.weight, gravest, standing)

@@ -70,7 +70,8 @@ def test_the_breakdown_adds_up_to_the_score_that_was_stored(sample):
         assert sum(line.weight or 0 for line in explanation.evidence) == pytest.approx(explanation.total)
         of_the_fields = sum(line.weight or 0 for line in explanation.evidence if line.label != "Caution")
         assert of_the_fields == pytest.approx(pair.weight, abs=0.001)
-        assert explanation.probability == pytest.approx(probability_despite(pair.weight, pair.caution), abs=0.001)
+        shown = probability_despite(pair.weight, pair.caution, pair.doubts)
+        assert explanation.probability == pytest.approx(shown, abs=0.001)
         assert sample.ws.matcher.explainer.why(pair.right, pair.left, thorough=False).total == pytest.approx(
             explanation.total
         )

@@ -45,6 +45,9 @@ def test_alone(name, tmp_path):
     with Desk(tmp_path, kind=CASES[name].get("kind", "person")) as desk:
         load(desk, [name])
         assert faults(desk, name) == []
+        queue = desk.ws.review.queue
+        shown = [row.item.probability for row in queue.rows(queue.ids()).values()]
+        assert max(shown, default=0) <= CASES[name].get("shown_at_most", 1)
 
 
 @pytest.fixture(scope="module")
