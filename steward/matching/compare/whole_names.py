@@ -15,7 +15,9 @@ def whole_name(batch: Batch, comparison: Comparison) -> Ints:
     """Grade what the parts of two names hide, above all where the family name may be written first."""
     same_first, families = batch.agree("given"), batch.sides("family")
     slip = same_first & batch.has_level("last_name", "typo", "lookalike")
-    may_be_turned = _may_be_turned(batch, same_first & batch.differ("family"))
+    # A surname can change with its bearer's gender, as Kowalski and Kowalska do.
+    alike_first = same_first | batch.has_level("first_name", "typo")
+    may_be_turned = _may_be_turned(batch, alike_first & batch.differ("family"))
     fitting = same_first & batch.has_level("middle_name", "fits")
     other_syllable = where_true(_differ_in_a_syllable, slip, *families)
     other_syllable |= where_true(_are_two_syllables, fitting, *batch.sides("middle"))
@@ -33,9 +35,9 @@ def whole_name(batch: Batch, comparison: Comparison) -> Ints:
 def _may_be_turned(batch: Batch, among: Mask) -> Mask:
     """Return where the first name that two records share is not known as one, or both their last names are."""
     known, rows = batch.features["given"].each(known_given_names().__contains__, bool), np.flatnonzero(among)
-    one, other = batch.codes("family")
+    firsts, lasts = ([known[codes[rows]] for codes in batch.codes(name)] for name in ("given", "family"))
     found = among.copy()
-    found[rows] = ~known[batch.codes("given")[0][rows]] | (known[one[rows]] & known[other[rows]])
+    found[rows] = ~np.logical_or(*firsts) | np.logical_and(*lasts)
     return found
 
 
