@@ -6,8 +6,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from steward.fields.address import Street, clean_postcode, clean_street, country_code
-from steward.fields.company import clean_company, legal_form
+from steward.fields.address import Street, clean_postcode, clean_street, country_code, unit_of
+from steward.fields.company import clean_company, legal_form, with_short_legal_form
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.domain import clean_domain, is_shared_host, page_of, registrable
 from steward.fields.email import clean_emails, host_of, is_team_inbox, work_domain
@@ -20,6 +20,7 @@ from steward.fields.name import (
     generation_in,
     generation_in_suffix,
     speaks_of_several,
+    with_accents,
 )
 from steward.fields.phone import clean_phones
 from steward.fields.profile import clean_profile, is_organisation
@@ -41,7 +42,7 @@ _USUAL_FEATURES = 22
 """About how many a record has, to measure progress by."""
 
 _CLEANERS: dict[str, tuple[str, Callable[[str], str]]] = {
-    "company": ("company", clean_company),
+    "company": ("company", lambda cell: clean_company(with_short_legal_form(cell))),
     "profile": ("linkedin_url", clean_profile),
     "title": ("title", clean_text),
     "postcode": ("postcode", clean_postcode),
@@ -114,6 +115,7 @@ def extract(
             cells("first_name").map(lambda cell: generation_in(cell.partition(" ")[2])),
         )
         features["group"] = _column(_groups([cells(field) for field in _NAME_FIELDS]))
+        features["accented"] = _column(_accented([cells(field) for field in _NAME_FIELDS[1:4]]))
         features["gender"] = _column(_first(cleaned("gender", gender_in, str), cleaned("name_prefix", gender_in, str)))
         trusted = set(rules.trusted_values.get("email", ()))
         features["email"] = emails.without(set(filter(is_team_inbox, emails.values)) - trusted)
@@ -122,9 +124,10 @@ def extract(
         features["birth_date"] = _column(combine(_birth_date, cells("date_of_birth"), written.date_orders))
     else:
         features["email"] = emails
-        forms = cleaned("company", legal_form, lambda cell: "")
+        names = cells("company").map(with_short_legal_form)
+        forms = blank if "company" in rules.not_cleaned else names.map(legal_form)
         features["legal_form"] = _column(forms)
-        features["registered_name"] = _column(combine(_registered_name, cells("company"), forms))
+        features["registered_name"] = _column(combine(_registered_name, names, forms))
         features["country"] = _column(cleaned("country", country_code, str))
         features["website"] = _column(_first(websites, from_mail))
         lines = cleaned("address", clean_text, lambda cell: "")
@@ -182,10 +185,19 @@ def _names(
 
 def _groups(parts: list[Cells[str]]) -> Cells[str]:
     """Return the sorted words of each name that is a couple's or a club's, and "" for a person's."""
-    telling = [part.map(speaks_of_several) for part in parts]
-    is_group = np.logical_or.reduce([np.array(each.distinct)[each.where] for each in telling])
-    of_groups = [Cells([*part.distinct, ""], np.where(is_group, part.where, len(part.distinct))) for part in parts]
+    of_groups = _where_any(speaks_of_several, parts)
     return combine(lambda *cells: " ".join(sorted(set(fold(" ".join(cells)).split()) - {"and", "the"})), *of_groups)
+
+
+def _accented(parts: list[Cells[str]]) -> Cells[str]:
+    """Return each whole name that is written with accents, and "" for any other."""
+    return combine(lambda *cells: with_accents(" ".join(cells)), *_where_any(lambda cell: not cell.isascii(), parts))
+
+
+def _where_any(test: Callable[[str], bool], parts: list[Cells[str]]) -> list[Cells[str]]:
+    """Return the parts, left blank in each record where `test` is true of none."""
+    kept = np.logical_or.reduce([np.array(each.distinct)[each.where] for each in (part.map(test) for part in parts)])
+    return [Cells([*part.distinct, ""], np.where(kept, part.where, len(part.distinct))) for part in parts]
 
 
 def _address(streets: Cells[Street]) -> Features:
@@ -194,7 +206,7 @@ def _address(streets: Cells[Street]) -> Features:
         "house_number": _column(streets.map(attrgetter("number"))),
         **_sharing_a_vocabulary(street=streets.map(attrgetter("name")), address_rest=streets.map(attrgetter("rest"))),
         "street_qualifiers": _column(streets.map(attrgetter("qualifiers"))),
-        "unit": _column(streets.map(attrgetter("unit"))),
+        "unit": _column(streets.map(unit_of)),
     }
 
 
