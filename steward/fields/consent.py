@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from steward.fields.dates import is_date
 from steward.fields.field_type import FieldType
 from steward.fields.flags import word_key, yes_or_no
+from steward.fields.refusals import hints_at_death, is_worded_as_refusal, phrase_in
 from steward.fields.text import BLANKS, fold
 from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
@@ -52,6 +53,7 @@ _NO_DATE = re.compile(
     r"|1899-12-3[01]|1969-12-31|3[01][-/.]12[-/.](1899|1969|9999)|12/3[01]/(1899|1969|9999)|9999-12-31)([T ].*)?"
 )
 _BETWEEN_PARTS = re.compile(r"[,;|:()\[\]{}\n\"]| [-–—/] ")
+_SENTENCE_END = re.compile(r"[.!?]\s")
 _OTHER_CHANNEL = re.compile(r"(?<!by )(?<!via )(?<!the )(?<!phone )\b(sms|texts?|calls?|phone|fax|post)\b|resubscribed")
 _ABOUT_EMAIL = re.compile(r"\be ?mails?\b")
 _ADDRESS = re.compile(r"\S*(@|\w\.\w+/)\S*")
@@ -118,12 +120,6 @@ def is_passing_failure(text: str) -> bool:
     return by_code or _pattern_of("bounces", "passing").search(said) is not None
 
 
-def mentions_a_refusal(text: str) -> bool:
-    """Return whether any of many notes, joined, has a phrase that could count. It is quicker than reading each."""
-    said = fold(text)
-    return any(phrase in said for phrase in _free_text_phrases())
-
-
 def plain_meaning(cell: str) -> Meaning | None:
     """Return the meaning of a value that is clear under any header, such as "Unsubscribed"."""
     return _meanings("").get(consent_key(cell))
@@ -169,10 +165,11 @@ def _meaning_of_tag(header: str, part: str) -> Meaning | None:
     if _OTHER_CHANNEL.search(said) and not _ABOUT_EMAIL.search(said) and len(said.split()) <= _LONGEST_STATUS:
         return Meaning.NOTHING
     for name, meaning in (("deaths", Meaning.DECEASED), ("refusals", Meaning.NEVER), ("requests", None)):
-        if found := _pattern_of("in_free_text", name).search(said):
+        if found := phrase_in(said, name):
             # "Asked how to unsubscribe" may be no refusal, and "Deceased Estates" is a department.
             return meaning if found.start() == 0 and _WHEN_OR_HOW.fullmatch(said, found.end()) else None
-    return Meaning.NOTHING
+    sentences = map(fold, _SENTENCE_END.split(_ADDRESS.sub("", part)))
+    return None if hints_at_death(part) or any(map(is_worded_as_refusal, sentences)) else Meaning.NOTHING
 
 
 def _strictest(meanings: list[Meaning | None]) -> Meaning | None:
@@ -206,13 +203,6 @@ def _pattern_of(section: str, name: str) -> re.Pattern[str]:
     """Return a pattern that finds one of a list's phrases in folded text, unless it is denied."""
     phrases = map(fold, resource_toml("words/consent")[section][name].split(","))
     return re.compile(rf"(?<!not )(?<!never )\b(?:{'|'.join(phrases)})\b")
-
-
-@cache
-def _free_text_phrases() -> list[str]:
-    """Return the phrases that count in notes, less those that contain another."""
-    phrases = set(map(fold, ",".join(resource_toml("words/consent")["in_free_text"].values()).split(",")))
-    return [each for each in phrases if not any(other in each for other in phrases - {each})]
 
 
 CONSENT_TYPE = FieldType(blanks=BLANKS, key=lambda value: "yes" if says_opted_out(value) else "no")

@@ -21,11 +21,11 @@ from steward.fields.consent import (
     consent_key,
     is_sales_stage,
     mailing_meaning,
-    mentions_a_refusal,
     plain_meaning,
     usual_meaning,
 )
 from steward.fields.flags import read_flag
+from steward.fields.refusals import may_refuse
 from steward.files.columns.profile import Column
 from steward.files.vocabulary import Words, mentions, phrases, without, without_phrases, words_of
 
@@ -194,15 +194,8 @@ def _statuses(column: Column) -> set[str]:
         if len(statuses) <= _MOST_STATUSES and len(more := statuses.union(map(str.strip, batch))) <= _MOST_STATUSES:
             statuses = more
         else:
-            statuses.update(column.sample, _refusals_among(batch))
+            statuses.update(column.sample, map(str.strip, may_refuse(batch)))
     return statuses - {""}
-
-
-def _refusals_among(cells: list[str]) -> list[str]:
-    if not mentions_a_refusal("\n".join(cells)):
-        return []
-    half = len(cells) // 2
-    return _refusals_among(cells[:half]) + _refusals_among(cells[half:]) if half else [cells[0].strip()]
 
 
 def _unknown_words(words: Words) -> list[str]:
