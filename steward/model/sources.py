@@ -42,6 +42,8 @@ class SourceColumn(NamedTuple):
     """Its earlier headers. A kept column goes on under the first, which locks and rules may name."""
     optional: bool = False
     """Whether a file has been imported without it."""
+    has_remarks: bool = False
+    """Whether a refusal has been written into one of its cells, so that it is read for consent as well."""
 
 
 @dataclass(frozen=True)
