@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import itemgetter
 
 from steward.fields.flags import read_flag
+from steward.fields.remarks import SECTION
 from steward.fields.text import clean_text
 from steward.files.headers import field_named, shared_affixes
 from steward.files.shapes import Shape, shape_of
@@ -34,6 +35,8 @@ class Column:
     @cached_property
     def words(self) -> Words:
         """Return the header's words, less any that begin or end most headers of the table."""
+        if self.header == SECTION:
+            return ("status",)
         words, (before, after) = words_of(self.header), shared_affixes(tuple(self.table.headers))
         bare = words[len(before) :] if words[: len(before)] == before else words
         bare = bare[: len(bare) - len(after)] if bare[len(bare) - len(after) :] == after else bare

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from steward.files.headers import is_known_header
 from steward.files.reading import limits
 from steward.files.reading.rows import Row, Rows
-from steward.files.reading.sections import keep_main_sections
+from steward.files.reading.sections import AMOUNT, Titles, keep_main_sections
 from steward.files.shapes import CONTACT_SHAPES, shape_of
 from steward.files.table import SetAsideRow
+from steward.files.vocabulary import phrases, words_of
 
 _SAMPLE_ROWS = 60
 _MOST_FOOTER_ROWS = 12
@@ -28,7 +29,6 @@ _ADDRESS_LIKE = re.compile(r"\w@\w")
 _DOMAIN_LIKE = re.compile(r"\w\.\w")
 _UNDERLINE = re.compile(r"[\s\-–—=_:+]+")
 _YEAR = re.compile(r"(19|20)\d\d")
-_AMOUNT = re.compile(r"\W{0,2}(\d{1,6}|\d{1,3}([,. ]\d{3}){1,2})([.,]\d+)?\W{0,2}")
 
 
 @dataclass
@@ -40,16 +40,17 @@ class Layout:
     body: Rows
     set_aside: list[SetAsideRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    titles: Titles = field(default_factory=list)
 
 
 def find_layout(body: Rows) -> Layout:
     """Return the layout, taking all but the data out of `body`. What might be data is set aside, never skipped."""
     limits.check_columns(max(len(_filled(row)) for row in body.between(0, _SAMPLE_ROWS)))
-    in_other_sections, notes = keep_main_sections(body)
+    in_other_sections, notes, titles = keep_main_sections(body)
     rows = body.between(0, _SAMPLE_ROWS)
     start, has_header = _find_start(rows)
     body.remove(0, start + has_header)
-    layout = Layout(rows[start].cells if has_header else None, body, in_other_sections, notes)
+    layout = Layout(rows[start].cells if has_header else None, body, in_other_sections, notes, titles)
     for row in rows[:start]:
         if _has_contact_details(row) or len(_filled(row)) >= max(3, len(_filled(rows[start]))):
             layout.set_aside.append(SetAsideRow(row.line, "This row is above the column names.", row.cells))
@@ -181,13 +182,20 @@ def _could_be_footer(row: Row, width: int) -> bool:
     if _FOOTER_PHRASE.match(first) and len(row.cells) < width:
         return True  # a sentence, split at its commas
     return _has_footer_mark(row) and all(
-        _AMOUNT.fullmatch(cell) or _TOTAL_WORD.fullmatch(cell) or shape_of(cell) == "date" for cell in others
+        AMOUNT.fullmatch(cell) or _TOTAL_WORD.fullmatch(cell) or shape_of(cell) == "date" for cell in others
     )
 
 
 def _has_footer_mark(row: Row) -> bool:
     first = _filled(row)[0]
-    return bool(_FOOTER_PHRASE.match(first) or _TOTAL_WORD.fullmatch(first))
+    return bool(_FOOTER_PHRASE.match(first) or _TOTAL_WORD.fullmatch(first)) or _is_a_total(first)
+
+
+def _is_a_total(cell: str) -> bool:
+    """Return whether a cell is a word for a total, alone or with a figure after a colon."""
+    words = words_of(cell)
+    has_no_more = len(words) == 1 or re.search(r":\s*\d[\d,. ]*$", cell) is not None
+    return has_no_more and "".join(words[:1]) in phrases("words", "total")
 
 
 def _has_no_gap_above(rows: list[Row], index: int) -> bool:

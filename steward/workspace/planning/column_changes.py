@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from steward.fields.remarks import SECTION
 from steward.files.vocabulary import words_of
 from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES
 from steward.model.sources import Source, SourceColumn
@@ -58,10 +59,17 @@ class ColumnChanges:
         for column in self._gone(found):
             if column.header == self.source.id_column:
                 successor = self.id_column if self.id_column in new else None
-            elif column.optional or column.target in OWN_TYPES or (column.target in ABOUT_CONSENT and has_unknown):
+            elif (
+                column.optional
+                or column.header == SECTION
+                or column.target in OWN_TYPES
+                or (column.target in ABOUT_CONSENT and has_unknown)
+            ):
                 successor = None
             else:
-                successor = next((header for header in new if self.mapping[header] == column.target), None)
+                successor = next(
+                    (each for each in new if each != SECTION and self.mapping[each] == column.target), None
+                )
             if successor:
                 found[successor] = column
                 new.remove(successor)
@@ -87,6 +95,8 @@ class ColumnChanges:
     def _needs_an_answer(self, column: SourceColumn, new: list[str]) -> bool:
         if column.header == self.source.id_column:
             return self.id_column is not None  # a file with no ids at all is refused outright
+        if column.header == SECTION:
+            return False  # it is no column of the file's own
         has_unknown = any(map(self._is_unknown, new))
         if column.target in ABOUT_CONSENT:
             return has_unknown or not column.optional
