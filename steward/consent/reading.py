@@ -16,6 +16,8 @@ from steward.fields.consent import (
     usual_meaning,
 )
 from steward.fields.flags import read_flag, word_key
+from steward.fields.refusals import may_refuse
+from steward.fields.remarks import SECTION, has_remark, title_meaning
 from steward.model.entries import NO_CALLS, NO_OPT_IN, NOT_NOW, OUTSIDE, UNKNOWN, ConsentCell
 from steward.model.kinds import ABOUT_CONSENT
 from steward.model.sources import Source, SourceColumn
@@ -61,6 +63,7 @@ class ConsentColumn:
 
     def __init__(self, source: str, position: int, column: SourceColumn, answers: Iterable[Answer]) -> None:
         self.source, self.position, self.header, self.target = source, position, column.header, column.target
+        self.has_remarks = column.has_remarks
         # An answer under "Opted out" must not outlast the news that the column means the opposite.
         self.answers = {
             consent_key(each.cell.value): each
@@ -68,14 +71,22 @@ class ConsentColumn:
             if each.target == self.target or each.target == STATUS or each.target not in ABOUT_CONSENT
         }
         self._statements: dict[str, Statement] = {}
+        self._says_nothing = Statement(ConsentCell(source, self.header, ""), Meaning.NOTHING, "", False)
 
     @property
     def is_read(self) -> bool:
-        """Return whether the column counts for consent: it is mapped as such, or one of its values was answered."""
-        return self.target in ABOUT_CONSENT or bool(self.answers)
+        """Return whether the column counts for consent: it is mapped as such, has remarks, or has an answer."""
+        return self.target in ABOUT_CONSENT or self.has_remarks or bool(self.answers)
+
+    @property
+    def is_free_text(self) -> bool:
+        """Return whether it holds tags, notes or names, of which only a few bear on consent."""
+        return self.target == STATUS or self.has_remarks
 
     def statement(self, cell: str) -> Statement:
         """Return what a cell of this column says."""
+        if cell not in self._statements and self.has_remarks and self._is_ordinary(cell):
+            self._statements[cell] = self._says_nothing
         if cell not in self._statements:
             answer = self.answers.get(consent_key(cell))
             meaning = answer.meaning if answer else self.usual_meaning(cell)
@@ -88,12 +99,20 @@ class ConsentColumn:
     def usual_meaning(self, cell: str) -> Meaning | None:
         """Return what a cell that has no answer of its own means, or None if that is not known."""
         if self.target in ABOUT_CONSENT:
-            return usual_meaning(self.target, self.header, cell)
+            usual = usual_meaning(self.target, self.header, cell)
+            return title_meaning(cell, usual) if self.header == SECTION else usual
+        if self.has_remarks and has_remark(self.target, cell):
+            return None  # it may be about someone else, or be a real name after all
         if not (self.answers and self.target == "flag") or consent_key(cell) == BLANK:
             return Meaning.NOTHING
         # In a yes/no column that the steward has put to use, "ja" goes with her answer for "x".
         alike = {each.meaning for each in self.answers.values() if read_flag(each.cell.value) == read_flag(cell)}
         return None if read_flag(cell) is None or len(alike) > 1 else next(iter(alike), Meaning.NOTHING)
+
+    def _is_ordinary(self, cell: str) -> bool:
+        """Return whether a cell is one of the many names around a few remarks, which need no closer reading."""
+        is_answered = bool(self.answers) and consent_key(cell) in self.answers
+        return not is_answered and not may_refuse([cell])
 
 
 class ConsentReader:
@@ -129,7 +148,7 @@ class ConsentReader:
         """Return whether another reader reads the same columns in the same way."""
 
         def settings(reader: ConsentReader) -> list[object]:
-            return [(each.position, each.target, each.answers) for each in reader.columns]
+            return [(each.position, each.target, each.has_remarks, each.answers) for each in reader.columns]
 
         return settings(self) == settings(other)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from steward.consent.reading import ConsentColumn
-from steward.fields.consent import A_DATE, BLANK, STATUS, Meaning, consent_key
+from steward.fields.consent import A_DATE, BLANK, Meaning, consent_key
 from steward.fields.flags import read_flag
 from steward.model.entries import OUTSIDE
 from steward.model.kinds import OWN_TYPES
@@ -61,12 +61,16 @@ def summed_up(column: ConsentColumn, counts: Iterable[tuple[str, int]]) -> Colum
     """Return a column's values with their meanings. `counts` are its cells as written, the commonest first."""
     rows, spelling = Counter[tuple[str, Meaning | None]](), dict[tuple[str, Meaning | None], str]()
     for cell, count in counts:
-        statement, key = column.statement(cell), consent_key(cell)
+        statement = column.statement(cell)
+        is_answered = bool(column.answers) and consent_key(cell) in column.answers
+        if column.has_remarks and statement.meaning == Meaning.NOTHING and not is_answered:
+            continue  # an ordinary name
+        key = consent_key(cell)
         rows[key, statement.meaning] += count
         spelling.setdefault((key, statement.meaning), key if key in (BLANK, A_DATE) else statement.cell.value)
     values = [ValueCount(spelling[each], count, each[1], each[0] in column.answers) for each, count in rows.items()]
     # Among tags and notes, the few that count must not be lost in the many that do not.
-    is_free_text = column.target == STATUS
+    is_free_text = column.is_free_text
     values.sort(key=lambda each: (bool(each.meaning), is_free_text and each.meaning == Meaning.NOTHING, -each.rows))
     return ColumnValues(column.source, column.header, column.target, column.is_read, values)
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from steward.fields.consent import MAILING_STATUS, OPTED_IN
+from steward.fields.consent import MAILING_STATUS, OPTED_IN, STATUS, Meaning, usual_meaning
 from steward.fields.dates import is_date, parse_date
 from steward.fields.domain import clean_domain
+from steward.fields.remarks import SECTION
 from steward.files.columns import contents
 from steward.files.columns.by_values import fields_by_values
 from steward.files.columns.consent import consent_by_header, consent_by_values, is_reason_for_opting_out
@@ -99,15 +100,23 @@ def _fill_in_by_values(columns: list[Column], guesses: list[Guess], kind: Kind) 
     """Give the fields that no header names to the columns whose values show them."""
     guessed = list(zip(columns, guesses, strict=True))
     known = {guess.target: column for column, guess in reversed(guessed) if guess.target in kind.fields}
-    unread = [column for column, guess in guessed if guess.target == "text"]
+    unread = [column for column, guess in guessed if guess.target == "text" or _may_be_a_field(column, guess, kind)]
     for field, column in fields_by_values(unread, known, kind.is_of_people).items():
         guesses[column.position] = Guess(field, Certainty.SHAPED)
+
+
+def _may_be_a_field(column: Column, guess: Guess, kind: Kind) -> bool:
+    """Return whether a column is taken for tags only since a few cells refuse mail, which names can too."""
+    is_unexplained = guess.target == STATUS and _guess_unnamed(column, kind.is_of_people).target == "text"
+    return is_unexplained and column.share(lambda cell: usual_meaning(STATUS, "", cell) == Meaning.NOTHING) > 0.6
 
 
 def _guess(column: Column, kind: Kind) -> Guess:
     of_people = kind.is_of_people
     if column.header in _OWN_EXPORT_COLUMNS and "entity_id" in column.table.headers:
         return Guess("note")
+    if column.header == SECTION:
+        return Guess(consent_by_values(column, False) or STATUS)
     consent = consent_by_header(column)
     if consent and not column.mostly("email"):
         return Guess(consent)
@@ -115,7 +124,9 @@ def _guess(column: Column, kind: Kind) -> Guess:
     if (named is None or named.target in ("email", "phone", "region")) and (
         shown := consent_by_values(column, bool(named))
     ):
-        return Guess(shown)
+        unnamed = _guess_unnamed(column, of_people)
+        # One remark among names does not make them tags.
+        return unnamed if shown == STATUS and not named and unnamed.target in kind.fields else Guess(shown)
     if named and (guess := _check_against_values(named, column)):
         if guess.target == "full_name" and not of_people:
             return replace(guess, target="company")

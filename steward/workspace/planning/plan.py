@@ -13,6 +13,7 @@ from steward.files.columns.guessing import judge_columns
 from steward.files.columns.ids import guess_id_column
 from steward.files.columns.kind import KindGuess, judge_kind
 from steward.files.columns.phone_country import PhoneCountry, judge_phone_country
+from steward.files.columns.remarks import columns_with_remarks
 from steward.files.reading.tables import read_table
 from steward.files.table import Table
 from steward.model.entries import ConsentCell
@@ -71,6 +72,7 @@ class ImportPlan:
     lift: str = ""
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
     _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
+    _with_remarks: dict[tuple[str, ...], set[str]] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
@@ -119,6 +121,14 @@ class ImportPlan:
         if targets not in self._phone_countries:
             self._phone_countries[targets] = judge_phone_country(self.table, self.mapping)
         return self._phone_countries[targets]
+
+    @property
+    def with_remarks(self) -> set[str]:
+        """Return the headers of the fields, as they are mapped now, into which a refusal may have been written."""
+        targets = tuple(self.mapping.values())
+        if targets not in self._with_remarks:
+            self._with_remarks[targets] = columns_with_remarks(self.table, self.kind, self.mapping)
+        return self._with_remarks[targets]
 
     @property
     def is_region_unclear(self) -> bool:
@@ -203,7 +213,10 @@ class ImportPlan:
         continued = self.continued_columns(self.earlier)
         names = {header: (*each.former, each.header) for header, each in continued.items()}
         columns = [
-            SourceColumn(header, self.mapping[header], "", names.get(header, ())) for header in self.table.headers
+            SourceColumn(
+                header, self.mapping[header], "", names.get(header, ()), has_remarks=header in self.with_remarks
+            )
+            for header in self.table.headers
         ]
         reader = ConsentReader(Source(self.source.strip(), self.kind, columns), [*earlier_answers, *self.answers])
         return values_in_file(reader, self.table)
