@@ -19,6 +19,7 @@ from steward.fields.consent import (
 )
 from steward.fields.flags import read_flag
 from steward.files.columns.guessing import guess_fields
+from steward.files.columns.remarks import columns_with_remarks
 from steward.files.table import Table
 from steward.model.actions import ActionType
 from steward.model.entries import OUTSIDE, REASON_OF_FIELD, ConsentCell
@@ -66,7 +67,8 @@ def _guessed_again(store: Store, source: Source) -> Source:
     """Return a source with its consent columns guessed anew. The steward's choices and compared fields stay."""
     headers = [column.header for column in source.columns]
     rows = [row.cells + [""] * (len(headers) - len(row.cells)) for row in store.facts.stored_rows(source)]
-    guesses = guess_fields(Table(Path(source.name), headers, rows, [], "", "", [], []), source.kind)
+    table = Table(Path(source.name), headers, rows, [], "", "", [], [])
+    guesses = guess_fields(table, source.kind)
     columns = []
     for column in source.columns:
         both = {column.target, guess := guesses[column.header]}
@@ -75,7 +77,8 @@ def _guessed_again(store: Store, source: Source) -> Source:
         # The row that showed a column to be a status may have changed since.
         stays = not is_about_consent or was_chosen or (column.target == STATUS and guess in OWN_TYPES)
         columns.append(column if stays else column._replace(target=guess, guessed=guess))
-    return replace(source, columns=columns)
+    remarked = columns_with_remarks(table, source.kind, {each.header: each.target for each in columns})
+    return replace(source, columns=[each._replace(has_remarks=each.header in remarked) for each in columns])
 
 
 def _link_entries_to_cells(store: Store, action: int, source: Source) -> None:

@@ -1,5 +1,6 @@
 """Working out what a source's columns and settings become when a file is imported."""
 
+from steward.files.columns.remarks import may_have_remarks
 from steward.model.sources import Source, SourceColumn
 from steward.workspace.planning.checks import check_ids, date_order
 from steward.workspace.planning.plan import CONSENT_TARGETS, ImportPlan
@@ -9,7 +10,7 @@ def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
     """Return the source as this file leaves it. A renamed column keeps its place, so stored cells need not move."""
     check_ids(plan, earlier)
     headers_now = {column.header: header for header, column in plan.continued_columns(earlier).items()}
-    columns = []
+    columns, remarked = [], plan.with_remarks
     for column in earlier.columns if earlier else ():
         header = headers_now.get(column.header)
         now = header or column.header
@@ -19,10 +20,12 @@ def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
             columns.append(column._replace(former=former, optional=True))
         else:
             guessed = column.guessed if column.guessed in CONSENT_TARGETS else plan.guessed.get(header, "")
-            columns.append(SourceColumn(header, plan.mapping[header], guessed, former, column.optional))
+            had_remarks = column.has_remarks and may_have_remarks(plan.kind, plan.mapping[header])
+            has_remarks = had_remarks or header in remarked
+            columns.append(SourceColumn(header, plan.mapping[header], guessed, former, column.optional, has_remarks))
     known = set(headers_now.values())
     columns += [
-        SourceColumn(header, plan.mapping[header], plan.guessed.get(header, ""))
+        SourceColumn(header, plan.mapping[header], plan.guessed.get(header, ""), has_remarks=header in remarked)
         for header in plan.table.headers
         if header not in known
     ]

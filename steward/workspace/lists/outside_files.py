@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from steward.consent.reading import Answer, ConsentReader, reason_for
 from steward.fields.consent import Meaning
+from steward.files.columns.remarks import columns_with_remarks
 from steward.files.table import Table
 from steward.model.entries import OUTSIDE, ConsentCell
 from steward.model.kinds import OWN_TYPES, Kind
@@ -32,7 +33,9 @@ def outside_reader(
                     for each in column.answers.values()
                     if all(known.values()) or reason_for(each.meaning, False)
                 ]
-    source = Source(OUTSIDE, kind, [SourceColumn(each, targets[each]) for each in table.headers], region=region)
+    remarked = columns_with_remarks(table, kind, targets)
+    columns = [SourceColumn(each, targets[each], has_remarks=each in remarked) for each in table.headers]
+    source = Source(OUTSIDE, kind, columns, region=region)
     # Where two sources disagree, the strictest answer comes last, and so counts.
     answers.sort(key=lambda each: list(Meaning).index(each.meaning), reverse=True)
     return ConsentReader(source, [*answers, *readers.answers])

@@ -122,5 +122,6 @@ def statements_in_malformed(reader: ConsentReader, table: Table, row: SetAsideRo
         # A date, or a word nobody knows, is more likely the next column's if the other reading is a plain answer.
         answers = [each for each in both if each.meaning and consent_key(each.cell.value) not in (A_DATE, BLANK)]
         # Failing that, a date may be anyone's, so it is asked about and not taken for a refusal.
+        answers = [] if column.is_free_text and any(not each.meaning for each in both) else answers
         found += answers or [each._replace(reason=UNKNOWN) if each.reason in PERMANENT else each for each in both]
     return [each for each in found if each.reason in (*PERMANENT, UNKNOWN, NOT_NOW) and each.reason != "do-not-call"]
