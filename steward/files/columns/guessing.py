@@ -13,6 +13,7 @@ from steward.files.columns import contents
 from steward.files.columns.by_values import fields_by_values
 from steward.files.columns.consent import consent_by_header, consent_by_values, is_reason_for_opting_out
 from steward.files.columns.date_parts import birth_date_parts
+from steward.files.columns.dates import date_field_named, likeliest_birth_dates
 from steward.files.columns.ids import names_id, names_identifier
 from steward.files.columns.profile import Column, columns_of
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
@@ -103,6 +104,10 @@ def _fill_in_by_values(columns: list[Column], guesses: list[Guess], kind: Kind) 
     unread = [column for column, guess in guessed if guess.target == "text" or _may_be_a_field(column, guess, kind)]
     for field, column in fields_by_values(unread, known, kind.is_of_people).items():
         guesses[column.position] = Guess(field, Certainty.SHAPED)
+    if "date_of_birth" in kind.fields and {"date_of_birth", *BIRTH_PARTS}.isdisjoint(each.target for each in guesses):
+        dates = [column for column, guess in guessed if guess == Guess("date", Certainty.UNKNOWN)]
+        if born := likeliest_birth_dates(dates):
+            guesses[born.position] = Guess("date_of_birth", Certainty.SHAPED)
 
 
 def _may_be_a_field(column: Column, guess: Guess, kind: Kind) -> bool:
@@ -182,7 +187,11 @@ def _guess_unnamed(column: Column, of_people: bool) -> Guess:
     if not somebody_elses and names_identifier(words, of_people):
         return Guess("identifier")
     if _holds_dates(column):
-        return Guess("created_at", Certainty.SHAPED) if words == ("date",) else Guess("date")
+        if words == ("date",):
+            return Guess("created_at", Certainty.SHAPED)
+        field = date_field_named(column) if column.sample else None
+        is_known = of_people or field != "date_of_birth"
+        return Guess(field, Certainty.MENTIONED) if field and is_known else Guess("date", Certainty.UNKNOWN)
     if mentions(tuple(word for word in words if not word.isdigit()), "bookkeeping"):
         return Guess("note")
     if not somebody_elses:
@@ -206,7 +215,8 @@ def _holds_dates(column: Column) -> bool:
         return True
     if not column.sample:
         return column.words[-1:] == ("date",)
-    return mentions(column.words, "date") and column.share(lambda value: parse_date(value, "dmy")) > 0.6
+    is_named = mentions(column.words, "date") or date_field_named(column) is not None
+    return is_named and column.share(lambda value: parse_date(value, "dmy")) > 0.6
 
 
 def _may_be_own(column: Column, shape: Shape) -> bool:

@@ -52,7 +52,7 @@ def _doubts(plan: ImportPlan) -> list[str]:
         notes.append(
             Note(
                 f"Not understood, and kept as written: {joined(unread, _MOST_NAMED)}. "
-                "If one holds a name, an address or the like, choose its field.",
+                "If one holds a name, an address, a date of birth or the like, choose its field.",
                 Setting("mapping"),
             )
         )
