@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import JaroWinkler
@@ -62,6 +63,29 @@ def split_name(whole: str) -> NameParts:
 
     name = nameparser.parse(whole)
     return NameParts(name.title, name.given, name.middle, name.family, name.suffix)
+
+
+@lru_cache(maxsize=4096)
+def split_family_name_first(whole: str) -> NameParts:
+    """Return the parts of a full name that starts with the family name, as "Zając Anna" does."""
+    plain = split_name(whole) if _TWO_PLAIN_WORDS.fullmatch(whole) else NameParts()
+    if plain.first_name and plain.last_name:
+        return NameParts(first_name=plain.last_name, last_name=plain.first_name)
+    return split_name(_with_comma_after_family_name(whole))
+
+
+def _with_comma_after_family_name(whole: str) -> str:
+    parts = _CARE_OF.sub("", _BRACKETED_OR_QUOTED.sub(" ", whole)).split()
+    titles = list(takewhile(lambda part: fold(part) in words("names", "titles"), parts))
+    parts = parts[len(titles) :]
+    if "," in whole or len(parts) < 2 or is_placeholder_name(whole) or speaks_of_several(whole):
+        return whole
+    cut = len(list(takewhile(str.isupper, parts)))
+    if not 0 < cut < len(parts):
+        cut = len(parts) - 1
+        while cut > 1 and (fold(parts[cut - 1]) in known_given_names() or len(fold(parts[cut])) == 1):
+            cut -= 1
+    return f"{' '.join(parts[:cut])}, {' '.join([*titles, *parts[cut:]])}"
 
 
 @lru_cache(maxsize=65536)

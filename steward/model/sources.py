@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from steward.fields.consent import says_opted_out
 from steward.fields.dates import DateOrder, date_from_parts
-from steward.fields.name import split_name
+from steward.fields.name import split_family_name_first, split_name
 from steward.fields.phone import is_region
 from steward.model.kinds import BIRTH_PARTS, Kind
 from steward.model.records import SEPARATOR
@@ -44,6 +44,8 @@ class SourceColumn(NamedTuple):
     """Whether a file has been imported without it."""
     has_remarks: bool = False
     """Whether a refusal has been written into one of its cells, so that it is read for consent as well."""
+    has_family_name_first: bool = False
+    """Whether its full names start with the family name."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ class Source:
             born = date_from_parts(*(cells[position].strip() for position in self.birth_parts))
             values |= {"date_of_birth": born} if born else {}
         if "full_name" in values and not ("first_name" in values and "last_name" in values):
-            parts = split_name(values["full_name"][:200])._asdict()
+            split = split_family_name_first if self._has_family_name_first else split_name
+            parts = split(values["full_name"][:200])._asdict()
             given = {values.get("first_name"), values.get("last_name")}
             values |= {name: part for name, part in parts.items() if part and name not in values and part not in given}
         return values
@@ -126,6 +129,10 @@ class Source:
             return ""
         header = column.former[0] if column.former else column.header
         return f"{header} (imported)" if header in _EXPORT_COLUMNS or header in self.kind.fields else header
+
+    @cached_property
+    def _has_family_name_first(self) -> bool:
+        return any(column.has_family_name_first and column.target == "full_name" for column in self.columns)
 
     @cached_property
     def _has_a_field_per_column(self) -> bool:
