@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import permutations
 
 from steward.files.vocabulary import Words, mentions, phrases, spans, without, words_of
 from steward.support.data_files import resource_toml
@@ -128,6 +129,10 @@ def _field_named(words: Words, of_people: bool) -> Guess | None:
         return Guess(alias.field, qualifiers=counter, preference=alias.preference)
     if mentions(words, "lookalike"):
         return None
+    if both := _both_name_parts(words):
+        others = without(without(both[1], "conjunction"), "either_name_part")
+        certainty = _certainty(_Alias("full_name", 0, False), others, of_people)
+        return None if certainty is None else Guess("full_name", certainty, others)
     if mentions(words, "document") and words[-1] in aliases and aliases[words[-1]].field in ADDRESS_PARTS:
         return None  # "Passport country" is where it was issued, and neither a number nor a home
     if len(words) == 1 and (parts := _split_after_qualifier(words[0])):
@@ -147,6 +152,39 @@ def _field_named(words: Words, of_people: bool) -> Guess | None:
     # "Company Phone" is no company: a field that was ruled out still says what the header is about.
     guesses = [guess for guess in guesses if guess.target == last_named or not guess.is_generic]
     return min(guesses, key=lambda guess: guess.certainty, default=None)
+
+
+def puts_family_name_first(words: Words) -> bool:
+    """Return whether a header names the family name and then the first name, as "Nazwisko i imię" does."""
+    both = _both_name_parts(words)
+    return both is not None and both[0] == "last_name"
+
+
+def _both_name_parts(words: Words) -> tuple[str, Words] | None:
+    """Return the part that comes first and the other words, if a header names a first and a last name side by side."""
+    found = [
+        (part, start, end)
+        for part in ("first_name", "last_name")
+        for listed in (phrases("fields", part), phrases("words", f"short_{part}"))
+        for start, end in spans(words, listed)
+    ]
+    bare = [
+        ("", start, end)
+        for start, end in spans(words, phrases("words", "either_name_part"))
+        if not any(each[1] <= start < each[2] and each[2] - each[1] > 1 for each in found)
+    ]
+    for (one, start, gap), (other, after, end) in permutations([*found, *bare], 2):
+        between, named, others = words[gap:after], words[start:end], words[:start] + words[end:]
+        if one == other or gap > after or without(between, "conjunction"):
+            continue
+        is_spelled_out = any(spans(named, phrases("fields", "first_name") | phrases("fields", "last_name")))
+        if one and other:
+            is_a_name = is_spelled_out or not others  # "First and last contact" is none
+        else:
+            is_a_name = is_spelled_out and (bool(between) or not mentions(named, "english_name_part"))
+        if is_a_name:
+            return one or ("last_name" if other == "first_name" else "first_name"), others
+    return None
 
 
 def _split_after_qualifier(word: str) -> Words | None:

@@ -12,7 +12,9 @@ from steward.fields.dates import DateOrder
 from steward.files.columns.guessing import judge_columns
 from steward.files.columns.ids import guess_id_column
 from steward.files.columns.kind import KindGuess, judge_kind
+from steward.files.columns.name_order import has_family_name_first
 from steward.files.columns.phone_country import PhoneCountry, judge_phone_country
+from steward.files.columns.profile import Column
 from steward.files.columns.remarks import columns_with_remarks
 from steward.files.reading.tables import read_table
 from steward.files.table import Table
@@ -212,14 +214,19 @@ class ImportPlan:
         """Return the values of the file's consent columns, and of the yes/no columns that are not used."""
         continued = self.continued_columns(self.earlier)
         names = {header: (*each.former, each.header) for header, each in continued.items()}
-        columns = [
-            SourceColumn(
-                header, self.mapping[header], "", names.get(header, ()), has_remarks=header in self.with_remarks
-            )
-            for header in self.table.headers
-        ]
+        columns = [self.new_column(header)._replace(former=names.get(header, ())) for header in self.table.headers]
         reader = ConsentReader(Source(self.source.strip(), self.kind, columns), [*earlier_answers, *self.answers])
         return values_in_file(reader, self.table)
+
+    def new_column(self, header: str) -> SourceColumn:
+        """Return one of the file's columns as a source keeps it that has not had it before."""
+        return SourceColumn(
+            header,
+            self.mapping[header],
+            self.guessed.get(header, ""),
+            has_remarks=header in self.with_remarks,
+            has_family_name_first=has_family_name_first(Column(self.table, self.table.headers.index(header))),
+        )
 
     def samples(self, header: str, count: int = 3) -> list[str]:
         """Return a few distinct values from the top of a column."""
