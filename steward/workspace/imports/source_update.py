@@ -1,7 +1,7 @@
 """Working out what a source's columns and settings become when a file is imported."""
 
 from steward.files.columns.remarks import may_have_remarks
-from steward.model.sources import Source, SourceColumn
+from steward.model.sources import Source
 from steward.workspace.planning.checks import check_ids, date_order
 from steward.workspace.planning.plan import CONSENT_TARGETS, ImportPlan
 
@@ -22,13 +22,10 @@ def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
             guessed = column.guessed if column.guessed in CONSENT_TARGETS else plan.guessed.get(header, "")
             had_remarks = column.has_remarks and may_have_remarks(plan.kind, plan.mapping[header])
             has_remarks = had_remarks or header in remarked
-            columns.append(SourceColumn(header, plan.mapping[header], guessed, former, column.optional, has_remarks))
+            column = column._replace(header=header, target=plan.mapping[header], guessed=guessed, former=former)
+            columns.append(column._replace(has_remarks=has_remarks))
     known = set(headers_now.values())
-    columns += [
-        SourceColumn(header, plan.mapping[header], plan.guessed.get(header, ""), has_remarks=header in remarked)
-        for header in plan.table.headers
-        if header not in known
-    ]
+    columns += [plan.new_column(header) for header in plan.table.headers if header not in known]
     return Source(
         plan.source.strip(), plan.kind, columns, plan.id_column, plan.region, date_order(plan, "date_of_birth")
     )
