@@ -106,3 +106,18 @@ def test_people_are_never_taken_for_companies_in_silence_nor_the_reverse() -> No
     assert "seems to hold people" in cautions(plan_import(table_of({"Name": PEOPLE}), "company"))[0]
     assert "only because nothing in it shows" in cautions(plan_import(table_of({"Name": WORDS})))[0]
     assert "seem to be organisations" in cautions(plan_import(table_of({"Name": [*PEOPLE, FIRMS[0]]})))[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "kind"),
+    [
+        ("Site", ["alder.example", "www.birch.example", "aucun"], "company"),
+        ("Online shop", ["https://alder.example/shop", "", ""], "company"),
+        ("Site", ["", "", ""], "company"),
+        ("Store", ["Yes", "No", "No"], "company"),
+        ("Site", TOWNS, "place"),
+    ],
+)
+def test_a_header_shows_places_only_if_its_values_do(header: str, values: list[str], kind: str) -> None:
+    guessed = judge_kind(table_of({"Raison sociale": FIRMS, "Adresse": STREETS, "SIRET": IDS, header: values}))
+    assert (guessed.name, guessed.is_clear) == (kind, kind == "company")

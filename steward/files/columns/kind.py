@@ -41,14 +41,17 @@ def judge_kind(table: Table) -> KindGuess:
         return KindGuess("person", people)
 
     named = name or company
-    of_companies = next((each for each in columns if mentions(each.words, "of_companies")), None)
+    numbered = next((each for each in columns if mentions(each.words, "number_of_a_firm")), None)
+    of_companies = next((each for each in columns if mentions(each.words, "of_companies")), numbered)
     venues = _evidence_of_places(named, columns) if "address" in fields else ""
     if name and not venues and (share := name.share(contents.is_organisation)) > 0.3:
         return KindGuess("company", f"{share:.0%} of the names in “{name.header}” are like an organisation's")
     if name and "email" in fields and not venues and name.share(contents.is_organisation) <= 0.1:
         return KindGuess("person", f"it has emails, and “{name.header}” does not read as organisations", False)
     if venues:
-        return KindGuess("place", f"it has street addresses, and {venues}", named is not None)
+        # Branches have company numbers too, but so do suppliers with a delivery site.
+        is_clear = named is not None and numbered is None
+        return KindGuess("place", f"it has street addresses, and {venues}", is_clear)
     # An email and a company with no name is a mailing list, unless something else describes the company.
     is_mailing_list = not name and "email" in fields and "title" in fields
     if named and not is_mailing_list and (evidence := of_companies or fields.get("domain")):
@@ -106,10 +109,7 @@ def _evidence_of_people(name: Column, fields: dict[str, Column]) -> str:
 
 
 def _evidence_of_places(name: Column | None, columns: Sequence[Column]) -> str:
-    # A "Web site" is no site.
-    if evidence := next(
-        (each for each in columns if "web" not in each.words and mentions(each.words, "of_places")), None
-    ):
+    if evidence := next(filter(_describes_a_place, columns), None):
         return f"the column “{evidence.header}”"
     if not name or name.share(contents.has_legal_form) > 0.3:
         return ""
@@ -117,3 +117,13 @@ def _evidence_of_places(name: Column | None, columns: Sequence[Column]) -> str:
     if name.share(contents.is_venue) > (0.05 if is_listing else 0.2):
         return f"“{name.header}” has names like those of shops, restaurants or schools"
     return ""
+
+
+def _describes_a_place(column: Column) -> bool:
+    """Return whether a header is one that places have, and its values bear it out. A "Site" may hold websites."""
+    if not mentions(column.words, "of_places") or not {"web", "internet"}.isdisjoint(column.words):
+        return False
+    if not column.sample:
+        return len(column.words) > 1 or not column.table.rows
+    are_links = sum(column.shapes[shape] for shape in ("website", "profile")) > 0.3 * len(column.sample)
+    return not are_links and not column.is_yes_no
