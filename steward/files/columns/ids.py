@@ -1,12 +1,18 @@
 """Telling a row's own id from foreign keys, row numbers, and numbers that identify a person across lists."""
 
+import re
+from collections.abc import Mapping
+
 from steward.files.columns.kind import guess_kind
 from steward.files.columns.profile import Column, columns_of
+from steward.files.headers import is_somebody_elses
 from steward.files.table import Table
 from steward.files.vocabulary import Words, mentions, phrases, without
 
 _DYNAMICS_PREFIX = ("do", "not", "modify")
 _LEAST_FILLED_AND_DISTINCT = 0.8
+_SHORTEST_ABBREVIATION, _LONGEST_ID, _FEWEST_ROWS = 2, 40, 3
+_NUMBER_ENDINGS = ("nummer", "numero", "nr")
 
 
 def guess_id_column(table: Table, kind: str | None = None) -> str | None:
@@ -18,6 +24,19 @@ def guess_id_column(table: Table, kind: str | None = None) -> str | None:
         if (rank := _rank(column, of_people)) is not None and _tells_rows_apart(column)
     ]
     return table.headers[min(ranked)[1]] if ranked else None
+
+
+def possible_id_columns(table: Table, mapping: Mapping[str, str]) -> list[str]:
+    """Return the headers of the columns that are no field, and have a code of its own in every row."""
+    return [
+        column.header
+        for column in (columns_of(table) if len(table.rows) >= _FEWEST_ROWS else ())
+        if mapping[column.header] in ("text", "note", "identifier")
+        and "".join(column.words) not in phrases("words", "row_number")
+        and column.share(_is_a_code) > 0.9
+        and column.filled_share == 1
+        and len(table.distinct_in(column.position)) == len(table.rows)
+    ]
 
 
 def names_id(words: Words) -> bool:
@@ -54,7 +73,7 @@ def _rank(column: Column, of_people: bool) -> int | None:
     subject = _subject_of_id(words)
     if subject is None:
         is_own_number = names_identifier(words, of_people) and (column.position == 0 or _is_only_subject(words))
-        return 3 if is_own_number else None
+        return 3 if is_own_number else 5 if _is_numbering_of_subject(column, of_people) else None
     if not subject:
         return 0
     if of_people and subject in ("contact", "lead", "person"):
@@ -66,6 +85,34 @@ def _rank(column: Column, of_people: bool) -> int | None:
         return 3
     # "Source ID" and "External ID" are as often the ids of something else.
     return 4 if subject in ("entity", "source", "external", "rec") and column.position == 0 else None
+
+
+def _is_numbering_of_subject(column: Column, of_people: bool) -> bool:
+    """Return whether a first column is a number of members or the like, even if shortened as in "Mitgl.-Nr."."""
+    words = tuple(word for word in column.words if word not in ("n", "de", "d", "du", "di"))
+    subject = "".join(without(words, "number"))
+    ending = next((each for each in _NUMBER_ENDINGS if subject.endswith(each)), "")
+    is_a_number = bool(ending) or subject != "".join(words) or column.words[:1] == ("n",)
+    subject = subject.removesuffix(ending)
+    if (
+        column.position
+        or not is_a_number
+        or len(subject) < _SHORTEST_ABBREVIATION
+        or is_somebody_elses(words, of_people)
+    ):
+        return False
+    lists = ("identifying", "numbered", "person") if of_people else ("numbered", "supplier", "organisation")
+    known = {each for name in lists for each in phrases("words", name)}
+    if of_people:
+        known -= {*phrases("words", "supplier"), "registration"}
+    # "Kd.-Nr." keeps only some of the letters.
+    pattern = re.compile(".*".join(subject) if "." in column.header else subject + "s?$" * (len(subject) < 4))
+    return any(map(pattern.match, known))
+
+
+def _is_a_code(cell: str) -> bool:
+    is_short = len(cell) <= _LONGEST_ID and " " not in cell
+    return is_short and any(map(str.isdigit, cell)) and not re.fullmatch(r".*\d[.,]\d+|.*[@/].*[a-z]", cell)
 
 
 def _subject_of_id(words: Words) -> str | None:

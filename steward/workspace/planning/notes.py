@@ -3,6 +3,7 @@
 from steward.fields.address import country_name
 from steward.fields.phone import calling_code, is_region
 from steward.files.columns import contents
+from steward.files.columns.ids import possible_id_columns
 from steward.files.columns.profile import columns_of
 from steward.model.kinds import load_kind
 from steward.support.notes import Note, Setting
@@ -46,8 +47,8 @@ def cautions(plan: ImportPlan) -> list[str]:
 
 
 def _doubts(plan: ImportPlan) -> list[str]:
-    """Return the sentences on what may be misread: the kind, the name, the phones and unknown columns."""
-    notes = [_about_kind(plan), _about_name(plan), _about_phones(plan)]
+    """Return the sentences on what may be misread: the kind, the name, the phones, the id and unknown columns."""
+    notes = [_about_kind(plan), _about_name(plan), _about_phones(plan), _about_id(plan)]
     if unread := [f"“{header}”" for header in _as_guessed(plan, plan.not_understood)]:
         notes.append(
             Note(
@@ -104,6 +105,17 @@ def _about_phones(plan: ImportPlan) -> str:
             Setting("region", shown.code),
         )
     return ""
+
+
+def _about_id(plan: ImportPlan) -> str:
+    if plan.id_column or plan.earlier or not (possible := possible_id_columns(plan.table, plan.mapping)):
+        return ""
+    return Note(
+        "No id column was chosen, so a row that changes in a later file may be added a second time. "
+        f"Every row has its own value in “{possible[0]}”. If that stays the same from file to file, make it the id "
+        "column. An import that is already done must be undone first.",
+        Setting("id_column", possible[0]),
+    )
 
 
 def _about_name(plan: ImportPlan) -> str:
