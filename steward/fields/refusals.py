@@ -9,6 +9,9 @@ from steward.fields.text import fold
 from steward.support.data_files import resource_toml
 
 _CROSSES = "†✝✞✟"
+# After another sign, a cross is what a wrong encoding made of a space or a letter.
+_CROSS = re.compile(rf"(?<![^\x00-\x7f])[{_CROSSES}]")
+_MAIL_STOP = re.compile(r"\bmail stop (?=\w*\d|\w\b)")  # a part of an address
 # In lower case or with a capital, it is a verb or a first name.
 _REST_IN_PEACE = re.compile(r"\b(RIP|R\. ?I\. ?P|r\.i\.p)\b")
 _LISTS = ("deaths", "refusals", "requests", "hints_of_death")
@@ -24,7 +27,7 @@ def phrase_in(said: str, name: str) -> re.Match[str] | None:
 def hints_at_death(text: str) -> bool:
     """Return whether a text has a cross, an RIP, or a word such as "died"."""
     said = fold(text)
-    if any(cross in text for cross in _CROSSES) or phrase_in(said, "hints_of_death"):
+    if _CROSS.search(text) or phrase_in(said, "hints_of_death"):
         return True
     # Among capitals, RIP could be anything.
     is_alone = re.fullmatch(r"r ?i ?p( \d+)*", said) is not None and text.strip() != "Rip"
@@ -33,7 +36,7 @@ def hints_at_death(text: str) -> bool:
 
 def is_worded_as_refusal(said: str) -> bool:
     """Return whether a folded clause speaks of mail or contact and says "not wanted", "no more" or "stop"."""
-    words = said.split()
+    words = _MAIL_STOP.sub("", said).split()
     if not any(word.startswith(_stems()) for word in words) or not _words("harmless").isdisjoint(words):
         return False
     for place, word in enumerate(words):

@@ -37,8 +37,10 @@ def title_meaning(title: str, usual: Meaning | None) -> Meaning | None:
     A title speaks for many people, so it is asked about unless it is plain: "Excluded: Unsubscribed" refuses nothing.
     """
     bare = _LABEL.sub("", _COUNT.sub("", title)).strip(" *=#-")
+    if usual == Meaning.MAY_MAIL and not plain_meaning(bare):
+        return Meaning.NOTHING  # "Active" members have not opted in
     if mailing_meaning(bare):
-        return plain_meaning(bare) or usual if usual == Meaning.NOTHING and names_a_refusal(bare) else usual
+        return plain_meaning(bare) if usual == Meaning.NOTHING and names_a_refusal(bare) else usual
     return None if names_a_refusal(title) or usual not in (Meaning.NOTHING, Meaning.MAY_MAIL) else usual
 
 

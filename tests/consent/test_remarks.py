@@ -34,6 +34,7 @@ def test_a_remark_is_noticed(target: str, cell: str) -> None:
         title="Deceased Estates Officer | Senior deceased estates officer | Head of Unsubscribe | Opt-out Team Lead",
         email="unsubscribe@news.example",
         domain="https://news.example/opt-out",
+        address="MAIL STOP J09 | Mail Stop B | 4 Mill¬¨‚Ä†Lane",
         city="Saint-Dié | Baja",
     ),
 )

@@ -1,23 +1,32 @@
 """Finding the columns of names and other fields into which a refusal has been written."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from steward.fields.refusals import may_refuse
 from steward.fields.remarks import has_remark
-from steward.files.columns.profile import Column, columns_of
 from steward.files.table import Table
 from steward.model.kinds import ABOUT_CONSENT, Kind
 
 # Most of their cells are one word with digits or an @, which is no remark and need not be read.
 _OF_CODES = ("email", "phone", "linkedin_url", "domain", "national_id")
+_ROWS_AT_ONCE = 250
 
 
 def columns_with_remarks(table: Table, kind: Kind, mapping: Mapping[str, str]) -> set[str]:
-    """Return the headers of the fields in which some row may refuse mail or report a death."""
+    """Return the headers in `mapping` of the fields in which some row may refuse mail or report a death."""
+    targets = {n: mapping[header] for n, header in enumerate(table.headers) if header in mapping}
+    cells = {position: set[str]() for position, target in targets.items() if may_have_remarks(kind, target)}
+    # Taking all the columns from a few rows at a time is much quicker than going down each.
+    for start in range(0, len(table.rows) if cells else 0, _ROWS_AT_ONCE):
+        columns = list(zip(*table.rows[start : start + _ROWS_AT_ONCE], strict=False))
+        for position, found in cells.items():
+            found.update(_with_words(columns[position]) if targets[position] in _OF_CODES else columns[position])
+    for position, found in cells.items():
+        found.update(row.cells[position] for row in table.set_aside if position < len(row.cells))
     return {
-        column.header
-        for column in columns_of(table)
-        if may_have_remarks(kind, mapping[column.header]) and _has_remarks(column, mapping[column.header])
+        table.headers[position]
+        for position, found in cells.items()
+        if any(has_remark(targets[position], cell) for cell in may_refuse(list(found)))
     }
 
 
@@ -26,15 +35,5 @@ def may_have_remarks(kind: Kind, target: str) -> bool:
     return target in kind.fields and target not in ABOUT_CONSENT
 
 
-def _has_remarks(column: Column, target: str) -> bool:
-    table = column.table
-    if target in _OF_CODES:
-        cells = [cell for batch in column.batches() for cell in batch if _may_have_words(cell)]
-    else:
-        cells = list(table.distinct_in(column.position))
-    cells += [row.cells[column.position] for row in table.set_aside if column.position < len(row.cells)]
-    return any(has_remark(target, cell) for cell in may_refuse(cells))
-
-
-def _may_have_words(cell: str) -> bool:
-    return " " in cell or "(" in cell or not ("@" in cell or "/" in cell)
+def _with_words(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell and (" " in cell or "(" in cell or cell.isalpha())]

@@ -74,7 +74,7 @@ class ImportPlan:
     lift: str = ""
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
     _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
-    _with_remarks: dict[tuple[str, ...], set[str]] = field(default_factory=dict, repr=False, compare=False)
+    _has_remarks: dict[tuple[str, str], bool] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
@@ -91,6 +91,7 @@ class ImportPlan:
         plan = ImportPlan(self.table, self.kind, source, self.guessed_id, dict(self.guessed))
         plan.guessed, plan.guessed_id = self.guessed, self.guessed_id
         plan.by_values, plan.not_understood = self.by_values, self.not_understood
+        plan._has_remarks = self._has_remarks
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
         if earlier := next((each for each in known if each.name == source), None):
             plan.earlier, plan.known_dates = earlier, earlier.date_order
@@ -127,10 +128,10 @@ class ImportPlan:
     @property
     def with_remarks(self) -> set[str]:
         """Return the headers of the fields, as they are mapped now, into which a refusal may have been written."""
-        targets = tuple(self.mapping.values())
-        if targets not in self._with_remarks:
-            self._with_remarks[targets] = columns_with_remarks(self.table, self.kind, self.mapping)
-        return self._with_remarks[targets]
+        if unread := dict(self.mapping.items() - self._has_remarks.keys()):
+            found = columns_with_remarks(self.table, self.kind, unread)
+            self._has_remarks |= {(header, target): header in found for header, target in unread.items()}
+        return {header for header, target in self.mapping.items() if self._has_remarks[header, target]}
 
     @property
     def is_region_unclear(self) -> bool:
