@@ -190,7 +190,7 @@ def _statuses(column: Column) -> set[str]:
     Of very many values, as in a notes column, only a sample and those that mention a refusal are kept.
     """
     statuses: set[str] = set()
-    for batch in column.batches():
+    for batch in (list(set(cells)) for cells in column.batches()):
         if len(statuses) <= _MOST_STATUSES and len(more := statuses.union(map(str.strip, batch))) <= _MOST_STATUSES:
             statuses = more
         else:

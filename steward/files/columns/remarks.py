@@ -36,4 +36,7 @@ def may_have_remarks(kind: Kind, target: str) -> bool:
 
 
 def _with_words(cells: Sequence[str]) -> list[str]:
-    return [cell for cell in cells if cell and (" " in cell or "(" in cell or cell.isalpha())]
+    joined = "".join(cells)
+    if " " in joined or "(" in joined:
+        return [cell for cell in filter(None, cells) if " " in cell or "(" in cell or cell.isalpha()]
+    return list(filter(str.isalpha, cells))
