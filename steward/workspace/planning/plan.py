@@ -12,7 +12,10 @@ from steward.fields.dates import DateOrder
 from steward.files.columns.guessing import judge_columns
 from steward.files.columns.ids import guess_id_column
 from steward.files.columns.kind import KindGuess, judge_kind
+from steward.files.columns.name_order import has_family_name_first
 from steward.files.columns.phone_country import PhoneCountry, judge_phone_country
+from steward.files.columns.profile import Column
+from steward.files.columns.remarks import columns_with_remarks
 from steward.files.reading.tables import read_table
 from steward.files.table import Table
 from steward.model.entries import ConsentCell
@@ -71,6 +74,7 @@ class ImportPlan:
     lift: str = ""
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
     _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
+    _has_remarks: dict[tuple[str, str], bool] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
@@ -87,6 +91,7 @@ class ImportPlan:
         plan = ImportPlan(self.table, self.kind, source, self.guessed_id, dict(self.guessed))
         plan.guessed, plan.guessed_id = self.guessed, self.guessed_id
         plan.by_values, plan.not_understood = self.by_values, self.not_understood
+        plan._has_remarks = self._has_remarks
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
         if earlier := next((each for each in known if each.name == source), None):
             plan.earlier, plan.known_dates = earlier, earlier.date_order
@@ -119,6 +124,14 @@ class ImportPlan:
         if targets not in self._phone_countries:
             self._phone_countries[targets] = judge_phone_country(self.table, self.mapping)
         return self._phone_countries[targets]
+
+    @property
+    def with_remarks(self) -> set[str]:
+        """Return the headers of the fields, as they are mapped now, into which a refusal may have been written."""
+        if unread := dict(self.mapping.items() - self._has_remarks.keys()):
+            found = columns_with_remarks(self.table, self.kind, unread)
+            self._has_remarks |= {(header, target): header in found for header, target in unread.items()}
+        return {header for header, target in self.mapping.items() if self._has_remarks[header, target]}
 
     @property
     def is_region_unclear(self) -> bool:
@@ -202,11 +215,19 @@ class ImportPlan:
         """Return the values of the file's consent columns, and of the yes/no columns that are not used."""
         continued = self.continued_columns(self.earlier)
         names = {header: (*each.former, each.header) for header, each in continued.items()}
-        columns = [
-            SourceColumn(header, self.mapping[header], "", names.get(header, ())) for header in self.table.headers
-        ]
+        columns = [self.new_column(header)._replace(former=names.get(header, ())) for header in self.table.headers]
         reader = ConsentReader(Source(self.source.strip(), self.kind, columns), [*earlier_answers, *self.answers])
         return values_in_file(reader, self.table)
+
+    def new_column(self, header: str) -> SourceColumn:
+        """Return one of the file's columns as a source keeps it that has not had it before."""
+        return SourceColumn(
+            header,
+            self.mapping[header],
+            self.guessed.get(header, ""),
+            has_remarks=header in self.with_remarks,
+            has_family_name_first=has_family_name_first(Column(self.table, self.table.headers.index(header))),
+        )
 
     def samples(self, header: str, count: int = 3) -> list[str]:
         """Return a few distinct values from the top of a column."""
