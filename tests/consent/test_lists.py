@@ -174,7 +174,9 @@ WITHOUT_EMAILS = (
 
 def test_an_exported_list_keeps_the_opt_outs_of_people_with_no_email(desk, tmp_path_factory):
     desk.load(WITHOUT_EMAILS.format("", "", "yes"))
-    report = desk.ws.export("suppression", path := desk.folder / "list.csv")
+    report = desk.ws.export("suppression", desk.folder / "list.csv")
+    (path,) = report.other_files
+    assert path.endswith("list-no-email.csv") and "Load both" in report.summary
     assert report.left_out == {"of people with no email, phone or LinkedIn address to list": 1}
     with Desk(tmp_path_factory.mktemp("other")) as other:
         other.load(WITHOUT_EMAILS.format("ida@tarn.example", "una@fen.example", ""))

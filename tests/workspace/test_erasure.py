@@ -159,3 +159,10 @@ def test_the_draft_of_a_killed_export_is_deleted_in_whatever_folder(desk, tmp_pa
     assert len(files_in(elsewhere)) == 2
     desk.ws.privacy.erase("crm:K71")
     assert files_in(elsewhere) == {name: b""} and not list(desk.folder.glob(".steward-*"))
+
+
+@pytest.mark.parametrize("target", ["first_name", "last_name", "full_name"])
+def test_the_erased_stay_out_of_a_source_that_splits_their_name_another_way(desk, target):
+    desk.load("id,Osoba,phone\n1,Zając Anna Maria,212-555-0170", mapping={"Osoba": target})
+    desk.ws.privacy.erase("crm:1")
+    assert desk.load("Nazwisko i imię,phone\nZając Anna Maria,212-555-0170", "fair", match=False).erased == 1

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from steward.consent.values import key_forms
 from steward.fields.company import clean_company
-from steward.fields.name import clean_family, clean_given, nicknames
+from steward.fields.name import clean_family, clean_given, nicknames, split_family_name_first, split_name
 from steward.fields.phone import clean_phones
 from steward.fields.text import fold
 from steward.fields.values import clean_values
@@ -80,6 +80,13 @@ def other_names_of(kind: Kind, record: Record) -> set[str]:
     }
 
 
+def _other_splits(record: Record) -> Iterator[Record]:
+    """Yield a record for each way in which another source may have read its full name."""
+    if whole := record.values.get("full_name", "")[:200]:
+        splits = (split(whole)._asdict() for split in (split_name, split_family_name_first))
+        yield from (Record(0, "", "", values) for values in (*splits, {"first_name": whole}, {"last_name": whole}))
+
+
 class ErasedPeople:
     """Tells whether a source's rows are about people who were erased.
 
@@ -108,7 +115,8 @@ class ErasedPeople:
         source = self._source
         record = Record(0, source.name, row_id, source.values(cells), region=source.region)
         details = details_of(source.kind, record)
-        by_content = fingerprints(names_of(source.kind, record), details | self._phones(record.values.get("phone", "")))
+        names = names_of(source.kind, record).union(*(names_of(source.kind, each) for each in _other_splits(record)))
+        by_content = fingerprints(names, details | self._phones(record.values.get("phone", "")))
         nameless = fingerprints(set(), details if self._may_lack_names else set())
         return self._any_erased(
             itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), by_content, nameless)

@@ -6,6 +6,7 @@ from steward.fields.consent import Meaning
 from steward.model.entries import OPT_OUTS, Entry
 from steward.support.errors import StewardError
 from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.exports.options import Companion
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.lists.list_files import OWN_HEADERS
 
@@ -20,15 +21,19 @@ def entries(request: Request) -> ExportTable:
     if options.hashed not in (None, *ALGORITHMS):
         raise StewardError(f"A list can be hashed with {' or '.join(ALGORITHMS)}.")
     chosen = [each for each in request.store.lists.entries() if options.list_name in (None, each.list)]
-    portable = _with_addresses(request, chosen)
+    portable, without_email = _with_addresses(request, chosen)
     if hidden := sum(each.type == "erased" for each in chosen):
         request.report.left_out["of erased people, kept only as keyed hashes"] = hidden
-    written = {each.id for each in portable}
+    written = {each.id for each in (*portable, *without_email)}
     if nameless := sum(each.type == "entity" and each.id not in written for each in chosen):
         request.report.left_out["of people with no email, phone or LinkedIn address to list"] = nameless
     if options.hashed:
-        return _hashed(request, portable, options.hashed)
-    return ExportTable.of(request, OWN_HEADERS, [_plain_row(each) for each in portable])
+        return _hashed(request, [*portable, *without_email], options.hashed)
+    table = ExportTable.of(request, OWN_HEADERS, [_plain_row(each) for each in portable])
+    table.companions.append(Companion("-no-email", OWN_HEADERS, [_plain_row(each) for each in without_email]))
+    if without_email:
+        request.report.notes.append("People with no email are in a second file, ending in -no-email. Load both.")
+    return table
 
 
 def _plain_row(entry: Entry) -> list[str]:
@@ -70,19 +75,29 @@ def conflicts(request: Request) -> ExportTable:
     return ExportTable.of(request, headers, rows)
 
 
-def _with_addresses(request: Request, chosen: list[Entry]) -> list[Entry]:
-    """Return the entries with each address that they reach through a record, since no other workspace has that."""
+def _with_addresses(request: Request, chosen: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Return the entries with each address that they reach through a record, since no other workspace has that.
+
+    The second list has the phones and profiles that stand in for the people who have no email.
+    """
     entities = list(request.every_entity())
     personal = [each for each in chosen if each.type not in ("domain", "erased")]
     coverage = request.lists.checks.coverage(personal, entities)
-    portable = [each for each in chosen if each.type not in ("entity", "erased")]
+    portable, without_email = [each for each in chosen if each.type not in ("entity", "erased")], list[Entry]()
     for entity in entities:
         if coverage.on_anything_of(entity.entity.id):
             request.records_written.update(entity.entity.members)
         for entry in coverage.on_person(entity.entity.id):
             if entry.record or (request.options.hashed and entry.reason in OPT_OUTS):
-                portable += by_address(entry, entity.details)
+                details = entity.details
+                (portable if details.emails or entry.is_about_calls else without_email).extend(
+                    by_address(entry, details)
+                )
+    return _once_each(portable), _once_each(without_email)
+
+
+def _once_each(entries: list[Entry]) -> list[Entry]:
     once: dict[tuple[int, str], Entry] = {}
-    for each in portable:
+    for each in entries:
         once.setdefault((each.id, each.key), each)
     return sorted(once.values(), key=lambda each: each.id)
