@@ -87,7 +87,7 @@ def main():
     arguments = parser.parse_args()
     for folder in arguments.folders:
         figures = defaultdict(list)
-        for _ in range(arguments.jobs):
+        for _ in range(arguments.runs):
             with tempfile.TemporaryDirectory() as scratch:
                 for name, command in stages(folder / "records.csv", Path(scratch), arguments.peer):
                     figures[name].append(measure(command))
@@ -95,8 +95,8 @@ def main():
                 scorer = [sys.executable, Path(__file__).with_name("accuracy.py"), folder]
                 scores = subprocess.check_output([*scorer, "--crosswalk", Path(scratch, "crosswalk.csv")], text=True)
         print(folder.name)
-        for name, jobs in figures.items():
-            seconds, megabytes = zip(*jobs, strict=True)
+        for name, runs in figures.items():
+            seconds, megabytes = zip(*runs, strict=True)
             spread = f"({min(seconds):.1f} to {max(seconds):.1f})"
             print(f"  {name:20}{statistics.median(seconds):7.1f} s {spread:18}{max(megabytes):6.0f} MB")
         print(scores, flush=True)
