@@ -50,7 +50,7 @@ def why_no_window() -> str:
     if not display or platform == "wayland":
         if wayland:
             return f"Nothing answers at the display “{wayland}”. Start Steward from a desktop session."
-        return "There is no display. Start Steward from a desktop session, or use its commands (steward --help)."
+        return "There is no display. Start Steward from a desktop session, or use its commands."
     if missing := _missing(_ALWAYS_NEEDED | _NEEDED_FOR_X11):
         return missing
     if not _x11_answers():

@@ -1,11 +1,11 @@
 """The workspace file: its schema, and all the SQL."""
 
 from steward.model.kinds import load_kind
-from steward.store import settings
 from steward.store.backups import BackupLocations
 from steward.store.cleaned import CleanedValues
-from steward.store.connection import Connection
 from steward.store.consent import ConsentAnswers, ContactKeys
+from steward.store.database import settings
+from steward.store.database.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
 from steward.store.facts import Facts

@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from steward.store import settings
-from steward.store.connection import (
+from steward.store.database import settings
+from steward.store.database.connection import (
     IMMUTABLE,
     Connection,
     application_id_of,
@@ -21,8 +21,8 @@ from steward.store.connection import (
     is_being_written,
     side_files,
 )
-from steward.store.schema import APPLICATION_ID, BACKUP_ID, check_not_newer
-from steward.store.sql import as_json
+from steward.store.database.schema import APPLICATION_ID, BACKUP_ID, check_not_newer
+from steward.store.database.sql import as_json
 from steward.support.atomic_files import cause_of, draft_beside, drafts_in, publish
 from steward.support.errors import DamagedError, StewardError
 from steward.support.progress import Progress, silent

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from steward.store.sql import THIS_ACTION
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import THIS_ACTION
+from steward.store.database.sql_runner import SqlRunner
 
 
 class CleanedValues:

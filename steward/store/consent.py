@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from steward.consent.reading import Answer
 from steward.fields.consent import Meaning
 from steward.model.entries import ConsentCell
-from steward.store import settings
-from steward.store.sql import listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database import settings
+from steward.store.database.sql import listed
+from steward.store.database.sql_runner import SqlRunner
 
 _RECORD_BITS = 31
 

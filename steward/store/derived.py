@@ -8,9 +8,9 @@ import numpy as np
 
 from steward.model.entities import Entity, Item, Resolution, Status
 from steward.model.memberships import STATUSES, Memberships, differences
-from steward.store.batches import insert, insert_numbers, rows_at_once, whole_numbers
-from steward.store.sql import IN_LIST, at_most, listed, where_in
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.batches import insert, insert_numbers, rows_at_once, whole_numbers
+from steward.store.database.sql import IN_LIST, at_most, listed, where_in
+from steward.store.database.sql_runner import SqlRunner
 
 _MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]

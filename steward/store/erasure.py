@@ -11,10 +11,10 @@ from sqlite_utils.db import ForeignKey
 from steward.model.actions import ActionType
 from steward.model.records import Record
 from steward.model.sources import Source
-from steward.store import settings
+from steward.store.database import settings
+from steward.store.database.sql import IN_LIST, as_json, in_types, listed
+from steward.store.database.sql_runner import SqlRunner
 from steward.store.facts import parse_source
-from steward.store.sql import IN_LIST, as_json, in_types, listed
-from steward.store.sql_runner import SqlRunner
 from steward.store.tables import ROLES, Role, columns_with, select_cells
 from steward.support.wording import ERASED
 

@@ -15,10 +15,10 @@ from steward.model.memberships import Numbers
 from steward.model.packed_records import PackedCells, PackedRecords, PackedSource
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn, consent_as_listed
-from steward.store import settings
-from steward.store.batches import insert, rows_at_once, whole_numbers
-from steward.store.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
-from steward.store.sql_runner import SqlRunner
+from steward.store.database import settings
+from steward.store.database.batches import insert, rows_at_once, whole_numbers
+from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
+from steward.store.database.sql_runner import SqlRunner
 
 _BATCH = 2000
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"

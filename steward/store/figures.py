@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from steward.store.sql import IN_LIST, as_json, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import IN_LIST, as_json, listed
+from steward.store.database.sql_runner import SqlRunner
 
 _ENTITY_SOURCES = "members JOIN records ON records.id = record_id JOIN sources ON sources.id = source_id"
 

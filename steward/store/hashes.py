@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
-from steward.store import settings
-from steward.store.sql_runner import SqlRunner
+from steward.store.database import settings
+from steward.store.database.sql_runner import SqlRunner
 
 
 class KeyedHashes:

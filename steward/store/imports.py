@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from steward.model.sources import Source
-from steward.store.sql import IN_LIST, THIS_ACTION, as_json, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed
+from steward.store.database.sql_runner import SqlRunner
 
 _SOURCE_ROW = "json_array(columns, id_column, region, date_order)"
 _NO_SOURCE = as_json(["[]", None, "US", None])

@@ -8,8 +8,8 @@ from operator import attrgetter
 from steward.fields.phone import last_digits
 from steward.model.actions import ActionType, Trait, types_with
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
-from steward.store.sql import IN_LIST, in_types, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import IN_LIST, in_types, listed
+from steward.store.database.sql_runner import SqlRunner
 
 ENTRY_COLUMNS = "type, value, key, reason, list, origin, date, expires, record_id, owner, note, author"
 """The columns that hold the first fields of `Entry`, in their order."""

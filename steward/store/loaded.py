@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from steward.model.pairs import FROM_ELSEWHERE, SCORED_ELSEWHERE, FieldWeight, Pair
+from steward.store.database.sql import as_json, where_in
+from steward.store.database.sql_runner import SqlRunner
 from steward.store.matches import paired_with
-from steward.store.sql import as_json, where_in
-from steward.store.sql_runner import SqlRunner
 
 
 class LoadedPair(NamedTuple):

@@ -8,8 +8,8 @@ from uuid import uuid4
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
-from steward.store.sql import IN_LIST, in_types, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import IN_LIST, in_types, listed
+from steward.store.database.sql_runner import SqlRunner
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
 _IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))}"

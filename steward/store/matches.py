@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from steward.model.memberships import PairArrays
 from steward.model.pairs import FROM_IMPORT, Pair
-from steward.store.batches import insert, rows_at_once, whole_numbers
-from steward.store.sql import IN_LIST, listed, where_in
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.batches import insert, rows_at_once, whole_numbers
+from steward.store.database.sql import IN_LIST, listed, where_in
+from steward.store.database.sql_runner import SqlRunner
 
 _PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, settles FROM pairs"
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from steward.model.entities import Status
 from steward.model.records import anchor_of
-from steward.store.sql import as_json, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import as_json, listed
+from steward.store.database.sql_runner import SqlRunner
 
 _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"
 

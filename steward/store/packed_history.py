@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 
 from steward.model.packed_records import PackedHistory, PackedSource
 from steward.model.sources import Source
-from steward.store.sql import IN_LIST, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import IN_LIST, listed
+from steward.store.database.sql_runner import SqlRunner
 
 _ARRAYS = ", ".join(f"json_group_array({each})" for each in ("id", "key", "as_of", "imported_in", "retired"))
 _EARLIER = f"""SELECT {_ARRAYS}, json_group_array(json(cells)) FROM (

@@ -7,9 +7,9 @@ from typing import Any
 from steward.fields.text import fold
 from steward.model.entities import BETWEEN_NAMES
 from steward.model.sources import Source
+from steward.store.database.sql import IN_LIST, at_most, listed
+from steward.store.database.sql_runner import SqlRunner
 from steward.store.search import Costs, as_query
-from steward.store.sql import IN_LIST, at_most, listed
-from steward.store.sql_runner import SqlRunner
 
 Condition = tuple[str, list[Any]]
 """SQL, and its parameters."""

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from steward.model.connections import WRITE_BACK, Database, Destination, Query
-from steward.store.sql import as_json
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql import as_json
+from steward.store.database.sql_runner import SqlRunner
 
 
 class RemoteConnections:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from steward.model.actions import ActionType, Trait
 from steward.model.entries import Entry
+from steward.store.database.sql import IN_LIST, listed
+from steward.store.database.sql_runner import SqlRunner
 from steward.store.lists import ENTRY_COLUMNS
-from steward.store.sql import IN_LIST, listed
-from steward.store.sql_runner import SqlRunner
 from steward.store.tables import Role, columns_with, select_cells
 from steward.support.errors import StewardError
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from steward.model.entities import Status
-from steward.store.batches import insert
-from steward.store.sql import IN_LIST, at_most, listed
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.batches import insert
+from steward.store.database.sql import IN_LIST, at_most, listed
+from steward.store.database.sql_runner import SqlRunner
 
 
 class Costs(NamedTuple):

@@ -3,9 +3,9 @@
 Until format 2 is released, list here each table, index or column that `schema.sql` gains.
 """
 
-from steward.store import schema, settings
 from steward.store.backups import save_automatic
-from steward.store.connection import Connection
+from steward.store.database import schema, settings
+from steward.store.database.connection import Connection
 from steward.store.hashes import KeyedHashes
 
 _NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys")

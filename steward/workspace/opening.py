@@ -7,7 +7,7 @@ from pathlib import Path
 from steward.model.actions import ActionType
 from steward.model.kinds import load_kind
 from steward.store.backups import delete_abandoned_drafts
-from steward.store.connection import Connection
+from steward.store.database.connection import Connection
 from steward.store.upgrading import back_up_and_upgrade
 from steward.workspace.core.core import Core
 from steward.workspace.privacy.removing import finish_erasing

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from steward.store import connection
+from steward.store.database import connection
 from steward.support.errors import CancelledError, StewardError
 from steward.workspace import Workspace
 from steward.workspace.backups import restore

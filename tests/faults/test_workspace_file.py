@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from steward.rules import Rules
-from steward.store import connection
+from steward.store.database import connection
 from steward.support import atomic_files as drafts
 from steward.support.errors import DamagedError, StewardError
 from steward.workspace import Workspace

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from steward.model.actions import ActionType, Trait, types_with
-from steward.store import schema
+from steward.store.database import schema
 
 
 def test_only_the_view_of_entries_names_a_type_of_action():

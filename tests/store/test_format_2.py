@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from steward.store import Store
-from steward.store.connection import Connection
+from steward.store.database.connection import Connection
 from tests.store.commands import export, query, steward
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import sqlite_utils
 
-from steward.store import schema
+from steward.store.database import schema
 from steward.store.tables import ROLES, Role, columns_with
 from tests.store.commands import query, steward
 

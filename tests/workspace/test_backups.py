@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from steward.store import connection
+from steward.store.database import connection
 from steward.support.errors import CancelledError, DamagedError, StewardError
 from steward.workspace import Workspace
 from steward.workspace.backups import backups_beside

@@ -11,7 +11,7 @@ from steward.fields.email import addresses_in, mailbox_key
 from steward.model.actions import ActionType
 from steward.model.entries import Entry
 from steward.model.records import Record
-from steward.store.sql import as_json
+from steward.store.database.sql import as_json
 from steward.support.wording import ERASED
 from steward.workspace.backups.newer_state import NewerState
 from steward.workspace.core.core import Core

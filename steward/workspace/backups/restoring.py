@@ -9,7 +9,7 @@ from pathlib import Path
 from steward.model.actions import ActionType
 from steward.store import backups
 from steward.store.backups import Backup
-from steward.store.connection import Connection, backup_folder, side_files
+from steward.store.database.connection import Connection, backup_folder, side_files
 from steward.store.erasure import CHORES
 from steward.store.upgrading import read_as_current, upgrade
 from steward.support.atomic_files import cause_of, publish

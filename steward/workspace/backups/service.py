@@ -7,7 +7,7 @@ from pathlib import Path
 
 from steward.store import backups
 from steward.store.backups import Backup
-from steward.store.connection import backup_folder
+from steward.store.database.connection import backup_folder
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.workspace.core.core import Core

@@ -15,7 +15,7 @@ from steward.model.records import anchor_of
 from steward.model.sources import Source, usual_region
 from steward.rules import Rules
 from steward.store import Store
-from steward.store.connection import Connection
+from steward.store.database.connection import Connection
 from steward.support.errors import StewardError
 from steward.support.helper import Helper, is_worth_a_helper, started_helper
 from steward.workspace.core.contact_index import update_index

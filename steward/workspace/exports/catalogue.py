@@ -131,7 +131,7 @@ EXPORTS = {
         "Suppression list",
         lists.entries,
         Group.COLLEAGUES,
-        "Plain, it loads into another workspace whole. Hashed, it is one column of emails' hashes.",
+        "Plain, it loads into another workspace. Hashed, it is one column of emails' hashes.",
         "There is no entry to write.",
         options=("list_name", "hashed"),
     ),

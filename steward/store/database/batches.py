@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from steward.model.memberships import Numbers
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql_runner import SqlRunner
 
 _ROWS_PER_STATEMENT = 2500
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from steward.store.sql_runner import SqlRunner, plain_error
+from steward.store.database.sql_runner import SqlRunner, plain_error
 
 Chore = Literal["purge", "scrub", "reread"]
 """Work that must follow a transaction, noted in it so that a crash cannot lose it.

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from sqlite_utils.db import quote_identifier
 
-from steward.store import schema
-from steward.store.sql_runner import SqlRunner, plain_error, plain_errors
+from steward.store.database import schema
+from steward.store.database.sql_runner import SqlRunner, plain_error, plain_errors
 from steward.support.atomic_files import cause_of, draft_beside, publish
 from steward.support.errors import DamagedError, StewardError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import sqlite_utils
 
-from steward.store.sql_runner import SqlRunner
+from steward.store.database.sql_runner import SqlRunner
 from steward.support.errors import StewardError
 
 APPLICATION_ID = 0x53545744  # "STWD"
