@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from steward.golden.contacts import EntityContext
 from steward.golden.field_chooser import BY_DATE, FieldChooser
-from steward.golden.units import is_a_remark, records_for_unit
+from steward.golden.units import has_filler_street, records_for_unit
 from steward.golden.values import CandidateValue, Chosen, GoldenValue, candidates_of, filled_cells
 from steward.model.decisions import Lock
 from steward.model.records import Record
@@ -27,7 +27,7 @@ class UnitChooser:
         chosen: Chosen = {}
         lead = self._choosers.get(self._lead) or self._first_filled(records)
         if lead.field.type == "address" and lead.rule.rule == "current":
-            records = _without_remarks(records)
+            records = _without_filler_streets(records)
         leading = ordered = records
         if not lead.ranks_by_date:
             leading = _leading_records(lead, records)
@@ -57,9 +57,9 @@ class UnitChooser:
         return next(filled, next(iter(self._choosers.values())))
 
 
-def _without_remarks(records: Sequence[Record]) -> Sequence[Record]:
-    """Return the records less those whose street is a remark, provided that one of the others has a street."""
-    kept = [each for each in records if not is_a_remark(each.values)]
+def _without_filler_streets(records: Sequence[Record]) -> Sequence[Record]:
+    """Return the records less those whose street is filler, provided that one of the others has a street."""
+    kept = [each for each in records if not has_filler_street(each.values)]
     return kept if len(kept) < len(records) and any("address" in each.values for each in kept) else records
 
 

@@ -39,8 +39,8 @@ def records_for_unit(telling: Sequence[Field], ranked: Sequence[Record], locks: 
     return fitting
 
 
-def is_a_remark(values: Mapping[str, str]) -> bool:
-    """Return whether a record's street is a remark such as "Gone away": it has no number, town or postcode to it."""
+def has_filler_street(values: Mapping[str, str]) -> bool:
+    """Return whether a record's street is filler such as "Gone away": it has no number, town or postcode to it."""
     if not (street := values.get("address")) or _DIGIT.search(street) or "street_number" in values:
         return False
     return not clean_text(values.get("city", "")) and len(set(clean_postcode(values.get("postcode", "")))) < 2
