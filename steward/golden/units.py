@@ -43,6 +43,8 @@ def has_filler_street(values: Mapping[str, str]) -> bool:
     """Return whether a record's street is filler such as "Gone away": it has no number, town or postcode to it."""
     if not (street := values.get("address")) or _DIGIT.search(street) or "street_number" in values:
         return False
+    if "," in street or "\n" in street:
+        return False  # the town may be in the same cell
     return not clean_text(values.get("city", "")) and len(set(clean_postcode(values.get("postcode", "")))) < 2
 
 

@@ -148,6 +148,7 @@ HOME = {"address": "8 Fen Rd", "city": "Ely", "postcode": "CB7 5AA"}
         ({"address": "Gone away"}, "8 Fen Rd"),
         ({"address": "à compléter", "city": "inconnu", "postcode": "99999"}, "8 Fen Rd"),
         ({"address": "Rose Cottage", "city": "Soham"}, "Rose Cottage"),
+        ({"address": "Rose Cottage, Soham"}, "Rose Cottage, Soham"),
         ({"address": "3 Mill Lane"}, "3 Mill Lane"),
     ],
 )
