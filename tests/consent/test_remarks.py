@@ -1,4 +1,5 @@
 import pytest
+import xlsxwriter
 
 from steward.fields.remarks import has_remark
 from steward.workspace.planning import plan_import
@@ -49,3 +50,16 @@ def test_names_stay_names_and_only_the_remark_is_asked_about(header: str) -> Non
     (column,) = plan.consent_columns()
     assert plan.mapping[header] == "full_name"
     assert [(each.value, each.meaning) for each in column.values] == [("Eve Elm (deceased)", None)]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "is_sent"), [("Unsubscribed", False), ("Deceased 2025", False), ("Members", True), ("Sheet1", True)]
+)
+def test_a_sheets_name_can_refuse_mail_for_all_its_people(desk, sheet, is_sent):
+    with xlsxwriter.Workbook(path := desk.folder / "club.xlsx") as workbook:
+        rows = workbook.add_worksheet(sheet)
+        rows.write_row(0, 0, ["Name", "Email"])
+        rows.write_row(1, 0, ["Ida Renwick", "ida@tarn.example"])
+    desk.ws.import_files([desk.ws.plan_import(path)])
+    desk.ws.match()
+    assert bool(desk.export("send-list")) == is_sent

@@ -75,6 +75,12 @@ def keep_main_sections(rows: Rows) -> tuple[list[SetAsideRow], list[str], Titles
     return set_aside, notes, by_line
 
 
+def refuses_whole_table(title: str) -> bool:
+    """Return whether the title of a whole table, or its sheet's name, may say that none of its people be mailed."""
+    # "Unsubscribed: 12" is a figure or a filter, and bounces are listed with their own reason.
+    return names_a_refusal(title) and not re.search(r"[:=]|bounce|call", title, re.IGNORECASE)
+
+
 def title_at(titles: Titles, line: int) -> str:
     """Return the title of the section that a line is in, or ""."""
     place = bisect(titles, line, key=lambda each: each[0])
@@ -90,8 +96,7 @@ def with_title(row: SetAsideRow, titles: Titles) -> SetAsideRow:
 def _take_out_groups(rows: Rows, table: _Section, lone: set[int], after_gaps: set[int]) -> tuple[list[str], Titles]:
     """Take the titles and totals out of a table that has its column names only once. Return notes, and the titles."""
     first, heading = table.header + 1, _text_of(rows, table)
-    # Above a whole table, "Unsubscribed: 12" is a figure or a filter, and bounces are listed with their own reason.
-    refuses_all = names_a_refusal(heading) and not re.search(r"[:=]|bounce|call", heading, re.IGNORECASE)
+    refuses_all = refuses_whole_table(heading)
     inside = sorted(n for n in lone if n >= first) if len(_names(rows[table.header])) > 2 else []
     sure = {
         n for n in inside if n + 1 < len(rows) and (n == first or n in after_gaps or mailing_meaning(_words(rows[n])))

@@ -19,7 +19,7 @@ from steward.files.reading.layout import find_layout
 from steward.files.reading.lines import Lines
 from steward.files.reading.parquet import is_parquet, read_parquet
 from steward.files.reading.rows import Rows, without_full_collections
-from steward.files.reading.sections import title_at, with_title
+from steward.files.reading.sections import refuses_whole_table, title_at, with_title
 from steward.files.reading.web_table import is_web_page, read_web_table
 from steward.files.reading.workbook import Sheet, is_workbook, read_sheet
 from steward.files.table import SetAsideRow, Table, UnreadableError
@@ -159,9 +159,10 @@ def _build_table(path: Path, rows: Rows, broken: list[SetAsideRow], encoding: st
             *notes,
         ]
     set_aside = sorted(broken + layout.set_aside + misaligned, key=lambda row: row.line)
-    if layout.titles and SECTION not in headers:
+    is_sheet_a_title = len(headers) > 1 and refuses_whole_table(sheet.name)
+    if (titles := layout.titles or [(0, sheet.name)] * is_sheet_a_title) and SECTION not in headers:
         left_out = {row.line for row in misaligned}
         for row, line in zip(cells, (each for each in layout.body.lines if each not in left_out), strict=True):
-            row.append(title_at(layout.titles, line))
-        headers, set_aside = [*headers, SECTION], [with_title(row, layout.titles) for row in set_aside]
+            row.append(title_at(titles, line))
+        headers, set_aside = [*headers, SECTION], [with_title(row, titles) for row in set_aside]
     return Table(path, headers, cells, set_aside, encoding, sheet.name, sheet.choices, notes)
