@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
+from steward.files.table import SetAsideRow
 from steward.model.pairs import FROM_IMPORT, NEVER, Caution, Pair
 from steward.model.row_keys import Cells, trimmed
 from steward.model.sources import Source, unguarded
@@ -120,12 +121,15 @@ class FileImport:
         report, table = self._report, self._plan.table
         report.invalid = count_unreadable(self._source, self._rows)
         report.mapping, report.id_column, report.encoding = self._plan.mapping, self._plan.id_column, table.encoding
-        rows = [row for row in table.set_aside if not self._erased.may_be_in(row.cells)]
+        rows, erased = list[SetAsideRow](), list[SetAsideRow]()
+        for row in table.set_aside:
+            (erased if self._erased.may_be_in(row.cells) else rows).append(row)
+        self._opt_outs.of_erased_malformed(table, erased)
         if guarded := self._opt_outs.of_malformed(table, rows):
             report.notes.append(
                 f"Rows set aside may refuse email, so {counted(guarded, 'address', 'addresses')} went on a list."
             )
-        report.set_aside, report.erased = len(rows), report.erased + len(table.set_aside) - len(rows)
+        report.set_aside, report.erased = len(rows), report.erased + len(erased)
         report.notes += [*findings(self._plan), *cautions(self._plan)]
         report.consent = self._plan.consent_columns(self._store.answers.in_force())
         corrected = {(self._source.name, header) for header in self._plan.corrected}

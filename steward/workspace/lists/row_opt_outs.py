@@ -58,13 +58,24 @@ class RowOptOuts:
 
     def of_erased(self, cells: Cells) -> None:
         """List the lasting refusals in an erased person's row, which is not stored, as keyed hashes."""
-        entries = self._entries(StoredRow(0, "", cells, False, ""), self._stated(cells, _LASTING))
-        hashed = self._store.hashes.of
-        named = (each for each in entries if each.type != "entity")
-        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in named], even_if_lifted=False)
+        self._add_hashed(self._entries(StoredRow(0, "", cells, False, ""), self._stated(cells, _LASTING)))
 
     def of_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> int:
         """List what rows that were set aside may refuse, under each one's first address. Return how many are new."""
+        return self._add(self._in_malformed(table, rows), even_if_lifted=True)
+
+    def of_erased_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> None:
+        """List as keyed hashes the lasting refusals in malformed rows that may be an erased person's."""
+        self._add_hashed([each for each in self._in_malformed(table, rows) if each.reason in _LASTING])
+
+    def end_holds(self, rows: Iterable[Cells]) -> None:
+        """End each stored "not now" from this source whose address is the main one of any of these readable rows."""
+        holds = [each for each in self._store.lists.holds() if each.reason == NOT_NOW and each.cells]
+        if own := [each for each in holds if each.cells[0].source == self._source.name]:
+            present = {main_address(self._record(StoredRow(0, "", cells, False, ""))) for cells in rows}
+            self._store.lists.remove(self._action, [each.id for each in own if each.key in present])
+
+    def _in_malformed(self, table: Table, rows: Sequence[SetAsideRow]) -> list[Entry]:
         entries = []
         for row in rows if self._reader.columns else ():
             origin = f"{self._source.name}, line {row.line} (set aside)"
@@ -74,14 +85,11 @@ class RowOptOuts:
                 )
                 named = (replace(each, type="email", value=address, key=mailbox_key(address)) for each in found)
                 entries += [replace(each, origin=origin, record=None) for each in named]
-        return self._add(entries, even_if_lifted=True)
+        return entries
 
-    def end_holds(self, rows: Iterable[Cells]) -> None:
-        """End each stored "not now" from this source whose address is the main one of any of these readable rows."""
-        holds = [each for each in self._store.lists.holds() if each.reason == NOT_NOW and each.cells]
-        if own := [each for each in holds if each.cells[0].source == self._source.name]:
-            present = {main_address(self._record(StoredRow(0, "", cells, False, ""))) for cells in rows}
-            self._store.lists.remove(self._action, [each.id for each in own if each.key in present])
+    def _add_hashed(self, entries: Iterable[Entry]) -> None:
+        named, hashed = (each for each in entries if each.type != "entity"), self._store.hashes.of
+        self._add([as_erased(replace(each, record=None), hashed(each.key)) for each in named], even_if_lifted=False)
 
     def _stated(self, cells: Cells, reasons: Sequence[str] = PERMANENT) -> list[Statement]:
         return [each for each in self._reader.statements(cells) if each.reason in reasons]
