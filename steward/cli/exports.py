@@ -34,6 +34,7 @@ class _ListingExports(click.Command):
 @click.option("--snapshot", help="Use this snapshot instead of today's golden records.")
 @click.option("--since", help="For changes, the earlier snapshot; for updates, the earlier export's action number.")
 @click.option("--where", metavar="FIELD=WORDS", multiple=True, help="Only entities whose field has these words.")
+@click.option("--segment", help="Only those in this saved segment.")
 @click.option("--column", "columns", multiple=True, help="Write only these columns, in this order.")
 @campaign_options
 @click.option("--mark-contacted", is_flag=True, default=None, help="Put a send list's rows on the Contacted list.")

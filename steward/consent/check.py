@@ -8,7 +8,7 @@ from typing import NewType
 from steward.consent.coverage import Coverage, once_each
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
 from steward.fields.consent import says_opted_out
-from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.email import addresses_in, mailbox_key, usable_addresses
 from steward.fields.flags import read_flag, word_key
 from steward.fields.phone import clean_phones
 from steward.model.entities import Entity
@@ -155,14 +155,9 @@ class ConsentCheck:
 
 
 def _addresses(values: Mapping[str, str]) -> list[str]:
-    """Return the addresses, the golden email first. One with a space inside is skipped, though a part looks valid."""
+    """Return the addresses that can be written to, the golden email first."""
     cells = [cell for name in ("email", "other_emails") for cell in values.get(name, "").split(SEPARATOR) if cell]
-    return [
-        address
-        for cell in cells
-        for address in addresses_in(cell)
-        if "<" in cell or not cell.partition(address)[0].strip().removeprefix("mailto:").strip("'\"(")
-    ]
+    return [address for cell in cells for address in usable_addresses(cell)]
 
 
 @lru_cache(maxsize=1024)

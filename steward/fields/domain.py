@@ -49,6 +49,11 @@ def registrable(host: str) -> str:
     return str(_suffix_list().privatesuffix(host) or host)
 
 
+def has_a_known_ending(host: str) -> bool:
+    """Return whether a host ends in a top-level domain that exists, as .com does and .con does not."""
+    return _suffix_list().publicsuffix(host, accept_unknown=False) is not None
+
+
 def is_shared_host(key: str) -> bool:
     """Return whether a cleaned domain is only a host or mail provider, and so names no one business."""
     return (

@@ -13,6 +13,8 @@ LARGEST_PROVIDERS = ("gmail.com", "hotmail.com", "yahoo.com", "outlook.com", "ic
 """Lists of mail providers also hold their common misspellings, so they cannot tell which is right."""
 _ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
 _NUMBERING = re.compile(r"[\d._-]+")
+_AT = re.compile(r"\s*(?:@+|[(\[]at[)\]])\s*|\s+at\s+", re.IGNORECASE)
+_DOT = re.compile(r"\s*(?:[.,]+|[(\[]dot[)\]])\s*|\s+dot\s+", re.IGNORECASE)
 _LONGEST_CELL = 2000
 
 
@@ -23,6 +25,22 @@ def addresses_in(cell: str) -> list[str]:
         text = unicodedata.normalize("NFC", text.replace("’", "'"))
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     return list(filterfalse(_is_placeholder, _ADDRESS.findall(text)))
+
+
+def usable_addresses(cell: str) -> list[str]:
+    """Return the addresses in a cell that can be written to. One with a space inside cannot, whatever its end."""
+    return [
+        address
+        for address in addresses_in(cell)
+        if "<" in cell or not cell.partition(address)[0].strip().removeprefix("mailto:").strip("'\"(")
+    ]
+
+
+def mended_address(cell: str) -> str:
+    """Return the address that a slip of punctuation spoiled, as in "ann @tarn,example", or "" if that is not plain."""
+    box, at, host = _AT.sub("@", cell.strip()).partition("@")
+    address = f"{box}{at}{_DOT.sub('.', host).strip('.')}"
+    return address if addresses_in(address) == [address] else ""
 
 
 def mailbox_key(address: str) -> str:

@@ -9,14 +9,13 @@ from steward.fields.values import standard_form
 from steward.golden.values import (
     ABOUT_THE_EMAIL,
     NAME_PARTS,
-    OTHERS,
     CandidateValue,
     Golden,
     candidates_of,
     distinct,
     values_in,
 )
-from steward.model.kinds import Field
+from steward.model.kinds import OTHERS, Field
 from steward.model.records import SEPARATOR, Record
 
 _ANY = "any "

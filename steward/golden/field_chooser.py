@@ -15,8 +15,8 @@ from steward.golden.contacts import EntityContext, best_email, best_phone, verif
 from steward.golden.events import events
 from steward.golden.sort_keys import sort_keys
 from steward.golden.spellings import best_spelling, has_spellings
-from steward.golden.values import OTHERS, CandidateValue, GoldenValue, Pick, candidates_of, distinct, filled_cells
-from steward.model.kinds import Field
+from steward.golden.values import CandidateValue, GoldenValue, Pick, candidates_of, distinct, filled_cells
+from steward.model.kinds import OTHERS, Field
 from steward.model.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Survivorship
 

@@ -10,9 +10,9 @@ from steward.golden.field_chooser import BY_DATE, COLLECTING, FieldChooser, sour
 from steward.golden.name_parts import ARRANGED, Rearranged, joined_name, rearranged, spelled_as_its_parts
 from steward.golden.record_order import best_first, newest_first
 from steward.golden.unit_chooser import LEAD_FIELDS, UnitChooser
-from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, OTHERS, Chosen, Golden, GoldenValue, candidates_of
+from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, Chosen, Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock
-from steward.model.kinds import Field
+from steward.model.kinds import OTHERS, Field
 from steward.model.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
 

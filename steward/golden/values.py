@@ -8,11 +8,9 @@ from typing import NamedTuple
 from steward.fields.phone import phone_key
 from steward.fields.values import blanks_of, key_without_locale, real_values, value_key
 from steward.model.decisions import Lock
-from steward.model.kinds import Field
+from steward.model.kinds import OTHERS, Field
 from steward.model.records import SEPARATOR, Record
 
-OTHERS = {"email": "other_emails", "phone": "other_phones"}
-"""Where the values that did not survive are kept."""
 NAME_PARTS = ("first_name", "middle_name", "last_name", "name_suffix")
 ABOUT_THE_EMAIL = ("email_verified", "email_verified_at", "email_bounced")
 """These speak of a record's main address only, so they survive only with it."""

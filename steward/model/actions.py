@@ -41,6 +41,8 @@ class ActionType(StrEnum):
     """It answers items that nobody examined one by one, so the matcher learns nothing from it."""
     LOAD = "load", Trait.UNDOABLE | Trait.MANY_ITEMS, "the loaded pairs"
     EDIT = "edit", Trait.UNDOABLE
+    BULK_EDIT = "bulk edit", Trait.UNDOABLE, "the bulk edit"
+    """It sets or releases the locks of many rows."""
     UNLOCK = "unlock", Trait.UNDOABLE
     RULES = "rules", Trait.UNDOABLE
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"

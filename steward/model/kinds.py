@@ -8,6 +8,8 @@ from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
 
 KIND_NAMES = ("person", "company", "place")
+OTHERS = {"email": "other_emails", "phone": "other_phones"}
+"""Where a golden record keeps the values that did not survive."""
 
 # A column that is none of the kind's fields keeps its own header, and has one of these types.
 OWN_TYPES = {

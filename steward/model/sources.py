@@ -17,8 +17,9 @@ from steward.model.records import SEPARATOR
 _EXPORT_COLUMNS = (
     *("entity_id", "status", "record_count", "suppressed", "changed_since_approval", "other_emails", "other_phones"),
     *("item", "record", "answer", "probability", "reason"),
+    *("in_source", "locked_field", "health_issue", "any_value"),
 )
-"""The columns that exports and review sheets add. A source's own column of that name is renamed."""
+"""The columns that exports, review sheets and the table add. A source's own column of that name is renamed."""
 OPTED_OUT = "Yes"
 NO_VALUE = "null"
 """What Marketo writes in an empty cell. The surname has a capital."""

@@ -1,7 +1,7 @@
 """A workspace's rules: one validated model, kept in the workspace and saved or loaded as TOML."""
 
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from itertools import count, filterfalse
 from pathlib import Path
@@ -10,7 +10,9 @@ from typing import Annotated
 import tomli_w
 from pydantic import Field, ValidationError
 
+from steward.model.kinds import OTHERS
 from steward.rules.base import Model
+from steward.rules.filters import SEARCH, TABLE_COLUMNS, Filter
 from steward.rules.matching import (
     DISTANCE_METHODS,
     EQUALITY_METHODS,
@@ -65,6 +67,7 @@ class Rules(Model):
     policies: dict[Annotated[str, Field(pattern=r"\S")], Policy] = {}
     refresh: Refresh = Refresh()
     sending: Sending = Sending()
+    segments: dict[Annotated[str, Field(pattern=r"\S")], Annotated[Filter, Field(min_length=1)]] = {}
     exports: dict[Annotated[str, Field(pattern=r"\S")], ExportPreset] = {}
 
     @classmethod
@@ -116,18 +119,25 @@ class Rules(Model):
         return Rules.from_dict(content)
 
     def with_presets_cleared(self, unwanted: Callable[[str], bool], reworded: Callable[[str], str]) -> "Rules":
-        """Return these rules with each saved export's names `reworded`, and its `unwanted` filters finding nobody."""
+        """Return these rules with presets' and segments' names `reworded`, and `unwanted` filters finding nobody."""
+        segments = _free_names(self.segments, reworded)
         presets: dict[str, ExportPreset] = {}
-        for name, preset in self.exports.items():
+        for name, new_name in _free_names(self.exports, reworded).items():
+            preset = self.exports[name]
             changes: dict[str, object] = {
                 key: reworded(text) for key in ("owner", "snapshot", "since") if (text := getattr(preset, key))
             }
+            if preset.segment:
+                changes["segment"] = segments.get(preset.segment) or reworded(preset.segment)
             if preset.where:
                 # A filter that was simply dropped would let everyone through.
                 changes["where"] = {key: ERASED if unwanted(words) else words for key, words in preset.where.items()}
-            free = (reworded(name) + f" {number}" * (number > 1) for number in count(1))
-            presets[next(each for each in free if each not in presets)] = preset.model_copy(update=changes)
-        return self.model_copy(update={"exports": presets})
+            presets[new_name] = preset.model_copy(update=changes)
+        cleared = {
+            segments[name]: {column: each.without_values(unwanted) for column, each in wanted.items()}
+            for name, wanted in self.segments.items()
+        }
+        return self.model_copy(update={"exports": presets, "segments": cleared})
 
     def to_toml(self) -> str:
         """Return the rules as the text of a TOML file."""
@@ -157,9 +167,11 @@ class Rules(Model):
         choosing = {"survivorship": self.survivorship} | {
             f"policies.{name}": each for name, each in self.policies.items()
         }
+        filtered = [(key, name) for key, wanted in self.segments.items() for name in wanted]
         checks = [
             ("matching", self.matching.named_fields(), "field", fields),
             ("matching", self.matching.named_sources(), "source", sources),
+            ("segments", filtered, "column", {*fields, *OTHERS.values(), *TABLE_COLUMNS, SEARCH}),
             ("refresh", self.refresh.named_fields(), "field", fields),
             *((key, each.named_fields(), "field", fields) for key, each in choosing.items()),
             *((key, each.named_sources(), "source", {*sources, *origins}) for key, each in choosing.items()),
@@ -175,6 +187,15 @@ class Rules(Model):
 def preset_titles() -> dict[str, str]:
     """Return the title of each shipped matching preset, by its name."""
     return dict(resource_toml("presets/index"))
+
+
+def _free_names(names: Iterable[str], reworded: Callable[[str], str]) -> dict[str, str]:
+    """Return each name reworded, with a number added where two would become one."""
+    new: dict[str, str] = {}
+    for name in names:
+        numbered = (reworded(name) + f" {number}" * (number > 1) for number in count(1))
+        new[name] = next(each for each in numbered if each not in new.values())
+    return new
 
 
 def _describe_first_error(error: ValidationError) -> str:

@@ -25,6 +25,7 @@ class ExportPreset(Model):
     policy: str | None = None
     snapshot: str | None = None
     since: str | None = None
+    segment: str | None = None
     where: dict[str, str] | None = None
     columns: list[str] | None = None
     include_customers: bool | None = None

@@ -10,6 +10,7 @@ from steward.store.derived import Derived
 from steward.store.erasure import Eraser
 from steward.store.facts import Facts
 from steward.store.figures import Figures
+from steward.store.golden_rows import GoldenRows
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
 from steward.store.lists import SuppressionLists
@@ -43,7 +44,8 @@ class Store:
         self.eraser = Eraser(connection)
         self.backups = BackupLocations(connection)
         self.transfer = RestoreTransfer(connection)
-        self.derived = Derived(connection)
+        self.golden_rows = GoldenRows(connection)
+        self.derived = Derived(connection, self.golden_rows)
         self.cleaned = CleanedValues(connection)
         self.search = SearchIndex(connection)
         self.queue = ReviewQueue(connection)

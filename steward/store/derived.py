@@ -11,6 +11,7 @@ from steward.model.memberships import STATUSES, Memberships, differences
 from steward.store.database.batches import insert, insert_numbers, rows_at_once, whole_numbers
 from steward.store.database.sql import IN_LIST, at_most, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.golden_rows import GoldenRows
 
 _MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
@@ -23,16 +24,18 @@ _STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status
 class Derived:
     """The stored entities, their members and the review items, all of which the resolver can rebuild."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, golden_rows: GoldenRows) -> None:
+        self._db, self._golden_rows = db, golden_rows
 
     def save(self, before: Memberships, after: Memberships, items: Sequence[Item]) -> None:
         """Replace `before` and its review items with `after` and `items`, writing only what differs."""
         gone, changed = differences(before.members(), after.members())
         self._db.run(f"DELETE FROM members WHERE record_id {IN_LIST}", listed(gone.tolist()))
         insert_numbers(self._db, "INSERT OR REPLACE INTO members VALUES {rows}", changed)
-        entities = after.entities()
+        entities, moved = after.entities(), changed[:, 0]
         gone, changed = differences(before.entities(), entities)
+        regrouped = np.unique(np.concatenate([moved, gone, changed[:, 0]]))
+        self._golden_rows.note_changed(None if len(regrouped) > max(_MANY, len(entities)) else regrouped.tolist())
         if len(changed) > _MANY and 2 * len(changed) > len(entities) and len(after.record) == self._members():
             # Emptying the table is much quicker than replacing most of its rows.
             self._db.run("DELETE FROM entities")
@@ -57,6 +60,10 @@ class Derived:
         """Return the stored memberships of the records, or of all if None. Pass whole entities."""
         where, parameters = where_in("record_id", records)
         return self._placements(f"members CROSS JOIN entities ON id = entity_id {where}", *parameters)
+
+    def memberships_of(self, entities: Collection[int]) -> Memberships:
+        """Return the memberships of the entities with these ids."""
+        return self._placements(f"entities CROSS JOIN members ON entity_id = id WHERE id {IN_LIST}", listed(entities))
 
     def memberships_after(self, entity: int, limit: int) -> Memberships:
         """Return the memberships of the next `limit` entities after an id."""

@@ -89,6 +89,10 @@ class SuppressionLists:
         """Return whether any entry is stored, in force or not."""
         return bool(self._db.value("SELECT 1 FROM entries LIMIT 1"))
 
+    def any_added_after(self, action: int) -> bool:
+        """Return whether a later action added any entry."""
+        return bool(self._db.value("SELECT 1 FROM entries WHERE action_id > ? LIMIT 1", action))
+
     def holds(self) -> list[Entry]:
         """Return the entries in force whose reason is one of `HOLDS`."""
         return self._entries(f"{_LISTED} WHERE reason {IN_LIST} AND removed_in IS NULL", listed(HOLDS))

@@ -8,7 +8,7 @@ from uuid import uuid4
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
-from steward.store.database.sql import IN_LIST, in_types, listed
+from steward.store.database.sql import IN_LIST, in_types, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
@@ -166,9 +166,15 @@ class ActionLog:
         sql = "SELECT record_id, field, value FROM lock_changes WHERE action_id > ? AND value != ''"
         return self._db.rows(sql, action)
 
-    def locked_fields(self) -> list[str]:
-        """Return the fields that have a lock in force."""
-        return self._db.column("SELECT DISTINCT field FROM live_locks")
+    def locked_fields(self, besides: Collection[str] = ()) -> list[str]:
+        """Return the fields that have a lock in force, `besides` some."""
+        # It steps through the index from field to field, since a bulk edit leaves very many locks.
+        return self._db.column(
+            f"""WITH RECURSIVE ever (name) AS (SELECT min(field) FROM lock_changes
+                UNION ALL SELECT (SELECT min(field) FROM lock_changes WHERE field > name) FROM ever WHERE name NOT NULL)
+            SELECT name FROM ever WHERE name NOT {IN_LIST} AND EXISTS (SELECT 1 FROM live_locks WHERE field = name)""",
+            listed(besides),
+        )
 
     def records_touched_by(self, action: int) -> set[int]:
         """Return the records that an action judged or locked, and those held by the locks that it replaced."""
@@ -189,9 +195,15 @@ class ActionLog:
         held = "SELECT held_records.record_id FROM held_records JOIN lock_changes ON id = lock_id WHERE action_id = ?1"
         return set(self._db.column(f"{judged} UNION {held}", action))
 
-    def records_ever_named(self) -> list[int]:
-        """Return the records that any judgement or lock names, in force or not."""
-        return self._db.column("SELECT record_id FROM judged_records UNION SELECT record_id FROM held_records")
+    def records_ever_named(self, among: Collection[int] | None = None) -> list[int]:
+        """Return the records, of all or `among` some, that any judgement or lock names, in force or not."""
+        where, parameters = where_in("record_id", among)
+        sql = f"SELECT record_id FROM judged_records {where} UNION SELECT record_id FROM held_records {where}"
+        return self._db.column(sql, *parameters, *parameters)
+
+    def names_any_record(self) -> bool:
+        """Return whether there has ever been a judgement or a lock."""
+        return bool(self._db.value("SELECT 1 FROM judged_records UNION ALL SELECT 1 FROM held_records LIMIT 1"))
 
     def changes_to_same_locks(self, action: int) -> list[int]:
         """Return the actions in force, this one included, that set or release the same locks as it does."""

@@ -4,9 +4,9 @@ import json
 import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from steward.model.entities import Status
+from steward.model.golden_rows import GoldenRow
 from steward.model.records import anchor_of
 from steward.store.database.sql import as_json, listed
 from steward.store.database.sql_runner import SqlRunner
@@ -36,16 +36,6 @@ class Snapshot:
     at: str
     author: str
     rows: int
-
-
-class GoldenRow(NamedTuple):
-    """An entity with its golden values by field, as an export or a snapshot has it."""
-
-    entity: int
-    status: Status
-    changed_since_approval: bool
-    members: tuple[int, ...]
-    values: dict[str, str]
 
 
 class Outputs:

@@ -104,6 +104,8 @@ ROLES: dict[str, dict[str, Role]] = {
     "entities": _derived("id status records suggested_id item_id"),
     "items": _derived("id probability reason priority records left right postponed sources"),
     "cleaned": _derived("part recipe as_of data"),
+    "golden_rows": _derived("entity_id packed"),
+    "golden_changes": _derived("record_id action_id"),
     "contact_keys": _derived("id"),
     "search": _derived("text"),
 }

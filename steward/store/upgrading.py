@@ -8,8 +8,15 @@ from steward.store.database import schema, settings
 from steward.store.database.connection import Connection
 from steward.store.hashes import KeyedHashes
 
-_NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys")
-_NEW_INDEXES = ("actions_by_uid", "entry_cells_by_entry", "domain_entries", "phone_entries")
+_NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys", "golden_rows", "golden_changes")
+_NEW_INDEXES = (
+    "actions_by_uid",
+    "entry_cells_by_entry",
+    "domain_entries",
+    "phone_entries",
+    "lock_changes_by_field",
+    "judged_records_by_judgement",
+)
 _NEW_COLUMNS = {
     "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},
     "sources": {"kind": "(SELECT value FROM settings WHERE key = 'kind')"},

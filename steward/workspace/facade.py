@@ -29,6 +29,7 @@ from steward.workspace.planning.plan import ImportPlan
 from steward.workspace.privacy.service import PrivacyService
 from steward.workspace.review.service import ReviewService
 from steward.workspace.ruleset.service import RulesetService
+from steward.workspace.table.service import TableService
 
 
 class Workspace:
@@ -47,7 +48,8 @@ class Workspace:
         self.ruleset = RulesetService(core, entities, matcher)
         self.privacy = PrivacyService(core, entities, lists.checks, matcher.cleaning)
         self.browse = BrowseService(core, entities, lists.checks, review)
-        self.exports = ExportService(core, entities, lists, review.spot_checks, self.privacy.finder)
+        self.table = TableService(core, entities, lists, review.locks, lambda name: None)
+        self.exports = ExportService(core, entities, lists, review.spot_checks, self.privacy.finder, self.table)
         self.history = HistoryService(core, entities, lists.checks, ImportUndo(core, entities, lists.checks))
         self.backups = BackupService(core)
         self.connectors = ConnectorService(core, self.imports, matcher, self.exports)

@@ -39,6 +39,7 @@ def finish_upgrade(core: Core, action: int) -> str:
     said, entities = _read_consent_again(core.store, action), EntityService(core)
     # Its review items were given their percentages in another way.
     entities.rebuilder().around(None)
+    entities.table.catch_up()
     if changed := len(entities.changed_approvals()):
         said.append(f"Changed since approval: {changed:,}. To approve those, see Records.")
     return " ".join(filter(None, said))

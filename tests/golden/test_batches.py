@@ -4,9 +4,10 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward.golden.batches import Batch, batch_values
+from steward.golden.batches import Batch, RowPacker, batch_rows
 from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import GoldenBuilder
+from steward.model.golden_rows import GoldenBatch
 from steward.model.kinds import Field, load_kind
 from steward.model.packed_records import PackedHistory, PackedRecords, PackedSource
 from steward.model.records import Record
@@ -93,7 +94,9 @@ def some_entity(random, first_id):
 def exported(builder, entities):
     members = [[record.id for record, _ in entity] for entity in entities]
     records = PackedRecords([packed for entity in entities for _, packed in entity], [])
-    return batch_values(builder, Batch(members, records, PackedHistory([], DAYS))).values
+    found = batch_rows(builder, Batch(members, ["auto"] * len(members), records, PackedHistory([], DAYS)))
+    batch = GoldenBatch.of(RowPacker(builder).fields, json.loads(found.packed_rows))
+    return [why or row.values for row, why in zip(batch.rows(), batch.left_out, strict=True)]
 
 
 @settings(max_examples=200)

@@ -55,7 +55,8 @@ match ws --refit
 snapshot ws 'Before Renwick left'
 export ws golden --pending apart -o Renwick.csv
 backup ws -o 'Idalia Renwick.steward-backup'
-erase ws crm:K75 --yes"""
+erase ws crm:K75 --yes
+match ws"""
 TRACES = re.compile(rb"idalia|renwick|tarn\.example|555-?0143|falconer|astronomer|k71", re.IGNORECASE)
 OF_IDS = (Role.RECORD_ID, Role.RECORD_IDS, Role.SHARED_RECORD_IDS)
 IDS_WITH_OTHER_ROLES = [("judgements", "groups"), ("entries", "record_id"), ("members", "record_id")]

@@ -28,7 +28,7 @@ def helped(monkeypatch):
     monkeypatch.setattr(helper, "_RECORDS_WORTH_A_HELPER", 0)
     monkeypatch.setattr(helper, "CORES", 2)
     monkeypatch.setattr(helper.Helper, "_send", lambda self, message: (sent.append(message), send(self, message)))
-    monkeypatch.setattr(golden_rows, "_BATCH", 20)
+    monkeypatch.setattr(golden_rows, "BATCH", 20)
     return sent
 
 

@@ -105,6 +105,7 @@ CREATE TABLE judged_records (
     judgement_id INTEGER NOT NULL REFERENCES judgements,
     PRIMARY KEY (record_id, judgement_id)
 ) WITHOUT ROWID;
+CREATE INDEX judged_records_by_judgement ON judged_records (judgement_id);
 
 CREATE TABLE lock_changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -115,6 +116,7 @@ CREATE TABLE lock_changes (
     holds TEXT NOT NULL  -- JSON: record ids
 );
 CREATE INDEX lock_changes_by_record ON lock_changes (record_id, field);
+CREATE INDEX lock_changes_by_field ON lock_changes (field);
 CREATE INDEX lock_changes_by_action ON lock_changes (action_id);
 
 -- Each lock change's anchor and the records that it holds, so that its locks can be found from a record.
@@ -326,6 +328,12 @@ CREATE INDEX items_by_reason ON items (reason);
 -- Every record's cleaned values as arrays, in named parts, as they stood after an action.
 CREATE TABLE cleaned (part TEXT NOT NULL, recipe TEXT NOT NULL, as_of INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DELETE FROM cleaned; END;
+
+-- Each entity's golden values and marks as JSON, as they stood after the action that `settings` names.
+CREATE TABLE golden_rows (entity_id INTEGER PRIMARY KEY, packed TEXT NOT NULL);
+
+-- The last action that regrouped each record, or changed what its values are chosen by. Record 0 stands for all.
+CREATE TABLE golden_changes (record_id INTEGER PRIMARY KEY, action_id INTEGER NOT NULL);
 
 -- Which records have or had an address, number or employer. Each id is a checksum of that, then a record's id.
 CREATE TABLE contact_keys (id INTEGER PRIMARY KEY);

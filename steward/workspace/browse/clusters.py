@@ -7,11 +7,11 @@ from steward.consent.verdict import Verdict, reasons_in
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
 from steward.golden.timeline import Position
-from steward.golden.values import OTHERS, Golden, GoldenValue, candidates_of
+from steward.golden.values import Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock, clashing_locks, locks_in_force
 from steward.model.entities import Entity, Item
 from steward.model.entries import NO_OPT_IN, Entry
-from steward.model.kinds import Field
+from steward.model.kinds import OTHERS, Field
 from steward.model.records import Record
 from steward.support.wording import joined
 from steward.workspace.core.core import Core

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 
 from steward.model.entities import Status
-from steward.model.records import anchor_of
 from steward.support.errors import StewardError
 from steward.workspace.browse.clusters import ClusterView, cluster_view
 from steward.workspace.browse.figures import Figures
 from steward.workspace.core.core import Core, Ref
-from steward.workspace.entities.indexing import search_terms
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.review.service import ReviewService
@@ -28,11 +26,7 @@ class BrowseService:
         Search by an entity id, or by how words begin in any value or id that a record has or had. A search stops at
         `limit`, so it may miss larger entities.
         """
-        if (anchor := anchor_of(search.strip())) is not None:
-            return [entity.id for entity in self._store.derived.entities_of([self._core.current_record(anchor) or 0])]
-        if terms := search_terms(search):
-            return self._store.search.entities(terms, status, limit)
-        return self._store.derived.largest_first(status, limit)
+        return self._entities.find(search, status, limit)
 
     def count(self, status: Status | None = None) -> int:
         """Return the number of entities, or of those with a status."""

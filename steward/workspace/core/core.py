@@ -57,6 +57,7 @@ class Core:
         self._loaded_model: tuple[int, Model] | None = None
         self._running_helper: Helper | None = None
         self.author = author or _login_name()
+        self.is_dry_run = False
         # The model is cached under its action's number, which a rollback frees for another action.
         connection.after_rollback = partial(setattr, self, "_loaded_model", None)
 
@@ -90,7 +91,7 @@ class Core:
         """Return, by name, the kind's fields that are in use, then the columns that keep their own headers."""
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
-        used.update(self.store.log.locked_fields(), self.store.lists.consent_fields())
+        used.update(self.store.log.locked_fields(besides=used), self.store.lists.consent_fields())
         used.update("date_of_birth" for source in sources if source.birth_parts)
         if "full_name" in used:
             used.update(_NAME_PARTS)
@@ -118,9 +119,15 @@ class Core:
             yield self.store.log.begin(self.author, action_type, note=note)
             update_index(self.store)
 
-    def dry_run(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def dry_run(self) -> Iterator[None]:
         """Roll back whatever a `with` block writes."""
-        return self.store.connection.dry_run()
+        was, self.is_dry_run = self.is_dry_run, True
+        try:
+            with self.store.connection.dry_run():
+                yield
+        finally:
+            self.is_dry_run = was
 
     def helper(self, records: int) -> Helper | None:
         """Return a helper process that lasts until the transaction ends, or None if so few records do not need one."""

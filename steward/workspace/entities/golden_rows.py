@@ -1,57 +1,66 @@
-"""Every entity's golden values, a batch at a time, so that no workspace is too large for the memory."""
+"""Working out entities' golden rows, a batch at a time, so that no workspace is too large for the memory."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import tee
 
-from steward.golden.batches import Batch, batch_values
+from steward.golden.batches import Batch, RowPacker, batch_rows
 from steward.golden.survivorship import GoldenBuilder
 from steward.model.decisions import locks_in_force
-from steward.model.memberships import STATUSES
+from steward.model.memberships import STATUSES, Memberships
 from steward.store import Store
-from steward.store.outputs import GoldenRow
 from steward.store.packed_history import packed_history
 from steward.support.helper import Helper
-from steward.workspace.entities.goldens import EveryEntity
+from steward.workspace.entities.goldens import EveryEntity, GoldenEntity
 from steward.workspace.entities.number_holders import possible_holders
 
-_BATCH = 1000
+BATCH = 1000
 
 
-def golden_rows(entities: EveryEntity, builder: GoldenBuilder, helper: Helper | None) -> Iterator[GoldenRow | str]:
-    """Yield each entity's row in order of id or, if it has no golden record, why not.
+def golden_rows(
+    entities: EveryEntity, builder: GoldenBuilder, helper: Helper | None, only: Collection[int] | None = None
+) -> Iterator[str]:
+    """Yield JSON arrays of packed rows, in order of id, for all entities or `only` some.
 
-    `builder` may be a policy's. An approval is still judged by the builder of `entities`, as it was given.
+    An array may end with second rows for some of its entities, which replace their first. `builder` may be a policy's.
+    An approval is still judged by the builder of `entities`, as it was given.
     """
-    store, run = entities.store, helper.map if helper else map
-    decided = set(store.log.records_ever_named())
-    batches, to_pack = tee(_batches(store))
-    packed = (_packed(store, members, entities.with_earlier) for members, _ in to_pack)
-    for found, (members, statuses) in zip(run(partial(batch_values, builder), packed), batches, strict=True):
+    store, run, packer = entities.store, helper.map if helper else map, RowPacker(builder)
+    batches, to_pack = tee(_batches(store, only))
+    packed = (_packed(store, each, entities.with_earlier) for each in to_pack)
+    has_decisions = store.log.names_any_record()
+    for found, placed in zip(run(partial(batch_rows, builder), packed), batches, strict=True):
         # A batch knows of no locks or approvals, nor of who else has a phone number.
-        to_load = {each[0] for each in members if not decided.isdisjoint(each)} if decided else set()
-        to_load.update(members[n][0] for n, key, own in found.numbers if not own >= {*possible_holders(store, key)})
-        loaded = {each.entity.id: each for each in entities.only(to_load)} if to_load else {}
-        for ids, status, values in zip(members, statuses, found.values, strict=True):
-            if isinstance(values, str):
-                yield values
-            elif entity := loaded.get(ids[0]):
-                values = builder.values(entity.records, locks_in_force(entity.locks))
-                yield GoldenRow(ids[0], entity.status, entity.changed_since_approval, ids, values)
-            else:
-                yield GoldenRow(ids[0], STATUSES[status], False, ids, values)
+        to_load = {each for each, key, own in found.numbers if not own >= {*possible_holders(store, key)}}
+        if has_decisions:
+            to_load.update(store.figures.entities_holding(store.log.records_ever_named(placed.record.tolist())))
+        second = [_row_of(each, builder, packer) for each in entities.only(to_load)] if to_load else []
+        yield f"{found.packed_rows[:-1]},{json.dumps(second)[1:]}" if second else found.packed_rows
 
 
-def _batches(store: Store) -> Iterator[tuple[list[tuple[int, ...]], list[int]]]:
-    """Yield the members and the statuses of some entities at a time. An entity's id is that of its first member."""
-    last = 0
-    while len((placed := store.derived.memberships_after(last, _BATCH)).record):
-        yield placed.members_by_entity(), placed.status[placed.record == placed.entity].tolist()
-        last = int(placed.entity.max())
+def _row_of(entity: GoldenEntity, builder: GoldenBuilder, packer: RowPacker) -> list[object]:
+    locks = locks_in_force(entity.locks)
+    values = builder.values(entity.records, locks) if builder.in_view(entity.records) else {}
+    return packer.row(entity.records, entity.status, values, sorted(locks), entity.changed_since_approval)
 
 
-def _packed(store: Store, members: Sequence[Sequence[int]], with_history: bool) -> Batch:
-    ids = sorted(record for each in members for record in each)
+def _batches(store: Store, only: Collection[int] | None) -> Iterator[Memberships]:
+    if only is None:
+        last = 0
+        while len((placed := store.derived.memberships_after(last, BATCH)).record):
+            yield placed
+            last = int(placed.entity.max())
+        return
+    ids = sorted(only)
+    for start in range(0, len(ids), BATCH):
+        if len((placed := store.derived.memberships_of(ids[start : start + BATCH])).record):
+            yield placed
+
+
+def _packed(store: Store, placed: Memberships, with_history: bool) -> Batch:
+    ids = placed.record.tolist()
+    statuses = [STATUSES[each].value for each in placed.status[placed.record == placed.entity].tolist()]
     records = store.facts.packed(ids)
-    sources = [each.source for each in records.sources]
-    return Batch(members, records, packed_history(store.connection, sources, ids) if with_history else None)
+    history = packed_history(store.connection, [each.source for each in records.sources], ids) if with_history else None
+    return Batch(placed.members_by_entity(), statuses, records, history)

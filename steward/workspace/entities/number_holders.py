@@ -13,9 +13,9 @@ _DIGITS_SEARCHED = 7
 _ENOUGH = 50
 
 
-def possible_holders(store: Store, key: str) -> list[int]:
+def possible_holders(store: Store, key: str, limit: int = _ENOUGH) -> list[int]:
     """Return records that have or had a number with the same ending. An extension is one person's own."""
-    return [] if "x" in key else store.search.records_with_word(key[-_DIGITS_SEARCHED:], _ENOUGH)
+    return [] if "x" in key else store.search.records_with_word(key[-_DIGITS_SEARCHED:], limit)
 
 
 def note_other_holders(store: Store, records: Iterable[Record], shared: SharedContacts | None) -> None:
@@ -29,6 +29,15 @@ def note_other_holders(store: Store, records: Iterable[Record], shared: SharedCo
         others = (holders[each] for each in found.get(key, ()) if each in holders and each != record.id)
         if ids := [each.id for each in others if key in _numbers_of(each) and _are_two_people(record, each)]:
             record.other_holders = (*record.other_holders, *((key, each) for each in ids))
+
+
+def others_with_their_numbers(store: Store, records: Collection[int], shared: SharedContacts | None) -> set[int]:
+    """Return the records whose `other_holders` may have changed with some records' cells."""
+    if shared is None:
+        return set()
+    versions = (each for record in store.facts.records(records, with_earlier=True).values() for each in record.versions)
+    keys = set[str]().union(*map(_numbers_of, versions)) - shared.phones - shared.trusted_phones
+    return {holder for key in keys for holder in possible_holders(store, key, limit=-1)}
 
 
 def _numbers_of(record: Record) -> set[str]:

@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import GoldenBuilder
 from steward.model.entities import Entity, Status
-from steward.model.records import entity_id
+from steward.model.records import anchor_of, entity_id
 from steward.rules import Rules
 from steward.support.progress import Progress, reporting, silent
 from steward.workspace.core.core import Core, Ref
+from steward.workspace.entities.golden_table import GoldenTable
 from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
+from steward.workspace.entities.indexing import search_terms
 from steward.workspace.entities.rebuilding import Rebuilder
 
 _BATCH = 500
@@ -20,11 +22,20 @@ class EntityService:
 
     def __init__(self, core: Core) -> None:
         self._core, self._store = core, core.store
+        self.table = GoldenTable(core, self.every, self.golden_builder)
 
     def get(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
         """Return the distinct entities that `refs` lead to, oldest first. Raise `StewardError` if unknown."""
         with self._store.connection.reading():
             return self.load(self.named(refs))
+
+    def find(self, search: str, status: Status | None = None, limit: int | None = None) -> list[int]:
+        """Return the ids of the entities that match a search, as `BrowseService.find` describes."""
+        if (anchor := anchor_of(search.strip())) is not None:
+            return [entity.id for entity in self._store.derived.entities_of([self._core.current_record(anchor) or 0])]
+        if terms := search_terms(search):
+            return self._store.search.entities(terms, status, limit)
+        return self._store.derived.largest_first(status, limit)
 
     def remaining(self, records: Iterable[int]) -> list[GoldenEntity]:
         """Return the entities of some records, less any that an erasure or an undone import has taken away."""
@@ -38,11 +49,12 @@ class EntityService:
             return [each for each in self.load(locked) if each.disputes]
 
     def check(self) -> list[str]:
-        """Return the faults in the file, and where stored entities and review items differ from a rebuild."""
+        """Return the faults in the file, and where its entities, items and golden rows differ from a rebuild."""
         with self._store.connection.reading():
             if damage := self._store.damage():
                 return damage
             stored, rebuilt = self._store.derived.resolution(), self.rebuilder().resolution(None)
+            wrong_rows = self.table.faults()
         faults = []
         for what, ours, theirs in (
             ("Entity", stored.entities, rebuilt.entities),
@@ -51,7 +63,7 @@ class EntityService:
             one, other = {each.id: each for each in ours}, {each.id: each for each in theirs}
             differing = sorted(key for key in one.keys() | other.keys() if one.get(key) != other.get(key))
             faults += [f"{what} {entity_id(key)} differs from a rebuild." for key in differing]
-        return faults
+        return faults + [f"The golden record of {entity_id(key)} differs from a rebuild." for key in wrong_rows]
 
     def named(self, refs: Iterable[Ref]) -> list[Entity]:
         """Return the entities as `get` does, but only their members and status, which is quicker."""

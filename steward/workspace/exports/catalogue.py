@@ -45,7 +45,9 @@ class Export(NamedTuple):
     """A sentence or two, in which `{kind}` stands for "person", "company" or "place"."""
     when_empty: str = "Import a file, or choose other options."
     options: tuple[str, ...] = ()
-    """The fields of `Options` that it takes."""
+    """The fields of `Options` that it takes, besides a segment."""
+    takes_a_segment: bool = True
+    """If so, its table must leave out whoever is not `Request.is_in_segment`."""
 
 
 _ENTITIES = ("pending", "approved", "policy", "where")
@@ -197,6 +199,7 @@ EXPORTS = {
         Group.REPORTS,
         "The rows that imports could not read.",
         "Every row of every file was read.",
+        takes_a_segment=False,
     ),
     "everything": Export(
         "Everything held about one entity",
@@ -204,6 +207,7 @@ EXPORTS = {
         None,
         "All that the workspace holds about one {kind}, as for a subject access request.",
         options=("about",),
+        takes_a_segment=False,
     ),
 }
 """By the name that commands and presets use, in the order in which the window offers them."""
@@ -217,6 +221,6 @@ def check_options(what: str, options: Options) -> None:
     if what not in EXPORTS:
         raise StewardError(f"There is no export called “{what}”. Choose {', '.join(EXPORTS)}.")
     for option in fields(options):
-        is_taken = option.name in (*EXPORTS[what].options, *_ALWAYS_TAKEN)
+        is_taken = option.name in (*EXPORTS[what].options, *_ALWAYS_TAKEN, "segment" * EXPORTS[what].takes_a_segment)
         if not is_taken and getattr(options, option.name) != option.default:
             raise StewardError(f"The {what} export has no “{option.name.replace('_', ' ')}” option.")

@@ -30,6 +30,8 @@ class Options:
     """The snapshot to compare with or, for `updates`, the earlier export's action number; left out, the last one."""
     where: dict[str, str] | None = None
     """Only entities whose golden fields have these words."""
+    segment: str | None = None
+    """Only those who are in this segment today."""
     columns: list[str] | None = None
     include_customers: bool = False
     owner: str | None = None

@@ -9,13 +9,14 @@ from steward.support.errors import StewardError
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.exports.catalogue import check_options
 from steward.workspace.exports.options import checked_options
+from steward.workspace.table.segments import Segments
 
 
 class Presets:
     """Saves exports with their options, under names."""
 
-    def __init__(self, core: Core) -> None:
-        self._core, self._store = core, core.store
+    def __init__(self, core: Core, segments: Segments) -> None:
+        self._core, self._store, self._segments = core, core.store, segments
 
     def get(self, name: str) -> tuple[str, dict[str, Any]]:
         """Return a preset's export name and options. Raise `StewardError` if there is no such preset."""
@@ -29,10 +30,12 @@ class Presets:
         """Save an export's options in the rules, replacing any preset of that name, and return the action.
 
         Options that `ExportPreset` lacks are dropped. Raise `StewardError` if the name is blank, the export is unknown,
-        or it does not take an option.
+        it does not take an option, or there is no such segment.
         """
         chosen = checked_options(options)
         check_options(what, chosen)
+        if chosen.segment is not None:
+            self._segments.get(chosen.segment)
         if not (name := name.strip()):
             raise StewardError("Give the preset a name.")
         given = {each.name: value for each in fields(chosen) if (value := getattr(chosen, each.name)) != each.default}

@@ -28,6 +28,7 @@ from steward.workspace.lists.options import EntryOptions
 from steward.workspace.lists.service import ListService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
 from steward.workspace.review.spot_checks import SpotChecks
+from steward.workspace.table.service import TableService
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,11 +50,13 @@ class ExportService:
         lists: ListService,
         spot_checks: SpotChecks,
         finder: PersonalDataFinder,
+        table: TableService,
     ) -> None:
         self._core, self._store = core, core.store
         self._entities, self._lists, self._spot_checks, self._finder = entities, lists, spot_checks, finder
+        self._table = table
         self.snapshots = Snapshots(core, entities)
-        self.presets = Presets(core)
+        self.presets = Presets(core, table.segments)
         self.screening = Screening(core, entities, lists.checks)
 
     def write(
@@ -132,6 +135,8 @@ class ExportService:
         request = self.request(what, options, part_of(progress, 0, _ROWS_START))
         with self._core.write(ActionType.EXPORT) as action:
             progress("Reading records", 0)
+            if "policy" in EXPORTS[what].options or options.segment:  # those are the exports that read golden rows
+                self._entities.table.catch_up(request.progress)
             table = EXPORTS[what].table(request)
             digests: dict[str, str] = {}
 
@@ -176,7 +181,9 @@ class ExportService:
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
         """Return the `Request` that an export's table is made from. Raise `StewardError` as `check_options` does."""
         check_options(what, options)
-        services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots
+        if options.segment is not None:
+            self._table.segments.get(options.segment)
+        services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots, self._table
         return Request(self._core, *services, options, ExportReport(what, EXPORTS[what].title), progress)
 
 

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import not_
 
-from steward.golden.values import OTHERS
 from steward.model.actions import ActionType
-from steward.store.outputs import GoldenRow, Snapshot
+from steward.model.golden_rows import GoldenRow
+from steward.store.outputs import Snapshot
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
 from steward.support.wording import counted
 from steward.workspace.core.core import Core, Outcome
-from steward.workspace.entities.golden_rows import golden_rows
 from steward.workspace.entities.service import EntityService
 
 
@@ -58,19 +59,16 @@ class Snapshots:
             return self._core.finish(action, f"Took the snapshot “{name}” of {taken}.")
 
     def current(self, policy: str | None) -> GoldenView:
-        """Return today's golden rows, which are worked out as they are read."""
-        builder, left_out = self._entities.golden_builder(policy), Counter[str]()
-        names = [each for name in builder.fields for each in (name, *([OTHERS[name]] if name in OTHERS else []))]
+        """Return today's golden rows, which are read as they are asked for."""
+        table, left_out = self._entities.table, Counter[str]()
+        builder = None if policy is None else self._entities.golden_builder(policy)
 
         def rows() -> Iterator[GoldenRow]:
-            helper = self._core.helper(self._store.facts.last_id())
-            for row in golden_rows(self._entities.every(), builder, helper):
-                if isinstance(row, str):
-                    left_out[row] += 1
-                else:
-                    yield row
+            for batch in table.batches(builder=builder):
+                left_out.update(filter(None, batch.left_out))
+                yield from compress(batch.rows(), map(not_, batch.left_out))
 
-        return GoldenView(policy, names, rows(), self._store.derived.count(None), left_out)
+        return GoldenView(policy, table.fields(), rows(), self._store.derived.count(None), left_out)
 
     def frozen(self, name: str) -> GoldenView:
         """Return a snapshot's golden rows. Raise `StewardError` if there is none of that name."""

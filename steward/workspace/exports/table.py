@@ -1,20 +1,22 @@
 """What every export is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from operator import itemgetter
 
 from steward.store import Store
 from steward.support.progress import Progress
 from steward.workspace.core.core import Core
-from steward.workspace.entities.goldens import EveryEntity
+from steward.workspace.entities.goldens import EveryEntity, GoldenEntity
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exports.options import CellChange, Companion, ExportReport, Options
 from steward.workspace.exports.snapshots import Snapshots
 from steward.workspace.lists.service import ListService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
 from steward.workspace.review.spot_checks import SpotChecks
+from steward.workspace.table.service import TableService
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Request:
     spot_checks: SpotChecks
     finder: PersonalDataFinder
     snapshots: Snapshots
+    table: TableService
     options: Options
     report: ExportReport
     progress: Progress
@@ -42,6 +45,22 @@ class Request:
     def every_entity(self) -> EveryEntity:
         """Return all the entities, with their records' earlier versions."""
         return self.entities.every(with_earlier=True, progress=self.progress)
+
+    @cached_property
+    def segment(self) -> set[int] | None:
+        """Return the records of everyone in the segment that was asked for, or None if none was."""
+        if self.options.segment is None:
+            return None
+        entities = self.table.rows.entities(self.table.segments.get(self.options.segment), self.options.today)
+        return set(self.store.derived.memberships_of(entities).record.tolist())
+
+    def is_in_segment(self, records: Iterable[int]) -> bool:
+        """Return whether any of some records is of someone in the segment, or no segment was asked for."""
+        return self.segment is None or not self.segment.isdisjoint(records)
+
+    def entities_in_segment(self) -> Iterator[GoldenEntity]:
+        """Yield those of `every_entity` that are in the segment, or all if none was asked for."""
+        return (each for each in self.every_entity() if self.is_in_segment(each.entity.members))
 
     def row_hasher(self, headers: Sequence[str]) -> Callable[[Sequence[str]], str]:
         """Return a function that hashes a row with these headers, to tell later whether it has changed.

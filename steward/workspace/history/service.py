@@ -10,7 +10,7 @@ from steward.model.entities import Entity
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
-from steward.support.progress import Progress, silent
+from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
@@ -88,7 +88,8 @@ class HistoryService:
             keeps_opt_outs = Trait.KEEPS_OPT_OUTS in target.type.traits
             if not keeps_opt_outs and self._store.lists.added_permanent(target.id) and not reason.strip():
                 raise ReasonNeededError
-            remark = self._reverse(target, undo, progress)
+            remark = self._reverse(target, undo, part_of(progress, 0, 0.6))
+            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
             return self._core.finish(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
@@ -103,7 +104,8 @@ class HistoryService:
                 raise StewardError("There is nothing to redo.")
             if not target.undone:
                 raise StewardError(f"Action {target.id} has not been undone.")
-            remark = self._reverse(target, redo, progress)
+            remark = self._reverse(target, redo, part_of(progress, 0, 0.6))
+            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
             return self._core.finish(redo, f"Redid action {target.id}: {target.summary}{remark}")
 
@@ -129,7 +131,7 @@ class HistoryService:
         touched, present = log.records_touched_by(target.id), self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
-        is_a_typed_value = not target.undone and target.type == ActionType.EDIT
+        is_a_typed_value = not target.undone and target.type in (ActionType.EDIT, ActionType.BULK_EDIT)
         covered = self._covered_since(target.id, present if is_a_typed_value else ())
         log.set_undone(target.id, not target.undone, by)
         remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
@@ -146,7 +148,7 @@ class HistoryService:
         log = self._store.log
         if target.type == ActionType.RULES:
             found = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
-        elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
+        elif target.type in (ActionType.EDIT, ActionType.BULK_EDIT, ActionType.UNLOCK):
             found = log.changes_to_same_locks(target.id)
         else:
             found = [each.action for each in log.judgements(records)]
@@ -154,7 +156,7 @@ class HistoryService:
 
     def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
         """Return the records' entities that have opt-outs newer than an edit, each with those entries."""
-        entities = self._store.derived.entities_of(records)
+        entities = self._store.derived.entities_of(records) if self._store.lists.any_added_after(edit) else []
         if not entities:
             return []
         check = self._checks.around(self._entities.load(entities))

@@ -1,7 +1,7 @@
 """Adding to the suppression lists, searching them, and removing entries."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from os import PathLike
@@ -121,8 +121,7 @@ class ListService:
         """
         with self._core.write(ActionType.SUPPRESS, options.note) as action:
             anchors = {self._entities.named([record])[0].id: record for record in map(self._core.record_id, refs)}
-            for record in anchors.values():
-                self.add_entity_in(action, record, options)
+            self.add_entities_in(action, list(anchors.values()), options)
             is_few = len(anchors) <= _EXAMPLES
             whom = joined([self._entities.label(each) for each in anchors]) if is_few else f"{len(anchors):,} entities"
             return self._core.finish(action, f"Suppressed {whom}: {options.reason}.")
@@ -181,19 +180,23 @@ class ListService:
         coverage = self.checks.coverage(entries, entities)
         return [each for each in entities if coverage.on_anything_of(each.entity.id)]
 
-    def add_entity_in(self, action: int, anchor: int, options: EntryOptions) -> None:
-        """Suppress the entity of the record `anchor`, within an action under way. Raise as `add_entities` does."""
-        template = replace(_template_by_hand(options), date=date.today().isoformat())
-        (entity,) = self._entities.load(self._entities.named([anchor]))
-        if options.reason == "bounce":
-            addresses = addresses_in(entity.golden["email"].value) if "email" in entity.golden else []
-            if not addresses:
-                raise StewardError(f"{entity.label} has no email that could have bounced.")
-            entries = [replace(template, type="email", value=addresses[0], key=mailbox_key(addresses[0]))]
-        else:
-            # An opt-out goes on every record, so that no split can lose it.
-            records = [each for each in entity.records if each.id == anchor or template.is_permanent]
-            entries = [replace(template, value=each.ref, key=str(each.id), record=each.id) for each in records]
+    def check_options(self, options: EntryOptions) -> None:
+        """Raise `StewardError` if entries cannot be made by hand with these options."""
+        _template_by_hand(options)
+
+    def add_entities_in(self, action: int, anchors: Collection[int], options: EntryOptions) -> None:
+        """Suppress the entities of some records, within an action under way. Raise as `add_entities` does."""
+        template, entries = replace(_template_by_hand(options), date=date.today().isoformat()), []
+        named = set(anchors)
+        for entity in self._entities.every().only(self._store.figures.entities_holding(list(anchors))):
+            if options.reason == "bounce":
+                if not (addresses := addresses_in(entity.values.get("email", ""))):
+                    raise StewardError(f"{entity.label} has no email that could have bounced.")
+                entries.append(replace(template, type="email", value=addresses[0], key=mailbox_key(addresses[0])))
+            else:
+                # An opt-out goes on every record, so that no split can lose it.
+                records = [each for each in entity.records if each.id in named or template.is_permanent]
+                entries += [replace(template, value=each.ref, key=str(each.id), record=each.id) for each in records]
         self._store.lists.add(action, self._not_yet_listed(action, entries))
 
     def _add_contents(self, action: int, contents: ListContents, confirmed: bool, where: str) -> ListReport:

@@ -54,15 +54,17 @@ class MatchService:
             rules, run, records = self._core.rules(), store.matches.last_run(), store.facts.count()
             if not records:
                 raise StewardError("There are no records to match. Import a file first.")
-            matches, reason = self._score(rules.matching, refit, part_of(progress, 0, 0.7))
+            matches, reason = self._score(rules.matching, refit, part_of(progress, 0, 0.5))
             touched = self._save_pairs(matches, rules.matching)
             fitted_in = run.fitted_in if run and not reason else action
+            if (model := self._core.model()) is None or model.shared_values != matches.model.shared_values:
+                store.golden_rows.note_changed(matches.rescored)  # one's own email or phone beats a shared one
             store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
             newcomers = store.facts.never_matched()
             store.facts.mark_all_matched()
-            before, after = self._entities.rebuilder().around(touched, part_of(progress, 0.7, 0.95))
+            before, after = self._entities.rebuilder().around(touched, part_of(progress, 0.5, 0.65))
             changes = changes_between(before, after, newcomers)
-            progress("Forming entities", 0.95)
+            self._entities.table.catch_up(part_of(progress, 0.65, 0.99))
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()
             report = MatchReport(records, scored, reason, *counts, changes, matches.notes)

@@ -48,6 +48,7 @@ class PersonalDataRemover:
             store.eraser.rewrite_labels(partial(person.identifiers.replaced, by=ERASED))
         store.search.purge()
         store.contact_keys.drop()
+        store.golden_rows.drop()
         self._forget_values(action, [person.identifiers for person in people])
         store.eraser.set_due("scrub", True)
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from steward.golden.approval import approved_value
-from steward.golden.values import NAME_PARTS, OTHERS
+from steward.golden.values import NAME_PARTS
 from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
+from steward.model.kinds import OTHERS
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted

@@ -61,7 +61,7 @@ class RulesetService:
         self._core, self._store = core, core.store
         self._entities, self._matcher = entities, matcher
 
-    def save(self, rules: Rules, note: str = "") -> Outcome:
+    def save(self, rules: Rules, note: str = "", progress: Progress = silent) -> Outcome:
         """Save the rules, and return the outcome. Raise `StewardError` as `check` does.
 
         Matching rules take effect at the next match, and the others at once.
@@ -69,6 +69,8 @@ class RulesetService:
         with self._core.write(ActionType.RULES, note) as action:
             before = self._core.rules()
             self._save_rules(action, rules)
+            if self._core.rules().matching == before.matching:  # otherwise the next match does it
+                self._entities.table.catch_up(progress)
             changed = [name for name, part in self._core.rules() if part != getattr(before, name)]
             message = f"Changed the rules: {joined(changed)}." if changed else "Saved the rules, unchanged."
             return self._core.finish(action, message)
@@ -81,7 +83,7 @@ class RulesetService:
         with self._core.together():
             if previewed not in (None, self._core.revision()):
                 raise StewardError("The workspace changed after the preview, so nothing was applied. Preview again.")
-            outcome = self.save(rules)
+            outcome = self.save(rules, progress=progress)
             return self._matcher.run(progress=progress) if self._matcher.is_due() else outcome
 
     def preview(self, rules: Rules, progress: Progress = silent) -> RulesPreview:

@@ -9,7 +9,7 @@ from steward.workspace.exports.table import ExportTable, Request
 def due(request: Request) -> ExportTable:
     """Return the values that should be checked again, the longest overdue first."""
     rules, today, rows = request.core.rules().refresh, request.options.today or date.today(), []
-    for entity in request.every_entity():
+    for entity in request.entities_in_segment():
         if not entity.is_retired:
             for each in due_values(entity.golden, entity.records, entity.timeline, entity.builder.fields, rules, today):
                 request.records_written.update(entity.entity.members)
@@ -21,7 +21,7 @@ def due(request: Request) -> ExportTable:
 def disputes(request: Request) -> ExportTable:
     """Return each locked value that a newer source value contradicts."""
     rows = []
-    for entity in request.entities.disputed():
+    for entity in (each for each in request.entities.disputed() if request.is_in_segment(each.entity.members)):
         request.records_written.update(entity.entity.members)
         for lock, value, record in entity.disputes:
             locked = [lock.field, lock.value, lock.author, lock.at[:10], lock.note]

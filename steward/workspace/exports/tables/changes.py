@@ -1,7 +1,7 @@
 """What differs between a snapshot and a later one, or today."""
 
+from steward.model.golden_rows import GoldenRow
 from steward.model.records import entity_id, label_from
-from steward.store.outputs import GoldenRow
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.workspace.exports.table import ExportTable, Request
@@ -22,8 +22,9 @@ def table(request: Request) -> ExportTable:
     rows = []
 
     def add(row: GoldenRow, change: str, field: str = "", old: str = "", new: str = "") -> None:
-        request.records_written.update(row.members)
-        rows.append([entity_id(row.entity), label_from(row.values), change, field, old, new])
+        if request.is_in_segment(row.members):
+            request.records_written.update(row.members)
+            rows.append([entity_id(row.entity), label_from(row.values), change, field, old, new])
 
     for entity in sorted(before.keys() | after.keys()):
         if entity not in after:

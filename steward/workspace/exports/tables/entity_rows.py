@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from steward.fields.text import fold
 from steward.model.entities import Status
-from steward.store.outputs import GoldenRow
+from steward.model.golden_rows import GoldenRow
 from steward.support.errors import StewardError
+from steward.table.filtering import padded_words
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.exports.table import Request
 
-FILTERED = "not matching the filter"
+FILTERED, NOT_IN_SEGMENT = "not matching the filter", "not in the segment"
 _NOT_IN_VIEW = "not in view"
 
 
@@ -80,6 +80,8 @@ class EntityRows:
 
     def _why_left_out(self, row: GoldenRow) -> str:
         options = self._options
+        if not self._request.is_in_segment(row.members):
+            return NOT_IN_SEGMENT
         if options.where and not _fits(row.values, options.where):
             return FILTERED
         if row.status == Status.REVIEW and (options.pending == "hold" or options.approved):
@@ -91,4 +93,4 @@ class EntityRows:
 
 def _fits(values: Mapping[str, str], where: Mapping[str, str]) -> bool:
     """Return whether each field has the given words, whole and in order: "Active" does not find "Inactive"."""
-    return all(f" {fold(wanted)} " in f" {fold(values.get(name, ''))} " for name, wanted in where.items())
+    return all(padded_words(wanted) in padded_words(values.get(name, "")) for name, wanted in where.items())

@@ -17,6 +17,8 @@ def table(request: Request) -> ExportTable:
     in_bulk, outdated = set(), set()
     for judgement in judgements:
         for (one, other), is_same in judgement.pairs():
+            if not request.is_in_segment((one, other)):
+                continue
             is_overruled = is_same != (entity_of[one] == entity_of[other])
             if is_overruled or max(replaced_in[one], replaced_in[other]) > judgement.action:
                 outdated.add((one, other))

@@ -6,6 +6,7 @@ from steward.fields.consent import Meaning
 from steward.model.entries import OPT_OUTS, Entry
 from steward.support.errors import StewardError
 from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.exports.options import Companion
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.lists.list_files import OWN_HEADERS
@@ -21,7 +22,9 @@ def entries(request: Request) -> ExportTable:
     if options.hashed not in (None, *ALGORITHMS):
         raise StewardError(f"A list can be hashed with {' or '.join(ALGORITHMS)}.")
     chosen = [each for each in request.store.lists.entries() if options.list_name in (None, each.list)]
-    portable, without_email = _with_addresses(request, chosen)
+    entities = list(request.every_entity())
+    chosen = chosen if request.segment is None else _reaching_the_segment(request, chosen, entities)
+    portable, without_email = _with_addresses(request, chosen, entities)
     if hidden := sum(each.type == "erased" for each in chosen):
         request.report.left_out["of erased people, kept only as keyed hashes"] = hidden
     written = {each.id for each in (*portable, *without_email)}
@@ -59,7 +62,8 @@ def conflicts(request: Request) -> ExportTable:
     entities = list(request.every_entity())
     opt_outs = [each for each in request.store.lists.entries() if each.reason in OPT_OUTS]
     coverage = request.lists.checks.coverage(opt_outs, entities)
-    covered = [each for each in entities if coverage.on_person(each.entity.id)]
+    in_segment = (each for each in entities if request.is_in_segment(each.entity.members))
+    covered = [each for each in in_segment if coverage.on_person(each.entity.id)]
     readers, rows = consent_readers(request.store), []
     for entity in covered:
         entry = max(coverage.on_person(entity.entity.id), key=lambda each: (each.date, each.id))
@@ -75,12 +79,22 @@ def conflicts(request: Request) -> ExportTable:
     return ExportTable.of(request, headers, rows)
 
 
-def _with_addresses(request: Request, chosen: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+def _reaching_the_segment(request: Request, chosen: list[Entry], entities: list[GoldenEntity]) -> list[Entry]:
+    coverage = request.lists.checks.coverage(chosen, entities)
+    in_segment = (each.entity.id for each in entities if request.is_in_segment(each.entity.members))
+    reaching = {entry.id for each in in_segment for entry in coverage.on_anything_of(each)}
+    if others := len(chosen) - len(reaching):
+        request.report.left_out["about nobody in the segment"] = others
+    return [each for each in chosen if each.id in reaching]
+
+
+def _with_addresses(
+    request: Request, chosen: list[Entry], entities: list[GoldenEntity]
+) -> tuple[list[Entry], list[Entry]]:
     """Return the entries with each address that they reach through a record, since no other workspace has that.
 
     The second list has the phones and profiles that stand in for the people who have no email.
     """
-    entities = list(request.every_entity())
     personal = [each for each in chosen if each.type not in ("domain", "erased")]
     coverage = request.lists.checks.coverage(personal, entities)
     portable, without_email = [each for each in chosen if each.type not in ("entity", "erased")], list[Entry]()

@@ -12,6 +12,8 @@ def crosswalk(request: Request) -> ExportTable:
 
     def rows() -> Iterator[list[str]]:
         for record, source, key, entity, status, suggested, retired in request.store.derived.crosswalk():
+            if request.segment is not None and record not in request.segment:
+                continue
             request.records_written.add(record)
             own = entity_id(entity)
             yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
@@ -21,12 +23,13 @@ def crosswalk(request: Request) -> ExportTable:
 
 
 def history(request: Request) -> ExportTable:
-    """Return every action, oldest first."""
+    """Return every action, oldest first, or the decisions on those in a segment."""
     log = request.store.log
+    actions = log.actions(-1, 0)[::-1] if request.segment is None else log.actions_on(request.segment)
     request.records_written.update(log.records_ever_named())
     rows = [
         [str(each.id), each.at, each.author, each.type, each.summary, each.note, "yes" if each.undone else ""]
-        for each in reversed(log.actions(-1, 0))
+        for each in actions
         if each.summary  # this export's own entry is not finished yet
     ]
     return ExportTable.of(request, ["action", "at", "author", "type", "summary", "note", "undone"], rows)

@@ -6,11 +6,11 @@ from steward.consent.check import Sendable
 from steward.consent.verdict import Verdict, explained
 from steward.fields.email import addresses_in
 from steward.golden.values import ABOUT_THE_EMAIL
+from steward.model.golden_rows import GoldenRow
 from steward.model.records import SEPARATOR, entity_id, label_from
-from steward.store.outputs import GoldenRow
 from steward.support.errors import StewardError
 from steward.workspace.exports.table import ExportTable, Request
-from steward.workspace.exports.tables.entity_rows import FILTERED, EntityRows
+from steward.workspace.exports.tables.entity_rows import FILTERED, NOT_IN_SEGMENT, EntityRows
 
 
 def send_list(request: Request) -> ExportTable:
@@ -34,7 +34,7 @@ def excluded(request: Request) -> ExportTable:
     found, rows = _entity_rows(request), []
     for row, why in found:
         verdict = Verdict((why,)) if why else found.check.verdict(row.members, row.values, *found.values_today(row))
-        if why != FILTERED and verdict.reasons:
+        if why not in (FILTERED, NOT_IN_SEGMENT) and verdict.reasons:
             request.records_written.update(row.members)
             because = SEPARATOR.join(dict.fromkeys(map(explained, verdict.entries)))
             name, email = label_from(row.values), row.values.get("email", "")

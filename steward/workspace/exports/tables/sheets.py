@@ -10,7 +10,11 @@ from steward.workspace.exports.table import ExportTable, Request
 def review_sheet(request: Request) -> ExportTable:
     """Return the open review items, a row for each record, with a blank column for the answer."""
     derived = request.store.derived
-    queue = request.store.queue.ids()[: request.options.limit]
+    queue = request.store.queue.ids()
+    if request.segment is not None:
+        theirs = {entity.item for entity in derived.entities_of(request.segment)}
+        queue = [key for key in queue if key in theirs]
+    queue = queue[: request.options.limit]
     items = derived.items(queue)
     asked = [(f"{items[key].probability:.2f}", items[key].reason, derived.entities_in([key])) for key in queue]
     return _sheet(request, asked)
@@ -18,7 +22,7 @@ def review_sheet(request: Request) -> ExportTable:
 
 def spot_check_sheet(request: Request) -> ExportTable:
     """Return the latest spot check's unanswered merges, laid out like the review sheet."""
-    sampled = request.spot_checks.latest().open[: request.options.limit]
+    sampled = list(filter(request.is_in_segment, request.spot_checks.latest().open))[: request.options.limit]
     return _sheet(request, [("", "spot check", request.store.derived.entities_of(each)) for each in sampled])
 
 

@@ -1,6 +1,6 @@
 """Titles and companies over time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from steward.golden.timeline import JOB_CHANGE, PROMOTION, Position
 from steward.model.records import SEPARATOR
@@ -11,7 +11,7 @@ from steward.workspace.exports.table import ExportTable, Request
 def timelines(request: Request) -> ExportTable:
     """Return each title and company that an entity has had, with when it was first and last seen."""
     rows = []
-    for entity, positions in _timelines(list(request.every_entity())):
+    for entity, positions in _timelines(request.entities_in_segment()):
         request.records_written.update(entity.entity.members)
         for each in positions:
             position = [each.company, each.title, each.first_seen, each.last_seen, each.change]
@@ -24,7 +24,7 @@ def job_changes(request: Request) -> ExportTable:
     """Return promotions and job changes, the latest first. The suppressed are marked, as sales teams use this."""
     entities, rows = list(request.every_entity()), []
     check = request.lists.checks.everyone(entities, request.lists.checks.campaign(request.options.today))
-    for entity, positions in _timelines(entities):
+    for entity, positions in _timelines(each for each in entities if request.is_in_segment(each.entity.members)):
         for index, job in enumerate(positions):
             if job.change in (JOB_CHANGE, PROMOTION):
                 request.records_written.update(entity.entity.members)
@@ -36,7 +36,7 @@ def job_changes(request: Request) -> ExportTable:
     return ExportTable.of(request, headers, sorted(rows, key=lambda row: row[3], reverse=True))
 
 
-def _timelines(entities: list[GoldenEntity]) -> Iterator[tuple[GoldenEntity, list[Position]]]:
+def _timelines(entities: Iterable[GoldenEntity]) -> Iterator[tuple[GoldenEntity, list[Position]]]:
     for entity in entities:
         if not entity.is_retired and (positions := entity.timeline):
             yield entity, positions

@@ -48,5 +48,6 @@ def retired_ids(request: Request) -> ExportTable:
             successor = withdrawn[successor]
         if successor in leads_to:
             leads_to[record] = leads_to[successor]
-    rows = [[entity_id(record), entity_id(entity)] for record, entity in sorted(leads_to.items()) if record != entity]
+    retired = (each for each in sorted(leads_to.items()) if each[0] != each[1] and request.is_in_segment(each[1:]))
+    rows = [[entity_id(record), entity_id(entity)] for record, entity in retired]
     return ExportTable.of(request, ["retired_id", "entity_id"], rows)

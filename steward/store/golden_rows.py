@@ -1,0 +1,91 @@
+"""The stored golden rows, and which of them may be out of date."""
+
+import json
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from steward.model.actions import ActionType
+from steward.model.entries import CONSENT_OF_REASON
+from steward.store.database import settings
+from steward.store.database.sql import IN_LIST, THIS_ACTION, in_types, listed
+from steward.store.database.sql_runner import SqlRunner
+
+_PAGE = 1000
+_EVERYONE = 0
+"""In `golden_changes`, in place of a record's id."""
+_LATER_ACTIONS = "(SELECT id FROM actions WHERE id > ?1 UNION SELECT about FROM actions WHERE id > ?1)"
+_CHANGED_RECORDS = f"""SELECT record_id AS id FROM golden_changes WHERE action_id > ?1
+    UNION SELECT id FROM other_records WHERE action_id > ?1
+    UNION SELECT record_id FROM lock_changes WHERE action_id IN {_LATER_ACTIONS}
+    UNION SELECT record_id FROM judgements CROSS JOIN judged_records ON judgement_id = id
+        WHERE action_id IN {_LATER_ACTIONS}
+    UNION SELECT record_id FROM entries WHERE record_id NOT NULL AND reason {IN_LIST} AND (action_id IN {_LATER_ACTIONS}
+        OR id IN (SELECT entry_id FROM entry_removals WHERE action_id IN {_LATER_ACTIONS})
+        OR id IN (SELECT entry_id FROM entry_repeats WHERE action_id IN {_LATER_ACTIONS}))"""
+
+
+class GoldenRows:
+    """One packed row for each entity, as it stood after some action, with a fingerprint of how it was chosen."""
+
+    def __init__(self, db: SqlRunner) -> None:
+        self._db = db
+
+    def as_of(self, fingerprint: str) -> int:
+        """Return the last action that the rows reflect, or 0 if they were made in another way."""
+        action, _, made_by = settings.get(self._db, "golden_rows").partition(" ")
+        return int(action) if made_by == fingerprint else 0
+
+    def save(self, packed_rows: str) -> None:
+        """Add or replace rows, given as a JSON array."""
+        sql = "INSERT OR REPLACE INTO golden_rows SELECT json_extract(value, '$[0]'), value FROM json_each(?)"
+        self._db.run(sql, packed_rows)
+
+    def mark_current(self, fingerprint: str) -> None:
+        """Note that the rows reflect the current action."""
+        settings.put(self._db, "golden_rows", f"{self._db.value(f'SELECT {THIS_ACTION}')} {fingerprint}")
+
+    def delete(self, entities: Collection[int]) -> None:
+        """Delete some entities' rows."""
+        self._db.run(f"DELETE FROM golden_rows WHERE entity_id {IN_LIST}", listed(entities))
+
+    def drop(self) -> None:
+        """Delete every row."""
+        self._db.run("DELETE FROM golden_rows")
+        settings.delete(self._db, "golden_rows")
+
+    def pages(self, only: Collection[int] | None = None) -> Iterator[list[list[Any]]]:
+        """Yield the packed rows of all entities, or `only` some, in order of id, some at a time."""
+        rows = "SELECT '[' || group_concat(packed) || ']' FROM (SELECT packed FROM golden_rows WHERE entity_id {})"
+        if only is None:
+            last = 0
+            while page := self._db.value(rows.format("> ? ORDER BY entity_id LIMIT ?"), last, _PAGE):
+                found = json.loads(page)
+                last = found[-1][0]
+                yield found
+            return
+        ids = sorted(only)
+        for start in range(0, len(ids), _PAGE):
+            if page := self._db.value(rows.format(f"{IN_LIST} ORDER BY entity_id"), listed(ids[start : start + _PAGE])):
+                yield json.loads(page)
+
+    def note_changed(self, records: Collection[int] | None) -> None:
+        """Note that the current action may have changed the rows of these records' entities, or with None of all.
+
+        There is no need to note what `records_changed_after` and `Facts.touched_after` find by themselves.
+        """
+        ids = [_EVERYONE] if records is None else records
+        sql = f"INSERT OR REPLACE INTO golden_changes SELECT value, {THIS_ACTION} FROM json_each(?)"
+        self._db.run(sql, listed(ids))
+
+    def records_changed_after(self, action: int) -> list[int] | None:
+        """Return the records that were regrouped, decided on, retired or opted out since an action.
+
+        Return None if any may have been, as after an erasure, a restore or the undo of an import.
+        """
+        rewrote = f"""SELECT 1 FROM actions AS later LEFT JOIN actions AS target ON target.id = later.about
+            WHERE later.id > ?1 AND (later.type {in_types(ActionType.ERASE, ActionType.RESTORE)}
+                OR target.type {in_types(ActionType.IMPORT)})
+            UNION ALL SELECT 1 FROM golden_changes WHERE record_id = {_EVERYONE} AND action_id > ?1"""
+        if self._db.value(rewrote, action):
+            return None
+        return self._db.ids(_CHANGED_RECORDS, action, listed(CONSENT_OF_REASON))

@@ -1,0 +1,162 @@
+"""Every entity's golden row: read from the store where that is still true, and worked out where it is not."""
+
+import hashlib
+import json
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import compress
+from operator import itemgetter, not_
+from typing import Any
+
+from steward import golden
+from steward.fields.version import reading_version
+from steward.golden.batches import RowPacker
+from steward.golden.survivorship import GoldenBuilder
+from steward.model import golden_rows as row_layout
+from steward.model import sources
+from steward.model.golden_rows import GoldenBatch
+from steward.support.progress import Progress, silent
+from steward.workspace.core.core import Core
+from steward.workspace.entities.golden_rows import BATCH, golden_rows
+from steward.workspace.entities.goldens import EveryEntity
+from steward.workspace.entities.number_holders import others_with_their_numbers
+
+_QUICK_TO_WORK_OUT = 200
+"""While no more rows than this are out of date, they are not worth storing again."""
+_MOST_CHANGED = 0.25
+"""Beyond this share of the records, it is quicker to start afresh than to find out which rows still hold."""
+_Rows = list[list[Any]]
+_ID = itemgetter(0)
+
+
+class GoldenTable:
+    """Gives golden rows in batches. They are always today's; what is stored only saves time.
+
+    `every` and `builder_for` are the methods of `EntityService` that load entities and choose their values.
+    """
+
+    def __init__(
+        self, core: Core, every: Callable[[], EveryEntity], builder_for: Callable[[str | None], GoldenBuilder]
+    ) -> None:
+        self._core, self._store = core, core.store
+        self._every, self._builder_for = every, builder_for
+
+    def fields(self) -> list[str]:
+        """Return the names of the values in each row."""
+        return RowPacker(self._builder_for(None)).fields
+
+    def batches(
+        self, only: Collection[int] | None = None, builder: GoldenBuilder | None = None, progress: Progress = silent
+    ) -> Iterator[GoldenBatch]:
+        """Yield the rows of all entities, or `only` some, in order of id. Call it inside a transaction.
+
+        Given a `builder`, such as a policy's or that of rules not yet saved, it chooses the values.
+        """
+        fields = RowPacker(builder).fields if builder else self.fields()
+        outdated = None if builder else self._outdated()
+        if outdated is None:
+            pages: Iterable[_Rows] = map(_unpacked, self._worked_out(only, builder))
+        else:
+            wanted = outdated if only is None else outdated.intersection(only)
+            fresh = [row for page in self._worked_out(wanted) for row in _unpacked(page)]
+            pages = _overlaid(self._store.golden_rows.pages(only), outdated, fresh)
+        end = self._store.facts.last_id()
+        for page in filter(None, pages):
+            progress("Reading golden records", page[0][0] / end)
+            yield GoldenBatch.of(fields, page)
+
+    def value_counts(self, field: str, progress: Progress = silent) -> Counter[str]:
+        """Return how many golden records have each value of a field. Blanks are not counted."""
+        counts = Counter[str]()
+        with self._store.connection.reading():
+            for batch in self.batches(progress=progress):
+                counts.update(compress(batch.values.get(field, ()), map(not_, batch.left_out)))
+        del counts[""]
+        return counts
+
+    def fingerprint(self) -> str:
+        """Return a hash of the rules, fields and code that choose the values. Rows made under another do not count."""
+        rules = self._core.rules()
+        used = {"survivorship": True, "matching": {"ignored_values", "trusted_values"}}
+        code = reading_version(golden, sources, row_layout)
+        described = [rules.model_dump_json(include=used), repr(self._core.fields()), code]  # type: ignore[arg-type]
+        return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+    def changed_after(self, action: int) -> set[int] | None:
+        """Return the entities, present or gone, whose rows may have changed since an action, or None if any may have.
+
+        A change of `fingerprint` is not counted.
+        """
+        store = self._store
+        if action == self._core.revision():
+            return set()
+        most = max(_MOST_CHANGED * store.facts.last_id(), _QUICK_TO_WORK_OUT)
+        records = store.golden_rows.records_changed_after(action)
+        if records is None or len(records) + store.facts.count(action) > most:
+            return None
+        if rewritten := store.facts.touched_after(action):
+            records += [*rewritten, *others_with_their_numbers(store, rewritten, self._builder_for(None).shared)]
+        return {*records, *store.figures.entities_holding(records)}
+
+    def catch_up(self, progress: Progress = silent) -> None:
+        """Store the rows that are out of date, as the last step of a long write, so that reading them is quick.
+
+        It does nothing in a dry run, or while a match is awaited, which will change many of them again.
+        """
+        stored = self._store.golden_rows
+        if self._core.is_dry_run or self._store.facts.any_await_match():
+            return
+        if (outdated := self._outdated()) is None:
+            stored.drop()
+        elif len(outdated) <= _QUICK_TO_WORK_OUT:
+            return
+        else:
+            stored.delete(outdated)
+        done, total = 0, len(outdated) if outdated else self._store.derived.count(None)
+        for packed_rows in self._worked_out(outdated):
+            progress("Choosing golden values", min(done / total, 1))
+            stored.save(packed_rows)
+            done += BATCH
+        stored.mark_current(self.fingerprint())
+
+    def faults(self) -> list[int]:
+        """Return the entities whose stored rows count as true, but differ from a rebuild."""
+        if self._outdated() is None:
+            return []
+        stored, rebuilt = (
+            {
+                row[0]: hash(repr(row))
+                for batch in batches
+                for row in zip(*batch[:-1], *batch.values.values(), strict=True)
+            }
+            for batches in (self.batches(), self.batches(builder=self._builder_for(None)))
+        )
+        return sorted(key for key in stored.keys() | rebuilt.keys() if stored.get(key) != rebuilt.get(key))
+
+    def _outdated(self) -> set[int] | None:
+        as_of = self._store.golden_rows.as_of(self.fingerprint())
+        return self.changed_after(as_of) if as_of else None
+
+    def _worked_out(self, only: Collection[int] | None, builder: GoldenBuilder | None = None) -> Iterator[str]:
+        if only is not None and not only:
+            return iter(())
+        entities = self._every()
+        helper = self._core.helper(self._store.facts.last_id() if only is None else len(only))
+        return golden_rows(entities, builder or entities.builder, helper, only)
+
+
+def _unpacked(packed_rows: str) -> _Rows:
+    return list({row[0]: row for row in json.loads(packed_rows)}.values())
+
+
+def _overlaid(pages: Iterable[_Rows], outdated: set[int], fresh: _Rows) -> Iterator[_Rows]:
+    """Yield the stored pages less their `outdated` rows, with the `fresh` ones in their places by id."""
+    start = 0
+    for page in pages:
+        end = bisect_right(fresh, page[-1][0], key=_ID)
+        if end > start or not outdated.isdisjoint(map(_ID, page)):
+            page = sorted([*(row for row in page if row[0] not in outdated), *fresh[start:end]], key=_ID)
+        start = end
+        yield page
+    yield from (fresh[first : first + BATCH] for first in range(start, len(fresh), BATCH))

@@ -1,0 +1,131 @@
+"""Loading the table, and finding the rows that a filter asks for."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from steward.model.entities import BETWEEN_NAMES
+from steward.model.kinds import Field
+from steward.rules.filters import HEALTH, SEARCH, STATUS, SUPPRESSED, ColumnFilter, Filter
+from steward.support.errors import StewardError
+from steward.support.progress import Progress, part_of, silent
+from steward.table.columns import Flags
+from steward.table.facets import MOST_VALUES
+from steward.table.filtering import rows_passing
+from steward.table.table import RETIRED, Table
+from steward.workspace.core.core import Core
+from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.table.views import View, make_view
+
+_AMONG = "\0among"
+
+
+class TableReader:
+    """Loads the golden records as a `Table`, and gives views of it. Use one table on one thread at a time."""
+
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks) -> None:
+        self._core, self._store = core, core.store
+        self._entities, self._checks = entities, checks
+
+    def load(self, earlier: Table | None = None, progress: Progress = silent) -> Table:
+        """Return today's table, not yet `checked`. Given an `earlier` one, it reads only what has changed since."""
+        goldens = self._entities.table
+        with self._store.connection.reading():
+            revision, fingerprint = self._core.revision(), goldens.fingerprint()
+            if earlier and earlier.fingerprint == fingerprint and earlier.revision <= revision:
+                if earlier.revision == revision:
+                    return earlier
+                if (changed := goldens.changed_after(earlier.revision)) is not None:
+                    return earlier.updated(changed, goldens.batches(changed, progress=progress), revision)
+            return self._afresh(None, progress)
+
+    def checked(self, table: Table | None = None, progress: Progress = silent) -> Table:
+        """Return today's table, with the suppressed column as the consent check has it."""
+        with self._store.connection.reading():
+            table = self.load(table, part_of(progress, 0, 0.3))
+            return table if table.is_checked else self._with_suppression(table, part_of(progress, 0.3, 1))
+
+    def view(
+        self,
+        table: Table | None = None,
+        wanted: Filter | None = None,
+        *,
+        sort_by: str | None = None,
+        descending: bool = False,
+        facets: Mapping[str, str] | Collection[str] = (),
+        among: Collection[int] | None = None,
+        most_values: int = MOST_VALUES,
+        progress: Progress = silent,
+    ) -> View:
+        """Return today's rows that pass a filter, and are `among` some entities if those are given.
+
+        Pass the last view's `table`, so that only changes are read. `facets` names the columns to count, each with a
+        search among its values if it is a mapping. Those who are no longer in any source are in view only if they are
+        asked for: by status, by a search or by `among`. Raise `StewardError` if a column is unknown.
+        """
+        wanted = wanted or {}
+        searches = facets if isinstance(facets, Mapping) else dict.fromkeys(facets, "")
+        with self._store.connection.reading():
+            table = (self.checked if SUPPRESSED in (*wanted, *searches, sort_by) else self.load)(table, progress)
+            passing = self._passing(table, wanted, among, date.today())
+        return make_view(table, wanted, passing, (sort_by, descending) if sort_by else None, searches, most_values)
+
+    def entities(self, wanted: Filter, today: date | None = None, progress: Progress = silent) -> list[int]:
+        """Return the entities that pass a filter, in order of id. It loads only the columns that it needs."""
+        with self._store.connection.reading():
+            self.check(wanted)
+            table = self._afresh(None if HEALTH in wanted else wanted, part_of(progress, 0, 0.5))
+            table = self._with_suppression(table, part_of(progress, 0.5, 1)) if SUPPRESSED in wanted else table
+            passing = self._passing(table, wanted, None, today or date.today())
+        ids: list[int] = table.ids[np.all(list(passing.values()), axis=0)].tolist()
+        return ids
+
+    def fields(self) -> Mapping[str, Field]:
+        """Return the table's columns by name, without loading it."""
+        return Table.blank(self._core.fields()).fields
+
+    def name_of(self, column: str) -> str:
+        """Return the name of the column that has this name or label, in any case. Raise `StewardError` if none has."""
+        fields, wanted = self.fields(), column.strip().casefold()
+        alike = [name for name, each in fields.items() if wanted in (name.casefold(), each.label.casefold())]
+        name = column if column in fields or not alike else alike[0]
+        self.check({name: ColumnFilter(words="")})
+        return name
+
+    def check(self, wanted: Filter) -> None:
+        """Raise `StewardError` if a filter names an unknown column, or asks of one what it cannot answer."""
+        self._passing(Table.blank(self._core.fields()), wanted, None, date.today())
+
+    def _afresh(self, only: Collection[str] | None, progress: Progress) -> Table:
+        goldens = self._entities.table
+        blank = replace(Table.blank(self._core.fields(), only), fingerprint=goldens.fingerprint())
+        return blank.updated((), goldens.batches(progress=progress), self._core.revision())
+
+    def _with_suppression(self, table: Table, progress: Progress) -> Table:
+        every = self._entities.every(with_earlier=True, progress=part_of(progress, 0, 0.5))
+        check, reasons = self._checks.for_export(every, self._checks.campaign()), {}
+        for batch in self._entities.table.batches(progress=part_of(progress, 0.5, 1)):
+            for row in batch.rows():
+                if found := check.suppressed_reasons(row.members, row.values):
+                    reasons[row.entity] = BETWEEN_NAMES.join(found)
+        return table.with_suppression(reasons)
+
+    def _passing(self, table: Table, wanted: Filter, among: Collection[int] | None, today: date) -> dict[str, Flags]:
+        """Return, by column, the rows that pass its filter."""
+        passing = {
+            name: self._found(table, each) if name == SEARCH else rows_passing(table, name, each, today)
+            for name, each in wanted.items()
+        }
+        if among is not None:
+            passing[_AMONG] = table.rows_of(among)
+        elif SEARCH not in wanted and not (STATUS in wanted and RETIRED in (wanted[STATUS].values or ())):
+            passing[STATUS] = passing.get(STATUS, True) & ~table.column(STATUS).having([RETIRED])
+        return passing
+
+    def _found(self, table: Table, wanted: ColumnFilter) -> Flags:
+        if wanted != ColumnFilter(words=wanted.words or ""):
+            raise StewardError(f"A filter on “{SEARCH}” takes only `words`.")
+        return table.rows_of(self._entities.find(wanted.words or "") if len(table.ids) else ())
