@@ -68,7 +68,9 @@ def export(
     **given: Any,
 ) -> None:
     """Write a table as CSV or XLSX."""
-    given |= {"where": assignments(where, "--where") or None, "columns": list(columns) or None}
+    if len(wanted := assignments(where, "--where")) < len(set(where)):
+        raise StewardError("--where names a field more than once. For any of several values, save a segment with --is.")
+    given |= {"where": wanted or None, "columns": list(columns) or None}
     with opened(path) as workspace, workspace.together():
         saved, options = workspace.exports.presets.get(preset) if preset else ("", {})
         what, options = what or saved, options | {name: value for name, value in given.items() if value is not None}
