@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from steward.fields.text import is_placeholder
 from steward.fields.values import real_values
 from steward.model.entities import BETWEEN_NAMES
 from steward.model.kinds import Field
+from steward.support.progress import Progress, silent
 
 Codes = NDArray[np.int32]
 Flags = NDArray[np.bool_]
@@ -25,13 +27,17 @@ _LONGEST_PLACEHOLDER = 20
 
 
 class DistinctTexts:
-    """Numbers texts as they come, with 0 for "". It only grows, so later versions of a table can share it."""
+    """Numbers texts as they come, with 0 for "". It only grows, so later versions of a table can share it.
+
+    While one thread adds texts, another may call `each` and `part`.
+    """
 
     def __init__(self) -> None:
         self.texts = [""]
         self._codes: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": 0})
         self._results: dict[Hashable, NDArray[Any]] = {}
         self._parts: dict[Hashable, Part] = {}
+        self._making_parts = Lock()
 
     def add(self, cells: Sequence[str]) -> Codes:
         """Return each cell's code, giving a new one to a text that has none yet."""
@@ -43,22 +49,29 @@ class DistinctTexts:
         """Return the codes of those texts that have one."""
         return [self._codes[text] for text in texts if text in self._codes]
 
-    def each(self, function: Callable[[str], object], dtype: DTypeLike = bool) -> NDArray[Any]:
+    def each(
+        self, function: Callable[[str], object], dtype: DTypeLike = bool, progress: Progress = silent
+    ) -> NDArray[Any]:
         """Return `function` of each text, by code. The results are kept, so pass the same function every time."""
         known = self._results.get(function, np.empty(0, dtype))
         if len(known) < len(self.texts):
-            starts = range(len(known), len(self.texts), _AT_ONCE)
-            new = [np.array(list(map(function, self.texts[start : start + _AT_ONCE])), dtype) for start in starts]
-            known = self._results[function] = np.concatenate([known, *new])
+            new = []
+            try:
+                for start in range(len(known), len(self.texts), _AT_ONCE):
+                    progress("Reading values", start / len(self.texts))
+                    new.append(np.array(list(map(function, self.texts[start : start + _AT_ONCE])), dtype))
+            finally:  # so that work which was cancelled goes on where it stopped
+                known = self._results[function] = np.concatenate([known, *new])
         return known
 
     def part(self, function: Callable[[str], str]) -> "Part":
         """Return a part of each text, such as an address's host, numbered in turn. It is kept, as with `each`."""
-        distinct, codes = self._parts.get(function) or (DistinctTexts(), np.zeros(0, np.int32))
-        starts = range(len(codes), len(self.texts), _AT_ONCE)
-        new = [distinct.add(list(map(function, self.texts[start : start + _AT_ONCE]))) for start in starts]
-        self._parts[function] = Part(distinct, np.concatenate([codes, *new]))
-        return self._parts[function]
+        with self._making_parts:
+            distinct, codes = self._parts.get(function) or (DistinctTexts(), np.zeros(0, np.int32))
+            starts = range(len(codes), len(self.texts), _AT_ONCE)
+            new = [distinct.add(list(map(function, self.texts[start : start + _AT_ONCE]))) for start in starts]
+            self._parts[function] = Part(distinct, np.concatenate([codes, *new]))
+            return self._parts[function]
 
     def of_all(self, function: Callable[["DistinctTexts"], NDArray[Any]]) -> NDArray[Any]:
         """Return `function` of all the texts together: one result for each. It is kept until a text is added."""
@@ -86,9 +99,11 @@ class Column:
         """Return the text of one row."""
         return self.distinct.texts[int(self.codes[row])]
 
-    def each(self, function: Callable[[str], object], dtype: DTypeLike = bool) -> NDArray[Any]:
+    def each(
+        self, function: Callable[[str], object], dtype: DTypeLike = bool, progress: Progress = silent
+    ) -> NDArray[Any]:
         """Return `function` of each row's text. See `DistinctTexts.each`."""
-        return self.distinct.each(function, dtype)[self.codes]
+        return self.distinct.each(function, dtype, progress)[self.codes]
 
     def empty(self) -> Flags:
         """Return which rows have nothing, or only a placeholder such as "n/a"."""

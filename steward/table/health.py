@@ -14,6 +14,7 @@ from steward.fields.text import fold
 from steward.model.entities import BETWEEN_NAMES
 from steward.model.kinds import Field
 from steward.support.data_files import words
+from steward.support.progress import Progress, silent
 from steward.table.columns import Column, DistinctTexts, Flags
 from steward.table.mail_hosts import intended_hosts
 
@@ -38,35 +39,36 @@ class Issue(StrEnum):
 _NO_ADDRESS, _OWN, _TEAM = range(3)
 
 
-def health_column(field: Field, columns: Mapping[str, Column], rows: int) -> Column:
+def health_column(field: Field, columns: Mapping[str, Column], rows: int, progress: Progress = silent) -> Column:
     """Return the column that lists each row's issues, found in the golden values among `columns`."""
     bits = np.zeros(rows, np.int32)
-    for issue, found in _rows_with_issues(columns, rows).items():
+    for issue, found in _rows_with_issues(columns, rows, progress).items():
         bits |= found.astype(np.int32) << list(Issue).index(issue)
     distinct = DistinctTexts()
     mixes = [[issue for bit, issue in enumerate(Issue) if mix >> bit & 1] for mix in range(2 ** len(Issue))]
     return Column(field, distinct, distinct.add([BETWEEN_NAMES.join(each) for each in mixes])[bits])
 
 
-def _rows_with_issues(columns: Mapping[str, Column], rows: int) -> dict[Issue, Flags]:
+def _rows_with_issues(columns: Mapping[str, Column], rows: int, progress: Progress) -> dict[Issue, Flags]:
     def where(test: Callable[[str], bool], *names: str) -> Flags:
-        return reduce(np.logical_or, (columns[n].each(test) for n in names if n in columns), np.zeros(rows, bool))
+        found = (columns[name].each(test, bool, progress) for name in names if name in columns)
+        return reduce(np.logical_or, found, np.zeros(rows, bool))
 
     found = {
         Issue.TEST_ROW: where(_is_a_test_name, *NAME_FIELDS, "company") | _has_a_made_up_name(columns, rows),
         Issue.CAPITALS: where(_is_in_capitals, *NAME_FIELDS),
     }
     if phones := columns.get("phone"):
-        found[Issue.UNREADABLE_PHONE] = ~phones.each(_has_a_number) & ~phones.empty()
+        found[Issue.UNREADABLE_PHONE] = ~where(_has_a_number, "phone") & ~phones.empty()
     if emails := columns.get("email"):
-        sorts, hosts = emails.each(_sort_of_address, np.int8), _hosts_of(emails)
+        sorts, hosts = emails.each(_sort_of_address, np.int8, progress), _hosts_of(emails)
         found[Issue.UNREADABLE_EMAIL] = (sorts == _NO_ADDRESS) & ~emails.empty()
         # A company's own address is a team inbox by rights.
         found[Issue.TEAM_INBOX] = (sorts == _TEAM) & ("first_name" in columns)
         found[Issue.MISTYPED_HOST] = is_mistyped = np.zeros(rows, bool)
         is_mistyped[list(mistyped_hosts(emails, columns.get("company")))] = True
-        found[Issue.DISPOSABLE] = hosts.each(is_disposable) & ~is_mistyped
-        found[Issue.TEST_ROW] |= emails.each(_is_a_test_address)
+        found[Issue.DISPOSABLE] = hosts.each(is_disposable, bool, progress) & ~is_mistyped
+        found[Issue.TEST_ROW] |= where(_is_a_test_address, "email")
     return found
 
 

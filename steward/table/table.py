@@ -1,8 +1,7 @@
 """Every golden record as columns, and bringing them up to date."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from steward.model.kinds import OTHERS, Field
 from steward.model.memberships import Numbers
 from steward.rules.filters import HEALTH, LOCKED, RECORDS, SOURCE, STATUS, SUPPRESSED, TABLE_COLUMNS
 from steward.support.errors import StewardError
+from steward.support.progress import Progress, silent
 from steward.table.columns import NAMES, Column, DistinctTexts, Flags, names_in
 from steward.table.health import health_column
 
@@ -32,27 +32,42 @@ class Table:
     fingerprint: str = ""
     is_checked: bool = False
     """Whether the suppressed column is that of `revision`. Until then it is an earlier one's, or blank."""
+    was_checked: bool = False
+    """Whether the suppressed column is of any revision at all."""
+    _health: dict[str, Column] = field(default_factory=dict, compare=False, repr=False)
+    """Holds the health column, once it has been asked for."""
 
     @classmethod
     def blank(cls, fields: Mapping[str, Field], only: Collection[str] | None = None) -> "Table":
         """Return a table with no rows. It has a column for each of a workspace's fields, or `only` for some."""
         every: dict[str, Field] = {}
-        for name, field in fields.items():
-            every |= {name: field} if only is None or name in only else {}
+        for name, each in fields.items():
+            every |= {name: each} if only is None or name in only else {}
             if name in OTHERS and (only is None or OTHERS[name] in only):
-                every[OTHERS[name]] = Field(OTHERS[name], f"Other {field.label.lower()}s", "note")
+                every[OTHERS[name]] = Field(OTHERS[name], f"Other {each.label.lower()}s", "note")
         own = {name: Field(name, label, _TYPES.get(name, NAMES)) for name, label in TABLE_COLUMNS.items()}
         every |= own
         held = {name: each for name, each in every.items() if name != HEALTH}
         held[_DAY_FIRST] = Field(_DAY_FIRST, "", NAMES)
-        columns = {name: Column(field, DistinctTexts(), np.zeros(0, np.int32)) for name, field in held.items()}
+        columns = {name: Column(each, DistinctTexts(), np.zeros(0, np.int32)) for name, each in held.items()}
         return cls(np.zeros(0, np.int64), every, columns)
 
     def column(self, name: str) -> Column:
         """Return a column. Raise `StewardError` if there is none of that name."""
         if name not in self.fields:
             raise StewardError(f"There is no column called “{name}”. Choose from {', '.join(self.fields)}.")
-        return self._columns.get(name) or self._health
+        return self._columns.get(name) or self.health()
+
+    @property
+    def has_health(self) -> bool:
+        """Return whether the health column is at hand. It takes a while to work out."""
+        return bool(self._health)
+
+    def health(self, progress: Progress = silent) -> Column:
+        """Return the health column. A second thread may work it out while the table is in use."""
+        if not self._health:
+            self._health[HEALTH] = health_column(self.fields[HEALTH], self._columns, len(self.ids), progress)
+        return self._health[HEALTH]
 
     def day_first(self, name: str) -> Flags:
         """Return which rows write a date column with the day first."""
@@ -82,17 +97,14 @@ class Table:
         # A mark stays until the lists have been checked again.
         marks = columns[SUPPRESSED].codes
         marks[np.isin(every_id[order], self.ids)] = self._columns[SUPPRESSED].codes[np.isin(self.ids, every_id)]
-        return Table(every_id[order], self.fields, columns, revision, self.fingerprint)
+        return Table(every_id[order], self.fields, columns, revision, self.fingerprint, was_checked=self.was_checked)
 
     def with_suppression(self, reasons: Mapping[int, str]) -> "Table":
         """Return the table with its suppressed column set. `reasons` are by entity, for those that have any."""
         column, codes = self._columns[SUPPRESSED], np.zeros(len(self.ids), np.int32)
         codes[np.searchsorted(self.ids, list(reasons))] = column.distinct.add(list(reasons.values()))
-        return replace(self, _columns={**self._columns, SUPPRESSED: replace(column, codes=codes)}, is_checked=True)
-
-    @cached_property
-    def _health(self) -> Column:
-        return health_column(self.fields[HEALTH], self._columns, len(self.ids))
+        columns = {**self._columns, SUPPRESSED: replace(column, codes=codes)}
+        return replace(self, _columns=columns, is_checked=True, was_checked=True)
 
 
 def _own_cells(batch: GoldenBatch) -> dict[str, Sequence[str]]:

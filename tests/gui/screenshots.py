@@ -27,7 +27,7 @@ LISTS = {
 
 
 def settle(window: MainWindow) -> None:
-    while window.backend.writing or window.backend.reading:
+    while window.backend.is_working:
         QTest.qWait(20)
     window.activateWindow()
     QTest.qWait(2 * DELAY_MS)

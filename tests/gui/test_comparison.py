@@ -49,7 +49,7 @@ def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user:
         workspace.ruleset.save(Rules.from_toml(RULES))
         workspace.match()
     user.open(user.folder / "wide.steward")
-    user.press("Ctrl+3", "V", "Ctrl+End")
+    user.press("Ctrl+3", "Return", "V", "Ctrl+End")
     records, golden = user.comparison.grid.records, user.comparison.grid.golden
     last = records.currentIndex()
     assert (last.row(), last.column()) == (41, 29)

@@ -65,8 +65,9 @@ def test_undo_and_a_spot_check_cope_with_an_erasure(reviewer: User) -> None:
 
 
 def test_the_last_entity_can_be_erased(keeper: User) -> None:
-    keeper.press("Ctrl+3")
+    keeper.press("Ctrl+3", "Return")
     erase(keeper)
+    keeper.press("Return")
     erase(keeper)
     assert "No records yet" in keeper.sees()
     keeper.press(*(f"Ctrl+{number}" for number in "012456783"))

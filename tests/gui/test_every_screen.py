@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from steward.gui.theme import DARK, LIGHT, colours
+from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE
 from tests.gui.people import RULES, write
 from tests.gui.user import User
@@ -84,12 +85,40 @@ def tour(user: User) -> Iterator[None]:
     for number in "012345678":
         user.press(f"Ctrl+{number}")
         yield
-    user.press("Ctrl+3")
+    yield from table_tour(user)
+    user.press("Ctrl+3", "Return")
+    yield
     user.click("Erase")
     yield
     user.press("Esc")
     user.press("Ctrl+W")
     yield
+
+
+def table_tour(user: User) -> Iterator[None]:
+    user.press("Ctrl+3")
+    user.click("Columns")
+    user.click("Tick all")
+    yield
+    user.click("Show these")
+    user.click("Add filter")
+    user.pick(f"{MARKUP} column".replace("&", "&&"))
+    user.tick(f"{MARKUP} column", user.page.records.filters.cards[f"{MARKUP} column"].values.lines[0].label)
+    user.click("Save the filter")
+    user.type(MARKUP)
+    yield
+    user.press("Return")
+    yield
+    for entry in ("Suppress…", "Set…"):
+        user.click("Change all in view")
+        user.pick(entry)
+        yield
+        if entry == "Set…":
+            user.choose(user.dialog.findChild(Choice), "title")
+            user.type(f"{MARKUP} chief")
+            user.press("Return")
+            yield
+        user.press("Esc")
 
 
 def suppression_tour(user: User) -> Iterator[None]:

@@ -6,7 +6,7 @@ from tests.gui.user import User
 
 def test_the_figures_lead_to_their_records(reviewer: User) -> None:
     reviewer.press("Ctrl+0")
-    overview, listed = reviewer.page.overview, reviewer.page.records.list
+    overview, listed = reviewer.page.overview, reviewer.page.records.table
     tiles = (overview.records, overview.entities, overview.duplicates, overview.backlog, overview.precision)
     assert [each.figure.text() for each in tiles] == ["16", "13", "3", "4", "–"]
     assert reviewer.rows(overview.overlap) == [
@@ -17,13 +17,13 @@ def test_the_figures_lead_to_their_records(reviewer: User) -> None:
     for tile, entities in ((overview.duplicates, 3), (overview.entities, 13)):
         tile.click()
         reviewer.wait()
-        assert (listed.isVisible(), len(listed.ids)) == (True, entities)
+        assert (listed.isVisible(), len(reviewer.listed())) == (True, entities)
         reviewer.press("Ctrl+0")
     overview.overlap.setFocus()
     overview.overlap.selectRow(2)
     reviewer.press("Return")
     assert "Those only in fair" in reviewer.sees()
-    assert len(listed.ids) == 5
+    assert len(reviewer.listed()) == 5
     reviewer.press("Ctrl+0")
     overview.precision.click()
     assert reviewer.page.review.spot_check.isVisible()
@@ -37,10 +37,11 @@ def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> No
     table = reviewer.page.overview.completeness
     table.setFocus()
     table.selectRow(reviewer.rows(table).index(["Email", "92%", "", "1"]))
-    reviewer.press("Return")
+    reviewer.press("Return", "Return")
     assert reviewer.comparison.title.text() == "Ivo Penn"
     reviewer.press("Ctrl+0")
     reviewer.click("Gained new records: 1 person")
+    reviewer.press("Return")
     assert reviewer.comparison.title.text() == "Uma Roth"
 
 

@@ -1,7 +1,6 @@
 from pathlib import Path
 
 from steward.files.reading.tables import read_table
-from steward.model.entities import Status
 from steward.workspace import jobs
 from tests.gui.user import User
 
@@ -28,11 +27,12 @@ def test_a_selection_can_be_marked_as_not_the_same(reviewer: User) -> None:
 
 def test_the_status_filter_and_approval(reviewer: User) -> None:
     reviewer.press("Ctrl+3")
-    reviewer.choose(reviewer.page.records.status, Status.AUTO)
-    assert "3 people" in reviewer.sees()
+    reviewer.tick("status", "Merged automatically")
+    assert "3 of 13 people" in reviewer.sees()
+    reviewer.click("Open side by side")
     reviewer.press("A")
     assert reviewer.comparison.headline.text() == "ENT-0000005 · approved"
-    assert "2 people" in reviewer.sees()
+    assert "2 of 13 people" in reviewer.sees()
 
 
 def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
@@ -52,14 +52,15 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
 def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypatch) -> None:
     monkeypatch.setattr("steward.gui.screens.review.screen.FIRST_IDS", 20)
     user.open(Path(jobs.demo(tmp_path / "sample").workspace))
-    for key, everything in (("Ctrl+2", user.workspace.review.queue.ids()), ("Ctrl+3", user.workspace.browse.find())):
-        user.press(key)
+    queue, entities = user.workspace.review.queue.ids(), sorted(user.workspace.browse.find())
+    for keys, everything in ((["Ctrl+2"], queue), (["Ctrl+3", "Return"], entities)):
+        user.press(*keys)
         listing = user.page.current.list
         assert len(listing.ids) < len(everything) and f"{len(everything):,} " in user.sees()
         user.press("End")
         assert listing.ids == everything and listing.selected_ids() == everything[-1:]
     user.find("salesforce")
-    assert "200+ people" in user.sees()
+    assert f"{len(user.workspace.browse.find('salesforce')):,} of {len(entities):,} people" in user.sees()
 
 
 def test_the_history_exports_as_a_workbook(reviewer: User) -> None:

@@ -1,7 +1,6 @@
 import itertools
 
 from steward.gui.widgets.paged_list import FIRST_IDS
-from steward.model.entities import Status
 from tests.gui.people import make_stacks
 from tests.gui.user import User
 
@@ -15,12 +14,12 @@ def test_the_screen_the_filters_and_the_item_come_back_but_no_text_is_kept(revie
     reviewer.click("Show them")
     reviewer.find("brisco")
     reviewer.press("Ctrl+3")
-    reviewer.choose(reviewer.page.records.status, Status.AUTO)
+    reviewer.tick("status", "Merged automatically")
     reviewer.restart()
     kept = (reviewer.folder / "settings.ini").read_text().lower().replace(str(reviewer.folder).lower(), "")
     assert not [word for word in ("brisco", "fair", "surname") if word in kept]
     reviewer.click("people")
-    assert len(reviewer.page.records.list.ids) == 3
+    assert len(reviewer.listed()) == 3
     # The place in the queue outlasts a visit in which the queue was never looked at.
     reviewer.restart()
     reviewer.click("people")

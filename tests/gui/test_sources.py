@@ -20,7 +20,7 @@ def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) 
     assert "8 records retired" in reviewer.sees()
     reviewer.click("1 grown")
     assert reviewer.comparison.title.text() == "Uma Roth"
-    assert len(reviewer.page.records.list.ids) == 1
+    assert len(reviewer.listed()) == 1
 
 
 def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:

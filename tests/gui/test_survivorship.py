@@ -100,7 +100,7 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.click("Use this order")
     keeper.click("Up")
     keeper.apply_rules()
-    keeper.press("Ctrl+3")
+    keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner") == ("Amy", "best record · 1")
     assert [head.is_master for head in keeper.comparison.grid.model.heads] == [True, False, False, False]
 
@@ -117,7 +117,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
         keeper.click(text)
     set_rule(keeper, "Owner", "oldest")
     keeper.apply_rules()
-    keeper.press("Ctrl+3")
+    keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner")[0] == "Bo"
     keeper.choose(keeper.page.records.policy, "Sales")
     assert [keeper.golden(name)[0] for name in ("Owner", "title")] == ["Zed", "Senior Buyer"]
@@ -132,7 +132,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     assert keeper.workspace.rules().policies["Field sales"].sources == ["East", "West"]
     keeper.click("Remove")
     keeper.apply_rules()
-    keeper.press("Ctrl+3")
+    keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner")[0] == "Bo"
 
 

@@ -13,6 +13,7 @@ from pytestqt.qtbot import QtBot
 
 from steward.gui.comparison.panel import ComparisonPanel
 from steward.gui.comparison.screen import ComparisonScreen
+from steward.gui.screens.records.filters.counted_list import CountedList
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE, MainWindow
@@ -61,10 +62,13 @@ class User:
     def wait(self) -> None:
         """Until the work is done, and whatever is in view has been seen."""
         backend = self.window.backend
-        self.qtbot.waitUntil(lambda: not (backend.writing or backend.reading), timeout=_PATIENCE_MS)
+        self.qtbot.waitUntil(lambda: not backend.is_working, timeout=_PATIENCE_MS)
+        if QApplication.activePopupWidget():
+            return
         self.front.activateWindow()
         self.qtbot.waitUntil(self.front.isActiveWindow, timeout=_PATIENCE_MS)
         QApplication.processEvents()
+        self.qtbot.waitUntil(lambda: not backend.is_working, timeout=_PATIENCE_MS)
         screen = self.window.workspace_page and self.page.current
         if isinstance(screen, ComparisonScreen) and screen.comparison.isVisible():
             self.qtbot.waitUntil(lambda: screen.comparison.is_ready, timeout=_PATIENCE_MS)
@@ -149,10 +153,40 @@ class User:
         self.will_pick(path)
         self.press("Ctrl+O")
 
-    def find(self, text: str) -> None:
+    def search(self, text: str) -> None:
         self.press("Ctrl+F")
         self.type(text)
         self.press("Return")
+
+    def find(self, text: str) -> None:
+        """Search, and have the first that is found side by side."""
+        self.search(text)
+        if self.page.records.table.isVisible():
+            self.press("Return")
+
+    def listed(self, name: str = "first_name") -> list[str]:
+        """One column of the table under Records."""
+        model = self.page.records.table.grid.model()
+        return [model.index(row, model.names.index(name)).data() for row in range(model.rowCount())]
+
+    def tick(self, name: str, label: str) -> None:
+        """A value in a column's facet."""
+        values = self.page.records.filters.cards[name].values
+        self.click_line(values, label)
+
+    def click_line(self, listing: CountedList, label: str) -> None:
+        item = listing.item([each.label for each in listing.lines].index(label))
+        listing.scrollToItem(item)
+        QTest.mouseClick(listing.viewport(), Qt.MouseButton.LeftButton, pos=listing.visualItemRect(item).center())
+        self.wait()
+
+    def pick(self, text: str) -> None:
+        """From the menu that is open."""
+        menu = QApplication.activePopupWidget()
+        (entry,) = (each for each in menu.actions() if each.text().partition("\t")[0] == text)
+        assert entry.isEnabled()
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(entry).center())
+        self.wait()
 
     def golden(self, field: str) -> tuple[str, str]:
         """The golden value in view, and its rule."""

@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from steward.gui.backend.interpreter import put_off_full_collections, resume_full_collections
+from steward.gui.backend.quiet_reader import QuietReader
 from steward.gui.backend.worker import Job, Worker
 from steward.gui.widgets.timers import timer
 from steward.support.errors import CancelledError, StewardError
@@ -40,12 +41,20 @@ class Backend(QObject):
         for worker in (self._writer, self._reader):
             worker.progressed.connect(self._report_progress, Qt.ConnectionType.QueuedConnection)
             worker.finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self.table_reader = QuietReader("steward-table", self, self._refuse)
+        self.table_checker = QuietReader("steward-table-checker", self, self._refuse, self._put_off_collections)
+        self._quiet_readers = self.table_reader, self.table_checker
         self._watch = timer(self, _LOOK_FOR_CHANGES_MS, self.notice_outside_changes, repeats=True)
         self._tidy = timer(self, _TIDY_AFTER_MS, self._collect_garbage, repeats=True)
 
     @property
     def is_open(self) -> bool:
         return self._workspace is not None
+
+    @property
+    def is_working(self) -> bool:
+        """Tell whether any thread has a job whose result is awaited."""
+        return bool(self.writing or self.reading or any(each.job for each in self._quiet_readers))
 
     @property
     def is_writing_long(self) -> bool:
@@ -70,6 +79,8 @@ class Backend(QObject):
         self.stop_reading()
         self._writer.release_workspace()
         self._reader.release_workspace()
+        for reader in self._quiet_readers:
+            reader.release_workspace()
         if self._workspace:
             self._workspace.close()
         self._workspace = None
@@ -81,6 +92,8 @@ class Backend(QObject):
         self.close()
         self._writer.stop()
         self._reader.stop()
+        for reader in self._quiet_readers:
+            reader.shut_down()
         self._tidy.stop()
         resume_full_collections()
 
@@ -193,13 +206,16 @@ class Backend(QObject):
 
     def _submit(self, worker: Worker, job: Job) -> None:
         if job.title:
-            put_off_full_collections()
-            self._tidy.start()
+            self._put_off_collections()
         worker.submit(job)
+
+    def _put_off_collections(self) -> None:
+        put_off_full_collections()
+        self._tidy.start()
 
     def _collect_garbage(self) -> None:
         """Collect garbage once long work has let go of its records, which is when that is quick."""
-        if self._writer.is_idle and self._reader.is_idle:
+        if self._writer.is_idle and self._reader.is_idle and not self.is_working:
             self._tidy.stop()
             resume_full_collections()
             gc.collect()

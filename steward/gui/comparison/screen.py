@@ -21,9 +21,9 @@ class ComparisonScreen(Screen):
         super().__init__(backend, routes)
         self.search, self.list = TextBox(search_name), PagedList(list_name)
         self.comparison, self.empty = ComparisonPanel(backend), EmptyState()
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.comparison)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.empty)
+        self.pages.addWidget(self.comparison)
         self.search.setClearButtonEnabled(True)
         self.search.left.connect(self.list.setFocus)
         self.comparison.keyboard_released.connect(self.list.setFocus)
@@ -32,19 +32,22 @@ class ComparisonScreen(Screen):
 
     def lay_out(self, *above_list: Part) -> None:
         head = column(*above_list, spacing=6, margins=12)
-        pane = framed(column(head, (self.list, 1), spacing=0, margins=(0, 0, 1, 0)), "pane")
-        pane.setFixedWidth(_PANE_WIDTH)
-        self.setLayout(row(pane, (self._pages, 1), spacing=0))
+        self.lay_out_pane(head, (self.list, 1))
+
+    def lay_out_pane(self, *parts: Part, width: int = _PANE_WIDTH) -> None:
+        pane = framed(column(*parts, spacing=0, margins=(0, 0, 1, 0)), "pane")
+        pane.setFixedWidth(width)
+        self.setLayout(row(pane, (self.pages, 1), spacing=0))
 
     def show_comparison(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
-        self._pages.setCurrentWidget(self.comparison)
+        self.pages.setCurrentWidget(self.comparison)
         self.comparison.show_view(view, purpose, policy)
         paint_once_settled(self)
 
     def show_empty(self, heading: str, advice: str, *steps: NextStep) -> None:
         self.comparison.clear()
         self.empty.say(heading, advice, *steps)
-        self._pages.setCurrentWidget(self.empty)
+        self.pages.setCurrentWidget(self.empty)
 
     def show_no_records(self) -> None:
         self.show_empty(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))

@@ -38,6 +38,15 @@ _LETTER_KEYS = {
     "Enter": "Suppression: whom it hits",
     "Del": "Suppression: remove entries",
 }
+_TABLE_KEYS = {
+    "Enter": "Table: open side by side",
+    "Esc": "Back to the table",
+    "F2": "Table: edit the cell",
+    "Del": "Table: clear the cells",
+    "Ctrl+C": "Table: copy",
+    "Alt+↓": "Table: the column's menu",
+    "Shift+F10": "Table: the cell's menu",
+}
 
 
 class Menus(QObject):
@@ -172,9 +181,10 @@ class Menus(QObject):
             entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
             for entry in (*entries, *self.screens)
         }
-        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in (_LETTER_KEYS, anywhere)]
+        groups = _LETTER_KEYS, _TABLE_KEYS, anywhere
+        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in groups]
         message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
-        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=640)
+        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=880)
 
     def _show_about(self) -> None:
         about = "Turns messy contact and company lists into golden records that a person stands behind."

@@ -5,11 +5,12 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
+from steward.gui.screens.records.arrangement import Arrangement
 from steward.workspace import Workspace
 from steward.workspace.review import QueueFilter
 
 _DIGEST_LENGTH = 5
-"""Enough to tell a workspace's few sources and reasons apart, and too little to identify a name."""
+"""Enough to tell a workspace's sources, reasons and columns apart, and too little to identify a name."""
 
 
 @dataclass(frozen=True)
@@ -22,22 +23,23 @@ class ViewState:
     only: QueueFilter
     item: int
     """The selected review item, or 0."""
-    status: str
-    """The filter under Records, or ""."""
+    table: Arrangement
 
 
 def as_text(state: ViewState) -> str:
-    """Return the state as JSON. A source or a step can be named after a person, so only its digest is kept."""
+    """Return the state as JSON. A source, step or column can be named after a person, so only its digest is kept."""
     only = replace(state.only, source=_digest(state.only.source), reason=_digest(state.only.reason))
-    return json.dumps(asdict(replace(state, only=only)))
+    return json.dumps(asdict(replace(state, only=only, table=state.table.renamed(_digest))))
 
 
 def from_text(text: str, workspace: Workspace) -> ViewState | None:
-    """Return the state, or None if it is unusable. A filter on a source or reason that has gone is dropped."""
+    """Return the state, or None if it is unusable. A source, reason or column that has gone is dropped."""
     try:
         kept = json.loads(text)
-        state = ViewState(**kept | {"only": QueueFilter(**kept["only"])})
-    except (ValueError, TypeError, KeyError):
+        columns = {_digest(name): name for name in workspace.table.rows.fields()}
+        table = Arrangement(**kept["table"]).renamed(columns.get)
+        state = ViewState(**kept | {"only": QueueFilter(**kept["only"]), "table": table})
+    except (ValueError, TypeError, KeyError, AttributeError):
         return None
     source = _named(state.only.source, (each.name for each in workspace.sources()))
     reason = _named(state.only.reason, workspace.review.queue.reasons())

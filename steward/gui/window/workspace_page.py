@@ -126,7 +126,7 @@ class WorkspacePage(Page):
     def view_state(self) -> ViewState:
         review, (is_checking, item) = self.review, self.review.selection()
         return ViewState(
-            self.current.title, is_checking, review.order.value, review.only, item, self.records.status.value or ""
+            self.current.title, is_checking, review.order.value, review.only, item, self.records.arrangement()
         )
 
     def return_to(self, state: ViewState) -> None:
@@ -135,7 +135,7 @@ class WorkspacePage(Page):
         self.review.only = state.only
         self.review.order.set_value(state.order)
         self.review.return_to(state.is_checking, state.item)
-        self.records.status.set_value(state.status)
+        self.records.arrange(state.table)
 
     def match(self, refit: bool) -> None:
         title = "Refitting" if refit else "Matching"
@@ -162,7 +162,7 @@ class WorkspacePage(Page):
         target = self._action(action)
         if target.type == ActionType.IMPORT:
             self._ask_to_undo_import(target)
-        elif Trait.MANY_ITEMS in target.type.traits:
+        elif _is_of_many(target):
             self._switch_many("Undoing", target, HistoryService.undo)
         else:
             self._backend.write(
@@ -174,7 +174,7 @@ class WorkspacePage(Page):
 
     def redo(self, action: int) -> None:
         target = self._action(action)
-        if target.type == ActionType.IMPORT or Trait.MANY_ITEMS in target.type.traits:
+        if target.type == ActionType.IMPORT or _is_of_many(target):
             self._switch_many("Redoing", target, HistoryService.redo)
         else:
             shown = partial(self._show_switched, action)
@@ -207,6 +207,8 @@ class WorkspacePage(Page):
     def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
+        if isinstance(self.current, RecordsScreen) and not self.current.desk.is_open:
+            return  # the table shows the change where the steward is
         records = self._backend.workspace.history.records_of(action)
         if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
@@ -224,7 +226,7 @@ class WorkspacePage(Page):
         self.go_to(self.review)
 
     def _list_all_entities(self) -> None:
-        self.records.reset_filters()
+        self.records.list_all()
         self.go_to(self.records)
 
     def _show_in_records(self, records: list[int]) -> None:
@@ -249,3 +251,7 @@ class WorkspacePage(Page):
     def _list_entities(self, title: str, entity_ids: list[str]) -> None:
         self.records.list_only(title, entity_ids)
         self.go_to(self.records)
+
+
+def _is_of_many(action: Action) -> bool:
+    return Trait.MANY_ITEMS in action.type.traits or action.type == ActionType.BULK_EDIT

@@ -6,8 +6,9 @@ from steward.table.scales import scale_of
 from steward.table.table import CHANGED, RETIRED, Table
 from steward.workspace.table.edits import BulkEdit, RowChange
 from steward.workspace.table.fixes import FIXES
+from steward.workspace.table.reading import Suppression
 from steward.workspace.table.segments import Segment, described
-from steward.workspace.table.views import View
+from steward.workspace.table.views import View, as_pasted
 
 __all__ = [
     "CHANGED",
@@ -19,8 +20,10 @@ __all__ = [
     "RowChange",
     "Segment",
     "Spread",
+    "Suppression",
     "Table",
     "View",
+    "as_pasted",
     "described",
     "scale_of",
 ]

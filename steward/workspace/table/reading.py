@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,16 @@ from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.table.views import View, make_view
 
 _AMONG = "\0among"
+_FEW = 50
+"""Up to this many entities, reading those who bear on them is quicker than the check of everyone."""
+
+
+class Suppression(NamedTuple):
+    """What the consent check said at one revision. `Table.with_suppression` takes its `reasons`."""
+
+    revision: int
+    reasons: dict[int, str]
+    """By entity, for those that have any."""
 
 
 class TableReader:
@@ -48,6 +59,21 @@ class TableReader:
             table = self.load(table, part_of(progress, 0, 0.3))
             return table if table.is_checked else self._with_suppression(table, part_of(progress, 0.3, 1))
 
+    def suppression(self, only: Collection[int] | None = None, progress: Progress = silent) -> Suppression:
+        """Return why everyone, or `only` some, are suppressed. It needs no table, so another thread can run it."""
+        with self._store.connection.reading():
+            if only is not None and len(only) <= _FEW:
+                check = self._checks.around(self._entities.remaining(only))
+            else:
+                every = self._entities.every(with_earlier=True, progress=part_of(progress, 0, 0.5))
+                check = self._checks.for_export(every, self._checks.campaign())
+            reasons = {}
+            for batch in self._entities.table.batches(only, progress=part_of(progress, 0.5, 1)):
+                for row in batch.rows():
+                    if found := check.suppressed_reasons(row.members, row.values):
+                        reasons[row.entity] = BETWEEN_NAMES.join(found)
+            return Suppression(self._core.revision(), reasons)
+
     def view(
         self,
         table: Table | None = None,
@@ -58,18 +84,21 @@ class TableReader:
         facets: Mapping[str, str] | Collection[str] = (),
         among: Collection[int] | None = None,
         most_values: int = MOST_VALUES,
+        may_check: bool = True,
         progress: Progress = silent,
     ) -> View:
         """Return today's rows that pass a filter, and are `among` some entities if those are given.
 
         Pass the last view's `table`, so that only changes are read. `facets` names the columns to count, each with a
         search among its values if it is a mapping. Those who are no longer in any source are in view only if they are
-        asked for: by status, by a search or by `among`. Raise `StewardError` if a column is unknown.
+        asked for: by status, by a search or by `among`. Unless it `may_check`, the suppressed column is taken as it is.
+        Raise `StewardError` if a column is unknown.
         """
         wanted = wanted or {}
         searches = facets if isinstance(facets, Mapping) else dict.fromkeys(facets, "")
         with self._store.connection.reading():
-            table = (self.checked if SUPPRESSED in (*wanted, *searches, sort_by) else self.load)(table, progress)
+            needs_lists = may_check and SUPPRESSED in (*wanted, *searches, sort_by)
+            table = (self.checked if needs_lists else self.load)(table, progress)
             passing = self._passing(table, wanted, among, date.today())
         return make_view(table, wanted, passing, (sort_by, descending) if sort_by else None, searches, most_values)
 
@@ -105,13 +134,7 @@ class TableReader:
         return blank.updated((), goldens.batches(progress=progress), self._core.revision())
 
     def _with_suppression(self, table: Table, progress: Progress) -> Table:
-        every = self._entities.every(with_earlier=True, progress=part_of(progress, 0, 0.5))
-        check, reasons = self._checks.for_export(every, self._checks.campaign()), {}
-        for batch in self._entities.table.batches(progress=part_of(progress, 0.5, 1)):
-            for row in batch.rows():
-                if found := check.suppressed_reasons(row.members, row.values):
-                    reasons[row.entity] = BETWEEN_NAMES.join(found)
-        return table.with_suppression(reasons)
+        return table.with_suppression(self.suppression(progress=progress).reasons)
 
     def _passing(self, table: Table, wanted: Filter, among: Collection[int] | None, today: date) -> dict[str, Flags]:
         """Return, by column, the rows that pass its filter."""

@@ -1,16 +1,20 @@
 """The rows of the table that pass a filter, in some order, with their facets."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from steward.files.formulas import neutralise
 from steward.model.memberships import Numbers
 from steward.rules.filters import LOCKED, Filter
 from steward.table.columns import NAMES, Flags, names_in
 from steward.table.facets import Facet, count_facet
 from steward.table.sorting import sorted_rows
 from steward.table.table import Table
+
+_NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,19 @@ class View:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def entities(self) -> list[int]:
-        """Return each row's entity, as a `Ref`."""
-        ids: list[int] = self.table.ids[self.rows].tolist()
+    def entities(self, most: int | None = None) -> list[int]:
+        """Return each row's entity as a `Ref`, or only the first rows'."""
+        ids: list[int] = self.table.ids[self.rows[:most]].tolist()
         return ids
+
+    def entities_in(self, positions: range) -> list[int]:
+        """Return the entities of some neighbouring rows."""
+        ids: list[int] = self.table.ids[self.rows[positions.start : positions.stop]].tolist()
+        return ids
+
+    def has_rows_of(self, other: "View") -> bool:
+        """Return whether another view has the same entities in the same order."""
+        return len(self) == len(other) and np.array_equal(self.table.ids[self.rows], other.table.ids[other.rows])
 
     def entity(self, position: int) -> int:
         """Return one row's entity, as a `Ref`."""
@@ -47,6 +60,12 @@ class View:
         fields = self.table.fields if name == LOCKED else {}
         return ", ".join(fields[each].label if each in fields else each for each in names_in(text))
 
+    def names(self, position: int, name: str) -> list[str]:
+        """Return what a cell lists, such as its sources, as a filter names them. Most cells hold one value, or none."""
+        column = self.table.column(name)
+        text = column.cell(self.rows[position])
+        return names_in(text) if column.field.type == NAMES else [text] * bool(text)
+
     def cells(self, positions: Sequence[int], names: Sequence[str]) -> Iterator[list[str]]:
         """Yield some rows' cells in some columns."""
         return ([self.cell(position, name) for name in names] for position in positions)
@@ -54,6 +73,13 @@ class View:
     def is_locked(self, position: int, name: str) -> bool:
         """Return whether a cell's value is a lock's."""
         return self.table.is_locked(self.rows[position], name)
+
+
+def as_pasted(cells: Iterable[str]) -> str:
+    """Return one row as a spreadsheet takes it from the clipboard. No cell can run as a formula, or spill over."""
+    return "\t".join(
+        '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell for cell in map(neutralise, cells)
+    )
 
 
 def make_view(

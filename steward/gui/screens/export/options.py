@@ -39,7 +39,9 @@ class ExportOptions(QFrame):
         crms = [(None, "The source's own headers"), *((name, f"Headers for {title}") for name, title in CRMS.items())]
         self.crm, self.hashed = Choice("CRM preset", crms), Choice("Plain or hashed", _HASHES.items())
         self.overwrite = Choice("What to overwrite", _OVERWRITE.items())
+        self.segment = Choice("Segment")
         self._choices = {
+            "segment": self.segment,
             "since": self.since,
             "source": self.source,
             "crm": self.crm,
@@ -72,16 +74,17 @@ class ExportOptions(QFrame):
 
     def offer(self) -> None:
         """Show the options that apply, with what the workspace has today."""
-        workspace, export = self._backend.workspace, EXPORTS[self.what]
+        workspace, export, taken = self._backend.workspace, EXPORTS[self.what], self._taken()
+        self._offer_segments(self.segment.value)
         for choice, options in self._alternatives().items():
             choice.set_options(options.items(), choice.value)
         self.campaign.offer(workspace)
         self._title.setText(export.title)
         self._purpose.setText(EXPORTS[self.what].purpose.format(kind=workspace.kind.name))
         for name, choice in self._choices.items():
-            choice.setVisible(name in export.options and (choice.count() > 1 or choice.value is not None))
+            choice.setVisible(name in taken and (choice.count() > 1 or choice.value is not None))
         for name, part in self._parts.items():
-            part.setVisible(name in export.options)
+            part.setVisible(name in taken)
         # A snapshot keeps the policy that it was taken with.
         if self.settings().get("snapshot"):
             self.policy.hide()
@@ -99,6 +102,7 @@ class ExportOptions(QFrame):
         """Show an export with these options and the usual others. Return the given values that no longer exist."""
         self.what = what
         self.offer()
+        self._offer_segments(settings.get("segment"))
         for name, choice in self._choices.items():
             choice.setCurrentIndex(0)
             choice.set_value(settings.get(name))
@@ -109,8 +113,22 @@ class ExportOptions(QFrame):
         return [settings[name] for name, each in self._choices.items() if settings.get(name) not in (None, each.value)]
 
     def settings(self) -> dict[str, Any]:
-        taken = {name: value for name, value in self._values().items() if name in EXPORTS[self.what].options}
+        taken = {name: value for name, value in self._values().items() if name in self._taken()}
         return taken | {"policy": None} if taken.get("snapshot") else taken
+
+    def _taken(self) -> set[str]:
+        export = EXPORTS[self.what]
+        return {*export.options, *["segment"] * export.takes_a_segment}
+
+    def _offer_segments(self, chosen: str | None) -> None:
+        """List the segments. One that has gone stays chosen, so that the export is refused and is not of everyone."""
+        saved = self._backend.workspace.rules().segments
+        options: dict[str | None, str] = {None: "No segment: the whole list"}
+        options |= {name: f"Segment: {name}" for name in saved}
+        if chosen is not None:
+            is_there = chosen.strip().casefold() in map(str.casefold, saved)
+            options.setdefault(chosen, f"Segment: {chosen}" if is_there else f"Deleted segment: {chosen}")
+        self.segment.set_options(options.items(), chosen)
 
     def _values(self) -> dict[str, Any]:
         return {

@@ -1,1 +1,1 @@
-"""Searching and working on any entity."""
+"""The whole list as a table, and any of its rows side by side."""

@@ -1,184 +1,188 @@
-from collections.abc import Sequence
+from dataclasses import replace
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
-from steward.gui.comparison.panel import Purpose
 from steward.gui.comparison.screen import ComparisonScreen
-from steward.gui.comparison.wording import STATUSES, status_of
+from steward.gui.screens.records.arrangement import Arrangement
+from steward.gui.screens.records.desk import MOST_SIDE_BY_SIDE, Desk
 from steward.gui.screens.records.erasure import offer_erasure
-from steward.gui.screens.records.reapproval import offer_reapproval
+from steward.gui.screens.records.feed import TableFeed
+from steward.gui.screens.records.filters.pane import FilterPane
+from steward.gui.screens.records.query import Listed, Query
+from steward.gui.screens.records.table.page import TablePage
 from steward.gui.shared.exporting import save_export
 from steward.gui.shared.screen import Routes
-from steward.gui.widgets.controls import Choice, action, button, policy_options
-from steward.gui.widgets.layouts import row
-from steward.gui.widgets.paged_list import FIRST_IDS, ListRow
-from steward.gui.widgets.text import ElidedLabel, Label, sentence_case, tooltip
-from steward.model.entities import Status
+from steward.gui.widgets.controls import action, button
+from steward.gui.widgets.layouts import column
 from steward.model.records import anchor_of
-from steward.support.wording import counted
+from steward.rules.filters import SEARCH, STATUS, ColumnFilter
+from steward.workspace.browse import ClusterView
 
-MOST_SIDE_BY_SIDE = 30
+_PANE_WIDTH = 256
 
 
 class RecordsScreen(ComparisonScreen):
-    """The screen for finding any entity, and comparing or editing one or several."""
+    """The whole list as a table, with its filters. Any of its rows can be opened side by side, on the desk."""
 
     title = "Records"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes, "Entities", "Search by any value or id")
-        self._only: tuple[str, set[int | None]] | None = None
-        self._pinned: list[int] = []
-        self._go_to: list[int] | None = None
-        """The records whose entities to select at the next refresh. None stays in place."""
-        statuses = [(None, "Any status"), *((status, sentence_case(name)) for status, name in STATUSES.items())]
-        self.status, self.count = Choice("Status", statuses), ElidedLabel(role="muted")
-        self._only_title = Label(role="info", wrap=True)
-        self._show_all = button("Show all", self._clear_filters, "link")
+        self.feed = TableFeed(self, backend)
+        self._searched = ""
         self.pin = action(self, "Keep on the desk to compare", self._toggle_pin, "K")
-        self._pin_button = button("", self.pin.trigger)
-        self._pin_button.setToolTip(
-            tooltip("Keeps these on the desk while you search for others to compare them with.")
-        )
-        self._to_review = button("Open its review item", self._open_in_review, "link")
-        self._changes = button(
-            "Changed since approval…", lambda: offer_reapproval(self, self.backend, self.workspace.kind), "link"
-        )
-        self.policy = Choice("Merge policy to view under")
         self.save_all = action(self, "Save everything held…", self._save_everything)
         self.erase = action(self, "Erase…", self._erase)
+        self.filters, self.desk = FilterPane(backend, routes, self.feed), Desk(self, self.feed)
+        self.table = TablePage(backend, routes, self.feed, [self.pin, self.save_all, self.erase])
         self._links = {each: button(each.text(), each.trigger, "link") for each in (self.save_all, self.erase)}
         for link in self._links.values():
             self.comparison.links.addWidget(link)
-        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        count = row((self.count, 1), self._show_all)
-        filters = self.search, self.status, self.policy
-        self.lay_out(*filters, self._pin_button, self._only_title, count, self._to_review, self._changes)
-        self.search.settled.connect(self._start_over)
-        self.status.chosen.connect(self._start_over)
-        self.status.chosen.connect(self.list.setFocus)
-        self.policy.chosen.connect(self._show_selected)
-        self.policy.chosen.connect(self.list.setFocus)
-        self.list.moved.connect(self._show_selected)
-        model = self.list.entries
-        model.rowsInserted.connect(lambda: self._show_count(model.rowCount(), model.canFetchMore()))
-        self.comparison.settled.connect(self._unpin)
+        self._panes = QStackedWidget()
+        self._panes.addWidget(self.filters)
+        self._panes.addWidget(self.desk.pane)
+        self.pages.addWidget(self.table)
+        self.lay_out_pane(column(self.search, margins=(12, 12, 12, 8)), (self._panes, 1), width=_PANE_WIDTH)
+        self.search.textChanged.connect(self._search_if_emptied)
+        self.search.settled.connect(self._search)
+        self.search.left.connect(self._focus_rows)
+        self.feed.asked.connect(self._follow_query)
+        self.feed.arrived.connect(self._follow_rows)
+        self.table.opened.connect(self._open_desk)
+        self.table.facet_wanted.connect(self.filters.add)
+        self.table.grid.moved.connect(self._follow_rows)
+        self.desk.left.connect(self._close_desk)
+        self.desk.moved.connect(self._follow_rows)
+        self._show_table()
 
     def refresh(self) -> None:
-        workspace = self.workspace
-        position = max(self.list.currentIndex().row(), 0) if self._go_to != [] else 0
-        ids = self._find(position + FIRST_IDS)
-        goes_on = not self._only and len(ids) == position + FIRST_IDS
-        records = self._records_selected() if self._go_to is None else self._go_to
-        wanted = [each.entity.id for each in self.workspace.entities.remaining(records)][:MOST_SIDE_BY_SIDE]
-        self._go_to = None
-        self._pinned = [each.entity.id for each in self.workspace.entities.remaining(self._pinned)]
-        policies = workspace.rules().policies
-        self.policy.set_options(policy_options(policies), self.policy.value)
-        self.policy.setVisible(bool(policies))
-        self._show_count(len(ids), goes_on)
-        self._changes.setVisible(bool(workspace.browse.count(Status.APPROVED)))
-        # What was just worked on stays in view, even if it no longer passes the filter.
-        ids[position:position] = [key for key in wanted if key not in ids]
-        self.list.fill(ids, self._entries, wanted, self._find if goes_on else None)
-        self._only_title.say(self._only[0] if self._only else "")
-        self._show_all.setVisible(bool(self._only or self.search.text() or self.status.value))
-        self._show_selected()
+        self.feed.start()
+        self.filters.refresh()
+        self.table.refresh()
+        if self.desk.is_open:
+            self.desk.refresh()
 
     def reveal(self, records: list[int]) -> None:
         """Prepare to show the records' entities side by side."""
-        self._go_to, self._pinned = records, []
+        self._show_desk(records, 0)
 
     def list_only(self, title: str, entity_ids: list[str]) -> None:
-        self.reset_filters()
-        self._only, self._go_to, self._pinned = (title, set(map(anchor_of, entity_ids))), [], []
+        self._show_table()
+        self._ask_afresh(Listed(title, frozenset(filter(None, map(anchor_of, entity_ids)))))
+
+    def list_all(self) -> None:
+        self._show_table()
+        self._ask_afresh(None)
+
+    def arrangement(self) -> Arrangement:
+        query, columns = self.feed.query, self.table.columns
+        statuses = query.wanted[STATUS].values or [] if STATUS in query.wanted else []
+        return Arrangement(columns.chosen, columns.widths, query.sort_by, query.descending, [*query.facets], statuses)
+
+    def arrange(self, kept: Arrangement) -> None:
+        """Arrange the table as it was left. Call it before the screen is first shown."""
+        self.table.columns.chosen, self.table.columns.widths = kept.columns, kept.widths
+        query = Query(sort_by=kept.sort_by, descending=kept.descending, facets=dict.fromkeys(kept.facets, ""))
+        self.feed.ask(query.filtering(STATUS, ColumnFilter(values=kept.statuses) if kept.statuses else None))
 
     def decision_actions(self) -> list[QAction]:
         return [*super().decision_actions(), self.pin, self.save_all, self.erase]
 
-    def _find(self, limit: int) -> list[int]:
-        ids = self.workspace.browse.find(self.search.text(), self.status.value, None if self._only else limit)
-        return [key for key in ids if key in self._only[1]] if self._only else ids
+    def showEvent(self, event: QShowEvent) -> None:
+        if event.spontaneous():  # the window was minimised
+            self.refresh()
 
-    def _show_count(self, listed: int, goes_on: bool) -> None:
-        kind = self.workspace.kind
-        if goes_on and self.search.text():
-            self.count.setText(f"{listed:,}+ {kind.plural}")
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.feed.stop()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # With the keyboard in the list, this is the Esc that has just sent it there from a text box.
+        if event.key() == Qt.Key.Key_Escape and self.desk.is_open and not self.list.hasFocus():
+            self._close_desk()
         else:
-            total = self.workspace.browse.count(self.status.value) if goes_on else listed
-            self.count.setText(counted(total, kind.name, kind.plural))
+            super().keyPressEvent(event)
 
-    def _records_selected(self) -> list[int]:
-        """Return all the selected entities' records, so that after a split every part is still selected."""
-        selected, view = self.list.selected_ids()[:MOST_SIDE_BY_SIDE], self.comparison.view
-        shown = [each.entity for each in view.entities] if view else []
-        return [*selected, *(record for entity in shown if entity.id in selected for record in entity.members)]
-
-    def reset_filters(self) -> None:
-        self._only = None
+    def _ask_afresh(self, among: Listed | None) -> None:
         self.search.clear()
-        self.status.set_value(None)
+        self.feed.ask(replace(self.feed.query, wanted={}, among=among))
 
-    def _clear_filters(self) -> None:
-        self.reset_filters()
-        self.refresh()
+    def _search(self) -> None:
+        self._searched = words = self.search.text().strip()
+        self.feed.filter(SEARCH, ColumnFilter(words=words) if words else None)
 
-    def _start_over(self) -> None:
-        self._go_to = []
-        self.refresh()
+    def _search_if_emptied(self, text: str) -> None:
+        if not text:
+            self._search()
+
+    def _follow_query(self) -> None:
+        if (words := self.feed.query.search) != self._searched:
+            self._searched = words
+            self.search.setText(words)
+        self._follow_rows()
+
+    def _follow_rows(self) -> None:
+        self.desk.count.setText(self.table.count.text())
+        view = self.comparison.view
+        selected = len(view.entities) if view else 0 if self.desk.is_open else self.table.grid.selected_count()
+        for command, link in self._links.items():
+            command.setEnabled(selected == 1)
+            link.setVisible(selected == 1)
+
+    def _focus_rows(self) -> None:
+        (self.list if self.desk.is_open else self.table.grid).setFocus()
+
+    def _show_table(self) -> None:
+        self.desk.close()
+        self._panes.setCurrentWidget(self.filters)
+        self.pages.setCurrentWidget(self.table)
+        self.first_focus = self.table.grid
+
+    def _show_desk(self, records: list[int], position: int) -> None:
+        self.desk.open(records, position)
+        self._panes.setCurrentWidget(self.desk.pane)
+        self.first_focus = self.list
+
+    def _open_desk(self) -> None:
+        grid = self.table.grid
+        if not self.feed.is_answered:
+            self._show_desk([], 0)
+        elif grid.selected_count() > MOST_SIDE_BY_SIDE:
+            self.backend.said.emit(f"Select up to {MOST_SIDE_BY_SIDE} rows to see them side by side.", 0)
+            return
+        elif selected := grid.selected_entities():
+            self._show_desk(selected, grid.selected_spans()[-1].stop - 1)
+        else:
+            return
+        self.desk.refresh()
+        self._focus_rows()
+
+    def _close_desk(self) -> None:
+        selected = self.list.selected_ids()[:MOST_SIDE_BY_SIDE]
+        self._show_table()
+        self.table.grid.go_to(selected)
+        self._focus_rows()
+        self._follow_rows()
 
     def _toggle_pin(self) -> None:
-        self._pinned = [] if self._pinned else self.list.selected_ids()[:MOST_SIDE_BY_SIDE]
-        self._show_selected()
-        if self._pinned:
-            self.search.setFocus()
-            self.search.selectAll()
+        if not self.desk.is_open:
+            self._open_desk()
+        if self.desk.is_open:
+            self.desk.toggle_pin()
 
-    def _unpin(self) -> None:
-        self._pinned = []
-
-    def _open_in_review(self) -> None:
-        self.routes.review.emit(self.list.selected_ids())
+    def _one_in_view(self) -> ClusterView | None:
+        if self.desk.is_open:
+            return self.comparison.view
+        return self.table.editor.seen_at_cursor()
 
     def _save_everything(self) -> None:
-        if view := self.comparison.view:
+        if view := self._one_in_view():
             # By id, so that the name is in no file name, nor in the list of past exports.
             about = view.entities[0].id
             save_export(self, "everything", f"everything-{about}.csv", about=about)
 
     def _erase(self) -> None:
-        if view := self.comparison.view:
+        if view := self._one_in_view():
             offer_erasure(self, view)
-
-    def _entries(self, ids: Sequence[int]) -> dict[int, ListRow]:
-        return {
-            each.entity.id: ListRow(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
-            for each in self.workspace.entities.remaining(ids)
-        }
-
-    def _show_selected(self) -> None:
-        selected = self.list.selected_ids()
-        refs = list(dict.fromkeys([*self._pinned, *selected]))
-        self._pin_button.setText(
-            f"Stop comparing with {len(self._pinned)} (K)" if self._pinned else "Compare with another (K)"
-        )
-        self._pin_button.setEnabled(bool(refs))
-        if len(refs) > MOST_SIDE_BY_SIDE:
-            self.show_empty("Too many to compare", f"Select up to {MOST_SIDE_BY_SIDE} to see them side by side.")
-        elif refs:
-            policy = self.policy.value
-            self.show_comparison(self.workspace.browse.cluster(refs, policy), Purpose.RECORDS, policy)
-        elif self.list.ids:
-            self.show_empty("Choose from the list", "Hold Ctrl or Shift to select several, and compare or merge them.")
-        elif self.workspace.browse.count():
-            advice = "Try fewer words or another status. Earlier values and retired ids are searched too."
-            self.show_empty("Nothing found", advice, ("Show all", self._clear_filters))
-        else:
-            self.show_no_records()
-        entities = self.comparison.view.entities if self.comparison.view else []
-        self._to_review.setEnabled(any(each.entity.item for each in entities if each.entity.id in selected))
-        for command, link in self._links.items():
-            command.setEnabled(len(entities) == 1)
-            link.setVisible(len(entities) == 1)

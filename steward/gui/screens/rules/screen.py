@@ -175,9 +175,10 @@ class RulesScreen(Screen):
 
 
 def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
-    """Return loaded rules with the presets and contacted days that they lack. No tab would show their loss."""
+    """Return loaded rules with the presets, segments and contacted days that they lack. No tab shows their loss."""
     sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
-    return loaded.model_copy(update={"sending": sending, "exports": present.exports | loaded.exports})
+    named = {"exports": present.exports | loaded.exports, "segments": present.segments | loaded.segments}
+    return loaded.model_copy(update={"sending": sending, **named})
 
 
 def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:

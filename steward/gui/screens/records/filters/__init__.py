@@ -1,0 +1,1 @@
+"""Narrowing the table: facets, the filter in words, and segments."""

@@ -1,0 +1,1 @@
+"""The table itself: its cells, headings, menus and edits."""
