@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NewType
 
 from steward.consent.coverage import Coverage, once_each
+from steward.consent.replaced import NONE_REPLACED, ReplacedContacts
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
 from steward.fields.consent import says_opted_out
 from steward.fields.email import addresses_in, mailbox_key
@@ -30,12 +31,18 @@ class ConsentCheck:
     A person is given as their records (`members`), so that a snapshot's row is checked through today's entities.
     """
 
-    def __init__(self, coverage: Coverage, entities: Sequence[Entity], read_columns: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        coverage: Coverage,
+        entities: Sequence[Entity],
+        read_columns: Collection[str] = (),
+        replaced: ReplacedContacts = NONE_REPLACED,
+    ) -> None:
         """Prepare the check. `entities` may be empty if there are no entries.
 
         The fields in `read_columns` have been read for consent already, so they make nobody inactive.
         """
-        self.coverage, self._read_columns = coverage, read_columns
+        self.coverage, self._read_columns, self._replaced = coverage, read_columns, replaced
         self._entity_of = {record: each for each in entities for record in each.members}
         refusing = [each for each in entities if reasons_in(coverage.on_person(each.id), MAY_BE_OPT_OUTS)]
         self._items = {each.item for each in refusing} - {None}
@@ -44,7 +51,7 @@ class ConsentCheck:
     def verdict(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> Verdict:
         """Return whether someone may be written to. `others` are their golden values today, if `values` are not."""
         entries = [entry for entry in self.on_people(members) if not entry.is_about_calls]
-        on_email = self.on_emails(values.get("email", ""))
+        on_email = self.on_emails(values.get("email", ""), members)
         if reasons_in(entries, OPT_OUTS):
             # Beside an opt-out, a temporary hold is not worth reporting.
             entries, on_email = ([each for each in found if each.reason not in HOLDS] for found in (entries, on_email))
@@ -54,7 +61,7 @@ class ConsentCheck:
             reasons.append(MAY_HAVE_OPTED_OUT)
         if any(map(self.is_inactive, (values, *others))):
             reasons.append(INACTIVE)
-        if not reasons and all(blocking := list(map(self.on_emails, _addresses(values)))):
+        if not reasons and all(blocking := [self.on_emails(each, members) for each in _addresses(values)]):
             entries = once_each(entry for each in blocking for entry in each)
             reasons = reasons_in(entries) or [NO_ADDRESS]
         return Verdict(tuple(reasons), tuple(entries), tuple(reasons_in(on_email)))
@@ -74,7 +81,7 @@ class ConsentCheck:
         if (verdict := self.verdict(members, values, *others)).reasons:
             return verdict
         kept = {name: cell for name, cell in values.items() if cell and not self.must_be_blanked(cell, region)}
-        email, *spare = [address for address in _addresses(values) if not self.on_emails(address)]
+        email, *spare = [address for address in _addresses(values) if not self.on_emails(address, members)]
         numbers = [each for name in ("phone", "other_phones") for each in values.get(name, "").split(SEPARATOR) if each]
         if any(entry.is_about_calls for entry in self.on_people(members)):
             numbers = []
@@ -100,18 +107,31 @@ class ConsentCheck:
             return []
         return [entry for each in self._entities(members) for entry in self.coverage.on_person(each.id)]
 
-    def on_emails(self, cell: str) -> list[Entry]:
-        """Return the entries that block any address in a cell."""
+    def on_emails(self, cell: str, members: Collection[int] = ()) -> list[Entry]:
+        """Return the entries that block any address in a cell, or an address that a cleaning rule replaced with it.
+
+        A bounce passes on only for the entities of `members`, and only if they have the new address from the rule alone.
+        """
         if self.coverage.is_empty:
             return []
-        return [entry for each in addresses_in(cell) for entry in self.coverage.on_email(mailbox_key(each), [each])]
+        found = []
+        for address in addresses_in(cell):
+            found += self.coverage.on_email(key := mailbox_key(address), [address])
+            for old in self._replaced.addresses_behind(address):
+                own = self.addresses_of(members)
+                is_unproven = mailbox_key(old) in own and key not in own
+                blocking = self.coverage.on_email(mailbox_key(old), [old])
+                found += [entry for entry in blocking if is_unproven or entry.reason != "bounce"]
+        return found
 
     def blocks_number(self, cell: str, members: Iterable[int]) -> bool:
         """Return whether a number in a cell is blocked, when dialled from where the records' entities are."""
         if not self.coverage.blocks_phones:
             return False
         regions = {region for each in self._entities(members) for region in self.coverage.people[each.id].regions}
-        return any(self.coverage.on_phone(key) for region in regions or {"US"} for key in clean_phones(cell, region))
+        dialled = [(key, region) for region in regions or {"US"} for key in clean_phones(cell, region)]
+        behind = (old for key, region in dialled for old in self._replaced.numbers_behind(key, region))
+        return any(map(self.coverage.on_phone, (*(key for key, _ in dialled), *behind)))
 
     def may_have_opted_out(self, members: Iterable[int]) -> bool:
         """Return whether an open review item asks if the records belong to someone who opted out."""
@@ -135,7 +155,7 @@ class ConsentCheck:
 
     def reads_activity(self, fields: Iterable[str]) -> bool:
         """Return whether one of the fields could make someone inactive."""
-        return bool(_about_activity(tuple(fields)))
+        return any(map(tells_of_activity, fields))
 
     def is_inactive(self, values: Mapping[str, str]) -> bool:
         """Return whether a status column says Inactive, or a yes/no column called Active or Inactive says so."""
@@ -152,6 +172,11 @@ class ConsentCheck:
 
     def _entities(self, members: Iterable[int]) -> list[Entity]:
         return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
+
+
+def tells_of_activity(field: str) -> bool:
+    """Return whether a field's golden value could make someone inactive."""
+    return bool(_about_activity((field,)))
 
 
 def _addresses(values: Mapping[str, str]) -> list[str]:

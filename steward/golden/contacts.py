@@ -48,9 +48,9 @@ def verified_at(field: Field, rule: FieldRule, candidate: CandidateValue) -> tup
     """Return whether a value is verified, and when: on the date given, or else on the record's own."""
     record = candidate.record
     columns = [rule.verified_by] if rule.verified_by else _EMAIL_VERIFICATION if field.name == "email" else []
-    if record.values.keys().isdisjoint(columns):
+    if (written := (record.as_written if rule.verified_by else record).values).keys().isdisjoint(columns):
         return False, ""
-    cells = [record.values[column] for column in columns if column in record.values]
+    cells = [written[column] for column in columns if column in written]
     if not record.values.get(field.name, "").startswith(candidate.value) or False in map(read_flag, cells):
         return False, ""
     moment = next(filter(None, (parse_date(cell, record.date_order) for cell in cells)), None)

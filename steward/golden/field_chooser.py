@@ -146,7 +146,7 @@ def strictest_consent(name: str, records: Sequence[Record]) -> GoldenValue:
 
 def source_place(record: Record, sources: Sequence[str], source_column: str | None) -> int:
     """Return the position of a record's source among `sources`, or their number if it is none of them."""
-    names = (record.source, record.values.get(source_column or ""))
+    names = (record.source, record.as_written.values.get(source_column or ""))
     return next((place for place, source in enumerate(sources) if source in names), len(sources))
 
 

@@ -31,7 +31,7 @@ def sort_keys(rule: str, field: Field, best: BestRecord, candidates: Sequence[Ca
         case "minimum" | "maximum":
             return ranks(_parsed(field, candidates), highest_wins=rule == "maximum")
         case "best_record":
-            ranked = best_first(list({each.record.id: each.record for each in candidates}.values()), best)
+            ranked = best_first(list({each.record.id: each.record.as_written for each in candidates}.values()), best)
             places = {record.id: place for place, record in enumerate(ranked)}
             return [-places[each.record.id] for each in candidates]
     raise NotImplementedError(f"The rule {rule} has no sort key.")

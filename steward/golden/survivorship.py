@@ -1,9 +1,11 @@
 """Making a golden record. A lock beats every source, the strictest consent wins, and the rules choose the rest."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import cast, get_args
 
 from steward.fields.consent import says_opted_out
+from steward.golden.cleaning import credited, finished, with_finished
 from steward.golden.contacts import EntityContext, SharedContacts
 from steward.golden.contested import ContestedFields
 from steward.golden.field_chooser import BY_DATE, COLLECTING, FieldChooser, source_place, strictest_consent
@@ -15,6 +17,7 @@ from steward.model.decisions import Lock
 from steward.model.kinds import Field
 from steward.model.records import SEPARATOR, Record
 from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
+from steward.standardise.cleaner import NO_CLEANING, Cleaner
 
 _NONE_SHARED = SharedContacts()
 _DEFAULT_RULE = FieldRule()
@@ -37,7 +40,9 @@ class GoldenBuilder:
         rules: Survivorship,
         policy: Policy,
         shared: SharedContacts | None = _NONE_SHARED,
+        cleaner: Cleaner = NO_CLEANING,
     ) -> None:
+        self.cleaner = cleaner
         self.fields, self.shared, self.source_column = fields, shared, rules.source_column
         self._base, self._policy = rules, policy
         self._best = policy.best_record or rules.best_record or BestRecord()
@@ -62,19 +67,24 @@ class GoldenBuilder:
 
     def golden(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> Golden:
         """Return each field's surviving value with its record and reason. Fields with no value are left out."""
-        context = EntityContext(newest_first(self.in_view(records)), self.shared, needs_reasons=True)
-        names = {name for record in records for name in record.values} | self._appended
+        context = EntityContext(self.ranked(records), self.shared, needs_reasons=True)
+        names = {name for record in (*records, *context.records) for name in record.values} | self._appended
         chosen = self._choose(names, records, locks, context, self._rearranged(context.records))
         golden = {name: each for name, each in chosen.items() if each}
         if "full_name" in self.fields and (whole := self._whole_name(_plain(golden), locks, context.records)):
             golden["full_name"] = whole
+        if self.cleaner.replacer:
+            golden = credited(golden, self.cleaner.replacer, context.records)
+        if self.cleaner.finishes:
+            kept = {*locks, *self._appended}
+            golden = with_finished(golden, finished(self.cleaner, _plain(golden), context.records, kept))
         return golden
 
     def values(self, records: Sequence[Record], locks: Mapping[str, Lock]) -> dict[str, str]:
         """Return the values of `golden` alone. It is quicker, as it chooses only in the fields that are contested."""
         if locks:
             return _plain(self.golden(records, locks))
-        ranked = newest_first(self.in_view(records))
+        ranked = self.ranked(records)
         values, names = self._contested.split(ranked)
         names |= self._appended
         if len(ranked) < len(records):
@@ -89,20 +99,39 @@ class GoldenBuilder:
                     values.pop(name, None)
         if "full_name" in self.fields and (whole := self._whole_name(values, locks, ranked)):
             values["full_name"] = whole.value
+        if self.cleaner.finishes:
+            for name, (value, _) in finished(self.cleaner, values, ranked, self._appended).items():
+                if value:
+                    values[name] = value
+                else:
+                    values.pop(name, None)
         return values
+
+    def ranked(self, records: Sequence[Record]) -> list[Record]:
+        """Return the policy's records newest first, with the replacements made. Those never change the order."""
+        ranked = newest_first(self.in_view(records))
+        return list(map(self.cleaner.replacer.record, ranked)) if self.cleaner.replacer.final else ranked
+
+    def cleaning_by(self, cleaner: Cleaner) -> "GoldenBuilder":
+        """Return a builder that differs only in its cleaning rules."""
+        other = copy(self)
+        other.cleaner = cleaner
+        return other
 
     def numbers_to_look_up(self, records: Sequence[Record], values: Mapping[str, str]) -> set[str]:
         """Return the key of the phone in `values` if it might not have survived, had someone else had it too."""
         chooser = self._choosers.get("phone")
         if not (chooser and self.shared and (OTHERS["phone"] in values or chooser.rule.standardise)):
             return set()
-        keyed = [(each.key(chooser.field), each) for each in candidates_of(chooser.field, records)]
+        replaced = list(map(self.cleaner.replacer.record, records))
+        keyed = [(each.key(chooser.field), each) for each in candidates_of(chooser.field, replaced)]
         if len({key for key, _ in keyed} - self.shared.phones) < 2:
             return set()
-        return {key for key, each in keyed if chooser.written(each) == values.get("phone")}
+        is_rewritten = "phone" in self.cleaner.standards
+        return {key for key, each in keyed if is_rewritten or chooser.written(each) == values.get("phone")}
 
     def company(self, records: Sequence[Record]) -> str:
-        """Return the company that the field's own rule chooses, or "", for when no other value is needed."""
+        """Return the company that the field's own rule chooses, or "". It is as written, since consent goes by it."""
         chooser, ranked = self._choosers.get("company"), newest_first(records)
         chosen = chooser.choose(ranked, EntityContext(ranked, self.shared)) if chooser else None
         return chosen.value if chosen else ""

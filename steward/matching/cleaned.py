@@ -1,5 +1,6 @@
 """A workspace's cleaned values, in a form that can be stored and brought up to date."""
 
+import dataclasses
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,7 +20,9 @@ from steward.model import sources
 from steward.model.kinds import Kind
 from steward.model.packed_records import PackedCells
 from steward.model.records import RecordBatch
-from steward.rules import Matching
+from steward.rules import Matching, cleaning
+from steward.standardise import replacing
+from steward.standardise.replacing import Replacer
 from steward.support.data_files import resource_path
 from steward.support.progress import Progress, part_of, silent
 
@@ -37,6 +40,7 @@ class CleaningSettings:
     own_types: Mapping[str, str]
     """The type of each column that keeps its own header."""
     rules: Matching
+    replacer: Replacer = dataclasses.field(default_factory=Replacer)
 
     @property
     def comparable(self) -> dict[str, str]:
@@ -53,7 +57,8 @@ class CleaningSettings:
         """Return a hash of the settings and the cleaning code. Values stored under another are cleaned again."""
         used = {"not_compared", "not_cleaned", "trusted_values", "subdomains_are_one_account"}
         described = [self.kind.name, self.comparable, self.rules.model_dump_json(include=used), _cleaning_code()]
-        return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+        described.append(self.replacer.only(self.fields).final)
+        return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ class Cleaned:
     @classmethod
     def of(cls, batches: Iterable[RecordBatch], settings: CleaningSettings, progress: Progress = silent) -> "Cleaned":
         """Clean batches of records, and return their values."""
-        written = SourceCells(batches, settings.fields)
+        written = SourceCells(map(settings.replacer.batch, batches), settings.fields)
         filled = frozenset(field for field, cells in written.fields.items() if any(cells.distinct))
         return cls(written.ids, extract(written, settings.kind, settings.comparable, settings.rules, progress), filled)
 
@@ -141,6 +146,7 @@ def _joined(old: Vocabulary, new: Vocabulary) -> tuple[Vocabulary, Ints, Ints]:
 def _cleaning_code() -> str:
     """Return a digest of the code, word lists and library versions that cleaning depends on."""
     files = [*Path(fields.__file__).parent.rglob("*.py"), Path(features_module.__file__), Path(sources.__file__)]
+    files += Path(replacing.__file__), Path(cleaning.__file__)
     files += resource_path("words").glob("*.toml")
     code = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()
     return " ".join([code, *map(version, _CLEANING_LIBRARIES.split())])

@@ -23,6 +23,7 @@ from steward.model.kinds import Kind
 from steward.model.pairs import Caution, probability, probability_despite
 from steward.model.records import Record, RecordBatch
 from steward.rules import Condition, ConditionsStep, LearnedStep, Matching, Term
+from steward.standardise.replacing import Replacer
 
 _LEFT, _RIGHT = np.array([0]), np.array([1])
 _WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
@@ -36,6 +37,8 @@ _CAUTIONS: dict[int, str] = {
 
 def explain(records: Sequence[Record], settings: CleaningSettings, model: Model, names: Sequence[str]) -> Explanation:
     """Return the evidence on two records, from the model and from each own step. `names` is what to call them."""
+    records = list(map(settings.replacer.record, records))
+    settings = replace(settings, replacer=Replacer())
     explanation = _learned(records, settings, model, names) if settings.rules.learned else Explanation()
     matcher = RuleMatcher(records, settings, model.shared_values)
     own_steps = [step for step in settings.rules.steps if not isinstance(step, LearnedStep)]

@@ -91,7 +91,7 @@ def add_rule_steps(
     records: Sequence[Record], settings: CleaningSettings, matches: Matches, progress: Progress = silent
 ) -> None:
     """Add the pairs of the team's own steps to `matches`, and apply `across_sources_only`."""
-    rules = settings.rules
+    rules, records = settings.rules, list(map(settings.replacer.record, records))
     matcher, pairs = RuleMatcher(records, settings, matches.model.shared_values), list(matches.pairs)
     for number, step in enumerate(rules.steps):
         if not isinstance(step, LearnedStep):

@@ -46,6 +46,8 @@ class Field:
     """Fields of one unit survive together, so that a street never gets another address's postcode."""
     tells_apart: bool = False
     """Whether two records that differ here have two different units, such as two addresses."""
+    is_derived: bool = False
+    """Whether a cleaning rule works it out from another golden value, so that no record has it."""
 
     @property
     def is_consent(self) -> bool:

@@ -45,6 +45,11 @@ class Record:
         return [*self.earlier, self]
 
     @property
+    def as_written(self) -> "Record":
+        """Return itself. A copy with a team's replacements in it returns its original."""
+        return self
+
+    @property
     def first_seen(self) -> str:
         """Return the source's day for this version, or else the day on which it was imported."""
         return self.as_of[:10] or self.imported_on

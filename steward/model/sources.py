@@ -16,7 +16,7 @@ from steward.model.records import SEPARATOR
 
 _EXPORT_COLUMNS = (
     *("entity_id", "status", "record_count", "suppressed", "changed_since_approval", "other_emails", "other_phones"),
-    *("item", "record", "answer", "probability", "reason"),
+    *("item", "record", "answer", "probability", "reason", "title_seniority", "title_department"),
 )
 """The columns that exports and review sheets add. A source's own column of that name is renamed."""
 OPTED_OUT = "Yes"

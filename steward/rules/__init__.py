@@ -1,16 +1,17 @@
 """A workspace's rules: one validated model, kept in the workspace and saved or loaded as TOML."""
 
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from itertools import count, filterfalse
 from pathlib import Path
 from typing import Annotated
 
 import tomli_w
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from steward.rules.base import Model
+from steward.rules.cleaning import FieldCleaning, final_replacements
 from steward.rules.matching import (
     DISTANCE_METHODS,
     EQUALITY_METHODS,
@@ -61,11 +62,19 @@ class Rules(Model):
 
     matching: Matching = Matching()
     importing: Importing = Importing()
+    cleaning: dict[str, FieldCleaning] = {}
     survivorship: Survivorship = Survivorship()
     policies: dict[Annotated[str, Field(pattern=r"\S")], Policy] = {}
     refresh: Refresh = Refresh()
     sending: Sending = Sending()
     exports: dict[Annotated[str, Field(pattern=r"\S")], ExportPreset] = {}
+
+    @field_validator("cleaning")
+    @classmethod
+    def _can_be_followed(cls, cleaning: dict[str, FieldCleaning]) -> dict[str, FieldCleaning]:
+        for name, each in cleaning.items():
+            final_replacements(name, each.replace)
+        return {name: each for name, each in cleaning.items() if each != FieldCleaning()}
 
     @classmethod
     def load(cls, path: Path) -> "Rules":
@@ -100,9 +109,25 @@ class Rules(Model):
         """Return these rules with some of the matching settings changed. The changes are not validated."""
         return self.model_copy(update={"matching": self.matching.model_copy(update=changes)})
 
-    def without_values(self, unwanted: Callable[[str], bool]) -> "Rules":
-        """Return these rules less the `unwanted` ones among the records' values that they quote."""
-        content = self.model_dump(exclude_none=True)
+    def with_cleaning(self, changes: Mapping[str, FieldCleaning]) -> "Rules":
+        """Return these rules with some fields' cleaning changed. Raise `StewardError` if that is not valid."""
+        cleaning = {name: each.model_dump() for name, each in {**self.cleaning, **changes}.items()}
+        return self.model_copy(update={"cleaning": Rules.from_dict({"cleaning": cleaning}).cleaning})
+
+    def matches_like(self, other: "Rules") -> bool:
+        """Return whether the matcher would do the same under the other rules."""
+        ours, theirs = (
+            {name: each.replace for name, each in rules.cleaning.items() if each.replace} for rules in (self, other)
+        )
+        return self.matching == other.matching and ours == theirs
+
+    def without_values(self, unwanted: Callable[[str], bool], replaced: Collection[str] = ()) -> "Rules":
+        """Return these rules less the `unwanted` values that they quote, and the replacements of or with `replaced`."""
+        cleaning = {
+            name: each.without_values(lambda value: value in replaced or unwanted(value), unwanted)
+            for name, each in self.cleaning.items()
+        }
+        content = self.with_cleaning(cleaning).model_dump(exclude_none=True)
         for name in ("ignored_values", "trusted_values"):
             for values in content["matching"][name].values():
                 values[:] = filterfalse(unwanted, values)
@@ -149,10 +174,13 @@ class Rules(Model):
             raise StewardError(f"There is no policy called “{name}”. {choices}")
         return Policy() if name is None else self.policies[name]
 
-    def check_names(self, fields: Collection[str], sources: Collection[str], origins: Collection[str]) -> None:
+    def check_names(
+        self, fields: Collection[str], sources: Collection[str], origins: Collection[str], derived: Collection[str] = ()
+    ) -> None:
         """Raise `StewardError` for a field or source that the workspace lacks: a misspelt rule would never apply.
 
-        `origins` are the values of the source column, which only survivorship can name.
+        `origins` are the values of the source column, which only survivorship can name. Only cleaning can name
+        the `derived` fields.
         """
         choosing = {"survivorship": self.survivorship} | {
             f"policies.{name}": each for name, each in self.policies.items()
@@ -160,6 +188,7 @@ class Rules(Model):
         checks = [
             ("matching", self.matching.named_fields(), "field", fields),
             ("matching", self.matching.named_sources(), "source", sources),
+            ("cleaning", [(name, name) for name in self.cleaning if name not in derived], "field", fields),
             ("refresh", self.refresh.named_fields(), "field", fields),
             *((key, each.named_fields(), "field", fields) for key, each in choosing.items()),
             *((key, each.named_sources(), "source", {*sources, *origins}) for key, each in choosing.items()),

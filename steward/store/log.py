@@ -210,6 +210,14 @@ class ActionLog:
         sql = "SELECT rules FROM rule_changes JOIN actions ON id = action_id WHERE undone_by IS NULL ORDER BY id DESC"
         return str(self._db.value(f"{sql} LIMIT 1") or "")
 
+    def rule_versions(self) -> dict[int, str]:
+        """Return, by action, every version of the rules that was stored, undone or not."""
+        return dict(self._db.rows("SELECT action_id, rules FROM rule_changes"))
+
+    def switches_of_rules(self) -> dict[int, int]:
+        """Return, for each undo or redo of a change to the rules, the action that it was about."""
+        return dict(self._db.rows("SELECT id, about FROM actions WHERE about IN (SELECT action_id FROM rule_changes)"))
+
     def add_spot_check(self, action: int, entities: Iterable[Sequence[int]]) -> None:
         """Store the entities that a spot check drew, each as its records."""
         self._db.run_many("INSERT INTO spot_checks VALUES (?, ?)", ((action, listed(each)) for each in entities))

@@ -33,7 +33,7 @@ def helped(monkeypatch):
 
 
 def stored_and_afresh(workspace):
-    recipe = workspace.matcher.cleaning.settings(workspace.rules().matching)
+    recipe = workspace.matcher.cleaning.settings(workspace.rules())
     assert workspace._core.store.cleaned.as_of(recipe.fingerprint) == workspace.revision()
     stored = cleaned_values(workspace.matcher.cleaning.values(recipe))
     with workspace._core.store.connection.dry_run():

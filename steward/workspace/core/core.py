@@ -14,6 +14,7 @@ from steward.model.kinds import Field, Kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, usual_region
 from steward.rules import Rules
+from steward.standardise.cleaner import derived_fields
 from steward.store import Store
 from steward.store.database.connection import Connection
 from steward.support.errors import StewardError
@@ -87,7 +88,7 @@ class Core:
         return Rules.from_toml(self.store.log.rules())
 
     def fields(self) -> dict[str, Field]:
-        """Return, by name, the kind's fields that are in use, then the columns that keep their own headers."""
+        """Return, by name, the kind's fields that are in use, any derived ones, then the sources' own columns."""
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
         used.update(self.store.log.locked_fields(), self.store.lists.consent_fields())
@@ -98,7 +99,17 @@ class Core:
         own = {name: Field(name, name, each if each in _TYPED_COLUMNS else "note") for name, each in types}
         # A lock outlasts its column, should the column be mapped to something else.
         own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
-        return {name: field for name, field in self.kind.fields.items() if name in used} | own
+        derived = derived_fields(self.rules().cleaning, own)
+        fields = {name: field for name, field in self.kind.fields.items() if name in used} | derived
+        return fields | {name: field for name, field in own.items() if name not in derived}
+
+    def field(self, name: str) -> Field:
+        """Return the field with a name or label, in any case. Raise `StewardError` if there is none."""
+        fields = self.kind.fields | self.fields()
+        alike = (each for each in fields.values() if name.casefold() in (each.name.casefold(), each.label.casefold()))
+        if found := fields.get(name) or next(alike, None):
+            return found
+        raise StewardError(f"There is no field called “{name}”. Choose from {', '.join(self.fields())}.")
 
     def check_destination(self, path: str | PathLike[str]) -> None:
         """Raise `StewardError` if writing to a path would replace the workspace or a file that it imported."""

@@ -9,6 +9,7 @@ from operator import itemgetter
 from steward.consent.details import ContactDetails, TypedValue, contact_details
 from steward.fields.consent import says_opted_out
 from steward.golden.approval import changed_fields, digest
+from steward.golden.approval_cleaned import changed_despite_cleaning
 from steward.golden.disputes import Dispute, disputes
 from steward.golden.survivorship import GoldenBuilder
 from steward.golden.timeline import Position, timeline
@@ -17,6 +18,7 @@ from steward.model.decisions import Lock, Verdict, locks_in_force
 from steward.model.entities import Entity, Status
 from steward.model.kinds import Field
 from steward.model.records import Record, entity_id, label_from
+from steward.standardise.cleaner import NO_CLEANING
 from steward.store import Store
 from steward.support.progress import Progress
 from steward.workspace.entities.number_holders import may_have_several_numbers, note_other_holders
@@ -32,6 +34,7 @@ class Approval:
 
     members: tuple[int, ...]
     values: dict[str, str]
+    action: int
 
 
 @dataclass
@@ -99,7 +102,7 @@ class GoldenEntity:
     @property
     def disputes(self) -> list[Dispute]:
         """Return the locks that a newer source value contradicts."""
-        return list(disputes(self.records, locks_in_force(self.locks), self.builder.fields))
+        return list(disputes(self.records, locks_in_force(self.locks), self.builder.fields, self.builder.cleaner))
 
     @property
     def label(self) -> str:
@@ -127,13 +130,17 @@ class GoldenEntity:
         if self.approval is None:
             return []
         locked = locks_in_force(self.locks)
+        if self.builder.cleaner:
+            return changed_despite_cleaning(
+                self.approval.values, self.approval.action, self.builder, self.records, locked
+            )
         golden = self.builder.golden(self.records, {}) if locked else self.golden
         return changed_fields(self.approval.values, golden, self.builder.fields, self.records, locked)
 
 
 def as_approved(records: Sequence[Record], builder: GoldenBuilder) -> dict[str, str]:
     """Return the digest to store when these records are approved as one entity."""
-    return digest(builder.golden(records, {}), builder.fields, records)
+    return digest(builder.cleaning_by(NO_CLEANING).golden(records, {}), builder.fields, records)
 
 
 def label_of(golden: Golden, record: Record) -> str:
@@ -167,7 +174,8 @@ def load_golden(
 ) -> list[GoldenEntity]:
     """Return entities with their records, locks and approvals. With `may_be_merged`, they can be shown as one."""
     ids = [record for entity in entities for record in entity.members]
-    records = store.facts.records(ids, with_earlier)
+    judgements = store.log.judgements(ids)
+    records = store.facts.records(ids, with_earlier or bool(builder.cleaner and judgements))
     groups = (
         [list(records.values())] if may_be_merged else ([records[one] for one in each.members] for each in entities)
     )
@@ -182,8 +190,8 @@ def load_golden(
         is_locked = any((lock.field, lock.value) == (field, value) for lock in locks.get(record, ()))
         typed[record].append(TypedValue(field, value, is_locked))
     approvals = {
-        record: (judgement.id, Approval(group, values))
-        for judgement in store.log.judgements(ids)
+        record: (judgement.id, Approval(group, values, judgement.action))
+        for judgement in judgements
         if judgement.verdict == Verdict.PARTITION
         for group, values in zip(judgement.groups, judgement.approved, strict=True)
         for record in group

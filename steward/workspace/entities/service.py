@@ -7,6 +7,7 @@ from steward.golden.survivorship import GoldenBuilder
 from steward.model.entities import Entity, Status
 from steward.model.records import entity_id
 from steward.rules import Rules
+from steward.standardise.cleaner import Cleaner
 from steward.support.progress import Progress, reporting, silent
 from steward.workspace.core.core import Core, Ref
 from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
@@ -65,9 +66,8 @@ class EntityService:
     def golden_builder(self, policy: str | None = None) -> GoldenBuilder:
         """Return what chooses golden values, under a merge policy if named. Raise `StewardError` if unknown."""
         rules = self._core.rules()
-        return GoldenBuilder(
-            self._core.fields(), rules.survivorship, rules.policy(policy), self._shared_contacts(rules)
-        )
+        shared, cleaner = self._shared_contacts(rules), Cleaner(rules.cleaning)
+        return GoldenBuilder(self._core.fields(), rules.survivorship, rules.policy(policy), shared, cleaner)
 
     def _shared_contacts(self, rules: Rules) -> SharedContacts | None:
         """Return the emails and phones that the matcher or the steward takes to be many people's."""

@@ -15,6 +15,7 @@ from steward.support.wording import joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.entities.service import EntityService
+from steward.workspace.history.rule_changes import RuleChanges
 from steward.workspace.imports.undoing import ImportUndo
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.rereading import follow_new_reading
@@ -126,6 +127,8 @@ class HistoryService:
             (self._imports.redo if target.undone else self._imports.undo)(target.id, by, progress)
             follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
+        if target.type == ActionType.RULES:
+            return self._reverse_rules(target, by)
         touched, present = log.records_touched_by(target.id), self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
@@ -135,18 +138,22 @@ class HistoryService:
         remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
         progress("Forming entities", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
-        may_wait = target.type == ActionType.RULES and self._store.matches.last_run()
-        if may_wait and self._core.rules().matching != self._core.matched_rules().matching:
-            remark += " It takes effect at the next match."
-        numbers = joined([str(each) for each in self._later_actions(target, touched)])
-        return remark + (f" Later actions on the same things still stand: {numbers}." if numbers else "")
+        return remark + _still_standing(self._later_actions(target, touched))
+
+    def _reverse_rules(self, target: Action, by: int) -> str:
+        """Take one change out of the rules, or put it back, and return any sentences on what the steward should know."""
+        changes, before = RuleChanges(self._store), self._core.rules()
+        rules, matched = changes.reversed(target.id), self._core.matched_rules()
+        self._store.log.set_undone(target.id, not target.undone, by)
+        self._store.log.set_rules(by, rules.to_toml())
+        waits = self._store.matches.last_run() and not (rules.matches_like(before) or rules.matches_like(matched))
+        what = "It takes effect" if rules.matching != before.matching else "The matcher follows"
+        return f" {what} at the next match." * bool(waits) + _still_standing(changes.later_on_the_same(target.id))
 
     def _later_actions(self, target: Action, records: Collection[int]) -> list[int]:
-        """Return the later actions in force on the same rules, locks or records."""
+        """Return the later actions in force on the same locks or records."""
         log = self._store.log
-        if target.type == ActionType.RULES:
-            found = [each.id for each in log.actions(-1, 0) if each.type == ActionType.RULES and not each.undone]
-        elif target.type in (ActionType.EDIT, ActionType.UNLOCK):
+        if target.type in (ActionType.EDIT, ActionType.UNLOCK):
             found = log.changes_to_same_locks(target.id)
         else:
             found = [each.action for each in log.judgements(records)]
@@ -175,3 +182,7 @@ class HistoryService:
             kept += [on_record(each, record) for each in lost for record in entity.members]
         self._store.lists.add(action, kept)
         return bool(kept)
+
+
+def _still_standing(actions: Collection[int]) -> str:
+    return f" Later actions on the same things still stand: {joined(list(map(str, actions)))}." if actions else ""

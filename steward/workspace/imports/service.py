@@ -84,7 +84,7 @@ class ImportService:
                 touched |= file.regrouped
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
-            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules().matching)):
+            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules())):
                 self._cleaning.update(settings, part_of(progress, 0.85, 0.99), job)
             self._core.finish(action, "Imported " + " ".join(report.summary for report in reports))
             progress("Saving", 1)

@@ -9,9 +9,11 @@ from steward.consent.coverage import Coverage, could_hold_a_phone
 from steward.consent.details import ContactDetails, company_key, contact_details, hosts_of
 from steward.consent.lookup import keys_naming
 from steward.consent.reading import ConsentReaders
+from steward.consent.replaced import ReplacedContacts
 from steward.consent.row_entries import StoredCells
 from steward.fields.email import mailbox_forms
 from steward.model.entries import Entry
+from steward.standardise.replacing import Replacer
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.workspace.core.contact_index import consent_readers, records_sharing
@@ -109,7 +111,9 @@ class ConsentChecks:
             return {each.id for each in found}
 
         # An entry can pass to them from a possible duplicate, or from another user of an address or number.
-        near = add(records_sharing(store, {key for each in described(list(known)) for key in each.index_keys}))
+        own, replaced = described(list(known)), self._replaced()
+        linked = list(map(replaced.linked_to, own)) if replaced else []
+        near = add(records_sharing(store, {key for each in (*own, *linked) for key in each.index_keys}))
         near |= add(
             self._entities.rebuilder().connected_to([record for each in entities for record in each.entity.members])
         )
@@ -121,7 +125,7 @@ class ConsentChecks:
         if store.lists.has_domains():
             colleagues = add(records_sharing(store, companies))
             hosts.update(host for each in colleagues for host in hosts_of(known[each].records, known[each].typed))
-        entries += self._entries_naming(described(near), hosts)
+        entries += self._entries_naming([*described(near), *linked], hosts)
         described(list(known) if any(each.type == "domain" for each in entries) else ())
         once = sorted({each.id: each for each in entries}.values(), key=lambda each: each.id)
         return self._check_of(map(known.__getitem__, details), once, readers, self.campaign(), described=details)
@@ -146,7 +150,7 @@ class ConsentChecks:
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
-        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), placed, read)
+        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), placed, read, self._replaced())
 
     def coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
         """Return whom some entries reach, whatever else may hold those people back."""
@@ -159,6 +163,14 @@ class ConsentChecks:
         store = self._store
         cells = StoredCells(consent_readers(store), store.lists.entries(removed_too=True), ())
         return [entry for each in entities for entry in cells.read(each.records)[0] if entry.is_lasting]
+
+    def _replaced(self) -> ReplacedContacts:
+        """Return the addresses and numbers that the cleaning rules put in place of others."""
+        rules = {name: each for name, each in self._core.rules().cleaning.items() if name in ("email", "phone")}
+        replacer = Replacer.of(rules)
+        return ReplacedContacts(
+            {name: {old: replacer.cell(name, old) for old in each.replace} for name, each in rules.items()}
+        )
 
     def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
         """Yield the records of which some version has a consent cell that could hold someone back."""

@@ -52,7 +52,7 @@ class Explainer:
                     raise StewardError("Nothing has been matched yet. Run the matcher first.")
                 outcome = decided or (self._by_loaded_score(entities) if loaded else _NOT_SCORED)
                 return Explanation(outcome=outcome, loaded=loaded)
-            settings = self._cleaning.settings(self._core.matched_rules().matching)
+            settings = self._cleaning.settings(self._core.matched_rules())
             explanation = self._weighed(records, settings, model, list(names or [record.ref for record in records]))
             explanation.loaded = loaded
             explanation.outcome = (

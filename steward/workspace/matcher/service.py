@@ -4,7 +4,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from steward.model.actions import ActionType
-from steward.rules import Matching
+from steward.rules import Matching, Rules
 from steward.store.matches import LastRun
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
@@ -37,9 +37,9 @@ class MatchService:
         self.external = ExternalPairs(core, entities)
 
     def is_due(self) -> bool:
-        """Return whether any record or matching rule has changed since the last match."""
+        """Return whether any record, matching rule or replacement has changed since the last match."""
         return self._store.facts.any_await_match() or (
-            bool(self._core.sources()) and self._core.rules().matching != self._core.matched_rules().matching
+            bool(self._core.sources()) and not self._core.rules().matches_like(self._core.matched_rules())
         )
 
     def run(self, refit: bool = False, progress: Progress = silent) -> MatchReport:
@@ -54,7 +54,7 @@ class MatchService:
             rules, run, records = self._core.rules(), store.matches.last_run(), store.facts.count()
             if not records:
                 raise StewardError("There are no records to match. Import a file first.")
-            matches, reason = self._score(rules.matching, refit, part_of(progress, 0, 0.7))
+            matches, reason = self._score(rules, refit, part_of(progress, 0, 0.7))
             touched = self._save_pairs(matches, rules.matching)
             fitted_in = run.fitted_in if run and not reason else action
             store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
@@ -71,11 +71,12 @@ class MatchService:
             progress("Forming entities", 1)
         return report
 
-    def _score(self, rules: Matching, refit: bool, progress: Progress) -> tuple["Matches", str]:
+    def _score(self, in_force: Rules, refit: bool, progress: Progress) -> tuple["Matches", str]:
         """Return the scored pairs, and why the model was fitted anew, or "" if it was not."""
         from steward.matching.matcher import add_rule_steps, match_all, match_changes, reads_records
 
-        facts, model, settings = self._store.facts, self._core.model(), self.cleaning.settings(rules)
+        facts, model, settings = self._store.facts, self._core.model(), self.cleaning.settings(in_force)
+        rules = in_force.matching
         cleaned = self.cleaning.update(settings, part_of(progress, 0, 0.1))
         reason = "you asked for it" if refit and model else self._reason_to_refit(cleaned, settings)
         if reason or not model:
@@ -107,8 +108,11 @@ class MatchService:
         model, run = self._core.model(), self._store.matches.last_run()
         if model is None or run is None:
             return "this is the first match"
-        if settings.rules != self._core.matched_rules().matching:
+        matched = self.cleaning.settings(self._core.matched_rules())
+        if settings.rules != matched.rules:
             return "the rules changed"
+        if settings.fingerprint != matched.fingerprint:
+            return "the replacements changed"
         if len(cleaned.ids) >= model.records * REFIT_AFTER_GROWTH:
             return "the records have grown by a fifth"
         if len(cleaned.ids) * REFIT_AFTER_GROWTH <= model.records:

@@ -35,7 +35,7 @@ class PersonalData:
     versions: list[Record]
     """Each version of those records that is about them, and not about an earlier holder of the id."""
     typed: list[Record]
-    """The golden record, and each value that was ever locked, in the form of records."""
+    """The golden record, each value that was ever locked, and what replacements give them, in the form of records."""
     identifiers: Identifiers
     members: tuple[int, ...]
     """Those of their records that are in use."""
@@ -80,7 +80,10 @@ class PersonalDataFinder:
         values = {name: each.value for name, each in entity.golden.items()}
         golden = replace(entity.records[0], values=values, earlier=())
         nameless = [each for each in typed if not names_of(self._core.kind, each)]
-        identifiers = Identifiers(self._core.kind, [*versions, golden, *nameless])
+        copies = map(entity.builder.cleaner.replacer.record, versions)
+        replaced = [replace(each.as_written, values=each.values, earlier=()) for each in copies if each is not each.as_written]
+        identifiers = Identifiers(self._core.kind, [*versions, golden, *nameless, *replaced])
+        typed += replaced
         records, other_rows = self._rows_with(identifiers, set(members))
         return EntityData(
             entity.label, entity.records, versions, [golden, *typed], identifiers, members, records, other_rows, entity

@@ -15,8 +15,8 @@ from steward.workspace.core.erased import entry_fingerprint
 from steward.workspace.entities.indexing import index_again, search_words
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.cleaning import Cleaning
-from steward.workspace.privacy.identifiers import Identifiers
 from steward.workspace.privacy.personal_data import FIELD_OF_ENTRY, PersonalData, PersonalDataFinder
+from steward.workspace.privacy.replaced_values import replaced_values
 
 
 class PersonalDataRemover:
@@ -48,7 +48,7 @@ class PersonalDataRemover:
             store.eraser.rewrite_labels(partial(person.identifiers.replaced, by=ERASED))
         store.search.purge()
         store.contact_keys.drop()
-        self._forget_values(action, [person.identifiers for person in people])
+        self._forget_values(action, people)
         store.eraser.set_due("scrub", True)
 
     def _hash_entries(self, action: int, person: PersonalData) -> list[int]:
@@ -73,17 +73,22 @@ class PersonalDataRemover:
             store.lists.add(action, [as_erased(replace(each, record=record), store.hashes.of(key))])
         return actions
 
-    def _forget_values(self, action: int, identifiers: Sequence[Identifiers]) -> None:
+    def _forget_values(self, action: int, people: Sequence[PersonalData]) -> None:
         """Take out of the model and the rules whatever values no remaining record has."""
         from steward.matching.forgetting import forget_values, values_held
 
         records = list(self._store.facts.records().values())
         model, run = self._core.model(), self._store.matches.last_run()
         self._store.cleaned.drop()
-        in_use = values_held(self._cleaning.update(self._cleaning.settings(self._core.matched_rules().matching)))
+        in_use = values_held(self._cleaning.update(self._cleaning.settings(self._core.matched_rules())))
         if model and run:
             self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, in_use).to_json())
         remaining = set[str]().union(*in_use.values(), *(record.values.values() for record in records))
+
+        identifiers, erased = [each.identifiers for each in people], [one for each in people for one in each.versions]
+        every_version = map(Rules.from_toml, set(self._store.log.rule_versions().values()))
+        replaced = replaced_values(every_version, self._core.kind.fields, erased, records)
+        remaining |= replaced.given_to_others
 
         def is_theirs(text: str) -> bool:
             return text not in remaining and any(each.replaced(text, "") != text for each in identifiers)
@@ -97,10 +102,18 @@ class PersonalDataRemover:
 
         def without_them(toml: str) -> str:
             rules = Rules.from_toml(toml)
-            kept = rules.without_values(is_theirs).with_presets_cleared(finds_only_them, reworded)
+            kept = rules.without_values(is_theirs, replaced.theirs).with_presets_cleared(finds_only_them, reworded)
             return toml if kept == rules else kept.to_toml()
 
+        def unquoted(summary: str) -> str:
+            return reduce(lambda text, each: text.replace(f"“{each}”", f"“{ERASED}”"), replaced.theirs, summary)
+
+        matched = self._core.matched_rules().cleaning
         self._store.eraser.rewrite_rules(without_them)
+        if replaced.theirs:
+            self._store.eraser.rewrite_text(unquoted)
+        if matched != self._core.matched_rules().cleaning:
+            self._store.cleaned.drop()  # they were cleaned by replacements that are gone
 
 
 def finish_erasing(store: Store) -> bool:

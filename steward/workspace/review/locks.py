@@ -29,7 +29,7 @@ class Locks:
         entry instead. Raise `StewardError` if the record or the field is unknown, or the value does not fit the field.
         """
         with self._core.write(ActionType.EDIT, note) as action:
-            anchor, target, value = self._core.record_id(ref), self._field(field), value.strip()
+            anchor, target, value = self._core.record_id(ref), self._core.field(field), value.strip()
             (entity,) = self._store.derived.entities_of([anchor])
             if target.type == "email" and value and len(addresses_in(value)) != 1:
                 raise StewardError(f"“{value}” is not one email address.")
@@ -50,7 +50,7 @@ class Locks:
     def unlock(self, ref: Ref, field: str, note: str = "") -> Outcome:
         """Let the sources decide a value again, and return the outcome. Raise `StewardError` if it is not locked."""
         with self._core.write(ActionType.UNLOCK, note) as action:
-            (entity,), target = self._entities.named([ref]), self._field(field)
+            (entity,), target = self._entities.named([ref]), self._core.field(field)
             if target.is_consent:
                 raise StewardError("An opt-out cannot be unlocked. To lift it, remove its suppression entry.")
             if not self._release(action, entity, target):
@@ -73,10 +73,3 @@ class Locks:
             for group in judgement.groups if judgement.verdict == Verdict.PARTITION else ():
                 members -= set(sorted(set(group).intersection(entity.members))[1:])
         return sorted(members)
-
-    def _field(self, name: str) -> Field:
-        fields = self._core.kind.fields | self._core.fields()
-        alike = (each for each in fields.values() if name.casefold() in (each.name.casefold(), each.label.casefold()))
-        if found := fields.get(name) or next(alike, None):
-            return found
-        raise StewardError(f"There is no field called “{name}”. Choose from {', '.join(self._core.fields())}.")

@@ -29,7 +29,15 @@ class ContactUpdate:
         self._placed = sorted(found, key=lambda each: not self._is_golden(each))
         self._held = [each.candidate for each in compared.context.placed(field, self._record)]
         twins = (each.candidate for each in found if is_unique and each.candidate.record.source == self._record.source)
-        self._taken = {each.key(field) for each in (*self._held, *twins)}
+        self._twins = {each.key(field) for each in twins if each.record is not self._record}
+        self._taken = {each.key(field) for each in self._held} | self._twins
+
+    def may_be_put(self, written: str, replaced: str) -> bool:
+        """Return whether a cell may take what a cleaning rule made of it: nothing blocked, and no twin's address."""
+        field = self._field
+        new = [each for each in values_in(field, replaced) if not self._holds(written, each)]
+        keys = {CandidateValue(each, self._record).key(field) for each in new}
+        return self._twins.isdisjoint(keys) and all(map(self._may_be_written, new))
 
     def new_value(self, column: Column, old: str) -> str:
         """Return `old` for no change, and "" to empty the cell."""
@@ -108,7 +116,8 @@ class ContactUpdate:
         return not self._has_bounced(value) and ("opted_out" in refused or not is_blocked)
 
     def _has_bounced(self, value: str) -> bool:
-        return self._field.name == "email" and any(each.reason == "bounce" for each in self._check.on_emails(value))
+        entries = self._check.on_emails(value, self._of.entity.entity.members) if self._field.name == "email" else ()
+        return any(each.reason == "bounce" for each in entries)
 
     def _first_of(self, kind: str) -> Column | None:
         return next((each for each in self._columns if each.kind == kind), None)

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from steward.consent.check import ConsentCheck
 from steward.fields.text import stands_for_blank
 from steward.files.columns.column_kinds import kind_labelled, kind_named, label_column
-from steward.golden.record_order import newest_first
 from steward.golden.respelling import is_respelling, is_unusable
 from steward.golden.survivorship import GoldenBuilder
 from steward.golden.values import CandidateValue, values_in
@@ -32,7 +31,9 @@ class Context:
     def __init__(
         self, sources: Sequence[Source], builder: GoldenBuilder, check: ConsentCheck, overwrite: Overwrite
     ) -> None:
-        self.builder, self.check, self.overwrite = builder, check, overwrite
+        self.cleaner, self.check, self.overwrite = builder.cleaner, check, overwrite
+        # Records are compared with their replacements made. The standards are applied to what comes of that.
+        self.builder = builder.cleaning_by(builder.cleaner.replacing_only())
         self.sources = {each.name: each for each in sources}
         self._labels = {
             (source.name, position): label_column(column.header, [each.header for each in source.columns])
@@ -48,16 +49,25 @@ class Context:
                 label = self._labels.get((record.source, position))
                 said = record.cells[label] if label is not None and label < len(record.cells) else ""
                 kind = kind_labelled(said) or kind_named(column.header)
-                yield from (Placed(CandidateValue(value, record), kind) for value in values_in(field, cell.strip()))
+                values = values_in(field, self.cleaner.replacer.cell(field.name, cell.strip()))
+                yield from (Placed(CandidateValue(value, record), kind) for value in values)
 
 
 class Comparison:
     """A CRM's record beside its golden record."""
 
     def __init__(self, context: Context, record: Record, entity: GoldenEntity, golden: Mapping[str, str]) -> None:
-        self.context, self.record, self.entity, self.golden = context, record, entity, golden
+        self.context, self.entity = context, entity
         self.fields, self.locks = context.builder.fields, locks_in_force(entity.locks)
-        self.ranked = newest_first(context.builder.in_view(entity.records))
+        self.golden = context.builder.values(entity.records, self.locks) if context.cleaner.standards else golden
+        self.ranked = context.builder.ranked(entity.records)
+        own = (each for each in self.ranked if each.id == record.id)
+        self.record = next(own, None) or context.cleaner.replacer.record(record)
+
+    @property
+    def has_another_address(self) -> bool:
+        """Return whether the record's street, town or postcode is not the golden one."""
+        return any(self.differs(self.origin(name), name) for name in ("address", "postcode", "city"))
 
     def origin(self, name: str) -> Record:
         """Return the newest record that has a field's golden value."""

@@ -15,6 +15,7 @@ from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
 from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.exports.crm.cleaned import replaced_cell, standardised_cells
 from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns
 from steward.workspace.exports.crm.contacts import ContactUpdate
 from steward.workspace.exports.crm.context import Comparison, Context
@@ -90,6 +91,7 @@ class _UpdateFiles:
                     # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
                     is_whole = not why and record is survivor.record
                     may_differ = len(entity.records) > 1 or entity.locks or not self._context.builder.has_default_rules
+                    may_differ = may_differ or not self._context.cleaner.rules.keys().isdisjoint(record.values)
                     compared = (
                         Comparison(self._context, record, entity, row.values) if is_whole and may_differ else None
                     )
@@ -152,7 +154,9 @@ class _UpdateFiles:
     ) -> Update:
         cells = {each: _cell(record, each) for each in self._own}
         values = {each: ("" if stands_for_blank(cell) else cell,) * 2 for each, cell in cells.items()}
-        values |= {each: (values[each][0], new) for each, new in self._new_values(compared, values)} if compared else {}
+        if compared:
+            written = {each: old for each, (old, _) in values.items() if each.field not in CONSENT_FIELDS}
+            values |= {each: (written[each], new) for each, new in self._new_values(compared, written).items()}
         for column in (each for each in self._own if each.field in CONSENT_FIELDS):
             values[column] = self._opt_out(record, column, cells[column], column.field in refused)
         update, wanted = Update(record, [], [], []), self._request.options.columns
@@ -172,18 +176,20 @@ class _UpdateFiles:
         self._uncarried.update(locked - {each.field for each in self._own})
         return update
 
-    def _new_values(
-        self, compared: Comparison, values: Mapping[Column, tuple[str, ...]]
-    ) -> Iterator[tuple[Column, str]]:
+    def _new_values(self, compared: Comparison, written: Mapping[Column, str]) -> dict[Column, str]:
         single, is_unique = ValueUpdate(compared), self._preset.get("emails_are_unique", False)
         contacts = {
             name: ContactUpdate(compared, compared.fields[name], columns, is_unique and name == "email")
             for name in ("email", "phone")
             if (columns := [each for each in self._main_first if each.field == name])
         }
-        for column in self._main_first:
-            if column.field not in CONSENT_FIELDS:
-                yield column, contacts.get(column.field, single).new_value(column, values[column][0])
+        new = {}
+        for column in (each for each in self._main_first if each in written):
+            cell, contact = replaced_cell(compared, column, written[column]), contacts.get(column.field)
+            if contact and cell != written[column] and not contact.may_be_put(written[column], cell):
+                cell = written[column]
+            new[column] = (contact or single).new_value(column, cell)
+        return standardised_cells(compared, written, new) if self._context.cleaner.standards else new
 
     def _opt_out(self, record: Record, column: Column, cell: str, is_refused: bool) -> tuple[str, str]:
         """Return an opt-out cell as (old, new). A blank changes nothing, where "false" could lift a later opt-out."""
