@@ -2,7 +2,7 @@
 
 import click
 
-from steward.cli import app, decisions, exports, external, inspection, lists, maintenance, pipeline, tuning
+from steward.cli import app, cleaning, decisions, exports, external, inspection, lists, maintenance, pipeline, tuning
 from steward.cli.common import CommandGroup
 
 main = CommandGroup(
@@ -14,6 +14,7 @@ main = CommandGroup(
         exports.export,
         *inspection.COMMANDS,
         *decisions.COMMANDS,
+        *cleaning.COMMANDS,
         *lists.COMMANDS,
         *maintenance.COMMANDS,
         *tuning.COMMANDS,

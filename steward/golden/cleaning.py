@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from steward.golden.values import NAME_PARTS, OTHERS, Golden, GoldenValue
 from steward.model.records import SEPARATOR, Record
-from steward.standardise.cleaner import DERIVED, Cleaner
+from steward.standardise.cleaner import Cleaner
 from steward.standardise.replacing import NAME_FIELDS, Replacer, with_part_changed
 from steward.standardise.standards import Standard
 from steward.support.wording import joined
@@ -32,11 +32,9 @@ def finished(
                 whole = new if name == "full_name" else _with_part(cleaner, whole, value, new, name, found)
         if name in OTHERS and (others := values.get(OTHERS[name])):
             found[OTHERS[name]] = cleaner.standardised(name, others, country, ranked), ""
-    if cleaner.derives:
-        title = values.get("title", "")
-        for name, (_, read) in DERIVED.items():
-            if name not in kept and (value := cleaner.replacer.cell(name, read(title))):
-                found[name] = cleaner.standardised(name, value, country, ranked), "from the title"
+    if cleaner.derives and (title := values.get("title")):
+        derived = cleaner.derived_from(title).items()
+        found |= {name: (value, "from the title") for name, value in derived if value and name not in kept}
     return found
 
 

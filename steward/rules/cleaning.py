@@ -11,20 +11,12 @@ from steward.rules.base import Model
 from steward.support.wording import ERASED
 
 PICKLIST = "picklist"
-STANDARDS = {
-    "country name": "United States, Germany",
-    "country code": "US, DE",
-    "state name": "California, Ontario",
-    "state code": "CA, ON",
-    "e164": "+12025550143",
-    "international": "+1 202-555-0143",
-    "national": "(202) 555-0143",
-    "name case": "McDonald, O'Brien, van der Berg",
-    "domain": "example.com",
-    PICKLIST: "the forms on your own list",
-}
-"""By its name in the TOML, what each standard writes. `standardise/standards.py` applies it."""
-StandardName: TypeAlias = Literal[tuple(STANDARDS)]  # type: ignore[valid-type]
+STANDARDS = (
+    *("country name", "country code", "state name", "state code"),
+    *("e164", "international", "national", "name case", "domain", PICKLIST),
+)
+"""By their names in the TOML. `standardise/standards.py` applies them."""
+StandardName: TypeAlias = Literal[STANDARDS]  # type: ignore[valid-type]
 _IN_A_NUMBER = re.compile(r"[\s().-]")
 
 

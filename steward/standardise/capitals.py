@@ -27,7 +27,7 @@ def person_name(value: str, field: str) -> str | None:
 
     def cased(found: re.Match[str]) -> str:
         word, before, after = found[0], text[: found.start()], text[found.end() :]
-        is_surname = field == "last_name" or (field == "full_name" and (bool(before) or after[:1] == ","))
+        is_surname = field == "last_name" or (field == "full_name" and (bool(before) or "," in after))
         if (field == "name_suffix" or (is_surname and before and not after.strip("."))) and word in _fixed("suffixes"):
             return _fixed("suffixes")[word]
         if before[-1:] in ("'", "’") and before[-3:-1].isalpha() and len(before) > 2 and not is_surname:
@@ -36,7 +36,7 @@ def person_name(value: str, field: str) -> str | None:
             follows_one = before.strip().rpartition(" ")[2] in words("capitals", "particles")
             if word in words("capitals", "particles") or (follows_one and word in words("capitals", "articles")):
                 return word
-        is_initials = len(word) == 2 and word.isascii() and not _VOWEL.search(word)
+        is_initials = len(word) == 2 and word.isascii() and (word[1] == "j" or not _VOWEL.search(word))
         if is_initials and not is_surname and word not in words("capitals", "short_forms"):
             return word.upper()
         return _capitalised(word, is_surname)

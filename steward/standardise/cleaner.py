@@ -69,6 +69,11 @@ class Cleaner:
         holder = next((each for each in records if value in each.values.get(name, "")), records[0])
         return standard.written(value, Place("", holder.phone_region, reader or holder.as_written.phone_region))
 
+    def derived_from(self, title: str) -> dict[str, str]:
+        """Return the `DERIVED` fields' values for a title, after their own rules, with "" for what it does not tell."""
+        found = {name: self.replacer.cell(name, read(title)) for name, (_, read) in DERIVED.items()}
+        return {name: value and self.standardised(name, value, "", ()) for name, value in found.items()}
+
     def cleaned(self, name: str, value: str, record: Record) -> str:
         """Return what a value would become if it were a record's, and survived."""
         replaced = self.replacer.record(record)

@@ -28,8 +28,8 @@ class State(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_country(cell: str) -> str:
     """Return the two-letter code of a country in English, a common language or its own, or ""."""
-    if cell.strip().upper() != "NA" and is_placeholder(cell):
-        return ""
+    if is_placeholder(cell):
+        return ""  # NA is as often North America, or nothing, as it is Namibia
     if code := country_code(cell) or _country_names().get(_words_in_any_order(cell), ""):
         return code
     forms = [each for each in _BETWEEN_FORMS.split(cell) if each.strip()]
@@ -48,22 +48,28 @@ def states_meant(cell: str, country: str) -> tuple[State, ...]:
     if exact := [each for each in listed if country in ("", each.country)]:
         # A city may have the name of the province around it.
         with_a_top = {each.country for each in exact if each.is_top_level}
-        return tuple(each for each in exact if each.is_top_level or each.country not in with_a_top)
+        found = {each for each in exact if each.is_top_level or each.country not in with_a_top}
+        # One country's code may be another's abbreviation, as FLA is.
+        is_a_code = not country and any(each.code.lower() == key for each in found)
+        return tuple(found.union(_abbreviated(f"{cell}.", "", may_contract=True) if is_a_code else ()))
     forms = [each.strip() for each in _BETWEEN_FORMS.split(cell) if each.strip()]
     if len(forms) > 1:
         return tuple(set.intersection(*({*states_meant(each, country)} for each in forms)))
-    return () if names_a_country else _abbreviated(cell, country)
+    # Without a dot, a short word is as likely to be a town.
+    has_dot = "." in cell
+    if names_a_country or not (has_dot or (country and len(key) <= _LONGEST_WITHOUT_A_DOT)):
+        return ()
+    return _abbreviated(cell, country, may_contract=has_dot and bool(country))
 
 
-def _abbreviated(cell: str, country: str) -> tuple[State, ...]:
+def _abbreviated(cell: str, country: str, may_contract: bool) -> tuple[State, ...]:
     """Return the states whose words start as the cell's do ("N. Dak."), or else that it contracts ("Fla.")."""
-    words, has_dot = fold(cell).split(), "." in cell
-    if len("".join(words)) < _SHORTEST_ABBREVIATION or (not has_dot and min(map(len, words)) > _LONGEST_WITHOUT_A_DOT):
+    words = fold(cell).split()
+    if len("".join(words)) < _SHORTEST_ABBREVIATION:
         return ()
     near = _states_by_initials().get("".join(word[0] for word in words), ())
     near = [(names, each) for names, each in near if (each.country == country if country else each.is_top_level)]
-    # Without a dot, a short word is as likely to be a town.
-    tests: Sequence[Callable[[str, str], bool]] = (str.startswith, _is_contracted) if has_dot else (str.startswith,)
+    tests: Sequence[Callable[[str, str], bool]] = (str.startswith, _is_contracted) if may_contract else (str.startswith,)
     for is_short_for in tests:
         if found := {each for names, each in near if all(map(is_short_for, names, words))}:
             return tuple(found)

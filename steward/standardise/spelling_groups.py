@@ -59,11 +59,10 @@ def spelling_groups(field: Field, counts: Mapping[str, int], progress: Progress 
     if is_worded:
         for method, finder in ((SAME_MEANING, _meaning_in(field)), (WORD_ORDER, _sorted_words)):
             progress("Comparing spellings", 0.3)
-            for values in (each for each in _grouped(list(totals), finder) if len(each) > 1):
-                groups.append(_group(values, totals, method, False))
-                totals[groups[-1].spellings[0][0]] = sum(totals.pop(each) for each in values)
+            groups += (_group(each, totals, method, False) for each in _grouped(list(totals), finder) if len(each) > 1)
         groups += _alike(field, totals, progress)
-    return sorted(groups, key=lambda each: (not each.is_sure, -each.count, each.keep))
+    once = {frozenset(each.spellings): each for each in reversed(groups)}
+    return sorted(once.values(), key=lambda each: (not each.is_sure, -each.count, each.keep))
 
 
 def _grouped(values: Sequence[str], key: Callable[[str], str]) -> list[list[str]]:

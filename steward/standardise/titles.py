@@ -8,6 +8,8 @@ from steward.support.data_files import resource_toml, words
 
 _INITIALS = re.compile(r"\b(?:[A-Za-z]\.){2,}")
 _LONGEST_PHRASE = 4
+_END = "$"
+_CHIEF_OFFICER = re.compile(r"\bchief (\w+ ){1,4}officer\b")
 
 
 def title_words(title: str) -> list[str]:
@@ -34,10 +36,12 @@ def department(title: str) -> str:
 
 def _named_in(title: str, table: str) -> set[str]:
     """Return what the title's phrases stand for. A longer phrase hides its words, as "vice president" does."""
-    left, found, phrases = title_words(title), set[str](), _phrases(table)
+    left, found, phrases = [*title_words(title), _END], set[str](), _phrases(table)
     text = f" {' '.join(left)} "
     if any(f" {each} " in text for each in _listed(resource_toml("words/roles")["not_their_own"])):
         return found
+    if table == "seniority" and _CHIEF_OFFICER.search(text):
+        left.insert(0, "cxo")
     while left:
         starts = (" ".join(left[:length]) for length in range(_LONGEST_PHRASE, 0, -1))
         phrase = next((each for each in starts if each in phrases), left[0])

@@ -13,6 +13,7 @@ from steward.model.actions import ActionType
 from steward.model.records import Record
 from steward.rules import Matching, Rules, terms_of
 from steward.rules.survivorship import ValueType
+from steward.standardise.cleaner import derived_fields
 from steward.support.atomic_files import draft_beside, publish
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
@@ -21,6 +22,7 @@ from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.report import MatchReport
 from steward.workspace.matcher.service import MatchService
+from steward.workspace.ruleset.cleaning import CleaningService
 from steward.workspace.ruleset.previewing import RulesPreview, measure_changes
 
 _IGNORABLE = (
@@ -60,6 +62,7 @@ class RulesetService:
     def __init__(self, core: Core, entities: EntityService, matcher: MatchService) -> None:
         self._core, self._store = core, core.store
         self._entities, self._matcher = entities, matcher
+        self.cleaning = CleaningService(core, entities)
 
     def save(self, rules: Rules, note: str = "") -> Outcome:
         """Save the rules, and return the outcome. Raise `StewardError` as `check` does.
@@ -113,7 +116,7 @@ class RulesetService:
         return {
             name: value_type(each)
             for name, each in self._core.fields().items()
-            if not each.is_consent and name not in ABOUT_THE_EMAIL
+            if not (each.is_consent or each.is_derived) and name not in ABOUT_THE_EMAIL
         }
 
     def shared_values(self) -> list[SharedValue]:
@@ -173,8 +176,11 @@ class RulesetService:
     def check(self, rules: Rules) -> None:
         """Raise `StewardError` if the rules do not fit this workspace, as when they name an unknown field."""
         matching = rules.matching
-        fields = self._core.kind.fields | self._core.fields()
-        rules.check_names(fields, self.source_names(), self.source_names(rules.survivorship.source_column))
+        in_use = self._core.kind.fields | self._core.fields()
+        fields = {name: each for name, each in in_use.items() if not each.is_derived}
+        origins, derived = self.source_names(rules.survivorship.source_column), derived_fields(rules.cleaning, ())
+        rules.check_names(fields, self.source_names(), origins, derived)
+        self.cleaning.check(rules)
         for each in (rules.survivorship, *rules.policies.values()):
             if fixed := [name for name in each.fields if fields[name].is_consent or name in ABOUT_THE_EMAIL]:
                 raise StewardError(

@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
+from steward.gui.cleaning import show_cleaning_rules
 from steward.gui.screens.rules.golden.best_record import BestRecordTab
 from steward.gui.screens.rules.golden.draft import RulesDraft
 from steward.gui.screens.rules.golden.policies import PoliciesTab
@@ -59,8 +60,9 @@ class RulesScreen(Screen):
         self.apply = button("Apply and match…", self._preview, "primary")
         self.discard = button("Discard changes", self._discard)
         self.load, self.save = button("Load from a file…", self._load), button("Save to a file…", self._save)
+        self.cleaning = button("Cleaning rules…", lambda: show_cleaning_rules(self, backend))
         says = "How Steward finds duplicates, and which values it keeps. No rule ever overrides a decision of yours."
-        head = page_head("Rules", says, self.load, self.save)
+        head = page_head("Rules", says, self.cleaning, self.load, self.save)
         foot = row(self.apply, self.discard, (self._state, 1))
         self.setLayout(column(head, (self.tabs, 1), foot, spacing=10, margins=PAGE_MARGINS))
         self.cascade.changed.connect(self._follow_draft)
@@ -92,7 +94,7 @@ class RulesScreen(Screen):
     def _show(self, rules: Rules, saved: Rules | None) -> None:
         # Until every form is filled, there is no draft to compare with the saved rules.
         workspace, self._saved = self.workspace, None
-        in_use = workspace.fields() or workspace.kind.fields
+        in_use = {name: each for name, each in workspace.fields().items() if not each.is_derived} or workspace.kind.fields
         fields = {
             name: each.label for name, each in in_use.items() if not each.is_consent and name not in _NEVER_COMPARED
         }
@@ -118,7 +120,7 @@ class RulesScreen(Screen):
         has_changes = draft != self._saved
         for each in (self.apply, self.discard):
             each.setEnabled(has_changes)
-        will_match = self._is_match_due or (draft.matching != self._saved.matching and bool(self.workspace.sources()))
+        will_match = self._is_match_due or (not draft.matches_like(self._saved) and bool(self.workspace.sources()))
         self.apply.setText("Apply and match…" if will_match else "Apply…")
         self._state.setText(
             "These changes are not applied yet. Apply first shows what they would do."
@@ -175,8 +177,9 @@ class RulesScreen(Screen):
 
 
 def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
-    """Return loaded rules with the presets and contacted days that they lack. No tab would show their loss."""
+    """Return loaded rules with the presets, cleaning and contacted days that they lack. No tab shows their loss."""
     sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
+    loaded = loaded.model_copy(update={"cleaning": present.cleaning | loaded.cleaning})
     return loaded.model_copy(update={"sending": sending, "exports": present.exports | loaded.exports})
 
 

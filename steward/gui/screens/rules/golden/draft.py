@@ -63,7 +63,7 @@ class RulesDraft(QObject):
     def start_from(self, rules: Rules) -> None:
         workspace, self.rules = self.backend.workspace, rules
         self.policy = self.policy if self.policy in rules.policies else None
-        self.columns = labels_of(workspace.fields())
+        self.columns = labels_of({name: each for name, each in workspace.fields().items() if not each.is_derived})
         self.types = workspace.ruleset.value_types()
         parts = (rules.survivorship, *rules.policies.values())
         named = [name for part in parts for _, name in part.named_fields()]
