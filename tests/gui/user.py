@@ -52,7 +52,8 @@ class User:
 
     @property
     def dialog(self) -> Any:
-        return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
+        shown = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        return next((each for each in shown if not any(other.parent() is each for other in shown)), None)
 
     @property
     def front(self) -> QWidget:

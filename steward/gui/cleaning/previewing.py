@@ -32,7 +32,7 @@ class CleaningDialog(Dialog):
 
     def __init__(self, parent: QWidget, backend: Backend, title: str, confirm: str = "Preview…") -> None:
         super().__init__(parent, title, confirm)
-        self.backend, self.fault = backend, Label("", "warning", wrap=True)
+        self.backend, self.fault = backend, Label("", "danger", wrap=True)
         self.fault.hide()
         self._is_waiting = False
         self.rejected.connect(self._stop_waiting)
