@@ -105,7 +105,9 @@ def spellings(path: Path, field: str, limit: int, as_json: bool) -> None:
 @click.command()
 @workspace_argument
 @click.argument("field", required=False)
-@click.option("--remove", "unwanted", multiple=True, help="Remove the field's replacement of this value, or this standard.")
+@click.option(
+    "--remove", "unwanted", multiple=True, help="Remove the field's replacement of this value, or this standard."
+)
 @click.option("--unread", is_flag=True, help="List the values that the field's standard cannot read.")
 @_change_options
 def cleaning(
@@ -136,7 +138,9 @@ def cleaning(
             report(as_json, [each._asdict() for each in values], _unread_lines(values, limit) or ["Nothing is unread."])
         else:
             rules = service.rules(field)
-            report(as_json, rules, columns([[each.label, each.says] for each in rules]) or ["There are no cleaning rules."])
+            report(
+                as_json, rules, columns([[each.label, each.says] for each in rules]) or ["There are no cleaning rules."]
+            )
 
 
 def _report_change(preview: "CleaningPreview", outcome: "Outcome | None", limit: int, as_json: bool) -> None:
@@ -153,7 +157,10 @@ def _report_change(preview: "CleaningPreview", outcome: "Outcome | None", limit:
 
 
 def _unread_lines(values: "list[ValueCount]", limit: int) -> list[str]:
-    return [*columns([[f"  {each.value}", f"{each.entities:,}"] for each in values[:limit]]), *_more(len(values) - limit)]
+    return [
+        *columns([[f"  {each.value}", f"{each.entities:,}"] for each in values[:limit]]),
+        *_more(len(values) - limit),
+    ]
 
 
 def _more(number: int) -> list[str]:

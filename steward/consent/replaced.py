@@ -19,9 +19,7 @@ class ReplacedContacts:
             for was in addresses_in(old)
             for now in addresses_in(new)
         ]
-        self._numbers = [
-            (was, now) for was, new in replacements.get("phone", {}).items() for now in numbers_in(new)
-        ]
+        self._numbers = [(was, now) for was, new in replacements.get("phone", {}).items() for now in numbers_in(new)]
         self._old_addresses, self._old_numbers = defaultdict(list), defaultdict(list)
         for was, now in self._addresses:
             self._old_addresses[mailbox_key(now)].append(was)

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from steward.golden.values import NAME_PARTS, OTHERS, Golden, GoldenValue
+from steward.golden.values import NAME_PARTS, Golden, GoldenValue
+from steward.model.kinds import OTHERS
 from steward.model.records import SEPARATOR, Record
 from steward.standardise.cleaner import Cleaner
 from steward.standardise.replacing import NAME_FIELDS, Replacer, with_part_changed
@@ -14,9 +15,7 @@ Finished = dict[str, tuple[str, str]]
 _MOST_QUOTED = 2
 
 
-def finished(
-    cleaner: Cleaner, values: Mapping[str, str], ranked: Sequence[Record], kept: Collection[str]
-) -> Finished:
+def finished(cleaner: Cleaner, values: Mapping[str, str], ranked: Sequence[Record], kept: Collection[str]) -> Finished:
     """Return what the standards change or add in the chosen `values`. The fields in `kept` are left alone."""
     found: Finished = {}
     country = values.get("country", "")

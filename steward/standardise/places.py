@@ -44,7 +44,7 @@ def states_meant(cell: str, country: str) -> tuple[State, ...]:
     names_a_country = len(key) > _SHORTEST_ABBREVIATION and bool(country_code(cell))
     if not key or key.isdigit() or (is_placeholder(cell) and not cell.isalpha()) or (names_a_country and not country):
         return ()
-    listed = _states_by_key().get(cell.strip().lower()) or _states_by_key().get(key, ())
+    listed = _states_by_key().get(cell.strip().lower()) or _states_by_key().get(key, set())
     if exact := [each for each in listed if country in ("", each.country)]:
         # A city may have the name of the province around it.
         with_a_top = {each.country for each in exact if each.is_top_level}
@@ -69,7 +69,9 @@ def _abbreviated(cell: str, country: str, may_contract: bool) -> tuple[State, ..
         return ()
     near = _states_by_initials().get("".join(word[0] for word in words), ())
     near = [(names, each) for names, each in near if (each.country == country if country else each.is_top_level)]
-    tests: Sequence[Callable[[str, str], bool]] = (str.startswith, _is_contracted) if may_contract else (str.startswith,)
+    tests: Sequence[Callable[[str, str], bool]] = (
+        (str.startswith, _is_contracted) if may_contract else (str.startswith,)
+    )
     for is_short_for in tests:
         if found := {each for names, each in near if all(map(is_short_for, names, words))}:
             return tuple(found)

@@ -78,7 +78,13 @@ def _group(values: Sequence[str], counts: Mapping[str, int], method: str, is_sur
         is_cased = not value.islower() and (not value.isupper() or len(value) <= _SHORTEST_WITH_A_SLIP)
         is_well_written = is_cased and method == FINGERPRINT and "@" not in value
         is_tidy = value == single_spaced(value) or method != FINGERPRINT
-        return is_well_written or ("@" in value and value.islower()), is_tidy, counts[value], not value.isascii(), is_cased
+        return (
+            is_well_written or ("@" in value and value.islower()),
+            is_tidy,
+            counts[value],
+            not value.isascii(),
+            is_cased,
+        )
 
     ranked = sorted(values, key=merit, reverse=True)
     return SpellingGroup(tuple((each, counts[each]) for each in ranked), single_spaced(ranked[0]), method, is_sure)
@@ -134,7 +140,8 @@ def _alike(field: Field, counts: Mapping[str, int], progress: Progress) -> Itera
         slips = [
             each
             for each in (() if first in taken else sorted(near[first] - taken))
-            if _is_a_slip(words[first], words[each], sounds) and not _are_two(field, values[first], values[each], counts)
+            if _is_a_slip(words[first], words[each], sounds)
+            and not _are_two(field, values[first], values[each], counts)
         ]
         if slips:
             taken.update(slips)
@@ -155,7 +162,7 @@ def _is_a_slip(ours: Sequence[str], theirs: Sequence[str], sounds: Mapping[str, 
     sound_alike = sounds[short] == sounds[long]
     if OSA.distance(short, long) == 1:
         return sound_alike or (short[0] == long[0] and len(long) > _SHORTEST_WITH_A_SLIP) or len(short) > 6
-    return short[:2] == long[:2] and len(short) >= _SHORTEST_WITH_TWO or (sound_alike and len(short) > 4)
+    return (short[:2] == long[:2] and len(short) >= _SHORTEST_WITH_TWO) or (sound_alike and len(short) > 4)
 
 
 def _are_two(field: Field, common: str, rarer: str, counts: Mapping[str, int]) -> bool:

@@ -26,7 +26,8 @@ def sent(desk):
 
 
 @pytest.mark.parametrize(
-    "field", ["opted_out", "do_not_call", "Opt In", "email_bounced", "email_verified", "contact_status", "Active", "Notes"]
+    "field",
+    ["opted_out", "do_not_call", "Opt In", "email_bounced", "email_verified", "contact_status", "Active", "Notes"],
 )
 def test_what_bears_on_consent_is_refused(desk, field):
     desk.load(
@@ -70,7 +71,9 @@ def test_a_new_address_that_is_blocked_is_not_written_to(desk):
     desk.load(PEOPLE)
     desk.ws.lists.add_text("ada@new.example", EntryOptions("unsubscribe"))
     desk.ws.lists.add_entities(["crm:5"], EntryOptions("unsubscribe"))
-    desk.ws.ruleset.cleaning.replace("email", {"ada@quill.example": "ada@new.example", "bram@gmail.com": "eli@gmail.com"})
+    desk.ws.ruleset.cleaning.replace(
+        "email", {"ada@quill.example": "ada@new.example", "bram@gmail.com": "eli@gmail.com"}
+    )
     assert sent(desk).keys() == {"Cleo", "Dov"}
     assert [each.column for each in desk.ws.exports.preview("crm-updates").changes] == ["opted_out"]
 
@@ -92,7 +95,10 @@ def test_a_number_stays_blocked_in_any_form(desk):
 
 
 def test_no_replacement_changes_which_records_status_counts(desk):
-    desk.load("id,Name,Email,Tier,City,contact_status\n1,Ada Quill,ada@quill.example,B,,Active\n2,Ada Quill,ada@quill.example,A,x1,Inactive")
+    desk.load(
+        "id,Name,Email,Tier,City,contact_status\n1,Ada Quill,ada@quill.example,B,,Active\n"
+        "2,Ada Quill,ada@quill.example,A,x1,Inactive"
+    )
     desk.ws.ruleset.cleaning.replace("city", {"x1": ""})
     assert sent(desk) == {}
     desk.use(

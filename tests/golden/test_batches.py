@@ -4,14 +4,18 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steward.golden.batches import Batch, batch_values
+from steward.golden.batches import Batch, RowPacker, batch_rows
 from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import GoldenBuilder
+from steward.model.golden_rows import GoldenBatch
 from steward.model.kinds import Field, load_kind
 from steward.model.packed_records import PackedHistory, PackedRecords, PackedSource
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn
+from steward.rules.cleaning import FieldCleaning
 from steward.rules.survivorship import RULES, FieldRule, Policy, Survivorship
+from steward.standardise.cleaner import Cleaner, derived_fields
+from steward.standardise.standards import SENIORITY_AND_DEPARTMENT, standards_suiting
 
 CELLS = {
     "first_name": ["Kate", "K", "K.", "Katherine", "KATE", "Ktae", "Lind", "test", "NULL"],
@@ -53,6 +57,7 @@ CELLS = {
 RARE = [{}] * 6 + [{"email_verified": "Yes"}, {"email_verified": "No"}, {"email_bounced": "Yes"}]
 KIND = load_kind("person")
 FIELDS = KIND.fields | {"Notes": Field("Notes", "Notes", "note")}
+FIELDS |= derived_fields({"title": FieldCleaning(seniority_and_department=True)}, ())
 SHARED = SharedContacts(phones=frozenset({"+12025550143"}))
 HEADERS = [*CELLS, "email_verified", "email_bounced"]
 DAYS = {1: "2026-02-01", 2: "2026-03-01"}
@@ -73,7 +78,18 @@ def some_builder(random):
 
     names = random.sample([name for name in CELLS if name != "opted_out"], random.choice([0, 0, 1, 4]))
     rules = Survivorship(default=rule() if random.random() < 0.3 else None, fields={name: rule() for name in names})
-    return GoldenBuilder(FIELDS, rules, Policy(sources=random.choice([[], [], ["crm"]])), SHARED)
+    return GoldenBuilder(FIELDS, rules, Policy(sources=random.choice([[], [], ["crm"]])), SHARED, some_cleaner(random))
+
+
+def some_cleaner(random):
+    rules = {}
+    for name in random.sample([name for name in CELLS if name != "opted_out"], random.choice([0, 1, 3, 8])):
+        added = {random.choice(CELLS[name]): random.choice(["", *CELLS[name]]) for _ in range(random.randint(0, 3))}
+        standard = random.choice([None, *standards_suiting(FIELDS[name])])
+        settings = {"picklist": CELLS[name][:2]} if standard == "picklist" else {"standard": standard}
+        settings = {"seniority_and_department": True} if standard == SENIORITY_AND_DEPARTMENT else settings
+        rules[name] = FieldCleaning(**settings).with_replacements(name, added)
+    return Cleaner(rules)
 
 
 def some_entity(random, first_id):
@@ -93,7 +109,9 @@ def some_entity(random, first_id):
 def exported(builder, entities):
     members = [[record.id for record, _ in entity] for entity in entities]
     records = PackedRecords([packed for entity in entities for _, packed in entity], [])
-    return batch_values(builder, Batch(members, records, PackedHistory([], DAYS))).values
+    found = batch_rows(builder, Batch(members, ["auto"] * len(members), records, PackedHistory([], DAYS)))
+    batch = GoldenBatch.of(RowPacker(builder).fields, json.loads(found.packed_rows))
+    return [why or row.values for row, why in zip(batch.rows(), batch.left_out, strict=True)]
 
 
 @settings(max_examples=200)

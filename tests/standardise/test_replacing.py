@@ -73,7 +73,9 @@ NAMES = {"full_name": ["Ida Lind", "Ida May Lind", ""], "first_name": ["Ida", "M
 )
 def test_a_batch_is_replaced_as_its_records_are(rows, new):
     found = replacer(**{name: {NAMES[name][0]: value} for name, value in new.items()})
-    batch = found.batch(RecordBatch(range(len(rows)), {name: [row[name] for row in rows] for name in NAMES}, "US", "mdy"))
+    batch = found.batch(
+        RecordBatch(range(len(rows)), {name: [row[name] for row in rows] for name in NAMES}, "US", "mdy")
+    )
     for position, row in enumerate(rows):
         filled = {name: cells[position] for name, cells in batch.cells.items() if cells[position]}
         assert filled == found.values({name: cell for name, cell in row.items() if cell})

@@ -74,7 +74,9 @@ def test_phones(value, expected):
     assert [written("phone", each, value, dialled_from="US", read_in="US") for each in PHONE_FORMATS] == expected
 
 
-@given(st.from_regex(r"(\+1|\+44|\+49|\+54|0)?[1-9][0-9]{7,10}", fullmatch=True), st.sampled_from(PHONE_FORMATS), st.data())
+@given(
+    st.from_regex(r"(\+1|\+44|\+49|\+54|0)?[1-9][0-9]{7,10}", fullmatch=True), st.sampled_from(PHONE_FORMATS), st.data()
+)
 def test_a_number_in_any_standard_is_still_the_same_number(value, standard, data):
     dialled_from, read_in = (data.draw(st.sampled_from(["US", "GB", "DE", "AR", "NONE"])) for _ in range(2))
     if new := written("phone", standard, value, dialled_from=dialled_from, read_in=read_in):
@@ -95,7 +97,16 @@ def test_name_case_changes_nothing_but_capitals_and_spacing(value, field):
 def test_a_picklist_keeps_apart_what_differs_in_a_sign():
     listed = Standard("Skill", FieldCleaning(picklist=["Healthcare", "R&D", "C", "C++", "1-10", "A", "A-"]))
     values = ["health-care", "r and d", "c++", "C#", "1 - 10", "110", "a-", "Health"]
-    assert [listed.written(each, Place()) for each in values] == ["Healthcare", "R&D", "C++", None, "1-10", None, "A-", None]
+    assert [listed.written(each, Place()) for each in values] == [
+        "Healthcare",
+        "R&D",
+        "C++",
+        None,
+        "1-10",
+        None,
+        "A-",
+        None,
+    ]
 
 
 @pytest.mark.parametrize(

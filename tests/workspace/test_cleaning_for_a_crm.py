@@ -8,8 +8,8 @@ def cleaning(desk):
     desk.load(
         """
         id,First Name,Last Name,Email,Phone,Mobile,Street,City,State,Country,Title,Industry,Updated
-        1,Ada,MCQUILL,ada@quill.example,202.555.0143,202 555 0144,1 Mill Rd,Fresno,Calif.,US,asdf,health care,2026-01-01
-        2,Bram,Roke,bram@roke.example,,,2 Quay St,Perth,WA,Australia,asdf,,2026-01-01
+        1,Ada,MCQUILL,ada@quill.example,202.555.0143,202 555 0144,1 Mill Rd,Fresno,Calif.,US,zork,health care,2026-01-01
+        2,Bram,Roke,bram@roke.example,,,2 Quay St,Perth,WA,Australia,zork,,2026-01-01
         """
     )
     return desk.ws.ruleset.cleaning
@@ -21,7 +21,7 @@ def changed(desk, **options):
 
 
 def test_single_records_are_cleaned_and_can_be_rolled_back(desk, cleaning):
-    cleaning.replace("title", {"asdf": ""})
+    cleaning.replace("title", {"zork": ""})
     cleaning.standardise("region", "state name")
     cleaning.standardise("phone", "national")
     cleaning.standardise("last_name", "name case")
@@ -49,7 +49,7 @@ def test_another_records_values_are_cleaned_and_no_address_is_mixed(desk, cleani
         "fair",
     )
     desk.ws.review.merge(["crm:2", "fair:7"])
-    cleaning.replace("title", {"asdf": "", "Byer": "Buyer"})
+    cleaning.replace("title", {"zork": "", "Byer": "Buyer"})
     cleaning.replace("region", {"WA": ""})
     cleaning.standardise("phone", "national")
     theirs = {column: new for (record, column), new in changed(desk).items() if record == "2"}

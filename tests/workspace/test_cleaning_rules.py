@@ -10,7 +10,7 @@ PEOPLE = """
     id,First Name,Last Name,Email,State,Country,Title,Department,Updated
     1,Ada,QUILL,ada@quill.example,Calif.,US,VP Sales,West,2026-01-01
     2,Bram,Roke,bram@roke.example,California,US,Wizard,,2026-01-01
-    3,Cleo,Sayle,cleo@sayle.example,calif.,US,asdf,,2026-01-01
+    3,Cleo,Sayle,cleo@sayle.example,calif.,US,zork,,2026-01-01
     4,Cleo,Sayle,cleo@sayle.example,,US,Buyer,,2025-01-01
     5,Dov,Tull,dov@tull.example,Narnia,US,,,2026-01-01
     """
@@ -34,7 +34,10 @@ def test_a_replacement_is_previewed_named_and_one_undo(desk, cleaning):
     assert (preview.changes, preview.locked) == ([("Calif.", "CA", 1), ("calif.", "CA", 1)], 1)
 
     outcome = cleaning.replace("region", wanted)
-    assert (outcome.action, outcome.message) == (revision + 1, "Replaced “Calif.” and “California” with “CA” in State or region.")
+    assert (outcome.action, outcome.message) == (
+        revision + 1,
+        "Replaced “Calif.” and “California” with “CA” in State or region.",
+    )
     assert column(desk, "region") == ["CA", "California", "CA", "Narnia"]
     golden = desk.entity("crm:1").golden["region"]
     assert (golden.rule, golden.record.values["region"]) == ("only value, replaced “Calif.”", "Calif.")
@@ -46,9 +49,11 @@ def test_a_replacement_is_previewed_named_and_one_undo(desk, cleaning):
 
 
 def test_replacements_come_before_the_choice(desk, cleaning):
-    cleaning.replace("title", {"asdf": ""})
-    assert desk.entity("crm:3").golden["title"][:2] == ("Buyer", "only value, replaced “asdf” with nothing")
-    rows = (f"{n},Eli,Voss,eli@voss.example,{each}" for n, each in enumerate(["Oslo", "Oslo", "NYC", "N York", "New York"]))
+    cleaning.replace("title", {"zork": ""})
+    assert desk.entity("crm:3").golden["title"][:2] == ("Buyer", "only value, replaced “zork” with nothing")
+    rows = (
+        f"{n},Eli,Voss,eli@voss.example,{each}" for n, each in enumerate(["Oslo", "Oslo", "NYC", "N York", "New York"])
+    )
     desk.load("id,First Name,Last Name,Email,City\n" + "\n".join(rows), "fair")
     desk.use('[survivorship.fields.city]\nrule = "most_frequent"')
     cleaning.replace("city", {"NYC": "New York", "N York": "New York"})
@@ -68,7 +73,7 @@ def test_what_a_standard_cannot_read_is_kept_and_listed(desk, cleaning):
 
 def test_seniority_and_department_are_fields_of_their_own(desk, cleaning):
     preview = cleaning.preview_standard("title", "seniority and department")
-    assert (preview.changes, preview.unread) == ([("VP Sales", "VP, Sales", 1)], [("Wizard", 1), ("asdf", 1)])
+    assert (preview.changes, preview.unread) == ([("VP Sales", "VP, Sales", 1)], [("Wizard", 1), ("zork", 1)])
     cleaning.standardise("title", "seniority and department")
     labels = [each.label for each in desk.ws.fields().values()]
     assert {"Seniority", "Department (from title)", "Department"} <= set(labels)
@@ -116,12 +121,12 @@ def test_the_matcher_compares_the_new_value(desk, cleaning, preset):
 
 def test_a_rule_sends_nobody_back_for_approval_nor_does_the_crm_taking_it(desk, cleaning):
     desk.ws.review.approve(["crm:1", "crm:2", "crm:3"])
-    cleaning.replace("title", {"asdf": "", "Wizard": "Engineer"})
+    cleaning.replace("title", {"zork": "", "Wizard": "Engineer"})
     cleaning.standardise("region", "state code")
     cleaning.standardise("title", "seniority and department")
     assert desk.ws.review.reapproval.changed() == []
 
-    loaded = PEOPLE.replace("Calif.", "CA").replace("Wizard", "Engineer").replace("asdf", "Buyer")
+    loaded = PEOPLE.replace("Calif.", "CA").replace("Wizard", "Engineer").replace("zork", "Buyer")
     desk.load(loaded.replace("California", "Oregon"))
     (changed,) = desk.ws.review.reapproval.changed()
     assert (changed.label, [each.field for each in changed.values]) == ("Bram Roke", ["State or region"])
@@ -164,13 +169,15 @@ def test_an_undo_that_would_leave_the_rules_unusable_is_refused(desk, cleaning):
 def test_an_erasure_takes_their_values_out_of_the_rules_and_the_history(desk, cleaning):
     cleaning.replace("email", {"bram@roke.example": "bram@newhome.example"})
     cleaning.replace("last_name", {"Roke": "Rookwood"})
-    cleaning.replace("title", {"Wizard": "Sorcerer", "asdf": "Buyer"})
+    cleaning.replace("title", {"Wizard": "Sorcerer", "zork": "Buyer"})
     cleaning.replace("region", {"California": "CA"})
     desk.ws.match()
     desk.ws.history.undo(cleaning.replace("first_name", {"Bram": "Abrahamus"}).action)
     desk.ws.privacy.erase("crm:2")
 
-    assert [each.old for each in cleaning.rules()] == ["asdf", "California"] and not desk.ws.matcher.is_due()
+    assert [each.old for each in cleaning.rules()] == ["zork", "California"] and not desk.ws.matcher.is_due()
     desk.reopen()
     stored = desk.ws.path.read_bytes().lower()
-    assert [word for word in (b"roke", b"newhome", b"rookwood", b"wizard", b"sorcerer", b"abrahamus") if word in stored] == []
+    assert [
+        word for word in (b"roke", b"newhome", b"rookwood", b"wizard", b"sorcerer", b"abrahamus") if word in stored
+    ] == []

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from steward.fields.text import fold
@@ -27,6 +29,15 @@ def offer_replacement(parent: QWidget, backend: Backend, field: Field | str, val
         )
 
 
+class _SearchBox(TextBox):
+    """Enter goes on to the values that were found, and does not also press the dialog's button."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+
+
 class ReplacementDialog(CleaningDialog):
     """A field's values with their counts, to tick, and a box for what replaces them."""
 
@@ -45,7 +56,7 @@ class ReplacementDialog(CleaningDialog):
         )
         self.table = ticked_table(self.rows, "Values to replace")
         share_width(self.table, narrow=1)
-        self.search, self.new = TextBox("Find a value"), TextBox("Replace with", "The form to keep")
+        self.search, self.new = _SearchBox("Find a value"), TextBox("Replace with", "The form to keep")
         self.blank = check_box("Replace with nothing, so that they count as blank", False, self._follow)
         self._state = ElidedLabel(role="muted")
         tick_all = button("Tick all shown", lambda: self.rows.tick(self.rows.shown, True))
@@ -68,7 +79,7 @@ class ReplacementDialog(CleaningDialog):
         (self.new if ticked else self.search).setFocus()
 
     def accept(self) -> None:
-        if self.search.hasFocus() or not self.confirm.isEnabled():
+        if not self.confirm.isEnabled():
             return
         new, name = "" if self.blank.isChecked() else self.new.text(), self._field.name
         replacements = {self._values[each].value: new for each in sorted(self.rows.ticked)}

@@ -88,5 +88,8 @@ class CleaningRulesDialog(CleaningDialog):
 
         self.start_waiting()
         self.backend.read_in_steps(
-            "Reading values", lambda ws, progress: ws.ruleset.cleaning.unread(rule.field, progress), show, self.show_fault
+            "Reading values",
+            lambda ws, progress: ws.ruleset.cleaning.unread(rule.field, progress),
+            show,
+            self.show_fault,
         )

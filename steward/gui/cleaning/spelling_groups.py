@@ -101,7 +101,9 @@ class SpellingGroupsDialog(CleaningDialog):
 
     def _show_group(self) -> None:
         if (position := self.table.currentIndex().row()) >= 0:
-            self.keep.set_options(((value, value) for value, _ in self._groups[position].spellings), self._kept[position])
+            self.keep.set_options(
+                ((value, value) for value, _ in self._groups[position].spellings), self._kept[position]
+            )
             self.keep.setEditText(self._kept[position])
 
     def _keep_typed(self) -> None:

@@ -62,7 +62,9 @@ class StandardDialog(CleaningDialog):
         self.picklist.setTabChangesFocus(True)
         self._about = advice()
         self._for_states = framed(form(("Country of rows that name none", self.country)))
-        heading = row(Label("One value on each line", "muted"), STRETCH, button("Add the commonest values", self._count))
+        heading = row(
+            Label("One value on each line", "muted"), STRETCH, button("Add the commonest values", self._count)
+        )
         self._for_picklist = framed(column(heading, (self.picklist, 1)))
         for part in (self._for_states, self._for_picklist):
             if layout := part.layout():

@@ -23,8 +23,10 @@ def entities_affected(store: Store, before: Rules, after: Rules, progress: Progr
         progress("Finding the values", batch.ids[0] / end)
         records.update(rows_that_differ(batch, old, new).ids)
     # Whether an approval still holds can depend on what a record said before.
-    records.update(record for each in store.log.judgements(store.facts.with_earlier_versions(0)) for record in each.records)
-    return set(store.figures.entities_holding(records))
+    records.update(
+        record for each in store.log.judgements(store.facts.with_earlier_versions(0)) for record in each.records
+    )
+    return set(store.figures.entities_holding(list(records)))
 
 
 def _less_replacements(rules: Rules) -> Rules:

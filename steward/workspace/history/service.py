@@ -10,7 +10,7 @@ from steward.model.entities import Entity
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
-from steward.support.progress import Progress, silent
+from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
@@ -89,7 +89,8 @@ class HistoryService:
             keeps_opt_outs = Trait.KEEPS_OPT_OUTS in target.type.traits
             if not keeps_opt_outs and self._store.lists.added_permanent(target.id) and not reason.strip():
                 raise ReasonNeededError
-            remark = self._reverse(target, undo, progress)
+            remark = self._reverse(target, undo, part_of(progress, 0, 0.6))
+            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
             return self._core.finish(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
@@ -104,7 +105,8 @@ class HistoryService:
                 raise StewardError("There is nothing to redo.")
             if not target.undone:
                 raise StewardError(f"Action {target.id} has not been undone.")
-            remark = self._reverse(target, redo, progress)
+            remark = self._reverse(target, redo, part_of(progress, 0, 0.6))
+            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
             return self._core.finish(redo, f"Redid action {target.id}: {target.summary}{remark}")
 
@@ -128,11 +130,11 @@ class HistoryService:
             follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
         if target.type == ActionType.RULES:
-            return self._reverse_rules(target, by)
+            return self._reverse_rules(target, by, progress)
         touched, present = log.records_touched_by(target.id), self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
-        is_a_typed_value = not target.undone and target.type == ActionType.EDIT
+        is_a_typed_value = not target.undone and target.type in (ActionType.EDIT, ActionType.BULK_EDIT)
         covered = self._covered_since(target.id, present if is_a_typed_value else ())
         log.set_undone(target.id, not target.undone, by)
         remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
@@ -140,12 +142,13 @@ class HistoryService:
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
         return remark + _still_standing(self._later_actions(target, touched))
 
-    def _reverse_rules(self, target: Action, by: int) -> str:
-        """Take one change out of the rules, or put it back, and return any sentences on what the steward should know."""
+    def _reverse_rules(self, target: Action, by: int, progress: Progress) -> str:
+        """Take one change out of the rules, or put it back. Return any sentences on what the steward should know."""
         changes, before = RuleChanges(self._store), self._core.rules()
         rules, matched = changes.reversed(target.id), self._core.matched_rules()
-        self._store.log.set_undone(target.id, not target.undone, by)
-        self._store.log.set_rules(by, rules.to_toml())
+        with self._entities.table.following_rules(progress):
+            self._store.log.set_undone(target.id, not target.undone, by)
+            self._store.log.set_rules(by, rules.to_toml())
         waits = self._store.matches.last_run() and not (rules.matches_like(before) or rules.matches_like(matched))
         what = "It takes effect" if rules.matching != before.matching else "The matcher follows"
         return f" {what} at the next match." * bool(waits) + _still_standing(changes.later_on_the_same(target.id))
@@ -153,7 +156,7 @@ class HistoryService:
     def _later_actions(self, target: Action, records: Collection[int]) -> list[int]:
         """Return the later actions in force on the same locks or records."""
         log = self._store.log
-        if target.type in (ActionType.EDIT, ActionType.UNLOCK):
+        if target.type in (ActionType.EDIT, ActionType.BULK_EDIT, ActionType.UNLOCK):
             found = log.changes_to_same_locks(target.id)
         else:
             found = [each.action for each in log.judgements(records)]
@@ -161,7 +164,7 @@ class HistoryService:
 
     def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
         """Return the records' entities that have opt-outs newer than an edit, each with those entries."""
-        entities = self._store.derived.entities_of(records)
+        entities = self._store.derived.entities_of(records) if self._store.lists.any_added_after(edit) else []
         if not entities:
             return []
         check = self._checks.around(self._entities.load(entities))

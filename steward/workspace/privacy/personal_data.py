@@ -81,7 +81,9 @@ class PersonalDataFinder:
         golden = replace(entity.records[0], values=values, earlier=())
         nameless = [each for each in typed if not names_of(self._core.kind, each)]
         copies = map(entity.builder.cleaner.replacer.record, versions)
-        replaced = [replace(each.as_written, values=each.values, earlier=()) for each in copies if each is not each.as_written]
+        replaced = [
+            replace(each.as_written, values=each.values, earlier=()) for each in copies if each is not each.as_written
+        ]
         identifiers = Identifiers(self._core.kind, [*versions, golden, *nameless, *replaced])
         typed += replaced
         records, other_rows = self._rows_with(identifiers, set(members))

@@ -27,7 +27,7 @@ def replaced_values(
     versions: Iterable[Rules], fields: Mapping[str, Field], erased: Sequence[Record], remaining: Sequence[Record]
 ) -> ReplacedValues:
     """Sort the values that any version of the rules replaces by whose they are."""
-    pairs = defaultdict(set)
+    pairs: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for rules in versions:
         for name, each in rules.cleaning.items():
             pairs[name].update(each.replace.items())

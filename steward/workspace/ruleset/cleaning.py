@@ -65,9 +65,12 @@ class CleaningService:
         return [each for each in listed if each.field == name]
 
     def rule(self, field: str, name: str) -> CleaningRule:
-        """Return a field's replacement of a value, or else its standard of that name. Raise `StewardError` if neither."""
+        """Return a field's replacement of a value, or its standard of that name. Raise `StewardError` if neither."""
         for each in self.rules(field):
-            if each.standard == _named(name) != "" or replacement_key(each.field, each.old) == replacement_key(each.field, name) != "":
+            if (
+                each.standard == _named(name) != ""
+                or replacement_key(each.field, each.old) == replacement_key(each.field, name) != ""
+            ):
                 return each
         raise StewardError(f"“{name}” is neither replaced in {field} nor its standard.")
 

@@ -74,7 +74,9 @@ class CleaningPreviews:
         changes, unread = Counter[tuple[str, str]](), Counter[str]()
         old_rows = (row for batch in table.batches(only) for row in zip(*_columns(batch, shown), strict=True))
         for batch in table.batches(only, builder, part_of(progress, 0.2, 1)):
-            for position, (new, old) in enumerate(zip(zip(*_columns(batch, shown), strict=True), old_rows, strict=False)):
+            for position, (new, old) in enumerate(
+                zip(zip(*_columns(batch, shown), strict=True), old_rows, strict=False)
+            ):
                 if old != new and not batch.left_out[position]:
                     changes[next(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])] += 1
             if not is_of_replacements:
@@ -126,7 +128,7 @@ class CleaningPreviews:
         """Count the entities whose locked value, or whose value without the lock, the new rules would change."""
         locks = {lock.record: lock.value for lock in self._store.log.locks() if lock.field == name}
         held = 0
-        for entity in self._entities.every().only(self._store.figures.entities_holding(locks)):
+        for entity in self._entities.every().only(self._store.figures.entities_holding(list(locks))):
             record = next(each for each in entity.records if each.id in locks)
             value = locks[record.id]
             was, now = (each.cleaner.cleaned(name, value, record) for each in (before, after))

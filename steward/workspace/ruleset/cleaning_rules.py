@@ -62,7 +62,9 @@ def standard_worded(rules: FieldCleaning) -> str:
     """Return what a field's standard does, as a phrase."""
     if rules.standard_in_force == PICKLIST:
         return f"follow the picklist {_quoted(rules.picklist)}"
-    return f"follow the standard “{rules.standard}”" + f", assuming {rules.country} where a row has no country" * bool(rules.country)
+    return f"follow the standard “{rules.standard}”" + f", assuming {rules.country} where a row has no country" * bool(
+        rules.country
+    )
 
 
 def replacements_worded(field: Field, replacements: Mapping[str, str]) -> str:

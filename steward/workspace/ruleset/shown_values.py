@@ -32,7 +32,9 @@ def with_values_behind(
             for value in values_in(field, cleaner.replacer.cell(name, cell)):
                 if field.type == "phone" and last_digits(value) not in endings:
                     continue  # formatting every number would be slow
-                written = Record(0, "", "", {"country": country}, region=batch.region, date_order=packed.source.date_order or "mdy")
+                written = Record(
+                    0, "", "", {"country": country}, region=batch.region, date_order=packed.source.date_order or "mdy"
+                )
                 shown = standard_form(field.type, value, written) if is_standardised else value
                 new = wanted.get(replacement_key(name, cleaner.cleaned(name, shown, written)))
                 if new is not None and replacement_key(name, value) not in (*wanted, replacement_key(name, new)):

@@ -94,7 +94,9 @@ class RulesScreen(Screen):
     def _show(self, rules: Rules, saved: Rules | None) -> None:
         # Until every form is filled, there is no draft to compare with the saved rules.
         workspace, self._saved = self.workspace, None
-        in_use = {name: each for name, each in workspace.fields().items() if not each.is_derived} or workspace.kind.fields
+        in_use = {
+            name: each for name, each in workspace.fields().items() if not each.is_derived
+        } or workspace.kind.fields
         fields = {
             name: each.label for name, each in in_use.items() if not each.is_consent and name not in _NEVER_COMPARED
         }

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from steward.golden.values import NAME_PARTS
 from steward.model.records import SEPARATOR
 from steward.model.sources import unguarded
-from steward.standardise.replacing import NAME_FIELDS, with_part_changed
+from steward.standardise.replacing import with_part_changed
 from steward.workspace.exports.crm.columns import Column
 from steward.workspace.exports.crm.context import Comparison
 
@@ -31,13 +32,20 @@ def standardised_cells(of: Comparison, old: Mapping[Column, str], new: Mapping[C
         country, records = _country(of, column, new), [of.record, *of.ranked]
         parts = value.split(SEPARATOR)
         read = [cleaner.read(name, each, country, records, of.record.as_written.phone_region) or each for each in parts]
-        if read == parts:
-            continue
-        cells[column] = SEPARATOR.join(read)
-        if name in NAME_FIELDS and "full_name" not in (*cleaner.standards, *of.locks):
-            for whole in (each for each in changeable if each.field == "full_name"):
-                cells[whole] = with_part_changed(cells[whole], value, cells[column], name)
+        if read != parts:
+            cells[column] = SEPARATOR.join(read)
+    if "full_name" not in (*cleaner.standards, *of.locks):
+        cells |= {each: _with_standard_parts(of, cells[each]) for each in changeable if each.field == "full_name"}
     return cells
+
+
+def _with_standard_parts(of: Comparison, whole: str) -> str:
+    cleaner = of.context.cleaner
+    for name in (each for each in NAME_PARTS if each in cleaner.standards and each not in of.locks):
+        for part in filter(None, (of.record.values.get(name), of.golden.get(name))):
+            if (new := cleaner.standardised(name, part, "", ())) != part:
+                whole = with_part_changed(whole, part, new, name)
+    return whole
 
 
 def _is_locked(of: Comparison, column: Column, value: str) -> bool:
