@@ -79,8 +79,8 @@ def _by_replacement(
 
 
 def _with_part(cleaner: Cleaner, whole: str, old: str, new: str, part: str, found: Finished) -> str:
-    """Note in `found` that the full name follows its part, unless it has a standard of its own. Return it."""
-    if part not in NAME_PARTS or "full_name" in cleaner.standards:
+    """Note in `found` that the full name follows its part, and return it."""
+    if part not in NAME_PARTS:
         return whole
     if (changed := with_part_changed(whole, old, new, part)) != whole:
         found["full_name"] = changed, cleaner.standards[part].name

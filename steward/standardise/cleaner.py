@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from steward.fields.name import NameParts
 from steward.model.kinds import Field
 from steward.model.records import SEPARATOR, Record
 from steward.rules.cleaning import FieldCleaning
@@ -35,6 +36,10 @@ class Cleaner:
         self.rules = rules
         self.replacer = Replacer.of(rules)
         self.standards = {name: Standard(name, each) for name, each in rules.items() if each.standard_in_force}
+        if whole := self.standards.get("full_name"):
+            # It goes first, and its parts follow it: a greeting uses them.
+            parts = {name: Standard(name, rules["full_name"]) for name in NameParts._fields}
+            self.standards = {"full_name": whole} | parts | self.standards
         self.derives = derives(rules)
         self.finishes = bool(self.standards or self.derives or "full_name" in self.replacer.final)
         """Whether anything is left to do once the values have been chosen."""

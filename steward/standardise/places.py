@@ -10,8 +10,27 @@ from typing import NamedTuple
 from steward.fields.address import country_code
 from steward.fields.text import fold, is_placeholder
 
-_LANGUAGES = ("de", "fr", "es", "it", "nl", "pt", "pt_BR", "sv", "da", "nb_NO", "fi", "pl", "cs", "tr", "ru", "ja")
+_LANGUAGES = (
+    "de",
+    "fr",
+    "es",
+    "it",
+    "nl",
+    "pt",
+    "pt_BR",
+    "sv",
+    "da",
+    "nb_NO",
+    "fi",
+    "pl",
+    "cs",
+    "tr",
+    "ru",
+    "ja",
+    "ga",
+)
 _BETWEEN_FORMS = re.compile(r"\s[-–/]\s|[(),]")
+_SORT_OF_PLACE = re.compile(r"^(?:co\.?|county|province of|state of) | (?:county|province|state)$", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"\s*[\[(].*")
 _SHORTEST_ABBREVIATION, _LONGEST_WITHOUT_A_DOT = 3, 5
 
@@ -52,6 +71,8 @@ def states_meant(cell: str, country: str) -> tuple[State, ...]:
         # One country's code may be another's abbreviation, as FLA is.
         is_a_code = not country and any(each.code.lower() == key for each in found)
         return tuple(found.union(_abbreviated(f"{cell}.", "", may_contract=True) if is_a_code else ()))
+    if country and (bare := _SORT_OF_PLACE.sub("", cell.strip())) != cell.strip():
+        return states_meant(bare, country)
     forms = [each.strip() for each in _BETWEEN_FORMS.split(cell) if each.strip()]
     if len(forms) > 1:
         return tuple(set.intersection(*({*states_meant(each, country)} for each in forms)))

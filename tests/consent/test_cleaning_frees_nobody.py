@@ -1,10 +1,13 @@
 """No cleaning rule can edit consent, or take anyone off a list."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from steward.rules import Rules
 from steward.support.errors import StewardError
 from steward.workspace.lists import EntryOptions
+from tests.desk import Desk
 
 PEOPLE = """
     id,First Name,Last Name,Email,Phone,Company,Website
@@ -109,3 +112,22 @@ def test_no_replacement_changes_which_records_status_counts(desk):
         """
     )
     assert sent(desk) == {}
+
+
+ADDRESSES = ["ada@quill.example", "bram@gmail.com", "info@sayle.example", "eli@gmail.com", "new@rival.example"]
+VALUES = {"email": ADDRESSES, "company": ["Quill", "Rival", "Sayle"], "phone": ["202-555-0143", "202-555-0144"]}
+LISTED = [*ADDRESSES, "rival.example", "quill.example", "202-555-0143"]
+
+
+@settings(max_examples=12)
+@given(st.randoms(use_true_random=False))
+def test_no_replacements_put_anyone_on_the_send_list(tmp_path_factory, random):
+    with Desk(tmp_path_factory.mktemp("cleaning")) as desk:
+        desk.load(PEOPLE)
+        for listed in random.sample(LISTED, 2):
+            reason = random.choice(["unsubscribe", "bounce"]) if "@" in listed else "competitor"
+            desk.ws.lists.add_text(listed, EntryOptions(reason))
+        before = sent(desk).keys()
+        for field in random.choices(["email", *VALUES], k=3):
+            desk.ws.ruleset.cleaning.replace(field, {random.choice(VALUES[field]): random.choice(["", *VALUES[field]])})
+            assert sent(desk).keys() <= before

@@ -21,6 +21,7 @@ def written(field, standard, value, **place):
         ("Georgia", "US", "GA", "Georgia"),
         ("WA", "Australia", "WA", "Western Australia"),
         ("Bavaria", "Deutschland", "BY", "Bayern"),
+        ("Co. Kerry", "Éire", "KY", "Kerry"),
         ("Tokyo", "Japan", None, "Tokyo"),
         ("Calif.", "", "CA", "California"),
         ("WA", "", "WA", None),

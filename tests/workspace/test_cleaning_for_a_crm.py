@@ -1,5 +1,8 @@
 """The cleaning rules reach a CRM's files, and leave nothing worse."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 
@@ -63,3 +66,22 @@ def test_a_full_name_follows_its_parts(desk):
     desk.ws.ruleset.cleaning.standardise("last_name", "name case")
     assert changed(desk) == {("1", "Name"): "Ada Quill", ("2", "Name"): "Bram Roke"}
     assert [desk.golden(ref)["full_name"] for ref in ("crm:1", "crm:2")] == ["Ada Quill", "Bram Roke"]
+
+
+def test_the_parts_follow_a_full_names_case(desk):
+    desk.load("id,Name,Email\n1,ADA VAN DAM,ada@quill.example\n2,Bram ROKE,bram@roke.example")
+    desk.ws.ruleset.cleaning.standardise("full_name", "name case")
+    assert changed(desk) == {("1", "Name"): "Ada van Dam", ("2", "Name"): "Bram Roke"}
+    assert [desk.golden("crm:1")[name] for name in ("first_name", "full_name")] == ["Ada", "Ada van Dam"]
+
+
+def test_cleaned_values_are_written_back_to_a_database(desk, cleaning):
+    pytest.importorskip("sqlalchemy")
+    path = desk.folder / "warehouse.db"
+    sqlite3.connect(path).close()
+    desk.ws.connectors.write_back_to(f"sqlite:///{path}")
+    cleaning.replace("title", {"zork": "Sales Director"})
+    cleaning.standardise("title", "seniority and department")
+    desk.ws.connectors.write_back()
+    with closing(sqlite3.connect(path)) as db:
+        assert set(db.execute("SELECT title, title_department FROM steward_golden")) == {("Sales Director", "Sales")}

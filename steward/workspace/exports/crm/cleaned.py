@@ -34,7 +34,7 @@ def standardised_cells(of: Comparison, old: Mapping[Column, str], new: Mapping[C
         read = [cleaner.read(name, each, country, records, of.record.as_written.phone_region) or each for each in parts]
         if read != parts:
             cells[column] = SEPARATOR.join(read)
-    if "full_name" not in (*cleaner.standards, *of.locks):
+    if "full_name" not in of.locks:
         cells |= {each: _with_standard_parts(of, cells[each]) for each in changeable if each.field == "full_name"}
     return cells
 

@@ -92,6 +92,7 @@ class _UpdateFiles:
                     is_whole = not why and record is survivor.record
                     may_differ = len(entity.records) > 1 or entity.locks or not self._context.builder.has_default_rules
                     may_differ = may_differ or not self._context.cleaner.rules.keys().isdisjoint(record.values)
+                    may_differ = may_differ or "full_name" in self._context.cleaner.standards
                     compared = (
                         Comparison(self._context, record, entity, row.values) if is_whole and may_differ else None
                     )
