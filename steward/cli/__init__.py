@@ -2,7 +2,19 @@
 
 import click
 
-from steward.cli import app, decisions, exports, external, inspection, lists, maintenance, pipeline, table, tuning
+from steward.cli import (
+    app,
+    cleaning,
+    decisions,
+    exports,
+    external,
+    inspection,
+    lists,
+    maintenance,
+    pipeline,
+    table,
+    tuning,
+)
 from steward.cli.common import CommandGroup
 
 main = CommandGroup(
@@ -15,6 +27,7 @@ main = CommandGroup(
         *inspection.COMMANDS,
         *decisions.COMMANDS,
         *table.COMMANDS,
+        *cleaning.COMMANDS,
         *lists.COMMANDS,
         *maintenance.COMMANDS,
         *tuning.COMMANDS,

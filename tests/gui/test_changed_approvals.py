@@ -14,6 +14,7 @@ def test_a_changed_value_is_shown_with_its_reason_and_approved_in_bulk(user: Use
     user.find("okell")
     value, why = user.golden("first_name")
     assert value == "Kevin" and why.startswith("not a typo")
+    user.press("Esc")
     user.click("Changed since approval…")
     assert user.rows() == [["Kevin Okell", "Company", "Tarn", "Fenwyck", "Newest"]]
     user.click("Approve 1 person")

@@ -72,7 +72,7 @@ def test_a_sheet_can_be_chosen(user: User) -> None:
     assert "it is empty" in user.sees() and not user.button("Import and match").isEnabled()
     user.choose(form.sheet, "Guests")
     user.click("Import and match")
-    user.press("Ctrl+3")
+    user.press("Ctrl+3", "Return")
     assert user.comparison.title.text() == "Una Bell"
 
 
@@ -89,7 +89,7 @@ def test_damaged_values_are_flagged_and_null_is_shown_as_empty(user: User) -> No
     user.start_import("mk.csv", "Id,First Name,Last Name,Phone Number,City\n1,Ida,Null,4.4E+11,null\n")
     assert "A spreadsheet has damaged 1 value in “Phone Number”" in user.sees()
     user.click("Import and match")
-    user.press("Ctrl+3")
+    user.press("Ctrl+3", "Return")
     assert user.comparison.title.text() == "Ida Null"
     user.comparison.grid.toggle_fold()
     tips = {row[0].text: row[0].tip for row in user.comparison.grid.model.cells}

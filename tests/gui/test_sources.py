@@ -19,6 +19,7 @@ def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) 
     reviewer.click("Import")
     assert "8 records retired" in reviewer.sees()
     reviewer.click("1 grown")
+    reviewer.press("Return")
     assert reviewer.comparison.title.text() == "Uma Roth"
     assert len(reviewer.listed()) == 1
 
@@ -37,7 +38,7 @@ def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
     user.choose(user.dialog.findChild(Choice), "dmy")
     assert user.dialog.findChild(Choice).currentText() == "Day first: it is 1 Feb 2026"
     user.click("Import")
-    user.press("Ctrl+3")
+    user.press("Ctrl+3", "Return")
     assert user.comparison.title.text() == "Piekarnia Łąka"
     assert user.comparison.grid.model.heads[0].detail == "1 Feb 2026"
     assert "One place" in user.sees()

@@ -119,7 +119,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     keeper.apply_rules()
     keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner")[0] == "Bo"
-    keeper.choose(keeper.page.records.policy, "Sales")
+    keeper.choose(keeper.page.records.desk.policy, "Sales")
     assert [keeper.golden(name)[0] for name in ("Owner", "title")] == ["Zed", "Senior Buyer"]
     keeper.press("Ctrl+6")
     keeper.choose(keeper.page.export.options.policy, "Sales")
