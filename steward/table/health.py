@@ -56,7 +56,7 @@ def _rows_with_issues(columns: Mapping[str, Column], rows: int, progress: Progre
 
     found = {
         Issue.TEST_ROW: where(_is_a_test_name, *NAME_FIELDS, "company") | _has_a_made_up_name(columns, rows),
-        Issue.CAPITALS: where(_is_in_capitals, *NAME_FIELDS),
+        Issue.CAPITALS: where(is_in_capitals, *NAME_FIELDS),
     }
     if phones := columns.get("phone"):
         found[Issue.UNREADABLE_PHONE] = ~where(_has_a_number, "phone") & ~phones.empty()
@@ -96,7 +96,8 @@ def _has_a_number(cell: str) -> bool:
     return bool(numbers_in(cell))
 
 
-def _is_in_capitals(name: str) -> bool:
+def is_in_capitals(name: str) -> bool:
+    """Return whether a name is written in capitals, and is more than initials."""
     return name.isupper() and max(map(len, re.findall(r"[^\W\d_]+", name))) >= _SHORTEST_IN_CAPITALS
 
 

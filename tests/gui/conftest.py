@@ -8,6 +8,7 @@ from pytestqt.qtbot import QtBot
 
 from steward.gui.comparison import decision_delay
 from steward.workspace import jobs
+from tests.gui.contacts import make_contacts
 from tests.gui.people import make_stacks, make_workspace
 from tests.gui.user import User
 
@@ -39,4 +40,12 @@ def reviewer(user: User, tmp_path: Path) -> User:
 def keeper(user: User, tmp_path: Path) -> User:
     """In the workspace where three systems tell of Ida Renwick."""
     user.open(make_stacks(tmp_path))
+    return user
+
+
+@pytest.fixture
+def lister(user: User, tmp_path: Path) -> User:
+    """At the table of the people that contacts.py describes."""
+    user.open(make_contacts(tmp_path))
+    user.press("Ctrl+3")
     return user

@@ -5,7 +5,7 @@ from steward.table.health import Issue
 from steward.table.scales import scale_of
 from steward.table.table import CHANGED, RETIRED, Table
 from steward.workspace.table.edits import BulkEdit, RowChange
-from steward.workspace.table.fixes import FIXES
+from steward.workspace.table.fixes import FIXES, fields_in_capitals
 from steward.workspace.table.reading import Suppression
 from steward.workspace.table.segments import Segment, described
 from steward.workspace.table.views import View, as_pasted
@@ -25,5 +25,6 @@ __all__ = [
     "View",
     "as_pasted",
     "described",
+    "fields_in_capitals",
     "scale_of",
 ]

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from steward.fields.email import mended_address, usable_addresses
+from steward.model.kinds import Field
 from steward.model.records import SEPARATOR
 from steward.rules.filters import HEALTH
+from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
-from steward.table.health import Issue, mistyped_hosts
+from steward.table.health import NAME_FIELDS, Issue, is_in_capitals, mistyped_hosts
 from steward.workspace.lists.options import EntryOptions
 from steward.workspace.table.edits import BulkEdit, BulkEdits
 from steward.workspace.table.views import View
@@ -23,8 +25,19 @@ FIXES = {
 """What each issue's fix does, as a button says it."""
 
 
+def fields_in_capitals(view: View) -> list[Field]:
+    """Return the name fields in which some row in view is in capitals. Their fix is the standard for names."""
+    columns = (view.table.column(name) for name in NAME_FIELDS if name in view.table.fields)
+    return [each.field for each in columns if each.each(is_in_capitals)[view.rows].any()]
+
+
 def preview_fix(edits: BulkEdits, view: View, issue: Issue, progress: Progress = silent) -> BulkEdit:
-    """Return what an issue's fix would do to the rows in view that have it."""
+    """Return what an issue's fix would do to the rows in view that have it.
+
+    Raise `StewardError` for names in capitals, whose fix is a cleaning rule and not an edit.
+    """
+    if issue == Issue.CAPITALS:
+        raise StewardError("Names in capitals are fixed by the standard “name case”.")
     table = view.table
     rows = view.rows[table.column(HEALTH).having([issue])[view.rows]].tolist()
 

@@ -29,6 +29,7 @@ class FacetCard(QFrame):
         self.remark = advice()
         self._clear = button("Clear", partial(feed.filter, field.name, None), "link")
         self._clear.setAccessibleName(f"Clear the filter on {field.label}")
+        self.remove = close_button(f"Remove the filter on {field.label}", self._remove)
         self.setProperty("role", "total")
         self.setAccessibleName(f"Filter on {field.label}")
 
@@ -42,9 +43,8 @@ class FacetCard(QFrame):
         return self.feed.shown is not None and self.field.name in self.feed.shown.view.facets
 
     def lay_out(self, *parts: Part) -> None:
-        remove = close_button(f"Remove the filter on {self.field.label}", self._remove)
         title = ElidedLabel(self.field.label, "heading")
-        head = row(title, STRETCH, self._clear, remove, spacing=4)
+        head = row(title, STRETCH, self._clear, self.remove, spacing=4)
         self.setLayout(column(head, *parts, self.remark, spacing=5, margins=(12, 8, 11, 10)))
 
     def refresh(self) -> None:

@@ -3,12 +3,14 @@
 from datetime import date, timedelta
 
 from steward.gui.backend import Backend
+from steward.gui.cleaning import offer_replacement
+from steward.gui.screens.records.bulk import editable_fields
 from steward.gui.screens.records.feed import TableFeed
 from steward.gui.screens.records.filters.card import FacetCard
 from steward.gui.screens.records.filters.counted_list import Counted, CountedList
 from steward.gui.screens.records.filters.ranges import Bound, Histogram, RangeInput
 from steward.gui.screens.records.wording import value_label
-from steward.gui.widgets.controls import Choice, Number, TextBox
+from steward.gui.widgets.controls import Choice, Number, TextBox, button
 from steward.model.kinds import Field
 from steward.rules.filters import RECORDS, TABLE_COLUMNS, ColumnFilter
 from steward.support.wording import counted
@@ -44,8 +46,12 @@ class ColumnCard(FacetCard):
         self.days.setKeyboardTracking(False)
         for each in (self.way, self.search, self.words, self.days):
             each.setProperty("role", "compact")
+        self._can_be_cleaned = field.name in editable_fields(backend.workspace)
+        self._replace = button("Replace the ticked values…", self._replace_ticked, "link")
         self.first_focus = self.way
-        self.lay_out(self.way, self.search, self.words, self.values, self.histogram, self.range, self.days)
+        self.lay_out(
+            self.way, self.search, self.words, self.values, self.histogram, self.range, self.days, self._replace
+        )
         self.way.chosen.connect(self._switch_way)
         self.search.settled.connect(self._search)
         self.search.left.connect(self.values.setFocus)
@@ -78,6 +84,7 @@ class ColumnCard(FacetCard):
             self.days.show_value(condition.last_days)
             low, high = date.today() - timedelta(min(condition.last_days, _MOST_DAYS)), date.today()
         self.histogram.show_spread(spread if way in ("range", "recent") else None, low, high)
+        self._replace.setVisible(self._can_be_cleaned and way == "any" and any(self._ticked()))
         self.remark.say(self._remark(way))
 
     def _present_way(self) -> str:
@@ -153,6 +160,9 @@ class ColumnCard(FacetCard):
         self.refresh()
         if way == "words":
             self.words.setFocus()
+
+    def _replace_ticked(self) -> None:
+        offer_replacement(self, self._backend, self.field, self._ticked())
 
     def _search(self) -> None:
         if self.field.name in self.feed.query.facets:

@@ -59,7 +59,7 @@ class CountedList(QListWidget):
                 if item.text() != text:
                     item.setText(text)
                 item.setToolTip(tooltip(line.tip or line.label))
-            position = next((number for number, line in enumerate(lines) if line.value == at), -1)
+            position = next((number for number, line in enumerate(lines) if line.value == at), 0)
             if position != self.currentRow():
                 self.setCurrentRow(position)
         self.setFixedHeight(min(len(lines), self._most_rows) * max(self.sizeHintForRow(0), 0))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.records.bulk import offer_fix
+from steward.gui.screens.records.cleaning import offer_name_case
 from steward.gui.screens.records.feed import TableFeed
 from steward.gui.screens.records.filters.card import FacetCard
 from steward.gui.screens.records.wording import CATCHING_UP
@@ -61,7 +62,9 @@ class HealthCard(FacetCard):
         self.set_parts(values=(others if issue in self._ticked() else [*others, issue.value]) or None)
 
     def _fix(self, issue: Issue) -> None:
-        if self.feed.shown and self.feed.is_current:
-            offer_fix(self, self._backend, self.feed.shown.view, issue)
-        else:
+        if not (self.feed.shown and self.feed.is_current and self.is_counted):
             self._backend.said.emit(CATCHING_UP, 0)
+        elif issue == Issue.CAPITALS:
+            offer_name_case(self.fixes[issue], self._backend, self.feed.shown.view)
+        else:
+            offer_fix(self, self._backend, self.feed.shown.view, issue)

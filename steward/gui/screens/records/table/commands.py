@@ -7,7 +7,9 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
 from steward.gui.backend import Backend
+from steward.gui.cleaning import offer_replacement
 from steward.gui.screens.records.bulk import BulkEditor, editable_fields
+from steward.gui.screens.records.cleaning import cleaning_entries
 from steward.gui.screens.records.feed import TableFeed
 from steward.gui.screens.records.table.columns import Columns
 from steward.gui.screens.records.table.copying import copy_cells
@@ -140,6 +142,7 @@ class TableCommands(QObject):
             return
         names, columns = self._grid.rows.names, self.columns
         name = names[column]
+        field = editable_fields(self._backend.workspace).get(name)
         order = [
             Entry("Sort ascending", partial(self._sort, name)),
             Entry("Sort descending", partial(self._sort, name, True)),
@@ -159,7 +162,8 @@ class TableCommands(QObject):
         groups = [
             [Entry("Filter by this column", partial(self.facet_wanted.emit, name))],
             order,
-            edits if name in editable_fields(self._backend.workspace) else [],
+            edits if field else [],
+            cleaning_entries(self._grid, self._backend, field) if field else [],
             layout,
         ]
         pop_up(self._grid, self._grid.rows.label_at(column), groups, self._grid.headings.below(column))
@@ -170,6 +174,7 @@ class TableCommands(QObject):
             return
         (row, name), is_one = grid.cursor_at, grid.selected_count() == 1
         can_edit = name in editable_fields(self._backend.workspace)
+        to_replace = partial(offer_replacement, grid, self._backend, name, view.names(row, name))
         to_review = partial(self._routes.review.emit, [view.entity(row)])
         groups = [
             [
@@ -181,6 +186,7 @@ class TableCommands(QObject):
                 Entry("Edit", self.editor.edit_at_cursor, can_edit, "F2"),
                 Entry("Clear", self._clear_selected, can_edit, "Del"),
                 Entry("Unlock", self._unlock_selected, can_edit and (not is_one or view.is_locked(row, name)), "U"),
+                Entry("Replace this value everywhere…", to_replace, can_edit and bool(view.cell(row, name))),
             ],
             [] if cell_text(view, row, name) == CHECKING else self._filters_by(name, view.names(row, name) or [""]),
             [
