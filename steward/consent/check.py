@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NewType
 
+from steward.consent.activity import about_activity, says_inactive
 from steward.consent.coverage import Coverage, once_each
 from steward.consent.replaced import NONE_REPLACED, ReplacedContacts
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
 from steward.fields.consent import says_opted_out
 from steward.fields.email import addresses_in, mailbox_key, usable_addresses
-from steward.fields.flags import read_flag, word_key
 from steward.fields.phone import clean_phones
 from steward.model.entities import Entity
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
@@ -21,7 +21,6 @@ Sendable = NewType("Sendable", dict[str, str])
 """The values of someone who may be written to, with nothing blocked among them. Only `ConsentCheck` makes one."""
 MAY_BE_OPT_OUTS = (*OPT_OUTS, UNKNOWN)
 
-_ABOUT_ACTIVITY = re.compile(r"status|state|^(is)?(in)?active$")
 _PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
 
 
@@ -155,36 +154,18 @@ class ConsentCheck:
 
     def reads_activity(self, fields: Iterable[str]) -> bool:
         """Return whether one of the fields could make someone inactive."""
-        return any(map(tells_of_activity, fields))
+        return bool(about_activity(tuple(fields)))
 
     def is_inactive(self, values: Mapping[str, str]) -> bool:
-        """Return whether a status column says Inactive, or a yes/no column called Active or Inactive says so."""
-        for name in _about_activity(tuple(values)):
-            header, cell = word_key(name), values[name]
-            if name in self._read_columns:
-                continue
-            if header.endswith("active"):
-                if read_flag(cell) == header.endswith("inactive"):
-                    return True
-            elif word_key(cell) in ("inactive", "notactive", "deactivated", "deceased"):
-                return True
-        return False
+        """Return whether any value shows someone to be inactive, in a column that is not read for consent."""
+        names = (name for name in about_activity(tuple(values)) if name not in self._read_columns)
+        return any(says_inactive(name, values[name]) for name in names)
 
     def _entities(self, members: Iterable[int]) -> list[Entity]:
         return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
-
-
-def tells_of_activity(field: str) -> bool:
-    """Return whether a field's golden value could make someone inactive."""
-    return bool(_about_activity((field,)))
 
 
 def _addresses(values: Mapping[str, str]) -> list[str]:
     """Return the addresses that can be written to, the golden email first."""
     cells = [cell for name in ("email", "other_emails") for cell in values.get(name, "").split(SEPARATOR) if cell]
     return [address for cell in cells for address in usable_addresses(cell)]
-
-
-@lru_cache(maxsize=1024)
-def _about_activity(names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if _ABOUT_ACTIVITY.search(word_key(name))]

@@ -73,6 +73,7 @@ def test_edit_all_changes_nothing_until_told_to(run):
         ("table ws --from Revenue=nan", "neither a number nor a day"),
         ("edit-all ws set title", "FIELD VALUE"),
         ("edit-all ws fix rust", "no health issue"),
+        ("edit-all ws fix 'name in capitals' --yes", "name case"),
         ("edit-all ws suppress --yes", "--reason"),
         ("edit-all ws clear opted_out --yes", "onsent"),
     ],

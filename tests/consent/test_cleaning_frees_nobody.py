@@ -30,7 +30,7 @@ def sent(desk):
 
 @pytest.mark.parametrize(
     "field",
-    ["opted_out", "do_not_call", "Opt In", "email_bounced", "email_verified", "contact_status", "Active", "Notes"],
+    ["opted_out", "do_not_call", "Opt In", "email_bounced", "email_verified", "Notes"],
 )
 def test_what_bears_on_consent_is_refused(desk, field):
     desk.load(
@@ -131,3 +131,28 @@ def test_no_replacements_put_anyone_on_the_send_list(tmp_path_factory, random):
         for field in random.choices(["email", *VALUES], k=3):
             desk.ws.ruleset.cleaning.replace(field, {random.choice(VALUES[field]): random.choice(["", *VALUES[field]])})
             assert sent(desk).keys() <= before
+
+
+@pytest.mark.parametrize(("column", "off"), [("Club Status", "Inactive"), ("Active", "no")])
+def test_a_status_column_can_be_cleaned_but_nobody_made_active(desk, column, off):
+    desk.load(f"id,Name,Email,{column}\n1,Ada Quill,ada@quill.example,{off}\n2,Bo Roke,bo@roke.example,yes")
+    cleaning, edits = desk.ws.ruleset.cleaning, desk.ws.table.edits
+    cleaning.replace(column, {"yes": "Yes"})
+    with pytest.raises(StewardError, match="keeps people off the send list"):
+        cleaning.replace(column, {off.upper(): "Yes"})
+    with pytest.raises(StewardError, match="keeps people off the send list"):
+        desk.ws.ruleset.save(Rules.from_dict({"cleaning": {column: {"replace": {off: ""}}}}))
+    edits.apply(edits.preview_set([1, 2], column, "Y"))
+
+    assert [(row["email"], row[column]) for row in desk.export("send-list")] == [("bo@roke.example", "Y")]
+
+
+def test_a_column_with_a_remark_can_be_cleaned_and_the_remark_stays_in_the_crm(desk):
+    desk.load(
+        "id,Name,Email,Company\n1,Ada Quill,ada@quill.example,TARN - DO NOT CONTACT\n2,Bo Roke,bo@roke.example,FEN"
+    )
+    desk.ws.ruleset.cleaning.replace("company", {"TARN - DO NOT CONTACT": "Tarn", "FEN": "Fen Ltd"})
+
+    assert [row["email"] for row in desk.export("send-list")] == ["bo@roke.example"]
+    changes = desk.ws.exports.preview("crm-updates").changes
+    assert [(each.record, each.new) for each in changes if each.column == "Company"] == [("2", "Fen Ltd")]

@@ -95,3 +95,15 @@ def test_every_export_keeps_to_its_segment(sample):
             assert rows(what, segment="Nobody") == [], what
         if what not in ("history", "suppression"):  # those also have rows about nobody here
             assert rows(what, segment="Everyone") == rows(what), what
+
+
+def test_a_segment_follows_its_values_when_they_are_cleaned(people):
+    segments = people.ws.table.segments
+    segments.save("Not Germany", wanted(country={"except_values": ["Germany"]}))
+    segments.save("By words", wanted(country={"words": "germany"}))
+    message = people.ws.ruleset.cleaning.standardise("country", "country code").message
+
+    assert "now count for the segment “Not Germany”" in message and "Check the segment “By words”" in message
+    assert [each.rows for each in segments.counted()] == [3, 0]
+    people.ws.history.undo()
+    assert segments.get("Not Germany") == wanted(country={"except_values": ["Germany"]})

@@ -15,6 +15,7 @@ from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.service import EntityService
+from steward.workspace.ruleset.cleaned_segments import is_filtered, with_segments_following
 from steward.workspace.ruleset.cleaning_checks import check_fits, check_not_consent, check_suits
 from steward.workspace.ruleset.cleaning_previews import CleaningPreview, CleaningPreviews, ValueCount, commonest_first
 from steward.workspace.ruleset.cleaning_rules import (
@@ -41,7 +42,7 @@ class CleaningService:
     def check_can_be_cleaned(self, field: str) -> Field:
         """Return a field, or raise `StewardError` if it bears on who may be contacted.
 
-        Those are consent fields, columns read for consent, facts about an email, and columns that show inactivity.
+        Those are consent fields, columns read for consent, and facts about an email.
         """
         found = self._core.field(field)
         check_not_consent(self._core, found)
@@ -107,7 +108,7 @@ class CleaningService:
         with self._core.write(ActionType.RULES, note) as action:
             target, rules = self._with_replacements(field, replacements)
             trimmed = {old.strip(): new.strip() for old, new in replacements.items()}
-            return self._save(action, rules, replacements_worded(target, trimmed), progress)
+            return self._save(action, target, rules, replacements_worded(target, trimmed), progress)
 
     def preview_standard(
         self, field: str, standard: str, picklist: Iterable[str] = (), country: str = "", progress: Progress = silent
@@ -135,9 +136,11 @@ class CleaningService:
         with self._core.write(ActionType.RULES, note) as action:
             target, rules = self._with_standard(field, standard, picklist, country)
             if _named(standard) == SENIORITY_AND_DEPARTMENT:
-                return self._save(action, rules, f"Added {SENIORITY_AND_DEPARTMENT}, from {target.label}.", progress)
+                return self._save(
+                    action, target, rules, f"Added {SENIORITY_AND_DEPARTMENT}, from {target.label}.", progress
+                )
             return self._save(
-                action, rules, f"Made {target.label} {standard_worded(rules.cleaning[target.name])}.", progress
+                action, target, rules, f"Made {target.label} {standard_worded(rules.cleaning[target.name])}.", progress
             )
 
     def preview_removal(self, *rules: CleaningRule, progress: Progress = silent) -> CleaningPreview:
@@ -153,9 +156,13 @@ class CleaningService:
         with self._core.write(ActionType.RULES, note) as action:
             without, first = self._without(rules), rules[0]
             what = f"a rule from {first.label}: {first.says}" if len(rules) == 1 else f"{len(rules):,} cleaning rules"
-            return self._save(action, without, f"Removed {what}.", progress)
+            return self._save(action, Field(first.field, first.label, "note"), without, f"Removed {what}.", progress)
 
-    def _save(self, action: int, rules: Rules, message: str, progress: Progress) -> Outcome:
+    def _save(self, action: int, field: Field, rules: Rules, message: str, progress: Progress) -> Outcome:
+        if is_filtered(rules, field.name):
+            changes = self._previews.of_rules(field, rules, part_of(progress, 0, 0.5)).changes
+            rules, about_segments = with_segments_following(rules, field.name, changes)
+            message, progress = message + about_segments, part_of(progress, 0.5, 1)
         with self._entities.table.following_rules(progress):
             self._store.log.set_rules(action, rules.to_toml())
         return self._core.finish(action, message)

@@ -1,6 +1,6 @@
 """Refusing cleaning rules that could touch consent, or that do not fit their field."""
 
-from steward.consent.check import tells_of_activity
+from steward.consent.activity import says_inactive
 from steward.fields.address import country_code
 from steward.fields.dates import is_date
 from steward.fields.email import addresses_in
@@ -17,20 +17,25 @@ from steward.workspace.core.core import Core
 def check_not_consent(core: Core, field: Field) -> None:
     """Raise `StewardError` if a field bears on who may be contacted."""
     readers = consent_readers(core.store).values()
-    read = {each.source.field_names[column.position] for each in readers for column in each.columns}
+    # A remark among names or notes is read from the cell as written, which neither a rule nor a lock changes.
+    read = {each.source.field_names[c.position] for each in readers for c in each.columns if not c.has_remarks}
     if field.is_consent or field.name in ABOUT_CONSENT or field.name in read:
         why = "it is read for consent. Use the Suppression screen to say what its values mean"
     elif field.name in ABOUT_THE_EMAIL:
         why = "it says what is known of an address, and goes with that address"
-    elif tells_of_activity(field.name):
-        why = "it can show someone to be inactive, which keeps them off the send list"
     else:
         return
     raise StewardError(f"{field.label} cannot be changed in bulk or by a rule: {why}.")
 
 
 def check_fits(field: Field, rules: FieldCleaning) -> None:
-    """Raise `StewardError` if a standard does not suit the field, or a new value is not of its type."""
+    """Raise `StewardError` if a standard does not suit the field, or a new value is not of its type.
+
+    Raise too if a replacement would make someone who is inactive active.
+    """
+    for old, new in rules.replace.items():
+        if says_inactive(field.name, old) and not says_inactive(field.name, new):
+            raise StewardError(f"“{old}” in {field.label} keeps people off the send list, so no rule can change it.")
     for standard in filter(None, (rules.standard_in_force, SENIORITY_AND_DEPARTMENT * rules.seniority_and_department)):
         check_suits(field, standard)
     if rules.country and country_code(rules.country) != rules.country:

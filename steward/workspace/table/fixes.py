@@ -5,6 +5,7 @@ from collections.abc import Callable
 from steward.fields.email import mended_address, usable_addresses
 from steward.model.records import SEPARATOR
 from steward.rules.filters import HEALTH
+from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.table.health import Issue, mistyped_hosts
 from steward.workspace.lists.options import EntryOptions
@@ -24,7 +25,9 @@ FIXES = {
 
 
 def preview_fix(edits: BulkEdits, view: View, issue: Issue, progress: Progress = silent) -> BulkEdit:
-    """Return what an issue's fix would do to the rows in view that have it."""
+    """Return what an issue's fix would do to the rows in view that have it. Raise `StewardError` for capitals."""
+    if issue == Issue.CAPITALS:
+        raise StewardError("Capitals are fixed by a lasting rule. Give the name's columns the standard “name case”.")
     table = view.table
     rows = view.rows[table.column(HEALTH).having([issue])[view.rows]].tolist()
 

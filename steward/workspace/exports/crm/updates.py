@@ -157,7 +157,8 @@ class _UpdateFiles:
         values = {each: ("" if stands_for_blank(cell) else cell,) * 2 for each, cell in cells.items()}
         if compared:
             written = {each: old for each, (old, _) in values.items() if each.field not in CONSENT_FIELDS}
-            values |= {each: (written[each], new) for each, new in self._new_values(compared, written).items()}
+            new_values, kept = self._new_values(compared, written), self._remarks_to_keep(compared, refused)
+            values |= {each: (written[each], new) for each, new in new_values.items() if each.position not in kept}
         for column in (each for each in self._own if each.field in CONSENT_FIELDS):
             values[column] = self._opt_out(record, column, cells[column], column.field in refused)
         update, wanted = Update(record, [], [], []), self._request.options.columns
@@ -176,6 +177,19 @@ class _UpdateFiles:
         )
         self._uncarried.update(locked - {each.field for each in self._own})
         return update
+
+    def _remarks_to_keep(self, compared: Comparison, refused: set[str]) -> set[int]:
+        """Return the positions of the cells that hold a refusal. Only a lock replaces one, beside its opt-out."""
+        stated = zip(self._reader.columns, self._reader.statements(compared.record.cells), strict=True)
+        return {
+            column.position
+            for column, said in stated
+            if column.has_remarks and said.reason
+            if not (
+                CONSENT_OF_REASON.get(said.reason) in refused
+                and self._source.field_names[column.position] in compared.locks
+            )
+        }
 
     def _new_values(self, compared: Comparison, written: Mapping[Column, str]) -> dict[Column, str]:
         single, is_unique = ValueUpdate(compared), self._preset.get("emails_are_unique", False)
