@@ -36,6 +36,7 @@ class Promises(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.desk = Desk(Path(self.folder.name))
         self.opted_out, self.refused_addresses, self.erased_refs, self.ids_given = set(), set(), set(), {}
+        self.table = None
         self.said = {}
         """By action, the pairs of records that it said are the same (True) or different (False)."""
 
@@ -189,6 +190,17 @@ class Promises(RuleBasedStateMachine):
         self.ws.history.redo()
         assert (self.desk.export("crosswalk"), self.desk.export("golden", pending="apart")) == before
 
+    @has_records
+    @rule(chosen=st.lists(picks, min_size=1, max_size=4), value=st.sampled_from(["Lead", ""]))
+    def edit_in_bulk(self, chosen, value):
+        edits, entities = self.ws.table.edits, [each[0] for each in self.members(self.records(chosen))]
+        self.attempt(lambda: edits.apply(edits.preview_set(entities, "title", value)))
+
+    @has_records
+    @rule(old=st.sampled_from(["Buyer", "Chef"]), new=st.sampled_from(["Cook", "Chef", ""]))
+    def replace_a_title(self, old, new):
+        self.attempt(lambda: self.ws.ruleset.cleaning.replace("title", {old: new}))
+
     @rule()
     def reopen(self):
         self.desk.reopen()
@@ -198,8 +210,15 @@ class Promises(RuleBasedStateMachine):
         assert self.ws.entities.check() == []
 
     @invariant()
+    def a_table_that_is_kept_up_equals_a_new_one(self):
+        kept, new = self.ws.table.rows.view(self.table), self.ws.table.rows.view()
+        self.table, names = kept.table, [name for name in new.table.fields if name != "suppressed"]
+        assert kept.entities() == new.entities()
+        assert list(kept.cells(range(len(kept)), names)) == list(new.cells(range(len(new)), names))
+
+    @invariant()
     def stored_cleaned_values_equal_those_cleaned_afresh(self):
-        recipe = self.ws.matcher.cleaning.settings(self.ws.rules().matching)
+        recipe = self.ws.matcher.cleaning.settings(self.ws.rules())
         afresh = Cleaned.of((each.unpacked(recipe.fields) for each in self.ws._core.store.facts.packed_cells()), recipe)
         assert cleaned_values(self.ws.matcher.cleaning.values(recipe)) == cleaned_values(afresh)
 
