@@ -10,7 +10,7 @@ class Trait(Flag):
     NONE = 0
     UNDOABLE = auto()
     MANY_ITEMS = auto()
-    """It answers or raises many review items at once."""
+    """It bears on many review items or entities at once."""
     KEEPS_OPT_OUTS = auto()
     """The opt-outs that it brought still hold when it is undone."""
     SURVIVES_RESTORE = auto()
@@ -39,9 +39,11 @@ class ActionType(StrEnum):
     SHEET = "sheet", Trait.UNDOABLE
     BULK = "bulk", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk answer"
     """It answers items that nobody examined one by one, so the matcher learns nothing from it."""
+    BULK_APPROVAL = "bulk approval", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk approval"
+    """Like `BULK`, but it answers no review item."""
     LOAD = "load", Trait.UNDOABLE | Trait.MANY_ITEMS, "the loaded pairs"
     EDIT = "edit", Trait.UNDOABLE
-    BULK_EDIT = "bulk edit", Trait.UNDOABLE, "the bulk edit"
+    BULK_EDIT = "bulk edit", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk edit"
     """It sets or releases the locks of many rows."""
     UNLOCK = "unlock", Trait.UNDOABLE
     RULES = "rules", Trait.UNDOABLE

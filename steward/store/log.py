@@ -117,16 +117,17 @@ class ActionLog:
 
     def judgements_made_singly(self, records: Collection[int] | None = None) -> list[Judgement]:
         """Return the judgements in force, except bulk answers, which nobody examined one by one."""
-        in_bulk = self.ids_of_type(ActionType.BULK)
+        in_bulk = self.ids_of_type(ActionType.BULK) | self.ids_of_type(ActionType.BULK_APPROVAL)
         return [each for each in self.judgements(records) if each.action not in in_bulk]
 
     def answers_since(self, action: int = 0, moment: str = "", with_bulk: bool = False) -> int:
         """Return how many judgements in force, other than "later", came after an action and from a moment on."""
+        uncounted = in_types(ActionType.BULK_APPROVAL, *([] if with_bulk else [ActionType.BULK]))
         return int(
             self._db.value(
-                """SELECT count(*) FROM judgements JOIN actions ON actions.id = action_id
-                WHERE undone_by IS NULL AND verdict != ? AND action_id > ? AND at >= ? AND (? OR type != ?)""",
-                *(Verdict.LATER.value, action, moment, with_bulk, ActionType.BULK),
+                f"""SELECT count(*) FROM actions CROSS JOIN judgements ON actions.id = action_id
+                WHERE undone_by IS NULL AND verdict != ? AND actions.id > ? AND at >= ? AND type NOT {uncounted}""",
+                *(Verdict.LATER.value, action, moment),
             )
         )
 

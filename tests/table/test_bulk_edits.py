@@ -61,6 +61,7 @@ def test_approving_skips_open_questions_and_teaches_the_matcher_nothing(sample):
     preview = sample.ws.table.edits.preview_approve(view.entities())
     sample.ws.table.edits.apply(preview)
 
+    assert sample.ws.review.queue.decided_today() == 0
     in_review = view.facets["status"].values["review"]
     assert dict(preview.skipped) == {"in an open question": in_review}
     assert sample.ws.table.rows.view(facets=["status"]).facets["status"].values == {

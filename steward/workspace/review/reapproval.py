@@ -59,7 +59,7 @@ class Reapproval:
         Skip those whose members have changed, or that are no longer as shown. Raise `StewardError` if that is all of
         them.
         """
-        with self._core.write(ActionType.BULK, note) as action:
+        with self._core.write(ActionType.BULK_APPROVAL, note) as action:
             wanted = {each for each in shown if not each.has_other_members}
             changed = self._entities.changed_approvals(part_of(progress, 0, 0.5))
             found = [each for each in changed if _described(each) in wanted]

@@ -31,7 +31,7 @@ _STALE = "changed since the preview"
 _ACTIONS = {
     "set": ActionType.BULK_EDIT,
     "unlock": ActionType.BULK_EDIT,
-    "approve": ActionType.BULK,
+    "approve": ActionType.BULK_APPROVAL,
     "suppress": ActionType.SUPPRESS,
 }
 
