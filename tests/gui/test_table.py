@@ -81,9 +81,18 @@ def test_a_copy_pastes_as_text_and_carries_who_is_suppressed(lister: User) -> No
         ["greta@larkmoor.example", "two\nlines", "Suppressed: Unsubscribed"],
         ["mira@larkmoor.example", 'say "hi"\tthere', ""],
     ]
-    assert "1 must not be contacted, as an added last column says." in lister.sees()
+    assert "1 suppressed, and marked in an added last column." in lister.sees()
     lister.press("Ctrl+A", "Ctrl+C")
     assert pasted()[0] == ["First name", "Email", "Notes", "Suppressed"] and len(pasted()) == 9
+
+
+def test_a_copied_number_says_that_it_must_not_be_called(lister: User) -> None:
+    lister.window.backend.decide(lambda workspace: workspace.review.locks.edit("crm:3", "do_not_call", "Yes"))
+    lister.wait()
+    for name, cells in (("phone", ["+12025550143", "Suppressed: Do not call"]), ("email", ["mira@larkmoor.example"])):
+        click_at(lister, "Mira", name)
+        lister.press("Ctrl+C")
+        assert pasted() == [cells]
 
 
 def test_an_edit_in_place_is_a_lock_which_can_be_cleared_unlocked_and_undone(lister: User) -> None:

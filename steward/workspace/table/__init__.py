@@ -6,13 +6,14 @@ from steward.table.scales import scale_of
 from steward.table.table import CHANGED, RETIRED, Table
 from steward.workspace.table.edits import BulkEdit, RowChange
 from steward.workspace.table.fixes import FIXES, fields_in_capitals
-from steward.workspace.table.reading import Suppression
+from steward.workspace.table.reading import OTHER_CONTACTS, Suppression
 from steward.workspace.table.segments import Segment, described
 from steward.workspace.table.views import View, as_pasted
 
 __all__ = [
     "CHANGED",
     "FIXES",
+    "OTHER_CONTACTS",
     "RETIRED",
     "BulkEdit",
     "Facet",

@@ -32,12 +32,9 @@ def fields_in_capitals(view: View) -> list[Field]:
 
 
 def preview_fix(edits: BulkEdits, view: View, issue: Issue, progress: Progress = silent) -> BulkEdit:
-    """Return what an issue's fix would do to the rows in view that have it.
-
-    Raise `StewardError` for names in capitals, whose fix is a cleaning rule and not an edit.
-    """
+    """Return what an issue's fix would do to the rows in view that have it. Raise `StewardError` for capitals."""
     if issue == Issue.CAPITALS:
-        raise StewardError("Names in capitals are fixed by the standard “name case”.")
+        raise StewardError("Capitals are fixed by a lasting rule. Give the name's columns the standard “name case”.")
     table = view.table
     rows = view.rows[table.column(HEALTH).having([issue])[view.rows]].tolist()
 

@@ -163,7 +163,7 @@ class Desk(QObject):
         self._pin_button.setEnabled(bool(refs))
         if len(refs) > MOST_SIDE_BY_SIDE:
             screen.show_empty("Too many to compare", f"Select up to {MOST_SIDE_BY_SIDE} to see them side by side.")
-        elif refs and self._entities_of(refs):
+        elif refs := self._entities_of(refs):
             policy = self.policy.value
             screen.show_comparison(screen.workspace.browse.cluster(refs, policy), Purpose.RECORDS, policy)
         elif self._list.ids:

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QAction, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
@@ -91,12 +91,9 @@ class RecordsScreen(ComparisonScreen):
     def decision_actions(self) -> list[QAction]:
         return [*super().decision_actions(), self.pin, self.save_all, self.erase]
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if event.spontaneous():  # the window was minimised
-            self.refresh()
-
     def hideEvent(self, event: QHideEvent) -> None:
-        self.feed.stop()
+        if not event.spontaneous():  # a minimised window gets no refresh when it comes back
+            self.feed.stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # With the keyboard in the list, this is the Esc that has just sent it there from a text box.

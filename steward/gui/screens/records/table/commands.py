@@ -44,6 +44,7 @@ class TableCommands(QObject):
             "F2": self.editor.edit_at_cursor,
             "E": self.editor.edit_at_cursor,
             "Del": self._clear_selected,
+            "Backspace": self._clear_selected,
             "U": self._unlock_selected,
             "X": self._suppress_selected,
             "Alt+Down": lambda: self._show_column_menu(grid.currentIndex().column()),

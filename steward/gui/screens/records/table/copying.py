@@ -13,7 +13,7 @@ from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.table import View, as_pasted
+from steward.workspace.table import OTHER_CONTACTS, View, as_pasted
 
 _CELLS_AT_ONCE = 5000
 _CHANGED = "Nothing was copied, since the table was catching up with a change. Copy again."
@@ -28,16 +28,17 @@ def copy_cells(backend: Backend, view: View, spans: list[range], names: list[str
 
     def work(workspace: Workspace, progress: Progress) -> tuple[str, str]:
         reasons = None
-        if not view.table.is_checked:
+        if needs_lists:
             entities = [entity for span in spans for entity in view.entities_in(span)]
-            revision, reasons = workspace.table.rows.suppression(entities, progress)
+            revision, reasons = workspace.table.rows.suppression(entities, progress, names)
             if revision != view.table.revision:
                 raise StewardError(_CHANGED)
         if HEALTH in names:
             view.table.health(progress)
         return _copied(view, spans, names, with_headings, reasons, progress)
 
-    is_known = view.table.is_checked and (HEALTH not in names or view.table.has_health)
+    needs_lists = not view.table.is_checked or any(name in OTHER_CONTACTS for name in names)
+    is_known = not needs_lists and (HEALTH not in names or view.table.has_health)
     if view.table.revision != backend.workspace.revision():
         backend.failed.emit(_CHANGED)
     elif is_known and sum(map(len, spans)) * len(names) <= _CELLS_AT_ONCE:
@@ -74,5 +75,5 @@ def _copied(
     said = f"Copied {counted(len(rows), 'row')}{', with headings' * with_headings}."
     if suppressed:
         where = "an added last column" if is_added else "the Suppressed column"
-        said += f" {suppressed:,} must not be contacted, as {where} says. For a mailing, export a send list."
+        said += f" {suppressed:,} suppressed, and marked in {where}. For a mailing, export a send list."
     return "\n".join(lines), said
