@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from steward.gui.comparison.decision_delay import DELAY_MS
 from steward.gui.screens.review.bulk import offer_bulk
 from steward.gui.window.main_window import MainWindow
+from steward.rules.filters import ColumnFilter
 from steward.support.data_files import sample_path
 from steward.workspace import Workspace, jobs
 from steward.workspace.browse import ClusterView
@@ -90,6 +91,8 @@ def tour(window: MainWindow, folder: Path) -> None:
     settle(window)
     window.go_to("Suppression")
     save(window, "suppression")
+    cut_a_segment(window)
+    save(window, "table")
     page.routes.export_of.emit("send-list", {"columns": ["first_name", "last_name", "email", "company"]})
     save(window, "export")
     (members := folder / "newsletter.csv").write_text(newsletter(), "utf-8")
@@ -101,6 +104,20 @@ def tour(window: MainWindow, folder: Path) -> None:
         "", lambda workspace, _: workspace.backups.save_if_due(), lambda _: window.backups.offer_restore()
     )
     save_dialog(window, "restore")
+
+
+def cut_a_segment(window: MainWindow) -> None:
+    window.go_to("Records")
+    records, name = window.workspace_page.records, "UK managers, no phone"
+    wanted = {
+        "country": ColumnFilter(values=["United Kingdom", "UK"]),
+        "title": ColumnFilter(words="manager"),
+        "phone": ColumnFilter(filled=False),
+    }
+    window.backend.write("", lambda workspace, _: workspace.table.segments.save(name, wanted), bool)
+    settle(window)
+    records.table.columns.choose(["first_name", "last_name", "company", "title", "email"])
+    records.filters.segments.list.picked.emit(name)
 
 
 def newsletter() -> str:

@@ -12,7 +12,7 @@ from steward.gui.shared.entry_dialog import EntryDialog
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
-from steward.gui.widgets.text import Label, advice, first_lines, one_line, shortened
+from steward.gui.widgets.text import Label, advice, one_line, shortened
 from steward.model.kinds import Field
 from steward.rules.filters import STATUS, SUPPRESSED, TABLE_COLUMNS
 from steward.support.progress import Progress
@@ -76,7 +76,7 @@ class BulkEditor:
             _offer(
                 self._parent,
                 self._backend,
-                ("Suppress these?", "Suppress"),
+                ("Suppress these rows?", "Suppress"),
                 lambda workspace, step: workspace.table.edits.preview_suppress(self._entities, options, step),
                 dialog.show_refusal,
                 dialog.deleteLater,
@@ -89,7 +89,7 @@ class BulkEditor:
         self._offer(verb, lambda workspace, step: workspace.table.edits.preview_set(self._entities, field, value, step))
 
     def _offer(self, verb: str, preview: _Preview) -> None:
-        _offer(self._parent, self._backend, (f"{verb} these?", verb), preview)
+        _offer(self._parent, self._backend, (f"{verb} these rows?", verb), preview)
 
     def _field_dialog(self, title: str, field: str, value: TextBox | None = None) -> tuple[Dialog, Choice]:
         fields = editable_fields(self._backend.workspace)
@@ -161,4 +161,4 @@ def _counts(edit: BulkEdit) -> str:
         for old, new, rows in counts[:_MOST_COUNTS]
     ]
     more = len(counts) - _MOST_COUNTS
-    return first_lines([*lines, *[f"and {counted(more, 'other change')}"] * (more > 0)], _MOST_COUNTS + 1)
+    return "\n".join([*lines, f"and {counted(more, 'other change')}"] if more > 0 else lines)

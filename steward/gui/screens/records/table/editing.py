@@ -18,7 +18,7 @@ from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
 from steward.workspace.core import Outcome, StaleError
 
-_NARROWEST = 220
+_NARROWEST, _ROOM_TO_TYPE = 220, 40
 _NOT_CONSENT = "Consent cannot be edited in the table. To keep someone out of send lists, press X."
 
 
@@ -76,7 +76,8 @@ class CellEditor(QLineEdit):
                 self._close()
                 return
             area = self._grid.visualRect(rows.index(positions[0], rows.names.index(cell.name)))
-            area.setWidth(max(area.width(), _NARROWEST))
+            needed = self.fontMetrics().horizontalAdvance(cell.text[:200]) + _ROOM_TO_TYPE
+            area.setWidth(max(area.width(), _NARROWEST, min(needed, self._grid.viewport().width() // 2)))
             area.moveRight(min(area.right(), self._grid.viewport().width() - 1))
             self.setGeometry(area)
 
