@@ -42,6 +42,7 @@ SCREENS = (
     HistoryScreen,
     FollowUpScreen,
 )
+_SEEN_IN_THE_TABLE = (ActionType.EDIT, ActionType.UNLOCK, ActionType.SUPPRESS)
 S = TypeVar("S", bound=Screen)
 
 
@@ -207,8 +208,9 @@ class WorkspacePage(Page):
     def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
-        if isinstance(self.current, RecordsScreen) and not self.current.desk.is_open:
-            return  # the table shows the change where the steward is
+        is_at_table = isinstance(self.current, RecordsScreen) and not self.current.desk.is_open
+        if is_at_table and self._action(action).type in _SEEN_IN_THE_TABLE:
+            return
         records = self._backend.workspace.history.records_of(action)
         if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
