@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import jellyfish
 import numpy as np
-import pandas as pd
 
 from steward.fields.company import first_letters
 from steward.fields.email import mailbox_of
 from steward.fields.name import initial_of
 from steward.fields.phone import without_extension
-from steward.matching.columns import MISSING, Ints, Mask, pack, unpack
+from steward.matching.columns import MISSING, Ints, Mask, numbered, pack, sorted_with_positions, unpack
 from steward.matching.features import OWN, Features
 from steward.support.cores import map_ahead
 
@@ -64,7 +63,8 @@ def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> I
         rows = np.flatnonzero(rows_one & rows_other)
         both = one.codes[rows].astype(np.int64) * (other.codes.max() + 1) + other.codes[rows]
         if fresh is not None:
-            wanted = pd.Series(both).isin(both[fresh[rows]]).to_numpy()
+            of_fresh = np.append(np.sort(both[fresh[rows]]), MISSING)
+            wanted = of_fresh[np.searchsorted(of_fresh[:-1], both)] == both
             rows, both = rows[wanted], both[wanted]
         return pairs_within(both, cap, rows)
 
@@ -76,7 +76,7 @@ def pairs_by_keys(keys: Iterable[Key], cap: int, fresh: Mask | None = None) -> I
 
 def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int = 0) -> Ints:
     """Return all pairs of rows with one key, in blocks up to `cap`; in larger ones, a row's next `neighbours`."""
-    keys, order = _sorted_with_positions(keys)
+    keys, order = sorted_with_positions(keys)
     rows = order if rows is None else rows[order]
     starts = np.flatnonzero(np.diff(keys, prepend=MISSING))
     sizes = np.diff(starts, append=len(keys))
@@ -88,16 +88,6 @@ def pairs_within(keys: Ints, cap: int, rows: Ints | None = None, neighbours: int
     next_row = np.arange(1, len(rows) + 1) - (np.cumsum(followers) - followers)
     one, other = np.repeat(rows, followers), rows[np.repeat(next_row, followers) + np.arange(followers.sum())]
     return pack(np.minimum(one, other), np.maximum(one, other))[one != other]
-
-
-def _sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
-    """Return the keys that are not MISSING, sorted, with their positions. This is far quicker than `argsort`."""
-    positions = np.flatnonzero(keys != MISSING)
-    found, bits = keys[positions].astype(np.int64), len(keys).bit_length()
-    if int(found.max(initial=0)).bit_length() + bits > 63:
-        found = pd.factorize(found)[0]
-    both = np.sort(found << bits | positions)
-    return both >> bits, both & (1 << bits) - 1
 
 
 def _of_fresh(codes: Ints, fresh: Mask | None) -> Ints:
@@ -133,9 +123,9 @@ def _keys(features: Features) -> Iterator[Key]:
     yield from (Key(name, column.codes, alone=False) for name, column in features.items() if name.startswith(OWN))
     if "given" in features:
         given, family = features["given"].codes, features["family"].codes
-        either_order = pack(np.minimum(given, family) + 1, np.maximum(given, family) + 1)
+        either_order = numbered(np.minimum(given, family) + 1, np.maximum(given, family) + 1)
         named = (given != MISSING) | (family != MISSING)
-        yield Key("given", np.where(named, pd.factorize(either_order)[0], MISSING))
+        yield Key("given", np.where(named, either_order, MISSING))
         yield Key("given", given, alone=False)
         yield loose("given", initial_of, alone=False)
         yield Key("family", family)

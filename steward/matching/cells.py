@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from steward.matching.columns import Ints, one_of_each, pack
+from steward.matching.columns import Ints, numbered, one_of_each
 from steward.model.records import RecordBatch
 
 T = TypeVar("T", bound=Hashable)
@@ -57,7 +57,7 @@ def combine(function: Callable[..., U], *several: Cells[Any]) -> Cells[U]:
     where = several[0].where
     for cells in several[1:]:
         if len(cells.distinct) > 1:
-            where = np.unique(pack(where, cells.where), return_inverse=True)[1]
+            where = numbered(where, cells.where)
     example = one_of_each(where)
     arguments = (map(cells.distinct.__getitem__, cells.where[example].tolist()) for cells in several)
     return Cells(list(map(function, *arguments)), where)

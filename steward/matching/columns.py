@@ -1,5 +1,6 @@
 """Cleaned values as integer codes, so that comparing is array work and string work is done once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -122,11 +123,11 @@ class Column:
     def derived_codes(self, function: Callable[[str], str]) -> Ints:
         """Return, by code, a number that is equal where `function` of the values is equal, and MISSING for ""."""
 
-        def numbered() -> Ints:
-            derived = self.each(function)
-            return np.where(derived == "", MISSING, _factorize(derived)[0]).astype(np.int32)
+        def codes() -> Ints:
+            code_of = defaultdict(count().__next__, {"": MISSING})
+            return np.fromiter((code_of[each] for each in self.each(function)), np.int32, len(self.values))
 
-        return self.vocabulary.cached((function, "codes"), numbered)
+        return self.vocabulary.cached((function, "codes"), codes)
 
     def derive(self, function: Callable[[str], str]) -> "Column":
         """Return a column that holds `function` of each value, such as the domain of each email."""
@@ -178,6 +179,25 @@ def _without_repeats(numbers: Ints) -> Ints:
     return numbers[is_first]
 
 
+def sorted_with_positions(keys: Ints) -> tuple[Ints, Ints]:
+    """Return the keys that are not MISSING, sorted, with their positions. This is far quicker than `argsort`."""
+    positions = np.flatnonzero(keys != MISSING)
+    found, bits = keys[positions].astype(np.int64), len(keys).bit_length()
+    if int(found.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(found, kind="stable")
+        return found[order], positions[order]
+    both = np.sort(found << bits | positions)
+    return both >> bits, both & (1 << bits) - 1
+
+
+def numbered(one: Ints, other: Ints) -> Ints:
+    """Number the distinct pairs of codes from 0, in order, and return each pair's number. No code may be MISSING."""
+    keys, positions = sorted_with_positions(one.astype(np.int64) * (int(other.max(initial=0)) + 1) + other)
+    numbers = np.empty(len(keys), np.int64)
+    numbers[positions] = np.cumsum(np.diff(keys, prepend=MISSING) > 0) - 1
+    return numbers
+
+
 def one_of_each(group: Ints) -> Ints:
     """Return the position of one member of each group, for groups numbered from 0."""
     example = np.zeros(group.max(initial=-1) + 1, np.int64)
@@ -209,8 +229,10 @@ def once_for_each(grade_unequal: Callable[[Ints, Ints], Ints]) -> Callable[[Ints
     """Return a grader that passes each distinct pair of values only once to the slow `grade_unequal`."""
 
     def graded(one: Ints, other: Ints) -> Ints:
-        where, value_pairs = _factorize(pack(np.minimum(one, other), np.maximum(one, other)))
-        return grade_unequal(*unpack(value_pairs))[where]
+        lower, higher = np.minimum(one, other), np.maximum(one, other)
+        where = numbered(lower, higher)
+        example = one_of_each(where)
+        return grade_unequal(lower[example], higher[example])[where]
 
     return graded
 
@@ -245,12 +267,6 @@ def where_true(test: Callable[..., bool], among: Mask, *sides: tuple[Strings, In
 def without_spaces(value: str) -> str:
     """Return the value with its spaces removed."""
     return value.replace(" ", "")
-
-
-def _factorize(values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
-    import pandas as pd  # here, so that a helper which only cleans starts sooner
-
-    return pd.factorize(values)
 
 
 def _packed_left(slots: Ints) -> Ints:

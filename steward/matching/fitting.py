@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from steward.matching.columns import MISSING, Floats, Ints, one_of_each
 from steward.matching.model import Levels, Model, lacks_anchor, likelihood_ratios, related_odds
@@ -18,6 +17,8 @@ _SHIPPED_SIGHTINGS = 2
 """How many sightings among random pairs a shipped chance rate is worth, at the least."""
 _FEWEST_RELATED_PER_RECORD = 0.005
 """No list is taken to be free of relatives, however few it seems to have."""
+_SCATTERING = np.uint64(0x9E3779B97F4A7C15)
+"""The usual multiplier of a 64-bit hash."""
 UNKNOWN, DIFFERENT, SAME = -1, 0, 1
 
 
@@ -33,8 +34,7 @@ class Sample:
 
     def without_repeats(self) -> "Sample":
         """Return a sample in which one pair stands for all those that compare exactly as it does."""
-        columns = dict(enumerate((self.answers, *self.levels.values(), *self.chances.values())))
-        group = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(columns, copy=False), index=False))[0]
+        group = np.unique(self._hashes(), return_inverse=True)[1]
         example = one_of_each(group)
         return Sample(
             {name: each[example] for name, each in self.levels.items()},
@@ -42,6 +42,14 @@ class Sample:
             np.bincount(group, self.stands_for).astype(float),
             self.answers[example],
         )
+
+    def _hashes(self) -> Ints:
+        hashes = np.zeros(len(self.answers), np.uint64)
+        for column in (self.answers, *self.levels.values(), *self.chances.values()):
+            hashes ^= column.view(f"u{column.itemsize}")
+            hashes *= _SCATTERING
+            hashes ^= hashes >> 32
+        return hashes
 
 
 def reset_to_shipped(model: Model) -> None:

@@ -4,9 +4,7 @@ import json
 from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
-
-from sqlite_utils.db import ForeignKey
+from typing import TYPE_CHECKING, NamedTuple
 
 from steward.model.actions import ActionType
 from steward.model.records import Record
@@ -17,6 +15,9 @@ from steward.store.database.sql_runner import SqlRunner
 from steward.store.facts import parse_source
 from steward.store.tables import ROLES, Role, columns_with, select_cells
 from steward.support.wording import ERASED
+
+if TYPE_CHECKING:
+    from sqlite_utils.db import ForeignKey
 
 CHORES: tuple[settings.Chore, ...] = ("purge", "scrub")
 """The chores that an erasure leaves."""
@@ -198,7 +199,7 @@ class Eraser:
         self._db.run(f"DELETE FROM {table} WHERE {where}", *parameters)
 
     @cached_property
-    def _foreign_keys(self) -> list[ForeignKey]:
+    def _foreign_keys(self) -> list["ForeignKey"]:
         with self._db.utils() as file:
             return [link for table in ROLES for link in file.table(table).foreign_keys]
 

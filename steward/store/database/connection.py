@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from sqlite_utils.db import quote_identifier
-
 from steward.store.database import schema
+from steward.store.database.sql import quoted
 from steward.store.database.sql_runner import SqlRunner, plain_error, plain_errors
 from steward.support.atomic_files import cause_of, draft_beside, publish
 from steward.support.errors import DamagedError, StewardError
@@ -60,8 +59,8 @@ class Connection(SqlRunner):
                 if os.path.lexists(path):
                     raise StewardError(f"{path} could not be created: it already exists.")
                 with closing(cls.blank(draft)) as connection:
+                    schema.create_tables(connection)
                     with connection.writing():
-                        schema.create_tables(connection)
                         connection.run_many("INSERT INTO settings VALUES (?, ?)", settings.items())
                     connection._configure()
                 # The journal of a deleted workspace would be played into this one.
@@ -135,7 +134,7 @@ class Connection(SqlRunner):
         with self.reading():
             pages = min(_PAGES_AT_ONCE, self.value("PRAGMA page_count") // 2)
             with plain_errors(target.path):
-                self._db.conn.backup(target._db.conn, pages=pages, progress=step)
+                self._db.backup(target._db, pages=pages, progress=step)
 
     def scrub(self) -> bool:
         """Rewrite the file and empty its journal, so that nothing deleted lingers. Return what `empty_journal` does."""
@@ -153,7 +152,7 @@ class Connection(SqlRunner):
             if self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") <= _READ_WHOLE:
                 self.verify()
             for table in self.column(schema.STORED_TABLES):
-                self.value(f"SELECT 1 FROM {quote_identifier(table)} NOT INDEXED LIMIT 1")
+                self.value(f"SELECT 1 FROM {quoted(table)} NOT INDEXED LIMIT 1")
             if schema.format_of(self) == schema.FORMAT:
                 schema.check_complete(self)
 

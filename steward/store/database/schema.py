@@ -1,11 +1,10 @@
 """The current format of a workspace file: its number, and the tables that `schema.sql` defines."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-
-import sqlite_utils
 
 from steward.store.database.sql_runner import SqlRunner
 from steward.support.errors import StewardError
@@ -15,14 +14,12 @@ BACKUP_ID = 0x53545742  # "STWB"
 FORMAT = 2
 STORED_TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage"
 """A query for the tables that have pages of their own, which a virtual table does not."""
+_COLUMNS = f"SELECT stored.name, info.name FROM ({STORED_TABLES}) AS stored, pragma_table_info(stored.name) AS info"
 
 
 def create_tables(db: SqlRunner) -> None:
     """Make an empty file a workspace of the current format."""
-    with db.utils() as file:
-        file.executescript(_script())
-    db.run(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.run(f"PRAGMA user_version = {FORMAT}")
+    db.run_script(f"{_script()}\nPRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};")
 
 
 def format_of(db: SqlRunner) -> int:
@@ -38,12 +35,11 @@ def check_not_newer(db: SqlRunner) -> None:
 
 def check_complete(db: SqlRunner) -> None:
     """Raise `StewardError` if a file lacks a table or column of the current format."""
-    with db.utils() as file:
-        if _needed_columns() - _columns(file):
-            raise StewardError(
-                f"{db.path} lacks some of Steward's tables or columns. Another program changed it, or a "
-                "development version of Steward saved it."
-            )
+    if _needed_columns().difference(db.rows(_COLUMNS)):
+        raise StewardError(
+            f"{db.path} lacks some of Steward's tables or columns. Another program changed it, or a "
+            "development version of Steward saved it."
+        )
 
 
 def definitions() -> dict[str, str]:
@@ -55,16 +51,12 @@ def definitions() -> dict[str, str]:
 @cache
 def _needed_columns() -> set[tuple[str, str]]:
     with _empty_workspace() as file:
-        return _columns(file)
-
-
-def _columns(file: sqlite_utils.Database) -> set[tuple[str, str]]:
-    return {(table, column.name) for (table,) in file.execute(STORED_TABLES) for column in file[table].columns}
+        return set(file.execute(_COLUMNS))
 
 
 @contextmanager
-def _empty_workspace() -> Iterator[sqlite_utils.Database]:
-    with closing(sqlite_utils.Database(memory=True, execute_plugins=False)) as file:
+def _empty_workspace() -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(":memory:")) as file:
         file.executescript(_script())
         yield file
 

@@ -19,6 +19,11 @@ def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
+def quoted(name: str) -> str:
+    """Return a table's name as it is written in SQL, whatever characters it has."""
+    return '"{}"'.format(name.replace('"', '""'))
+
+
 def at_most(limit: int | None) -> int:
     """Return the parameter of a LIMIT, which sets no limit if `limit` is None."""
     return -1 if limit is None else limit

@@ -6,11 +6,12 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
-
-import sqlite_utils
+from typing import TYPE_CHECKING, Any
 
 from steward.support.errors import DamagedError, StewardError
+
+if TYPE_CHECKING:
+    import sqlite_utils
 
 _PLAIN_WORDS = {
     "SQLITE_BUSY": "is busy: another window or command is changing it. Try again when that has finished.",
@@ -59,14 +60,16 @@ class SqlRunner:
         """Closed when the transaction commits, or with the error as soon as the current write is rolled back."""
         self.after_rollback: Callable[[], object] = lambda: None
         """Called after each rollback, to clear what was cached from writes that no longer exist."""
-        self._db = sqlite_utils.Database(connection, execute_plugins=False)
+        self._db = connection
+        self._db.isolation_level = None  # only `writing` and `reading` begin a transaction
+        self.run("PRAGMA recursive_triggers = ON")
         self._real_path, self._stat_when_opened = path.resolve(), path.stat()
         self._has_begun = False
 
     @property
     def in_transaction(self) -> bool:
         """Return whether SQLite has a transaction open."""
-        return self._db.conn.in_transaction
+        return self._db.in_transaction
 
     @property
     def is_displaced(self) -> bool:
@@ -101,10 +104,12 @@ class SqlRunner:
             raise _DryRunEndedError
 
     @contextmanager
-    def utils(self) -> Iterator[sqlite_utils.Database]:
+    def utils(self) -> Iterator["sqlite_utils.Database"]:
         """Yield the file as sqlite-utils sees it, to inspect or alter its tables."""
+        import sqlite_utils  # here, since it loads pandas, which would double the time that a command takes to start
+
         with plain_errors(self.path):
-            yield self._db
+            yield sqlite_utils.Database(self._db, execute_plugins=False)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         """Return all the rows of a query."""
@@ -138,7 +143,12 @@ class SqlRunner:
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         """Run one statement for each row of parameters."""
         with plain_errors(self.path):
-            self._db.conn.executemany(sql, rows)
+            self._db.executemany(sql, rows)
+
+    def run_script(self, script: str) -> None:
+        """Run statements as one transaction. Call it outside any other, which it would commit."""
+        with plain_errors(self.path):
+            self._db.executescript(f"BEGIN;\n{script}\nCOMMIT;")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -159,14 +169,18 @@ class SqlRunner:
     @contextmanager
     def _savepoint(self) -> Iterator[None]:
         self._check_not_rolled_back()
+        self.run("SAVEPOINT part")
         outer = self.until_saved
         with ExitStack() as self.until_saved:
             try:
-                with plain_errors(self.path), self._db.atomic():
-                    yield
-                    self._check_not_rolled_back()
+                yield
+                self._check_not_rolled_back()
+                self.run("RELEASE part")
                 outer.push(self.until_saved.pop_all())
             except BaseException:
+                if self.in_transaction:
+                    self.run("ROLLBACK TO part")
+                    self.run("RELEASE part")
                 self.after_rollback()
                 raise
             finally:

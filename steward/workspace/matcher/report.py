@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
+from steward.matching.columns import distinct
 from steward.model.entities import Status
 from steward.model.memberships import STATUSES, Memberships, Numbers
 from steward.model.records import entity_id
@@ -45,8 +45,7 @@ def changes_between(before: Memberships, after: Memberships, newcomers: Numbers)
     """Return `MatchReport.changes`, given the entities of the same records before and after a match."""
     size = int(after.record.max(initial=0)) + 1
     known = np.isin(before.record, newcomers, invert=True)
-    moves = pd.unique(after.entity[known] * size + before.entity[known])
-    now, was = np.divmod(moves, size)
+    now, was = np.divmod(distinct(after.entity[known] * size + before.entity[known]), size)
     origins, parts = np.bincount(now, minlength=size), np.bincount(was, minlength=size)
     gained = np.bincount(after.entity[~known], minlength=size)
     in_review = STATUSES.index(Status.REVIEW)
