@@ -1,7 +1,7 @@
 """Reading a source's consent columns: by the steward's answers first, and else by the usual meanings."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from steward.fields.consent import (
@@ -138,6 +138,15 @@ class ConsentReader:
                 each._replace(meaning=Meaning.NOTHING, reason="") if each.reason == "bounce" else each for each in found
             ]
         return found
+
+    def may_give(self, reasons: Collection[str], rows: Sequence[Sequence[str]]) -> list[int]:
+        """Return the positions of the rows with a cell that gives one of the reasons. `statements` may excuse it."""
+        found: set[int] = set()
+        for column in self.columns:
+            cells = [row[column.position] if column.position < len(row) else "" for row in rows]
+            giving = {cell for cell in set(cells) if column.statement(cell).reason in reasons}
+            found.update(number for number, cell in enumerate(cells) if cell in giving)
+        return sorted(found)
 
     def column_named(self, header: str) -> ConsentColumn | None:
         """Return the column with this header, whether or not it is read, or None if there is none."""

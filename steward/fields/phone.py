@@ -165,6 +165,8 @@ def _digits_of_plain(number: str) -> str:
 
 
 def _digits(number: str) -> str:
+    if _PLAIN.fullmatch(number):
+        return _digits_of_plain(number)
     return _NOT_DIGITS.sub("", _SPREADSHEET_DECIMAL.sub("", _EXTENSION.sub("", number)))
 
 

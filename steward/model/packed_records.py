@@ -1,11 +1,16 @@
 """Records as JSON texts. A few long texts cost little to read from the store and to hand to another process."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from steward.model.records import Record, RecordBatch
 from steward.model.sources import Source, consent_as_listed
+
+
+def batch_of(source: Source, ids: list[int], rows: Sequence[Sequence[str]], fields: Collection[str]) -> RecordBatch:
+    """Return the values that some of a source's rows have in the given fields."""
+    return RecordBatch(ids, source.values_by_field(rows, fields), source.region, source.date_order or "mdy")
 
 
 class PackedCells(NamedTuple):
@@ -17,8 +22,7 @@ class PackedCells(NamedTuple):
 
     def unpacked(self, fields: Collection[str]) -> RecordBatch:
         """Return the records' values in the given fields."""
-        cells = self.source.values_by_field(json.loads(self.cells), fields)
-        return RecordBatch(json.loads(self.ids), cells, self.source.region, self.source.date_order or "mdy")
+        return batch_of(self.source, json.loads(self.ids), json.loads(self.cells), fields)
 
 
 class PackedSource(NamedTuple):

@@ -1,16 +1,18 @@
 """What the consent check needs besides entries: a steward's answers, and which records share a contact detail."""
 
-import zlib
 from collections.abc import Collection, Iterable
 
+import numpy as np
+
+from steward.consent.contact_keys import RECORD_BITS, first_row
 from steward.consent.reading import Answer
 from steward.fields.consent import Meaning
 from steward.model.entries import ConsentCell
+from steward.model.memberships import Numbers
 from steward.store.database import settings
+from steward.store.database.batches import insert_numbers
 from steward.store.database.sql import listed
 from steward.store.database.sql_runner import SqlRunner
-
-_RECORD_BITS = 31
 
 
 class ConsentAnswers:
@@ -67,10 +69,9 @@ class ContactKeys:
         """Return the last action that the index has caught up with."""
         return int(settings.get(self._db, "contact_keys") or 0)
 
-    def add(self, keys: Iterable[tuple[str, int]], as_of: int) -> None:
-        """Add (key, record) pairs, and note the action that the index has now caught up with."""
-        ids = sorted({_first_id(key) | record for key, record in keys})
-        self._db.run("INSERT OR IGNORE INTO contact_keys SELECT value FROM json_each(?)", listed(ids))
+    def add(self, rows: Numbers, as_of: int) -> None:
+        """Add rows, and note the action that the index has now caught up with."""
+        insert_numbers(self._db, "INSERT OR IGNORE INTO contact_keys VALUES {rows}", np.sort(rows).reshape(-1, 1))
         settings.put(self._db, "contact_keys", as_of)
 
     def records_with(self, keys: Collection[str]) -> list[int]:
@@ -78,15 +79,10 @@ class ContactKeys:
         return self._db.ids(
             """SELECT contact_keys.id - value AS id FROM json_each(?1) CROSS JOIN contact_keys
             WHERE contact_keys.id BETWEEN value AND value + ?2""",
-            *(listed(map(_first_id, keys)), 2**_RECORD_BITS - 1),
+            *(listed(map(first_row, keys)), 2**RECORD_BITS - 1),
         )
 
     def drop(self) -> None:
         """Empty the index, so that it is built again."""
         self._db.run("DELETE FROM contact_keys")
         settings.delete(self._db, "contact_keys")
-
-
-def _first_id(key: str) -> int:
-    """Return the lowest id for a key: its checksum, shifted to leave room for a record's id."""
-    return zlib.crc32(key.encode(errors="replace")) << _RECORD_BITS

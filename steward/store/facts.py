@@ -93,9 +93,10 @@ class Facts:
                 records[version.id].earlier = [*records[version.id].earlier, version]
         return records
 
-    def packed_cells(self, touched_after: int = 0) -> Iterator[PackedCells]:
-        """Yield, in batches, the cells of the records that changed after an action, or of all."""
+    def packed_cells(self, touched_after: int = 0, below: int | None = None) -> Iterator[PackedCells]:
+        """Yield, in batches, the cells of the records that changed after an action, or of all, with ids `below` one."""
         sources, ids = {source.id: source for source in self.sources()}, self.touched_after(touched_after)
+        ids = [each for each in ids if each < below] if below else ids
         sql = f"""SELECT source_id, json_group_array(id), {_ROWS_OF_CELLS}
             FROM records WHERE id {IN_LIST} GROUP BY source_id"""
         for start in range(0, len(ids), _BATCH):

@@ -88,6 +88,7 @@ class Helper:
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         self._writer, self._reader, self._latest = writer, reader, _ProgressReport("Starting", 0)
+        self._last_job: Future[Any] | None = None
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
@@ -95,7 +96,8 @@ class Helper:
         results: deque[Future[U]] = deque()
 
         def is_busy() -> bool:
-            return sum(not each.done() for each in results) >= _MOST_UNFINISHED
+            has_a_job = self._last_job is not None and not self._last_job.done()
+            return has_a_job or sum(not each.done() for each in results) >= _MOST_UNFINISHED
 
         def result_for(thing: T) -> U:
             try:
@@ -104,7 +106,7 @@ class Helper:
                 return work(thing)
 
         for thing in things:
-            while len(results) >= _MOST_AHEAD or (is_busy() and results[0].done()):
+            while len(results) >= _MOST_AHEAD or (results and is_busy() and results[0].done()):
                 yield results.popleft().result()
             if is_busy():
                 results.append(Future())
@@ -116,7 +118,7 @@ class Helper:
 
     def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
         """Start `work` in the helper and return the job. `work` gets the job's inputs as they come."""
-        outcome = self._reader.submit(self._next_result)
+        outcome = self._last_job = self._reader.submit(self._next_result)
         self._send(partial(_whole_job, work))
 
         def result(progress: Progress) -> U | None:

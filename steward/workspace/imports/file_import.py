@@ -5,8 +5,11 @@ from dataclasses import asdict, replace
 from functools import cache, cached_property
 from operator import itemgetter
 
+from steward.consent.details import INDEXED_FIELDS
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
+from steward.model.entries import PERMANENT
+from steward.model.packed_records import batch_of
 from steward.model.pairs import FROM_IMPORT, NEVER, Caution, Pair
 from steward.model.row_keys import Cells, trimmed
 from steward.model.sources import Source, unguarded
@@ -18,7 +21,7 @@ from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of
 from steward.support.wording import counted, joined
-from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.core.contact_index import NewestRecords, consent_readers
 from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.entities.indexing import index, search_texts
 from steward.workspace.imports.report import ImportReport
@@ -92,7 +95,8 @@ class FileImport:
         """Store the new records, and only then index them, so that a helper process can clean them meanwhile."""
         for batch in self._new_in_batches(f"Importing {self._report.file}", part_of(progress, 0, 0.3)):
             packed = self._store.facts.add(self._source, self._action, batch, self._date_of)
-            self._opt_outs.of_records(self._as_stored(*row) for row in (batch if self._reader.columns else ()))
+            refusing = self._reader.may_give(PERMANENT, [cells for _, _, cells in batch])
+            self._opt_outs.of_records(self._as_stored(*batch[number]) for number in refusing)
             if cleaning:
                 cleaning.give(packed)
         if cleaning:
@@ -101,6 +105,14 @@ class FileImport:
             self._store.derived.add_unmatched(self.new[0][0])
         for batch in self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1)):
             self._store.search.add(search_texts(self._source, batch))
+
+    def newest_records(self, progress: Progress) -> NewestRecords | None:
+        """Return the new records for the contact index, or None if there are none. No file may have come since."""
+        batches = (
+            batch_of(self._source, [record for record, _, _ in batch], [cells for _, _, cells in batch], INDEXED_FIELDS)
+            for batch in self._new_in_batches("Indexing contact details", progress)
+        )
+        return NewestRecords(self.new[0][0], batches) if self.new else None
 
     def retire_unseen(self) -> None:
         """Retire the source's records that no file had. Raise `LargeRetirementError` if they are many."""

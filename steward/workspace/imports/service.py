@@ -12,6 +12,7 @@ from steward.model.actions import ActionType
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
+from steward.workspace.core.contact_index import update_index
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.imports.file_import import FileImport
@@ -70,7 +71,7 @@ class ImportService:
             reports, touched, job = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
-                part = part_of(progress, 0.8 * number / len(plans), 0.8 * (number + 1) / len(plans))
+                part = part_of(progress, 0.65 * number / len(plans), 0.65 * (number + 1) / len(plans))
                 file = FileImport(self._store, self._core.rules().importing, plan, action, seen[plan.source.strip()])
                 file.update_known(part_of(part, 0, 0.2))
                 # Until the last file, a record can still change, and so can the fields to clean.
@@ -82,6 +83,7 @@ class ImportService:
                     file.retire_unseen()
                 reports.append(file.save_report())
                 touched |= file.regrouped
+            update_index(self._store, file.newest_records(part_of(progress, 0.65, 0.8)), helper)
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
             if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules().matching)):
