@@ -84,7 +84,7 @@ def extract(
         progress("Cleaning values", min(len(features) / _USUAL_FEATURES, 0.99))
         found = blank if field in rules.not_compared else written.fields.get(field, blank)
         fillers = blanks_of(kind.fields[field].type if field in kind.fields else "text")
-        return found if fillers.isdisjoint(found.distinct) else found.map(lambda cell: "" if cell in fillers else cell)
+        return found if fillers.isdisjoint(found.distinct) else found.each(lambda cell: "" if cell in fillers else cell)
 
     def cleaned(field: str, clean: Callable[[str], T], as_written: Callable[[str], T]) -> Cells[T]:
         return cells(field).each(as_written if field in rules.not_cleaned else clean)

@@ -1,11 +1,21 @@
 """Records as JSON texts. A few long texts cost little to read from the store and to hand to another process."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from steward.model.records import Record, RecordBatch
 from steward.model.sources import Source, consent_as_listed
+
+
+class PackedRows(NamedTuple):
+    """The rows of a query, as a JSON array for each column."""
+
+    columns: Sequence[str]
+
+    def unpacked(self) -> Iterator[tuple[Any, ...]]:
+        """Return the rows."""
+        return zip(*map(json.loads, self.columns), strict=True)
 
 
 def batch_of(source: Source, ids: list[int], rows: Sequence[Sequence[str]], fields: Collection[str]) -> RecordBatch:

@@ -12,11 +12,11 @@ from steward.model.entities import RecordState
 from steward.model.entries import CONSENT_OF_REASON
 from steward.model.kinds import load_kind
 from steward.model.memberships import Numbers
-from steward.model.packed_records import PackedCells, PackedRecords, PackedSource
+from steward.model.packed_records import PackedCells, PackedRecords, PackedRows, PackedSource
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn, consent_as_listed
 from steward.store.database import settings
-from steward.store.database.batches import insert, rows_at_once, whole_numbers
+from steward.store.database.batches import insert, packed_rows, whole_numbers
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
 
@@ -124,11 +124,14 @@ class Facts:
 
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
         """Return what the resolver needs to know of these records, or of all, in order of id."""
+        return list(map(RecordState._make, self.packed_states(ids).unpacked()))
+
+    def packed_states(self, ids: Collection[int] | None) -> PackedRows:
+        """Return what `states` does, packed."""
         where, parameters = where_in("records.id", ids)
         columns = ("records.id", "name", f"entered_in <= {_LAST_MATCH}", "replaced_in")
         tables = f"records CROSS JOIN sources ON sources.id = source_id {where} ORDER BY records.id"
-        rows = rows_at_once(self._db, columns, tables, *parameters)
-        return list(map(RecordState._make, rows))
+        return packed_rows(self._db, columns, tables, *parameters)
 
     def cells(self, ids: Collection[int]) -> dict[int, list[str]]:
         """Return the cells of records, by id."""

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from steward.model.memberships import PairArrays
+from steward.model.packed_records import PackedRows
 from steward.model.pairs import FROM_IMPORT, Pair
-from steward.store.database.batches import insert, rows_at_once, whole_numbers
+from steward.store.database.batches import insert, packed_rows, whole_numbers
 from steward.store.database.sql import IN_LIST, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
 
@@ -58,12 +59,10 @@ class Matches:
         self._db.run("DELETE FROM model")
         self._db.run("INSERT INTO model VALUES (?, ?, ?, ?)", *run, model)
 
-    def pairs(self, records: Collection[int] | None = None) -> list[Pair]:
-        """Return the pairs whose records are both among these, or all."""
+    def packed_pairs(self, records: Collection[int] | None) -> PackedRows:
+        """Return the pairs whose left record is among these, or all, as rows of `Pair`'s fields."""
         where, parameters = where_in("left", records)
-        among = None if records is None else set(records)
-        rows = rows_at_once(self._db, Pair._fields, f"pairs {where}", *parameters)
-        return [Pair._make(row) for row in rows if among is None or row[1] in among]
+        return packed_rows(self._db, Pair._fields, f"pairs {where}", *parameters)
 
     def pair_arrays(self) -> PairArrays:
         """Return every pair, as arrays."""

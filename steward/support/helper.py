@@ -167,6 +167,7 @@ def _serve() -> None:
         while True:
             request = receive()
             reply(request(receive, reply))
+            gc.collect(0)  # the resolver's graphs are all cycles, and only now is little else there to look through
 
 
 if __name__ == "__main__":

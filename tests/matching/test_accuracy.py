@@ -64,7 +64,7 @@ def test_row_order_changes_nothing(tmp_path):
 
 
 def test_the_breakdown_adds_up_to_the_score_that_was_stored(sample):
-    stored = sample.ws._core.store.matches.pairs()
+    stored = sample.ws.entities.rebuilder().neighbourhood(None).pairs
     for pair in random.Random(0).sample(stored, 60):
         explanation = sample.ws.matcher.explainer.why(pair.left, pair.right, thorough=False)
         assert sum(line.weight or 0 for line in explanation.evidence) == pytest.approx(explanation.total)

@@ -74,7 +74,7 @@ def test_rules_are_not_applied_on_an_outdated_preview(sample):
 def test_the_tally_is_that_of_the_stored_pairs(sample, review_at, merge_at):
     pairs = [
         (probability(each.weight), each.caution)
-        for each in sample.ws._core.store.matches.pairs()
+        for each in sample.ws.entities.rebuilder().neighbourhood(None).pairs
         if each.weight >= -6.7
     ]
     tally = sample.ws.matcher.scores.read().tally(review_at, merge_at)

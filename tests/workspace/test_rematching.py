@@ -51,7 +51,7 @@ def test_growth_by_a_fifth_brings_a_refit_that_lists_what_it_changed(desk):
 def test_very_many_identical_rows_meet_without_comparing_them_all(desk):
     rows = [f"{n},Ida Renwick,ida@tarn.example" for n in range(1000)]
     desk.load("\n".join(["id,name,email", *rows]))
-    assert len(desk.groups()) == 1 and len(desk.ws._core.store.matches.pairs()) < 1500
+    assert len(desk.groups()) == 1 and len(desk.ws.entities.rebuilder().neighbourhood(None).pairs) < 1500
     desk.load("id,name,email\n0,Ida Renwick,other@fen.example\n1000,Ida Renwick,ida@tarn.example")
     assert len(desk.entity("crm:1000").records) == 1000 and desk.ws.entities.check() == []
 

@@ -1,6 +1,5 @@
 """Moving many rows into and out of SQLite in few calls, since a call for each row is what costs most."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from steward.model.memberships import Numbers
+from steward.model.packed_records import PackedRows
 from steward.store.database.sql_runner import SqlRunner
 
 _ROWS_PER_STATEMENT = 2500
@@ -29,7 +29,12 @@ def insert_numbers(db: SqlRunner, sql: str, rows: Numbers) -> None:
 
 def rows_at_once(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
     """Return the rows of a query, fetched as one text for each column. `tables` is all that follows FROM."""
-    return zip(*map(json.loads, _aggregated(db, "json_group_array", columns, tables, parameters)), strict=True)
+    return packed_rows(db, columns, tables, *parameters).unpacked()
+
+
+def packed_rows(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> PackedRows:
+    """Return what `rows_at_once` does, still as texts."""
+    return PackedRows(_aggregated(db, "json_group_array", columns, tables, parameters))
 
 
 def whole_numbers(db: SqlRunner, columns: Sequence[str], tables: str, *parameters: object) -> list[Numbers]:

@@ -123,10 +123,8 @@ class Core:
         return self.store.connection.dry_run()
 
     def helper(self, records: int) -> Helper | None:
-        """Return a helper process that lasts until the transaction ends, or None if so few records do not need one."""
-        if not (is_worth_a_helper(records) and self.store.connection.in_transaction):
-            return None
-        if self._running_helper is None:
+        """Return a helper process that lasts until the transaction ends, or None if so few records start none."""
+        if self._running_helper is None and is_worth_a_helper(records) and self.store.connection.in_transaction:
             until_saved = self.store.connection.until_saved
             self._running_helper = until_saved.enter_context(started_helper())
             until_saved.callback(setattr, self, "_running_helper", None)

@@ -8,12 +8,12 @@ import numpy as np
 
 from steward.model.entities import Item, Resolution
 from steward.model.memberships import Memberships
+from steward.resolution.packed import PackedNeighbourhood
 from steward.resolution.plain import plain_entities
 from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Matching
-from steward.store import Store
-from steward.support.cores import map_ahead
 from steward.support.progress import Progress, silent
+from steward.workspace.core.core import Core
 
 _FEW = 1000
 _WORTH_RESOLVING_ALL = 0.05
@@ -22,8 +22,8 @@ _WORTH_RESOLVING_ALL = 0.05
 class Rebuilder:
     """Works out entities and review items from the stored pairs and decisions, and stores them."""
 
-    def __init__(self, store: Store, rules: Matching) -> None:
-        self._store, self._rules = store, rules
+    def __init__(self, core: Core, rules: Matching) -> None:
+        self._core, self._store, self._rules = core, core.store, rules
 
     def around(self, touched: Collection[int] | None, progress: Progress = silent) -> tuple[Memberships, Memberships]:
         """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
@@ -52,14 +52,7 @@ class Rebuilder:
 
     def neighbourhood(self, records: Collection[int] | None) -> Neighbourhood:
         """Return the pairs, judgements and locks on some records, or on all with None."""
-        store = self._store
-        return Neighbourhood(
-            store.facts.states(records),
-            store.matches.pairs(records),
-            store.log.judgements(records),
-            store.log.locks(records),
-            store.loaded.pairs(records),
-        )
+        return self._packed(records).unpacked()
 
     def connected_to(self, touched: Collection[int]) -> set[int]:
         """Return the records, and all that a chain of pairs, decisions, entities or items links them to."""
@@ -77,16 +70,30 @@ class Rebuilder:
             found |= frontier
         return found
 
+    def _packed(self, records: Collection[int] | None) -> PackedNeighbourhood:
+        store = self._store
+        return PackedNeighbourhood(
+            store.facts.packed_states(records),
+            store.matches.packed_pairs(records),
+            store.log.judgements(records),
+            store.log.locks(records),
+            store.loaded.pairs(records),
+        )
+
     def _everything(self, progress: Progress) -> tuple[Memberships, list[Item]]:
         ids = self._store.facts.ids()
         ever_matched = np.isin(ids, self._store.facts.never_matched(), invert=True)
         plain, batches = plain_entities(ids, ever_matched, self._store.matches.pair_arrays(), self._ties(), self._rules)
         parts, items = [plain], list[Item]()
-        neighbourhoods = (self.neighbourhood(batch.tolist()) for batch in batches)
-        for number, resolution in enumerate(map_ahead(partial(resolve, rules=self._rules), neighbourhoods, threads=1)):
+        helper, resolved = (
+            self._core.helper(sum(map(len, batches))),
+            partial(PackedNeighbourhood.resolved, rules=self._rules),
+        )
+        neighbourhoods = (self._packed(batch.tolist()) for batch in batches)
+        for number, (placed, asked) in enumerate((helper.map if helper else map)(resolved, neighbourhoods)):
             progress("Forming entities", number / len(batches))
-            parts.append(Memberships.of(resolution.entities))
-            items += resolution.items
+            parts.append(placed)
+            items += asked
         return Memberships.joined(parts), items
 
     def _ties(self) -> list[tuple[int, int]]:

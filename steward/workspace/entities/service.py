@@ -103,7 +103,7 @@ class EntityService:
 
     def rebuilder(self) -> Rebuilder:
         """Return what works out entities, under the rules of the last match."""
-        return Rebuilder(self._store, self._core.matched_rules().matching)
+        return Rebuilder(self._core, self._core.matched_rules().matching)
 
     def rebuild_around(self, touched: Collection[int]) -> None:
         """Store anew the entities and review items that a change to some records can affect."""
