@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, repeat
+from itertools import compress, count, repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,7 +34,17 @@ class Vocabulary:
     @classmethod
     def of(cls, values: Iterable[str]) -> "Vocabulary":
         """Return the vocabulary of the values that are not blank."""
-        return cls(np.array([*sorted(dict.fromkeys(filter(None, values))), ""], object))
+        return cls.with_codes(list(dict.fromkeys(values)))[0]
+
+    @classmethod
+    def with_codes(cls, values: Sequence[str]) -> tuple["Vocabulary", Ints]:
+        """Return the vocabulary of the values and the code of each. One sort gives both, with no looking up."""
+        texts, codes = np.array(values, object), np.full(len(values), MISSING, np.int32)
+        order = np.array(sorted(compress(count(), values), key=values.__getitem__), np.intp)
+        texts, is_first = texts[order], np.ones(len(order), bool)
+        is_first[1:] = texts[1:] != texts[:-1]
+        codes[order] = np.cumsum(is_first) - 1
+        return cls(np.append(texts[is_first], "")), codes
 
     def codes_of(self, values: Collection[str] | Strings) -> Ints:
         """Return the code of each value, or MISSING for one that is not in the vocabulary."""
@@ -74,8 +84,8 @@ class Column:
     @classmethod
     def of(cls, cells: Sequence[str], vocabulary: Vocabulary | None = None) -> "Column":
         """Return a column with one value for each record."""
-        vocabulary = vocabulary or Vocabulary.of(cells)
-        return cls(vocabulary, vocabulary.codes_of(cells).reshape(-1, 1))
+        vocabulary, codes = (vocabulary, vocabulary.codes_of(cells)) if vocabulary else Vocabulary.with_codes(cells)
+        return cls(vocabulary, codes.reshape(-1, 1))
 
     @classmethod
     def of_several(cls, cells: Sequence[tuple[str, ...]]) -> "Column":

@@ -91,6 +91,11 @@ class Helper:
         self._last_job: Future[Any] | None = None
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
+    def load(self, module: str) -> None:
+        """Have the helper import a module now, while it has nothing else to do."""
+        self._send(partial(_map_one, _load, module))
+        self._reader.submit(self._next_result)
+
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
         """Yield the results in order, as `map` does. While the helper is busy, this process takes the next input."""
         results: deque[Future[U]] = deque()
@@ -144,6 +149,10 @@ class Helper:
 def _write(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
+
+
+def _load(module: str) -> None:
+    importlib.import_module(module)
 
 
 def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:

@@ -200,13 +200,13 @@ class FileImport:
             self.regrouped.add(record)
             pairs.append(Pair(old.id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True))
         self._store.matches.add(pairs)
-        self._seen.update(record for record, _, _ in self.new)
+        self._seen.update(map(itemgetter(0), self.new))
 
     def _count(self, changed: int, unchanged: int) -> None:
         report, ids = self._report, self._ids
         report.new, report.changed, report.unchanged = len(self.new), changed, unchanged
         report.erased = len(self._rows) - report.new - changed - unchanged
-        if repeats := len(ids) - ids.count("") - len(set(ids) - {""}):
+        if repeats := len(ids) - ids.count("") - len(set(filter(None, ids))):
             report.notes.append(f"{counted(repeats, 'row')} repeated an id, and became records of their own (id#2).")
 
     def _as_stored(self, record: int, key: str, cells: Cells) -> StoredRow:

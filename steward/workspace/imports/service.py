@@ -68,6 +68,8 @@ class ImportService:
         self._check(plans)
         with self._core.write(ActionType.IMPORT, next((plan.lift for plan in plans if plan.lift), "")) as action:
             helper = self._core.helper(sum(len(plan.table.rows) for plan in plans))
+            if helper:
+                helper.load("steward.matching.cleaned")
             reports, touched, job = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
