@@ -4,6 +4,7 @@ import atexit
 import dataclasses
 import gc
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from steward.support.errors import StewardError
+from steward.support.memory import NOT_ENOUGH_MEMORY, is_out_of_memory
 from steward.support.notes import Note, Setting
 
 if TYPE_CHECKING:
@@ -53,16 +55,21 @@ class CommandGroup(click.Group):
         atexit.register(gc.freeze)  # spares the last look, on the way out
         # A thread that returns from SQLite or NumPy waits this long for a busy one, and meanwhile its core is idle.
         sys.setswitchinterval(_SWITCH_SECONDS)
+        # Steward multiplies no matrices, and NumPy's library for that would start threads and reserve memory for each.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         return super().__call__(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except StewardError as error:
-            show_progress("", 1)  # clears the line
-            raise click.ClickException(_printable(_URL_SECRETS.sub(_masked, with_options(error)))) from None
         except click.UsageError as error:
             raise click.UsageError(_URL_SECRETS.sub(_masked, error.format_message()), error.ctx) from None
+        except Exception as error:
+            if (message := _refusal(error)) is None:
+                raise
+        # Only here has the error let go of all that the command held in memory.
+        show_progress("", 1)  # clears the line
+        raise click.ClickException(_printable(_URL_SECRETS.sub(_masked, message)))
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -93,8 +100,17 @@ def _automatic_backup(path: Path, revision: int) -> Iterator[None]:
         with Workspace.open(path) as workspace:
             if workspace.revision() != revision and workspace.backups.save_if_due(show_progress, someone_waits=True):
                 show_progress("", 1)
-    except StewardError as error:
-        click.echo(_printable(f"That was saved, but no automatic backup was made. {with_options(error)}"), err=True)
+    except Exception as error:
+        if (message := _refusal(error)) is None:
+            raise
+        click.echo(_printable(f"That was saved, but no automatic backup was made. {message}"), err=True)
+
+
+def _refusal(error: Exception) -> str | None:
+    """Return the plain message for an error, or None if it is a fault in Steward."""
+    if is_out_of_memory(error):
+        return NOT_ENOUGH_MEMORY
+    return with_options(error) if isinstance(error, StewardError) else None
 
 
 def report(as_json: bool, result: object, lines: Iterable[str]) -> None:

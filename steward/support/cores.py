@@ -11,6 +11,13 @@ U = TypeVar("U")
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4)
 
 
+def started_thread(name: str = "") -> ThreadPoolExecutor:
+    """Return a thread that is running already. One that failed to start for some work would do that work later."""
+    thread = ThreadPoolExecutor(1, name)
+    thread.submit(lambda: None)
+    return thread
+
+
 def map_ahead(work: Callable[[T], U], things: Iterable[T], threads: int = CORES) -> Iterator[U]:
     """Yield the results in order, as `map` does, while threads make the next few."""
     with ThreadPoolExecutor(threads) as pool:

@@ -13,12 +13,12 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
 
-from steward.support.cores import CORES
+from steward.support.cores import CORES, started_thread
 from steward.support.progress import Progress
 
 T = TypeVar("T")
@@ -59,27 +59,26 @@ def is_worth_a_helper(records: int) -> bool:
 
 @contextmanager
 def started_helper() -> Iterator["Helper | None"]:
-    """Yield a helper that ends with the block, or None if the system allows no further process."""
-    process = None
-    with suppress(OSError):
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            pipesize=2**20,  # so that the helper need not wait while a reply is read
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    if process is None:
-        yield None
-        return
-    with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as reader:
+    """Yield a helper that ends with the block, or None if the system allows no further process or thread."""
+    with ExitStack() as stack:
         try:
-            yield Helper(process, writer, reader)
-        finally:
-            process.kill()
-            writer.submit(process.__exit__, None, None, None)  # closes the pipes, once nothing is being written
+            writer, reader = stack.enter_context(started_thread()), stack.enter_context(started_thread())
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                pipesize=2**20,  # so that the helper need not wait while a reply is read
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except (OSError, RuntimeError):
+            helper = None
+        else:
+            stack.callback(writer.submit, process.__exit__, None, None, None)  # closes the pipes, after any writing
+            stack.callback(process.kill)
+            helper = Helper(process, writer, reader)
+        yield helper
 
 
 class Helper:
@@ -88,6 +87,7 @@ class Helper:
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         self._writer, self._reader, self._latest = writer, reader, _ProgressReport("Starting", 0)
+        self._kill, self._has_ended = process.kill, False
         self._last_job: Future[Any] | None = None
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
 
@@ -134,16 +134,31 @@ class Helper:
         return Job(self._send, partial(self._send, None), result)
 
     def _send(self, message: object) -> None:
-        """Send a message without waiting. If that fails, the helper has ended, which reading will show."""
-        self._writer.submit(_write, self._requests, message)
+        """Send a message without waiting. If that fails, the helper ends, which reading will show."""
+
+        def write() -> None:
+            with self._ending_on_failure():
+                _write(self._requests, message)
+
+        self._writer.submit(write)
 
     def _next_result(self) -> Any:
-        try:
+        with self._ending_on_failure():
             while isinstance(reply := pickle.load(self._replies), _ProgressReport):
                 self._latest = reply
-        except (EOFError, pickle.UnpicklingError) as error:
-            raise _HelperEndedError from error
         return reply
+
+    @contextmanager
+    def _ending_on_failure(self) -> Iterator[None]:
+        """End the helper for good if a message is lost, as for lack of memory. Else its results would have gaps."""
+        if self._has_ended:
+            raise _HelperEndedError
+        try:
+            yield
+        except Exception:
+            self._has_ended = True
+            self._kill()
+            raise _HelperEndedError from None
 
 
 def _write(pipe: IO[bytes], message: object) -> None:

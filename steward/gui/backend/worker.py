@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -11,7 +11,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from steward.support.cores import started_thread
 from steward.support.errors import CancelledError, StewardError
+from steward.support.memory import NOT_ENOUGH_MEMORY, is_out_of_memory
 from steward.support.progress import Progress
 from steward.workspace import Workspace
 
@@ -34,6 +36,8 @@ class Job:
 
 def as_steward_error(error: BaseException) -> StewardError:
     """Return an error fit to show. Log an unexpected one without its message, which may quote personal data."""
+    if is_out_of_memory(error):
+        return StewardError(NOT_ENOUGH_MEMORY)
     if isinstance(error, StewardError):
         return error
     frames = "".join(traceback.format_tb(error.__traceback__))
@@ -52,7 +56,7 @@ class Worker(QObject):
 
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
-        self._thread = ThreadPoolExecutor(1, name)
+        self._thread = started_thread(name)
         self._workspace: Workspace | None = None
         self._latest: Future[None] | None = None
 

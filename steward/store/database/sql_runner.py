@@ -22,6 +22,7 @@ _PLAIN_WORDS = {
     "SQLITE_CORRUPT": "is damaged. Restore it from a backup.",
     "SQLITE_NOTADB": "is not a Steward workspace, or is damaged.",
 }
+_FOR_LACK_OF_MEMORY = ("SQLITE_IOERR_NOMEM", "SQLITE_IOERR_SHMMAP")
 
 
 def plain_error(path: Path, code: str) -> StewardError:
@@ -36,7 +37,10 @@ def plain_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        name = getattr(error, "sqlite_errorname", "")
+        if name in _FOR_LACK_OF_MEMORY:
+            raise MemoryError from error
+        code = "_".join(name.split("_")[:2])
         if code not in _PLAIN_WORDS:
             raise
         raise plain_error(path, code) from error

@@ -7,6 +7,7 @@ from functools import cached_property
 from steward.consent.passing import one_for_each_reason
 from steward.model.entries import Entry
 from steward.store.restore_transfer import LoggedAction
+from steward.support.memory import is_out_of_memory
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core
 from steward.workspace.entities.goldens import GoldenEntity
@@ -30,9 +31,9 @@ class NewerState:
         """Add `part` to `unread` if the block fails and the file is damaged. If it is sound, let the error through."""
         try:
             yield
-        except Exception:
+        except Exception as error:
             # Damage can surface as any error, such as a cell that is no longer JSON.
-            if not self.is_damaged:
+            if not self.is_damaged or is_out_of_memory(error):
                 raise
             self.unread.add(part)
 

@@ -14,6 +14,7 @@ from steward.store.erasure import CHORES
 from steward.store.upgrading import read_as_current, upgrade
 from steward.support.atomic_files import cause_of, publish
 from steward.support.errors import DamagedError, StewardError
+from steward.support.memory import is_out_of_memory
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined, local_time
 from steward.workspace.backups.merging import Carried, RestoreMerger
@@ -218,8 +219,10 @@ def _open_damaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | N
         read_as_current(db)
         state = NewerState(Core(db), is_damaged=True)
         backups.workspace_id_of(db)
-    except Exception:
+    except Exception as error:
         # Damage can surface as any error.
+        if is_out_of_memory(error):
+            raise
         return None
     return state
 
