@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+import threading
 import time
 
 import pytest
@@ -29,6 +30,23 @@ def slowly_with_process(number):
 
 def fatal_in_a_helper(own_process):
     return "done" if os.getpid() == own_process else os._exit(1)
+
+
+def exhaust_memory():
+    raise MemoryError
+
+
+class TooLargeToSend:
+    def __reduce__(self):
+        exhaust_memory()
+
+
+class TooLargeToReceive:
+    def __init__(self, *_):
+        pass
+
+    def __reduce__(self):
+        return exhaust_memory, ()
 
 
 def run_script(folder, text):
@@ -64,6 +82,36 @@ def test_the_work_of_a_helper_that_dies_is_done_here():
     with started_helper() as helper:
         assert list(helper.map(fatal_in_a_helper, [os.getpid()] * 5)) == ["done"] * 5
         assert helper.start(total).result(silent) is None
+
+
+def test_a_job_that_lost_an_input_gives_no_result():
+    with started_helper() as helper:
+        job = helper.start(total)
+        for number in (1, TooLargeToSend(), 2):
+            job.give(number)
+        job.end_input()
+        assert job.result(silent) is None
+
+
+def test_work_whose_reply_is_lost_is_done_here():
+    with started_helper() as helper:
+        assert list(map(type, helper.map(TooLargeToReceive, range(3)))) == [TooLargeToReceive] * 3
+        assert list(helper.map(abs, [-1, -2])) == [1, 2]
+
+
+def test_while_the_helper_has_a_job_other_work_is_done_here():
+    with started_helper() as helper:
+        helper.start(endless)
+        assert {process for _, process in helper.map(slowly_with_process, range(20))} == {os.getpid()}
+
+
+def test_there_is_no_helper_where_no_thread_can_start(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    with started_helper() as helper:
+        assert helper is None
 
 
 @pytest.mark.parametrize("printing", ["print('Building')", "print('loaded', end='', flush=True)"])
@@ -136,6 +184,12 @@ def test_no_other_program_is_taken_for_python(monkeypatch, executable, is_used):
     assert is_worth_a_helper(1_000_000) == is_used
 
 
-def test_what_the_helper_is_given_to_do_needs_no_pandas(tmp_path):
-    script = "import sys, steward.golden.batches, steward.matching.cleaned; print('pandas' in sys.modules)"
+def test_a_whole_run_needs_no_pandas_which_is_slow_to_load(tmp_path):
+    script = """
+        import pathlib, sys
+        from steward.workspace import jobs
+
+        jobs.demo(pathlib.Path("out"))
+        print("pandas" in sys.modules)
+    """
     assert run_script(tmp_path, script).stdout == "False\n"

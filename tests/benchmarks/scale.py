@@ -1,14 +1,18 @@
 """The time and peak memory of each stage, for lists of several sizes.
 
-    python tests/benchmarks/scale.py FOLDER... [--runs 3] [--peer "COMMAND {csv} {out}"]
+    python tests/benchmarks/scale.py FOLDER... [--runs 3] [--peer "COMMAND {csv} {out}"] [--stages dedupe send-list]
 
-Each FOLDER holds records.csv, with an `id` column, and truth.csv, with `id` and `entity`. Every stage is a real
-command in a new process. A peer's command runs in turn with Steward's, so that both meet the same machine.
+Each FOLDER holds records.csv, with `id` and `title` columns, and truth.csv, with `id` and `entity`. As real lists
+do, it is given an opt-out column, a survivorship rule and a replacement. Every stage is a real command in a new
+process. A peer's command runs in turn with Steward's, on the same file, so that both meet the same machine.
+
+A chosen stage brings those that it needs. Without `import` or `match`, the later ones use the workspace of `dedupe`.
 """
 
 import argparse
 import csv
 import os
+import random
 import shlex
 import statistics
 import subprocess
@@ -22,7 +26,16 @@ from contextlib import suppress
 from pathlib import Path
 
 NEW_ROWS = 1000
+OPTED_OUT = 0.03
+RULES = """
+[survivorship]
+fields.title = { rule = "most_frequent" }
+
+[cleaning.title]
+replace = { "VP Sales" = "Vice President, Sales" }
+"""
 STEWARD = [sys.executable, "-m", "steward"]
+STAGES = ("dedupe", "import", "rules", "match", "golden", "send-list", "crosswalk", "import-more", "match-more")
 
 
 def measure(command):
@@ -51,6 +64,16 @@ def peak_with_children(pid, ended):
     return peak
 
 
+def write_with_opt_outs(records, path):
+    """The same rows opt out every time. They take the place of any `opted_out` column that the list has."""
+    chance = random.Random(0)
+    with records.open(newline="", encoding="utf-8-sig") as given, path.open("w", newline="", encoding="utf-8") as file:
+        rows = csv.DictReader(given)
+        writer = csv.DictWriter(file, list(dict.fromkeys([*rows.fieldnames, "opted_out"])))
+        writer.writeheader()
+        writer.writerows(row | {"opted_out": "yes" if chance.random() < OPTED_OUT else "no"} for row in rows)
+
+
 def write_newcomers(records, path):
     """Rows from all over the list, under new ids and with one cell blank, so that each has someone to match."""
     with records.open(newline="", encoding="utf-8-sig") as file:
@@ -65,18 +88,46 @@ def write_newcomers(records, path):
             writer.writerow(row | {rows.fieldnames[number % len(row)]: ""} | {"id": f"new-{number}"})
 
 
-def stages(records, scratch, peer):
-    workspace, more = scratch / "stages.steward", scratch / "more.csv"
-    write_newcomers(records, more)
+def with_those_needed(chosen):
+    needed = set(chosen)
+    if "match-more" in needed:
+        needed.add("import-more")
+    if needed & {"import", "rules", "match"} and needed - {"dedupe", "import"}:
+        needed |= {"import", "rules", "match"}
+    if "import" not in needed:
+        needed.add("dedupe")
+    return [name for name in STAGES if name in needed]
+
+
+def commands(names, records, scratch, peer):
+    workspace = scratch / ("stages.steward" if "import" in names else "workspace.steward")
+    rules, more = scratch / "rules.toml", scratch / "more.csv"
+    rules.write_text(RULES)
+    if "import-more" in names:
+        write_newcomers(records, more)
     if peer:
         yield "peer", [part.format(csv=records, out=scratch / "peer") for part in shlex.split(peer)]
-    yield "dedupe", [*STEWARD, "dedupe", records, "-o", scratch]
-    yield "import", [*STEWARD, "import", workspace, records]
-    yield "match", [*STEWARD, "match", workspace]
-    yield "export golden", [*STEWARD, "export", workspace, "golden", "-o", scratch / "a.csv", "--pending", "apart"]
-    yield "export crosswalk", [*STEWARD, "export", workspace, "crosswalk", "-o", scratch / "b.csv"]
-    yield f"import {NEW_ROWS:,} more", [*STEWARD, "import", workspace, more, "--source", records.stem]
-    yield "match those", [*STEWARD, "match", workspace]
+    arguments = {
+        "dedupe": ["dedupe", records, "-o", scratch, "--rules", rules],
+        "import": ["import", workspace, records],
+        "rules": ["rules", workspace, "--load", rules],
+        "match": ["match", workspace],
+        "golden": ["export", workspace, "golden", "-o", scratch / "a.csv", "--pending", "apart"],
+        "send-list": ["export", workspace, "send-list", "-o", scratch / "b.csv"],
+        "crosswalk": ["export", workspace, "crosswalk", "-o", scratch / "c.csv"],
+        "import-more": ["import", workspace, more, "--source", records.stem],
+        "match-more": ["match", workspace],
+    }
+    yield from ((name, [*STEWARD, *arguments[name]]) for name in names)
+
+
+def show(figures):
+    medians = {name: statistics.median(seconds for seconds, _ in runs) for name, runs in figures.items()}
+    for name, runs in figures.items():
+        seconds, megabytes = zip(*runs, strict=True)
+        spread = f"({min(seconds):.1f} to {max(seconds):.1f})"
+        ratio = f"{medians[name] / medians['peer']:7.2f} × peer" if "peer" in medians else ""
+        print(f"  {name:14}{medians[name]:7.1f} s {spread:18}{max(megabytes):6.0f} MB{ratio}")
 
 
 def main():
@@ -84,21 +135,23 @@ def main():
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--peer", help="another matcher's command, with {csv} and {out} for its file and folder")
+    parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES, help=f"-more is {NEW_ROWS:,} more rows")
     arguments = parser.parse_args()
+    names = with_those_needed(arguments.stages)
     for folder in arguments.folders:
-        figures = defaultdict(list)
-        for _ in range(arguments.runs):
-            with tempfile.TemporaryDirectory() as scratch:
-                for name, command in stages(folder / "records.csv", Path(scratch), arguments.peer):
-                    figures[name].append(measure(command))
-                # In a process of its own, since a child's peak memory counts its parent's.
-                scorer = [sys.executable, Path(__file__).with_name("accuracy.py"), folder]
-                scores = subprocess.check_output([*scorer, "--crosswalk", Path(scratch, "crosswalk.csv")], text=True)
+        figures, scores = defaultdict(list), ""
+        with tempfile.TemporaryDirectory() as lists:
+            write_with_opt_outs(folder / "records.csv", records := Path(lists, "records.csv"))
+            for _ in range(arguments.runs):
+                with tempfile.TemporaryDirectory() as scratch:
+                    for name, command in commands(names, records, Path(scratch), arguments.peer):
+                        figures[name].append(measure(command))
+                    if "dedupe" in names and not scores:
+                        # In a process of its own, since a child's peak memory counts its parent's.
+                        scorer = [sys.executable, Path(__file__).with_name("accuracy.py"), folder, "--crosswalk"]
+                        scores = subprocess.check_output([*scorer, Path(scratch, "crosswalk.csv")], text=True)
         print(folder.name)
-        for name, runs in figures.items():
-            seconds, megabytes = zip(*runs, strict=True)
-            spread = f"({min(seconds):.1f} to {max(seconds):.1f})"
-            print(f"  {name:20}{statistics.median(seconds):7.1f} s {spread:18}{max(megabytes):6.0f} MB")
+        show(figures)
         print(scores, flush=True)
 
 

@@ -92,6 +92,17 @@ def test_an_unexpected_error_in_a_write_is_shown_plainly(
     assert (reviewer.workspace.revision(), reviewer.workspace.entities.check()) == (before, [])
 
 
+def test_running_out_of_memory_is_shown_plainly(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
+    def exhaust_memory(*_: object) -> None:
+        raise MemoryError
+
+    before = reviewer.workspace.revision()
+    monkeypatch.setattr(Core, "finish", exhaust_memory)
+    reviewer.press("A")
+    assert "There was not enough memory" in reviewer.sees()
+    assert reviewer.workspace.revision() == before
+
+
 def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_errors_in(reviewer.window)

@@ -6,6 +6,7 @@ from steward.support import helper
 from steward.support.data_files import sample_path
 from steward.support.errors import CancelledError
 from steward.workspace import jobs
+from steward.workspace.core.contact_index import update_index
 from steward.workspace.entities import golden_rows
 from tests.desk import Desk, cleaned_values, read_csv
 
@@ -61,6 +62,20 @@ def test_changed_rows_and_new_columns_are_cleaned_as_they_end_up(helped, desk, a
         assert stored == afresh
     assert helped and stored[1, "email"] == ["ada@fen.example"]
     assert desk.ws._core.store.search.records_with("quill marsh") == [1]
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_the_contact_index_is_what_a_rebuild_gives(helped, desk, at_once):
+    files = [desk.write(THIS_WEEK, "one.csv"), desk.write(NEXT_WEEK, "two.csv")]
+    for together in [files] if at_once else [files[:1], files[1:]]:
+        desk.ws.import_files([desk.ws.plan_import(each, source="crm") for each in together])
+    store, everything = desk.ws._core.store, "SELECT id FROM contact_keys"
+    stored = store.connection.column(everything)
+    assert sorted(store.contact_keys.records_with(["ada@tarn.example", "b.orrel@fen.example"])) == [1, 3]
+    with store.connection.dry_run():
+        store.contact_keys.drop()
+        update_index(store)
+        assert store.connection.column(everything) == stored
 
 
 def test_a_cancelled_import_changes_nothing_and_the_next_one_works(helped, tmp_path):
