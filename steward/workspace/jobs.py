@@ -106,11 +106,11 @@ def _refuse_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
 
 @contextmanager
 def importing(
-    path: Path, plans: Sequence[ImportPlan], progress: Progress = silent
+    path: Path, plans: Sequence[ImportPlan], progress: Progress = silent, next_rules: Rules | None = None
 ) -> Iterator[tuple[Workspace, list[ImportReport]]]:
     """Import into a workspace, created if absent, and yield it with the reports. If the block fails, roll back."""
     with _opened_for_writing(path, plans[0].kind.name) as workspace:
-        yield workspace, workspace.import_files(plans, progress)
+        yield workspace, workspace.imports.apply(plans, progress, next_rules)
 
 
 def connect(
@@ -166,7 +166,7 @@ def dedupe(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
-    with importing(path, plans, part_of(progress, 0.05, 0.4)) as (workspace, imports):
+    with importing(path, plans, part_of(progress, 0.05, 0.4), rules) as (workspace, imports):
         plans.clear()  # frees the files' rows
         for what in ("golden", "crosswalk"):
             workspace.exports.check_destination(folder / f"{what}.csv")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from steward.matching import cleaned
 from steward.support import helper
 from steward.support.data_files import sample_path
 from steward.support.errors import CancelledError
@@ -76,6 +77,14 @@ def test_the_contact_index_is_what_a_rebuild_gives(helped, desk, at_once):
         store.contact_keys.drop()
         update_index(store)
         assert store.connection.column(everything) == stored
+
+
+def test_dedupe_cleans_once_under_the_rules_that_it_is_given(tmp_path, monkeypatch):
+    cleanings, extract = [], cleaned.extract
+    monkeypatch.setattr(cleaned, "extract", lambda *given: (cleanings.append(given), extract(*given))[1])
+    (rules := tmp_path / "rules.toml").write_text('[matching]\nnot_compared = ["title"]')
+    jobs.dedupe([sample_path("salesforce.csv")], tmp_path, rules)
+    assert len(cleanings) == 1
 
 
 def test_a_cancelled_import_changes_nothing_and_the_next_one_works(helped, tmp_path):

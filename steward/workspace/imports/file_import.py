@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from operator import itemgetter
 
 from steward.consent.details import INDEXED_FIELDS
@@ -17,6 +17,7 @@ from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
 from steward.store import Store
 from steward.store.facts import StoredRow
+from steward.support.cores import map_ahead
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of
@@ -103,8 +104,9 @@ class FileImport:
             cleaning.end_input()
         if self.new:
             self._store.derived.add_unmatched(self.new[0][0])
-        for batch in self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1)):
-            self._store.search.add(search_texts(self._source, batch))
+        batches = self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1))
+        for texts in map_ahead(partial(search_texts, self._source), batches, threads=1):
+            self._store.search.add(texts)
 
     def newest_records(self, progress: Progress) -> NewestRecords | None:
         """Return the new records for the contact index, or None if there are none. No file may have come since."""

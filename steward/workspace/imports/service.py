@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from steward.files.reading.frames import read_frame
 from steward.files.table import Table
 from steward.model.actions import ActionType
+from steward.rules import Rules
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
@@ -57,9 +58,12 @@ class ImportService:
             read_frame(frame, source), self._core.kind.name, self._core.sources(), source=source, **options
         )
 
-    def apply(self, plans: Sequence[ImportPlan], progress: Progress = silent) -> list[ImportReport]:
+    def apply(
+        self, plans: Sequence[ImportPlan], progress: Progress = silent, next_rules: Rules | None = None
+    ) -> list[ImportReport]:
         """Import the planned files as one action, and return a report for each. The records then await a match.
 
+        Give `next_rules` if they will be saved before that match, so that the values need not be cleaned again for it.
         Raise `StewardError` if any file is refused, and import none. Its subclasses `ChangedColumnsError`,
         `UnclearDatesError` and `LargeRetirementError` are questions, and say how to answer in the plan.
         """
@@ -70,6 +74,7 @@ class ImportService:
             helper = self._core.helper(sum(len(plan.table.rows) for plan in plans))
             if helper:
                 helper.load("steward.matching.cleaned")
+            cleaned_under = next_rules or self._core.rules()
             reports, touched, job = [], set(), None
             seen: dict[str, set[int]] = defaultdict(set)
             for number, plan in enumerate(plans):
@@ -78,7 +83,7 @@ class ImportService:
                 file.update_known(part_of(part, 0, 0.2))
                 # Until the last file, a record can still change, and so can the fields to clean.
                 if helper and number == len(plans) - 1:
-                    job = self._cleaning.start(helper, len(file.new))
+                    job = self._cleaning.start(helper, len(file.new), cleaned_under)
                 file.add_new(part_of(part, 0.2, 1), job)
                 # Several files can make up one snapshot, so only the last of them retires anything.
                 if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
@@ -88,7 +93,7 @@ class ImportService:
             update_index(self._store, file.newest_records(part_of(progress, 0.65, 0.8)), helper)
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
-            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(self._core.rules().matching)):
+            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(cleaned_under.matching)):
                 self._cleaning.update(settings, part_of(progress, 0.85, 0.99), job)
             self._core.finish(action, "Imported " + " ".join(report.summary for report in reports))
             progress("Saving", 1)

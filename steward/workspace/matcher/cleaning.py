@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from steward.model.packed_records import PackedCells
-from steward.rules import Matching
+from steward.rules import Matching, Rules
 from steward.support.helper import Helper, Job
 from steward.support.progress import Progress, silent
 from steward.workspace.core.core import Core
@@ -31,14 +31,14 @@ class Cleaning:
 
         return CleaningSettings(self._core.kind, self._core.own_types(), rules)
 
-    def start(self, helper: Helper, coming: int) -> CleaningJob | None:
+    def start(self, helper: Helper, coming: int, rules: Rules) -> CleaningJob | None:
         """Start cleaning the changed records in a helper process, and return the job, to be given `coming` more.
 
         Return None if they are too few to be worth storing.
         """
         from steward.matching.cleaned import Cleaned
 
-        settings = self.settings(self._core.rules().matching)
+        settings = self.settings(rules.matching)
         if not self.are_worth_storing(settings, coming):
             return None
         facts, as_of = self._store.facts, self._store.cleaned.as_of(settings.fingerprint)
