@@ -8,7 +8,7 @@ from steward.support.wording import system_reason
 
 def refuse_workspace(path: Path) -> None:
     """Raise `StewardError` for a workspace. Only the name is looked at: opening it would drop a window's locks."""
-    if path.suffix in (".steward", ".steward-wal", ".steward-shm"):
+    if path.suffix in (".steward", ".steward-wal", ".steward-shm", ".steward-journal"):
         raise StewardError(f"Cannot read {path.name}: it is a Steward workspace. Choose another file.")
 
 

@@ -110,6 +110,10 @@ class Workspace:
         """Make the calls in a `with` block succeed or fail as one. A refusal caught inside undoes only its own call."""
         return self._core.together()
 
+    def filling(self) -> AbstractContextManager[None]:
+        """Do as `together` does, more quickly, for a workspace that was just created and is open nowhere else."""
+        return self._core.store.connection.filling()
+
     def before_each_query(self, check: Callable[[], object]) -> None:
         """Call `check` before each query. It may raise `CancelledError` to stop a read that reports no progress."""
         self._core.store.connection.before_query = check

@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from steward.model.sources import Source
 from steward.rules import Rules
+from steward.store.database.connection import side_files
 from steward.support.data_files import sample_path
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -144,11 +145,12 @@ def _opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
     is_new = not path.exists()
     workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
     try:
-        with workspace, workspace.together():
+        with workspace, workspace.filling() if is_new else workspace.together():
             yield workspace
     except BaseException:
         if is_new:
-            path.unlink()
+            for each in (path, *side_files(path)):
+                each.unlink(missing_ok=True)
         raise
 
 

@@ -5,7 +5,38 @@ from pathlib import Path
 
 import pytest
 
+from steward.support.data_files import sample_path
+from steward.workspace import Workspace, jobs
 from tests.faults.soak import WORK
+
+# With so small a cache, new pages reach the file long before the commit, as those of a large list do.
+KILLED_WHILE_FILLING = """
+import os, pathlib, sys
+from steward.workspace import jobs
+path, file = map(pathlib.Path, sys.argv[1:])
+with jobs.importing(path, jobs.plan_files(path, [file])) as (workspace, _):
+    workspace._core.store.connection.run("PRAGMA cache_size = 5")
+    workspace.match()
+    os._exit(0)
+"""
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_first_import_that_is_killed_leaves_an_empty_workspace(tmp_path, is_deleted):
+    path, file = tmp_path / "new.steward", sample_path("salesforce.csv")
+    subprocess.run([sys.executable, "-c", KILLED_WHILE_FILLING, path, file], check=True)
+    assert b"@" in path.read_bytes() and path.with_suffix(".steward-journal").exists()
+    if is_deleted:
+        path.unlink()
+    else:
+        with Workspace.open(path) as workspace:
+            assert (workspace.revision(), workspace.entities.check()) == (0, [])
+        assert file.read_bytes().split(b"@")[1][:8] not in path.read_bytes()
+    with jobs.importing(path, jobs.plan_files(path, [file])):
+        pass
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes()[18] == 2  # the header's mark of a write-ahead log
+    with Workspace.open(path) as workspace:
+        assert (workspace.revision(), workspace.entities.check()) == (1, [])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs fork and SIGKILL")

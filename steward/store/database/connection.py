@@ -3,8 +3,8 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -109,6 +109,20 @@ class Connection(SqlRunner):
         with _CLOSING:
             self._db.close()
 
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        """Do as `writing` does, but more quickly for a nearly empty file, and with readers kept out meanwhile.
+
+        The usual journal takes every new page, and hands it on afterwards. This one keeps only the few old pages.
+        """
+        self.rows("PRAGMA journal_mode = TRUNCATE")
+        try:
+            with self.writing():
+                yield
+        finally:
+            with suppress(StewardError, MemoryError):  # the work may be saved, and opening the file does this too
+                self._configure()
+
     def verify(self, check: Literal["quick_check", "integrity_check"] = "quick_check") -> None:
         """Read every page, and raise `DamagedError` if SQLite finds a fault."""
         if self.value(f"PRAGMA {check}(1)") != "ok":
@@ -198,9 +212,12 @@ def check_is_local(path: Path) -> None:
 
 
 def side_files(path: Path) -> list[Path]:
-    """Return the paths of SQLite's journal and its index, which exist while a workspace is open and after a crash."""
+    """Return the paths of SQLite's journal and its index, which exist while a workspace is open and after a crash.
+
+    The last is the journal of `Connection.filling`.
+    """
     real = path.resolve()
-    return [real.with_name(real.name + suffix) for suffix in ("-wal", "-shm")]
+    return [real.with_name(real.name + suffix) for suffix in ("-wal", "-shm", "-journal")]
 
 
 def backup_folder(path: Path) -> Path:
