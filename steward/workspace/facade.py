@@ -48,7 +48,7 @@ class Workspace:
         self.ruleset = RulesetService(core, entities, matcher)
         self.privacy = PrivacyService(core, entities, lists.checks, matcher.cleaning)
         self.browse = BrowseService(core, entities, lists.checks, review)
-        self.table = TableService(core, entities, lists, review.locks, lambda name: None)
+        self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
         self.exports = ExportService(core, entities, lists, review.spot_checks, self.privacy.finder, self.table)
         self.history = HistoryService(core, entities, lists.checks, ImportUndo(core, entities, lists.checks))
         self.backups = BackupService(core)

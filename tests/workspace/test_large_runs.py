@@ -35,7 +35,7 @@ def helped(monkeypatch):
 
 
 def stored_and_afresh(workspace):
-    recipe = workspace.matcher.cleaning.settings(workspace.rules().matching)
+    recipe = workspace.matcher.cleaning.settings(workspace.rules())
     assert workspace._core.store.cleaned.as_of(recipe.fingerprint) == workspace.revision()
     stored = cleaned_values(workspace.matcher.cleaning.values(recipe))
     with workspace._core.store.connection.dry_run():
@@ -82,7 +82,9 @@ def test_the_contact_index_is_what_a_rebuild_gives(helped, desk, at_once):
 def test_dedupe_cleans_once_under_the_rules_that_it_is_given(tmp_path, monkeypatch):
     cleanings, extract = [], cleaned.extract
     monkeypatch.setattr(cleaned, "extract", lambda *given: (cleanings.append(given), extract(*given))[1])
-    (rules := tmp_path / "rules.toml").write_text('[matching]\nnot_compared = ["title"]')
+    (rules := tmp_path / "rules.toml").write_text(
+        '[cleaning.title]\nreplace = { "VP Sales" = "Vice President, Sales" }'
+    )
     jobs.dedupe([sample_path("salesforce.csv")], tmp_path, rules)
     assert len(cleanings) == 1
 

@@ -5,22 +5,25 @@ import json
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import compress
 from operator import itemgetter, not_
 from typing import Any
 
-from steward import golden
+from steward import golden, standardise
 from steward.fields.version import reading_version
 from steward.golden.batches import RowPacker
 from steward.golden.survivorship import GoldenBuilder
 from steward.model import golden_rows as row_layout
 from steward.model import sources
 from steward.model.golden_rows import GoldenBatch
-from steward.support.progress import Progress, silent
+from steward.rules import cleaning
+from steward.support.progress import Progress, part_of, silent
 from steward.workspace.core.core import Core
 from steward.workspace.entities.golden_rows import BATCH, golden_rows
 from steward.workspace.entities.goldens import EveryEntity
 from steward.workspace.entities.number_holders import others_with_their_numbers
+from steward.workspace.entities.replaced_holders import entities_affected
 
 _QUICK_TO_WORK_OUT = 200
 """While no more rows than this are out of date, they are not worth storing again."""
@@ -78,8 +81,8 @@ class GoldenTable:
     def fingerprint(self) -> str:
         """Return a hash of the rules, fields and code that choose the values. Rows made under another do not count."""
         rules = self._core.rules()
-        used = {"survivorship": True, "matching": {"ignored_values", "trusted_values"}}
-        code = reading_version(golden, sources, row_layout)
+        used = {"survivorship": True, "cleaning": True, "matching": {"ignored_values", "trusted_values"}}
+        code = reading_version(golden, standardise, cleaning, sources, row_layout)
         described = [rules.model_dump_json(include=used), repr(self._core.fields()), code]  # type: ignore[arg-type]
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
@@ -113,12 +116,24 @@ class GoldenTable:
             return
         else:
             stored.delete(outdated)
-        done, total = 0, len(outdated) if outdated else self._store.derived.count(None)
-        for packed_rows in self._worked_out(outdated):
-            progress("Choosing golden values", min(done / total, 1))
-            stored.save(packed_rows)
-            done += BATCH
-        stored.mark_current(self.fingerprint())
+        self._store_rows(outdated, progress)
+
+    @contextmanager
+    def following_rules(self, progress: Progress = silent) -> Iterator[None]:
+        """Keep the stored rows true while a `with` block changes the rules.
+
+        Where only replacements change, only the entities that hold their values are worked out again.
+        """
+        stored, before, outdated = self._store.golden_rows, self._core.rules(), self._outdated()
+        yield
+        after, affected = self._core.rules(), None
+        if outdated is not None and before.cleaning != after.cleaning and not self._core.is_dry_run:
+            affected = entities_affected(self._store, before, after, part_of(progress, 0, 0.2))
+        if outdated is None or affected is None:
+            self.catch_up(progress)
+            return
+        stored.delete(outdated)
+        self._store_rows(outdated | affected, part_of(progress, 0.2, 1))
 
     def faults(self) -> list[int]:
         """Return the entities whose stored rows count as true, but differ from a rebuild."""
@@ -133,6 +148,14 @@ class GoldenTable:
             for batches in (self.batches(), self.batches(builder=self._builder_for(None)))
         )
         return sorted(key for key in stored.keys() | rebuilt.keys() if stored.get(key) != rebuilt.get(key))
+
+    def _store_rows(self, only: Collection[int] | None, progress: Progress) -> None:
+        done, total = 0, len(only) if only else self._store.derived.count(None)
+        for packed_rows in self._worked_out(only):
+            progress("Choosing golden values", min(done / total, 1))
+            self._store.golden_rows.save(packed_rows)
+            done += BATCH
+        self._store.golden_rows.mark_current(self.fingerprint())
 
     def _outdated(self) -> set[int] | None:
         as_of = self._store.golden_rows.as_of(self.fingerprint())

@@ -93,7 +93,7 @@ class ImportService:
             update_index(self._store, file.newest_records(part_of(progress, 0.65, 0.8)), helper)
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
-            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(cleaned_under.matching)):
+            if self._cleaning.are_worth_storing(settings := self._cleaning.settings(cleaned_under)):
                 self._cleaning.update(settings, part_of(progress, 0.85, 0.99), job)
             self._core.finish(action, "Imported " + " ".join(report.summary for report in reports))
             progress("Saving", 1)

@@ -85,11 +85,7 @@ class Locks:
 
     def field(self, name: str) -> Field:
         """Return the field that has a name or a label. Raise `StewardError` if there is none."""
-        fields = self._core.kind.fields | self._core.fields()
-        alike = (each for each in fields.values() if name.casefold() in (each.name.casefold(), each.label.casefold()))
-        if found := fields.get(name) or next(alike, None):
-            return found
-        raise StewardError(f"There is no field called “{name}”. Choose from {', '.join(self._core.fields())}.")
+        return self._core.field(name)
 
 
 def _merged_by_matcher(members: Sequence[int], groups: Mapping[int, Sequence[Sequence[int]]]) -> list[int]:
