@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from steward.model.sources import Source
 from steward.rules import Rules
+from steward.store.database.connection import side_files
 from steward.support.data_files import sample_path
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -106,11 +107,11 @@ def _refuse_known_sources(path: Path, plans: Sequence[ImportPlan]) -> None:
 
 @contextmanager
 def importing(
-    path: Path, plans: Sequence[ImportPlan], progress: Progress = silent
+    path: Path, plans: Sequence[ImportPlan], progress: Progress = silent, next_rules: Rules | None = None
 ) -> Iterator[tuple[Workspace, list[ImportReport]]]:
     """Import into a workspace, created if absent, and yield it with the reports. If the block fails, roll back."""
     with _opened_for_writing(path, plans[0].kind.name) as workspace:
-        yield workspace, workspace.import_files(plans, progress)
+        yield workspace, workspace.imports.apply(plans, progress, next_rules)
 
 
 def connect(
@@ -144,11 +145,12 @@ def _opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
     is_new = not path.exists()
     workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
     try:
-        with workspace, workspace.together():
+        with workspace, workspace.filling() if is_new else workspace.together():
             yield workspace
     except BaseException:
         if is_new:
-            path.unlink()
+            for each in (path, *side_files(path)):
+                each.unlink(missing_ok=True)
         raise
 
 
@@ -166,7 +168,7 @@ def dedupe(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
-    with importing(path, plans, part_of(progress, 0.05, 0.4)) as (workspace, imports):
+    with importing(path, plans, part_of(progress, 0.05, 0.4), rules) as (workspace, imports):
         plans.clear()  # frees the files' rows
         for what in ("golden", "crosswalk"):
             workspace.exports.check_destination(folder / f"{what}.csv")

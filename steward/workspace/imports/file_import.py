@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from operator import itemgetter
 
+from steward.consent.details import INDEXED_FIELDS
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
 from steward.files.table import SetAsideRow
+from steward.model.entries import PERMANENT
+from steward.model.packed_records import batch_of
 from steward.model.pairs import FROM_IMPORT, NEVER, Caution, Pair
 from steward.model.row_keys import Cells, trimmed
 from steward.model.sources import Source, unguarded
@@ -15,11 +18,12 @@ from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
 from steward.store import Store
 from steward.store.facts import StoredRow
+from steward.support.cores import map_ahead
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of
 from steward.support.wording import counted, joined
-from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.core.contact_index import NewestRecords, consent_readers
 from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.entities.indexing import index, search_texts
 from steward.workspace.imports.report import ImportReport
@@ -93,15 +97,25 @@ class FileImport:
         """Store the new records, and only then index them, so that a helper process can clean them meanwhile."""
         for batch in self._new_in_batches(f"Importing {self._report.file}", part_of(progress, 0, 0.3)):
             packed = self._store.facts.add(self._source, self._action, batch, self._date_of)
-            self._opt_outs.of_records(self._as_stored(*row) for row in (batch if self._reader.columns else ()))
+            refusing = self._reader.may_give(PERMANENT, [cells for _, _, cells in batch])
+            self._opt_outs.of_records(self._as_stored(*batch[number]) for number in refusing)
             if cleaning:
                 cleaning.give(packed)
         if cleaning:
             cleaning.end_input()
         if self.new:
             self._store.derived.add_unmatched(self.new[0][0])
-        for batch in self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1)):
-            self._store.search.add(search_texts(self._source, batch))
+        batches = self._new_in_batches(f"Indexing {self._report.file}", part_of(progress, 0.3, 1))
+        for texts in map_ahead(partial(search_texts, self._source), batches, threads=1):
+            self._store.search.add(texts)
+
+    def newest_records(self, progress: Progress) -> NewestRecords | None:
+        """Return the new records for the contact index, or None if there are none. No file may have come since."""
+        batches = (
+            batch_of(self._source, [record for record, _, _ in batch], [cells for _, _, cells in batch], INDEXED_FIELDS)
+            for batch in self._new_in_batches("Indexing contact details", progress)
+        )
+        return NewestRecords(self.new[0][0], batches) if self.new else None
 
     def retire_unseen(self) -> None:
         """Retire the source's records that no file had. Raise `LargeRetirementError` if they are many."""
@@ -192,13 +206,13 @@ class FileImport:
             self.regrouped.add(record)
             pairs.append(Pair(old.id, record, NEVER, Caution.DOUBT, _NEW_EMAIL, FROM_IMPORT, direct=True))
         self._store.matches.add(pairs)
-        self._seen.update(record for record, _, _ in self.new)
+        self._seen.update(map(itemgetter(0), self.new))
 
     def _count(self, changed: int, unchanged: int) -> None:
         report, ids = self._report, self._ids
         report.new, report.changed, report.unchanged = len(self.new), changed, unchanged
         report.erased = len(self._rows) - report.new - changed - unchanged
-        if repeats := len(ids) - ids.count("") - len(set(ids) - {""}):
+        if repeats := len(ids) - ids.count("") - len(set(filter(None, ids))):
             report.notes.append(f"{counted(repeats, 'row')} repeated an id, and became records of their own (id#2).")
 
     def _as_stored(self, record: int, key: str, cells: Cells) -> StoredRow:
