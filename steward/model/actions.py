@@ -46,11 +46,11 @@ class ActionType(StrEnum):
     BULK_EDIT = "bulk edit", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk edit"
     """It sets or releases the locks of many rows."""
     UNLOCK = "unlock", Trait.UNDOABLE
-    RULES = "rules", Trait.UNDOABLE
+    RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE
     SNAPSHOT = "snapshot", Trait.UNDOABLE
-    SUPPRESS = "suppress", Trait.UNDOABLE
+    SUPPRESS = "suppress", Trait.UNDOABLE, "the suppression"
     LIFT = "lift", Trait.UNDOABLE
     MEANING = "meaning", Trait.UNDOABLE, "the answers"
     """It says what the values of a consent column mean."""

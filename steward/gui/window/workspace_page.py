@@ -168,7 +168,7 @@ class WorkspacePage(Page):
         else:
             self._backend.write(
                 target.type.slow_label and f"Undoing {target.type.slow_label}",
-                lambda workspace, _: workspace.history.undo(action, reason),
+                lambda workspace, progress: workspace.history.undo(action, reason, progress),
                 partial(self._show_switched, action),
                 ask_why,
             )
@@ -179,7 +179,8 @@ class WorkspacePage(Page):
             self._switch_many("Redoing", target, HistoryService.redo)
         else:
             shown = partial(self._show_switched, action)
-            self._backend.write("", lambda workspace, _: workspace.history.redo(action), shown)
+            title = target.type.slow_label and f"Redoing {target.type.slow_label}"
+            self._backend.write(title, lambda workspace, progress: workspace.history.redo(action, progress), shown)
 
     def _action(self, number: int) -> Action:
         workspace = self._backend.workspace

@@ -64,13 +64,14 @@ class MatchService:
             store.facts.mark_all_matched()
             before, after = self._entities.rebuilder().around(touched, part_of(progress, 0.5, 0.65))
             changes = changes_between(before, after, newcomers)
-            self._entities.table.catch_up(part_of(progress, 0.65, 0.99))
+            self._entities.table.catch_up(part_of(progress, 0.65, 0.95))
+            progress("Saving", 0.95)
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()
             report = MatchReport(records, scored, reason, *counts, changes, matches.notes)
             store.figures.save_last_match(vars(report) | {"notes": []})
             self._core.finish(action, f"Matched. {report.summary}")
-            progress("Forming entities", 1)
+            progress("Saving", 1)
         return report
 
     def _score(self, in_force: Rules, refit: bool, progress: Progress) -> tuple["Matches", str]:
