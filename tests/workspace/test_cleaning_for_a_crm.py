@@ -5,6 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from steward.support.errors import StewardError
+from steward.workspace.table import Issue
+
 
 @pytest.fixture
 def cleaning(desk):
@@ -85,3 +88,35 @@ def test_cleaned_values_are_written_back_to_a_database(desk, cleaning):
     desk.ws.connectors.write_back()
     with closing(sqlite3.connect(path)) as db:
         assert set(db.execute("SELECT title, title_department FROM steward_golden")) == {("Sales Director", "Sales")}
+
+
+def fix(desk, issue):
+    preview = desk.ws.table.preview_fix(desk.ws.table.rows.view(), issue)
+    desk.ws.table.edits.apply(preview)
+    return preview
+
+
+def test_a_lock_leaves_the_other_values_in_its_cell(desk):
+    desk.load("id,Name,Email,Phone\n1,Hal Quin,hal@gmial.com; hal@quin.example,202-555-0143 / 202-555-0144")
+    fix(desk, Issue.MISTYPED_HOST)
+    desk.ws.review.locks.edit("crm:1", "phone", "")
+    assert changed(desk) == {("1", "Email"): "hal@gmail.com; hal@quin.example", ("1", "Phone"): "202-555-0144"}
+
+
+def test_what_was_cleared_as_unreadable_is_emptied(desk):
+    desk.load("id,Name,Email,Phone,Mobile\n1,Kim Roke,kim@tarn,12345,\n2,Lee Sayle,lee@sayle.example,12,202-555-0144")
+    fix(desk, Issue.UNREADABLE_EMAIL)
+    fix(desk, Issue.UNREADABLE_PHONE)
+    assert changed(desk) == {("1", "Email"): "", ("1", "Phone"): ""}
+
+
+@pytest.mark.parametrize("cell", ["DO NOT CALL", "202-555-0143 no calls", "030 901820 (nicht anrufen)"])
+def test_a_refusal_in_place_of_a_number_is_not_cleaned_away(desk, cell):
+    desk.load(f"id,Name,Email,Phone\n1,Ada Quill,ada@quill.example,{cell}\n2,Bo Nash,bo@nash.example,wrong number")
+    cleared = desk.ws.table.edits.preview_set(desk.ws.table.rows.view().entities(), "phone", "")
+    assert [each.old for each in cleared.changes] == ["wrong number"] and "not to call" in cleared.skips
+    with pytest.raises(StewardError, match="not to call"):
+        desk.ws.ruleset.cleaning.replace("phone", {cell: "202-555-0143"})
+
+    desk.ws.review.locks.edit("crm:1", "phone", "202-555-0199")
+    assert ("1", "Phone") not in changed(desk)

@@ -2,6 +2,7 @@
 
 from steward.consent.activity import says_inactive
 from steward.fields.address import country_code
+from steward.fields.call_remarks import asks_not_to_call
 from steward.fields.dates import is_date
 from steward.fields.email import addresses_in
 from steward.golden.values import ABOUT_THE_EMAIL
@@ -31,11 +32,13 @@ def check_not_consent(core: Core, field: Field) -> None:
 def check_fits(field: Field, rules: FieldCleaning) -> None:
     """Raise `StewardError` if a standard does not suit the field, or a new value is not of its type.
 
-    Raise too if a replacement would make someone who is inactive active.
+    Raise too if a replacement would make someone who is inactive active, or drop a refusal of calls.
     """
     for old, new in rules.replace.items():
         if says_inactive(field.name, old) and not says_inactive(field.name, new):
             raise StewardError(f"“{old}” in {field.label} keeps people off the send list, so no rule can change it.")
+        if asks_not_to_call(field.name, old) and not asks_not_to_call(field.name, new):
+            raise StewardError(f"“{old}” in {field.label} may say not to call, so no rule can change it.")
     for standard in filter(None, (rules.standard_in_force, SENIORITY_AND_DEPARTMENT * rules.seniority_and_department)):
         check_suits(field, standard)
     if rules.country and country_code(rules.country) != rules.country:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from steward.consent.activity import says_inactive
+from steward.fields.call_remarks import asks_not_to_call
 from steward.fields.email import addresses_in
 from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
@@ -223,6 +224,8 @@ def _why_left_alone(edit: BulkEdit, row: GoldenRow, locked: list[str], old: str,
     is_locked = edit.field is not None and edit.field.name in locked
     if edit.field and says_inactive(edit.field.name, old) and not says_inactive(edit.field.name, new):
         return "inactive, which keeps them off the send list"
+    if edit.what == "set" and edit.field and asks_not_to_call(edit.field.name, old):
+        return "their phone says not to call"
     if edit.what == "set":
         return "already so" if old == new else "locked" if is_locked else ""
     if edit.what == "unlock":

@@ -1,15 +1,18 @@
 """Which email or phone each of a CRM's columns should hold. A value stays in its kind of column."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from rapidfuzz.distance import OSA
 
+from steward.fields.call_remarks import asks_not_to_call
 from steward.fields.email import LARGEST_PROVIDERS, host_of, is_team_inbox, work_domain
 from steward.fields.phone import is_mobile
 from steward.files.columns.column_kinds import MAIN, OTHER
 from steward.golden.respelling import is_respelling, is_unusable, names_company
 from steward.golden.values import CandidateValue, values_in
 from steward.model.kinds import Field
+from steward.model.records import SEPARATOR
 from steward.workspace.exports.crm.columns import Column
 from steward.workspace.exports.crm.context import Comparison, Placed
 
@@ -25,6 +28,7 @@ class ContactUpdate:
             compared.context.check,
             compared.golden.get(field.name, ""),
         )
+        self._members = compared.entity.entity.members
         found = [each for record in compared.ranked for each in compared.context.placed(field, record)]
         self._placed = sorted(found, key=lambda each: not self._is_golden(each))
         self._held = [each.candidate for each in compared.context.placed(field, self._record)]
@@ -42,6 +46,8 @@ class ContactUpdate:
     def new_value(self, column: Column, old: str) -> str:
         """Return `old` for no change, and "" to empty the cell."""
         field = self._field
+        if asks_not_to_call(field.name, old) and "do_not_call" not in self._check.refused(self._members):
+            return old
         if field.name in self._of.locks:
             return self._locked(column, old)
         if column != self._first_of(column.kind) or (field.name == "email" and column.kind == OTHER):
@@ -65,13 +71,27 @@ class ContactUpdate:
     def _locked(self, column: Column, old: str) -> str:
         """Return a column's value under a lock. A typed one goes to the main column, a picked one to its own kind."""
         if not self._golden:
-            cleared = self._of.context.builder.golden(self._of.entity.records, {}).get(self._field.name)
-            return "" if cleared and self._holds(old, cleared.value) else old
+            is_cleared = self._unlocked and (old == self._unlocked or self._holds(old, self._unlocked))
+            return self._with_lock(old) if is_cleared else old
         picked = [each for each in self._placed if self._is_golden(each)]
         kind = picked[0].kind if picked and self._field.name == "phone" else MAIN
         place = self._first_of(kind) or (None if kind else self._columns[0])
         is_there = self._holds(old, self._golden) and any(each.candidate.value == self._golden for each in picked)
-        return self._golden if column == place and not is_there and not self._has_bounced(self._golden) else old
+        return self._with_lock(old) if column == place and not is_there and not self._has_bounced(self._golden) else old
+
+    @cached_property
+    def _unlocked(self) -> str:
+        """The value that the lock stands in for."""
+        found = self._of.context.builder.golden(self._of.entity.records, {}).get(self._field.name)
+        return found.value if found else ""
+
+    def _with_lock(self, old: str) -> str:
+        """Return a cell with the locked value in place of one of its own. Any others in it are kept."""
+        held = list(values_in(self._field, old))
+        if len(held) < 2:
+            return self._golden
+        held.remove(next((each for each in held if self._holds(each, self._unlocked)), held[0]))
+        return SEPARATOR.join(filter(None, (self._golden, *(x for x in held if not self._holds(x, self._golden)))))
 
     def _may_replace(self, old: str, new: CandidateValue) -> bool:
         of, field = self._of, self._field
@@ -108,7 +128,7 @@ class ContactUpdate:
 
     def _may_be_written(self, value: str) -> bool:
         """Return False for a blocked address or number, unless the record is marked as refusing it."""
-        members = self._of.entity.entity.members
+        members = self._members
         refused = self._check.refused(members)
         if self._field.name == "phone":
             return "do_not_call" in refused or not self._check.blocks_number(value, members)
@@ -116,7 +136,7 @@ class ContactUpdate:
         return not self._has_bounced(value) and ("opted_out" in refused or not is_blocked)
 
     def _has_bounced(self, value: str) -> bool:
-        entries = self._check.on_emails(value, self._of.entity.entity.members) if self._field.name == "email" else ()
+        entries = self._check.on_emails(value, self._members) if self._field.name == "email" else ()
         return any(each.reason == "bounce" for each in entries)
 
     def _first_of(self, kind: str) -> Column | None:
