@@ -39,6 +39,7 @@ _OF_FIELD = {
 _WORDS_BESIDE_A_NUMBER = re.compile(r"[^\W\d_]+")
 _FOR_AN_EXTENSION = {"x", "ext", "extension", "poste", "durchwahl", "tel"}
 _NOT_ONE_WEBSITE = re.compile(r"[\s,;|]|^[^/]*@")
+_AROUND_A_PAGE = re.compile(r"^(?:[a-z]+://)?(?:www\d?\.)?|#.*", re.IGNORECASE)
 
 
 class Place(NamedTuple):
@@ -89,9 +90,19 @@ def _anywhere(value: str, standard: str, field: str) -> str | None:
     if standard == "name case":
         return (capitals.phrase if field in ("company", "city", "title") else capitals.person_name)(value, field)
     if standard == "domain":
-        return None if _NOT_ONE_WEBSITE.search(value) else clean_domain(value) or None
+        return _domain(value)
     code = read_country(value)
     return None if not code else code if standard == "country code" else country_name(code)
+
+
+def _domain(value: str) -> str | None:
+    if _NOT_ONE_WEBSITE.search(value) or not (key := clean_domain(value)):
+        return None
+    if "/" not in key:
+        return key
+    # A page on a shared host. Its key serves for comparing, but only the address as written still opens it.
+    host, mark, rest = re.split("([/?])", _AROUND_A_PAGE.sub("", value), maxsplit=1)
+    return f"{host.lower()}{mark}{rest}".rstrip("/")
 
 
 @lru_cache(maxsize=16384)
