@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from steward.fields.dates import DateOrder, parse_date
-from steward.fields.numbers import parse_number
+from steward.table.amounts import amount, amounts
 from steward.table.table import Table
 
 Scale = Literal["date", "number"]
 _TIME = re.compile(r"[T ,]+\d{1,2}:\d\d(?::[\d.]+)?(?: ?[AP]M)?(?: ?(?:Z|UTC|[+-][\d:]+))?$", re.IGNORECASE)
-_SAMPLE, _MOST = 200, 0.9
+_SAMPLE, _MOST = 200, 2 / 3
+"""Not nearly all: among few distinct amounts, one "Unknown" weighs much."""
 
 
 def scale_of(table: Table, name: str) -> Scale | None:
@@ -25,7 +26,7 @@ def scale_of(table: Table, name: str) -> Scale | None:
     texts = column.distinct.texts
     sample = texts[1 :: len(texts) // _SAMPLE + 1] if column.field.type in ("note", "text") else []
     sample = [text for text in sample if any(map(str.isdigit, text)) or len(text) > len("n/a")]
-    scales: dict[Scale, list[float]] = {"number": list(map(_number, sample)), "date": list(map(_month_first, sample))}
+    scales: dict[Scale, list[float]] = {"number": list(map(amount, sample)), "date": list(map(_month_first, sample))}
     return next((scale for scale, read in scales.items() if read and np.isfinite(read).mean() >= _MOST), None)
 
 
@@ -33,14 +34,9 @@ def measures(table: Table, name: str, scale: Scale) -> NDArray[np.float64]:
     """Return each row's number, or the ordinal of its day as written. It is NaN where the cell is neither."""
     column = table.column(name)
     if scale == "number":
-        return column.each(_number, float)
+        return amounts(column)
     days, is_day_first = column.each(_month_first, float), table.day_first(name)
     return np.where(is_day_first, column.each(_day_first, float), days) if is_day_first.any() else days
-
-
-def _number(cell: str) -> float:
-    number = parse_number(cell)
-    return nan if number is None else number
 
 
 def _month_first(cell: str) -> float:

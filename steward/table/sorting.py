@@ -1,5 +1,7 @@
 """Putting rows in the order of one column."""
 
+import re
+
 import numpy as np
 from anyascii import anyascii
 
@@ -10,6 +12,7 @@ from steward.table.table import Table
 
 _SORTED_BY = "S64"
 """Texts that agree in so many characters count as equal."""
+_FIRST_NUMBER, _DIGITS = re.compile(r"[0-9]+(?:,[0-9]{3}(?![0-9]))*"), 16
 
 
 def sorted_rows(table: Table, rows: Numbers, name: str, descending: bool = False) -> Numbers:
@@ -36,4 +39,7 @@ def _alphabetical_places(distinct: DistinctTexts) -> Numbers:
 
 
 def _plain(text: str) -> str:
-    return (text if text.isascii() else anyascii(text)).lower()
+    plain = (text if text.isascii() else anyascii(text)).lower()
+    if plain[:1].isdigit() and (first := _FIRST_NUMBER.match(plain)):  # so that 51-200 comes before 201-500
+        return first[0].replace(",", "").zfill(_DIGITS) + plain[first.end() :]
+    return plain

@@ -107,3 +107,35 @@ def test_a_table_follows_decisions_and_an_earlier_one_stays_as_it_was(people):
 def test_an_unknown_column_is_refused(people):
     with pytest.raises(StewardError, match="no column called “colour”"):
         names(people, colour={"words": "red"})
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        ["12,5", "999", "1.200", "1.234,50", "2.000 €"],
+        ["950", "1.200", "12.000"],
+        ["1,125", "1,5", "20", "1.000.000"],
+        ["0.5", "1.125", "2.100", "30", "1,200"],
+        ["(300)", "-20", "USD 950", "1,200 USD", "$2k"],
+        ["9", "80", "700", "Unknown"],
+    ],
+)
+def test_amounts_are_read_as_their_column_writes_them(desk, rising):
+    rows = (f'{n},Ada,Quill{n},"{cell}"' for n, cell in zip("abcde", rising[::-1], strict=False))
+    desk.load("\n".join(["id,First Name,Last Name,Amount", *rows]))
+
+    assert cells(desk.ws.table.rows.view(sort_by="Amount"), "Amount") == rising
+
+
+def test_a_range_finds_thousands_written_with_a_point(desk):
+    desk.load("id;First Name;Last Name;Umsatz\n1;Urs;Alp;1.250\n2;Rita;Moos;12,5")
+
+    assert names(desk, Umsatz={"at_least": 1000, "at_most": 2000}) == ["Urs"]
+
+
+def test_bands_are_sorted_by_their_first_number(desk):
+    bands = ["1-10", "11-50", "201-500", "1,001-5,000", "10001+"]
+    rows = (f'{n},Ada,Quill{n},"{band}"' for n, band in zip("abcde", sorted(bands), strict=True))
+    desk.load("\n".join(["id,First Name,Last Name,Size", *rows]))
+
+    assert cells(desk.ws.table.rows.view(sort_by="Size"), "Size") == bands
