@@ -105,7 +105,8 @@ def _is_a_test_name(name: str) -> bool:
     """Return whether a name is only words such as "Test User 3". "Test Valley Council" is not."""
     found = set(_NUMBERING.sub(" ", fold(name)).split())
     tests = words("health", "test_words")
-    return not found.isdisjoint(tests) and found <= tests | words("health", "beside_test_words")
+    is_a_surname = len(found) == 1 and found <= words("health", "also_surnames")
+    return not (found.isdisjoint(tests) or is_a_surname) and found <= tests | words("health", "beside_test_words")
 
 
 def _is_a_test_address(cell: str) -> bool:
@@ -122,15 +123,16 @@ def _has_a_made_up_name(columns: Mapping[str, Column], rows: int) -> Flags:
     found = np.zeros(rows, bool)
     if "first_name" in columns and "last_name" in columns:
         first, last = columns["first_name"], columns["last_name"]
-        for row in np.flatnonzero(last.each(_ends_a_made_up_name)).tolist():
-            found[row] = f"{fold(first.cell(row))}-{fold(last.cell(row))}" in words("health", "made_up_names")
+        for row in np.flatnonzero(first.each(_may_be_made_up) | last.each(_may_be_made_up)).tolist():
+            name = f"{fold(first.cell(row))} {fold(last.cell(row))}"
+            found[row] = name.replace(" ", "-") in words("health", "made_up_names") or _is_a_test_name(name)
     return found
 
 
-def _ends_a_made_up_name(last_name: str) -> bool:
-    return fold(last_name) in _made_up_last_names()
+def _may_be_made_up(part: str) -> bool:
+    return fold(part) in _made_up_last_names()
 
 
 @cache
 def _made_up_last_names() -> set[str]:
-    return {name.partition("-")[2] for name in words("health", "made_up_names")}
+    return {name.partition("-")[2] for name in words("health", "made_up_names")} | words("health", "also_surnames")

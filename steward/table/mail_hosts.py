@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from steward.fields.domain import has_a_known_ending, is_free_mail
+from steward.fields.text import fold
 from steward.support.data_files import words
 from steward.table.columns import Column
 
@@ -22,7 +23,16 @@ def intended_hosts(hosts: Column, companies: Column | None) -> dict[int, str]:
     counts = np.bincount(hosts.codes, minlength=len(hosts.distinct.texts))
     meant = hosts.distinct.each(_meant_anywhere, object)
     found = {row: meant[hosts.codes[row]] for row in np.flatnonzero((meant != "")[hosts.codes]).tolist()}
-    return (_meant_by_colleagues(hosts, counts, companies) if companies else {}) | found
+    if not companies:
+        return found
+    found = {row: host for row, host in found.items() if not _is_their_own(hosts.cell(row), host, companies.cell(row))}
+    return _meant_by_colleagues(hosts, counts, companies) | found
+
+
+def _is_their_own(host: str, meant: str, company: str) -> bool:
+    """Return whether a host that looks like a provider's is named after the row's company, as libera.it may be."""
+    name = host.partition(".")[0]
+    return name != meant.partition(".")[0] and name.replace("-", "") in fold(company).replace(" ", "")
 
 
 def _meant_anywhere(host: str) -> str:
@@ -30,6 +40,8 @@ def _meant_anywhere(host: str) -> str:
     if not host or host in words("health", "like_a_provider") or host in words("health", "providers"):
         return ""
     if near := process.extractOne(host, _providers(), scorer=OSA.distance, score_cutoff=1):
+        if near[0][1:] in (host, host[1:]):
+            return ""  # A first letter is seldom mistyped, and another one makes another name: wahoo.com, pcloud.com.
         # hotmail.dk is no slip for hotmail.de.
         is_abroad = near[0].partition(".")[0] == host.partition(".")[0] and not near[0].endswith((".com", ".net"))
         return "" if is_abroad and has_a_known_ending(host) else near[0]

@@ -14,6 +14,13 @@ ROWS = {
     "Flo,Sayle,flo@sayle.con,,": "mistyped mail host",
     "Gus,Tull,gus@ymail.com,,": "",
     "Hal,Ubach,hal@hotmail.dk,n/a,": "",
+    "Ian,Abbot,ian@wahoo.com,,": "",
+    "Ines,Bassi,ines@libera.it,,Libera Onlus": "",
+    "Igor,Cole,igor@mgail.com,,": "mistyped mail host",
+    "Mei Ling,Foo,foo@gum.example,,": "",
+    "Ruth,Tester,ruth@hazel.example,,": "",
+    "Foo,Bar,fb@ivy.example,,": "test row",
+    "Fake,Name,fn@juniper.example,,": "test row",
     "Ivy,Varga,ivy @varga.example,,": "unreadable email",
     "Jo,Wyss,ask her,12345,": "unreadable email, unreadable phone",
     "Kit,Yates,sales@yates.example,,": "team inbox",
@@ -50,6 +57,7 @@ def test_the_fixes(untidy):
         ("di@quilworks.example", "di@quillworks.example"),
         ("ed@gmial.com", "ed@gmail.com"),
         ("flo@sayle.con", "flo@sayle.com"),
+        ("igor@mgail.com", "igor@gmail.com"),
     ]
     assert fix(untidy, Issue.UNREADABLE_EMAIL) == [("ivy @varga.example", "ivy@varga.example"), ("ask her", "")]
     assert fix(untidy, Issue.UNREADABLE_PHONE) == [("12345", "")]
