@@ -129,10 +129,14 @@ def edit_all(path: Path, what: str, arguments: Sequence[str], yes: bool, as_json
         "left_alone": dict(preview.skipped),
     }
     rows = [[f"  {rows:,}", f"“{old[:_WIDEST]}”", f"→ “{new[:_WIDEST]}”"] for old, new, rows in counts[:_EXAMPLES]]
-    more = [f"  and {len(counts) - _EXAMPLES:,} other values"] * (len(counts) > _EXAMPLES)
+    left, what_is_left = len(counts) - _EXAMPLES, "other values"
+    if not preview.field:  # every row changes alike, so who they are is what there is to check
+        rows = [[f"  {entity_id(each.entity)}", each.label[:_WIDEST]] for each in preview.changes[:_EXAMPLES]]
+        left, what_is_left = len(preview.changes) - _EXAMPLES, "more"
+    more = [f"  and {left:,} {what_is_left}"] * (left > 0)
     asking = ["Nothing was changed. To go ahead, add --yes."] * bool(counts)
     said = [outcome.message] if outcome else [f"{preview.effect} {preview.skips}".strip(), *asking]
-    report(as_json, result, [*(columns(rows) + more if preview.field else ()), *said])
+    report(as_json, result, [*columns(rows), *more, *said])
 
 
 def _previewed(
@@ -152,6 +156,8 @@ def _previewed(
         case "fix", issue:
             if issue.lower() not in list(Issue):
                 raise StewardError(f"There is no health issue called “{issue}”. Choose {', '.join(Issue)}.")
+            if issue.lower() == Issue.CAPITALS:
+                raise StewardError("Capitals are fixed by a lasting rule: steward standardise WS full_name name-case")
             return workspace.table.preview_fix(view, Issue(issue.lower()), show_progress)
         case ("suppress",):
             options = EntryOptions(given["reason"] or "", given["list_name"], given["note"])

@@ -73,7 +73,7 @@ def test_edit_all_changes_nothing_until_told_to(run):
         ("table ws --from Revenue=nan", "neither a number nor a day"),
         ("edit-all ws set title", "FIELD VALUE"),
         ("edit-all ws fix rust", "no health issue"),
-        ("edit-all ws fix 'name in capitals' --yes", "name case"),
+        ("edit-all ws fix 'name in capitals' --yes", "steward standardise WS full_name name-case"),
         ("edit-all ws suppress --yes", "--reason"),
         ("edit-all ws clear opted_out --yes", "onsent"),
     ],
@@ -81,3 +81,11 @@ def test_edit_all_changes_nothing_until_told_to(run):
 def test_what_cannot_be_meant_is_refused(run, line, message):
     assert message in run(line, fails=True)
     assert len(run("history ws --json")) == 2
+
+
+def test_a_preview_of_suppressing_names_whom(run):
+    assert "Bram Roke" in run("edit-all ws suppress --is country=Germany --reason competitor")
+
+
+def test_a_preview_of_the_full_names_case_counts_its_parts(run):
+    assert "This changes 1 person." in run("standardise ws full_name name-case --preview")

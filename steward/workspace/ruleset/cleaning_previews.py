@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from steward.fields.values import region_of
 from steward.golden.survivorship import GoldenBuilder
+from steward.golden.values import NAME_PARTS
 from steward.model.entities import BETWEEN_NAMES
 from steward.model.golden_rows import GoldenBatch
 from steward.model.kinds import OTHERS, Field, Kind
@@ -70,7 +71,7 @@ class CleaningPreviews:
         only = entities_affected(self._store, before, rules, part_of(progress, 0, 0.2))
         builder = self._entities.golden_builder().cleaning_by(cleaner := Cleaner(rules.cleaning))
         is_of_replacements = not rules.matches_like(before)
-        shown = [name, *([OTHERS[name]] if name in OTHERS else [])]
+        shown = [name, *([OTHERS[name]] if name in OTHERS else []), *NAME_PARTS * (name == "full_name")]
         changes, unread = Counter[tuple[str, str]](), Counter[str]()
         old_rows = (row for batch in table.batches(only) for row in zip(*_columns(batch, shown), strict=True))
         for batch in table.batches(only, builder, part_of(progress, 0.2, 1)):
