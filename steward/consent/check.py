@@ -1,10 +1,11 @@
 """The consent check. Every export and screen that says who may be contacted asks it, and it stores nothing."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import NewType
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import NewType, TypeVar
 
+from steward.consent import sifting
 from steward.consent.coverage import Coverage, once_each
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
 from steward.fields.consent import says_opted_out
@@ -13,11 +14,15 @@ from steward.fields.flags import read_flag, word_key
 from steward.fields.phone import clean_phones
 from steward.model.entities import Entity
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
+from steward.model.golden_rows import GoldenBatch
 from steward.model.records import SEPARATOR
 from steward.model.sources import OPTED_OUT
 
 Sendable = NewType("Sendable", dict[str, str])
 """The values of someone who may be written to, with nothing blocked among them. Only `ConsentCheck` makes one."""
+ValuesByRecord = Mapping[int, Mapping[str, str]]
+"""Today's golden values, under each record of their entity."""
+T = TypeVar("T")
 MAY_BE_OPT_OUTS = (*OPT_OUTS, UNKNOWN)
 
 _ABOUT_ACTIVITY = re.compile(r"status|state|^(is)?(in)?active$")
@@ -28,6 +33,7 @@ class ConsentCheck:
     """Says who may be contacted, and at which addresses and numbers.
 
     A person is given as their records (`members`), so that a snapshot's row is checked through today's entities.
+    The methods that end in `_in` answer for a whole batch, by asking the others about each row that could differ.
     """
 
     def __init__(self, coverage: Coverage, entities: Sequence[Entity], read_columns: Collection[str] = ()) -> None:
@@ -82,6 +88,42 @@ class ConsentCheck:
         contact = {"email": email, "other_emails": SEPARATOR.join(spare), "phone": "".join(numbers[:1])}
         return Sendable(kept | contact | {"other_phones": SEPARATOR.join(numbers[1:])})
 
+    def suppressed_reasons_in(self, batch: GoldenBatch, today: ValuesByRecord) -> list[Sequence[str]]:
+        """Return `suppressed_reasons` for each row of a batch. `today` has the `others` of those who have any."""
+        unusual = self._with_notable_records(batch, today)
+        if not self.coverage.is_empty:
+            unusual |= sifting.with_doubtful_addresses(batch, self.coverage)
+        # No entry bears on the rest, so they differ only in their status cells.
+        found: list[Sequence[str]] = self._by_activity(batch, partial(self.suppressed_reasons, ()))
+        for at in unusual:
+            row = batch.row(at)
+            found[at] = self.suppressed_reasons(row.members, row.values, *values_of(row.members, today))
+        return found
+
+    def sendable_in(self, batch: GoldenBatch, region: str, today: ValuesByRecord) -> list[Sendable | Verdict | None]:
+        """Return `sendable` for each row of a batch, or None where that is the row's values as they stand."""
+        unusual = self._with_notable_records(batch, today) | self._with_cells_to_blank(batch, region)
+        unusual |= sifting.with_doubtful_addresses(batch, self.coverage) | sifting.with_untidy_numbers(batch)
+        # No entry bears on the rest, so they differ only in their status cells, and in having an address or none.
+        unaddressed = self._by_activity(batch, partial(self.verdict, ()))
+        found: list[Sendable | Verdict | None] = [
+            None if email and verdict.reasons == (NO_ADDRESS,) else verdict
+            for email, verdict in zip(batch.column("email"), unaddressed, strict=True)
+        ]
+        for at in unusual:
+            row = batch.row(at)
+            found[at] = self.sendable(row.members, row.values, region, *values_of(row.members, today))
+        return found
+
+    def overridden_in(self, batch: GoldenBatch) -> GoldenBatch:
+        """Return a batch with the consent values that `overridden` gives, in the fields that it has."""
+        columns = {name: batch.column(name) for name in CONSENT_OF_REASON.values()}
+        changes = {
+            at: self.overridden(batch.members[at], {name: cells[at] for name, cells in columns.items()})
+            for at in sifting.with_records(batch, self._notable_records)
+        }
+        return batch.with_values(changes)
+
     def refused(self, members: Iterable[int]) -> set[str]:
         """Return the consent fields that must say yes for someone. No hold or unknown value ever counts."""
         return {CONSENT_OF_REASON[each.reason] for each in self.on_people(members) if each.reason in CONSENT_OF_REASON}
@@ -115,7 +157,7 @@ class ConsentCheck:
 
     def may_have_opted_out(self, members: Iterable[int]) -> bool:
         """Return whether an open review item asks if the records belong to someone who opted out."""
-        return any(each.item in self._items or each.suggested in self._suggestions for each in self._entities(members))
+        return any(map(self._is_in_doubt, self._entities(members)))
 
     @cached_property
     def addresses_in_doubt(self) -> set[str]:
@@ -128,6 +170,8 @@ class ConsentCheck:
 
     def must_be_blanked(self, cell: str, region: str) -> bool:
         """Return whether a cell, such as a note, holds an address or number that a lasting entry blocks."""
+        if not self._may_name_a_contact(cell):
+            return False
         blocking = [self.on_emails(cell)] if "@" in cell else []
         for number in _PHONE_IN_TEXT.findall(cell) if self.coverage.blocks_phones else ():
             blocking += map(self.coverage.on_phone, clean_phones(number, region))
@@ -150,8 +194,49 @@ class ConsentCheck:
                 return True
         return False
 
+    @cached_property
+    def _notable_records(self) -> set[int]:
+        """Return the records of everyone whom an entry covers, or who may be someone who opted out."""
+        on_person = self.coverage.on_person
+        return {record for record, each in self._entity_of.items() if on_person(each.id) or self._is_in_doubt(each)}
+
+    def _with_notable_records(self, batch: GoldenBatch, today: ValuesByRecord) -> set[int]:
+        return sifting.with_records(batch, self._notable_records) | sifting.with_records(batch, today.keys())
+
+    def _with_cells_to_blank(self, batch: GoldenBatch, region: str) -> set[int]:
+        """Return the rows with a blocked number among their phones, or anything blocked in a cell such as a note."""
+        found, blocks_phones = set[int](), self.coverage.blocks_phones
+        for name, cells in batch.values.items():
+            if name not in sifting.CONTACT_FIELDS and self._may_name_a_contact("\n".join(cells)):
+                found |= sifting.with_cells(cells, partial(self.must_be_blanked, region=region))
+        for name in ("phone", "other_phones") if blocks_phones else ():
+            found.update(
+                at
+                for at, (cell, members) in enumerate(zip(batch.column(name), batch.members, strict=True))
+                if cell and any(self.blocks_number(number, members) for number in cell.split(SEPARATOR))
+            )
+        return found
+
+    def _may_name_a_contact(self, text: str) -> bool:
+        return "@" in text or (self.coverage.blocks_phones and _PHONE_IN_TEXT.search(text) is not None)
+
+    def _by_activity(self, batch: GoldenBatch, ask: Callable[[dict[str, str]], T]) -> list[T]:
+        """Return, for each row, the answer about its status cells alone. It asks once for the rows that are alike."""
+        names = _about_activity(tuple(batch.values))
+        rows = list(zip(*map(batch.column, names), strict=True)) if names else [()] * len(batch.entities)
+        answers = {cells: ask(dict(zip(names, cells, strict=True))) for cells in set(rows)}
+        return list(map(answers.__getitem__, rows))
+
+    def _is_in_doubt(self, entity: Entity) -> bool:
+        return entity.item in self._items or entity.suggested in self._suggestions
+
     def _entities(self, members: Iterable[int]) -> list[Entity]:
         return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
+
+
+def values_of(members: Iterable[int], today: ValuesByRecord) -> list[Mapping[str, str]]:
+    """Return the values that `today` has for any of someone's records."""
+    return [today[record] for record in members if record in today]
 
 
 def _addresses(values: Mapping[str, str]) -> list[str]:

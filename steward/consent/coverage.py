@@ -12,7 +12,7 @@ from itertools import chain, filterfalse, product
 from steward.consent.details import ContactDetails, company_key
 from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
 from steward.fields.domain import host_forms, is_shared_host, registrable
-from steward.fields.email import is_team_inbox, mailbox_forms
+from steward.fields.email import host_of, is_team_inbox, mailbox_forms, mailbox_key
 from steward.fields.name import may_be_one_name
 from steward.fields.phone import phone_forms, without_extension
 from steward.model.entries import NO_OPT_IN, NOT_NOW, OPT_OUTS, UNKNOWN, Entry
@@ -97,6 +97,17 @@ class Coverage:
             entry
             for entry in found
             if not entry.is_about_calls and not (entry.reason == NO_OPT_IN and self.has_a_yes(key))
+        ]
+
+    def may_block(self, addresses: Iterable[str]) -> list[str]:
+        """Return those of many addresses, as written, for which `on_email` may find something."""
+        keys = {each: mailbox_key(each) for each in addresses}
+        if "hash" in self._by_key or "erased" in self._by_key:
+            return [each for each, key in keys.items() if self.on_email(key, [each])]
+        named, of_people = self._by_key.get("email", ()), self._emails_of_people
+        hosts = set(filter(self._on_host, set(map(host_of, keys.values())))) if "domain" in self._by_key else ()
+        return [
+            each for each, key in keys.items() if key in named or key in of_people or (hosts and host_of(key) in hosts)
         ]
 
     def on_profile(self, key: str) -> list[Entry]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from steward.fields.consent import (
@@ -138,6 +139,18 @@ class ConsentReader:
                 each._replace(meaning=Meaning.NOTHING, reason="") if each.reason == "bounce" else each for each in found
             ]
         return found
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """Return the positions of the only cells that `statements` reads."""
+        return sorted({*(each.position for each in self.columns), *self._bounce_reasons})
+
+    def states_a_reason(self, cells: Sequence[str]) -> bool:
+        """Return whether a row that has these cells at `positions` could hold someone back."""
+        row = [""] * len(self.all_columns)
+        for position, cell in zip(self.positions, cells, strict=True):
+            row[position] = cell
+        return any(each.reason for each in self.statements(row))
 
     def column_named(self, header: str) -> ConsentColumn | None:
         """Return the column with this header, whether or not it is read, or None if there is none."""

@@ -1,6 +1,5 @@
 """Writing a table as CSV or XLSX. The file appears whole or not at all."""
 
-import csv
 import errno
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -80,16 +79,28 @@ def _cause(error: OSError, path: Path) -> str:
 def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write("\ufeff")  # without this byte-order mark, Excel garbles every accent
-        plain, quoted = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
         rest = chain([headers], rows)
         while batch := list(islice(rest, _ROWS_AT_ONCE)):
-            if _need_no_escaping(batch):
-                plain.writerows(batch)
-                continue
-            for row in batch:
-                text = "".join(row)
-                # Quoting the whole row shows a reader that its line breaks are meant, and not a quote left open.
-                (quoted if "\n" in text or "\r" in text else plain).writerow(map(neutralise, row))
+            lines = map(_csv_line if _need_no_escaping(batch) else _escaped_csv_line, batch)
+            file.write("\r\n".join([*lines, ""]))
+
+
+def _csv_line(row: Sequence[str]) -> str:
+    """Return a row that has no line break as a line of CSV. The `csv` module takes several times as long."""
+    line = ",".join(row)
+    if '"' in line or line.count(",") >= len(row):
+        return ",".join([_quoted(cell) if "," in cell or '"' in cell else cell for cell in row])
+    return line or '""'  # a reader would skip an empty line
+
+
+def _escaped_csv_line(row: Sequence[str]) -> str:
+    cells, text = list(map(neutralise, row)), "".join(row)
+    # Quoting the whole row shows a reader that its line breaks are meant, and not a quote left open.
+    return ",".join(map(_quoted, cells)) if "\n" in text or "\r" in text else _csv_line(cells)
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def _need_no_escaping(rows: Sequence[Sequence[str]]) -> bool:

@@ -93,6 +93,12 @@ class Derived:
         """Return the entities in any of the review items."""
         return self.entities(self._db.column(f"SELECT id FROM entities WHERE item_id {IN_LIST}", listed(items)))
 
+    def possible_duplicates(self, entities: Collection[int]) -> list[int]:
+        """Return the ids of the entities that share a review item, or a suggested entity, with any of these."""
+        theirs = "IN (SELECT {} FROM entities WHERE id IN (SELECT value FROM json_each(?1)))"
+        alike = " OR ".join(f"{column} {theirs.format(column)}" for column in ("item_id", "suggested_id"))
+        return self._db.ids(f"SELECT id FROM entities WHERE {alike}", listed(entities))
+
     def item(self, item: int) -> Item | None:
         """Return a review item, or None if there is none with that id."""
         return next((Item(*row) for row in self._db.rows(f"{_ITEMS} WHERE id = ?", item)), None)

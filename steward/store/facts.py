@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, wh
 from steward.store.database.sql_runner import SqlRunner
 
 _BATCH = 2000
+_SCANNED_AT_ONCE = 20_000
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"
 _EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS is_now
     FROM records WHERE source_id = ?1
@@ -28,6 +30,8 @@ _EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS
     JOIN records ON records.id = record_id JOIN actions ON actions.id = superseded_in AND undone_by IS NULL
     WHERE source_id = ?1"""
 _EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
+_EARLIER = """SELECT records.id, old.cells FROM earlier_versions AS old CROSS JOIN records ON records.id = record_id
+    JOIN actions ON actions.id = superseded_in AND undone_by IS NULL WHERE source_id = ?"""
 _LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
 """The last match's action. Records are compared with it, not flagged, so that a match need not rewrite them all."""
 
@@ -150,6 +154,20 @@ class Facts:
         """Yield each record of a source, and each of its earlier versions."""
         for id_, key, cells, retired, as_of in self._db.each_row(_EVERY_VERSION, source.id):
             yield StoredRow(id_, key, json.loads(cells), bool(retired), as_of)
+
+    def records_by_cells(self, source: Source, positions: Sequence[int]) -> Iterator[tuple[list[str], list[int]]]:
+        """Yield the cells that versions of a source's records have in some columns, each with records that have them.
+
+        The same cells may come again, with other records.
+        """
+        # Given several paths, SQLite returns the cells as JSON, and so does not cut one short at a null character.
+        paths = ", ".join(f"'$[{each}]'" for each in (*positions, positions[0]))
+        grouped = f"SELECT json_extract(cells, {paths}), json_group_array(id) FROM ({{}}) GROUP BY 1"
+        current = grouped.format("SELECT id, cells FROM records WHERE +source_id = ? AND id > ? AND id <= ?")
+        starts = range(0, self.last_id(), _SCANNED_AT_ONCE)
+        pages = (self._db.rows(current, source.id, start, start + _SCANNED_AT_ONCE) for start in starts)
+        for cells, ids in chain(chain.from_iterable(pages), self._db.each_row(grouped.format(_EARLIER), source.id)):
+            yield [cell or "" for cell in json.loads(cells)[:-1]], json.loads(ids)
 
     def count_values(self, source: Source, position: int) -> list[tuple[str, int]]:
         """Return each cell that a column has or had, with the number of records in use that have it now."""

@@ -149,21 +149,32 @@ class EveryEntity:
     builder: GoldenBuilder
     with_earlier: bool
     progress: Progress
+    with_holders: bool = True
+    """Whether to look up who else has their numbers. That is slow, and only the choice of a golden phone needs it."""
 
     def __iter__(self) -> Iterator[GoldenEntity]:
         last, end = 0, self.store.facts.last_id()
         while entities := self.store.derived.entities_after(last, _BATCH):
             self.progress("Reading records", last / end)
-            yield from load_golden(self.store, self.builder, entities, self.with_earlier)
+            yield from self.loaded(entities)
             last = entities[-1].id
 
     def only(self, ids: Collection[int]) -> list[GoldenEntity]:
         """Return the entities with these ids, in order."""
-        return load_golden(self.store, self.builder, self.store.derived.entities(ids), self.with_earlier)
+        return self.loaded(self.store.derived.entities(ids))
+
+    def loaded(self, entities: Sequence[Entity]) -> list[GoldenEntity]:
+        """Return some entities with their records."""
+        return load_golden(self.store, self.builder, entities, self.with_earlier, with_holders=self.with_holders)
 
 
 def load_golden(
-    store: Store, builder: GoldenBuilder, entities: Sequence[Entity], with_earlier: bool, may_be_merged: bool = False
+    store: Store,
+    builder: GoldenBuilder,
+    entities: Sequence[Entity],
+    with_earlier: bool,
+    may_be_merged: bool = False,
+    with_holders: bool = True,
 ) -> list[GoldenEntity]:
     """Return entities with their records, locks and approvals. With `may_be_merged`, they can be shown as one."""
     ids = [record for entity in entities for record in entity.members]
@@ -171,9 +182,9 @@ def load_golden(
     groups = (
         [list(records.values())] if may_be_merged else ([records[one] for one in each.members] for each in entities)
     )
-    note_other_holders(
-        store, (record for each in groups if may_have_several_numbers(each) for record in each), builder.shared
-    )
+    if with_holders:
+        choosing = (record for each in groups if may_have_several_numbers(each) for record in each)
+        note_other_holders(store, choosing, builder.shared)
     locks = defaultdict(list)
     for lock in store.log.locks(ids):
         locks[lock.record].append(lock)

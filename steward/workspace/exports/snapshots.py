@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress
-from operator import not_
 
 from steward.model.actions import ActionType
-from steward.model.golden_rows import GoldenRow
+from steward.model.golden_rows import GoldenBatch, GoldenRow
 from steward.store.outputs import Snapshot
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
 from steward.support.wording import counted
 from steward.workspace.core.core import Core, Outcome
+from steward.workspace.entities.golden_rows import BATCH
 from steward.workspace.entities.service import EntityService
 
 
@@ -22,11 +21,16 @@ class GoldenView:
 
     policy: str | None
     fields: list[str]
-    rows: Iterable[GoldenRow]
+    batches: Iterable[GoldenBatch]
     length: int
     """Of the rows and those left out together."""
     left_out: Counter[str] = field(default_factory=Counter)
     """By reason. It is counted as the rows are read."""
+
+    @property
+    def rows(self) -> Iterator[GoldenRow]:
+        """Yield the rows one by one."""
+        return (row for batch in self.batches for row in batch.rows())
 
 
 class Snapshots:
@@ -63,12 +67,12 @@ class Snapshots:
         table, left_out = self._entities.table, Counter[str]()
         builder = None if policy is None else self._entities.golden_builder(policy)
 
-        def rows() -> Iterator[GoldenRow]:
+        def batches() -> Iterator[GoldenBatch]:
             for batch in table.batches(builder=builder):
                 left_out.update(filter(None, batch.left_out))
-                yield from compress(batch.rows(), map(not_, batch.left_out))
+                yield batch.without(batch.left_out)
 
-        return GoldenView(policy, table.fields(), rows(), self._store.derived.count(None), left_out)
+        return GoldenView(policy, table.fields(), batches(), self._store.derived.count(None), left_out)
 
     def frozen(self, name: str) -> GoldenView:
         """Return a snapshot's golden rows. Raise `StewardError` if there is none of that name."""
@@ -77,4 +81,6 @@ class Snapshots:
             choices = f"Choose {', '.join(snapshots)}." if snapshots else "None has been taken yet."
             raise StewardError(f"There is no snapshot called “{name}”. {choices}")
         snapshot = snapshots[name]
-        return GoldenView(snapshot.policy, snapshot.fields, self._store.outputs.snapshot_rows(snapshot), snapshot.rows)
+        rows, fields = self._store.outputs.snapshot_rows(snapshot), snapshot.fields
+        batches = (GoldenBatch.of_rows(fields, rows[first : first + BATCH]) for first in range(0, len(rows), BATCH))
+        return GoldenView(snapshot.policy, fields, batches, snapshot.rows)

@@ -1,7 +1,7 @@
 """What every export is given, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from operator import itemgetter
@@ -41,6 +41,10 @@ class Request:
     def store(self) -> Store:
         """Return the workspace's tables."""
         return self.core.store
+
+    def without_limit(self) -> "Request":
+        """Return this request for all the rows, where they are only what the export's own rows are made from."""
+        return replace(self, options=replace(self.options, limit=None))
 
     def every_entity(self) -> EveryEntity:
         """Return all the entities, with their records' earlier versions."""

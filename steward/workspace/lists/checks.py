@@ -1,6 +1,7 @@
 """Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from steward.consent.campaign import Campaign
@@ -11,6 +12,7 @@ from steward.consent.lookup import keys_naming
 from steward.consent.reading import ConsentReaders
 from steward.consent.row_entries import StoredCells
 from steward.fields.email import mailbox_forms
+from steward.model.entities import Entity
 from steward.model.entries import Entry
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -70,25 +72,14 @@ class ConsentChecks:
         It reads everyone after all if they are many, or if the index of contact keys cannot find them all.
         """
         store, readers = self._store, consent_readers(self._store)
-        entries = store.lists.entries(removed_too=True)
+        entities, entries = replace(entities, with_holders=False), store.lists.entries(removed_too=True)
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
-        if _needs_phones(heeded, readers) or any(each.type not in ("email", "entity") for each in heeded):
-            return self.everyone(entities, campaign)
-        records = {each.record for each in heeded if each.record is not None}.union(self._stating_a_reason(readers))
-        keys = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
-        found: dict[int, GoldenEntity] = {}
-        details: dict[int, ContactDetails] = {}
-        # A cell's entry names an address, so it can cover another holder, and pass on from them to their addresses.
-        for step in range(3):
-            records |= records_sharing(store, keys) if keys else set()
-            records |= self._entities.rebuilder().connected_to(records) if step == 2 else set()
-            if len(records) > max(_FEW_RECORDS, store.facts.last_id() // 4):
-                return self.everyone(entities, campaign)
-            new = entities.only({each.id for each in store.derived.entities_of(records)} - found.keys())
-            found |= {each.entity.id: each for each in new}
-            details |= {each.entity.id: _details(each, False, False) for each in new}
-            keys = {key for each in new for key in details[each.entity.id].emails}
-        return self._check_of(map(found.__getitem__, sorted(found)), entries, readers, campaign, described=details)
+        reached = self._reached(entities, heeded, readers)
+        if reached is None:
+            return self._check_of(entities, entries, readers, campaign)
+        found, details = reached
+        duplicates = store.derived.entities(set(store.derived.possible_duplicates(details)) - details.keys())
+        return self._check_of(found, entries, readers, campaign, described=details, duplicates=duplicates)
 
     def around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
         """Return a check that says of these entities what `everyone` would, having read only those who bear on them."""
@@ -134,8 +125,12 @@ class ConsentChecks:
         campaign: Campaign,
         with_phones: bool = False,
         described: Mapping[int, ContactDetails] | None = None,
+        duplicates: Iterable[Entity] = (),
     ) -> ConsentCheck:
-        """Return the check for some entities. `entries` include the removed ones; `described` has details at hand."""
+        """Return the check for some entities. `entries` include the removed ones; `described` has details at hand.
+
+        `duplicates` are further entities, which no entry reaches but which may be one of the others.
+        """
         cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
         with_phones = with_phones or _needs_phones(heeded, readers)
@@ -146,7 +141,7 @@ class ConsentChecks:
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
-        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), placed, read)
+        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), [*placed, *duplicates], read)
 
     def coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
         """Return whom some entries reach, whatever else may hold those people back."""
@@ -160,12 +155,36 @@ class ConsentChecks:
         cells = StoredCells(consent_readers(store), store.lists.entries(removed_too=True), ())
         return [entry for each in entities for entry in cells.read(each.records)[0] if entry.is_lasting]
 
+    def _reached(
+        self, entities: EveryEntity, heeded: Sequence[Entry], readers: ConsentReaders
+    ) -> tuple[list[GoldenEntity], dict[int, ContactDetails]] | None:
+        """Return those whom an entry or a cell may reach, with their details, or None if everyone must be read."""
+        store = self._store
+        if _needs_phones(heeded, readers) or any(each.type not in ("email", "entity") for each in heeded):
+            return None
+        records = {each.record for each in heeded if each.record is not None}.union(self._stating_a_reason(readers))
+        keys = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
+        found, details, asked = list[GoldenEntity](), dict[int, ContactDetails](), set[str]()
+        # A cell's entry names an address, so it can cover another holder, and pass on from them to their addresses.
+        for _ in range(3):
+            records |= records_sharing(store, keys) if keys else set()
+            if len(records) > max(_FEW_RECORDS, store.facts.last_id() // 4):
+                return None
+            new = entities.loaded(
+                store.derived.entities_of(records.difference(*(each.entity.members for each in found)))
+            )
+            found += new
+            details |= {each.entity.id: _details(each, False, False) for each in new}
+            asked |= keys
+            keys = {key for each in new for key in details[each.entity.id].emails} - asked
+        return sorted(found, key=lambda each: each.entity.id), details
+
     def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
         """Yield the records of which some version has a consent cell that could hold someone back."""
-        for reader in readers.values():
-            for row in self._store.facts.every_version(reader.source) if reader.columns else ():
-                if any(each.reason for each in reader.statements(row.cells)):
-                    yield row.id
+        for reader in (each for each in readers.values() if each.columns):
+            for cells, records in self._store.facts.records_by_cells(reader.source, reader.positions):
+                if reader.states_a_reason(cells):
+                    yield from records
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""

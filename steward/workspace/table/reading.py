@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import compress
 
 import numpy as np
 
@@ -106,11 +107,10 @@ class TableReader:
 
     def _with_suppression(self, table: Table, progress: Progress) -> Table:
         every = self._entities.every(with_earlier=True, progress=part_of(progress, 0, 0.5))
-        check, reasons = self._checks.for_export(every, self._checks.campaign()), {}
+        check, reasons = self._checks.for_export(every, self._checks.campaign()), dict[int, str]()
         for batch in self._entities.table.batches(progress=part_of(progress, 0.5, 1)):
-            for row in batch.rows():
-                if found := check.suppressed_reasons(row.members, row.values):
-                    reasons[row.entity] = BETWEEN_NAMES.join(found)
+            found = check.suppressed_reasons_in(batch, {})
+            reasons.update(compress(zip(batch.entities, map(BETWEEN_NAMES.join, found), strict=True), found))
         return table.with_suppression(reasons)
 
     def _passing(self, table: Table, wanted: Filter, among: Collection[int] | None, today: date) -> dict[str, Flags]:

@@ -1,9 +1,10 @@
 """Golden records: today's, or a snapshot's."""
 
-from collections.abc import Iterator
-from itertools import repeat
+from collections.abc import Iterator, Sequence
+from itertools import chain, starmap
 
 from steward.model.entities import Status
+from steward.model.golden_rows import GoldenBatch
 from steward.model.records import SEPARATOR, entity_id
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.entity_rows import EntityRows
@@ -14,20 +15,14 @@ def table(request: Request) -> ExportTable:
     found, report = EntityRows(request), request.report
     report.entities = found.length
 
-    def rows() -> Iterator[list[str]]:
-        for row, why in found:
-            if why:
-                found.leave_out(why)
-            elif not found.is_full():
-                reasons = found.check.suppressed_reasons(row.members, row.values, *found.values_today(row))
-                report.suppressed += bool(reasons)
-                report.unmatched += row.status == Status.UNMATCHED
-                request.records_written.update(row.members)
-                yield [
-                    *(entity_id(row.entity), str(row.status), str(len(row.members)), SEPARATOR.join(reasons)),
-                    *map(row.values.get, found.fields, repeat("")),
-                    "yes" if row.changed_since_approval else "",
-                ]
+    def rows(batch: GoldenBatch) -> Iterator[Sequence[str]]:
+        suppressed = list(map(SEPARATOR.join, found.check.suppressed_reasons_in(batch, found.today)))
+        report.suppressed += len(suppressed) - suppressed.count("")
+        report.unmatched += batch.statuses.count(Status.UNMATCHED.value)
+        about = map(entity_id, batch.entities), batch.statuses, map(str, map(len, batch.members)), suppressed
+        changed = ["yes" if each else "" for each in batch.changed_since_approval]
+        return zip(*about, *map(batch.column, found.fields), changed, strict=True)
 
     headers = ["entity_id", "status", "record_count", "suppressed", *found.fields, "changed_since_approval"]
-    return ExportTable(headers, rows(), report, found.length)
+    batches = starmap(found.to_write, found.batches())
+    return ExportTable(headers, chain.from_iterable(map(rows, batches)), report, found.length)

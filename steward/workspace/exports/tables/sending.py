@@ -1,12 +1,13 @@
 """The send list, and everyone who is left off it, with the reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from steward.consent.check import Sendable
 from steward.consent.verdict import Verdict, explained
 from steward.fields.email import addresses_in
 from steward.golden.values import ABOUT_THE_EMAIL
-from steward.model.golden_rows import GoldenRow
+from steward.model.golden_rows import GoldenBatch, GoldenRow
 from steward.model.records import SEPARATOR, entity_id, label_from
 from steward.support.errors import StewardError
 from steward.workspace.exports.table import ExportTable, Request
@@ -17,7 +18,10 @@ def send_list(request: Request) -> ExportTable:
     """Return those who may be contacted, each with a usable address and nothing blocked in any column."""
     found = _entity_rows(request)
     request.report.entities, request.report.unused_columns = found.length, request.lists.meanings.unused_columns()
-    rows = (_cells_of(row, values, found.fields) for row, values in _mailable(request, found))
+    rows = chain.from_iterable(
+        zip(map(entity_id, batch.entities), *map(batch.column, found.fields), strict=True)
+        for batch in _mailable(request, found)
+    )
     return ExportTable(["entity_id", *found.fields], rows, request.report, found.length)
 
 
@@ -26,19 +30,21 @@ def mailable(request: Request) -> Iterator[tuple[GoldenRow, Sendable]]:
 
     Raise `StewardError` if the workspace could be missing an opt-out.
     """
-    return _mailable(request, _entity_rows(request))
+    batches = _mailable(request, _entity_rows(request.without_limit()))
+    return ((row, Sendable(row.values)) for batch in batches for row in batch.rows())
 
 
 def excluded(request: Request) -> ExportTable:
     """Return everyone whom the send list leaves out, with the reason and the entries behind it."""
     found, rows = _entity_rows(request), []
-    for row, why in found:
-        verdict = Verdict((why,)) if why else found.check.verdict(row.members, row.values, *found.values_today(row))
-        if why not in (FILTERED, NOT_IN_SEGMENT) and verdict.reasons:
-            request.records_written.update(row.members)
-            because = SEPARATOR.join(dict.fromkeys(map(explained, verdict.entries)))
-            name, email = label_from(row.values), row.values.get("email", "")
-            rows.append([entity_id(row.entity), name, email, verdict.reasons[0], because])
+    for batch, reasons in found.batches():
+        for at, checked in enumerate(_checked(request, found, batch, reasons)):
+            if isinstance(checked, Verdict) and reasons[at] not in (FILTERED, NOT_IN_SEGMENT):
+                row = batch.row(at)
+                request.records_written.update(row.members)
+                because = SEPARATOR.join(dict.fromkeys(map(explained, checked.entries)))
+                name, email = label_from(row.values), row.values.get("email", "")
+                rows.append([entity_id(row.entity), name, email, checked.reasons[0], because])
     request.report.left_out = {}  # they are its rows
     return ExportTable.of(request, ["entity_id", "name", "email", "reason", "entries"], rows)
 
@@ -53,21 +59,25 @@ def _entity_rows(request: Request) -> EntityRows:
     return EntityRows(request)
 
 
-def _mailable(request: Request, found: EntityRows) -> Iterator[tuple[GoldenRow, Sendable]]:
-    region = request.core.usual_region()
-    for row, why in found:
-        if why:
-            found.leave_out(why)
-            continue
-        checked = found.check.sendable(row.members, row.values, region, *found.values_today(row))
-        if isinstance(checked, Verdict):
-            found.leave_out(checked.reasons[0])
-        elif not found.is_full():
-            request.records_written.update(row.members)
-            yield row, checked
+def _mailable(request: Request, found: EntityRows) -> Iterator[GoldenBatch]:
+    """Yield, in batches, those who may be written to, with the values that may go out."""
+    for batch, reasons in found.batches():
+        checked = _checked(request, found, batch, reasons)
+        changes = {at: _to_send(batch, at, each) for at, each in enumerate(checked) if isinstance(each, dict)}
+        reasons = [each.reasons[0] if isinstance(each, Verdict) else "" for each in checked]
+        yield found.to_write(batch.with_values(changes), reasons)
 
 
-def _cells_of(row: GoldenRow, values: Sendable, fields: list[str]) -> list[str]:
-    """Return a send list's row. Facts about a blocked email are blanked, as they say nothing of its replacement."""
-    dropped = () if values["email"] in addresses_in(row.values.get("email", "")) else ABOUT_THE_EMAIL
-    return [entity_id(row.entity), *("" if name in dropped else values.get(name, "") for name in fields)]
+def _checked(
+    request: Request, found: EntityRows, batch: GoldenBatch, reasons: Sequence[str]
+) -> list[Sendable | Verdict | None]:
+    """Return what `sendable_in` says of each row, or as a verdict the reason why the options leave it out."""
+    answers = iter(found.check.sendable_in(batch.without(reasons), request.core.usual_region(), found.today))
+    verdicts = {why: Verdict((why,)) for why in set(reasons)}
+    return [verdicts[why] if why else next(answers) for why in reasons]
+
+
+def _to_send(batch: GoldenBatch, at: int, values: Sendable) -> dict[str, str]:
+    """Return all of a row's new values. Facts about a blocked email say nothing of its replacement, and are blanked."""
+    dropped = () if values["email"] in addresses_in(batch.column("email")[at]) else ABOUT_THE_EMAIL
+    return {name: "" if name in dropped else values.get(name, "") for name in batch.values}

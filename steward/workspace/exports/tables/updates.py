@@ -22,7 +22,7 @@ def updates(request: Request) -> ExportTable:
             else "No golden records or send list have been exported yet."
         )
     earlier = store.outputs.digests(past[0])
-    now = COMPARABLE[past[0].what](request)
+    now = COMPARABLE[past[0].what](request.without_limit())
     rows, digest_of = [], request.row_hasher(now.headers)
     for row in now.rows:
         digest = earlier.pop(anchor_of(row[0]) or 0, None)

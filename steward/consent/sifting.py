@@ -1,0 +1,53 @@
+"""Finding the few rows of a batch that the consent check must read one by one. Nothing here gives a verdict.
+
+Each function returns positions in the batch. It may return too many, but never too few.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Set as AbstractSet
+from itertools import compress, count
+from operator import not_
+
+from steward.consent.coverage import Coverage
+from steward.fields.email import addresses_in
+from steward.model.golden_rows import GoldenBatch
+from steward.model.records import SEPARATOR
+
+CONTACT_FIELDS = ("email", "other_emails", "phone", "other_phones")
+
+
+def with_records(batch: GoldenBatch, records: AbstractSet[int]) -> set[int]:
+    """Return the rows that have any of the records."""
+    return _where(map(not_, map(records.isdisjoint, batch.members))) if records else set()
+
+
+def with_cells(cells: Sequence[str], is_wanted: Callable[[str], object]) -> set[int]:
+    """Return the rows whose cell in a column is wanted. It asks once about each value."""
+    return _holding(cells, set(filter(is_wanted, set(cells))))
+
+
+def with_doubtful_addresses(batch: GoldenBatch, coverage: Coverage) -> set[int]:
+    """Return the rows with an address that may be blocked, or with anything but bare addresses, the main one alone."""
+    emails, others = batch.column("email"), batch.column("other_emails")
+    further = {at: others[at].split(SEPARATOR) for at in _where(others)}
+    written = set(filter(None, emails)).union(*further.values())
+    bare = [cell for cell in written if addresses_in(cell) == [cell]]
+    doubtful = written.difference(bare).union(coverage.may_block(bare))
+    return _holding(emails, doubtful).union(
+        at for at, cells in further.items() if not (emails[at] and doubtful.isdisjoint(cells))
+    )
+
+
+def with_untidy_numbers(batch: GoldenBatch) -> set[int]:
+    """Return the rows whose main phone is several, or is missing beside others, or whose others include a blank."""
+    phones, others = batch.column("phone"), batch.column("other_phones")
+    several = {at for at, cell in enumerate(phones) if SEPARATOR in cell}
+    return several.union(at for at in _where(others) if not (phones[at] and all(others[at].split(SEPARATOR))))
+
+
+def _holding(cells: Sequence[str], wanted: AbstractSet[str]) -> set[int]:
+    return _where(map(wanted.__contains__, cells)) if wanted else set()
+
+
+def _where(flags: Iterable[object]) -> set[int]:
+    return set(compress(count(), flags))
