@@ -7,6 +7,8 @@ from typing import NewType, TypeVar
 
 from steward.consent import sifting
 from steward.consent.coverage import Coverage, once_each
+from steward.consent.details import ContactDetails
+from steward.consent.replaced import NONE_REPLACED, ReplacedContacts
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
 from steward.fields.consent import says_opted_out
 from steward.fields.email import addresses_in, mailbox_key, usable_addresses
@@ -36,12 +38,18 @@ class ConsentCheck:
     The methods that end in `_in` answer for a whole batch, by asking the others about each row that could differ.
     """
 
-    def __init__(self, coverage: Coverage, entities: Sequence[Entity], read_columns: Collection[str] = ()) -> None:
-        """Prepare the check. `entities` may be empty if there are no entries.
+    def __init__(
+        self,
+        coverage: Coverage,
+        entities: Sequence[Entity],
+        read_columns: Collection[str] = (),
+        replaced: ReplacedContacts = NONE_REPLACED,
+    ) -> None:
+        """Prepare the check. `entities` are the coverage's people and their possible duplicates, or more.
 
         The fields in `read_columns` have been read for consent already, so they make nobody inactive.
         """
-        self.coverage, self._read_columns = coverage, read_columns
+        self.coverage, self._read_columns, self._replaced = coverage, read_columns, replaced
         self._entity_of = {record: each for each in entities for record in each.members}
         refusing = [each for each in entities if reasons_in(coverage.on_person(each.id), MAY_BE_OPT_OUTS)]
         self._items = {each.item for each in refusing} - {None}
@@ -50,7 +58,7 @@ class ConsentCheck:
     def verdict(self, members: Collection[int], values: Mapping[str, str], *others: Mapping[str, str]) -> Verdict:
         """Return whether someone may be written to. `others` are their golden values today, if `values` are not."""
         entries = [entry for entry in self.on_people(members) if not entry.is_about_calls]
-        on_email = self.on_emails(values.get("email", ""))
+        on_email = self.on_emails(values.get("email", ""), members)
         if reasons_in(entries, OPT_OUTS):
             # Beside an opt-out, a temporary hold is not worth reporting.
             entries, on_email = ([each for each in found if each.reason not in HOLDS] for found in (entries, on_email))
@@ -60,7 +68,7 @@ class ConsentCheck:
             reasons.append(MAY_HAVE_OPTED_OUT)
         if any(map(self.is_inactive, (values, *others))):
             reasons.append(INACTIVE)
-        if not reasons and all(blocking := list(map(self.on_emails, _addresses(values)))):
+        if not reasons and all(blocking := [self.on_emails(each, members) for each in _addresses(values)]):
             entries = once_each(entry for each in blocking for entry in each)
             reasons = reasons_in(entries) or [NO_ADDRESS]
         return Verdict(tuple(reasons), tuple(entries), tuple(reasons_in(on_email)))
@@ -80,7 +88,7 @@ class ConsentCheck:
         if (verdict := self.verdict(members, values, *others)).reasons:
             return verdict
         kept = {name: cell for name, cell in values.items() if cell and not self.must_be_blanked(cell, region)}
-        email, *spare = [address for address in _addresses(values) if not self.on_emails(address)]
+        email, *spare = [address for address in _addresses(values) if not self.on_emails(address, members)]
         numbers = [each for name in ("phone", "other_phones") for each in values.get(name, "").split(SEPARATOR) if each]
         if any(entry.is_about_calls for entry in self.on_people(members)):
             numbers = []
@@ -92,7 +100,7 @@ class ConsentCheck:
         """Return `suppressed_reasons` for each row of a batch. `today` has the `others` of those who have any."""
         unusual = self._with_notable_records(batch, today)
         if not self.coverage.is_empty:
-            unusual |= sifting.with_doubtful_addresses(batch, self.coverage)
+            unusual |= sifting.with_doubtful_addresses(batch, self._may_be_blocked)
         # No entry bears on the rest, so they differ only in their status cells.
         found: list[Sequence[str]] = self._by_activity(batch, partial(self.suppressed_reasons, ()))
         for at in unusual:
@@ -103,7 +111,7 @@ class ConsentCheck:
     def sendable_in(self, batch: GoldenBatch, region: str, today: ValuesByRecord) -> list[Sendable | Verdict | None]:
         """Return `sendable` for each row of a batch, or None where that is the row's values as they stand."""
         unusual = self._with_notable_records(batch, today) | self._with_cells_to_blank(batch, region)
-        unusual |= sifting.with_doubtful_addresses(batch, self.coverage) | sifting.with_untidy_numbers(batch)
+        unusual |= sifting.with_doubtful_addresses(batch, self._may_be_blocked) | sifting.with_untidy_numbers(batch)
         # No entry bears on the rest, so they differ only in their status cells, and in having an address or none.
         unaddressed = self._by_activity(batch, partial(self.verdict, ()))
         found: list[Sendable | Verdict | None] = [
@@ -142,18 +150,31 @@ class ConsentCheck:
             return []
         return [entry for each in self._entities(members) for entry in self.coverage.on_person(each.id)]
 
-    def on_emails(self, cell: str) -> list[Entry]:
-        """Return the entries that block any address in a cell."""
+    def on_emails(self, cell: str, members: Collection[int] = ()) -> list[Entry]:
+        """Return the entries that block any address in a cell, or an address that a cleaning rule replaced with it.
+
+        A bounce passes on only to the entities of `members`, and only if no record or lock gives them the new address.
+        """
         if self.coverage.is_empty:
             return []
-        return [entry for each in addresses_in(cell) for entry in self.coverage.on_email(mailbox_key(each), [each])]
+        found = []
+        for address in addresses_in(cell):
+            found += self.coverage.on_email(key := mailbox_key(address), [address])
+            for old in self._replaced.addresses_behind(address):
+                own = self.addresses_of(members)
+                is_unproven = mailbox_key(old) in own and key not in own
+                blocking = self.coverage.on_email(mailbox_key(old), [old])
+                found += [entry for entry in blocking if is_unproven or entry.reason != "bounce"]
+        return found
 
     def blocks_number(self, cell: str, members: Iterable[int]) -> bool:
         """Return whether a number in a cell is blocked, when dialled from where the records' entities are."""
         if not self.coverage.blocks_phones:
             return False
-        regions = {region for each in self._entities(members) for region in self.coverage.people[each.id].regions}
-        return any(self.coverage.on_phone(key) for region in regions or {"US"} for key in clean_phones(cell, region))
+        regions = {region for each in self._people(members) for region in each.regions}
+        dialled = [(key, region) for region in regions or {"US"} for key in clean_phones(cell, region)]
+        behind = (old for key, region in dialled for old in self._replaced.numbers_behind(key, region))
+        return any(map(self.coverage.on_phone, (*(key for key, _ in dialled), *behind)))
 
     def may_have_opted_out(self, members: Iterable[int]) -> bool:
         """Return whether an open review item asks if the records belong to someone who opted out."""
@@ -166,7 +187,7 @@ class ConsentCheck:
 
     def addresses_of(self, members: Iterable[int]) -> set[str]:
         """Return the key of every email that the records' entities have or had."""
-        return {address for each in self._entities(members) for address in self.coverage.people[each.id].emails}
+        return {address for each in self._people(members) for address in each.emails}
 
     def must_be_blanked(self, cell: str, region: str) -> bool:
         """Return whether a cell, such as a note, holds an address or number that a lasting entry blocks."""
@@ -179,7 +200,7 @@ class ConsentCheck:
 
     def reads_activity(self, fields: Iterable[str]) -> bool:
         """Return whether one of the fields could make someone inactive."""
-        return bool(_about_activity(tuple(fields)))
+        return any(map(tells_of_activity, fields))
 
     def is_inactive(self, values: Mapping[str, str]) -> bool:
         """Return whether a status column says Inactive, or a yes/no column called Active or Inactive says so."""
@@ -217,6 +238,11 @@ class ConsentCheck:
             )
         return found
 
+    def _may_be_blocked(self, addresses: Collection[str]) -> list[str]:
+        """Return those of some bare addresses for which `on_emails` may find something."""
+        standing_in = filter(self._replaced.addresses_behind, addresses) if self._replaced else ()
+        return [*self.coverage.may_block(addresses), *standing_in]
+
     def _may_name_a_contact(self, text: str) -> bool:
         return "@" in text or (self.coverage.blocks_phones and _PHONE_IN_TEXT.search(text) is not None)
 
@@ -230,6 +256,9 @@ class ConsentCheck:
     def _is_in_doubt(self, entity: Entity) -> bool:
         return entity.item in self._items or entity.suggested in self._suggestions
 
+    def _people(self, members: Iterable[int]) -> list[ContactDetails]:
+        return [person for each in self._entities(members) if (person := self.coverage.people.get(each.id))]
+
     def _entities(self, members: Iterable[int]) -> list[Entity]:
         return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
 
@@ -237,6 +266,11 @@ class ConsentCheck:
 def values_of(members: Iterable[int], today: ValuesByRecord) -> list[Mapping[str, str]]:
     """Return the values that `today` has for any of someone's records."""
     return [today[record] for record in members if record in today]
+
+
+def tells_of_activity(field: str) -> bool:
+    """Return whether a field's golden value could make someone inactive."""
+    return bool(_about_activity((field,)))
 
 
 def _addresses(values: Mapping[str, str]) -> list[str]:

@@ -8,8 +8,7 @@ from collections.abc import Set as AbstractSet
 from itertools import compress, count
 from operator import not_
 
-from steward.consent.coverage import Coverage
-from steward.fields.email import addresses_in
+from steward.fields.email import bare_addresses
 from steward.model.golden_rows import GoldenBatch
 from steward.model.records import SEPARATOR
 
@@ -26,13 +25,13 @@ def with_cells(cells: Sequence[str], is_wanted: Callable[[str], object]) -> set[
     return _holding(cells, set(filter(is_wanted, set(cells))))
 
 
-def with_doubtful_addresses(batch: GoldenBatch, coverage: Coverage) -> set[int]:
+def with_doubtful_addresses(batch: GoldenBatch, may_be_blocked: Callable[[list[str]], list[str]]) -> set[int]:
     """Return the rows with an address that may be blocked, or with anything but bare addresses, the main one alone."""
     emails, others = batch.column("email"), batch.column("other_emails")
     further = {at: others[at].split(SEPARATOR) for at in _where(others)}
     written = set(filter(None, emails)).union(*further.values())
-    bare = [cell for cell in written if addresses_in(cell) == [cell]]
-    doubtful = written.difference(bare).union(coverage.may_block(bare))
+    bare = bare_addresses(written)
+    doubtful = written.difference(bare).union(may_be_blocked(bare))
     return _holding(emails, doubtful).union(
         at for at, cells in further.items() if not (emails[at] and doubtful.isdisjoint(cells))
     )

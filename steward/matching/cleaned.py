@@ -1,5 +1,6 @@
 """A workspace's cleaned values, in a form that can be stored and brought up to date."""
 
+import dataclasses
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,7 +18,9 @@ from steward.model import sources
 from steward.model.kinds import Kind
 from steward.model.packed_records import PackedCells
 from steward.model.records import RecordBatch
-from steward.rules import Matching
+from steward.rules import Matching, cleaning
+from steward.standardise import replacing
+from steward.standardise.replacing import Replacer
 from steward.support.progress import Progress, part_of, silent
 
 
@@ -29,6 +32,7 @@ class CleaningSettings:
     own_types: Mapping[str, str]
     """The type of each column that keeps its own header."""
     rules: Matching
+    replacer: Replacer = dataclasses.field(default_factory=Replacer)
 
     @property
     def comparable(self) -> dict[str, str]:
@@ -44,9 +48,10 @@ class CleaningSettings:
     def fingerprint(self) -> str:
         """Return a hash of the settings and the cleaning code. Values stored under another are cleaned again."""
         used = {"not_compared", "not_cleaned", "trusted_values", "subdomains_are_one_account"}
-        code = reading_version(features_module, sources)
+        code = reading_version(features_module, sources, replacing, cleaning)
         described = [self.kind.name, self.comparable, self.rules.model_dump_json(include=used), code]
-        return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+        replaced = json.dumps(self.replacer.only(self.fields).final, sort_keys=True)
+        return hashlib.sha256(json.dumps([described, replaced]).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ class Cleaned:
     @classmethod
     def of(cls, batches: Iterable[RecordBatch], settings: CleaningSettings, progress: Progress = silent) -> "Cleaned":
         """Clean batches of records, and return their values."""
-        written = SourceCells(batches, settings.fields)
+        written = SourceCells(map(settings.replacer.batch, batches), settings.fields)
         filled = frozenset(field for field, cells in written.fields.items() if any(cells.distinct))
         return cls(written.ids, extract(written, settings.kind, settings.comparable, settings.rules, progress), filled)
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from steward.consent.check import ConsentCheck, values_of
 from steward.consent.coverage import Coverage
 from steward.consent.details import contact_details
+from steward.consent.replaced import ReplacedContacts
 from steward.consent.values import digest, listed_in
 from steward.consent.verdict import Verdict
 from steward.model.entities import Entity, Status
@@ -60,7 +61,11 @@ def checks(draw):
         )
         entities.append(Entity(number, (number,), Status.SINGLE, number, draw(st.sampled_from([None, None, 1]))))
     coverage = Coverage(draw(st.lists(entries(), max_size=3)), people, str)
-    return ConsentCheck(coverage, entities, draw(st.sets(st.just("Status"))))
+    swaps = {
+        name: draw(st.dictionaries(st.sampled_from(values), st.sampled_from(values), max_size=2))
+        for name, values in (("email", ADDRESSES), ("phone", NUMBERS))
+    }
+    return ConsentCheck(coverage, entities, draw(st.sets(st.just("Status"))), ReplacedContacts(swaps))
 
 
 @st.composite
