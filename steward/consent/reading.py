@@ -127,6 +127,7 @@ class ConsentReader:
             for position, column in enumerate(source.columns)
         ]
         self.columns = [each for each in self.all_columns if each.is_read]
+        self._named: dict[str, ConsentColumn | None] = {}
         self._bounce_reasons = [
             each.position for each in self.all_columns if _ABOUT_A_BOUNCE.search(word_key(each.header))
         ]
@@ -154,8 +155,10 @@ class ConsentReader:
 
     def column_named(self, header: str) -> ConsentColumn | None:
         """Return the column with this header, whether or not it is read, or None if there is none."""
-        column = self.source.column_named(header)
-        return self.all_columns[self.source.columns.index(column)] if column else None
+        if header not in self._named:
+            column = self.source.column_named(header)
+            self._named[header] = self.all_columns[self.source.columns.index(column)] if column else None
+        return self._named[header]
 
     def reads_like(self, other: "ConsentReader") -> bool:
         """Return whether another reader reads the same columns in the same way."""

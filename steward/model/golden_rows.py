@@ -1,14 +1,21 @@
 """Golden records as plain rows, in the form in which they are stored, listed and exported."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
-from operator import not_
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from steward.model.entities import Status
 
 RETIRED, OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
 """Why an entity has no golden record."""
+PackedGoldenRows = dict[int, str]
+"""By entity, in order of id, what `packed_row` gives."""
+BETWEEN_ROWS = "\x1e"
+"""No packed row has this character, nor a null."""
+_BETWEEN_CELLS, _ESCAPE = "\x1f", "\x1b"
+_ESCAPED = {_ESCAPE: "\x1be", _BETWEEN_CELLS: "\x1bc", BETWEEN_ROWS: "\x1br", "\0": "\x1b0"}
+_OWN_CELLS = 7
 _STATUSES = {status.value: status for status in Status}
 
 
@@ -23,10 +30,7 @@ class GoldenRow(NamedTuple):
 
 
 class GoldenBatch(NamedTuple):
-    """Some entities, column by column. One entity's packed row has these attributes in order, then its values.
-
-    Names are joined by `BETWEEN_NAMES`.
-    """
+    """Some entities, column by column. Names are joined by `BETWEEN_NAMES`."""
 
     entities: Sequence[int]
     statuses: Sequence[str]
@@ -44,11 +48,16 @@ class GoldenBatch(NamedTuple):
     """By field, with "" for a blank."""
 
     @classmethod
-    def of(cls, fields: Sequence[str], packed_rows: Sequence[Sequence[Any]]) -> "GoldenBatch":
+    def of(cls, fields: Sequence[str], packed_rows: PackedGoldenRows) -> "GoldenBatch":
         """Return a batch of one or more packed rows."""
-        columns: list[Any] = list(zip(*packed_rows, strict=True))
-        about = len(cls._fields) - 1
-        return cls._make([*columns[:about], dict(zip(fields, columns[about:], strict=True))])
+        text = _BETWEEN_CELLS.join(packed_rows.values())
+        cells, width = text.split(_BETWEEN_CELLS), _OWN_CELLS + len(fields)
+        if _ESCAPE in text:
+            cells = [_unescaped(cell) if _ESCAPE in cell else cell for cell in cells]
+        columns: list[Any] = [cells[first::width] for first in range(width)]
+        statuses, members, changed, *texts = columns[:_OWN_CELLS]
+        about = list(packed_rows), statuses, json.loads(f"[{','.join(members)}]"), list(map(bool, changed)), *texts
+        return cls._make([*about, dict(zip(fields, columns[_OWN_CELLS:], strict=True))])
 
     @classmethod
     def of_rows(cls, fields: Sequence[str], rows: Sequence[GoldenRow]) -> "GoldenBatch":
@@ -65,10 +74,10 @@ class GoldenBatch(NamedTuple):
         """Return the batch less the rows for which a reason is given. It may be empty."""
         if not any(reasons):
             return self
-        kept = list(map(not_, reasons))
-        values = {name: list(compress(cells, kept)) for name, cells in self.values.items()}
-        about: list[Any] = [list(compress(each, kept)) for each in self[:-1]]
-        return GoldenBatch._make([*about, values])
+        kept = [at for at, why in enumerate(reasons) if not why]
+        # Given one position, `itemgetter` would return a bare cell.
+        take = itemgetter(*kept) if len(kept) > 1 else lambda cells: [cells[at] for at in kept]
+        return GoldenBatch._make([*map(take, self[:-1]), {name: take(cells) for name, cells in self.values.items()}])
 
     def with_values(self, changes: Mapping[int, Mapping[str, str]]) -> "GoldenBatch":
         """Return the batch with new values, given by position and field. Those of other fields are ignored."""
@@ -91,3 +100,21 @@ class GoldenBatch(NamedTuple):
     def _row(self, at: int, values: dict[str, str]) -> GoldenRow:
         status, members = _STATUSES[self.statuses[at]], tuple(self.members[at])
         return GoldenRow(self.entities[at], status, self.changed_since_approval[at], members, values)
+
+
+def packed_row(status: str, members: list[int], has_changed: bool, texts: Iterable[str]) -> str:
+    """Return an entity's row as one text, which is much quicker to make and to split than JSON.
+
+    `texts` are the further attributes of `GoldenBatch` in their order, and then its values.
+    """
+    cells = [status, str(members), "changed" if has_changed else "", *texts]
+    text = _BETWEEN_CELLS.join(cells)
+    if text.count(_BETWEEN_CELLS) >= len(cells) or _ESCAPE in text or BETWEEN_ROWS in text or "\0" in text:
+        return _BETWEEN_CELLS.join(cell.translate(str.maketrans(_ESCAPED)) for cell in cells)
+    return text
+
+
+def _unescaped(cell: str) -> str:
+    for character, escaped in reversed(_ESCAPED.items()):
+        cell = cell.replace(escaped, character)
+    return cell

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterator
-from typing import Any
 
 from steward.model.actions import ActionType
 from steward.model.entries import CONSENT_OF_REASON
+from steward.model.golden_rows import BETWEEN_ROWS, PackedGoldenRows
 from steward.store.database import settings
+from steward.store.database.batches import insert
 from steward.store.database.sql import IN_LIST, THIS_ACTION, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
 
@@ -35,10 +36,9 @@ class GoldenRows:
         action, _, made_by = settings.get(self._db, "golden_rows").partition(" ")
         return int(action) if made_by == fingerprint else 0
 
-    def save(self, packed_rows: str) -> None:
-        """Add or replace rows, given as a JSON array."""
-        sql = "INSERT OR REPLACE INTO golden_rows SELECT json_extract(value, '$[0]'), value FROM json_each(?)"
-        self._db.run(sql, packed_rows)
+    def save(self, rows: PackedGoldenRows) -> None:
+        """Add or replace rows."""
+        insert(self._db, "INSERT OR REPLACE INTO golden_rows VALUES {rows}", rows.items())
 
     def mark_current(self, fingerprint: str) -> None:
         """Note that the rows reflect the current action."""
@@ -53,20 +53,18 @@ class GoldenRows:
         self._db.run("DELETE FROM golden_rows")
         settings.delete(self._db, "golden_rows")
 
-    def pages(self, only: Collection[int] | None = None) -> Iterator[list[list[Any]]]:
-        """Yield the packed rows of all entities, or `only` some, in order of id, some at a time."""
-        rows = "SELECT '[' || group_concat(packed) || ']' FROM (SELECT packed FROM golden_rows WHERE entity_id {})"
+    def pages(self, only: Collection[int] | None = None) -> Iterator[PackedGoldenRows]:
+        """Yield the rows of all entities, or `only` some, in order of id, some at a time."""
         if only is None:
             last = 0
-            while page := self._db.value(rows.format("> ? ORDER BY entity_id LIMIT ?"), last, _PAGE):
-                found = json.loads(page)
-                last = found[-1][0]
-                yield found
+            while page := self._page("> ? ORDER BY entity_id LIMIT ?", last, _PAGE):
+                last = max(page)
+                yield page
             return
         ids = sorted(only)
         for start in range(0, len(ids), _PAGE):
-            if page := self._db.value(rows.format(f"{IN_LIST} ORDER BY entity_id"), listed(ids[start : start + _PAGE])):
-                yield json.loads(page)
+            if page := self._page(f"{IN_LIST} ORDER BY entity_id", listed(ids[start : start + _PAGE])):
+                yield page
 
     def note_changed(self, records: Collection[int] | None) -> None:
         """Note that the current action may have changed the rows of these records' entities, or with None of all.
@@ -89,3 +87,9 @@ class GoldenRows:
         if self._db.value(rewrote, action):
             return None
         return self._db.ids(_CHANGED_RECORDS, action, listed(CONSENT_OF_REASON))
+
+    def _page(self, which: str, *parameters: object) -> PackedGoldenRows:
+        joined = f"json_group_array(entity_id), group_concat(packed, char({ord(BETWEEN_ROWS)}))"
+        sql = f"SELECT {joined} FROM (SELECT * FROM golden_rows WHERE entity_id {which})"
+        ids, rows = self._db.rows(sql, *parameters)[0]
+        return dict(zip(json.loads(ids), rows.split(BETWEEN_ROWS), strict=True)) if rows else {}

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from steward.model.entities import Status
@@ -45,13 +45,13 @@ class Outputs:
         self._db = db
 
     def add_export(
-        self, action: int, what: str, path: str, records: Collection[int], digests: dict[str, str] | None
+        self, action: int, what: str, path: str, records: Collection[int], digests: Sequence[str] | None
     ) -> None:
-        """Note an export, the records whose entities it held and, by entity id, a hash of each row if it has any."""
+        """Note an export, the records whose entities it held and any hashes of its rows, as `packed_digests`."""
         held = bytearray(max(records, default=0) + 1)
         for record in records:
             held[record] = 1
-        packed = None if digests is None else zlib.compress(as_json(digests).encode(), level=1)
+        packed = None if digests is None else _compressed_as_one(digests)
         self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?, ?)", action, what, path, zlib.compress(held), packed)
 
     def export_paths(self) -> list[str]:
@@ -118,3 +118,9 @@ class Outputs:
             GoldenRow(entity, Status(status), bool(changed), tuple(json.loads(members)), json.loads(golden))
             for entity, status, changed, members, golden in rows
         ]
+
+
+def _compressed_as_one(objects: Sequence[str]) -> bytes:
+    """Return JSON objects, none of them empty, as one compressed object."""
+    packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)  # it would be slow to look for repeats among hashes
+    return packer.compress(f"{{{','.join(each[1:-1] for each in objects)}}}".encode()) + packer.flush()

@@ -110,7 +110,7 @@ def exported(builder, entities):
     members = [[record.id for record, _ in entity] for entity in entities]
     records = PackedRecords([packed for entity in entities for _, packed in entity], [])
     found = batch_rows(builder, Batch(members, ["auto"] * len(members), records, PackedHistory([], DAYS)))
-    batch = GoldenBatch.of(RowPacker(builder).fields, json.loads(found.packed_rows))
+    batch = GoldenBatch.of(RowPacker(builder).fields, found.packed_rows)
     return [why or row.values for row, why in zip(batch.rows(), batch.left_out, strict=True)]
 
 

@@ -329,7 +329,7 @@ CREATE INDEX items_by_reason ON items (reason);
 CREATE TABLE cleaned (part TEXT NOT NULL, recipe TEXT NOT NULL, as_of INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DELETE FROM cleaned; END;
 
--- Each entity's golden values and marks as JSON, as they stood after the action that `settings` names.
+-- Each entity's golden values and marks as one text, as they stood after the action that `settings` names.
 CREATE TABLE golden_rows (entity_id INTEGER PRIMARY KEY, packed TEXT NOT NULL);
 
 -- The last action that regrouped each record, or changed what its values are chosen by. Record 0 stands for all.

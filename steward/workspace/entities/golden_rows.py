@@ -1,6 +1,5 @@
 """Working out entities' golden rows, a batch at a time, so that no workspace is too large for the memory."""
 
-import json
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import tee
@@ -8,6 +7,7 @@ from itertools import tee
 from steward.golden.batches import Batch, RowPacker, batch_rows
 from steward.golden.survivorship import GoldenBuilder
 from steward.model.decisions import locks_in_force
+from steward.model.golden_rows import PackedGoldenRows
 from steward.model.memberships import STATUSES, Memberships
 from steward.store import Store
 from steward.store.packed_history import packed_history
@@ -20,11 +20,10 @@ BATCH = 1000
 
 def golden_rows(
     entities: EveryEntity, builder: GoldenBuilder, helper: Helper | None, only: Collection[int] | None = None
-) -> Iterator[str]:
-    """Yield JSON arrays of packed rows, in order of id, for all entities or `only` some.
+) -> Iterator[PackedGoldenRows]:
+    """Yield packed rows, in order of id, for all entities or `only` some.
 
-    An array may end with second rows for some of its entities, which replace their first. `builder` may be a policy's.
-    An approval is still judged by the builder of `entities`, as it was given.
+    `builder` may be a policy's. An approval is still judged by the builder of `entities`, as it was given.
     """
     store, run, packer = entities.store, helper.map if helper else map, RowPacker(builder)
     batches, to_pack = tee(_batches(store, only))
@@ -35,11 +34,11 @@ def golden_rows(
         to_load = {each for each, key, own in found.numbers if not own >= {*possible_holders(store, key)}}
         if has_decisions:
             to_load.update(store.figures.entities_holding(store.log.records_ever_named(placed.record.tolist())))
-        second = [_row_of(each, builder, packer) for each in entities.only(to_load)] if to_load else []
-        yield f"{found.packed_rows[:-1]},{json.dumps(second)[1:]}" if second else found.packed_rows
+        loaded = entities.only(to_load) if to_load else []
+        yield found.packed_rows | {each.entity.id: _row_of(each, builder, packer) for each in loaded}
 
 
-def _row_of(entity: GoldenEntity, builder: GoldenBuilder, packer: RowPacker) -> list[object]:
+def _row_of(entity: GoldenEntity, builder: GoldenBuilder, packer: RowPacker) -> str:
     locks = locks_in_force(entity.locks)
     values = builder.values(entity.records, locks) if builder.in_view(entity.records) else {}
     return packer.row(entity.records, entity.status, values, sorted(locks), entity.changed_since_approval)

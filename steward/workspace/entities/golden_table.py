@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import compress
 from operator import itemgetter, not_
-from typing import Any
 
 from steward import golden, standardise
 from steward.fields.version import reading_version
@@ -16,7 +15,7 @@ from steward.golden.batches import RowPacker
 from steward.golden.survivorship import GoldenBuilder
 from steward.model import golden_rows as row_layout
 from steward.model import sources
-from steward.model.golden_rows import GoldenBatch
+from steward.model.golden_rows import GoldenBatch, PackedGoldenRows
 from steward.rules import cleaning
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.core.core import Core
@@ -29,8 +28,6 @@ _QUICK_TO_WORK_OUT = 200
 """While no more rows than this are out of date, they are not worth storing again."""
 _MOST_CHANGED = 0.25
 """Beyond this share of the records, it is quicker to start afresh than to find out which rows still hold."""
-_Rows = list[list[Any]]
-_ID = itemgetter(0)
 
 
 class GoldenTable:
@@ -59,14 +56,14 @@ class GoldenTable:
         fields = RowPacker(builder).fields if builder else self.fields()
         outdated = None if builder else self._outdated()
         if outdated is None:
-            pages: Iterable[_Rows] = map(_unpacked, self._worked_out(only, builder))
+            pages = self._worked_out(only, builder)
         else:
             wanted = outdated if only is None else outdated.intersection(only)
-            fresh = [row for page in self._worked_out(wanted) for row in _unpacked(page)]
+            fresh = [row for page in self._worked_out(wanted) for row in page.items()]
             pages = _overlaid(self._store.golden_rows.pages(only), outdated, fresh)
         end = self._store.facts.last_id()
         for page in filter(None, pages):
-            progress("Reading golden records", page[0][0] / end)
+            progress("Reading golden records", next(iter(page)) / end)
             yield GoldenBatch.of(fields, page)
 
     def value_counts(self, field: str, progress: Progress = silent) -> Counter[str]:
@@ -161,7 +158,9 @@ class GoldenTable:
         as_of = self._store.golden_rows.as_of(self.fingerprint())
         return self.changed_after(as_of) if as_of else None
 
-    def _worked_out(self, only: Collection[int] | None, builder: GoldenBuilder | None = None) -> Iterator[str]:
+    def _worked_out(
+        self, only: Collection[int] | None, builder: GoldenBuilder | None = None
+    ) -> Iterator[PackedGoldenRows]:
         if only is not None and not only:
             return iter(())
         entities = self._every()
@@ -169,17 +168,15 @@ class GoldenTable:
         return golden_rows(entities, builder or entities.builder, helper, only)
 
 
-def _unpacked(packed_rows: str) -> _Rows:
-    return list({row[0]: row for row in json.loads(packed_rows)}.values())
-
-
-def _overlaid(pages: Iterable[_Rows], outdated: set[int], fresh: _Rows) -> Iterator[_Rows]:
+def _overlaid(
+    pages: Iterable[PackedGoldenRows], outdated: set[int], fresh: list[tuple[int, str]]
+) -> Iterator[PackedGoldenRows]:
     """Yield the stored pages less their `outdated` rows, with the `fresh` ones in their places by id."""
     start = 0
     for page in pages:
-        end = bisect_right(fresh, page[-1][0], key=_ID)
-        if end > start or not outdated.isdisjoint(map(_ID, page)):
-            page = sorted([*(row for row in page if row[0] not in outdated), *fresh[start:end]], key=_ID)
+        end = bisect_right(fresh, max(page), key=itemgetter(0))
+        if end > start or not outdated.isdisjoint(page):
+            page = dict(sorted([*(row for row in page.items() if row[0] not in outdated), *fresh[start:end]]))
         start = end
         yield page
-    yield from (fresh[first : first + BATCH] for first in range(start, len(fresh), BATCH))
+    yield from (dict(fresh[first : first + BATCH]) for first in range(start, len(fresh), BATCH))

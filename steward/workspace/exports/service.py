@@ -1,16 +1,21 @@
 """Writing and previewing exports."""
 
+import json
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from steward.model.actions import ActionType
 from steward.model.records import anchor_of, entity_id
+from steward.model.row_digests import RowHasher
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
+from steward.support.helper import Helper
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core, Outcome
@@ -35,6 +40,7 @@ if TYPE_CHECKING:
 
 _ROWS_START = 0.3
 """The share of an export's progress that comes before its first row."""
+_HASHED_AT_ONCE = 1000
 _A_FRAME = "a DataFrame"
 _Deliver = Callable[[int, ExportTable, Collection[int]], str]
 """Takes the action, the table and the records in it; reads every row; and returns where they went."""
@@ -137,16 +143,13 @@ class ExportService:
             progress("Reading records", 0)
             if "policy" in EXPORTS[what].options or options.segment:  # those are the exports that read golden rows
                 self._entities.table.catch_up(request.progress)
-            table = EXPORTS[what].table(request)
-            digests: dict[str, str] = {}
-
-            def remembered() -> Iterator[Sequence[str]]:
-                digest = request.row_hasher(table.headers)
-                for row in table.rows:
-                    digests[row[0]] = digest(row)
-                    yield row
-
-            chosen = _with_columns(replace(table, rows=remembered()) if what in COMPARABLE else table, options.columns)
+            # The helper starts while the table is being made.
+            helper = self._core.helper(self._store.facts.last_id()) if what in COMPARABLE else None
+            table, digests = EXPORTS[what].table(request), list[str]()
+            if what in COMPARABLE:
+                hasher = RowHasher(table.headers, self._store.hashes.keyed)
+                table.rows = _remembered(iter(table.rows), hasher, helper, digests)
+            chosen = _with_columns(table, options.columns)
             rows = counted_rows(chosen, part_of(progress, _ROWS_START, 1))
             place = deliver(action, replace(chosen, rows=rows), request.records_written)
             self._store.outputs.add_export(
@@ -154,7 +157,7 @@ class ExportService:
             )
             self._core.finish(action, f"Exported. {table.report.summary}")
             if options.mark_contacted and digests:
-                entities = [anchor_of(each) or 0 for each in digests]
+                entities = [anchor_of(each) or 0 for packed in digests for each in json.loads(packed)]
                 marked = self._mark_contacted(entities, Path(place).name, options.today or date.today())
                 table.report.notes.append(marked.message)
         return table.report
@@ -185,6 +188,23 @@ class ExportService:
             self._table.segments.get(options.segment)
         services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots, self._table
         return Request(self._core, *services, options, ExportReport(what, EXPORTS[what].title), progress)
+
+
+def _remembered(
+    rows: Iterator[Sequence[str]], hasher: RowHasher, helper: Helper | None, digests: list[str]
+) -> Iterator[Sequence[str]]:
+    """Yield the rows, and add their packed digests to `digests`."""
+    # `tee` would hold on to dozens of batches that have been read.
+    unwritten = deque[list[Sequence[str]]]()
+
+    def batches() -> Iterator[list[Sequence[str]]]:
+        while batch := list(islice(rows, _HASHED_AT_ONCE)):
+            unwritten.append(batch)
+            yield batch
+
+    for packed in (helper.map if helper else map)(hasher.packed_digests, batches()):
+        digests.append(packed)
+        yield from unwritten.popleft()
 
 
 def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:

@@ -1,10 +1,8 @@
 """What every export is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
-from operator import itemgetter
 
 from steward.store import Store
 from steward.support.progress import Progress
@@ -65,20 +63,6 @@ class Request:
     def entities_in_segment(self) -> Iterator[GoldenEntity]:
         """Yield those of `every_entity` that are in the segment, or all if none was asked for."""
         return (each for each in self.every_entity() if self.is_in_segment(each.entity.members))
-
-    def row_hasher(self, headers: Sequence[str]) -> Callable[[Sequence[str]], str]:
-        """Return a function that hashes a row with these headers, to tell later whether it has changed.
-
-        Blank cells do not count, so a new column changes no row.
-        """
-        in_order = itemgetter(*sorted(range(len(headers)), key=headers.__getitem__))
-        labels, keyed_hash = in_order(headers), self.store.hashes.of
-
-        def digest(row: Sequence[str]) -> str:
-            cells = in_order(row)
-            return keyed_hash("\x1f".join([*compress(labels, cells), *filter(None, cells)]))[:16]
-
-        return digest
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """The send list, and everyone who is left off it, with the reason."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from steward.consent.check import Sendable
@@ -36,10 +36,12 @@ def mailable(request: Request) -> Iterator[tuple[GoldenRow, Sendable]]:
 
 def excluded(request: Request) -> ExportTable:
     """Return everyone whom the send list leaves out, with the reason and the entries behind it."""
-    found, rows = _entity_rows(request), []
+    found, rows, region = _entity_rows(request), [], request.core.usual_region()
     for batch, reasons in found.batches():
-        for at, checked in enumerate(_checked(request, found, batch, reasons)):
-            if isinstance(checked, Verdict) and reasons[at] not in (FILTERED, NOT_IN_SEGMENT):
+        answers = iter(found.check.sendable_in(batch.without(reasons), region, found.today))
+        for at, why in enumerate(reasons):
+            checked = Verdict((why,)) if why else next(answers)
+            if isinstance(checked, Verdict) and why not in (FILTERED, NOT_IN_SEGMENT):
                 row = batch.row(at)
                 request.records_written.update(row.members)
                 because = SEPARATOR.join(dict.fromkeys(map(explained, checked.entries)))
@@ -61,20 +63,17 @@ def _entity_rows(request: Request) -> EntityRows:
 
 def _mailable(request: Request, found: EntityRows) -> Iterator[GoldenBatch]:
     """Yield, in batches, those who may be written to, with the values that may go out."""
+    region = request.core.usual_region()
     for batch, reasons in found.batches():
-        checked = _checked(request, found, batch, reasons)
-        changes = {at: _to_send(batch, at, each) for at, each in enumerate(checked) if isinstance(each, dict)}
-        reasons = [each.reasons[0] if isinstance(each, Verdict) else "" for each in checked]
+        changes, wanted = {}, [at for at, why in enumerate(reasons) if not why]
+        for at, checked in zip(
+            wanted, found.check.sendable_in(batch.without(reasons), region, found.today), strict=True
+        ):
+            if isinstance(checked, Verdict):
+                reasons[at] = checked.reasons[0]
+            elif checked is not None:
+                changes[at] = _to_send(batch, at, checked)
         yield found.to_write(batch.with_values(changes), reasons)
-
-
-def _checked(
-    request: Request, found: EntityRows, batch: GoldenBatch, reasons: Sequence[str]
-) -> list[Sendable | Verdict | None]:
-    """Return what `sendable_in` says of each row, or as a verdict the reason why the options leave it out."""
-    answers = iter(found.check.sendable_in(batch.without(reasons), request.core.usual_region(), found.today))
-    verdicts = {why: Verdict((why,)) for why in set(reasons)}
-    return [verdicts[why] if why else next(answers) for why in reasons]
 
 
 def _to_send(batch: GoldenBatch, at: int, values: Sendable) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from steward.model.records import anchor_of, entity_id
+from steward.model.row_digests import RowHasher
 from steward.support.errors import StewardError
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables import golden, sending
@@ -23,7 +24,7 @@ def updates(request: Request) -> ExportTable:
         )
     earlier = store.outputs.digests(past[0])
     now = COMPARABLE[past[0].what](request.without_limit())
-    rows, digest_of = [], request.row_hasher(now.headers)
+    rows, digest_of = [], RowHasher(now.headers, store.hashes.keyed).digest
     for row in now.rows:
         digest = earlier.pop(anchor_of(row[0]) or 0, None)
         if digest != digest_of(row):
