@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NewType, TypeVar
 
 from steward.consent import sifting
+from steward.consent.activity import about_activity, says_inactive
 from steward.consent.coverage import Coverage, once_each
 from steward.consent.details import ContactDetails
 from steward.consent.replaced import NONE_REPLACED, ReplacedContacts
 from steward.consent.verdict import INACTIVE, MAY_HAVE_OPTED_OUT, NO_ADDRESS, Verdict, reasons_in
 from steward.fields.consent import says_opted_out
 from steward.fields.email import addresses_in, mailbox_key, usable_addresses
-from steward.fields.flags import read_flag, word_key
 from steward.fields.phone import clean_phones
 from steward.model.entities import Entity
 from steward.model.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, Entry
@@ -27,7 +27,6 @@ ValuesByRecord = Mapping[int, Mapping[str, str]]
 T = TypeVar("T")
 MAY_BE_OPT_OUTS = (*OPT_OUTS, UNKNOWN)
 
-_ABOUT_ACTIVITY = re.compile(r"status|state|^(is)?(in)?active$")
 _PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
 
 
@@ -200,20 +199,12 @@ class ConsentCheck:
 
     def reads_activity(self, fields: Iterable[str]) -> bool:
         """Return whether one of the fields could make someone inactive."""
-        return any(map(tells_of_activity, fields))
+        return bool(about_activity(tuple(fields)))
 
     def is_inactive(self, values: Mapping[str, str]) -> bool:
-        """Return whether a status column says Inactive, or a yes/no column called Active or Inactive says so."""
-        for name in _about_activity(tuple(values)):
-            header, cell = word_key(name), values[name]
-            if name in self._read_columns:
-                continue
-            if header.endswith("active"):
-                if read_flag(cell) == header.endswith("inactive"):
-                    return True
-            elif word_key(cell) in ("inactive", "notactive", "deactivated", "deceased"):
-                return True
-        return False
+        """Return whether any value shows someone to be inactive, in a column that is not read for consent."""
+        names = (name for name in about_activity(tuple(values)) if name not in self._read_columns)
+        return any(says_inactive(name, values[name]) for name in names)
 
     @cached_property
     def _notable_records(self) -> set[int]:
@@ -248,7 +239,7 @@ class ConsentCheck:
 
     def _by_activity(self, batch: GoldenBatch, ask: Callable[[dict[str, str]], T]) -> list[T]:
         """Return, for each row, the answer about its status cells alone. It asks once for the rows that are alike."""
-        names = _about_activity(tuple(batch.values))
+        names = about_activity(tuple(batch.values))
         rows = list(zip(*map(batch.column, names), strict=True)) if names else [()] * len(batch.entities)
         answers = {cells: ask(dict(zip(names, cells, strict=True))) for cells in set(rows)}
         return list(map(answers.__getitem__, rows))
@@ -268,17 +259,7 @@ def values_of(members: Iterable[int], today: ValuesByRecord) -> list[Mapping[str
     return [today[record] for record in members if record in today]
 
 
-def tells_of_activity(field: str) -> bool:
-    """Return whether a field's golden value could make someone inactive."""
-    return bool(_about_activity((field,)))
-
-
 def _addresses(values: Mapping[str, str]) -> list[str]:
     """Return the addresses that can be written to, the golden email first."""
     cells = [cell for name in ("email", "other_emails") for cell in values.get(name, "").split(SEPARATOR) if cell]
     return [address for cell in cells for address in usable_addresses(cell)]
-
-
-@lru_cache(maxsize=1024)
-def _about_activity(names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if _ABOUT_ACTIVITY.search(word_key(name))]

@@ -41,6 +41,7 @@ class GoldenTable:
     ) -> None:
         self._core, self._store = core, core.store
         self._every, self._builder_for = every, builder_for
+        self._stores_as_read = False
 
     def fields(self) -> list[str]:
         """Return the names of the values in each row."""
@@ -55,7 +56,10 @@ class GoldenTable:
         """
         fields = RowPacker(builder).fields if builder else self.fields()
         outdated = None if builder else self._outdated()
-        if outdated is None:
+        if outdated is None and self._stores_as_read and only is None and not builder and self._may_store():
+            self._store.golden_rows.drop()
+            pages = self._storing(None)
+        elif outdated is None:
             pages = self._worked_out(only, builder)
         else:
             wanted = outdated if only is None else outdated.intersection(only)
@@ -105,15 +109,30 @@ class GoldenTable:
         It does nothing in a dry run, or while a match is awaited, which will change many of them again.
         """
         stored = self._store.golden_rows
-        if self._core.is_dry_run or self._store.facts.any_await_match():
+        if not self._may_store():
             return
         if (outdated := self._outdated()) is None:
+            if self._stores_as_read:
+                return
             stored.drop()
         elif len(outdated) <= _QUICK_TO_WORK_OUT:
             return
         else:
             stored.delete(outdated)
         self._store_rows(outdated, progress)
+
+    @contextmanager
+    def storing_as_read(self) -> Iterator[None]:
+        """Put off storing all the rows afresh until a `with` block reads them. Use it inside a write.
+
+        The helper then chooses values while this process exports the earlier ones.
+        """
+        was, self._stores_as_read = self._stores_as_read, True
+        try:
+            yield
+        finally:
+            self._stores_as_read = was
+        self.catch_up()
 
     @contextmanager
     def following_rules(self, progress: Progress = silent) -> Iterator[None]:
@@ -147,12 +166,19 @@ class GoldenTable:
         return sorted(key for key in stored.keys() | rebuilt.keys() if stored.get(key) != rebuilt.get(key))
 
     def _store_rows(self, only: Collection[int] | None, progress: Progress) -> None:
-        done, total = 0, len(only) if only else self._store.derived.count(None)
-        for packed_rows in self._worked_out(only):
-            progress("Choosing golden values", min(done / total, 1))
-            self._store.golden_rows.save(packed_rows)
-            done += BATCH
+        total = len(only) if only else self._store.derived.count(None)
+        for number, _ in enumerate(self._storing(only)):
+            progress("Choosing golden values", min(number * BATCH / total, 1))
+
+    def _storing(self, only: Collection[int] | None) -> Iterator[PackedGoldenRows]:
+        """Work out rows, store them and yield them. They count as true once the last is read."""
+        for page in self._worked_out(only):
+            self._store.golden_rows.save(page)
+            yield page
         self._store.golden_rows.mark_current(self.fingerprint())
+
+    def _may_store(self) -> bool:
+        return not (self._core.is_dry_run or self._store.facts.any_await_match())
 
     def _outdated(self) -> set[int] | None:
         as_of = self._store.golden_rows.as_of(self.fingerprint())

@@ -195,9 +195,7 @@ class ConsentChecks:
     def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
         """Yield the records of which some version has a consent cell that could hold someone back."""
         for reader in (each for each in readers.values() if each.columns):
-            for cells, records in self._store.facts.records_by_cells(reader.source, reader.positions):
-                if reader.states_a_reason(cells):
-                    yield from records
+            yield from self._store.facts.records_whose(reader.source, reader.positions, reader.states_a_reason)
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""
@@ -213,4 +211,6 @@ def _needs_phones(entries: Iterable[Entry], readers: ConsentReaders) -> bool:
 
 def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
     company = entity.company if with_company else ""
-    return contact_details(entity.entity.id, entity.records, entity.typed, company, with_phones)
+    return contact_details(
+        entity.entity.id, entity.records, entity.typed, company, with_phones, with_hosts=with_company
+    )
