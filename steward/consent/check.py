@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NewType, TypeVar
 
 from steward.consent import sifting
@@ -27,6 +27,7 @@ ValuesByRecord = Mapping[int, Mapping[str, str]]
 T = TypeVar("T")
 MAY_BE_OPT_OUTS = (*OPT_OUTS, UNKNOWN)
 
+_REMEMBERED_CELLS = 16384
 _PHONE_IN_TEXT = re.compile(r"[+(]?\d[\d ().-]{5,20}\d")
 
 
@@ -51,6 +52,7 @@ class ConsentCheck:
         self.coverage, self._read_columns, self._replaced = coverage, read_columns, replaced
         self._entity_of = {record: each for each in entities for record in each.members}
         refusing = [each for each in entities if reasons_in(coverage.on_person(each.id), MAY_BE_OPT_OUTS)]
+        self._blanking_of = lru_cache(_REMEMBERED_CELLS)(self.must_be_blanked)  # a date looks like a phone number
         self._items = {each.item for each in refusing} - {None}
         self._suggestions = {each.suggested for each in refusing}
 
@@ -220,7 +222,7 @@ class ConsentCheck:
         found, blocks_phones = set[int](), self.coverage.blocks_phones
         for name, cells in batch.values.items():
             if name not in sifting.CONTACT_FIELDS and self._may_name_a_contact("\n".join(cells)):
-                found |= sifting.with_cells(cells, partial(self.must_be_blanked, region=region))
+                found |= sifting.with_cells(cells, partial(self._blanking_of, region=region))
         for name in ("phone", "other_phones") if blocks_phones else ():
             found.update(
                 at

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from itertools import chain, filterfalse, product
 
 from steward.consent.details import ContactDetails, company_key
-from steward.consent.values import email_spellings, hashes_of, key_forms, phone_spellings, with_parents
+from steward.consent.values import algorithms_of, email_spellings, hashes_of, key_forms, phone_spellings, with_parents
 from steward.fields.domain import host_forms, is_shared_host, registrable
 from steward.fields.email import host_of, is_team_inbox, mailbox_forms, mailbox_key
 from steward.fields.name import may_be_one_name
@@ -41,7 +41,7 @@ class Coverage:
                 self._by_key[entry.type][key].append(entry)
             if entry.record is not None and entry.reason != "bounce":
                 self._by_record[entry.record].append(entry)
-        self.is_empty = not self._by_key
+        self.is_empty, self._algorithms = not self._by_key, algorithms_of(self._by_key.get("hash", ()))
         # A whole firm may share one number, and half of them have an entry for it.
         self._is_shared, self._naming_phone = cache(self._has_several_users), cache(self._entries_naming_phone)
         self.on_phone = cache(self._entries_on_phone)
@@ -148,7 +148,7 @@ class Coverage:
         for key in keys if "erased" in self._by_key else ():
             yield from self._by_key["erased"].get(self._keyed_hash(key), ())
         if "hash" in self._by_key:
-            for each in sorted(hashes_of(*spellings)):
+            for each in sorted(hashes_of(*spellings, algorithms=self._algorithms)):
                 yield from self._by_key["hash"].get(each, ())
 
     def _on_host(self, host: str) -> list[Entry]:
@@ -158,7 +158,7 @@ class Coverage:
 
     def _by_employer(self, person: ContactDetails) -> list[Entry]:
         hosts = person.hosts | self._domains_of_companies.get(person.company, set())
-        found = [entry for host in sorted(hosts) if not is_shared_host(host) for entry in self._on_host(host)]
+        found = [entry for host in sorted(hosts) for entry in self._on_host(host) if not is_shared_host(host)]
         return found + self._domains_by_name.get(company_key(person.company), [])
 
     @cached_property

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from steward.fields.dates import ORDERS, parse_date
@@ -13,7 +13,8 @@ from steward.fields.phone import numbers_in, phone_forms, phone_key, without_ext
 from steward.fields.profile import clean_profile
 from steward.model.entries import EntryType
 
-ALGORITHMS = ("md5", "sha256")
+_HASHES = {"md5": hashlib.md5, "sha256": hashlib.sha256}
+ALGORITHMS = tuple(_HASHES)
 _HEX_DIGEST = re.compile(r"[0-9a-fA-F]{32}|[0-9a-fA-F]{64}")
 _BASE64_DIGEST = re.compile(r"[A-Za-z0-9+/]{43}=|[A-Za-z0-9+/]{22}==")
 _DOMAIN = re.compile(
@@ -48,14 +49,20 @@ def listed_in(cell: str, region: str) -> list[ListedValue]:
     return []
 
 
-def hashes_of(*spellings: str) -> set[str]:
-    """Return the hash of each spelling under each of `ALGORITHMS`."""
-    return {digest(each, algorithm) for each in set(spellings) for algorithm in ALGORITHMS}
+def hashes_of(*spellings: str, algorithms: Collection[str] = ALGORITHMS) -> set[str]:
+    """Return the hash of each spelling under each of the algorithms."""
+    return {digest(each, algorithm) for each in set(spellings) for algorithm in algorithms}
+
+
+def algorithms_of(hashes: Iterable[str]) -> list[str]:
+    """Return those of `ALGORITHMS` that could have given any of some hashes."""
+    lengths = set(map(len, hashes))
+    return [each for each in ALGORITHMS if len(digest("", each)) in lengths]
 
 
 def digest(text: str, algorithm: str) -> str:
     """Return the hash of a text in hexadecimal."""
-    return hashlib.new(algorithm, text.encode(), usedforsecurity=False).hexdigest()
+    return _HASHES[algorithm](text.encode(), usedforsecurity=False).hexdigest()
 
 
 def email_spellings(written: str) -> tuple[str, ...]:
@@ -63,7 +70,7 @@ def email_spellings(written: str) -> tuple[str, ...]:
     box, _, domain = written.lower().rpartition("@")
     undotted = f"{box.replace('.', '')}@{domain}" if domain in ("gmail.com", "googlemail.com") else written
     spellings = written, written.lower(), undotted, mailbox_key(written)
-    return tuple(form for each in spellings for form in mailbox_forms(each))
+    return tuple(form for each in dict.fromkeys(spellings) for form in mailbox_forms(each))
 
 
 def phone_spellings(key: str) -> tuple[str, ...]:

@@ -54,6 +54,7 @@ def has_a_known_ending(host: str) -> bool:
     return _suffix_list().publicsuffix(host, accept_unknown=False) is not None
 
 
+@lru_cache(maxsize=65536)
 def is_shared_host(key: str) -> bool:
     """Return whether a cleaned domain is only a host or mail provider, and so names no one business."""
     return (
