@@ -168,7 +168,7 @@ class Facts:
         parts = [(current, start, start + _SCANNED_AT_ONCE - 1) for start in starts]
         unwanted: list[str] = []  # most rows have one of a few values, which SQLite can then pass over
         for rows, *bounds in (*parts, (_EARLIER,)):
-            for said, ids in self._db.rows(grouped.format(rows), source.id, *bounds, listed(unwanted)):
+            for said, ids in self._db.each_row(grouped.format(rows), source.id, *bounds, listed(unwanted)):
                 if is_wanted([cell or "" for cell in json.loads(said)[:-1]]):
                     yield from json.loads(ids)
                 elif len(unwanted) < _MOST_PASSED_OVER:

@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
 
@@ -93,6 +93,7 @@ class Helper:
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
         """Yield the results in order, as `map` does. While the helper is busy, this process takes the next input."""
         results: deque[Future[U]] = deque()
+        pickled_work = pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
 
         def is_busy() -> bool:
             return sum(not each.done() for each in results) >= _MOST_UNFINISHED
@@ -110,7 +111,7 @@ class Helper:
                 results.append(Future())
                 results[-1].set_result(work(thing))
             else:
-                self._send(partial(_map_one, work, thing))
+                self._send(partial(_map_one, partial(_call_pickled, pickled_work), thing))
                 results.append(self._reader.submit(result_for, thing))
         yield from (each.result() for each in results)
 
@@ -146,6 +147,14 @@ def _write(pipe: IO[bytes], message: object) -> None:
 
 def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:
     return work(thing)
+
+
+_unpickled = lru_cache(maxsize=2)(pickle.loads)
+"""The same work comes with every input, and may carry much data."""
+
+
+def _call_pickled(pickled_work: bytes, thing: object) -> Any:
+    return _unpickled(pickled_work)(thing)
 
 
 def _whole_job(
