@@ -1,11 +1,11 @@
 """Keyed hashes: enough to recognise an erased person or an opted-out address, and nothing to read."""
 
+import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
 from steward.store.database import settings
 from steward.store.database.sql_runner import SqlRunner
-from steward.support.keyed_hash import KeyedHash
 
 
 class KeyedHashes:
@@ -16,7 +16,9 @@ class KeyedHashes:
 
     def of(self, value: str) -> str:
         """Return a value's hash, as 32 hex digits."""
-        return self.keyed.of(value)
+        keyed = self._keyed.copy()
+        keyed.update(value.encode())
+        return keyed.hexdigest()
 
     def add_erased(self, fingerprints: Iterable[str]) -> None:
         """Hash texts that identify an erased person, and store the hashes."""
@@ -31,6 +33,6 @@ class KeyedHashes:
         return set(self._db.column("SELECT hash FROM erased"))
 
     @cached_property
-    def keyed(self) -> KeyedHash:
-        """Return the hash itself, which needs no open file."""
-        return KeyedHash(bytes.fromhex(settings.secret(self._db)))
+    def _keyed(self) -> hashlib.blake2b:
+        secret = bytes.fromhex(settings.secret(self._db))
+        return hashlib.blake2b(key=secret, digest_size=16)

@@ -1,7 +1,6 @@
 """Writing and previewing exports."""
 
 import json
-from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -12,10 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from steward.model.actions import ActionType
 from steward.model.records import anchor_of, entity_id
-from steward.model.row_digests import RowHasher
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
-from steward.support.helper import Helper
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core, Outcome
@@ -25,6 +22,7 @@ from steward.workspace.exports.catalogue import EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
 from steward.workspace.exports.presets import Presets
+from steward.workspace.exports.row_digests import RowHasher
 from steward.workspace.exports.screening import Screening
 from steward.workspace.exports.snapshots import Snapshots
 from steward.workspace.exports.table import ExportTable, Request
@@ -40,7 +38,7 @@ if TYPE_CHECKING:
 
 _ROWS_START = 0.3
 """The share of an export's progress that comes before its first row."""
-_HASHED_AT_ONCE = 1000
+_HASHED_AT_ONCE = 100
 _A_FRAME = "a DataFrame"
 _Deliver = Callable[[int, ExportTable, Collection[int]], str]
 """Takes the action, the table and the records in it; reads every row; and returns where they went."""
@@ -143,12 +141,9 @@ class ExportService:
             progress("Reading records", 0)
             if "policy" in EXPORTS[what].options or options.segment:  # those are the exports that read golden rows
                 self._entities.table.catch_up(request.progress)
-            # The helper starts while the table is being made.
-            helper = self._core.helper(self._store.facts.last_id()) if what in COMPARABLE else None
             table, digests = EXPORTS[what].table(request), list[str]()
             if what in COMPARABLE:
-                hasher = RowHasher(table.headers, self._store.hashes.keyed)
-                table.rows = _remembered(iter(table.rows), hasher, helper, digests)
+                table.rows = _remembered(iter(table.rows), RowHasher(table.headers, self._store.hashes.of), digests)
             chosen = _with_columns(table, options.columns)
             rows = counted_rows(chosen, part_of(progress, _ROWS_START, 1))
             place = deliver(action, replace(chosen, rows=rows), request.records_written)
@@ -190,21 +185,11 @@ class ExportService:
         return Request(self._core, *services, options, ExportReport(what, EXPORTS[what].title), progress)
 
 
-def _remembered(
-    rows: Iterator[Sequence[str]], hasher: RowHasher, helper: Helper | None, digests: list[str]
-) -> Iterator[Sequence[str]]:
+def _remembered(rows: Iterator[Sequence[str]], hasher: RowHasher, digests: list[str]) -> Iterator[Sequence[str]]:
     """Yield the rows, and add their packed digests to `digests`."""
-    # `tee` would hold on to dozens of batches that have been read.
-    unwritten = deque[list[Sequence[str]]]()
-
-    def batches() -> Iterator[list[Sequence[str]]]:
-        while batch := list(islice(rows, _HASHED_AT_ONCE)):
-            unwritten.append(batch)
-            yield batch
-
-    for packed in (helper.map if helper else map)(hasher.packed_digests, batches()):
-        digests.append(packed)
-        yield from unwritten.popleft()
+    while batch := list(islice(rows, _HASHED_AT_ONCE)):
+        digests.append(hasher.packed_digests(batch))
+        yield from batch
 
 
 def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:

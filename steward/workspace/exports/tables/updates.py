@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from steward.model.records import anchor_of, entity_id
-from steward.model.row_digests import RowHasher
 from steward.support.errors import StewardError
+from steward.workspace.exports.row_digests import RowHasher
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables import golden, sending
 
@@ -24,7 +24,7 @@ def updates(request: Request) -> ExportTable:
         )
     earlier = store.outputs.digests(past[0])
     now = COMPARABLE[past[0].what](request.without_limit())
-    rows, digest_of = [], RowHasher(now.headers, store.hashes.keyed).digest
+    rows, digest_of = [], RowHasher(now.headers, store.hashes.of).digest
     for row in now.rows:
         digest = earlier.pop(anchor_of(row[0]) or 0, None)
         if digest != digest_of(row):
