@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import count
 from typing import NewType, TypeVar
 
 from steward.consent import sifting
@@ -109,16 +110,15 @@ class ConsentCheck:
             found[at] = self.suppressed_reasons(row.members, row.values, *values_of(row.members, today))
         return found
 
-    def sendable_in(self, batch: GoldenBatch, region: str, today: ValuesByRecord) -> list[Sendable | Verdict | None]:
-        """Return `sendable` for each row of a batch, or None where that is the row's values as they stand."""
+    def sendable_in(self, batch: GoldenBatch, region: str, today: ValuesByRecord) -> dict[int, Sendable | Verdict]:
+        """Return `sendable` by position in a batch. A row that is missing may be sent just as it stands."""
         unusual = self._with_notable_records(batch, today) | self._with_cells_to_blank(batch, region)
         unusual |= sifting.with_doubtful_addresses(batch, self._may_be_blocked) | sifting.with_untidy_numbers(batch)
         # No entry bears on the rest, so they differ only in their status cells, and in having an address or none.
-        unaddressed = self._by_activity(batch, partial(self.verdict, ()))
-        found: list[Sendable | Verdict | None] = [
-            None if email and verdict.reasons == (NO_ADDRESS,) else verdict
-            for email, verdict in zip(batch.column("email"), unaddressed, strict=True)
-        ]
+        unaddressed = zip(count(), batch.column("email"), self._by_activity(batch, partial(self.verdict, ())))
+        found: dict[int, Sendable | Verdict] = {
+            at: verdict for at, email, verdict in unaddressed if not email or verdict.reasons != (NO_ADDRESS,)
+        }
         for at in unusual:
             row = batch.row(at)
             found[at] = self.sendable(row.members, row.values, region, *values_of(row.members, today))
@@ -253,7 +253,7 @@ class ConsentCheck:
         return [person for each in self._entities(members) if (person := self.coverage.people.get(each.id))]
 
     def _entities(self, members: Iterable[int]) -> list[Entity]:
-        return list({each.id: each for member in members if (each := self._entity_of.get(member))}.values())
+        return list({each.id: each for each in map(self._entity_of.get, members) if each}.values())
 
 
 def values_of(members: Iterable[int], today: ValuesByRecord) -> list[Mapping[str, str]]:

@@ -5,9 +5,9 @@ or had, and stops there: someone else who uses such an address loses that addres
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, filterfalse, product
+from itertools import chain, compress, filterfalse, product
 
 from steward.consent.details import ContactDetails, company_key
 from steward.consent.values import algorithms_of, email_spellings, hashes_of, key_forms, phone_spellings, with_parents
@@ -99,16 +99,19 @@ class Coverage:
             if not entry.is_about_calls and not (entry.reason == NO_OPT_IN and self.has_a_yes(key))
         ]
 
-    def may_block(self, addresses: Iterable[str]) -> list[str]:
+    def may_block(self, addresses: Collection[str]) -> list[str]:
         """Return those of many addresses, as written, for which `on_email` may find something."""
-        keys = {each: mailbox_key(each) for each in addresses}
+        keys = list(map(mailbox_key, addresses))
         if "hash" in self._by_key or "erased" in self._by_key:
-            return [each for each, key in keys.items() if self.on_email(key, [each])]
-        named, of_people = self._by_key.get("email", ()), self._emails_of_people
-        hosts = set(filter(self._on_host, set(map(host_of, keys.values())))) if "domain" in self._by_key else ()
-        return [
-            each for each, key in keys.items() if key in named or key in of_people or (hosts and host_of(key) in hosts)
-        ]
+            return [each for each, key in zip(addresses, keys, strict=True) if self.on_email(key, [each])]
+        found = self._blocked_mailboxes.intersection(keys)
+        if "domain" in self._by_key:
+            found.update(key for key in keys if self._on_host(host_of(key)))
+        return list(compress(addresses, map(found.__contains__, keys)))
+
+    @cached_property
+    def _blocked_mailboxes(self) -> set[str]:
+        return {*self._by_key.get("email", ()), *self._emails_of_people}
 
     def on_profile(self, key: str) -> list[Entry]:
         """Return the entries that cover any of `people` who has a LinkedIn profile."""

@@ -5,7 +5,7 @@ Each function returns positions in the batch. It may return too many, but never 
 
 from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Set as AbstractSet
-from itertools import compress, count
+from itertools import chain, compress, count
 from operator import not_
 
 from steward.fields.email import bare_addresses
@@ -22,18 +22,18 @@ def with_records(batch: GoldenBatch, records: AbstractSet[int]) -> set[int]:
 
 def with_cells(cells: Sequence[str], is_wanted: Callable[[str], object]) -> set[int]:
     """Return the rows whose cell in a column is wanted. It asks once about each value."""
-    return _holding(cells, set(filter(is_wanted, set(cells))))
+    wanted = set(filter(is_wanted, set(cells)))
+    return _where(map(wanted.__contains__, cells))
 
 
 def with_doubtful_addresses(batch: GoldenBatch, may_be_blocked: Callable[[list[str]], list[str]]) -> set[int]:
     """Return the rows with an address that may be blocked, or with anything but bare addresses, the main one alone."""
     emails, others = batch.column("email"), batch.column("other_emails")
     further = {at: others[at].split(SEPARATOR) for at in _where(others)}
-    written = set(filter(None, emails)).union(*further.values())
-    bare = bare_addresses(written)
-    doubtful = written.difference(bare).union(may_be_blocked(bare))
-    return _holding(emails, doubtful).union(
-        at for at, cells in further.items() if not (emails[at] and doubtful.isdisjoint(cells))
+    bare = bare_addresses(chain(filter(None, emails), *further.values()))
+    clear = set(bare).difference(may_be_blocked(bare))
+    return {at for at, cell in enumerate(emails) if cell and cell not in clear}.union(
+        at for at, cells in further.items() if not (emails[at] and clear.issuperset(cells))
     )
 
 
@@ -42,10 +42,6 @@ def with_untidy_numbers(batch: GoldenBatch) -> set[int]:
     phones, others = batch.column("phone"), batch.column("other_phones")
     several = {at for at, cell in enumerate(phones) if SEPARATOR in cell}
     return several.union(at for at in _where(others) if not (phones[at] and all(others[at].split(SEPARATOR))))
-
-
-def _holding(cells: Sequence[str], wanted: AbstractSet[str]) -> set[int]:
-    return _where(map(wanted.__contains__, cells)) if wanted else set()
 
 
 def _where(flags: Iterable[object]) -> set[int]:

@@ -50,11 +50,7 @@ class GoldenBatch(NamedTuple):
     @classmethod
     def of(cls, fields: Sequence[str], packed_rows: PackedGoldenRows) -> "GoldenBatch":
         """Return a batch of one or more packed rows."""
-        text = _BETWEEN_CELLS.join(packed_rows.values())
-        cells, width = text.split(_BETWEEN_CELLS), _OWN_CELLS + len(fields)
-        if _ESCAPE in text:
-            cells = [_unescaped(cell) if _ESCAPE in cell else cell for cell in cells]
-        columns: list[Any] = [cells[first::width] for first in range(width)]
+        columns: list[Any] = list(zip(*map(_cells_of, packed_rows.values()), strict=True))
         statuses, members, changed, *texts = columns[:_OWN_CELLS]
         about = list(packed_rows), statuses, json.loads(f"[{','.join(members)}]"), list(map(bool, changed)), *texts
         return cls._make([*about, dict(zip(fields, columns[_OWN_CELLS:], strict=True))])
@@ -112,6 +108,11 @@ def packed_row(status: str, members: list[int], has_changed: bool, texts: Iterab
     if text.count(_BETWEEN_CELLS) >= len(cells) or _ESCAPE in text or BETWEEN_ROWS in text or "\0" in text:
         return _BETWEEN_CELLS.join(cell.translate(str.maketrans(_ESCAPED)) for cell in cells)
     return text
+
+
+def _cells_of(packed: str) -> list[str]:
+    cells = packed.split(_BETWEEN_CELLS)
+    return list(map(_unescaped, cells)) if _ESCAPE in packed else cells
 
 
 def _unescaped(cell: str) -> str:

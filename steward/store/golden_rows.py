@@ -11,7 +11,8 @@ from steward.store.database.batches import insert
 from steward.store.database.sql import IN_LIST, THIS_ACTION, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
 
-_PAGE = 1000
+_PAGE = 250
+"""Few enough rows to stay in the processor's cache while they are worked on."""
 _EVERYONE = 0
 """In `golden_changes`, in place of a record's id."""
 _LATER_ACTIONS = "(SELECT id FROM actions WHERE id > ?1 UNION SELECT about FROM actions WHERE id > ?1)"

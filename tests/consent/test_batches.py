@@ -91,7 +91,8 @@ def filled(values):
 @settings(max_examples=300, deadline=None)
 @given(checks(), batches(), st.dictionaries(st.sampled_from(RECORDS), st.just({"Active": "no"}), max_size=1))
 def test_a_batch_gets_the_answers_of_its_rows(check, batch, today):
-    answers = check.suppressed_reasons_in(batch, today), check.sendable_in(batch, "US", today)
+    sendable = map(check.sendable_in(batch, "US", today).get, range(len(batch.entities)))
+    answers = check.suppressed_reasons_in(batch, today), sendable
     for row, reasons, checked, heeded in zip(batch.rows(), *answers, check.overridden_in(batch).rows(), strict=True):
         others = values_of(row.members, today)
         assert reasons == check.suppressed_reasons(row.members, row.values, *others)

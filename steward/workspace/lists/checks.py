@@ -1,6 +1,7 @@
 """Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 
@@ -164,24 +165,27 @@ class ConsentChecks:
         self, entities: EveryEntity, heeded: Sequence[Entry], readers: ConsentReaders
     ) -> tuple[list[GoldenEntity], dict[int, ContactDetails]] | None:
         """Return those whom an entry or a cell may reach, with their details, or None if everyone must be read."""
-        store = self._store
+        store, most = self._store, max(_FEW_RECORDS, self._store.facts.last_id() // 4)
         if _needs_phones(heeded, readers) or any(each.type not in ("email", "entity") for each in heeded):
             return None
-        records = {each.record for each in heeded if each.record is not None}.union(self._stating_a_reason(readers))
-        keys = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
-        found, details, asked = list[GoldenEntity](), dict[int, ContactDetails](), set[str]()
+        asked = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
+        records = {each.record for each in heeded if each.record is not None}
+        if len(records := records | (records_sharing(store, asked) if asked else set())) > most:
+            return None
+        found = entities.loaded(store.derived.entities_of(records))
+        with ThreadPoolExecutor(1) as thread:  # it works while SQLite looks through every record
+            described = thread.submit(_by_address, found)
+            records.update(self._stating_a_reason(readers))
+        details, keys = described.result(), set[str]()
         # A cell's entry names an address, so it can cover another holder, and pass on from them to their addresses.
         for _ in range(3):
-            records |= records_sharing(store, keys) if keys else set()
-            if len(records) > max(_FEW_RECORDS, store.facts.last_id() // 4):
+            if len(records := records | (records_sharing(store, keys) if keys else set())) > most:
                 return None
-            new = entities.loaded(
-                store.derived.entities_of(records.difference(*(each.entity.members for each in found)))
-            )
-            found += new
-            details |= {each.entity.id: _details(each, False, False) for each in new}
+            unread = records.difference(*(each.records for each in details.values()))
+            found += (new := entities.loaded(store.derived.entities_of(unread)))
+            details |= _by_address(new)
             asked |= keys
-            keys = {key for each in new for key in details[each.entity.id].emails} - asked
+            keys = {key for each in details.values() for key in each.emails} - asked
         return sorted(found, key=lambda each: each.entity.id), details
 
     def _replaced(self) -> ReplacedContacts:
@@ -207,6 +211,11 @@ class ConsentChecks:
 def _needs_phones(entries: Iterable[Entry], readers: ConsentReaders) -> bool:
     targets = {column.target for reader in readers.values() for column in reader.columns}
     return could_hold_a_phone(entries) or "do_not_call" in targets
+
+
+def _by_address(entities: Iterable[GoldenEntity]) -> dict[int, ContactDetails]:
+    """Return, by entity, the details that are needed where no entry names a phone or a domain."""
+    return {each.entity.id: _details(each, False, False) for each in entities}
 
 
 def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:

@@ -1,6 +1,6 @@
 """The send list, and everyone who is left off it, with the reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from steward.consent.check import Sendable
@@ -38,9 +38,9 @@ def excluded(request: Request) -> ExportTable:
     """Return everyone whom the send list leaves out, with the reason and the entries behind it."""
     found, rows, region = _entity_rows(request), [], request.core.usual_region()
     for batch, reasons in found.batches():
-        answers = iter(found.check.sendable_in(batch.without(reasons), region, found.today))
+        answers = _checked(found, batch, reasons, region)
         for at, why in enumerate(reasons):
-            checked = Verdict((why,)) if why else next(answers)
+            checked = Verdict((why,)) if why else answers.get(at)
             if isinstance(checked, Verdict) and why not in (FILTERED, NOT_IN_SEGMENT):
                 row = batch.row(at)
                 request.records_written.update(row.members)
@@ -65,15 +65,23 @@ def _mailable(request: Request, found: EntityRows) -> Iterator[GoldenBatch]:
     """Yield, in batches, those who may be written to, with the values that may go out."""
     region = request.core.usual_region()
     for batch, reasons in found.batches():
-        changes, wanted = {}, [at for at, why in enumerate(reasons) if not why]
-        for at, checked in zip(
-            wanted, found.check.sendable_in(batch.without(reasons), region, found.today), strict=True
-        ):
+        changes = {}
+        for at, checked in _checked(found, batch, reasons, region).items():
             if isinstance(checked, Verdict):
                 reasons[at] = checked.reasons[0]
-            elif checked is not None:
+            else:
                 changes[at] = _to_send(batch, at, checked)
         yield found.to_write(batch.with_values(changes), reasons)
+
+
+def _checked(
+    found: EntityRows, batch: GoldenBatch, reasons: Sequence[str], region: str
+) -> dict[int, Sendable | Verdict]:
+    """Return what `sendable_in` says of the rows that have no reason to be left out, by position in the whole batch."""
+    wanted = [at for at, why in enumerate(reasons) if not why]
+    return {
+        wanted[at]: each for at, each in found.check.sendable_in(batch.without(reasons), region, found.today).items()
+    }
 
 
 def _to_send(batch: GoldenBatch, at: int, values: Sendable) -> dict[str, str]:
