@@ -13,12 +13,12 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
 
-from steward.support.cores import CORES
+from steward.support.cores import CORES, started_thread
 from steward.support.progress import Progress
 
 T = TypeVar("T")
@@ -59,27 +59,26 @@ def is_worth_a_helper(records: int) -> bool:
 
 @contextmanager
 def started_helper() -> Iterator["Helper | None"]:
-    """Yield a helper that ends with the block, or None if the system allows no further process."""
-    process = None
-    with suppress(OSError):
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            pipesize=2**20,  # so that the helper need not wait while a reply is read
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    if process is None:
-        yield None
-        return
-    with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as reader:
+    """Yield a helper that ends with the block, or None if the system allows no further process or thread."""
+    with ExitStack() as stack:
         try:
-            yield Helper(process, writer, reader)
-        finally:
-            process.kill()
-            writer.submit(process.__exit__, None, None, None)  # closes the pipes, once nothing is being written
+            writer, reader = stack.enter_context(started_thread()), stack.enter_context(started_thread())
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                pipesize=2**20,  # so that the helper need not wait while a reply is read
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except (OSError, RuntimeError):
+            helper = None
+        else:
+            stack.callback(writer.submit, process.__exit__, None, None, None)  # closes the pipes, after any writing
+            stack.callback(process.kill)
+            helper = Helper(process, writer, reader)
+        yield helper
 
 
 class Helper:
@@ -88,7 +87,14 @@ class Helper:
     def __init__(self, process: "subprocess.Popen[bytes]", writer: ThreadPoolExecutor, reader: ThreadPoolExecutor):
         self._requests, self._replies = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         self._writer, self._reader, self._latest = writer, reader, _ProgressReport("Starting", 0)
+        self._kill, self._has_ended = process.kill, False
+        self._last_job: Future[Any] | None = None
         reader.submit(any, (line.endswith(_READY) for line in self._replies))
+
+    def load(self, module: str) -> None:
+        """Have the helper import a module now, while it has nothing else to do."""
+        self._send(partial(_map_one, _load, module))
+        self._reader.submit(self._next_result)
 
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
         """Yield the results in order, as `map` does. While the helper is busy, this process takes the next input."""
@@ -96,28 +102,26 @@ class Helper:
         pickled_work = pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
 
         def is_busy() -> bool:
-            return sum(not each.done() for each in results) >= _MOST_UNFINISHED
-
-        def result_for(thing: T) -> U:
-            try:
-                return cast(U, self._next_result())
-            except _HelperEndedError:
-                return work(thing)
+            has_a_job = self._last_job is not None and not self._last_job.done()
+            return has_a_job or sum(not each.done() for each in results) >= _MOST_UNFINISHED
 
         for thing in things:
-            while len(results) >= _MOST_AHEAD or (is_busy() and results[0].done()):
+            while len(results) >= _MOST_AHEAD or (results and is_busy() and results[0].done()):
                 yield results.popleft().result()
             if is_busy():
                 results.append(Future())
                 results[-1].set_result(work(thing))
             else:
-                self._send(partial(_map_one, partial(_call_pickled, pickled_work), thing))
-                results.append(self._reader.submit(result_for, thing))
+                results.append(self._submit(work, partial(_call_pickled, pickled_work), thing))
         yield from (each.result() for each in results)
+
+    def submit(self, work: Callable[[T], U], thing: T) -> Future[U]:
+        """Give the helper one short task, and return its future result."""
+        return self._submit(work, work, thing)
 
     def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
         """Start `work` in the helper and return the job. `work` gets the job's inputs as they come."""
-        outcome = self._reader.submit(self._next_result)
+        outcome = self._last_job = self._reader.submit(self._next_result)
         self._send(partial(_whole_job, work))
 
         def result(progress: Progress) -> U | None:
@@ -127,22 +131,51 @@ class Helper:
 
         return Job(self._send, partial(self._send, None), result)
 
+    def _submit(self, work: Callable[[T], U], as_sent: Callable[[T], U], thing: T) -> Future[U]:
+        def result() -> U:
+            try:
+                return cast(U, self._next_result())
+            except _HelperEndedError:
+                return work(thing)
+
+        self._send(partial(_map_one, as_sent, thing))
+        return self._reader.submit(result)
+
     def _send(self, message: object) -> None:
-        """Send a message without waiting. If that fails, the helper has ended, which reading will show."""
-        self._writer.submit(_write, self._requests, message)
+        """Send a message without waiting. If that fails, the helper ends, which reading will show."""
+
+        def write() -> None:
+            with self._ending_on_failure():
+                _write(self._requests, message)
+
+        self._writer.submit(write)
 
     def _next_result(self) -> Any:
-        try:
+        with self._ending_on_failure():
             while isinstance(reply := pickle.load(self._replies), _ProgressReport):
                 self._latest = reply
-        except (EOFError, pickle.UnpicklingError) as error:
-            raise _HelperEndedError from error
         return reply
+
+    @contextmanager
+    def _ending_on_failure(self) -> Iterator[None]:
+        """End the helper for good if a message is lost, as for lack of memory. Else its results would have gaps."""
+        if self._has_ended:
+            raise _HelperEndedError
+        try:
+            yield
+        except Exception:
+            self._has_ended = True
+            self._kill()
+            raise _HelperEndedError from None
 
 
 def _write(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
+
+
+def _load(module: str) -> None:
+    importlib.import_module(module)
 
 
 def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:
@@ -174,6 +207,7 @@ def _serve() -> None:
         while True:
             request = receive()
             reply(request(receive, reply))
+            gc.collect(0)  # the resolver's graphs are all cycles, and only now is little else there to look through
 
 
 if __name__ == "__main__":

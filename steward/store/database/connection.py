@@ -3,15 +3,14 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
-from sqlite_utils.db import quote_identifier
-
 from steward.store.database import schema
+from steward.store.database.sql import quoted
 from steward.store.database.sql_runner import SqlRunner, plain_error, plain_errors
 from steward.support.atomic_files import cause_of, draft_beside, publish
 from steward.support.errors import DamagedError, StewardError
@@ -60,8 +59,8 @@ class Connection(SqlRunner):
                 if os.path.lexists(path):
                     raise StewardError(f"{path} could not be created: it already exists.")
                 with closing(cls.blank(draft)) as connection:
+                    schema.create_tables(connection)
                     with connection.writing():
-                        schema.create_tables(connection)
                         connection.run_many("INSERT INTO settings VALUES (?, ?)", settings.items())
                     connection._configure()
                 # The journal of a deleted workspace would be played into this one.
@@ -110,6 +109,20 @@ class Connection(SqlRunner):
         with _CLOSING:
             self._db.close()
 
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        """Do as `writing` does, but more quickly for a nearly empty file, and with readers kept out meanwhile.
+
+        The usual journal takes every new page, and hands it on afterwards. This one keeps only the few old pages.
+        """
+        self.rows("PRAGMA journal_mode = TRUNCATE")
+        try:
+            with self.writing():
+                yield
+        finally:
+            with suppress(StewardError, MemoryError):  # the work may be saved, and opening the file does this too
+                self._configure()
+
     def verify(self, check: Literal["quick_check", "integrity_check"] = "quick_check") -> None:
         """Read every page, and raise `DamagedError` if SQLite finds a fault."""
         if self.value(f"PRAGMA {check}(1)") != "ok":
@@ -135,7 +148,7 @@ class Connection(SqlRunner):
         with self.reading():
             pages = min(_PAGES_AT_ONCE, self.value("PRAGMA page_count") // 2)
             with plain_errors(target.path):
-                self._db.conn.backup(target._db.conn, pages=pages, progress=step)
+                self._db.backup(target._db, pages=pages, progress=step)
 
     def scrub(self) -> bool:
         """Rewrite the file and empty its journal, so that nothing deleted lingers. Return what `empty_journal` does."""
@@ -153,7 +166,7 @@ class Connection(SqlRunner):
             if self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size") <= _READ_WHOLE:
                 self.verify()
             for table in self.column(schema.STORED_TABLES):
-                self.value(f"SELECT 1 FROM {quote_identifier(table)} NOT INDEXED LIMIT 1")
+                self.value(f"SELECT 1 FROM {quoted(table)} NOT INDEXED LIMIT 1")
             if schema.format_of(self) == schema.FORMAT:
                 schema.check_complete(self)
 
@@ -199,9 +212,12 @@ def check_is_local(path: Path) -> None:
 
 
 def side_files(path: Path) -> list[Path]:
-    """Return the paths of SQLite's journal and its index, which exist while a workspace is open and after a crash."""
+    """Return the paths of SQLite's journal and its index, which exist while a workspace is open and after a crash.
+
+    The last is the journal of `Connection.filling`.
+    """
     real = path.resolve()
-    return [real.with_name(real.name + suffix) for suffix in ("-wal", "-shm")]
+    return [real.with_name(real.name + suffix) for suffix in ("-wal", "-shm", "-journal")]
 
 
 def backup_folder(path: Path) -> Path:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from steward.model.actions import ActionType
 from steward.model.records import anchor_of, entity_id
+from steward.model.row_digests import RowHasher
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
@@ -22,7 +22,7 @@ from steward.workspace.exports.catalogue import EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
 from steward.workspace.exports.presets import Presets
-from steward.workspace.exports.row_digests import RowHasher
+from steward.workspace.exports.remembering import remembered
 from steward.workspace.exports.screening import Screening
 from steward.workspace.exports.snapshots import Snapshots
 from steward.workspace.exports.table import ExportTable, Request
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 _ROWS_START = 0.3
 """The share of an export's progress that comes before its first row."""
-_HASHED_AT_ONCE = 100
 _A_FRAME = "a DataFrame"
 _Deliver = Callable[[int, ExportTable, Collection[int]], str]
 """Takes the action, the table and the records in it; reads every row; and returns where they went."""
@@ -141,9 +140,11 @@ class ExportService:
             progress("Reading records", 0)
             if "policy" in EXPORTS[what].options or options.segment:  # those are the exports that read golden rows
                 self._entities.table.catch_up(request.progress)
+            # The helper starts up while the consent check is being built.
+            helper = self._core.helper(self._store.facts.last_id()) if what in COMPARABLE else None
             table, digests = EXPORTS[what].table(request), list[str]()
             if what in COMPARABLE:
-                table.rows = _remembered(iter(table.rows), RowHasher(table.headers, self._store.hashes.of), digests)
+                table.rows = remembered(table.rows, RowHasher(table.headers, self._store.hashes.keyed), helper, digests)
             chosen = _with_columns(table, options.columns)
             rows = counted_rows(chosen, part_of(progress, _ROWS_START, 1))
             place = deliver(action, replace(chosen, rows=rows), request.records_written)
@@ -183,13 +184,6 @@ class ExportService:
             self._table.segments.get(options.segment)
         services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots, self._table
         return Request(self._core, *services, options, ExportReport(what, EXPORTS[what].title), progress)
-
-
-def _remembered(rows: Iterator[Sequence[str]], hasher: RowHasher, digests: list[str]) -> Iterator[Sequence[str]]:
-    """Yield the rows, and add their packed digests to `digests`."""
-    while batch := list(islice(rows, _HASHED_AT_ONCE)):
-        digests.append(hasher.packed_digests(batch))
-        yield from batch
 
 
 def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:

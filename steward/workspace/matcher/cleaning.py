@@ -33,14 +33,14 @@ class Cleaning:
 
         return CleaningSettings(self._core.kind, self._core.own_types(), rules.matching, Replacer.of(rules.cleaning))
 
-    def start(self, helper: Helper, coming: int) -> CleaningJob | None:
+    def start(self, helper: Helper, coming: int, rules: Rules) -> CleaningJob | None:
         """Start cleaning the changed records in a helper process, and return the job, to be given `coming` more.
 
         Return None if they are too few to be worth storing.
         """
         from steward.matching.cleaned import Cleaned
 
-        settings = self.settings(self._core.rules())
+        settings = self.settings(rules)
         if not self.are_worth_storing(settings, coming):
             return None
         facts, as_of = self._store.facts, self._store.cleaned.as_of(settings.fingerprint)
