@@ -1,3 +1,8 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from steward.model.golden_rows import BETWEEN_ROWS, GoldenBatch, packed_row
+from steward.workspace import Workspace
 from steward.workspace.entities import golden_rows, golden_table
 from steward.workspace.lists import EntryOptions
 
@@ -52,3 +57,17 @@ def test_a_refusal_in_a_malformed_row_that_may_be_an_erased_person_s_still_holds
     people.load("id,First Name,Last Name,Email\n9,Ida,Yew,ida@yew.example", "fair")
 
     assert "ida@yew.example" not in str(people.export("send-list"))
+
+
+@given(st.lists(st.lists(st.text("\x1b\x1e\x1f\0cer0é"), min_size=2, max_size=2), min_size=1))
+def test_a_packed_row_gives_back_any_text(rows):
+    packed = {n: packed_row("auto", [n], False, ["", "crm", "", "", *row]) for n, row in enumerate(rows)}
+
+    assert [list(row.values.values()) for row in GoldenBatch.of(["a", "b"], packed).rows()] == rows
+    assert {BETWEEN_ROWS, "\0"}.isdisjoint("".join(packed.values()))
+
+
+def test_dedupe_stores_the_rows_that_it_exports(sample_folder):
+    with Workspace.open(sample_folder / "workspace.steward") as workspace:
+        assert workspace.entities.table._outdated() == set()
+        assert workspace.entities.check() == []

@@ -102,3 +102,11 @@ def test_a_cancelled_import_changes_nothing_and_the_next_one_works(helped, tmp_p
         desk.ws.import_files([plan])
         stored, afresh = stored_and_afresh(desk.ws)
         assert stored == afresh
+
+
+@pytest.mark.parametrize("name", ["Quill", "Qu\x1fill"])
+def test_rows_hashed_by_the_helper_compare_as_unchanged(helped, desk, name):
+    desk.load(THIS_WEEK.replace("Quill", name))
+
+    assert len(desk.export("golden")) == 2
+    assert desk.export("updates") == []
