@@ -25,63 +25,51 @@ LISTED = [*ADDRESSES, *NUMBERS[:5], "alder.example", "fen.example", "bücher.exa
 RECORDS = range(1, 7)
 
 
-def several(values):
-    one = st.sampled_from(values)
-    return st.just("") | one | one | st.lists(one, max_size=3).map("; ".join)
+PLAIN = {"email": "free@else.example", "other_emails": "", "phone": "303-555-0188", "other_phones": "", "Notes": ""}
+PLAIN |= {"Status": "Active", "Active": "yes", "opted_out": "no"}
 
 
-emails = several([*ADDRESSES, *MESSY]) | st.sampled_from(["free@else.example", *ADDRESSES])
-CELLS = {
-    "email": emails,
-    "other_emails": st.just("") | emails,
-    "phone": several(NUMBERS),
-    "other_phones": st.just("") | several(NUMBERS),
-    "Notes": st.just("") | st.sampled_from([*ADDRESSES, *NUMBERS, "2025-01-05"]).map("Try {}\nfirst".format),
-    "Status": st.sampled_from(["", "Active", "Active", "Not active", "INACTIVE"]),
-    "Active": st.sampled_from(["", "yes", "yes", "no"]),
-    "opted_out": st.sampled_from(["", "no", "yes"]),
-}
+def several(random, values):
+    return "; ".join(random.choices(values, k=random.choice([0, 1, 1, 1, 1, 2, 3])))
 
 
-@st.composite
-def entries(draw):
-    (listed, *_), reason = listed_in(draw(st.sampled_from(LISTED)), "US"), draw(st.sampled_from([*REASONS, *HOLDS]))
-    entry_type = draw(st.sampled_from([listed.type, listed.type, listed.type, "erased", "entity"]))
-    record = draw(st.none() | st.sampled_from(RECORDS))
-    return Entry(entry_type, listed.value, listed.key, reason, "", "", "", record=record)
+def some_cell(random, name):
+    if "email" in name:
+        return several(random, random.choice([ADDRESSES, ADDRESSES, ADDRESSES + MESSY]))
+    if "phone" in name:
+        return several(random, NUMBERS)
+    if name == "Notes":
+        return f"Try {random.choice([*ADDRESSES, *NUMBERS, '2025-01-05'])}\nfirst"
+    return random.choice(["", "yes", "no", "Not active", "INACTIVE"])
 
 
-@st.composite
-def checks(draw):
-    entities, people = [], []
-    for number in draw(st.sets(st.sampled_from(RECORDS))):
-        cells = {"email": draw(emails), "phone": draw(several(NUMBERS)), "first_name": draw(st.sampled_from("AB"))}
-        people.append(
-            contact_details(number, [Record(number, "", "", cells, region=draw(st.sampled_from(["US", "GB"])))])
-        )
-        entities.append(Entity(number, (number,), Status.SINGLE, number, draw(st.sampled_from([None, None, 1]))))
-    coverage = Coverage(draw(st.lists(entries(), max_size=3)), people, str)
-    swaps = {
-        name: draw(st.dictionaries(st.sampled_from(values), st.sampled_from(values), max_size=2))
-        for name, values in (("email", ADDRESSES), ("phone", NUMBERS))
-    }
-    return ConsentCheck(coverage, entities, draw(st.sets(st.just("Status"))), ReplacedContacts(swaps))
-
-
-@st.composite
-def batches(draw):
-    lacking = draw(st.sets(st.sampled_from(list(CELLS)), max_size=4))
-    values = st.fixed_dictionaries({name: cells for name, cells in CELLS.items() if name not in lacking})
-    # A snapshot's row may have the records of several of today's entities, or of none.
-    members = st.lists(st.integers(1, 14), min_size=1, max_size=2).map(tuple)
-    rows = draw(
-        st.lists(
-            st.builds(GoldenRow, st.just(1), st.just(Status.SINGLE), st.just(False), members, values),
-            min_size=1,
-            max_size=12,
-        )
+def some_entry(random):
+    listed = listed_in(random.choice(random.choice([LISTED, LISTED[-4:]])), "US")[0]
+    entry_type = random.choice([*[listed.type] * 6, "erased", "entity"])
+    reason = random.choice(["unsubscribe", random.choice([*REASONS, *HOLDS])])
+    return Entry(
+        entry_type, listed.value, listed.key, reason, "", "", "", record=random.choice([None] * 6 + [*RECORDS])
     )
-    return GoldenBatch.of_rows(list(rows[0].values), rows)
+
+
+def some_check(random):
+    entities, people = [], []
+    for number in RECORDS:
+        cells = {"first_name": random.choice("AB")} | {name: some_cell(random, name) for name in ("email", "phone")}
+        people.append(contact_details(number, [Record(number, "", "", cells, region=random.choice(["US", "GB"]))]))
+        entities.append(Entity(number, (number,), Status.SINGLE, number, random.choice([None, 1])))
+    coverage = Coverage([some_entry(random) for _ in range(random.randint(0, 3))], people, str)
+    swaps = {"email": dict([random.sample(ADDRESSES, 2)]), "phone": dict([random.sample(NUMBERS, 2)])}
+    replaced = ReplacedContacts(random.choice([{}, swaps]))
+    return ConsentCheck(coverage, entities, random.choice([(), (), ["Status"]]), replaced)
+
+
+def some_row(random):
+    """Return a row that is plain but for a cell or two, so that each must be noticed by itself."""
+    odd = {name: some_cell(random, name) for name in random.choices([*PLAIN, "email"], k=random.randint(0, 2))}
+    # A snapshot's row may have the records of several of today's entities, or of none.
+    members = tuple(random.sample(range(1, 25), random.randint(1, 2)))
+    return GoldenRow(members[0], Status.SINGLE, False, members, PLAIN | odd)
 
 
 def filled(values):
@@ -89,8 +77,11 @@ def filled(values):
 
 
 @settings(max_examples=300, deadline=None)
-@given(checks(), batches(), st.dictionaries(st.sampled_from(RECORDS), st.just({"Active": "no"}), max_size=1))
-def test_a_batch_gets_the_answers_of_its_rows(check, batch, today):
+@given(st.randoms(use_true_random=True))
+def test_a_batch_gets_the_answers_of_its_rows(random):
+    fields = random.choice([list(PLAIN), list(PLAIN), random.sample(list(PLAIN), 4)])
+    batch = GoldenBatch.of_rows(fields, [some_row(random) for _ in range(80)])
+    check, today = some_check(random), random.choice([{}, {7: {"Active": "no"}}])
     sendable = map(check.sendable_in(batch, "US", today).get, range(len(batch.entities)))
     answers = check.suppressed_reasons_in(batch, today), sendable
     for row, reasons, checked, heeded in zip(batch.rows(), *answers, check.overridden_in(batch).rows(), strict=True):
