@@ -42,6 +42,7 @@ SCREENS = (
     HistoryScreen,
     FollowUpScreen,
 )
+_SEEN_IN_THE_TABLE = (ActionType.EDIT, ActionType.UNLOCK, ActionType.SUPPRESS)
 S = TypeVar("S", bound=Screen)
 
 
@@ -126,7 +127,7 @@ class WorkspacePage(Page):
     def view_state(self) -> ViewState:
         review, (is_checking, item) = self.review, self.review.selection()
         return ViewState(
-            self.current.title, is_checking, review.order.value, review.only, item, self.records.status.value or ""
+            self.current.title, is_checking, review.order.value, review.only, item, self.records.arrangement()
         )
 
     def return_to(self, state: ViewState) -> None:
@@ -135,7 +136,7 @@ class WorkspacePage(Page):
         self.review.only = state.only
         self.review.order.set_value(state.order)
         self.review.return_to(state.is_checking, state.item)
-        self.records.status.set_value(state.status)
+        self.records.arrange(state.table)
 
     def match(self, refit: bool) -> None:
         title = "Refitting" if refit else "Matching"
@@ -162,23 +163,24 @@ class WorkspacePage(Page):
         target = self._action(action)
         if target.type == ActionType.IMPORT:
             self._ask_to_undo_import(target)
-        elif Trait.MANY_ITEMS in target.type.traits:
+        elif _is_of_many(target):
             self._switch_many("Undoing", target, HistoryService.undo)
         else:
             self._backend.write(
                 target.type.slow_label and f"Undoing {target.type.slow_label}",
-                lambda workspace, _: workspace.history.undo(action, reason),
+                lambda workspace, progress: workspace.history.undo(action, reason, progress),
                 partial(self._show_switched, action),
                 ask_why,
             )
 
     def redo(self, action: int) -> None:
         target = self._action(action)
-        if target.type == ActionType.IMPORT or Trait.MANY_ITEMS in target.type.traits:
+        if target.type == ActionType.IMPORT or _is_of_many(target):
             self._switch_many("Redoing", target, HistoryService.redo)
         else:
             shown = partial(self._show_switched, action)
-            self._backend.write("", lambda workspace, _: workspace.history.redo(action), shown)
+            title = target.type.slow_label and f"Redoing {target.type.slow_label}"
+            self._backend.write(title, lambda workspace, progress: workspace.history.redo(action, progress), shown)
 
     def _action(self, number: int) -> Action:
         workspace = self._backend.workspace
@@ -207,6 +209,9 @@ class WorkspacePage(Page):
     def _show_switched(self, action: int, outcome: Outcome) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
         self._backend.said.emit(outcome.message, action)
+        is_at_table = isinstance(self.current, RecordsScreen) and not self.current.desk.is_open
+        if is_at_table and self._action(action).type in _SEEN_IN_THE_TABLE:
+            return
         records = self._backend.workspace.history.records_of(action)
         if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
@@ -224,7 +229,7 @@ class WorkspacePage(Page):
         self.go_to(self.review)
 
     def _list_all_entities(self) -> None:
-        self.records.reset_filters()
+        self.records.list_all()
         self.go_to(self.records)
 
     def _show_in_records(self, records: list[int]) -> None:
@@ -249,3 +254,7 @@ class WorkspacePage(Page):
     def _list_entities(self, title: str, entity_ids: list[str]) -> None:
         self.records.list_only(title, entity_ids)
         self.go_to(self.records)
+
+
+def _is_of_many(action: Action) -> bool:
+    return Trait.MANY_ITEMS in action.type.traits or action.type == ActionType.BULK_EDIT

@@ -5,13 +5,15 @@ from steward.table.health import Issue
 from steward.table.scales import scale_of
 from steward.table.table import CHANGED, RETIRED, Table
 from steward.workspace.table.edits import BulkEdit, RowChange
-from steward.workspace.table.fixes import FIXES
+from steward.workspace.table.fixes import FIXES, fields_in_capitals
+from steward.workspace.table.reading import OTHER_CONTACTS, Suppression
 from steward.workspace.table.segments import Segment, described
-from steward.workspace.table.views import View
+from steward.workspace.table.views import View, as_pasted
 
 __all__ = [
     "CHANGED",
     "FIXES",
+    "OTHER_CONTACTS",
     "RETIRED",
     "BulkEdit",
     "Facet",
@@ -19,8 +21,11 @@ __all__ = [
     "RowChange",
     "Segment",
     "Spread",
+    "Suppression",
     "Table",
     "View",
+    "as_pasted",
     "described",
+    "fields_in_capitals",
     "scale_of",
 ]

@@ -3,12 +3,15 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
-from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
+from steward.consent.check import ConsentCheck
 from steward.model.entities import BETWEEN_NAMES
+from steward.model.golden_rows import GoldenRow
 from steward.model.kinds import Field
+from steward.model.memberships import Numbers
 from steward.rules.filters import HEALTH, SEARCH, STATUS, SUPPRESSED, ColumnFilter, Filter
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
@@ -21,7 +24,19 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.table.views import View, make_view
 
+OTHER_CONTACTS = ("phone", "other_phones", "other_emails")
+"""The ways to reach someone that the suppressed column, which is about their email, does not answer for."""
 _AMONG = "\0among"
+_FEW = 200
+"""Up to this many entities, reading those who bear on them is quicker than the check of everyone."""
+
+
+class Suppression(NamedTuple):
+    """What the consent check said at one revision. `Table.with_suppression` takes its `reasons`."""
+
+    revision: int
+    reasons: dict[int, str]
+    """By entity, for those that have any."""
 
 
 class TableReader:
@@ -30,6 +45,8 @@ class TableReader:
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks) -> None:
         self._core, self._store = core, core.store
         self._entities, self._checks = entities, checks
+        self._last_search: tuple[Numbers, str, Flags] | None = None
+        """A table's ids, some words and the rows found, so that a sort or a facet need not search again."""
 
     def load(self, earlier: Table | None = None, progress: Progress = silent) -> Table:
         """Return today's table, not yet `checked`. Given an `earlier` one, it reads only what has changed since."""
@@ -49,6 +66,28 @@ class TableReader:
             table = self.load(table, part_of(progress, 0, 0.3))
             return table if table.is_checked else self._with_suppression(table, part_of(progress, 0.3, 1))
 
+    def suppression(
+        self, only: Collection[int] | None = None, progress: Progress = silent, columns: Collection[str] = ()
+    ) -> Suppression:
+        """Return why everyone, or `only` some, are suppressed. It needs no table, so another thread can run it.
+
+        For any of `OTHER_CONTACTS` among `columns`, it adds what forbids the use of that column's numbers or addresses.
+        """
+        with self._store.connection.reading():
+            if only is not None and len(only) <= _FEW:
+                check = self._checks.around(self._entities.remaining(only))
+            else:
+                every = self._entities.every(with_earlier=True, progress=part_of(progress, 0, 0.5))
+                check = self._checks.for_export(every, self._checks.campaign())
+            reasons, contacts = {}, [name for name in OTHER_CONTACTS if name in columns]
+            for batch in self._entities.table.batches(only, progress=part_of(progress, 0.5, 1)):
+                for at, found in enumerate(check.suppressed_reasons_in(batch, {})):
+                    for name in contacts:
+                        found = [*found, *_against_using(check, batch.row(at), name)]
+                    if found:
+                        reasons[batch.entities[at]] = BETWEEN_NAMES.join(dict.fromkeys(found))
+            return Suppression(self._core.revision(), reasons)
+
     def view(
         self,
         table: Table | None = None,
@@ -59,18 +98,21 @@ class TableReader:
         facets: Mapping[str, str] | Collection[str] = (),
         among: Collection[int] | None = None,
         most_values: int = MOST_VALUES,
+        may_check: bool = True,
         progress: Progress = silent,
     ) -> View:
         """Return today's rows that pass a filter, and are `among` some entities if those are given.
 
         Pass the last view's `table`, so that only changes are read. `facets` names the columns to count, each with a
         search among its values if it is a mapping. Those who are no longer in any source are in view only if they are
-        asked for: by status, by a search or by `among`. Raise `StewardError` if a column is unknown.
+        asked for: by status, by a search or by `among`. Unless it `may_check`, the suppressed column is taken as it is.
+        Raise `StewardError` if a column is unknown.
         """
         wanted = wanted or {}
         searches = facets if isinstance(facets, Mapping) else dict.fromkeys(facets, "")
         with self._store.connection.reading():
-            table = (self.checked if SUPPRESSED in (*wanted, *searches, sort_by) else self.load)(table, progress)
+            needs_lists = may_check and SUPPRESSED in (*wanted, *searches, sort_by)
+            table = (self.checked if needs_lists else self.load)(table, progress)
             passing = self._passing(table, wanted, among, date.today())
         return make_view(table, wanted, passing, (sort_by, descending) if sort_by else None, searches, most_values)
 
@@ -106,12 +148,7 @@ class TableReader:
         return blank.updated((), goldens.batches(progress=progress), self._core.revision())
 
     def _with_suppression(self, table: Table, progress: Progress) -> Table:
-        every = self._entities.every(with_earlier=True, progress=part_of(progress, 0, 0.5))
-        check, reasons = self._checks.for_export(every, self._checks.campaign()), dict[int, str]()
-        for batch in self._entities.table.batches(progress=part_of(progress, 0.5, 1)):
-            found = check.suppressed_reasons_in(batch, {})
-            reasons.update(compress(zip(batch.entities, map(BETWEEN_NAMES.join, found), strict=True), found))
-        return table.with_suppression(reasons)
+        return table.with_suppression(self.suppression(progress=progress).reasons)
 
     def _passing(self, table: Table, wanted: Filter, among: Collection[int] | None, today: date) -> dict[str, Flags]:
         """Return, by column, the rows that pass its filter."""
@@ -128,4 +165,19 @@ class TableReader:
     def _found(self, table: Table, wanted: ColumnFilter) -> Flags:
         if wanted != ColumnFilter(words=wanted.words or ""):
             raise StewardError(f"A filter on “{SEARCH}” takes only `words`.")
-        return table.rows_of(self._entities.find(wanted.words or "") if len(table.ids) else ())
+        last, words = self._last_search, wanted.words or ""
+        if last and last[0] is table.ids and last[1] == words:
+            return last[2]
+        found = table.rows_of(self._entities.find(words) if len(table.ids) else ())
+        self._last_search = table.ids, words, found
+        return found
+
+
+def _against_using(check: ConsentCheck, row: GoldenRow, name: str) -> list[str]:
+    """Return the reasons not to use the numbers or addresses in one of a row's cells."""
+    if not (cell := row.values.get(name, "")):
+        return []
+    if name == "other_emails":
+        return [entry.reason for entry in check.on_emails(cell, row.members)]
+    refusals = [entry.reason for entry in check.on_people(row.members) if entry.is_about_calls]
+    return refusals or ["do-not-call"] * check.blocks_number(cell, row.members)

@@ -179,10 +179,10 @@ class RulesScreen(Screen):
 
 
 def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
-    """Return loaded rules with the presets, cleaning and contacted days that they lack. No tab shows their loss."""
+    """Return loaded rules with the presets, segments, cleaning and days that they lack. No tab shows their loss."""
     sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
-    loaded = loaded.model_copy(update={"cleaning": present.cleaning | loaded.cleaning})
-    return loaded.model_copy(update={"sending": sending, "exports": present.exports | loaded.exports})
+    named = {part: getattr(present, part) | getattr(loaded, part) for part in ("exports", "segments", "cleaning")}
+    return loaded.model_copy(update={"sending": sending, **named})
 
 
 def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:
