@@ -55,10 +55,11 @@ def contact_details(
     typed: Iterable[TypedValue] = (),
     company: str = "",
     with_phones: bool = True,
+    with_hosts: bool = True,
 ) -> ContactDetails:
     """Return the details in every version of someone's records, and in the values typed for them.
 
-    `company` is where they work now. Cleaning phones is slow, so turn `with_phones` off if no entry could name one.
+    `company` is where they work now. Reading phones and hosts is slow, so turn each off if no entry could name one.
     """
     given = (clean_given(record.values["first_name"]).main for record in records if "first_name" in record.values)
     family = (clean_family(record.values["last_name"]).main for record in records if "last_name" in record.values)
@@ -78,7 +79,7 @@ def contact_details(
             found.phones.update(clean_phones(values["phone"], region) if "phone" in values else ())
         if "linkedin_url" in values:
             found.profiles.add(clean_profile(values["linkedin_url"]))
-        if is_current and clean_company(values.get("company", "")) in ("", found.company):
+        if with_hosts and is_current and clean_company(values.get("company", "")) in ("", found.company):
             found.hosts.update(_hosts_in(values, addresses))
     found.hosts.discard("")
     found.profiles.discard("")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from steward.fields.consent import (
@@ -126,6 +127,7 @@ class ConsentReader:
             for position, column in enumerate(source.columns)
         ]
         self.columns = [each for each in self.all_columns if each.is_read]
+        self._named: dict[str, ConsentColumn | None] = {}
         self._bounce_reasons = [
             each.position for each in self.all_columns if _ABOUT_A_BOUNCE.search(word_key(each.header))
         ]
@@ -139,6 +141,18 @@ class ConsentReader:
             ]
         return found
 
+    @cached_property
+    def positions(self) -> list[int]:
+        """Return the positions of the only cells that `statements` reads."""
+        return sorted({*(each.position for each in self.columns), *self._bounce_reasons})
+
+    def states_a_reason(self, cells: Sequence[str]) -> bool:
+        """Return whether a row that has these cells at `positions` could hold someone back."""
+        row = [""] * len(self.all_columns)
+        for position, cell in zip(self.positions, cells, strict=True):
+            row[position] = cell
+        return any(each.reason for each in self.statements(row))
+
     def may_give(self, reasons: Collection[str], rows: Sequence[Sequence[str]]) -> list[int]:
         """Return the positions of the rows with a cell that gives one of the reasons. `statements` may excuse it."""
         found: set[int] = set()
@@ -150,8 +164,10 @@ class ConsentReader:
 
     def column_named(self, header: str) -> ConsentColumn | None:
         """Return the column with this header, whether or not it is read, or None if there is none."""
-        column = self.source.column_named(header)
-        return self.all_columns[self.source.columns.index(column)] if column else None
+        if header not in self._named:
+            column = self.source.column_named(header)
+            self._named[header] = self.all_columns[self.source.columns.index(column)] if column else None
+        return self._named[header]
 
     def reads_like(self, other: "ConsentReader") -> bool:
         """Return whether another reader reads the same columns in the same way."""

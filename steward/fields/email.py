@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import filterfalse
 
 from steward.fields.domain import host_forms, is_disposable, is_free_mail
@@ -25,6 +26,12 @@ def addresses_in(cell: str) -> list[str]:
         text = unicodedata.normalize("NFC", text.replace("’", "'"))
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")
     return list(filterfalse(_is_placeholder, _ADDRESS.findall(text)))
+
+
+def bare_addresses(cells: Iterable[str]) -> list[str]:
+    """Return those of many cells that are one real address in ASCII and nothing else, as `addresses_in` gives it."""
+    whole = filter(_ADDRESS.fullmatch, filter(str.isascii, cells))
+    return [cell for cell in filterfalse(_is_placeholder, whole) if len(cell) <= _LONGEST_CELL]
 
 
 def usable_addresses(cell: str) -> list[str]:

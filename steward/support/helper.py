@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
 
@@ -99,16 +99,11 @@ class Helper:
     def map(self, work: Callable[[T], U], things: Iterable[T]) -> Iterator[U]:
         """Yield the results in order, as `map` does. While the helper is busy, this process takes the next input."""
         results: deque[Future[U]] = deque()
+        pickled_work = pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
 
         def is_busy() -> bool:
             has_a_job = self._last_job is not None and not self._last_job.done()
             return has_a_job or sum(not each.done() for each in results) >= _MOST_UNFINISHED
-
-        def result_for(thing: T) -> U:
-            try:
-                return cast(U, self._next_result())
-            except _HelperEndedError:
-                return work(thing)
 
         for thing in things:
             while len(results) >= _MOST_AHEAD or (results and is_busy() and results[0].done()):
@@ -117,9 +112,12 @@ class Helper:
                 results.append(Future())
                 results[-1].set_result(work(thing))
             else:
-                self._send(partial(_map_one, work, thing))
-                results.append(self._reader.submit(result_for, thing))
+                results.append(self._submit(work, partial(_call_pickled, pickled_work), thing))
         yield from (each.result() for each in results)
+
+    def submit(self, work: Callable[[T], U], thing: T) -> Future[U]:
+        """Give the helper one short task, and return its future result."""
+        return self._submit(work, work, thing)
 
     def start(self, work: Callable[[Iterable[T], Progress], U]) -> Job[T, U]:
         """Start `work` in the helper and return the job. `work` gets the job's inputs as they come."""
@@ -132,6 +130,16 @@ class Helper:
             return None if isinstance(outcome.exception(), _HelperEndedError) else outcome.result()
 
         return Job(self._send, partial(self._send, None), result)
+
+    def _submit(self, work: Callable[[T], U], as_sent: Callable[[T], U], thing: T) -> Future[U]:
+        def result() -> U:
+            try:
+                return cast(U, self._next_result())
+            except _HelperEndedError:
+                return work(thing)
+
+        self._send(partial(_map_one, as_sent, thing))
+        return self._reader.submit(result)
 
     def _send(self, message: object) -> None:
         """Send a message without waiting. If that fails, the helper ends, which reading will show."""
@@ -172,6 +180,14 @@ def _load(module: str) -> None:
 
 def _map_one(work: Callable[[T], U], thing: T, *_: object) -> U:
     return work(thing)
+
+
+_unpickled = lru_cache(maxsize=2)(pickle.loads)
+"""The same work comes with every input, and may carry much data."""
+
+
+def _call_pickled(pickled_work: bytes, thing: object) -> Any:
+    return _unpickled(pickled_work)(thing)
 
 
 def _whole_job(

@@ -174,11 +174,12 @@ def dedupe(
             workspace.exports.check_destination(folder / f"{what}.csv")
         if rules and rules != workspace.rules():
             workspace.ruleset.save(rules)
-        matched = workspace.match(progress=part_of(progress, 0.4, 0.65))
-        exports = [
-            workspace.export("golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.65, 0.95)),
-            workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 1)),
-        ]
+        with workspace.entities.table.storing_as_read():
+            matched = workspace.match(progress=part_of(progress, 0.4, 0.65))
+            golden = workspace.export(
+                "golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.65, 0.95)
+            )
+        exports = [golden, workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 1))]
     progress("Done", 1)
     return Run(str(path), imports, matched, exports)
 

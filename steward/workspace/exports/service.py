@@ -1,5 +1,6 @@
 """Writing and previewing exports."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from steward.model.actions import ActionType
 from steward.model.records import anchor_of, entity_id
+from steward.model.row_digests import RowHasher
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
@@ -20,6 +22,7 @@ from steward.workspace.exports.catalogue import EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
 from steward.workspace.exports.presets import Presets
+from steward.workspace.exports.remembering import remembered
 from steward.workspace.exports.screening import Screening
 from steward.workspace.exports.snapshots import Snapshots
 from steward.workspace.exports.table import ExportTable, Request
@@ -137,16 +140,12 @@ class ExportService:
             progress("Reading records", 0)
             if "policy" in EXPORTS[what].options or options.segment:  # those are the exports that read golden rows
                 self._entities.table.catch_up(request.progress)
-            table = EXPORTS[what].table(request)
-            digests: dict[str, str] = {}
-
-            def remembered() -> Iterator[Sequence[str]]:
-                digest = request.row_hasher(table.headers)
-                for row in table.rows:
-                    digests[row[0]] = digest(row)
-                    yield row
-
-            chosen = _with_columns(replace(table, rows=remembered()) if what in COMPARABLE else table, options.columns)
+            # The helper starts up while the consent check is being built.
+            helper = self._core.helper(self._store.facts.last_id()) if what in COMPARABLE else None
+            table, digests = EXPORTS[what].table(request), list[str]()
+            if what in COMPARABLE:
+                table.rows = remembered(table.rows, RowHasher(table.headers, self._store.hashes.keyed), helper, digests)
+            chosen = _with_columns(table, options.columns)
             rows = counted_rows(chosen, part_of(progress, _ROWS_START, 1))
             place = deliver(action, replace(chosen, rows=rows), request.records_written)
             self._store.outputs.add_export(
@@ -154,7 +153,7 @@ class ExportService:
             )
             self._core.finish(action, f"Exported. {table.report.summary}")
             if options.mark_contacted and digests:
-                entities = [anchor_of(each) or 0 for each in digests]
+                entities = [anchor_of(each) or 0 for packed in digests for each in json.loads(packed)]
                 marked = self._mark_contacted(entities, Path(place).name, options.today or date.today())
                 table.report.notes.append(marked.message)
         return table.report

@@ -1,6 +1,8 @@
 """Giving the consent check what it needs from the workspace: for everyone, or for a few entities."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date
 
 from steward.consent.campaign import Campaign
@@ -12,6 +14,7 @@ from steward.consent.reading import ConsentReaders
 from steward.consent.replaced import ReplacedContacts
 from steward.consent.row_entries import StoredCells
 from steward.fields.email import mailbox_forms
+from steward.model.entities import Entity
 from steward.model.entries import Entry
 from steward.standardise.replacing import Replacer
 from steward.support.errors import StewardError
@@ -72,25 +75,14 @@ class ConsentChecks:
         It reads everyone after all if they are many, or if the index of contact keys cannot find them all.
         """
         store, readers = self._store, consent_readers(self._store)
-        entries = store.lists.entries(removed_too=True)
+        entities, entries = replace(entities, with_holders=False), store.lists.entries(removed_too=True)
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
-        if _needs_phones(heeded, readers) or any(each.type not in ("email", "entity") for each in heeded):
-            return self.everyone(entities, campaign)
-        records = {each.record for each in heeded if each.record is not None}.union(self._stating_a_reason(readers))
-        keys = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
-        found: dict[int, GoldenEntity] = {}
-        details: dict[int, ContactDetails] = {}
-        # A cell's entry names an address, so it can cover another holder, and pass on from them to their addresses.
-        for step in range(3):
-            records |= records_sharing(store, keys) if keys else set()
-            records |= self._entities.rebuilder().connected_to(records) if step == 2 else set()
-            if len(records) > max(_FEW_RECORDS, store.facts.last_id() // 4):
-                return self.everyone(entities, campaign)
-            new = entities.only({each.id for each in store.derived.entities_of(records)} - found.keys())
-            found |= {each.entity.id: each for each in new}
-            details |= {each.entity.id: _details(each, False, False) for each in new}
-            keys = {key for each in new for key in details[each.entity.id].emails}
-        return self._check_of(map(found.__getitem__, sorted(found)), entries, readers, campaign, described=details)
+        reached = self._reached(entities, heeded, readers)
+        if reached is None:
+            return self._check_of(entities, entries, readers, campaign)
+        found, details = reached
+        duplicates = store.derived.entities(set(store.derived.possible_duplicates(details)) - details.keys())
+        return self._check_of(found, entries, readers, campaign, described=details, duplicates=duplicates)
 
     def around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
         """Return a check that says of these entities what `everyone` would, having read only those who bear on them."""
@@ -138,8 +130,12 @@ class ConsentChecks:
         campaign: Campaign,
         with_phones: bool = False,
         described: Mapping[int, ContactDetails] | None = None,
+        duplicates: Iterable[Entity] = (),
     ) -> ConsentCheck:
-        """Return the check for some entities. `entries` include the removed ones; `described` has details at hand."""
+        """Return the check for some entities. `entries` include the removed ones; `described` has details at hand.
+
+        `duplicates` are further entities, which no entry reaches but which may be one of the others.
+        """
         cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
         with_phones = with_phones or _needs_phones(heeded, readers)
@@ -150,7 +146,8 @@ class ConsentChecks:
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
-        return ConsentCheck(Coverage(heeded, people, self._store.hashes.of), placed, read, self._replaced())
+        coverage = Coverage(heeded, people, self._store.hashes.of)
+        return ConsentCheck(coverage, [*placed, *duplicates], read, self._replaced())
 
     def coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
         """Return whom some entries reach, whatever else may hold those people back."""
@@ -164,6 +161,33 @@ class ConsentChecks:
         cells = StoredCells(consent_readers(store), store.lists.entries(removed_too=True), ())
         return [entry for each in entities for entry in cells.read(each.records)[0] if entry.is_lasting]
 
+    def _reached(
+        self, entities: EveryEntity, heeded: Sequence[Entry], readers: ConsentReaders
+    ) -> tuple[list[GoldenEntity], dict[int, ContactDetails]] | None:
+        """Return those whom an entry or a cell may reach, with their details, or None if everyone must be read."""
+        store, most = self._store, max(_FEW_RECORDS, self._store.facts.last_id() // 4)
+        if _needs_phones(heeded, readers) or any(each.type not in ("email", "entity") for each in heeded):
+            return None
+        asked = {key for each in heeded if each.type == "email" for key in mailbox_forms(each.key)}
+        records = {each.record for each in heeded if each.record is not None}
+        if len(records := records | (records_sharing(store, asked) if asked else set())) > most:
+            return None
+        found = entities.loaded(store.derived.entities_of(records))
+        with ThreadPoolExecutor(1) as thread:  # it works while SQLite looks through every record
+            described = thread.submit(_by_address, found)
+            records.update(self._stating_a_reason(readers))
+        details, keys = described.result(), set[str]()
+        # A cell's entry names an address, so it can cover another holder, and pass on from them to their addresses.
+        for _ in range(3):
+            if len(records := records | (records_sharing(store, keys) if keys else set())) > most:
+                return None
+            unread = records.difference(*(each.records for each in details.values()))
+            found += (new := entities.loaded(store.derived.entities_of(unread)))
+            details |= _by_address(new)
+            asked |= keys
+            keys = {key for each in details.values() for key in each.emails} - asked
+        return sorted(found, key=lambda each: each.entity.id), details
+
     def _replaced(self) -> ReplacedContacts:
         """Return the addresses and numbers that the cleaning rules put in place of others."""
         rules = {name: each for name, each in self._core.rules().cleaning.items() if name in ("email", "phone")}
@@ -174,10 +198,8 @@ class ConsentChecks:
 
     def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
         """Yield the records of which some version has a consent cell that could hold someone back."""
-        for reader in readers.values():
-            for row in self._store.facts.every_version(reader.source) if reader.columns else ():
-                if any(each.reason for each in reader.statements(row.cells)):
-                    yield row.id
+        for reader in (each for each in readers.values() if each.columns):
+            yield from self._store.facts.records_whose(reader.source, reader.positions, reader.states_a_reason)
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""
@@ -191,6 +213,13 @@ def _needs_phones(entries: Iterable[Entry], readers: ConsentReaders) -> bool:
     return could_hold_a_phone(entries) or "do_not_call" in targets
 
 
+def _by_address(entities: Iterable[GoldenEntity]) -> dict[int, ContactDetails]:
+    """Return, by entity, the details that are needed where no entry names a phone or a domain."""
+    return {each.entity.id: _details(each, False, False) for each in entities}
+
+
 def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
     company = entity.company if with_company else ""
-    return contact_details(entity.entity.id, entity.records, entity.typed, company, with_phones)
+    return contact_details(
+        entity.entity.id, entity.records, entity.typed, company, with_phones, with_hosts=with_company
+    )

@@ -152,7 +152,7 @@ def commonest_first(counts: Counter[str]) -> list[ValueCount]:
 
 
 def _columns(batch: GoldenBatch, names: list[str]) -> list[list[str]]:
-    return [list(batch.values.get(name) or [""] * len(batch.entities)) for name in names]
+    return [list(batch.column(name)) for name in names]
 
 
 def _summary(kind: Kind, changed: int, locked: int, unread: Counter[str]) -> str:

@@ -81,12 +81,11 @@ class TableReader:
                 check = self._checks.for_export(every, self._checks.campaign())
             reasons, contacts = {}, [name for name in OTHER_CONTACTS if name in columns]
             for batch in self._entities.table.batches(only, progress=part_of(progress, 0.5, 1)):
-                for row in batch.rows():
-                    found = check.suppressed_reasons(row.members, row.values)
+                for at, found in enumerate(check.suppressed_reasons_in(batch, {})):
                     for name in contacts:
-                        found = [*found, *_against_using(check, row, name)]
+                        found = [*found, *_against_using(check, batch.row(at), name)]
                     if found:
-                        reasons[row.entity] = BETWEEN_NAMES.join(dict.fromkeys(found))
+                        reasons[batch.entities[at]] = BETWEEN_NAMES.join(dict.fromkeys(found))
             return Suppression(self._core.revision(), reasons)
 
     def view(
