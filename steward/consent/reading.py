@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from steward.fields.call_remarks import asks_not_to_call
 from steward.fields.consent import (
     BLANK,
     LONGEST_VALUE,
@@ -93,8 +94,8 @@ class ConsentColumn:
             meaning = answer.meaning if answer else self.usual_meaning(cell)
             is_a_yes = meaning == Meaning.MAY_MAIL and (bool(answer) or self.target in (OPTED_IN, MAILING_STATUS))
             written = ConsentCell(self.source, self.header, cell.strip()[:LONGEST_VALUE])
-            reason = reason_for(meaning, self.target == "do_not_call")
-            self._statements[cell] = Statement(written, meaning, reason, is_a_yes and self.target != "do_not_call")
+            reason = reason_for(meaning, is_of_calls := self._is_about_calls(cell))
+            self._statements[cell] = Statement(written, meaning, reason, is_a_yes and not is_of_calls)
         return self._statements[cell]
 
     def usual_meaning(self, cell: str) -> Meaning | None:
@@ -102,7 +103,7 @@ class ConsentColumn:
         if self.target in ABOUT_CONSENT:
             usual = usual_meaning(self.target, self.header, cell)
             return title_meaning(cell, usual) if self.header == SECTION else usual
-        if self.has_remarks and has_remark(self.target, cell):
+        if self.has_remarks and (has_remark(self.target, cell) or asks_not_to_call(self.target, cell)):
             return None  # it may be about someone else, or be a real name after all
         if not (self.answers and self.target == "flag") or consent_key(cell) == BLANK:
             return Meaning.NOTHING
@@ -110,10 +111,15 @@ class ConsentColumn:
         alike = {each.meaning for each in self.answers.values() if read_flag(each.cell.value) == read_flag(cell)}
         return None if read_flag(cell) is None or len(alike) > 1 else next(iter(alike), Meaning.NOTHING)
 
+    def _is_about_calls(self, cell: str) -> bool:
+        return self.target == "do_not_call" or (
+            asks_not_to_call(self.target, cell) and not has_remark(self.target, cell)
+        )
+
     def _is_ordinary(self, cell: str) -> bool:
         """Return whether a cell is one of the many names around a few remarks, which need no closer reading."""
         is_answered = bool(self.answers) and consent_key(cell) in self.answers
-        return not is_answered and not may_refuse([cell])
+        return not (is_answered or may_refuse([cell]) or asks_not_to_call(self.target, cell))
 
 
 class ConsentReader:

@@ -16,6 +16,8 @@ _ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
 _NUMBERING = re.compile(r"[\d._-]+")
 _AT = re.compile(r"\s*(?:@+|[(\[]at[)\]])\s*|\s+at\s+", re.IGNORECASE)
 _DOT = re.compile(r"\s*(?:[.,]+|[(\[]dot[)\]])\s*|\s+dot\s+", re.IGNORECASE)
+_SPOILED = re.compile(r"@.*(?:_|\.invalid$)", re.IGNORECASE)
+"""No mail host has such a name. People and CRMs add these endings to stop an address from being used."""
 _LONGEST_CELL = 2000
 
 
@@ -29,8 +31,8 @@ def addresses_in(cell: str) -> list[str]:
 
 
 def bare_addresses(cells: Iterable[str]) -> list[str]:
-    """Return those of many cells that are one real address in ASCII and nothing else, as `addresses_in` gives it."""
-    whole = filter(_ADDRESS.fullmatch, filter(str.isascii, cells))
+    """Return those of many cells that are one real address in ASCII and nothing else, and can be written to."""
+    whole = filterfalse(_SPOILED.search, filter(_ADDRESS.fullmatch, filter(str.isascii, cells)))
     return [cell for cell in filterfalse(_is_placeholder, whole) if len(cell) <= _LONGEST_CELL]
 
 
@@ -38,7 +40,7 @@ def usable_addresses(cell: str) -> list[str]:
     """Return the addresses in a cell that can be written to. One with a space inside cannot, whatever its end."""
     return [
         address
-        for address in addresses_in(cell)
+        for address in filterfalse(_SPOILED.search, addresses_in(cell))
         if "<" in cell or not cell.partition(address)[0].strip().removeprefix("mailto:").strip("'\"(")
     ]
 
@@ -47,7 +49,7 @@ def mended_address(cell: str) -> str:
     """Return the address that a slip of punctuation spoiled, as in "ann @tarn,example", or "" if that is not plain."""
     box, at, host = _AT.sub("@", cell.strip()).partition("@")
     address = f"{box}{at}{_DOT.sub('.', host).strip('.')}"
-    return address if addresses_in(address) == [address] else ""
+    return address if usable_addresses(address) == [address] else ""
 
 
 def mailbox_key(address: str) -> str:

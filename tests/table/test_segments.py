@@ -105,5 +105,5 @@ def test_a_segment_follows_its_values_when_they_are_cleaned(people):
 
     assert "now count for the segment “Not Germany”" in message and "Check the segment “By words”" in message
     assert [each.rows for each in segments.counted()] == [3, 0]
-    people.ws.history.undo()
+    assert "Check the segment “Not Germany”" in people.ws.history.undo().message
     assert segments.get("Not Germany") == wanted(country={"except_values": ["Germany"]})

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from steward.fields.call_remarks import asks_not_to_call
 from steward.fields.refusals import may_refuse
 from steward.fields.remarks import has_remark
 from steward.files.table import Table
@@ -13,7 +14,7 @@ _ROWS_AT_ONCE = 250
 
 
 def columns_with_remarks(table: Table, kind: Kind, mapping: Mapping[str, str]) -> set[str]:
-    """Return the headers in `mapping` of the fields in which some row may refuse mail or report a death."""
+    """Return the headers in `mapping` of the fields in which some row may refuse mail or calls, or report a death."""
     targets = {n: mapping[header] for n, header in enumerate(table.headers) if header in mapping}
     cells = {position: set[str]() for position, target in targets.items() if may_have_remarks(kind, target)}
     # Taking all the columns from a few rows at a time is much quicker than going down each.
@@ -27,6 +28,7 @@ def columns_with_remarks(table: Table, kind: Kind, mapping: Mapping[str, str]) -
         table.headers[position]
         for position, found in cells.items()
         if any(has_remark(targets[position], cell) for cell in may_refuse(list(found)))
+        or (targets[position] == "phone" and any(asks_not_to_call("phone", cell) for cell in found))
     }
 
 

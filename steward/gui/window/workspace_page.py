@@ -163,7 +163,7 @@ class WorkspacePage(Page):
         target = self._action(action)
         if target.type == ActionType.IMPORT:
             self._ask_to_undo_import(target)
-        elif _is_of_many(target):
+        elif Trait.MANY_ITEMS in target.type.traits:
             self._switch_many("Undoing", target, HistoryService.undo)
         else:
             self._backend.write(
@@ -175,7 +175,7 @@ class WorkspacePage(Page):
 
     def redo(self, action: int) -> None:
         target = self._action(action)
-        if target.type == ActionType.IMPORT or _is_of_many(target):
+        if target.type == ActionType.IMPORT or Trait.MANY_ITEMS in target.type.traits:
             self._switch_many("Redoing", target, HistoryService.redo)
         else:
             shown = partial(self._show_switched, action)
@@ -254,7 +254,3 @@ class WorkspacePage(Page):
     def _list_entities(self, title: str, entity_ids: list[str]) -> None:
         self.records.list_only(title, entity_ids)
         self.go_to(self.records)
-
-
-def _is_of_many(action: Action) -> bool:
-    return Trait.MANY_ITEMS in action.type.traits or action.type == ActionType.BULK_EDIT

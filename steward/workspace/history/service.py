@@ -151,7 +151,18 @@ class HistoryService:
             self._store.log.set_rules(by, rules.to_toml())
         waits = self._store.matches.last_run() and not (rules.matches_like(before) or rules.matches_like(matched))
         what = "It takes effect" if rules.matching != before.matching else "The matcher follows"
-        return f" {what} at the next match." * bool(waits) + _still_standing(changes.later_on_the_same(target.id))
+        changed = {
+            name
+            for name in {*rules.cleaning, *before.cleaning}
+            if rules.cleaning.get(name) != before.cleaning.get(name)
+        }
+        segments = joined([f"“{name}”" for name, wanted in rules.segments.items() if not changed.isdisjoint(wanted)])
+        to_check = f" Check the segment {segments}: the values that it filters by have changed." * bool(segments)
+        return (
+            f" {what} at the next match." * bool(waits)
+            + to_check
+            + _still_standing(changes.later_on_the_same(target.id))
+        )
 
     def _later_actions(self, target: Action, records: Collection[int]) -> list[int]:
         """Return the later actions in force on the same locks or records."""

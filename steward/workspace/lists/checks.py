@@ -210,7 +210,7 @@ class ConsentChecks:
 
 def _needs_phones(entries: Iterable[Entry], readers: ConsentReaders) -> bool:
     targets = {column.target for reader in readers.values() for column in reader.columns}
-    return could_hold_a_phone(entries) or "do_not_call" in targets
+    return could_hold_a_phone(entries) or not targets.isdisjoint(("do_not_call", "phone"))
 
 
 def _by_address(entities: Iterable[GoldenEntity]) -> dict[int, ContactDetails]:
