@@ -16,8 +16,9 @@ _ADDRESS = re.compile(r"\w[\w.%+'&=#$!-]*@[\w-]+(?:\.[\w-]+)+")
 _NUMBERING = re.compile(r"[\d._-]+")
 _AT = re.compile(r"\s*(?:@+|[(\[]at[)\]])\s*|\s+at\s+", re.IGNORECASE)
 _DOT = re.compile(r"\s*(?:[.,]+|[(\[]dot[)\]])\s*|\s+dot\s+", re.IGNORECASE)
-_SPOILED = re.compile(r"@.*(?:_|\.invalid$)", re.IGNORECASE)
+_SPOILED = re.compile(r"@.*(?:_|\.(?i:invalid)$)")
 """No mail host has such a name. People and CRMs add these endings to stop an address from being used."""
+_BARE_ADDRESS = re.compile(rf"(?![^@]*+{_SPOILED.pattern}){_ADDRESS.pattern}", re.ASCII)
 _LONGEST_CELL = 2000
 
 
@@ -32,7 +33,7 @@ def addresses_in(cell: str) -> list[str]:
 
 def bare_addresses(cells: Iterable[str]) -> list[str]:
     """Return those of many cells that are one real address in ASCII and nothing else, and can be written to."""
-    whole = filterfalse(_SPOILED.search, filter(_ADDRESS.fullmatch, filter(str.isascii, cells)))
+    whole = filter(_BARE_ADDRESS.fullmatch, cells)
     return [cell for cell in filterfalse(_is_placeholder, whole) if len(cell) <= _LONGEST_CELL]
 
 

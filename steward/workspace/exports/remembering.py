@@ -7,8 +7,8 @@ from itertools import islice
 from steward.model.row_digests import RowHasher, joined_rows
 from steward.support.helper import Helper
 
-_AT_ONCE = 500
-_MOST_WAITING = 8
+_AT_ONCE = 2000
+_MOST_WAITING = 4
 
 
 def remembered(
