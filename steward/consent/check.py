@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import count
 from typing import NewType, TypeVar
 
@@ -20,6 +20,7 @@ from steward.model.entries import CONSENT_OF_REASON, HOLDS, OPT_OUTS, UNKNOWN, E
 from steward.model.golden_rows import GoldenBatch
 from steward.model.records import SEPARATOR
 from steward.model.sources import OPTED_OUT
+from steward.support.caching import cached_method
 
 Sendable = NewType("Sendable", dict[str, str])
 """The values of someone who may be written to, with nothing blocked among them. Only `ConsentCheck` makes one."""
@@ -53,7 +54,8 @@ class ConsentCheck:
         self.coverage, self._read_columns, self._replaced = coverage, read_columns, replaced
         self._entity_of = {record: each for each in entities for record in each.members}
         refusing = [each for each in entities if reasons_in(coverage.on_person(each.id), MAY_BE_OPT_OUTS)]
-        self._blanking_of = lru_cache(_REMEMBERED_CELLS)(self.must_be_blanked)  # a date looks like a phone number
+        # A date looks like a phone number, and many rows have the same one.
+        self._blanking_of = cached_method(self.must_be_blanked, _REMEMBERED_CELLS)
         self._items = {each.item for each in refusing} - {None}
         self._suggestions = {each.suggested for each in refusing}
 

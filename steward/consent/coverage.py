@@ -6,7 +6,7 @@ or had, and stops there: someone else who uses such an address loses that addres
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, compress, filterfalse, product
 
 from steward.consent.details import ContactDetails, company_key
@@ -16,6 +16,7 @@ from steward.fields.email import host_of, is_team_inbox, mailbox_forms, mailbox_
 from steward.fields.name import may_be_one_name
 from steward.fields.phone import phone_forms, without_extension
 from steward.model.entries import NO_OPT_IN, NOT_NOW, OPT_OUTS, UNKNOWN, Entry
+from steward.support.caching import cached_method
 
 _ON_SHARED_ADDRESSES_TOO = (*OPT_OUTS, UNKNOWN, NOT_NOW)
 """A team inbox is lost to one user's opt-out, but not because one of its users is a customer."""
@@ -43,8 +44,9 @@ class Coverage:
                 self._by_record[entry.record].append(entry)
         self.is_empty, self._algorithms = not self._by_key, algorithms_of(self._by_key.get("hash", ()))
         # A whole firm may share one number, and half of them have an entry for it.
-        self._is_shared, self._naming_phone = cache(self._has_several_users), cache(self._entries_naming_phone)
-        self.on_phone = cache(self._entries_on_phone)
+        self._is_shared = cached_method(self._has_several_users)
+        self._naming_phone = cached_method(self._entries_naming_phone)
+        self.on_phone = cached_method(self._entries_on_phone)
         self._by_person = {
             person.id: found for person in people if not self.is_empty and (found := self._entries_covering(person))
         }

@@ -1,12 +1,11 @@
 """A column of the table. Each distinct text is held once, and whatever is asked of it is worked out once."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -33,16 +32,23 @@ class DistinctTexts:
     """
 
     def __init__(self) -> None:
-        self.texts = [""]
-        self._codes: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": 0})
+        # The garbage collector walks neither an array nor a plain dict of texts. A list of a million would stall it.
+        self._room = np.array([""], object)
+        self.texts: NDArray[Any] = self._room
+        self._codes = {"": 0}
         self._results: dict[Hashable, NDArray[Any]] = {}
         self._parts: dict[Hashable, Part] = {}
         self._making_parts = Lock()
 
     def add(self, cells: Sequence[str]) -> Codes:
         """Return each cell's code, giving a new one to a text that has none yet."""
-        codes = np.fromiter(map(self._codes.__getitem__, cells), np.int32, len(cells))
-        self.texts += list(itertools.islice(reversed(self._codes), len(self._codes) - len(self.texts)))[::-1]
+        next_codes = map(len, itertools.repeat(self._codes))
+        codes = np.fromiter(map(self._codes.setdefault, cells, next_codes), np.int32, len(cells))
+        start, end = len(self.texts), len(self._codes)
+        if end > len(self._room):
+            self._room = np.concatenate([self._room, np.empty(end, object)])
+        self._room[start:end] = list(itertools.islice(reversed(self._codes), end - start))[::-1]
+        self.texts = self._room[:end]
         return codes
 
     def codes_of(self, texts: Iterable[str]) -> list[int]:
@@ -97,7 +103,7 @@ class Column:
 
     def cell(self, row: int) -> str:
         """Return the text of one row."""
-        return self.distinct.texts[int(self.codes[row])]
+        return cast(str, self.distinct.texts[self.codes[row]])
 
     def each(
         self, function: Callable[[str], object], dtype: DTypeLike = bool, progress: Progress = silent

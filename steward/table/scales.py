@@ -24,7 +24,7 @@ def scale_of(table: Table, name: str) -> Scale | None:
     if column.field.type == "date":
         return "date"
     texts = column.distinct.texts
-    sample = texts[1 :: len(texts) // _SAMPLE + 1] if column.field.type in ("note", "text") else []
+    sample: list[str] = texts[1 :: len(texts) // _SAMPLE + 1].tolist() if column.field.type in ("note", "text") else []
     sample = [text for text in sample if any(map(str.isdigit, text)) or len(text) > len("n/a")]
     scales: dict[Scale, list[float]] = {"number": list(map(amount, sample)), "date": list(map(_month_first, sample))}
     return next((scale for scale, read in scales.items() if read and np.isfinite(read).mean() >= _MOST), None)
