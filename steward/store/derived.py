@@ -35,7 +35,8 @@ class Derived:
         entities, moved = after.entities(), changed[:, 0]
         gone, changed = differences(before.entities(), entities)
         regrouped = np.unique(np.concatenate([moved, gone, changed[:, 0]]))
-        self._golden_rows.note_changed(None if len(regrouped) > max(_MANY, len(entities)) else regrouped.tolist())
+        are_most = len(regrouped) > _MANY and 2 * len(regrouped) > self._members()
+        self._golden_rows.note_changed(None if are_most else regrouped.tolist())
         if len(changed) > _MANY and 2 * len(changed) > len(entities) and len(after.record) == self._members():
             # Emptying the table is much quicker than replacing most of its rows.
             self._db.run("DELETE FROM entities")

@@ -1,3 +1,4 @@
+from steward.store import derived
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -71,3 +72,11 @@ def test_dedupe_stores_the_rows_that_it_exports(sample_folder):
     with Workspace.open(sample_folder / "workspace.steward") as workspace:
         assert workspace.entities.table._outdated() == set()
         assert workspace.entities.check() == []
+
+
+def test_regrouping_some_does_not_outdate_everyone(sample, monkeypatch):
+    monkeypatch.setattr(derived, "_MANY", 1)
+    before, view = sample.ws.revision(), sample.ws.browse.review_item(sample.ws.review.queue.ids()[0])
+    sample.ws.review.merge([each.id for each in view.entities])
+
+    assert sample.ws.entities.table.changed_after(before) <= {record.id for record in view.records}
