@@ -29,6 +29,7 @@ HOLDS = {UNKNOWN: "Waiting for an answer", NOT_NOW: "Not now", NO_OPT_IN: "No op
 PERMANENT = ("unsubscribe", "complaint", "deceased", "bounce", "do-not-call")
 """The reasons whose entries are lifted only with a logged explanation, and are kept by a restore."""
 OPT_OUTS = ("unsubscribe", "complaint", "deceased")
+ABOUT_CALLS = ("do-not-call", NO_CALLS)
 CONSENT_OF_REASON = dict.fromkeys(OPT_OUTS, "opted_out") | {"do-not-call": "do_not_call"}
 """The consent field that an entry with each reason sets on its record."""
 REASON_OF_FIELD = {"opted_out": "unsubscribe", "do_not_call": "do-not-call", "email_bounced": "bounce"}
@@ -92,7 +93,7 @@ class Entry:
     @property
     def is_about_calls(self) -> bool:
         """Return whether it forbids only phone calls."""
-        return self.reason in ("do-not-call", NO_CALLS)
+        return self.reason in ABOUT_CALLS
 
 
 def as_erased(entry: Entry, keyed_hash: str) -> Entry:

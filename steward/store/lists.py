@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from steward.fields.phone import last_digits
 from steward.model.actions import ActionType, Trait, types_with
-from steward.model.entries import CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
+from steward.model.entries import ABOUT_CALLS, CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
 from steward.store.database.sql import IN_LIST, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
 
@@ -121,6 +121,12 @@ class SuppressionLists:
     def has_domains(self) -> bool:
         """Return whether any domain entry is stored, in force or not."""
         return bool(self._db.value("SELECT 1 FROM entries WHERE type = 'domain' LIMIT 1"))
+
+    def could_hold_a_phone(self) -> bool:
+        """Return whether any stored entry, in force or not, could block a phone number."""
+        tests = ("type = 'phone'", "type IN ('hash', 'erased')", f"reason {IN_LIST}")
+        sql = " UNION ALL ".join(f"SELECT 1 FROM entries WHERE {each}" for each in tests)
+        return bool(self._db.value(f"{sql} LIMIT 1", listed(ABOUT_CALLS)))
 
     def by_id(self, ids: Collection[int]) -> list[Entry]:
         """Return the entries with these ids, removed or not."""

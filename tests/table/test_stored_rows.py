@@ -1,8 +1,8 @@
-from steward.store import derived
 from hypothesis import given
 from hypothesis import strategies as st
 
 from steward.model.golden_rows import BETWEEN_ROWS, GoldenBatch, packed_row
+from steward.store import derived
 from steward.workspace import Workspace
 from steward.workspace.entities import golden_rows, golden_table
 from steward.workspace.lists import EntryOptions

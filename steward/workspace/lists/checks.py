@@ -91,6 +91,7 @@ class ConsentChecks:
             return self._check_of((), (), readers, self.campaign())
         known, builder = {each.entity.id: each for each in entities}, self._entities.golden_builder()
         details: dict[int, ContactDetails] = {}
+        with_phones = _needs_phones((), readers) or store.lists.could_hold_a_phone()
 
         def described(group: Iterable[int]) -> list[ContactDetails]:
             details.update({each: _details(known[each], True, True) for each in group if each not in details})
@@ -99,18 +100,24 @@ class ConsentChecks:
         def add(records: Collection[int]) -> set[int]:
             found = store.derived.entities_of(records)
             if new := [each for each in found if each.id not in known]:
-                known.update({each.entity.id: each for each in load_golden(store, builder, new, with_earlier=True)})
+                loaded = load_golden(store, builder, new, with_earlier=True, with_holders=False)
+                known.update({each.entity.id: each for each in loaded})
             return {each.id for each in found}
+
+        def sharing(people: Iterable[ContactDetails]) -> set[int]:
+            # A whole firm may share a switchboard, so its people are read only if a number can matter.
+            keys = {key for each in people for key in (each.index_keys if with_phones else each.emails)}
+            return add(records_sharing(store, keys))
 
         # An entry can pass to them from a possible duplicate, or from another user of an address or number.
         own, replaced = described(list(known)), self._replaced()
         linked = list(map(replaced.linked_to, own)) if replaced else []
-        near = add(records_sharing(store, {key for each in (*own, *linked) for key in each.index_keys}))
+        near = sharing([*own, *linked])
         near |= add(
             self._entities.rebuilder().connected_to([record for each in entities for record in each.entity.members])
         )
         # Whether it covers one of those depends on who shares with them, and on their colleagues' domains.
-        described(add(records_sharing(store, {key for each in described(near) for key in each.index_keys})))
+        described(sharing(described(near)))
         hosts = {host for each in described(near) for host in each.hosts}
         companies = {company_key(each.company) for each in described(near) if each.company}
         entries = store.lists.domains_called(companies)

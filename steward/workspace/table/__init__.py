@@ -2,8 +2,7 @@
 
 from steward.table.facets import Facet, Spread
 from steward.table.health import Issue
-from steward.table.scales import scale_of
-from steward.table.table import CHANGED, RETIRED, Table
+from steward.table.table import RETIRED, Table
 from steward.workspace.table.edits import BulkEdit, RowChange
 from steward.workspace.table.fixes import FIXES, fields_in_capitals
 from steward.workspace.table.reading import OTHER_CONTACTS, Suppression
@@ -11,7 +10,6 @@ from steward.workspace.table.segments import Segment, described
 from steward.workspace.table.views import View, as_pasted
 
 __all__ = [
-    "CHANGED",
     "FIXES",
     "OTHER_CONTACTS",
     "RETIRED",
@@ -27,5 +25,4 @@ __all__ = [
     "as_pasted",
     "described",
     "fields_in_capitals",
-    "scale_of",
 ]
