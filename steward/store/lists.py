@@ -124,9 +124,9 @@ class SuppressionLists:
 
     def could_hold_a_phone(self) -> bool:
         """Return whether any stored entry, in force or not, could block a phone number."""
-        tests = ("type = 'phone'", "type IN ('hash', 'erased')", f"reason {IN_LIST}")
-        sql = " UNION ALL ".join(f"SELECT 1 FROM entries WHERE {each}" for each in tests)
-        return bool(self._db.value(f"{sql} LIMIT 1", listed(ABOUT_CALLS)))
+        sql = f"""SELECT 1 FROM entries WHERE type NOT IN ('email', 'entity', 'domain', 'linkedin')
+            UNION ALL SELECT 1 FROM entries WHERE reason {IN_LIST} LIMIT 1"""
+        return bool(self._db.value(sql, listed(ABOUT_CALLS)))
 
     def by_id(self, ids: Collection[int]) -> list[Entry]:
         """Return the entries with these ids, removed or not."""

@@ -13,7 +13,7 @@ _NEW_INDEXES = (
     "actions_by_uid",
     "entry_cells_by_entry",
     "domain_entries",
-    "hashed_entries",
+    "possible_phone_entries",
     "phone_entries",
     "lock_changes_by_field",
     "judged_records_by_judgement",

@@ -147,7 +147,7 @@ CREATE INDEX entries_by_key ON entries (key);
 CREATE INDEX entries_by_reason ON entries (reason, record_id);
 CREATE INDEX entries_by_record ON entries (record_id) WHERE record_id IS NOT NULL;
 CREATE INDEX domain_entries ON entries (key) WHERE type = 'domain';
-CREATE INDEX hashed_entries ON entries (key) WHERE type IN ('hash', 'erased');
+CREATE INDEX possible_phone_entries ON entries (id) WHERE type NOT IN ('email', 'entity', 'domain', 'linkedin');
 CREATE INDEX phone_entries ON entries (substr(key, instr(key || 'x', 'x') - 6, 6)) WHERE type = 'phone';
 
 -- The cells that an entry was read from. A row with no header says that its action had another ground for the entry.
