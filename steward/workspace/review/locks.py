@@ -31,7 +31,7 @@ class Locks:
         entry instead. Raise `StewardError` if the record or the field is unknown, or the value does not fit the field.
         """
         with self._core.write(ActionType.EDIT, note) as action:
-            anchor, target = self._core.record_id(ref), self.field(field)
+            anchor, target = self._core.record_id(ref), self._core.field(field)
             (entity,), value = self._store.derived.entities_of([anchor]), self.checked_value(target, value)
             if target.is_consent:
                 if not read_flag(value):
@@ -47,7 +47,7 @@ class Locks:
     def unlock(self, ref: Ref, field: str, note: str = "") -> Outcome:
         """Let the sources decide a value again, and return the outcome. Raise `StewardError` if it is not locked."""
         with self._core.write(ActionType.UNLOCK, note) as action:
-            (entity,), target = self._entities.named([ref]), self.field(field)
+            (entity,), target = self._entities.named([ref]), self._core.field(field)
             if target.is_consent:
                 raise StewardError("An opt-out cannot be unlocked. To lift it, remove its suppression entry.")
             if not self.change_in(action, target, {entity.members: None}):
@@ -82,10 +82,6 @@ class Locks:
         if field.type == "date" and value and not is_date(value):
             raise StewardError(f"“{value}” is not a date. Write it as year-month-day, such as 1984-03-27.")
         return value
-
-    def field(self, name: str) -> Field:
-        """Return the field that has a name or a label. Raise `StewardError` if there is none."""
-        return self._core.field(name)
 
 
 def _merged_by_matcher(members: Sequence[int], groups: Mapping[int, Sequence[Sequence[int]]]) -> list[int]:

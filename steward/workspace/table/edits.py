@@ -100,7 +100,8 @@ class BulkEdit:
 class BulkEdits:
     """Previews and applies an edit of many rows, as one action. A lock is never overwritten.
 
-    Each preview takes entities as `View.entities` gives them. `check_field` refuses a field that bears on consent.
+    Each preview takes entities as `View.entities` gives them. `checked_field` returns the field of a name or a
+    label, and refuses one that bears on consent.
     """
 
     def __init__(
@@ -109,10 +110,10 @@ class BulkEdits:
         entities: EntityService,
         lists: ListService,
         locks: Locks,
-        check_field: Callable[[str], object],
+        checked_field: Callable[[str], Field],
     ) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._lists, self._locks, self._check_field = entities, lists, locks, check_field
+        self._entities, self._lists, self._locks, self._checked_field = entities, lists, locks, checked_field
 
     def preview_set(self, entities: Collection[int], field: str, value: str, progress: Progress = silent) -> BulkEdit:
         """Return what locking a field to one value, or clearing it with "", would do.
@@ -120,7 +121,7 @@ class BulkEdits:
         Raise `StewardError` if the field is unknown or bears on consent, or the value does not fit it or cannot be
         shared, as an email address cannot.
         """
-        target = self._field(field)
+        target = self._checked_field(field)
         if (
             value.strip()
             and len(entities) > 1
@@ -132,14 +133,14 @@ class BulkEdits:
 
     def preview_values(self, field: str, values: Mapping[int, str], progress: Progress = silent) -> BulkEdit:
         """Return what locking a field to a value of each entity's own would do. Raise as `preview_set` does."""
-        target = self._field(field)
+        target = self._checked_field(field)
         checked = {each: self._locks.checked_value(target, each) for each in set(values.values())}
         edit = BulkEdit("set", self._core.kind, target)
         return self._examined(edit, {entity: checked[value] for entity, value in values.items()}, progress)
 
     def preview_unlock(self, entities: Collection[int], field: str, progress: Progress = silent) -> BulkEdit:
         """Return what letting the sources decide a field again would do. Raise as `preview_set` does."""
-        edit = BulkEdit("unlock", self._core.kind, self._field(field))
+        edit = BulkEdit("unlock", self._core.kind, self._checked_field(field))
         return self._examined(edit, dict.fromkeys(entities, "as the sources say"), progress)
 
     def preview_approve(self, entities: Collection[int], progress: Progress = silent) -> BulkEdit:
@@ -173,11 +174,6 @@ class BulkEdits:
                 self._entities.rebuilder().around(touched, part_of(progress, 0.5, 0.7))
             self._entities.table.catch_up(part_of(progress, 0.7, 0.99))
             return self._core.finish(action, f"{done.outcome} {done.skips}".strip())
-
-    def _field(self, name: str) -> Field:
-        field = self._locks.field(name)
-        self._check_field(field.name)
-        return field
 
     def _still_true(self, preview: BulkEdit, progress: Progress) -> BulkEdit:
         if preview.what == "suppress":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from steward.model.kinds import Field
 from steward.support.progress import Progress, silent
 from steward.table.health import Issue
 from steward.workspace.core.core import Core
@@ -24,11 +25,11 @@ class TableService:
         entities: EntityService,
         lists: ListService,
         locks: Locks,
-        check_field: Callable[[str], object],
+        checked_field: Callable[[str], Field],
     ) -> None:
         self.rows = TableReader(core, entities, lists.checks)
         self.segments = Segments(core, self.rows)
-        self.edits = BulkEdits(core, entities, lists, locks, check_field)
+        self.edits = BulkEdits(core, entities, lists, locks, checked_field)
 
     def preview_fix(self, view: View, issue: Issue, progress: Progress = silent) -> BulkEdit:
         """Return what a health issue's fix would do to the rows in view that have it. `edits.apply` makes it."""
