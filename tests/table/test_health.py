@@ -88,3 +88,12 @@ def test_a_corrected_address_frees_nobody(untidy, listed):
 )
 def test_only_a_plain_slip_is_mended(cell, mended):
     assert mended_address(cell) == mended
+
+
+@pytest.mark.parametrize("written", ['"opt@tarn,example"', "opt @tarn.example", "opt(at)tarn.example"])
+def test_an_opt_out_with_a_slip_in_its_address_covers_the_address_that_was_meant(desk, written):
+    rows = f"1,,,{written},yes\n2,Opal,Tarn,opt@tarn.example,no\n3,Bo,Roke,bo@roke.example,no"
+    desk.load(f"id,First Name,Last Name,Email,Opted Out\n{rows}")
+
+    assert [row["email"] for row in desk.export("send-list", pending="apart")] == ["bo@roke.example"]
+    assert desk.ws.browse.cluster(["crm:2"]).verdicts[0].state != "allowed"
