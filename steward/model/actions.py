@@ -49,6 +49,8 @@ class ActionType(StrEnum):
     RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE
+    LINK = "link", Trait.UNDOABLE
+    """It says where a source's records are on the web."""
     SNAPSHOT = "snapshot", Trait.UNDOABLE
     SUPPRESS = "suppress", Trait.UNDOABLE, "the suppression"
     LIFT = "lift", Trait.UNDOABLE

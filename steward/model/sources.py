@@ -12,7 +12,9 @@ from steward.fields.dates import DateOrder, date_from_parts
 from steward.fields.name import split_family_name_first, split_name
 from steward.fields.phone import is_region
 from steward.model.kinds import BIRTH_PARTS, Kind
-from steward.model.records import SEPARATOR
+from steward.model.links import link_from
+from steward.model.records import SEPARATOR, Record
+from steward.model.row_keys import MADE_UP_KEY
 
 _EXPORT_COLUMNS = (
     *("entity_id", "status", "record_count", "suppressed", "changed_since_approval", "other_emails", "other_phones"),
@@ -63,6 +65,8 @@ class Source:
     date_order: DateOrder | None = None
     """None until a file or the steward has settled it."""
     id: int = 0
+    link_pattern: str = ""
+    """The web address of any of its records, with {id} for the record's id, or "" if none was given."""
 
     @cached_property
     def field_names(self) -> list[str]:
@@ -74,6 +78,20 @@ class Source:
         wanted = name.strip().casefold()
         found = [each for each in self.columns if wanted in map(str.casefold, (each.header, *each.former))]
         return min(found, key=lambda each: each.header != name, default=None)
+
+    def own_id(self, record: Record) -> str:
+        """Return the id under which the source's own system knows a record, or "" if its key was made up here."""
+        key = record.source_id
+        if self.id_column is None or MADE_UP_KEY.fullmatch(key):
+            return ""
+        cells = zip(self.columns, record.cells, strict=False)
+        written = next((unguarded(cell.strip()) for column, cell in cells if column.header == self.id_column), "")
+        # A key has an ending of ours where two rows had one id.
+        return written if written and key.startswith((f"{written}#", f"{written}~")) else key
+
+    def link_to(self, record: Record) -> str:
+        """Return a record's web address, or "" if the source has no link pattern or the record no id of its own."""
+        return link_from(self.link_pattern, self.own_id(record))
 
     def own_types(self) -> dict[str, str]:
         """Return the type of each column that keeps its own header."""

@@ -32,6 +32,8 @@ _EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS
 _EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
 _EARLIER = """SELECT records.id, old.cells FROM earlier_versions AS old CROSS JOIN records ON records.id = record_id
     JOIN actions ON actions.id = superseded_in AND undone_by IS NULL WHERE source_id = ?"""
+_LINK_PATTERN = """coalesce((SELECT pattern FROM source_links JOIN actions ON actions.id = action_id
+    WHERE source_id = sources.id AND undone_by IS NULL ORDER BY action_id DESC LIMIT 1), '')"""
 _LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
 """The last match's action. Records are compared with it, not flagged, so that a match need not rewrite them all."""
 
@@ -59,8 +61,12 @@ class Facts:
 
     def sources(self) -> list[Source]:
         """Return the sources, oldest first, except those whose first import is undone."""
-        sql = "SELECT name, kind, columns, id_column, region, date_order, id FROM sources WHERE columns != '[]'"
-        return [parse_source(*row) for row in self._db.rows(f"{sql} ORDER BY id")]
+        sql = f"SELECT name, kind, columns, id_column, region, date_order, id, {_LINK_PATTERN} FROM sources"
+        return [parse_source(*row) for row in self._db.rows(f"{sql} WHERE columns != '[]' ORDER BY id")]
+
+    def set_link_pattern(self, action: int, source: Source, pattern: str) -> None:
+        """Store the web address of a source's records, or with "" that they have none."""
+        self._db.run("INSERT INTO source_links VALUES (?, ?, ?)", action, source.id, pattern)
 
     def save_source(self, source: Source) -> Source:
         """Add a source, or update the one of that name, and return it with its id."""
@@ -190,6 +196,11 @@ class Facts:
         step = self._db.value("SELECT count(*) FROM records WHERE source_id = ?", source.id) // most + 1
         ids = self._db.ids("SELECT id FROM records WHERE source_id = ? AND id % ? = 0", source.id, step)
         return list(self.cells(ids).values())
+
+    def first_records(self, source: Source, most: int) -> list[int]:
+        """Return the first few of a source's records that are in use, in order of key."""
+        sql = "SELECT id FROM records WHERE source_id = ? AND NOT retired ORDER BY key LIMIT ?"
+        return self._db.column(sql, source.id, most)
 
     def with_earlier_versions(self, touched_after: int) -> list[int]:
         """Return the records that changed after an action and have an earlier version."""

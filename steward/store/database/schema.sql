@@ -212,6 +212,13 @@ CREATE TABLE connections (
     settings TEXT  -- JSON; NULL disconnects
 );
 
+-- The web address of a source's records. The newest row in force counts, and '' is none.
+CREATE TABLE source_links (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    pattern TEXT NOT NULL
+);
+
 CREATE TABLE spot_checks (
     action_id INTEGER NOT NULL REFERENCES actions,
     members TEXT NOT NULL  -- JSON: the record ids of one sampled entity

@@ -80,6 +80,14 @@ class Core:
         """Return the sources that have been imported, oldest first."""
         return self.store.facts.sources()
 
+    def source(self, name: str) -> Source:
+        """Return the source with a name. Raise `StewardError` if there is none."""
+        sources = self.sources()
+        if found := next((each for each in sources if each.name == name.strip()), None):
+            return found
+        names = ", ".join(each.name for each in sources) or "none yet"
+        raise StewardError(f"There is no source called “{name}” (sources: {names}).")
+
     def revision(self) -> int:
         """Return the number of actions in the history, which rises with each one, by any program."""
         return self.store.log.length()

@@ -17,6 +17,7 @@ from steward.workspace.core.contact_index import update_index
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.imports.file_import import FileImport
+from steward.workspace.imports.links import SourceLinks
 from steward.workspace.imports.recognising import likeliest_source
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.matcher.cleaning import Cleaning
@@ -44,6 +45,7 @@ class ImportService:
     def __init__(self, core: Core, entities: EntityService, cleaning: Cleaning) -> None:
         self._core, self._store = core, core.store
         self._entities, self._cleaning = entities, cleaning
+        self.links = SourceLinks(core)
 
     def plan(self, path: str | PathLike[str], **options: Any) -> ImportPlan:
         """Read a file, and return a plan that can be corrected before `apply`. Nothing changes yet.
