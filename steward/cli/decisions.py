@@ -128,6 +128,20 @@ def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
 
 @click.command()
 @workspace_argument
+@click.argument("ref", metavar="SOURCE:ID")
+@click.option("--release", is_flag=True, help="Let the rules choose again in this record's source.")
+@note_option
+@json_option
+def survivor(path: Path, ref: str, release: bool, note: str, as_json: bool) -> None:
+    """Choose the record that survives a merge in its CRM."""
+    if release:
+        _decide(path, as_json, lambda workspace: workspace.review.locks.release_survivor(ref, note))
+    else:
+        _decide(path, as_json, lambda workspace: workspace.review.locks.choose_survivor(ref, note=note))
+
+
+@click.command()
+@workspace_argument
 @action_argument
 @click.option("--reason", default="", help="Needed to undo an opt-out.")
 @json_option
@@ -151,4 +165,4 @@ def _decide(path: Path, as_json: bool, decision: Callable[["Workspace"], "Outcom
     report(as_json, outcome, [outcome.message])
 
 
-COMMANDS = [merge, reject, split, approve, later, bulk, decide, edit, unlock, undo, redo]
+COMMANDS = [merge, reject, split, approve, later, bulk, decide, edit, unlock, survivor, undo, redo]

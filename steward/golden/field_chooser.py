@@ -13,12 +13,13 @@ from steward.fields.text import fold
 from steward.fields.values import standard_form
 from steward.golden.contacts import EntityContext, best_email, best_phone, verified_at
 from steward.golden.events import events
+from steward.golden.record_ranker import RecordRanker
 from steward.golden.sort_keys import sort_keys
 from steward.golden.spellings import best_spelling, has_spellings
 from steward.golden.values import CandidateValue, GoldenValue, Pick, candidates_of, distinct, filled_cells
 from steward.model.kinds import OTHERS, Field
 from steward.model.records import SEPARATOR, Record
-from steward.rules.survivorship import BestRecord, FieldRule, Survivorship
+from steward.rules.survivorship import FieldRule, Survivorship
 
 BY_DATE = ("current", "newest")
 COLLECTING = ("all", "append")
@@ -30,7 +31,7 @@ _Criterion = tuple[str, Callable[[Sequence[CandidateValue]], Sequence[Any]]]
 class FieldChooser:
     """Applies one field's rule. Records and candidates are given to it newest first."""
 
-    def __init__(self, field: Field, rule: FieldRule, rules: Survivorship, best: BestRecord) -> None:
+    def __init__(self, field: Field, rule: FieldRule, rules: Survivorship, ranker: RecordRanker) -> None:
         self.field, self.rule = field, rule
         self._source_column, self._typed_in = rules.source_column, rules.human_entered.get(field.name)
         self._precedence: list[_Criterion] = []
@@ -45,8 +46,8 @@ class FieldChooser:
         if field.type == "name" and rule.rule in BY_DATE:
             self._criteria.append(("more than an initial", _more_than_an_initial_keys))
         if rule.rule not in (*BY_DATE, *COLLECTING):
-            self._criteria.append((rule.rule.replace("_", " "), partial(sort_keys, rule.rule, field, best)))
-        newest: _Criterion = ("newest", partial(sort_keys, "newest", field, best))
+            self._criteria.append((rule.rule.replace("_", " "), partial(sort_keys, rule.rule, field, ranker)))
+        newest: _Criterion = ("newest", partial(sort_keys, "newest", field, ranker))
         self._every_criterion = [_IN_SOURCE, *self._criteria, newest]
         self._refines = rule.rule == "current" and (field.name in OTHERS or has_spellings(field))
         self.ranks_by_date = rule.rule in BY_DATE and not self._criteria

@@ -23,15 +23,6 @@ def newest_first(records: Sequence[Record]) -> list[Record]:
     return ranked
 
 
-def best_first(records: Sequence[Record], best: BestRecord) -> list[Record]:
-    """Return records by the criteria for the best record, with retired ones last. The newer one wins a tie."""
-    ranked = newest_first(records)
-    for criterion in reversed(best.order):
-        keys = dict(zip((record.id for record in ranked), _criterion_keys(criterion, ranked, best), strict=True))
-        ranked.sort(key=lambda record: keys[record.id], reverse=True)
-    return sorted(ranked, key=lambda record: record.retired)
-
-
 def oldest_keys(records: Sequence[Record]) -> list[int]:
     """Return a sort key for each record, highest for the oldest. An undated record is not taken for an old one."""
     return ranks([(not record.as_of, record.as_of, record.imported_in) for record in records], highest_wins=False)

@@ -8,13 +8,13 @@ from steward.fields.dates import parse_date
 from steward.fields.flags import read_flag
 from steward.fields.numbers import parse_number
 from steward.fields.text import fold
-from steward.golden.record_order import best_first, oldest_keys, ranks
+from steward.golden.record_order import oldest_keys, ranks
+from steward.golden.record_ranker import RecordRanker
 from steward.golden.values import CandidateValue
 from steward.model.kinds import Field
-from steward.rules.survivorship import BestRecord
 
 
-def sort_keys(rule: str, field: Field, best: BestRecord, candidates: Sequence[CandidateValue]) -> Sequence[Any]:
+def sort_keys(rule: str, field: Field, ranker: RecordRanker, candidates: Sequence[CandidateValue]) -> Sequence[Any]:
     """Return a key for each candidate. The highest wins, and the rule's name is then shown as the reason."""
     match rule:
         case "current" | "newest" | "all" | "append":
@@ -31,8 +31,8 @@ def sort_keys(rule: str, field: Field, best: BestRecord, candidates: Sequence[Ca
         case "minimum" | "maximum":
             return ranks(_parsed(field, candidates), highest_wins=rule == "maximum")
         case "best_record":
-            ranked = best_first(list({each.record.id: each.record.as_written for each in candidates}.values()), best)
-            places = {record.id: place for place, record in enumerate(ranked)}
+            ranked = ranker.explained(list({each.record.id: each.record.as_written for each in candidates}.values()))
+            places = {record.id: place for place, record in enumerate(ranked.records)}
             return [-places[each.record.id] for each in candidates]
     raise NotImplementedError(f"The rule {rule} has no sort key.")
 

@@ -10,7 +10,9 @@ from steward.golden.contacts import EntityContext, SharedContacts
 from steward.golden.contested import ContestedFields
 from steward.golden.field_chooser import BY_DATE, COLLECTING, FieldChooser, source_place, strictest_consent
 from steward.golden.name_parts import ARRANGED, Rearranged, joined_name, rearranged, spelled_as_its_parts
-from steward.golden.record_order import best_first, newest_first
+from steward.golden.record_order import newest_first
+from steward.golden.record_ranker import RecordRanker
+from steward.golden.survivors import Survivor, survivor_among, survivors_by_system
 from steward.golden.unit_chooser import LEAD_FIELDS, UnitChooser
 from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, Chosen, Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock
@@ -45,7 +47,7 @@ class GoldenBuilder:
         self.cleaner = cleaner
         self.fields, self.shared, self.source_column = fields, shared, rules.source_column
         self._base, self._policy = rules, policy
-        self._best = policy.best_record or rules.best_record or BestRecord()
+        self.ranker = RecordRanker(policy.best_record or rules.best_record or BestRecord(), fields)
         self._rules = {
             name: policy.own_rule(name, value_type(field)) or rules.own_rule(name, value_type(field)) or FieldRule()
             for name, field in fields.items()
@@ -56,8 +58,11 @@ class GoldenBuilder:
         self._consent = {name for name, field in fields.items() if field.is_consent}
         self._appended = {name for name, rule in self._rules.items() if rule.rule == "append"} - self._consent
         self._arranges_names = all(self._rules[name].rule == "current" for name in ARRANGED if name in fields)
+        self._make_choosers()
+
+    def _make_choosers(self) -> None:
         self._choosers = {
-            name: FieldChooser(fields[name], rule, rules, self._best) for name, rule in self._rules.items()
+            name: FieldChooser(self.fields[name], rule, self._base, self.ranker) for name, rule in self._rules.items()
         }
         self._units = [
             UnitChooser(unit, {name: each for name, each in self._choosers.items() if self._is_in_unit(name, unit)})
@@ -118,6 +123,16 @@ class GoldenBuilder:
         other.cleaner = cleaner
         return other
 
+    def obeying(self, choices: Sequence[Lock]) -> "GoldenBuilder":
+        """Return a builder for one entity, whose best records are those that a steward chose to survive."""
+        if not choices:
+            return self
+        other = copy(self)
+        other.ranker = self.ranker.obeying(choices)
+        if any(each.rule == "best_record" for each in self._rules.values()):
+            other._make_choosers()
+        return other
+
     def numbers_to_look_up(self, records: Sequence[Record], values: Mapping[str, str]) -> set[str]:
         """Return the key of the phone in `values` if it might not have survived, had someone else had it too."""
         chooser = self._choosers.get("phone")
@@ -136,9 +151,13 @@ class GoldenBuilder:
         chosen = chooser.choose(ranked, EntityContext(ranked, self.shared)) if chooser else None
         return chosen.value if chosen else ""
 
-    def master(self, records: Sequence[Record]) -> Record:
-        """Return the best record, from the policy's sources if any is."""
-        return best_first(self.in_view(records) or records, self._best)[0]
+    def survivor(self, records: Sequence[Record]) -> Survivor:
+        """Return the best record of all, from the policy's sources if any is."""
+        return survivor_among(self.in_view(records) or records, self.ranker, self.source_column)
+
+    def survivors(self, records: Sequence[Record]) -> list[Survivor]:
+        """Return the best record in each system that still has any."""
+        return survivors_by_system(records, self.ranker, self.source_column)
 
     def in_view(self, records: Sequence[Record]) -> Sequence[Record]:
         """Return the records that come from the policy's sources."""

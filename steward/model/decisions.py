@@ -48,7 +48,7 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Lock:
-    """A golden value that a person set, and that no import or rule changes."""
+    """A golden value that a person set, or a record that they chose to survive. No import or rule changes it."""
 
     id: int
     action: int
@@ -61,6 +61,9 @@ class Lock:
     author: str = ""
     at: str = ""
     note: str = ""
+    is_choice: bool = False
+    """Whether it chooses its anchor to survive. Then `value` is the record's `ref`, and `field` is no column's name but
+    says where, as in "survivor in crm". So two choices clash only if a CRM would have to merge their records."""
 
 
 def records_in(groups: Iterable[Iterable[int]]) -> list[int]:

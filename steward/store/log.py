@@ -3,8 +3,10 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
+from typing import Any
 from uuid import uuid4
 
+from steward.fields.crm_ids import salesforce_object
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
@@ -15,6 +17,10 @@ _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FR
 _IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))}"
 _JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
 _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
+_CHOICES = """SELECT lock.id, action_id, record_id, name, key, holds, author, at, note FROM live_locks AS lock
+    CROSS JOIN records ON records.id = record_id CROSS JOIN sources ON sources.id = source_id"""
+_SURVIVOR = "\x1fsurvivor"
+"""The field under which the choice of a surviving record is stored. No header has it, since headers are trimmed."""
 
 
 class ActionLog:
@@ -139,13 +145,32 @@ class ActionLog:
         )
         self._db.run_many("INSERT INTO held_records VALUES (?, ?)", ((each, lock) for each in {record, *holds}))
 
-    def locks(self, records: Collection[int] | None = None) -> list[Lock]:
-        """Return the locks in force that are anchored to any of the records or hold one, or all, oldest first."""
-        if records is None:
-            rows = self._db.rows(f"{_LOCKS} ORDER BY id")
+    def set_choice(self, action: int, record: int, is_chosen: bool, holds: Sequence[int] = ()) -> None:
+        """Choose a record to survive, with a lock that covers `holds`, or release that lock."""
+        self.set_lock(action, record, _SURVIVOR, "yes" if is_chosen else None, holds)
+
+    def set_again(self, action: int, lock: Lock) -> None:
+        """Make a lock or a choice the newest, so that it outranks those that it clashes with."""
+        if lock.is_choice:
+            self.set_choice(action, lock.record, True, lock.holds)
         else:
-            touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
-            rows = self._db.rows(f"{_LOCKS} WHERE id IN ({touching}) ORDER BY id", listed(records))
+            self.set_lock(action, lock.record, lock.field, lock.value, lock.holds)
+
+    def all_locks(self, records: Collection[int] | None = None) -> list[Lock]:
+        """Return what `locks` and `choices` do, together."""
+        return [*self.locks(records), *self.choices(records)]
+
+    def choices(self, records: Collection[int] | None = None) -> list[Lock]:
+        """Return the choices of a surviving record, as `locks` returns the locks on values."""
+        rows, found = self._lock_rows(f"{_CHOICES} WHERE field = ?", "lock.id", records), []
+        for lock, action, record, source, key, holds, author, at, note in rows:
+            field, held = f"survivor in {source} {salesforce_object(key)}".strip(), tuple(json.loads(holds))
+            found.append(Lock(lock, action, record, field, f"{source}:{key}", held, author, at, note, is_choice=True))
+        return found
+
+    def locks(self, records: Collection[int] | None = None) -> list[Lock]:
+        """Return the locks on values that are anchored to any of the records or hold one, or all, oldest first."""
+        rows = self._lock_rows(f"{_LOCKS} WHERE field != ?", "id", records)
         return [
             Lock(lock, action, record, field, value, tuple(json.loads(holds)), author, at, note)
             for lock, action, record, field, value, holds, author, at, note in rows
@@ -158,14 +183,14 @@ class ActionLog:
         """
         return self._db.rows(
             f"""SELECT DISTINCT record_id, field, value FROM lock_changes JOIN actions ON actions.id = action_id
-            WHERE value != '' AND undone_by IS NULL AND record_id {IN_LIST}""",
-            listed(records),
+            WHERE value != '' AND undone_by IS NULL AND field != ? AND record_id {IN_LIST}""",
+            *(_SURVIVOR, listed(records)),
         )
 
     def values_locked_after(self, action: int) -> list[tuple[int, str, str]]:
         """Return (record, field, value) for every value that was locked after an action, undone or not."""
-        sql = "SELECT record_id, field, value FROM lock_changes WHERE action_id > ? AND value != ''"
-        return self._db.rows(sql, action)
+        sql = "SELECT record_id, field, value FROM lock_changes WHERE action_id > ? AND value != '' AND field != ?"
+        return self._db.rows(sql, action, _SURVIVOR)
 
     def locked_fields(self, besides: Collection[str] = ()) -> list[str]:
         """Return the fields that have a lock in force, `besides` some."""
@@ -174,7 +199,7 @@ class ActionLog:
             f"""WITH RECURSIVE ever (name) AS (SELECT min(field) FROM lock_changes
                 UNION ALL SELECT (SELECT min(field) FROM lock_changes WHERE field > name) FROM ever WHERE name NOT NULL)
             SELECT name FROM ever WHERE name NOT {IN_LIST} AND EXISTS (SELECT 1 FROM live_locks WHERE field = name)""",
-            listed(besides),
+            listed([*besides, _SURVIVOR]),
         )
 
     def records_touched_by(self, action: int) -> set[int]:
@@ -241,6 +266,14 @@ class ActionLog:
             "SELECT members FROM spot_checks WHERE action_id = (SELECT max(action_id) FROM spot_checks) ORDER BY rowid"
         )
         return [tuple(json.loads(members)) for members in sampled]
+
+    def _lock_rows(self, query: str, id_column: str, records: Collection[int] | None) -> list[Any]:
+        if records is None:
+            return self._db.rows(f"{query} ORDER BY {id_column}", _SURVIVOR)
+        touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
+        return self._db.rows(
+            f"{query} AND {id_column} IN ({touching}) ORDER BY {id_column}", _SURVIVOR, listed(records)
+        )
 
     def _actions(self, clause: str, *parameters: object) -> list[Action]:
         rows = self._db.rows(f"{_ACTIONS} {clause}", *parameters)

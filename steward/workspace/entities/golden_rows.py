@@ -40,7 +40,7 @@ def golden_rows(
 
 def _row_of(entity: GoldenEntity, builder: GoldenBuilder, packer: RowPacker) -> str:
     locks = locks_in_force(entity.locks)
-    values = builder.values(entity.records, locks) if builder.in_view(entity.records) else {}
+    values = builder.obeying(entity.choices).values(entity.records, locks) if builder.in_view(entity.records) else {}
     return packer.row(entity.records, entity.status, values, sorted(locks), entity.changed_since_approval)
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 
@@ -11,6 +11,7 @@ from steward.fields.consent import says_opted_out
 from steward.golden.approval import changed_fields, digest
 from steward.golden.approval_cleaned import changed_despite_cleaning
 from steward.golden.disputes import Dispute, disputes
+from steward.golden.survivors import Survivor
 from steward.golden.survivorship import GoldenBuilder
 from steward.golden.timeline import Position, timeline
 from steward.golden.values import Golden
@@ -48,6 +49,8 @@ class GoldenEntity:
     approval: Approval | None
     typed: Sequence[TypedValue] = ()
     """Every value that was ever locked on one of its records."""
+    choices: Sequence[Lock] = ()
+    """The records that a steward chose to survive. `locks` has only those on values."""
 
     def __del__(self) -> None:
         """Run some Python, which lets other threads, such as the window's, in while a whole workspace is freed."""
@@ -70,12 +73,12 @@ class GoldenEntity:
     @cached_property
     def golden(self) -> Golden:
         """Return its golden values, each with its record and reason."""
-        return self.builder.golden(self.records, locks_in_force(self.locks))
+        return self._obeying.golden(self.records, locks_in_force(self.locks))
 
     @cached_property
     def values(self) -> dict[str, str]:
         """Return its golden values alone."""
-        return self.builder.values(self.records, locks_in_force(self.locks))
+        return self._obeying.values(self.records, locks_in_force(self.locks))
 
     @property
     def company(self) -> str:
@@ -89,9 +92,24 @@ class GoldenEntity:
         return contact_details(self.entity.id, self.records, self.typed)
 
     @property
+    def all_locks(self) -> list[Lock]:
+        """Return its locks on values, and its choices of a surviving record."""
+        return [*self.locks, *self.choices]
+
+    @property
+    def survivor(self) -> Survivor:
+        """Return its master record and why it is: the one last chosen by a steward, or else the best by the rules."""
+        return self._obeying.survivor(self.records)
+
+    @property
+    def survivors(self) -> list[Survivor]:
+        """Return the record that survives in each source, and each type of object there, as in the merge plan."""
+        return self._obeying.survivors(self.records)
+
+    @property
     def master(self) -> Record:
-        """Return the best record, by the workspace's rules."""
-        return self.builder.master(self.records)
+        """Return the record of `survivor`."""
+        return self.survivor.record
 
     @property
     def timeline(self) -> list[Position]:
@@ -134,8 +152,23 @@ class GoldenEntity:
             return changed_despite_cleaning(
                 self.approval.values, self.approval.action, self.builder, self.records, locked
             )
-        golden = self.builder.golden(self.records, {}) if locked else self.golden
+        golden = self.builder.golden(self.records, {}) if locked or self.choices else self.golden
         return changed_fields(self.approval.values, golden, self.builder.fields, self.records, locked)
+
+    @property
+    def _obeying(self) -> GoldenBuilder:
+        return self.builder.obeying(self.choices)
+
+
+def as_one(entities: Sequence[GoldenEntity], builder: GoldenBuilder) -> GoldenEntity:
+    """Return the first of some entities, with the records, locks and choices that it would have if they were merged."""
+    return replace(
+        entities[0],
+        records=[record for each in entities for record in each.records],
+        locks=list(locks_in_force(lock for each in entities for lock in each.locks).values()),
+        choices=[lock for each in entities for lock in each.choices],
+        builder=builder,
+    )
 
 
 def as_approved(records: Sequence[Record], builder: GoldenBuilder) -> dict[str, str]:
@@ -196,6 +229,7 @@ def load_golden(
     locks = defaultdict(list)
     for lock in store.log.locks(ids):
         locks[lock.record].append(lock)
+    choices = {lock.record: lock for lock in store.log.choices(ids)}
     typed = defaultdict(list)
     for record, field, value in store.log.values_ever_locked(ids):
         is_locked = any((lock.field, lock.value) == (field, value) for lock in locks.get(record, ()))
@@ -214,5 +248,7 @@ def load_golden(
         approval = max(approved, key=itemgetter(0))[1] if approved else None
         held = [lock for record in members for lock in locks.get(record, ())] if locks else []
         values = [value for record in members for value in typed.get(record, ())] if typed else []
-        loaded.append(GoldenEntity(entity, [records[each] for each in members], held, builder, approval, values))
+        chosen = [choices[record] for record in members if record in choices] if choices else ()
+        own = [records[each] for each in members]
+        loaded.append(GoldenEntity(entity, own, held, builder, approval, values, chosen))
     return loaded

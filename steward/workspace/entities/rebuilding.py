@@ -65,7 +65,7 @@ class Rebuilder:
             reached = {record for entity in entities for record in (*entity.members, entity.suggested)}
             reached.update(store.matches.neighbours(frontier), store.loaded.neighbours(frontier))
             reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
-            reached.update(record for lock in store.log.locks(frontier) for record in (lock.record, *lock.holds))
+            reached.update(record for lock in store.log.all_locks(frontier) for record in (lock.record, *lock.holds))
             frontier = reached - found
             found |= frontier
         return found
@@ -76,7 +76,7 @@ class Rebuilder:
             store.facts.packed_states(records),
             store.matches.packed_pairs(records),
             store.log.judgements(records),
-            store.log.locks(records),
+            store.log.all_locks(records),
             store.loaded.pairs(records),
         )
 
@@ -101,7 +101,7 @@ class Rebuilder:
         store = self._store
         groups = [
             *(list(judgement.records) for judgement in store.log.judgements(None)),
-            *([lock.record, *lock.holds] for lock in store.log.locks()),
+            *([lock.record, *lock.holds] for lock in store.log.all_locks()),
             *([record] for record in store.facts.replaced()),
         ]
         return [*((group[0], record) for group in groups for record in group), *store.loaded.ever_loaded()]

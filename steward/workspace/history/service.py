@@ -58,7 +58,8 @@ class HistoryService:
         log = self._store.log
         with self._store.connection.reading():
             records = [record for entity in self._entities.named(refs) for record in entity.members]
-            numbers = {each.action for each in log.judgements(records)} | {each.action for each in log.locks(records)}
+            numbers = {each.action for each in log.judgements(records)}
+            numbers.update(each.action for each in log.all_locks(records))
             actions = map(log.action, sorted(numbers, reverse=True))
             return [action for action in actions if action and action.note]
 

@@ -187,7 +187,7 @@ def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair
     """Return why an item needs a person's own look, or "". Every pair counts, not only the one that gave its reason."""
     if item.reason == REPLACED or len(entities) < 2 or any(pair.step == FROM_IMPORT for pair in pairs):
         return CHANGED_ID
-    if clashing_locks(each.locks for each in entities):
+    if clashing_locks(each.all_locks for each in entities):
         return CLASHING_LOCKS
     if any(pair.caution == Caution.CONFLICT for pair in pairs):
         return HARD_CONFLICT

@@ -13,15 +13,17 @@ from steward.workspace.entities.service import EntityService
 
 
 class LockClashError(StewardError):
-    """Entities to be merged are locked to different values. `clashes` has the locks by field; answer with `keep`."""
+    """Entities to be merged have locks that disagree. `clashes` has the locks by field; answer with `keep`."""
 
     def __init__(self, clashes: dict[str, list[Lock]]) -> None:
         self.clashes = clashes
         field, locks = next(iter(clashes.items()))
         values = joined([f"“{lock.value}”" for lock in locks])
-        super().__init__(
-            f"These are locked to different values of {field}: {values}. Choose one.", Setting("keep", f"{field}=VALUE")
-        )
+        problem = f"Different records were chosen as the {field}"
+        if not locks[0].is_choice:
+            problem = f"These are locked to different values of {field}"
+        wanted = "RECORD" if locks[0].is_choice else "VALUE"
+        super().__init__(f"{problem}: {values}. Choose one.", Setting("keep", f"{field}={wanted}"))
 
 
 def judge_partition(
@@ -36,7 +38,7 @@ def judge_partition(
         raise StewardError("Name the records to merge.")
     # The lock that is not kept stays with its record, and returns if the two are split again.
     for lock in _locks_to_keep(store, entities, groups, keep):
-        store.log.set_lock(action, lock.record, lock.field, lock.value, lock.holds)
+        store.log.set_again(action, lock)
     contradicted = {each.action for each in store.log.judgements(ids) if _contradicts(each, groups)}
     records, builder = store.facts.records(ids, with_earlier=True), entities.golden_builder()
     note_other_holders(store, records.values(), builder.shared)
@@ -49,7 +51,7 @@ def _locks_to_keep(store: Store, entities: EntityService, groups: Groups, keep: 
     """Return the lock that `keep` chooses wherever a group's locks clash. Raise `LockClashError` if it has none."""
     kept = []
     for group in groups:
-        locks = store.log.locks(group)
+        locks = store.log.all_locks(group)
         sides = [set(entity.members).intersection(group) for entity in entities.named(group)] if locks else []
         clashes = clashing_locks([lock for lock in locks if lock.record in side] for side in sides)
         chosen = {name: [lock for lock in each if lock.value == keep.get(name)] for name, each in clashes.items()}

@@ -7,20 +7,29 @@ from steward.gui.widgets.text import Label, advice, caption, moment, shortened, 
 from steward.model.decisions import Lock
 from steward.model.kinds import Field
 
+_ABOUT_VALUES = "These records are locked to different values. The other value returns if they are split again."
+_ABOUT_RECORDS = (
+    "More than one of these records was chosen to survive, and a CRM keeps only one. "
+    "The other choice returns if they are split again."
+)
+
 
 class ClashDialog(Dialog):
-    """Asks which to keep of the locked values that a merge would bring together."""
+    """Asks which to keep of the locked values, or chosen survivors, that a merge would bring together."""
 
     def __init__(self, parent: QWidget, clashes: dict[str, list[Lock]], fields: Mapping[str, Field]) -> None:
-        super().__init__(parent, "Which value should stay?", "Keep and merge")
+        is_of_records = all(locks[0].is_choice for locks in clashes.values())
+        title = "Which record should survive?" if is_of_records else "Which value should stay?"
+        super().__init__(parent, title, "Keep and merge")
         self._clashes, self._groups = clashes, {name: QButtonGroup(self) for name in clashes}
-        about = "These records are locked to different values. The other value returns if they are split again."
-        parts: list[QWidget] = [advice(about)]
+        parts: list[QWidget] = [advice(_ABOUT_RECORDS if is_of_records else _ABOUT_VALUES)]
         for name, locks in clashes.items():
-            parts.append(Label(fields[name].label, "heading", wrap=True))
+            is_choice = locks[0].is_choice
+            heading, set_by = (f"The {name}", "chosen by") if is_choice else (fields[name].label, "locked by")
+            parts.append(Label(heading, "heading", wrap=True))
             for number, lock in enumerate(locks):
                 value = f"“{shortened(lock.value, 50)}”" if lock.value else "Empty"
-                option = QRadioButton(caption(f"{value}, locked by {lock.author} on {moment(lock.at)}", 110))
+                option = QRadioButton(caption(f"{value}, {set_by} {lock.author} on {moment(lock.at)}", 110))
                 option.setToolTip(tooltip(lock.value))
                 option.toggled.connect(self._follow_choices)
                 self._groups[name].addButton(option, number)

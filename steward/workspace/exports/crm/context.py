@@ -59,7 +59,8 @@ class Comparison:
     def __init__(self, context: Context, record: Record, entity: GoldenEntity, golden: Mapping[str, str]) -> None:
         self.context, self.entity = context, entity
         self.fields, self.locks = context.builder.fields, locks_in_force(entity.locks)
-        self.golden = context.builder.values(entity.records, self.locks) if context.cleaner.standards else golden
+        builder = context.builder.obeying(entity.choices)
+        self.golden = builder.values(entity.records, self.locks) if context.cleaner.standards else golden
         self.ranked = context.builder.ranked(entity.records)
         own = (each for each in self.ranked if each.id == record.id)
         self.record = next(own, None) or context.cleaner.replacer.record(record)

@@ -19,7 +19,7 @@ from steward.workspace.exports.crm.cleaned import replaced_cell, standardised_ce
 from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns
 from steward.workspace.exports.crm.contacts import ContactUpdate
 from steward.workspace.exports.crm.context import Comparison, Context
-from steward.workspace.exports.crm.survivors import CRMS, Survivors, chosen_source
+from steward.workspace.exports.crm.survivors import CRMS, chosen_source, survivors_of
 from steward.workspace.exports.crm.values import ValueUpdate
 from steward.workspace.exports.options import CellChange, Companion, FieldChanges
 from steward.workspace.exports.table import ExportTable, Request
@@ -80,13 +80,14 @@ class _UpdateFiles:
 
     def updates(self) -> dict[str, list[Update]]:
         """Return the updates by type of object, since a CRM loads one type at a time."""
-        found, survivors_of, updates = self._found, Survivors(self._request).of, defaultdict(list)
+        found, updates = self._found, defaultdict(list)
         for row, why, entity in found.with_entities():
             survivors = [each for each in survivors_of(entity) if each.record.source == self._source.name]
             if survivors and why:
                 found.leave_out(why)
             for survivor in survivors:
-                name = survivor.object_type if survivor.object_type in self._headers else self.usual_object
+                object_type = survivor.system.object_type
+                name = object_type if object_type in self._headers else self.usual_object
                 for record in (survivor.record, *survivor.duplicates):
                     # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
                     is_whole = not why and record is survivor.record

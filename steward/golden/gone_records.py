@@ -1,0 +1,46 @@
+"""Telling which records their CRM has done away with."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from steward.fields.crm_ids import is_null_id, short_id
+from steward.fields.flags import read_flag, word_key
+from steward.fields.text import is_placeholder
+from steward.model.records import Record
+
+# How a CRM's export shows that a record was deleted, converted or merged away, and lists those that one absorbed.
+_FLAGS = ("isdeleted", "deleted", "isconverted", "converted", "merged", "ismerged")
+_POINTERS = ("masterrecordid", "masterid", "mergedinto", "mergedintoid", "convertedcontactid")
+_MERGED_IDS = ("hsmergedobjectids", "mergedcontactids", "mergedcompanyids", "mergedrecordids", "mergedobjectids")
+
+
+class GoneRecords:
+    """Finds the records that have left their source, or that it marks as deleted, converted or merged away."""
+
+    def __init__(self, field_names: Collection[str]) -> None:
+        self._flags, self._pointers, self._merged_ids = (
+            [name for name in field_names if word_key(name) in headers] for headers in (_FLAGS, _POINTERS, _MERGED_IDS)
+        )
+
+    def among(self, records: Sequence[Record]) -> set[int]:
+        """Return the ids of those of an entity's records that are gone."""
+        cells = ((record, record.values.get(name, "")) for record in records for name in self._merged_ids)
+        absorbed = {
+            (record.source, each)
+            for record, cell in cells
+            for each in re.findall(r"\w+", cell)
+            if each != record.source_id
+        }
+        return {
+            record.id
+            for record in records
+            if record.retired or (record.source, record.source_id) in absorbed or self._says_gone(record)
+        }
+
+    def _says_gone(self, record: Record) -> bool:
+        pointers = (record.values.get(name, "") for name in self._pointers)
+        is_merged = any(
+            not (is_null_id(each) or is_placeholder(each)) and short_id(each) != short_id(record.source_id)
+            for each in pointers
+        )
+        return is_merged or any(read_flag(record.values.get(name, "")) for name in self._flags)
