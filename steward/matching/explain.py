@@ -12,13 +12,14 @@ from steward.matching.cleaned import Cleaned, CleaningSettings
 from steward.matching.columns import MISSING
 from steward.matching.compare import compare
 from steward.matching.features import Features, feature_of
+from steward.matching.findings import finding_of
 from steward.matching.frequencies import with_counts
 from steward.matching.model import FEWEST_RECORDS, Model, weigh
 from steward.matching.rule_steps import RuleMatcher, RuleStep
 from steward.matching.scoring import score_pairs
 from steward.matching.shared_values import without_ignored
 from steward.matching.spec import Comparison, Level, related_classes
-from steward.model.explanations import Evidence, Explanation, RuleLine, StepResult
+from steward.model.explanations import AT_THE_OUTSET, Evidence, Explanation, Finding, RuleLine, StepResult
 from steward.model.kinds import Kind
 from steward.model.pairs import Caution, probability, probability_despite
 from steward.model.records import Record, RecordBatch
@@ -51,8 +52,9 @@ def _learned(records: Sequence[Record], settings: CleaningSettings, model: Model
     features = with_counts(without_ignored(cleaned, model.shared_values, settings.rules), model.frequencies)
     levels = compare(features, model.comparisons, _LEFT, _RIGHT)
     weights = weigh(model, features, levels, _LEFT, _RIGHT)
-    start = f"Two records among {model.records:,}" if model.records >= FEWEST_RECORDS else "Two records in a short list"
-    evidence = [Evidence("Start", start, weights.start)]
+    among = f"of {model.records:,} records" if model.records >= FEWEST_RECORDS else "records in a list"
+    start = f"Any two {among} are seldom one {settings.kind.name}"
+    evidence = [Evidence(AT_THE_OUTSET, start, weights.start)]
     found, blank = [], []
     for comparison in model.comparisons:
         position = int(levels[comparison.name][0])
@@ -60,37 +62,40 @@ def _learned(records: Sequence[Record], settings: CleaningSettings, model: Model
         if position != MISSING:
             level = comparison.levels[position]
             weight = None if level.neutral else float(weights.fields[comparison.name][0])
-            found.append(Evidence(label, _says(comparison, level, records, features), weight))
+            says, finding = _worded(comparison, level, records, features)
+            found.append(Evidence(label, says, weight, finding))
         elif why := _why_no_evidence(comparison, records, settings.rules, names, cleaned):
             blank.append(Evidence(label, why, None))
     evidence += sorted(found, key=lambda line: -(line.weight or 0))
     relatedness = float(weights.relatedness[0])
     if relatedness < -_WORTH_A_LINE:
         likeliest = max(related_classes(model.kind), key=lambda related: weights.related[related.name][0])
-        evidence.append(Evidence("Related", likeliest.says, relatedness))
+        evidence.append(Evidence("Could be two", likeliest.says, relatedness))
     else:
-        evidence[0] = Evidence("Start", start, weights.start + relatedness)
+        evidence[0] = Evidence(AT_THE_OUTSET, start, weights.start + relatedness)
     scored = score_pairs(model, levels, weights)
     total, caution, reason = float(scored.weight[0]), int(scored.caution[0]), scored.reason[0]
     warning = f"{_CAUTIONS[caution]} ({reason})." if caution and probability(total) >= _WORTH_A_CAUTION else ""
     explanation = Explanation(evidence + blank, total, probability(total), warning)
     shown = probability_despite(total, caution, int(scored.doubts[0]))
-    return explanation.ending_at(shown, "Caution", f"No surer than this, given: {reason}")
+    return explanation.ending_at(shown, "Room for doubt", f"No surer than this, given: {reason}")
 
 
-def _says(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> str:
+def _worded(comparison: Comparison, level: Level, records: Sequence[Record], features: Features) -> tuple[str, Finding]:
+    """Return a level's words for the breakdown, and its finding."""
     a, b = (_cell(comparison, record) for record in records)
+    rarity = ""
     says = level.says.format(a=a, b=b, similarity=f"{fuzz.ratio(fold(a), fold(b)):.0f}%")
     if level.rarity and not level.near and not level.given:
         column = max((features[name] for name in level.rarity), key=lambda column: column.counts[column.codes].max())
         count = int(column.counts[column.codes].max())
         if column.holders >= FEWEST_RECORDS and count <= max(3, _RARE * column.holders):
-            says += ", and rare here"
+            says, rarity = f"{says}, and rare here", "rare"
         elif column.holders >= FEWEST_RECORDS and count >= _COMMON * column.holders:
-            says += ", but common here"
+            says, rarity = f"{says}, but common here", "common"
         if count > 2:
             says += f" ({count:,} records)"
-    return says
+    return says, finding_of(comparison, level, (a, b), rarity)
 
 
 def _why_no_evidence(

@@ -2,10 +2,41 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from steward.model.pairs import weight_of
 
+AT_THE_OUTSET = "At the outset"
+"""The label of the line that gives the chance before any value is compared."""
 _NOT_WORTH_A_LINE, _LARGEST_TOTAL = 0.001, math.log2(10_000)
+
+
+class Agreement(StrEnum):
+    """How far two values agree."""
+
+    SAME = "same"
+    ALIKE = "alike"
+    DIFFERENT = "different"
+    UNTELLING = "untelling"
+    """However they compare, it says nothing of whether the records are one."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How two records compare on one point, in words that need no glossary."""
+
+    field: str
+    agreement: Agreement
+    verdict: str
+    """A word or two for the field's row, or "" if the point is about no one field."""
+    noun: str
+    """What was compared, as in "Same surname" or "The surname differs"."""
+    clause: str = ""
+    """What to say in place of those."""
+    rarity: str = ""
+    """For a shared value, "rare" or "common" if it is either among these records."""
+    objection: str = ""
+    """The reason that a review item gives for it, if it is a ground for doubt."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +47,8 @@ class Evidence:
     says: str
     weight: float | None
     """In bits: each +1 doubles the odds of a match. None where there is nothing to compare."""
+    finding: Finding | None = None
+    """For a line that compares two values."""
 
 
 @dataclass(frozen=True)

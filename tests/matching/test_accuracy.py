@@ -68,7 +68,7 @@ def test_the_breakdown_adds_up_to_the_score_that_was_stored(sample):
     for pair in random.Random(0).sample(stored, 60):
         explanation = sample.ws.matcher.explainer.why(pair.left, pair.right, thorough=False)
         assert sum(line.weight or 0 for line in explanation.evidence) == pytest.approx(explanation.total)
-        of_the_fields = sum(line.weight or 0 for line in explanation.evidence if line.label != "Caution")
+        of_the_fields = sum(line.weight or 0 for line in explanation.evidence if line.label != "Room for doubt")
         assert of_the_fields == pytest.approx(pair.weight, abs=0.001)
         shown = probability_despite(pair.weight, pair.caution, pair.doubts)
         assert explanation.probability == pytest.approx(shown, abs=0.001)

@@ -65,7 +65,7 @@ def test_the_breakdown_is_splinks_and_adds_up(crm):
     load(crm, text=SPLINK_5)
     why = crm.ws.matcher.explainer.why("crm:1", "crm:2")
     assert [(line.label, line.says, line.weight) for line in why.loaded.evidence] == [
-        ("Start", "Any two records", -5.25),
+        ("At the outset", "Any two records", -5.25),
         ("Surname", "Alike, at level 2, with +1.5 for a rare value", 8.5),
         ("Email", "Different", -2.25),
         ("Home city", "Missing: no evidence", None),

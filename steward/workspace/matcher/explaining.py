@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from steward.matching.cleaned import CleaningSettings
     from steward.matching.model import Model
 
-_THROUGH_OTHERS = "Merged through the other records of their entity."
+_THROUGH_OTHERS = "Merged through the other records that each is merged with."
 _IN_ANOTHER_ITEM = "Not matched yet: one of them is in another review item, which is asked first."
 _TOO_WEAK = "Not matched: the evidence is too weak to ask about."
 _NOT_SCORED = "Steward's own matcher has not run, and no score was loaded for these two."
@@ -143,7 +143,7 @@ class Explainer:
         if (by_rule or is_likely) and pairs:
             if any(entity.item for entity in entities):
                 return _IN_ANOTHER_ITEM
-            return "Not matched: each belongs to an entity whose other records do not fit the other."
+            return "Not matched: each is merged with other records, which do not fit the other."
         if by_rule:
             return f"Never compared: the step “{by_rule[0].name}” would fire, but their block is too large."
         return "" if rules.learned else "Not matched: none of the steps fires."

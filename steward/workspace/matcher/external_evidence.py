@@ -1,6 +1,6 @@
 """The breakdown of a score that another engine gave."""
 
-from steward.model.explanations import Evidence, Explanation
+from steward.model.explanations import AT_THE_OUTSET, Evidence, Explanation
 from steward.model.pairs import FieldWeight, probability
 from steward.store.loaded import LoadedScore
 
@@ -12,7 +12,7 @@ def explain_loaded(score: LoadedScore) -> Explanation:
     """Return the breakdown of a loaded score. What the fields leave unexplained is shown as the engine's prior."""
     rest = score.weight - sum(each.weight for each in score.fields)
     if score.fields:
-        evidence = [Evidence("Start", "Any two records", rest)]
+        evidence = [Evidence(AT_THE_OUTSET, "Any two records", rest)]
     else:
         evidence = [Evidence("Score", "The file has no weight for each field", rest)]
     lines = [_line(each) for each in score.fields]
