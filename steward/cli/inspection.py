@@ -83,7 +83,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         "members": [_member(record) for record in view.records],
         "consent": {"verdict": view.verdicts[0].state, "reasons": view.verdicts[0].reasons},
         "suppression": view.entries,
-        "master": view.master.ref,
+        "master": view.survivor.record.ref,
         "timeline": view.timeline,
         "disputes": [
             {"field": lock.field, "value": value, "record": record.ref} for lock, value, record in view.disputes
@@ -102,7 +102,12 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         if row.golden
     ]
     members = [
-        [f"  {each.ref}", each.label, each.as_of[:10], "retired" * each.retired or "master" * (each is view.master)]
+        [
+            f"  {each.ref}",
+            each.label,
+            each.as_of[:10],
+            "retired" * each.retired or "master" * (each is view.survivor.record),
+        ]
         for each in view.records
     ]
     timeline = [

@@ -38,6 +38,7 @@ class Colours:
     mark: str = "#ffe2b3"
     mark_line: str = "#d97706"
     evidence_for: str = "#1f8a6d"
+    for_text: str = "#13694f"
     evidence_against: str = "#c9533f"
     danger: str = "#fdeeec"
     danger_text: str = "#9b2c1f"
@@ -63,6 +64,7 @@ DARK = Colours(
     mark="#5c4114",
     mark_line="#f0a030",
     evidence_for="#3cb694",
+    for_text="#6fd6b6",
     evidence_against="#e2725e",
     danger="#42231f",
     danger_text="#ffb4a8",

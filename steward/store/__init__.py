@@ -18,6 +18,7 @@ from steward.store.loaded import LoadedPairs
 from steward.store.log import ActionLog
 from steward.store.matches import Matches
 from steward.store.outputs import Outputs
+from steward.store.pinned_fields import PinnedFields
 from steward.store.queue import ReviewQueue
 from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
@@ -50,6 +51,7 @@ class Store:
         self.search = SearchIndex(connection)
         self.queue = ReviewQueue(connection)
         self.figures = Figures(connection)
+        self.pinned_fields = PinnedFields(connection)
 
     def damage(self) -> list[str]:
         """Return what SQLite's own checks find wrong with the file, one line for each fault."""

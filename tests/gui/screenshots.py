@@ -67,7 +67,7 @@ def tour(window: MainWindow, folder: Path) -> None:
     surest = next(item for item in workspace.review.queue.ids(order="likeliest") if item != best.item.id)
     page.routes.review.emit([surest])
     settle(window)
-    page.review.comparison.accept.trigger()
+    page.review.comparison.commands.accept.trigger()
     settle(window)
     page.routes.review.emit([best.item.id])
     save(window, "review")

@@ -16,7 +16,7 @@ match_weight,source_dataset_l,unique_id_l,source_dataset_r,unique_id_r,gamma_<b>
 
 
 def breakdown(user: User) -> list[tuple[str, str]]:
-    shown = user.comparison.breakdown
+    shown = user.comparison.details.breakdown
     return [(line.name.text(), line.number.text()) for line in (*shown.lines, shown.total) if line.isVisible()]
 
 
@@ -35,8 +35,15 @@ def test_scored_pairs_are_loaded_explained_decided_and_exported(reviewer: User) 
     assert reviewer.workspace.browse.review_item("crm:8") is None
     reviewer.press("Ctrl+Y")
     reviewer.find("roth")
+    reviewer.press("B")
+    reviewer.click("As numbers")
     assert "67% likely" in reviewer.sees() and "Scored elsewhere" in reviewer.sees()
-    assert breakdown(reviewer) == [("Start", "−6.0"), ("<b>town", "+9.3"), ("Email", "−2.3"), ("Total", "+1.0")]
+    assert breakdown(reviewer) == [
+        ("At the outset", "−6.0"),
+        ("<b>town", "+9.3"),
+        ("Email", "−2.3"),
+        ("In all", "+1.0"),
+    ]
     reviewer.click("Show Steward's own")
     assert "“Same email” did not fire" in reviewer.sees() and breakdown(reviewer) == []
     reviewer.press("N")

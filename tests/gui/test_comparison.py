@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from steward.gui.comparison.cells import Cell
 from steward.gui.comparison.differences import differing_spans
-from steward.gui.comparison.grid.painting import laid_out, natural_width
+from steward.gui.comparison.grid.painting import Setting, laid_out, natural_width
 from steward.rules import Rules
 from steward.workspace import Workspace
 from tests.gui.people import RULES, write
@@ -25,7 +25,7 @@ def test_differences(text: str, reference: str, marked: list[str]) -> None:
     assert [text[start:end] for start, end in differing_spans(text, reference)] == marked
 
 
-def test_differences_are_marked_the_survivor_is_bold_and_the_rest_is_folded(reviewer: User) -> None:
+def test_differences_are_marked_and_the_survivor_is_bold(reviewer: User) -> None:
     reviewer.find("brisco")
     model = reviewer.comparison.grid.model
     spoken = {
@@ -33,10 +33,7 @@ def test_differences_are_marked_the_survivor_is_bold_and_the_rest_is_folded(revi
     }
     assert spoken["first_name"] == ["Walt", "Walter, differs, kept"]
     assert spoken["opted_out"] == ["No", "Yes, differs, kept"]
-    assert [head.detail for head in model.heads] == ["Group A · 10 Jan 2025", "Group B · 10 Feb 2026", "if accepted"]
-    assert "updated_at" not in spoken
-    reviewer.press("F")
-    assert model.rows[-1].field.name == "updated_at"
+    assert [head.detail for head in model.heads] == ["10 Jan 2025", "10 Feb 2026", "if accepted"]
 
 
 def test_names_and_golden_values_stay_in_view_with_30_records_of_40_fields(user: User) -> None:
@@ -67,14 +64,6 @@ def test_the_comparison_and_the_queue_call_an_item_by_the_same_name(reviewer: Us
         reviewer.press("Down")
 
 
-def test_a_lone_record_gets_the_room_of_the_breakdown(reviewer: User) -> None:
-    reviewer.press("Ctrl+3")
-    reviewer.find("voss")
-    beside_a_breakdown = reviewer.comparison.grid.height()
-    reviewer.find("roth")
-    assert reviewer.comparison.grid.height() > beside_a_breakdown + 40
-
-
 def test_the_origins_spell_out_consent(reviewer: User) -> None:
     reviewer.import_file("web.csv", "id,Name,Email,Email Opt Out\n1,Ivo Penn,ivo@fen.example,0\n")
     reviewer.press("Ctrl+3")
@@ -91,7 +80,7 @@ def test_the_origins_spell_out_consent(reviewer: User) -> None:
     ],
 )
 def test_an_email_wraps_at_its_at_sign_or_else_at_a_dot(user: User, room_for: str, lines: list[str]) -> None:
-    font = user.window.font()
+    font = Setting(user.window.font(), padding=9, most_lines=3)
     layout = laid_out(Cell("ida.renwick@tarnwater.example"), font, natural_width(Cell(room_for), font))
     wrapped = [
         layout.text()[each.textStart() :][: each.textLength()] for each in map(layout.lineAt, range(layout.lineCount()))

@@ -55,6 +55,8 @@ def test_a_week(user: User) -> None:
     for number in range(_ITEMS_REVIEWED):
         decided.append(([each.records[0].ref for each in user.comparison.view.entities], number % 5 != 4))
         user.press("A" if decided[-1][1] else "N")
+        if user.dialog:
+            user.press("Y")
     assert f"{_ITEMS_REVIEWED} decided today" in user.sees()
     left_at = user.comparison.view.seen
     next_morning(user)

@@ -65,8 +65,10 @@ def test_import_review_and_export(user: User) -> None:
 def test_the_sample_opens_at_its_queue_with_evidence_that_adds_up(user: User) -> None:
     user.click("Try the sample")
     assert user.workspace.path.is_relative_to(user.folder)
+    user.press("B")
+    user.click("As numbers")
     for _ in range(10):
-        breakdown = user.comparison.breakdown
+        breakdown = user.comparison.details.breakdown
         numbers = [line.number.text() for line in (*breakdown.lines, breakdown.total) if line.isVisible()]
         *parts, total = (round(10 * float(each.replace("−", "-"))) for each in numbers if each)
         assert len(parts) > 1

@@ -110,7 +110,7 @@ def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatc
     reviewer.press_without_waiting("Down")
     reviewer.qtbot.waitUntil(lambda: reviewer.dialog is not None)
     assert "Something unexpected went wrong" in reviewer.sees()
-    assert not reviewer.comparison.accept.isEnabled()
+    assert not reviewer.comparison.commands.accept.isEnabled()
 
 
 @pytest.mark.parametrize(("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview"), ("Ctrl+8", "preview")])

@@ -154,6 +154,8 @@ def test_undoing_an_opt_out_asks_for_the_reason(reviewer: User) -> None:
 
 
 def test_the_breakdown_names_the_step_that_fired(reviewer: User) -> None:
+    assert "Your rule “Same surname” asks first" in reviewer.sees()
+    reviewer.press("B")
     assert "“Same surname” fired, and sends to review." in reviewer.sees()
     assert "“Same email” did not fire." in reviewer.sees()
     assert reviewer.comparison.headline.text() == "may be the same person"

@@ -101,6 +101,7 @@ def test_suppressing_in_a_review_item_asks_which(reviewer: User) -> None:
     assert not reviewer.dialog.confirm.isEnabled()
     reviewer.click("Record 2: Nils Holm")
     reviewer.click("Suppress")
+    reviewer.press("B")
     assert "Unsubscribed: record 2, since" in reviewer.sees()
     reviewer.click("Show entries")
     assert [row[0] for row in reviewer.rows(reviewer.page.suppression.lists.table)] == ["Nils Holm (fair:2)"]

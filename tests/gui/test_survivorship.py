@@ -102,7 +102,7 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.apply_rules()
     keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner") == ("Amy", "best record · 1")
-    assert [head.is_master for head in keeper.comparison.grid.model.heads] == [True, False, False, False]
+    assert [bool(head.survives) for head in keeper.comparison.grid.model.heads] == [True, False, False, False]
 
 
 def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> None:

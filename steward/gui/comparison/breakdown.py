@@ -5,17 +5,24 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from steward.gui.theme import colours
-from steward.gui.widgets.controls import Choice, button
+from steward.gui.widgets.controls import Choice, button, check_box
 from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row, scrolled
-from steward.gui.widgets.text import ElidedLabel, Label
+from steward.gui.widgets.text import ElidedLabel, Label, tooltip
 from steward.model.explanations import Explanation, StepResult
 from steward.support.wording import percent
 
 _STEP_OUTCOMES = {"merge": "merges", "review": "sends to review"}
+_STRENGTHS = ((60, "Strongly"), (25, "Clearly"), (5, "A little"))
 
 
 def signed(tenths: int) -> str:
     return f"{tenths / 10:+.1f}".replace("-", "−") if tenths else "0.0"
+
+
+def strength(tenths: int) -> str:
+    """Return a weight in words. Each 10 tenths double the odds, or halve them."""
+    size = next((word for least, word in _STRENGTHS if abs(tenths) >= least), "")
+    return f"{size} {'for' if tenths > 0 else 'against'}" if size else "Hardly counts"
 
 
 class _Bar(QWidget):
@@ -36,7 +43,7 @@ class _Bar(QWidget):
 
 
 class EvidenceLine(QFrame):
-    """One piece of evidence: its name, what was compared, and its weight as a bar and a number."""
+    """One piece of evidence: its name, what was compared, and its weight as a bar and in words."""
 
     def __init__(self, is_total: bool = False) -> None:
         super().__init__()
@@ -44,17 +51,17 @@ class EvidenceLine(QFrame):
         self.says, self.number = ElidedLabel(role="heading" if is_total else ""), Label()
         self._bar = _Bar()
         em = self.fontMetrics().height()
-        self.name.setFixedWidth(round(5.4 * em))
-        self.number.setFixedWidth(round(2.9 * em))
+        self.name.setFixedWidth(round(6.8 * em))
+        self.number.setFixedWidth(round(7.2 * em))
         self.number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setFixedHeight(em + (9 if is_total else 5))
-        self.parts = row(self.name, (self.says, 3), (self._bar, 2), self.number, spacing=6)
+        self.parts = row(self.name, (self.says, 3), (self._bar, 1), self.number, spacing=6)
         self.setLayout(self.parts)
 
-    def show_evidence(self, name: str, says: str, tenths: int | None, largest: int) -> None:
+    def show_evidence(self, name: str, says: str, tenths: int | None, largest: int, weight: str) -> None:
         self.name.setText(name)
         self.says.setText(says)
-        self.number.setText("" if tenths is None else signed(tenths))
+        self.number.setText(weight)
         self._bar.share = (tenths or 0) / largest
         self._bar.update()
         self.show()
@@ -72,7 +79,9 @@ class Breakdown(QFrame):
             choice.setProperty("role", "compact")
             choice.setFixedWidth(54)
             choice.chosen.connect(self.pair_chosen)
-        self._legend = Label("against ← → for", "muted")
+        self.numbers = check_box("As numbers", False, self._show_evidence)
+        self.numbers.setToolTip(tooltip("The numbers add up to the total. Each +1 doubles the odds."))
+        self.numbers.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.outcome, self.caution = Label(role="info", wrap=True), Label(role="caution", wrap=True)
         """`caution` is for the owner to place, so that it takes no room from the bars."""
         self._explained, self._shows_loaded = Explanation(), False
@@ -88,7 +97,7 @@ class Breakdown(QFrame):
         self._scroll.verticalScrollBar().rangeChanged.connect(self._align_total)
         head = row(
             *(Label("How record", "heading"), self.one, Label("compares with", "heading"), self.other),
-            *(STRETCH, why_apart, self._legend),
+            *(STRETCH, why_apart, self.numbers),
             spacing=6,
         )
         lines = column((self._scroll, 1), self.total, spacing=0)
@@ -108,8 +117,7 @@ class Breakdown(QFrame):
         """Show a pair's evidence. `overall` is the whole item's probability, which also weighs its other pairs."""
         self._explained, self._overall, self._shows_loaded = explanation, overall, explanation.loaded is not None
         self.outcome.say(explanation.outcome)
-        # Steward's own caution stays in view whoever's evidence is shown.
-        self.caution.say(f"{explanation.caution} {explanation.loaded.caution if explanation.loaded else ''}".strip())
+        self.caution.say(explanation.caution)
         self._show_evidence()
 
     def _switch_scorer(self) -> None:
@@ -127,19 +135,21 @@ class Breakdown(QFrame):
             self._switch.setVisible(bool(hidden.evidence or hidden.steps))
         self._show_steps(explanation.steps, explanation.total is not None)
         if overall is not None and explanation is (own.loaded or own):
-            explanation = explanation.ending_at(overall, "Others", "How the other records here compare")
+            explanation = explanation.ending_at(overall, "Other records", "How the other records here compare")
         evidence = explanation.evidence
         parts, total = explanation.shown_weights()
         largest = max(1, *(abs(each or 0) for each in (*parts, total)))
+        worded = signed if self.numbers.isChecked() else strength
         while len(self.lines) < len(evidence):
             self.lines.append(EvidenceLine())
             self._evidence.addWidget(self.lines[-1])
         for line, each, tenths in zip(self.lines, evidence, parts, strict=False):
-            line.show_evidence(each.label, each.says, tenths, largest)
+            line.show_evidence(each.label, each.says, tenths, largest, "" if tenths is None else worded(tenths))
         for line in self.lines[len(evidence) :]:
             line.hide()
-        self.total.show_evidence("Total", percent(explanation.probability or 0), total, largest)
-        for widget in (self.total, self._legend):
+        likely = f"{percent(explanation.probability or 0)} likely"
+        self.total.show_evidence("In all", likely, total, largest, signed(total) * self.numbers.isChecked())
+        for widget in (self.total, self.numbers):
             widget.setVisible(explanation.total is not None)
         self._scroll.verticalScrollBar().setValue(0)
 
@@ -155,7 +165,7 @@ class Breakdown(QFrame):
                 Label(f"    {'✓' if line.holds else '✗'}  {line.label}: {line.says}", "muted", True)
                 for line in step.lines
             ]
-        refill(self._steps, *labels, *([Label("The learned model", "heading")] if steps and has_model else []))
+        refill(self._steps, *labels, *([Label("What Steward has learned", "heading")] if steps and has_model else []))
 
     def _align_total(self) -> None:
         bar = self._scroll.verticalScrollBar()

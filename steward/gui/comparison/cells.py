@@ -1,4 +1,4 @@
-"""What the side-by-side grid shows for a cluster: each cell with its marks, and the column heads."""
+"""What the side-by-side grid shows for a cluster: each cell with its marks."""
 
 from dataclasses import dataclass, field
 
@@ -10,9 +10,6 @@ from steward.model.records import SEPARATOR, Record
 from steward.workspace.browse import ClusterView, FieldRow, standardised
 from steward.workspace.entities import Dispute
 
-_IDENTIFYING = ("first_name", "last_name", "email", "company")
-_TELLING_IF_SHARED = ("phone", "address")
-_RECORD_DATES = ("updated_at", "created_at")
 _LONGEST_SHOWN = 160
 
 
@@ -27,22 +24,13 @@ class Cell:
     faint_from: int | None = None
     """Where the text stops being a real or a surviving value."""
     aside: str = ""
+    is_locked: bool = False
+    """A lock's aside is always shown. Any other gives way to the value."""
 
     @property
     def spoken(self) -> str:
         text = "empty" if self.text == "—" else self.text
         return ", ".join(filter(None, [text, "differs" if self.marks else "", "kept" if self.bold else "", self.aside]))
-
-
-@dataclass(frozen=True)
-class ColumnHead:
-    """The heading of one record's column."""
-
-    title: str
-    detail: str
-    tip: str
-    starts_group: bool
-    is_master: bool = False
 
 
 def group_name(number: int) -> str:
@@ -66,34 +54,14 @@ def disputes_in(view: ClusterView) -> list[Dispute]:
     return [dispute for entity in view.entities for dispute in entity.disputes]
 
 
-def heads(view: ClusterView) -> list[ColumnHead]:
-    groups, found = groups_of(view), []
-    for position, (record, group) in enumerate(zip(view.records, groups, strict=True)):
-        name = f"Group {group_name(group)}" if len(view.entities) > 1 else ""
-        details = [name, "retired" if record.retired else "", day(record.as_of) or "no date"]
-        tip = f"Record {record.ref}\nEntity {view.entities[group].id}"
-        is_master = len(view.records) > 1 and record.id == view.master.id
-        tip += "\nThe master: the best record by the rules." if is_master else ""
-        starts_group = position > 0 and groups[position - 1] != group
-        found.append(ColumnHead(record.source, " · ".join(filter(None, details)), tip, starts_group, is_master))
-    return found
+def is_record_date(row: FieldRow) -> bool:
+    """Tell whether a field dates something about a record. Such dates nearly always differ, and that means nothing."""
+    return row.field.type == "date" and row.field.name != "date_of_birth"
 
 
-def is_prominent(row: FieldRow) -> bool:
-    """Tell whether a field shows before the rest are unfolded."""
-    if (row.golden and row.golden.lock) or (row.field.is_consent and any("yes" in keys for keys in row.keys)):
-        return True
-    if len(row.cells) == 1 or row.field.name in _IDENTIFYING:
-        return any(row.keys)
-    if row.field.name in _TELLING_IF_SHARED:
-        return sum(map(bool, row.keys)) > 1
-    return row.differs and row.field.name not in _RECORD_DATES
-
-
-def describe_folded(rows: list[FieldRow]) -> str:
-    if any(row.differs for row in rows):
-        return "equal, empty or just dates"
-    return "all equal or empty" if any(any(row.keys) for row in rows) else "all empty"
+def cells_of(view: ClusterView, rows: list[FieldRow], author: str) -> list[list[Cell]]:
+    """Return the cells of some rows: one for each record, and then the golden one."""
+    return [[*record_cells(row, view.records), golden_cell(row, view, author)] for row in rows]
 
 
 def values_of(target: Field, record: Record) -> list[str]:
@@ -110,10 +78,10 @@ def record_cells(row: FieldRow, records: list[Record]) -> list[Cell]:
         )
         for position, record in enumerate(records)
     ]
-    if row.field.name not in _RECORD_DATES:
+    if not is_record_date(row):
         _mark_differences(row, cells)
     position = _surviving(row, records)
-    if row.golden and position is not None and row.keys[position] and len(records) > 1:
+    if row.golden and position is not None and row.keys[position] and sum(map(bool, row.keys)) > 1:
         cell, value = cells[position], one_line(row.golden.value)
         start = cell.text.find(value)
         cell.bold = (start, start + len(value)) if start >= 0 else (0, len(cell.text))
@@ -138,11 +106,11 @@ def golden_cell(row: FieldRow, view: ClusterView, author: str) -> Cell:
         origin = f"From record {position + 1} ({records[position].ref}) of {day(golden.date)}: {golden.rule}."
     tip = "\n".join(filter(None, [golden.value, row.others and f"Also kept: {row.others}", origin]))
     if not text:
-        return Cell("cleared", tip, faint_from=0, aside=aside)
+        return Cell("cleared", tip, faint_from=0, aside=aside, is_locked=bool(lock))
     is_placeholder = position is not None and not row.keys[position]
     faint_from = 0 if is_placeholder else len(text)
     also = f" +{len(row.others.split(SEPARATOR))}\N{NO-BREAK SPACE}more" if row.others else ""
-    return Cell(text + also, tip, faint_from=faint_from, aside=aside)
+    return Cell(text + also, tip, faint_from=faint_from, aside=aside, is_locked=bool(lock))
 
 
 def golden_text(row: FieldRow, view: ClusterView) -> str:
@@ -186,18 +154,20 @@ def _shown(row: FieldRow, position: int, record: Record) -> str:
 
 
 def _mark_differences(row: FieldRow, cells: list[Cell]) -> None:
-    """Mark where each cell differs from the first real value. Mark an opt-out wherever it stands."""
+    """Mark where each cell differs from the commonest value. Mark an opt-out wherever it stands."""
     filled = [(cell, keys) for cell, keys in zip(cells, row.keys, strict=True) if keys]
     if row.field.is_consent:
         for cell, keys in filled:
             cell.marks = [(0, len(cell.text))] if "yes" in keys else []
         return
-    for cell, keys in filled[1:]:
-        first, first_keys = filled[0]
-        if keys.isdisjoint(first_keys):
-            cell.marks = list(differing_spans(cell.text, first.text))
+    if not filled:
+        return
+    usual, usual_keys = max(filled, key=lambda each: sum(not each[1].isdisjoint(keys) for _, keys in filled))
+    for cell, keys in filled:
+        if keys.isdisjoint(usual_keys):
+            cell.marks = list(differing_spans(cell.text, usual.text))
             if not cell.marks:
-                # It only lacks something, which can be shown only where it is.
-                lacking = differing_spans(first.text, cell.text)
-                first.marks = sorted({*first.marks, *lacking})
+                # It only lacks something, which can be shown only where it is. Among many, mark the odd one.
+                lacking = differing_spans(usual.text, cell.text) if len(filled) == 2 else ()
+                usual.marks = sorted({*usual.marks, *lacking})
                 cell.marks = [] if lacking else [(0, len(cell.text))]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from steward.gui.backend import Backend
 from steward.gui.comparison.dialogs.edit import Edit, EditDialog
 from steward.gui.comparison.dialogs.lock_clash import ClashDialog
+from steward.gui.comparison.dialogs.risky_merge import ask_if_risky
 from steward.gui.comparison.dialogs.split import SplitDialog
 from steward.gui.comparison.dialogs.suppress import SuppressDialog
 from steward.support.errors import StewardError
@@ -32,9 +33,14 @@ class Decision:
     """Told whether the item is done with, or only edited."""
 
     def accept(self) -> None:
+        """Approve or merge what is shown. A large or unlikely merge asks first."""
         refs, seen = self._refs(), self.view.seen
-        if len(refs) > 1:
+
+        def merge() -> None:
             self._settle(lambda workspace, keep: workspace.review.merge(refs, keep, self.note, seen=seen), {})
+
+        if len(refs) > 1:
+            ask_if_risky(self.parent, self.view, self.backend.workspace, merge)
         else:
             self._settle(lambda workspace, _: workspace.review.approve(refs, self.note, seen=seen), {})
 
@@ -46,6 +52,40 @@ class Decision:
             self._split([[record.id] for record in self.view.records])
         else:
             self.ask_for_split()
+
+    def take_out(self, position: int) -> None:
+        """Keep one record apart from all the others, which stay as they are."""
+        records = [record.id for record in self.view.records]
+        self.backend.decide(
+            lambda workspace: workspace.review.take_out(records[position], records, self.note, self.view.seen),
+            lambda _: self.saved(False),
+        )
+
+    def next_survivor(self) -> int:
+        """Return the position of the record after the present survivor, passing over any that has left its file."""
+        records = self.view.records
+        start = records.index(self.view.survivor.record) + 1
+        in_turn = [position % len(records) for position in range(start, start + len(records))]
+        return next((position for position in in_turn if not records[position].retired), in_turn[0])
+
+    def choose_survivor(self, position: int) -> None:
+        records = [record.id for record in self.view.records]
+
+        def work(workspace: Workspace) -> Outcome:
+            with workspace.review.as_seen(self.view.seen):
+                return workspace.review.locks.choose_survivor(records[position], records, self.note)
+
+        self.backend.decide(work, lambda _: self.saved(False))
+
+    def release_survivor(self) -> None:
+        """Take back the latest choice of a survivor among these records."""
+        latest = max((lock for each in self.view.entities for lock in each.choices), key=lambda lock: lock.id)
+
+        def work(workspace: Workspace) -> Outcome:
+            with workspace.review.as_seen(self.view.seen):
+                return workspace.review.locks.release_survivor(latest.record, self.note)
+
+        self.backend.decide(work, lambda _: self.saved(False))
 
     def postpone(self) -> None:
         def work(workspace: Workspace, _: Keep) -> Outcome:

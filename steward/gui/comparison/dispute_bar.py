@@ -12,12 +12,15 @@ from steward.workspace.entities import Dispute
 class DisputeBar(QFrame):
     """A lock that a newer source value contradicts, and the two answers to it."""
 
-    def __init__(self, keep: QAction, take: QAction) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.shown: Dispute | None = None
-        self._text, taking = Label(wrap=True), KeyButton(take)
-        taking.setToolTip(tooltip("Locks the new value instead. To let the sources decide from now on, unlock it."))
+        self._text = Label(wrap=True)
         self.setProperty("role", "caution")
+
+    def offer(self, keep: QAction, take: QAction) -> None:
+        taking = KeyButton(take)
+        taking.setToolTip(tooltip("Locks the new value instead. To let the sources decide from now on, unlock it."))
         self.setLayout(row((self._text, 1), KeyButton(keep), taking, margins=(4, 0, 0, 0)))
 
     def show_view(self, view: ClusterView) -> None:

@@ -27,7 +27,7 @@ class ComparisonScreen(Screen):
         self.search.setClearButtonEnabled(True)
         self.search.left.connect(self.list.setFocus)
         self.comparison.keyboard_released.connect(self.list.setFocus)
-        self.comparison.side_notes.entries_wanted.connect(routes.entries)
+        self.comparison.details.side_notes.entries_wanted.connect(routes.entries)
         self.first_focus, self.search_box = self.list, self.search
 
     def lay_out(self, *above_list: Part) -> None:

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from steward.gui.comparison.wording import effect_of_accepting, entry_lines, group_statuses, may_be_emailed, warnings
+from steward.gui.comparison.wording import effect_of_accepting, entry_lines, group_statuses, may_be_emailed
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, LabelPool, Part, column, row, scrolled
 from steward.gui.widgets.text import first_lines, moment, month, sentence_case, shortened
@@ -27,9 +27,7 @@ class SideNotes(QFrame):
         self.setProperty("role", "card")
         self.setLayout(column(area, margins=(12, 11, 6, 8)))
 
-    def show_view(
-        self, view: ClusterView, workspace: Workspace, verb: str, with_statuses: bool, policy: str | None
-    ) -> None:
+    def show_view(self, view: ClusterView, workspace: Workspace, verb: str, with_statuses: bool) -> None:
         locks = [(row.field, row.golden.lock) for row in view.rows if row.golden and row.golden.lock]
         shown = {lock.action for _, lock in locks}
         noted = workspace.history.notes_on(each.entity.id for each in view.entities)
@@ -45,11 +43,7 @@ class SideNotes(QFrame):
         label = self._label
         label.start()
         labels: list[Part] = [label(f"If you {verb}", "heading")]
-        labels += [label(each, "danger", wrap=True) for each in warnings(view)]
         labels.append(label(effect_of_accepting(view, workspace.kind), wrap=True))
-        if policy:
-            caution = f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own."
-            labels.append(label(caution, "caution", wrap=True))
         labels += self._listed(view)
         for heading, lines in sections.items():
             if lines:

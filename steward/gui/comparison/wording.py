@@ -3,13 +3,15 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from steward.gui.comparison.cells import group_name, groups_of, record_number
+from steward.gui.comparison.cells import group_name, groups_of
 from steward.gui.shared.entry_wording import described
+from steward.gui.widgets.text import moment, one_line, shortened
 from steward.model.entities import Item, Status
 from steward.model.kinds import Kind
 from steward.model.pairs import SCORED_ELSEWHERE
 from steward.rules import Rules
 from steward.support.wording import counted, joined, percent
+from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
 from steward.workspace.entities import GoldenEntity
 from steward.workspace.review import REPLACED
@@ -60,26 +62,18 @@ def headline(view: ClusterView, kind: Kind, rules: Rules) -> str:
 
 
 def situation(view: ClusterView, kind: Kind) -> str:
-    """Return sentences on why the steward is asked, and on which records are already merged."""
-    sentences = []
-    if len(view.entities) > 1:
-        groups = groups_of(view)
-        for number, entity in enumerate(view.entities):
-            if len(entity.records) > 1:
-                members = numbered([position for position, group in enumerate(groups, 1) if group == number])
-                how = "approved as one" if entity.status == Status.APPROVED else "already merged"
-                sentences.append(f"{members.capitalize()} are {how}.")
-        if len(sentences) > 2:
-            sentences = [f"{len(view.records)} records in {len(view.entities)} groups, each of them already merged."]
-        sentences = sentences or [f"These {len(view.records)} records are not merged."]
-    else:
+    """Return sentences on which records are already merged, or "" if none are."""
+    if len(view.entities) == 1:
         sources = counted(len({record.source for record in view.records}), "source")
-        sentences.append(f"One {kind.name}, made of {counted(len(view.records), 'record')} from {sources}.")
-        if len(view.records) > 1:
-            sentences.append(f"Record {record_number(view, view.master.id)} is the master.")
-    if view.item:
-        reason = view.item.reason
-        sentences.insert(0, f"Why you are asked: {reason}{'' if reason.endswith('?') else '.'}")
+        return f"One {kind.name}, made of {counted(len(view.records), 'record')} from {sources}."
+    sentences, groups = [], groups_of(view)
+    for number, entity in enumerate(view.entities):
+        if len(entity.records) > 1:
+            members = numbered([position for position, group in enumerate(groups, 1) if group == number])
+            how = "approved as one" if entity.status == Status.APPROVED else "already merged"
+            sentences.append(f"{members.capitalize()} are {how}.")
+    if len(sentences) > 2:
+        return f"{len(view.records)} records in {len(view.entities)} groups, each of them already merged."
     return " ".join(sentences)
 
 
@@ -111,10 +105,18 @@ def group_statuses(view: ClusterView) -> list[str]:
     return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
 
 
-def warnings(view: ClusterView) -> list[str]:
+def warnings(view: ClusterView, verb: str) -> list[str]:
     """Return what accepting does to opt-outs and locks. An opt-out is mentioned even if it would not change."""
     is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
-    return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]
+    effects = [f"If you {verb}: {each}" for each in view.consequences[:1]] + view.consequences[1:]
+    return [*effects, *(["Opted out, and that stays so."] if is_opted_out else [])]
+
+
+def latest_note(view: ClusterView, workspace: Workspace) -> str:
+    """Return the last thing that anyone noted about these records, or ""."""
+    notes = workspace.history.notes_on(each.entity.id for each in view.entities)
+    last = max(notes, key=lambda action: action.id, default=None)
+    return f"Note: “{shortened(one_line(last.note), 200)}” {last.author}, {moment(last.at)}" if last else ""
 
 
 def may_be_emailed(view: ClusterView) -> str:

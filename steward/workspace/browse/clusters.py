@@ -1,14 +1,15 @@
 """Entities side by side, with the golden record that they would make."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from steward.consent.verdict import Verdict, reasons_in
 from steward.fields.values import real_values, value_key
 from steward.golden.disputes import Dispute
+from steward.golden.survivors import Survivor
 from steward.golden.timeline import Position
 from steward.golden.values import Golden, GoldenValue, candidates_of
-from steward.model.decisions import Lock, clashing_locks, locks_in_force
+from steward.model.decisions import Lock, clashing_locks
 from steward.model.entities import Entity, Item
 from steward.model.entries import NO_OPT_IN, Entry
 from steward.model.kinds import OTHERS, Field
@@ -16,7 +17,7 @@ from steward.model.records import Record
 from steward.support.wording import joined
 from steward.workspace.core.core import Core
 from steward.workspace.core.shown_state import ShownState
-from steward.workspace.entities.goldens import GoldenEntity, label_of
+from steward.workspace.entities.goldens import GoldenEntity, as_one, label_of
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 
@@ -59,12 +60,17 @@ class ClusterView:
     timeline: list[Position]
     disputes: list[Dispute]
     """Locks that a newer source value contradicts."""
-    master: Record
+    survivor: Survivor
+    """The main record of them all."""
+    survivors: list[Survivor]
+    """The record that each source would keep."""
     entries: list[Entry]
     """Those that cover these entities, or block an address or number of theirs."""
     verdicts: list[Verdict]
     """For each entity, whether it may be written to."""
     revision: int
+    pinned: list[str]
+    """The fields that the team keeps at the top."""
 
     @property
     def seen(self) -> ShownState:
@@ -79,18 +85,20 @@ def cluster_view(
     loaded = entities.load(sorted(shown, key=lambda entity: (-len(entity.members), entity.id)))
     builder = loaded[0].builder if policy is None else entities.golden_builder(policy)
     fields, records = builder.fields, [record for each in loaded for record in each.records]
-    locks = locks_in_force(lock for each in loaded for lock in each.locks)
-    golden = builder.golden(records, locks)
-    as_one = replace(loaded[0], records=records, locks=list(locks.values()), builder=builder)
+    merged = as_one(loaded, builder)
+    golden = dict(merged.golden)
     asked = shown[0].item
     is_item = asked and {each.id for each in core.store.derived.entities_in([asked])} == {each.id for each in shown}
-    clashes, check = clashing_locks(each.locks for each in loaded), checks.around(loaded)
+    clashes, check = clashing_locks(each.all_locks for each in loaded), checks.around(loaded)
     members = [record.id for record in records]
     overridden = check.overridden(members, {name: each.value for name, each in golden.items()})
     golden |= {name: GoldenValue(value, "on a list") for name, value in overridden.items() if name in fields}
     listed = [check.on_people(each.entity.members) for each in loaded]
     choices = [
-        f"{fields[name].label} is locked to different values. You will choose which to keep." for name in clashes
+        f"More than one record was chosen as the {name}. You will choose which to keep."
+        if locks[0].is_choice
+        else f"{fields[name].label} is locked to different values. You will choose which to keep."
+        for name, locks in clashes.items()
     ]
     return ClusterView(
         entities=loaded,
@@ -102,12 +110,14 @@ def cluster_view(
         clashes=clashes,
         consequences=[*_spreading_entries(loaded, listed, fields), *choices],
         earlier_versions=[version for record in records for version in record.earlier],
-        timeline=as_one.timeline,
-        disputes=as_one.disputes,
-        master=as_one.master,
+        timeline=merged.timeline,
+        disputes=merged.disputes,
+        survivor=merged.survivor,
+        survivors=merged.survivors,
         entries=check.entries_on(members),
         verdicts=[check.verdict(each.entity.members, each.values) for each in loaded],
         revision=core.revision(),
+        pinned=core.store.pinned_fields.get(),
     )
 
 

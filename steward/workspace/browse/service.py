@@ -48,3 +48,8 @@ class BrowseService:
             if not (entities := self._entities.named(refs)):
                 raise StewardError("Name a record or entity to show.")
             return cluster_view(self._core, self._entities, self._checks, entities, policy)
+
+    def pin_fields(self, names: Iterable[str]) -> None:
+        """Keep these fields, and no others, at the top of every side-by-side view. This is not logged."""
+        with self._store.connection.writing():
+            self._store.pinned_fields.set(list(dict.fromkeys(names)))

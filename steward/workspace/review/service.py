@@ -68,6 +68,22 @@ class ReviewService:
             self._entities.rebuild_around(records_in(groups))
             return self._core.finish(action, f"Kept apart: {self._labels(entities)}.")
 
+    def take_out(self, ref: Ref, others: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
+        """Keep one record apart from some others, deciding nothing among those, and return the outcome.
+
+        Raise `StewardError` if there are no others.
+        """
+        with self._core.write(ActionType.REJECT, note) as action:
+            self._core.check_unchanged(seen)
+            record = self._core.record_id(ref)
+            rest = tuple(each for each in self._records_named(others) if each != record)
+            if not rest:
+                raise StewardError("Name the records that it should be kept apart from.")
+            self._store.log.judge(action, Verdict.APART, ((record,), rest))
+            self._entities.rebuild_around([record, *rest])
+            label = self._entities.label(record)
+            return self._core.finish(action, f"Took {label} out, away from {counted(len(rest), 'other record')}.")
+
     def split(
         self, groups: Iterable[Iterable[Ref]], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
     ) -> Outcome:

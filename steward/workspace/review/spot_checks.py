@@ -83,12 +83,12 @@ class SpotChecks:
             judgements = self._store.log.judgements_made_singly(records)
             entities = self._store.derived.entities_of(records)
         entity_of = {record: entity for entity in entities for record in entity.members}
-        sides = [group_numbers(each.groups) for each in reversed(judgements) if each.verdict == Verdict.PARTITION]
+        sides = [(group_numbers(each.groups), each.verdict == Verdict.PARTITION) for each in reversed(judgements)]
         verdicts, still_open = [], []
         for members in sample:
-            for side_of in sides:
+            for side_of, confirms in sides:
                 placed = [side_of[record] for record in members if record in side_of]
-                if len(set(placed)) > 1 or len(placed) == len(members):
+                if len(set(placed)) > 1 or (confirms and len(placed) == len(members)):
                     verdicts.append(len(set(placed)) == 1)
                     break
             else:

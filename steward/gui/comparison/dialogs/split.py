@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.comparison.cells import group_name, groups_of, is_prominent, record_cells
+from steward.gui.comparison.cells import group_name, groups_of, record_cells
+from steward.gui.comparison.rows import telling_rows
 from steward.gui.comparison.wording import numbered
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
@@ -35,7 +36,7 @@ class SplitDialog(Dialog):
     def __init__(self, parent: QWidget, view: ClusterView, kind: Kind, proposed: list[int] | None = None) -> None:
         super().__init__(parent, "Split into groups", "Split")
         self._view, self._kind = view, kind
-        rows = [each for each in view.rows if is_prominent(each)]
+        rows = telling_rows(view, kind)
         cells = [record_cells(each, view.records) for each in rows]
         self.table = _RecordTable("Records and their groups", ["Group", "Record", *(each.field.label for each in rows)])
         self.table.fill(
@@ -58,8 +59,7 @@ class SplitDialog(Dialog):
         self._summary = Label(role="heading", wrap=True)
         about = (
             f"Records in one group are the same {kind.name}, and the groups stay apart for good. "
-            "Choose each record’s group, or type its letter to go on to the next record. "
-            "On the desk, you can also drag a record’s heading onto another, or down to split it off."
+            "Choose each record’s group, or type its letter to go on to the next record."
         )
         foot = row((self._summary, 1), button("Each on its own", self._separate_all))
         self._summarise()

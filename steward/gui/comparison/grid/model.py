@@ -1,27 +1,19 @@
 """The model behind the grid."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
-from steward.gui.comparison.cells import Cell, ColumnHead, golden_cell, heads, record_cells
+from steward.gui.comparison.cells import Cell
+from steward.gui.comparison.grid.density import ROOMY
+from steward.gui.comparison.heads import ColumnHead
+from steward.gui.comparison.summary import FieldVerdict
 from steward.gui.widgets.tables import NO_PARENT, Index
 from steward.gui.widgets.text import one_line, tooltip
-from steward.workspace.browse import ClusterView, FieldRow
+from steward.workspace.browse import FieldRow
 
 _Role = Qt.ItemDataRole
-_LONGEST_FIELD_NAME = 17
-_KEPT_AT_EACH_END = 8
-
-
-def cells_of(view: ClusterView, rows: list[FieldRow], author: str) -> list[list[Cell]]:
-    return [[*record_cells(row, view.records), golden_cell(row, view, author)] for row in rows]
-
-
-def _field_name(label: str) -> str:
-    """Shorten a label in the middle, since a CRM's long names often differ only at the end."""
-    is_long = len(label) > _LONGEST_FIELD_NAME
-    return f"{label[:_KEPT_AT_EACH_END]}…{label[-_KEPT_AT_EACH_END:]}" if is_long else label
 
 
 class GridModel(QAbstractTableModel):
@@ -32,18 +24,19 @@ class GridModel(QAbstractTableModel):
         self.rows: list[FieldRow] = []
         self.heads: list[ColumnHead] = []
         self.cells: list[list[Cell]] = []
+        self.pinned: list[str] = []
+        self.density = ROOMY
         self.pair: tuple[int, ...] = ()
-        """The positions of the two records that the breakdown explains."""
+        """The positions of the two records that the verdicts are about."""
+        self.verdicts: Mapping[str, FieldVerdict] = {}
 
     @property
     def golden_column(self) -> int:
         return len(self.heads) - 1
 
-    def show(self, view: ClusterView, rows: list[FieldRow], golden_is: str, author: str) -> None:
+    def show(self, rows: list[FieldRow], heads: list[ColumnHead], cells: list[list[Cell]], pinned: list[str]) -> None:
         self.beginResetModel()
-        self.rows = rows
-        self.heads = [*heads(view), ColumnHead("Golden record", golden_is, "", starts_group=True)]
-        self.cells = cells_of(view, rows, author)
+        self.rows, self.heads, self.cells, self.pinned = rows, heads, cells, pinned
         self.endResetModel()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
@@ -63,10 +56,11 @@ class GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
-        if orientation == Qt.Orientation.Vertical:
-            tip = self.rows[section].field.label
-            text = _field_name(one_line(tip))
-        else:
+        if orientation == Qt.Orientation.Horizontal:
             head = self.heads[section]
-            text, tip = f"{head.title}, {head.detail}{', master' * head.is_master}", head.tip
-        return tooltip(tip) if role == _Role.ToolTipRole else text
+            return tooltip(head.tip) if role == _Role.ToolTipRole else head.spoken
+        field = self.rows[section].field
+        verdict, is_pinned = self.verdicts.get(field.name), field.name in self.pinned
+        text = f"{one_line(field.label)}: {verdict.words}" if verdict else one_line(field.label)
+        tips = [text, verdict.tip if verdict else "", f"Click to {'unpin it' if is_pinned else 'pin it to the top'}."]
+        return tooltip("\n".join(filter(None, tips))) if role == _Role.ToolTipRole else text

@@ -1,134 +1,117 @@
-"""Painting the grid's cells and column heads."""
+"""Painting the grid's cells."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QRegion, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from steward.gui.comparison.cells import Cell
 from steward.gui.comparison.differences import Span
 from steward.gui.comparison.grid.model import GridModel
 from steward.gui.theme import colours, font_like
-from steward.gui.widgets.controls import paint_key_cap
-from steward.gui.widgets.paged_list import paint_line
 from steward.gui.widgets.tables import Index
 
-_PAD_X, _PAD_Y = 9, 5
-_ASIDE_SCALE = 0.84
-_MASTER = "★ master"
+SMALL = 0.86
+"""The scale of the font of asides and headings' details."""
+_PAD_Y = 4
+_MORE = "…"
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def natural_width(cell: Cell, font: QFont) -> int:
-    """Return the width at which a cell need not wrap."""
-    text = _width_of(cell.text, font_like(font, bold=True) if cell.bold else font)
-    return text + _aside_width(cell, font) + 2 * _PAD_X + 2
+class Setting(NamedTuple):
+    """How a row's cells are set."""
+
+    font: QFont
+    padding: int
+    most_lines: int
 
 
-def height_for(cell: Cell, font: QFont, width: int) -> int:
-    """Return a cell's height. Values wrap and are never cut off, since the end may be where they differ."""
-    fits = natural_width(cell, font) <= width
-    lines = cell.text.count("\n") + 1 if fits else _lines_needed(cell, laid_out(cell, font, width))
-    return lines * _line_height(font) + 2 * _PAD_Y + 1
+def natural_width(cell: Cell, setting: Setting) -> int:
+    """Return the width at which a cell's value need not wrap."""
+    font = font_like(setting.font, bold=True) if cell.bold else setting.font
+    return _width_of(cell.text, font) + 2 * setting.padding + 2
+
+
+def height_for(cell: Cell, setting: Setting, width: int) -> int:
+    """Return a cell's height."""
+    fits = natural_width(cell, setting) <= width and not cell.is_locked
+    lines = cell.text.count("\n") + 1 if fits else laid_out(cell, setting, width).lineCount()
+    lines = min(lines, setting.most_lines) + (cell.is_locked and not _aside_fits(cell, laid_out(cell, setting, width)))
+    return lines * _line_height(setting.font) + 2 * _PAD_Y + 1
 
 
 class CellDelegate(QStyledItemDelegate):
     """Paints a cell's text, with its differences marked and its surviving value in bold."""
 
-    def __init__(self, view: QTableView, model: GridModel) -> None:
+    def __init__(self, view: QTableView, model: GridModel, setting_of: Callable[[int], Setting]) -> None:
         super().__init__(view)
-        self._view, self._model = view, model
+        self._view, self._model, self._setting_of = view, model, setting_of
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, model, theme = self._view, self._model, colours()
-        area, cell, font = view.visualRect(index), model.cells[index.row()][index.column()], view.font()
+        area, cell = view.visualRect(index), model.cells[index.row()][index.column()]
+        setting = self._setting_of(index.row())
         painter.save()
         painter.setClipRect(area)
-        _paint_edges(painter, area, model, index.column())
+        paint_edges(painter, area, model, index.column())
         if view.hasFocus() and view.currentIndex() == index:
             painter.setPen(QColor(theme.accent_text))
             painter.drawRect(area.adjusted(1, 0, -1, -2))
-        layout = laid_out(cell, font, area.width())
-        lines, step = _lines_needed(cell, layout), _line_height(font)
-        top = area.top() + (area.height() - lines * step) // 2
-        corner = QPointF(area.left() + _PAD_X, top)
-        for marked in _marked_areas(cell, layout, area.width()):
-            marked.translate(corner)
-            painter.fillRect(marked, QColor(theme.mark))
-            painter.fillRect(QRectF(marked.left(), marked.bottom() - 1, marked.width(), 2), QColor(theme.mark_line))
-        painter.setPen(QColor(theme.text))
-        layout.draw(painter, corner)
-        last_line = QRect(area.left(), top + (lines - 1) * step, area.width(), step)
-        _paint_aside(painter, last_line, cell.aside, font)
-        painter.restore()
-
-
-class RecordHeads(QHeaderView):
-    """The header that paints each record's number, source and date."""
-
-    def __init__(self, model: GridModel) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self._model = model
-        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setSectionsClickable(True)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, 2 * self.fontMetrics().height() + 15)
-
-    def paintSection(self, painter: QPainter, area: QRect, position: int) -> None:
-        model, theme, font = self._model, colours(), self.font()
-        if position >= len(model.heads):
-            return
-        head, is_golden, height = model.heads[position], position == model.golden_column, self.fontMetrics().height()
-        painter.save()
-        painter.fillRect(area, QColor(theme.gold if is_golden else theme.surface))
-        _paint_edges(painter, area, model, position)
-        title = QRect(area.left() + _PAD_X, area.top() + 6, area.width() - _PAD_X - 4, height + 1)
-        detail = title.translated(0, height + 2)
-        if is_golden:
-            _paint_aside(painter, detail.adjusted(0, 0, 4, 0), "rule · record" if position > 1 else "", font)
-        else:
-            badge = QRect(title.left(), title.top(), 17 if position < 9 else 23, height + 1)
-            plain, chosen = (theme.muted, theme.surface, theme.control), (theme.on_accent, theme.accent, theme.accent)
-            painter.setFont(font)
-            paint_key_cap(painter, badge, str(position + 1), *(chosen if position in model.pair else plain))
-            title.setLeft(badge.right() + 6)
-        if head.is_master:
-            name_width = QFontMetrics(font_like(font, bold=True)).horizontalAdvance(head.title) + 6
-            marks = QFontMetrics(font_like(font, _ASIDE_SCALE))
-            mark = _MASTER if name_width + marks.horizontalAdvance(_MASTER) < title.width() else _MASTER[0]
-            name_width = min(name_width, title.width() - marks.horizontalAdvance(mark) - 1)
-            paint_line(
-                painter, title.adjusted(name_width, 0, 4, 0), mark, font_like(font, _ASIDE_SCALE), theme.gold_text
+        layout, step = laid_out(cell, setting, area.width()), _line_height(setting.font)
+        lines, fits = min(layout.lineCount(), setting.most_lines), _aside_fits(cell, layout)
+        in_all = lines + (cell.is_locked and not fits)
+        text = area.adjusted(setting.padding, (area.height() - in_all * step) // 2, -setting.padding, 0)
+        text.setHeight(lines * step)
+        if fits or cell.is_locked:
+            painter.setFont(font_like(setting.font, SMALL))
+            painter.setPen(QColor(theme.gold_text))
+            painter.drawText(
+                QRect(text.left(), text.top() + (in_all - 1) * step, text.width(), step), _RIGHT, cell.aside
             )
-            title.setWidth(name_width)
-        paint_line(painter, title, head.title, font_like(font, bold=True), theme.text)
-        paint_line(painter, detail, head.detail, font_like(font, 0.86), theme.gold_text if is_golden else theme.muted)
+        _paint_text(painter, text, cell, layout, _breaks_for(cell, setting, area.width()))
         painter.restore()
 
 
-def _paint_edges(painter: QPainter, area: QRect, model: GridModel, position: int) -> None:
+def _paint_text(painter: QPainter, area: QRect, cell: Cell, layout: QTextLayout, breaks: str) -> None:
+    """Paint the lines that fit. Where the rest is cut off, say so, and whether a difference is in it."""
+    theme, corner, step = colours(), QPointF(area.topLeft()), _line_height(layout.font())
+    lines = area.height() // step
+    marks = _marked_areas(cell, layout, breaks)
+    shown = [each.translated(corner) for each in marks if each.top() < area.height()]
+    more = QRect()
+    if lines < layout.lineCount():
+        width = _width_of(_MORE, layout.font())
+        left = min(math.ceil(layout.lineAt(lines - 1).naturalTextWidth()), area.width() - width)
+        more = QRect(area.left() + left, area.bottom() - step + 1, width, step)
+        painter.setClipRegion(painter.clipRegion().subtracted(QRegion(more.adjusted(0, 0, area.width(), 0))))
+    for marked in shown:
+        _paint_mark(painter, marked)
+    painter.setPen(QColor(theme.text))
+    for number in range(lines):
+        layout.lineAt(number).draw(painter, corner)
+    if more.isValid():
+        painter.setClipRect(more)
+        if len(shown) < len(marks):
+            _paint_mark(painter, QRectF(more.adjusted(0, 0, 0, -1)))
+        painter.setFont(layout.font())
+        painter.drawText(more, _MORE)
+
+
+def _paint_mark(painter: QPainter, area: QRectF) -> None:
+    painter.fillRect(area, QColor(colours().mark))
+    painter.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 2), QColor(colours().mark_line))
+
+
+def paint_edges(painter: QPainter, area: QRect, model: GridModel, position: int) -> None:
     theme = colours()
     painter.fillRect(QRect(area.left(), area.bottom(), area.width(), 1), QColor(theme.line))
     if model.heads[position].starts_group:
         edge = theme.gold_line if position == model.golden_column else theme.border
         painter.fillRect(QRect(area.left(), area.top(), 1, area.height()), QColor(edge))
-
-
-def _paint_aside(painter: QPainter, area: QRect, text: str, font: QFont) -> None:
-    if not text:
-        return
-    painter.setFont(font_like(font, _ASIDE_SCALE))
-    painter.setPen(QColor(colours().gold_text))
-    painter.drawText(
-        area.adjusted(0, 0, -_PAD_X, -1), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
-    )
-
-
-def _aside_width(cell: Cell, font: QFont) -> int:
-    return _width_of(cell.aside, font_like(font, _ASIDE_SCALE)) + 8 if cell.aside else 0
 
 
 @lru_cache(maxsize=1024)
@@ -141,19 +124,21 @@ def _line_height(font: QFont) -> int:
     return QFontMetrics(font).height() + 1
 
 
-def _lines_needed(cell: Cell, layout: QTextLayout) -> int:
-    """Count a cell's lines. The aside shares the last one if it fits."""
+def _aside_fits(cell: Cell, layout: QTextLayout) -> bool:
+    """Tell whether a cell has an aside, and room for it on its last line."""
+    if not cell.aside:
+        return False
     last = layout.lineAt(layout.lineCount() - 1)
-    is_crowded = cell.aside and last.naturalTextWidth() + _aside_width(cell, layout.font()) > last.width()
-    return layout.lineCount() + bool(is_crowded)
+    return last.naturalTextWidth() + _width_of(cell.aside, font_like(layout.font(), SMALL)) + 8 <= last.width()
 
 
-def _breaks_for(cell: Cell, font: QFont, width: int) -> str:
+def _breaks_for(cell: Cell, setting: Setting, width: int) -> str:
     """Return the marks before which an address may wrap: its @, and the others only if a half is too long."""
     if "@" not in cell.text:
         return ""
     halves = cell.text.replace(" ", "\n").replace("@", "\n@")
-    return "@" if _width_of(halves, font_like(font, bold=True) if cell.bold else font) < width - 2 * _PAD_X else "@._"
+    font = font_like(setting.font, bold=True) if cell.bold else setting.font
+    return "@" if _width_of(halves, font) < width - 2 * setting.padding else "@._"
 
 
 def _breakable(text: str, breaks: str) -> str:
@@ -162,9 +147,10 @@ def _breakable(text: str, breaks: str) -> str:
     return text.replace("\n", "\N{LINE SEPARATOR}")
 
 
-def laid_out(cell: Cell, font: QFont, width: int) -> QTextLayout:
+def laid_out(cell: Cell, setting: Setting, width: int) -> QTextLayout:
     """Return a cell's text, styled and wrapped to a width."""
-    return _shaped(cell.text, _breaks_for(cell, font, width), cell.bold, cell.faint_from, font, width, colours().muted)
+    breaks, room = _breaks_for(cell, setting, width), width - 2 * setting.padding
+    return _shaped(cell.text, breaks, cell.bold, cell.faint_from, setting.font, room, colours().muted)
 
 
 @lru_cache(maxsize=1024)
@@ -184,7 +170,7 @@ def _shaped(
     layout.setFormats([_format_range(text, breaks, *span, style) for span, style in styled if span])
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
-        line.setLineWidth(width - 2 * _PAD_X)
+        line.setLineWidth(width)
         line.setPosition(QPointF(0, line.lineNumber() * _line_height(font)))
     layout.endLayout()
     return layout
@@ -196,10 +182,10 @@ def _format_range(text: str, breaks: str, start: int, end: int, style: QTextChar
     return made
 
 
-def _marked_areas(cell: Cell, layout: QTextLayout, width: int) -> list[QRectF]:
+def _marked_areas(cell: Cell, layout: QTextLayout, breaks: str) -> list[QRectF]:
     if not cell.marks:
         return []
-    areas, breaks = [], _breaks_for(cell, layout.font(), width)
+    areas = []
     for line in map(layout.lineAt, range(layout.lineCount())):
         for start, end in cell.marks:
             first = max(_units(cell.text[:start], breaks), line.textStart())

@@ -1,0 +1,113 @@
+"""What is one key away from the records: the evidence line by line, and the notes, locks and entries."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from steward.gui.backend import Backend
+from steward.gui.backend.worker import as_steward_error
+from steward.gui.comparison.breakdown import Breakdown
+from steward.gui.comparison.cells import groups_of, record_number
+from steward.gui.comparison.side_notes import SideNotes
+from steward.gui.comparison.summary import Summary, summarise
+from steward.gui.comparison.wording import measured_probability
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import column, row
+from steward.model.explanations import Explanation
+from steward.workspace import Workspace
+from steward.workspace.browse import ClusterView
+
+
+class Details(QFrame):
+    """Explains one pair of the records in view. It fills its own widgets only while it is open."""
+
+    explained = Signal(object)
+    """The pair's `Summary`."""
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self._view: ClusterView | None = None
+        self._verb, self._is_browsing = "", False
+        self.explanation = Explanation()
+        self._why_link = button("Why are they apart? (W)", self.explain_thoroughly, "link")
+        self.breakdown, self.side_notes = Breakdown(self._why_link), SideNotes()
+        self.setLayout(row((self.breakdown, 7), (column(self.breakdown.caution, (self.side_notes, 1)), 3), spacing=10))
+        self.setMinimumHeight(190)
+        self.breakdown.pair_chosen.connect(self._explain)
+
+    @property
+    def are_apart(self) -> bool:
+        """Tell whether the two records are separate with no question about them, which `explain_thoroughly` is for."""
+        if self._view is None or self._view.item:
+            return False
+        groups = groups_of(self._view)
+        return len({groups[position] for position in self.breakdown.pair}) > 1
+
+    def show_view(self, view: ClusterView, is_same: bool, verb: str, is_browsing: bool) -> None:
+        """Explain a view's records. `is_same` keeps the pair that was chosen."""
+        self._view, self._verb, self._is_browsing = view, verb, is_browsing
+        self.breakdown.setVisible(len(view.records) > 1)
+        self.breakdown.offer(len(view.records), self.breakdown.pair if is_same else first_pair(view))
+        self._explain()
+
+    def set_open(self, is_open: bool) -> None:
+        self.setVisible(is_open)
+        self._fill()
+
+    def compare_with(self, position: int) -> None:
+        if position not in self.breakdown.pair:
+            self.breakdown.other.set_value(self.breakdown.one.value)
+            self.breakdown.one.set_value(position)
+            self._explain()
+
+    def explain_thoroughly(self) -> None:
+        """Read every record if need be, since only that can tell "too weak" from "never compared"."""
+        assert self._view is not None
+        thorough = why(self._view, self.breakdown.pair, thorough=True)
+        self._backend.read("Finding out why they are apart", thorough, self.breakdown.explain)
+
+    def _explain(self) -> None:
+        view, pair, workspace = self._view, self.breakdown.pair, self._backend.workspace
+        assert view is not None
+        self._backend.stop_reading()
+        self.explanation, summary = Explanation(), Summary("", "", {})
+        try:
+            if len(view.records) > 1:
+                found = why(view, pair, thorough=False)(workspace)
+                self.explanation = found if self._is_browsing and not self.are_apart else replace(found, outcome="")
+                summary = summarise(view, pair, found, workspace.kind)
+        except Exception as error:
+            # The evidence of the pair before must never stay beside these records.
+            self.explanation = Explanation(outcome=str(as_steward_error(error)))
+            summary = Summary("Not known.", self.explanation.outcome, {})
+        self.explained.emit(summary)
+        self._fill()
+
+    def _fill(self) -> None:
+        if self._view and not self.isHidden():
+            workspace = self._backend.workspace
+            self._why_link.setVisible(self.are_apart)
+            self.breakdown.explain(self.explanation, measured_probability(self._view.item, workspace.rules()))
+            self.side_notes.show_view(self._view, workspace, self._verb, self._is_browsing)
+
+
+def why(view: ClusterView, pair: tuple[int, int], thorough: bool) -> Callable[[Workspace], Explanation]:
+    """Return the read that explains the records at two positions."""
+    one, other = pair
+    names = f"record {one + 1}", f"record {other + 1}"
+    return lambda workspace: workspace.matcher.explainer.why(
+        view.records[one].id, view.records[other].id, names, thorough
+    )
+
+
+def first_pair(view: ClusterView) -> tuple[int, int]:
+    """Return the pair that an item is about, or else two neighbours, from different groups if there are any."""
+    shown = {record.id for record in view.records}
+    if view.item and view.item.left != view.item.right and {view.item.left, view.item.right} <= shown:
+        earlier, later = sorted(record_number(view, each) - 1 for each in (view.item.left, view.item.right))
+        return later, earlier
+    second = len(view.entities[0].records) if len(view.entities) > 1 else min(len(view.records) - 1, 1)
+    return second, max(second - 1, 0)
