@@ -173,8 +173,6 @@ def _is_mistyped(ours: str, other: str, keys: Sequence[str], context: EntityCont
             return False
         cells = (record.values.get(name, "") for record in context.records for name in ("first_name", "last_name"))
         names = {fold(cell).replace(" ", "") for cell in cells}
-        ours_has, other_has = (
-            sum(len(name) for name in names if len(name) > 2 and name in each) for each in (our_box, box)
-        )
+        ours_has, other_has = (sum(len(name) > 2 and name in each for name in names) for each in (our_box, box))
         lead = other_has - ours_has
     return keys.count(ours) == 1 and (lead > 0 or (lead == 0 and keys.count(other) > 1))

@@ -173,3 +173,9 @@ def test_a_full_name_and_its_parts_agree(older, newer, name):
         *({"full_name": each} | {k: v for k, v in split_name(each)._asdict().items() if v} for each in (older, newer))
     )
     assert "|".join(found[part][0] for part in ("full_name", "first_name", "last_name")) == name
+
+
+def test_a_doubled_letter_does_not_win_an_address_by_making_its_name_longer():
+    right = {"last_name": "Blackford", "email": "priya.blackford@tarn.example"}
+    doubled = {"last_name": "Blackkford", "email": "priya.blackkford@tarn.example"}
+    assert golden(doubled, right)["email"][0] == right["email"]
