@@ -95,7 +95,10 @@ def _worded(comparison: Comparison, level: Level, records: Sequence[Record], fea
             says, rarity = f"{says}, but common here", "common"
         if count > 2:
             says += f" ({count:,} records)"
-    return says, finding_of(comparison, level, (a, b), rarity)
+    is_indirect = not all(comparison.fields[0] in record.values for record in records)
+    finding = finding_of(comparison, level, (a, b), rarity, is_indirect)
+    # How alike a company's name is to an email address would only mislead.
+    return finding.clause.capitalize() if is_indirect and comparison.name == "employer" else says, finding
 
 
 def _why_no_evidence(

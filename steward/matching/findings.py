@@ -11,10 +11,15 @@ _PLAIN: dict[str, dict[str, Any]] = {"same": {"agrees": True}, "differs": {"agre
 _AGREEMENTS = {True: Agreement.SAME, False: Agreement.DIFFERENT, None: Agreement.ALIKE}
 
 
-def finding_of(comparison: Comparison, level: Level, cells: Sequence[str], rarity: str) -> Finding:
-    """Return what a level means for two records. `cells` are their values."""
+def finding_of(
+    comparison: Comparison, level: Level, cells: Sequence[str], rarity: str, is_indirect: bool = False
+) -> Finding:
+    """Return what a level means for two records. `cells` are their values.
+
+    `is_indirect` says that one record lacks the comparison's own field, so that another stood in for it.
+    """
     words = resource_toml("findings")[comparison.type]
-    entry = words[level.name]
+    entry = (words.get("by_email", words) if is_indirect else words)[level.name]
     entry = _PLAIN[entry] if isinstance(entry, str) else entry
     agreement = _AGREEMENTS[entry.get("agrees", True if "noun" in entry else None)]
     return Finding(

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 Span = tuple[int, int]
 _WORD = re.compile(r"[^\W_]+")
-_SIMILAR_ENOUGH = 0.6
+_SIMILAR_ENOUGH = 0.75
 _LONGEST_COMPARED = 300
 
 

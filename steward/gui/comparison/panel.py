@@ -17,14 +17,14 @@ from steward.gui.comparison.grid.dragging import ColumnDrag
 from steward.gui.comparison.grid.view import Grid, Shown
 from steward.gui.comparison.heads import ColumnHead, heads
 from steward.gui.comparison.summary import Summary
-from steward.gui.comparison.wording import headline, latest_note, situation, warnings
+from steward.gui.comparison.wording import headline, latest_note, side_effects, situation, warnings
 from steward.gui.widgets.controls import KeyButton, TextBox
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
 from steward.gui.widgets.menus import menu_button
 from steward.gui.widgets.text import ElidedLabel, Label, first_lines, shortened
 from steward.workspace.browse import ClusterView
 
-_MOST_WARNINGS = 3
+_MOST_WARNINGS = 2
 
 
 class Purpose(Enum):
@@ -167,6 +167,7 @@ class ComparisonPanel(QWidget):
         self.warning.say(first_lines(warnings(view, verb), _MOST_WARNINGS))
         loaded = self.details.explanation.loaded
         remarks = [
+            first_lines(side_effects(view, verb), _MOST_WARNINGS),
             policy and f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own.",
             loaded.caution if loaded else "",
             latest_note(view, self._backend.workspace) if self._purpose != Purpose.RECORDS else "",

@@ -106,10 +106,18 @@ def group_statuses(view: ClusterView) -> list[str]:
 
 
 def warnings(view: ClusterView, verb: str) -> list[str]:
-    """Return what accepting does to opt-outs and locks. An opt-out is mentioned even if it would not change."""
+    """Return what accepting does to opt-outs. An opt-out is mentioned even if it would not change."""
     is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
-    effects = [f"If you {verb}: {each}" for each in view.consequences[:1]] + view.consequences[1:]
-    return [*effects, *(["Opted out, and that stays so."] if is_opted_out else [])]
+    return [*_if_you(verb, view.consequences), *(["Opted out, and that stays so."] if is_opted_out else [])]
+
+
+def side_effects(view: ClusterView, verb: str) -> list[str]:
+    """Return what accepting does to locks, and to holds that are no opt-out."""
+    return _if_you(verb, view.side_effects)
+
+
+def _if_you(verb: str, effects: list[str]) -> list[str]:
+    return [f"If you {verb}: {each}" for each in effects[:1]] + effects[1:]
 
 
 def latest_note(view: ClusterView, workspace: Workspace) -> str:

@@ -55,7 +55,9 @@ class ClusterView:
     """The open question that these entities make up, if they do."""
     clashes: dict[str, list[Lock]]
     consequences: list[str]
-    """What merging them would do to opt-outs and locks."""
+    """What merging them would do to opt-outs."""
+    side_effects: list[str]
+    """What it would do to locks, and to holds that are no opt-out, such as being a customer."""
     earlier_versions: list[Record]
     timeline: list[Position]
     disputes: list[Dispute]
@@ -94,6 +96,7 @@ def cluster_view(
     overridden = check.overridden(members, {name: each.value for name, each in golden.items()})
     golden |= {name: GoldenValue(value, "on a list") for name, value in overridden.items() if name in fields}
     listed = [check.on_people(each.entity.members) for each in loaded]
+    spreading = list(_spreading_entries(loaded, listed, fields))
     choices = [
         f"More than one record was chosen as the {name}. You will choose which to keep."
         if locks[0].is_choice
@@ -108,7 +111,8 @@ def cluster_view(
         label=label_of(golden, records[0]),
         item=core.store.derived.item(asked) if asked and is_item else None,
         clashes=clashes,
-        consequences=[*_spreading_entries(loaded, listed, fields), *choices],
+        consequences=[says for entry, says in spreading if entry.is_permanent],
+        side_effects=[*(says for entry, says in spreading if not entry.is_permanent), *choices],
         earlier_versions=[version for record in records for version in record.earlier],
         timeline=merged.timeline,
         disputes=merged.disputes,
@@ -135,8 +139,8 @@ def _row(field: Field, records: Sequence[Record], golden: Golden) -> FieldRow:
 
 def _spreading_entries(
     entities: Sequence[GoldenEntity], listed: Sequence[list[Entry]], fields: Mapping[str, Field]
-) -> Iterator[str]:
-    """Yield a sentence for each reason that covers only some of the entities. `listed` has each one's entries."""
+) -> Iterator[tuple[Entry, str]]:
+    """Yield an entry and a sentence for each reason that covers only some entities. `listed` has each one's entries."""
     records = [record for each in entities for record in each.records]
     for reason in reasons_in(entry for entries in listed for entry in entries):
         firsts = (next((entry for entry in entries if entry.reason == reason), None) for entries in listed)
@@ -148,7 +152,7 @@ def _spreading_entries(
             name = "phone" if entry.is_about_calls else "email"
             details = [each.value for each in candidates_of(fields[name], others)] if name in fields else []
             covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
-            yield f"Record {records.index(record) + 1} {_described(entry)}, so that will cover {covered} too."
+            yield entry, f"Record {records.index(record) + 1} {_described(entry)}, so that will cover {covered} too."
 
 
 def _described(entry: Entry) -> str:
