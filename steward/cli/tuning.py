@@ -34,6 +34,28 @@ def rules(path: Path, file: Path | None, preset_name: str | None, as_json: bool)
             click.echo(workspace.rules().to_toml().encode(), nl=False)
 
 
+@click.command("survivor-rule")
+@workspace_argument
+@click.argument("preset", required=False)
+@click.option("--column", help="The column to go by, if Steward does not find it.")
+@json_option
+def survivor_rule(path: Path, preset: str | None, column: str | None, as_json: bool) -> None:
+    """Show or set which record survives: usual, oldest, owned, contact or activity."""
+    from steward.rules.survivor_presets import preset_name_of, survivor_preset
+
+    if column and not preset:
+        raise StewardError("Name the preset that the column is for.")
+    with opened(path) as workspace:
+        if preset:
+            workspace.ruleset.save(workspace.ruleset.survivors.with_preset(preset, column))
+        in_force = workspace.rules()
+        name = preset_name_of(in_force.survivorship.best_record_under(in_force.policy(None)))
+        found = workspace.ruleset.survivors.columns()
+    meaning = survivor_preset(name).meaning if name else "The first by your own order, in survivorship.best_record."
+    lines = [f"What survives: {meaning}", found.found_text, found.lacking_text]
+    report(as_json, {"preset": name, "columns": found.headers}, filter(None, lines))
+
+
 @click.command("shared-values")
 @workspace_argument
 @click.option("--ignore", metavar="FIELD=VALUE", multiple=True, help="Make a value give no evidence.")
@@ -73,4 +95,4 @@ def spot_check(path: Path, draw: int | None, as_json: bool) -> None:
         say("Check them on the Review screen, or export the spot-check sheet and apply it with decide.")
 
 
-COMMANDS = [rules, shared_values, spot_check]
+COMMANDS = [rules, survivor_rule, shared_values, spot_check]

@@ -1,4 +1,4 @@
-"""Ordering an entity's records: newest first, or best first by a steward's criteria."""
+"""Ordering an entity's records: by date, by id, by a column's values or by points."""
 
 import re
 from collections.abc import Sequence
@@ -34,23 +34,20 @@ def ranks(values: Sequence[Any], highest_wins: bool) -> list[int]:
     return [rank.get(value, -1) for value in values]
 
 
-def _criterion_keys(criterion: Criterion, records: Sequence[Record], best: BestRecord) -> Sequence[Any]:
-    match criterion.by:
-        case "values":
-            order = [fold(value) for value in reversed(criterion.values)]
-            cells = [fold(record.values.get(criterion.field or "", "")) for record in records]
-            return [order.index(cell) if cell in order else -1 for cell in cells]
-        case "score":
-            return _scores(records, best)
-        case "newest":
-            return [(record.as_of, record.imported_in) for record in records]
-        case "oldest":
-            return oldest_keys(records)
-        case _:
-            return ranks([_natural_key(record.source_id) for record in records], criterion.by == "highest_id")
+def value_keys(criterion: Criterion, records: Sequence[Record]) -> list[int]:
+    """Return a sort key for each record, highest for the first of the criterion's values."""
+    order = [fold(value) for value in reversed(criterion.values)]
+    cells = [fold(record.values.get(criterion.field or "", "")) for record in records]
+    return [order.index(cell) if cell in order else -1 for cell in cells]
 
 
-def _scores(records: Sequence[Record], best: BestRecord) -> list[float]:
+def id_keys(records: Sequence[Record], highest_wins: bool) -> list[int]:
+    """Return a sort key for each record, by its source's id."""
+    return ranks([_natural_key(record.source_id) for record in records], highest_wins)
+
+
+def scores(records: Sequence[Record], best: BestRecord) -> list[float]:
+    """Return each record's points, less those that it loses with age."""
     # Age counts from the newest of these records. Counting from today would change no ranking.
     moments = [datetime.fromisoformat(record.as_of) if record.as_of else None for record in records]
     dated = [moment for moment in moments if moment] or [datetime.min]

@@ -6,6 +6,7 @@ from typing import cast, get_args
 
 from steward.fields.consent import says_opted_out
 from steward.golden.cleaning import credited, finished, with_finished
+from steward.golden.clues import ClueColumns
 from steward.golden.contacts import EntityContext, SharedContacts
 from steward.golden.contested import ContestedFields
 from steward.golden.field_chooser import BY_DATE, COLLECTING, FieldChooser, source_place, strictest_consent
@@ -18,7 +19,7 @@ from steward.golden.values import ABOUT_THE_EMAIL, NAME_PARTS, Chosen, Golden, G
 from steward.model.decisions import Lock
 from steward.model.kinds import OTHERS, Field
 from steward.model.records import SEPARATOR, Record
-from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
+from steward.rules.survivorship import FieldRule, Policy, Survivorship, ValueType
 from steward.standardise.cleaner import NO_CLEANING, Cleaner
 
 _NONE_SHARED = SharedContacts()
@@ -43,11 +44,12 @@ class GoldenBuilder:
         policy: Policy,
         shared: SharedContacts | None = _NONE_SHARED,
         cleaner: Cleaner = NO_CLEANING,
+        clue_columns: ClueColumns | None = None,
     ) -> None:
         self.cleaner = cleaner
         self.fields, self.shared, self.source_column = fields, shared, rules.source_column
         self._base, self._policy = rules, policy
-        self.ranker = RecordRanker(policy.best_record or rules.best_record or BestRecord(), fields)
+        self.ranker = RecordRanker(rules.best_record_under(policy), fields, clue_columns or {})
         self._rules = {
             name: policy.own_rule(name, value_type(field)) or rules.own_rule(name, value_type(field)) or FieldRule()
             for name, field in fields.items()

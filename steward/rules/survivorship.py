@@ -17,7 +17,7 @@ RULES = {
     "longest": ("Longest", "The value with the most characters."),
     "minimum": ("Minimum", "The lowest number, the earliest date, No before Yes, or the first in the alphabet."),
     "maximum": ("Maximum", "The highest number, the latest date, Yes before No, or the last in the alphabet."),
-    "best_record": ("From the best record", "The Best record tab says which record that is."),
+    "best_record": ("From the best record", "From the record that survives, or the next best that has a value."),
     "all": ("All distinct values", "Every different value is kept, side by side."),
     "append": ("Append, with dates", "For events: each is kept with its date, and is never replaced or doubled."),
 }
@@ -26,7 +26,19 @@ RuleName: TypeAlias = Literal[tuple(RULES)]  # type: ignore[valid-type]
 ValueType = Literal[
     "name", "email", "phone", "profile", "company", "domain", "address", "date", "flag", "identifier", "text"
 ]
-Order = Literal["values", "score", "newest", "oldest", "lowest_id", "highest_id"]
+Order = Literal[
+    "values", "score", "newest", "oldest", "lowest_id", "highest_id", "fullest",
+    "active", "deal", "owner", "contact", "activity", "created",
+]  # fmt: skip
+CLUES: dict[Order, str] = {
+    "active": "the status",
+    "deal": "deals",
+    "owner": "the owner",
+    "contact": "lead or contact",
+    "activity": "the last activity",
+    "created": "the date of creation",
+}
+"""The criteria that find their own columns in each source, with what those columns hold."""
 
 
 class FieldRule(Model):
@@ -48,11 +60,14 @@ class Criterion(Model):
 
     by: Order
     field: str | None = None
+    """For one of `CLUES`: the column to read in the sources that have it, in place of those that would be found."""
     values: list[str] = []
     """For `values`: the best first. Any other value comes last."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
+        if self.by in CLUES and not self.values:
+            return self
         if (self.by == "values") != bool(self.field) or bool(self.field) != bool(self.values):
             raise ValueError('`field` and `values` go together, and only with by = "values"')
         return self
@@ -66,6 +81,16 @@ class BestRecord(Model):
     points: dict[str, dict[str, float]] = {}
     """By field and value, what a record adds to its score."""
     points_lost_per_day: Annotated[float, Field(ge=0)] = 1.0
+
+    def reading(self, by: Order, field: str | None) -> Self:
+        """Return this rule with a column named for one of its criteria, or with None to have it found."""
+        order = [Criterion(by=by, field=field) if each.by == by else each for each in self.order]
+        return self.model_copy(update={"order": order})
+
+
+_USUAL_ORDER: list[Order] = ["active", "deal", "owner", "contact", "fullest", "newest"]
+USUAL_BEST_RECORD = BestRecord(order=[Criterion(by=each) for each in _USUAL_ORDER])
+"""What holds where the rules have no `best_record`. One that gives points but no order goes by its score."""
 
 
 class _RuleSet(Model):
@@ -108,6 +133,14 @@ class Survivorship(_RuleSet):
     """A column whose values can be named as sources, besides the files' own."""
     human_entered: dict[str, list[str]] = {}
     """By field, the sources in which people type it. No other source overrides those."""
+
+    def with_best_record(self, best: BestRecord) -> Self:
+        """Return these rules with another way to find the best record. The usual way is not written down."""
+        return self.model_copy(update={"best_record": None if best == USUAL_BEST_RECORD else best})
+
+    def best_record_under(self, policy: "Policy") -> BestRecord:
+        """Return how the best record is found under a policy."""
+        return policy.best_record or self.best_record or USUAL_BEST_RECORD
 
     def named_fields(self) -> Named:
         """Return the fields that these rules name."""

@@ -29,6 +29,8 @@ every = { title = "never", Owner = "weekly" }
 
 def open_tab(user: User, name: str) -> None:
     user.press("Ctrl+5")
+    if not user.page.rules.tabs.isVisible():
+        user.click("More rules")
     user.show_tab(name)
 
 
@@ -39,7 +41,7 @@ def go_to_cell(table: TargetTable, label: str, column: int = 0) -> None:
 
 
 def set_rule(user: User, label: str, rule: str) -> None:
-    user.show_tab("Which value wins")
+    open_tab(user, "Which value wins")
     go_to_cell(user.page.rules.survivorship.table, label)
     user.choose(user.page.rules.survivorship.rule, rule)
 
@@ -98,7 +100,8 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.choose(keeper.dialog.picker.value, "Active")
     keeper.click("Add the value")
     keeper.click("Use this order")
-    keeper.click("Up")
+    while tab.order.up.isEnabled():
+        keeper.click("Up")
     keeper.apply_rules()
     keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner") == ("Amy", "best record · 1")

@@ -8,6 +8,7 @@ from tests.gui.user import User
 def test_thresholds_are_dragged_or_keyed_then_previewed_and_applied(user: User) -> None:
     user.click("Try the sample")
     user.press("Ctrl+5")
+    user.click("More rules")
     user.show_tab("Thresholds")
     tab, revision = user.page.rules.thresholds, user.workspace.revision()
     user.qtbot.waitUntil(tab.histogram.isVisible)
@@ -34,5 +35,6 @@ def test_thresholds_are_dragged_or_keyed_then_previewed_and_applied(user: User) 
 
 def test_without_a_learned_step_it_says_what_to_do(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
+    reviewer.click("More rules")
     reviewer.show_tab("Thresholds")
     assert "Add it under Matching steps" in reviewer.sees()

@@ -3,7 +3,7 @@
 import pytest
 
 from steward.support.errors import StewardError
-from steward.workspace.review import LockClashError
+from steward.workspace.review import LockClashError, QueueFilter
 from tests.desk import refused
 
 HEADER = "id,first_name,last_name,email,title,updated_at"
@@ -119,4 +119,73 @@ def test_a_chosen_record_gives_the_values_that_come_from_the_best_record(merged)
     merged.ws.review.locks.choose_survivor("crm:C1")
     assert merged.golden("crm:C1")["title"] == merged.export("golden")[0]["title"] == "Buyer"
     assert not merged.entity("crm:C1").changed_since_approval
+    assert merged.ws.entities.check() == []
+
+
+def test_a_choice_outlasts_a_new_version_and_a_newer_duplicate(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.load(
+        table(OLD.replace("Buyer", "Senior Buyer"), NEW, OTHER, NEW.replace("C2", "C4").replace("2024", "2025"))
+    )
+    merged.reopen()
+    assert plan(merged) == {("crm", "C1", "C2"), ("crm", "C1", "C4")}
+
+
+def test_no_rule_change_parts_a_chosen_record_from_its_duplicates(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.use('[[matching.steps]]\ntype = "learned"\nthen = "review"')
+    assert plan(merged) == {("crm", "C1", "C2")}
+
+
+def test_a_choice_lapses_while_its_record_is_gone_from_the_source(merged):
+    later = NEW.replace("C2", "C4").replace("2024", "2025")
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.load(table(NEW, OTHER, later), mode="full")
+    assert plan(merged) == {("crm", "C4", "C2")}
+    assert merged.entity("crm:C1").survivor[1::2] == (merged.entity("crm:C4").master, "newest")
+    with pytest.raises(StewardError, match="no longer in crm"):
+        merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.load(table(OLD, NEW, OTHER, later), mode="full")
+    assert plan(merged) == {("crm", "C1", "C2"), ("crm", "C1", "C4")}
+
+
+def test_a_record_that_its_crm_has_deleted_is_not_the_master_even_if_chosen(merged):
+    merged.ws.review.locks.choose_survivor("crm:C2")
+    merged.load(f"{HEADER},IsDeleted\n{OLD},false\n{NEW},true")
+    survivor = merged.entity("crm:C1").survivor
+    assert (survivor.record.ref, survivor.why, survivor.lock) == ("crm:C1", "still in its source", None)
+
+
+def test_an_erasure_takes_the_choice_with_it(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1", note="Ilse asked for it")
+    merged.ws.review.locks.choose_survivor("crm:C3")
+    merged.ws.privacy.erase("crm:C1")
+    assert merged.entity("crm:C3").survivor.lock
+    assert merged.ws.entities.check() == []
+    merged.reopen()
+    assert b"Ilse" not in merged.ws.path.read_bytes()
+
+
+def test_a_restore_brings_back_the_choice_of_its_day(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    backup = merged.ws.backups.make()
+    merged.ws.review.locks.choose_survivor("crm:C2")
+    merged.ws.backups.restore(backup)
+    assert plan(merged) == {("crm", "C1", "C2")}
+    assert merged.ws.entities.check() == []
+
+
+def test_a_bulk_accept_skips_an_item_with_two_choices(asked):
+    for each in ("crm:C1", "crm:C2"):
+        asked.ws.review.locks.choose_survivor(each, among=[])
+    preview = asked.ws.review.bulk.preview(QueueFilter(), True)
+    assert "lock" in preview.skips
+
+
+def test_undoing_the_import_of_a_chosen_record(merged):
+    merged.load(table(OLD.replace("C1", "M1")), "mailer")
+    imported = merged.ws.history.next_undo().id
+    merged.ws.review.locks.choose_survivor("mailer:M1")
+    merged.ws.history.undo(imported)
+    assert merged.entity("crm:C1").master.ref == "crm:C2"
     assert merged.ws.entities.check() == []

@@ -85,6 +85,8 @@ class GoldenTable:
         used = {"survivorship": True, "cleaning": True, "matching": {"ignored_values", "trusted_values"}}
         code = reading_version(golden, standardise, cleaning, sources, row_layout)
         described = [rules.model_dump_json(include=used), repr(self._core.fields()), code]  # type: ignore[arg-type]
+        if any(each.rule == "best_record" for each in rules.survivorship.rules().values()):
+            described.append(repr(self._builder_for(None).ranker.columns))
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
     def changed_after(self, action: int) -> set[int] | None:

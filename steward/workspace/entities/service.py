@@ -10,6 +10,7 @@ from steward.rules import Rules
 from steward.standardise.cleaner import Cleaner
 from steward.support.progress import Progress, reporting, silent
 from steward.workspace.core.core import Core, Ref
+from steward.workspace.entities.clue_columns import clue_columns
 from steward.workspace.entities.golden_table import GoldenTable
 from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
 from steward.workspace.entities.indexing import search_terms
@@ -79,7 +80,9 @@ class EntityService:
         """Return what chooses golden values, under a merge policy if named. Raise `StewardError` if unknown."""
         rules = self._core.rules()
         shared, cleaner = self._shared_contacts(rules), Cleaner(rules.cleaning)
-        return GoldenBuilder(self._core.fields(), rules.survivorship, rules.policy(policy), shared, cleaner)
+        view = rules.policy(policy)
+        clues = clue_columns(self._core.sources(), rules.survivorship.best_record_under(view))
+        return GoldenBuilder(self._core.fields(), rules.survivorship, view, shared, cleaner, clues)
 
     def _shared_contacts(self, rules: Rules) -> SharedContacts | None:
         """Return the emails and phones that the matcher or the steward takes to be many people's."""

@@ -6,12 +6,14 @@ from steward.workspace.ruleset.cleaning_previews import CleanedValue, CleaningPr
 from steward.workspace.ruleset.cleaning_rules import CleaningRule
 from steward.workspace.ruleset.previewing import RulesPreview
 from steward.workspace.ruleset.service import SharedValue
+from steward.workspace.ruleset.survivors import ColumnsFound
 
 __all__ = [
     "SENIORITY_AND_DEPARTMENT",
     "CleanedValue",
     "CleaningPreview",
     "CleaningRule",
+    "ColumnsFound",
     "RulesPreview",
     "SharedValue",
     "SpellingGroup",

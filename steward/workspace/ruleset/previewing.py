@@ -53,6 +53,8 @@ class RulesPreview:
     value_examples: list[ValueChange]
     parted_from_opt_out: int
     """Entities that would be separated from the record that opted out, and so no longer count as opted out."""
+    other_survivor: Moved
+    """Entities that keep their records, but with another as their master or as a survivor in the merge plan."""
 
 
 def measure_changes(
@@ -92,6 +94,7 @@ def measure_changes(
         changed_values=dict(Counter(each.field for each in values).most_common()),
         value_examples=values[:_MOST_EXAMPLES],
         parted_from_opt_out=sum(was.opted_out and not now.opted_out for was, now in versions if was.id in parted),
+        other_survivor=_other_survivors(compared),
     )
 
 
@@ -101,6 +104,21 @@ def _moved(entities: Sequence[GoldenEntity]) -> Moved:
         for each in entities[:_MOST_EXAMPLES]
     ]
     return Moved(len(entities), examples)
+
+
+def _other_survivors(compared: Sequence[tuple[GoldenEntity, GoldenEntity]]) -> Moved:
+    changes = []
+    for was, now in compared:
+        if len(now.records) > 1 and was.entity.members == now.entity.members:
+            before = {each.system: each for each in was.survivors}
+            # A new source column parts a source into systems, which had no survivors of their own.
+            pairs = [(before.get(each.system), each) for each in now.survivors] + [(was.survivor, now.survivor)]
+            changed = [(old.record, new) for old, new in pairs if old and old.record.id != new.record.id]
+            changes += [(now, *each) for each in changed[:1]]
+    examples = [
+        (entity.label, f"{old.ref} → {new.record.ref} ({new.why})") for entity, old, new in changes[:_MOST_EXAMPLES]
+    ]
+    return Moved(len(changes), examples)
 
 
 def _value_changes(compared: Sequence[tuple[GoldenEntity, GoldenEntity]], progress: Progress) -> Iterator[ValueChange]:

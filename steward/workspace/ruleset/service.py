@@ -24,6 +24,7 @@ from steward.workspace.matcher.report import MatchReport
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.ruleset.cleaning import CleaningService
 from steward.workspace.ruleset.previewing import RulesPreview, measure_changes
+from steward.workspace.ruleset.survivors import SurvivorRules
 
 _IGNORABLE = (
     "first_name",
@@ -63,6 +64,7 @@ class RulesetService:
         self._core, self._store = core, core.store
         self._entities, self._matcher = entities, matcher
         self.cleaning = CleaningService(core, entities)
+        self.survivors = SurvivorRules(core)
 
     def save(self, rules: Rules, note: str = "", progress: Progress = silent) -> Outcome:
         """Save the rules, and return the outcome. Raise `StewardError` as `check` does.

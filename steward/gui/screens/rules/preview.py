@@ -9,6 +9,7 @@ from steward.support.wording import counted
 from steward.workspace.ruleset import RulesPreview
 
 _MOST_ROWS_IN_VIEW = 8
+_MATCHING = "When the matching rules change, Steward learns afresh what counts as a duplicate, from your answers too."
 
 
 class PreviewDialog(Dialog):
@@ -19,6 +20,7 @@ class PreviewDialog(Dialog):
             parent, "Apply these rules?", confirm or ("Apply and match" if preview.will_match else "Apply")
         )
         moves = {"Merge": preview.merged, "Separate": preview.separated, "Go to review": preview.in_doubt}
+        moves["Another survivor"] = preview.other_survivor
         figures = {
             "would form by merging": preview.merged.entities,
             "would separate": preview.separated.entities,
@@ -27,6 +29,8 @@ class PreviewDialog(Dialog):
         tiles = [
             _figure(count, f"{kind.name if count == 1 else kind.plural} {says}") for says, count in figures.items()
         ]
+        survivors = preview.other_survivor.entities
+        tiles.append(_figure(survivors, f"{'survivor' if survivors == 1 else 'survivors'} would change"))
         values = sum(preview.changed_values.values())
         tiles.append(_figure(values, f"golden {'value' if values == 1 else 'values'} would change"))
         totals = (
@@ -45,6 +49,8 @@ class PreviewDialog(Dialog):
             parts.append(Label(warning, "danger", wrap=True))
         if preview.includes_new_records:
             parts.append(Label("This includes matching the records that are new or changed.", "caution", wrap=True))
+        if preview.will_match:
+            parts.append(advice(_MATCHING))
         examples = [(does, *each) for does, moved in moves.items() for each in moved.examples] + [
             ("Change a value", each.name, f"{each.field}: {each.before or '(blank)'} → {each.after or '(blank)'}")
             for each in preview.value_examples
@@ -55,7 +61,7 @@ class PreviewDialog(Dialog):
             table.fit_height(_MOST_ROWS_IN_VIEW)
             parts.append(table)
         note = "Nothing has changed yet, and your decisions and locks will hold. Values under a policy are not counted."
-        self.lay_out(*parts, advice(note), width=900)
+        self.lay_out(*parts, advice(note), width=980)
 
 
 def _figure(count: int, says: str) -> Part:

@@ -1,7 +1,7 @@
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.cleaning import show_cleaning_rules
+from steward.gui.screens.rules.goals.page import GoalsPage
 from steward.gui.screens.rules.golden.best_record import BestRecordTab
 from steward.gui.screens.rules.golden.draft import RulesDraft
 from steward.gui.screens.rules.golden.policies import PoliciesTab
@@ -29,7 +29,7 @@ _NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
 
 
 class RulesScreen(Screen):
-    """The screen for editing the rules as a draft, then applying them."""
+    """The screen for editing the rules as a draft, then applying them. Three main choices come before the rest."""
 
     title = "Rules"
 
@@ -59,18 +59,33 @@ class RulesScreen(Screen):
             self.tabs.addTab(tab, name)
         self.apply = button("Apply and match…", self._preview, "primary")
         self.discard = button("Discard changes", self._discard)
-        self.load, self.save = button("Load from a file…", self._load), button("Save to a file…", self._save)
-        self.cleaning = button("Cleaning rules…", lambda: show_cleaning_rules(self, backend))
-        says = "How Steward finds duplicates, and which values it keeps. No rule ever overrides a decision of yours."
-        head = page_head("Rules", says, self.cleaning, self.load, self.save)
-        foot = row(self.apply, self.discard, (self._state, 1))
-        self.setLayout(column(head, (self.tabs, 1), foot, spacing=10, margins=PAGE_MARGINS))
+        self.load = button("Load from a file…", self._load, "quiet")
+        self.save = button("Save to a file…", self._save, "quiet")
+        self.goals, self._pages = GoalsPage(draft), QStackedWidget()
+        self._pages.addWidget(self.goals)
+        self._pages.addWidget(self.tabs)
+        self.more = button("", lambda: self.show_tab(None if self.tabs.isVisible() else self.tabs.currentWidget()))
+        says = "How Steward finds duplicates, and what it keeps. No rule ever overrides a decision of yours."
+        head = page_head("Rules", says, self.more)
+        foot = row(self.apply, self.discard, (self._state, 1), self.load, self.save)
+        self.setLayout(column(head, (self._pages, 1), foot, spacing=10, margins=PAGE_MARGINS))
+        self.goals.sureness.changed.connect(self.cascade.change_learned)
         self.cascade.changed.connect(self._follow_draft)
         self.thresholds.changed.connect(self.cascade.set_thresholds)
         self.scope.changed.connect(self._follow_draft)
         draft.changed.connect(self._follow_draft)
         self.policies.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.survivorship))
-        self.first_focus = self.tabs.tabBar()
+        self.show_tab(None)
+
+    def show_tab(self, tab: QWidget | None) -> None:
+        """Show one of the tabs behind "More", or with None the main choices."""
+        if tab:
+            self.tabs.setCurrentWidget(tab)
+        self._pages.setCurrentWidget(self.tabs if tab else self.goals)
+        self.more.setText("Back to the main choices" if tab else "More rules…")
+        self.first_focus = self.tabs.tabBar() if tab else self.goals.sureness.choice
+        if self.isVisible():
+            self.first_focus.setFocus()
 
     @property
     def has_changes(self) -> bool:
@@ -119,6 +134,7 @@ class RulesScreen(Screen):
             return
         draft = self._draft()
         self.thresholds.show_step(draft.matching.learned)
+        self.goals.sureness.show_rules(draft.matching)
         has_changes = draft != self._saved
         for each in (self.apply, self.discard):
             each.setEnabled(has_changes)

@@ -39,7 +39,7 @@ def _values(person: EntityData) -> Iterator[list[str]]:
 
 
 def _decisions(store: Store, person: EntityData) -> Iterator[list[str]]:
-    for lock in person.entity.locks:
+    for lock in person.entity.all_locks:
         yield [
             "lock",
             person.entity.id,

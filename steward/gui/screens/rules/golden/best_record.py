@@ -10,17 +10,26 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice
-from steward.rules.survivorship import BestRecord, Criterion
+from steward.rules.survivorship import USUAL_BEST_RECORD, Criterion
 
 _CRITERIA = {
     "values": "A column's values, in my order…",
+    "active": "Not marked inactive",
+    "deal": "Has a deal",
+    "owner": "Has an owner",
+    "contact": "A contact over a lead",
+    "activity": "Latest activity",
+    "fullest": "Has clearly more details",
+    "created": "Created first",
     "score": "Highest score",
-    "newest": "Newest record",
-    "oldest": "Oldest record",
+    "newest": "Updated last",
+    "oldest": "Updated longest ago",
     "lowest_id": "Lowest id",
     "highest_id": "Highest id",
 }
-_ADVICE = "The best record is the master. It gives its value to each field whose rule is “From the best record”."
+_ADVICE = (
+    "The best record survives, unless you chose another. It fills each field whose rule is “From the best record”."
+)
 _MOST_POINTS = 1_000_000
 
 
@@ -69,16 +78,18 @@ class BestRecordTab(DraftTab):
         self.give.setEnabled(bool(self.picker.text))
         self.take_away.setEnabled(bool(self._scored))
         self.reset.setVisible(draft.policy is not None and draft.edited.best_record is not None)
-        self._unused.setVisible(all(each.by != "score" for each in best.order))
+        self._unused.setVisible(bool(best.points) and all(each.by != "score" for each in best.order))
 
     def _described(self, criterion: Criterion) -> str:
         if criterion.field is None:
             return _CRITERIA[criterion.by]
+        if not criterion.values:
+            return f"{_CRITERIA[criterion.by]}, by {self.draft.columns[criterion.field]}"
         return f"{self.draft.columns[criterion.field]}: {', then '.join(criterion.values)}, then any other"
 
     def _change(self, **settings: object) -> None:
         best = self.draft.best_record.model_copy(update=settings)
-        self.draft.change_edited(best_record=None if self.draft.policy is None and best == BestRecord() else best)
+        self.draft.change_edited(best_record=None if self.draft.policy is None and best == USUAL_BEST_RECORD else best)
 
     def _take_order(self, order: list[Criterion]) -> None:
         self._change(order=order)
@@ -92,7 +103,11 @@ class BestRecordTab(DraftTab):
 
     def _give(self) -> None:
         name, points = self.picker.column.value, self.draft.best_record.points
-        self._change(points=points | {name: points.get(name, {}) | {self.picker.text: self.points.value()}})
+        order = self.draft.best_record.order
+        if not points and Criterion(by="score") not in order:
+            order = [Criterion(by="score"), *order]  # or the first points would do nothing
+        given = points | {name: points.get(name, {}) | {self.picker.text: self.points.value()}}
+        self._change(points=given, order=order)
         self.table.selectRow(self._scored.index((name, self.picker.text)))
 
     def _take_away(self) -> None:

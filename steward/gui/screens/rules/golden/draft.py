@@ -9,7 +9,7 @@ from steward.gui.backend import Backend
 from steward.gui.widgets.controls import Choice, policy_options
 from steward.gui.widgets.text import labels_of
 from steward.rules import Rules
-from steward.rules.survivorship import BestRecord, FieldRule, Policy, Survivorship, ValueType
+from steward.rules.survivorship import USUAL_BEST_RECORD, BestRecord, FieldRule, Policy, Survivorship, ValueType
 
 TYPE_NAMES = {
     "name": "names",
@@ -58,7 +58,7 @@ class RulesDraft(QObject):
 
     @property
     def best_record(self) -> BestRecord:
-        return self.edited.best_record or self.rules.survivorship.best_record or BestRecord()
+        return self.edited.best_record or self.rules.survivorship.best_record or USUAL_BEST_RECORD
 
     def start_from(self, rules: Rules) -> None:
         workspace, self.rules = self.backend.workspace, rules

@@ -14,7 +14,7 @@ from steward.gui.widgets.text import Label, advice, one_line
 from steward.rules.survivorship import Policy
 
 _PURPOSE = (
-    "A policy gives one team its own view of the same entities, from the sources it trusts and by its own rules. "
+    "A policy gives one team its own view of the same records, from the sources it trusts and by its own rules. "
     "Locks and opt-outs hold under every policy."
 )
 

@@ -53,12 +53,17 @@ class CascadeTab(QWidget):
 
     def set_thresholds(self, review_at: float, merge_at: float) -> None:
         """Set the learned step's thresholds."""
+        self.change_learned({"review_at": review_at, "merge_at": merge_at})
+
+    def change_learned(self, settings: Settings) -> None:
+        """Change some settings of the learned step."""
         position = [step["type"] for step in self.steps].index("learned")
-        self.steps[position] = self.steps[position] | {"review_at": review_at, "merge_at": merge_at}
+        self.steps[position] = step = self.steps[position] | settings
         if self.form and position == self.list.currentRow():
             with QSignalBlocker(self.form):
-                self.form.merge_at.setValue(merge_at * 100)
-                self.form.review_at.setValue(review_at * 100)
+                self.form.then.set_value(step["then"])
+                self.form.merge_at.setValue(step["merge_at"] * 100)
+                self.form.review_at.setValue(step["review_at"] * 100)
         self._describe()
 
     def _show_steps(self, current: int) -> None:

@@ -1,0 +1,1 @@
+"""The few choices that the Rules screen starts with."""
