@@ -12,8 +12,8 @@ from steward.fields.text import is_placeholder
 from steward.model.records import Record
 from steward.support.data_files import words
 
-LEAD, UNKNOWN, CONTACT, CUSTOMER = -1, 0, 1, 2
-_STAGES = {"customers": CUSTOMER, "contacts": CONTACT, "leads": LEAD}
+CUSTOMER = 2
+_STAGES = {"customers": CUSTOMER, "contacts": 1, "leads": 0}
 
 
 class ClueColumn(NamedTuple):
@@ -31,6 +31,12 @@ ClueColumns = Mapping[str, Mapping[str, Sequence[ClueColumn]]]
 def read_clue(by: str, record: Record, columns: Sequence[ClueColumn]) -> Any:
     """Return what a record's columns say for a criterion. More is better, except for `created`; None is no date."""
     return _READERS[by](record, columns)
+
+
+def names_a_stage(record: Record, column: ClueColumn) -> bool:
+    """Return whether a column says that a record is a lead, a contact or a customer."""
+    texts = _cells(record, [column]) if column.field else [_object_type(record, [column])]
+    return any(_stage_named(each) is not None for each in texts)
 
 
 def _cells(record: Record, columns: Sequence[ClueColumn]) -> list[str]:
@@ -55,17 +61,20 @@ def _has_deal(record: Record, columns: Sequence[ClueColumn]) -> bool:
     return any(_says_something(cell) and parse_number(cell) != 0 for cell in _cells(record, columns))
 
 
-def _stage(record: Record, columns: Sequence[ClueColumn]) -> int:
-    """Go by a Salesforce id, or else a cell such as "Customer", or else an id column called "Lead ID"."""
-    in_cells = max(filter(None, map(_stage_named, _cells(record, columns))), default=UNKNOWN)
-    if by_id := _stage_named(salesforce_object(record.source_id)):
-        return LEAD if by_id == LEAD else max(by_id, in_cells)
-    by_header = (_stage_named(word_key(each.header).removesuffix("id")) for each in columns if not each.field)
-    return in_cells or next(by_header, UNKNOWN)
+def _stage(record: Record, columns: Sequence[ClueColumn]) -> tuple[int, int]:
+    """Go by the type of object, and then by a cell such as "Customer". A blank is no better than a lead."""
+    in_cells = max(filter(None, map(_stage_named, _cells(record, columns))), default=0)
+    return _stage_named(_object_type(record, columns)) or 0, in_cells
 
 
-def _stage_named(text: str) -> int:
-    return next((stage for name, stage in _STAGES.items() if _is_listed(text, name)), UNKNOWN)
+def _object_type(record: Record, columns: Sequence[ClueColumn]) -> str:
+    """Go by a Salesforce id, or else by the header of the id column, such as "Lead ID"."""
+    by_header = (word_key(each.header).removesuffix("id") for each in columns if not each.field)
+    return salesforce_object(record.source_id) or next(by_header, "")
+
+
+def _stage_named(text: str) -> int | None:
+    return next((stage for name, stage in _STAGES.items() if _is_listed(text, name)), None)
 
 
 def _dates(record: Record, columns: Sequence[ClueColumn]) -> Iterator[datetime]:

@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from steward.fields.text import is_placeholder
-from steward.golden.clues import CONTACT, CUSTOMER, ClueColumns, read_clue
+from steward.golden.clues import CUSTOMER, ClueColumns, read_clue
 from steward.golden.gone_records import GoneRecords
 from steward.golden.record_order import id_keys, newest_first, oldest_keys, ranks, scores, value_keys
 from steward.model.decisions import Lock
@@ -15,7 +15,7 @@ from steward.rules.survivorship import BestRecord, Criterion
 
 _REASONS = {
     "score": "highest score",
-    "oldest": "oldest",
+    "oldest": "oldest by its last update",
     "lowest_id": "lowest id",
     "highest_id": "highest id",
     "fullest": "has more details",
@@ -25,7 +25,6 @@ _REASONS = {
     "activity": "latest activity",
     "created": "oldest",
 }
-_STAGE_REASONS = {CUSTOMER: "is a customer", CONTACT: "is a contact"}
 _NOT_DETAILS = ("name", "date", "flag", "consent")
 
 
@@ -110,7 +109,7 @@ class RecordRanker:
             if criterion.by == "newest":
                 break
             if criterion.by == "contact":
-                return _STAGE_REASONS.get(our_key, "is not a lead")
+                return "is a customer" if our_key[1] == CUSTOMER else "is a contact"
             if name := criterion.by == "values" and criterion.field:
                 return f"{self._fields[name].label if name in self._fields else name} is {best.values.get(name, '')}"
             return _REASONS[criterion.by]

@@ -32,6 +32,7 @@ merge_at = 0.995
 
 def test_a_preset_and_a_step_of_ones_own_are_applied(reviewer: User) -> None:
     reviewer.press("Ctrl+5")
+    reviewer.click("More rules")
     cascade = reviewer.page.rules.cascade
     assert not reviewer.button("Apply").isEnabled()
     reviewer.choose(cascade.preset, "email")
@@ -76,7 +77,7 @@ def test_an_ignored_value_prompts_a_match_and_survives_a_draft(reviewer: User) -
     reviewer.press("Ctrl+5")
     rules = reviewer.page.rules
     rules.scope.cleaned["title"].click()
-    rules.tabs.setCurrentWidget(rules.shared_values)
+    rules.show_tab(rules.shared_values)
     reviewer.choose(rules.shared_values.field, "email")
     rules.shared_values.value.setText("Gus@larkmoor.example")
     reviewer.click("Ignore it")

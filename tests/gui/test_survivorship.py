@@ -100,8 +100,8 @@ def test_the_best_record_by_score_and_by_strict_order(keeper: User) -> None:
     keeper.choose(keeper.dialog.picker.value, "Active")
     keeper.click("Add the value")
     keeper.click("Use this order")
-    while tab.order.up.isEnabled():
-        keeper.click("Up")
+    keeper.click("Down")
+    keeper.click("Up")
     keeper.apply_rules()
     keeper.press("Ctrl+3", "Return")
     assert keeper.golden("Owner") == ("Amy", "best record · 1")

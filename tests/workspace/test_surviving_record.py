@@ -3,7 +3,8 @@
 import pytest
 
 from steward.support.errors import StewardError
-from steward.workspace.review import LockClashError, QueueFilter
+from steward.workspace.backups import restore
+from steward.workspace.review import LockClashError
 from tests.desk import refused
 
 HEADER = "id,first_name,last_name,email,title,updated_at"
@@ -140,12 +141,12 @@ def test_no_rule_change_parts_a_chosen_record_from_its_duplicates(merged):
 def test_a_choice_lapses_while_its_record_is_gone_from_the_source(merged):
     later = NEW.replace("C2", "C4").replace("2024", "2025")
     merged.ws.review.locks.choose_survivor("crm:C1")
-    merged.load(table(NEW, OTHER, later), mode="full")
+    merged.load(table(NEW, OTHER, later), snapshot=True)
     assert plan(merged) == {("crm", "C4", "C2")}
-    assert merged.entity("crm:C1").survivor[1::2] == (merged.entity("crm:C4").master, "newest")
+    assert merged.entity("crm:C1").master.ref == "crm:C4"
     with pytest.raises(StewardError, match="no longer in crm"):
         merged.ws.review.locks.choose_survivor("crm:C1")
-    merged.load(table(OLD, NEW, OTHER, later), mode="full")
+    merged.load(table(OLD, NEW, OTHER, later), snapshot=True)
     assert plan(merged) == {("crm", "C1", "C2"), ("crm", "C1", "C4")}
 
 
@@ -168,9 +169,9 @@ def test_an_erasure_takes_the_choice_with_it(merged):
 
 def test_a_restore_brings_back_the_choice_of_its_day(merged):
     merged.ws.review.locks.choose_survivor("crm:C1")
-    backup = merged.ws.backups.make()
+    merged.ws.backups.save(backup := merged.folder / "monday.steward-backup")
     merged.ws.review.locks.choose_survivor("crm:C2")
-    merged.ws.backups.restore(backup)
+    restore(merged.ws.path, backup)
     assert plan(merged) == {("crm", "C1", "C2")}
     assert merged.ws.entities.check() == []
 
@@ -178,14 +179,13 @@ def test_a_restore_brings_back_the_choice_of_its_day(merged):
 def test_a_bulk_accept_skips_an_item_with_two_choices(asked):
     for each in ("crm:C1", "crm:C2"):
         asked.ws.review.locks.choose_survivor(each, among=[])
-    preview = asked.ws.review.bulk.preview(QueueFilter(), True)
+    preview = asked.ws.review.bulk.preview(asked.ws.review.queue.ids(), True)
     assert "lock" in preview.skips
 
 
-def test_undoing_the_import_of_a_chosen_record(merged):
+def test_the_import_of_a_chosen_record_is_not_undone_under_the_choice(merged):
     merged.load(table(OLD.replace("C1", "M1")), "mailer")
     imported = merged.ws.history.next_undo().id
     merged.ws.review.locks.choose_survivor("mailer:M1")
-    merged.ws.history.undo(imported)
-    assert merged.entity("crm:C1").master.ref == "crm:C2"
-    assert merged.ws.entities.check() == []
+    with pytest.raises(StewardError, match="Later actions depend on this import"):
+        merged.ws.history.undo(imported)

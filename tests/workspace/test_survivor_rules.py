@@ -42,6 +42,7 @@ def use_preset(desk, name, column=None):
         ("Lifecycle Stage", "Customer", "Marketing Qualified Lead", "is a customer"),
         ("Object Type", "Contact", "Lead", "is a contact"),
         ("title,company,phone", "Buyer,Orchard,202-555-0143", ",,", "has more details"),
+        ("Lifecycle Stage,title,company", "Lead,Buyer,Orchard", ",,", "has more details"),
         ("title,company", "Buyer,Orchard", "n/a,unknown", "has more details"),
     ],
 )

@@ -1,10 +1,8 @@
 """Setting the rule for which record survives, and saying which columns it goes by."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from steward.golden.clues import ClueColumn, read_clue
-from steward.model.records import Record
+from steward.golden.clues import names_a_stage
 from steward.rules import Rules
 from steward.rules.survivor_presets import preset_name_of, survivor_preset
 from steward.rules.survivorship import CLUES, USUAL_BEST_RECORD, BestRecord, Order
@@ -78,12 +76,11 @@ class SurvivorRules:
                 columns = [(by, each) for by in wanted for each in found[by][source.name]]
                 ids = sample_of_source(self._store.connection, source.id) if "contact" in wanted else []
                 sample = list(self._store.facts.records(ids).values())
-                telling = (each.header for by, each in columns if by != "contact" or _gives_stages(each, sample))
+                # A header such as "Type" or "Id" does not show whether it tells leads from contacts.
+                telling = (
+                    column.header
+                    for by, column in columns
+                    if by != "contact" or any(names_a_stage(record, column) for record in sample)
+                )
                 headers[source.name] = list(dict.fromkeys(telling))
             return ColumnsFound(headers, wanted)
-
-
-def _gives_stages(column: ClueColumn, sample: Sequence[Record]) -> bool:
-    """Return whether a column tells leads from contacts. A header such as "Type" or "Id" does not show that."""
-    alone = (Record(0, "", "" if column.field else each.source_id, each.values) for each in sample)
-    return any(read_clue("contact", each, [column]) for each in alone)

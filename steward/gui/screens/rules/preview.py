@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.layouts import Part, card, row
+from steward.gui.widgets.layouts import STRETCH, Part, card, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.kinds import Kind
@@ -61,11 +61,11 @@ class PreviewDialog(Dialog):
             table.fit_height(_MOST_ROWS_IN_VIEW)
             parts.append(table)
         note = "Nothing has changed yet, and your decisions and locks will hold. Values under a policy are not counted."
-        self.lay_out(*parts, advice(note), width=980)
+        self.lay_out(*parts, advice(note), width=900)
 
 
 def _figure(count: int, says: str) -> Part:
-    return card(Label(f"{count:,}", "title"), Label(says, "muted"), spacing=0), 1
+    return card(Label(f"{count:,}", "title"), advice(says), STRETCH, spacing=0), 1
 
 
 def _from_to(before: int, after: int) -> str:

@@ -4,7 +4,7 @@ from steward.gui.screens.rules.goals.answer import Answer
 from steward.gui.screens.rules.golden.draft import RulesDraft
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.layouts import STRETCH, framed, row
-from steward.gui.widgets.text import Label, advice, sentence_case
+from steward.gui.widgets.text import Label, advice
 from steward.rules.survivor_presets import preset_name_of, survivor_presets
 from steward.rules.survivorship import CLUES, USUAL_BEST_RECORD, BestRecord, Order
 
@@ -21,7 +21,7 @@ class SurvivorGoal(Answer):
         self._found, self._lacking = advice(), Label(role="caution", wrap=True)
         self.columns = {by: Choice(f"Column for {what}") for by, what in CLUES.items()}
         self._askers = {
-            by: framed(row(Label(sentence_case(CLUES[by]), "muted"), choice)) for by, choice in self.columns.items()
+            by: framed(row(Label(choice.accessibleName(), "muted"), choice)) for by, choice in self.columns.items()
         }
         self.lines.addWidget(self._found)
         self.lines.addWidget(self._lacking)
@@ -53,7 +53,7 @@ class SurvivorGoal(Answer):
         # The usual order works without any such column, so only another preset asks for one.
         asked = found.wanted if name and presets[name].first else []
         self._found.say(found.found_text)
-        ask = "If it has another name, choose it below. Otherwise this choice has no column to go by there."
+        ask = "If it has another name, choose it below. If not, export it from your CRM and import the file again."
         self._lacking.say(f"{found.lacking_text} {ask}" if asked and found.lacking else "")
         named = {each.by: each.field for each in best.order}
         for by, choice in self.columns.items():

@@ -97,9 +97,9 @@ class BestRecordTab(DraftTab):
     def _add_criterion(self) -> None:
         if self.criterion.value == "values":
             dialog = ValueOrderDialog(self, self.draft)
-            dialog.ask(lambda: self.order.append(dialog.criterion()))
+            dialog.ask(lambda: self.order.add(dialog.criterion(), first=True))
         else:
-            self.order.append(Criterion(by=self.criterion.value))
+            self.order.add(Criterion(by=self.criterion.value), first=True)
 
     def _give(self) -> None:
         name, points = self.picker.column.value, self.draft.best_record.points
@@ -124,7 +124,7 @@ class ValueOrderDialog(Dialog):
         self.picker = ValuePicker(draft)
         self.picker.show_columns(None)
         self.values = OrderedList[str]("Values, the best first", str, self._take_values)
-        self.add = button("Add the value", lambda: self.values.append(self.picker.text))
+        self.add = button("Add the value", lambda: self.values.add(self.picker.text))
         self.add.setEnabled(False)
         self.picker.value.currentTextChanged.connect(lambda: self.add.setEnabled(bool(self.picker.text)))
         self.picker.column.chosen.connect(lambda: self._take_values([]))

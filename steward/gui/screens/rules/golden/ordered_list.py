@@ -36,9 +36,9 @@ class OrderedList(QWidget, Generic[T]):
         self.list.setCurrentRow(min(max(position, 0), len(entries) - 1))
         self._follow_selection()
 
-    def append(self, entry: T) -> None:
+    def add(self, entry: T, first: bool = False) -> None:
         if entry not in self.entries:
-            self._changed([*self.entries, entry])
+            self._changed([entry, *self.entries] if first else [*self.entries, entry])
         self.list.setCurrentRow(self.entries.index(entry))
 
     def _follow_selection(self) -> None:
