@@ -15,7 +15,7 @@ from steward.rules.survivorship import BestRecord, Criterion
 
 _REASONS = {
     "score": "highest score",
-    "oldest": "oldest by its last update",
+    "oldest": "oldest update",
     "lowest_id": "lowest id",
     "highest_id": "highest id",
     "fullest": "has more details",

@@ -29,7 +29,7 @@ def test_a_preset_names_its_column_and_the_preview_counts_the_survivors(user: Us
     assert "It goes by “Create Date” in hubspot." in user.reads()
     user.click("Apply")
     assert "1 survivor would change" in user.reads()
-    assert user.rows() == [["Another survivor", "Ilse Varga", "hubspot:102 → hubspot:101 (oldest)"]]
+    assert user.rows() == [["Another survivor", "Ilse Varga", "hubspot:102 → 101 (oldest)"]]
     user.click("Apply")
     assert master(user) == "101"
     user.choose(user.page.rules.goals.survivor.choice, "usual")

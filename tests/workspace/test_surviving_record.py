@@ -1,11 +1,15 @@
 """A steward's choice of the record that survives."""
 
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from steward.support.errors import StewardError
 from steward.workspace.backups import restore
 from steward.workspace.review import LockClashError
-from tests.desk import refused
+from tests.desk import Desk, refused
 
 HEADER = "id,first_name,last_name,email,title,updated_at"
 OLD = "C1,Ilse,Varga,ilse@orchard.example,Buyer,2021-01-05"
@@ -189,3 +193,35 @@ def test_the_import_of_a_chosen_record_is_not_undone_under_the_choice(merged):
     merged.ws.review.locks.choose_survivor("mailer:M1")
     with pytest.raises(StewardError, match="Later actions depend on this import"):
         merged.ws.history.undo(imported)
+
+
+REFS = st.sampled_from(["crm:C1", "crm:C2", "crm:C3", "crm:C4"])
+STEPS = st.tuples(st.sampled_from(["choose", "choose", "release", "merge", "split", "undo", "match"]), REFS, REFS)
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(steps=st.lists(STEPS, min_size=4, max_size=10))
+def test_after_any_decisions_the_latest_choice_survives_and_nothing_differs_from_a_rebuild(tmp_path_factory, steps):
+    with Desk(tmp_path_factory.mktemp("choices")) as desk:
+        desk.load(table(OLD, NEW, OTHER, OTHER.replace("C3", "C4")))
+        ws = desk.ws
+        ws.review.locks.choose_survivor("crm:C1")
+        for step, one, other in steps:
+            with suppress(StewardError):
+                match step:
+                    case "choose":
+                        ws.review.locks.choose_survivor(one, [other])
+                    case "release":
+                        ws.review.locks.release_survivor(one)
+                    case "merge":
+                        ws.review.merge([one, other], {"survivor in crm": one})
+                    case "split":
+                        ws.review.split([[one]])
+                    case "undo":
+                        ws.history.undo()
+                    case _:
+                        ws.match(refit=True)
+            assert ws.entities.check() == []
+            for entity in (each for each in ws.entities.load_all() if each.choices):
+                latest = max(entity.choices, key=lambda lock: lock.id)
+                assert [each.record.id for each in entity.survivors] == [latest.record]

@@ -101,7 +101,14 @@ def test_a_salesforce_id_tells_a_contact_from_a_lead(desk):
     assert desk.ws.ruleset.survivors.columns().headers == {"crm": ["id"]}
 
 
-def test_so_does_the_header_of_the_id_column(desk):
+def test_an_update_with_nothing_to_change_in_leads_has_the_headers_of_a_lead(desk):
+    load(desk, "Street,City", "4 Tern Row,Leeds", ",", ids=("00Q000000000001EAA", "00Q000000000002EAA"))
+    desk.ws.export("crm-updates", path := desk.folder / "up.csv", crm="salesforce")
+    (header,) = path.read_text("utf-8-sig").splitlines()
+    assert ",Street,City," in header
+
+
+def test_the_header_of_the_id_column_tells_a_contact_from_a_lead(desk):
     desk.load(f"Contact ID,first_name,last_name,email\n7,{ILSE}", "contacts")
     desk.load(f"Lead ID,first_name,last_name,email\n8,{ILSE}", "leads")
     assert survivor(desk) == ("7", "is a contact")
@@ -132,7 +139,7 @@ def test_the_preview_counts_the_survivors_that_would_change_but_not_chosen_ones(
     load(desk, "Create Date", "2019-05-01", "2020-05-01")
     rules = desk.ws.ruleset.survivors.with_preset("oldest")
     moved = desk.ws.ruleset.preview(rules).other_survivor
-    assert (moved.entities, moved.examples) == (1, [("Ilse Varga", "crm:A2 → crm:A1 (oldest)")])
+    assert (moved.entities, moved.examples) == (1, [("Ilse Varga", "crm:A2 → A1 (oldest)")])
     desk.ws.review.locks.choose_survivor("crm:A2")
     assert desk.ws.ruleset.preview(rules).other_survivor.entities == 0
 

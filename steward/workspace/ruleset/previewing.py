@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from steward.golden.survivors import Survivor
+from steward.model.records import Record
 from steward.rules import Rules
 from steward.support.progress import Progress, part_of, reporting
 from steward.workspace.core.core import Core, Outcome
@@ -115,10 +117,13 @@ def _other_survivors(compared: Sequence[tuple[GoldenEntity, GoldenEntity]]) -> M
             pairs = [(before.get(each.system), each) for each in now.survivors] + [(was.survivor, now.survivor)]
             changed = [(old.record, new) for old, new in pairs if old and old.record.id != new.record.id]
             changes += [(now, *each) for each in changed[:1]]
-    examples = [
-        (entity.label, f"{old.ref} → {new.record.ref} ({new.why})") for entity, old, new in changes[:_MOST_EXAMPLES]
-    ]
+    examples = [(entity.label, _replacement(old, new)) for entity, old, new in changes[:_MOST_EXAMPLES]]
     return Moved(len(changes), examples)
+
+
+def _replacement(old: Record, new: Survivor) -> str:
+    name = new.record.source_id if new.record.source == old.source else new.record.ref
+    return f"{old.ref} → {name} ({new.why})"
 
 
 def _value_changes(compared: Sequence[tuple[GoldenEntity, GoldenEntity]], progress: Progress) -> Iterator[ValueChange]:

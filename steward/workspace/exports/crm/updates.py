@@ -44,7 +44,7 @@ def table(request: Request) -> ExportTable:
     """Return the rows that would change something. An unchanged cell is repeated, since a blank can clear a field."""
     files, report = _UpdateFiles(request), request.report
     updates = files.updates()
-    main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.usual_object]
+    main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.commonest_object]
     result = ExportTable.of(request, files.headers(main), files.rows(updates[main]))
     updates[main] = updates[main][: request.options.limit]
     for name in (main, *others):
@@ -72,9 +72,10 @@ class _UpdateFiles:
         self._headers = {name: crm_headers(self._own, each, of_people) for name, each in objects.items()}
         self._headers = self._headers or {"": {column: column.header for column in self._own}}
         self._main_first, self._uncarried = main_first(self._own, of_people), Counter[str]()
-        self.usual_object = self._preset.get("people" if request.core.kind.is_of_people else "companies", "")
+        self._usual_object = self._preset.get("people" if request.core.kind.is_of_people else "companies", "")
         if "Lead" in objects and word_key(self._source.id_column or "").startswith("lead"):
-            self.usual_object = "Lead"
+            self._usual_object = "Lead"
+        self._objects_seen = Counter[str]()
         builder = request.entities.golden_builder(options.policy)
         self._context = Context(request.core.sources(), builder, self._found.check, options.overwrite)
 
@@ -87,7 +88,8 @@ class _UpdateFiles:
                 found.leave_out(why)
             for survivor in survivors:
                 object_type = survivor.system.object_type
-                name = object_type if object_type in self._headers else self.usual_object
+                name = object_type if object_type in self._headers else self._usual_object
+                self._objects_seen[name] += 1
                 for record in (survivor.record, *survivor.duplicates):
                     # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
                     is_whole = not why and record is survivor.record
@@ -102,6 +104,11 @@ class _UpdateFiles:
                         self._request.records_written.update(row.members)
                         updates[name].append(update)
         return updates
+
+    @property
+    def commonest_object(self) -> str:
+        """Return the type of most records that `updates` saw, which gives an empty file its headers."""
+        return max(self._objects_seen, key=self._objects_seen.__getitem__, default=self._usual_object)
 
     def headers(self, name: str) -> list[str]:
         return [self._preset.get("id", self._source.id_column), *self._headers[name].values()]
