@@ -1,10 +1,15 @@
 """A steward's choice of the record that survives."""
 
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from steward.support.errors import StewardError
+from steward.workspace.backups import restore
 from steward.workspace.review import LockClashError
-from tests.desk import refused
+from tests.desk import Desk, refused
 
 HEADER = "id,first_name,last_name,email,title,updated_at"
 OLD = "C1,Ilse,Varga,ilse@orchard.example,Buyer,2021-01-05"
@@ -120,3 +125,103 @@ def test_a_chosen_record_gives_the_values_that_come_from_the_best_record(merged)
     assert merged.golden("crm:C1")["title"] == merged.export("golden")[0]["title"] == "Buyer"
     assert not merged.entity("crm:C1").changed_since_approval
     assert merged.ws.entities.check() == []
+
+
+def test_a_choice_outlasts_a_new_version_and_a_newer_duplicate(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.load(
+        table(OLD.replace("Buyer", "Senior Buyer"), NEW, OTHER, NEW.replace("C2", "C4").replace("2024", "2025"))
+    )
+    merged.reopen()
+    assert plan(merged) == {("crm", "C1", "C2"), ("crm", "C1", "C4")}
+
+
+def test_no_rule_change_parts_a_chosen_record_from_its_duplicates(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.use('[[matching.steps]]\ntype = "learned"\nthen = "review"')
+    assert plan(merged) == {("crm", "C1", "C2")}
+
+
+def test_a_choice_lapses_while_its_record_is_gone_from_the_source(merged):
+    later = NEW.replace("C2", "C4").replace("2024", "2025")
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.load(table(NEW, OTHER, later), snapshot=True)
+    assert plan(merged) == {("crm", "C4", "C2")}
+    assert merged.entity("crm:C1").master.ref == "crm:C4"
+    with pytest.raises(StewardError, match="no longer in crm"):
+        merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.load(table(OLD, NEW, OTHER, later), snapshot=True)
+    assert plan(merged) == {("crm", "C1", "C2"), ("crm", "C1", "C4")}
+
+
+def test_a_record_that_its_crm_has_deleted_is_not_the_master_even_if_chosen(merged):
+    merged.ws.review.locks.choose_survivor("crm:C2")
+    merged.load(f"{HEADER},IsDeleted\n{OLD},false\n{NEW},true")
+    survivor = merged.entity("crm:C1").survivor
+    assert (survivor.record.ref, survivor.why, survivor.lock) == ("crm:C1", "still in its source", None)
+
+
+def test_an_erasure_takes_the_choice_with_it(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1", note="Ilse asked for it")
+    merged.ws.review.locks.choose_survivor("crm:C3")
+    merged.ws.privacy.erase("crm:C1")
+    assert merged.entity("crm:C3").survivor.lock
+    assert merged.ws.entities.check() == []
+    merged.reopen()
+    assert b"Ilse" not in merged.ws.path.read_bytes()
+
+
+def test_a_restore_brings_back_the_choice_of_its_day(merged):
+    merged.ws.review.locks.choose_survivor("crm:C1")
+    merged.ws.backups.save(backup := merged.folder / "monday.steward-backup")
+    merged.ws.review.locks.choose_survivor("crm:C2")
+    restore(merged.ws.path, backup)
+    assert plan(merged) == {("crm", "C1", "C2")}
+    assert merged.ws.entities.check() == []
+
+
+def test_a_bulk_accept_skips_an_item_with_two_choices(asked):
+    for each in ("crm:C1", "crm:C2"):
+        asked.ws.review.locks.choose_survivor(each, among=[])
+    preview = asked.ws.review.bulk.preview(asked.ws.review.queue.ids(), True)
+    assert "lock" in preview.skips
+
+
+def test_the_import_of_a_chosen_record_is_not_undone_under_the_choice(merged):
+    merged.load(table(OLD.replace("C1", "M1")), "mailer")
+    imported = merged.ws.history.next_undo().id
+    merged.ws.review.locks.choose_survivor("mailer:M1")
+    with pytest.raises(StewardError, match="Later actions depend on this import"):
+        merged.ws.history.undo(imported)
+
+
+REFS = st.sampled_from(["crm:C1", "crm:C2", "crm:C3", "crm:C4"])
+STEPS = st.tuples(st.sampled_from(["choose", "choose", "release", "merge", "split", "undo", "match"]), REFS, REFS)
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(steps=st.lists(STEPS, min_size=4, max_size=10))
+def test_after_any_decisions_the_latest_choice_survives_and_nothing_differs_from_a_rebuild(tmp_path_factory, steps):
+    with Desk(tmp_path_factory.mktemp("choices")) as desk:
+        desk.load(table(OLD, NEW, OTHER, OTHER.replace("C3", "C4")))
+        ws = desk.ws
+        ws.review.locks.choose_survivor("crm:C1")
+        for step, one, other in steps:
+            with suppress(StewardError):
+                match step:
+                    case "choose":
+                        ws.review.locks.choose_survivor(one, [other])
+                    case "release":
+                        ws.review.locks.release_survivor(one)
+                    case "merge":
+                        ws.review.merge([one, other], {"survivor in crm": one})
+                    case "split":
+                        ws.review.split([[one]])
+                    case "undo":
+                        ws.history.undo()
+                    case _:
+                        ws.match(refit=True)
+            assert ws.entities.check() == []
+            for entity in (each for each in ws.entities.load_all() if each.choices):
+                latest = max(entity.choices, key=lambda lock: lock.id)
+                assert [each.record.id for each in entity.survivors] == [latest.record]
