@@ -80,7 +80,7 @@ def tour(window: MainWindow, folder: Path) -> None:
     window.go_to("Overview")
     save(window, "overview")
     window.go_to("Rules")
-    page.rules.tabs.setCurrentWidget(page.rules.thresholds)
+    page.rules.show_tab(page.rules.thresholds)
     settle(window)
     page.rules.thresholds.merge_at.setValue(99)
     save(window, "thresholds")

@@ -65,6 +65,8 @@ def tour(user: User) -> Iterator[None]:
         user.press("Esc")
     user.press("Ctrl+5")
     rules = user.page.rules
+    yield
+    user.click("More rules")
     user.show_tab("Merge policies")
     user.click("Add a policy")
     user.type(MARKUP)
