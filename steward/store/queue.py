@@ -1,12 +1,17 @@
-"""Filtering and sorting the review queue."""
+"""Filtering and sorting the review queue, and the random draws that were made from it."""
 
+import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from steward.fields.text import fold
+from steward.model.decisions import Groups
 from steward.model.entities import BETWEEN_NAMES
 from steward.model.sources import Source
+from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, at_most, listed
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.search import Costs, as_query
@@ -55,6 +60,18 @@ class QueueFilter:
     def bounds_probability(self) -> bool:
         """Return whether it has a lowest or highest probability."""
         return (self.lowest_percent, self.highest_percent) != (None, None)
+
+
+class Draw(NamedTuple):
+    """The items that had one pattern, shuffled. It holds nobody's details, so an erasure has nothing to remove."""
+
+    action: int
+    pattern: tuple[str, str]
+    """Its words, and how likely a match is."""
+    size: int
+    """How many of the first items are the sample."""
+    items: tuple[Groups, ...]
+    """Each as its entities' records, the oldest first."""
 
 
 class ReviewQueue:
@@ -109,6 +126,44 @@ class ReviewQueue:
     def reasons(self) -> dict[str, int]:
         """Return the number of items with each reason, the commonest first."""
         return dict(self._db.rows("SELECT reason, count(*) FROM items GROUP BY 1 ORDER BY 2 DESC, 1"))
+
+    def between_two(self, most_records: int) -> list[int]:
+        """Return the items that have just two entities and few records, and were not left for later."""
+        two = "(SELECT count(*) FROM entities WHERE item_id = items.id) = 2"
+        return self._db.ids(f"SELECT id FROM items WHERE NOT postponed AND records <= ? AND {two}", most_records)
+
+    def postponed(self) -> set[int]:
+        """Return the items that were left for later."""
+        return set(self._db.ids("SELECT id FROM items WHERE postponed > 0"))
+
+    def unchanged(self, items: Collection[Groups]) -> set[Groups]:
+        """Return those of some items, each given as in a `Draw`, that are open with just those entities."""
+        rows = self._db.rows(
+            f"""SELECT item_id, entity_id, record_id FROM entities CROSS JOIN members ON entity_id = id
+            WHERE item_id {IN_LIST} ORDER BY record_id""",
+            listed(item[0][0] for item in items),
+        )
+        now: dict[int, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        for item, entity, record in rows:
+            now[item][entity] = (*now[item].get(entity, ()), record)
+        return {tuple(entities.values()) for entities in now.values()}.intersection(items)
+
+    def draws(self) -> list[Draw]:
+        """Return every draw, oldest first."""
+        return list(_parsed(settings.get(self._db, "pattern_draws") or "[]"))
+
+    def save_draw(self, draw: Draw) -> None:
+        """Add a draw, or replace the one that the same action made."""
+        draws = {each.action: each for each in (*self.draws(), draw)}
+        settings.put(self._db, "pattern_draws", json.dumps(list(draws.values()), separators=(",", ":")))
+
+
+@lru_cache(maxsize=1)
+def _parsed(draws: str) -> tuple[Draw, ...]:
+    return tuple(
+        Draw(action, tuple(pattern), size, tuple(tuple(map(tuple, item)) for item in items))
+        for action, pattern, size, items in json.loads(draws)
+    )
 
 
 def _all_of(conditions: Sequence[Condition]) -> str:

@@ -1,11 +1,28 @@
-"""A steward's decisions: the queue, merges, splits, approvals and locks."""
+"""A steward's decisions: the queues, merges, splits, approvals and locks."""
 
 from steward.resolution.resolver import REPLACED
 from steward.store.queue import QueueFilter
 from steward.workspace.review.bulk import BulkPreview
+from steward.workspace.review.follow_ups import FollowUpList, FollowUpRow
 from steward.workspace.review.partitions import LockClashError
-from steward.workspace.review.queue import QUEUE_ORDERS
+from steward.workspace.review.pattern_checks import Answer, PatternCheck
+from steward.workspace.review.patterns import PatternGroup
+from steward.workspace.review.queue import QUEUE_ORDERS, how_likely
 from steward.workspace.review.reapproval import ChangedEntity
 from steward.workspace.review.sheets import SheetReport
 
-__all__ = ["QUEUE_ORDERS", "REPLACED", "BulkPreview", "ChangedEntity", "LockClashError", "QueueFilter", "SheetReport"]
+__all__ = [
+    "QUEUE_ORDERS",
+    "REPLACED",
+    "Answer",
+    "BulkPreview",
+    "ChangedEntity",
+    "FollowUpList",
+    "FollowUpRow",
+    "LockClashError",
+    "PatternCheck",
+    "PatternGroup",
+    "QueueFilter",
+    "SheetReport",
+    "how_likely",
+]

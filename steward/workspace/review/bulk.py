@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from steward.consent.verdict import reasons_in
 from steward.model.actions import ActionType
@@ -49,6 +49,10 @@ class BulkPreview:
 
     accept: bool
     items: list[BulkItem]
+    nouns: tuple[str, str]
+    """What the workspace holds, as in ("person", "people")."""
+    basis: str = ""
+    """What the answer rests on, in sentences for the history."""
 
     @property
     def answered(self) -> list[BulkItem]:
@@ -67,9 +71,9 @@ class BulkPreview:
         if not answered:
             return "None of these items can be answered in bulk."
         if not self.accept:
-            return f"Rejecting {items} keeps the entities in each apart for good."
+            return f"Rejecting {items} keeps the {self.nouns[1]} in each apart for good."
         records = counted(sum(len(group) for each in answered for group in each.seen), "record")
-        return f"Accepting {items} merges {records} into {counted(len(answered), 'entity', 'entities')}, approved."
+        return f"Accepting {items} merges {records} into {counted(len(answered), *self.nouns)}, approved."
 
     @property
     def warning(self) -> str:
@@ -99,8 +103,9 @@ class BulkAnswers:
 
     def preview(self, items: Sequence[int], accept: bool) -> BulkPreview:
         """Return what accepting or rejecting the items would do. `ReviewQueue.ids` gives their ids."""
+        kind = self._core.kind
         with self._store.connection.reading():
-            return BulkPreview(accept, self._examine(list(dict.fromkeys(items)), accept)[0])
+            return BulkPreview(accept, self._examine(list(dict.fromkeys(items)), accept)[0], (kind.name, kind.plural))
 
     def decide(self, preview: BulkPreview, note: str = "", progress: Progress = silent) -> Outcome:
         """Answer the previewed items that have not changed since, as one action, and return the outcome.
@@ -116,15 +121,15 @@ class BulkAnswers:
                 each if each.conflict or now[each.id] == each else BulkItem(each.id, "", "", (), STALE)
                 for each in preview.items
             ]
-            done = BulkPreview(preview.accept, items)
+            done = replace(preview, items=items)
             if not done.answered:
                 raise StewardError(f"{done.effect} {done.skips}".strip())
             for item in reporting(done.answered, "Saving the answers", part_of(progress, 0.3, 0.8), every=100):
                 self._answer(action, entities_in[item.id], preview.accept)
-            progress("Forming entities", 0.8)
+            progress("Regrouping the records", 0.8)
             self._entities.rebuild_around([record for item in done.answered for group in item.seen for record in group])
             did = f"{'Accepted' if preview.accept else 'Rejected'} {counted(len(done.answered), 'item')} in bulk."
-            return self._core.finish(action, f"{did} {done.skips}".strip())
+            return self._core.finish(action, " ".join(filter(None, (did, done.basis, done.skips))))
 
     def _answer(self, action: int, entities: list[GoldenEntity], accept: bool) -> None:
         if accept:

@@ -13,6 +13,14 @@ from steward.workspace.core.core import Core
 from steward.workspace.entities.indexing import search_terms
 
 QUEUE_ORDERS = tuple(ORDERS)
+LIKELY, MAYBE, UNLIKELY = "Likely", "Maybe", "Unlikely"
+
+
+def how_likely(probability: float | None) -> str:
+    """Return a probability as one word, or "" if none was measured."""
+    if probability is None:
+        return ""
+    return LIKELY if probability >= 0.8 else MAYBE if probability >= 0.3 else UNLIKELY
 
 
 @dataclass(frozen=True)
