@@ -3,17 +3,18 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from tests.gui.queues import pick_more
 from tests.gui.user import User
 
 
 def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(reviewer: User) -> None:
-    reviewer.click("Filter")
+    pick_more(reviewer, "Filter and sort…")
     reviewer.dialog.most.setValue(2)
     assert "3 of 4 items" in reviewer.sees()
+    reviewer.choose(reviewer.dialog.order, "name")
     reviewer.click("Show them")
     assert "At most 2 records" in reviewer.sees()
-    reviewer.choose(reviewer.page.review.order, "name")
-    reviewer.click("Bulk accept")
+    pick_more(reviewer, "Bulk accept…")
     assert [(row[0], row[-1]) for row in reviewer.rows()] == [
         ("Anna Reyle / Ann Reyle", "Merged"),
         ("Greta Holm / Nils Holm", "Merged"),
@@ -21,7 +22,7 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
     ]
     reviewer.press("Return")
     assert reviewer.workspace.review.queue.length() == 4
-    reviewer.click("Bulk accept")
+    pick_more(reviewer, "Bulk accept…")
     reviewer.click("Accept 3 items")
     assert "No item matches" in reviewer.sees()
     assert reviewer.workspace.review.queue.length() == 1
@@ -29,7 +30,7 @@ def test_what_the_filter_shows_is_accepted_after_a_preview_and_undone_whole(revi
     assert len(reviewer.page.review.list.ids) == 3
     reviewer.press("Ctrl+Shift+Z")
     reviewer.click("Show the whole queue")
-    reviewer.click("Bulk reject")
+    pick_more(reviewer, "Bulk reject…")
     reviewer.click("Reject 1 item")
     assert "Nothing left to review" in reviewer.sees()
     assert not reviewer.are_together("crm:3", "fair:3")

@@ -2,12 +2,13 @@ import itertools
 
 from steward.gui.widgets.paged_list import FIRST_IDS
 from tests.gui.people import make_stacks
+from tests.gui.queues import pick_more
 from tests.gui.user import User
 
 
 def test_the_screen_the_filters_and_the_item_come_back_but_no_text_is_kept(reviewer: User) -> None:
-    reviewer.choose(reviewer.page.review.order, "name")
-    reviewer.click("Filter")
+    pick_more(reviewer, "Filter and sort…")
+    reviewer.choose(reviewer.dialog.order, "name")
     reviewer.dialog.most.setValue(2)
     reviewer.choose(reviewer.dialog.source, "fair")
     reviewer.choose(reviewer.dialog.reason, "Same surname")

@@ -11,7 +11,7 @@ from steward.gui.widgets.paged_list import PagedList
 from steward.gui.widgets.repainting import paint_once_settled
 from steward.workspace.browse import ClusterView
 
-_PANE_WIDTH = 236
+_PANE_WIDTH = 216
 
 
 class ComparisonScreen(Screen):
@@ -29,10 +29,6 @@ class ComparisonScreen(Screen):
         self.comparison.keyboard_released.connect(self.list.setFocus)
         self.comparison.side_notes.entries_wanted.connect(routes.entries)
         self.first_focus, self.search_box = self.list, self.search
-
-    def lay_out(self, *above_list: Part) -> None:
-        head = column(*above_list, spacing=6, margins=12)
-        self.lay_out_pane(head, (self.list, 1))
 
     def lay_out_pane(self, *parts: Part, width: int = _PANE_WIDTH) -> None:
         pane = framed(column(*parts, spacing=0, margins=(0, 0, 1, 0)), "pane")

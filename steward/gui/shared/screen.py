@@ -23,6 +23,8 @@ class Routes(QObject):
     """Records whose item to open; none for the queue as it stands."""
     review_of = Signal(bool)
     """Whether to open the spot check rather than the whole queue."""
+    queue = Signal(str)
+    """A queue of Review to show whole: duplicates, patterns, spot-check, disputes, due or job-changes."""
     sources = Signal()
     all_entities = Signal()
     records = Signal(list)

@@ -127,6 +127,12 @@ class PagedList(QTableView):
                 self.scrollTo(indexes[0], QTableView.ScrollHint.PositionAtCenter)
         self._is_filling = False
 
+    def select_none(self) -> None:
+        """Leave no row selected or current, so that Down goes to the first."""
+        self._is_filling = True
+        self.selectionModel().clear()
+        self._is_filling = False
+
     def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Make Home and End go to the first and last row. In a table they would stay in the row."""
         if action not in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 from steward.gui.screens.records.arrangement import Arrangement
+from steward.gui.screens.review.screen import Place
 from steward.workspace import Workspace
 from steward.workspace.review import QueueFilter
 
@@ -18,18 +19,15 @@ class ViewState:
     """The screen, filters and review item that were showing when a workspace was closed."""
 
     screen: str
-    is_checking: bool
-    order: str
-    only: QueueFilter
-    item: int
-    """The selected review item, or 0."""
+    review: Place
     table: Arrangement
 
 
 def as_text(state: ViewState) -> str:
     """Return the state as JSON. A source, step or column can be named after a person, so only its digest is kept."""
-    only = replace(state.only, source=_digest(state.only.source), reason=_digest(state.only.reason))
-    return json.dumps(asdict(replace(state, only=only, table=state.table.renamed(_digest))))
+    only = state.review.only
+    review = replace(state.review, only=replace(only, source=_digest(only.source), reason=_digest(only.reason)))
+    return json.dumps(asdict(replace(state, review=review, table=state.table.renamed(_digest))))
 
 
 def from_text(text: str, workspace: Workspace) -> ViewState | None:
@@ -38,12 +36,13 @@ def from_text(text: str, workspace: Workspace) -> ViewState | None:
         kept = json.loads(text)
         columns = {_digest(name): name for name in workspace.table.rows.fields()}
         table = Arrangement(**kept["table"]).renamed(columns.get)
-        state = ViewState(**kept | {"only": QueueFilter(**kept["only"]), "table": table})
+        only = QueueFilter(**kept["review"]["only"])
+        source = _named(only.source, (each.name for each in workspace.sources()))
+        reason = _named(only.reason, workspace.review.queue.reasons())
+        review = Place(**kept["review"] | {"only": replace(only, source=source, reason=reason)})
+        return ViewState(kept["screen"], review, table)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
-    source = _named(state.only.source, (each.name for each in workspace.sources()))
-    reason = _named(state.only.reason, workspace.review.queue.reasons())
-    return replace(state, only=replace(state.only, source=source, reason=reason))
 
 
 def _digest(name: str | None) -> str | None:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.export.screen import ExportScreen
-from steward.gui.screens.follow_up.screen import FollowUpScreen
 from steward.gui.screens.history.screen import HistoryScreen
 from steward.gui.screens.overview.screen import OverviewScreen
 from steward.gui.screens.records.screen import RecordsScreen
@@ -37,11 +36,24 @@ SCREENS = (
     ReviewScreen,
     RecordsScreen,
     SuppressionScreen,
-    RulesScreen,
     ExportScreen,
+    RulesScreen,
     HistoryScreen,
-    FollowUpScreen,
 )
+_BEHIND_MORE = (RulesScreen.title, HistoryScreen.title)
+_FOLLOW_UP = "Follow-up queues"
+SHORTCUTS = {
+    OverviewScreen.title: "Ctrl+0",
+    SourcesScreen.title: "Ctrl+1",
+    ReviewScreen.title: "Ctrl+2",
+    RecordsScreen.title: "Ctrl+3",
+    SuppressionScreen.title: "Ctrl+4",
+    RulesScreen.title: "Ctrl+5",
+    ExportScreen.title: "Ctrl+6",
+    HistoryScreen.title: "Ctrl+7",
+    _FOLLOW_UP: "Ctrl+8",
+}
+"""The key for each place that `go_to_title` knows."""
 _SEEN_IN_THE_TABLE = (ActionType.EDIT, ActionType.UNLOCK, ActionType.SUPPRESS)
 S = TypeVar("S", bound=Screen)
 
@@ -62,7 +74,7 @@ class WorkspacePage(Page):
     screen_changed = Signal()
     sources, review, records = _OnDemand(SourcesScreen), _OnDemand(ReviewScreen), _OnDemand(RecordsScreen)
     suppression, rules, export = _OnDemand(SuppressionScreen), _OnDemand(RulesScreen), _OnDemand(ExportScreen)
-    overview, history, follow_up = _OnDemand(OverviewScreen), _OnDemand(HistoryScreen), _OnDemand(FollowUpScreen)
+    overview, history = _OnDemand(OverviewScreen), _OnDemand(HistoryScreen)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
@@ -71,7 +83,8 @@ class WorkspacePage(Page):
         self.path = backend.workspace.path
         self._made: dict[type[Screen], Screen] = {}
         self.current: Screen = self.sources
-        self.sidebar = Sidebar(workspace_name(backend.workspace.path), [each.title for each in SCREENS])
+        keys = {each.title: SHORTCUTS[each.title] for each in SCREENS}
+        self.sidebar = Sidebar(workspace_name(backend.workspace.path), keys, _BEHIND_MORE)
         prompt = ElidedLabel("Records or rules have changed since the last match, so some duplicates may be missing.")
         self.match_now = button("Match now", lambda: self.match(False), "link")
         self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
@@ -81,7 +94,8 @@ class WorkspacePage(Page):
         routes.match.connect(self.match)
         routes.matched.connect(self.show_run)
         routes.review.connect(self._show_in_review)
-        routes.review_of.connect(self._start_reviewing)
+        routes.review_of.connect(lambda checking: self._show_queue("spot-check" if checking else "duplicates"))
+        routes.queue.connect(self._show_queue)
         routes.sources.connect(lambda: self.go_to(self.sources))
         routes.all_entities.connect(self._list_all_entities)
         routes.records.connect(self._show_in_records)
@@ -116,7 +130,11 @@ class WorkspacePage(Page):
         paint_once_settled(screen)
 
     def go_to_title(self, title: str) -> None:
-        self.go_to(self.screen_of(next(each for each in SCREENS if each.title == title)))
+        if title in (ReviewScreen.title, _FOLLOW_UP):
+            self.review.resume(following_up=title == _FOLLOW_UP)
+            self.go_to(self.review)
+        else:
+            self.go_to(self.screen_of(next(each for each in SCREENS if each.title == title)))
 
     def refresh(self) -> None:
         workspace = self._backend.workspace
@@ -125,21 +143,16 @@ class WorkspacePage(Page):
         self.current.refresh()
 
     def view_state(self) -> ViewState:
-        review, (is_checking, item) = self.review, self.review.selection()
-        return ViewState(
-            self.current.title, is_checking, review.order.value, review.only, item, self.records.arrangement()
-        )
+        return ViewState(self.current.title, self.review.place(), self.records.arrangement())
 
     def return_to(self, state: ViewState) -> None:
         """Go back to where the steward was. Call it before the screens are first shown."""
         self.current = next((self.screen_of(each) for each in SCREENS if each.title == state.screen), self.current)
-        self.review.only = state.only
-        self.review.order.set_value(state.order)
-        self.review.return_to(state.is_checking, state.item)
+        self.review.return_to(state.review)
         self.records.arrange(state.table)
 
     def match(self, refit: bool) -> None:
-        title = "Refitting" if refit else "Matching"
+        title = "Learning from your answers, and matching" if refit else "Matching"
         self._backend.write(title, lambda workspace, progress: workspace.match(refit, progress), self.show_run)
 
     def show_run(self, match: MatchReport, imports: Sequence[ImportReport] = ()) -> None:
@@ -215,17 +228,22 @@ class WorkspacePage(Page):
         records = self._backend.workspace.history.records_of(action)
         if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
+        elif records and isinstance(self.current, ReviewScreen) and self.current.keep_in_view(records):
+            self.go_to(self.current)
         elif records and not isinstance(self.current, HistoryScreen):
             self._show_in_review(records)
 
     def _show_in_review(self, records: list[int]) -> None:
-        if not records or self.review.reveal(records):
+        if not records:
+            self.review.show_duplicates()
+            self.go_to(self.review)
+        elif self.review.reveal(records):
             self.go_to(self.review)
         else:
             self._show_in_records(records)
 
-    def _start_reviewing(self, checking: bool) -> None:
-        self.review.start_afresh(checking)
+    def _show_queue(self, name: str) -> None:
+        self.review.switch_to(name)
         self.go_to(self.review)
 
     def _list_all_entities(self) -> None:

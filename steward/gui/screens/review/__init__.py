@@ -1,1 +1,1 @@
-"""The review queue and the spot check."""
+"""The queues of Review: duplicates, one by one or by pattern, the spot check, and the lists to follow up."""

@@ -1,11 +1,12 @@
-"""Answering every item that the queue shows, after a preview."""
+"""Answering many items at once, after a preview."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.screens.review.rows import plain_reason
 from steward.gui.shared.bulk_dialog import BulkDialog, PreviewRows
 from steward.support.wording import counted, percent
 from steward.workspace.review import BulkPreview
@@ -21,15 +22,6 @@ def offer_bulk(parent: QWidget, backend: Backend, items: Sequence[int], accept: 
     """Preview accepting or rejecting all the items, and do it if the steward agrees."""
     ids = list(items)
 
-    def ask(preview: BulkPreview) -> None:
-        verb = "Accept" if accept else "Reject"
-        rows = PreviewRows(_HEADINGS, len(preview.items), partial(_cells, preview))
-        confirm = f"{verb} {counted(len(preview.answered), 'item')}"
-        dialog = BulkDialog(parent, f"{verb} what the queue shows?", confirm, rows, "Items and what happens to each")
-        dialog.confirm.setEnabled(bool(preview.answered))
-        notices = {"heading": preview.effect, "danger": preview.warning, "caution": preview.skips}
-        dialog.ask_with_note(notices, _ADVICE, 880, partial(decide, preview))
-
     def decide(preview: BulkPreview, note: str) -> None:
         backend.write(
             "Answering in bulk",
@@ -37,7 +29,22 @@ def offer_bulk(parent: QWidget, backend: Backend, items: Sequence[int], accept: 
             backend.announce,
         )
 
-    backend.read("Checking the items", lambda workspace: workspace.review.bulk.preview(ids, accept), ask)
+    backend.read(
+        "Checking the items",
+        lambda workspace: workspace.review.bulk.preview(ids, accept),
+        lambda preview: ask_about_bulk(parent, "what the queue shows", preview, partial(decide, preview)),
+    )
+
+
+def ask_about_bulk(parent: QWidget, what: str, preview: BulkPreview, then: Callable[[str], object]) -> None:
+    """Show a preview, and give `then` the steward's note if they agree."""
+    verb = "Accept" if preview.accept else "Reject"
+    rows = PreviewRows(_HEADINGS, len(preview.items), partial(_cells, preview))
+    confirm = f"{verb} {counted(len(preview.answered), 'item')}"
+    dialog = BulkDialog(parent, f"{verb} {what}?", confirm, rows, "Items and what happens to each")
+    dialog.confirm.setEnabled(bool(preview.answered))
+    notices = {"heading": preview.effect, "info": preview.basis, "danger": preview.warning, "caution": preview.skips}
+    dialog.ask_with_note(notices, _ADVICE, 880, then)
 
 
 def _cells(preview: BulkPreview, position: int) -> tuple[str, ...]:
@@ -45,4 +52,4 @@ def _cells(preview: BulkPreview, position: int) -> tuple[str, ...]:
     merged = "Merged, and suppression spreads" if item.spreads_suppression else "Merged"
     happens = f"Skipped: {item.conflict}" if item.conflict else merged if preview.accept else "Kept apart"
     likely = "" if item.probability is None else percent(item.probability)
-    return item.label, str(sum(map(len, item.seen))), likely, item.reason, happens
+    return item.label, str(sum(map(len, item.seen))), likely, plain_reason(item.reason) if item.seen else "", happens

@@ -1,24 +1,29 @@
-"""Narrowing the queue by probability, size, source and reason."""
+"""Sorting the queue, and narrowing it by probability, size, source and reason."""
 
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.screens.review.rows import plain_reason
 from steward.gui.widgets.controls import Choice, Number
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form, framed, row
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.review import QueueFilter
+from steward.workspace.review import QUEUE_ORDERS, QueueFilter
 
+USUAL_ORDER = "useful"
+_ORDER_NAMES = {"useful": "Most useful first", "reason": "By reason", "source": "By source", "name": "By name"}
 _ANY_SIZE = 999
 
 
 class FilterDialog(Dialog):
-    """Asks for the limits on the queue, and counts the items that pass them."""
+    """Asks for the queue's order and limits, and counts the items that pass them."""
 
-    def __init__(self, parent: QWidget, workspace: Workspace, search: str, only: QueueFilter) -> None:
-        super().__init__(parent, "Filter the queue", "Show them")
+    def __init__(self, parent: QWidget, workspace: Workspace, search: str, only: QueueFilter, order: str) -> None:
+        super().__init__(parent, "Filter and sort the queue", "Show them")
         self._workspace, self._search = workspace, search
+        orders = ((each, _ORDER_NAMES.get(each, f"{each.capitalize()} first")) for each in QUEUE_ORDERS)
+        self.order = Choice("Order of the queue", orders, order)
         highest = 100 if only.highest_percent is None else only.highest_percent
         self.lowest = Number("Lowest probability", only.lowest_percent or 0, 0, 100, suffix="%")
         self.highest = Number("Highest probability", highest, 0, 100, suffix="%")
@@ -26,7 +31,7 @@ class FilterDialog(Dialog):
         self.most = Number("Most records", only.most_records or _ANY_SIZE, 1, _ANY_SIZE)
         sources = {each.name: each.name for each in workspace.sources()}
         reasons = {
-            name: f"{sentence_case(name)} ({items:,})" for name, items in workspace.review.queue.reasons().items()
+            name: f"{plain_reason(name)} ({items:,})" for name, items in workspace.review.queue.reasons().items()
         }
         self.source = _choice("Source", "Any source", sources, only.source)
         self.reason = _choice("Reason", "Any reason", reasons, only.reason)
@@ -36,6 +41,7 @@ class FilterDialog(Dialog):
             ("Records", framed(row((self.fewest, 1), Label("to", "muted"), (self.most, 1)))),
             ("With a record from", self.source),
             ("Reason", self.reason),
+            ("Order", self.order),
         )
         for number in (self.lowest, self.highest, self.fewest, self.most):
             number.valueChanged.connect(self._show_count)
@@ -67,7 +73,7 @@ def in_words(only: QueueFilter) -> str:
         _between(only.lowest_percent, only.highest_percent, "%", "likely"),
         _between(only.fewest_records, only.most_records, "", "records"),
         only.source and f"from {shortened(only.source, 40)}",
-        only.reason and shortened(only.reason, 60),
+        only.reason and shortened(plain_reason(only.reason), 60),
     )
     return sentence_case(" · ".join(filter(None, parts)))
 

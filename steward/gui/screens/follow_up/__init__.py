@@ -1,1 +1,0 @@
-"""Lists of what needs attention: disputed locks, stale values and job changes."""
