@@ -212,12 +212,15 @@ def search(driver):
                 times.append(driver.until_rows(partial(driver.press, "Return")))
         show_times(f"Search in {screen.title}", times)
     driver.window.go_to(bench.review.title)
-    choice, times = bench.review.order, []
-    for key in (["Down"] * (choice.count() - 1) + ["Up"] * (choice.count() - 1)) * 2:
-        choice.setFocus()
+    from steward.workspace.review import QUEUE_ORDERS
+
+    duplicates, times = bench.review.duplicates, []
+    for order in (*QUEUE_ORDERS[1:], QUEUE_ORDERS[0]) * 3:
         driver.settle()
-        times.append(driver.timed(key))
-    show_times(f"{choice.accessibleName()} in Review", times)
+        duplicates.order, start = order, time.perf_counter()
+        duplicates.restarted.emit()
+        times.append(time.perf_counter() - start)
+    show_times("Order of the queue in Review", times)
 
 
 def table(driver):

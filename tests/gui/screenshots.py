@@ -71,7 +71,7 @@ def tour(window: MainWindow, folder: Path) -> None:
     settle(window)
     page.routes.review.emit([best.item.id])
     save(window, "review")
-    page.review.only = QueueFilter(lowest_percent=90)
+    page.review.duplicates.only = QueueFilter(lowest_percent=90)
     page.review.refresh()
     offer_bulk(page.review, window.backend, page.review.list.ids, accept=True)
     save_dialog(window, "bulk")

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QTableView
 
 from steward.workspace import Workspace
 from tests.gui.people import CRM
+from tests.gui.queues import choose_queue
 from tests.gui.user import User
 
 
@@ -34,7 +35,7 @@ def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(revi
     reviewer.press("Ctrl+6")
     reviewer.export()
     reviewer.press("Ctrl+8")
-    reviewer.show_tab("Due for refresh")
+    choose_queue(reviewer, "due")
     reviewer.press("Ctrl+5")
     reviewer.page.rules.refreshing.same_person.click()
     reviewer.find("voss")
@@ -52,14 +53,14 @@ def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(revi
 
 
 def test_undo_and_a_spot_check_cope_with_an_erasure(reviewer: User) -> None:
-    reviewer.click("Spot check")
+    choose_queue(reviewer, "spot-check")
     reviewer.click("Draw a sample")
     reviewer.press("Return", "Ctrl+3")
     reviewer.find("voss")
     reviewer.press("A")
     erase(reviewer)
     reviewer.press("Ctrl+Z", "Ctrl+2")
-    reviewer.click("Spot check")
+    choose_queue(reviewer, "spot-check")
     assert len(reviewer.page.review.list.ids) == 2
     assert "voss" not in everything_in_the_window(reviewer)
 

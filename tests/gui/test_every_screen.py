@@ -26,6 +26,7 @@ from steward.gui.theme import DARK, LIGHT, colours
 from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE
 from tests.gui.people import RULES, write
+from tests.gui.queues import pick_more
 from tests.gui.user import User
 
 MARKUP = "<b>R&D"
@@ -49,8 +50,8 @@ def tour(user: User) -> Iterator[None]:
     yield
     user.click("Apply")
     user.press("Ctrl+2", "F")
-    for name in ("Filter", "Bulk accept"):
-        user.click(name)
+    for name in ("Filter and sort…", "Bulk accept…"):
+        pick_more(user, name)
         yield
         user.press("Esc")
     for field, number in (("title", 1), ("title", 2)):

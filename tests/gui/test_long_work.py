@@ -15,6 +15,7 @@ from steward.workspace.core import Core
 from steward.workspace.exports import ExportService
 from steward.workspace.history import HistoryService
 from steward.workspace.matcher import MatchService
+from steward.workspace.review.follow_ups import FollowUps
 from tests.gui.people import CRM
 from tests.gui.user import User
 
@@ -113,7 +114,7 @@ def test_an_item_that_fails_to_load_cannot_be_decided(reviewer: User, monkeypatc
     assert not reviewer.comparison.commands.accept.isEnabled()
 
 
-@pytest.mark.parametrize(("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview"), ("Ctrl+8", "preview")])
+@pytest.mark.parametrize(("key", "read"), [("Ctrl+0", "completeness"), ("Ctrl+6", "preview"), ("Ctrl+8", "read")])
 def test_a_long_read_stops_when_its_screen_is_left(
     reviewer: User, monkeypatch: pytest.MonkeyPatch, key: str, read: str
 ) -> None:
@@ -123,12 +124,12 @@ def test_a_long_read_stops_when_its_screen_is_left(
         reached.set()
         left.wait(60)
         try:
-            (named.get("progress") or given[0])("Reading", 0.5)
+            (named.get("progress") or given[-1])("Reading", 0.5)
         except CancelledError:
             stopped.set()
             raise
 
-    monkeypatch.setattr(Figures if read == "completeness" else ExportService, read, endless)
+    monkeypatch.setattr({"completeness": Figures, "preview": ExportService, "read": FollowUps}[read], read, endless)
     reviewer.press_without_waiting(key)
     reviewer.qtbot.waitUntil(reached.is_set, timeout=60_000)
     assert ("Counting…" in reviewer.sees()) == (read == "completeness")

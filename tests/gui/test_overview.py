@@ -26,7 +26,7 @@ def test_the_figures_lead_to_their_records(reviewer: User) -> None:
     assert len(reviewer.listed()) == 5
     reviewer.press("Ctrl+0")
     overview.precision.click()
-    assert reviewer.page.review.spot_check.isVisible()
+    assert reviewer.page.current.queue.name == "spot-check"
 
 
 def test_gaps_and_the_last_match_are_there_after_a_restart(reviewer: User) -> None:

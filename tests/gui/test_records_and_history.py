@@ -50,7 +50,7 @@ def test_one_old_decision_is_undone_and_redone_alone(reviewer: User) -> None:
 
 
 def test_long_lists_are_read_as_they_are_scrolled(user: User, tmp_path, monkeypatch) -> None:
-    monkeypatch.setattr("steward.gui.screens.review.screen.FIRST_IDS", 20)
+    monkeypatch.setattr("steward.gui.screens.review.duplicates.FIRST_IDS", 20)
     user.open(Path(jobs.demo(tmp_path / "sample").workspace))
     queue, entities = user.workspace.review.queue.ids(), sorted(user.workspace.browse.find())
     for keys, everything in ((["Ctrl+2"], queue), (["Ctrl+3", "Return"], entities)):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from steward.rules import Rules
 from steward.workspace import Workspace
 from tests.gui.people import RULES
+from tests.gui.queues import choose_queue
 from tests.gui.user import User
 
 
@@ -71,7 +72,7 @@ def test_a_repeat_that_x11_does_not_flag_is_kept_from_the_shortcuts(reviewer: Us
     assert not is_claimed(QEvent.Type.ShortcutOverride, 1100)
 
 
-@pytest.mark.parametrize("name", ["search", "order"])
+@pytest.mark.parametrize("name", ["search", "chooser"])
 def test_letters_do_not_decide_while_typing(reviewer: User, name: str) -> None:
     getattr(reviewer.page.review, name).setFocus()
     reviewer.type("ansel")
@@ -162,7 +163,7 @@ def test_the_breakdown_names_the_step_that_fired(reviewer: User) -> None:
 
 
 def test_a_spot_check_reports_its_precision(reviewer: User) -> None:
-    reviewer.click("Spot check")
+    choose_queue(reviewer, "spot-check")
     reviewer.click("Draw a sample")
     reviewer.press("Return")
     assert len(reviewer.page.review.list.ids) == 3

@@ -5,6 +5,7 @@ import pytest
 from steward.gui.screens.rules.golden.target_table import TargetTable
 from steward.rules import Rules
 from tests.gui.people import RULES, STACKS, write
+from tests.gui.queues import choose_queue, export_queue
 from tests.gui.user import User
 
 EVERY_SECTION = (
@@ -146,8 +147,8 @@ def test_the_cadence_and_a_changed_email(keeper: User) -> None:
     keeper.click("A record whose email changes")
     keeper.apply_rules()
     keeper.press("Ctrl+8")
-    keeper.show_tab("Due for refresh")
-    assert [(row["value"], row["due_since"]) for row in keeper.export()] == [
+    choose_queue(keeper, "due")
+    assert [(row["value"], row["due_since"]) for row in export_queue(keeper)] == [
         ("Bo", "2025-02-08"),
         ("Kim", "2025-03-08"),
     ]

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.gui.people import STACKS
+from tests.gui.queues import choose_queue, export_queue
 from tests.gui.user import User
 
 NEXT_WEEK = STACKS.replace("Chemist,Fen,North,C,Active,Kim,,2025-03-01", "Director,Fen,North,C,Active,Kim,,2025-06-01")
@@ -20,23 +21,23 @@ def test_a_disputed_lock_is_listed_and_answered(keeper: User, key: str, title: s
     keeper.press("Return")
     keeper.import_file("stacks.csv", NEXT_WEEK)
     keeper.press("Ctrl+8")
-    assert [row["source_value"] for row in keeper.export()] == ["Director"]
-    keeper.press("Return")
+    assert [row["source_value"] for row in export_queue(keeper)] == ["Director"]
+    assert keeper.rows(keeper.page.review.list) == [["Una Bell, Title: now “Director”"]]
     assert keeper.golden("title") == ("Lead", "⚠ disputed · locked by you")
     assert "stacks says “Director” as of 1 Jun 2025" in keeper.sees()
     assert "“Asked her”" in keeper.sees()
     keeper.press(key)
+    assert "No lock is disputed" in keeper.sees()
+    keeper.press("Ctrl+3")
+    keeper.find("bell")
     assert keeper.golden("title") == (title, "locked by you")
     assert keeper.comparison.view.golden["title"].lock.note == note
-    keeper.press("Ctrl+8")
-    assert keeper.rows() == []
 
 
 def test_a_job_change_leads_to_its_timeline_and_the_origins(keeper: User) -> None:
     keeper.press("Ctrl+8")
-    keeper.show_tab("Promotions and job changes")
-    assert [row[4] for row in keeper.rows()] == ["Job change", "Promotion"]
-    keeper.click("Open under Records")
+    choose_queue(keeper, "job-changes")
+    assert "Moved to Norvik (1 Feb 2025)\nPromoted to Senior Buyer (20 Jan 2025)" in keeper.sees()
     assert "Planner, Norvik\nFeb 2025\n→ Job change\nSenior Buyer, Tarn\nJan 2025\n↑ Promotion" in keeper.sees()
     keeper.press("O")
     assert ["Owner", "Bo", "Newest", "stacks", "1 Feb 2025", "2 (id C11)"] in keeper.rows()
@@ -95,7 +96,7 @@ def test_undoing_an_import_asks_first(keeper: User) -> None:
 
 @pytest.mark.parametrize("screen", "012345678")
 def test_every_screen_copes_when_the_first_import_is_undone(reviewer: User, screen: str) -> None:
-    reviewer.click("Spot check")
+    choose_queue(reviewer, "spot-check")
     reviewer.click("Draw a sample")
     reviewer.press("Return", "Ctrl+3", "K", "Esc", "Ctrl+1", "Down", "Ctrl+Z", f"Ctrl+{screen}", "Ctrl+Z")
     reviewer.click("Undo the import")

@@ -14,7 +14,7 @@ from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
 from steward.gui.widgets.text import Label, caption, workspace_name
-from steward.gui.window.workspace_page import SCREENS, WorkspacePage
+from steward.gui.window.workspace_page import SHORTCUTS, WorkspacePage
 
 _Standard = QKeySequence.StandardKey
 _LETTER_KEYS = {
@@ -83,10 +83,7 @@ class Menus(QObject):
         self.find = self._add(edit, "&Find", self._find, _Standard.Find)
         edit.addSeparator()
         self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
-        self.screens = [
-            self._add(view, screen.title, partial(self._go_to, screen.title), f"Ctrl+{number}")
-            for number, screen in enumerate(SCREENS)
-        ]
+        self.screens = [self._add(view, title, partial(self._go_to, title), key) for title, key in SHORTCUTS.items()]
         view.addSeparator()
         submenu, group = view.addMenu("&Appearance"), QActionGroup(self)
         self.appearances = {

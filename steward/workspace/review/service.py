@@ -14,8 +14,10 @@ from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
 from steward.workspace.review.bulk import BulkAnswers
+from steward.workspace.review.follow_ups import FollowUps
 from steward.workspace.review.locks import Locks
 from steward.workspace.review.partitions import judge_partition
+from steward.workspace.review.patterns import Patterns
 from steward.workspace.review.queue import ReviewQueue
 from steward.workspace.review.reapproval import Reapproval
 from steward.workspace.review.sheets import Sheets
@@ -35,6 +37,8 @@ class ReviewService:
         self.queue = ReviewQueue(core)
         self.locks = Locks(core, entities, lists)
         self.bulk = BulkAnswers(core, entities, lists.checks, self.queue)
+        self.patterns = Patterns(core, self.bulk)
+        self.follow_ups = FollowUps(core, entities)
         self.reapproval = Reapproval(core, entities)
         self.spot_checks = SpotChecks(core)
         self.sheets = Sheets(core, entities, self.spot_checks)
