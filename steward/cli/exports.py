@@ -31,7 +31,7 @@ class _ListingExports(click.Command):
 )
 @click.option("--approved", is_flag=True, default=None, help="Only entities that a person approved, unchanged since.")
 @click.option("--policy", help="Choose golden values by this merge policy.")
-@click.option("--snapshot", help="Use this snapshot instead of today's golden records.")
+@click.option("--snapshot", help="Use this snapshot (frozen copy) instead of today's golden records.")
 @click.option("--since", help="For changes, the earlier snapshot; for updates, the earlier export's action number.")
 @click.option("--where", metavar="FIELD=WORDS", multiple=True, help="Only entities whose field has these words.")
 @click.option("--segment", help="Only those in this saved segment.")

@@ -1,14 +1,25 @@
-"""Commands that only look: queue, find, show, why and history."""
+"""Commands that only look: queue, find, show, why, history and report."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.cli.common import PATH, columns, json_option, limit_option, opened, report, workspace_argument
+from steward.cli.common import (
+    PATH,
+    columns,
+    json_option,
+    limit_option,
+    opened,
+    report,
+    say,
+    show_progress,
+    workspace_argument,
+)
 from steward.cli.queue_options import chosen_items, queue_options
 from steward.model.explanations import Explanation
 from steward.model.records import Record, entity_id
+from steward.support.errors import StewardError
 from steward.support.wording import percent
 
 if TYPE_CHECKING:
@@ -170,6 +181,26 @@ def history(path: Path, search: str, as_json: bool) -> None:
     report(as_json, actions, columns(rows))
 
 
+@click.command("report")
+@workspace_argument
+@click.option("-o", "--output", type=PATH, required=True, help="An .html or .pdf file.")
+def report_(path: Path, output: Path) -> None:
+    """Write a one-page report with charts, for a manager."""
+    with opened(path) as workspace:
+        workspace.exports.report.write(output, make_pdf=_pdf_of, progress=show_progress)
+    show_progress("", 1)
+    say(f"The report is in {output}")
+
+
+def _pdf_of(html: str) -> bytes:
+    try:
+        from steward.gui.shared.report_pdf import pdf_of, qt_without_a_window
+    except ImportError as error:
+        raise StewardError(f"A PDF needs the window's libraries ({error}). Save it as .html instead.") from error
+    with qt_without_a_window():
+        return pdf_of(html)
+
+
 def _evidence_lines(result: Explanation) -> list[str]:
     numbers, total = result.shown_weights()
     rows = [
@@ -193,4 +224,4 @@ def _member(record: Record) -> dict[str, Any]:
     return {"record": record.ref, "date": record.as_of, "retired": record.retired, "values": record.values}
 
 
-COMMANDS = [queue, find, show, why, history]
+COMMANDS = [queue, find, show, why, history, report_]

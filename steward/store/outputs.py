@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from steward.model.entities import Status
 from steward.model.golden_rows import GoldenRow
 from steward.model.records import anchor_of
-from steward.store.database.sql import as_json, listed
+from steward.store.database.sql import IN_LIST, as_json, listed
 from steward.store.database.sql_runner import SqlRunner
 
 _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"
@@ -57,6 +57,10 @@ class Outputs:
     def export_paths(self) -> list[str]:
         """Return the path of every export."""
         return self._db.column("SELECT DISTINCT path FROM exports")
+
+    def last_export_of(self, names: Collection[str]) -> int:
+        """Return the latest action that wrote one of these exports, or 0."""
+        return int(self._db.value(f"SELECT max(action_id) FROM exports WHERE what {IN_LIST}", listed(names)) or 0)
 
     def comparable_exports(self) -> list[PastExport]:
         """Return the exports that today's rows can be compared with, newest first."""

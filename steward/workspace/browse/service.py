@@ -6,19 +6,23 @@ from steward.model.entities import Status
 from steward.support.errors import StewardError
 from steward.workspace.browse.clusters import ClusterView, cluster_view
 from steward.workspace.browse.figures import Figures
+from steward.workspace.browse.next_steps import NextSteps
 from steward.workspace.core.core import Core, Ref
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.lists.meanings import Meanings
+from steward.workspace.matcher.service import MatchService
 from steward.workspace.review.service import ReviewService
 
 
 class BrowseService:
-    """Finds entities, and shows them side by side. `figures` counts them."""
+    """Finds entities, and shows them side by side. `figures` counts them, and `next_steps` says what is left to do."""
 
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, review: ReviewService) -> None:
         self._core, self._store = core, core.store
         self._entities, self._checks = entities, checks
-        self.figures = Figures(core, review.queue, review.spot_checks)
+        self.figures = Figures(core, entities, review.queue, review.spot_checks)
+        self.next_steps = NextSteps(core, entities, MatchService(core, entities), Meanings(core), review.spot_checks)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """Return the entities that match a search, the largest first, each as a `Ref`. With no search, return all.

@@ -31,7 +31,7 @@ class Group(StrEnum):
     CONTACTS = "Contact lists"
     CRM = "For the CRM"
     COLLEAGUES = "For colleagues and partners"
-    REPORTS = "Reports"
+    REPORTS = "Checks and logs"
 
 
 class Export(NamedTuple):
@@ -66,7 +66,7 @@ EXPORTS = {
         "Golden records",
         golden.table,
         Group.CONTACTS,
-        "The clean list: one row for each {kind}, suppressed or not. To write to them, use the send list.",
+        "The clean list: one row for each {kind}, suppressed or not. Never mail from it: use the send list.",
         options=_CAMPAIGN,
     ),
     "excluded": Export(
@@ -145,7 +145,7 @@ EXPORTS = {
         "No item has been decided one by one yet.",
     ),
     "changes": Export(
-        "Changes since a snapshot",
+        "Changes since a frozen copy",
         changes.table,
         Group.REPORTS,
         "Who was added, merged, split off or removed, and each value that changed.",
@@ -202,7 +202,7 @@ EXPORTS = {
         takes_a_segment=False,
     ),
     "everything": Export(
-        "Everything held about one entity",
+        "Everything held about them",
         dossier.table,
         None,
         "All that the workspace holds about one {kind}, as for a subject access request.",

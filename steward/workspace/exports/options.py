@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import TypeAdapter, ValidationError, with_config
 
 from steward.model.entries import NO_OPT_IN, UNKNOWN
+from steward.model.kinds import load_kind
 from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
 
@@ -123,6 +124,8 @@ class ExportReport:
     field_changes: list[FieldChanges] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
     """Those written beside it."""
+    kind: str = "person"
+    """What the workspace holds."""
 
     @property
     def has_consent_questions(self) -> bool:
@@ -141,7 +144,7 @@ class ExportReport:
         sentences = [f"{self.title}: {counted(self.rows, 'row')}{f' in {Path(self.path).name}' if self.path else ''}."]
         if self.left_out and self.entities:
             less = "".join(f" − {count:,} {why}" for why, count in self.left_out.items())
-            sentences.append(f"{counted(self.entities, 'entity', 'entities')}{less} = {self.rows:,}.")
+            sentences.append(f"{counted(self.entities, self.kind, load_kind(self.kind).plural)}{less} = {self.rows:,}.")
         elif self.left_out:
             sentences.append("Left out: " + ", ".join(f"{count:,} {why}" for why, count in self.left_out.items()) + ".")
         if self.suppressed:

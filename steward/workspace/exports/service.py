@@ -15,6 +15,7 @@ from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, reporting, silent
 from steward.support.wording import counted, joined
+from steward.workspace.browse import Figures
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
@@ -23,6 +24,7 @@ from steward.workspace.exports.crm.updates import ROLLBACK
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
 from steward.workspace.exports.presets import Presets
 from steward.workspace.exports.remembering import remembered
+from steward.workspace.exports.report.service import ManagerReport
 from steward.workspace.exports.screening import Screening
 from steward.workspace.exports.snapshots import Snapshots
 from steward.workspace.exports.table import ExportTable, Request
@@ -30,6 +32,7 @@ from steward.workspace.exports.tables.updates import COMPARABLE
 from steward.workspace.lists.options import EntryOptions
 from steward.workspace.lists.service import ListService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
+from steward.workspace.review.queue import ReviewQueue
 from steward.workspace.review.spot_checks import SpotChecks
 from steward.workspace.table.service import TableService
 
@@ -44,7 +47,7 @@ _Deliver = Callable[[int, ExportTable, Collection[int]], str]
 
 
 class ExportService:
-    """Writes and previews exports. Its parts keep snapshots and presets, and screen outside files."""
+    """Writes and previews exports. Its parts keep snapshots and presets, screen files and write the report."""
 
     def __init__(
         self,
@@ -61,6 +64,7 @@ class ExportService:
         self.snapshots = Snapshots(core, entities)
         self.presets = Presets(core, table.segments)
         self.screening = Screening(core, entities, lists.checks)
+        self.report = ManagerReport(core, Figures(core, entities, ReviewQueue(core), spot_checks), self.request)
 
     def write(
         self, what: str, path: str | PathLike[str], *, progress: Progress = silent, **options: Any
@@ -174,7 +178,7 @@ class ExportService:
         with self._core.write(ActionType.SUPPRESS) as action:
             entries = (replace(entry, value=entity_id(each), key=str(each), record=each) for each in entities)
             self._store.lists.add(action, entries)
-            whom = counted(len(entities), "entity", "entities")
+            whom = counted(len(entities), self._core.kind.name, self._core.kind.plural)
             return self._core.finish(action, f"Marked {whom} in {file} as contacted.")
 
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
@@ -183,7 +187,8 @@ class ExportService:
         if options.segment is not None:
             self._table.segments.get(options.segment)
         services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots, self._table
-        return Request(self._core, *services, options, ExportReport(what, EXPORTS[what].title), progress)
+        report = ExportReport(what, EXPORTS[what].title, kind=self._core.kind.name)
+        return Request(self._core, *services, options, report, progress)
 
 
 def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTable:

@@ -53,14 +53,14 @@ class Snapshots:
             name = name.strip()
             if not name or name in (each.name for each in self.taken()):
                 raise StewardError(
-                    f"There is already a snapshot called “{name}”." if name else "Give the snapshot a name."
+                    f"There is already a frozen copy called “{name}”." if name else "Give the frozen copy a name."
                 )
             progress("Reading records", 0)
             view = self.current(policy)
             rows = reporting(view.rows, "Freezing golden records", progress, length=view.length)
             self._store.outputs.add_snapshot(action, name, policy, view.fields, rows)
             taken = counted(view.length - view.left_out.total(), "golden record")
-            return self._core.finish(action, f"Took the snapshot “{name}” of {taken}.")
+            return self._core.finish(action, f"Made the frozen copy “{name}” of {taken}.")
 
     def current(self, policy: str | None) -> GoldenView:
         """Return today's golden rows, which are read as they are asked for."""
@@ -78,8 +78,8 @@ class Snapshots:
         """Return a snapshot's golden rows. Raise `StewardError` if there is none of that name."""
         snapshots = {each.name: each for each in self.taken()}
         if name not in snapshots:
-            choices = f"Choose {', '.join(snapshots)}." if snapshots else "None has been taken yet."
-            raise StewardError(f"There is no snapshot called “{name}”. {choices}")
+            choices = f"Choose {', '.join(snapshots)}." if snapshots else "None has been made yet."
+            raise StewardError(f"There is no frozen copy called “{name}”. {choices}")
         snapshot = snapshots[name]
         rows, fields = self._store.outputs.snapshot_rows(snapshot), snapshot.fields
         batches = (GoldenBatch.of_rows(fields, rows[first : first + BATCH]) for first in range(0, len(rows), BATCH))

@@ -11,7 +11,7 @@ def table(request: Request) -> ExportTable:
     """Return a row for each entity that was added, merged, split off or removed, and for each value that changed."""
     options = request.options
     if not options.since:
-        raise StewardError("Choose the snapshot to compare with.", Setting("since"))
+        raise StewardError("Choose the frozen copy to compare with.", Setting("since"))
     earlier = request.snapshots.frozen(options.since)
     # With no policy given, today is seen as the snapshot was, if its policy is still there.
     policy = options.policy or (earlier.policy if earlier.policy in request.core.rules().policies else None)

@@ -12,7 +12,7 @@ from steward.table.filtering import padded_words
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.exports.table import Request
 
-FILTERED, NOT_IN_SEGMENT = "not matching the filter", "not in the segment"
+FILTERED, NOT_IN_SEGMENT, IN_REVIEW = "not matching the filter", "not in the segment", "in review"
 _NOT_IN_VIEW = "not in view"
 
 
@@ -23,7 +23,7 @@ class EntityRows:
         self._request, self._options, self._report = request, request.options, request.report
         options, snapshots, checks = request.options, request.snapshots, request.lists.checks
         if options.snapshot and options.policy:
-            raise StewardError("A snapshot keeps the policy that it was taken with. Leave the policy out.")
+            raise StewardError("A frozen copy keeps the policy that it was made with. Leave the policy out.")
         self._view = snapshots.frozen(options.snapshot) if options.snapshot else snapshots.current(options.policy)
         self.fields, self.length = self._view.fields, self._view.length
         self._room = options.limit
@@ -101,7 +101,7 @@ class EntityRows:
     def _why_held(self, status: str, has_changed: bool) -> str:
         options = self._options
         if status == Status.REVIEW and (options.pending == "hold" or options.approved):
-            return "in review"
+            return IN_REVIEW
         if options.approved and status != Status.APPROVED:
             return "not approved"
         return "changed since approval" if options.approved and has_changed else ""

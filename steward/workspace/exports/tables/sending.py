@@ -1,5 +1,6 @@
 """The send list, and everyone who is left off it, with the reason."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -49,6 +50,22 @@ def excluded(request: Request) -> ExportTable:
                 rows.append([entity_id(row.entity), name, email, checked.reasons[0], because])
     request.report.left_out = {}  # they are its rows
     return ExportTable.of(request, ["entity_id", "name", "email", "reason", "entries"], rows)
+
+
+def count_by_reason(request: Request) -> dict[str, int] | None:
+    """Return how many the send list has, under "", and leaves out for each reason, or None if there can be no list.
+
+    Unlike the send list's own report, it counts someone in review who has also opted out as having opted out.
+    """
+    if request.store.facts.any_await_match() or request.store.answers.is_whole() is False:
+        return None
+    found, counts, region = _entity_rows(request), Counter[str](), request.core.usual_region()
+    for batch, reasons in found.batches():
+        for at, checked in found.check.sendable_in(batch, region, found.today).items():
+            if isinstance(checked, Verdict):
+                reasons[at] = checked.reasons[0]
+        counts.update(reasons)
+    return dict(counts)
 
 
 def _entity_rows(request: Request) -> EntityRows:
