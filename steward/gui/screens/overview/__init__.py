@@ -1,1 +1,1 @@
-"""The workspace in figures."""
+"""What to do next, and the workspace in figures."""

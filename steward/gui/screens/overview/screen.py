@@ -1,107 +1,155 @@
 from collections.abc import Callable
+from datetime import date
 from functools import partial
+from typing import TypeVar
 
-from PySide6.QtWidgets import QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
+from steward.gui.screens.overview.gaps import GapsCard
+from steward.gui.screens.overview.next_step import NextStepCard
 from steward.gui.screens.overview.tile import Tile
+from steward.gui.shared.reporting import report_button, save_report
 from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, Part, card, column, framed, page_head, refill, row
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, refill, row
 from steward.gui.widgets.tables import TextTable, on_open
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
+from steward.gui.widgets.timers import timer
+from steward.model.kinds import Field
+from steward.support.errors import CancelledError, StewardError
+from steward.support.progress import Progress
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.browse import Completeness, Overview
+from steward.workspace.browse import Completeness, Overview, Step, Task
 
+T = TypeVar("T")
 _CHANGES = {
     "new": "new",
     "grown": "gained new records",
     "merged": "merged",
     "separated": "separated",
-    "in doubt": "now in doubt",
+    "in doubt": "still waiting for review",
 }
+_COUNTING = "Counting…"
+_LOOK_AGAIN_MS = 1000
 
 
 class OverviewScreen(Screen):
-    """The workspace at a glance. Each figure leads to its records."""
+    """What to do next, and the workspace at a glance. Each figure leads to its records."""
 
     title = "Overview"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self._shown_revision: int | None = None
-        self._fields: list[Completeness] = []
+        self._about: tuple[int, date] | None = None
+        """The revision and the day that everything on screen is about."""
+        self._is_counted = False
         self._plural = plural = self.workspace.kind.plural
+        self._report, self.next_step = report_button(self), NextStepCard(self._take_step)
         self.records = Tile("Records", routes.sources.emit)
         self.entities = Tile(sentence_case(plural), routes.all_entities.emit)
-        self.duplicates = Tile("Duplicates removed", self._open_merged)
+        self.duplicates = Tile("Duplicates found", self._open_merged)
         self.backlog = Tile("Left to review", partial(routes.review_of.emit, False))
-        self.precision = Tile("Spot-check precision", partial(routes.review_of.emit, True))
+        self.precision = Tile("Merges found right", partial(routes.review_of.emit, True))
+        self._tiles = (self.records, self.entities, self.duplicates, self.backlog, self.precision)
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
-        self.completeness = TextTable("Field completeness", ("Field", "Filled", "", "Missing"), stretch=2)
-        self._gaps_advice = advice("Counting…")
+        self.gaps = GapsCard(plural, self._open_gaps)
         self._pairs: list[tuple[str, str]] = []
-        self._last_match, self._empty, self._pages = column(spacing=4), EmptyState(), QStackedWidget()
+        self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), QStackedWidget()
         self._lay_out()
-        for table, opened in ((self.overlap, self._open_overlap), (self.completeness, self._open_gaps)):
-            on_open(table, opened)
-        self.first_focus = self.records
+        on_open(self.overlap, self._open_overlap)
+        timer(self, _LOOK_AGAIN_MS, self.keep_current, repeats=True).start()
+        self.first_focus = self.next_step.start
 
     def refresh(self) -> None:
-        has_records, revision = bool(self.workspace.sources()), self.workspace.revision()
+        has_records, now = bool(self.workspace.sources()), (self.workspace.revision(), date.today())
         self._pages.setCurrentIndex(int(has_records))
-        if has_records and revision != self._shown_revision:
-            self.backend.read(
-                "", lambda workspace: workspace.browse.figures.overview(), partial(self._show_figures, revision)
-            )
+        self._report.setVisible(has_records)
+        if now != self._about:
+            self._about, self._is_counted = now, not has_records
+            self._clear(_COUNTING)
+        if not self._is_counted:
+            self._read(lambda workspace, _: workspace.browse.figures.overview(), self._show_figures)
+
+    def keep_current(self) -> None:
+        """Count again if the day has changed, or if other work took the place of the counting."""
+        if self.isVisible() and self.backend.is_open and not (self.backend.reading or self.backend.writing):
+            self.refresh()
 
     def _lay_out(self) -> None:
-        tiles = (self.records, self.entities, self.duplicates, self.backlog, self.precision)
         overlap = card(
             Label("Overlap between sources", "heading"),
             advice(f"Double-click a row to see those {self._plural}."),
             (self.overlap, 1),
             spacing=4,
         )
-        completeness = card(
-            Label("Field completeness", "heading"), self._gaps_advice, (self.completeness, 1), spacing=4
-        )
-        left = column(card(self._last_match), (overlap, 1), spacing=10)
+        left = column(card(Label("The last match", "heading"), self._last_match, spacing=4), (overlap, 1), spacing=10)
         figures = column(
-            row(*((each, 1) for each in tiles), spacing=10),
-            (row((left, 1), (completeness, 1), spacing=10), 1),
+            self.next_step,
+            row(*((each, 1) for each in self._tiles), spacing=10),
+            (row((left, 1), (self.gaps, 1), spacing=10), 1),
             spacing=10,
         )
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
         self._pages.addWidget(self._empty)
         self._pages.addWidget(framed(figures))
-        head = page_head("Overview", "Where this workspace stands. Each figure leads to its records.")
+        head = page_head("Overview", "What to do next, and where you stand. Click a figure for more.", self._report)
         self.setLayout(column(head, (self._pages, 1), spacing=10, margins=PAGE_MARGINS))
 
-    def _show_figures(self, revision: int, figures: Overview) -> None:
-        check, removed = figures.spot_check, figures.duplicates_removed
+    def _clear(self, why: str) -> None:
+        """Take every figure off the screen, since it is no longer known to be true."""
+        self.next_step.show_waiting()
+        for tile in self._tiles:
+            tile.show_figure("…", "")
+        self.overlap.fill(())
+        self.gaps.show_none(why)
+        refill(self._last_match, advice(why))
+
+    def _read(self, work: Callable[[Workspace, Progress], T], show: Callable[[T], object]) -> None:
+        """Read one part. Each starts the next, the quickest first, so that none waits for a slower one."""
+        self.backend.read_in_steps("", work, show, self._show_refusal)
+
+    def _show_refusal(self, error: StewardError) -> bool:
+        if not isinstance(error, CancelledError):
+            self._is_counted = True  # or it would be tried again every second
+            self._clear("Not counted.")
+            self.next_step.show_failure(str(error), self._count_again)
+        return True
+
+    def _count_again(self) -> None:
+        self._about = None
+        self.refresh()
+
+    def _show_figures(self, figures: Overview) -> None:
+        check, gone = figures.spot_check, f"and {figures.gone:,} no longer in a source"
+        unmatched = figures.unmatched and f"{counted(figures.unmatched, 'record')} not matched yet"
         self.records.show_figure(f"{figures.records:,}", f"from {counted(len(figures.sources), 'source')}")
-        self.entities.show_figure(f"{figures.entities:,}", "each with one golden record")
-        self.duplicates.show_figure(f"{removed:,}", f"{removed / max(figures.records, 1):.0%} of the records")
-        self.backlog.show_figure(
-            f"{figures.review_items:,}", "unmerged until you decide" if figures.review_items else "nothing is waiting"
+        self.entities.show_figure(f"{figures.entities:,}", gone if figures.gone else "after merging")
+        self.duplicates.show_figure(
+            f"{figures.duplicates:,}", unmatched or f"{figures.duplicates_share} of the records"
         )
+        waiting = f"involving {self._counted(figures.in_review)}" if figures.review_items else "nothing is waiting"
+        self.backlog.show_figure(f"{figures.review_items:,}", unmatched or waiting)
         if check.precision is None:
-            self.precision.show_figure("–", "check some automatic merges")
+            self.precision.show_figure("–", "not spot-checked yet")
         else:
-            low, high = check.interval
-            checked = f"{check.right:,} of {check.right + check.wrong:,}; likely {low:.0%} to {high:.0%}"
-            self.precision.show_figure(f"{check.precision:.1%}", checked)
+            is_old = figures.spot_check_at < figures.matched_at
+            says = "before the last match" if is_old else f"likely {figures.interval_shown}"
+            checked = f"{check.right:,} of {check.right + check.wrong:,}"
+            self.precision.show_figure(figures.precision_shown, f"{checked}; {says}")
         self._show_overlap(figures)
         self._show_last_match(figures)
-        # This reads every record, so the other figures do not wait for it.
-        self.backend.read_in_steps(
-            "",
-            lambda workspace, progress: workspace.browse.figures.completeness(progress),
-            partial(self._show_completeness, revision),
-        )
+        self._read(lambda workspace, progress: workspace.browse.next_steps.find(progress=progress), self._show_steps)
+
+    def _show_steps(self, steps: list[Step]) -> None:
+        self.next_step.show_steps(steps)
+        self._read(lambda workspace, progress: workspace.browse.figures.completeness(progress), self._show_gaps)
+
+    def _show_gaps(self, fields: list[Completeness]) -> None:
+        self._is_counted = True
+        self.gaps.show_fields(fields)
 
     def _show_overlap(self, figures: Overview) -> None:
         names = figures.sources
@@ -111,36 +159,35 @@ class OverviewScreen(Screen):
         self.overlap.fill((sentence_case(_where(*each)), f"{figures.overlap.get(each, 0):,}") for each in self._pairs)
 
     def _show_last_match(self, figures: Overview) -> None:
-        report = figures.last_match
-        parts: list[Part] = [Label("What changed in the last match", "heading")]
-        if report is None:
-            match = button("Match the records", partial(self.routes.match.emit, False), "link")
-            refill(self._last_match, *parts, advice("No match has been recorded yet."), row(match, STRETCH))
+        if not figures.matched_at:
+            refill(self._last_match, advice("Steward has not looked for duplicates yet."))
             return
-        how = f"Learned the weights anew, because {report.refit}" if report.refit else "Kept the weights"
-        parts.append(advice(f"{moment(figures.matched_at)}. Scored {counted(report.scored, 'record')}. {how}."))
-        kind = self.workspace.kind
-        for change, ids in report.changes.items():
-            says = f"{sentence_case(_CHANGES[change])}: {counted(len(ids), kind.name, kind.plural)}"
-            parts.append(row(button(says, partial(self._open_change, change), "link"), STRETCH))
-        refill(self._last_match, *parts, *([] if report.changes else [Label("Nothing moved.")]))
+        links = [
+            button(
+                f"{sentence_case(_CHANGES[change])}: {self._counted(count)}", partial(self._open_change, change), "link"
+            )
+            for change, count in figures.changes.items()
+        ]
+        when = f"Steward looked for duplicates on {moment(figures.matched_at)}."
+        says = advice(f"{when} What came of it, as of now:" if links else when)
+        refill(self._last_match, says, *(row(each, STRETCH) for each in links))
 
-    def _show_completeness(self, revision: int, fields: list[Completeness]) -> None:
-        self._shown_revision, self._fields = revision, fields
-        self._gaps_advice.setText(
-            f"The share of {self._plural} with a value. Double-click a field to see who lacks it."
-        )
-        # Rounded down, so that 100% means that nobody lacks it.
-        shares = [100 * each.filled // max(each.filled + each.missing, 1) for each in fields]
-        self.completeness.fill(
-            (each.field.label, f"{share}%", "", f"{each.missing:,}") for each, share in zip(fields, shares, strict=True)
-        )
-        for position, (each, share) in enumerate(zip(fields, shares, strict=True)):
-            bar = QProgressBar()
-            bar.setTextVisible(False)
-            bar.setValue(share)
-            bar.setAccessibleName(f"{each.field.label} filled")
-            self.completeness.setCellWidget(position, 2, framed(row(bar, margins=(0, 0, 12, 0))))
+    def _take_step(self, step: Step) -> None:
+        routes = self.routes
+        ways: dict[Task, Callable[[], object]] = {
+            Task.IMPORT: routes.import_files.emit,
+            Task.CONSENT: routes.consent.emit,
+            Task.MATCH: partial(routes.match.emit, False),
+            Task.REVIEW: partial(routes.review_of.emit, False),
+            Task.UNSUBSCRIBES: routes.consent.emit,
+            Task.APPROVALS: partial(routes.entity_list.emit, "Only those changed since approval", list(step.entities)),
+            Task.DISPUTES: partial(routes.entity_list.emit, "Only those with a disputed lock", list(step.entities)),
+            Task.SPOT_CHECK: partial(routes.review_of.emit, True),
+            Task.WEEKLY_RUN: routes.import_files.emit,
+            Task.EXPORT: routes.export.emit,
+            Task.REPORT: partial(save_report, self),
+        }
+        ways[step.task]()
 
     def _open_merged(self) -> None:
         self._list("Only those with several records", lambda workspace: workspace.browse.figures.merged_entities())
@@ -152,23 +199,24 @@ class OverviewScreen(Screen):
                 f"Those {_where(one, other)}", lambda workspace: workspace.browse.figures.entities_shared(one, other)
             )
 
-    def _open_gaps(self) -> None:
-        if self.completeness.currentRow() >= 0:
-            field = self._fields[self.completeness.currentRow()].field
-            self.backend.read_in_steps(
-                "Finding them",
-                lambda workspace, progress: workspace.browse.figures.entities_lacking(field.name, progress),
-                partial(self.routes.entity_list.emit, f"Only those without “{field.label}”"),
-            )
+    def _open_gaps(self, field: Field) -> None:
+        self.backend.read_in_steps(
+            "Finding them",
+            lambda workspace, progress: workspace.browse.figures.entities_lacking(field.name, progress),
+            partial(self.routes.entity_list.emit, f"Only those without “{field.label}”"),
+        )
 
     def _open_change(self, change: str) -> None:
         self._list(
-            f"In the last match: {_CHANGES[change]}",
+            f"From the last match: {_CHANGES[change]}",
             lambda workspace: workspace.browse.figures.entities_changed(change),
         )
 
     def _list(self, title: str, find: Callable[[Workspace], list[str]]) -> None:
         self.backend.read("Finding them", find, partial(self.routes.entity_list.emit, title))
+
+    def _counted(self, entities: int) -> str:
+        return counted(entities, self.workspace.kind.name, self._plural)
 
 
 def _where(one: str, other: str) -> str:
