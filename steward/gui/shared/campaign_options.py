@@ -19,19 +19,22 @@ def days_box() -> Number:
 
 
 class CampaignOptions(QWidget):
-    """The inputs for customers, an owner's opportunities and the days since the last contact."""
+    """The inputs for customers, an owner's opportunities and the days since the last contact.
+
+    With `customers_apart`, whoever makes it gives `customers` a place.
+    """
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, customers_apart: bool = False) -> None:
         super().__init__()
         self._usual_days = 0
         self.customers = check_box("Include customers", False, self.changed.emit)
         self.owner, self.days = TextBox("Owner whose open opportunities stay in", "Nobody"), days_box()
         owner = column(Label("Include open opportunities of", "muted"), self.owner, spacing=2)
         days = column(Label("Suppress if contacted in the last", "muted"), self.days, spacing=2)
-        heading = Label("For this campaign", "heading")
-        self.setLayout(column(heading, self.customers, owner, days, spacing=6, margins=(0, 6, 0, 6)))
+        above = () if customers_apart else (Label("For this campaign", "heading"), self.customers)
+        self.setLayout(column(*above, owner, days, spacing=6, margins=(0, 6, 0, 6) if above else 0))
         self.owner.settled.connect(self.changed)
         self.days.valueChanged.connect(self.changed)
 

@@ -1,12 +1,13 @@
 """Previewing and writing an export, from any screen."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from steward.gui.shared.saved_files import tell_saved
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
-from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.text import advice
 from steward.support.progress import Progress
 from steward.workspace import Workspace
@@ -28,17 +29,23 @@ def preview_of(what: str, rows: int | None, **options: Any) -> Callable[[Workspa
     )
 
 
-def save_export(screen: Screen, what: str, suggested_name: str, **options: Any) -> None:
-    """Ask where an export goes, write it, and say what it holds."""
+def save_export(
+    screen: Screen,
+    what: str,
+    suggested_name: str,
+    *,
+    afterwards: str = "",
+    saved: Callable[[], object] = lambda: None,
+    **options: Any,
+) -> None:
+    """Ask where an export goes, write it, call `saved`, and say where it is and what to do `afterwards`."""
 
     def done(report: ExportReport) -> None:
         marking = screen.workspace.history.next_undo() if options.get("mark_contacted") and report.rows else None
-        if marking:
-            screen.backend.said.emit(marking.summary, marking.id)
-            tell(screen, "Exported", report.summary, advice(f"{marking.summary} Undo that if the mail never goes out."))
-        else:
-            screen.backend.said.emit(f"Exported. {report.summary}", 0)
-            tell(screen, "Exported", report.summary)
+        screen.backend.said.emit(*((marking.summary, marking.id) if marking else (f"Exported. {report.summary}", 0)))
+        notes = [afterwards, "Undo takes the marks off again, if the mail never goes out." if marking else ""]
+        saved()
+        tell_saved(screen, "Exported", report.summary, Path(report.path), *map(advice, filter(None, notes)))
 
     if path := pickers.destination(screen, "Export", screen.workspace.path.with_name(suggested_name), formats=FORMATS):
         screen.backend.write(

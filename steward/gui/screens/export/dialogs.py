@@ -48,7 +48,7 @@ class ColumnsDialog(Dialog):
         self._all = [name for name in headers if name != _ALWAYS_WRITTEN]
         self.list = text_list("Columns")
         self.list.setFixedHeight(_HEIGHT)
-        # A preset's own order is kept.
+        # A saved export's own order is kept.
         self._names = list(dict.fromkeys([*(name for name in chosen if name in self._all), *self._all]))
         for name in self._names:
             item = QListWidgetItem(one_line(name), self.list)

@@ -3,43 +3,57 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.screens.export.crm_steps import CrmSteps
 from steward.gui.screens.export.dialogs import ColumnsDialog, FilterDialog
+from steward.gui.screens.export.fold import Fold
+from steward.gui.screens.export.goals import GOALS, UPDATE_THE_CRM
 from steward.gui.shared.campaign_options import CampaignOptions
 from steward.gui.shared.exporting import preview_of
-from steward.gui.widgets.controls import Choice, button, check_box, policy_options
+from steward.gui.widgets.controls import Choice, Number, button, check_box, policy_options
 from steward.gui.widgets.layouts import STRETCH, column, framed, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, advice, labels_of, moment
 from steward.support.wording import counted
-from steward.workspace.exports import CRMS, EXPORTS, ExportTable
+from steward.workspace.exports import CRMS, EXPORTS, ExportTable, Options
 
 _PENDING = {"hold": "Hold back those in review", "apart": "Include those in review, unmerged"}
 _HASHES = {None: "Plain, with reasons and dates", "sha256": "Hashed with SHA-256", "md5": "Hashed with MD5"}
 _OVERWRITE = {"changes": "Fill blanks, and real changes", "never": "Only fill blanks", "always": "Every golden value"}
-_OF_ONE_EXPORT = ("columns", "since", "mark_contacted")
+_OF_ONE_EXPORT = ("columns", "since", "mark_contacted", "limit")
 """The other options stay when another export is chosen, so that the excluded rows are those of the send list."""
+_USUAL = {
+    "send-list": ("segment", "include_customers", "mark_contacted", "columns"),
+    "golden": ("segment", "pending", "columns"),
+    "crm-updates": ("source", "crm"),
+    "merge-plan": ("source",),
+    "changes": ("since", "snapshot"),
+}
+"""The options that are in view without unfolding the rest."""
+_USUAL_OTHERWISE = ("segment", "since", "list_name", "hashed")
+_NO_LIMIT, _MOST_ROWS = 0, 2**31 - 1
 
 
 class ExportOptions(QFrame):
-    """The options that the chosen export takes."""
+    """The options that the chosen export takes. Those that few need are folded away."""
 
     changed = Signal()
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self._backend, self.what = backend, "golden"
+        self._backend, self.what = backend, GOALS[0].exports[0]
         self._where: dict[str, str] = {}
         self._columns: list[str] = []
-        self._title, self._purpose = Label(role="heading", wrap=True), advice()
-        self.since, self.snapshot = Choice("What to compare with"), Choice("Now, or a snapshot")
+        self._own_options: dict[str, dict[str, Any]] = {}
+        """By export: its `_OF_ONE_EXPORT` options when it was left, for the way back."""
+        self._title, self._purpose, self.steps = Label(role="heading", wrap=True), advice(), CrmSteps()
+        self.since, self.snapshot = Choice("Compare with"), Choice("Which day's values")
         self.policy, self.pending = Choice("Merge policy"), Choice("Those in review", _PENDING.items())
-        self.source, self.list_name = Choice("Source to write back to"), Choice("Suppression list")
-        crms = [(None, "The source's own headers"), *((name, f"Headers for {title}") for name, title in CRMS.items())]
-        self.crm, self.hashed = Choice("CRM preset", crms), Choice("Plain or hashed", _HASHES.items())
-        self.overwrite = Choice("What to overwrite", _OVERWRITE.items())
-        self.segment = Choice("Segment")
+        self.source, self.list_name = Choice("Which CRM's records"), Choice("Suppression list")
+        crms = [(None, "As in the imported file"), *((name, f"Headers for {title}") for name, title in CRMS.items())]
+        self.crm, self.hashed = Choice("Column headers", crms), Choice("Plain or hashed", _HASHES.items())
+        self.overwrite, self.segment = Choice("What to overwrite", _OVERWRITE.items()), Choice("Who")
         self._choices = {
             "segment": self.segment,
             "since": self.since,
@@ -54,40 +68,44 @@ class ExportOptions(QFrame):
         }
         self.approved = check_box("Only those that a person approved", False, self.changed.emit)
         self.mark_contacted = check_box("Mark these rows as contacted", False, self.changed.emit)
-        self.campaign, self._filter_says, self._columns_say = CampaignOptions(), advice(), ElidedLabel(role="muted")
-        self._parts = {
+        self.campaign = CampaignOptions(customers_apart=True)
+        self._filter_says, self._columns_say = advice(), ElidedLabel(role="muted")
+        self.limit = Number("At most this many", _NO_LIMIT, _NO_LIMIT, _MOST_ROWS)
+        self.limit.setSpecialValueText("No limit")
+        self._parts: dict[str, QWidget] = {
+            **{name: _labelled(choice) for name, choice in self._choices.items()},
             "approved": self.approved,
+            "include_customers": self.campaign.customers,
             "owner": self.campaign,
+            "mark_contacted": self.mark_contacted,
             "where": framed(row((self._filter_says, 1), button("Filter…", self._ask_for_filter, "link"))),
             "columns": framed(row((self._columns_say, 1), button("Columns…", self._read_headers, "link"))),
-            "mark_contacted": self.mark_contacted,
+            "limit": _labelled(self.limit),
         }
-        inputs = (*self._choices.values(), *self._parts.values())
-        area = scrolled(column(self._title, self._purpose, *inputs, STRETCH, spacing=7, margins=(0, 0, 8, 0)))
+        self.fold = Fold(list(self._parts.values()))
+        area = scrolled(column(self._title, self._purpose, self.steps, self.fold, STRETCH, margins=(0, 0, 8, 0)))
         area.setAccessibleName("Options")
         self.setProperty("role", "card")
-        self.setFixedWidth(290)
+        self.setFixedWidth(300)
         self.setLayout(column(area, margins=(14, 12, 6, 6)))
         self.campaign.changed.connect(self.changed)
+        self.limit.valueChanged.connect(self.changed)
         for choice in self._choices.values():
             choice.chosen.connect(self.changed)
 
     def offer(self) -> None:
         """Show the options that apply, with what the workspace has today."""
-        workspace, export, taken = self._backend.workspace, EXPORTS[self.what], self._taken()
+        workspace, export = self._backend.workspace, EXPORTS[self.what]
         self._offer_segments(self.segment.value)
         for choice, options in self._alternatives().items():
             choice.set_options(options.items(), choice.value)
         self.campaign.offer(workspace)
-        self._title.setText(export.title)
-        self._purpose.setText(EXPORTS[self.what].purpose.format(kind=workspace.kind.name))
-        for name, choice in self._choices.items():
-            choice.setVisible(name in taken and (choice.count() > 1 or choice.value is not None))
-        for name, part in self._parts.items():
-            part.setVisible(name in taken)
-        # A snapshot keeps the policy that it was taken with.
-        if self.settings().get("snapshot"):
-            self.policy.hide()
+        is_a_step = self.what in UPDATE_THE_CRM.exports
+        self._title.setText("Two files, in this order" if is_a_step else export.title)
+        self._purpose.say("" if is_a_step else export.purpose.format(kind=workspace.kind.name))
+        self.steps.mark(self.what)
+        usual, folded = ([self._parts[name] for name in names] for names in self._offered())
+        self.fold.arrange(usual, folded, self._folded_in_use())
         self.pending.setEnabled(not self.approved.isChecked())
         labels = labels_of(workspace.fields())
         conditions = [f"{labels.get(name, name)} has “{words}”" for name, words in self._where.items()]
@@ -96,7 +114,9 @@ class ExportOptions(QFrame):
 
     def switch_to(self, what: str) -> None:
         if what != self.what:
-            self.choose(what, {name: value for name, value in self._values().items() if name not in _OF_ONE_EXPORT})
+            values = self._values()
+            self._own_options[self.what] = {name: values.pop(name) for name in _OF_ONE_EXPORT}
+            self.choose(what, values | self._own_options.get(what, {}))
 
     def choose(self, what: str, settings: Mapping[str, Any]) -> list[str]:
         """Show an export with these options and the usual others. Return the given values that no longer exist."""
@@ -109,7 +129,9 @@ class ExportOptions(QFrame):
         self.approved.setChecked(settings.get("approved", False))
         self.mark_contacted.setChecked(settings.get("mark_contacted", False))
         self.campaign.choose(settings)
+        self.limit.show_value(settings.get("limit") or _NO_LIMIT)
         self._where, self._columns = dict(settings.get("where") or {}), list(settings.get("columns") or ())
+        self.fold.is_open = bool(self._folded_in_use())  # so that nothing changes the file unseen
         return [settings[name] for name, each in self._choices.items() if settings.get(name) not in (None, each.value)]
 
     def settings(self) -> dict[str, Any]:
@@ -118,12 +140,26 @@ class ExportOptions(QFrame):
 
     def _taken(self) -> set[str]:
         export = EXPORTS[self.what]
-        return {*export.options, *["segment"] * export.takes_a_segment}
+        return {*export.options, *["segment"] * export.takes_a_segment, "limit"}
+
+    def _offered(self) -> tuple[list[str], list[str]]:
+        """Return the usual options and the folded ones, less those with nothing to choose from."""
+        idle = {name for name, each in self._choices.items() if each.count() < 2 and each.value is None}
+        # A snapshot keeps the policy that it was taken with.
+        idle |= {"policy"} if self.settings().get("snapshot") else set()
+        offered = [name for name in self._parts if name in self._taken() - idle]
+        usual = _USUAL.get(self.what, _USUAL_OTHERWISE)
+        return [name for name in offered if name in usual], [name for name in offered if name not in usual]
+
+    def _folded_in_use(self) -> int:
+        settings, names = self.settings(), self._offered()[1]
+        names += ["contacted_days"] if "owner" in names else []
+        return sum(settings[name] != getattr(Options, name) for name in names)
 
     def _offer_segments(self, chosen: str | None) -> None:
         """List the segments. One that has gone stays chosen, so that the export is refused and is not of everyone."""
         saved = self._backend.workspace.rules().segments
-        options: dict[str | None, str] = {None: "No segment: the whole list"}
+        options: dict[str | None, str] = {None: "The whole list"}
         options |= {name: f"Segment: {name}" for name in saved}
         if chosen is not None:
             is_there = chosen.strip().casefold() in map(str.casefold, saved)
@@ -136,6 +172,7 @@ class ExportOptions(QFrame):
             **self.campaign.settings(),
             "approved": self.approved.isChecked(),
             "mark_contacted": self.mark_contacted.isChecked(),
+            "limit": None if self.limit.value() == _NO_LIMIT else round(self.limit.value()),
             "where": self._where or None,
             "columns": self._columns or None,
         }
@@ -147,15 +184,15 @@ class ExportOptions(QFrame):
         sources: dict[str | None, str] = {None: "Every source"} if self.what == "merge-plan" else {}
         earlier: dict[str | None, str]
         if self.what == "changes":
-            now, verb, earlier = "To now", "To", {name: f"From the snapshot {name}" for name in snapshots}
-            policies[None] = "Under the snapshot's own policy"
+            now, verb, earlier = "To now", "To", {name: f"The frozen copy {name}" for name in snapshots}
+            policies[None] = "Under the frozen copy's own policy"
         else:
             now, verb, earlier = "As they are now", "As in", {None: "Since the latest export"}
             for each in workspace.exports.comparable():
                 earlier[str(each.action)] = f"Since {Path(each.path).name}, {moment(each.at)} (action {each.action})"
         return {
             self.since: earlier,
-            self.snapshot: {None: now, **{name: f"{verb} the snapshot {name}" for name in snapshots}},
+            self.snapshot: {None: now, **{name: f"{verb} the frozen copy {name}" for name in snapshots}},
             self.policy: policies,
             self.source: sources
             | {each.name: f"Source: {each.name}" for each in workspace.sources() if each.id_column},
@@ -186,3 +223,7 @@ class ExportOptions(QFrame):
         # Finding the columns may have taken the place of a preview that was on its way.
         dialog.rejected.connect(self.changed)
         dialog.ask(take)
+
+
+def _labelled(control: QWidget) -> QWidget:
+    return framed(column(Label(control.accessibleName(), "muted"), control, spacing=2))

@@ -18,18 +18,19 @@ class Presets(QWidget):
         super().__init__()
         self._backend, self._options = backend, options
         self._in_use: str | None = None
-        self.choice = Choice("Saved presets")
+        self.choice = Choice("Saved exports")
         self.choice.setFixedWidth(240)
-        self._delete = button("Delete preset", self._delete_chosen)
-        self.setLayout(row(self.choice, button("Save as a preset…", self._ask_for_name), self._delete))
+        self._delete = button("Delete it", self._delete_chosen)
+        self.setLayout(row(self.choice, self._delete, button("Save these choices…", self._ask_for_name)))
         self.choice.chosen.connect(self._use)
 
     def refresh(self) -> None:
         names = self._backend.workspace.rules().exports
-        unchosen = "Use a preset" if names else "No presets yet"
-        self.choice.set_options([(None, unchosen), *((name, f"Preset: {name}") for name in names)], self._in_use)
-        self.choice.setEnabled(bool(names))
-        self._delete.setEnabled(self.choice.value is not None)
+        self.choice.set_options(
+            [(None, "Use a saved export"), *((name, f"Saved: {name}") for name in names)], self._in_use
+        )
+        self.choice.setVisible(bool(names))
+        self._delete.setVisible(self.choice.value is not None)
 
     def leave(self) -> None:
         """Stop naming the preset, since the options are no longer its own."""
@@ -43,8 +44,8 @@ class Presets(QWidget):
         self.refresh()
 
     def _ask_for_name(self) -> None:
-        message = "The export and its options are kept with the rules. A preset of the same name is replaced."
-        ask_for_text(self, "Save as a preset", message, "Name of the preset", "Save", self._save)
+        message = "Give this export and its options a name, to use them again. One of the same name is replaced."
+        ask_for_text(self, "Save these choices", message, "Name of the saved export", "Save", self._save)
 
     def _save(self, name: str) -> None:
         what, options, self._in_use = self._options.what, self._options.settings(), name

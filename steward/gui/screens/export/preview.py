@@ -14,7 +14,7 @@ _MARGIN = 14
 _MOST_CHANGES, _FIELDS_IN_VIEW = 1000, 4
 _ANSWERING = (
     "In the “answer” column, give records that are the same one letter, and the others another. "
-    "Then choose Apply an answered sheet."
+    "Then choose More, and Apply an answered sheet."
 )
 
 
@@ -39,7 +39,7 @@ class Preview(QFrame):
         for widget in (self.counts, self.cautions, self.fields, self.table):
             widget.hide()
 
-    def show_table(self, table: ExportTable, kind: Kind, *steps: NextStep) -> None:
+    def show_table(self, table: ExportTable, kind: Kind, caution: str, *steps: NextStep) -> None:
         report, rows = table.report, list(table.rows)
         self.headline.setText(f"{counted(report.rows, 'row')} to export")
         self._offer(steps)
@@ -53,11 +53,14 @@ class Preview(QFrame):
             report.unmatched and f"{report.unmatched:,} not matched yet, and so possibly duplicates.",
             report.about_unused or 0,
             *report.notes,
+            caution or 0,
         ]
         # These are read on screen, and mean little unless their last columns are in view.
-        hides_ids = report.what in ("changes", "excluded") and table.headers[0] == "entity_id"
+        is_read_here = report.what in ("changes", "excluded")
+        hidden = _hidden_columns(table.headers) if is_read_here or report.what in ("send-list", "golden") else []
+        also = "each row's id, and the other parts of each name" if len(hidden) > 1 else "each row's id"
         remarks = [
-            rows and hides_ids and "The file also has each entity's id.",
+            rows and hidden and f"The file also has {also}.",
             rows and "answer" in table.headers and _ANSWERING,
             len(rows) < report.rows and f"Below are the first {len(rows)} rows.",
             not rows and EXPORTS[report.what].when_empty,
@@ -71,8 +74,9 @@ class Preview(QFrame):
         self.table.set_headers(table.headers)
         self.table.fill(rows)
         self.table.setVisible(bool(rows))
-        self.table.setColumnHidden(0, hides_ids)
-        if hides_ids:
+        for position, header in enumerate(table.headers):
+            self.table.setColumnHidden(position, header in hidden)
+        if is_read_here:
             fit_columns(self.table, self.width() - 2 * _MARGIN)
 
     def _show_changes(self, table: ExportTable) -> None:
@@ -91,8 +95,15 @@ class Preview(QFrame):
             first = sorted(own, key=lambda each: not each.old)[:_MOST_CHANGES]
             self.table.set_headers(("Old", "New", "Record"))
             self.table.fill([each.old, each.new or "(emptied)", each.name] for each in first)
-            self.table.setColumnHidden(0, False)
+            for position in range(self.table.columnCount()):
+                self.table.showColumn(position)
             self.table.show()
 
     def _offer(self, steps: tuple[NextStep, ...]) -> None:
         refill(self._steps, *(button(text, go, "link") for text, go in steps))
+
+
+def _hidden_columns(headers: list[str]) -> list[str]:
+    """Return the columns that would push a row's email out of view, unless the steward has chosen their order."""
+    lesser = ("entity_id", "name_prefix", "middle_name", "name_suffix", *["full_name"] * ("last_name" in headers))
+    return [each for each in headers if each in lesser] if len(headers) > 1 and headers[0] == "entity_id" else []

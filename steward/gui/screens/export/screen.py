@@ -1,15 +1,18 @@
+import re
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
-from steward.gui.screens.export.export_list import ExportList
+from steward.gui.screens.export.crm_steps import AFTERWARDS, MERGE_PLAN, UPDATES
+from steward.gui.screens.export.goals import Goals
 from steward.gui.screens.export.options import ExportOptions
 from steward.gui.screens.export.presets import Presets
 from steward.gui.screens.export.preview import Preview
-from steward.gui.screens.export.snapshots import SnapshotsTab
+from steward.gui.screens.export.snapshots import SnapshotsPage
 from steward.gui.shared.exporting import format_choice, preview_of, save_export
+from steward.gui.shared.reporting import report_button
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
@@ -28,6 +31,12 @@ from steward.workspace.review import SheetReport
 
 # Some tables are read on screen, whereas the other previews only show what a file will be like.
 _ROWS_SHOWN, _MORE_SHOWN = 50, {"changes": 1000, "excluded": 1000}
+_NO_UNSUBSCRIBES = "No list of unsubscribes has been loaded. If your mailing tool has one, load it before you send."
+_NO_SNAPSHOT = "There is nothing to compare with until you freeze a copy of the list."
+_NO_IDS = (
+    "A CRM knows its records by their ids, and no file was imported with them. "
+    "Export from your CRM with its id column, and choose that as “Id column” when you import the file."
+)
 
 
 class ExportScreen(Screen):
@@ -37,40 +46,38 @@ class ExportScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self.export_list, self.options, self.format = ExportList(), ExportOptions(backend), format_choice()
-        self.preview, self.snapshots = Preview(), SnapshotsTab(backend, routes)
+        self.goals = Goals({"Frozen copies": self._show_snapshots, "Apply an answered sheet…": self._apply_sheet})
+        self.options, self.format = ExportOptions(backend), format_choice()
+        self.preview, self.snapshots = Preview(), SnapshotsPage(backend, routes)
         self.start, self.presets = button("Export…", self._export, "primary"), Presets(backend, self.options)
-        self.apply_sheet = button("Apply an answered sheet…", self._apply_sheet)
-        says = "Write the results to a file. The preview shows what goes in, and what does not."
-        body = row(self.export_list, self.options, (self.preview, 1), spacing=10)
+        body = row(self.options, (self.preview, 1), spacing=10)
         foot = row(self.start, self.format, STRETCH, self.presets)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Files or snapshots")
-        self.tabs.addTab(framed(column((body, 1), foot, spacing=10)), "Files")
-        self.tabs.addTab(self.snapshots, "Snapshots")
-        head = page_head("Export", says, self.apply_sheet)
-        self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
-        self.export_list.chosen.connect(lambda: self._switch_to(self.export_list.what))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(framed(column((body, 1), foot, spacing=10)))
+        self._pages.addWidget(self.snapshots)
+        head = page_head("Export", "What do you want to do? The preview shows who is in and out.", report_button(self))
+        self.setLayout(column(head, self.goals, (self._pages, 1), spacing=10, margins=PAGE_MARGINS))
+        self.goals.chosen.connect(self._switch_to)
+        self.options.steps.chosen.connect(self._switch_to)
         self.options.changed.connect(self._follow_options)
         self.presets.wanted.connect(self.prepare)
-        self.tabs.currentChanged.connect(self.refresh)
         self.snapshots.export_wanted.connect(self.prepare)
         self.first_focus = self.start
 
     def refresh(self) -> None:
         self.backend.stop_reading()
-        if self.tabs.currentWidget() is self.snapshots:
+        if self._pages.currentWidget() is self.snapshots:
             self.first_focus = self.snapshots.take
+            self.goals.mark(None, "Frozen copies")
             self.snapshots.refresh()
             return
         self.first_focus = self.start
-        self.export_list.choose(self.options.what)
+        self.goals.mark(self.options.what, EXPORTS[self.options.what].title)
         self.options.offer()
         self.presets.refresh()
         what, options = self.options.what, self.options.settings()
-        self.start.setEnabled(what != "changes" or options["since"] is not None)
+        self.start.setEnabled(not self._show_what_is_lacking(what, options))
         if not self.start.isEnabled():
-            self.preview.show_message("There is nothing to compare with yet. Take a snapshot under Snapshots.")
             return
         self.preview.show_message("Working out the preview…")
         self.backend.read_in_steps(
@@ -85,7 +92,6 @@ class ExportScreen(Screen):
             self.backend.failed.emit(f"“{what}” cannot be exported from this screen.")
             return
         gone = self.options.choose(what, options)
-        self.tabs.setCurrentIndex(0)
         self._follow_options()
         if gone:
             names = joined([f"“{each}”" for each in gone])
@@ -96,19 +102,42 @@ class ExportScreen(Screen):
         self._follow_options()
 
     def _follow_options(self) -> None:
+        self._pages.setCurrentIndex(0)
         self.presets.leave()
         self.refresh()
 
+    def _show_snapshots(self) -> None:
+        self._pages.setCurrentWidget(self.snapshots)
+        self.refresh()
+        self.setFocus()
+
+    def _show_what_is_lacking(self, what: str, options: dict[str, Any]) -> bool:
+        """Say what to do first, if the export cannot be made yet, and return whether that is so."""
+        if what == "changes" and options["since"] is None:
+            self.preview.show_message(_NO_SNAPSHOT, ("Go to Frozen copies", self._show_snapshots))
+        elif what in (UPDATES, MERGE_PLAN) and not any(each.id_column for each in self.workspace.sources()):
+            self.preview.show_message(_NO_IDS, ("Import files…", self.routes.import_files.emit))
+        else:
+            return False
+        return True
+
     def _show_preview(self, table: ExportTable) -> None:
-        report = table.report
+        report, caution = table.report, ""
         steps: list[NextStep] = []
         if report.what == "send-list" and report.left_out:
             steps.append(("See who is left out", lambda: self._switch_to("excluded")))
+        if report.what == "excluded":
+            steps.append(("Back to the send list", lambda: self._switch_to("send-list")))
+        if report.what == UPDATES and not report.rows:
+            steps.append(("Go on to step 2", lambda: self._switch_to(MERGE_PLAN)))
         if report.has_consent_questions:
             steps.append(("Consent…", self.routes.consent.emit))
+        if report.what == "send-list" and self.workspace.browse.next_steps.lacks_unsubscribes():
+            caution = _NO_UNSUBSCRIBES
+            steps.append(("Load unsubscribes", self.routes.consent.emit))
         if "in review" in report.left_out:
             steps.append(("Go to Review", lambda: self.routes.review.emit([])))
-        self.preview.show_table(table, self.workspace.kind, *steps)
+        self.preview.show_table(table, self.workspace.kind, caution, *steps)
 
     def _show_no_preview(self, error: StewardError) -> bool:
         retry = ("Try the preview again", self.refresh)
@@ -136,7 +165,11 @@ class ExportScreen(Screen):
 
     def _export(self) -> None:
         what, options = self.options.what, self.options.settings()
-        save = partial(save_export, self, what, f"{what}.{self.format.value}", **options)
+        # With the source in its name, one CRM's file does not replace another's.
+        name = "-".join([what, *re.findall(r"\w+", (options.get("source") or "")[:40])])
+        go_on = partial(self._switch_to, MERGE_PLAN) if what == UPDATES else lambda: None
+        file, afterwards = f"{name}.{self.format.value}", AFTERWARDS.get(what, "")
+        save = partial(save_export, self, what, file, afterwards=afterwards, saved=go_on, **options)
         unused = self.workspace.lists.meanings.unused_columns() if what == "send-list" else {}
         if not unused:
             save()

@@ -13,13 +13,13 @@ from steward.gui.widgets.text import Label, advice, day, moment
 from steward.workspace.exports import Snapshot
 
 _PURPOSE = (
-    "A snapshot freezes one policy's golden records. It exports the same later, "
-    "except that it leaves out whoever was erased since, and always has today's opt-outs."
+    "A frozen copy keeps the clean list as it is today, to export or compare with later. "
+    "Later opt-outs and erasures still apply to it."
 )
 
 
-class SnapshotsTab(QWidget):
-    """The tab for taking, listing, comparing and dropping snapshots."""
+class SnapshotsPage(QWidget):
+    """The page for making, listing, comparing and dropping snapshots, which the window calls frozen copies."""
 
     export_wanted = Signal(str, object)
     """An export, and its options."""
@@ -28,10 +28,10 @@ class SnapshotsTab(QWidget):
         super().__init__()
         self._backend = backend
         self._shown: list[Snapshot] = []
-        self.table = TextTable("Snapshots, newest first", ("Name", "Taken", "By", "Golden records", "Policy"))
-        self.take, self.other = button("Take a snapshot…", self._ask, "primary"), Choice("What to compare it with")
+        self.table = TextTable("Frozen copies, newest first", ("Name", "Made", "By", "Golden records", "Policy"))
+        self.take, self.other = button("Freeze today's list…", self._ask, "primary"), Choice("What to compare it with")
         self.other.setFixedWidth(220)
-        self._none = Label("No snapshot has been taken yet.", "info")
+        self._none = Label("There is no frozen copy yet. Choose “Freeze today's list” to make one.", "info")
         export = button(
             "Export this one", lambda: self.export_wanted.emit("golden", {"snapshot": self._selected().name})
         )
@@ -67,12 +67,12 @@ class SnapshotsTab(QWidget):
         self.export_wanted.emit("changes", {"snapshot": both[1] if self.other.value else None, "since": both[0]})
 
     def _ask(self) -> None:
-        dialog, name = Dialog(self, "Take a snapshot", "Take it"), TextBox("Name of the snapshot")
+        dialog, name = Dialog(self, "Freeze today's list", "Freeze it"), TextBox("Name of the frozen copy")
         policy = Choice("Merge policy", policy_options(self._backend.workspace.rules().policies))
         problem, taken = Label(role="flag"), {each.name for each in self._shown}
 
         def check(text: str) -> None:
-            problem.setText("There is already a snapshot of that name." if text.strip() in taken else "")
+            problem.setText("There is already a frozen copy of that name." if text.strip() in taken else "")
             dialog.confirm.setEnabled(bool(text.strip()) and text.strip() not in taken)
 
         dialog.lay_out(advice(_PURPOSE), form(("Name", name), ("Under", policy)), problem)
@@ -84,7 +84,7 @@ class SnapshotsTab(QWidget):
 
     def _take(self, name: str, policy: str | None) -> None:
         self._backend.write(
-            "Taking the snapshot",
+            "Freezing the list",
             lambda workspace, progress: workspace.exports.snapshots.take(name, policy, progress=progress),
             self._backend.announce,
         )
