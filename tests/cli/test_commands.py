@@ -110,7 +110,7 @@ def test_suppression_from_a_list_to_a_send_list(steward, tmp_path):
     assert "--yes" in steward("suppress", ws, "--value", "gmail.com", "--reason", "competitor", fails=True)
     assert "Ida Renwick" in steward("lists", ws, "--hits", "1") and "out.txt" in steward("lists", ws, "--search", "ida")
     counts = steward("export", ws, "send-list", "--column", "email", "--save-preset", "Weekly")
-    assert "3 entities − 1 unsubscribe − 2 in review = 0." in counts
+    assert "3 people − 1 unsubscribe − 2 in review = 0." in counts
     assert "2 kept, 2 removed" in steward("screen", ws, "crm.csv", "-o", "kept.xlsx")
     steward("unsuppress", ws, "1", "--reason", "A mistake")
     steward("export", ws, "--preset", "Weekly", "-o", "send.csv")

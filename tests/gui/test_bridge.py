@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 from steward.gui.widgets.controls import Choice
 from steward.workspace import jobs
 from tests.databases import CONTACTS, PASSWORD, postgres_database, sqlite_database
+from tests.gui.more_exports import pick_more
 from tests.gui.people import write
 from tests.gui.user import User
 
@@ -49,7 +50,7 @@ def test_scored_pairs_are_loaded_explained_decided_and_exported(reviewer: User) 
     reviewer.press("N")
     reviewer.window.go_to("Export")
     reviewer.wait()
-    reviewer.click("Decisions as labels")
+    pick_more(reviewer, "Decisions as labels for Splink")
     labels = [(row["unique_id_l"], row["unique_id_r"], row["clerical_match_score"]) for row in reviewer.export()]
     assert labels == [("6", "8", "0"), ("8", "7", "0")]
 
@@ -81,7 +82,7 @@ def test_choosing_one_of_sparks_parts_takes_them_all(user: User) -> None:
     assert "2 in review" in user.sees()
     user.click("Go to Review")
     user.press("Ctrl+6")
-    user.click("Send list")
+    user.click("Send a campaign")
     assert "only the records of borderline pairs" in user.reads() and not user.button("Export…").isEnabled()
     user.click("It holds all the records")
     user.click("It holds them all")

@@ -15,7 +15,7 @@ MEMBERS = """Id,Name,Email,Newsletter,Sperrung
 
 def at_the_send_list(user: User) -> None:
     user.press("Ctrl+6")
-    user.click("Send list")
+    user.click("Send a campaign")
 
 
 def sent_to(user: User) -> set[str]:
@@ -92,5 +92,5 @@ def test_an_updates_preview_shows_old_and_new(user: User) -> None:
     rows = "1,Ida Renwick,ida@tarn.example,,2026-01-05\n2,Ida Renwick,ida@tarn.example,Chef,2025-01-05\n"
     user.import_file("crm.csv", f"Id,Name,Email,Title,Updated\n{rows}")
     user.press("Ctrl+6")
-    user.click("Survivor updates")
+    user.click("Update the CRM")
     assert sorted(user.rows()) == [["", "Chef", "Ida Renwick"], ["Title", "1 filled"]]

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from steward.gui.theme import DARK, LIGHT, colours
 from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE
+from tests.gui.more_exports import pick_more
 from tests.gui.people import RULES, write
 from tests.gui.queues import pick_more
 from tests.gui.user import User
@@ -77,11 +78,11 @@ def tour(user: User) -> Iterator[None]:
         yield
     user.apply_rules()
     user.press("Ctrl+6")
-    user.show_tab("Snapshots")
-    user.click("Take a snapshot")
+    pick_more(user, "Frozen copies")
+    user.click("Freeze today")
     user.type(MARKUP)
     yield
-    user.click("Take it")
+    user.click("Freeze it")
     yield
     user.click("Compare")
     yield from suppression_tour(user)
@@ -141,8 +142,10 @@ def suppression_tour(user: User) -> Iterator[None]:
         yield
         user.press("Esc")
     user.press("Ctrl+6")
-    user.click("Send list")
-    for name in ("Filter", "Columns", "Save as a preset"):
+    user.click("Send a campaign")
+    user.click("More options")
+    yield
+    for name in ("Filter", "Columns", "Save these choices"):
         user.click(name)
         yield
         user.press("Esc")

@@ -23,7 +23,7 @@ def show(user: User, record: str) -> None:
 
 def emails_to_send(user: User) -> set[str]:
     user.press("Ctrl+6")
-    user.click("Send list")
+    user.click("Send a campaign")
     return {row["email"].lower() for row in user.export("send.csv")}
 
 

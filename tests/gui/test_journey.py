@@ -46,6 +46,7 @@ def test_import_review_and_export(user: User) -> None:
     assert user.comparison.title.text() == "Finn Tarn"
 
     user.press("Ctrl+6")
+    user.click("Share the clean list")
     assert "− 2 In review" in user.reads()
     rows = user.export()
     shown = ("first_name", "last_name", "title", "status", "record_count", "suppressed")

@@ -9,7 +9,7 @@ SENDABLE = {f"{name}@larkmoor.example" for name in ("ada", "finn", "gus", "uma")
 
 def sent_to(user: User) -> set[str]:
     user.press("Ctrl+6")
-    user.click("Send list")
+    user.click("Send a campaign")
     return {row["email"] for row in user.export("send.csv")}
 
 

@@ -126,6 +126,7 @@ def test_a_policy_is_made_viewed_exported_renamed_and_removed(keeper: User) -> N
     keeper.choose(keeper.page.records.desk.policy, "Sales")
     assert [keeper.golden(name)[0] for name in ("Owner", "title")] == ["Zed", "Senior Buyer"]
     keeper.press("Ctrl+6")
+    keeper.click("Share the clean list")
     keeper.choose(keeper.page.export.options.policy, "Sales")
     assert [row["Owner"] for row in keeper.export()] == ["Zed"]
     open_tab(keeper, "Merge policies")

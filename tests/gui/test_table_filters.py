@@ -198,7 +198,7 @@ def test_a_segment_is_saved_counted_updated_and_exported_through_the_consent_che
     assert segments(lister) == {"German VPs": "4"}
     lister.click("Export…")
     assert [row["first_name"] for row in lister.export()] == ["Walt", "Mira", "Ada"]
-    lister.click("Save as a preset")
+    lister.click("Save these choices")
     lister.type("Weekly")
     lister.press("Return")
     lister.choose(lister.page.export.options.segment, None)
@@ -214,7 +214,7 @@ def test_a_segment_that_has_gone_does_not_become_everyone(lister: User) -> None:
     lister.click("Delete")
     assert segments(lister) == {}
     lister.press("Ctrl+6")
-    for export in ("Send list", "Golden records"):
+    for export in ("Send a campaign", "Share the clean list"):
         lister.click(export)
         assert "There is no segment called “French”" in lister.sees() and not lister.button("Export…").isEnabled()
     lister.choose(lister.page.export.options.segment, None)

@@ -42,4 +42,4 @@ def test_an_export_never_overwrites_an_input(desk):
 def test_an_export_says_whom_it_marked_as_contacted(desk):
     desk.load("id,name,email\n1,Ida Renwick,ida@tarn.example")
     report = desk.ws.export("send-list", desk.folder / "sent.csv", mark_contacted=True)
-    assert "Marked 1 entity in sent.csv as contacted." in report.summary
+    assert "Marked 1 person in sent.csv as contacted." in report.summary
