@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from steward.fields.company import clean_company
 from steward.fields.domain import clean_domain, host_forms
-from steward.fields.email import addresses_in, mailbox_forms, mailbox_key, mended_address
+from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
+from steward.fields.meant_addresses import addresses_meant
 from steward.fields.name import clean_family, clean_given
 from steward.fields.phone import clean_phones, last_digits, numbers_in
 from steward.fields.profile import clean_profile
@@ -70,7 +71,7 @@ def contact_details(
     rows = [(version.values, version, version is record) for record in records for version in record.versions]
     rows += [({each.field: each.value}, records[0], each.is_locked) for each in typed]
     for values, context, is_current in rows:
-        addresses = _addresses_meant(values.get("email", ""))
+        addresses = _addresses_of(values.get("email", ""))
         for address in addresses:
             for key in mailbox_forms(mailbox_key(address)):
                 found.emails.setdefault(key, set()).add(address)
@@ -89,12 +90,13 @@ def contact_details(
 def hosts_of(records: Iterable[Record], typed: Iterable[TypedValue]) -> set[str]:
     """Return the domains of someone's emails and websites, whichever job they belong to."""
     rows = [*(record.values for record in records), *({each.field: each.value} for each in typed)]
-    return {host for values in rows for host in _hosts_in(values, _addresses_meant(values.get("email", "")))}
+    return {host for values in rows for host in _hosts_in(values, _addresses_of(values.get("email", "")))}
 
 
-def _addresses_meant(cell: str) -> list[str]:
-    """Return a cell's addresses or else the one that a slip spoiled, so that a stray comma loses no opt-out."""
-    return addresses_in(cell) or ([mended] if cell and (mended := mended_address(cell)) else [])
+def _addresses_of(cell: str) -> list[str]:
+    """Return a cell's addresses as written and as meant, so that a stray comma or an added word loses no opt-out."""
+    meant = addresses_meant(cell)
+    return meant if meant == [cell] else list(dict.fromkeys([*addresses_in(cell), *meant]))
 
 
 def _hosts_in(values: Mapping[str, str], addresses: Iterable[str]) -> list[str]:
@@ -106,7 +108,7 @@ def _hosts_in(values: Mapping[str, str], addresses: Iterable[str]) -> list[str]:
 def index_keys_in(name: str, cell: str) -> Iterator[str]:
     """Yield the keys under which a cell of one of `INDEXED_FIELDS` is indexed."""
     if name == "email":
-        yield from (key for address in _addresses_meant(cell) for key in mailbox_forms(mailbox_key(address)))
+        yield from (key for address in _addresses_of(cell) for key in mailbox_forms(mailbox_key(address)))
     elif name == "phone":
         yield from map(last_digits, numbers_in(cell))
     elif name == "company" and (company := clean_company(cell)):

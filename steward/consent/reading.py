@@ -18,6 +18,7 @@ from steward.fields.consent import (
     usual_meaning,
 )
 from steward.fields.flags import read_flag, word_key
+from steward.fields.glued_refusals import has_glued_refusal
 from steward.fields.refusals import may_refuse
 from steward.fields.remarks import SECTION, has_remark, title_meaning
 from steward.model.entries import NO_CALLS, NO_OPT_IN, NOT_NOW, OUTSIDE, UNKNOWN, ConsentCell
@@ -119,7 +120,8 @@ class ConsentColumn:
     def _is_ordinary(self, cell: str) -> bool:
         """Return whether a cell is one of the many names around a few remarks, which need no closer reading."""
         is_answered = bool(self.answers) and consent_key(cell) in self.answers
-        return not (is_answered or may_refuse([cell]) or asks_not_to_call(self.target, cell))
+        is_glued = self.target == "email" and has_glued_refusal(cell)
+        return not (is_answered or is_glued or may_refuse([cell]) or asks_not_to_call(self.target, cell))
 
 
 class ConsentReader:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from steward.consent.reading import ConsentReaders, Statement
+from steward.consent.values import addresses_for
 from steward.fields.email import addresses_in, mailbox_key
 from steward.fields.flags import word_key
 from steward.fields.phone import clean_phones
@@ -27,7 +28,7 @@ def entries_of_row(row: Record, statements: Iterable[Statement]) -> list[Entry]:
         if entry.is_about_calls:
             numbers = clean_phones(row.values.get("phone", ""), row.phone_region)
             entries.append(replace(entry, type="phone", value=numbers[0], key=numbers[0]) if numbers else entry)
-        elif entry.is_lasting and (addresses := addresses_in(row.values.get("email", ""))):
+        elif entry.is_lasting and (addresses := addresses_for(reason, row.values.get("email", ""))):
             entries.append(replace(entry, type="email", value=addresses[0], key=mailbox_key(addresses[0])))
         elif reason != "bounce":
             entries.append(entry)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from steward.fields.dates import ORDERS, parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.email import addresses_in, mailbox_forms, mailbox_key
+from steward.fields.meant_addresses import addresses_meant
 from steward.fields.phone import numbers_in, phone_forms, phone_key, without_extension
 from steward.fields.profile import clean_profile
 from steward.model.entries import EntryType
@@ -47,6 +48,17 @@ def listed_in(cell: str, region: str) -> list[ListedValue]:
     if _ONLY_A_NUMBER.fullmatch(text) and (text.isdecimal() or not any(parse_date(text, order) for order in ORDERS)):
         return [ListedValue("phone", each, phone_key(each, region)) for each in numbers_in(text)]
     return []
+
+
+def listed_for(reason: str, cell: str, region: str) -> list[ListedValue]:
+    """Return what to list of a cell for a reason: the values of `listed_in`, with the emails of `addresses_for`."""
+    emails = addresses_for(reason, cell.strip())
+    return [ListedValue("email", each, mailbox_key(each)) for each in emails] or listed_in(cell, region)
+
+
+def addresses_for(reason: str, cell: str) -> list[str]:
+    """Return the addresses that were meant in a cell. A slip may cause a bounce, so that takes them as written."""
+    return addresses_in(cell) if reason == "bounce" else addresses_meant(cell)
 
 
 def hashes_of(*spellings: str, algorithms: Collection[str] = ALGORITHMS) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from steward.fields.consent import STATUS, Meaning, mailing_meaning, plain_meaning, usual_meaning
+from steward.fields.glued_refusals import has_glued_refusal
 from steward.fields.refusals import hints_at_death, is_worded_as_refusal, may_refuse, phrase_in
 from steward.fields.text import fold
 from steward.support.data_files import resource_toml
@@ -24,6 +25,8 @@ _LABEL = re.compile(r"^\W*(status|statut|estado|stato|group|section)\s*:", re.IG
 
 def has_remark(target: str, cell: str) -> bool:
     """Return whether a field's cell may refuse mail or report a death, as "Pell DO NOT CONTACT" does."""
+    if target == "email" and has_glued_refusal(cell):
+        return True
     if not may_refuse([cell]):
         return False
     text = _ADDRESS.sub(" ", cell[:1000])

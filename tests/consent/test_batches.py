@@ -20,6 +20,7 @@ ADDRESSES = [
 ]
 MESSY = ["Ana <ana@alder.example>", "mailto:k@yew.example", "an a@alder.example", "k@yew.example,", "none@none.com"]
 MESSY += ["n/a", "k\u200b@yew.example", "ana@alder.example, k@yew.example", "free@else.example k@yew.example", ""]
+MESSY += ["k@yew.example_DONOTEMAIL", "DNC-ana@alder.example", "k@yew,example", "k@yew.example.invalid"]
 NUMBERS = ["202-555-0101", "+1 202 555 0101 x4", "020 7946 0102", "+44 20 7946 0102", "555-0101", "none", ""]
 LISTED = [*ADDRESSES, *NUMBERS[:5], "alder.example", "fen.example", "bücher.example", digest("k@yew.example", "md5")]
 RECORDS = range(1, 7)

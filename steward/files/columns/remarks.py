@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from steward.fields.call_remarks import asks_not_to_call
+from steward.fields.glued_refusals import has_glued_refusal, with_glued_refusals
 from steward.fields.refusals import may_refuse
 from steward.fields.remarks import has_remark
 from steward.files.table import Table
@@ -22,12 +23,15 @@ def columns_with_remarks(table: Table, kind: Kind, mapping: Mapping[str, str]) -
         columns = list(zip(*table.rows[start : start + _ROWS_AT_ONCE], strict=False))
         for position, found in cells.items():
             found.update(_with_words(columns[position]) if targets[position] in _OF_CODES else columns[position])
+            if targets[position] == "email":
+                found.update(with_glued_refusals(columns[position]))
     for position, found in cells.items():
         found.update(row.cells[position] for row in table.set_aside if position < len(row.cells))
     return {
         table.headers[position]
         for position, found in cells.items()
         if any(has_remark(targets[position], cell) for cell in may_refuse(list(found)))
+        or (targets[position] == "email" and any(map(has_glued_refusal, found)))
         or (targets[position] == "phone" and any(asks_not_to_call("phone", cell) for cell in found))
     }
 
