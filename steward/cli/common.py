@@ -3,6 +3,8 @@
 import atexit
 import dataclasses
 import gc
+import glob
+import io
 import json
 import os
 import re
@@ -17,23 +19,52 @@ import click
 
 from steward.support.errors import StewardError
 from steward.support.memory import NOT_ENOUGH_MEMORY, is_out_of_memory
+from steward.support.named_files import as_text
 from steward.support.notes import Note, Setting
 
 if TYPE_CHECKING:
     from steward.workspace import Workspace
 
-# A database's URL, typed where a file belongs, is quoted back as a path: with one slash, and perhaps cut short.
+# A database's URL, typed where a file belongs, is quoted back as a path: with one / or \, and perhaps cut short.
 _URL_SECRETS = re.compile(
-    r"(\b[a-z][\w+]+:/+[^\s:/]*:)\S+(?=@)|([?&]\w*(?:pass|pwd|token|secret)\w*=)\S+", re.IGNORECASE
+    r"(\b[a-z][\w+]+:[/\\]+[^\s:/]*:)\S+(?=@)|([?&]\w*(?:pass|pwd|token|secret)\w*=)\S+", re.IGNORECASE
 )
 _OPTIONS = {"confirmed": "yes", "may_retire_many": "yes", "mapping": "map", "meanings": "meaning"}
 """For the settings whose option has another name."""
 _SWITCH_SECONDS = 0.0002
 
-PATH = click.Path(path_type=Path)
+
+class _TypedPath(click.Path):
+    """A path that may start with "~", which no shell on Windows works out."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (Path.expanduser raises for "~x")
+
+
+PATH = _TypedPath(path_type=Path)
 workspace_argument = click.argument("path", metavar="WS", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 note_option = click.option("--note", default="", help="A note to keep in the history.")
+
+
+def with_wildcards(_context: click.Context, _argument: click.Parameter, given: Iterable[Path]) -> tuple[Path, ...]:
+    """Return the files that some paths name, as in "*.csv", which Windows leaves to the program to work out."""
+    return tuple(file for path in given for file in _files_matching(path) or [path])
+
+
+def _files_matching(path: Path) -> list[Path]:
+    if os.path.lexists(path):
+        return []
+    found = map(Path, sorted(glob.glob(str(path).replace("[", "[[]"))))  # noqa: PTH207 (the folder may be a pattern)
+    return [each for each in found if not each.name.startswith("~$")]  # Excel's note that a workbook is open
+
+
+def piped_text() -> str:
+    """Return what is pasted or piped in. Raise `StewardError` rather than misread an address in another encoding."""
+    try:
+        return as_text(sys.stdin.buffer.read())
+    except UnicodeError:
+        raise StewardError("That text is not UTF-8. Save it in a file, and name the file instead.") from None
 
 
 def limit_option(default: int) -> Callable[[Any], Any]:
@@ -57,7 +88,12 @@ class CommandGroup(click.Group):
         sys.setswitchinterval(_SWITCH_SECONDS)
         # Steward multiplies no matrices, and NumPy's library for that would start threads and reserve memory for each.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        return super().__call__(*args, **kwargs)
+        # Into a file or a pipe, Windows would write an old code page, in which "Łukasz" becomes "?ukasz".
+        for stream in (sys.stdout, sys.stderr) if sys.platform == "win32" else ():
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+        # On Windows, click would take a "?" or a "%name%" in any argument, even a quoted one, for files or a variable.
+        return super().__call__(*args, windows_expand_args=False, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,6 +1,6 @@
 """Writing a table as CSV or XLSX. The file appears whole or not at all."""
 
-import errno
+import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -11,9 +11,9 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from steward.files.formulas import has_a_formula, neutralise
-from steward.support.atomic_files import draft_beside, publish
+from steward.support.atomic_files import cause_of, draft_beside, is_too_long, publish
+from steward.support.busy_files import check_can_be_replaced
 from steward.support.errors import StewardError
-from steward.support.wording import system_reason
 
 SUFFIXES = (".csv", ".xlsx")
 _ROWS_AT_ONCE = 100
@@ -39,10 +39,13 @@ def write_table(
                 publish(draft, path)
 
     with _as_steward_errors(path), ExitStack() as now:
-        draft = now.enter_context(draft_beside(path))
+        # Under its own name a second time, the draft's path could be too long for Windows.
+        draft = now.enter_context(draft_beside(path)).with_name(f"table{path.suffix}")
+        draft.touch()  # by this an erasure knows what the folder is for
         write(draft, headers, rows)
         if path.exists():
             # What would stop it from being replaced must show before anything is saved.
+            check_can_be_replaced(path)
             path.open("rb+").close()
             shutil.copymode(path, draft)
         now.push(put_in_place)
@@ -65,15 +68,13 @@ class _TooLargeError(Exception):
 
 
 def _cause(error: OSError, path: Path) -> str:
-    if isinstance(error, FileNotFoundError | NotADirectoryError):
+    if isinstance(error, FileNotFoundError | NotADirectoryError) and not is_too_long(error):
         return f"the folder {path.parent} does not exist"
-    if isinstance(error, IsADirectoryError):
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises in a folder that may not be read)
         return "a folder has that name"
-    if error.errno == errno.ENOSPC:
-        return "the disk is full"
     if isinstance(error, PermissionError):
         return "it is open in another program, such as Excel, or it or its folder is read-only"
-    return system_reason(error)
+    return cause_of(error)
 
 
 def _write_csv(path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

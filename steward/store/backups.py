@@ -24,7 +24,9 @@ from steward.store.database.connection import (
 from steward.store.database.schema import APPLICATION_ID, BACKUP_ID, check_not_newer
 from steward.store.database.sql import as_json
 from steward.support.atomic_files import cause_of, draft_beside, drafts_in, publish
+from steward.support.busy_files import discard
 from steward.support.errors import DamagedError, StewardError
+from steward.support.paths import matching_in
 from steward.support.progress import Progress, silent
 
 SUFFIX = ".steward-backup"
@@ -93,7 +95,7 @@ def workspace_id_of(db: Connection) -> str:
 def backups_in(folder: Path) -> list[Backup]:
     """Return the backups in a folder that can be read, newest first."""
     found = []
-    for path in folder.glob(f"*{SUFFIX}"):
+    for path in matching_in(folder, f"*{SUFFIX}"):
         with suppress(StewardError, OSError):
             found.append(describe(path))
     return sorted(found, key=lambda each: each.at, reverse=True)
@@ -117,7 +119,7 @@ def describe(path: Path) -> Backup:
 
 def save(db: Connection, path: Path, progress: Progress = silent) -> Backup:
     """Save and check a manual backup, and return it. Raise `StewardError` if the workspace or the disk is faulty."""
-    with _saving_errors(path), draft_beside(path) as draft:
+    with _saving_errors(path), draft_beside(path, private=True) as draft:
         _write(db, draft, "manual", progress)
         publish(draft, path)
     return describe(path)
@@ -130,14 +132,18 @@ def save_automatic(db: Connection, reason: Reason, progress: Progress = silent) 
     """
     folder = backup_folder(db.path)
     path = folder / f"{_stamp()} {reason}{SUFFIX}"
+    was_erasing = settings.is_set(db, "purge")
     with _saving_errors(path):
         folder.mkdir(0o700, exist_ok=True)
-        with draft_beside(folder / f"The backup ({reason})") as draft:
+        with draft_beside(folder / f"The backup ({reason})", private=True) as draft:
             _write(db, draft, reason, progress)
+            # An erasure deletes the draft, but on Windows it cannot while the draft is open.
+            if settings.is_set(db, "purge") and not was_erasing:
+                raise StewardError("Someone was erased meanwhile, so the backup was not kept.")
             publish(draft, path)
         others = [each for each in automatic_backups(db) if each.reason == reason and each.path != str(path)]
         for old in others[KEPT - 1 :]:
-            Path(old.path).unlink(missing_ok=True)
+            discard(Path(old.path))  # one that is in use goes the next time
     return describe(path)
 
 
@@ -162,16 +168,19 @@ def delete_automatic(db: Connection) -> bool:
     # Drafts go first, so that a backup still being written cannot appear afterwards.
     for draft in _drafts(db):
         shutil.rmtree(draft, ignore_errors=True)
-    for path in automatic_files(db):
-        with suppress(OSError):
-            path.unlink()
-    return not (_drafts(db) or automatic_files(db))
+    for path in filter(Path.is_file, automatic_files(db)):
+        discard(path)
+    return not automatic_files(db)
 
 
 @contextmanager
 def restore_draft(workspace: Path) -> Iterator[Path]:
     """Yield a path beside the workspace to restore into, locked so that it is not taken for an abandoned draft."""
-    with draft_beside(workspace) as draft, closing(Connection.blank(draft.with_name(_IN_USE))) as lock, lock.writing():
+    with (
+        draft_beside(workspace, private=True) as draft,
+        closing(Connection.blank(draft.with_name(_IN_USE))) as lock,
+        lock.writing(),
+    ):
         yield draft
 
 
@@ -184,10 +193,10 @@ def delete_abandoned_drafts(workspace: Path) -> None:
 
 
 def automatic_files(db: Connection) -> list[Path]:
-    """Return the paths of a workspace's automatic copies, including any too damaged to say whose they are."""
+    """Return the paths of a workspace's automatic copies, even those unfinished or too damaged to tell whose."""
     folder, lineage = backup_folder(db.path), workspace_id_of(db)
     of_others = {Path(each.path) for each in backups_in(folder) if each.lineage != lineage}
-    return sorted({*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{_DAMAGED}*")} - of_others)
+    return sorted({*folder.glob(f"*{SUFFIX}"), *folder.glob(f"*{_DAMAGED}*"), *_drafts(db)} - of_others)
 
 
 def unpack(backup: Path, to: Path, progress: Progress) -> None:

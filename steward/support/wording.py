@@ -31,4 +31,5 @@ def local_time(moment: str) -> str:
 
 def system_reason(error: OSError) -> str:
     """Return the operating system's own words for a failure, to end a sentence with."""
-    return (error.strerror or str(error)).lower()
+    reason = error.strerror or str(error)
+    return reason[:1].lower() + reason[1:]

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -52,7 +53,8 @@ class BackupCommands(QObject):
             self._backend.failed.emit(str(error))
             return
         origin = Path(backup.origin)
-        suggested = origin if origin.is_absolute() and origin.parent.is_dir() else path.with_suffix(".steward")
+        is_in_reach = os.path.isdir(origin.parent)  # noqa: PTH112 (Path.is_dir raises for a folder out of reach)
+        suggested = origin if origin.is_absolute() and is_in_reach else path.with_suffix(".steward")
         if workspace := pickers.destination(self._window, "Restore it as", suggested, may_replace=False):
             self._choose_backup(workspace, backup)
 

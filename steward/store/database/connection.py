@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
-from urllib.parse import urlsplit
 
 from steward.store.database import schema
 from steward.store.database.sql import quoted
 from steward.store.database.sql_runner import SqlRunner, plain_error, plain_errors
 from steward.support.atomic_files import cause_of, draft_beside, publish
+from steward.support.busy_files import delete, discard
 from steward.support.errors import DamagedError, StewardError
+from steward.support.paths import is_on_a_share
 
 IMMUTABLE = "immutable=1"
 """Access that takes no lock, writes nothing, and does not see the journal."""
@@ -55,7 +56,7 @@ class Connection(SqlRunner):
     def create(cls, path: Path, settings: dict[str, str]) -> "Connection":
         """Create a workspace with these settings, and open it. Raise `StewardError` if it exists or cannot be made."""
         try:
-            with draft_beside(path) as draft:
+            with draft_beside(path, private=True) as draft:
                 if os.path.lexists(path):
                     raise StewardError(f"{path} could not be created: it already exists.")
                 with closing(cls.blank(draft)) as connection:
@@ -65,7 +66,7 @@ class Connection(SqlRunner):
                     connection._configure()
                 # The journal of a deleted workspace would be played into this one.
                 for side in side_files(path):
-                    side.unlink(missing_ok=True)
+                    delete(side)
                 publish(draft, path)
         except OSError as error:
             raise StewardError(f"{path} could not be created: {cause_of(error)}.") from error
@@ -74,7 +75,7 @@ class Connection(SqlRunner):
         except StewardError:
             # The disk may have had room for the file, but none for its journal.
             for each in (path, *side_files(path)):
-                each.unlink(missing_ok=True)
+                discard(each)
             raise
 
     @classmethod
@@ -187,7 +188,7 @@ def application_id_of(path: Path) -> int:
     if found:
         return found
     # Only its name and its backups can tell a ruined workspace from a file that a restore must not replace.
-    if path.suffix == ".steward" or backup_folder(path).is_dir():
+    if path.suffix.lower() == ".steward" or backup_folder(path).is_dir():
         raise DamagedError(f"{path.name} is not a Steward workspace, or is damaged. Restore it from a backup.")
     raise StewardError(f"{path.name} is not a Steward workspace.")
 
@@ -204,7 +205,7 @@ def is_being_written(path: Path) -> bool:
 
 def check_is_local(path: Path) -> None:
     """Raise `StewardError` for a network share: SQLite's journal needs memory that all the file's users share."""
-    if urlsplit(path.resolve().as_uri()).netloc:
+    if is_on_a_share(path):
         raise StewardError(
             f"{path.name} is on a network share, where it could be damaged. Use a folder on this computer, and copy "
             "backups to or from the share."

@@ -17,7 +17,7 @@ _PLAIN_WORDS = {
     "SQLITE_BUSY": "is busy: another window or command is changing it. Try again when that has finished.",
     "SQLITE_FULL": "could not be saved because the disk is full. Nothing was changed.",
     "SQLITE_READONLY": "cannot be changed because it or its folder is read-only.",
-    "SQLITE_CANTOPEN": "cannot be opened. Check that you may write to it and to its folder.",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that you may write to it and its folder, and no other program has it.",
     "SQLITE_IOERR": "could not be read or saved. Check the disk and its free space.",
     "SQLITE_CORRUPT": "is damaged. Restore it from a backup.",
     "SQLITE_NOTADB": "is not a Steward workspace, or is damaged.",

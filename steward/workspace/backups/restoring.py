@@ -13,8 +13,10 @@ from steward.store.database.connection import Connection, backup_folder, side_fi
 from steward.store.erasure import CHORES
 from steward.store.upgrading import read_as_current, upgrade
 from steward.support.atomic_files import cause_of, publish
+from steward.support.busy_files import check_can_be_replaced, delete
 from steward.support.errors import DamagedError, StewardError
 from steward.support.memory import is_out_of_memory
+from steward.support.paths import is_same_file
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined, local_time
 from steward.workspace.backups.merging import Carried, RestoreMerger
@@ -77,7 +79,7 @@ def restore(
     """
     result = Restoration(str(path), read_backup(backup))
     path = Path(path).resolve()
-    if path.exists() and path.samefile(backup):
+    if is_same_file(path, Path(backup)):
         raise StewardError("A backup cannot be restored over itself. Name the workspace that it is for.")
     progress("Checking the workspace", 0)
     try:
@@ -135,6 +137,7 @@ def _restore_as_new_file(path: Path, draft: Path, result: Restoration, progress:
         _carry_forward(restored, newer_states, result, part_of(progress, 0.2, 0.9), allow_for_unread_parts)
     progress("Replacing the workspace", 0.95)
     if was_there:
+        check_can_be_replaced(path)
         result.replaced = str(backups.keep_damaged(path))
         # Should the restore be cut short here, the damaged file must still have what its journal held.
         with suppress(StewardError), closing(Connection(path)) as damaged:
@@ -142,7 +145,7 @@ def _restore_as_new_file(path: Path, draft: Path, result: Restoration, progress:
     elif path.exists():
         raise StewardError(f"{path.name} was created meanwhile, so nothing was restored.")
     for side in side_files(path):
-        side.unlink(missing_ok=True)
+        delete(side)
     publish(draft, path)
 
 

@@ -11,20 +11,23 @@ from steward.files.writing import SUFFIXES, write_table
 from steward.store import Store
 from steward.store.backups import workspace_id_of
 from steward.support.atomic_files import cause_of, drafts_in
+from steward.support.busy_files import discard
 from steward.support.errors import StewardError
+from steward.support.paths import matching_in
 
 
 def write_output(store: Store, path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Write a table as a draft, which becomes the file at `path` once the current transaction commits."""
-    connection, folder = store.connection, os.fsencode(path.resolve().parent)
-    # A file beside the workspace names the folder, since a killed export's own rows are rolled back.
-    marker = connection.path.resolve().with_name(_marker_prefix(store) + hashlib.sha256(folder).hexdigest()[:8])
-    if not marker.exists():
-        connection.until_saved.callback(marker.unlink, missing_ok=True)
-        try:
+    connection = store.connection
+    try:
+        folder = os.fsencode(path.resolve().parent)
+        # A file beside the workspace names the folder, since a killed export's own rows are rolled back.
+        marker = connection.path.resolve().with_name(_marker_prefix(store) + hashlib.sha256(folder).hexdigest()[:8])
+        if not marker.exists():
+            connection.until_saved.callback(discard, marker)
             marker.write_bytes(folder)
-        except OSError as error:
-            raise StewardError(f"Cannot write {path.name}: {cause_of(error)}.") from error
+    except OSError as error:
+        raise StewardError(f"Cannot write {path.name}: {cause_of(error)}.") from error
     write_table(path, headers, rows, connection.until_saved)
 
 
@@ -42,7 +45,7 @@ def delete_leftover_drafts(store: Store) -> list[Path]:
         shutil.rmtree(draft, ignore_errors=True)
     left = list(filter(Path.exists, drafts))
     for marker in () if left else markers:
-        marker.unlink(missing_ok=True)
+        discard(marker)
     return left
 
 
@@ -51,6 +54,6 @@ def _marker_prefix(store: Store) -> str:
 
 
 def _holds_a_table(draft: Path) -> bool:
-    """Return whether a draft folder is for a table. A workbook is written last, so the folder's name counts too."""
-    names = (draft.name.rpartition(".")[0], *(each.name for each in draft.glob("*")))
+    """Return whether a draft folder is for a table, going by its own name or by a file in it."""
+    names = (draft.name.rpartition(".")[0], *(each.name for each in matching_in(draft, "*")))
     return any(name.lower().endswith(SUFFIXES) for name in names)
