@@ -17,6 +17,7 @@ from steward.cli.common import (
     limit_option,
     note_option,
     opened,
+    piped_text,
     report,
     show_progress,
     stacked,
@@ -85,7 +86,7 @@ def suppress(
     if bool(file) + bool(values) + bool(refs) != 1:
         raise StewardError("Give one of a file, --value and --entity.")
     options = EntryOptions(reason or "", list_name, note, expires.date() if expires else None, owner)
-    text = sys.stdin.read() if str(file) == "-" else "\n".join(values)
+    text = piped_text() if str(file) == "-" else "\n".join(values)
     reading["mapping"] = assignments(reading["mapping"], "--map", True)
     if (preview or reading["mapping"] or reading["rows"]) and str(file) in ("None", "-"):
         raise StewardError("--preview, --map and --rows are for a file.")

@@ -16,6 +16,7 @@ from steward.cli.common import (
     show_progress,
     stacked,
     with_options,
+    with_wildcards,
     workspace_argument,
 )
 from steward.cli.consent import MEANINGS, value_lines
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from steward.workspace.planning import ImportPlan
 
 _MOST_LISTED = 20
-files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH, callback=with_wildcards)
 
 
 column_options = stacked(

@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from steward.model.sources import Source
 from steward.rules import Rules
 from steward.store.database.connection import side_files
+from steward.support.busy_files import discard
 from steward.support.data_files import sample_path
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -150,7 +151,7 @@ def _opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
     except BaseException:
         if is_new:
             for each in (path, *side_files(path)):
-                each.unlink(missing_ok=True)
+                discard(each)
         raise
 
 

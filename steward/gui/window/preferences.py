@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -15,7 +16,7 @@ class Preferences:
     def recent(self) -> list[Path]:
         """Return the workspaces opened last that are still there, newest first."""
         paths = map(Path, json.loads(self.text("recent", "[]")))
-        return [path for path in paths if path.is_file()]
+        return list(filter(os.path.isfile, paths))  # Path.is_file raises on a drive that is out of reach
 
     def add_recent(self, path: Path) -> None:
         paths = list(dict.fromkeys([path.resolve(), *self.recent()]))[:_MOST_RECENT]

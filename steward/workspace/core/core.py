@@ -19,6 +19,7 @@ from steward.store import Store
 from steward.store.database.connection import Connection
 from steward.support.errors import StewardError
 from steward.support.helper import Helper, is_worth_a_helper, started_helper
+from steward.support.paths import is_same_file
 from steward.workspace.core.contact_index import update_index
 from steward.workspace.core.shown_state import Seen, ShownState
 
@@ -124,7 +125,7 @@ class Core:
         """Raise `StewardError` if writing to a path would replace the workspace or a file that it imported."""
         target = Path(path)
         for taken in (self.path, *map(Path, self.store.imports.paths())):
-            if target.exists() and taken.exists() and target.samefile(taken):
+            if is_same_file(target, taken):
                 raise StewardError(f"{target.name} is the workspace or one of its imported files. Choose another name.")
 
     def together(self) -> AbstractContextManager[None]:
@@ -216,5 +217,5 @@ class Core:
 def _login_name() -> str:
     try:
         return getpass.getuser()
-    except (OSError, KeyError):
+    except (OSError, KeyError, ImportError):
         return "unknown"

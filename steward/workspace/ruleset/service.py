@@ -14,7 +14,7 @@ from steward.model.records import Record
 from steward.rules import Matching, Rules, terms_of
 from steward.rules.survivorship import ValueType
 from steward.standardise.cleaner import derived_fields
-from steward.support.atomic_files import draft_beside, publish
+from steward.support.atomic_files import cause_of, draft_beside, publish
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.support.wording import joined
@@ -175,7 +175,7 @@ class RulesetService:
                 draft.write_text(rules.to_toml(), "utf-8")
                 publish(draft, Path(path))
         except OSError as error:
-            raise StewardError(f"{Path(path).name} could not be saved: {error.strerror}.") from error
+            raise StewardError(f"{Path(path).name} could not be saved: {cause_of(error)}.") from error
 
     def check(self, rules: Rules) -> None:
         """Raise `StewardError` if the rules do not fit this workspace, as when they name an unknown field."""
