@@ -2,10 +2,12 @@
 
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QSettings, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from steward.gui.backend.interpreter import tune_for_window
@@ -14,20 +16,59 @@ from steward.gui.window import MainWindow
 from steward.gui.window.preferences import Preferences
 
 
-def run(path: Path | None) -> None:
-    """Show the window, with the workspace if one is given, until it is closed."""
+class Application(QApplication):
+    """The application, which macOS tells of a double-clicked file by an event, not by an argument."""
+
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def run(path: Path | None, files: Sequence[Path] = ()) -> None:
+    """Show the window until it is closed, with the workspace if one is given, and take any files as if dropped."""
     tune_for_window()
-    app = QApplication(sys.argv[:1])
+    # macOS also sends each argument as a file to open, and Qt leaves out only those that it was given.
+    app = Application(sys.argv if sys.platform == "darwin" else sys.argv[:1])
     app.setApplicationName("Steward")
+    app.setDesktopFileName("steward")
     window = MainWindow(Preferences(QSettings("Steward", "Steward")))
     app.setWindowIcon(window.windowIcon())
+    app.file_opened.connect(lambda file: drop_on(window, [file]))
     report_errors_in(window)
     # Ctrl+C in the terminal ends it at once. Every write is a transaction, so that is safe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
-    if path:
-        QTimer.singleShot(0, lambda: window.open_workspace(path))
+    QTimer.singleShot(0, lambda: open_at_start(window, path, files))
     app.exec()
+
+
+def open_at_start(window: MainWindow, path: Path | None, files: Sequence[Path]) -> None:
+    """Open a workspace, and offer to import files into it. With none, the files are taken as if dropped."""
+    if path is None:
+        if files:
+            drop_on(window, files)
+        return
+    window.open_workspace(path)
+    # Not as a drop: the workspace may reopen at Suppression, where that would mean a suppression list.
+    if files and window.workspace_page:
+        window.import_files(files)
+
+
+def drop_on(window: MainWindow, files: Sequence[Path]) -> None:
+    """Hand the window files from the system as a drop, so that it alone decides what each is, or is too busy."""
+    dragged = QMimeData()
+    dragged.setUrls([QUrl.fromLocalFile(file.absolute()) for file in files])
+    gesture = Qt.DropAction.CopyAction, dragged, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    entering = QDragEnterEvent(QPoint(), *gesture)
+    window.dragEnterEvent(entering)
+    if entering.isAccepted() and not QApplication.activeModalWidget():
+        window.dropEvent(QDropEvent(QPoint(), *gesture))
+    else:
+        window.status.say(f"Finish what is under way, then open {files[0].name} again.")
 
 
 def report_errors_in(window: MainWindow) -> None:

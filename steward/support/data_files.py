@@ -17,6 +17,11 @@ def sample_path(name: str) -> Path:
     return Path(str(files("steward.sample_data"))) / name
 
 
+def manual_path(name: str) -> Path:
+    """Return the path of a file in docs/."""
+    return Path(str(files("steward.docs"))) / name
+
+
 @cache
 def resource_toml(name: str) -> dict[str, Any]:
     """Return the contents of resources/<name>.toml. Callers share them, so do not change them."""

@@ -1,0 +1,1 @@
+"""The manual, which ships with Steward and is shown under Help."""
