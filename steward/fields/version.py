@@ -17,6 +17,7 @@ _LIBRARIES = (
 @cache
 def reading_version(*users: ModuleType) -> str:
     """Return a digest of the code, word lists and libraries that read cells, and of some modules or packages."""
+    # The packaged app carries the source files for this, so that it and an installed copy agree.
     files = [*Path(__file__).parent.rglob("*.py"), *resource_path("words").glob("*.toml")]
     for path in (Path(each.__file__ or "") for each in users):
         files += path.parent.rglob("*.py") if path.stem == "__init__" else [path]

@@ -35,6 +35,8 @@ _NEEDED_FOR_X11 = {
     "libSM.so.6": "libsm6",
     "libICE.so.6": "libice6",
 }
+SYSTEM_PACKAGES = (*_ALWAYS_NEEDED.values(), *_NEEDED_FOR_X11.values())
+"""What a Debian or Ubuntu machine needs in order to build the app, which takes most of them with it."""
 
 
 def why_no_window() -> str:

@@ -1,6 +1,7 @@
 """A second process, for long work in Python, which threads cannot share between cores.
 
 `multiprocessing` would run a user's script again in it, so this starts a plain interpreter and talks through pipes.
+The packaged app has no interpreter to start, and runs its own command line with `HELPER_ARGUMENT` instead.
 It only saves time: if it fails in any way, the work is done here, where an error can be seen.
 """
 
@@ -24,6 +25,7 @@ from steward.support.progress import Progress
 T = TypeVar("T")
 U = TypeVar("U")
 
+HELPER_ARGUMENT = "--serve-as-helper"
 _RECORDS_WORTH_A_HELPER = 30_000
 _READY = b"steward helper ready\n"
 """What comes before this was printed while Python started."""
@@ -52,9 +54,10 @@ class Job(NamedTuple, Generic[T, U]):
 
 def is_worth_a_helper(records: int) -> bool:
     """Return whether a second process can be started, and would save time on so many records."""
-    # Where Python is bundled or embedded, the executable is some other program.
-    is_python = Path(sys.executable or "").name.lower().startswith("python")
-    return records >= _RECORDS_WORTH_A_HELPER and CORES > 1 and is_python
+    # Where Python is embedded, or packaged by someone else, the executable is some other program.
+    name = Path(sys.executable or "").stem.lower()
+    can_start = name in ("steward", "steward-app") if _is_packaged() else name.startswith("python")
+    return records >= _RECORDS_WORTH_A_HELPER and CORES > 1 and can_start
 
 
 @contextmanager
@@ -63,13 +66,15 @@ def started_helper() -> Iterator["Helper | None"]:
     with ExitStack() as stack:
         try:
             writer, reader = stack.enter_context(started_thread()), stack.enter_context(started_thread())
+            command, settings = _how_to_start()
+            # All three streams are given, since a program with no console on Windows has none to pass on.
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],  # -P keeps files in the current folder from being imported
+                command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 pipesize=2**20,  # so that the helper need not wait while a reply is read
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | settings | {"OPENBLAS_NUM_THREADS": "1"},
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except (OSError, RuntimeError):
@@ -79,6 +84,20 @@ def started_helper() -> Iterator["Helper | None"]:
             stack.callback(process.kill)
             helper = Helper(process, writer, reader)
         yield helper
+
+
+def _is_packaged() -> bool:
+    return hasattr(sys, "frozen")
+
+
+def _how_to_start() -> tuple[list[str], dict[str, str]]:
+    """Return the helper's command, and what it needs in its environment."""
+    if _is_packaged():
+        # The command line's program, beside the window's, is the one that is sure to have standard streams.
+        program = Path(sys.executable).with_stem("steward")
+        return [str(program), HELPER_ARGUMENT], {"PYINSTALLER_RESET_ENVIRONMENT": "1"}
+    # -P keeps files in the current folder from being imported.
+    return [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
 
 
 class Helper:
@@ -196,7 +215,7 @@ def _whole_job(
     return work(iter(receive, None), lambda step, done: reply(_ProgressReport(step, done)))
 
 
-def _serve() -> None:
+def serve() -> None:
     """Answer requests, in the helper, until an error. The pipes close however the other process ends."""
     gc.disable()
     importlib.import_module("numpy")  # all its work needs this, and none has come yet
@@ -211,4 +230,4 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    serve()
