@@ -97,8 +97,8 @@ class Both:
 
 def rows_of(file: Path) -> list[list[object]]:
     if file.suffix == ".xlsx":
-        with CalamineWorkbook.from_path(file, load_merged_cells=False) as book:
-            return book.get_sheet_by_index(0).to_python()
+        with CalamineWorkbook.from_path(file) as book:
+            return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     with file.open(encoding="utf-8-sig", newline="") as lines:
         return list(csv.reader(lines))
 
