@@ -51,6 +51,8 @@ class ActionType(StrEnum):
     CONNECT = "connect", Trait.UNDOABLE
     LINK = "link", Trait.UNDOABLE
     """It says where a source's records are on the web."""
+    RENAME = "rename", Trait.UNDOABLE, "the new name"
+    """It gives a source another name."""
     SNAPSHOT = "snapshot", Trait.UNDOABLE
     SUPPRESS = "suppress", Trait.UNDOABLE, "the suppression"
     LIFT = "lift", Trait.UNDOABLE

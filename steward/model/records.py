@@ -38,6 +38,13 @@ class Record:
     """As written, in the order of its source's columns."""
     other_holders: Sequence[tuple[str, int]] = ()
     """(the key of one of its phones, a record of another name that has it too), where they were looked for."""
+    original_source: str = ""
+    """The name under which its source was first imported, if that is known."""
+
+    @property
+    def lasting_key(self) -> tuple[str, str]:
+        """Return its source and id in a form that no renaming changes, for breaking ties and for erasure's hashes."""
+        return self.original_source or self.source, self.source_id
 
     @property
     def versions(self) -> list["Record"]:

@@ -1,7 +1,7 @@
 """A source: one system's list, and how its columns become a record's values."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -67,6 +67,18 @@ class Source:
     id: int = 0
     link_pattern: str = ""
     """The web address of any of its records, with {id} for the record's id, or "" if none was given."""
+    former_names: Sequence[str] = ()
+    """The names that still lead to it, its original one first. It is empty if the source was never renamed."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Return its name, and the former ones that still lead to it."""
+        return self.name, *self.former_names
+
+    @cached_property
+    def original_name(self) -> str:
+        """Return the name under which it was first imported."""
+        return self.former_names[0] if self.former_names else self.name
 
     @cached_property
     def field_names(self) -> list[str]:
@@ -157,6 +169,11 @@ class Source:
     def _has_a_field_per_column(self) -> bool:
         is_worked_out = "full_name" in self.field_names or bool(self.birth_parts)
         return not is_worked_out and len(set(self.field_names)) == len(self.field_names)
+
+
+def source_called(name: str, sources: Iterable[Source]) -> Source | None:
+    """Return the source that has a name or had it before it was renamed, or None."""
+    return next((each for each in sources if name in each.names), None)
 
 
 def usual_region(sources: Sequence[Source]) -> str:

@@ -13,6 +13,7 @@ from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, as_json, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.facts import parse_source
+from steward.store.source_names import SourceNames
 from steward.store.tables import ROLES, Role, columns_with, select_cells
 from steward.support.wording import ERASED
 
@@ -49,8 +50,9 @@ class UndoneRow(NamedTuple):
 
     def as_record(self) -> Record:
         """Return the row as a record, with its values read by its source's columns."""
+        source, values = self.source, self.source.values(self.cells)
         return Record(
-            self.record, self.source.name, self.key, self.source.values(self.cells), region=self.source.region
+            self.record, source.name, self.key, values, region=source.region, original_source=source.original_name
         )
 
 
@@ -71,8 +73,9 @@ class Eraser:
             """SELECT action_id, source_id, name, kind, other_source FROM imports JOIN sources ON sources.id = source_id
             JOIN actions ON actions.id = action_id WHERE undone_by IS NOT NULL ORDER BY imports.id"""
         )
+        former = SourceNames(self._db).former()
         sources = {
-            (action, source): parse_source(name, kind_name, *json.loads(rest))
+            (action, source): parse_source(name, kind_name, *json.loads(rest), source, "", former.get(source, ()))
             for action, source, name, kind_name, rest in undone
         }
         rows = self._db.rows(

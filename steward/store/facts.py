@@ -19,6 +19,7 @@ from steward.store.database import settings
 from steward.store.database.batches import insert, packed_rows, whole_numbers
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.source_names import SourceNames
 
 _BATCH = 2000
 _SCANNED_AT_ONCE = 10_000
@@ -59,17 +60,20 @@ class Facts:
     def __init__(self, db: SqlRunner) -> None:
         self._db = db
 
-    def sources(self) -> list[Source]:
-        """Return the sources, oldest first, except those whose first import is undone."""
+    def sources(self, withdrawn_too: bool = False) -> list[Source]:
+        """Return the sources, oldest first. One whose first import is undone is withdrawn, and has no columns."""
+        where = "" if withdrawn_too else "WHERE columns != '[]'"
         sql = f"SELECT name, kind, columns, id_column, region, date_order, id, {_LINK_PATTERN} FROM sources"
-        return [parse_source(*row) for row in self._db.rows(f"{sql} WHERE columns != '[]' ORDER BY id")]
+        found = (parse_source(*row) for row in self._db.rows(f"{sql} {where} ORDER BY id"))
+        former = SourceNames(self._db).former()
+        return [replace(each, former_names=former[each.id]) if each.id in former else each for each in found]
 
     def set_link_pattern(self, action: int, source: Source, pattern: str) -> None:
         """Store the web address of a source's records, or with "" that they have none."""
         self._db.run("INSERT INTO source_links VALUES (?, ?, ?)", action, source.id, pattern)
 
     def save_source(self, source: Source) -> Source:
-        """Add a source, or update the one of that name, and return it with its id."""
+        """Add a source, or update the one of that name, and return it with its id and former names."""
         source_id = self._db.value(
             """INSERT INTO sources (name, kind, columns, id_column, region, date_order) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
             ON CONFLICT (name) DO UPDATE SET kind = ?2, columns = ?3, id_column = ?4, region = ?5, date_order = ?6
@@ -77,7 +81,7 @@ class Facts:
             *(source.name, source.kind.name, as_json(source.columns)),
             *(source.id_column, source.region, source.date_order),
         )
-        return replace(source, id=source_id)
+        return replace(source, id=source_id, former_names=SourceNames(self._db).former().get(source_id, ()))
 
     def records(self, ids: Collection[int] | None = None, with_earlier: bool = False) -> dict[int, Record]:
         """Return the records with these ids, or all, by id. Their consent values are what their entries say."""
@@ -344,5 +348,6 @@ class Facts:
         ):
             source = sources[source_id]
             origin = (record, source.name, key, source.values(cells), as_of, imported_in, retired == 1, source.region)
-            records.append(Record(*origin, source.date_order or "mdy", day_of[imported_in], day_of[seen_in], (), cells))
+            dates = (source.date_order or "mdy", day_of[imported_in], day_of[seen_in])
+            records.append(Record(*origin, *dates, (), cells, (), source.original_name))
         return records

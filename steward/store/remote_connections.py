@@ -47,4 +47,4 @@ class RemoteConnections:
 def _parsed(text: str) -> dict[str, Any]:
     settings: dict[str, Any] = json.loads(text)
     database = settings["database"]
-    return settings | {"database": Database(database["name"], database["url"], tuple(database["withheld"]))}
+    return settings | {"database": Database(**database | {"withheld": tuple(database["withheld"])})}

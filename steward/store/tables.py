@@ -89,6 +89,7 @@ ROLES: dict[str, dict[str, Role]] = {
     "rule_changes": {"rules": Role.RULES} | _impersonal("action_id"),
     "connections": {"query": Role.TEXT} | _impersonal("action_id name settings"),
     "source_links": {"pattern": Role.TEXT} | _impersonal("action_id source_id"),
+    "source_names": _impersonal("action_id source_id old new"),
     "spot_checks": {"members": Role.RECORD_IDS} | _impersonal("action_id"),
     # Copies
     "snapshots": {"name": Role.LABEL} | _impersonal("action_id policy fields"),

@@ -8,7 +8,16 @@ from steward.store.database import schema, settings
 from steward.store.database.connection import Connection
 from steward.store.hashes import KeyedHashes
 
-_NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys", "golden_rows", "golden_changes", "source_links")
+_NEW_TABLES = (
+    "entry_cells",
+    "meanings",
+    "extents",
+    "contact_keys",
+    "golden_rows",
+    "golden_changes",
+    "source_links",
+    "source_names",
+)
 _NEW_INDEXES = (
     "actions_by_uid",
     "entry_cells_by_entry",

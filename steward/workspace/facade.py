@@ -50,7 +50,8 @@ class Workspace:
         self.browse = BrowseService(core, entities, lists.checks, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
         self.exports = ExportService(core, entities, lists, review.spot_checks, self.privacy.finder, self.table)
-        self.history = HistoryService(core, entities, lists.checks, ImportUndo(core, entities, lists.checks))
+        import_undo = ImportUndo(core, entities, lists.checks)
+        self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)
         self.backups = BackupService(core)
         self.connectors = ConnectorService(core, self.imports, matcher, self.exports)
 

@@ -219,6 +219,14 @@ CREATE TABLE source_links (
     pattern TEXT NOT NULL
 );
 
+-- Each renaming of a source. Every other table has the name in force: `source_names.py` rewrites them.
+CREATE TABLE source_names (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    old TEXT NOT NULL,
+    new TEXT NOT NULL
+);
+
 CREATE TABLE spot_checks (
     action_id INTEGER NOT NULL REFERENCES actions,
     members TEXT NOT NULL  -- JSON: the record ids of one sampled entity

@@ -11,6 +11,7 @@ from steward.fields.email import addresses_in, mailbox_key
 from steward.model.actions import ActionType
 from steward.model.entries import Entry
 from steward.model.records import Record
+from steward.model.renaming import with_source_renamed
 from steward.store.database.sql import as_json
 from steward.support.wording import ERASED
 from steward.workspace.backups.newer_state import NewerState
@@ -104,11 +105,16 @@ class RestoreMerger:
             for each in entries
             if each.type != "entity" or each.record in present
         ]
-        self._carried.opt_outs += self._add_unlisted(action, by_address)
+        names = self._names_in_the_backup(newer)
+
+        def add(found: list[Entry]) -> None:
+            self._carried.opt_outs += self._add_unlisted(action, [with_source_renamed(each, names) for each in found])
+
+        add(by_address)
         if people := newer.opted_out_people(entries):
             entities = self._entities.load_all(with_earlier=True)
-            self._carried.opt_outs += self._add_unlisted(action, self._on_records(people, entities, present))
-            self._carried.opt_outs += self._add_unlisted(action, self._on_addresses(people, entities, present))
+            add(self._on_records(people, entities, present))
+            add(self._on_addresses(people, entities, present))
         for entity, _ in people:
             details = entity.details
             if present.isdisjoint(entity.entity.members) and not (details.emails or details.phones or details.profiles):
@@ -130,6 +136,14 @@ class RestoreMerger:
                 if len(members) > 1 and (successor := next((each for each in members if each in in_both), None)):
                     self._store.imports.set_successors({each: successor for each in members if each not in present})
 
+    def _names_in_the_backup(self, newer: NewerState) -> dict[str, str]:
+        """Return, by each source's name in `newer`, the name that it has once later renamings are taken back."""
+        own = {each.original_name: each.name for each in self._store.facts.sources(withdrawn_too=True)}
+        with newer.tolerating_damage("sources"):
+            sources = newer.store.facts.sources(withdrawn_too=True)
+            return {each.name: own.get(each.original_name, each.original_name) for each in sources}
+        return {}
+
     def _diverged_records(self, newer: NewerState) -> set[int]:
         """Return the records whose numbers mean someone else in `newer`, because two copies were both worked on."""
         own = {each.id: each.uid for each in self._store.transfer.actions()}
@@ -145,7 +159,7 @@ class RestoreMerger:
                 if is_gone(row.id, row.cells) and (
                     erased.includes(row.key, row.cells)
                     or store.hashes.of(
-                        record_fingerprint(Record(row.id, source.name, row.key, source.values(row.cells)))
+                        record_fingerprint(Record(row.id, source.original_name, row.key, source.values(row.cells)))
                     )
                     in new
                 ):

@@ -12,7 +12,7 @@ from steward.files.reading.limits import MOST_CELLS, MOST_LINES
 from steward.files.reading.typed import typed_table
 from steward.files.table import Table
 from steward.model.connections import WRITE_BACK, Query
-from steward.model.sources import Source
+from steward.model.sources import Source, source_called
 from steward.remote.sql.reading import running
 from steward.remote.sql.urls import Secrets, without_secrets
 from steward.support.errors import StewardError
@@ -50,7 +50,7 @@ def plan_query(
     Raise `StewardError` if the source's name is unusable, or the query is empty, holds a password, fails, or returns no
     rows or too many.
     """
-    source = source.strip()
+    source = earlier.name if (earlier := source_called(source.strip(), known)) else source.strip()
     if source in ("", WRITE_BACK):
         raise StewardError("Give the source another name.", Setting("source"))
     if not sql.strip():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from steward.model.actions import ActionType
 from steward.model.kinds import Field, Kind
 from steward.model.records import anchor_of
-from steward.model.sources import Source, usual_region
+from steward.model.sources import Source, source_called, usual_region
 from steward.rules import Rules
 from steward.standardise.cleaner import derived_fields
 from steward.store import Store
@@ -81,9 +81,9 @@ class Core:
         return self.store.facts.sources()
 
     def source(self, name: str) -> Source:
-        """Return the source with a name. Raise `StewardError` if there is none."""
+        """Return the source that has or had a name. Raise `StewardError` if there is none."""
         sources = self.sources()
-        if found := next((each for each in sources if each.name == name.strip()), None):
+        if found := source_called(name.strip(), sources):
             return found
         names = ", ".join(each.name for each in sources) or "none yet"
         raise StewardError(f"There is no source called “{name}” (sources: {names}).")
@@ -170,7 +170,12 @@ class Core:
         for cut in (position for position, char in enumerate(text) if char == ":"):
             if found := self.store.facts.find(text[:cut], text[cut + 1 :]):
                 return found
-        names = ", ".join(source.name for source in self.sources()) or "none yet"
+        sources = self.sources()
+        # A review sheet may have been handed out before a source was renamed.
+        for source, name in ((source, name) for source in sources for name in source.former_names):
+            if text.startswith(f"{name}:") and (found := self.store.facts.find(source.name, text[len(name) + 1 :])):
+                return found
+        names = ", ".join(source.name for source in sources) or "none yet"
         raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
 
     def current_record(self, number: int | None) -> int | None:

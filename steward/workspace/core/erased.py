@@ -24,14 +24,14 @@ _CONTACT_DETAILS = ("email", "phone", "linkedin_url", "address", "national_id")
 _MOST_WORDS = 40
 
 
-def id_fingerprint(source: str, source_id: str) -> str:
-    """Return the fingerprint of a record's id in its source."""
-    return f"{source}\x1f{source_id}"
+def id_fingerprint(original_source: str, source_id: str) -> str:
+    """Return the fingerprint of a record's id in its source, which goes by the name that it first had."""
+    return f"{original_source}\x1f{source_id}"
 
 
 def record_fingerprint(record: Record) -> str:
     """Return the fingerprint that finds a record again in a backup, even under an earlier key."""
-    return f"{record.id}\x1d{record.source}\x1d{record.label}"
+    return f"{record.id}\x1d{record.lasting_key[0]}\x1d{record.label}"
 
 
 def entry_fingerprint(key: str) -> str:
@@ -139,7 +139,7 @@ class ErasedPeople:
     def _id_fingerprints(self, row_id: str) -> list[str]:
         """Return those of an id with and without a leading apostrophe, since it may have been stored either way."""
         bare = unguarded(row_id)
-        return [id_fingerprint(self._source.name, each) for each in (bare, f"'{bare}")]
+        return [id_fingerprint(self._source.original_name, each) for each in (bare, f"'{bare}")]
 
     def _phones(self, cell: str) -> set[str]:
         return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}

@@ -16,6 +16,7 @@ from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.entities.service import EntityService
 from steward.workspace.history.rule_changes import RuleChanges
+from steward.workspace.imports.renaming import SourceRenaming
 from steward.workspace.imports.undoing import ImportUndo
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.rereading import follow_new_reading
@@ -33,8 +34,10 @@ class ReasonNeededError(StewardError):
 class HistoryService:
     """Lists the actions, and undoes or redoes them."""
 
-    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, imports: ImportUndo) -> None:
-        self._core, self._store = core, core.store
+    def __init__(
+        self, core: Core, entities: EntityService, checks: ConsentChecks, imports: ImportUndo, names: SourceRenaming
+    ) -> None:
+        self._core, self._store, self._names = core, core.store, names
         self._entities, self._checks, self._imports = entities, checks, imports
 
     @property
@@ -129,6 +132,8 @@ class HistoryService:
             (self._imports.redo if target.undone else self._imports.undo)(target.id, by, progress)
             follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
+        if target.type == ActionType.RENAME:
+            return self._names.switch(target, by, progress)
         if target.type == ActionType.RULES:
             return self._reverse_rules(target, by, progress)
         touched, present = log.records_touched_by(target.id), self.records_of(target.id)

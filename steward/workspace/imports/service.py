@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from steward.files.reading.frames import read_frame
 from steward.files.table import Table
 from steward.model.actions import ActionType
+from steward.model.sources import source_called
 from steward.rules import Rules
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -19,6 +20,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.imports.file_import import FileImport
 from steward.workspace.imports.links import SourceLinks
 from steward.workspace.imports.recognising import likeliest_source
+from steward.workspace.imports.renaming import SourceRenaming
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.planning.checks import check_plan
@@ -45,7 +47,7 @@ class ImportService:
     def __init__(self, core: Core, entities: EntityService, cleaning: Cleaning) -> None:
         self._core, self._store = core, core.store
         self._entities, self._cleaning = entities, cleaning
-        self.links = SourceLinks(core)
+        self.links, self.names = SourceLinks(core), SourceRenaming(core, entities)
 
     def plan(self, path: str | PathLike[str], **options: Any) -> ImportPlan:
         """Read a file, and return a plan that can be corrected before `apply`. Nothing changes yet.
@@ -73,6 +75,7 @@ class ImportService:
             raise StewardError("Name a file to import.")
         self._check(plans)
         with self._core.write(ActionType.IMPORT, next((plan.lift for plan in plans if plan.lift), "")) as action:
+            self._follow_renaming(plans)
             helper = self._core.helper(sum(len(plan.table.rows) for plan in plans))
             if helper:
                 helper.load("steward.matching.cleaned")
@@ -113,6 +116,13 @@ class ImportService:
                 SourceSummary(each.name, counts.get(each.id, 0), last[each.id][0], ImportReport(**last[each.id][1]))
                 for each in self._core.sources()
             ]
+
+    def _follow_renaming(self, plans: Sequence[ImportPlan]) -> None:
+        """Point the plans at their sources' present names, so that a former name never makes a second source."""
+        sources = self._store.facts.sources(withdrawn_too=True)
+        for plan in plans:
+            if source := source_called(plan.source.strip(), sources):
+                plan.source = source.name
 
     def _check(self, plans: Sequence[ImportPlan]) -> None:
         for plan in plans:

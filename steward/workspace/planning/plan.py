@@ -20,7 +20,7 @@ from steward.files.reading.tables import read_table
 from steward.files.table import Table
 from steward.model.entries import ConsentCell
 from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
-from steward.model.sources import NO_VALUE, Source, SourceColumn
+from steward.model.sources import NO_VALUE, Source, SourceColumn, source_called
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.workspace.planning.column_changes import NAME_FIELDS, ColumnChanges, MissingColumn, same_columns
@@ -93,8 +93,8 @@ class ImportPlan:
         plan.by_values, plan.not_understood = self.by_values, self.not_understood
         plan._has_remarks = self._has_remarks
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
-        if earlier := next((each for each in known if each.name == source), None):
-            plan.earlier, plan.known_dates = earlier, earlier.date_order
+        if earlier := source_called(source, known):
+            plan.source, plan.earlier, plan.known_dates = earlier.name, earlier, earlier.date_order
             if earlier.id_column is None:
                 plan.id_column = None
             for header, column in same_columns(earlier, self.table.headers).items():

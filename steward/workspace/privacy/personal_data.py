@@ -114,7 +114,11 @@ class PersonalDataFinder:
             record = self._core.record_id(ref)
         except StewardError:
             text, undone = str(ref).strip(), self._store.eraser.undone_rows()
-            named = {row.record for row in undone if row.is_withdrawn and f"{row.source.name}:{row.key}" == text}
+            named = {
+                row.record
+                for row in undone
+                if row.is_withdrawn and text in (f"{name}:{row.key}" for name in row.source.names)
+            }
             if named:
                 return self._in_undone_import([row for row in undone if row.record in named])
             found = [each for each in listed_in(text, self._core.usual_region()) if each.type in FIELD_OF_ENTRY]

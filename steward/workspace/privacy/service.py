@@ -162,7 +162,5 @@ class PrivacyService:
         hashes.add_erased(
             fingerprints(set(), own_emails.union(*(details_of(self._core.kind, each) for each in nameless)))
         )
-        hashes.add_erased(
-            id_fingerprint(each.source, each.source_id) for each in person.own if each.id in person.records
-        )
+        hashes.add_erased(id_fingerprint(*each.lasting_key) for each in person.own if each.id in person.records)
         hashes.add_erased(record_fingerprint(each) for each in person.versions)
