@@ -92,7 +92,7 @@ def erase(path: Path, ref: str, yes: bool, as_json: bool) -> None:
             seen = plan.seen
             effect = f"This erases {plan.label} ({_what_goes(plan)}) for good."
             backups = ["The automatic backups are deleted, and a new one is made."] * bool(plan.automatic_backups)
-            _confirm("Erase?", effect, *backups, *_what_remains(plan))
+            confirm("Erase?", effect, *backups, *_what_remains(plan))
         erasure = workspace.privacy.erase(ref, seen)
     said = f"Erased {erasure.entity_id or 'them'} ({_what_goes(erasure)})."
     report(as_json, erasure, [said, *_what_remains(erasure)])
@@ -131,14 +131,14 @@ def restore(path: Path, source: Path | None, yes: bool, as_json: bool) -> None:
     if not yes and path.exists():
         effect = f"This takes {path.name} back to {local_time(read_backup(source).at)}."
         kept_safe = "Later opt-outs and erasures are carried forward, and what it replaces is backed up."
-        _confirm("Restore?", effect, kept_safe)
+        confirm("Restore?", effect, kept_safe)
     done = restore_backup(path, source, show_progress)
     show_progress("", 1)
     kept = [f"What it replaced is kept as {done.replaced}"] if done.replaced else []
     report(as_json, done, [done.summary, *kept, *done.warnings])
 
 
-def _confirm(prompt: str, effect: str, *details: str) -> None:
+def confirm(prompt: str, effect: str, *details: str) -> None:
     """Ask at the terminal whether to go on. Raise `StewardError` if there is no terminal to ask at."""
     if not sys.stdin.isatty():
         raise StewardError(f"{effect} Add --yes to go ahead.")

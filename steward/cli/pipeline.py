@@ -110,7 +110,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
 
 @click.command()
 @workspace_argument
-@click.option("--refit", is_flag=True, help="Learn the weights again and score every record.")
+@click.option("--refit", is_flag=True, help="Learn from your answers, and compare every record again.")
 @json_option
 def match(path: Path, refit: bool, as_json: bool) -> None:
     """Find duplicates. Sure ones merge, and borderline ones wait for review."""

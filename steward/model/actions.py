@@ -53,6 +53,8 @@ class ActionType(StrEnum):
     """It says where a source's records are on the web."""
     RENAME = "rename", Trait.UNDOABLE, "the new name"
     """It gives a source another name."""
+    STOP_TAKING = "stop taking", Trait.UNDOABLE
+    """It leaves a file out of the weekly run."""
     SNAPSHOT = "snapshot", Trait.UNDOABLE
     SUPPRESS = "suppress", Trait.UNDOABLE, "the suppression"
     LIFT = "lift", Trait.UNDOABLE

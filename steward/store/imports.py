@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from steward.model.sources import Source
+from steward.model.taken_files import Reading
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.taken_files import stored_reading
 
 _SOURCE_ROW = "json_array(columns, id_column, region, date_order)"
 _NO_SOURCE = as_json(["[]", None, "US", None])
@@ -31,13 +33,14 @@ class Imports:
         path: str,
         report: dict[str, Any],
         set_aside: Iterable[tuple[int, str, list[str]]],
+        reading: Reading | None,
     ) -> None:
         """Store one imported file. `before` is from `source_settings`, and `set_aside` has (line, reason, cells)."""
         follows = f"SELECT coalesce(max(action_id), 0) FROM {_LIVE} WHERE source_id = ?2 AND action_id < ?1"
         import_id = self._db.run(
-            f"""INSERT INTO imports (action_id, source_id, follows, path, report, other_source)
-            VALUES (?1, ?2, ({follows}), ?3, ?4, ?5)""",
-            *(action, source.id, path, as_json(report), before),
+            f"""INSERT INTO imports (action_id, source_id, follows, path, report, other_source, reading)
+            VALUES (?1, ?2, ({follows}), ?3, ?4, ?5, ?6)""",
+            *(action, source.id, path, as_json(report), before, stored_reading(reading)),
         )
         self._db.run_many(
             "INSERT INTO set_aside_rows VALUES (?, ?, ?, ?)",
@@ -67,9 +70,9 @@ class Imports:
         """Return the path of every file that was imported, or noted by `add_loaded_file`."""
         return self._db.column("SELECT path FROM imports UNION SELECT path FROM list_files")
 
-    def add_loaded_file(self, action: int, path: str) -> None:
+    def add_loaded_file(self, action: int, path: str, reading: Reading | None = None, list_name: str = "") -> None:
         """Note a file of entries or pairs that was loaded, so that no export is written over it."""
-        self._db.run("INSERT INTO list_files VALUES (?, ?)", action, path)
+        self._db.run("INSERT INTO list_files VALUES (?, ?, ?, ?)", action, path, stored_reading(reading), list_name)
 
     def successors(self) -> dict[int, int]:
         """Return the record that each withdrawn id leads to."""

@@ -61,7 +61,7 @@ ROLES: dict[str, dict[str, Role]] = {
     # Facts
     "sources": _impersonal("id name columns id_column region date_order kind"),
     "imports": {"path": Role.TEXT, "report": Role.IMPORT_REPORT}
-    | _impersonal("id action_id source_id follows other_source"),
+    | _impersonal("id action_id source_id follows other_source reading"),
     "set_aside_rows": {"cells": Role.CELLS} | _impersonal("import_id line reason"),
     "records": _RECORD,
     "earlier_versions": {"record_id": Role.RECORD_ID, "cells": Role.CELLS}
@@ -81,7 +81,8 @@ ROLES: dict[str, dict[str, Role]] = {
     | {"list": Role.TEXT, "origin": Role.TEXT, "note": Role.LABEL}
     | _impersonal("id action_id type reason date expires owner author"),
     "entry_cells": {"value": Role.TEXT} | _impersonal("entry_id action_id source header"),
-    "list_files": {"path": Role.TEXT} | _impersonal("action_id"),
+    "list_files": {"path": Role.TEXT, "list": Role.TEXT} | _impersonal("action_id reading"),
+    "stopped_files": {"path": Role.TEXT} | _impersonal("action_id taken_in"),
     "entry_repeats": _impersonal("entry_id action_id"),
     "entry_removals": _impersonal("entry_id action_id"),
     "meanings": {"value": Role.LABEL} | _impersonal("action_id source header target meaning"),

@@ -17,6 +17,7 @@ _NEW_TABLES = (
     "golden_changes",
     "source_links",
     "source_names",
+    "stopped_files",
 )
 _NEW_INDEXES = (
     "actions_by_uid",
@@ -29,6 +30,8 @@ _NEW_INDEXES = (
 )
 _NEW_COLUMNS = {
     "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},
+    "imports": {"reading": "''"},
+    "list_files": {"reading": "''", "list": "''"},
     "sources": {"kind": "(SELECT value FROM settings WHERE key = 'kind')"},
 }
 """By table, each new text column and the SQL for its value in an old row.

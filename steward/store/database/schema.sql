@@ -36,7 +36,8 @@ CREATE TABLE imports (
     follows INTEGER NOT NULL,  -- the action that had last imported this source, or 0
     path TEXT NOT NULL,
     report TEXT NOT NULL,  -- JSON
-    other_source TEXT NOT NULL  -- JSON: the source's row as an undo, or else a redo, would make it
+    other_source TEXT NOT NULL,  -- JSON: the source's row as an undo, or else a redo, would make it
+    reading TEXT NOT NULL DEFAULT ''  -- JSON: a `Reading`, or null if it was no file; '' if imported in format 1
 );
 
 CREATE TABLE set_aside_rows (
@@ -161,7 +162,19 @@ CREATE TABLE entry_cells (
 CREATE INDEX entry_cells_by_entry ON entry_cells (entry_id);
 
 -- Files of entries or pairs that were loaded, so that no export is written over one.
-CREATE TABLE list_files (action_id INTEGER PRIMARY KEY REFERENCES actions, path TEXT NOT NULL);
+CREATE TABLE list_files (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    path TEXT NOT NULL,
+    reading TEXT NOT NULL DEFAULT '',  -- as in `imports`
+    list TEXT NOT NULL DEFAULT ''  -- the list that the steward named, if any
+);
+
+-- Files that the weekly run leaves out, until they are imported or loaded again.
+CREATE TABLE stopped_files (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    taken_in INTEGER NOT NULL REFERENCES actions,
+    path TEXT NOT NULL
+);
 
 -- Later actions that named an entry again. It stays listed while any of them is in force.
 CREATE TABLE entry_repeats (

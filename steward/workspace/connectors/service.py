@@ -10,14 +10,16 @@ from steward.remote.sql.writing import Rows, check_engine, replacing_tables
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
-from steward.support.wording import counted, joined
 from steward.workspace.connectors.queries import QueryPlan, plan_again
+from steward.workspace.connectors.weekly import WeeklyRun
+from steward.workspace.connectors.write_report import WriteReport
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.exports.catalogue import EXPORTS
 from steward.workspace.exports.options import Options
 from steward.workspace.exports.service import ExportService, counted_rows
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.imports.service import ImportService
+from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.report import MatchReport
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.planning.checks import LargeRetirementError
@@ -36,21 +38,6 @@ class ShrunkError(StewardError):
 
 
 @dataclass
-class WriteReport:
-    """Which database was written back to, and how many rows each table got."""
-
-    url: str
-    rows: dict[str, int]
-    """By table."""
-
-    @property
-    def summary(self) -> str:
-        """Return the tables, their sizes and the database in a sentence."""
-        tables = joined([f"{table} ({counted(rows, 'row')})" for table, rows in self.rows.items()])
-        return f"Wrote {tables} to {self.url}."
-
-
-@dataclass
 class RefreshReport:
     """The reports on each step of a refresh. `written` is None if the workspace writes back nowhere."""
 
@@ -60,11 +47,14 @@ class RefreshReport:
 
 
 class ConnectorService:
-    """Imports from SQL queries, and writes tables back to a database."""
+    """Imports from SQL queries, and writes tables back to a database. `weekly` takes the files again as well."""
 
-    def __init__(self, core: Core, imports: ImportService, matcher: MatchService, exports: ExportService) -> None:
+    def __init__(
+        self, core: Core, imports: ImportService, lists: ListService, matcher: MatchService, exports: ExportService
+    ) -> None:
         self._core, self._store = core, core.store
         self._imports, self._matcher, self._exports = imports, matcher, exports
+        self.weekly = WeeklyRun(core, imports, lists, matcher, self)
 
     def queries(self) -> list[Query]:
         """Return the stored queries, one for each connected source."""
@@ -86,7 +76,7 @@ class ConnectorService:
         """
         with self._core.together():
             self._check_own_variables(plan.query.database)
-            (report,) = self._import_rows([plan.rows], progress)
+            (report,) = self.import_rows([plan.rows], progress)
             self._store.databases.remember(self._core.revision(), plan.query)
         return report
 
@@ -158,21 +148,25 @@ class ConnectorService:
         Raise `ShrunkError` if a query would retire many records, unless `may_retire_many`, and `StewardError` if
         nothing is connected or a step fails.
         """
-        queries, sources = self.queries(), {source.name: source for source in self._core.sources()}
         if not self.databases():
             raise StewardError("There is nothing to refresh: no source has a query, and nothing is written back.")
         # The queries run first, so that a slow database keeps nobody from reviewing meanwhile.
-        plans = [plan_again(each, sources[each.source], secrets or {}, part_of(progress, 0, 0.1)) for each in queries]
-        plans = [replace(plan, may_retire_many=may_retire_many) for plan in plans]
+        plans = self.read_queries(secrets, may_retire_many, part_of(progress, 0, 0.1))
         with self._core.together():
-            imports = self._import_rows(plans, part_of(progress, 0.1, 0.3)) if plans else []
+            imports = self.import_rows(plans, part_of(progress, 0.1, 0.3)) if plans else []
             plans.clear()
             matched = self._matcher.run(progress=part_of(progress, 0.3, 0.7))
             written = self.write_back(secrets, part_of(progress, 0.7, 1)) if self.destination() else None
         progress("Done", 1)
         return RefreshReport(imports, matched, written)
 
-    def _import_rows(self, plans: Sequence[ImportPlan], progress: Progress) -> list[ImportReport]:
+    def read_queries(self, secrets: Secrets | None, may_retire_many: bool, progress: Progress) -> list[ImportPlan]:
+        """Run every query, and return the plans for `import_rows`. Raise `StewardError` if one fails."""
+        plans = (plan_again(each, self._core.source(each.source), secrets or {}, progress) for each in self.queries())
+        return [replace(plan, may_retire_many=may_retire_many) for plan in plans]
+
+    def import_rows(self, plans: Sequence[ImportPlan], progress: Progress) -> list[ImportReport]:
+        """Import queries' rows as one action. Raise `ShrunkError` if one would retire many records."""
         try:
             return self._imports.apply(plans, progress)
         except LargeRetirementError as error:

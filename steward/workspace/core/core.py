@@ -172,7 +172,7 @@ class Core:
                 return found
         sources = self.sources()
         # A review sheet may have been handed out before a source was renamed.
-        for source, name in ((source, name) for source in sources for name in source.former_names):
+        for source, name in ((each, former) for each in sources for former in each.former_names):
             if text.startswith(f"{name}:") and (found := self.store.facts.find(source.name, text[len(name) + 1 :])):
                 return found
         names = ", ".join(source.name for source in sources) or "none yet"

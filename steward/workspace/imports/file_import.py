@@ -28,7 +28,7 @@ from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.entities.indexing import index, search_texts
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.imports.row_identity import has_another_email, is_someone_else, key_ranges, keys_for_new, pair_up
-from steward.workspace.imports.source_update import source_after
+from steward.workspace.imports.source_update import reading_of, source_after
 from steward.workspace.imports.unreadable import count_unreadable
 from steward.workspace.lists.rereading import follow_new_reading, lift_or_mention, misread_entries
 from steward.workspace.lists.row_opt_outs import RowOptOuts
@@ -153,7 +153,8 @@ class FileImport:
         set_aside = ((row.line, row.reason, row.cells) for row in rows)
         # The values could name someone, and the records have them anyway.
         path, stored = str(table.path.resolve()), asdict(replace(report, consent=[]))
-        self._store.imports.add(self._action, self._source, self._source_before, path, stored, set_aside)
+        reading = reading_of(self._plan, report.consent, self._store.hashes.of)
+        self._store.imports.add(self._action, self._source, self._source_before, path, stored, set_aside, reading)
         return report
 
     def _pair_with_stored(self) -> dict[int, StoredRow]:

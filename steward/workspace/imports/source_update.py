@@ -1,9 +1,27 @@
 """Working out what a source's columns and settings become when a file is imported."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from steward.consent.summary import ColumnValues
 from steward.files.columns.remarks import may_have_remarks
 from steward.model.sources import Source
+from steward.model.taken_files import Reading
 from steward.workspace.planning.checks import check_ids, date_order
+from steward.workspace.planning.file_state import Hash, hashed_columns, hashed_unknown
 from steward.workspace.planning.plan import CONSENT_TARGETS, ImportPlan
+
+
+def reading_of(plan: ImportPlan, consent: Sequence[ColumnValues], hashed: Hash) -> Reading | None:
+    """Return what to remember of the plan's file for taking the next one, or None if its rows came from no file."""
+    return plan.reading and replace(
+        plan.reading,
+        rows=len(plan.table.rows),
+        columns=hashed_columns(plan.table.headers, hashed),
+        snapshot=plan.snapshot,
+        dates=plan.dates,
+        unknown=list(hashed_unknown(consent, hashed)),
+    )
 
 
 def source_after(plan: ImportPlan, earlier: Source | None) -> Source:

@@ -5,7 +5,8 @@ from steward.consent.summary import ColumnValues, ValueCount
 from steward.workspace.lists.checks import PartialWorkspaceError
 from steward.workspace.lists.list_files import SeveralSheetsError
 from steward.workspace.lists.list_tables import WhichRowsError
-from steward.workspace.lists.options import EntryOptions, ListReport
+from steward.workspace.lists.options import EntryOptions, ListReading, ListReport
+from steward.workspace.lists.reading import remembered
 from steward.workspace.lists.service import FreeMailError
 
 __all__ = [
@@ -13,9 +14,11 @@ __all__ = [
     "ColumnValues",
     "EntryOptions",
     "FreeMailError",
+    "ListReading",
     "ListReport",
     "PartialWorkspaceError",
     "SeveralSheetsError",
     "ValueCount",
     "WhichRowsError",
+    "remembered",
 ]

@@ -14,6 +14,7 @@ from steward.fields.phone import check_region
 from steward.files.reading.tables import EmptyFileError, read_table
 from steward.files.table import Table
 from steward.model.entries import HOLDS, REASONS, Entry, usual_list
+from steward.model.taken_files import Reading
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, reporting
@@ -42,6 +43,8 @@ class ListContents:
     consent: list[ColumnValues] = field(default_factory=list)
     released: set[tuple[str, str]] = field(default_factory=set)
     """(column, address) wherever the file does not say "not now", which ends a hold from an earlier file."""
+    reading: Reading | None = None
+    """What to remember of the file, if they came from one."""
 
     def leave_out(self, why: str, cells: Iterable[str]) -> None:
         """Note that a row gives no entry, and why."""

@@ -74,7 +74,9 @@ class ListService:
         contents = read_file(self._core, file, options, ListReading(**how), part_of(progress, 0, 0.5))
         with self._core.write(ActionType.SUPPRESS, options.note) as action:
             report = self._add_contents(action, contents, confirmed, file.name)
-            self._store.imports.add_loaded_file(action, str(file.resolve()))
+            self._store.imports.add_loaded_file(
+                action, str(file.resolve()), contents.reading, options.template("").list
+            )
             hashes = [each for each in contents.entries if each.type == "hash"]
             progress("Checking the list", 0.5)
             if hashes and not self._reached_by(hashes):

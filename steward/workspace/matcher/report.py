@@ -6,11 +6,19 @@ import numpy as np
 
 from steward.matching.columns import distinct
 from steward.model.entities import Status
+from steward.model.kinds import load_kind
 from steward.model.memberships import STATUSES, Memberships, Numbers
 from steward.model.records import entity_id
 from steward.support.wording import counted
 
-_CHANGES = {"new": "new", "grown": "grown", "merged": "merged", "separated": "separated", "in doubt": "now in doubt"}
+_CHANGES = {
+    "new": "new",
+    "grown": "gained records",
+    "merged": "merged",
+    "separated": "separated",
+    "in doubt": "now in doubt",
+}
+"""By its key in `MatchReport.changes`, the words that follow the number of people or companies with each change."""
 
 
 @dataclass
@@ -26,19 +34,28 @@ class MatchReport:
     changes: dict[str, list[str]] = field(default_factory=dict)
     """Entity ids by what happened: new, grown (gained new records), merged, separated, in doubt."""
     notes: list[str] = field(default_factory=list)
+    kind: str = ""
+    """The name of the workspace's kind."""
+
+    @property
+    def outcome(self) -> str:
+        """Return how many people or companies the records make, and how many questions are open, as a sentence."""
+        nouns = (self.kind, load_kind(self.kind).plural) if self.kind else ("golden record", "")
+        make = "makes" if self.records == 1 else "make"
+        return (
+            f"{counted(self.records, 'record')} {make} {counted(self.entities, *nouns)}, with "
+            f"{counted(self.review_items, 'item')} to review."
+        )
 
     @property
     def summary(self) -> str:
-        """Return the counts as sentences."""
-        changes = ", ".join(
-            f"{len(self.changes[name]):,} {says}" for name, says in _CHANGES.items() if name in self.changes
-        )
-        make = "makes" if self.records == 1 else "make"
-        return (
-            f"{counted(self.records, 'record')} {make} {counted(self.entities, 'entity', 'entities')}, with "
-            f"{counted(self.review_items, 'item')} to review. "
-            + (f"Entities: {changes}." if changes else "Nothing moved.")
-        )
+        """Return `outcome`, and then the number of each change."""
+        changes = [self.counted_change(name) for name in _CHANGES if name in self.changes]
+        return f"{self.outcome} " + (f"Changes: {', '.join(changes)}." if changes else "Nothing moved.")
+
+    def counted_change(self, change: str) -> str:
+        """Return how many had one of the `changes`, as in "12 gained records"."""
+        return f"{len(self.changes[change]):,} {_CHANGES[change]}"
 
 
 def changes_between(before: Memberships, after: Memberships, newcomers: Numbers) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Reading a file and proposing how to import it, before anything changes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -21,10 +21,12 @@ from steward.files.table import Table
 from steward.model.entries import ConsentCell
 from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
 from steward.model.sources import NO_VALUE, Source, SourceColumn, source_called
+from steward.model.taken_files import Reading
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.workspace.planning.column_changes import NAME_FIELDS, ColumnChanges, MissingColumn, same_columns
 from steward.workspace.planning.consent_values import values_in_file
+from steward.workspace.planning.file_state import state_of
 from steward.workspace.planning.likeness import Likeness
 
 CONSENT_TARGETS = ABOUT_CONSENT - {"email_bounced"}
@@ -73,6 +75,8 @@ class ImportPlan:
     """The columns whose field or meanings the steward has given."""
     lift: str = ""
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
+    reading: Reading | None = None
+    """The file's state before it was read, and how it was. None if the rows came from no file."""
     _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
     _has_remarks: dict[tuple[str, str], bool] = field(default_factory=dict, repr=False, compare=False)
 
@@ -91,7 +95,7 @@ class ImportPlan:
         plan = ImportPlan(self.table, self.kind, source, self.guessed_id, dict(self.guessed))
         plan.guessed, plan.guessed_id = self.guessed, self.guessed_id
         plan.by_values, plan.not_understood = self.by_values, self.not_understood
-        plan._has_remarks = self._has_remarks
+        plan._has_remarks, plan.reading = self._has_remarks, self.reading
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
         if earlier := source_called(source, known):
             plan.source, plan.earlier, plan.known_dates = earlier.name, earlier, earlier.date_order
@@ -306,8 +310,10 @@ def plan_import(
     defaults to the file's name. `renamed` gives the new header of each old one, and `without` the columns that the file
     no longer has. `encoding` and `sheet` say how to read it. `ImportPlan` describes the other options.
     """
+    state = None if isinstance(path, Table) else state_of(Path(path))
     table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
     plan = ImportPlan.propose(table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known)
+    plan.reading = state and replace(state, encoding=encoding, sheet=table.sheet if len(table.sheets) > 1 else None)
     if id_column:
         plan.id_column = plan.header_named(id_column)
     for old, header in (renamed or {}).items():
