@@ -35,6 +35,20 @@ class Run:
     exports: list[ExportReport]
 
 
+def workspaces_folder() -> Path:
+    """Return where the window puts a new workspace unless it is told otherwise. The folder may not exist yet."""
+    # Not Documents, which is often copied to a cloud, nor beside the files, which are often among downloads.
+    return Path.home() / "Steward"
+
+
+def make_folder(folder: Path) -> None:
+    """Create a folder if it is absent. Raise `StewardError` if it cannot be."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
+
+
 def plan_files(
     path: Path | None,
     files: Sequence[Path],
@@ -164,10 +178,7 @@ def dedupe(
     path = folder / "workspace.steward"
     rules = Rules.load(rules_file) if rules_file else None
     plans = plan_files(path, files, progress=part_of(progress, 0, 0.05), **options)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StewardError(f"The folder {folder} could not be created: {error.strerror}.") from error
+    make_folder(folder)
     with importing(path, plans, part_of(progress, 0.05, 0.4), rules) as (workspace, imports):
         plans.clear()  # frees the files' rows
         for what in ("golden", "crosswalk"):

@@ -23,7 +23,8 @@ def breakdown(user: User) -> list[tuple[str, str]]:
 def test_scored_pairs_are_loaded_explained_decided_and_exported(reviewer: User) -> None:
     reviewer.will_pick(write(reviewer.folder, "scores.csv", SCORES))
     reviewer.window.go_to("Sources")
-    reviewer.click("Load scored pairs")
+    reviewer.click("More")
+    reviewer.pick("Load scored pairs…")
     assert not reviewer.dialog.confirm.isEnabled()
     reviewer.choose(reviewer.dialog.findChildren(Choice)[1], "fair")
     assert not reviewer.dialog.confirm.isEnabled()
@@ -68,7 +69,8 @@ def test_choosing_one_of_sparks_parts_takes_them_all(user: User) -> None:
     user.press("Ctrl+I")
     user.click("Import and match")
     user.will_pick(user.folder / "scores.parquet" / "part-1.parquet")
-    user.click("Load scored pairs")
+    user.click("More")
+    user.pick("Load scored pairs…")
     user.choose(user.dialog.findChildren(Choice)[-1], False)
     user.click("Load")
     assert "2 in review" in user.sees()
@@ -94,7 +96,8 @@ def test_a_query_is_shown_and_a_shrunken_one_asks_first(user: User) -> None:
     open_connected(user, database)
     assert "SELECT * FROM contacts WHERE id <> 0" in user.sees()
     database.run("DELETE FROM contacts WHERE id > 3")
-    user.click("Refresh")
+    user.click("More")
+    user.pick("Refresh only the databases…")
     user.click("Refresh")
     assert "would retire 6 of its 7 records" in user.sees() and "--yes" not in user.sees()
     user.click("Retire them")
@@ -106,7 +109,8 @@ def test_a_password_is_asked_for_and_kept_nowhere(user: User) -> None:
         open_connected(user, database)
         database.run("UPDATE contacts SET unsubscribed = true WHERE id = 3")
         for password, outcome in (("hunter, but wrong", "authentication failed"), (PASSWORD, "1 changed")):
-            user.click("Refresh")
+            user.click("More")
+            user.pick("Refresh only the databases…")
             assert user.dialog.focusWidget().echoMode() == QLineEdit.EchoMode.Password
             user.type(password)
             user.click("Refresh")
@@ -116,3 +120,13 @@ def test_a_password_is_asked_for_and_kept_nowhere(user: User) -> None:
     assert user.workspace.entities.get(["crm:3"])[0].opted_out
     user.restart()
     assert not any(b"hunter" in path.read_bytes() for path in user.folder.rglob("*") if path.is_file())
+
+
+def test_the_weekly_run_names_its_database_and_says_when_that_fails(user: User) -> None:
+    database = sqlite_database(user.folder)
+    open_connected(user, database)
+    database.run("DROP TABLE contacts")
+    user.click("Run again")
+    assert "“crm” is read from sqlite" in user.sees()
+    user.click("Run")
+    assert "A database was not refreshed" in user.sees()

@@ -61,7 +61,8 @@ def test_cancelling_new_rules_keeps_the_old_ones_and_the_draft(reviewer: User, h
 
 def test_closing_during_a_match_rolls_it_back(reviewer: User, held: threading.Event) -> None:
     path, before = reviewer.workspace.path, reviewer.workspace.revision()
-    reviewer.press_without_waiting("Ctrl+Shift+R")
+    reviewer.press("Ctrl+Shift+R")
+    reviewer.press_without_waiting("Return")
     assert held.wait(60)
     assert reviewer.window.close()
     assert not [each for each in threading.enumerate() if each.name.startswith("steward-")]

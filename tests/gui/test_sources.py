@@ -18,7 +18,7 @@ def test_a_dropped_file_updates_a_known_source_with_its_mapping(reviewer: User) 
     reviewer.choose(reviewer.dialog.findChild(Choice), True)
     reviewer.click("Import")
     assert "8 records retired" in reviewer.sees()
-    reviewer.click("1 grown")
+    reviewer.click("1 gained records")
     reviewer.press("Return")
     assert reviewer.comparison.title.text() == "Uma Roth"
     assert len(reviewer.listed()) == 1
@@ -31,7 +31,7 @@ def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
     user.press("Ctrl+I")
     page = user.window.import_page
     user.choose(page.forms[0].encoding, "cp1250")
-    user.choose(page.kind, "place")
+    user.choose(page.new.kind, "place")
     user.click("Import and match")
     assert "has dates such as 01/02/2026" in user.sees() and not user.button("Import").isEnabled()
     assert not list(user.folder.glob("*.steward"))
@@ -69,13 +69,13 @@ def test_an_empty_workspace_says_what_to_do_on_every_screen(user: User) -> None:
     Workspace.create(user.folder / "empty.steward").close()
     user.open(user.folder / "empty.steward")
     for key, advice in (
-        ("1", "Import files"),
+        ("1", "A source is one system's list"),
         ("2", "Import a"),
         ("3", "Import a"),
         ("4", "Nobody is suppressed yet"),
         ("5", "Preset"),
         ("6", "Import a"),
-        ("7", "Import a"),
+        ("7", "You can undo any one"),
     ):
         user.press(f"Ctrl+{key}")
         assert advice in user.sees()

@@ -1,16 +1,16 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
+from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import Label
 
 NextStep = tuple[str, Callable[[], object]]
 
 
-class EmptyState(QWidget):
+class EmptyState(Page):
     """What an empty screen shows: why it is empty, and what to do next."""
 
     def __init__(self) -> None:
@@ -27,4 +27,5 @@ class EmptyState(QWidget):
         self.heading.setText(heading)
         self.advice.setText(advice)
         buttons = [button(text, go, "" if number else "primary") for number, (text, go) in enumerate(steps)]
+        self.first_focus = next(iter(buttons), None)
         refill(self._steps, STRETCH, *buttons, STRETCH)

@@ -15,8 +15,8 @@ def several_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, "", kinds)[0]]
 
 
-def one_file(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
+def one_file(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, str(folder or ""), kinds)[0]
     return Path(name) if name else None
 
 

@@ -23,6 +23,7 @@ from steward.gui.window.preferences import Preferences
 from steward.gui.window.progress import ProgressCard
 from steward.gui.window.status_bar import StatusBar
 from steward.gui.window.workspace_page import WorkspacePage
+from steward.model.taken_files import TakenFile
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
 from steward.workspace import jobs
@@ -62,6 +63,7 @@ class MainWindow(QMainWindow):
             part.workspace_wanted.connect(self.choose_workspace)
             part.sample_wanted.connect(self.try_sample)
             part.recent_chosen.connect(self.open_workspace)
+        self.menus.new_wanted.connect(self.new_workspace)
         self.menus.backup_wanted.connect(self.backups.back_up)
         self.menus.restore_wanted.connect(lambda: self._unless_rules_would_be_lost(self.backups.offer_restore))
         self.menus.close_wanted.connect(lambda: self._unless_rules_would_be_lost(self._close_now))
@@ -92,11 +94,24 @@ class MainWindow(QMainWindow):
             self.import_files(files)
 
     def choose_workspace(self) -> None:
-        if path := pickers.one_file(self, "Open a workspace", pickers.WORKSPACES):
+        if path := pickers.one_file(self, "Open a workspace", pickers.WORKSPACES, jobs.workspaces_folder()):
             self.open_workspace(path)
+
+    def new_workspace(self) -> None:
+        """Ask for files, and only then close the open workspace, since a new one is made by its first import."""
+
+        def start(files: list[Path]) -> None:
+            self._close_now()
+            self.import_files(files)
+
+        if files := pickers.several_files(self, "Choose the files for the new workspace", pickers.TABLES):
+            self._unless_rules_would_be_lost(partial(start, files))
 
     def import_files(self, files: Sequence[Path]) -> None:
         """Start importing files into the open workspace, or else into a new one."""
+        self._importing().add_files(files)
+
+    def _importing(self) -> ImportPage:
         if self.import_page is None:
             self.import_page = ImportPage(self.backend)
             self.import_page.imported.connect(self._show_imported)
@@ -104,7 +119,14 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(self.import_page)
             self.status.say("")
             self._show_page()
-        self.import_page.add_files(files)
+        return self.import_page
+
+    def _check_next_file(self, path: Path, last: TakenFile) -> None:
+        """Take by hand a file that the weekly run would not."""
+        if last.source:
+            self._importing().add_next_file(path, last)
+        elif self.workspace_page:
+            self.workspace_page.suppression.load_next_list(path, last)
 
     def try_sample(self) -> None:
         self.backend.write_files(
@@ -183,6 +205,8 @@ class MainWindow(QMainWindow):
         self._drop_workspace_page()
         self.workspace_page = page = WorkspacePage(self.backend)
         page.routes.import_files.connect(self.choose_files)
+        page.sources.waiting.check_wanted.connect(self._check_next_file)
+        page.sources.report.list_wanted.connect(lambda: page.suppression.choose_list())
         page.routes.erased.connect(self._show_erased)
         page.screen_changed.connect(self._update_menus)
         self._pages.addWidget(page)

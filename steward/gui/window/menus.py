@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from steward.gui.backend import Backend
 from steward.gui.screens.records.erasure import ask_whom_to_erase
+from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
@@ -53,7 +54,7 @@ class Menus(QObject):
     """The menu bar, and the sheet that lists every key."""
 
     files_wanted, workspace_wanted, sample_wanted = Signal(), Signal(), Signal()
-    backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal()
+    new_wanted, backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal(), Signal()
     recent_chosen, appearance_chosen = Signal(object), Signal(str)
 
     def __init__(self, window: QMainWindow, backend: Backend, appearance: str) -> None:
@@ -62,13 +63,15 @@ class Menus(QObject):
         self._page: WorkspacePage | None = None
         bar = window.menuBar()
         file, edit, self.decide, view, help_ = map(bar.addMenu, ("&File", "&Edit", "&Decide", "&View", "&Help"))
-        self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.new = self._add(file, "&New workspace…", self.new_wanted.emit, "Ctrl+N")
         self.open = self._add(file, "&Open a workspace…", self.workspace_wanted.emit, _Standard.Open)
         self.recent = file.addMenu("Open &recent")
         self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
         file.addSeparator()
-        self.match = self._add(file, "&Match", partial(self._match, False), "Ctrl+R")
-        self.refit = self._add(file, "Re&fit", partial(self._match, True), "Ctrl+Shift+R")
+        self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.run_again = self._add(file, "Run &again with the newest files…", self._run_again, "Ctrl+Shift+I")
+        self.match = self._add(file, "&Match new and changed records", self._match, "Ctrl+R")
+        self.refit = self._add(file, f"&{REFIT}", self._refit, "Ctrl+Shift+R")
         self.export = self._add(file, "&Export…", partial(self._go_to, "Export"), "Ctrl+E")
         file.addSeparator()
         self.back_up = self._add(file, "&Back up…", self.backup_wanted.emit)
@@ -106,9 +109,10 @@ class Menus(QObject):
         backend, is_idle = self._backend, not self._backend.is_writing_long
         self._page = page = page if is_idle and not is_importing else None
         self.import_files.setEnabled(is_idle)
-        for entry in (self.open, self.sample, self.restore):
+        for entry in (self.new, self.open, self.sample, self.restore):
             entry.setEnabled(is_idle and not is_importing)
         for entry in (
+            self.run_again,
             self.match,
             self.refit,
             self.export,
@@ -150,9 +154,18 @@ class Menus(QObject):
         if page := self._page:
             page.go_to_title(title)
 
-    def _match(self, refit: bool) -> None:
+    def _run_again(self) -> None:
         if page := self._page:
-            page.match(refit)
+            page.go_to(page.sources)
+            page.sources.run_again()
+
+    def _match(self) -> None:
+        if page := self._page:
+            page.match(False)
+
+    def _refit(self) -> None:
+        if page := self._page:
+            offer_refit(page.current)
 
     def _undo(self) -> None:
         """Undo the action that the menu names, not one that another window has made a moment ago."""
@@ -176,7 +189,8 @@ class Menus(QObject):
             box.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _show_keys(self) -> None:
-        entries = self.undo, self.redo, self.find, self.import_files, self.open, self.match, self.refit, self.export
+        files = self.new, self.open, self.import_files, self.run_again, self.match, self.refit, self.export
+        entries = self.undo, self.redo, self.find, *files
         anywhere = {
             entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
             for entry in (*entries, *self.screens)

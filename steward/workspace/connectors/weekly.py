@@ -28,6 +28,8 @@ from steward.workspace.matcher.service import MatchService
 from steward.workspace.planning.file_state import state_of
 from steward.workspace.planning.plan import ImportPlan
 
+_ONLY_DATABASES = " To settle that, refresh only the databases."
+
 
 class Databases(Protocol):
     """What a weekly run needs of `ConnectorService`, which describes each method."""
@@ -114,7 +116,7 @@ class WeeklyRun:
             if self._databases.destination() and not refusals:
                 with self._noting_refusal(refusals):
                     report.written = self._databases.write_back(secrets, part_of(progress, 0.85, 1))
-            report.database_problem = " ".join(refusals)
+            report.database_problem = refusals[0] + _ONLY_DATABASES if refusals else ""
         progress("Done", 1)
         return report
 

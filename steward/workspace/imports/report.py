@@ -33,13 +33,18 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
-        """Return the counts as a sentence."""
+        """Return the file, its source and the counts as a sentence."""
+        return f"{self.file} as “{self.source}”: {self.counts}"
+
+    @property
+    def counts(self) -> str:
+        """Return how the rows were accounted for, to end a sentence with."""
         counts = (
             f"{self.new:,} new, {self.changed:,} changed, {self.unchanged:,} unchanged, {self.set_aside:,} set aside"
         )
         counts += f", {self.erased:,} erased earlier" if self.erased else ""
         retired = f"; {counted(self.retired, 'record')} retired" if self.retired else ""
-        return f"{self.file} as “{self.source}”: {counted(self.read, 'row')} read ({counts}){retired}."
+        return f"{counted(self.read, 'row')} read ({counts}){retired}."
 
     @property
     def invalid_values(self) -> str:

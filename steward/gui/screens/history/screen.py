@@ -6,12 +6,17 @@ from steward.gui.screens.history.model import HEADERS, HistoryModel
 from steward.gui.shared.exporting import format_choice, save_export
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import TextBox, button
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, page_head, row
+from steward.gui.widgets.empty_state import EmptyState
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, row
 from steward.gui.widgets.tables import table_of
 from steward.gui.widgets.text import Label, shortened, tooltip
 from steward.model.actions import Action
 
 _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
+_WHAT_IT_IS_FOR = (
+    "Every import, answer and change of rules will be listed here, with who made it and when. You can undo any one of "
+    "them, even weeks later, so nothing that you try is for good, except erasing someone."
+)
 
 
 class HistoryScreen(Screen):
@@ -40,9 +45,11 @@ class HistoryScreen(Screen):
         says = "Everything done here. Undoing one action leaves the later ones standing."
         head = page_head("History", says, self.search)
         foot = row(self.undo, self.redo, self.look, STRETCH, export, self.format)
-        self.setLayout(
-            column(head, (card(self.table, margins=4), 1), card(self.details), foot, spacing=10, margins=PAGE_MARGINS)
-        )
+        self._actions = framed(column((card(self.table, margins=4), 1), card(self.details), foot, spacing=10))
+        self.empty = EmptyState()
+        self.empty.say("Nothing has happened yet", _WHAT_IT_IS_FOR, ("Import files…", routes.import_files.emit))
+        self.empty.hide()
+        self.setLayout(column(head, (self._actions, 1), (self.empty, 1), spacing=10, margins=PAGE_MARGINS))
         self.table.selectionModel().currentChanged.connect(self._show_details)
         self.table.doubleClicked.connect(self.look.click)
         self.search.settled.connect(self.refresh)
@@ -50,6 +57,9 @@ class HistoryScreen(Screen):
         self.first_focus, self.search_box = self.table, self.search
 
     def refresh(self) -> None:
+        has_begun = self.workspace.revision() > 0
+        self._actions.setVisible(has_begun)
+        self.empty.setVisible(not has_begun)
         if words := self.search.text().strip():
             self.backend.read("", lambda workspace: workspace.history.search(words), self._show)
         else:
@@ -75,8 +85,7 @@ class HistoryScreen(Screen):
         self.redo.setEnabled(bool(action and action.undone))
         self.look.setEnabled(bool(action and self.workspace.history.records_of(action.id)))
         if action is None:
-            nothing = "Nothing has happened yet. Import a file under Sources."
-            self.details.setText("No action has all of those words." if self.search.text() else nothing)
+            self.details.setText("No action has all of those words. Try fewer, or a date such as 2027-01.")
             return
         lines = [shortened(action.summary, 500), action.note and f"Note: {shortened(action.note, 500)}"]
         lines.append("" if action.type.is_undoable else "This kind of action cannot be undone.")

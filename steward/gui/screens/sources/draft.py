@@ -1,9 +1,10 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from steward.model.kinds import Kind
 from steward.model.sources import Source
+from steward.model.taken_files import Reading
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.workspace import Workspace
@@ -26,15 +27,25 @@ class FileDraft:
     """By header. They outlast a new guess."""
     resembles: Likeness | None = None
     earlier_answers: Sequence[Answer] = ()
+    follows: Reading | None = None
+    """How the source's last file was read, if this one is to be read in the same way."""
     _consent: tuple[object, list[ColumnValues]] | None = None
 
     def consent(self) -> list[ColumnValues]:
         """Return the file's consent values. Counting them is slow, so they are kept until the plan changes."""
         assert self.plan is not None
-        state = id(self.plan), self.plan.source, dict(self.plan.mapping), dict(self.plan.meanings)
+        # A new source's name changes no meaning, and it is typed a letter at a time.
+        state = id(self.plan), dict(self.plan.mapping), dict(self.plan.meanings)
         if self._consent is None or self._consent[0] != state:
             self._consent = state, self.plan.consent_columns(self.earlier_answers)
         return self._consent[1]
+
+    @property
+    def flag(self) -> str:
+        """Return what follows its name on its tab, so that a doubt is seen without opening it."""
+        if self.plan is None:
+            return "(cannot be read)"
+        return "(needs a look)" if cautions(self.plan) or any(each.unknown for each in self.consent()) else ""
 
     def read(self, kind: str | None, known: Sequence[Source], progress: Progress) -> None:
         """Read the file and plan its import, or set `problem`. It is slow, so keep it off the UI thread."""
@@ -49,7 +60,10 @@ class FileDraft:
         else:
             cautions(plan)  # the first call looks at every cell
             findings(plan)
+            if self.follows and not self.plan:
+                plan.snapshot, plan.dates = self.follows.snapshot, self.follows.dates
             self._adopt(plan)
+            self.source = plan.source  # its source may have been renamed
             self.consent()
 
     def recognise(self, workspace: Workspace, may_rename: bool) -> None:
@@ -74,7 +88,9 @@ class FileDraft:
         if self.plan and self.plan.kind == kind:
             self._adopt(self.plan.for_source(self.source, known))
         elif self.plan:
-            self._adopt(ImportPlan.propose(self.plan.table, kind, self.source, known))
+            self._adopt(
+                replace(ImportPlan.propose(self.plan.table, kind, self.source, known), reading=self.plan.reading)
+            )
 
     def correct(self, header: str, target: str) -> None:
         assert self.plan is not None

@@ -12,7 +12,8 @@ from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scroll
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
 from steward.model.kinds import ABOUT_CONSENT
-from steward.model.sources import Source
+from steward.model.sources import Source, source_called
+from steward.support.notes import Note
 from steward.support.wording import counted, joined
 from steward.workspace.planning import ImportPlan, cautions, findings
 
@@ -26,6 +27,7 @@ class FileForm(QWidget):
     """The preview of one file: its settings, and each column's samples beside its field."""
 
     reread_needed = Signal()
+    corrected = Signal()
 
     def __init__(self, draft: FileDraft, known: Sequence[Source]) -> None:
         super().__init__()
@@ -44,15 +46,25 @@ class FileForm(QWidget):
         self.notes, self.problem = advice(), Label(role="danger", wrap=True)
         self.set_aside = Label(role="caution", wrap=True)
         self._likeness, self._changes = Label(role="info", wrap=True), Label(role="caution", wrap=True)
-        self._findings = Label(role="info", wrap=True)
+        self._findings = advice()
+        self.more = button("More settings", self._show_more, "link")
+        self._shows_all = False
         self._switch = button("", self._switch_source, "link")
         self._form = form(
             *(("Source name", self.source), ("Id column", self.id_column), ("The file holds", self.contents)),
             *(("Phone country", self.region), ("Dates", self.dates)),
             *(("Encoding", self.encoding), ("Sheet", self.sheet)),
         )
-        effects = self._changes, self._effect, self._findings, self._consent, self._unknown, self.set_aside, self.notes
-        about = (self.problem, self._likeness, row(self._switch, STRETCH), self._form, *effects, STRETCH)
+        effects = self._effect, self._consent, self._unknown, self._changes, self.set_aside, self._findings, self.notes
+        about = (
+            self.problem,
+            self._likeness,
+            row(self._switch, STRETCH),
+            self._form,
+            row(self.more, STRETCH),
+            *effects,
+            STRETCH,
+        )
         settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
         settings.setFixedWidth(400)
         self._values_card = card(self.values, margins=4)
@@ -84,13 +96,35 @@ class FileForm(QWidget):
                 label.say("")
             for part in (self._switch, self._findings, self._unknown, self._values_card):
                 part.hide()
-        self._form.setRowVisible(self.sheet, self.sheet.count() > 0)
-        self._form.setRowVisible(self.encoding, self.sheet.count() == 0)
+        self._show_settings()
+
+    def _show_more(self) -> None:
+        self._shows_all = True
+        self._show_settings()
+        self.id_column.setFocus()
+
+    def _show_settings(self) -> None:
+        """Show the settings that this file gives reason to look at, or all once the steward asks."""
+        plan = self.draft.plan
+        notes = [each for each in cautions(plan) if isinstance(each, Note)] if plan else []
+        asked = {setting.name for note in notes for setting in note.needs}
+        is_due = {
+            self.id_column: "id_column" in asked or bool(plan and plan.id_column != plan.guessed_id),
+            self.contents: bool(plan and (plan.earlier or plan.snapshot)),
+            self.region: "region" in asked or bool(plan and plan.chosen_region),
+            self.dates: bool(plan and plan.dates),
+            self.encoding: not plan or bool(self.draft.encoding or plan.accented_samples()),
+            self.sheet: self.sheet.count() > 1,
+        }
+        other_format = self.encoding if self.sheet.count() else self.sheet
+        for setting, is_wanted in is_due.items():
+            self._form.setRowVisible(setting, (is_wanted or self._shows_all) and setting is not other_format)
+        self.more.setVisible(not self._shows_all and plan is not None)
 
     def _show_plan(self, plan: ImportPlan) -> None:
         table = plan.table
         self.id_column.set_options(
-            [(None, "None: rows are known by content"), *zip(table.headers, table.headers, strict=True)], plan.id_column
+            [(None, "The file has none"), *zip(table.headers, table.headers, strict=True)], plan.id_column
         )
         self.sheet.set_options(zip(table.sheets, table.sheets, strict=True), table.sheet)
         self.contents.set_value(plan.snapshot)
@@ -125,6 +159,7 @@ class FileForm(QWidget):
         for cell, meaning in self.values.answers.items():
             self.draft.plan.give_meaning(cell.column, cell.value, meaning)
         self._unknown.say(describe_unknown_values(self.draft.consent()))
+        self.corrected.emit()
 
     def _show_effects(self, plan: ImportPlan) -> None:
         for header, choice in self.targets.items():
@@ -133,12 +168,14 @@ class FileForm(QWidget):
         rows = counted(len(plan.table.rows), "row")
         is_known = any(each.name == plan.source for each in self._known)
         effect = f"{rows} will update the source “{plan.source}”." if is_known else f"{rows} will make a new source."
+        effect += f" Each is known by its “{plan.id_column}”." if plan.id_column else ""
         self._effect.say(effect + (" Its records that this file lacks will be retired." if plan.snapshot else ""))
         self._show_likeness(plan)
         missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
         lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []
         self._changes.say("\n".join([*cautions(plan), *lacks]))
         self._findings.say("\n".join(findings(plan)))
+        self.corrected.emit()
         headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in ABOUT_CONSENT])
         self._consent.say(
             f"Opt-outs are read from {headers}."
@@ -165,6 +202,7 @@ class FileForm(QWidget):
         self.draft.correct(header, self.targets[header].value)
         self._show_values()
         self._show_effects(self.draft.plan)
+        self._show_settings()
 
     def _take_settings(self) -> None:
         plan = self.draft.plan
@@ -181,7 +219,7 @@ class FileForm(QWidget):
     def _rename(self, name: str) -> None:
         draft, was = self.draft, self.draft.source
         draft.source = name.strip()
-        if draft.plan and any(each.name in (was, draft.source) for each in self._known):
+        if draft.plan and any(source_called(each, self._known) for each in (was, draft.source)):
             draft.propose(draft.plan.kind, self._known)
             self.show_draft()
         elif draft.plan:

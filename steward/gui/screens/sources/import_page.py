@@ -1,4 +1,3 @@
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,21 +8,21 @@ from PySide6.QtWidgets import QTabWidget
 from steward.gui.backend import Backend
 from steward.gui.screens.sources.draft import FileDraft
 from steward.gui.screens.sources.file_form import FileForm
+from steward.gui.screens.sources.new_workspace import NewWorkspace, unused
 from steward.gui.screens.sources.questions import ask_about, ask_about_phones
 from steward.gui.widgets import pickers
-from steward.gui.widgets.controls import Choice, button
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, page_head, row
 from steward.gui.widgets.page import Page
-from steward.gui.widgets.text import ElidedLabel, Label, caption, tooltip
-from steward.model.kinds import KIND_NAMES, load_kind
+from steward.gui.widgets.text import Label, caption
+from steward.model.kinds import load_kind
+from steward.model.taken_files import TakenFile
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of
 from steward.workspace import Workspace, jobs
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
 from steward.workspace.planning import whole_table
-
-_KIND_HINTS = {"place": " (branches stay apart)"}
 
 
 class ImportPage(Page):
@@ -43,36 +42,34 @@ class ImportPage(Page):
         self.forms: list[FileForm] = []
         self.tabs, self.problem = QTabWidget(), Label(role="danger", wrap=True)
         self.tabs.tabBar().setAccessibleName("Files to import")
-        kinds = ((name, load_kind(name).plural.capitalize() + _KIND_HINTS.get(name, "")) for name in KIND_NAMES)
-        self.kind, self._where = Choice("What the new workspace holds", kinds), ElidedLabel()
-        self.kind.setMinimumWidth(220)
-        self.kind.chosen.connect(self._change_kind)
+        self.new = NewWorkspace()
+        self.new.kind.chosen.connect(self._change_kind)
         self.start = button("Import and match", self._start, "primary")
         self.cancel, self.remove = button("Cancel", self.abandoned.emit), button("Leave this file out", self._remove)
-        self.change_place = button("Change…", self._choose_place, "link")
-        new = row(
-            Label("A new workspace of", "muted"), self.kind, Label("saved as", "muted"), self._where, self.change_place
-        )
-        new_workspace = framed(new)
-        says = "Check that each column is read as the right field. Nothing changes until you import."
+        says = "Steward has recognised the columns. Correct any that it got wrong. Your files are never changed."
         head = page_head("Import", says, button("Add files…", self._add_more), self.remove)
-        foot = row(self.start, self.cancel, STRETCH, new_workspace)
+        foot = row(self.start, self.cancel, STRETCH, self.new)
         self.setLayout(column(head, (self.tabs, 1), self.problem, foot, spacing=10, margins=PAGE_MARGINS))
-        new_workspace.setVisible(self._is_new)
+        self.new.setVisible(self._is_new)
         self.problem.hide()
-        self.first_focus = self.tabs.tabBar()
+        self.start.setAutoDefault(True)  # so that Enter presses it
 
     def add_files(self, files: Sequence[Path]) -> None:
         drafts = [form.draft for form in self.forms]
         for file in map(whole_table, files):
             if all(file.resolve() != draft.path.resolve() for draft in drafts):
-                source = _unused(file.stem, {draft.source for draft in drafts})
+                source = unused(file.stem, {draft.source for draft in drafts})
                 drafts.append(FileDraft(file, source, earlier_answers=self._answers))
         self._read(drafts[len(self.forms) :], None)
 
+    def add_next_file(self, file: Path, last: TakenFile) -> None:
+        """Add a file that is to be read as an earlier one of its source was."""
+        how = last.reading
+        draft = FileDraft(whole_table(file), last.source, how and how.encoding, how and how.sheet, follows=how)
+        self._read([replace(draft, earlier_answers=self._answers)], None)
+
     def save_as(self, path: Path) -> None:
-        self._path = path
-        self._show_state()
+        self.new.save_as(path)
 
     def _read(self, drafts: list[FileDraft], into: FileForm | None) -> None:
         """Read the drafts' files. The thread works on copies, since a cancelled read runs on for a while."""
@@ -115,6 +112,7 @@ class ImportPage(Page):
         for draft in drafts:
             form = FileForm(draft, self._known)
             form.reread_needed.connect(self._reread)
+            form.corrected.connect(self._name_tabs)
             self.forms.append(form)
             self.tabs.addTab(form, "")
         self.tabs.setCurrentIndex(first)
@@ -128,20 +126,19 @@ class ImportPage(Page):
             self.abandoned.emit()
             return
         self.setEnabled(True)
-        self.setFocus()
-        for position, form in enumerate(self.forms):
-            name = caption(form.draft.path.name, 40)
-            self.tabs.setTabText(position, name if form.draft.plan else f"{name} (cannot be read)")
+        self._name_tabs()
         unread = next((form.draft.path.name for form in self.forms if not form.draft.plan), None)
         self.problem.say(f"{unread} cannot be read. Choose its encoding, or leave it out." if unread else "")
         self.start.setEnabled(not unread)
-        self.kind.set_value(self._kind)
-        if self._path is None:
-            beside = self.forms[0].draft.path.resolve()
-            taken = {each.stem for each in beside.parent.glob("*.steward")}
-            self._path = beside.with_name(f"{_unused(beside.stem, taken)}.steward")
-        self._where.setText(f"{self._path.name} in “{self._path.parent.name}”")
-        self._where.setToolTip(tooltip(str(self._path)))
+        self.first_focus = self.tabs.tabBar() if unread else self.start
+        self.setFocus()
+        self.new.kind.set_value(self._kind)
+        if self._is_new:
+            self.new.suggest([form.draft.path for form in self.forms])
+
+    def _name_tabs(self) -> None:
+        for position, form in enumerate(self.forms):
+            self.tabs.setTabText(position, f"{caption(form.draft.path.name, 40)} {form.draft.flag}".strip())
 
     def _add_more(self) -> None:
         if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
@@ -154,19 +151,14 @@ class ImportPage(Page):
         self._show_state()
 
     def _change_kind(self) -> None:
-        self._kind = self.kind.value
+        self._kind = self.new.kind.value
         for form in self.forms:
-            form.draft.propose(load_kind(self.kind.value), self._known)
+            form.draft.propose(load_kind(self.new.kind.value), self._known)
             form.show_draft()
-
-    def _choose_place(self) -> None:
-        assert self._path is not None
-        if path := pickers.destination(self, "Save the new workspace", self._path, may_replace=False):
-            self.save_as(path)
+        self._show_state()
 
     def _start(self) -> None:
-        path, plans = self._path, [form.draft.plan for form in self.forms if form.draft.plan]
-        assert path is not None
+        path, plans = self._path or self.new.path, [form.draft.plan for form in self.forms if form.draft.plan]
         if self._is_new and path.exists():
             self.problem.say(f"{path.name} already exists. Choose another name, or open it and import from there.")
             return
@@ -177,6 +169,7 @@ class ImportPage(Page):
                 return
 
         def work(progress: Progress) -> tuple[list[ImportReport], MatchReport]:
+            jobs.make_folder(path.parent)
             with jobs.importing(path, plans, part_of(progress, 0, 0.25)) as (workspace, reports):
                 return reports, workspace.match(progress=part_of(progress, 0.25, 1))
 
@@ -197,8 +190,3 @@ class ImportPage(Page):
         for form in self.forms:
             form.show_draft()
         self._start()
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    numbered = (f"{name} {number}" for number in itertools.count(2))
-    return next(each for each in itertools.chain([name], numbered) if each not in taken)

@@ -12,6 +12,7 @@ from steward.gui.widgets.layouts import Part, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.connections import PASSWORD, Database, Destination, Query
 from steward.support.errors import StewardError
+from steward.workspace import Workspace
 from steward.workspace.connectors import RefreshReport, ShrunkError
 
 Done = Callable[[RefreshReport], object]
@@ -27,9 +28,8 @@ def described(connection: Query | Destination, longest: int = 2000) -> list[Part
     return [Label(f"“{connection.source}” is read from {url}", wrap=True), advice(shortened(connection.sql, longest))]
 
 
-def offer_refresh(screen: Screen, done: Done) -> None:
-    """Refresh after showing every server that will be reached, since someone else may have set them up."""
-    workspace, dialog = screen.workspace, Dialog(screen, "Refresh from the database?", "Refresh")
+def connection_parts(workspace: Workspace) -> tuple[list[Part], dict[str, TextBox]]:
+    """Return a part for every server that a refresh reaches, and by variable the boxes in them that ask for secrets."""
     parts: list[Part] = []
     boxes: dict[str, TextBox] = {}
     for connection in filter(None, (*workspace.connectors.queries(), workspace.connectors.destination())):
@@ -37,6 +37,13 @@ def offer_refresh(screen: Screen, done: Done) -> None:
         fields = [form(*((sentence_case(name), box) for name, box in asked.items()))] if asked else []
         parts.append(column(*described(connection, 120), *fields, spacing=4))
         boxes |= {connection.database.variable(name): box for name, box in asked.items()}
+    return parts, boxes
+
+
+def offer_refresh(screen: Screen, done: Done) -> None:
+    """Refresh after showing every server that will be reached, since someone else may have set them up."""
+    dialog = Dialog(screen, "Refresh from the database?", "Refresh")
+    parts, boxes = connection_parts(screen.workspace)
     promise = "If any step fails, nothing changes." + " What you type here is never stored." * bool(boxes)
     listed = parts if len(parts) <= _MOST_IN_VIEW else [scrolled(column(*parts, spacing=12, margins=(0, 0, 6, 0)))]
     dialog.lay_out(*listed, advice(promise), width=_WIDTH)

@@ -1,68 +1,115 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from steward.gui.shared.consent_values import describe_unknown_values
-from steward.gui.shared.screen import Routes
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row, scrolled
+from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row
 from steward.gui.widgets.text import Label, advice
 from steward.support.wording import counted
+from steward.workspace.connectors import FileStatus, WeeklyReport
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
 
-_CHANGES = {"in doubt": "now in doubt"}
+_KEEPING_UP = (
+    "When you have newer exports, save them in the same folders and choose Run again. Steward finds them, even under "
+    "a new date, and shows you which it will take. Records are updated, never copied, and your decisions hold."
+)
 
 
 class RunReport(QFrame):
-    """What the last import and match did, leading to the entities concerned."""
+    """What the last import and match did, and what to do next."""
 
-    def __init__(self, routes: Routes) -> None:
+    list_wanted = Signal()
+
+    def __init__(self, screen: Screen) -> None:
         super().__init__()
-        self._routes = routes
-        self._lines = column()
-        self.setProperty("role", "card")
-        self.setLayout(column(scrolled(self._lines), margins=14))
-        self.show_advice()
+        self._screen, self._routes = screen, screen.routes
+        self.next_step: QPushButton | None = None
+        self._run: WeeklyReport | None = None
+        self._shown_at: tuple[int, bool] | None = None
+        self.setLayout(lines := column())
+        self._lines = lines
 
     def show_advice(self) -> None:
-        about = (
-            "Import newer files at any time: records are updated, never copied, and your decisions hold. "
-            "Match scores what is new or changed. Refit learns the weights again, from your decisions too."
-        )
-        refill(self._lines, Label("Keeping it up to date", "heading"), advice(about), STRETCH)
+        self._run = self._shown_at = None
 
-    def show_run(self, imports: Sequence[ImportReport], match: MatchReport, written: str = "") -> None:
-        parts: list[Part] = [Label("What just happened", "heading")]
-        for report in imports:
-            parts.append(Label(f"{report.summary} {report.invalid_values}".strip(), wrap=True))
-        if unknown := describe_unknown_values([column for report in imports for column in report.consent]):
-            parts.append(
-                row((Label(unknown, "caution", wrap=True), 1), button("Answer now", self._routes.consent.emit))
-            )
-        if any(report.misread for report in imports):
-            earlier = Label(
-                "Entries from the earlier reading of a column stay until you lift them.", "caution", wrap=True
-            )
-            parts.append(row((earlier, 1), button("Review them", self._routes.consent.emit)))
-        how = (
-            f"The weights were learned anew, because {match.refit}."
-            if match.refit
-            else f"{counted(match.scored, 'new or changed record')} scored."
+    def show_run(self, imports: Sequence[ImportReport], match: MatchReport) -> None:
+        self.show_weekly_run(WeeklyReport(imports=list(imports), match=match))
+
+    def show_weekly_run(self, run: WeeklyReport) -> None:
+        """Keep a run's report, which the next `refresh` puts in view."""
+        self._run, self._shown_at = run, None
+
+    def refresh(self, is_held_up: bool) -> None:
+        """Show the run while its counts are true. No next step is offered while it `is_held_up` by waiting files."""
+        workspace, run = self._screen.workspace, self._run
+        if self._shown_at == (state := (workspace.revision(), is_held_up)):
+            return
+        if self._shown_at and run and run.match and run.match.review_items != workspace.review.queue.length():
+            self._run = run = None
+        self._shown_at, self.next_step = state, None
+        advised = [Label("Keeping it up to date", "heading"), advice(_KEEPING_UP)]
+        refill(self._lines, *self._parts(run, is_held_up) if run else advised)
+
+    def _parts(self, run: WeeklyReport, is_held_up: bool) -> list[Part]:
+        match, problem = run.match, run.database_problem
+        is_quiet = not (run.imports or run.lists or run.waiting or run.written or problem)
+        parts: list[Part] = [
+            Label(match.outcome if match else "Nothing new" if is_quiet else run.summary, "title", wrap=True)
+        ]
+        parts += [Label(f"A database was not refreshed. {problem}", "danger", wrap=True)] if problem else []
+        parts += self._questions(run.imports)
+        if match:
+            parts += [Label(note, "caution", wrap=True) for note in match.notes]
+            parts += [] if is_held_up or problem else self._next_steps(match)
+            parts += self._changes(match)
+        read = [f"{report.summary} {report.invalid_values}".strip() for report in run.imports]
+        others = (
+            each for each in run.files if each.status == FileStatus.UNCHANGED or (each.is_list and not each.is_waiting)
         )
-        parts += [Label(match.summary, "info", wrap=True), advice(how)]
-        parts += [Label(note, "caution", wrap=True) for note in match.notes]
-        parts += [Label(written, wrap=True)] if written else []
+        read += [f"{each.path.name}: {each.says}" for each in others]
+        parts += [Label("What was read", "heading"), *map(advice, read)] if read else []
+        return [*parts, *([advice(run.written.summary)] if run.written else [])]
+
+    def _questions(self, imports: Sequence[ImportReport]) -> list[Part]:
+        asked = {"Answer now": describe_unknown_values([column for report in imports for column in report.consent])}
+        if any(report.misread for report in imports):
+            asked["Review them"] = "Entries from the earlier reading of a column stay until you lift them."
+        return [
+            row((Label(text, "caution", wrap=True), 1), button(answer, self._routes.consent.emit))
+            for answer, text in asked.items()
+            if text
+        ]
+
+    def _next_steps(self, match: MatchReport) -> list[Part]:
+        routes, duplicates = self._routes, match.records - match.entities
+        merged = f"{counted(duplicates, 'duplicate')} merged so far." if duplicates else "Nothing has been merged."
+        if match.review_items:
+            says = f"{merged} Where Steward is not sure, it asks you, and merges nothing until you answer."
+            self.next_step = button("Start reviewing", partial(routes.review.emit, []), "primary")
+            steps = [self.next_step, button("Go to Export", routes.export.emit)]
+        else:
+            says = f"{merged} Steward has no doubtful ones to ask you about."
+            self.next_step = button("Go to Export", routes.export.emit, "primary")
+            steps = [self.next_step]
+        self.next_step.setAutoDefault(True)  # so that Enter presses it
+        parts: list[Part] = [Label(says, wrap=True), row(*steps, STRETCH)]
+        if all(each.last.source for each in self._screen.workspace.connectors.weekly.series()):
+            ask = advice("Does your mailer have a list of unsubscribes or bounces? Load it before you send.")
+            parts.append(row((ask, 1), button("Load a list…", self.list_wanted.emit)))
+        return parts
+
+    def _changes(self, match: MatchReport) -> list[Part]:
+        if len(match.changes.get("new", ())) == match.entities:
+            return []  # the first match, in which everyone is new
         links = []
         for change, ids in match.changes.items():
-            name = _CHANGES.get(change, change)
-            show = partial(self._routes.entity_list.emit, f"Only those {name} in the last match", ids)
-            links.append(button(f"{len(ids):,} {name}", show, "link"))
-        if links:
-            parts.append(row(Label("Look at:", "muted"), *links, STRETCH))
-        if match.review_items:
-            parts.append(row(button("Start reviewing", partial(self._routes.review.emit, []), "primary"), STRETCH))
-        else:
-            parts.append(row(button("Go to Export", self._routes.export.emit, "primary"), STRETCH))
-        refill(self._lines, *parts, STRETCH)
+            words = match.counted_change(change)
+            show = partial(self._routes.entity_list.emit, f"Only those of the last match: {words}", ids)
+            links.append(button(words, show, "link"))
+        anew = [advice(f"Every record was compared afresh, because {match.refit}.")] if match.refit else []
+        return [Label("What changed", "heading"), row(*links or [Label("Nothing moved.")], STRETCH), *anew]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QPlainTextEdit
 
 from steward.gui.screens.suppression.list_preview import ListPreview
@@ -13,22 +14,36 @@ from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog, tell
 from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.model.sources import usual_region
+from steward.model.taken_files import TakenFile
 from steward.support.errors import StewardError
 from steward.support.progress import Progress
 from steward.workspace import Workspace
-from steward.workspace.lists import EntryOptions, FreeMailError, ListReport, SeveralSheetsError
+from steward.workspace.lists import EntryOptions, FreeMailError, ListReport, SeveralSheetsError, remembered
 
 Adding = Callable[[Workspace, EntryOptions, bool, Progress], ListReport]
 """The flag says whether a free-mail domain has been confirmed."""
 
 
-def load_list(screen: Screen, path: Path) -> None:
+def load_list(screen: Screen, path: Path, last: TakenFile | None = None) -> None:
+    """Ask how to load a file, preview it and load it. The answers start as they were for `last`, if given."""
     dialog = EntryDialog(screen, "Load a suppression list", "Preview", screen.workspace.lists.sizes(), is_file=True)
     encoding = Choice("Text encoding", [(None, "Tell from the file"), *ENCODINGS.items()])
     usual = usual_region(screen.workspace.sources())
     region, sheet = Choice("Country of phone numbers", countries(), usual), Choice("Sheet")
     reading = dialog.add_rows(("Phone country", region), ("Encoding", encoding), ("Sheet", sheet))
     reading.setRowVisible(sheet, False)
+
+    if last:
+        options, read_as = remembered(last)
+        dialog.reason.set_value(options.reason)
+        dialog.list.setEditText(options.list)
+        dialog.owner.setText(options.owner)
+        dialog.note.setText(options.note)
+        dialog.expires.setChecked(options.expires is not None)
+        if day := options.expires:
+            dialog.last_day.setDate(QDate(day.year, day.month, day.day))
+        encoding.set_value(read_as.encoding)
+        region.set_value(read_as.region)
 
     def preview() -> None:
         how = {"encoding": encoding.value, "region": region.value, "sheet": sheet.value}

@@ -1,13 +1,17 @@
+from collections.abc import Callable
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
+from steward.gui.screens.suppression.adding import paste_values
 from steward.gui.screens.suppression.contacted import offer_days
 from steward.gui.screens.suppression.model import EntriesModel
 from steward.gui.screens.suppression.removal import offer_removal
 from steward.gui.shared.entry_wording import effect_of, value_of
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import TextBox, button, check_box
-from steward.gui.widgets.layouts import STRETCH, card, column, row
+from steward.gui.widgets.empty_state import EmptyState
+from steward.gui.widgets.layouts import STRETCH, card, column, framed, row
 from steward.gui.widgets.tables import TextTable, on_key, on_open, selected_rows, table_of
 from steward.gui.widgets.text import ElidedLabel, Label, advice, day, shortened
 from steward.model.entries import Entry
@@ -15,16 +19,17 @@ from steward.support.wording import counted
 from steward.workspace.entities import GoldenEntity
 
 _WIDTHS = {"Type": 78, "Reason": 144, "Origin": 140, "Date": 106, "Author": 80, "Expires": 106}
-_NO_LISTS = (
-    "Nobody is suppressed yet. Load an unsubscribe or bounce export, drop one here, or paste a list. "
-    "Opt-out columns in the files that you import are listed without asking."
+_WHAT_LISTS_ARE_FOR = (
+    "Whoever is on a list here stays out of every send list, under any of their addresses. Load your mailer's "
+    "unsubscribes and bounces, or paste addresses and domains. Opt-out columns in the files that you import are "
+    "listed without asking."
 )
 
 
 class ListsTab(QWidget):
     """The named lists, and their entries."""
 
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, screen: Screen, choose_list: Callable[[], object]) -> None:
         super().__init__()
         self._screen = screen
         self._names: list[str | None] = [None]
@@ -47,6 +52,9 @@ class ListsTab(QWidget):
         self.export = button("Export this list…", self._export)
         self.days = button("", lambda: offer_days(screen), "link")
         self._fed = advice()
+        self.empty = EmptyState()
+        steps = ("Choose a list to load…", choose_list), ("Type or paste addresses…", lambda: paste_values(screen))
+        self.empty.say("Nobody is suppressed yet", _WHAT_LISTS_ARE_FOR, *steps)
         self._lay_out()
         self.lists.itemSelectionChanged.connect(self._start_over)
         self.search.settled.connect(self._start_over)
@@ -83,7 +91,9 @@ class ListsTab(QWidget):
         head = row((self.search, 1), self.removed_too, STRETCH, self._show_all, self._count, spacing=12)
         details = card(self._about, self._remarks, spacing=2, margins=(12, 8, 12, 8))
         foot = row(self.hits, self.remove, STRETCH, self.days)
-        entries = column(head, self._message, (card(self.table, margins=4), 1), details, foot, spacing=10)
+        self._entries = framed(column((card(self.table, margins=4), 1), details, spacing=10))
+        entries = column(head, self._message, (self._entries, 1), (self.empty, 1), foot, spacing=10)
+        self.empty.hide()
         self.setLayout(row(column((lists, 1), self._fed, self.export, spacing=10), (entries, 1), spacing=10))
 
     def _clear_filters(self) -> None:
@@ -111,6 +121,7 @@ class ListsTab(QWidget):
     def _show_fed(self, fed: dict[str, int]) -> None:
         lines = [f"{name}: {count:,}" for name, count in fed.items()]
         self._fed.say("\n".join(["While a source's column says so:", *lines]) if lines else "")
+        self.empty.heading.setText("No lists yet" if lines else "Nobody is suppressed yet")
 
     def _show(self, ids: list[int]) -> None:
         has_newer = ids[:1] > self.model.ids[:1] and self._only is None
@@ -121,10 +132,13 @@ class ListsTab(QWidget):
         self.table.selectRow(next((ids.index(each) for each in was_on if each in ids), 0))
         self._count.setText(counted(len(ids), "entry", "entries"))
         self._show_all.setVisible(bool(self._only or self.search.text()))
+        is_empty = not ids and len(self._names) == 1 and not self.search.text()
+        self.empty.setVisible(is_empty)
+        self._entries.setVisible(not is_empty)
         if ids:
             self._message.say("Only the entries that you came to see are shown." if self._only else "")
         else:
-            self._message.say("No entry to show here." if len(self._names) > 1 else _NO_LISTS)
+            self._message.say("" if is_empty else "No entry to show here.")
         self._show_details()
 
     def _selected_ids(self) -> list[int]:

@@ -13,6 +13,7 @@ from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head
+from steward.model.taken_files import TakenFile
 
 
 class SuppressionScreen(Screen):
@@ -22,7 +23,7 @@ class SuppressionScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self.lists, self.conflicts, self.tabs = ListsTab(self), ConflictsTab(self), QTabWidget()
+        self.lists, self.conflicts, self.tabs = ListsTab(self, self.choose_list), ConflictsTab(self), QTabWidget()
         self.consent = ConsentTab(self)
         self.tabs.tabBar().setAccessibleName("Lists, consent columns or contradictions")
         self.tabs.addTab(self.lists, "Lists")
@@ -34,7 +35,7 @@ class SuppressionScreen(Screen):
             button("Screen a file…", lambda: offer_screening(self)),
             button("Add one…", lambda: add_value(self)),
             button("Paste…", lambda: paste_values(self)),
-            button("Load a list…", self._choose_file, "primary"),
+            button("Load a list…", self.choose_list, "primary"),
         )
         self.setLayout(column(head, (self.tabs, 1), spacing=10, margins=PAGE_MARGINS))
         self.tabs.currentChanged.connect(self.refresh)
@@ -56,6 +57,9 @@ class SuppressionScreen(Screen):
         else:
             self.backend.failed.emit("Drop one list at a time, since each can have its own reason.")
 
-    def _choose_file(self) -> None:
+    def load_next_list(self, path: Path, last: TakenFile) -> None:
+        load_list(self, path, last)
+
+    def choose_list(self) -> None:
         if path := pickers.one_file(self, "Choose a suppression list", pickers.TABLES):
             load_list(self, path)

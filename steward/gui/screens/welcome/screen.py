@@ -9,6 +9,12 @@ from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, ref
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, tooltip, workspace_name
 
+_STEPS = {
+    "Import": "Steward notes every opt-out, and merges the sure duplicates.",
+    "Review": "You answer the doubtful ones, side by side. Any answer can be undone.",
+    "Export": "Take away a safe send list, or updates for your CRM.",
+}
+
 
 class WelcomeScreen(Page):
     """The page that offers three ways to start: files, a workspace, or the sample."""
@@ -29,11 +35,11 @@ class WelcomeScreen(Page):
         self.open = button("Open a workspace…", self.workspace_wanted.emit)
         invitation = [
             Label("Drop CSV or Excel files here", "title"),
-            Label("Contacts, companies or places. Your data stays on this computer.", "muted"),
+            Label("Exports of people or companies, from one system or several. They stay on this computer.", "muted"),
         ]
         for label in invitation:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        drop = framed(column(*invitation, row(STRETCH, self.choose, STRETCH), spacing=12, margins=44), "drop")
+        drop = framed(column(*invitation, row(STRETCH, self.choose, STRETCH), spacing=12, margins=32), "drop")
         self._recent = column(spacing=2)
         about_sample = "About 2,000 invented contacts from three systems, already matched and ready to review."
         resume = card(Label("Carry on", "heading"), self._recent, STRETCH, row(self.open, STRETCH), margins=16)
@@ -42,7 +48,19 @@ class WelcomeScreen(Page):
             *(STRETCH, row(self.sample, STRETCH)),
             margins=16,
         )
-        page = framed(column(head, drop, row((resume, 1), (sample, 1), spacing=14), spacing=18))
+        steps = [
+            (column(Label(f"{number}. {step}", "heading"), advice(says), STRETCH, spacing=2), 1)
+            for number, (step, says) in enumerate(_STEPS.items(), 1)
+        ]
+        page = framed(
+            column(
+                head,
+                drop,
+                row(*steps, spacing=18, margins=(16, 0, 16, 0)),
+                row((resume, 1), (sample, 1), spacing=14),
+                spacing=18,
+            )
+        )
         page.setFixedWidth(720)
         self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
         self.first_focus = self.choose
@@ -54,4 +72,7 @@ class WelcomeScreen(Page):
             link.setToolTip(tooltip(str(path)))
             folder = path.parent.parent if workspace_name(path) == path.parent.name else path.parent
             rows.append(row(link, (ElidedLabel(f"in {folder.name}", "muted"), 1)))
-        refill(self._recent, *rows or [advice("Workspaces that you open will be listed here.")])
+        refill(
+            self._recent,
+            *rows or [advice("Your work is saved as you go, in a file called a workspace. Yours will be listed here.")],
+        )
