@@ -1,7 +1,9 @@
 """Taking the same files again."""
 
 import os
+import sqlite3
 import time
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -233,6 +235,15 @@ def test_a_refusal_while_importing_holds_back_only_that_source(crm):
     put(crm, "contacts-2027-01-08.csv", people([*range(1, 13), *range(101, 120)]))
     report = run(crm)
     assert "would retire 18" in report.waiting[0].says and [each.source for each in report.imports] == ["fair"]
+
+
+def test_files_from_the_first_release_are_asked_about_once(crm):
+    with closing(sqlite3.connect(crm.ws.path)) as db:
+        db.executescript("UPDATE imports SET reading = ''; UPDATE list_files SET reading = '', list = ''")
+    assert ["by hand once more" in each.says for each in run(crm).files] == [True, True]
+    take(crm, "contacts-2027-01-08.csv", people(range(1, 31)))
+    crm.ws.lists.add_file(crm.folder / "unsubscribes (1).csv", UNSUBSCRIBE)
+    assert planned(crm) == [("contacts-2027-01-08.csv", "unchanged"), ("unsubscribes (1).csv", "unchanged")]
 
 
 def test_a_cancelled_or_outdated_run_changes_nothing(crm):

@@ -1,10 +1,10 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.backups.commands import BackupCommands
@@ -15,9 +15,9 @@ from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.text import one_line, workspace_name
-from steward.gui.widgets.timers import timer
 from steward.gui.window import view_state
 from steward.gui.window.held_keys import HeldKeys
+from steward.gui.window.lost_file import watch_for_lost_file
 from steward.gui.window.menus import Menus
 from steward.gui.window.preferences import Preferences
 from steward.gui.window.progress import ProgressCard
@@ -33,7 +33,6 @@ from steward.workspace.privacy import Erasure
 
 USUAL_SIZE = QSize(1366, 768)
 _ROOM_FOR_THE_FRAME = QSize(20, 60)
-_LOOK_FOR_THE_FILE_MS = 1500
 
 
 class MainWindow(QMainWindow):
@@ -54,7 +53,7 @@ class MainWindow(QMainWindow):
         self.backups = BackupCommands(self, self.backend, self._open_now, self._close_now)
         self.progress, self.menus = ProgressCard(self.backend, self), Menus(self, self.backend, self.appearance)
         self._held_keys = HeldKeys(self)
-        timer(self, _LOOK_FOR_THE_FILE_MS, self._notice_lost_file, repeats=True).start()
+        watch_for_lost_file(self, self.backend, self._close_now, self._open_now)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.geometry()):
             self._take_usual_size()
@@ -276,21 +275,6 @@ class MainWindow(QMainWindow):
 
     def _update_menus(self) -> None:
         self.menus.follow_state(self.workspace_page, is_importing=self.import_page is not None)
-
-    def _notice_lost_file(self) -> None:
-        if not self.backend.is_open or self.backend.writing or not self.backend.workspace.is_displaced:
-            return
-        path = self.backend.workspace.path
-        dialogs: Iterable[QDialog] = self.findChildren(QDialog)
-        for dialog in dialogs:
-            dialog.reject()
-        self._close_now()
-        if path.exists():
-            self._open_now(path)
-            self.status.say("The workspace's file was replaced, so it has been opened again.")
-        else:
-            message = f"{path.name} was moved or deleted. Open it from its new place, or restore a backup."
-            tell(self, "The workspace is no longer there", message)
 
     def _take_back(self) -> None:
         if self.workspace_page and (action := self.status.offered):

@@ -15,7 +15,7 @@ from steward.model.actions import Action
 _WIDTHS = {"Action": 64, "When": 150, "Who": 110, "Note": 220}
 _WHAT_IT_IS_FOR = (
     "Every import, answer and change of rules will be listed here, with who made it and when. You can undo any one of "
-    "them, even weeks later, so nothing that you try is for good, except erasing someone."
+    "them, even weeks later, and the rest stay as they are."
 )
 
 
@@ -58,8 +58,11 @@ class HistoryScreen(Screen):
 
     def refresh(self) -> None:
         has_begun = self.workspace.revision() > 0
-        self._actions.setVisible(has_begun)
+        self.first_focus = self.table if has_begun else self.empty
         self.empty.setVisible(not has_begun)
+        if not has_begun:
+            self.empty.setFocus()
+        self._actions.setVisible(has_begun)
         if words := self.search.text().strip():
             self.backend.read("", lambda workspace: workspace.history.search(words), self._show)
         else:

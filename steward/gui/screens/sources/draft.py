@@ -57,6 +57,10 @@ class FileDraft:
             raise
         except StewardError as error:
             self.plan, self.problem = None, str(error)
+            if self.follows and self.sheet:
+                # The last file's sheet may have had a date in its name, and only a plan offers the sheets.
+                self.sheet = None
+                self.read(kind, known, progress)
         else:
             cautions(plan)  # the first call looks at every cell
             findings(plan)

@@ -64,9 +64,10 @@ class ImportPage(Page):
 
     def add_next_file(self, file: Path, last: TakenFile) -> None:
         """Add a file that is to be read as an earlier one of its source was."""
-        how = last.reading
-        draft = FileDraft(whole_table(file), last.source, how and how.encoding, how and how.sheet, follows=how)
-        self._read([replace(draft, earlier_answers=self._answers)], None)
+        draft = FileDraft(whole_table(file), last.source, earlier_answers=self._answers, follows=last.reading)
+        if last.reading:
+            draft.encoding, draft.sheet = last.reading.encoding, last.reading.sheet
+        self._read([draft], None)
 
     def save_as(self, path: Path) -> None:
         self.new.save_as(path)

@@ -112,4 +112,4 @@ class RunReport(QFrame):
             show = partial(self._routes.entity_list.emit, f"Only those of the last match: {words}", ids)
             links.append(button(words, show, "link"))
         anew = [advice(f"Every record was compared afresh, because {match.refit}.")] if match.refit else []
-        return [Label("What changed", "heading"), row(*links or [Label("Nothing moved.")], STRETCH), *anew]
+        return [Label("What changed", "heading"), row(*links, STRETCH) if links else Label("Nothing moved."), *anew]

@@ -64,6 +64,7 @@ class SourcesScreen(Screen):
         self.first_focus = self.table
 
     def refresh(self) -> None:
+        had_focus = bool(self.first_focus and self.first_focus.hasFocus())
         selected = max(self.table.currentRow(), 0)
         self._sources = self.workspace.imports.source_summaries()
         self.table.fill([each.name, f"{each.records:,}", moment(each.imported_at)] for each in self._sources)
@@ -74,7 +75,10 @@ class SourcesScreen(Screen):
         self.waiting.refresh()
         self.report.refresh(is_held_up=self.waiting.first_step is not None)
         self._show_details()
-        self._choose_first_focus()
+        step = self.waiting.first_step or self.report.next_step
+        self.first_focus = (step or self.table) if self._sources else self.empty
+        if had_focus:
+            self.first_focus.setFocus()
 
     def select(self, source: str) -> None:
         self.table.selectRow([each.name for each in self._sources].index(source))
@@ -92,11 +96,6 @@ class SourcesScreen(Screen):
                 Entry(REFIT, lambda: offer_refit(self)),
             ],
             [*[refresh] * has_databases, Entry("Load scored pairs…", lambda: offer_to_load_pairs(self))],
-        )
-
-    def _choose_first_focus(self) -> None:
-        self.first_focus = (
-            (self.waiting.first_step or self.report.next_step or self.table) if self._sources else self.empty
         )
 
     def _show_weekly_run(self, run: WeeklyReport) -> None:
