@@ -1,3 +1,7 @@
+import sys
+
+import pytest
+
 from steward.gui.widgets.controls import Choice
 from steward.workspace import Workspace
 from tests.gui.people import CRM, write
@@ -116,3 +120,10 @@ def test_the_import_screen_says_what_it_understood_and_asks_for_an_unclear_phone
     user.choose(user.dialog.findChild(Choice), "IT")
     user.click("Import")
     assert user.workspace.sources()[0].region == "IT"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be moved there")
+def test_a_workspace_that_is_moved_while_open_is_closed(reviewer: User) -> None:
+    reviewer.workspace.path.rename(reviewer.folder / "moved.steward")
+    reviewer.qtbot.waitUntil(lambda: reviewer.window.workspace_page is None, timeout=60_000)
+    assert "people.steward was moved or deleted" in reviewer.sees()
