@@ -195,6 +195,14 @@ def test_a_workspace_that_is_renamed_all_along_stays_like_one_that_never_is(star
             assert shown(twin) == shown(plain)
 
 
+def test_a_tie_between_sources_falls_as_it_did(crm):
+    assert [each.values["city"] for each in crm.entity("kestrel:1").records] == ["Leeds", "Perth"]
+    crm.use('survivorship.default.rule = "newest"')
+    before = crm.golden("kestrel:1"), crm.entity("kestrel:1").master.id
+    crm.ws.imports.names.rename("kestrel", "Zephyr")
+    assert (crm.golden("Zephyr:1"), crm.entity("Zephyr:1").master.id) == before
+
+
 def test_only_the_history_and_paths_keep_the_old_name(crm):
     save_rules(crm)
     import_files(crm, "kestrel", more=NEXT_WEEK)
