@@ -50,7 +50,7 @@ RULES = """
     what = "merge-plan"
     source = "{kestrel}"
 """
-NAMES = {"kestrel": ["Zephyr: 'EU'", "Osprey%"], "merlin": ["Alder", "Yarrow é"]}
+NAMES = {"kestrel": ["zephyr: 'EU'", "Osprey%"], "merlin": ["Alder", "Yarrow é"]}
 ORIGINAL = {name: first for first, names in NAMES.items() for name in names}
 
 
@@ -199,8 +199,8 @@ def test_a_tie_between_sources_falls_as_it_did(crm):
     assert [each.values["city"] for each in crm.entity("kestrel:1").records] == ["Leeds", "Perth"]
     crm.use('survivorship.default.rule = "newest"')
     before = crm.golden("kestrel:1"), crm.entity("kestrel:1").master.id
-    crm.ws.imports.names.rename("kestrel", "Zephyr")
-    assert (crm.golden("Zephyr:1"), crm.entity("Zephyr:1").master.id) == before
+    crm.ws.imports.names.rename("kestrel", "zephyr")
+    assert (crm.golden("zephyr:1"), crm.entity("zephyr:1").master.id) == before
 
 
 def test_only_the_history_and_paths_keep_the_old_name(crm):
@@ -236,7 +236,7 @@ def test_a_sheet_handed_out_before_still_applies(sample):
     rows = read_csv(sheet)
     write_csv(sheet, [row | {"answer": "A"} for row in rows if row["item"] == rows[0]["item"]])
     before = sample.export("golden", pending="apart")
-    for source, name in (("salesforce", "A CRM"), ("marketo", "Z mailer"), ("event", "Fair")):
+    for source, name in (("salesforce", "a CRM"), ("marketo", "z mailer"), ("event", "the fair")):
         sample.ws.imports.names.rename(source, name)
     assert sample.export("golden", pending="apart") == before and sample.ws.entities.check() == []
     assert sample.ws.review.sheets.apply(sheet).applied == 1
