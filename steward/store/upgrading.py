@@ -8,7 +8,17 @@ from steward.store.database import schema, settings
 from steward.store.database.connection import Connection
 from steward.store.hashes import KeyedHashes
 
-_NEW_TABLES = ("entry_cells", "meanings", "extents", "contact_keys", "golden_rows", "golden_changes", "source_links")
+_NEW_TABLES = (
+    "entry_cells",
+    "meanings",
+    "extents",
+    "contact_keys",
+    "golden_rows",
+    "golden_changes",
+    "source_links",
+    "source_names",
+    "stopped_files",
+)
 _NEW_INDEXES = (
     "actions_by_uid",
     "entry_cells_by_entry",
@@ -20,6 +30,8 @@ _NEW_INDEXES = (
 )
 _NEW_COLUMNS = {
     "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},
+    "imports": {"reading": "''"},
+    "list_files": {"reading": "''", "list": "''"},
     "sources": {"kind": "(SELECT value FROM settings WHERE key = 'kind')"},
 }
 """By table, each new text column and the SQL for its value in an old row.

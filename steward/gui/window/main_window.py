@@ -1,10 +1,10 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.backups.commands import BackupCommands
@@ -15,14 +15,15 @@ from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
 from steward.gui.widgets.text import one_line, workspace_name
-from steward.gui.widgets.timers import timer
 from steward.gui.window import view_state
 from steward.gui.window.held_keys import HeldKeys
+from steward.gui.window.lost_file import watch_for_lost_file
 from steward.gui.window.menus import Menus
 from steward.gui.window.preferences import Preferences
 from steward.gui.window.progress import ProgressCard
 from steward.gui.window.status_bar import StatusBar
 from steward.gui.window.workspace_page import WorkspacePage
+from steward.model.taken_files import TakenFile
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
 from steward.workspace import jobs
@@ -32,7 +33,6 @@ from steward.workspace.privacy import Erasure
 
 USUAL_SIZE = QSize(1366, 768)
 _ROOM_FOR_THE_FRAME = QSize(20, 60)
-_LOOK_FOR_THE_FILE_MS = 1500
 
 
 class MainWindow(QMainWindow):
@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         self.backups = BackupCommands(self, self.backend, self._open_now, self._close_now)
         self.progress, self.menus = ProgressCard(self.backend, self), Menus(self, self.backend, self.appearance)
         self._held_keys = HeldKeys(self)
-        timer(self, _LOOK_FOR_THE_FILE_MS, self._notice_lost_file, repeats=True).start()
+        watch_for_lost_file(self, self.backend, self._close_now, self._open_now)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.geometry()):
             self._take_usual_size()
@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
             part.workspace_wanted.connect(self.choose_workspace)
             part.sample_wanted.connect(self.try_sample)
             part.recent_chosen.connect(self.open_workspace)
+        self.menus.new_wanted.connect(self.new_workspace)
         self.menus.backup_wanted.connect(self.backups.back_up)
         self.menus.restore_wanted.connect(lambda: self._unless_rules_would_be_lost(self.backups.offer_restore))
         self.menus.close_wanted.connect(lambda: self._unless_rules_would_be_lost(self._close_now))
@@ -92,11 +93,24 @@ class MainWindow(QMainWindow):
             self.import_files(files)
 
     def choose_workspace(self) -> None:
-        if path := pickers.one_file(self, "Open a workspace", pickers.WORKSPACES):
+        if path := pickers.one_file(self, "Open a workspace", pickers.WORKSPACES, jobs.workspaces_folder()):
             self.open_workspace(path)
+
+    def new_workspace(self) -> None:
+        """Ask for files, and only then close the open workspace, since a new one is made by its first import."""
+
+        def start(files: list[Path]) -> None:
+            self._close_now()
+            self.import_files(files)
+
+        if files := pickers.several_files(self, "Choose the files for the new workspace", pickers.TABLES):
+            self._unless_rules_would_be_lost(partial(start, files))
 
     def import_files(self, files: Sequence[Path]) -> None:
         """Start importing files into the open workspace, or else into a new one."""
+        self._importing().add_files(files)
+
+    def _importing(self) -> ImportPage:
         if self.import_page is None:
             self.import_page = ImportPage(self.backend)
             self.import_page.imported.connect(self._show_imported)
@@ -104,7 +118,14 @@ class MainWindow(QMainWindow):
             self._pages.addWidget(self.import_page)
             self.status.say("")
             self._show_page()
-        self.import_page.add_files(files)
+        return self.import_page
+
+    def _check_next_file(self, path: Path, last: TakenFile) -> None:
+        """Take by hand a file that the weekly run would not."""
+        if last.source:
+            self._importing().add_next_file(path, last)
+        elif self.workspace_page:
+            self.workspace_page.suppression.load_next_list(path, last)
 
     def try_sample(self) -> None:
         self.backend.write_files(
@@ -183,6 +204,8 @@ class MainWindow(QMainWindow):
         self._drop_workspace_page()
         self.workspace_page = page = WorkspacePage(self.backend)
         page.routes.import_files.connect(self.choose_files)
+        page.sources.waiting.check_wanted.connect(self._check_next_file)
+        page.sources.report.list_wanted.connect(lambda: page.suppression.choose_list())
         page.routes.erased.connect(self._show_erased)
         page.screen_changed.connect(self._update_menus)
         self._pages.addWidget(page)
@@ -252,21 +275,6 @@ class MainWindow(QMainWindow):
 
     def _update_menus(self) -> None:
         self.menus.follow_state(self.workspace_page, is_importing=self.import_page is not None)
-
-    def _notice_lost_file(self) -> None:
-        if not self.backend.is_open or self.backend.writing or not self.backend.workspace.is_displaced:
-            return
-        path = self.backend.workspace.path
-        dialogs: Iterable[QDialog] = self.findChildren(QDialog)
-        for dialog in dialogs:
-            dialog.reject()
-        self._close_now()
-        if path.exists():
-            self._open_now(path)
-            self.status.say("The workspace's file was replaced, so it has been opened again.")
-        else:
-            message = f"{path.name} was moved or deleted. Open it from its new place, or restore a backup."
-            tell(self, "The workspace is no longer there", message)
 
     def _take_back(self) -> None:
         if self.workspace_page and (action := self.status.offered):
