@@ -13,6 +13,7 @@ from steward.cli import (
     maintenance,
     patterns,
     pipeline,
+    sources,
     table,
     tuning,
 )
@@ -24,6 +25,7 @@ main = CommandGroup(
     commands=[
         *app.COMMANDS,
         *pipeline.COMMANDS,
+        *sources.COMMANDS,
         exports.export,
         *inspection.COMMANDS,
         patterns.patterns,

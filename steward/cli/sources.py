@@ -83,7 +83,7 @@ def rename_source(path: Path, source: str, name: str, note: str, as_json: bool) 
 @click.option("--remove", is_flag=True, help="Take the source's link away.")
 @note_option
 @json_option
-def link(path: Path, source: str | None, address: str | None, remove: bool, note: str, as_json: bool) -> None:
+def link_pattern(path: Path, source: str | None, address: str | None, remove: bool, note: str, as_json: bool) -> None:
     """Say where a source's records are on the web. With no SOURCE, list the links.
 
     ADDRESS is that of any one of its records, or a pattern such as https://acme.lightning.force.com/{id}.
@@ -110,4 +110,4 @@ def _as_data(files: Sequence["NextFile"]) -> list[dict[str, Any]]:
     ]
 
 
-COMMANDS = [run_again, rename_source, link]
+COMMANDS = [run_again, rename_source, link_pattern]

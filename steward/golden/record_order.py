@@ -11,7 +11,7 @@ from steward.model.records import Record
 from steward.rules.survivorship import BestRecord, Criterion
 
 _SECONDS_A_DAY = 86_400
-_SOURCE_AND_ID = attrgetter("source", "source_id")
+_SOURCE_AND_ID = attrgetter("lasting_key")
 
 
 def newest_first(records: Sequence[Record]) -> list[Record]:

@@ -30,7 +30,7 @@ def timeline(records: Sequence[Record], company_field: Field) -> list[Position]:
     """Return the positions that any version of the records tells of, oldest first."""
     positions: list[Position] = []
     versions = [version for record in records for version in record.versions]
-    for version in sorted(versions, key=lambda each: (each.first_seen, each.imported_in, each.source, each.source_id)):
+    for version in sorted(versions, key=lambda each: (each.first_seen, each.imported_in, each.lasting_key)):
         company, title = ("".join(real_values("text", version.values.get(name, ""))) for name in ("company", "title"))
         if not company and not title:
             continue

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QSettings, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
+from PySide6.QtCore import QEvent, QSettings, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from steward.gui.backend.interpreter import tune_for_window
@@ -37,7 +37,7 @@ def run(path: Path | None, files: Sequence[Path] = ()) -> None:
     app.setDesktopFileName("steward")
     window = MainWindow(Preferences(QSettings("Steward", "Steward")))
     app.setWindowIcon(window.windowIcon())
-    app.file_opened.connect(lambda file: drop_on(window, [file]))
+    app.file_opened.connect(lambda file: window.take_files([file]))
     report_errors_in(window)
     # Ctrl+C in the terminal ends it at once. Every write is a transaction, so that is safe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -49,26 +49,12 @@ def run(path: Path | None, files: Sequence[Path] = ()) -> None:
 def open_at_start(window: MainWindow, path: Path | None, files: Sequence[Path]) -> None:
     """Open a workspace, and offer to import files into it. With none, the files are taken as if dropped."""
     if path is None:
-        if files:
-            drop_on(window, files)
+        window.take_files([file.absolute() for file in files])
         return
     window.open_workspace(path)
     # Not as a drop: the workspace may reopen at Suppression, where that would mean a suppression list.
     if files and window.workspace_page:
         window.import_files(files)
-
-
-def drop_on(window: MainWindow, files: Sequence[Path]) -> None:
-    """Hand the window files from the system as a drop, so that it alone decides what each is, or is too busy."""
-    dragged = QMimeData()
-    dragged.setUrls([QUrl.fromLocalFile(file.absolute()) for file in files])
-    gesture = Qt.DropAction.CopyAction, dragged, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-    entering = QDragEnterEvent(QPoint(), *gesture)
-    window.dragEnterEvent(entering)
-    if entering.isAccepted() and not QApplication.activeModalWidget():
-        window.dropEvent(QDropEvent(QPoint(), *gesture))
-    else:
-        window.status.say(f"Finish what is under way, then open {files[0].name} again.")
 
 
 def report_errors_in(window: MainWindow) -> None:

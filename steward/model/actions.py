@@ -49,7 +49,7 @@ class ActionType(StrEnum):
     RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE
-    LINK = "link", Trait.UNDOABLE
+    LINK_PATTERN = "link pattern", Trait.UNDOABLE
     """It says where a source's records are on the web."""
     RENAME = "rename", Trait.UNDOABLE, "the new name"
     """It gives a source another name."""

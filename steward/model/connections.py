@@ -21,10 +21,12 @@ class Database:
     url: str
     withheld: tuple[str, ...] = ()
     """The names of what was left out of the URL, such as `PASSWORD`."""
+    connected_as: str = ""
+    """The source's name when it was connected, if it has been renamed since. Its variables keep that name."""
 
     def variable(self, secret: str) -> str:
         """Return the environment variable that holds a secret. Someone else's workspace cannot name any other."""
-        return f"STEWARD {fold(self.name)} {fold(secret)}".upper().replace(" ", "_")
+        return f"STEWARD {fold(self.connected_as or self.name)} {fold(secret)}".upper().replace(" ", "_")
 
 
 @dataclass(frozen=True)

@@ -48,9 +48,10 @@ class PackedSource(NamedTuple):
 
     def unpacked(self) -> list[Record]:
         """Return the records, with no days, cells as written or earlier versions."""
-        source, order = self.source, self.source.date_order or "mdy"
+        source = self.source
+        rest = source.region, source.date_order or "mdy", "", "", (), (), (), source.original_name
         return [
-            Record(id_, source.name, key, source.values(cells), as_of, imported_in, retired == 1, source.region, order)
+            Record(id_, source.name, key, source.values(cells), as_of, imported_in, retired == 1, *rest)
             for id_, key, as_of, imported_in, retired, cells in zip(*map(json.loads, self[1:]), strict=True)
         ]
 

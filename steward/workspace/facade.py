@@ -47,9 +47,11 @@ class Workspace:
         self.review = review = ReviewService(core, entities, lists)
         self.ruleset = RulesetService(core, entities, matcher)
         self.privacy = PrivacyService(core, entities, lists.checks, matcher.cleaning)
-        self.browse = BrowseService(core, entities, lists.checks, review)
+        self.browse = BrowseService(core, entities, lists, matcher, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
-        self.exports = ExportService(core, entities, lists, review.spot_checks, self.privacy.finder, self.table)
+        self.exports = ExportService(
+            core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table
+        )
         import_undo = ImportUndo(core, entities, lists.checks)
         self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)
         self.backups = BackupService(core)

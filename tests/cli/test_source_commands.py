@@ -3,13 +3,13 @@ from pathlib import Path
 
 def test_link_and_rename(steward):
     steward("import", "w.steward", "crm.csv")
-    assert "https://crm.example/p/{id}" in steward("link", "w.steward", "crm", "https://crm.example/p/3")
+    assert "https://crm.example/p/{id}" in steward("link-pattern", "w.steward", "crm", "https://crm.example/p/3")
     assert "“crm” to “Sales”" in steward("rename-source", "w.steward", "crm", "Sales")
-    assert steward("link", "w.steward", "--json") == {"Sales": "https://crm.example/p/{id}"}
+    assert steward("link-pattern", "w.steward", "--json") == {"Sales": "https://crm.example/p/{id}"}
     assert "as “Sales”: 4 rows read (0 new" in steward("import", "w.steward", "crm.csv")
-    assert "either an address or --remove" in steward("link", "w.steward", "Sales", fails=True)
-    steward("link", "w.steward", "Sales", "--remove")
-    assert steward("link", "w.steward") == "Sales: no link\n"
+    assert "either an address or --remove" in steward("link-pattern", "w.steward", "Sales", fails=True)
+    steward("link-pattern", "w.steward", "Sales", "--remove")
+    assert steward("link-pattern", "w.steward") == "Sales: no link\n"
 
 
 def test_run_again_shows_its_files_first_and_fails_while_a_list_is_missing(steward):

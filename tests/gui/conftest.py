@@ -23,6 +23,7 @@ def qapp_args() -> list[str]:
 def user(qtbot: QtBot, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[User]:
     """At the welcome screen."""
     monkeypatch.setattr(jobs, "user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr(jobs, "workspaces_folder", lambda: tmp_path)
     monkeypatch.setattr(decision_delay, "DELAY_MS", 0)
     made = User(qtbot, tmp_path, monkeypatch)
     yield made

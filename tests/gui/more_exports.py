@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu
 from tests.gui.user import User
 
 
-def pick_more(user: User, text: str) -> None:
+def pick_export(user: User, text: str) -> None:
     menu = user.page.export.goals.menu
     (entry,) = (each for part in (menu, *menu.findChildren(QMenu)) for each in part.actions() if each.text() == text)
     entry.trigger()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 from steward.gui.widgets.controls import Choice
 from steward.workspace import jobs
 from tests.databases import CONTACTS, PASSWORD, postgres_database, sqlite_database
-from tests.gui.more_exports import pick_more
+from tests.gui.more_exports import pick_export
 from tests.gui.people import write
 from tests.gui.user import User
 
@@ -51,7 +51,7 @@ def test_scored_pairs_are_loaded_explained_decided_and_exported(reviewer: User) 
     reviewer.press("N")
     reviewer.window.go_to("Export")
     reviewer.wait()
-    pick_more(reviewer, "Decisions as labels for Splink")
+    pick_export(reviewer, "Decisions as labels for Splink")
     labels = [(row["unique_id_l"], row["unique_id_r"], row["clerical_match_score"]) for row in reviewer.export()]
     assert labels == [("6", "8", "0"), ("8", "7", "0")]
 

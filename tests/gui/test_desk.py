@@ -237,7 +237,7 @@ def test_a_record_is_taken_out_with_its_number_and_the_rest_stay_undecided(user:
 def test_a_record_taken_out_of_an_automatic_merge_counts_against_the_spot_check(user: User) -> None:
     open_with(user, {}, {"Title": "Chemist"}, {"First Name": "Tom"}, rules=RULES)
     user.workspace.review.spot_checks.draw(1)
-    user.page.routes.review_of.emit(True)
+    user.page.routes.queue.emit("spot-check")
     user.wait()
     user.press("3")
     assert user.are_together("crm:C1", "crm:C2") and not user.are_together("crm:C1", "crm:C3")

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 from steward.gui.theme import DARK, LIGHT, colours
 from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE
-from tests.gui.more_exports import pick_more
+from tests.gui.more_exports import pick_export
 from tests.gui.people import RULES, write
 from tests.gui.queues import pick_more
 from tests.gui.user import User
@@ -78,7 +78,7 @@ def tour(user: User) -> Iterator[None]:
         yield
     user.apply_rules()
     user.press("Ctrl+6")
-    pick_more(user, "Frozen copies")
+    pick_export(user, "Frozen copies")
     user.click("Freeze today")
     user.type(MARKUP)
     yield

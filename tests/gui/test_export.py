@@ -9,7 +9,7 @@ from steward.files.reading.tables import read_table
 from steward.rules import Rules
 from steward.workspace import Workspace
 from steward.workspace.exports import EXPORTS
-from tests.gui.more_exports import pick_more
+from tests.gui.more_exports import pick_export
 from tests.gui.people import RULES, write
 from tests.gui.user import User
 
@@ -33,14 +33,14 @@ def test_the_options_change_the_preview_and_the_file(reviewer: User) -> None:
 
 def test_an_answered_sheet_is_applied_and_reported(reviewer: User) -> None:
     reviewer.press("Ctrl+6")
-    pick_more(reviewer, "Review sheet")
+    pick_export(reviewer, "Review sheet")
     rows = reviewer.export("sheet.csv")
     answers = {"crm:1": "A", "fair:1": "A", "crm:2": "A"}
     with (reviewer.folder / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(row | {"answer": answers.get(row["record"], "")} for row in rows)
-    pick_more(reviewer, "Apply an answered sheet…")
+    pick_export(reviewer, "Apply an answered sheet…")
     assert "1 item (1 merged whole, 0 split); 2 had none, and 1 could not be used." in reviewer.sees()
     assert reviewer.are_together("crm:1", "fair:1")
 
@@ -56,11 +56,11 @@ def test_every_export_is_offered_with_only_its_own_options(reviewer: User) -> No
     }
     options = reviewer.page.export.options
     for name in (*clicks, *sorted(EXPORTS.keys() - {"everything", "changes", *clicks})):
-        reviewer.click(clicks[name]) if name in clicks else pick_more(reviewer, EXPORTS[name].title)
+        reviewer.click(clicks[name]) if name in clicks else pick_export(reviewer, EXPORTS[name].title)
         assert options.what == name and " to export" in reviewer.sees()
         reviewer.click("More options")
         assert options.campaign.isVisible() == ("owner" in EXPORTS[name].options)
-    pick_more(reviewer, EXPORTS["changes"].title)
+    pick_export(reviewer, EXPORTS["changes"].title)
     reviewer.click("Go to Frozen copies")
     assert "There is no frozen copy yet" in reviewer.sees()
 
@@ -106,7 +106,7 @@ def test_a_send_list_offers_to_match_first_and_updates_follow_it(reviewer: User)
     reviewer.wait()
     assert not reviewer.button("Export…").isEnabled()
     reviewer.click("Match, then preview")
-    pick_more(reviewer, "Changes since an earlier export")
+    pick_export(reviewer, "Changes since an earlier export")
     assert [(row["change"], row["email"]) for row in reviewer.export("news.csv")] == [("added", "zed@fen.example")]
 
 

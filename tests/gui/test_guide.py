@@ -13,7 +13,7 @@ _ITEMS_REVIEWED = 50
 
 def next_morning(user: User) -> None:
     user.restart()
-    user.click("salesforce")
+    user.click("People")
 
 
 def show(user: User, record: str) -> None:

@@ -41,7 +41,7 @@ def test_import_review_and_export(user: User) -> None:
     assert not user.are_together("crm:6", "fair:7")
 
     user.restart()
-    user.click("crm")
+    user.click("People")
     user.press("Ctrl+Z")
     assert user.comparison.title.text() == "Finn Tarn"
 

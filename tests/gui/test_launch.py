@@ -85,10 +85,10 @@ def test_a_file_alone_starts_a_new_workspace(user, new_file, monkeypatch):
 def test_a_workspace_from_the_system_opens_unless_a_question_is_waiting(user, tmp_path):
     path = make_workspace(tmp_path)
     user.window.show_failure("Read this first.")
-    app.drop_on(user.window, [path])
+    user.window.take_files([path])
     assert user.window.workspace_page is None
     user.click("OK")
-    app.drop_on(user.window, [path])
+    user.window.take_files([path])
     assert user.workspace.path == path
 
 

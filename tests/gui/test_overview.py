@@ -7,6 +7,7 @@ from steward.gui.screens.overview import screen
 from steward.support.errors import StewardError
 from steward.workspace import Workspace
 from steward.workspace.browse import Figures, next_steps
+from tests.gui.people import write
 from tests.gui.user import User
 
 
@@ -59,9 +60,10 @@ def test_the_next_step_leads_from_review_to_the_report(reviewer: User) -> None:
     next_is("Review 4 possible duplicates")
     reviewer.press("Space", "N", "N", "N", "N")
     next_is("Load your list of unsubscribes")
+    reviewer.will_pick(write(reviewer.folder, "unsubscribed.csv", "Email\numa@larkmoor.example\n"))
     reviewer.press("Space")
-    assert reviewer.button("Load a list").isEnabled()
-    reviewer.press("Ctrl+0")
+    assert reviewer.page.current is reviewer.page.suppression and "unsubscribed.csv" in reviewer.sees()
+    reviewer.press("Esc", "Ctrl+0")
     reviewer.click("Go to Export")
     reviewer.export()
     next_is("Report on the results")
@@ -102,7 +104,7 @@ def test_a_week_passes_with_the_window_open(reviewer: User, monkeypatch: pytest.
         monkeypatch.setattr(module, "date", NextWeek)
     reviewer.page.overview.keep_current()
     reviewer.wait()
-    assert reviewer.button("Import newer files").isEnabled()
+    assert reviewer.button("Run again").isEnabled()
 
 
 def test_counting_goes_on_after_other_work_took_its_place(reviewer: User) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gui.more_exports import pick_more
+from tests.gui.more_exports import pick_export
 from tests.gui.people import STACKS
 from tests.gui.queues import choose_queue, export_queue
 from tests.gui.user import User
@@ -46,7 +46,7 @@ def test_a_job_change_leads_to_its_timeline_and_the_origins(keeper: User) -> Non
 
 def take_snapshot(user: User, name: str) -> None:
     user.press("Ctrl+6")
-    pick_more(user, "Frozen copies")
+    pick_export(user, "Frozen copies")
     user.click("Freeze today")
     user.type(name)
     user.press("Return")
@@ -58,7 +58,7 @@ def test_snapshots_are_taken_exported_compared_and_dropped(keeper: User) -> None
     keeper.press("Ctrl+6")
     keeper.click("Export this one")
     assert [row["title"] for row in keeper.export()] == ["Planner", "Chemist"]
-    pick_more(keeper, "Frozen copies")
+    pick_export(keeper, "Frozen copies")
     keeper.click("Compare")
     changes = keeper.export()
     assert [(row["before"], row["after"]) for row in changes if row["field"] == "title"] == [("Chemist", "Director")]
@@ -66,7 +66,7 @@ def test_snapshots_are_taken_exported_compared_and_dropped(keeper: User) -> None
     keeper.choose(keeper.page.export.snapshots.other, "March")
     keeper.click("Compare")
     assert keeper.export() == changes
-    pick_more(keeper, "Frozen copies")
+    pick_export(keeper, "Frozen copies")
     keeper.click("Drop")
     assert [row[0] for row in keeper.rows()] == ["March"]
     keeper.press("Ctrl+Shift+Z")

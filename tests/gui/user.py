@@ -89,7 +89,8 @@ class User:
 
     def button(self, text: str) -> QAbstractButton:
         buttons = self.front.findChildren(QAbstractButton)
-        (found,) = (each for each in buttons if each.isVisible() and each.text().startswith(text))
+        named = [each for each in buttons if each.isVisible() and each.text().startswith(text)]
+        (found,) = [each for each in named if each.property("role") != "nav"] or named
         return found
 
     def click(self, text: str) -> None:

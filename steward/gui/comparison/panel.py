@@ -135,7 +135,7 @@ class ComparisonPanel(QWidget):
         answers = [KeyButton(each) for each in (commands.reject, commands.split, commands.later)]
         foot = row(
             *(KeyButton(commands.accept, "primary"), *answers, self._for_records, STRETCH, (self.note, 100)),
-            *(KeyButton(commands.show_details), menu_button("More", commands.menu)),
+            *(KeyButton(commands.show_details), menu_button("Actions", commands.menu)),
         )
         below = self.warning, self.remark, foot
         # The records take all the room that they can use, and only then does a gap open above the buttons.

@@ -21,8 +21,6 @@ class Routes(QObject):
     """A `MatchReport` to show."""
     review = Signal(list)
     """Records whose item to open; none for the queue as it stands."""
-    review_of = Signal(bool)
-    """Whether to open the spot check rather than the whole queue."""
     queue = Signal(str)
     """A queue of Review to show whole: duplicates, patterns, spot-check, disputes, due or job-changes."""
     sources = Signal()
@@ -34,6 +32,8 @@ class Routes(QObject):
     entries = Signal(list)
     """Suppression entries to show."""
     consent = Signal()
+    load_list = Signal()
+    run_again = Signal()
     export = Signal()
     export_of = Signal(str, object)
     """An export to prepare, and its options."""

@@ -3,7 +3,6 @@
 import html
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -99,11 +98,6 @@ def moment(iso: str) -> str:
 
 def labels_of(fields: Mapping[str, Field]) -> dict[str, str]:
     return {name: each.label for name, each in fields.items()}
-
-
-def workspace_name(path: Path) -> str:
-    """Return the file's name, or its folder's for the one name that `steward dedupe` gives every workspace."""
-    return (path.stem == "workspace" and path.resolve().parent.name) or path.stem
 
 
 def _day(when: datetime) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.backups.commands import BackupCommands
@@ -14,7 +14,7 @@ from steward.gui.screens.welcome.screen import WelcomeScreen
 from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
-from steward.gui.widgets.text import one_line, workspace_name
+from steward.gui.widgets.text import one_line
 from steward.gui.window import view_state
 from steward.gui.window.held_keys import HeldKeys
 from steward.gui.window.lost_file import watch_for_lost_file
@@ -26,6 +26,7 @@ from steward.gui.window.workspace_page import WorkspacePage
 from steward.model.taken_files import TakenFile
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
+from steward.support.workspace_names import workspace_name
 from steward.workspace import jobs
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
@@ -150,19 +151,28 @@ class MainWindow(QMainWindow):
         self.backups.automatic.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()) and (self._pages.currentWidget() or self._pages).isEnabled():
+        if _files_in(event.mimeData()) and self._can_take_files():
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = _files_in(event.mimeData())
-        if len(files) == 1 and files[0].suffix == ".steward" and self.import_page is None:
+        self.take_files(_files_in(event.mimeData()))
+
+    def take_files(self, files: Sequence[Path]) -> None:
+        """Open, restore, load or import files that were dropped or double-clicked, according to what they are."""
+        ending = files[0].suffix.lower() if len(files) == 1 and self.import_page is None else ""
+        if files and not self._can_take_files():
+            self.status.say(f"Finish what is under way, then open {files[0].name} again.")
+        elif ending == ".steward":
             self.open_workspace(files[0])
-        elif len(files) == 1 and files[0].suffix == ".steward-backup" and self.import_page is None:
+        elif ending == ".steward-backup":
             self._unless_rules_would_be_lost(partial(self.backups.offer_restore_from, files[0]))
         elif files and self.workspace_page and self.workspace_page.suppression.isVisible():
             self.workspace_page.suppression.take_dropped(files)
         elif files:
             self.import_files(files)
+
+    def _can_take_files(self) -> bool:
+        return (self._pages.currentWidget() or self._pages).isEnabled() and not QApplication.activeModalWidget()
 
     def _take_usual_size(self) -> None:
         room = self.screen().availableSize() - _ROOM_FOR_THE_FRAME

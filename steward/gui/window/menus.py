@@ -8,14 +8,16 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from steward.gui.backend import Backend
+from steward.gui.manual import show_manual
 from steward.gui.screens.records.erasure import ask_whom_to_erase
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
-from steward.gui.widgets.text import Label, caption, workspace_name
+from steward.gui.widgets.text import Label, caption
 from steward.gui.window.workspace_page import SHORTCUTS, WorkspacePage
+from steward.support.workspace_names import workspace_name
 
 _Standard = QKeySequence.StandardKey
 _LETTER_KEYS = {
@@ -23,6 +25,11 @@ _LETTER_KEYS = {
     "N": "Not the same",
     "S": "Split into groups",
     "L": "Leave for later",
+    "1 to 9": "Take that record out",
+    "M": "Let another record survive",
+    "B": "Show or hide the details",
+    "H": "Copy an id, or open the CRM",
+    "I": "Pin fields to the top",
     "E": "Edit a golden value",
     "X": "Suppress: keep out of send lists",
     "T": "Add a note to the decision",
@@ -33,17 +40,15 @@ _LETTER_KEYS = {
     "O": "Where each value came from",
     "Y": "Keep a disputed lock",
     "C": "Take the value that disputes it",
-    "F": "Show or hide the other fields",
-    "K": "Records: keep to compare",
-    "W": "Records: why are they apart?",
-    "Enter": "Suppression: whom it hits",
-    "Del": "Suppression: remove entries",
+    "F": "Show all fields, or fewer",
 }
 _TABLE_KEYS = {
-    "Enter": "Table: open side by side",
+    "K": "Records: keep to compare",
+    "W": "Records: why are they apart?",
+    "Enter": "Table: open side by side\nSuppression: whom it hits",
     "Esc": "Back to the table",
     "F2": "Table: edit the cell",
-    "Del": "Table: clear the cells",
+    "Del": "Table: clear the cells\nSuppression: remove entries",
     "Ctrl+C": "Table: copy",
     "Alt+↓": "Table: the column's menu",
     "Shift+F10": "Table: the cell's menu",
@@ -97,6 +102,7 @@ class Menus(QObject):
             entry.setCheckable(True)
             entry.setChecked(name == appearance)
             group.addAction(entry)
+        self.guide = self._add(help_, "&Guide", partial(show_manual, window))
         self.keys = self._add(help_, "&Keyboard shortcuts", self._show_keys, "F1")
         self.about = self._add(help_, "&About Steward", self._show_about)
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
@@ -153,8 +159,7 @@ class Menus(QObject):
 
     def _run_again(self) -> None:
         if page := self._page:
-            page.go_to(page.sources)
-            page.sources.run_again()
+            page.run_again()
 
     def _match(self) -> None:
         if page := self._page:

@@ -20,11 +20,12 @@ from steward.gui.widgets.dialogs import Dialog, ask_for_text
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.repainting import paint_once_settled
-from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, workspace_name
+from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened
 from steward.gui.window.sidebar import Sidebar
 from steward.gui.window.view_state import ViewState
 from steward.model.actions import Action, ActionType, Trait
 from steward.support.errors import StewardError
+from steward.support.workspace_names import workspace_name
 from steward.workspace.core import Outcome
 from steward.workspace.history import HistoryService, ReasonNeededError
 from steward.workspace.imports import ImportReport
@@ -94,7 +95,6 @@ class WorkspacePage(Page):
         routes.match.connect(self.match)
         routes.matched.connect(self.show_run)
         routes.review.connect(self._show_in_review)
-        routes.review_of.connect(lambda checking: self._show_queue("spot-check" if checking else "duplicates"))
         routes.queue.connect(self._show_queue)
         routes.sources.connect(lambda: self.go_to(self.sources))
         routes.all_entities.connect(self._list_all_entities)
@@ -104,6 +104,8 @@ class WorkspacePage(Page):
         routes.export_of.connect(self._prepare_export)
         routes.entries.connect(self._show_entries)
         routes.consent.connect(self._show_consent)
+        routes.load_list.connect(self._load_list)
+        routes.run_again.connect(self.run_again)
         routes.undo.connect(self.undo)
         routes.redo.connect(self.redo)
 
@@ -154,6 +156,10 @@ class WorkspacePage(Page):
     def match(self, refit: bool) -> None:
         title = "Learning from your answers, and matching" if refit else "Matching"
         self._backend.write(title, lambda workspace, progress: workspace.match(refit, progress), self.show_run)
+
+    def run_again(self) -> None:
+        self.go_to(self.sources)
+        self.sources.run_again()
 
     def show_run(self, match: MatchReport, imports: Sequence[ImportReport] = ()) -> None:
         self.sources.report.show_run(imports, match)
@@ -264,6 +270,11 @@ class WorkspacePage(Page):
     def _show_consent(self) -> None:
         self.suppression.tabs.setCurrentWidget(self.suppression.consent)
         self.go_to(self.suppression)
+
+    def _load_list(self) -> None:
+        self.suppression.tabs.setCurrentWidget(self.suppression.lists)
+        self.go_to(self.suppression)
+        self.suppression.choose_list()
 
     def _prepare_export(self, what: str, options: dict[str, Any]) -> None:
         self.export.prepare(what, options)

@@ -10,7 +10,9 @@ Chore = Literal["purge", "scrub", "reread"]
 After an erasure, `purge` deletes the automatic backups and `scrub` rewrites the file. After an upgrade, `reread` reads
 the consent columns again.
 """
-Key = Literal["kind", "secret", "matched_in", "contact_keys", "golden_rows", "backup", "pinned", "pattern_draws"] | Chore
+Key = (
+    Literal["kind", "secret", "matched_in", "contact_keys", "golden_rows", "backup", "pinned", "pattern_draws"] | Chore
+)
 
 
 def get(db: SqlRunner, key: Key) -> str:

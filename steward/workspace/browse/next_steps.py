@@ -45,7 +45,7 @@ class Step:
     can_wait: bool = False
     """Whether it has been done, or the steward has gone on without it, so that it no longer comes first."""
     entities: tuple[str, ...] = ()
-    """The ids of those whom it is about, for changed approvals and disputed locks."""
+    """The ids of those whom it is about, for changed approvals."""
 
 
 class NextSteps:
@@ -99,10 +99,10 @@ class NextSteps:
         if changed := tuple(each.id for each in self._entities.changed_approvals(progress)):
             title = f"Check what changed for {self._counted(len(changed))} that you approved"
             yield Step(Task.APPROVALS, title, "A newer file or rule changed their records or values.", entities=changed)
-        if disputed := tuple(each.id for each in self._entities.disputed()):
+        if disputed := self._entities.disputed():
             title = f"Check the locked values of {self._counted(len(disputed))}"
             why = "A newer file disagrees with a value that you locked. Yours holds until you change it."
-            yield Step(Task.DISPUTES, title, why, entities=disputed)
+            yield Step(Task.DISPUTES, title, why)
 
     def _spot_check(self) -> Iterator[Step]:
         check, merges = self._spot_checks.latest(), self._store.derived.count(Status.AUTO)

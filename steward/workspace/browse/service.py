@@ -9,8 +9,7 @@ from steward.workspace.browse.figures import Figures
 from steward.workspace.browse.next_steps import NextSteps
 from steward.workspace.core.core import Core, Ref
 from steward.workspace.entities.service import EntityService
-from steward.workspace.lists.checks import ConsentChecks
-from steward.workspace.lists.meanings import Meanings
+from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.review.service import ReviewService
 
@@ -18,11 +17,13 @@ from steward.workspace.review.service import ReviewService
 class BrowseService:
     """Finds entities, and shows them side by side. `figures` counts them, and `next_steps` says what is left to do."""
 
-    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, review: ReviewService) -> None:
+    def __init__(
+        self, core: Core, entities: EntityService, lists: ListService, matcher: MatchService, review: ReviewService
+    ) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._checks = entities, checks
+        self._entities, self._checks = entities, lists.checks
         self.figures = Figures(core, entities, review.queue, review.spot_checks)
-        self.next_steps = NextSteps(core, entities, MatchService(core, entities), Meanings(core), review.spot_checks)
+        self.next_steps = NextSteps(core, entities, matcher, lists.meanings, review.spot_checks)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """Return the entities that match a search, the largest first, each as a `Ref`. With no search, return all.

@@ -32,7 +32,6 @@ from steward.workspace.exports.tables.updates import COMPARABLE
 from steward.workspace.lists.options import EntryOptions
 from steward.workspace.lists.service import ListService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
-from steward.workspace.review.queue import ReviewQueue
 from steward.workspace.review.spot_checks import SpotChecks
 from steward.workspace.table.service import TableService
 
@@ -55,6 +54,7 @@ class ExportService:
         entities: EntityService,
         lists: ListService,
         spot_checks: SpotChecks,
+        figures: Figures,
         finder: PersonalDataFinder,
         table: TableService,
     ) -> None:
@@ -64,7 +64,7 @@ class ExportService:
         self.snapshots = Snapshots(core, entities)
         self.presets = Presets(core, table.segments)
         self.screening = Screening(core, entities, lists.checks)
-        self.report = ManagerReport(core, Figures(core, entities, ReviewQueue(core), spot_checks), self.request)
+        self.report = ManagerReport(core, figures, self.request)
 
     def write(
         self, what: str, path: str | PathLike[str], *, progress: Progress = silent, **options: Any

@@ -41,7 +41,7 @@ class SourceLinks:
 
     def set(self, source: str, address: str, note: str = "") -> Outcome:
         """Link a source's records as `pattern_from` works out, or with "" unlink them. It raises as that does."""
-        with self._core.write(ActionType.LINK, note) as action:
+        with self._core.write(ActionType.LINK_PATTERN, note) as action:
             known = self._core.source(source)
             pattern = self.pattern_from(source, address) if address.strip() else ""
             if pattern == known.link_pattern:

@@ -8,8 +8,9 @@ from datetime import date
 from pathlib import Path
 
 from steward.consent.summary import ColumnValues
-from steward.consent.values import ListedValue, listed_in
+from steward.consent.values import ListedValue, listed_for, listed_in
 from steward.fields.dates import ORDERS, DateOrder, column_orders, parse_date
+from steward.fields.meant_addresses import rejoined
 from steward.fields.phone import check_region
 from steward.files.reading.tables import EmptyFileError, read_table
 from steward.files.table import Table
@@ -75,15 +76,23 @@ def open_list(path: Path, encoding: str | None, sheet: str | None, region: str, 
     lists = [each for each in tables if _has_values(each, region)] if len(tables) > 1 else tables
     if len(lists) > 1:
         raise SeveralSheetsError(path.name, sorted((each.sheet for each in lists), key=first.sheets.index))
-    return lists[0] if lists else first
+    return _with_whole_addresses(lists[0] if lists else first)
 
 
-def all_listed_in(cell: str, region: str) -> list[ListedValue]:
-    """Return the values in a cell, even if it holds a whole pasted list, which is too long for `listed_in`."""
+def _with_whole_addresses(table: Table) -> Table:
+    """Return a table in which no address is split over two cells by a comma that was typed for a dot."""
+    has_columns = len(table.headers) > 1 and not all(map(_UNNAMED.fullmatch, table.headers))
+    rows = (rejoined(row, has_columns) for row in table.rows)
+    set_aside = [replace(row, cells=rejoined(row.cells, has_columns)) for row in table.set_aside]
+    return replace(table, rows=[row + [""] * (len(table.headers) - len(row)) for row in rows], set_aside=set_aside)
+
+
+def all_listed_in(cell: str, region: str, reason: str) -> list[ListedValue]:
+    """Return what to list of a cell, even if it holds a whole pasted list, which is too long for `listed_for`."""
     if len(cell) <= _LONGEST_VALUE:
-        return listed_in(cell, region)
-    parts = re.split(r"[\s,;|]+" if "@" in cell else r"[\r\n\t,;|]+", cell)
-    return [each for part in parts for each in listed_in(part, region)]
+        return listed_for(reason, cell, region)
+    parts = re.split(r"[\s;|]+" if "@" in cell else r"[\r\n\t,;|]+", cell)
+    return [each for part in parts for value in rejoined(part.split(",")) for each in listed_for(reason, value, region)]
 
 
 def _has_values(table: Table, region: str) -> bool:
@@ -97,12 +106,12 @@ def is_own_list(table: Table) -> bool:
 
 def read_bare_list(table: Table, template: Entry, region: str, progress: Progress) -> ListContents | None:
     """Return the entries of a table that has nothing but values, one or several to a line, or else None."""
-    first_line = [each for header in table.headers for each in all_listed_in(header, region)]
+    first_line = [each for header in table.headers for each in all_listed_in(header, region, template.reason)]
     if len(table.headers) > 1 and not first_line and not all(map(_UNNAMED.fullmatch, table.headers)):
         return None
     rows = [*([table.headers] if first_line else []), *table.rows, *(row.cells for row in table.set_aside)]
     cells = [
-        (cell, all_listed_in(cell, region))
+        (cell, all_listed_in(cell, region, template.reason))
         for row in reporting(rows, READING, progress)
         for cell in row
         if cell.strip()
@@ -126,7 +135,7 @@ def read_own_list(table: Table, region: str, progress: Progress) -> ListContents
     for cells in reporting(table.rows, READING, progress):
         row = dict.fromkeys(OWN_HEADERS, "")
         row.update(zip(map(str.lower, table.headers), map(str.strip, cells), strict=True))
-        values = listed_in(row["value"], region)
+        values = listed_for(row["reason"], row["value"], region)
         if not values or row["reason"] not in REASONS | HOLDS:
             contents.leave_out(NOTHING_TO_LIST if not values else "with a reason that is not known", cells)
             continue

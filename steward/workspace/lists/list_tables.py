@@ -20,6 +20,7 @@ from steward.fields.consent import (
 )
 from steward.fields.domain import is_shared_host
 from steward.fields.email import host_of
+from steward.fields.meant_addresses import rejoined
 from steward.fields.text import fold
 from steward.files.columns.kind import guess_kind
 from steward.files.headers import is_somebody_elses
@@ -128,11 +129,16 @@ class ListTable:
         for aside in table.set_aside:
             # The cells of a malformed row may be in the wrong columns, so an address counts in any.
             region, statements = self._reader.source.region, statements_in_malformed(self._reader, table, aside)
-            emails = [each for cell in aside.cells for each in all_listed_in(cell, region) if each.type == "email"]
             reasons = self._reasons(statements, for_all or self._reason_shared_by_all_rows())
-            about = (self._template_for(reason, cells) for reason, cells in sorted(reasons.items()))
-            contents.entries += [entry_for(entry, each) for entry in about for each in emails]
-            if not (emails and reasons):
+            entries = [
+                entry_for(self._template_for(reason, waits_on), each)
+                for reason, waits_on in sorted(reasons.items())
+                for cell in rejoined(aside.cells)
+                for each in all_listed_in(cell, region, reason)
+                if each.type == "email"
+            ]
+            contents.entries += entries
+            if not entries:
                 contents.leave_out(MALFORMED, aside.cells)
         return contents
 
@@ -211,12 +217,12 @@ class ListTable:
         region = Record(0, "", "", values, region=source.region).phone_region
         names = ("email", "linkedin_url", "phone", "domain")
         cells = [part for name in names for part in values.get(name, "").split("; ")]
-        found = [each for cell in cells for each in all_listed_in(cell, region)]
+        found = [each for cell in cells for each in all_listed_in(cell, region, reason)]
         if not found:
             # Unless its header says otherwise, a row's only address is its own in whichever column it stands.
             columns = zip(row, self._is_somebody_elses, strict=True)
             own = (cell for cell, is_others in columns if not is_others and "@" in cell)
-            found = [each for cell in own for each in all_listed_in(cell, region) if each.type == "email"]
+            found = [each for cell in own for each in all_listed_in(cell, region, reason) if each.type == "email"]
         named = zip(self._table.headers, row, strict=True)
         hashed = (cell for header, cell in named if re.search("hash|md5|sha|mail|^column", header, re.IGNORECASE))
         found += [each for cell in hashed for each in listed_in(cell, region) if each.type == "hash"]

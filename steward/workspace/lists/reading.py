@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from steward.fields.email import addresses_in
+from steward.fields.meant_addresses import rejoined
 from steward.files.table import Table
 from steward.model.entries import Entry, usual_list
 from steward.model.taken_files import Reading, TakenFile
@@ -42,7 +43,7 @@ def read_file(core: Core, path: Path, options: EntryOptions, how: ListReading, p
 
 def list_columns(core: Core, table: Table) -> list[str]:
     """Return `Reading.columns` for a suppression file. It has none if its first line is already an entry."""
-    is_bare = any(all_listed_in(header, core.usual_region()) for header in table.headers)
+    is_bare = any(all_listed_in(header, core.usual_region(), "") for header in table.headers)
     return [] if is_bare else hashed_columns(table.headers, core.store.hashes.of)
 
 
@@ -72,8 +73,8 @@ def read_text(text: str, template: Entry, region: str) -> ListContents:
     contents = ListContents()
     for cell in filter(None, map(str.strip, text.replace("\t", "\n").replace(";", "\n").splitlines())):
         # The name in "Lee, Ann <ann@acme.example>" may have a comma.
-        parts = [cell] if addresses_in(cell) and "<" in cell else cell.split(",")
-        values = [each for part in parts for each in all_listed_in(part, region)]
+        parts = [cell] if addresses_in(cell) and "<" in cell else rejoined(cell.split(","))
+        values = [each for part in parts for each in all_listed_in(part, region, template.reason)]
         contents.entries += [entry_for(template, each) for each in values]
         if not values:
             contents.leave_out(NOTHING_TO_LIST, [cell])

@@ -7,7 +7,8 @@ from steward.consent.reading import ConsentReader, Statement
 from steward.consent.repeats import divide_from_rows
 from steward.consent.row_entries import entries_of_row, main_address
 from steward.fields.consent import A_DATE, BLANK, consent_key
-from steward.fields.email import addresses_in, mailbox_key
+from steward.fields.email import mailbox_key
+from steward.fields.meant_addresses import addresses_meant, rejoined
 from steward.files.table import SetAsideRow, Table
 from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, Entry, as_erased
 from steward.model.records import Record
@@ -79,7 +80,8 @@ class RowOptOuts:
         entries = []
         for row in rows if self._reader.columns else ():
             origin = f"{self._source.name}, line {row.line} (set aside)"
-            for address in addresses_in(" ".join(row.cells))[:1]:
+            cells = (cell for cell in rejoined(row.cells, has_columns=True) if "@" in cell)
+            for address in addresses_meant("\n".join(cells))[:1]:
                 found = entries_of_row(
                     Record(0, "", "", {"email": address}), statements_in_malformed(self._reader, table, row)
                 )

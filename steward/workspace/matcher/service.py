@@ -68,7 +68,7 @@ class MatchService:
             progress("Saving", 0.95)
             scored = records if matches.rescored is None else len(matches.rescored)
             counts = store.derived.count(None), store.derived.queue_length()
-            report = MatchReport(records, scored, reason, *counts, changes, matches.notes)
+            report = MatchReport(records, scored, reason, *counts, changes, matches.notes, self._core.kind.name)
             store.figures.save_last_match(vars(report) | {"notes": []})
             self._core.finish(action, f"Matched. {report.summary}")
             progress("Saving", 1)

@@ -134,7 +134,7 @@ class ExportScreen(Screen):
             steps.append(("Consent…", self.routes.consent.emit))
         if report.what == "send-list" and self.workspace.browse.next_steps.lacks_unsubscribes():
             caution = _NO_UNSUBSCRIBES
-            steps.append(("Load unsubscribes", self.routes.consent.emit))
+            steps.append(("Load unsubscribes", self.routes.load_list.emit))
         if "in review" in report.left_out:
             steps.append(("Go to Review", lambda: self.routes.review.emit([])))
         self.preview.show_table(table, self.workspace.kind, caution, *steps)

@@ -19,7 +19,7 @@ _BUTTONS = {
     Task.APPROVALS: "See changed approvals",
     Task.DISPUTES: "See disputed locks",
     Task.SPOT_CHECK: "Spot-check merges",
-    Task.WEEKLY_RUN: "Import newer files",
+    Task.WEEKLY_RUN: "Run again…",
     Task.EXPORT: "Go to Export",
     Task.REPORT: "Save the report…",
 }

@@ -51,8 +51,8 @@ class OverviewScreen(Screen):
         self.records = Tile("Records", routes.sources.emit)
         self.entities = Tile(sentence_case(plural), routes.all_entities.emit)
         self.duplicates = Tile("Duplicates found", self._open_merged)
-        self.backlog = Tile("Left to review", partial(routes.review_of.emit, False))
-        self.precision = Tile("Merges found right", partial(routes.review_of.emit, True))
+        self.backlog = Tile("Left to review", partial(routes.queue.emit, "duplicates"))
+        self.precision = Tile("Merges found right", partial(routes.queue.emit, "spot-check"))
         self._tiles = (self.records, self.entities, self.duplicates, self.backlog, self.precision)
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
         self.gaps = GapsCard(plural, self._open_gaps)
@@ -178,12 +178,12 @@ class OverviewScreen(Screen):
             Task.IMPORT: routes.import_files.emit,
             Task.CONSENT: routes.consent.emit,
             Task.MATCH: partial(routes.match.emit, False),
-            Task.REVIEW: partial(routes.review_of.emit, False),
-            Task.UNSUBSCRIBES: routes.consent.emit,
+            Task.REVIEW: partial(routes.queue.emit, "duplicates"),
+            Task.UNSUBSCRIBES: routes.load_list.emit,
             Task.APPROVALS: partial(routes.entity_list.emit, "Only those changed since approval", list(step.entities)),
-            Task.DISPUTES: partial(routes.entity_list.emit, "Only those with a disputed lock", list(step.entities)),
-            Task.SPOT_CHECK: partial(routes.review_of.emit, True),
-            Task.WEEKLY_RUN: routes.import_files.emit,
+            Task.DISPUTES: partial(routes.queue.emit, "disputes"),
+            Task.SPOT_CHECK: partial(routes.queue.emit, "spot-check"),
+            Task.WEEKLY_RUN: routes.run_again.emit,
             Task.EXPORT: routes.export.emit,
             Task.REPORT: partial(save_report, self),
         }

@@ -17,7 +17,7 @@ from steward.workspace.privacy import NOT_CLEAN, Erasure
 
 _WIDTH = 720
 _WHAT_GOES = (
-    "Their records, earlier versions, locks and notes go, and so does every trace in the history and in snapshots. "
+    "Their records, earlier versions, locks and notes go, and so does every trace in the history and in frozen copies. "
     "Any opt-out still holds, and importing an old file will not bring them back."
 )
 _BACKUPS_GO = "The automatic backups are deleted too, and a new one is made. You cannot go back to them afterwards."

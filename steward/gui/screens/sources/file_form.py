@@ -18,7 +18,7 @@ from steward.support.wording import counted, joined
 from steward.workspace.planning import ImportPlan, cautions, findings
 
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
-_CONTENTS = {False: "New and changed rows", True: "The whole source (snapshot)"}
+_CONTENTS = {False: "New and changed rows", True: "The whole source"}
 _MOST_SET_ASIDE_SHOWN = 20
 _MOST_VALUES_IN_VIEW = 5
 

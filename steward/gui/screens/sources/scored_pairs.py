@@ -53,7 +53,7 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
         screen.backend.said.emit(report.summary, report.action)
         result = Dialog(screen, f"Loaded {counted(report.read, 'pair')}", "Go to Review", can_cancel=False)
         result.lay_out(Label("\n".join(f"{count:,} {what}" for what, count in report.outcomes.items()), wrap=True))
-        result.ask(lambda: screen.routes.review_of.emit(False))
+        result.ask(lambda: screen.routes.queue.emit("duplicates"))
 
     for choice in (*choices.values(), extent):
         choice.chosen.connect(follow)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QIcon
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, refill, row
 from steward.gui.widgets.page import Page
-from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, tooltip, workspace_name
+from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, tooltip
+from steward.support.workspace_names import workspace_name
 
 _STEPS = {
     "Import": "Steward notes every opt-out, and merges the sure duplicates.",
