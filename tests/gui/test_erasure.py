@@ -49,7 +49,7 @@ def test_nothing_of_the_person_stays_and_an_old_file_cannot_bring_them_back(revi
     assert not [each for each in reviewer.folder.glob("people.steward*") if b"Voss" in each.read_bytes()]
     reviewer.import_file("crm.csv", CRM)
     assert "1 erased earlier" in reviewer.sees()
-    assert reviewer.rows()[0][8] == "1"
+    assert reviewer.workspace.imports.source_summaries()[0].last_import.erased == 1
 
 
 def test_undo_and_a_spot_check_cope_with_an_erasure(reviewer: User) -> None:

@@ -176,6 +176,7 @@ def test_an_emptied_queue_says_what_to_do_next(reviewer: User) -> None:
     reviewer.press("A", "A", "A", "A", "A")
     assert decisions(reviewer) == ["merge"] * 4
     reviewer.click("Go to Export")
+    reviewer.click("Share the clean list")
     assert "8 rows to export" in reviewer.sees()
 
 

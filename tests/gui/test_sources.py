@@ -77,7 +77,7 @@ def test_an_empty_workspace_says_what_to_do_on_every_screen(user: User) -> None:
         ("2", "Import a"),
         ("3", "Import a"),
         ("4", "Nobody is suppressed yet"),
-        ("5", "Preset"),
+        ("5", "How Steward finds duplicates"),
         ("6", "Import a"),
         ("7", "You can undo any one"),
     ):

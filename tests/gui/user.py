@@ -18,6 +18,7 @@ from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.window.main_window import USUAL_SIZE, MainWindow
 from steward.gui.window.preferences import Preferences
+from steward.gui.window.sidebar import Sidebar
 from steward.gui.window.workspace_page import WorkspacePage
 from steward.workspace import Workspace
 from tests.gui.people import write
@@ -90,7 +91,7 @@ class User:
     def button(self, text: str) -> QAbstractButton:
         buttons = self.front.findChildren(QAbstractButton)
         named = [each for each in buttons if each.isVisible() and each.text().startswith(text)]
-        (found,) = [each for each in named if each.property("role") != "nav"] or named
+        (found,) = [each for each in named if not isinstance(each.parent(), Sidebar)] or named
         return found
 
     def click(self, text: str) -> None:

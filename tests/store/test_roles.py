@@ -51,7 +51,7 @@ suppress ws --value kira@jessop.example --reason unsubscribe --list 'Idalia Renw
 suppress ws --entity crm:K71 --reason complaint
 unsuppress ws 4 --reason 'Signed up again'
 connect ws sqlite:///shop.db --source shop --query "SELECT id, email FROM buyers WHERE email != 'ida@tarn.example'"
-link ws crm 'https://crm.example/{id}?from=ida@tarn.example'
+link-pattern ws crm 'https://crm.example/{id}?from=ida@tarn.example'
 run-again ws --stop 'Idalia Renwick.txt'
 rename-source ws fair 'Spring fair'
 match ws --refit

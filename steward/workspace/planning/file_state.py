@@ -7,12 +7,17 @@ from pathlib import Path
 from steward.consent.summary import ColumnValues
 from steward.fields.consent import consent_key
 from steward.model.taken_files import Reading
+from steward.support.named_files import refuse_workspace
 
 Hash = Callable[[str], str]
 
 
 def state_of(path: Path) -> Reading | None:
-    """Return the digest and time of a file or a folder of Parquet parts, or None if it is neither or is unreadable."""
+    """Return the digest and time of a file or a folder of Parquet parts, or None if it is neither or is unreadable.
+
+    Raise `StewardError` for a workspace, since opening one would drop a window's locks on it.
+    """
+    refuse_workspace(path)
     try:
         parts = sorted(path.rglob("*.parquet")) if path.is_dir() else [path] * path.is_file()
         digest = hashlib.sha256()
