@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count, filterfalse
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,7 @@ from typing import Annotated
 import tomli_w
 from pydantic import Field, ValidationError, field_validator
 
-from steward.model.kinds import OTHERS
+from steward.model.kinds import KIND_NAMES, OTHERS
 from steward.rules.base import Model
 from steward.rules.cleaning import FieldCleaning, final_replacements
 from steward.rules.filters import SEARCH, TABLE_COLUMNS, Filter
@@ -41,6 +41,7 @@ __all__ = [
     "Condition",
     "ConditionsStep",
     "Importing",
+    "KindRules",
     "LearnedStep",
     "Matching",
     "Method",
@@ -59,8 +60,8 @@ class Importing(Model):
     same_person_when_email_changes: bool = True
 
 
-class Rules(Model):
-    """All of a workspace's rules. Each attribute is a table of the TOML file."""
+class KindRules(Model):
+    """The rules that each kind of record has for itself. Each attribute is a table of the TOML file."""
 
     matching: Matching = Matching()
     importing: Importing = Importing()
@@ -68,7 +69,6 @@ class Rules(Model):
     survivorship: Survivorship = Survivorship()
     policies: dict[Annotated[str, Field(pattern=r"\S")], Policy] = {}
     refresh: Refresh = Refresh()
-    sending: Sending = Sending()
     segments: dict[Annotated[str, Field(pattern=r"\S")], Annotated[Filter, Field(min_length=1)]] = {}
     exports: dict[Annotated[str, Field(pattern=r"\S")], ExportPreset] = {}
 
@@ -78,6 +78,36 @@ class Rules(Model):
         for name, each in cleaning.items():
             final_replacements(name, each.replace)
         return {name: each for name, each in cleaning.items() if each != FieldCleaning()}
+
+
+class Rules(KindRules):
+    """All of a workspace's rules: those of its main kind, those for sending, and those of its other kinds."""
+
+    sending: Sending = Sending()
+    kinds: dict[str, KindRules] = {}
+
+    @field_validator("kinds")
+    @classmethod
+    def _without_defaults(cls, kinds: dict[str, KindRules]) -> dict[str, KindRules]:
+        if unknown := kinds.keys() - KIND_NAMES:
+            raise ValueError(f"there is no kind called “{min(unknown)}”; choose {', '.join(KIND_NAMES)}")
+        return {name: each for name, each in kinds.items() if each != KindRules()}
+
+    def for_kind(self, name: str) -> "Rules":
+        """Return the rules as they would be in a workspace that held only one of the other kinds."""
+        return Rules.model_construct(**dict(self.kinds.get(name) or KindRules()), sending=self.sending, kinds={})
+
+    def with_kind(self, name: str, rules: "Rules") -> "Rules":
+        """Return these rules with one of the other kinds' replaced by what `for_kind` is then to give."""
+        own = KindRules.model_construct(**{key: getattr(rules, key) for key in KindRules.model_fields})
+        kinds = self._without_defaults({**self.kinds, name: own})
+        return self.model_copy(update={"kinds": kinds, "sending": rules.sending})
+
+    def for_each_kind(self, changed: Callable[["Rules"], "Rules"]) -> "Rules":
+        """Return these rules with a change made to every kind's."""
+        return reduce(
+            lambda rules, name: rules.with_kind(name, changed(rules.for_kind(name))), self.kinds, changed(self)
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Rules":
@@ -166,7 +196,7 @@ class Rules(Model):
 
     def to_toml(self) -> str:
         """Return the rules as the text of a TOML file."""
-        return tomli_w.dumps(self.model_dump(exclude_none=True))
+        return tomli_w.dumps(self.model_dump(exclude_none=True, exclude=set() if self.kinds else {"kinds"}))
 
     @property
     def appends(self) -> bool:

@@ -17,7 +17,7 @@ def carried_over(before: Settings, after: Settings, onto: Settings, place: Place
         old, new = before.get(key), after.get(key)
         if old == new:
             continue
-        if place in _VALUE_LISTS:
+        if place[-2:] in _VALUE_LISTS:
             gone, come = set(old or ()) - set(new or ()), set(new or ()) - set(old or ())
             result[key] = sorted(set(onto.get(key, ())) - gone | come) or None
         elif isinstance(old, dict) or isinstance(new, dict):
@@ -34,7 +34,7 @@ def changed_places(before: Settings, after: Settings, place: Place = ()) -> Iter
         old, new = before.get(key), after.get(key)
         if old == new:
             continue
-        if place in _VALUE_LISTS:
+        if place[-2:] in _VALUE_LISTS:
             yield from ((*place, key, value) for value in set(old or ()) ^ set(new or ()))
         elif isinstance(old, dict) or isinstance(new, dict):
             yield from changed_places(old or {}, new or {}, (*place, key))

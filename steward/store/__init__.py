@@ -22,36 +22,46 @@ from steward.store.pinned_fields import PinnedFields
 from steward.store.queue import ReviewQueue
 from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
+from steward.store.scope import Scope
 from steward.store.search import SearchIndex
 
 
 class Store:
-    """An open workspace, with one attribute for each group of tables. Only `connection` starts a transaction."""
+    """An open workspace, with one attribute for each group of tables. Only `connection` starts a transaction.
 
-    def __init__(self, connection: Connection) -> None:
+    A query about given records answers for any kind. One about all records, entities, pairs or decisions covers only
+    `kind`, or with None every kind. The history, the suppression lists and the imports belong to no kind.
+    """
+
+    def __init__(self, connection: Connection, kind: str | None = None) -> None:
         self.connection = connection
-        self.kind = load_kind(settings.get(connection, "kind"))
-        self.facts = Facts(connection)
-        self.log = ActionLog(connection)
-        self.matches = Matches(connection)
-        self.loaded = LoadedPairs(connection)
+        self.scope = scope = Scope(
+            connection, load_kind(settings.get(connection, "kind")).name, kind and load_kind(kind).name
+        )
+        self.kind = load_kind(scope.kind)
+        self.whole: Store = Store(connection) if kind else self
+        """The store that covers every kind."""
+        self.facts = Facts(connection, scope)
+        self.log = ActionLog(connection, scope)
+        self.matches = Matches(connection, scope)
+        self.loaded = LoadedPairs(connection, scope)
         self.imports = Imports(connection)
         self.databases = RemoteConnections(connection)
         self.lists = SuppressionLists(connection)
         self.answers = ConsentAnswers(connection)
         self.contact_keys = ContactKeys(connection)
-        self.outputs = Outputs(connection)
+        self.outputs = Outputs(connection, scope)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.backups = BackupLocations(connection)
         self.transfer = RestoreTransfer(connection)
-        self.golden_rows = GoldenRows(connection)
-        self.derived = Derived(connection, self.golden_rows)
-        self.cleaned = CleanedValues(connection)
-        self.search = SearchIndex(connection)
-        self.queue = ReviewQueue(connection)
-        self.figures = Figures(connection)
-        self.pinned_fields = PinnedFields(connection)
+        self.golden_rows = GoldenRows(connection, scope)
+        self.derived = Derived(connection, scope, self.golden_rows)
+        self.cleaned = CleanedValues(connection, scope)
+        self.search = SearchIndex(connection, scope)
+        self.queue = ReviewQueue(connection, scope)
+        self.figures = Figures(connection, scope)
+        self.pinned_fields = PinnedFields(connection, scope)
 
     def damage(self) -> list[str]:
         """Return what SQLite's own checks find wrong with the file, one line for each fault."""

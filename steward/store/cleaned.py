@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from steward.store.database.sql import THIS_ACTION
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 
 class CleanedValues:
     """Every record's cleaned values, in named parts, with a fingerprint of how they were cleaned: the recipe."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def as_of(self, recipe: str) -> int:
         """Return the last action that the stored values reflect, or 0 if none were made by this recipe."""
@@ -18,14 +19,15 @@ class CleanedValues:
 
     def load(self) -> dict[str, bytes]:
         """Return the stored parts, by name."""
-        return dict(self._db.rows("SELECT part, data FROM cleaned"))
+        return dict(self._db.rows("SELECT part, data FROM cleaned WHERE kind = ?", self._scope.kind))
 
     def save(self, recipe: str, parts: Mapping[str, bytes]) -> None:
         """Replace the stored parts, as of the current action."""
         self.drop()
         for part, data in parts.items():
-            self._db.run(f"INSERT INTO cleaned VALUES (?, ?, {THIS_ACTION}, ?)", part, recipe, data)
+            sql = f"INSERT INTO cleaned VALUES (?, ?, {THIS_ACTION}, ?, ?)"
+            self._db.run(sql, part, recipe, data, self._scope.kind)
 
     def drop(self) -> None:
         """Delete the stored parts."""
-        self._db.run("DELETE FROM cleaned")
+        self._db.run("DELETE FROM cleaned WHERE kind = ?", self._scope.kind)

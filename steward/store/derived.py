@@ -9,9 +9,10 @@ import numpy as np
 from steward.model.entities import Entity, Item, Resolution, Status
 from steward.model.memberships import STATUSES, Memberships, differences
 from steward.store.database.batches import insert, insert_numbers, rows_at_once, whole_numbers
-from steward.store.database.sql import IN_LIST, at_most, listed, where_in
+from steward.store.database.sql import IN_LIST, at_most, listed
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.golden_rows import GoldenRows
+from steward.store.scope import Scope
 
 _MANY = 1000
 _ITEM_COLUMNS = [each.name for each in fields(Item)]
@@ -24,8 +25,8 @@ _STATUS_OF_NUMBER = " ".join(f"WHEN {number} THEN '{status}'" for number, status
 class Derived:
     """The stored entities, their members and the review items, all of which the resolver can rebuild."""
 
-    def __init__(self, db: SqlRunner, golden_rows: GoldenRows) -> None:
-        self._db, self._golden_rows = db, golden_rows
+    def __init__(self, db: SqlRunner, scope: Scope, golden_rows: GoldenRows) -> None:
+        self._db, self._scope, self._golden_rows = db, scope, golden_rows
 
     def save(self, before: Memberships, after: Memberships, items: Sequence[Item]) -> None:
         """Replace `before` and its review items with `after` and `items`, writing only what differs."""
@@ -59,7 +60,7 @@ class Derived:
 
     def memberships(self, records: Collection[int] | None) -> Memberships:
         """Return the stored memberships of the records, or of all if None. Pass whole entities."""
-        where, parameters = where_in("record_id", records)
+        where, parameters = self._scope.where("record_id", records)
         return self._placements(f"members CROSS JOIN entities ON id = entity_id {where}", *parameters)
 
     def memberships_of(self, entities: Collection[int]) -> Memberships:
@@ -68,21 +69,23 @@ class Derived:
 
     def memberships_after(self, entity: int, limit: int) -> Memberships:
         """Return the memberships of the next `limit` entities after an id."""
-        entities = "SELECT * FROM entities WHERE id > ? ORDER BY id LIMIT ?"
+        entities = f"SELECT * FROM entities WHERE id > ? AND {self._has} ORDER BY id LIMIT ?"
         return self._placements(f"({entities}) CROSS JOIN members ON entity_id = id", entity, limit)
 
     def resolution(self) -> Resolution:
         """Return every stored entity and review item."""
-        return Resolution(self.entities(), [Item(*row) for row in self._db.rows(f"{_ITEMS} ORDER BY id")])
+        return Resolution(
+            self.entities(), [Item(*row) for row in self._db.rows(f"{_ITEMS} WHERE {self._has} ORDER BY id")]
+        )
 
     def entities(self, ids: Collection[int] | None = None) -> list[Entity]:
         """Return the entities with these ids, or all, in order of id."""
-        where, parameters = where_in("id", ids)
+        where, parameters = self._scope.where("id", ids)
         return self._entities(f"{where} ORDER BY id", *parameters)
 
     def entities_after(self, entity: int, limit: int) -> list[Entity]:
         """Return the next `limit` entities after an id."""
-        return self._entities("WHERE id > ? ORDER BY id LIMIT ?", entity, limit)
+        return self._entities(f"WHERE id > ? AND {self._has} ORDER BY id LIMIT ?", entity, limit)
 
     def entities_of(self, records: Collection[int]) -> list[Entity]:
         """Return the entities that hold any of the records."""
@@ -110,16 +113,18 @@ class Derived:
 
     def largest_first(self, status: Status | None, limit: int | None = None) -> list[int]:
         """Return the ids of the entities with a status, or of all, those with most records first."""
-        sql = "SELECT id FROM entities WHERE status = coalesce(?, status) ORDER BY records DESC, id LIMIT ?"
-        return self._db.ids(sql, status, at_most(limit))
+        sql = f"SELECT id FROM entities WHERE status = coalesce(?, status) AND {self._has}"
+        return self._db.ids(f"{sql} ORDER BY records DESC, id LIMIT ?", status, at_most(limit))
 
     def count(self, status: Status | None) -> int:
         """Return the number of entities with a status, or of all."""
-        where, parameters = ("WHERE status = ?", [status]) if status else ("", [])
+        where, parameters = (
+            (f"WHERE status = ? AND {self._has}", [status.value]) if status else self._scope.where("id", None)
+        )
         return int(self._db.value(f"SELECT count(*) FROM entities {where}", *parameters))
 
     def crosswalk(self) -> Iterator[tuple[int, str, str, int, str, int, int]]:
-        """Yield (id, source, key, entity, status, suggested entity, retired) for every record."""
+        """Yield (id, source, key, entity, status, suggested entity, retired) for every record, of every kind."""
         columns = ("records.id", "name", "key", "entity_id", "status", "suggested_id", "retired")
         tables = """records CROSS JOIN sources ON sources.id = source_id CROSS JOIN members ON record_id = records.id
             CROSS JOIN entities ON entities.id = entity_id WHERE records.id > ? ORDER BY records.id LIMIT 5000"""
@@ -130,12 +135,16 @@ class Derived:
 
     def status_counts(self) -> dict[Status, int]:
         """Return the number of entities with each status."""
-        counts = dict(self._db.rows("SELECT status, count(*) FROM entities GROUP BY status"))
+        counts = dict(self._db.rows(f"SELECT status, count(*) FROM entities WHERE {self._has} GROUP BY status"))
         return {status: counts.get(status.value, 0) for status in Status}
 
     def queue_length(self) -> int:
         """Return the number of review items."""
-        return int(self._db.value("SELECT count(*) FROM items"))
+        return int(self._db.value(f"SELECT count(*) FROM items {self._scope.where('id', None)[0]}"))
+
+    @property
+    def _has(self) -> str:
+        return self._scope.has("id")
 
     def _placements(self, tables: str, *parameters: object) -> Memberships:
         columns = ("record_id", "id", f"CASE status {_NUMBER_OF_STATUS} END", "suggested_id", "coalesce(item_id, 0)")

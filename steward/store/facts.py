@@ -19,6 +19,7 @@ from steward.store.database import settings
 from steward.store.database.batches import insert, packed_rows, whole_numbers
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 from steward.store.source_names import SourceNames
 
 _BATCH = 2000
@@ -57,11 +58,14 @@ def parse_source(name: str, kind: str, columns: str, *rest: Any) -> Source:
 class Facts:
     """The sources, and their records with each earlier version."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def sources(self, withdrawn_too: bool = False) -> list[Source]:
-        """Return the sources, oldest first. One whose first import is undone is withdrawn, and has no columns."""
+        """Return the sources of every kind, oldest first.
+
+        One whose first import is undone is withdrawn, and has no columns.
+        """
         where = "" if withdrawn_too else "WHERE columns != '[]'"
         sql = f"SELECT name, kind, columns, id_column, region, date_order, id, {_LINK_PATTERN} FROM sources"
         found = (parse_source(*row) for row in self._db.rows(f"{sql} {where} ORDER BY id"))
@@ -85,14 +89,14 @@ class Facts:
 
     def records(self, ids: Collection[int] | None = None, with_earlier: bool = False) -> dict[int, Record]:
         """Return the records with these ids, or all, by id. Their consent values are what their entries say."""
-        where, parameters = where_in("id", ids)
+        where, parameters = self._scope.where("id", ids)
         rows = self._db.rows(
             f"SELECT id, source_id, key, cells, as_of, imported_in, seen_in, retired FROM records {where} ORDER BY id",
             *parameters,
         )
         batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
         records = {record.id: record for batch in batches for record in self._as_records(batch)}
-        where, parameters = where_in("record_id", ids)
+        where, parameters = self._scope.where("record_id", ids)
         for record, field, is_lifted in self._consent(where or "WHERE record_id > 0", *parameters):
             if record in records and (cell := consent_as_listed(records[record].values.get(field, ""), is_lifted)):
                 records[record].values[field] = cell
@@ -129,11 +133,12 @@ class Facts:
 
     def touched_after(self, action: int) -> list[int]:
         """Return the records whose values, or how they are read, changed after an action."""
-        return self._db.ids("SELECT id FROM records WHERE touched_in > ?", action)
+        return self._db.ids(f"SELECT id FROM records WHERE touched_in > ? AND {self._scope.has('id')}", action)
 
     def count(self, touched_after: int = 0) -> int:
         """Return the number of records that changed after an action, or of all."""
-        where = "WHERE touched_in > ?" if touched_after else ""
+        where = self._scope.where("id", None)[0]
+        where = f"{where} {'AND' if where else 'WHERE'} touched_in > ?" if touched_after else where
         return int(self._db.value(f"SELECT count(*) FROM records {where}", *filter(None, [touched_after])))
 
     def states(self, ids: Collection[int] | None = None) -> list[RecordState]:
@@ -142,7 +147,7 @@ class Facts:
 
     def packed_states(self, ids: Collection[int] | None) -> PackedRows:
         """Return what `states` does, packed."""
-        where, parameters = where_in("records.id", ids)
+        where, parameters = self._scope.where("records.id", ids)
         columns = ("records.id", "name", f"entered_in <= {_LAST_MATCH}", "replaced_in")
         tables = f"records CROSS JOIN sources ON sources.id = source_id {where} ORDER BY records.id"
         return packed_rows(self._db, columns, tables, *parameters)
@@ -209,7 +214,7 @@ class Facts:
     def with_earlier_versions(self, touched_after: int) -> list[int]:
         """Return the records that changed after an action and have an earlier version."""
         sql = "SELECT id FROM records WHERE touched_in > ? AND id IN (SELECT record_id FROM earlier_versions)"
-        return self._db.ids(sql, touched_after)
+        return self._db.ids(f"{sql} AND {self._scope.has('id')}", touched_after)
 
     def find(self, source: str, key: str) -> int | None:
         """Return the id of the record with a key in a source, or None."""
@@ -246,6 +251,7 @@ class Facts:
             zip(ids, keys, encoded, map(date_of, cells), strict=True),
             *(source.id, action),
         )
+        self._scope.note_added(source.kind.name, ids)
         return PackedCells(source, listed(ids), f"[{','.join(encoded)}]")
 
     def add_versions(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
@@ -290,30 +296,30 @@ class Facts:
 
     def ids(self) -> Numbers:
         """Return every record's id, in order."""
-        return np.sort(whole_numbers(self._db, ["id"], "records INDEXED BY records_by_touch")[0])
+        where = self._scope.where("id", None)[0]
+        return np.sort(whole_numbers(self._db, ["id"], f"records INDEXED BY records_by_touch {where}")[0])
 
     def never_matched(self) -> Numbers:
         """Return the records that arrived after the last match."""
-        return whole_numbers(
-            self._db, ["id"], f"records WHERE touched_in > {_LAST_MATCH} AND entered_in > {_LAST_MATCH}"
-        )[0]
+        is_new = f"touched_in > {_LAST_MATCH} AND entered_in > {_LAST_MATCH}"
+        return whole_numbers(self._db, ["id"], f"records WHERE {is_new} AND {self._scope.has('id')}")[0]
 
     def replaced(self) -> list[int]:
         """Return the records whose key has passed to another person."""
-        return self._db.column("SELECT id FROM records WHERE replaced_in")
+        return self._db.column(f"SELECT id FROM records WHERE replaced_in AND {self._scope.has('id')}")
 
     def awaiting_match(self) -> list[int]:
         """Return the records that arrived or changed after the last match."""
-        return self._db.ids(f"SELECT id FROM records WHERE touched_in > {_LAST_MATCH}")
+        return self._db.ids(f"SELECT id FROM records WHERE touched_in > {_LAST_MATCH} AND {self._scope.has('id')}")
 
     def any_await_match(self, among: Collection[int] | None = None) -> bool:
-        """Return whether any of these records, or any at all, arrived or changed after the last match."""
+        """Return whether any of these records, or any of any kind, arrived or changed after the last match."""
         where, parameters = where_in("id", among)
         sql = f"SELECT 1 FROM (SELECT touched_in FROM records {where}) WHERE touched_in > {_LAST_MATCH} LIMIT 1"
         return bool(self._db.value(sql, *parameters))
 
     def mark_all_matched(self) -> None:
-        """Note that the current action has matched every record."""
+        """Note that the current action has matched every record of every kind."""
         settings.put(self._db, "matched_in", self._db.value(f"SELECT {THIS_ACTION}"))
 
     def counts_by_source(self) -> dict[int, int]:

@@ -7,6 +7,7 @@ from steward.model.actions import ActionType
 from steward.model.entries import OPT_OUTS
 from steward.store.database.sql import IN_LIST, as_json, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 _ENTITY_SOURCES = "members JOIN records ON records.id = record_id JOIN sources ON sources.id = source_id"
 _CHANGE_NO_RESULT = (ActionType.EXPORT, ActionType.SNAPSHOT, ActionType.SCREEN, ActionType.SPOT_CHECK, ActionType.LATER)
@@ -23,14 +24,15 @@ class SourceDuplicates(NamedTuple):
 class Figures:
     """The queries behind the overview and the report for a manager, and the last match's report."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def source_mixes(self) -> list[tuple[set[str], int]]:
         """Return sets of source names, each with a number of entities made from just those. A set may repeat."""
         rows = self._db.rows(
             f"""SELECT names, count(*) FROM (
-            SELECT json_group_array(DISTINCT name) AS names FROM {_ENTITY_SOURCES} GROUP BY entity_id) GROUP BY names"""
+            SELECT json_group_array(DISTINCT name) AS names FROM {_ENTITY_SOURCES}
+            WHERE {self._scope.has("entity_id")} GROUP BY entity_id) GROUP BY names"""
         )
         return [(set(json.loads(names)), entities) for names, entities in rows]
 
@@ -45,13 +47,14 @@ class Figures:
 
     def merged_entities(self) -> list[int]:
         """Return the entities that have more than one record."""
-        return self._db.column("SELECT id FROM entities WHERE records > 1")
+        return self._db.column(f"SELECT id FROM entities WHERE records > 1 AND {self._scope.has('id')}")
 
     def duplicates_by_source(self) -> list[SourceDuplicates]:
         """Return the counts of each source that has records, oldest first."""
         rows = self._db.rows(
             f"""SELECT name, count(*), sum(entities.records > 1)
-            FROM {_ENTITY_SOURCES} JOIN entities ON entities.id = entity_id GROUP BY sources.id ORDER BY sources.id"""
+            FROM {_ENTITY_SOURCES} JOIN entities ON entities.id = entity_id
+            WHERE {self._scope.has("entity_id")} GROUP BY sources.id ORDER BY sources.id"""
         )
         return list(map(SourceDuplicates._make, rows))
 
@@ -63,19 +66,21 @@ class Figures:
         """Return the number of entities whose records are all retired."""
         return int(
             self._db.value(
-                """SELECT count(*) FROM (SELECT 1 FROM records CROSS JOIN members ON record_id = records.id
+                f"""SELECT count(*) FROM (SELECT 1 FROM records CROSS JOIN members ON record_id = records.id
                 CROSS JOIN entities ON entities.id = entity_id
-                WHERE retired GROUP BY entity_id HAVING count(*) = entities.records)"""
+                WHERE retired AND {self._scope.has("entity_id")}
+                GROUP BY entity_id HAVING count(*) = entities.records)"""
             )
         )
 
     def postponed_items(self) -> int:
         """Return the number of review items that were left for later."""
-        return int(self._db.value("SELECT count(*) FROM items WHERE postponed"))
+        return int(self._db.value(f"SELECT count(*) FROM items WHERE postponed AND {self._scope.has('id')}"))
 
     def spot_check_drawn_at(self) -> str:
         """Return when the latest spot check was drawn, or ""."""
-        return str(self._db.value("SELECT at FROM actions WHERE id = (SELECT max(action_id) FROM spot_checks)") or "")
+        sql = "SELECT at FROM actions WHERE id = (SELECT max(action_id) FROM spot_checks WHERE kind = ?)"
+        return str(self._db.value(sql, self._scope.kind) or "")
 
     def has_opt_out_list(self) -> bool:
         """Return whether opt-outs were loaded from a list file, or several pasted at once, and that was not undone."""
@@ -98,13 +103,14 @@ class Figures:
 
     def entities_in_review(self) -> list[int]:
         """Return the entities that are part of a review item."""
-        return self._db.column("SELECT id FROM entities WHERE item_id IS NOT NULL")
+        return self._db.column(f"SELECT id FROM entities WHERE item_id IS NOT NULL AND {self._scope.has('id')}")
 
     def last_match(self) -> dict[str, Any] | None:
         """Return the last match's report, or None if there has been no match."""
-        saved = self._db.value("SELECT report FROM last_match")
+        saved = self._db.value("SELECT report FROM last_match WHERE kind = ?", self._scope.kind)
         return json.loads(saved) if saved else None
 
     def save_last_match(self, report: dict[str, Any]) -> None:
         """Replace the last match's report. It may hold only counts and ids, since an erasure leaves it alone."""
-        self._db.run("INSERT OR REPLACE INTO last_match (rowid, report) VALUES (1, ?)", as_json(report))
+        self._db.run("DELETE FROM last_match WHERE kind = ?", self._scope.kind)
+        self._db.run("INSERT INTO last_match VALUES (?, ?)", as_json(report), self._scope.kind)

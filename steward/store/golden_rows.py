@@ -10,6 +10,7 @@ from steward.store.database import settings
 from steward.store.database.batches import insert
 from steward.store.database.sql import IN_LIST, THIS_ACTION, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 _PAGE = 250
 """Few enough rows to stay in the processor's cache while they are worked on."""
@@ -29,12 +30,12 @@ _CHANGED_RECORDS = f"""SELECT record_id AS id FROM golden_changes WHERE action_i
 class GoldenRows:
     """One packed row for each entity, as it stood after some action, with a fingerprint of how it was chosen."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def as_of(self, fingerprint: str) -> int:
         """Return the last action that the rows reflect, or 0 if they were made in another way."""
-        action, _, made_by = settings.get(self._db, "golden_rows").partition(" ")
+        action, _, made_by = settings.get(self._db, self._scope.key("golden_rows")).partition(" ")
         return int(action) if made_by == fingerprint else 0
 
     def save(self, rows: PackedGoldenRows) -> None:
@@ -43,7 +44,9 @@ class GoldenRows:
 
     def mark_current(self, fingerprint: str) -> None:
         """Note that the rows reflect the current action."""
-        settings.put(self._db, "golden_rows", f"{self._db.value(f'SELECT {THIS_ACTION}')} {fingerprint}")
+        settings.put(
+            self._db, self._scope.key("golden_rows"), f"{self._db.value(f'SELECT {THIS_ACTION}')} {fingerprint}"
+        )
 
     def delete(self, entities: Collection[int]) -> None:
         """Delete some entities' rows."""
@@ -51,18 +54,18 @@ class GoldenRows:
 
     def drop(self) -> None:
         """Delete every row."""
-        self._db.run("DELETE FROM golden_rows")
-        settings.delete(self._db, "golden_rows")
+        self._db.run(f"DELETE FROM golden_rows {self._scope.where('entity_id', None)[0]}")
+        settings.delete(self._db, self._scope.key("golden_rows"))
 
     def pages(self, only: Collection[int] | None = None) -> Iterator[PackedGoldenRows]:
         """Yield the rows of all entities, or `only` some, in order of id, some at a time."""
         if only is None:
             last = 0
-            while page := self._page("> ? ORDER BY entity_id LIMIT ?", last, _PAGE):
+            while page := self._page(f"> ? AND {self._scope.has('entity_id')} ORDER BY entity_id LIMIT ?", last, _PAGE):
                 last = max(page)
                 yield page
             return
-        ids = sorted(only)
+        ids = sorted(self._scope.among(only))
         for start in range(0, len(ids), _PAGE):
             if page := self._page(f"{IN_LIST} ORDER BY entity_id", listed(ids[start : start + _PAGE])):
                 yield page
@@ -87,7 +90,7 @@ class GoldenRows:
             UNION ALL SELECT 1 FROM golden_changes WHERE record_id = {_EVERYONE} AND action_id > ?1"""
         if self._db.value(rewrote, action):
             return None
-        return self._db.ids(_CHANGED_RECORDS, action, listed(CONSENT_OF_REASON))
+        return list(self._scope.among(self._db.ids(_CHANGED_RECORDS, action, listed(CONSENT_OF_REASON))))
 
     def _page(self, which: str, *parameters: object) -> PackedGoldenRows:
         joined = f"json_group_array(entity_id), group_concat(packed, char({ord(BETWEEN_ROWS)}))"

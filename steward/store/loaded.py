@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from steward.model.pairs import FROM_ELSEWHERE, SCORED_ELSEWHERE, FieldWeight, Pair
-from steward.store.database.sql import as_json, where_in
+from steward.store.database.sql import as_json
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.matches import paired_with
+from steward.store.scope import Scope
 
 
 class LoadedPair(NamedTuple):
@@ -30,8 +31,8 @@ class LoadedScore(NamedTuple):
 class LoadedPairs:
     """Every load of pairs. A pair's newest score is the one in force."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def add(self, action: int, pairs: Iterable[LoadedPair]) -> None:
         """Store the pairs that an action loaded."""
@@ -42,7 +43,7 @@ class LoadedPairs:
 
     def pairs(self, records: Collection[int] | None = None) -> list[Pair]:
         """Return the pairs in force whose older record is among these, or all."""
-        where, parameters = where_in("left", records)
+        where, parameters = self._scope.where("left", records)
         rows = self._db.rows(f"SELECT left, right, weight FROM live_loaded_pairs {where}", *parameters)
         return [Pair(left, right, weight, reason=SCORED_ELSEWHERE, step=FROM_ELSEWHERE) for left, right, weight in rows]
 
@@ -55,7 +56,7 @@ class LoadedPairs:
 
     def ever_loaded(self) -> set[tuple[int, int]]:
         """Return every pair of records that was loaded, in force or not."""
-        return set(self._db.rows("SELECT left, right FROM loaded_pairs"))
+        return set(self._db.rows(f"SELECT left, right FROM loaded_pairs WHERE {self._scope.has('left')}"))
 
     def neighbours(self, records: Collection[int]) -> list[int]:
         """Return the records ever paired with any of these, since an undo may be about to bring a pair back."""

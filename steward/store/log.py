@@ -12,9 +12,11 @@ from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
 from steward.store.database.sql import IN_LIST, in_types, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
 _IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))}"
+_FIRST_RECORD = "json_extract(groups, '$[0][0]')"
 _JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
 _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
 _CHOICES = """SELECT lock.id, action_id, record_id, name, key, holds, author, at, note FROM live_locks AS lock
@@ -26,8 +28,8 @@ _SURVIVOR = "\x1fsurvivor"
 class ActionLog:
     """The history, and the judgements, locks, rules and spot checks that its actions made."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def begin(self, author: str, action_type: ActionType, summary: str = "", note: str = "") -> int:
         """Add an action to the history, and return its number."""
@@ -117,7 +119,7 @@ class ActionLog:
     def judgements(self, records: Collection[int] | None = None) -> list[Judgement]:
         """Return the judgements in force that name any of the records, or all, oldest first."""
         if records is None:
-            return self._judgements("live_judgements")
+            return self._judgements(f"live_judgements WHERE {self._scope.has(_FIRST_RECORD)}")
         touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
         return self._judgements(f"live_judgements WHERE id IN ({touching})", listed(records))
 
@@ -132,7 +134,8 @@ class ActionLog:
         return int(
             self._db.value(
                 f"""SELECT count(*) FROM actions CROSS JOIN judgements ON actions.id = action_id
-                WHERE undone_by IS NULL AND verdict != ? AND actions.id > ? AND at >= ? AND type NOT {uncounted}""",
+                WHERE undone_by IS NULL AND verdict != ? AND actions.id > ? AND at >= ? AND type NOT {uncounted}
+                AND {self._scope.has(_FIRST_RECORD)}""",
                 *(Verdict.LATER.value, action, moment),
             )
         )
@@ -198,7 +201,8 @@ class ActionLog:
         return self._db.column(
             f"""WITH RECURSIVE ever (name) AS (SELECT min(field) FROM lock_changes
                 UNION ALL SELECT (SELECT min(field) FROM lock_changes WHERE field > name) FROM ever WHERE name NOT NULL)
-            SELECT name FROM ever WHERE name NOT {IN_LIST} AND EXISTS (SELECT 1 FROM live_locks WHERE field = name)""",
+            SELECT name FROM ever WHERE name NOT {IN_LIST}
+            AND EXISTS (SELECT 1 FROM live_locks WHERE field = name AND {self._scope.has("record_id")})""",
             listed([*besides, _SURVIVOR]),
         )
 
@@ -258,18 +262,22 @@ class ActionLog:
 
     def add_spot_check(self, action: int, entities: Iterable[Sequence[int]]) -> None:
         """Store the entities that a spot check drew, each as its records."""
-        self._db.run_many("INSERT INTO spot_checks VALUES (?, ?)", ((action, listed(each)) for each in entities))
+        self._db.run_many(
+            "INSERT INTO spot_checks VALUES (?, ?, ?)", ((action, listed(each), self._scope.kind) for each in entities)
+        )
 
     def last_spot_check(self) -> list[tuple[int, ...]]:
         """Return the entities that the latest spot check drew, each as its records."""
         sampled = self._db.column(
-            "SELECT members FROM spot_checks WHERE action_id = (SELECT max(action_id) FROM spot_checks) ORDER BY rowid"
+            "SELECT members FROM spot_checks WHERE action_id = (SELECT max(action_id) FROM spot_checks WHERE kind = ?) "
+            "ORDER BY rowid",
+            self._scope.kind,
         )
         return [tuple(json.loads(members)) for members in sampled]
 
     def _lock_rows(self, query: str, id_column: str, records: Collection[int] | None) -> list[Any]:
         if records is None:
-            return self._db.rows(f"{query} ORDER BY {id_column}", _SURVIVOR)
+            return self._db.rows(f"{query} AND {self._scope.has('record_id')} ORDER BY {id_column}", _SURVIVOR)
         touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
         return self._db.rows(
             f"{query} AND {id_column} IN ({touching}) ORDER BY {id_column}", _SURVIVOR, listed(records)

@@ -8,8 +8,9 @@ from steward.model.memberships import PairArrays
 from steward.model.packed_records import PackedRows
 from steward.model.pairs import FROM_IMPORT, Pair
 from steward.store.database.batches import insert, packed_rows, whole_numbers
-from steward.store.database.sql import IN_LIST, listed, where_in
+from steward.store.database.sql import IN_LIST, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 _PAIRS = "SELECT left, right, weight, caution, reason, step, direct, doubts, settles FROM pairs"
 
@@ -43,31 +44,32 @@ def paired_with(db: SqlRunner, table: str, records: Collection[int]) -> list[int
 class Matches:
     """The fitted model, the pairs that the matcher scored, and the pairs that imports asked about."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def last_run(self) -> LastRun | None:
         """Return the details of the last match, or None if there has been none."""
-        return next(map(LastRun._make, self._db.rows("SELECT fitted_in, updated_in, rules FROM model")), None)
+        rows = self._db.rows("SELECT fitted_in, updated_in, rules FROM model WHERE kind = ?", self._scope.kind)
+        return next(map(LastRun._make, rows), None)
 
     def model(self) -> str:
         """Return the fitted model as JSON. There must have been a match."""
-        return str(self._db.value("SELECT model FROM model"))
+        return str(self._db.value("SELECT model FROM model WHERE kind = ?", self._scope.kind))
 
     def save_model(self, run: LastRun, model: str) -> None:
         """Replace the fitted model, given as JSON."""
-        self._db.run("DELETE FROM model")
-        self._db.run("INSERT INTO model VALUES (?, ?, ?, ?)", *run, model)
+        self._db.run("DELETE FROM model WHERE kind = ?", self._scope.kind)
+        self._db.run("INSERT INTO model VALUES (?, ?, ?, ?, ?)", *run, model, self._scope.kind)
 
     def packed_pairs(self, records: Collection[int] | None) -> PackedRows:
         """Return the pairs whose left record is among these, or all, as rows of `Pair`'s fields."""
-        where, parameters = where_in("left", records)
+        where, parameters = self._scope.where("left", records)
         return packed_rows(self._db, Pair._fields, f"pairs {where}", *parameters)
 
     def pair_arrays(self) -> PairArrays:
         """Return every pair, as arrays."""
         columns = ("left", "right", "CAST(round(weight * 1000) AS INTEGER)", "caution", "direct OR step < 0")
-        return PairArrays(*whole_numbers(self._db, columns, "pairs"))
+        return PairArrays(*whole_numbers(self._db, columns, f"pairs WHERE {self._scope.has('left')}"))
 
     def between(self, one: int, other: int) -> list[Pair]:
         """Return the pairs of two records, one for each step that found them."""
@@ -78,8 +80,8 @@ class Matches:
         """Return a step's pairs from `lowest` up, grouped by weight, lowest first. Weights are capped at `highest`."""
         # SQLite takes `right` and `reason` from the row that gives min(left).
         rows = self._db.rows(
-            """SELECT min(weight, ?), caution > 0, count(*), min(left), right, reason FROM pairs
-            WHERE step = ? AND weight >= ? GROUP BY 1, 2 ORDER BY 1, 2""",
+            f"""SELECT min(weight, ?), caution > 0, count(*), min(left), right, reason FROM pairs
+            WHERE step = ? AND weight >= ? AND {self._scope.has("left")} GROUP BY 1, 2 ORDER BY 1, 2""",
             *(highest, step, lowest),
         )
         return list(map(Score._make, rows))
@@ -114,4 +116,6 @@ class Matches:
 
     def forget_steps(self, but: int | None = None) -> None:
         """Delete the matcher's pairs, except those of the step `but`."""
-        self._db.run("DELETE FROM pairs WHERE step != ? AND step IS NOT ?", FROM_IMPORT, but)
+        self._db.run(
+            f"DELETE FROM pairs WHERE step != ? AND step IS NOT ? AND {self._scope.has('left')}", FROM_IMPORT, but
+        )

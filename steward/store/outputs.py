@@ -10,6 +10,7 @@ from steward.model.golden_rows import GoldenRow
 from steward.model.records import anchor_of
 from steward.store.database.sql import IN_LIST, as_json, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 _EXPORTS = "id, at, author, what, path FROM exports JOIN actions ON id = action_id"
 
@@ -41,8 +42,8 @@ class Snapshot:
 class Outputs:
     """The notes of past exports, and the snapshots."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def add_export(
         self, action: int, what: str, path: str, records: Collection[int], digests: Sequence[str] | None
@@ -52,7 +53,15 @@ class Outputs:
         for record in records:
             held[record] = 1
         packed = None if digests is None else _compressed_as_one(digests)
-        self._db.run("INSERT INTO exports VALUES (?, ?, ?, ?, ?)", action, what, path, zlib.compress(held), packed)
+        self._db.run(
+            "INSERT INTO exports VALUES (?, ?, ?, ?, ?, ?)",
+            action,
+            what,
+            path,
+            zlib.compress(held),
+            packed,
+            self._scope.kind,
+        )
 
     def export_paths(self) -> list[str]:
         """Return the path of every export."""
@@ -60,13 +69,13 @@ class Outputs:
 
     def last_export_of(self, names: Collection[str]) -> int:
         """Return the latest action that wrote one of these exports, or 0."""
-        return int(self._db.value(f"SELECT max(action_id) FROM exports WHERE what {IN_LIST}", listed(names)) or 0)
+        sql = f"SELECT max(action_id) FROM exports WHERE what {IN_LIST} AND kind = ?"
+        return int(self._db.value(sql, listed(names), self._scope.kind) or 0)
 
     def comparable_exports(self) -> list[PastExport]:
         """Return the exports that today's rows can be compared with, newest first."""
-        return [
-            PastExport(*row) for row in self._db.rows(f"SELECT {_EXPORTS} WHERE digests IS NOT NULL ORDER BY id DESC")
-        ]
+        sql = f"SELECT {_EXPORTS} WHERE digests IS NOT NULL AND kind = ? ORDER BY id DESC"
+        return [PastExport(*row) for row in self._db.rows(sql, self._scope.kind)]
 
     def digests(self, export: PastExport) -> dict[int, str]:
         """Return the hash of each row of a comparable export, by entity."""
@@ -86,7 +95,9 @@ class Outputs:
         self, action: int, name: str, policy: str | None, fields: list[str], rows: Iterable[GoldenRow]
     ) -> None:
         """Store a snapshot and its rows."""
-        self._db.run("INSERT INTO snapshots VALUES (?, ?, ?, ?)", action, name, policy, as_json(fields))
+        self._db.run(
+            "INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)", action, name, policy, as_json(fields), self._scope.kind
+        )
         self._db.run_many(
             "INSERT INTO snapshot_rows VALUES (?, ?, ?, ?, ?, ?)",
             (
@@ -106,7 +117,8 @@ class Outputs:
         """Return the snapshots that have not been undone, oldest first."""
         rows = self._db.rows(
             """SELECT id, name, policy, fields, at, author, (SELECT count(*) FROM snapshot_rows WHERE snapshot_id = id)
-            FROM snapshots JOIN actions ON id = action_id WHERE undone_by IS NULL ORDER BY id"""
+            FROM snapshots JOIN actions ON id = action_id WHERE undone_by IS NULL AND kind = ? ORDER BY id""",
+            self._scope.kind,
         )
         return [
             Snapshot(action, name, policy, json.loads(fields), *rest) for action, name, policy, fields, *rest in rows

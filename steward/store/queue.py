@@ -14,6 +14,7 @@ from steward.model.sources import Source
 from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, at_most, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 from steward.store.search import Costs, as_query
 
 Condition = tuple[str, list[Any]]
@@ -77,8 +78,8 @@ class Draw(NamedTuple):
 class ReviewQueue:
     """The review items, as a list to search, filter and sort."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def ids(
         self,
@@ -104,6 +105,7 @@ class ReviewQueue:
             "instr(sources, ?)": only.source and f"{BETWEEN_NAMES}{only.source}{BETWEEN_NAMES}",
         }
         conditions = [(condition, [value]) for condition, value in bounds.items() if value is not None]
+        conditions += [(in_scope, [])] if (in_scope := self._scope.has("items.id")) != "1" else []
         looked_up = _COSTS.to_look_up(terms, self._db.column(_SAMPLE)) if terms else []
         conditions += [self._having(term, _BY_INDEX, as_query([term])) for term in looked_up]
         read = [self._having(term, _BY_READING, f" {term}") for term in terms if term not in looked_up]
@@ -125,16 +127,20 @@ class ReviewQueue:
 
     def reasons(self) -> dict[str, int]:
         """Return the number of items with each reason, the commonest first."""
-        return dict(self._db.rows("SELECT reason, count(*) FROM items GROUP BY 1 ORDER BY 2 DESC, 1"))
+        where = self._scope.where("id", None)[0]
+        return dict(self._db.rows(f"SELECT reason, count(*) FROM items {where} GROUP BY 1 ORDER BY 2 DESC, 1"))
 
     def between_two(self, most_records: int) -> list[int]:
         """Return the items that have just two entities and few records, and were not left for later."""
         two = "(SELECT count(*) FROM entities WHERE item_id = items.id) = 2"
-        return self._db.ids(f"SELECT id FROM items WHERE NOT postponed AND records <= ? AND {two}", most_records)
+        return self._db.ids(
+            f"SELECT id FROM items WHERE NOT postponed AND records <= ? AND {two} AND {self._scope.has('items.id')}",
+            most_records,
+        )
 
     def postponed(self) -> set[int]:
         """Return the items that were left for later."""
-        return set(self._db.ids("SELECT id FROM items WHERE postponed > 0"))
+        return set(self._db.ids(f"SELECT id FROM items WHERE postponed > 0 AND {self._scope.has('id')}"))
 
     def unchanged(self, items: Collection[Groups]) -> set[Groups]:
         """Return those of some items, each given as in a `Draw`, that are open with just those entities."""
@@ -150,12 +156,14 @@ class ReviewQueue:
 
     def draws(self) -> list[Draw]:
         """Return every draw, oldest first."""
-        return list(_parsed(settings.get(self._db, "pattern_draws") or "[]"))
+        return list(_parsed(settings.get(self._db, self._scope.key("pattern_draws")) or "[]"))
 
     def save_draw(self, draw: Draw) -> None:
         """Add a draw, or replace the one that the same action made."""
         draws = {each.action: each for each in (*self.draws(), draw)}
-        settings.put(self._db, "pattern_draws", json.dumps(list(draws.values()), separators=(",", ":")))
+        settings.put(
+            self._db, self._scope.key("pattern_draws"), json.dumps(list(draws.values()), separators=(",", ":"))
+        )
 
 
 @lru_cache(maxsize=1)

@@ -7,6 +7,7 @@ from steward.model.entities import Status
 from steward.store.database.batches import insert
 from steward.store.database.sql import IN_LIST, at_most, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 
 class Costs(NamedTuple):
@@ -32,8 +33,8 @@ _COSTS, _SAMPLE = Costs(quick_to_read=0.01, as_rare=5), 500
 class SearchIndex:
     """A text for each record. Texts and terms must be folded: lower-case ASCII words with single spaces."""
 
-    def __init__(self, db: SqlRunner) -> None:
-        self._db = db
+    def __init__(self, db: SqlRunner, scope: Scope) -> None:
+        self._db, self._scope = db, scope
 
     def add(self, texts: Sequence[tuple[int, str]]) -> None:
         """Store (record, text) for records that have no text yet."""
@@ -55,7 +56,8 @@ class SearchIndex:
         """Return the entities with a record that has every term, largest first. `limit` keeps the first found."""
         where, parameters = self._having(terms)
         found = f"""SELECT DISTINCT id, records FROM search CROSS JOIN members ON record_id = search.rowid
-            CROSS JOIN entities ON id = entity_id WHERE {where} AND status = coalesce(?, status) LIMIT ?"""
+            CROSS JOIN entities ON id = entity_id WHERE {where} AND status = coalesce(?, status)
+            AND {self._scope.has("id")} LIMIT ?"""
         return self._db.ids(f"SELECT id FROM ({found}) ORDER BY records DESC, id", *parameters, status, at_most(limit))
 
     def records_with(self, phrase: str) -> list[int]:

@@ -69,6 +69,7 @@ ROLES: dict[str, dict[str, Role]] = {
     "other_records": _RECORD | _impersonal("action_id"),
     # An id may go on leading to an erased record: the number alone says nothing.
     "successors": {"record_id": Role.RECORD_ID} | _impersonal("successor"),
+    "other_kinds": _impersonal("its_record its_kind"),
     "erased": _impersonal("hash"),
     "backups": {"path": Role.TEXT} | _impersonal("at is_folder"),
     # Decisions
@@ -91,22 +92,22 @@ ROLES: dict[str, dict[str, Role]] = {
     "connections": {"query": Role.TEXT} | _impersonal("action_id name settings"),
     "source_links": {"pattern": Role.TEXT} | _impersonal("action_id source_id"),
     "source_names": _impersonal("action_id source_id old new"),
-    "spot_checks": {"members": Role.RECORD_IDS} | _impersonal("action_id"),
+    "spot_checks": {"members": Role.RECORD_IDS} | _impersonal("action_id kind"),
     # Copies
-    "snapshots": {"name": Role.LABEL} | _impersonal("action_id policy fields"),
+    "snapshots": {"name": Role.LABEL} | _impersonal("action_id policy fields kind"),
     "snapshot_rows": {"members": Role.RECORD_IDS, "golden": Role.RECORD_DATA}
     | _impersonal("snapshot_id entity_id status changed"),
-    "exports": {"path": Role.EXPORT_PATH} | _impersonal("action_id what records digests"),
+    "exports": {"path": Role.EXPORT_PATH} | _impersonal("action_id what records digests kind"),
     # Matches
     "loaded_pairs": _PAIR | _impersonal("action_id weight fields"),
-    "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in"),
-    "last_match": _impersonal("report"),
+    "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in kind"),
+    "last_match": _impersonal("report kind"),
     "pairs": _PAIR | _impersonal("weight caution reason step direct doubts settles"),
     # Derived
     "members": _derived("record_id entity_id"),
     "entities": _derived("id status records suggested_id item_id"),
     "items": _derived("id probability reason priority records left right postponed sources"),
-    "cleaned": _derived("part recipe as_of data"),
+    "cleaned": _derived("part recipe as_of data kind"),
     "golden_rows": _derived("entity_id packed"),
     "golden_changes": _derived("record_id action_id"),
     "contact_keys": _derived("id"),

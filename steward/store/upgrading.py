@@ -18,6 +18,7 @@ _NEW_TABLES = (
     "source_links",
     "source_names",
     "stopped_files",
+    "other_kinds",
 )
 _NEW_INDEXES = (
     "actions_by_uid",
@@ -32,7 +33,10 @@ _NEW_COLUMNS = {
     "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},
     "imports": {"reading": "''"},
     "list_files": {"reading": "''", "list": "''"},
-    "sources": {"kind": "(SELECT value FROM settings WHERE key = 'kind')"},
+    **{
+        table: {"kind": "(SELECT value FROM settings WHERE key = 'kind')"}
+        for table in ("sources", "spot_checks", "snapshots", "exports", "model", "last_match", "cleaned")
+    },
 }
 """By table, each new text column and the SQL for its value in an old row.
 

@@ -43,10 +43,10 @@ class Workspace:
         self.entities = entities = EntityService(core)
         self.lists = lists = ListService(core, entities)
         self.matcher = matcher = MatchService(core, entities)
-        self.imports = ImportService(core, entities, matcher.cleaning)
+        self.imports = ImportService(core, entities)
         self.review = review = ReviewService(core, entities, lists)
         self.ruleset = RulesetService(core, entities, matcher)
-        self.privacy = PrivacyService(core, entities, lists.checks, matcher.cleaning)
+        self.privacy = PrivacyService(core)
         self.browse = BrowseService(core, entities, lists, matcher, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
         self.exports = ExportService(
@@ -70,6 +70,14 @@ class Workspace:
         """Open a workspace, upgrading an older format. Raise `StewardError` if it is missing or damaged."""
         return cls(open_core(Path(path), author))
 
+    def of_kind(self, name: str) -> Self:
+        """Return the same open workspace, with its services working on another kind: "person", "company" or "place".
+
+        Each kind has its own model, rules, queue and table. The history, imports, suppression lists and backups are
+        shared, and a match covers every kind. Raise `StewardError` if there is no such kind.
+        """
+        return self if name == self.kind.name else type(self)(self._core.of_kind(name))
+
     def close(self) -> None:
         """Close the file. Leaving a `with` block does the same."""
         self._core.close()
@@ -87,7 +95,7 @@ class Workspace:
 
     @property
     def kind(self) -> Kind:
-        """Return what the workspace holds: people, companies or places."""
+        """Return the kind that the services work on. As opened, that is the main kind."""
         return self._core.kind
 
     @property
@@ -100,7 +108,7 @@ class Workspace:
         return self._core.revision()
 
     def sources(self) -> list[Source]:
-        """Return the sources that have been imported, oldest first."""
+        """Return this kind's sources, oldest first. `imports.sources` gives every kind's."""
         return self._core.sources()
 
     def fields(self) -> dict[str, Field]:

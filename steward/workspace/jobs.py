@@ -67,7 +67,7 @@ def plan_files(
     """
     if not files:
         raise StewardError("Name a file to import.")
-    kind, known = _kind_and_sources(path, kind)
+    usual, known = _main_kind_and_sources(path)
     named = [each.stem for each in {file.resolve() for file in files}]
     if not options.get("source") and len(set(named)) < len(named):
         twice = next(stem for stem in named if named.count(stem) > 1)
@@ -75,10 +75,16 @@ def plan_files(
             f"Two files would both be the source “{twice}”. Rename one, or import each under its own source name.",
             Setting("source"),
         )
-    plans = []
+    plans: list[ImportPlan] = []
     for file in files:
-        plans.append(plan_import(file, kind, known, **options))
-        kind = plans[0].kind.name
+        # Files that make up one source are of one kind.
+        given = plans[0].kind.name if plans and options.get("source") else kind
+        plans.append(plan_import(file, given, known, usual=usual, beside=[each.kind.name for each in plans], **options))
+    if not (usual or kind or options.get("source")):
+        main = main_kind(plans)
+        for position, (file, plan) in enumerate(zip(files, plans, strict=True)):
+            if plan.kind.name != main and not _shows_its_kind(plan):
+                plans[position] = plan_import(file, main, **options)
     if path and known and not options.get("source"):
         _refuse_known_sources(path, [plan for plan in plans if not plan.earlier])
     for old, header in (renamed or {}).items():
@@ -94,6 +100,17 @@ def plan_files(
         for plan in _having(header, plans):
             plan.give_meaning(header, value, meaning)
     return plans
+
+
+def main_kind(plans: Sequence[ImportPlan]) -> str:
+    """Return the main kind of a workspace that starts with these files: people if there are any, or else the first."""
+    kinds = [each.kind.name for each in plans if _shows_its_kind(each)] or [plans[0].kind.name]
+    return "person" if "person" in kinds else kinds[0]
+
+
+def _shows_its_kind(plan: ImportPlan) -> bool:
+    is_a_mailing_list = plan.kind.is_of_people and "email" in plan.mapping.values()
+    return not (plan.is_kind_guessed and plan.kind_guess) or plan.kind_guess.is_clear or is_a_mailing_list
 
 
 def _having(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
@@ -125,7 +142,7 @@ def importing(
     path: Path, plans: Sequence[ImportPlan], progress: Progress = silent, next_rules: Rules | None = None
 ) -> Iterator[tuple[Workspace, list[ImportReport]]]:
     """Import into a workspace, created if absent, and yield it with the reports. If the block fails, roll back."""
-    with _opened_for_writing(path, plans[0].kind.name) as workspace:
+    with _opened_for_writing(path, main_kind(plans)) as workspace:
         yield workspace, workspace.imports.apply(plans, progress, next_rules)
 
 
@@ -142,16 +159,17 @@ def connect(
 
     It takes the options of `plan_query`. Raise `StewardError` if the query or the import fails.
     """
-    plan = plan_query(url, sql, source, *_kind_and_sources(path, kind), progress=part_of(progress, 0, 0.3), **options)
+    usual, known = _main_kind_and_sources(path)
+    plan = plan_query(url, sql, source, kind, known, usual=usual, progress=part_of(progress, 0, 0.3), **options)
     with _opened_for_writing(path, plan.rows.kind.name) as workspace:
         return workspace.connectors.connect(plan, part_of(progress, 0.3, 1))
 
 
-def _kind_and_sources(path: Path | None, kind: str | None) -> tuple[str | None, list[Source]]:
+def _main_kind_and_sources(path: Path | None) -> tuple[str | None, list[Source]]:
     if not (path and path.exists()):
-        return kind, []
+        return None, []
     with Workspace.open(path) as workspace:
-        return kind or workspace.kind.name, workspace.sources()
+        return workspace.kind.name, workspace.imports.sources()
 
 
 @contextmanager

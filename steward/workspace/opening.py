@@ -16,7 +16,7 @@ from steward.workspace.upgrading import finish_upgrade
 
 def create_core(path: Path, kind: str, author: str | None = None) -> Core:
     """Create an empty workspace file, and return it open."""
-    return Core(Connection.create(path, {"kind": load_kind(kind).name, "secret": secrets.token_hex(32)}), author)
+    return Core.on(Connection.create(path, {"kind": load_kind(kind).name, "secret": secrets.token_hex(32)}), author)
 
 
 def open_core(path: Path, author: str | None = None) -> Core:
@@ -25,7 +25,7 @@ def open_core(path: Path, author: str | None = None) -> Core:
         connection = on_failure.enter_context(closing(Connection.open(path)))
         delete_abandoned_drafts(connection.path)
         back_up_and_upgrade(connection)
-        core = Core(connection, author)
+        core = Core.on(connection, author)
         if core.store.eraser.is_due("reread"):
             with core.write(ActionType.UPGRADE) as action:
                 core.finish(action, f"Upgraded the workspace. {finish_upgrade(core, action)}".strip())

@@ -23,6 +23,7 @@ FILES = {
     "Idalia Renwick.csv": f"{HEADER}\n{IDA}\n{OTHERS}",
     "fair.csv": "id,name,email,phone\nK71,Idalia Renwick,ida@tarn.example,202-555-0143",
     "web.csv": "id,name,email,phone\nK71,Idalia Renwick,ida@tarn.example,202-555-0143",
+    "firms.csv": "id,Account Name,Website\nA1,Weir Foods,weir.example",
     "pairs.csv": "source_dataset_l,unique_id_l,source_dataset_r,unique_id_r,match_probability\n"
     "crm,K71,crm,K72,0.4\ncrm,K73,fair,K71,0.4\ncrm,K74,crm,K75,0.4",
     "Idalia Renwick.txt": "ida@tarn.example\nkira@jessop.example\nlars@kestle.example",
@@ -32,6 +33,7 @@ WORK = """import ws crm.csv
 import ws 'Idalia Renwick.csv' --source crm
 import ws fair.csv
 import ws web.csv
+import ws firms.csv
 rules ws --load rules.toml
 match ws
 undo ws 4

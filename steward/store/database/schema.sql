@@ -70,6 +70,9 @@ CREATE INDEX records_by_touch ON records (touched_in, entered_in);
 CREATE TABLE other_records AS SELECT 0 AS action_id, * FROM records;
 CREATE UNIQUE INDEX other_records_by_action ON other_records (action_id, id);
 
+-- The records that are not of the workspace's main kind. A row outlasts an undo, since its number is never used again.
+CREATE TABLE other_kinds (its_record INTEGER PRIMARY KEY, its_kind TEXT NOT NULL);
+
 -- Where the id of a record that an undo withdrew now leads.
 CREATE TABLE successors (record_id INTEGER PRIMARY KEY, successor INTEGER NOT NULL);
 
@@ -242,10 +245,17 @@ CREATE TABLE source_names (
 
 CREATE TABLE spot_checks (
     action_id INTEGER NOT NULL REFERENCES actions,
-    members TEXT NOT NULL  -- JSON: the record ids of one sampled entity
+    members TEXT NOT NULL,  -- JSON: the record ids of one sampled entity
+    kind TEXT NOT NULL DEFAULT ''
 );
 
-CREATE TABLE snapshots (action_id INTEGER PRIMARY KEY REFERENCES actions, name TEXT NOT NULL, policy TEXT, fields TEXT NOT NULL);
+CREATE TABLE snapshots (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    name TEXT NOT NULL,
+    policy TEXT,
+    fields TEXT NOT NULL,
+    kind TEXT NOT NULL DEFAULT ''
+);
 
 CREATE TABLE snapshot_rows (
     snapshot_id INTEGER NOT NULL REFERENCES snapshots,
@@ -262,7 +272,8 @@ CREATE TABLE exports (
     what TEXT NOT NULL,
     path TEXT NOT NULL,
     records BLOB NOT NULL,  -- zlib: a byte for each record id, 1 where the file held that record's entity
-    digests BLOB  -- zlib JSON, for golden records and send lists: by entity, a keyed hash of its row
+    digests BLOB,  -- zlib JSON, for golden records and send lists: by entity, a keyed hash of its row
+    kind TEXT NOT NULL DEFAULT ''
 );
 
 -- The judgements and locks in force.
@@ -300,16 +311,17 @@ WHERE pair.action_id = (
     WHERE rival.left = pair.left AND rival.right = pair.right AND undone_by IS NULL
 );
 
--- The matcher's last run.
+-- The matcher's last run. Each kind has a model and a report.
 
 CREATE TABLE model (
     fitted_in INTEGER NOT NULL REFERENCES actions,
     updated_in INTEGER NOT NULL REFERENCES actions,
     rules TEXT NOT NULL,  -- the rules that the pairs were found by
-    model TEXT NOT NULL  -- JSON
+    model TEXT NOT NULL,  -- JSON
+    kind TEXT NOT NULL DEFAULT ''
 );
 
-CREATE TABLE last_match (report TEXT NOT NULL);  -- JSON
+CREATE TABLE last_match (report TEXT NOT NULL, kind TEXT NOT NULL DEFAULT '');  -- the report is JSON
 
 CREATE TABLE pairs (
     left INTEGER NOT NULL,
@@ -355,7 +367,13 @@ CREATE INDEX items_by_use ON items (postponed, priority DESC, id);
 CREATE INDEX items_by_reason ON items (reason);
 
 -- Every record's cleaned values as arrays, in named parts, as they stood after an action.
-CREATE TABLE cleaned (part TEXT NOT NULL, recipe TEXT NOT NULL, as_of INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE TABLE cleaned (
+    part TEXT NOT NULL,
+    recipe TEXT NOT NULL,
+    as_of INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    kind TEXT NOT NULL DEFAULT ''
+);
 CREATE TRIGGER cleaned_holds_no_deleted_record AFTER DELETE ON records BEGIN DELETE FROM cleaned; END;
 
 -- Each entity's golden values and marks as one text, as they stood after the action that `settings` names.

@@ -27,7 +27,6 @@ from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.indexing import index_again
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
-from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.privacy.personal_data import FIELD_OF_ENTRY, PersonalData, PersonalDataFinder
 from steward.workspace.privacy.removing import PersonalDataRemover
 
@@ -51,11 +50,12 @@ class RestoreMerger:
     """Carries what a restore must never take back from a newer state into the backup, and counts it in `carried`."""
 
     def __init__(self, core: Core, carried: Carried) -> None:
+        core = core.whole
         self._core, self._store, self._carried = core, core.store, carried
         self._entities = EntityService(core)
         self._checks = ConsentChecks(core, self._entities)
         self._finder = PersonalDataFinder(core, self._entities, self._checks)
-        self._remover = PersonalDataRemover(core, self._entities, Cleaning(core), self._finder)
+        self._remover = PersonalDataRemover(core, self._entities, self._finder)
 
     def carry_history(self, newer: NewerState) -> None:
         """Add the newer actions to the history, with their exports and backups, and reserve the ids they gave out."""

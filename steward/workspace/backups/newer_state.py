@@ -22,6 +22,7 @@ class NewerState:
     """
 
     def __init__(self, core: Core, is_damaged: bool = False) -> None:
+        core = core.whole
         self.store, self.is_damaged, self.unread = core.store, is_damaged, set[str]()
         self._entities = EntityService(core)
         self._checks = ConsentChecks(core, self._entities)

@@ -196,7 +196,7 @@ def _unpacked(draft: Path, backup: Backup, progress: Progress = silent, author: 
     backups.unpack(Path(backup.path), draft, part_of(progress, 0.05, 0.2))
     with closing(Connection.open(draft)) as db:
         upgrade(db)
-        yield Core(db, author)
+        yield Core.on(db, author)
 
 
 @contextmanager
@@ -220,7 +220,7 @@ def _open_damaged(path: Path, scratch: Path, stack: ExitStack) -> NewerState | N
         db = stack.enter_context(closing(Connection(scratch)))
         db.allow_truncated()
         read_as_current(db)
-        state = NewerState(Core(db), is_damaged=True)
+        state = NewerState(Core.on(db), is_damaged=True)
         backups.workspace_id_of(db)
     except Exception as error:
         # Damage can surface as any error.

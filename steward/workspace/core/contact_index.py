@@ -44,7 +44,7 @@ def records_sharing(store: Store, keys: Collection[str]) -> set[int]:
 
 def _unindexed(store: Store, newest: NewestRecords | None = None, helper: Helper | None = None) -> Numbers:
     """Return the index's rows for what has changed since it last caught up."""
-    as_of, facts = store.contact_keys.as_of(), store.facts
+    as_of, facts = store.contact_keys.as_of(), store.whole.facts
     stored = (each.unpacked(INDEXED_FIELDS) for each in facts.packed_cells(as_of, newest.first if newest else None))
     current = (helper.map if helper else map)(rows_of_batch, chain(stored, newest.batches if newest else ()))
     changed = facts.records(facts.with_earlier_versions(as_of), with_earlier=True) if facts.count(as_of) else {}

@@ -4,13 +4,12 @@ import getpass
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from steward.model.actions import ActionType
-from steward.model.kinds import Field, Kind
+from steward.model.kinds import Field, Kind, load_kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, source_called, usual_region
 from steward.rules import Rules
@@ -51,17 +50,52 @@ class StaleError(StewardError):
         )
 
 
-class Core:
-    """An open workspace file, and the name under which its new actions are logged."""
+@dataclass
+class _Shared:
+    """What the cores of one connection have in common."""
 
-    def __init__(self, connection: Connection, author: str | None = None) -> None:
-        self.store = Store(connection)
-        self._loaded_model: tuple[int, Model] | None = None
-        self._running_helper: Helper | None = None
-        self.author = author or _login_name()
-        self.is_dry_run = False
-        # The model is cached under its action's number, which a rollback frees for another action.
-        connection.after_rollback = partial(setattr, self, "_loaded_model", None)
+    author: str
+    cores: dict[str | None, "Core"]
+    models: dict[str, tuple[int, "Model"]]
+    helper: Helper | None = None
+    is_dry_run: bool = False
+
+
+class Core:
+    """An open workspace file as one kind of record sees it, and the name under which its new actions are logged."""
+
+    def __init__(self, store: Store, shared: _Shared) -> None:
+        self.store, self._shared, self.author = store, shared, shared.author
+
+    @classmethod
+    def on(cls, connection: Connection, author: str | None = None) -> "Core":
+        """Return the core of an open file's main kind."""
+        shared = _Shared(author or _login_name(), {}, {})
+        # A model is cached under its action's number, which a rollback frees for another action.
+        connection.after_rollback = shared.models.clear
+        whole = shared.cores[None] = cls(Store(connection), shared)
+        return whole.of_kind(whole.kind.name)
+
+    def of_kind(self, name: str) -> "Core":
+        """Return the core of another kind, in the same transactions. Raise `StewardError` if there is no such kind."""
+        if name not in self._shared.cores:
+            self._shared.cores[name] = Core(Store(self.store.connection, name), self._shared)
+        return self._shared.cores[name]
+
+    @property
+    def whole(self) -> "Core":
+        """Return the core that sees the records of every kind, under the main kind's rules."""
+        return self._shared.cores[None]
+
+    def each_kind(self) -> list["Core"]:
+        """Return the main kind's core, and then that of each other kind that has or had a source."""
+        sources = self.store.facts.sources(withdrawn_too=True) if self.store.scope.is_mixed() else ()
+        return list(map(self.of_kind, dict.fromkeys([self.store.scope.main, *(each.kind.name for each in sources)])))
+
+    @property
+    def is_dry_run(self) -> bool:
+        """Return whether what is being written will be rolled back."""
+        return self._shared.is_dry_run
 
     def close(self) -> None:
         """Close the file."""
@@ -74,16 +108,17 @@ class Core:
 
     @property
     def kind(self) -> Kind:
-        """Return what the workspace holds: people, companies or places."""
+        """Return the kind that it sees: people, companies or places."""
         return self.store.kind
 
     def sources(self) -> list[Source]:
-        """Return the sources that have been imported, oldest first."""
-        return self.store.facts.sources()
+        """Return the kind's sources, oldest first."""
+        scope = self.store.scope
+        return [each for each in self.store.facts.sources() if scope.is_whole or each.kind.name == scope.kind]
 
     def source(self, name: str) -> Source:
         """Return the source that has or had a name. Raise `StewardError` if there is none."""
-        sources = self.sources()
+        sources = self.whole.sources()
         if found := source_called(name.strip(), sources):
             return found
         names = ", ".join(each.name for each in sources) or "none yet"
@@ -94,8 +129,15 @@ class Core:
         return self.store.log.length()
 
     def rules(self) -> Rules:
-        """Return the rules in force."""
-        return Rules.from_toml(self.store.log.rules())
+        """Return the kind's rules in force. The main kind's hold those of the others."""
+        rules = Rules.from_toml(self.store.log.rules())
+        return rules if self.kind.name == self.store.scope.main else rules.for_kind(self.kind.name)
+
+    def set_rules(self, action: int, rules: Rules) -> None:
+        """Put the kind's rules in force, as part of an action."""
+        if self.kind.name != self.store.scope.main:
+            rules = self.whole.rules().with_kind(self.kind.name, rules)
+        self.store.log.set_rules(action, rules.to_toml())
 
     def fields(self) -> dict[str, Field]:
         """Return, by name, the kind's fields that are in use, any derived ones, then the sources' own columns."""
@@ -110,8 +152,8 @@ class Core:
         # A lock outlasts its column, should the column be mapped to something else.
         own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
         derived = derived_fields(self.rules().cleaning, own)
-        fields = {name: field for name, field in self.kind.fields.items() if name in used} | derived
-        return fields | {name: field for name, field in own.items() if name not in derived}
+        fields = {name: each for name, each in self.kind.fields.items() if name in used} | derived
+        return fields | {name: each for name, each in own.items() if name not in derived}
 
     def field(self, name: str) -> Field:
         """Return the field with a name or label, in any case. Raise `StewardError` if there is none."""
@@ -142,20 +184,20 @@ class Core:
     @contextmanager
     def dry_run(self) -> Iterator[None]:
         """Roll back whatever a `with` block writes."""
-        was, self.is_dry_run = self.is_dry_run, True
+        was, self._shared.is_dry_run = self.is_dry_run, True
         try:
             with self.store.connection.dry_run():
                 yield
         finally:
-            self.is_dry_run = was
+            self._shared.is_dry_run = was
 
     def helper(self, records: int) -> Helper | None:
         """Return a helper process that lasts until the transaction ends, or None if so few records start none."""
-        if self._running_helper is None and is_worth_a_helper(records) and self.store.connection.in_transaction:
+        if self._shared.helper is None and is_worth_a_helper(records) and self.store.connection.in_transaction:
             until_saved = self.store.connection.until_saved
-            self._running_helper = until_saved.enter_context(started_helper())
-            until_saved.callback(setattr, self, "_running_helper", None)
-        return self._running_helper
+            self._shared.helper = until_saved.enter_context(started_helper())
+            until_saved.callback(setattr, self._shared, "helper", None)
+        return self._shared.helper
 
     def finish(self, action: int, message: str) -> Outcome:
         """Save the sentence that the history shows for an action, and return both."""
@@ -163,7 +205,20 @@ class Core:
         return Outcome(action, message)
 
     def record_id(self, ref: Ref) -> int:
-        """Return the number of the record that a reference leads to. Raise `StewardError` if there is none."""
+        """Return the number of the record that a reference leads to.
+
+        Raise `StewardError` if there is none, or it is of another kind, which this kind's rules must not touch.
+        """
+        record, scope = self._record_of_any_kind(ref), self.store.scope
+        if not scope.among([record]):
+            kind = load_kind(next(iter(scope.by_kind([record]))))
+            raise StewardError(
+                f"“{ref}” is a {kind.name}, and only {self.kind.plural} can be named here. Records of two kinds are "
+                "never merged, but can be linked."
+            )
+        return record
+
+    def _record_of_any_kind(self, ref: Ref) -> int:
         if number := self.current_record(ref if isinstance(ref, int) else anchor_of(ref.strip())):
             return number
         text = str(ref).strip()
@@ -171,7 +226,7 @@ class Core:
         for cut in (position for position, char in enumerate(text) if char == ":"):
             if found := self.store.facts.find(text[:cut], text[cut + 1 :]):
                 return found
-        sources = self.sources()
+        sources = self.whole.sources()
         # A review sheet may have been handed out before a source was renamed.
         for source, name in ((each, former) for each in sources for former in each.former_names):
             if text.startswith(f"{name}:") and (found := self.store.facts.find(source.name, text[len(name) + 1 :])):
@@ -206,13 +261,14 @@ class Core:
         run = self.store.matches.last_run()
         if run is None:
             return None
-        if self._loaded_model is None or self._loaded_model[0] != run.updated_in:
-            self._loaded_model = run.updated_in, Model.from_json(self.store.matches.model())
-        return self._loaded_model[1]
+        models, kind = self._shared.models, self.kind.name
+        if kind not in models or models[kind][0] != run.updated_in:
+            models[kind] = run.updated_in, Model.from_json(self.store.matches.model())
+        return models[kind][1]
 
     def usual_region(self) -> str:
         """Return the phone country to assume for a number that comes from no source."""
-        return usual_region(self.sources())
+        return usual_region(self.sources() or self.whole.sources())
 
     def own_types(self) -> dict[str, str]:
         """Return, by name, the type of each column that keeps its own header."""

@@ -103,6 +103,7 @@ class GoldenTable:
             return None
         if rewritten := store.facts.touched_after(action):
             records += [*rewritten, *others_with_their_numbers(store, rewritten, self._builder_for(None).shared)]
+        records = list(store.scope.among(records))
         return {*records, *store.figures.entities_holding(records)}
 
     def catch_up(self, progress: Progress = silent) -> None:
@@ -180,7 +181,7 @@ class GoldenTable:
         self._store.golden_rows.mark_current(self.fingerprint())
 
     def _may_store(self) -> bool:
-        return not (self._core.is_dry_run or self._store.facts.any_await_match())
+        return not (self._core.is_dry_run or self._store.scope.is_whole or self._store.facts.any_await_match())
 
     def _outdated(self) -> set[int] | None:
         as_of = self._store.golden_rows.as_of(self.fingerprint())
@@ -189,6 +190,7 @@ class GoldenTable:
     def _worked_out(
         self, only: Collection[int] | None, builder: GoldenBuilder | None = None
     ) -> Iterator[PackedGoldenRows]:
+        only = only and self._store.scope.among(only)
         if only is not None and not only:
             return iter(())
         entities = self._every()

@@ -199,6 +199,10 @@ class EveryEntity:
             yield from self.loaded(entities)
             last = entities[-1].id
 
+    def of_every_kind(self) -> "EveryEntity":
+        """Return the other kinds' entities too, for their contact details: their golden values would be this kind's."""
+        return replace(self, store=self.store.whole)
+
     def only(self, ids: Collection[int]) -> list[GoldenEntity]:
         """Return the entities with these ids, in order."""
         return self.loaded(self.store.derived.entities(ids))

@@ -1,6 +1,7 @@
 """Finding entities, loading them with their golden values, and keeping them true to the pairs and decisions."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 from steward.golden.contacts import SharedContacts
 from steward.golden.survivorship import GoldenBuilder
@@ -26,15 +27,25 @@ class EntityService:
         self._core, self._store = core, core.store
         self.table = GoldenTable(core, self.every, self.golden_builder)
 
+    def of_kind(self, name: str) -> "EntityService":
+        """Return the service for a kind of record."""
+        core = self._core.of_kind(name)
+        return self if core is self._core else EntityService(core)
+
+    def kind_of(self, ref: Ref) -> str:
+        """Return the name of the kind of the record that a reference leads to. Raise `StewardError` if unknown."""
+        return next(iter(self._store.scope.by_kind([self._core.whole.record_id(ref)])))
+
     def get(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
-        """Return the distinct entities that `refs` lead to, oldest first. Raise `StewardError` if unknown."""
+        """Return the entities that `refs` lead to, of any kind, oldest first. Raise `StewardError` if unknown."""
         with self._store.connection.reading():
-            return self.load(self.named(refs))
+            return self.load(self._store.derived.entities_of(_records(self._core.whole, refs)))
 
     def find(self, search: str, status: Status | None = None, limit: int | None = None) -> list[int]:
         """Return the ids of the entities that match a search, as `BrowseService.find` describes."""
         if (anchor := anchor_of(search.strip())) is not None:
-            return [entity.id for entity in self._store.derived.entities_of([self._core.current_record(anchor) or 0])]
+            records = self._store.scope.among([self._core.current_record(anchor) or 0])
+            return [entity.id for entity in self._store.derived.entities_of(records)]
         if terms := search_terms(search):
             return self._store.search.entities(terms, status, limit)
         return self._store.derived.largest_first(status, limit)
@@ -53,11 +64,12 @@ class EntityService:
     def check(self) -> list[str]:
         """Return the faults in the file, and where its entities, items and golden rows differ from a rebuild."""
         with self._store.connection.reading():
-            if damage := self._store.damage():
-                return damage
-            stored, rebuilt = self._store.derived.resolution(), self.rebuilder().resolution(None)
-            wrong_rows = self.table.faults()
-        faults = []
+            kinds = (self.of_kind(each.kind.name) for each in self._core.each_kind())
+            return self._store.damage() or [fault for each in kinds for fault in each._faults()]
+
+    def _faults(self) -> list[str]:
+        stored, rebuilt = self._store.derived.resolution(), self.rebuilder().resolution(None)
+        faults, wrong_rows = [], self.table.faults()
         for what, ours, theirs in (
             ("Entity", stored.entities, rebuilt.entities),
             ("The review item of", stored.items, rebuilt.items),
@@ -68,9 +80,11 @@ class EntityService:
         return faults + [f"The golden record of {entity_id(key)} differs from a rebuild." for key in wrong_rows]
 
     def named(self, refs: Iterable[Ref]) -> list[Entity]:
-        """Return the entities as `get` does, but only their members and status, which is quicker."""
-        each = [refs] if isinstance(refs, str) else refs  # a lone reference is not a list of letters
-        return self._store.derived.entities_of([self._core.record_id(ref) for ref in each])
+        """Return the entities as `get` does, but only their members and status, which is quicker.
+
+        Raise `StewardError` for one of another kind.
+        """
+        return self._store.derived.entities_of(_records(self._core, refs))
 
     def label(self, record: int) -> str:
         """Return the name of the entity that a record is in."""
@@ -97,8 +111,13 @@ class EntityService:
         return SharedContacts(emails, phones, frozenset(trusted.get("phone", ())))
 
     def load(self, entities: Sequence[Entity]) -> list[GoldenEntity]:
-        """Return stored entities with their records, earlier versions, locks and golden values."""
-        return load_golden(self._store, self.golden_builder(), entities, with_earlier=True, may_be_merged=True)
+        """Return stored entities of any kinds, with their records, earlier versions, locks and golden values."""
+        by_id, loaded = {each.id: each for each in entities}, dict[int, GoldenEntity]()
+        for kind, ids in self._store.scope.by_kind(by_id).items():
+            builder, wanted = self.of_kind(kind).golden_builder(), [by_id[each] for each in ids]
+            found = load_golden(self._store, builder, wanted, with_earlier=True, may_be_merged=True)
+            loaded.update(zip(ids, found, strict=True))
+        return [loaded[each.id] for each in entities]
 
     def load_all(self, with_earlier: bool = False) -> list[GoldenEntity]:
         """Return every entity as `load` does, but with earlier versions only if asked or if the rules need them."""
@@ -121,5 +140,26 @@ class EntityService:
         return Rebuilder(self._core, self._core.matched_rules().matching)
 
     def rebuild_around(self, touched: Collection[int]) -> None:
-        """Store anew the entities and review items that a change to some records can affect."""
-        self.rebuilder().around(touched)
+        """Store anew the entities and review items that a change to some records, of any kinds, can affect."""
+        for kind, records in self._store.scope.by_kind(touched).items():
+            self.of_kind(kind).rebuilder().around(records)
+
+    @contextmanager
+    def removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
+        """Rebuild the entities around records, of any kinds, that a `with` block deletes or otherwise touches."""
+        going, staying = map(self._store.scope.by_kind, (gone, touched))
+        with ExitStack() as afterwards:
+            for kind in {*going, *staying}:
+                rebuilder = self.of_kind(kind).rebuilder()
+                afterwards.enter_context(rebuilder.removing(going.get(kind, ()), staying.get(kind, ())))
+            yield
+
+    def catch_up(self, progress: Progress = silent) -> None:
+        """Store the golden rows of every kind that are out of date, as the last step of a long write."""
+        for core in self._core.each_kind():
+            self.of_kind(core.kind.name).table.catch_up(progress)
+
+
+def _records(core: Core, refs: Iterable[Ref]) -> list[int]:
+    each = [refs] if isinstance(refs, str) else refs  # a lone reference is not a list of letters
+    return [core.record_id(ref) for ref in each]

@@ -55,5 +55,5 @@ class Presets:
 
     def _set_presets(self, presets: dict[str, ExportPreset], message: str) -> Outcome:
         with self._core.write(ActionType.RULES) as action:
-            self._store.log.set_rules(action, self._core.rules().model_copy(update={"exports": presets}).to_toml())
+            self._core.set_rules(action, self._core.rules().model_copy(update={"exports": presets}))
             return self._core.finish(action, message)

@@ -2,10 +2,19 @@
 
 from functools import cache
 
-from steward.rules import Rules
+from steward.model.kinds import KIND_NAMES
+from steward.rules import KindRules, Rules
 from steward.rules.changes import Settings, carried_over, changed_places
 from steward.store import Store
 from steward.support.errors import StewardError
+
+
+def _in_full(toml: str) -> Settings:
+    """Return rules with every default, even a kind's that has none of its own, so that only real changes differ."""
+    settings = Rules.from_toml(toml).model_dump(exclude_none=True)
+    return settings | {
+        "kinds": dict.fromkeys(KIND_NAMES, KindRules().model_dump(exclude_none=True)) | settings["kinds"]
+    }
 
 
 class RuleChanges:
@@ -14,7 +23,7 @@ class RuleChanges:
     def __init__(self, store: Store) -> None:
         self._log = store.log
         self._texts = store.log.rule_versions()
-        self._settings = cache(lambda text: Rules.from_toml(text).model_dump(exclude_none=True))
+        self._settings = cache(_in_full)
         self._found: dict[int, str] = {}
         """By action, the rules that were in force when it began."""
         self._undone: set[int] = set()

@@ -94,7 +94,7 @@ class HistoryService:
             if not keeps_opt_outs and self._store.lists.added_permanent(target.id) and not reason.strip():
                 raise ReasonNeededError
             remark = self._reverse(target, undo, part_of(progress, 0, 0.6))
-            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
+            self._entities.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
             return self._core.finish(undo, f"Undid action {target.id}: {target.summary}{remark}")
 
@@ -110,7 +110,7 @@ class HistoryService:
             if not target.undone:
                 raise StewardError(f"Action {target.id} has not been undone.")
             remark = self._reverse(target, redo, part_of(progress, 0, 0.6))
-            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
+            self._entities.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
             return self._core.finish(redo, f"Redid action {target.id}: {target.summary}{remark}")
 
@@ -150,11 +150,12 @@ class HistoryService:
 
     def _reverse_rules(self, target: Action, by: int, progress: Progress) -> str:
         """Take one change out of the rules, or put it back. Return any sentences on what the steward should know."""
-        changes, before = RuleChanges(self._store), self._core.rules()
-        rules, matched = changes.reversed(target.id), self._core.matched_rules()
+        changes, before, matched = RuleChanges(self._store), self._core.rules(), self._core.matched_rules()
+        of_every_kind = changes.reversed(target.id)
         with self._entities.table.following_rules(progress):
             self._store.log.set_undone(target.id, not target.undone, by)
-            self._store.log.set_rules(by, rules.to_toml())
+            self._store.log.set_rules(by, of_every_kind.to_toml())
+        rules = self._core.rules()
         waits = self._store.matches.last_run() and not (rules.matches_like(before) or rules.matches_like(matched))
         what = "It takes effect" if rules.matching != before.matching else "The matcher follows"
         changed = {

@@ -44,7 +44,7 @@ class SourceRenaming:
             known, name = self._core.source(source), name.strip()
             self._names.add(action, known.id, known.name, name)
             self._rewrite(known, name, part_of(progress, 0, 0.6))
-            self._entities.table.catch_up(part_of(progress, 0.6, 0.99))
+            self._entities.catch_up(part_of(progress, 0.6, 0.99))
             return self._core.finish(action, f"Renamed the source “{known.name}” to “{name}”.")
 
     def switch(self, target: Action, by: int, progress: Progress) -> str:
@@ -75,7 +75,7 @@ class SourceRenaming:
 
         def in_rules(toml: str) -> str:
             rules = Rules.from_toml(toml)
-            renamed = rules_renamed(rules, source.name, name)
+            renamed = rules.for_each_kind(lambda each: rules_renamed(each, source.name, name))
             return toml if renamed == rules else renamed.to_toml()
 
         self._names.rewrite(source.name, name, in_rules)
@@ -84,10 +84,11 @@ class SourceRenaming:
             self._index_again(self._core.source(name), progress)
 
     def _check_rules(self, source: Source, name: str) -> None:
-        rules = self._core.rules()
-        others = [each.name for each in self._core.sources() if each.id != source.id]
+        core = self._core.of_kind(source.kind.name)
+        rules = core.rules()
+        others = [each.name for each in core.sources() if each.id != source.id]
         column = rules.survivorship.source_column
-        origins = {each.values.get(column, "") for each in self._store.facts.records().values()} if column else ()
+        origins = {each.values.get(column, "") for each in core.store.facts.records().values()} if column else ()
         if why := obstacle(rules, source.name, name, others, origins):
             raise StewardError(f"“{source.name}” cannot be renamed to “{name}”. {why} Change that first.")
 

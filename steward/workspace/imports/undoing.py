@@ -40,7 +40,7 @@ class ImportUndo:
         progress("Withdrawing its records", 0.3)
         store.imports.set_successors(self._successors(gone))
         replaced = [state.id for state in store.facts.states(reverted) if state.replaced_in == action]
-        with self._entities.rebuilder().removing(gone, reverted):
+        with self._entities.removing(gone, reverted):
             progress("Withdrawing its records", 0.5)
             store.log.set_undone(action, True, by)
             store.imports.switch(action, undoing=True)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 
 from steward.consent.campaign import Campaign
 from steward.consent.check import ConsentCheck
@@ -64,10 +65,15 @@ class ConsentChecks:
     def everyone(
         self, entities: Iterable[GoldenEntity], campaign: Campaign, for_outsiders: bool = False
     ) -> ConsentCheck:
-        """Return the check for everyone. `entities` are all of them, read only if anything could hold one back."""
+        """Return the check for everyone. `entities` are all of this kind, read only if anything could hold one back."""
         readers, entries = consent_readers(self._store), self._store.lists.entries(removed_too=True)
         is_needed = for_outsiders or entries or readers.read_anything
-        return self._check_of(entities if is_needed else (), entries, readers, campaign, for_outsiders)
+        others = (
+            self._entities.of_kind(each.kind.name) for each in self._core.each_kind() if each.kind != self._core.kind
+        )
+        # One address can be a person's and their firm's, so no kind is checked without the others.
+        everyone = chain(entities, chain.from_iterable(each.every(with_earlier=True) for each in others))
+        return self._check_of(everyone if is_needed else (), entries, readers, campaign, for_outsiders)
 
     def for_export(self, entities: EveryEntity, campaign: Campaign) -> ConsentCheck:
         """Return a check that says of any entity what `everyone` would, having read only those whom an entry reaches.
@@ -75,7 +81,7 @@ class ConsentChecks:
         It reads everyone after all if they are many, or if the index of contact keys cannot find them all.
         """
         store, readers = self._store, consent_readers(self._store)
-        entities, entries = replace(entities, with_holders=False), store.lists.entries(removed_too=True)
+        entities, entries = replace(entities.of_every_kind(), with_holders=False), store.lists.entries(removed_too=True)
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
         reached = self._reached(entities, heeded, readers)
         if reached is None:
@@ -143,7 +149,7 @@ class ConsentChecks:
 
         `duplicates` are further entities, which no entry reaches but which may be one of the others.
         """
-        cells = StoredCells(readers, entries, set(self._store.facts.replaced()))
+        cells = StoredCells(readers, entries, set(self._store.whole.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
         with_phones = with_phones or _needs_phones(heeded, readers)
         with_company, placed, people = any(each.type == "domain" for each in heeded), [], []
@@ -197,11 +203,13 @@ class ConsentChecks:
 
     def _replaced(self) -> ReplacedContacts:
         """Return the addresses and numbers that the cleaning rules put in place of others."""
-        rules = {name: each for name, each in self._core.rules().cleaning.items() if name in ("email", "phone")}
-        replacer = Replacer.of(rules)
-        return ReplacedContacts(
-            {name: {old: replacer.cell(name, old) for old in each.replace} for name, each in rules.items()}
-        )
+        replaced: dict[str, dict[str, str]] = {}
+        for core in sorted(self._core.each_kind(), key=lambda each: each.kind == self._core.kind):
+            rules = {name: each for name, each in core.rules().cleaning.items() if name in ("email", "phone")}
+            replacer = Replacer.of(rules)
+            for name, each in rules.items():
+                replaced.setdefault(name, {}).update({old: replacer.cell(name, old) for old in each.replace})
+        return ReplacedContacts(replaced)
 
     def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
         """Yield the records of which some version has a consent cell that could hold someone back."""

@@ -178,9 +178,9 @@ class ListService:
             return self._reached_by(found)
 
     def _reached_by(self, entries: Sequence[Entry]) -> list[GoldenEntity]:
-        entities = self._entities.load_all(with_earlier=True) if entries else []
+        entities = list(self._entities.every(with_earlier=True).of_every_kind()) if entries else []
         coverage = self.checks.coverage(entries, entities)
-        return [each for each in entities if coverage.on_anything_of(each.entity.id)]
+        return self._entities.load([each.entity for each in entities if coverage.on_anything_of(each.entity.id)])
 
     def check_options(self, options: EntryOptions) -> None:
         """Raise `StewardError` if entries cannot be made by hand with these options."""

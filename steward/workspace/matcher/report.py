@@ -35,7 +35,9 @@ class MatchReport:
     """Entity ids by what happened: new, grown (gained new records), merged, separated, in doubt."""
     notes: list[str] = field(default_factory=list)
     kind: str = ""
-    """The name of the workspace's kind."""
+    """The name of the kind that these figures are about."""
+    other_kinds: list["MatchReport"] = field(default_factory=list)
+    """The reports on the workspace's other kinds of record."""
 
     @property
     def outcome(self) -> str:
@@ -51,7 +53,8 @@ class MatchReport:
     def summary(self) -> str:
         """Return `outcome`, and then the number of each change."""
         changes = [self.counted_change(name) for name in _CHANGES if name in self.changes]
-        return f"{self.outcome} " + (f"Changes: {', '.join(changes)}." if changes else "Nothing moved.")
+        own = f"Changes: {', '.join(changes)}." if changes else "Nothing moved."
+        return " ".join([self.outcome, own, *(each.summary for each in self.other_kinds)])
 
     def counted_change(self, change: str) -> str:
         """Return how many had one of the `changes`, as in "12 gained records"."""

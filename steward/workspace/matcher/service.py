@@ -1,9 +1,10 @@
 """Running the matcher, and reporting what it changed."""
 
-from itertools import islice
-from typing import TYPE_CHECKING
+from itertools import accumulate, islice, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 from steward.model.actions import ActionType
+from steward.model.memberships import Numbers
 from steward.rules import Matching, Rules
 from steward.store.matches import LastRun
 from steward.support.errors import StewardError
@@ -25,6 +26,16 @@ REFIT_AFTER_ANSWERS = 50
 _MOST_LABELS_PER_ANSWER = 30
 
 
+class _Scored(NamedTuple):
+    """What scoring one kind's records leaves for forming its entities."""
+
+    records: int
+    refit: str
+    notes: list[str]
+    touched: set[int] | None
+    newcomers: Numbers
+
+
 class MatchService:
     """Runs the matcher. Its parts explain a pair, read the scores, and load another engine's."""
 
@@ -37,41 +48,63 @@ class MatchService:
         self.external = ExternalPairs(core, entities)
 
     def is_due(self) -> bool:
-        """Return whether any record, matching rule or replacement has changed since the last match."""
-        return self._store.facts.any_await_match() or (
-            bool(self._core.sources()) and not self._core.rules().matches_like(self._core.matched_rules())
+        """Return whether any record, matching rule or replacement, of any kind, has changed since the last match."""
+        return self._store.facts.any_await_match() or any(
+            core.sources() and not core.rules().matches_like(core.matched_rules()) for core in self._core.each_kind()
         )
 
     def run(self, refit: bool = False, progress: Progress = silent) -> MatchReport:
         """Score new and changed records, merge the sure matches, queue the doubtful ones, and return a report.
 
-        The model is fitted anew, and every record scored, if `refit` is set or much has changed. Raise `StewardError`
-        if there are no records.
+        It matches every kind, each by its own model. That is fitted anew, and every record scored, if `refit` is set
+        or much has changed. Raise `StewardError` if there are no records.
         """
-        store = self._store
         with self._core.write(ActionType.MATCH) as action:
             progress("Reading records", 0)
-            rules, run, records = self._core.rules(), store.matches.last_run(), store.facts.count()
-            if not records:
+            sizes = {core.kind.name: size for core in self._core.each_kind() if (size := core.store.facts.count())}
+            if not sizes:
                 raise StewardError("There are no records to match. Import a file first.")
-            matches, reason = self._score(rules, refit, part_of(progress, 0, 0.5))
-            touched = self._save_pairs(matches, rules.matching)
-            fitted_in = run.fitted_in if run and not reason else action
-            if (model := self._core.model()) is None or model.shared_values != matches.model.shared_values:
-                store.golden_rows.note_changed(matches.rescored)  # one's own email or phone beats a shared one
-            store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
-            newcomers = store.facts.never_matched()
-            store.facts.mark_all_matched()
-            before, after = self._entities.rebuilder().around(touched, part_of(progress, 0.5, 0.65))
-            changes = changes_between(before, after, newcomers)
-            self._entities.table.catch_up(part_of(progress, 0.65, 0.95))
+            kinds = {name: self._of_kind(name) for name in sizes}
+            ends = dict(zip(sizes, pairwise(accumulate(sizes.values(), initial=0)), strict=True))
+
+            def part(name: str, start: float, end: float) -> Progress:
+                return part_of(part_of(progress, start, end), *(each / sum(sizes.values()) for each in ends[name]))
+
+            # Every kind is scored first, since one mark says that all the records have been matched.
+            scored = {name: each._score_and_save(action, refit, part(name, 0, 0.5)) for name, each in kinds.items()}
+            self._store.facts.mark_all_matched()
+            reports = {name: each._resolve(scored[name], part(name, 0.5, 0.95)) for name, each in kinds.items()}
             progress("Saving", 0.95)
-            scored = records if matches.rescored is None else len(matches.rescored)
-            counts = store.derived.count(None), store.derived.queue_length()
-            report = MatchReport(records, scored, reason, *counts, changes, matches.notes, self._core.kind.name)
-            store.figures.save_last_match(vars(report) | {"notes": []})
+            report = reports.pop(self._core.kind.name, None) or reports.pop(next(iter(reports)))
+            report.other_kinds = list(reports.values())
             self._core.finish(action, f"Matched. {report.summary}")
             progress("Saving", 1)
+        return report
+
+    def _of_kind(self, name: str) -> "MatchService":
+        return MatchService(self._core.of_kind(name), self._entities.of_kind(name))
+
+    def _score_and_save(self, action: int, refit: bool, progress: Progress) -> _Scored:
+        store, rules, run = self._store, self._core.rules(), self._store.matches.last_run()
+        matches, reason = self._score(rules, refit, progress)
+        touched = self._save_pairs(matches, rules.matching)
+        fitted_in = run.fitted_in if run and not reason else action
+        if (model := self._core.model()) is None or model.shared_values != matches.model.shared_values:
+            store.golden_rows.note_changed(matches.rescored)  # one's own email or phone beats a shared one
+        store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
+        count = store.facts.count() if matches.rescored is None else len(matches.rescored)
+        return _Scored(count, reason, matches.notes, touched, store.facts.never_matched())
+
+    def _resolve(self, scored: _Scored, progress: Progress) -> MatchReport:
+        store = self._store
+        before, after = self._entities.rebuilder().around(scored.touched, part_of(progress, 0, 0.33))
+        changes = changes_between(before, after, scored.newcomers)
+        self._entities.table.catch_up(part_of(progress, 0.33, 1))
+        counts = store.derived.count(None), store.derived.queue_length()
+        report = MatchReport(
+            store.facts.count(), scored.records, scored.refit, *counts, changes, scored.notes, self._core.kind.name
+        )
+        store.figures.save_last_match(vars(report) | {"notes": []})
         return report
 
     def _score(self, in_force: Rules, refit: bool, progress: Progress) -> tuple["Matches", str]:

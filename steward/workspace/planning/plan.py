@@ -1,6 +1,6 @@
 """Reading a file and proposing how to import it, before anything changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -27,6 +27,7 @@ from steward.support.progress import Progress, silent
 from steward.workspace.planning.column_changes import NAME_FIELDS, ColumnChanges, MissingColumn, same_columns
 from steward.workspace.planning.consent_values import values_in_file
 from steward.workspace.planning.file_state import state_of
+from steward.workspace.planning.kinds import kind_of_file
 from steward.workspace.planning.likeness import Likeness
 
 CONSENT_TARGETS = ABOUT_CONSENT - {"email_bounced"}
@@ -81,13 +82,29 @@ class ImportPlan:
     _has_remarks: dict[tuple[str, str], bool] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
-    def propose(cls, table: Table, kind: Kind | None, source: str, known: Sequence[Source] = ()) -> "ImportPlan":
-        """Return a plan with a guessed mapping, or a known source's last one. With no `kind`, guess that too."""
-        guess = judge_kind(table)
-        plan = cls(table, kind or load_kind(guess.name), source, None, {}, kind_guess=guess)
+    def propose(
+        cls,
+        table: Table,
+        kind: Kind | None,
+        source: str,
+        known: Sequence[Source] = (),
+        usual: str | None = None,
+        beside: Collection[str] = (),
+    ) -> "ImportPlan":
+        """Return a plan with a guessed mapping, or a known source's last one.
+
+        With no `kind`, a known source keeps its own, and otherwise `kind_of_file` decides.
+        """
+        guess, earlier = judge_kind(table), source_called(source, known)
+        held = {*beside, *(each.kind.name for each in known)}
+        chosen = kind or (earlier.kind if earlier else load_kind(kind_of_file(guess, usual, held)))
+        plan = cls(table, chosen, source, None, {}, kind_guess=guess)
         columns = judge_columns(table, plan.kind)
         plan.guessed, plan.by_values, plan.not_understood = columns.targets, columns.by_values, columns.not_understood
-        plan.guessed_id, plan.is_kind_guessed = guess_id_column(table, guess.name), kind is None
+        plan.guessed_id, plan.is_kind_guessed = (
+            guess_id_column(table, guess.name),
+            not (kind or earlier) and chosen.name != usual,
+        )
         return plan.for_source(source, known)
 
     def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
@@ -289,6 +306,8 @@ def plan_import(
     kind: str | None = None,
     known: Sequence[Source] = (),
     *,
+    usual: str | None = None,
+    beside: Collection[str] = (),
     source: str | None = None,
     id_column: str | None = None,
     mapping: Mapping[str, str] | None = None,
@@ -306,13 +325,16 @@ def plan_import(
 ) -> ImportPlan:
     """Read a file, and return a plan for importing it. Raise `StewardError` if it or an option cannot be used.
 
-    With no `kind`, the file's columns decide it. `known` is the workspace's sources, if it exists yet. `source`
+    With no `kind`, the file's columns decide it. `known` is the workspace's sources and `usual` the kind for an
+    unclear file, if the workspace exists yet. `beside` are the kinds of the files that come with this one. `source`
     defaults to the file's name. `renamed` gives the new header of each old one, and `without` the columns that the file
     no longer has. `encoding` and `sheet` say how to read it. `ImportPlan` describes the other options.
     """
     state = None if isinstance(path, Table) else state_of(Path(path))
     table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
-    plan = ImportPlan.propose(table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known)
+    plan = ImportPlan.propose(
+        table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known, usual, beside
+    )
     plan.reading = state and replace(state, encoding=encoding, sheet=table.sheet if len(table.sheets) > 1 else None)
     if id_column:
         plan.id_column = plan.header_named(id_column)

@@ -9,6 +9,7 @@ from steward.consent.details import ContactDetails, contact_details
 from steward.consent.passing import by_blocked_key
 from steward.consent.values import listed_in
 from steward.model.entries import Entry
+from steward.model.kinds import Kind
 from steward.model.records import Record
 from steward.store.backups import automatic_backups
 from steward.store.erasure import OtherRow, UndoneRow
@@ -43,6 +44,7 @@ class PersonalData:
     """The members, and the person's records that only an undone import had."""
     other_rows: list[OtherRow]
     """Their rows that were set aside, or are under an id that has changed hands."""
+    kind: Kind
 
     @property
     def details(self) -> ContactDetails:
@@ -79,25 +81,40 @@ class PersonalDataFinder:
         typed = [replace(entity.records[0], values={each.field: each.value}, earlier=()) for each in entity.typed]
         values = {name: each.value for name, each in entity.golden.items()}
         golden = replace(entity.records[0], values=values, earlier=())
-        nameless = [each for each in typed if not names_of(self._core.kind, each)]
+        kind = self._kind_of(entity.records)
+        nameless = [each for each in typed if not names_of(kind, each)]
         copies = map(entity.builder.cleaner.replacer.record, versions)
         replaced = [
             replace(each.as_written, values=each.values, earlier=()) for each in copies if each is not each.as_written
         ]
-        identifiers = Identifiers(self._core.kind, [*versions, golden, *nameless, *replaced])
+        identifiers = Identifiers(kind, [*versions, golden, *nameless, *replaced])
         typed += replaced
         records, other_rows = self._rows_with(identifiers, set(members))
         return EntityData(
-            entity.label, entity.records, versions, [golden, *typed], identifiers, members, records, other_rows, entity
+            entity.label,
+            entity.records,
+            versions,
+            [golden, *typed],
+            identifiers,
+            members,
+            records,
+            other_rows,
+            kind,
+            entity,
         )
 
     def outside_records(self, versions: list[Record], records: set[int]) -> PersonalData:
         """Return the data of someone with no record in use, from their rows and the ids of their withdrawn records."""
         # Under an id that changed hands, the record and its entries are someone else's.
         versions = [each if each.id in records else replace(each, id=0, source_id="") for each in versions]
-        identifiers = Identifiers(self._core.kind, versions)
+        identifiers = Identifiers(kind := self._kind_of(versions), versions)
         records, other_rows = self._rows_with(identifiers, records)
-        return PersonalData(versions[0].label, versions, versions, [], identifiers, (), records, other_rows)
+        return PersonalData(versions[0].label, versions, versions, [], identifiers, (), records, other_rows, kind)
+
+    def _kind_of(self, records: Sequence[Record]) -> Kind:
+        """Return the kind of the records' source, or the main kind for a bare address."""
+        sources = self._store.facts.sources(withdrawn_too=True)
+        return next((each.kind for each in sources if each.name == records[0].source), self._core.kind)
 
     def _rows_with(self, identifiers: Identifiers, known: set[int]) -> tuple[set[int], list[OtherRow]]:
         """Return `known` with the withdrawn records that identify the person, and the other rows that do."""
@@ -129,7 +146,7 @@ class PersonalDataFinder:
 
     def _in_undone_import(self, rows: Sequence[UndoneRow]) -> PersonalData:
         versions = [row.as_record() for row in rows]
-        names = {name for each in versions for name in names_of(self._core.kind, each)}
+        names = {name for each in versions for name in names_of(self._kind_of([each]), each)}
         if len({row.record for row in rows}) > 1 and len(names) > 1:
             people = list(dict.fromkeys(f"{each.label} ({each.ref})" for each in versions))[:_MOST_NAMED]
             raise StewardError(f"That may be several people: {joined(people)}. Name one record as SOURCE:ID.")

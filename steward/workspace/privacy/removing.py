@@ -22,9 +22,9 @@ from steward.workspace.privacy.replaced_values import replaced_values
 class PersonalDataRemover:
     """Deletes people's rows, and takes their names out of the history, the lists, the model and the rules."""
 
-    def __init__(self, core: Core, entities: EntityService, cleaning: Cleaning, finder: PersonalDataFinder) -> None:
+    def __init__(self, core: Core, entities: EntityService, finder: PersonalDataFinder) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._cleaning, self._finder = entities, cleaning, finder
+        self._entities, self._finder = entities, finder
 
     def remove(self, action: int, people: Sequence[PersonalData]) -> None:
         """Remove these people from every table, within an action that is under way."""
@@ -33,7 +33,7 @@ class PersonalDataRemover:
             about_them = [each.id for each in store.log.actions_on(person.records)]
             locks = store.eraser.locks_touching(person.records)
             about_them += self._hash_entries(action, person)
-            with self._entities.rebuilder().removing(person.members):
+            with self._entities.removing(person.members):
                 store.eraser.delete_records(person.records)
             store.eraser.blank_actions(about_them)
             store.eraser.retire_empty_actions(about_them)
@@ -48,7 +48,8 @@ class PersonalDataRemover:
             store.eraser.rewrite_labels(partial(person.identifiers.replaced, by=ERASED))
         store.search.purge()
         store.contact_keys.drop()
-        store.golden_rows.drop()
+        for core in self._core.each_kind():
+            core.store.golden_rows.drop()
         self._forget_values(action, people)
         store.eraser.set_due("scrub", True)
 
@@ -79,16 +80,20 @@ class PersonalDataRemover:
         from steward.matching.forgetting import forget_values, values_held
 
         records = list(self._store.facts.records().values())
-        model, run = self._core.model(), self._store.matches.last_run()
-        self._store.cleaned.drop()
-        in_use = values_held(self._cleaning.update(self._cleaning.settings(self._core.matched_rules())))
-        if model and run:
-            self._store.matches.save_model(run._replace(updated_in=action), forget_values(model, in_use).to_json())
-        remaining = set[str]().union(*in_use.values(), *(record.values.values() for record in records))
+        remaining, kinds = set[str]().union(*(record.values.values() for record in records)), self._core.each_kind()
+        for core in kinds:
+            model, run, cleaning = core.model(), core.store.matches.last_run(), Cleaning(core)
+            core.store.cleaned.drop()
+            in_use = values_held(cleaning.update(cleaning.settings(core.matched_rules())))
+            if model and run:
+                core.store.matches.save_model(run._replace(updated_in=action), forget_values(model, in_use).to_json())
+            remaining.update(*in_use.values())
 
         identifiers, erased = [each.identifiers for each in people], [one for each in people for one in each.versions]
-        every_version = map(Rules.from_toml, set(self._store.log.rule_versions().values()))
-        replaced = replaced_values(every_version, self._core.kind.fields, erased, records)
+        versions = map(Rules.from_toml, set(self._store.log.rule_versions().values()))
+        every_version = (each for rules in versions for each in (rules, *map(rules.for_kind, rules.kinds)))
+        fields = {name: field for core in kinds for name, field in core.kind.fields.items()}
+        replaced = replaced_values(every_version, fields, erased, records)
         remaining |= replaced.given_to_others
 
         def is_theirs(text: str) -> bool:
@@ -103,18 +108,23 @@ class PersonalDataRemover:
 
         def without_them(toml: str) -> str:
             rules = Rules.from_toml(toml)
-            kept = rules.without_values(is_theirs, replaced.theirs).with_presets_cleared(finds_only_them, reworded)
+            kept = rules.for_each_kind(
+                lambda each: each.without_values(is_theirs, replaced.theirs).with_presets_cleared(
+                    finds_only_them, reworded
+                )
+            )
             return toml if kept == rules else kept.to_toml()
 
         def unquoted(summary: str) -> str:
             return reduce(lambda text, each: text.replace(f"“{each}”", f"“{ERASED}”"), replaced.theirs, summary)
 
-        matched = self._core.matched_rules().cleaning
+        matched = [core.matched_rules().cleaning for core in kinds]
         self._store.eraser.rewrite_rules(without_them)
         if replaced.theirs:
             self._store.eraser.rewrite_text(unquoted)
-        if matched != self._core.matched_rules().cleaning:
-            self._store.cleaned.drop()  # they were cleaned by replacements that are gone
+        for core, cleaned_by in zip(kinds, matched, strict=True):
+            if cleaned_by != core.matched_rules().cleaning:
+                core.store.cleaned.drop()  # they were cleaned by replacements that are gone
 
 
 def finish_erasing(store: Store) -> bool:

@@ -23,7 +23,6 @@ from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.indexing import search_words
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
-from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.privacy.personal_data import EntityData, PersonalData, PersonalDataFinder
 from steward.workspace.privacy.removing import PersonalDataRemover, finish_erasing
 
@@ -77,10 +76,13 @@ class Erasure:
 class PrivacyService:
     """Erases a person for good. `finder` finds all that is held about one."""
 
-    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, cleaning: Cleaning) -> None:
-        self._core, self._store = core, core.store
+    def __init__(self, core: Core) -> None:
+        # Someone's details can be in a record of any kind.
+        self._core = core = core.whole
+        self._store, entities = core.store, EntityService(core)
+        checks = ConsentChecks(core, entities)
         self.finder = PersonalDataFinder(core, entities, checks)
-        self._remover = PersonalDataRemover(core, entities, cleaning, self.finder)
+        self._remover = PersonalDataRemover(core, entities, self.finder)
 
     def plan_erasure(self, ref: Ref) -> Erasure:
         """Return what `erase` would remove, and change nothing. Show it to a person first.
@@ -153,14 +155,12 @@ class PrivacyService:
         names = {
             name
             for each in (*person.versions, *person.typed[:1])
-            for name in names_of(self._core.kind, each) | other_names_of(self._core.kind, each)
+            for name in names_of(person.kind, each) | other_names_of(person.kind, each)
         }
         hashes.add_erased(fingerprints(names, person.identifiers.details))
         # A row without a name is known again by its details alone.
-        nameless = [each for each in person.versions if not names_of(self._core.kind, each)]
+        nameless = [each for each in person.versions if not names_of(person.kind, each)]
         own_emails = {each for each in person.identifiers.details if "@" in each and not is_team_inbox(each)}
-        hashes.add_erased(
-            fingerprints(set(), own_emails.union(*(details_of(self._core.kind, each) for each in nameless)))
-        )
+        hashes.add_erased(fingerprints(set(), own_emails.union(*(details_of(person.kind, each) for each in nameless))))
         hashes.add_erased(id_fingerprint(*each.lasting_key) for each in person.own if each.id in person.records)
         hashes.add_erased(record_fingerprint(each) for each in person.versions)

@@ -164,7 +164,7 @@ class CleaningService:
             rules, about_segments = with_segments_following(rules, field.name, changes)
             message, progress = message + about_segments, part_of(progress, 0.5, 1)
         with self._entities.table.following_rules(progress):
-            self._store.log.set_rules(action, rules.to_toml())
+            self._core.set_rules(action, rules)
         return self._core.finish(action, message)
 
     def _without(self, unwanted: Iterable[CleaningRule]) -> Rules:

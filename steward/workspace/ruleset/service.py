@@ -179,6 +179,12 @@ class RulesetService:
 
     def check(self, rules: Rules) -> None:
         """Raise `StewardError` if the rules do not fit this workspace, as when they name an unknown field."""
+        main = self._store.scope.main
+        for name in rules.kinds:
+            if name == main or self._core.kind.name != main:
+                where = "at the top of the file" if name == main else f"only among the rules of the main kind, {main}"
+                raise StewardError(f"The rules are not valid at kinds.{name}: those settings belong {where}.")
+            self._of_kind(name).check(rules.for_kind(name))
         matching = rules.matching
         in_use = self._core.kind.fields | self._core.fields()
         fields = {name: each for name, each in in_use.items() if not each.is_derived}
@@ -199,6 +205,16 @@ class RulesetService:
 
     def _save_rules(self, action: int, rules: Rules) -> None:
         self.check(rules)
+        for name in rules.kinds:
+            rules = rules.with_kind(name, self._of_kind(name)._as_stored(rules.for_kind(name)))
+        self._core.set_rules(action, self._as_stored(rules))
+
+    def _of_kind(self, name: str) -> "RulesetService":
+        entities = self._entities.of_kind(name)
+        return RulesetService(self._core.of_kind(name), entities, MatchService(self._core.of_kind(name), entities))
+
+    def _as_stored(self, rules: Rules) -> Rules:
+        """Return the rules with each listed value as the matcher sees it."""
         matching = rules.matching
         lists = {
             name: {
@@ -207,7 +223,7 @@ class RulesetService:
             }
             for name in ("ignored_values", "trusted_values")
         }
-        self._store.log.set_rules(action, rules.with_matching(**lists).to_toml())
+        return rules.with_matching(**lists)
 
     def _as_compared(self, field: str, value: str, matching: Matching) -> str:
         """Return a value as the matcher sees it after cleaning."""

@@ -94,7 +94,7 @@ class Segments:
         )
 
     def _set(self, action: int, segments: dict[str, Filter], message: str) -> Outcome:
-        self._store.log.set_rules(action, self._core.rules().model_copy(update={"segments": segments}).to_toml())
+        self._core.set_rules(action, self._core.rules().model_copy(update={"segments": segments}))
         return self._core.finish(action, message)
 
 

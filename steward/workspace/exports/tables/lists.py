@@ -22,7 +22,7 @@ def entries(request: Request) -> ExportTable:
     if options.hashed not in (None, *ALGORITHMS):
         raise StewardError(f"A list can be hashed with {' or '.join(ALGORITHMS)}.")
     chosen = [each for each in request.store.lists.entries() if options.list_name in (None, each.list)]
-    entities = list(request.every_entity())
+    entities = list(request.every_entity().of_every_kind())
     chosen = chosen if request.segment is None else _reaching_the_segment(request, chosen, entities)
     portable, without_email = _with_addresses(request, chosen, entities)
     if hidden := sum(each.type == "erased" for each in chosen):

@@ -19,7 +19,9 @@ def crosswalk(request: Request) -> ExportTable:
             yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
 
     headers = ["source", "source_id", "entity_id", "status", "suggested_entity_id", "retired"]
-    return ExportTable(headers, islice(rows(), request.options.limit), request.report, request.store.facts.count())
+    return ExportTable(
+        headers, islice(rows(), request.options.limit), request.report, request.store.whole.facts.count()
+    )
 
 
 def history(request: Request) -> ExportTable:
