@@ -11,6 +11,13 @@ KIND_NAMES = ("person", "company", "place")
 OTHERS = {"email": "other_emails", "phone": "other_phones"}
 """Where a golden record keeps the values that did not survive."""
 
+# These columns hold the ids of other records. They are never compared.
+SAME_AS, ACCOUNT_ID, PARENT_ID = "same_as", "account_id", "parent_id"
+REFERENCES = {
+    SAME_AS: "Id of its duplicate (merges them)",
+    ACCOUNT_ID: "Id of their account",
+    PARENT_ID: "Id of its parent company",
+}
 # A column that is none of the kind's fields keeps its own header, and has one of these types.
 OWN_TYPES = {
     "text": "Other text (may help matching)",
@@ -18,7 +25,7 @@ OWN_TYPES = {
     "date": "Other date",
     "flag": "Other yes/no",
     "note": "Keep only (never compared)",
-}
+} | REFERENCES
 # These keep their own headers too, and together give the date of birth.
 BIRTH_PARTS = {"birth_year": "Year of birth", "birth_month": "Month of birth", "birth_day": "Day of birth"}
 # These keep their own headers too, and are read for consent.
@@ -70,10 +77,16 @@ class Kind:
         """Return whether its records are people."""
         return "first_name" in self.fields
 
+    @property
+    def references(self) -> tuple[str, ...]:
+        """Return those of `REFERENCES` that its records can have."""
+        return SAME_AS, ACCOUNT_ID if self.is_of_people else PARENT_ID
+
     def targets(self) -> dict[str, str]:
         """Return everything that a column can be mapped to, with its label."""
         labels = {name: field.label for name, field in self.fields.items()}
-        return labels | (BIRTH_PARTS if "date_of_birth" in self.fields else {}) | CONSENT_TYPES | OWN_TYPES
+        own = {name: label for name, label in OWN_TYPES.items() if name not in REFERENCES or name in self.references}
+        return labels | (BIRTH_PARTS if "date_of_birth" in self.fields else {}) | CONSENT_TYPES | own
 
 
 @cache

@@ -8,10 +8,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from steward.fields.consent import says_opted_out
+from steward.fields.crm_ids import ids_in
 from steward.fields.dates import DateOrder, date_from_parts
 from steward.fields.name import split_family_name_first, split_name
 from steward.fields.phone import is_region
-from steward.model.kinds import BIRTH_PARTS, Kind
+from steward.model.kinds import BIRTH_PARTS, REFERENCES, SAME_AS, Kind
 from steward.model.links import link_from
 from steward.model.records import SEPARATOR, Record
 from steward.model.row_keys import MADE_UP_KEY
@@ -106,9 +107,26 @@ class Source:
         return link_from(self.link_pattern, self.own_id(record))
 
     def own_types(self) -> dict[str, str]:
-        """Return the type of each column that keeps its own header."""
-        named = zip(self.field_names, self.columns, strict=True)
-        return {name: column.target for name, column in named if name and name not in self.kind.fields}
+        """Return the type of each column that keeps its own header. As values, the ids of other records are notes."""
+        types = ("note" if column.target in REFERENCES else column.target for column in self.columns)
+        named = zip(self.field_names, types, strict=True)
+        return {name: each for name, each in named if name and name not in self.kind.fields}
+
+    def reference_positions(self, target: str) -> list[int]:
+        """Return the positions of the columns that are read as one of `REFERENCES`, any called "primary" first."""
+        found = [
+            position
+            for position, column in enumerate(self.columns)
+            # A row's own id may be its id in another system too, but is never its account's or its parent's.
+            if column.target == target and (target == SAME_AS or column.header != self.id_column)
+        ]
+        return sorted(found, key=lambda position: "primary" not in self.columns[position].header.casefold())
+
+    def references(self, target: str, row: Record | Sequence[str]) -> list[str]:
+        """Return the ids that a record, or a row's cells, has for one of `REFERENCES`, each as its `id_key`."""
+        cells = row.cells if isinstance(row, Record) else row
+        written = (cells[position] for position in self.reference_positions(target) if position < len(cells))
+        return list(dict.fromkeys(each for cell in written for each in ids_in(cell)))
 
     @cached_property
     def birth_parts(self) -> list[int]:

@@ -23,7 +23,7 @@ from steward.files.columns.remarks import columns_with_remarks
 from steward.files.table import Table
 from steward.model.actions import ActionType
 from steward.model.entries import OUTSIDE, REASON_OF_FIELD, ConsentCell
-from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES
+from steward.model.kinds import ABOUT_CONSENT, OWN_TYPES, REFERENCES
 from steward.model.sources import Source
 from steward.store import Store
 from steward.support.wording import counted
@@ -65,7 +65,7 @@ def _read_consent_again(store: Store, action: int) -> list[str]:
 
 
 def _guessed_again(store: Store, source: Source) -> Source:
-    """Return a source with its consent columns guessed anew. The steward's choices and compared fields stay."""
+    """Return a source with its consent columns and references guessed anew. Choices and compared fields stay."""
     headers = [column.header for column in source.columns]
     rows = [row.cells + [""] * (len(headers) - len(row.cells)) for row in store.facts.stored_rows(source)]
     table = Table(Path(source.name), headers, rows, [], "", "", [], [])
@@ -77,7 +77,8 @@ def _guessed_again(store: Store, source: Source) -> Source:
         was_chosen = column.target != column.guessed or column.header == source.id_column
         # The row that showed a column to be a status may have changed since.
         stays = not is_about_consent or was_chosen or (column.target == STATUS and guess in OWN_TYPES)
-        columns.append(column if stays else column._replace(target=guess, guessed=guess))
+        refers = column.target == column.guessed == "note" and guess in REFERENCES
+        columns.append(column if stays and not refers else column._replace(target=guess, guessed=guess))
     remarked = columns_with_remarks(table, source.kind, {each.header: each.target for each in columns})
     return replace(source, columns=[each._replace(has_remarks=each.header in remarked) for each in columns])
 

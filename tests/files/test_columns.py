@@ -102,8 +102,8 @@ PERSON_HEADERS = cases(
     ("note", EMAILS, "Owner Email | Assistant email | manager_email | Created by | Referrer | Parent email"),
     ("note", PHONES, "Fax | Business Fax | Assistant's Phone | Company Main Phone | Account: Phone | Asst. Phone"),
     ("note", PHONES, "Emergency contact number | Company Phone"),
-    ("note", IDS, "Account ID | OwnerId | ACCOUNTID | id | Record ID | # | Unnamed: 0 | Lead Score | Order number"),
-    ("note", IDS, "Primary Associated Company ID | MEMBER_RATING | Company tax ID | Customer order ID | LEID"),
+    ("note", IDS, "OwnerId | id | Record ID | # | Unnamed: 0 | Lead Score | Order number"),
+    ("note", IDS, "MEMBER_RATING | Company tax ID | Customer order ID | LEID"),
     ("text", WORDS, "birth place | City of birth | Department | Program Name | Nickname | Maiden name | Username"),
     ("text", WORDS, "Phonetic First Name | User name | Industry | Last contact | Preferred name | Ville de naissance"),
 )

@@ -16,6 +16,7 @@ from steward.files.columns.date_parts import birth_date_parts
 from steward.files.columns.dates import date_field_named, likeliest_birth_dates
 from steward.files.columns.ids import names_id, names_identifier
 from steward.files.columns.profile import Column, columns_of
+from steward.files.columns.references import reference_named
 from steward.files.headers import Certainty, Guess, field_named, is_somebody_elses
 from steward.files.shapes import Shape
 from steward.files.table import Table
@@ -50,7 +51,7 @@ def guess_fields(table: Table, kind: Kind) -> dict[str, str]:
 def judge_columns(table: Table, kind: Kind) -> ColumnGuesses:
     """Return a target for every column, from its header and its values."""
     columns = columns_of(table)
-    guesses = [_guess(column, kind) for column in columns]
+    guesses = [_as_reference(column, _guess(column, kind), kind) for column in columns]
     if "date_of_birth" in kind.fields:
         parts = birth_date_parts(columns)
         for column in (each for each in columns if each.header in parts):
@@ -139,6 +140,12 @@ def _guess(column: Column, kind: Kind) -> Guess:
             return Guess("note")  # all its staff share it
         return guess if guess.target in kind.fields else Guess("note")
     return _guess_unnamed(column, of_people)
+
+
+def _as_reference(column: Column, guess: Guess, kind: Kind) -> Guess:
+    """Return the guess, unless the column holds the ids of other records. One that bears on consent stays so."""
+    target = reference_named(column, kind) if guess.target in ("note", "text", "identifier", "company") else None
+    return Guess(target) if target else guess
 
 
 def _check_against_values(guess: Guess, column: Column) -> Guess | None:

@@ -8,6 +8,7 @@ from steward.files.columns.profile import Column, columns_of
 from steward.files.headers import is_somebody_elses
 from steward.files.table import Table
 from steward.files.vocabulary import Words, mentions, phrases, without
+from steward.model.kinds import SAME_AS
 
 _DYNAMICS_PREFIX = ("do", "not", "modify")
 _LEAST_FILLED_AND_DISTINCT = 0.8
@@ -31,7 +32,7 @@ def possible_id_columns(table: Table, mapping: Mapping[str, str]) -> list[str]:
     return [
         column.header
         for column in (columns_of(table) if len(table.rows) >= _FEWEST_ROWS else ())
-        if mapping[column.header] in ("text", "note", "identifier")
+        if mapping[column.header] in ("text", "note", "identifier", SAME_AS)
         and "".join(column.words) not in phrases("words", "row_number")
         and column.share(_is_a_code) > 0.9
         and column.filled_share == 1
@@ -41,7 +42,7 @@ def possible_id_columns(table: Table, mapping: Mapping[str, str]) -> list[str]:
 
 def names_id(words: Words) -> bool:
     """Return whether a header names an id of anything: the row itself, its owner, its account."""
-    subject = _subject_of_id(words)
+    subject = subject_of_id(words)
     if subject is None or words[:3] == _DYNAMICS_PREFIX or mentions(words, "id"):
         return subject is not None
     # Run together, it takes a known subject to tell ACCOUNTID from "Paid".
@@ -70,7 +71,7 @@ def _rank(column: Column, of_people: bool) -> int | None:
     words = column.words
     if "".join(words) in phrases("words", "row_number"):
         return None
-    subject = _subject_of_id(words)
+    subject = subject_of_id(words)
     if subject is None:
         is_own_number = names_identifier(words, of_people) and (column.position == 0 or _is_only_subject(words))
         return 3 if is_own_number else 5 if _is_numbering_of_subject(column, of_people) else None
@@ -115,7 +116,7 @@ def _is_a_code(cell: str) -> bool:
     return is_short and any(map(str.isdigit, cell)) and not re.fullmatch(r".*\d[.,]\d+|.*[@/].*[a-z]", cell)
 
 
-def _subject_of_id(words: Words) -> str | None:
+def subject_of_id(words: Words) -> str | None:
     """Return what a header names the id of: "contact" for "Contact ID", "" for "Record ID", None for no id."""
     if words[:3] == _DYNAMICS_PREFIX:
         subject = words[3:]
