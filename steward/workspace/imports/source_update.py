@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from steward.consent.summary import ColumnValues
 from steward.files.columns.remarks import may_have_remarks
+from steward.model.kinds import REFERENCES
 from steward.model.sources import Source
 from steward.model.taken_files import Reading
 from steward.workspace.planning.checks import check_ids, date_order
@@ -37,7 +38,8 @@ def source_after(plan: ImportPlan, earlier: Source | None) -> Source:
         if header is None:
             columns.append(column._replace(former=former, optional=True))
         else:
-            guessed = column.guessed if column.guessed in CONSENT_TARGETS else plan.guessed.get(header, "")
+            was_seen = column.guessed in CONSENT_TARGETS or column.guessed in REFERENCES
+            guessed = column.guessed if was_seen else plan.guessed.get(header, "")
             had_remarks = column.has_remarks and may_have_remarks(plan.kind, plan.mapping[header])
             has_remarks = had_remarks or header in remarked
             column = column._replace(header=header, target=plan.mapping[header], guessed=guessed, former=former)

@@ -19,7 +19,7 @@ from steward.files.columns.remarks import columns_with_remarks
 from steward.files.reading.tables import read_table
 from steward.files.table import Table
 from steward.model.entries import ConsentCell
-from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
+from steward.model.kinds import ABOUT_CONSENT, REFERENCES, Kind, load_kind
 from steward.model.sources import NO_VALUE, Source, SourceColumn, source_called
 from steward.model.taken_files import Reading
 from steward.support.errors import StewardError
@@ -121,7 +121,8 @@ class ImportPlan:
             for header, column in same_columns(earlier, self.table.headers).items():
                 if column.header == earlier.id_column:
                     plan.id_column = header
-                if not _shows_consent_anew(column, self.guessed[header]):
+                guess = self.guessed[header]
+                if not (_shows_consent_anew(column, guess) or _shows_references_anew(column, guess)):
                     plan._map(header, column.target)
         return plan
 
@@ -299,6 +300,11 @@ def _shows_consent_anew(column: SourceColumn, guess: str) -> bool:
     """Return whether a known column shows only now that it carries consent, as at its first "Unsubscribed"."""
     is_stricter = column.target == column.guessed == STATUS and guess in (OPTED_IN, MAILING_STATUS)
     return is_stricter or (guess in CONSENT_TARGETS and CONSENT_TARGETS.isdisjoint((column.target, column.guessed)))
+
+
+def _shows_references_anew(column: SourceColumn, guess: str) -> bool:
+    """Return whether a column that was kept as it had been guessed is now seen to hold other records' ids."""
+    return guess in REFERENCES and column.target == column.guessed and column.target in ("note", "text", "identifier")
 
 
 def plan_import(
