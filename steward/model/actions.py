@@ -46,6 +46,9 @@ class ActionType(StrEnum):
     BULK_EDIT = "bulk edit", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk edit"
     """It sets or releases the locks of many rows."""
     UNLOCK = "unlock", Trait.UNDOABLE
+    LINK = "link", Trait.UNDOABLE
+    """It links a person to an account, or a company to its parent."""
+    UNLINK = "unlink", Trait.UNDOABLE
     RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE

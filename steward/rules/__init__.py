@@ -14,6 +14,7 @@ from steward.model.kinds import KIND_NAMES, OTHERS
 from steward.rules.base import Model
 from steward.rules.cleaning import FieldCleaning, final_replacements
 from steward.rules.filters import SEARCH, TABLE_COLUMNS, Filter
+from steward.rules.links import Links
 from steward.rules.matching import (
     DISTANCE_METHODS,
     EQUALITY_METHODS,
@@ -81,9 +82,10 @@ class KindRules(Model):
 
 
 class Rules(KindRules):
-    """All of a workspace's rules: those of its main kind, those for sending, and those of its other kinds."""
+    """All of a workspace's rules: its main kind's, those for sending and for links, and its other kinds'."""
 
     sending: Sending = Sending()
+    links: Links = Links()
     kinds: dict[str, KindRules] = {}
 
     @field_validator("kinds")
@@ -95,13 +97,14 @@ class Rules(KindRules):
 
     def for_kind(self, name: str) -> "Rules":
         """Return the rules as they would be in a workspace that held only one of the other kinds."""
-        return Rules.model_construct(**dict(self.kinds.get(name) or KindRules()), sending=self.sending, kinds={})
+        own = dict(self.kinds.get(name) or KindRules())
+        return Rules.model_construct(**own, sending=self.sending, links=self.links, kinds={})
 
     def with_kind(self, name: str, rules: "Rules") -> "Rules":
         """Return these rules with one of the other kinds' replaced by what `for_kind` is then to give."""
         own = KindRules.model_construct(**{key: getattr(rules, key) for key in KindRules.model_fields})
         kinds = self._without_defaults({**self.kinds, name: own})
-        return self.model_copy(update={"kinds": kinds, "sending": rules.sending})
+        return self.model_copy(update={"kinds": kinds, "sending": rules.sending, "links": rules.links})
 
     def for_each_kind(self, changed: Callable[["Rules"], "Rules"]) -> "Rules":
         """Return these rules with a change made to every kind's."""
@@ -152,7 +155,7 @@ class Rules(KindRules):
         ours, theirs = (
             {name: each.replace for name, each in rules.cleaning.items() if each.replace} for rules in (self, other)
         )
-        return self.matching == other.matching and ours == theirs
+        return self.matching == other.matching and ours == theirs and self.links == other.links
 
     def without_values(self, unwanted: Callable[[str], bool], replaced: Collection[str] = ()) -> "Rules":
         """Return these rules less the `unwanted` values that they quote, and the replacements of or with `replaced`."""
@@ -196,7 +199,8 @@ class Rules(KindRules):
 
     def to_toml(self) -> str:
         """Return the rules as the text of a TOML file."""
-        return tomli_w.dumps(self.model_dump(exclude_none=True, exclude=set() if self.kinds else {"kinds"}))
+        unused = {name for name, is_used in (("kinds", self.kinds), ("links", self.links != Links())) if not is_used}
+        return tomli_w.dumps(self.model_dump(exclude_none=True, exclude=unused))
 
     @property
     def appends(self) -> bool:

@@ -13,6 +13,8 @@ from steward.store.figures import Figures
 from steward.store.golden_rows import GoldenRows
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
+from steward.store.link_clues import LinkClues, LinkDecisions
+from steward.store.links import Links
 from steward.store.lists import SuppressionLists
 from steward.store.loaded import LoadedPairs
 from steward.store.log import ActionLog
@@ -57,6 +59,9 @@ class Store:
         self.transfer = RestoreTransfer(connection)
         self.golden_rows = GoldenRows(connection, scope)
         self.derived = Derived(connection, scope, self.golden_rows)
+        self.link_clues = LinkClues(connection)
+        self.link_decisions = LinkDecisions(connection)
+        self.links = Links(connection)
         self.cleaned = CleanedValues(connection, scope)
         self.search = SearchIndex(connection, scope)
         self.queue = ReviewQueue(connection, scope)

@@ -83,6 +83,10 @@ class Derived:
         where, parameters = self._scope.where("id", ids)
         return self._entities(f"{where} ORDER BY id", *parameters)
 
+    def ids(self) -> list[int]:
+        """Return every entity's id."""
+        return self._db.ids(f"SELECT id FROM entities WHERE {self._has}")
+
     def entities_after(self, entity: int, limit: int) -> list[Entity]:
         """Return the next `limit` entities after an id."""
         return self._entities(f"WHERE id > ? AND {self._has} ORDER BY id LIMIT ?", entity, limit)

@@ -151,7 +151,8 @@ class Eraser:
             AND type NOT {in_types(ActionType.UNDO, ActionType.REDO)} AND id NOT IN (
             SELECT action_id FROM judgements WHERE groups != '[]' UNION SELECT action_id FROM lock_changes
             UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_repeats
-            UNION SELECT action_id FROM entry_removals UNION SELECT action_id FROM meanings)""",
+            UNION SELECT action_id FROM entry_removals UNION SELECT action_id FROM meanings
+            UNION SELECT action_id FROM link_decisions)""",
             ActionType.ERASED,
             listed(actions),
         )

@@ -21,6 +21,8 @@ _JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
 _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
 _CHOICES = """SELECT lock.id, action_id, record_id, name, key, holds, author, at, note FROM live_locks AS lock
     CROSS JOIN records ON records.id = record_id CROSS JOIN sources ON sources.id = source_id"""
+_LINKED = """SELECT from_record FROM link_decisions WHERE action_id = ?1
+    UNION SELECT to_record FROM link_decisions WHERE action_id = ?1"""
 _SURVIVOR = "\x1fsurvivor"
 """The field under which the choice of a surviving record is stored. No header has it, since headers are trimmed."""
 
@@ -69,6 +71,7 @@ class ActionLog:
         decisions = f"""SELECT action_id FROM judgements JOIN judged_records ON judgement_id = id WHERE record_id IN ids
             UNION SELECT action_id FROM lock_changes JOIN held_records ON lock_id = id
             WHERE held_records.record_id IN ids
+            UNION SELECT action_id FROM link_decisions WHERE from_record IN ids OR to_record IN ids
             UNION SELECT action_id FROM entries JOIN actions ON actions.id = action_id
             WHERE entries.type = 'entity' AND record_id IN ids AND actions.type NOT {in_types(ActionType.IMPORT)}"""
         named = f"(WITH ids AS (SELECT value FROM json_each(?1)) {decisions})"
@@ -207,23 +210,23 @@ class ActionLog:
         )
 
     def records_touched_by(self, action: int) -> set[int]:
-        """Return the records that an action judged or locked, and those held by the locks that it replaced."""
+        """Return the records that an action judged, locked or linked, and those held by the locks that it replaced."""
         judged = [
             record for each in self._judgements("judgements WHERE action_id = ?", action) for record in each.records
         ]
         held = self._db.column(
-            """SELECT held.value FROM lock_changes AS change JOIN lock_changes AS other USING (record_id, field),
+            f"""SELECT held.value FROM lock_changes AS change JOIN lock_changes AS other USING (record_id, field),
             json_each(other.holds) AS held WHERE change.action_id = ?1
-            UNION SELECT record_id FROM lock_changes WHERE action_id = ?1""",
+            UNION SELECT record_id FROM lock_changes WHERE action_id = ?1 UNION {_LINKED}""",
             action,
         )
         return {*judged, *held}
 
     def records_named_by(self, action: int) -> set[int]:
-        """Return the records that an action's own judgements and locks name."""
+        """Return the records that an action's own judgements, locks and links name."""
         judged = "SELECT record_id FROM judged_records JOIN judgements ON id = judgement_id WHERE action_id = ?1"
         held = "SELECT held_records.record_id FROM held_records JOIN lock_changes ON id = lock_id WHERE action_id = ?1"
-        return set(self._db.column(f"{judged} UNION {held}", action))
+        return set(self._db.column(f"{judged} UNION {held} UNION {_LINKED}", action))
 
     def records_ever_named(self, among: Collection[int] | None = None) -> list[int]:
         """Return the records, of all or `among` some, that any judgement or lock names, in force or not."""

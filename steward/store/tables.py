@@ -78,6 +78,8 @@ ROLES: dict[str, dict[str, Role]] = {
     "lock_changes": {"record_id": Role.RECORD_ID, "value": Role.LOCKED_VALUE, "holds": Role.SHARED_RECORD_IDS}
     | _impersonal("id action_id field"),
     "held_records": {"record_id": Role.RECORD_ID} | _impersonal("lock_id"),
+    "link_decisions": {"from_record": Role.RECORD_ID, "to_record": Role.RECORD_ID, "holds": Role.SHARED_RECORD_IDS}
+    | _impersonal("id action_id is_yes"),
     "entries": {"value": Role.ENTRY, "key": Role.ENTRY, "record_id": Role.ENTRY}
     | {"list": Role.TEXT, "origin": Role.TEXT, "note": Role.LABEL}
     | _impersonal("id action_id type reason date expires owner author"),
@@ -103,10 +105,17 @@ ROLES: dict[str, dict[str, Role]] = {
     "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in kind"),
     "last_match": _impersonal("report kind"),
     "pairs": _PAIR | _impersonal("weight caution reason step direct doubts settles"),
+    "link_clues": _derived("record_id clues"),
+    "relatives": _derived("record_id family place"),
     # Derived
     "members": _derived("record_id entity_id"),
     "entities": _derived("id status records suggested_id item_id"),
     "items": _derived("id probability reason priority records left right postponed sources"),
+    "links": _derived("entity_id relation to_entity how why is_past last_seen made_in"),
+    "link_questions": _derived("entity_id relation why choices first_choice candidates"),
+    "unknown_employers": _derived("entity_id name domain"),
+    "link_keys": _derived("entity_id side key"),
+    "link_changes": _derived("entity_id action_id"),
     "cleaned": _derived("part recipe as_of data kind"),
     "golden_rows": _derived("entity_id packed"),
     "golden_changes": _derived("record_id action_id"),

@@ -19,6 +19,14 @@ _NEW_TABLES = (
     "source_names",
     "stopped_files",
     "other_kinds",
+    "link_decisions",
+    "link_clues",
+    "relatives",
+    "links",
+    "link_questions",
+    "unknown_employers",
+    "link_keys",
+    "link_changes",
 )
 _NEW_INDEXES = (
     "actions_by_uid",
@@ -28,6 +36,12 @@ _NEW_INDEXES = (
     "phone_entries",
     "lock_changes_by_field",
     "judged_records_by_judgement",
+    "link_decisions_by_from",
+    "link_decisions_by_to",
+    "link_decisions_by_action",
+    "links_by_target",
+    "link_questions_in_order",
+    "link_keys_by_key",
 )
 _NEW_COLUMNS = {
     "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},

@@ -130,6 +130,19 @@ CREATE TABLE held_records (
     PRIMARY KEY (record_id, lock_id)
 ) WITHOUT ROWID;
 
+-- A steward's yes or no to a person's account, or to a company's parent.
+CREATE TABLE link_decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    from_record INTEGER NOT NULL,
+    to_record INTEGER NOT NULL,
+    is_yes INTEGER NOT NULL,
+    holds TEXT NOT NULL  -- JSON: of a yes, the records that were one entity with `from_record`
+);
+CREATE INDEX link_decisions_by_from ON link_decisions (from_record);
+CREATE INDEX link_decisions_by_to ON link_decisions (to_record);
+CREATE INDEX link_decisions_by_action ON link_decisions (action_id);
+
 -- Opt-outs in imported rows are entries too, so that no later version, mapping or undone import can lift one.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -337,6 +350,12 @@ CREATE TABLE pairs (
 ) WITHOUT ROWID;
 CREATE INDEX pairs_by_right ON pairs (right);
 
+-- What each version of a record says of an employer or a parent, as a JSON list of `Clue`s.
+CREATE TABLE link_clues (record_id INTEGER PRIMARY KEY, clues TEXT NOT NULL);
+
+-- The records that parent ids join into families. A family and a place in it are each numbered by a record.
+CREATE TABLE relatives (record_id INTEGER PRIMARY KEY, family INTEGER NOT NULL, place INTEGER NOT NULL);
+
 -- Derived: all of it can be rebuilt from the above.
 
 CREATE TABLE members (record_id INTEGER PRIMARY KEY, entity_id INTEGER NOT NULL);
@@ -365,6 +384,44 @@ CREATE TABLE items (
 );
 CREATE INDEX items_by_use ON items (postponed, priority DESC, id);
 CREATE INDEX items_by_reason ON items (reason);
+
+-- Each person's account and past accounts, and each company's parent.
+CREATE TABLE links (
+    entity_id INTEGER NOT NULL,
+    relation TEXT NOT NULL,
+    to_entity INTEGER NOT NULL,
+    how TEXT NOT NULL,
+    why TEXT NOT NULL,
+    is_past INTEGER NOT NULL,
+    last_seen TEXT NOT NULL,
+    made_in INTEGER NOT NULL,  -- a steward's action, or 0
+    PRIMARY KEY (entity_id, to_entity)
+) WITHOUT ROWID;
+CREATE INDEX links_by_target ON links (to_entity);
+
+CREATE TABLE link_questions (
+    entity_id INTEGER PRIMARY KEY,
+    relation TEXT NOT NULL,
+    why TEXT NOT NULL,
+    choices INTEGER NOT NULL,
+    first_choice INTEGER NOT NULL,
+    candidates TEXT NOT NULL  -- JSON: [entity, why] pairs
+);
+CREATE INDEX link_questions_in_order ON link_questions (relation, choices, first_choice);
+
+CREATE TABLE unknown_employers (entity_id INTEGER PRIMARY KEY, name TEXT NOT NULL, domain TEXT NOT NULL);
+
+-- Checksums of the names, domains and records by which accounts are found, and by which others look for them.
+CREATE TABLE link_keys (
+    entity_id INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    PRIMARY KEY (entity_id, side, key)
+) WITHOUT ROWID;
+CREATE INDEX link_keys_by_key ON link_keys (key, side);
+
+-- The last action that changed each entity's link or question.
+CREATE TABLE link_changes (entity_id INTEGER PRIMARY KEY, action_id INTEGER NOT NULL);
 
 -- Every record's cleaned values as arrays, in named parts, as they stood after an action.
 CREATE TABLE cleaned (

@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from steward.model.entities import Item, Resolution
-from steward.model.memberships import Memberships
+from steward.model.memberships import Memberships, differences
 from steward.resolution.packed import PackedNeighbourhood
 from steward.resolution.plain import plain_entities
 from steward.resolution.resolver import Neighbourhood, resolve
 from steward.rules import Matching
 from steward.support.progress import Progress, silent
 from steward.workspace.core.core import Core
+from steward.workspace.entities.linking import Linker
 
 _FEW = 1000
 _WORTH_RESOLVING_ALL = 0.05
@@ -25,8 +26,12 @@ class Rebuilder:
     def __init__(self, core: Core, rules: Matching) -> None:
         self._core, self._store, self._rules = core, core.store, rules
 
-    def around(self, touched: Collection[int] | None, progress: Progress = silent) -> tuple[Memberships, Memberships]:
-        """Rebuild the entities near the records, or all of them. Returns them as they were and as they are."""
+    def around(self, touched: Collection[int] | None, progress: Progress = silent) -> None:
+        """Rebuild the entities near the records, or all of them, and the links that this can affect."""
+        self._relink(touched, *self.regroup(touched, progress))
+
+    def regroup(self, touched: Collection[int] | None, progress: Progress = silent) -> tuple[Memberships, Memberships]:
+        """Do as `around` does, but leave the links to the caller. Return the entities as they were and as they are."""
         derived = self._store.derived
         if touched is None or len(touched) > max(_FEW, _WORTH_RESOLVING_ALL * self._store.facts.last_id()):
             before, (after, items) = derived.memberships(None), self._everything(progress)
@@ -44,7 +49,8 @@ class Rebuilder:
         before = self._store.derived.memberships(around)
         yield
         entities, items = self.resolution(around.difference(gone))
-        self._store.derived.save(before, Memberships.of(entities), items)
+        self._store.derived.save(before, after := Memberships.of(entities), items)
+        self._relink(touched, before, after)
 
     def resolution(self, records: Collection[int] | None) -> Resolution:
         """Return the entities and review items that some records make, or all with None. Nothing is stored."""
@@ -69,6 +75,10 @@ class Rebuilder:
             frontier = reached - found
             found |= frontier
         return found
+
+    def _relink(self, touched: Collection[int] | None, before: Memberships, after: Memberships) -> None:
+        if self._store.links.is_in_use():
+            Linker(self._core).around(None if touched is None else {*touched, *regrouped(before, after)})
 
     def _packed(self, records: Collection[int] | None) -> PackedNeighbourhood:
         store = self._store
@@ -105,3 +115,9 @@ class Rebuilder:
             *([record] for record in store.facts.replaced()),
         ]
         return [*((group[0], record) for group in groups for record in group), *store.loaded.ever_loaded()]
+
+
+def regrouped(before: Memberships, after: Memberships) -> set[int]:
+    """Return the entities, present or gone, that a record has joined or left."""
+    old, new = before.members(), after.members()
+    return {*differences(old, new)[1][:, 1].tolist(), *differences(new, old)[1][:, 1].tolist()}

@@ -15,6 +15,8 @@ from steward.workspace.entities.clue_columns import clue_columns
 from steward.workspace.entities.golden_table import GoldenTable
 from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
 from steward.workspace.entities.indexing import search_terms
+from steward.workspace.entities.linking import Linker
+from steward.workspace.entities.links import LinkReader
 from steward.workspace.entities.rebuilding import Rebuilder
 
 _BATCH = 500
@@ -26,6 +28,7 @@ class EntityService:
     def __init__(self, core: Core) -> None:
         self._core, self._store = core, core.store
         self.table = GoldenTable(core, self.every, self.golden_builder)
+        self.links, self.linker = LinkReader(core.store), Linker(core)
 
     def of_kind(self, name: str) -> "EntityService":
         """Return the service for a kind of record."""
@@ -62,10 +65,13 @@ class EntityService:
             return [each for each in self.load(locked) if each.disputes]
 
     def check(self) -> list[str]:
-        """Return the faults in the file, and where its entities, items and golden rows differ from a rebuild."""
+        """Return the faults in the file, and where its entities, items, golden rows and links differ from a rebuild."""
         with self._store.connection.reading():
             kinds = (self.of_kind(each.kind.name) for each in self._core.each_kind())
-            return self._store.damage() or [fault for each in kinds for fault in each._faults()]
+            return self._store.damage() or [
+                *(fault for each in kinds for fault in each._faults()),
+                *(f"The links of {entity_id(key)} differ from a rebuild." for key in self.linker.faults()),
+            ]
 
     def _faults(self) -> list[str]:
         stored, rebuilt = self._store.derived.resolution(), self.rebuilder().resolution(None)
@@ -153,6 +159,13 @@ class EntityService:
                 rebuilder = self.of_kind(kind).rebuilder()
                 afterwards.enter_context(rebuilder.removing(going.get(kind, ()), staying.get(kind, ())))
             yield
+
+    def link_again(self) -> None:
+        """Make the links follow records that were withdrawn, brought back or retired, for which no match is needed."""
+        if any(core.store.matches.last_run() for core in self._core.each_kind()):
+            _, moved = self.linker.read_clues()
+            self.rebuild_around([state.id for state in self._store.facts.states(moved)])
+        self.linker.around(None)
 
     def catch_up(self, progress: Progress = silent) -> None:
         """Store the golden rows of every kind that are out of date, as the last step of a long write."""

@@ -16,6 +16,7 @@ from steward.workspace.exports.tables import (
     dossier,
     golden,
     labels,
+    links,
     lists,
     logs,
     sending,
@@ -107,6 +108,13 @@ EXPORTS = {
         Group.CRM,
         "Every source record, with the id of the {kind} it belongs to.",
         options=("columns",),
+    ),
+    "links": Export(
+        "Links to accounts and parents",
+        links.table,
+        Group.CRM,
+        "Who works at which account, and which company is the child of which, with the reason for each.",
+        "Nothing is linked. Import people and their accounts, or accounts with a column of parent ids.",
     ),
     "retired-ids": Export(
         "Retired ids",

@@ -63,6 +63,7 @@ class HistoryService:
             records = [record for entity in self._entities.named(refs) for record in entity.members]
             numbers = {each.action for each in log.judgements(records)}
             numbers.update(each.action for each in log.all_locks(records))
+            numbers.update(each.action for each in self._store.link_decisions.of(records))
             actions = map(log.action, sorted(numbers, reverse=True))
             return [action for action in actions if action and action.note]
 
@@ -131,6 +132,7 @@ class HistoryService:
             return ""
         if target.type == ActionType.IMPORT:
             (self._imports.redo if target.undone else self._imports.undo)(target.id, by, progress)
+            self._entities.link_again()
             follow_new_reading(self._store, by, read_before)
             return "" if target.undone else " Any opt-outs that it brought still hold."
         if target.type == ActionType.RENAME:
@@ -178,6 +180,8 @@ class HistoryService:
             found = log.changes_to_same_locks(target.id)
         else:
             found = [each.action for each in log.judgements(records)]
+        if target.type in (ActionType.LINK, ActionType.UNLINK):
+            found += [each.action for each in self._store.link_decisions.of(records)]
         return sorted({each for each in found if each > target.id})
 
     def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:

@@ -102,6 +102,8 @@ class ImportService:
             update_index(self._store, file.newest_records(part_of(progress, 0.65, 0.8)), helper)
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
+            if any(plan.snapshot for plan in plans) and not self._store.facts.any_await_match():
+                self._entities.link_again()
             if cleaning.are_worth_storing(settings := cleaning.settings(cleaned_under)):
                 cleaning.update(settings, part_of(progress, 0.85, 0.99), job)
             self._core.finish(action, "Imported " + " ".join(report.summary for report in reports))

@@ -10,6 +10,7 @@ from steward.store.matches import LastRun
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.core.core import Core
+from steward.workspace.entities.rebuilding import regrouped
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.matcher.explaining import Explainer
@@ -70,10 +71,16 @@ class MatchService:
             def part(name: str, start: float, end: float) -> Progress:
                 return part_of(part_of(progress, start, end), *(each / sum(sizes.values()) for each in ends[name]))
 
+            linked_by = self._core.of_kind("person").matched_rules().links
             # Every kind is scored first, since one mark says that all the records have been matched.
-            scored = {name: each._score_and_save(action, refit, part(name, 0, 0.5)) for name, each in kinds.items()}
+            scored = {name: each._score_and_save(action, refit, part(name, 0, 0.45)) for name, each in kinds.items()}
             self._store.facts.mark_all_matched()
-            reports = {name: each._resolve(scored[name], part(name, 0.5, 0.95)) for name, each in kinds.items()}
+            relinked, moved = self._entities.linker.read_clues(part_of(progress, 0.45, 0.5))
+            reports = {
+                name: each._resolve(scored[name], moved, relinked, part(name, 0.5, 0.9)) for name, each in kinds.items()
+            }
+            has_new_rules = linked_by != self._core.of_kind("person").matched_rules().links
+            self._entities.linker.around(None if has_new_rules else relinked, part_of(progress, 0.9, 0.95))
             progress("Saving", 0.95)
             report = reports.pop(self._core.kind.name, None) or reports.pop(next(iter(reports)))
             report.other_kinds = list(reports.values())
@@ -95,9 +102,13 @@ class MatchService:
         count = store.facts.count() if matches.rescored is None else len(matches.rescored)
         return _Scored(count, reason, matches.notes, touched, store.facts.never_matched())
 
-    def _resolve(self, scored: _Scored, progress: Progress) -> MatchReport:
+    def _resolve(self, scored: _Scored, moved: set[int], relinked: set[int], progress: Progress) -> MatchReport:
+        """Form the entities, also around records that `moved` in a family. Add those regrouped to `relinked`."""
         store = self._store
-        before, after = self._entities.rebuilder().around(scored.touched, part_of(progress, 0, 0.33))
+        touched = None if scored.touched is None else scored.touched.union(store.scope.among(moved))
+        before, after = self._entities.rebuilder().regroup(touched, part_of(progress, 0, 0.33))
+        if store.links.is_in_use():
+            relinked |= regrouped(before, after)
         changes = changes_between(before, after, scored.newcomers)
         self._entities.table.catch_up(part_of(progress, 0.33, 1))
         counts = store.derived.count(None), store.derived.queue_length()

@@ -46,6 +46,8 @@ class PersonalDataRemover:
                 store.answers.values_ever(), lambda text: not store.search.records_with(search_words(text))
             )
             store.eraser.rewrite_labels(partial(person.identifiers.replaced, by=ERASED))
+        if people:
+            self._entities.link_again()
         store.search.purge()
         store.contact_keys.drop()
         for core in self._core.each_kind():

@@ -15,6 +15,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
 from steward.workspace.review.bulk import BulkAnswers
 from steward.workspace.review.follow_ups import FollowUps
+from steward.workspace.review.links import LinkDecisions
 from steward.workspace.review.locks import Locks
 from steward.workspace.review.partitions import judge_partition
 from steward.workspace.review.patterns import Patterns
@@ -36,6 +37,7 @@ class ReviewService:
         self._entities = entities
         self.queue = ReviewQueue(core)
         self.locks = Locks(core, entities, lists)
+        self.links = LinkDecisions(core, entities)
         self.bulk = BulkAnswers(core, entities, lists.checks, self.queue)
         self.patterns = Patterns(core, self.bulk)
         self.follow_ups = FollowUps(core, entities)
@@ -48,11 +50,13 @@ class ReviewService:
     ) -> Outcome:
         """Make the entities one, approved, and return the outcome.
 
-        Raise `LockClashError` if their locks clash, unless `keep` gives the value to keep for each such field.
+        Raise `LockClashError` if their locks clash, unless `keep` gives the value to keep for each such field. Raise
+        `StewardError` if a company would become its own ancestor.
         """
         with self._core.write(ActionType.MERGE, note) as action:
             self._core.check_unchanged(seen)
-            records = tuple(record for entity in self._entities.named(refs) for record in entity.members)
+            self.links.check_no_cycle(entities := self._entities.named(refs))
+            records = tuple(record for entity in entities for record in entity.members)
             replaced = self._partition(action, (records,), keep or {})
             label = self._entities.label(records[0])
             return self._core.finish(action, f"Merged {counted(len(records), 'record')} into {label}.{replaced}")

@@ -1,0 +1,132 @@
+"""Which account one version of a person's record points at: by its id, else its domain, else its name and place."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from steward.model.entity_links import Candidate, How, ancestors_of
+from steward.model.link_clues import Clue
+from steward.resolution.link_accounts import Account, Directory, domain_of, spelling_of
+from steward.rules.links import Links, TieBreak
+
+_Test = Callable[[Account], bool]
+_TIE_BROKEN_BY = {
+    "customer": "is a customer",
+    "opportunity": "has an open deal",
+    "country": "is in their country",
+    "parent": "is the parent",
+}
+
+
+class Fit(NamedTuple):
+    """The accounts that a record points at. With no `doubt`, there is one, and it is sure."""
+
+    candidates: tuple[Candidate, ...] = ()
+    how: How = How.NAME
+    doubt: str = ""
+
+    @property
+    def sure(self) -> int | None:
+        """Return the account, if it is sure."""
+        return self.candidates[0].entity if self.candidates and not self.doubt else None
+
+
+class Fitter:
+    """Fits people's clues to the accounts of a directory."""
+
+    def __init__(self, directory: Directory, rules: Links) -> None:
+        self.directory, self._rules = directory, rules
+
+    def fit(self, clue: Clue, without: Collection[int] = ()) -> Fit:
+        """Return the accounts that a clue points at, leaving some out."""
+        directory = self.directory
+        by_id = {each.id: each for record in clue.named if (each := directory.by_record.get(record))}
+        if named := [each for each in by_id.values() if each.id not in without]:
+            found = dict.fromkeys(named, "Their record has this account's id.")
+            return self._one_of(found, clue, How.ACCOUNT_ID, "Their record has the ids of several accounts.")
+        at_domain: dict[Account, str] = {}
+        for domain in map(domain_of, clue.hosts):
+            for each in directory.at_domain(domain):
+                whose = "this account's domain" if domain in each.domains else "which this account's people use"
+                if each.id not in without:
+                    at_domain.setdefault(each, f"Their email or website is at {domain}, {whose}.")
+        called = [each for each in directory.called(clue.name) if each.id not in without] if clue.name else []
+        fit = self._by_domain(at_domain, called, clue) if at_domain else self._by_name(called, clue)
+        if clue.names_an_absent and fit.sure and not directory.by_id[fit.sure].is_called(clue.name):
+            return fit._replace(doubt="Their record has the id of an account that is not in the workspace.")
+        return fit
+
+    def _by_domain(self, found: dict[Account, str], called: list[Account], clue: Clue) -> Fit:
+        if called and found.keys().isdisjoint(called):
+            tops = {self.directory.top_of(each.id) for each in found}
+            kin = [each for each in called if self.directory.top_of(each.id) in tops]
+            if len(kin) == 1:
+                why = "They name this account, and their email or website is at a domain of its family."
+                return Fit((Candidate(kin[0].id, why),), How.DOMAIN)
+            if not any(each.resembles(clue.name) for each in found):
+                both = found | dict.fromkeys(called, _why_by_name(False))
+                return Fit(
+                    _candidates(both), How.DOMAIN, "Their domain and their company's name point at two accounts."
+                )
+        if clue.name and not any(each.resembles(clue.name) for each in found):
+            return Fit(_candidates(found), How.DOMAIN, "The domain fits, but they name another company.")
+        return self._one_of(found, clue, How.DOMAIN, "Several accounts have their domain.")
+
+    def _by_name(self, called: list[Account], clue: Clue) -> Fit:
+        found = {each: _why_by_name(each.is_in_town_of(clue)) for each in called}
+        # A work address at another domain suggests a namesake.
+        possible = [each for each in called if not (clue.hosts and each.domains)]
+        if near := {each: found[each] for each in possible if each.is_in_town_of(clue)}:
+            return self._one_of(near, clue, How.NAME_AND_PLACE, "Several accounts in their town have this name.")
+        if len(called) > 1:
+            doubt = "Several accounts have this name."
+        elif not possible:
+            doubt = "The name fits, but their email or website is at another domain."
+        elif self._rules.name_alone and not called[0].is_abroad_for(clue):
+            doubt = ""
+        else:
+            doubt = "Only the name fits, and another company may have it too."
+        return Fit(_candidates(found), How.NAME, doubt)
+
+    def _one_of(self, found: dict[Account, str], clue: Clue, how: How, doubt: str) -> Fit:
+        """Return the one account that the record's other values, or else the tie-breaks, single out; or else all."""
+        left, said = list(found), ""
+        if len(left) > 1:
+            for words, test in self._tests(clue, left):
+                if kept := list(filter(test, left)):
+                    left[:] = kept
+                if len(left) == 1:
+                    said = f" Of the {len(found)} that fit, it {words}."
+                    break
+        if len(left) == 1:
+            return Fit((Candidate(left[0].id, found[left[0]] + said),), how)
+        return Fit(_candidates({each: found[each] for each in (*left, *found)}), how, doubt)
+
+    def _tests(self, clue: Clue, left: list[Account]) -> Iterator[tuple[str, _Test]]:
+        """Yield each way to tell accounts apart, with its words. The caller narrows `left` as it goes."""
+        domains = set(map(domain_of, clue.hosts))
+        yield "has their domain", lambda each: not domains.isdisjoint({*each.domains, *each.used})
+        yield "has their subdomain", lambda each: not (each.hosts - each.domains).isdisjoint(clue.hosts)
+        if clue.name:
+            yield "has the name that they give", lambda each: spelling_of(clue.name) in each.spellings
+            yield "has nearly the name that they give", lambda each: each.is_called(clue.name)
+        yield "is in their town", lambda each: each.is_in_town_of(clue)
+        for name in self._rules.tie_breaks:
+            yield _TIE_BROKEN_BY[name], self._tie_break(name, clue, left)
+
+    def _tie_break(self, name: TieBreak, clue: Clue, left: list[Account]) -> _Test:
+        if name == "country":
+            # One whose country is not known may be in theirs too.
+            is_known = any(clue.country in each.countries for each in left)
+            return lambda each: is_known and not each.is_abroad_for(clue)
+        if name == "parent":
+            lines = [{each.id, *ancestors_of(each.id, self.directory.parents)} for each in left]
+            return lambda each: all(each.id in line for line in lines)
+        return lambda each: name in each.standing
+
+
+def _why_by_name(is_near: bool) -> str:
+    return "They name this company, and are in its town." if is_near else "They name this company."
+
+
+def _candidates(found: dict[Account, str]) -> tuple[Candidate, ...]:
+    return tuple(Candidate(account.id, why) for account, why in found.items())

@@ -1,0 +1,180 @@
+"""Reading in the records what their links are worked out from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from steward.consent.reading import ConsentReader
+from steward.fields.address import clean_postcode, country_code
+from steward.fields.company import clean_company
+from steward.fields.crm_ids import id_key, ids_in, is_unmistakable
+from steward.fields.domain import clean_domain, host_forms, is_shared_host
+from steward.fields.email import addresses_in, host_of, work_domain
+from steward.fields.text import clean_text
+from steward.model.kinds import ACCOUNT_ID, PARENT_ID
+from steward.model.link_clues import Clue, Relative
+from steward.model.sources import Source
+from steward.resolution.link_accounts import are_alike, domain_of
+from steward.standardise.replacing import Replacer
+from steward.store.link_clues import Version
+from steward.store.references import ReferenceCells
+from steward.support.components import components
+from steward.support.progress import Progress
+from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.core.core import Core
+from steward.workspace.core.references import References
+
+_FIELDS = ("company", "email", "domain", "city", "postcode", "country")
+_STANDING = ("customer", "opportunity")
+_LONGEST_NAME = 300
+_ENOUGH_TO_JUDGE = 3
+_MOST_JUDGED = 500
+
+
+def clue_from(company: str, website: str, email: str = "") -> Clue:
+    """Return what a company's name, a website and some emails say."""
+    hosts = [_work_host(host_of(each)) for each in addresses_in(email)] if email else []
+    hosts += [_work_host(website)] if website else []
+    name = clean_company(company) if company else ""
+    return Clue(company[:_LONGEST_NAME] if name else "", name, list(dict.fromkeys(filter(None, hosts))))
+
+
+class ClueReader:
+    """Reads every record's clues. There are none unless there are people and accounts, or parent ids."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store = core.whole, core.store
+        self._people = [each for each in self._core.sources() if each.kind.is_of_people]
+        self._accounts = [each for each in self._core.sources() if not each.kind.is_of_people]
+        self._references = References(self._store)
+        self._source_of: dict[int, int] = {}
+        self.clues: dict[int, list[Clue]] = {}
+        """By record, those of its versions, oldest first."""
+
+    def read(self, progress: Progress) -> None:
+        """Fill `clues`."""
+        if not self._accounts or not (
+            self._people or any(each.reference_positions(PARENT_ID) for each in self._accounts)
+        ):
+            return
+        sources = [*self._accounts, *self._people]
+        ids = {each.id: self._read(each, progress, number / len(sources)) for number, each in enumerate(sources)}
+        for source in sources:
+            self._follow_ids(source, ids[source.id])
+        self._count_users()
+
+    def relatives(self) -> list[Relative]:
+        """Return the place of each record that has a parent id or is named by one. Its family is all those join."""
+        pairs = [(record, parent) for record in self._source_of for parent in self.clues[record][-1].named]
+        if not pairs:
+            return []
+        records, edges = np.unique(np.array(pairs), return_inverse=True)
+        family = dict(
+            zip(records.tolist(), records[components(len(records), *edges.reshape(-1, 2).T)].tolist(), strict=True)
+        )
+        # One account can be in two sources under one long id.
+        cells, first, place = ReferenceCells(self._store.connection), dict[str, int](), {}
+        for record, key in sorted(row for source in self._accounts for row in cells.keys(source) if row[0] in family):
+            place[record] = first.setdefault(id_key(key), record) if is_unmistakable(id_key(key)) else record
+        return [Relative(record, family[record], place[record]) for record in family]
+
+    def _read(self, source: Source, progress: Progress, done: float) -> list[tuple[int, int, int, list[str]]]:
+        """Add a source's clues, and return (record, version, column, ids) for each version that has ids."""
+        is_of_people = source.kind.is_of_people
+        positions = source.reference_positions(ACCOUNT_ID if is_of_people else PARENT_ID)
+        consent = None if is_of_people else consent_readers(self._store)[source.name]
+        found, read_ids = [], cache(ids_in)
+        for batch in self._store.link_clues.versions(source):
+            progress("Reading where people work" if is_of_people else "Reading accounts", done)
+            for version, clue in zip(batch, self._clues(source, batch, consent), strict=True):
+                versions, cells = self.clues.setdefault(version.record, []), version.cells
+                for position in positions:
+                    if position < len(cells) and (ids := read_ids(cells[position])):
+                        found.append((version.record, len(versions), position, ids))
+                        break
+                versions.append(clue)
+                if not is_of_people:
+                    self._source_of[version.record] = source.id
+        return found
+
+    def _clues(self, source: Source, batch: list[Version], consent: ConsentReader | None) -> Iterator[Clue]:
+        replacer = Replacer.of(self._core.of_kind(source.kind.name).matched_rules().cleaning)
+        cells = source.values_by_field([each.cells for each in batch], _FIELDS)
+        columns = [cells.get(name) or [""] * len(batch) for name in _FIELDS]
+        columns = [
+            [cell and replacer.cell(name, cell) for cell in column] if name in replacer.final else column
+            for name, column in zip(_FIELDS, columns, strict=True)
+        ]
+        columns[3:] = map(_each_once, (clean_text, clean_postcode, country_code), columns[3:])
+        for version, company, email, website, *place in zip(batch, *columns, strict=True):
+            # An account's email may be at its accountant's, so it counts only where there is no website.
+            said = clue_from(company, website, "" if consent and _work_host(website) else email)
+            reasons = {each.reason for each in consent.statements(version.cells)} if consent else ()
+            standing = [each for each in _STANDING if each in reasons] if reasons else ()
+            when = version.as_of, version.imported_in, bool(version.retired)
+            yield Clue._make((*said[:3], *place, (), False, *when, standing, None))
+
+    def _follow_ids(self, source: Source, found: list[tuple[int, int, int, list[str]]]) -> None:
+        """Put into a source's clues the records that their ids name."""
+
+        def fits(pairs: list[tuple[int, int]]) -> bool:
+            step = len(pairs) // _MOST_JUDGED + 1
+            clues = (
+                (self.clues[found[-row - 1][0]][found[-row - 1][1]], self.clues[account][-1])
+                for row, account in pairs[::step]
+            )
+            votes = Counter(_agree(*each) for each in clues)
+            return votes[False] < _ENOUGH_TO_JUDGE or votes[True] >= votes[False]
+
+        for position in sorted({each[2] for each in found}):
+            # Earlier versions have no number of their own, so every row gets one that no record has.
+            ids = {-row - 1: each[3] for row, each in enumerate(found) if each[2] == position}
+            header = source.columns[position].header
+            column = self._references.column(
+                source, header, ids, self._accounts, fits if source.kind.is_of_people else None
+            )
+            for row, keys in ids.items():
+                record, version = found[-row - 1][:2]
+                holders = [each for key in keys for each in self._nearest(column.holders.get(key, ()), source)]
+                is_absent = bool(column.holders) and not holders and column.unclear.isdisjoint(keys)
+                named = [each for each in dict.fromkeys(holders) if each != record]
+                self.clues[record][version] = self.clues[record][version]._replace(
+                    named=named, names_an_absent=is_absent
+                )
+
+    def _nearest(self, holders: Sequence[int], source: Source) -> Sequence[int]:
+        """Return one of the records that have one id: that of the same source, or else the oldest."""
+        return ([each for each in holders if self._source_of[each] == source.id] or holders)[:1]
+
+    def _count_users(self) -> None:
+        """Note in each account's clue the domains of the people who have its id."""
+        users: dict[int, Counter[str]] = defaultdict(Counter)
+        for record, versions in self.clues.items():
+            clue = versions[-1]
+            if len(clue.named) == 1 and clue.hosts and not clue.retired and record not in self._source_of:
+                users[clue.named[0]].update(set(map(domain_of, clue.hosts)))
+        for account, counts in users.items():
+            self.clues[account][-1] = self.clues[account][-1]._replace(used=dict(sorted(counts.items())))
+
+
+@lru_cache(maxsize=65536)
+def _work_host(address: str) -> str:
+    """Return the host of a website or an email, in its own letters, or "" if it names no one business."""
+    host = clean_domain(address, subdomains_apart=True)
+    if host and "/" not in host:
+        host = max(host_forms(host), key=lambda form: ("xn--" not in form, form))
+    return host if host and work_domain(host) and not is_shared_host(domain_of(host)) else ""
+
+
+def _each_once(clean: Callable[[str], str], cells: list[str]) -> list[str]:
+    cleaned = {cell: cell and clean(cell) for cell in set(cells)}
+    return [cleaned[cell] for cell in cells]
+
+
+def _agree(person: Clue, account: Clue) -> bool | None:
+    """Return whether a person's employer has an account's name or domain, or None if neither can be compared."""
+    if are_alike(person.name, account.name) or set(map(domain_of, person.hosts)) & set(map(domain_of, account.hosts)):
+        return True
+    return False if (person.name and account.name) or (person.hosts and account.hosts) else None

@@ -1,0 +1,170 @@
+"""Keeping the stored links true to the clues, the entities and the decisions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
+
+from steward.model.entity_links import CHILD_OF, Linking
+from steward.model.kinds import load_kind
+from steward.model.link_clues import Clue, Party
+from steward.resolution.link_accounts import Account, Directory, keys_wanted, record_key
+from steward.resolution.link_fitting import Fitter
+from steward.resolution.link_jobs import Employment
+from steward.resolution.link_parents import parent_links
+from steward.store.links import Rows, Side, checksums, rows_of
+from steward.support.progress import Progress, silent
+from steward.workspace.core.core import Core
+from steward.workspace.entities.link_clues import ClueReader, clue_from
+
+_BATCH = 5000
+_WORTH_LINKING_ALL = 0.25
+_TYPED = ("company", "domain")
+
+
+class Linker:
+    """Works out links for every kind at once, and stores them.
+
+    An entity's link depends only on the accounts that have one of its keys, and on their families. So a change is
+    followed through the keys, and gives what working everything out would.
+    """
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store, self._links = core.whole, core.store.whole, core.store.links
+
+    def read_clues(self, progress: Progress = silent) -> tuple[set[int], set[int]]:
+        """Store what the records say now. Return those whose clues changed, and those whose place in a family did."""
+        reader = ClueReader(self._core)
+        reader.read(progress)
+        stored = self._store.link_clues
+        if not reader.clues and not stored.has_any():
+            return set(), set()
+        return stored.replace(reader.clues), stored.replace_relatives(reader.relatives())
+
+    def around(self, touched: Collection[int] | None, progress: Progress = silent) -> None:
+        """Store the links that a change to some records can affect, or all. Name their former entities too."""
+        if not self._links.is_in_use():
+            return
+        if touched is None or len(touched) > max(_BATCH, _WORTH_LINKING_ALL * self._store.facts.last_id()):
+            for entities, rows in self._everything(progress):
+                self._links.save(entities, rows)
+            return
+        people, companies = self._by_side({*touched, *self._entity_of(touched).values()})
+        if companies:
+            people |= self._follow_companies(companies)
+        for batch in _batches(people):
+            parties = self._parties(batch)
+            keys = checksums({key for each in parties for key in keys_wanted(each, is_person=True)})
+            accounts = self._links.listed_under(keys, Side.ACCOUNT)
+            directory = Directory(map(Account, self._parties(accounts)), self._links.lines(accounts))
+            self._links.save(batch, self._rows_of_people(parties, directory))
+
+    def faults(self) -> list[int]:
+        """Return the entities whose stored links differ from a rebuild."""
+        rebuilt = self._everything(silent) if self._links.is_in_use() else [self._nothing_for(())]
+        return sorted({one for each in rebuilt for wrong in self._links.differing(*each).values() for one in wrong})
+
+    def _everything(self, progress: Progress) -> Iterator[tuple[Collection[int], Rows]]:
+        """Yield every entity with its rows, some at a time."""
+        everyone = self._store.derived.ids()
+        yield self._nothing_for(everyone)
+        people, companies = self._by_side(everyone)
+        parties = self._parties(companies)
+        rows, parents = self._rows_of_companies(parties)
+        yield companies, rows
+        directory = Directory(map(Account, parties), parents)
+        for number, batch in enumerate(_batches(people)):
+            progress("Linking people to accounts", number * _BATCH / len(people))
+            yield batch, self._rows_of_people(self._parties(batch), directory)
+
+    def _nothing_for(self, besides: Collection[int]) -> tuple[Collection[int], Rows]:
+        return set(self._links.entities_with_rows()).difference(besides), rows_of(Linking([], [], []), {})
+
+    def _follow_companies(self, touched: set[int]) -> set[int]:
+        """Store the links of some companies' families. Return the people whose accounts may change as a result."""
+        links, family = self._links, self._families(touched)
+        parents_before = links.targets(CHILD_OF, {*touched, *family})
+        keys = links.keys_of(touched, Side.ACCOUNT)
+        rows, parents = self._rows_of_companies(family.values())
+        links.save({*touched, *family}, rows)
+        keys |= links.keys_of(touched if parents == parents_before else {*touched, *family}, Side.ACCOUNT)
+        return links.listed_under(keys, Side.PERSON)
+
+    def _families(self, companies: set[int]) -> dict[int, Party]:
+        """Return some companies, and all that a chain of parent ids or decisions connects them with."""
+        found: dict[int, Party] = {}
+        seen, frontier = set(companies), companies
+        while frontier:
+            parties = self._parties(frontier)
+            found.update((each.id, each) for each in parties)
+            records = {*frontier, *(record for each in parties for record in each.members)}
+            reached = self._links.listed_under(checksums(map(record_key, records)), Side.CHILD)
+            reached.update(self._entity_of(_possible_parents(parties)).values())
+            frontier = reached - seen
+            seen |= frontier
+        return found
+
+    def _rows_of_companies(self, parties: Collection[Party]) -> tuple[Rows, Mapping[int, int]]:
+        """Return the rows of whole families, and each company's parent."""
+        found = parent_links(parties, {record: each.id for each in parties for record in each.members})
+        keys = {(each.id, Side.ACCOUNT): Account(each).keys() for each in parties}
+        keys |= {(each.id, Side.CHILD): keys_wanted(each, is_person=False) for each in parties}
+        return rows_of(found, keys), {each.from_entity: each.to_entity for each in found.links}
+
+    def _rows_of_people(self, parties: Collection[Party], directory: Directory) -> Rows:
+        found = Linking([], [], [])
+        employment = Employment(Fitter(directory, self._core.of_kind("person").matched_rules().links), found)
+        for each in parties:
+            employment.add(each)
+        return rows_of(found, {(each.id, Side.PERSON): keys_wanted(each, is_person=True) for each in parties})
+
+    def _parties(self, entities: Collection[int]) -> list[Party]:
+        """Return those of some entities that have a clue or a decision, or that a decision names."""
+        store, placed = self._store, self._store.derived.memberships_of(entities)
+        entity_of = dict(zip(placed.record.tolist(), placed.entity.tolist(), strict=True))
+        clues, named = store.link_clues.of(entity_of), store.link_decisions.named_among(entity_of)
+        members, decisions = defaultdict(list), defaultdict(list)
+        typed: dict[int, dict[str, str]] = defaultdict(dict)
+        for record, entity in entity_of.items():
+            members[entity].append(record)
+        for each in store.link_decisions.of(named):
+            decisions[entity_of[each.from_record]].append(each)
+        for lock in store.log.locks(entity_of):
+            if lock.field in _TYPED and lock.record in entity_of:
+                typed[entity_of[lock.record]][lock.field] = lock.value
+        return [
+            Party(
+                entity,
+                records,
+                [clues[each] for each in records if each in clues],
+                decisions.get(entity, ()),
+                _as_clue(typed.get(entity)),
+            )
+            for entity in sorted({entity_of[record] for record in chain(clues, named)})
+            for records in [members[entity]]
+        ]
+
+    def _entity_of(self, records: Collection[int]) -> dict[int, int]:
+        placed = self._store.derived.memberships(records)
+        return dict(zip(placed.record.tolist(), placed.entity.tolist(), strict=True))
+
+    def _by_side(self, entities: Collection[int]) -> tuple[set[int], set[int]]:
+        """Return the people among some entities, and the accounts."""
+        by_kind = self._store.scope.by_kind(entities).items()
+        people = {each for kind, ids in by_kind if load_kind(kind).is_of_people for each in ids}
+        return people, set(entities) - people
+
+
+def _possible_parents(parties: Collection[Party]) -> set[int]:
+    decided = (decision.to_record for each in parties for decision in each.decisions)
+    return {*decided, *(record for each in parties for versions in each.clues for record in versions[-1].named)}
+
+
+def _as_clue(typed: Mapping[str, str] | None) -> Clue | None:
+    """Return what locked values say. A cleared company says that there is none, but a cleared website says nothing."""
+    clue = clue_from(typed.get("company", ""), typed.get("domain", "")) if typed else None
+    return clue if typed and clue and ("company" in typed or clue.hosts) else None
+
+
+def _batches(entities: Collection[int]) -> Iterator[list[int]]:
+    ids = sorted(entities)
+    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
