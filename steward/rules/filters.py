@@ -23,6 +23,21 @@ TABLE_COLUMNS = {
     HEALTH: "Health",
 }
 """The table's columns that are not golden values, with their labels."""
+OF_THE_ACCOUNT = "account."
+"""What starts the name of a person's column that is read from their account, as in "account.city"."""
+ACCOUNT_NAME, ACCOUNT_LINK, ACCOUNT_ENTITY = "account.name", "account.link", "account.entity_id"
+PARENT, ULTIMATE_PARENT, PEOPLE = "linked.parent", "linked.ultimate_parent", "linked.people"
+"""A company's columns that come from its links."""
+
+
+def is_linked(column: str) -> bool:
+    """Return whether a column comes through links, and so cannot be edited."""
+    return column.startswith(OF_THE_ACCOUNT) or column in (PARENT, ULTIMATE_PARENT, PEOPLE)
+
+
+def account_column(name: str) -> str:
+    """Return what one of a company's columns is called in the table of people."""
+    return ACCOUNT_NAME if name == "company" else OF_THE_ACCOUNT + name.removeprefix("linked.")
 
 
 class ColumnFilter(Model):
@@ -71,7 +86,7 @@ class ColumnFilter(Model):
 
 
 Filter = dict[str, ColumnFilter]
-"""By column: a field's name, one of `TABLE_COLUMNS`, or `SEARCH`. A row must pass them all."""
+"""By column: a field's name, one of `TABLE_COLUMNS`, a linked one, or `SEARCH`. A row must pass them all."""
 
 
 def _any_of(values: list[str]) -> str:

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from threading import Lock
 from typing import Any, NamedTuple, cast
 
@@ -125,6 +125,29 @@ class Column:
             found[self.distinct.codes_of(wanted)] = True
         rows: Flags = found[self.codes]
         return rows | self.empty() if "" in wanted else rows
+
+
+@dataclass(frozen=True)
+class LinkedColumn:
+    """A column whose cells are those of other rows, such as each person's account's. They are looked up when needed."""
+
+    field: Field
+    origin: Column
+    rows: NDArray[np.int64]
+    """For each row, its row of `origin`, or -1 for none."""
+    day_first: Flags | None = None
+    """Which rows of `origin` write a date with the day first."""
+
+    @cached_property
+    def column(self) -> Column:
+        """Return the cells as a column like any other."""
+        return Column(self.field, self.origin.distinct, np.append(self.origin.codes, np.int32(0))[self.rows])
+
+    def rows_with_day_first(self) -> Flags:
+        """Return which rows write a date with the day first."""
+        if self.day_first is None:
+            return np.zeros(len(self.rows), bool)
+        return np.append(self.day_first, False)[self.rows]
 
 
 def names_in(cell: str) -> list[str]:

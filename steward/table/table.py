@@ -11,7 +11,7 @@ from steward.model.memberships import Numbers
 from steward.rules.filters import HEALTH, LOCKED, RECORDS, SOURCE, STATUS, SUPPRESSED, TABLE_COLUMNS
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
-from steward.table.columns import NAMES, Column, DistinctTexts, Flags, names_in
+from steward.table.columns import NAMES, Column, DistinctTexts, Flags, LinkedColumn, names_in
 from steward.table.health import health_column
 
 RETIRED, CHANGED = "retired", "changed since approval"
@@ -21,12 +21,27 @@ _TYPES = {STATUS: "note", RECORDS: "note"}
 
 
 @dataclass(frozen=True)
+class Links:
+    """Who is linked to which company at one revision, and the companies' rows."""
+
+    revision: int
+    accounts: Mapping[str, "Table"]
+    """By kind: companies, places or both."""
+    works_at: Numbers
+    """Two rows: people, and the account of each."""
+    child_of: Numbers
+    """Two rows: companies, and the parent of each."""
+    asked: Numbers
+    """Those with an open question about a link."""
+
+
+@dataclass(frozen=True)
 class Table:
     """One row for each entity, in order of id, as they stood at one revision. It never changes, so threads share it."""
 
     ids: Numbers
     fields: Mapping[str, Field]
-    """Every column's: the golden values, then `TABLE_COLUMNS`."""
+    """Every column's: the golden values, then `TABLE_COLUMNS`, then those that come through links."""
     _columns: Mapping[str, Column]
     revision: int = 0
     fingerprint: str = ""
@@ -34,6 +49,9 @@ class Table:
     """Whether the suppressed column is that of `revision`. Until then it is an earlier one's, or blank."""
     was_checked: bool = False
     """Whether the suppressed column is of any revision at all."""
+    links: Links | None = None
+    """What the linked columns were made from, if there are any."""
+    _linked: Mapping[str, LinkedColumn] = field(default_factory=dict)
     _health: dict[str, Column] = field(default_factory=dict, compare=False, repr=False)
     """Holds the health column, once it has been asked for."""
 
@@ -56,6 +74,8 @@ class Table:
         """Return a column. Raise `StewardError` if there is none of that name."""
         if name not in self.fields:
             raise StewardError(f"There is no column called “{name}”. Choose from {', '.join(self.fields)}.")
+        if name in self._linked:
+            return self._linked[name].column
         return self._columns.get(name) or self.health()
 
     @property
@@ -71,6 +91,8 @@ class Table:
 
     def day_first(self, name: str) -> Flags:
         """Return which rows write a date column with the day first."""
+        if name in self._linked:
+            return self._linked[name].rows_with_day_first()
         return self._columns[_DAY_FIRST].having([name])
 
     def is_locked(self, row: int, name: str) -> bool:
@@ -82,7 +104,7 @@ class Table:
         return np.isin(self.ids, np.fromiter(entities, np.int64, len(entities)))
 
     def updated(self, outdated: Collection[int], batches: Iterable[GoldenBatch], revision: int) -> "Table":
-        """Return the table less the `outdated` entities, and with the rows of `batches`."""
+        """Return the table less the `outdated` entities, with the rows of `batches`, and with no linked column."""
         kept = ~self.rows_of(outdated)
         ids, codes = [self.ids[kept]], {name: [each.codes[kept]] for name, each in self._columns.items()}
         for batch in batches:
@@ -97,7 +119,14 @@ class Table:
         # A mark stays until the lists have been checked again.
         marks = columns[SUPPRESSED].codes
         marks[np.isin(every_id[order], self.ids)] = self._columns[SUPPRESSED].codes[np.isin(self.ids, every_id)]
-        return Table(every_id[order], self.fields, columns, revision, self.fingerprint, was_checked=self.was_checked)
+        fields = {name: each for name, each in self.fields.items() if name not in self._linked}
+        return Table(every_id[order], fields, columns, revision, self.fingerprint, was_checked=self.was_checked)
+
+    def with_linked(self, columns: Iterable[LinkedColumn], links: Links) -> "Table":
+        """Return the table with columns that come through links. A source's own column of such a name stays."""
+        linked = {each.field.name: each for each in columns if each.field.name not in self.fields}
+        fields = {**self.fields, **{name: each.field for name, each in linked.items()}}
+        return replace(self, fields=fields, links=links, _linked=linked)
 
     def with_suppression(self, reasons: Mapping[int, str]) -> "Table":
         """Return the table with its suppressed column set. `reasons` are by entity, for those that have any."""

@@ -1,6 +1,7 @@
 """Changing the rules, and the list of values that give no evidence."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -19,6 +20,7 @@ from steward.support.errors import StewardError
 from steward.support.progress import Progress, silent
 from steward.support.wording import joined
 from steward.workspace.core.core import Core, Outcome
+from steward.workspace.core.linked_fields import linked_fields
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.report import MatchReport
 from steward.workspace.matcher.service import MatchService
@@ -189,7 +191,9 @@ class RulesetService:
         in_use = self._core.kind.fields | self._core.fields()
         fields = {name: each for name, each in in_use.items() if not each.is_derived}
         origins, derived = self.source_names(rules.survivorship.source_column), derived_fields(rules.cleaning, ())
-        rules.check_names(fields, self.source_names(), origins, derived)
+        _less_columns(rules, linked_fields(self._core, in_use_only=False)).check_names(
+            fields, self.source_names(), origins, derived
+        )
         self.cleaning.check(rules)
         for each in (rules.survivorship, *rules.policies.values()):
             if fixed := [name for name in each.fields if fields[name].is_consent or name in ABOUT_THE_EMAIL]:
@@ -237,3 +241,12 @@ class RulesetService:
         field_type = known.type if known else self._core.own_types().get(field, "text")
         cleaned = clean_values(field, field_type, value, context, not matching.subdomains_are_one_account)
         return next(filter(None, cleaned), value)
+
+
+def _less_columns(rules: Rules, columns: Collection[str]) -> Rules:
+    """Return the rules without what their segments ask of some columns."""
+    segments = {
+        name: {column: each for column, each in wanted.items() if column not in columns}
+        for name, wanted in rules.segments.items()
+    }
+    return rules.model_copy(update={"segments": segments})

@@ -12,14 +12,16 @@ from steward.model.entities import BETWEEN_NAMES
 from steward.model.golden_rows import GoldenRow
 from steward.model.kinds import Field
 from steward.model.memberships import Numbers
-from steward.rules.filters import HEALTH, SEARCH, STATUS, SUPPRESSED, ColumnFilter, Filter
+from steward.rules.filters import HEALTH, SEARCH, STATUS, SUPPRESSED, ColumnFilter, Filter, account_column
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.table.columns import Flags
 from steward.table.facets import MOST_VALUES
 from steward.table.filtering import rows_passing
-from steward.table.table import RETIRED, Table
+from steward.table.linking import with_links
+from steward.table.table import RETIRED, Links, Table
 from steward.workspace.core.core import Core
+from steward.workspace.core.linked_fields import account_kinds, linked_fields
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.table.views import View, make_view
@@ -50,15 +52,19 @@ class TableReader:
 
     def load(self, earlier: Table | None = None, progress: Progress = silent) -> Table:
         """Return today's table, not yet `checked`. Given an `earlier` one, it reads only what has changed since."""
-        goldens = self._entities.table
         with self._store.connection.reading():
-            revision, fingerprint = self._core.revision(), goldens.fingerprint()
-            if earlier and earlier.fingerprint == fingerprint and earlier.revision <= revision:
-                if earlier.revision == revision:
-                    return earlier
-                if (changed := goldens.changed_after(earlier.revision)) is not None:
-                    return earlier.updated(changed, goldens.batches(changed, progress=progress), revision)
-            return self._afresh(None, progress)
+            table = _own_columns(self._core, self._entities, earlier, None, progress)
+            return (
+                table
+                if table is earlier
+                else self._with_links(table, earlier.links if earlier else None, None, progress)
+            )
+
+    def with_only(self, columns: Collection[str] | None, progress: Progress = silent) -> Table:
+        """Return today's table with just some of its golden and linked columns, which is quicker, or with None all."""
+        with self._store.connection.reading():
+            table = _own_columns(self._core, self._entities, None, columns, progress)
+            return self._with_links(table, None, columns, progress)
 
     def checked(self, table: Table | None = None, progress: Progress = silent) -> Table:
         """Return today's table, with the suppressed column as the consent check has it."""
@@ -120,7 +126,7 @@ class TableReader:
         """Return the entities that pass a filter, in order of id. It loads only the columns that it needs."""
         with self._store.connection.reading():
             self.check(wanted)
-            table = self._afresh(None if HEALTH in wanted else wanted, part_of(progress, 0, 0.5))
+            table = self.with_only(None if HEALTH in wanted else wanted, part_of(progress, 0, 0.5))
             table = self._with_suppression(table, part_of(progress, 0.5, 1)) if SUPPRESSED in wanted else table
             passing = self._passing(table, wanted, None, today or date.today())
         ids: list[int] = table.ids[np.all(list(passing.values()), axis=0)].tolist()
@@ -128,7 +134,7 @@ class TableReader:
 
     def fields(self) -> Mapping[str, Field]:
         """Return the table's columns by name, without loading it."""
-        return Table.blank(self._core.fields()).fields
+        return self._blank().fields
 
     def name_of(self, column: str) -> str:
         """Return the name of the column that has this name or label, in any case. Raise `StewardError` if none has."""
@@ -140,12 +146,40 @@ class TableReader:
 
     def check(self, wanted: Filter) -> None:
         """Raise `StewardError` if a filter names an unknown column, or asks of one what it cannot answer."""
-        self._passing(Table.blank(self._core.fields()), wanted, None, date.today())
+        self._passing(self._blank(), wanted, None, date.today())
 
-    def _afresh(self, only: Collection[str] | None, progress: Progress) -> Table:
-        goldens = self._entities.table
-        blank = replace(Table.blank(self._core.fields(), only), fingerprint=goldens.fingerprint())
-        return blank.updated((), goldens.batches(progress=progress), self._core.revision())
+    def _blank(self) -> Table:
+        table, none = Table.blank(self._core.fields()), np.zeros((2, 0), np.int64)
+        if not (fields := linked_fields(self._core)):
+            return table
+        kinds = self._linked_kinds()
+        accounts = {name: Table.blank(self._core.of_kind(name).fields()) for name in kinds}
+        return with_links(table, Links(0, accounts, none, none, none[0]), fields, self._core.kind.is_of_people)
+
+    def _linked_kinds(self) -> list[str]:
+        own = [] if self._core.kind.is_of_people else [self._core.kind.name]
+        return list(dict.fromkeys([*own, *account_kinds(self._core)]))
+
+    def _with_links(
+        self, table: Table, earlier: Links | None, only: Collection[str] | None, progress: Progress
+    ) -> Table:
+        """Return a table with its linked columns, or `only` some. Given `earlier` links, it reads what has changed."""
+        core, reader = self._core, self._entities.links
+        fields = {name: each for name, each in linked_fields(core).items() if only is None or name in only}
+        if not fields:
+            return table
+        accounts = {}
+        for kind in self._linked_kinds():
+            of_kind, before = core.of_kind(kind), earlier.accounts.get(kind) if earlier else None
+            wanted = ["company", *(name for name in of_kind.fields() if account_column(name) in fields)]
+            is_at_hand = kind == core.kind.name and "company" in table.fields
+            entities = self._entities.of_kind(kind)
+            accounts[kind] = table if is_at_hand else _own_columns(of_kind, entities, before, wanted, progress)
+        changed = reader.changed_after(earlier.revision) if earlier and earlier.revision <= table.revision else None
+        works_at = _updated(earlier.works_at if earlier else None, changed, reader.accounts(changed))
+        child_of = _updated(earlier.child_of if earlier else None, changed, reader.parents(changed))
+        links = Links(table.revision, accounts, works_at, child_of, np.array(reader.question_ids(), np.int64))
+        return with_links(table, links, fields, core.kind.is_of_people)
 
     def _with_suppression(self, table: Table, progress: Progress) -> Table:
         return table.with_suppression(self.suppression(progress=progress).reasons)
@@ -171,6 +205,29 @@ class TableReader:
         found = table.rows_of(self._entities.find(words) if len(table.ids) else ())
         self._last_search = table.ids, words, found
         return found
+
+
+def _own_columns(
+    core: Core, entities: EntityService, earlier: Table | None, only: Collection[str] | None, progress: Progress
+) -> Table:
+    """Return one kind's table with no linked column, or the `earlier` one itself if nothing has changed."""
+    goldens = entities.table
+    revision, fingerprint = core.revision(), goldens.fingerprint()
+    if earlier and earlier.fingerprint == fingerprint and earlier.revision <= revision:
+        if earlier.revision == revision:
+            return earlier
+        if (changed := goldens.changed_after(earlier.revision)) is not None:
+            return earlier.updated(changed, goldens.batches(changed, progress=progress), revision)
+    blank = replace(Table.blank(core.fields(), only), fingerprint=fingerprint)
+    return blank.updated((), goldens.batches(progress=progress), revision)
+
+
+def _updated(earlier: Numbers | None, changed: Collection[int] | None, now: Mapping[int, int]) -> Numbers:
+    """Return links as two rows: the `earlier` ones less those of the `changed` entities, and their links `now`."""
+    links = np.array([list(now), list(now.values())], np.int64)
+    if earlier is None or changed is None:
+        return links
+    return np.concatenate([earlier[:, ~np.isin(earlier[0], list(changed))], links], axis=1)
 
 
 def _against_using(check: ConsentCheck, row: GoldenRow, name: str) -> list[str]:

@@ -8,6 +8,7 @@ from steward.files.columns.column_kinds import MAIN, is_the_column, kind_named
 from steward.files.columns.consent import speaks_of_consent
 from steward.files.vocabulary import mentions, without, words_of
 from steward.golden.values import ABOUT_THE_EMAIL
+from steward.model.records import Record
 
 CONSENT_FIELDS = ("opted_out", "do_not_call")
 _CRMS_OWN = ("created_at", "updated_at", *ABOUT_THE_EMAIL)
@@ -22,6 +23,12 @@ class Column(NamedTuple):
     """Among the source's cells."""
     kind: str = MAIN
     """Of a phone, an email or a part of an address."""
+
+
+def cell_in(record: Record, column: Column) -> str:
+    """Return a record's cell, or "" if its source or its row has no such column."""
+    has_it = column.position is not None and column.position < len(record.cells)
+    return record.cells[column.position or 0].strip() if has_it else ""
 
 
 def own_columns(reader: ConsentReader, locked: Collection[str]) -> list[Column]:

@@ -1,5 +1,8 @@
 """Which records survive in each CRM, and the plan for merging their duplicates into them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from steward.golden.survivors import Survivor
 from steward.model.records import entity_id
 from steward.model.row_keys import is_sources_own_id
@@ -31,6 +34,13 @@ def merge_plan(request: Request) -> ExportTable:
                 for other in each.duplicates
             ]
     return ExportTable.of(request, ["source_system", "object_type", "survivor_id", "duplicate_id", "entity_id"], rows)
+
+
+def crm_preset(request: Request) -> Mapping[str, Any]:
+    """Return the chosen CRM's part of crms.toml, or nothing if none is chosen. Raise `StewardError` if unknown."""
+    if (name := request.options.crm) not in (None, *CRMS):
+        raise StewardError(f"There is no CRM preset called “{name}”. Choose {' or '.join(CRMS)}.")
+    return resource_toml("crms")[name] if name else {}
 
 
 def chosen_source(request: Request) -> Source:

@@ -2,24 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from steward.consent.reading import ConsentReader
 from steward.fields.flags import word_key
 from steward.fields.text import stands_for_blank
 from steward.files.formulas import neutralise
+from steward.model.decisions import locks_in_force
 from steward.model.entries import CONSENT_OF_REASON
 from steward.model.records import Record
 from steward.model.sources import OPTED_OUT
-from steward.support.data_files import resource_toml
-from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.exports.crm.cleaned import replaced_cell, standardised_cells
-from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, crm_headers, main_first, own_columns
+from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, cell_in, crm_headers, main_first, own_columns
 from steward.workspace.exports.crm.contacts import ContactUpdate
 from steward.workspace.exports.crm.context import Comparison, Context
-from steward.workspace.exports.crm.survivors import CRMS, chosen_source, survivors_of
+from steward.workspace.exports.crm.link_cells import LinkCell, LinkUpdates
+from steward.workspace.exports.crm.survivors import chosen_source, crm_preset, survivors_of
 from steward.workspace.exports.crm.values import ValueUpdate
 from steward.workspace.exports.options import CellChange, Companion, FieldChanges
 from steward.workspace.exports.table import ExportTable, Request
@@ -45,32 +45,33 @@ def table(request: Request) -> ExportTable:
     files, report = _UpdateFiles(request), request.report
     updates = files.updates()
     main, *others = sorted(updates, key=lambda name: (-len(updates[name]), name)) or [files.commonest_object]
-    result = ExportTable.of(request, files.headers(main), files.rows(updates[main]))
+    result = ExportTable.of(request, files.headers(main), files.rows(main, updates[main]))
     updates[main] = updates[main][: request.options.limit]
     for name in (main, *others):
         prefix = f"-{name}" if name != main else ""
         if prefix:
-            result.companions.append(Companion(prefix, files.headers(name), files.rows(updates[name])))
+            result.companions.append(Companion(prefix, files.headers(name), files.rows(name, updates[name])))
             report.notes.append(f"{counted(len(updates[name]), name)} go into a file of their own, ending in {prefix}.")
         result.companions += files.companions(name, updates[name], prefix)
         result.changes += [change for update in updates[name] for change in update.changes]
     report.field_changes = _by_field(result.changes)
-    report.notes += files.notes(result)
+    report.notes += files.notes(result, updates)
     return result
 
 
 class _UpdateFiles:
     def __init__(self, request: Request) -> None:
-        options = request.options
-        if options.crm not in (None, *CRMS):
-            raise StewardError(f"There is no CRM preset called “{options.crm}”. Choose {' or '.join(CRMS)}.")
+        options, self._preset = request.options, crm_preset(request)
         self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
-        self._preset: Mapping[str, Any] = resource_toml("crms").get(options.crm or "", {})
         self._reader: ConsentReader = consent_readers(request.store)[self._source.name]
         self._own = own_columns(self._reader, request.store.log.locked_fields())
         objects, of_people = self._preset.get("objects", {}), request.core.kind.is_of_people
         self._headers = {name: crm_headers(self._own, each, of_people) for name, each in objects.items()}
         self._headers = self._headers or {"": {column: column.header for column in self._own}}
+        self._links, self._for_links = LinkUpdates(request, self._source, self._preset), dict[str, set[Column]]()
+        for name, each in self._links.columns.items():
+            self._for_links[name] = each.headers.keys() - self._headers[name].keys()
+            self._headers[name] |= each.headers
         self._main_first, self._uncarried = main_first(self._own, of_people), Counter[str]()
         self._usual_object = self._preset.get("people" if request.core.kind.is_of_people else "companies", "")
         if "Lead" in objects and word_key(self._source.id_column or "").startswith("lead"):
@@ -99,11 +100,27 @@ class _UpdateFiles:
                     compared = (
                         Comparison(self._context, record, entity, row.values) if is_whole and may_differ else None
                     )
-                    update = self._update(record, self._headers[name], compared, found.check.refused(row.members))
+                    links = self._links.cells(name, entity, survivor, locks_in_force(entity.locks)) if is_whole else {}
+                    refused = found.check.refused(row.members)
+                    update = self._update(record, self._headers[name], compared, refused, links)
                     if update.changes:
                         self._request.records_written.update(row.members)
                         updates[name].append(update)
+        for name in self._for_links:
+            self._drop_idle_columns(name, updates.get(name, ()))
         return updates
+
+    def _drop_idle_columns(self, name: str, updates: Sequence[Update]) -> None:
+        """Take out the columns that were added for links and change nothing. The CRM may not even have them."""
+        needed = {
+            *(change.column for each in updates for change in each.changes),
+            *(self._request.options.columns or ()),
+        }
+        for place, (column, header) in reversed(list(enumerate(self._headers[name].items()))):
+            if column in self._for_links[name] and header not in needed:
+                del self._headers[name][column]
+                for each in updates:
+                    del each.old[place], each.new[place]
 
     @property
     def commonest_object(self) -> str:
@@ -113,23 +130,28 @@ class _UpdateFiles:
     def headers(self, name: str) -> list[str]:
         return [self._preset.get("id", self._source.id_column), *self._headers[name].values()]
 
-    def rows(self, updates: Sequence[Update]) -> list[list[str]]:
-        # An apostrophe would change a cell that was meant to stay, and these CRMs leave a blank one alone.
+    def rows(self, name: str, updates: Sequence[Update]) -> list[list[str]]:
+        # These CRMs leave a blank cell alone. An apostrophe would change one that was meant to stay, and an account
+        # that stays may be merged away by the time that the file is loaded.
+        are_links = [each in self._for_links.get(name, ()) for each in self._headers[name]]
         return [
             [each.record.source_id]
             + [
-                "" if self._preset and new == old != neutralise(new) else new
-                for old, new in zip(each.old, each.new, strict=True)
+                "" if self._preset and new == old and (is_link or new != neutralise(new)) else new
+                for old, new, is_link in zip(each.old, each.new, are_links, strict=True)
             ]
             for each in updates
         ]
 
     def companions(self, name: str, updates: Sequence[Update], prefix: str) -> Iterator[Companion]:
         """Yield the rollback and clearing tables. A blank in them empties its field, so they have no opt-out column."""
-        columns = list(enumerate(self._headers[name].values()))
+        columns, unknown = list(enumerate(self._headers[name].values())), self._links.with_unknown_past(name)
         for suffix, hows in ((ROLLBACK, ("filled", "changed", "locked", "emptied")), ("-clear", ("emptied",))):
-            chosen = [each for each in updates if any(change.how in hows for change in each.changes)]
-            changed = {change.column for each in chosen for change in each.changes if change.how in hows}
+            changed = {change.column for each in updates for change in each.changes if change.how in hows}
+            changed.difference_update(unknown)
+            chosen = [
+                each for each in updates if any(one.how in hows and one.column in changed for one in each.changes)
+            ]
             places = [place for place, header in columns if header in changed]
             rows = [
                 [each.record.source_id, *((each.new if suffix == "-clear" else each.old)[place] for place in places)]
@@ -140,7 +162,9 @@ class _UpdateFiles:
                 prefix + suffix, [headers[0], *(headers[place + 1] for place in places)], rows, suffix == ROLLBACK
             )
 
-    def notes(self, result: ExportTable) -> Iterator[str]:
+    def notes(self, result: ExportTable, updates: Mapping[str, Sequence[Update]]) -> Iterator[str]:
+        changed = {name: {one.column for each in found for one in each.changes} for name, found in updates.items()}
+        yield from self._links.notes(changed)
         hows = Counter(each.how for each in result.changes)
         if "note" in self._preset and hows["opt-out"]:
             yield self._preset["note"]
@@ -159,23 +183,29 @@ class _UpdateFiles:
             yield f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
 
     def _update(
-        self, record: Record, headers: Mapping[Column, str], compared: Comparison | None, refused: set[str]
+        self,
+        record: Record,
+        headers: Mapping[Column, str],
+        compared: Comparison | None,
+        refused: set[str],
+        links: Mapping[Column, LinkCell],
     ) -> Update:
-        cells = {each: _cell(record, each) for each in self._own}
+        cells = {each: cell_in(record, each) for each in (*self._own, *headers)}
         values = {each: ("" if stands_for_blank(cell) else cell,) * 2 for each, cell in cells.items()}
         if compared:
-            written = {each: old for each, (old, _) in values.items() if each.field not in CONSENT_FIELDS}
+            written = {each: values[each][0] for each in self._own if each.field not in CONSENT_FIELDS}
             new_values, kept = self._new_values(compared, written), self._remarks_to_keep(compared, refused)
             values |= {each: (written[each], new) for each, new in new_values.items() if each.position not in kept}
         for column in (each for each in self._own if each.field in CONSENT_FIELDS):
             values[column] = self._opt_out(record, column, cells[column], column.field in refused)
+        values |= {column: (values[column][0], each.value) for column, each in links.items()}
         update, wanted = Update(record, [], [], []), self._request.options.columns
         for column, header in headers.items():
             old, new = values.pop(column)
             update.old.append(old)
             update.new.append(new)
             if new != old and (not wanted or header in wanted):
-                is_locked = compared and column.field in compared.locks
+                is_locked = links[column].is_decided if column in links else compared and column.field in compared.locks
                 how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
                 how, old = ("opt-out", cells[column]) if column.field in CONSENT_FIELDS else (how, old)
                 update.changes.append(CellChange(record.source_id, record.label, header, old, new, how))
@@ -227,11 +257,6 @@ class _UpdateFiles:
         if not any(says_so):
             return "", yes
         return (yes, yes) if self._preset or column.position is None else (cell, cell)
-
-
-def _cell(record: Record, column: Column) -> str:
-    has_it = column.position is not None and column.position < len(record.cells)
-    return record.cells[column.position or 0].strip() if has_it else ""
 
 
 def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:

@@ -8,6 +8,7 @@ from steward.model.golden_rows import GoldenBatch
 from steward.model.records import SEPARATOR, entity_id
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.entity_rows import EntityRows
+from steward.workspace.exports.tables.linked_columns import with_linked_columns
 
 
 def table(request: Request) -> ExportTable:
@@ -25,4 +26,6 @@ def table(request: Request) -> ExportTable:
 
     headers = ["entity_id", "status", "record_count", "suppressed", *found.fields, "changed_since_approval"]
     batches = starmap(found.to_write, found.batches())
-    return ExportTable(headers, chain.from_iterable(map(rows, batches)), report, found.length)
+    return with_linked_columns(
+        request, ExportTable(headers, chain.from_iterable(map(rows, batches)), report, found.length)
+    )

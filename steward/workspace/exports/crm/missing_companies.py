@@ -1,0 +1,107 @@
+"""The companies that people name but no account has, as a file to create them from."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain
+
+from steward.model.kinds import ACCOUNT_ID
+from steward.model.records import SEPARATOR
+from steward.support.errors import StewardError
+from steward.support.progress import part_of
+from steward.support.wording import counted
+from steward.workspace.core.core import Core
+from steward.workspace.core.linked_fields import account_kinds, account_sources
+from steward.workspace.core.references import References
+from steward.workspace.exports.crm.named_companies import (
+    PLACE,
+    Mention,
+    NamedCompany,
+    companies_among,
+    domains_in,
+    mention_in,
+    name_key,
+)
+from steward.workspace.exports.crm.survivors import crm_preset
+from steward.workspace.exports.table import ExportTable, Request
+
+_FOR_THE_CRM = {"company": "company", "domain": "website"} | {name: name for name in PLACE}
+_ASKED, _NOT_IMPORTED, _ALIKE = (
+    "with an open question about their account",
+    "whose account is in the CRM but was not imported",
+    "with the name or domain of an account",
+)
+
+
+def table(request: Request) -> ExportTable:
+    """Return a row for each such company, those with most people first. Raise `StewardError` until all is matched."""
+    headers, people = _headers(request), request.core.of_kind("person")
+    if request.options.segment is not None and not request.core.kind.is_of_people:
+        raise StewardError("This file is made from the people, so it takes only a segment of people.")
+    if request.store.facts.any_await_match():
+        raise StewardError(
+            "Some records have not been matched yet, so an account could be missed. Run the matcher first."
+        )
+    links, members = request.entities.links, dict[int, list[int]]()
+    asked = set(links.question_ids()) - links.accounts().keys()
+    unlinked = {*asked, *(each.entity for each in links.unknown_employers())} if account_sources(people) else None
+    companies, unplaced = companies_among(_mentions(request, unlinked, members))
+    names, domains = _of_the_accounts(request)
+    elsewhere, rows, left_out = _with_absent_accounts(people), [], Counter[str]()
+    for company in companies:
+        staff = [each.entity for each in company.people if request.is_in_segment(members[each.entity])]
+        if not staff:
+            continue
+        if any(each.entity in asked for each in company.people):
+            left_out[_ASKED] += 1
+        elif any(not elsewhere.isdisjoint(members[each.entity]) for each in company.people):
+            left_out[_NOT_IMPORTED] += 1
+        elif not (domains.isdisjoint(company.domains) and names.isdisjoint(map(name_key, company.names))):
+            left_out[_ALIKE] += 1
+        else:
+            request.records_written.update(*map(members.__getitem__, staff))
+            rows.append((len(staff), _row(company, len(staff))))
+    request.report.left_out = dict(left_out)
+    if not account_sources(people):
+        request.report.notes.append("No accounts have been imported, so your CRM may have some of these already.")
+    if unsure := sum(each.key not in names and request.is_in_segment(members[each.entity]) for each in unplaced):
+        whom = counted(unsure, "person", "people")
+        request.report.notes.append(f"Not counted: {whom} who could be at any of several companies of one name.")
+    return ExportTable.of(request, headers, [row for _, row in sorted(rows, key=lambda each: -each[0])])
+
+
+def _headers(request: Request) -> list[str]:
+    preset = crm_preset(request)
+    named = preset["objects"][preset["companies"]] | preset.get("new_companies", {}) if preset else _FOR_THE_CRM
+    return [*map(named.__getitem__, _FOR_THE_CRM), "people_count", "other_spellings", "other_domains"]
+
+
+def _mentions(request: Request, only: Collection[int] | None, members: dict[int, list[int]]) -> Iterator[Mention]:
+    """Yield what some people, or all, say of their company, and note their records in `members`."""
+    for batch in request.entities.of_kind("person").table.batches(only, progress=part_of(request.progress, 0, 0.7)):
+        for row in batch.without(batch.left_out).rows():
+            if found := mention_in(row.entity, row.values):
+                members[row.entity] = list(row.members)
+                yield found
+
+
+def _of_the_accounts(request: Request) -> tuple[set[str], set[str]]:
+    """Return the keys of all the names, and all the domains, that any account's records have."""
+    names, domains = set[str](), set[str]()
+    for kind in account_kinds(request.core):
+        for entity in request.entities.of_kind(kind).every(progress=part_of(request.progress, 0.7, 1)):
+            said = [each.values for each in entity.records if not each.retired]
+            for values in chain(said, ({each.field: each.value} for each in entity.locks if said)):
+                names.add(name_key(values.get("company", "")))
+                domains.update(domains_in(values))
+    return names - {""}, domains
+
+
+def _with_absent_accounts(people: Core) -> set[int]:
+    """Return the records that have the id of an account which is not in the workspace."""
+    columns = References(people.store).columns(ACCOUNT_ID, people.sources(), account_sources(people))
+    return {record for each in columns for record, keys in each.ids.items() if each.holders.keys().isdisjoint(keys)}
+
+
+def _row(company: NamedCompany, people: int) -> list[str]:
+    (name, *spellings), (domain, *domains) = company.names or company.domains[:1], company.domains or [""]
+    return [name, domain, *company.place, str(people), SEPARATOR.join(spellings), SEPARATOR.join(domains)]
