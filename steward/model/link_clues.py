@@ -50,3 +50,5 @@ class Relative(NamedTuple):
     record: int
     family: int
     place: int
+    differs_from: int = 0
+    """Its parent, if that has another name. The two are then not even asked about."""

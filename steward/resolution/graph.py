@@ -85,6 +85,15 @@ class Cluster:
     found_in: int | None = None
     """The first step that merged anything into it."""
     merged_into: "Cluster | None" = None
+    places: frozenset[tuple[int, int]] = frozenset()
+    """(family, place in it) for each family of companies that its records are in."""
+
+    def is_related_to(self, other: "Cluster") -> bool:
+        """Return whether the two clusters are different members of one family of companies."""
+        if not (self.places and other.places):
+            return False
+        ours, theirs = ({family for family, _ in each.places} for each in (self, other))
+        return bool((ours & theirs).difference(family for family, _ in self.places & other.places))
 
     def clashes_with(self, other: "Cluster") -> bool:
         """Return whether the two clusters have one field locked to different values."""
@@ -157,6 +166,8 @@ class Graph:
         kept.members += gone.members
         kept.size += gone.size
         kept.locks += gone.locks
+        if gone.places:
+            kept.places |= gone.places
         kept.approved |= gone.approved
         if gone.found_in is not None and (kept.found_in is None or gone.found_in < kept.found_in):
             kept.found_in = gone.found_in

@@ -97,11 +97,12 @@ class Merger:
             or (self._step > 0 and self._is_found(one) and self._is_found(other))
             or self.is_ruled_out(one, other)
             or one.clashes_with(other)
+            or one.is_related_to(other)
         )
 
     def _has_rival(self, cluster: Cluster, fit: Cluster, edge: Edge) -> bool:
         """Return whether `cluster` fits some third cluster about as well, and that one cannot be the same as `fit`."""
-        is_bound = fit.apart or fit.approved or fit.locks or fit.sources or self._is_found(fit)
+        is_bound = fit.apart or fit.approved or fit.locks or fit.places or fit.sources or self._is_found(fit)
         thirds: Iterable[Cluster] = cluster.edges
         if not is_bound and len(fit.edges) <= 2 * len(cluster.edges):
             # Only a doubt, a conflict or an import's question can then part it from a third.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from steward.model.decisions import Judgement, Lock
 from steward.model.entities import Item, RecordState
+from steward.model.link_clues import Relative
 from steward.model.memberships import Memberships
 from steward.model.packed_records import PackedRows
 from steward.model.pairs import Pair
@@ -20,13 +21,21 @@ class PackedNeighbourhood(NamedTuple):
     judgements: Sequence[Judgement]
     locks: Sequence[Lock]
     loaded: Sequence[Pair]
+    relatives: Sequence[Relative]
 
     def unpacked(self) -> Neighbourhood:
         """Return the neighbourhood, with only the pairs whose records are both in it."""
         records = list(map(RecordState._make, self.records.unpacked()))
         among = {record.id for record in records}
         pairs = [Pair._make(row) for row in self.pairs.unpacked() if row[1] in among]
-        return Neighbourhood(records, pairs, self.judgements, self.locks, self.loaded)
+        return Neighbourhood(
+            records,
+            pairs,
+            self.judgements,
+            self.locks,
+            self.loaded,
+            [each for each in self.relatives if each.record in among],
+        )
 
     def resolved(self, rules: Matching) -> tuple[Memberships, list[Item]]:
         """Return where its records stand, and its review items."""

@@ -115,6 +115,8 @@ class QueueBuilder:
     def _reason(self, one: Cluster, other: Cluster, edge: Edge, pair: Pair) -> str:
         if one.clashes_with(other):
             return "locked values clash"
+        if one.is_related_to(other):
+            return "in one family of companies"
         if edge.conflict:
             return edge.conflict.reason
         if one.id in self._ambiguous or other.id in self._ambiguous:

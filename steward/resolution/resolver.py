@@ -10,8 +10,10 @@ from dataclasses import dataclass
 
 from steward.model.decisions import Judgement, Lock, Verdict
 from steward.model.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
+from steward.model.link_clues import Relative
 from steward.model.pairs import Pair
 from steward.resolution.decisions import apply_decisions
+from steward.resolution.families import mark_families
 from steward.resolution.graph import Graph
 from steward.resolution.merging import Merger
 from steward.resolution.questions import LARGEST_ITEM, Group, OpenEdge, QueueBuilder
@@ -30,6 +32,7 @@ class Neighbourhood:
     locks: Sequence[Lock]
     loaded: Sequence[Pair] = ()
     """Pairs that another engine scored. They join the graph after the merging, so they can only ask."""
+    relatives: Sequence[Relative] = ()
 
 
 def torn_records(around: Neighbourhood, rules: Matching) -> set[int]:
@@ -43,6 +46,7 @@ def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
         for state in around.records:
             graph.cluster_of(state.id).sources = Counter([state.source])
     apply_decisions(graph, around.judgements, around.locks)
+    mark_families(graph, around.relatives)
     merger = Merger(graph, rules)
     merger.run()
     return graph, merger

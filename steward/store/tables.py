@@ -106,7 +106,7 @@ ROLES: dict[str, dict[str, Role]] = {
     "last_match": _impersonal("report kind"),
     "pairs": _PAIR | _impersonal("weight caution reason step direct doubts settles"),
     "link_clues": _derived("record_id clues"),
-    "relatives": _derived("record_id family place"),
+    "relatives": _derived("record_id family place differs_from"),
     # Derived
     "members": _derived("record_id entity_id"),
     "entities": _derived("id status records suggested_id item_id"),

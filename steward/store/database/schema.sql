@@ -354,7 +354,12 @@ CREATE INDEX pairs_by_right ON pairs (right);
 CREATE TABLE link_clues (record_id INTEGER PRIMARY KEY, clues TEXT NOT NULL);
 
 -- The records that parent ids join into families. A family and a place in it are each numbered by a record.
-CREATE TABLE relatives (record_id INTEGER PRIMARY KEY, family INTEGER NOT NULL, place INTEGER NOT NULL);
+CREATE TABLE relatives (
+    record_id INTEGER PRIMARY KEY,
+    family INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    differs_from INTEGER NOT NULL  -- its parent, if that has another name, or 0
+);
 
 -- Derived: all of it can be rebuilt from the above.
 

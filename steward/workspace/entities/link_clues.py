@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
-import numpy as np
-
 from steward.consent.reading import ConsentReader
 from steward.fields.address import clean_postcode, country_code
 from steward.fields.company import clean_company
@@ -16,11 +14,11 @@ from steward.fields.text import clean_text
 from steward.model.kinds import ACCOUNT_ID, PARENT_ID
 from steward.model.link_clues import Clue, Relative
 from steward.model.sources import Source
+from steward.resolution.families import lowest_connected
 from steward.resolution.link_accounts import are_alike, domain_of
 from steward.standardise.replacing import Replacer
 from steward.store.link_clues import Version
 from steward.store.references import ReferenceCells
-from steward.support.components import components
 from steward.support.progress import Progress
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core
@@ -68,17 +66,14 @@ class ClueReader:
     def relatives(self) -> list[Relative]:
         """Return the place of each record that has a parent id or is named by one. Its family is all those join."""
         pairs = [(record, parent) for record in self._source_of for parent in self.clues[record][-1].named]
-        if not pairs:
+        if not (family := lowest_connected(pairs)):
             return []
-        records, edges = np.unique(np.array(pairs), return_inverse=True)
-        family = dict(
-            zip(records.tolist(), records[components(len(records), *edges.reshape(-1, 2).T)].tolist(), strict=True)
-        )
         # One account can be in two sources under one long id.
         cells, first, place = ReferenceCells(self._store.connection), dict[str, int](), {}
         for record, key in sorted(row for source in self._accounts for row in cells.keys(source) if row[0] in family):
             place[record] = first.setdefault(id_key(key), record) if is_unmistakable(id_key(key)) else record
-        return [Relative(record, family[record], place[record]) for record in family]
+        unlike = {child: parent for child, parent in pairs if self.clues[child][-1].name != self.clues[parent][-1].name}
+        return [Relative(record, family[record], place[record], unlike.get(record, 0)) for record in family]
 
     def _read(self, source: Source, progress: Progress, done: float) -> list[tuple[int, int, int, list[str]]]:
         """Add a source's clues, and return (record, version, column, ids) for each version that has ids."""
@@ -132,9 +127,9 @@ class ClueReader:
             # Earlier versions have no number of their own, so every row gets one that no record has.
             ids = {-row - 1: each[3] for row, each in enumerate(found) if each[2] == position}
             header = source.columns[position].header
-            column = self._references.column(
-                source, header, ids, self._accounts, fits if source.kind.is_of_people else None
-            )
+            # Any two systems number their accounts from 1, so such ids must be borne out by names and domains.
+            are_numbers = source.kind.is_of_people and all(key.isdecimal() for keys in ids.values() for key in keys)
+            column = self._references.column(source, header, ids, self._accounts, fits if are_numbers else None)
             for row, keys in ids.items():
                 record, version = found[-row - 1][:2]
                 holders = [each for key in keys for each in self._nearest(column.holders.get(key, ()), source)]

@@ -1,13 +1,16 @@
 """Keeping the stored entities and review items true to the pairs and decisions."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 
+from steward.model.decisions import Judgement
 from steward.model.entities import Item, Resolution
+from steward.model.link_clues import Relative
 from steward.model.memberships import Memberships, differences
+from steward.resolution.families import relatives_by_decision
 from steward.resolution.packed import PackedNeighbourhood
 from steward.resolution.plain import plain_entities
 from steward.resolution.resolver import Neighbourhood, resolve
@@ -82,13 +85,20 @@ class Rebuilder:
 
     def _packed(self, records: Collection[int] | None) -> PackedNeighbourhood:
         store = self._store
+        judgements = store.log.judgements(records)
         return PackedNeighbourhood(
             store.facts.packed_states(records),
             store.matches.packed_pairs(records),
-            store.log.judgements(records),
+            judgements,
             store.log.all_locks(records),
             store.loaded.pairs(records),
+            [] if store.kind.is_of_people else self._relatives(records, judgements),
         )
+
+    def _relatives(self, records: Collection[int] | None, judgements: Sequence[Judgement]) -> list[Relative]:
+        linking = self._store.link_decisions.actions_that_link({each.action for each in judgements})
+        decided = relatives_by_decision(each for each in judgements if each.action in linking)
+        return [*self._store.link_clues.relatives(records), *decided]
 
     def _everything(self, progress: Progress) -> tuple[Memberships, list[Item]]:
         ids = self._store.facts.ids()
@@ -113,6 +123,7 @@ class Rebuilder:
             *(list(judgement.records) for judgement in store.log.judgements(None)),
             *([lock.record, *lock.holds] for lock in store.log.all_locks()),
             *([record] for record in store.facts.replaced()),
+            *([record] for record in store.scope.among([each.record for each in store.link_clues.relatives(None)])),
         ]
         return [*((group[0], record) for group in groups for record in group), *store.loaded.ever_loaded()]
 
