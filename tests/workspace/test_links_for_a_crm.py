@@ -1,9 +1,14 @@
 """Accounts, owners and parents in the update for a CRM."""
 
+from contextlib import suppress
+from graphlib import TopologicalSorter
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from steward.support.errors import StewardError
-from tests.desk import read_csv
+from tests.desk import Desk, read_csv
 
 A1, A2, A3, A4 = (f"00100000000000{n}AAA" for n in range(1, 5))
 C1, C2, C3 = (f"00300000000000{n}AAA" for n in range(1, 4))
@@ -44,6 +49,7 @@ def test_a_contact_with_no_account_gets_the_survivor_and_its_owner(desk):
     load(desk, ACCOUNTS, contacts=CONTACTS)
     (plan,) = desk.ws.of_kind("company").exports.preview("merge-plan").rows
     assert plan[2:4] == [A2, A1]
+    assert desk.ws.exports.preview("crm-updates").changes[0].name == "Ada Quill → Larkmoor"
     for crm in (None, "salesforce"):
         assert update(desk, crm=crm)[0] == {(C1, "AccountId"): A2, (C1, "OwnerId"): INES}
         desk.export("crm-updates", crm=crm)
@@ -60,7 +66,23 @@ def test_a_stewards_link_replaces_the_account_but_not_the_owner(desk):
     assert read_csv(desk.folder / "export-crm-updates-rollback.csv")[1] == {"Id": C2, "AccountId": A3, "OwnerId": OMAR}
 
 
-def test_an_account_that_was_not_imported_stays_unless_all_is_overwritten(desk):
+def test_after_a_job_change_the_account_stays_unless_all_is_overwritten(desk):
+    load(desk, ACCOUNTS, contacts=CONTACTS)
+    desk.ws.review.locks.edit(f"contacts:{C3}", "company", "Fenwyck Tools")
+    desk.ws.review.locks.edit(f"contacts:{C3}", "domain", "fenwyck.example")
+    changes, notes = update(desk)
+    assert (C3, "AccountId") not in changes and "another account for 1 record" in notes
+    assert update(desk, overwrite="always")[0][C3, "AccountId"] == A3
+
+
+def test_a_blank_proves_nothing_once_a_file_lacked_the_column(desk):
+    load(desk, ACCOUNTS, contacts=CONTACTS)
+    desk.load("Id,FirstName,LastName,Email\n003000000000009AAA,Hal,Yarrow,hal@fenwyck.example", "contacts")
+    changes, notes = update(desk)
+    assert not changes and "does not show who has an account" in notes
+
+
+def test_an_account_that_was_not_imported_gives_way_only_to_a_stewards_link(desk):
     load(desk, ACCOUNTS, contacts=CONTACTS.replace(A3, A4))
     desk.ws.review.links.link(f"contacts:{C2}", f"accounts:{A3}")
     assert update(desk)[0][C2, "AccountId"] == A3
@@ -182,3 +204,32 @@ def test_a_parent_that_is_merged_into_its_child_is_emptied(desk):
     companies.review.merge([f"accounts:{A1}", f"accounts:{A2}"])
     companies.review.locks.choose_survivor(f"accounts:{A2}")
     assert update(desk, "company")[0][A2, "ParentId"] == ""
+
+
+_FIRMS = ("Norvik", "Tarn Mills", "Fenwyck Tools", "Okapi Print", "Brindle")
+_TWO = st.permutations(range(len(_FIRMS))).map(lambda order: order[:2])
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(
+    parents=st.tuples(*(st.integers(-1, child - 1) for child in range(len(_FIRMS)))),
+    steps=st.lists(st.tuples(st.sampled_from(["link", "link", "unlink", "merge"]), _TWO), min_size=2, max_size=8),
+)
+def test_no_update_makes_a_circle_before_the_merges_or_after(tmp_path_factory, parents, steps):
+    held = {f"A{child}": f"A{parent}" * (parent >= 0) for child, parent in enumerate(parents)}
+    rows = (f"{key},{name},{parent}" for name, (key, parent) in zip(_FIRMS, held.items(), strict=True))
+    with Desk(tmp_path_factory.mktemp("family"), kind="company") as desk:
+        desk.load("\n".join(["Account ID,Account Name,Parent Account ID", *rows]), "accounts")
+        review = desk.ws.review
+        for step, two in steps:
+            refs = [f"accounts:A{each}" for each in two]
+            with suppress(StewardError):
+                review.merge(refs) if step == "merge" else getattr(review.links, step)(*refs)
+        changes = update(desk, "company", pending="apart")[0]
+        plan = {row[3]: row[2] for row in desk.ws.exports.preview("merge-plan", pending="apart").rows}
+    new = {record: value for (record, column), value in changes.items() if column == "Parent Account ID"}
+    assert plan.keys().isdisjoint(new.values())
+    before_clearing = held | {record: value for record, value in new.items() if value}
+    merged = {record: plan.get(value, value) for record, value in (held | new).items() if record not in plan}
+    for graph in (before_clearing, merged):
+        assert list(TopologicalSorter({child: [parent] for child, parent in graph.items()}).static_order())

@@ -56,6 +56,13 @@ def test_a_segment_counts_only_its_people(loaded):
     assert (row["Company Domain Name"], row["people_count"]) == ("tarnmills.example", "2")
 
 
+@pytest.mark.parametrize("name", ["Larkmmoor", "Larkmoor - Sales", "The Larkmoor Group", "larkmoor.example", "Summit"])
+def test_another_spelling_of_an_account_is_not_offered_as_a_new_one(desk, name):
+    desk.load(ACCOUNTS, "accounts", match=False, kind="company")
+    desk.load(f"id,First Name,Last Name,Email,Company\n1,Ada,Quill,ada@gmail.com,{name}")
+    assert desk.export("missing-companies") == []
+
+
 def test_it_waits_for_the_match(loaded):
     loaded.load("Account ID,Account Name\nB1,Okapi Print", "more", match=False, kind="company")
     with pytest.raises(StewardError, match="not been matched"):
@@ -70,6 +77,9 @@ def test_it_waits_for_the_match(loaded):
         (["Okapi@wires.example", "Brindle@wires.example", "@wires.example"], [("Brindle", 1), ("Okapi", 1)]),
         (["Tarn@tarn.example", "Okapi@tarn.example", "Okapi@okapi.example"], [("Okapi", 2), ("Tarn", 1)]),
         (["Northern Book Co@nbc.example", "NBC@nbc.example", "NBC@nbc.example"], [("NBC", 3)]),
+        (["Tarn Mills@tarn.example", "Tarn Milles@gmail.com", "Tarn (Leeds)@gmail.com"], [("Tarn Mills", 3)]),
+        (["Tarn Mills@tarn.example", "tarn.example@gmail.com", "Tarn Mills@tarn-mail.test"], [("Tarn Mills", 3)]),
+        (["Tarn@gmail.com", "Tarn Mills@gmail.com", "Tarn Foods@gmail.com"], [("Tarn Foods", 1), ("Tarn Mills", 1)]),
         (["Freelance@own.example", "Attendee@gmail.com", "-@hotmail.com"], []),
     ],
 )

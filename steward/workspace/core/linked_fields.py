@@ -1,5 +1,6 @@
 """The table's columns that come through links: a person's account's, and a company's family and people."""
 
+import re
 from dataclasses import replace
 
 from steward.model.kinds import Field
@@ -16,6 +17,7 @@ from steward.rules.filters import (
 from steward.workspace.core.core import Core
 
 _FAMILY = (Field(PARENT, "Linked parent", "company"), Field(ULTIMATE_PARENT, "Ultimate parent", "company"))
+_SAYS_WHOSE = re.compile(r"^(account|company):? +(?=\w)", re.IGNORECASE)
 _PEOPLE = Field(PEOPLE, "Linked people", "note")
 
 
@@ -42,6 +44,7 @@ def linked_fields(core: Core, in_use_only: bool = True) -> dict[str, Field]:
     found[ACCOUNT_LINK] = Field(ACCOUNT_LINK, "Account: Link", "note")
     golden = (each for kind in kinds for each in core.of_kind(kind).fields().values())
     for each in (*reversed(_FAMILY), _PEOPLE, *golden):
-        name = account_column(each.name)
-        found.setdefault(name, replace(each, name=name, label=f"Account: {each.label}"))
+        name, label = account_column(each.name), f"Account: {_SAYS_WHOSE.sub('', each.label)}"
+        label = f"Account: {each.label}" if any(label == other.label for other in found.values()) else label
+        found.setdefault(name, replace(each, name=name, label=label))
     return found | {ACCOUNT_ENTITY: Field(ACCOUNT_ENTITY, "Account: Steward id", "identifier")}

@@ -18,6 +18,7 @@ class Account(NamedTuple):
     """A company's surviving record in a CRM."""
 
     id: str
+    name: str
     owners: Mapping[str, str]
     """Its owner, in each form that is known."""
     members: Sequence[int]
@@ -53,7 +54,8 @@ class CrmAccounts:
             for record in (each.record, *each.duplicates):
                 self._entities[id_key(record.source_id), _part(each)] = entity.entity.id
             if id_key(each.record.source_id) not in losers:
-                account = Account(each.record.source_id, self._owners_of(entity, each), entity.entity.members)
+                owners = self._owners_of(entity, each)
+                account = Account(each.record.source_id, each.record.label, owners, entity.entity.members)
                 self._accounts.setdefault((entity.entity.id, _part(each)), account)
 
     def _owners_of(self, entity: GoldenEntity, survivor: Survivor) -> dict[str, str]:

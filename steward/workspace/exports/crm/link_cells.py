@@ -29,8 +29,8 @@ _WHY_NOT = {
     "If one is, choose it.",
     "absent": "The {what} is not in this CRM for {records}.",
     "unseen": "The source does not show who has {a_what} already, so none is written for {records}. "
-    "Export it again with the {what}'s id.",
-    "kept": "The CRM has another {what} for {records}, which stays. To replace it, link them yourself.",
+    "Each of its files needs a column for the {what}'s id.",
+    "kept": "The CRM has another {what} for {records}, which stays. To replace it, make the link yourself.",
     "circle": "No parent is written for {records}, as it would make a circle with the parents that the CRM has now. "
     "Load these files, import the accounts again, and export once more.",
     "owner": "No owner is written for {records}, as the accounts' source lacks it in the form that this file takes.",
@@ -43,6 +43,8 @@ class LinkCell(NamedTuple):
     value: str
     is_decided: bool = False
     """Whether a steward's own link, or refusal of one, is why."""
+    company: str = ""
+    """The name behind an id, so that a steward can check it."""
 
 
 class LinkUpdates:
@@ -105,12 +107,12 @@ class LinkUpdates:
         shown = next(filter(None, map(account.owners.get, (NAME, EMAIL, ID))), "")
         if columns.shown_owner and shown and not cells and columns.shown_owner.field not in locked:
             cells[columns.shown_owner] = LinkCell(shown)
-        return cells | {columns.reference: LinkCell(account.id, is_decided)}
+        return cells | {columns.reference: LinkCell(account.id, is_decided, account.name)}
 
     def with_unknown_past(self, name: str) -> list[str]:
         """Return the headers whose old values the source does not have. A rollback would empty them."""
         columns = self.columns.get(name)
-        if columns is None or columns.reference.position is not None or columns.is_custom:
+        if columns is None or columns.reference.position is not None or columns.is_new:
             return []
         return [columns.headers[columns.reference]]
 
@@ -140,10 +142,10 @@ class LinkUpdates:
 
     def _shows_what_it_has(self, columns: LinkColumns, record: Record) -> bool:
         """Return whether a blank reference means that the CRM has none, and not merely that it was not exported."""
-        if columns.reference.position is not None:
+        if (position := columns.reference.position) is not None and not self._source.columns[position].optional:
             return True
         is_shown = bool(columns.shown_by) and columns.shown_by in self._source.field_names
-        return columns.is_custom or (is_shown and columns.shown_by not in record.values)
+        return columns.is_new or (is_shown and columns.shown_by not in record.values)
 
     def _owner_cells(
         self,

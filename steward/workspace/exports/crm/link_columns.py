@@ -22,8 +22,8 @@ class LinkColumns(NamedTuple):
 
     reference: Column
     """For the id of the account, or of the parent."""
-    is_custom: bool
-    """Whether the CRM has no such field of its own, so that a source without it shows that there is no value."""
+    is_new: bool
+    """Whether the reference is a field that is still to be added to the CRM, so that no record has a value."""
     shown_by: str
     """A field that is blank just when the reference is, or ""."""
     owners: Mapping[Column, str]
@@ -55,9 +55,8 @@ def link_columns(
     shown = _called(source, str(usual["shown_owner"])) if "shown_owner" in usual else None
     headers |= {shown: shown.header} if shown else {}
     note = "" if is_its_own else str(usual.get("note", "")).format(header=headers[reference])
-    return LinkColumns(
-        reference, bool(usual.get("is_custom")), str(usual.get("shown_by", "")), forms, shown, headers, note
-    )
+    is_new = reference.position is None and bool(usual.get("is_custom"))
+    return LinkColumns(reference, is_new, str(usual.get("shown_by", "")), forms, shown, headers, note)
 
 
 def _at(source: Source, position: int) -> Column:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import chain
 
+from steward.fields.text import fold
 from steward.model.kinds import ACCOUNT_ID
 from steward.model.records import SEPARATOR
 from steward.support.errors import StewardError
@@ -12,6 +12,7 @@ from steward.support.wording import counted
 from steward.workspace.core.core import Core
 from steward.workspace.core.linked_fields import account_kinds, account_sources
 from steward.workspace.core.references import References
+from steward.workspace.exports.crm.alike_names import AlikeNames, name_key
 from steward.workspace.exports.crm.named_companies import (
     PLACE,
     Mention,
@@ -19,16 +20,15 @@ from steward.workspace.exports.crm.named_companies import (
     companies_among,
     domains_in,
     mention_in,
-    name_key,
 )
 from steward.workspace.exports.crm.survivors import crm_preset
 from steward.workspace.exports.table import ExportTable, Request
 
 _FOR_THE_CRM = {"company": "company", "domain": "website"} | {name: name for name in PLACE}
 _ASKED, _NOT_IMPORTED, _ALIKE = (
-    "with an open question about their account",
+    "whose people have an open question about their account",
     "whose account is in the CRM but was not imported",
-    "with the name or domain of an account",
+    "with a name or domain like an account's",
 )
 
 
@@ -45,7 +45,7 @@ def table(request: Request) -> ExportTable:
     asked = set(links.question_ids()) - links.accounts().keys()
     unlinked = {*asked, *(each.entity for each in links.unknown_employers())} if account_sources(people) else None
     companies, unplaced = companies_among(_mentions(request, unlinked, members))
-    names, domains = _of_the_accounts(request)
+    accounts = _Accounts(request)
     elsewhere, rows, left_out = _with_absent_accounts(people), [], Counter[str]()
     for company in companies:
         staff = [each.entity for each in company.people if request.is_in_segment(members[each.entity])]
@@ -55,7 +55,7 @@ def table(request: Request) -> ExportTable:
             left_out[_ASKED] += 1
         elif any(not elsewhere.isdisjoint(members[each.entity]) for each in company.people):
             left_out[_NOT_IMPORTED] += 1
-        elif not (domains.isdisjoint(company.domains) and names.isdisjoint(map(name_key, company.names))):
+        elif accounts.may_have(company):
             left_out[_ALIKE] += 1
         else:
             request.records_written.update(*map(members.__getitem__, staff))
@@ -63,7 +63,9 @@ def table(request: Request) -> ExportTable:
     request.report.left_out = dict(left_out)
     if not account_sources(people):
         request.report.notes.append("No accounts have been imported, so your CRM may have some of these already.")
-    if unsure := sum(each.key not in names and request.is_in_segment(members[each.entity]) for each in unplaced):
+    if unsure := sum(
+        not accounts.names.alike(each.key) and request.is_in_segment(members[each.entity]) for each in unplaced
+    ):
         whom = counted(unsure, "person", "people")
         request.report.notes.append(f"Not counted: {whom} who could be at any of several companies of one name.")
     return ExportTable.of(request, headers, [row for _, row in sorted(rows, key=lambda each: -each[0])])
@@ -84,16 +86,30 @@ def _mentions(request: Request, only: Collection[int] | None, members: dict[int,
                 yield found
 
 
-def _of_the_accounts(request: Request) -> tuple[set[str], set[str]]:
-    """Return the keys of all the names, and all the domains, that any account's records have."""
-    names, domains = set[str](), set[str]()
-    for kind in account_kinds(request.core):
-        for entity in request.entities.of_kind(kind).every(progress=part_of(request.progress, 0.7, 1)):
-            said = [each.values for each in entity.records if not each.retired]
-            for values in chain(said, ({each.field: each.value} for each in entity.locks if said)):
-                names.add(name_key(values.get("company", "")))
-                domains.update(domains_in(values))
-    return names - {""}, domains
+class _Accounts:
+    """All the names and domains that any account has. Creating a duplicate is worse than missing a company."""
+
+    def __init__(self, request: Request) -> None:
+        self.names = AlikeNames[bool]()
+        """Each with whether its account has a domain."""
+        self._domains = set[str]()
+        for kind in account_kinds(request.core):
+            for entity in request.entities.of_kind(kind).every(progress=part_of(request.progress, 0.7, 1)):
+                said = [each.values for each in entity.records if not each.retired]
+                said += [{each.field: each.value} for each in entity.locks if said]
+                domains = {domain for values in said for domain in domains_in(values)}
+                self._domains |= domains
+                for key in {name_key(values.get("company", "")) for values in said}:
+                    self.names.add(key, bool(domains))
+
+    def may_have(self, company: NamedCompany) -> bool:
+        """Return whether an account may be this company. Two domains tell apart two names that are merely alike."""
+        if not self._domains.isdisjoint(company.domains):
+            return True
+        if not company.names:
+            return any(self.names.alike(fold(each.partition(".")[0]).partition(" ")[0]) for each in company.domains)
+        key = name_key(company.names[0])
+        return bool(self.names.called(key)) or any(not (company.domains and has) for has in self.names.alike(key))
 
 
 def _with_absent_accounts(people: Core) -> set[int]:

@@ -1,18 +1,19 @@
 """Grouping people by the company that they name, or whose address they use."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from steward.fields.company import clean_company, first_letters, legal_form, with_short_legal_form
+from steward.fields.company import clean_company, first_letters, legal_form
 from steward.fields.domain import clean_domain, is_shared_host
 from steward.fields.email import host_of, usable_addresses, work_domain
 from steward.fields.text import fold, is_placeholder
-from steward.golden.respelling import is_unusable, names_company
-from steward.model.kinds import load_kind
+from steward.golden.respelling import names_company
+from steward.workspace.exports.crm.alike_names import AlikeNames, name_key
 
 PLACE = ("city", "region", "country")
+_A_WEBSITE = re.compile(r"(https?://)?[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}/?")
 
 
 class Mention(NamedTuple):
@@ -39,20 +40,14 @@ class NamedCompany(NamedTuple):
 def mention_in(entity: int, values: Mapping[str, str]) -> Mention | None:
     """Return what a person says of their company, or None if nothing. "Student" rules out their college's domain."""
     name = values.get("company", "")
+    if _A_WEBSITE.fullmatch(name):
+        name, values = "", {**values, "domain": values.get("domain") or name}
     key = name_key(name)
     if name and not key and not is_placeholder(name) and not clean_company(name):
         return None
     domain = next(domains_in(values), "")
     place = tuple("" if is_placeholder(values.get(part, "")) else values[part] for part in PLACE)
     return Mention(entity, name if key else "", key, domain, place) if key or domain else None
-
-
-@lru_cache(maxsize=65536)
-def name_key(name: str) -> str:
-    """Return a company's name without its legal form, case and spaces, or "" if it is no company's name."""
-    if not name or is_unusable(load_kind("person").fields["company"], name):
-        return ""
-    return clean_company(with_short_legal_form(name)).replace(" ", "")
 
 
 def domains_in(values: Mapping[str, str]) -> Iterator[str]:
@@ -69,27 +64,43 @@ def companies_among(mentions: Iterable[Mention]) -> tuple[list[NamedCompany], li
     for each in mentions:
         at_domain[each.domain].append(each)
     by_name = at_domain.pop("", [])
-    # One name on acme.com and acme.de is one company. On two unlike domains, it may be two.
-    groups: dict[tuple[str, str], list[Mention]] = defaultdict(list)
-    for domain, people in at_domain.items():
-        key, staff, others = _staff_of(domain, people)
+    groups, names = list[list[Mention]](), AlikeNames[int]()
+    for domain in sorted(at_domain, key=lambda each: (len(_label(each)), each)):
+        key, staff, others = _staff_of(domain, at_domain[domain])
         by_name += (each._replace(domain="") for each in others if each.key)
         if staff:
-            groups[key, fold(domain.partition(".")[0]).replace(" ", "") if key else domain] += staff
-    called = defaultdict(list)
-    for people in groups.values():
-        for key in {each.key for each in people}:
-            called[key].append((people, {fold(each.place[0]) for each in people} - {""}))
-    unplaced = []
-    for each in by_name:
-        namesakes = called.get(each.key, [])
-        fitting = [people for people, cities in namesakes if len(namesakes) == 1 or fold(each.place[0]) in cities]
+            # One name on tarn.com and tarn-mail.de is one company. On two unlike domains, it may be two.
+            same = (each for each in names.called(key) if _label(groups[each][0].domain) in _label(domain))
+            _join(groups, names, next(same, len(groups)), staff)
+    unplaced, counts = [], Counter(each.key for each in by_name)
+    # The longest come first, so that "Tarn" is seen to fit both "Tarn Mills" and "Tarn Foods".
+    for each in sorted(by_name, key=lambda each: (-each.key.count(" "), -counts[each.key])):
+        fitting = namesakes = set(names.called(each.key) or names.alike(each.key))
+        if len(namesakes) > 1:
+            fitting = {group for group in namesakes if _has_someone_in(groups[group], each.place[0])}
         if namesakes and len(fitting) != 1:
             unplaced.append(each)
         else:
-            (fitting[0] if fitting else groups[each.key, ""]).append(each)
-    companies = sorted(map(_described, groups.values()), key=lambda each: (-len(each.people), each.names, each.domains))
-    return companies, unplaced
+            _join(groups, names, min(fitting, default=len(groups)), [each])
+    return sorted(map(_described, groups), key=lambda each: (-len(each.people), each.names, each.domains)), unplaced
+
+
+def _join(groups: list[list[Mention]], names: AlikeNames[int], group: int, people: Sequence[Mention]) -> None:
+    """Add people to a group, or to a new one after the last. Only a group's first people give it its names."""
+    if group == len(groups):
+        groups.append([])
+        for key in {each.key for each in people}:
+            names.add(key, group)
+    groups[group] += people
+
+
+def _has_someone_in(people: Sequence[Mention], city: str) -> bool:
+    return bool(city) and any(each.domain and fold(each.place[0]) == fold(city) for each in people)
+
+
+def _label(domain: str) -> str:
+    """Return a domain without its ending and hyphens. A page on a shared host is kept whole."""
+    return domain if "/" in domain else domain.partition(".")[0].replace("-", "")
 
 
 def _staff_of(domain: str, people: Sequence[Mention]) -> tuple[str, list[Mention], list[Mention]]:

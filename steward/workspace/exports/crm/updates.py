@@ -208,7 +208,8 @@ class _UpdateFiles:
                 is_locked = links[column].is_decided if column in links else compared and column.field in compared.locks
                 how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
                 how, old = ("opt-out", cells[column]) if column.field in CONSENT_FIELDS else (how, old)
-                update.changes.append(CellChange(record.source_id, record.label, header, old, new, how))
+                name = " → ".join(filter(None, (record.label, links[column].company if column in links else "")))
+                update.changes.append(CellChange(record.source_id, name, header, old, new, how))
         locked = compared.locks.keys() if compared else set()
         self._uncarried.update(
             each.header for each, (old, new) in values.items() if new != old and (old or each.field in locked)
