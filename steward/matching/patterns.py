@@ -12,7 +12,7 @@ from steward.matching.compare import compare
 from steward.matching.frequencies import Frequency, with_counts
 from steward.matching.model import Model
 from steward.matching.shared_values import without_ignored
-from steward.matching.spec import comparisons_of
+from steward.matching.spec import Comparison, comparisons_of
 from steward.model.records import Record, RecordBatch
 from steward.support.data_files import resource_toml
 from steward.support.wording import joined
@@ -39,13 +39,19 @@ def patterns_of(pairs: Sequence[tuple[Record, Record]], settings: CleaningSettin
     return [
         _in_words(
             tuple(
-                (each.type, each.levels[level].name)
+                (each.type, _level_name(each, level, pair))
                 for each, level in zip(comparisons, levels, strict=True)
                 if level != MISSING
             )
         )
-        for levels in zip(*(graded[each.name].tolist() for each in comparisons), strict=True)
+        for pair, *levels in zip(pairs, *(graded[each.name].tolist() for each in comparisons), strict=True)
     ]
+
+
+def _level_name(comparison: Comparison, level: int, pair: tuple[Record, Record]) -> str:
+    """Return a level's name, marked where an email's domain stood in for an employer that a record does not name."""
+    is_indirect = comparison.type == "employer" and not all("company" in record.values for record in pair)
+    return comparison.levels[level].name + " by email" * is_indirect
 
 
 @cache

@@ -5,6 +5,7 @@ import pytest
 from steward.matching.spec import comparisons_of
 from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
+from steward.workspace.lists import EntryOptions
 from steward.workspace.matcher import read_predictions
 from steward.workspace.review import Answer
 from tests.alike import HEADER, RULES, SURNAMES, WORDS, pairs
@@ -53,7 +54,9 @@ def test_the_patterns_name_only_levels_that_exist():
     levels = {each.type: set(each.index) for comparisons in kinds for each in comparisons}
     for name, entry in resource_toml("patterns").items():
         listed = [*entry.get("same", ()), *(level for each in entry.get("others", {}).values() for level in each)]
-        assert len(listed) == len(set(listed)) and set(listed) <= levels[name], name
+        assert (
+            len(listed) == len(set(listed)) and {each.removesuffix(" by email") for each in listed} <= levels[name]
+        ), name
 
 
 def test_the_sample_data_has_a_group_in_plain_words(sample):
@@ -110,6 +113,15 @@ def test_rejecting_the_rest_takes_a_smaller_sample_than_accepting_it(group):
     group.answer(False)
     assert "Up to 15 of the other 51 could be duplicates that stay apart" in group.answer_rest(False).message
     assert (group.review.queue.length(), group.desk.ws.browse.count()) == (0, 120)
+
+
+def test_rejecting_the_rest_never_frees_someone_who_may_have_opted_out(group):
+    group.answer(False)
+    held = next(iter(group.check.rest))
+    group.desk.ws.lists.add_entities([held], EntryOptions("unsubscribe"))
+    assert "may have opted out can then be mailed" in group.review.bulk.preview([held], accept=False).warning
+    assert "one of them opted out: 1" in group.answer_rest(False).message
+    assert group.review.queue.ids() == [held]
 
 
 def test_the_rest_is_one_action_that_teaches_nothing_and_is_undone_whole(group):

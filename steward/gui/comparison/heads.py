@@ -60,4 +60,4 @@ def _standing(view: ClusterView, record: Record) -> tuple[str, str]:
     lock = survivor.lock
     why = f"chosen by {lock.author} on {moment(lock.at)}" if lock else survivor.why
     says = f"It survives a merge in {record.source}" if own else "It is the main record"
-    return "chosen" if lock else "survives" if own else "main", f"{says}: {why}."
+    return "chosen" if lock else "survives", f"{says}: {why}."

@@ -17,7 +17,7 @@ from steward.gui.comparison.grid.dragging import ColumnDrag
 from steward.gui.comparison.grid.view import Grid, Shown
 from steward.gui.comparison.heads import ColumnHead, heads
 from steward.gui.comparison.summary import Summary
-from steward.gui.comparison.wording import headline, latest_note, side_effects, situation, warnings
+from steward.gui.comparison.wording import headline, latest_note, side_effect, situation, warnings
 from steward.gui.widgets.controls import KeyButton, TextBox
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
 from steward.gui.widgets.menus import menu_button
@@ -167,7 +167,7 @@ class ComparisonPanel(QWidget):
         self.warning.say(first_lines(warnings(view, verb), _MOST_WARNINGS))
         loaded = self.details.explanation.loaded
         remarks = [
-            first_lines(side_effects(view, verb), _MOST_WARNINGS),
+            side_effect(view, verb),
             policy and f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own.",
             loaded.caution if loaded else "",
             latest_note(view, self._backend.workspace) if self._purpose != Purpose.RECORDS else "",

@@ -43,6 +43,7 @@ class SideNotes(QFrame):
         label = self._label
         label.start()
         labels: list[Part] = [label(f"If you {verb}", "heading")]
+        labels += [label(each, "muted", wrap=True) for each in (*view.consequences[1:], *view.side_effects[:-1])]
         labels.append(label(effect_of_accepting(view, workspace.kind), wrap=True))
         labels += self._listed(view)
         for heading, lines in sections.items():

@@ -108,12 +108,16 @@ def group_statuses(view: ClusterView) -> list[str]:
 def warnings(view: ClusterView, verb: str) -> list[str]:
     """Return what accepting does to opt-outs. An opt-out is mentioned even if it would not change."""
     is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
+    if view.item and view.consequences:
+        otherwise = "If not the same, they can be mailed. If unsure, Later keeps them off send lists."
+        return [f"{_if_you(verb, view.consequences)[0]} {otherwise}"]
     return [*_if_you(verb, view.consequences), *(["Opted out, and that stays so."] if is_opted_out else [])]
 
 
-def side_effects(view: ClusterView, verb: str) -> list[str]:
-    """Return what accepting does to locks, and to holds that are no opt-out."""
-    return _if_you(verb, view.side_effects)
+def side_effect(view: ClusterView, verb: str) -> str:
+    """Return the main thing that accepting does to locks or to holds, unless an opt-out makes the holds moot."""
+    is_moot = view.consequences and not view.clashes
+    return "" if is_moot else "".join(_if_you(verb, view.side_effects[-1:]))
 
 
 def _if_you(verb: str, effects: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from steward.golden.timeline import Position
 from steward.golden.values import Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock, clashing_locks
 from steward.model.entities import Entity, Item
-from steward.model.entries import NO_OPT_IN, Entry
+from steward.model.entries import NO_OPT_IN, OPT_OUTS, Entry
 from steward.model.kinds import OTHERS, Field
 from steward.model.records import Record
 from steward.support.wording import joined
@@ -111,8 +111,8 @@ def cluster_view(
         label=label_of(golden, records[0]),
         item=core.store.derived.item(asked) if asked and is_item else None,
         clashes=clashes,
-        consequences=[says for entry, says in spreading if entry.is_permanent],
-        side_effects=[*(says for entry, says in spreading if not entry.is_permanent), *choices],
+        consequences=[says for entry, says in spreading if entry.reason in OPT_OUTS],
+        side_effects=[*(says for entry, says in spreading if entry.reason not in OPT_OUTS), *choices],
         earlier_versions=[version for record in records for version in record.earlier],
         timeline=merged.timeline,
         disputes=merged.disputes,
@@ -151,7 +151,7 @@ def _spreading_entries(
             record = next((each for each in entity.records if each.id == entry.record), entity.records[0])
             name = "phone" if entry.is_about_calls else "email"
             details = [each.value for each in candidates_of(fields[name], others)] if name in fields else []
-            covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
+            covered = joined(list(dict.fromkeys(details)), most=2) or "the other records"
             yield entry, f"Record {records.index(record) + 1} {_described(entry)}, so that will cover {covered} too."
 
 

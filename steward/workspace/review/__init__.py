@@ -7,13 +7,14 @@ from steward.workspace.review.follow_ups import FollowUpList, FollowUpRow
 from steward.workspace.review.partitions import LockClashError
 from steward.workspace.review.pattern_checks import Answer, PatternCheck
 from steward.workspace.review.patterns import PatternGroup
-from steward.workspace.review.queue import QUEUE_ORDERS, how_likely
+from steward.workspace.review.queue import QUEUE_ORDERS, UNLIKELY, how_likely
 from steward.workspace.review.reapproval import ChangedEntity
 from steward.workspace.review.sheets import SheetReport
 
 __all__ = [
     "QUEUE_ORDERS",
     "REPLACED",
+    "UNLIKELY",
     "Answer",
     "BulkPreview",
     "ChangedEntity",

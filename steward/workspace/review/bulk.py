@@ -8,6 +8,7 @@ from steward.consent.verdict import reasons_in
 from steward.model.actions import ActionType
 from steward.model.decisions import Groups, Verdict, clashing_locks, group_numbers
 from steward.model.entities import Entity, Item
+from steward.model.entries import OPT_OUTS
 from steward.model.pairs import FROM_IMPORT, Caution, Pair
 from steward.resolution.resolver import REPLACED, torn_records
 from steward.support.errors import StewardError
@@ -23,6 +24,7 @@ STALE = "changed since it was shown"
 CLASHING_LOCKS = "locked values clash"
 HARD_CONFLICT = "a hard conflict"
 AMBIGUOUS = "fits more than one"
+OPTED_OUT = "one of them opted out"
 CHANGED_ID = "an id may have changed hands"
 
 
@@ -39,6 +41,8 @@ class BulkItem:
     """Why it needs a person's own look and is skipped, or ""."""
     spreads_suppression: bool = False
     """Whether only some of its entities are suppressed, so that a merge would cover the others too."""
+    frees_from_an_opt_out: bool = False
+    """Whether only some of its entities opted out, so that a rejection would let the others be mailed."""
     probability: float | None = None
     """None where the learned model did not measure one."""
 
@@ -81,7 +85,9 @@ class BulkPreview:
         measured = [each.probability for each in self.answered if each.probability is not None]
         against = sum(chance < 0.5 if self.accept else chance > 0.5 for chance in measured)
         spreading = sum(each.spreads_suppression for each in self.answered) if self.accept else 0
+        freeing = 0 if self.accept else sum(each.frees_from_an_opt_out for each in self.answered)
         warnings = {
+            f"In {counted(freeing, 'item')}, someone who may have opted out can then be mailed.": freeing,
             f"Steward rates {counted(against, 'item')} as {'under' if self.accept else 'over'} 50% likely.": against,
             f"In {counted(spreading, 'item')}, an opt-out or other suppression will cover the others too.": spreading,
         }
@@ -159,9 +165,10 @@ class BulkAnswers:
             if accept and not conflict and _joins_unlikely_entities(seen, crossing[key]):
                 conflict = AMBIGUOUS
             reasons = {tuple(reasons_in(check.on_people(each.entity.members))) for each in entities}
+            frees = len({set(each).isdisjoint(OPT_OUTS) for each in reasons}) > 1
             label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))
             chance = None if items[key].reason in unmeasured else items[key].probability
-            examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1, chance))
+            examined.append(BulkItem(key, label, items[key].reason, seen, conflict, len(reasons) > 1, frees, chance))
         return examined, entities_in
 
 

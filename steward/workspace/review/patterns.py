@@ -14,7 +14,7 @@ from steward.support.progress import Progress, reporting, silent
 from steward.support.wording import counted
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.matcher.cleaning import Cleaning
-from steward.workspace.review.bulk import STALE, BulkAnswers, BulkItem, BulkPreview
+from steward.workspace.review.bulk import OPTED_OUT, STALE, BulkAnswers, BulkItem, BulkPreview
 from steward.workspace.review.pattern_checks import Answer, PatternCheck, read_check, sample_size
 from steward.workspace.review.queue import LIKELY, how_likely
 
@@ -106,6 +106,9 @@ class Patterns:
             alike = self._still_alike(draw.pattern, list(found.rest), progress)
             kept, preview = set(alike.items if alike else ()), self._bulk.preview(sorted(found.rest), accept)
         items = [each if each.conflict or each.id in kept else replace(each, conflict=STALE) for each in preview.items]
+        if not accept:
+            # A sample allows some wrong rejections, and here one would mail someone who opted out.
+            items = [replace(each, conflict=each.conflict or OPTED_OUT * each.frees_from_an_opt_out) for each in items]
         risk = found.risk(accept, sum(not each.conflict for each in items))
         return replace(preview, items=items, basis=f"{found.words}. {found.tally} {risk}")
 

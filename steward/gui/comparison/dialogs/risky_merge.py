@@ -11,15 +11,16 @@ from steward.gui.widgets.text import Label, advice, first_lines
 from steward.support.wording import counted, percent
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
+from steward.workspace.review import UNLIKELY, how_likely
 
-_MANY_ENTITIES, _MANY_RECORDS, _UNLIKELY = 4, 6, 0.5
+_MANY_ENTITIES, _MANY_RECORDS = 4, 6
 _MOST_NAMED = 10
 
 
 def ask_if_risky(parent: QWidget, view: ClusterView, workspace: Workspace, merge: Callable[[], object]) -> None:
     """Call `merge` at once for a small and likely merge. For any other, call it only if the steward agrees."""
     kind, count, chance = workspace.kind, len(view.entities), measured_probability(view.item, workspace.rules())
-    if chance is not None and chance < _UNLIKELY:
+    if chance is not None and how_likely(chance) == UNLIKELY:
         risk = f"Steward puts the chance that these are one {kind.name} at only {percent(chance)}."
     elif count >= _MANY_ENTITIES or len(view.records) >= _MANY_RECORDS or (count > 2 and view.item is None):
         risk = f"This is a large merge: {counted(len(view.records), 'record')}, which are now {count} {kind.plural}."

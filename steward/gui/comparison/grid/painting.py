@@ -40,7 +40,9 @@ def height_for(cell: Cell, setting: Setting, width: int) -> int:
     """Return a cell's height."""
     fits = natural_width(cell, setting) <= width and not cell.is_locked
     lines = cell.text.count("\n") + 1 if fits else laid_out(cell, setting, width).lineCount()
-    lines = min(lines, setting.most_lines) + (cell.is_locked and not _aside_fits(cell, laid_out(cell, setting, width)))
+    lines = min(lines, setting.most_lines) + (
+        cell.is_locked and not _aside_fits(cell, laid_out(cell, setting, width), setting)
+    )
     return lines * _line_height(setting.font) + 2 * _PAD_Y + 1
 
 
@@ -62,7 +64,7 @@ class CellDelegate(QStyledItemDelegate):
             painter.setPen(QColor(theme.accent_text))
             painter.drawRect(area.adjusted(1, 0, -1, -2))
         layout, step = laid_out(cell, setting, area.width()), _line_height(setting.font)
-        lines, fits = min(layout.lineCount(), setting.most_lines), _aside_fits(cell, layout)
+        lines, fits = min(layout.lineCount(), setting.most_lines), _aside_fits(cell, layout, setting)
         in_all = lines + (cell.is_locked and not fits)
         text = area.adjusted(setting.padding, (area.height() - in_all * step) // 2, -setting.padding, 0)
         text.setHeight(lines * step)
@@ -124,9 +126,9 @@ def _line_height(font: QFont) -> int:
     return QFontMetrics(font).height() + 1
 
 
-def _aside_fits(cell: Cell, layout: QTextLayout) -> bool:
+def _aside_fits(cell: Cell, layout: QTextLayout, setting: Setting) -> bool:
     """Tell whether a cell has an aside, and room for it on its last line."""
-    if not cell.aside:
+    if not cell.aside or layout.lineCount() > setting.most_lines:
         return False
     last = layout.lineAt(layout.lineCount() - 1)
     return last.naturalTextWidth() + _width_of(cell.aside, font_like(layout.font(), SMALL)) + 8 <= last.width()

@@ -8,11 +8,13 @@ from steward.gui.screens.review.filtering import USUAL_ORDER, FilterDialog, in_w
 from steward.gui.screens.review.queue import Queue, first_among
 from steward.gui.screens.review.rows import item_rows
 from steward.gui.widgets.controls import action, button
-from steward.gui.widgets.layouts import column, row
+from steward.gui.widgets.layouts import column, framed, row
 from steward.gui.widgets.menus import Entry, Groups
 from steward.gui.widgets.paged_list import FIRST_IDS
 from steward.gui.widgets.text import Label
 from steward.workspace.review import QueueFilter
+
+_A_LONG_QUEUE = 30
 
 
 class Duplicates(Queue):
@@ -27,9 +29,10 @@ class Duplicates(Queue):
         ]
         self._shown, self._filter_words = Label(role="muted"), Label(role="info", wrap=True)
         self._shown.setIndent(3)
-        self.notes.setLayout(
-            column(self._filter_words, row((self._shown, 1), button("Clear", self._show_all, "link")), spacing=4)
-        )
+        clear = row((self._shown, 1), button("Clear", self._show_all, "link"))
+        self._narrowed = framed(column(self._filter_words, clear, spacing=4))
+        self._by_pattern = button("Answer many at once", partial(screen.routes.queue.emit, "patterns"), "link")
+        self.notes.setLayout(column(self._narrowed, self._by_pattern))
         self.list.entries.rowsInserted.connect(self._describe_more)
 
     def count(self) -> int:
@@ -104,8 +107,11 @@ class Duplicates(Queue):
 
     def _describe(self) -> None:
         search, shown = self.screen.search.text(), len(self.list.ids)
-        self.notes.setVisible(bool(search) or self.only != QueueFilter())
-        if self.notes.isHidden():
+        is_narrowed = bool(search) or self.only != QueueFilter()
+        self.notes.setVisible(is_narrowed or shown >= _A_LONG_QUEUE)
+        self._narrowed.setVisible(is_narrowed)
+        self._by_pattern.setVisible(not is_narrowed)
+        if not is_narrowed:
             return
         if not self.list.entries.canFetchMore():
             passing = f"{shown:,}"
