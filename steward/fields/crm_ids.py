@@ -37,13 +37,19 @@ def salesforce_object(record_id: str) -> str:
     return objects.get(record_id[:3], "") if _SALESFORCE_ID.fullmatch(record_id) else ""
 
 
-def id_key(record_id: str) -> str:
-    """Return an id without what exports vary in: an apostrophe, leading zeros, Salesforce's ending, a GUID's case."""
-    record_id = record_id.removeprefix("'")
-    if _SALESFORCE_ID.fullmatch(record_id):
-        return record_id[:_SHORT_LENGTH]
+def bare_id(record_id: str) -> str:
+    """Return an id without what exports vary in: leading zeros, a ".0", or Salesforce's last three letters."""
     if (number := record_id.removesuffix(".0")).isdecimal():
         return number.lstrip("0")
+    return short_id(record_id)
+
+
+def id_key(record_id: str) -> str:
+    """Return the form in which a reference is compared with a record's id: bare, and with its case evened out."""
+    record_id = record_id.removeprefix("'")
+    if _SALESFORCE_ID.fullmatch(record_id):
+        return record_id[:_SHORT_LENGTH]  # even if it is all digits, since it must meet its long form
+    record_id = bare_id(record_id)
     if len(record_id) <= _SHORT_LENGTH:
         return record_id
     if _LOWERED_SALESFORCE_ID.fullmatch(record_id):
@@ -54,6 +60,8 @@ def id_key(record_id: str) -> str:
 def ids_in(cell: str) -> list[str]:
     """Return the `id_key` of each id in a cell that refers to records, less placeholders and destroyed values."""
     cell = cell.strip()
+    if _SALESFORCE_ID.fullmatch(cell):
+        return [] if is_null_id(cell) else [id_key(cell)]
     if _GROUPED_NUMBER.fullmatch(cell):
         cell = cell.replace(",", "")  # a spreadsheet's 1,234 names neither record 1 nor record 234
     elif not cell.isalnum() and is_placeholder(cell):

@@ -14,7 +14,7 @@ OTHERS = {"email": "other_emails", "phone": "other_phones"}
 # These columns hold the ids of other records. They are never compared.
 SAME_AS, ACCOUNT_ID, PARENT_ID = "same_as", "account_id", "parent_id"
 REFERENCES = {
-    SAME_AS: "Id of its duplicate (merges them)",
+    SAME_AS: "Id of a duplicate to merge",
     ACCOUNT_ID: "Id of their account",
     PARENT_ID: "Id of its parent company",
 }

@@ -10,6 +10,12 @@ FROM_ELSEWHERE = -2
 """The step of a pair that another engine scored."""
 SCORED_ELSEWHERE = "scored elsewhere"
 """The reason of such a pair."""
+FROM_POINTER = -3
+"""The step of a pair that a CRM's own pointer proves, such as a lead's Converted Contact ID."""
+BY_POINTER = "their CRM says they are one"
+"""The reason of such a pair."""
+PROVEN = 20.0
+"""The weight of such a pair."""
 NEVER = -100.0
 """The weight of a pair that is kept only for its caution."""
 

@@ -14,7 +14,7 @@ def apply_decisions(graph: Graph, judgements: Iterable[Judgement], locks: Iterab
         if judgement.verdict == Verdict.PARTITION:
             for group in judgement.groups:
                 for cluster in _join(graph, group):
-                    cluster.approved = True
+                    cluster.approved = cluster.vouched_for = True
         if judgement.verdict != Verdict.LATER:
             sides = [{graph.cluster_of(record) for record in group} for group in judgement.groups]
             for side, other_side in itertools.combinations(sides, 2):

@@ -82,6 +82,8 @@ class Cluster:
     sources: Counter[str] | None = None
     """Kept only where a rule about sources needs them."""
     approved: bool = False
+    vouched_for: bool = False
+    """Whether a person, or a CRM's own pointer, said that its records are one."""
     found_in: int | None = None
     """The first step that merged anything into it."""
     merged_into: "Cluster | None" = None
@@ -152,12 +154,13 @@ class Graph:
         for stranger in gone.apart:
             stranger.apart -= {gone}
             self.separate(kept, stranger)
-        changed = list(kept.edges if gone.approved and not kept.approved else gone.edges)
+        changed = list(kept.edges if gone.vouched_for and not kept.vouched_for else gone.edges)
         kept.id = min(kept.id, gone.id)
         kept.members += gone.members
         kept.size += gone.size
         kept.locks += gone.locks
         kept.approved |= gone.approved
+        kept.vouched_for |= gone.vouched_for
         if gone.found_in is not None and (kept.found_in is None or gone.found_in < kept.found_in):
             kept.found_in = gone.found_in
         if gone.sources:

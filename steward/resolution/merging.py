@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from steward.model.pairs import FROM_IMPORT, Caution, Pair, probability
+from steward.model.pairs import FROM_IMPORT, FROM_POINTER, Caution, Pair, probability
 from steward.resolution.graph import SCALE, Cluster, Edge, Graph
 from steward.rules import LearnedStep, Matching
 
@@ -24,6 +24,11 @@ class Merger:
         self.ambiguous: set[int] = set()
         """A record of each cluster that fits two others which cannot be one."""
 
+    def follow_pointers(self) -> None:
+        """Merge what a CRM's own pointers prove to be one, as far as decisions and locks allow. Call it first."""
+        self._step = FROM_POINTER
+        self._graph.agglomerate(self._rule_fired, 1, self._accept, _vouch_for)
+
     def run(self) -> None:
         """Apply each matching step in turn."""
         for number, step in enumerate(self._rules.steps):
@@ -41,8 +46,8 @@ class Merger:
         if self._across_sources_only and one.sources and other.sources:
             pairs -= sum(count * other.sources[source] for source, count in one.sources.items())
         average = edge.probability_sum / (max(pairs, edge.pairs) * SCALE)
-        if (one.approved or other.approved) and not edge.is_doubted:
-            # A person vouched for the members, so one that is surely the newcomer's match is enough.
+        if (one.vouched_for or other.vouched_for) and not edge.is_doubted:
+            # The members are known to be one, so one that is surely the newcomer's match is enough.
             return max(average, edge.best_uncautioned / SCALE)
         return average
 
@@ -50,7 +55,7 @@ class Merger:
         """Return whether two clusters must differ: a person said so, or both are in a source without duplicates."""
         if other in one.apart:
             return True
-        if not (one.sources and other.sources):
+        if not (one.sources and other.sources) or self._step == FROM_POINTER:
             return False
         return not (one.sources.keys() & other.sources.keys()).isdisjoint(self._rules.duplicate_free_sources)
 
@@ -135,3 +140,7 @@ class Merger:
         edge = one.edges[other]
         undecided = edge.doubts & ~edge.settles & ~with_newcomer.settles
         return bool(undecided) and self.likelihood(one, other, edge) < _NEARLY_SURE
+
+
+def _vouch_for(cluster: Cluster) -> None:
+    cluster.vouched_for = True

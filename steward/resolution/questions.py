@@ -80,7 +80,7 @@ class QueueBuilder:
         return None
 
     def _is_learned(self, pair: Pair) -> bool:
-        return pair.step != FROM_IMPORT and isinstance(self._rules.steps[pair.step], LearnedStep)
+        return pair.step >= 0 and isinstance(self._rules.steps[pair.step], LearnedStep)
 
     def _accept_guess(self, one: Cluster, other: Cluster, edge: Edge, strength: float) -> bool:
         if edge.conflict and (strength < _DESPITE_A_CONFLICT or _best_pair_probability(edge) < BEST_GUESS_AT):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from steward.model.decisions import Judgement, Lock, Verdict
 from steward.model.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
-from steward.model.pairs import Pair
+from steward.model.pairs import FROM_POINTER, Pair
 from steward.resolution.decisions import apply_decisions
 from steward.resolution.graph import Graph
 from steward.resolution.merging import Merger
@@ -44,6 +44,8 @@ def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
             graph.cluster_of(state.id).sources = Counter([state.source])
     apply_decisions(graph, around.judgements, around.locks)
     merger = Merger(graph, rules)
+    if any(pair.step == FROM_POINTER for pair in around.pairs):
+        merger.follow_pointers()
     merger.run()
     return graph, merger
 

@@ -110,8 +110,8 @@ def _may_name(source: Source, header: str, other: Source, key: str) -> bool:
 
 
 def _clearly_the_most(found: list[dict[str, list[int]]]) -> dict[str, list[int]]:
-    best, second, *_ = [*sorted(found, key=len, reverse=True), {}, {}]
-    return best if len(best) >= _CLEAR_LEAD * len(second) else {}
+    best, *others = sorted(found, key=len, reverse=True) or [{}]
+    return best if all(len(best) >= _CLEAR_LEAD * len(each) for each in others) else {}
 
 
 def _pairs(ids: Mapping[int, Sequence[str]], holders: Mapping[str, Sequence[int]]) -> list[tuple[int, int]]:

@@ -1,18 +1,21 @@
 """Why any two records are together, in question or apart."""
 
 from copy import deepcopy
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from steward.model.decisions import Verdict
 from steward.model.entities import Entity
 from steward.model.explanations import Explanation
-from steward.model.pairs import FROM_IMPORT, Pair, probability
+from steward.model.kinds import SAME_AS
+from steward.model.pairs import FROM_POINTER, PROVEN, Pair, probability
 from steward.model.records import Record
 from steward.rules import LearnedStep, Matching
 from steward.support.errors import StewardError
 from steward.workspace.core.core import Core, Ref
 from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.matcher.external_evidence import explain_loaded
+from steward.workspace.matcher.pointer_wording import pointer_between
 
 if TYPE_CHECKING:
     from steward.matching.cleaned import CleaningSettings
@@ -21,6 +24,10 @@ if TYPE_CHECKING:
 _THROUGH_OTHERS = "Merged through the other records that each is merged with."
 _IN_ANOTHER_ITEM = "Not matched yet: one of them is in another review item, which is asked first."
 _TOO_WEAK = "Not matched: the evidence is too weak to ask about."
+_NOT_PROOF = (
+    "Although {}, that is not taken as proof. It may be an id from another source, or such ids join records that are "
+    "not alike."
+)
 _NOT_SCORED = "Steward's own matcher has not run, and no score was loaded for these two."
 _NEVER_COMPARED = "Never compared: they share no value, or pair of values, rare enough to bring them together."
 
@@ -53,7 +60,8 @@ class Explainer:
                 outcome = decided or (self._by_loaded_score(entities) if loaded else _NOT_SCORED)
                 return Explanation(outcome=outcome, loaded=loaded)
             settings = self._cleaning.settings(self._core.matched_rules())
-            explanation = self._weighed(records, settings, model, list(names or [record.ref for record in records]))
+            called = list(names or [record.ref for record in records])
+            explanation = self._with_pointer(self._weighed(records, settings, model, called), records, called)
             explanation.loaded = loaded
             explanation.outcome = (
                 decided
@@ -62,6 +70,19 @@ class Explainer:
                 or (_NEVER_COMPARED if thorough and not self._would_compare(settings, model, ids) else _TOO_WEAK)
             )
             return explanation
+
+    def _with_pointer(self, explanation: Explanation, records: list[Record], names: list[str]) -> Explanation:
+        """Return the explanation with what a CRM's own pointer says of the two records, if it says anything."""
+        ids, sources = [record.id for record in records], self._core.sources()
+        if not any(each.reference_positions(SAME_AS) for each in sources):
+            return explanation
+        clause = pointer_between(records, names, sources)
+        if clause and any(pair.step == FROM_POINTER for pair in self._store.matches.between(*ids)):
+            proven = explanation.ending_at(probability(PROVEN), "CRM's own id", clause[0].upper() + clause[1:])
+            return replace(proven, proof=clause, caution="")
+        if clause and len(self._store.derived.entities_of(ids)) > 1 and not self._store.facts.any_await_match(ids):
+            explanation.caution = f"{_NOT_PROOF.format(clause)} {explanation.caution}".strip()
+        return explanation
 
     def _would_compare(self, settings: "CleaningSettings", model: "Model", ids: list[int]) -> bool:
         from steward.matching.matcher import would_compare
@@ -128,11 +149,15 @@ class Explainer:
         pairs = self._store.matches.between(one.id, other.id)
         by_rule = [step for step in explanation.steps if step.outcome]
         is_likely = rules.learned is not None and (explanation.probability or 0) >= rules.learned.review_at
+        if len(entities) == 1 and explanation.proof:
+            return f"Merged because {explanation.proof}."
         if len(entities) == 1:
             merging = [rules.steps[pair.step].name for pair in pairs if _merges(pair, rules)]
             return f"Merged by the step “{merging[0]}”." if merging else _THROUGH_OTHERS
         if asked := self._by_review_item(entities):
             return asked
+        if explanation.proof and any(entity.item for entity in entities):
+            return _IN_ANOTHER_ITEM
         if one.source == other.source and rules.across_sources_only:
             return "Not compared: the rules match only across sources."
         in_both = set.intersection(
@@ -151,7 +176,7 @@ class Explainer:
 
 def _merges(pair: Pair, rules: Matching) -> bool:
     """Return whether a pair is enough for its step to merge. One that a rule only asks about carries a caution."""
-    if pair.step == FROM_IMPORT or pair.caution:
+    if pair.step < 0 or pair.caution:
         return False
     step = rules.steps[pair.step]
     return not isinstance(step, LearnedStep) or (step.then == "merge" and probability(pair.weight) >= step.merge_at)

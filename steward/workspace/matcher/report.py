@@ -11,12 +11,15 @@ from steward.model.memberships import STATUSES, Memberships, Numbers
 from steward.model.records import entity_id
 from steward.support.wording import counted
 
+JOINED_BY_ID, NOT_TRUSTED = "joined by id", "id not trusted"
 _CHANGES = {
     "new": "new",
     "grown": "gained records",
     "merged": "merged",
     "separated": "separated",
     "in doubt": "now in doubt",
+    JOINED_BY_ID: "joined by a CRM's own id",
+    NOT_TRUSTED: "with a CRM id that was not trusted",
 }
 """By its key in `MatchReport.changes`, the words that follow the number of people or companies with each change."""
 
@@ -32,7 +35,7 @@ class MatchReport:
     entities: int
     review_items: int
     changes: dict[str, list[str]] = field(default_factory=dict)
-    """Entity ids by what happened: new, grown (gained new records), merged, separated, in doubt."""
+    """Entity ids by what happened: new, grown (gained new records), merged, separated, in doubt, and so on."""
     notes: list[str] = field(default_factory=list)
     kind: str = ""
     """The name of the workspace's kind."""

@@ -1,11 +1,12 @@
 """What a steward is told about how a file's kind and columns were understood."""
 
 from steward.fields.address import country_name
+from steward.fields.crm_ids import ids_in
 from steward.fields.phone import calling_code, is_region
 from steward.files.columns import contents
 from steward.files.columns.ids import possible_id_columns
 from steward.files.columns.profile import columns_of
-from steward.model.kinds import load_kind
+from steward.model.kinds import SAME_AS, load_kind
 from steward.support.notes import Note, Setting
 from steward.support.wording import counted, joined
 from steward.workspace.planning.column_changes import same_columns
@@ -15,13 +16,15 @@ _MOST_NAMED = 12
 
 
 def findings(plan: ImportPlan) -> list[str]:
-    """Return the sentences on what was worked out: the kind, the columns known by their values, the phone country."""
+    """Return the sentences on what was worked out: the kind, columns known by their values, pointers, phones."""
     notes: list[str] = []
     if (guess := plan.kind_guess) and plan.is_kind_guessed and guess.is_clear and guess.name == plan.kind.name:
         notes.append(Note(f"Read as {plan.kind.plural}, because {guess.reason}.", Setting("kind")))
     labels = plan.kind.targets()
     if read := [f"“{header}” as {labels[plan.mapping[header]]}" for header in _as_guessed(plan, plan.by_values)]:
         notes.append(f"Read from their values: {joined(read, _MOST_NAMED)}.")
+    if pointers := [f"“{header}”" for header in _new_pointers(plan)]:
+        notes.append(Note(f"Each record will merge with the one named in {joined(pointers)}.", Setting("mapping")))
     is_settled = plan.chosen_region or (plan.earlier and plan.earlier.region)
     if not is_settled and (phones := plan.phone_country).reason:
         notes.append(Note(f"Phone country: {country_name(phones.code)}, because {phones.reason}.", Setting("region")))
@@ -65,6 +68,18 @@ def _as_guessed(plan: ImportPlan, headers: list[str]) -> list[str]:
     settled = {*plan.corrected, *plan.renamed, plan.id_column}
     settled.update(same_columns(plan.earlier, plan.table.headers) if plan.earlier else ())
     return [each for each in headers if each not in settled and plan.mapping[each] == plan.guessed[each]]
+
+
+def _new_pointers(plan: ImportPlan) -> list[str]:
+    """Return the headers of the columns that this file is the first to read as a duplicate's id, and that have one."""
+    known = {header for header, each in plan.continued_columns(plan.earlier).items() if each.target == SAME_AS}
+    return [
+        column.header
+        for column in columns_of(plan.table)
+        if plan.mapping[column.header] == SAME_AS
+        and column.header not in (*known, plan.id_column)
+        and any(map(ids_in, column.sample))
+    ]
 
 
 def _about_kind(plan: ImportPlan) -> str:
