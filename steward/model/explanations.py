@@ -85,6 +85,8 @@ class Explanation:
     """Where the two records stand now, and why."""
     loaded: "Explanation | None" = None
     """Another engine's evidence, if its score for the two was loaded. Its `outcome` says who loaded it."""
+    proof: str = ""
+    """A clause on the CRM's own pointer that makes the two one, if there is any."""
 
     def ending_at(self, chance: float, label: str, says: str) -> "Explanation":
         """Return a copy with one more line, which takes the probability to `chance`, unless it is as good as there."""

@@ -8,7 +8,7 @@ from steward.gui.comparison.rows import is_identifying
 from steward.gui.widgets.text import one_line, sentence_case, shortened
 from steward.model.explanations import Agreement, Explanation, Finding
 from steward.model.kinds import Kind
-from steward.model.pairs import SCORED_ELSEWHERE
+from steward.model.pairs import BY_POINTER, SCORED_ELSEWHERE
 from steward.support.wording import joined
 from steward.workspace.browse import ClusterView, FieldRow
 from steward.workspace.review import REPLACED
@@ -37,6 +37,7 @@ _REASONS = {
     "no first name": "a first name is missing",
     "only the addresses are alike": "only the emails are alike",
     REPLACED: "much has changed under one id, so it may now be someone else",
+    BY_POINTER: "an earlier question or decision stands in the way of the CRM's own id",
     SCORED_ELSEWHERE: "another tool proposed this, and its scores never merge unseen",
 }
 """The reasons for asking that are no one field's. Any other is a finding's `objection`."""
@@ -85,6 +86,7 @@ def summarise(view: ClusterView, pair: tuple[int, int], explanation: Explanation
             verdicts[row.field.name] = FieldVerdict(Agreement.UNTELLING, "One is blank")
     favouring = [each for each in sorted(weights, key=lambda each: -weights[each]) if weights[each] > 0]
     in_favour = _sentence([each for each in favouring if not each.objection] or favouring, Agreement.SAME)
+    in_favour = "; ".join(filter(None, [explanation.proof, in_favour]))
     against = _objections(weights, view.item.reason if view.item else "", explanation)
     return Summary(_ended(in_favour or "nothing agrees"), _ended(against or "nothing that matters differs"), verdicts)
 

@@ -153,7 +153,8 @@ class Figures:
 
     def _changed_today(self, report: MatchReport | None) -> dict[str, set[int]]:
         figures, found = self._store.figures, {}
-        still = {"in doubt": figures.entities_in_review} | dict.fromkeys(("grown", "merged"), figures.merged_entities)
+        still = {"in doubt": figures.entities_in_review}
+        still |= dict.fromkeys(("grown", "merged", "joined by id"), figures.merged_entities)
         for change, ids in report.changes.items() if report else ():
             # That everyone was new is no news, and a later split would make it fewer than everyone.
             if not (report and change == "new" and len(ids) == report.entities):

@@ -7,7 +7,7 @@ from operator import itemgetter
 from rapidfuzz import fuzz
 
 from steward.fields.company import clean_company
-from steward.fields.crm_ids import is_short_salesforce_id, short_id
+from steward.fields.crm_ids import bare_id, is_short_salesforce_id
 from steward.fields.email import clean_emails
 from steward.fields.name import clean_family, clean_given, may_be_one_name
 from steward.fields.text import fold
@@ -176,7 +176,4 @@ def _name_fields(source: Source) -> tuple[str, ...]:
 
 def _bare_id(row_id: str) -> str:
     """Return an id without what exports vary in: an apostrophe, leading zeros, or Salesforce's last three letters."""
-    row_id = unguarded(row_id)
-    if (number := row_id.removesuffix(".0")).isdecimal():
-        return number.lstrip("0")
-    return short_id(row_id)
+    return bare_id(unguarded(row_id))

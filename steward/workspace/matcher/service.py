@@ -14,6 +14,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.matcher.explaining import Explainer
 from steward.workspace.matcher.external import ExternalPairs
+from steward.workspace.matcher.pointers import FollowedPointers, follow_pointers
 from steward.workspace.matcher.report import MatchReport, changes_between
 from steward.workspace.matcher.scores import ScoreReader
 
@@ -34,6 +35,7 @@ class _Scored(NamedTuple):
     notes: list[str]
     touched: set[int] | None
     newcomers: Numbers
+    pointers: FollowedPointers
 
 
 class MatchService:
@@ -88,17 +90,19 @@ class MatchService:
         store, rules, run = self._store, self._core.rules(), self._store.matches.last_run()
         matches, reason = self._score(rules, refit, progress)
         touched = self._save_pairs(matches, rules.matching)
+        pointers = follow_pointers(self._core)
+        touched = None if touched is None else touched | pointers.touched
         fitted_in = run.fitted_in if run and not reason else action
         if (model := self._core.model()) is None or model.shared_values != matches.model.shared_values:
             store.golden_rows.note_changed(matches.rescored)  # one's own email or phone beats a shared one
         store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
         count = store.facts.count() if matches.rescored is None else len(matches.rescored)
-        return _Scored(count, reason, matches.notes, touched, store.facts.never_matched())
+        return _Scored(count, reason, [*matches.notes, *pointers.notes], touched, store.facts.never_matched(), pointers)
 
     def _resolve(self, scored: _Scored, progress: Progress) -> MatchReport:
         store = self._store
         before, after = self._entities.rebuilder().around(scored.touched, part_of(progress, 0, 0.33))
-        changes = changes_between(before, after, scored.newcomers)
+        changes = changes_between(before, after, scored.newcomers) | scored.pointers.changes(before, after)
         self._entities.table.catch_up(part_of(progress, 0.33, 1))
         counts = store.derived.count(None), store.derived.queue_length()
         report = MatchReport(

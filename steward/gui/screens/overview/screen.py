@@ -31,6 +31,8 @@ _CHANGES = {
     "merged": "merged",
     "separated": "separated",
     "in doubt": "still waiting for review",
+    "joined by id": "joined by a CRM's own id",
+    "id not trusted": "with a CRM id that was not trusted",
 }
 _COUNTING = "Counting…"
 _LOOK_AGAIN_MS = 1000
