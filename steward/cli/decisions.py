@@ -26,7 +26,7 @@ action_argument = click.argument("action", type=int, required=False)
 @note_option
 @json_option
 def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
-    """Make entities one, and approve it."""
+    """Merge people or companies into one, and approve it."""
     _decide(path, as_json, lambda workspace: workspace.review.merge([first, *refs], assignments(keep, "--keep"), note))
 
 
@@ -36,7 +36,7 @@ def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note
 @note_option
 @json_option
 def reject(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
-    """Say that entities are not the same."""
+    """Say that people or companies are not the same."""
     _decide(path, as_json, lambda workspace: workspace.review.reject(refs, note))
 
 
@@ -58,7 +58,7 @@ def split(path: Path, groups: Sequence[str], keep: Sequence[str], note: str, as_
 @note_option
 @json_option
 def approve(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
-    """Approve each entity as it stands."""
+    """Approve each person or company as it stands."""
     _decide(path, as_json, lambda workspace: workspace.review.approve(refs, note))
 
 

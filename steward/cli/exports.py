@@ -27,13 +27,13 @@ class _ListingExports(click.Command):
 @click.option(
     "--pending",
     type=click.Choice(["hold", "apart"]),
-    help="Hold back entities in review (the default), or export them unmerged.",
+    help="Hold back those in review (the default), or export them unmerged.",
 )
-@click.option("--approved", is_flag=True, default=None, help="Only entities that a person approved, unchanged since.")
+@click.option("--approved", is_flag=True, default=None, help="Only those that a person approved, unchanged since.")
 @click.option("--policy", help="Choose golden values by this merge policy.")
 @click.option("--snapshot", help="Use this snapshot (frozen copy) instead of today's golden records.")
 @click.option("--since", help="For changes, the earlier snapshot; for updates, the earlier export's action number.")
-@click.option("--where", metavar="FIELD=WORDS", multiple=True, help="Only entities whose field has these words.")
+@click.option("--where", metavar="FIELD=WORDS", multiple=True, help="Only those whose field has these words.")
 @click.option("--segment", help="Only those in this saved segment.")
 @click.option("--column", "columns", multiple=True, help="Write only these columns, in this order.")
 @campaign_options
@@ -51,7 +51,7 @@ class _ListingExports(click.Command):
 @click.option(
     "--hashed", type=click.Choice(["md5", "sha256"]), help="For suppression: write only hashes of the emails."
 )
-@click.option("--about", metavar="REF", help="For everything: the record or entity.")
+@click.option("--about", metavar="REF", help="For everything: a record, or the id of a person or company.")
 @click.option("--limit", type=click.IntRange(min=0), help="At most this many rows or, of a sheet, items.")
 @click.option("--preset", help="Start from this saved export.")
 @click.option("--save-preset", metavar="NAME", help="Save this export and its options.")

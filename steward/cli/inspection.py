@@ -52,7 +52,7 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
 @limit_option(20)
 @json_option
 def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Find entities by any value or id that one of their records has or had."""
+    """Find people or companies by any value or id that one of their records has or had."""
     with opened(path) as workspace:
         ids = workspace.browse.find(" ".join(words))
         found = [
@@ -65,7 +65,7 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
             for each in workspace.entities.get(ids[:limit])
         ]
     report(
-        as_json, found, [*columns([list(each.values()) for each in found]), f"{len(found):,} of {len(ids):,} entities."]
+        as_json, found, [*columns([list(each.values()) for each in found]), f"{len(found):,} of {len(ids):,} found."]
     )
 
 
@@ -76,7 +76,7 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
 @click.option("-o", "--output", type=PATH, help="Write everything held about it to this .csv or .xlsx file.")
 @json_option
 def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json: bool) -> None:
-    """Show an entity: its golden record, where each value came from, its members and its timeline."""
+    """Show a person or company: the golden record, where each value came from, the members and the timeline."""
     with opened(path) as workspace:
         if output:
             written = workspace.export("everything", output, about=ref)

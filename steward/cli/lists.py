@@ -50,7 +50,7 @@ campaign_options = stacked(
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True), required=False)
 @click.option("--reason", type=click.Choice(list(REASONS)), help="Not needed for a file that flags its own rows.")
 @click.option("--value", "values", multiple=True, help="An email, domain, phone, LinkedIn address or hash.")
-@click.option("--entity", "refs", metavar="REF", multiple=True, help="A record or entity.")
+@click.option("--entity", "refs", metavar="REF", multiple=True, help="A record, or the id of a person or company.")
 @click.option("--list", "list_name", default="", help="The list's name. [default: the reason's usual list]")
 @click.option("--expires", type=click.DateTime(["%Y-%m-%d"]), help="The last day on which the entries count.")
 @click.option("--owner", default="", help="Whose opportunities these are.")
@@ -80,7 +80,7 @@ def suppress(
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Put a FILE ("-" for pasted text), some values or some entities on a suppression list."""
+    """Put a FILE ("-" for pasted text), some values, or some people or companies on a suppression list."""
     from steward.workspace.lists import EntryOptions
 
     if bool(file) + bool(values) + bool(refs) != 1:

@@ -124,7 +124,7 @@ def match(path: Path, refit: bool, as_json: bool) -> None:
 @workspace_argument
 @json_option
 def check(path: Path, as_json: bool) -> None:
-    """Check the file, and its entities against a rebuild."""
+    """Check the file, and its merges against a rebuild."""
     with opened(path) as workspace:
         faults = workspace.entities.check()
     if faults:

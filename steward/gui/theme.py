@@ -6,13 +6,14 @@ from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from steward.support.data_files import resource_path
 
 APPEARANCES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _SMALLEST_POINT_SIZE = 9.75
+_USUAL_PIXELS, _STILL_FITTING_PIXELS = 13, 15
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,12 @@ def colours() -> Colours:
     return DARK if _is_dark() else LIGHT
 
 
+def scaled(pixels: int) -> int:
+    """Return a length that suits the usual font, made longer if the system's font is too large for it."""
+    size = QFontInfo(QApplication.font()).pixelSize()
+    return round(pixels * size / _USUAL_PIXELS) if size > _STILL_FITTING_PIXELS else pixels
+
+
 @lru_cache(maxsize=64)
 def font_like(font: QFont, scale: float = 1, bold: bool = False) -> QFont:
     """Return a scaled or bold font. Never alter it: it is shared, since Qt is slow to look up a typeface."""
@@ -92,15 +99,17 @@ def apply_theme(appearance: str) -> None:
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if appearance == "dark" or (appearance != "light" and system_is_dark) else LIGHT
     font = _base_font()
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+        app.setFont(font)
     sizes = {"hero_size": 2.1, "title_size": 1.38, "lead_size": 1.08}
     sheet = Template(resource_path("style.qss").read_text("utf-8")).substitute(
         asdict(chosen) | {name: f"{font.pointSizeF() * scale:.1f}pt" for name, scale in sizes.items()},
+        key_room=f"{scaled(19) + 15}px",
+        key_room_in_focus=f"{scaled(19) + 14}px",
         icons=resource_path("icons").as_posix(),
     )
     if sheet != app.styleSheet():
-        if not app.styleSheet():
-            app.setStyle("Fusion")
-            app.setFont(font)
         app.setPalette(_palette(chosen))
         _is_dark.cache_clear()
         app.setStyleSheet(sheet)

@@ -30,9 +30,9 @@ _LEFT, _RIGHT = np.array([0]), np.array([1])
 _WORTH_A_LINE = _WORTH_A_CAUTION = 0.05
 _RARE, _COMMON = 0.001, 0.02
 _CAUTIONS: dict[int, str] = {
-    Caution.THIN: "Too little agrees to merge these unseen",
-    Caution.DOUBT: "These could be two who have much in common, so they are not merged unseen",
-    Caution.CONFLICT: "These conflict, so they are never merged unseen",
+    Caution.THIN: "Too little agrees to merge these without asking",
+    Caution.DOUBT: "These could be two who have much in common, so Steward asks first",
+    Caution.CONFLICT: "These conflict, so they are never merged without asking",
 }
 
 

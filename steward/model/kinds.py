@@ -17,7 +17,7 @@ OWN_TYPES = {
     "identifier": "Identifier (helps matching)",
     "date": "Other date",
     "flag": "Other yes/no",
-    "note": "Keep only (never compared)",
+    "note": "Keep, but do not match on it",
 }
 # These keep their own headers too, and together give the date of birth.
 BIRTH_PARTS = {"birth_year": "Year of birth", "birth_month": "Month of birth", "birth_day": "Day of birth"}

@@ -19,7 +19,7 @@ def test_import_review_and_export(user: User) -> None:
     assert "0 decided today · 4 left" in user.sees()
 
     user.find("brisco")
-    assert "Record 2 opted out, so that will cover walt@larkmoor.example too." in user.sees()
+    assert "Record 2 opted out. A merge extends that to walt@larkmoor.example." in user.sees()
     user.click_cell("first_name", 1)
     user.press("P", "A")
     user.find("holm")

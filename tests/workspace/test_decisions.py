@@ -169,7 +169,7 @@ def test_later_sends_an_item_to_the_end(desk):
 
 def test_an_opt_out_cannot_be_edited_unlocked_or_imported_away(desk):
     assert desk.ws.browse.review_item("crm:3").consequences == [
-        "Record 2 opted out, so that will cover the other records too."
+        "Record 2 opted out. A merge extends that to the other records."
     ]
     desk.ws.review.merge(["crm:3", "crm:4"])
     for attempt in (

@@ -125,7 +125,7 @@ def test_no_id_goes_to_someone_else(desk):
     go_back(desk)
     desk.load("id,name\n1,Amy Roth\n2,Bo Lind", "web")
     assert desk.entity("web:1").id > alone and desk.entity(joined).id == desk.entity("crm:2").id
-    with pytest.raises(StewardError, match="no record or entity"):
+    with pytest.raises(StewardError, match="no record or person"):
         desk.entity(alone)
 
 

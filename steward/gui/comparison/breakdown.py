@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from steward.gui.theme import colours
+from steward.gui.theme import colours, scaled
 from steward.gui.widgets.controls import Choice, button, check_box
 from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, tooltip
@@ -77,7 +77,7 @@ class Breakdown(QFrame):
         self.one, self.other = Choice("First record to explain"), Choice("Second record to explain")
         for choice in (self.one, self.other):
             choice.setProperty("role", "compact")
-            choice.setFixedWidth(54)
+            choice.setFixedWidth(scaled(54))
             choice.chosen.connect(self.pair_chosen)
         self.numbers = check_box("As numbers", False, self._show_evidence)
         self.numbers.setToolTip(tooltip("The numbers add up to the total. Each +1 doubles the odds."))
@@ -92,8 +92,7 @@ class Breakdown(QFrame):
         self.lines: list[EvidenceLine] = []
         self.total = EvidenceLine(is_total=True)
         self._evidence, self._steps = column(spacing=0), column(spacing=3)
-        self._scroll = scrolled(column(self._steps, self._evidence, STRETCH, spacing=0))
-        self._scroll.setAccessibleName("The evidence")
+        self._scroll = scrolled("The evidence", column(self._steps, self._evidence, STRETCH, spacing=0))
         self._scroll.verticalScrollBar().rangeChanged.connect(self._align_total)
         head = row(
             *(Label("How record", "heading"), self.one, Label("compares with", "heading"), self.other),

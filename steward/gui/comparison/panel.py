@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
@@ -12,6 +13,7 @@ from steward.gui.comparison.commands import Commands
 from steward.gui.comparison.decision_delay import DecisionDelay
 from steward.gui.comparison.decisions import Decision
 from steward.gui.comparison.details import Details, first_pair, why
+from steward.gui.comparison.dialogs.risky_merge import is_unlikely
 from steward.gui.comparison.dispute_bar import DisputeBar
 from steward.gui.comparison.grid.dragging import ColumnDrag
 from steward.gui.comparison.grid.view import Grid, Shown
@@ -19,7 +21,7 @@ from steward.gui.comparison.heads import ColumnHead, heads
 from steward.gui.comparison.summary import Summary
 from steward.gui.comparison.wording import headline, latest_note, side_effects, situation, warnings
 from steward.gui.widgets.controls import KeyButton, TextBox
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, row
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, is_narrow, row
 from steward.gui.widgets.menus import menu_button
 from steward.gui.widgets.text import ElidedLabel, Label, first_lines, shortened
 from steward.workspace.browse import ClusterView
@@ -84,7 +86,8 @@ class ComparisonPanel(QWidget):
         self.headline.setText(f"All the same {workspace.kind.name}?" if purpose == Purpose.SPOT_CHECK else status)
         self.situation.setText(situation(view, workspace.kind))
         golden_is = "as it stands" if len(view.entities) == 1 else "if accepted" if verb == "accept" else "if merged"
-        golden = ColumnHead("Golden record", f"under {shortened(policy, 18)}" if policy else golden_is, "", True)
+        meaning = f"The one row that is exported for a {workspace.kind.name}, with the best value of each field."
+        golden = ColumnHead("Golden record", f"under {shortened(policy, 18)}" if policy else golden_is, meaning, True)
         sources = {each.name: each for each in workspace.sources()}
         self.grid.show_view(Shown(view, [*heads(view, sources), golden], workspace.kind, workspace.history.author))
         shown_before = self.dispute.shown
@@ -117,6 +120,9 @@ class ComparisonPanel(QWidget):
         self._delay.reset()
         self.commands.follow(None)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_record_buttons()
+
     def _decision(self) -> Decision | None:
         """Return what can be decided about the view, or None while it is too soon."""
         if self.view and self.is_ready:
@@ -132,9 +138,10 @@ class ComparisonPanel(QWidget):
         head = row(self.title, self.headline, STRETCH, self.situation, self.links)
         self.dispute.offer(commands.keep_lock, commands.take_new)
         self._for_records = framed(row(KeyButton(commands.edit), KeyButton(commands.suppress)))
+        self.accept = KeyButton(commands.accept, "primary")
         answers = [KeyButton(each) for each in (commands.reject, commands.split, commands.later)]
         foot = row(
-            *(KeyButton(commands.accept, "primary"), *answers, self._for_records, STRETCH, (self.note, 100)),
+            *(self.accept, *answers, self._for_records, STRETCH, (self.note, 100)),
             *(KeyButton(commands.show_details), menu_button("Actions", commands.menu)),
         )
         below = self.warning, self.remark, foot
@@ -148,13 +155,17 @@ class ComparisonPanel(QWidget):
         is_check, commands = purpose == Purpose.SPOT_CHECK, self.commands
         commands.accept.setText("Right" if is_check else verb.capitalize())
         commands.reject.setText("Wrong" if is_check else "Not the same")
+        self.accept.set_role("" if is_unlikely(view, self._backend.workspace) else "primary")
         commands.later.setVisible(purpose == Purpose.REVIEW)
-        self._for_records.setVisible(purpose == Purpose.RECORDS)
         if (purpose == Purpose.RECORDS) != (self._purpose == Purpose.RECORDS) or self._purpose is None:
             # Whoever looks someone up wants the whole story, and whoever works through a queue the records.
             self.details.set_open(purpose == Purpose.RECORDS)
         self._purpose = purpose
+        self._show_record_buttons()
         return verb
+
+    def _show_record_buttons(self) -> None:
+        self._for_records.setVisible(self._purpose == Purpose.RECORDS and not is_narrow(self))
 
     def _show_summary(self, summary: Summary) -> None:
         pair, records = self.details.breakdown.pair, self.grid.model.golden_column

@@ -1,17 +1,17 @@
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.panel import ComparisonPanel, Purpose
 from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.empty_state import EmptyState, NextStep
-from steward.gui.widgets.layouts import Part, column, framed, row
+from steward.gui.widgets.layouts import Part, column, framed, giving_way, row
 from steward.gui.widgets.paged_list import PagedList
 from steward.gui.widgets.repainting import paint_once_settled
+from steward.gui.widgets.scrolling import Stack
 from steward.workspace.browse import ClusterView
 
-_PANE_WIDTH = 216
+_PANE_WIDTH, _NARROWEST_PANE = 216, 200
 
 
 class ComparisonScreen(Screen):
@@ -21,7 +21,7 @@ class ComparisonScreen(Screen):
         super().__init__(backend, routes)
         self.search, self.list = TextBox(search_name), PagedList(list_name)
         self.comparison, self.empty = ComparisonPanel(backend), EmptyState()
-        self.pages = QStackedWidget()
+        self.pages = Stack()
         self.pages.addWidget(self.empty)
         self.pages.addWidget(self.comparison)
         self.search.setClearButtonEnabled(True)
@@ -32,8 +32,7 @@ class ComparisonScreen(Screen):
 
     def lay_out_pane(self, *parts: Part, width: int = _PANE_WIDTH) -> None:
         pane = framed(column(*parts, spacing=0, margins=(0, 0, 1, 0)), "pane")
-        pane.setFixedWidth(width)
-        self.setLayout(row(pane, (self.pages, 1), spacing=0))
+        self.setLayout(row(giving_way(pane, width, _NARROWEST_PANE), (self.pages, 1), spacing=0))
 
     def show_comparison(self, view: ClusterView, purpose: Purpose, policy: str | None = None) -> None:
         self.pages.setCurrentWidget(self.comparison)

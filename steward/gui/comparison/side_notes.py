@@ -22,8 +22,7 @@ class SideNotes(QFrame):
         super().__init__()
         self._lines = column(spacing=6, margins=(0, 0, 6, 0))
         self._label = LabelPool(self._lines)
-        area = scrolled(self._lines)
-        area.setAccessibleName("Consequences, notes and locks")
+        area = scrolled("Consequences, notes and locks", self._lines)
         self.setProperty("role", "card")
         self.setLayout(column(area, margins=(12, 11, 6, 8)))
 

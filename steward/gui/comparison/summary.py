@@ -37,7 +37,7 @@ _REASONS = {
     "no first name": "a first name is missing",
     "only the addresses are alike": "only the emails are alike",
     REPLACED: "much has changed under one id, so it may now be someone else",
-    SCORED_ELSEWHERE: "another tool proposed this, and its scores never merge unseen",
+    SCORED_ELSEWHERE: "another tool proposed this, and its scores never merge without asking",
 }
 """The reasons for asking that are no one field's. Any other is a finding's `objection`."""
 

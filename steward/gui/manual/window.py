@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QTreeWidget, QTreeWidgetItem, QWidget
 from steward.gui.manual.page_view import PageView
 from steward.gui.manual.pages import Place, grouped, titles
 from steward.gui.manual.search import search, word_patterns
-from steward.gui.theme import font_like
+from steward.gui.theme import font_like, scaled
 from steward.gui.widgets.controls import TextBox, action, button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.text import advice, tooltip
@@ -40,7 +40,7 @@ class ManualWindow(QMainWindow):
         self.back, self.forward = button("Back", self._go_back), button("Forward", self._go_forward)
         buttons = row(self.back, self.forward, STRETCH, button("Contents", self._show_contents))
         pane = framed(column(buttons, self.search, self.found, self.contents, margins=10), "pane")
-        pane.setFixedWidth(_PANE_WIDTH)
+        pane.setFixedWidth(scaled(_PANE_WIDTH))
         self.setCentralWidget(framed(row(pane, self.page, spacing=0)))
         self._add_menu()
         self.page.link_chosen.connect(self.go_to)

@@ -6,6 +6,7 @@ from typing import Any
 
 from steward.gui.shared.saved_files import tell_saved
 from steward.gui.shared.screen import Screen
+from steward.gui.theme import scaled
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.text import advice
@@ -18,7 +19,7 @@ FORMATS = {"csv": "CSV file", "xlsx": "Excel workbook"}
 
 def format_choice() -> Choice:
     made = Choice("File format", FORMATS.items())
-    made.setMinimumWidth(150)
+    made.setMinimumWidth(scaled(150))
     return made
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPushButton, QStyledItemDelegate, QWidget
 
-from steward.gui.theme import colours, font_like
+from steward.gui.theme import colours, font_like, scaled
 from steward.gui.widgets.text import caption, one_line
 from steward.gui.widgets.timers import timer
 
@@ -78,6 +78,11 @@ class KeyButton(QPushButton):
         command.changed.connect(self._follow_action)
         self._follow_action()
 
+    def set_role(self, role: str) -> None:
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.style().polish(self)
+
     def _follow_action(self) -> None:
         self.setText(self._command.text())
         self.setEnabled(self._command.isEnabled())
@@ -88,7 +93,7 @@ class KeyButton(QPushButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         theme = colours()
-        cap = QRect(self.width() - 30, (self.height() - 17) // 2, 19, 17)
+        cap = QRect(self.width() - 11 - scaled(19), (self.height() - scaled(17)) // 2, scaled(19), scaled(17))
         ink = theme.muted if self.isEnabled() else theme.faint
         with QPainter(self) as painter:
             paint_key_cap(painter, cap, self._command.shortcut().toString(), ink, theme.surface, theme.control)
@@ -111,6 +116,11 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(16)
         self.set_options(options, value)
         self.activated.connect(self.chosen)
+
+    def setAccessibleName(self, name: str) -> None:
+        """Describe it by its name too, since on Linux and macOS Qt gives a screen reader the value for a name."""
+        super().setAccessibleName(name)
+        self.setAccessibleDescription(name)
 
     @property
     def value(self) -> Any:

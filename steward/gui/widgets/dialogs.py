@@ -2,14 +2,38 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import TextBox
-from steward.gui.widgets.layouts import Part, column
+from steward.gui.widgets.layouts import Part, column, framed
+from steward.gui.widgets.scrolling import Squeezed
+from steward.gui.widgets.tabbing import tab_through
 from steward.gui.widgets.text import Label, shortened
 
 _LONGEST_MESSAGE = 1200
+_MARGIN, _SPACING = 18, 12
+_ROOM_FOR_THE_FRAME = QSize(16, 40)
+
+
+class _Body(Squeezed):
+    """All of a dialog but its buttons. It asks for the room that it needs, and scrolls if the screen has less."""
+
+    def __init__(self, title: str, lines: QLayout, most: QSize) -> None:
+        super().__init__(title, framed(lines, "scrolled"))
+        self._lines, self._most = lines, most
+
+    def least_height(self, width: int) -> int:
+        return max(self._lines.minimumHeightForWidth(width), self._lines.minimumSize().height())
+
+    def best_height(self, width: int) -> int:
+        best = self._lines.heightForWidth(width) if self._lines.hasHeightForWidth() else self._lines.sizeHint().height()
+        return min(best, self._most.height())
+
+    def minimumSizeHint(self) -> QSize:
+        width = max(self._lines.minimumSize().width(), self.window().minimumWidth() - 2 * _MARGIN)
+        return QSize(width, self.least_height(width)).boundedTo(self._most)
 
 
 class Dialog(QDialog):
@@ -19,6 +43,7 @@ class Dialog(QDialog):
         super().__init__(parent.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
+        self._window_size = parent.window().size() - _ROOM_FOR_THE_FRAME
         self._buttons = QDialogButtonBox()
         self.confirm = self._buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         self.confirm.setProperty("role", "primary")
@@ -30,15 +55,24 @@ class Dialog(QDialog):
         self._buttons.rejected.connect(self.reject)
 
     def lay_out(self, *parts: Part, width: int = 480) -> None:
-        self.setLayout(column(Label(self.windowTitle(), "title"), *parts, self._buttons, spacing=12, margins=18))
-        self.setMinimumWidth(width)
-        self.resize(width, self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height())
+        room = (self.screen().availableSize() - _ROOM_FOR_THE_FRAME).expandedTo(self._window_size)
+        self._around = QSize(2 * _MARGIN, 2 * _MARGIN + _SPACING + self._buttons.sizeHint().height())
+        lines = column(Label(self.windowTitle(), "title"), *parts, spacing=_SPACING)
+        self._body = _Body(self.windowTitle(), lines, room - self._around)
+        self.setLayout(column((self._body, 1), self._buttons, spacing=_SPACING, margins=_MARGIN))
+        self.setMinimumWidth(min(max(scaled(width), lines.minimumSize().width() + 2 * _MARGIN), room.width()))
+        self.resize(self.minimumWidth(), 0)
+        self.fit()
 
     def fit(self) -> None:
         """Take the height of what it holds now."""
         if layout := self.layout():
+            self._body.updateGeometry()
             layout.activate()
-            self.resize(self.width(), max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))
+            self.resize(self.width(), self._body.best_height(self.width() - 2 * _MARGIN) + self._around.height())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab_through(self, forward)
 
     def require(self, answer: TextBox) -> None:
         self.confirm.setEnabled(False)

@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, refill, row
 from steward.gui.widgets.page import Page
@@ -16,7 +17,7 @@ class EmptyState(Page):
     def __init__(self) -> None:
         super().__init__()
         self.heading, self.advice, self._steps = Label(role="title"), Label(role="lead", wrap=True), row()
-        self.advice.setFixedWidth(480)
+        self.advice.setFixedWidth(scaled(480))
         for label in (self.heading, self.advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(

@@ -3,8 +3,10 @@
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
+from steward.gui.theme import scaled
+from steward.gui.widgets.scrolling import ScrollArea
 from steward.gui.widgets.text import ElidedLabel, Label
 
 STRETCH = None
@@ -12,6 +14,7 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or a layout, alone or with its share of the spare room; or `STRETCH`."""
 Margins = int | tuple[int, int, int, int]
 PAGE_MARGINS = (16, 12, 16, 14)
+_NARROW = 1220
 _Box = TypeVar("_Box", bound=QBoxLayout)
 
 
@@ -46,12 +49,22 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
     return layout
 
 
-def scrolled(layout: QLayout) -> QScrollArea:
-    area = QScrollArea()
+def scrolled(name: str, layout: QLayout) -> ScrollArea:
+    area = ScrollArea(name, framed(layout, "scrolled"))
     area.setWidgetResizable(True)
-    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    area.setWidget(framed(layout, "scrolled"))
     return area
+
+
+def is_narrow(widget: QWidget) -> bool:
+    """Return whether a widget's window is so narrow that what can also be reached by a menu should give way."""
+    return widget.window().width() < scaled(_NARROW)
+
+
+def giving_way(pane: QWidget, width: int, least: int) -> Part:
+    """Return a part of a row that keeps its width until its neighbours have no more to give."""
+    pane.setMinimumWidth(scaled(least))
+    pane.setMaximumWidth(scaled(width))
+    return pane, 1000
 
 
 def page_head(title: str, says: str, *buttons: Part) -> QHBoxLayout:

@@ -198,9 +198,9 @@ class Menus(QObject):
             for entry in (*entries, *self.screens)
         }
         groups = _LETTER_KEYS, _TABLE_KEYS, anywhere
-        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in groups]
+        columns = [form(*((key, Label(does, wrap=True)) for key, does in keys.items())) for keys in groups]
         message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
-        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=880)
+        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=980)
 
     def _show_about(self) -> None:
         about = "Turns messy contact and company lists into golden records that a person stands behind."

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.backend.worker import Job
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import action, button
 from steward.gui.widgets.layouts import column, row
 from steward.gui.widgets.text import ElidedLabel
@@ -56,5 +57,5 @@ class ProgressCard(QFrame):
             self._bar.setValue(round(done * _STEPS))
 
     def _centre(self) -> None:
-        self.resize(460, self.sizeHint().height())
+        self.resize(scaled(460), self.sizeHint().height())
         self.move(self._over.rect().center() - self.rect().center())

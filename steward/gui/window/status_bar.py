@@ -1,6 +1,7 @@
 """The bar at the foot of the window."""
 
 from collections.abc import Callable
+from datetime import date
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStatusBar
@@ -9,7 +10,10 @@ from steward.gui.backend import Backend
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, framed, row
 from steward.gui.widgets.text import ElidedLabel, Label
+from steward.gui.widgets.timers import timer
 from steward.model.actions import Action
+
+_LOOK_AGAIN_MS = 5000
 
 
 class StatusBar(QStatusBar):
@@ -27,6 +31,8 @@ class StatusBar(QStatusBar):
         )
         self.setMinimumHeight(self.link.sizeHint().height() + 6)
         self.link.hide()
+        self._day = date.today()
+        timer(self, _LOOK_AGAIN_MS, self.keep_current, repeats=True).start()
         backend.said.connect(self.say)
         backend.changed.connect(self.show_tally)
 
@@ -38,7 +44,13 @@ class StatusBar(QStatusBar):
             name, keys = ("Redo", "Ctrl+Shift+Z") if self.offered.undone else ("Undo", "Ctrl+Z")
             self.link.setText(f"{name} ({QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)})")
 
+    def keep_current(self) -> None:
+        """Start the tally afresh when the day changes."""
+        if self._day != date.today() and not self._backend.writing:
+            self.show_tally()
+
     def show_tally(self) -> None:
+        self._day = date.today()
         if self._backend.is_open:
             queue = self._backend.workspace.review.queue
             self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left")

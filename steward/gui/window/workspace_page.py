@@ -3,7 +3,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtGui import QResizeEvent
 
 from steward.gui.backend import Backend
 from steward.gui.screens.export.screen import ExportScreen
@@ -20,7 +20,9 @@ from steward.gui.widgets.dialogs import Dialog, ask_for_text
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.repainting import paint_once_settled
+from steward.gui.widgets.scrolling import Squeezed, Stack
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened
+from steward.gui.window.rail import Rail
 from steward.gui.window.sidebar import Sidebar
 from steward.gui.window.view_state import ViewState
 from steward.model.actions import Action, ActionType, Trait
@@ -79,7 +81,7 @@ class WorkspacePage(Page):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self._stack = QStackedWidget()
+        self._stack = Stack()
         self._backend, self.routes = backend, Routes(self._stack)
         self.path = backend.workspace.path
         self._made: dict[type[Screen], Screen] = {}
@@ -89,7 +91,10 @@ class WorkspacePage(Page):
         prompt = ElidedLabel("Records or rules have changed since the last match, so some duplicates may be missing.")
         self.match_now = button("Match now", lambda: self.match(False), "link")
         self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
-        self.setLayout(row(self.sidebar, (column(self.match_prompt, (self._stack, 1), spacing=0), 1), spacing=0))
+        self.rail, self.area = Rail(self.sidebar), Squeezed("The whole screen", self._stack)
+        screens = column(self.match_prompt, (self.area, 1), spacing=0)
+        self.setLayout(row(self.sidebar, self.rail, (screens, 1), spacing=0))
+        self.rail.hide()
         self.sidebar.chosen.connect(self.go_to_title)
         routes = self.routes
         routes.match.connect(self.match)
@@ -109,6 +114,9 @@ class WorkspacePage(Page):
         routes.undo.connect(self.undo)
         routes.redo.connect(self.redo)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.rail.stand_in()
+
     def screen_of(self, kind: type[S]) -> S:
         """Return a screen, making it when it is first wanted, since making them all would hold up the window."""
         if kind not in self._made:
@@ -124,6 +132,7 @@ class WorkspacePage(Page):
         self._backend.stop_reading()
         self.current = screen
         self._stack.setCurrentWidget(screen)
+        self.area.ensureVisible(0, 0)
         self.sidebar.mark_current(screen.title)
         self.first_focus = screen
         screen.setFocus()

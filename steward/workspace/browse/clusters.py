@@ -152,7 +152,10 @@ def _spreading_entries(
             name = "phone" if entry.is_about_calls else "email"
             details = [each.value for each in candidates_of(fields[name], others)] if name in fields else []
             covered = joined(list(dict.fromkeys(details))[:3]) or "the other records"
-            yield entry, f"Record {records.index(record) + 1} {_described(entry)}, so that will cover {covered} too."
+            yield (
+                entry,
+                f"Record {records.index(record) + 1} {_described(entry)}. A merge extends that to {covered}.",
+            )
 
 
 def _described(entry: Entry) -> str:

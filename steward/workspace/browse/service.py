@@ -51,7 +51,7 @@ class BrowseService:
         """
         with self._store.connection.reading():
             if not (entities := self._entities.named(refs)):
-                raise StewardError("Name a record or entity to show.")
+                raise StewardError(f"Name a record or {self._core.kind.name} to show.")
             return cluster_view(self._core, self._entities, self._checks, entities, policy)
 
     def pin_fields(self, names: Iterable[str]) -> None:

@@ -177,7 +177,9 @@ class Core:
             if text.startswith(f"{name}:") and (found := self.store.facts.find(source.name, text[len(name) + 1 :])):
                 return found
         names = ", ".join(source.name for source in sources) or "none yet"
-        raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
+        raise StewardError(
+            f"There is no record or {self.kind.name} “{text}”. Write a record as SOURCE:ID (sources: {names})."
+        )
 
     def current_record(self, number: int | None) -> int | None:
         """Return that record or, if an undo or a restore withdrew it, the one that its id leads to, or else None."""

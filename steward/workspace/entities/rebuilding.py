@@ -91,7 +91,7 @@ class Rebuilder:
         )
         neighbourhoods = (self._packed(batch.tolist()) for batch in batches)
         for number, (placed, asked) in enumerate((helper.map if helper else map)(resolved, neighbourhoods)):
-            progress("Forming entities", number / len(batches))
+            progress("Grouping the records", number / len(batches))
             parts.append(placed)
             items += asked
         return Memberships.joined(parts), items

@@ -59,7 +59,7 @@ class EntityService:
             wrong_rows = self.table.faults()
         faults = []
         for what, ours, theirs in (
-            ("Entity", stored.entities, rebuilt.entities),
+            ("The grouping of", stored.entities, rebuilt.entities),
             ("The review item of", stored.items, rebuilt.items),
         ):
             one, other = {each.id: each for each in ours}, {each.id: each for each in theirs}

@@ -144,7 +144,7 @@ class HistoryService:
         covered = self._covered_since(target.id, present if is_a_typed_value else ())
         log.set_undone(target.id, not target.undone, by)
         remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
-        progress("Forming entities", 0.2)
+        progress("Grouping the records", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
         return remark + _still_standing(self._later_actions(target, touched))
 

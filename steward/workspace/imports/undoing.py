@@ -46,7 +46,7 @@ class ImportUndo:
             store.imports.switch(action, undoing=True)
             store.matches.forget([*gone, *replaced])
             store.matches.forget_questions([*gone, *replaced])
-            progress("Forming entities", 0.7)
+            progress("Grouping the records", 0.7)
         self._index_again([*gone, *reverted], part_of(progress, 0.8, 0.99))
 
     def redo(self, action: int, by: int, progress: Progress) -> None:
@@ -61,7 +61,7 @@ class ImportUndo:
         store.log.set_undone(action, False, by)
         store.imports.switch(action, undoing=False)
         store.matches.forget([state.id for state in store.facts.states(records) if state.replaced_in == action])
-        progress("Forming entities", 0.4)
+        progress("Grouping the records", 0.4)
         self._entities.rebuild_around(around)
         self._index_again(records, part_of(progress, 0.6, 0.99))
 

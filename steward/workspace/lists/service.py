@@ -125,7 +125,11 @@ class ListService:
             anchors = {self._entities.named([record])[0].id: record for record in map(self._core.record_id, refs)}
             self.add_entities_in(action, list(anchors.values()), options)
             is_few = len(anchors) <= _EXAMPLES
-            whom = joined([self._entities.label(each) for each in anchors]) if is_few else f"{len(anchors):,} entities"
+            whom = (
+                joined([self._entities.label(each) for each in anchors])
+                if is_few
+                else f"{len(anchors):,} {self._core.kind.plural}"
+            )
             return self._core.finish(action, f"Suppressed {whom}: {options.reason}.")
 
     def remove(self, ids: Iterable[int], reason: str) -> Outcome:

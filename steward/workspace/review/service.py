@@ -66,7 +66,7 @@ class ReviewService:
             self._core.check_unchanged(seen)
             entities = self._entities.named(refs)
             if len(entities) < 2:
-                raise StewardError("These records are one entity. To separate them, split it.")
+                raise StewardError(f"These records are one {self._core.kind.name}. To separate them, split it.")
             groups = tuple(entity.members for entity in entities)
             self._store.log.judge(action, Verdict.APART, groups)
             self._entities.rebuild_around(records_in(groups))
@@ -117,7 +117,7 @@ class ReviewService:
             self._core.check_unchanged(seen)
             entities = self._entities.named(refs)
             if not entities:
-                raise StewardError("Name an entity to approve.")
+                raise StewardError(f"Name a {self._core.kind.name} to approve.")
             for entity in entities:
                 judge_partition(self._store, self._entities, action, (entity.members,), {})
             self._entities.rebuild_around([entity.id for entity in entities])
@@ -157,5 +157,5 @@ class ReviewService:
 
     def _labels(self, entities: Sequence[Entity]) -> str:
         if len(entities) > 3:
-            return counted(len(entities), "entity", "entities")
+            return counted(len(entities), self._core.kind.name, self._core.kind.plural)
         return joined([each.label for each in self._entities.load(entities)])

@@ -16,10 +16,16 @@ _MANY_ENTITIES, _MANY_RECORDS, _UNLIKELY = 4, 6, 0.5
 _MOST_NAMED = 10
 
 
+def is_unlikely(view: ClusterView, workspace: Workspace) -> bool:
+    """Return whether Steward thinks that an item's records are more likely not the same."""
+    chance = measured_probability(view.item, workspace.rules())
+    return chance is not None and chance < _UNLIKELY
+
+
 def ask_if_risky(parent: QWidget, view: ClusterView, workspace: Workspace, merge: Callable[[], object]) -> None:
     """Call `merge` at once for a small and likely merge. For any other, call it only if the steward agrees."""
     kind, count, chance = workspace.kind, len(view.entities), measured_probability(view.item, workspace.rules())
-    if chance is not None and chance < _UNLIKELY:
+    if chance is not None and is_unlikely(view, workspace):
         risk = f"Steward puts the chance that these are one {kind.name} at only {percent(chance)}."
     elif count >= _MANY_ENTITIES or len(view.records) >= _MANY_RECORDS or (count > 2 and view.item is None):
         risk = f"This is a large merge: {counted(len(view.records), 'record')}, which are now {count} {kind.plural}."

@@ -24,8 +24,7 @@ class SuppressDialog(EntryDialog):
             each.entity.id: check_box(_named(view, each), is_alone, self.follow_input) for each in view.entities
         }
         ticks = column(*self._ticks.values(), STRETCH, spacing=3)
-        area = scrolled(ticks)
-        area.setAccessibleName("Whom to suppress")
+        area = scrolled("Whom to suppress", ticks)
         area.setFixedHeight(min(len(self._ticks), _MOST_IN_VIEW) * (self.fontMetrics().height() + 10))
         question = "Whom?" if is_alone else "These are not merged, and may be different. Which do you mean?"
         self.whom: tuple[Part, ...] = (Label(question, "heading"), area)

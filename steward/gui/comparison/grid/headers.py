@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from steward.gui.comparison.grid.model import GridModel
 from steward.gui.comparison.grid.painting import SMALL, paint_edges
-from steward.gui.theme import colours, font_like
+from steward.gui.theme import colours, font_like, scaled
 from steward.gui.widgets.controls import paint_key_cap
 from steward.gui.widgets.paged_list import paint_line
 from steward.gui.widgets.text import one_line
@@ -59,7 +59,7 @@ class RecordHeads(QHeaderView):
         paint_edges(painter, area, model, position)
         title, middle, last = (self._line(area, number) for number in range(3))
         if not is_golden:
-            badge = QRect(title.left(), title.top(), 17 if position < 9 else 23, title.height())
+            badge = QRect(title.left(), title.top(), scaled(17 if position < 9 else 23), title.height())
             plain, chosen = (theme.muted, theme.surface, theme.control), (theme.on_accent, theme.accent, theme.accent)
             painter.setFont(font)
             paint_key_cap(painter, badge, str(position + 1), *(chosen if position in model.pair else plain))
@@ -73,9 +73,9 @@ class RecordHeads(QHeaderView):
             mark = mark if metrics.horizontalAdvance(mark + head.detail) < last.width() else f"{_STAR} "
             paint_line(painter, last, mark, small, theme.gold_text)
             last.setLeft(last.left() + metrics.horizontalAdvance(mark))
-        paint_line(
-            painter, middle if is_golden else last, head.detail, small, theme.gold_text if is_golden else theme.muted
-        )
+        if is_golden:
+            paint_line(painter, middle, "the best values, kept", small, theme.gold_text)
+        paint_line(painter, last, head.detail, small, theme.gold_text if is_golden else theme.muted)
         painter.restore()
 
     def _line(self, area: QRect, number: int) -> QRect:
@@ -109,7 +109,7 @@ class FieldHeads(QHeaderView):
         painter.save()
         painter.fillRect(area, QColor(theme.accent_soft if is_pinned else theme.surface))
         painter.fillRect(QRect(area.left(), area.bottom(), area.width(), 1), QColor(theme.line))
-        sign = QRect(area.left() + density.names - _SIGN_WIDTH, area.top(), _SIGN_WIDTH, area.height())
+        sign = QRect(area.left() + density.names - scaled(_SIGN_WIDTH), area.top(), scaled(_SIGN_WIDTH), area.height())
         name = QRect(
             area.left() + 6, area.top(), (sign.left() if verdict else area.right()) - area.left() - 8, area.height()
         )

@@ -53,12 +53,16 @@ class GridModel(QAbstractTableModel):
             return cell.spoken
         return cell.text if role == _Role.DisplayRole else None
 
+    def _spoken(self, position: int) -> str:
+        """Return a heading with the record's number, which is its key and is only painted."""
+        return ("" if position == self.golden_column else f"Record {position + 1}, ") + self.heads[position].spoken
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         if orientation == Qt.Orientation.Horizontal:
             head = self.heads[section]
-            return tooltip(head.tip) if role == _Role.ToolTipRole else head.spoken
+            return tooltip(head.tip) if role == _Role.ToolTipRole else self._spoken(section)
         field = self.rows[section].field
         verdict, is_pinned = self.verdicts.get(field.name), field.name in self.pinned
         text = f"{one_line(field.label)}: {verdict.words}" if verdict else one_line(field.label)

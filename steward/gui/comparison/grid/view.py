@@ -15,7 +15,7 @@ from steward.gui.comparison.grid.painting import CellDelegate, Setting, height_f
 from steward.gui.comparison.heads import ColumnHead
 from steward.gui.comparison.rows import arranged, is_identifying
 from steward.gui.comparison.summary import FieldVerdict
-from steward.gui.theme import font_like
+from steward.gui.theme import font_like, scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import column, row
 from steward.gui.widgets.tables import make_plain
@@ -102,7 +102,7 @@ class Grid(QFrame):
         self.hint = ElidedLabel(role="muted")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._out_of_view, self._sideways = Label(role="flag"), QScrollBar(Qt.Orientation.Horizontal)
-        self._sideways.setFixedWidth(120)
+        self._sideways.setFixedWidth(scaled(120))
         self._sideways.setAccessibleName("Records")
         parts = self.fold, (self.hint, 1), self._show_golden, self._out_of_view, self._sideways
         self._foot = row(*parts, spacing=14, margins=(0, 0, 10, 0))
@@ -204,6 +204,7 @@ class Grid(QFrame):
             self.golden.setColumnHidden(each, each != last)
         more = counted(len(folded), "more field") if folded else "Long values in full"
         self.fold.setText("▾ Show less (F)" if self._is_unfolded else f"▸ {more} (F)")
+        self.fold.setAccessibleName(self.fold.text()[2:])
         self._fit()
         fields = [each.field for each in rows]
         if not keep_place:
@@ -261,7 +262,7 @@ class Grid(QFrame):
             self._setting(density, 1),
         )
         widths = [
-            min(max([narrowest, *(natural_width(line[each], setting) for line in cells)]), _WIDEST)
+            min(max([narrowest, *(natural_width(line[each], setting) for line in cells)]), scaled(_WIDEST))
             for each in range(count)
         ]
         if sum(widths) <= room:
@@ -270,7 +271,7 @@ class Grid(QFrame):
             # Wrapped values are better than a record out of sight.
             widths = [room // count] * count
         else:
-            widths = [room // max(room // _WHILE_SCROLLING, 1)] * count
+            widths = [room // max(room // scaled(_WHILE_SCROLLING), 1)] * count
         return [*widths, density.golden - bar] if density.golden else widths
 
     def _tell_what_is_out_of_view(self) -> None:

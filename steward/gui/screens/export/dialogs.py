@@ -25,8 +25,7 @@ class FilterDialog(Dialog):
         self.words = {name: TextBox(label, "Anything") for name, label in names.items()}
         for name, words in where.items():
             self.words[name].setText(words)
-        area = scrolled(form(*((names[name], box) for name, box in self.words.items())))
-        area.setAccessibleName("Fields")
+        area = scrolled("Words to filter by", form(*((names[name], box) for name, box in self.words.items())))
         area.setFixedHeight(_HEIGHT)
         self.lay_out(advice(_FILTERING), area, row(button("Clear all", self._clear, "link"), STRETCH), width=520)
         for first in list(self.words.values())[:1]:

@@ -83,10 +83,10 @@ class ExportOptions(QFrame):
             "limit": _labelled(self.limit),
         }
         self.fold = Fold(list(self._parts.values()))
-        area = scrolled(column(self._title, self._purpose, self.steps, self.fold, STRETCH, margins=(0, 0, 8, 0)))
-        area.setAccessibleName("Options")
+        area = scrolled(
+            "Export options", column(self._title, self._purpose, self.steps, self.fold, STRETCH, margins=(0, 0, 8, 0))
+        )
         self.setProperty("role", "card")
-        self.setFixedWidth(300)
         self.setLayout(column(area, margins=(14, 12, 6, 6)))
         self.campaign.changed.connect(self.changed)
         self.limit.valueChanged.connect(self.changed)

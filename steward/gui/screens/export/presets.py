@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.export.options import ExportOptions
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import ask_for_text
 from steward.gui.widgets.layouts import row
@@ -19,7 +20,7 @@ class Presets(QWidget):
         self._backend, self._options = backend, options
         self._in_use: str | None = None
         self.choice = Choice("Saved exports")
-        self.choice.setFixedWidth(240)
+        self.choice.setFixedWidth(scaled(240))
         self._delete = button("Delete it", self._delete_chosen)
         self.setLayout(row(self.choice, self._delete, button("Save these choices…", self._ask_for_name)))
         self.choice.chosen.connect(self._use)

@@ -2,8 +2,6 @@ import re
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QStackedWidget
-
 from steward.gui.backend import Backend
 from steward.gui.screens.export.crm_steps import AFTERWARDS, MERGE_PLAN, UPDATES
 from steward.gui.screens.export.goals import Goals
@@ -18,7 +16,8 @@ from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog, confirm, tell
 from steward.gui.widgets.empty_state import NextStep
-from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, page_head, row
+from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, giving_way, page_head, row
+from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, first_lines
 from steward.support.errors import CancelledError, StewardError
@@ -32,6 +31,8 @@ from steward.workspace.review import SheetReport
 # Some tables are read on screen, whereas the other previews only show what a file will be like.
 _ROWS_SHOWN, _MORE_SHOWN = 50, {"changes": 1000, "excluded": 1000}
 _NO_UNSUBSCRIBES = "No list of unsubscribes has been loaded. If your mailing tool has one, load it before you send."
+_NOTHING_YET = "There is nothing to export yet. Import a CSV or Excel file first."
+_WITHOUT_RECORDS = ("suppression", "history", "set-aside")
 _NO_SNAPSHOT = "There is nothing to compare with until you freeze a copy of the list."
 _NO_IDS = (
     "A CRM knows its records by their ids, and no file was imported with them. "
@@ -50,9 +51,9 @@ class ExportScreen(Screen):
         self.options, self.format = ExportOptions(backend), format_choice()
         self.preview, self.snapshots = Preview(), SnapshotsPage(backend, routes)
         self.start, self.presets = button("Export…", self._export, "primary"), Presets(backend, self.options)
-        body = row(self.options, (self.preview, 1), spacing=10)
+        body = row(giving_way(self.options, 300, 250), (self.preview, 1), spacing=10)
         foot = row(self.start, self.format, STRETCH, self.presets)
-        self._pages = QStackedWidget()
+        self._pages = Stack()
         self._pages.addWidget(framed(column((body, 1), foot, spacing=10)))
         self._pages.addWidget(self.snapshots)
         head = page_head("Export", "What do you want to do? The preview shows who is in and out.", report_button(self))
@@ -113,7 +114,9 @@ class ExportScreen(Screen):
 
     def _show_what_is_lacking(self, what: str, options: dict[str, Any]) -> bool:
         """Say what to do first, if the export cannot be made yet, and return whether that is so."""
-        if what == "changes" and options["since"] is None:
+        if not self.workspace.sources() and what not in _WITHOUT_RECORDS:
+            self.preview.show_message(_NOTHING_YET, ("Import files…", self.routes.import_files.emit))
+        elif what == "changes" and options["since"] is None:
             self.preview.show_message(_NO_SNAPSHOT, ("Go to Frozen copies", self._show_snapshots))
         elif what in (UPDATES, MERGE_PLAN) and not any(each.id_column for each in self.workspace.sources()):
             self.preview.show_message(_NO_IDS, ("Import files…", self.routes.import_files.emit))

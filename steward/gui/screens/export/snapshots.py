@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.shared.screen import Routes
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import NO_POLICY, Choice, TextBox, button, policy_options
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row
@@ -30,7 +31,7 @@ class SnapshotsPage(QWidget):
         self._shown: list[Snapshot] = []
         self.table = TextTable("Frozen copies, newest first", ("Name", "Made", "By", "Golden records", "Policy"))
         self.take, self.other = button("Freeze today's list…", self._ask, "primary"), Choice("What to compare it with")
-        self.other.setFixedWidth(220)
+        self.other.setFixedWidth(scaled(220))
         self._none = Label("There is no frozen copy yet. Choose “Freeze today's list” to make one.", "info")
         export = button(
             "Export this one", lambda: self.export_wanted.emit("golden", {"snapshot": self._selected().name})

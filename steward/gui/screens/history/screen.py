@@ -5,6 +5,7 @@ from steward.gui.backend import Backend
 from steward.gui.screens.history.model import HEADERS, HistoryModel
 from steward.gui.shared.exporting import format_choice, save_export
 from steward.gui.shared.screen import Routes, Screen
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, row
@@ -39,7 +40,7 @@ class HistoryScreen(Screen):
         )
         self.search = TextBox("Search the history", "Search by word, name or date")
         self.search.setClearButtonEnabled(True)
-        self.search.setFixedWidth(280)
+        self.search.setFixedWidth(scaled(280))
         export = button("Export…", lambda: save_export(self, "history", f"history.{self.format.value}"))
         export.setToolTip(tooltip("Writes the whole history, whatever you searched for."))
         says = "Everything done here. Undoing one action leaves the later ones standing."

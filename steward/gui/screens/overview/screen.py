@@ -3,8 +3,6 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtWidgets import QStackedWidget
-
 from steward.gui.backend import Backend
 from steward.gui.screens.overview.gaps import GapsCard
 from steward.gui.screens.overview.next_step import NextStepCard
@@ -14,6 +12,7 @@ from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, refill, row
+from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import TextTable, on_open
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
 from steward.gui.widgets.timers import timer
@@ -57,7 +56,7 @@ class OverviewScreen(Screen):
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
         self.gaps = GapsCard(plural, self._open_gaps)
         self._pairs: list[tuple[str, str]] = []
-        self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), QStackedWidget()
+        self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), Stack()
         self._lay_out()
         on_open(self.overlap, self._open_overlap)
         timer(self, _LOOK_AGAIN_MS, self.keep_current, repeats=True).start()
@@ -81,7 +80,7 @@ class OverviewScreen(Screen):
     def _lay_out(self) -> None:
         overlap = card(
             Label("Overlap between sources", "heading"),
-            advice(f"Double-click a row to see those {self._plural}."),
+            advice(f"Double-click a row, or press Enter, to see those {self._plural}."),
             (self.overlap, 1),
             spacing=4,
         )
@@ -95,7 +94,7 @@ class OverviewScreen(Screen):
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
         self._pages.addWidget(self._empty)
         self._pages.addWidget(framed(figures))
-        head = page_head("Overview", "What to do next, and where you stand. Click a figure for more.", self._report)
+        head = page_head("Overview", "What to do next, and where you stand. Choose a figure for more.", self._report)
         self.setLayout(column(head, (self._pages, 1), spacing=10, margins=PAGE_MARGINS))
 
     def _clear(self, why: str) -> None:

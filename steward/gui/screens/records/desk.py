@@ -42,13 +42,12 @@ class Desk(QObject):
         self.policy, self.count = Choice("Merge policy to view under"), ElidedLabel(role="muted")
         self._narrowed = Label(role="info", wrap=True)
         self._pin_button = button("", self.toggle_pin)
-        self._pin_button.setToolTip(
-            tooltip("Keeps these on the desk while you search for others to compare them with.")
-        )
+        self._pin_button.setToolTip(tooltip("Keeps these in view while you search for others to compare them with."))
         self._to_review = button(
             "Open its review item", lambda: screen.routes.review.emit(self._list.selected_ids()), "link"
         )
         back = button("←  Back to the table (Esc)", self.left.emit)
+        back.setAccessibleName("Back to the table (Esc)")
         head = column(
             back,
             self.policy,

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QStackedWidget
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.screen import ComparisonScreen
@@ -17,6 +16,7 @@ from steward.gui.shared.exporting import save_export
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.controls import action, button
 from steward.gui.widgets.layouts import column
+from steward.gui.widgets.scrolling import Stack
 from steward.model.records import anchor_of
 from steward.rules.filters import SEARCH, STATUS, ColumnFilter
 from steward.workspace.browse import ClusterView
@@ -30,10 +30,10 @@ class RecordsScreen(ComparisonScreen):
     title = "Records"
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
-        super().__init__(backend, routes, "Entities", "Search by any value or id")
+        super().__init__(backend, routes, backend.workspace.kind.plural.capitalize(), "Search by any value or id")
         self.feed = TableFeed(self, backend)
         self._searched = ""
-        self.pin = action(self, "Keep on the desk to compare", self._toggle_pin, "K")
+        self.pin = action(self, "Keep in view to compare", self._toggle_pin, "K")
         self.save_all = action(self, "Save everything held…", self._save_everything)
         self.erase = action(self, "Erase…", self._erase)
         self.filters, self.desk = FilterPane(backend, routes, self.feed), Desk(self, self.feed)
@@ -41,7 +41,7 @@ class RecordsScreen(ComparisonScreen):
         self._links = {each: button(each.text(), each.trigger, "link") for each in (self.save_all, self.erase)}
         for link in self._links.values():
             self.comparison.links.addWidget(link)
-        self._panes = QStackedWidget()
+        self._panes = Stack()
         self._panes.addWidget(self.filters)
         self._panes.addWidget(self.desk.pane)
         self.pages.addWidget(self.table)

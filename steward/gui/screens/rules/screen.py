@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.rules.goals.page import GoalsPage
@@ -17,6 +17,7 @@ from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
+from steward.gui.widgets.scrolling import Stack, Tabs
 from steward.gui.widgets.text import ElidedLabel
 from steward.rules import Rules
 from steward.support.errors import StewardError
@@ -43,7 +44,7 @@ class RulesScreen(Screen):
         self.best_record, self.policies, self.refreshing = BestRecordTab(draft), PoliciesTab(draft), RefreshTab(draft)
         self.cascade, self.scope, self.shared_values = CascadeTab(), ScopeTab(), SharedValuesTab(backend)
         self.thresholds = ThresholdsTab(backend)
-        self.tabs, self._state = QTabWidget(), ElidedLabel(role="muted")
+        self.tabs, self._state = Tabs(), ElidedLabel(role="muted")
         self.tabs.tabBar().setAccessibleName("Parts of the rules")
         for tab, name in (
             (self.cascade, "Matching steps"),
@@ -61,7 +62,7 @@ class RulesScreen(Screen):
         self.discard = button("Discard changes", self._discard)
         self.load = button("Load from a file…", self._load, "quiet")
         self.save = button("Save to a file…", self._save, "quiet")
-        self.goals, self._pages = GoalsPage(draft), QStackedWidget()
+        self.goals, self._pages = GoalsPage(draft), Stack()
         self._pages.addWidget(self.goals)
         self._pages.addWidget(self.tabs)
         self.more = button("", lambda: self.show_tab(None if self.tabs.isVisible() else self.tabs.currentWidget()))

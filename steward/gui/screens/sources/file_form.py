@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from steward.gui.screens.sources.draft import FileDraft
 from steward.gui.shared.consent_values import ConsentValuesTable, describe_unknown_values
 from steward.gui.shared.reading_options import ENCODINGS, phone_countries
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.tables import TextTable
@@ -65,8 +66,10 @@ class FileForm(QWidget):
             *effects,
             STRETCH,
         )
-        settings = card(scrolled(column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12))
-        settings.setFixedWidth(400)
+        settings = card(
+            scrolled("How the file is read", column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12)
+        )
+        settings.setFixedWidth(scaled(400))
         self._values_card = card(self.values, margins=4)
         tables = column((card(self.columns, margins=4), 1), self._values_card, spacing=10)
         self.setLayout(row(settings, (tables, 1), spacing=10))
@@ -136,7 +139,7 @@ class FileForm(QWidget):
             f"Line {each.line}: {each.reason} “{shortened(one_line(', '.join(each.cells)), 60)}”"
             for each in table.set_aside[:_MOST_SET_ASIDE_SHOWN]
         ]
-        heading = f"{counted(len(table.set_aside), 'row')} will be set aside. You can export them afterwards."
+        heading = f"{counted(len(table.set_aside), 'row')} cannot be read, and will be set aside to export later."
         self.set_aside.say("\n".join([heading, *rows]) if rows else "")
         self.columns.fill([header, "  ·  ".join(plan.samples(header)) or "(empty)", ""] for header in table.headers)
         self.targets = {header: Choice(f"Import {header} as", plan.kind.targets().items()) for header in table.headers}
@@ -169,7 +172,14 @@ class FileForm(QWidget):
         is_known = any(each.name == plan.source for each in self._known)
         effect = f"{rows} will update the source “{plan.source}”." if is_known else f"{rows} will make a new source."
         effect += f" Each is known by its “{plan.id_column}”." if plan.id_column else ""
-        self._effect.say(effect + (" Its records that this file lacks will be retired." if plan.snapshot else ""))
+        self._effect.say(
+            effect
+            + (
+                " Its records that this file lacks will be retired: kept, but no longer exported."
+                if plan.snapshot
+                else ""
+            )
+        )
         self._show_likeness(plan)
         missing = joined([f"“{each.header}”" for each in plan.missing_columns()])
         lacks = [f"The file lacks {missing}. You will be asked about that."] if missing else []

@@ -83,7 +83,11 @@ def _ask_about_columns(parent: QWidget, error: ChangedColumnsError, draft: FileD
     warning = Label(role="caution", wrap=True)
     warning.say(consent and f"Opt-outs are read from {consent}. Without that, new opt-outs in this file are missed.")
     rows = form(*((shortened(header, 32), choice) for header, choice in choices.items()))
-    listed = rows if len(choices) <= _MOST_IN_VIEW else scrolled(column(rows, STRETCH, margins=(0, 0, 6, 0)))
+    listed = (
+        rows
+        if len(choices) <= _MOST_IN_VIEW
+        else scrolled("The missing columns", column(rows, STRETCH, margins=(0, 0, 6, 0)))
+    )
     for choice in choices.values():
         choice.chosen.connect(follow)
     dialog.lay_out(

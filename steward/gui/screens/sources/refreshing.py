@@ -45,7 +45,11 @@ def offer_refresh(screen: Screen, done: Done) -> None:
     dialog = Dialog(screen, "Refresh from the database?", "Refresh")
     parts, boxes = connection_parts(screen.workspace)
     promise = "If any step fails, nothing changes." + " What you type here is never stored." * bool(boxes)
-    listed = parts if len(parts) <= _MOST_IN_VIEW else [scrolled(column(*parts, spacing=12, margins=(0, 0, 6, 0)))]
+    listed = (
+        parts
+        if len(parts) <= _MOST_IN_VIEW
+        else [scrolled("The databases", column(*parts, spacing=12, margins=(0, 0, 6, 0)))]
+    )
     dialog.lay_out(*listed, advice(promise), width=_WIDTH)
     dialog.ask(lambda: _refresh(screen, {variable: box.text() for variable, box in boxes.items()}, done))
     next(iter(boxes.values()), dialog.confirm).setFocus()

@@ -60,7 +60,7 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
     follow()
     table = predictions.table
     rows = ((f"“{shortened(name, 30)}” is" if name else "The ids are from", each) for name, each in choices.items())
-    listed = form(*rows) if len(choices) <= _MOST_IN_VIEW else scrolled(form(*rows))
+    listed = form(*rows) if len(choices) <= _MOST_IN_VIEW else scrolled("The sources of the pairs", form(*rows))
     has = f"{shortened(table.path.name, 80)} has {counted(len(table.rows), 'pair')}."
     dialog.lay_out(Label(has, wrap=True), listed, form(("This workspace holds", extent)), advice(_EFFECT), width=580)
     dialog.ask(load)

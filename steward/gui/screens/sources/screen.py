@@ -1,5 +1,3 @@
-from PySide6.QtWidgets import QStackedWidget
-
 from steward.gui.backend import Backend
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.screens.sources.refreshing import described, offer_refresh
@@ -14,6 +12,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, refill, row, scrolled
 from steward.gui.widgets.menus import Entry, Groups, menu_button
+from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import TextTable, on_key
 from steward.gui.widgets.text import ElidedLabel, Label, advice, moment, tooltip
 from steward.workspace.connectors import RefreshReport, WeeklyReport
@@ -47,12 +46,13 @@ class SourcesScreen(Screen):
         self.rename = button("Rename…", lambda: offer_renaming(self, self._selected().name))
         self.link = button("Link to your CRM…", lambda: ask_for_link_pattern(self, backend, self._selected().name))
         self._name = ElidedLabel(role="heading")
-        news, details = scrolled(column(self.waiting, self.report, STRETCH, spacing=18)), scrolled(self._details)
-        news.setAccessibleName("What happened")
-        details.setAccessibleName("About the selected source")
+        news, details = (
+            scrolled("What happened", column(self.waiting, self.report, STRETCH, spacing=18)),
+            scrolled("About the selected source", self._details),
+        )
         selected = card(row((self._name, 1), self.rename, self.link), details, margins=14)
         sources = column(card(self.table, margins=4), (selected, 1), spacing=10)
-        self._pages = QStackedWidget()
+        self._pages = Stack()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(framed(row((card(news, margins=14), 1), (sources, 1), spacing=10)))
         head = page_head(

@@ -55,8 +55,7 @@ class WeeklyDialog(Dialog):
         parts += [Label("Databases", "heading"), *databases] if databases else []
         self._has_databases = bool(databases)
         if len(plan.files) + 2 * len(databases) > _MOST_IN_VIEW:
-            area = scrolled(column(*parts, STRETCH, spacing=10, margins=(0, 0, 6, 0)))
-            area.setAccessibleName("The files and databases")
+            area = scrolled("The files and databases", column(*parts, STRETCH, spacing=10, margins=(0, 0, 6, 0)))
             area.setMinimumHeight(_HEIGHT_OF_MANY)
             parts = [(area, 1)]
         then = "Steward then looks for duplicates. You can undo each source's import, and each list, under History."

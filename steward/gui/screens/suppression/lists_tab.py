@@ -9,6 +9,7 @@ from steward.gui.screens.suppression.model import EntriesModel
 from steward.gui.screens.suppression.removal import offer_removal
 from steward.gui.shared.entry_wording import effect_of, value_of
 from steward.gui.shared.screen import Screen
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import TextBox, button, check_box
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import STRETCH, card, column, framed, row
@@ -87,7 +88,7 @@ class ListsTab(QWidget):
     def _lay_out(self) -> None:
         lists = card(self.lists, margins=4)
         for each in (lists, self._fed):
-            each.setFixedWidth(228)
+            each.setFixedWidth(scaled(228))
         head = row((self.search, 1), self.removed_too, STRETCH, self._show_all, self._count, spacing=12)
         details = card(self._about, self._remarks, spacing=2, margins=(12, 8, 12, 8))
         foot = row(self.hits, self.remove, STRETCH, self.days)

@@ -4,8 +4,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, refill, row
+from steward.gui.widgets.layouts import STRETCH, Part, card, column, framed, refill, row, scrolled
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened, tooltip
 from steward.support.workspace_names import workspace_name
@@ -62,8 +63,8 @@ class WelcomeScreen(Page):
                 spacing=18,
             )
         )
-        page.setFixedWidth(720)
-        self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
+        page.setFixedWidth(scaled(720))
+        self.setLayout(column(scrolled("Welcome", column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))))
         self.first_focus = self.choose
 
     def show_recent(self, paths: list[Path]) -> None:

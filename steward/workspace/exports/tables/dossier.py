@@ -14,7 +14,7 @@ from steward.workspace.privacy.personal_data import EntityData
 def table(request: Request) -> ExportTable:
     """Return a row for each value, decision, entry, snapshot value and export that concerns the entity `about`."""
     if request.options.about is None:
-        raise StewardError("Name the record or entity.", Setting("about"))
+        raise StewardError(f"Name the record or {request.core.kind.name}.", Setting("about"))
     person = request.finder.of_ref(request.options.about)
     request.records_written.update(person.records)
     rows = [

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from steward.gui.screens.records.feed import TableFeed
 from steward.gui.screens.records.wording import query_in_words
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row
 from steward.gui.widgets.text import ElidedLabel, one_line, tooltip
@@ -60,5 +61,5 @@ class Chips(QWidget):
         made = framed(
             row(ElidedLabel(words), close_button(f"Clear: {words}", clear), spacing=2, margins=(8, 3, 3, 3)), "chip"
         )
-        made.setMaximumWidth(_WIDEST)
+        made.setMaximumWidth(scaled(_WIDEST))
         return made

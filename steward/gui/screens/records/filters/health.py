@@ -10,6 +10,7 @@ from steward.gui.screens.records.cleaning import offer_name_case
 from steward.gui.screens.records.feed import TableFeed
 from steward.gui.screens.records.filters.card import FacetCard
 from steward.gui.screens.records.wording import CATCHING_UP
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button, check_box
 from steward.gui.widgets.layouts import column, framed, row
 from steward.gui.widgets.text import Label, tooltip
@@ -29,7 +30,7 @@ class HealthCard(FacetCard):
         self._lines: dict[Issue, QWidget] = {}
         for issue in Issue:
             self.ticks[issue] = check_box(issue.capitalize(), False, partial(self._toggle, issue))
-            self.ticks[issue].setMinimumWidth(60)
+            self.ticks[issue].setMinimumWidth(scaled(60))
             self.counts[issue], self.fixes[issue] = (
                 Label(role="muted"),
                 button("Fix…", partial(self._fix, issue), "link"),

@@ -26,8 +26,7 @@ class FilterPane(QWidget):
         self.cards: dict[str, FacetCard] = {}
         self._add = menu_button("Add filter", self._columns)
         self.segments, self._stack = SegmentList(backend, routes, feed), column(spacing=0)
-        self._area = scrolled(column(self._stack, STRETCH, spacing=0))
-        self._area.setAccessibleName("Filters")
+        self._area = scrolled("Filters", column(self._stack, STRETCH, spacing=0))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(column(self._add, margins=(12, 0, 12, 10)), (self._area, 1), self.segments, spacing=0))
         feed.asked.connect(self._show_cards)

@@ -1,5 +1,6 @@
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.layouts import STRETCH, column, row
 from steward.gui.widgets.text import advice
@@ -15,7 +16,7 @@ class Answer(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.choice, self.meaning = Choice(name), advice()
-        self.choice.setFixedWidth(_CHOICE_WIDTH)
+        self.choice.setFixedWidth(scaled(_CHOICE_WIDTH))
         self.lines = column(row(self.choice, STRETCH), self.meaning, spacing=6)
         self.setLayout(self.lines)
         self.choice.chosen.connect(self._take_choice)

@@ -7,6 +7,7 @@ from steward.gui.screens.rules.goals.sureness import SurenessGoal
 from steward.gui.screens.rules.goals.survivor import SurvivorGoal
 from steward.gui.screens.rules.goals.values import ValuesGoal
 from steward.gui.screens.rules.golden.draft import DraftTab, RulesDraft
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, card, column, row, scrolled
 from steward.gui.widgets.text import Label, advice
@@ -34,8 +35,7 @@ class GoalsPage(DraftTab):
             STRETCH,
             spacing=10,
         )
-        area = scrolled(cards)
-        area.setAccessibleName("The main choices")
+        area = scrolled("The main choices", cards)
         self.setLayout(column(area))
 
     def show_draft(self) -> None:
@@ -47,7 +47,7 @@ class GoalsPage(DraftTab):
 
 def _asked(question: str, answer: Part) -> Part:
     label = Label(question, "heading", wrap=True)
-    label.setFixedWidth(_QUESTION_WIDTH)
+    label.setFixedWidth(scaled(_QUESTION_WIDTH))
     return row(column(label, STRETCH, margins=(0, 5, 0, 0)), (column(answer), 1), spacing=20)
 
 

@@ -2,6 +2,7 @@ from functools import partial
 
 from steward.gui.screens.rules.goals.answer import Answer
 from steward.gui.screens.rules.golden.draft import RulesDraft
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.layouts import STRETCH, framed, row
 from steward.gui.widgets.text import Label, advice
@@ -27,7 +28,7 @@ class SurvivorGoal(Answer):
         self.lines.addWidget(self._lacking)
         self.lines.addLayout(row(*self._askers.values(), STRETCH, spacing=16))
         for by, choice in self.columns.items():
-            choice.setFixedWidth(220)
+            choice.setFixedWidth(scaled(220))
             choice.chosen.connect(partial(self._take_column, by))
         draft.changed.connect(self._show_draft)
 

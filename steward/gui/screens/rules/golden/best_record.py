@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, with_entry
 from steward.gui.screens.rules.golden.ordered_list import OrderedList
 from steward.gui.screens.rules.golden.value_picker import ValuePicker
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, Number, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, column, row
@@ -48,7 +49,7 @@ class BestRecordTab(DraftTab):
         self.reset = button("Follow the workspace again", lambda: draft.change_edited(best_record=None), "link")
         self._unused = Label("The score counts only once “Highest score” is in the order.", "caution", wrap=True)
         for number in (self.points, self.per_day):
-            number.setFixedWidth(92)
+            number.setFixedWidth(scaled(92))
         order = card(
             *(Label("Order", "heading"), advice("Each line only breaks the ties of those above it.")),
             *(row((self.criterion, 1), button("Add to the order", self._add_criterion), spacing=6), (self.order, 1)),

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, policy_options
 from steward.gui.widgets.text import labels_of
 from steward.rules import Rules
@@ -168,7 +169,7 @@ class PolicyChoice(Choice):
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__("Whose rules to edit")
         self._draft = draft
-        self.setFixedWidth(250)
+        self.setFixedWidth(scaled(250))
         draft.changed.connect(self._show_draft)
         self.chosen.connect(lambda: draft.edit_policy(self.value))
 

@@ -26,6 +26,8 @@ class OrderedList(QWidget, Generic[T]):
         self.list.setWordWrap(True)
         self.up, self.down = button("Up", lambda: self._move(-1)), button("Down", lambda: self._move(1))
         self.remove = button("Remove", self._remove)
+        for each in (self.up, self.down, self.remove):
+            each.setAccessibleName(f"{each.text()}: {name}")
         self.setLayout(column((self.list, 1), row(self.up, self.down, self.remove, STRETCH, spacing=6)))
         self.list.currentRowChanged.connect(self._follow_selection)
 

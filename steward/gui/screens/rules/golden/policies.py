@@ -1,14 +1,16 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QStackedWidget
+from PySide6.QtWidgets import QCheckBox
 
 from steward.gui.screens.rules.golden.draft import DraftTab, RulesDraft, with_entry
 from steward.gui.screens.rules.golden.survivorship import described
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button, check_box
 from steward.gui.widgets.dialogs import ask_for_text
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import STRETCH, card, column, framed, refill, row, scrolled
+from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import Label, advice, one_line
 from steward.rules.survivorship import Policy
@@ -34,14 +36,19 @@ class PoliciesTab(DraftTab):
             *(Label("Merge policies", "heading"), (self.list, 1), button("Add a policy…", self._add)),
             row(button("Rename…", self._rename), button("Remove", self._remove), spacing=6),
         )
-        names.setFixedWidth(272)
-        sources = card(Label("Its sources", "heading"), self._reach, (scrolled(self._boxes), 1), margins=14)
+        names.setFixedWidth(scaled(272))
+        sources = card(
+            Label("Its sources", "heading"), self._reach, (scrolled("Its sources", self._boxes), 1), margins=14
+        )
         rules = card(
             *(Label("Its own rules", "heading"), advice("Anything else is as in the workspace's own rules.")),
-            *((scrolled(column(self._own_rules, STRETCH)), 1), row(button("Edit its rules", self._edit), STRETCH)),
+            *(
+                (scrolled("Its own rules", column(self._own_rules, STRETCH)), 1),
+                row(button("Edit its rules", self._edit), STRETCH),
+            ),
             margins=14,
         )
-        empty, self._pages = EmptyState(), QStackedWidget()
+        empty, self._pages = EmptyState(), Stack()
         empty.say("No merge policies yet", _PURPOSE, ("Add a policy…", self._add))
         self._pages.addWidget(empty)
         self._pages.addWidget(framed(column(advice(_PURPOSE), (row(names, (sources, 1), (rules, 1), spacing=10), 1))))

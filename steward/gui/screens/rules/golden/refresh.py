@@ -29,7 +29,7 @@ class RefreshTab(DraftTab):
         cadences = card(
             Label("Refresh cadence", "heading"),
             advice("A value that nothing has confirmed for this long is listed under Review, as due for refresh."),
-            (scrolled(self._fields), 1),
+            (scrolled("How long values last", self._fields), 1),
             margins=14,
         )
         meaning = (

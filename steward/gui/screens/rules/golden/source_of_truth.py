@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, Target, with_entry
 from steward.gui.screens.rules.golden.target_table import TargetTable
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, KeyButton, action
 from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.text import ElidedLabel, Label, advice
@@ -24,7 +25,7 @@ class SourceOfTruthTab(DraftTab):
         self.table, self.column = TargetTable("Source of truth", draft), Choice("Column whose values are sources")
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.horizontalHeader().setMinimumSectionSize(150)
-        self.column.setFixedWidth(210)
+        self.column.setFixedWidth(scaled(210))
         self._cursor = ElidedLabel(role="muted")
         self.first = action(self, "First choice", lambda: self._rank(lambda one, others: [one, *others]), "F")
         self.last = action(self, "Next choice", lambda: self._rank(lambda one, others: [*others, one]), "N")

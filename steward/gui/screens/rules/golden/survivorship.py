@@ -2,8 +2,9 @@
 
 from steward.gui.screens.rules.golden.draft import DraftTab, PolicyChoice, RulesDraft, Target
 from steward.gui.screens.rules.golden.target_table import TargetTable
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, button, check_box
-from steward.gui.widgets.layouts import STRETCH, card, column, form, row
+from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
 from steward.gui.widgets.text import ElidedLabel, Label, advice
 from steward.rules.survivorship import RULES, FieldRule
 
@@ -29,13 +30,13 @@ class SurvivorshipTab(DraftTab):
             *(("Keep", self.rule), ("", self._meaning), ("Dated by", self.dated_by), ("", self.prefer_verified)),
             *(("Verified by", self.verified_by), ("", self.standardise)),
         )
-        details = card(
+        lines = column(
             *(self._heading, self._origin, self._form, row(self.reset, STRETCH), STRETCH),
             Label(_ALWAYS, "info", wrap=True),
             spacing=10,
-            margins=14,
         )
-        details.setFixedWidth(480)
+        details = card(scrolled("The selected rule", lines), margins=14)
+        details.setFixedWidth(scaled(480))
         how = advice("Set one rule for all fields, then make exceptions for a type of field or for a single one.")
         head = row((how, 1), PolicyChoice(draft))
         self.setLayout(column(head, (row((card(self.table, margins=4), 1), details, spacing=10), 1)))

@@ -3,7 +3,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSignalBlocker
 
 from steward.gui.screens.rules.golden.draft import RulesDraft, Target
-from steward.gui.theme import font_like
+from steward.gui.theme import font_like, scaled
 from steward.gui.widgets.tables import TextTable
 
 
@@ -15,7 +15,7 @@ class TargetTable(TextTable):
         self._draft = draft
         self.targets = [Target()]
         self.verticalHeader().show()
-        self.verticalHeader().setMaximumWidth(240)
+        self.verticalHeader().setMaximumWidth(scaled(240))
 
     @property
     def target(self) -> Target:

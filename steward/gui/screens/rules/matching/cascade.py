@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from steward.gui.screens.rules.matching.step_form import OUTCOMES, StepForm
 from steward.gui.screens.rules.matching.term_row import Settings
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.layouts import card, column, refill, row, scrolled
 from steward.gui.widgets.tables import text_list
@@ -33,12 +34,13 @@ class CascadeTab(QWidget):
         adding = button("Add a step…", lambda: menu.popup(adding.mapToGlobal(adding.rect().bottomLeft())))
         self.up, self.down = button("Up", partial(self._move, -1)), button("Down", partial(self._move, 1))
         self.remove = button("Remove", self._remove)
+        self.remove.setAccessibleName("Remove the step")
         steps = card(
             *(Label("Preset", "heading"), self.preset, Label("Steps, from strict to loose", "heading"), (self.list, 1)),
             *(adding, row(self.up, self.down, self.remove, spacing=6)),
         )
-        steps.setFixedWidth(272)
-        self.setLayout(row(steps, (card(scrolled(self._holder), margins=14), 1), spacing=10))
+        steps.setFixedWidth(scaled(272))
+        self.setLayout(row(steps, (card(scrolled("The selected step", self._holder), margins=14), 1), spacing=10))
         self.preset.chosen.connect(self._take_preset)
         self.list.currentRowChanged.connect(self._show_form)
 

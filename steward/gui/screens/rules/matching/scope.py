@@ -27,7 +27,7 @@ class ScopeTab(QWidget):
             advice(
                 "Cleaning sets aside case, spacing and formats before comparing. Your data itself is never changed."
             ),
-            (scrolled(self._fields), 1),
+            (scrolled("Fields that are compared", self._fields), 1),
             margins=14,
         )
         others = column(
@@ -36,7 +36,7 @@ class ScopeTab(QWidget):
             *(self._sources, Label("Websites", "heading"), self.subdomains),
             *(advice("If so, shop.acme.example and acme.example are the same company."), STRETCH),
         )
-        self.setLayout(row((fields, 1), (card(scrolled(others), margins=14), 1), spacing=10))
+        self.setLayout(row((fields, 1), (card(scrolled("Other settings", others), margins=14), 1), spacing=10))
 
     def show_rules(self, matching: Matching, fields: dict[str, str], sources: list[str]) -> None:
         self._shown, toggled = matching, self.changed.emit

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.rules.preview import PreviewDialog
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, TextBox, button
 from steward.gui.widgets.layouts import card, column, row
 from steward.gui.widgets.tables import TextTable
@@ -24,7 +25,7 @@ class SharedValuesTab(QWidget):
         self.table = TextTable("Shared values", ("Field", "Value", "Why it is listed", "Counts as evidence"))
         self.switch = button("Trust this value", self._switch)
         self.field, self.value = Choice("Field of the value to ignore"), TextBox("Another value to ignore")
-        self.field.setMinimumWidth(150)
+        self.field.setMinimumWidth(scaled(150))
         self.add = button("Ignore it", self._add)
         about = (
             "A switchboard number or a placeholder says nothing about whether two records are the same, so it is "

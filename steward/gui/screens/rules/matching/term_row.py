@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, Number, button, check_box
 from steward.gui.widgets.layouts import STRETCH, column, row
 from steward.rules import DISTANCE_METHODS, EQUALITY_METHODS
@@ -59,11 +60,12 @@ class TermRow(QWidget):
         self.weight = Number("Weight", term.get("weight", 1), 0.01, 10_000, decimals=2)
         self.weight.setPrefix("Weight ")
         self.remove = button("Remove", self.removed.emit, "link")
+        self.remove.setAccessibleName("Remove this comparison")
         for widget, width in (
             *((self.field, 136), (self.part, 120), (self.letters, 54), (self.method, 210), (self.limit, 132)),
             *((self.distance, 76), (self.similarity, 76), (self.weight, 116), (self.email_part, 136)),
         ):
-            widget.setFixedWidth(width)
+            widget.setFixedWidth(scaled(width))
         for choice in (self.field, self.method, self.part, self.email_part, self.limit):
             choice.chosen.connect(self._follow)
         for number in (self.letters, self.distance, self.similarity, self.weight):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 from steward.gui.backend import Backend
 from steward.gui.screens.rules.matching.histogram import MERGE, REVIEW, Histogram
 from steward.gui.screens.rules.matching.term_row import percent_input, share_of
+from steward.gui.theme import scaled
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import STRETCH, card, column, framed, row
 from steward.gui.widgets.tables import TextTable
@@ -43,7 +44,7 @@ class ThresholdsTab(QStackedWidget):
         self.histogram.moved.connect(self._move)
         for line, number in ((REVIEW, self.review_at), (MERGE, self.merge_at)):
             number.setKeyboardTracking(False)
-            number.setMinimumWidth(96)
+            number.setMinimumWidth(scaled(96))
             number.valueChanged.connect(lambda _, line=line, number=number: self._move(line, share_of(number)))
 
     def show_step(self, step: LearnedStep | None) -> None:
