@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QFrame,
     QHeaderView,
     QLabel,
     QLineEdit,
@@ -24,7 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from steward.cli import main
 from steward.gui.comparison.dialogs.split import SplitDialog
+from steward.gui.manual.window import ManualWindow
 from steward.gui.widgets.scrolling import Squeezed
 from tests.gui.tour import tour
 from tests.gui.user import User
@@ -153,7 +156,37 @@ def test_everything_fits_the_screen(
         for label in user.front.findChildren(QLabel):
             if label.isVisible() and label.wordWrap() and label.heightForWidth(label.width()) > label.height() + 2:
                 faults.add((place(user), "cut off", label.text()[:40]))
+        faults.update((place(user), "overlap", *each) for each in overlapping(user.front))
     assert not faults, "\n".join(sorted(map(str, faults)))
+
+
+def overlapping(window: QWidget) -> Iterator[tuple[str, str]]:
+    for parent in window.findChildren(QFrame):
+        if parent.isVisible() and parent.layout():
+            parts = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+            for one, other in combinations([each for each in parts if each.isVisible() and not each.isWindow()], 2):
+                if one.geometry().intersects(other.geometry()):
+                    yield type(one).__name__, type(other).__name__
+
+
+def test_the_manual_has_names_and_fits_a_small_screen(user: User) -> None:
+    manual = ManualWindow(user.window)
+    manual.show()
+    assert all(spoken(each) for each in controls(manual)) and controls(manual)
+    assert manual.minimumSizeHint().boundedTo(QSize(960, 540) - FRAME) == manual.minimumSizeHint()
+    manual.close()
+
+
+def test_the_command_lines_help_has_no_jargon() -> None:
+    def helps(command: click.Command) -> Iterator[str]:
+        yield command.get_help(context := click.Context(command))
+        for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+            yield from helps(command.get_command(context, name))
+
+    said = " ".join(helps(main))
+    assert "people or companies" in said and not re.findall(
+        r".{30}(?<!--)\bentit(?:y|ies)\b", said, re.IGNORECASE | re.DOTALL
+    )
 
 
 def test_a_narrow_window_lists_the_screens_in_a_menu(reviewer: User) -> None:

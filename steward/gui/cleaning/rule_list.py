@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from steward.gui.backend import Backend
 from steward.gui.cleaning.previewing import CleaningDialog, count_heading, unread_table
 from steward.gui.shared.bulk_dialog import PreviewRows
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import STRETCH, row
@@ -34,7 +35,7 @@ class CleaningRulesDialog(CleaningDialog):
         self._rows.setParent(self)
         self.table, self._about = table_of(self._rows, "Cleaning rules"), advice()
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.table.setColumnWidth(0, 170)
+        self.table.setColumnWidth(0, scaled(170))
         self.table.setMinimumHeight(280)
         self.unread = button("Show what it cannot read…", self._list_unread)
         self.lay_out(self._about, (self.table, 1), row(self.unread, STRETCH), self.fault, width=680)

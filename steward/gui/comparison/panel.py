@@ -159,7 +159,7 @@ class ComparisonPanel(QWidget):
         commands.later.setVisible(purpose == Purpose.REVIEW)
         if (purpose == Purpose.RECORDS) != (self._purpose == Purpose.RECORDS) or self._purpose is None:
             # Whoever looks someone up wants the whole story, and whoever works through a queue the records.
-            self.details.set_open(purpose == Purpose.RECORDS)
+            self.details.set_open(purpose == Purpose.RECORDS and not is_narrow(self))
         self._purpose = purpose
         self._show_record_buttons()
         return verb

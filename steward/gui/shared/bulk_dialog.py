@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import TextBox
 from steward.gui.widgets.dialogs import Dialog
+from steward.gui.widgets.layouts import is_narrow
 from steward.gui.widgets.tables import TextModel, fit_columns, table_of
 from steward.gui.widgets.text import Label, advice, shortened
 
@@ -29,11 +31,11 @@ class BulkDialog(Dialog):
         rows.setParent(self)
         self.table, self.note = table_of(rows, table_name), TextBox("Note", "A note for the history (optional)")
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.setMinimumHeight(240)
+        self.table.setMinimumHeight(scaled(160 if is_narrow(parent) else 240))
 
     def ask_with_note(self, notices: dict[str, str], about: str, width: int, then: Callable[[str], object]) -> None:
         """Open the dialog, and give `then` the note. `notices` go above the table, keyed by their label's role."""
         labels = (Label(text, role, wrap=True) for role, text in notices.items() if text)
         self.lay_out(*labels, (self.table, 1), advice(about), self.note, width=width)
-        fit_columns(self.table, width - 40)
+        fit_columns(self.table, scaled(width) - 40)
         self.ask_cautiously(lambda: then(self.note.text().strip()))

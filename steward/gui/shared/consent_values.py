@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from steward.fields.consent import Meaning
-from steward.gui.theme import colours
+from steward.gui.theme import colours, scaled
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import shortened
@@ -57,7 +57,7 @@ class ConsentValuesTable(TextTable):
         for position, (column, value) in enumerate(rows):
             if value:
                 self._offer(position, column, value)
-        self.setColumnWidth(4, 236)
+        self.setColumnWidth(4, scaled(236))
 
     def _offer(self, position: int, column: ColumnValues, value: ValueCount) -> None:
         labels = _FOR_CALLS if column.target == "do_not_call" else MEANINGS

@@ -24,9 +24,6 @@ class _Body(Squeezed):
         super().__init__(title, framed(lines, "scrolled"))
         self._lines, self._most = lines, most
 
-    def least_height(self, width: int) -> int:
-        return max(self._lines.minimumHeightForWidth(width), self._lines.minimumSize().height())
-
     def best_height(self, width: int) -> int:
         best = self._lines.heightForWidth(width) if self._lines.hasHeightForWidth() else self._lines.sizeHint().height()
         return min(best, self._most.height())

@@ -1,7 +1,7 @@
 """Containers that fit a small window: they ask for no more room than they need, or scroll."""
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QStackedWidget, QTabWidget, QWidget
 
 
 class ScrollArea(QScrollArea):
@@ -37,7 +37,9 @@ class Squeezed(ScrollArea):
         return handled
 
     def least_height(self, width: int) -> int:
-        return self.content.minimumSizeHint().height()
+        lines = self.content.layout()
+        wrapped = lines.minimumHeightForWidth(width) if isinstance(lines, QBoxLayout) else 0
+        return max(wrapped, self.content.minimumSizeHint().height())
 
     def _fit(self) -> None:
         room, bar = self.maximumViewportSize(), self.verticalScrollBar().sizeHint().width()

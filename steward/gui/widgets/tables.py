@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QListWidget, QTableView, QTableWidget, QTableWidgetItem
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.text import one_line, shortened, tooltip
 
@@ -65,8 +66,8 @@ def fit_columns(view: QTableView, room: int | None = None) -> None:
     view.horizontalHeader().setResizeContentsPrecision(60)
     view.resizeColumnsToContents()
     widths = [view.columnWidth(position) + 8 for position in range(view.model().columnCount())]
-    widest, bar = _WIDEST_COLUMN, view.verticalScrollBar().sizeHint().width()
-    while room and widest > _STILL_READABLE and sum(min(width, widest) for width in widths) + bar > room:
+    widest, bar = scaled(_WIDEST_COLUMN), view.verticalScrollBar().sizeHint().width()
+    while room and widest > scaled(_STILL_READABLE) and sum(min(width, widest) for width in widths) + bar > room:
         widest -= 2
     for position, width in enumerate(widths):
         view.setColumnWidth(position, min(width, widest))

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from steward.gui.comparison.cells import record_number, values_of
 from steward.gui.comparison.wording import numbered
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.layouts import form
+from steward.gui.widgets.layouts import form, is_narrow
 from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import Label, advice, one_line, shortened
 from steward.model.kinds import Kind
@@ -48,7 +49,7 @@ class EditDialog(Dialog):
         self._own_anchor = view.records[0].id
         self.field = Choice("Field", ((name, each.label) for name, each in self._fields.items()), field)
         self.options, self.typed = text_list("Values to choose from"), TextBox("Your own value", "Type a value")
-        self.options.setFixedHeight(210)
+        self.options.setFixedHeight(scaled(150 if is_narrow(parent) else 210))
         anchors = (
             (each.id, f"Record {number}: {each.label}, {each.source}") for number, each in enumerate(view.records, 1)
         )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from steward.gui.comparison.cells import group_name, groups_of, record_cells
 from steward.gui.comparison.rows import telling_rows
 from steward.gui.comparison.wording import numbered
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import row
@@ -51,7 +52,7 @@ class SplitDialog(Dialog):
             choice.setMinimumContentsLength(1)
             choice.currentIndexChanged.connect(self._summarise)
             self.table.setCellWidget(position, 0, choice)
-        self.table.setColumnWidth(0, 84)
+        self.table.setColumnWidth(0, scaled(84))
         self.table.setCurrentCell(0, 1)
         self.table.lettered.connect(self._put_in_group)
         in_view = min(len(view.records), _MOST_ROWS_IN_VIEW) + 1.5

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
 
@@ -25,7 +25,7 @@ from steward.support.wording import counted
 from steward.workspace.browse import ClusterView, FieldRow
 
 _WHILE_SCROLLING, _WIDEST = 150, 280
-_MARGIN = 3
+_MARGIN, _LEAST_HEIGHT = 3, 170
 _LINES_OF_A_NAME, _LINES_OF_A_NOTE, _LINES_IN_FULL = 3, 2, 40
 
 
@@ -169,6 +169,10 @@ class Grid(QFrame):
         elif watched is self.records.viewport() and event.type() == QEvent.Type.Paint:
             self.painted.emit()
         return False
+
+    def minimumSizeHint(self) -> QSize:
+        """Ask for a few rows, so that the open details never leave only the headings."""
+        return super().minimumSizeHint().expandedTo(QSize(0, scaled(_LEAST_HEIGHT)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QStyle, QStyleOptionButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStyle, QStyleOptionButton, QWidget
 
 from steward.gui.widgets.layouts import column, row
 from steward.gui.widgets.text import ElidedLabel, caption
@@ -40,6 +40,7 @@ class _GoalButton(QPushButton):
         self._lines = column(ElidedLabel(title, "heading"), self.says, spacing=2, margins=(14, 10, 14, 10))
         self.setLayout(self._lines)
         self.setCheckable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(title.removesuffix("  ▾"))
         self.setAccessibleDescription(says)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

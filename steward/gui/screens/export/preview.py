@@ -3,7 +3,8 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.shared.row_counts import RowCounts
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import NextStep
-from steward.gui.widgets.layouts import STRETCH, column, refill, row
+from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row
+from steward.gui.widgets.scrolling import Squeezed
 from steward.gui.widgets.tables import TextTable, fit_columns
 from steward.gui.widgets.text import Label, advice, one_line, sentence_case
 from steward.model.kinds import Kind
@@ -30,7 +31,8 @@ class Preview(QFrame):
         self.fields.itemSelectionChanged.connect(self._show_field)
         self.setProperty("role", "card")
         above = row((self.headline, 1), self._steps), self.counts, self.cautions, self.remarks, self.fields
-        self.setLayout(column(*above, (self.table, 100), STRETCH, margins=(_MARGIN, 10, _MARGIN, 8)))
+        lines = column(*above, (self.table, 100), STRETCH, margins=(_MARGIN, 10, _MARGIN, 8))
+        self.setLayout(column(Squeezed("The preview", framed(lines))))
 
     def show_message(self, text: str, *steps: NextStep) -> None:
         self.headline.setText("Preview")

@@ -30,7 +30,7 @@ class HistoryScreen(Screen):
         self.model, self.format = HistoryModel(backend, self), format_choice()
         self.table = table_of(self.model, "Actions, newest first")
         for name, width in _WIDTHS.items():
-            self.table.setColumnWidth(HEADERS.index(name), width)
+            self.table.setColumnWidth(HEADERS.index(name), scaled(width))
         self.table.horizontalHeader().setSectionResizeMode(HEADERS.index("What"), QHeaderView.ResizeMode.Stretch)
         self.details = Label(wrap=True)
         self.undo = button("Undo this action", lambda: routes.undo.emit(self._selected().id))

@@ -9,6 +9,7 @@ from steward.gui.backend.backend import Refused
 from steward.gui.screens.records.wording import value_label
 from steward.gui.shared.bulk_dialog import BulkDialog, PreviewRows
 from steward.gui.shared.entry_dialog import EntryDialog
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import form
@@ -129,7 +130,7 @@ def _offer(
         dialog.confirm.setEnabled(bool(edit.changes))
         dialog.ask_with_note(notices, f"{_ADVICE[edit.what]} {_ONE_ACTION}", _WIDTH, lambda note: apply(edit, note))
         for position in range(2):
-            dialog.table.setColumnWidth(position, _WIDTH // 3 - 20)
+            dialog.table.setColumnWidth(position, scaled(_WIDTH // 3 - 20))
 
     def apply(edit: BulkEdit, note: str) -> None:
         backend.write(

@@ -44,7 +44,7 @@ class SpotCheck(Queue):
         if self.workspace.browse.count(Status.AUTO):
             self.screen.show_empty("Spot check", said, ("Draw a sample…", self._ask_for_size))
         else:
-            self.screen.show_empty("Spot check", f"{said} There are no unseen merges to draw from.")
+            self.screen.show_empty("Spot check", f"{said} Steward has made no merges by itself to draw from.")
 
     def rows_of(self, records: list[int]) -> list[int]:
         return [each[0] for each in self.workspace.review.spot_checks.latest().open if set(each) & set(records)]

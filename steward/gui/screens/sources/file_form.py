@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.screens.sources.draft import FileDraft
@@ -9,7 +10,8 @@ from steward.gui.shared.consent_values import ConsentValuesTable, describe_unkno
 from steward.gui.shared.reading_options import ENCODINGS, phone_countries
 from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice, button
-from steward.gui.widgets.layouts import STRETCH, card, column, form, row, scrolled
+from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, is_narrow, row, scrolled
+from steward.gui.widgets.scrolling import Squeezed
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
 from steward.model.kinds import ABOUT_CONSENT
@@ -69,10 +71,11 @@ class FileForm(QWidget):
         settings = card(
             scrolled("How the file is read", column(*about, spacing=10, margins=(0, 0, 6, 0))), margins=(14, 14, 8, 12)
         )
-        settings.setFixedWidth(scaled(400))
+        self._settings = settings
         self._values_card = card(self.values, margins=4)
-        tables = column((card(self.columns, margins=4), 1), self._values_card, spacing=10)
-        self.setLayout(row(settings, (tables, 1), spacing=10))
+        self.columns.setMinimumHeight(scaled(200))
+        tables = framed(column((card(self.columns, margins=4), 1), self._values_card, spacing=10))
+        self.setLayout(row(settings, (Squeezed("The columns and their values", tables), 1), spacing=10))
         self.values.answered.connect(self._take_meanings)
         self.source.editTextChanged.connect(self._rename)
         for choice in (self.id_column, self.contents, self.dates):
@@ -146,9 +149,12 @@ class FileForm(QWidget):
         for position, (header, choice) in enumerate(self.targets.items()):
             choice.chosen.connect(partial(self._correct, header))
             self.columns.setCellWidget(position, 2, choice)
-        self.columns.setColumnWidth(2, 262)
+        self.columns.setColumnWidth(2, scaled(262))
         self._show_values()
         self._show_effects(plan)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._settings.setFixedWidth(scaled(300 if is_narrow(self) else 400))
 
     def _show_values(self) -> None:
         columns = self.draft.consent()

@@ -17,7 +17,7 @@ _MOST_IN_VIEW = 8
 _EXTENTS = {None: "Choose…", True: "All the records", False: "Only those of these pairs (no send list)"}
 _EFFECT = (
     "Each pair that is likely enough joins the review queue, unless it is already merged or decided. "
-    "None is merged unseen, and you can undo this."
+    "None is merged without asking, and you can undo this."
 )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from steward.gui.shared.consent_values import describe_unknown_values
 from steward.gui.shared.screen import Screen
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import Choice
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card
@@ -91,7 +92,7 @@ class ListPreview(Dialog):
             for position, (header, choice) in enumerate(self.targets.items()):
                 choice.chosen.connect(partial(self._correct, header))
                 self.columns.setCellWidget(position, 1, choice)
-            self.columns.setColumnWidth(1, 280)
+            self.columns.setColumnWidth(1, scaled(280))
             self.columns.fit_height(6)
         for header, choice in self.targets.items():
             choice.set_value(mapping[header] if mapping[header] in options else _NOT_USED)

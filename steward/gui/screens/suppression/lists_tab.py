@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from steward.gui.screens.suppression.adding import paste_values
@@ -12,7 +13,7 @@ from steward.gui.shared.screen import Screen
 from steward.gui.theme import scaled
 from steward.gui.widgets.controls import TextBox, button, check_box
 from steward.gui.widgets.empty_state import EmptyState
-from steward.gui.widgets.layouts import STRETCH, card, column, framed, row
+from steward.gui.widgets.layouts import STRETCH, card, column, framed, is_narrow, row
 from steward.gui.widgets.tables import TextTable, on_key, on_open, selected_rows, table_of
 from steward.gui.widgets.text import ElidedLabel, Label, advice, day, shortened
 from steward.model.entries import Entry
@@ -20,6 +21,7 @@ from steward.support.wording import counted
 from steward.workspace.entities import GoldenEntity
 
 _WIDTHS = {"Type": 78, "Reason": 144, "Origin": 140, "Date": 106, "Author": 80, "Expires": 106}
+_LESSER = ("Type", "Origin")
 _WHAT_LISTS_ARE_FOR = (
     "Whoever is on a list here stays out of every send list, under any of their addresses. Load your mailer's "
     "unsubscribes and bounces, or paste addresses and domains. Opt-out columns in the files that you import are "
@@ -44,7 +46,7 @@ class ListsTab(QWidget):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for name, width in _WIDTHS.items():
-            self.table.setColumnWidth(self.model.headings.index(name), width)
+            self.table.setColumnWidth(self.model.headings.index(name), scaled(width))
         self._count, self._show_all = Label(role="muted"), button("Show all", self._clear_filters, "link")
         self._message = Label(role="info", wrap=True)
         self._about, self._remarks = ElidedLabel(), ElidedLabel(role="muted")
@@ -84,6 +86,11 @@ class ListsTab(QWidget):
         self.search.clear()
         self.lists.selectRow(0)
         self._only = entries
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Leave a narrow window's room to the values. The card below the table tells of the selected entry."""
+        for name in _LESSER:
+            self.table.setColumnHidden(self.model.headings.index(name), is_narrow(self))
 
     def _lay_out(self) -> None:
         lists = card(self.lists, margins=4)

@@ -64,7 +64,7 @@ class WelcomeScreen(Page):
             )
         )
         page.setFixedWidth(scaled(720))
-        self.setLayout(column(scrolled("Welcome", column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))))
+        self.setLayout(column(scrolled("Welcome", column(STRETCH, row(STRETCH, page, STRETCH), STRETCH, margins=8))))
         self.first_focus = self.choose
 
     def show_recent(self, paths: list[Path]) -> None:

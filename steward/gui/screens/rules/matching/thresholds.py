@@ -10,6 +10,7 @@ from steward.gui.screens.rules.matching.term_row import percent_input, share_of
 from steward.gui.theme import scaled
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import STRETCH, card, column, framed, row
+from steward.gui.widgets.scrolling import Squeezed
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice
 from steward.gui.widgets.timers import timer
@@ -67,7 +68,7 @@ class ThresholdsTab(QStackedWidget):
         self.refresh()
 
     def _lay_out(self) -> None:
-        figures = {"stay apart": self.apart, "wait for review": self.wait, "merge unseen": self.merge}
+        figures = {"stay apart": self.apart, "wait for review": self.wait, "merge without asking": self.merge}
         tallies = [column(figure, Label(f"pairs {do}", "muted"), spacing=0) for do, figure in figures.items()]
         chart = card(row(*((each, 1) for each in tallies)), (self.histogram, 1), self._meaning)
         near = []
@@ -75,7 +76,8 @@ class ThresholdsTab(QStackedWidget):
             head = row(Label(f"Near the {name} line", "heading"), STRETCH, Label(box.accessibleName(), "muted"), box)
             near.append(card(head, table, spacing=2, margins=(12, 8, 12, 4)))
         self.addWidget(self._empty)
-        self.addWidget(framed(column((chart, 1), row(*((each, 1) for each in near), spacing=10), spacing=10)))
+        both = column((chart, 1), row(*((each, 1) for each in near), spacing=10), spacing=10)
+        self.addWidget(Squeezed("The scores and their examples", framed(both)))
 
     def _take(self, scores: Scores, revision: int | None) -> None:
         self.scores, self._read_at = scores, revision
