@@ -55,7 +55,7 @@ def test_an_unreadable_file_can_be_left_out_and_set_aside_rows_are_shown(user: U
     assert "it is empty" in user.sees()
     assert not user.button("Import and match").isEnabled()
     user.click("Leave this file out")
-    assert "1 row will be set aside" in user.sees()
+    assert "1 row cannot be read, and will be set aside" in user.sees()
     user.click("Import and match")
     assert user.workspace.browse.figures.summary().records == 8
 

@@ -46,7 +46,7 @@ class _Ring(QFrame):
 def _stops(widget: QWidget) -> Iterator[QWidget]:
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
         yield widget
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    children: list[QWidget] = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
     for child in _as_read([each for each in children if each.isVisible() and each.isEnabled() and not each.isWindow()]):
         yield from _stops(child)
 
@@ -68,7 +68,7 @@ def _as_read(widgets: list[QWidget]) -> list[QWidget]:
 
 
 def _scroll_to(widget: QWidget) -> None:
-    outer = widget.parentWidget()
+    outer: QWidget | None = widget.parentWidget()
     while outer:
         if isinstance(outer, QScrollArea):
             outer.ensureWidgetVisible(widget, 0, 8)
