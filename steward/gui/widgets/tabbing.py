@@ -1,6 +1,6 @@
 """What the Tab key does: it goes through the controls in the order in which they are read, and shows where it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QPlainTextEdit, QScrollArea, QWidget
@@ -46,7 +46,7 @@ class _Ring(QFrame):
 def _stops(widget: QWidget) -> Iterator[QWidget]:
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
         yield widget
-    children: list[QWidget] = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    children: Iterable[QWidget] = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
     for child in _as_read([each for each in children if each.isVisible() and each.isEnabled() and not each.isWindow()]):
         yield from _stops(child)
 

@@ -30,7 +30,7 @@ class Preview(QFrame):
         self.fields, self._changes = TextTable("Changes by field", ("Field", "Changes")), list[CellChange]()
         self.fields.itemSelectionChanged.connect(self._show_field)
         self.setProperty("role", "card")
-        above = row((self.headline, 1), self._steps), self.counts, self.cautions, self.remarks, self.fields
+        above = row((self.headline, 1), self._steps), self.cautions, self.counts, self.remarks, self.fields
         lines = column(*above, (self.table, 100), STRETCH, margins=(_MARGIN, 10, _MARGIN, 8))
         self.setLayout(column(Squeezed("The preview", framed(lines))))
 

@@ -18,7 +18,7 @@ class GapsCard(QFrame):
 
     def __init__(self, plural: str, opened: Callable[[Field], object]) -> None:
         super().__init__()
-        self._about = f"The share of {plural} with a value. Double-click a field, or press Enter, to see who lacks it."
+        self._about = f"The share of {plural} with a value. Enter or a double click shows who lacks it."
         self._fields, self._shows_all = list[Completeness](), False
         self.table = TextTable("Field completeness", ("Field", "Filled", "", "Missing"), stretch=2)
         self._advice, self._others = advice(), button("", self._toggle, "link")
