@@ -38,7 +38,7 @@ _REASONS = {
     "only the addresses are alike": "only the emails are alike",
     REPLACED: "much has changed under one id, so it may now be someone else",
     BY_POINTER: "an earlier question or decision stands in the way of the CRM's own id",
-    SCORED_ELSEWHERE: "another tool proposed this, and its scores never merge unseen",
+    SCORED_ELSEWHERE: "another tool proposed this, and its scores never merge without asking",
 }
 """The reasons for asking that are no one field's. Any other is a finding's `objection`."""
 
