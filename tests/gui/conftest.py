@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pytestqt.qtbot import QtBot
 
-from steward.gui.comparison import decision_delay
+from steward.gui.widgets import decision_delay
 from steward.workspace import jobs
 from tests.gui.contacts import make_contacts
 from tests.gui.people import make_stacks, make_workspace

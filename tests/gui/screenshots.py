@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from steward.gui.comparison.decision_delay import DELAY_MS
+from steward.gui.widgets.decision_delay import DELAY_MS
 from steward.gui.screens.review.bulk import offer_bulk
 from steward.gui.window.main_window import MainWindow
 from steward.rules.filters import ColumnFilter

@@ -46,6 +46,7 @@ class Commands(QObject):
         self.accept = self._deciding("Accept", "A", Decision.accept)
         self.reject = self._deciding("Not the same", "N", Decision.reject)
         self.split = self._deciding("Split…", "S", Decision.ask_for_split)
+        self.parent_and_child = self._deciding("Parent and child…", "D", Decision.ask_which_is_parent)
         self.later = self._deciding("Later", "L", Decision.postpone)
         self.take_out = [
             self._deciding(f"Take record {number} out", str(number), partial(Decision.take_out, position=number - 1))
@@ -53,6 +54,8 @@ class Commands(QObject):
         ]
         self.survivor = self._deciding("Let another record survive", "M", self._choose_survivor)
         self.release = self._deciding("Let the rules choose the survivor", "Shift+M", Decision.release_survivor)
+        is_of_people = backend.workspace.kind.is_of_people
+        self.link = self._deciding(f"Choose the {'account' if is_of_people else 'parent'}…", "J", Decision.ask_for_link)
         self.edit = self._deciding("Edit", "E", self._edit_at_cursor)
         self.suppress = self._deciding("Suppress…", "X", Decision.ask_to_suppress)
         self.pick = self._deciding("Pick this value", "P", self._pick_at_cursor)
@@ -75,6 +78,8 @@ class Commands(QObject):
         grid.name_clicked.connect(self._toggle_pin)
         grid.records.heads.id_clicked.connect(self._follow_id)
         grid.records.heads.customContextMenuRequested.connect(self._offer_for_head)
+        details.links.link_wanted.connect(self.link.trigger)
+        details.links.unlink_wanted.connect(lambda: self.decide(Decision.unlink))
         details.explained.connect(lambda: self.why_apart.setEnabled(details.are_apart))
 
     def follow(self, view: ClusterView | None) -> None:
@@ -85,10 +90,12 @@ class Commands(QObject):
             **dict.fromkeys((self.keep_lock, self.take_new), self._dispute.shown is not None),
             self.release: bool(view and any(each.choices for each in view.entities)),
             self.why_apart: self._details.are_apart,
+            self.link: bool(view and len(view.entities) == 1),
         }
         for each in self._panel.actions():
             each.setEnabled(view is not None and only_if.get(each, True))
         if view:
+            self.parent_and_child.setVisible(len(view.entities) == 2 and not self._backend.workspace.kind.is_of_people)
             for number, each in enumerate(self.take_out, 1):
                 each.setVisible(records > 2 and number <= records)
             taking = f"Keys 1 to {min(records, _DIGITS)} take a record out" if records > 2 else ""
@@ -103,6 +110,7 @@ class Commands(QObject):
         """Return what has no button of its own."""
         groups = (
             (self.survivor, self.release, *self.take_out),
+            (self.parent_and_child, self.link),
             (self.edit, self.suppress, self.add_note),
             (self.ids, self.pin, self.origins),
         )

@@ -11,6 +11,8 @@ from steward.gui.comparison.dialogs.lock_clash import ClashDialog
 from steward.gui.comparison.dialogs.risky_merge import ask_if_risky
 from steward.gui.comparison.dialogs.split import SplitDialog
 from steward.gui.comparison.dialogs.suppress import SuppressDialog
+from steward.gui.links.choosing import ask_for_company
+from steward.gui.links.parent_and_child import ask_which_is_parent
 from steward.support.errors import StewardError
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
@@ -86,6 +88,31 @@ class Decision:
                 return workspace.review.locks.release_survivor(latest.record, self.note)
 
         self.backend.decide(work, lambda _: self.saved(False))
+
+    def ask_which_is_parent(self) -> None:
+        def link(child: int, parent: int) -> None:
+            self._settle(lambda workspace, _: workspace.review.links.make_parent(child, parent, self.note, self.view.seen), {})
+
+        ask_which_is_parent(self.parent, self.view.entities, link)
+
+    def ask_for_link(self) -> None:
+        """Link the one person in view to an account, or the one company to its parent."""
+        key = self.view.entities[0].entity.id
+
+        def link(company: int) -> None:
+            self.backend.decide(
+                lambda workspace: workspace.review.links.link(key, company, self.note, self.view.seen),
+                lambda _: self.saved(False),
+            )
+
+        ask_for_company(self.parent, self.backend, self.view.entities[0], link)
+
+    def unlink(self) -> None:
+        if link := self.backend.workspace.entities.links.link_of(self.view.entities[0].entity.id):
+            self.backend.decide(
+                lambda workspace: workspace.review.links.unlink(link.from_entity, link.to_entity, self.note, self.view.seen),
+                lambda _: self.saved(False),
+            )
 
     def postpone(self) -> None:
         def work(workspace: Workspace, _: Keep) -> Outcome:

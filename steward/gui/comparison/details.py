@@ -1,4 +1,4 @@
-"""What is one key away from the records: the evidence line by line, and the notes, locks and entries."""
+"""What is one key away from the records: the evidence line by line, the links, and the notes, locks and entries."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +13,7 @@ from steward.gui.comparison.cells import groups_of, record_number
 from steward.gui.comparison.side_notes import SideNotes
 from steward.gui.comparison.summary import Summary, summarise
 from steward.gui.comparison.wording import measured_probability
+from steward.gui.links.card import LinksCard
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import column, row
 from steward.model.explanations import Explanation
@@ -34,7 +35,10 @@ class Details(QFrame):
         self.explanation = Explanation()
         self._why_link = button("Why are they apart? (W)", self.explain_thoroughly, "link")
         self.breakdown, self.side_notes = Breakdown(self._why_link), SideNotes()
-        self.setLayout(row((self.breakdown, 7), (column(self.breakdown.caution, (self.side_notes, 1)), 3), spacing=10))
+        self.links, self._prefers_links = LinksCard(backend), True
+        self._swap = button("", self._swap_cards, "link")
+        beside = column(self._swap, self.breakdown.caution, (self.side_notes, 1))
+        self.setLayout(row((self.breakdown, 7), (self.links, 7), (beside, 3), spacing=10))
         self.setMinimumHeight(190)
         self.breakdown.pair_chosen.connect(self._explain)
 
@@ -49,7 +53,6 @@ class Details(QFrame):
     def show_view(self, view: ClusterView, is_same: bool, verb: str, is_browsing: bool) -> None:
         """Explain a view's records. `is_same` keeps the pair that was chosen."""
         self._view, self._verb, self._is_browsing = view, verb, is_browsing
-        self.breakdown.setVisible(len(view.records) > 1)
         self.breakdown.offer(len(view.records), self.breakdown.pair if is_same else first_pair(view))
         self._explain()
 
@@ -68,6 +71,10 @@ class Details(QFrame):
         assert self._view is not None
         thorough = why(self._view, self.breakdown.pair, thorough=True)
         self._backend.read("Finding out why they are apart", thorough, self.breakdown.explain)
+
+    def _swap_cards(self) -> None:
+        self._prefers_links = not self._prefers_links
+        self._fill()
 
     def _explain(self) -> None:
         view, pair, workspace = self._view, self.breakdown.pair, self._backend.workspace
@@ -88,7 +95,16 @@ class Details(QFrame):
 
     def _fill(self) -> None:
         if self._view and not self.isHidden():
-            workspace = self._backend.workspace
+            workspace, entities = self._backend.workspace, self._view.entities
+            has_links = self._is_browsing and len(entities) == 1 and self.links.has_any(entities[0])
+            has_pair = len(self._view.records) > 1
+            shows_links = has_links and (self._prefers_links or not has_pair)
+            self.links.setVisible(shows_links)
+            self.breakdown.setVisible(has_pair and not shows_links)
+            self._swap.setVisible(has_links and has_pair)
+            self._swap.setText("Why these records are merged" if shows_links else "Show the links")
+            if shows_links:
+                self.links.show_entity(entities[0])
             self._why_link.setVisible(self.are_apart)
             self.breakdown.explain(self.explanation, measured_probability(self._view.item, workspace.rules()))
             self.side_notes.show_view(self._view, workspace, self._verb, self._is_browsing)

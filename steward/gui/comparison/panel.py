@@ -10,7 +10,7 @@ from steward.gui.backend import Backend
 from steward.gui.comparison.case import Case
 from steward.gui.comparison.cells import groups_of
 from steward.gui.comparison.commands import Commands
-from steward.gui.comparison.decision_delay import DecisionDelay
+from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.comparison.decisions import Decision
 from steward.gui.comparison.details import Details, first_pair, why
 from steward.gui.comparison.dialogs.risky_merge import is_unlikely
@@ -140,8 +140,9 @@ class ComparisonPanel(QWidget):
         self._for_records = framed(row(KeyButton(commands.edit), KeyButton(commands.suppress)))
         self.accept = KeyButton(commands.accept, "primary")
         answers = [KeyButton(each) for each in (commands.reject, commands.split, commands.later)]
+        self._for_companies = framed(row(KeyButton(commands.parent_and_child)))
         foot = row(
-            *(self.accept, *answers, self._for_records, STRETCH, (self.note, 100)),
+            *(self.accept, answers[0], self._for_companies, *answers[1:], self._for_records, STRETCH, (self.note, 100)),
             *(KeyButton(commands.show_details), menu_button("Actions", commands.menu)),
         )
         below = self.warning, self.remark, foot
@@ -165,7 +166,9 @@ class ComparisonPanel(QWidget):
         return verb
 
     def _show_record_buttons(self) -> None:
-        self._for_records.setVisible(self._purpose == Purpose.RECORDS and not is_narrow(self))
+        has_room = not is_narrow(self)
+        self._for_records.setVisible(self._purpose == Purpose.RECORDS and has_room)
+        self._for_companies.setVisible(self._purpose == Purpose.REVIEW and has_room and not self._backend.workspace.kind.is_of_people)
 
     def _show_summary(self, summary: Summary) -> None:
         pair, records = self.details.breakdown.pair, self.grid.model.golden_column

@@ -28,6 +28,7 @@ class ComparisonScreen(Screen):
         self.search.left.connect(self.list.setFocus)
         self.comparison.keyboard_released.connect(self.list.setFocus)
         self.comparison.details.side_notes.entries_wanted.connect(routes.entries)
+        self.comparison.details.links.opened.connect(routes.records)
         self.first_focus, self.search_box = self.list, self.search
 
     def lay_out_pane(self, *parts: Part, width: int = _PANE_WIDTH) -> None:

@@ -24,6 +24,8 @@ _LETTER_KEYS = {
     "A": "Accept, merge or approve",
     "N": "Not the same",
     "S": "Split into groups",
+    "D": "Companies: parent and child",
+    "J": "Choose the account or parent",
     "L": "Leave for later",
     "1 to 9": "Take that record out",
     "M": "Let another record survive",

@@ -11,6 +11,7 @@ from steward.gui.screens.review.chooser import QueueChooser
 from steward.gui.screens.review.duplicates import Duplicates
 from steward.gui.screens.review.filtering import USUAL_ORDER
 from steward.gui.screens.review.follow_up import FOLLOW_UPS, FollowUp
+from steward.gui.screens.review.links import Links
 from steward.gui.screens.review.patterns import Patterns
 from steward.gui.screens.review.queue import Queue
 from steward.gui.screens.review.spot_check import SpotCheck
@@ -48,7 +49,8 @@ class ReviewScreen(ComparisonScreen):
         """The rows to select at the next refresh, the most wanted first. None stays in place."""
         self.duplicates, self.patterns = Duplicates(self), Patterns(self)
         follow_ups = [FollowUp(self, name) for name in FOLLOW_UPS]
-        queues = [self.duplicates, self.patterns, SpotCheck(self), *follow_ups]
+        self.links = Links(self)
+        queues = [self.duplicates, self.patterns, self.links, SpotCheck(self), *follow_ups]
         self._queues = {each.name: each for each in queues}
         self.queue: Queue = self.duplicates
         self._last: dict[bool, Queue] = {False: self.duplicates, True: follow_ups[0]}
@@ -68,6 +70,7 @@ class ReviewScreen(ComparisonScreen):
         self.search.settled.connect(self._start_over)
         self.list.moved.connect(self._show_selected)
         self.comparison.settled.connect(self._move_on)
+        self.links.page.answered.connect(self._move_on)
         self._look_ahead = timer(self, _LOOK_AHEAD_MS, self._prepare_next)
 
     def refresh(self) -> None:

@@ -1,0 +1,1 @@
+"""Who works where and who owns whom, as the desk and Review show and ask it."""
