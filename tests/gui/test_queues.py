@@ -88,10 +88,12 @@ def test_stale_values_are_searched_confirmed_and_undone_on_the_desk(keeper: User
     listed = keeper.page.review.list
     assert keeper.rows(listed) == [["Una Bell, +1, Email may be out of date"]]
     keeper.press("E")
-    keeper.choose(keeper.dialog.field, "email")
+    assert keeper.dialog.field.value == "email"
     keeper.press("Return")
     assert keeper.rows(listed) == [["Una Bell, Company may be out of date"]]
-    keeper.press("Ctrl+Z")
+    keeper.press("E")
+    assert keeper.dialog.field.value == "company"
+    keeper.press("Esc", "Ctrl+Z")
     assert keeper.rows(listed) == [["Una Bell, +1, Email may be out of date"]]
     pick_more(keeper, "Show them under Records")
     assert keeper.listed() == ["Una"]

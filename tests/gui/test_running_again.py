@@ -1,7 +1,7 @@
 """A newcomer's first import, and the weeks after it."""
 
 import pytest
-from PySide6.QtWidgets import QCheckBox, QPushButton
+from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton
 
 from steward.gui.widgets.controls import TextBox
 from steward.workspace import jobs
@@ -92,6 +92,31 @@ def test_a_list_that_was_needed_once_can_be_stopped(regular: User) -> None:
     regular.click("Stop taking it")
     regular.click("Run again")
     assert "Opt-outs may be missing" not in regular.sees() and regular.workspace.lists.sizes() == {"Unsubscribed": 2}
+
+
+def test_a_missed_list_is_warned_of_after_a_restart_until_it_is_stopped(regular: User) -> None:
+    path = regular.workspace.path
+    regular.press("Ctrl+0", "Ctrl+1")
+    (regular.folder / "left.csv").unlink()
+    regular.click("Run again")
+    for restarts in (False, True):
+        if restarts:
+            regular.restart()
+            regular.open(path)
+        for key in "160":
+            regular.press(f"Ctrl+{key}")
+            assert "Opt-outs may be missing" in regular.sees()
+    regular.click("Run again")
+    regular.click("Stop taking it")
+    for key in "160":
+        regular.press(f"Ctrl+{key}")
+        assert "Opt-outs may be missing" not in regular.sees()
+
+
+def test_how_a_file_was_read_is_no_caution(user: User) -> None:
+    user.import_file("crm.csv", CRM + "505,Tom,Ashby,not an address,no\n")
+    roles = {each.text()[:14]: each.property("role") for each in user.page.sources.findChildren(QLabel)}
+    assert (roles["Read as people"], roles["Could not be r"]) == ("muted", "caution")
 
 
 def test_a_source_is_renamed_and_next_weeks_file_follows(reviewer: User) -> None:

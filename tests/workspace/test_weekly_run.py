@@ -12,8 +12,8 @@ import pytest
 from steward.support.errors import CancelledError, StewardError
 from steward.workspace import Workspace, jobs
 from steward.workspace.connectors import opt_outs_at_risk
-from steward.workspace.connectors.file_names import name_shape
 from steward.workspace.lists import EntryOptions
+from steward.workspace.planning.file_names import name_shape
 from tests.databases import CONTACTS, sqlite_database
 from tests.desk import files_in
 
@@ -156,6 +156,31 @@ def test_a_missing_list_is_a_plain_warning_until_it_is_stopped(crm):
     assert weekly.still_waiting(report.files, since) == run(crm).waiting == [] and "p1" not in mailed(crm)
     crm.ws.history.undo()
     assert weekly.still_waiting(report.files, since) == report.waiting
+
+
+def test_a_missed_list_is_remembered_until_each_file_is_taken(crm):
+    warning, weekly = crm.ws.lists.missed_files.warning, crm.ws.connectors.weekly
+    paths = [put(crm, f"unsubscribes ({n}).csv", f"p{n}@firm{n}.example") for n in (2, 3)]
+    plan = weekly.plan()
+    weekly.run(plan.without(plan.ready))
+    assert "Opt-outs may be missing" in warning() == crm.ws.browse.next_steps.find()[0].why
+    assert warning() in crm.ws.export("send-list", crm.folder / "send.csv").summary
+    crm.ws.lists.add_file(put(crm, "bounces.csv", "p9@firm9.example"), UNSUBSCRIBE)
+    for path in paths:
+        assert warning()
+        crm.ws.lists.add_file(path, UNSUBSCRIBE)
+    assert not warning()
+    crm.ws.history.undo(reason="The wrong file")
+    assert warning()
+
+
+def test_a_run_that_takes_every_list_ends_the_warning(crm):
+    (crm.folder / "unsubscribes (1).csv").unlink()
+    run(crm)
+    assert "the list “Unsubscribed”" in crm.ws.lists.missed_files.warning()
+    put(crm, "unsubscribes (2).csv", "p2@firm2.example")
+    run(crm)
+    assert not crm.ws.lists.missed_files.warning()
 
 
 def test_a_list_that_was_held_back_is_offered_again_after_a_newer_one_is_taken(crm):

@@ -43,6 +43,8 @@ class Commands(QObject):
         self._panel, self._backend, self._decision = panel, backend, decision
         self._grid, self._details, self._dispute = grid, details, dispute
         self._view: ClusterView | None = None
+        self.field_to_edit = ""
+        """Where Edit opens for the view, unless the steward is among the values."""
         self.accept = self._deciding("Accept", "A", Decision.accept)
         self.reject = self._deciding("Not the same", "N", Decision.reject)
         self.split = self._deciding("Split…", "S", Decision.ask_for_split)
@@ -85,6 +87,7 @@ class Commands(QObject):
     def follow(self, view: ClusterView | None) -> None:
         """Enable what can be done with a view."""
         self._view, records = view, len(view.records) if view else 0
+        self.field_to_edit = ""
         only_if = {
             **dict.fromkeys((self.reject, self.split, self.survivor), records > 1),
             **dict.fromkeys((self.keep_lock, self.take_new), self._dispute.shown is not None),
@@ -144,6 +147,9 @@ class Commands(QObject):
         self.unlock.setEnabled(bool(is_editable and line and line.golden and line.golden.lock))
 
     def _edit_at_cursor(self, decision: Decision) -> None:
+        if self.field_to_edit and not (self._grid.records.hasFocus() or self._grid.golden.hasFocus()):
+            decision.ask_for_edit(self.field_to_edit, None)
+            return
         line, position = self._grid.cursor_at()
         rows = self._grid.model.rows or decision.view.rows
         line = line or next((each for each in rows if each.differs), rows[0] if rows else None)

@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame
 
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, row
 from steward.gui.widgets.text import ElidedLabel, Label
@@ -32,7 +33,7 @@ class Sidebar(QFrame):
         self.backlog = Label(role="count")
         self.buttons["Review"].setLayout(row(STRETCH, self.backlog, margins=(0, 0, 10, 0)))
         self.setProperty("role", "pane")
-        self.setFixedWidth(148)
+        self.setFixedWidth(scaled(148))
         usual = [each for each in self.buttons.values() if each not in self._seldom]
         self.setLayout(column(heading, *usual, self.more, *self._seldom, STRETCH, spacing=1, margins=8))
         self._show_seldom()

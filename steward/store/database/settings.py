@@ -11,7 +11,18 @@ After an erasure, `purge` deletes the automatic backups and `scrub` rewrites the
 the consent columns again.
 """
 Key = (
-    Literal["kind", "secret", "matched_in", "contact_keys", "golden_rows", "backup", "pinned", "pattern_draws"] | Chore
+    Literal[
+        "kind",
+        "secret",
+        "matched_in",
+        "contact_keys",
+        "golden_rows",
+        "backup",
+        "pinned",
+        "pattern_draws",
+        "missed_lists",
+    ]
+    | Chore
 )
 
 

@@ -10,7 +10,7 @@ from steward.support.progress import Progress, silent
 from steward.support.wording import counted
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
-from steward.workspace.lists.meanings import Meanings
+from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.review.spot_checks import SpotChecks
 
@@ -23,6 +23,7 @@ class Task(StrEnum):
     """What a step asks for."""
 
     IMPORT = "import"
+    MISSED_LIST = "missed list"
     CONSENT = "consent"
     MATCH = "match"
     REVIEW = "review"
@@ -52,10 +53,10 @@ class NextSteps:
     """Lists what is left to do."""
 
     def __init__(
-        self, core: Core, entities: EntityService, matcher: MatchService, meanings: Meanings, spot_checks: SpotChecks
+        self, core: Core, entities: EntityService, matcher: MatchService, lists: ListService, spot_checks: SpotChecks
     ) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._matcher, self._meanings, self._spot_checks = entities, matcher, meanings, spot_checks
+        self._entities, self._matcher, self._lists, self._spot_checks = entities, matcher, lists, spot_checks
 
     def find(self, today: date | None = None, progress: Progress = silent) -> list[Step]:
         """Return at least one step. The first is the one to take now."""
@@ -76,7 +77,9 @@ class NextSteps:
         return not self._store.figures.has_opt_out_list()
 
     def _before_matching(self) -> Iterator[Step]:
-        if unknown := sum(len(each.unknown) for each in self._meanings.columns() if each.is_read):
+        if warning := self._lists.missed_files.warning():
+            yield Step(Task.MISSED_LIST, "Bring in the missing opt-outs", warning)
+        if unknown := sum(len(each.unknown) for each in self._lists.meanings.columns() if each.is_read):
             title = f"Say what {counted(unknown, 'consent value means', 'consent values mean')}"
             yield Step(Task.CONSENT, title, "Whoever has a value that Steward does not understand is held back.")
         if self._matcher.is_due():
@@ -118,7 +121,8 @@ class NextSteps:
         imported = max(datetime.fromisoformat(at) for at, _ in self._store.imports.latest().values())
         if (days := (today - imported.astimezone().date()).days) >= _DAYS_UNTIL_OLD:
             why = f"The last import was {days:,} days ago, so newer records and opt-outs may be missing."
-            yield Step(Task.WEEKLY_RUN, "Bring in this week's files", why)
+            if not self._lists.missed_files.warning():  # whose step is to run again, too
+                yield Step(Task.WEEKLY_RUN, "Bring in this week's files", why)
 
     def _export(self) -> Step:
         exported = self._store.outputs.last_export_of(_RESULTS)

@@ -23,7 +23,7 @@ class BrowseService:
         self._core, self._store = core, core.store
         self._entities, self._checks = entities, lists.checks
         self.figures = Figures(core, entities, review.queue, review.spot_checks)
-        self.next_steps = NextSteps(core, entities, matcher, lists.meanings, review.spot_checks)
+        self.next_steps = NextSteps(core, entities, matcher, lists, review.spot_checks)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """Return the entities that match a search, the largest first, each as a `Ref`. With no search, return all.

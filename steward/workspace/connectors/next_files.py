@@ -7,8 +7,8 @@ from pathlib import Path
 
 from steward.model.taken_files import TakenFile
 from steward.support.wording import ERASED, joined, local_time
-from steward.workspace.connectors.series import Found, Series
 from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.series import Found, Series
 
 
 class FileStatus(StrEnum):

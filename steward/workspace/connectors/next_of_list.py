@@ -17,11 +17,11 @@ from steward.workspace.connectors.next_files import (
     nothing_new,
     passed_over,
 )
-from steward.workspace.connectors.series import Found, Series, look_for
 from steward.workspace.core.core import Core
 from steward.workspace.lists.list_files import open_list
 from steward.workspace.lists.reading import list_columns, remembered
 from steward.workspace.lists.service import ListService
+from steward.workspace.planning.series import Found, Series, look_for
 
 _FEW_ENTRIES = 25
 

@@ -17,13 +17,13 @@ from steward.workspace.connectors.next_files import (
     nothing_new,
     passed_over,
 )
-from steward.workspace.connectors.series import Found, Series, look_for
 from steward.workspace.core.core import Core
 from steward.workspace.imports.service import ImportService
 from steward.workspace.planning.checks import check_plan
 from steward.workspace.planning.column_changes import same_columns
 from steward.workspace.planning.file_state import hashed_columns, hashed_unknown
 from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.series import Found, Series, look_for
 
 _NEARLY_ALL = 0.9
 

@@ -14,7 +14,6 @@ from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined
 from steward.workspace.connectors.next_files import FileStatus, NextFile
-from steward.workspace.connectors.series import Series, series_in
 from steward.workspace.connectors.weekly_plan import WeeklyPlan, plan_run
 from steward.workspace.connectors.write_report import WriteReport
 from steward.workspace.core.core import Core, Outcome
@@ -27,6 +26,7 @@ from steward.workspace.matcher.report import MatchReport
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.planning.file_state import state_of
 from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.series import Series, series_in
 
 _ONLY_DATABASES = " To settle that, refresh only the databases."
 
@@ -111,6 +111,7 @@ class WeeklyRun:
             with self._noting_refusal(refusals):
                 report.imports += self._databases.import_rows(queries, part_of(progress, 0.3, 0.4)) if queries else []
             self._load_lists(report, part_of(progress, 0.4, 0.5))
+            self.remember_missed(report.files)
             if self._matcher.is_due():
                 report.match = self._matcher.run(progress=part_of(progress, 0.5, 0.85))
             if self._databases.destination() and not refusals:
@@ -119,6 +120,10 @@ class WeeklyRun:
             report.database_problem = refusals[0] + _ONLY_DATABASES if refusals else ""
         progress("Done", 1)
         return report
+
+    def remember_missed(self, files: Sequence[NextFile]) -> None:
+        """Have send lists warn of the suppression files that wait. Only a plan that is not run needs this call."""
+        self._lists.missed_files.remember([each.series for each in files if each.is_list and each.is_waiting])
 
     def still_waiting(self, files: Sequence[NextFile], since: int) -> list[NextFile]:
         """Return those of the waiting files whose series has not been taken or stopped after an action."""

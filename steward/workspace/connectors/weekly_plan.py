@@ -9,10 +9,10 @@ from steward.support.progress import Progress, part_of
 from steward.workspace.connectors.next_files import FileStatus, NextFile
 from steward.workspace.connectors.next_of_list import NextOfList
 from steward.workspace.connectors.next_of_source import NextOfSource
-from steward.workspace.connectors.series import Series
 from steward.workspace.core.core import Core
 from steward.workspace.imports.service import ImportService
 from steward.workspace.lists.service import ListService
+from steward.workspace.planning.series import Series
 
 
 @dataclass(frozen=True)

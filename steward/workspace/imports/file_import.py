@@ -144,12 +144,13 @@ class FileImport:
                 f"Rows set aside may refuse email, so {counted(guarded, 'address', 'addresses')} went on a list."
             )
         report.set_aside, report.erased = len(rows), report.erased + len(erased)
-        report.notes += [*findings(self._plan), *cautions(self._plan)]
+        report.notes += [*(found := findings(self._plan)), *cautions(self._plan)]
         report.consent = self._plan.consent_columns(self._store.answers.in_force())
         corrected = {(self._source.name, header) for header in self._plan.corrected}
         report.notes += filter(None, [lift_or_mention(self._store, self._action, corrected, self._plan.lift)])
         report.misread = len(misread_entries(self._store, corrected)) if corrected else 0
         report.notes[:0] = [*table.notes, *(f"Line {row.line} was set aside: {row.reason}" for row in rows[:5])]
+        report.findings = [n for n, note in enumerate(report.notes) if note in (*table.notes, *found)]
         set_aside = ((row.line, row.reason, row.cells) for row in rows)
         # The values could name someone, and the records have them anyway.
         path, stored = str(table.path.resolve()), asdict(replace(report, consent=[]))

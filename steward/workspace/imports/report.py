@@ -24,6 +24,8 @@ class ImportReport:
     id_column: str | None = None
     encoding: str = ""
     notes: list[str] = field(default_factory=list)
+    findings: list[int] = field(default_factory=list)
+    """The positions of the notes that only say how the file was read, and warn of nothing."""
     invalid: dict[str, int] = field(default_factory=dict)
     """How many of the file's cells cannot be read as an email, a phone or a date."""
     misread: int = 0

@@ -29,6 +29,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.list_files import MALFORMED, NOTHING_TO_LIST, ListContents
 from steward.workspace.lists.meanings import Meanings
+from steward.workspace.lists.missed_files import MissedFiles
 from steward.workspace.lists.options import EntryOptions, ListReading, ListReport
 from steward.workspace.lists.reading import read_file, read_text
 
@@ -52,7 +53,7 @@ class ListService:
     def __init__(self, core: Core, entities: EntityService) -> None:
         self._core, self._store = core, core.store
         self._entities = entities
-        self.checks = ConsentChecks(core, entities)
+        self.checks, self.missed_files = ConsentChecks(core, entities), MissedFiles(core)
         self.meanings = Meanings(core)
 
     def add_file(

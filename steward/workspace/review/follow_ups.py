@@ -26,6 +26,8 @@ class Reason(NamedTuple):
     says: str
     values: str = ""
     """Those that it is about, for a search to find."""
+    field: str = ""
+    """The field to check, if its value is stale."""
 
 
 class FollowUpRow(NamedTuple):
@@ -69,7 +71,7 @@ def _due(entity: GoldenEntity, rules: Rules, today: date) -> Iterator[Reason]:
     if not entity.is_retired:
         for each in due_values(entity.golden, entity.records, entity.timeline, fields, rules.refresh, today):
             says = f"{fields[each.field].label} {prompts.get(each.reason, 'may be out of date')}"
-            yield Reason(each.due_since, says, each.value)
+            yield Reason(each.due_since, says, each.value, each.field)
 
 
 def _job_changes(entity: GoldenEntity, _rules: Rules, _today: date) -> Iterator[Reason]:

@@ -138,6 +138,8 @@ class ExportScreen(Screen):
         if report.what == "send-list" and self.workspace.browse.next_steps.lacks_unsubscribes():
             caution = _NO_UNSUBSCRIBES
             steps.append(("Load unsubscribes", self.routes.load_list.emit))
+        if report.what == "send-list" and self.workspace.lists.missed_files.warning():
+            steps.append(("Run again…", self.routes.run_again.emit))
         if "in review" in report.left_out:
             steps.append(("Go to Review", lambda: self.routes.review.emit([])))
         self.preview.show_table(table, self.workspace.kind, caution, *steps)

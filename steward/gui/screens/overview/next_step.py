@@ -12,6 +12,7 @@ from steward.workspace.browse import Step, Task
 
 _BUTTONS = {
     Task.IMPORT: "Import files…",
+    Task.MISSED_LIST: "Run again…",
     Task.CONSENT: "Answer the consent values",
     Task.MATCH: "Match the records",
     Task.REVIEW: "Start reviewing",

@@ -44,8 +44,8 @@ class OverviewScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self._about: tuple[int, date] | None = None
-        """The revision and the day that everything on screen is about."""
+        self._about: tuple[int, date, str] | None = None
+        """The revision, day and missed files that everything on screen is about."""
         self._is_counted = False
         self._plural = plural = self.workspace.kind.plural
         self._report, self.next_step = report_button(self), NextStepCard(self._take_step)
@@ -65,7 +65,8 @@ class OverviewScreen(Screen):
         self.first_focus = self.next_step.start
 
     def refresh(self) -> None:
-        has_records, now = bool(self.workspace.sources()), (self.workspace.revision(), date.today())
+        has_records = bool(self.workspace.sources())
+        now = self.workspace.revision(), date.today(), self.workspace.lists.missed_files.warning()
         self._pages.setCurrentIndex(int(has_records))
         self._report.setVisible(has_records)
         if now != self._about:
@@ -177,6 +178,7 @@ class OverviewScreen(Screen):
         routes = self.routes
         ways: dict[Task, Callable[[], object]] = {
             Task.IMPORT: routes.import_files.emit,
+            Task.MISSED_LIST: routes.run_again.emit,
             Task.CONSENT: routes.consent.emit,
             Task.MATCH: partial(routes.match.emit, False),
             Task.REVIEW: partial(routes.queue.emit, "duplicates"),

@@ -91,6 +91,7 @@ class FollowUp(Queue):
         reasons = self._shown[key].reasons
         self.foot.say(first_lines([f"{shortened(each.says, 70)} ({day(each.day)})" for each in reasons], 3))
         self.screen.show_comparison(self.workspace.browse.cluster([key]), Purpose.RECORDS)
+        self.screen.comparison.commands.field_to_edit = reasons[0].field
 
     def show_without_row(self) -> None:
         screen, refusal, self._refusal = self.screen, self._refusal, ""

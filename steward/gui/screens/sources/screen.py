@@ -130,8 +130,10 @@ class SourcesScreen(Screen):
         parts = [part for each in connections for part in described(each)]
         parts += [ElidedLabel(f"Its records open at {pattern}")] if pattern else []
         parts += [Label(f"Last import of “{report.source}”, from {report.file}: {report.counts}", wrap=True)]
-        if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
+        cautions = [note for position, note in enumerate(report.notes) if position not in report.findings]
+        if remarks := [each for each in (report.invalid_values, *cautions) if each]:
             parts.append(Label("\n".join(remarks), "caution", wrap=True))
+        parts += [advice(report.notes[position]) for position in report.findings]
         if report.set_aside:
             export = button("Export the rows set aside…", lambda: self.routes.export_of.emit("set-aside", {}), "link")
             parts.append(row(export, STRETCH))

@@ -35,11 +35,12 @@ class WaitingFiles(QFrame):
 
     def refresh(self) -> None:
         files = self._files and self._screen.workspace.connectors.weekly.still_waiting(self._files, self._since)
-        risk = [Label(warning, "danger", wrap=True)] if (warning := opt_outs_at_risk(files)) else []
+        warning = opt_outs_at_risk(files) or self._screen.workspace.lists.missed_files.warning()
+        risk = [Label(warning, "danger", wrap=True)] if warning else []
         lists_first = sorted(files, key=lambda each: not each.is_list)
         self.first_step = None
         refill(self._lines, Label("These need you", "heading"), *risk, *map(self._line, lists_first))
-        self.setVisible(bool(files))
+        self.setVisible(bool(files or risk))
 
     def _line(self, file: NextFile) -> Part:
         if file.status == FileStatus.MISSING:

@@ -30,7 +30,11 @@ def offer_weekly_run(screen: Screen, done: Done) -> None:
         if plan.ready or screen.workspace.connectors.databases():
             WeeklyDialog(screen, plan, done)
         elif plan.files:
-            done(WeeklyReport(plan.files))
+            screen.backend.write(
+                "",
+                lambda workspace, _: workspace.connectors.weekly.remember_missed(plan.files),
+                lambda _: done(WeeklyReport(plan.files)),
+            )
         else:
             tell(screen, "Nothing to take again", "Import a file or load a list, and Steward remembers where it was.")
 

@@ -19,6 +19,7 @@ def send_list(request: Request) -> ExportTable:
     """Return those who may be contacted, each with a usable address and nothing blocked in any column."""
     found = _entity_rows(request)
     request.report.entities, request.report.unused_columns = found.length, request.lists.meanings.unused_columns()
+    request.report.notes += filter(None, [request.lists.missed_files.warning()])
     rows = chain.from_iterable(
         zip(map(entity_id, batch.entities), *map(batch.column, found.fields), strict=True)
         for batch in _mailable(request, found)

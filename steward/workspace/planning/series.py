@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from steward.model.entries import REASONS
 from steward.model.taken_files import Reading, TakenFile
-from steward.workspace.connectors.file_names import date_in_name, name_shape
+from steward.workspace.planning.file_names import date_in_name, name_shape
 from steward.workspace.planning.file_state import state_of
 
 
