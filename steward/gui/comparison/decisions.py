@@ -91,7 +91,9 @@ class Decision:
 
     def ask_which_is_parent(self) -> None:
         def link(child: int, parent: int) -> None:
-            self._settle(lambda workspace, _: workspace.review.links.make_parent(child, parent, self.note, self.view.seen), {})
+            self._settle(
+                lambda workspace, _: workspace.review.links.make_parent(child, parent, self.note, self.view.seen), {}
+            )
 
         ask_which_is_parent(self.parent, self.view.entities, link)
 
@@ -110,7 +112,9 @@ class Decision:
     def unlink(self) -> None:
         if link := self.backend.workspace.entities.links.link_of(self.view.entities[0].entity.id):
             self.backend.decide(
-                lambda workspace: workspace.review.links.unlink(link.from_entity, link.to_entity, self.note, self.view.seen),
+                lambda workspace: workspace.review.links.unlink(
+                    link.from_entity, link.to_entity, self.note, self.view.seen
+                ),
                 lambda _: self.saved(False),
             )
 

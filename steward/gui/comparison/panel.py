@@ -10,7 +10,6 @@ from steward.gui.backend import Backend
 from steward.gui.comparison.case import Case
 from steward.gui.comparison.cells import groups_of
 from steward.gui.comparison.commands import Commands
-from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.comparison.decisions import Decision
 from steward.gui.comparison.details import Details, first_pair, why
 from steward.gui.comparison.dialogs.risky_merge import is_unlikely
@@ -21,6 +20,7 @@ from steward.gui.comparison.heads import ColumnHead, heads
 from steward.gui.comparison.summary import Summary
 from steward.gui.comparison.wording import headline, latest_note, side_effect, situation, warnings
 from steward.gui.widgets.controls import KeyButton, TextBox
+from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, is_narrow, row
 from steward.gui.widgets.menus import menu_button
 from steward.gui.widgets.text import ElidedLabel, Label, first_lines, shortened
@@ -168,7 +168,9 @@ class ComparisonPanel(QWidget):
     def _show_record_buttons(self) -> None:
         has_room = not is_narrow(self)
         self._for_records.setVisible(self._purpose == Purpose.RECORDS and has_room)
-        self._for_companies.setVisible(self._purpose == Purpose.REVIEW and has_room and not self._backend.workspace.kind.is_of_people)
+        self._for_companies.setVisible(
+            self._purpose == Purpose.REVIEW and has_room and not self._backend.workspace.kind.is_of_people
+        )
 
     def _show_summary(self, summary: Summary) -> None:
         pair, records = self.details.breakdown.pair, self.grid.model.golden_column

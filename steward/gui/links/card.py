@@ -38,7 +38,10 @@ class _Lines(QFrame):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self._none = Label(role="muted", wrap=True)
         self.setLayout(column(self.heading, (self.table, 100), self._none, STRETCH, spacing=4))
-        on_open(self.table, lambda: self.table.currentRow() >= 0 and self.opened.emit(self._lines[self.table.currentRow()].entity))
+        on_open(
+            self.table,
+            lambda: self.table.currentRow() >= 0 and self.opened.emit(self._lines[self.table.currentRow()].entity),
+        )
 
     def show_lines(self, heading: str, lines: list[_Line], if_none: str) -> None:
         self._lines = lines
@@ -63,7 +66,10 @@ class LinksCard(QFrame):
         super().__init__()
         self._backend = backend
         self.companies, self.people = _Lines("Linked companies"), _Lines("Linked people")
-        self._link, self._unlink = button("", self.link_wanted.emit, "link"), button("Unlink", self.unlink_wanted.emit, "link")
+        self._link, self._unlink = (
+            button("", self.link_wanted.emit, "link"),
+            button("Unlink", self.unlink_wanted.emit, "link"),
+        )
         self._sources = ElidedLabel(role="muted")
         foot = framed(row(self._link, self._unlink, STRETCH, self._sources, spacing=14))
         self.setProperty("role", "card")
@@ -88,7 +94,9 @@ class LinksCard(QFrame):
             self.people.show_lines("Household", self._household(entity), "Nobody else is known to live with them.")
             return
         self.companies.show_lines("Family", self._family(key), waiting or "It has no parent and no subsidiary.")
-        staff = sorted((each for each in links.links_to(key) if each.relation != CHILD_OF), key=lambda each: each.is_past)
+        staff = sorted(
+            (each for each in links.links_to(key) if each.relation != CHILD_OF), key=lambda each: each.is_past
+        )
         now = sum(not each.is_past for each in staff)
         heading = counted(now, "person", "people") + f", and {len(staff) - now:,} who left" * (len(staff) > now)
         heading += f" (the first {_MOST_PEOPLE})" * (len(staff) > _MOST_PEOPLE)

@@ -15,7 +15,9 @@ def ask_which_is_parent(parent: QWidget, two: Sequence[GoldenEntity], then: Call
     """Ask which of two companies is the parent, and give `then` the child's id and the parent's."""
     dialog, choices = Dialog(parent, "Which is the parent?", "Link them"), []
     for number, each in enumerate(two, 1):
-        choices.append(QRadioButton(caption(" · ".join(filter(None, [f"{number}  {each.label}", whereabouts(each)])), 90)))
+        choices.append(
+            QRadioButton(caption(" · ".join(filter(None, [f"{number}  {each.label}", whereabouts(each)])), 90))
+        )
         action(dialog, each.label, choices[-1].click, str(number))
     # A subsidiary's name is usually its parent's with something added.
     usual = choices[len(two[1].label) < len(two[0].label)]

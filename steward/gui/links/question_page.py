@@ -8,10 +8,10 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.links.choosing import ask_for_company
 from steward.gui.links.wording import by_id
 from steward.gui.widgets.controls import KeyButton, action
+from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, row
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import ElidedLabel, Label
@@ -66,7 +66,9 @@ class QuestionPage(QWidget):
         self._shown = [found[key] for key in keys]
         self._seen = ShownState((each.entity.members for each in self._shown), workspace.revision())
         name = self._shown[0].label
-        self.title.setText(f"Which is the parent of {name}?" if question.relation == CHILD_OF else f"Where does {name} work?")
+        self.title.setText(
+            f"Which is the parent of {name}?" if question.relation == CHILD_OF else f"Where does {name} work?"
+        )
         more = len(question.candidates) - len(candidates)
         self.why.setText(question.why + f" {more:,} more fit too: press J to search." * bool(more))
         self._fill(["", *(each.why for each in candidates)])
@@ -86,10 +88,14 @@ class QuestionPage(QWidget):
         labels = {name: field.label for each in (*companies, subject) for name, field in each.builder.fields.items()}
         own = [name for name in labels if any(name in each.values for each in companies) and labels[name] == name]
         names = [name for name in (*_FIRST, *own) if any(each.values.get(name) for each in self._shown)][:_MOST_ROWS]
-        self.table.set_headers([subject.label, *(f"{number}  {each.label}" for number, each in enumerate(companies, 1))])
+        self.table.set_headers(
+            [subject.label, *(f"{number}  {each.label}" for number, each in enumerate(companies, 1))]
+        )
         rows = [[each.values.get(name, "") for each in self._shown] for name in names]
         self.table.fill([reasons, *rows, [", ".join(record.ref for record in each.records) for each in self._shown]])
-        self.table.setVerticalHeaderLabels(["Why it fits", *(" ".join(labels[name].split())[:24] for name in names), "Records"])
+        self.table.setVerticalHeaderLabels(
+            ["Why it fits", *(" ".join(labels[name].split())[:24] for name in names), "Records"]
+        )
         room = self.width() - sum(PAGE_MARGINS[::2]) - self.table.verticalHeader().sizeHint().width() - 24
         for position in range(len(self._shown)):
             self.table.setColumnWidth(position, max(room // len(self._shown), 140))

@@ -62,6 +62,12 @@ class Links(Queue):
         named = by_id(self.workspace, [*keys, *(each.candidates[0].entity for each in questions if each.candidates)])
         rows = {}
         for each in questions:
-            which = named[each.candidates[0].entity].label if len(each.candidates) == 1 else f"one of {len(each.candidates)}"
-            rows[each.entity] = ListRow(named[each.entity].label, "", f"{'Part of' if each.relation == CHILD_OF else 'At'} {which}?")
+            which = (
+                named[each.candidates[0].entity].label
+                if len(each.candidates) == 1
+                else f"one of {len(each.candidates)}"
+            )
+            rows[each.entity] = ListRow(
+                named[each.entity].label, "", f"{'Part of' if each.relation == CHILD_OF else 'At'} {which}?"
+            )
         return rows
