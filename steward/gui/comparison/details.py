@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
@@ -19,6 +20,9 @@ from steward.gui.widgets.layouts import column, row
 from steward.model.explanations import Explanation
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
+
+_MOST_WEIGHED = 12
+_TELLING = ("name", "email", "phone", "company", "domain", "address", "profile")
 
 
 class Details(QFrame):
@@ -120,10 +124,24 @@ def why(view: ClusterView, pair: tuple[int, int], thorough: bool) -> Callable[[W
 
 
 def first_pair(view: ClusterView) -> tuple[int, int]:
-    """Return the pair that an item is about, or else two neighbours, from different groups if there are any."""
+    """Return the pair that an item is about, or else two from different groups, or else the weakest link in one."""
     shown = {record.id for record in view.records}
     if view.item and view.item.left != view.item.right and {view.item.left, view.item.right} <= shown:
         earlier, later = sorted(record_number(view, each) - 1 for each in (view.item.left, view.item.right))
         return later, earlier
-    second = len(view.entities[0].records) if len(view.entities) > 1 else min(len(view.records) - 1, 1)
-    return second, max(second - 1, 0)
+    if len(view.entities) > 1:
+        second = len(view.entities[0].records)
+        return second, second - 1
+    return _weakest_link(view) if len(view.records) > 1 else (0, 0)
+
+
+def _weakest_link(view: ClusterView) -> tuple[int, int]:
+    """Return the record that has least in common with any other, and the one with which it has most."""
+    positions = range(min(len(view.records), _MOST_WEIGHED))
+
+    def shared(one: int, other: int) -> int:
+        return sum(not row.keys[one].isdisjoint(row.keys[other]) for row in view.rows if row.field.type in _TELLING)
+
+    nearest = {one: max((other for other in positions if other != one), key=partial(shared, one)) for one in positions}
+    weakest = min(reversed(positions), key=lambda one: shared(one, nearest[one]))
+    return weakest, nearest[weakest]

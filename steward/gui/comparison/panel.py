@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.case import Case
@@ -134,8 +134,11 @@ class ComparisonPanel(QWidget):
         for label in (self.headline, self.situation):
             label.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
             label.setContentsMargins(0, 0, 0, 1)
+        # It takes only the room that the name leaves.
+        self.situation.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
+        self.situation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.links = row()
-        head = row(self.title, self.headline, STRETCH, self.situation, self.links)
+        head = row(self.title, self.headline, (self.situation, 1), self.links)
         self.dispute.offer(commands.keep_lock, commands.take_new)
         self._for_records = framed(row(KeyButton(commands.edit), KeyButton(commands.suppress)))
         self.accept = KeyButton(commands.accept, "primary")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.backend import Backend
@@ -16,7 +16,7 @@ from steward.support.wording import counted, joined
 from steward.workspace.entities import CHILD_OF, GoldenEntity, Link
 
 _MOST_PEOPLE = 200
-_HEADINGS = ("Name", "", "Why")
+_HEADINGS = ("Name", "About")
 
 
 class _Line(NamedTuple):
@@ -36,23 +36,34 @@ class _Lines(QFrame):
         self.heading, self.table, self._lines = ElidedLabel(role="heading"), TextTable(name, _HEADINGS), list[_Line]()
         self.table.horizontalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self._none = Label(role="muted", wrap=True)
-        self.setLayout(column(self.heading, (self.table, 100), self._none, STRETCH, spacing=4))
-        on_open(
-            self.table,
-            lambda: self.table.currentRow() >= 0 and self.opened.emit(self._lines[self.table.currentRow()].entity),
-        )
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.why = Label(role="muted", wrap=True)
+        """The reason for the selected line, or why there are none."""
+        self.setLayout(column(self.heading, (self.table, 100), self.why, STRETCH, spacing=4))
+        self.table.itemSelectionChanged.connect(self._say_why)
+        on_open(self.table, self._open)
 
-    def show_lines(self, heading: str, lines: list[_Line], if_none: str) -> None:
+    def show_lines(self, heading: str, lines: list[_Line], if_none: str, selected: int = 0) -> None:
         self._lines = lines
         self.heading.setText(heading)
-        self.table.fill(line[1:] for line in lines)
-        for position, line in enumerate(lines):
-            # Set afresh, since a tree's indent is made of spaces, which `fill` trims.
-            self.table.item(position, 0).setText(line.name)
-        self.table.resizeColumnToContents(0)
+        self.table.fill((line.name, line.about) for line in lines)
+        self.table.setColumnWidth(1, 0)
         self.table.setVisible(bool(lines))
-        self._none.say("" if lines else if_none)
+        self.why.setText(if_none)
+        self.table.selectRow(selected)
+        self._say_why()
+
+    def _selected(self) -> _Line | None:
+        position = self.table.currentRow()
+        return self._lines[position] if 0 <= position < len(self._lines) else None
+
+    def _say_why(self) -> None:
+        if line := self._selected():
+            self.why.setText(line.why)
+
+    def _open(self) -> None:
+        if line := self._selected():
+            self.opened.emit(line.entity)
 
 
 class LinksCard(QFrame):
@@ -91,9 +102,12 @@ class LinksCard(QFrame):
         waiting = "Steward asks under Review, in “Links”." if links.question(key) else ""
         if is_person:
             self.companies.show_lines("Account", list(self._accounts(key)), waiting or "No account is known.")
-            self.people.show_lines("Household", self._household(entity), "Nobody else is known to live with them.")
+            self.people.show_lines("Household", household := self._household(entity), "")
+            self.people.setVisible(bool(household))
             return
-        self.companies.show_lines("Family", self._family(key), waiting or "It has no parent and no subsidiary.")
+        family = self._family(key)
+        own = next((position for position, line in enumerate(family) if line.entity == key), 0)
+        self.companies.show_lines("Family", family, waiting or "It has no parent and no subsidiary.", own)
         staff = sorted(
             (each for each in links.links_to(key) if each.relation != CHILD_OF), key=lambda each: each.is_past
         )
@@ -120,7 +134,7 @@ class LinksCard(QFrame):
         members, parents, depth, lines = by_id(self._backend.workspace, family), links.parents(family), {0: -1}, []
         for key in family:
             depth[key] = depth[parents.get(key, 0)] + 1
-            name = "    " * max(depth[key] - 1, 0) + "└ " * (depth[key] > 0) + " ".join(members[key].label.split())
+            name = "│ " * max(depth[key] - 1, 0) + "└ " * (depth[key] > 0) + members[key].label
             link = links.link_of(key)
             about = "this one" if key == company else whereabouts(members[key])
             lines.append(_Line(key, name, about, reason_for(link) if link else "The ultimate parent"))

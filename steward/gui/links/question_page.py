@@ -76,7 +76,7 @@ class QuestionPage(QWidget):
             each.setVisible(number <= len(candidates))
         self.accept.setVisible(len(candidates) == 1)
         self.none.setText("No" if len(candidates) == 1 else "None of these")
-        self._hint.say(f"Press 1 to {len(candidates)} for the right one." * (len(candidates) > 1))
+        self._hint.say("Press the right one's number." * (len(candidates) > 1))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -89,7 +89,7 @@ class QuestionPage(QWidget):
         own = [name for name in labels if any(name in each.values for each in companies) and labels[name] == name]
         names = [name for name in (*_FIRST, *own) if any(each.values.get(name) for each in self._shown)][:_MOST_ROWS]
         self.table.set_headers(
-            [subject.label, *(f"{number}  {each.label}" for number, each in enumerate(companies, 1))]
+            [subject.label, *(f"{number} · {each.label}" for number, each in enumerate(companies, 1))]
         )
         rows = [[each.values.get(name, "") for each in self._shown] for name in names]
         self.table.fill([reasons, *rows, [", ".join(record.ref for record in each.records) for each in self._shown]])
@@ -99,7 +99,9 @@ class QuestionPage(QWidget):
         room = self.width() - sum(PAGE_MARGINS[::2]) - self.table.verticalHeader().sizeHint().width() - 24
         for position in range(len(self._shown)):
             self.table.setColumnWidth(position, max(room // len(self._shown), 140))
-        self.table.resizeRowToContents(0)
+        self.table.resizeRowsToContents()
+        for position in range(self.table.rowCount()):
+            self.table.setRowHeight(position, self.table.rowHeight(position) + 8)
 
     def _link_to(self, number: int) -> None:
         if 0 < number < len(self._shown):

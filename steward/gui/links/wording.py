@@ -6,8 +6,6 @@ from steward.gui.widgets.text import moment
 from steward.workspace import Workspace
 from steward.workspace.entities import GoldenEntity, Link
 
-_TELLING = ("domain", "city", "country")
-
 
 def by_id(workspace: Workspace, entities: Iterable[int]) -> dict[int, GoldenEntity]:
     """Return some entities, of any kinds, by id."""
@@ -15,8 +13,9 @@ def by_id(workspace: Workspace, entities: Iterable[int]) -> dict[int, GoldenEnti
 
 
 def whereabouts(entity: GoldenEntity) -> str:
-    """Return a company's website and place."""
-    return ", ".join(filter(None, map(entity.values.get, _TELLING)))
+    """Return a company's place and website."""
+    values = entity.values
+    return ", ".join(filter(None, [values.get("city"), values.get("country"), values.get("domain")]))
 
 
 def own_ids(entity: GoldenEntity) -> str:
