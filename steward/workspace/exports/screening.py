@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from steward.consent.outside import OutsideCheck
+from steward.consent.outside import OutsideCheck, OutsideFile
 from steward.consent.summary import ColumnValues, about_unknown
 from steward.consent.verdict import Verdict
 from steward.fields.email import clean_emails
@@ -23,7 +23,7 @@ from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
-from steward.workspace.lists.outside_files import outside_reader
+from steward.workspace.lists.outside_files import ERASED_PERSON, UNREADABLE, outside_reader, unreadable_rows
 from steward.workspace.planning.consent_values import values_in_file
 from steward.workspace.planning.plan import plan_import
 
@@ -101,19 +101,18 @@ class Screening:
             mailing = self._checks.campaign(**campaign)
             erased = ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values)
             everyone = self._checks.everyone(entities, mailing, for_outsiders=True)
-            check = OutsideCheck(everyone, self._store.facts.awaiting_match(), reader, table.rows, mailing)
+            check = OutsideCheck(everyone, self._store.facts.awaiting_match(), OutsideFile(reader, table.rows, mailing))
             report, kept_rows, removed_rows = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
             report.consent = values_in_file(reader, table)
             for number, row in enumerate(reporting(table.rows, "Checking rows", progress)):
                 if isinstance(checked := check.checked(number), Verdict):
                     removed_rows.append([*row, _why_removed(checked)])
                 elif erased.includes("", row):
-                    removed_rows.append([*row, "erased"])
+                    removed_rows.append([*row, ERASED_PERSON])
                 else:
                     kept_rows.append(checked)
                     report.cells_blanked += sum(before != after for before, after in zip(row, checked, strict=True))
-            width = len(table.headers)
-            removed_rows += [[", ".join(row.cells), *[""] * (width - 1), "unreadable row"] for row in table.set_aside]
+            removed_rows += [[*row, UNREADABLE] for row in unreadable_rows(table)]
             report.kept = len(kept_rows)
             report.removed = dict(Counter(re.split("[;:]", row[-1])[0] for row in removed_rows))
             write_output(self._store, Path(removed), [*table.headers, "removed_because"], removed_rows)
