@@ -1,8 +1,12 @@
-"""Everything that is written out: exports, snapshots, screened files and the report for a manager."""
+"""Everything that is written out: exports, snapshots, screened or looked-up files, and the report for a manager."""
 
 from steward.store.outputs import Snapshot
 from steward.workspace.exports.catalogue import EXPORTS, Group
 from steward.workspace.exports.crm.survivors import CRMS
+from steward.workspace.exports.lookup.comparing import SideBySide
+from steward.workspace.exports.lookup.result import LookupReport, LookupResult, Question
+from steward.workspace.exports.lookup.rows import LookedUpRow, Match
+from steward.workspace.exports.lookup.service import MatchDueError
 from steward.workspace.exports.options import CellChange, ExportReport, Options
 from steward.workspace.exports.report.figures import ReportFigures
 from steward.workspace.exports.report.markup import REPORT_WIDTH
@@ -19,8 +23,15 @@ __all__ = [
     "ExportService",
     "ExportTable",
     "Group",
+    "LookedUpRow",
+    "LookupReport",
+    "LookupResult",
+    "Match",
+    "MatchDueError",
     "Options",
+    "Question",
     "ReportFigures",
     "ScreenReport",
+    "SideBySide",
     "Snapshot",
 ]

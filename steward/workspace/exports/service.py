@@ -21,6 +21,7 @@ from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exports.catalogue import EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
+from steward.workspace.exports.lookup.service import Lookup
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
 from steward.workspace.exports.presets import Presets
 from steward.workspace.exports.remembering import remembered
@@ -31,6 +32,7 @@ from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.updates import COMPARABLE
 from steward.workspace.lists.options import EntryOptions
 from steward.workspace.lists.service import ListService
+from steward.workspace.matcher.service import MatchService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
 from steward.workspace.review.spot_checks import SpotChecks
 from steward.workspace.table.service import TableService
@@ -46,7 +48,7 @@ _Deliver = Callable[[int, ExportTable, Collection[int]], str]
 
 
 class ExportService:
-    """Writes and previews exports. Its parts keep snapshots and presets, screen files and write the report."""
+    """Writes and previews exports. Its parts keep snapshots and presets, screen or look up files, and report."""
 
     def __init__(
         self,
@@ -57,6 +59,7 @@ class ExportService:
         figures: Figures,
         finder: PersonalDataFinder,
         table: TableService,
+        matcher: MatchService,
     ) -> None:
         self._core, self._store = core, core.store
         self._entities, self._lists, self._spot_checks, self._finder = entities, lists, spot_checks, finder
@@ -64,6 +67,7 @@ class ExportService:
         self.snapshots = Snapshots(core, entities)
         self.presets = Presets(core, table.segments)
         self.screening = Screening(core, entities, lists.checks)
+        self.lookup = Lookup(core, entities, lists.checks, matcher)
         self.report = ManagerReport(core, figures, self.request)
 
     def write(
