@@ -1,0 +1,1 @@
+"""Looking up a list: the column check, the counts, and settling the possible matches."""
