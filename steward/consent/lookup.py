@@ -7,13 +7,15 @@ from steward.consent.values import email_spellings, hashes_of, key_forms, phone_
 from steward.fields.domain import host_forms
 
 
-def keys_naming(people: Sequence[ContactDetails], hosts: Iterable[str], keyed_hash: Callable[[str], str]) -> set[str]:
-    """Return the keys of the entries that could name these people's details, or these hosts."""
+def keys_naming(
+    people: Sequence[ContactDetails], hosts: Iterable[str], keyed_hash: Callable[[str], str], with_hashes: bool = True
+) -> set[str]:
+    """Return the keys of the entries that could name these people's details, or these hosts. Hashing is slow."""
     keys = set[str]()
     for person in people:
         keys.update(person.profiles, map(keyed_hash, person.profiles))
         for key in (*person.emails, *person.phones):
-            keys |= keys_like(key, person.emails.get(key, ()), keyed_hash)
+            keys.update(keys_like(key, person.emails.get(key, ()), keyed_hash) if with_hashes else key_forms(key))
     every_host = {*hosts, *(key.rpartition("@")[2] for person in people for key in person.emails)}
     return keys.union(parent for host in every_host for form in host_forms(host) for parent in with_parents(form))
 

@@ -122,6 +122,11 @@ class SuppressionLists:
         """Return whether any domain entry is stored, in force or not."""
         return bool(self._db.value("SELECT 1 FROM entries WHERE type = 'domain' LIMIT 1"))
 
+    def has_hashes(self) -> bool:
+        """Return whether any stored entry, in force or not, names someone by a hash."""
+        indexed = "type NOT IN ('email', 'entity', 'domain', 'linkedin')"
+        return bool(self._db.value(f"SELECT 1 FROM entries WHERE {indexed} AND type IN ('hash', 'erased') LIMIT 1"))
+
     def could_hold_a_phone(self) -> bool:
         """Return whether any stored entry, in force or not, could block a phone number."""
         sql = f"""SELECT 1 FROM entries WHERE type NOT IN ('email', 'entity', 'domain', 'linkedin')

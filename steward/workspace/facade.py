@@ -50,7 +50,7 @@ class Workspace:
         self.browse = BrowseService(core, entities, lists, matcher, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
         self.exports = ExportService(
-            core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table
+            core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table, matcher
         )
         import_undo = ImportUndo(core, entities, lists.checks)
         self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)

@@ -6,6 +6,8 @@ Each FOLDER holds records.csv, with `id` and `title` columns, and truth.csv, wit
 do, it is given an opt-out column, a survivorship rule and a replacement. Every stage is a real command in a new
 process. A peer's command runs in turn with Steward's, on the same file, so that both meet the same machine.
 
+`lookup` takes 5,000 rows that are nearly all known, which is the most work that a file of that size can be.
+
 A chosen stage brings those that it needs. Without `import` or `match`, the later ones use the workspace of `dedupe`.
 """
 
@@ -25,7 +27,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-NEW_ROWS = 1000
+NEW_ROWS, LOOKED_UP = 1000, 5000
 OPTED_OUT = 0.03
 RULES = """
 [survivorship]
@@ -35,7 +37,18 @@ fields.title = { rule = "most_frequent" }
 replace = { "VP Sales" = "Vice President, Sales" }
 """
 STEWARD = [sys.executable, "-m", "steward"]
-STAGES = ("dedupe", "import", "rules", "match", "golden", "send-list", "crosswalk", "import-more", "match-more")
+STAGES = (
+    "dedupe",
+    "import",
+    "rules",
+    "match",
+    "golden",
+    "send-list",
+    "crosswalk",
+    "lookup",
+    "import-more",
+    "match-more",
+)
 
 
 def measure(command):
@@ -74,13 +87,13 @@ def write_with_opt_outs(records, path):
         writer.writerows(row | {"opted_out": "yes" if chance.random() < OPTED_OUT else "no"} for row in rows)
 
 
-def write_newcomers(records, path):
+def write_newcomers(records, path, count=NEW_ROWS):
     """Rows from all over the list, under new ids and with one cell blank, so that each has someone to match."""
     with records.open(newline="", encoding="utf-8-sig") as file:
-        every = max(sum(1 for _ in file) // NEW_ROWS, 1)
+        every = max(sum(1 for _ in file) // count, 1)
         file.seek(0)
         rows = csv.DictReader(file)
-        chosen = [row for number, row in enumerate(rows) if number % every == 0][:NEW_ROWS]
+        chosen = [row for number, row in enumerate(rows) if number % every == 0][:count]
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, rows.fieldnames)
         writer.writeheader()
@@ -105,6 +118,8 @@ def commands(names, records, scratch, peer):
     rules.write_text(RULES)
     if "import-more" in names:
         write_newcomers(records, more)
+    if "lookup" in names:
+        write_newcomers(records, scratch / "list.csv", LOOKED_UP)
     if peer:
         yield "peer", [part.format(csv=records, out=scratch / "peer") for part in shlex.split(peer)]
     arguments = {
@@ -115,6 +130,7 @@ def commands(names, records, scratch, peer):
         "golden": ["export", workspace, "golden", "-o", scratch / "a.csv", "--pending", "apart"],
         "send-list": ["export", workspace, "send-list", "-o", scratch / "b.csv"],
         "crosswalk": ["export", workspace, "crosswalk", "-o", scratch / "c.csv"],
+        "lookup": ["lookup", workspace, scratch / "list.csv", "-o", scratch / "d.csv"],
         "import-more": ["import", workspace, more, "--source", records.stem],
         "match-more": ["match", workspace],
     }

@@ -10,7 +10,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from steward.model.entries import ConsentCell
+from steward.consent.outside import OutsideCheck, OutsideFile
+from steward.consent.reading import ConsentReader
+from steward.model.entries import OUTSIDE, ConsentCell
+from steward.model.sources import Source, SourceColumn
 from steward.support.errors import StewardError
 from steward.workspace.backups import restore
 from steward.workspace.lists import EntryOptions
@@ -176,6 +179,18 @@ class NobodySlipsThrough(RuleBasedStateMachine):
         )
         self.ws.exports.screening.screen(outside, folder / "kept.csv", folder / "removed.csv")
         assert [row["Email"] for row in read_csv(folder / "kept.csv")] == ["al@free.example"]
+
+    @invariant()
+    def a_lookup_says_of_each_row_what_a_check_of_everyone_would(self):
+        people = [(name, address, "") for name in ("Ana", "Abel") for address in ADDRESSES]
+        people += [(name, "own@post.example", "202-555-0101") for name in ("Ana", "Abel")]
+        columns = [SourceColumn(each, each) for each in ("first_name", "email", "phone")]
+        checks, reader = self.ws.lists.checks, ConsentReader(Source(OUTSIDE, self.ws.kind, columns), [])
+        everyone = checks.everyone(self.ws.entities.load_all(with_earlier=True), checks.campaign(), for_outsiders=True)
+        for row in people:
+            file = OutsideFile(reader, [row], checks.campaign())
+            few = checks.around((), file.outsiders)
+            assert OutsideCheck(few, (), file).verdict(0).reasons == OutsideCheck(everyone, (), file).verdict(0).reasons
 
     @invariant()
     def the_window_says_what_the_exports_say(self):

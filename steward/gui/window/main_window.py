@@ -10,6 +10,7 @@ from steward.gui.backend import Backend
 from steward.gui.backups.commands import BackupCommands
 from steward.gui.screens.records.erasure import tell_what_remains
 from steward.gui.screens.sources.import_page import ImportPage
+from steward.gui.screens.sources.lookup.columns import look_up
 from steward.gui.screens.welcome.screen import WelcomeScreen
 from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
@@ -116,10 +117,15 @@ class MainWindow(QMainWindow):
             self.import_page = ImportPage(self.backend)
             self.import_page.imported.connect(self._show_imported)
             self.import_page.abandoned.connect(self._leave_import)
+            self.import_page.lookup_wanted.connect(self._look_up_instead)
             self._pages.addWidget(self.import_page)
             self.status.say("")
             self._show_page()
         return self.import_page
+
+    def _look_up_instead(self, path: Path, reading: dict[str, object]) -> None:
+        self._leave_import()
+        look_up(self, self.backend, path, **reading)
 
     def _check_next_file(self, path: Path, last: TakenFile) -> None:
         """Take by hand a file that the weekly run would not."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from steward.gui.backend import Backend
 from steward.gui.manual import show_manual
 from steward.gui.screens.records.erasure import ask_whom_to_erase
+from steward.gui.screens.sources.lookup.columns import LOOK_UP, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
@@ -76,6 +77,7 @@ class Menus(QObject):
         self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
         file.addSeparator()
         self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.look_up = self._add(file, f"&{LOOK_UP}", lambda: offer_lookup(window, self._backend))
         self.run_again = self._add(file, "Run &again with the newest files…", self._run_again, "Ctrl+Shift+I")
         self.match = self._add(file, "&Match new and changed records", self._match, "Ctrl+R")
         self.refit = self._add(file, f"&{REFIT}", self._refit, "Ctrl+Shift+R")
@@ -117,6 +119,7 @@ class Menus(QObject):
         for entry in (self.new, self.open, self.sample, self.restore):
             entry.setEnabled(is_idle and not is_importing)
         for entry in (
+            self.look_up,
             self.run_again,
             self.match,
             self.refit,

@@ -15,7 +15,8 @@ from steward.consent.reading import ConsentReaders
 from steward.consent.replaced import ReplacedContacts
 from steward.consent.row_entries import StoredCells
 from steward.fields.email import mailbox_forms
-from steward.model.entities import Entity
+from steward.fields.phone import last_digits
+from steward.model.entities import Entity, Status
 from steward.model.entries import Entry
 from steward.standardise.replacing import Replacer
 from steward.support.errors import StewardError
@@ -90,17 +91,26 @@ class ConsentChecks:
         duplicates = store.derived.entities(set(store.derived.possible_duplicates(details)) - details.keys())
         return self._check_of(found, entries, readers, campaign, described=details, duplicates=duplicates)
 
-    def around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
-        """Return a check that says of these entities what `everyone` would, having read only those who bear on them."""
-        store, readers = self._store, consent_readers(self._store)
+    def around(
+        self,
+        entities: Sequence[GoldenEntity],
+        outsiders: Sequence[ContactDetails] = (),
+        campaign: Campaign | None = None,
+    ) -> ConsentCheck:
+        """Return a check that says of these entities what `everyone` would, having read only those who bear on them.
+
+        It does the same for `outsiders`, the rows of a file that is not imported.
+        """
+        store, readers, campaign = self._store, consent_readers(self._store), campaign or self.campaign()
         if not store.lists.has_any() and not readers.read_anything:
-            return self._check_of((), (), readers, self.campaign())
+            return self._check_of((), (), readers, campaign)
         known, builder = {each.entity.id: each for each in entities}, self._entities.golden_builder()
         details: dict[int, ContactDetails] = {}
         with_phones = _needs_phones((), readers) or store.lists.could_hold_a_phone()
+        has_domains = store.lists.has_domains()
 
         def described(group: Iterable[int]) -> list[ContactDetails]:
-            details.update({each: _details(known[each], True, True) for each in group if each not in details})
+            details.update({each: _details(known[each], True, has_domains) for each in group if each not in details})
             return [details[each] for each in group]
 
         def add(records: Collection[int]) -> set[int]:
@@ -116,24 +126,39 @@ class ConsentChecks:
             return add(records_sharing(store, keys))
 
         # An entry can pass to them from a possible duplicate, or from another user of an address or number.
-        own, replaced = described(list(known)), self._replaced()
+        if outsiders:
+            add(records_sharing(store, {key for each in outsiders for key in each.emails}))
+        own, replaced = [*described(list(known)), *outsiders], self._replaced()
         linked = list(map(replaced.linked_to, own)) if replaced else []
-        near = sharing([*own, *linked])
-        near |= add(
-            self._entities.rebuilder().connected_to([record for each in entities for record in each.entity.members])
-        )
+        near = set(known) | add(self._possible_duplicates([each.entity for each in known.values()]))
+        near |= sharing([*own, *linked])
+        near |= add(records_sharing(store, self._own_numbers(outsiders)) if outsiders else ())
         # Whether it covers one of those depends on who shares with them, and on their colleagues' domains.
         described(sharing(described(near)))
-        hosts = {host for each in described(near) for host in each.hosts}
-        companies = {company_key(each.company) for each in described(near) if each.company}
+        people = [*described(near), *outsiders]
+        hosts = {host for each in people for host in each.hosts}
+        companies = {company_key(each.company) for each in people if each.company}
         entries = store.lists.domains_called(companies)
-        if store.lists.has_domains():
+        if has_domains:
             colleagues = add(records_sharing(store, companies))
             hosts.update(host for each in colleagues for host in hosts_of(known[each].records, known[each].typed))
-        entries += self._entries_naming([*described(near), *linked], hosts)
+        entries += self._entries_naming([*people, *linked], hosts)
         described(list(known) if any(each.type == "domain" for each in entries) else ())
         once = sorted({each.id: each for each in entries}.values(), key=lambda each: each.id)
-        return self._check_of(map(known.__getitem__, details), once, readers, self.campaign(), described=details)
+        return self._check_of(map(known.__getitem__, details), once, readers, campaign, described=details)
+
+    def _possible_duplicates(self, entities: Sequence[Entity]) -> list[int]:
+        """Return a record of each entity that shares a review item, or a suggested entity, with any of these."""
+        asked = [each for each in entities if each.status in (Status.REVIEW, Status.APPROVED)]
+        items, suggestions = {each.item for each in asked} - {None}, {each.suggested for each in asked}
+        connected = self._entities.rebuilder().connected_to([record for each in asked for record in each.members])
+        found = self._store.derived.entities_of(connected)
+        return [each.id for each in found if each.item in items or each.suggested in suggestions]
+
+    def _own_numbers(self, people: Iterable[ContactDetails]) -> set[str]:
+        """Return the index's keys for some people's numbers, less switchboards, which show nobody to be anyone."""
+        shared = model.shared_values.get("phone", {}) if (model := self._core.model()) else {}
+        return {last_digits(key) for each in people for key in each.phones if key not in shared}
 
     def _check_of(
         self,
@@ -218,7 +243,7 @@ class ConsentChecks:
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""
-        keys = keys_naming(people, hosts, self._store.hashes.of)
+        keys = keys_naming(people, hosts, self._store.hashes.of, self._store.lists.has_hashes())
         named = self._store.lists.naming(keys, [record for person in people for record in person.records])
         return named + self._store.lists.numbers_ending({key for person in people for key in person.phones})
 

@@ -122,6 +122,15 @@ class MatchService:
         store.figures.save_last_match(vars(report) | {"notes": []})
         return report
 
+    def refitted(self, cleaned: "Cleaned", settings: "CleaningSettings", progress: Progress) -> "Matches | None":
+        """Return a new model and its pairs for some cleaned records, if a match would fit one. Nothing is stored."""
+        from steward.matching.matcher import compares_other_fields, match_all
+
+        model, reason = self._core.model(), self._reason_to_refit(cleaned, self.cleaning.settings(self._core.rules()))
+        if reason or not model or compares_other_fields(cleaned, settings, model):
+            return match_all(cleaned, settings, self._answers(), progress)
+        return None
+
     def _score(self, in_force: Rules, refit: bool, progress: Progress) -> tuple["Matches", str]:
         """Return the scored pairs, and why the model was fitted anew, or "" if it was not."""
         from steward.matching.matcher import add_rule_steps, match_all, match_changes, reads_records

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QTabWidget
 from steward.gui.backend import Backend
 from steward.gui.screens.sources.draft import FileDraft
 from steward.gui.screens.sources.file_form import FileForm
+from steward.gui.screens.sources.lookup.columns import WHAT_IT_IS_FOR
 from steward.gui.screens.sources.new_workspace import NewWorkspace, unused
 from steward.gui.screens.sources.questions import ask_about, ask_about_phones
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, page_head, row
 from steward.gui.widgets.page import Page
-from steward.gui.widgets.text import Label, caption
+from steward.gui.widgets.text import Label, caption, tooltip
 from steward.model.kinds import load_kind
 from steward.model.taken_files import TakenFile
 from steward.support.errors import CancelledError, StewardError
@@ -31,6 +32,8 @@ class ImportPage(Page):
     imported = Signal(object, list, object)
     """The workspace's path, the `ImportReport`s and the `MatchReport`."""
     abandoned = Signal()
+    lookup_wanted = Signal(object, object)
+    """The path of the one file, which is to be looked up instead, and how the steward has said to read it."""
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
@@ -46,12 +49,15 @@ class ImportPage(Page):
         self.new.kind.chosen.connect(self._change_kind)
         self.start = button("Import and match", self._start, "primary")
         self.cancel, self.remove = button("Cancel", self.abandoned.emit), button("Leave this file out", self._remove)
+        self.look_up = button("Only look it up…", self._look_up)
+        self.look_up.setToolTip(tooltip(WHAT_IT_IS_FOR))
         says = "Steward has recognised the columns. Correct any that it got wrong. Your files are never changed."
         head = page_head("Import", says, button("Add files…", self._add_more), self.remove)
-        foot = row(self.start, self.cancel, STRETCH, self.new)
+        foot = row(self.start, self.look_up, self.cancel, STRETCH, self.new)
         self.setLayout(column(head, (self.tabs, 1), self.problem, foot, spacing=10, margins=PAGE_MARGINS))
         self.new.setVisible(self._is_new)
         self.problem.hide()
+        self.look_up.hide()
         self.start.setAutoDefault(True)  # so that Enter presses it
 
     def add_files(self, files: Sequence[Path]) -> None:
@@ -131,6 +137,7 @@ class ImportPage(Page):
         unread = next((form.draft.path.name for form in self.forms if not form.draft.plan), None)
         self.problem.say(f"{unread} cannot be read. Choose its encoding, or leave it out." if unread else "")
         self.start.setEnabled(not unread)
+        self.look_up.setVisible(bool(self._known) and len(self.forms) == 1 and not unread)
         self.first_focus = self.tabs.tabBar() if unread else self.start
         self.setFocus()
         self.new.kind.set_value(self._kind)
@@ -144,6 +151,11 @@ class ImportPage(Page):
     def _add_more(self) -> None:
         if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
             self.add_files(files)
+
+    def _look_up(self) -> None:
+        draft = self.forms[0].draft
+        mapping = draft.plan and {header: draft.plan.mapping[header] for header in draft.plan.corrected}
+        self.lookup_wanted.emit(draft.path, {"mapping": mapping, "encoding": draft.encoding, "sheet": draft.sheet})
 
     def _remove(self) -> None:
         position = self.tabs.currentIndex()

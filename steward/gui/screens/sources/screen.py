@@ -1,4 +1,5 @@
 from steward.gui.backend import Backend
+from steward.gui.screens.sources.lookup.columns import LOOK_UP, WHAT_IT_IS_FOR, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.screens.sources.refreshing import described, offer_refresh
 from steward.gui.screens.sources.renaming import offer_renaming
@@ -40,8 +41,10 @@ class SourcesScreen(Screen):
         self.empty.say("No sources yet", _WHAT_A_SOURCE_IS, ("Import files…", routes.import_files.emit))
         again = button("Run again…", self.run_again)
         again.setToolTip(tooltip("Take the newest files from where the last ones were, and look for duplicates."))
+        look_up = button(LOOK_UP, lambda: offer_lookup(self, backend))
+        look_up.setToolTip(tooltip(WHAT_IT_IS_FOR))
         self._commands = framed(
-            row(menu_button("More", self._more), button("Import files…", routes.import_files.emit), again)
+            row(menu_button("More", self._more), look_up, button("Import files…", routes.import_files.emit), again)
         )
         self.rename = button("Rename…", lambda: offer_renaming(self, self._selected().name))
         self.link = button("Link to your CRM…", lambda: ask_for_link_pattern(self, backend, self._selected().name))

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.case import Case
-from steward.gui.comparison.decision_delay import DecisionDelay
 from steward.gui.comparison.grid.view import Grid, Shown
 from steward.gui.comparison.heads import ColumnHead
 from steward.gui.comparison.summary import summarise
 from steward.gui.widgets.controls import KeyButton, action, button
+from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.widgets.layouts import STRETCH, column, row
 from steward.gui.widgets.text import ElidedLabel, Label, day
 from steward.support.errors import StewardError
