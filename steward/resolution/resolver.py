@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from steward.model.decisions import Judgement, Lock, Verdict
 from steward.model.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
 from steward.model.link_clues import Relative
-from steward.model.pairs import Pair
+from steward.model.pairs import FROM_POINTER, Pair
 from steward.resolution.decisions import apply_decisions
 from steward.resolution.families import mark_families
 from steward.resolution.graph import Graph
@@ -48,6 +48,8 @@ def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
     apply_decisions(graph, around.judgements, around.locks)
     mark_families(graph, around.relatives)
     merger = Merger(graph, rules)
+    if any(pair.step == FROM_POINTER for pair in around.pairs):
+        merger.follow_pointers()
     merger.run()
     return graph, merger
 

@@ -23,7 +23,7 @@ class BrowseService:
         self._core, self._store = core, core.store
         self._entities, self._checks = entities, lists.checks
         self.figures = Figures(core, entities, review.queue, review.spot_checks)
-        self.next_steps = NextSteps(core, entities, matcher, lists.meanings, review.spot_checks)
+        self.next_steps = NextSteps(core, entities, matcher, lists, review.spot_checks)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """Return the entities that match a search, the largest first, each as a `Ref`. With no search, return all.
@@ -51,7 +51,7 @@ class BrowseService:
         """
         with self._store.connection.reading():
             if not (entities := self._entities.named(refs)):
-                raise StewardError("Name a record or entity to show.")
+                raise StewardError(f"Name a record or {self._core.kind.name} to show.")
             return cluster_view(self._core, self._entities, self._checks, entities, policy)
 
     def pin_fields(self, names: Iterable[str]) -> None:

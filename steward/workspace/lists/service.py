@@ -29,6 +29,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.list_files import MALFORMED, NOTHING_TO_LIST, ListContents
 from steward.workspace.lists.meanings import Meanings
+from steward.workspace.lists.missed_files import MissedFiles
 from steward.workspace.lists.options import EntryOptions, ListReading, ListReport
 from steward.workspace.lists.reading import read_file, read_text
 
@@ -52,7 +53,7 @@ class ListService:
     def __init__(self, core: Core, entities: EntityService) -> None:
         self._core, self._store = core, core.store
         self._entities = entities
-        self.checks = ConsentChecks(core, entities)
+        self.checks, self.missed_files = ConsentChecks(core, entities), MissedFiles(core)
         self.meanings = Meanings(core)
 
     def add_file(
@@ -125,7 +126,11 @@ class ListService:
             anchors = {self._entities.named([record])[0].id: record for record in map(self._core.record_id, refs)}
             self.add_entities_in(action, list(anchors.values()), options)
             is_few = len(anchors) <= _EXAMPLES
-            whom = joined([self._entities.label(each) for each in anchors]) if is_few else f"{len(anchors):,} entities"
+            whom = (
+                joined([self._entities.label(each) for each in anchors])
+                if is_few
+                else f"{len(anchors):,} {self._core.kind.plural}"
+            )
             return self._core.finish(action, f"Suppressed {whom}: {options.reason}.")
 
     def remove(self, ids: Iterable[int], reason: str) -> Outcome:

@@ -3,8 +3,6 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtWidgets import QStackedWidget
-
 from steward.gui.backend import Backend
 from steward.gui.screens.overview.gaps import GapsCard
 from steward.gui.screens.overview.next_step import NextStepCard
@@ -14,6 +12,7 @@ from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, refill, row
+from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import TextTable, on_open
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
 from steward.gui.widgets.timers import timer
@@ -31,6 +30,8 @@ _CHANGES = {
     "merged": "merged",
     "separated": "separated",
     "in doubt": "still waiting for review",
+    "joined by id": "joined by a CRM's own id",
+    "id not trusted": "with a CRM id that was not trusted",
 }
 _COUNTING = "Counting…"
 _LOOK_AGAIN_MS = 1000
@@ -43,8 +44,8 @@ class OverviewScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self._about: tuple[int, date] | None = None
-        """The revision and the day that everything on screen is about."""
+        self._about: tuple[int, date, str] | None = None
+        """The revision, day and missed files that everything on screen is about."""
         self._is_counted = False
         self._plural = plural = self.workspace.kind.plural
         self._report, self.next_step = report_button(self), NextStepCard(self._take_step)
@@ -57,14 +58,15 @@ class OverviewScreen(Screen):
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
         self.gaps = GapsCard(plural, self._open_gaps)
         self._pairs: list[tuple[str, str]] = []
-        self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), QStackedWidget()
+        self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), Stack()
         self._lay_out()
         on_open(self.overlap, self._open_overlap)
         timer(self, _LOOK_AGAIN_MS, self.keep_current, repeats=True).start()
         self.first_focus = self.next_step.start
 
     def refresh(self) -> None:
-        has_records, now = bool(self.workspace.sources()), (self.workspace.revision(), date.today())
+        has_records = bool(self.workspace.sources())
+        now = self.workspace.revision(), date.today(), self.workspace.lists.missed_files.warning()
         self._pages.setCurrentIndex(int(has_records))
         self._report.setVisible(has_records)
         if now != self._about:
@@ -81,7 +83,7 @@ class OverviewScreen(Screen):
     def _lay_out(self) -> None:
         overlap = card(
             Label("Overlap between sources", "heading"),
-            advice(f"Double-click a row to see those {self._plural}."),
+            advice(f"Double-click a row, or press Enter, to see those {self._plural}."),
             (self.overlap, 1),
             spacing=4,
         )
@@ -95,7 +97,7 @@ class OverviewScreen(Screen):
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
         self._pages.addWidget(self._empty)
         self._pages.addWidget(framed(figures))
-        head = page_head("Overview", "What to do next, and where you stand. Click a figure for more.", self._report)
+        head = page_head("Overview", "What to do next, and where you stand. Choose a figure for more.", self._report)
         self.setLayout(column(head, (self._pages, 1), spacing=10, margins=PAGE_MARGINS))
 
     def _clear(self, why: str) -> None:
@@ -176,6 +178,7 @@ class OverviewScreen(Screen):
         routes = self.routes
         ways: dict[Task, Callable[[], object]] = {
             Task.IMPORT: routes.import_files.emit,
+            Task.MISSED_LIST: routes.run_again.emit,
             Task.CONSENT: routes.consent.emit,
             Task.MATCH: partial(routes.match.emit, False),
             Task.REVIEW: partial(routes.queue.emit, "duplicates"),
