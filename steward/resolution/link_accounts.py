@@ -17,6 +17,7 @@ _SHARE_OF_ITS_PEOPLE = 0.25
 """Below this, a domain's users may be an agency's staff who are filed under their client."""
 _SHARE_OF_THE_DOMAIN = 0.8
 _SHORTEST_TELLING_WORD = 4
+_SAYS_NOTHING = ("group", "holdings")
 
 domain_of = lru_cache(maxsize=65536)(clean_domain)
 
@@ -54,6 +55,23 @@ class Account:
     def resembles(self, name: str) -> bool:
         """Return whether a cleaned name may be a longer or shorter way to write its name or its domain."""
         return any(are_alike(name, each) for each in self.names) or any(spells(each, name) for each in self.domains)
+
+    def may_be_a_branch(self, clue: Clue) -> bool:
+        """Return whether a person at its domain may be at a related company: they add to its name, or are abroad."""
+        if self.is_called(clue.name):
+            return False
+        endings = (label for each in self.domains for label in each.split(".")[1:])
+        words = set(clue.name.split()).difference(_SAYS_NOTHING, *(city.split() for city in self.cities), endings)
+        adds = any(set(each.split()) < words for each in self.names)
+        return self.is_abroad_for(clue) or (adds and not any(words <= set(each.split()) for each in self.names))
+
+    def is_near(self, clue: Clue) -> bool:
+        """Return whether it is in a person's town or, where either town is not known, in their country."""
+        return self.is_in_town_of(clue) or (clue.country in self.countries and not (clue.city and self.cities))
+
+    def nearness(self, clue: Clue) -> tuple[bool, bool, bool]:
+        """Return a key that is the higher, the closer it is known to be to a person."""
+        return self.is_in_town_of(clue), clue.country in self.countries, not self.is_abroad_for(clue)
 
     def is_in_town_of(self, clue: Clue) -> bool:
         """Return whether it has a person's town or postcode, and is in no other country."""
@@ -133,14 +151,26 @@ def are_alike(one: str, other: str) -> bool:
     """Return whether two cleaned names may be one firm's: a typo apart, or one the start or initials of the other."""
     short, long = sorted((one, other), key=len)
     is_part = set(short.split()) <= set(long.split()) or spelling_of(short) in (spelling_of(long), first_letters(long))
-    return bool(short) and (is_part or _is_a_typo(short, long))
+    return bool(short) and (is_part or _is_shortened(short, long) or _is_a_typo(short, long))
 
 
 def spells(domain: str, name: str) -> bool:
     """Return whether a domain is made of a cleaned name, as fenwyck-tools.example is of "fenwyck tools"."""
     label = domain.partition(".")[0].replace("-", "")
-    return len(label) >= _SHORTEST_TELLING_WORD and label in (spelling_of(name), name.partition(" ")[0])
+    is_whole = spelling_of(name).endswith(domain.replace(".", "").replace("-", ""))
+    return is_whole or (len(label) >= _SHORTEST_TELLING_WORD and label in (spelling_of(name), name.partition(" ")[0]))
+
+
+def _is_shortened(short: str, long: str) -> bool:
+    """Return whether a name is another with its words cut short, or is its initials and that of a legal form."""
+    words, full = short.split(), long.split()
+    if len(words) == 1:
+        return len(full) > 1 and short[:-1] == first_letters(long)
+    return len(words) == len(full) and words[0] == full[0] and all(map(str.startswith, full, words))
 
 
 def _is_a_typo(one: str, other: str) -> bool:
-    return fuzz.ratio(one, other) >= _A_TYPO_APART and designators(one) == designators(other)
+    if fuzz.ratio(one, other) < _A_TYPO_APART or designators(one) != designators(other):
+        return False
+    # Norvik US is a letter from Norvik UK.
+    return any(len(word) >= _SHORTEST_TELLING_WORD for word in set(one.split()) ^ set(other.split()))

@@ -63,20 +63,32 @@ class Fitter:
                 why = "They name this account, and their email or website is at a domain of its family."
                 return Fit((Candidate(kin[0].id, why),), How.DOMAIN)
             if not any(each.resembles(clue.name) for each in found):
-                both = found | dict.fromkeys(called, _why_by_name(False))
+                both = found | dict.fromkeys(called, "They name this company.")
                 return Fit(
                     _candidates(both), How.DOMAIN, "Their domain and their company's name point at two accounts."
                 )
         if clue.name and not any(each.resembles(clue.name) for each in found):
             return Fit(_candidates(found), How.DOMAIN, "The domain fits, but they name another company.")
-        return self._one_of(found, clue, How.DOMAIN, "Several accounts have their domain.")
+        fit = self._one_of(found, clue, How.DOMAIN, several := "Several accounts have their domain.")
+        if fit.sure:
+            chosen = self.directory.by_id[fit.sure]
+            if chosen.may_be_a_branch(clue):
+                return Fit(_candidates(found), How.DOMAIN, "The domain fits, but they may be at a related company.")
+            # People at Norvik UK write just "Norvik", which is also its parent's name.
+            short_for = (each for each in found if any(name.startswith(f"{clue.name} ") for name in each.names))
+            if any(each.nearness(clue) > chosen.nearness(clue) for each in short_for):
+                return Fit(_candidates(found), How.DOMAIN, several)
+        return fit
 
     def _by_name(self, called: list[Account], clue: Clue) -> Fit:
-        found = {each: _why_by_name(each.is_in_town_of(clue)) for each in called}
+        found = {each: _why_by_name(each, clue) for each in called}
         # A work address at another domain suggests a namesake.
         possible = [each for each in called if not (clue.hosts and each.domains)]
         if near := {each: found[each] for each in possible if each.is_in_town_of(clue)}:
             return self._one_of(near, clue, How.NAME_AND_PLACE, "Several accounts in their town have this name.")
+        in_the_country = [each for each in called if not each.is_abroad_for(clue)]
+        if len(in_the_country) == 1 and in_the_country[0] in possible and in_the_country[0].is_near(clue):
+            return Fit((Candidate(in_the_country[0].id, found[in_the_country[0]]),), How.NAME_AND_PLACE)
         if len(called) > 1:
             doubt = "Several accounts have this name."
         elif not possible:
@@ -124,8 +136,10 @@ class Fitter:
         return lambda each: name in each.standing
 
 
-def _why_by_name(is_near: bool) -> str:
-    return "They name this company, and are in its town." if is_near else "They name this company."
+def _why_by_name(account: Account, clue: Clue) -> str:
+    if not account.is_near(clue):
+        return "They name this company."
+    return f"They name this company, and are in its {'town' if account.is_in_town_of(clue) else 'country'}."
 
 
 def _candidates(found: dict[Account, str]) -> tuple[Candidate, ...]:

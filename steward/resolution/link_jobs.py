@@ -154,7 +154,7 @@ class Employment:
             # A domain or a name cannot tell the members of a family apart as an id can.
             is_outranked = one.fit.how == How.ACCOUNT_ID != other.fit.how
             return is_outranked and self._directory.top_of(account.id) == self._directory.top_of(other.fit.sure)
-        if any(each.entity == account.id for each in other.fit.candidates):
+        if other.fit.sure or (not other.clue.name and any(each.entity == account.id for each in other.fit.candidates)):
             return True
         return account.resembles(other.clue.name) or _say_the_same(one.clue, other.clue)
 

@@ -42,13 +42,16 @@ def ada(crm, cells, **options):
     [
         ("ada@larkmoor.example,Larkmoor,,,A2", "A2", How.ACCOUNT_ID),
         ("ada@larkmoor.example,,,,", "A1", How.DOMAIN),
-        ("Ada@EU.Larkmoor.example,Larkmoor Freight,,,", "A1", How.DOMAIN),
+        ("Ada@EU.Larkmoor.example,The Larkmoor Group (Leeds),,,", "A1", How.DOMAIN),
         ("ada@summitlaw.example,Summit Partners,Boston,,", "A4", How.DOMAIN),
         ("ada@norvik.example,Norvik Marine Ltd,,,", "A6", How.DOMAIN),
         ("ada@norvik.example,,Oslo,,", "A5", How.DOMAIN),
         ("ada@norvik.example,,,United Kingdom,", "A6", How.DOMAIN),
         ('ada@gmail.com,"Fenwyck Tools, Inc.",Dayton,,', "A2", How.NAME_AND_PLACE),
         ("ada@gmail.com,Summit Partners,Denver,,", "A4", How.NAME_AND_PLACE),
+        ("ada@gmail.com,Fenwyck Tools,,USA,", "A2", How.NAME_AND_PLACE),
+        ("ada@gmail.com,fenwyck.example,,,", "A2", How.DOMAIN),
+        ("ada@norvik.example,Norvik Mar.,Hull,,", "A6", How.DOMAIN),
         ("ada@tarnbread.example,Tarn Bakery,Kendal,,", "A7", How.NAME_AND_PLACE),
     ],
 )
@@ -68,6 +71,10 @@ def test_a_sure_link_is_made_unseen(crm, cells, account, how):
         ("ada@norvik.example,,,,", {"A5", "A6"}),
         ("ada@larkmoor.example,Fenwyck Tools,,,", {"A1", "A2"}),
         ("ada@larkmoor.example,Quill Consulting,,,", {"A1"}),
+        ("ada@larkmoor.example,Larkmoor Iberia,,,", {"A1"}),
+        ("ada@larkmoor.example,,,Spain,", {"A1"}),
+        ("ada@norvik.example,Norvik,,UK,", {"A5", "A6"}),
+        ("ada@gmail.com,Fenwyck Tools,Tampa,US,", {"A2"}),
         ("ada@gmail.com,,York,,", set()),
     ],
 )

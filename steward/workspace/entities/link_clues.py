@@ -1,5 +1,6 @@
 """Reading in the records what their links are worked out from."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -27,6 +28,8 @@ from steward.workspace.core.references import References
 _FIELDS = ("company", "email", "domain", "city", "postcode", "country")
 _STANDING = ("customer", "opportunity")
 _LONGEST_NAME = 300
+_WEBSITE = re.compile(r"(https?://)?[a-z\d-]{2,60}(\.[a-z\d-]{2,60}){1,3}/?")
+"""People fill in their company's website for its name."""
 _ENOUGH_TO_JUDGE = 3
 _MOST_JUDGED = 500
 
@@ -36,6 +39,8 @@ def clue_from(company: str, website: str, email: str = "") -> Clue:
     hosts = [_work_host(host_of(each)) for each in addresses_in(email)] if email else []
     hosts += [_work_host(website)] if website else []
     name = clean_company(company) if company else ""
+    if _WEBSITE.fullmatch(company):
+        hosts.append(_work_host(company))
     return Clue(company[:_LONGEST_NAME] if name else "", name, list(dict.fromkeys(filter(None, hosts))))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from steward.matching.columns import distinct
 from steward.model.entities import Status
+from steward.model.entity_links import LinkCounts
 from steward.model.kinds import load_kind
 from steward.model.memberships import STATUSES, Memberships, Numbers
 from steward.model.records import entity_id
@@ -41,6 +42,8 @@ class MatchReport:
     """The name of the kind that these figures are about."""
     other_kinds: list["MatchReport"] = field(default_factory=list)
     """The reports on the workspace's other kinds of record."""
+    links: dict[str, int] = field(default_factory=dict)
+    """The whole workspace's `LinkCounts`, if it has links or could have."""
 
     @property
     def outcome(self) -> str:
@@ -57,7 +60,18 @@ class MatchReport:
         """Return `outcome`, and then the number of each change."""
         changes = [self.counted_change(name) for name in _CHANGES if name in self.changes]
         own = f"Changes: {', '.join(changes)}." if changes else "Nothing moved."
-        return " ".join([self.outcome, own, *(each.summary for each in self.other_kinds)])
+        return " ".join([self.outcome, own, *(each.summary for each in self.other_kinds), self.about_links]).strip()
+
+    @property
+    def about_links(self) -> str:
+        """Return a sentence on how many links there are and how many are to be reviewed, or "" if there are none."""
+        counts = LinkCounts(**self.links)
+        said = {
+            f"{counted(counts.works_at, 'person', 'people')} with an account": counts.works_at,
+            f"{counted(counts.child_of, 'company', 'companies')} with a parent": counts.child_of,
+            f"{counts.questions:,} to review": counts.questions,
+        }
+        return f"Links: {', '.join(filter(said.get, said))}." if any(said.values()) else ""
 
     def counted_change(self, change: str) -> str:
         """Return how many had one of the `changes`, as in "12 gained records"."""

@@ -86,6 +86,8 @@ class MatchService:
             progress("Saving", 0.95)
             report = reports.pop(self._core.kind.name, None) or reports.pop(next(iter(reports)))
             report.other_kinds = list(reports.values())
+            if self._entities.links.is_in_use():
+                report.links = self._entities.links.counts()._asdict()
             self._core.finish(action, f"Matched. {report.summary}")
             progress("Saving", 1)
         return report
