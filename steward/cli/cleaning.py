@@ -10,6 +10,7 @@ from steward.cli.common import (
     PATH,
     columns,
     json_option,
+    kind_option,
     limit_option,
     note_option,
     opened,
@@ -40,6 +41,7 @@ _change_options = stacked(
 @click.argument("old", nargs=-1, required=True)
 @click.option("--with", "new", required=True, help='The value to keep. With "", the old ones count as blank.')
 @_change_options
+@kind_option
 def replace(
     path: Path, field: str, old: tuple[str, ...], new: str, preview: bool, limit: int, note: str, as_json: bool
 ) -> None:
@@ -59,6 +61,7 @@ def replace(
 @click.option("--values-from", "file", type=PATH, help="For picklist: a text file with one value on each line.")
 @click.option("--country", default="", help="For a state: the country of the rows that name none.")
 @_change_options
+@kind_option
 def standardise(
     path: Path,
     field: str,
@@ -88,6 +91,7 @@ def standardise(
 @workspace_argument
 @click.argument("field")
 @limit_option(20)
+@kind_option
 @json_option
 def spellings(path: Path, field: str, limit: int, as_json: bool) -> None:
     """Suggest which values of a field are spellings of one thing."""
@@ -110,6 +114,7 @@ def spellings(path: Path, field: str, limit: int, as_json: bool) -> None:
 )
 @click.option("--unread", is_flag=True, help="List the values that the field's standard cannot read.")
 @_change_options
+@kind_option
 def cleaning(
     path: Path,
     field: str | None,

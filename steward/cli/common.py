@@ -10,17 +10,20 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from steward.model.kinds import KIND_NAMES, load_kind
+from steward.model.sources import source_called
 from steward.support.errors import StewardError
 from steward.support.memory import NOT_ENOUGH_MEMORY, is_out_of_memory
 from steward.support.named_files import as_text
 from steward.support.notes import Note, Setting
+from steward.support.wording import joined
 
 if TYPE_CHECKING:
     from steward.workspace import Workspace
@@ -45,6 +48,14 @@ PATH = _TypedPath(path_type=Path)
 workspace_argument = click.argument("path", metavar="WS", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 note_option = click.option("--note", default="", help="A note to keep in the history.")
+kind_option = click.option(
+    "--kind",
+    type=click.Choice(KIND_NAMES),
+    expose_value=False,
+    callback=lambda context, _, name: context.meta.update(kind=name),
+    help="Which records to work on, if WS holds several kinds. [default: its main kind]",
+)
+"""The command gets no argument for it: `opened` gives the workspace for that kind."""
 
 
 def with_wildcards(_context: click.Context, _argument: click.Parameter, given: Iterable[Path]) -> tuple[Path, ...]:
@@ -111,13 +122,33 @@ class CommandGroup(click.Group):
         return list(self.commands)
 
 
-def opened(path: Path) -> "Workspace":
-    """Open a workspace, and back it up after the command if a backup is due. Raise `StewardError` if it cannot."""
+def opened(path: Path, ref: str | None = None, source: str | None = None) -> "Workspace":
+    """Open a workspace, and back it up after the command if a backup is due. Raise `StewardError` if it cannot.
+
+    It works on the kind that `kind_option` chose, or else that of the record or source, or else the main kind.
+    """
     from steward.workspace import Workspace
 
-    workspace = Workspace.open(path)
-    click.get_current_context().with_resource(_automatic_backup(path, workspace.revision()))
-    return workspace
+    context = click.get_current_context()
+    with ExitStack() as on_failure:
+        workspace = on_failure.enter_context(Workspace.open(path))
+        kind = _chosen_kind(workspace, context.meta.get("kind"), ref, source)
+        on_failure.pop_all()
+    context.with_resource(_automatic_backup(path, workspace.revision()))
+    return workspace.of_kind(kind)
+
+
+def _chosen_kind(workspace: "Workspace", given: str | None, ref: str | None, source: str | None) -> str:
+    held = workspace.imports.kinds()
+    if given and load_kind(given) not in held:
+        others = joined([each.plural for each in held])
+        raise StewardError(f"{workspace.path.name} holds no {load_kind(given).plural}, only {others}.")
+    if given or len(held) == 1:
+        return given or held[0].name
+    if ref is not None:
+        return workspace.entities.kind_of(ref)
+    named = source_called(source, workspace.imports.sources()) if source else None
+    return (named.kind if named else held[0]).name
 
 
 def back_up_afterwards(path: Path) -> None:

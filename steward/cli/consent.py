@@ -114,7 +114,7 @@ def _chosen(workspace: "Workspace", column: str | None, source: str | None) -> l
 
 def _source_with(workspace: "Workspace", column: str) -> str:
     """Return the one source that has a column. Refuse several, since a code may mean something else in each."""
-    having = {each.name for each in workspace.sources() if each.column_named(column)}
+    having = {each.name for each in workspace.imports.sources() if each.column_named(column)}
     having |= {each.source for each in _chosen(workspace, column, None)}
     if len(having) != 1:
         named = ", ".join(sorted(each or "outside files" for each in having))

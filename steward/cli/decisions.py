@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from steward.cli.common import PATH, assignments, json_option, note_option, opened, report, workspace_argument
+from steward.cli.common import (
+    PATH,
+    assignments,
+    json_option,
+    kind_option,
+    note_option,
+    opened,
+    report,
+    workspace_argument,
+)
+from steward.cli.kinds import for_each_kind
 from steward.cli.queue_options import chosen_items, queue_options
 
 if TYPE_CHECKING:
@@ -27,7 +37,8 @@ action_argument = click.argument("action", type=int, required=False)
 @json_option
 def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
     """Make entities one, and approve it."""
-    _decide(path, as_json, lambda workspace: workspace.review.merge([first, *refs], assignments(keep, "--keep"), note))
+    kept = assignments(keep, "--keep")
+    _decide(path, as_json, lambda workspace: workspace.review.merge([first, *refs], kept, note), first)
 
 
 @click.command()
@@ -37,7 +48,7 @@ def merge(path: Path, first: str, refs: Sequence[str], keep: Sequence[str], note
 @json_option
 def reject(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
     """Say that entities are not the same."""
-    _decide(path, as_json, lambda workspace: workspace.review.reject(refs, note))
+    _decide(path, as_json, lambda workspace: workspace.review.reject(refs, note), refs[0])
 
 
 @click.command()
@@ -49,7 +60,8 @@ def reject(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
 def split(path: Path, groups: Sequence[str], keep: Sequence[str], note: str, as_json: bool) -> None:
     """Group records: the same within a group, different between."""
     sides = [[ref for ref in group.split(",") if ref] for group in groups]
-    _decide(path, as_json, lambda workspace: workspace.review.split(sides, assignments(keep, "--keep"), note))
+    first, kept = next((ref for side in sides for ref in side), None), assignments(keep, "--keep")
+    _decide(path, as_json, lambda workspace: workspace.review.split(sides, kept, note), first)
 
 
 @click.command()
@@ -59,7 +71,11 @@ def split(path: Path, groups: Sequence[str], keep: Sequence[str], note: str, as_
 @json_option
 def approve(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
     """Approve each entity as it stands."""
-    _decide(path, as_json, lambda workspace: workspace.review.approve(refs, note))
+    _decide(
+        path,
+        as_json,
+        lambda workspace: for_each_kind(workspace, refs, lambda each, own: each.review.approve(own, note)),
+    )
 
 
 @click.command()
@@ -69,7 +85,7 @@ def approve(path: Path, refs: Sequence[str], note: str, as_json: bool) -> None:
 @json_option
 def later(path: Path, ref: str, note: str, as_json: bool) -> None:
     """Send a review item to the end of the queue."""
-    _decide(path, as_json, lambda workspace: workspace.review.postpone(ref, note))
+    _decide(path, as_json, lambda workspace: workspace.review.postpone(ref, note), ref)
 
 
 @click.command()
@@ -78,10 +94,11 @@ def later(path: Path, ref: str, note: str, as_json: bool) -> None:
 @queue_options
 @click.option("--yes", is_flag=True, help="Go ahead. Without it, this is a preview.")
 @note_option
+@kind_option
 @json_option
 def bulk(path: Path, answer: str, yes: bool, note: str, as_json: bool, **wanted: Any) -> None:
     """Accept or reject every review item that passes a filter, as one action."""
-    with opened(path) as workspace:
+    with opened(path, source=wanted["source"]) as workspace:
         preview = workspace.review.bulk.preview(chosen_items(workspace, **wanted), answer == "accept")
         if yes:
             outcome = workspace.review.bulk.decide(preview, note)
@@ -112,7 +129,7 @@ def decide(path: Path, sheet: Path, note: str, as_json: bool) -> None:
 @json_option
 def edit(path: Path, ref: str, field: str, value: str, note: str, as_json: bool) -> None:
     """Set and lock a golden value; "" clears and locks it."""
-    _decide(path, as_json, lambda workspace: workspace.review.locks.edit(ref, field, value, note))
+    _decide(path, as_json, lambda workspace: workspace.review.locks.edit(ref, field, value, note), ref)
 
 
 @click.command()
@@ -123,7 +140,7 @@ def edit(path: Path, ref: str, field: str, value: str, note: str, as_json: bool)
 @json_option
 def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
     """Let the sources decide a value again."""
-    _decide(path, as_json, lambda workspace: workspace.review.locks.unlock(ref, field, note))
+    _decide(path, as_json, lambda workspace: workspace.review.locks.unlock(ref, field, note), ref)
 
 
 @click.command()
@@ -135,9 +152,9 @@ def unlock(path: Path, ref: str, field: str, note: str, as_json: bool) -> None:
 def survivor(path: Path, ref: str, release: bool, note: str, as_json: bool) -> None:
     """Choose the record that survives a merge in its CRM."""
     if release:
-        _decide(path, as_json, lambda workspace: workspace.review.locks.release_survivor(ref, note))
+        _decide(path, as_json, lambda workspace: workspace.review.locks.release_survivor(ref, note), ref)
     else:
-        _decide(path, as_json, lambda workspace: workspace.review.locks.choose_survivor(ref, note=note))
+        _decide(path, as_json, lambda workspace: workspace.review.locks.choose_survivor(ref, note=note), ref)
 
 
 @click.command()
@@ -159,8 +176,8 @@ def redo(path: Path, action: int | None, as_json: bool) -> None:
     _decide(path, as_json, lambda workspace: workspace.history.redo(action))
 
 
-def _decide(path: Path, as_json: bool, decision: Callable[["Workspace"], "Outcome"]) -> None:
-    with opened(path) as workspace:
+def _decide(path: Path, as_json: bool, decision: Callable[["Workspace"], "Outcome"], ref: str | None = None) -> None:
+    with opened(path, ref) as workspace:
         outcome = decision(workspace)
     report(as_json, outcome, [outcome.message])
 

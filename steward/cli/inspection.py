@@ -9,6 +9,7 @@ from steward.cli.common import (
     PATH,
     columns,
     json_option,
+    kind_option,
     limit_option,
     opened,
     report,
@@ -16,6 +17,7 @@ from steward.cli.common import (
     show_progress,
     workspace_argument,
 )
+from steward.cli.kinds import in_other_kinds
 from steward.cli.queue_options import chosen_items, queue_options
 from steward.model.explanations import Explanation
 from steward.model.records import Record, entity_id
@@ -31,11 +33,13 @@ if TYPE_CHECKING:
 @queue_options
 @click.option("--order", default="useful", help="useful, likeliest, 'least likely', largest, reason, source or name.")
 @limit_option(20)
+@kind_option
 @json_option
 def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
     """List the review items, the most useful first."""
-    with opened(path) as workspace:
+    with opened(path, source=wanted["source"]) as workspace:
         ids = chosen_items(workspace, **wanted)
+        elsewhere = [] if wanted["source"] else in_other_kinds(workspace, lambda other: other.review.queue.length())
         views = list(filter(None, map(workspace.browse.review_item, ids[:limit])))
     items, rows = [], []
     for view in views:
@@ -43,18 +47,20 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
             refs = [[record.ref for record in each.records] for each in view.entities]
             items.append({"name": view.label, "probability": item.probability, "reason": item.reason, "entities": refs})
             rows.append([view.label, percent(item.probability), item.reason, " ".join(map(",".join, refs))])
-    report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items."])
+    report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items.", *elsewhere])
 
 
 @click.command()
 @workspace_argument
 @click.argument("words", nargs=-1, required=True)
 @limit_option(20)
+@kind_option
 @json_option
 def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find entities by any value or id that one of their records has or had."""
     with opened(path) as workspace:
         ids = workspace.browse.find(" ".join(words))
+        elsewhere = in_other_kinds(workspace, lambda other: len(other.browse.find(" ".join(words))))
         found = [
             {
                 "entity_id": each.id,
@@ -64,9 +70,8 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
             }
             for each in workspace.entities.get(ids[:limit])
         ]
-    report(
-        as_json, found, [*columns([list(each.values()) for each in found]), f"{len(found):,} of {len(ids):,} entities."]
-    )
+    lines = columns([list(each.values()) for each in found])
+    report(as_json, found, [*lines, f"{len(found):,} of {len(ids):,} found.", *elsewhere])
 
 
 @click.command()
@@ -77,7 +82,7 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
 @json_option
 def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json: bool) -> None:
     """Show an entity: its golden record, where each value came from, its members and its timeline."""
-    with opened(path) as workspace:
+    with opened(path, ref) as workspace:
         if output:
             written = workspace.export("everything", output, about=ref)
             report(as_json, written, [written.summary])
@@ -152,7 +157,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
 @json_option
 def why(path: Path, one: str, other: str, as_json: bool) -> None:
     """Explain why any two records were matched or not."""
-    with opened(path) as workspace:
+    with opened(path, one) as workspace:
         result = workspace.matcher.explainer.why(one, other)
     lines = _evidence_lines(result)
     if result.loaded:
@@ -189,6 +194,7 @@ def history(path: Path, search: str, as_json: bool) -> None:
 @click.command("report")
 @workspace_argument
 @click.option("-o", "--output", type=PATH, required=True, help="An .html or .pdf file.")
+@kind_option
 def report_(path: Path, output: Path) -> None:
     """Write a one-page report with charts, for a manager."""
     with opened(path) as workspace:

@@ -25,9 +25,11 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.consent import consent, value_lines
+from steward.cli.kinds import for_each_kind
 from steward.cli.pipeline import mapping_line
 from steward.model.entries import REASONS
 from steward.support.errors import StewardError
+from steward.support.wording import joined
 
 if TYPE_CHECKING:
     from steward.workspace.lists import ListReport
@@ -92,12 +94,13 @@ def suppress(
         raise StewardError("--preview, --map and --rows are for a file.")
     with opened(path) as workspace:
         if refs:
-            outcome = workspace.lists.add_entities(refs, options)
+            outcome = for_each_kind(workspace, refs, lambda each, own: each.lists.add_entities(own, options))
             report(as_json, outcome, [outcome.message])
             return
         if file and preview:
             result = workspace.lists.preview_file(file, options, progress=show_progress, **reading)
-            result.notes.insert(0, f"Newly covered: {result.newly_covered:,} of the {workspace.kind.plural} here.")
+            held = joined([each.plural for each in workspace.imports.kinds()])
+            result.notes.insert(0, f"Newly covered: {result.newly_covered:,} of the {held} here.")
         elif file and str(file) != "-":
             result = _asking_first(
                 lambda sure: workspace.lists.add_file(file, options, confirmed=sure, progress=show_progress, **reading),

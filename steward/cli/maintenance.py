@@ -10,6 +10,7 @@ from steward.cli.common import (
     PATH,
     columns,
     json_option,
+    kind_option,
     limit_option,
     note_option,
     opened,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 @click.argument("name", required=False)
 @click.option("--policy", help="The merge policy to freeze.")
 @note_option
+@kind_option
 @json_option
 def snapshot(path: Path, name: str | None, policy: str | None, note: str, as_json: bool) -> None:
     """Freeze the golden records under NAME. With no name, list the snapshots."""
@@ -51,6 +53,7 @@ def snapshot(path: Path, name: str | None, policy: str | None, note: str, as_jso
 @click.argument("since", metavar="SNAPSHOT")
 @click.argument("later", metavar="[LATER_SNAPSHOT]", required=False)
 @limit_option(50)
+@kind_option
 @json_option
 def compare(path: Path, since: str, later: str | None, limit: int, as_json: bool) -> None:
     """List what changed between a snapshot and a later one, or today."""
@@ -60,6 +63,7 @@ def compare(path: Path, since: str, later: str | None, limit: int, as_json: bool
 @click.command()
 @workspace_argument
 @limit_option(50)
+@kind_option
 @json_option
 def due(path: Path, limit: int, as_json: bool) -> None:
     """List the golden values that are due for refresh."""
@@ -69,6 +73,7 @@ def due(path: Path, limit: int, as_json: bool) -> None:
 @click.command()
 @workspace_argument
 @limit_option(50)
+@kind_option
 @json_option
 def disputes(path: Path, limit: int, as_json: bool) -> None:
     """List the locks that a newer source value contradicts."""

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from steward.cli.common import columns, json_option, opened, report, workspace_argument
+from steward.cli.common import columns, json_option, kind_option, opened, report, workspace_argument
 
 
 @click.command()
 @workspace_argument
+@kind_option
 @json_option
 def patterns(path: Path, as_json: bool) -> None:
     """List the groups of review items that have the same evidence, the largest first."""

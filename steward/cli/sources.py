@@ -92,7 +92,7 @@ def link_pattern(path: Path, source: str | None, address: str | None, remove: bo
         raise StewardError("Give a source, and then either an address or --remove.")
     with opened(path) as workspace:
         if source is None:
-            links = {each.name: each.link_pattern for each in workspace.sources()}
+            links = {each.name: each.link_pattern for each in workspace.imports.sources()}
             report(as_json, links, [f"{name}: {pattern or 'no link'}" for name, pattern in links.items()])
             return
         outcome = workspace.imports.links.set(source, address or "", note)

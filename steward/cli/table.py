@@ -10,6 +10,7 @@ import click
 from steward.cli.common import (
     columns,
     json_option,
+    kind_option,
     limit_option,
     note_option,
     opened,
@@ -39,6 +40,7 @@ _ARGUMENTS = {"set": "FIELD VALUE", "clear": "FIELD", "unlock": "FIELD", "approv
 @click.option("--sort", metavar="FIELD", help="Order the rows by this column.")
 @click.option("--descending", is_flag=True, help="Put the highest first.")
 @limit_option(20)
+@kind_option
 @json_option
 def table(
     path: Path, chosen: Sequence[str], sort: str | None, descending: bool, limit: int, as_json: bool, **given: Any
@@ -64,6 +66,7 @@ def table(
 @view_options
 @click.option("--like", default="", help="Count only the values that contain this.")
 @limit_option(20)
+@kind_option
 @json_option
 def facet(path: Path, fields: Sequence[str], like: str, limit: int, as_json: bool, **given: Any) -> None:
     """Count a column's values, under the filters on the other columns.
@@ -82,6 +85,7 @@ def facet(path: Path, fields: Sequence[str], like: str, limit: int, as_json: boo
 @click.argument("name", required=False)
 @filter_options
 @click.option("--delete", is_flag=True, help="Delete the segment.")
+@kind_option
 @json_option
 def segment(path: Path, name: str | None, delete: bool, as_json: bool, **given: Any) -> None:
     """Save a filter under a name, for `export --segment`. With no filter, count the saved segments."""
@@ -111,6 +115,7 @@ def segment(path: Path, name: str | None, delete: bool, as_json: bool, **given: 
 @click.option("--list", "list_name", default="", help="For suppress: the list. [default: the reason's usual list]")
 @click.option("--yes", is_flag=True, help="Make the change. Without it, it is only previewed.")
 @note_option
+@kind_option
 @json_option
 def edit_all(path: Path, what: str, arguments: Sequence[str], yes: bool, as_json: bool, **given: Any) -> None:
     """Set, clear, unlock, approve or suppress all the rows that pass a filter, or fix a health issue in them."""

@@ -5,7 +5,17 @@ from pathlib import Path
 
 import click
 
-from steward.cli.common import PATH, assignments, columns, json_option, opened, report, say, workspace_argument
+from steward.cli.common import (
+    PATH,
+    assignments,
+    columns,
+    json_option,
+    kind_option,
+    opened,
+    report,
+    say,
+    workspace_argument,
+)
 from steward.support.errors import StewardError
 
 
@@ -15,17 +25,20 @@ from steward.support.errors import StewardError
 @click.option(
     "--preset", "preset_name", help="Replace the steps: learned, email, email-surname, cascade, linkedin-email."
 )
+@kind_option
 @json_option
 def rules(path: Path, file: Path | None, preset_name: str | None, as_json: bool) -> None:
     """Print or replace the rules, as TOML."""
     from steward.rules import Rules
+    from steward.rules.loading import loaded_over
 
     if file and preset_name:
         raise StewardError("Give --load or --preset, not both.")
     with opened(path) as workspace:
         if file or preset_name:
+            present, is_main = workspace.rules(), workspace.kind == workspace.imports.kinds()[0]
             outcome = workspace.ruleset.save(
-                Rules.load(file) if file else workspace.rules().with_preset(preset_name or "")
+                loaded_over(present, Rules.load(file), is_main) if file else present.with_preset(preset_name or "")
             )
             report(as_json, outcome, [outcome.message, *["Run match to apply them."] * workspace.matcher.is_due()])
         elif as_json:
@@ -38,6 +51,7 @@ def rules(path: Path, file: Path | None, preset_name: str | None, as_json: bool)
 @workspace_argument
 @click.argument("preset", required=False)
 @click.option("--column", help="The column to go by, if Steward does not find it.")
+@kind_option
 @json_option
 def survivor_rule(path: Path, preset: str | None, column: str | None, as_json: bool) -> None:
     """Show or set which record survives: usual, oldest, owned, contact or activity."""
@@ -60,6 +74,7 @@ def survivor_rule(path: Path, preset: str | None, column: str | None, as_json: b
 @workspace_argument
 @click.option("--ignore", metavar="FIELD=VALUE", multiple=True, help="Make a value give no evidence.")
 @click.option("--trust", metavar="FIELD=VALUE", multiple=True, help="Let a listed value give evidence again.")
+@kind_option
 @json_option
 def shared_values(path: Path, ignore: tuple[str, ...], trust: tuple[str, ...], as_json: bool) -> None:
     """List or change the values that give no evidence, such as switchboards."""
@@ -82,6 +97,7 @@ def shared_values(path: Path, ignore: tuple[str, ...], trust: tuple[str, ...], a
 @click.command("spot-check")
 @workspace_argument
 @click.option("--draw", type=click.IntRange(min=1), help="Draw a new sample of this many unseen merges.")
+@kind_option
 @json_option
 def spot_check(path: Path, draw: int | None, as_json: bool) -> None:
     """Measure how often unseen merges are right."""

@@ -55,7 +55,9 @@ class Workspace:
         import_undo = ImportUndo(core, entities, lists.checks)
         self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)
         self.backups = BackupService(core)
-        self.connectors = ConnectorService(core, self.imports, lists, matcher, self.exports)
+        self.connectors = ConnectorService(
+            core, self.imports, lists, matcher, lambda kind: Workspace(core.of_kind(kind)).exports
+        )
 
     @classmethod
     def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:

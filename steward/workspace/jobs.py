@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from steward.model.sources import Source
 from steward.rules import Rules
+from steward.rules.loading import loaded_over
 from steward.store.database.connection import side_files
 from steward.support.busy_files import discard
 from steward.support.data_files import sample_path
@@ -22,6 +23,7 @@ from steward.workspace.facade import Workspace
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.matcher.report import MatchReport
 from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.together import kinds_together, main_of
 
 SAMPLE_FILES = ("salesforce.csv", "marketo.csv", "event.csv")
 
@@ -34,6 +36,8 @@ class Run:
     imports: list[ImportReport]
     match: MatchReport
     exports: list[ExportReport]
+    kinds: dict[str, str]
+    """The kind of each of the workspace's sources."""
 
 
 def workspaces_folder() -> Path:
@@ -80,11 +84,9 @@ def plan_files(
         # Files that make up one source are of one kind.
         given = plans[0].kind.name if plans and options.get("source") else kind
         plans.append(plan_import(file, given, known, usual=usual, beside=[each.kind.name for each in plans], **options))
-    if not (usual or kind or options.get("source")):
-        main = main_kind(plans)
-        for position, (file, plan) in enumerate(zip(files, plans, strict=True)):
-            if plan.kind.name != main and not _shows_its_kind(plan):
-                plans[position] = plan_import(file, main, **options)
+    for position, settled in enumerate(kinds_together(plans, known, usual)):
+        if settled != plans[position].kind.name:
+            plans[position] = replace(plan_import(files[position], settled, known, **options), is_kind_given=False)
     if path and known and not options.get("source"):
         _refuse_known_sources(path, [plan for plan in plans if not plan.earlier])
     for old, header in (renamed or {}).items():
@@ -94,7 +96,9 @@ def plan_files(
         for plan in _having_had(old, plans):
             plan.go_without(old)
     for header, target in (mapping or {}).items():
-        for plan in _having(header, plans):
+        having = _having(header, plans)
+        # People and companies can share a header, and the field may be of one of them only.
+        for plan in [each for each in having if target in each.kind.targets()] or having:
             plan.map_column(header, target)
     for (header, value), meaning in (meanings or {}).items():
         for plan in _having(header, plans):
@@ -104,13 +108,12 @@ def plan_files(
 
 def main_kind(plans: Sequence[ImportPlan]) -> str:
     """Return the main kind of a workspace that starts with these files: people if there are any, or else the first."""
-    kinds = [each.kind.name for each in plans if _shows_its_kind(each)] or [plans[0].kind.name]
-    return "person" if "person" in kinds else kinds[0]
+    return main_of([each.kind.name for each in plans])
 
 
-def _shows_its_kind(plan: ImportPlan) -> bool:
-    is_a_mailing_list = plan.kind.is_of_people and "email" in plan.mapping.values()
-    return not (plan.is_kind_guessed and plan.kind_guess) or plan.kind_guess.is_clear or is_a_mailing_list
+def kinds_by_source(workspace: Workspace) -> dict[str, str]:
+    """Return the name of each source's kind."""
+    return {each.name: each.kind.name for each in workspace.imports.sources()}
 
 
 def _having(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
@@ -192,6 +195,7 @@ def dedupe(
 ) -> Run:
     """Import and match files, and write workspace.steward, golden.csv and crosswalk.csv in `folder`.
 
+    The golden records of any kind but the main one get a file of their own, such as golden-companies.csv.
     It takes the options of `plan_files`, and returns the reports. Raise `StewardError` if any step is refused.
     """
     path = folder / "workspace.steward"
@@ -200,18 +204,26 @@ def dedupe(
     make_folder(folder)
     with importing(path, plans, part_of(progress, 0.05, 0.4), rules) as (workspace, imports):
         plans.clear()  # frees the files' rows
-        for what in ("golden", "crosswalk"):
+        others = {f"golden-{each.plural}": workspace.of_kind(each.name) for each in workspace.imports.kinds()[1:]}
+        for what in ("golden", "crosswalk", *others):
             workspace.exports.check_destination(folder / f"{what}.csv")
-        if rules and rules != workspace.rules():
+        if rules and (rules := loaded_over(workspace.rules(), rules)) != workspace.rules():
             workspace.ruleset.save(rules)
         with workspace.entities.table.storing_as_read():
             matched = workspace.match(progress=part_of(progress, 0.4, 0.65))
             golden = workspace.export(
                 "golden", folder / "golden.csv", pending="apart", progress=part_of(progress, 0.65, 0.95)
             )
-        exports = [golden, workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 1))]
+        exports = [
+            golden,
+            workspace.export("crosswalk", folder / "crosswalk.csv", progress=part_of(progress, 0.95, 0.98)),
+        ]
+        for name, other in others.items():
+            step = part_of(progress, 0.98, 0.99)
+            exports.append(other.export("golden", folder / f"{name}.csv", pending="apart", progress=step))
+        kinds = kinds_by_source(workspace)
     progress("Done", 1)
-    return Run(str(path), imports, matched, exports)
+    return Run(str(path), imports, matched, exports, kinds)
 
 
 def demo(folder: Path | None = None, progress: Progress = silent) -> Run:

@@ -25,6 +25,7 @@ class Backend(QObject):
 
     changed = Signal()
     """The workspace is no longer as it was shown, whoever wrote to it."""
+    kind_changed = Signal()
     said = Signal(str, int)
     """An outcome in words, and the action that it concerns or 0."""
     failed = Signal(str)
@@ -41,8 +42,10 @@ class Backend(QObject):
         for worker in (self._writer, self._reader):
             worker.progressed.connect(self._report_progress, Qt.ConnectionType.QueuedConnection)
             worker.finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
-        self.table_reader = QuietReader("steward-table", self, self._refuse)
-        self.table_checker = QuietReader("steward-table-checker", self, self._refuse, self._put_off_collections)
+        self.table_reader = QuietReader("steward-table", self, lambda: self.kind, self._refuse)
+        self.table_checker = QuietReader(
+            "steward-table-checker", self, lambda: self.kind, self._refuse, self._put_off_collections
+        )
         self._quiet_readers = self.table_reader, self.table_checker
         self._watch = timer(self, _LOOK_FOR_CHANGES_MS, self.notice_outside_changes, repeats=True)
         self._tidy = timer(self, _TIDY_AFTER_MS, self._collect_garbage, repeats=True)
@@ -66,6 +69,19 @@ class Backend(QObject):
         """Return the open workspace, for quick reads on the UI thread. Never write through it."""
         assert self._workspace is not None
         return self._workspace
+
+    @property
+    def kind(self) -> str:
+        """Return the name of the kind that the window works on. A job keeps the one that it was started for."""
+        return self.workspace.kind.name
+
+    def work_on(self, kind: str) -> None:
+        """Turn to another kind, and give up the reads of the present one."""
+        self.stop_reading()
+        for reader in self._quiet_readers:
+            reader.stop()
+        self._workspace = self.workspace.of_kind(kind)
+        self.kind_changed.emit()
 
     def open(self, path: Path) -> None:
         """Open a workspace. If that raises `StewardError`, the present one stays open."""
@@ -123,13 +139,13 @@ class Backend(QObject):
         refused: Refused | None = None,
     ) -> None:
         """Run a write on its thread, and give `done` the result. It shows progress if it has a title."""
-        path = self.workspace.path
-        self.write_files(title, lambda progress: work(self._writer.workspace(path), progress), done, refused)
+        path, kind = self.workspace.path, self.kind
+        self.write_files(title, lambda progress: work(self._writer.workspace(path, kind), progress), done, refused)
 
     def write_to_the_end(self, title: str, work: Callable[[Workspace], T], done: Callable[[T], object]) -> None:
         """Run a long write that cannot be cancelled."""
-        path = self.workspace.path
-        self._start_writing(Job(lambda _: work(self._writer.workspace(path)), done, title, can_cancel=False))
+        path, kind = self.workspace.path, self.kind
+        self._start_writing(Job(lambda _: work(self._writer.workspace(path, kind)), done, title, can_cancel=False))
 
     def write_files(
         self, title: str, work: Callable[[Progress], T], done: Callable[[T], object], refused: Refused | None = None
@@ -150,14 +166,14 @@ class Backend(QObject):
         refused: Refused | None = None,
     ) -> None:
         """Run a long read. Once cancelled it stops at its next query or report, so that it holds up nothing."""
-        path = self.workspace.path
+        path, kind = self.workspace.path, self.kind
 
         def stop_if_given_up() -> None:
             if job.cancelled.is_set():
                 raise CancelledError
 
         def read(progress: Progress) -> T:
-            workspace = self._reader.workspace(path)
+            workspace = self._reader.workspace(path, kind)
             workspace.before_each_query(stop_if_given_up)
             return work(workspace, progress)
 

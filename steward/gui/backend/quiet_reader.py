@@ -21,11 +21,13 @@ class QuietReader(QObject):
         self,
         name: str,
         parent: QObject,
+        kind: Callable[[], str],
         refuse: Callable[[Job, StewardError], object],
         starting: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(parent)
         self.job: Job | None = None
+        self._kind = kind
         self._worker, self._refuse, self._starting = Worker(name, self), refuse, starting
         self._worker.finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
@@ -45,10 +47,11 @@ class QuietReader(QObject):
                 raise CancelledError
 
         def read(_: Progress) -> T:
-            workspace = self._worker.workspace(path)
+            workspace = self._worker.workspace(path, kind)
             workspace.before_each_query(between_steps)
             return work(workspace, between_steps)
 
+        kind = self._kind()
         self.stop()
         self._starting()
         self.job = job = Job(read, done, refused=refused)

@@ -57,7 +57,8 @@ class Worker(QObject):
     def __init__(self, name: str, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = started_thread(name)
-        self._workspace: Workspace | None = None
+        self._workspaces: dict[str, Workspace] = {}
+        """By kind. They share one connection."""
         self._latest: Future[None] | None = None
 
     @property
@@ -68,11 +69,12 @@ class Worker(QObject):
     def submit(self, job: Job) -> None:
         self._latest = self._thread.submit(self._run, job)
 
-    def workspace(self, path: Path) -> Workspace:
-        """Return this thread's workspace, opening it if need be. Call it only inside a job."""
-        if self._workspace is None:
-            self._workspace = Workspace.open(path)
-        return self._workspace
+    def workspace(self, path: Path, kind: str) -> Workspace:
+        """Return this thread's workspace for a kind, opening it if need be. Call it only inside a job."""
+        if kind not in self._workspaces:
+            opened = next(iter(self._workspaces.values()), None) or Workspace.open(path)
+            self._workspaces[kind] = opened.of_kind(kind)
+        return self._workspaces[kind]
 
     def release_workspace(self) -> None:
         self._thread.submit(self._close_workspace)
@@ -83,9 +85,9 @@ class Worker(QObject):
         self._thread.shutdown()
 
     def _close_workspace(self) -> None:
-        if self._workspace:
-            self._workspace.close()
-        self._workspace = None
+        if self._workspaces:
+            self._workspaces.popitem()[1].close()
+        self._workspaces.clear()
 
     def _run(self, job: Job) -> None:
         def progress(step: str, done: float) -> None:

@@ -1,6 +1,6 @@
 """Sources that a database feeds, and the tables that are written back to one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from steward.model.actions import ActionType
@@ -50,10 +50,15 @@ class ConnectorService:
     """Imports from SQL queries, and writes tables back to a database. `weekly` takes the files again as well."""
 
     def __init__(
-        self, core: Core, imports: ImportService, lists: ListService, matcher: MatchService, exports: ExportService
+        self,
+        core: Core,
+        imports: ImportService,
+        lists: ListService,
+        matcher: MatchService,
+        exports_of: Callable[[str], ExportService],
     ) -> None:
         self._core, self._store = core, core.store
-        self._imports, self._matcher, self._exports = imports, matcher, exports
+        self._imports, self._matcher, self._exports_of = imports, matcher, exports_of
         self.weekly = WeeklyRun(core, imports, lists, matcher, self)
 
     def queries(self) -> list[Query]:
@@ -121,7 +126,8 @@ class ConnectorService:
             if destination is None:
                 raise StewardError("This workspace writes back nowhere yet. Give the database's URL.")
             progress("Reading records", 0)
-            requests = {what: self._exports.request(what, Options(pending="apart")) for what in WRITTEN_BACK}
+            exports = self._exports_of(self._store.scope.main)
+            requests = {what: exports.request(what, Options(pending="apart")) for what in WRITTEN_BACK}
             tables = {}
             for number, (what, request) in enumerate(requests.items(), 1):
                 table = EXPORTS[what].table(request)

@@ -5,6 +5,7 @@ from steward.workspace.planning.checks import ChangedColumnsError, LargeRetireme
 from steward.workspace.planning.likeness import Likeness
 from steward.workspace.planning.notes import cautions, findings
 from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.together import kinds_together
 
 __all__ = [
     "ChangedColumnsError",
@@ -14,6 +15,7 @@ __all__ = [
     "UnclearDatesError",
     "cautions",
     "findings",
+    "kinds_together",
     "plan_import",
     "whole_table",
 ]

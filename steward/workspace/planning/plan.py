@@ -61,6 +61,8 @@ class ImportPlan:
     """What this file alone seems to hold."""
     is_kind_guessed: bool = False
     """Whether that decided the kind."""
+    is_kind_given: bool = False
+    """Whether the steward did."""
     earlier: Source | None = None
     """The source as it was when the plan was made, if it is known."""
     renamed: dict[str, str] = field(default_factory=dict)
@@ -101,10 +103,8 @@ class ImportPlan:
         plan = cls(table, chosen, source, None, {}, kind_guess=guess)
         columns = judge_columns(table, plan.kind)
         plan.guessed, plan.by_values, plan.not_understood = columns.targets, columns.by_values, columns.not_understood
-        plan.guessed_id, plan.is_kind_guessed = (
-            guess_id_column(table, guess.name),
-            not (kind or earlier) and chosen.name != usual,
-        )
+        plan.guessed_id = guess_id_column(table, guess.name)
+        plan.is_kind_given, plan.is_kind_guessed = kind is not None, not (kind or earlier) and chosen.name != usual
         return plan.for_source(source, known)
 
     def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
@@ -114,6 +114,7 @@ class ImportPlan:
         plan.by_values, plan.not_understood = self.by_values, self.not_understood
         plan._has_remarks, plan.reading = self._has_remarks, self.reading
         plan.kind_guess, plan.is_kind_guessed = self.kind_guess, self.is_kind_guessed
+        plan.is_kind_given = self.is_kind_given
         if earlier := source_called(source, known):
             plan.source, plan.earlier, plan.known_dates = earlier.name, earlier, earlier.date_order
             if earlier.id_column is None:

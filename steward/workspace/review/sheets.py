@@ -59,20 +59,22 @@ class Sheets:
         """Apply a sheet's answers as one action, and return a report. If none can be used, nothing is logged.
 
         Within one item, records with equal answers are the same and the others differ. An item whose answers cannot be
-        used is skipped. Raise `StewardError` if the file cannot be read as a review sheet.
+        used is skipped. Items may be of any kind. Raise `StewardError` if the file cannot be read as a review sheet.
         """
         path = Path(sheet)
         items, report = _read_answers(path), SheetReport()
         with suppress(_NothingToSaveError), self._core.write(ActionType.SHEET, note) as action:
-            open_checks = {frozenset(members) for members in self._spot_checks.latest().open}
+            kinds = {core.kind.name: self._of_kind(core) for core in self._core.each_kind()}
+            open_checks = {frozenset(members) for each in kinds.values() for members in each._spot_checks.latest().open}
             touched: set[int] = set()
             for item, answers in items.items():
                 if not any(answer for _, answer in answers):
                     report.unanswered += 1
                     continue
                 try:
-                    groups = self._groups_from(answers, open_checks, touched)
-                    judge_partition(self._store, self._entities, action, groups, {})
+                    own = kinds[self._entities.kind_of(answers[0][0])]
+                    groups = own._groups_from(answers, open_checks, touched)
+                    judge_partition(own._store, own._entities, action, groups, {})
                 except LockClashError:
                     report.skipped[item] = "Its locked values clash. Decide it in the window."
                 except StewardError as error:
@@ -86,6 +88,9 @@ class Sheets:
             self._entities.rebuild_around(touched)
             self._core.finish(action, f"Applied the answers to {counted(report.applied, 'item')} from {path.name}.")
         return report
+
+    def _of_kind(self, core: Core) -> "Sheets":
+        return Sheets(core, self._entities.of_kind(core.kind.name), SpotChecks(core))
 
     def _groups_from(self, answers: list[tuple[str, str]], open_checks: set[frozenset[int]], taken: set[int]) -> Groups:
         """Return the groups that one item's (record, answer) rows make. Raise `StewardError` if they are unusable."""
