@@ -8,6 +8,7 @@ import click
 
 from steward.cli.common import PATH, json_option, opened, report, show_progress, workspace_argument
 from steward.cli.pipeline import column_options, import_lines, match_lines, parse_column_options
+from steward.model.kinds import KIND_NAMES
 from steward.support.errors import StewardError
 from steward.support.named_files import read_text
 
@@ -50,17 +51,24 @@ def connect(
 @workspace_argument
 @click.argument("url", required=False)
 @click.option("--schema", help="[default: the database's]")
-@click.option("--prefix", help="What both tables' names start with. [default: steward_]")
+@click.option("--prefix", help="What the tables' names start with. [default: steward_]")
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(KIND_NAMES),
+    multiple=True,
+    help="Whose golden records to write. Repeat it for a table of each. [default: the main kind]",
+)
 @json_option
-def write_back(path: Path, url: str | None, as_json: bool, **place: str | None) -> None:
+def write_back(path: Path, url: str | None, as_json: bool, **place: Any) -> None:
     """Write the crosswalk and golden tables to a database.
 
     With a URL, remember it for refresh. No password is stored: put it in the environment as
     STEWARD_WRITE_BACK_PASSWORD.
     """
-    given = {name: value for name, value in place.items() if value is not None}
+    given = {name: value for name, value in place.items() if value not in (None, ())}
     if given and not url:
-        raise StewardError("To change the schema or the prefix, give the URL again.")
+        raise StewardError("To change the schema, the prefix or the kinds, give the URL again.")
     with opened(path) as workspace:
         if url:
             result = workspace.connectors.write_back_to(url, progress=show_progress, **given)

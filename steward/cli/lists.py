@@ -28,6 +28,7 @@ from steward.cli.consent import consent, value_lines
 from steward.cli.kinds import for_each_kind
 from steward.cli.pipeline import mapping_line
 from steward.model.entries import REASONS
+from steward.model.kinds import KIND_NAMES
 from steward.support.errors import StewardError
 from steward.support.wording import joined
 
@@ -173,6 +174,7 @@ def unsuppress(path: Path, entries: Sequence[int], reason: str, as_json: bool) -
 @click.option("-o", "--output", required=True, type=PATH, help="The .csv or .xlsx file for the kept rows.")
 @click.option("--removed", type=PATH, help="The file for the removed rows. [default: beside the output]")
 @click.option("--encoding", help="The file's text encoding.")
+@click.option("--kind", type=click.Choice(KIND_NAMES), help="What the rows are. [default: guessed among those in WS]")
 @map_option
 @campaign_options
 @json_option

@@ -1,6 +1,6 @@
 """Commands that move data: dedupe, import, match and check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.consent import MEANINGS, value_lines
-from steward.model.kinds import KIND_NAMES, load_kind
+from steward.model.kinds import KIND_NAMES
 from steward.support.errors import StewardError
 from steward.support.progress import part_of
 
@@ -76,7 +76,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
 
     back_up_afterwards(folder / "workspace.steward")
     run = run_dedupe(files, folder, rules_file, show_progress, **parse_column_options(options))
-    lines = [*import_lines(run.imports, run.kinds), *match_lines(run.match), *(each.summary for each in run.exports)]
+    lines = [*import_lines(run.imports), *match_lines(run.match), *(each.summary for each in run.exports)]
     report(as_json, run, [*lines, f'To review: steward open "{run.workspace}"'])
 
 
@@ -88,7 +88,7 @@ def dedupe(files: Sequence[Path], folder: Path, rules_file: Path | None, as_json
 @json_option
 def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **options: Any) -> None:
     """Import CSV, XLSX or Parquet files, creating WS if it is absent."""
-    from steward.workspace.jobs import importing, kinds_by_source, plan_files
+    from steward.workspace.jobs import importing, plan_files
 
     plans = plan_files(path, files, progress=part_of(show_progress, 0, 0.1), **parse_column_options(options))
     if preview:
@@ -101,18 +101,13 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
         lines = []
         for each in shown:
             notes = (f"  {with_options(note)}" for note in (*each["notes"], *value_lines(each["consent"])))
-            lines += [
-                each["file"],
-                f"  {_kind_line(each['kind'])}",
-                mapping_line(each["id_column"], each["mapping"]),
-                *notes,
-            ]
+            lines += [each["file"], mapping_line(each["id_column"], each["mapping"]), *notes]
         report(as_json, shown, lines)
         return
     back_up_afterwards(path)
-    with importing(path, plans, part_of(show_progress, 0.1, 1)) as (workspace, reports):
-        kinds = kinds_by_source(workspace)
-    report(as_json, reports, import_lines(reports, kinds))
+    with importing(path, plans, part_of(show_progress, 0.1, 1)) as (_, reports):
+        pass
+    report(as_json, reports, import_lines(reports))
 
 
 @click.command()
@@ -138,23 +133,17 @@ def check(path: Path, as_json: bool) -> None:
     report(as_json, {"faults": faults}, [f"{path.name} is sound."])
 
 
-def import_lines(reports: Sequence["ImportReport"], kinds: Mapping[str, str] | None = None) -> list[str]:
-    """Return what each import did. Given each source's kind, it says that too if there are several."""
+def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
     lines = []
     for each in reports:
-        kind = [_kind_line(kinds[each.source])] if kinds and len(set(kinds.values())) > 1 else []
         encoding = [f"Read as {each.encoding} text (--encoding)."] if each.encoding not in ("", "utf-8") else []
         notes = (
             f"  {with_options(note)}"
-            for note in (*kind, *encoding, each.invalid_values, *each.notes, *value_lines(each.consent))
+            for note in (*encoding, each.invalid_values, *each.notes, *value_lines(each.consent))
             if note
         )
         lines += [each.summary, mapping_line(each.id_column, each.mapping), *notes]
     return lines
-
-
-def _kind_line(kind: str) -> str:
-    return f"Its rows are {load_kind(kind).plural} (--kind)."
 
 
 def match_lines(result: "MatchReport") -> list[str]:

@@ -36,8 +36,6 @@ class Run:
     imports: list[ImportReport]
     match: MatchReport
     exports: list[ExportReport]
-    kinds: dict[str, str]
-    """The kind of each of the workspace's sources."""
 
 
 def workspaces_folder() -> Path:
@@ -109,11 +107,6 @@ def plan_files(
 def main_kind(plans: Sequence[ImportPlan]) -> str:
     """Return the main kind of a workspace that starts with these files: people if there are any, or else the first."""
     return main_of([each.kind.name for each in plans])
-
-
-def kinds_by_source(workspace: Workspace) -> dict[str, str]:
-    """Return the name of each source's kind."""
-    return {each.name: each.kind.name for each in workspace.imports.sources()}
 
 
 def _having(header: str, plans: list[ImportPlan]) -> list[ImportPlan]:
@@ -221,9 +214,8 @@ def dedupe(
         for name, other in others.items():
             step = part_of(progress, 0.98, 0.99)
             exports.append(other.export("golden", folder / f"{name}.csv", pending="apart", progress=step))
-        kinds = kinds_by_source(workspace)
     progress("Done", 1)
-    return Run(str(path), imports, matched, exports, kinds)
+    return Run(str(path), imports, matched, exports)
 
 
 def demo(folder: Path | None = None, progress: Progress = silent) -> Run:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, row
 from steward.gui.widgets.text import ElidedLabel, Label
+from steward.gui.window.kind_switch import KindSwitch
 from steward.support.wording import joined
 
 
@@ -25,6 +26,7 @@ class Sidebar(QFrame):
         for title, each in self.buttons.items():
             each.setCheckable(True)
             each.setToolTip(QKeySequence(keys[title]).toString(QKeySequence.SequenceFormat.NativeText))
+        self.kinds = KindSwitch()
         self._seldom = [self.buttons[title] for title in behind_more]
         self._is_open = False
         self.more = button("", self._toggle, "quiet")
@@ -34,7 +36,7 @@ class Sidebar(QFrame):
         self.setProperty("role", "pane")
         self.setFixedWidth(148)
         usual = [each for each in self.buttons.values() if each not in self._seldom]
-        self.setLayout(column(heading, *usual, self.more, *self._seldom, STRETCH, spacing=1, margins=8))
+        self.setLayout(column(heading, self.kinds, *usual, self.more, *self._seldom, STRETCH, spacing=1, margins=8))
         self._show_seldom()
 
     def mark_current(self, current: str) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from steward.model.actions import ActionType
-from steward.model.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Database, Destination, Query
+from steward.model.connections import PASSWORD, WRITE_BACK, Database, Destination, Query
+from steward.model.kinds import load_kind
 from steward.remote.sql.urls import Secrets, without_secrets
 from steward.remote.sql.writing import Rows, check_engine, replacing_tables
 from steward.support.errors import StewardError
@@ -100,25 +101,35 @@ class ConnectorService:
             return self._core.finish(action, f"Forgot the query of “{source}”." if source else "Stopped writing back.")
 
     def write_back_to(
-        self, url: str, schema: str | None = None, prefix: str = Destination.prefix, progress: Progress = silent
+        self,
+        url: str,
+        schema: str | None = None,
+        prefix: str = Destination.prefix,
+        progress: Progress = silent,
+        kinds: Sequence[str] = (),
     ) -> WriteReport:
         """Write back to a database now and at every refresh from now on, and return the report.
 
-        Raise `StewardError`, and remember nothing, if the database cannot be written to.
+        The first of `kinds` goes in the table "golden", and any other in one such as "golden_companies". Left out, it
+        is this service's kind. Raise `StewardError`, and remember nothing, if the database cannot be written to, or
+        its "golden" holds another kind.
         """
         database, secrets = without_secrets(WRITE_BACK, url)
-        destination = Destination(database, schema or None, prefix)
+        destination = Destination(
+            database, schema or None, prefix, list(dict.fromkeys(kinds or [self._core.kind.name]))
+        )
         check_engine(destination)
         with self._core.write(ActionType.CONNECT) as action:
             self._check_own_variables(database)
+            self._check_kinds(destination)
             self._store.databases.remember(action, destination)
             self._core.finish(action, f"Chose to write back to {database.url}.")
             return self.write_back(secrets, progress)
 
     def write_back(self, secrets: Secrets | None = None, progress: Progress = silent) -> WriteReport:
-        """Replace the rows of both tables, or of neither, and return the report.
+        """Replace the rows of every table, or of none, and return the report.
 
-        Entities in review are written too, so that the two tables join. Raise `StewardError` if there is no
+        Entities in review are written too, so that the tables join. Raise `StewardError` if there is no
         destination, or it cannot be written to.
         """
         with self._core.write(ActionType.EXPORT) as action:
@@ -126,12 +137,15 @@ class ConnectorService:
             if destination is None:
                 raise StewardError("This workspace writes back nowhere yet. Give the database's URL.")
             progress("Reading records", 0)
-            exports = self._exports_of(self._store.scope.main)
-            requests = {what: exports.request(what, Options(pending="apart")) for what in WRITTEN_BACK}
+            main, options = self._store.scope.main, Options(pending="apart")
+            requests = {"crosswalk": self._exports_of(main).request("crosswalk", options)}
+            for name, kind in destination.golden_tables(main).items():
+                requests[name] = self._exports_of(kind).request("golden", options)
             tables = {}
             for number, (what, request) in enumerate(requests.items(), 1):
-                table = EXPORTS[what].table(request)
-                tables[what] = Rows(table.headers, counted_rows(table, part_of(progress, number / 3, (number + 1) / 3)))
+                table, steps = EXPORTS[request.report.what].table(request), len(requests) + 1
+                part = part_of(progress, number / steps, (number + 1) / steps)
+                tables[what] = Rows(table.headers, counted_rows(table, part))
             # The workspace commits first, or the tables could hold ids that were never saved.
             replacing = replacing_tables(destination, secrets or {}, tables, self._store.hashes.of)
             self._store.connection.until_saved.enter_context(replacing)
@@ -139,7 +153,7 @@ class ConnectorService:
             for what, request in requests.items():
                 # So that an erasure names the tables among the places that held the person.
                 self._store.outputs.add_export(
-                    action, what, f"{url}/{destination.table(what)}", request.records_written, None
+                    action, request.report.what, f"{url}/{destination.table(what)}", request.records_written, None
                 )
             report = WriteReport(url, {destination.table(what): each.report.rows for what, each in requests.items()})
             self._core.finish(action, report.summary)
@@ -177,6 +191,20 @@ class ConnectorService:
             return self._imports.apply(plans, progress)
         except LargeRetirementError as error:
             raise ShrunkError(error) from error
+
+    def _check_kinds(self, destination: Destination) -> None:
+        """Raise `StewardError` if a kind is not here, or would take the place of another in a table that is in use."""
+        held, main, earlier = self._imports.kinds(), self._store.scope.main, self.destination()
+        if absent := [each for each in map(load_kind, destination.kinds) if each not in held]:
+            raise StewardError(f"This workspace holds no {absent[0].plural}.")
+        if earlier and (earlier.database.url, earlier.table("")) == (destination.database.url, destination.table("")):
+            before = load_kind(earlier.golden_tables(main)["golden"])
+            if before.name != destination.kinds[0]:
+                raise StewardError(
+                    f"“{earlier.table('golden')}” holds {before.plural}. Write both kinds, or choose another prefix.",
+                    Setting("kind", (before.name, destination.kinds[0])),
+                    Setting("prefix"),
+                )
 
     def _check_own_variables(self, database: Database) -> None:
         """Raise `StewardError` if another database has the same password variable, and so would get its password."""

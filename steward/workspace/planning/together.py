@@ -12,7 +12,7 @@ def kinds_together(plans: Sequence[ImportPlan], known: Sequence[Source], usual: 
 
     A known source, and a file whose kind was given, stay as they are. Files that make up one source are of one kind.
     """
-    held = [each.kind.name for each in (*known, *filter(_is_settled, plans))]
+    held = [each.kind.name for each in known] + [each.kind.name for each in plans if _is_settled(each)]
     of_source = {each.source: each.kind.name for each in plans if _is_settled(each)}
     # An unclear file follows the others, so it comes last.
     for plan in sorted(plans, key=lambda each: not _shows_its_kind(each)):
