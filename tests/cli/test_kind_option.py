@@ -138,10 +138,10 @@ def test_a_screened_file_is_read_as_what_it_holds(both, tmp_path):
     both("erase", "ws", "firms:F4", "--yes")
     both("suppress", "ws", "--entity", "firms:F3", "--reason", "unsubscribe")
     (tmp_path / "theirs.csv").write_text(
-        "Account Name,Website,Email\nSayle Bakery,sayle.example,\nFenwyck,,shop@fenwyck.example\nNorvik,,a@norvik.example"
+        "Account Name,Website,Email\nSayle Bakery,sayle.example,\nFenwyck,,shop@fenwyck.example\nWeir,,a@weir.example"
     )
     both("screen", "ws", "theirs.csv", "-o", "kept.csv")
-    assert [row["Account Name"] for row in read_csv(tmp_path / "kept.csv")] == ["Norvik"]
+    assert [row["Account Name"] for row in read_csv(tmp_path / "kept.csv")] == ["Weir"]
 
 
 def test_a_query_of_companies_is_refreshed_and_each_kind_is_written_to_its_own_table(both, tmp_path):

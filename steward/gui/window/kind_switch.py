@@ -30,9 +30,9 @@ class KindSwitch(QFrame):
         self._backlogs = {name: Label(role="count") for name in KIND_NAMES}
         for name, each in self.buttons.items():
             each.setCheckable(True)
-            each.setLayout(row(STRETCH, self._backlogs[name], margins=(0, 0, 6, 0)))
+            each.setLayout(row(STRETCH, self._backlogs[name], margins=(0, 0, 5, 0)))
         self.setAccessibleName("What to work on")
-        self.setLayout(column(card(*self.buttons.values(), spacing=1, margins=2), margins=(0, 0, 0, 10)))
+        self.setLayout(column(card(*self.buttons.values(), spacing=1, margins=1), margins=(0, 0, 0, 10)))
         self.hide()
 
     def show_kinds(self, backlogs: Sequence[tuple[Kind, int]], current: str) -> None:

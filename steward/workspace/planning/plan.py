@@ -60,7 +60,7 @@ class ImportPlan:
     kind_guess: KindGuess | None = None
     """What this file alone seems to hold."""
     is_kind_guessed: bool = False
-    """Whether that decided the kind."""
+    """Whether that decided the kind, which neither the workspace nor an earlier file had settled."""
     is_kind_given: bool = False
     """Whether the steward did."""
     earlier: Source | None = None
@@ -104,7 +104,8 @@ class ImportPlan:
         columns = judge_columns(table, plan.kind)
         plan.guessed, plan.by_values, plan.not_understood = columns.targets, columns.by_values, columns.not_understood
         plan.guessed_id = guess_id_column(table, guess.name)
-        plan.is_kind_given, plan.is_kind_guessed = kind is not None, not (kind or earlier) and chosen.name != usual
+        plan.is_kind_given = kind is not None
+        plan.is_kind_guessed = not (kind or earlier) and chosen.name not in (usual, *beside)
         return plan.for_source(source, known)
 
     def for_source(self, source: str, known: Sequence[Source]) -> "ImportPlan":
