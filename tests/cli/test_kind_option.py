@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from steward.workspace import Workspace
 from tests.desk import read_csv
 
 FIRMS = """id,Account Name,Website,Industry,Email,Newsletter Opt In
@@ -157,3 +158,16 @@ def test_a_query_of_companies_is_refreshed_and_each_kind_is_written_to_its_own_t
         assert written == {"steward_crosswalk": 10, "steward_golden": 3, "steward_golden_companies": 5}
         both("write-back", "ws", url, "--prefix", "firms_", *COMPANIES)
         assert ("weir.example",) in db.execute("SELECT domain FROM firms_golden").fetchall()
+
+
+def test_neither_kind_counts_the_others_records_or_takes_its_columns(both, tmp_path):
+    def headers():
+        both("export", "ws", "golden", "-o", "golden.csv")
+        return list(read_csv(tmp_path / "golden.csv")[0])
+
+    before = headers()
+    both("suppress", "ws", "--entity", "firms:F1", "--reason", "unsubscribe")
+    assert headers() == before
+    with Workspace.open(tmp_path / "ws") as workspace:
+        figures = [workspace.of_kind(each).browse.figures.overview() for each in ("person", "company")]
+    assert [(each.records, each.duplicates) for each in figures] == [(4, 1), (4, 1)]

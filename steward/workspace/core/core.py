@@ -143,7 +143,7 @@ class Core:
         """Return, by name, the kind's fields that are in use, any derived ones, then the sources' own columns."""
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
-        used.update(self.store.log.locked_fields(besides=used), self.store.lists.consent_fields())
+        used.update(self.store.log.locked_fields(besides=used), self.store.lists.consent_fields(self.store.scope))
         used.update("date_of_birth" for source in sources if source.birth_parts)
         if "full_name" in used:
             used.update(_NAME_PARTS)
