@@ -171,3 +171,11 @@ def test_neither_kind_counts_the_others_records_or_takes_its_columns(both, tmp_p
     with Workspace.open(tmp_path / "ws") as workspace:
         figures = [workspace.of_kind(each).browse.figures.overview() for each in ("person", "company")]
     assert [(each.records, each.duplicates) for each in figures] == [(4, 1), (4, 1)]
+
+
+def test_salesforces_own_file_of_accounts_is_known_by_its_ids_and_a_doubtful_file_is_named(steward, tmp_path):
+    (tmp_path / "Account.csv").write_text("Id,Name,Phone\n001Hs0000PuWoiJIQS,John Deere,\n001Hs0000uXXfYtIAL,Meroria,")
+    (tmp_path / "bare.csv").write_text("Name,Website\nMeroria,meroria.example")
+    shown = steward("import", "ws", "Account.csv", "crm.csv", "bare.csv", "--preview", "--json")
+    assert [each["kind"] for each in shown] == ["company", "person", "person"]
+    assert "may hold companies" in shown[2]["notes"][0]
