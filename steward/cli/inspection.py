@@ -57,7 +57,7 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
 @kind_option
 @json_option
 def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Find entities by any value or id that one of their records has or had."""
+    """Find people or companies by any value or id that one of their records has or had."""
     with opened(path) as workspace:
         ids = workspace.browse.find(" ".join(words))
         elsewhere = in_other_kinds(workspace, lambda other: len(other.browse.find(" ".join(words))))
@@ -81,7 +81,7 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
 @click.option("-o", "--output", type=PATH, help="Write everything held about it to this .csv or .xlsx file.")
 @json_option
 def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json: bool) -> None:
-    """Show an entity: its golden record, where each value came from, its members and its timeline."""
+    """Show a person or company: the golden record, where each value came from, the members and the timeline."""
     with opened(path, ref) as workspace:
         if output:
             written = workspace.export("everything", output, about=ref)

@@ -105,19 +105,19 @@ def group_statuses(view: ClusterView) -> list[str]:
     return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
 
 
-def warnings(view: ClusterView, verb: str) -> list[str]:
+def warnings(view: ClusterView) -> list[str]:
     """Return what accepting does to opt-outs. An opt-out is mentioned even if it would not change."""
     is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
-    return [*_if_you(verb, view.consequences), *(["Opted out, and that stays so."] if is_opted_out else [])]
+    if view.item and view.consequences:
+        otherwise = "“Not the same” lets them be mailed. If unsure, “Later” keeps them off send lists."
+        return [f"{view.consequences[0]} {otherwise}"]
+    return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]
 
 
-def side_effects(view: ClusterView, verb: str) -> list[str]:
-    """Return what accepting does to locks, and to holds that are no opt-out."""
-    return _if_you(verb, view.side_effects)
-
-
-def _if_you(verb: str, effects: list[str]) -> list[str]:
-    return [f"If you {verb}: {each}" for each in effects[:1]] + effects[1:]
+def side_effect(view: ClusterView) -> str:
+    """Return the main thing that accepting does to locks or to holds, unless an opt-out makes the holds moot."""
+    is_moot = view.consequences and not view.clashes
+    return "" if is_moot else "".join(view.side_effects[-1:])
 
 
 def latest_note(view: ClusterView, workspace: Workspace) -> str:

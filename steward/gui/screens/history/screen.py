@@ -5,6 +5,7 @@ from steward.gui.backend import Backend
 from steward.gui.screens.history.model import HEADERS, HistoryModel
 from steward.gui.shared.exporting import format_choice, save_export
 from steward.gui.shared.screen import Routes, Screen
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import TextBox, button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, row
@@ -29,7 +30,7 @@ class HistoryScreen(Screen):
         self.model, self.format = HistoryModel(backend, self), format_choice()
         self.table = table_of(self.model, "Actions, newest first")
         for name, width in _WIDTHS.items():
-            self.table.setColumnWidth(HEADERS.index(name), width)
+            self.table.setColumnWidth(HEADERS.index(name), scaled(width))
         self.table.horizontalHeader().setSectionResizeMode(HEADERS.index("What"), QHeaderView.ResizeMode.Stretch)
         self.details = Label(wrap=True)
         self.undo = button("Undo this action", lambda: routes.undo.emit(self._selected().id))
@@ -39,7 +40,7 @@ class HistoryScreen(Screen):
         )
         self.search = TextBox("Search the history", "Search by word, name or date")
         self.search.setClearButtonEnabled(True)
-        self.search.setFixedWidth(280)
+        self.search.setFixedWidth(scaled(280))
         export = button("Export…", lambda: save_export(self, "history", f"history.{self.format.value}"))
         export.setToolTip(tooltip("Writes the whole history, whatever you searched for."))
         says = "Everything done here. Undoing one action leaves the later ones standing."
