@@ -33,8 +33,9 @@ class Account:
         typed = [party.typed] if party.typed else []
         self.names = {each.name for each in (*every, *typed) if each.name}
         self.spellings = set(map(spelling_of, self.names))
-        # A website that a steward corrected, or that a later import did, may have been another firm's.
-        self.hosts = {host for each in typed for host in each.hosts} or {host for each in now for host in each.hosts}
+        own, locked = ({host for each in clues for host in each.hosts} for clues in (now, typed))
+        # A website that was corrected may have been another firm's. One that was only picked leaves the others.
+        self.hosts = own if locked <= own else locked
         self.domains = set(map(domain_of, self.hosts))
         self.cities, self.postcodes, self.countries = (
             {value for each in now if (value := getattr(each, part))} for part in ("city", "postcode", "country")

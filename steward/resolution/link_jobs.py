@@ -49,8 +49,11 @@ class Employment:
             if jobs and _says_anything(versions[-1]):
                 latest.append(jobs.pop())
             past += jobs
-        if person.typed:
-            typed = self._job(person.typed, said)
+        typed = self._job(person.typed, said) if person.typed else None
+        if typed and typed.clue.hosts and not typed.clue.name:
+            # A website alone does not say that they have moved.
+            latest, typed = [*latest, typed], None
+        if typed:
             now = [job for job in latest if self._agree_with_typed(job, typed)]
             now = now or [typed] * _says_anything(typed.clue)
         elif len(latest) > 1:
@@ -159,17 +162,14 @@ class Employment:
         return account.resembles(other.clue.name) or _say_the_same(one.clue, other.clue)
 
     def _agree_with_typed(self, job: _Job, typed: _Job) -> bool:
-        name, accounts = typed.clue.name, self._directory.by_id
-        if not name:
-            return _say_the_same(job.clue, typed.clue)
-        if job.fit.sure:
-            is_another = any(each.entity != job.fit.sure for each in typed.fit.candidates)
-            return (
-                accounts[job.fit.sure].is_called(name)
-                or job.clue.name == name
-                or (not is_another and accounts[job.fit.sure].resembles(name))
-            )
-        return job.clue.name == name
+        """Return whether a record is about the company that a steward typed, perhaps under another spelling."""
+        name, account = typed.clue.name, self._directory.by_id.get(job.fit.sure or 0)
+        if not name or account is None:
+            return bool(name) and job.clue.name == name
+        if job.clue.name == name or account.is_called(name):
+            return True
+        names_another = any(each.entity != account.id for each in typed.fit.candidates)
+        return not names_another and (account.resembles(name) or are_alike(job.clue.name, name))
 
 
 def _says_anything(clue: Clue) -> bool:

@@ -184,6 +184,16 @@ def test_typed_values_count_at_once(crm):
     assert crm.state("people:P1") == (None, {"A7"}, {"A2"})
 
 
+def test_tidying_values_moves_nobody(crm):
+    crm.desk.load(f"{HEADER}\nP1,Ada,Quill,ada@summitlaw.example,,,,\nP2,Bram,Roke,,LM Freight,,,A1", "people")
+    crm.firms.review.merge(["accounts:A3", "accounts:A4"])
+    crm.firms.review.locks.edit("accounts:A3", "domain", "summit-partners.example")
+    crm.ws.review.locks.edit("people:P2", "domain", "roke.example")
+    assert (crm.state("people:P1")[0], crm.state("people:P2")[0]) == ("A3", "A1")
+    crm.ws.review.locks.edit("people:P2", "company", "LM Freight Services")
+    assert crm.state("people:P2") == ("A1", set(), set())
+
+
 def test_a_stewards_link_holds_and_a_later_move_is_only_asked_about(crm):
     ada(crm, "ada@larkmoor.example,Larkmoor,,,")
     outcome = crm.ws.review.links.link("people:P1", "accounts:A2", note="She told me")
