@@ -50,12 +50,14 @@ class Workspace:
         self.browse = BrowseService(core, entities, lists, matcher, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
         self.exports = ExportService(
-            core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table
+            core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table, matcher
         )
         import_undo = ImportUndo(core, entities, lists.checks)
         self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)
         self.backups = BackupService(core)
-        self.connectors = ConnectorService(core, self.imports, lists, matcher, self.exports)
+        self.connectors = ConnectorService(
+            core, self.imports, lists, matcher, lambda kind: Workspace(core.of_kind(kind)).exports
+        )
 
     @classmethod
     def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from steward.gui.comparison.decision_delay import DELAY_MS
 from steward.gui.screens.review.bulk import offer_bulk
+from steward.gui.widgets.decision_delay import DELAY_MS
 from steward.gui.window.main_window import MainWindow
 from steward.rules.filters import ColumnFilter
 from steward.support.data_files import sample_path

@@ -42,13 +42,16 @@ def ada(crm, cells, **options):
     [
         ("ada@larkmoor.example,Larkmoor,,,A2", "A2", How.ACCOUNT_ID),
         ("ada@larkmoor.example,,,,", "A1", How.DOMAIN),
-        ("Ada@EU.Larkmoor.example,Larkmoor Freight,,,", "A1", How.DOMAIN),
+        ("Ada@EU.Larkmoor.example,The Larkmoor Group (Leeds),,,", "A1", How.DOMAIN),
         ("ada@summitlaw.example,Summit Partners,Boston,,", "A4", How.DOMAIN),
         ("ada@norvik.example,Norvik Marine Ltd,,,", "A6", How.DOMAIN),
         ("ada@norvik.example,,Oslo,,", "A5", How.DOMAIN),
         ("ada@norvik.example,,,United Kingdom,", "A6", How.DOMAIN),
         ('ada@gmail.com,"Fenwyck Tools, Inc.",Dayton,,', "A2", How.NAME_AND_PLACE),
         ("ada@gmail.com,Summit Partners,Denver,,", "A4", How.NAME_AND_PLACE),
+        ("ada@gmail.com,Fenwyck Tools,,USA,", "A2", How.NAME_AND_PLACE),
+        ("ada@gmail.com,fenwyck.example,,,", "A2", How.DOMAIN),
+        ("ada@norvik.example,Norvik Mar.,Hull,,", "A6", How.DOMAIN),
         ("ada@tarnbread.example,Tarn Bakery,Kendal,,", "A7", How.NAME_AND_PLACE),
     ],
 )
@@ -68,6 +71,10 @@ def test_a_sure_link_is_made_unseen(crm, cells, account, how):
         ("ada@norvik.example,,,,", {"A5", "A6"}),
         ("ada@larkmoor.example,Fenwyck Tools,,,", {"A1", "A2"}),
         ("ada@larkmoor.example,Quill Consulting,,,", {"A1"}),
+        ("ada@larkmoor.example,Larkmoor Iberia,,,", {"A1"}),
+        ("ada@larkmoor.example,,,Spain,", {"A1"}),
+        ("ada@norvik.example,Norvik,,UK,", {"A5", "A6"}),
+        ("ada@gmail.com,Fenwyck Tools,Tampa,US,", {"A2"}),
         ("ada@gmail.com,,York,,", set()),
     ],
 )
@@ -175,6 +182,16 @@ def test_typed_values_count_at_once(crm):
     assert crm.state("people:P1") == ("A7", set(), set())
     crm.ws.review.locks.edit("people:P1", "company", "Fenwyck Tools")
     assert crm.state("people:P1") == (None, {"A7"}, {"A2"})
+
+
+def test_tidying_values_moves_nobody(crm):
+    crm.desk.load(f"{HEADER}\nP1,Ada,Quill,ada@summitlaw.example,,,,\nP2,Bram,Roke,,LM Freight,,,A1", "people")
+    crm.firms.review.merge(["accounts:A3", "accounts:A4"])
+    crm.firms.review.locks.edit("accounts:A3", "domain", "summit-partners.example")
+    crm.ws.review.locks.edit("people:P2", "domain", "roke.example")
+    assert (crm.state("people:P1")[0], crm.state("people:P2")[0]) == ("A3", "A1")
+    crm.ws.review.locks.edit("people:P2", "company", "LM Freight Services")
+    assert crm.state("people:P2") == ("A1", set(), set())
 
 
 def test_a_stewards_link_holds_and_a_later_move_is_only_asked_about(crm):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from steward.gui.backend import Backend
 from steward.gui.manual import show_manual
 from steward.gui.screens.records.erasure import ask_whom_to_erase
+from steward.gui.screens.sources.lookup.columns import LOOK_UP, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
@@ -24,6 +25,8 @@ _LETTER_KEYS = {
     "A": "Accept, merge or approve",
     "N": "Not the same",
     "S": "Split into groups",
+    "D": "Companies: parent and child",
+    "J": "Choose the account or parent",
     "L": "Leave for later",
     "1 to 9": "Take that record out",
     "M": "Let another record survive",
@@ -74,6 +77,7 @@ class Menus(QObject):
         self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
         file.addSeparator()
         self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.look_up = self._add(file, f"&{LOOK_UP}", lambda: offer_lookup(window, self._backend))
         self.run_again = self._add(file, "Run &again with the newest files…", self._run_again, "Ctrl+Shift+I")
         self.match = self._add(file, "&Match new and changed records", self._match, "Ctrl+R")
         self.refit = self._add(file, f"&{REFIT}", self._refit, "Ctrl+Shift+R")
@@ -115,6 +119,7 @@ class Menus(QObject):
         for entry in (self.new, self.open, self.sample, self.restore):
             entry.setEnabled(is_idle and not is_importing)
         for entry in (
+            self.look_up,
             self.run_again,
             self.match,
             self.refit,
@@ -198,9 +203,9 @@ class Menus(QObject):
             for entry in (*entries, *self.screens)
         }
         groups = _LETTER_KEYS, _TABLE_KEYS, anywhere
-        columns = [form(*((key, Label(does)) for key, does in keys.items())) for keys in groups]
+        columns = [form(*((key, Label(does, wrap=True)) for key, does in keys.items())) for keys in groups]
         message = "Letters act on the records in view, and never while you are typing. Esc cancels long work."
-        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=880)
+        tell(self._window, "Keyboard shortcuts", message, row(*columns, spacing=28), width=980)
 
     def _show_about(self) -> None:
         about = "Turns messy contact and company lists into golden records that a person stands behind."

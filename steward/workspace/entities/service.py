@@ -77,7 +77,7 @@ class EntityService:
         stored, rebuilt = self._store.derived.resolution(), self.rebuilder().resolution(None)
         faults, wrong_rows = [], self.table.faults()
         for what, ours, theirs in (
-            ("Entity", stored.entities, rebuilt.entities),
+            ("The grouping of", stored.entities, rebuilt.entities),
             ("The review item of", stored.items, rebuilt.items),
         ):
             one, other = {each.id: each for each in ours}, {each.id: each for each in theirs}

@@ -15,6 +15,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.matcher.explaining import Explainer
 from steward.workspace.matcher.external import ExternalPairs
+from steward.workspace.matcher.pointers import FollowedPointers, follow_pointers
 from steward.workspace.matcher.report import MatchReport, changes_between
 from steward.workspace.matcher.scores import ScoreReader
 
@@ -35,6 +36,7 @@ class _Scored(NamedTuple):
     notes: list[str]
     touched: set[int] | None
     newcomers: Numbers
+    pointers: FollowedPointers
 
 
 class MatchService:
@@ -84,6 +86,8 @@ class MatchService:
             progress("Saving", 0.95)
             report = reports.pop(self._core.kind.name, None) or reports.pop(next(iter(reports)))
             report.other_kinds = list(reports.values())
+            if self._entities.links.is_in_use():
+                report.links = self._entities.links.counts()._asdict()
             self._core.finish(action, f"Matched. {report.summary}")
             progress("Saving", 1)
         return report
@@ -95,12 +99,14 @@ class MatchService:
         store, rules, run = self._store, self._core.rules(), self._store.matches.last_run()
         matches, reason = self._score(rules, refit, progress)
         touched = self._save_pairs(matches, rules.matching)
+        pointers = follow_pointers(self._core)
+        touched = None if touched is None else touched | pointers.touched
         fitted_in = run.fitted_in if run and not reason else action
         if (model := self._core.model()) is None or model.shared_values != matches.model.shared_values:
             store.golden_rows.note_changed(matches.rescored)  # one's own email or phone beats a shared one
         store.matches.save_model(LastRun(fitted_in, action, rules.to_toml()), matches.model.to_json())
         count = store.facts.count() if matches.rescored is None else len(matches.rescored)
-        return _Scored(count, reason, matches.notes, touched, store.facts.never_matched())
+        return _Scored(count, reason, [*matches.notes, *pointers.notes], touched, store.facts.never_matched(), pointers)
 
     def _resolve(self, scored: _Scored, moved: set[int], relinked: set[int], progress: Progress) -> MatchReport:
         """Form the entities, also around records that `moved` in a family. Add those regrouped to `relinked`."""
@@ -109,7 +115,7 @@ class MatchService:
         before, after = self._entities.rebuilder().regroup(touched, part_of(progress, 0, 0.33))
         if store.links.is_in_use():
             relinked |= regrouped(before, after)
-        changes = changes_between(before, after, scored.newcomers)
+        changes = changes_between(before, after, scored.newcomers) | scored.pointers.changes(before, after)
         self._entities.table.catch_up(part_of(progress, 0.33, 1))
         counts = store.derived.count(None), store.derived.queue_length()
         report = MatchReport(
@@ -117,6 +123,15 @@ class MatchService:
         )
         store.figures.save_last_match(vars(report) | {"notes": []})
         return report
+
+    def refitted(self, cleaned: "Cleaned", settings: "CleaningSettings", progress: Progress) -> "Matches | None":
+        """Return a new model and its pairs for some cleaned records, if a match would fit one. Nothing is stored."""
+        from steward.matching.matcher import compares_other_fields, match_all
+
+        model, reason = self._core.model(), self._reason_to_refit(cleaned, self.cleaning.settings(self._core.rules()))
+        if reason or not model or compares_other_fields(cleaned, settings, model):
+            return match_all(cleaned, settings, self._answers(), progress)
+        return None
 
     def _score(self, in_force: Rules, refit: bool, progress: Progress) -> tuple["Matches", str]:
         """Return the scored pairs, and why the model was fitted anew, or "" if it was not."""

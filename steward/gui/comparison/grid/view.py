@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QScrollBar, QTableView
 
@@ -15,7 +15,7 @@ from steward.gui.comparison.grid.painting import CellDelegate, Setting, height_f
 from steward.gui.comparison.heads import ColumnHead
 from steward.gui.comparison.rows import arranged, is_identifying
 from steward.gui.comparison.summary import FieldVerdict
-from steward.gui.theme import font_like
+from steward.gui.theme import font_like, scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import column, row
 from steward.gui.widgets.tables import make_plain
@@ -25,7 +25,7 @@ from steward.support.wording import counted
 from steward.workspace.browse import ClusterView, FieldRow
 
 _WHILE_SCROLLING, _WIDEST = 150, 280
-_MARGIN = 3
+_MARGIN, _LEAST_HEIGHT = 3, 170
 _LINES_OF_A_NAME, _LINES_OF_A_NOTE, _LINES_IN_FULL = 3, 2, 40
 
 
@@ -102,7 +102,7 @@ class Grid(QFrame):
         self.hint = ElidedLabel(role="muted")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._out_of_view, self._sideways = Label(role="flag"), QScrollBar(Qt.Orientation.Horizontal)
-        self._sideways.setFixedWidth(120)
+        self._sideways.setFixedWidth(scaled(120))
         self._sideways.setAccessibleName("Records")
         parts = self.fold, (self.hint, 1), self._show_golden, self._out_of_view, self._sideways
         self._foot = row(*parts, spacing=14, margins=(0, 0, 10, 0))
@@ -170,6 +170,10 @@ class Grid(QFrame):
             self.painted.emit()
         return False
 
+    def minimumSizeHint(self) -> QSize:
+        """Ask for a few rows, so that the open details never leave only the headings."""
+        return super().minimumSizeHint().expandedTo(QSize(0, scaled(_LEAST_HEIGHT)))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._fit()
@@ -204,6 +208,7 @@ class Grid(QFrame):
             self.golden.setColumnHidden(each, each != last)
         more = counted(len(folded), "more field") if folded else "Long values in full"
         self.fold.setText("▾ Show less (F)" if self._is_unfolded else f"▸ {more} (F)")
+        self.fold.setAccessibleName(self.fold.text()[2:])
         self._fit()
         fields = [each.field for each in rows]
         if not keep_place:
@@ -261,7 +266,7 @@ class Grid(QFrame):
             self._setting(density, 1),
         )
         widths = [
-            min(max([narrowest, *(natural_width(line[each], setting) for line in cells)]), _WIDEST)
+            min(max([narrowest, *(natural_width(line[each], setting) for line in cells)]), scaled(_WIDEST))
             for each in range(count)
         ]
         if sum(widths) <= room:
@@ -270,7 +275,7 @@ class Grid(QFrame):
             # Wrapped values are better than a record out of sight.
             widths = [room // count] * count
         else:
-            widths = [room // max(room // _WHILE_SCROLLING, 1)] * count
+            widths = [room // max(room // scaled(_WHILE_SCROLLING), 1)] * count
         return [*widths, density.golden - bar] if density.golden else widths
 
     def _tell_what_is_out_of_view(self) -> None:

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QStackedWidget
 from steward.gui.backend import Backend
 from steward.gui.screens.rules.matching.histogram import MERGE, REVIEW, Histogram
 from steward.gui.screens.rules.matching.term_row import percent_input, share_of
+from steward.gui.theme import scaled
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import STRETCH, card, column, framed, row
+from steward.gui.widgets.scrolling import Squeezed
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice
 from steward.gui.widgets.timers import timer
@@ -43,7 +45,7 @@ class ThresholdsTab(QStackedWidget):
         self.histogram.moved.connect(self._move)
         for line, number in ((REVIEW, self.review_at), (MERGE, self.merge_at)):
             number.setKeyboardTracking(False)
-            number.setMinimumWidth(96)
+            number.setMinimumWidth(scaled(96))
             number.valueChanged.connect(lambda _, line=line, number=number: self._move(line, share_of(number)))
 
     def show_step(self, step: LearnedStep | None) -> None:
@@ -66,7 +68,7 @@ class ThresholdsTab(QStackedWidget):
         self.refresh()
 
     def _lay_out(self) -> None:
-        figures = {"stay apart": self.apart, "wait for review": self.wait, "merge unseen": self.merge}
+        figures = {"stay apart": self.apart, "wait for review": self.wait, "merge without asking": self.merge}
         tallies = [column(figure, Label(f"pairs {do}", "muted"), spacing=0) for do, figure in figures.items()]
         chart = card(row(*((each, 1) for each in tallies)), (self.histogram, 1), self._meaning)
         near = []
@@ -74,7 +76,8 @@ class ThresholdsTab(QStackedWidget):
             head = row(Label(f"Near the {name} line", "heading"), STRETCH, Label(box.accessibleName(), "muted"), box)
             near.append(card(head, table, spacing=2, margins=(12, 8, 12, 4)))
         self.addWidget(self._empty)
-        self.addWidget(framed(column((chart, 1), row(*((each, 1) for each in near), spacing=10), spacing=10)))
+        both = column((chart, 1), row(*((each, 1) for each in near), spacing=10), spacing=10)
+        self.addWidget(Squeezed("The scores and their examples", framed(both)))
 
     def _take(self, scores: Scores, revision: int | None) -> None:
         self.scores, self._read_at = scores, revision
