@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from steward.fields.crm_ids import is_null_id, short_id
 from steward.fields.flags import read_flag, word_key
@@ -36,6 +37,16 @@ class GoneRecords:
             for record in records
             if record.retired or (record.source, record.source_id) in absorbed or self._says_gone(record)
         }
+
+    def as_retired(self, records: Sequence[Record]) -> Sequence[Record]:
+        """Return an entity's records, with those that are gone marked as retired.
+
+        Converting or merging a record updates its date, which would make its old values look like the newest.
+        """
+        if len(records) < 2 or not (self._flags or self._pointers or self._merged_ids):
+            return records
+        gone = self.among(records)
+        return [replace(each, retired=True) if each.id in gone else each for each in records]
 
     def _says_gone(self, record: Record) -> bool:
         pointers = (record.values.get(name, "") for name in self._pointers)

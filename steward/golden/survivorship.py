@@ -115,8 +115,8 @@ class GoldenBuilder:
         return values
 
     def ranked(self, records: Sequence[Record]) -> list[Record]:
-        """Return the policy's records newest first, with the replacements made. Those never change the order."""
-        ranked = newest_first(self.in_view(records))
+        """Return the policy's records newest first and gone ones last, with the replacements made."""
+        ranked = newest_first(self.ranker.gone.as_retired(self.in_view(records)))
         return list(map(self.cleaner.replacer.record, ranked)) if self.cleaner.replacer.final else ranked
 
     def cleaning_by(self, cleaner: Cleaner) -> "GoldenBuilder":
@@ -149,7 +149,7 @@ class GoldenBuilder:
 
     def company(self, records: Sequence[Record]) -> str:
         """Return the company that the field's own rule chooses, or "". It is as written, since consent goes by it."""
-        chooser, ranked = self._choosers.get("company"), newest_first(records)
+        chooser, ranked = self._choosers.get("company"), newest_first(self.ranker.gone.as_retired(records))
         chosen = chooser.choose(ranked, EntityContext(ranked, self.shared)) if chooser else None
         return chosen.value if chosen else ""
 
