@@ -3,10 +3,11 @@
 from steward.rules import Rules
 
 
-def loaded_over(present: Rules, loaded: Rules, is_main_kind: bool = True) -> Rules:
+def loaded_over(present: Rules, loaded: Rules, resets_shared: bool = True) -> Rules:
     """Return a file's rules for one kind, with the present ones of the kinds that it does not mention.
 
-    The rules for sending serve every kind, so only the main kind's file resets them by leaving them out.
+    The rules for sending and for links serve every kind, and a file that lacks them resets them if `resets_shared`.
     """
-    sending = loaded.sending if is_main_kind or "sending" in loaded.model_fields_set else present.sending
-    return loaded.model_copy(update={"kinds": present.kinds | loaded.kinds, "sending": sending})
+    unsaid = set() if resets_shared else {"sending", "links"} - loaded.model_fields_set
+    kept = {name: getattr(present, name) for name in unsaid}
+    return loaded.model_copy(update=kept | {"kinds": present.kinds | loaded.kinds})

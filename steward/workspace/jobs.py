@@ -219,6 +219,6 @@ def dedupe(
 
 
 def demo(folder: Path | None = None, progress: Progress = silent) -> Run:
-    """Run `dedupe` on the sample contacts, and return its reports. Decisions made earlier in `folder` are kept."""
+    """Run `dedupe` on the sample contacts and accounts, and return its reports. Earlier decisions in `folder` stay."""
     folder = folder or user_data_path("Steward", appauthor=False) / "Sample contacts"
-    return dedupe([sample_path(name) for name in SAMPLE_FILES], folder, progress=progress)
+    return dedupe([sample_path(name) for name in (*SAMPLE_FILES, "accounts.csv")], folder, progress=progress)

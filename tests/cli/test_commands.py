@@ -99,7 +99,9 @@ def test_with_no_display_the_demo_exports_and_says_why_no_window_opened(tmp_path
     assert "No window was opened" in output and "display" in output
     # The other run had another hash seed.
     assert (tmp_path / "golden.csv").read_bytes() == (sample_folder / "golden.csv").read_bytes()
-    assert len(read_csv(tmp_path / "crosswalk.csv")) == len(read_csv(sample_path("truth.csv")))
+    assert len(read_csv(tmp_path / "crosswalk.csv")) == sum(
+        len(read_csv(sample_path(name))) for name in ("truth.csv", "accounts_truth.csv")
+    )
 
 
 def test_suppression_from_a_list_to_a_send_list(steward, tmp_path):

@@ -130,7 +130,7 @@ def test_a_source_is_renamed_and_next_weeks_file_follows(reviewer: User) -> None
     assert reviewer.rows()[0][0] == "Fair <b>CRM"
     for key in "23451":
         reviewer.press(f"Ctrl+{key}")
-    assert not reviewer.page.has_changed_rules
+    assert not reviewer.page.screens.changed_rules()
     reviewer.drop(reviewer.folder / "crm.csv")
     assert "will update the source “Fair <b>CRM”" in reviewer.sees()
     reviewer.click("Cancel")

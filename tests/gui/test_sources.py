@@ -35,7 +35,7 @@ def test_the_encoding_kind_and_date_order_can_be_corrected(user: User) -> None:
     user.press("Ctrl+I")
     page = user.window.import_page
     user.choose(page.forms[0].encoding, "cp1250")
-    user.choose(page.new.kind, "place")
+    user.choose(page.forms[0].kind, "place")
     user.click("Import and match")
     assert "has dates such as 01/02/2026" in user.sees() and not user.button("Import").isEnabled()
     assert not list(user.folder.glob("*.steward"))

@@ -48,7 +48,7 @@ def test_dedupe_writes_the_same_files(sample_folder, helped, tmp_path, monkeypat
     if helper_dies:
         (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
         monkeypatch.syspath_prepend(tmp_path)
-    jobs.demo(tmp_path)
+    jobs.dedupe([sample_path(name) for name in jobs.SAMPLE_FILES], tmp_path)
     assert helped
     for name in ("golden.csv", "crosswalk.csv"):
         assert read_csv(tmp_path / name) == read_csv(sample_folder / name)

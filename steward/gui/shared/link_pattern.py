@@ -29,7 +29,7 @@ def ask_for_link_pattern(
     done: Callable[[], object] = lambda: None,
 ) -> None:
     """Ask for a source's link pattern, save it, and call `done`. The pattern is shown at work on `example_record`."""
-    source = next(each for each in backend.workspace.sources() if each.name == source_name)
+    source = next(each for each in backend.workspace.imports.sources() if each.name == source_name)
     example = example_record if example_record and source.own_id(example_record) else None
     if not (example := example or backend.workspace.imports.links.example(source_name)):
         why = f"“{source_name}” was imported without ids, so Steward cannot tell which page belongs to which record."

@@ -23,10 +23,12 @@ class Routes(QObject):
     """Records whose item to open; none for the queue as it stands."""
     queue = Signal(str)
     """A queue of Review to show whole: duplicates, patterns, spot-check, disputes, due or job-changes."""
+    kind = Signal(str)
+    """The kind of record to work on from now on."""
     sources = Signal()
     all_entities = Signal()
     records = Signal(list)
-    """Records whose entities to show side by side."""
+    """Records whose entities to show side by side. Here as for an item or a list, the window turns to their kind."""
     entity_list = Signal(str, list)
     """A title, and the entity ids to list under it."""
     entries = Signal(list)
@@ -46,11 +48,18 @@ class Routes(QObject):
         super().__init__(screens)
         self.screens = screens
 
+    def review_kind(self, kind: str) -> None:
+        """Turn to a kind, and show its queue."""
+        self.kind.emit(kind)
+        self.review.emit([])
+
 
 class Screen(Page):
     """A page of an open workspace, listed in the sidebar under its `title`."""
 
     title = ""
+    shows_every_kind = False
+    """If not, each kind has one of its own, which is in view only while the window works on that kind."""
     search_box: QWidget | None = None
 
     def __init__(self, backend: Backend, routes: Routes) -> None:

@@ -24,9 +24,11 @@ from steward.gui.window.preferences import Preferences
 from steward.gui.window.progress import ProgressCard
 from steward.gui.window.status_bar import StatusBar
 from steward.gui.window.workspace_page import WorkspacePage
+from steward.model.kinds import load_kind
 from steward.model.taken_files import TakenFile
 from steward.support.data_files import resource_path
 from steward.support.errors import DamagedError, StewardError
+from steward.support.wording import joined
 from steward.support.workspace_names import workspace_name
 from steward.workspace import jobs
 from steward.workspace.imports import ImportReport
@@ -123,8 +125,10 @@ class MainWindow(QMainWindow):
             self._show_page()
         return self.import_page
 
-    def _look_up_instead(self, path: Path, reading: dict[str, object]) -> None:
+    def _look_up_instead(self, path: Path, reading: dict[str, object], kind: str) -> None:
         self._leave_import()
+        if self.workspace_page and kind in self.workspace_page.sidebar.kinds.held:
+            self.workspace_page.work_on(kind)
         look_up(self, self.backend, path, **reading)
 
     def _check_next_file(self, path: Path, last: TakenFile) -> None:
@@ -145,7 +149,7 @@ class MainWindow(QMainWindow):
         self._unless_rules_would_be_lost(partial(self._open_now, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace_page and self.workspace_page.has_changed_rules and self.backend.writing is None:
+        if self._kinds_with_changed_rules() and self.backend.writing is None:
             event.ignore()
             self._unless_rules_would_be_lost(self._quit)
             return
@@ -189,12 +193,15 @@ class MainWindow(QMainWindow):
     def _unless_rules_would_be_lost(self, then: Callable[[], object]) -> None:
         if self.backend.writing:
             return
-        if self.workspace_page and self.workspace_page.has_changed_rules:
-            confirm(
-                self, "Discard the changed rules?", "Your changes under Rules have not been applied.", "Discard", then
-            )
+        if changed := self._kinds_with_changed_rules():
+            whose = "" if changed == [self.backend.kind] else f" for {joined([load_kind(n).plural for n in changed])}"
+            unapplied = f"Your changes under Rules{whose} have not been applied."
+            confirm(self, "Discard the changed rules?", unapplied, "Discard", then)
         else:
             then()
+
+    def _kinds_with_changed_rules(self) -> list[str]:
+        return list(self.workspace_page.screens.changed_rules()) if self.workspace_page else []
 
     def _open_now(self, path: Path) -> None:
         if page := self._open(path):
@@ -204,6 +211,7 @@ class MainWindow(QMainWindow):
             self._show_page()
 
     def _open(self, path: Path) -> WorkspacePage | None:
+        self._save_place()  # while the backend still works on that page's kind
         try:
             self.backend.open(path)
         except DamagedError as error:
@@ -212,6 +220,8 @@ class MainWindow(QMainWindow):
         except StewardError as error:
             self.show_failure(str(error))
             return None
+        self._discard(self.workspace_page)
+        self.workspace_page = None
         self.backups.automatic.start()
         self.preferences.add_recent(path)
         return self._new_workspace_page()
@@ -232,7 +242,7 @@ class MainWindow(QMainWindow):
         """Make every screen anew, since any of them may hold the erased person: in a search, a note or a preview."""
         before, page = self.workspace_page, self._new_workspace_page()
         if before:
-            page.rules.take_over(before.rules)
+            page.screens.take_over_rules(before.screens)
         page.current = page.records
         self._show_page()
         self.status.say(f"Erased {erasure.entity_id or 'them'} for good.")
@@ -252,10 +262,13 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _drop_workspace_page(self) -> None:
+        self._save_place()
         page, self.workspace_page = self.workspace_page, None
-        if page:
-            self.preferences.set_view_state(page.path, view_state.as_text(page.view_state()))
         self._discard(page)
+
+    def _save_place(self) -> None:
+        if page := self.workspace_page:
+            self.preferences.set_view_state(page.path, view_state.as_text(page.view_state()))
 
     def _discard(self, page: QWidget | None) -> None:
         if page:
@@ -285,16 +298,22 @@ class MainWindow(QMainWindow):
         self.menus.show_recent(self.preferences.recent())
         self._update_menus()
         self.status.show_tally()
+
+    def _show_title(self) -> None:
         name = one_line(workspace_name(self.backend.workspace.path)) if self.workspace_page else ""
+        if name and self.backend.workspace.imports.kinds()[1:]:
+            name += f" ({self.backend.workspace.kind.plural})"
         # In a title, Qt takes "[*]" for its mark of unsaved changes.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Steward" if name else "Steward")
 
     def _update_menus(self) -> None:
         self.menus.follow_state(self.workspace_page, is_importing=self.import_page is not None)
+        self._show_title()
 
     def _take_back(self) -> None:
         if self.workspace_page and (action := self.status.offered):
-            (self.workspace_page.redo if action.undone else self.workspace_page.undo)(action.id)
+            undoing = self.workspace_page.undoing
+            (undoing.redo if action.undone else undoing.undo)(action.id)
 
     def _follow_change(self) -> None:
         if self.workspace_page and self.import_page is None:

@@ -17,6 +17,7 @@ from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
 from steward.gui.widgets.text import Label, caption
+from steward.gui.window.kind_switch import SWITCH_KEY
 from steward.gui.window.workspace_page import SHORTCUTS, WorkspacePage
 from steward.support.workspace_names import workspace_name
 
@@ -96,6 +97,7 @@ class Menus(QObject):
         edit.addSeparator()
         self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
         self.screens = [self._add(view, title, partial(self._go_to, title), key) for title, key in SHORTCUTS.items()]
+        self.switch = self._add(view, "", self._switch_kind, SWITCH_KEY)
         view.addSeparator()
         submenu, group = view.addMenu("&Appearance"), QActionGroup(self)
         self.appearances = {
@@ -138,6 +140,9 @@ class Menus(QObject):
             entry.setEnabled(bool(target))
             entry.setData(target.id if target else 0)
             entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
+        others = [each for each in backend.workspace.imports.kinds() if each.name != backend.kind] if page else []
+        self.switch.setVisible(bool(others))
+        self.switch.setText(f"Switch to {' or '.join(each.plural for each in others)}")
         offered = page.current.decision_actions() if page else []
         if offered != self.decide.actions():
             for entry in self.decide.actions():
@@ -162,6 +167,10 @@ class Menus(QObject):
         if page := self._page:
             page.go_to_title(title)
 
+    def _switch_kind(self) -> None:
+        if page := self._page:
+            page.work_on(page.sidebar.kinds.after(self._backend.kind))
+
     def _run_again(self) -> None:
         if page := self._page:
             page.run_again()
@@ -177,11 +186,11 @@ class Menus(QObject):
     def _undo(self) -> None:
         """Undo the action that the menu names, not one that another window has made a moment ago."""
         if (page := self._page) and (target := self.undo.data()):
-            page.undo(target)
+            page.undoing.undo(target)
 
     def _redo(self) -> None:
         if (page := self._page) and (target := self.redo.data()):
-            page.redo(target)
+            page.undoing.redo(target)
 
     def _erase(self) -> None:
         if page := self._page:
@@ -200,7 +209,8 @@ class Menus(QObject):
         entries = self.undo, self.redo, self.find, *files
         anywhere = {
             entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText): entry.iconText().partition(":")[0]
-            for entry in (*entries, *self.screens)
+            for entry in (*entries, *self.screens, self.switch)
+            if entry.isVisible()
         }
         groups = _LETTER_KEYS, _TABLE_KEYS, anywhere
         columns = [form(*((key, Label(does, wrap=True)) for key, does in keys.items())) for keys in groups]

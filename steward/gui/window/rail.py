@@ -26,4 +26,8 @@ class Rail(QFrame):
         self._sidebar.setVisible(self.isHidden())
 
     def _menu(self) -> Groups:
-        return [[Entry(title, partial(self._sidebar.chosen.emit, title)) for title in self._sidebar.buttons]]
+        kinds = self._sidebar.kinds
+        others = {name: kinds.buttons[name] for name in kinds.held if not kinds.buttons[name].isChecked()}
+        switches = [Entry(each.accessibleName(), partial(kinds.chosen.emit, name)) for name, each in others.items()]
+        screens = [Entry(title, partial(self._sidebar.chosen.emit, title)) for title in self._sidebar.buttons]
+        return [screens, switches] if switches else [screens]

@@ -35,6 +35,7 @@ class StatusBar(QStatusBar):
         timer(self, _LOOK_AGAIN_MS, self.keep_current, repeats=True).start()
         backend.said.connect(self.say)
         backend.changed.connect(self.show_tally)
+        backend.kind_changed.connect(self.show_tally)
 
     def say(self, text: str, action: int = 0) -> None:
         self.message.setText(text)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from steward.gui.screens.records.arrangement import Arrangement
 from steward.gui.screens.review.screen import Place
@@ -15,34 +16,50 @@ _DIGEST_LENGTH = 5
 
 
 @dataclass(frozen=True)
-class ViewState:
-    """The screen, filters and review item that were showing when a workspace was closed."""
+class KindState:
+    """The filters, review item and table that were showing for one kind."""
 
-    screen: str
     review: Place
     table: Arrangement
 
 
+@dataclass(frozen=True)
+class ViewState:
+    """What was showing when a workspace was closed."""
+
+    screen: str
+    kind: str
+    kinds: dict[str, KindState]
+
+
 def as_text(state: ViewState) -> str:
     """Return the state as JSON. A source, step or column can be named after a person, so only its digest is kept."""
-    only = state.review.only
-    review = replace(state.review, only=replace(only, source=_digest(only.source), reason=_digest(only.reason)))
-    return json.dumps(asdict(replace(state, review=review, table=state.table.renamed(_digest))))
+    return json.dumps(asdict(replace(state, kinds={name: _digested(each) for name, each in state.kinds.items()})))
 
 
 def from_text(text: str, workspace: Workspace) -> ViewState | None:
-    """Return the state, or None if it is unusable. A source, reason or column that has gone is dropped."""
+    """Return the state, or None if it is unusable. A kind, source, reason or column that has gone is dropped."""
     try:
-        kept = json.loads(text)
-        columns = {_digest(name): name for name in workspace.table.rows.fields()}
-        table = Arrangement(**kept["table"]).renamed(columns.get)
-        only = QueueFilter(**kept["review"]["only"])
-        source = _named(only.source, (each.name for each in workspace.sources()))
-        reason = _named(only.reason, workspace.review.queue.reasons())
-        review = Place(**kept["review"] | {"only": replace(only, source=source, reason=reason)})
-        return ViewState(kept["screen"], review, table)
+        kept, held = json.loads(text), [each.name for each in workspace.imports.kinds()]
+        kinds = {name: _read(each, workspace.of_kind(name)) for name, each in kept["kinds"].items() if name in held}
+        return ViewState(kept["screen"], kept["kind"] if kept["kind"] in held else held[0], kinds)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
+
+
+def _digested(state: KindState) -> KindState:
+    only = state.review.only
+    review = replace(state.review, only=replace(only, source=_digest(only.source), reason=_digest(only.reason)))
+    return KindState(review, state.table.renamed(_digest))
+
+
+def _read(kept: dict[str, Any], workspace: Workspace) -> KindState:
+    columns = {_digest(name): name for name in workspace.table.rows.fields()}
+    table = Arrangement(**kept["table"]).renamed(columns.get)
+    only = QueueFilter(**kept["review"]["only"])
+    source = _named(only.source, (each.name for each in workspace.sources()))
+    reason = _named(only.reason, workspace.review.queue.reasons())
+    return KindState(Place(**kept["review"] | {"only": replace(only, source=source, reason=reason)}), table)
 
 
 def _digest(name: str | None) -> str | None:

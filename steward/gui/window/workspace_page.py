@@ -1,5 +1,4 @@
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import Signal
@@ -10,26 +9,28 @@ from steward.gui.screens.export.screen import ExportScreen
 from steward.gui.screens.history.screen import HistoryScreen
 from steward.gui.screens.overview.screen import OverviewScreen
 from steward.gui.screens.records.screen import RecordsScreen
+from steward.gui.screens.review.links import Links
 from steward.gui.screens.review.screen import ReviewScreen
 from steward.gui.screens.rules.screen import RulesScreen
 from steward.gui.screens.sources.screen import SourcesScreen
 from steward.gui.screens.suppression.screen import SuppressionScreen
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.dialogs import Dialog, ask_for_text
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.repainting import paint_once_settled
 from steward.gui.widgets.scrolling import Squeezed, Stack
-from steward.gui.widgets.text import ElidedLabel, Label, advice, shortened
+from steward.gui.widgets.text import ElidedLabel
 from steward.gui.window.rail import Rail
+from steward.gui.window.screens import Screens
 from steward.gui.window.sidebar import Sidebar
-from steward.gui.window.view_state import ViewState
-from steward.model.actions import Action, ActionType, Trait
-from steward.support.errors import StewardError
+from steward.gui.window.undoing import Undoing
+from steward.gui.window.view_state import KindState, ViewState
+from steward.model.actions import Action, ActionType
+from steward.model.kinds import load_kind
+from steward.model.records import anchor_of, entity_id
+from steward.support.wording import joined
 from steward.support.workspace_names import workspace_name
-from steward.workspace.core import Outcome
-from steward.workspace.history import HistoryService, ReasonNeededError
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
 
@@ -64,11 +65,11 @@ S = TypeVar("S", bound=Screen)
 class _OnDemand(Generic[S]):
     """An attribute of `WorkspacePage` whose screen is made when it is first read."""
 
-    def __init__(self, kind: type[S]) -> None:
-        self._kind = kind
+    def __init__(self, screen: type[S]) -> None:
+        self._screen = screen
 
     def __get__(self, page: "WorkspacePage | None", _owner: type) -> S:
-        return page.screen_of(self._kind) if page else cast(S, self)
+        return page.screens.get(self._screen) if page else cast(S, self)
 
 
 class WorkspacePage(Page):
@@ -84,7 +85,11 @@ class WorkspacePage(Page):
         self._stack = Stack()
         self._backend, self.routes = backend, Routes(self._stack)
         self.path = backend.workspace.path
-        self._made: dict[type[Screen], Screen] = {}
+        self.screens, self.undoing = Screens(backend, self.routes), Undoing(self, backend)
+        self._left_at: dict[str, KindState] = {}
+        """By kind, as its screens were when they were last in view."""
+        self._kept: dict[str, KindState] = {}
+        """By kind, what its screens start from."""
         self.current: Screen = self.sources
         keys = {each.title: SHORTCUTS[each.title] for each in SCREENS}
         self.sidebar = Sidebar(workspace_name(backend.workspace.path), keys, _BEHIND_MORE)
@@ -96,7 +101,11 @@ class WorkspacePage(Page):
         self.setLayout(row(self.sidebar, self.rail, (screens, 1), spacing=0))
         self.rail.hide()
         self.sidebar.chosen.connect(self.go_to_title)
+        self.sidebar.kinds.chosen.connect(self.work_on)
+        self.undoing.switched.connect(self._show_switched)
+        self.undoing.import_switched.connect(lambda: self.sources.report.show_advice())
         routes = self.routes
+        routes.kind.connect(self.work_on)
         routes.match.connect(self.match)
         routes.matched.connect(self.show_run)
         routes.review.connect(self._show_in_review)
@@ -111,22 +120,43 @@ class WorkspacePage(Page):
         routes.consent.connect(self._show_consent)
         routes.load_list.connect(self._load_list)
         routes.run_again.connect(self.run_again)
-        routes.undo.connect(self.undo)
-        routes.redo.connect(self.redo)
+        routes.undo.connect(self.undoing.undo)
+        routes.redo.connect(self.undoing.redo)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.rail.stand_in()
 
-    def screen_of(self, kind: type[S]) -> S:
-        """Return a screen, making it when it is first wanted, since making them all would hold up the window."""
-        if kind not in self._made:
-            self._made[kind] = kind(self._backend, self.routes)
-            self._stack.addWidget(self._made[kind])
-        return cast(S, self._made[kind])
+    def work_on(self, kind: str) -> None:
+        """Show the same screen for another kind."""
+        if self._is_free_to_turn():
+            self._turn_to(kind)
+        self.go_to(self.current)
 
-    @property
-    def has_changed_rules(self) -> bool:
-        return RulesScreen in self._made and self.rules.has_changes
+    def _is_free_to_turn(self) -> bool:
+        """Tell whether no write is on its way. Its screen would show the result under the wrong kind."""
+        if focused := self.focusWidget():
+            focused.clearFocus()  # a cell that is being edited is saved now
+        return self._backend.writing is None
+
+    def _turn_to(self, kind: str) -> None:
+        if kind != self._backend.kind:
+            self._left_at[self._backend.kind] = self._kind_state()
+            self._take_up(kind)
+
+    def _take_up(self, kind: str) -> None:
+        self._backend.work_on(kind)
+        if kept := self._kept.pop(kind, None):
+            self.review.return_to(kept.review)
+            self.records.arrange(kept.table)
+        self.current = self.screens.get(type(self.current))
+
+    def _turn_to_kind_of(self, records: list[int]) -> list[int]:
+        """Turn to the records' kind, unless some are of the present one, and return those of the kind in view."""
+        by_kind = self._backend.workspace.entities.by_kind(records)
+        held = [each for each in by_kind if each in self.sidebar.kinds.held]
+        if held and self._backend.kind not in by_kind:
+            self.work_on(held[0])
+        return by_kind.get(self._backend.kind, [])
 
     def go_to(self, screen: Screen) -> None:
         self._backend.stop_reading()
@@ -145,22 +175,32 @@ class WorkspacePage(Page):
             self.review.resume(following_up=title == _FOLLOW_UP)
             self.go_to(self.review)
         else:
-            self.go_to(self.screen_of(next(each for each in SCREENS if each.title == title)))
+            self.go_to(self.screens.get(next(each for each in SCREENS if each.title == title)))
 
     def refresh(self) -> None:
-        workspace = self._backend.workspace
+        workspace, held = self._backend.workspace, self._backend.workspace.imports.kinds()
+        if workspace.kind not in held:  # its last import was undone
+            self._turn_to(held[0].name)
+            self.go_to(self.current)
+            return
         self.sidebar.show_backlog(workspace.review.queue.length())
+        backlogs = [(each, workspace.of_kind(each.name).review.queue.length()) for each in held]
+        self.sidebar.kinds.show_kinds(backlogs, workspace.kind.name)
         self.match_prompt.setVisible(workspace.matcher.is_due())
         self.current.refresh()
 
     def view_state(self) -> ViewState:
-        return ViewState(self.current.title, self.review.place(), self.records.arrangement())
+        kind = self._backend.kind
+        return ViewState(self.current.title, kind, self._kept | self._left_at | {kind: self._kind_state()})
+
+    def _kind_state(self) -> KindState:
+        return KindState(self.review.place(), self.records.arrangement())
 
     def return_to(self, state: ViewState) -> None:
         """Go back to where the steward was. Call it before the screens are first shown."""
-        self.current = next((self.screen_of(each) for each in SCREENS if each.title == state.screen), self.current)
-        self.review.return_to(state.review)
-        self.records.arrange(state.table)
+        self._kept = dict(state.kinds)
+        self._take_up(state.kind)
+        self.current = next((self.screens.get(each) for each in SCREENS if each.title == state.screen), self.current)
 
     def match(self, refit: bool) -> None:
         title = "Learning from your answers, and matching" if refit else "Matching"
@@ -177,84 +217,34 @@ class WorkspacePage(Page):
         if imports:
             self.sources.select(imports[0].source)
 
-    def undo(self, action: int, reason: str = "") -> None:
-        def ask_why(error: StewardError) -> bool:
-            if not isinstance(error, ReasonNeededError):
-                return False
-            message = (
-                "Undoing this lifts an opt-out, so they could be contacted again. "
-                "Give the reason, which is kept in the history."
-            )
-            ask_for_text(self, "Lift an opt-out?", message, "Reason", "Undo", lambda why: self.undo(action, why))
-            return True
-
-        target = self._action(action)
-        if target.type == ActionType.IMPORT:
-            self._ask_to_undo_import(target)
-        elif Trait.MANY_ITEMS in target.type.traits:
-            self._switch_many("Undoing", target, HistoryService.undo)
-        else:
-            self._backend.write(
-                target.type.slow_label and f"Undoing {target.type.slow_label}",
-                lambda workspace, progress: workspace.history.undo(action, reason, progress),
-                partial(self._show_switched, action),
-                ask_why,
-            )
-
-    def redo(self, action: int) -> None:
-        target = self._action(action)
-        if target.type == ActionType.IMPORT or Trait.MANY_ITEMS in target.type.traits:
-            self._switch_many("Redoing", target, HistoryService.redo)
-        else:
-            shown = partial(self._show_switched, action)
-            title = target.type.slow_label and f"Redoing {target.type.slow_label}"
-            self._backend.write(title, lambda workspace, progress: workspace.history.redo(action, progress), shown)
-
-    def _action(self, number: int) -> Action:
-        workspace = self._backend.workspace
-        return workspace.history.actions(1, workspace.revision() - number)[0]
-
-    def _ask_to_undo_import(self, target: Action) -> None:
-        dialog = Dialog(self, "Undo this import?", "Undo the import")
-        effect = (
-            "The records that it added leave the workspace, and those that it changed go back to what they were. "
-            "Any opt-outs that it brought still hold. You can redo it until its source is imported again."
-        )
-        dialog.lay_out(Label(shortened(target.summary, 600), wrap=True), advice(effect), width=540)
-        dialog.ask_cautiously(lambda: self._switch_many("Undoing", target, HistoryService.undo))
-
-    def _switch_many(self, verb: str, target: Action, switch: Callable[..., Outcome]) -> None:
-        """Undo or redo an action on many records. The screen stays, since there is no one item to return to."""
-
-        def done(outcome: Outcome) -> None:
-            if target.type == ActionType.IMPORT:
-                self.sources.report.show_advice()
-            self._backend.said.emit(outcome.message, target.id)
-
-        title = f"{verb} {target.type.slow_label}"
-        self._backend.write(title, lambda workspace, step: switch(workspace.history, target.id, progress=step), done)
-
-    def _show_switched(self, action: int, outcome: Outcome) -> None:
+    def _show_switched(self, action: Action) -> None:
         """Show what was undone or redone: in the queue if it is open again, else under Records."""
-        self._backend.said.emit(outcome.message, action)
-        is_at_table = isinstance(self.current, RecordsScreen) and not self.current.desk.is_open
-        if is_at_table and self._action(action).type in _SEEN_IN_THE_TABLE:
+        if isinstance(self.current, HistoryScreen):
             return
-        records = self._backend.workspace.history.records_of(action)
+        records = self._backend.workspace.history.records_of(action.id)
+        # The queue of links is the same under every kind.
+        is_at_links = isinstance(self.current, ReviewScreen) and isinstance(self.current.queue, Links)
+        if is_at_links and self.review.keep_in_view(records):
+            self.go_to(self.review)
+            return
+        records = self._turn_to_kind_of(records)
+        is_at_table = isinstance(self.current, RecordsScreen) and not self.current.desk.is_open
+        if is_at_table and action.type in _SEEN_IN_THE_TABLE:
+            return
         if records and isinstance(self.current, RecordsScreen):
             self._show_in_records(records)
         elif records and isinstance(self.current, ReviewScreen) and self.current.keep_in_view(records):
             self.go_to(self.current)
-        elif records and not isinstance(self.current, HistoryScreen):
+        elif records:
             self._show_in_review(records)
 
     def _show_in_review(self, records: list[int]) -> None:
         if not records:
             self.review.show_duplicates()
             self.go_to(self.review)
-        elif self.review.reveal(records):
+        elif (records := self._turn_to_kind_of(records)) and self.review.reveal(records):
             self.go_to(self.review)
-        else:
+        elif records:
             self._show_in_records(records)
 
     def _show_queue(self, name: str) -> None:
@@ -266,8 +256,9 @@ class WorkspacePage(Page):
         self.go_to(self.records)
 
     def _show_in_records(self, records: list[int]) -> None:
-        self.records.reveal(records)
-        self.go_to(self.records)
+        if (own := self._turn_to_kind_of(records)) or not records:
+            self.records.reveal(own)
+            self.go_to(self.records)
 
     def _show_entries(self, entries: list[int]) -> None:
         if not entries:  # what holds them back is read from their cells, and is on no list
@@ -290,5 +281,14 @@ class WorkspacePage(Page):
         self.go_to(self.export)
 
     def _list_entities(self, title: str, entity_ids: list[str]) -> None:
-        self.records.list_only(title, entity_ids)
+        anchors = list(filter(None, map(anchor_of, entity_ids)))
+        own, shown = self._turn_to_kind_of(anchors), self._backend.kind
+        by_kind = self._backend.workspace.entities.by_kind(anchors)
+        others = {kind: each for kind, each in by_kind.items() if kind != shown and kind in self.sidebar.kinds.held}
+        for kind, listed in (*others.items(), (shown, own)):
+            self._turn_to(kind)
+            self.records.list_only(title, list(map(entity_id, listed)))
         self.go_to(self.records)
+        if others:
+            more = [f"{len(each):,} among the {load_kind(kind).plural}" for kind, each in others.items()]
+            self._backend.said.emit(f"Switch to see the rest: {joined(more)}.", 0)

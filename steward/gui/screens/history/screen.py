@@ -24,6 +24,7 @@ class HistoryScreen(Screen):
     """Every action, newest first. Any one decision, import or snapshot can be undone or redone."""
 
     title = "History"
+    shows_every_kind = True
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)

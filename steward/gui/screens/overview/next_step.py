@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, refill, row
 from steward.gui.widgets.text import ElidedLabel, Label, advice
+from steward.model.kinds import load_kind
 from steward.workspace.browse import Step, Task
 
 _BUTTONS = {
@@ -16,6 +17,7 @@ _BUTTONS = {
     Task.CONSENT: "Answer the consent values",
     Task.MATCH: "Match the records",
     Task.REVIEW: "Start reviewing",
+    Task.OTHER_KIND: "Review the {plural}",
     Task.UNSUBSCRIBES: "Load unsubscribes",
     Task.APPROVALS: "See changed approvals",
     Task.DISPUTES: "See disputed locks",
@@ -43,10 +45,10 @@ class NextStepCard(QFrame):
 
     def show_steps(self, steps: Sequence[Step]) -> None:
         first, *later = steps
-        self._say(f"Next: {first.title}", first.why, _BUTTONS[first.task], partial(self._take, first))
+        self._say(f"Next: {first.title}", first.why, _caption(first), partial(self._take, first))
         # Export stays in reach however much else there is, since it need not wait for the rest.
         shown = sorted(later, key=lambda each: each.task != Task.EXPORT)[:_MOST_LATER]
-        links = [button(_BUTTONS[each.task], partial(self._take, each), "link") for each in later if each in shown]
+        links = [button(_caption(each), partial(self._take, each), "link") for each in later if each in shown]
         refill(self._later, Label("Also:" if links else "", "muted"), *links, STRETCH)
 
     def show_waiting(self) -> None:
@@ -63,3 +65,7 @@ class NextStepCard(QFrame):
         self.start.setText(caption)
         self.start.setAccessibleDescription(f"{title}. {why}")
         refill(self._later, Label())
+
+
+def _caption(step: Step) -> str:
+    return _BUTTONS[step.task].format(plural=step.kind and load_kind(step.kind).plural)

@@ -20,6 +20,7 @@ from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
 from steward.gui.widgets.scrolling import Stack, Tabs
 from steward.gui.widgets.text import ElidedLabel
 from steward.rules import Rules
+from steward.rules.loading import loaded_over
 from steward.support.errors import StewardError
 from steward.workspace.core import Outcome
 from steward.workspace.matcher import MatchReport
@@ -196,10 +197,9 @@ class RulesScreen(Screen):
 
 
 def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
-    """Return loaded rules with the presets, segments, cleaning and days that they lack. No tab shows their loss."""
-    sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
+    """Return loaded rules with the presets, segments, cleaning and shared rules that they lack. No tab shows those."""
     named = {part: getattr(present, part) | getattr(loaded, part) for part in ("exports", "segments", "cleaning")}
-    return loaded.model_copy(update={"sending": sending, **named})
+    return loaded_over(present, loaded, resets_shared=False).model_copy(update=named)
 
 
 def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:

@@ -2,14 +2,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from steward.model.kinds import Kind
-from steward.model.sources import Source
+from steward.model.kinds import Kind, load_kind
+from steward.model.sources import Source, source_called
 from steward.model.taken_files import Reading
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.workspace import Workspace
 from steward.workspace.lists import Answer, ColumnValues
-from steward.workspace.planning import ImportPlan, Likeness, cautions, findings, plan_import
+from steward.workspace.planning import ImportPlan, Likeness, cautions, findings, kinds_together, plan_import
 
 
 @dataclass
@@ -29,6 +29,8 @@ class FileDraft:
     earlier_answers: Sequence[Answer] = ()
     follows: Reading | None = None
     """How the source's last file was read, if this one is to be read in the same way."""
+    chosen_kind: str | None = None
+    """The steward's own answer, which holds unless the file goes to a known source."""
     _consent: tuple[object, list[ColumnValues]] | None = None
 
     def consent(self) -> list[ColumnValues]:
@@ -47,11 +49,20 @@ class FileDraft:
             return "(cannot be read)"
         return "(needs a look)" if cautions(self.plan) or any(each.unknown for each in self.consent()) else ""
 
-    def read(self, kind: str | None, known: Sequence[Source], progress: Progress) -> None:
+    def read(self, usual: str | None, beside: Sequence[str], known: Sequence[Source], progress: Progress) -> None:
         """Read the file and plan its import, or set `problem`. It is slow, so keep it off the UI thread."""
+        kind = None if source_called(self.source, known) else self.chosen_kind
         try:
             plan = plan_import(
-                self.path, kind, known, source=self.source, encoding=self.encoding, sheet=self.sheet, progress=progress
+                self.path,
+                kind,
+                known,
+                usual=usual,
+                beside=beside,
+                source=self.source,
+                encoding=self.encoding,
+                sheet=self.sheet,
+                progress=progress,
             )
         except CancelledError:
             raise
@@ -60,7 +71,7 @@ class FileDraft:
             if self.follows and self.sheet:
                 # The last file's sheet may have had a date in its name, and only a plan offers the sheets.
                 self.sheet = None
-                self.read(kind, known, progress)
+                self.read(usual, beside, known, progress)
         else:
             cautions(plan)  # the first call looks at every cell
             findings(plan)
@@ -77,7 +88,7 @@ class FileDraft:
             self.resembles = workspace.imports.likeliest_source(self.plan.table, self.plan.id_column)
             if may_rename and self.resembles and self.resembles.is_sure:
                 self.source = self.resembles.source
-                self.propose(self.plan.kind, workspace.sources())
+                self.propose(self.plan.kind, workspace.imports.sources())
 
     def account_for(self, old: str, header: str) -> None:
         """Say which column a missing one has become, or with "" that it is gone."""
@@ -88,7 +99,14 @@ class FileDraft:
         else:
             self.plan.go_without(old)
 
+    def choose_kind(self, name: str, known: Sequence[Source]) -> None:
+        self.chosen_kind = name
+        self.propose(load_kind(name), known)
+
     def propose(self, kind: Kind, known: Sequence[Source]) -> None:
+        """Plan the file afresh: as the kind of its source or of the steward's choice, or else as the one given."""
+        earlier = source_called(self.source, known)
+        kind = earlier.kind if earlier else load_kind(self.chosen_kind or kind.name)
         if self.plan and self.plan.kind == kind:
             self._adopt(self.plan.for_source(self.source, known))
         elif self.plan:
@@ -115,4 +133,16 @@ class FileDraft:
                 plan.region = earlier.chosen_region
                 if earlier.table.headers == plan.table.headers:
                     plan.id_column = earlier.id_column
+        plan.is_kind_given = self.chosen_kind is not None
+        plan.is_kind_guessed = plan.is_kind_guessed and not plan.is_kind_given
         self.plan, self.problem = plan, ""
+
+
+def settle_kinds(drafts: Sequence[FileDraft], known: Sequence[Source], usual: str | None) -> list[FileDraft]:
+    """Let the files whose kind was guessed follow the others, and return those that changed."""
+    planned = [(each, each.plan) for each in drafts if each.plan]
+    kinds = kinds_together([plan for _, plan in planned], known, usual)
+    changing = [(draft, kind) for (draft, plan), kind in zip(planned, kinds, strict=True) if plan.kind.name != kind]
+    for draft, kind in changing:
+        draft.propose(load_kind(kind), known)
+    return [draft for draft, _ in changing]

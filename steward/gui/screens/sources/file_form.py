@@ -14,7 +14,7 @@ from steward.gui.widgets.layouts import STRETCH, card, column, form, framed, is_
 from steward.gui.widgets.scrolling import Squeezed
 from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice, caption, one_line, shortened
-from steward.model.kinds import ABOUT_CONSENT
+from steward.model.kinds import ABOUT_CONSENT, KIND_NAMES, load_kind
 from steward.model.sources import Source, source_called
 from steward.support.notes import Note
 from steward.support.wording import counted, joined
@@ -22,6 +22,7 @@ from steward.workspace.planning import ImportPlan, cautions, findings
 
 _DATE_ORDERS = {None: "Tell from the file", "dmy": "Day first (31/12)", "mdy": "Month first (12/31)"}
 _CONTENTS = {False: "New and changed rows", True: "The whole source"}
+_KIND_HINTS = {"place": " (branches stay apart)"}
 _MOST_SET_ASIDE_SHOWN = 20
 _MOST_VALUES_IN_VIEW = 5
 
@@ -31,6 +32,8 @@ class FileForm(QWidget):
 
     reread_needed = Signal()
     corrected = Signal()
+    kind_may_differ = Signal()
+    """Its kind was chosen or its source renamed, which the other files may have to follow."""
 
     def __init__(self, draft: FileDraft, known: Sequence[Source]) -> None:
         super().__init__()
@@ -38,6 +41,8 @@ class FileForm(QWidget):
         self.source = Choice("Source name", ((each.name, each.name) for each in known))
         self.source.allow_typing()
         self.source.setEditText(draft.source)
+        kinds = ((name, load_kind(name).plural.capitalize() + _KIND_HINTS.get(name, "")) for name in KIND_NAMES)
+        self.kind = Choice("What its rows are", kinds)
         self.id_column, self.contents = Choice("Id column"), Choice("What the file holds", _CONTENTS.items())
         self.region = Choice("Country of phone numbers", [("", "Not shown by the file"), *phone_countries()])
         self.dates = Choice("Date order", _DATE_ORDERS.items())
@@ -54,7 +59,8 @@ class FileForm(QWidget):
         self._shows_all = False
         self._switch = button("", self._switch_source, "link")
         self._form = form(
-            *(("Source name", self.source), ("Id column", self.id_column), ("The file holds", self.contents)),
+            *(("Source name", self.source), ("These are", self.kind)),
+            *(("Id column", self.id_column), ("The file holds", self.contents)),
             *(("Phone country", self.region), ("Dates", self.dates)),
             *(("Encoding", self.encoding), ("Sheet", self.sheet)),
         )
@@ -80,6 +86,7 @@ class FileForm(QWidget):
         self.source.editTextChanged.connect(self._rename)
         for choice in (self.id_column, self.contents, self.dates):
             choice.chosen.connect(self._take_settings)
+        self.kind.chosen.connect(self._take_kind)
         self.region.chosen.connect(self._take_region)
         for choice in (self.encoding, self.sheet):
             choice.chosen.connect(self._reread)
@@ -94,6 +101,7 @@ class FileForm(QWidget):
         self.encoding.set_options([(None, automatic), *ENCODINGS.items()], draft.encoding)
         for widget in (self.source, self.id_column, self.contents, self.region, self.dates):
             widget.setEnabled(plan is not None)
+        self.kind.setEnabled(plan is not None and not plan.earlier)  # a known source keeps its kind
         if plan:
             self._show_plan(plan)
         else:
@@ -133,6 +141,7 @@ class FileForm(QWidget):
             [(None, "The file has none"), *zip(table.headers, table.headers, strict=True)], plan.id_column
         )
         self.sheet.set_options(zip(table.sheets, table.sheets, strict=True), table.sheet)
+        self.kind.set_value(plan.kind.name)
         self.contents.set_value(plan.snapshot)
         self.dates.set_value(plan.dates)
         accented = joined([f"“{each}”" for each in plan.accented_samples()])
@@ -227,6 +236,11 @@ class FileForm(QWidget):
         plan.dates = self.dates.value
         self._show_effects(plan)
 
+    def _take_kind(self) -> None:
+        self.draft.choose_kind(self.kind.value, self._known)
+        self.show_draft()
+        self.kind_may_differ.emit()
+
     def _take_region(self) -> None:
         assert self.draft.plan is not None
         self.draft.plan.region = self.region.value
@@ -238,6 +252,7 @@ class FileForm(QWidget):
         if draft.plan and any(source_called(each, self._known) for each in (was, draft.source)):
             draft.propose(draft.plan.kind, self._known)
             self.show_draft()
+            self.kind_may_differ.emit()
         elif draft.plan:
             draft.plan.source = draft.source
             self._show_effects(draft.plan)

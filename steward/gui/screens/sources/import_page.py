@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
-from steward.gui.screens.sources.draft import FileDraft
+from steward.gui.screens.sources.draft import FileDraft, settle_kinds
 from steward.gui.screens.sources.file_form import FileForm
 from steward.gui.screens.sources.lookup.columns import WHAT_IT_IS_FOR
 from steward.gui.screens.sources.new_workspace import NewWorkspace, unused
@@ -16,14 +16,13 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, page_head, row
 from steward.gui.widgets.page import Page
 from steward.gui.widgets.text import Label, caption, tooltip
-from steward.model.kinds import load_kind
 from steward.model.taken_files import TakenFile
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of
 from steward.workspace import Workspace, jobs
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
-from steward.workspace.planning import whole_table
+from steward.workspace.planning import ImportPlan, whole_table
 
 
 class ImportPage(Page):
@@ -32,21 +31,20 @@ class ImportPage(Page):
     imported = Signal(object, list, object)
     """The workspace's path, the `ImportReport`s and the `MatchReport`."""
     abandoned = Signal()
-    lookup_wanted = Signal(object, object)
-    """The path of the one file, which is to be looked up instead, and how the steward has said to read it."""
+    lookup_wanted = Signal(object, object, str)
+    """The path of the one file, which is to be looked up instead, how the steward has said to read it, and its kind."""
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend, self._is_new = backend, not backend.is_open
-        self._known = [] if self._is_new else backend.workspace.sources()
+        self._known = [] if self._is_new else backend.workspace.imports.sources()
         self._answers = [] if self._is_new else backend.workspace.lists.meanings.answers()
-        self._kind = None if self._is_new else backend.workspace.kind.name
+        self._main_kind = None if self._is_new else backend.workspace.imports.kinds()[0].name
         self._path = None if self._is_new else backend.workspace.path
         self.forms: list[FileForm] = []
         self.tabs, self.problem = QTabWidget(), Label(role="danger", wrap=True)
         self.tabs.tabBar().setAccessibleName("Files to import")
         self.new = NewWorkspace()
-        self.new.kind.chosen.connect(self._change_kind)
         self.start = button("Import and match", self._start, "primary")
         self.cancel, self.remove = button("Cancel", self.abandoned.emit), button("Leave this file out", self._remove)
         self.look_up = button("Only look it up…", self._look_up)
@@ -80,23 +78,21 @@ class ImportPage(Page):
 
     def _read(self, drafts: list[FileDraft], into: FileForm | None) -> None:
         """Read the drafts' files. The thread works on copies, since a cancelled read runs on for a while."""
-        kind, known, copies = self._kind, self._known, [replace(draft) for draft in drafts]
+        usual, known, copies = self._main_kind, self._known, [replace(draft) for draft in drafts]
+        others = [form.draft for form in self.forms if form is not into]
         compared_with = self._path if known else None
 
-        def work(progress: Progress) -> str | None:
-            chosen = kind
+        def work(progress: Progress) -> None:
             for number, draft in enumerate(copies):
                 progress(f"Reading {draft.path.name}", number / len(copies))
-                draft.read(chosen, known, part_of(progress, number / len(copies), (number + 1) / len(copies)))
-                chosen = draft.plan.kind.name if draft.plan else chosen
+                beside = [each.plan.kind.name for each in (*others, *copies[:number]) if each.plan]
+                draft.read(usual, beside, known, part_of(progress, number / len(copies), (number + 1) / len(copies)))
             if compared_with:
                 with Workspace.open(compared_with) as workspace:
                     for draft in copies:
                         draft.recognise(workspace, may_rename=into is None)
-            return chosen
 
-        def show(chosen: str | None) -> None:
-            self._kind = chosen
+        def show(_: None) -> None:
             if into:
                 into.draft = copies[0]
                 into.show_draft()
@@ -119,6 +115,7 @@ class ImportPage(Page):
         for draft in drafts:
             form = FileForm(draft, self._known)
             form.reread_needed.connect(self._reread)
+            form.kind_may_differ.connect(self._settle_kinds)
             form.corrected.connect(self._name_tabs)
             self.forms.append(form)
             self.tabs.addTab(form, "")
@@ -133,20 +130,31 @@ class ImportPage(Page):
             self.abandoned.emit()
             return
         self.setEnabled(True)
-        self._name_tabs()
+        self._settle_kinds()
         unread = next((form.draft.path.name for form in self.forms if not form.draft.plan), None)
         self.problem.say(f"{unread} cannot be read. Choose its encoding, or leave it out." if unread else "")
         self.start.setEnabled(not unread)
         self.look_up.setVisible(bool(self._known) and len(self.forms) == 1 and not unread)
         self.first_focus = self.tabs.tabBar() if unread else self.start
         self.setFocus()
-        self.new.kind.set_value(self._kind)
+
+    def _settle_kinds(self) -> None:
+        changed = settle_kinds([form.draft for form in self.forms], self._known, self._main_kind)
+        for form in self.forms:
+            if any(form.draft is each for each in changed):
+                form.show_draft()
+        self._name_tabs()
         if self._is_new:
-            self.new.suggest([form.draft.path for form in self.forms])
+            self.new.suggest([form.draft.path for form in self.forms], {each.kind.name for each in self._plans()})
+
+    def _plans(self) -> list[ImportPlan]:
+        return [form.draft.plan for form in self.forms if form.draft.plan]
 
     def _name_tabs(self) -> None:
-        for position, form in enumerate(self.forms):
-            self.tabs.setTabText(position, f"{caption(form.draft.path.name, 40)} {form.draft.flag}".strip())
+        is_mixed = len({each.kind.name for each in self._known} | {each.kind.name for each in self._plans()}) > 1
+        for position, draft in enumerate(form.draft for form in self.forms):
+            kind = f" · {draft.plan.kind.plural}" if is_mixed and draft.plan else ""
+            self.tabs.setTabText(position, f"{caption(draft.path.name, 40)}{kind} {draft.flag}".strip())
 
     def _add_more(self) -> None:
         if files := pickers.several_files(self, "Choose files to import", pickers.TABLES):
@@ -155,7 +163,8 @@ class ImportPage(Page):
     def _look_up(self) -> None:
         draft = self.forms[0].draft
         mapping = draft.plan and {header: draft.plan.mapping[header] for header in draft.plan.corrected}
-        self.lookup_wanted.emit(draft.path, {"mapping": mapping, "encoding": draft.encoding, "sheet": draft.sheet})
+        reading = {"mapping": mapping, "encoding": draft.encoding, "sheet": draft.sheet}
+        self.lookup_wanted.emit(draft.path, reading, self._plans()[0].kind.name)
 
     def _remove(self) -> None:
         position = self.tabs.currentIndex()
@@ -163,15 +172,8 @@ class ImportPage(Page):
         self.forms.pop(position).deleteLater()
         self._show_state()
 
-    def _change_kind(self) -> None:
-        self._kind = self.new.kind.value
-        for form in self.forms:
-            form.draft.propose(load_kind(self.new.kind.value), self._known)
-            form.show_draft()
-        self._show_state()
-
     def _start(self) -> None:
-        path, plans = self._path or self.new.path, [form.draft.plan for form in self.forms if form.draft.plan]
+        path, plans = self._path or self.new.path, self._plans()
         if self._is_new and path.exists():
             self.problem.say(f"{path.name} already exists. Choose another name, or open it and import from there.")
             return

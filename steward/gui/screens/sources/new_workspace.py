@@ -1,4 +1,4 @@
-"""What a new workspace holds and where it goes, both of which a newcomer can leave as they are."""
+"""Where a new workspace goes, which a newcomer can leave as it is."""
 
 import itertools
 from collections.abc import Collection, Sequence
@@ -7,13 +7,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.widgets import pickers
-from steward.gui.widgets.controls import Choice, button
+from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import row
 from steward.gui.widgets.text import ElidedLabel, Label, tooltip
 from steward.model.kinds import KIND_NAMES, load_kind
+from steward.support.wording import joined
 from steward.workspace import jobs
-
-_KIND_HINTS = {"place": " (branches stay apart)"}
 
 
 class NewWorkspace(QFrame):
@@ -22,20 +21,17 @@ class NewWorkspace(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.path, self._is_chosen = Path(), False
-        kinds = ((name, load_kind(name).plural.capitalize() + _KIND_HINTS.get(name, "")) for name in KIND_NAMES)
-        self.kind, self._where = Choice("What the new workspace holds", kinds), ElidedLabel()
-        self.kind.setMinimumWidth(220)
+        self._where = ElidedLabel()
         change = button("Change…", self._choose_place, "link")
         change.setAccessibleName("Change where your work is saved")
-        self.setLayout(
-            row(Label("These are", "muted"), self.kind, Label("Your work is saved as", "muted"), self._where, change)
-        )
+        self.setLayout(row(Label("Your work is saved as", "muted"), self._where, change))
 
-    def suggest(self, files: Sequence[Path]) -> None:
+    def suggest(self, files: Sequence[Path], kinds: Collection[str]) -> None:
         """Name the workspace after its one file, or else after what it holds."""
         if not self._is_chosen:
             folder = jobs.workspaces_folder()
-            name = files[0].stem if len(files) == 1 else load_kind(self.kind.value).plural.capitalize()
+            held = joined([load_kind(each).plural for each in KIND_NAMES if each in kinds])
+            name = files[0].stem if len(files) == 1 else held.capitalize() or "Workspace"
             taken = {each.stem for each in folder.glob("*.steward")}
             self._show(folder / f"{unused(name, taken)}.steward")
 

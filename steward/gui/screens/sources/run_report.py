@@ -9,6 +9,7 @@ from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, column, refill, row
 from steward.gui.widgets.text import Label, advice
+from steward.model.kinds import load_kind
 from steward.support.wording import counted
 from steward.workspace.connectors import FileStatus, WeeklyReport
 from steward.workspace.imports import ImportReport
@@ -49,11 +50,14 @@ class RunReport(QFrame):
         workspace, run = self._screen.workspace, self._run
         if self._shown_at == (state := (workspace.revision(), is_held_up)):
             return
-        if self._shown_at and run and run.match and run.match.review_items != workspace.review.queue.length():
+        if self._shown_at and run and run.match and not all(map(self._is_current, _each_kind(run.match))):
             self._run = run = None
         self._shown_at, self.next_step = state, None
         advised = [Label("Keeping it up to date", "heading"), advice(_KEEPING_UP)]
         refill(self._lines, *self._parts(run, is_held_up) if run else advised)
+
+    def _is_current(self, match: MatchReport) -> bool:
+        return match.review_items == self._screen.workspace.of_kind(match.kind).review.queue.length()
 
     def _parts(self, run: WeeklyReport, is_held_up: bool) -> list[Part]:
         match, problem = run.match, run.database_problem
@@ -61,12 +65,13 @@ class RunReport(QFrame):
         parts: list[Part] = [
             Label(match.outcome if match else "Nothing new" if is_quiet else run.summary, "title", wrap=True)
         ]
+        parts += [Label(each.outcome, "title", wrap=True) for each in match.other_kinds] if match else []
         parts += [Label(f"A database was not refreshed. {problem}", "danger", wrap=True)] if problem else []
         parts += self._questions(run.imports)
         if match:
-            parts += [Label(note, "caution", wrap=True) for note in match.notes]
+            parts += [Label(note, "caution", wrap=True) for each in _each_kind(match) for note in each.notes]
             parts += [] if is_held_up or problem else self._next_steps(match)
-            parts += self._changes(match)
+            parts += [part for each in _each_kind(match) for part in self._changes(each, bool(match.other_kinds))]
         read = [f"{report.summary} {report.invalid_values}".strip() for report in run.imports]
         others = (
             each for each in run.files if each.status == FileStatus.UNCHANGED or (each.is_list and not each.is_waiting)
@@ -86,24 +91,34 @@ class RunReport(QFrame):
         ]
 
     def _next_steps(self, match: MatchReport) -> list[Part]:
-        routes, duplicates = self._routes, match.records - match.entities
+        routes, duplicates = self._routes, sum(each.records - each.entities for each in _each_kind(match))
         merged = f"{counted(duplicates, 'duplicate')} merged so far." if duplicates else "Nothing has been merged."
-        if match.review_items:
+        if waiting := [each.kind for each in _each_kind(match) if each.review_items]:
             says = f"{merged} Where Steward is not sure, it asks you, and merges nothing until you answer."
-            self.next_step = button("Start reviewing", partial(routes.review.emit, []), "primary")
-            steps = [self.next_step, button("Go to Export", routes.export.emit)]
+            steps = [
+                button(
+                    f"Review the {load_kind(kind).plural}" if match.other_kinds else "Start reviewing",
+                    partial(routes.review_kind, kind),
+                    "primary" if kind == waiting[0] else "",
+                )
+                for kind in waiting
+            ]
+            self.next_step, steps = steps[0], [*steps, button("Go to Export", routes.export.emit)]
         else:
             says = f"{merged} Steward has no doubtful ones to ask you about."
             self.next_step = button("Go to Export", routes.export.emit, "primary")
             steps = [self.next_step]
         self.next_step.setAutoDefault(True)  # so that Enter presses it
-        parts: list[Part] = [Label(says, wrap=True), row(*steps, STRETCH)]
+        parts: list[Part] = [
+            Label(says, wrap=True),
+            *(row(*steps[n : n + 2], STRETCH) for n in range(0, len(steps), 2)),
+        ]
         if all(each.last.source for each in self._screen.workspace.connectors.weekly.series()):
             ask = advice("Does your mailer have a list of unsubscribes or bounces? Load it before you send.")
             parts.append(row((ask, 1), button("Load a list…", self.list_wanted.emit)))
         return parts
 
-    def _changes(self, match: MatchReport) -> list[Part]:
+    def _changes(self, match: MatchReport, names_kind: bool) -> list[Part]:
         if len(match.changes.get("new", ())) == match.entities:
             return []  # the first match, in which everyone is new
         links = []
@@ -112,4 +127,9 @@ class RunReport(QFrame):
             show = partial(self._routes.entity_list.emit, f"Only those of the last match: {words}", ids)
             links.append(button(words, show, "link"))
         anew = [advice(f"Every record was compared afresh, because {match.refit}.")] if match.refit else []
-        return [Label("What changed", "heading"), row(*links, STRETCH) if links else Label("Nothing moved."), *anew]
+        heading = f"What changed among the {load_kind(match.kind).plural}" if names_kind else "What changed"
+        return [Label(heading, "heading"), row(*links, STRETCH) if links else Label("Nothing moved."), *anew]
+
+
+def _each_kind(match: MatchReport) -> list[MatchReport]:
+    return [match, *match.other_kinds]

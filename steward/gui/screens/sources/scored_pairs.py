@@ -29,7 +29,7 @@ def offer_to_load_pairs(screen: Screen) -> None:
 
 def _ask(screen: Screen, predictions: Predictions) -> None:
     workspace, dialog = screen.workspace, Dialog(screen, "Load these scored pairs?", "Load")
-    options = [(None, "Choose…"), *((each.name, each.name) for each in workspace.sources())]
+    options = [(None, "Choose…"), *((each.name, each.name) for each in workspace.imports.sources())]
     choices = {
         dataset: Choice(f"Source of {dataset or 'the ids'}", options, guess)
         for dataset, guess in workspace.matcher.external.guess_sources(predictions).items()
@@ -46,14 +46,20 @@ def _ask(screen: Screen, predictions: Predictions) -> None:
         screen.backend.write(
             "Loading pairs",
             lambda workspace, progress: workspace.matcher.external.load(predictions, sources, progress, is_whole),
-            show,
+            partial(
+                show, next(each.kind.name for each in workspace.imports.sources() if each.name in sources.values())
+            ),
         )
 
-    def show(report: LoadReport) -> None:
+    def show(kind: str, report: LoadReport) -> None:
         screen.backend.said.emit(report.summary, report.action)
         result = Dialog(screen, f"Loaded {counted(report.read, 'pair')}", "Go to Review", can_cancel=False)
         result.lay_out(Label("\n".join(f"{count:,} {what}" for what, count in report.outcomes.items()), wrap=True))
-        result.ask(lambda: screen.routes.queue.emit("duplicates"))
+        result.ask(partial(review, kind))
+
+    def review(kind: str) -> None:
+        screen.routes.kind.emit(kind)
+        screen.routes.queue.emit("duplicates")
 
     for choice in (*choices.values(), extent):
         choice.chosen.connect(follow)

@@ -16,10 +16,11 @@ from steward.gui.widgets.menus import Entry, Groups, menu_button
 from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import TextTable, on_key
 from steward.gui.widgets.text import ElidedLabel, Label, advice, moment, tooltip
+from steward.model.kinds import load_kind
 from steward.workspace.connectors import RefreshReport, WeeklyReport
 from steward.workspace.imports import SourceSummary
 
-_HEADERS = ("Source", "Records", "Last import")
+_HEADERS = ("Source", "Holds", "Records", "Last import")
 _MOST_IN_VIEW = 5
 _WHAT_A_SOURCE_IS = (
     "A source is one system's list, such as your CRM's contacts or a mailer's audience. Import a CSV or Excel export "
@@ -32,6 +33,7 @@ class SourcesScreen(Screen):
     """The sources, each with the report of its last import, and the weekly run."""
 
     title = "Sources"
+    shows_every_kind = True
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
@@ -70,7 +72,11 @@ class SourcesScreen(Screen):
         had_focus = bool(self.first_focus and self.first_focus.hasFocus())
         selected = max(self.table.currentRow(), 0)
         self._sources = self.workspace.imports.source_summaries()
-        self.table.fill([each.name, f"{each.records:,}", moment(each.imported_at)] for each in self._sources)
+        self.table.fill(
+            [each.name, load_kind(each.kind).plural.capitalize(), f"{each.records:,}", moment(each.imported_at)]
+            for each in self._sources
+        )
+        self.table.setColumnHidden(_HEADERS.index("Holds"), len({each.kind for each in self._sources}) < 2)
         self.table.fit_height(_MOST_IN_VIEW)
         self.table.selectRow(min(selected, len(self._sources) - 1))
         self._pages.setCurrentIndex(bool(self._sources))
@@ -120,8 +126,9 @@ class SourcesScreen(Screen):
         self.rename.setEnabled(bool(self._sources))
         if not self._sources:
             return
-        report, labels = self._selected().last_import, self.workspace.kind.targets()
-        pattern = next((each.link_pattern for each in self.workspace.sources() if each.name == report.source), "")
+        report, labels = self._selected().last_import, load_kind(self._selected().kind).targets()
+        sources = self.workspace.imports.sources()
+        pattern = next((each.link_pattern for each in sources if each.name == report.source), "")
         self._name.setText(report.source)
         self.link.setText("Change the link…" if pattern else "Link to your CRM…")
         read_as = (

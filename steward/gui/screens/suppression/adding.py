@@ -28,7 +28,7 @@ def load_list(screen: Screen, path: Path, last: TakenFile | None = None) -> None
     """Ask how to load a file, preview it and load it. The answers start as they were for `last`, if given."""
     dialog = EntryDialog(screen, "Load a suppression list", "Preview", screen.workspace.lists.sizes(), is_file=True)
     encoding = Choice("Text encoding", [(None, "Tell from the file"), *ENCODINGS.items()])
-    usual = usual_region(screen.workspace.sources())
+    usual = usual_region(screen.workspace.imports.sources())
     region, sheet = Choice("Country of phone numbers", countries(), usual), Choice("Sheet")
     reading = dialog.add_rows(("Phone country", region), ("Encoding", encoding), ("Sheet", sheet))
     reading.setRowVisible(sheet, False)

@@ -13,6 +13,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import ElidedLabel, Label, shortened
 from steward.model.kinds import load_kind
 from steward.support.errors import CancelledError, StewardError
+from steward.support.wording import joined
 from steward.workspace.lists import EntryOptions, ListReport, WhichRowsError
 
 _NOT_USED = "note"
@@ -70,7 +71,7 @@ class ListPreview(Dialog):
         )
 
     def _show(self, report: ListReport) -> None:
-        plural = self._screen.workspace.kind.plural
+        plural = joined([each.plural for each in self._screen.workspace.imports.kinds()])
         self._outcome.say(
             f"{report.summary}\nNewly covered: {report.newly_covered:,} of the {plural} in this workspace."
         )

@@ -20,6 +20,7 @@ class SuppressionScreen(Screen):
     """The screen that shows who must not be contacted, and why."""
 
     title = "Suppression"
+    shows_every_kind = True
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
