@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from steward.support.data_files import sample_path
 from steward.workspace import Workspace, jobs
 from tests.desk import Desk
 
@@ -21,7 +22,7 @@ def desk(tmp_path):
 @pytest.fixture(scope="session")
 def sample_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
-    jobs.demo(folder)
+    jobs.dedupe([sample_path(name) for name in jobs.SAMPLE_FILES], folder)
     return folder
 
 

@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
+from steward.cli.common import (
+    PATH,
+    assignments,
+    json_option,
+    kind_option,
+    opened,
+    report,
+    show_progress,
+    workspace_argument,
+)
 from steward.cli.lists import campaign_options
 from steward.support.errors import StewardError
 
@@ -55,6 +64,7 @@ class _ListingExports(click.Command):
 @click.option("--limit", type=click.IntRange(min=0), help="At most this many rows or, of a sheet, items.")
 @click.option("--preset", help="Start from this saved export.")
 @click.option("--save-preset", metavar="NAME", help="Save this export and its options.")
+@kind_option
 @json_option
 def export(
     path: Path,
@@ -71,7 +81,7 @@ def export(
     if len(wanted := assignments(where, "--where")) < len(set(where)):
         raise StewardError("--where names a field more than once. For any of several values, save a segment with --is.")
     given |= {"where": wanted or None, "columns": list(columns) or None}
-    with opened(path) as workspace, workspace.together():
+    with opened(path, given["about"], given["source"]) as workspace, workspace.together():
         saved, options = workspace.exports.presets.get(preset) if preset else ("", {})
         what, options = what or saved, options | {name: value for name, value in given.items() if value is not None}
         if not what:

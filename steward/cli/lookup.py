@@ -5,7 +5,16 @@ from typing import Any
 
 import click
 
-from steward.cli.common import PATH, assignments, json_option, opened, report, show_progress, workspace_argument
+from steward.cli.common import (
+    PATH,
+    assignments,
+    json_option,
+    kind_option,
+    opened,
+    report,
+    show_progress,
+    workspace_argument,
+)
 from steward.cli.lists import campaign_options, map_option
 from steward.cli.pipeline import mapping_line
 
@@ -22,6 +31,7 @@ _READING = ("encoding", "sheet", "region", "dates")
 @click.option("--region", help="The country of phone numbers with no country code, such as GB.")
 @click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Whether the day or the month comes first.")
 @campaign_options
+@kind_option
 @json_option
 def lookup(path: Path, file: Path, output: Path, mapping: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Find who in an outside file is known, possible or new. Nothing is stored."""

@@ -1,12 +1,12 @@
 """What a workspace remembers of a database. None of it is secret."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from steward.fields.dates import DateOrder
 from steward.fields.text import fold
+from steward.model.kinds import load_kind
 from steward.support.wording import joined
 
-WRITTEN_BACK = ("crosswalk", "golden")
 PASSWORD = "password"
 WRITE_BACK = "write back"
 """What the destination is called wherever a query goes by its source's name."""
@@ -52,12 +52,19 @@ class Destination:
     database: Database
     schema: str | None = None
     prefix: str = "steward_"
+    kinds: list[str] = field(default_factory=list)
+    """The kinds whose golden records are written, or none for the main kind's alone."""
+
+    def golden_tables(self, main: str) -> dict[str, str]:
+        """Return, by its name less the prefix, the kind that each table of golden records holds."""
+        first, *others = self.kinds or [main]
+        return {"golden": first} | {f"golden_{load_kind(each).plural}": each for each in others}
 
     @property
     def tables(self) -> str:
         """Return the names of all its tables, for a message."""
-        return joined([self.table(what) for what in WRITTEN_BACK])
+        return joined([self.table(what) for what in ("crosswalk", *self.golden_tables(""))])
 
     def table(self, what: str) -> str:
-        """Return the full name of the table for one of `WRITTEN_BACK`."""
+        """Return the full name of one of its tables."""
         return f"{self.schema}.{self.prefix}{what}" if self.schema else self.prefix + what

@@ -10,6 +10,7 @@ from steward.model.actions import ActionType, Trait, types_with
 from steward.model.entries import ABOUT_CALLS, CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
 from steward.store.database.sql import IN_LIST, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 ENTRY_COLUMNS = "type, value, key, reason, list, origin, date, expires, record_id, owner, note, author"
 """The columns that hold the first fields of `Entry`, in their order."""
@@ -160,9 +161,10 @@ class SuppressionLists:
             self._db.rows("SELECT list, count(*) - count(removed_in) FROM listed_entries GROUP BY list ORDER BY 1")
         )
 
-    def consent_fields(self) -> list[str]:
-        """Return the consent fields that an entry sets on some record."""
-        has_any = "SELECT 1 FROM listed_entries JOIN records ON records.id = record_id WHERE reason = ? LIMIT 1"
+    def consent_fields(self, scope: Scope) -> list[str]:
+        """Return the consent fields that an entry sets on some record in scope."""
+        has_any = f"""SELECT 1 FROM listed_entries JOIN records ON records.id = record_id
+            WHERE reason = ? AND {scope.has("record_id")} LIMIT 1"""
         return [field for reason, field in CONSENT_OF_REASON.items() if self._db.value(has_any, reason)]
 
     def added_permanent(self, action: int) -> bool:

@@ -218,7 +218,8 @@ class User:
         self.wait()
 
     def leave(self) -> None:
-        if self.window.workspace_page and self.page.rules.has_changes:
+        for kind in self.page.screens.changed_rules() if self.window.workspace_page else ():
+            self.page.work_on(kind)
             self.page.rules.discard.click()
         self.window.close()
         self.window.deleteLater()

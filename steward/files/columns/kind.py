@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from steward.fields.crm_ids import salesforce_object
 from steward.files.columns import contents
 from steward.files.columns.by_values import NAME_FIELDS, fields_by_values, spells_emails
 from steward.files.columns.profile import Column, columns_of
@@ -37,6 +38,9 @@ def judge_kind(table: Table) -> KindGuess:
     if personal := next((fields[each] for each in _PERSONAL_FIELDS if each in fields), None):
         return KindGuess("person", f"it has the column “{personal.header}”")
     name, company = fields.get("full_name"), fields.get("company")
+    own_id = next((each for each in columns if each.header.casefold() == "id"), None)
+    if name and own_id and own_id.share(lambda cell: salesforce_object(cell) == "Account") > 0.9:
+        return KindGuess("company", f"“{own_id.header}” holds the ids of Salesforce accounts")
     if name and (people := _evidence_of_people(name, fields)):
         return KindGuess("person", people)
 

@@ -85,7 +85,7 @@ class Figures:
         """Return the workspace's totals."""
         store = self._store
         with store.connection.reading():
-            records = sum(store.facts.counts_by_source().values())
+            records = store.facts.count()
             return Summary(records, store.derived.status_counts(), self._queue.length(), self._queue.decided_today())
 
     def overview(self) -> Overview:

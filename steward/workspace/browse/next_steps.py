@@ -27,6 +27,7 @@ class Task(StrEnum):
     CONSENT = "consent"
     MATCH = "match"
     REVIEW = "review"
+    OTHER_KIND = "other kind"
     UNSUBSCRIBES = "unsubscribes"
     APPROVALS = "approvals"
     DISPUTES = "disputes"
@@ -47,6 +48,8 @@ class Step:
     """Whether it has been done, or the steward has gone on without it, so that it no longer comes first."""
     entities: tuple[str, ...] = ()
     """The ids of those whom it is about, for changed approvals."""
+    kind: str = ""
+    """The name of the other kind that has items to review."""
 
 
 class NextSteps:
@@ -66,7 +69,8 @@ class NextSteps:
             steps = list(self._before_matching())
             # Until then, the queue and the merges are not what they will be.
             if not self._matcher.is_due():
-                steps += [*self._review(), *self._unsubscribes(), *self._changed_values(progress), *self._spot_check()]
+                steps += [*self._review(), *self._review_of_other_kinds(), *self._unsubscribes()]
+                steps += [*self._changed_values(progress), *self._spot_check()]
                 steps += [*self._weekly_run(today or date.today()), self._export()]
         if all(each.can_wait for each in steps):
             steps.append(Step(Task.REPORT, "Report on the results", "Nothing has changed since your last export."))
@@ -91,6 +95,14 @@ class NextSteps:
             why = f"Steward is not sure about {waiting}. Until you decide, they are left off send lists."
             title = f"Review {counted(items, 'possible duplicate')}"
             yield Step(Task.REVIEW, title, why, can_wait=self._store.figures.postponed_items() == items)
+
+    def _review_of_other_kinds(self) -> Iterator[Step]:
+        for core in self._core.each_kind():
+            if core.kind != self._core.kind and (items := core.store.derived.queue_length()):
+                title = f"Review {counted(items, 'possible duplicate')} among the {core.kind.plural}"
+                why = f"The {core.kind.plural} have a queue of their own. Steward merges none of them until you decide."
+                can_wait = core.store.figures.postponed_items() == items
+                yield Step(Task.OTHER_KIND, title, why, can_wait, kind=core.kind.name)
 
     def _unsubscribes(self) -> Iterator[Step]:
         if "email" in self._core.fields() and self.lacks_unsubscribes():

@@ -39,6 +39,10 @@ class EntityService:
         """Return the name of the kind of the record that a reference leads to. Raise `StewardError` if unknown."""
         return next(iter(self._store.scope.by_kind([self._core.whole.record_id(ref)])))
 
+    def by_kind(self, records: Collection[int]) -> dict[str, list[int]]:
+        """Return some records, in their order, by the name of their kind."""
+        return self._store.scope.by_kind(records)
+
     def get(self, refs: Iterable[Ref]) -> list[GoldenEntity]:
         """Return the entities that `refs` lead to, of any kind, oldest first. Raise `StewardError` if unknown."""
         with self._store.connection.reading():

@@ -73,22 +73,24 @@ class Screening:
         *,
         encoding: str | None = None,
         mapping: Mapping[str, str] | None = None,
+        kind: str | None = None,
         progress: Progress = silent,
         **campaign: Any,
     ) -> ScreenReport:
         """Write the file's rows to `kept` or, with their reasons, to `removed`, and return a report.
 
-        `campaign` takes `include_customers`, `owner` and `contacted_days`. Raise `PartialWorkspaceError` if the
-        workspace lacks some records, and `StewardError` if the file has nothing to check, or a file cannot be read or
-        written.
+        `kind` says what the rows are; where the workspace holds several, it is otherwise guessed. `campaign` takes
+        `include_customers`, `owner` and `contacted_days`. Raise `PartialWorkspaceError` if the workspace lacks some
+        records, and `StewardError` if the file has nothing to check, or a file cannot be read or written.
         """
         if len({Path(each).resolve() for each in (path, kept, removed)}) < 3:
             raise StewardError("The file, its kept rows and its removed rows need three different names.")
         for destination in (kept, removed):
             self._core.check_destination(destination)
         self._checks.require_all_records()
-        region = self._core.usual_region()
-        plan = plan_import(path, self._core.kind.name, encoding=encoding, mapping=mapping, region=region)
+        region, held = self._core.usual_region(), [each.kind.name for each in self._core.each_kind()]
+        kind = kind or (None if held[1:] else held[0])
+        plan = plan_import(path, kind, usual=held[0], beside=held, encoding=encoding, mapping=mapping, region=region)
         table = plan.table
         if _CHECKED.isdisjoint(plan.mapping.values()):
             raise StewardError(
@@ -97,11 +99,12 @@ class Screening:
         with self._core.write(ActionType.SCREEN) as action:
             progress("Reading the lists", 0)
             entities = self._entities.load_all(with_earlier=True)
-            reader = outside_reader(self._store, table, self._core.kind, plan.mapping, plan.corrected, plan.region)
+            reader = outside_reader(self._store, table, plan.kind, plan.mapping, plan.corrected, plan.region)
             mailing = self._checks.campaign(**campaign)
             erased = ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values)
             everyone = self._checks.everyone(entities, mailing, for_outsiders=True)
-            check = OutsideCheck(everyone, self._store.facts.awaiting_match(), OutsideFile(reader, table.rows, mailing))
+            unmatched = self._store.whole.facts.awaiting_match()
+            check = OutsideCheck(everyone, unmatched, OutsideFile(reader, table.rows, mailing))
             report, kept_rows, removed_rows = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
             report.consent = values_in_file(reader, table)
             for number, row in enumerate(reporting(table.rows, "Checking rows", progress)):
@@ -117,6 +120,8 @@ class Screening:
             report.removed = dict(Counter(re.split("[;:]", row[-1])[0] for row in removed_rows))
             write_output(self._store, Path(removed), [*table.headers, "removed_because"], removed_rows)
             write_output(self._store, Path(kept), table.headers, kept_rows)
+            others = (self._entities.of_kind(each) for each in held if each != self._core.kind.name)
+            entities += [entity for each in others for entity in each.every()]
             for file, rows in ((kept, kept_rows), (removed, removed_rows)):
                 records = _records_with_emails_in(rows, entities)
                 self._store.outputs.add_export(action, "screened file", str(Path(file).resolve()), records, None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from steward.files.reading.predictions import Predictions, Side
 from steward.model.actions import ActionType
+from steward.model.kinds import load_kind
 from steward.model.pairs import probability
 from steward.rules import LearnedStep
 from steward.store import Store
@@ -13,7 +14,7 @@ from steward.store.loaded import LoadedPair
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, reporting, silent
-from steward.support.wording import counted, percent
+from steward.support.wording import counted, joined, percent
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.service import EntityService
 
@@ -57,7 +58,7 @@ class ExternalPairs:
 
     def guess_sources(self, predictions: Predictions) -> dict[str, str | None]:
         """Return, for each of the file's data sets, the source that it plainly is, or None."""
-        names, datasets = [source.name for source in self._core.sources()], predictions.datasets
+        names, datasets = [source.name for source in self._core.whole.sources()], predictions.datasets
         if len(names) == len(datasets) == 1:
             return {datasets[0]: names[0]}
         return {dataset: dataset if dataset in names else None for dataset in datasets}
@@ -73,13 +74,19 @@ class ExternalPairs:
 
         `sources` says which source each of `predictions.datasets` is, where `guess_sources` cannot. `is_whole` says
         whether the workspace holds all the records. Left out, an earlier answer stands, or else the pairs tell. Raise
-        `StewardError` if a data set's source is unknown, or if no pair is of two records here.
+        `StewardError` if a data set's source is unknown, the records are of two kinds, or no pair is of records here.
         """
-        store, path = self._store, predictions.table.path
+        path = predictions.table.path
         with self._core.write(ActionType.LOAD) as action:
             progress("Finding the records", 0)
             records = self._records_in(predictions, sources or {})
-            lowest = (self._core.matched_rules().matching.learned or LearnedStep()).review_at
+            kinds = list(self._store.scope.by_kind(list(records.values()))) or [self._core.kind.name]
+            if kinds[1:]:
+                both = joined([load_kind(each).plural for each in kinds])
+                raise StewardError(f"{path.name} has pairs of {both}. Load one kind at a time.")
+            core = self._core.of_kind(kinds[0])
+            store = core.store
+            lowest = (core.matched_rules().matching.learned or LearnedStep()).review_at
             pairs, unusable = _read_pairs(predictions, records, part_of(progress, 0.2, 0.6))
             if not pairs:
                 raise StewardError(
@@ -116,7 +123,7 @@ class ExternalPairs:
 
     def _records_in(self, predictions: Predictions, given: Mapping[str, str]) -> dict[Side, int]:
         """Return the record that each side names. No source is guessed from ids, since two may use the same ones."""
-        file, names = predictions.table.path.name, [source.name for source in self._core.sources()]
+        file, names = predictions.table.path.name, [source.name for source in self._core.whole.sources()]
         if not names:
             raise StewardError("There are no records yet. Import those that were scored, then load their pairs.")
         source_of = self.guess_sources(predictions)

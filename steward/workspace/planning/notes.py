@@ -90,12 +90,17 @@ def _about_kind(plan: ImportPlan) -> str:
     if guess.is_clear and likely.is_of_people != kind.is_of_people:
         return Note(
             f"The file is read as {kind.plural}, but seems to hold {likely.plural}, because {guess.reason}. "
-            f"If so, import it into a workspace of {likely.plural}.",
+            "If so, choose that kind.",
             Setting("kind", likely.name),
         )
     if plan.is_kind_guessed and not guess.is_clear and likely == kind:
         return Note(
             f"Read as {kind.plural}, only because {guess.reason}. If that is wrong, choose the kind.", Setting("kind")
+        )
+    if kind.is_of_people and not (plan.is_kind_given or likely.is_of_people):
+        return Note(
+            f"Read as {kind.plural}, but it may hold {likely.plural}, because {guess.reason}. If so, choose that kind.",
+            Setting("kind", likely.name),
         )
     for column in columns_of(plan.table):
         if plan.mapping[column.header] == "full_name" and (share := column.share(contents.is_organisation)) >= 0.1:

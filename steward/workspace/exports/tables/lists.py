@@ -59,7 +59,7 @@ def _hashed(request: Request, portable: list[Entry], algorithm: str) -> ExportTa
 
 def conflicts(request: Request) -> ExportTable:
     """Return the records that say "subscribed" and were imported after their person's opt-out. They lift nothing."""
-    entities = list(request.every_entity())
+    entities = list(request.every_entity().of_every_kind())
     opt_outs = [each for each in request.store.lists.entries() if each.reason in OPT_OUTS]
     coverage = request.lists.checks.coverage(opt_outs, entities)
     in_segment = (each for each in entities if request.is_in_segment(each.entity.members))
