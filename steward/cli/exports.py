@@ -49,8 +49,11 @@ class _ListingExports(click.Command):
 @click.option("--mark-contacted", is_flag=True, default=None, help="Put a send list's rows on the Contacted list.")
 @click.option("--source", help="For crm-updates and merge-plan: the source to write back to.")
 @click.option(
-    "--crm", type=click.Choice(["salesforce", "hubspot"]), help="For crm-updates: use this CRM's import headers."
+    "--crm",
+    type=click.Choice(["salesforce", "hubspot"]),
+    help="For crm-updates and missing-companies: use this CRM's import headers.",
 )
+@click.option("--accounts", metavar="SOURCE", help="For crm-updates: the source of companies from the same CRM.")
 @click.option(
     "--overwrite",
     type=click.Choice(["changes", "never", "always"]),

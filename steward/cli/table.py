@@ -46,9 +46,12 @@ def table(
     path: Path, chosen: Sequence[str], sort: str | None, descending: bool, limit: int, as_json: bool, **given: Any
 ) -> None:
     """List the golden records that pass a filter. To get them as a file, save a segment and export that."""
+    from steward.rules.filters import is_linked
+
     with opened(path) as workspace:
         rows, kind = workspace.table.rows, workspace.kind
-        usual = list(rows.fields()) if as_json else [*(each for each in _USUAL if each in rows.fields()), "status"]
+        own = [name for name in rows.fields() if not is_linked(name)]
+        usual = own if as_json else [*(each for each in _USUAL if each in own), "status"]
         # An address is never listed without its mark.
         names = list(dict.fromkeys([*(map(rows.name_of, chosen) if chosen else usual), "suppressed"]))
         order = {"sort_by": sort and rows.name_of(sort), "descending": descending}
@@ -71,7 +74,7 @@ def table(
 def facet(path: Path, fields: Sequence[str], like: str, limit: int, as_json: bool, **given: Any) -> None:
     """Count a column's values, under the filters on the other columns.
 
-    Besides the fields there are status, source, suppressed, locked and health.
+    Besides the fields there are status, source, suppressed, locked and health, and with accounts such as account.name.
     """
     with opened(path) as workspace:
         names = map(workspace.table.rows.name_of, fields)

@@ -34,6 +34,7 @@ class ExportPreset(Model):
     mark_contacted: bool | None = None
     source: str | None = None
     crm: str | None = None
+    accounts: str | None = None
     overwrite: Literal["changes", "never", "always"] | None = None
     list_name: str | None = None
     hashed: str | None = None

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from steward.support.errors import StewardError
-from steward.workspace.exports.crm import survivors
+from steward.workspace.exports.crm import missing_companies, survivors
 from steward.workspace.exports.crm import updates as crm_updates
 from steward.workspace.exports.options import Options
 from steward.workspace.exports.table import ExportTable, Request
@@ -92,7 +92,7 @@ EXPORTS = {
         Group.CRM,
         "New values, locks and opt-outs for one source's records, under its own ids.",
         "No record of this source needs changing.",
-        options=(*_ENTITIES, "source", "crm", "overwrite", "columns"),
+        options=(*_ENTITIES, "source", "crm", "accounts", "overwrite", "columns"),
     ),
     "merge-plan": Export(
         "Merge plan for a CRM",
@@ -101,6 +101,14 @@ EXPORTS = {
         "Which duplicate to merge into which survivor, never across systems.",
         "No source has duplicates of its own to merge.",
         options=(*_ENTITIES, "source"),
+    ),
+    "missing-companies": Export(
+        "Companies with no account",
+        missing_companies.table,
+        Group.CRM,
+        "The companies that people name but no account has, ready to load as new accounts.",
+        "Every company that people name has an account, or is counted above.",
+        options=("crm", "columns"),
     ),
     "crosswalk": Export(
         "Crosswalk",

@@ -131,7 +131,7 @@ class ExportService:
             table = _with_columns(EXPORTS[what].table(request), request.options.columns)
             every_row = counted_rows(table, part_of(progress, _ROWS_START, 1))
             first = [row for number, row in enumerate(every_row) if rows is None or number < rows]
-        return ExportTable(table.headers, first, table.report, len(first), table.companions, table.changes)
+        return replace(table, rows=first, expected_rows=len(first))
 
     def check_destination(self, path: str | PathLike[str]) -> None:
         """Raise `StewardError` if writing there would overwrite the workspace or a file that it imported."""
@@ -199,7 +199,8 @@ def _with_columns(table: ExportTable, columns: Sequence[str] | None) -> ExportTa
     if not columns:
         return table
     if unknown := [name for name in columns if name not in table.headers]:
-        raise StewardError(f"This export has no column “{unknown[0]}”. Choose from {', '.join(table.headers)}.")
+        choices = ", ".join(dict.fromkeys([*table.headers, *table.on_request]))
+        raise StewardError(f"This export has no column “{unknown[0]}”. Choose from {choices}.")
     # Addresses must never go out without the column that says which of them are not to be used.
     headers = list(dict.fromkeys([*columns, *(["suppressed"] if "suppressed" in table.headers else [])]))
     positions = [table.headers.index(name) for name in headers]

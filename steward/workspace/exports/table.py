@@ -76,6 +76,8 @@ class ExportTable:
     companions: list[Companion] = field(default_factory=list)
     changes: list[CellChange] = field(default_factory=list)
     """Of an update for a CRM: each cell's old and new value."""
+    on_request: list[str] = field(default_factory=list)
+    """Further columns, which it has only if the `columns` option names them."""
 
     @classmethod
     def of(cls, request: Request, headers: list[str], rows: Sequence[Sequence[str]]) -> "ExportTable":

@@ -1,20 +1,37 @@
 """Keeping segments true when a cleaning rule changes the values that they name."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from steward.rules import Rules
-from steward.rules.filters import ColumnFilter
+from steward.rules.filters import PARENT, ULTIMATE_PARENT, ColumnFilter, account_column
 from steward.support.wording import joined
 from steward.table.filtering import padded_words
+from steward.workspace.core.core import Core
 from steward.workspace.ruleset.cleaning_previews import CleanedValue
 
 
-def is_filtered(rules: Rules, field: str) -> bool:
-    """Return whether any segment filters by a field."""
-    return any(field in wanted for wanted in rules.segments.values())
+def with_all_segments_following(
+    core: Core, rules: Rules, field: str, changes: Callable[[], Iterable[CleanedValue]]
+) -> tuple[Rules, str]:
+    """Return every kind's rules, with one kind's replaced, and sentences on the segments that follow its changes.
+
+    A company's value also shows in the rows of its people, and its name in those of its family.
+    """
+    kind, main, said = core.kind.name, core.store.scope.main, ""
+    whole = rules if kind == main else core.whole.rules().with_kind(kind, rules)
+    showing = {kind: [field]}
+    if not core.kind.is_of_people:
+        showing[kind] += [PARENT, ULTIMATE_PARENT] if field == "company" else []
+        showing["person"] = list(map(account_column, showing[kind]))
+    for name, column in ((name, column) for name, columns in showing.items() for column in columns):
+        own = whole if name == main else whole.for_kind(name)
+        if any(column in wanted for wanted in own.segments.values()):
+            own, sentences = _with_segments_following(own, column, changes())
+            whole, said = own if name == main else whole.with_kind(name, own), said + sentences
+    return whole, said
 
 
-def with_segments_following(rules: Rules, field: str, changes: Iterable[CleanedValue]) -> tuple[Rules, str]:
+def _with_segments_following(rules: Rules, field: str, changes: Iterable[CleanedValue]) -> tuple[Rules, str]:
     """Return the rules with each segment naming the new values too, and sentences on the segments that are affected.
 
     Otherwise one for "anyone not in Germany" would take in all of Germany once that is written "DE".

@@ -1,6 +1,7 @@
 """Changing the lasting cleaning rules. Each change has a preview, and is one action."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from steward.fields.address import country_code
 from steward.model.actions import ActionType
@@ -15,7 +16,7 @@ from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.service import EntityService
-from steward.workspace.ruleset.cleaned_segments import is_filtered, with_segments_following
+from steward.workspace.ruleset.cleaned_segments import with_all_segments_following
 from steward.workspace.ruleset.cleaning_checks import check_fits, check_not_consent, check_suits
 from steward.workspace.ruleset.cleaning_previews import CleaningPreview, CleaningPreviews, ValueCount, commonest_first
 from steward.workspace.ruleset.cleaning_rules import (
@@ -159,13 +160,11 @@ class CleaningService:
             return self._save(action, Field(first.field, first.label, "note"), without, f"Removed {what}.", progress)
 
     def _save(self, action: int, field: Field, rules: Rules, message: str, progress: Progress) -> Outcome:
-        if is_filtered(rules, field.name):
-            changes = self._previews.of_rules(field, rules, part_of(progress, 0, 0.5)).changes
-            rules, about_segments = with_segments_following(rules, field.name, changes)
-            message, progress = message + about_segments, part_of(progress, 0.5, 1)
-        with self._entities.table.following_rules(progress):
-            self._core.set_rules(action, rules)
-        return self._core.finish(action, message)
+        changes = cache(lambda: self._previews.of_rules(field, rules, part_of(progress, 0, 0.5)).changes)
+        whole, about_segments = with_all_segments_following(self._core, rules, field.name, changes)
+        with self._entities.table.following_rules(part_of(progress, 0.5 * changes.cache_info().currsize, 1)):
+            self._core.whole.set_rules(action, whole)
+        return self._core.finish(action, message + about_segments)
 
     def _without(self, unwanted: Iterable[CleaningRule]) -> Rules:
         before = rules = self._core.rules()

@@ -4,10 +4,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from steward.gui.screens.export.goals import UPDATE_THE_CRM
-from steward.gui.widgets.layouts import column
+from steward.gui.widgets.controls import button
+from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.text import advice
 
 UPDATES, MERGE_PLAN = UPDATE_THE_CRM.exports
+MISSING_COMPANIES = "missing-companies"
 _STEPS = {
     UPDATES: ("1. Update the records that stay", "Better values and opt-outs. Load this file into the CRM first."),
     MERGE_PLAN: ("2. Merge the duplicates", "Then use the CRM's own tool to merge each pair on this list."),
@@ -21,6 +23,10 @@ AFTERWARDS = {
     MERGE_PLAN: (
         "Once the file from step 1 is loaded, merge each duplicate into its survivor with the CRM's own tool. "
         "Do not just delete it: its activities would be lost."
+    ),
+    MISSING_COMPANIES: (
+        "Load this file into the CRM as new accounts, then import your accounts here again. "
+        "The next update gives these companies' people their account."
     ),
 }
 """What to do with each file."""
@@ -41,9 +47,12 @@ class CrmSteps(QWidget):
             step.clicked.connect(lambda _=False, what=what: self.chosen.emit(what))
             together.addButton(step)
             lines.append(column(step, column(advice(says), margins=(24, 0, 0, 0)), spacing=0))
-        self.setLayout(column(*lines, margins=(0, 0, 0, 6)))
+        missing = button("Companies with no account", lambda: self.chosen.emit(MISSING_COMPANIES), "link")
+        self._missing = framed(row(missing, STRETCH))
+        self.setLayout(column(*lines, self._missing, margins=(0, 0, 0, 6)))
 
-    def mark(self, what: str) -> None:
+    def mark(self, what: str, has_accounts: bool) -> None:
         """Show which step is chosen, or take no room if the export is neither."""
         self.setVisible(what in self._steps)
+        self._missing.setVisible(has_accounts)
         self._steps.get(what, self._steps[UPDATES]).setChecked(True)

@@ -40,18 +40,21 @@ class FilterDialog(Dialog):
 
 
 class ColumnsDialog(Dialog):
-    """Asks which columns to export."""
+    """Asks which columns to export. Those `on_request` come last, and start unticked."""
 
-    def __init__(self, parent: QWidget, headers: Sequence[str], chosen: Sequence[str]) -> None:
+    def __init__(
+        self, parent: QWidget, headers: Sequence[str], chosen: Sequence[str], on_request: Sequence[str] = ()
+    ) -> None:
         super().__init__(parent, "Choose the columns", "Use these")
         self._all = [name for name in headers if name != _ALWAYS_WRITTEN]
         self.list = text_list("Columns")
         self.list.setFixedHeight(_HEIGHT)
         # A saved export's own order is kept.
-        self._names = list(dict.fromkeys([*(name for name in chosen if name in self._all), *self._all]))
+        offered = [*self._all, *on_request]
+        self._names = list(dict.fromkeys([*(name for name in chosen if name in offered), *offered]))
         for name in self._names:
             item = QListWidgetItem(one_line(name), self.list)
-            item.setCheckState(_tick(not chosen or name in chosen))
+            item.setCheckState(_tick(name in (chosen or self._all)))
         about = "Tick the columns to write."
         if _ALWAYS_WRITTEN in headers:
             about += f" “{_ALWAYS_WRITTEN}” is always written, as it says who must not be contacted."
@@ -63,8 +66,8 @@ class ColumnsDialog(Dialog):
         self.list.setFocus()
 
     def columns(self) -> list[str]:
-        """Return the ticked columns, or none if all are, so that a column imported later is written too."""
-        return [] if len(self._ticked()) == len(self._all) else self._ticked()
+        """Return the ticked columns, or none if the usual ones are, so that a later column is written too."""
+        return [] if set(self._ticked()) == set(self._all) else self._ticked()
 
     def _ticked(self) -> list[str]:
         return [

@@ -26,7 +26,8 @@ _OF_ONE_EXPORT = ("columns", "since", "mark_contacted", "limit")
 _USUAL = {
     "send-list": ("segment", "include_customers", "mark_contacted", "columns"),
     "golden": ("segment", "pending", "columns"),
-    "crm-updates": ("source", "crm"),
+    "crm-updates": ("source", "crm", "accounts"),
+    "missing-companies": ("segment", "crm"),
     "merge-plan": ("source",),
     "changes": ("since", "snapshot"),
 }
@@ -54,11 +55,13 @@ class ExportOptions(QFrame):
         crms = [(None, "As in the imported file"), *((name, f"Headers for {title}") for name, title in CRMS.items())]
         self.crm, self.hashed = Choice("Column headers", crms), Choice("Plain or hashed", _HASHES.items())
         self.overwrite, self.segment = Choice("What to overwrite", _OVERWRITE.items()), Choice("Who")
+        self.accounts = Choice("Accounts of the same CRM")
         self._choices = {
             "segment": self.segment,
             "since": self.since,
             "source": self.source,
             "crm": self.crm,
+            "accounts": self.accounts,
             "overwrite": self.overwrite,
             "list_name": self.list_name,
             "hashed": self.hashed,
@@ -103,7 +106,8 @@ class ExportOptions(QFrame):
         is_a_step = self.what in UPDATE_THE_CRM.exports
         self._title.setText("Two files, in this order" if is_a_step else export.title)
         self._purpose.say("" if is_a_step else export.purpose.format(kind=workspace.kind.name))
-        self.steps.mark(self.what)
+        self.steps.mark(self.what, self.accounts.count() > 1)
+        self.crm.setItemText(0, "As in the imported file" if is_a_step else "Plain headers")
         usual, folded = ([self._parts[name] for name in names] for names in self._offered())
         self.fold.arrange(usual, folded, self._folded_in_use())
         self.pending.setEnabled(not self.approved.isChecked())
@@ -182,6 +186,10 @@ class ExportOptions(QFrame):
         snapshots = [each.name for each in reversed(workspace.exports.snapshots.taken())]
         policies = dict(policy_options(workspace.rules().policies))
         sources: dict[str | None, str] = {None: "Every source"} if self.what == "merge-plan" else {}
+        of_accounts = [each for each in workspace.imports.sources() if each.id_column and not each.kind.is_of_people]
+        accounts: dict[str | None, str] = {
+            each.name: f"Source: {each.name}" for each in of_accounts if workspace.kind.is_of_people
+        }
         earlier: dict[str | None, str]
         if self.what == "changes":
             now, verb, earlier = "To now", "To", {name: f"The frozen copy {name}" for name in snapshots}
@@ -196,6 +204,7 @@ class ExportOptions(QFrame):
             self.policy: policies,
             self.source: sources
             | {each.name: f"Source: {each.name}" for each in workspace.sources() if each.id_column},
+            self.accounts: {None: "Tell by their ids and names", **accounts},
             self.list_name: {None: "All lists", **{name: f"List: {name}" for name in workspace.lists.sizes()}},
         }
 
@@ -214,7 +223,7 @@ class ExportOptions(QFrame):
         self._backend.read_in_steps("Finding the columns", preview_of(what, 0, **options), self._ask_for_columns)
 
     def _ask_for_columns(self, whole: ExportTable) -> None:
-        dialog = ColumnsDialog(self, whole.headers, self._columns)
+        dialog = ColumnsDialog(self, whole.headers, self._columns, whole.on_request)
 
         def take() -> None:
             self._columns = dialog.columns()

@@ -13,6 +13,7 @@ from steward.model.records import SEPARATOR, entity_id, label_from
 from steward.support.errors import StewardError
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.entity_rows import FILTERED, NOT_IN_SEGMENT, EntityRows
+from steward.workspace.exports.tables.linked_columns import with_linked_columns
 
 
 def send_list(request: Request) -> ExportTable:
@@ -24,7 +25,7 @@ def send_list(request: Request) -> ExportTable:
         zip(map(entity_id, batch.entities), *map(batch.column, found.fields), strict=True)
         for batch in _mailable(request, found)
     )
-    return ExportTable(["entity_id", *found.fields], rows, request.report, found.length)
+    return with_linked_columns(request, ExportTable(["entity_id", *found.fields], rows, request.report, found.length))
 
 
 def mailable(request: Request) -> Iterator[tuple[GoldenRow, Sendable]]:

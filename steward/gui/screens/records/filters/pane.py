@@ -13,8 +13,8 @@ from steward.gui.screens.records.filters.health import HealthCard
 from steward.gui.screens.records.filters.segments import SegmentList
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.layouts import STRETCH, column, scrolled
-from steward.gui.widgets.menus import Entry, Groups, menu_button
-from steward.rules.filters import HEALTH, TABLE_COLUMNS
+from steward.gui.widgets.menus import Entry, Groups, menu_button, pop_up
+from steward.rules.filters import HEALTH, OF_THE_ACCOUNT, TABLE_COLUMNS
 
 
 class FilterPane(QWidget):
@@ -44,9 +44,13 @@ class FilterPane(QWidget):
 
     def _columns(self) -> Groups:
         entries = {name: Entry(each.label, partial(self.add, name)) for name, each in self._feed.fields.items()}
-        return [
+        of_accounts = [entries.pop(name) for name in self._feed.fields if name.startswith(OF_THE_ACCOUNT)]
+        below = self._add.mapToGlobal(self._add.rect().bottomLeft())
+        more = Entry("Their account…", partial(pop_up, self._add, "Their account", [of_accounts], below))
+        own = (
             [each for name, each in entries.items() if (name in TABLE_COLUMNS) == is_own] for is_own in (True, False)
-        ]
+        )
+        return [[more] if of_accounts else [], *own]
 
     def _show_cards(self) -> None:
         feed = self._feed

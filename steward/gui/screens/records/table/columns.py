@@ -15,7 +15,7 @@ from steward.gui.widgets.layouts import STRETCH, card, column, row
 from steward.gui.widgets.tables import text_list
 from steward.gui.widgets.text import advice, one_line, shortened
 from steward.model.kinds import OTHERS, Field
-from steward.rules.filters import STATUS, TABLE_COLUMNS
+from steward.rules.filters import ACCOUNT_NAME, PARENT, PEOPLE, STATUS, TABLE_COLUMNS, is_linked
 
 _USUAL = ("first_name", "last_name", "company", "title", "email", "phone", "domain", "city", "country")
 _FEWEST_USUAL = 6
@@ -27,8 +27,12 @@ def usual_columns(fields: Mapping[str, Field]) -> list[str]:
     """Return the columns that say most about a row, made up with others where a list has few of those."""
     usual = [name for name in _USUAL if name in fields and (name != "domain" or "first_name" not in fields)]
     unwanted = {*usual, *TABLE_COLUMNS, *OTHERS.values(), "full_name"}
-    others = [name for name, each in fields.items() if name not in unwanted and not each.is_consent]
-    return [*usual, *others[: max(_FEWEST_USUAL - len(usual), 0)], STATUS]
+    others = [
+        name for name, each in fields.items() if name not in unwanted and not (each.is_consent or is_linked(name))
+    ]
+    shown = [*usual, *others[: max(_FEWEST_USUAL - len(usual), 0)], STATUS]
+    at = shown.index("company") + 1 if "company" in shown else -1
+    return [*shown[:at], *(name for name in (ACCOUNT_NAME, PARENT, PEOPLE) if name in fields), *shown[at:]]
 
 
 class Columns(QObject):

@@ -12,7 +12,7 @@ from steward.gui.screens.records.table.model import RowsModel
 from steward.gui.screens.records.wording import CHECKING
 from steward.gui.theme import colours
 from steward.gui.widgets.tables import Index
-from steward.rules.filters import LOCKED, TABLE_COLUMNS
+from steward.rules.filters import LOCKED, TABLE_COLUMNS, is_linked
 from steward.workspace.table import View
 
 _MOST_FOLLOWED = 1000
@@ -164,7 +164,7 @@ class Grid(QTableView):
         if text := self.rows.text_at(row, column):
             theme, room = colours(), cell.adjusted(PADDING, 0, -4 - _LOCK_WIDTH * is_locked, -1)
             ink = theme.text
-            if self.rows.names[column] in TABLE_COLUMNS:
+            if self.rows.names[column] in TABLE_COLUMNS or is_linked(self.rows.names[column]):
                 ink = theme.faint if text == CHECKING else theme.muted
             painter.setPen(QColor(ink))
             painter.drawText(

@@ -19,7 +19,7 @@ from steward.gui.widgets.menus import menu_button
 from steward.gui.widgets.text import ElidedLabel, Label
 from steward.gui.widgets.timers import timer
 from steward.model.entities import Status
-from steward.rules.filters import HEALTH, TABLE_COLUMNS
+from steward.rules.filters import HEALTH, TABLE_COLUMNS, is_linked
 from steward.support.wording import counted
 
 _FADE_AFTER_MS, _EXPLAIN_AFTER_MS = 300, 40
@@ -134,4 +134,5 @@ class TablePage(QWidget):
             is_golden = name not in TABLE_COLUMNS and name in workspace.fields()
             found = workspace.entities.remaining([view.entity(position)]) if is_golden else []
             why = [reason_for(each, view.table.fields[name]) for each in found]
+            why += ["This comes through a link. To change it, change the company or the link."] * is_linked(name)
             self.reason.setText(" ".join([*why, marks_in_words(view, position)]))
