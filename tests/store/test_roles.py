@@ -23,7 +23,8 @@ FILES = {
     "Idalia Renwick.csv": f"{HEADER}\n{IDA}\n{OTHERS}",
     "fair.csv": "id,name,email,phone\nK71,Idalia Renwick,ida@tarn.example,202-555-0143",
     "web.csv": "id,name,email,phone\nK71,Idalia Renwick,ida@tarn.example,202-555-0143",
-    "firms.csv": "id,Account Name,Website\nA1,Weir Foods,weir.example",
+    "firms.csv": "id,Account Name,Website,Parent Account ID\nA1,Weir Foods,weir.example,\n"
+    "A2,Weir Dairy,weir.example,A1\nA3,Oddie,oddie.example,A4\nA4,Sayle,sayle.example,A3",
     "pairs.csv": "source_dataset_l,unique_id_l,source_dataset_r,unique_id_r,match_probability\n"
     "crm,K71,crm,K72,0.4\ncrm,K73,fair,K71,0.4\ncrm,K74,crm,K75,0.4",
     "Idalia Renwick.txt": "ida@tarn.example\nkira@jessop.example\nlars@kestle.example",
@@ -46,6 +47,7 @@ unlock ws crm:K72 title
 split ws crm:K72 fair:K71
 merge ws crm:K71 fair:K71
 edit ws crm:K71 title 'Master Falconer'
+link ws crm:K71 firms:A1 --note 'Idalia moved'
 edit ws crm:K74 title Baker --note 'Renwick told us'
 consent ws 'Opt In' 'Ask Idalia Renwick' --means never
 suppress ws 'Idalia Renwick.txt' --reason unsubscribe --list 'Idalia Renwick' --note 'From Idalia'
@@ -112,8 +114,8 @@ def test_an_erasure_clears_her_from_every_column_that_can_hold_her(her_records):
     assert [table for table in ROLES if not query("ws", f"SELECT 1 FROM {table}")] == []
     held = columns_naming(her_records)
     assert held.isdisjoint(columns_with(Role.IMPERSONAL))
-    only_hashes = ("judgements", "approved")
-    assert set(columns_with(*set(Role) - {Role.IMPERSONAL, Role.DERIVED})) - held == {only_hashes}
+    only_hashes, only_companies = ("judgements", "approved"), ("link_decisions", "to_record")
+    assert set(columns_with(*set(Role) - {Role.IMPERSONAL, Role.DERIVED})) - held == {only_hashes, only_companies}
 
     steward("erase ws crm:K71 --yes")
 
