@@ -287,6 +287,12 @@ def test_erasure_leaves_no_trace_in_links_even_after_a_restore(crm, tmp_path_fac
     assert b"quill" not in files_in(crm.desk.folder)["test.steward"].lower()
 
 
+def test_everything_held_about_someone_has_their_account(crm):
+    ada(crm, "ada@larkmoor.example,,,,")
+    rows = crm.desk.export("everything", about="people:P1")
+    assert [row["value"] for row in rows if row["section"] == "link"] == ["Larkmoor Ltd"]
+
+
 def test_check_finds_a_wrong_link(crm):
     ada(crm, "ada@larkmoor.example,,,,")
     with closing(sqlite3.connect(crm.ws.path)) as db, db:

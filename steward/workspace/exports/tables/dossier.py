@@ -19,6 +19,7 @@ def table(request: Request) -> ExportTable:
     request.records_written.update(person.records)
     rows = [
         *_values(person),
+        *_accounts(request, person),
         *_decisions(request.store, person),
         *_consent(request.lists.checks, person),
         *_copies(request.store, person),
@@ -36,6 +37,12 @@ def _values(person: EntityData) -> Iterator[list[str]]:
         section = "record" if any(version is record for record in entity.records) else "earlier version"
         for name, value in version.values.items():
             yield [section, version.ref, version.first_seen, name, value, "retired" * version.retired]
+
+
+def _accounts(request: Request, person: EntityData) -> Iterator[list[str]]:
+    for link in request.store.links.links_from([person.entity.entity.id]):
+        section, company = "past link" if link.is_past else "link", request.entities.label(link.to_entity)
+        yield [section, person.entity.id, link.at[:10] or link.last_seen, link.relation, company, link.why]
 
 
 def _decisions(store: Store, person: EntityData) -> Iterator[list[str]]:
