@@ -125,7 +125,8 @@ class LinksCard(QFrame):
             yield _Line(link.to_entity, company.label, _left(link) or whereabouts(company), reason_for(link))
 
     def _household(self, entity: GoldenEntity) -> list[_Line]:
-        return []
+        home = self._backend.workspace.lists.households.household_of(entity.entity.id)
+        return [_Line(each.entity.id, each.label, "same home", home.why) for each in home.others] if home else []
 
     def _family(self, company: int) -> list[_Line]:
         links = self._backend.workspace.entities.links

@@ -71,7 +71,9 @@ class QuestionPage(QWidget):
         )
         more = len(question.candidates) - len(candidates)
         self.why.setText(question.why + f" {more:,} more fit too: press J to search." * bool(more))
-        self._fill(["", *(each.why for each in candidates)])
+        link = workspace.entities.links.link_of(question.entity)
+        linked = link and link.to_entity
+        self._fill(["", *("Linked now. " * (each.entity == linked) + each.why for each in candidates)])
         for number, each in enumerate(self.pick, 1):
             each.setVisible(number <= len(candidates))
         self.accept.setVisible(len(candidates) == 1)

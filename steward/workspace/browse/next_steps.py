@@ -28,6 +28,7 @@ class Task(StrEnum):
     MATCH = "match"
     REVIEW = "review"
     OTHER_KIND = "other kind"
+    LINKS = "links"
     UNSUBSCRIBES = "unsubscribes"
     APPROVALS = "approvals"
     DISPUTES = "disputes"
@@ -70,7 +71,7 @@ class NextSteps:
             # Until then, the queue and the merges are not what they will be.
             if not self._matcher.is_due():
                 steps += [*self._review(), *self._review_of_other_kinds(), *self._unsubscribes()]
-                steps += [*self._changed_values(progress), *self._spot_check()]
+                steps += [*self._changed_values(progress), *self._spot_check(), *self._links()]
                 steps += [*self._weekly_run(today or date.today()), self._export()]
         if all(each.can_wait for each in steps):
             steps.append(Step(Task.REPORT, "Report on the results", "Nothing has changed since your last export."))
@@ -103,6 +104,12 @@ class NextSteps:
                 why = f"The {core.kind.plural} have a queue of their own. Steward merges none of them until you decide."
                 can_wait = core.store.figures.postponed_items() == items
                 yield Step(Task.OTHER_KIND, title, why, can_wait, kind=core.kind.name)
+
+    def _links(self) -> Iterator[Step]:
+        if asked := self._entities.links.question_count():
+            title = f"Answer {counted(asked, 'question')} about accounts"
+            why = "Steward is not sure where some people work, or which company owns another."
+            yield Step(Task.LINKS, title, why, can_wait=True)
 
     def _unsubscribes(self) -> Iterator[Step]:
         if "email" in self._core.fields() and self.lacks_unsubscribes():

@@ -1,7 +1,7 @@
 """What new rules would do, found by applying them and then rolling back."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,6 +57,8 @@ class RulesPreview:
     """Entities that would be separated from the record that opted out, and so no longer count as opted out."""
     other_survivor: Moved
     """Entities that keep their records, but with another as their master or as a survivor in the merge plan."""
+    other_account: Moved
+    """People who would be linked to another account, or to none."""
 
 
 def measure_changes(
@@ -70,6 +72,7 @@ def measure_changes(
     progress("Reading the golden records", 0)
     revision, saved, before = core.revision(), core.rules(), entities.load_all()
     items, has_new = core.store.derived.queue_length(), core.store.facts.any_await_match()
+    accounts = entities.links.accounts()
     result = apply(part_of(progress, 0.1, 0.7))
     changes = result.changes if isinstance(result, MatchReport) else {}
     progress("Comparing the golden records", 0.7)
@@ -97,6 +100,7 @@ def measure_changes(
         value_examples=values[:_MOST_EXAMPLES],
         parted_from_opt_out=sum(was.opted_out and not now.opted_out for was, now in versions if was.id in parted),
         other_survivor=_other_survivors(compared),
+        other_account=_other_accounts(entities, accounts) if rules.links != saved.links else Moved(0, []),
     )
 
 
@@ -119,6 +123,17 @@ def _other_survivors(compared: Sequence[tuple[GoldenEntity, GoldenEntity]]) -> M
             changes += [(now, *each) for each in changed[:1]]
     examples = [(entity.label, _replacement(old, new)) for entity, old, new in changes[:_MOST_EXAMPLES]]
     return Moved(len(changes), examples)
+
+
+def _other_accounts(entities: EntityService, before: Mapping[int, int]) -> Moved:
+    after = entities.links.accounts()
+    moved = sorted(person for person in {*before, *after} if before.get(person) != after.get(person))
+
+    def name(key: int | None) -> str:
+        return entities.of_kind(entities.kind_of(key)).get([key])[0].label if key else "no account"
+
+    examples = [(name(each), f"{name(before.get(each))} → {name(after.get(each))}") for each in moved[:_MOST_EXAMPLES]]
+    return Moved(len(moved), examples)
 
 
 def _replacement(old: Record, new: Survivor) -> str:

@@ -20,7 +20,7 @@ class PreviewDialog(Dialog):
             parent, "Apply these rules?", confirm or ("Apply and match" if preview.will_match else "Apply")
         )
         moves = {"Merge": preview.merged, "Separate": preview.separated, "Go to review": preview.in_doubt}
-        moves["Another survivor"] = preview.other_survivor
+        moves |= {"Another survivor": preview.other_survivor, "Another account": preview.other_account}
         figures = {
             "would form by merging": preview.merged.entities,
             "would separate": preview.separated.entities,
@@ -33,6 +33,8 @@ class PreviewDialog(Dialog):
         tiles.append(_figure(survivors, f"{'survivor' if survivors == 1 else 'survivors'} would change"))
         values = sum(preview.changed_values.values())
         tiles.append(_figure(values, f"golden {'value' if values == 1 else 'values'} would change"))
+        if relinked := preview.other_account.entities:
+            tiles.append(_figure(relinked, f"{'link' if relinked == 1 else 'links'} to accounts would change"))
         totals = (
             f"{sentence_case(kind.plural)}: {_from_to(*preview.entities)}. "
             f"Items to review: {_from_to(*preview.review_items)}."

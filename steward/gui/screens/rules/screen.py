@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.screens.rules.accounts import AccountsTab
 from steward.gui.screens.rules.goals.page import GoalsPage
 from steward.gui.screens.rules.golden.best_record import BestRecordTab
 from steward.gui.screens.rules.golden.draft import RulesDraft
@@ -44,7 +45,7 @@ class RulesScreen(Screen):
         self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruthTab(draft)
         self.best_record, self.policies, self.refreshing = BestRecordTab(draft), PoliciesTab(draft), RefreshTab(draft)
         self.cascade, self.scope, self.shared_values = CascadeTab(), ScopeTab(), SharedValuesTab(backend)
-        self.thresholds = ThresholdsTab(backend)
+        self.thresholds, self.accounts = ThresholdsTab(backend), AccountsTab(draft)
         self.tabs, self._state = Tabs(), ElidedLabel(role="muted")
         self.tabs.tabBar().setAccessibleName("Parts of the rules")
         for tab, name in (
@@ -57,6 +58,7 @@ class RulesScreen(Screen):
             (self.best_record, "Best record"),
             (self.policies, "Merge policies"),
             (self.refreshing, "Refresh and re-import"),
+            (self.accounts, "Accounts"),
         ):
             self.tabs.addTab(tab, name)
         self.apply = button("Apply and match…", self._preview, "primary")
@@ -99,6 +101,7 @@ class RulesScreen(Screen):
             shown = _carried_over(self._draft(), self._saved, saved)
         self._is_match_due = self.workspace.matcher.is_due()
         self._show(shown, saved)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.accounts), self.workspace.entities.links.is_in_use())
         self.shared_values.refresh()
         self.thresholds.refresh()
 
