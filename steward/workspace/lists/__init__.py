@@ -3,6 +3,7 @@
 from steward.consent.reading import Answer
 from steward.consent.summary import ColumnValues, ValueCount
 from steward.workspace.lists.checks import PartialWorkspaceError
+from steward.workspace.lists.households import Household
 from steward.workspace.lists.list_files import SeveralSheetsError
 from steward.workspace.lists.list_tables import WhichRowsError
 from steward.workspace.lists.options import EntryOptions, ListReading, ListReport
@@ -14,6 +15,7 @@ __all__ = [
     "ColumnValues",
     "EntryOptions",
     "FreeMailError",
+    "Household",
     "ListReading",
     "ListReport",
     "PartialWorkspaceError",

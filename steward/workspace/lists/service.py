@@ -27,6 +27,7 @@ from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.indexing import search_words
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.lists.households import Households
 from steward.workspace.lists.list_files import MALFORMED, NOTHING_TO_LIST, ListContents
 from steward.workspace.lists.meanings import Meanings
 from steward.workspace.lists.options import EntryOptions, ListReading, ListReport
@@ -47,13 +48,17 @@ class FreeMailError(StewardError):
 
 
 class ListService:
-    """Keeps the suppression lists. `meanings` has the consent columns, and `checks` says who may be contacted."""
+    """Keeps the suppression lists.
+
+    `meanings` has the consent columns, `checks` says who may be contacted, and `households` who lives together.
+    """
 
     def __init__(self, core: Core, entities: EntityService) -> None:
         self._core, self._store = core, core.store
         self._entities = entities
         self.checks = ConsentChecks(core, entities)
         self.meanings = Meanings(core)
+        self.households = Households(core, entities)
 
     def add_file(
         self,
