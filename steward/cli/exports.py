@@ -37,6 +37,9 @@ class _ListingExports(click.Command):
 @click.option("--segment", help="Only those in this saved segment.")
 @click.option("--column", "columns", multiple=True, help="Write only these columns, in this order.")
 @campaign_options
+@click.option("--per-account", type=click.IntRange(min=1), metavar="N", help="At most N people for each account.")
+@click.option("--one-per-household", is_flag=True, default=None, help="One person for each home address.")
+@click.option("--repeat-addresses", is_flag=True, default=None, help="A row for everyone who shares an email.")
 @click.option("--mark-contacted", is_flag=True, default=None, help="Put a send list's rows on the Contacted list.")
 @click.option("--source", help="For crm-updates and merge-plan: the source to write back to.")
 @click.option(

@@ -15,6 +15,8 @@ class Campaign:
     include_customers: bool = False
     owner: str | None = None
     """Whose open opportunities may be written to."""
+    covers_families: bool = False
+    """Whether an account's standing passes to every company under its ultimate parent."""
 
     def heeds(self, entry: Entry) -> bool:
         """Return whether an entry counts for this mailing."""

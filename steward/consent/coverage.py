@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, compress, filterfalse, product
 
+from steward.consent.accounts import NO_COVER, AccountCover
 from steward.consent.details import ContactDetails, company_key
 from steward.consent.values import algorithms_of, email_spellings, hashes_of, key_forms, phone_spellings, with_parents
 from steward.fields.domain import host_forms, is_shared_host, registrable
@@ -32,8 +33,14 @@ class Coverage:
     """An index of some entries, which says whom of `people` they cover, and which addresses and numbers they block."""
 
     def __init__(
-        self, entries: Iterable[Entry], people: Sequence[ContactDetails], keyed_hash: Callable[[str], str]
+        self,
+        entries: Iterable[Entry],
+        people: Sequence[ContactDetails],
+        keyed_hash: Callable[[str], str],
+        accounts: AccountCover = NO_COVER,
     ) -> None:
+        """Index the entries. Those whom `accounts` cover need not be among `people`."""
+        self._accounts = accounts
         self._keyed_hash, self.people = keyed_hash, {person.id: person for person in people}
         self._by_key: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
         self._by_record: dict[int, list[Entry]] = defaultdict(list)
@@ -42,13 +49,14 @@ class Coverage:
                 self._by_key[entry.type][key].append(entry)
             if entry.record is not None and entry.reason != "bounce":
                 self._by_record[entry.record].append(entry)
-        self.is_empty, self._algorithms = not self._by_key, algorithms_of(self._by_key.get("hash", ()))
+        has_entries, self._algorithms = bool(self._by_key), algorithms_of(self._by_key.get("hash", ()))
+        self.is_empty = not (has_entries or accounts.by_entity)
         # A whole firm may share one number, and half of them have an entry for it.
         self._is_shared = cached_method(self._has_several_users)
         self._naming_phone = cached_method(self._entries_naming_phone)
         self.on_phone = cached_method(self._entries_on_phone)
         self._by_person = {
-            person.id: found for person in people if not self.is_empty and (found := self._entries_covering(person))
+            person.id: found for person in people if has_entries and (found := self._entries_covering(person))
         }
         self._emails_of_people: dict[str, list[Entry]] = defaultdict(list)
         self._numbers_of_people: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
@@ -61,13 +69,14 @@ class Coverage:
                         self._emails_of_people[key].append(entry)
 
     def on_person(self, person_id: int) -> list[Entry]:
-        """Return the entries that cover one of `people` as a whole. One about calls covers all their phones."""
-        return self._by_person.get(person_id, [])
+        """Return the entries that cover someone as a whole. One about calls covers all their phones."""
+        own, passed = self._by_person.get(person_id, []), self._accounts.by_entity.get(person_id)
+        return own + passed if passed else own
 
     def on_anything_of(self, person_id: int) -> list[Entry]:
         """Return the entries that cover one of `people`, or block an address or number that they have or had."""
         if self.is_empty or (person := self.people.get(person_id)) is None:
-            return []
+            return self.on_person(person_id)
         on_emails = (entry for address in person.emails.items() for entry in self.on_email(*address))
         return once_each([*self.on_person(person_id), *on_emails, *chain(*map(self.on_phone, sorted(person.phones)))])
 
@@ -78,7 +87,9 @@ class Coverage:
 
     def on_outsider(self, outsider: ContactDetails) -> list[Entry]:
         """Return the entries that cover someone who is not among `people`, or the person here whom they plainly are."""
-        return once_each([*self._entries_covering(outsider), *chain(*map(self.on_person, self._same_as(outsider)))])
+        same = self._same_as(outsider)
+        passed = chain(*map(self.on_person, same)) if same else self._accounts.on_stranger(outsider)
+        return once_each([*self._entries_covering(outsider), *passed])
 
     def _same_as(self, outsider: ContactDetails) -> set[int]:
         """Return those of `people` with an outsider's profile, or with their first name and a detail of their own."""

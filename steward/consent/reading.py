@@ -31,6 +31,8 @@ _REASONS = {
     Meaning.NEVER: "unsubscribe",
     Meaning.BOUNCED: "bounce",
     Meaning.NOT_NOW: NOT_NOW,
+    Meaning.DISQUALIFIED: "disqualified",
+    Meaning.COMPETITOR: "competitor",
     Meaning.CUSTOMER: "customer",
     Meaning.OPPORTUNITY: "opportunity",
     Meaning.NEEDS_A_YES: NO_OPT_IN,

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from steward.model.entries import HOLDS, NO_OPT_IN, PERMANENT, REASONS, UNKNOWN, Entry
+from steward.model.entries import ACCOUNT_UNKNOWN, HOLDS, MAY_WORK_THERE, NO_OPT_IN, PERMANENT, REASONS, UNKNOWN, Entry
 
 MAY_HAVE_OPTED_OUT, NOT_MATCHED = "may be someone who opted out", "not matched yet"
 INACTIVE, NO_ADDRESS = "inactive", "no usable address"
-_UNCERTAIN_REASONS = (UNKNOWN, NO_OPT_IN, MAY_HAVE_OPTED_OUT, NOT_MATCHED)
-_GRAVEST_FIRST = tuple(dict.fromkeys((*PERMANENT, *HOLDS, *REASONS)))
+_UNCERTAIN_REASONS = (UNKNOWN, NO_OPT_IN, MAY_HAVE_OPTED_OUT, NOT_MATCHED, ACCOUNT_UNKNOWN, MAY_WORK_THERE)
+_GRAVEST_FIRST = tuple(dict.fromkeys((*PERMANENT, *HOLDS, *REASONS, ACCOUNT_UNKNOWN, MAY_WORK_THERE)))
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ def reasons_in(entries: Iterable[Entry], among: Iterable[str] = _GRAVEST_FIRST) 
 
 def explained(entry: Entry) -> str:
     """Return an entry's reason with where it comes from."""
+    reason = f"{entry.reason} ({entry.tie})" if entry.tie else entry.reason
     if entry.cells and not (entry.id and entry.is_permanent):
-        return f"{entry.reason}: {', '.join(map(str, entry.cells))} in {entry.origin}"
-    return f"{entry.reason}: {entry.value} on “{entry.list}” since {entry.date}"
+        return f"{reason}: {', '.join(map(str, entry.cells))} in {entry.origin}"
+    return f"{reason}: {entry.value} on “{entry.list}” since {entry.date}"

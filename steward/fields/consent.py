@@ -1,6 +1,7 @@
 """What a value in a consent column usually means. A value that is not known has no meaning, and is never a yes."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache, lru_cache
 
@@ -15,6 +16,7 @@ from steward.support.errors import StewardError
 # The types of column that are read for consent.
 OPTED_IN, UNCLEAR, MAILING_STATUS, STATUS = "opted_in", "consent", "mailing_status", "status"
 ON_HOLD, DECEASED, CUSTOMER, OPPORTUNITY = "on_hold", "deceased", "customer", "opportunity"
+STANDING = "standing"
 
 
 class Meaning(StrEnum):
@@ -24,6 +26,8 @@ class Meaning(StrEnum):
     NEVER = "never"
     BOUNCED = "bounced"
     NOT_NOW = "not-now"
+    DISQUALIFIED = "disqualified"
+    COMPETITOR = "competitor"
     CUSTOMER = "customer"
     OPPORTUNITY = "opportunity"
     NEEDS_A_YES = "needs-a-yes"
@@ -33,6 +37,7 @@ class Meaning(StrEnum):
 
 
 _PERMANENT = (Meaning.DECEASED, Meaning.NEVER, Meaning.BOUNCED)
+_STANDINGS = (Meaning.DISQUALIFIED, Meaning.COMPETITOR, Meaning.CUSTOMER, Meaning.OPPORTUNITY)
 BLANK, A_DATE = "", "(a date)"
 LONGEST_VALUE = 200
 
@@ -92,6 +97,8 @@ def usual_meaning(target: str, header: str, cell: str) -> Meaning | None:
         return {OPTED_IN: Meaning.NEEDS_A_YES, UNCLEAR: None}.get(target, Meaning.NOTHING)
     if target == STATUS:
         return _strictest([_meaning_of_tag(header, part) for part in _parts(cell)])
+    if target == STANDING:
+        return _standing(cell) or _strictest(list(map(_standing, _parts(cell))) or [None])
     if meaning := _meaning_of_word(target, header, key):
         return meaning
     if target == "email_bounced" and is_passing_failure(cell):
@@ -133,6 +140,19 @@ def mailing_meaning(cell: str) -> Meaning | None:
 def is_sales_stage(cell: str) -> bool:
     """Return whether a cell names a stage in selling, such as "Customer"."""
     return consent_key(cell) in _meanings("stages")
+
+
+def gives_a_standing(header: str, cells: Iterable[str]) -> bool:
+    """Return whether a company's column says what it is to the team, as "Account Type" does."""
+    key = word_key(header)
+    if key in _keys_listed("standing_headers", "vague"):
+        return any(_standing(each) in _STANDINGS or consent_key(each) == "prospect" for each in cells)
+    return key in _keys_listed("standing_headers", "clear")
+
+
+def _standing(cell: str) -> Meaning | None:
+    key = consent_key(cell)
+    return _meanings("standings").get(key) or _meanings("stages").get(key) or plain_meaning(cell)
 
 
 def _meaning_of_word(target: str, header: str, key: str) -> Meaning | None:

@@ -62,7 +62,9 @@ def door_of(number: str, line: str, line_2: str, town: str, region: str, postcod
 def words_in_street(name: str) -> Iterator[str]:
     """Yield words of which every way of writing a cleaned street name has one."""
     starts = {name[:length] for length in range(1, len(name) + 1)}
-    starts.update([long for long, short in resource_toml("words/addresses")["abbreviations"].items() if short in starts])
+    starts.update(
+        [long for long, short in resource_toml("words/addresses")["abbreviations"].items() if short in starts]
+    )
     return (start + ending for start in starts for ending in _ENDINGS)
 
 

@@ -26,6 +26,10 @@ REASONS = {
 UNKNOWN, NOT_NOW, NO_OPT_IN, NO_CALLS = "unknown value", "not now", "no opt-in", "no calls for now"
 HOLDS = {UNKNOWN: "Waiting for an answer", NOT_NOW: "Not now", NO_OPT_IN: "No opt-in", NO_CALLS: "No calls for now"}
 """Reasons that come only from a row's cells. They are stored only for a row that no record keeps."""
+STANDINGS = ("disqualified", "own", "competitor", "partner", "investor", "customer", "opportunity")
+"""The reasons that pass from a company to its people. Its own opt-outs and bounces do not."""
+ACCOUNT_UNKNOWN, MAY_WORK_THERE = "unknown account type", "may work at a suppressed account"
+"""Reasons that only pass from an account. They are never stored."""
 PERMANENT = ("unsubscribe", "complaint", "deceased", "bounce", "do-not-call")
 """The reasons whose entries are lifted only with a logged explanation, and are kept by a restore."""
 OPT_OUTS = ("unsubscribe", "complaint", "deceased")
@@ -79,6 +83,10 @@ class Entry:
     """The cells that it was read from, if it rests on nothing else."""
     removed_on: str = ""
     removed_why: str = ""
+    account: str = ""
+    """The name of the company that it is about, if it has passed from there to someone else."""
+    tie: str = ""
+    """How it passed, as in "works at Acme"."""
 
     @property
     def is_permanent(self) -> bool:

@@ -14,6 +14,8 @@ class Sending(Model):
 
     contacted_days: Days = 30
     """Someone contacted within this many days is left out of a send list."""
+    cover_families: bool = False
+    """Whether an account that covers its people also covers every company under its ultimate parent, and theirs."""
 
 
 class ExportPreset(Model):
@@ -31,6 +33,9 @@ class ExportPreset(Model):
     include_customers: bool | None = None
     owner: str | None = None
     contacted_days: Days | None = None
+    per_account: Annotated[int, Field(ge=1)] | None = None
+    one_per_household: bool | None = None
+    repeat_addresses: bool | None = None
     mark_contacted: bool | None = None
     source: str | None = None
     crm: str | None = None

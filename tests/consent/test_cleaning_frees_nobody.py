@@ -21,7 +21,7 @@ PEOPLE = """
 
 def sent(desk):
     """By first name, the rows of the send list. The window must say the same of everyone."""
-    rows = {row["first_name"]: row for row in desk.export("send-list", pending="apart")}
+    rows = {row["first_name"]: row for row in desk.export("send-list", repeat_addresses=True, pending="apart")}
     for entity in desk.ws.entities.load_all():
         (verdict,) = desk.ws.browse.cluster([entity.id]).verdicts
         assert (not verdict.reasons) == (entity.values["first_name"] in rows)

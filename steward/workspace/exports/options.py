@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter, ValidationError, with_config
+from pydantic import Field, TypeAdapter, ValidationError, with_config
 
-from steward.model.entries import NO_OPT_IN, UNKNOWN
+from steward.model.entries import ACCOUNT_UNKNOWN, NO_OPT_IN, UNKNOWN
 from steward.model.kinds import load_kind
 from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
@@ -39,6 +39,11 @@ class Options:
     """Whose open opportunities stay in."""
     contacted_days: int | None = None
     """Left out, as the rules say."""
+    per_account: Annotated[int, Field(ge=1)] | None = None
+    """At most this many people for each account."""
+    one_per_household: bool = False
+    repeat_addresses: bool = False
+    """Whether everyone who shares an address gets a row."""
     mark_contacted: bool = False
     source: str | None = None
     crm: str | None = None
@@ -130,7 +135,7 @@ class ExportReport:
     @property
     def has_consent_questions(self) -> bool:
         """Return whether the steward should look at the consent columns: one is unused, or has held someone back."""
-        return bool(self.unused_columns) or not {UNKNOWN, NO_OPT_IN}.isdisjoint(self.left_out)
+        return bool(self.unused_columns) or not {UNKNOWN, ACCOUNT_UNKNOWN, NO_OPT_IN}.isdisjoint(self.left_out)
 
     @property
     def about_unused(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import chain
 
+from steward.consent.accounts import AccountCover
 from steward.consent.campaign import Campaign
 from steward.consent.check import ConsentCheck
 from steward.consent.coverage import Coverage, could_hold_a_phone
@@ -24,6 +25,7 @@ from steward.workspace.core.contact_index import consent_readers, records_sharin
 from steward.workspace.core.core import Core
 from steward.workspace.entities.goldens import EveryEntity, GoldenEntity, load_golden
 from steward.workspace.entities.service import EntityService
+from steward.workspace.lists.accounts import Accounts
 
 _FEW_RECORDS = 1000
 
@@ -45,6 +47,7 @@ class ConsentChecks:
     def __init__(self, core: Core, entities: EntityService) -> None:
         self._core, self._store = core, core.store
         self._entities = entities
+        self.accounts = Accounts(core, entities)
 
     def campaign(
         self,
@@ -55,7 +58,7 @@ class ConsentChecks:
     ) -> Campaign:
         """Return which entries count for a mailing. What is left out comes from the rules and the calendar."""
         days = self._core.rules().sending.contacted_days if contacted_days is None else contacted_days
-        return Campaign(today or date.today(), days, include_customers, owner)
+        return Campaign(today or date.today(), days, include_customers, owner, self.accounts.covers_families())
 
     def require_all_records(self) -> None:
         """Raise `PartialWorkspaceError` if the workspace holds only the records of borderline pairs."""
@@ -73,7 +76,8 @@ class ConsentChecks:
         )
         # One address can be a person's and their firm's, so no kind is checked without the others.
         everyone = chain(entities, chain.from_iterable(each.every(with_earlier=True) for each in others))
-        return self._check_of(everyone if is_needed else (), entries, readers, campaign, for_outsiders)
+        cover = self.accounts.covering_everyone(entries, readers, campaign)
+        return self._check_of(everyone if is_needed else (), entries, readers, campaign, for_outsiders, cover=cover)
 
     def for_export(self, entities: EveryEntity, campaign: Campaign) -> ConsentCheck:
         """Return a check that says of any entity what `everyone` would, having read only those whom an entry reaches.
@@ -83,12 +87,14 @@ class ConsentChecks:
         store, readers = self._store, consent_readers(self._store)
         entities, entries = replace(entities.of_every_kind(), with_holders=False), store.lists.entries(removed_too=True)
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
+        cover = self.accounts.covering_everyone(heeded, readers, campaign)
         reached = self._reached(entities, heeded, readers)
         if reached is None:
-            return self._check_of(entities, entries, readers, campaign)
+            return self._check_of(entities, entries, readers, campaign, cover=cover)
         found, details = reached
-        duplicates = store.derived.entities(set(store.derived.possible_duplicates(details)) - details.keys())
-        return self._check_of(found, entries, readers, campaign, described=details, duplicates=duplicates)
+        others = {*store.derived.possible_duplicates(details), *cover.by_entity} - details.keys()
+        unread = store.derived.entities(others)
+        return self._check_of(found, entries, readers, campaign, described=details, unread=unread, cover=cover)
 
     def around(self, entities: Sequence[GoldenEntity]) -> ConsentCheck:
         """Return a check that says of these entities what `everyone` would, having read only those who bear on them."""
@@ -143,11 +149,13 @@ class ConsentChecks:
         campaign: Campaign,
         with_phones: bool = False,
         described: Mapping[int, ContactDetails] | None = None,
-        duplicates: Iterable[Entity] = (),
+        unread: Iterable[Entity] = (),
+        cover: AccountCover | None = None,
     ) -> ConsentCheck:
         """Return the check for some entities. `entries` include the removed ones; `described` has details at hand.
 
-        `duplicates` are further entities, which no entry reaches but which may be one of the others.
+        `unread` are further entities: those whom only an account covers, or who may be one of the others. With no
+        `cover`, the accounts of `entities` are looked up.
         """
         cells = StoredCells(readers, entries, set(self._store.whole.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
@@ -159,8 +167,9 @@ class ConsentChecks:
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
-        coverage = Coverage(heeded, people, self._store.hashes.of)
-        return ConsentCheck(coverage, [*placed, *duplicates], read, self._replaced())
+        cover = cover or self.accounts.covering([each.id for each in placed], (), readers, campaign)
+        coverage = Coverage(heeded, people, self._store.hashes.of, cover)
+        return ConsentCheck(coverage, [*placed, *unread], read, self._replaced())
 
     def coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
         """Return whom some entries reach, whatever else may hold those people back."""
@@ -235,6 +244,9 @@ def _by_address(entities: Iterable[GoldenEntity]) -> dict[int, ContactDetails]:
 
 def _details(entity: GoldenEntity, with_phones: bool, with_company: bool) -> ContactDetails:
     company = entity.company if with_company else ""
+    if with_company and "company" not in entity.builder.fields:
+        # A company may be read under the rules of people who name none.
+        company = entity.records[-1].values.get("company", "")
     return contact_details(
         entity.entity.id, entity.records, entity.typed, company, with_phones, with_hosts=with_company
     )

@@ -8,7 +8,7 @@ from steward.consent.reading import Answer, ConsentColumn, ConsentReader, Consen
 from steward.consent.summary import ColumnValues, is_unused_yes_no, summed_up
 from steward.fields.consent import LONGEST_VALUE, STATUS, Meaning, consent_key, meaning_called
 from steward.model.actions import ActionType
-from steward.model.entries import NOT_NOW, OUTSIDE, ConsentCell, Entry, usual_list
+from steward.model.entries import NOT_NOW, OUTSIDE, STANDINGS, ConsentCell, Entry, usual_list
 from steward.model.sources import SourceColumn
 from steward.support.errors import StewardError
 from steward.support.notes import Note
@@ -67,7 +67,7 @@ class Meanings:
             for reader in consent_readers(self._store).values():
                 for column in reader.columns:
                     for cell, count in self._store.facts.count_values(reader.source, column.position):
-                        if (reason := column.statement(cell).reason) in ("customer", "opportunity", NOT_NOW):
+                        if (reason := column.statement(cell).reason) in (*STANDINGS, NOT_NOW):
                             fed[usual_list(reason)] += count
         return dict(+fed)
 

@@ -185,7 +185,9 @@ class ListService:
     def _reached_by(self, entries: Sequence[Entry]) -> list[GoldenEntity]:
         entities = list(self._entities.every(with_earlier=True).of_every_kind()) if entries else []
         coverage = self.checks.coverage(entries, entities)
-        return self._entities.load([each.entity for each in entities if coverage.on_anything_of(each.entity.id)])
+        staff = self.checks.accounts.reached_by(entries)
+        placed = (each.entity for each in entities)
+        return self._entities.load([each for each in placed if each.id in staff or coverage.on_anything_of(each.id)])
 
     def check_options(self, options: EntryOptions) -> None:
         """Raise `StewardError` if entries cannot be made by hand with these options."""

@@ -10,6 +10,7 @@ from steward.model.golden_rows import GoldenBatch, GoldenRow
 from steward.support.errors import StewardError
 from steward.table.filtering import padded_words
 from steward.workspace.entities.goldens import GoldenEntity
+from steward.workspace.exports.snapshots import GoldenView
 from steward.workspace.exports.table import Request
 
 FILTERED, NOT_IN_SEGMENT, IN_REVIEW = "not matching the filter", "not in the segment", "in review"
@@ -21,10 +22,10 @@ class EntityRows:
 
     def __init__(self, request: Request) -> None:
         self._request, self._options, self._report = request, request.options, request.report
-        options, snapshots, checks = request.options, request.snapshots, request.lists.checks
+        options, checks = request.options, request.lists.checks
         if options.snapshot and options.policy:
             raise StewardError("A frozen copy keeps the policy that it was made with. Leave the policy out.")
-        self._view = snapshots.frozen(options.snapshot) if options.snapshot else snapshots.current(options.policy)
+        self._view = self._new_view()
         self.fields, self.length = self._view.fields, self._view.length
         self._room = options.limit
         campaign = checks.campaign(options.today, options.contacted_days, options.include_customers, options.owner)
@@ -34,9 +35,14 @@ class EntityRows:
 
     def batches(self) -> Iterator[tuple[GoldenBatch, list[str]]]:
         """Yield the rows in batches, with today's opt-outs applied, and why the options leave each out, or ""."""
-        for batch in map(self.check.overridden_in, self._view.batches):
-            yield batch, self._why_left_out(batch)
+        yield from self._batches_of(self._view)
         self._report.left_out = dict(self._view.left_out) | self._report.left_out
+
+    def read_ahead(self) -> Iterator[tuple[GoldenBatch, list[str]]]:
+        """Yield what `batches` will, and count nothing in the report."""
+        for batch, reasons in self._batches_of(self._new_view()):
+            self._request.progress("Choosing whom to take", 1)
+            yield batch, reasons
 
     def __iter__(self) -> Iterator[tuple[GoldenRow, str]]:
         """Yield each row, with why the options leave it out, if they do."""
@@ -82,6 +88,13 @@ class EntityRows:
         kept = batch.without(reasons)
         self._request.records_written.update(*kept.members)
         return kept
+
+    def _new_view(self) -> GoldenView:
+        options, snapshots = self._options, self._request.snapshots
+        return snapshots.frozen(options.snapshot) if options.snapshot else snapshots.current(options.policy)
+
+    def _batches_of(self, view: GoldenView) -> Iterator[tuple[GoldenBatch, list[str]]]:
+        return ((batch, self._why_left_out(batch)) for batch in map(self.check.overridden_in, view.batches))
 
     def _with_consent(self, row: GoldenRow) -> GoldenRow:
         """Apply today's opt-outs to a row, even in a consent field that the workspace does not have."""
