@@ -14,7 +14,7 @@ OTHERS = {"email": "other_emails", "phone": "other_phones"}
 # These columns hold the ids of other records. They are never compared.
 SAME_AS, ACCOUNT_ID, PARENT_ID = "same_as", "account_id", "parent_id"
 REFERENCES = {
-    SAME_AS: "Id of its duplicate (merges them)",
+    SAME_AS: "Id of a duplicate to merge",
     ACCOUNT_ID: "Id of their account",
     PARENT_ID: "Id of its parent company",
 }
@@ -24,7 +24,7 @@ OWN_TYPES = {
     "identifier": "Identifier (helps matching)",
     "date": "Other date",
     "flag": "Other yes/no",
-    "note": "Keep only (never compared)",
+    "note": "Keep, but do not match on it",
 } | REFERENCES
 # These keep their own headers too, and together give the date of birth.
 BIRTH_PARTS = {"birth_year": "Year of birth", "birth_month": "Month of birth", "birth_day": "Day of birth"}

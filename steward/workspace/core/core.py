@@ -143,7 +143,7 @@ class Core:
         """Return, by name, the kind's fields that are in use, any derived ones, then the sources' own columns."""
         sources = self.sources()
         used = {name for source in sources for name in source.field_names}
-        used.update(self.store.log.locked_fields(besides=used), self.store.lists.consent_fields())
+        used.update(self.store.log.locked_fields(besides=used), self.store.lists.consent_fields(self.store.scope))
         used.update("date_of_birth" for source in sources if source.birth_parts)
         if "full_name" in used:
             used.update(_NAME_PARTS)
@@ -232,7 +232,9 @@ class Core:
             if text.startswith(f"{name}:") and (found := self.store.facts.find(source.name, text[len(name) + 1 :])):
                 return found
         names = ", ".join(source.name for source in sources) or "none yet"
-        raise StewardError(f"There is no record or entity “{text}”. Write a record as SOURCE:ID (sources: {names}).")
+        raise StewardError(
+            f"There is no record or {self.kind.name} “{text}”. Write a record as SOURCE:ID (sources: {names})."
+        )
 
     def current_record(self, number: int | None) -> int | None:
         """Return that record or, if an undo or a restore withdrew it, the one that its id leads to, or else None."""

@@ -1,6 +1,5 @@
-from PySide6.QtWidgets import QStackedWidget
-
 from steward.gui.backend import Backend
+from steward.gui.screens.sources.lookup.columns import LOOK_UP, WHAT_IT_IS_FOR, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.screens.sources.refreshing import described, offer_refresh
 from steward.gui.screens.sources.renaming import offer_renaming
@@ -14,6 +13,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, refill, row, scrolled
 from steward.gui.widgets.menus import Entry, Groups, menu_button
+from steward.gui.widgets.scrolling import Stack
 from steward.gui.widgets.tables import TextTable, on_key
 from steward.gui.widgets.text import ElidedLabel, Label, advice, moment, tooltip
 from steward.workspace.connectors import RefreshReport, WeeklyReport
@@ -41,18 +41,21 @@ class SourcesScreen(Screen):
         self.empty.say("No sources yet", _WHAT_A_SOURCE_IS, ("Import files…", routes.import_files.emit))
         again = button("Run again…", self.run_again)
         again.setToolTip(tooltip("Take the newest files from where the last ones were, and look for duplicates."))
+        look_up = button(LOOK_UP, lambda: offer_lookup(self, backend))
+        look_up.setToolTip(tooltip(WHAT_IT_IS_FOR))
         self._commands = framed(
-            row(menu_button("More", self._more), button("Import files…", routes.import_files.emit), again)
+            row(menu_button("More", self._more), look_up, button("Import files…", routes.import_files.emit), again)
         )
         self.rename = button("Rename…", lambda: offer_renaming(self, self._selected().name))
         self.link = button("Link to your CRM…", lambda: ask_for_link_pattern(self, backend, self._selected().name))
         self._name = ElidedLabel(role="heading")
-        news, details = scrolled(column(self.waiting, self.report, STRETCH, spacing=18)), scrolled(self._details)
-        news.setAccessibleName("What happened")
-        details.setAccessibleName("About the selected source")
+        news, details = (
+            scrolled("What happened", column(self.waiting, self.report, STRETCH, spacing=18)),
+            scrolled("About the selected source", self._details),
+        )
         selected = card(row((self._name, 1), self.rename, self.link), details, margins=14)
         sources = column(card(self.table, margins=4), (selected, 1), spacing=10)
-        self._pages = QStackedWidget()
+        self._pages = Stack()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(framed(row((card(news, margins=14), 1), (sources, 1), spacing=10)))
         head = page_head(
@@ -130,8 +133,10 @@ class SourcesScreen(Screen):
         parts = [part for each in connections for part in described(each)]
         parts += [ElidedLabel(f"Its records open at {pattern}")] if pattern else []
         parts += [Label(f"Last import of “{report.source}”, from {report.file}: {report.counts}", wrap=True)]
-        if remarks := [each for each in (report.invalid_values, *report.notes) if each]:
+        cautions = [note for position, note in enumerate(report.notes) if position not in report.findings]
+        if remarks := [each for each in (report.invalid_values, *cautions) if each]:
             parts.append(Label("\n".join(remarks), "caution", wrap=True))
+        parts += [advice(report.notes[position]) for position in report.findings]
         if report.set_aside:
             export = button("Export the rows set aside…", lambda: self.routes.export_of.emit("set-aside", {}), "link")
             parts.append(row(export, STRETCH))

@@ -35,6 +35,7 @@ def send_list(request: Request) -> ExportTable:
     request.report.entities, request.report.unused_columns = found.length, request.lists.meanings.unused_columns()
     if request.options.per_account or request.options.one_per_household:
         request.report.notes.append(WHO_IS_TAKEN)
+    request.report.notes += filter(None, [request.lists.missed_files.warning()])
     rows = chain.from_iterable(
         zip(map(entity_id, batch.entities), *map(batch.column, found.fields), strict=True)
         for batch in _mailable(request, found)
