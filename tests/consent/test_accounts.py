@@ -1,7 +1,9 @@
 """A suppressed account covers its people, and optionally its family."""
 
 import pytest
+from click.testing import CliRunner
 
+from steward.cli import main
 from steward.model.entries import ConsentCell
 from steward.workspace.lists import EntryOptions
 from tests.desk import read_csv
@@ -125,9 +127,11 @@ def test_the_whole_family_is_covered_only_by_the_rule(desk):
     assert left_out(desk) == {"Ada": "customer"}
 
 
-def test_screening_removes_an_accounts_people_and_strangers_at_its_domain(desk):
+def test_screening_and_a_lookup_find_an_accounts_people_and_strangers_at_its_domain(desk):
     load(desk)
     rows = ["Ada Quill,ada.quill@gmail.com", "Eli Stroude,eli@eu.larkmoor.example", "Bram Roke,bram@fenwyck.example"]
     outside, kept = desk.write("\n".join(["Name,Email", *rows]), "show.csv"), desk.folder / "kept.csv"
     report = desk.ws.exports.screening.screen(outside, kept, desk.folder / "removed.csv")
     assert ([row["Name"] for row in read_csv(kept)], report.removed) == (["Bram Roke"], {"customer": 2})
+    CliRunner().invoke(main, ["lookup", str(desk.ws.path), str(outside), "-o", str(found := desk.folder / "found.csv")])
+    assert [row["suppressed"] for row in read_csv(found)] == ["customer", "customer", ""]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import chain
 
-from steward.consent.accounts import AccountCover
+from steward.consent.accounts import NO_COVER, AccountCover
 from steward.consent.campaign import Campaign
 from steward.consent.check import ConsentCheck
 from steward.consent.coverage import Coverage, could_hold_a_phone
@@ -151,7 +151,8 @@ class ConsentChecks:
         entries += self._entries_naming([*people, *linked], hosts)
         described(list(known) if any(each.type == "domain" for each in entries) else ())
         once = sorted({each.id: each for each in entries}.values(), key=lambda each: each.id)
-        return self._check_of(map(known.__getitem__, details), once, readers, campaign, described=details)
+        cover = self.accounts.covering(details, outsiders, readers, campaign)
+        return self._check_of(map(known.__getitem__, details), once, readers, campaign, described=details, cover=cover)
 
     def _possible_duplicates(self, entities: Sequence[Entity]) -> list[int]:
         """Return a record of each entity that shares a review item, or a suggested entity, with any of these."""
@@ -175,12 +176,11 @@ class ConsentChecks:
         with_phones: bool = False,
         described: Mapping[int, ContactDetails] | None = None,
         unread: Iterable[Entity] = (),
-        cover: AccountCover | None = None,
+        cover: AccountCover = NO_COVER,
     ) -> ConsentCheck:
         """Return the check for some entities. `entries` include the removed ones; `described` has details at hand.
 
-        `unread` are further entities: those whom only an account covers, or who may be one of the others. With no
-        `cover`, the accounts of `entities` are looked up.
+        `unread` are further entities: those whom only an account covers, or who may be one of the others.
         """
         cells = StoredCells(readers, entries, set(self._store.whole.facts.replaced()))
         heeded = [each for each in entries if not each.removed_on and campaign.heeds(each)]
@@ -192,7 +192,6 @@ class ConsentChecks:
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
-        cover = cover or self.accounts.covering([each.id for each in placed], (), readers, campaign)
         coverage = Coverage(heeded, people, self._store.hashes.of, cover)
         return ConsentCheck(coverage, [*placed, *unread], read, self._replaced())
 
