@@ -27,6 +27,7 @@ from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.indexing import search_words
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.lists.households import Households
 from steward.workspace.lists.list_files import MALFORMED, NOTHING_TO_LIST, ListContents
 from steward.workspace.lists.meanings import Meanings
 from steward.workspace.lists.missed_files import MissedFiles
@@ -48,13 +49,17 @@ class FreeMailError(StewardError):
 
 
 class ListService:
-    """Keeps the suppression lists. `meanings` has the consent columns, and `checks` says who may be contacted."""
+    """Keeps the suppression lists.
+
+    `meanings` has the consent columns, `checks` says who may be contacted, and `households` who lives together.
+    """
 
     def __init__(self, core: Core, entities: EntityService) -> None:
         self._core, self._store = core, core.store
         self._entities = entities
         self.checks, self.missed_files = ConsentChecks(core, entities), MissedFiles(core)
         self.meanings = Meanings(core)
+        self.households = Households(core, entities)
 
     def add_file(
         self,
@@ -185,7 +190,9 @@ class ListService:
     def _reached_by(self, entries: Sequence[Entry]) -> list[GoldenEntity]:
         entities = list(self._entities.every(with_earlier=True).of_every_kind()) if entries else []
         coverage = self.checks.coverage(entries, entities)
-        return self._entities.load([each.entity for each in entities if coverage.on_anything_of(each.entity.id)])
+        staff = self.checks.accounts.reached_by(entries)
+        placed = (each.entity for each in entities)
+        return self._entities.load([each for each in placed if each.id in staff or coverage.on_anything_of(each.id)])
 
     def check_options(self, options: EntryOptions) -> None:
         """Raise `StewardError` if entries cannot be made by hand with these options."""
