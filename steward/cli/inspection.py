@@ -134,7 +134,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
     listed = [
         [
             f"  entry {each.id}" if each.id else "  cell",
-            each.reason,
+            f"{each.reason} ({each.tie})" if each.tie else each.reason,
             each.value if each.id else str(each.cells[0]),
             each.date,
             each.origin,

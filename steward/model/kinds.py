@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from functools import cache
 
-from steward.fields.consent import CUSTOMER, DECEASED, MAILING_STATUS, ON_HOLD, OPPORTUNITY, OPTED_IN, STATUS, UNCLEAR
+from steward.fields.consent import (
+    CUSTOMER,
+    DECEASED,
+    MAILING_STATUS,
+    ON_HOLD,
+    OPPORTUNITY,
+    OPTED_IN,
+    STANDING,
+    STATUS,
+    UNCLEAR,
+)
 from steward.support.data_files import resource_toml
 from steward.support.errors import StewardError
 
@@ -38,6 +48,7 @@ CONSENT_TYPES = {
     DECEASED: "Deceased",
     CUSTOMER: "Is a customer",
     OPPORTUNITY: "Has an open opportunity",
+    STANDING: "Account type (customer, competitor…)",
 }
 ABOUT_CONSENT = frozenset({"opted_out", "do_not_call", "email_bounced", *CONSENT_TYPES})
 

@@ -11,6 +11,7 @@ from steward.consent.reading import BOUNCE_REASON, ConsentReader
 from steward.fields.consent import (
     LONGEST_VALUE,
     OPTED_IN,
+    STANDING,
     STATUS,
     Meaning,
     is_passing_failure,
@@ -69,7 +70,8 @@ def _guessed_again(store: Store, source: Source) -> Source:
     headers = [column.header for column in source.columns]
     rows = [row.cells + [""] * (len(headers) - len(row.cells)) for row in store.facts.stored_rows(source)]
     table = Table(Path(source.name), headers, rows, [], "", "", [], [])
-    guesses = guess_fields(table, source.kind)
+    # Format 1 held no company back for an account type that it did not know.
+    guesses = {name: STATUS if each == STANDING else each for name, each in guess_fields(table, source.kind).items()}
     columns = []
     for column in source.columns:
         both = {column.target, guess := guesses[column.header]}

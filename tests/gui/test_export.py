@@ -176,7 +176,7 @@ def test_tab_goes_down_the_options_and_keys_open_the_rest(reviewer: User) -> Non
         heights = []
         while reviewer.press("Tab") or export.options.isAncestorOf(focus := QApplication.focusWidget()):
             heights.append(focus.mapTo(export.options.fold, focus.rect().topLeft()).y())
-        assert len(heights) == (9 if goal.startswith("Share") else 10) and heights == sorted(heights)
+        assert len(heights) == (9 if goal.startswith("Share") else 11) and heights == sorted(heights)
     export.goals.more.setFocus()
     reviewer.press("Space")
     assert QApplication.activePopupWidget() is export.goals.menu and not export.goals.more.isChecked()

@@ -61,7 +61,7 @@ def test_the_samples_figures_agree_with_its_exports_and_name_nobody(sample):
     page, golden = Page(sample), sample.export("golden", pending="apart")
     reasons = Counter(row["reason"] for row in sample.export("excluded", pending="apart"))
     assert page.figures.opted_out == reasons["unsubscribe"] + reasons["complaint"] + reasons["deceased"] > 0
-    assert page.figures.sending[""] == len(sample.export("send-list"))
+    assert page.figures.sending[""] == len(sample.export("send-list", repeat_addresses=True))
     assert page.figures.overview.duplicates == sum(int(row["record_count"]) - 1 for row in golden)
     for before, after in page.figures.completeness:
         cells = filter(None, (row[after.field.name] for row in golden))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from steward.fields.consent import MAILING_STATUS, OPTED_IN, STATUS, Meaning, usual_meaning
+from steward.fields.consent import MAILING_STATUS, OPTED_IN, STANDING, STATUS, Meaning, gives_a_standing, usual_meaning
 from steward.fields.dates import is_date, parse_date
 from steward.fields.domain import clean_domain
 from steward.fields.remarks import SECTION
@@ -126,6 +126,8 @@ def _guess(column: Column, kind: Kind) -> Guess:
     consent = consent_by_header(column)
     if consent and not column.mostly("email"):
         return Guess(consent)
+    if kind.name == "company" and gives_a_standing(column.header, column.values()):
+        return Guess(STANDING)
     named = field_named(column.words, of_people)
     if (named is None or named.target in ("email", "phone", "region")) and (
         shown := consent_by_values(column, bool(named))

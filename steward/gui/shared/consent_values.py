@@ -25,6 +25,8 @@ MEANINGS = {
     Meaning.DECEASED: "Deceased",
     Meaning.CUSTOMER: "A customer",
     Meaning.OPPORTUNITY: "An open opportunity",
+    Meaning.COMPETITOR: "A competitor",
+    Meaning.DISQUALIFIED: "Disqualified",
 }
 _FOR_CALLS = {Meaning.NOTHING: "May be called", Meaning.NEVER: "Never call", Meaning.NOT_NOW: "No calls for now"}
 _NOT_UNDERSTOOD = "Not understood: held back"

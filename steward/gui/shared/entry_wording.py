@@ -61,7 +61,8 @@ def expiry_of(entry: Entry) -> str:
 
 def described(entry: Entry) -> str:
     """Return an entry in one line: its reason, whom it is about, and since when."""
+    reason = f"{name_of(entry.reason)} ({entry.tie})" if entry.tie else name_of(entry.reason)
     if entry.cells and not (entry.id and entry.is_permanent):
-        return f"{name_of(entry.reason)}: {entry.cells[0]} in {entry.origin}"
+        return f"{reason}: {entry.cells[0]} in {entry.origin}"
     until = f", until {day(entry.expires)}" if entry.expires else ""
-    return f"{name_of(entry.reason)}: {value_of(entry)}, since {day(entry.date)}{until}"
+    return f"{reason}: {value_of(entry)}, since {day(entry.date)}{until}"

@@ -142,7 +142,7 @@ def _spreading_entries(
 ) -> Iterator[tuple[Entry, str]]:
     """Yield an entry and a sentence for each reason that covers only some entities. `listed` has each one's entries."""
     records = [record for each in entities for record in each.records]
-    for reason in reasons_in(entry for entries in listed for entry in entries):
+    for reason in reasons_in(entry for entries in listed for entry in entries if not entry.tie):
         firsts = (next((entry for entry in entries if entry.reason == reason), None) for entries in listed)
         covering = list(zip(entities, firsts, strict=True))
         others = [record for each, entry in covering if not entry for record in each.records]

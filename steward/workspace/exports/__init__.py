@@ -13,11 +13,13 @@ from steward.workspace.exports.report.markup import REPORT_WIDTH
 from steward.workspace.exports.screening import ScreenReport
 from steward.workspace.exports.service import ExportService
 from steward.workspace.exports.table import ExportTable
+from steward.workspace.exports.tables.places import WHO_IS_TAKEN
 
 __all__ = [
     "CRMS",
     "EXPORTS",
     "REPORT_WIDTH",
+    "WHO_IS_TAKEN",
     "CellChange",
     "ExportReport",
     "ExportService",

@@ -53,6 +53,7 @@ class Export(NamedTuple):
 
 _ENTITIES = ("pending", "approved", "policy", "where")
 _CAMPAIGN = (*_ENTITIES, "snapshot", "columns", "include_customers", "owner", "contacted_days")
+_SENDING = (*_CAMPAIGN, "per_account", "one_per_household", "repeat_addresses")
 
 EXPORTS = {
     "send-list": Export(
@@ -61,7 +62,7 @@ EXPORTS = {
         Group.CONTACTS,
         "Only those who may be contacted, each with a usable address.",
         "Nobody may be contacted under these options.",
-        options=(*_CAMPAIGN, "mark_contacted"),
+        options=(*_SENDING, "mark_contacted"),
     ),
     "golden": Export(
         "Golden records",
@@ -76,7 +77,7 @@ EXPORTS = {
         Group.CONTACTS,
         "Everyone whom the send list leaves out under these options, and why.",
         "Nobody is left out.",
-        options=_CAMPAIGN,
+        options=_SENDING,
     ),
     "updates": Export(
         "Changes since an earlier export",
@@ -84,7 +85,7 @@ EXPORTS = {
         Group.CONTACTS,
         "Rows added, changed, merged or removed. Choose the options that the earlier export had.",
         "Nothing has changed.",
-        options=(*_CAMPAIGN, "since"),
+        options=(*_SENDING, "since"),
     ),
     "crm-updates": Export(
         "Survivor updates for a CRM",

@@ -162,6 +162,7 @@ class ExportService:
             self._core.finish(action, f"Exported. {table.report.summary}")
             if options.mark_contacted and digests:
                 entities = [anchor_of(each) or 0 for packed in digests for each in json.loads(packed)]
+                entities += [other for each in entities for other in request.also_reached.get(each, ())]
                 marked = self._mark_contacted(entities, Path(place).name, options.today or date.today())
                 table.report.notes.append(marked.message)
         return table.report

@@ -34,6 +34,8 @@ class Request:
     """For the work that comes before the first row."""
     records_written: set[int] = field(default_factory=set)
     """Each export adds the records whose data it writes, so that an erasure can name the file."""
+    also_reached: dict[int, list[int]] = field(default_factory=dict)
+    """By entity on a send list, those who have no row because they have the same address."""
 
     @property
     def store(self) -> Store:

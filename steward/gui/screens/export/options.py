@@ -10,6 +10,7 @@ from steward.gui.screens.export.crm_steps import CrmSteps
 from steward.gui.screens.export.dialogs import ColumnsDialog, FilterDialog
 from steward.gui.screens.export.fold import Fold
 from steward.gui.screens.export.goals import GOALS, UPDATE_THE_CRM
+from steward.gui.screens.export.limits import SendingLimits
 from steward.gui.shared.campaign_options import CampaignOptions
 from steward.gui.shared.exporting import preview_of
 from steward.gui.widgets.controls import Choice, Number, button, check_box, policy_options
@@ -72,6 +73,7 @@ class ExportOptions(QFrame):
         self.approved = check_box("Only those that a person approved", False, self.changed.emit)
         self.mark_contacted = check_box("Mark these rows as contacted", False, self.changed.emit)
         self.campaign = CampaignOptions(customers_apart=True)
+        self.limits = SendingLimits(self)
         self._filter_says, self._columns_say = advice(), ElidedLabel(role="muted")
         self.limit = Number("At most this many", _NO_LIMIT, _NO_LIMIT, _MOST_ROWS)
         self.limit.setSpecialValueText("No limit")
@@ -80,6 +82,9 @@ class ExportOptions(QFrame):
             "approved": self.approved,
             "include_customers": self.campaign.customers,
             "owner": self.campaign,
+            "per_account": _labelled(self.limits.per_account),
+            "one_per_household": self.limits.one_per_household,
+            "repeat_addresses": self.limits.repeat_addresses,
             "mark_contacted": self.mark_contacted,
             "where": framed(row((self._filter_says, 1), button("Filter…", self._ask_for_filter, "link"))),
             "columns": framed(row((self._columns_say, 1), button("Columns…", self._read_headers, "link"))),
@@ -92,6 +97,7 @@ class ExportOptions(QFrame):
         self.setProperty("role", "card")
         self.setLayout(column(area, margins=(14, 12, 6, 6)))
         self.campaign.changed.connect(self.changed)
+        self.limits.changed.connect(self.changed)
         self.limit.valueChanged.connect(self.changed)
         for choice in self._choices.values():
             choice.chosen.connect(self.changed)
@@ -133,6 +139,7 @@ class ExportOptions(QFrame):
         self.approved.setChecked(settings.get("approved", False))
         self.mark_contacted.setChecked(settings.get("mark_contacted", False))
         self.campaign.choose(settings)
+        self.limits.choose(settings)
         self.limit.show_value(settings.get("limit") or _NO_LIMIT)
         self._where, self._columns = dict(settings.get("where") or {}), list(settings.get("columns") or ())
         self.fold.is_open = bool(self._folded_in_use())  # so that nothing changes the file unseen
@@ -149,6 +156,7 @@ class ExportOptions(QFrame):
     def _offered(self) -> tuple[list[str], list[str]]:
         """Return the usual options and the folded ones, less those with nothing to choose from."""
         idle = {name for name, each in self._choices.items() if each.count() < 2 and each.value is None}
+        idle |= self.limits.idle(self._backend.workspace)
         # A snapshot keeps the policy that it was taken with.
         idle |= {"policy"} if self.settings().get("snapshot") else set()
         offered = [name for name in self._parts if name in self._taken() - idle]
@@ -174,6 +182,7 @@ class ExportOptions(QFrame):
         return {
             **{name: choice.value for name, choice in self._choices.items()},
             **self.campaign.settings(),
+            **self.limits.settings(),
             "approved": self.approved.isChecked(),
             "mark_contacted": self.mark_contacted.isChecked(),
             "limit": None if self.limit.value() == _NO_LIMIT else round(self.limit.value()),

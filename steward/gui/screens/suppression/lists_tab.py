@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from steward.gui.screens.suppression.adding import paste_values
 from steward.gui.screens.suppression.contacted import offer_days
+from steward.gui.screens.suppression.families import FamiliesBox
 from steward.gui.screens.suppression.model import EntriesModel
 from steward.gui.screens.suppression.removal import offer_removal
 from steward.gui.shared.entry_wording import effect_of, value_of
@@ -54,7 +55,7 @@ class ListsTab(QWidget):
         self.remove = button("Remove…", lambda: offer_removal(screen, self._selected_ids()))
         self.export = button("Export this list…", self._export)
         self.days = button("", lambda: offer_days(screen), "link")
-        self._fed = advice()
+        self._fed, self.families = advice(), FamiliesBox(screen)
         self.empty = EmptyState()
         steps = ("Choose a list to load…", choose_list), ("Type or paste addresses…", lambda: paste_values(screen))
         self.empty.say("Nobody is suppressed yet", _WHAT_LISTS_ARE_FOR, *steps)
@@ -79,6 +80,7 @@ class ListsTab(QWidget):
             self.lists.selectRow(self._names.index(chosen) if chosen in sizes else 0)
         days = counted(self._screen.workspace.rules().sending.contacted_days, "day")
         self.days.setText(f"Leaving out those contacted in the last {days}. Change…")
+        self.families.show_rule(self._screen.workspace)
         self.export.setEnabled(bool(sizes))
         self._find(with_fed=True)
 
@@ -100,7 +102,7 @@ class ListsTab(QWidget):
         details = card(self._about, self._remarks, spacing=2, margins=(12, 8, 12, 8))
         foot = row(self.hits, self.remove, STRETCH, self.days)
         self._entries = framed(column((card(self.table, margins=4), 1), details, spacing=10))
-        entries = column(head, self._message, (self._entries, 1), (self.empty, 1), foot, spacing=10)
+        entries = column(head, self._message, (self._entries, 1), (self.empty, 1), foot, self.families, spacing=10)
         self.empty.hide()
         self.setLayout(row(column((lists, 1), self._fed, self.export, spacing=10), (entries, 1), spacing=10))
 

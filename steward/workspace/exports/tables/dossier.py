@@ -71,7 +71,7 @@ def _consent(checks: ConsentChecks, person: EntityData) -> Iterator[list[str]]:
         is_theirs = each.type == "domain" or each.record in person.records or (each.record is None and each.id in own)
         detail = ": ".join(filter(None, (each.origin, *map(str, each.cells), each.note)))
         about = [each.value, detail] if is_theirs else ["", "through an address or number that is shared"]
-        yield ["suppression", each.list, each.date, each.reason, *about]
+        yield ["suppression", each.list, each.date, each.reason, *([each.account, each.tie] if each.tie else about)]
 
 
 def _copies(store: Store, person: EntityData) -> Iterator[list[str]]:
