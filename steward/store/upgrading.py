@@ -97,7 +97,8 @@ def read_as_current(db: Connection) -> None:
         db.run(f"CREATE TEMP VIEW {table} AS SELECT *, {added} FROM main.{table}")
     definitions = schema.definitions()
     for table in _NEW_TABLES:
-        db.run(definitions[table].replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
+        # AUTOINCREMENT would make a temporary `sqlite_sequence`, and so hide the ids that have been given out.
+        db.run(definitions[table].replace("CREATE TABLE", "CREATE TEMP TABLE", 1).replace(" AUTOINCREMENT", ""))
 
 
 def _define_keyed_hash(db: Connection) -> None:

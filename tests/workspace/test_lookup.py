@@ -206,3 +206,29 @@ def test_the_command_takes_a_corrected_column_and_prints_its_counts(crm):
     words = ["lookup", str(crm.ws.path), str(file), "-o", str(out), "--map", "Reply to=email", "--json"]
     counts = json.loads(CliRunner().invoke(main, words, catch_exceptions=False).stdout)
     assert (counts["read"], counts["known"], out.exists()) == (1, 1, True)
+
+
+def test_a_row_has_its_persons_account_or_the_one_that_it_names_and_that_accounts_standing(desk):
+    desk.load("Contact ID,First Name,Last Name,Email\nP1,Ada,Quill,ada@larkmoor.example", "people")
+    desk.load(
+        """
+        Account ID,Account Name,Website,City,Account Owner,Account Type
+        A1,Larkmoor Ltd,larkmoor.example,Leeds,Ines Marr,Prospect
+        A2,Fenwyck Tools,fenwyck.example,Dayton,Owen Bex,Competitor
+        """,
+        "accounts",
+    )
+    rows = """
+        First Name,Last Name,Email,Company,City
+        Ada,Quill,ada@larkmoor.example,,
+        Hal,Moxon,hal@larkmoor.example,,
+        Ivy,Noakes,ivy.noakes@gmail.com,Fenwyck Tools Inc,Dayton
+        Kit,Arden,kit.arden@gmail.com,Norvik,Oslo
+    """
+    names = ("match", "account", "account_id", "account_owner", "suppressed")
+    assert [[row[name] for name in names] for row in saved(desk, run(desk, rows))] == [
+        ["known", "Larkmoor Ltd", "A1", "Ines Marr", ""],
+        ["new", "Larkmoor Ltd", "A1", "Ines Marr", ""],
+        ["new", "Fenwyck Tools", "A2", "Owen Bex", "competitor"],
+        ["new", "", "", "", ""],
+    ]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
 from steward.consent.reading import ConsentReader
@@ -42,6 +42,13 @@ def clue_from(company: str, website: str, email: str = "") -> Clue:
     if _WEBSITE.fullmatch(company):
         hosts.append(_work_host(company))
     return Clue(company[:_LONGEST_NAME] if name else "", name, list(dict.fromkeys(filter(None, hosts))))
+
+
+def clue_of_row(values: Mapping[str, str]) -> Clue:
+    """Return what a row that is not stored says of its employer."""
+    company, email, website, city, postcode, country = (values.get(name, "") for name in _FIELDS)
+    said = clue_from(company, website, email)
+    return said._replace(city=clean_text(city), postcode=clean_postcode(postcode), country=country_code(country))
 
 
 class ClueReader:

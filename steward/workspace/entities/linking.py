@@ -1,7 +1,7 @@
 """Keeping the stored links true to the clues, the entities and the decisions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
 from steward.model.entity_links import CHILD_OF, Linking
@@ -14,7 +14,7 @@ from steward.resolution.link_parents import parent_links
 from steward.store.links import Rows, Side, checksums, rows_of
 from steward.support.progress import Progress, silent
 from steward.workspace.core.core import Core
-from steward.workspace.entities.link_clues import ClueReader, clue_from
+from steward.workspace.entities.link_clues import ClueReader, clue_from, clue_of_row
 
 _BATCH = 5000
 _WORTH_LINKING_ALL = 0.25
@@ -53,15 +53,26 @@ class Linker:
             people |= self._follow_companies(companies)
         for batch in _batches(people):
             parties = self._parties(batch)
-            keys = checksums({key for each in parties for key in keys_wanted(each, is_person=True)})
-            accounts = self._links.listed_under(keys, Side.ACCOUNT)
-            directory = Directory(map(Account, self._parties(accounts)), self._links.lines(accounts))
-            self._links.save(batch, self._rows_of_people(parties, directory))
+            self._links.save(batch, self._rows_of_people(parties, self._directory_for(parties)))
+
+    def accounts_for(self, rows: Sequence[Mapping[str, str]]) -> list[int | None]:
+        """Return the sure account, or None, for the values of each of some people who are not stored."""
+        clues = list(map(clue_of_row, rows))
+        fitter = self._fitter(self._directory_for([Party(0, (), [[each]]) for each in clues]))
+        return [fitter.fit(each).sure for each in clues]
 
     def faults(self) -> list[int]:
         """Return the entities whose stored links differ from a rebuild."""
         rebuilt = self._everything(silent) if self._links.is_in_use() else [self._nothing_for(())]
         return sorted({one for each in rebuilt for wrong in self._links.differing(*each).values() for one in wrong})
+
+    def _directory_for(self, people: Collection[Party]) -> Directory:
+        keys = checksums({key for each in people for key in keys_wanted(each, is_person=True)})
+        accounts = self._links.listed_under(keys, Side.ACCOUNT)
+        return Directory(map(Account, self._parties(accounts)), self._links.lines(accounts))
+
+    def _fitter(self, directory: Directory) -> Fitter:
+        return Fitter(directory, self._core.of_kind("person").matched_rules().links)
 
     def _everything(self, progress: Progress) -> Iterator[tuple[Collection[int], Rows]]:
         """Yield every entity with its rows, some at a time."""
@@ -112,7 +123,7 @@ class Linker:
 
     def _rows_of_people(self, parties: Collection[Party], directory: Directory) -> Rows:
         found = Linking([], [], [])
-        employment = Employment(Fitter(directory, self._core.of_kind("person").matched_rules().links), found)
+        employment = Employment(self._fitter(directory), found)
         for each in parties:
             employment.add(each)
         return rows_of(found, {(each.id, Side.PERSON): keys_wanted(each, is_person=True) for each in parties})

@@ -17,6 +17,7 @@ from steward.model.actions import ActionType
 from steward.model.entity_links import WORKS_AT
 from steward.model.entries import Entry
 from steward.model.records import Record
+from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.indexing import search_words
@@ -81,17 +82,29 @@ class Accounts:
         """Return what `covering_everyone` would say of some entities and outsiders, having read only their accounts."""
         if not (self.are_possible() and (entities or outsiders)):
             return NO_COVER
-        employers, candidates = self._links.accounts(entities), self._candidates(entities)
-        near, families = {*employers.values(), *chain(*candidates.values()), *self._at_domains_of(outsiders)}, []
-        if campaign.covers_families:
-            families = self._families({*near, *self._store.scope.by_kind(entities).get(_COMPANY, ())})
+        ties = Ties(self._links.accounts(entities), self._candidates(entities), [])
+        related = self._store.scope.by_kind(entities).get(_COMPANY, ())
+        return self._cover_near(ties, self._at_domains_of(outsiders), related, readers, campaign)
+
+    def on_staff(self, accounts: Collection[int], campaign: Campaign) -> dict[int, list[Entry]]:
+        """Return the entries that would pass to anyone who works at each of some accounts."""
+        ties = Ties({-each: each for each in self._store.scope.by_kind(accounts).get(_COMPANY, ())}, {}, [])
+        cover = self._cover_near(ties, (), (), consent_readers(self._store), campaign) if ties.employers else NO_COVER
+        return {each: list(cover.by_entity.get(-each, ())) for each in accounts}
+
+    def _cover_near(
+        self, ties: Ties, others: Iterable[int], related: Iterable[int], readers: ConsentReaders, campaign: Campaign
+    ) -> AccountCover:
+        """Return the cover from the accounts of some ties and from `others`, and the families of `related` too."""
+        near = {*ties.employers.values(), *chain(*ties.candidates.values()), *others}
+        families = self._families({*near, *related}) if campaign.covers_families else []
         companies = self._loaded(near.union(*families))
         details = list(map(_details, companies))
         keys = keys_naming(details, (host for each in details for host in each.hosts), self._store.hashes.of)
         entries = self._store.lists.naming(keys, [record for each in details for record in each.records])
         stated = partial(stated_by, readers=readers, campaign=campaign)
         accounts = self._accounts(companies, list(filter(campaign.heeds, entries)), stated)
-        return cover_of(accounts, Ties(employers, candidates, families))
+        return cover_of(accounts, Ties(ties.employers, ties.candidates, families))
 
     def _spreading(
         self, entries: Sequence[Entry], stating: Iterable[int], stated: _Stated, covers_families: bool

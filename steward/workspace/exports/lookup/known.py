@@ -26,14 +26,14 @@ class Known:
 
     label: str
     cells: list[str]
-    """One for each of `entity_columns`."""
+    """One for each of `LookupResult.entity_headers`."""
     suppressed: list[str]
     opt_outs: list[str]
     """The reasons that hold back even a row that only may be it."""
 
 
 def entity_columns(core: Core) -> list[Column]:
-    """Return the columns about the matched entity. Add one here, and the file and the window both have it."""
+    """Return the columns about a matched entity: its ids in each source, and then its owner."""
     sources = core.sources()
     rules = core.rules()
     chosen = rules.survivorship.best_record_under(rules.policy(None)).order

@@ -51,6 +51,9 @@ class FileRow(NamedTuple):
     record: Record
     suppressed: Sequence[str]
     has_a_yes: bool
+    account: Sequence[str]
+    """The cells about the account that it names. They come last."""
+    held_by_account: Sequence[str]
 
 
 class Standing(NamedTuple):
@@ -91,14 +94,18 @@ class RowDescriber:
         if any(self.file_rows[row].has_a_yes for row in standing.same_rows):
             passed_on = [reason for reason in passed_on if reason != NO_OPT_IN]
         for row in standing.group.rows:
-            record, own, _ = self.file_rows[row]
-            reasons = list(dict.fromkeys([*own, *passed_on]))
+            record, own, _, account, held = self.file_rows[row]
+            first_of_account = self.width - len(account)
+            # Someone who is known keeps the account that they have.
+            has_account = standing.same and any(cells[first_of_account:])
+            own_cells = cells if has_account or not any(account) else [*cells[:first_of_account], *account]
+            reasons = list(dict.fromkeys([*own, *passed_on, *(() if has_account else held)]))
             if MAY_HAVE_OPTED_OUT in reasons and not _REFUSALS.isdisjoint(reasons):
                 reasons.remove(MAY_HAVE_OPTED_OUT)
             first = None if standing.same_rows[0] == row else standing.same_rows[0] + FIRST_ROW
             said = [each.says for each in grounds if set(each.reasons).difference(own).intersection(reasons)]
             words = " ".join(filter(None, [why, f"The same as row {first}." if first else "", *said]))
-            yield LookedUpRow(row + FIRST_ROW, record.label, match, entity, reasons, cells, first, words)
+            yield LookedUpRow(row + FIRST_ROW, record.label, match, entity, reasons, own_cells, first, words)
 
     def _grounds(self, standing: Standing) -> Iterator[_Ground]:
         yield from (_Ground(self.known[each.entity.id].suppressed) for each in standing.same)

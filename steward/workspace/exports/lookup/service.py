@@ -21,6 +21,7 @@ from steward.workspace.browse.clusters import cluster_view
 from steward.workspace.core.core import Core
 from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.entities.service import EntityService
+from steward.workspace.exports.lookup.accounts import LookupAccounts
 from steward.workspace.exports.lookup.comparing import SideBySide, side_by_side
 from steward.workspace.exports.lookup.groups import row_groups
 from steward.workspace.exports.lookup.known import describe, entity_columns
@@ -161,19 +162,24 @@ class Lookup:
         check = self._checks.around(entities, file.outsiders, mailing)
         outside = OutsideCheck(check, (), file)
         erased = ErasedPeople(store, reader.source, may_lack_names=plan.has_names_by_values)
-        rows = []
+        accounts, rows = LookupAccounts(self._core, self._entities, candidates, records), []
+        on_staff = self._checks.accounts.on_staff(set(filter(None, accounts.of_rows)), mailing)
         for number, record in enumerate(reporting(records, "Checking rows", part_of(progress, 0.6, 0.8))):
             reasons = [*outside.verdict(number).reasons, *[ERASED_PERSON] * erased.includes("", table.rows[number])]
-            rows.append(FileRow(record, reasons, file.outsiders[number].has_a_yes))
+            account, has_a_yes = accounts.of_rows[number], file.outsiders[number].has_a_yes
+            held = [each.reason for each in on_staff[account]] if account else []
+            rows.append(FileRow(record, reasons, has_a_yes, accounts.cells(account), held))
         columns = entity_columns(self._core)
         progress("Reading golden records", 0.8)
         loaded = {each.entity.id: each for each in entities}
         golden = (row for batch in self._entities.table.batches(candidates) for row in batch.rows())
         known = {row.entity: describe(loaded[row.entity], row.values, columns, check) for row in golden}
+        for entity, each in known.items():
+            each.cells.extend(accounts.cells(accounts.of_people.get(entity)))
         consent = values_in_file(reader, table)
         unused = joined([f"“{each.header}”" for each in consent if not each.is_read])
         notes = [*about_unknown(consent), *([f"These yes/no columns suppressed nobody: {unused}."] if unused else [])]
-        headers, revision = [header for header, _ in columns], self._core.revision()
+        headers, revision = [*(header for header, _ in columns), *accounts.headers], self._core.revision()
         return LookupResult(plan, campaign, revision, rows, groups, known, headers, placement.scoring, notes)
 
 
