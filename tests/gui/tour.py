@@ -14,6 +14,11 @@ FILE = f"""id,First name,Last name,Email,Title,{MARKUP} column
 1,{MARKUP},Brisco,walt@larkmoor.example,{MARKUP} lead,{MARKUP} one
 2,{MARKUP}s,Brisco,wb@norvik.example,{MARKUP} {"long" * 500},{MARKUP} two
 """
+ACCOUNTS = f"""id,Account Name,Website
+A1,{MARKUP} Larkmoor,larkmoor.example
+A2,{MARKUP} Larkmoor,larkmoor-tools.example
+A3,{MARKUP} Weir {"long" * 50},larkmoor.example
+"""
 
 
 def tour(user: User) -> Iterator[None]:
@@ -62,7 +67,7 @@ def tour(user: User) -> Iterator[None]:
     user.click("Add a policy")
     user.type(MARKUP)
     user.press("Return")
-    for number in range(rules.tabs.count()):
+    for number in filter(rules.tabs.isTabVisible, range(rules.tabs.count())):
         user.show_tab(rules.tabs.tabText(number))
         yield
     user.apply_rules()
@@ -84,7 +89,24 @@ def tour(user: User) -> Iterator[None]:
     user.click("Erase")
     yield
     user.press("Esc")
+    yield from links_tour(user)
     user.press("Ctrl+W")
+    yield
+
+
+def links_tour(user: User) -> Iterator[None]:
+    user.import_file("accounts.csv", ACCOUNTS)
+    user.press("Ctrl+2")
+    choose_queue(user, "links")
+    yield
+    user.press("J")
+    yield
+    user.press("Esc", "1", "Ctrl+5")
+    user.show_tab("Accounts")
+    yield
+    user.press("Ctrl+9", "Ctrl+2", "D")
+    yield
+    user.press("Return", "Ctrl+3", "Return")
     yield
 
 
@@ -170,6 +192,6 @@ def sources_tour(user: User) -> Iterator[None]:
 
 
 def queues_tour(user: User) -> Iterator[None]:
-    for name in ("patterns", "spot-check", "disputes", "due", "job-changes", "duplicates"):
+    for name in ("patterns", "spot-check", "disputes", "due", "job-changes", "links", "duplicates"):
         choose_queue(user, name)
         yield
