@@ -39,11 +39,9 @@ _LETTER_KEYS = {
     "T": "Add a note to the decision",
     "↑ ↓": "Previous or next item",
     "V": "Go to the values (Esc returns)",
-    "P": "Pick the value under the cursor",
-    "U": "Unlock the field under the cursor",
+    "P, U": "Pick that value; unlock it",
     "O": "Where each value came from",
-    "Y": "Keep a disputed lock",
-    "C": "Take the value that disputes it",
+    "Y, C": "Keep a disputed lock; change it",
     "F": "Show all fields, or fewer",
 }
 _TABLE_KEYS = {
