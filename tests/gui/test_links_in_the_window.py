@@ -140,3 +140,10 @@ def test_a_tie_break_is_previewed_and_then_answers_the_question(user: User) -> N
     assert ["Another account", "Ada Quill", "no account → Norvik"] in user.rows()
     user.click("Apply")
     assert linked(user, "people:P1") == "A1"
+
+
+def test_an_empty_queue_does_not_claim_that_all_is_answered_while_links_are_in_doubt(linker: User) -> None:
+    linker.press("Ctrl+2")
+    assert "Every question is answered" not in linker.reads() and "1 link in doubt" in linker.reads()
+    linker.click("Review the links (1)")
+    assert "Where does Cleo Sayle work?" in linker.sees()

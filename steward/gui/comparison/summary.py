@@ -29,6 +29,7 @@ _REASONS = {
     "a nickname, and nothing personal": "it rests on a nickname, and nothing personal agrees",
     "approved separately": "each was approved on its own before",
     "fits more than one": "one record fits two others that cannot be the same",
+    "in one family of companies": "one belongs to the other, or both to one parent",
     "little more than a name": "little more than the name agrees",
     "little to go on": "there is little to go on",
     "locked values clash": "values that someone locked disagree",

@@ -12,6 +12,7 @@ from steward.gui.widgets.layouts import STRETCH, framed, row
 from steward.gui.widgets.text import ElidedLabel, Label
 from steward.gui.widgets.timers import timer
 from steward.model.actions import Action
+from steward.support.wording import counted
 
 _LOOK_AGAIN_MS = 5000
 
@@ -54,7 +55,9 @@ class StatusBar(QStatusBar):
         self._day = date.today()
         if self._backend.is_open:
             queue = self._backend.workspace.review.queue
-            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left")
+            asked = self._backend.workspace.entities.links.question_count()
+            links = f" · {counted(asked, 'link')} in doubt" if asked else ""
+            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{links}")
         else:
             self.tally.clear()
 

@@ -108,8 +108,8 @@ class NextSteps:
     def _links(self) -> Iterator[Step]:
         if asked := self._entities.links.question_count():
             title = f"Answer {counted(asked, 'question')} about accounts"
-            why = "Steward is not sure where some people work, or which company owns another."
-            yield Step(Task.LINKS, title, why, can_wait=True)
+            why = "Until you do, whoever may work at a suppressed account, such as a customer, is left off send lists."
+            yield Step(Task.LINKS, title, why, can_wait=bool(self._store.outputs.last_export_of(_RESULTS)))
 
     def _unsubscribes(self) -> Iterator[Step]:
         if "email" in self._core.fields() and self.lacks_unsubscribes():

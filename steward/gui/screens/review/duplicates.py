@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from steward.gui.comparison.panel import Purpose
@@ -68,6 +68,9 @@ class Duplicates(Queue):
         elif self.workspace.matcher.is_due():
             advice = "Match the records, and any doubtful duplicates will wait for you here."
             screen.show_empty("Nothing to review yet", advice, ("Match now", lambda: routes.match.emit(False)))
+        elif waiting := self._waiting_elsewhere():
+            advice = "There are other questions, and an open one can keep someone off a send list."
+            screen.show_empty(f"No duplicates are left among the {self.workspace.kind.plural}", advice, *waiting)
         else:
             screen.show_empty(
                 "Nothing left to review",
@@ -76,6 +79,18 @@ class Duplicates(Queue):
                 ("Go to Export", routes.export.emit),
                 ("Start a spot check", partial(routes.queue.emit, "spot-check")),
             )
+
+    def _waiting_elsewhere(self) -> list[tuple[str, Callable[[], object]]]:
+        """Return a button for each other kind's queue that has items, and one for the questions about links."""
+        workspace, routes = self.workspace, self.screen.routes
+        ways: list[tuple[str, Callable[[], object]]] = [
+            (f"Review the {kind.plural} ({items:,})", partial(routes.review_kind, kind.name))
+            for kind in workspace.imports.kinds()
+            if (items := workspace.of_kind(kind.name).review.queue.length())
+        ]
+        if asked := workspace.entities.links.question_count():
+            ways.append((f"Review the links ({asked:,})", partial(routes.queue.emit, "links")))
+        return ways
 
     def rows_of(self, records: list[int]) -> list[int]:
         """Return the records' open items, and drop a search or filter that would hide the first."""

@@ -139,7 +139,7 @@ class LookupResults(Dialog):
     def _show_rows(self) -> None:
         group = self.shown.value
         self._model.show(list(filter(_GROUPS[group][1], self._rows)) if group else self._rows)
-        fit_columns(self.table, self.width() * 5 // 6)
+        fit_columns(self.table)
         self._why.setText("Choose a row to read why." if self._model.length else "The list has no such rows.")
 
     def _show_why(self) -> None:
