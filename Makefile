@@ -29,5 +29,5 @@ app-check:
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Steward needs Python 3.11 to 3.14: make PYTHON=python3.13")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable '.[dev,parquet,postgres]'
+	$(BIN)/python -m pip install --quiet --editable '.[dev,crm,parquet,postgres]'
 	touch $@
