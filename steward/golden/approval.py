@@ -44,9 +44,11 @@ def changed_fields(
 ) -> list[str]:
     """Return the fields that differ from the digest `then`. `golden` and `records` are as for `digest`.
 
-    Loading a steward's corrections into the CRM touches its dates and drops spare addresses. That is no change.
+    Loading a steward's corrections into the CRM touches its dates and drops spare addresses, and merging there changes
+    the ids of other records. That is no change.
     """
-    ignored = {"updated_at", *locked, *(ABOUT_THE_EMAIL if "email" in locked else ())}
+    references = (name for name, field in fields.items() if field.is_reference)
+    ignored = {"updated_at", *references, *locked, *(ABOUT_THE_EMAIL if "email" in locked else ())}
     now, changed = digest(golden, fields, records), set()
     for name in (then.keys() | now.keys()) - ignored:
         field = name.removeprefix(_ANY)

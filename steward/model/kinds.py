@@ -57,6 +57,8 @@ class Field:
     """Whether two records that differ here have two different units, such as two addresses."""
     is_derived: bool = False
     """Whether a cleaning rule works it out from another golden value, so that no record has it."""
+    is_reference: bool = False
+    """Whether it holds the ids of other records, which change whenever a CRM merges those."""
 
     @property
     def is_consent(self) -> bool:

@@ -4,6 +4,7 @@ from steward.model.kinds import load_kind
 from steward.store.backups import BackupLocations
 from steward.store.cleaned import CleanedValues
 from steward.store.consent import ConsentAnswers, ContactKeys
+from steward.store.crm_feeds import CrmFeeds
 from steward.store.database import settings
 from steward.store.database.connection import Connection
 from steward.store.derived import Derived
@@ -49,6 +50,7 @@ class Store:
         self.loaded = LoadedPairs(connection, scope)
         self.imports = Imports(connection)
         self.databases = RemoteConnections(connection)
+        self.crm_feeds = CrmFeeds(connection)
         self.lists = SuppressionLists(connection)
         self.answers = ConsentAnswers(connection)
         self.contact_keys = ContactKeys(connection)

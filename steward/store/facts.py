@@ -269,6 +269,14 @@ class Facts:
             ((as_json(cells), as_of, action, record) for record, cells, as_of in rows),
         )
 
+    def fill_in(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
+        """Give records cells and dates from (id, cells, date) that say more of the same version."""
+        self._keep_for_undo(action, [row[0] for row in rows])
+        self._db.run_many(
+            "UPDATE records SET cells = ?, as_of = ?, touched_in = ? WHERE id = ?",
+            ((as_json(cells), as_of, action, record) for record, cells, as_of in rows),
+        )
+
     def reread(self, action: int, dates: dict[int, str]) -> None:
         """Note that records are now read another way, and give each its new date."""
         self._keep_for_undo(action, dates)

@@ -15,6 +15,8 @@ _NEW_TABLES = (
     "contact_keys",
     "golden_rows",
     "golden_changes",
+    "crm_accounts",
+    "crm_pulls",
     "source_links",
     "source_names",
     "stopped_files",

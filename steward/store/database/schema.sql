@@ -241,6 +241,17 @@ CREATE TABLE connections (
     settings TEXT  -- JSON; NULL disconnects
 );
 
+-- Where a CRM is and whose it is. The newest row for a name is in force. No secret is here.
+CREATE TABLE crm_accounts (action_id INTEGER NOT NULL REFERENCES actions, name TEXT NOT NULL, settings TEXT NOT NULL);
+
+-- Each pull of one type of object into a source. The newest row in force says where the next pull starts.
+CREATE TABLE crm_pulls (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    object_type TEXT NOT NULL,
+    settings TEXT  -- JSON; NULL disconnects
+);
+
 -- The web address of a source's records. The newest row in force counts, and '' is none.
 CREATE TABLE source_links (
     action_id INTEGER PRIMARY KEY REFERENCES actions,

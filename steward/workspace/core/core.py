@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from steward.model.actions import ActionType
-from steward.model.kinds import Field, Kind, load_kind
+from steward.model.kinds import REFERENCES, Field, Kind, load_kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, source_called, usual_region
 from steward.rules import Rules
@@ -148,7 +148,11 @@ class Core:
         if "full_name" in used:
             used.update(_NAME_PARTS)
         types = self.own_types().items()
-        own = {name: Field(name, name, each if each in _TYPED_COLUMNS else "note") for name, each in types}
+        references = {s.field_names[n] for s in sources for each in REFERENCES for n in s.reference_positions(each)}
+        own = {
+            name: Field(name, name, each if each in _TYPED_COLUMNS else "note", is_reference=name in references)
+            for name, each in types
+        }
         # A lock outlasts its column, should the column be mapped to something else.
         own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
         derived = derived_fields(self.rules().cleaning, own)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from steward.consent.values import key_forms
 from steward.fields.company import clean_company
+from steward.fields.crm_ids import short_id
 from steward.fields.name import clean_family, clean_given, nicknames, split_family_name_first, split_name
 from steward.fields.phone import clean_phones
 from steward.fields.text import fold
@@ -137,9 +138,9 @@ class ErasedPeople:
         return self._any_erased(itertools.chain(*map(self._id_fingerprints, cells[:1]), fingerprints(names, details)))
 
     def _id_fingerprints(self, row_id: str) -> list[str]:
-        """Return those of an id with and without a leading apostrophe, since it may have been stored either way."""
+        """Return those of an id as it may have been stored: with an apostrophe, or in Salesforce's short form."""
         bare = unguarded(row_id)
-        return [id_fingerprint(self._source.original_name, each) for each in (bare, f"'{bare}")]
+        return [id_fingerprint(self._source.original_name, each) for each in {bare, f"'{bare}", short_id(bare)}]
 
     def _phones(self, cell: str) -> set[str]:
         return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}

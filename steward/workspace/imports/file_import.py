@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import cache, cached_property, partial
+from itertools import zip_longest
 from operator import itemgetter
 
 from steward.consent.details import INDEXED_FIELDS
@@ -48,7 +49,7 @@ _Update = tuple[StoredRow, Cells]
 
 
 class FileImport:
-    """The import of one file. Call `update_known`, `add_new`, `retire_unseen` for a snapshot, then `save_report`.
+    """The import of one file. Call `update_known`, `add_new`, `retire_unseen` or `retire_gone`, and `save_report`.
 
     Creating it saves the source. `seen` gathers the source's records that any file of the same action has.
     """
@@ -81,7 +82,7 @@ class FileImport:
         paired = self._pair_with_stored()
         changed = self._changed(paired)
         progress(step, 0.5)
-        changed = self._without_outdated(changed)
+        changed = changed if self._plan.is_pulled else self._without_outdated(changed)
         unchanged = [old for number, old in paired.items() if number not in changed]
         updates = [(old, cells) for number, (old, cells) in changed.items() if self._admit(self._ids[number], cells)]
         unpaired = [row for number, row in enumerate(zip(self._ids, self._rows, strict=True)) if number not in paired]
@@ -89,9 +90,10 @@ class FileImport:
         self._reread_if_mapped_anew()
         follow_new_reading(self._store, self._action, self._read_before)
         updates, reassigned = self._separate_other_people(updates, len(paired))
-        self._save_versions(updates, unchanged)
+        filled_in = self._only_filled_in(updates)
+        self._save_versions(updates, unchanged, filled_in)
         self._number_new_records(newcomers, reassigned)
-        self._count(len(updates), len(unchanged))
+        self._count(len(updates) - len(filled_in), len(unchanged) + len(filled_in))
 
     def add_new(self, progress: Progress, cleaning: CleaningJob | None) -> None:
         """Store the new records, and only then index them, so that a helper process can clean them meanwhile."""
@@ -126,6 +128,14 @@ class FileImport:
             check_retiring(self._plan, len(missing), sum(not row.retired for row in self._stored))
             self._store.facts.set_retired(self._action, missing, True)
             self._report.retired = len(missing)
+
+    def retire_gone(self) -> None:
+        """Retire the records that the plan says are gone."""
+        gone = set(self._plan.gone)
+        stored = self._store.facts.stored_rows(self._source, key_ranges(gone))
+        leaving = [row.id for row in stored if row.key in gone and not row.retired]
+        self._store.facts.set_retired(self._action, leaving, True)
+        self._report.retired = len(leaving)
 
     def save_report(self) -> ImportReport:
         """Complete the report, store it with the rows set aside, and return it.
@@ -181,21 +191,33 @@ class FileImport:
     def _separate_other_people(self, updates: list[_Update], known: int) -> tuple[list[_Update], list[_Update]]:
         """Deal with ids that now name someone else. Return the updates that remain, and those that are new records."""
         replaced = [old for old, cells in updates if is_someone_else(self._source, old.cells, cells)]
-        self._stop_if_another_source(len(replaced), known)
+        if not self._plan.is_pulled:
+            self._stop_if_another_source(len(replaced), known)
         reassigned = self._retire_where_email_changed(updates)
         retired = {old.id for old, _ in reassigned}
         self._question_replaced({old.id for old in replaced if old.id not in retired})
         return [(old, cells) for old, cells in updates if old.id not in retired], reassigned
 
-    def _save_versions(self, updates: list[_Update], unchanged: list[StoredRow]) -> None:
+    def _only_filled_in(self, updates: list[_Update]) -> set[int]:
+        """Return the records whose cells differ only in the plan's `filling` columns, and so get no new version."""
+        filling = {n for n, column in enumerate(self._source.columns) if column.header in self._plan.filling}
+        return {
+            old.id
+            for old, cells in (updates if filling else ())
+            if all(n in filling or was == now for n, (was, now) in enumerate(zip_longest(old.cells, cells, fillvalue="")))
+        }
+
+    def _save_versions(self, updates: list[_Update], unchanged: list[StoredRow], filled_in: set[int]) -> None:
         """Store the new versions with their opt-outs, and note that all these records are in the file."""
-        facts = self._store.facts
-        facts.add_versions(self._action, [(old.id, cells, self._date_of(cells)) for old, cells in updates])
+        facts, gone = self._store.facts, set(self._plan.gone)
+        versions = [(old.id, cells, self._date_of(cells)) for old, cells in updates]
+        facts.add_versions(self._action, [each for each in versions if each[0] not in filled_in])
+        facts.fill_in(self._action, [each for each in versions if each[0] in filled_in])
         index(self._store, self._source, [(old.id, old.key, cells) for old, cells in updates])
         self._opt_outs.of_new_versions((old, self._as_stored(old.id, old.key, cells)) for old, cells in updates)
         self._opt_outs.end_holds(self._rows)
         present = [*unchanged, *(old for old, _ in updates)]
-        facts.set_retired(self._action, [old.id for old in present if old.retired], False)
+        facts.set_retired(self._action, [old.id for old in present if old.retired and old.key not in gone], False)
         facts.mark_seen(self._action, [old.id for old in present])
 
     def _number_new_records(self, newcomers: list[tuple[str, Cells]], reassigned: list[_Update]) -> None:
@@ -298,7 +320,7 @@ class FileImport:
         given = with_implied_names(self._fields_in_file - {"email", "phone"})  # each may have several columns
         lacking = (n for n, column in enumerate(self._source.columns) if column.header not in self._plan.mapping)
         carried = [position for position in lacking if self._source.field_names[position] not in given]
-        if carried:
+        if carried and not self._plan.is_pulled:
             headers = joined([f"“{self._source.columns[position].header}”" for position in carried])
             self._report.notes.append(f"This file lacks {headers}, so the values from earlier imports are kept.")
         return carried

@@ -97,12 +97,14 @@ class ImportService:
                 # Several files can make up one snapshot, so only the last of them retires anything.
                 if plan.snapshot and all(later.source != plan.source for later in plans[number + 1 :]):
                     file.retire_unseen()
+                elif plan.gone:
+                    file.retire_gone()
                 reports.append(file.save_report())
                 touched |= file.regrouped
             update_index(self._store, file.newest_records(part_of(progress, 0.65, 0.8)), helper)
             progress("Saving", 0.8)
             self._entities.rebuild_around(touched)
-            if any(plan.snapshot for plan in plans) and not self._store.facts.any_await_match():
+            if any(plan.snapshot or plan.gone for plan in plans) and not self._store.facts.any_await_match():
                 self._entities.link_again()
             if cleaning.are_worth_storing(settings := cleaning.settings(cleaned_under)):
                 cleaning.update(settings, part_of(progress, 0.85, 0.99), job)

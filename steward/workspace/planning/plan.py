@@ -78,6 +78,12 @@ class ImportPlan:
     """The reason, if the entries that an earlier reading of those columns alone made are to be lifted."""
     reading: Reading | None = None
     """The file's state before it was read, and how it was. None if the rows came from no file."""
+    is_pulled: bool = False
+    """Whether the rows come straight from the source's CRM, so that their headers are exact and none is outdated."""
+    gone: Collection[str] = ()
+    """The keys of the records that the CRM has done away with. They are retired, whether or not a row has them."""
+    filling: Collection[str] = ()
+    """The headers of columns that only say more of a record. A row that differs in no other is unchanged."""
     _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
     _has_remarks: dict[tuple[str, str], bool] = field(default_factory=dict, repr=False, compare=False)
 
@@ -199,7 +205,7 @@ class ImportPlan:
 
         Files imported `together` into one source may each have their own columns.
         """
-        if not self.earlier:
+        if not self.earlier or self.is_pulled:
             return []
         siblings = [each for each in together if each is not self and each.source == self.source]
         elsewhere = {column.header for each in siblings for column in each.continued_columns(self.earlier).values()}
@@ -266,6 +272,8 @@ class ImportPlan:
 
     def continued_columns(self, earlier: Source | None) -> dict[str, SourceColumn]:
         """Return, by the file's header, the column of the source that it continues."""
+        if earlier and self.is_pulled:
+            return {each.header: each for each in earlier.columns if each.header in self.mapping}
         return self._changes(earlier).continued() if earlier else {}
 
     def header_named(self, written: str) -> str:

@@ -1,0 +1,1 @@
+"""Reading a CRM's records into sources, and keeping them up to date."""
