@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from steward.workspace import Workspace, jobs
+from tests.crm_stand_ins.fixtures import memory_keyring, pauses  # noqa: F401
 from tests.desk import Desk
 
 settings.register_profile(

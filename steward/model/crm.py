@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from steward.model.connections import Database
+from steward.support.errors import StewardError
+from steward.support.wording import joined
+
 Values = Mapping[str, str]
 """Cells by the field's API name. All are text: "" is empty, a box is "true" or "false", and a time is ISO in UTC."""
 
@@ -74,3 +78,52 @@ class Refusal:
     """One plain sentence, for a steward."""
     may_pass: bool = False
     """The same change may be taken later, as when a row was locked."""
+
+
+@dataclass(frozen=True)
+class CrmObject:
+    """A type of record that Steward can pull."""
+
+    name: str
+    """The API's name for it."""
+    plural: str
+    kind: str
+    page: str
+    """The address of a record's web page, with {url}, {organisation} and {id} to fill in."""
+
+
+@dataclass(frozen=True)
+class Crm:
+    """A CRM that Steward can connect to."""
+
+    name: str
+    title: str
+    default_url: str
+    hosts: tuple[str, ...]
+    """The vendor's own hosts, where * stands for any start. Only these and this computer are ever given a token."""
+    objects: tuple[CrmObject, ...]
+
+    def object(self, name: str) -> CrmObject:
+        """Return a type of record by the API's name for it."""
+        for each in self.objects:
+            if each.name == name:
+                return each
+        known = joined([each.name for each in self.objects])
+        raise StewardError(f"Steward cannot pull “{name}” from {self.title}. It can pull {known}.")
+
+
+@dataclass(frozen=True)
+class CrmAddress:
+    """Where one organisation's CRM is, which is all that finding its token takes."""
+
+    name: str
+    """What the CRM was called when it was added. Its variable keeps that name."""
+    crm: str
+    url: str
+    organisation: str = ""
+    """The organisation's id, or "" until the CRM has been asked."""
+
+    @property
+    def variable(self) -> str:
+        """Return the environment variable that can hold the token."""
+        return Database(self.name, self.url).variable("token")
