@@ -5,6 +5,7 @@ import click
 from steward.cli import (
     app,
     cleaning,
+    crm,
     decisions,
     exports,
     external,
@@ -39,6 +40,7 @@ main = CommandGroup(
         lookup.lookup,
         *maintenance.COMMANDS,
         *tuning.COMMANDS,
+        crm.crm,
         *external.COMMANDS,
     ],
     callback=app.open_app_by_default,

@@ -14,7 +14,9 @@ from steward.support.named_files import read_text
 if TYPE_CHECKING:
     from steward.model.connections import Database
 
-yes_option = click.option("--yes", "may_retire_many", is_flag=True, help="Let a query retire much of its source.")
+yes_option = click.option(
+    "--yes", "may_retire_many", is_flag=True, help="Let a query or a pull retire much of its source."
+)
 
 
 @click.command()
@@ -75,7 +77,7 @@ def write_back(path: Path, url: str | None, as_json: bool, **place: str | None) 
 @yes_option
 @json_option
 def refresh(path: Path, may_retire_many: bool, as_json: bool) -> None:
-    """Run every source's query, match, and write back. A failure changes nothing."""
+    """Run every source's query, pull from every CRM, match, and write back. A failure changes nothing."""
     with opened(path) as workspace:
         result = workspace.connectors.refresh(may_retire_many=may_retire_many, progress=show_progress)
     written = [result.written.summary] if result.written else []

@@ -28,7 +28,7 @@ _BY_HAND = "Take what waits with import or suppress, or leave it out for good wi
 def run_again(path: Path, preview: bool, yes: bool, stop: str | None, as_json: bool) -> None:
     """Take the newest files and queries of every source and list, and match.
 
-    It exits with 3 if a file is missing or held back, or a database failed. The rest is saved.
+    It exits with 3 if a file is missing or held back, or a database or CRM failed. The rest is saved.
     """
     from steward.workspace.connectors import opt_outs_at_risk
 
@@ -40,17 +40,19 @@ def run_again(path: Path, preview: bool, yes: bool, stop: str | None, as_json: b
             return
         plan = weekly.plan(show_progress)
         show_progress("", 1)
-        if not (plan.files or databases):
+        feeds = workspace.connectors.crm.feeds()
+        if not (plan.files or databases or feeds):
             raise StewardError("There is nothing to take again. Import a file first.")
         lines = [*_file_lines(plan.files), *(f"database: “{each.name}” at {each.url}" for each in databases)]
+        lines += [f"CRM: “{each.source}” at {each.address.url}" for each in feeds]
         if preview:
             report(as_json, _as_data(plan.files), [*lines, *filter(None, [opt_outs_at_risk(plan.files)])])
             return
-        if not yes and (plan.ready or databases):
+        if not yes and (plan.ready or databases or feeds):
             say(*lines)
             confirm("Go ahead?", "Nothing has been taken yet.")
         run = weekly.run(plan, progress=show_progress)
-    problems = [run.database_problem, _BY_HAND * bool(run.waiting), opt_outs_at_risk(run.files)]
+    problems = [run.database_problem, *run.crm_problems, _BY_HAND * bool(run.waiting), opt_outs_at_risk(run.files)]
     lines = [
         *import_lines(run.imports),
         *_file_lines([each for each in run.files if each.is_list or each.status != "taken"]),

@@ -92,7 +92,6 @@ ROLES: dict[str, dict[str, Role]] = {
     "extents": _impersonal("action_id is_whole"),
     "rule_changes": {"rules": Role.RULES} | _impersonal("action_id"),
     "connections": {"query": Role.TEXT} | _impersonal("action_id name settings"),
-    "crm_accounts": _impersonal("action_id name settings"),
     "crm_pulls": _impersonal("action_id source_id object_type settings"),
     "source_links": {"pattern": Role.TEXT} | _impersonal("action_id source_id"),
     "source_names": _impersonal("action_id source_id old new"),

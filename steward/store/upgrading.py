@@ -15,7 +15,6 @@ _NEW_TABLES = (
     "contact_keys",
     "golden_rows",
     "golden_changes",
-    "crm_accounts",
     "crm_pulls",
     "source_links",
     "source_names",

@@ -165,6 +165,20 @@ def connect(
         return workspace.connectors.connect(plan, part_of(progress, 0.3, 1))
 
 
+@contextmanager
+def opened_or_created(path: Path, kind: str, keep: bool = True) -> Iterator[Workspace]:
+    """Yield a workspace. If it had to be created, delete it if the block fails or it is not to be kept."""
+    is_new, is_kept = not path.exists(), False
+    workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
+    try:
+        with workspace:
+            yield workspace
+        is_kept = keep
+    finally:
+        for each in (path, *side_files(path)) if is_new and not is_kept else ():
+            discard(each)
+
+
 def _main_kind_and_sources(path: Path | None) -> tuple[str | None, list[Source]]:
     if not (path and path.exists()):
         return None, []
@@ -176,15 +190,8 @@ def _main_kind_and_sources(path: Path | None) -> tuple[str | None, list[Source]]
 def _opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
     """Yield a workspace inside one transaction. If it had to be created and the block fails, delete it."""
     is_new = not path.exists()
-    workspace = Workspace.create(path, kind) if is_new else Workspace.open(path)
-    try:
-        with workspace, workspace.filling() if is_new else workspace.together():
-            yield workspace
-    except BaseException:
-        if is_new:
-            for each in (path, *side_files(path)):
-                discard(each)
-        raise
+    with opened_or_created(path, kind) as workspace, workspace.filling() if is_new else workspace.together():
+        yield workspace
 
 
 def dedupe(

@@ -241,10 +241,7 @@ CREATE TABLE connections (
     settings TEXT  -- JSON; NULL disconnects
 );
 
--- Where a CRM is and whose it is. The newest row for a name is in force. No secret is here.
-CREATE TABLE crm_accounts (action_id INTEGER NOT NULL REFERENCES actions, name TEXT NOT NULL, settings TEXT NOT NULL);
-
--- Each pull of one type of object into a source. The newest row in force says where the next pull starts.
+-- Each pull of one type of object into a source. The newest row in force says where the next starts. No secret is here.
 CREATE TABLE crm_pulls (
     action_id INTEGER NOT NULL REFERENCES actions,
     source_id INTEGER NOT NULL REFERENCES sources,
@@ -254,9 +251,10 @@ CREATE TABLE crm_pulls (
 
 -- The web address of a source's records. The newest row in force counts, and '' is none.
 CREATE TABLE source_links (
-    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    action_id INTEGER NOT NULL REFERENCES actions,
     source_id INTEGER NOT NULL REFERENCES sources,
-    pattern TEXT NOT NULL
+    pattern TEXT NOT NULL,
+    PRIMARY KEY (action_id, source_id)
 );
 
 -- Each renaming of a source. Every other table has the name in force: `source_names.py` rewrites them.

@@ -1,8 +1,36 @@
-"""What feeds a workspace again and again: databases, and the files of the weekly run."""
+"""What feeds a workspace again and again: CRMs, databases, and the files of the weekly run."""
 
+from steward.remote.crm.catalogue import CRMS
+from steward.remote.crm.client import SignInError
+from steward.remote.crm.tokens import Credential
 from steward.workspace.connectors.next_files import FileStatus, NextFile
-from steward.workspace.connectors.service import RefreshReport, ShrunkError
+from steward.workspace.connectors.pull.choices import ObjectChoice, choose_fields
+from steward.workspace.connectors.pull.planning import PullPlan
+from steward.workspace.connectors.pull.signing_in import SignIn, browser_sign_in, objects_named, tool_sign_in
+from steward.workspace.connectors.queries import QueryPlan, plan_query
+from steward.workspace.connectors.service import RefreshReport
+from steward.workspace.connectors.shrinking import ShrunkError
 from steward.workspace.connectors.weekly import WeeklyReport, opt_outs_at_risk
 from steward.workspace.connectors.weekly_plan import WeeklyPlan
 
-__all__ = ["FileStatus", "NextFile", "RefreshReport", "ShrunkError", "WeeklyPlan", "WeeklyReport", "opt_outs_at_risk"]
+__all__ = [
+    "CRMS",
+    "Credential",
+    "FileStatus",
+    "NextFile",
+    "ObjectChoice",
+    "PullPlan",
+    "QueryPlan",
+    "RefreshReport",
+    "ShrunkError",
+    "SignIn",
+    "SignInError",
+    "WeeklyPlan",
+    "WeeklyReport",
+    "browser_sign_in",
+    "choose_fields",
+    "objects_named",
+    "opt_outs_at_risk",
+    "plan_query",
+    "tool_sign_in",
+]

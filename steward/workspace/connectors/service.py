@@ -8,9 +8,10 @@ from steward.model.connections import PASSWORD, WRITE_BACK, WRITTEN_BACK, Databa
 from steward.remote.sql.urls import Secrets, without_secrets
 from steward.remote.sql.writing import Rows, check_engine, replacing_tables
 from steward.support.errors import StewardError
-from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
+from steward.workspace.connectors.pull.service import CrmService
 from steward.workspace.connectors.queries import QueryPlan, plan_again
+from steward.workspace.connectors.shrinking import ShrunkError
 from steward.workspace.connectors.weekly import WeeklyRun
 from steward.workspace.connectors.write_report import WriteReport
 from steward.workspace.core.core import Core, Outcome
@@ -26,17 +27,6 @@ from steward.workspace.planning.checks import LargeRetirementError
 from steward.workspace.planning.plan import ImportPlan
 
 
-class ShrunkError(StewardError):
-    """A query would retire many records, which may only mean that its table is being reloaded."""
-
-    def __init__(self, found: LargeRetirementError) -> None:
-        super().__init__(
-            f"The query of “{found.plan.source}” would retire {found.retiring:,} of its {found.current:,} records, so "
-            "nothing was changed. If they have really gone, confirm it.",
-            Setting("may_retire_many"),
-        )
-
-
 @dataclass
 class RefreshReport:
     """The reports on each step of a refresh. `written` is None if the workspace writes back nowhere."""
@@ -47,14 +37,18 @@ class RefreshReport:
 
 
 class ConnectorService:
-    """Imports from SQL queries, and writes tables back to a database. `weekly` takes the files again as well."""
+    """Imports from SQL queries, and writes tables back to a database.
+
+    `crm` pulls from Salesforce and HubSpot, and `weekly` takes the files again as well.
+    """
 
     def __init__(
         self, core: Core, imports: ImportService, lists: ListService, matcher: MatchService, exports: ExportService
     ) -> None:
         self._core, self._store = core, core.store
         self._imports, self._matcher, self._exports = imports, matcher, exports
-        self.weekly = WeeklyRun(core, imports, lists, matcher, self)
+        self.crm = CrmService(core, imports)
+        self.weekly = WeeklyRun(core, imports, lists, matcher, self, self.crm)
 
     def queries(self) -> list[Query]:
         """Return the stored queries, one for each connected source."""
@@ -76,6 +70,8 @@ class ConnectorService:
         """
         with self._core.together():
             self._check_own_variables(plan.query.database)
+            if any(feed.source == plan.query.source for feed in self.crm.feeds()):
+                raise StewardError(f"“{plan.query.source}” is pulled from a CRM. Give the source another name.")
             (report,) = self.import_rows([plan.rows], progress)
             self._store.databases.remember(self._core.revision(), plan.query)
         return report
@@ -143,19 +139,23 @@ class ConnectorService:
     def refresh(
         self, secrets: Secrets | None = None, may_retire_many: bool = False, progress: Progress = silent
     ) -> RefreshReport:
-        """Run every query, match, write back, and return the reports. If a step fails, nothing changes anywhere.
+        """Run every query, pull from every CRM, match, write back, and return the reports. A failure changes nothing.
 
-        Raise `ShrunkError` if a query would retire many records, unless `may_retire_many`, and `StewardError` if
-        nothing is connected or a step fails.
+        Raise `ShrunkError` if a query or a pull would retire many records, unless `may_retire_many`, and
+        `StewardError` if nothing is connected or a step fails.
         """
-        if not self.databases():
-            raise StewardError("There is nothing to refresh: no source has a query, and nothing is written back.")
+        if not (self.databases() or self.crm.feeds()):
+            raise StewardError(
+                "There is nothing to refresh: no source has a query or a CRM, and nothing is written back."
+            )
         # The queries run first, so that a slow database keeps nobody from reviewing meanwhile.
         plans = self.read_queries(secrets, may_retire_many, part_of(progress, 0, 0.1))
+        pulls = self.crm.read_changes(self.crm.feeds(), progress=part_of(progress, 0.1, 0.25))
         with self._core.together():
-            imports = self.import_rows(plans, part_of(progress, 0.1, 0.3)) if plans else []
-            plans.clear()
-            matched = self._matcher.run(progress=part_of(progress, 0.3, 0.7))
+            imports = self.import_rows(plans, part_of(progress, 0.25, 0.35)) if plans else []
+            imports += self.crm.apply(pulls, may_retire_many, part_of(progress, 0.35, 0.45)) if pulls else []
+            del plans, pulls
+            matched = self._matcher.run(progress=part_of(progress, 0.45, 0.7))
             written = self.write_back(secrets, part_of(progress, 0.7, 1)) if self.destination() else None
         progress("Done", 1)
         return RefreshReport(imports, matched, written)

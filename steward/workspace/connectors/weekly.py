@@ -14,6 +14,8 @@ from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined
 from steward.workspace.connectors.next_files import FileStatus, NextFile
+from steward.workspace.connectors.pull.planning import PullPlan
+from steward.workspace.connectors.pull.service import CrmService
 from steward.workspace.connectors.weekly_plan import WeeklyPlan, plan_run
 from steward.workspace.connectors.write_report import WriteReport
 from steward.workspace.core.core import Core, Outcome
@@ -57,6 +59,8 @@ class WeeklyReport:
     written: WriteReport | None = None
     database_problem: str = ""
     """Why the queries were not imported, or the tables not written back."""
+    crm_problems: list[str] = field(default_factory=list)
+    """For each CRM that was not pulled from, why not."""
 
     @property
     def waiting(self) -> list[NextFile]:
@@ -78,17 +82,23 @@ def opt_outs_at_risk(files: Sequence[NextFile]) -> str:
 
 
 class WeeklyRun:
-    """Takes each source's and each list's newest files from where the last ones were, and runs the queries."""
+    """Takes each source's and each list's newest files from where the last ones were, and reads what is connected."""
 
     def __init__(
-        self, core: Core, imports: ImportService, lists: ListService, matcher: MatchService, databases: Databases
+        self,
+        core: Core,
+        imports: ImportService,
+        lists: ListService,
+        matcher: MatchService,
+        databases: Databases,
+        crm: CrmService,
     ) -> None:
-        self._core, self._files = core, TakenFiles(core.store.connection)
+        self._core, self._files, self._crm = core, TakenFiles(core.store.connection), crm
         self._imports, self._lists, self._matcher, self._databases = imports, lists, matcher, databases
 
     def series(self) -> list[Series]:
         """Return the series of files that a run looks for."""
-        return series_in(self._files.all(), [each.source for each in self._databases.queries()])
+        return series_in(self._files.all(), [each.source for each in (*self._databases.queries(), *self._crm.feeds())])
 
     def plan(self, progress: Progress = silent) -> WeeklyPlan:
         """Read the files, and return what `run` would do with each. It changes nothing, and reaches no database."""
@@ -96,25 +106,29 @@ class WeeklyRun:
             return plan_run(self._core, self._imports, self._lists, self.series(), self._files.all(), progress)
 
     def run(self, plan: WeeklyPlan, secrets: Secrets | None = None, progress: Progress = silent) -> WeeklyReport:
-        """Take the files that are ready, run the queries, match, write back, and return the report.
+        """Take the files that are ready, run the queries, pull from the CRMs, match, write back, and return the report.
 
-        A file that is refused is held back, and a database that fails is reported; the rest goes ahead. Raise
+        A file that is refused is held back, and a database or CRM that fails is reported; the rest goes ahead. Raise
         `StewardError`, and change nothing, if the workspace has changed since the plan was made.
         """
         report, queries = WeeklyReport(list(plan.files)), []
         with self._noting_refusal() as refusals:
-            queries = self._databases.read_queries(secrets, False, part_of(progress, 0, 0.1))
+            queries = self._databases.read_queries(secrets, False, part_of(progress, 0, 0.05))
+        pulls = self._read_crms(report, part_of(progress, 0.05, 0.1))
         with self._core.together():
             if plan.revision != self._core.revision():
                 raise StewardError("The workspace changed after the files were checked. Run it again.")
             self._import_files(report, part_of(progress, 0.1, 0.3))
             with self._noting_refusal(refusals):
-                report.imports += self._databases.import_rows(queries, part_of(progress, 0.3, 0.4)) if queries else []
+                report.imports += self._databases.import_rows(queries, part_of(progress, 0.3, 0.35)) if queries else []
+            for name, plans in pulls.items():
+                with self._noting_crm(name, report):
+                    report.imports += self._crm.apply(plans, False, part_of(progress, 0.35, 0.4))
             self._load_lists(report, part_of(progress, 0.4, 0.5))
             self.remember_missed(report.files)
             if self._matcher.is_due():
                 report.match = self._matcher.run(progress=part_of(progress, 0.5, 0.85))
-            if self._databases.destination() and not refusals:
+            if self._databases.destination() and not (refusals or report.crm_problems):
                 with self._noting_refusal(refusals):
                     report.written = self._databases.write_back(secrets, part_of(progress, 0.85, 1))
             report.database_problem = refusals[0] + _ONLY_DATABASES if refusals else ""
@@ -149,6 +163,22 @@ class WeeklyRun:
             for each in found:
                 self._files.stop(action, each.last)
             return self._core.finish(action, f"Stopped taking {found[0].last.path.name} again. What it brought stays.")
+
+    def _read_crms(self, report: WeeklyReport, progress: Progress) -> dict[str, list[PullPlan]]:
+        """Return the plans by CRM, so that one that fails holds back no other."""
+        pulls, feeds = {}, self._crm.feeds()
+        for name in dict.fromkeys(each.address.name for each in feeds):
+            with self._noting_crm(name, report):
+                pulls[name] = self._crm.read_changes([n for n in feeds if n.address.name == name], progress=progress)
+        return pulls
+
+    @contextmanager
+    def _noting_crm(self, name: str, report: WeeklyReport) -> Iterator[None]:
+        with self._noting_refusal() as refusals:
+            yield
+        report.crm_problems += [
+            f"Nothing was pulled from “{name}”, so its newest opt-outs may be missing. {each}" for each in refusals
+        ]
 
     def _import_files(self, report: WeeklyReport, progress: Progress) -> None:
         """Import each source's files as an action of their own, so that one refusal holds back no other source."""

@@ -204,7 +204,9 @@ class FileImport:
         return {
             old.id
             for old, cells in (updates if filling else ())
-            if all(n in filling or was == now for n, (was, now) in enumerate(zip_longest(old.cells, cells, fillvalue="")))
+            if all(
+                n in filling or was == now for n, (was, now) in enumerate(zip_longest(old.cells, cells, fillvalue=""))
+            )
         }
 
     def _save_versions(self, updates: list[_Update], unchanged: list[StoredRow], filled_in: set[int]) -> None:

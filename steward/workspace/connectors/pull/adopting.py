@@ -63,7 +63,9 @@ def _candidates(column: SourceColumn, fields: Sequence[CrmField], known: KnownFi
     """Return the fields that a column could be: those named like it, then the standard ones that are read like it."""
     named = [each.name for each in fields if _is_named(column, each, known)]
     is_a_field = column.target != "note"
-    alike = [each.name for each in fields if is_a_field and each.name in known and known[each.name].target == column.target]
+    alike = [
+        each.name for each in fields if is_a_field and each.name in known and known[each.name].target == column.target
+    ]
     return list(dict.fromkeys([*named, *alike]))
 
 
