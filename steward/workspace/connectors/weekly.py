@@ -98,7 +98,8 @@ class WeeklyRun:
 
     def series(self) -> list[Series]:
         """Return the series of files that a run looks for."""
-        return series_in(self._files.all(), [each.source for each in (*self._databases.queries(), *self._crm.feeds())])
+        connected = [each.source for each in self._databases.queries()] + [each.source for each in self._crm.feeds()]
+        return series_in(self._files.all(), connected)
 
     def plan(self, progress: Progress = silent) -> WeeklyPlan:
         """Read the files, and return what `run` would do with each. It changes nothing, and reaches no database."""

@@ -43,10 +43,10 @@ def columns_if_same_records(
     if agreeing <= len(sample) / 2:
         return None
     columns = {ID: source.id_column} | _paired(source, candidates, sample, fields, known)
-    free = [each for each in source.columns if each.header not in columns.values()]
-    columns |= {CHANGED_AT: each.header for each in free if each.target == "updated_at"}
-    if "AccountId" in known:
-        columns |= {ACCOUNT_NAME: each.header for each in free if each.target == "company"}
+    own = {"updated_at": CHANGED_AT} | ({"company": ACCOUNT_NAME} if "AccountId" in known else {})
+    for column in source.columns:
+        if column.target in own and column.header not in columns.values():
+            columns.setdefault(own[column.target], column.header)
     return columns
 
 
@@ -82,7 +82,7 @@ def _is_named(column: SourceColumn, field: CrmField, known: KnownFields) -> bool
 def _paired(
     source: Source, candidates: dict[str, list[str]], sample: _Sample, fields: Sequence[CrmField], known: KnownFields
 ) -> dict[str, str]:
-    """Return headers by field. A name is enough for a standard field or for consent, and otherwise values must agree."""
+    """Return headers by field. A name is enough for a standard field or for consent, or else values must agree."""
     ranked, by_name = [], {each.name: each for each in fields}
     for position, column in enumerate(source.columns):
         for name in candidates[column.header] if column.header != source.id_column else ():

@@ -91,7 +91,7 @@ class ObjectChoice:
 
 
 def _free(header: str, name: str, known: KnownField | None, taken: Collection[str], earlier: Source | None) -> str:
-    """Return a header that no other field has. A column that the source has is used again if it is read the same way."""
+    """Return a header that no other field has. A column that the source has is used again if it is read alike."""
     column = earlier.column_named(header) if earlier else None
     is_another = column and (column.target != known.target if known else column.target in ABOUT_CONSENT)
     if column and not known and column.optional:

@@ -15,7 +15,7 @@ from steward.workspace.core.core import Core
 
 
 def offer(core: Core, client: CrmClient, address: CrmAddress, what: CrmObject, feeds: Sequence[Feed]) -> ObjectChoice:
-    """Return the choice for one type of object: as it is pulled now, or into a source that has its ids, or a new one."""
+    """Return the choice for one type of object: as it is pulled now, into a source that has its ids, or a new one."""
     feed = next((each for each in feeds if is_of(each, address) and each.object_type == what.name), None)
     kind, described = load_kind(what.kind), client.describe(what.name)
     known = KnownFields(address.crm, what.name, kind.is_of_people)

@@ -52,7 +52,7 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
     feed, choice, earlier = fetched.feed, fetched.choice, fetched.earlier
     maker = RowMaker(fetched, account_names)
     stored = maker.stored(store)
-    rows, strangers, gone, deleted = [], [], set(), 0
+    rows, strangers, gone, deleted = [], [], set[str](), 0
     for key, record in fetched.records.items():
         old = stored.get(key, [])
         if record.state == RecordState.LIVE:
@@ -78,7 +78,7 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
 
 
 def _proposed(fetched: Fetched, table: Table) -> ImportPlan:
-    """Return a plan in which a column is read as the source has it, or else as the standard field, or else by a guess."""
+    """Return a plan in which a column is read as the source has it, as the standard field, or else by a guess."""
     choice, columns, earlier = fetched.choice, fetched.feed.columns, fetched.earlier
     kind, known = earlier.kind if earlier else choice.kind, [earlier] if earlier else []
     plan = ImportPlan.propose(table, kind, fetched.feed.source)

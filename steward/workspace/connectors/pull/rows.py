@@ -32,7 +32,7 @@ def account_names(
     def has_accounts(feed: Feed) -> bool:
         return feed.object_type == "Account" and "Name" in feed.columns and is_of(feed, contacts.feed.address)
 
-    names = {}
+    names: dict[str, str] = {}
     wanted = {id_key(each.values.get("AccountId", "")) for each in contacts.records.values()} - {""}
     for feed in filter(has_accounts, feeds):
         if source := source_called(feed.source, store.facts.sources()):
@@ -84,7 +84,7 @@ class RowMaker:
         return self._over(old, values)
 
     def gone(self, record: CrmRecord, old: StoredRow) -> Cells | None:
-        """Return a stored row with whatever the CRM still says of a record that has gone, or None if that is nothing."""
+        """Return a stored row with whatever the CRM still says of a record that has gone, or None for no news."""
         said = {name: value for name, value in {**record.values, SUCCESSOR: record.successor}.items() if value}
         row = self._over(old, said)
         return row if row != self._over(old, {}) else None

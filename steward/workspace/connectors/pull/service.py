@@ -61,7 +61,7 @@ class CrmService:
         return next((each for each in own if _known(each).may_be_an_id(record.source_id)), None)
 
     def as_pulled(self, feed: Feed, records: Collection[Record]) -> dict[int, CrmRecord]:
-        """Return, by number, what some of a feed's records held at the last pull. A cell may be in an export's spelling."""
+        """Return, by number, what a feed's records held at the last pull. A cell may be in an export's spelling."""
         headers = [each.header for each in self._core.source(feed.source).columns]
         found = {}
         for record in records:
@@ -92,7 +92,7 @@ class CrmService:
     def offer(
         self, signed_in: SignIn, object_types: Collection[str] = (), progress: Progress = silent
     ) -> tuple[list[ObjectChoice], list[str]]:
-        """Return a choice for each of these types of object, or else for all, and a note on each that cannot be read."""
+        """Return a choice for these types of object, or else for all, and a note on each that cannot be read."""
         wanted = [each for each in signed_in.crm.objects if not object_types or each.name in object_types]
         choices, notes, feeds, waiting = [], [], self.feeds(), Waiting(progress)
         with closing(open_client(signed_in.address, waiting, signed_in.given)) as client:
