@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from platformdirs import user_data_path
@@ -138,7 +139,7 @@ def importing(
     path: Path, plans: Sequence[ImportPlan], progress: Progress = silent, next_rules: Rules | None = None
 ) -> Iterator[tuple[Workspace, list[ImportReport]]]:
     """Import into a workspace, created if absent, and yield it with the reports. If the block fails, roll back."""
-    with _opened_for_writing(path, main_kind(plans)) as workspace:
+    with opened_for_writing(path, main_kind(plans)) as workspace:
         yield workspace, workspace.imports.apply(plans, progress, next_rules)
 
 
@@ -157,7 +158,7 @@ def connect(
     """
     usual, known = _main_kind_and_sources(path)
     plan = plan_query(url, sql, source, kind, known, usual=usual, progress=part_of(progress, 0, 0.3), **options)
-    with _opened_for_writing(path, plan.rows.kind.name) as workspace:
+    with opened_for_writing(path, plan.rows.kind.name) as workspace:
         return workspace.connectors.connect(plan, part_of(progress, 0.3, 1))
 
 
@@ -175,6 +176,13 @@ def opened_or_created(path: Path, kind: str, keep: bool = True) -> Iterator[Work
             discard(each)
 
 
+@contextmanager
+def opened_or_empty(path: Path | None) -> Iterator[Workspace]:
+    """Yield a workspace or, with None, an empty one to plan against, which is thrown away."""
+    with TemporaryDirectory() as folder, Workspace.open(path) if path else Workspace.create(Path(folder, "empty.steward")) as workspace:
+        yield workspace
+
+
 def _main_kind_and_sources(path: Path | None) -> tuple[str | None, list[Source]]:
     if not (path and path.exists()):
         return None, []
@@ -183,7 +191,7 @@ def _main_kind_and_sources(path: Path | None) -> tuple[str | None, list[Source]]
 
 
 @contextmanager
-def _opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
+def opened_for_writing(path: Path, kind: str) -> Iterator[Workspace]:
     """Yield a workspace inside one transaction. If it had to be created and the block fails, delete it."""
     is_new = not path.exists()
     with opened_or_created(path, kind) as workspace, workspace.filling() if is_new else workspace.together():

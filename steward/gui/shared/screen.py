@@ -15,6 +15,9 @@ class Routes(QObject):
     """The signals by which a screen asks for something that lives elsewhere in the window."""
 
     import_files = Signal()
+    connect_wanted = Signal()
+    arrived = Signal(object)
+    """An `Arrival` of rows from a CRM or a database, for the import page."""
     match = Signal(bool)
     """Whether to refit."""
     matched = Signal(object)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 from steward.gui.backend import Backend
 from steward.gui.backups.commands import BackupCommands
 from steward.gui.screens.records.erasure import tell_what_remains
+from steward.gui.screens.sources.connecting.arrival import Arrival
+from steward.gui.screens.sources.connecting.dialog import ConnectDialog
 from steward.gui.screens.sources.import_page import ImportPage
 from steward.gui.screens.sources.lookup.columns import look_up
 from steward.gui.screens.welcome.screen import WelcomeScreen
@@ -63,6 +65,7 @@ class MainWindow(QMainWindow):
             self._take_usual_size()
         for part in (self.welcome, self.menus):
             part.files_wanted.connect(self.choose_files)
+            part.connect_wanted.connect(self.offer_to_connect)
             part.workspace_wanted.connect(self.choose_workspace)
             part.sample_wanted.connect(self.try_sample)
             part.recent_chosen.connect(self.open_workspace)
@@ -114,9 +117,15 @@ class MainWindow(QMainWindow):
         """Start importing files into the open workspace, or else into a new one."""
         self._importing().add_files(files)
 
-    def _importing(self) -> ImportPage:
+    def offer_to_connect(self) -> None:
+        ConnectDialog(self, self.backend, self._check_arrival)
+
+    def _check_arrival(self, arrival: Arrival) -> None:
+        self._importing(arrival).show_arrival()
+
+    def _importing(self, arrival: Arrival | None = None) -> ImportPage:
         if self.import_page is None:
-            self.import_page = ImportPage(self.backend)
+            self.import_page = ImportPage(self.backend, arrival)
             self.import_page.imported.connect(self._show_imported)
             self.import_page.abandoned.connect(self._leave_import)
             self.import_page.lookup_wanted.connect(self._look_up_instead)
@@ -182,6 +191,8 @@ class MainWindow(QMainWindow):
             self.import_files(files)
 
     def _can_take_files(self) -> bool:
+        if self.import_page and self.import_page.arrival:
+            return False
         return (self._pages.currentWidget() or self._pages).isEnabled() and not QApplication.activeModalWidget()
 
     def _take_usual_size(self) -> None:
@@ -230,6 +241,8 @@ class MainWindow(QMainWindow):
         self._drop_workspace_page()
         self.workspace_page = page = WorkspacePage(self.backend)
         page.routes.import_files.connect(self.choose_files)
+        page.routes.connect_wanted.connect(self.offer_to_connect)
+        page.routes.arrived.connect(self._check_arrival)
         page.sources.waiting.check_wanted.connect(self._check_next_file)
         page.sources.report.list_wanted.connect(lambda: page.suppression.choose_list())
         page.routes.erased.connect(self._show_erased)
@@ -308,6 +321,8 @@ class MainWindow(QMainWindow):
 
     def _update_menus(self) -> None:
         self.menus.follow_state(self.workspace_page, is_importing=self.import_page is not None)
+        if self.import_page and self.import_page.arrival:
+            self.menus.import_files.setEnabled(False)
         self._show_title()
 
     def _take_back(self) -> None:

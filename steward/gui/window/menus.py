@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from steward.gui.backend import Backend
 from steward.gui.manual import show_manual
 from steward.gui.screens.records.erasure import ask_whom_to_erase
+from steward.gui.screens.sources.connecting.dialog import CONNECT
 from steward.gui.screens.sources.lookup.columns import LOOK_UP, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.theme import APPEARANCES
@@ -64,6 +65,7 @@ class Menus(QObject):
 
     files_wanted, workspace_wanted, sample_wanted = Signal(), Signal(), Signal()
     new_wanted, backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal(), Signal()
+    connect_wanted = Signal()
     recent_chosen, appearance_chosen = Signal(object), Signal(str)
 
     def __init__(self, window: QMainWindow, backend: Backend, appearance: str) -> None:
@@ -78,6 +80,7 @@ class Menus(QObject):
         self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
         file.addSeparator()
         self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.connect_to = self._add(file, CONNECT.replace("database", "&database"), self.connect_wanted.emit)
         self.look_up = self._add(file, f"&{LOOK_UP}", lambda: offer_lookup(window, self._backend))
         self.run_again = self._add(file, "Run &again with the newest files…", self._run_again, "Ctrl+Shift+I")
         self.match = self._add(file, "&Match new and changed records", self._match, "Ctrl+R")
@@ -118,7 +121,7 @@ class Menus(QObject):
         backend, is_idle = self._backend, not self._backend.is_writing_long
         self._page = page = page if is_idle and not is_importing else None
         self.import_files.setEnabled(is_idle)
-        for entry in (self.new, self.open, self.sample, self.restore):
+        for entry in (self.new, self.open, self.sample, self.connect_to, self.restore):
             entry.setEnabled(is_idle and not is_importing)
         for entry in (
             self.look_up,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from steward.model.connections import PASSWORD, Database
 from steward.support.errors import StewardError
@@ -58,6 +59,15 @@ def without_secrets(name: str, text: str) -> tuple[Database, dict[str, str]]:
         withheld.add(PASSWORD)
     database = Database(name, stored, tuple(sorted(withheld)))
     return database, {database.variable(key): value for key, value in secrets.items()}
+
+
+def with_password(url: str, password: str) -> str:
+    """Return a URL with a password in it, whatever characters that has. With none, the URL is as it was."""
+    if not password:
+        return url
+    if not (found := re.fullmatch(r"([\w+]+://[^\s:/@]+)(?::[^\s@]*)?(@.*)", url.strip())):
+        raise StewardError("A password needs a user's name in the URL, as in postgresql://user@host/database.")
+    return f"{found[1]}:{quote(password, safe='')}{found[2]}"
 
 
 def find_secrets(database: Database, given: Secrets) -> dict[str, str]:

@@ -3,17 +3,20 @@
 from steward.remote.crm.catalogue import CRMS
 from steward.remote.crm.client import SignInError
 from steward.remote.crm.tokens import Credential
+from steward.remote.crm.salesforce import CALLBACK_URL, SANDBOX_URL
+from steward.remote.sql.urls import with_password
+from steward.workspace.connectors.write_report import WriteReport
 from steward.workspace.connectors.next_files import FileStatus, NextFile
 from steward.workspace.connectors.pull.choices import ObjectChoice, choose_fields
 from steward.workspace.connectors.pull.planning import PullPlan
-from steward.workspace.connectors.pull.signing_in import SignIn, browser_sign_in, objects_named, tool_sign_in
+from steward.workspace.connectors.pull.signing_in import SignIn, remembered_app, browser_sign_in, objects_named, tool_sign_in
 from steward.workspace.connectors.queries import QueryPlan, plan_query
 from steward.workspace.connectors.service import RefreshReport
 from steward.workspace.connectors.shrinking import ShrunkError
 from steward.workspace.connectors.weekly import WeeklyReport, opt_outs_at_risk
 from steward.workspace.connectors.weekly_plan import WeeklyPlan
 
-__all__ = [
+__all__ = ["CALLBACK_URL","SANDBOX_URL","WriteReport","with_password","remembered_app",
     "CRMS",
     "Credential",
     "FileStatus",

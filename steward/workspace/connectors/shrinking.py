@@ -9,6 +9,7 @@ class ShrunkError(StewardError):
     """Many records would be retired, which may only mean that a table is being reloaded or a permission has changed."""
 
     def __init__(self, found: LargeRetirementError) -> None:
+        self.is_from_crm = found.plan.is_pulled
         what = "pull" if found.plan.is_pulled else "query"
         doubt = " A user who may no longer see them would find the same." if found.plan.is_pulled else ""
         super().__init__(

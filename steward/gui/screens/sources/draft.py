@@ -31,6 +31,8 @@ class FileDraft:
     """How the source's last file was read, if this one is to be read in the same way."""
     chosen_kind: str | None = None
     """The steward's own answer, which holds unless the file goes to a known source."""
+    is_connected: bool = False
+    """Whether its rows came from a CRM or a database, so that its source is settled and it is never read again."""
     _consent: tuple[object, list[ColumnValues]] | None = None
 
     def consent(self) -> list[ColumnValues]:
@@ -80,6 +82,13 @@ class FileDraft:
             self._adopt(plan)
             self.source = plan.source  # its source may have been renamed
             self.consent()
+
+    def look_closely(self) -> None:
+        """Work out what its form will show of a plan that was made elsewhere. Not for the UI thread."""
+        assert self.plan is not None
+        cautions(self.plan)
+        findings(self.plan)
+        self.consent()
 
     def recognise(self, workspace: Workspace, may_rename: bool) -> None:
         """Look for a known source that this is a newer file of. Not for the UI thread."""
@@ -140,7 +149,7 @@ class FileDraft:
 
 def settle_kinds(drafts: Sequence[FileDraft], known: Sequence[Source], usual: str | None) -> list[FileDraft]:
     """Let the files whose kind was guessed follow the others, and return those that changed."""
-    planned = [(each, each.plan) for each in drafts if each.plan]
+    planned = [(each, each.plan) for each in drafts if each.plan and not each.is_connected]
     kinds = kinds_together([plan for _, plan in planned], known, usual)
     changing = [(draft, kind) for (draft, plan), kind in zip(planned, kinds, strict=True) if plan.kind.name != kind]
     for draft, kind in changing:

@@ -47,7 +47,7 @@ class FileForm(QWidget):
         self.region = Choice("Country of phone numbers", [("", "Not shown by the file"), *phone_countries()])
         self.dates = Choice("Date order", _DATE_ORDERS.items())
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
-        self.columns = TextTable("Columns", ["Column in the file", "Sample values", "Import as"], stretch=1)
+        self.columns = TextTable("Columns", ["Column" if draft.is_connected else "Column in the file", "Sample values", "Import as"], stretch=1)
         self.targets: dict[str, Choice] = {}
         self.values, self._unknown = ConsentValuesTable(), Label(role="caution", wrap=True)
         self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)
@@ -102,6 +102,9 @@ class FileForm(QWidget):
         for widget in (self.source, self.id_column, self.contents, self.region, self.dates):
             widget.setEnabled(plan is not None)
         self.kind.setEnabled(plan is not None and not plan.earlier)  # a known source keeps its kind
+        if draft.is_connected:
+            self.source.setEnabled(False)
+            self.kind.setEnabled(self.kind.isEnabled() and not (plan and plan.is_pulled))
         if plan:
             self._show_plan(plan)
         else:
@@ -115,7 +118,7 @@ class FileForm(QWidget):
     def _show_more(self) -> None:
         self._shows_all = True
         self._show_settings()
-        self.id_column.setFocus()
+        (self.id_column if self.id_column.isVisible() else self.region).setFocus()
 
     def _show_settings(self) -> None:
         """Show the settings that this file gives reason to look at, or all once the steward asks."""
@@ -130,9 +133,11 @@ class FileForm(QWidget):
             self.encoding: not plan or bool(self.draft.encoding or plan.accented_samples()),
             self.sheet: self.sheet.count() > 1,
         }
-        other_format = self.encoding if self.sheet.count() else self.sheet
+        beside_the_point = [self.encoding if self.sheet.count() else self.sheet]
+        beside_the_point += [self.encoding, self.sheet] if self.draft.is_connected else []
+        beside_the_point += [self.id_column, self.contents, self.dates] if plan and plan.is_pulled else []
         for setting, is_wanted in is_due.items():
-            self._form.setRowVisible(setting, (is_wanted or self._shows_all) and setting is not other_format)
+            self._form.setRowVisible(setting, (is_wanted or self._shows_all) and setting not in beside_the_point)
         self.more.setVisible(not self._shows_all and plan is not None)
 
     def _show_plan(self, plan: ImportPlan) -> None:

@@ -1,11 +1,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
+from steward.gui.screens.sources.connecting.arrival import Arrival
+from steward.gui.screens.sources.refreshing import ask_about_retiring
+from steward.workspace.connectors import ShrunkError
 from steward.gui.screens.sources.draft import FileDraft, settle_kinds
 from steward.gui.screens.sources.file_form import FileForm
 from steward.gui.screens.sources.lookup.columns import WHAT_IT_IS_FOR
@@ -26,7 +30,10 @@ from steward.workspace.planning import ImportPlan, whole_table
 
 
 class ImportPage(Page):
-    """The page for checking several files, then importing and matching them as one step."""
+    """The page for checking several files, then importing and matching them as one step.
+
+    Given an `arrival`, it is for those rows from a CRM or a database, and takes no files.
+    """
 
     imported = Signal(object, list, object)
     """The workspace's path, the `ImportReport`s and the `MatchReport`."""
@@ -34,7 +41,7 @@ class ImportPage(Page):
     lookup_wanted = Signal(object, object, str)
     """The path of the one file, which is to be looked up instead, how the steward has said to read it, and its kind."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, arrival: Arrival | None = None) -> None:
         super().__init__()
         self._backend, self._is_new = backend, not backend.is_open
         self._known = [] if self._is_new else backend.workspace.imports.sources()
@@ -49,14 +56,42 @@ class ImportPage(Page):
         self.cancel, self.remove = button("Cancel", self.abandoned.emit), button("Leave this file out", self._remove)
         self.look_up = button("Only look it up…", self._look_up)
         self.look_up.setToolTip(tooltip(WHAT_IT_IS_FOR))
-        says = "Steward has recognised the columns. Correct any that it got wrong. Your files are never changed."
-        head = page_head("Import", says, button("Add files…", self._add_more), self.remove)
+        says = "Steward has recognised the columns. Correct any that it got wrong."
+        says += " Your files are never changed." * (arrival is None)
+        self._more = button("Add files…", self._add_more)
+        self.arrival = arrival
+        head = page_head("Import", says, self._more, self.remove)
         foot = row(self.start, self.look_up, self.cancel, STRETCH, self.new)
         self.setLayout(column(head, (self.tabs, 1), self.problem, foot, spacing=10, margins=PAGE_MARGINS))
         self.new.setVisible(self._is_new)
         self.problem.hide()
         self.look_up.hide()
         self.start.setAutoDefault(True)  # so that Enter presses it
+        self._more.setVisible(arrival is None)
+        self.remove.setVisible(arrival is None)
+
+    def show_arrival(self) -> None:
+        assert self.arrival is not None
+        drafts = [
+            FileDraft(each.table.path, each.source, plan=each, earlier_answers=self._answers, is_connected=True)
+            for each in self.arrival.plans
+        ]
+
+        def look_at_every_cell(progress: Progress) -> None:
+            for number, draft in enumerate(drafts):
+                progress(f"Reading {draft.path.name}", number / len(drafts))
+                draft.look_closely()
+
+        def show(_: None) -> None:
+            self._add_forms(drafts)
+            self._show_state()
+
+        def give_up(_: StewardError) -> bool:
+            self._show_state()
+            return False
+
+        self.setEnabled(False)
+        self._backend.read_files("Reading the columns", look_at_every_cell, show, give_up)
 
     def add_files(self, files: Sequence[Path]) -> None:
         drafts = [form.draft for form in self.forms]
@@ -134,7 +169,7 @@ class ImportPage(Page):
         unread = next((form.draft.path.name for form in self.forms if not form.draft.plan), None)
         self.problem.say(f"{unread} cannot be read. Choose its encoding, or leave it out." if unread else "")
         self.start.setEnabled(not unread)
-        self.look_up.setVisible(bool(self._known) and len(self.forms) == 1 and not unread)
+        self.look_up.setVisible(bool(self._known) and len(self.forms) == 1 and not (unread or self.arrival))
         self.first_focus = self.tabs.tabBar() if unread else self.start
         self.setFocus()
 
@@ -145,7 +180,8 @@ class ImportPage(Page):
                 form.show_draft()
         self._name_tabs()
         if self._is_new:
-            self.new.suggest([form.draft.path for form in self.forms], {each.kind.name for each in self._plans()})
+            named = [Path(self.arrival.name)] if self.arrival else [form.draft.path for form in self.forms]
+            self.new.suggest(named, {each.kind.name for each in self._plans()})
 
     def _plans(self) -> list[ImportPlan]:
         return [form.draft.plan for form in self.forms if form.draft.plan]
@@ -180,12 +216,15 @@ class ImportPage(Page):
         for position, form in enumerate(self.forms):
             if form.draft.plan and form.draft.plan.is_region_unclear:
                 self.tabs.setCurrentIndex(position)
-                ask_about_phones(self, form.draft.plan, self._start_with_answer)
+                ask_about_phones(self, form.draft.plan, partial(self._take_region, form.draft.plan))
                 return
+        arrival = self.arrival
 
         def work(progress: Progress) -> tuple[list[ImportReport], MatchReport]:
             jobs.make_folder(path.parent)
-            with jobs.importing(path, plans, part_of(progress, 0, 0.25)) as (workspace, reports):
+            with jobs.opened_for_writing(path, jobs.main_kind(plans)) as workspace:
+                part = part_of(progress, 0, 0.25)
+                reports = arrival.apply(workspace, plans, part) if arrival else workspace.import_files(plans, part)
                 return reports, workspace.match(progress=part_of(progress, 0.25, 1))
 
         self.problem.say("")
@@ -197,9 +236,23 @@ class ImportPage(Page):
         if isinstance(error, CancelledError):
             return False
         drafts = [form.draft for form in self.forms]
-        if not ask_about(self, error, drafts, self.tabs.setCurrentIndex, self._start_with_answer):
+        if isinstance(error, ShrunkError):
+            ask_about_retiring(self, error, self._start_retiring)
+        elif not ask_about(self, error, drafts, self.tabs.setCurrentIndex, self._start_with_answer):
             self.problem.say(f"Nothing was imported. {error}")
         return True
+
+    def _take_region(self, answered: ImportPlan) -> None:
+        """Go on. One CRM's leads, contacts and accounts are asked about once."""
+        for plan in self._plans() if self.arrival else ():
+            if plan.is_region_unclear:
+                plan.region = answered.chosen_region
+        self._start_with_answer()
+
+    def _start_retiring(self) -> None:
+        for plan in self._plans():
+            plan.may_retire_many = True
+        self._start()
 
     def _start_with_answer(self) -> None:
         for form in self.forms:

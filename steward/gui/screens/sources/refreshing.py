@@ -1,9 +1,9 @@
-"""Refreshing the sources that a database feeds."""
+"""Refreshing the sources that a database or a CRM feeds."""
 
 import os
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import TextBox
@@ -12,6 +12,7 @@ from steward.gui.widgets.layouts import Part, column, form, scrolled
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.model.connections import PASSWORD, Database, Destination, Query
 from steward.support.errors import StewardError
+from steward.support.wording import joined
 from steward.workspace import Workspace
 from steward.workspace.connectors import RefreshReport, ShrunkError
 
@@ -37,12 +38,17 @@ def connection_parts(workspace: Workspace) -> tuple[list[Part], dict[str, TextBo
         fields = [form(*((sentence_case(name), box) for name, box in asked.items()))] if asked else []
         parts.append(column(*described(connection, 120), *fields, spacing=4))
         boxes |= {connection.database.variable(name): box for name, box in asked.items()}
+    feeds = workspace.connectors.crm.feeds()
+    for address in dict.fromkeys(each.address for each in feeds):
+        names = joined(list(dict.fromkeys(f"“{each.source}”" for each in feeds if each.address == address)))
+        parts.append(Label(f"Changes to {names} are pulled from {shortened(address.url, 200)}", wrap=True))
     return parts, boxes
 
 
 def offer_refresh(screen: Screen, done: Done) -> None:
     """Refresh after showing every server that will be reached, since someone else may have set them up."""
-    dialog = Dialog(screen, "Refresh from the database?", "Refresh")
+    has_crms = bool(screen.workspace.connectors.crm.feeds())
+    dialog = Dialog(screen, "Refresh what is connected?" if has_crms else "Refresh from the database?", "Refresh")
     parts, boxes = connection_parts(screen.workspace)
     promise = "If any step fails, nothing changes." + " What you type here is never stored." * bool(boxes)
     listed = (
@@ -53,6 +59,14 @@ def offer_refresh(screen: Screen, done: Done) -> None:
     dialog.lay_out(*listed, advice(promise), width=_WIDTH)
     dialog.ask(lambda: _refresh(screen, {variable: box.text() for variable, box in boxes.items()}, done))
     next(iter(boxes.values()), dialog.confirm).setFocus()
+
+
+def ask_about_retiring(parent: QWidget, error: ShrunkError, then: Callable[[], object]) -> None:
+    """Ask before a query or a pull retires much of a source."""
+    dialog = Dialog(parent, "Retire so many records?", "Retire them")
+    why = "A retired record keeps its decisions and opt-outs." if error.is_from_crm else "The table may be half loaded."
+    dialog.lay_out(Label(str(error), wrap=True), advice(why))
+    dialog.ask_cautiously(then)
 
 
 def _boxes_for(database: Database) -> dict[str, TextBox]:
@@ -68,17 +82,14 @@ def _boxes_for(database: Database) -> dict[str, TextBox]:
 
 
 def _refresh(screen: Screen, secrets: dict[str, str], done: Done, may_retire_many: bool = False) -> None:
-    def ask_about_retiring(error: StewardError) -> bool:
-        if not isinstance(error, ShrunkError):
-            return False
-        dialog = Dialog(screen, "Retire so many records?", "Retire them")
-        dialog.lay_out(Label(str(error), wrap=True), advice("The table may be half loaded."))
-        dialog.ask_cautiously(lambda: _refresh(screen, secrets, done, True))
-        return True
+    def ask(error: StewardError) -> bool:
+        if isinstance(error, ShrunkError):
+            ask_about_retiring(screen, error, lambda: _refresh(screen, secrets, done, True))
+        return isinstance(error, ShrunkError)
 
     screen.backend.write(
         "Refreshing",
         lambda workspace, progress: workspace.connectors.refresh(secrets, may_retire_many, progress),
         done,
-        ask_about_retiring,
+        ask,
     )

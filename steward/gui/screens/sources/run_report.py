@@ -19,6 +19,10 @@ _KEEPING_UP = (
     "When you have newer exports, save them in the same folders and choose Run again. Steward finds them, even under "
     "a new date, and shows you which it will take. Records are updated, never copied, and your decisions hold."
 )
+_PULLING = (
+    "Choose Run again to take what has changed in your CRM, and any newer files. Records are updated, never copied, and "
+    "your decisions hold. Do it before you send anything, so that the newest opt-outs count."
+)
 
 
 class RunReport(QFrame):
@@ -53,7 +57,8 @@ class RunReport(QFrame):
         if self._shown_at and run and run.match and not all(map(self._is_current, _each_kind(run.match))):
             self._run = run = None
         self._shown_at, self.next_step = state, None
-        advised = [Label("Keeping it up to date", "heading"), advice(_KEEPING_UP)]
+        is_pulled = bool(workspace.connectors.crm.feeds())
+        advised = [Label("Keeping it up to date", "heading"), advice(_PULLING if is_pulled else _KEEPING_UP)]
         refill(self._lines, *self._parts(run, is_held_up) if run else advised)
 
     def _is_current(self, match: MatchReport) -> bool:
@@ -61,16 +66,17 @@ class RunReport(QFrame):
 
     def _parts(self, run: WeeklyReport, is_held_up: bool) -> list[Part]:
         match, problem = run.match, run.database_problem
-        is_quiet = not (run.imports or run.lists or run.waiting or run.written or problem)
+        is_quiet = not (run.imports or run.lists or run.waiting or run.written or problem or run.crm_problems)
         parts: list[Part] = [
             Label(match.outcome if match else "Nothing new" if is_quiet else run.summary, "title", wrap=True)
         ]
         parts += [Label(each.outcome, "title", wrap=True) for each in match.other_kinds] if match else []
         parts += [Label(f"A database was not refreshed. {problem}", "danger", wrap=True)] if problem else []
+        parts += [Label(each, "danger", wrap=True) for each in run.crm_problems]
         parts += self._questions(run.imports)
         if match:
             parts += [Label(note, "caution", wrap=True) for each in _each_kind(match) for note in each.notes]
-            parts += [] if is_held_up or problem else self._next_steps(match)
+            parts += [] if is_held_up or problem or run.crm_problems else self._next_steps(match)
             parts += [part for each in _each_kind(match) for part in self._changes(each, bool(match.other_kinds))]
         read = [f"{report.summary} {report.invalid_values}".strip() for report in run.imports]
         others = (

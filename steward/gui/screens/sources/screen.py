@@ -1,7 +1,9 @@
 from steward.gui.backend import Backend
 from steward.gui.screens.sources.lookup.columns import LOOK_UP, WHAT_IT_IS_FOR, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
-from steward.gui.screens.sources.refreshing import described, offer_refresh
+from steward.gui.screens.sources.refreshing import offer_refresh
+from steward.gui.screens.sources.connecting.dialog import CONNECT
+from steward.gui.screens.sources.connecting.lines import connection_lines
 from steward.gui.screens.sources.renaming import offer_renaming
 from steward.gui.screens.sources.run_report import RunReport
 from steward.gui.screens.sources.scored_pairs import offer_to_load_pairs
@@ -40,13 +42,15 @@ class SourcesScreen(Screen):
         self._sources: list[SourceSummary] = []
         self.table, self._details = TextTable("Sources", _HEADERS, stretch=0), column()
         self.report, self.waiting, self.empty = RunReport(self), WaitingFiles(self), EmptyState()
-        self.empty.say("No sources yet", _WHAT_A_SOURCE_IS, ("Import files…", routes.import_files.emit))
+        self.empty.say("No sources yet", _WHAT_A_SOURCE_IS, ("Import files…", routes.import_files.emit), (CONNECT, routes.connect_wanted.emit))
+        connect = button("Connect…", routes.connect_wanted.emit)
+        connect.setToolTip(tooltip("Pull from Salesforce or HubSpot, or use a SQL database."))
         again = button("Run again…", self.run_again)
         again.setToolTip(tooltip("Take the newest files from where the last ones were, and look for duplicates."))
         look_up = button(LOOK_UP, lambda: offer_lookup(self, backend))
         look_up.setToolTip(tooltip(WHAT_IT_IS_FOR))
         self._commands = framed(
-            row(menu_button("More", self._more), look_up, button("Import files…", routes.import_files.emit), again)
+            row(menu_button("More", self._more), look_up, connect, button("Import files…", routes.import_files.emit), again)
         )
         self.rename = button("Rename…", lambda: offer_renaming(self, self._selected().name))
         self.link = button("Link to your CRM…", lambda: ask_for_link_pattern(self, backend, self._selected().name))
@@ -97,14 +101,16 @@ class SourcesScreen(Screen):
         offer_weekly_run(self, self._show_weekly_run)
 
     def _more(self) -> Groups:
-        has_databases = bool(self.workspace.connectors.databases())
-        refresh = Entry("Refresh only the databases…", lambda: offer_refresh(self, self._show_refreshed))
+        has_crms = bool(self.workspace.connectors.crm.feeds())
+        is_connected = has_crms or bool(self.workspace.connectors.databases())
+        only = "Refresh only what is connected…" if has_crms else "Refresh only the databases…"
+        refresh = Entry(only, lambda: offer_refresh(self, self._show_refreshed))
         return (
             [
                 Entry("Match new and changed records", lambda: self.routes.match.emit(False)),
                 Entry(REFIT, lambda: offer_refit(self)),
             ],
-            [*[refresh] * has_databases, Entry("Load scored pairs…", lambda: offer_to_load_pairs(self))],
+            [*[refresh] * is_connected, Entry("Load scored pairs…", lambda: offer_to_load_pairs(self))],
         )
 
     def _show_weekly_run(self, run: WeeklyReport) -> None:
@@ -135,9 +141,7 @@ class SourcesScreen(Screen):
             f"{header} → {'Id' if header == report.id_column else labels.get(target, target)}"
             for header, target in report.mapping.items()
         )
-        queries = [each for each in self.workspace.connectors.queries() if each.source == report.source]
-        connections = filter(None, (*queries, self.workspace.connectors.destination()))
-        parts = [part for each in connections for part in described(each)]
+        parts = connection_lines(self, report.source, self._show_weekly_run)
         parts += [ElidedLabel(f"Its records open at {pattern}")] if pattern else []
         parts += [Label(f"Last import of “{report.source}”, from {report.file}: {report.counts}", wrap=True)]
         cautions = [note for position, note in enumerate(report.notes) if position not in report.findings]

@@ -27,7 +27,8 @@ def offer_weekly_run(screen: Screen, done: Done) -> None:
     """Look at the files, and take them once the steward has seen which. With none to take, only report."""
 
     def show(plan: WeeklyPlan) -> None:
-        if plan.ready or screen.workspace.connectors.databases():
+        connectors = screen.workspace.connectors
+        if plan.ready or connectors.databases() or connectors.crm.feeds():
             WeeklyDialog(screen, plan, done)
         elif plan.files:
             screen.backend.write(
@@ -56,7 +57,7 @@ class WeeklyDialog(Dialog):
         for heading, statuses in _GROUPS.items():
             if files := [each for each in plan.files if each.status in statuses]:
                 parts += [Label(heading, "heading"), *map(self._line, files)]
-        parts += [Label("Databases", "heading"), *databases] if databases else []
+        parts += [Label("Connections" if screen.workspace.connectors.crm.feeds() else "Databases", "heading"), *databases] if databases else []
         self._has_databases = bool(databases)
         if len(plan.files) + 2 * len(databases) > _MOST_IN_VIEW:
             area = scrolled("The files and databases", column(*parts, STRETCH, spacing=10, margins=(0, 0, 6, 0)))

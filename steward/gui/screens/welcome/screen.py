@@ -19,9 +19,10 @@ _STEPS = {
 
 
 class WelcomeScreen(Page):
-    """The page that offers three ways to start: files, a workspace, or the sample."""
+    """The page that offers four ways to start: files, a CRM, a workspace, or the sample."""
 
     files_wanted = Signal()
+    connect_wanted = Signal()
     workspace_wanted = Signal()
     sample_wanted = Signal()
     recent_chosen = Signal(object)
@@ -33,6 +34,7 @@ class WelcomeScreen(Page):
         promise = Label("Find the duplicates in your lists, and make one clean record of each.", "lead")
         head = row(logo, column(Label("Steward", "hero"), promise, spacing=0), STRETCH, spacing=14)
         self.choose = button("Choose files…", self.files_wanted.emit, "primary")
+        self.connect_to = button("Connect a CRM or database…", self.connect_wanted.emit)
         self.sample = button("Try the sample", self.sample_wanted.emit)
         self.open = button("Open a workspace…", self.workspace_wanted.emit)
         invitation = [
@@ -41,7 +43,7 @@ class WelcomeScreen(Page):
         ]
         for label in invitation:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        drop = framed(column(*invitation, row(STRETCH, self.choose, STRETCH), spacing=12, margins=32), "drop")
+        drop = framed(column(*invitation, row(STRETCH, self.choose, self.connect_to, STRETCH), spacing=12, margins=32), "drop")
         self._recent = column(spacing=2)
         about_sample = "About 2,000 invented contacts from three systems, and their accounts, ready to review."
         resume = card(Label("Carry on", "heading"), self._recent, STRETCH, row(self.open, STRETCH), margins=16)

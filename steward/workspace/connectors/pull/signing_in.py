@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from steward.model.crm import Crm, CrmAddress, CrmObject, Organisation
@@ -80,6 +80,14 @@ def browser_sign_in(
     from steward.remote.crm.salesforce import sign_in_with_browser
 
     return sign_in_with_browser(url or crm_named("salesforce").default_url, client_id, open_browser, Waiting(progress))
+
+
+def remembered_app(address: CrmAddress | None) -> str:
+    """Return the consumer key of the last sign-in in the browser. Raise `StewardError` if there is none."""
+    with suppress(SignInError):
+        if address and (key := Tokens(address).find().client_id):
+            return key
+    raise StewardError("Give the consumer key. This computer has none from before.")
 
 
 def tool_sign_in(org: str) -> tuple[str, Credential]:
