@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from steward.workspace import Workspace, jobs
-from tests.crm_stand_ins.fixtures import memory_keyring, pauses  # noqa: F401
+from tests.crm_stand_ins.fixtures import any_callback_port, memory_keyring, pauses  # noqa: F401
 from tests.desk import Desk
 
 settings.register_profile(

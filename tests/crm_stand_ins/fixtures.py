@@ -42,3 +42,9 @@ def pauses(monkeypatch):
     seconds = []
     monkeypatch.setattr("steward.remote.crm.waiting._sleep", seconds.append)
     return seconds
+
+
+@pytest.fixture
+def any_callback_port(monkeypatch):
+    """Lets a sign-in through the browser listen on a free port."""
+    monkeypatch.setattr("steward.remote.crm.salesforce.browser._PORT", 0)

@@ -170,8 +170,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not isinstance(content, bytes | str):
             content, headers = json.dumps(content), {"Content-Type": "application/json", **headers}
         content = content.encode() if isinstance(content, str) else content
-        self.send_response(reply.status)
-        for name, value in {"Content-Length": str(len(content)), **headers}.items():
+        self.send_response_only(reply.status)
+        for name, value in {"Content-Length": str(len(content)), "Date": self.date_time_string(), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)

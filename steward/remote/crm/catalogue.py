@@ -8,22 +8,11 @@ from steward.model.crm import Crm, CrmAddress, CrmObject, Organisation
 from steward.remote.crm.client import CrmClient, CrmError, SignInError
 from steward.remote.crm.hosts import checked_url
 from steward.remote.crm.http import Http
+from steward.remote.crm.salesforce import SALESFORCE
 from steward.remote.crm.tokens import Credential, Tokens
 from steward.remote.crm.waiting import Waiting
 from steward.support.wording import joined
 
-SALESFORCE = Crm(
-    "salesforce",
-    "Salesforce",
-    "https://login.salesforce.com",
-    # Not force.com or site.com, where customers run code of their own.
-    ("*.my.salesforce.com", "login.salesforce.com", "test.salesforce.com"),
-    (
-        CrmObject("Lead", "Leads", "person", "{url}/lightning/r/Lead/{id}/view"),
-        CrmObject("Contact", "Contacts", "person", "{url}/lightning/r/Contact/{id}/view"),
-        CrmObject("Account", "Accounts", "company", "{url}/lightning/r/Account/{id}/view"),
-    ),
-)
 HUBSPOT = Crm(
     "hubspot",
     "HubSpot",

@@ -1,5 +1,6 @@
 """Requests to one CRM's host, and what each failure says about whether a write was made."""
 
+import csv
 import json
 import logging
 from collections.abc import Callable, Iterator, Mapping
@@ -43,7 +44,7 @@ class Answer:
         """Wrap the code that takes the body apart. A body of another shape is a failure, or a write of unknown fate."""
         try:
             yield
-        except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError):
+        except (ArithmeticError, AttributeError, LookupError, SyntaxError, TypeError, ValueError, csv.Error):
             problem = f"{self.title} gave an answer that Steward cannot read."
             raise _failure(problem, may_be_made=self.is_to_a_write and not 400 <= self.status < 500) from None
 
