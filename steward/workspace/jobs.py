@@ -179,7 +179,10 @@ def opened_or_created(path: Path, kind: str, keep: bool = True) -> Iterator[Work
 @contextmanager
 def opened_or_empty(path: Path | None) -> Iterator[Workspace]:
     """Yield a workspace or, with None, an empty one to plan against, which is thrown away."""
-    with TemporaryDirectory() as folder, Workspace.open(path) if path else Workspace.create(Path(folder, "empty.steward")) as workspace:
+    with (
+        TemporaryDirectory() as folder,
+        Workspace.open(path) if path else Workspace.create(Path(folder, "empty.steward")) as workspace,
+    ):
         yield workspace
 
 

@@ -9,6 +9,7 @@ from steward.model.kinds import load_kind
 from steward.remote.sql.urls import Secrets, without_secrets
 from steward.remote.sql.writing import Rows, check_engine, replacing_tables
 from steward.support.errors import StewardError
+from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.connectors.pull.service import CrmService
 from steward.workspace.connectors.queries import QueryPlan, plan_again

@@ -47,7 +47,11 @@ class FileForm(QWidget):
         self.region = Choice("Country of phone numbers", [("", "Not shown by the file"), *phone_countries()])
         self.dates = Choice("Date order", _DATE_ORDERS.items())
         self.encoding, self.sheet = Choice("Text encoding"), Choice("Sheet")
-        self.columns = TextTable("Columns", ["Column" if draft.is_connected else "Column in the file", "Sample values", "Import as"], stretch=1)
+        self.columns = TextTable(
+            "Columns",
+            ["Column" if draft.is_connected else "Column in the file", "Sample values", "Import as"],
+            stretch=1,
+        )
         self.targets: dict[str, Choice] = {}
         self.values, self._unknown = ConsentValuesTable(), Label(role="caution", wrap=True)
         self._effect, self._consent = Label(role="info", wrap=True), Label(role="info", wrap=True)

@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QTabWidget
 
 from steward.gui.backend import Backend
 from steward.gui.screens.sources.connecting.arrival import Arrival
-from steward.gui.screens.sources.refreshing import ask_about_retiring
-from steward.workspace.connectors import ShrunkError
 from steward.gui.screens.sources.draft import FileDraft, settle_kinds
 from steward.gui.screens.sources.file_form import FileForm
 from steward.gui.screens.sources.lookup.columns import WHAT_IT_IS_FOR
 from steward.gui.screens.sources.new_workspace import NewWorkspace, unused
 from steward.gui.screens.sources.questions import ask_about, ask_about_phones
+from steward.gui.screens.sources.refreshing import ask_about_retiring
 from steward.gui.widgets import pickers
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, page_head, row
@@ -24,6 +23,7 @@ from steward.model.taken_files import TakenFile
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of
 from steward.workspace import Workspace, jobs
+from steward.workspace.connectors import ShrunkError
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
 from steward.workspace.planning import ImportPlan, whole_table

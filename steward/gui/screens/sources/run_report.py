@@ -20,8 +20,8 @@ _KEEPING_UP = (
     "a new date, and shows you which it will take. Records are updated, never copied, and your decisions hold."
 )
 _PULLING = (
-    "Choose Run again to take what has changed in your CRM, and any newer files. Records are updated, never copied, and "
-    "your decisions hold. Do it before you send anything, so that the newest opt-outs count."
+    "Choose Run again to take what has changed in your CRM, and any newer files. Records are updated, never copied, "
+    "and your decisions hold. Do it before you send anything, so that the newest opt-outs count."
 )
 
 

@@ -1,9 +1,9 @@
 from steward.gui.backend import Backend
+from steward.gui.screens.sources.connecting.dialog import CONNECT
+from steward.gui.screens.sources.connecting.lines import connection_lines
 from steward.gui.screens.sources.lookup.columns import LOOK_UP, WHAT_IT_IS_FOR, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
 from steward.gui.screens.sources.refreshing import offer_refresh
-from steward.gui.screens.sources.connecting.dialog import CONNECT
-from steward.gui.screens.sources.connecting.lines import connection_lines
 from steward.gui.screens.sources.renaming import offer_renaming
 from steward.gui.screens.sources.run_report import RunReport
 from steward.gui.screens.sources.scored_pairs import offer_to_load_pairs
@@ -42,7 +42,12 @@ class SourcesScreen(Screen):
         self._sources: list[SourceSummary] = []
         self.table, self._details = TextTable("Sources", _HEADERS, stretch=0), column()
         self.report, self.waiting, self.empty = RunReport(self), WaitingFiles(self), EmptyState()
-        self.empty.say("No sources yet", _WHAT_A_SOURCE_IS, ("Import files…", routes.import_files.emit), (CONNECT, routes.connect_wanted.emit))
+        self.empty.say(
+            "No sources yet",
+            _WHAT_A_SOURCE_IS,
+            ("Import files…", routes.import_files.emit),
+            (CONNECT, routes.connect_wanted.emit),
+        )
         connect = button("Connect…", routes.connect_wanted.emit)
         connect.setToolTip(tooltip("Pull from Salesforce or HubSpot, or use a SQL database."))
         again = button("Run again…", self.run_again)
@@ -50,7 +55,13 @@ class SourcesScreen(Screen):
         look_up = button(LOOK_UP, lambda: offer_lookup(self, backend))
         look_up.setToolTip(tooltip(WHAT_IT_IS_FOR))
         self._commands = framed(
-            row(menu_button("More", self._more), look_up, connect, button("Import files…", routes.import_files.emit), again)
+            row(
+                menu_button("More", self._more),
+                look_up,
+                connect,
+                button("Import files…", routes.import_files.emit),
+                again,
+            )
         )
         self.rename = button("Rename…", lambda: offer_renaming(self, self._selected().name))
         self.link = button("Link to your CRM…", lambda: ask_for_link_pattern(self, backend, self._selected().name))

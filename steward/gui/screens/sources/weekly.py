@@ -57,7 +57,11 @@ class WeeklyDialog(Dialog):
         for heading, statuses in _GROUPS.items():
             if files := [each for each in plan.files if each.status in statuses]:
                 parts += [Label(heading, "heading"), *map(self._line, files)]
-        parts += [Label("Connections" if screen.workspace.connectors.crm.feeds() else "Databases", "heading"), *databases] if databases else []
+        parts += (
+            [Label("Connections" if screen.workspace.connectors.crm.feeds() else "Databases", "heading"), *databases]
+            if databases
+            else []
+        )
         self._has_databases = bool(databases)
         if len(plan.files) + 2 * len(databases) > _MOST_IN_VIEW:
             area = scrolled("The files and databases", column(*parts, STRETCH, spacing=10, margins=(0, 0, 6, 0)))

@@ -43,7 +43,9 @@ class WelcomeScreen(Page):
         ]
         for label in invitation:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        drop = framed(column(*invitation, row(STRETCH, self.choose, self.connect_to, STRETCH), spacing=12, margins=32), "drop")
+        drop = framed(
+            column(*invitation, row(STRETCH, self.choose, self.connect_to, STRETCH), spacing=12, margins=32), "drop"
+        )
         self._recent = column(spacing=2)
         about_sample = "About 2,000 invented contacts from three systems, and their accounts, ready to review."
         resume = card(Label("Carry on", "heading"), self._recent, STRETCH, row(self.open, STRETCH), margins=16)

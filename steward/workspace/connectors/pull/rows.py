@@ -76,8 +76,11 @@ class RowMaker:
         """Return a record's row as the CRM has it."""
         own = {ID: record.id, CHANGED_AT: record.changed_at, SUCCESSOR: record.successor}
         account = record.values.get("AccountId", "")
-        if ACCOUNT_NAME in self._names and (not account or id_key(account) in self._account_names):
-            own[ACCOUNT_NAME] = self._account_names[id_key(account)] if account else ""
+        if ACCOUNT_NAME in self._names:
+            key, was = id_key(account), id_key(self._cell(old, self._names.index("AccountId"))) if old else ""
+            # An account that is not pulled keeps the name that an export gave it, until the contact leaves.
+            if not key or key in self._account_names or was not in ("", key):
+                own[ACCOUNT_NAME] = self._account_names.get(key, "")
         values = {**record.values, **own}
         if old is None:
             return [values.get(name, "") for name in self._names]

@@ -9,6 +9,7 @@ from steward.model.crm import Crm, CrmAddress, CrmObject, Organisation
 from steward.model.crm_feeds import Feed
 from steward.remote.crm.catalogue import crm_named, identify, open_client
 from steward.remote.crm.client import SignInError
+from steward.remote.crm.salesforce import sign_in_with_browser, sign_in_with_tool
 from steward.remote.crm.tokens import Credential, Tokens
 from steward.remote.crm.waiting import Waiting
 from steward.support.errors import StewardError
@@ -77,8 +78,6 @@ def browser_sign_in(
     url: str, client_id: str, open_browser: Callable[[str], object], progress: Progress
 ) -> tuple[str, Credential]:
     """Wait for a sign-in to Salesforce in the browser, and return the organisation's address and the token."""
-    from steward.remote.crm.salesforce import sign_in_with_browser
-
     return sign_in_with_browser(url or crm_named("salesforce").default_url, client_id, open_browser, Waiting(progress))
 
 
@@ -90,11 +89,9 @@ def remembered_app(address: CrmAddress | None) -> str:
     raise StewardError("Give the consumer key. This computer has none from before.")
 
 
-def tool_sign_in(org: str) -> tuple[str, Credential]:
+def tool_sign_in(org: str, progress: Progress) -> tuple[str, Credential]:
     """Return the address and token that Salesforce's `sf` tool has for an alias or user, or with "" its default."""
-    from steward.remote.crm.salesforce import sign_in_with_tool
-
-    return sign_in_with_tool(org)
+    return sign_in_with_tool(org, Waiting(progress))
 
 
 def is_of(feed: Feed, address: CrmAddress) -> bool:

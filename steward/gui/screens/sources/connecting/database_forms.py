@@ -34,7 +34,10 @@ class QueryForm(_DatabaseForm):
     def __init__(self, earlier: Query | None = None) -> None:
         super().__init__(earlier.database.url if earlier else "")
         self._earlier = earlier
-        self.source, self.sql = TextBox("Source name", "Such as billing"), QPlainTextEdit(earlier.sql if earlier else "")
+        self.source, self.sql = (
+            TextBox("Source name", "Such as billing"),
+            QPlainTextEdit(earlier.sql if earlier else ""),
+        )
         self.source.setText(earlier.source if earlier else "")
         self.source.setEnabled(earlier is None)
         self.sql.setAccessibleName("Query")
@@ -55,7 +58,15 @@ class QueryForm(_DatabaseForm):
             known = workspace.imports.sources()
             usual = workspace.kind.name if known else None
             return plan_query(
-                with_password(url, password), sql, source, None, known, usual=usual, partial=partial, dates=dates, progress=progress
+                with_password(url, password),
+                sql,
+                source,
+                None,
+                known,
+                usual=usual,
+                partial=partial,
+                dates=dates,
+                progress=progress,
             )
 
         return read

@@ -35,7 +35,9 @@ class ConnectDialog(WorkingDialog):
         self.forms[QUERY] = QueryForm(query)
         systems = {each.name: each.title for each in CRMS.values()} | {QUERY: "A SQL database, to read from"}
         if backend.is_open and backend.workspace.imports.sources():
-            self.forms[WRITE_BACK] = WriteBackForm(backend.workspace.imports.kinds(), backend.workspace.connectors.destination())
+            self.forms[WRITE_BACK] = WriteBackForm(
+                backend.workspace.imports.kinds(), backend.workspace.connectors.destination()
+            )
             systems[WRITE_BACK] = "A SQL database, to write the golden records to"
         self.system = Choice("What to connect", systems.items(), QUERY if query else None)
         self._untried = Label(UNTRIED, "caution", wrap=True)

@@ -79,7 +79,9 @@ class FieldList(QWidget):
         if choice.feed:
             effect = "If you change the fields, every record is read again. A dropped field keeps its last values."
         elif choice.source in choice.same_records:
-            effect = f"“{choice.source}” has these {what} already. It is updated, and keeps your decisions and opt-outs."
+            effect = (
+                f"“{choice.source}” has these {what} already. It is updated, and keeps your decisions and opt-outs."
+            )
         elif other := next(iter(choice.same_records), None):
             effect = f"“{other}” has these {what} already, so a new source would hold them a second time."
         else:

@@ -63,7 +63,9 @@ class FieldsDialog(WorkingDialog):
 
         self.work(
             f"Reading from {signed_in.crm.title}",
-            lambda workspace, progress: from_crm(signed_in, workspace.connectors.crm.read(signed_in, choices, progress)),
+            lambda workspace, progress: from_crm(
+                signed_in, workspace.connectors.crm.read(signed_in, choices, progress)
+            ),
             show,
         )
 

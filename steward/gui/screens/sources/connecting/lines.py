@@ -1,7 +1,13 @@
 """What the Sources screen says of a source's connection, with its buttons."""
 
 from steward.gui.screens.sources.connecting.dialog import ConnectDialog
-from steward.gui.screens.sources.connecting.pulling import Done, SignInDialog, offer_fields, offer_to_disconnect, pull_now
+from steward.gui.screens.sources.connecting.pulling import (
+    Done,
+    SignInDialog,
+    offer_fields,
+    offer_to_disconnect,
+    pull_now,
+)
 from steward.gui.screens.sources.refreshing import described
 from steward.gui.shared.screen import Screen
 from steward.gui.widgets.controls import button
@@ -43,7 +49,9 @@ def _database_lines(screen: Screen, source: str) -> list[Part]:
         confirm(screen, title, says, yes, lambda: backend.decide(lambda ws: ws.connectors.disconnect(name)))
 
     if query := next((each for each in connectors.queries() if each.source == source), None):
-        change = button("Change the query…", lambda: ConnectDialog(screen, backend, screen.routes.arrived.emit, query), "link")
+        change = button(
+            "Change the query…", lambda: ConnectDialog(screen, backend, screen.routes.arrived.emit, query), "link"
+        )
         question = f"Disconnect “{shortened(source, 40)}”?", "Its records and your decisions stay.", "Disconnect"
         forget = button("Disconnect…", lambda: offer_to_forget(source, *question), "link")
         parts += [*described(query), row(change, forget, STRETCH)]

@@ -66,7 +66,9 @@ def pull_now(
         with workspace.together():
             imports = crm.apply(plans, may_retire_many, part_of(progress, 0.5, 0.65))
             is_due = workspace.matcher.is_due()
-            return WeeklyReport(imports=imports, match=workspace.match(progress=part_of(progress, 0.65, 1)) if is_due else None)
+            return WeeklyReport(
+                imports=imports, match=workspace.match(progress=part_of(progress, 0.65, 1)) if is_due else None
+            )
 
     def ask(error: StewardError) -> bool:
         if isinstance(error, ShrunkError):

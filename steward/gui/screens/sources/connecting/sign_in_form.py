@@ -50,7 +50,9 @@ class SignInForm(QWidget):
         self._variable = (address or CrmAddress(crm.name, crm.name, "")).variable
         is_set = bool(os.environ.get(self._variable))
         self.way = Choice("Sign in with", _WAYS.items(), _BROWSER if self._has_ways and not is_set else _TOKEN)
-        self.place = Choice("Organisation", [(SANDBOX_URL, "A sandbox"), (crm.default_url, "Production"), ("", "At this address")])
+        self.place = Choice(
+            "Organisation", [(SANDBOX_URL, "A sandbox"), (crm.default_url, "Production"), ("", "At this address")]
+        )
         self.url = TextBox("Address", "https://NAME.my.salesforce.com" if self._has_ways else crm.default_url)
         self.key = TextBox("Consumer key", "Leave empty for the one used before" if address else " ")
         self.org = TextBox("Alias or user name", "Leave empty for the tool's default")
@@ -83,13 +85,15 @@ class SignInForm(QWidget):
         url = address.url if address else (way == _BROWSER and self.place.value) or self.url.text().strip()
         token = self.token.text().strip()
         if way == _TOOL:
-            return lambda _: tool_sign_in(org)
+            return lambda progress: tool_sign_in(org, progress)
         if self._has_ways and not url:
             raise StewardError("Give your organisation's address, such as https://acme.my.salesforce.com.")
         if way == _BROWSER:
             if not (key or address):
                 raise StewardError("Give the consumer key.")
-            return lambda progress: browser_sign_in(url, key or remembered_app(address), self._browser_wanted.emit, progress)
+            return lambda progress: browser_sign_in(
+                url, key or remembered_app(address), self._browser_wanted.emit, progress
+            )
         if not (token or os.environ.get(self._variable)):
             raise StewardError(f"Paste the {self.token.accessibleName().lower()}.")
         return lambda _: (url, Credential(token) if token else None)
