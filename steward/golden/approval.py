@@ -48,7 +48,7 @@ def changed_fields(
     the ids of other records. That is no change.
     """
     references = (name for name, field in fields.items() if field.is_reference)
-    ignored = {"updated_at", *references, *locked, *(ABOUT_THE_EMAIL if "email" in locked else ())}
+    ignored = {"created_at", "updated_at", *references, *locked, *(ABOUT_THE_EMAIL if "email" in locked else ())}
     now, changed = digest(golden, fields, records), set()
     for name in (then.keys() | now.keys()) - ignored:
         field = name.removeprefix(_ANY)

@@ -30,3 +30,11 @@ def pull(desk, match=True, **options):
     if match:
         desk.ws.match()
     return dict(zip(types, reports, strict=True))
+
+
+def mailed(desk):
+    return {row["email"] for row in desk.export("send-list")}
+
+
+def counts(report):
+    return report.new, report.changed, report.retired
