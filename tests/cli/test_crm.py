@@ -41,13 +41,19 @@ def test_objects_fields_and_names_can_be_chosen_and_previewed(steward, add, org,
     assert "Quiet__c" in steward(*add, "--preview") and not (tmp_path / "ws").exists()
     chosen = ("--object", "contacts", "--source", "contact=crm", "--field", "quiet", "--without", "Birthdate")
     (report,) = steward(*add, *chosen, "--map", "Quiet__c=opted_out", "--json")
-    assert (report["source"], report["mapping"]["Quiet"], "Birthdate" in report["mapping"]) == ("crm", "opted_out", False)
+    assert (report["source"], report["mapping"]["Quiet"], "Birthdate" in report["mapping"]) == (
+        "crm",
+        "opted_out",
+        False,
+    )
     (again,) = steward("crm", "add", "ws", "salesforce", "--field", "Department", "--json")
     assert {"Quiet", "Department"} <= again["mapping"].keys()
     assert "always pulled" in steward(*add, "--without", "HasOptedOutOfEmail", fails=True)
 
 
-@pytest.mark.parametrize("more", [("--field", "Nope"), ("--object", "deals"), ("--map", "Nope=email"), ("--source", "x")])
+@pytest.mark.parametrize(
+    "more", [("--field", "Nope"), ("--object", "deals"), ("--map", "Nope=email"), ("--source", "x")]
+)
 def test_a_refused_add_leaves_no_workspace(steward, add, tmp_path, more):
     steward(*add, *more, fails=True)
     assert set(files_in(tmp_path)) == {"crm.csv"}
@@ -57,7 +63,9 @@ def test_no_token_is_in_any_file_or_message(steward, org, tmp_path, memory_keyri
     caplog.set_level(0)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     tokens = [org.token]
-    said = CliRunner().invoke(main, ["crm", "add", "ws", "salesforce", "--url", org.url, "--ask-token"], org.token).output
+    said = (
+        CliRunner().invoke(main, ["crm", "add", "ws", "salesforce", "--url", org.url, "--ask-token"], org.token).output
+    )
     said += steward("crm", "pull", "ws") + str(steward("crm", "list", "ws", "--json"))
     org.expire_token()
     said += steward("crm", "pull", "ws", fails=True)

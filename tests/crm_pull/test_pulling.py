@@ -276,7 +276,11 @@ def test_a_record_is_given_as_it_was_pulled(connected, org):
     pulled = crm.as_pulled(feed, [record])[record.id]
     with closing(crm.client(feed)) as client:
         assert pulled == client.read("Contact", [org.ida], feed.fields)[org.ida]
-    assert (pulled.state, feed.field_of("Mobile"), feed.field_of("Account Name")) == (RecordState.LIVE, "MobilePhone", None)
+    assert (pulled.state, feed.field_of("Mobile"), feed.field_of("Account Name")) == (
+        RecordState.LIVE,
+        "MobilePhone",
+        None,
+    )
     assert "Title" in feed.writable and "HasOptedOutOfEmail" not in feed.writable
 
 
