@@ -9,7 +9,10 @@ from email.utils import format_datetime
 from itertools import islice
 from urllib.parse import unquote
 
-from tests.crm_stand_ins.hubspot_portal import ADDRESS, CHANGED_AT, COMPANY, LINK, PLAIN, Portal, iso
+from steward.model.crm import CrmAddress
+from tests.crm_stand_ins.hubspot_associations import Associations
+from tests.crm_stand_ins.hubspot_batches import RefusedError, error, is_listed, wants_archived
+from tests.crm_stand_ins.hubspot_portal import ADDRESS, CHANGED_AT, iso
 from tests.crm_stand_ins.server import Reply, StandIn
 
 OBJECTS = r"/crm/objects/2026-03/(contacts|companies)"
@@ -39,47 +42,29 @@ def is_write(request):
     return request.method != "GET" and not request.path.endswith(("/read", "/search"))
 
 
-def error(category, message, **more):
-    return {
-        "status": "error",
-        "category": category,
-        "message": message,
-        "context": {},
-        "errors": [],
-        "links": {},
-    } | more
-
-
-class RefusedError(Exception):
-    def __init__(self, message, status=400, category="VALIDATION_ERROR", **more):
-        self.reply = Reply(status, error(category, message, **more))
-
-
-class HubSpot(StandIn, Portal):
+class HubSpot(StandIn, Associations):
     def __init__(self, portal_id=24680, token="pat-na1-invented-key"):
         StandIn.__init__(self)
-        Portal.__init__(self)
+        Associations.__init__(self)
         self.portal_id, self.token, self.account_type = portal_id, token, "STANDARD"
         self.missing_scopes = set()
         self.daily_limit, self.used_today = 250_000, 0
         self.limit_in_ten_seconds = None
         """Set it, and make pauses call `wait`, to have both this and the limit on searches enforced."""
+        self.empty = None
+        """What it gives for an empty property."""
         self.search_lag = timedelta()
-        self.links_in_a_page = 500
         self._calls, self._searches = [], []
 
-    def __enter__(self):
-        """Start, with answers dated by the portal's clock."""
-        server = super().__enter__()._server
-        dated = {"date_time_string": lambda *_: format_datetime(self.now, usegmt=True)}
-        server.RequestHandlerClass = type("Handler", (server.RequestHandlerClass,), dated)
-        return self
+    def address(self, name="hubspot"):
+        return CrmAddress(name, "hubspot", self.url, str(self.portal_id))
 
     def answer(self, request):
         try:
             reply = self._route(request)
         except RefusedError as refusal:
             reply = refusal.reply
+        reply.headers["Date"] = format_datetime(self.now, usegmt=True)
         if not request.path.endswith("/search"):
             most = self.limit_in_ten_seconds or 190
             limits = {"Daily": self.daily_limit, "Daily-Remaining": max(self.daily_limit - self.used_today, 0)}
@@ -110,21 +95,12 @@ class HubSpot(StandIn, Portal):
             assert len(times) < most, "The client went over a rate limit."
             times.append(self.now)
 
-    def _batch(self, results, errors=(), status=200):
-        body = {"status": "COMPLETE", "results": results, "startedAt": iso(self.now), "completedAt": iso(self.now)}
-        return Reply(207, body | {"errors": errors, "numErrors": len(errors)}) if errors else Reply(status, body)
-
-    def _inputs(self, request):
-        if len(inputs := request.json["inputs"]) > 100:
-            raise RefusedError("A batch takes at most 100 inputs.")
-        return inputs
-
     def _shown(self, record, names):
         changed_at = iso(record.changed_at)
         values = {"hs_object_id": record.id, CHANGED_AT[record.kind]: changed_at, "createdate": record["createdate"]}
         known = self.properties[record.kind]
         shown = {"id": record.id, "createdAt": record["createdate"], "updatedAt": changed_at, "archived": False}
-        shown["properties"] = {name: record.values.get(name) for name in names if name in known} | values
+        shown["properties"] = {name: record[name] or self.empty for name in names if name in known} | values
         return shown | {"archived": True, "archivedAt": iso(record.deleted_at)} if record.deleted_at else shown
 
     def _from(self, kind, first):
@@ -142,16 +118,16 @@ class HubSpot(StandIn, Portal):
     def _list_owners(self, request):
         same = {"archived": False, "type": "PERSON", "createdAt": iso(self.now), "updatedAt": iso(self.now)}
         owners = [same | {"id": each} | owner for each, owner in self.owners.items()]
-        return Reply(200, {"results": [each for each in owners if each["archived"] == _wants_archived(request)]})
+        return Reply(200, {"results": [each for each in owners if each["archived"] == wants_archived(request)]})
 
     def _list(self, request, kind):
         if len(request.target) > 8000:
             raise RefusedError("The URL is too long.", 414)
-        limit, archived = int(request.query.get("limit", 10)), _wants_archived(request)
+        limit, archived = int(request.query.get("limit", 10)), wants_archived(request)
         if limit > 100:
             raise RefusedError("You can only request at most 100 objects in one request.")
         records = self._from(kind, int(request.query.get("after", 0)))
-        page = list(islice((each for each in records if _is_listed(each, archived)), limit + 1))
+        page = list(islice((each for each in records if is_listed(each, archived)), limit + 1))
         names = request.query.get("properties", "").split(",")
         paging = {"paging": {"next": {"after": page[limit].id}}} if page[limit:] else {}
         return Reply(200, {"results": [self._shown(each, names) for each in page[:limit]]} | paging)
@@ -186,10 +162,6 @@ class HubSpot(StandIn, Portal):
         found = {each: self._find(kind, self.holders.get(each) if by_address else each, request) for each in asked}
         rows = {record.id: self._shown(record, body["properties"]) for record in found.values() if record}
         return self._batch(list(rows.values())[::-1], _not_found([each for each in asked if not found[each]]))
-
-    def _find(self, kind, record_id, request):
-        record = self.current(record_id)
-        return record if record and record.kind == kind and _is_listed(record, _wants_archived(request)) else None
 
     def _update(self, request, kind):
         inputs = self._inputs(request)
@@ -231,55 +203,6 @@ class HubSpot(StandIn, Portal):
         record = self.records[self.merge(*ids)]
         return Reply(200, self._shown(record, record.values))
 
-    def _read_links(self, request, kind):
-        results, errors = [], []
-        for each in self._inputs(request):
-            record, start = self.records.get(each["id"]), int(each.get("after", 0))
-            if not record or not record.is_live or not record.companies:
-                errors.append(error("OBJECT_NOT_FOUND", "No company.", context={"fromObjectId": [each["id"]]}))
-                continue
-            end = start + self.links_in_a_page
-            to = [
-                {"toObjectId": company, "associationTypes": [{"category": a, "typeId": b} for a, b in sorted(labels)]}
-                for company, labels in list(record.companies.items())[start:end]
-            ]
-            paging = {"paging": {"next": {"after": str(end)}}} if end < len(record.companies) else {}
-            results.append({"from": {"id": record.id}, "to": to} | paging)
-        return self._batch(results, errors)
-
-    def _add_links(self, request, kind):
-        results, errors = [], []
-        for record_id, company, labels in map(_link, self._inputs(request)):
-            record = self._find(kind, record_id, request)
-            if not record or not self._find("companies", company, request):
-                problem = "One or more associations are invalid"
-            elif kind == "companies" and record[COMPANY[kind]] not in ("", company):
-                problem = "A company can have only one parent."
-            elif kind == "companies" and self._is_under(company, record.id):
-                problem = "The association would make a cycle."
-            else:
-                record.companies[company] = labels | {PLAIN[kind]}
-                if LINK[kind] in labels:
-                    self.link(record.id, company)
-                types = {"fromObjectTypeId": "0-1" if kind == "contacts" else "0-2", "toObjectTypeId": "0-2"}
-                results.append({"fromObjectId": record_id, "toObjectId": company, "labels": []} | types)
-                continue
-            errors.append(error("VALIDATION_ERROR", problem))
-        return self._batch(results, errors, 201)
-
-    def _is_under(self, company, top):
-        return bool(company) and (company == top or self._is_under(self.records[company][COMPANY["companies"]], top))
-
-    def _remove_links(self, request, kind):
-        for record_id, company, labels in map(_link, self._inputs(request)):
-            record = self.records[record_id]
-            if record[COMPANY[kind]] == company and labels & {LINK[kind], PLAIN[kind]}:
-                self.link(record_id, "")
-            record.companies.get(company, set()).difference_update(labels)
-            if PLAIN[kind] in labels:
-                record.companies.pop(company, None)
-        return Reply(204)
-
     def _status(self, request, quoted):
         address = _subscriber(request, quoted)
         status = {"channel": "EMAIL", "status": "UNSUBSCRIBED", "wideStatusType": "PORTAL_WIDE", "businessUnitId": 0}
@@ -299,21 +222,8 @@ def _subscriber(request, quoted):
     return address
 
 
-def _wants_archived(request):
-    return request.query.get("archived") == "true"
-
-
-def _is_listed(record, archived):
-    return not record.merged_into and bool(record.deleted_at) == archived
-
-
 def _not_found(ids):
     return [error("OBJECT_NOT_FOUND", "Could not get some objects.", context={"ids": ids})] if ids else []
-
-
-def _link(given):
-    labels = {(each["associationCategory"], each["associationTypeId"]) for each in given["types"]}
-    return given["from"]["id"], given["to"]["id"], labels
 
 
 def _lowest_id(group):

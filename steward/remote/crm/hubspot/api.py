@@ -118,7 +118,7 @@ class Api:
                 f"HubSpot does not let the service key do this. Give the key the scope {needed}, then try again."
             )
         if answer.status == _TOO_MANY and _is_daily(error_in(answer)):
-            raise QuotaError("The portal has made all the calls that HubSpot allows it today. Try again tomorrow.")
+            raise QuotaError("Your organisation has used all of its daily HubSpot calls. Go on tomorrow.")
 
 
 def error_in(answer: Answer) -> Error:

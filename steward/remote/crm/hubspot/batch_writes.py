@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from steward.model.crm import Refusal
+from steward.model.crm import Refusal, Values
 from steward.remote.crm.client import CrmError, LostAnswerError
 from steward.remote.crm.http import Answer
 from steward.remote.crm.hubspot.api import Api, Call, Json, error_in
 from steward.remote.crm.hubspot.errors import ids_named, why_refused
+from steward.remote.crm.hubspot.properties import Properties
 from steward.support.errors import CancelledError
 
 _NO_CONTENT = 204
@@ -73,3 +74,10 @@ class BatchWrite:
         self._made |= made
         self._refusals |= {each: Refusal(refused[each]) for each in inputs if each in refused and each not in made}
         return errors[0] if errors else {}, unsettled
+
+
+def write_properties(api: Api, properties: Properties, stored: Mapping[str, Values]) -> dict[str, Refusal]:
+    """Write values to live records with no check, and return HubSpot's refusals by id."""
+    kind = properties.kind
+    batch = BatchWrite(api, f"{kind.path}/batch/update", kind.write_scope, label_of=properties.label)
+    return batch.send({each: {"id": each, "properties": dict(values)} for each, values in stored.items()})

@@ -52,7 +52,7 @@ def why_refused(error: Error, label_of: Callable[[str], str] = str) -> str:
     """Return one sentence on why a change was refused. `label_of` gives the label of a property."""
     message = message_of(error)
     if taken := _TAKEN.search(message):
-        return f"Record {taken[2]} in HubSpot already has this “{label_of(taken[1])}”, and no two may share one."
+        return why_taken(taken[2], label_of(taken[1]))
     problems = [(str(each.get("code")), name) for each in _details(error) for name in _context(each, "propertyName")]
     for code, name in [*problems, *_PROBLEM_IN_MESSAGE.findall(message)]:
         if code in _PROBLEMS:
@@ -60,6 +60,11 @@ def why_refused(error: Error, label_of: Callable[[str], str] = str) -> str:
     if error.get("category") == "OBJECT_NOT_FOUND":
         return "HubSpot no longer has this record."
     return f"HubSpot refused the change. {quoted(error)}"
+
+
+def why_taken(holder: str, label: str) -> str:
+    """Return the sentence for a value that must be unique, and that another record has."""
+    return f"Record {holder} in HubSpot already has this “{label}”, and no two may share one."
 
 
 def quoted(error: Error) -> str:

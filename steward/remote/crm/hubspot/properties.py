@@ -11,6 +11,7 @@ from functools import cached_property
 
 from steward.model.crm import CrmField, Refusal, Values
 from steward.remote.crm.client import CrmError
+from steward.remote.crm.consent_fields import may_record_consent
 from steward.remote.crm.hubspot.api import Api, Call, Json, MissingScopeError
 from steward.remote.crm.hubspot.objects import (
     API_VERSION,
@@ -27,10 +28,6 @@ from steward.support.wording import joined
 _MAIL_STATUSES = (UNSUBSCRIBED, "hs_email_hard_bounce_reason_enum", "hs_email_bad_address", "hs_email_quarantined")
 _ONE_SUBSCRIPTION = re.compile(rf"{UNSUBSCRIBED}_\d+")
 _DO_NOT_CALL = re.compile(r"do ?not ?(call|phone)( c)?|dnc")
-_CONSENT = re.compile(
-    r"\bopt(ed)? ?(out|in)|subscri(be|ption status)|consent|\bdo ?not ?(call|phone|e? ?mail|contact)|\bdn[ce]\b"
-    r"|legal basis|marketable|quarantine|bounce|suppress|\bgdpr"
-)
 
 
 @dataclass(frozen=True)
@@ -80,8 +77,13 @@ class Properties:
         boxes = [each for each in self._by_name.values() if each.is_box and kind is CONTACTS]
         self.do_not_call = [box for box in boxes if any(map(_DO_NOT_CALL.fullmatch, box.words))]
         """HubSpot has no such box of its own, but many portals add one."""
+        self.single_subscriptions = list(filter(_ONE_SUBSCRIPTION.fullmatch, self._by_name))
+        """The properties that each say whether a contact has opted out of one type of email."""
         of_contacts = (EMAIL, OTHER_EMAILS, *_MAIL_STATUSES) if kind is CONTACTS else ()
         self._required = {ID, kind.changed_at, kind.company, *of_contacts, *(box.name for box in self.do_not_call)}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
 
     def __getitem__(self, name: str) -> Property:
         return self._by_name[name]
@@ -105,7 +107,7 @@ class Properties:
 
     def mail_statuses(self, names: Iterable[str]) -> list[str]:
         """Return those of the properties that HubSpot works out from subscriptions and bounces."""
-        return sorted(name for name in names if name in _MAIL_STATUSES or _ONE_SUBSCRIPTION.fullmatch(name))
+        return sorted(name for name in names if name in _MAIL_STATUSES or name in self.single_subscriptions)
 
     def fingerprint(self, names: Iterable[str]) -> str:
         """Return text that changes when other properties are pulled, or a choice of theirs is renamed."""
@@ -123,14 +125,14 @@ class Properties:
         return {name: self._by_name[name].stored(value) for name, value in changes.items()}
 
     def _is_usual(self, name: str) -> bool:
-        return name in self._required or name in self.kind.usual or _ONE_SUBSCRIPTION.fullmatch(name) is not None
+        return name in self._required or name in self.kind.usual or name in self.single_subscriptions
 
     def _why_not_written(self, name: str) -> str:
         if name not in self._by_name:
             return f"HubSpot has no {self.kind.singular} property called “{name}”."
         found = self._by_name[name]
-        if name in _MAIL_STATUSES or any(map(_CONSENT.search, found.words)):
-            return f"“{found.label}” records consent, which Steward never changes by an update."
+        if name in _MAIL_STATUSES or may_record_consent(name, found.label, found.is_box):
+            return f"“{found.label}” may record consent, so Steward does not change it."
         if found.is_read_only or name in (ID, self.kind.changed_at, self.kind.company):
             return f"HubSpot does not let “{found.label}” be changed."
         return ""

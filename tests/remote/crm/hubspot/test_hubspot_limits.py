@@ -68,10 +68,10 @@ def test_the_daily_limit_is_not_waited_for(hubspot, client):
     assert len(hubspot.requests) == 1
 
 
-@pytest.mark.parametrize(("used", "calls"), [(0, 50), (150, 10)])
+@pytest.mark.parametrize(("used", "calls"), [(0, 80), (150, 4), (179, 1)])
 def test_most_of_the_day_is_left_to_others(hubspot, client, used, calls):
     hubspot.daily_limit, hubspot.used_today = 200, used
-    with pytest.raises(QuotaError, match="other tools"):
+    with pytest.raises(QuotaError, match="leave the rest"):
         for _ in range(200):
             client.organisation()
     assert len(hubspot.requests) == calls

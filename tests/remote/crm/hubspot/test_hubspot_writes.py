@@ -96,7 +96,7 @@ def test_a_failure_after_part_of_a_batch_was_written_is_told_by_row(hubspot, cli
     ],
 )
 def test_no_update_touches_consent(hubspot, client, name, label):
-    hubspot.add_property("contacts", name, label, "bool")
+    hubspot.add_property("contacts", name, label, "enumeration")
     contact = hubspot.add("contacts")
     assert "consent" in client.update("contacts", {contact: {"city": "Ghent", name: "false"}})[contact].why
     assert not hubspot.sent(is_write)
@@ -220,8 +220,45 @@ def test_a_merge_gives_the_survivors_id(hubspot, client, keeps_id):
     a, b = hubspot.add("contacts", city="Ghent"), hubspot.add("contacts", city="Leeds")
     survivor = client.merge("contacts", a, b)
     assert (survivor == a) is keeps_id and hubspot.records[survivor]["city"] == "Ghent"
-    assert "already been merged" in client.merge("contacts", survivor, b).why
-    assert hubspot.merges == [(a, b)]
+    assert client.merge("contacts", a, b) == survivor
+    assert "has merged" in client.merge("contacts", hubspot.add("contacts"), b).why
+    assert len(hubspot.sent("merge")) == 1
+
+
+def test_a_record_that_goes_just_before_its_merge(hubspot, client):
+    a, b, c, d = (hubspot.add("contacts") for _ in range(4))
+    hubspot.before("merge", lambda: hubspot.merge(c, b))
+    assert "just been merged" in client.merge("contacts", a, b).why
+    hubspot.before("merge", lambda: hubspot.delete(d))
+    assert "no longer has" in client.merge("contacts", a, d).why
+
+
+@pytest.mark.parametrize("address", ["kept@example.org", ""])
+def test_a_merge_keeps_the_duplicates_opt_outs(hubspot, client, address):
+    hubspot.add_property("contacts", "do_not_call", "Do not call", "bool")
+    survivor = hubspot.add("contacts", email=address, do_not_call="false")
+    duplicate = hubspot.add("contacts", email=ADA, do_not_call="true")
+    hubspot.unsubscribed.add(ADA)
+    assert opt_outs(client, client.merge("contacts", survivor, duplicate)) == {"opted_out", "do_not_call"}
+    assert hubspot.sent(is_write)[-1].path.endswith("/merge")
+
+
+def test_no_merge_is_made_if_the_opt_out_is_refused(hubspot, client):
+    survivor = hubspot.add("contacts", email="kept@example.org")
+    duplicate = hubspot.add("contacts", email=ADA, hs_email_optout="true")
+    hubspot.fail(lambda request: is_write(request) and "kept" in request.path, 400)
+    assert "would lose" in client.merge("contacts", survivor, duplicate).why
+    assert not hubspot.merges
+
+
+def test_an_opt_out_from_one_type_of_email_is_neither_lost_nor_widened(hubspot, client):
+    hubspot.add_property("contacts", "hs_email_optout_5", "Opted out of email: Offers", "enumeration")
+    plain = hubspot.add("contacts", email="kept@example.org")
+    choosy = hubspot.add("contacts", email=ADA, hs_email_optout_5="true")
+    assert "Offers" in client.merge("contacts", plain, choosy).why
+    assert "Offers" in client.update("contacts", {choosy: {"email": "new@example.org"}})[choosy].why
+    assert not hubspot.sent(is_write)
+    assert hubspot.records[client.merge("contacts", choosy, plain)]["email"] == ADA
 
 
 def test_refused_merges_say_why(hubspot, client):
