@@ -9,7 +9,7 @@ from tests.crm_stand_ins.salesforce_org import long_id
 
 _SELECT = re.compile(r"SELECT (.+?) FROM (\w+)(?: WHERE (.+))?")
 _IDS = re.compile(r"Id IN \(('\w{15}(?:\w{3})?'(?:, ?'\w{15}(?:\w{3})?')*)\)")
-_COMPARISON = re.compile(r"([\w.]+) (?:>= (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)|= (true|false))")
+_COMPARISON = re.compile(r"(\w+) (?:>= (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)|= (true|false))")
 
 
 class ApiError(Exception):
@@ -31,7 +31,7 @@ class Query:
         if is_bulk and {"address", "location", "base64"} & set(self._types):
             raise ApiError(400, "API_ERROR", "Selecting compound data not supported in Bulk Query")
         records = [each for each in self._matching(found[3]) if with_deleted or each["IsDeleted"] == "false"]
-        self.rows = [[each[n] if n in each else self._cell(each, n) for n in self.names] for each in records]
+        self.rows = [[each[name] for name in self.names] for each in records]
 
     def as_csv(self, start, end):
         rows = [list(row) for row in self.rows[start:end]]
@@ -48,22 +48,13 @@ class Query:
         for row in self.rows[start:end]:
             records.append(record := {"attributes": {"type": self.object_type}})
             for name, field_type, cell in zip(self.names, self._types, row, strict=True):
-                value = _REST.get(field_type, str)(cell) if cell else None
-                related, _, own = name.partition(".")
-                record[related] = {"attributes": {"type": related}, own: value} if own and cell else value
+                record[name] = _REST.get(field_type, str)(cell) if cell else None
         return records
 
     def _type(self, name):
-        is_related = self.object_type == "Contact" and name.startswith("Account.")
-        fields = self._org.fields["Account" if is_related else self.object_type]
-        if not (field := fields.get(name.removeprefix("Account.") if is_related else name)):
+        if not (field := self._org.fields[self.object_type].get(name)):
             raise ApiError(400, "INVALID_FIELD", f"No such column '{name}' on entity '{self.object_type}'.")
         return field["type"]
-
-    def _cell(self, record, name):
-        if name in record:
-            return record[name]
-        return self._org.records.get(record["AccountId"], {}).get(name.removeprefix("Account."), "")
 
     def _matching(self, where):
         if where and (found := _IDS.fullmatch(where)):
@@ -71,8 +62,7 @@ class Query:
             return [self._org.records[each] for each in ids if each in self._org.records]
         records = self._org.all(self.object_type)
         for condition in where.split(" AND ") if where else ():
-            tests = [self._test(each) for each in condition.strip("()").split(" OR ")]
-            records = [record for record in records if any(test(record) for test in tests)]
+            records = list(filter(self._test(condition), records))
         return records
 
     def _test(self, comparison):
@@ -80,7 +70,7 @@ class Query:
             raise ApiError(400, "MALFORMED_QUERY", f"unexpected token: {comparison}")
         name, earliest, box = found.groups()
         self._type(name)
-        return lambda record: self._cell(record, name) >= earliest if earliest else self._cell(record, name) == box
+        return lambda record: record[name] >= earliest if earliest else record[name] == box
 
 
 def _as_java_writes(cell):

@@ -64,12 +64,19 @@ class Http:
         # They log each URL, and some URLs hold a person's address.
         for library in ("httpx", "httpcore"):
             logging.getLogger(library).setLevel(logging.WARNING)
-        self._client = httpx.Client(
-            timeout=httpx.Timeout(_SECONDS_TO_ANSWER, connect=_SECONDS_TO_CONNECT),
-            follow_redirects=False,
-            trust_env=not is_loopback(self.url),  # a proxy could read plain HTTP
-            transport=transport,
-        )
+        try:
+            self._client = httpx.Client(
+                timeout=httpx.Timeout(_SECONDS_TO_ANSWER, connect=_SECONDS_TO_CONNECT),
+                follow_redirects=False,
+                trust_env=not is_loopback(self.url),  # a proxy could read plain HTTP
+                transport=transport,
+            )
+        except (ImportError, OSError, ValueError, httpx.InvalidURL):
+            # The error may quote a proxy's password.
+            raise CrmError(
+                "Steward cannot use this computer's proxy or certificates. "
+                "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+            ) from None
 
     def send(
         self,

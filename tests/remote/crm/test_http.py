@@ -177,3 +177,10 @@ def test_a_pause_keeps_the_bar_and_can_be_cancelled(pauses):
     with pytest.raises(CancelledError):
         waiting.pause(3600, "Waiting")
     assert reports[-1] == ("Waiting", 0.4) and sum(pauses) < 1
+
+
+@pytest.mark.parametrize(("name", "value"), [("SSL_CERT_FILE", "missing.pem"), ("https_proxy", "ftp://a:quill@proxy")])
+def test_a_wrong_network_setting_is_explained(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(CrmError, match="proxy or certificates"):
+        Http(SALESFORCE, SALESFORCE.default_url)

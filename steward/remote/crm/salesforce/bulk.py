@@ -32,6 +32,7 @@ def query_all(
         job = f"{_JOBS}/{path_segment(answer.json()['id'])}"
     total = _wait_for(session, job, plural, progress)
     records: list[CrmRecord] = []
+    header: list[str] = []
     page: dict[str, Any] = {"maxRecords": _RECORDS_IN_A_PAGE}
     while page.get("locator") != "null":
         share = len(records) / max(total, len(records), 1)
@@ -39,8 +40,8 @@ def query_all(
         answer = session.rest("GET", f"{job}/results", params=page, headers={"Accept": "text/csv"})
         with answer.reading():
             rows = csv.reader(io.StringIO(answer.text, newline=""), strict=True)
-            header = next(rows, [])
-            found = [record(dict(zip(header, row, strict=True))) for row in rows if row]
+            header = header or next(rows, [])
+            found = [record(dict(zip(header, row, strict=True))) for row in rows if row and row != header]
             # A record that is missing from a whole read is taken to have been deleted.
             if len(found) != int(answer.headers["Sforce-NumberOfRecords"]):
                 raise CrmError("Salesforce sent only part of the records. Try again.")

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from steward.model.crm import Pulled
 from steward.remote.crm.salesforce import bulk
-from steward.remote.crm.salesforce.schema import ACCOUNT_NAME, CHANGED_AT, IS_PERSON_ACCOUNT, Schema
+from steward.remote.crm.salesforce.schema import IS_PERSON_ACCOUNT, Schema
 from steward.remote.crm.salesforce.session import Session
 from steward.remote.crm.salesforce.vendor import SALESFORCE
 from steward.support.progress import Progress
@@ -27,8 +27,8 @@ def pull(session: Session, schema: Schema, fields: Sequence[str], cursor: str, p
     since, whole_at = _read_cursor(cursor, asked, now)
     conditions = []
     if since:
-        stamps = [CHANGED_AT, *([f"Account.{CHANGED_AT}"] if ACCOUNT_NAME in fields else [])]
-        conditions.append(f"({' OR '.join(f'{each} >= {since - _OVERLAP:%Y-%m-%dT%H:%M:%SZ}' for each in stamps)})")
+        # Unlike LastModifiedDate, it also moves when Salesforce itself changes a record, as on a bounce.
+        conditions.append(f"SystemModstamp >= {since - _OVERLAP:%Y-%m-%dT%H:%M:%SZ}")
     if schema.object_type == "Account" and IS_PERSON_ACCOUNT in schema.fields:
         conditions.append(f"{IS_PERSON_ACCOUNT} = false")  # they are people, and come with the Contacts
     where = f" WHERE {' AND '.join(conditions)}" if conditions else ""

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from steward.model.crm import CrmRecord, RecordState
 from steward.remote.crm.salesforce import cells
@@ -61,17 +60,12 @@ def _query_all(session: Session, soql: str, schema: Schema, fields: Sequence[str
     while True:
         with answer.reading():
             page = json.loads(answer.text, parse_float=str, parse_int=str)
-            found = [record({name: _cell(row, name) for name in columns}) for row in page["records"]]
+            found = [record({name: cells.from_json(row[name]) for name in columns}) for row in page["records"]]
             following = None if page["done"] else page["nextRecordsUrl"].strip()
         yield from found
         if following is None:
             return
         answer = session.rest("GET", following)
-
-
-def _cell(row: Mapping[str, Any], name: str) -> str:
-    related, _, field = name.partition(".")
-    return cells.from_json(row[related][field] if field and row[related] else row[related])
 
 
 def _batches(things: Sequence[str], size: int) -> list[Sequence[str]]:

@@ -11,12 +11,11 @@ from steward.remote.crm.salesforce import cells
 from steward.support.data_files import resource_toml
 from steward.support.wording import joined
 
-CHANGED_AT = "SystemModstamp"
-ACCOUNT_NAME = "Account.Name"
+CHANGED_AT = "LastModifiedDate"
 IS_PERSON_ACCOUNT = "IsPersonAccount"
 LINKS = {"Contact": "AccountId", "Account": "ParentId"}
 _STATE = ("Id", CHANGED_AT, "IsDeleted", "MasterRecordId", "IsConverted", "ConvertedContactId")
-_ALSO_USUAL = ("CreatedDate", "EmailBouncedDate", "MiddleName", "Suffix", ACCOUNT_NAME)
+_ALSO_USUAL = ("CreatedDate", "EmailBouncedDate", "MiddleName", "Suffix")
 # Bulk cannot read these. Their parts are fields of their own.
 _UNREADABLE_TYPES = ("address", "base64", "complexvalue", "location")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -47,12 +46,10 @@ class Schema:
             for each in description["fields"]
             if each["type"] not in _UNREADABLE_TYPES and _NAME.fullmatch(each["name"])
         }
-        if object_type == "Contact" and "AccountId" in self.fields:
-            self.fields[ACCOUNT_NAME] = _Field("Account Name", "string", False)
 
     def offered(self) -> list[CrmField]:
         """Return the fields for a steward to choose from."""
-        required = {"Id", "LastModifiedDate", LINKS.get(self.object_type), *self.opt_outs.values()}
+        required = {"Id", CHANGED_AT, LINKS.get(self.object_type), *self.opt_outs.values()}
         usual = {*required, *_ALSO_USUAL, *_names_in(self._headers)}
         return [
             CrmField(name, field.label, not self.why_unwritable(name), name in usual, name in required)

@@ -57,11 +57,12 @@ def merge(session: Session, schema: Schema, survivor: str, duplicate: str) -> st
         return Refusal("A record cannot be merged into itself.")
     if why := schema.why_opt_outs_are_unknown():
         return Refusal(why)
-    records = reading.read(session, schema, (survivor, duplicate), (*schema.opt_outs.values(), IS_PERSON_ACCOUNT))
+    boxes = (*schema.opt_outs.values(), "HasOptedOutOfFax")
+    records = reading.read(session, schema, (survivor, duplicate), (*boxes, IS_PERSON_ACCOUNT))
     kept, lost = records[survivor], records[duplicate]
     if kept.state == RecordState.LIVE and lost.state == RecordState.MERGED and lost.successor == survivor:
         return survivor
-    ticked = [name for name in schema.opt_outs.values() if lost.values.get(name) == "true" != kept.values.get(name)]
+    ticked = [name for name in boxes if lost.values.get(name) == "true" and kept.values.get(name) != "true"]
     if why := _why_unmergeable(schema, kept, lost, ticked):
         return Refusal(why)
     answer = session.soap_write(soap.merge_request(schema.object_type, survivor, duplicate, ticked))

@@ -31,7 +31,7 @@ def test_the_organisation(org, client):
     ("object_type", "required", "some_usual"),
     [
         ("Lead", {"HasOptedOutOfEmail", "DoNotCall"}, {"Company", "Street", "MobilePhone", "EmailBouncedDate"}),
-        ("Contact", {"HasOptedOutOfEmail", "DoNotCall", "AccountId"}, {"Account.Name", "MailingCity", "HomePhone"}),
+        ("Contact", {"HasOptedOutOfEmail", "DoNotCall", "AccountId"}, {"MailingCity", "HomePhone"}),
         ("Account", {"ParentId"}, {"Name", "Website", "BillingCity"}),
     ],
 )
@@ -43,7 +43,7 @@ def test_the_fields_offered_can_all_be_pulled(org, client, object_type, required
     assert {each.name for each in fields if each.is_required} == {"Id", "LastModifiedDate", *required}
     usual = {each.name for each in fields if each.is_usual}
     assert usual >= some_usual | required and "Description" not in usual
-    assert not {"Id", "HasOptedOutOfEmail", "Account.Name"} & {each.name for each in fields if each.is_writable}
+    assert not {"Id", "HasOptedOutOfEmail"} & {each.name for each in fields if each.is_writable}
     assert list(states(pulled(client, "", object_type, [each.name for each in fields]))) == [key]
 
 
@@ -106,15 +106,12 @@ def test_a_change_stamped_before_the_last_pull_but_seen_after_it_is_found(org, c
     assert list(states(pulled(client, cursor))) == [key]
 
 
-def test_a_renamed_account_changes_its_contacts(org, client):
-    account, fields = org.add("Account", Name="Alder"), ["Id", "Account.Name"]
-    org.add("Contact", AccountId=account)
-    org.add("Contact")
-    cursor = pulled(client, "", "Contact", fields).cursor
-    org.edit(account, Name="Alder & Ash")
-    assert [each.values["Account.Name"] for each in pulled(client, cursor, "Contact", fields).records] == [
-        "Alder & Ash"
-    ]
+def test_a_change_that_salesforce_made_itself_is_pulled_but_is_not_an_edit(org, client):
+    key, fields = org.add("Lead"), ["Id", "EmailBouncedDate"]
+    first = pulled(client, fields=fields)
+    org.edit(key, EmailBouncedDate="2026-06-01T10:00:00Z", LastModifiedDate=org.records[key]["LastModifiedDate"])
+    (record,) = pulled(client, first.cursor, fields=fields).records
+    assert record.values["EmailBouncedDate"] and record.changed_at == first.records[0].changed_at
 
 
 def test_everything_is_read_again_after_two_weeks_or_for_other_fields(org, client):
@@ -137,9 +134,8 @@ def test_person_accounts_are_not_companies(org, client):
 def test_bulk_and_rest_give_the_same_text(org, client):
     org.add_field("Contact", "Gifts__c", "currency")
     org.add_field("Contact", "Visits__c", "int")
-    account = org.add("Account", Name='Ørn, "Ltd"')
     ids = [
-        org.add("Contact", Gifts__c=gifts, Visits__c=0, AccountId=account, Birthdate="1980-02-29", DoNotCall=True)
+        org.add("Contact", Gifts__c=gifts, Visits__c=0, Title='Ørn, "Ltd"', Birthdate="1980-02-29", DoNotCall=True)
         for gifts in ("16147805824397", "100", "0.5", "0")
     ]
     ids.append(org.add("Contact", LastName="李\u2028null", MailingStreet="1 Mill Lane\r\nFlat\0 2", Title="#N/A"))
@@ -147,7 +143,7 @@ def test_bulk_and_rest_give_the_same_text(org, client):
     records = pulled(client, "", "Contact", fields).records
     assert records == list(client.read("Contact", ids, fields).values())
     assert [each.values["Gifts__c"] for each in records] == ["16147805824397", "100", "0.5", "0", ""]
-    assert [records[0].values[name] for name in ("CreatedDate", "DoNotCall", "Visits__c", "Account.Name")] == [
+    assert [records[0].values[name] for name in ("CreatedDate", "DoNotCall", "Visits__c", "Title")] == [
         "2026-06-01T09:00:00Z",
         "true",
         "0",

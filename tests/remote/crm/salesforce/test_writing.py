@@ -100,9 +100,10 @@ def test_links(org, client, pair):
 
 def test_a_merge_carries_the_opt_outs_and_is_not_made_twice(org, client, pair):
     org.edit(pair[0], DoNotCall=True)
+    org.edit(pair[1], HasOptedOutOfFax=True)
     assert [client.merge("Contact", pair[0][:15], pair[1]) for _ in range(2)] == [pair[0]] * 2
     assert org.merges == [pair] and len(org.sent(MERGE)) == 1
-    assert org.records[pair[0]]["HasOptedOutOfEmail"] == org.records[pair[0]]["DoNotCall"] == "true"
+    assert {org.records[pair[0]][name] for name in ("HasOptedOutOfEmail", "DoNotCall", "HasOptedOutOfFax")} == {"true"}
 
 
 @pytest.mark.parametrize(
