@@ -43,7 +43,7 @@ def freeze() -> None:
     for folder in (WORK, ROOT / "build" / "lib"):
         shutil.rmtree(folder, ignore_errors=True)
     venv.create(WORK / "venv", with_pip=True, symlinks=sys.platform != "win32")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", f"{ROOT}[parquet,postgres,packaging]")
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", f"{ROOT}[crm,parquet,postgres,packaging]")
     for plugins in list((WORK / "venv").glob("**/PySide6/**/plugins")):
         for plugin in [each for pattern in UNUSED_QT_PLUGINS for each in plugins.glob(pattern)]:
             if "wayland" not in plugin.name:

@@ -37,6 +37,15 @@ ROOT = Path(__file__).resolve().parents[2]
 SUFFIX = ".exe" if sys.platform == "win32" else ""
 ROWS = 32_000
 PATIENCE_SECONDS = 120
+# Libraries load these only when a connection is made, or a token kept.
+LOADED_LATE = (
+    *("psycopg", "sqlalchemy.dialects.postgresql.psycopg", "httpx", "httpcore", "certifi"),
+    *{
+        "linux": ("keyring.backends.SecretService", "secretstorage"),
+        "darwin": ("keyring.backends.macOS.api",),
+        "win32": ("keyring.backends.Windows", "win32ctypes.pywin32.win32cred"),
+    }[sys.platform],
+)
 
 
 class Copy:
@@ -146,7 +155,7 @@ def check_that_every_module_loads(both: Both, _scratch: Path) -> None:
     process = both.packaged.start("steward", HELPER_ARGUMENT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     with started_thread() as writer, started_thread() as reader:
         helper = Helper(process, writer, reader)
-        for module in (*modules, "psycopg", "sqlalchemy.dialects.postgresql.psycopg"):
+        for module in (*modules, *LOADED_LATE):
             helper.load(module)
         answered_by = helper.submit(operator.call, os.getpid).result()
     process.kill()

@@ -15,7 +15,7 @@ from steward.support.data_files import resource_path
 
 here, work = Path(SPECPATH), Path(workpath).parent
 version = distribution("steward").version
-bundled = libraries.needed_by("steward[parquet,postgres]")
+bundled = libraries.needed_by("steward[crm,parquet,postgres]")
 modules, data = libraries.contents(bundled)
 icons.write_icons(resource_path("icons/steward.svg"), work)
 
@@ -23,11 +23,12 @@ analysis = Analysis(
     [str(here / "program.py")],
     hiddenimports=modules,
     # Steward reads its own version, and those of the libraries that clean values, from their metadata.
+    # keyring finds its backends there.
     datas=[*data, *(each for library in bundled for each in copy_metadata(library.name))],
     # steward/fields/version.py takes a digest of the source files.
     module_collection_mode={"steward": "pyz+py"},
-    # Only the build needs the first four. readline is under the GPL.
-    excludes=["PIL", "pip", "psutil", "setuptools", "readline", "tkinter"],
+    # Only the build needs the first four, and only libraries' own tests need pytest. readline is under the GPL.
+    excludes=["PIL", "pip", "psutil", "setuptools", "pytest", "readline", "tkinter"],
 )
 # These two name the folder in which the app was built.
 analysis.datas = [each for each in analysis.datas if Path(each[0]).name not in ("direct_url.json", "RECORD")]
