@@ -1,14 +1,15 @@
 """The CRMs that Steward can connect to, and the way to open each."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
-from pkgutil import resolve_name
 from urllib.parse import quote
 
 from steward.model.crm import Crm, CrmAddress, CrmObject, Organisation
 from steward.remote.crm.client import CrmClient, CrmError, SignInError
 from steward.remote.crm.hosts import checked_url
 from steward.remote.crm.http import Http
-from steward.remote.crm.salesforce import SALESFORCE
+from steward.remote.crm.hubspot import HubSpotClient
+from steward.remote.crm.salesforce import SALESFORCE, SalesforceClient
 from steward.remote.crm.tokens import Credential, Tokens
 from steward.remote.crm.waiting import Waiting
 from steward.support.wording import joined
@@ -26,10 +27,7 @@ HUBSPOT = Crm(
     ),
 )
 CRMS = {each.name: each for each in (SALESFORCE, HUBSPOT)}
-_ADAPTERS = {
-    "salesforce": "steward.remote.crm.salesforce:SalesforceClient",
-    "hubspot": "steward.remote.crm.hubspot:HubSpotClient",
-}
+_ADAPTERS: dict[str, Callable[[Http, Tokens], CrmClient]] = {"salesforce": SalesforceClient, "hubspot": HubSpotClient}
 
 
 def crm_named(name: str) -> Crm:
@@ -44,7 +42,7 @@ def open_client(address: CrmAddress, waiting: Waiting | None = None, given: Cred
     crm = crm_named(address.crm)
     with ExitStack() as on_failure:
         http = on_failure.enter_context(closing(Http(crm, address.url, waiting)))
-        client: CrmClient = resolve_name(_ADAPTERS[crm.name])(http, Tokens(address, given))
+        client = _ADAPTERS[crm.name](http, Tokens(address, given))
         if address.organisation and (found := client.organisation()).id != address.organisation:
             raise SignInError(
                 f"That sign-in is for {found.name} ({found.id}), but “{address.name}” came from another "
