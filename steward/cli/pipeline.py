@@ -1,6 +1,7 @@
 """Commands that move data: dedupe, import, match and check."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,7 +36,7 @@ files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=T
 
 
 column_options = stacked(
-    click.option("--kind", type=click.Choice(KIND_NAMES), help="What a new workspace holds. [default: guessed]"),
+    click.option("--kind", type=click.Choice(KIND_NAMES), help="What the rows are. [default: guessed for each file]"),
     click.option("--id-column", help="The column that holds each row's id."),
     click.option("--map", "mapping", metavar="COLUMN=FIELD", multiple=True, help="Correct what a column is."),
     click.option(
@@ -146,6 +147,10 @@ def import_lines(reports: Sequence["ImportReport"]) -> list[str]:
 
 
 def match_lines(result: "MatchReport") -> list[str]:
+    return [line for each in (replace(result, other_kinds=[]), *result.other_kinds) for line in _match_lines_of(each)]
+
+
+def _match_lines_of(result: "MatchReport") -> list[str]:
     how = (
         f"Fitted the model, because {result.refit}."
         if result.refit

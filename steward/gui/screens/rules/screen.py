@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
+from steward.gui.screens.rules.accounts import AccountsTab
 from steward.gui.screens.rules.goals.page import GoalsPage
 from steward.gui.screens.rules.golden.best_record import BestRecordTab
 from steward.gui.screens.rules.golden.draft import RulesDraft
@@ -20,6 +21,7 @@ from steward.gui.widgets.layouts import PAGE_MARGINS, column, page_head, row
 from steward.gui.widgets.scrolling import Stack, Tabs
 from steward.gui.widgets.text import ElidedLabel
 from steward.rules import Rules
+from steward.rules.loading import loaded_over
 from steward.support.errors import StewardError
 from steward.workspace.core import Outcome
 from steward.workspace.matcher import MatchReport
@@ -43,7 +45,7 @@ class RulesScreen(Screen):
         self.survivorship, self.source_of_truth = SurvivorshipTab(draft), SourceOfTruthTab(draft)
         self.best_record, self.policies, self.refreshing = BestRecordTab(draft), PoliciesTab(draft), RefreshTab(draft)
         self.cascade, self.scope, self.shared_values = CascadeTab(), ScopeTab(), SharedValuesTab(backend)
-        self.thresholds = ThresholdsTab(backend)
+        self.thresholds, self.accounts = ThresholdsTab(backend), AccountsTab(draft)
         self.tabs, self._state = Tabs(), ElidedLabel(role="muted")
         self.tabs.tabBar().setAccessibleName("Parts of the rules")
         for tab, name in (
@@ -56,6 +58,7 @@ class RulesScreen(Screen):
             (self.best_record, "Best record"),
             (self.policies, "Merge policies"),
             (self.refreshing, "Refresh and re-import"),
+            (self.accounts, "Accounts"),
         ):
             self.tabs.addTab(tab, name)
         self.apply = button("Apply and match…", self._preview, "primary")
@@ -98,6 +101,7 @@ class RulesScreen(Screen):
             shown = _carried_over(self._draft(), self._saved, saved)
         self._is_match_due = self.workspace.matcher.is_due()
         self._show(shown, saved)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.accounts), self.workspace.entities.links.is_in_use())
         self.shared_values.refresh()
         self.thresholds.refresh()
 
@@ -196,10 +200,9 @@ class RulesScreen(Screen):
 
 
 def _with_sending_of(present: Rules, loaded: Rules) -> Rules:
-    """Return loaded rules with the presets, segments, cleaning and days that they lack. No tab shows their loss."""
-    sending = loaded.sending if "sending" in loaded.model_fields_set else present.sending
+    """Return loaded rules with the presets, segments, cleaning and shared rules that they lack. No tab shows those."""
     named = {part: getattr(present, part) | getattr(loaded, part) for part in ("exports", "segments", "cleaning")}
-    return loaded.model_copy(update={"sending": sending, **named})
+    return loaded_over(present, loaded, resets_shared=False).model_copy(update=named)
 
 
 def _carried_over(draft: Rules, was_saved: Rules, saved: Rules) -> Rules:
