@@ -81,4 +81,4 @@ class HubSpotClient:
 def _organisation(details: Json) -> Organisation:
     portal = str(int(details["portalId"]))
     is_sandbox = details.get("accountType") in ("SANDBOX", "DEVELOPER_TEST")
-    return Organisation(portal, f"HubSpot portal {portal}", is_sandbox)
+    return Organisation(portal, f"Portal {portal}", is_sandbox)

@@ -40,7 +40,7 @@ def fates(pulled):
 
 
 def test_the_portal_is_known_by_its_id(hubspot, client):
-    assert client.organisation() == Organisation("24680", "HubSpot portal 24680", is_sandbox=False)
+    assert client.organisation() == Organisation("24680", "Portal 24680", is_sandbox=False)
     hubspot.account_type = "SANDBOX"
     assert client.organisation().is_sandbox
 
