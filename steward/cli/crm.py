@@ -17,6 +17,7 @@ from steward.cli.common import (
     say,
     show_progress,
     stacked,
+    with_options,
     workspace_argument,
 )
 from steward.cli.consent import MEANINGS
@@ -97,7 +98,9 @@ def add(path: Path, vendor: str, url: str, name: str, preview: bool, as_json: bo
             reports = service.apply(plans, options["may_retire_many"], part_of(show_progress, 0.6, 1))
     whose = f"Connected to {signed_in.organisation.name} as “{signed_in.address.name}”."
     reminder = "" if given else f"The token is not stored. A pull reads it from {signed_in.address.variable}."
-    report(as_json, reports, filter(None, [whose, *import_lines(reports), *notes, signed_in.keep(), reminder]))
+    report(as_json, reports, filter(None, [whose, *import_lines(reports), reminder]))
+    for note in filter(None, (*notes, signed_in.keep())):
+        click.echo(with_options(note), err=True)
 
 
 @crm.command()
@@ -131,7 +134,8 @@ def list_(path: Path, as_json: bool) -> None:
         for n in feeds
     ]
     lines = columns([["Source", "CRM", "Object", "Organisation", "Address", "Last pulled (UTC)"], *rows])
-    report(as_json, feeds, lines if feeds else ["No CRM is connected."])
+    listed = [{name: value for name, value in asdict(each).items() if name != "cursor"} for each in feeds]
+    report(as_json, listed, lines if feeds else ["No CRM is connected."])
 
 
 @crm.command("sign-in")

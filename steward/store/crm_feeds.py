@@ -9,6 +9,7 @@ from steward.model.sources import Source
 from steward.store.database.sql import as_json
 from steward.store.database.sql_runner import SqlRunner
 
+_CURSORS_KEPT = 3
 _LAST_IMPORT = """SELECT coalesce(max(action_id), 0) FROM imports JOIN actions ON actions.id = action_id
     WHERE undone_by IS NULL AND source_id = ?1"""
 
@@ -24,6 +25,13 @@ class CrmFeeds:
         settings = {name: value for name, value in asdict(feed).items() if name not in ("source", "object_type")}
         self._db.run(
             "INSERT INTO crm_pulls VALUES (?, ?, ?, ?)", action, source.id, feed.object_type, as_json(settings)
+        )
+        # A cursor can be large. After undoing more pulls than keep theirs, everything is read.
+        own = "source_id = ?1 AND object_type = ?2 AND json_extract(settings, '$.cursor') != ''"
+        self._db.run(
+            f"""UPDATE crm_pulls SET settings = json_set(settings, '$.cursor', '') WHERE rowid IN
+            (SELECT rowid FROM crm_pulls WHERE {own} ORDER BY rowid DESC LIMIT -1 OFFSET {_CURSORS_KEPT})""",
+            *(source.id, feed.object_type),
         )
 
     def forget(self, action: int, source: Source, object_type: str) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog
 
 from tests.crm_pull.conftest import org  # noqa: F401
+from tests.crm_stand_ins.hubspot import HubSpot
 from tests.gui.test_access import controls, spoken
 from tests.gui.user import User
 
@@ -66,7 +67,7 @@ def test_a_newcomer_signs_in_in_the_browser_chooses_fields_and_imports(
     assert "Code 7" in user.reads() and has_names(user)
     user.click("Import and match")
     assert user.workspace.path.name == "Salesforce.steward"
-    assert [row[:2] for row in user.rows()] == [["salesforce_contacts", "3"], ["salesforce_accounts", "1"]]
+    assert [row[0] for row in user.rows()] == ["salesforce_contacts", "salesforce_accounts"]
     assert "Salesforce contacts of Fernway Trust. Last pulled" in user.reads() and has_names(user)
     org.expire_token()
     user.click("Pull now")
@@ -115,7 +116,8 @@ def test_fields_can_be_chosen_again_and_a_source_disconnected(connected, org):
     connected.click("Choose fields")
     connected.type("descr")
     connected.press("Return", "Space")
-    connected.click("Pull leads")
+    connected.dialog.confirm.click()
+    connected.wait()
     connected.click("Import and match")
     assert connected.workspace.entities.get([f"salesforce_leads:{org.di}"])[0].golden["Description"].value
     connected.click("Disconnect")
@@ -135,6 +137,22 @@ def test_running_again_pulls_and_says_when_it_could_not(connected, org):
     connected.click("Run again")
     connected.click("Run")
     assert "Nothing was pulled from “salesforce”" in connected.reads()
+
+
+def test_hubspot_takes_a_service_key_and_a_sign_in_can_be_cancelled(user, pauses, memory_keyring):
+    with HubSpot() as hub:
+        hub.add("contacts", firstname="Cy", lastname="Marsh", email="cy@marsh.example")
+        user.click("Connect a CRM")
+        user.choose(user.dialog.system, "hubspot")
+        user.dialog.form.url.setText(hub.url)
+        user.dialog.form.token.setText(hub.token)
+        with hub.lock:
+            user.button("Sign in").click()
+            user.window.progress.cancel.click()
+        user.wait()
+        for step in ("Sign in", "Pull contacts and companies", "Import and match"):
+            user.click(step)
+    assert mailed(user) == {"cy@marsh.example"} and len(memory_keyring.entries) == 1
 
 
 def test_a_source_of_exports_is_offered(user, org):

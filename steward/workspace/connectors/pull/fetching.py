@@ -9,10 +9,12 @@ from steward.model.kinds import ABOUT_CONSENT
 from steward.model.row_keys import REPEAT
 from steward.model.sources import Source, source_called
 from steward.remote.crm.client import CrmClient
+from steward.remote.crm.hubspot.api import MissingScopeError
+from steward.workspace.connectors.pull.merged_addresses import with_hidden_opt_outs
 from steward.store import Store
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
-from steward.support.progress import Progress
+from steward.support.progress import Progress, part_of
 from steward.support.wording import joined
 from steward.workspace.connectors.pull.choices import ObjectChoice
 from steward.workspace.connectors.pull.signing_in import SignIn
@@ -53,11 +55,15 @@ def fetch(store: Store, client: CrmClient, signed_in: SignIn, choice: ObjectChoi
         # A record that is no longer listed may have been merged, and may have opted out before it went.
         ids = {REPEAT.sub("", key) for key in store.crm_feeds.keys_in_use(earlier)}
         if missing := sorted(each for each in ids if choice.known.may_be_an_id(each) and id_key(each) not in records):
-            progress(f"Looking for the {choice.title.lower()} that have gone", 1)
+            progress(f"Looking for the {choice.title.lower()} that have gone", 0.98)
             found = client.read(choice.object_type, missing, names)
             records |= {id_key(each): found.get(each) or CrmRecord(each, RecordState.DELETED) for each in missing}
-    notes = _notes(choice, feed, earlier)
-    return Fetched(choice, replace(feed, cursor=pulled.cursor), earlier, last_import, _chains_followed(records), notes)
+    records, notes = _chains_followed(records), _notes(choice, feed, earlier)
+    try:
+        records |= with_hidden_opt_outs(store, client, earlier, feed, records, part_of(progress, 0.98, 0.99)) if earlier else {}
+    except MissingScopeError as error:
+        notes.append(f"Contacts were merged, and Steward could not check whether one had just opted out. {error}")
+    return Fetched(choice, replace(feed, cursor=pulled.cursor), earlier, last_import, records, notes)
 
 
 def check_consent_is_given(choice: ObjectChoice, source: Source) -> None:

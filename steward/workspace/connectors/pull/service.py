@@ -14,6 +14,7 @@ from steward.remote.crm.client import CrmClient, CrmError, QuotaError, SignInErr
 from steward.remote.crm.tokens import Credential, Tokens
 from steward.remote.crm.waiting import Waiting
 from steward.support.errors import StewardError
+from steward.support.notes import Note, Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined
 from steward.workspace.connectors.pull import signing_in
@@ -94,14 +95,15 @@ class CrmService:
     ) -> tuple[list[ObjectChoice], list[str]]:
         """Return a choice for these types of object, or else for all, and a note on each that cannot be read."""
         wanted = [each for each in signed_in.crm.objects if not object_types or each.name in object_types]
-        choices, notes, feeds, waiting = [], [], self.feeds(), Waiting(progress)
+        choices, notes, feeds, waiting = [], list[str](), self.feeds(), Waiting(progress)
         with closing(open_client(signed_in.address, waiting, signed_in.given)) as client:
             for number, each in enumerate(wanted):
                 waiting.report(f"Reading the fields of {each.plural.lower()}", number / len(wanted))
                 try:
                     choices.append(offer(self._core, client, signed_in.address, each, feeds))
                 except CrmError as error:
-                    notes.append(f"{each.plural} are left out. {error}")
+                    later = Setting("object", each.plural.lower())
+                    notes.append(Note(f"{each.plural} are left out. {error} You can add them later.", later))
                     if object_types or isinstance(error, SignInError | QuotaError) or len(notes) == len(wanted):
                         raise
         return choices, notes

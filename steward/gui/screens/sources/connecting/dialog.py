@@ -82,7 +82,7 @@ class ConnectDialog(WorkingDialog):
             return signed_in, (choices, [*notes, *filter(None, [signed_in.keep()])])
 
         def show(offered: _Offered) -> None:
-            FieldsDialog(self.parentWidget() or self, self.backend, *offered, self._arrived)
+            FieldsDialog(self.owner, self.backend, *offered, self._arrived)
             self.finish()
 
         self.work(form.title, work, show)

@@ -22,6 +22,7 @@ class WorkingDialog(Dialog):
     def __init__(self, parent: QWidget, backend: Backend, title: str, confirm: str) -> None:
         super().__init__(parent, title, confirm)
         self.backend, self.problem = backend, Label(role="danger", wrap=True)
+        self.owner = parent.window()
         self.problem.hide()
 
     def accept(self) -> None:
@@ -54,4 +55,5 @@ class WorkingDialog(Dialog):
 
         if self.backend.writing is None:
             self.hide()
+            self.owner.activateWindow()
             self.backend.write_files(title, run, done, come_back)
