@@ -117,3 +117,17 @@ def test_a_source_whose_ids_are_other_peoples_is_neither_offered_nor_taken(desk,
     choice.go_to("salesforce_contacts")
     with pytest.raises(StewardError, match="are not those of these contacts"):
         desk.ws.connectors.crm.read(signed_in, [choice])
+
+
+def test_a_report_that_repeats_a_contact_goes_on_with_one_record(desk, org, monkeypatch):
+    rows = f"{org.ida},Ida,Renwick,ida@larkmoor.example,Aide\n{org.ida},Ida,Renwick,ida@larkmoor.example,Buyer"
+    desk.load(f"Contact ID,First Name,Last Name,Email,Title\n{rows}", id_column="Contact ID")
+    connect(desk, org, monkeypatch, ["Contact"])
+    (kept,) = (each for each in desk.entity(f"crm:{org.ida}").records if not each.retired)
+    assert (kept.source_id, kept.values["title"]) == (org.ida, "Buyer")
+
+
+def test_a_consent_field_that_the_export_lacked_is_named(desk, org, monkeypatch):
+    org.add_field("Contact", "Quiet__c", "boolean", label="Do Not Email")
+    desk.load(f"Contact ID,First Name,Last Name\n{org.ida},Ida,Renwick")
+    assert "may say who can be mailed: “Do Not Email”" in " ".join(connect(desk, org, monkeypatch)["Contact"].notes)

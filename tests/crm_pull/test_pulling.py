@@ -291,3 +291,26 @@ def test_the_standard_fields_are_real_targets_and_agree_with_the_crm_files():
             assert {each.target for each in known.values()} <= load_kind(what.kind).targets().keys()
             written = resource_toml("crms")[crm.name]["objects"].get(what.name, {})
             assert all(known[name].target == field for field, name in written.items() if isinstance(name, str))
+
+
+def test_an_organisations_own_opt_out_and_a_bounce_are_pulled_unasked(desk, org, monkeypatch):
+    org.add_field("Contact", "Quiet__c", "boolean", label="Do Not Email")
+    org.edit(org.cy, Quiet__c=True)
+    org.edit(org.di, EmailBouncedDate="2026-05-01T08:00:00Z")
+    connect(desk, org, monkeypatch)
+    assert mailed(desk) == {"ida@larkmoor.example"}
+
+
+def test_a_type_that_cannot_be_read_is_left_out_and_named(desk, org, monkeypatch):
+    org.hide("Lead", "HasOptedOutOfEmail")
+    signed_in, _ = choices_for(desk, org, monkeypatch)
+    choices, (note,) = desk.ws.connectors.crm.offer(signed_in)
+    assert [each.title for each in choices] == ["Contacts", "Accounts"] and note.startswith("Leads are left out")
+
+
+def test_after_undoing_many_pulls_everything_is_read(connected, org):
+    for _ in range(3):
+        pull(connected, match=False)
+    for _ in range(3):
+        connected.ws.history.undo()
+    assert pull(connected)["Contact"].read == 3

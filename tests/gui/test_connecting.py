@@ -46,6 +46,7 @@ def test_a_newcomer_signs_in_in_the_browser_chooses_fields_and_imports(
     user, org, memory_keyring, any_callback_port, monkeypatch
 ):
     org.add_field("Contact", "Mail_Consent__c", "picklist", label="Email Consent")
+    org.edit(org.ida, Department="Buying")
     org.edit(org.cy, Mail_Consent__c="Code 7")
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: org.browser(bytes(url.toEncoded()).decode()))
     user.click("Connect a CRM")
@@ -61,10 +62,10 @@ def test_a_newcomer_signs_in_in_the_browser_chooses_fields_and_imports(
     user.click("Pull leads into")
     user.dialog.tabs.setCurrentIndex(1)
     user.dialog.lists[1].search.setFocus()
-    user.type("consent")
+    user.type("depart")
     user.press("Return", "Space")
     user.click("Pull contacts and accounts")
-    assert "Code 7" in user.reads() and has_names(user)
+    assert "Code 7" in user.reads() and "Buying" in str(user.rows()) and has_names(user)
     user.click("Import and match")
     assert user.workspace.path.name == "Salesforce.steward"
     assert [row[0] for row in user.rows()] == ["salesforce_contacts", "salesforce_accounts"]

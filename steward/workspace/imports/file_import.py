@@ -13,7 +13,7 @@ from steward.files.table import SetAsideRow
 from steward.model.entries import PERMANENT
 from steward.model.packed_records import batch_of
 from steward.model.pairs import FROM_IMPORT, NEVER, Caution, Pair
-from steward.model.row_keys import Cells, trimmed
+from steward.model.row_keys import REPEAT, Cells, trimmed
 from steward.model.sources import Source, unguarded
 from steward.resolution.resolver import REPLACED
 from steward.rules import Importing
@@ -174,7 +174,9 @@ class FileImport:
         self._stored = self._store.facts.stored_rows(self._source, key_ranges(self._ids) if is_part else None)
         given = self._fields_in_file - {""}
         known = given.intersection(self._earlier.field_names if self._earlier else ())
-        paired = pair_up(self._source, self._rows, self._ids, self._stored, sorted(known or given))
+        # A CRM has one record for an id, which goes on under the plain key.
+        stored = [row for row in self._stored if not REPEAT.search(row.key)] if self._plan.is_pulled else self._stored
+        paired = pair_up(self._source, self._rows, self._ids, stored, sorted(known or given))
         self._seen.update(old.id for old in paired.values())
         return paired
 

@@ -66,7 +66,8 @@ class RunReport(QFrame):
 
     def _parts(self, run: WeeklyReport, is_held_up: bool) -> list[Part]:
         match, problem = run.match, run.database_problem
-        is_quiet = not (run.imports or run.lists or run.waiting or run.written or problem or run.crm_problems)
+        changes = any(each.new or each.changed or each.retired for each in run.imports)
+        is_quiet = not (changes or run.lists or run.waiting or run.written or problem or run.crm_problems)
         parts: list[Part] = [
             Label(match.outcome if match else "Nothing new" if is_quiet else run.summary, "title", wrap=True)
         ]

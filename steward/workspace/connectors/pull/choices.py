@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from steward.files.columns.consent import speaks_of_consent
 from steward.model.crm import CrmField
 from steward.model.crm_feeds import ACCOUNT_NAME, CHANGED_AT, ID, SUCCESSOR, Feed
 from steward.model.kinds import ABOUT_CONSENT, SAME_AS, Kind
@@ -52,10 +53,17 @@ class ObjectChoice:
         """Return the fields that will have a column."""
         return [each for each in self.fields if each.is_required or each.name in self.chosen]
 
+    @property
+    def own_consent_fields(self) -> list[CrmField]:
+        """Return the organisation's own fields that are named like an opt-out or an opt-in."""
+        own = (each for each in self.fields if each.name not in self.known and not each.name.startswith("hs_"))
+        return [each for each in own if speaks_of_consent(each.label)]
+
     def go_to(self, source: str) -> None:
         """Pull into a source. One that has the records already keeps its fields, and a new one gets the usual ones."""
         self.source = source.strip()
-        usual = {each.name for each in self.fields if each.is_usual}
+        consent = self.own_consent_fields
+        usual = {each.name for each in self.fields if each.is_usual or each in consent}
         had = self.same_records.get(self.source)
         self.chosen = usual if had is None else {each.name for each in self.fields if each.name in had}
 

@@ -10,13 +10,13 @@ from steward.model.row_keys import REPEAT
 from steward.model.sources import Source, source_called
 from steward.remote.crm.client import CrmClient
 from steward.remote.crm.hubspot.api import MissingScopeError
-from steward.workspace.connectors.pull.merged_addresses import with_hidden_opt_outs
 from steward.store import Store
 from steward.support.errors import StewardError
-from steward.support.notes import Setting
+from steward.support.notes import Note, Setting
 from steward.support.progress import Progress, part_of
 from steward.support.wording import joined
 from steward.workspace.connectors.pull.choices import ObjectChoice
+from steward.workspace.connectors.pull.merged_addresses import with_hidden_opt_outs
 from steward.workspace.connectors.pull.signing_in import SignIn
 
 
@@ -60,7 +60,11 @@ def fetch(store: Store, client: CrmClient, signed_in: SignIn, choice: ObjectChoi
             records |= {id_key(each): found.get(each) or CrmRecord(each, RecordState.DELETED) for each in missing}
     records, notes = _chains_followed(records), _notes(choice, feed, earlier)
     try:
-        records |= with_hidden_opt_outs(store, client, earlier, feed, records, part_of(progress, 0.98, 0.99)) if earlier else {}
+        records |= (
+            with_hidden_opt_outs(store, client, earlier, feed, records, part_of(progress, 0.98, 0.99))
+            if earlier
+            else {}
+        )
     except MissingScopeError as error:
         notes.append(f"Contacts were merged, and Steward could not check whether one had just opted out. {error}")
     return Fetched(choice, replace(feed, cursor=pulled.cursor), earlier, last_import, records, notes)
@@ -92,6 +96,11 @@ def _notes(choice: ObjectChoice, feed: Feed, earlier: Source | None) -> list[str
         notes.append(f"“{earlier.name}” has the CRM's ids, so it is now pulled from the CRM. Its decisions stay.")
         stale = [f"“{each.header}”" for each in earlier.columns if each.header not in feed.columns.values()]
         notes += [f"Not pulled, and kept as they are: {joined(stale, 12)}."] if stale else []
+    if unread := [each for each in choice.own_consent_fields if each.name not in feed.columns]:
+        named = joined([f"“{each.label}”" for each in unread], 5)
+        notes.append(
+            Note(f"Not pulled, though it may say who can be mailed: {named}.", Setting("field", unread[0].name))
+        )
     targets = {choice.known[name].target for name in feed.fields if name in choice.known}
     if choice.kind.is_of_people and "opted_out" not in targets:
         notes.append(

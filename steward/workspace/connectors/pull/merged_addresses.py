@@ -33,7 +33,11 @@ def with_hidden_opt_outs(
     found: dict[str, CrmRecord] = {}
     for survivor, gone in reporting(absorbed.items(), "Checking merged contacts for opt-outs", progress, every=1):
         values = records[survivor].values
-        had = {key: set(parts_of(source.values(stored[key].cells).get("email", "").lower())) for key in (survivor, *gone) if key in stored}
+        had = {
+            key: set(parts_of(source.values(stored[key].cells).get("email", "").lower()))
+            for key in (survivor, *gone)
+            if key in stored
+        }
         for address in parts_of(values.get(OTHER_EMAILS, "").lower()) if values.get(UNSUBSCRIBED) != "true" else ():
             asked = CrmRecord(records[survivor].id, values={EMAIL: address, UNSUBSCRIBED: ""})
             if address in had.get(survivor, ()) or "opted_out" not in client.opt_outs_of(feed.object_type, asked):

@@ -42,7 +42,9 @@ class FieldList(QWidget):
         self._listed = sorted(choice.fields, key=lambda n: (n not in pulled, n.is_required, n.label.casefold()))
         self.fields.clear()
         for field in self._listed:
-            item = QListWidgetItem(one_line(f"{field.label} ({field.name})") + ", always pulled" * field.is_required)
+            is_plain = field.label.replace(" ", "").casefold() == field.name.casefold()
+            named = field.label if is_plain else f"{field.label} ({field.name})"
+            item = QListWidgetItem(one_line(named) + ", always pulled" * field.is_required)
             item.setCheckState(_TICKS[field in pulled])
             if field.is_required:
                 item.setFlags(Qt.ItemFlag.NoItemFlags)

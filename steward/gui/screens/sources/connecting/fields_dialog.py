@@ -42,7 +42,7 @@ class FieldsDialog(WorkingDialog):
         whose = f"Signed in to {shortened(organisation.name, 60)}{', a sandbox' * organisation.is_sandbox}."
         self._cautions = Label(role="caution", wrap=True)
         self._cautions.say("\n".join([*[UNTRIED] * (not (organisation.is_sandbox or only)), *notes]))
-        says = Label(f"{whose} Pulling changes nothing in {signed_in.crm.title}.", wrap=True)
+        says = Label(f"{whose} A pull only reads, so nothing is changed there.", wrap=True)
         self.lay_out(says, self._cautions, self.problem, (self.tabs, 1), width=640)
         self._follow_ticks()
         self.open()

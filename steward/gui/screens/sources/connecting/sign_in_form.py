@@ -28,12 +28,12 @@ _BROWSER, _TOOL, _TOKEN = "browser", "tool", "token"
 _WAYS = {_BROWSER: "My browser", _TOOL: "Salesforce's sf tool", _TOKEN: "A token that I paste"}
 _KEPT = "The sign-in is kept in this computer's keyring, and never in the workspace."
 _HELP = {
-    _BROWSER: "Ask your Salesforce admin for the consumer key of an External Client App. It needs the callback "
-    f"{CALLBACK_URL}, the scopes api and refresh_token, and no secret.",
+    _BROWSER: "Ask your Salesforce admin for the consumer key of an External Client App with the callback "
+    f"{CALLBACK_URL}. Help → Guide has their steps.",
     _TOOL: "Sign in with “sf org login web” first. Steward then asks the tool for a token each time.",
     _TOKEN: "A pasted token stops working when its Salesforce session ends.",
-    "hubspot": "Ask your HubSpot admin for a service key that can read contacts and companies. To push, it must also "
-    "write them, and read and write subscription statuses.",
+    "hubspot": "Ask your HubSpot admin for a service key that can read contacts and companies. Help → Guide has "
+    "their steps.",
 }
 
 
