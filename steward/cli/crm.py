@@ -1,7 +1,7 @@
 """Commands that connect a workspace to Salesforce or HubSpot."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,7 @@ from steward.cli.common import (
     with_options,
     workspace_argument,
 )
-from steward.cli.consent import MEANINGS
+from steward.cli.consent import MEANINGS, value_lines
 from steward.cli.external import yes_option
 from steward.cli.pipeline import import_lines, parse_column_options
 from steward.support.errors import StewardError
@@ -96,9 +96,10 @@ def add(path: Path, vendor: str, url: str, name: str, preview: bool, as_json: bo
         _correct(plans, options)
         with workspace.filling() if is_new else workspace.together():
             reports = service.apply(plans, options["may_retire_many"], part_of(show_progress, 0.6, 1))
+    shown = [each if each.read else replace(each, consent=[]) for each in reports]
     whose = f"Connected to {signed_in.organisation.name} as “{signed_in.address.name}”."
     reminder = "" if given else f"The token is not stored. A pull reads it from {signed_in.address.variable}."
-    report(as_json, reports, filter(None, [whose, *import_lines(reports), reminder]))
+    report(as_json, reports, filter(None, [whose, *import_lines(shown), reminder]))
     for note in filter(None, (*notes, signed_in.keep())):
         click.echo(with_options(note), err=True)
 
@@ -112,7 +113,11 @@ def pull(path: Path, source: str | None, may_retire_many: bool, as_json: bool) -
     """Take the changes, deletions and merges since the last pull. SOURCE is a CRM's name, or one source."""
     with opened(path) as workspace:
         reports = workspace.connectors.crm.pull(source, may_retire_many, progress=show_progress)
-    report(as_json, reports, import_lines(reports))
+    lines = []
+    for each in reports:
+        notes = each.invalid_values, *each.notes, *value_lines([column for column in each.consent if column.unknown])
+        lines += [each.summary, *(f"  {with_options(note)}" for note in notes if note)]
+    report(as_json, reports, lines)
 
 
 @crm.command("list")

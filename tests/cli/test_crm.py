@@ -24,7 +24,7 @@ def test_a_token_in_the_environment_is_all_that_a_new_workspace_needs(steward, a
     assert "Connected to Fernway Trust" in said and "as “salesforce_contacts”: 3 rows read (3 new" in said
     org.edit(org.cy, HasOptedOutOfEmail=True)
     assert [each["changed"] for each in steward("crm", "pull", "ws", "salesforce", "--json")] == [0, 1, 0]
-    assert len(steward("crm", "pull", "ws", "salesforce_leads", "--json")) == 1
+    assert steward("crm", "pull", "ws", "salesforce_leads").count("\n") == 1
     assert "salesforce_leads" in steward("crm", "pull", "ws", "hubspot", fails=True)
     steward("refresh", "ws")
     steward("run-again", "ws", "--yes")

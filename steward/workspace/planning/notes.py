@@ -77,7 +77,7 @@ def _new_pointers(plan: ImportPlan) -> list[str]:
         column.header
         for column in columns_of(plan.table)
         if plan.mapping[column.header] == SAME_AS
-        and column.header not in (*known, plan.id_column)
+        and column.header not in (*known, *plan.filling, plan.id_column)
         and any(map(ids_in, column.sample))
     ]
 
