@@ -10,6 +10,7 @@ import sqlite_utils
 
 from steward.store.database import schema
 from steward.store.tables import ROLES, Role, columns_with
+from tests.crm_stand_ins.salesforce import Salesforce
 from tests.store.commands import query, steward
 
 HEADER = "id,first_name,last_name,email,phone,title,Opt In"
@@ -55,6 +56,7 @@ suppress ws --value kira@jessop.example --reason unsubscribe --list 'Idalia Renw
 suppress ws --entity crm:K71 --reason complaint
 unsuppress ws 4 --reason 'Signed up again'
 connect ws sqlite:///shop.db --source shop --query "SELECT id, email FROM buyers WHERE email != 'ida@tarn.example'"
+crm add ws salesforce --url CRM_URL --object contacts
 link-pattern ws crm 'https://crm.example/{id}?from=ida@tarn.example'
 run-again ws --stop 'Idalia Renwick.txt'
 rename-source ws fair 'Spring fair'
@@ -91,8 +93,11 @@ def her_records(tmp_path, monkeypatch):
         Path(name).write_text(f"{text}\n")
     with closing(sqlite3.connect("shop.db")) as db:
         db.executescript("CREATE TABLE buyers (id, email); INSERT INTO buyers VALUES ('b1', 'nils@norrey.example')")
-    for command in WORK.splitlines():
-        steward(command)
+    with Salesforce() as org:
+        org.add("Contact", FirstName="Nils", LastName="Norrey")
+        monkeypatch.setenv("STEWARD_SALESFORCE_TOKEN", org.token)
+        for command in WORK.replace("CRM_URL", org.url).splitlines():
+            steward(command)
     sql = "SELECT id FROM records WHERE key = 'K71' UNION SELECT id FROM other_records WHERE key = 'K71'"
     return {record for (record,) in query("ws", sql)}
 
