@@ -17,7 +17,7 @@ DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])
 TECHNICAL = {"CONTRIBUTING.md", "api.md", "architecture.md", "benchmarks.md", "matching.md"}
 MANUAL = [page for page in PAGES if page.name not in TECHNICAL]
-NEED_OTHER_SYSTEMS = {"databases.md", "scale.md"}
+NEED_OTHER_SYSTEMS = {"crm-connection.md", "databases.md", "scale.md"}
 OPEN_THE_WINDOW = ([], ["demo"], ["open"])
 OWN_FILES = {
     "members.csv": "Id,Name,Badge\n1,Ida Renwick,X-17\n",
@@ -96,7 +96,10 @@ def test_the_commands_that_cannot_run_here_are_well_formed(page):
 
 @each_of(MANUAL)
 def test_every_option_exists(page):
-    options = {name for command in main.commands.values() for param in command.params for name in param.opts}
+    every = [
+        each for command in main.commands.values() for each in (command, *getattr(command, "commands", {}).values())
+    ]
+    options = {name for command in every for param in command.params for name in param.opts}
     text = prose(page).replace("pipx install --force", "").replace("--kills 200 --seed 1", "")
     assert set(re.findall(r"(?<=[` ])--[a-z][a-z-]*", text)) - options - {"--help", "--version"} == set()
 

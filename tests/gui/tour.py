@@ -177,6 +177,11 @@ def sources_tour(user: User) -> Iterator[None]:
         user.click(name)
         yield
         user.press("Esc")
+    user.click("Connect…")
+    for system in user.dialog.forms:
+        user.choose(user.dialog.system, system)
+        yield
+    user.press("Esc")
     user.click("More  ▾")
     user.pick(REFIT)
     yield
