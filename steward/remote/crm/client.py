@@ -33,7 +33,7 @@ class CrmClient(Protocol):
     """
 
     batch_size: int
-    """The most records that one write takes. A write is one request, so that a failure has one meaning."""
+    """The most records that one write takes. If only some are written, the others come back as refusals."""
 
     def organisation(self) -> Organisation:
         """Return whom the token belongs to."""
@@ -63,7 +63,10 @@ class CrmClient(Protocol):
         """Return each record's account or parent as it is now, or "" for none."""
 
     def merge(self, object_type: str, survivor: str, duplicate: str) -> str | Refusal:
-        """Merge one record into another of its type, for good, and return the id that the survivor has afterwards."""
+        """Merge one record into another of its type, for good, and return the id that the survivor has afterwards.
+
+        The survivor gets the duplicate's opt-outs first. If the two are one already, nothing is sent.
+        """
 
     def close(self) -> None:
         """End the connection."""

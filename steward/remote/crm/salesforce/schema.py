@@ -7,6 +7,7 @@ from typing import Any
 
 from steward.model.crm import CrmField, CrmRecord, RecordState
 from steward.remote.crm.client import CrmError
+from steward.remote.crm.consent_fields import may_record_consent
 from steward.remote.crm.salesforce import cells
 from steward.support.data_files import resource_toml
 from steward.support.wording import joined
@@ -19,10 +20,6 @@ _ALSO_USUAL = ("CreatedDate", "EmailBouncedDate", "MiddleName", "Suffix")
 # Bulk cannot read these. Their parts are fields of their own.
 _UNREADABLE_TYPES = ("address", "base64", "complexvalue", "location")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-# Any checkbox may be a consent, whatever it is called. These words find the other types of field that are.
-_CONSENT = re.compile(
-    r"opt(ed)?[ _-]?(in|out)|consent|subscri|permission|do[ _]?not|bounce|suppress|gdpr|^individual", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ class Schema:
         """Return why a field cannot be written, or "" if it can."""
         if not (field := self.fields.get(name)):
             return f"Salesforce does not show you a field called {name} on {self.object_type}s."
-        if not may_be_consent and (field.type == "boolean" or _CONSENT.search(name) or _CONSENT.search(field.label)):
+        if not may_be_consent and may_record_consent(name, field.label, is_box=field.type == "boolean"):
             return f"{field.label} may record consent, so Steward does not change it."
         return "" if field.is_updateable else f"You may not change {field.label} in Salesforce."
 

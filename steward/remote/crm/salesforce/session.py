@@ -10,9 +10,9 @@ from typing import Any
 
 from steward.remote.crm.client import CrmError, QuotaError, SignInError
 from steward.remote.crm.http import Answer, Http
+from steward.remote.crm.quota import Quota
 from steward.remote.crm.salesforce import oauth, soap
 from steward.remote.crm.salesforce.problems import Problem
-from steward.remote.crm.salesforce.quota import Quota
 from steward.remote.crm.salesforce.tool import sign_in_with_tool
 from steward.remote.crm.salesforce.vendor import API_VERSION, SALESFORCE, SANDBOX_URL
 from steward.remote.crm.tokens import Tokens
@@ -20,6 +20,7 @@ from steward.remote.crm.tokens import Tokens
 DATA = f"/services/data/v{API_VERSION}"
 _PAUSES_WHEN_BUSY = (5, 20, 60)
 _LONGEST_PAUSE = 600
+_USAGE = re.compile(r"(?<![\w-])api-usage=(\d+)/(\d+)")
 _JWT = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]+")
 _RENEWING = Lock()  # a refresh token may work only once
 
@@ -46,7 +47,7 @@ class Session:
         """The time of the last answer by Salesforce's clock, since this computer's may be wrong."""
         self._tokens = tokens
         self._token = ""
-        self._quota = Quota()
+        self._quota = Quota(SALESFORCE.title)
 
     def rest(self, method: str, path: str, *, is_write: bool = False, **request: Any) -> Answer:
         """Return the successful answer to a REST call."""
@@ -80,7 +81,8 @@ class Session:
         while True:
             self._quota.check()
             answer = send(self._token)
-            self._quota.note(answer.headers.get("Sforce-Limit-Info", ""))
+            usage = _USAGE.search(answer.headers.get("Sforce-Limit-Info", ""))  # a SOAP answer has none
+            self._quota.note((int(usage[1]), int(usage[2])) if usage else None)
             with suppress(ValueError):
                 self.now = parsedate_to_datetime(answer.headers.get("Date", "")).astimezone(UTC)
             if answer.status < 300:

@@ -1,8 +1,11 @@
 """What a CRM's standard fields are read as, and which ids are those of a type of object."""
 
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from steward.fields.crm_ids import salesforce_object
+from steward.model.crm import CrmField
 from steward.model.crm_feeds import ID
 from steward.support.data_files import resource_toml
 
@@ -17,7 +20,7 @@ class KnownField(NamedTuple):
 class KnownFields(dict[str, KnownField]):
     """By API name, the standard fields of one type of object that get a column. The record's id is under `ID`."""
 
-    def __init__(self, crm: str, object_type: str, of_people: bool) -> None:
+    def __init__(self, crm: str, object_type: str, of_people: bool, described: Sequence[CrmField] = ()) -> None:
         super().__init__()
         self._crm, self._object_type = crm, object_type
         self.hidden = set[str]()
@@ -27,7 +30,10 @@ class KnownFields(dict[str, KnownField]):
             for name, (target, *headers) in groups.get(group, {}).items():
                 if target in ("", "id"):
                     self.hidden.add(name)
-                if target:
+                if "*" in name:
+                    alike = (each for each in described if fnmatchcase(each.name, name))
+                    self.update((each.name, KnownField(target, [each.label])) for each in alike)
+                elif target:
                     self[ID if target == "id" else name] = KnownField("note" if target == "id" else target, headers)
 
     def may_be_an_id(self, key: str) -> bool:

@@ -18,7 +18,7 @@ def offer(core: Core, client: CrmClient, address: CrmAddress, what: CrmObject, f
     """Return the choice for one type of object: as it is pulled now, into a source that has its ids, or a new one."""
     feed = next((each for each in feeds if is_of(each, address) and each.object_type == what.name), None)
     kind, described = load_kind(what.kind), client.describe(what.name)
-    known = KnownFields(address.crm, what.name, kind.is_of_people)
+    known = KnownFields(address.crm, what.name, kind.is_of_people, described)
     if feed:
         columns = {feed.source: dict(feed.columns)}
         return ObjectChoice(what.name, what.plural, kind, described, known, feed.source, columns, feed)
