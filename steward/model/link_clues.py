@@ -28,7 +28,9 @@ class Clue(NamedTuple):
     standing: Sequence[str] = ()
     """Of an account: "customer" and "opportunity", if it is or has one."""
     used: Mapping[str, int] | None = None
-    """Of an account: by domain, how many people with its id have their email or website there."""
+    """Of an account: by host, how many people with its id have their email or website there."""
+    parents_by_name: Sequence[int] = ()
+    """Of an account with no parent id: the records with the name that it gives as its parent's."""
 
 
 class Party(NamedTuple):

@@ -2,24 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 
-from rapidfuzz import fuzz
-
-from steward.fields.company import designators, first_letters
-from steward.fields.domain import clean_domain
+from steward.fields.text import fold
 from steward.model.entity_links import ancestors_of
 from steward.model.link_clues import Clue, Party
+from steward.resolution.link_names import are_alike, bare_name, blocks, is_a_typo, spelling_of, spells, unaccented
+from steward.resolution.link_sites import domain_of, is_within
 
-_A_TYPO_APART = 88
 _FEWEST_USERS = 2
 _SHARE_OF_ITS_PEOPLE = 0.25
 """Below this, a domain's users may be an agency's staff who are filed under their client."""
 _SHARE_OF_THE_DOMAIN = 0.8
-_SHORTEST_TELLING_WORD = 4
 _SAYS_NOTHING = ("group", "holdings")
-
-domain_of = lru_cache(maxsize=65536)(clean_domain)
 
 
 class Account:
@@ -33,6 +27,8 @@ class Account:
         typed = [party.typed] if party.typed else []
         self.names = {each.name for each in (*every, *typed) if each.name}
         self.spellings = set(map(spelling_of, self.names))
+        self.bare_names = {unaccented(bare_name(each.written)) for each in (*every, *typed) if each.name}
+        self._has_accents = not all(each.written.isascii() for each in (*every, *typed))
         own, locked = ({host for each in clues for host in each.hosts} for clues in (now, typed))
         # A website that was corrected may have been another firm's. One that was only picked leaves the others.
         self.hosts = own if locked <= own else locked
@@ -40,22 +36,50 @@ class Account:
         self.cities, self.postcodes, self.countries = (
             {value for each in now if (value := getattr(each, part))} for part in ("city", "postcode", "country")
         )
+        self._towns = set(map(unaccented, self.cities))
         self.standing = {word for each in now if not each.retired for word in each.standing}
         self.used = Counter[str]()
+        self._used_hosts = {host for each in now for host in each.used or ()}
         for each in now:
-            self.used.update(each.used)
+            for host, count in (each.used or {}).items():
+                self.used[domain_of(host)] += count
 
     def keys(self) -> set[str]:
         """Return all that it can be found by. `keys_wanted` gives the same for whoever looks for it."""
-        return {*map(record_key, self.members), *self.domains, *self.used, *self.spellings}
+        return {*map(record_key, self.members), *self.keys_without_an_id()}
+
+    def keys_without_an_id(self) -> set[str]:
+        """Return the keys of its domains and its names."""
+        near = (block for name in self.bare_names for block in blocks(name))
+        return {*self.domains, *self.used, *map(_name_key, self.names), *near}
+
+    def is_named_in(self, clue: Clue) -> bool:
+        """Return whether a person gives its very name. Schaefer is Schäfer, but Baer is not Bar."""
+        may_be_written_out = self._has_accents or not clue.written.isascii()
+        return spelling_of(clue.name) in self.spellings or (
+            may_be_written_out and _name_key(clue.name) in map(_name_key, self.names)
+        )
 
     def is_called(self, name: str) -> bool:
         """Return whether a cleaned name is one of its own, allowing for a typo."""
-        return spelling_of(name) in self.spellings or any(_is_a_typo(name, each) for each in self.names)
+        return any(_name_key(name) == _name_key(each) or is_a_typo(name, each) for each in self.names)
+
+    def sites_at(self, domain: str) -> list[str]:
+        """Return its websites at a domain, or else the hosts there that its people use."""
+        hosts = self.hosts if domain in self.domains else self._used_hosts
+        return sorted(each for each in hosts if domain_of(each) == domain)
+
+    def has_address(self, host: str) -> bool:
+        """Return whether a host is its own, and not another part of a larger site on which it has a place."""
+        domain = domain_of(host)
+        is_its_name = domain.partition(".")[0].replace("-", "") in self.spellings
+        # A chain's branches all have its name, and each a page deep in its site.
+        return any(is_within(host, each) or (is_its_name and each.count("/") < 2) for each in self.sites_at(domain))
 
     def resembles(self, name: str) -> bool:
         """Return whether a cleaned name may be a longer or shorter way to write its name or its domain."""
-        return any(are_alike(name, each) for each in self.names) or any(spells(each, name) for each in self.domains)
+        is_alike = any(are_alike(name, each) or are_alike(unaccented(name), unaccented(each)) for each in self.names)
+        return is_alike or any(spells(each, name) for each in self.domains)
 
     def may_be_a_branch(self, clue: Clue) -> bool:
         """Return whether a person at its domain may be at a related company: they add to its name, or are abroad."""
@@ -76,7 +100,12 @@ class Account:
 
     def is_in_town_of(self, clue: Clue) -> bool:
         """Return whether it has a person's town or postcode, and is in no other country."""
-        return (clue.city in self.cities or clue.postcode in self.postcodes) and not self.is_abroad_for(clue)
+        is_there = unaccented(clue.city) in self._towns or clue.postcode in self.postcodes
+        return is_there and not self.is_abroad_for(clue)
+
+    def is_elsewhere_for(self, clue: Clue) -> bool:
+        """Return whether it and a person are known to be in different towns or countries."""
+        return self.is_abroad_for(clue) or (bool(clue.city and self.cities) and not self.is_in_town_of(clue))
 
     def is_abroad_for(self, clue: Clue) -> bool:
         """Return whether it and a person are known to be in different countries."""
@@ -94,13 +123,34 @@ class Directory:
         for account in sorted(accounts, key=lambda each: each.id):
             self.by_id[account.id] = account
             self.by_record.update(dict.fromkeys(account.members, account))
-            for key in () if account.is_retired else {*account.domains, *account.used, *account.spellings}:
+            for key in () if account.is_retired else account.keys_without_an_id():
                 self._by_key[key].append(account)
         self._at_domain: dict[str, list[Account]] = {}
+        self._like: dict[str, list[Account]] = {}
 
-    def called(self, name: str) -> list[Account]:
-        """Return the accounts that have a cleaned name."""
-        return self._by_key.get(spelling_of(name), [])
+    def called(self, clue: Clue) -> list[Account]:
+        """Return the accounts that have the name which a person gives."""
+        return [each for each in self._by_key.get(_name_key(clue.name), ()) if each.is_named_in(clue)]
+
+    def alike(self, clue: Clue) -> list[Account]:
+        """Return the accounts with a name like the one that a person gives, or like their domain if they give none."""
+        names = _near_names(clue)
+        for name in (each for each in names if each not in self._like):
+            near = {each.id: each for block in blocks(name) for each in self._by_key.get(block, ())}
+            self._like[name] = [each for each in near.values() if any(are_alike(name, own) for own in each.bare_names)]
+        found = sorted({each for name in names for each in self._like[name]}, key=lambda each: each.id)
+        # Two domains tell apart two names that are merely alike.
+        is_told_apart = clue.name and clue.hosts
+        return [each for each in found if not (is_told_apart and each.domains) or names[0] in each.bare_names]
+
+    def using(self, domain: str, name: str) -> list[Account]:
+        """Return the accounts where anyone uses a domain. If few there do, a person's company must be alike."""
+        return [
+            each
+            for each in self._by_key.get(domain, ())
+            if each.used[domain]
+            and (not name or each.resembles(name) or each.used[domain] >= _SHARE_OF_ITS_PEOPLE * each.used.total())
+        ]
 
     def at_domain(self, domain: str) -> list[Account]:
         """Return the accounts whose own domain it is, and those whose people clearly use it."""
@@ -137,41 +187,20 @@ def keys_wanted(party: Party, is_person: bool) -> set[str]:
     """Return the keys of all the accounts that can bear on a person's account, or on a company's parent."""
     clues = [*(clue for versions in party.clues for clue in versions), *filter(None, [party.typed])]
     records = {*(each.to_record for each in party.decisions), *(record for each in clues for record in each.named)}
-    keys = set(map(record_key, records))
+    keys = set(map(record_key, records.union(*(each.parents_by_name for each in clues))))
     for each in clues if is_person else ():
-        keys.update(map(domain_of, each.hosts), [spelling_of(each.name)] if each.name else ())
+        keys.update(map(domain_of, each.hosts), [_name_key(each.name)] if each.name else ())
+        keys.update(*map(blocks, _near_names(each)))
     return keys
 
 
-def spelling_of(name: str) -> str:
-    """Return a cleaned name without its spaces, which no two people put in the same places."""
-    return name.replace(" ", "")
+def _name_key(name: str) -> str:
+    return spelling_of(unaccented(name))
 
 
-def are_alike(one: str, other: str) -> bool:
-    """Return whether two cleaned names may be one firm's: a typo apart, or one the start or initials of the other."""
-    short, long = sorted((one, other), key=len)
-    is_part = set(short.split()) <= set(long.split()) or spelling_of(short) in (spelling_of(long), first_letters(long))
-    return bool(short) and (is_part or _is_shortened(short, long) or _is_a_typo(short, long))
-
-
-def spells(domain: str, name: str) -> bool:
-    """Return whether a domain is made of a cleaned name, as fenwyck-tools.example is of "fenwyck tools"."""
-    label = domain.partition(".")[0].replace("-", "")
-    is_whole = spelling_of(name).endswith(domain.replace(".", "").replace("-", ""))
-    return is_whole or (len(label) >= _SHORTEST_TELLING_WORD and label in (spelling_of(name), name.partition(" ")[0]))
-
-
-def _is_shortened(short: str, long: str) -> bool:
-    """Return whether a name is another with its words cut short, or is its initials and that of a legal form."""
-    words, full = short.split(), long.split()
-    if len(words) == 1:
-        return len(full) > 1 and short[:-1] == first_letters(long)
-    return len(words) == len(full) and words[0] == full[0] and all(map(str.startswith, full, words))
-
-
-def _is_a_typo(one: str, other: str) -> bool:
-    if fuzz.ratio(one, other) < _A_TYPO_APART or designators(one) != designators(other):
-        return False
-    # Norvik US is a letter from Norvik UK.
-    return any(len(word) >= _SHORTEST_TELLING_WORD for word in set(one.split()) ^ set(other.split()))
+def _near_names(clue: Clue) -> list[str]:
+    """Return what an account's name may be like: their company's, or else their domain's. An id needs neither."""
+    if clue.named:
+        return []
+    names = [bare_name(clue.written)] if clue.name else [fold(domain_of(each).partition(".")[0]) for each in clue.hosts]
+    return [unaccented(each if clue.name else each.partition(" ")[0]) for each in names]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from steward.model.entity_links import Candidate, How, ancestors_of
 from steward.model.link_clues import Clue
-from steward.resolution.link_accounts import Account, Directory, domain_of, spelling_of
+from steward.resolution.link_accounts import Account, Directory
+from steward.resolution.link_sites import domain_of, is_within
 from steward.rules.links import Links, TieBreak
 
 _Test = Callable[[Account], bool]
@@ -23,6 +24,8 @@ class Fit(NamedTuple):
     candidates: tuple[Candidate, ...] = ()
     how: How = How.NAME
     doubt: str = ""
+    is_faint: bool = False
+    """Whether it rests only on a likeness, which is worth a question but shows no employer."""
 
     @property
     def sure(self) -> int | None:
@@ -44,13 +47,14 @@ class Fitter:
             found = dict.fromkeys(named, "Their record has this account's id.")
             return self._one_of(found, clue, How.ACCOUNT_ID, "Their record has the ids of several accounts.")
         at_domain: dict[Account, str] = {}
-        for domain in map(domain_of, clue.hosts):
-            for each in directory.at_domain(domain):
-                whose = "this account's domain" if domain in each.domains else "which this account's people use"
-                if each.id not in without:
-                    at_domain.setdefault(each, f"Their email or website is at {domain}, {whose}.")
-        called = [each for each in directory.called(clue.name) if each.id not in without] if clue.name else []
+        for host in clue.hosts:
+            for each in directory.at_domain(domain_of(host)):
+                if each.id not in without and (each not in at_domain or each.has_address(host)):
+                    at_domain[each] = _why_by_domain(each, host)
+        called = [each for each in directory.called(clue) if each.id not in without] if clue.name else []
         fit = self._by_domain(at_domain, called, clue) if at_domain else self._by_name(called, clue)
+        if not (at_domain or fit.sure):
+            fit = self._with_likenesses(fit, clue, without)
         if clue.names_an_absent and fit.sure and not directory.by_id[fit.sure].is_called(clue.name):
             return fit._replace(doubt="Their record has the id of an account that is not in the workspace.")
         return fit
@@ -72,6 +76,9 @@ class Fitter:
         fit = self._one_of(found, clue, How.DOMAIN, several := "Several accounts have their domain.")
         if fit.sure:
             chosen = self.directory.by_id[fit.sure]
+            is_named = chosen.is_named_in(clue) and not chosen.is_elsewhere_for(clue)
+            if not (is_named or any(map(chosen.has_address, clue.hosts))):
+                return Fit(_candidates(found), How.DOMAIN, "They may be at another part of a larger organisation.")
             if chosen.may_be_a_branch(clue):
                 return Fit(_candidates(found), How.DOMAIN, "The domain fits, but they may be at a related company.")
             # People at Norvik UK write just "Norvik", which is also its parent's name.
@@ -99,6 +106,23 @@ class Fitter:
             doubt = "Only the name fits, and another company may have it too."
         return Fit(_candidates(found), How.NAME, doubt)
 
+    def _with_likenesses(self, fit: Fit, clue: Clue, without: Collection[int]) -> Fit:
+        """Add to a doubtful fit the accounts where someone uses their domain or, failing a name, with one like it."""
+        using = {
+            each: f"Their email or website is at {domain}, which someone at this account uses."
+            for domain in map(domain_of, clue.hosts)
+            for each in self.directory.using(domain, clue.name)
+        }
+        alike = [] if fit.candidates else self.directory.alike(clue)
+        why = f"{'The company that they name' if clue.name else 'Their domain'} is like this account's name."
+        found = dict.fromkeys(sorted(alike, key=lambda each: each.nearness(clue), reverse=True), why)
+        known = {*without, *(each.entity for each in fit.candidates)}
+        more = tuple(each for each in _candidates(using | found | using) if each.entity not in known)
+        if fit.candidates or not more:
+            return fit._replace(candidates=fit.candidates + more)
+        doubt = "Too few of the account's people use their domain to be sure." if using else "The name is only alike."
+        return Fit(more, How.NAME, doubt, is_faint=True)
+
     def _one_of(self, found: dict[Account, str], clue: Clue, how: How, doubt: str) -> Fit:
         """Return the one account that the record's other values, or else the tie-breaks, single out; or else all."""
         left, said = list(found), ""
@@ -119,7 +143,7 @@ class Fitter:
         yield "has their domain", lambda each: not domains.isdisjoint({*each.domains, *each.used})
         yield "has their subdomain", lambda each: not (each.hosts - each.domains).isdisjoint(clue.hosts)
         if clue.name:
-            yield "has the name that they give", lambda each: spelling_of(clue.name) in each.spellings
+            yield "has the name that they give", lambda each: each.is_named_in(clue)
             yield "has nearly the name that they give", lambda each: each.is_called(clue.name)
         yield "is in their town", lambda each: each.is_in_town_of(clue)
         for name in self._rules.tie_breaks:
@@ -134,6 +158,17 @@ class Fitter:
             lines = [{each.id, *ancestors_of(each.id, self.directory.parents)} for each in left]
             return lambda each: all(each.id in line for line in lines)
         return lambda each: name in each.standing
+
+
+def _why_by_domain(account: Account, host: str) -> str:
+    domain = domain_of(host)
+    is_its_website = domain in account.domains
+    if account.has_address(host):
+        at = next((each for each in account.sites_at(domain) if not is_within(domain, each)), domain)
+        whose = "this account's domain" if is_its_website else "which this account's people use"
+        return f"Their email or website is at {at if is_within(host, at) else domain}, {whose}."
+    whose = "this account's website is" if is_its_website else "this account's people use"
+    return f"Their email or website is at {host}, and {whose} {account.sites_at(domain)[0]}."
 
 
 def _why_by_name(account: Account, clue: Clue) -> str:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from steward.model.entity_links import WORKS_AT, Candidate, How, Link, Linking, LinkQuestion, UnknownEmployer
 from steward.model.link_clues import Clue, Party
-from steward.resolution.link_accounts import are_alike, domain_of
 from steward.resolution.link_decisions import BY_A_STEWARD, Decided, decided
 from steward.resolution.link_fitting import Fit, Fitter
+from steward.resolution.link_names import are_alike
+from steward.resolution.link_sites import domain_of
 
 MOST_CANDIDATES = 12
 _SUREST_FIRST = list(How)
@@ -55,7 +56,7 @@ class Employment:
             latest, typed = [*latest, typed], None
         if typed:
             now = [job for job in latest if self._agree_with_typed(job, typed)]
-            now = now or [typed] * _says_anything(typed.clue)
+            now = now or [self._at_old_address(typed, latest, said)] * _says_anything(typed.clue)
         elif len(latest) > 1:
             now = [job for job in latest if not any(self._replaces(other, job) for other in latest)] or latest
         else:
@@ -63,17 +64,17 @@ class Employment:
         now.sort(key=lambda job: (not job.fit.sure, _SUREST_FIRST.index(job.fit.how), not job.clue.name))
         return now, past + [job for job in latest if job not in now]
 
+    def _at_old_address(self, typed: _Job, latest: Sequence[_Job], said: Decided) -> _Job:
+        """Return a typed company, in doubt if their email is still at another account."""
+        hosts = typed.clue.hosts or [host for job in latest for host in job.clue.hosts]
+        fit = self._job(typed.clue._replace(hosts=hosts), said).fit
+        return typed._replace(fit=fit) if fit.how == How.DOMAIN and fit.doubt and fit.candidates else typed
+
     def _jobs_of_record(self, versions: Sequence[Clue], said: Decided) -> list[_Job]:
         jobs: list[_Job] = []
-        left_behind: set[str] = set()
         for clue in filter(_says_anything, versions):
             last = jobs[-1] if jobs else None
-            if last and clue.name and last.clue.name and not are_alike(clue.name, last.clue.name):
-                # The company was changed and the email was not, which says nothing of the new employer.
-                left_behind.update(last.clue.hosts)
             job = self._job(clue, said)
-            if left_behind and job.fit.doubt:
-                job = self._job(clue._replace(hosts=[each for each in clue.hosts if each not in left_behind]), said)
             jobs.append(
                 job._replace(moved_in=last.moved_in if self._agree(last, job) else clue.imported_in) if last else job
             )
@@ -150,7 +151,9 @@ class Employment:
         if not one.fit.sure or (other.fit.sure and other.fit.how == How.ACCOUNT_ID):
             one, other = other, one
         if not one.fit.sure:
-            ours, theirs = ({each.entity for each in job.fit.candidates} for job in (one, other))
+            ours, theirs = (
+                {each.entity for each in job.fit.candidates if not job.fit.is_faint} for job in (one, other)
+            )
             return bool(ours & theirs) or _say_the_same(one.clue, other.clue)
         account = self._directory.by_id[one.fit.sure]
         if other.fit.sure and other.fit.sure != account.id:
@@ -168,7 +171,7 @@ class Employment:
             return bool(name) and job.clue.name == name
         if job.clue.name == name or account.is_called(name):
             return True
-        names_another = any(each.entity != account.id for each in typed.fit.candidates)
+        names_another = not typed.fit.is_faint and any(each.entity != account.id for each in typed.fit.candidates)
         return not names_another and (account.resembles(name) or are_alike(job.clue.name, name))
 
 
@@ -178,7 +181,7 @@ def _says_anything(clue: Clue) -> bool:
 
 def _is_telling(job: _Job) -> bool:
     """Return whether it shows an employer. A domain that no account has may be the person's own."""
-    return bool(job.clue.name or job.fit.candidates)
+    return bool(job.clue.name or (job.fit.candidates and not job.fit.is_faint))
 
 
 def _say_the_same(one: Clue, other: Clue) -> bool:

@@ -7,6 +7,7 @@ from steward.model.link_clues import Party
 from steward.resolution.link_decisions import BY_A_STEWARD, decided
 
 _BY_ID = "Its record has this company's id as its parent's."
+_BY_NAME = "Its record gives this company's name as its parent's."
 _A_CYCLE = "This would make it its own parent, through other companies."
 
 
@@ -28,6 +29,11 @@ def parent_links(companies: Iterable[Party], entity_of: Mapping[int, int]) -> Li
             possible, why = sorted(named.difference(said.rejected, [company.id])), _BY_ID
             if len(possible) == 1:
                 links[company.id] = Link(company.id, CHILD_OF, possible[0], How.PARENT_ID, why)
+            called = {entity_of[record] for each in in_use for record in each.parents_by_name if record in entity_of}
+            if not named and (namesakes := sorted(called.difference(said.rejected, [company.id]))):
+                candidates = tuple(Candidate(each, _BY_NAME) for each in namesakes)
+                doubt = "Its parent is given only by a name, which another company may have too."
+                questions[company.id] = LinkQuestion(company.id, CHILD_OF, doubt, candidates)
         if len(possible) > 1:
             candidates = tuple(Candidate(each, why) for each in possible)
             questions[company.id] = LinkQuestion(

@@ -9,8 +9,8 @@ from steward.support.errors import StewardError
 from tests.desk import Desk
 from tests.linked import Linked
 
-NAMES = st.sampled_from(["", "Norvik", "Norvik Marine", "Tarn"])
-DOMAINS = st.sampled_from(["norvik.example", "uk.norvik.example", "tarn.example", "gmail.com"])
+NAMES = st.sampled_from(["", "Norvik", "Norvik Marine", "Tarn", "Tarn Mills"])
+DOMAINS = st.sampled_from(["norvik.example", "uk.norvik.example", "sea.norvik.example", "tarn.example", "gmail.com"])
 TOWNS = st.sampled_from(["", "Hull"])
 IDS = st.sampled_from(["", "", "A0", "A1", "A2", "A3", "A9"])
 ACCOUNTS = st.lists(st.tuples(NAMES.filter(bool), DOMAINS, TOWNS, IDS), min_size=4, max_size=4)

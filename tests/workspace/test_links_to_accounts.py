@@ -112,8 +112,7 @@ def test_a_domain_that_an_accounts_own_people_use_is_an_alias(crm):
         P5,Edda,Voss,edda@agency.example,,,,""",
         "people",
     )
-    assert (crm.state("people:P3")[0], crm.state("people:P5")[0]) == ("A1", None)
-    assert [each.domain for each in crm.links.unknown_employers()] == ["agency.example"]
+    assert (crm.state("people:P3")[0], crm.state("people:P5")) == ("A1", (None, set(), {"A2"}))
 
 
 def test_numbers_of_another_system_are_not_taken_for_account_ids(desk):
@@ -129,9 +128,8 @@ def test_numbers_of_another_system_are_not_taken_for_account_ids(desk):
     ("cells", "account"),
     [
         ("ada@fenwyck.example,Fenwyck Tools,,,A2", "A2"),
-        ("ada@larkmoor.example,Fenwyck Tools,Dayton,,", "A2"),
+        ("ada@gmail.com,Fenwyck Tools,Dayton,,", "A2"),
         ("ada@voss.example,Voss Glass,,,", None),
-        ("ada@larkmoor.example,Voss Glass,,,", None),
         ("ada@gmail.com,,,,", None),
     ],
 )
@@ -181,7 +179,7 @@ def test_typed_values_count_at_once(crm):
     crm.firms.review.locks.edit("accounts:A7", "domain", "www.tarnbread.example")
     assert crm.state("people:P1") == ("A7", set(), set())
     crm.ws.review.locks.edit("people:P1", "company", "Fenwyck Tools")
-    assert crm.state("people:P1") == (None, {"A7"}, {"A2"})
+    assert crm.state("people:P1") == (None, set(), {"A7", "A2"})
 
 
 def test_tidying_values_moves_nobody(crm):

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from steward.model.entity_links import CHILD_OF, Linking
 from steward.model.kinds import load_kind
 from steward.model.link_clues import Clue, Party
+from steward.model.sources import Source
 from steward.resolution.link_accounts import Account, Directory, keys_wanted, record_key
 from steward.resolution.link_fitting import Fitter
 from steward.resolution.link_jobs import Employment
@@ -14,11 +16,25 @@ from steward.resolution.link_parents import parent_links
 from steward.store.links import Rows, Side, checksums, rows_of
 from steward.support.progress import Progress, silent
 from steward.workspace.core.core import Core
-from steward.workspace.entities.link_clues import ClueReader, clue_from, clue_of_row
+from steward.workspace.entities.link_clues import ClueReader, clue_from
 
 _BATCH = 5000
 _WORTH_LINKING_ALL = 0.25
 _TYPED = ("company", "domain")
+
+
+class Newcomer(NamedTuple):
+    """One person in a file that is not imported: the numbers of their rows, and the entities that they are."""
+
+    rows: Sequence[int]
+    entities: Collection[int] = ()
+
+
+class Employer(NamedTuple):
+    """The account that someone would be linked to unseen, and those that they would be asked about."""
+
+    account: int | None
+    candidates: Sequence[int]
 
 
 class Linker:
@@ -55,11 +71,25 @@ class Linker:
             parties = self._parties(batch)
             self._links.save(batch, self._rows_of_people(parties, self._directory_for(parties)))
 
-    def accounts_for(self, rows: Sequence[Mapping[str, str]]) -> list[int | None]:
-        """Return the sure account, or None, for the values of each of some people who are not stored."""
-        clues = list(map(clue_of_row, rows))
-        fitter = self._fitter(self._directory_for([Party(0, (), [[each]]) for each in clues]))
-        return [fitter.fit(each).sure for each in clues]
+    def if_imported(self, source: Source, rows: Sequence[Sequence[str]], people: Sequence[Newcomer]) -> list[Employer]:
+        """Return where each of some people would work, or may, if their rows of a file were imported and matched."""
+        clues = ClueReader(self._core).of_rows(source, rows)
+        stored = {each.id: each for each in self._parties({one for each in people for one in each.entities})}
+        parties = []
+        for number, person in enumerate(people):
+            known = [stored[each] for each in person.entities if each in stored]
+            own = [*(versions for each in known for versions in each.clues), *([clues[row]] for row in person.rows)]
+            decisions = sorted((one for each in known for one in each.decisions), reverse=True)
+            typed = next((each.typed for each in known if each.typed), None)
+            parties.append(Party(-number - 1, (), own, decisions, typed))
+        if self._store.facts.any_await_match() or not self._store.link_clues.has_any():
+            directory = self._directory_of_all()
+        else:
+            directory = self._directory_for(parties)
+        found = self._employment(parties, directory)
+        sure = {each.from_entity: each.to_entity for each in found.links if not each.is_past}
+        asked = {each.entity: [one.entity for one in each.candidates] for each in found.questions}
+        return [Employer(sure.get(each.id), asked.get(each.id, ())) for each in parties]
 
     def faults(self) -> list[int]:
         """Return the entities whose stored links differ from a rebuild."""
@@ -71,8 +101,19 @@ class Linker:
         accounts = self._links.listed_under(keys, Side.ACCOUNT)
         return Directory(map(Account, self._parties(accounts)), self._links.lines(accounts))
 
-    def _fitter(self, directory: Directory) -> Fitter:
-        return Fitter(directory, self._core.of_kind("person").matched_rules().links)
+    def _directory_of_all(self) -> Directory:
+        """Return every account as its records are now, for when no match has stored their clues."""
+        reader = ClueReader(self._core)
+        reader.read(silent, even_alone=True)
+        _, companies = self._by_side(self._store.derived.ids())
+        return Directory(map(Account, self._parties(companies, reader.clues)), self._links.lines(companies))
+
+    def _employment(self, people: Collection[Party], directory: Directory) -> Linking:
+        found = Linking([], [], [])
+        employment = Employment(Fitter(directory, self._core.of_kind("person").matched_rules().links), found)
+        for each in people:
+            employment.add(each)
+        return found
 
     def _everything(self, progress: Progress) -> Iterator[tuple[Collection[int], Rows]]:
         """Yield every entity with its rows, some at a time."""
@@ -122,17 +163,19 @@ class Linker:
         return rows_of(found, keys), {each.from_entity: each.to_entity for each in found.links}
 
     def _rows_of_people(self, parties: Collection[Party], directory: Directory) -> Rows:
-        found = Linking([], [], [])
-        employment = Employment(self._fitter(directory), found)
-        for each in parties:
-            employment.add(each)
+        found = self._employment(parties, directory)
         return rows_of(found, {(each.id, Side.PERSON): keys_wanted(each, is_person=True) for each in parties})
 
-    def _parties(self, entities: Collection[int]) -> list[Party]:
+    def _parties(self, entities: Collection[int], unstored: Mapping[int, list[Clue]] | None = None) -> list[Party]:
         """Return those of some entities that have a clue or a decision, or that a decision names."""
         store, placed = self._store, self._store.derived.memberships_of(entities)
         entity_of = dict(zip(placed.record.tolist(), placed.entity.tolist(), strict=True))
-        clues, named = store.link_clues.of(entity_of), store.link_decisions.named_among(entity_of)
+        clues = (
+            {each: unstored[each] for each in entity_of if each in unstored}
+            if unstored
+            else store.link_clues.of(entity_of)
+        )
+        named = store.link_decisions.named_among(entity_of)
         members, decisions = defaultdict(list), defaultdict(list)
         typed: dict[int, dict[str, str]] = defaultdict(dict)
         for record, entity in entity_of.items():
@@ -167,7 +210,8 @@ class Linker:
 
 def _possible_parents(parties: Collection[Party]) -> set[int]:
     decided = (decision.to_record for each in parties for decision in each.decisions)
-    return {*decided, *(record for each in parties for versions in each.clues for record in versions[-1].named)}
+    now = (versions[-1] for each in parties for versions in each.clues)
+    return {*decided, *(record for each in now for record in (*each.named, *each.parents_by_name))}
 
 
 def _as_clue(typed: Mapping[str, str] | None) -> Clue | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 
 from steward.consent.accounts import NO_COVER, Account, AccountCover, Ties, cover_of, names_an_account, stated_by
 from steward.consent.campaign import Campaign
@@ -21,6 +21,8 @@ from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.entities.indexing import search_words
+from steward.workspace.entities.link_columns import is_deleted
+from steward.workspace.entities.linking import Employer
 from steward.workspace.entities.service import EntityService
 
 _COMPANY, _ALL = "company", -1
@@ -84,13 +86,23 @@ class Accounts:
             return NO_COVER
         ties = Ties(self._links.accounts(entities), self._candidates(entities), [])
         related = self._store.scope.by_kind(entities).get(_COMPANY, ())
+        if outsiders and self._core.kind.is_of_people:
+            # Their domains alone do not say where they work: see `on_staff`.
+            return replace(self._cover_near(ties, (), related, readers, campaign), by_host={})
         return self._cover_near(ties, self._at_domains_of(outsiders), related, readers, campaign)
 
-    def on_staff(self, accounts: Collection[int], campaign: Campaign) -> dict[int, list[Entry]]:
-        """Return the entries that would pass to anyone who works at each of some accounts."""
-        ties = Ties({-each: each for each in self._store.scope.by_kind(accounts).get(_COMPANY, ())}, {}, [])
-        cover = self._cover_near(ties, (), (), consent_readers(self._store), campaign) if ties.employers else NO_COVER
-        return {each: list(cover.by_entity.get(-each, ())) for each in accounts}
+    def on_staff(self, employers: Sequence[Employer], campaign: Campaign) -> list[list[Entry]]:
+        """Return the entries that would pass to each of some people, from where they work or may work."""
+        named = {one for each in employers for one in (each.account, *each.candidates) if one}
+        companies = set(self._store.scope.by_kind(named).get(_COMPANY, ()))
+        people = dict(zip(count(-1, -1), employers))
+        ties = Ties(
+            {key: each.account for key, each in people.items() if each.account and each.account in companies},
+            {key: [one for one in each.candidates if one in companies] for key, each in people.items()},
+            [],
+        )
+        cover = self._cover_near(ties, (), (), consent_readers(self._store), campaign) if companies else NO_COVER
+        return [list(cover.by_entity.get(key, ())) for key in people]
 
     def _cover_near(
         self, ties: Ties, others: Iterable[int], related: Iterable[int], readers: ConsentReaders, campaign: Campaign
@@ -152,7 +164,7 @@ class Accounts:
         details = list(map(_details, companies))
         coverage, found = Coverage(filter(names_an_account, entries), details, self._store.hashes.of), {}
         for company, its in zip(companies, details, strict=True):
-            standing = [*coverage.on_person(its.id), *stated(company.records)]
+            standing = [*coverage.on_person(its.id), *stated(each for each in company.records if not is_deleted(each))]
             found[its.id] = Account(_name(company), standing, frozenset(its.hosts))
         return found
 

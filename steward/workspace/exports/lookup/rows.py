@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from steward.consent.check import MAY_BE_OPT_OUTS
 from steward.consent.verdict import MAY_HAVE_OPTED_OUT
-from steward.model.entries import NO_OPT_IN
+from steward.model.entries import NO_OPT_IN, Entry
 from steward.model.records import SEPARATOR, Record, entity_id
 from steward.support.wording import joined
 from steward.workspace.exports.lookup.groups import Candidate, RowGroup
@@ -53,7 +53,8 @@ class FileRow(NamedTuple):
     has_a_yes: bool
     account: Sequence[str]
     """The cells about the account that it names. They come last."""
-    held_by_account: Sequence[str]
+    held_by_account: Mapping[tuple[int, ...], Sequence[Entry]]
+    """By the entities that it may be taken to be, or none, what would pass to it from accounts."""
 
 
 class Standing(NamedTuple):
@@ -94,16 +95,19 @@ class RowDescriber:
         if any(self.file_rows[row].has_a_yes for row in standing.same_rows):
             passed_on = [reason for reason in passed_on if reason != NO_OPT_IN]
         for row in standing.group.rows:
-            record, own, _, account, held = self.file_rows[row]
+            record, own, _, account, by_identity = self.file_rows[row]
             first_of_account = self.width - len(account)
             # Someone who is known keeps the account that they have.
             has_account = standing.same and any(cells[first_of_account:])
             own_cells = cells if has_account or not any(account) else [*cells[:first_of_account], *account]
-            reasons = list(dict.fromkeys([*own, *passed_on, *(() if has_account else held)]))
+            held = _held(by_identity, standing.same)
+            reasons = list(dict.fromkeys([*own, *passed_on, *(each.reason for each in held)]))
             if MAY_HAVE_OPTED_OUT in reasons and not _REFUSALS.isdisjoint(reasons):
                 reasons.remove(MAY_HAVE_OPTED_OUT)
             first = None if standing.same_rows[0] == row else standing.same_rows[0] + FIRST_ROW
             said = [each.says for each in grounds if set(each.reasons).difference(own).intersection(reasons)]
+            ties = list(dict.fromkeys(each.tie for each in held))
+            said += [f"Suppressed: {joined(ties, _MOST_NAMED)}."] if ties else []
             words = " ".join(filter(None, [why, f"The same as row {first}." if first else "", *said]))
             yield LookedUpRow(row + FIRST_ROW, record.label, match, entity, reasons, own_cells, first, words)
 
@@ -144,6 +148,14 @@ class RowDescriber:
 
     def _with_evidence(self, candidate: Candidate) -> str:
         return ": ".join(filter(None, [self._named(candidate), candidate.evidence]))
+
+
+def _held(by_identity: Mapping[tuple[int, ...], Sequence[Entry]], same: Sequence[Candidate]) -> Sequence[Entry]:
+    """Return what passes from accounts to a row that is some entities. If it was settled as several, each counts."""
+    ids = tuple(each.entity.id for each in same)
+    if ids in by_identity:
+        return by_identity[ids]
+    return [entry for whom, entries in by_identity.items() if whom and set(whom) <= set(ids) for entry in entries]
 
 
 def _rows_named(rows: Sequence[int]) -> str:

@@ -1,5 +1,6 @@
 """Looking up an outside file in the workspace, without importing it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -10,6 +11,7 @@ from steward.consent.outside import OutsideCheck, OutsideFile
 from steward.consent.reading import ConsentReader
 from steward.consent.summary import ColumnValues, about_unknown
 from steward.files.writing import write_table
+from steward.model.entries import Entry
 from steward.model.records import Record
 from steward.model.sources import Source
 from steward.support.errors import StewardError
@@ -162,13 +164,17 @@ class Lookup:
         check = self._checks.around(entities, file.outsiders, mailing)
         outside = OutsideCheck(check, (), file)
         erased = ErasedPeople(store, reader.source, may_lack_names=plan.has_names_by_values)
-        accounts, rows = LookupAccounts(self._core, self._entities, candidates, records), []
-        on_staff = self._checks.accounts.on_staff(set(filter(None, accounts.of_rows)), mailing)
+        accounts, rows = LookupAccounts(self._core, self._entities, file, groups), []
+        on_staff = self._checks.accounts.on_staff(list(accounts.employers.values()), mailing)
+        held: dict[int, dict[tuple[int, ...], list[Entry]]] = defaultdict(dict)
+        for (first, whom), entries in zip(accounts.employers, on_staff, strict=True):
+            held[first][whom] = entries
+        first_of = {row: group.rows[0] for group in groups for row in group.rows}
         for number, record in enumerate(reporting(records, "Checking rows", part_of(progress, 0.6, 0.8))):
             reasons = [*outside.verdict(number).reasons, *[ERASED_PERSON] * erased.includes("", table.rows[number])]
-            account, has_a_yes = accounts.of_rows[number], file.outsiders[number].has_a_yes
-            held = [each.reason for each in on_staff[account]] if account else []
-            rows.append(FileRow(record, reasons, has_a_yes, accounts.cells(account), held))
+            alone, has_a_yes = accounts.employers.get((first_of[number], ())), file.outsiders[number].has_a_yes
+            cells = accounts.cells(alone.account if alone else None)
+            rows.append(FileRow(record, reasons, has_a_yes, cells, held[first_of[number]]))
         columns = entity_columns(self._core)
         progress("Reading golden records", 0.8)
         loaded = {each.entity.id: each for each in entities}
