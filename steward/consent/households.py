@@ -69,9 +69,11 @@ def _live_together(people: Sequence[Occupant], has_a_unit: bool) -> bool:
     distinct = {one for one in families if one and not any(other and other < one for other in families)}
     if len(distinct) > (_MOST_FAMILIES_IN_A_FLAT if has_a_unit else _MOST_FAMILIES):
         return False
+    is_one_family = bool(frozenset.intersection(*families))
+    if people[0].door.has_only_a_name and not is_one_family:
+        return False
     if all(each.use == "home" for each in people):
         return True
-    is_one_family = bool(frozenset.intersection(*families))
     employers = [clean_company(each.company) for each in people]
     if any(one and one == other for one, other in combinations(employers, 2)):
         return False

@@ -18,9 +18,11 @@ class Building(NamedTuple):
     """Where a building stands, folded for comparing."""
 
     number: str
+    """Of a house that has only a name, that name's first word."""
     street: str
+    """Of such a house, its whole name."""
     qualifiers: frozenset[str]
-    """The street's direction and type."""
+    """The street's direction and type. Of such a house, its street's name."""
     town: str
     region: str
     postcode: str
@@ -46,17 +48,23 @@ class Door(NamedTuple):
     rest: str
     """Whatever else the lines say, such as the name of an annexe."""
     may_be_a_home: bool
+    has_only_a_name: bool = False
+    """Whether the building has a name and no number, as a cottage may, but also a block of flats."""
 
 
 def door_of(number: str, line: str, line_2: str, town: str, region: str, postcode: str, country: str) -> Door | None:
-    """Return the door that the cells of `ADDRESS_FIELDS` name, or None without a number, a street and a place."""
+    """Return the door that the cells of `ADDRESS_FIELDS` name, or None without a house and a place."""
     street, town, postcode = clean_street(number, line, line_2), clean_text(town), clean_postcode(postcode)
-    if not (street.number and street.name and (town or postcode)):
+    house = _named_house(f"{line[:300]},{line_2[:300]}") if postcode and not (street.number or street.unit) else None
+    if not (house or (street.number and street.name and (town or postcode))):
         return None
     place = town, clean_text(region), postcode, country_code(country) if country else ""
+    may_be_a_home = not any(_not_a_home().search(fold(each[:300])) for each in (line, line_2))
+    if house:
+        return Door(Building(*house, *place), "", "", may_be_a_home, has_only_a_name=True)
     building, unit = Building(street.number, street.name, frozenset(street.qualifiers.split()), *place), unit_of(street)
     rest = street.rest if street.unit or not unit else ""
-    return Door(building, unit, rest, not any(_not_a_home().search(fold(each[:300])) for each in (line, line_2)))
+    return Door(building, unit, rest, may_be_a_home)
 
 
 def words_in_street(name: str) -> Iterator[str]:
@@ -73,6 +81,23 @@ def header_says(header_words: tuple[str, ...], whose: str) -> bool:
     return not set(_listed(f"{whose}_header")).isdisjoint(header_words)
 
 
+def _named_house(lines: str) -> tuple[str, str, frozenset[str]] | None:
+    """Return a `Building`'s first three parts for an address such as "Rose Cottage, Mill Lane"."""
+    first, second, *_ = [*filter(None, map(clean_text, re.split(r"[,\n]", lines))), "", ""]
+    name = first.removeprefix("the ").split()
+    end = max((at + 1 for at, word in enumerate(name) if word in _listed("house")), default=0)
+    if end and _is_a_street(after := " ".join(name[end:])):
+        name, second = name[:end], after
+    is_named = bool(name) and (name[-1] in _listed("house") or _is_a_street(second))
+    if not is_named or _is_a_street(" ".join(name)) or any(map(str.isdigit, lines)):
+        return None
+    return name[0], "".join(name), frozenset([clean_street("", second, "").name] if _is_a_street(second) else ())
+
+
+def _is_a_street(text: str) -> bool:
+    return not words("addresses", "street_types").isdisjoint(clean_street("", text, "").qualifiers.split())
+
+
 @cache
 def _not_a_home() -> re.Pattern[str]:
     types, short = words("addresses", "street_types"), resource_toml("words/addresses")["abbreviations"]
@@ -80,5 +105,6 @@ def _not_a_home() -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(_listed('not_a_home'))})\b(?!(?: [a-z]+)? (?:{street_types})\b)")
 
 
+@cache
 def _listed(name: str) -> list[str]:
     return list(map(fold, resource_toml("words/homes")[name].split(",")))

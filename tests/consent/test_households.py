@@ -35,6 +35,9 @@ def households(desk):
         ("Kranz,Hauptstraße 5,,Ulm,89073,", "Kranz,Hauptstr. 5,,Ulm,,"),
         ("Quill,9 Fifth Ave,,Dayton,,", "Quill,9 5th Avenue,,Dayton,,"),
         ("Quill,3 College Road,,Leeds,LS1 4AB,", "Quill,3 College Rd,,,ls14ab,"),
+        ("Quill,Rose Cottage,Mill Lane,Ripon,HG4 1AA,", 'Quill,"The Rose Cottage, Mill Ln",,,hg41aa,'),
+        ("Quill,Rose Cottage Mill Lane,,Ripon,HG4 1AA,", "Quill,Rose Cottage,,Ripon,HG4 1AA,"),
+        ("Quill,Fairview,Mill Lane,Ripon,HG4 1AA,", "Quill,Fairview,Mill Lane,Ripon,HG4 1AA,"),
         (f"Quill,{ELM}Larkmoor", f"Quill-Roke,{ELM}Fenwyck"),
     ],
 )
@@ -48,6 +51,10 @@ def test_two_people_at_one_home(desk, one, other):
     "rows",
     [
         (f"Quill,{ELM}", "Quill,14 Elm St,,Dayton,45402,"),
+        ("Quill,Rose Cottage,Mill Lane,Ripon,HG4 1AA,", "Quill,Ivy Cottage,Mill Lane,Ripon,HG4 1AA,"),
+        ("Quill,Nelson House,Mill Lane,Ripon,HG4 1AA,", "Roke,Nelson House,Mill Lane,Ripon,HG4 1AA,"),
+        ("Quill,Rose Cottage,Mill Lane,Ripon,,",) * 2,
+        ("Quill,Mill Lane,Littlethorpe,Ripon,HG4 1AA,",) * 2,
         (f"Quill,{ELM}", "Quill,12 Elm Ave,,Dayton,45402,"),
         (f"Quill,{ELM}", "Quill,12 Elm St,,Dayton,45410,"),
         ("Quill,12 Elm St,,,,",) * 2,
