@@ -26,6 +26,13 @@ def sample_folder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """The sample contacts with their accounts."""
+    jobs.demo(folder := tmp_path_factory.mktemp("demo"))
+    return folder
+
+
 @pytest.fixture
 def sample(sample_folder, tmp_path):
     """The sample contacts, imported and matched."""

@@ -94,11 +94,11 @@ def test_help_loads_neither_pandas_nor_qt():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
-def test_with_no_display_the_demo_exports_and_says_why_no_window_opened(tmp_path, sample_folder):
+def test_with_no_display_the_demo_exports_and_says_why_no_window_opened(tmp_path, demo_folder):
     output = python("-m", "steward", "demo", "-o", tmp_path, PYTHONHASHSEED="7")
     assert "No window was opened" in output and "display" in output
     # The other run had another hash seed.
-    assert (tmp_path / "golden.csv").read_bytes() == (sample_folder / "golden.csv").read_bytes()
+    assert (tmp_path / "golden.csv").read_bytes() == (demo_folder / "golden.csv").read_bytes()
     assert len(read_csv(tmp_path / "crosswalk.csv")) == sum(
         len(read_csv(sample_path(name))) for name in ("truth.csv", "accounts_truth.csv")
     )

@@ -1,7 +1,7 @@
 import pytest
 
 from steward.fields.values import FIELD_TYPES, real_values, standard_form, value_key
-from steward.model.kinds import KIND_NAMES, OWN_TYPES, load_kind
+from steward.model.kinds import KIND_NAMES, OWN_TYPES, REFERENCES, load_kind
 from steward.model.records import Record
 
 IN_BRITAIN = Record(0, "", "", {}, region="GB", date_order="dmy")
@@ -9,7 +9,7 @@ IN_BRITAIN = Record(0, "", "", {}, region="GB", date_order="dmy")
 
 def test_every_field_has_a_listed_type():
     used = {field.type for name in KIND_NAMES for field in load_kind(name).fields.values()}
-    assert used | OWN_TYPES.keys() == FIELD_TYPES.keys()
+    assert used | OWN_TYPES.keys() - REFERENCES.keys() == FIELD_TYPES.keys()
 
 
 @pytest.mark.parametrize("field_type", [*FIELD_TYPES, "birth_year"])

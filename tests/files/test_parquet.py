@@ -119,9 +119,9 @@ def test_without_the_extra_the_message_names_the_command(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("arrow")
-def test_results_are_the_same_without_pyarrow(sample_folder, tmp_path):
+def test_results_are_the_same_without_pyarrow(demo_folder, tmp_path):
     """With pyarrow, pandas keeps strings in another type, whose methods give other answers."""
     script = "import sys; sys.modules['pyarrow'] = None; from steward.cli import main; main()"
     subprocess.run([sys.executable, "-c", script, "demo", "--no-window", "-o", tmp_path], check=True)
     for name in ("golden.csv", "crosswalk.csv"):
-        assert (tmp_path / name).read_bytes() == (sample_folder / name).read_bytes()
+        assert (tmp_path / name).read_bytes() == (demo_folder / name).read_bytes()

@@ -143,7 +143,7 @@ def test_a_tie_break_is_previewed_and_then_answers_the_question(user: User) -> N
 
 
 def test_an_empty_queue_does_not_claim_that_all_is_answered_while_links_are_in_doubt(linker: User) -> None:
-    linker.press("Ctrl+2")
+    linker.press("Ctrl+2", "N")
     assert "Every question is answered" not in linker.reads() and "1 link in doubt" in linker.reads()
     linker.click("Review the links (1)")
     assert "Where does Cleo Sayle work?" in linker.sees()

@@ -77,7 +77,7 @@ def test_opening_the_chooser_counts_every_list(keeper: User) -> None:
     chooser.showPopup()
     keeper.wait()
     chooser.hidePopup()
-    counted = [chooser.itemText(position) for position in range(3, chooser.count())]
+    counted = [chooser.itemText(position) for position in range(chooser.count())][-3:]
     assert counted == ["Disputed locks (0)", "Due for refresh (2)", "Job changes (1)"]
 
 

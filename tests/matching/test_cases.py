@@ -19,7 +19,7 @@ def load(desk, names):
     for name in names:
         rows = csv.DictReader(CASES[name]["csv"].strip().splitlines())
         path = write_csv(desk.folder / f"{name}.csv", [{"id": n} | row for n, row in enumerate(rows, 1)])
-        desk.ws.import_files([desk.ws.plan_import(path)])
+        desk.ws.import_files([desk.ws.plan_import(path, kind=CASES[name].get("kind", "person"))])
     desk.ws.match(refit=True)
 
 
