@@ -18,6 +18,7 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.kinds import in_other_kinds
+from steward.cli.linked import link_lines, links_of
 from steward.cli.queue_options import chosen_items, queue_options
 from steward.model.explanations import Explanation
 from steward.model.records import Record, entity_id
@@ -81,14 +82,15 @@ def find(path: Path, words: tuple[str, ...], limit: int, as_json: bool) -> None:
 @click.option("-o", "--output", type=PATH, help="Write everything held about it to this .csv or .xlsx file.")
 @json_option
 def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json: bool) -> None:
-    """Show a person or company: the golden record, where each value came from, the members and the timeline."""
+    """Show a person or company: the golden record, where each value came from, the members, links and timeline."""
     with opened(path, ref) as workspace:
         if output:
             written = workspace.export("everything", output, about=ref)
             report(as_json, written, [written.summary])
             return
         view = workspace.browse.cluster([ref], policy)
-    (entity,) = view.entities
+        (entity,) = view.entities
+        links = links_of(workspace, view.records[0].id)
     lineage = {row.field.name: _lineage(row) for row in view.rows if row.golden}
     shown = {
         "entity_id": entity.id,
@@ -106,6 +108,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         ],
         "earlier_versions": [_member(record) for record in view.earlier_versions],
         "retired_ids": [entity_id(record.id) for record in view.records[1:]],
+        **links,
     }
     status = f"{entity.status}{', changed since' if entity.changed_since_approval else ''}"
     values = [
@@ -130,6 +133,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         [f"  {each.first_seen} to {each.last_seen}", each.title, each.company, each.change] for each in view.timeline
     ]
     lines = [f"{entity.id}  {view.label}  ({status})", *columns(values), "Members:", *columns(members)]
+    lines += link_lines(links)
     lines.append(f"May be emailed: {view.verdicts[0].in_words}")
     listed = [
         [

@@ -87,11 +87,11 @@ class Coverage:
 
     def on_outsider(self, outsider: ContactDetails) -> list[Entry]:
         """Return the entries that cover someone who is not among `people`, or the person here whom they plainly are."""
-        same = self._same_as(outsider)
+        same = self.same_as(outsider)
         passed = chain(*map(self.on_person, same)) if same else self._accounts.on_stranger(outsider)
         return once_each([*self._entries_covering(outsider), *passed])
 
-    def _same_as(self, outsider: ContactDetails) -> set[int]:
+    def same_as(self, outsider: ContactDetails) -> set[int]:
         """Return those of `people` with an outsider's profile, or with their first name and a detail of their own."""
         same = {each.id for key in outsider.profiles for each in self._holders.get(key, ())}
         for key in filterfalse(self._is_shared, (*outsider.emails, *outsider.phones)):

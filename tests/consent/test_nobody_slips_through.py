@@ -186,7 +186,8 @@ class NobodySlipsThrough(RuleBasedStateMachine):
         people += [(name, "own@post.example", "202-555-0101") for name in ("Ana", "Abel")]
         columns = [SourceColumn(each, each) for each in ("first_name", "email", "phone")]
         checks, reader = self.ws.lists.checks, ConsentReader(Source(OUTSIDE, self.ws.kind, columns), [])
-        everyone = checks.everyone(self.ws.entities.load_all(with_earlier=True), checks.campaign(), for_outsiders=True)
+        entities = self.ws.entities.load_all(with_earlier=True)
+        everyone = checks.everyone(entities, checks.campaign(), for_outsiders=True, by_domain=False)
         for row in people:
             file = OutsideFile(reader, [row], checks.campaign())
             few = checks.around((), file.outsiders)

@@ -232,3 +232,16 @@ def test_a_row_has_its_persons_account_or_the_one_that_it_names_and_that_account
         ["new", "Fenwyck Tools", "A2", "Owen Bex", "competitor"],
         ["new", "", "", "", ""],
     ]
+
+
+def test_the_owner_is_the_surviving_records_though_a_duplicate_is_newer(desk):
+    desk.load(
+        """
+        id,First name,Last name,Email,Owner,Last modified
+        C1,Ada,Quill,ada@larkmoor.example,Ines Marr,2026-01-05
+        C2,Ada,Quill,ada@larkmoor.example,Owen Bex,2026-09-05
+        """
+    )
+    desk.ws.review.locks.choose_survivor("crm:C1")
+    (row,) = saved(desk, run(desk, "First name,Last name,Email\nAda,Quill,ada@larkmoor.example"))
+    assert row["owner"] == "Ines Marr"

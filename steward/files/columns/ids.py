@@ -72,9 +72,11 @@ def _rank(column: Column, of_people: bool) -> int | None:
     if "".join(words) in phrases("words", "row_number"):
         return None
     subject = subject_of_id(words)
+    is_an_accounts = not of_people and (subject or subject_of_number(words)) in phrases("references", "account")
     if subject is None:
         is_own_number = names_identifier(words, of_people) and (column.position == 0 or _is_only_subject(words))
-        return 3 if is_own_number else 5 if _is_numbering_of_subject(column, of_people) else None
+        is_numbering = _is_numbering_of_subject(column, of_people) or (is_an_accounts and column.position == 0)
+        return 3 if is_own_number else 5 if is_numbering else None
     if not subject:
         return 0
     if of_people and subject in ("contact", "lead", "person"):
@@ -82,7 +84,7 @@ def _rank(column: Column, of_people: bool) -> int | None:
     own_names = ("person",) if of_people else ("organisation", "establishment")
     if any(subject in phrases("words", name) for name in own_names):
         return 2
-    if subject in phrases("words", "entry"):
+    if subject in phrases("words", "entry") or (is_an_accounts and column.position == 0):
         return 3
     # "Source ID" and "External ID" are as often the ids of something else.
     return 4 if subject in ("entity", "source", "external", "rec") and column.position == 0 else None
@@ -129,6 +131,15 @@ def subject_of_id(words: Words) -> str | None:
     else:
         return None
     return "".join(dict.fromkeys(without(without(subject, "system"), "number")))
+
+
+def subject_of_number(words: Words) -> str:
+    """Return what a header names the number of, such as "firmen" for "Firmen-Nr" and "Firmennummer", or else ""."""
+    rest = without(tuple(word for word in words if word != "n"), "number")
+    subject = "".join(without(rest, "system"))
+    if rest != words:
+        return subject
+    return next((subject.removesuffix(each) for each in _NUMBER_ENDINGS if subject.endswith(each)), "")
 
 
 def _is_only_subject(words: Words) -> bool:

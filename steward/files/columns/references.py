@@ -1,7 +1,7 @@
 """Recognising the columns that hold the ids of other records: a duplicate's, an account's or a parent's."""
 
 from steward.fields.crm_ids import ids_in, is_unmistakable, salesforce_object
-from steward.files.columns.ids import subject_of_id
+from steward.files.columns.ids import subject_of_id, subject_of_number
 from steward.files.columns.profile import Column
 from steward.files.vocabulary import Words, mentions, phrases, without, words_of
 from steward.model.kinds import ACCOUNT_ID, PARENT_ID, SAME_AS, Kind
@@ -50,7 +50,16 @@ def _subject(words: Words) -> tuple[str, bool]:
         word = next((bare[0].removeprefix(crm) for crm in _crms() if bare[0].startswith(crm)), bare[0])
         bare = (word.replace("recordid", "id"),)
     subject = subject_of_id(bare)
+    if subject is None and _numbers_companies(bare):
+        subject = subject_of_number(bare)
     return ("".join(without(bare, "system")), "sfid" in words) if subject is None else (subject, True)
+
+
+def _numbers_companies(words: Words) -> bool:
+    """Return whether a header is a CRM's number for a company. Banks number accounts too, and registers companies."""
+    subject = subject_of_number(words)
+    is_anothers = _is_listed(subject, "also_a_banks") or mentions(words, "number_of_a_firm")
+    return not is_anothers and (_is_listed(subject, "account") or _is_listed(subject, "parent"))
 
 
 def _names_a_crm(words: Words) -> bool:

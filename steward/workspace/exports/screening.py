@@ -8,12 +8,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from steward.consent.campaign import Campaign
+from steward.consent.check import ConsentCheck
 from steward.consent.outside import OutsideCheck, OutsideFile
 from steward.consent.summary import ColumnValues, about_unknown
-from steward.consent.verdict import Verdict
+from steward.consent.verdict import Verdict, reasons_in
 from steward.fields.email import clean_emails
 from steward.model.actions import ActionType
-from steward.model.entries import NO_OPT_IN, NOT_NOW, UNKNOWN
+from steward.model.entries import MAY_WORK_THERE, NO_OPT_IN, NOT_NOW, UNKNOWN, Entry
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, reporting, silent
 from steward.support.wording import counted, joined
@@ -21,6 +23,7 @@ from steward.workspace.core.core import Core
 from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.goldens import GoldenEntity
+from steward.workspace.entities.linking import Newcomer
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.outside_files import ERASED_PERSON, UNREADABLE, outside_reader, unreadable_rows
@@ -102,13 +105,21 @@ class Screening:
             reader = outside_reader(self._store, table, plan.kind, plan.mapping, plan.corrected, plan.region)
             mailing = self._checks.campaign(**campaign)
             erased = ErasedPeople(self._store, reader.source, may_lack_names=plan.has_names_by_values)
-            everyone = self._checks.everyone(entities, mailing, for_outsiders=True)
+            everyone = self._checks.everyone(
+                entities, mailing, for_outsiders=True, by_domain=not plan.kind.is_of_people
+            )
             unmatched = self._store.whole.facts.awaiting_match()
-            check = OutsideCheck(everyone, unmatched, OutsideFile(reader, table.rows, mailing))
+            check = OutsideCheck(everyone, unmatched, outside := OutsideFile(reader, table.rows, mailing))
+            by_accounts = self._held_by_accounts(outside, everyone, mailing)
             report, kept_rows, removed_rows = ScreenReport(len(table.rows) + len(table.set_aside)), [], []
             report.consent = values_in_file(reader, table)
             for number, row in enumerate(reporting(table.rows, "Checking rows", progress)):
-                if isinstance(checked := check.checked(number), Verdict):
+                checked = check.checked(number)
+                if passed := by_accounts.get(number):
+                    own = checked if isinstance(checked, Verdict) else Verdict((), ())
+                    reasons = dict.fromkeys((*own.reasons, *reasons_in(passed)))
+                    checked = Verdict(tuple(reasons), (*own.entries, *passed))
+                if isinstance(checked, Verdict):
                     removed_rows.append([*row, _why_removed(checked)])
                 elif erased.includes("", row):
                     removed_rows.append([*row, ERASED_PERSON])
@@ -128,6 +139,14 @@ class Screening:
             self._core.finish(action, f"Screened {table.path.name}. {report.summary}")
         return report
 
+    def _held_by_accounts(self, file: OutsideFile, check: ConsentCheck, mailing: Campaign) -> dict[int, list[Entry]]:
+        """Return, by row, what would pass to its person from accounts if the file were imported."""
+        if not (file.source.kind.is_of_people and self._checks.accounts.are_possible()):
+            return {}
+        people = [Newcomer([row], check.coverage.same_as(each)) for row, each in enumerate(file.outsiders)]
+        employers = self._entities.linker.if_imported(file.source, file.rows, people)
+        return dict(enumerate(self._checks.accounts.on_staff(employers, mailing)))
+
 
 def _records_with_emails_in(rows: Iterable[list[str]], entities: Iterable[GoldenEntity]) -> list[int]:
     emails = {key for row in rows for cell in row if "@" in cell for key in clean_emails(cell)}
@@ -136,7 +155,10 @@ def _records_with_emails_in(rows: Iterable[list[str]], entities: Iterable[Golden
 
 
 def _why_removed(verdict: Verdict) -> str:
-    """Return a verdict's reasons as text. A hold is on no list, so its cell is named."""
-    cells = {each.reason: each.cells[0] for each in verdict.entries if each.cells}
-    is_a_hold = {UNKNOWN, NOT_NOW, NO_OPT_IN} & cells.keys()
-    return "; ".join(f"{reason}: {cells[reason]}" if reason in is_a_hold else reason for reason in verdict.reasons)
+    """Return a verdict's reasons as text. A hold is on no list, so its cell or the accounts in question are named."""
+    cells = {each.reason: str(each.cells[0]) for each in verdict.entries if each.cells}
+    details = {reason: cells[reason] for reason in {UNKNOWN, NOT_NOW, NO_OPT_IN} & cells.keys()}
+    details[MAY_WORK_THERE] = joined(
+        sorted({each.account for each in verdict.entries if each.reason == MAY_WORK_THERE}), 3
+    )
+    return "; ".join(f"{reason}: {details[reason]}" if reason in details else reason for reason in verdict.reasons)

@@ -67,9 +67,12 @@ class ConsentChecks:
             raise PartialWorkspaceError
 
     def everyone(
-        self, entities: Iterable[GoldenEntity], campaign: Campaign, for_outsiders: bool = False
+        self, entities: Iterable[GoldenEntity], campaign: Campaign, for_outsiders: bool = False, by_domain: bool = True
     ) -> ConsentCheck:
-        """Return the check for everyone. `entities` are all of this kind, read only if anything could hold one back."""
+        """Return the check for everyone. `entities` are all of this kind, read only if anything could hold one back.
+
+        Without `by_domain`, accounts cover no outsider, and the caller asks `Accounts.on_staff` instead.
+        """
         readers, entries = consent_readers(self._store), self._store.lists.entries(removed_too=True)
         is_needed = for_outsiders or entries or readers.read_anything
         others = (
@@ -78,6 +81,7 @@ class ConsentChecks:
         # One address can be a person's and their firm's, so no kind is checked without the others.
         everyone = chain(entities, chain.from_iterable(each.every(with_earlier=True) for each in others))
         cover = self.accounts.covering_everyone(entries, readers, campaign)
+        cover = cover if by_domain else replace(cover, by_host={})
         return self._check_of(everyone if is_needed else (), entries, readers, campaign, for_outsiders, cover=cover)
 
     def for_export(self, entities: EveryEntity, campaign: Campaign) -> ConsentCheck:

@@ -1,28 +1,23 @@
 """Finding, among many companies' names, those that may be one company's."""
 
-import re
 from collections import defaultdict
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from steward.fields.company import clean_company, with_short_legal_form
 from steward.golden.respelling import is_unusable
 from steward.model.kinds import load_kind
-from steward.resolution.link_accounts import are_alike
+from steward.resolution.link_names import are_alike, bare_name, blocks, without_remark
 
-_REMARK = re.compile(r"(?<=\w)[.,]?\s+(\(.*\)|[-–—] .*)$")
-"""As in "Tarn (Leeds)" and "Tarn - Sales"."""
-_ENDS = 4
 Item = TypeVar("Item")
 
 
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
     """Return a company's name without its legal form, case or a remark after it, or "" if it is no company's name."""
-    name = _REMARK.sub("", name[:300])
+    name = without_remark(name)
     if not name or is_unusable(load_kind("person").fields["company"], name):
         return ""
-    return clean_company(with_short_legal_form(name))
+    return bare_name(name)
 
 
 class AlikeNames(Generic[Item]):
@@ -36,7 +31,7 @@ class AlikeNames(Generic[Item]):
         """Hold an item under a name, unless that is blank."""
         if key:
             self._items[key].append(item)
-            for block in _blocks(key):
+            for block in blocks(key):
                 self._blocks[block].add(key)
 
     def called(self, key: str) -> list[Item]:
@@ -45,10 +40,5 @@ class AlikeNames(Generic[Item]):
 
     def alike(self, key: str) -> list[Item]:
         """Return the items whose name is this one, a typo apart, or the same with more or fewer words."""
-        near = {other for block in _blocks(key) for other in self._blocks.get(block, ())}
+        near = {other for block in blocks(key) for other in self._blocks.get(block, ())}
         return [item for other in sorted(near) if are_alike(key, other) for item in self._items[other]]
-
-
-def _blocks(key: str) -> list[str]:
-    letters = key.replace(" ", "")
-    return [letters[:_ENDS], f"{letters[:1]} {letters[-_ENDS:]}", f"{key.partition(' ')[0]} "] if key else []

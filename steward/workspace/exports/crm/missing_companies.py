@@ -12,6 +12,7 @@ from steward.support.wording import counted
 from steward.workspace.core.core import Core
 from steward.workspace.core.linked_fields import account_kinds, account_sources
 from steward.workspace.core.references import References
+from steward.workspace.entities.link_columns import is_deleted
 from steward.workspace.exports.crm.alike_names import AlikeNames, name_key
 from steward.workspace.exports.crm.named_companies import (
     PLACE,
@@ -95,7 +96,7 @@ class _Accounts:
         self._domains = set[str]()
         for kind in account_kinds(request.core):
             for entity in request.entities.of_kind(kind).every(progress=part_of(request.progress, 0.7, 1)):
-                said = [each.values for each in entity.records if not each.retired]
+                said = [each.values for each in entity.records if not (each.retired or is_deleted(each))]
                 said += [{each.field: each.value} for each in entity.locks if said]
                 domains = {domain for values in said for domain in domains_in(values)}
                 self._domains |= domains

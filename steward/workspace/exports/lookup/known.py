@@ -66,11 +66,18 @@ def _id_column(source: Source) -> Column:
 
 
 def _owner(columns: ClueColumns, entity: GoldenEntity, values: dict[str, str]) -> str:
-    """Return the golden value of an owner column: a name before an id, and then the main record's source first."""
+    """Return a locked owner, else the surviving record's, which a CRM's merge keeps, else the golden one.
+
+    Of several columns, a name comes before an id, and then the surviving record's source first.
+    """
     by_source = columns.get("owner", {})
     sources = list(dict.fromkeys(each.source for each in entity.records if by_source.get(each.source)))
     if len(sources) > 1:
         sources.sort(key=entity.master.source.__ne__)
+    if len(entity.records) > 1:
+        master, locked = entity.master, {each.field for each in entity.locks}
+        own = (each for each in by_source.get(master.source, ()) if read_clue("owner", master, [each]))
+        values = values | {each.field: master.values[each.field] for each in own if each.field not in locked}
     golden = replace(entity.records[0], values=values)
     filled = [each for source in sources for each in by_source[source] if read_clue("owner", golden, [each])]
     return values[min(filled, key=lambda each: "id" in words_of(each.header)).field] if filled else ""
