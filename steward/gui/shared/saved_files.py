@@ -12,8 +12,11 @@ from steward.gui.widgets.layouts import STRETCH, Part, card, row
 from steward.gui.widgets.text import Label, advice
 
 
-def tell_saved(parent: QWidget, title: str, message: str, path: Path, *more: Part, may_open: bool = False) -> None:
-    """Say what was saved and where, with a button for its folder and, if it `may_open`, one for the file."""
+def tell_saved(parent: QWidget, title: str, message: str, path: Path, *more: Part, may_open: bool = False, called: str = "") -> None:
+    """Say what was saved and where, with a button for its folder and, if it `may_open`, one for the file.
+
+    Several files in one folder are `called` by all their names.
+    """
     file = path.absolute()
     where, problem = advice(f"In {file.parent}"), Label(role="flag", wrap=True)
     where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -24,6 +27,6 @@ def tell_saved(parent: QWidget, title: str, message: str, path: Path, *more: Par
 
     buttons = [button("Open it", lambda: show(file))] if may_open else []
     buttons.append(button("Open the folder", lambda: show(file.parent)))
-    place = card(Label(file.name, "heading", wrap=True), where, row(*buttons, STRETCH), problem, spacing=6)
+    place = card(Label(called or file.name, "heading", wrap=True), where, row(*buttons, STRETCH), problem, spacing=6)
     problem.hide()
     tell(parent, title, message, place, *more, width=560)

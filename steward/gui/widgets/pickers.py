@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QStyle, QWidget
 
 TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.zip *.parquet);;All files (*)"
 WORKSPACES = "Steward workspaces (*.steward);;All files (*)"
+HAND_OUTS = "Steward hand-outs (*.steward);;All files (*)"
 BACKUPS = "Steward backups (*.steward-backup);;All files (*)"
 RULES = "Rules (*.toml);;All files (*)"
 _Icon = QStyle.StandardPixmap
@@ -40,6 +41,13 @@ def several_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
 def one_file(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> Path | None:
     dialog = _dialog(parent, title, kinds, folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return next(iter(_chosen_in(dialog)), None)
+
+
+def folder(parent: QWidget, title: str, start: Path) -> Path | None:
+    dialog = _dialog(parent, title, "", start)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     return next(iter(_chosen_in(dialog)), None)
 
 

@@ -1,0 +1,1 @@
+"""Handing out part of the queue, working in a hand-out, and handing it in."""
