@@ -17,6 +17,7 @@ from steward.cli import (
     pipeline,
     sources,
     table,
+    team,
     tuning,
 )
 from steward.cli.common import CommandGroup
@@ -33,6 +34,7 @@ main = CommandGroup(
         patterns.patterns,
         *decisions.COMMANDS,
         *links.COMMANDS,
+        *team.COMMANDS,
         *table.COMMANDS,
         *cleaning.COMMANDS,
         *lists.COMMANDS,

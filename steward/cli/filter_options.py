@@ -16,17 +16,22 @@ if TYPE_CHECKING:
     from steward.workspace import Workspace
     from steward.workspace.table import View
 
-filter_options = stacked(
+_ON_A_COLUMN = stacked(
     click.option("--where", metavar="FIELD=WORDS", multiple=True, help="The column has these words."),
     click.option("--is", "is_", metavar="FIELD=VALUE", multiple=True, help="It is this, or any of these, exactly."),
     click.option("--not", "not_", metavar="FIELD=VALUE", multiple=True, help="It is anything but this."),
     click.option("--empty", metavar="FIELD", multiple=True, help="It has no value."),
     click.option("--filled", metavar="FIELD", multiple=True, help="It has a value."),
     click.option("--from", "from_", metavar="FIELD=LOWEST", multiple=True, help="A number, or a day as 2026-01-31."),
-    click.option("--to", metavar="FIELD=HIGHEST", multiple=True, help="A number, or a day."),
+)
+_HIGHEST = click.option("--to", metavar="FIELD=HIGHEST", multiple=True, help="A number, or a day.")
+_OTHERS = stacked(
     click.option("--last-days", metavar="FIELD=DAYS", multiple=True, help="The date is in the last so many days."),
     click.option("--search", help="Any value that they have or had starts with each of these words."),
 )
+filter_options = stacked(_ON_A_COLUMN, _HIGHEST, _OTHERS)
+filters_but_highest = stacked(_ON_A_COLUMN, _OTHERS)
+"""For a command in which --to names a person."""
 view_options = stacked(filter_options, click.option("--segment", help="They are in this saved segment."))
 
 

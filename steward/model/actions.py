@@ -15,6 +15,10 @@ class Trait(Flag):
     """The opt-outs that it brought still hold when it is undone."""
     SURVIVES_RESTORE = auto()
     """Its effect lies outside the workspace or is for good, so restoring an older backup does not take it back."""
+    EXCHANGED = auto()
+    """It can be made in a hand-out, and a hand-in brings it back."""
+    IN_HAND_OUT = auto()
+    """It can be made in a hand-out, and stays there. A hand-out refuses a type that has neither trait."""
 
 
 class ActionType(StrEnum):
@@ -31,24 +35,24 @@ class ActionType(StrEnum):
         member._value_, member.traits, member.slow_label = stored, traits, slow_label
         return member
 
-    MERGE = "merge", Trait.UNDOABLE
-    REJECT = "reject", Trait.UNDOABLE
-    SPLIT = "split", Trait.UNDOABLE
-    APPROVE = "approve", Trait.UNDOABLE
-    LATER = "later", Trait.UNDOABLE
-    SHEET = "sheet", Trait.UNDOABLE
-    BULK = "bulk", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk answer"
+    MERGE = "merge", Trait.UNDOABLE | Trait.EXCHANGED
+    REJECT = "reject", Trait.UNDOABLE | Trait.EXCHANGED
+    SPLIT = "split", Trait.UNDOABLE | Trait.EXCHANGED
+    APPROVE = "approve", Trait.UNDOABLE | Trait.EXCHANGED
+    LATER = "later", Trait.UNDOABLE | Trait.EXCHANGED
+    SHEET = "sheet", Trait.UNDOABLE | Trait.EXCHANGED
+    BULK = "bulk", Trait.UNDOABLE | Trait.EXCHANGED | Trait.MANY_ITEMS, "the bulk answer"
     """It answers items that nobody examined one by one, so the matcher learns nothing from it."""
-    BULK_APPROVAL = "bulk approval", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk approval"
+    BULK_APPROVAL = "bulk approval", Trait.UNDOABLE | Trait.EXCHANGED | Trait.MANY_ITEMS, "the bulk approval"
     """Like `BULK`, but it answers no review item."""
     LOAD = "load", Trait.UNDOABLE | Trait.MANY_ITEMS, "the loaded pairs"
-    EDIT = "edit", Trait.UNDOABLE
-    BULK_EDIT = "bulk edit", Trait.UNDOABLE | Trait.MANY_ITEMS, "the bulk edit"
+    EDIT = "edit", Trait.UNDOABLE | Trait.EXCHANGED
+    BULK_EDIT = "bulk edit", Trait.UNDOABLE | Trait.EXCHANGED | Trait.MANY_ITEMS, "the bulk edit"
     """It sets or releases the locks of many rows."""
-    UNLOCK = "unlock", Trait.UNDOABLE
-    LINK = "link", Trait.UNDOABLE
+    UNLOCK = "unlock", Trait.UNDOABLE | Trait.EXCHANGED
+    LINK = "link", Trait.UNDOABLE | Trait.EXCHANGED
     """It links a person to an account, or a company to its parent."""
-    UNLINK = "unlink", Trait.UNDOABLE
+    UNLINK = "unlink", Trait.UNDOABLE | Trait.EXCHANGED
     RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE
@@ -59,21 +63,30 @@ class ActionType(StrEnum):
     STOP_TAKING = "stop taking", Trait.UNDOABLE
     """It leaves a file out of the weekly run."""
     SNAPSHOT = "snapshot", Trait.UNDOABLE
-    SUPPRESS = "suppress", Trait.UNDOABLE, "the suppression"
-    LIFT = "lift", Trait.UNDOABLE
+    SUPPRESS = "suppress", Trait.UNDOABLE | Trait.EXCHANGED, "the suppression"
+    LIFT = "lift", Trait.UNDOABLE | Trait.IN_HAND_OUT
     MEANING = "meaning", Trait.UNDOABLE, "the answers"
     """It says what the values of a consent column mean."""
     KEEP = "keep", Trait.UNDOABLE
     """It keeps the opt-outs that a misread column made."""
+    HAND_OUT = "hand out", Trait.SURVIVES_RESTORE
+    TAKE_BACK = "take back", Trait.UNDOABLE
+    """It frees items that were handed out."""
+    HAND_IN = "hand in", Trait.UNDOABLE | Trait.MANY_ITEMS, "the hand-in"
+    """It brings a hand-out's actions, which follow it in the history under their own authors."""
+    ERASURE_REQUEST = "erasure request", Trait.UNDOABLE
+    """Someone was erased in a hand-out. Undoing it declines to erase them here."""
+    EARLIER = "earlier"
+    """In a hand-out, one of the main workspace's actions that its records or decisions came from."""
     MATCH = "match"
-    SPOT_CHECK = "spot check"
+    SPOT_CHECK = "spot check", Trait.IN_HAND_OUT
     SCREEN = "screen"
-    UPGRADE = "upgrade"
-    UNDO = "undo"
-    REDO = "redo"
-    EXPORT = "export", Trait.SURVIVES_RESTORE
-    ERASE = "erase", Trait.SURVIVES_RESTORE
-    RESTORE = "restore", Trait.SURVIVES_RESTORE
+    UPGRADE = "upgrade", Trait.IN_HAND_OUT
+    UNDO = "undo", Trait.IN_HAND_OUT
+    REDO = "redo", Trait.IN_HAND_OUT
+    EXPORT = "export", Trait.SURVIVES_RESTORE | Trait.IN_HAND_OUT
+    ERASE = "erase", Trait.SURVIVES_RESTORE | Trait.IN_HAND_OUT
+    RESTORE = "restore", Trait.SURVIVES_RESTORE | Trait.IN_HAND_OUT
     ERASED = "erased"
     """It was a decision, and an erasure removed all that it was about."""
     TAKEN_BACK = "taken back", Trait.SURVIVES_RESTORE

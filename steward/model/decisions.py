@@ -32,6 +32,13 @@ class Judgement:
     groups: Groups
     approved: tuple[dict[str, str], ...] = ()
     """For each group of a partition, a digest of each golden value as it was approved."""
+    place: int = 0
+    """Its action or, if it was handed in, that of its hand-out. So the order of arrival never matters."""
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """Return a key by which a judgement sorts after those that its author could see."""
+        return self.place, self.id
 
     @property
     def records(self) -> list[int]:
@@ -64,6 +71,12 @@ class Lock:
     is_choice: bool = False
     """Whether it chooses its anchor to survive. Then `value` is the record's `ref`, and `field` is no column's name but
     says where, as in "survivor in crm". So two choices clash only if a CRM would have to merge their records."""
+    place: int = 0
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """Return a key like `Judgement.order`."""
+        return self.place, self.id
 
 
 def records_in(groups: Iterable[Iterable[int]]) -> list[int]:
@@ -78,7 +91,7 @@ def group_numbers(groups: Groups) -> dict[int, int]:
 
 def locks_in_force(locks: Iterable[Lock]) -> dict[str, Lock]:
     """Return, by field, the newest of an entity's locks."""
-    return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.id)}
+    return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.order)}
 
 
 def clashing_locks(entities: Iterable[Iterable[Lock]]) -> dict[str, list[Lock]]:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from steward.model.clashes import OpenClash
 from steward.model.decisions import Judgement, Lock
 from steward.model.entities import Item, RecordState
+from steward.model.hand_outs import KeptItem
 from steward.model.link_clues import Relative
 from steward.model.memberships import Memberships
 from steward.model.packed_records import PackedRows
@@ -21,6 +23,8 @@ class PackedNeighbourhood(NamedTuple):
     judgements: Sequence[Judgement]
     locks: Sequence[Lock]
     loaded: Sequence[Pair]
+    clashes: Sequence[OpenClash]
+    kept: Sequence[KeptItem]
     relatives: Sequence[Relative]
 
     def unpacked(self) -> Neighbourhood:
@@ -34,6 +38,8 @@ class PackedNeighbourhood(NamedTuple):
             self.judgements,
             self.locks,
             self.loaded,
+            self.clashes,
+            self.kept,
             [each for each in self.relatives if each.record in among],
         )
 

@@ -8,15 +8,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from steward.model.clashes import OpenClash
 from steward.model.decisions import Judgement, Lock, Verdict
 from steward.model.entities import BETWEEN_NAMES, Entity, Item, RecordState, Resolution, Status
+from steward.model.hand_outs import KeptItem
 from steward.model.link_clues import Relative
 from steward.model.pairs import FROM_POINTER, Pair
-from steward.resolution.decisions import apply_decisions
+from steward.resolution.decisions import apply_decisions, part
 from steward.resolution.families import mark_families
 from steward.resolution.graph import Graph
 from steward.resolution.merging import Merger
 from steward.resolution.questions import LARGEST_ITEM, Group, OpenEdge, QueueBuilder
+from steward.resolution.set_items import add_clashes, add_kept, hold_as_kept, still_kept
 from steward.rules import Matching
 
 REPLACED = "someone else under the same id?"
@@ -32,6 +35,8 @@ class Neighbourhood:
     locks: Sequence[Lock]
     loaded: Sequence[Pair] = ()
     """Pairs that another engine scored. They join the graph after the merging, so they can only ask."""
+    clashes: Sequence[OpenClash] = ()
+    kept: Sequence[KeptItem] = ()
     relatives: Sequence[Relative] = ()
 
 
@@ -45,7 +50,12 @@ def _merged(around: Neighbourhood, rules: Matching) -> tuple[Graph, Merger]:
     if rules.across_sources_only or rules.duplicate_free_sources:
         for state in around.records:
             graph.cluster_of(state.id).sources = Counter([state.source])
+    for groups in (groups for clash in around.clashes for groups in clash.parted):
+        part(graph, groups)
+    hold_as_kept(graph, still_kept(around.kept, around.judgements))
     apply_decisions(graph, around.judgements, around.locks)
+    for groups in (groups for clash in around.clashes for groups in clash.unjoined):
+        part(graph, groups)
     mark_families(graph, around.relatives)
     merger = Merger(graph, rules)
     if any(pair.step == FROM_POINTER for pair in around.pairs):
@@ -74,6 +84,8 @@ def resolve(around: Neighbourhood, rules: Matching) -> Resolution:
         entity.status, entity.item = Status.REVIEW, entity.item or entity.id
         item = items.setdefault(entity.item, Item(entity.id, 0.5, REPLACED, 1, len(entity.members), record, record))
         item.reason = REPLACED
+    add_kept(still_kept(around.kept, around.judgements), items, entity_of)
+    add_clashes(around.clashes, items, entity_of)
     for judgement in around.judgements:
         if judgement.verdict == Verdict.LATER:
             for waiting in {entity_of[record].item for record in judgement.records}:
@@ -110,8 +122,8 @@ def _items(group: Group, entities: dict[int, Entity], entity_of: dict[int, Entit
         one, other = (part_of[entity_of[record].id] for record in edge.pair[:2])
         if one == other:
             edges_in.setdefault(one, []).append(edge)
-    for part, edges in edges_in.items():
-        members = [entities[entity] for entity in group.entities[part * LARGEST_ITEM : (part + 1) * LARGEST_ITEM]]
+    for number, edges in edges_in.items():
+        members = [entities[entity] for entity in group.entities[number * LARGEST_ITEM : (number + 1) * LARGEST_ITEM]]
         weakest = min(edges)
         item = Item(
             id=min(entity.id for entity in members),

@@ -2,6 +2,8 @@
 
 from steward.model.kinds import load_kind
 from steward.store.backups import BackupLocations
+from steward.store.carried import CarriedActions
+from steward.store.carried_rows import ActionRows
 from steward.store.cleaned import CleanedValues
 from steward.store.consent import ConsentAnswers, ContactKeys
 from steward.store.database import settings
@@ -11,6 +13,7 @@ from steward.store.erasure import Eraser
 from steward.store.facts import Facts
 from steward.store.figures import Figures
 from steward.store.golden_rows import GoldenRows
+from steward.store.hand_outs import HandOuts, OwnHandOut
 from steward.store.hashes import KeyedHashes
 from steward.store.imports import Imports
 from steward.store.link_clues import LinkClues, LinkDecisions
@@ -26,6 +29,7 @@ from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
 from steward.store.scope import Scope
 from steward.store.search import SearchIndex
+from steward.store.suspensions import StoredSuspensions
 
 
 class Store:
@@ -67,6 +71,11 @@ class Store:
         self.queue = ReviewQueue(connection, scope)
         self.figures = Figures(connection, scope)
         self.pinned_fields = PinnedFields(connection, scope)
+        self.hand_outs = HandOuts(connection, scope)
+        self.own_hand_out = OwnHandOut(connection, scope)
+        self.carried = CarriedActions(connection)
+        self.action_rows = ActionRows(connection, self.log)
+        self.suspensions = StoredSuspensions(connection, scope)
 
     def damage(self) -> list[str]:
         """Return what SQLite's own checks find wrong with the file, one line for each fault."""

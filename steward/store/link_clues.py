@@ -8,7 +8,7 @@ from steward.model.entity_links import LinkDecision
 from steward.model.link_clues import Clue, Relative
 from steward.model.sources import Source
 from steward.store.database.batches import insert, rows_at_once
-from steward.store.database.sql import IN_LIST, as_json, listed, where_in
+from steward.store.database.sql import IN_LIST, as_json, listed, place_of, where_in
 from steward.store.database.sql_runner import SqlRunner
 
 _BATCH = 5000
@@ -99,7 +99,8 @@ class LinkDecisions:
         rows = self._db.rows(
             f"""SELECT link_decisions.id, action_id, from_record, to_record, is_yes, holds FROM link_decisions
             CROSS JOIN actions ON actions.id = action_id WHERE undone_by IS NULL AND from_record {IN_LIST}
-            ORDER BY 1 DESC""",
+            AND link_decisions.id NOT IN (SELECT id FROM suspended WHERE suspended.about = 'link')
+            ORDER BY {place_of("link_decisions.action_id")} DESC, 1 DESC""",
             listed(records),
         )
         return [LinkDecision._make((*row[:4], bool(row[4]), json.loads(row[5]))) for row in rows]

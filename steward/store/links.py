@@ -21,6 +21,7 @@ from steward.model.entity_links import (
 from steward.store.database.batches import insert, rows_at_once
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, at_most, in_types, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.hand_outs import held_by
 
 _LINKS = """SELECT entity_id, relation, to_entity, how, why, is_past, last_seen, made_in, coalesce(author, ''),
     coalesce(at, ''), coalesce(note, '') FROM links LEFT JOIN actions ON actions.id = made_in"""
@@ -67,7 +68,8 @@ class Links:
 
     def is_in_use(self) -> bool:
         """Return whether anything is linked or could be."""
-        tables = " UNION ALL ".join(f"SELECT 1 FROM {each}" for each in ("link_clues", "link_decisions", "link_keys"))
+        names = ("link_clues", "link_decisions", "link_keys", "kept_questions", "link_questions")
+        tables = " UNION ALL ".join(f"SELECT 1 FROM {each}" for each in names)
         return bool(self._db.value(f"{tables} LIMIT 1"))
 
     def differing(self, entities: Collection[int], rows: Rows) -> dict[str, set[int]]:
@@ -137,9 +139,15 @@ class Links:
         """Return the links to a company, the past ones last."""
         return self._links("WHERE to_entity = ? ORDER BY is_past, entity_id", company)
 
-    def question_ids(self, limit: int | None) -> list[int]:
-        """Return the entities that have a question, in the order in which to ask."""
-        return self._db.column(f"SELECT entity_id FROM link_questions {_IN_ORDER} LIMIT ?", at_most(limit))
+    def question_ids(self, limit: int | None, holder: str | None) -> list[int]:
+        """Return the entities whose question a holder has, or with None nobody, in the order in which to ask."""
+        held, parameters = held_by(holder, are_questions=True)
+        sql = f"SELECT entity_id FROM link_questions WHERE {held} {_IN_ORDER} LIMIT ?"
+        return self._db.column(sql, *parameters, at_most(limit))
+
+    def held_questions(self) -> int:
+        """Return the number of questions that someone holds."""
+        return int(self._db.value(f"SELECT count(*) FROM link_questions WHERE NOT {held_by(None, True)[0]}"))
 
     def question_count(self) -> int:
         """Return the number of questions."""

@@ -72,6 +72,10 @@ class SuppressionLists:
         """Take entries off their lists. They stay stored, so that this can be undone."""
         self._db.run_many("INSERT INTO entry_removals VALUES (?, ?)", ((entry, action) for entry in entries))
 
+    def removed_by(self, actions: Collection[int]) -> set[int]:
+        """Return the ids of the entries that some actions removed."""
+        return set(self._db.column(f"SELECT entry_id FROM entry_removals WHERE action_id {IN_LIST}", listed(actions)))
+
     def delete(self, entries: Collection[int]) -> None:
         """Delete entries for good, as only an erasure may."""
         self._db.run(f"DELETE FROM entries WHERE id {IN_LIST}", listed(entries))

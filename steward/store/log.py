@@ -10,21 +10,29 @@ from steward.fields.crm_ids import salesforce_object
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait, types_with
 from steward.model.decisions import Groups, Judgement, Lock, Verdict
-from steward.store.database.sql import IN_LIST, in_types, listed, where_in
+from steward.store.database.sql import IN_LIST, in_types, listed, place_of, where_in
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.scope import Scope
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
-_IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))}"
+_IS_OWN = "id NOT IN (SELECT action_id FROM carried_actions)"
+"""What a hand-in brought is undone with it, unless it is asked for by number."""
+_IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))} AND {_IS_OWN}"
 _FIRST_RECORD = "json_extract(groups, '$[0][0]')"
-_JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
-_LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
-_CHOICES = """SELECT lock.id, action_id, record_id, name, key, holds, author, at, note FROM live_locks AS lock
-    CROSS JOIN records ON records.id = record_id CROSS JOIN sources ON sources.id = source_id"""
+_JUDGEMENTS = f"SELECT id, action_id, verdict, groups, approved, {place_of('judged.action_id')} FROM"
+_LOCK_PLACE = place_of("lock.action_id")
+_LOCKS = f"SELECT id, action_id, record_id, field, value, holds, author, at, note, {_LOCK_PLACE} FROM live_locks lock"
+_CHOICES = f"""SELECT lock.id, action_id, record_id, name, key, holds, author, at, note, {_LOCK_PLACE}
+    FROM live_locks AS lock CROSS JOIN records ON records.id = record_id CROSS JOIN sources ON sources.id = source_id"""
 _LINKED = """SELECT from_record FROM link_decisions WHERE action_id = ?1
     UNION SELECT to_record FROM link_decisions WHERE action_id = ?1"""
-_SURVIVOR = "\x1fsurvivor"
+SURVIVOR = "\x1fsurvivor"
 """The field under which the choice of a surviving record is stored. No header has it, since headers are trimmed."""
+
+
+def choice_field(source: str, key: str) -> str:
+    """Return the `Lock.field` of the choice of a record to survive."""
+    return f"survivor in {source} {salesforce_object(key)}".strip()
 
 
 class ActionLog:
@@ -105,7 +113,7 @@ class ActionLog:
         """Return the action that the latest undo withdrew, or None if something has been decided since."""
         found = self._actions(
             f"""WHERE undone_by > (SELECT id FROM actions WHERE {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1)
-            ORDER BY undone_by DESC LIMIT 1"""
+            AND {_IS_OWN} ORDER BY undone_by DESC LIMIT 1"""
         )
         return next(iter(found), None)
 
@@ -122,9 +130,9 @@ class ActionLog:
     def judgements(self, records: Collection[int] | None = None) -> list[Judgement]:
         """Return the judgements in force that name any of the records, or all, oldest first."""
         if records is None:
-            return self._judgements(f"live_judgements WHERE {self._scope.has(_FIRST_RECORD)}")
+            return self._judgements(f"live_judgements AS judged WHERE {self._scope.has(_FIRST_RECORD)}")
         touching = f"SELECT judgement_id FROM judged_records WHERE record_id {IN_LIST}"
-        return self._judgements(f"live_judgements WHERE id IN ({touching})", listed(records))
+        return self._judgements(f"live_judgements AS judged WHERE id IN ({touching})", listed(records))
 
     def judgements_made_singly(self, records: Collection[int] | None = None) -> list[Judgement]:
         """Return the judgements in force, except bulk answers, which nobody examined one by one."""
@@ -153,7 +161,7 @@ class ActionLog:
 
     def set_choice(self, action: int, record: int, is_chosen: bool, holds: Sequence[int] = ()) -> None:
         """Choose a record to survive, with a lock that covers `holds`, or release that lock."""
-        self.set_lock(action, record, _SURVIVOR, "yes" if is_chosen else None, holds)
+        self.set_lock(action, record, SURVIVOR, "yes" if is_chosen else None, holds)
 
     def set_again(self, action: int, lock: Lock) -> None:
         """Make a lock or a choice the newest, so that it outranks those that it clashes with."""
@@ -169,17 +177,17 @@ class ActionLog:
     def choices(self, records: Collection[int] | None = None) -> list[Lock]:
         """Return the choices of a surviving record, as `locks` returns the locks on values."""
         rows, found = self._lock_rows(f"{_CHOICES} WHERE field = ?", "lock.id", records), []
-        for lock, action, record, source, key, holds, author, at, note in rows:
-            field, held = f"survivor in {source} {salesforce_object(key)}".strip(), tuple(json.loads(holds))
-            found.append(Lock(lock, action, record, field, f"{source}:{key}", held, author, at, note, is_choice=True))
+        for lock, action, record, source, key, holds, author, at, note, place in rows:
+            field, held = choice_field(source, key), tuple(json.loads(holds))
+            found.append(Lock(lock, action, record, field, f"{source}:{key}", held, author, at, note, True, place))
         return found
 
     def locks(self, records: Collection[int] | None = None) -> list[Lock]:
         """Return the locks on values that are anchored to any of the records or hold one, or all, oldest first."""
         rows = self._lock_rows(f"{_LOCKS} WHERE field != ?", "id", records)
         return [
-            Lock(lock, action, record, field, value, tuple(json.loads(holds)), author, at, note)
-            for lock, action, record, field, value, holds, author, at, note in rows
+            Lock(lock, action, record, field, value, tuple(json.loads(holds)), author, at, note, place=place)
+            for lock, action, record, field, value, holds, author, at, note, place in rows
         ]
 
     def values_ever_locked(self, records: Collection[int]) -> list[tuple[int, str, str]]:
@@ -190,13 +198,13 @@ class ActionLog:
         return self._db.rows(
             f"""SELECT DISTINCT record_id, field, value FROM lock_changes JOIN actions ON actions.id = action_id
             WHERE value != '' AND undone_by IS NULL AND field != ? AND record_id {IN_LIST}""",
-            *(_SURVIVOR, listed(records)),
+            *(SURVIVOR, listed(records)),
         )
 
     def values_locked_after(self, action: int) -> list[tuple[int, str, str]]:
         """Return (record, field, value) for every value that was locked after an action, undone or not."""
         sql = "SELECT record_id, field, value FROM lock_changes WHERE action_id > ? AND value != '' AND field != ?"
-        return self._db.rows(sql, action, _SURVIVOR)
+        return self._db.rows(sql, action, SURVIVOR)
 
     def locked_fields(self, besides: Collection[str] = ()) -> list[str]:
         """Return the fields that have a lock in force, `besides` some."""
@@ -206,13 +214,15 @@ class ActionLog:
                 UNION ALL SELECT (SELECT min(field) FROM lock_changes WHERE field > name) FROM ever WHERE name NOT NULL)
             SELECT name FROM ever WHERE name NOT {IN_LIST}
             AND EXISTS (SELECT 1 FROM live_locks WHERE field = name AND {self._scope.has("record_id")})""",
-            listed([*besides, _SURVIVOR]),
+            listed([*besides, SURVIVOR]),
         )
 
     def records_touched_by(self, action: int) -> set[int]:
         """Return the records that an action judged, locked or linked, and those held by the locks that it replaced."""
         judged = [
-            record for each in self._judgements("judgements WHERE action_id = ?", action) for record in each.records
+            record
+            for each in self._judgements("judgements AS judged WHERE action_id = ?", action)
+            for record in each.records
         ]
         held = self._db.column(
             f"""SELECT held.value FROM lock_changes AS change JOIN lock_changes AS other USING (record_id, field),
@@ -280,10 +290,12 @@ class ActionLog:
 
     def _lock_rows(self, query: str, id_column: str, records: Collection[int] | None) -> list[Any]:
         if records is None:
-            return self._db.rows(f"{query} AND {self._scope.has('record_id')} ORDER BY {id_column}", _SURVIVOR)
+            return self._db.rows(
+                f"{query} AND {self._scope.has('record_id')} ORDER BY {_LOCK_PLACE}, {id_column}", SURVIVOR
+            )
         touching = f"SELECT lock_id FROM held_records WHERE record_id {IN_LIST}"
         return self._db.rows(
-            f"{query} AND {id_column} IN ({touching}) ORDER BY {id_column}", _SURVIVOR, listed(records)
+            f"{query} AND {id_column} IN ({touching}) ORDER BY {_LOCK_PLACE}, {id_column}", SURVIVOR, listed(records)
         )
 
     def _actions(self, clause: str, *parameters: object) -> list[Action]:
@@ -295,8 +307,10 @@ class ActionLog:
 
     def _judgements(self, clause: str, *parameters: object) -> list[Judgement]:
         return [
-            Judgement(id_, action, Verdict(verdict), tuple(map(tuple, json.loads(groups))), tuple(json.loads(approved)))
-            for id_, action, verdict, groups, approved in self._db.rows(
-                f"{_JUDGEMENTS} {clause} ORDER BY id", *parameters
+            Judgement(
+                id_, action, Verdict(verdict), tuple(map(tuple, json.loads(groups))), tuple(json.loads(approved)), place
+            )
+            for id_, action, verdict, groups, approved, place in self._db.rows(
+                f"{_JUDGEMENTS} {clause} ORDER BY 6, id", *parameters
             )
         ]

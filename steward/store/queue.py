@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 from steward.fields.text import fold
 from steward.model.decisions import Groups
 from steward.model.entities import BETWEEN_NAMES
+from steward.model.hand_outs import EVERYONE
 from steward.model.sources import Source
 from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, at_most, listed
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.hand_outs import held_by
 from steward.store.scope import Scope
 from steward.store.search import Costs, as_query
 
@@ -56,6 +58,8 @@ class QueueFilter:
     source: str | None = None
     """One that any of the item's records comes from."""
     reason: str | None = None
+    holder: str | None = None
+    """Whose hand-out has it. None gives the free items, and `EVERYONE` all."""
 
     @property
     def bounds_probability(self) -> bool:
@@ -94,7 +98,7 @@ class ReviewQueue:
 
         `order` is a key of `ORDERS`. Sorting by name needs the `sources`.
         """
-        only = only or QueueFilter()
+        only = only or QueueFilter(holder=EVERYONE)
         bounds = {
             f"reason NOT {IN_LIST}": listed(but_reasons) if but_reasons else None,
             "round(probability * 100) >= ?": only.lowest_percent,
@@ -104,8 +108,9 @@ class ReviewQueue:
             "reason = ?": only.reason,
             "instr(sources, ?)": only.source and f"{BETWEEN_NAMES}{only.source}{BETWEEN_NAMES}",
         }
-        conditions = [(condition, [value]) for condition, value in bounds.items() if value is not None]
+        conditions: list[Condition] = [(condition, [value]) for condition, value in bounds.items() if value is not None]
         conditions += [(in_scope, [])] if (in_scope := self._scope.has("items.id")) != "1" else []
+        conditions.append(held_by(only.holder))
         looked_up = _COSTS.to_look_up(terms, self._db.column(_SAMPLE)) if terms else []
         conditions += [self._having(term, _BY_INDEX, as_query([term])) for term in looked_up]
         read = [self._having(term, _BY_READING, f" {term}") for term in terms if term not in looked_up]
@@ -131,8 +136,8 @@ class ReviewQueue:
         return dict(self._db.rows(f"SELECT reason, count(*) FROM items {where} GROUP BY 1 ORDER BY 2 DESC, 1"))
 
     def between_two(self, most_records: int) -> list[int]:
-        """Return the items that have just two entities and few records, and were not left for later."""
-        two = "(SELECT count(*) FROM entities WHERE item_id = items.id) = 2"
+        """Return the items that are free, have just two entities and few records, and were not left for later."""
+        two = f"(SELECT count(*) FROM entities WHERE item_id = items.id) = 2 AND {held_by(None)[0]}"
         return self._db.ids(
             f"SELECT id FROM items WHERE NOT postponed AND records <= ? AND {two} AND {self._scope.has('items.id')}",
             most_records,

@@ -70,6 +70,19 @@ class RestoreTransfer:
             if row[0] in actions and row[0] not in have:
                 self._db.run(f"INSERT INTO exports VALUES ({', '.join('?' * len(row))})", *row)
 
+    def carry_hand_outs(self, later: "RestoreTransfer", actions: Collection[int], records: Collection[int]) -> None:
+        """Copy the notes of the hand-outs that these actions made, as far as they are about some records."""
+        have, among = set(self._db.column("SELECT action_id FROM hand_outs")), set(records)
+        for row in later._db.rows("SELECT * FROM hand_outs"):
+            if row[0] in actions and row[0] not in have:
+                self._db.run("INSERT INTO hand_outs VALUES (?, ?, ?, ?)", *row)
+                given = later._db.rows("SELECT * FROM handed_records WHERE hand_out = ?", row[0])
+                self._db.run_many("INSERT INTO handed_records VALUES (?, ?, ?, ?)", [e for e in given if e[1] in among])
+                held = later._db.rows(
+                    "SELECT hand_out, item_id, is_question FROM held_items WHERE hand_out = ?", row[0]
+                )
+                self._db.run_many("INSERT INTO held_items VALUES (?, ?, ?, NULL, NULL)", held)
+
     def carry_backup_locations(self, later: "RestoreTransfer") -> None:
         """Copy the notes of where backups are. They are matched by time, as an erasure may reword a path."""
         for path, at, is_folder in later._db.each_row("SELECT path, at, is_folder FROM backups"):

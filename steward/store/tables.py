@@ -100,6 +100,19 @@ ROLES: dict[str, dict[str, Role]] = {
     "snapshot_rows": {"members": Role.RECORD_IDS, "golden": Role.RECORD_DATA}
     | _impersonal("snapshot_id entity_id status changed"),
     "exports": {"path": Role.EXPORT_PATH} | _impersonal("action_id what records digests kind"),
+    # Hand-outs
+    "hand_outs": _impersonal("action_id uid recipient place"),
+    "handed_records": {"record_id": Role.RECORD_ID} | _impersonal("hand_out entity_id item_id"),
+    "held_items": _impersonal("hand_out item_id is_question taken_back_in answered_in"),
+    "hand_ins": _impersonal("action_id hand_out switched"),
+    "carried_actions": {"changed": Role.SHARED_RECORD_IDS}
+    | _impersonal("action_id hand_in hand_out their_uid is_kept number branch branch_from place since"),
+    # The number must outlast the record, to be handed in.
+    "erasure_requests": _impersonal("action_id record_id"),
+    "kept_items": {"records": Role.RECORD_IDS} | _impersonal("record_id item"),
+    "kept_questions": {"entity_id": Role.RECORD_ID, "candidates": Role.RECORD_IDS, "question": Role.RECORD_DATA},
+    "suspended": _derived("about id record_id"),
+    "clashes": _derived("record_id clash"),
     # Matches
     "loaded_pairs": _PAIR | _impersonal("action_id weight fields"),
     "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in kind"),

@@ -27,6 +27,8 @@ _NEW_TABLES = (
     "unknown_employers",
     "link_keys",
     "link_changes",
+    *("hand_outs", "handed_records", "held_items", "hand_ins", "carried_actions", "erasure_requests"),
+    *("kept_items", "kept_questions", "suspended", "clashes"),
 )
 _NEW_INDEXES = (
     "actions_by_uid",
@@ -42,7 +44,10 @@ _NEW_INDEXES = (
     "links_by_target",
     "link_questions_in_order",
     "link_keys_by_key",
+    *("actions_by_target", "handed_records_by_item", "carried_actions_by_hand_out"),
+    *("suspended_by_record", "clashes_by_record"),
 )
+_CHANGED_VIEWS = ("live_judgements", "live_locks")
 _NEW_COLUMNS = {
     "actions": {"uid": "keyed_hash('action ' || id || ' ' || at || ' ' || author)"},
     "imports": {"reading": "''"},
@@ -79,7 +84,9 @@ def upgrade(db: Connection) -> None:
                 file.table(table).add_column(column, str, not_null_default="")
                 db.run(f"UPDATE {table} SET {column} = {value}")
         definitions = schema.definitions()
-        for name in (*_NEW_TABLES, *_NEW_INDEXES):
+        for view in _CHANGED_VIEWS:
+            db.run(f"DROP VIEW IF EXISTS {view}")
+        for name in (*_NEW_TABLES, *_NEW_INDEXES, *_CHANGED_VIEWS):
             db.run(definitions[name])
         schema.check_complete(db)
         settings.put(db, "reread")

@@ -15,6 +15,7 @@ from steward.workspace.browse.service import BrowseService
 from steward.workspace.connectors.service import ConnectorService
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
+from steward.workspace.exchange.service import ExchangeService
 from steward.workspace.exports.options import ExportReport
 from steward.workspace.exports.service import ExportService
 from steward.workspace.history.service import HistoryService
@@ -55,6 +56,7 @@ class Workspace:
         import_undo = ImportUndo(core, entities, lists.checks)
         self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)
         self.backups = BackupService(core)
+        self.exchange = ExchangeService(core, entities, lists.checks, self.table)
         self.connectors = ConnectorService(
             core, self.imports, lists, matcher, lambda kind: Workspace(core.of_kind(kind)).exports
         )

@@ -16,6 +16,7 @@ CREATE TABLE actions (
     uid TEXT NOT NULL DEFAULT ''  -- 32 hex digits, which name it in every copy of the workspace
 );
 CREATE UNIQUE INDEX actions_by_uid ON actions (uid);
+CREATE INDEX actions_by_target ON actions (about) WHERE about IS NOT NULL;
 
 -- Facts, written by imports, and the notes that erasures and backups leave.
 
@@ -289,9 +290,81 @@ CREATE TABLE exports (
     kind TEXT NOT NULL DEFAULT ''
 );
 
+-- Hand-outs. Each is numbered by the action that made it.
+
+CREATE TABLE hand_outs (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    uid TEXT NOT NULL,
+    recipient TEXT NOT NULL,
+    place INTEGER NOT NULL  -- the last action that it could see
+);
+
+-- Each record's entity and review item when it was handed out. The item is 0 if it went for a link's sake.
+CREATE TABLE handed_records (
+    hand_out INTEGER NOT NULL REFERENCES actions,
+    record_id INTEGER NOT NULL,
+    entity_id INTEGER NOT NULL,
+    item_id INTEGER NOT NULL,
+    PRIMARY KEY (record_id, hand_out)
+) WITHOUT ROWID;
+CREATE INDEX handed_records_by_item ON handed_records (hand_out, item_id);
+
+-- Who has each review item, or each entity's question about a link. Either action ends that while it is in force.
+CREATE TABLE held_items (
+    hand_out INTEGER NOT NULL REFERENCES actions,
+    item_id INTEGER NOT NULL,
+    is_question INTEGER NOT NULL,
+    taken_back_in INTEGER REFERENCES actions,
+    answered_in INTEGER REFERENCES actions,
+    PRIMARY KEY (item_id, is_question, hand_out)
+) WITHOUT ROWID;
+
+CREATE TABLE hand_ins (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    hand_out INTEGER NOT NULL REFERENCES actions,
+    switched TEXT NOT NULL  -- JSON: [action, whether in force] for each action whose state it changed
+);
+
+-- The actions that hand-ins brought. `model/clashes.py` explains the columns, under `Origin`.
+CREATE TABLE carried_actions (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    hand_in INTEGER NOT NULL REFERENCES actions,
+    hand_out INTEGER NOT NULL REFERENCES actions,
+    their_uid TEXT NOT NULL,
+    is_kept INTEGER NOT NULL,  -- whether it holds opt-outs, and so outlasts an undo of its hand-in
+    number INTEGER NOT NULL,
+    branch TEXT NOT NULL,
+    branch_from INTEGER NOT NULL,
+    place INTEGER NOT NULL,  -- its hand-out's
+    since INTEGER NOT NULL,
+    changed TEXT NOT NULL  -- JSON: record ids
+);
+CREATE INDEX carried_actions_by_hand_out ON carried_actions (hand_out);
+
+-- The records that were erased in a hand-out. In the main workspace, they wait for a steward to confirm it.
+CREATE TABLE erasure_requests (action_id INTEGER NOT NULL REFERENCES actions, record_id INTEGER NOT NULL);
+
+-- In a hand-out: its items, once for each of their records, and its questions about links, as they were given.
+CREATE TABLE kept_items (record_id INTEGER PRIMARY KEY, records TEXT NOT NULL, item TEXT NOT NULL);
+CREATE TABLE kept_questions (entity_id INTEGER PRIMARY KEY, candidates TEXT NOT NULL, question TEXT NOT NULL);
+
+-- Derived: the judgements ('grouping'), lock changes ('lock') and link decisions ('link') that do not count.
+CREATE TABLE suspended (
+    about TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    record_id INTEGER NOT NULL,
+    PRIMARY KEY (about, id)
+) WITHOUT ROWID;
+CREATE INDEX suspended_by_record ON suspended (record_id);
+
+-- Derived: each `OpenClash` as JSON, once for each of its records.
+CREATE TABLE clashes (record_id INTEGER NOT NULL, clash TEXT NOT NULL);
+CREATE INDEX clashes_by_record ON clashes (record_id);
+
 -- The judgements and locks in force.
 CREATE VIEW live_judgements AS
-SELECT judgements.* FROM judgements JOIN actions ON actions.id = action_id WHERE undone_by IS NULL;
+SELECT judgements.* FROM judgements JOIN actions ON actions.id = action_id WHERE undone_by IS NULL
+    AND NOT EXISTS (SELECT 1 FROM suspended WHERE suspended.about = 'grouping' AND suspended.id = judgements.id);
 
 CREATE VIEW live_locks AS
 SELECT change.*, author, at, note FROM lock_changes AS change JOIN actions ON actions.id = action_id
@@ -299,7 +372,8 @@ WHERE undone_by IS NULL AND value IS NOT NULL AND NOT EXISTS (
     SELECT 1 FROM lock_changes AS later JOIN actions AS later_action ON later_action.id = later.action_id
     WHERE later.record_id = change.record_id AND later.field = change.field AND later.id > change.id
         AND later_action.undone_by IS NULL
-);
+        AND NOT EXISTS (SELECT 1 FROM suspended WHERE suspended.about = 'lock' AND suspended.id = later.id)
+) AND NOT EXISTS (SELECT 1 FROM suspended WHERE suspended.about = 'lock' AND suspended.id = change.id);
 
 -- Pairs that another engine scored.
 

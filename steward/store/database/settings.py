@@ -21,6 +21,7 @@ Key = (
         "pinned",
         "pattern_draws",
         "missed_lists",
+        "hand_out",
     ]
     | Chore
 )

@@ -37,3 +37,8 @@ def where_in(column: str, ids: Collection[int] | None) -> tuple[str, list[str]]:
 def in_types(*types: ActionType) -> str:
     """Return SQL that follows `actions.type`, and is true for these types of action."""
     return "IN ({})".format(", ".join(f"'{each}'" for each in types))
+
+
+def place_of(action: str) -> str:
+    """Return SQL for `Judgement.place`, given the column that has the action."""
+    return f"coalesce((SELECT place FROM carried_actions WHERE carried_actions.action_id = {action}), {action})"

@@ -71,6 +71,8 @@ class RestoreMerger:
         shared = {each.id for each in newer.actions if each.id in own and own[each.id].uid == each.uid}
         with newer.tolerating_damage("exports"):
             transfer.carry_exports(newer.store.transfer, shared)
+            present = {state.id for state in self._store.facts.states()} - self._diverged_records(newer)
+            transfer.carry_hand_outs(newer.store.transfer, shared, present)
         with newer.tolerating_damage("backups"):
             transfer.carry_backup_locations(newer.store.transfer)
         with newer.tolerating_damage("ids"):

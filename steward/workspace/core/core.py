@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from steward.model.actions import ActionType
+from steward.model.actions import ActionType, Trait
 from steward.model.kinds import Field, Kind, load_kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, source_called, usual_region
@@ -30,6 +30,14 @@ Ref = str | int
 
 _TYPED_COLUMNS = ("date", "flag", "identifier")
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
+_NOT_IN_A_HAND_OUT = {
+    ActionType.IMPORT: "import",
+    ActionType.MATCH: "match",
+    ActionType.RULES: "change the rules",
+    ActionType.MEANING: "say what consent values mean",
+    ActionType.CONNECT: "connect to another system",
+    ActionType.SNAPSHOT: "keep a snapshot",
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,16 @@ class StaleError(StewardError):
         super().__init__(
             "These records were decided, changed or regrouped since they were shown, so nothing was saved. "
             "Look at them again."
+        )
+
+
+class HandOutError(StewardError):
+    """A hand-out was asked to do what only the main workspace can."""
+
+    def __init__(self, doing: str) -> None:
+        super().__init__(
+            f"A hand-out cannot {doing}, since it holds only a few of the records and opt-outs. "
+            "Hand it in, and do that in the main workspace."
         )
 
 
@@ -70,10 +88,12 @@ class Core:
     @classmethod
     def on(cls, connection: Connection, author: str | None = None) -> "Core":
         """Return the core of an open file's main kind."""
-        shared = _Shared(author or _login_name(), {}, {})
+        store = Store(connection)
+        label = store.own_hand_out.label
+        shared = _Shared(author or (label.to if label else _login_name()), {}, {})
         # A model is cached under its action's number, which a rollback frees for another action.
         connection.after_rollback = shared.models.clear
-        whole = shared.cores[None] = cls(Store(connection), shared)
+        whole = shared.cores[None] = cls(store, shared)
         return whole.of_kind(whole.kind.name)
 
     def of_kind(self, name: str) -> "Core":
@@ -170,6 +190,11 @@ class Core:
             if is_same_file(target, taken):
                 raise StewardError(f"{target.name} is the workspace or one of its imported files. Choose another name.")
 
+    def require_main(self, doing: str) -> None:
+        """Raise `HandOutError` in a hand-out. `doing` completes "A hand-out cannot"."""
+        if self.store.own_hand_out.label:
+            raise HandOutError(doing)
+
     def together(self) -> AbstractContextManager[None]:
         """Make the calls in a `with` block succeed or fail as one. A refusal caught inside undoes only its own call."""
         return self.store.connection.writing()
@@ -177,6 +202,8 @@ class Core:
     @contextmanager
     def write(self, action_type: ActionType, note: str = "") -> Iterator[int]:
         """Log a new action, and yield its number. If the block raises, the action and all its writes roll back."""
+        if not action_type.traits & (Trait.EXCHANGED | Trait.IN_HAND_OUT):
+            self.require_main(_NOT_IN_A_HAND_OUT.get(action_type, "do this"))
         with self.store.connection.writing():
             yield self.store.log.begin(self.author, action_type, note=note)
             update_index(self.store)

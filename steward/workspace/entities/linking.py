@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
-from steward.model.entity_links import CHILD_OF, Linking
+from steward.model.entity_links import CHILD_OF, Candidate, Linking
 from steward.model.kinds import load_kind
 from steward.model.link_clues import Clue, Party
 from steward.resolution.link_accounts import Account, Directory, keys_wanted, record_key
+from steward.resolution.link_decisions import Decided, decided
 from steward.resolution.link_fitting import Fitter
 from steward.resolution.link_jobs import Employment
 from steward.resolution.link_parents import parent_links
@@ -44,7 +45,8 @@ class Linker:
         """Store the links that a change to some records can affect, or all. Name their former entities too."""
         if not self._links.is_in_use():
             return
-        if touched is None or len(touched) > max(_BATCH, _WORTH_LINKING_ALL * self._store.facts.last_id()):
+        is_most = touched is None or len(touched) > max(_BATCH, _WORTH_LINKING_ALL * self._store.facts.last_id())
+        if touched is None or is_most or self._store.own_hand_out.label:
             for entities, rows in self._everything(progress):
                 self._links.save(entities, rows)
             return
@@ -81,11 +83,33 @@ class Linker:
         people, companies = self._by_side(everyone)
         parties = self._parties(companies)
         rows, parents = self._rows_of_companies(parties)
-        yield companies, rows
+        yield companies, self._with_kept_questions(companies, rows)
         directory = Directory(map(Account, parties), parents)
         for number, batch in enumerate(_batches(people)):
             progress("Linking people to accounts", number * _BATCH / len(people))
-            yield batch, self._rows_of_people(self._parties(batch), directory)
+            yield batch, self._with_kept_questions(batch, self._rows_of_people(self._parties(batch), directory))
+
+    def _with_kept_questions(self, entities: Collection[int], rows: Rows) -> Rows:
+        """Add what is left of the questions that a hand-out was given. It has no clues to work them out from."""
+        if not (kept := self._store.own_hand_out.kept_questions()):
+            return rows
+        entity_of = self._entity_of(
+            {key for each in kept for key in (each.entity, *(c.entity for c in each.candidates))}
+        )
+        parties, among = {each.id: each for each in self._parties(set(entity_of.values()))}, set(entities)
+        entity_of |= self._entity_of(_possible_parents(parties.values()))
+        asked, questions = {row[0] for row in rows["link_questions"]}, []
+        for each in kept:
+            entity = entity_of[each.entity]
+            said = decided(parties[entity], entity_of.get) if entity in parties else Decided()
+            offered = {entity_of[one.entity]: one.why for one in each.candidates}
+            left = tuple(Candidate(*one) for one in offered.items() if one[0] not in (entity, *said.rejected))
+            is_answered = said.yes and said.yes.action > self._store.own_hand_out.made_in
+            if left and entity in among and entity not in asked and not is_answered:
+                questions.append(each._replace(entity=entity, candidates=left))
+                asked.add(entity)
+        added = rows_of(Linking([], questions, []), {})["link_questions"]
+        return rows | {"link_questions": rows["link_questions"] | added}
 
     def _nothing_for(self, besides: Collection[int]) -> tuple[Collection[int], Rows]:
         return set(self._links.entities_with_rows()).difference(besides), rows_of(Linking([], [], []), {})

@@ -105,9 +105,16 @@ class LinkReader:
         with self._reading():
             return self._links.counts()
 
-    def question_ids(self, limit: int | None = None) -> list[int]:
-        """Return the entities to ask about: companies, then people with the fewest candidates, by account."""
-        return self._links.question_ids(limit)
+    def question_ids(self, limit: int | None = None, holder: str | None = None) -> list[int]:
+        """Return the entities to ask about: companies, then people with the fewest candidates, by account.
+
+        `holder` is as in `QueueFilter`.
+        """
+        return self._links.question_ids(limit, holder)
+
+    def held_questions(self) -> int:
+        """Return how many of the open questions are in someone's hand-out."""
+        return self._links.held_questions()
 
     def question_count(self) -> int:
         """Return the number of open questions."""

@@ -75,9 +75,15 @@ class Rebuilder:
             reached.update(store.matches.neighbours(frontier), store.loaded.neighbours(frontier))
             reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
             reached.update(record for lock in store.log.all_locks(frontier) for record in (lock.record, *lock.holds))
+            reached.update(record for group in self._set_together(frontier) for record in group)
             frontier = reached - found
             found |= frontier
         return found
+
+    def _set_together(self, records: Collection[int] | None) -> list[list[int]]:
+        """Return the records of each clash, and of each item that a hand-out was given, that has any of these."""
+        clashes, kept = self._store.suspensions.clashes(records), self._store.own_hand_out.kept_items(records)
+        return [*(list(each.records) for each in clashes), *(each.records for each in kept)]
 
     def _relink(self, touched: Collection[int] | None, before: Memberships, after: Memberships) -> None:
         if self._store.links.is_in_use():
@@ -92,6 +98,8 @@ class Rebuilder:
             judgements,
             store.log.all_locks(records),
             store.loaded.pairs(records),
+            store.suspensions.clashes(records),
+            store.own_hand_out.kept_items(records),
             [] if store.kind.is_of_people else self._relatives(records, judgements),
         )
 
@@ -123,6 +131,7 @@ class Rebuilder:
             *(list(judgement.records) for judgement in store.log.judgements(None)),
             *([lock.record, *lock.holds] for lock in store.log.all_locks()),
             *([record] for record in store.facts.replaced()),
+            *self._set_together(None),
             *([record] for record in store.scope.among([each.record for each in store.link_clues.relatives(None)])),
         ]
         return [*((group[0], record) for group in groups for record in group), *store.loaded.ever_loaded()]

@@ -18,6 +18,7 @@ from steward.workspace.entities.indexing import search_terms
 from steward.workspace.entities.linking import Linker
 from steward.workspace.entities.links import LinkReader
 from steward.workspace.entities.rebuilding import Rebuilder
+from steward.workspace.entities.suspending import Suspender
 
 _BATCH = 500
 
@@ -29,6 +30,7 @@ class EntityService:
         self._core, self._store = core, core.store
         self.table = GoldenTable(core, self.every, self.golden_builder)
         self.links, self.linker = LinkReader(core.store), Linker(core)
+        self._suspender = Suspender(core.store)
 
     def of_kind(self, name: str) -> "EntityService":
         """Return the service for a kind of record."""
@@ -73,6 +75,7 @@ class EntityService:
         with self._store.connection.reading():
             kinds = (self.of_kind(each.kind.name) for each in self._core.each_kind())
             return self._store.damage() or [
+                *self._suspender.faults(),
                 *(fault for each in kinds for fault in each._faults()),
                 *(f"The links of {entity_id(key)} differ from a rebuild." for key in self.linker.faults()),
             ]
@@ -149,20 +152,30 @@ class EntityService:
         """Return what works out entities, under the rules of the last match."""
         return Rebuilder(self._core, self._core.matched_rules().matching)
 
-    def rebuild_around(self, touched: Collection[int]) -> None:
+    def rebuild_around(self, touched: Collection[int], progress: Progress = silent) -> None:
         """Store anew the entities and review items that a change to some records, of any kinds, can affect."""
+        if affected := self._suspender.around(touched):
+            touched = affected.union(touched)
         for kind, records in self._store.scope.by_kind(touched).items():
-            self.of_kind(kind).rebuilder().around(records)
+            self.of_kind(kind).rebuilder().around(records, progress)
+
+    def relink_around(self, entities: Collection[int]) -> None:
+        """Store anew the links that a decision on some entities' links can affect. It may also answer a clash."""
+        members = [record for each in self._store.derived.entities(entities) for record in each.members]
+        self.rebuild_around(self._suspender.around(members))
+        self.linker.around(entities)
 
     @contextmanager
     def removing(self, gone: Collection[int], touched: Collection[int] = ()) -> Iterator[None]:
         """Rebuild the entities around records, of any kinds, that a `with` block deletes or otherwise touches."""
-        going, staying = map(self._store.scope.by_kind, (gone, touched))
+        nearby = self._suspender.bearing_on(gone)
+        going, staying = map(self._store.scope.by_kind, (gone, [*touched, *nearby]))
         with ExitStack() as afterwards:
             for kind in {*going, *staying}:
                 rebuilder = self.of_kind(kind).rebuilder()
                 afterwards.enter_context(rebuilder.removing(going.get(kind, ()), staying.get(kind, ())))
             yield
+            self._suspender.around([*gone, *nearby])
 
     def link_again(self) -> None:
         """Make the links follow records that were withdrawn, brought back or retired, for which no match is needed."""

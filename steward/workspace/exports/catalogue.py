@@ -231,6 +231,8 @@ EXPORTS = {
 
 # Every record is in the other exports anyway, so asking for those in review too does no harm.
 _ALWAYS_TAKEN = ("limit", "today", "pending")
+HAND_OUT_EXPORTS = ("review-sheet", "history")
+"""All that a hand-out gives. Any other could be mailed, or loaded into a CRM, as if it were complete."""
 
 
 def check_options(what: str, options: Options) -> None:

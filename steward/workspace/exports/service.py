@@ -19,7 +19,7 @@ from steward.workspace.browse import Figures
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
-from steward.workspace.exports.catalogue import EXPORTS, check_options
+from steward.workspace.exports.catalogue import EXPORTS, HAND_OUT_EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
 from steward.workspace.exports.lookup.service import Lookup
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
@@ -189,6 +189,8 @@ class ExportService:
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
         """Return the `Request` that an export's table is made from. Raise `StewardError` as `check_options` does."""
         check_options(what, options)
+        if what not in HAND_OUT_EXPORTS:
+            self._core.require_main(f"give the export “{EXPORTS[what].title}”")
         if options.segment is not None:
             self._table.segments.get(options.segment)
         services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots, self._table

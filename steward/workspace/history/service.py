@@ -15,6 +15,7 @@ from steward.support.wording import joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.entities.service import EntityService
+from steward.workspace.history.hand_ins import switch_hand_in
 from steward.workspace.history.rule_changes import RuleChanges
 from steward.workspace.imports.renaming import SourceRenaming
 from steward.workspace.imports.undoing import ImportUndo
@@ -137,6 +138,10 @@ class HistoryService:
             return "" if target.undone else " Any opt-outs that it brought still hold."
         if target.type == ActionType.RENAME:
             return self._names.switch(target, by, progress)
+        if target.type == ActionType.HAND_IN:
+            return switch_hand_in(self._store, self._entities, target, by)
+        if hand_in := self._store.carried.undone_hand_in_of(target.id):
+            raise StewardError(f"Action {target.id} came with a hand-in that is undone. Redo action {hand_in} instead.")
         if target.type == ActionType.RULES:
             return self._reverse_rules(target, by, progress)
         touched, present = log.records_touched_by(target.id), self.records_of(target.id)

@@ -63,6 +63,7 @@ class ConsentChecks:
 
     def require_all_records(self) -> None:
         """Raise `PartialWorkspaceError` if the workspace holds only the records of borderline pairs."""
+        self._core.require_main("say who may be contacted")
         if self._store.answers.is_whole() is False:
             raise PartialWorkspaceError
 

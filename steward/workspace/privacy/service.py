@@ -113,6 +113,8 @@ class PrivacyService:
                 # They are about to be deleted, and may be all that is sound.
                 store.connection.verify()
             self._keep_hashes(person)
+            if store.own_hand_out.label:
+                store.carried.request_erasure(action, person.members)
             self._remover.remove(action, [person])
             store.eraser.set_due("purge", True)
             self._core.finish(action, erasure.summary)

@@ -38,7 +38,7 @@ class LinkDecisions:
             with self._core.write(ActionType.LINK, note) as action:
                 self._core.check_unchanged(seen)
                 person, account = self._say_yes(action, ref, other)
-                self._entities.linker.around([person.id, account.id])
+                self._entities.relink_around([person.id, account.id])
                 return self._core.finish(action, f"{self._label(person)} works at {self._label(account)}.")
 
     def make_parent(self, child: Ref, parent: Ref, note: str = "", seen: Seen = None) -> Outcome:
@@ -87,7 +87,7 @@ class LinkDecisions:
                 raise StewardError("Name the companies to rule out.")
             records = [record for each in others.values() for record in each.members]
             self._store.link_decisions.say_no(action, entity.members, records)
-            self._entities.linker.around([entity.id, *others])
+            self._entities.relink_around([entity.id, *others])
             is_many = len(others) > _MOST_NAMED
             names = (
                 f"any of {counted(len(others), 'company', 'companies')}"

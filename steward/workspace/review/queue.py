@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
+from steward.model.clashes import CHANGED_SINCE, DISAGREE
 from steward.model.entities import Item
 from steward.model.pairs import SCORED_ELSEWHERE
 from steward.resolution.resolver import REPLACED
@@ -41,6 +42,10 @@ class ReviewQueue:
         """Return the number of open items. It is quick enough to ask after every decision."""
         return self._store.derived.queue_length()
 
+    def held(self) -> int:
+        """Return how many of the open items are in someone's hand-out, and so not among the usual `ids`."""
+        return self._store.hand_outs.count_held()
+
     def decided_today(self) -> int:
         """Return the number of answers in force that were given since local midnight, bulk ones included."""
         midnight = datetime.combine(date.today(), time.min).astimezone(UTC)
@@ -54,7 +59,7 @@ class ReviewQueue:
             raise StewardError(f"There is no order called “{order}”. Choose {', '.join(QUEUE_ORDERS)}.")
         unmeasured = self.unmeasured_reasons() if only and only.bounds_probability else []
         sources = self._core.sources() if order == "name" else ()
-        return self._store.queue.ids(search_terms(search), order, only, unmeasured, sources, limit)
+        return self._store.queue.ids(search_terms(search), order, only or QueueFilter(), unmeasured, sources, limit)
 
     def reasons(self) -> dict[str, int]:
         """Return how many open items have each reason, the commonest first."""
@@ -72,4 +77,4 @@ class ReviewQueue:
         rules = self._core.matched_rules().matching
         if rules.learned is None:
             return [reason for reason in self.reasons() if reason != SCORED_ELSEWHERE]
-        return [REPLACED, *(step.name for step in rules.steps if step is not rules.learned)]
+        return [REPLACED, DISAGREE, CHANGED_SINCE, *(step.name for step in rules.steps if step is not rules.learned)]

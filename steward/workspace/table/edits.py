@@ -171,7 +171,7 @@ class BulkEdits:
                 self._write(action, done, done.changes[start : start + _BATCH])
             if done.what != "suppress":
                 touched = [record for each in done.changes for record in each.members]
-                self._entities.rebuilder().around(touched, part_of(progress, 0.5, 0.7))
+                self._entities.rebuild_around(touched, part_of(progress, 0.5, 0.7))
             self._entities.table.catch_up(part_of(progress, 0.7, 0.99))
             return self._core.finish(action, f"{done.outcome} {done.skips}".strip())
 

@@ -60,11 +60,16 @@ class TableReader:
                 else self._with_links(table, earlier.links if earlier else None, None, progress)
             )
 
-    def with_only(self, columns: Collection[str] | None, progress: Progress = silent) -> Table:
-        """Return today's table with just some of its golden and linked columns, which is quicker, or with None all."""
+    def with_only(
+        self, columns: Collection[str] | None, progress: Progress = silent, among: Collection[int] | None = None
+    ) -> Table:
+        """Return today's table with just some of its golden and linked columns, which is quicker, or with None all.
+
+        Given `among`, it has only those entities' rows.
+        """
         with self._store.connection.reading():
-            table = _own_columns(self._core, self._entities, None, columns, progress)
-            return self._with_links(table, None, columns, progress)
+            table = _own_columns(self._core, self._entities, None, columns, progress, among)
+            return self._with_links(table, None, columns, progress, among is None)
 
     def checked(self, table: Table | None = None, progress: Progress = silent) -> Table:
         """Return today's table, with the suppressed column as the consent check has it."""
@@ -122,12 +127,18 @@ class TableReader:
             passing = self._passing(table, wanted, among, date.today())
         return make_view(table, wanted, passing, (sort_by, descending) if sort_by else None, searches, most_values)
 
-    def entities(self, wanted: Filter, today: date | None = None, progress: Progress = silent) -> list[int]:
-        """Return the entities that pass a filter, in order of id. It loads only the columns that it needs."""
+    def entities(
+        self,
+        wanted: Filter,
+        today: date | None = None,
+        progress: Progress = silent,
+        among: Collection[int] | None = None,
+    ) -> list[int]:
+        """Return the entities, of all or `among` some, that pass a filter, in order. It loads only what it needs."""
         with self._store.connection.reading():
             self.check(wanted)
-            table = self.with_only(None if HEALTH in wanted else wanted, part_of(progress, 0, 0.5))
-            table = self._with_suppression(table, part_of(progress, 0.5, 1)) if SUPPRESSED in wanted else table
+            table = self.with_only(None if HEALTH in wanted else wanted, part_of(progress, 0, 0.5), among)
+            table = self._with_suppression(table, part_of(progress, 0.5, 1), among) if SUPPRESSED in wanted else table
             passing = self._passing(table, wanted, None, today or date.today())
         ids: list[int] = table.ids[np.all(list(passing.values()), axis=0)].tolist()
         return ids
@@ -161,7 +172,12 @@ class TableReader:
         return list(dict.fromkeys([*own, *account_kinds(self._core)]))
 
     def _with_links(
-        self, table: Table, earlier: Links | None, only: Collection[str] | None, progress: Progress
+        self,
+        table: Table,
+        earlier: Links | None,
+        only: Collection[str] | None,
+        progress: Progress,
+        is_whole: bool = True,
     ) -> Table:
         """Return a table with its linked columns, or `only` some. Given `earlier` links, it reads what has changed."""
         core, reader = self._core, self._entities.links
@@ -172,7 +188,7 @@ class TableReader:
         for kind in self._linked_kinds():
             of_kind, before = core.of_kind(kind), earlier.accounts.get(kind) if earlier else None
             wanted = ["company", *(name for name in of_kind.fields() if account_column(name) in fields)]
-            is_at_hand = kind == core.kind.name and "company" in table.fields
+            is_at_hand = is_whole and kind == core.kind.name and "company" in table.fields
             entities = self._entities.of_kind(kind)
             accounts[kind] = table if is_at_hand else _own_columns(of_kind, entities, before, wanted, progress)
         changed = reader.changed_after(earlier.revision) if earlier and earlier.revision <= table.revision else None
@@ -181,8 +197,8 @@ class TableReader:
         links = Links(table.revision, accounts, works_at, child_of, np.array(reader.question_ids(), np.int64))
         return with_links(table, links, fields, core.kind.is_of_people)
 
-    def _with_suppression(self, table: Table, progress: Progress) -> Table:
-        return table.with_suppression(self.suppression(progress=progress).reasons)
+    def _with_suppression(self, table: Table, progress: Progress, among: Collection[int] | None = None) -> Table:
+        return table.with_suppression(self.suppression(among, progress).reasons)
 
     def _passing(self, table: Table, wanted: Filter, among: Collection[int] | None, today: date) -> dict[str, Flags]:
         """Return, by column, the rows that pass its filter."""
@@ -208,7 +224,12 @@ class TableReader:
 
 
 def _own_columns(
-    core: Core, entities: EntityService, earlier: Table | None, only: Collection[str] | None, progress: Progress
+    core: Core,
+    entities: EntityService,
+    earlier: Table | None,
+    only: Collection[str] | None,
+    progress: Progress,
+    among: Collection[int] | None = None,
 ) -> Table:
     """Return one kind's table with no linked column, or the `earlier` one itself if nothing has changed."""
     goldens = entities.table
@@ -219,7 +240,7 @@ def _own_columns(
         if (changed := goldens.changed_after(earlier.revision)) is not None:
             return earlier.updated(changed, goldens.batches(changed, progress=progress), revision)
     blank = replace(Table.blank(core.fields(), only), fingerprint=fingerprint)
-    return blank.updated((), goldens.batches(progress=progress), revision)
+    return blank.updated((), goldens.batches(among, progress=progress), revision)
 
 
 def _updated(earlier: Numbers | None, changed: Collection[int] | None, now: Mapping[int, int]) -> Numbers:

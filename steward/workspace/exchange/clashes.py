@@ -1,0 +1,94 @@
+"""Open clashes, with each side's answer in words."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from steward.model.actions import ActionType
+from steward.model.clashes import About, OpenClash
+from steward.model.decisions import Groups, Judgement, Verdict
+from steward.support.wording import joined
+from steward.workspace.core.core import Core
+
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One side of a clash."""
+
+    action: int
+    author: str
+    at: str
+    note: str
+    type: ActionType
+    says: str
+    """The decision, in a sentence."""
+    groups: Groups = ()
+    verdict: Verdict | None = None
+    value: str | None = None
+    """Of a lock, what it sets."""
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Decisions that are suspended until a person answers their review item."""
+
+    about: About
+    is_changed: bool
+    """Whether their records changed, and nobody disagreed."""
+    records: tuple[int, ...]
+    answers: list[Answer]
+    field: str = ""
+
+
+class ClashReader:
+    """Reads the open clashes."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._store, self._stored = core, core.store, core.store.suspensions
+
+    def on(self, records: Collection[int]) -> list[Clash]:
+        """Return the open clashes that have any of some records."""
+        return list(map(self._described, self._stored.clashes(records)))
+
+    def _described(self, clash: OpenClash) -> Clash:
+        answers = sorted(self._answers(clash), key=lambda each: (each.at, each.author, each.action))
+        locks = self._stored.lock_changes("id", _ids(clash, "lock"))
+        return Clash(clash.about, clash.is_changed, clash.records, answers, locks[0].field if locks else "")
+
+    def _answers(self, clash: OpenClash) -> Iterator[Answer]:
+        for each in self._stored.judgements("id", _ids(clash, "grouping")):
+            yield self._answer(each.action, self._grouping(each), each.groups, each.verdict)
+        for lock in self._stored.lock_changes("id", _ids(clash, "lock")):
+            field = self._core.of_kind(next(iter(self._store.scope.by_kind([lock.record])))).fields().get(lock.field)
+            name = field.label if field else f"The {lock.field}"
+            did = "is unlocked" if lock.value is None else f"is “{lock.value}”" if lock.value else "is empty"
+            yield self._answer(lock.action, f"{name} {did}.", value=lock.value)
+        links = self._stored.links("id", _ids(clash, "link"))
+        for action, is_yes in {each.action: each.is_yes for each in links}.items():
+            own = [each for each in links if each.action == action]
+            records = self._store.facts.records({own[0].from_record, *(each.to_record for each in own)})
+            others = joined(
+                [f"{records[key].label} ({records[key].ref})" for key in sorted({e.to_record for e in own})]
+            )
+            yield self._answer(
+                action, f"{records[own[0].from_record].label} is {'' if is_yes else 'not '}linked to {others}."
+            )
+
+    def _grouping(self, judgement: Judgement) -> str:
+        records, kind = self._store.facts.records(judgement.records), self._core.kind
+        sides = [joined([records[each].ref for each in group], _MOST_NAMED) for group in judgement.groups]
+        if len(sides) > 1:
+            return f"Different {kind.plural}: {' | '.join(sides)}."
+        return f"The same {kind.name}: {sides[0]}." if len(records) > 1 else f"Approved as it is: {sides[0]}."
+
+    def _answer(
+        self, action: int, says: str, groups: Groups = (), verdict: Verdict | None = None, value: str | None = None
+    ) -> Answer:
+        found = self._store.log.action(action)
+        assert found
+        return Answer(action, found.author, found.at, found.note, found.type, says, groups, verdict, value)
+
+
+def _ids(clash: OpenClash, about: About) -> list[int]:
+    return [key for sort, key in clash.parts if sort == about]

@@ -1,0 +1,238 @@
+"""Bringing a hand-out's actions into the main workspace, each under its own author and time."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from steward.model.actions import ActionType, Trait
+from steward.model.entries import Entry
+from steward.model.hand_outs import GivenRecord
+from steward.store.carried import Arrived, Branch, TheirAction
+from steward.store.carried_rows import JudgementRow, LockRow, OtherRow, Row
+from steward.store.log import SURVIVOR
+from steward.support.progress import Progress, part_of, reporting
+from steward.support.wording import ERASED, counted
+from steward.workspace.core.core import Core
+from steward.workspace.entities.service import EntityService
+from steward.workspace.exchange.making import note_file
+from steward.workspace.exchange.opt_outs import EntryCarrier
+from steward.workspace.exchange.recognising import Counterparts
+from steward.workspace.exchange.report import HandInReport, what_it_did
+from steward.workspace.exchange.returned import Returned
+
+_OPT_OUTS = " opt-outs"
+"""Ends the uid of the action that holds an action's opt-outs, which come apart from the rest of it."""
+_NEVER_LIFTS = "A hand-in never lifts an opt-out. If that was meant, lift it here."
+_THEIR_NUMBERS = re.compile(r" This replaces actions? [\d, and]+\.$")
+
+
+class HandIn:
+    """One hand-in. `run` it once, inside a transaction."""
+
+    def __init__(self, core: Core, entities: EntityService, returned: Returned) -> None:
+        self._core, self._store, self._entities, self._returned = core.whole, core.store.whole, entities, returned
+        self._report, self._counts = HandInReport(returned.label.to), Counter[str]()
+        hand_out = self._store.hand_outs.find(returned.label.uid)
+        numbered = {each.record for each in self._store.hand_outs.given(hand_out)} if hand_out else set()
+        self._known = Counterparts(self._store, returned, numbered)
+        self._entries = EntryCarrier(self._store, returned, self._known)
+        self._hand_out = hand_out or self._adopt()
+        self._before = self._store.carried.arrived(self._hand_out)
+        self._branch = _branch_of(returned.actions, self._before)
+        self._here = {
+            each.number: self._before[each.uid].action for each in returned.actions if each.uid in self._before
+        }
+        """By its number there, each action's number here."""
+        self._rows: dict[int, list[Row]] = {}
+        self._blocked: set[tuple[str, int]] = set()
+        self._action = 0
+
+    def run(self, progress: Progress) -> HandInReport:
+        """Carry what is new, and return the report. If that `is_empty`, the caller rolls everything back."""
+        report, carried = self._report, self._store.carried
+        with self._core.write(ActionType.HAND_IN) as self._action:
+            carried.add_hand_in(self._action, self._hand_out)
+            for theirs in reporting(self._returned.actions, "Reading the answers", part_of(progress, 0, 0.6), every=50):
+                self._carry_opt_outs(theirs)
+                if theirs.uid in self._before:
+                    report.already += 1
+                else:
+                    self._carry(theirs)
+            progress("Regrouping the records", 0.6)
+            self._settle()
+            self._warn()
+            report.set_counts(self._counts)
+            report.action = self._core.finish(self._action, report.summary).action
+        return report
+
+    def _adopt(self) -> int:
+        """Note a hand-out that was made after the backup which this workspace has been restored from."""
+        label, here, given = self._returned.label, self._known.here, self._returned.given
+        with self._core.write(ActionType.HAND_OUT) as action:
+            found = [
+                GivenRecord(
+                    here[each.record], here.get(each.entity, each.entity), here.get(each.item, each.item), each.is_asked
+                )
+                for each in given
+                if each.record in here
+            ]
+            seen = self._store.carried.last_of(self._returned.earlier[:-1])
+            self._store.hand_outs.add(action, label.uid, label.to, seen, found)
+            note_file(self._store, action, label.to, self._returned.path, here.values())
+            return self._core.finish(action, f"Found the hand-out that {label.by} made for {label.to}.").action
+
+    def _add(self, theirs: TheirAction, is_kept: bool = False) -> int:
+        scrub, report = self._known.without_the_erased, self._report
+        report.is_empty = False
+        report.authors += [theirs.author] * (theirs.author not in report.authors)
+        theirs = theirs._replace(summary=scrub(_THEIR_NUMBERS.sub("", theirs.summary)), note=scrub(theirs.note))
+        return self._store.carried.add(self._action, theirs, self._branch, is_kept)
+
+    def _carry_opt_outs(self, theirs: TheirAction) -> None:
+        """Add an action's opt-outs, whether or not it was undone, as an action that no hand-in ever undoes."""
+        lasting = [each for each in self._returned.entries.get(theirs.number, ()) if each.is_lasting]
+        if theirs.uid + _OPT_OUTS in self._before:
+            self._report.already += theirs.uid not in self._before
+        elif entries := self._entries.restated(lasting):
+            count, is_hidden = self._people_in(lasting), any(each.type == "erased" for each in entries)
+            summary = f"Added {counted(count, 'opt-out')} in a hand-out."
+            own = theirs._replace(uid=theirs.uid + _OPT_OUTS, type=ActionType.SUPPRESS, summary=summary)
+            self._entries.add(self._add(own._replace(note="") if is_hidden else own, is_kept=True), entries)
+            self._counts.update({"opt-outs": count, "notes": bool(theirs.note) and not is_hidden})
+
+    def _people_in(self, entries: Sequence[Entry]) -> int:
+        entity_of = {each.record: each.entity for each in self._returned.given} if len(entries) > 1 else {}
+        return len({entity_of.get(each.record or 0, each.key) for each in entries})
+
+    def _carry(self, theirs: TheirAction) -> None:
+        if theirs.type in (ActionType.UNDO, ActionType.REDO) and theirs.about in self._here:
+            target, is_undo = self._store.log.action(self._here[theirs.about]), theirs.type == ActionType.UNDO
+            assert target
+            summary = f"{'Undid' if is_undo else 'Redid'} action {target.id}: {target.summary}"
+            note = "" if ERASED in target.summary else theirs.note
+            self._store.log.set_undone(target.id, is_undo, self._add(theirs._replace(summary=summary, note=note)))
+        elif theirs.type == ActionType.RESTORE:
+            action = self._add(theirs._replace(type=ActionType.UNDO, summary="Restored a backup of a hand-out."))
+            standing = {each.number: each for each in self._returned.actions if each.number < theirs.number}
+            states = {ours: _stands(standing[number]) for number, ours in self._here.items() if number in standing}
+            self._store.carried.switch(
+                action, {ours: stands for ours, stands in states.items() if self._is_undoable(ours)}
+            )
+        elif theirs.number in self._returned.erasures:
+            self._request_erasure(theirs)
+        elif Trait.EXCHANGED in theirs.type.traits:
+            self._carry_decision(theirs)
+
+    def _is_undoable(self, action: int) -> bool:
+        found = self._store.log.action(action)
+        return bool(found and found.type.is_undoable)
+
+    def _request_erasure(self, theirs: TheirAction) -> None:
+        if records := self._known.erased_there(self._returned.erasures[theirs.number]):
+            summary = f"Asked for {counted(len(records), 'record')} to be erased."
+            action = self._add(theirs._replace(type=ActionType.ERASURE_REQUEST, summary=summary, note=""))
+            self._store.carried.request_erasure(action, [each.id for each in records])
+            self._here[theirs.number] = action
+            self._counts["erasure requests"] += 1
+
+    def _carry_decision(self, theirs: TheirAction) -> None:
+        known, written = self._known, self._returned.rows.get(theirs.number, [])
+        listed = [each for each in self._returned.entries.get(theirs.number, ()) if not each.is_lasting]
+        ready = [
+            row for row in written if known.withdrawn.isdisjoint(row.records) and not self._blocked & _subjects(row)
+        ]
+        if len(ready) < len(written):
+            self._report.waiting += not theirs.is_undone
+            # Whatever came after it must wait too, or it would arrive last and win.
+            self._blocked.update(*map(_subjects, written if not theirs.is_undone else ()))
+            return
+        rows, entries = self._for_here(written), self._entries.restated(listed)
+        self._report.dropped += len(rows) < len(written) and not theirs.is_undone
+        if (written or self._returned.entries.get(theirs.number)) and not (rows or entries):
+            return
+        named = {record for row in written for record in row.records}.union(each.record or 0 for each in listed)
+        if len(rows) < len(written) or not known.erased.isdisjoint(named):
+            theirs = theirs._replace(summary=f"About {ERASED}.", note="")
+        action = self._here[theirs.number] = self._add(theirs)
+        for row in rows:
+            self._store.action_rows.add(action, row)
+        self._entries.add(action, entries)
+        if not theirs.is_undone:
+            did = [*what_it_did(theirs.type, rows), *["list entries"] * (self._people_in(listed) if entries else 0)]
+            self._counts.update([*(did or ["other"]), *["notes"] * bool(theirs.note)])
+
+    def _for_here(self, written: Sequence[Row]) -> list[Row]:
+        """Return rows with their records' numbers here, less what would bring back an erased person."""
+        known = self._known
+        locks = (row for row in written if isinstance(row, LockRow) and row.value and row.field != SURVIVOR)
+        lost = {
+            (row.field, record)
+            for row in locks
+            if known.is_of_the_erased(row.value or "", row.records)
+            for record in row.records
+        }
+        # The release of the lock that it replaced goes with it.
+        kept = (row for row in written if not (isinstance(row, LockRow) and (row.field, row.record) in lost))
+        rows = [found for row in kept if (found := row.mapped(known.here))]
+        return [row.reworded(known.without_the_erased) if isinstance(row, OtherRow) else row for row in rows]
+
+    def _settle(self) -> None:
+        """Rebuild around all that came into force or left it, and count the clashes that this opens."""
+        store, was = self._store, {each.action: each.is_in_force for each in self._before.values()}
+        in_force = set(store.carried.in_force(self._hand_out))
+        now = {action: action in in_force for action in self._here.values()}
+        switched = {action: stands for action, stands in now.items() if stands != was.get(action, False)}
+        store.carried.set_switched(self._action, switched)
+        self._counts.update("redos" if stands else "undos" for action, stands in switched.items() if action in was)
+        touched: set[int] = set()
+        for action, stands in switched.items():
+            touched |= store.log.records_touched_by(action)
+            if stands:
+                store.carried.set_changed(action, self._known.changed & store.log.records_named_by(action))
+        touched = {state.id for state in store.facts.states(touched)}
+        before = set(store.suspensions.clashes(None))
+        store.golden_rows.note_changed(touched)
+        self._entities.rebuild_around(touched)
+        store.hand_outs.note_answers(self._hand_out)
+        opened = [each for each in store.suspensions.clashes(None) if each not in before]
+        disputed, every = (
+            [each.records[0] for each in opened if not (skip and each.is_changed)] for skip in (True, False)
+        )
+        sizes = [len({each.item for each in store.derived.entities_of(records)}) for records in (every, disputed)]
+        self._report.clashes, self._report.changed = sizes[0], sizes[0] - sizes[1]
+
+    def _warn(self) -> None:
+        returned, to, lifted = self._returned, self._returned.label.to, self._returned.lifted
+        lasting = {number: [each for each in found if each.is_lasting] for number, found in returned.entries.items()}
+        undone = sum(self._people_in(lasting.get(each.number, [])) for each in returned.actions if each.is_undone)
+        hashed = sum(self._entries.is_unreadable(each) for found in lasting.values() for each in found)
+        unnamed = sum(
+            each.type == ActionType.ERASE and each.number not in returned.erasures for each in returned.actions
+        )
+        remarks = {
+            f"{to} undid {counted(undone, 'opt-out')}. {_NEVER_LIFTS}": undone,
+            f"{to} lifted {counted(lifted, 'opt-out entry', 'opt-out entries')}. {_NEVER_LIFTS}": lifted,
+            f"{to} erased someone who has no record here, so Steward cannot tell whom. Ask, and erase or suppress "
+            "them here.": hashed or unnamed,
+        }
+        self._report.warnings += [text for text, count in remarks.items() if count]
+
+
+def _stands(action: TheirAction) -> bool:
+    return not action.is_undone and action.type != ActionType.TAKEN_BACK
+
+
+def _subjects(row: Row) -> set[tuple[str, int]]:
+    """Return what a row decides, so that a later decision on the same can be told."""
+    what = row.field if isinstance(row, LockRow) else type(row).__name__
+    return {(what, each) for each in (row.records if isinstance(row, JudgementRow | LockRow) else row.records[:1])}
+
+
+def _branch_of(actions: Sequence[TheirAction], arrived: dict[str, Arrived]) -> Branch:
+    """Return the copy that a file continues, or a new one if another file has gone on from the same point."""
+    by_uid = {uid.removesuffix(_OPT_OUTS): each for uid, each in arrived.items()}
+    shared = [by_uid[each.uid] for each in actions if each.uid in by_uid]
+    branch, last = (shared[-1].branch, shared[-1].number) if shared else (Branch(), 0)
+    own, later = {each.uid for each in actions}, [each for each in actions if each.number > last]
+    has_forked = any(each.branch == branch and uid not in own for uid, each in by_uid.items())
+    return Branch(later[0].uid, later[0].number) if has_forked and later else branch
