@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from steward.gui.screens.sources.refitting import REFIT
 from steward.gui.widgets.controls import Choice
+from steward.workspace import Workspace
 from tests.gui.more_exports import pick_export
 from tests.gui.people import RULES, write
 from tests.gui.queues import choose_queue, pick_more
+from tests.gui.team import hand_out, start_handing_out
 from tests.gui.user import User
 
 MARKUP = "<b>R&D"
@@ -89,9 +91,47 @@ def tour(user: User) -> Iterator[None]:
     user.click("Erase")
     yield
     user.press("Esc")
+    yield from team_tour(user)
     yield from links_tour(user)
     user.press("Ctrl+W")
     yield
+
+
+def team_tour(user: User) -> Iterator[None]:
+    main, out = user.workspace.path, user.folder / "R&D for Robin.steward"
+    user.press("Ctrl+2")
+    choose_queue(user, "duplicates")
+    start_handing_out(user, f"{MARKUP}, Sam")
+    yield
+    user.press("Esc")
+    hand_out(user, MARKUP, out, note=MARKUP)
+    yield
+    user.click("Who has what")
+    yield
+    user.click("Show their items")
+    yield
+    user.open(out)
+    yield
+    user.click("Send it back")
+    yield
+    user.press("Esc", "T")
+    user.type(MARKUP)
+    user.press("Return", "N")
+    yield
+    user.open(main)
+    with Workspace.open(main, author="Sam") as own, Workspace.open(out) as theirs:
+        for workspace in (own, theirs):
+            workspace.review.locks.edit(f"{MARKUP}:1", "title", f"{MARKUP} of {workspace.history.author}")
+        theirs.privacy.erase(f"{MARKUP}:2")
+    user.drop(out, main)
+    yield
+    user.click("Hand in 1 file")
+    user.click("1 sent back")
+    yield
+    user.click("Confirm or decline")
+    yield
+    user.press("Esc", "Ctrl+Z")
+    user.click("Take it back") if user.comparison.holder.isVisible() else None
 
 
 def links_tour(user: User) -> Iterator[None]:

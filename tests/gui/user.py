@@ -115,11 +115,12 @@ class User:
         """The answer to the system's next file dialogs."""
         self._monkeypatch.setattr(pickers, "several_files", lambda *_: list(paths))
         self._monkeypatch.setattr(pickers, "one_file", lambda *_: paths[0])
+        self._monkeypatch.setattr(pickers, "folder", lambda *_: paths[0])
         self._monkeypatch.setattr(pickers, "destination", lambda *_, **__: paths[0])
 
-    def drop(self, path: Path) -> None:
+    def drop(self, *paths: Path) -> None:
         dragged = QMimeData()
-        dragged.setUrls([QUrl.fromLocalFile(path)])
+        dragged.setUrls([QUrl.fromLocalFile(path) for path in paths])
         how = Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
         self.window.dropEvent(QDropEvent(QPointF(), *how))
         self.wait()

@@ -55,6 +55,11 @@ class Backend(QObject):
         return self._workspace is not None
 
     @property
+    def in_hand_out(self) -> bool:
+        """Tell whether the open workspace is a hand-out, which is only for answering its items."""
+        return self._workspace is not None and self._workspace.exchange.label is not None
+
+    @property
     def is_working(self) -> bool:
         """Tell whether any thread has a job whose result is awaited."""
         return bool(self.writing or self.reading or any(each.job for each in self._quiet_readers))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from steward.gui.backend import Backend
 from steward.gui.comparison.case import Case
 from steward.gui.comparison.cells import groups_of
+from steward.gui.comparison.clash_bar import ClashBar
 from steward.gui.comparison.commands import Commands
 from steward.gui.comparison.decisions import Decision
 from steward.gui.comparison.details import Details, first_pair, why
@@ -19,6 +20,7 @@ from steward.gui.comparison.grid.view import Grid, Shown
 from steward.gui.comparison.heads import ColumnHead, heads
 from steward.gui.comparison.summary import Summary
 from steward.gui.comparison.wording import headline, latest_note, side_effect, situation, warnings
+from steward.gui.team.holders import HolderBar
 from steward.gui.widgets.controls import KeyButton, TextBox
 from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, column, framed, is_narrow, row
@@ -59,6 +61,7 @@ class ComparisonPanel(QWidget):
         self._drag = ColumnDrag(self.grid.records.horizontalHeader(), self)
         self.dispute = DisputeBar()
         self.commands = Commands(self, backend, self.grid, self.details, self.dispute, self._decision)
+        self.clashes, self.holder = ClashBar(self.commands.decide), HolderBar(backend)
         self._lay_out()
         self.commands.note_wanted.connect(self._start_note)
         self._drag.dropped.connect(lambda groups: self.commands.decide(lambda made: made.ask_for_split(groups)))
@@ -94,12 +97,14 @@ class ComparisonPanel(QWidget):
         self.dispute.show_view(view)
         if self.dispute.shown not in (None, shown_before):
             self._delay.reset()
+        self._show_team_work(view)
         self.case.setVisible(len(view.records) > 1)
         self.details.show_view(view, is_same, verb, purpose == Purpose.RECORDS)
         self._show_cautions(view, verb, policy)
         # Only now, so that records which failed to appear cannot be decided.
         self.view = view
         self.commands.follow(view)
+        self.commands.field_to_edit = next((each.field for each in self.clashes.shown if each.field), "")
         self._drag.offer(groups_of(view))
         if len(view.entities) > 1 and not is_same:
             # The record in question comes last, and could be behind a long group that is already merged.
@@ -151,7 +156,7 @@ class ComparisonPanel(QWidget):
         below = self.warning, self.remark, foot
         # The records take all the room that they can use, and only then does a gap open above the buttons.
         parts = head, self.dispute, self.case, (self.grid, 1000), (self.details, 700), STRETCH, *below
-        self.setLayout(column(*parts, spacing=8, margins=PAGE_MARGINS))
+        self.setLayout(column(parts[0], self.holder, self.clashes, *parts[1:], spacing=8, margins=PAGE_MARGINS))
 
     def _take_purpose(self, purpose: Purpose, view: ClusterView) -> str:
         """Word and arrange the commands for the purpose, and return the verb for accepting."""
@@ -174,6 +179,12 @@ class ComparisonPanel(QWidget):
         self._for_companies.setVisible(
             self._purpose == Purpose.REVIEW and has_room and not self._backend.workspace.kind.is_of_people
         )
+
+    def _show_team_work(self, view: ClusterView) -> None:
+        workspace, items = self._backend.workspace, [each.entity.item for each in view.entities if each.entity.item]
+        clashes = workspace.exchange.clashes(each.entity.id for each in view.entities) if items else []
+        self.clashes.show_clashes(clashes, view, workspace.kind)
+        self.holder.show_for(items[0] if items and not clashes else None)
 
     def _show_summary(self, summary: Summary) -> None:
         pair, records = self.details.breakdown.pair, self.grid.model.golden_column

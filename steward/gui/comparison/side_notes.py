@@ -44,7 +44,7 @@ class SideNotes(QFrame):
         labels: list[Part] = [label(f"If you {verb}", "heading")]
         labels += [label(each, "muted", wrap=True) for each in (*view.consequences[1:], *view.side_effects[:-1])]
         labels.append(label(effect_of_accepting(view, workspace.kind), wrap=True))
-        labels += self._listed(view)
+        labels += self._listed(view, has_lists=workspace.exchange.label is None)
         for heading, lines in sections.items():
             if lines:
                 text = "\n".join(shortened(line, 300) for line in lines)
@@ -53,15 +53,16 @@ class SideNotes(QFrame):
             labels += [label("Timeline, latest first", "heading"), *map(self._position, reversed(view.timeline))]
         label.finish(*labels, STRETCH)
 
-    def _listed(self, view: ClusterView) -> list[Part]:
+    def _listed(self, view: ClusterView, has_lists: bool) -> list[Part]:
         label, verdict = self._label, may_be_emailed(view)
         said: list[Part] = [label(verdict, "muted", wrap=True)] if verdict else []
         if not (entries := view.entries):
             return said
         text, stored = first_lines(entry_lines(view), _ENTRIES_NAMED), [each.id for each in entries if each.id]
-        link = button("Show entries" if stored else "Show columns", lambda: self.entries_wanted.emit(stored), "link")
+        show = "Show entries" if stored else "Show columns"
+        links = [button(show, lambda: self.entries_wanted.emit(stored), "link")] if has_lists else []
         role = "danger" if any(each.is_permanent for each in entries) else "muted"
-        return [row(label("Suppressed", "heading"), STRETCH, link), label(text, role, wrap=True), *said]
+        return [row(label("Suppressed", "heading"), STRETCH, *links), label(text, role, wrap=True), *said]
 
     def _position(self, position: Position) -> Part:
         label = self._label

@@ -14,6 +14,7 @@ from steward.support.wording import counted, joined, percent
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
 from steward.workspace.entities import GoldenEntity
+from steward.workspace.exchange import CHANGED_SINCE, DISAGREE
 from steward.workspace.review import REPLACED
 
 STATUSES = {
@@ -41,7 +42,7 @@ def measured_probability(item: Item | None, rules: Rules) -> float | None:
     if item and item.reason == SCORED_ELSEWHERE:
         return item.probability
     own_steps = [step.name for step in rules.matching.steps if step is not rules.matching.learned]
-    if item is None or rules.matching.learned is None or item.reason in (*own_steps, REPLACED):
+    if item is None or rules.matching.learned is None or item.reason in (*own_steps, REPLACED, DISAGREE, CHANGED_SINCE):
         return None
     return item.probability
 
@@ -53,7 +54,7 @@ def likelihood(item: Item, rules: Rules) -> str:
 
 
 def headline(view: ClusterView, kind: Kind, rules: Rules) -> str:
-    if view.item:
+    if view.item and (len(view.entities) > 1 or view.item.reason not in (DISAGREE, CHANGED_SINCE)):
         figure = likelihood(view.item, rules)
         return f"{f'{figure} likely' if figure else 'may be'} the same {kind.name}"
     if len(view.entities) > 1:

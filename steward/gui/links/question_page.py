@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from steward.gui.backend import Backend
 from steward.gui.links.choosing import ask_for_company
 from steward.gui.links.wording import by_id
+from steward.gui.team.holders import HolderBar
 from steward.gui.widgets.controls import KeyButton, action
 from steward.gui.widgets.decision_delay import DecisionDelay
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, row
@@ -36,6 +37,7 @@ class QuestionPage(QWidget):
         """Whom the question is about, and then the candidates."""
         self._seen: ShownState | None = None
         self.title, self.why = ElidedLabel(role="title"), Label(role="info", wrap=True)
+        self.holder = HolderBar(backend, of_questions=True)
         self.table = TextTable("The companies that fit")
         self.table.setWordWrap(True)
         self.table.verticalHeader().show()
@@ -49,7 +51,7 @@ class QuestionPage(QWidget):
         self.skip = action(self, "Skip", self.skipped.emit, "L")
         self._hint = Label(role="heading")
         buttons = KeyButton(self.accept, "primary"), self._hint, *map(KeyButton, (self.none, self.other, self.skip))
-        parts = self.title, self.why, (card(self.table, margins=4), 1), row(*buttons, STRETCH)
+        parts = self.title, self.holder, self.why, (card(self.table, margins=4), 1), row(*buttons, STRETCH)
         self.setLayout(column(*parts, margins=PAGE_MARGINS))
         self.table.horizontalHeader().sectionDoubleClicked.connect(self._link_to)
 
@@ -69,6 +71,7 @@ class QuestionPage(QWidget):
         self.title.setText(
             f"Which is the parent of {name}?" if question.relation == CHILD_OF else f"Where does {name} work?"
         )
+        self.holder.show_for(question.entity)
         more = len(question.candidates) - len(candidates)
         self.why.setText(question.why + f" {more:,} more fit too: press J to search." * bool(more))
         link = workspace.entities.links.link_of(question.entity)

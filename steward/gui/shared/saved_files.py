@@ -12,7 +12,9 @@ from steward.gui.widgets.layouts import STRETCH, Part, card, row
 from steward.gui.widgets.text import Label, advice
 
 
-def tell_saved(parent: QWidget, title: str, message: str, path: Path, *more: Part, may_open: bool = False, called: str = "") -> None:
+def tell_saved(
+    parent: QWidget, title: str, message: str, path: Path, *more: Part, may_open: bool = False, called: str = ""
+) -> None:
     """Say what was saved and where, with a button for its folder and, if it `may_open`, one for the file.
 
     Several files in one folder are `called` by all their names.

@@ -41,6 +41,7 @@ class Routes(QObject):
     """An export to prepare, and its options."""
     erased = Signal(object)
     """An `Erasure` that has been carried out."""
+    who_has_what = Signal()
     undo = Signal(int)
     redo = Signal(int)
 

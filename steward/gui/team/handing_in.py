@@ -13,7 +13,7 @@ from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, Part, card, row
 from steward.gui.widgets.text import Label, advice, shortened
 from steward.support.wording import counted, joined
-from steward.workspace.exchange import Arrival, is_hand_out
+from steward.workspace.exchange import Arrival, HandInReport, is_hand_out
 
 HAND_IN = "Hand in…"
 _UNDO = "Each answer keeps its author and time. Undo takes a hand-in back whole, except for its opt-outs."
@@ -35,7 +35,8 @@ def offer_hand_in(
         dialog = Dialog(parent, _title(arrivals), _confirming(len(new), len(arrivals)), can_cancel=bool(new))
         parts = [*map(_card, arrivals), *([advice(_UNDO)] if new else [])]
         if open_ and len(files) == 1 and is_hand_out(files[0]):
-            instead = button("Open it to answer its items", lambda: (dialog.reject(), open_(files[0])), "link")
+            instead = button("Open it to answer its items", dialog.reject, "link")
+            instead.clicked.connect(lambda: open_(files[0]))
             parts.append(row(instead, STRETCH))
         dialog.lay_out(*parts, width=600)
         dialog.ask(partial(hand_in, new) if new else lambda: None)
@@ -44,10 +45,9 @@ def offer_hand_in(
     def hand_in(new: list[Path]) -> None:
         backend.write("Handing in", lambda workspace, step: workspace.exchange.arrivals.hand_in(new, step), tell)
 
-    def tell(arrivals: list[Arrival]) -> None:
-        reports = [each.report for each in arrivals if each.report]
+    def tell(reports: list[HandInReport]) -> None:
         said = " ".join(each.summary for each in reports)
-        backend.said.emit(said, max((each.action for each in reports), default=0))
+        backend.said.emit(said, max(each.action for each in reports))
 
     # It is the real thing rolled back, so it needs the writing thread.
     backend.write("Reading the answers", lambda workspace, step: workspace.exchange.arrivals.preview(files, step), ask)

@@ -23,7 +23,9 @@ from steward.workspace.exchange import HandOut, HandOutPlan
 
 HAND_OUT = "Hand out…"
 _PAUSE_MS = 150
-_WHAT_IT_IS = "Each person gets a small file with only their items. They answer them in Steward, and send the file back."
+_WHAT_IT_IS = (
+    "Each person gets a small file with only their items. They answer them in Steward, and send the file back."
+)
 _NOBODY = "Type one name, or several with commas between them."
 _AFTERWARDS = (
     "A file holds people's details, so send it as you would any contact list. When it comes back, drop it on this "
@@ -92,9 +94,11 @@ class HandOutDialog(Dialog):
         shares, note, here = self.shares.chosen(), self.form.note.text().strip(), self._backend.workspace.path
         if len(shares) == 1:
             path = pickers.destination(self, "Save the hand-out", here.with_name(shares[0].file_name), False)
-            return path and (lambda workspace, step: [workspace.exchange.hand_out(shares[0], path, note, step)])
-        folder = pickers.folder(self, "Choose a folder for the hand-outs", here.parent)
-        return folder and (lambda workspace, step: workspace.exchange.hand_out_all(shares, folder, note, step))
+            if path:
+                return lambda workspace, step: [workspace.exchange.hand_out(shares[0], path, note, step)]
+        elif folder := pickers.folder(self, "Choose a folder for the hand-outs", here.parent):
+            return lambda workspace, step: workspace.exchange.hand_out_all(shares, folder, note, step)
+        return None
 
     def _ask_again(self, error: StewardError) -> bool:
         self._problem.say("" if isinstance(error, CancelledError) else shortened(str(error), 400))

@@ -27,7 +27,8 @@ class ShareForm(QWidget):
 
     def __init__(self, workspace: Workspace, parts: Parts) -> None:
         super().__init__()
-        segments = [(f"Segment: {name}", replace(parts[0][1], items=None, segment=name)) for name in workspace.rules().segments]
+        whole = replace(parts[0][1], items=None)
+        segments = [(f"Segment: {name}", replace(whole, segment=name)) for name in workspace.rules().segments]
         self._parts = [*parts, *segments]
         columns = {name: each.label for name, each in workspace.table.rows.fields().items()}
         owners = [name for name, label in columns.items() if "owner" in label.casefold()]
@@ -48,7 +49,8 @@ class ShareForm(QWidget):
         )
         self.setLayout(column(self._form, self.every_kind, self.links, STRETCH))
         self.every_kind.setVisible(bool(others) and parts[0][1].duplicates)
-        self.links.setVisible(bool(workspace.entities.links.question_count()) and not parts[0][1].links)
+        self._questions = workspace.entities.links.question_ids()
+        self.links.setVisible(bool(self._questions) and not parts[0][1].links)
         for choice in (self.way, self.column, self.part):
             choice.chosen.connect(self.changed)
         for signal in (self.names.textChanged, self.count.valueChanged, self.overlap.valueChanged):
@@ -65,13 +67,14 @@ class ShareForm(QWidget):
         return (lambda workspace: workspace.exchange.plan(names, choice)) if names else None
 
     def _choice(self) -> Choice:
-        part = self._parts[self.part.value][1]
+        part: Choice = self._parts[self.part.value][1]
         return replace(
             part,
             count=int(self.count.value()) or None,
             overlap=self.overlap.value() / 100,
             every_kind=self.every_kind.isEnabled() and self.every_kind.isChecked(),
             links=part.links or self.links.isChecked(),
+            questions=self._questions if self.links.isChecked() and part.items is not None else part.questions,
         )
 
     def _show_rows(self) -> None:

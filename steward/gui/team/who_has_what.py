@@ -22,9 +22,9 @@ _TAKING_BACK = (
 
 
 class WhoHasWhat(Dialog):
-    """A row for each hand-out, those that still hold something first. `show_held` gets a recipient's name."""
+    """A row for each hand-out, those that still hold something first. `show_held` lists one's items."""
 
-    def __init__(self, parent: QWidget, backend: Backend, show_held: Callable[[str], object]) -> None:
+    def __init__(self, parent: QWidget, backend: Backend, show_held: Callable[[HandOut], object]) -> None:
         super().__init__(parent, "Who has what", "Close", can_cancel=False)
         self._backend, self._show_held = backend, show_held
         self._listed = sorted(backend.workspace.exchange.hand_outs(), key=lambda each: not each.held)
@@ -47,7 +47,7 @@ class WhoHasWhat(Dialog):
 
     def _show(self) -> None:
         self.accept()
-        self._show_held(self._selected.to)
+        self._show_held(self._selected)
 
     def _take_back(self) -> None:
         hand_out = self._selected.id

@@ -12,6 +12,8 @@ from steward.gui.screens.records.erasure import tell_what_remains
 from steward.gui.screens.sources.import_page import ImportPage
 from steward.gui.screens.sources.lookup.columns import look_up
 from steward.gui.screens.welcome.screen import WelcomeScreen
+from steward.gui.team.dropped import are_for_handing_in, refusal_of
+from steward.gui.team.handing_in import offer_hand_in
 from steward.gui.theme import apply_theme
 from steward.gui.widgets import pickers
 from steward.gui.widgets.dialogs import confirm, tell
@@ -168,14 +170,18 @@ class MainWindow(QMainWindow):
         self.take_files(_files_in(event.mimeData()))
 
     def take_files(self, files: Sequence[Path]) -> None:
-        """Open, restore, load or import files that were dropped or double-clicked, according to what they are."""
+        """Open, hand in, restore, load or import files that were dropped or double-clicked, by what they are."""
         ending = files[0].suffix.lower() if len(files) == 1 and self.import_page is None else ""
         if files and not self._can_take_files():
             self.status.say(f"Finish what is under way, then open {files[0].name} again.")
+        elif self.import_page is None and are_for_handing_in(self.backend, files):
+            offer_hand_in(self, self.backend, files, self.open_workspace)
         elif ending == ".steward":
             self.open_workspace(files[0])
         elif ending == ".steward-backup":
             self._unless_rules_would_be_lost(partial(self.backups.offer_restore_from, files[0]))
+        elif refusal := refusal_of(self.backend, files):
+            self.show_failure(refusal)
         elif files and self.workspace_page and self.workspace_page.suppression.isVisible():
             self.workspace_page.suppression.take_dropped(files)
         elif files:
@@ -205,7 +211,7 @@ class MainWindow(QMainWindow):
 
     def _open_now(self, path: Path) -> None:
         if page := self._open(path):
-            page.current = page.review if self.backend.workspace.review.queue.length() else page.overview
+            page.start_at_the_work()
             if left_at := view_state.from_text(self.preferences.view_state(path), self.backend.workspace):
                 page.return_to(left_at)
             self._show_page()

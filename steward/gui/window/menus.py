@@ -12,13 +12,14 @@ from steward.gui.manual import show_manual
 from steward.gui.screens.records.erasure import ask_whom_to_erase
 from steward.gui.screens.sources.lookup.columns import LOOK_UP, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
+from steward.gui.team.handing_in import HAND_IN, choose_hand_ins
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
 from steward.gui.widgets.text import Label, caption
 from steward.gui.window.kind_switch import SWITCH_KEY
-from steward.gui.window.workspace_page import SHORTCUTS, WorkspacePage
+from steward.gui.window.workspace_page import IN_A_HAND_OUT, SHORTCUTS, WorkspacePage
 from steward.support.workspace_names import workspace_name
 
 _Standard = QKeySequence.StandardKey
@@ -80,6 +81,7 @@ class Menus(QObject):
         self.run_again = self._add(file, "Run &again with the newest files…", self._run_again, "Ctrl+Shift+I")
         self.match = self._add(file, "&Match new and changed records", self._match, "Ctrl+R")
         self.refit = self._add(file, f"&{REFIT}", self._refit, "Ctrl+Shift+R")
+        self.hand_in = self._add(file, f"&{HAND_IN}", lambda: choose_hand_ins(window, self._backend))
         self.export = self._add(file, "&Export…", partial(self._go_to, "Export"), "Ctrl+E")
         file.addSeparator()
         self.back_up = self._add(file, "&Back up…", self.backup_wanted.emit)
@@ -115,6 +117,7 @@ class Menus(QObject):
         """Enable what can be done now. `page` is the open workspace's, which the entries then act on."""
         backend, is_idle = self._backend, not self._backend.is_writing_long
         self._page = page = page if is_idle and not is_importing else None
+        self._show_what_the_file_allows()
         self.import_files.setEnabled(is_idle)
         for entry in (self.new, self.open, self.sample, self.restore):
             entry.setEnabled(is_idle and not is_importing)
@@ -123,6 +126,7 @@ class Menus(QObject):
             self.run_again,
             self.match,
             self.refit,
+            self.hand_in,
             self.export,
             self.back_up,
             self.close,
@@ -155,6 +159,13 @@ class Menus(QObject):
             entry.deleteLater()
         for path in paths:
             self.recent.addAction(caption(workspace_name(path)), partial(self.recent_chosen.emit, path))
+
+    def _show_what_the_file_allows(self) -> None:
+        """Hide what is of no use in a hand-out, which also turns off its keys."""
+        bringing_in = self.import_files, self.look_up, self.run_again, self.match, self.refit, self.hand_in
+        screens = (each for each, title in zip(self.screens, SHORTCUTS, strict=True) if title not in IN_A_HAND_OUT)
+        for entry in (*bringing_in, self.export, self.back_up, self.restore, self.erase, *screens):
+            entry.setVisible(not self._backend.in_hand_out)
 
     def _add(self, menu: QMenu, text: str, triggered: Callable[[], object], keys: str | _Standard = "") -> QAction:
         made = action(self._window, text, triggered, keys)

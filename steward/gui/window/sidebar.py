@@ -38,6 +38,7 @@ class Sidebar(QFrame):
         self.setFixedWidth(scaled(148))
         usual = [each for each in self.buttons.values() if each not in self._seldom]
         self.setLayout(column(heading, self.kinds, *usual, self.more, *self._seldom, STRETCH, spacing=1, margins=8))
+        self.more.setVisible(bool(behind_more))
         self._show_seldom()
 
     def mark_current(self, current: str) -> None:

@@ -54,7 +54,8 @@ class StatusBar(QStatusBar):
         self._day = date.today()
         if self._backend.is_open:
             queue = self._backend.workspace.review.queue
-            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left")
+            held = f", {count:,} of them handed out" if (count := queue.held()) else ""
+            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{held}")
         else:
             self.tally.clear()
 

@@ -48,7 +48,7 @@ def from_text(text: str, workspace: Workspace) -> ViewState | None:
 
 
 def _digested(state: KindState) -> KindState:
-    only = state.review.only
+    only = replace(state.review.only, holder=None)
     review = replace(state.review, only=replace(only, source=_digest(only.source), reason=_digest(only.reason)))
     return KindState(review, state.table.renamed(_digest))
 

@@ -8,6 +8,7 @@ from steward.gui.backend import Backend
 from steward.gui.screens.export.screen import ExportScreen
 from steward.gui.screens.history.screen import HistoryScreen
 from steward.gui.screens.overview.screen import OverviewScreen
+from steward.gui.screens.records.erasure import offer_requested_erasure
 from steward.gui.screens.records.screen import RecordsScreen
 from steward.gui.screens.review.links import Links
 from steward.gui.screens.review.screen import ReviewScreen
@@ -15,6 +16,8 @@ from steward.gui.screens.rules.screen import RulesScreen
 from steward.gui.screens.sources.screen import SourcesScreen
 from steward.gui.screens.suppression.screen import SuppressionScreen
 from steward.gui.shared.screen import Routes, Screen
+from steward.gui.team.banner import TeamBanner
+from steward.gui.team.who_has_what import WhoHasWhat
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
 from steward.gui.widgets.page import Page
@@ -31,6 +34,7 @@ from steward.model.kinds import load_kind
 from steward.model.records import anchor_of, entity_id
 from steward.support.wording import joined
 from steward.support.workspace_names import workspace_name
+from steward.workspace.exchange import HandOut
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
 
@@ -45,6 +49,7 @@ SCREENS = (
     HistoryScreen,
 )
 _BEHIND_MORE = (RulesScreen.title, HistoryScreen.title)
+IN_A_HAND_OUT = (ReviewScreen.title, RecordsScreen.title, HistoryScreen.title)
 _FOLLOW_UP = "Follow-up queues"
 SHORTCUTS = {
     OverviewScreen.title: "Ctrl+0",
@@ -91,13 +96,14 @@ class WorkspacePage(Page):
         self._kept: dict[str, KindState] = {}
         """By kind, what its screens start from."""
         self.current: Screen = self.sources
-        keys = {each.title: SHORTCUTS[each.title] for each in SCREENS}
-        self.sidebar = Sidebar(workspace_name(backend.workspace.path), keys, _BEHIND_MORE)
+        titles, seldom = (IN_A_HAND_OUT, ()) if backend.in_hand_out else ([e.title for e in SCREENS], _BEHIND_MORE)
+        self.sidebar = Sidebar(workspace_name(self.path), {each: SHORTCUTS[each] for each in titles}, seldom)
+        self.team_banner = TeamBanner(backend, self._confirm_erasure)
         prompt = ElidedLabel("Records or rules have changed since the last match, so some duplicates may be missing.")
         self.match_now = button("Match now", lambda: self.match(False), "link")
         self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
         self.rail, self.area = Rail(self.sidebar), Squeezed("The whole screen", self._stack)
-        screens = column(self.match_prompt, (self.area, 1), spacing=0)
+        screens = column(self.team_banner, self.match_prompt, (self.area, 1), spacing=0)
         self.setLayout(row(self.sidebar, self.rail, (screens, 1), spacing=0))
         self.rail.hide()
         self.sidebar.chosen.connect(self.go_to_title)
@@ -120,6 +126,7 @@ class WorkspacePage(Page):
         routes.consent.connect(self._show_consent)
         routes.load_list.connect(self._load_list)
         routes.run_again.connect(self.run_again)
+        routes.who_has_what.connect(lambda: WhoHasWhat(self, backend, self._show_held).open())
         routes.undo.connect(self.undoing.undo)
         routes.redo.connect(self.undoing.redo)
 
@@ -186,7 +193,8 @@ class WorkspacePage(Page):
         self.sidebar.show_backlog(workspace.review.queue.length())
         backlogs = [(each, workspace.of_kind(each.name).review.queue.length()) for each in held]
         self.sidebar.kinds.show_kinds(backlogs, workspace.kind.name)
-        self.match_prompt.setVisible(workspace.matcher.is_due())
+        self.match_prompt.setVisible(not self._backend.in_hand_out and workspace.matcher.is_due())
+        self.team_banner.refresh()
         self.current.refresh()
 
     def view_state(self) -> ViewState:
@@ -195,6 +203,13 @@ class WorkspacePage(Page):
 
     def _kind_state(self) -> KindState:
         return KindState(self.review.place(), self.records.arrangement())
+
+    def start_at_the_work(self) -> None:
+        """Prepare to show the queue, or Overview if it is empty. A hand-out may hold only questions about links."""
+        workspace, in_hand_out = self._backend.workspace, self._backend.in_hand_out
+        self.current = self.review if in_hand_out or workspace.review.queue.length() else self.overview
+        if in_hand_out and not workspace.review.queue.length() and workspace.entities.links.question_count():
+            self.review.switch_to("links")
 
     def return_to(self, state: ViewState) -> None:
         """Go back to where the steward was. Call it before the screens are first shown."""
@@ -250,6 +265,17 @@ class WorkspacePage(Page):
     def _show_queue(self, name: str) -> None:
         self.review.switch_to(name)
         self.go_to(self.review)
+
+    def _show_held(self, hand_out: HandOut) -> None:
+        """Show what a recipient holds: their items of this kind or another, or else their questions."""
+        holders = self._backend.workspace.exchange.holders(None)
+        theirs = [item for item, each in holders.items() if any(one.hand_out == hand_out.id for one in each)]
+        self._show_queue("duplicates" if self._turn_to_kind_of(theirs) else "links")
+        (self.review.duplicates if theirs else self.review.links).show_held_by(hand_out.to)
+
+    def _confirm_erasure(self, record: int) -> None:
+        if self._turn_to_kind_of([record]):
+            offer_requested_erasure(self.current, record)
 
     def _list_all_entities(self) -> None:
         self.records.list_all()

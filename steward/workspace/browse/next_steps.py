@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from steward.model.entities import Status
 from steward.support.progress import Progress, silent
-from steward.support.wording import counted
+from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
@@ -28,6 +28,7 @@ class Task(StrEnum):
     MATCH = "match"
     REVIEW = "review"
     OTHER_KIND = "other kind"
+    HANDED_OUT = "handed out"
     LINKS = "links"
     UNSUBSCRIBES = "unsubscribes"
     APPROVALS = "approvals"
@@ -70,7 +71,7 @@ class NextSteps:
             steps = list(self._before_matching())
             # Until then, the queue and the merges are not what they will be.
             if not self._matcher.is_due():
-                steps += [*self._review(), *self._review_of_other_kinds(), *self._unsubscribes()]
+                steps += [*self._review(), *self._review_of_other_kinds(), *self._handed_out(), *self._unsubscribes()]
                 steps += [*self._changed_values(progress), *self._spot_check(), *self._links()]
                 steps += [*self._weekly_run(today or date.today()), self._export()]
         if all(each.can_wait for each in steps):
@@ -91,22 +92,29 @@ class NextSteps:
             yield Step(Task.MATCH, "Look for duplicates", "Records or rules have changed since the last match.")
 
     def _review(self) -> Iterator[Step]:
-        if items := self._store.derived.queue_length():
+        if items := _free_items(self._core):
             waiting = self._counted(self._store.derived.count(Status.REVIEW))
             why = f"Steward is not sure about {waiting}. Until you decide, they are left off send lists."
             title = f"Review {counted(items, 'possible duplicate')}"
-            yield Step(Task.REVIEW, title, why, can_wait=self._store.figures.postponed_items() == items)
+            yield Step(Task.REVIEW, title, why, can_wait=self._store.figures.postponed_items() >= items)
 
     def _review_of_other_kinds(self) -> Iterator[Step]:
         for core in self._core.each_kind():
-            if core.kind != self._core.kind and (items := core.store.derived.queue_length()):
+            if core.kind != self._core.kind and (items := _free_items(core)):
                 title = f"Review {counted(items, 'possible duplicate')} among the {core.kind.plural}"
                 why = f"The {core.kind.plural} have a queue of their own. Steward merges none of them until you decide."
-                can_wait = core.store.figures.postponed_items() == items
+                can_wait = core.store.figures.postponed_items() >= items
                 yield Step(Task.OTHER_KIND, title, why, can_wait, kind=core.kind.name)
 
+    def _handed_out(self) -> Iterator[Step]:
+        if holders := list(dict.fromkeys(each.to for each in self._store.hand_outs.all() if each.held)):
+            items = sum(core.store.hand_outs.count_held() for core in self._core.each_kind())
+            title = f"Get back {counted(items + self._entities.links.held_questions(), 'item')} that you handed out"
+            why = f"They are with {joined(holders, most=5)}. Nothing in them is settled until the files are handed in."
+            yield Step(Task.HANDED_OUT, title, why)
+
     def _links(self) -> Iterator[Step]:
-        if asked := self._entities.links.question_count():
+        if asked := self._entities.links.question_count() - self._entities.links.held_questions():
             title = f"Answer {counted(asked, 'question')} about accounts"
             why = "Steward is not sure where some people work, or which company owns another."
             yield Step(Task.LINKS, title, why, can_wait=True)
@@ -151,3 +159,7 @@ class NextSteps:
 
     def _counted(self, entities: int) -> str:
         return counted(entities, self._core.kind.name, self._core.kind.plural)
+
+
+def _free_items(core: Core) -> int:
+    return core.store.derived.queue_length() - core.store.hand_outs.count_held()

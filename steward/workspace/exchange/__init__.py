@@ -5,6 +5,7 @@ from steward.model.hand_outs import EVERYONE, HandOutLabel
 from steward.store.hand_outs import HandOut, Holder
 from steward.workspace.core.core import HandOutError
 from steward.workspace.exchange.answers import ItemAnswers, StewardAnswer
+from steward.workspace.exchange.arrivals import Arrival
 from steward.workspace.exchange.clashes import Answer, Clash
 from steward.workspace.exchange.report import COUNTED, HandInReport
 from steward.workspace.exchange.returned import is_hand_out
@@ -17,6 +18,7 @@ __all__ = [
     "DISAGREE",
     "EVERYONE",
     "Answer",
+    "Arrival",
     "Choice",
     "Clash",
     "ErasureRequest",

@@ -16,6 +16,7 @@ from steward.support.wording import joined
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exchange.answers import AnswerReader, ItemAnswers
+from steward.workspace.exchange.arrivals import Arrivals
 from steward.workspace.exchange.clashes import Clash, ClashReader
 from steward.workspace.exchange.handing_in import HandIn
 from steward.workspace.exchange.making import HandOutMaker
@@ -51,6 +52,7 @@ class ExchangeService:
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, table: TableService) -> None:
         self._core, self._store, self._entities = core, core.store, entities
         self._planner, self._maker = HandOutPlanner(core, table), HandOutMaker(core, entities, checks)
+        self.arrivals = Arrivals(core, self.hand_in)
 
     @property
     def label(self) -> HandOutLabel | None:

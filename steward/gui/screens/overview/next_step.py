@@ -18,6 +18,7 @@ _BUTTONS = {
     Task.MATCH: "Match the records",
     Task.REVIEW: "Start reviewing",
     Task.OTHER_KIND: "Review the {plural}",
+    Task.HANDED_OUT: "See who has what",
     Task.LINKS: "Review the links",
     Task.UNSUBSCRIBES: "Load unsubscribes",
     Task.APPROVALS: "See changed approvals",

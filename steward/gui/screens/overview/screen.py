@@ -183,6 +183,7 @@ class OverviewScreen(Screen):
             Task.MATCH: partial(routes.match.emit, False),
             Task.REVIEW: partial(routes.queue.emit, "duplicates"),
             Task.OTHER_KIND: partial(routes.review_kind, step.kind),
+            Task.HANDED_OUT: routes.who_has_what.emit,
             Task.LINKS: partial(routes.queue.emit, "links"),
             Task.UNSUBSCRIBES: routes.load_list.emit,
             Task.APPROVALS: partial(routes.entity_list.emit, "Only those changed since approval", list(step.entities)),

@@ -21,6 +21,7 @@ _WHAT_GOES = (
     "Any opt-out still holds, and importing an old file will not bring them back."
 )
 _BACKUPS_GO = "The automatic backups are deleted too, and a new one is made. You cannot go back to them afterwards."
+_ONLY_HERE = "This erases them from the hand-out. Whoever hands it in is asked to erase them from the main workspace."
 _WHOM = (
     "For someone who is only on a suppression list, in an undone import or in a row that was set aside. Give their "
     "email, phone or LinkedIn address, or their record as SOURCE:ID. You will be shown what is held first."
@@ -29,6 +30,10 @@ _WHOM = (
 
 def offer_erasure(screen: Screen, view: ClusterView) -> None:
     _offer(screen, view.entities[0].entity.id, view.seen)
+
+
+def offer_requested_erasure(screen: Screen, record: int) -> None:
+    _offer(screen, record)
 
 
 def ask_whom_to_erase(screen: Screen) -> None:
@@ -58,6 +63,7 @@ def _offer(screen: Screen, ref: Ref, seen: Seen = None) -> None:
         dialog.lay_out(
             Label(f"{whom} will be erased. This cannot be undone.", "danger", wrap=True),
             Label(f"{_WHAT_GOES} {_BACKUPS_GO}" if plan.automatic_backups else _WHAT_GOES, wrap=True),
+            *([Label(_ONLY_HERE, "caution", wrap=True)] if backend.in_hand_out else []),
             _records(plan),
             *(_past_exports(plan) or [advice("No export has held them.")]),
             *_other_backups(plan),

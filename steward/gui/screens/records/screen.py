@@ -35,6 +35,7 @@ class RecordsScreen(ComparisonScreen):
         self._searched = ""
         self.pin = action(self, "Keep in view to compare", self._toggle_pin, "K")
         self.save_all = action(self, "Save everything held…", self._save_everything)
+        self.save_all.setVisible(not backend.in_hand_out)
         self.erase = action(self, "Erase…", self._erase)
         self.filters, self.desk = FilterPane(backend, routes, self.feed), Desk(self, self.feed)
         self.table = TablePage(backend, routes, self.feed, [self.pin, self.save_all, self.erase])
@@ -126,7 +127,7 @@ class RecordsScreen(ComparisonScreen):
         selected = len(view.entities) if view else 0 if self.desk.is_open else self.table.grid.selected_count()
         for command, link in self._links.items():
             command.setEnabled(selected == 1)
-            link.setVisible(selected == 1)
+            link.setVisible(selected == 1 and command.isVisible())
 
     def _focus_rows(self) -> None:
         (self.list if self.desk.is_open else self.table.grid).setFocus()

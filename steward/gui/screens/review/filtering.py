@@ -1,4 +1,4 @@
-"""Sorting the queue, and narrowing it by probability, size, source and reason."""
+"""Sorting the queue, and narrowing it by probability, size, source, reason and who has it."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +9,7 @@ from steward.gui.widgets.layouts import form, framed, row
 from steward.gui.widgets.text import Label, advice, sentence_case, shortened
 from steward.support.wording import counted
 from steward.workspace import Workspace
+from steward.workspace.exchange import EVERYONE
 from steward.workspace.review import QUEUE_ORDERS, QueueFilter
 
 USUAL_ORDER = "useful"
@@ -35,17 +36,21 @@ class FilterDialog(Dialog):
         }
         self.source = _choice("Source", "Any source", sources, only.source)
         self.reason = _choice("Reason", "Any reason", reasons, only.reason)
+        holders = {each.to: each.to for each in workspace.exchange.hand_outs() if each.held}
+        self.holder = _choice("Handed out to", "Nobody", {EVERYONE: "Anyone or nobody", **holders}, only.holder)
         self._count = Label(role="heading")
         fields = form(
             ("Probability", framed(row((self.lowest, 1), Label("to", "muted"), (self.highest, 1)))),
             ("Records", framed(row((self.fewest, 1), Label("to", "muted"), (self.most, 1)))),
             ("With a record from", self.source),
             ("Reason", self.reason),
+            ("Handed out to", self.holder),
             ("Order", self.order),
         )
+        fields.setRowVisible(self.holder, bool(holders or only.holder))
         for number in (self.lowest, self.highest, self.fewest, self.most):
             number.valueChanged.connect(self._show_count)
-        for choice in (self.source, self.reason):
+        for choice in (self.source, self.reason, self.holder):
             choice.chosen.connect(self._show_count)
         self._show_count()
         note = "Items that your own matching steps raised have no probability, so any limit on it leaves them out."
@@ -61,6 +66,7 @@ class FilterDialog(Dialog):
             _unless(self.most, _ANY_SIZE),
             self.source.value,
             self.reason.value,
+            self.holder.value,
         )
 
     def _show_count(self) -> None:
@@ -74,8 +80,13 @@ def in_words(only: QueueFilter) -> str:
         _between(only.fewest_records, only.most_records, "", "records"),
         only.source and f"from {shortened(only.source, 40)}",
         only.reason and shortened(plain_reason(only.reason), 60),
+        only.holder and held_in_words(only.holder),
     )
     return sentence_case(" · ".join(filter(None, parts)))
+
+
+def held_in_words(holder: str) -> str:
+    return "with those handed out" if holder == EVERYONE else f"handed out to {shortened(holder, 40)}"
 
 
 def _between(low: int | None, high: int | None, unit: str, noun: str) -> str:

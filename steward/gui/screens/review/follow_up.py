@@ -60,6 +60,10 @@ class FollowUp(Queue):
         self.foot = Label(role="info", wrap=True)
         """The selected row's reasons in full."""
 
+    @property
+    def is_offered(self) -> bool:
+        return not self.backend.in_hand_out
+
     def count(self) -> int | None:
         listed = self._up_to_date()
         return len(listed.rows) if listed else None

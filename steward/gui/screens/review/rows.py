@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from steward.gui.comparison.wording import measured_probability
+from steward.gui.team.holders import in_brief
 from steward.gui.widgets.paged_list import ListRow
 from steward.gui.widgets.text import sentence_case
 from steward.workspace import Workspace
@@ -13,6 +14,7 @@ _PLAINER = {
     "a letter apart, and nothing personal": "names a letter apart",
     "a nickname, and nothing personal": "only a nickname fits",
     "approved separately": "each was approved alone",
+    "changed since it was handed out": "changed while handed out",
     "fits more than one": "fits several others",
     "initial only": "only an initial fits",
     "little more than a name": "only the name fits",
@@ -33,12 +35,12 @@ def plain_reason(reason: str) -> str:
 
 
 def item_rows(workspace: Workspace, items: Sequence[int]) -> dict[int, ListRow]:
-    rules = workspace.rules()
+    rules, holders = workspace.rules(), workspace.exchange.holders(items)
     return {
         key: ListRow(
             each.label,
             "Later" if each.item.postponed else how_likely(measured_probability(each.item, rules)),
-            plain_reason(each.item.reason),
+            in_brief(holders[key]) if key in holders else plain_reason(each.item.reason),
         )
         for key, each in workspace.review.queue.rows(items).items()
     }

@@ -99,6 +99,8 @@ class ReviewScreen(ComparisonScreen):
             self.duplicates.drop_filters()
         elif self.queue is self.patterns:
             self.patterns.checking = 0
+        elif self.queue is self.links:
+            self.links.holder = None
 
     def resume(self, following_up: bool) -> None:
         """Prepare to show the last of the lists to follow up, or the last of the other queues."""

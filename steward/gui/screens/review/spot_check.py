@@ -25,6 +25,10 @@ class SpotCheck(Queue):
         self._summary = Label(role="info", wrap=True)
         self.notes.setLayout(column(self._summary, button("Draw a new sample…", self._ask_for_size, "link"), spacing=4))
 
+    @property
+    def is_offered(self) -> bool:
+        return not self.backend.in_hand_out
+
     def count(self) -> int | None:
         check = self.workspace.review.spot_checks.latest()
         return len(check.open) if check.drawn else None

@@ -51,6 +51,7 @@ class HealthCard(FacetCard):
             self.ticks[issue].setChecked(issue in ticked)
             self.ticks[issue].setAccessibleDescription(f"{self.figure(count)} rows")
             self.counts[issue].setText(self.figure(count))
+            self.fixes[issue].setVisible(not (self._backend.in_hand_out and issue == Issue.CAPITALS))
             # Under another issue's tick, its count is of rows that are not in view.
             self.fixes[issue].setEnabled(bool(count) and (self.condition is None or issue in ticked))
         self.remark.say("Checking…" if not self.facet else "" if counts else "Nothing looks wrong.")

@@ -29,6 +29,7 @@ class FilterPane(QWidget):
         self._area = scrolled("Filters", column(self._stack, STRETCH, spacing=0))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(column(self._add, margins=(12, 0, 12, 10)), (self._area, 1), self.segments, spacing=0))
+        self.segments.setVisible(not backend.in_hand_out)
         feed.asked.connect(self._show_cards)
         feed.arrived.connect(self._show_cards)
 

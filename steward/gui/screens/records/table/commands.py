@@ -164,7 +164,7 @@ class TableCommands(QObject):
             [Entry("Filter by this column", partial(self.facet_wanted.emit, name))],
             order,
             edits if field else [],
-            cleaning_entries(self._grid, self._backend, field) if field else [],
+            cleaning_entries(self._grid, self._backend, field) if field and not self._backend.in_hand_out else [],
             layout,
         ]
         pop_up(self._grid, self._grid.rows.label_at(column), groups, self._grid.headings.below(column))
@@ -176,6 +176,7 @@ class TableCommands(QObject):
         (row, name), is_one = grid.cursor_at, grid.selected_count() == 1
         can_edit = name in editable_fields(self._backend.workspace)
         to_replace = partial(offer_replacement, grid, self._backend, name, view.names(row, name))
+        replacing = Entry("Replace this value everywhere…", to_replace, can_edit and bool(view.cell(row, name)))
         to_review = partial(self._routes.review.emit, [view.entity(row)])
         groups = [
             [
@@ -187,12 +188,16 @@ class TableCommands(QObject):
                 Entry("Edit", self.editor.edit_at_cursor, can_edit, "F2"),
                 Entry("Clear", self._clear_selected, can_edit, "Del"),
                 Entry("Unlock", self._unlock_selected, can_edit and (not is_one or view.is_locked(row, name)), "U"),
-                Entry("Replace this value everywhere…", to_replace, can_edit and bool(view.cell(row, name))),
+                *([] if self._backend.in_hand_out else [replacing]),
             ],
             [] if cell_text(view, row, name) == CHECKING else self._filters_by(name, view.names(row, name) or [""]),
             [
                 Entry("Suppress…", self._suppress_selected, key="X"),
-                *(Entry(a.text(), a.trigger, a.isEnabled(), a.shortcut().toString()) for a in self._row_actions),
+                *(
+                    Entry(a.text(), a.trigger, a.isEnabled(), a.shortcut().toString())
+                    for a in self._row_actions
+                    if a.isVisible()
+                ),
             ],
         ]
         pop_up(grid, "Cell", groups, at)
