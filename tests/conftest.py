@@ -1,4 +1,6 @@
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +14,23 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _tester(tmp_path_factory):
+    """Keep the real user's name and settings out of every test, and out of the commands that it starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOGNAME", "tester")
+        patch.delenv("STEWARD_NAME", raising=False)
+        patch.setenv("STEWARD_SETTINGS", str(tmp_path_factory.mktemp("settings")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_settings():
+    """Forget a name that the test stated."""
+    yield
+    Path(os.environ["STEWARD_SETTINGS"], "name.json").unlink(missing_ok=True)
 
 
 @pytest.fixture

@@ -181,7 +181,11 @@ def _credential(vendor: str, url: str, options: dict[str, Any]) -> tuple[str, "C
         return url, None
     if vendor != "salesforce":
         raise StewardError("HubSpot takes only a service key. Use --ask-token, or set STEWARD_HUBSPOT_TOKEN.")
-    return tool_sign_in(sf_org, show_progress) if client_id is None else browser_sign_in(url, client_id, _open, show_progress)
+    return (
+        tool_sign_in(sf_org, show_progress)
+        if client_id is None
+        else browser_sign_in(url, client_id, _open, show_progress)
+    )
 
 
 def _open(address: str) -> None:

@@ -163,7 +163,7 @@ def survivor(path: Path, ref: str, release: bool, note: str, as_json: bool) -> N
 @click.option("--reason", default="", help="Needed to undo an opt-out.")
 @json_option
 def undo(path: Path, action: int | None, reason: str, as_json: bool) -> None:
-    """Undo the last decision or import, or any one in the history."""
+    """Undo your last decision or import, or anyone's by its number in the history."""
     _decide(path, as_json, lambda workspace: workspace.history.undo(action, reason))
 
 
@@ -172,7 +172,7 @@ def undo(path: Path, action: int | None, reason: str, as_json: bool) -> None:
 @action_argument
 @json_option
 def redo(path: Path, action: int | None, as_json: bool) -> None:
-    """Redo the last undone decision, or any one."""
+    """Redo what you undid last, or any undone action."""
     _decide(path, as_json, lambda workspace: workspace.history.redo(action))
 
 

@@ -64,6 +64,7 @@ class _ListingExports(click.Command):
     "--hashed", type=click.Choice(["md5", "sha256"]), help="For suppression: write only hashes of the emails."
 )
 @click.option("--about", metavar="REF", help="For everything: a record, or the id of a person or company.")
+@click.option("--by", metavar="NAME", help="For history: only this steward's actions.")
 @click.option("--limit", type=click.IntRange(min=0), help="At most this many rows or, of a sheet, items.")
 @click.option("--preset", help="Start from this saved export.")
 @click.option("--save-preset", metavar="NAME", help="Save this export and its options.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from steward.cli.colleagues import flag_line, waiting_lines
 from steward.cli.common import (
     PATH,
     columns,
@@ -92,7 +93,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
     lineage = {row.field.name: _lineage(row) for row in view.rows if row.golden}
     shown = {
         "entity_id": entity.id,
-        "status": entity.status,
+        "status": view.status_of(entity),
         "changed_since_approval": entity.changed_since_approval,
         "golden": {name: each.value for name, each in view.golden.items()},
         "lineage": lineage,
@@ -105,9 +106,11 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
             {"field": lock.field, "value": value, "record": record.ref} for lock, value, record in view.disputes
         ],
         "earlier_versions": [_member(record) for record in view.earlier_versions],
+        "flags": view.flags,
+        "waiting": [each for row in view.waiting for each in row.decisions],
         "retired_ids": [entity_id(record.id) for record in view.records[1:]],
     }
-    status = f"{entity.status}{', changed since' if entity.changed_since_approval else ''}"
+    status = f"{view.status_of(entity)}{', changed since' if entity.changed_since_approval else ''}"
     values = [
         [
             f"  {row.field.name}",
@@ -147,6 +150,8 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         f"The lock on {lock.field} is disputed: {record.ref} now says “{value}”."
         for lock, value, record in view.disputes
     ]
+    lines += map(flag_line, view.flags)
+    lines += [f"Waits for a second approval: {line}" for row in view.waiting for line in waiting_lines(row)]
     report(as_json, shown, lines)
 
 
@@ -174,11 +179,12 @@ def why(path: Path, one: str, other: str, as_json: bool) -> None:
 @click.command()
 @workspace_argument
 @click.option("--search", default="", help="Only actions with these words.")
+@click.option("--by", metavar="NAME", help="Only this steward's actions.")
 @json_option
-def history(path: Path, search: str, as_json: bool) -> None:
+def history(path: Path, search: str, by: str | None, as_json: bool) -> None:
     """List every action, oldest first. Times are UTC."""
     with opened(path) as workspace:
-        actions = workspace.history.search(search)[::-1]
+        actions = workspace.history.search(search, by)[::-1]
     rows = [
         [
             str(each.id),

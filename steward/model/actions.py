@@ -49,6 +49,11 @@ class ActionType(StrEnum):
     LINK = "link", Trait.UNDOABLE
     """It links a person to an account, or a company to its parent."""
     UNLINK = "unlink", Trait.UNDOABLE
+    FLAG = "flag", Trait.UNDOABLE
+    """It puts a question to another steward. Its note is the question."""
+    ANSWER = "answer", Trait.UNDOABLE
+    AGREE = "agree", Trait.UNDOABLE
+    """It gives another steward's decision its second approval."""
     RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE

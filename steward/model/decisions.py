@@ -76,6 +76,15 @@ def group_numbers(groups: Groups) -> dict[int, int]:
     return {record: number for number, group in enumerate(groups) for record in group}
 
 
+def contradicts(later: Judgement, earlier: Judgement) -> bool:
+    """Return whether a judgement parts records that an earlier one joined, or joins records that it parted."""
+    side_now = group_numbers(later.groups)
+    sides = [{side_now[record] for record in group if record in side_now} for group in earlier.groups]
+    parts_what_was_joined = earlier.verdict == Verdict.PARTITION and any(len(each) > 1 for each in sides)
+    shares_a_side = sum(map(len, sides)) > len(set[int]().union(*sides))
+    return parts_what_was_joined or (later.verdict == Verdict.PARTITION and shares_a_side)
+
+
 def locks_in_force(locks: Iterable[Lock]) -> dict[str, Lock]:
     """Return, by field, the newest of an entity's locks."""
     return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.id)}

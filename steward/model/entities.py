@@ -21,6 +21,13 @@ class Status(StrEnum):
     """Part of an open review item."""
     APPROVED = "approved"
     """Approved by a person."""
+    AWAITING = "awaiting approval"
+    """Approved by one steward, where the rules ask for two. To the resolver, that is `APPROVED`."""
+
+
+def shown_status(status: Status, is_held: bool) -> Status:
+    """Return an entity's status, given whether a decision on it waits for a second steward."""
+    return Status.AWAITING if is_held and status == Status.APPROVED else status
 
 
 class RecordState(NamedTuple):

@@ -1,11 +1,11 @@
 """Golden records as plain rows, in the form in which they are stored, listed and exported."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from steward.model.entities import Status
+from steward.model.entities import Status, shown_status
 
 RETIRED, OUT_OF_VIEW = "no longer in any source", "not in this policy's sources"
 """Why an entity has no golden record."""
@@ -74,6 +74,13 @@ class GoldenBatch(NamedTuple):
         # Given one position, `itemgetter` would return a bare cell.
         take = itemgetter(*kept) if len(kept) > 1 else lambda cells: [cells[at] for at in kept]
         return GoldenBatch._make([*map(take, self[:-1]), {name: take(cells) for name, cells in self.values.items()}])
+
+    def with_awaiting(self, held: Collection[int]) -> "GoldenBatch":
+        """Return the batch with those approved entities marked that wait for a second steward. `held` has their ids."""
+        if not held:
+            return self
+        rows = zip(self.entities, self.statuses, strict=True)
+        return self._replace(statuses=[shown_status(Status(now), key in held).value for key, now in rows])
 
     def with_values(self, changes: Mapping[int, Mapping[str, str]]) -> "GoldenBatch":
         """Return the batch with new values, given by position and field. Those of other fields are ignored."""

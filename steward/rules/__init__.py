@@ -31,6 +31,7 @@ from steward.rules.matching import (
 from steward.rules.refresh import Refresh
 from steward.rules.sending import ExportPreset, Sending
 from steward.rules.survivorship import Policy, Survivorship
+from steward.rules.team import Team
 from steward.support.data_files import resource_path, resource_toml
 from steward.support.errors import StewardError
 from steward.support.named_files import read_text
@@ -82,10 +83,11 @@ class KindRules(Model):
 
 
 class Rules(KindRules):
-    """All of a workspace's rules: its main kind's, those for sending and for links, and its other kinds'."""
+    """All of a workspace's rules: its main kind's, those for sending, links and the team, and its other kinds'."""
 
     sending: Sending = Sending()
     links: Links = Links()
+    team: Team = Team()
     kinds: dict[str, KindRules] = {}
 
     @field_validator("kinds")
@@ -98,13 +100,15 @@ class Rules(KindRules):
     def for_kind(self, name: str) -> "Rules":
         """Return the rules as they would be in a workspace that held only one of the other kinds."""
         own = dict(self.kinds.get(name) or KindRules())
-        return Rules.model_construct(**own, sending=self.sending, links=self.links, kinds={})
+        return Rules.model_construct(**own, sending=self.sending, links=self.links, team=self.team, kinds={})
 
     def with_kind(self, name: str, rules: "Rules") -> "Rules":
         """Return these rules with one of the other kinds' replaced by what `for_kind` is then to give."""
         own = KindRules.model_construct(**{key: getattr(rules, key) for key in KindRules.model_fields})
         kinds = self._without_defaults({**self.kinds, name: own})
-        return self.model_copy(update={"kinds": kinds, "sending": rules.sending, "links": rules.links})
+        return self.model_copy(
+            update={"kinds": kinds, "sending": rules.sending, "links": rules.links, "team": rules.team}
+        )
 
     def for_each_kind(self, changed: Callable[["Rules"], "Rules"]) -> "Rules":
         """Return these rules with a change made to every kind's."""
@@ -199,7 +203,8 @@ class Rules(KindRules):
 
     def to_toml(self) -> str:
         """Return the rules as the text of a TOML file."""
-        unused = {name for name, is_used in (("kinds", self.kinds), ("links", self.links != Links())) if not is_used}
+        usual = {"kinds": {}, "links": Links(), "team": Team()}
+        unused = {name for name, default in usual.items() if getattr(self, name) == default}
         return tomli_w.dumps(self.model_dump(exclude_none=True, exclude=unused))
 
     @property

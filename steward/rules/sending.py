@@ -38,4 +38,5 @@ class ExportPreset(Model):
     overwrite: Literal["changes", "never", "always"] | None = None
     list_name: str | None = None
     hashed: str | None = None
+    by: str | None = None
     limit: Annotated[int, Field(ge=1)] | None = None

@@ -3,6 +3,7 @@
 from steward.model.kinds import load_kind
 from steward.store.backups import BackupLocations
 from steward.store.cleaned import CleanedValues
+from steward.store.comments import Comments
 from steward.store.consent import ConsentAnswers, ContactKeys
 from steward.store.crm_feeds import CrmFeeds
 from steward.store.database import settings
@@ -27,6 +28,7 @@ from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
 from steward.store.scope import Scope
 from steward.store.search import SearchIndex
+from steward.store.steward_names import StewardNames
 
 
 class Store:
@@ -46,6 +48,8 @@ class Store:
         """The store that covers every kind."""
         self.facts = Facts(connection, scope)
         self.log = ActionLog(connection, scope)
+        self.comments = Comments(connection, scope)
+        self.names = StewardNames(connection)
         self.matches = Matches(connection, scope)
         self.loaded = LoadedPairs(connection, scope)
         self.imports = Imports(connection)

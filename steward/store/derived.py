@@ -140,7 +140,7 @@ class Derived:
     def status_counts(self) -> dict[Status, int]:
         """Return the number of entities with each status."""
         counts = dict(self._db.rows(f"SELECT status, count(*) FROM entities WHERE {self._has} GROUP BY status"))
-        return {status: counts.get(status.value, 0) for status in Status}
+        return {status: counts.get(status.value, 0) for status in Status if status != Status.AWAITING}
 
     def queue_length(self) -> int:
         """Return the number of review items."""

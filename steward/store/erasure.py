@@ -152,7 +152,7 @@ class Eraser:
             SELECT action_id FROM judgements WHERE groups != '[]' UNION SELECT action_id FROM lock_changes
             UNION SELECT action_id FROM entries UNION SELECT action_id FROM entry_repeats
             UNION SELECT action_id FROM entry_removals UNION SELECT action_id FROM meanings
-            UNION SELECT action_id FROM link_decisions)""",
+            UNION SELECT action_id FROM link_decisions UNION SELECT action_id FROM comments)""",
             ActionType.ERASED,
             listed(actions),
         )

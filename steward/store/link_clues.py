@@ -10,6 +10,7 @@ from steward.model.sources import Source
 from steward.store.database.batches import insert, rows_at_once
 from steward.store.database.sql import IN_LIST, as_json, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.scope import Scope
 
 _BATCH = 5000
 
@@ -103,6 +104,10 @@ class LinkDecisions:
             listed(records),
         )
         return [LinkDecision._make((*row[:4], bool(row[4]), json.loads(row[5]))) for row in rows]
+
+    def decided(self, scope: Scope) -> list[int]:
+        """Return the records in a scope whose account or parent any decision is about, in force or not."""
+        return self._db.ids(f"SELECT DISTINCT from_record AS id FROM link_decisions WHERE {scope.has('from_record')}")
 
     def named_among(self, records: Collection[int]) -> list[int]:
         """Return those of some records that any decision names, in force or not."""

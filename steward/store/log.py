@@ -1,7 +1,7 @@
 """The action log, and the decisions that its actions made."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
@@ -16,13 +16,15 @@ from steward.store.scope import Scope
 
 _ACTIONS = "SELECT id, at, author, type, summary, note, undone_by IS NOT NULL FROM actions"
 _IS_UNDOABLE = f"type {in_types(*types_with(Trait.UNDOABLE))}"
+_PAGE = 20
 _FIRST_RECORD = "json_extract(groups, '$[0][0]')"
 _JUDGEMENTS = "SELECT id, action_id, verdict, groups, approved FROM"
 _LOCKS = "SELECT id, action_id, record_id, field, value, holds, author, at, note FROM live_locks"
 _CHOICES = """SELECT lock.id, action_id, record_id, name, key, holds, author, at, note FROM live_locks AS lock
     CROSS JOIN records ON records.id = record_id CROSS JOIN sources ON sources.id = source_id"""
-_LINKED = """SELECT from_record FROM link_decisions WHERE action_id = ?1
-    UNION SELECT to_record FROM link_decisions WHERE action_id = ?1"""
+_LINKED_OR_COMMENTED = """SELECT from_record FROM link_decisions WHERE action_id = ?1
+    UNION SELECT to_record FROM link_decisions WHERE action_id = ?1
+    UNION SELECT record_id FROM comments WHERE action_id = ?1"""
 _SURVIVOR = "\x1fsurvivor"
 """The field under which the choice of a surviving record is stored. No header has it, since headers are trimmed."""
 
@@ -58,6 +60,14 @@ class ActionLog:
         """Return a page of the history, newest first. A `limit` of -1 sets none."""
         return self._actions("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
 
+    def numbered(self, numbers: Collection[int]) -> dict[int, Action]:
+        """Return some actions by their numbers."""
+        return {each.id: each for each in self._actions(f"WHERE id {IN_LIST}", listed(numbers))}
+
+    def changed_after(self, action: int) -> list[Action]:
+        """Return the actions after one, with what they undid or redid in place of the undos and redos."""
+        return self._actions("WHERE id IN (SELECT coalesce(about, id) FROM actions WHERE id > ?)", action)
+
     def search(self, words: Sequence[str]) -> list[Action]:
         """Return the actions in whose date, author, type, summary or note every folded word occurs, newest first."""
         rows = self._db.rows(
@@ -72,6 +82,7 @@ class ActionLog:
             UNION SELECT action_id FROM lock_changes JOIN held_records ON lock_id = id
             WHERE held_records.record_id IN ids
             UNION SELECT action_id FROM link_decisions WHERE from_record IN ids OR to_record IN ids
+            UNION SELECT action_id FROM comments WHERE record_id IN ids
             UNION SELECT action_id FROM entries JOIN actions ON actions.id = action_id
             WHERE entries.type = 'entity' AND record_id IN ids AND actions.type NOT {in_types(ActionType.IMPORT)}"""
         named = f"(WITH ids AS (SELECT value FROM json_each(?1)) {decisions})"
@@ -96,18 +107,23 @@ class ActionLog:
         """Return the number of the latest action, or 0."""
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM actions"))
 
-    def last_undoable(self) -> Action | None:
-        """Return the latest action that can be undone, or None."""
-        found = self._actions(f"WHERE undone_by IS NULL AND {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1")
-        return next(iter(found), None)
+    def undoable(self, undone_too: bool = False) -> Iterator[Action]:
+        """Yield the actions that can be undone, and if asked those that have been, newest first."""
+        wanted, before = _IS_UNDOABLE + " AND undone_by IS NULL" * (not undone_too), self.length() + 1
+        while page := self._actions(f"WHERE id < ? AND {wanted} ORDER BY id DESC LIMIT {_PAGE}", before):
+            yield from page
+            before = page[-1].id
 
-    def last_undone(self) -> Action | None:
-        """Return the action that the latest undo withdrew, or None if something has been decided since."""
-        found = self._actions(
-            f"""WHERE undone_by > (SELECT id FROM actions WHERE {_IS_UNDOABLE} ORDER BY id DESC LIMIT 1)
-            ORDER BY undone_by DESC LIMIT 1"""
+    def undos_after(self, action: int = 0) -> list[tuple[Action, Action]]:
+        """Return (undo, what it withdrew) for the undos after an action that have not been redone, newest first."""
+        pairs = self._db.rows(
+            f"""SELECT undo.id, undo.about FROM actions AS undo WHERE undo.id > ? AND undo.about IS NOT NULL
+            AND EXISTS (SELECT 1 FROM actions WHERE id = undo.about AND undone_by = undo.id AND {_IS_UNDOABLE})
+            ORDER BY 1 DESC""",
+            action,
         )
-        return next(iter(found), None)
+        actions = self.numbered([number for pair in pairs for number in pair]) if pairs else {}
+        return [(actions[undo], actions[target]) for undo, target in pairs]
 
     def judge(self, action: int, verdict: Verdict, groups: Groups, approved: Sequence[dict[str, str]] = ()) -> None:
         """Store a verdict on groups of records. `approved` has, for each group, a digest of each golden value."""
@@ -210,23 +226,23 @@ class ActionLog:
         )
 
     def records_touched_by(self, action: int) -> set[int]:
-        """Return the records that an action judged, locked or linked, and those held by the locks that it replaced."""
+        """Return the records that an action decided or commented on, and those held by the locks that it replaced."""
         judged = [
             record for each in self._judgements("judgements WHERE action_id = ?", action) for record in each.records
         ]
         held = self._db.column(
             f"""SELECT held.value FROM lock_changes AS change JOIN lock_changes AS other USING (record_id, field),
             json_each(other.holds) AS held WHERE change.action_id = ?1
-            UNION SELECT record_id FROM lock_changes WHERE action_id = ?1 UNION {_LINKED}""",
+            UNION SELECT record_id FROM lock_changes WHERE action_id = ?1 UNION {_LINKED_OR_COMMENTED}""",
             action,
         )
         return {*judged, *held}
 
     def records_named_by(self, action: int) -> set[int]:
-        """Return the records that an action's own judgements, locks and links name."""
+        """Return the records that an action's own judgements, locks, links and comments name."""
         judged = "SELECT record_id FROM judged_records JOIN judgements ON id = judgement_id WHERE action_id = ?1"
         held = "SELECT held_records.record_id FROM held_records JOIN lock_changes ON id = lock_id WHERE action_id = ?1"
-        return set(self._db.column(f"{judged} UNION {held} UNION {_LINKED}", action))
+        return set(self._db.column(f"{judged} UNION {held} UNION {_LINKED_OR_COMMENTED}", action))
 
     def records_ever_named(self, among: Collection[int] | None = None) -> list[int]:
         """Return the records, of all or `among` some, that any judgement or lock names, in force or not."""

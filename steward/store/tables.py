@@ -80,6 +80,8 @@ ROLES: dict[str, dict[str, Role]] = {
     "held_records": {"record_id": Role.RECORD_ID} | _impersonal("lock_id"),
     "link_decisions": {"from_record": Role.RECORD_ID, "to_record": Role.RECORD_ID, "holds": Role.SHARED_RECORD_IDS}
     | _impersonal("id action_id is_yes"),
+    "comments": {"record_id": Role.RECORD_ID} | _impersonal("action_id about asked"),
+    "name_changes": _impersonal("former name at"),
     "entries": {"value": Role.ENTRY, "key": Role.ENTRY, "record_id": Role.ENTRY}
     | {"list": Role.TEXT, "origin": Role.TEXT, "note": Role.LABEL}
     | _impersonal("id action_id type reason date expires owner author"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from steward.model.entities import Status
 from steward.model.golden_rows import GoldenBatch
 from steward.model.kinds import OTHERS, Field
 from steward.model.memberships import Numbers
@@ -127,6 +128,15 @@ class Table:
         linked = {each.field.name: each for each in columns if each.field.name not in self.fields}
         fields = {**self.fields, **{name: each.field for name, each in linked.items()}}
         return replace(self, fields=fields, links=links, _linked=linked)
+
+    def with_awaiting(self, held: Collection[int]) -> "Table":
+        """Return the table with just those approved rows marked that wait for a second steward, which are `held`."""
+        column, shown = self._columns[STATUS], [Status.APPROVED.value, Status.AWAITING.value]
+        if not (held or column.having(shown[1:]).any()):
+            return self
+        approved, awaiting = column.distinct.add(shown)
+        codes = np.where(column.having(shown), np.where(self.rows_of(held), awaiting, approved), column.codes)
+        return replace(self, _columns={**self._columns, STATUS: replace(column, codes=codes.astype(np.int32))})
 
     def with_suppression(self, reasons: Mapping[int, str]) -> "Table":
         """Return the table with its suppressed column set. `reasons` are by entity, for those that have any."""

@@ -63,7 +63,7 @@ class Workspace:
     def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:
         """Create an empty workspace of people, companies or places. Raise `StewardError` if the file exists.
 
-        The history names `author` for each action; left out, the login name.
+        The history names `author` for each action; left out, the name that `history.names` gives.
         """
         return cls(create_core(Path(path), kind, author))
 

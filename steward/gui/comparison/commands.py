@@ -17,6 +17,7 @@ from steward.gui.comparison.dialogs.pins import PinsDialog
 from steward.gui.comparison.dispute_bar import DisputeBar
 from steward.gui.comparison.grid.view import Grid
 from steward.gui.comparison.record_links import copy_id, open_record
+from steward.gui.comparison.team_bar import TeamBar
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.menus import Entry, Groups, pop_up
 from steward.workspace.browse import ClusterView
@@ -37,11 +38,12 @@ class Commands(QObject):
         grid: Grid,
         details: Details,
         dispute: DisputeBar,
+        team: TeamBar,
         decision: Callable[[], Decision | None],
     ) -> None:
         super().__init__(panel)
         self._panel, self._backend, self._decision = panel, backend, decision
-        self._grid, self._details, self._dispute = grid, details, dispute
+        self._grid, self._details, self._dispute, self._team = grid, details, dispute, team
         self._view: ClusterView | None = None
         self.field_to_edit = ""
         """Where Edit opens for the view, unless the steward is among the values."""
@@ -64,6 +66,9 @@ class Commands(QObject):
         self.unlock = self._deciding("Unlock this field", "U", self._unlock_at_cursor)
         self.keep_lock = self._on_dispute("Keep the lock", "Y", Decision.keep_lock)
         self.take_new = self._on_dispute("Take the new value", "C", Decision.take_new_value)
+        self.agree = self._deciding("Agree", "Y", Decision.agree)
+        self.ask = self._deciding("Ask a colleague…", "Q", Decision.ask_for_question)
+        self.reply = self._deciding("Reply…", "R", self._reply)
         self.add_note = action(panel, "Add a note", self.note_wanted.emit, "T")
         self.show_details = action(panel, "Details", lambda: details.set_open(details.isHidden()), "B")
         self.origins = action(panel, "Where each value came from", self._show_origins, "O")
@@ -91,6 +96,7 @@ class Commands(QObject):
         only_if = {
             **dict.fromkeys((self.reject, self.split, self.survivor), records > 1),
             **dict.fromkeys((self.keep_lock, self.take_new), self._dispute.shown is not None),
+            self.reply: self._team.question is not None,
             self.release: bool(view and any(each.choices for each in view.entities)),
             self.why_apart: self._details.are_apart,
             self.link: bool(view and len(view.entities) == 1),
@@ -114,7 +120,7 @@ class Commands(QObject):
         groups = (
             (self.survivor, self.release, *self.take_out),
             (self.parent_and_child, self.link),
-            (self.edit, self.suppress, self.add_note),
+            (self.edit, self.suppress, self.add_note, self.ask),
             (self.ids, self.pin, self.origins),
         )
         return [
@@ -131,6 +137,10 @@ class Commands(QObject):
 
     def _on_dispute(self, text: str, key: str, make: Callable[[Decision, Dispute], object]) -> QAction:
         return self._deciding(text, key, lambda decision: self._dispute.shown and make(decision, self._dispute.shown))
+
+    def _reply(self, decision: Decision) -> None:
+        if self._team.question:
+            decision.ask_for_reply(self._team.question)
 
     def _show_origins(self) -> None:
         if self._view:

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.comparison.dialogs.edit import Edit, EditDialog
 from steward.gui.comparison.dialogs.lock_clash import ClashDialog
+from steward.gui.comparison.dialogs.question import ask_for_question
 from steward.gui.comparison.dialogs.risky_merge import ask_if_risky
 from steward.gui.comparison.dialogs.split import SplitDialog
 from steward.gui.comparison.dialogs.suppress import SuppressDialog
 from steward.gui.links.choosing import ask_for_company
 from steward.gui.links.parent_and_child import ask_which_is_parent
+from steward.gui.shared.own_name import with_name
+from steward.gui.widgets.dialogs import ask_for_text
 from steward.support.errors import StewardError
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
 from steward.workspace.core import Outcome, StaleError
 from steward.workspace.entities import Dispute
-from steward.workspace.review import LockClashError
+from steward.workspace.review import Flag, LockClashError
 
 Keep = dict[str, str]
 
@@ -124,6 +128,31 @@ class Decision:
                 return workspace.review.postpone(self._refs()[0], self.note)
 
         self._settle(work, {})
+
+    def ask_for_question(self) -> None:
+        """Flag what is shown with a question for a colleague. A review item is then left for later."""
+
+        def flag(question: str, to: str) -> None:
+            self.backend.decide(
+                lambda workspace: workspace.review.flags.ask(self._refs(), question, to, self.view.seen),
+                lambda _: self.saved(self.view.item is not None),
+            )
+
+        def ask() -> None:
+            ask_for_question(self.parent, self.view.label, self.backend.workspace.history.names.others(), flag)
+
+        with_name(self.parent, self.backend, ask)
+
+    def ask_for_reply(self, flag: Flag) -> None:
+        def reply(answer: str) -> None:
+            self.backend.decide(lambda workspace: workspace.review.flags.answer(flag.number, answer))
+
+        ask = partial(ask_for_text, self.parent, f"Reply to {flag.by}", flag.question, "Your answer", "Reply", reply)
+        with_name(self.parent, self.backend, ask)
+
+    def agree(self) -> None:
+        """Give other stewards' decisions on what is shown their second approval."""
+        self._settle(lambda workspace, _: workspace.review.second.agree(self._refs(), self.note, self.view.seen), {})
 
     def ask_for_split(self, proposed: list[int] | None = None) -> None:
         dialog = SplitDialog(self.parent, self.view, self.backend.workspace.kind, proposed)

@@ -23,9 +23,9 @@ class DisputeBar(QFrame):
         taking.setToolTip(tooltip("Locks the new value instead. To let the sources decide from now on, unlock it."))
         self.setLayout(row((self._text, 1), KeyButton(keep), taking, margins=(4, 0, 0, 0)))
 
-    def show_view(self, view: ClusterView) -> None:
-        """Show the first disputed lock, or hide if there is none."""
-        disputes = disputes_in(view)
+    def show_view(self, view: ClusterView, is_wanted: bool = True) -> None:
+        """Show the first disputed lock, or hide if there is none or it is not wanted."""
+        disputes = disputes_in(view) if is_wanted else []
         self.shown = next(iter(disputes), None)
         self.setVisible(self.shown is not None)
         if self.shown:

@@ -18,6 +18,7 @@ from steward.gui.comparison.grid.dragging import ColumnDrag
 from steward.gui.comparison.grid.view import Grid, Shown
 from steward.gui.comparison.heads import ColumnHead, heads
 from steward.gui.comparison.summary import Summary
+from steward.gui.comparison.team_bar import TeamBar
 from steward.gui.comparison.wording import headline, latest_note, side_effect, situation, warnings
 from steward.gui.widgets.controls import KeyButton, TextBox
 from steward.gui.widgets.decision_delay import DecisionDelay
@@ -34,6 +35,7 @@ class Purpose(Enum):
 
     REVIEW = auto()
     SPOT_CHECK = auto()
+    SECOND_APPROVAL = auto()
     RECORDS = auto()
 
 
@@ -57,8 +59,8 @@ class ComparisonPanel(QWidget):
         self.warning, self.remark = Label(role="danger", wrap=True), Label(role="caution", wrap=True)
         self.note = TextBox("Note", "A note, saved with your next decision here")
         self._drag = ColumnDrag(self.grid.records.horizontalHeader(), self)
-        self.dispute = DisputeBar()
-        self.commands = Commands(self, backend, self.grid, self.details, self.dispute, self._decision)
+        self.dispute, self.team = DisputeBar(), TeamBar()
+        self.commands = Commands(self, backend, self.grid, self.details, self.dispute, self.team, self._decision)
         self._lay_out()
         self.commands.note_wanted.connect(self._start_note)
         self._drag.dropped.connect(lambda groups: self.commands.decide(lambda made: made.ask_for_split(groups)))
@@ -91,7 +93,9 @@ class ComparisonPanel(QWidget):
         sources = {each.name: each for each in workspace.sources()}
         self.grid.show_view(Shown(view, [*heads(view, sources), golden], workspace.kind, workspace.history.author))
         shown_before = self.dispute.shown
-        self.dispute.show_view(view)
+        # One key keeps a disputed lock and agrees with a decision, so the two are never offered together.
+        self.dispute.show_view(view, is_wanted=purpose != Purpose.SECOND_APPROVAL)
+        self.team.show_view(view, workspace.history.author)
         if self.dispute.shown not in (None, shown_before):
             self._delay.reset()
         self.case.setVisible(len(view.records) > 1)
@@ -140,26 +144,32 @@ class ComparisonPanel(QWidget):
         self.links = row()
         head = row(self.title, self.headline, (self.situation, 1), self.links)
         self.dispute.offer(commands.keep_lock, commands.take_new)
+        self.team.offer(commands.reply)
         self._for_records = framed(row(KeyButton(commands.edit), KeyButton(commands.suppress)))
         self.accept = KeyButton(commands.accept, "primary")
         answers = [KeyButton(each) for each in (commands.reject, commands.split, commands.later)]
         self._for_companies = framed(row(KeyButton(commands.parent_and_child)))
         foot = row(
+            KeyButton(commands.agree, "primary"),
             *(self.accept, answers[0], self._for_companies, *answers[1:], self._for_records, STRETCH, (self.note, 100)),
             *(KeyButton(commands.show_details), menu_button("Actions", commands.menu)),
         )
         below = self.warning, self.remark, foot
         # The records take all the room that they can use, and only then does a gap open above the buttons.
-        parts = head, self.dispute, self.case, (self.grid, 1000), (self.details, 700), STRETCH, *below
+        parts = head, self.team, self.dispute, self.case, (self.grid, 1000), (self.details, 700), STRETCH, *below
         self.setLayout(column(*parts, spacing=8, margins=PAGE_MARGINS))
 
     def _take_purpose(self, purpose: Purpose, view: ClusterView) -> str:
         """Word and arrange the commands for the purpose, and return the verb for accepting."""
         verb = "accept" if purpose == Purpose.REVIEW else "merge" if len(view.entities) > 1 else "approve"
         is_check, commands = purpose == Purpose.SPOT_CHECK, self.commands
-        commands.accept.setText("Right" if is_check else verb.capitalize())
-        commands.reject.setText("Wrong" if is_check else "Not the same")
-        self.accept.set_role("" if is_unlikely(view, self._backend.workspace) else "primary")
+        is_second, are_apart = purpose == Purpose.SECOND_APPROVAL, len(view.entities) > 1
+        commands.accept.setText("Right" if is_check else "Overturn: merge" if is_second else verb.capitalize())
+        commands.reject.setText("Wrong" if is_check else "Overturn: not the same" if is_second else "Not the same")
+        self.accept.set_role("" if is_second or is_unlikely(view, self._backend.workspace) else "primary")
+        commands.agree.setVisible(is_second)
+        commands.accept.setVisible(are_apart or not is_second)
+        commands.reject.setVisible(not is_second or (len(view.records) > 1 and not are_apart))
         commands.later.setVisible(purpose == Purpose.REVIEW)
         if (purpose == Purpose.RECORDS) != (self._purpose == Purpose.RECORDS) or self._purpose is None:
             # Whoever looks someone up wants the whole story, and whoever works through a queue the records.
@@ -189,7 +199,7 @@ class ComparisonPanel(QWidget):
             side_effect(view),
             policy and f"You see the values of “{policy}”. To {verb} is to stand behind the workspace's own.",
             loaded.caution if loaded else "",
-            latest_note(view, self._backend.workspace) if self._purpose != Purpose.RECORDS else "",
+            latest_note(view, self._backend.workspace) if self._purpose in (Purpose.REVIEW, Purpose.SPOT_CHECK) else "",
         ]
         self.remark.say("\n".join(filter(None, remarks)))
 

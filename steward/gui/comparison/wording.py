@@ -20,13 +20,14 @@ STATUSES = {
     Status.REVIEW: "in review",
     Status.AUTO: "merged automatically",
     Status.APPROVED: "approved",
+    Status.AWAITING: "awaiting a second approval",
     Status.SINGLE: "no duplicate found",
     Status.UNMATCHED: "not matched yet",
 }
 
 
-def status_of(entity: GoldenEntity) -> str:
-    return "changed since approval" if entity.changed_since_approval else STATUSES[entity.status]
+def status_of(entity: GoldenEntity, status: Status) -> str:
+    return "changed since approval" if entity.changed_since_approval else STATUSES[status]
 
 
 def numbered(numbers: list[int]) -> str:
@@ -58,7 +59,7 @@ def headline(view: ClusterView, kind: Kind, rules: Rules) -> str:
         return f"{f'{figure} likely' if figure else 'may be'} the same {kind.name}"
     if len(view.entities) > 1:
         return f"{len(view.entities)} {kind.plural} side by side"
-    return f"{view.entities[0].id} · {status_of(view.entities[0])}"
+    return f"{view.entities[0].id} · {status_of(view.entities[0], view.status_of(view.entities[0]))}"
 
 
 def situation(view: ClusterView, kind: Kind) -> str:
@@ -70,7 +71,7 @@ def situation(view: ClusterView, kind: Kind) -> str:
     for number, entity in enumerate(view.entities):
         if len(entity.records) > 1:
             members = numbered([position for position, group in enumerate(groups, 1) if group == number])
-            how = "approved as one" if entity.status == Status.APPROVED else "already merged"
+            how = "approved as one" if view.status_of(entity) == Status.APPROVED else "already merged"
             sentences.append(f"{members.capitalize()} are {how}.")
     if len(sentences) > 2:
         return f"{len(view.records)} records in {len(view.entities)} groups, each of them already merged."
@@ -81,7 +82,7 @@ def effect_of_accepting(view: ClusterView, kind: Kind) -> str:
     oldest = min(view.entities, key=lambda each: each.entity.id)
     if len(view.entities) > 1:
         return f"{len(view.records)} records become one approved {kind.name}, {oldest.id}."
-    if oldest.status == Status.APPROVED and not oldest.changed_since_approval:
+    if view.status_of(oldest) == Status.APPROVED and not oldest.changed_since_approval:
         return f"{oldest.id} is already approved as it stands."
     return f"You stand behind {oldest.id} as it is now. No later match will take it apart."
 
@@ -102,7 +103,10 @@ def entry_lines(view: ClusterView) -> list[str]:
 
 def group_statuses(view: ClusterView) -> list[str]:
     """Return a line for each entity, with its id and status."""
-    return [f"{group_name(number)}: {each.id}, {status_of(each)}" for number, each in enumerate(view.entities)]
+    return [
+        f"{group_name(number)}: {each.id}, {status_of(each, view.status_of(each))}"
+        for number, each in enumerate(view.entities)
+    ]
 
 
 def warnings(view: ClusterView) -> list[str]:

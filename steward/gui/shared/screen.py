@@ -25,7 +25,7 @@ class Routes(QObject):
     review = Signal(list)
     """Records whose item to open; none for the queue as it stands."""
     queue = Signal(str)
-    """A queue of Review to show whole: duplicates, patterns, spot-check, disputes, due or job-changes."""
+    """The name of a queue of Review to show whole, such as duplicates, patterns, questions or spot-check."""
     kind = Signal(str)
     """The kind of record to work on from now on."""
     sources = Signal()

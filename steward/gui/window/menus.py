@@ -13,6 +13,7 @@ from steward.gui.screens.records.erasure import ask_whom_to_erase
 from steward.gui.screens.sources.connecting.dialog import CONNECT
 from steward.gui.screens.sources.lookup.columns import LOOK_UP, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
+from steward.gui.shared.own_name import ask_for_name
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
 from steward.gui.widgets.dialogs import tell
@@ -38,12 +39,13 @@ _LETTER_KEYS = {
     "E": "Edit a golden value",
     "X": "Suppress: keep out of send lists",
     "T": "Add a note to the decision",
+    "Q, R": "Ask a colleague; reply",
     "↑ ↓": "Previous or next item",
     "V": "Go to the values (Esc returns)",
     "P": "Pick the value under the cursor",
     "U": "Unlock the field under the cursor",
     "O": "Where each value came from",
-    "Y": "Keep a disputed lock",
+    "Y": "Keep a disputed lock; agree",
     "C": "Take the value that disputes it",
     "F": "Show all fields, or fewer",
 }
@@ -99,6 +101,7 @@ class Menus(QObject):
         self.find = self._add(edit, "&Find", self._find, _Standard.Find)
         edit.addSeparator()
         self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
+        self.name = self._add(edit, "Your &name…", lambda: ask_for_name(window, self._backend))
         self.screens = [self._add(view, title, partial(self._go_to, title), key) for title, key in SHORTCUTS.items()]
         self.switch = self._add(view, "", self._switch_kind, SWITCH_KEY)
         view.addSeparator()
@@ -121,6 +124,7 @@ class Menus(QObject):
         backend, is_idle = self._backend, not self._backend.is_writing_long
         self._page = page = page if is_idle and not is_importing else None
         self.import_files.setEnabled(is_idle)
+        self.name.setEnabled(is_idle)
         for entry in (self.new, self.open, self.sample, self.connect_to, self.restore):
             entry.setEnabled(is_idle and not is_importing)
         for entry in (
@@ -143,6 +147,8 @@ class Menus(QObject):
             entry.setEnabled(bool(target))
             entry.setData(target.id if target else 0)
             entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
+        if page and not self.undo.data() and backend.workspace.history.passed_over():
+            self.undo.setEnabled(True)  # so that the key can say why it does nothing
         others = [each for each in backend.workspace.imports.kinds() if each.name != backend.kind] if page else []
         self.switch.setVisible(bool(others))
         self.switch.setText(f"Switch to {' or '.join(each.plural for each in others)}")
@@ -188,8 +194,8 @@ class Menus(QObject):
 
     def _undo(self) -> None:
         """Undo the action that the menu names, not one that another window has made a moment ago."""
-        if (page := self._page) and (target := self.undo.data()):
-            page.undoing.undo(target)
+        if page := self._page:
+            page.undoing.undo_own(self.undo.data())
 
     def _redo(self) -> None:
         if (page := self._page) and (target := self.redo.data()):

@@ -7,9 +7,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QStatusBar
 
 from steward.gui.backend import Backend
+from steward.gui.shared.own_name import ask_for_name
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, framed, row
-from steward.gui.widgets.text import ElidedLabel, Label
+from steward.gui.widgets.text import ElidedLabel, Label, caption
 from steward.gui.widgets.timers import timer
 from steward.model.actions import Action
 
@@ -25,9 +26,11 @@ class StatusBar(QStatusBar):
         self.offered: Action | None = None
         self.message, self.tally = ElidedLabel(role="muted"), Label(role="muted")
         self.link = button("", take_back, "link")
+        self.name = button("", lambda: ask_for_name(self, backend), "link")
+        self.name.hide()
         self.setSizeGripEnabled(False)
         self.addPermanentWidget(
-            framed(row(self.message, self.link, STRETCH, self.tally, spacing=4, margins=(10, 0, 8, 0))), 1
+            framed(row(self.message, self.link, STRETCH, self.name, self.tally, spacing=4, margins=(10, 0, 8, 0))), 1
         )
         self.setMinimumHeight(self.link.sizeHint().height() + 6)
         self.link.hide()
@@ -57,6 +60,9 @@ class StatusBar(QStatusBar):
             self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left")
         else:
             self.tally.clear()
+        names = self._backend.workspace.history.names if self._backend.is_open else None
+        self.name.setVisible(bool(names and names.is_stated))
+        self.name.setText(f"Working as {caption(names.own, 30)}" if names else "")
 
     def _reversible(self, action: int) -> Action | None:
         """Return the action, if the Undo or Redo keys would reverse that very one."""

@@ -7,12 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
-from steward.gui.widgets.dialogs import Dialog, ask_for_text
-from steward.gui.widgets.text import Label, advice, shortened
+from steward.gui.widgets.dialogs import Dialog, ask_for_text, confirm
+from steward.gui.widgets.text import Label, advice, moment, shortened
 from steward.model.actions import Action, ActionType, Trait
 from steward.support.errors import StewardError
 from steward.workspace.core import Outcome
 from steward.workspace.history import HistoryService, ReasonNeededError
+
+_FROM_HISTORY = "To undo that one, use History."
 
 
 class Undoing(QObject):
@@ -25,6 +27,26 @@ class Undoing(QObject):
     def __init__(self, parent: QWidget, backend: Backend) -> None:
         super().__init__(parent)
         self._parent, self._backend = parent, backend
+        self._told = ""
+        """What the steward last agreed to pass over, which need not be asked again."""
+
+    def undo_own(self, action: int) -> None:
+        """Undo the steward's own last action, or with 0 say that there is none. Ask if someone else's came after."""
+        passed_over = self._backend.workspace.history.passed_over()
+        if not action:
+            self._backend.said.emit(f"You have nothing of your own to undo. {passed_over} {_FROM_HISTORY}", 0)
+        elif passed_over and passed_over != self._told:
+            target = self._action(action)
+            says = f"{passed_over} {_FROM_HISTORY}\n\nYours, from {moment(target.at)}: {shortened(target.summary, 300)}"
+            confirm(
+                self._parent, "Undo your own last action?", says, "Undo mine", partial(self._go_on, action, passed_over)
+            )
+        else:
+            self.undo(action)
+
+    def _go_on(self, action: int, told: str) -> None:
+        self._told = told
+        self.undo(action)
 
     def undo(self, action: int, reason: str = "") -> None:
         def ask_why(error: StewardError) -> bool:

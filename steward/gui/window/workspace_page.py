@@ -14,6 +14,7 @@ from steward.gui.screens.review.screen import ReviewScreen
 from steward.gui.screens.rules.screen import RulesScreen
 from steward.gui.screens.sources.screen import SourcesScreen
 from steward.gui.screens.suppression.screen import SuppressionScreen
+from steward.gui.shared.own_name import NamePrompt
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
@@ -97,7 +98,8 @@ class WorkspacePage(Page):
         self.match_now = button("Match now", lambda: self.match(False), "link")
         self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
         self.rail, self.area = Rail(self.sidebar), Squeezed("The whole screen", self._stack)
-        screens = column(self.match_prompt, (self.area, 1), spacing=0)
+        self.name_prompt = NamePrompt(backend)
+        screens = column(self.match_prompt, self.name_prompt, (self.area, 1), spacing=0)
         self.setLayout(row(self.sidebar, self.rail, (screens, 1), spacing=0))
         self.rail.hide()
         self.sidebar.chosen.connect(self.go_to_title)
@@ -167,6 +169,7 @@ class WorkspacePage(Page):
         self.first_focus = screen
         screen.setFocus()
         self.screen_changed.emit()
+        self.name_prompt.look_again()
         self.refresh()
         paint_once_settled(screen)
 
@@ -187,6 +190,8 @@ class WorkspacePage(Page):
         backlogs = [(each, workspace.of_kind(each.name).review.queue.length()) for each in held]
         self.sidebar.kinds.show_kinds(backlogs, workspace.kind.name)
         self.match_prompt.setVisible(workspace.matcher.is_due())
+        if not self.name_prompt.isHidden():
+            self.name_prompt.look_again()
         self.current.refresh()
 
     def view_state(self) -> ViewState:

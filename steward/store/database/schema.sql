@@ -143,6 +143,24 @@ CREATE INDEX link_decisions_by_from ON link_decisions (from_record);
 CREATE INDEX link_decisions_by_to ON link_decisions (to_record);
 CREATE INDEX link_decisions_by_action ON link_decisions (action_id);
 
+-- A question for another steward, its answer, or agreement with a decision. The action says which, and has the words.
+CREATE TABLE comments (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    record_id INTEGER NOT NULL,
+    about TEXT NOT NULL,  -- the uid of the question or decision, or ''
+    asked TEXT NOT NULL  -- whom a question is for, or ''
+);
+CREATE INDEX comments_by_record ON comments (record_id);
+CREATE INDEX comments_by_action ON comments (action_id);
+
+-- What was done under a former name, up to a moment, is the work of the steward who has the new one.
+CREATE TABLE name_changes (
+    former TEXT NOT NULL,
+    name TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (former, name, at)
+) WITHOUT ROWID;
+
 -- Opt-outs in imported rows are entries too, so that no later version, mapping or undone import can lift one.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

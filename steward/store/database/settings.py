@@ -19,6 +19,7 @@ Key = (
         "golden_rows",
         "backup",
         "pinned",
+        "steward_name",
         "pattern_draws",
         "missed_lists",
     ]

@@ -73,6 +73,8 @@ class RestoreMerger:
             transfer.carry_exports(newer.store.transfer, shared)
         with newer.tolerating_damage("backups"):
             transfer.carry_backup_locations(newer.store.transfer)
+        with newer.tolerating_damage("names"):
+            self._store.names.add_changes(newer.store.names.changes())
         with newer.tolerating_damage("ids"):
             for table, highest in newer.store.transfer.sequences().items():
                 transfer.reserve_ids(table, highest)

@@ -10,7 +10,7 @@ from steward.golden.survivors import Survivor
 from steward.golden.timeline import Position
 from steward.golden.values import Golden, GoldenValue, candidates_of
 from steward.model.decisions import Lock, clashing_locks
-from steward.model.entities import Entity, Item
+from steward.model.entities import Entity, Item, Status, shown_status
 from steward.model.entries import NO_OPT_IN, OPT_OUTS, Entry
 from steward.model.kinds import OTHERS, Field
 from steward.model.records import Record
@@ -20,6 +20,8 @@ from steward.workspace.core.shown_state import ShownState
 from steward.workspace.entities.goldens import GoldenEntity, as_one, label_of
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.review.flags import Flag
+from steward.workspace.review.second_approval import Waiting
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,14 @@ class ClusterView:
     revision: int
     pinned: list[str]
     """The fields that the team keeps at the top."""
+    flags: Sequence[Flag] = ()
+    """The questions that stewards asked about them, answered or not."""
+    waiting: Sequence[Waiting] = ()
+    """What waits on them for a second steward's approval."""
+
+    def status_of(self, entity: GoldenEntity) -> Status:
+        """Return the status of one of its entities, which is not "approved" while it waits for a second steward."""
+        return shown_status(entity.status, any(entity.entity.id in each.entities for each in self.waiting))
 
     @property
     def seen(self) -> ShownState:

@@ -12,7 +12,7 @@ from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.service import MatchService
-from steward.workspace.review.spot_checks import SpotChecks
+from steward.workspace.review.service import ReviewService
 
 _DAYS_UNTIL_OLD = 7
 _RESULTS = ("send-list", "golden", "updates", "crm-updates", "merge-plan")
@@ -27,6 +27,8 @@ class Task(StrEnum):
     CONSENT = "consent"
     MATCH = "match"
     REVIEW = "review"
+    QUESTIONS = "questions"
+    SECOND_APPROVAL = "second approval"
     OTHER_KIND = "other kind"
     LINKS = "links"
     UNSUBSCRIBES = "unsubscribes"
@@ -57,10 +59,10 @@ class NextSteps:
     """Lists what is left to do."""
 
     def __init__(
-        self, core: Core, entities: EntityService, matcher: MatchService, lists: ListService, spot_checks: SpotChecks
+        self, core: Core, entities: EntityService, matcher: MatchService, lists: ListService, review: ReviewService
     ) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._matcher, self._lists, self._spot_checks = entities, matcher, lists, spot_checks
+        self._entities, self._matcher, self._lists, self._review_service = entities, matcher, lists, review
 
     def find(self, today: date | None = None, progress: Progress = silent) -> list[Step]:
         """Return at least one step. The first is the one to take now."""
@@ -70,6 +72,7 @@ class NextSteps:
             steps = list(self._before_matching())
             # Until then, the queue and the merges are not what they will be.
             if not self._matcher.is_due():
+                steps += self._for_colleagues(progress)
                 steps += [*self._review(), *self._review_of_other_kinds(), *self._unsubscribes()]
                 steps += [*self._changed_values(progress), *self._spot_check(), *self._links()]
                 steps += [*self._weekly_run(today or date.today()), self._export()]
@@ -89,6 +92,14 @@ class NextSteps:
             yield Step(Task.CONSENT, title, "Whoever has a value that Steward does not understand is held back.")
         if self._matcher.is_due():
             yield Step(Task.MATCH, "Look for duplicates", "Records or rules have changed since the last match.")
+
+    def _for_colleagues(self, progress: Progress) -> Iterator[Step]:
+        review, own = self._review_service, self._core.author
+        if asked := sum(each.is_open for each in review.flags.for_me()):
+            yield Step(Task.QUESTIONS, f"Answer {counted(asked, 'question')}", "A colleague is waiting for your word.")
+        if waiting := sum(bool(each.open_to(own)) for each in review.second.waiting(None, progress)):
+            why = "Until a second steward agrees, they do not count as approved, and go to no CRM."
+            yield Step(Task.SECOND_APPROVAL, f"Check {counted(waiting, 'decision')} that others made", why)
 
     def _review(self) -> Iterator[Step]:
         if items := self._store.derived.queue_length():
@@ -127,7 +138,7 @@ class NextSteps:
             yield Step(Task.DISPUTES, title, why)
 
     def _spot_check(self) -> Iterator[Step]:
-        check, merges = self._spot_checks.latest(), self._store.derived.count(Status.AUTO)
+        check, merges = self._review_service.spot_checks.latest(), self._store.derived.count(Status.AUTO)
         why = f"Steward made {counted(merges, 'merge')} by itself. A random few show how many of them are right."
         step = Step(Task.SPOT_CHECK, "Spot-check the automatic merges", why)
         if check.open:

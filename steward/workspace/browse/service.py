@@ -1,8 +1,9 @@
 """Finding entities, and showing them side by side."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from steward.model.entities import Status
+from steward.model.entities import Entity, Status
 from steward.support.errors import StewardError
 from steward.workspace.browse.clusters import ClusterView, cluster_view
 from steward.workspace.browse.figures import Figures
@@ -21,9 +22,9 @@ class BrowseService:
         self, core: Core, entities: EntityService, lists: ListService, matcher: MatchService, review: ReviewService
     ) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._checks = entities, lists.checks
+        self._entities, self._checks, self._review = entities, lists.checks, review
         self.figures = Figures(core, entities, review.queue, review.spot_checks)
-        self.next_steps = NextSteps(core, entities, matcher, lists, review.spot_checks)
+        self.next_steps = NextSteps(core, entities, matcher, lists, review)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:
         """Return the entities that match a search, the largest first, each as a `Ref`. With no search, return all.
@@ -42,7 +43,7 @@ class BrowseService:
         with self._store.connection.reading():
             (entity,) = self._entities.named([ref])
             shown = self._store.derived.entities_in([entity.item]) if entity.item else []
-            return cluster_view(self._core, self._entities, self._checks, shown) if shown else None
+            return self._view(shown) if shown else None
 
     def cluster(self, refs: Iterable[Ref], policy: str | None = None) -> ClusterView:
         """Return one or more entities side by side, with the golden record that they would make under `policy`.
@@ -52,9 +53,14 @@ class BrowseService:
         with self._store.connection.reading():
             if not (entities := self._entities.named(refs)):
                 raise StewardError(f"Name a record or {self._core.kind.name} to show.")
-            return cluster_view(self._core, self._entities, self._checks, entities, policy)
+            return self._view(entities, policy)
 
     def pin_fields(self, names: Iterable[str]) -> None:
         """Keep these fields, and no others, at the top of every side-by-side view. This is not logged."""
         with self._store.connection.writing():
             self._store.pinned_fields.set(list(dict.fromkeys(names)))
+
+    def _view(self, shown: list[Entity], policy: str | None = None) -> ClusterView:
+        view, review = cluster_view(self._core, self._entities, self._checks, shown, policy), self._review
+        records = [each.id for each in view.records]
+        return replace(view, flags=review.flags.on(records), waiting=review.second.waiting(records))

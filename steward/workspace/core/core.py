@@ -1,6 +1,5 @@
 """What every service shares: the open file, its settings, references to records, and the one route for writes."""
 
-import getpass
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from steward.support.errors import StewardError
 from steward.support.helper import Helper, is_worth_a_helper, started_helper
 from steward.support.paths import is_same_file
 from steward.workspace.core.contact_index import update_index
+from steward.workspace.core.names import Names
 from steward.workspace.core.shown_state import Seen, ShownState
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class StaleError(StewardError):
 class _Shared:
     """What the cores of one connection have in common."""
 
-    author: str
+    names: Names
     cores: dict[str | None, "Core"]
     models: dict[str, tuple[int, "Model"]]
     helper: Helper | None = None
@@ -65,15 +65,16 @@ class Core:
     """An open workspace file as one kind of record sees it, and the name under which its new actions are logged."""
 
     def __init__(self, store: Store, shared: _Shared) -> None:
-        self.store, self._shared, self.author = store, shared, shared.author
+        self.store, self._shared, self.names = store, shared, shared.names
 
     @classmethod
     def on(cls, connection: Connection, author: str | None = None) -> "Core":
         """Return the core of an open file's main kind."""
-        shared = _Shared(author or _login_name(), {}, {})
+        store = Store(connection)
+        shared = _Shared(Names(store, author), {}, {})
         # A model is cached under its action's number, which a rollback frees for another action.
         connection.after_rollback = shared.models.clear
-        whole = shared.cores[None] = cls(Store(connection), shared)
+        whole = shared.cores[None] = cls(store, shared)
         return whole.of_kind(whole.kind.name)
 
     def of_kind(self, name: str) -> "Core":
@@ -81,6 +82,11 @@ class Core:
         if name not in self._shared.cores:
             self._shared.cores[name] = Core(Store(self.store.connection, name), self._shared)
         return self._shared.cores[name]
+
+    @property
+    def author(self) -> str:
+        """Return the name under which new actions are logged."""
+        return self.names.own
 
     @property
     def whole(self) -> "Core":
@@ -182,7 +188,7 @@ class Core:
     def write(self, action_type: ActionType, note: str = "") -> Iterator[int]:
         """Log a new action, and yield its number. If the block raises, the action and all its writes roll back."""
         with self.store.connection.writing():
-            yield self.store.log.begin(self.author, action_type, note=note)
+            yield self.store.log.begin(self.names.sign(), action_type, note=note)
             update_index(self.store)
 
     @contextmanager
@@ -279,10 +285,3 @@ class Core:
     def own_types(self) -> dict[str, str]:
         """Return, by name, the type of each column that keeps its own header."""
         return {name: each for source in self.sources() for name, each in source.own_types().items()}
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError, ImportError):
-        return "unknown"

@@ -208,6 +208,7 @@ EXPORTS = {
         logs.history,
         Group.REPORTS,
         "Every action, with who did it and when.",
+        options=("by",),
     ),
     "set-aside": Export(
         "Rows set aside",

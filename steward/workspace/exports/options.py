@@ -51,6 +51,8 @@ class Options:
     """"md5" or "sha256"."""
     about: str | int | None = None
     """The record or entity that the `everything` export is about."""
+    by: str | None = None
+    """The steward whose actions the `history` export keeps."""
     limit: int | None = None
     """At most this many rows or, of a sheet, items."""
     today: date | None = None

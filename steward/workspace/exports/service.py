@@ -34,6 +34,7 @@ from steward.workspace.lists.options import EntryOptions
 from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
+from steward.workspace.review.second_approval import SecondApprovals
 from steward.workspace.review.spot_checks import SpotChecks
 from steward.workspace.table.service import TableService
 
@@ -64,7 +65,7 @@ class ExportService:
         self._core, self._store = core, core.store
         self._entities, self._lists, self._spot_checks, self._finder = entities, lists, spot_checks, finder
         self._table = table
-        self.snapshots = Snapshots(core, entities)
+        self.snapshots = Snapshots(core, entities, SecondApprovals(core, entities, lists.checks))
         self.presets = Presets(core, table.segments)
         self.screening = Screening(core, entities, lists.checks)
         self.lookup = Lookup(core, entities, lists.checks, matcher)

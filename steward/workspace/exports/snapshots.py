@@ -13,6 +13,7 @@ from steward.support.wording import counted
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.golden_rows import BATCH
 from steward.workspace.entities.service import EntityService
+from steward.workspace.review.second_approval import SecondApprovals
 
 
 @dataclass
@@ -24,6 +25,8 @@ class GoldenView:
     batches: Iterable[GoldenBatch]
     length: int
     """Of the rows and those left out together."""
+    held: set[int]
+    """The records of those who wait for a second approval today."""
     left_out: Counter[str] = field(default_factory=Counter)
     """By reason. It is counted as the rows are read."""
 
@@ -36,9 +39,9 @@ class GoldenView:
 class Snapshots:
     """Gives the golden records as they are now, and freezes them under a name."""
 
-    def __init__(self, core: Core, entities: EntityService) -> None:
+    def __init__(self, core: Core, entities: EntityService, second: SecondApprovals) -> None:
         self._core, self._store = core, core.store
-        self._entities = entities
+        self._entities, self._second = entities, second
 
     def taken(self) -> list[Snapshot]:
         """Return the snapshots that have been taken."""
@@ -66,13 +69,14 @@ class Snapshots:
         """Return today's golden rows, which are read as they are asked for."""
         table, left_out = self._entities.table, Counter[str]()
         builder = None if policy is None else self._entities.golden_builder(policy)
+        held = self._second.held()
 
         def batches() -> Iterator[GoldenBatch]:
             for batch in table.batches(builder=builder):
                 left_out.update(filter(None, batch.left_out))
-                yield batch.without(batch.left_out)
+                yield batch.with_awaiting(held).without(batch.left_out)
 
-        return GoldenView(policy, table.fields(), batches(), self._store.derived.count(None), left_out)
+        return GoldenView(policy, table.fields(), batches(), self._store.derived.count(None), held, left_out)
 
     def frozen(self, name: str) -> GoldenView:
         """Return a snapshot's golden rows. Raise `StewardError` if there is none of that name."""
@@ -83,4 +87,4 @@ class Snapshots:
         snapshot = snapshots[name]
         rows, fields = self._store.outputs.snapshot_rows(snapshot), snapshot.fields
         batches = (GoldenBatch.of_rows(fields, rows[first : first + BATCH]) for first in range(0, len(rows), BATCH))
-        return GoldenView(snapshot.policy, fields, batches, snapshot.rows)
+        return GoldenView(snapshot.policy, fields, batches, snapshot.rows, self._second.held())

@@ -13,6 +13,7 @@ from steward.workspace.exports.options import CellChange, Companion, ExportRepor
 from steward.workspace.exports.snapshots import Snapshots
 from steward.workspace.lists.service import ListService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
+from steward.workspace.review.second_approval import SecondApprovals
 from steward.workspace.review.spot_checks import SpotChecks
 from steward.workspace.table.service import TableService
 
@@ -39,6 +40,11 @@ class Request:
     def store(self) -> Store:
         """Return the workspace's tables."""
         return self.core.store
+
+    @cached_property
+    def second(self) -> SecondApprovals:
+        """Return what says whose decisions wait for a second approval."""
+        return SecondApprovals(self.core, self.entities, self.lists.checks)
 
     def without_limit(self) -> "Request":
         """Return this request for all the rows, where they are only what the export's own rows are made from."""

@@ -32,13 +32,14 @@ class ReasonNeededError(StewardError):
 
 
 class HistoryService:
-    """Lists the actions, and undoes or redoes them."""
+    """Lists the actions, and undoes or redoes them. `names` says who is working, and who else has."""
 
     def __init__(
         self, core: Core, entities: EntityService, checks: ConsentChecks, imports: ImportUndo, names: SourceRenaming
     ) -> None:
         self._core, self._store, self._names = core, core.store, names
         self._entities, self._checks, self._imports = entities, checks, imports
+        self.names = core.names
 
     @property
     def author(self) -> str:
@@ -49,9 +50,12 @@ class HistoryService:
         """Return the actions, newest first: all of them, or `limit` after skipping `offset`."""
         return self._store.log.actions(limit, offset)
 
-    def search(self, search: str) -> list[Action]:
-        """Return, newest first, the actions in whose date, author, type, summary or note every word occurs."""
-        return self._store.log.search(fold(search).split() or search.split())
+    def search(self, search: str = "", by: str | None = None) -> list[Action]:
+        """Return, newest first, the actions in whose date, author, type, summary or note every word occurs.
+
+        `by` keeps one steward's, under any name that they have had. Raise `StewardError` if there is no such steward.
+        """
+        return self.names.only_by(by, self._store.log.search(fold(search).split() or search.split()))
 
     def notes_on(self, refs: Iterable[Ref]) -> list[Action]:
         """Return the decisions in force on these entities that carry a note, newest first.
@@ -64,29 +68,44 @@ class HistoryService:
             numbers = {each.action for each in log.judgements(records)}
             numbers.update(each.action for each in log.all_locks(records))
             numbers.update(each.action for each in self._store.link_decisions.of(records))
+            numbers.update(each.action for each in self._store.comments.in_force(ActionType.AGREE, records))
             actions = map(log.action, sorted(numbers, reverse=True))
-            return [action for action in actions if action and action.note]
+            return [action for action in actions if action and action.note and action.type != ActionType.FLAG]
 
     def next_undo(self) -> Action | None:
-        """Return the action that `undo` would withdraw, or None."""
-        return self._store.log.last_undoable()
+        """Return the action that `undo` would withdraw, which is your own last that can be undone, or None."""
+        return next(filter(self.names.stewards().is_own, self._store.log.undoable()), None)
+
+    def passed_over(self) -> str:
+        """Return a sentence on whose the last action is, if `undo` would pass over it as someone else's, or else ""."""
+        stewards, last = self.names.stewards(), next(self._store.log.undoable(), None)
+        if last is None or stewards.is_own(last):
+            return ""
+        return f"The last action, number {last.id}, is {stewards.behind(last)}'s, and it stands."
 
     def next_redo(self) -> Action | None:
-        """Return the action that `redo` would bring back, or None."""
-        return self._store.log.last_undone()
+        """Return the action that `redo` would bring back: the last that you undid, unless you have decided since."""
+        log, is_own = self._store.log, self.names.stewards().is_own
+        decided = next(filter(is_own, log.undoable(undone_too=True)), None)
+        return next((target for undo, target in log.undos_after(decided.id if decided else 0) if is_own(undo)), None)
 
     def records_of(self, action: int) -> list[int]:
         """Return the records that a decision touched, and that are still there."""
         return [state.id for state in self._store.facts.states(self._store.log.records_touched_by(action))]
 
     def undo(self, action: int | None = None, reason: str = "", progress: Progress = silent) -> Outcome:
-        """Withdraw an action, by default the last that can be, and return the outcome. Later decisions stand.
+        """Withdraw an action, by default your own last one, and return the outcome. Later decisions stand.
 
         Raise `ReasonNeededError` if it would lift an opt-out and no `reason` is given. Raise `StewardError` if it
         cannot be undone, as an erasure cannot, nor an import on which later actions depend.
         """
         with self._core.write(ActionType.UNDO, reason) as undo:
             target = self._undoable(action, undo) if action is not None else self.next_undo()
+            passed_over = self.passed_over() if action is None else ""
+            if target is None and passed_over:
+                raise StewardError(
+                    f"You, {self.author}, have nothing of your own to undo. {passed_over} To undo it, give its number."
+                )
             if target is None:
                 raise StewardError("There is nothing to undo.")
             if target.undone:
@@ -97,10 +116,11 @@ class HistoryService:
             remark = self._reverse(target, undo, part_of(progress, 0, 0.6))
             self._entities.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
-            return self._core.finish(undo, f"Undid action {target.id}: {target.summary}{remark}")
+            outcome = self._core.finish(undo, f"Undid {self._named(target)}: {target.summary}{remark}")
+            return Outcome(undo, f"{outcome.message} {passed_over}".strip())
 
     def redo(self, action: int | None = None, progress: Progress = silent) -> Outcome:
-        """Bring back an undone action, by default the last one undone, and return the outcome.
+        """Bring back an undone action, by default the last that you undid, and return the outcome.
 
         Raise `StewardError` if it is not undone, if its records are gone, or if an import's source has changed since.
         """
@@ -113,7 +133,11 @@ class HistoryService:
             remark = self._reverse(target, redo, part_of(progress, 0, 0.6))
             self._entities.catch_up(part_of(progress, 0.6, 0.99))
             progress("Saving", 0.99)
-            return self._core.finish(redo, f"Redid action {target.id}: {target.summary}{remark}")
+            return self._core.finish(redo, f"Redid {self._named(target)}: {target.summary}{remark}")
+
+    def _named(self, action: Action) -> str:
+        stewards = self.names.stewards()
+        return f"action {action.id}" if stewards.is_own(action) else f"{stewards.behind(action)}'s action {action.id}"
 
     def _undoable(self, action: int, before: int) -> Action:
         found = self._store.log.action(action) if 0 < action < before else None
@@ -176,6 +200,8 @@ class HistoryService:
     def _later_actions(self, target: Action, records: Collection[int]) -> list[int]:
         """Return the later actions in force on the same locks or records."""
         log = self._store.log
+        if target.type in (ActionType.FLAG, ActionType.ANSWER, ActionType.AGREE):
+            return []
         if target.type in (ActionType.EDIT, ActionType.BULK_EDIT, ActionType.UNLOCK):
             found = log.changes_to_same_locks(target.id)
         else:

@@ -3,13 +3,16 @@
 from steward.resolution.resolver import REPLACED
 from steward.store.queue import QueueFilter
 from steward.workspace.review.bulk import BulkPreview
+from steward.workspace.review.flags import Flag
 from steward.workspace.review.follow_ups import FollowUpList, FollowUpRow
 from steward.workspace.review.partitions import LockClashError
 from steward.workspace.review.pattern_checks import Answer, PatternCheck
 from steward.workspace.review.patterns import PatternGroup
 from steward.workspace.review.queue import QUEUE_ORDERS, UNLIKELY, how_likely
 from steward.workspace.review.reapproval import ChangedEntity
+from steward.workspace.review.second_approval import Waiting, WaitingList
 from steward.workspace.review.sheets import SheetReport
+from steward.workspace.review.standing import Decision
 
 __all__ = [
     "QUEUE_ORDERS",
@@ -18,6 +21,8 @@ __all__ = [
     "Answer",
     "BulkPreview",
     "ChangedEntity",
+    "Decision",
+    "Flag",
     "FollowUpList",
     "FollowUpRow",
     "LockClashError",
@@ -25,5 +30,7 @@ __all__ = [
     "PatternGroup",
     "QueueFilter",
     "SheetReport",
+    "Waiting",
+    "WaitingList",
     "how_likely",
 ]

@@ -18,6 +18,7 @@ from steward.workspace.core.core import Core, Outcome
 from steward.workspace.entities.goldens import GoldenEntity, as_approved
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.review.flags import Flags
 from steward.workspace.review.queue import ReviewQueue
 
 STALE = "changed since it was shown"
@@ -25,6 +26,7 @@ CLASHING_LOCKS = "locked values clash"
 HARD_CONFLICT = "a hard conflict"
 AMBIGUOUS = "fits more than one"
 OPTED_OUT = "one of them opted out"
+FLAGGED = "someone asked a question about it"
 CHANGED_ID = "an id may have changed hands"
 
 
@@ -106,6 +108,7 @@ class BulkAnswers:
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, queue: ReviewQueue) -> None:
         self._core, self._store = core, core.store
         self._entities, self._checks, self._queue = entities, checks, queue
+        self._flags = Flags(core, entities)
 
     def preview(self, items: Sequence[int], accept: bool) -> BulkPreview:
         """Return what accepting or rejecting the items would do. `ReviewQueue.ids` gives their ids."""
@@ -155,6 +158,8 @@ class BulkAnswers:
         torn = torn_records(around, self._core.matched_rules().matching)
         crossing = _pairs_across([each.entity for each in loaded], around.pairs)
         examined, unmeasured, check = [], self._queue.unmeasured_reasons(), self._checks.around(loaded)
+        flags = self._flags.on([record.id for each in loaded for record in each.records])
+        flagged = {record for each in flags if each.is_open for record in each.records}
         for key in ids:
             if key not in items:
                 examined.append(BulkItem(key, "", "", (), STALE))
@@ -164,6 +169,8 @@ class BulkAnswers:
             conflict = _conflict(items[key], entities, crossing[key], torn)
             if accept and not conflict and _joins_unlikely_entities(seen, crossing[key]):
                 conflict = AMBIGUOUS
+            if not all(map(flagged.isdisjoint, seen)):
+                conflict = FLAGGED
             reasons = {tuple(reasons_in(check.on_people(each.entity.members))) for each in entities}
             frees = len({set(each).isdisjoint(OPT_OUTS) for each in reasons}) > 1
             label = " / ".join(dict.fromkeys(each.records[0].label for each in entities))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from steward.model.decisions import Groups, Judgement, Lock, Verdict, clashing_locks, group_numbers, records_in
+from steward.model.decisions import Groups, Judgement, Lock, Verdict, clashing_locks, contradicts, records_in
 from steward.store import Store
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
@@ -39,7 +39,8 @@ def judge_partition(
     # The lock that is not kept stays with its record, and returns if the two are split again.
     for lock in _locks_to_keep(store, entities, groups, keep):
         store.log.set_again(action, lock)
-    contradicted = {each.action for each in store.log.judgements(ids) if _contradicts(each, groups)}
+    new = Judgement(0, action, Verdict.PARTITION, groups)
+    contradicted = {each.action for each in store.log.judgements(ids) if contradicts(new, each)}
     records, builder = store.facts.records(ids, with_earlier=True), entities.golden_builder()
     note_other_holders(store, records.values(), builder.shared)
     approved = [as_approved([records[record] for record in group], builder) for group in groups]
@@ -59,11 +60,3 @@ def _locks_to_keep(store: Store, entities: EntityService, groups: Groups, keep: 
             raise LockClashError(unsettled)
         kept += [each[0] for each in chosen.values()]
     return kept
-
-
-def _contradicts(earlier: Judgement, groups: Groups) -> bool:
-    side_now = group_numbers(groups)
-    sides = [{side_now[record] for record in group if record in side_now} for group in earlier.groups]
-    parts_what_was_joined = earlier.verdict == Verdict.PARTITION and any(len(each) > 1 for each in sides)
-    joins_what_was_parted = sum(map(len, sides)) > len(set[int]().union(*sides))
-    return parts_what_was_joined or joins_what_was_parted

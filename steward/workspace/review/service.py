@@ -14,6 +14,7 @@ from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
 from steward.workspace.review.bulk import BulkAnswers
+from steward.workspace.review.flags import Flags
 from steward.workspace.review.follow_ups import FollowUps
 from steward.workspace.review.links import LinkDecisions
 from steward.workspace.review.locks import Locks
@@ -21,6 +22,7 @@ from steward.workspace.review.partitions import judge_partition
 from steward.workspace.review.patterns import Patterns
 from steward.workspace.review.queue import ReviewQueue
 from steward.workspace.review.reapproval import Reapproval
+from steward.workspace.review.second_approval import SecondApprovals
 from steward.workspace.review.sheets import Sheets
 from steward.workspace.review.spot_checks import SpotChecks
 
@@ -41,6 +43,8 @@ class ReviewService:
         self.bulk = BulkAnswers(core, entities, lists.checks, self.queue)
         self.patterns = Patterns(core, self.bulk)
         self.follow_ups = FollowUps(core, entities)
+        self.flags = Flags(core, entities)
+        self.second = SecondApprovals(core, entities, lists.checks)
         self.reapproval = Reapproval(core, entities)
         self.spot_checks = SpotChecks(core)
         self.sheets = Sheets(core, entities, self.spot_checks)

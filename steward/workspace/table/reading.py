@@ -24,6 +24,7 @@ from steward.workspace.core.core import Core
 from steward.workspace.core.linked_fields import account_kinds, linked_fields
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.review.second_approval import SecondApprovals
 from steward.workspace.table.views import View, make_view
 
 OTHER_CONTACTS = ("phone", "other_phones", "other_emails")
@@ -47,6 +48,7 @@ class TableReader:
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks) -> None:
         self._core, self._store = core, core.store
         self._entities, self._checks = entities, checks
+        self._second = SecondApprovals(core, entities, checks)
         self._last_search: tuple[Numbers, str, Flags] | None = None
         """A table's ids, some words and the rows found, so that a sort or a facet need not search again."""
 
@@ -54,16 +56,16 @@ class TableReader:
         """Return today's table, not yet `checked`. Given an `earlier` one, it reads only what has changed since."""
         with self._store.connection.reading():
             table = _own_columns(self._core, self._entities, earlier, None, progress)
-            return (
-                table
-                if table is earlier
-                else self._with_links(table, earlier.links if earlier else None, None, progress)
-            )
+            if table is earlier:
+                return table
+            table = table.with_awaiting(self._second.held())
+            return self._with_links(table, earlier.links if earlier else None, None, progress)
 
     def with_only(self, columns: Collection[str] | None, progress: Progress = silent) -> Table:
         """Return today's table with just some of its golden and linked columns, which is quicker, or with None all."""
         with self._store.connection.reading():
             table = _own_columns(self._core, self._entities, None, columns, progress)
+            table = table.with_awaiting(self._second.held()) if columns is None or STATUS in columns else table
             return self._with_links(table, None, columns, progress)
 
     def checked(self, table: Table | None = None, progress: Progress = silent) -> Table:

@@ -6,7 +6,7 @@ from steward.gui.screens.history.model import HEADERS, HistoryModel
 from steward.gui.shared.exporting import format_choice, save_export
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.theme import scaled
-from steward.gui.widgets.controls import TextBox, button
+from steward.gui.widgets.controls import Choice, TextBox, button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, row
 from steward.gui.widgets.tables import table_of
@@ -42,10 +42,14 @@ class HistoryScreen(Screen):
         self.search = TextBox("Search the history", "Search by word, name or date")
         self.search.setClearButtonEnabled(True)
         self.search.setFixedWidth(scaled(280))
-        export = button("Export…", lambda: save_export(self, "history", f"history.{self.format.value}"))
-        export.setToolTip(tooltip("Writes the whole history, whatever you searched for."))
+        self.who = Choice("Whose actions")
+        self.who.setFixedWidth(scaled(170))
+        export = button(
+            "Export…", lambda: save_export(self, "history", f"history.{self.format.value}", by=self.who.value)
+        )
+        export.setToolTip(tooltip("Writes everyone's history, or the chosen steward's, whatever you searched for."))
         says = "Everything done here. Undoing one action leaves the later ones standing."
-        head = page_head("History", says, self.search)
+        head = page_head("History", says, self.who, self.search)
         foot = row(self.undo, self.redo, self.look, STRETCH, export, self.format)
         self._actions = framed(column((card(self.table, margins=4), 1), card(self.details), foot, spacing=10))
         self.empty = EmptyState()
@@ -55,6 +59,7 @@ class HistoryScreen(Screen):
         self.table.selectionModel().currentChanged.connect(self._show_details)
         self.table.doubleClicked.connect(self.look.click)
         self.search.settled.connect(self.refresh)
+        self.who.chosen.connect(self.refresh)
         self.search.left.connect(self.table.setFocus)
         self.first_focus, self.search_box = self.table, self.search
 
@@ -65,8 +70,12 @@ class HistoryScreen(Screen):
         if not has_begun:
             self.empty.setFocus()
         self._actions.setVisible(has_begun)
-        if words := self.search.text().strip():
-            self.backend.read("", lambda workspace: workspace.history.search(words), self._show)
+        names = self.workspace.history.names.everyone()
+        self.who.set_options([(None, "Everyone"), *zip(names, names, strict=True)] if names[1:] else [], self.who.value)
+        self.who.setVisible(len(names) > 1)
+        words, by = self.search.text().strip(), self.who.value
+        if words or by:
+            self.backend.read("", lambda workspace: workspace.history.search(words, by), self._show)
         else:
             self.backend.stop_reading()
             self._show(None)
@@ -93,5 +102,8 @@ class HistoryScreen(Screen):
             self.details.setText("No action has all of those words. Try fewer, or a date such as 2027-01.")
             return
         lines = [shortened(action.summary, 500), action.note and f"Note: {shortened(action.note, 500)}"]
+        stewards = self.workspace.history.names.stewards()
+        if action.can_be_undone and not stewards.is_own(action):
+            lines.append(f"This is {stewards.behind(action)}'s work. If you undo it, the history will say so.")
         lines.append("" if action.type.is_undoable else "This kind of action cannot be undone.")
         self.details.setText("\n".join(filter(None, lines)))

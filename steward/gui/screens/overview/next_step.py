@@ -17,6 +17,8 @@ _BUTTONS = {
     Task.CONSENT: "Answer the consent values",
     Task.MATCH: "Match the records",
     Task.REVIEW: "Start reviewing",
+    Task.QUESTIONS: "See your questions",
+    Task.SECOND_APPROVAL: "Give second approvals",
     Task.OTHER_KIND: "Review the {plural}",
     Task.LINKS: "Review the links",
     Task.UNSUBSCRIBES: "Load unsubscribes",

@@ -44,8 +44,8 @@ class OverviewScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self._about: tuple[int, date, str] | None = None
-        """The revision, day and missed files that everything on screen is about."""
+        self._about: tuple[int, date, str, str] | None = None
+        """The revision, day, missed files and steward that everything on screen is about."""
         self._is_counted = False
         self._plural = plural = self.workspace.kind.plural
         self._report, self.next_step = report_button(self), NextStepCard(self._take_step)
@@ -66,7 +66,8 @@ class OverviewScreen(Screen):
 
     def refresh(self) -> None:
         has_records = bool(self.workspace.sources())
-        now = self.workspace.revision(), date.today(), self.workspace.lists.missed_files.warning()
+        workspace = self.workspace
+        now = workspace.revision(), date.today(), workspace.lists.missed_files.warning(), workspace.history.author
         self._pages.setCurrentIndex(int(has_records))
         self._report.setVisible(has_records)
         if now != self._about:
@@ -182,6 +183,8 @@ class OverviewScreen(Screen):
             Task.CONSENT: routes.consent.emit,
             Task.MATCH: partial(routes.match.emit, False),
             Task.REVIEW: partial(routes.queue.emit, "duplicates"),
+            Task.QUESTIONS: partial(routes.queue.emit, "questions"),
+            Task.SECOND_APPROVAL: partial(routes.queue.emit, "second-approval"),
             Task.OTHER_KIND: partial(routes.review_kind, step.kind),
             Task.LINKS: partial(routes.queue.emit, "links"),
             Task.UNSUBSCRIBES: routes.load_list.emit,

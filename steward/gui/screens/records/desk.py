@@ -15,6 +15,7 @@ from steward.gui.widgets.controls import Choice, button, policy_options
 from steward.gui.widgets.layouts import column, framed
 from steward.gui.widgets.paged_list import FIRST_IDS, ListRow
 from steward.gui.widgets.text import ElidedLabel, Label, shortened, tooltip
+from steward.model.entities import shown_status
 from steward.rules.filters import SEARCH
 from steward.support.wording import counted
 
@@ -148,9 +149,12 @@ class Desk(QObject):
         return [*selected, *(record for entity in shown if entity.id in selected for record in entity.members)]
 
     def _entries(self, ids: Sequence[int]) -> dict[int, ListRow]:
+        workspace = self._screen.workspace
+        held = workspace.review.second.held(ids)
         return {
-            each.entity.id: ListRow(each.label, "", f"{counted(len(each.records), 'record')} · {status_of(each)}")
-            for each in self._screen.workspace.entities.remaining(ids)
+            each.entity.id: ListRow(each.label, "", f"{counted(len(each.records), 'record')} · {status}")
+            for each in workspace.entities.remaining(ids)
+            for status in [status_of(each, shown_status(each.status, each.entity.id in held))]
         }
 
     def _show_selected(self) -> None:

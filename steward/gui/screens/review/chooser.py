@@ -11,7 +11,15 @@ class QueueChooser(Choice):
 
     def __init__(self, backend: Backend, queues: Sequence[Queue]) -> None:
         super().__init__("Queue", ((each.name, each.title) for each in queues))
-        self._backend, self._queues = backend, queues
+        self._backend, self._all, self._queues = backend, queues, queues
+
+    def show_queue(self, current: Queue) -> None:
+        """Select a queue, among those that this workspace has a use for."""
+        offered = [each for each in self._all if each is current or each.is_offered]
+        if offered != self._queues:
+            self._queues = offered
+            self.set_options((each.name, each.title) for each in offered)
+        self.set_value(current.name)
 
     def show_counts(self, queues: Iterable[Queue]) -> None:
         for queue in queues:

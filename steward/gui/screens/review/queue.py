@@ -35,6 +35,11 @@ class Queue(QObject):
     def first_focus(self) -> QWidget:
         return self.list
 
+    @property
+    def is_offered(self) -> bool:
+        """Return whether the drop-down lists it. It is asked after every decision."""
+        return True
+
     def count(self) -> int | None:
         """Return how many rows await work, or None if that is not quick to tell."""
         return None

@@ -10,10 +10,12 @@ from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.screens.review.chooser import QueueChooser
 from steward.gui.screens.review.duplicates import Duplicates
 from steward.gui.screens.review.filtering import USUAL_ORDER
+from steward.gui.screens.review.flagged import Flagged
 from steward.gui.screens.review.follow_up import FOLLOW_UPS, FollowUp
 from steward.gui.screens.review.links import Links
 from steward.gui.screens.review.patterns import Patterns
 from steward.gui.screens.review.queue import Queue
+from steward.gui.screens.review.second_approval import SecondApproval
 from steward.gui.screens.review.spot_check import SpotCheck
 from steward.gui.shared.screen import Routes
 from steward.gui.widgets.layouts import column, framed, row
@@ -50,7 +52,15 @@ class ReviewScreen(ComparisonScreen):
         self.duplicates, self.patterns = Duplicates(self), Patterns(self)
         follow_ups = [FollowUp(self, name) for name in FOLLOW_UPS]
         self.links = Links(self)
-        queues = [self.duplicates, self.patterns, self.links, SpotCheck(self), *follow_ups]
+        queues = [
+            self.duplicates,
+            self.patterns,
+            self.links,
+            Flagged(self),
+            SecondApproval(self),
+            SpotCheck(self),
+            *follow_ups,
+        ]
         self._queues = {each.name: each for each in queues}
         self.queue: Queue = self.duplicates
         self._last: dict[bool, Queue] = {False: self.duplicates, True: follow_ups[0]}
@@ -76,7 +86,7 @@ class ReviewScreen(ComparisonScreen):
     def refresh(self) -> None:
         queue, focus = self.queue, self.window().focusWidget()
         follows_work = focus is not None and self._is_passing(focus)
-        self.chooser.set_value(queue.name)
+        self.chooser.show_queue(queue)
         self._tools.setVisible(queue.is_searchable)
         for each in self._queues.values():
             if each is not queue:

@@ -32,7 +32,7 @@ _NEVER_COMPARED = ("updated_at", "created_at", "email_verified")
 
 
 class RulesScreen(Screen):
-    """The screen for editing the rules as a draft, then applying them. Three main choices come before the rest."""
+    """The screen for editing the rules as a draft, then applying them. The main choices come before the rest."""
 
     title = "Rules"
 

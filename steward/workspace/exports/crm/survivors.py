@@ -19,7 +19,7 @@ CRMS = {name: entry["title"] for name, entry in resource_toml("crms").items()}
 
 def merge_plan(request: Request) -> ExportTable:
     """Return a row for each duplicate in a CRM, with the record to merge it into."""
-    found, rows = EntityRows(request), []
+    found, rows = EntityRows(request, for_a_crm=True), []
     sources = (
         [chosen_source(request).name] if request.options.source else [each.name for each in request.core.sources()]
     )

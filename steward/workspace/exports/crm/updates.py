@@ -62,7 +62,7 @@ def table(request: Request) -> ExportTable:
 class _UpdateFiles:
     def __init__(self, request: Request) -> None:
         options, self._preset = request.options, crm_preset(request)
-        self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
+        self._request, self._source, self._found = request, chosen_source(request), EntityRows(request, for_a_crm=True)
         self._reader: ConsentReader = consent_readers(request.store)[self._source.name]
         self._own = own_columns(self._reader, request.store.log.locked_fields())
         objects, of_people = self._preset.get("objects", {}), request.core.kind.is_of_people

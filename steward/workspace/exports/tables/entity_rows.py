@@ -13,20 +13,22 @@ from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.exports.table import Request
 
 FILTERED, NOT_IN_SEGMENT, IN_REVIEW = "not matching the filter", "not in the segment", "in review"
+AWAITING = "awaiting a second approval"
 _NOT_IN_VIEW = "not in view"
 
 
 class EntityRows:
     """The golden rows that an export's options ask for. Raises `StewardError` for options that cannot be met."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, for_a_crm: bool = False) -> None:
+        """What is `for_a_crm` leaves out whoever waits for a second approval, whatever the options."""
         self._request, self._options, self._report = request, request.options, request.report
         options, snapshots, checks = request.options, request.snapshots, request.lists.checks
         if options.snapshot and options.policy:
             raise StewardError("A frozen copy keeps the policy that it was made with. Leave the policy out.")
         self._view = snapshots.frozen(options.snapshot) if options.snapshot else snapshots.current(options.policy)
         self.fields, self.length = self._view.fields, self._view.length
-        self._room = options.limit
+        self._room, self._held = options.limit, self._view.held if for_a_crm or options.approved else set()
         campaign = checks.campaign(options.today, options.contacted_days, options.include_customers, options.owner)
         self.check = checks.for_export(request.every_entity(), campaign)
         if unknown := [name for name in options.where or () if name not in self.fields]:
@@ -90,6 +92,9 @@ class EntityRows:
 
     def _why_left_out(self, batch: GoldenBatch) -> list[str]:
         reasons = list(map(cache(self._why_held), batch.statuses, batch.changed_since_approval))
+        if self._held:
+            are_free = map(self._held.isdisjoint, batch.members)
+            reasons = [why if is_free else AWAITING for why, is_free in zip(reasons, are_free, strict=True)]
         for name, wanted in (self._options.where or {}).items():
             fits = map(cache(partial(_has_words, wanted)), batch.values[name])
             reasons = [why if is_fit else FILTERED for why, is_fit in zip(reasons, fits, strict=True)]

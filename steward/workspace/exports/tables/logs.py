@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from steward.model.entities import Status, shown_status
 from steward.model.records import entity_id
 from steward.workspace.exports.table import ExportTable, Request
 
@@ -10,13 +11,15 @@ from steward.workspace.exports.table import ExportTable, Request
 def crosswalk(request: Request) -> ExportTable:
     """Return every source record, with the id and status of its entity."""
 
+    held = set[int]().union(*(request.second.of_kind(each.kind.name).held() for each in request.core.each_kind()))
+
     def rows() -> Iterator[list[str]]:
         for record, source, key, entity, status, suggested, retired in request.store.derived.crosswalk():
             if request.segment is not None and record not in request.segment:
                 continue
             request.records_written.add(record)
-            own = entity_id(entity)
-            yield [source, key, own, status, own if suggested == entity else entity_id(suggested), "yes" * retired]
+            own, shown = entity_id(entity), shown_status(Status(status), True).value if record in held else status
+            yield [source, key, own, shown, own if suggested == entity else entity_id(suggested), "yes" * retired]
 
     headers = ["source", "source_id", "entity_id", "status", "suggested_entity_id", "retired"]
     return ExportTable(
@@ -25,13 +28,13 @@ def crosswalk(request: Request) -> ExportTable:
 
 
 def history(request: Request) -> ExportTable:
-    """Return every action, oldest first, or the decisions on those in a segment."""
+    """Return every action, oldest first, or the decisions on those in a segment, of everyone or one steward."""
     log = request.store.log
     actions = log.actions(-1, 0)[::-1] if request.segment is None else log.actions_on(request.segment)
     request.records_written.update(log.records_ever_named())
     rows = [
         [str(each.id), each.at, each.author, each.type, each.summary, each.note, "yes" if each.undone else ""]
-        for each in actions
+        for each in request.core.names.only_by(request.options.by, actions)
         if each.summary  # this export's own entry is not finished yet
     ]
     return ExportTable.of(request, ["action", "at", "author", "type", "summary", "note", "undone"], rows)

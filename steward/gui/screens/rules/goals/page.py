@@ -1,8 +1,9 @@
-"""The three things that a steward most often wants to settle."""
+"""The things that a steward most often wants to settle."""
 
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.cleaning import show_cleaning_rules
+from steward.gui.screens.rules.goals.second_approval import SecondApprovalGoal
 from steward.gui.screens.rules.goals.sureness import SurenessGoal
 from steward.gui.screens.rules.goals.survivor import SurvivorGoal
 from steward.gui.screens.rules.goals.values import ValuesGoal
@@ -18,12 +19,12 @@ _TO_ADD = "To add one, open the menu on a column's heading in the table."
 
 
 class GoalsPage(DraftTab):
-    """How sure a merge must be, what is kept, and how values are cleaned."""
+    """How sure a merge must be, what is kept, how values are cleaned, and who must approve."""
 
     def __init__(self, draft: RulesDraft) -> None:
         super().__init__(draft)
         self.sureness, self.survivor, self.values = SurenessGoal(), SurvivorGoal(draft), ValuesGoal(draft)
-        self._cleaned = advice()
+        self.second_approval, self._cleaned = SecondApprovalGoal(draft), advice()
         self.cleaning = button("Cleaning rules…", lambda: show_cleaning_rules(self, draft.backend))
         cards = column(
             _card(_asked("When may Steward merge without asking you?", self.sureness)),
@@ -32,6 +33,7 @@ class GoalsPage(DraftTab):
                 _asked("Which values win where records differ?", self.values),
             ),
             _card(_asked("How are values cleaned?", column(row(self.cleaning, STRETCH), self._cleaned, spacing=6))),
+            _card(_asked("Which decisions need a second steward's approval?", self.second_approval)),
             STRETCH,
             spacing=10,
         )
