@@ -39,14 +39,12 @@ _LETTER_KEYS = {
     "E": "Edit a golden value",
     "X": "Suppress: keep out of send lists",
     "T": "Add a note to the decision",
-    "Q, R": "Ask a colleague; reply",
+    "Q, R, Y": "Ask a colleague; reply; agree",
     "↑ ↓": "Previous or next item",
     "V": "Go to the values (Esc returns)",
-    "P": "Pick the value under the cursor",
-    "U": "Unlock the field under the cursor",
+    "P, U": "Pick that value; unlock it",
     "O": "Where each value came from",
-    "Y": "Keep a disputed lock; agree",
-    "C": "Take the value that disputes it",
+    "Y, C": "Keep a disputed lock; change it",
     "F": "Show all fields, or fewer",
 }
 _TABLE_KEYS = {
