@@ -1,12 +1,13 @@
 """Commands for asking a colleague, and for giving a second approval."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from steward.cli.common import columns, json_option, note_option, opened, report, workspace_argument
+from steward.cli.common import columns, json_option, kind_option, note_option, opened, report, workspace_argument
 from steward.cli.own_name import ask_name_once
 from steward.model.records import entity_id
 from steward.support.errors import StewardError
@@ -81,6 +82,28 @@ def agree(path: Path, refs: Sequence[str], action: int | None, note: str, as_jso
         _do(path, None, as_json, lambda workspace: workspace.review.second.agree_with_action(action, note))
 
 
+@click.command("progress")
+@workspace_argument
+@kind_option
+@json_option
+def progress_(path: Path, as_json: bool) -> None:
+    """Show each steward's progress, their agreement, and the overturned decisions."""
+    with opened(path) as workspace:
+        team = workspace.browse.figures.team()
+    if team is None:
+        report(as_json, None, ["No more than one steward has decided anything here."])
+        return
+    rows = [[name, *(f"{count:,}" for count in counts)] for name, *counts in map(astuple, team.stewards)]
+    overturned = [
+        f"{entity_id(min(each.records))}: {each.overturned_by} (action {each.overturned_in}) overturned "
+        f"{each.decided_by} (action {each.action})"
+        for each in team.overturned
+    ]
+    report(
+        as_json, team, [*columns([["Steward", "Decided", "Holds", "Overturned"], *rows]), team.agreement, *overturned]
+    )
+
+
 def flag_line(flag: "Flag") -> str:
     """Return a question and any answer, with their authors."""
     answered = "" if flag.is_open else f" {flag.answered_by} answered: {flag.answer}"
@@ -103,4 +126,4 @@ def _do(path: Path, ref: str | None, as_json: bool, work: Callable[["Workspace"]
     report(as_json, outcome, [outcome.message])
 
 
-COMMANDS = [flag, flags, answer, waiting, agree]
+COMMANDS = [flag, flags, answer, waiting, agree, progress_]

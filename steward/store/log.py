@@ -149,15 +149,17 @@ class ActionLog:
 
     def answers_since(self, action: int = 0, moment: str = "", with_bulk: bool = False) -> int:
         """Return how many judgements in force, other than "later", came after an action and from a moment on."""
-        uncounted = in_types(ActionType.BULK_APPROVAL, *([] if with_bulk else [ActionType.BULK]))
         return int(
-            self._db.value(
-                f"""SELECT count(*) FROM actions CROSS JOIN judgements ON actions.id = action_id
-                WHERE undone_by IS NULL AND verdict != ? AND actions.id > ? AND at >= ? AND type NOT {uncounted}
-                AND {self._scope.has(_FIRST_RECORD)}""",
-                *(Verdict.LATER.value, action, moment),
-            )
+            self._db.value(f"SELECT count(*) {self._answers(with_bulk)} AND actions.id > ? AND at >= ?", action, moment)
         )
+
+    def answers_by_author(self) -> list[tuple[str, str, int]]:
+        """Return (author, moment, count) for the answers that `answers_since` counts, bulk ones included."""
+        return self._db.rows(f"SELECT author, at, count(*) {self._answers(with_bulk=True)} GROUP BY 1, 2")
+
+    def judgements_of(self, action: int) -> list[Judgement]:
+        """Return the judgements that an action made, in force or not."""
+        return self._judgements("judgements WHERE action_id = ?", action)
 
     def set_lock(self, action: int, record: int, field: str, value: str | None, holds: Sequence[int] = ()) -> None:
         """Lock a field to a value, or unlock it with None. The lock is anchored to `record` and covers `holds`."""
@@ -227,9 +229,7 @@ class ActionLog:
 
     def records_touched_by(self, action: int) -> set[int]:
         """Return the records that an action decided or commented on, and those held by the locks that it replaced."""
-        judged = [
-            record for each in self._judgements("judgements WHERE action_id = ?", action) for record in each.records
-        ]
+        judged = [record for each in self.judgements_of(action) for record in each.records]
         held = self._db.column(
             f"""SELECT held.value FROM lock_changes AS change JOIN lock_changes AS other USING (record_id, field),
             json_each(other.holds) AS held WHERE change.action_id = ?1
@@ -293,6 +293,11 @@ class ActionLog:
             self._scope.kind,
         )
         return [tuple(json.loads(members)) for members in sampled]
+
+    def _answers(self, with_bulk: bool) -> str:
+        uncounted = in_types(ActionType.BULK_APPROVAL, *([] if with_bulk else [ActionType.BULK]))
+        return f"""FROM actions CROSS JOIN judgements ON actions.id = action_id WHERE undone_by IS NULL
+            AND verdict != '{Verdict.LATER}' AND type NOT {uncounted} AND {self._scope.has(_FIRST_RECORD)}"""
 
     def _lock_rows(self, query: str, id_column: str, records: Collection[int] | None) -> list[Any]:
         if records is None:

@@ -4,5 +4,16 @@ from steward.workspace.browse.clusters import ClusterView, FieldRow, standardise
 from steward.workspace.browse.completeness import Completeness
 from steward.workspace.browse.figures import Figures, Overview
 from steward.workspace.browse.next_steps import Step, Task
+from steward.workspace.browse.team import TeamFigures
 
-__all__ = ["ClusterView", "Completeness", "FieldRow", "Figures", "Overview", "Step", "Task", "standardised"]
+__all__ = [
+    "ClusterView",
+    "Completeness",
+    "FieldRow",
+    "Figures",
+    "Overview",
+    "Step",
+    "Task",
+    "TeamFigures",
+    "standardised",
+]

@@ -1,7 +1,6 @@
 """Counting a workspace's records, entities and missing values, and listing the entities behind each count."""
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,8 +8,10 @@ from dataclasses import dataclass
 from steward.model.entities import Status
 from steward.model.records import anchor_of, entity_id
 from steward.support.progress import Progress, silent
+from steward.support.shares import range_in_words
 from steward.support.wording import percent
 from steward.workspace.browse.completeness import Completeness, fields_to_count, lacking, of_golden_records, of_records
+from steward.workspace.browse.team import HandedOut, TeamFigures, team_figures
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.report import MatchReport
@@ -60,8 +61,7 @@ class Overview:
     @property
     def interval_shown(self) -> str:
         """Return the range of the spot check's precision, rounded outwards."""
-        low, high = self.spot_check.interval
-        return f"{math.floor(100 * low)}% to {math.ceil(100 * high)}%"
+        return range_in_words(*self.spot_check.interval)
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,10 @@ class Figures:
                 matched.at if matched else "",
                 {change: len(found) for change, found in self._changed_today(report).items() if found},
             )
+
+    def team(self) -> TeamFigures | None:
+        """Return each steward's progress, their agreement and what was overturned, or None if one has worked alone."""
+        return team_figures(self._core, HandedOut)
 
     def completeness(self, progress: Progress = silent) -> list[Completeness]:
         """Return how well each field of the golden records is filled, the main ones first. It reads them all."""

@@ -175,14 +175,13 @@ class SecondApprovals:
         ]
 
     def _customers(self, entities: Sequence[Entity], progress: Progress) -> set[int]:
-        """Return those that the lists or their own cells call a customer, and those who work at one."""
-        accounts = self._entities.links.accounts([each.id for each in entities])
-        asked, found = [*entities, *self._store.derived.entities(set(accounts.values()))], set[int]()
-        for start in reporting(range(0, len(asked), _BATCH), "Looking for customers", progress, every=1):
-            batch = asked[start : start + _BATCH]
+        """Return those that the consent check calls a customer: by a list, their own cells or their account."""
+        found = set[int]()
+        for start in reporting(range(0, len(entities), _BATCH), "Looking for customers", progress, every=1):
+            batch = entities[start : start + _BATCH]
             check = self._checks.around(self._entities.load(batch))
             found.update(each.id for each in batch for one in check.on_people(each.members) if one.reason == "customer")
-        return found | {person for person, account in accounts.items() if account in found}
+        return found
 
     def _in_a_crm(self, entity_of: Mapping[int, Entity]) -> set[int]:
         """Return the entities with a record in a connected CRM or, if none is, in a source that can get CRM files."""

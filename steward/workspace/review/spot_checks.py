@@ -1,6 +1,5 @@
 """Measuring how often merges that nobody saw are right."""
 
-import math
 import random
 from dataclasses import dataclass
 
@@ -8,10 +7,9 @@ from steward.model.actions import ActionType
 from steward.model.decisions import Verdict, group_numbers, records_in
 from steward.model.entities import Status
 from steward.support.errors import StewardError
+from steward.support.shares import likely_range
 from steward.support.wording import counted
 from steward.workspace.core.core import Core, Outcome
-
-_Z_FOR_95_PERCENT = 1.96
 
 
 @dataclass(frozen=True)
@@ -31,13 +29,8 @@ class SpotCheck:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Return Wilson's 95% interval for `precision`, which has a width even if every merge checked was right."""
-        checked, share, z = self.right + self.wrong, self.precision or 0, _Z_FOR_95_PERCENT
-        if not checked:
-            return 0, 1
-        centre = share + z**2 / (2 * checked)
-        spread = z * math.sqrt(share * (1 - share) / checked + z**2 / (4 * checked**2))
-        return max((centre - spread) / (1 + z**2 / checked), 0), min((centre + spread) / (1 + z**2 / checked), 1)
+        """Return the 95% interval for `precision`."""
+        return likely_range(self.right, self.right + self.wrong)
 
     @property
     def summary(self) -> str:

@@ -85,11 +85,12 @@ def unconfirmed(store: Store, stewards: Stewards, records: Collection[int] | Non
     return sorted(dict.fromkeys(found), key=lambda each: each.action.id)
 
 
-def overturned(judgements: Judgements, by: dict[int, str]) -> Iterator[Judgement]:
-    """Yield the judgements that another steward contradicted later. `by` has each action's steward."""
+def overturned(judgements: Judgements, by: dict[int, str]) -> Iterator[tuple[Judgement, Judgement]]:
+    """Yield each judgement that another steward overturned, with theirs. `by` has each action's steward."""
     for judgement, _, later in judgements:
-        if any(by[each.action] != by[judgement.action] and contradicts(each, judgement) for each in later):
-            yield judgement
+        first = next((each for each in later if contradicts(each, judgement)), None)
+        if first and by[first.action] != by[judgement.action]:
+            yield judgement, first
 
 
 def _repeated_by(judgement: Judgement, earlier: Sequence[Judgement]) -> Iterator[Judgement]:

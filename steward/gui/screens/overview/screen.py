@@ -6,6 +6,7 @@ from typing import TypeVar
 from steward.gui.backend import Backend
 from steward.gui.screens.overview.gaps import GapsCard
 from steward.gui.screens.overview.next_step import NextStepCard
+from steward.gui.screens.overview.team import TeamCard
 from steward.gui.screens.overview.tile import Tile
 from steward.gui.shared.reporting import report_button, save_report
 from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
@@ -21,7 +22,7 @@ from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.browse import Completeness, Overview, Step, Task
+from steward.workspace.browse import Completeness, Overview, Step, Task, TeamFigures
 
 T = TypeVar("T")
 _CHANGES = {
@@ -57,6 +58,7 @@ class OverviewScreen(Screen):
         self._tiles = (self.records, self.entities, self.duplicates, self.backlog, self.precision)
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
         self.gaps = GapsCard(plural, self._open_gaps)
+        self.team = TeamCard(routes.entity_list.emit)
         self._pairs: list[tuple[str, str]] = []
         self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), Stack()
         self._lay_out()
@@ -92,7 +94,7 @@ class OverviewScreen(Screen):
         figures = column(
             self.next_step,
             row(*((each, 1) for each in self._tiles), spacing=10),
-            (row((left, 1), (self.gaps, 1), spacing=10), 1),
+            (row((left, 1), (self.gaps, 1), (self.team, 1), spacing=10), 1),
             spacing=10,
         )
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
@@ -108,6 +110,7 @@ class OverviewScreen(Screen):
             tile.show_figure("…", "")
         self.overlap.fill(())
         self.gaps.show_none(why)
+        self.team.clear(why)
         refill(self._last_match, advice(why))
 
     def _read(self, work: Callable[[Workspace, Progress], T], show: Callable[[T], object]) -> None:
@@ -144,6 +147,10 @@ class OverviewScreen(Screen):
             self.precision.show_figure(figures.precision_shown, f"{checked}; {says}")
         self._show_overlap(figures)
         self._show_last_match(figures)
+        self._read(lambda workspace, _: workspace.browse.figures.team(), self._show_team)
+
+    def _show_team(self, team: TeamFigures | None) -> None:
+        self.team.show_figures(team)
         self._read(lambda workspace, progress: workspace.browse.next_steps.find(progress=progress), self._show_steps)
 
     def _show_steps(self, steps: list[Step]) -> None:

@@ -1,4 +1,4 @@
-"""The figures that the report shows. They are counts and names of sources and fields, never anyone's data."""
+"""The figures that the report shows. They are counts, and names of sources, fields and stewards: no record's data."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,7 +6,7 @@ from datetime import date
 from steward.model.entries import OPT_OUTS
 from steward.model.kinds import Kind
 from steward.store.figures import SourceDuplicates
-from steward.workspace.browse import Completeness, Overview
+from steward.workspace.browse import Completeness, Overview, TeamFigures
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class ReportFigures:
     """For each field: in the records, and in the golden records."""
     decided_singly: int
     decided_in_bulk: int
+    team: TeamFigures | None = None
 
     @property
     def opted_out(self) -> int | None:

@@ -1,19 +1,21 @@
 """What the report says, and in what order. The PDF is this same page."""
 
 from collections import Counter
+from dataclasses import astuple
 from datetime import date, datetime
 
 from steward.consent.verdict import MAY_HAVE_OPTED_OUT
 from steward.model.entries import NO_OPT_IN, OPT_OUTS, UNKNOWN
 from steward.store.figures import SourceDuplicates
 from steward.support.wording import counted
+from steward.workspace.browse.team import TeamFigures
 from steward.workspace.exports.report import markup
 from steward.workspace.exports.report.figures import ReportFigures
 from steward.workspace.exports.report.markup import AMBER, BLUE, GREEN, GREY, Bar, Html, chart, note, section
 from steward.workspace.exports.tables.entity_rows import IN_REVIEW
 
-_MOST_SOURCES, _MOST_FIELDS = 12, 7
-_LONGEST_NAME, _LONGEST_FIELD = 110, 40
+_MOST_SOURCES, _MOST_FIELDS, _MOST_STEWARDS = 12, 7, 6
+_LONGEST_NAME, _LONGEST_FIELD, _LONGEST_STEWARD = 110, 40, 20
 _OPTED_OUT, _OTHER = "Opted out", "Other reasons"
 _SENDING = {
     **dict.fromkeys(OPT_OUTS, _OPTED_OUT),
@@ -35,7 +37,7 @@ def page_of(figures: ReportFigures) -> str:
         _headlines(figures),
         _duplicates(figures),
         markup.side_by_side(Html(_opt_outs(figures) + _spot_check(figures)), _completeness(figures)),
-        _review(figures),
+        markup.side_by_side(_review(figures), _team(figures.team)) if figures.team else _review(figures),
     ]
     return markup.document(f"{name}: data quality report", parts)
 
@@ -141,7 +143,23 @@ def _review(figures: ReportFigures) -> Html:
         f"{counted(overview.in_review, kind.name, kind.plural)}."
     )
     bars = [Bar(label, f"{count:,}", count / total, colour) for label, count, colour in rows]
-    return section("Review progress", note(says), chart("Decisions made and left", bars, 24, 20))
+    return section(
+        "Review progress", note(says), chart("Decisions made and left", bars, 40 if figures.team else 24, 20)
+    )
+
+
+def _team(team: TeamFigures) -> Html:
+    rows = list(map(astuple, team.stewards))
+    if len(rows) > _MOST_STEWARDS:
+        rows, rest = rows[: _MOST_STEWARDS - 1], rows[_MOST_STEWARDS - 1 :]
+        rows.append((f"{len(rest):,} others", *map(sum, zip(*(each[1:] for each in rest), strict=True))))
+    most = max(1, *(decided for _, decided, *_ in rows))
+    bars = [
+        Bar(_cut(name, _LONGEST_STEWARD), f"{decided:,} · {held:,} · {overturned:,}", decided / most, GREEN)
+        for name, decided, held, overturned in rows
+    ]
+    says = f"{team.agreement} For each steward: decided · still held in hand-outs · overturned by someone else."
+    return section("The team", note(says), chart("Each steward's progress", bars, 36, 36, padding=1))
 
 
 def _cut(name: str, longest: int) -> str:

@@ -22,7 +22,7 @@ PdfMaker = Callable[[str], bytes]
 
 
 class ManagerReport:
-    """Writes the one-page report. It names nobody, so the history does not log it as it does an export."""
+    """Writes the one-page report. It shows no record, so the history does not log it as it does an export."""
 
     def __init__(self, core: Core, figures: Figures, request: Callable[[str, Options, Progress], Request]) -> None:
         self._core, self._store = core, core.store
@@ -48,6 +48,7 @@ class ManagerReport:
                 list(zip(before, after, strict=True)),
                 singly,
                 store.log.answers_since(with_bulk=True) - singly,
+                figures.team(),
             )
 
     def write(
