@@ -101,7 +101,7 @@ def test_an_edit_after_the_agreement_waits_too(office):
     office["Ann"].review.merge(BRISCO)
     office["Bob"].review.second.agree(BRISCO)
     office["Ann"].review.locks.edit("crm:1", "title", "Owner")
-    assert (office.waiting(), office.approved()) == (["Ann locked title to “Owner”"], [])
+    assert (office.waiting(), office.approved()) == (["Ann locked Title to “Owner”"], [])
     assert "Owner" not in [row["Title"] for row in office.desk.export("crm-updates")]
 
 

@@ -48,7 +48,7 @@ def _about_flag(flag: Flag, own: str) -> str:
 
 def _about(decision: Decision, own: str) -> str:
     action, what = decision.action, shortened(one_line(decision.what), _LONGEST_QUOTE)
-    note = f", and noted: {_quoted(action.note)}" if action.note else "."
+    note = f", and noted: {_quoted(action.note)}." if action.note else "."
     waits = "Someone else must agree." if decision.by == own else "It needs a second approval."
     return f"{_who(decision.by, own)} {what} on {moment(action.at)}{note} {waits}"
 

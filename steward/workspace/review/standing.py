@@ -75,7 +75,8 @@ def unconfirmed(store: Store, stewards: Stewards, records: Collection[int] | Non
             what = _in_words(judgement, actions[judgement.action].type)
             add(judgement.action, judgement.records, what, judgement.verdict == Verdict.APART)
     for lock in locks:
-        what = f"chose {lock.value} to survive" if lock.is_choice else f"locked {lock.field} to “{lock.value}”"
+        label = store.kind.fields[lock.field].label if lock.field in store.kind.fields else lock.field
+        what = f"chose {lock.value} to survive" if lock.is_choice else f"locked {label} to “{lock.value}”"
         add(lock.action, [lock.record], what)
     decided = set[tuple[int, int]]()
     for link in links:

@@ -94,7 +94,7 @@ class OverviewScreen(Screen):
         figures = column(
             self.next_step,
             row(*((each, 1) for each in self._tiles), spacing=10),
-            (row((left, 1), (self.gaps, 1), (self.team, 1), spacing=10), 1),
+            (row((left, 5), (self.gaps, 5), (self.team, 6), spacing=10), 1),
             spacing=10,
         )
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))

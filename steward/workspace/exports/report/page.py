@@ -14,7 +14,7 @@ from steward.workspace.exports.report.figures import ReportFigures
 from steward.workspace.exports.report.markup import AMBER, BLUE, GREEN, GREY, Bar, Html, chart, note, section
 from steward.workspace.exports.tables.entity_rows import IN_REVIEW
 
-_MOST_SOURCES, _MOST_FIELDS, _MOST_STEWARDS = 12, 7, 6
+_MOST_SOURCES, _MOST_FIELDS, _MOST_STEWARDS = 12, 7, 12
 _LONGEST_NAME, _LONGEST_FIELD, _LONGEST_STEWARD = 110, 40, 20
 _OPTED_OUT, _OTHER = "Opted out", "Other reasons"
 _SENDING = {
@@ -159,7 +159,7 @@ def _team(team: TeamFigures) -> Html:
         for name, decided, held, overturned in rows
     ]
     says = f"{team.agreement} For each steward: decided · still held in hand-outs · overturned by someone else."
-    return section("The team", note(says), chart("Each steward's progress", bars, 36, 36, padding=1))
+    return section("The team", note(says), chart("Each steward's progress", bars, 44, 34, padding=1))
 
 
 def _cut(name: str, longest: int) -> str:

@@ -10,10 +10,7 @@ _TITLES = {
     "all": "All",
 }
 _ONE_IS_ENOUGH = "One steward's decision is enough. Choose otherwise only if several of you work on this list."
-_WAITS = (
-    "Such decisions, earlier ones too, wait in Review until someone else agrees. Till then they do not count as "
-    "approved, and go to no CRM."
-)
+_WAITS = "Until someone else agrees, they are not approved and go to no CRM. Earlier ones wait too."
 
 
 class SecondApprovalGoal(Answer):
