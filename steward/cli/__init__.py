@@ -20,6 +20,7 @@ from steward.cli import (
     pipeline,
     sources,
     table,
+    team,
     tuning,
 )
 from steward.cli.common import CommandGroup
@@ -38,6 +39,7 @@ main = CommandGroup(
         *links.COMMANDS,
         own_name.name_,
         *colleagues.COMMANDS,
+        *team.COMMANDS,
         *table.COMMANDS,
         *cleaning.COMMANDS,
         *lists.COMMANDS,

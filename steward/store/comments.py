@@ -10,6 +10,10 @@ from steward.store.database.sql import in_types
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.scope import Scope
 
+_ABOUT = """iif(comments.about = '', 0, coalesce((SELECT id FROM actions AS target WHERE target.uid = comments.about),
+    (SELECT max(carried.action_id) FROM carried_actions AS carried WHERE their_uid = comments.about), 0))"""
+"""An action that was made in a hand-out has another uid here."""
+
 
 class Comment(NamedTuple):
     """One action's comment on some records. Its words are the action's note."""
@@ -31,22 +35,21 @@ class Comments:
     def add(self, action: int, records: Iterable[int], about: int = 0, asked: str = "") -> None:
         """Store an action's comment on some records."""
         self._db.run_many(
-            "INSERT INTO comments VALUES (?, ?, coalesce((SELECT uid FROM actions WHERE id = ?), ''), ?)",
+            """INSERT INTO comments SELECT id, ?2, type, coalesce((SELECT uid FROM actions WHERE id = ?3), ''), ?4
+            FROM actions WHERE id = ?1""",
             ((action, record, about, asked) for record in records),
         )
 
     def has_any(self, action_type: ActionType) -> bool:
         """Return whether any action of one type has left a comment, in force or not."""
-        sql = "SELECT 1 FROM comments CROSS JOIN actions ON id = action_id WHERE type = ? LIMIT 1"
-        return bool(self._db.value(sql, action_type))
+        return bool(self._db.value("SELECT 1 FROM comments WHERE type = ? LIMIT 1", action_type))
 
     def in_force(self, action_type: ActionType, records: Collection[int] | None = None) -> list[Comment]:
         """Return, oldest first, the whole of each comment of one type that names any of the records, or of all."""
         where, parameters = self._scope.where("record_id", records)
         rows = self._db.rows(
-            f"""SELECT action_id, coalesce(target.id, 0), asked, record_id FROM comments
-            CROSS JOIN actions AS own ON own.id = action_id LEFT JOIN actions AS target ON target.uid = comments.about
-            WHERE own.undone_by IS NULL AND own.type {in_types(action_type)}
+            f"""SELECT action_id, {_ABOUT}, asked, record_id FROM comments CROSS JOIN actions ON id = action_id
+            WHERE undone_by IS NULL AND comments.type {in_types(action_type)}
             AND action_id IN (SELECT action_id FROM comments {where}) ORDER BY 1, 2, 3, 4""",
             *parameters,
         )

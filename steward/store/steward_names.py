@@ -14,11 +14,11 @@ class StewardNames:
         self._db = db
 
     def own(self) -> str:
-        """Return the name that comes with this file, or "" if it has none."""
+        """Return the name that a hand-out's recipient has stated in it, or ""."""
         return settings.get(self._db, "steward_name")
 
     def set_own(self, name: str) -> None:
-        """Have whoever opens this file work under a name."""
+        """Have whoever opens this hand-out work under a name."""
         settings.put(self._db, "steward_name", name)
 
     def changes(self) -> list[NameChange]:

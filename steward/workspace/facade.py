@@ -15,6 +15,7 @@ from steward.workspace.browse.service import BrowseService
 from steward.workspace.connectors.service import ConnectorService
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
+from steward.workspace.exchange.service import ExchangeService
 from steward.workspace.exports.options import ExportReport
 from steward.workspace.exports.service import ExportService
 from steward.workspace.history.service import HistoryService
@@ -47,8 +48,9 @@ class Workspace:
         self.review = review = ReviewService(core, entities, lists)
         self.ruleset = RulesetService(core, entities, matcher)
         self.privacy = PrivacyService(core)
-        self.browse = BrowseService(core, entities, lists, matcher, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
+        self.exchange = ExchangeService(core, entities, lists.checks, self.table)
+        self.browse = BrowseService(core, entities, lists, matcher, review, self.exchange.figures)
         self.exports = ExportService(
             core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table, matcher
         )

@@ -136,3 +136,32 @@ def test_a_bulk_answer_can_be_agreed_with_whole(user: User, ann: Workspace) -> N
     user.click("Agree with all")
     assert "Nothing waits for your approval" in user.sees()
     assert ann.review.second.waiting() == []
+
+
+def test_a_colleague_approves_from_a_hand_out_and_overview_shows_the_team(user: User, ann: Workspace) -> None:
+    Names().state("Ann")
+    rules, path = ann.rules(), user.folder / "for Bob.steward"
+    ann.ruleset.save(rules.model_copy(update={"team": rules.team.model_copy(update={"second_approval": ["all"]})}))
+    ann.review.merge(REYLE)
+    ann.review.merge(HOLM)
+    user.open(ann.path)
+    user.press("Ctrl+0")
+    assert "The team" not in user.sees()
+    user.press("Ctrl+2")
+    user.choose(user.page.review.chooser, "second-approval")
+    user.will_pick(path)
+    user.click("Hand to a colleague")
+    user.type("Bob")
+    user.press("Return")
+    user.click("OK")
+
+    user.open(path)
+    user.press("Ctrl+2")
+    assert user.button("Working as").text() == "Working as Bob"
+    user.press("Y", "N")
+    ann.exchange.hand_in(path)
+    user.open(ann.path)
+    user.press("Ctrl+0")
+    assert user.rows(user.page.overview.team.table) == [["Ann", "2", "0", "1"], ["Bob", "1", "0", "0"]]
+    user.click("See 1 overturned decision")
+    assert sorted(user.listed()) == ["Greta", "Nils"]

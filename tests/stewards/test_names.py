@@ -79,15 +79,6 @@ def test_someone_else_at_the_same_computer_does_not_inherit_the_work(office):
     assert me.history.next_undo().id == merged.action
 
 
-def test_a_file_with_a_name_of_its_own_keeps_a_change_to_itself(office):
-    me = office[None]
-    with me.together():
-        me._core.store.names.set_own("Robin")
-    merged = me.review.merge(BRISCO)
-    me.history.names.state("Robin Hale")
-    assert (me.history.author, me.history.next_undo().id, Names().is_stated) == ("Robin Hale", merged.action, False)
-
-
 def test_the_history_and_its_export_filter_by_person(office):
     office["Ann"].review.merge(BRISCO, note="same desk")
     office["Bob"].review.merge(OKELL, note="same desk")

@@ -22,6 +22,7 @@ Key = (
         "steward_name",
         "pattern_draws",
         "missed_lists",
+        "hand_out",
     ]
     | Chore
 )

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from steward.model.entities import Status
@@ -77,8 +77,15 @@ class Summary:
 class Figures:
     """Counts the workspace's records and entities, and lists the entities behind each count."""
 
-    def __init__(self, core: Core, entities: EntityService, queue: ReviewQueue, spot_checks: SpotChecks) -> None:
-        self._core, self._store = core, core.store
+    def __init__(
+        self,
+        core: Core,
+        entities: EntityService,
+        queue: ReviewQueue,
+        spot_checks: SpotChecks,
+        handed_out: Callable[[], HandedOut],
+    ) -> None:
+        self._core, self._store, self._handed_out = core, core.store, handed_out
         self._entities, self._queue, self._spot_checks = entities, queue, spot_checks
 
     def summary(self) -> Summary:
@@ -117,7 +124,7 @@ class Figures:
 
     def team(self) -> TeamFigures | None:
         """Return each steward's progress, their agreement and what was overturned, or None if one has worked alone."""
-        return team_figures(self._core, HandedOut)
+        return team_figures(self._core, self._handed_out)
 
     def completeness(self, progress: Progress = silent) -> list[Completeness]:
         """Return how well each field of the golden records is filled, the main ones first. It reads them all."""

@@ -1,6 +1,6 @@
 """Finding entities, and showing them side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from steward.model.entities import Entity, Status
@@ -8,6 +8,7 @@ from steward.support.errors import StewardError
 from steward.workspace.browse.clusters import ClusterView, cluster_view
 from steward.workspace.browse.figures import Figures
 from steward.workspace.browse.next_steps import NextSteps
+from steward.workspace.browse.team import HandedOut
 from steward.workspace.core.core import Core, Ref
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
@@ -19,11 +20,17 @@ class BrowseService:
     """Finds entities, and shows them side by side. `figures` counts them, and `next_steps` says what is left to do."""
 
     def __init__(
-        self, core: Core, entities: EntityService, lists: ListService, matcher: MatchService, review: ReviewService
+        self,
+        core: Core,
+        entities: EntityService,
+        lists: ListService,
+        matcher: MatchService,
+        review: ReviewService,
+        handed_out: Callable[[], HandedOut],
     ) -> None:
         self._core, self._store = core, core.store
         self._entities, self._checks, self._review = entities, lists.checks, review
-        self.figures = Figures(core, entities, review.queue, review.spot_checks)
+        self.figures = Figures(core, entities, review.queue, review.spot_checks, handed_out)
         self.next_steps = NextSteps(core, entities, matcher, lists, review)
 
     def find(self, search: str = "", status: Status | None = None, limit: int | None = None) -> list[int]:

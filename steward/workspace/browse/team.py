@@ -19,9 +19,9 @@ _NOT_ANSWERS = (ActionType.LATER, ActionType.FLAG, ActionType.BULK_APPROVAL)
 class HandedOut(NamedTuple):
     """What the hand-outs add to the figures."""
 
-    held: Sequence[tuple[str, str, int]] = ()
-    """For each hand-out: its recipient, when it was made, and how many items it still holds."""
-    agreements: Sequence[bool] = ()
+    held: Sequence[tuple[str, str]]
+    """For each item that someone holds: their name, and since when."""
+    agreements: Sequence[bool]
     """For each item that several recipients answered, whether their answers were the same."""
 
 
@@ -80,12 +80,11 @@ def team_figures(core: Core, handed_out: Callable[[], HandedOut]) -> TeamFigures
         for author, at, count in store.log.answers_by_author():
             decided[stewards.today(author, at)] += count
         hand_outs = handed_out()
-        for name, at, count in hand_outs.held:
-            held[stewards.today(name, at)] += count
+        held.update(stewards.today(*each) for each in hand_outs.held)
         found = list(_overturned(core, stewards)) if core.names.everyone()[1:] else []
     lost = Counter(each.decided_by for each in found)
     names = {*decided, *held, *lost, *(each.overturned_by for each in found)}
-    if len(names) < 2 and not held:
+    if len(names) < 2 and not (held or hand_outs.agreements):
         return None
     rows = [StewardProgress(name, decided[name], held[name], lost[name]) for name in names]
     rows.sort(key=lambda each: (-each.decided, each.name.casefold()))

@@ -52,7 +52,7 @@ class Names:
             raise StewardError(f"The name “{before}” was set by a script or by {_VARIABLE}, so change it there.")
         now = datetime.now(UTC).isoformat(timespec="microseconds")
         changes = [] if is_someone_else or name == before else [NameChange(before, name, now)]
-        if self._store and self._store.names.own():
+        if self._store and self._of_the_hand_out():
             with self._store.connection.writing():
                 self._store.names.set_own(name)
                 self._store.names.add_changes(changes)
@@ -97,8 +97,13 @@ class Names:
         given = os.environ.get(_VARIABLE, "").strip()
         return self._author or (given and checked_name(given))
 
+    def _of_the_hand_out(self) -> str:
+        if self._store and (label := self._store.own_hand_out.label):
+            return self._store.names.own() or label.to
+        return ""
+
     def _identity(self) -> _Identity:
-        given, saved = self._fixed() or (self._store.names.own() if self._store else ""), OwnName.load()
+        given, saved = self._fixed() or self._of_the_hand_out(), OwnName.load()
         if given and given.casefold() != saved.name.casefold():
             return _Identity(given, True)
         return _Identity(given or saved.name or login_name(), bool(saved.name), saved.changes)

@@ -89,9 +89,12 @@ def unconfirmed(store: Store, stewards: Stewards, records: Collection[int] | Non
 def overturned(judgements: Judgements, by: dict[int, str]) -> Iterator[tuple[Judgement, Judgement]]:
     """Yield each judgement that another steward overturned, with theirs. `by` has each action's steward."""
     for judgement, _, later in judgements:
-        first = next((each for each in later if contradicts(each, judgement)), None)
-        if first and by[first.action] != by[judgement.action]:
-            yield judgement, first
+        against = [each for each in later if contradicts(each, judgement)]
+        if not against or by[judgement.action] in (by[each.action] for each in against):
+            continue
+        # Someone may have put it back since, as in settling a clash.
+        if not any(_replaces(each, judgement) for each in later[later.index(against[-1]) + 1 :]):
+            yield judgement, against[-1]
 
 
 def _repeated_by(judgement: Judgement, earlier: Sequence[Judgement]) -> Iterator[Judgement]:

@@ -1,8 +1,10 @@
 from collections.abc import Sequence
+from functools import partial
 
 from steward.gui.comparison.panel import Purpose
 from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.screens.review.queue import Queue
+from steward.gui.screens.review.waiting_hand_out import HAND_TO_A_COLLEAGUE, offer_waiting_hand_out
 from steward.gui.widgets.controls import check_box
 from steward.gui.widgets.layouts import column
 from steward.gui.widgets.paged_list import ListRow
@@ -44,7 +46,9 @@ class Flagged(Queue):
             self.screen.show_comparison(browse.cluster(records), Purpose.RECORDS)
 
     def show_without_row(self) -> None:
-        self.screen.show_empty(f"No question waits for {self.workspace.history.author}", _PURPOSE)
+        hand_out = HAND_TO_A_COLLEAGUE, partial(offer_waiting_hand_out, self.screen)
+        steps = [] if self.workspace.exchange.label else [hand_out]
+        self.screen.show_empty(f"No question waits for {self.workspace.history.author}", _PURPOSE, *steps)
 
     def rows_of(self, records: list[int]) -> list[int]:
         return [key for key, each in self._find().items() if not set(records).isdisjoint(each.records)]

@@ -5,6 +5,7 @@ from functools import partial
 from steward.gui.comparison.panel import Purpose
 from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.screens.review.queue import Queue
+from steward.gui.screens.review.waiting_hand_out import HAND_TO_A_COLLEAGUE, offer_waiting_hand_out
 from steward.gui.shared.own_name import with_name
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import confirm
@@ -36,7 +37,9 @@ class SecondApproval(Queue):
         """By action, how many of the rows it decided."""
         self._selected: Action | None = None
         self._all = button("Agree with them all…", self._offer_all, "link")
-        self.notes.setLayout(column(advice("Y agrees. To overturn, decide otherwise."), self._all, spacing=4))
+        self._is_main, self._hand_out = self.workspace.exchange.label is None, partial(offer_waiting_hand_out, screen)
+        links = [self._all, button(HAND_TO_A_COLLEAGUE, self._hand_out, "link")] if self._is_main else [self._all]
+        self.notes.setLayout(column(advice("Y agrees. To overturn, decide otherwise."), *links, spacing=4))
 
     @property
     def is_offered(self) -> bool:
@@ -70,7 +73,8 @@ class SecondApproval(Queue):
         else:
             own = len(self._listed.rows) - len(self._shown)
             yours = f" {counted(own, 'decision')} of yours {'waits' if own == 1 else 'wait'} for someone else."
-            screen.show_empty("Nothing waits for your approval", _PURPOSE + yours * bool(own))
+            steps = [(HAND_TO_A_COLLEAGUE, self._hand_out)] if own and self._is_main else []
+            screen.show_empty("Nothing waits for your approval", _PURPOSE + yours * bool(own), *steps)
 
     def rows_of(self, records: list[int]) -> list[int]:
         return [key for key, each in self._for_me().items() if not set(records).isdisjoint(each.records)]
