@@ -116,7 +116,7 @@ def test_a_second_steward_agrees_with_one_key_or_overturns(user: User, ann: Work
     user.press("A", "Y")
     assert [row["last_name"] for _, row in ann.exports.frame("golden", approved=True).iterrows()] == ["Reyle"]
     user.press("Ctrl+Z")
-    assert "Same desk" in user.sees()
+    assert "Same desk" in user.sees() and user.page.current is user.page.review
     user.press("Y", "N")
     assert not user.are_together(*HOLM)
     assert "Ann kept these apart" in user.sees()

@@ -77,7 +77,8 @@ class SecondApproval(Queue):
             screen.show_empty("Nothing waits for your approval", _PURPOSE + yours * bool(own), *steps)
 
     def rows_of(self, records: list[int]) -> list[int]:
-        return [key for key, each in self._for_me().items() if not set(records).isdisjoint(each.records)]
+        own = self.workspace.history.author
+        return [each.entities[0] for each in self.workspace.review.second.waiting(records) if each.open_to(own)]
 
     def _for_me(self) -> dict[int, Waiting]:
         self._own = self.workspace.history.author
