@@ -16,7 +16,7 @@ from steward.fields.domain import host_forms, is_shared_host, registrable
 from steward.fields.email import host_of, is_team_inbox, mailbox_forms, mailbox_key
 from steward.fields.name import may_be_one_name
 from steward.fields.phone import phone_forms, without_extension
-from steward.model.entries import NO_OPT_IN, NOT_NOW, OPT_OUTS, UNKNOWN, Entry
+from steward.model.entries import NO_OPT_IN, NOT_NOW, OPT_OUTS, THROUGH_ANOTHER, UNKNOWN, Entry
 from steward.support.caching import cached_method
 
 _ON_SHARED_ADDRESSES_TOO = (*OPT_OUTS, UNKNOWN, NOT_NOW)
@@ -150,6 +150,7 @@ class Coverage:
             found += [*self._by_key["linkedin"].get(key, ()), *self._naming_hashes([key], ())]
         if "domain" in self._by_key:
             found += [entry for entry in self._by_employer(person) if entry.reason != "bounce"]
+        found = [entry for entry in found if entry.origin != THROUGH_ANOTHER]
         return once_each(entry for entry in found if not (entry.reason == NO_OPT_IN and person.has_a_yes))
 
     def _naming_email(self, key: str, spellings: Iterable[str]) -> list[Entry]:

@@ -52,6 +52,8 @@ class ConsentCell(NamedTuple):
         return f"“{self.column}” says “{self.value}”" if self.value else f"“{self.column}” is blank"
 
 
+THROUGH_ANOTHER = "someone else who uses it"
+"""In a hand-out, the origin of an entry that blocks an address or number, and covers none of its users there."""
 OUTSIDE = ""
 """The source of a cell in a file that is not imported: a list, or one that is screened."""
 

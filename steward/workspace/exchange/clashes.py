@@ -49,7 +49,8 @@ class ClashReader:
 
     def on(self, records: Collection[int]) -> list[Clash]:
         """Return the open clashes that have any of some records."""
-        return list(map(self._described, self._stored.clashes(records)))
+        found = map(self._described, self._stored.clashes(records))
+        return sorted(found, key=lambda each: (each.about, each.field, each.records))
 
     def _described(self, clash: OpenClash) -> Clash:
         answers = sorted(self._answers(clash), key=lambda each: (each.at, each.author, each.action))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from steward.consent.check import ConsentCheck
 from steward.consent.details import ContactDetails, contact_details
 from steward.consent.passing import on_record
-from steward.model.entries import Entry
+from steward.model.entries import THROUGH_ANOTHER, Entry, EntryType
 from steward.model.records import Record
 from steward.store import Store
 from steward.workspace.entities.goldens import GoldenEntity
@@ -29,37 +30,32 @@ def covering_entries(
         found += _restated(check, own)
         # Without these, a cell that says "opted out" would count again.
         lifted = (each for each in store.lists.naming((), members) if each.removed_on)
-        found += [each if _names_only(each, own) else on_record(each, each.record or own.id) for each in lifted]
-    once = {
-        (each.type, each.key, each.reason, each.list, each.record, each.owner, each.removed_on): each for each in found
-    }
-    return [
-        replace(each, origin=_ORIGIN, note="", cells=each.cells if each.record in records else ())
-        for each in once.values()
-    ]
+        found += [_about(own, each) for each in lifted]
+    identity = attrgetter("type", "key", "reason", "list", "record", "owner", "origin", "removed_on")
+    bare = (replace(each, note="", cells=each.cells if each.record in records else ()) for each in found)
+    return list({identity(each): each for each in bare}.values())
 
 
 def _restated(check: ConsentCheck, own: ContactDetails) -> Iterator[Entry]:
     as_a_whole = check.on_people(own.records)
-    for entry in as_a_whole:
-        if entry.record in own.records and not entry.id:
-            continue  # the hand-out reads it from the same cell
-        if _names_only(entry, own):
-            yield entry if entry.record in own.records else replace(entry, record=None)
-        elif entry.record in own.records:
-            yield on_record(entry, entry.record or own.id)
-        else:
-            yield replace(on_record(entry, own.id), cells=())
-    seen = set(map(id, as_a_whole))
+    # The hand-out reads one with no id from the same cell.
+    yield from (_about(own, each) for each in as_a_whole if each.id or each.record not in own.records)
+    seen, blocked = set(map(id, as_a_whole)), list[tuple[Entry, EntryType, str, str]]()
     for key, written in own.emails.items():
-        for entry in check.on_emails(min(written), own.records):
-            if id(entry) not in seen and (entry.id or entry.record not in own.records):
-                is_own = entry.type == "domain" and entry.record is None
-                yield entry if is_own else replace(entry, type="email", value=min(written), key=key, record=None)
+        blocked += [(each, "email", min(written), key) for each in check.on_emails(min(written), own.records)]
     for key in own.phones if check.coverage.blocks_phones else ():
-        for entry in check.coverage.on_phone(key):
-            if id(entry) not in seen:
-                yield replace(entry, type="phone", value=key, key=key, record=None)
+        blocked += [(each, "phone", key, key) for each in check.coverage.on_phone(key)]
+    for entry, entry_type, value, key in blocked:
+        if id(entry) not in seen and (entry.id or entry.record not in own.records):
+            origin = _ORIGIN if entry.reason == "bounce" or entry.is_about_calls else THROUGH_ANOTHER
+            yield replace(entry, type=entry_type, value=value, key=key, record=None, origin=origin)
+
+
+def _about(own: ContactDetails, entry: Entry) -> Entry:
+    """Return an entry that covers someone as a whole, as one that names only their own details or records."""
+    record = entry.record if entry.record in own.records else None
+    entry = replace(entry, origin=_ORIGIN, cells=entry.cells if record else ())
+    return replace(entry, record=record) if _names_only(entry, own) else on_record(entry, record or own.id)
 
 
 def _names_only(entry: Entry, own: ContactDetails) -> bool:

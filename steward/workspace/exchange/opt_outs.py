@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from steward.consent.details import contact_details
 from steward.consent.passing import by_address, on_record
-from steward.consent.repeats import divide_for_a_list
+from steward.consent.repeats import BY_HAND, divide_for_a_list
 from steward.fields.email import clean_emails
-from steward.model.entries import OUTSIDE, Entry, EntryType, as_erased
+from steward.model.entries import OUTSIDE, THROUGH_ANOTHER, Entry, EntryType, as_erased
 from steward.store import Store
 from steward.store.carried_rows import LockRow
 from steward.workspace.core.erased import hide_erased
@@ -62,6 +62,8 @@ class EntryCarrier:
 
     def _for_here(self, entry: Entry) -> Iterator[Entry]:
         known = self._counterparts
+        if entry.origin == THROUGH_ANOTHER:
+            entry = replace(entry, origin=BY_HAND)  # the steward listed that address again
         if entry.type == "erased":
             if found := self._unhashed.get(entry.key):
                 yield replace(entry, type=found[0], value=found[1], key=found[1], record=None, origin="a hand-out")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from steward.consent.verdict import reasons_in
 from steward.model.actions import ActionType
+from steward.model.clashes import CHANGED_SINCE, DISAGREE
 from steward.model.decisions import Groups, Verdict, clashing_locks, group_numbers
 from steward.model.entities import Entity, Item
 from steward.model.entries import OPT_OUTS
@@ -197,6 +198,8 @@ def _joins_unlikely_entities(entities: Groups, pairs: Sequence[Pair]) -> bool:
 
 def _conflict(item: Item, entities: Sequence[GoldenEntity], pairs: Sequence[Pair], torn: set[int]) -> str:
     """Return why an item needs a person's own look, or "". Every pair counts, not only the one that gave its reason."""
+    if item.reason in (DISAGREE, CHANGED_SINCE):
+        return item.reason
     if item.reason == REPLACED or len(entities) < 2 or any(pair.step == FROM_IMPORT for pair in pairs):
         return CHANGED_ID
     if clashing_locks(each.all_locks for each in entities):
