@@ -20,6 +20,7 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.filter_options import chosen_filter, filters_but_highest
+from steward.cli.own_name import ask_name_once
 from steward.support.errors import StewardError
 from steward.support.wording import counted, local_time
 
@@ -34,7 +35,11 @@ if TYPE_CHECKING:
 @click.option("--by", "column", metavar="FIELD", help="Make one for each value of this column, such as Owner.")
 @click.option("-o", "--output", type=PATH, help="The new FILE.steward, or a folder for several.")
 @click.option("--count", type=click.IntRange(min=1), help="At most this many each. [default: all that are free]")
-@click.option("--only", type=click.Choice(["duplicates", "links"]), help="Only review items, or questions about links.")
+@click.option(
+    "--only",
+    type=click.Choice(["duplicates", "links", "waiting"]),
+    help="Only review items, or questions about links. Or instead, what waits for their approval or answer.",
+)
 @filters_but_highest
 @click.option("--segment", help="They are in this saved segment.")
 @click.option("--reason", help="Only items with exactly this reason.")
@@ -65,8 +70,9 @@ def hand_out(
             where=chosen_filter(workspace, **how | {"to": ()}),
             segment=how["segment"],
             every_kind=not click.get_current_context().meta.get("kind"),
-            duplicates=how["only"] != "links",
-            links=how["only"] != "duplicates",
+            duplicates=how["only"] in (None, "duplicates"),
+            links=how["only"] in (None, "links"),
+            waiting=how["only"] == "waiting",
             overlap=how["overlap"] / 100,
             overlap_with=how["overlap_with"],
         )
@@ -75,6 +81,7 @@ def hand_out(
             return report(as_json, plan, [plan.summary])
         if not plan.shares:
             raise StewardError(plan.summary)
+        ask_name_once(workspace)
         if len(names) == 1 and not output.is_dir():
             made = [exchange.hand_out(plan.shares[0], output, note, show_progress)]
         elif output.is_dir():
@@ -82,7 +89,9 @@ def hand_out(
         else:
             raise StewardError(f"Several hand-outs need a folder, and there is none at {output}.")
     show_progress("", 1)
-    return report(as_json, made, [f"Handed {each.size:,} to {each.to}: {each.path}" for each in made])
+    sizes = (each.size + len(share.waiting) for each, share in zip(made, plan.shares, strict=True))
+    lines = [f"Handed {size:,} to {each.to}: {each.path}" for size, each in zip(sizes, made, strict=True)]
+    return report(as_json, made, lines)
 
 
 @click.command("hand-in")

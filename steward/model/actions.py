@@ -53,6 +53,11 @@ class ActionType(StrEnum):
     LINK = "link", Trait.UNDOABLE | Trait.EXCHANGED
     """It links a person to an account, or a company to its parent."""
     UNLINK = "unlink", Trait.UNDOABLE | Trait.EXCHANGED
+    FLAG = "flag", Trait.UNDOABLE | Trait.EXCHANGED
+    """It puts a question to another steward. Its note is the question."""
+    ANSWER = "answer", Trait.UNDOABLE | Trait.EXCHANGED
+    AGREE = "agree", Trait.UNDOABLE | Trait.EXCHANGED
+    """It gives another steward's decision its second approval."""
     RULES = "rules", Trait.UNDOABLE, "the change of rules"
     IMPORT = "import", Trait.UNDOABLE | Trait.KEEPS_OPT_OUTS, "the import"
     CONNECT = "connect", Trait.UNDOABLE

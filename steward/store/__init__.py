@@ -5,7 +5,9 @@ from steward.store.backups import BackupLocations
 from steward.store.carried import CarriedActions
 from steward.store.carried_rows import ActionRows
 from steward.store.cleaned import CleanedValues
+from steward.store.comments import Comments
 from steward.store.consent import ConsentAnswers, ContactKeys
+from steward.store.crm_feeds import CrmFeeds
 from steward.store.database import settings
 from steward.store.database.connection import Connection
 from steward.store.derived import Derived
@@ -29,6 +31,7 @@ from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
 from steward.store.scope import Scope
 from steward.store.search import SearchIndex
+from steward.store.steward_names import StewardNames
 from steward.store.suspensions import StoredSuspensions
 
 
@@ -49,10 +52,13 @@ class Store:
         """The store that covers every kind."""
         self.facts = Facts(connection, scope)
         self.log = ActionLog(connection, scope)
+        self.comments = Comments(connection, scope)
+        self.names = StewardNames(connection)
         self.matches = Matches(connection, scope)
         self.loaded = LoadedPairs(connection, scope)
         self.imports = Imports(connection)
         self.databases = RemoteConnections(connection)
+        self.crm_feeds = CrmFeeds(connection)
         self.lists = SuppressionLists(connection)
         self.answers = ConsentAnswers(connection)
         self.contact_keys = ContactKeys(connection)

@@ -21,7 +21,7 @@ class CarriedTable(NamedTuple):
     """Whether a hand-out gets the rows in force about its records."""
 
 
-CARRIED_TABLES: list[CarriedTable] = []
+CARRIED_TABLES = [CarriedTable("comments", goes_out=True)]
 
 
 class JudgementRow(NamedTuple):

@@ -62,14 +62,21 @@ class HandOutCopy:
         """The number, in the new file, of the action that hands it out."""
 
     def copy(self, summary: str) -> str:
-        """Write it all, with no words from the history but this summary. Return the uid of the hand-out's action."""
+        """Write it all, and return the uid of the hand-out's action.
+
+        Of the history's words it gets only this summary, and stewards' questions and answers about its records.
+        """
+        is_a_question = f"SELECT 1 FROM comments WHERE action_id = id AND type != '{ActionType.AGREE}'"
         rows = self._from.rows(
-            f"SELECT at, author, uid FROM actions WHERE id {IN_LIST} ORDER BY id", listed(self._actions)
+            f"""SELECT at, author, uid, iif(EXISTS ({is_a_question}), note, '') FROM actions
+            WHERE id {IN_LIST} ORDER BY id""",
+            listed(self._actions),
         )
         said = [(ActionType.EARLIER, "In the main workspace.")] * (len(rows) - 1) + [(ActionType.HAND_OUT, summary)]
         self._insert(
-            "actions (at, author, uid, type, summary)", [row + each for row, each in zip(rows, said, strict=True)]
+            "actions (at, author, uid, note, type, summary)", [row + each for row, each in zip(rows, said, strict=True)]
         )
+        self._new.names.add_changes(self._main.names.changes())
         self._copy_sources()
         self._insert(f"records ({_RECORD})", [self._renumbered(row, 6) for row in self._records])
         self._insert(f"earlier_versions ({_VERSION})", [self._renumbered(row, 3) for row in self._versions])

@@ -80,6 +80,8 @@ ROLES: dict[str, dict[str, Role]] = {
     "held_records": {"record_id": Role.RECORD_ID} | _impersonal("lock_id"),
     "link_decisions": {"from_record": Role.RECORD_ID, "to_record": Role.RECORD_ID, "holds": Role.SHARED_RECORD_IDS}
     | _impersonal("id action_id is_yes"),
+    "comments": {"record_id": Role.RECORD_ID} | _impersonal("action_id type about asked"),
+    "name_changes": _impersonal("former name at"),
     "entries": {"value": Role.ENTRY, "key": Role.ENTRY, "record_id": Role.ENTRY}
     | {"list": Role.TEXT, "origin": Role.TEXT, "note": Role.LABEL}
     | _impersonal("id action_id type reason date expires owner author"),
@@ -92,6 +94,7 @@ ROLES: dict[str, dict[str, Role]] = {
     "extents": _impersonal("action_id is_whole"),
     "rule_changes": {"rules": Role.RULES} | _impersonal("action_id"),
     "connections": {"query": Role.TEXT} | _impersonal("action_id name settings"),
+    "crm_pulls": _impersonal("action_id source_id object_type settings"),
     "source_links": {"pattern": Role.TEXT} | _impersonal("action_id source_id"),
     "source_names": _impersonal("action_id source_id old new"),
     "spot_checks": {"members": Role.RECORD_IDS} | _impersonal("action_id kind"),

@@ -48,15 +48,15 @@ class Workspace:
         self.review = review = ReviewService(core, entities, lists)
         self.ruleset = RulesetService(core, entities, matcher)
         self.privacy = PrivacyService(core)
-        self.browse = BrowseService(core, entities, lists, matcher, review)
         self.table = TableService(core, entities, lists, review.locks, self.ruleset.cleaning.check_can_be_cleaned)
+        self.exchange = ExchangeService(core, entities, lists.checks, self.table)
+        self.browse = BrowseService(core, entities, lists, matcher, review, self.exchange.figures)
         self.exports = ExportService(
             core, entities, lists, review.spot_checks, self.browse.figures, self.privacy.finder, self.table, matcher
         )
         import_undo = ImportUndo(core, entities, lists.checks)
         self.history = HistoryService(core, entities, lists.checks, import_undo, self.imports.names)
         self.backups = BackupService(core)
-        self.exchange = ExchangeService(core, entities, lists.checks, self.table)
         self.connectors = ConnectorService(
             core, self.imports, lists, matcher, lambda kind: Workspace(core.of_kind(kind)).exports
         )
@@ -65,7 +65,7 @@ class Workspace:
     def create(cls, path: str | PathLike[str], kind: str = "person", author: str | None = None) -> Self:
         """Create an empty workspace of people, companies or places. Raise `StewardError` if the file exists.
 
-        The history names `author` for each action; left out, the login name.
+        The history names `author` for each action; left out, the name that `history.names` gives.
         """
         return cls(create_core(Path(path), kind, author))
 

@@ -30,7 +30,8 @@ FILES = {
     "Idalia Renwick.txt": "ida@tarn.example\nkira@jessop.example\nlars@kestle.example",
     "rules.toml": '[matching.ignored_values]\nphone = ["+12025550143"]',
 }
-WORK = """import ws crm.csv
+WORK = """name Ann
+import ws crm.csv
 import ws 'Idalia Renwick.csv' --source crm
 import ws fair.csv
 import ws web.csv
@@ -49,6 +50,7 @@ merge ws crm:K71 fair:K71
 edit ws crm:K71 title 'Master Falconer'
 link ws crm:K71 firms:A1 --note 'Idalia moved'
 edit ws crm:K74 title Baker --note 'Renwick told us'
+flag ws crm:K71 'Is Idalia still a Falconer?' --to Bo
 consent ws 'Opt In' 'Ask Idalia Renwick' --means never
 suppress ws 'Idalia Renwick.txt' --reason unsubscribe --list 'Idalia Renwick' --note 'From Idalia'
 suppress ws --value kira@jessop.example --reason unsubscribe --list 'Idalia Renwick'

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from steward.gui.shared.own_name import with_name
 from steward.gui.backend import Backend
 from steward.gui.shared.saved_files import tell_saved
 from steward.gui.team.share_form import Parts, ShareForm
@@ -34,7 +35,7 @@ _AFTERWARDS = (
 
 
 def offer_hand_out(parent: QWidget, backend: Backend, parts: Parts) -> None:
-    HandOutDialog(parent, backend, parts).open()
+    with_name(parent, backend, lambda: HandOutDialog(parent, backend, parts).open())
 
 
 class HandOutDialog(Dialog):

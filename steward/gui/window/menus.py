@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from steward.gui.backend import Backend
 from steward.gui.manual import show_manual
 from steward.gui.screens.records.erasure import ask_whom_to_erase
+from steward.gui.screens.sources.connecting.dialog import CONNECT
 from steward.gui.screens.sources.lookup.columns import LOOK_UP, offer_lookup
 from steward.gui.screens.sources.refitting import REFIT, offer_refit
+from steward.gui.shared.own_name import ask_for_name
 from steward.gui.team.handing_in import HAND_IN, choose_hand_ins
 from steward.gui.theme import APPEARANCES
 from steward.gui.widgets.controls import action
@@ -38,6 +40,7 @@ _LETTER_KEYS = {
     "E": "Edit a golden value",
     "X": "Suppress: keep out of send lists",
     "T": "Add a note to the decision",
+    "Q, R, Y": "Ask a colleague; reply; agree",
     "↑ ↓": "Previous or next item",
     "V": "Go to the values (Esc returns)",
     "P, U": "Pick that value; unlock it",
@@ -63,6 +66,7 @@ class Menus(QObject):
 
     files_wanted, workspace_wanted, sample_wanted = Signal(), Signal(), Signal()
     new_wanted, backup_wanted, restore_wanted, close_wanted = Signal(), Signal(), Signal(), Signal()
+    connect_wanted = Signal()
     recent_chosen, appearance_chosen = Signal(object), Signal(str)
 
     def __init__(self, window: QMainWindow, backend: Backend, appearance: str) -> None:
@@ -77,6 +81,7 @@ class Menus(QObject):
         self.sample = self._add(file, "Try the &sample", self.sample_wanted.emit)
         file.addSeparator()
         self.import_files = self._add(file, "&Import files…", self.files_wanted.emit, "Ctrl+I")
+        self.connect_to = self._add(file, CONNECT.replace("database", "&database"), self.connect_wanted.emit)
         self.look_up = self._add(file, f"&{LOOK_UP}", lambda: offer_lookup(window, self._backend))
         self.run_again = self._add(file, "Run &again with the newest files…", self._run_again, "Ctrl+Shift+I")
         self.match = self._add(file, "&Match new and changed records", self._match, "Ctrl+R")
@@ -96,6 +101,7 @@ class Menus(QObject):
         self.find = self._add(edit, "&Find", self._find, _Standard.Find)
         edit.addSeparator()
         self.erase = self._add(edit, "&Erase someone with no record…", self._erase)
+        self.name = self._add(edit, "Your &name…", lambda: ask_for_name(window, self._backend))
         self.screens = [self._add(view, title, partial(self._go_to, title), key) for title, key in SHORTCUTS.items()]
         self.switch = self._add(view, "", self._switch_kind, SWITCH_KEY)
         view.addSeparator()
@@ -119,7 +125,8 @@ class Menus(QObject):
         self._page = page = page if is_idle and not is_importing else None
         self._show_what_the_file_allows()
         self.import_files.setEnabled(is_idle)
-        for entry in (self.new, self.open, self.sample, self.restore):
+        self.name.setEnabled(is_idle)
+        for entry in (self.new, self.open, self.sample, self.connect_to, self.restore):
             entry.setEnabled(is_idle and not is_importing)
         for entry in (
             self.look_up,
@@ -142,6 +149,8 @@ class Menus(QObject):
             entry.setEnabled(bool(target))
             entry.setData(target.id if target else 0)
             entry.setText(f"{verb}: {caption(target.summary, 60)}" if target else verb)
+        if page and not self.undo.data() and backend.workspace.history.passed_over():
+            self.undo.setEnabled(True)  # so that the key can say why it does nothing
         others = [each for each in backend.workspace.imports.kinds() if each.name != backend.kind] if page else []
         self.switch.setVisible(bool(others))
         self.switch.setText(f"Switch to {' or '.join(each.plural for each in others)}")
@@ -162,9 +171,9 @@ class Menus(QObject):
 
     def _show_what_the_file_allows(self) -> None:
         """Hide what is of no use in a hand-out, which also turns off its keys."""
-        bringing_in = self.import_files, self.look_up, self.run_again, self.match, self.refit, self.hand_in
+        bringing_in = self.import_files, self.connect_to, self.look_up, self.run_again, self.hand_in
         screens = (each for each, title in zip(self.screens, SHORTCUTS, strict=True) if title not in IN_A_HAND_OUT)
-        for entry in (*bringing_in, self.export, self.back_up, self.restore, self.erase, *screens):
+        for entry in (*bringing_in, self.match, self.refit, self.export, self.back_up, self.restore, self.erase, *screens):
             entry.setVisible(not self._backend.in_hand_out)
 
     def _add(self, menu: QMenu, text: str, triggered: Callable[[], object], keys: str | _Standard = "") -> QAction:
@@ -194,8 +203,8 @@ class Menus(QObject):
 
     def _undo(self) -> None:
         """Undo the action that the menu names, not one that another window has made a moment ago."""
-        if (page := self._page) and (target := self.undo.data()):
-            page.undoing.undo(target)
+        if page := self._page:
+            page.undoing.undo_own(self.undo.data())
 
     def _redo(self) -> None:
         if (page := self._page) and (target := self.redo.data()):

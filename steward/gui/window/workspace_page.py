@@ -15,6 +15,7 @@ from steward.gui.screens.review.screen import ReviewScreen
 from steward.gui.screens.rules.screen import RulesScreen
 from steward.gui.screens.sources.screen import SourcesScreen
 from steward.gui.screens.suppression.screen import SuppressionScreen
+from steward.gui.shared.own_name import NamePrompt
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.team.banner import TeamBanner
 from steward.gui.team.who_has_what import WhoHasWhat
@@ -103,7 +104,8 @@ class WorkspacePage(Page):
         self.match_now = button("Match now", lambda: self.match(False), "link")
         self.match_prompt = framed(row(prompt, self.match_now, STRETCH, margins=(16, 4, 16, 4)), "banner")
         self.rail, self.area = Rail(self.sidebar), Squeezed("The whole screen", self._stack)
-        screens = column(self.team_banner, self.match_prompt, (self.area, 1), spacing=0)
+        self.name_prompt = NamePrompt(backend)
+        screens = column(self.team_banner, self.match_prompt, self.name_prompt, (self.area, 1), spacing=0)
         self.setLayout(row(self.sidebar, self.rail, (screens, 1), spacing=0))
         self.rail.hide()
         self.sidebar.chosen.connect(self.go_to_title)
@@ -174,6 +176,7 @@ class WorkspacePage(Page):
         self.first_focus = screen
         screen.setFocus()
         self.screen_changed.emit()
+        self.name_prompt.look_again()
         self.refresh()
         paint_once_settled(screen)
 
@@ -195,6 +198,8 @@ class WorkspacePage(Page):
         self.sidebar.kinds.show_kinds(backlogs, workspace.kind.name)
         self.match_prompt.setVisible(not self._backend.in_hand_out and workspace.matcher.is_due())
         self.team_banner.refresh()
+        if not self.name_prompt.isHidden():
+            self.name_prompt.look_again()
         self.current.refresh()
 
     def view_state(self) -> ViewState:

@@ -144,6 +144,25 @@ CREATE INDEX link_decisions_by_from ON link_decisions (from_record);
 CREATE INDEX link_decisions_by_to ON link_decisions (to_record);
 CREATE INDEX link_decisions_by_action ON link_decisions (action_id);
 
+-- A question for another steward, its answer, or agreement with a decision. Its words are the action's note.
+CREATE TABLE comments (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    record_id INTEGER NOT NULL,
+    type TEXT NOT NULL,  -- flag, answer or agree: the type of its action, which a hand-out does not keep
+    about TEXT NOT NULL,  -- the uid of the question or decision, or ''
+    asked TEXT NOT NULL  -- whom a question is for, or ''
+);
+CREATE INDEX comments_by_record ON comments (record_id);
+CREATE INDEX comments_by_action ON comments (action_id, type);
+
+-- What was done under a former name, up to a moment, is the work of the steward who has the new one.
+CREATE TABLE name_changes (
+    former TEXT NOT NULL,
+    name TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (former, name, at)
+) WITHOUT ROWID;
+
 -- Opt-outs in imported rows are entries too, so that no later version, mapping or undone import can lift one.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -242,11 +261,20 @@ CREATE TABLE connections (
     settings TEXT  -- JSON; NULL disconnects
 );
 
+-- Each pull of one type of object into a source. The newest row in force says where the next starts. No secret is here.
+CREATE TABLE crm_pulls (
+    action_id INTEGER NOT NULL REFERENCES actions,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    object_type TEXT NOT NULL,
+    settings TEXT  -- JSON; NULL disconnects
+);
+
 -- The web address of a source's records. The newest row in force counts, and '' is none.
 CREATE TABLE source_links (
-    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    action_id INTEGER NOT NULL REFERENCES actions,
     source_id INTEGER NOT NULL REFERENCES sources,
-    pattern TEXT NOT NULL
+    pattern TEXT NOT NULL,
+    PRIMARY KEY (action_id, source_id)
 );
 
 -- Each renaming of a source. Every other table has the name in force: `source_names.py` rewrites them.
@@ -340,6 +368,7 @@ CREATE TABLE carried_actions (
     changed TEXT NOT NULL  -- JSON: record ids
 );
 CREATE INDEX carried_actions_by_hand_out ON carried_actions (hand_out);
+CREATE INDEX carried_actions_by_uid ON carried_actions (their_uid);
 
 -- The records that were erased in a hand-out. In the main workspace, they wait for a steward to confirm it.
 CREATE TABLE erasure_requests (action_id INTEGER NOT NULL REFERENCES actions, record_id INTEGER NOT NULL);

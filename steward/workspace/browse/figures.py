@@ -1,16 +1,17 @@
 """Counting a workspace's records, entities and missing values, and listing the entities behind each count."""
 
 import itertools
-import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from steward.model.entities import Status
 from steward.model.records import anchor_of, entity_id
 from steward.support.progress import Progress, silent
+from steward.support.shares import range_in_words
 from steward.support.wording import percent
 from steward.workspace.browse.completeness import Completeness, fields_to_count, lacking, of_golden_records, of_records
+from steward.workspace.browse.team import HandedOut, TeamFigures, team_figures
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.report import MatchReport
@@ -60,8 +61,7 @@ class Overview:
     @property
     def interval_shown(self) -> str:
         """Return the range of the spot check's precision, rounded outwards."""
-        low, high = self.spot_check.interval
-        return f"{math.floor(100 * low)}% to {math.ceil(100 * high)}%"
+        return range_in_words(*self.spot_check.interval)
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,15 @@ class Summary:
 class Figures:
     """Counts the workspace's records and entities, and lists the entities behind each count."""
 
-    def __init__(self, core: Core, entities: EntityService, queue: ReviewQueue, spot_checks: SpotChecks) -> None:
-        self._core, self._store = core, core.store
+    def __init__(
+        self,
+        core: Core,
+        entities: EntityService,
+        queue: ReviewQueue,
+        spot_checks: SpotChecks,
+        handed_out: Callable[[], HandedOut],
+    ) -> None:
+        self._core, self._store, self._handed_out = core, core.store, handed_out
         self._entities, self._queue, self._spot_checks = entities, queue, spot_checks
 
     def summary(self) -> Summary:
@@ -114,6 +121,10 @@ class Figures:
                 matched.at if matched else "",
                 {change: len(found) for change, found in self._changed_today(report).items() if found},
             )
+
+    def team(self) -> TeamFigures | None:
+        """Return each steward's progress, their agreement and what was overturned, or None if one has worked alone."""
+        return team_figures(self._core, self._handed_out)
 
     def completeness(self, progress: Progress = silent) -> list[Completeness]:
         """Return how well each field of the golden records is filled, the main ones first. It reads them all."""

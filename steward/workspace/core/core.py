@@ -1,6 +1,5 @@
 """What every service shares: the open file, its settings, references to records, and the one route for writes."""
 
-import getpass
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from steward.model.actions import ActionType, Trait
-from steward.model.kinds import Field, Kind, load_kind
+from steward.model.kinds import REFERENCES, Field, Kind, load_kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, source_called, usual_region
 from steward.rules import Rules
@@ -20,6 +19,7 @@ from steward.support.errors import StewardError
 from steward.support.helper import Helper, is_worth_a_helper, started_helper
 from steward.support.paths import is_same_file
 from steward.workspace.core.contact_index import update_index
+from steward.workspace.core.names import Names
 from steward.workspace.core.shown_state import Seen, ShownState
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class HandOutError(StewardError):
 class _Shared:
     """What the cores of one connection have in common."""
 
-    author: str
+    names: Names
     cores: dict[str | None, "Core"]
     models: dict[str, tuple[int, "Model"]]
     helper: Helper | None = None
@@ -83,14 +83,13 @@ class Core:
     """An open workspace file as one kind of record sees it, and the name under which its new actions are logged."""
 
     def __init__(self, store: Store, shared: _Shared) -> None:
-        self.store, self._shared, self.author = store, shared, shared.author
+        self.store, self._shared, self.names = store, shared, shared.names
 
     @classmethod
     def on(cls, connection: Connection, author: str | None = None) -> "Core":
         """Return the core of an open file's main kind."""
         store = Store(connection)
-        label = store.own_hand_out.label
-        shared = _Shared(author or (label.to if label else _login_name()), {}, {})
+        shared = _Shared(Names(store, author), {}, {})
         # A model is cached under its action's number, which a rollback frees for another action.
         connection.after_rollback = shared.models.clear
         whole = shared.cores[None] = cls(store, shared)
@@ -101,6 +100,11 @@ class Core:
         if name not in self._shared.cores:
             self._shared.cores[name] = Core(Store(self.store.connection, name), self._shared)
         return self._shared.cores[name]
+
+    @property
+    def author(self) -> str:
+        """Return the name under which new actions are logged."""
+        return self.names.own
 
     @property
     def whole(self) -> "Core":
@@ -168,7 +172,11 @@ class Core:
         if "full_name" in used:
             used.update(_NAME_PARTS)
         types = self.own_types().items()
-        own = {name: Field(name, name, each if each in _TYPED_COLUMNS else "note") for name, each in types}
+        references = {s.field_names[n] for s in sources for each in REFERENCES for n in s.reference_positions(each)}
+        own = {
+            name: Field(name, name, each if each in _TYPED_COLUMNS else "note", is_reference=name in references)
+            for name, each in types
+        }
         # A lock outlasts its column, should the column be mapped to something else.
         own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
         derived = derived_fields(self.rules().cleaning, own)
@@ -205,7 +213,7 @@ class Core:
         if not action_type.traits & (Trait.EXCHANGED | Trait.IN_HAND_OUT):
             self.require_main(_NOT_IN_A_HAND_OUT.get(action_type, "do this"))
         with self.store.connection.writing():
-            yield self.store.log.begin(self.author, action_type, note=note)
+            yield self.store.log.begin(self.names.sign(), action_type, note=note)
             update_index(self.store)
 
     @contextmanager
@@ -302,10 +310,3 @@ class Core:
     def own_types(self) -> dict[str, str]:
         """Return, by name, the type of each column that keeps its own header."""
         return {name: each for source in self.sources() for name, each in source.own_types().items()}
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError, ImportError):
-        return "unknown"

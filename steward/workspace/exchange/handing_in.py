@@ -23,6 +23,7 @@ from steward.workspace.exchange.returned import Returned
 _OPT_OUTS = " opt-outs"
 """Ends the uid of the action that holds an action's opt-outs, which come apart from the rest of it."""
 _NEVER_LIFTS = "A hand-in never lifts an opt-out. If that was meant, lift it here."
+_ARE_NOTES = (ActionType.FLAG, ActionType.ANSWER)
 _THEIR_NUMBERS = re.compile(r" This replaces actions? [\d, and]+\.$")
 
 
@@ -52,6 +53,7 @@ class HandIn:
         report, carried = self._report, self._store.carried
         with self._core.write(ActionType.HAND_IN) as self._action:
             carried.add_hand_in(self._action, self._hand_out)
+            self._store.names.add_changes(self._returned.name_changes)
             for theirs in reporting(self._returned.actions, "Reading the answers", part_of(progress, 0, 0.6), every=50):
                 self._carry_opt_outs(theirs)
                 if theirs.uid in self._before:
@@ -159,7 +161,9 @@ class HandIn:
         self._entries.add(action, entries)
         if not theirs.is_undone:
             did = [*what_it_did(theirs.type, rows), *["list entries"] * (self._people_in(listed) if entries else 0)]
-            self._counts.update([*(did or ["other"]), *["notes"] * bool(theirs.note)])
+            self._counts.update(
+                [*(did or ["other"]), *["notes"] * (bool(theirs.note) and theirs.type not in _ARE_NOTES)]
+            )
 
     def _for_here(self, written: Sequence[Row]) -> list[Row]:
         """Return rows with their records' numbers here, less what would bring back an erased person."""

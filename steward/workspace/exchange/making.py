@@ -41,6 +41,7 @@ class Contents:
         self.questions: list[LinkQuestion] = store.links.questions(share.questions)
         asked = {each.entity for each in self.questions}
         offered = {candidate.entity for each in self.questions for candidate in each.candidates}
+        offered.update(*share.waiting)
         in_items = derived.entities_in(self.items)
         self.entities = in_items + derived.entities((asked | offered).difference(each.id for each in in_items))
         self.given = [
@@ -79,8 +80,9 @@ class HandOutMaker:
             contents = Contents(self._store, share)
             if not contents.given:
                 raise StewardError(f"None of the items for {to} is still open.")
-            summary = f"Handed {described(len(contents.items), len(contents.questions))} to {to}."
+            summary = f"Handed {described(len(contents.items), len(contents.questions), len(share.waiting))} to {to}."
             kinds = self._store.scope.by_kind([each.record for each in contents.given if each.item or each.is_asked])
+            kinds = kinds or self._store.scope.by_kind([each.record for each in contents.given])
             kind = self._store.scope.main if self._store.scope.main in kinds else next(iter(kinds))
             with closing(create_core(self._draft_of(path), kind)) as new:
                 with new.together():

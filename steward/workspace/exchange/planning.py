@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from steward.support.errors import StewardError
 from steward.workspace.core.core import Core
 from steward.workspace.exchange.making import Contents
 from steward.workspace.exchange.shares import Choice, HandOutPlan, Share
+from steward.workspace.exchange.waiting import WaitingFor
 from steward.workspace.table.service import TableService
 
 _AT_ONCE = 5000
@@ -29,8 +31,8 @@ class _Task(NamedTuple):
 class HandOutPlanner:
     """Works out who would get which items. It reads only the entities that are in the queue."""
 
-    def __init__(self, core: Core, table: TableService) -> None:
-        self._core, self._store, self._table = core, core.store, table
+    def __init__(self, core: Core, table: TableService, waiting: WaitingFor) -> None:
+        self._core, self._store, self._table, self._waiting = core, core.store, table, waiting
 
     def for_names(self, names: Sequence[str], choice: Choice) -> HandOutPlan:
         """Deal the chosen items in turn, so that each recipient gets some of the most useful."""
@@ -120,7 +122,7 @@ class HandOutPlanner:
     def _plan(
         self, dealt: dict[str, list[_Task]], free: list[_Task], choice: Choice, unassigned: int = 0
     ) -> HandOutPlan:
-        held, chance, shares = self._held(choice), random.Random(choice.seed), []
+        held, chance, shares = self._held(choice), random.Random(choice.seed), list[Share]()
         others = held | {task: {to.casefold()} for to, tasks in dealt.items() for task in tasks}
         partner = choice.overlap_with and " ".join(choice.overlap_with.split()).casefold()
         if partner and not any(partner in names for names in others.values()):
@@ -133,6 +135,9 @@ class HandOutPlanner:
             items, questions = (
                 tuple(e.id for e in (*tasks, *extra) if e.is_question == sort) for sort in (False, True)
             )
-            records = len(Contents(self._store, Share(to, items, questions)).given)
-            shares += [Share(to, items, questions, len(extra), records)] if records else []
+            kinds = [core.kind.name for core in self._cores(choice)] if choice.waiting else []
+            asked, waiting = self._waiting.of(to, kinds, choice.count, shares)
+            share = Share(to, tuple(dict.fromkeys((*items, *asked))), questions, len(extra), waiting=waiting)
+            records = len(Contents(self._store, share).given)
+            shares += [replace(share, records=records)] if records else []
         return HandOutPlan(shares, len(free), len(held), len(self._clashing(choice)), unassigned)

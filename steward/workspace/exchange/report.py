@@ -19,6 +19,9 @@ COUNTED = {
     "survivor choices": "survivor choice",
     "links": "link",
     "postponed": "item left for later",
+    "questions": "question",
+    "answers": "answer",
+    "second approvals": "second approval",
     "notes": "note",
     "opt-outs": "opt-out",
     "list entries": "list entry",
@@ -28,6 +31,7 @@ COUNTED = {
     "other": "other action",
 }
 """The keys of `HandInReport.counts`, in order, each with what one of them is called."""
+_COMMENTS = {ActionType.FLAG: "questions", ActionType.ANSWER: "answers", ActionType.AGREE: "second approvals"}
 _PLURALS = {"postponed": "items left for later", "other": "other actions"}
 
 
@@ -88,7 +92,9 @@ class HandInReport:
 def what_it_did(action: ActionType, rows: Iterable[Row]) -> Iterator[str]:
     """Yield a key of `COUNTED` for each thing that an action decided."""
     rows = list(rows)
-    if any(isinstance(each, LinkRow) for each in rows):
+    if action in _COMMENTS:
+        yield _COMMENTS[action]
+    elif any(isinstance(each, LinkRow) for each in rows):
         yield "links"
     elif judgements := [each for each in rows if isinstance(each, JudgementRow)]:
         yield from (_verdict_of(action, each) for each in judgements)

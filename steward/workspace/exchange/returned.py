@@ -11,6 +11,7 @@ from steward.model.entries import Entry
 from steward.model.hand_outs import GivenRecord, HandOutLabel
 from steward.model.records import Record
 from steward.model.sources import Source
+from steward.model.stewards import NameChange
 from steward.store import Store
 from steward.store.carried import TheirAction
 from steward.store.carried_rows import Row
@@ -42,6 +43,7 @@ class Returned:
     """How many opt-outs its steward has lifted."""
     erased_hashes: set[str]
     keyed: KeyedHash
+    name_changes: list[NameChange]
 
 
 def is_hand_out(path: str | os.PathLike[str]) -> bool:
@@ -78,6 +80,7 @@ def read_returned(path: Path) -> Returned:
             len(store.lists.removed_by(lifts) & {each.id for each in standing if each.is_lasting}),
             store.hashes.erased(),
             store.hashes.keyed,
+            store.names.changes(),
         )
         named = {record for rows in returned.rows.values() for row in rows for record in row.records}
         if not named <= returned.records.keys() <= {each.record for each in returned.given}:

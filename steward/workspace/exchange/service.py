@@ -13,6 +13,7 @@ from steward.store.hand_outs import HandOut, Holder
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined
+from steward.workspace.browse.team import HandedOut
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exchange.answers import AnswerReader, ItemAnswers
@@ -24,6 +25,7 @@ from steward.workspace.exchange.planning import HandOutPlanner
 from steward.workspace.exchange.report import HandInReport
 from steward.workspace.exchange.returned import read_returned
 from steward.workspace.exchange.shares import Choice, HandOutPlan, Share, described
+from steward.workspace.exchange.waiting import WaitingFor
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.table.service import TableService
 
@@ -51,7 +53,8 @@ class ExchangeService:
 
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, table: TableService) -> None:
         self._core, self._store, self._entities = core, core.store, entities
-        self._planner, self._maker = HandOutPlanner(core, table), HandOutMaker(core, entities, checks)
+        self._planner = HandOutPlanner(core, table, WaitingFor(core, entities, checks))
+        self._maker = HandOutMaker(core, entities, checks)
         self.arrivals = Arrivals(core, self.hand_in)
 
     @property
@@ -178,3 +181,11 @@ class ExchangeService:
         """Return every item and question that was handed out, or one hand-out's, with the answers that came back."""
         with self._store.connection.reading():
             return AnswerReader(self._store).of(each for each in self.hand_outs() if hand_out in (None, each.id))
+
+    def figures(self) -> HandedOut:
+        """Return who holds how many of this kind's items, and whether those who shared one agreed."""
+        holders = self.holders(None)
+        held = [(each.to, each.since) for item in self._store.scope.among(holders) for each in holders[item]]
+        shared = [each for each in self.answers() if each.agree is not None] if self.hand_outs()[1:] else []
+        own = set(self._store.scope.among([each.item for each in shared]))
+        return HandedOut(held, [bool(each.agree) for each in shared if each.item in own])

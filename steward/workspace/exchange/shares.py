@@ -26,6 +26,8 @@ class Choice:
     """Whether the other kinds' items go too. They never pass a filter."""
     duplicates: bool = True
     links: bool = False
+    waiting: bool = False
+    """Whether each also gets what waits for them: decisions that need their second approval, and questions."""
     overlap: float = 0.0
     """Each share grows by this part of its size, drawn at random from what others get or hold."""
     overlap_with: str | None = None
@@ -42,11 +44,13 @@ class Share:
     overlapping: int = 0
     """How many of these someone else has too."""
     records: int = 0
+    waiting: tuple[tuple[int, ...], ...] = ()
+    """The entities of each decision or question that waits for them, other than in their items. Nobody holds these."""
 
     @property
     def size(self) -> int:
-        """Return the number of items and questions."""
-        return len(self.items) + len(self.questions)
+        """Return the number of things to look at."""
+        return len(self.items) + len(self.questions) + len(self.waiting)
 
     @property
     def file_name(self) -> str:
@@ -71,7 +75,9 @@ class HandOutPlan:
     @property
     def summary(self) -> str:
         """Return what would be handed out and left, in a few sentences."""
-        shares = [f"{described(len(each.items), len(each.questions))} to {each.to}" for each in self.shares]
+        shares = [
+            f"{described(len(each.items), len(each.questions), len(each.waiting))} to {each.to}" for each in self.shares
+        ]
         left = {
             "Already handed out": self.held,
             "With a clash to settle here": self.clashing,
@@ -81,7 +87,8 @@ class HandOutPlan:
         return " ".join([first, *(f"{why}: {count:,}." for why, count in left.items() if count)])
 
 
-def described(items: int, questions: int) -> str:
-    """Return the numbers of items and of questions about links, in words."""
+def described(items: int, questions: int, waiting: int = 0) -> str:
+    """Return the numbers of items, of questions about links, and of what waits for a recipient, in words."""
     about_links = [f"{counted(questions, 'question')} about links"] * bool(questions)
-    return joined([counted(items, "item")] * bool(items or not questions) + about_links)
+    to_check = [f"{counted(waiting, 'thing')} to approve or answer"] * bool(waiting)
+    return joined([counted(items, "item")] * bool(items or not (questions or waiting)) + about_links + to_check)
