@@ -18,7 +18,7 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.kinds import in_other_kinds
-from steward.cli.queue_options import chosen_items, queue_options
+from steward.cli.queue_options import chosen_items, handed_out, queue_options
 from steward.model.explanations import Explanation
 from steward.model.records import Record, entity_id
 from steward.support.errors import StewardError
@@ -41,11 +41,14 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
         ids = chosen_items(workspace, **wanted)
         elsewhere = [] if wanted["source"] else in_other_kinds(workspace, lambda other: other.review.queue.length())
         views = list(filter(None, map(workspace.browse.review_item, ids[:limit])))
+        holders = workspace.exchange.holders(ids[:limit])
+        elsewhere = [*handed_out(0 if wanted["holder"] else workspace.review.queue.held()), *elsewhere]
     items, rows = [], []
     for view in views:
         if item := view.item:
             refs = [[record.ref for record in each.records] for each in view.entities]
             items.append({"name": view.label, "probability": item.probability, "reason": item.reason, "entities": refs})
+            items[-1] |= {"held_by": [each.to for each in holders[item.id]]} if item.id in holders else {}
             rows.append([view.label, percent(item.probability), item.reason, " ".join(map(",".join, refs))])
     report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items.", *elsewhere])
 

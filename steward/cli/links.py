@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from steward.cli.common import json_option, limit_option, note_option, opened, report, workspace_argument
+from steward.cli.queue_options import chosen_holder, handed_out, holder_option
 from steward.model.records import entity_id
 from steward.support.wording import counted
 
@@ -43,13 +44,15 @@ def unlink(path: Path, ref: str, others: Sequence[str], note: str, as_json: bool
 
 @click.command("link-queue")
 @workspace_argument
+@holder_option
 @limit_option(20)
 @json_option
-def link_queue(path: Path, limit: int, as_json: bool) -> None:
+def link_queue(path: Path, holder: str | None, limit: int, as_json: bool) -> None:
     """List the open questions about accounts and parents."""
     with opened(path) as workspace:
         links = workspace.entities.links
-        count, questions = links.question_count(), links.questions(links.question_ids(limit))
+        ids, held = links.question_ids(holder=chosen_holder(workspace, holder)), 0 if holder else links.held_questions()
+        count, questions = len(ids), links.questions(ids[:limit])
         named = {entity for each in questions for entity in (each.entity, *(one.entity for one in each.candidates))}
         labels = {each.entity.id: each.label for each in workspace.entities.get(named)}
 
@@ -61,7 +64,7 @@ def link_queue(path: Path, limit: int, as_json: bool) -> None:
         | {"relation": each.relation, "candidates": [described(*one) for one in each.candidates]}
         for each in questions
     ]
-    report(as_json, {"count": count, "questions": listed}, _lines(count, questions, labels))
+    report(as_json, {"count": count, "questions": listed}, [*_lines(count, questions, labels), *handed_out(held)])
 
 
 def _lines(count: int, questions: Sequence["LinkQuestion"], labels: Mapping[int, str]) -> Iterator[str]:

@@ -27,7 +27,11 @@ def test_items_go_out_are_listed_and_come_back_with_their_clashes(steward):
     assert [each["held_by"] for each in steward("queue WS --held-by robin --json")] == [["Robin"]] * 3
     assert "nothing to hand out" in steward("hand-out WS --to Sam -o sam.steward", fails=True)
     assert steward("take-back WS crm:7") == "Took back 1 item from Robin.\n"
-    for line in ("merge robin.steward crm:1 crm:2 --note Rang", "erase robin.steward crm:4 --yes", "reject WS crm:1 crm:2"):
+    for line in (
+        "merge robin.steward crm:1 crm:2 --note Rang",
+        "erase robin.steward crm:4 --yes",
+        "reject WS crm:1 crm:2",
+    ):
         steward(line)
     assert "A hand-out cannot" in steward("export robin.steward send-list -o send.csv", fails=True)
     assert steward("hand-in WS robin.steward --dry-run --json")["action"] == 0

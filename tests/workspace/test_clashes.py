@@ -50,7 +50,10 @@ def test_both_answers_are_suspended_until_a_person_answers(team, two):
     assert team.ws.exchange.clashing_items() == [1]
     team.ws.review.merge(["crm:1", "crm:2"])
     assert team.together("crm:1", "crm:2") and team.ws.exchange.clashing_items() == []
-    assert {to: each.is_overturned for to, each in team.ws.exchange.answers()[0].answers.items()} == {"Robin": False, "Sam": True}
+    assert {to: each.is_overturned for to, each in team.ws.exchange.answers()[0].answers.items()} == {
+        "Robin": False,
+        "Sam": True,
+    }
     team.ws.history.undo()
     assert team.says("crm:1") == {"Robin": SAME, "Sam": DIFFERENT}
     sam.history.undo(sam.exchange.label.action + 1)
@@ -169,7 +172,9 @@ def asked(team):
     team.desk.load("id,first_name,last_name,email\n1,Ida,Renwick,ida@tarn.example", "fair")
     question = Linked(team.desk).links.question(Linked(team.desk).id("fair:1"))
     assert len(question.candidates) == 2
-    made = team.ws.exchange.hand_out_all([Share(to, (), (question.entity,)) for to in ("Robin", "Sam")], team.desk.folder)
+    made = team.ws.exchange.hand_out_all(
+        [Share(to, (), (question.entity,)) for to in ("Robin", "Sam")], team.desk.folder
+    )
     return question, *(team.enter_context(Workspace.open(each.path)) for each in made)
 
 
@@ -177,7 +182,11 @@ def test_a_question_about_a_link_goes_out_with_its_candidates(team, asked):
     question, robin, sam = asked
     links = team.ws.entities.links
     assert robin.entities.links.questions() == [question] and b"quarrel" not in bytes_of(robin.path)
-    assert (links.question_ids(), links.question_ids(holder="Sam"), links.held_questions()) == ([], [question.entity], 1)
+    assert (links.question_ids(), links.question_ids(holder="Sam"), links.held_questions()) == (
+        [],
+        [question.entity],
+        1,
+    )
     robin.review.links.unlink("fair:1", "firms:b")
     assert [len(each.candidates) for each in robin.entities.links.questions()] == [1]
     for each in (robin, sam):

@@ -35,14 +35,22 @@ def test_each_decision_comes_back_once_with_its_author_time_and_note(team):
     before = dump(team.ws.path)
     preview = team.ws.exchange.preview(robin.path)
     assert dump(team.ws.path) == before
-    assert preview.summary == team.take(robin).summary == (
-        "From Robin's hand-out: 1 merge, 1 split, 1 rejection, 1 approval, 1 lock, 1 survivor choice, 1 note and "
-        "1 opt-out."
+    assert (
+        preview.summary
+        == team.take(robin).summary
+        == (
+            "From Robin's hand-out: 1 merge, 1 split, 1 rejection, 1 approval, 1 lock, 1 survivor choice, 1 note and "
+            "1 opt-out."
+        )
     )
     theirs, ours = ([(a.at, a.author, a.type, a.note) for a in each.history.actions(7)] for each in (robin, team.ws))
     assert ours == theirs
     mira = team.desk.entity("salesforce:1")
-    assert (mira.values["first_name"], mira.survivor.record.ref, mira.locks[0].author) == ("Mirabel", "salesforce:2", "Robin")
+    assert (mira.values["first_name"], mira.survivor.record.ref, mira.locks[0].author) == (
+        "Mirabel",
+        "salesforce:2",
+        "Robin",
+    )
     before = dump(team.ws.path)
     assert team.take(robin).is_empty and dump(team.ws.path) == before
     assert queue_of(team.ws) == set() and "lena@thorsby.example" not in team.mailed()
@@ -101,7 +109,10 @@ def test_an_opt_out_applies_though_it_was_undone_or_lifted_there(team):
     robin.review.locks.edit("crm:4", "email", "jon@new.example")
     robin.lists.add_text("jon@new.example", COMPLAINT)
     report = team.take(robin)
-    assert [each.partition(".")[0] for each in report.warnings] == ["Robin undid 1 opt-out", "Robin lifted 1 opt-out entry"]
+    assert [each.partition(".")[0] for each in report.warnings] == [
+        "Robin undid 1 opt-out",
+        "Robin lifted 1 opt-out entry",
+    ]
     team.ws.history.undo()
     assert team.mailed() == {"cleo@sayle.example"}
 

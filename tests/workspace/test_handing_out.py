@@ -71,7 +71,9 @@ def test_it_holds_nothing_about_anyone_else(desk):
     ws.review.reject(["crm:1", "crm:20"])
     ws.review.reject(["crm:2", "crm:20"])
     ws.review.locks.edit("crm:1", "city", "Tarn", note="Ottoline told me")
-    ws.lists.add_file(desk.write("email\nwulfric@okell.example", "ignatz.csv"), EntryOptions("complaint", note="Perpetua"))
+    ws.lists.add_file(
+        desk.write("email\nwulfric@okell.example", "ignatz.csv"), EntryOptions("complaint", note="Perpetua")
+    )
     ws.privacy.erase("crm:3")
     secret, *erased = ws._core.store.connection.column(
         "SELECT value FROM settings WHERE key = 'secret' UNION ALL SELECT hash FROM erased"

@@ -68,8 +68,13 @@ def state(workspace):
     entities = workspace.entities.load_all()
     return (
         [(each.entity, each.values, sorted(lock.value for lock in each.choices)) for each in entities],
-        sorted((lock.record, lock.field, lock.value, lock.holds, lock.author) for each in entities for lock in each.locks),
-        [sorted((a.author, a.says) for a in each.answers) for each in workspace.exchange.clashes([e.entity.id for e in entities])],
+        sorted(
+            (lock.record, lock.field, lock.value, lock.holds, lock.author) for each in entities for lock in each.locks
+        ),
+        [
+            sorted((a.author, a.says) for a in each.answers)
+            for each in workspace.exchange.clashes([e.entity.id for e in entities])
+        ],
     )
 
 
