@@ -26,6 +26,10 @@ def open_core(path: Path, author: str | None = None) -> Core:
         delete_abandoned_drafts(connection.path)
         back_up_and_upgrade(connection)
         core = Core.on(connection, author)
+        if core.store.own_hand_out.label:
+            # It may be mailed while it is open, and its journal would stay behind.
+            connection.after_saving = connection.empty_journal
+            connection.empty_journal()
         if core.store.eraser.is_due("reread"):
             with core.write(ActionType.UPGRADE) as action:
                 core.finish(action, f"Upgraded the workspace. {finish_upgrade(core, action)}".strip())

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from tests.gui.queues import pick_more
 from tests.gui.user import User
 
 
 def start_handing_out(user: User, names: str = "") -> None:
     """From Review, as far as the shares."""
-    pick_more(user, "Hand out…")
+    user.button("More  ▾").click()
+    user.pick("Hand out…")
     if user.dialog.windowTitle() == "What is your name?":
         user.click("Use this name")
     user.type(names)
@@ -28,10 +28,9 @@ def save_the_files(user: User, place: Path) -> None:
     user.click("OK")
 
 
-def hand_out(user: User, name: str, path: Path, count: int = 0, note: str = "") -> Path:
+def hand_out(user: User, name: str, path: Path, count: int = 0) -> Path:
     start_handing_out(user, name)
     user.dialog.form.count.setValue(count)
-    user.dialog.form.note.setText(note)
     save_the_files(user, path)
     return path
 

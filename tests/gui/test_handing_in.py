@@ -8,9 +8,11 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from steward.workspace import Workspace
+from steward.workspace.exchange import Choice
 from tests.gui.people import make_stacks, write
 from tests.gui.queues import pick_more
 from tests.gui.team import go_to_item, hand_in, hand_out, save_the_files, start_handing_out
+from tests.gui.test_links_in_the_window import ACCOUNTS, PEOPLE, linked
 from tests.gui.user import User
 
 
@@ -18,7 +20,7 @@ from tests.gui.user import User
 def robin(reviewer: User, monkeypatch: pytest.MonkeyPatch) -> Iterator[User]:
     """In a second window, on a hand-out of the reviewer's whole queue."""
     (folder := reviewer.folder / "robin").mkdir()
-    path = hand_out(reviewer, "Robin", folder / "robin.steward", note="By Friday, please")
+    path = hand_out(reviewer, "Robin", folder / "robin.steward")
     made = User(reviewer.qtbot, folder, monkeypatch)
     made.drop(path)
     yield made
@@ -44,6 +46,12 @@ def answer(user: User, words: str, key: str, note: str = "") -> None:
     user.page.review.refresh()
 
 
+def keep_the_answer_with(user: User, words: str) -> None:
+    (keep,) = (each for each in user.window.findChildren(QAbstractButton) if words in each.accessibleName())
+    keep.click()
+    user.wait()
+
+
 def two_overlapping(user: User) -> list[Path]:
     """Each holds the whole queue."""
     start_handing_out(user, "Robin, Sam")
@@ -53,7 +61,7 @@ def two_overlapping(user: User) -> list[Path]:
 
 
 def test_answers_go_from_an_open_window_to_the_main_one_and_undo_takes_them_back(reviewer: User, robin: User) -> None:
-    assert "Hand-out for Robin: 4 left" in robin.sees() and "By Friday, please" in robin.sees()
+    assert "Hand-out for Robin: 4 left" in robin.sees()
     answer(robin, "Brisco", "A", "I know him")
     answer(robin, "Holm", "N")
     assert "Hand-out for Robin: 2 left" in robin.sees()
@@ -72,12 +80,14 @@ def test_answers_go_from_an_open_window_to_the_main_one_and_undo_takes_them_back
 def test_the_recipient_is_told_what_to_do_at_the_end_and_is_left_no_copies(robin: User) -> None:
     robin.press("N", "N", "N", "N")
     assert "You have answered everything" in robin.sees() and "all answered" in robin.sees()
-    robin.press("Space")
+    robin.click("Send it back")
     assert "robin.steward" in robin.sees() and "Attach it" in robin.sees()
     robin.click("OK")
     backups = robin.window.backups.automatic
     backups.back_up_if_due()
     robin.qtbot.waitUntil(lambda: backups.job is None)
+    robin.press("Ctrl+W")
+    robin.qtbot.waitUntil(lambda: not list(robin.folder.glob("*-wal")))
     assert {each.name for each in robin.folder.iterdir()} <= {"robin.steward", "settings.ini"}
 
 
@@ -85,7 +95,7 @@ def test_a_hand_out_offers_nothing_that_it_refuses(robin: User) -> None:
     def offered(menu: QMenu) -> list[str]:
         return [each.iconText() for each in menu.actions() if each.isVisible() and each.text()]
 
-    file = offered(robin.window.menuBar().actions()[0].menu())
+    file = offered(robin.window.menus.recent.parent())
     assert file == [
         "New workspace…",
         "Open a workspace…",
@@ -102,6 +112,7 @@ def test_a_hand_out_offers_nothing_that_it_refuses(robin: User) -> None:
     robin.page.review.more.click()
     assert "Hand out…" not in offered(QApplication.activePopupWidget())
     QApplication.activePopupWidget().close()
+    robin.wait()
     robin.press("Ctrl+3", "Return")
     buttons = " ".join(each.text() for each in robin.window.findChildren(QAbstractButton) if each.isVisible())
     assert "Erase" in buttons and "Save" not in buttons and "Show entries" not in buttons
@@ -138,11 +149,28 @@ def test_a_clash_on_a_lock_is_answered_by_keeping_one_value(reviewer: User) -> N
     hand_in(reviewer, *files)
     reviewer.click("1 sent back")
     assert "is “Chief”" in reviewer.sees() and "is “Intern”" in reviewer.sees()
-    (keep,) = (each for each in reviewer.window.findChildren(QAbstractButton) if "Intern" in each.accessibleName())
-    keep.click()
-    reviewer.wait()
+    keep_the_answer_with(reviewer, "Intern")
     assert reviewer.workspace.entities.get(["crm:2"])[0].values["title"] == "Intern"
     assert not reviewer.workspace.exchange.clashing_items()
+
+
+def test_a_clash_on_a_link_is_answered_by_keeping_one_company(user: User) -> None:
+    user.will_pick(write(user.folder, "accounts.csv", ACCOUNTS), write(user.folder, "people.csv", PEOPLE))
+    user.press("Ctrl+I")
+    user.click("Import and match")
+    people = user.workspace.of_kind("person")
+    plan = people.exchange.plan(["Robin", "Sam"], Choice(duplicates=False, links=True, overlap=1))
+    files = [Path(each.path) for each in people.exchange.hand_out_all(plan.shares, user.folder)]
+    for path, account in zip(files, ("accounts:A3", "accounts:A4"), strict=True):
+        with Workspace.open(path) as workspace:
+            workspace.review.links.link("people:P3", account)
+    hand_in(user, *files)
+    user.page.routes.review_kind("person")
+    user.wait()
+    user.click("1 sent back")
+    assert linked(user, "people:P3") is None
+    keep_the_answer_with(user, "accounts:A4")
+    assert linked(user, "people:P3") == "A4" and not people.exchange.clashing_items()
 
 
 def test_a_stranger_and_a_damaged_file_are_refused_by_name_and_the_rest_goes_in(reviewer: User, robin: User) -> None:

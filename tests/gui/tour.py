@@ -91,20 +91,20 @@ def tour(user: User) -> Iterator[None]:
     user.click("Erase")
     yield
     user.press("Esc")
-    yield from team_tour(user)
     yield from links_tour(user)
+    yield from team_tour(user)
     user.press("Ctrl+W")
     yield
 
 
 def team_tour(user: User) -> Iterator[None]:
     main, out = user.workspace.path, user.folder / "R&D for Robin.steward"
-    user.press("Ctrl+2")
+    user.press("Ctrl+9", "Ctrl+2")
     choose_queue(user, "duplicates")
     start_handing_out(user, f"{MARKUP}, Sam")
     yield
     user.press("Esc")
-    hand_out(user, MARKUP, out, note=MARKUP)
+    hand_out(user, MARKUP, out)
     yield
     user.click("Who has what")
     yield
@@ -112,7 +112,7 @@ def team_tour(user: User) -> Iterator[None]:
     yield
     user.open(out)
     yield
-    user.click("Send it back")
+    user.click("How to send it")
     yield
     user.press("Esc", "T")
     user.type(MARKUP)
@@ -130,8 +130,7 @@ def team_tour(user: User) -> Iterator[None]:
     yield
     user.click("Confirm or decline")
     yield
-    user.press("Esc", "Ctrl+Z")
-    user.click("Take it back") if user.comparison.holder.isVisible() else None
+    user.press("Esc")
 
 
 def links_tour(user: User) -> Iterator[None]:

@@ -39,7 +39,7 @@ class AutomaticBackups(QObject):
         self._worker.stop()
 
     def back_up_if_due(self) -> None:
-        if self.job or self._backend.is_writing_long or not self._backend.is_open or self._backend.in_hand_out:
+        if self.job or self._backend.is_writing_long or not self._backend.is_open:
             return
         path = self._backend.workspace.path
 

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from steward.gui.comparison.decisions import Decision
-from steward.gui.comparison.dialogs.edit import Edit
 from steward.gui.comparison.wording import numbered
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, Part, card, column, refill, row
@@ -19,7 +18,7 @@ _ACROSS, _LONGEST = 3, 160
 _TO_SETTLE = {
     "grouping": "Your answer below settles it.",
     "lock": "Keep one, or press E to type another.",
-    "link": "Press J to choose the company.",
+    "link": "Keep one, or press J to choose another company.",
 }
 Decide = Callable[[Callable[[Decision], object]], object]
 
@@ -30,16 +29,18 @@ class ClashBar(QFrame):
     def __init__(self, decide: Decide) -> None:
         super().__init__()
         self._decide = decide
-        self.shown: Sequence[Clash] = ()
+        self.shown: Sequence[Clash] = []
+        self._records: list[int] = []
         self._clashes = column(spacing=6)
         self.setAccessibleName("Answers that do not count yet")
         self.setLayout(self._clashes)
         self.hide()
 
     def show_clashes(self, clashes: Sequence[Clash], view: ClusterView, kind: Kind) -> None:
-        if clashes or self.shown:
+        records = [each.id for each in view.records] if clashes else []
+        if (clashes, records) != (self.shown, self._records):
             refill(self._clashes, *(part for each in clashes for part in self._parts(each, view, kind)))
-        self.shown = clashes
+        self.shown, self._records = clashes, records
         self.setVisible(bool(clashes))
 
     def _parts(self, clash: Clash, view: ClusterView, kind: Kind) -> list[Part]:
@@ -52,9 +53,9 @@ class ClashBar(QFrame):
 
     def _card(self, clash: Clash, answer: Answer, says: str, is_value: bool) -> QFrame:
         head = row(ElidedLabel(answer.author, "heading"), Label(moment(answer.at), "muted"), STRETCH)
-        if is_value:
-            edit = Edit(clash.field, clash.records[0], answer.value)
-            keep = button("Keep this", partial(self._decide, lambda decision: decision.edit(edit)), "link")
+        # Neither value is locked now, so an answer that unlocks has nothing to do again.
+        if clash.about == "link" or (is_value and answer.value is not None):
+            keep = button("Keep this", partial(self._decide, lambda made: made.give_again(clash, answer)), "link")
             keep.setAccessibleName(f"Keep the answer of {answer.author}: {says}")
             head.addWidget(keep)
         note = [Label(f"“{shortened(one_line(answer.note), _LONGEST)}”", "muted", wrap=True)] if answer.note else []

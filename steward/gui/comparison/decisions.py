@@ -22,6 +22,7 @@ from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
 from steward.workspace.core import Outcome, StaleError
 from steward.workspace.entities import Dispute
+from steward.workspace.exchange import Answer, Clash
 from steward.workspace.review import Flag, LockClashError
 
 Keep = dict[str, str]
@@ -121,6 +122,20 @@ class Decision:
                 ),
                 lambda _: self.saved(False),
             )
+
+    def give_again(self, clash: Clash, answer: Answer) -> None:
+        """Make one side's answer on a value or a link the steward's own, which settles the clash."""
+        record, *companies = answer.records
+
+        def link(workspace: Workspace) -> Outcome:
+            if answer.is_yes:
+                return workspace.review.links.link(record, companies[0], self.note, self.view.seen)
+            return workspace.review.links.none_of(record, companies, self.note, self.view.seen)
+
+        if clash.about == "lock":
+            self.edit(Edit(clash.field, record, answer.value))
+        else:
+            self.backend.decide(link, lambda _: self.saved(False))
 
     def postpone(self) -> None:
         def work(workspace: Workspace, _: Keep) -> Outcome:

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QFrame
 
 from steward.gui.backend import Backend
 from steward.gui.team.erasure_requests import ErasureRequests
-from steward.gui.team.recipient import SEND_BACK, in_a_line, left_to_answer, tell_how_to_send_back
+from steward.gui.team.recipient import in_a_line, left_to_answer, tell_how_to_send_back
 from steward.gui.widgets.controls import button
-from steward.gui.widgets.layouts import STRETCH, column, row
+from steward.gui.widgets.layouts import STRETCH, row
 from steward.gui.widgets.text import ElidedLabel
 from steward.support.wording import counted, joined
 
@@ -19,14 +19,13 @@ class TeamBanner(QFrame):
     def __init__(self, backend: Backend, erase: Callable[[int], object]) -> None:
         super().__init__()
         self._backend, label = backend, backend.workspace.exchange.label
-        self.says, note = ElidedLabel(), ElidedLabel(f"{label.by}: “{label.note}”" if label and label.note else "")
+        self.says = ElidedLabel()
         if label:
-            link = button(SEND_BACK, lambda: tell_how_to_send_back(self, backend.workspace), "link")
+            link = button("How to send it…", lambda: tell_how_to_send_back(self, backend.workspace), "link")
         else:
             link = button("Confirm or decline…", lambda: ErasureRequests(self, backend, erase).open(), "link")
         self.setProperty("role", "banner")
-        self.setLayout(column(row(self.says, link, STRETCH), note, spacing=0, margins=(16, 4, 16, 4)))
-        note.setVisible(bool(note.text()))
+        self.setLayout(row(self.says, link, STRETCH, margins=(16, 4, 16, 4)))
         self.hide()
 
     def refresh(self) -> None:

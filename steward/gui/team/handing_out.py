@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from steward.gui.shared.own_name import with_name
 from steward.gui.backend import Backend
+from steward.gui.shared.own_name import with_name
 from steward.gui.shared.saved_files import tell_saved
 from steward.gui.team.share_form import Parts, ShareForm
 from steward.gui.team.share_table import ShareTable
@@ -92,13 +92,13 @@ class HandOutDialog(Dialog):
         return True
 
     def _saving(self) -> Callable[[Workspace, Progress], list[HandOut]] | None:
-        shares, note, here = self.shares.chosen(), self.form.note.text().strip(), self._backend.workspace.path
+        shares, here = self.shares.chosen(), self._backend.workspace.path
         if len(shares) == 1:
             path = pickers.destination(self, "Save the hand-out", here.with_name(shares[0].file_name), False)
             if path:
-                return lambda workspace, step: [workspace.exchange.hand_out(shares[0], path, note, step)]
+                return lambda workspace, step: [workspace.exchange.hand_out(shares[0], path, progress=step)]
         elif folder := pickers.folder(self, "Choose a folder for the hand-outs", here.parent):
-            return lambda workspace, step: workspace.exchange.hand_out_all(shares, folder, note, step)
+            return lambda workspace, step: workspace.exchange.hand_out_all(shares, folder, progress=step)
         return None
 
     def _ask_again(self, error: StewardError) -> bool:

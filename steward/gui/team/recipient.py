@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.shared.saved_files import tell_saved
-from steward.gui.shared.screen import Routes
-from steward.gui.widgets.empty_state import NextStep
+from steward.gui.shared.screen import Screen
 from steward.gui.widgets.text import Label, shortened
 from steward.support.wording import counted
 from steward.workspace import Workspace
@@ -17,31 +16,53 @@ from steward.workspace.exchange import HandOutLabel
 SEND_BACK = "Send it back…"
 
 
+class _Left(NamedTuple):
+    open: int
+    kind: str
+    queue: str
+    way_there: str
+
+
+def _left(workspace: Workspace) -> list[_Left]:
+    """Return each queue that has something for the recipient, of every kind."""
+    found, own = [], workspace.history.author
+    for kind in workspace.imports.kinds():
+        review, entities = (each := workspace.of_kind(kind.name)).review, each.entities
+        asked = [flag.records[0] for flag in review.flags.for_me() if flag.is_open]
+        # A question on an open item is counted with that item.
+        questions = sum(not one.entity.item for one in entities.remaining(asked))
+        approvals = sum(bool(one.open_to(own)) for one in review.second.waiting(None))
+        found += [
+            _Left(review.queue.length(), kind.name, "duplicates", f"Review the {kind.plural}"),
+            _Left(questions, kind.name, "questions", f"Questions on {kind.plural}"),
+            _Left(approvals, kind.name, "second-approval", f"Decisions on {kind.plural}"),
+        ]
+    found.append(_Left(workspace.entities.links.question_count(), workspace.kind.name, "links", "Review the links"))
+    return [each for each in found if each.open]
+
+
 def left_to_answer(workspace: Workspace) -> int:
-    """Return the number of open items of every kind, and of questions about links."""
-    items = sum(workspace.of_kind(each.name).review.queue.length() for each in workspace.imports.kinds())
-    return items + workspace.entities.links.question_count()
+    return sum(each.open for each in _left(workspace))
 
 
-def ways_to_what_is_left(workspace: Workspace, routes: Routes) -> list[NextStep]:
-    """Return a step to each queue that has something open."""
-    steps: list[NextStep] = [
-        (f"Review the {kind.plural}", partial(routes.review_kind, kind.name))
-        for kind in workspace.imports.kinds()
-        if workspace.of_kind(kind.name).review.queue.length()
-    ]
-    if workspace.entities.links.question_count():
-        steps.append(("Review the links", partial(routes.queue.emit, "links")))
-    return steps
+def first_queue(workspace: Workspace) -> str:
+    """Return the name of the first of this kind's queues that has something for the recipient."""
+    return next((each.queue for each in _left(workspace) if each.kind == workspace.kind.name), "duplicates")
 
 
-def say_what_is_next(parent: QWidget, workspace: Workspace, routes: Routes, show: Callable[..., object]) -> None:
+def say_what_is_next(screen: Screen, show: Callable[..., object]) -> None:
     """Give `show` the heading, advice and steps for a queue of a hand-out that is empty."""
-    if steps := ways_to_what_is_left(workspace, routes):
+    workspace, routes = screen.workspace, screen.routes
+
+    def go_to(left: _Left) -> None:
+        routes.kind.emit(left.kind)
+        routes.queue.emit(left.queue)
+
+    if steps := [(each.way_there, partial(go_to, each)) for each in _left(workspace)[:3]]:
         show("Nothing left in this queue", f"The hand-out has {left_to_answer(workspace):,} more to answer.", *steps)
     elif label := workspace.exchange.label:
         advice = f"Your answers are saved. Send the file back to {shortened(label.by, 60)}, who will hand them in."
-        show("You have answered everything", advice, (SEND_BACK, partial(tell_how_to_send_back, parent, workspace)))
+        show("You have answered everything", advice, (SEND_BACK, partial(tell_how_to_send_back, screen, workspace)))
 
 
 def in_a_line(label: HandOutLabel, left: int) -> str:
@@ -60,4 +81,4 @@ def tell_how_to_send_back(parent: QWidget, workspace: Workspace) -> None:
     )
     unfinished = f"{counted(left, 'item is', 'items are')} still open. You can send it now, and again later."
     more = [Label(unfinished, "info", wrap=True)] if left else []
-    tell_saved(parent, "Send it back", message, Path(workspace.path), *more)
+    tell_saved(parent, "Send it back", message, workspace.path, *more)

@@ -39,13 +39,12 @@ class ShareForm(QWidget):
         self.count, self.overlap = Number("At most, for each", 0, 0, _MOST), Number("Overlap", 0, 0, 100, suffix="%")
         self.count.setSpecialValueText("No limit")
         self.overlap.setToolTip(tooltip(_OVERLAP))
-        self.note = TextBox("Note for them", "Optional")
         others = [each.plural for each in workspace.imports.kinds() if each != workspace.kind]
         self.every_kind = check_box(f"Include the {joined(others)}", False, self.changed.emit)
         self.links = check_box("Include questions about links", False, self.changed.emit)
         self._form = form(
             *(("To", self.way), ("Names", self.names), ("Column", self.column), ("Which items", self.part)),
-            *(("At most, for each", self.count), ("Overlap", self.overlap), ("Note for them", self.note)),
+            *(("At most, for each", self.count), ("Overlap", self.overlap)),
         )
         self.setLayout(column(self._form, self.every_kind, self.links, STRETCH))
         self.every_kind.setVisible(bool(others) and parts[0][1].duplicates)

@@ -173,7 +173,16 @@ class Menus(QObject):
         """Hide what is of no use in a hand-out, which also turns off its keys."""
         bringing_in = self.import_files, self.connect_to, self.look_up, self.run_again, self.hand_in
         screens = (each for each, title in zip(self.screens, SHORTCUTS, strict=True) if title not in IN_A_HAND_OUT)
-        for entry in (*bringing_in, self.match, self.refit, self.export, self.back_up, self.restore, self.erase, *screens):
+        for entry in (
+            *bringing_in,
+            self.match,
+            self.refit,
+            self.export,
+            self.back_up,
+            self.restore,
+            self.erase,
+            *screens,
+        ):
             entry.setVisible(not self._backend.in_hand_out)
 
     def _add(self, menu: QMenu, text: str, triggered: Callable[[], object], keys: str | _Standard = "") -> QAction:

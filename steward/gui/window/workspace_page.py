@@ -18,6 +18,7 @@ from steward.gui.screens.suppression.screen import SuppressionScreen
 from steward.gui.shared.own_name import NamePrompt
 from steward.gui.shared.screen import Routes, Screen
 from steward.gui.team.banner import TeamBanner
+from steward.gui.team.recipient import first_queue
 from steward.gui.team.who_has_what import WhoHasWhat
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, column, framed, row
@@ -210,11 +211,11 @@ class WorkspacePage(Page):
         return KindState(self.review.place(), self.records.arrangement())
 
     def start_at_the_work(self) -> None:
-        """Prepare to show the queue, or Overview if it is empty. A hand-out may hold only questions about links."""
+        """Prepare to show the queue, or Overview if it is empty. A hand-out's work may be in another queue."""
         workspace, in_hand_out = self._backend.workspace, self._backend.in_hand_out
         self.current = self.review if in_hand_out or workspace.review.queue.length() else self.overview
-        if in_hand_out and not workspace.review.queue.length() and workspace.entities.links.question_count():
-            self.review.switch_to("links")
+        if in_hand_out:
+            self.review.switch_to(first_queue(workspace))
 
     def return_to(self, state: ViewState) -> None:
         """Go back to where the steward was. Call it before the screens are first shown."""

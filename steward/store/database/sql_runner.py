@@ -64,6 +64,8 @@ class SqlRunner:
         """Closed when the transaction commits, or with the error as soon as the current write is rolled back."""
         self.after_rollback: Callable[[], object] = lambda: None
         """Called after each rollback, to clear what was cached from writes that no longer exist."""
+        self.after_saving: Callable[[], object] = lambda: None
+        """Called after each write has been committed. What it cannot do must not pass for a failure to save."""
         self._db = connection
         self._db.isolation_level = None  # only `writing` and `reading` begin a transaction
         self.run("PRAGMA recursive_triggers = ON")
@@ -93,6 +95,9 @@ class SqlRunner:
             if self.is_displaced:
                 raise StewardError(f"{self.path.name} was moved, replaced or deleted, so nothing was saved.")
             yield
+        if not self._has_begun:
+            with suppress(StewardError):
+                self.after_saving()
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -54,8 +54,11 @@ class BackupService:
         """Save a routine backup and return it, or None if none is due. Raise `StewardError` if the copy fails.
 
         One is due at most hourly, and only after a change. If someone must wait for a large workspace, at most daily.
+        A hand-out gets none, since its recipient would not know to delete them.
         """
         store = self._store
+        if store.own_hand_out.label:
+            return None
         first = store.log.action(1)
         last = next((each for each in self.automatic() if each.reason == "routine"), None)
         if first is None or (last and last.revision == self._core.revision()) or store.eraser.is_due("purge"):

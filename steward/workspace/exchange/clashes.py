@@ -1,7 +1,7 @@
 """Open clashes, with each side's answer in words."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from steward.model.actions import ActionType
 from steward.model.clashes import About, OpenClash
@@ -27,6 +27,10 @@ class Answer:
     verdict: Verdict | None = None
     value: str | None = None
     """Of a lock, what it sets."""
+    records: tuple[int, ...] = ()
+    """Of a lock, its record. Of a link, whose it is, and then the company's records or those of the refused ones."""
+    is_yes: bool = False
+    """Whether it makes a link."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class ClashReader:
             field = self._core.of_kind(next(iter(self._store.scope.by_kind([lock.record])))).fields().get(lock.field)
             name = field.label if field else f"The {lock.field}"
             did = "is unlocked" if lock.value is None else f"is “{lock.value}”" if lock.value else "is empty"
-            yield self._answer(lock.action, f"{name} {did}.", value=lock.value)
+            yield replace(self._answer(lock.action, f"{name} {did}."), value=lock.value, records=(lock.record,))
         links = self._stored.links("id", _ids(clash, "link"))
         for action, is_yes in {each.action: each.is_yes for each in links}.items():
             own = [each for each in links if each.action == action]
@@ -72,9 +76,9 @@ class ClashReader:
             others = joined(
                 [f"{records[key].label} ({records[key].ref})" for key in sorted({e.to_record for e in own})]
             )
-            yield self._answer(
-                action, f"{records[own[0].from_record].label} is {'' if is_yes else 'not '}linked to {others}."
-            )
+            says = f"{records[own[0].from_record].label} is {'' if is_yes else 'not '}linked to {others}."
+            named = own[0].from_record, *(each.to_record for each in own)
+            yield replace(self._answer(action, says), records=named, is_yes=is_yes)
 
     def _grouping(self, judgement: Judgement) -> str:
         records, kind = self._store.facts.records(judgement.records), self._core.kind
@@ -83,12 +87,10 @@ class ClashReader:
             return f"Different {kind.plural}: {' | '.join(sides)}."
         return f"The same {kind.name}: {sides[0]}." if len(records) > 1 else f"Approved as it is: {sides[0]}."
 
-    def _answer(
-        self, action: int, says: str, groups: Groups = (), verdict: Verdict | None = None, value: str | None = None
-    ) -> Answer:
+    def _answer(self, action: int, says: str, groups: Groups = (), verdict: Verdict | None = None) -> Answer:
         found = self._store.log.action(action)
         assert found
-        return Answer(action, found.author, found.at, found.note, found.type, says, groups, verdict, value)
+        return Answer(action, found.author, found.at, found.note, found.type, says, groups, verdict)
 
 
 def _ids(clash: OpenClash, about: About) -> list[int]:

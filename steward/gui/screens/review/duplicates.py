@@ -48,7 +48,7 @@ class Duplicates(Queue):
 
     def fill(self, wanted: Sequence[int]) -> None:
         """List the queue only as far as the item to select, and somewhat beyond."""
-        self._only_clashing = self._only_clashing and bool(self.workspace.exchange.clashing_items())
+        self._drop_spent_filters()
         limit = FIRST_IDS + (max(self.list.currentIndex().row(), 0) if wanted else 0)
         ids = self._find(limit)
         if len(ids) == limit and wanted and wanted[0] not in ids and self.workspace.review.queue.rows(wanted[:1]):
@@ -77,7 +77,7 @@ class Duplicates(Queue):
             )
             screen.show_empty("No item matches", advice, ("Show the whole queue", self._show_all))
         elif self.backend.in_hand_out:
-            say_what_is_next(screen, self.workspace, routes, screen.show_empty)
+            say_what_is_next(screen, screen.show_empty)
         elif self.workspace.matcher.is_due():
             advice = "Match the records, and any doubtful duplicates will wait for you here."
             screen.show_empty("Nothing to review yet", advice, ("Match now", lambda: routes.match.emit(False)))
@@ -128,6 +128,13 @@ class Duplicates(Queue):
             return find(limit)
         clashing = set(self.workspace.exchange.clashing_items())
         return [each for each in find() if each in clashing][:limit]
+
+    def _drop_spent_filters(self) -> None:
+        """Go back to the usual queue once the last clash is settled, or the chosen holder has nothing left."""
+        queue, holder = self.workspace.review.queue, self.only.holder
+        self._only_clashing = self._only_clashing and bool(self.workspace.exchange.clashing_items())
+        if holder and not (queue.held() and queue.ids(only=QueueFilter(holder=holder), limit=1)):
+            self.only = replace(self.only, holder=None)
 
     def _is_narrowed(self) -> bool:
         return bool(self.screen.search.text()) or self.only != QueueFilter() or self._only_clashing

@@ -55,6 +55,8 @@ class Links(Queue):
 
     def fill(self, wanted: Sequence[int]) -> None:
         links = self.workspace.entities.links
+        if self.holder and not (links.held_questions() and links.question_ids(1, self.holder)):
+            self.holder = None
         self._list_all(links.question_ids(holder=self.holder), self._rows, [*wanted, *self.list.selected_ids()])
         self.notes.setVisible(bool(self.count()) and not self.backend.in_hand_out)
         self._held.show_count(0 if self.holder else links.held_questions())
@@ -79,11 +81,7 @@ class Links(Queue):
     def show_without_row(self) -> None:
         links = self.workspace.entities.links
         if self.backend.in_hand_out:
-            say_what_is_next(self.screen, self.workspace, self.screen.routes, self.screen.show_empty)
-            return
-        if self.holder and self.count():
-            show_all = "Show the whole queue", partial(self.show_held_by, None)
-            self.screen.show_empty("They have no open question", "It has been answered or taken back.", show_all)
+            say_what_is_next(self.screen, self.screen.show_empty)
             return
         if held := links.held_questions():
             show_all_held(self.screen, held, "question")
