@@ -47,9 +47,10 @@ def test_several_hand_outs_go_into_a_folder_and_one_bad_file_stops_them_all(stew
     assert "need a folder" in steward("hand-out WS --to Robin --to Sam -o both.steward", fails=True)
     made = steward("hand-out WS --to Robin --to Sam --count 1 --overlap 100 -o . --json")
     assert [(each["to"], each["size"]) for each in made] == [("Robin", 2), ("Sam", 2)]
-    steward("approve 'Hand-out for Sam.steward' crm:1")
+    first = steward("queue 'Hand-out for Sam.steward' --json")[0]["entities"][0][0]
+    steward(f"approve 'Hand-out for Sam.steward' {first}")
     revision = desk.ws.revision()
     assert "not a Steward workspace" in steward("hand-in WS Hand-out*.steward crm.csv", fails=True)
     assert desk.ws.revision() == revision
     assert [each["is_empty"] for each in steward("hand-in WS Hand-out*.steward --json")] == [True, False]
-    assert steward("hand-out WS --to Kim --is last_name=Thorsby -o kim.steward --json")[0]["size"] == 1
+    assert steward("hand-out WS --to Kim --is last_name=Nobody --dry-run --json")["shares"] == []

@@ -21,6 +21,7 @@ IDA = "K71,Idalia,Renwick,ida@tarn.example,202-555-0143,Falconer,Ask Idalia Renw
 FILES = {
     "crm.csv": f"{HEADER}\n{IDA.replace('Falconer', 'Astronomer')}\n{OTHERS}\n{IDA},stray,cells",
     "Idalia Renwick.csv": f"{HEADER}\n{IDA}\n{OTHERS}",
+    "moved.csv": f"{HEADER}\n{IDA.replace('Falconer', 'Senior Falconer')}\n{OTHERS}",
     "fair.csv": "id,name,email,phone\nK71,Idalia Renwick,ida@tarn.example,202-555-0143",
     "web.csv": "id,name,email,phone\nK71,Idalia Renwick,ida@tarn.example,202-555-0143",
     "firms.csv": "id,Account Name,Website,Parent Account ID\nA1,Weir Foods,weir.example,\n"
@@ -40,6 +41,11 @@ match ws
 undo ws 4
 spot-check ws --draw 1
 load-pairs ws pairs.csv
+hand-out ws --to Robin -o robin.steward
+merge robin.steward crm:K71 crm:K72 --note 'Idalia says so'
+erase robin.steward crm:K74 --yes
+edit robin.steward crm:K71 title 'Head Falconer'
+import ws moved.csv --source crm
 reject ws crm:K71 crm:K72
 merge ws crm:K72 fair:K71
 edit ws crm:K72 title 'Cook to Idalia Renwick'
@@ -57,6 +63,7 @@ unsuppress ws 4 --reason 'Signed up again'
 connect ws sqlite:///shop.db --source shop --query "SELECT id, email FROM buyers WHERE email != 'ida@tarn.example'"
 link-pattern ws crm 'https://crm.example/{id}?from=ida@tarn.example'
 run-again ws --stop 'Idalia Renwick.txt'
+hand-in ws robin.steward
 rename-source ws fair 'Spring fair'
 match ws --refit
 snapshot ws 'Before Renwick left'
@@ -65,6 +72,7 @@ backup ws -o 'Idalia Renwick.steward-backup'
 erase ws crm:K75 --yes
 match ws"""
 TRACES = re.compile(rb"idalia|renwick|tarn\.example|555-?0143|falconer|astronomer|k71", re.IGNORECASE)
+ONLY_IN_A_HAND_OUT = ["kept_items", "kept_questions"]
 OF_IDS = (Role.RECORD_ID, Role.RECORD_IDS, Role.SHARED_RECORD_IDS)
 IDS_WITH_OTHER_ROLES = [("judgements", "groups"), ("entries", "record_id"), ("members", "record_id")]
 
@@ -111,11 +119,12 @@ def columns_naming(records):
 
 def test_an_erasure_clears_her_from_every_column_that_can_hold_her(her_records):
     """If a new table or personal column fails this, add a command to `WORK` that puts her there."""
-    assert [table for table in ROLES if not query("ws", f"SELECT 1 FROM {table}")] == []
+    assert [table for table in ROLES if not query("ws", f"SELECT 1 FROM {table}")] == ONLY_IN_A_HAND_OUT
     held = columns_naming(her_records)
     assert held.isdisjoint(columns_with(Role.IMPERSONAL))
     only_hashes, only_companies = ("judgements", "approved"), ("link_decisions", "to_record")
-    assert set(columns_with(*set(Role) - {Role.IMPERSONAL, Role.DERIVED})) - held == {only_hashes, only_companies}
+    personal = columns_with(*set(Role) - {Role.IMPERSONAL, Role.DERIVED})
+    assert {each for each in personal if each[0] not in ONLY_IN_A_HAND_OUT} - held == {only_hashes, only_companies}
 
     steward("erase ws crm:K71 --yes")
 

@@ -196,6 +196,14 @@ def test_a_question_about_a_link_goes_out_with_its_candidates(team, asked):
     assert Linked(team.desk).state("fair:1") == ("a", set(), set()) and team.ws.exchange.answers()[0].agree
 
 
+def test_erasing_someone_in_a_hand_out_ends_their_question(asked):
+    _, robin, sam = asked
+    robin.privacy.erase("fair:1")
+    sam.privacy.erase("firms:b")
+    assert robin.entities.links.questions() == [] and b"renwick" not in bytes_of(robin.path)
+    assert robin.entities.check() == sam.entities.check() == [] and b"timber" not in bytes_of(sam.path)
+
+
 def test_clashing_links_are_suspended(team, asked):
     _, robin, sam = asked
     robin.review.links.link("fair:1", "firms:a")

@@ -117,6 +117,20 @@ def test_an_opt_out_applies_though_it_was_undone_or_lifted_there(team):
     assert team.mailed() == {"cleo@sayle.example"}
 
 
+@pytest.mark.parametrize("by_robin", [False, True])
+def test_taking_back_a_typed_address_keeps_the_opt_out_that_came_for_it(team, by_robin):
+    robin = team.give("Robin")
+    robin.review.locks.edit("crm:4", "email", "jon@new.example")
+    first = team.take(robin)
+    team.ws.lists.add_text("jon@new.example", COMPLAINT)
+    if by_robin:
+        robin.history.undo()
+        team.take(robin)
+    else:
+        team.ws.history.undo(first.action)
+    assert team.desk.golden("crm:4")["email"] == "jon@varga.example" not in team.mailed()
+
+
 def test_a_decision_on_a_changed_record_returns_to_the_queue_unmerged(team):
     robin = team.give("Robin")
     robin.review.merge(["crm:1", "crm:2"])
@@ -153,7 +167,7 @@ def test_an_erasure_arrives_as_a_request_with_its_opt_out(team):
     robin.lists.add_entities(["crm:1"], COMPLAINT)
     robin.privacy.erase("crm:1")
     robin.privacy.erase("crm:4")
-    assert robin.entities.check() == []
+    assert robin.entities.check() == [] and b"mira" not in bytes_of(robin.path)
     assert team.take(robin).counts == {"opt-outs": 1, "erasure requests": 2}
     mira, jon = team.ws.exchange.erasure_requests()
     assert (mira.author, mira.refs, jon.label) == ("Robin", ["crm:1"], "Jon Varga")

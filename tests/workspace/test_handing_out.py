@@ -161,6 +161,14 @@ def test_an_erasure_names_the_hand_outs_that_held_them(team):
     assert [(each.what, each.path) for each in held_in] == [("hand-out to Robin", str(robin.path))]
 
 
+def test_a_persons_standing_goes_out_without_the_account_that_gives_it(team):
+    team.desk.load("id,company,website,Account Type\na,Okell Tools,okell.example,Customer", "firms", kind="company")
+    robin = team.give("Robin", "crm:1")
+    verdicts = [[each.reasons for each in ws.browse.review_item(1).verdicts] for ws in (robin, team.ws)]
+    assert verdicts[0] == verdicts[1] and "customer" in verdicts[0][0]
+    assert [each.name for each in robin.imports.sources()] == ["crm"]
+
+
 def test_another_kinds_hand_out_opens_on_that_kind(team):
     team.desk.load("id,company,city\na,Tarn Tools,Leeds\nb,Tarn Tool Co,York\nc,Quarrel,Hull", "firms", kind="company")
     firms = team.ws.of_kind("company")

@@ -1,13 +1,13 @@
 """The entries that go into a hand-out, restated so that they name only its own people."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
 from steward.consent.check import ConsentCheck
 from steward.consent.details import ContactDetails, contact_details
 from steward.consent.passing import on_record
-from steward.model.entries import THROUGH_ANOTHER, Entry, EntryType
+from steward.model.entries import MAY_WORK_THERE, THROUGH_ANOTHER, Entry, EntryType
 from steward.model.records import Record
 from steward.store import Store
 from steward.workspace.entities.goldens import GoldenEntity
@@ -17,17 +17,22 @@ _ORIGIN = "the main workspace"
 
 
 def covering_entries(
-    store: Store, checks: ConsentChecks, entities: Sequence[GoldenEntity], records: dict[int, Record]
+    store: Store,
+    checks: ConsentChecks,
+    entities: Sequence[GoldenEntity],
+    records: dict[int, Record],
+    asked: Collection[int],
 ) -> list[Entry]:
     """Return entries that cover some entities as the main workspace's do, and the lifted ones of their `records`.
 
     An entry that reaches them through someone else, or by a hash, becomes one on their own record or address.
+    `asked` are the entities whose links are asked about.
     """
     check, found = checks.around(entities), list[Entry]()
     for entity in entities:
         members = entity.entity.members
         own = contact_details(members[0], [records[each] for each in members], [e for e in entity.typed if e.is_locked])
-        found += _restated(check, own)
+        found += _restated(check, own, records if entity.entity.id in asked else ())
         # Without these, a cell that says "opted out" would count again.
         lifted = (each for each in store.lists.naming((), members) if each.removed_on)
         found += [_about(own, each) for each in lifted]
@@ -36,10 +41,14 @@ def covering_entries(
     return list({identity(each): each for each in bare}.values())
 
 
-def _restated(check: ConsentCheck, own: ContactDetails) -> Iterator[Entry]:
+def _restated(check: ConsentCheck, own: ContactDetails, offered: Collection[int]) -> Iterator[Entry]:
     as_a_whole = check.on_people(own.records)
-    # The hand-out reads one with no id from the same cell.
-    yield from (_about(own, each) for each in as_a_whole if each.id or each.record not in own.records)
+    for each in as_a_whole:
+        # The hand-out finds these by itself: in the same cell, or among the accounts that a question offers.
+        is_found = (not each.id and each.record in own.records) or (
+            each.reason == MAY_WORK_THERE and each.record in offered
+        )
+        yield from [] if is_found else [_about(own, each)]
     seen, blocked = set(map(id, as_a_whole)), list[tuple[Entry, EntryType, str, str]]()
     for key, written in own.emails.items():
         blocked += [(each, "email", min(written), key) for each in check.on_emails(min(written), own.records)]
@@ -54,8 +63,9 @@ def _restated(check: ConsentCheck, own: ContactDetails) -> Iterator[Entry]:
 def _about(own: ContactDetails, entry: Entry) -> Entry:
     """Return an entry that covers someone as a whole, as one that names only their own details or records."""
     record = entry.record if entry.record in own.records else None
-    entry = replace(entry, origin=_ORIGIN, cells=entry.cells if record else ())
-    return replace(entry, record=record) if _names_only(entry, own) else on_record(entry, record or own.id)
+    entry = replace(entry, origin=entry.tie or _ORIGIN, cells=entry.cells if record else ())
+    is_their_own = _names_only(entry, own) and not entry.tie
+    return replace(entry, record=record) if is_their_own else on_record(entry, record or own.id)
 
 
 def _names_only(entry: Entry, own: ContactDetails) -> bool:

@@ -19,6 +19,8 @@ from steward.workspace.exchange.opt_outs import EntryCarrier
 from steward.workspace.exchange.recognising import Counterparts
 from steward.workspace.exchange.report import HandInReport, what_it_did
 from steward.workspace.exchange.returned import Returned
+from steward.workspace.lists.checks import ConsentChecks
+from steward.workspace.lists.typed_values import TypedValueCover
 
 _OPT_OUTS = " opt-outs"
 """Ends the uid of the action that holds an action's opt-outs, which come apart from the rest of it."""
@@ -29,7 +31,7 @@ _THEIR_NUMBERS = re.compile(r" This replaces actions? [\d, and]+\.$")
 class HandIn:
     """One hand-in. `run` it once, inside a transaction."""
 
-    def __init__(self, core: Core, entities: EntityService, returned: Returned) -> None:
+    def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, returned: Returned) -> None:
         self._core, self._store, self._entities, self._returned = core.whole, core.store.whole, entities, returned
         self._report, self._counts = HandInReport(returned.label.to), Counter[str]()
         hand_out = self._store.hand_outs.find(returned.label.uid)
@@ -43,7 +45,10 @@ class HandIn:
             each.number: self._before[each.uid].action for each in returned.actions if each.uid in self._before
         }
         """By its number there, each action's number here."""
-        self._rows: dict[int, list[Row]] = {}
+        going = [
+            self._here[each.number] for each in returned.actions if each.number in self._here and not _stands(each)
+        ]
+        self._cover = TypedValueCover(self._store, entities, checks, going)
         self._blocked: set[tuple[str, int]] = set()
         self._action = 0
 
@@ -59,6 +64,7 @@ class HandIn:
                 else:
                     self._carry(theirs)
             progress("Regrouping the records", 0.6)
+            self._cover.keep(self._action)
             self._settle()
             self._warn()
             report.set_counts(self._counts)

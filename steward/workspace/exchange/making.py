@@ -138,7 +138,8 @@ class HandOutMaker:
         for kind, own_rules in in_force.items():
             rules = rules.with_kind(kind, own_rules)
         new.store.log.set_rules(copy.action, rules.to_toml())
-        entries = covering_entries(self._store, self._checks, list(loaded.values()), records)
+        asked = {each.entity for each in new.store.own_hand_out.kept_questions()}
+        entries = covering_entries(self._store, self._checks, list(loaded.values()), records, asked)
         new.store.lists.add(copy.action, entries)
         stored = zip(new.store.lists.entries(), entries, strict=True)
         new.store.lists.remove(copy.action, [each.id for each, original in stored if original.removed_on])

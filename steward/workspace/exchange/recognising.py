@@ -65,12 +65,10 @@ class Counterparts:
 
     def is_of_the_erased(self, value: str, records: Collection[int]) -> bool:
         """Return whether a value that was locked on some records would bring back anything of an erased person."""
-        own = (self._returned.records[each] for each in records if each in self.here)
-        if any(
-            fold(value) == fold(cell) for record in own for each in record.versions for cell in each.values.values()
-        ):
+        if fold(value) not in self._only_theirs and self.without_the_erased(value) == value:
             return False
-        return fold(value) in self._only_theirs or self.without_the_erased(value) != value
+        own = (one for each in records if each in self.here for one in self._returned.records[each].versions)
+        return fold(value) not in {fold(cell) for each in own for cell in each.values.values()}
 
     def _find(self, record: Record) -> int | None:
         source = self._sources.get(record.source)

@@ -49,7 +49,7 @@ class ExchangeService:
     """Makes hand-outs, says who has what, and hands them in. A hand-out refuses all of that."""
 
     def __init__(self, core: Core, entities: EntityService, checks: ConsentChecks, table: TableService) -> None:
-        self._core, self._store, self._entities = core, core.store, entities
+        self._core, self._store, self._entities, self._checks = core, core.store, entities, checks
         self._planner, self._maker = HandOutPlanner(core, table), HandOutMaker(core, entities, checks)
 
     @property
@@ -143,7 +143,7 @@ class ExchangeService:
         if returned.label.workspace != workspace_id_of(self._store.connection):
             raise StewardError(f"{Path(path).name} was handed out from another workspace. Hand it in there.")
         with suppress(_NothingToSaveError), self._core.together():
-            report = HandIn(self._core, self._entities, returned).run(part_of(progress, 0.1, 0.99))
+            report = HandIn(self._core, self._entities, self._checks, returned).run(part_of(progress, 0.1, 0.99))
             if report.is_empty:
                 report.action = 0
                 raise _NothingToSaveError

@@ -2,12 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from steward.consent.passing import on_record, one_for_each_reason
-from steward.consent.verdict import reasons_in
 from steward.fields.text import fold
 from steward.model.actions import Action, ActionType, Trait
-from steward.model.entities import Entity
-from steward.model.entries import Entry
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
@@ -21,6 +17,7 @@ from steward.workspace.imports.renaming import SourceRenaming
 from steward.workspace.imports.undoing import ImportUndo
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.rereading import follow_new_reading
+from steward.workspace.lists.typed_values import TypedValueCover
 
 
 class ReasonNeededError(StewardError):
@@ -139,7 +136,7 @@ class HistoryService:
         if target.type == ActionType.RENAME:
             return self._names.switch(target, by, progress)
         if target.type == ActionType.HAND_IN:
-            return switch_hand_in(self._store, self._entities, target, by)
+            return switch_hand_in(self._store, self._entities, self._checks, target, by)
         if hand_in := self._store.carried.undone_hand_in_of(target.id):
             raise StewardError(f"Action {target.id} came with a hand-in that is undone. Redo action {hand_in} instead.")
         if target.type == ActionType.RULES:
@@ -147,10 +144,9 @@ class HistoryService:
         touched, present = log.records_touched_by(target.id), self.records_of(target.id)
         if target.undone and not log.records_named_by(target.id) <= set(present):
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
-        is_a_typed_value = not target.undone and target.type in (ActionType.EDIT, ActionType.BULK_EDIT)
-        covered = self._covered_since(target.id, present if is_a_typed_value else ())
+        cover = TypedValueCover(self._store, self._entities, self._checks, [target.id])
         log.set_undone(target.id, not target.undone, by)
-        remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
+        remark = " An opt-out of what was typed still covers them." if cover.keep(by) else ""
         progress("Grouping the records", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
         return remark + _still_standing(self._later_actions(target, touched))
@@ -188,30 +184,6 @@ class HistoryService:
         if target.type in (ActionType.LINK, ActionType.UNLINK):
             found += [each.action for each in self._store.link_decisions.of(records)]
         return sorted({each for each in found if each > target.id})
-
-    def _covered_since(self, edit: int, records: Collection[int]) -> list[tuple[Entity, list[Entry]]]:
-        """Return the records' entities that have opt-outs newer than an edit, each with those entries."""
-        entities = self._store.derived.entities_of(records) if self._store.lists.any_added_after(edit) else []
-        if not entities:
-            return []
-        check = self._checks.around(self._entities.load(entities))
-        # An older opt-out was never theirs: the typed value only happened to match it.
-        found = ((each, check.on_people(each.members)) for each in entities)
-        return [
-            (entity, later)
-            for entity, entries in found
-            if (later := [each for each in entries if each.is_lasting and each.type != "domain" and each.action > edit])
-        ]
-
-    def _keep_covered(self, action: int, covered: list[tuple[Entity, list[Entry]]]) -> bool:
-        """Put on the entities' records the opt-outs that no longer cover them. Return whether there were any."""
-        kept = []
-        for entity, entries in covered:
-            still = reasons_in(self._checks.around(self._entities.load([entity])).on_people(entity.members))
-            lost = one_for_each_reason(each for each in entries if each.reason not in still)
-            kept += [on_record(each, record) for each in lost for record in entity.members]
-        self._store.lists.add(action, kept)
-        return bool(kept)
 
 
 def _still_standing(actions: Collection[int]) -> str:
