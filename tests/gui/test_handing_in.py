@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
+from steward.rules import Rules
 from steward.workspace import Workspace
 from steward.workspace.exchange import Choice
-from tests.gui.people import make_stacks, write
+from tests.gui.people import CRM, RULES, make_stacks, write
 from tests.gui.queues import pick_more
 from tests.gui.team import go_to_item, hand_in, hand_out, save_the_files, start_handing_out
 from tests.gui.test_links_in_the_window import ACCOUNTS, PEOPLE, linked
@@ -218,6 +219,41 @@ def test_an_erasure_waits_until_it_is_declined_or_confirmed(reviewer: User, robi
     reviewer.click("OK")
     assert "to erase someone" not in reviewer.sees()
     assert "Nils" in reviewer.listed() and "Tom" not in reviewer.listed()
+
+
+def test_a_request_waits_until_all_who_were_erased_as_one_are_erased(reviewer: User, robin: User) -> None:
+    robin.workspace.review.merge(["crm:1", "fair:1"])
+    robin.workspace.privacy.erase("crm:1")
+    hand_in(reviewer, mailed(robin, reviewer))
+    for refs in ("crm:1, fair:1", "fair:1"):
+        reviewer.click("Confirm or decline")
+        assert reviewer.rows()[0][3] == refs
+        for step in ("Erase", "Erase for good", "OK"):
+            reviewer.click(step)
+    assert "to erase someone" not in reviewer.sees()
+
+
+def test_an_answer_on_a_changed_record_comes_back_with_its_author(reviewer: User, robin: User) -> None:
+    answer(robin, "Brisco", "A", "Same man")
+    reviewer.wait()
+    reviewer.import_file("crm.csv", CRM.replace("walt@larkmoor", "walter.b@larkmoor"))
+    assert "since the records have changed: 1 item" in hand_in(reviewer, mailed(robin, reviewer))
+    reviewer.press("Ctrl+2")
+    reviewer.click("1 sent back")
+    assert "The records changed after they were handed out" in reviewer.sees() and "“Same man”" in reviewer.sees()
+
+
+def test_a_hand_out_of_second_approvals_opens_at_them(reviewer: User) -> None:
+    workspace, path = reviewer.workspace, reviewer.folder / "robin.steward"
+    workspace.ruleset.save(Rules.from_toml(f'{RULES}\n[team]\nsecond_approval = ["all"]'))
+    workspace.review.merge(["crm:1", "fair:1"])
+    workspace.exchange.hand_out(
+        workspace.exchange.plan("Robin", Choice(duplicates=False, waiting=True)).shares[0], path
+    )
+    reviewer.open(path)
+    assert "Hand-out for Robin: 1 left" in reviewer.sees()
+    reviewer.press("Y")
+    assert "all answered" in reviewer.sees()
 
 
 def test_hand_outs_dropped_with_no_workspace_are_not_imported(reviewer: User) -> None:

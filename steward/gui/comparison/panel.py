@@ -102,7 +102,8 @@ class ComparisonPanel(QWidget):
         if self.dispute.shown not in (None, shown_before):
             self._delay.reset()
         self._show_team_work(view)
-        self.case.setVisible(len(view.records) > 1)
+        # A small window has no room for the records below both.
+        self.case.setVisible(len(view.records) > 1 and not (self.clashes.shown and is_narrow(self)))
         self.details.show_view(view, is_same, verb, purpose == Purpose.RECORDS)
         self._show_cautions(view, verb, policy)
         # Only now, so that records which failed to appear cannot be decided.

@@ -11,6 +11,7 @@ from steward.model.kinds import Kind
 from steward.model.pairs import BY_POINTER, SCORED_ELSEWHERE
 from steward.support.wording import joined
 from steward.workspace.browse import ClusterView, FieldRow
+from steward.workspace.exchange import CHANGED_SINCE, DISAGREE
 from steward.workspace.review import REPLACED
 
 _MOST_NOUNS, _MOST_CLAUSES, _LONGEST_CLAUSE = 3, 2, 110
@@ -36,6 +37,8 @@ _REASONS = {
     "no address in common": "they have no address or phone in common",
     "no first name": "a first name is missing",
     "only the addresses are alike": "only the emails are alike",
+    DISAGREE: "stewards gave different answers",
+    CHANGED_SINCE: "a record changed while it was handed out",
     REPLACED: "much has changed under one id, so it may now be someone else",
     BY_POINTER: "an earlier question or decision stands in the way of the CRM's own id",
     SCORED_ELSEWHERE: "another tool proposed this, and its scores never merge without asking",

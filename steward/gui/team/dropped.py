@@ -11,7 +11,7 @@ def are_for_handing_in(backend: Backend, files: Sequence[Path]) -> bool:
     """Return whether files go to the open workspace's hand-in, which refuses by name any that does not belong."""
     if not backend.is_open or backend.in_hand_out:
         return False
-    # Mail can change a name, and damage can hide what a file is.
+    # A damaged hand-out can only be known by its name.
     names = {Path(each.path).name for each in backend.workspace.exchange.hand_outs()}
     return any(each.name in names or is_hand_out(each) for each in files)
 

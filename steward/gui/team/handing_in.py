@@ -46,7 +46,8 @@ def offer_hand_in(
         backend.write("Handing in", lambda workspace, step: workspace.exchange.arrivals.hand_in(new, step), tell)
 
     def tell(reports: list[HandInReport]) -> None:
-        said = " ".join(each.summary for each in reports)
+        several = f"Handed in {len(reports):,} files. Undo takes them back one at a time."
+        said = several if reports[1:] else reports[0].summary
         backend.said.emit(said, max(each.action for each in reports))
 
     # It is the real thing rolled back, so it needs the writing thread.
@@ -68,7 +69,8 @@ def _card(arrival: Arrival) -> Part:
     if report is None:
         refusal = Label(shortened(arrival.refusal, _LONGEST), "danger", wrap=True)
         return card(Label(name, "heading", wrap=True), refusal, spacing=6)
-    whose = shortened(joined(report.authors or [report.to], most=4), 120)
+    if report.authors and report.authors != [report.to]:
+        name += f", answered by {shortened(joined(report.authors, most=4), 120)}"
     said = "\n".join(shortened(each, _LONGEST) for each in report.lines if each not in report.warnings)
     warnings = [Label(shortened(each, _LONGEST), "caution", wrap=True) for each in report.warnings]
-    return card(Label(f"{name}, from {whose}", "heading", wrap=True), Label(said, wrap=True), *warnings, spacing=6)
+    return card(Label(name, "heading", wrap=True), Label(said, wrap=True), *warnings, spacing=6)

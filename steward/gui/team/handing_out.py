@@ -109,8 +109,8 @@ class HandOutDialog(Dialog):
 
     def _tell_saved(self, made: list[HandOut]) -> None:
         self.deleteLater()
-        whom = joined([f"{shortened(each.to, 40)} ({each.size:,})" for each in made], most=6)
-        said = f"Handed out {counted(sum(each.size for each in made), 'item')}: {whom}."
+        whom = joined([f"{shortened(each.to, 40)} ({counted(each.size, 'item')})" for each in made], most=6)
+        said = f"Handed out to {whom}."
         names = joined([Path(each.path).name for each in made], most=6)
         self._backend.said.emit(said, 0)
         tell_saved(self._parent, "Handed out", said, Path(made[0].path), advice(_AFTERWARDS), called=names)

@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QFrame
 from steward.gui.backend import Backend
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import row
-from steward.gui.widgets.text import ElidedLabel, day, moment
+from steward.gui.widgets.text import ElidedLabel, moment, shortened
 from steward.support.wording import joined
 from steward.workspace.exchange import Holder
 
 
 def in_brief(holders: Sequence[Holder]) -> str:
     """Return who has an item and since which day, for a row of the queue."""
-    since = datetime.fromisoformat(min(each.since for each in holders)).astimezone().isoformat()
-    return f"{joined(list(dict.fromkeys(each.to for each in holders)))}, since {day(since)}"
+    first, *others = holders
+    since = datetime.fromisoformat(first.since).astimezone()
+    return f"{shortened(first.to, 16)}{f' +{len(others)}' if others else ''}, since {since.day} {since:%b}"
 
 
 class HolderBar(QFrame):

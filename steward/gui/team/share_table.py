@@ -26,6 +26,8 @@ class ShareTable(TextTable):
 
     def show_shares(self, shares: Sequence[Share]) -> None:
         self._shares = shares
+        self.setColumnHidden(_LINKS, not any(each.questions for each in shares))
+        self.setColumnHidden(_SHARED, not any(each.overlapping for each in shares))
         with QSignalBlocker(self):
             self.fill([self._renamed.get(each.to, each.to), *_figures(each)] for each in shares)
             for row, share in enumerate(shares):
@@ -33,8 +35,6 @@ class ShareTable(TextTable):
                 name.setCheckState(Qt.CheckState.Unchecked if share.to in self._left_out else Qt.CheckState.Checked)
                 for cell in figures:
                     cell.setFlags(cell.flags() & ~Qt.ItemFlag.ItemIsEditable)
-        self.setColumnHidden(_LINKS, not any(each.questions for each in shares))
-        self.setColumnHidden(_SHARED, not any(each.overlapping for each in shares))
 
     def chosen(self) -> list[Share]:
         """Return the ticked shares that hold anything, under the names that are shown."""

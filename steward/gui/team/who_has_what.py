@@ -1,20 +1,19 @@
 """Listing the hand-outs, and taking one back."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from steward.gui.backend import Backend
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog
-from steward.gui.widgets.layouts import STRETCH, card, row
+from steward.gui.widgets.layouts import card, row
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import advice, moment
+from steward.gui.widgets.text import ElidedLabel, advice, moment
 from steward.workspace.exchange import HandOut
 
 WHO_HAS_WHAT = "Who has what…"
-_HEADERS = ("With", "Since", "Given", "Still theirs", "Answered", "Taken back", "Handed in", "File")
+_HEADERS = ("With", "Since", "Given", "Still theirs", "Answered", "Taken back", "Handed in")
 _TAKING_BACK = (
     "Taking back returns the open items to your queue. It cannot change their file, and any answers that they hand "
     "in later still count."
@@ -32,7 +31,10 @@ class WhoHasWhat(Dialog):
         self.table.fill(map(_cells, self._listed))
         self.table.fit_height(7)
         self._buttons_for_row = button("Show their items", self._show), button("Take them all back", self._take_back)
-        self.lay_out(card(self.table, margins=4), row(*self._buttons_for_row, STRETCH), advice(_TAKING_BACK), width=880)
+        self._file = ElidedLabel(role="muted")
+        self.lay_out(
+            card(self.table, margins=4), row(*self._buttons_for_row, (self._file, 1)), advice(_TAKING_BACK), width=800
+        )
         self.table.currentCellChanged.connect(self._follow_row)
         self.table.setCurrentCell(0, 0)
         self.table.setFocus()
@@ -42,6 +44,7 @@ class WhoHasWhat(Dialog):
         return self._listed[self.table.currentRow()]
 
     def _follow_row(self) -> None:
+        self._file.setText(f"Saved as {self._selected.path}")
         for each in self._buttons_for_row:
             each.setEnabled(bool(self._selected.held))
 
@@ -58,4 +61,4 @@ class WhoHasWhat(Dialog):
 def _cells(each: HandOut) -> list[str]:
     figures = (f"{number:,}" for number in (each.size, each.held, each.answered, each.taken_back))
     handed_in = moment(each.handed_in_at) if each.handed_in_at else "Not yet"
-    return [each.to, moment(each.at), *figures, handed_in, Path(each.path).name]
+    return [each.to, moment(each.at), *figures, handed_in]

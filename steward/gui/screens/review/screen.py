@@ -200,7 +200,7 @@ class ReviewScreen(ComparisonScreen):
             self.queue.show_row(selected[0])
             if self.queue in (self.duplicates, self.patterns):
                 self._look_ahead.start()
-        elif self.workspace.browse.count():
+        elif self.workspace.browse.count() or self.backend.in_hand_out:
             self.queue.show_without_row()
         else:
             self.show_no_records()

@@ -106,6 +106,8 @@ class TablePage(QWidget):
             words = "", "Reading the table…"
         elif has_rows:
             words = None
+        elif not len(feed.shown.view.table.ids) and self._backend.in_hand_out:
+            words = "Nobody is left in this hand-out", ""
         elif not len(feed.shown.view.table.ids):
             words, steps = NO_RECORDS, [("Import files…", self._routes.import_files.emit)]
         elif feed.shown.query.is_narrowed:
