@@ -30,7 +30,7 @@ def test_each_decision_comes_back_once_with_its_author_time_and_note(team):
     robin.review.reject(["crm:4", "crm:5"])
     robin.review.approve(["crm:4"])
     robin.review.split([["crm:6"], ["crm:7"]])
-    robin.lists.add_entities(["crm:6"], COMPLAINT)
+    robin.lists.add_entities(["crm:1"], COMPLAINT)
     team.ws.imports.names.rename("crm", "salesforce")
     before = dump(team.ws.path)
     preview = team.ws.exchange.preview(robin.path)
@@ -53,7 +53,7 @@ def test_each_decision_comes_back_once_with_its_author_time_and_note(team):
     )
     before = dump(team.ws.path)
     assert team.take(robin).is_empty and dump(team.ws.path) == before
-    assert queue_of(team.ws) == set() and "lena@thorsby.example" not in team.mailed()
+    assert queue_of(team.ws) == set() and "mira@okell.example" not in team.mailed()
     (made,) = team.ws.exchange.hand_outs()
     assert (made.size, made.held, made.answered, bool(made.handed_in_at)) == (3, 0, 3, True)
 

@@ -1,5 +1,7 @@
 """Choosing what to hand out, what a hand-out holds, and what it refuses."""
 
+import shutil
+
 import pytest
 
 from steward.model.entries import ConsentCell
@@ -159,6 +161,18 @@ def test_an_erasure_names_the_hand_outs_that_held_them(team):
     robin, _ = team.give("Robin", "crm:1"), team.give("Sam", "crm:4")
     held_in = team.ws.privacy.erase("crm:2").past_exports
     assert [(each.what, each.path) for each in held_in] == [("hand-out to Robin", str(robin.path))]
+
+
+def test_an_erasure_deletes_what_a_killed_hand_out_left(team):
+    folder, left = team.desk.folder / "out", team.desk.folder / "left"
+    folder.mkdir()
+    with team.ws.together():
+        team.ws.exchange.hand_out(Share("Robin", (1,)), folder / "robin.steward")
+        shutil.copytree(folder, left)
+    shutil.copytree(left, folder, dirs_exist_ok=True)
+    assert len(files_in(folder)) == 2
+    team.ws.privacy.erase("crm:1")
+    assert list(files_in(folder)) == ["robin.steward"]
 
 
 def test_a_persons_standing_goes_out_without_the_account_that_gives_it(team):

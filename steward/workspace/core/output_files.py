@@ -15,9 +15,17 @@ from steward.support.busy_files import discard
 from steward.support.errors import StewardError
 from steward.support.paths import matching_in
 
+HAND_OUT_DRAFT = "unfinished hand-out"
+
 
 def write_output(store: Store, path: Path, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Write a table as a draft, which becomes the file at `path` once the current transaction commits."""
+    note_folder(store, path)
+    write_table(path, headers, rows, store.connection.until_saved)
+
+
+def note_folder(store: Store, path: Path) -> None:
+    """Leave word, until the current transaction ends, of where a file's draft is about to be written."""
     connection = store.connection
     try:
         folder = os.fsencode(path.resolve().parent)
@@ -28,11 +36,10 @@ def write_output(store: Store, path: Path, headers: Sequence[str], rows: Iterabl
             marker.write_bytes(folder)
     except OSError as error:
         raise StewardError(f"Cannot write {path.name}: {cause_of(error)}.") from error
-    write_table(path, headers, rows, connection.until_saved)
 
 
 def delete_leftover_drafts(store: Store) -> list[Path]:
-    """Delete unfinished exports and manual backups wherever this workspace wrote. Return any that remain."""
+    """Delete unfinished exports, hand-outs and manual backups wherever this workspace wrote. Return any that remain."""
     home = store.connection.path.resolve().parent
     markers = list(home.glob(f"{_marker_prefix(store)}*"))
     folders = {home, *(each.parent for each in map(Path, store.outputs.export_paths()) if each.is_absolute())}
@@ -54,6 +61,6 @@ def _marker_prefix(store: Store) -> str:
 
 
 def _holds_a_table(draft: Path) -> bool:
-    """Return whether a draft folder is for a table, going by its own name or by a file in it."""
+    """Return whether a draft folder is for a table or a hand-out, going by its own name or by a file in it."""
     names = (draft.name.rpartition(".")[0], *(each.name for each in matching_in(draft, "*")))
-    return any(name.lower().endswith(SUFFIXES) for name in names)
+    return any(name.lower().endswith((*SUFFIXES, HAND_OUT_DRAFT)) for name in names)

@@ -107,8 +107,7 @@ class HandIn:
             self._counts.update({"opt-outs": count, "notes": bool(theirs.note) and not is_hidden})
 
     def _people_in(self, entries: Sequence[Entry]) -> int:
-        entity_of = {each.record: each.entity for each in self._returned.given} if len(entries) > 1 else {}
-        return len({entity_of.get(each.record or 0, each.key) for each in entries})
+        return len({self._returned.entity_of.get(each.record or 0, each.key) for each in entries})
 
     def _carry(self, theirs: TheirAction) -> None:
         if theirs.type in (ActionType.UNDO, ActionType.REDO) and theirs.about in self._here:

@@ -22,6 +22,7 @@ from steward.support.errors import StewardError
 from steward.support.progress import Progress
 from steward.workspace.core.contact_index import update_index
 from steward.workspace.core.core import Core
+from steward.workspace.core.output_files import HAND_OUT_DRAFT, note_folder
 from steward.workspace.entities.indexing import index_again
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exchange.covering import covering_entries
@@ -94,6 +95,7 @@ class HandOutMaker:
         """Return where to write a file that takes its place once the current transaction commits."""
         if os.path.lexists(path):
             raise StewardError(f"{path.name} already exists, and may hold someone's answers. Choose another name.")
+        note_folder(self._store, path)
         return self._store.connection.until_saved.enter_context(_published_afterwards(path))
 
     def _fill(self, new: Core, action: int, to: str, contents: Contents, summary: str, progress: Progress) -> str:
@@ -153,8 +155,8 @@ def note_file(store: Store, action: int, to: str, path: Path, records: Collectio
 @contextmanager
 def _published_afterwards(path: Path) -> Iterator[Path]:
     try:
-        with draft_beside(path, private=True) as draft:
-            yield draft
+        with draft_beside(path, private=True) as beside:
+            yield (draft := beside.with_name(HAND_OUT_DRAFT))
             # The journal of a deleted hand-out would be played into this one.
             for side in side_files(path):
                 delete(side)

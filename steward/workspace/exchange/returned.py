@@ -31,6 +31,7 @@ class Returned:
     sources: dict[str, Source]
     records: dict[int, Record]
     """Less any that were erased there."""
+    entity_of: dict[int, int]
     earlier: list[str]
     """The uids of the actions that it was made with."""
     actions: list[TheirAction]
@@ -70,6 +71,7 @@ def read_returned(path: Path) -> Returned:
             list(map(GivenRecord._make, label.given)),
             {each.name: each for each in store.facts.sources()},
             store.facts.records(with_earlier=True),
+            {record: each.id for each in store.derived.entities() for record in each.members},
             [each.uid for each in actions[: label.action]],
             actions[label.action :],
             store.action_rows.after(label.action),
