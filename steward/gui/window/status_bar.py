@@ -13,6 +13,7 @@ from steward.gui.widgets.layouts import STRETCH, framed, row
 from steward.gui.widgets.text import ElidedLabel, Label, caption
 from steward.gui.widgets.timers import timer
 from steward.model.actions import Action
+from steward.support.wording import counted
 
 _LOOK_AGAIN_MS = 5000
 
@@ -58,7 +59,9 @@ class StatusBar(QStatusBar):
         if self._backend.is_open:
             queue = self._backend.workspace.review.queue
             held = f", {count:,} of them handed out" if (count := queue.held()) else ""
-            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{held}")
+            asked = self._backend.workspace.entities.links.question_count()
+            links = f" · {counted(asked, 'link')} in doubt" if asked else ""
+            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{held}{links}")
         else:
             self.tally.clear()
         names = self._backend.workspace.history.names if self._backend.is_open else None
