@@ -101,6 +101,8 @@ class SecondApprovals:
                 return None
             if not since:
                 return earlier
+            if not self.is_required:
+                return self._listed(())
             changes = self._store.log.changed_after(earlier.revision)
             named = [self._store.log.records_touched_by(each.id) for each in changes]
             # An action that names no record, such as an import or a change of rules, can bear on any.

@@ -24,7 +24,7 @@ from steward.workspace.core.core import Core
 from steward.workspace.core.linked_fields import account_kinds, linked_fields
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
-from steward.workspace.review.second_approval import SecondApprovals
+from steward.workspace.review.second_approval import SecondApprovals, WaitingList
 from steward.workspace.table.views import View, make_view
 
 OTHER_CONTACTS = ("phone", "other_phones", "other_emails")
@@ -49,6 +49,8 @@ class TableReader:
         self._core, self._store = core, core.store
         self._entities, self._checks = entities, checks
         self._second = SecondApprovals(core, entities, checks)
+        self._waiting: WaitingList | None = None
+        """That of the last table loaded, so that the next need not read every decision."""
         self._last_search: tuple[Numbers, str, Flags] | None = None
         """A table's ids, some words and the rows found, so that a sort or a facet need not search again."""
 
@@ -58,7 +60,9 @@ class TableReader:
             table = _own_columns(self._core, self._entities, earlier, None, progress)
             if table is earlier:
                 return table
-            table = table.with_awaiting(self._second.held())
+            kept = self._waiting if earlier and self._waiting and self._waiting.revision == earlier.revision else None
+            self._waiting = (kept and self._second.updated(kept)) or self._second.read()
+            table = table.with_awaiting([entity for each in self._waiting.rows.values() for entity in each.entities])
             return self._with_links(table, earlier.links if earlier else None, None, progress)
 
     def with_only(
