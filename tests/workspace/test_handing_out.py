@@ -71,7 +71,9 @@ def test_it_holds_nothing_about_anyone_else(desk):
     ws.review.reject(["crm:1", "crm:20"])
     ws.review.reject(["crm:2", "crm:20"])
     ws.review.locks.edit("crm:1", "city", "Tarn", note="Ottoline told me")
-    ws.lists.add_file(desk.write("email\nwulfric@okell.example", "ignatz.csv"), EntryOptions("complaint", note="Perpetua"))
+    ws.lists.add_file(
+        desk.write("email\nwulfric@okell.example", "ignatz.csv"), EntryOptions("complaint", note="Perpetua")
+    )
     ws.privacy.erase("crm:3")
     secret, *erased = ws._core.store.connection.column(
         "SELECT value FROM settings WHERE key = 'secret' UNION ALL SELECT hash FROM erased"
@@ -157,6 +159,14 @@ def test_an_erasure_names_the_hand_outs_that_held_them(team):
     robin, _ = team.give("Robin", "crm:1"), team.give("Sam", "crm:4")
     held_in = team.ws.privacy.erase("crm:2").past_exports
     assert [(each.what, each.path) for each in held_in] == [("hand-out to Robin", str(robin.path))]
+
+
+def test_a_persons_standing_goes_out_without_the_account_that_gives_it(team):
+    team.desk.load("id,company,website,Account Type\na,Okell Tools,okell.example,Customer", "firms", kind="company")
+    robin = team.give("Robin", "crm:1")
+    verdicts = [[each.reasons for each in ws.browse.review_item(1).verdicts] for ws in (robin, team.ws)]
+    assert verdicts[0] == verdicts[1] and "customer" in verdicts[0][0]
+    assert [each.name for each in robin.imports.sources()] == ["crm"]
 
 
 def test_another_kinds_hand_out_opens_on_that_kind(team):
