@@ -60,7 +60,8 @@ class StatusBar(QStatusBar):
             queue = self._backend.workspace.review.queue
             asked = self._backend.workspace.entities.links.question_count()
             links = f" · {counted(asked, 'link')} in doubt" if asked else ""
-            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{links}")
+            held = f", {count:,} of them handed out" if (count := queue.held()) else ""
+            self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{held}{links}")
         else:
             self.tally.clear()
         names = self._backend.workspace.history.names if self._backend.is_open else None

@@ -17,6 +17,7 @@ from steward.workspace.browse.team import HandedOut
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exchange.answers import AnswerReader, ItemAnswers
+from steward.workspace.exchange.arrivals import Arrivals
 from steward.workspace.exchange.clashes import Clash, ClashReader
 from steward.workspace.exchange.handing_in import HandIn
 from steward.workspace.exchange.making import HandOutMaker
@@ -54,6 +55,7 @@ class ExchangeService:
         self._core, self._store, self._entities, self._checks = core, core.store, entities, checks
         self._planner = HandOutPlanner(core, table, WaitingFor(core, entities, checks))
         self._maker = HandOutMaker(core, entities, checks)
+        self.arrivals = Arrivals(core, self.hand_in)
 
     @property
     def label(self) -> HandOutLabel | None:

@@ -20,6 +20,7 @@ _BUTTONS = {
     Task.QUESTIONS: "See your questions",
     Task.SECOND_APPROVAL: "Give second approvals",
     Task.OTHER_KIND: "Review the {plural}",
+    Task.HANDED_OUT: "See who has what",
     Task.LINKS: "Review the links",
     Task.UNSUBSCRIBES: "Load unsubscribes",
     Task.APPROVALS: "See changed approvals",

@@ -193,6 +193,7 @@ class OverviewScreen(Screen):
             Task.QUESTIONS: partial(routes.queue.emit, "questions"),
             Task.SECOND_APPROVAL: partial(routes.queue.emit, "second-approval"),
             Task.OTHER_KIND: partial(routes.review_kind, step.kind),
+            Task.HANDED_OUT: routes.who_has_what.emit,
             Task.LINKS: partial(routes.queue.emit, "links"),
             Task.UNSUBSCRIBES: routes.load_list.emit,
             Task.APPROVALS: partial(routes.entity_list.emit, "Only those changed since approval", list(step.entities)),
