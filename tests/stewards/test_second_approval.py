@@ -7,6 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from steward.model.actions import ActionType
+from steward.model.crm import CrmAddress, Organisation
+from steward.model.crm_feeds import Feed
 from steward.rules import Rules
 from steward.rules.filters import ColumnFilter
 from steward.support.errors import StewardError
@@ -118,6 +121,19 @@ def test_the_rule_chooses_the_decisions(office, checked, held):
     review.merge([10, 11])
     office.require(checked)
     assert review.second.held() == held
+
+
+def test_once_a_crm_is_connected_only_its_sources_count_as_one(office):
+    office.desk.load("id,First name,Last name\nF1,Uma,Roth\nF2,Una,Roth", "fair")
+    office.require("crm")
+    office["Ann"].review.merge(BRISCO)
+    office["Ann"].review.merge([10, 11])
+    assert office["Bob"].review.second.held() == {1, 2, 10, 11}
+    core, address = office.desk.ws._core, CrmAddress("crm", "salesforce", "https://crm.example")
+    with core.write(ActionType.CONNECT) as action:
+        feed = Feed("crm", "Contact", address, Organisation("1", "Larkmoor"), {})
+        core.store.crm_feeds.remember(action, core.source("crm"), feed)
+    assert office["Bob"].review.second.held() == {1, 2}
 
 
 def test_someone_who_works_at_a_customer_is_one_and_links_wait(office):

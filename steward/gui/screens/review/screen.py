@@ -65,10 +65,6 @@ class ReviewScreen(ComparisonScreen):
         self.queue: Queue = self.duplicates
         self._last: dict[bool, Queue] = {False: self.duplicates, True: follow_ups[0]}
         """The queue that was last in view, among the lists to follow up and among the others."""
-        if (label := self.workspace.exchange.label) and not (label.items or label.questions):
-            # It was handed out only for approvals and answers.
-            is_asked = self.workspace.review.flags.for_me()
-            self.queue = self._last[False] = self._queues["questions" if is_asked else "second-approval"]
         self._left_at: dict[Queue, list[int]] = {}
         self.chooser, self.more = QueueChooser(backend, queues), menu_button("More", lambda: self.queue.menu())
         self.more.setProperty("role", "link")
