@@ -58,9 +58,9 @@ class StatusBar(QStatusBar):
         self._day = date.today()
         if self._backend.is_open:
             queue = self._backend.workspace.review.queue
-            held = f", {count:,} of them handed out" if (count := queue.held()) else ""
             asked = self._backend.workspace.entities.links.question_count()
             links = f" · {counted(asked, 'link')} in doubt" if asked else ""
+            held = f", {count:,} of them handed out" if (count := queue.held()) else ""
             self.tally.setText(f"{queue.decided_today():,} decided today · {queue.length():,} left{held}{links}")
         else:
             self.tally.clear()

@@ -29,7 +29,9 @@ def offer_waiting_hand_out(screen: Screen) -> None:
             tell(screen, "Nothing waits for them", "They have no question to answer, and no decision to approve.")
             return
         (share,) = plan.shares
-        if path := pickers.destination(screen, "Hand out", screen.workspace.path.with_name(share.file_name), may_replace=False):
+        if path := pickers.destination(
+            screen, "Hand out", screen.workspace.path.with_name(share.file_name), may_replace=False
+        ):
             backend.write(
                 "Handing out", lambda workspace, step: workspace.exchange.hand_out(share, path, "", step), done
             )
