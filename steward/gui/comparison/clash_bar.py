@@ -47,6 +47,8 @@ class ClashBar(QFrame):
         is_value = any(line.field.name == clash.field for line in view.rows) or clash.field in kind.fields
         is_survivor = clash.about == "lock" and not is_value
         to_settle = "Press M to choose which record survives." if is_survivor else _TO_SETTLE[clash.about]
+        if clash.about == "link" and len(view.entities) > 1:
+            to_settle = "Keep one."  # J needs a single person or company
         cards = [(self._card(clash, each, _says(each, view, kind), is_value), 1) for each in clash.answers]
         lines = [row(*cards[start : start + _ACROSS], spacing=6) for start in range(0, len(cards), _ACROSS)]
         return [Label(f"{_why(clash)} {to_settle}", "caution", wrap=True), *lines]
