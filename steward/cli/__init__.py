@@ -5,6 +5,7 @@ import click
 from steward.cli import (
     app,
     cleaning,
+    colleagues,
     crm,
     decisions,
     exports,
@@ -14,10 +15,12 @@ from steward.cli import (
     lists,
     lookup,
     maintenance,
+    own_name,
     patterns,
     pipeline,
     sources,
     table,
+    team,
     tuning,
 )
 from steward.cli.common import CommandGroup
@@ -34,6 +37,9 @@ main = CommandGroup(
         patterns.patterns,
         *decisions.COMMANDS,
         *links.COMMANDS,
+        own_name.name_,
+        *colleagues.COMMANDS,
+        *team.COMMANDS,
         *table.COMMANDS,
         *cleaning.COMMANDS,
         *lists.COMMANDS,

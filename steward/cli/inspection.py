@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from steward.cli.colleagues import flag_line, waiting_lines
 from steward.cli.common import (
     PATH,
     columns,
@@ -19,7 +20,7 @@ from steward.cli.common import (
 )
 from steward.cli.kinds import in_other_kinds
 from steward.cli.linked import link_lines, links_of
-from steward.cli.queue_options import chosen_items, queue_options
+from steward.cli.queue_options import chosen_items, handed_out, queue_options
 from steward.model.explanations import Explanation
 from steward.model.records import Record, entity_id
 from steward.support.errors import StewardError
@@ -42,11 +43,14 @@ def queue(path: Path, limit: int, as_json: bool, **wanted: Any) -> None:
         ids = chosen_items(workspace, **wanted)
         elsewhere = [] if wanted["source"] else in_other_kinds(workspace, lambda other: other.review.queue.length())
         views = list(filter(None, map(workspace.browse.review_item, ids[:limit])))
+        holders = workspace.exchange.holders(ids[:limit])
+        elsewhere = [*handed_out(0 if wanted["holder"] else workspace.review.queue.held()), *elsewhere]
     items, rows = [], []
     for view in views:
         if item := view.item:
             refs = [[record.ref for record in each.records] for each in view.entities]
             items.append({"name": view.label, "probability": item.probability, "reason": item.reason, "entities": refs})
+            items[-1] |= {"held_by": [each.to for each in holders[item.id]]} if item.id in holders else {}
             rows.append([view.label, percent(item.probability), item.reason, " ".join(map(",".join, refs))])
     report(as_json, items, [*columns(rows), f"{len(items):,} of {len(ids):,} items.", *elsewhere])
 
@@ -94,7 +98,7 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
     lineage = {row.field.name: _lineage(row) for row in view.rows if row.golden}
     shown = {
         "entity_id": entity.id,
-        "status": entity.status,
+        "status": view.status_of(entity),
         "changed_since_approval": entity.changed_since_approval,
         "golden": {name: each.value for name, each in view.golden.items()},
         "lineage": lineage,
@@ -107,10 +111,12 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
             {"field": lock.field, "value": value, "record": record.ref} for lock, value, record in view.disputes
         ],
         "earlier_versions": [_member(record) for record in view.earlier_versions],
+        "flags": view.flags,
+        "waiting": [each for row in view.waiting for each in row.decisions],
         "retired_ids": [entity_id(record.id) for record in view.records[1:]],
         **links,
     }
-    status = f"{entity.status}{', changed since' if entity.changed_since_approval else ''}"
+    status = f"{view.status_of(entity)}{', changed since' if entity.changed_since_approval else ''}"
     values = [
         [
             f"  {row.field.name}",
@@ -151,6 +157,8 @@ def show(path: Path, ref: str, policy: str | None, output: Path | None, as_json:
         f"The lock on {lock.field} is disputed: {record.ref} now says “{value}”."
         for lock, value, record in view.disputes
     ]
+    lines += map(flag_line, view.flags)
+    lines += [f"Waits for a second approval: {line}" for row in view.waiting for line in waiting_lines(row)]
     report(as_json, shown, lines)
 
 
@@ -178,11 +186,12 @@ def why(path: Path, one: str, other: str, as_json: bool) -> None:
 @click.command()
 @workspace_argument
 @click.option("--search", default="", help="Only actions with these words.")
+@click.option("--by", metavar="NAME", help="Only this steward's actions.")
 @json_option
-def history(path: Path, search: str, as_json: bool) -> None:
+def history(path: Path, search: str, by: str | None, as_json: bool) -> None:
     """List every action, oldest first. Times are UTC."""
     with opened(path) as workspace:
-        actions = workspace.history.search(search)[::-1]
+        actions = workspace.history.search(search, by)[::-1]
     rows = [
         [
             str(each.id),

@@ -32,6 +32,13 @@ class Judgement:
     groups: Groups
     approved: tuple[dict[str, str], ...] = ()
     """For each group of a partition, a digest of each golden value as it was approved."""
+    place: int = 0
+    """Its action or, if it was handed in, that of its hand-out. So the order of arrival never matters."""
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """Return a key by which a judgement sorts after those that its author could see."""
+        return self.place, self.id
 
     @property
     def records(self) -> list[int]:
@@ -64,6 +71,12 @@ class Lock:
     is_choice: bool = False
     """Whether it chooses its anchor to survive. Then `value` is the record's `ref`, and `field` is no column's name but
     says where, as in "survivor in crm". So two choices clash only if a CRM would have to merge their records."""
+    place: int = 0
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """Return a key like `Judgement.order`."""
+        return self.place, self.id
 
 
 def records_in(groups: Iterable[Iterable[int]]) -> list[int]:
@@ -76,9 +89,18 @@ def group_numbers(groups: Groups) -> dict[int, int]:
     return {record: number for number, group in enumerate(groups) for record in group}
 
 
+def contradicts(later: Judgement, earlier: Judgement) -> bool:
+    """Return whether a judgement parts records that an earlier one joined, or joins records that it parted."""
+    side_now = group_numbers(later.groups)
+    sides = [{side_now[record] for record in group if record in side_now} for group in earlier.groups]
+    parts_what_was_joined = earlier.verdict == Verdict.PARTITION and any(len(each) > 1 for each in sides)
+    shares_a_side = sum(map(len, sides)) > len(set[int]().union(*sides))
+    return parts_what_was_joined or (later.verdict == Verdict.PARTITION and shares_a_side)
+
+
 def locks_in_force(locks: Iterable[Lock]) -> dict[str, Lock]:
     """Return, by field, the newest of an entity's locks."""
-    return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.id)}
+    return {lock.field: lock for lock in sorted(locks, key=lambda lock: lock.order)}
 
 
 def clashing_locks(entities: Iterable[Iterable[Lock]]) -> dict[str, list[Lock]]:

@@ -19,8 +19,10 @@ Key = (
         "golden_rows",
         "backup",
         "pinned",
+        "steward_name",
         "pattern_draws",
         "missed_lists",
+        "hand_out",
     ]
     | Chore
 )

@@ -71,8 +71,12 @@ class RestoreMerger:
         shared = {each.id for each in newer.actions if each.id in own and own[each.id].uid == each.uid}
         with newer.tolerating_damage("exports"):
             transfer.carry_exports(newer.store.transfer, shared)
+            present = {state.id for state in self._store.facts.states()} - self._diverged_records(newer)
+            transfer.carry_hand_outs(newer.store.transfer, shared, present)
         with newer.tolerating_damage("backups"):
             transfer.carry_backup_locations(newer.store.transfer)
+        with newer.tolerating_damage("names"):
+            self._store.names.add_changes(newer.store.names.changes())
         with newer.tolerating_damage("ids"):
             for table, highest in newer.store.transfer.sequences().items():
                 transfer.reserve_ids(table, highest)

@@ -7,12 +7,12 @@ from enum import StrEnum
 
 from steward.model.entities import Status
 from steward.support.progress import Progress, silent
-from steward.support.wording import counted
+from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.service import MatchService
-from steward.workspace.review.spot_checks import SpotChecks
+from steward.workspace.review.service import ReviewService
 
 _DAYS_UNTIL_OLD = 7
 _RESULTS = ("send-list", "golden", "updates", "crm-updates", "merge-plan")
@@ -27,7 +27,10 @@ class Task(StrEnum):
     CONSENT = "consent"
     MATCH = "match"
     REVIEW = "review"
+    QUESTIONS = "questions"
+    SECOND_APPROVAL = "second approval"
     OTHER_KIND = "other kind"
+    HANDED_OUT = "handed out"
     LINKS = "links"
     UNSUBSCRIBES = "unsubscribes"
     APPROVALS = "approvals"
@@ -57,10 +60,10 @@ class NextSteps:
     """Lists what is left to do."""
 
     def __init__(
-        self, core: Core, entities: EntityService, matcher: MatchService, lists: ListService, spot_checks: SpotChecks
+        self, core: Core, entities: EntityService, matcher: MatchService, lists: ListService, review: ReviewService
     ) -> None:
         self._core, self._store = core, core.store
-        self._entities, self._matcher, self._lists, self._spot_checks = entities, matcher, lists, spot_checks
+        self._entities, self._matcher, self._lists, self._review_service = entities, matcher, lists, review
 
     def find(self, today: date | None = None, progress: Progress = silent) -> list[Step]:
         """Return at least one step. The first is the one to take now."""
@@ -70,7 +73,8 @@ class NextSteps:
             steps = list(self._before_matching())
             # Until then, the queue and the merges are not what they will be.
             if not self._matcher.is_due():
-                steps += [*self._review(), *self._review_of_other_kinds(), *self._unsubscribes()]
+                steps += self._for_colleagues(progress)
+                steps += [*self._review(), *self._review_of_other_kinds(), *self._handed_out(), *self._unsubscribes()]
                 steps += [*self._changed_values(progress), *self._spot_check(), *self._links()]
                 steps += [*self._weekly_run(today or date.today()), self._export()]
         if all(each.can_wait for each in steps):
@@ -90,23 +94,38 @@ class NextSteps:
         if self._matcher.is_due():
             yield Step(Task.MATCH, "Look for duplicates", "Records or rules have changed since the last match.")
 
+    def _for_colleagues(self, progress: Progress) -> Iterator[Step]:
+        review, own = self._review_service, self._core.author
+        if asked := sum(each.is_open for each in review.flags.for_me()):
+            yield Step(Task.QUESTIONS, f"Answer {counted(asked, 'question')}", "A colleague is waiting for your word.")
+        if waiting := sum(bool(each.open_to(own)) for each in review.second.waiting(None, progress)):
+            why = "Until a second steward agrees, they do not count as approved, and go to no CRM."
+            yield Step(Task.SECOND_APPROVAL, f"Check {counted(waiting, 'decision')} that others made", why)
+
     def _review(self) -> Iterator[Step]:
-        if items := self._store.derived.queue_length():
+        if items := _free_items(self._core):
             waiting = self._counted(self._store.derived.count(Status.REVIEW))
             why = f"Steward is not sure about {waiting}. Until you decide, they are left off send lists."
             title = f"Review {counted(items, 'possible duplicate')}"
-            yield Step(Task.REVIEW, title, why, can_wait=self._store.figures.postponed_items() == items)
+            yield Step(Task.REVIEW, title, why, can_wait=self._store.figures.postponed_items() >= items)
 
     def _review_of_other_kinds(self) -> Iterator[Step]:
         for core in self._core.each_kind():
-            if core.kind != self._core.kind and (items := core.store.derived.queue_length()):
+            if core.kind != self._core.kind and (items := _free_items(core)):
                 title = f"Review {counted(items, 'possible duplicate')} among the {core.kind.plural}"
                 why = f"The {core.kind.plural} have a queue of their own. Steward merges none of them until you decide."
-                can_wait = core.store.figures.postponed_items() == items
+                can_wait = core.store.figures.postponed_items() >= items
                 yield Step(Task.OTHER_KIND, title, why, can_wait, kind=core.kind.name)
 
+    def _handed_out(self) -> Iterator[Step]:
+        if holders := list(dict.fromkeys(each.to for each in self._store.hand_outs.all() if each.held)):
+            items = sum(core.store.hand_outs.count_held() for core in self._core.each_kind())
+            title = f"Get back {counted(items + self._entities.links.held_questions(), 'item')} that you handed out"
+            why = f"They are with {joined(holders, most=5)}. Nothing in them is settled until the files are handed in."
+            yield Step(Task.HANDED_OUT, title, why)
+
     def _links(self) -> Iterator[Step]:
-        if asked := self._entities.links.question_count():
+        if asked := self._entities.links.question_count() - self._entities.links.held_questions():
             title = f"Answer {counted(asked, 'question')} about accounts"
             why = "Until you do, whoever may work at a suppressed account, such as a customer, is left off send lists."
             yield Step(Task.LINKS, title, why, can_wait=bool(self._store.outputs.last_export_of(_RESULTS)))
@@ -127,7 +146,7 @@ class NextSteps:
             yield Step(Task.DISPUTES, title, why)
 
     def _spot_check(self) -> Iterator[Step]:
-        check, merges = self._spot_checks.latest(), self._store.derived.count(Status.AUTO)
+        check, merges = self._review_service.spot_checks.latest(), self._store.derived.count(Status.AUTO)
         why = f"Steward made {counted(merges, 'merge')} by itself. A random few show how many of them are right."
         step = Step(Task.SPOT_CHECK, "Spot-check the automatic merges", why)
         if check.open:
@@ -151,3 +170,7 @@ class NextSteps:
 
     def _counted(self, entities: int) -> str:
         return counted(entities, self._core.kind.name, self._core.kind.plural)
+
+
+def _free_items(core: Core) -> int:
+    return core.store.derived.queue_length() - core.store.hand_outs.count_held()

@@ -1,6 +1,5 @@
 """What every service shares: the open file, its settings, references to records, and the one route for writes."""
 
-import getpass
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from steward.model.actions import ActionType
+from steward.model.actions import ActionType, Trait
 from steward.model.kinds import REFERENCES, Field, Kind, load_kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, source_called, usual_region
@@ -20,6 +19,7 @@ from steward.support.errors import StewardError
 from steward.support.helper import Helper, is_worth_a_helper, started_helper
 from steward.support.paths import is_same_file
 from steward.workspace.core.contact_index import update_index
+from steward.workspace.core.names import Names
 from steward.workspace.core.shown_state import Seen, ShownState
 
 if TYPE_CHECKING:
@@ -30,6 +30,14 @@ Ref = str | int
 
 _TYPED_COLUMNS = ("date", "flag", "identifier")
 _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
+_NOT_IN_A_HAND_OUT = {
+    ActionType.IMPORT: "import",
+    ActionType.MATCH: "match",
+    ActionType.RULES: "change the rules",
+    ActionType.MEANING: "say what consent values mean",
+    ActionType.CONNECT: "connect to another system",
+    ActionType.SNAPSHOT: "keep a snapshot",
+}
 
 
 @dataclass(frozen=True)
@@ -50,11 +58,21 @@ class StaleError(StewardError):
         )
 
 
+class HandOutError(StewardError):
+    """A hand-out was asked to do what only the main workspace can."""
+
+    def __init__(self, doing: str) -> None:
+        super().__init__(
+            f"A hand-out cannot {doing}, since it holds only a few of the records and opt-outs. "
+            "Hand it in, and do that in the main workspace."
+        )
+
+
 @dataclass
 class _Shared:
     """What the cores of one connection have in common."""
 
-    author: str
+    names: Names
     cores: dict[str | None, "Core"]
     models: dict[str, tuple[int, "Model"]]
     helper: Helper | None = None
@@ -65,15 +83,16 @@ class Core:
     """An open workspace file as one kind of record sees it, and the name under which its new actions are logged."""
 
     def __init__(self, store: Store, shared: _Shared) -> None:
-        self.store, self._shared, self.author = store, shared, shared.author
+        self.store, self._shared, self.names = store, shared, shared.names
 
     @classmethod
     def on(cls, connection: Connection, author: str | None = None) -> "Core":
         """Return the core of an open file's main kind."""
-        shared = _Shared(author or _login_name(), {}, {})
+        store = Store(connection)
+        shared = _Shared(Names(store, author), {}, {})
         # A model is cached under its action's number, which a rollback frees for another action.
         connection.after_rollback = shared.models.clear
-        whole = shared.cores[None] = cls(Store(connection), shared)
+        whole = shared.cores[None] = cls(store, shared)
         return whole.of_kind(whole.kind.name)
 
     def of_kind(self, name: str) -> "Core":
@@ -81,6 +100,11 @@ class Core:
         if name not in self._shared.cores:
             self._shared.cores[name] = Core(Store(self.store.connection, name), self._shared)
         return self._shared.cores[name]
+
+    @property
+    def author(self) -> str:
+        """Return the name under which new actions are logged."""
+        return self.names.own
 
     @property
     def whole(self) -> "Core":
@@ -174,6 +198,11 @@ class Core:
             if is_same_file(target, taken):
                 raise StewardError(f"{target.name} is the workspace or one of its imported files. Choose another name.")
 
+    def require_main(self, doing: str) -> None:
+        """Raise `HandOutError` in a hand-out. `doing` completes "A hand-out cannot"."""
+        if self.store.own_hand_out.label:
+            raise HandOutError(doing)
+
     def together(self) -> AbstractContextManager[None]:
         """Make the calls in a `with` block succeed or fail as one. A refusal caught inside undoes only its own call."""
         return self.store.connection.writing()
@@ -181,8 +210,10 @@ class Core:
     @contextmanager
     def write(self, action_type: ActionType, note: str = "") -> Iterator[int]:
         """Log a new action, and yield its number. If the block raises, the action and all its writes roll back."""
+        if not action_type.traits & (Trait.EXCHANGED | Trait.IN_HAND_OUT):
+            self.require_main(_NOT_IN_A_HAND_OUT.get(action_type, "do this"))
         with self.store.connection.writing():
-            yield self.store.log.begin(self.author, action_type, note=note)
+            yield self.store.log.begin(self.names.sign(), action_type, note=note)
             update_index(self.store)
 
     @contextmanager
@@ -279,10 +310,3 @@ class Core:
     def own_types(self) -> dict[str, str]:
         """Return, by name, the type of each column that keeps its own header."""
         return {name: each for source in self.sources() for name, each in source.own_types().items()}
-
-
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError, ImportError):
-        return "unknown"

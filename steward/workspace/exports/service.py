@@ -19,7 +19,7 @@ from steward.workspace.browse import Figures
 from steward.workspace.core.core import Core, Outcome
 from steward.workspace.core.output_files import write_output
 from steward.workspace.entities.service import EntityService
-from steward.workspace.exports.catalogue import EXPORTS, check_options
+from steward.workspace.exports.catalogue import EXPORTS, HAND_OUT_EXPORTS, check_options
 from steward.workspace.exports.crm.updates import ROLLBACK
 from steward.workspace.exports.lookup.service import Lookup
 from steward.workspace.exports.options import Companion, ExportReport, Options, checked_options
@@ -34,6 +34,7 @@ from steward.workspace.lists.options import EntryOptions
 from steward.workspace.lists.service import ListService
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.privacy.personal_data import PersonalDataFinder
+from steward.workspace.review.second_approval import SecondApprovals
 from steward.workspace.review.spot_checks import SpotChecks
 from steward.workspace.table.service import TableService
 
@@ -64,7 +65,7 @@ class ExportService:
         self._core, self._store = core, core.store
         self._entities, self._lists, self._spot_checks, self._finder = entities, lists, spot_checks, finder
         self._table = table
-        self.snapshots = Snapshots(core, entities)
+        self.snapshots = Snapshots(core, entities, SecondApprovals(core, entities, lists.checks))
         self.presets = Presets(core, table.segments)
         self.screening = Screening(core, entities, lists.checks)
         self.lookup = Lookup(core, entities, lists.checks, matcher)
@@ -189,6 +190,8 @@ class ExportService:
     def request(self, what: str, options: Options, progress: Progress = silent) -> Request:
         """Return the `Request` that an export's table is made from. Raise `StewardError` as `check_options` does."""
         check_options(what, options)
+        if what not in HAND_OUT_EXPORTS:
+            self._core.require_main(f"give the export “{EXPORTS[what].title}”")
         if options.segment is not None:
             self._table.segments.get(options.segment)
         services = self._entities, self._lists, self._spot_checks, self._finder, self.snapshots, self._table

@@ -6,6 +6,7 @@ from typing import TypeVar
 from steward.gui.backend import Backend
 from steward.gui.screens.overview.gaps import GapsCard
 from steward.gui.screens.overview.next_step import NextStepCard
+from steward.gui.screens.overview.team import TeamCard
 from steward.gui.screens.overview.tile import Tile
 from steward.gui.shared.reporting import report_button, save_report
 from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
@@ -21,7 +22,7 @@ from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.browse import Completeness, Overview, Step, Task
+from steward.workspace.browse import Completeness, Overview, Step, Task, TeamFigures
 
 T = TypeVar("T")
 _CHANGES = {
@@ -44,8 +45,8 @@ class OverviewScreen(Screen):
 
     def __init__(self, backend: Backend, routes: Routes) -> None:
         super().__init__(backend, routes)
-        self._about: tuple[int, date, str] | None = None
-        """The revision, day and missed files that everything on screen is about."""
+        self._about: tuple[int, date, str, str] | None = None
+        """The revision, day, missed files and steward that everything on screen is about."""
         self._is_counted = False
         self._plural = plural = self.workspace.kind.plural
         self._report, self.next_step = report_button(self), NextStepCard(self._take_step)
@@ -57,6 +58,7 @@ class OverviewScreen(Screen):
         self._tiles = (self.records, self.entities, self.duplicates, self.backlog, self.precision)
         self.overlap = TextTable("Overlap between sources", ("Sources", sentence_case(plural)), stretch=0)
         self.gaps = GapsCard(plural, self._open_gaps)
+        self.team = TeamCard(routes.entity_list.emit)
         self._pairs: list[tuple[str, str]] = []
         self._last_match, self._empty, self._pages = column(spacing=2), EmptyState(), Stack()
         self._lay_out()
@@ -66,7 +68,8 @@ class OverviewScreen(Screen):
 
     def refresh(self) -> None:
         has_records = bool(self.workspace.sources())
-        now = self.workspace.revision(), date.today(), self.workspace.lists.missed_files.warning()
+        workspace = self.workspace
+        now = workspace.revision(), date.today(), workspace.lists.missed_files.warning(), workspace.history.author
         self._pages.setCurrentIndex(int(has_records))
         self._report.setVisible(has_records)
         if now != self._about:
@@ -91,7 +94,7 @@ class OverviewScreen(Screen):
         figures = column(
             self.next_step,
             row(*((each, 1) for each in self._tiles), spacing=10),
-            (row((left, 1), (self.gaps, 1), spacing=10), 1),
+            (row((left, 5), (self.gaps, 5), (self.team, 6), spacing=10), 1),
             spacing=10,
         )
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
@@ -107,6 +110,7 @@ class OverviewScreen(Screen):
             tile.show_figure("…", "")
         self.overlap.fill(())
         self.gaps.show_none(why)
+        self.team.clear(why)
         refill(self._last_match, advice(why))
 
     def _read(self, work: Callable[[Workspace, Progress], T], show: Callable[[T], object]) -> None:
@@ -143,6 +147,10 @@ class OverviewScreen(Screen):
             self.precision.show_figure(figures.precision_shown, f"{checked}; {says}")
         self._show_overlap(figures)
         self._show_last_match(figures)
+        self._read(lambda workspace, _: workspace.browse.figures.team(), self._show_team)
+
+    def _show_team(self, team: TeamFigures | None) -> None:
+        self.team.show_figures(team)
         self._read(lambda workspace, progress: workspace.browse.next_steps.find(progress=progress), self._show_steps)
 
     def _show_steps(self, steps: list[Step]) -> None:
@@ -182,7 +190,10 @@ class OverviewScreen(Screen):
             Task.CONSENT: routes.consent.emit,
             Task.MATCH: partial(routes.match.emit, False),
             Task.REVIEW: partial(routes.queue.emit, "duplicates"),
+            Task.QUESTIONS: partial(routes.queue.emit, "questions"),
+            Task.SECOND_APPROVAL: partial(routes.queue.emit, "second-approval"),
             Task.OTHER_KIND: partial(routes.review_kind, step.kind),
+            Task.HANDED_OUT: routes.who_has_what.emit,
             Task.LINKS: partial(routes.queue.emit, "links"),
             Task.UNSUBSCRIBES: routes.load_list.emit,
             Task.APPROVALS: partial(routes.entity_list.emit, "Only those changed since approval", list(step.entities)),
