@@ -171,8 +171,9 @@ def test_an_erasure_arrives_as_a_request_with_its_opt_out(team):
     assert team.take(robin).counts == {"opt-outs": 1, "erasure requests": 2}
     mira, jon = team.ws.exchange.erasure_requests()
     assert (mira.author, mira.refs, jon.label) == ("Robin", ["crm:1"], "Jon Varga")
-    assert "mira@okell.example" not in team.mailed()
+    assert team.mailed().isdisjoint({"mira@okell.example", "jon@varga.example"})
     team.ws.history.undo(jon.action)
+    assert "jon@varga.example" in team.mailed()
     team.ws.privacy.erase(mira.records[0])
     assert team.take(robin).is_empty and team.ws.exchange.erasure_requests() == []
 

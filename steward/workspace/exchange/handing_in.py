@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
+from steward.consent.passing import on_record
 from steward.model.actions import ActionType, Trait
-from steward.model.entries import Entry
+from steward.model.entries import NOT_NOW, Entry, usual_list
 from steward.model.hand_outs import GivenRecord
 from steward.store.carried import Arrived, Branch, TheirAction
 from steward.store.carried_rows import JudgementRow, LockRow, OtherRow, Row
@@ -139,6 +141,9 @@ class HandIn:
             summary = f"Asked for {counted(len(records), 'record')} to be erased."
             action = self._add(theirs._replace(type=ActionType.ERASURE_REQUEST, summary=summary, note=""))
             self._store.carried.request_erasure(action, [each.id for each in records])
+            # They are not written to while the request waits. Declining it undoes this too.
+            hold = Entry("entity", "", "", NOT_NOW, usual_list(NOT_NOW), "a request to be erased", theirs.at[:10])
+            self._store.lists.add(action, [replace(on_record(hold, each.id), value=each.ref) for each in records])
             self._here[theirs.number] = action
             self._counts["erasure requests"] += 1
 
