@@ -72,6 +72,8 @@ class ActionType(StrEnum):
     UNDO = "undo"
     REDO = "redo"
     EXPORT = "export", Trait.SURVIVES_RESTORE
+    PUSH = "push", Trait.SURVIVES_RESTORE
+    """It sends changes to a CRM, or goes on sending them."""
     ERASE = "erase", Trait.SURVIVES_RESTORE
     RESTORE = "restore", Trait.SURVIVES_RESTORE
     ERASED = "erased"

@@ -19,6 +19,7 @@ from steward.store.lists import SuppressionLists
 from steward.store.loaded import LoadedPairs
 from steward.store.log import ActionLog
 from steward.store.matches import Matches
+from steward.store.outbox import Outbox
 from steward.store.outputs import Outputs
 from steward.store.pinned_fields import PinnedFields
 from steward.store.queue import ReviewQueue
@@ -53,6 +54,7 @@ class Store:
         self.answers = ConsentAnswers(connection)
         self.contact_keys = ContactKeys(connection)
         self.outputs = Outputs(connection, scope)
+        self.outbox = Outbox(connection)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.backups = BackupLocations(connection)

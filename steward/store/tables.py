@@ -100,6 +100,12 @@ ROLES: dict[str, dict[str, Role]] = {
     "snapshot_rows": {"members": Role.RECORD_IDS, "golden": Role.RECORD_DATA}
     | _impersonal("snapshot_id entity_id status changed"),
     "exports": {"path": Role.EXPORT_PATH} | _impersonal("action_id what records digests kind"),
+    "pushes": {"stopped": Role.LABEL}
+    | _impersonal("action_id source_id crm organisation organisation_name options reverts was_checked"),
+    "outbox": {"record_id": Role.RECORD_ID, "duplicate": Role.RECORD_ID, "members": Role.RECORD_IDS, "why": Role.LABEL}
+    | dict.fromkeys(("crm_id", "duplicate_id", "id_after", "label", "cells"), Role.RECORD_DATA)
+    | dict.fromkeys(("before", "duplicate_before", "after"), Role.RECORD_DATA)
+    | _impersonal("push_id number change state turn sent_after"),
     # Matches
     "loaded_pairs": _PAIR | _impersonal("action_id weight fields"),
     "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in kind"),

@@ -289,6 +289,46 @@ CREATE TABLE exports (
     kind TEXT NOT NULL DEFAULT ''
 );
 
+-- Each set of changes that was confirmed for a CRM.
+CREATE TABLE pushes (
+    action_id INTEGER PRIMARY KEY REFERENCES actions,
+    source_id INTEGER NOT NULL REFERENCES sources,
+    crm TEXT NOT NULL,
+    organisation TEXT NOT NULL,
+    organisation_name TEXT NOT NULL,
+    options TEXT NOT NULL,  -- JSON
+    reverts INTEGER NOT NULL,  -- another push, or 0
+    stopped TEXT NOT NULL,
+    was_checked INTEGER NOT NULL  -- whether it read back the organisation's first merges
+);
+
+-- Those changes. `OutboxRow` explains the columns.
+CREATE TABLE outbox (
+    push_id INTEGER NOT NULL REFERENCES pushes,
+    number INTEGER NOT NULL,
+    change TEXT NOT NULL,
+    state TEXT NOT NULL,
+    turn INTEGER NOT NULL DEFAULT 0,  -- rises with each change that is made, and is 0 until then
+    sent_after INTEGER NOT NULL,
+    record_id INTEGER NOT NULL,
+    duplicate INTEGER NOT NULL,
+    members TEXT NOT NULL,  -- JSON: record ids, with those two among them
+    crm_id TEXT NOT NULL,
+    duplicate_id TEXT NOT NULL,
+    id_after TEXT NOT NULL,
+    label TEXT NOT NULL,
+    why TEXT NOT NULL,
+    cells TEXT NOT NULL,  -- JSON, like the next three
+    before TEXT NOT NULL,
+    duplicate_before TEXT NOT NULL,
+    after TEXT NOT NULL,
+    PRIMARY KEY (push_id, number)
+);
+CREATE INDEX outbox_by_state ON outbox (push_id, state, change);
+CREATE INDEX outbox_by_turn ON outbox (turn);
+CREATE INDEX outbox_by_record ON outbox (record_id);
+CREATE INDEX outbox_by_duplicate ON outbox (duplicate);
+
 -- The judgements and locks in force.
 CREATE VIEW live_judgements AS
 SELECT judgements.* FROM judgements JOIN actions ON actions.id = action_id WHERE undone_by IS NULL;
