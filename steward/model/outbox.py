@@ -61,6 +61,7 @@ class OutboxRow:
     """One change to one record."""
 
     change: Change
+    object_type: str
     record: int
     crm_id: str
     """The id under which the record was pulled."""
@@ -81,7 +82,7 @@ class OutboxRow:
     """What the record held once the change was made."""
     id_after: str = ""
     sent_after: int = 0
-    """The latest action in the history when it was done. A record that was imported later shows the change."""
+    """The latest action in the history when it was done."""
     push: int = 0
     number: int = 0
 
@@ -129,5 +130,7 @@ class Push:
     @property
     def can_be_reverted(self) -> bool:
         """Return whether it changed any field or link, and is not itself a revert."""
-        sent = ((change, state) for change in (Change.UPDATE, Change.LINK) for state in (RowState.SENT, RowState.SENDING))
+        sent = (
+            (change, state) for change in (Change.UPDATE, Change.LINK) for state in (RowState.SENT, RowState.SENDING)
+        )
         return not self.reverts and any(map(self.counts.get, sent))

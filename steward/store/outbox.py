@@ -13,7 +13,7 @@ from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed
 from steward.store.database.sql_runner import SqlRunner, plain_errors
 from steward.support.errors import StewardError
 
-_ROW = """change, record_id, crm_id, label, members, cells, before, duplicate, duplicate_id, duplicate_before,
+_ROW = """change, object_type, record_id, crm_id, label, members, cells, before, duplicate, duplicate_id, duplicate_before,
     state, why, after, id_after, sent_after, push_id, number"""
 _OF_SOURCE = "push_id IN (SELECT action_id FROM pushes WHERE source_id = ?)"
 _IS_MERGED = f"change = '{Change.MERGE}' AND state IN ('{RowState.SENT}', '{RowState.ALREADY}')"
@@ -52,10 +52,11 @@ class Outbox:
             *(as_json(asdict(push.options)), push.reverts),
         )
         self._db.run_many(
-            f"INSERT INTO outbox ({_ROW}) VALUES ({', '.join('?' * 17)})",
+            f"INSERT INTO outbox ({_ROW}) VALUES ({', '.join('?' * 18)})",
             (
                 (
-                    *(row.change, row.record, row.crm_id, row.label, listed(row.members), as_json(row.cells)),
+                    *(row.change, row.object_type, row.record, row.crm_id, row.label),
+                    *(listed(row.members), as_json(row.cells)),
                     *(as_json(row.before), row.duplicate, row.duplicate_id, as_json(row.duplicate_before)),
                     *(RowState.WAITING, "", "{}", "", 0, push.id, number),
                 )
@@ -128,6 +129,12 @@ class Outbox:
         """Return the rows that a source's CRM has, in the order in which they were made."""
         return self._rows(f"{_OF_SOURCE} AND turn ORDER BY turn", source)
 
+    def pulled_since(self, source: int) -> set[int]:
+        """Return the records of a source that were written to, and that an import has had since the last write."""
+        sql = f"""SELECT record_id FROM outbox JOIN records ON id = record_id WHERE {_OF_SOURCE} AND turn
+            GROUP BY record_id HAVING max(seen_in) > max(sent_after)"""
+        return set(self._db.column(sql, source))
+
     def merges(self, records: Collection[int] | None = None) -> list[OutboxRow]:
         """Return the merges that were made, in order: all, or those of some records."""
         if records is None:
@@ -158,10 +165,12 @@ class Outbox:
             ON CONFLICT DO UPDATE SET stopped = excluded.stopped, was_checked = excluded.was_checked""",
             pushes,
         )
-        rows = later._db.each_row(f"SELECT {_ROW}, turn FROM outbox WHERE push_id {IN_LIST}", listed(x[0] for x in pushes))
+        rows = later._db.each_row(
+            f"SELECT {_ROW}, turn FROM outbox WHERE push_id {IN_LIST}", listed(x[0] for x in pushes)
+        )
         self._db.run_many(
-            f"INSERT OR REPLACE INTO outbox ({_ROW}, turn) VALUES ({', '.join('?' * 18)})",
-            (row for row in rows if all(each in records for each in json.loads(row[4]))),
+            f"INSERT OR REPLACE INTO outbox ({_ROW}, turn) VALUES ({', '.join('?' * 19)})",
+            (row for row in rows if all(each in records for each in json.loads(row[5]))),
         )
 
     def _rows(self, where: str, *parameters: object) -> list[OutboxRow]:
@@ -169,9 +178,11 @@ class Outbox:
 
 
 def _parsed(row: Sequence[Any]) -> OutboxRow:
-    change, record, crm_id, label, members, cells, before, duplicate, duplicate_id, its, state, why, after, *rest = row
+    change, object_type, record, crm_id, label, members, cells, before, duplicate, duplicate_id, its, *rest = row
+    state, why, after, *rest = rest
     return OutboxRow(
         Change(change),
+        object_type,
         record,
         crm_id,
         label,

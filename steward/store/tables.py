@@ -105,7 +105,7 @@ ROLES: dict[str, dict[str, Role]] = {
     "outbox": {"record_id": Role.RECORD_ID, "duplicate": Role.RECORD_ID, "members": Role.RECORD_IDS, "why": Role.LABEL}
     | dict.fromkeys(("crm_id", "duplicate_id", "id_after", "label", "cells"), Role.RECORD_DATA)
     | dict.fromkeys(("before", "duplicate_before", "after"), Role.RECORD_DATA)
-    | _impersonal("push_id number change state turn sent_after"),
+    | _impersonal("push_id number change object_type state turn sent_after"),
     # Matches
     "loaded_pairs": _PAIR | _impersonal("action_id weight fields"),
     "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in kind"),

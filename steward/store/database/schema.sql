@@ -307,6 +307,7 @@ CREATE TABLE outbox (
     push_id INTEGER NOT NULL REFERENCES pushes,
     number INTEGER NOT NULL,
     change TEXT NOT NULL,
+    object_type TEXT NOT NULL,
     state TEXT NOT NULL,
     turn INTEGER NOT NULL DEFAULT 0,  -- rises with each change that is made, and is 0 until then
     sent_after INTEGER NOT NULL,

@@ -1,6 +1,6 @@
 """Which email or phone each of a CRM's columns should hold. A value stays in its kind of column."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from rapidfuzz.distance import OSA
@@ -20,8 +20,13 @@ from steward.workspace.exports.crm.context import Comparison, Placed
 class ContactUpdate:
     """Works out the new value of each of one record's email or phone columns."""
 
-    def __init__(self, compared: Comparison, field: Field, columns: Sequence[Column], is_unique: bool) -> None:
-        """`columns` are the field's, the main ones first. With `is_unique`, no two records may share a value."""
+    def __init__(
+        self, compared: Comparison, field: Field, columns: Sequence[Column], is_unique: bool, merged: Collection[int]
+    ) -> None:
+        """`columns` are the field's, the main ones first. With `is_unique`, no two records may share a value.
+
+        The records in `merged` will be gone by the time that a value of theirs is written.
+        """
         self._of, self._field, self._columns = compared, field, columns
         self._record, self._check, self._golden = (
             compared.record,
@@ -33,7 +38,9 @@ class ContactUpdate:
         self._placed = sorted(found, key=lambda each: not self._is_golden(each))
         self._held = [each.candidate for each in compared.context.placed(field, self._record)]
         twins = (each.candidate for each in found if is_unique and each.candidate.record.source == self._record.source)
-        self._twins = {each.key(field) for each in twins if each.record is not self._record}
+        self._twins = {
+            each.key(field) for each in twins if each.record is not self._record and each.record.id not in merged
+        }
         self._taken = {each.key(field) for each in self._held} | self._twins
 
     def may_be_put(self, written: str, replaced: str) -> bool:

@@ -4,23 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from steward.consent.reading import ConsentReader
 from steward.fields.flags import word_key
-from steward.fields.text import stands_for_blank
 from steward.files.formulas import neutralise
-from steward.model.decisions import locks_in_force
-from steward.model.entries import CONSENT_OF_REASON
 from steward.model.records import Record
-from steward.model.sources import OPTED_OUT
 from steward.support.wording import counted, joined
-from steward.workspace.core.contact_index import consent_readers
-from steward.workspace.exports.crm.cleaned import replaced_cell, standardised_cells
-from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, cell_in, crm_headers, main_first, own_columns
-from steward.workspace.exports.crm.contacts import ContactUpdate
-from steward.workspace.exports.crm.context import Comparison, Context
-from steward.workspace.exports.crm.link_cells import LinkCell, LinkUpdates
-from steward.workspace.exports.crm.survivors import chosen_source, crm_preset, survivors_of
-from steward.workspace.exports.crm.values import ValueUpdate
+from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, cell_in, crm_headers
+from steward.workspace.exports.crm.link_cells import LinkUpdates
+from steward.workspace.exports.crm.record_updates import RecordUpdate, RecordUpdates
+from steward.workspace.exports.crm.survivors import chosen_source, crm_preset
 from steward.workspace.exports.options import CellChange, Companion, FieldChanges
 from steward.workspace.exports.table import ExportTable, Request
 from steward.workspace.exports.tables.entity_rows import EntityRows
@@ -28,7 +19,6 @@ from steward.workspace.exports.tables.entity_rows import EntityRows
 ROLLBACK = "-rollback"
 """What the name of the table with the old values ends in."""
 _EXAMPLES = 3
-_YES_FOR = {"allow": "Do Not Allow", "false": "true"}
 
 
 class Update(NamedTuple):
@@ -61,10 +51,10 @@ def table(request: Request) -> ExportTable:
 
 class _UpdateFiles:
     def __init__(self, request: Request) -> None:
-        options, self._preset = request.options, crm_preset(request)
+        self._preset = crm_preset(request)
         self._request, self._source, self._found = request, chosen_source(request), EntityRows(request)
-        self._reader: ConsentReader = consent_readers(request.store)[self._source.name]
-        self._own = own_columns(self._reader, request.store.log.locked_fields())
+        self._rules = RecordUpdates(request, self._source, self._found.check, self._preset)
+        self._own = self._rules.columns
         objects, of_people = self._preset.get("objects", {}), request.core.kind.is_of_people
         self._headers = {name: crm_headers(self._own, each, of_people) for name, each in objects.items()}
         self._headers = self._headers or {"": {column: column.header for column in self._own}}
@@ -72,37 +62,25 @@ class _UpdateFiles:
         for name, each in self._links.columns.items():
             self._for_links[name] = each.headers.keys() - self._headers[name].keys()
             self._headers[name] |= each.headers
-        self._main_first, self._uncarried = main_first(self._own, of_people), Counter[str]()
+        self._uncarried = Counter[str]()
         self._usual_object = self._preset.get("people" if request.core.kind.is_of_people else "companies", "")
         if "Lead" in objects and word_key(self._source.id_column or "").startswith("lead"):
             self._usual_object = "Lead"
         self._objects_seen = Counter[str]()
-        builder = request.entities.golden_builder(options.policy)
-        self._context = Context(request.core.sources(), builder, self._found.check, options.overwrite)
 
     def updates(self) -> dict[str, list[Update]]:
         """Return the updates by type of object, since a CRM loads one type at a time."""
         found, updates = self._found, defaultdict(list)
         for row, why, entity in found.with_entities():
-            survivors = [each for each in survivors_of(entity) if each.record.source == self._source.name]
+            survivors = self._rules.survivors(entity)
             if survivors and why:
                 found.leave_out(why)
             for survivor in survivors:
                 object_type = survivor.system.object_type
                 name = object_type if object_type in self._headers else self._usual_object
                 self._objects_seen[name] += 1
-                for record in (survivor.record, *survivor.duplicates):
-                    # An opt-out goes to every record at once. It must not wait for a review, or for the merge.
-                    is_whole = not why and record is survivor.record
-                    may_differ = len(entity.records) > 1 or entity.locks or not self._context.builder.has_default_rules
-                    may_differ = may_differ or not self._context.cleaner.rules.keys().isdisjoint(record.values)
-                    may_differ = may_differ or "full_name" in self._context.cleaner.standards
-                    compared = (
-                        Comparison(self._context, record, entity, row.values) if is_whole and may_differ else None
-                    )
-                    links = self._links.cells(name, entity, survivor, locks_in_force(entity.locks)) if is_whole else {}
-                    refused = found.check.refused(row.members)
-                    update = self._update(record, self._headers[name], compared, refused, links)
+                for each in self._rules.of(entity, survivor, None if why else row.values.copy, self._links, name):
+                    update = self._update(each, self._headers[name])
                     if update.changes:
                         self._request.records_written.update(row.members)
                         updates[name].append(update)
@@ -182,81 +160,23 @@ class _UpdateFiles:
         if guarded := sum(neutralise(cell) != cell for row in result.rows for cell in row):
             yield f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
 
-    def _update(
-        self,
-        record: Record,
-        headers: Mapping[Column, str],
-        compared: Comparison | None,
-        refused: set[str],
-        links: Mapping[Column, LinkCell],
-    ) -> Update:
-        cells = {each: cell_in(record, each) for each in (*self._own, *headers)}
-        values = {each: ("" if stands_for_blank(cell) else cell,) * 2 for each, cell in cells.items()}
-        if compared:
-            written = {each: values[each][0] for each in self._own if each.field not in CONSENT_FIELDS}
-            new_values, kept = self._new_values(compared, written), self._remarks_to_keep(compared, refused)
-            values |= {each: (written[each], new) for each, new in new_values.items() if each.position not in kept}
-        for column in (each for each in self._own if each.field in CONSENT_FIELDS):
-            values[column] = self._opt_out(record, column, cells[column], column.field in refused)
-        values |= {column: (values[column][0], each.value) for column, each in links.items()}
+    def _update(self, found: RecordUpdate, headers: Mapping[Column, str]) -> Update:
+        record, values, locked, links = found
         update, wanted = Update(record, [], [], []), self._request.options.columns
         for column, header in headers.items():
             old, new = values.pop(column)
             update.old.append(old)
             update.new.append(new)
             if new != old and (not wanted or header in wanted):
-                is_locked = links[column].is_decided if column in links else compared and column.field in compared.locks
+                is_locked = links[column].is_decided if column in links else column.field in locked
                 how = "emptied" if not new else "locked" if is_locked else "changed" if old else "filled"
-                how, old = ("opt-out", cells[column]) if column.field in CONSENT_FIELDS else (how, old)
+                how, old = ("opt-out", cell_in(record, column)) if column.field in CONSENT_FIELDS else (how, old)
                 update.changes.append(CellChange(record.source_id, record.label, header, old, new, how))
-        locked = compared.locks.keys() if compared else set()
         self._uncarried.update(
             each.header for each, (old, new) in values.items() if new != old and (old or each.field in locked)
         )
-        self._uncarried.update(locked - {each.field for each in self._own})
+        self._uncarried.update(set(locked) - {each.field for each in self._own})
         return update
-
-    def _remarks_to_keep(self, compared: Comparison, refused: set[str]) -> set[int]:
-        """Return the positions of the cells that hold a refusal. Only a lock replaces one, beside its opt-out."""
-        stated = zip(self._reader.columns, self._reader.statements(compared.record.cells), strict=True)
-        return {
-            column.position
-            for column, said in stated
-            if column.has_remarks and said.reason
-            if not (
-                CONSENT_OF_REASON.get(said.reason) in refused
-                and self._source.field_names[column.position] in compared.locks
-            )
-        }
-
-    def _new_values(self, compared: Comparison, written: Mapping[Column, str]) -> dict[Column, str]:
-        single, is_unique = ValueUpdate(compared), self._preset.get("emails_are_unique", False)
-        contacts = {
-            name: ContactUpdate(compared, compared.fields[name], columns, is_unique and name == "email")
-            for name in ("email", "phone")
-            if (columns := [each for each in self._main_first if each.field == name])
-        }
-        new = {}
-        for column in (each for each in self._main_first if each in written):
-            cell, contact = replaced_cell(compared, column, written[column]), contacts.get(column.field)
-            if contact and cell != written[column] and not contact.may_be_put(written[column], cell):
-                cell = written[column]
-            new[column] = (contact or single).new_value(column, cell)
-        return standardised_cells(compared, written, new) if self._context.cleaner.standards else new
-
-    def _opt_out(self, record: Record, column: Column, cell: str, is_refused: bool) -> tuple[str, str]:
-        """Return an opt-out cell as (old, new). A blank changes nothing, where "false" could lift a later opt-out."""
-        if not is_refused:
-            return "", ""
-        yes = self._preset.get("yes") or _YES_FOR.get(word_key(cell), OPTED_OUT)
-        stated = zip(self._reader.columns, self._reader.statements(record.cells), strict=True)
-        says_so = (
-            column.position in (None, each.position) and CONSENT_OF_REASON.get(said.reason) == column.field
-            for each, said in stated
-        )
-        if not any(says_so):
-            return "", yes
-        return (yes, yes) if self._preset or column.position is None else (cell, cell)
 
 
 def _by_field(changes: Sequence[CellChange]) -> list[FieldChanges]:
