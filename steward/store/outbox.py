@@ -9,12 +9,12 @@ from dataclasses import asdict
 from typing import Any
 
 from steward.model.outbox import Cell, Change, OutboxRow, Push, PushOptions, RowState
-from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed
+from steward.store.database.sql import IN_LIST, as_json, listed
 from steward.store.database.sql_runner import SqlRunner, plain_errors
 from steward.support.errors import StewardError
 
-_ROW = """change, object_type, record_id, crm_id, label, members, cells, before, duplicate, duplicate_id, duplicate_before,
-    state, why, after, id_after, sent_after, push_id, number"""
+_ROW = """change, object_type, record_id, crm_id, label, members, cells, before, duplicate, duplicate_id,
+    duplicate_before, state, why, after, id_after, sent_after, push_id, number"""
 _OF_SOURCE = "push_id IN (SELECT action_id FROM pushes WHERE source_id = ?)"
 _IS_MERGED = f"change = '{Change.MERGE}' AND state IN ('{RowState.SENT}', '{RowState.ALREADY}')"
 _FOLLOWS_A_MERGE = f"""change != '{Change.MERGE}' AND duplicate
@@ -67,11 +67,11 @@ class Outbox:
     def save(self, row: OutboxRow) -> None:
         """Store a row's state and what was read. A row that an erasure has deleted stays deleted."""
         self._db.run(
-            f"""UPDATE outbox SET state = ?, why = ?, cells = ?, before = ?, duplicate_before = ?, after = ?,
-            id_after = ?, sent_after = iif(turn, sent_after, {THIS_ACTION}),
+            """UPDATE outbox SET state = ?, why = ?, cells = ?, before = ?, duplicate_before = ?, after = ?,
+            id_after = ?, sent_after = ?,
             turn = iif(turn OR NOT ?, turn, (SELECT max(turn) + 1 FROM outbox)) WHERE push_id = ? AND number = ?""",
             *(row.state, row.why, as_json(row.cells), as_json(row.before), as_json(row.duplicate_before)),
-            *(as_json(row.after), row.id_after, row.state.is_done, row.push, row.number),
+            *(as_json(row.after), row.id_after, row.sent_after, row.state.is_done, row.push, row.number),
         )
 
     def state_of(self, row: OutboxRow) -> RowState | None:

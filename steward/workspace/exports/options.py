@@ -42,6 +42,8 @@ class Options:
     mark_contacted: bool = False
     source: str | None = None
     crm: str | None = None
+    accounts: str | None = None
+    """The source of companies that is from the same CRM as `source`; left out, their ids or names must show it."""
     overwrite: Literal["changes", "never", "always"] = "changes"
     """Whether a CRM's filled cell gives way only to a real change, never, or to any other golden value."""
     list_name: str | None = None

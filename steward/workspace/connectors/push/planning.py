@@ -1,0 +1,74 @@
+"""Working out a push: what today's decisions call for, less what the CRM has had already."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from steward.golden.survivors import Survivor
+from steward.model.entities import Status
+from steward.model.outbox import Change, OutboxRow, PushOptions
+from steward.support.wording import counted, joined
+from steward.workspace.connectors.push.approval import Approval, Approvals
+from steward.workspace.connectors.push.own_writes import OwnWrites
+from steward.workspace.connectors.push.preview import Held
+from steward.workspace.connectors.push.target import Target
+from steward.workspace.connectors.push.wanted import Wanted
+from steward.workspace.entities.goldens import GoldenEntity
+from steward.workspace.exports.crm.link_cells import LinkUpdates
+from steward.workspace.exports.table import Request
+from steward.workspace.lists.checks import ConsentChecks
+
+
+class Plan:
+    """The rows of a new push, and the counts of what is held back. Make it inside one read of the workspace."""
+
+    def __init__(self, request: Request, target: Target, options: PushOptions) -> None:
+        self._options, self._own = options, OwnWrites(request.store, target)
+        self.rows: list[OutboxRow] = []
+        self.held = Counter[Held]()
+        checks = ConsentChecks(request.core, request.entities)
+        check = checks.for_export(request.entities.every(with_earlier=True), checks.campaign())
+        self._wanted = Wanted(request, target, options, check, Approvals(request.store), self._own)
+        links = LinkUpdates(request, target.source, {})
+        for entity in request.every_entity():
+            for survivor in self._wanted.survivors(entity):
+                self._count_held(entity, survivor)
+                rows = self._wanted.rows(entity, survivor, links)
+                self.rows += filter(None, map(self._still_to_send, rows))
+        self.notes = list(self._notes())
+
+    def _count_held(self, entity: GoldenEntity, survivor: Survivor) -> None:
+        to_merge = self._wanted.to_merge(entity, survivor)
+        for each in survivor.duplicates:
+            if each.id in self._own.merged_away or each in to_merge or self._options.merges == "none":
+                continue
+            is_bulk = self._wanted.approval(survivor, each) == Approval.BULK
+            self.held[Held.IN_REVIEW if entity.status == Status.REVIEW else Held.BULK if is_bulk else Held.UNSEEN] += 1
+
+    def _still_to_send(self, row: OutboxRow) -> OutboxRow | None:
+        """Return a row as it stands after Steward's own writes, or None if nothing of it is left."""
+        own = self._own
+        row = replace(row, before=own.believed(row.record, row.before))
+        if row.change == Change.OPT_OUT:
+            # If the two are still one here, the survivor has a row of its own.
+            is_needless = own.merged_away.get(row.record) in row.members
+            return None if is_needless or own.has_opted_out(row.record, row.cells[0]) else row
+        if row.record in own.merged_away:
+            self.held[Held.MERGED_AWAY] += 1
+            return None
+        if row.duplicate in own.merged_away:
+            return None
+        if row.change == Change.MERGE:
+            return replace(row, duplicate_before=own.believed(row.duplicate, row.duplicate_before))
+        cells = [each._replace(old=row.before.get(each.field, each.old)) for each in row.cells]
+        cells = [each for each in cells if not own.is_there(row.record, each)]
+        reverted = {each.unit for each in cells if own.was_reverted(row.members, each)}
+        if reverted and not self._options.redo_reverted:
+            self.held[Held.REVERTED] += sum(each.unit in reverted for each in cells)
+            cells = [each for each in cells if each.unit not in reverted]
+        return replace(row, cells=cells) if cells else None
+
+    def _notes(self) -> Iterator[str]:
+        if missed := Counter(self._wanted.unwritable):
+            named = joined([f"{count:,} in {name}" for name, count in missed.most_common()], 8)
+            yield f"{counted(missed.total(), 'change')} cannot be sent, as you may not write the field: {named}."
