@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from steward.support.data_files import sample_path
 from steward.workspace import Workspace, jobs
+from tests.crm_stand_ins.fixtures import memory_keyring, pauses  # noqa: F401
 from tests.desk import Desk
 
 settings.register_profile(
