@@ -165,6 +165,8 @@ def _what_remains(erasure: "Erasure") -> list[str]:
         lines.append(f"Possible duplicates, which are not erased: {', '.join(erasure.possible_duplicates)}.")
     if erasure.same_name:
         lines.append(f"Other records have the name in them, and are not erased: {', '.join(erasure.same_name[:20])}.")
+    if erasure.crms:
+        lines.append(f"They are also in {', '.join(erasure.crms)}. Erase them there yourself.")
     if erasure.past_exports:
         lines.append("These exports held them, and are outside the workspace:")
         lines += columns([[f"  {each.at[:10]}", each.what, each.path] for each in erasure.past_exports])

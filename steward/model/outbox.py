@@ -82,7 +82,7 @@ class OutboxRow:
     """What the record held once the change was made."""
     id_after: str = ""
     sent_after: int = 0
-    """The latest action in the history when it was done."""
+    """The latest action in the history when it was sent, or found to be there."""
     push: int = 0
     number: int = 0
 

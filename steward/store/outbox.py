@@ -129,11 +129,15 @@ class Outbox:
         """Return the rows that a source's CRM has, in the order in which they were made."""
         return self._rows(f"{_OF_SOURCE} AND turn ORDER BY turn", source)
 
-    def pulled_since(self, source: int) -> set[int]:
-        """Return the records of a source that were written to, and that an import has had since the last write."""
-        sql = f"""SELECT record_id FROM outbox JOIN records ON id = record_id WHERE {_OF_SOURCE} AND turn
-            GROUP BY record_id HAVING max(seen_in) > max(sent_after)"""
-        return set(self._db.column(sql, source))
+    def last_write(self, source: int) -> int:
+        """Return the latest action at which a source's push was confirmed, or one of its changes made, or 0."""
+        sql = f"SELECT coalesce(max(max(push_id, sent_after)), 0) FROM outbox WHERE {_OF_SOURCE}"
+        return int(self._db.value(sql, source))
+
+    def last_pulled(self, source: int) -> dict[int, int]:
+        """Return, for each record of a source that has been written to, the last import that had news of it."""
+        sql = f"SELECT DISTINCT id, seen_in FROM outbox JOIN records ON id = record_id WHERE {_OF_SOURCE} AND sent_after"
+        return dict(self._db.rows(sql, source))
 
     def merges(self, records: Collection[int] | None = None) -> list[OutboxRow]:
         """Return the merges that were made, in order: all, or those of some records."""

@@ -117,7 +117,10 @@ def test_changed_values_are_approved_in_bulk_but_not_a_newcomer_or_what_was_not_
 
 @pytest.mark.parametrize(("header", "said"), [("IsConverted", "true"), ("IsDeleted", "true"), ("MasterRecordId", "2")])
 def test_a_record_that_its_crm_did_away_with_only_fills_gaps_however_new_its_date(desk, header, said):
-    old, new = "1,Ida,Okell,ida@old.example,415-555-0142,Oldco,2026-05-02", "2,Ida,Renwick,ida@tarn.example,,Tarn,2026-05-01"
+    old, new = (
+        "1,Ida,Okell,ida@old.example,415-555-0142,Oldco,2026-05-02",
+        "2,Ida,Renwick,ida@tarn.example,,Tarn,2026-05-01",
+    )
     desk.load(f"{HEAD},{header}\n{old},{said}\n{new},")
     desk.ws.review.merge(["crm:1", "crm:2"])
     row = exported(desk, "crm:1")

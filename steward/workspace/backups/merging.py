@@ -77,6 +77,15 @@ class RestoreMerger:
             for table, highest in newer.store.transfer.sequences().items():
                 transfer.reserve_ids(table, highest)
 
+    def carry_pushes(self, newer: NewerState) -> None:
+        """Add what has been sent to a CRM since, so that it is not sent again and can still be reverted."""
+        own = {each.id: each.uid for each in self._store.transfer.actions()}
+        shared = {each.id for each in newer.actions if own.get(each.id) == each.uid}
+        with newer.tolerating_damage("pushes"):
+            if newer.store.outbox.pushes():
+                present = {state.id for state in self._store.facts.states()} - self._diverged_records(newer)
+                self._store.outbox.carry_from(newer.store.outbox, shared, present)
+
     def carry_erasures(self, action: int, newer: NewerState) -> None:
         """Erase from the backup whoever has been erased since."""
         store = self._store

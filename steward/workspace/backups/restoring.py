@@ -161,6 +161,8 @@ def _carry_forward(
     with restored.together():
         for newer in newer_states:
             merger.carry_history(newer)
+        for newer in reversed(newer_states):  # the newest has the last word
+            merger.carry_pushes(newer)
         with restored.write(ActionType.RESTORE) as action:
             if store.eraser.is_due("reread"):
                 finish_upgrade(restored, action)

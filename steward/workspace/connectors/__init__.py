@@ -7,6 +7,7 @@ from steward.workspace.connectors.next_files import FileStatus, NextFile
 from steward.workspace.connectors.pull.choices import ObjectChoice, choose_fields
 from steward.workspace.connectors.pull.planning import PullPlan
 from steward.workspace.connectors.pull.signing_in import SignIn, browser_sign_in, objects_named, tool_sign_in
+from steward.workspace.connectors.push.preview import UNTRIED, Held, Line, PushPreview, PushResult, held_before, lines_of, summary_of
 from steward.workspace.connectors.queries import QueryPlan, plan_query
 from steward.workspace.connectors.service import RefreshReport
 from steward.workspace.connectors.shrinking import ShrunkError
@@ -15,6 +16,7 @@ from steward.workspace.connectors.weekly_plan import WeeklyPlan
 
 __all__ = [
     "CRMS",
+"UNTRIED","Held","Line","PushPreview","PushResult","held_before","lines_of","summary_of",
     "Credential",
     "FileStatus",
     "NextFile",

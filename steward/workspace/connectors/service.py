@@ -11,6 +11,7 @@ from steward.remote.sql.writing import Rows, check_engine, replacing_tables
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.connectors.pull.service import CrmService
+from steward.workspace.connectors.push.service import PushService
 from steward.workspace.connectors.queries import QueryPlan, plan_again
 from steward.workspace.connectors.shrinking import ShrunkError
 from steward.workspace.connectors.weekly import WeeklyRun
@@ -54,6 +55,7 @@ class ConnectorService:
         self._core, self._store = core, core.store
         self._imports, self._matcher, self._exports_of = imports, matcher, exports_of
         self.crm = CrmService(core, imports)
+        self.push = PushService(core, self.crm, exports_of)
         self.weekly = WeeklyRun(core, imports, lists, matcher, self, self.crm)
 
     def queries(self) -> list[Query]:

@@ -14,12 +14,15 @@ from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
+from steward.workspace.core.pushed import kept_in_crm
 from steward.workspace.entities.service import EntityService
 from steward.workspace.history.rule_changes import RuleChanges
 from steward.workspace.imports.renaming import SourceRenaming
 from steward.workspace.imports.undoing import ImportUndo
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.rereading import follow_new_reading
+
+_ANSWERS = (ActionType.MERGE, ActionType.BULK, ActionType.SHEET, ActionType.APPROVE, ActionType.BULK_APPROVAL)
 
 
 class ReasonNeededError(StewardError):
@@ -148,6 +151,7 @@ class HistoryService:
         remark = " An opt-out of what was typed still covers them." if self._keep_covered(by, covered) else ""
         progress("Grouping the records", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
+        remark += kept_in_crm(self._store, present) if target.type in _ANSWERS and not target.undone else ""
         return remark + _still_standing(self._later_actions(target, touched))
 
     def _reverse_rules(self, target: Action, by: int, progress: Progress) -> str:

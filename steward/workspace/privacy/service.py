@@ -19,6 +19,7 @@ from steward.workspace.core.erased import (
     record_fingerprint,
 )
 from steward.workspace.core.output_files import delete_leftover_drafts
+from steward.workspace.core.pushed import crms_holding
 from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.indexing import search_words
 from steward.workspace.entities.service import EntityService
@@ -62,6 +63,8 @@ class Erasure:
     """All are deleted, and a new one takes their place."""
     other_backups: list[PastBackup] = field(default_factory=list)
     """Backups that may hold them and are out of reach, so they must be dealt with by hand."""
+    crms: list[str] = field(default_factory=list)
+    """The connected CRMs that hold them. An erasure sends nothing there."""
     seen: list[tuple[int, ...]] = field(default_factory=list)
     """Pass a plan's to `erase`, so that nobody who was not shown is erased."""
     file_is_clean: bool = True
@@ -146,6 +149,7 @@ class PrivacyService:
             other_rows=len(person.other_rows),
             automatic_backups=len(automatic_files(store.connection)),
             other_backups=[PastBackup(*each) for each in store.backups.out_of_reach()],
+            crms=crms_holding(store, person.own),
             seen=[person.members] if person.members else [],
         )
 

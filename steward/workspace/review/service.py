@@ -10,6 +10,7 @@ from steward.model.records import anchor_of
 from steward.support.errors import StewardError
 from steward.support.wording import counted, joined
 from steward.workspace.core.core import Core, Outcome, Ref
+from steward.workspace.core.pushed import kept_in_crm
 from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.service import ListService
@@ -90,7 +91,8 @@ class ReviewService:
             self._store.log.judge(action, Verdict.APART, ((record,), rest))
             self._entities.rebuild_around([record, *rest])
             label = self._entities.label(record)
-            return self._core.finish(action, f"Took {label} out, away from {counted(len(rest), 'other record')}.")
+            kept = kept_in_crm(self._store, [record, *rest], only_if_parted=True)
+            return self._core.finish(action, f"Took {label} out, away from {counted(len(rest), 'other record')}.{kept}")
 
     def split(
         self, groups: Iterable[Iterable[Ref]], keep: Mapping[str, str] | None = None, note: str = "", seen: Seen = None
@@ -113,7 +115,10 @@ class ReviewService:
                 raise StewardError("A split needs at least two groups.")
             label = self._entities.label(named[0])
             replaced = self._partition(action, tuple(sides), keep or {})
-            return self._core.finish(action, f"Split {label} into {len(sides)} {self._core.kind.plural}.{replaced}")
+            kept = kept_in_crm(self._store, named, only_if_parted=True)
+            return self._core.finish(
+                action, f"Split {label} into {len(sides)} {self._core.kind.plural}.{replaced}{kept}"
+            )
 
     def approve(self, refs: Iterable[Ref], note: str = "", seen: Seen = None) -> Outcome:
         """Approve each entity's members and golden values, and return the outcome. Raise `StewardError` for none."""

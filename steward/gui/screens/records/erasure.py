@@ -38,7 +38,7 @@ def ask_whom_to_erase(screen: Screen) -> None:
 
 def tell_what_remains(parent: QWidget, erasure: Erasure) -> None:
     unclean = [] if erasure.file_is_clean else [Label(NOT_CLEAN, "caution", wrap=True)]
-    if parts := [*_past_exports(erasure), *_other_backups(erasure), *unclean]:
+    if parts := [*_crms(erasure), *_past_exports(erasure), *_other_backups(erasure), *unclean]:
         gone = f"{erasure.entity_id} is" if erasure.entity_id else "They are"
         message = f"{gone} gone from the workspace. This cannot be shown again, so note what is left."
         tell(parent, "Erased, with something left for you to do", message, *parts, width=_WIDTH)
@@ -59,6 +59,7 @@ def _offer(screen: Screen, ref: Ref, seen: Seen = None) -> None:
             Label(f"{whom} will be erased. This cannot be undone.", "danger", wrap=True),
             Label(f"{_WHAT_GOES} {_BACKUPS_GO}" if plan.automatic_backups else _WHAT_GOES, wrap=True),
             _records(plan),
+            *_crms(plan),
             *(_past_exports(plan) or [advice("No export has held them.")]),
             *_other_backups(plan),
             width=_WIDTH,
@@ -81,6 +82,11 @@ def _records(plan: Erasure) -> Part:
         rows.append([entries, "Will be erased. What is blocked stays blocked."])
     rows += [[each, "Stays, though their name is in it."] for each in plan.same_name]
     return _listed(heading, ("Record", "What happens"), rows, most_rows=3 if plan.other_backups else 5)
+
+
+def _crms(erasure: Erasure) -> list[Part]:
+    says = f"They are also in {', '.join(erasure.crms)}. Erase them there yourself."
+    return [Label(says, "caution", wrap=True)] if erasure.crms else []
 
 
 def _other_backups(erasure: Erasure) -> list[Part]:

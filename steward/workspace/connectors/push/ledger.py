@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from steward.model.outbox import OutboxRow, RowState
-from steward.remote.crm.client import CrmError
+from steward.remote.crm.client import CrmError, LostAnswerError
 from steward.store import Store
 from steward.support.errors import CancelledError
 from steward.workspace.connectors.push.own_writes import OwnWrites
@@ -17,6 +17,8 @@ class Ledger:
 
     def __init__(self, store: Store, own: OwnWrites, today: Today) -> None:
         self._store, self._own, self._today = store, own, today
+        self.in_doubt: list[OutboxRow] = []
+        """The rows of the last request, if its answer was lost."""
 
     def state_of(self, row: OutboxRow) -> RowState | None:
         """Return a row's state now, or None if an erasure has taken it away."""
@@ -28,7 +30,7 @@ class Ledger:
             return
         with self._store.connection.writing():
             revision = self._store.log.length()
-            rows = [replace(each, sent_after=each.sent_after or revision * each.state.is_done) for each in rows]
+            rows = [replace(each, sent_after=revision) if each.state == RowState.ALREADY else each for each in rows]
             for row in rows:
                 self._store.outbox.save(row)
         for row in rows:
@@ -55,10 +57,14 @@ class Ledger:
         with self._store.connection.writing():
             were = {(row.push, row.number): standing for row, standing in checked}
             wanted = self.still_wanted([row for row, _ in checked])
-            rows = [replace(row, state=RowState.SENDING) for row, now in wanted if now == were[row.push, row.number]]
+            going = (row for row, now in wanted if now == were[row.push, row.number])
+            rows = [replace(each, state=RowState.SENDING, sent_after=self._store.log.length()) for each in going]
             self.save(rows)
         try:
             yield rows
         except (CrmError, CancelledError):
             self.save(replace(each, state=RowState.WAITING) for each in rows)
+            raise
+        except LostAnswerError:
+            self.in_doubt = rows
             raise

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from steward.fields.crm_ids import id_key
 from steward.model.crm import CrmRecord, RecordState, Values
+from steward.model.crm_feeds import CHANGED_AT
 from steward.model.outbox import Change, OutboxRow
 from steward.remote.crm.client import CrmClient
 from steward.support.wording import joined
@@ -65,25 +66,33 @@ class Live:
         """Return how a row's record, or its duplicate, is not as Steward knew or left it, or "" if it is."""
         what = "The duplicate" if is_duplicate else "The record"
         number, previewed = (row.duplicate, row.duplicate_before) if is_duplicate else (row.record, row.before)
-        expected, fields = self._own.expected(number, previewed, row.push), self._target.objects[row.object_type]
-        changed = [
-            label
-            for name, label in fields.watched.items()
-            if name in expected and name in record.values
-            if not self.is_same(row, name, expected[name], record.values[name])
+        expected, fields = self._own.believed(number, previewed, row.push), self._target.objects[row.object_type]
+        differing = [
+            name
+            for name in fields.watched
+            if name in expected
+            and name in record.values
+            and not fields.agree(name, expected[name], record.values[name])
         ]
+        changed = [fields.watched[x] for x in differing if not self.is_same(row, x, expected[x], record.values[x])]
+        # The time of its last change tells of fields that are not pulled, but only until Steward itself moves it.
+        if (
+            not differing
+            and not self._own.has_touched(number, row.push)
+            and expected.get(CHANGED_AT, "") not in ("", record.changed_at)
+        ):
+            changed = ["a field that is not pulled, or its consent"]
         why = f"{what} was changed in {self._target.crm} since the last pull: {joined(changed, 4)}."
         return self.why_gone(record, what) or why * bool(changed)
 
     def is_same(self, row: OutboxRow, field: str, one: str, other: str) -> bool:
         """Return whether two values of a field are the same, or are ids that Steward's merges have made so."""
-        one, other = one.strip(), other.strip()
-        if one == other or not (one and other):
-            return one == other
-        is_link = field == self._target.objects[row.object_type].link
-        named = self._target.company_type if is_link else row.object_type
+        fields = self._target.objects[row.object_type]
+        if fields.agree(field, one, other):
+            return True
+        named = self._target.company_type if field == fields.link else row.object_type
         ends = [self._own.successor(named, each) for each in (one, other)]
-        return id_key(ends[0]) == id_key(ends[1]) and (is_link or ends != [one, other])
+        return ends != [one, other] and id_key(ends[0]) == id_key(ends[1])
 
 
 def as_left(row: OutboxRow, record: CrmRecord) -> Values:
@@ -91,10 +100,10 @@ def as_left(row: OutboxRow, record: CrmRecord) -> Values:
     written = {} if row.change == Change.MERGE else {each.field: each.new for each in row.cells}
     left = {**row.before, **written}
     # A merge fills blanks from the duplicate, and a CRM keeps lists of former ids and addresses.
-    known = _parts([*row.before.values(), *written.values(), *row.duplicate_before.values(), row.crm_id, row.duplicate_id])
-    return {
-        name: now if now and _parts([now]) <= known else left.get(name, now) for name, now in record.values.items()
-    }
+    known = _parts(
+        [*row.before.values(), *written.values(), *row.duplicate_before.values(), row.crm_id, row.duplicate_id]
+    )
+    return {name: now if now and _parts([now]) <= known else left.get(name, now) for name, now in record.values.items()}
 
 
 def _parts(values: Iterable[str]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from sys import maxsize
 
 from steward.fields.crm_ids import id_key
 from steward.model.crm import Values
@@ -17,41 +18,49 @@ class OwnWrites:
         source, outbox = target.source.id, store.outbox
         pushes = [each for each in outbox.pushes() if each.organisation == target.organisation]
         self._reverts = {each.id for each in pushes if each.reverts}
-        self._pulled_since = outbox.pulled_since(source)
         self.merged_away: dict[int, int] = {}
         """By each duplicate that was merged, its survivor."""
-        self._latest: dict[int, OutboxRow] = {}
+        self._last_pulled = outbox.last_pulled(source)
+        self._changes: dict[int, list[tuple[int, Values]]] = defaultdict(list)
+        self._touched: dict[int, int] = {}
+        self._opted_out: dict[tuple[int, str], int] = {}
         self._written: dict[tuple[int, str], tuple[str, str]] = {}
         self._reverted: dict[tuple[int, str], str] = {}
-        self._opted_out: set[tuple[int, str]] = set()
         self._ids: dict[int, str] = {}
         self._earlier: dict[str, list[int]] = defaultdict(list)
         self._successors: dict[str, dict[str, str]] = defaultdict(dict)
-        ours = {each.id for each in pushes}
-        for row in (each for each in outbox.merges() if each.push in ours):
+        # A CRM counts a company's people, so linking or merging those touches the company too.
+        since = (each for each in pushes if each.source_id != source and each.at >= target.feed.pulled_at)
+        self._were_linked_to = not target.source.kind.is_of_people and any(each.count(RowState.SENT) for each in since)
+        ours, others = {each.id for each in pushes}, {each.id for each in pushes if each.source_id != source}
+        for row in (each for each in outbox.merges() if each.push in others):
             self._follow(row)
         for row in (each for each in (*outbox.done(source), *outbox.in_doubt(source)) if each.push in ours):
             self.note(row)
 
     def note(self, row: OutboxRow) -> None:
         """Take in a row whose state has changed."""
-        if row.push in self._reverts and (row.state.is_done or row.state == RowState.SENDING):
+        if not (row.state.is_done or row.state == RowState.SENDING):
+            return
+        self._touched[row.record] = row.sent_after
+        if row.push in self._reverts:
             self._reverted.update({(row.record, each.field): each.old for each in row.cells})
         if not row.state.is_done:
             return
         if row.change == Change.OPT_OUT:
-            self._opted_out.add((row.record, row.cells[0].name))
+            self._opted_out[row.record, row.cells[0].name] = row.sent_after
             return
-        self._latest[row.record] = row
-        for cell in () if row.change == Change.MERGE else row.cells:
+        changed = {name: value for name, value in row.after.items() if value != row.before.get(name)}
+        self._changes[row.record].append((row.sent_after, changed))
+        if row.change == Change.MERGE:
+            self.merged_away[row.duplicate], self._ids[row.record] = row.record, row.id_after
+            self._earlier[id_key(row.id_after)].append(row.record)
+            self._follow(row)
+            return
+        for cell in row.cells:
             self._written[row.record, cell.field] = cell.new, row.after.get(cell.field, cell.new)
             if row.push not in self._reverts:
                 self._reverted.pop((row.record, cell.field), None)
-        if row.change == Change.MERGE:
-            self.merged_away[row.duplicate] = row.record
-            self._ids[row.record] = row.id_after
-            self._earlier[id_key(row.id_after)].append(row.record)
-            self._follow(row)
 
     def id_of(self, record: int, pulled_as: str) -> str:
         """Return a record's id now. A merge can give its survivor a new one."""
@@ -69,19 +78,21 @@ class OwnWrites:
             crm_id = successors[key]
         return crm_id
 
-    def believed(self, record: int, pulled: Values) -> Values:
-        """Return what a record should hold now: what was pulled, unless a push has written to it since."""
-        row = None if record in self._pulled_since else self._latest.get(record)
-        return {name: row.after.get(name, value) for name, value in pulled.items()} if row else pulled
+    def believed(self, record: int, known: Values, push: int | None = None) -> Values:
+        """Return what a record holds if nobody else has changed it since the last pull, or since a push's preview."""
+        since = min(self._last_pulled.get(record, 0), push or maxsize)
+        for sent_after, changed in self._changes.get(record, ()):
+            if sent_after >= since:
+                known = {name: changed.get(name, value) for name, value in known.items()}
+        return known
 
-    def expected(self, record: int, previewed: Values, push: int) -> Values:
-        """Return what a record holds if nobody else has changed it since a push was previewed."""
-        row = self._latest.get(record)
-        return row.after if row and row.sent_after >= push else previewed
+    def has_touched(self, record: int, push: int) -> bool:
+        """Return whether Steward itself may have moved a record's time of change since a push's preview saw it."""
+        return self._were_linked_to or self._touched.get(record, -1) >= min(self._last_pulled.get(record, 0), push)
 
     def has_opted_out(self, record: int, cell: Cell) -> bool:
         """Return whether a record was sent an opt-out that no pull has had the chance to show."""
-        return (record, cell.name) in self._opted_out and record not in self._pulled_since
+        return self._opted_out.get((record, cell.name), -1) >= self._last_pulled.get(record, 0)
 
     def is_there(self, record: int, cell: Cell) -> bool:
         """Return whether a field has its new value, or what the CRM made of that value when it was last sent."""

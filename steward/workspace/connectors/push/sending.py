@@ -27,7 +27,7 @@ _HELD_UP = {
 
 
 class Run:
-    """Sends what is waiting of one push. Its caller is the workspace's only sender, and has checked the organisation."""
+    """Sends what is waiting of one push. Its caller is the only sender, and has checked the organisation."""
 
     def __init__(self, request: Request, target: Target, client: CrmClient, push: Push, progress: Progress) -> None:
         self._store, self._client, self._push, self._progress = request.store, client, push, progress
@@ -61,7 +61,8 @@ class Run:
 
     def _merge(self, merges: Sequence[OutboxRow], updates: Sequence[OutboxRow]) -> bool:
         """Send merges, each between its survivor's updates and what follows it. Return as `send` does."""
-        first, then, sizes = defaultdict(list), defaultdict(list), Counter(each.record for each in merges)
+        first, then = defaultdict[int, list[OutboxRow]](list), defaultdict[int, list[OutboxRow]](list)
+        sizes = Counter(each.record for each in merges)
         for row in updates:
             (then[row.duplicate] if row.duplicate else first[row.record]).append(row)
         self._finish([each for each in merges if each.state != RowState.WAITING], then)
@@ -93,7 +94,7 @@ class Run:
         self._update([row for each in merges for row in then[each.duplicate] if self._may_go(row, [each], "the merge")])
 
     def _may_go(self, row: OutboxRow, needs: Sequence[OutboxRow], what: str) -> bool:
-        """Return whether a row is waiting, and all that it needs is done. If one of those has ended badly, so does it."""
+        """Return whether a row is waiting, and all that it needs is done. If any has ended badly, so does it."""
         if not self._waiting([row]):
             return False
         states = [self._ledger.state_of(each) or RowState.CANCELLED for each in needs]
@@ -116,10 +117,14 @@ class Run:
             self._report("Reading the merges back", 0)
             merged = live.outcome(row, live.pair(row))
             if merged is None or merged.state != RecordState.LIVE:
-                self._ledger.end(row, row.state, f"Read back: {self._target.crm} does not show the two as one. Look there.")
+                self._ledger.end(
+                    row, row.state, f"Read back: {self._target.crm} does not show the two as one. Look there."
+                )
                 continue
             fields = self._target.objects[row.object_type]
-            held = [fields.opt_out_cell(each).label for each in sorted(self._client.opt_outs_of(row.object_type, merged))]
+            held = [
+                fields.opt_out_cell(each).label for each in sorted(self._client.opt_outs_of(row.object_type, merged))
+            ]
             why = f"Read back: the two are now one, {merged.id}." + f" It has: {joined(held)}." * bool(held)
             self._ledger.save([replace(row, why=why)])
 

@@ -88,7 +88,9 @@ class Wanted:
         final |= {column: new for each in later.values() for column, new in each.items()}
         for duplicate in merged:
             of_merge = partial(new_row, duplicate=duplicate.id, duplicate_id=duplicate.source_id)
-            merge = of_merge(Change.MERGE, _not_kept(fields, duplicate, final), duplicate_before=fields.pulled(duplicate))
+            merge = of_merge(
+                Change.MERGE, _not_kept(fields, duplicate, final), duplicate_before=fields.pulled(duplicate)
+            )
             is_namesake = duplicate.label == merge.label
             yield merge if is_namesake else replace(merge, label=f"{duplicate.label}, into {merge.label}")
             yield from _updates(fields, own.record, later[duplicate.id], of_merge)
@@ -131,7 +133,9 @@ class Wanted:
         filled = {fields.unit(each) for each in blank if any(update.cells[each])}
         for duplicate in merged:
             held = {each: cell_in(duplicate, each) for each in blank if fields.unit(each) not in filled}
-            held = {c: cell for c, cell in held.items() if cell and not stands_for_blank(cell) and id_key(cell) not in ids}
+            held = {
+                c: cell for c, cell in held.items() if cell and not stands_for_blank(cell) and id_key(cell) not in ids
+            }
             later[duplicate.id] |= held
             filled.update(map(fields.unit, held))
         return later

@@ -68,11 +68,15 @@ class Writer:
         made: list[OutboxRow] = []
         with self._one_request([row for row, _ in ready]), self._ledger.sending(ready) as going:
             refusals = self._write(going, ids) if going else {}
-            self._ledger.save(_refused(each, refusals[ids[each.record]]) for each in going if ids[each.record] in refusals)
+            self._ledger.save(
+                _refused(each, refusals[ids[each.record]]) for each in going if ids[each.record] in refusals
+            )
             made = [each for each in going if ids[each.record] not in refusals]
         # Reading back shows what the CRM's own rules made of the change, so that this is not taken for someone else's.
         read_back = zip(made, self.live.records(made) if made else (), strict=True)
-        self._ledger.save(replace(row, state=RowState.SENT, after={**row.before, **now.values}) for row, now in read_back)
+        self._ledger.save(
+            replace(row, state=RowState.SENT, after={**row.before, **now.values}) for row, now in read_back
+        )
 
     def merge(self, row: OutboxRow) -> None:
         """Send one merge, once the survivor has every opt-out."""
@@ -81,8 +85,7 @@ class Writer:
         standing, live = checked[0][1], self.live
         survivor, duplicate = pair = live.pair(row, whole=True)
         if merged := live.outcome(row, pair):
-            left = replace(row, before=self._own.expected(row.record, row.before, row.push))
-            self._ledger.save([replace(row, state=RowState.ALREADY, after=as_left(left, merged), id_after=merged.id)])
+            self._ledger.save([replace(row, state=RowState.ALREADY, after=as_left(row, merged), id_after=merged.id)])
             return
         if why := live.why_changed(row, survivor) or live.why_changed(row, duplicate, is_duplicate=True):
             self._ledger.end(row, RowState.SKIPPED, why)
@@ -92,11 +95,11 @@ class Writer:
             return
         row, made = replace(row, before=survivor.values, duplicate_before=duplicate.values), ""
         with self._one_request([row]), self._ledger.sending([(row, standing)]) as going:
-            answer = self._client.merge(row.object_type, survivor.id, duplicate.id) if going else ""
-            if isinstance(answer, Refusal):
-                self._ledger.save([_refused(row, answer)])
-            else:
-                made = answer
+            for row in going:
+                if isinstance(answer := self._client.merge(row.object_type, survivor.id, duplicate.id), Refusal):
+                    self._ledger.save([_refused(row, answer)])
+                else:
+                    made = answer
         if made:
             after = live.read(row.object_type, {made})[made].values or survivor.values
             self._ledger.save([replace(row, state=RowState.SENT, after=after, id_after=made)])
@@ -113,7 +116,7 @@ class Writer:
             self._ledger.save(replace(each, state=RowState.FAILED, why=str(error)) for each in waiting)
         except LostAnswerError:
             # What has not arrived may yet do so, and is left for a later run, which reads before it writes.
-            if not self.settle([each for each in rows if self._ledger.state_of(each) == RowState.SENDING] or rows):
+            if (in_doubt := self._ledger.in_doubt) and not self.settle(in_doubt):
                 raise
 
     def _write(self, rows: Sequence[OutboxRow], ids: dict[int, str]) -> dict[str, Refusal]:
@@ -122,7 +125,9 @@ class Writer:
             changes = {ids[row.record]: {each.field: each.new for each in row.cells} for row in rows}
             return self._client.update(object_type, changes)
         companies = self._target.company_type
-        return self._client.link(object_type, {ids[x.record]: self._own.successor(companies, x.cells[0].new) for x in rows})
+        return self._client.link(
+            object_type, {ids[x.record]: self._own.successor(companies, x.cells[0].new) for x in rows}
+        )
 
     def _against(self, row: OutboxRow, record: CrmRecord) -> OutboxRow:
         """Return an update as it is to be sent to a record that has just been read, or else with why it is not."""
@@ -131,13 +136,14 @@ class Writer:
             return replace(row, state=RowState.SKIPPED, why=why)
         cells = [each for each in row.cells if not live.is_same(row, each.field, now.get(each.field, ""), each.new)]
         if not cells:
-            left = replace(row, before=self._own.expected(row.record, row.before, row.push))
-            return replace(row, state=RowState.ALREADY, after=as_left(left, record))
+            return replace(row, state=RowState.ALREADY, after=as_left(row, record))
         if not (row.duplicate or self._is_a_revert):
             why = live.why_changed(row, record)
             return replace(row, state=RowState.SKIPPED, why=why) if why else replace(row, cells=cells, before=now)
         # A revert, or the end of a merge, gives way only in the fields that someone has changed.
-        changed = [x for x in cells if not live.is_same(row, x.field, now.get(x.field, ""), row.before.get(x.field, ""))]
+        changed = [
+            x for x in cells if not live.is_same(row, x.field, now.get(x.field, ""), row.before.get(x.field, ""))
+        ]
         kept = {each.unit for each in changed}
         why = f"Changed in {self._target.crm} since, and left as it is: {joined([x.label for x in changed])}."
         if not (cells := [each for each in cells if each.unit not in kept]):

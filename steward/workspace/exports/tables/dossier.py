@@ -22,6 +22,7 @@ def table(request: Request) -> ExportTable:
         *_decisions(request.store, person),
         *_consent(request.lists.checks, person),
         *_copies(request.store, person),
+        *_pushed(request.store, person),
     ]
     return ExportTable.of(request, ["section", "where", "date", "field", "value", "detail"], rows)
 
@@ -79,3 +80,12 @@ def _copies(store: Store, person: EntityData) -> Iterator[list[str]]:
                     yield ["snapshot", snapshot.name, snapshot.at[:10], name, value, ""]
     for export in store.outputs.exports_holding(person.records):
         yield ["export", export.path, export.at[:10], "", export.what, export.author]
+
+
+def _pushed(store: Store, person: EntityData) -> Iterator[list[str]]:
+    """Yield what their records held in a CRM before each push, which can have fields that were never pulled."""
+    for row in store.outbox.on(person.records):
+        held = ((row.record, row.crm_id, row.before), (row.duplicate, row.duplicate_id, row.duplicate_before))
+        for record, crm_id, values in held if row.state.is_done else ():
+            filled = ((name, value) for name, value in values.items() if value and record in person.records)
+            yield from (["before a push", crm_id, "", name, value, f"push {row.push}"] for name, value in filled)
