@@ -136,7 +136,9 @@ class Outbox:
 
     def last_pulled(self, source: int) -> dict[int, int]:
         """Return, for each record of a source that has been written to, the last import that had news of it."""
-        sql = f"SELECT DISTINCT id, seen_in FROM outbox JOIN records ON id = record_id WHERE {_OF_SOURCE} AND sent_after"
+        sql = (
+            f"SELECT DISTINCT id, seen_in FROM outbox JOIN records ON id = record_id WHERE {_OF_SOURCE} AND sent_after"
+        )
         return dict(self._db.rows(sql, source))
 
     def merges(self, records: Collection[int] | None = None) -> list[OutboxRow]:
