@@ -6,6 +6,7 @@ from steward.cli import (
     app,
     cleaning,
     crm,
+    crm_push,
     decisions,
     exports,
     external,
@@ -21,6 +22,9 @@ from steward.cli import (
     tuning,
 )
 from steward.cli.common import CommandGroup
+
+for _command in crm_push.COMMANDS:
+    crm.crm.add_command(_command)
 
 main = CommandGroup(
     "steward",

@@ -128,6 +128,11 @@ class Push:
         return self.count(RowState.WAITING, RowState.SENDING)
 
     @property
+    def failed(self) -> int:
+        """Return how many rows can be tried again."""
+        return self.count(RowState.FAILED)
+
+    @property
     def can_be_reverted(self) -> bool:
         """Return whether it changed any field or link, and is not itself a revert."""
         sent = (

@@ -42,6 +42,8 @@ class Routes(QObject):
     export = Signal()
     export_of = Signal(str, object)
     """An export to prepare, and its options."""
+    push = Signal(str)
+    """A connected source whose push page to show."""
     erased = Signal(object)
     """An `Erasure` that has been carried out."""
     undo = Signal(int)

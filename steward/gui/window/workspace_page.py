@@ -116,6 +116,7 @@ class WorkspacePage(Page):
         routes.entity_list.connect(self._list_entities)
         routes.export.connect(lambda: self.go_to(self.export))
         routes.export_of.connect(self._prepare_export)
+        routes.push.connect(self._show_push)
         routes.entries.connect(self._show_entries)
         routes.consent.connect(self._show_consent)
         routes.load_list.connect(self._load_list)
@@ -275,6 +276,10 @@ class WorkspacePage(Page):
         self.suppression.tabs.setCurrentWidget(self.suppression.lists)
         self.go_to(self.suppression)
         self.suppression.choose_list()
+
+    def _show_push(self, source: str) -> None:
+        self.export.turn_to_push(source)
+        self.go_to(self.export)
 
     def _prepare_export(self, what: str, options: dict[str, Any]) -> None:
         self.export.prepare(what, options)

@@ -21,7 +21,7 @@ from steward.workspace.connectors.push.preview import (
     Line,
     PushPreview,
     PushResult,
-    held_before,
+    code_of, held_before,
     lines_of,
     summary_of,
 )
@@ -56,7 +56,7 @@ __all__ = [
     "WriteReport",
     "browser_sign_in",
     "choose_fields",
-    "held_before",
+    "code_of","held_before",
     "lines_of",
     "objects_named",
     "opt_outs_at_risk",

@@ -37,6 +37,7 @@ class CrmSteps(QWidget):
 
     chosen = Signal(str)
     """An export's name."""
+    push_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +50,13 @@ class CrmSteps(QWidget):
             lines.append(column(step, column(advice(says), margins=(24, 0, 0, 0)), spacing=0))
         missing = button("Companies with no account", lambda: self.chosen.emit(MISSING_COMPANIES), "link")
         self._missing = framed(row(missing, STRETCH))
-        self.setLayout(column(*lines, self._missing, margins=(0, 0, 0, 6)))
+        push = button("Send straight to the CRM…", self.push_wanted.emit)
+        self._push = framed(column(push, advice("Or do it yourself, with two files:"), spacing=6))
+        self.setLayout(column(self._push, *lines, self._missing, margins=(0, 0, 0, 6)))
+
+    def offer_push(self, is_connected: bool) -> None:
+        """Show the way to a push, if there is a CRM to push to."""
+        self._push.setVisible(is_connected)
 
     def mark(self, what: str, has_accounts: bool) -> None:
         """Show which step is chosen, or take no room if the export is neither."""

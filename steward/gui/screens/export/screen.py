@@ -8,6 +8,7 @@ from steward.gui.screens.export.goals import Goals
 from steward.gui.screens.export.options import ExportOptions
 from steward.gui.screens.export.presets import Presets
 from steward.gui.screens.export.preview import Preview
+from steward.gui.screens.export.push.page import PushPage
 from steward.gui.screens.export.snapshots import SnapshotsPage
 from steward.gui.shared.exporting import format_choice, preview_of, save_export
 from steward.gui.shared.reporting import report_button
@@ -56,10 +57,13 @@ class ExportScreen(Screen):
         self._pages = Stack()
         self._pages.addWidget(framed(column((body, 1), foot, spacing=10)))
         self._pages.addWidget(self.snapshots)
+        self.push = PushPage(backend, routes, partial(self._switch_to, UPDATES))
+        self._pages.addWidget(self.push)
         head = page_head("Export", "What do you want to do? The preview shows who is in and out.", report_button(self))
         self.setLayout(column(head, self.goals, (self._pages, 1), spacing=10, margins=PAGE_MARGINS))
         self.goals.chosen.connect(self._switch_to)
         self.options.steps.chosen.connect(self._switch_to)
+        self.options.steps.push_wanted.connect(lambda: routes.push.emit(self.options.settings().get("source") or ""))
         self.options.changed.connect(self._follow_options)
         self.presets.wanted.connect(self.prepare)
         self.snapshots.export_wanted.connect(self.prepare)
@@ -72,7 +76,13 @@ class ExportScreen(Screen):
             self.goals.mark(None, "Frozen copies")
             self.snapshots.refresh()
             return
+        if self._pages.currentWidget() is self.push:
+            self.first_focus = self.push
+            self.goals.mark(UPDATES, EXPORTS[UPDATES].title)
+            self.push.refresh()
+            return
         self.first_focus = self.start
+        self.options.steps.offer_push(bool(self.workspace.connectors.push.sources()))
         self.goals.mark(self.options.what, EXPORTS[self.options.what].title)
         self.options.offer()
         self.presets.refresh()
@@ -97,6 +107,12 @@ class ExportScreen(Screen):
         if gone:
             names = joined([f"“{each}”" for each in gone])
             tell(self, "Check the options", f"The workspace no longer has {names}, so the export differs from before.")
+
+    def turn_to_push(self, source: str) -> None:
+        """Have the next `refresh` show the push page, for a source if it is connected."""
+        self.push.open(source)
+        self._pages.setCurrentWidget(self.push)
+        self.first_focus = self.push
 
     def _switch_to(self, what: str) -> None:
         self.options.switch_to(what)

@@ -8,6 +8,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from steward.fields.text import fold
 from steward.model.crm_feeds import CHANGED_AT
 from steward.model.outbox import Change, OutboxRow, Push, PushOptions, RowState
 from steward.support.wording import counted, joined
@@ -53,6 +54,11 @@ class Line(NamedTuple):
     why: str
     row: OutboxRow
 
+    @property
+    def text(self) -> str:
+        """Return all that it can be found by, folded. For a merge, that includes what the duplicate held."""
+        return fold(" ".join([*self[1:6], self.why, self.row.crm_id, *self.row.duplicate_before.values()]))
+
 
 @dataclass(frozen=True)
 class PushPreview:
@@ -97,12 +103,6 @@ class PushPreview:
         return _in_words(Counter(each.change for each in self.rows))
 
     @property
-    def code(self) -> str:
-        """Return a short text that differs whenever the changes do."""
-        changes = [self.organisation, *((*line[:6], line.row.duplicate_id) for line in self.lines)]
-        return hashlib.sha256(repr(changes).encode()).hexdigest()[:8]
-
-    @property
     def summary(self) -> str:
         """Return what would be sent, and where."""
         if not self.rows:
@@ -145,6 +145,12 @@ class PushResult:
     def summary(self) -> str:
         """Return the counts, and why it stopped short if it did."""
         return f"{summary_of(self.push)} {self.push.stopped}".strip()
+
+
+def code_of(previews: Sequence[PushPreview]) -> str:
+    """Return a short text that differs whenever the changes of some previews do."""
+    changes = [(each.organisation, line[:6], line.row.duplicate_id) for each in previews for line in each.lines]
+    return hashlib.sha256(repr(changes).encode()).hexdigest()[:8]
 
 
 def summary_of(push: Push) -> str:

@@ -16,7 +16,7 @@ from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
 from steward.workspace.connectors.pull.service import CrmService
 from steward.workspace.connectors.push.planning import Plan
-from steward.workspace.connectors.push.preview import FIRST_MERGES, FIRST_STOP, PushPreview, PushResult, summary_of
+from steward.workspace.connectors.push.preview import FIRST_MERGES, FIRST_STOP, PushPreview, PushResult, lines_of, summary_of
 from steward.workspace.connectors.push.reverting import reverting
 from steward.workspace.connectors.push.sending import Run
 from steward.workspace.connectors.push.target import Target
@@ -40,9 +40,9 @@ class PushService:
         self._core, self._store, self._crm, self._exports_of = core, core.store, crm, exports_of
 
     def sources(self, name: str | None = None) -> list[str]:
-        """Return the sources that can be pushed: all, one, or one CRM's. Companies come first."""
+        """Return the sources that can be pushed: all, one, or one CRM's. People come first, for their opt-outs."""
         sources = map(self._core.source, dict.fromkeys(each.source for each in self._crm.feeds(name)))
-        return [each.name for each in sorted(sources, key=lambda each: each.kind.is_of_people)]
+        return [each.name for each in sorted(sources, key=lambda each: not each.kind.is_of_people)]
 
     def preview(self, source: str, options: PushOptions = _USUAL, progress: Progress = silent) -> PushPreview:
         """Return every change that a source's CRM should have. It writes nothing, and opens no connection.
@@ -122,12 +122,8 @@ class PushService:
     def merged_away(self, search: str = "") -> list[OutboxRow]:
         """Return the merges that were made, newest first, in whose ids, names or kept values every word occurs."""
         words = fold(search).split() or search.split()
-
-        def has_them(row: OutboxRow) -> bool:
-            text = " ".join([row.label, row.crm_id, row.duplicate_id, row.id_after, *row.duplicate_before.values()])
-            return all(word in fold(text) for word in words)
-
-        return list(filter(has_them, reversed(self._store.outbox.merges())))
+        lines = (line for row in reversed(self._store.outbox.merges()) for line in lines_of(row))
+        return [each.row for each in lines if not words or all(map(each.text.__contains__, words))]
 
     @contextmanager
     def _connected(self, target: Target, given: Credential | None, waiting: Waiting) -> Iterator[CrmClient]:

@@ -1,0 +1,1 @@
+"""The page that sends changes straight to a connected CRM."""
