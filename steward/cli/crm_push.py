@@ -117,7 +117,9 @@ def merged(path: Path, search: str, as_json: bool) -> None:
         ids = {"push": row.push, "duplicate": row.duplicate_id, "survivor": row.crm_id, "now": row.id_after}
         data.append(ids | {"held": {n: its for n, _, its in held}, "survivor_held": {n: own for n, own, _ in held}})
         lines.append(f"{row.label}: push {row.push} merged {row.duplicate_id} into {row.id_after}.")
-        lines += columns([["  Field", "The duplicate held", "The survivor held"], *([f"  {n}", b, a] for n, a, b in held)])
+        lines += columns(
+            [["  Field", "The duplicate held", "The survivor held"], *([f"  {n}", b, a] for n, a, b in held)]
+        )
     report(as_json, data, lines or [f"No push has merged away a record with “{search}”."])
 
 

@@ -21,7 +21,8 @@ from steward.workspace.connectors.push.preview import (
     Line,
     PushPreview,
     PushResult,
-    code_of, held_before,
+    code_of,
+    held_before,
     lines_of,
     summary_of,
 )

@@ -16,7 +16,14 @@ from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
 from steward.workspace.connectors.pull.service import CrmService
 from steward.workspace.connectors.push.planning import Plan
-from steward.workspace.connectors.push.preview import FIRST_MERGES, FIRST_STOP, PushPreview, PushResult, lines_of, summary_of
+from steward.workspace.connectors.push.preview import (
+    FIRST_MERGES,
+    FIRST_STOP,
+    PushPreview,
+    PushResult,
+    lines_of,
+    summary_of,
+)
 from steward.workspace.connectors.push.reverting import reverting
 from steward.workspace.connectors.push.sending import Run
 from steward.workspace.connectors.push.target import Target

@@ -82,7 +82,11 @@ class Changes(QWidget):
             lines = [each for each in lines if all(map(each.text.__contains__, words))]
         # What went wrong comes first, and its reason is what there is to read.
         lines = sorted(lines, key=lambda each: not each.why) if self._with_results else lines
-        columns = (_RESULT | {"Why": "why"} if any(each.why for each in lines) else _RESULT) if self._with_results else _PREVIEW
+        columns = (
+            (_RESULT | {"Why": "why"} if any(each.why for each in lines) else _RESULT)
+            if self._with_results
+            else _PREVIEW
+        )
         self._model.show(lines, columns)
         fit_columns(self.table, self.table.viewport().width() - scaled(160))
         self._count.setText(f"Showing {len(lines):,} of {len(self._all):,}" if len(lines) < len(self._all) else "")

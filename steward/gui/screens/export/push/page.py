@@ -32,7 +32,11 @@ _MERGES = (
     ("all", "Those, and automatic merges"),
     ("none", "No merges"),
 )
-_VALUES = (("changes", "Fill blanks, and real changes"), ("never", "Only fill blanks"), ("always", "Every golden value"))
+_VALUES = (
+    ("changes", "Fill blanks, and real changes"),
+    ("never", "Only fill blanks"),
+    ("always", "Every golden value"),
+)
 _NOT_CONNECTED = "Connect Salesforce or HubSpot under Sources, and Steward can make your updates and merges there."
 _PULL_NEXT = "Pull under Sources to see the result here too."
 
@@ -51,7 +55,10 @@ class PushPage(Page):
         self.merges, self.values = Choice("Which merges to send", _MERGES), Choice("Which values to send", _VALUES)
         self.redo = check_box("Send reverted changes again", False, self.refresh)
         self.summary, self.remarks, self.changes = Label(role="heading", wrap=True), advice(), Changes()
-        self.send, self.go_on = button("Send…", self._confirm, "primary"), button("Go on", partial(self._retry, False), "primary")
+        self.send, self.go_on = (
+            button("Send…", self._confirm, "primary"),
+            button("Go on", partial(self._retry, False), "primary"),
+        )
         self.retry, self.revert = button("Retry", partial(self._retry, True)), button("Revert…", self._preview_revert)
         self.held, self.back = button("What it held before", self._show_held), button("Back", self._choose)
         self._empty, self._body = EmptyState(), Stack()
@@ -96,7 +103,9 @@ class PushPage(Page):
             self._say("No CRM is connected", _NOT_CONNECTED, ("Go to Sources", self._routes.sources.emit))
         elif view == _NEXT:
             options = PushOptions(self.merges.value, self.values.value, self.redo.isChecked())
-            self._read("Preparing the preview", lambda ws, p: ws.connectors.push.preview(source, options, p), self._show)
+            self._read(
+                "Preparing the preview", lambda ws, p: ws.connectors.push.preview(source, options, p), self._show
+            )
         elif self._is_reverting:
             self._read("Preparing the preview", lambda ws, _: ws.connectors.push.preview_revert(view), self._show)
         else:
@@ -104,7 +113,9 @@ class PushPage(Page):
 
     def _read(self, title: str, work: Callable[[Workspace, Progress], T], show: Callable[[T], None]) -> None:
         def refused(error: StewardError) -> bool:
-            self._say("No preview", "" if isinstance(error, CancelledError) else str(error), ("Try again", self._choose))
+            self._say(
+                "No preview", "" if isinstance(error, CancelledError) else str(error), ("Try again", self._choose)
+            )
             return True
 
         self._backend.read_in_steps(title, work, show, refused)
@@ -119,7 +130,9 @@ class PushPage(Page):
         self._body.setCurrentWidget(self._empty)
         self._offer()
 
-    def _list(self, summary: str, remarks: str, lines: list[Line], with_results: bool, result: str | None = None) -> None:
+    def _list(
+        self, summary: str, remarks: str, lines: list[Line], with_results: bool, result: str | None = None
+    ) -> None:
         self.summary.setText(summary)
         self.remarks.setText(remarks)
         self.remarks.setVisible(bool(remarks))
@@ -128,7 +141,9 @@ class PushPage(Page):
 
     def _offer(self, *buttons: QWidget | None) -> None:
         for each in (self.send, self.go_on, self.retry, self.revert, self.back, self.held, self.redo):
-            each.setVisible(each in buttons or (each is self.redo and self.redo.isChecked() and self.merges.isVisible()))
+            each.setVisible(
+                each in buttons or (each is self.redo and self.redo.isChecked() and self.merges.isVisible())
+            )
 
     def _show(self, preview: PushPreview) -> None:
         redo = self.redo if preview.held.get(Held.REVERTED) else None
@@ -158,7 +173,9 @@ class PushPage(Page):
             self._say("No record has been merged away", "Once a push has merged one, what it held can be found here.")
             return
         says = "Steward keeps what each held. Find one by its name, its id or any of its values."
-        self._list(f"{counted(len(merges), 'record')} merged away", says, [x for n in merges for x in lines_of(n)], True)
+        self._list(
+            f"{counted(len(merges), 'record')} merged away", says, [x for n in merges for x in lines_of(n)], True
+        )
         self._offer(self.held)
 
     def _show_held(self) -> None:

@@ -85,7 +85,7 @@ class SignInForm(QWidget):
         url = address.url if address else (way == _BROWSER and self.place.value) or self.url.text().strip()
         token = self.token.text().strip()
         if way == _TOOL:
-            return lambda _: tool_sign_in(org)
+            return lambda progress: tool_sign_in(org, progress)
         if self._has_ways and not url:
             raise StewardError("Give your organisation's address, such as https://acme.my.salesforce.com.")
         if way == _BROWSER:
