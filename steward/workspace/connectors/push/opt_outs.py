@@ -51,8 +51,6 @@ class OptOuts:
         """Opt out an address that is about to be given to someone who has opted out, if the CRM goes by addresses."""
         fields = self._target.objects[row.object_type]
         new: Sequence[str] = fields.addresses({each.field: each.new for each in row.cells})
-        if not (new and self._target.opts_out_by_address and "opted_out" in fields.consents):
-            return None
-        if "opted_out" in refused or "opted_out" in self._client.opt_outs_of(row.object_type, record):
+        if new and self._target.opts_out_by_address and "opted_out" in fields.consents.intersection(refused):
             return self._client.opt_out(row.object_type, record.id, "opted_out", new)
         return None

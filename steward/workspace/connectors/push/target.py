@@ -29,7 +29,8 @@ class ObjectFields:
         self._targets = {name: source.columns[position].target for name, position in self._positions.items()}
         usual = preset["people" if source.kind.is_of_people else "companies"]
         standard = preset["objects"].get(feed.object_type) or preset["objects"][usual]
-        self.consents = {each for each in CONSENT_FIELDS if each in standard}
+        own_boxes = self._targets.values() if source.kind.is_of_people else ()
+        self.consents = {each for each in CONSENT_FIELDS if each in standard or each in own_boxes}
         """The opt-outs that the CRM has a place for."""
         self._other_address = {name for field, name in standard.get("other", {}).items() if field != "phone"}
         # A lead's lookup to an account is a field like any other.

@@ -38,7 +38,7 @@ def _crm_lines(screen: Screen, source: str, pulled: Done) -> list[Part]:
         button("Disconnect…", lambda: offer_to_disconnect(screen, feeds), "link"),
     )
     says = Label(f"{crm.title} {what} of {whose}. Last pulled {last}.", wrap=True)
-    return [says, row(pull, STRETCH), row(*upkeep, STRETCH)]
+    return [says, row(pull, button("Push…", lambda: screen.routes.push.emit(source)), STRETCH), row(*upkeep, STRETCH)]
 
 
 def _database_lines(screen: Screen, source: str) -> list[Part]:
