@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from steward.fields.crm_ids import salesforce_object
 from steward.model.crm import CrmRecord, RecordState, Refusal
 from steward.model.outbox import OutboxRow
-from steward.remote.crm.client import CrmClient
+from steward.remote.crm.client import CrmClient, CrmError, QuotaError, SignInError
 from steward.workspace.connectors.push.target import Target
 
 
@@ -43,7 +43,7 @@ class OptOuts:
         for consent in sorted({*ours, *theirs, *refused} & fields.consents):
             addresses = [*(() if consent in ours else own), *(() if consent in theirs else its)]
             is_lacking = bool(addresses) if self._target.opts_out_by_address else consent not in ours
-            if is_lacking and (refusal := self._client.opt_out(object_type, survivor.id, consent, addresses)):
+            if is_lacking and (refusal := self._set(object_type, survivor.id, consent, addresses)):
                 return refusal
         return None
 
@@ -52,5 +52,13 @@ class OptOuts:
         fields = self._target.objects[row.object_type]
         new: Sequence[str] = fields.addresses({each.field: each.new for each in row.cells})
         if new and self._target.opts_out_by_address and "opted_out" in fields.consents.intersection(refused):
-            return self._client.opt_out(row.object_type, record.id, "opted_out", new)
+            return self._set(row.object_type, record.id, "opted_out", new)
         return None
+
+    def _set(self, object_type: str, record_id: str, consent: str, addresses: Sequence[str]) -> Refusal | None:
+        try:
+            return self._client.opt_out(object_type, record_id, consent, addresses)
+        except (QuotaError, SignInError):
+            raise
+        except CrmError as error:  # such as a missing permission, which must not hold up the other records
+            return Refusal(str(error))

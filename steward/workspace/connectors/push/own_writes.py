@@ -94,9 +94,9 @@ class OwnWrites:
         """Return whether a record was sent an opt-out that no pull has had the chance to show."""
         return self._opted_out.get((record, cell.name), -1) >= self._last_pulled.get(record, 0)
 
-    def is_there(self, record: int, cell: Cell) -> bool:
+    def is_there(self, records: Iterable[int], cell: Cell) -> bool:
         """Return whether a field has its new value, or what the CRM made of that value when it was last sent."""
-        return cell.old == cell.new or self._written.get((record, cell.field)) == (cell.new, cell.old)
+        return cell.old == cell.new or any(self._written.get((x, cell.field)) == (cell.new, cell.old) for x in records)
 
     def was_reverted(self, records: Iterable[int], cell: Cell) -> bool:
         """Return whether a revert took this very value out of any of some records."""

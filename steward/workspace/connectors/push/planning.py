@@ -61,7 +61,7 @@ class Plan:
         if row.change == Change.MERGE:
             return replace(row, duplicate_before=own.believed(row.duplicate, row.duplicate_before))
         cells = [each._replace(old=row.before.get(each.field, each.old)) for each in row.cells]
-        cells = [each for each in cells if not own.is_there(row.record, each)]
+        cells = [each for each in cells if not own.is_there(row.members, each)]
         reverted = {each.unit for each in cells if own.was_reverted(row.members, each)}
         if reverted and not self._options.redo_reverted:
             self.held[Held.REVERTED] += sum(each.unit in reverted for each in cells)

@@ -78,7 +78,11 @@ class Run:
             self._today.of(group)  # quicker than one at a time
             for merge in group:
                 self._report("Merging", 1)
-                while self._may_go(merge, first[merge.record], "the survivor's update"):
+                updates_first = first[merge.record]
+                # An update is skipped too if the merge was made and then forgotten, as after a restore.
+                if any(self._ledger.state_of(each) == RowState.SKIPPED for each in updates_first):
+                    self._writer.look_for(merge)
+                while self._may_go(merge, updates_first, "the survivor's update"):
                     self._writer.merge(merge)
             self._finish(group, then)
         if not merges or (sent := self._store.outbox.merges_before_check(self._push.organisation)) is None:

@@ -52,24 +52,39 @@ class ObjectFields:
             name: cells[position].strip() if position < len(cells) else "" for name, position in self._positions.items()
         }
 
+    def name(self, column: Column) -> str:
+        """Return the CRM's name for a column's field, or "" if it is none."""
+        return "" if column.position is None else self._names.get(column.position, "")
+
+    def not_kept(self, duplicate: Record, final: Values) -> list[Cell]:
+        """Return a duplicate's values that its survivor will not have, given all that the survivor will."""
+        held = self.pulled(duplicate)
+        # A number or an address may have moved to another of the survivor's fields.
+        moved = {value.casefold() for name, value in final.items() if self._targets[name] in ("email", "phone")}
+        return [
+            Cell(name, label, "", name, held[name], final[name])
+            for name, label in self.watched.items()
+            if name in self._writable and held[name].casefold() not in ("", "false", final[name].casefold(), *moved)
+        ]
+
     def can_write(self, column: Column) -> bool:
         """Return whether a column is a field that this user may change."""
-        return column.position in self._names and self._names[column.position or 0] in self._writable
+        return self.name(column) in self._writable
 
     def is_link(self, column: Column) -> bool:
         """Return whether a column has the record's account or parent."""
-        return column.position is not None and self._names.get(column.position) == self.link
+        return self.name(column) == self.link != ""
 
     def unit(self, column: Column) -> str:
         """Return the address that a column is part of, or else its field."""
-        name, field = self._names[column.position or 0], self._source.kind.fields.get(column.field)
+        name, field = self.name(column), self._source.kind.fields.get(column.field)
         if field and field.unit == "address":
             return f"{column.kind} address"
         return "second address" if name in self._other_address else name
 
     def cell(self, column: Column, old: str, new: str) -> Cell:
         """Return a change to a column that `can_write`."""
-        return Cell(self._names[column.position or 0], column.header, column.field, self.unit(column), old, new)
+        return Cell(self.name(column), column.header, column.field, self.unit(column), old, new)
 
     def opt_out_cell(self, consent: str) -> Cell:
         """Return the change that sets an opt-out."""

@@ -84,13 +84,11 @@ class Wanted:
         new_row = partial(_row, fields, entity, own.record)
         put_off = {column for each in later.values() for column in each}
         yield from _updates(fields, own.record, {c: new for c, new in changed.items() if c not in put_off}, new_row)
-        final = {column: new for column, (new, _) in own.cells.items()} | changed
-        final |= {column: new for each in later.values() for column, new in each.items()}
+        final = fields.pulled(own.record)
+        final |= {fields.name(column): new for each in (changed, *later.values()) for column, new in each.items()}
         for duplicate in merged:
             of_merge = partial(new_row, duplicate=duplicate.id, duplicate_id=duplicate.source_id)
-            merge = of_merge(
-                Change.MERGE, _not_kept(fields, duplicate, final), duplicate_before=fields.pulled(duplicate)
-            )
+            merge = of_merge(Change.MERGE, fields.not_kept(duplicate, final), duplicate_before=fields.pulled(duplicate))
             is_namesake = duplicate.label == merge.label
             yield merge if is_namesake else replace(merge, label=f"{duplicate.label}, into {merge.label}")
             yield from _updates(fields, own.record, later[duplicate.id], of_merge)
@@ -155,11 +153,3 @@ def _updates(
         columns = [each for each in changed if fields.is_link(each) == (change == Change.LINK)]
         if columns:
             yield new_row(change, [fields.cell(each, cell_in(record, each), changed[each]) for each in columns])
-
-
-def _not_kept(fields: ObjectFields, duplicate: Record, final: Mapping[Column, str]) -> list[Cell]:
-    """Return a duplicate's values that the survivor will not have."""
-    columns = [each for each in final if fields.can_write(each) and each.field not in CONSENT_FIELDS]
-    kept = {(each.field, final[each].casefold()) for each in columns}
-    cells = ((each, cell_in(duplicate, each)) for each in columns)
-    return [fields.cell(c, cell, final[c]) for c, cell in cells if cell and (c.field, cell.casefold()) not in kept]

@@ -84,8 +84,7 @@ class Writer:
             return
         standing, live = checked[0][1], self.live
         survivor, duplicate = pair = live.pair(row, whole=True)
-        if merged := live.outcome(row, pair):
-            self._ledger.save([replace(row, state=RowState.ALREADY, after=as_left(row, merged), id_after=merged.id)])
+        if self.look_for(row, pair):
             return
         if why := live.why_changed(row, survivor) or live.why_changed(row, duplicate, is_duplicate=True):
             self._ledger.end(row, RowState.SKIPPED, why)
@@ -103,6 +102,13 @@ class Writer:
         if made:
             after = live.read(row.object_type, {made})[made].values or survivor.values
             self._ledger.save([replace(row, state=RowState.SENT, after=after, id_after=made)])
+
+    def look_for(self, merge: OutboxRow, pair: tuple[CrmRecord, CrmRecord] | None = None) -> bool:
+        """Return whether the CRM has a merge's two records as one already, and if so note that."""
+        if merged := self.live.outcome(merge, pair or self.live.pair(merge)):
+            after = as_left(merge, merged)
+            self._ledger.save([replace(merge, state=RowState.ALREADY, after=after, id_after=merged.id)])
+        return merged is not None
 
     @contextmanager
     def _one_request(self, rows: Sequence[OutboxRow]) -> Iterator[None]:
