@@ -86,6 +86,13 @@ class OutboxRow:
     push: int = 0
     number: int = 0
 
+    @property
+    def changed(self) -> dict[str, str]:
+        """Return the values that it left in its record or, while it is in doubt, those that it may have."""
+        if self.state == RowState.SENDING and self.change in (Change.UPDATE, Change.LINK):
+            return {each.field: each.new for each in self.cells}
+        return {name: value for name, value in self.after.items() if value != self.before.get(name)}
+
 
 @dataclass(frozen=True)
 class PushOptions:

@@ -171,12 +171,14 @@ class Outbox:
             ON CONFLICT DO UPDATE SET stopped = excluded.stopped, was_checked = excluded.was_checked""",
             pushes,
         )
-        rows = later._db.each_row(
-            f"SELECT {_ROW}, turn FROM outbox WHERE push_id {IN_LIST}", listed(x[0] for x in pushes)
-        )
+        sql = f"SELECT {_ROW}, turn FROM outbox WHERE push_id {IN_LIST}"
         self._db.run_many(
             f"INSERT OR REPLACE INTO outbox ({_ROW}, turn) VALUES ({', '.join('?' * 19)})",
-            (row for row in rows if all(each in records for each in json.loads(row[5]))),
+            (
+                (*row[:5], listed(each for each in found.members if each in records), *row[6:])
+                for row in later._db.each_row(sql, listed(each[0] for each in pushes))
+                if (found := _parsed(row[:-1])).record in records and (found.duplicate or found.record) in records
+            ),
         )
 
     def _rows(self, where: str, *parameters: object) -> list[OutboxRow]:

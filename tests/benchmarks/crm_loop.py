@@ -40,13 +40,22 @@ class Loop:
             for is_copy in (False, True)[: 1 + (self.random.random() < 0.03)]:
                 if len(self.label_of) == records:
                     return
-                values = {"first": row["First Name"], "last": row["Last Name"], "city": row["City"], "email": row["Email"]}
+                values = {
+                    "first": row["First Name"],
+                    "last": row["Last Name"],
+                    "city": row["City"],
+                    "email": row["Email"],
+                }
                 values |= {"title": "Buyer", "source": "Trade show"} if is_copy else {}
                 if values["email"] in used and crm.title == "HubSpot":  # it lets no two share one
                     values["email"] = f"{row['Last Name'].lower()}{len(used)}@home.example" * bool(row["Email"])
                 used.add(values["email"])
                 if "Lead ID" in row and crm.title == "Salesforce":
-                    key = crm.add("Lead", **{"City" if n == "city" else n: v for n, v in values.items()}, Company=row["Company"] or "None")
+                    key = crm.add(
+                        "Lead",
+                        **{"City" if n == "city" else n: v for n, v in values.items()},
+                        Company=row["Company"] or "None",
+                    )
                 else:
                     key = crm.add(**values, account=ids.get(row.get("Account ID"), ""))
                 self.label_of[key] = labels[next(iter(row.values()))]
@@ -121,13 +130,17 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
     words = CRMS[given.crm]
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch, words.server() as stand_in:
-        with Desk(Path(folder)) as desk:
-            loop = Loop(Steward(desk, words(stand_in), patch), given.seed)
-            patch.setattr("steward.remote.crm.waiting._sleep", loop.waits.append)
-            loop.fill(given.records, given.seed)
-            stand_in.wait(hours=1)
-            loop.run()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        pytest.MonkeyPatch.context() as patch,
+        words.server() as stand_in,
+        Desk(Path(folder)) as desk,
+    ):
+        loop = Loop(Steward(desk, words(stand_in), patch), given.seed)
+        patch.setattr("steward.remote.crm.waiting._sleep", loop.waits.append)
+        loop.fill(given.records, given.seed)
+        stand_in.wait(hours=1)
+        loop.run()
 
 
 if __name__ == "__main__":

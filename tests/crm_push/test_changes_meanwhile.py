@@ -212,3 +212,23 @@ def test_stewards_own_writes_are_no_change_even_in_the_crms_spelling(crm, stewar
     assert all(each.state.is_done for each in steward.push().rows)
     steward.pull()
     assert steward.preview().is_empty
+
+
+@pytest.mark.parametrize("someone_edits", [False, True])
+def test_a_push_does_not_make_an_old_record_the_newest(crm, steward, someone_edits):
+    keep, lose = add_pair(crm, 0, title="")
+    crm.edit(keep, title="Intern")
+    steward.connect()
+    steward.desk.load(
+        "id,first name,last name,title,updated\n1,Ada,Quill,Director,2026-12-01", "events", id_column="id"
+    )
+    steward.ws.review.merge([steward.ref(keep), steward.ref(lose), "events:1"])
+    steward.ws.review.locks.choose_survivor(steward.ref(keep))
+    steward.suppress(keep)
+    crm.at.wait(days=400)
+
+    assert steward.push(overwrite="never").push.count("sent") == 3
+    if someone_edits:
+        crm.edit(keep, city="Tarn")
+    steward.pull()
+    assert steward.desk.golden("events:1")["title"] == ("Intern" if someone_edits else "Director")

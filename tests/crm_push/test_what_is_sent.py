@@ -23,7 +23,8 @@ def test_the_loop_closes(crm, steward):
         ("Merge", ""),
         ("Update", "Lead Source, after the merge"),
     ]
-    assert "Kept only in Steward: Email “ada.quill@home0.example”" in preview.lines[2].new
+    is_lost = "Kept only in Steward: Email “ada.quill@home0.example”" in preview.lines[2].new
+    assert is_lost == (crm.title == "Salesforce")
     assert len(crm.at.requests) == asked
 
     result = steward.service.send(preview)
@@ -241,3 +242,23 @@ def test_another_organisations_token_writes_nothing(crm, steward):
     with pytest.raises(StewardError, match="another"):
         steward.push()
     assert not crm.at.sent(crm.is_write) and not steward.service.pushes()
+
+
+@only_salesforce
+def test_a_source_that_came_from_an_export_is_pushed_by_its_short_ids(crm, steward):
+    keep, lose = add_pair(crm, 0, Birthdate="1980-03-24")
+    crm.edit(keep, Birthdate="1980-03-24")
+    export = f"""
+        Contact ID,First Name,Last Name,Email,Title,Birthdate,Email Opt Out
+        {keep[:15]},Ada,Quill,ada@quill.example,,3/24/1980,0
+        {lose[:15]},Ada,Quill,ada.quill@home0.example,Curator,3/24/1980,0
+        """
+    steward.desk.load(export, "crm", id_column="Contact ID")
+    steward.connect()
+    assert steward.source == "crm"
+    steward.merge(keep[:15], lose[:15])
+
+    assert outcomes(steward.push()) == ["update: sent", "merge: sent"]
+    assert crm.at.merges == [(keep, lose)] and steward.preview().is_empty
+    steward.pull()
+    assert steward.preview().is_empty

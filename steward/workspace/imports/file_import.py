@@ -1,12 +1,13 @@
 """Applying one file to its source: new records, new versions, opt-outs and retirements."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import cache, cached_property, partial
 from itertools import zip_longest
 from operator import itemgetter
 
 from steward.consent.details import INDEXED_FIELDS
+from steward.fields.crm_ids import id_key
 from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
 from steward.files.table import SetAsideRow
@@ -69,7 +70,7 @@ class FileImport:
         self.new: list[tuple[int, str, Cells]] = []
         """The (id, key, cells) of each new record."""
         self._date_of = _date_reader(
-            self._source, {name: date_order(plan, name) for name in ("updated_at", "created_at")}
+            self._source, {name: date_order(plan, name) for name in ("updated_at", "created_at")}, plan.kept_dates
         )
         self._opt_outs = RowOptOuts(store, self._reader, action)
         self.regrouped: set[int] = set()
@@ -368,8 +369,11 @@ class FileImport:
             self._store.facts.reread(self._action, {row.id: row.as_of for row in self._store.facts.stored_rows(source)})
 
 
-def _date_reader(source: Source, orders: dict[str, DateOrder | None]) -> Callable[[Cells], str]:
-    """Return a function that gives a row's own date: when it was last updated, or else created."""
+def _date_reader(
+    source: Source, orders: dict[str, DateOrder | None], kept: Mapping[str, str]
+) -> Callable[[Cells], str]:
+    """Return a function that gives a row's date: one `kept` for its id, when it was updated, or else created."""
+    id_position = [each.header for each in source.columns].index(source.id_column or "") if kept else 0
     columns = [
         (n, order) for name, order in orders.items() for n, each in enumerate(source.field_names) if each == name
     ]
@@ -381,6 +385,8 @@ def _date_reader(source: Source, orders: dict[str, DateOrder | None]) -> Callabl
         return moment.isoformat() if moment else ""
 
     def date_of(cells: Cells) -> str:
+        if kept and (moment := kept.get(id_key(cells[id_position]))):
+            return moment
         for position, order in columns:
             if position < len(cells) and (moment := read(cells[position].strip(), order)):
                 return moment

@@ -86,6 +86,8 @@ class ImportPlan:
     """The keys of the records that the CRM has done away with. They are retired, whether or not a row has them."""
     filling: Collection[str] = ()
     """The headers of columns that only say more of a record. A row that differs in no other is unchanged."""
+    kept_dates: Mapping[str, str] = field(default_factory=dict)
+    """By `id_key`, the date that a row goes by instead of its own, since only a push has changed it."""
     _phone_countries: dict[tuple[str, ...], PhoneCountry] = field(default_factory=dict, repr=False, compare=False)
     _has_remarks: dict[tuple[str, str], bool] = field(default_factory=dict, repr=False, compare=False)
 

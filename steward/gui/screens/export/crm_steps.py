@@ -51,8 +51,8 @@ class CrmSteps(QWidget):
         missing = button("Companies with no account", lambda: self.chosen.emit(MISSING_COMPANIES), "link")
         self._missing = framed(row(missing, STRETCH))
         push = button("Send straight to the CRM…", self.push_wanted.emit)
-        self._push = framed(column(push, advice("Or do it yourself, with two files:"), spacing=6))
-        self.setLayout(column(self._push, *lines, self._missing, margins=(0, 0, 0, 6)))
+        self._push = framed(column(advice("Or let Steward do both, with no files:"), push, spacing=6))
+        self.setLayout(column(*lines, self._push, self._missing, margins=(0, 0, 0, 6)))
 
     def offer_push(self, is_connected: bool) -> None:
         """Show the way to a push, if there is a CRM to push to."""

@@ -14,6 +14,7 @@ from steward.model.sources import Source
 from steward.store import Store
 from steward.workspace.connectors.pull.fetching import Fetched
 from steward.workspace.connectors.pull.known_fields import KnownFields
+from steward.workspace.connectors.pull.own_dates import dates_to_keep
 from steward.workspace.connectors.pull.rows import RowMaker
 from steward.workspace.planning.plan import ImportPlan
 
@@ -71,6 +72,7 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
     )
     plan = _proposed(fetched, table)
     plan.gone, plan.filling = gone, {feed.columns[SUCCESSOR]}
+    plan.kept_dates = dates_to_keep(store, fetched, stored)
     if earlier and not choice.feed:
         always = [CHANGED_AT, SUCCESSOR, *(each.name for each in choice.pulled if each.is_required)]
         plan.filling = {feed.columns[n] for n in always if n == CHANGED_AT or not earlier.column_named(feed.columns[n])}

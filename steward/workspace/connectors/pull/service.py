@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import closing
+from functools import cache
 
 from steward.model.actions import ActionType
 from steward.model.crm import CrmRecord, RecordState
@@ -29,6 +30,8 @@ from steward.workspace.core.core import Core, Outcome
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.imports.service import ImportService
 from steward.workspace.planning.checks import LargeRetirementError, check_retiring
+
+_known_fields = cache(KnownFields)
 
 
 class CrmService:
@@ -209,7 +212,7 @@ class CrmService:
 
 def _known(feed: Feed) -> KnownFields:
     kind = crm_named(feed.address.crm).object(feed.object_type).kind
-    return KnownFields(feed.address.crm, feed.object_type, kind == "person")
+    return _known_fields(feed.address.crm, feed.object_type, kind == "person")
 
 
 def _link_pattern(plan: PullPlan) -> str:

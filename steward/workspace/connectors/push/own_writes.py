@@ -50,8 +50,7 @@ class OwnWrites:
         if row.change == Change.OPT_OUT:
             self._opted_out[row.record, row.cells[0].name] = row.sent_after
             return
-        changed = {name: value for name, value in row.after.items() if value != row.before.get(name)}
-        self._changes[row.record].append((row.sent_after, changed))
+        self._changes[row.record].append((row.sent_after, row.changed))
         if row.change == Change.MERGE:
             self.merged_away[row.duplicate], self._ids[row.record] = row.record, row.id_after
             self._earlier[id_key(row.id_after)].append(row.record)

@@ -71,4 +71,4 @@ class Plan:
     def _notes(self) -> Iterator[str]:
         if missed := Counter(self._wanted.unwritable):
             named = joined([f"{count:,} in {name}" for name, count in missed.most_common()], 8)
-            yield f"{counted(missed.total(), 'change')} cannot be sent, as you may not write the field: {named}."
+            yield f"The CRM has no field that you may write for {counted(missed.total(), 'change')}: {named}."

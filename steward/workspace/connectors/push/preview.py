@@ -15,7 +15,7 @@ from steward.support.wording import counted, joined
 
 FIRST_MERGES = 5
 """How many merges an organisation is sent before a push stops to show them."""
-UNTRIED = "Steward has been tested only against stand-ins, never a live CRM. Try a sandbox or a test account first."
+UNTRIED = "No live CRM has been tried, only imitations of one. Use a sandbox or a test account first."
 FIRST_STOP = (
     f"Stopped after the first {FIRST_MERGES} merges, which were read back. Look at them in the CRM, then go on."
 )
@@ -178,7 +178,7 @@ def held_before(row: OutboxRow) -> list[tuple[str, str, str]]:
     """Return (the CRM's name for a field, what the row's record held, what its duplicate held), for the filled ones."""
     names = dict.fromkeys(each for each in (*row.before, *row.duplicate_before) if each != CHANGED_AT)
     found = ((name, row.before.get(name, ""), row.duplicate_before.get(name, "")) for name in names)
-    return [each for each in found if each[1] or each[2]]
+    return [each for each in found if not {"", "false"}.issuperset(each[1:])]
 
 
 def _in_words(counts: Mapping[Change, int]) -> str:

@@ -56,7 +56,7 @@ class Run:
         updates = [each for each in rows if each.change in (Change.UPDATE, Change.LINK)]
         if self._merge([each for each in rows if each.change == Change.MERGE], updates):
             return True
-        self._update(updates)
+        self._update([each for each in updates if not each.duplicate])
         return False
 
     def _merge(self, merges: Sequence[OutboxRow], updates: Sequence[OutboxRow]) -> bool:
@@ -102,7 +102,8 @@ class Run:
         if not self._waiting([row]):
             return False
         states = [self._ledger.state_of(each) or RowState.CANCELLED for each in needs]
-        if (bad := next((each for each in states if not each.is_done), None)) and self._ledger.still_wanted([row]):
+        bad = next((each for each in states if not each.is_done), None)
+        if bad and bad in _HELD_UP and self._ledger.still_wanted([row]):
             self._ledger.end(row, bad, _HELD_UP[bad].format(what=what))
         return bad is None
 
@@ -115,8 +116,8 @@ class Run:
     def _read_back(self) -> None:
         """Read the merges that were sent, and note on each what the CRM has now."""
         live = self._writer.live
-        for row in self._store.outbox.rows(self._push.id):
-            if row.change != Change.MERGE or row.state != RowState.SENT:
+        for row in self._store.outbox.done(self._push.source_id):
+            if row.change != Change.MERGE or row.state != RowState.SENT or row.why:
                 continue
             self._report("Reading the merges back", 0)
             merged = live.outcome(row, live.pair(row))

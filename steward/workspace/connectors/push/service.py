@@ -64,7 +64,7 @@ class PushService:
             return replace(
                 self._preview(target, options, plan.rows),
                 held=plan.held,
-                notes=[*plan.notes, *[_KEPT_HERE] * has_merges],
+                notes=[*plan.notes, *[_KEPT_HERE] * (has_merges and not target.preset.get("merge_keeps_more"))],
                 stops_after=None if merged is None else FIRST_MERGES - merged,
                 unfinished=len([*outbox.in_doubt(target.source.id), *outbox.left_after_merges(target.source.id)]),
             )

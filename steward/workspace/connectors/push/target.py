@@ -30,6 +30,7 @@ class ObjectFields:
         usual = preset["people" if source.kind.is_of_people else "companies"]
         standard = preset["objects"].get(feed.object_type) or preset["objects"][usual]
         own_boxes = self._targets.values() if source.kind.is_of_people else ()
+        self._merge_keeps_more = bool(preset.get("merge_keeps_more"))
         self.consents = {each for each in CONSENT_FIELDS if each in standard or each in own_boxes}
         """The opt-outs that the CRM has a place for."""
         self._other_address = {name for field, name in standard.get("other", {}).items() if field != "phone"}
@@ -65,6 +66,7 @@ class ObjectFields:
             Cell(name, label, "", name, held[name], final[name])
             for name, label in self.watched.items()
             if name in self._writable and held[name].casefold() not in ("", "false", final[name].casefold(), *moved)
+            if not (self._merge_keeps_more and (self._targets[name] == "email" or not final[name]))
         ]
 
     def can_write(self, column: Column) -> bool:

@@ -44,7 +44,8 @@ class Wanted:
 
     def survivors(self, entity: GoldenEntity) -> Iterator[Survivor]:
         """Yield an entity's survivors in the source. A steward's choice follows its record to a new id."""
-        for survivor in self._rules.survivors(entity):
+        is_here = any(each.source == self._target.source.name for each in entity.records)
+        for survivor in self._rules.survivors(entity) if is_here else ():
             records, chosen = [survivor.record, *survivor.duplicates], {each.record for each in entity.choices}
             if chosen and not survivor.lock:
                 heirs = (each for each in records if not chosen.isdisjoint(self._own.became(each.source_id)))
@@ -78,12 +79,15 @@ class Wanted:
         changed = {column: new for column, new in changed.items() if column.field not in CONSENT_FIELDS}
         if not (changed or merged):
             return
-        self.unwritable += (each.header for each in changed if not fields.can_write(each) and each.position is not None)
+        missed = (each for each in changed if not fields.can_write(each) and each.position is not None)
+        self.unwritable += (each.header for each in missed if each.field != "full_name")  # it follows its parts
         changed = {column: new for column, new in changed.items() if fields.can_write(column)}
         later = self._after_merges(fields, entity, own, changed, merged)
         new_row = partial(_row, fields, entity, own.record)
         put_off = {column for each in later.values() for column in each}
-        yield from _updates(fields, own.record, {c: new for c, new in changed.items() if c not in put_off}, new_row)
+        company = next(filter(None, (each.company for each in own.links.values())), "")
+        for row in _updates(fields, own.record, {c: new for c, new in changed.items() if c not in put_off}, new_row):
+            yield replace(row, label=f"{row.label} → {company}") if company and row.change == Change.LINK else row
         final = fields.pulled(own.record)
         final |= {fields.name(column): new for each in (changed, *later.values()) for column, new in each.items()}
         for duplicate in merged:

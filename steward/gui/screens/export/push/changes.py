@@ -12,10 +12,12 @@ from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.layouts import card, column, row
 from steward.gui.widgets.tables import TextModel, fit_columns, on_open, selected_rows, table_of
 from steward.gui.widgets.text import Label, one_line, shortened
+from steward.model.outbox import RowState
 from steward.workspace.connectors import Line
 
 _PREVIEW = {"Change": "change", "Name": "name", "Id in the CRM": "id", "Field": "field", "Old": "old", "New": "new"}
 _RESULT = {"Result": "result", **_PREVIEW}
+_DETAILED = {heading: name for heading, name in _RESULT.items() if name != "id"} | {"Details": "why"}
 
 
 class _Lines(TextModel):
@@ -80,14 +82,9 @@ class Changes(QWidget):
             lines = [each for each in lines if each.result == self.result.value]
         if words := fold(text).split() or text.split():
             lines = [each for each in lines if all(map(each.text.__contains__, words))]
-        # What went wrong comes first, and its reason is what there is to read.
-        lines = sorted(lines, key=lambda each: not each.why) if self._with_results else lines
-        columns = (
-            (_RESULT | {"Why": "why"} if any(each.why for each in lines) else _RESULT)
-            if self._with_results
-            else _PREVIEW
-        )
-        self._model.show(lines, columns)
+        has_details = any(each.why for each in lines)
+        lines = sorted(lines, key=_most_pressing_first) if has_details else lines
+        self._model.show(lines, _DETAILED if has_details else _RESULT if self._with_results else _PREVIEW)
         fit_columns(self.table, self.table.viewport().width() - scaled(160))
         self._count.setText(f"Showing {len(lines):,} of {len(self._all):,}" if len(lines) < len(self._all) else "")
         self.table.selectRow(0)
@@ -96,5 +93,9 @@ class Changes(QWidget):
     def _show_detail(self) -> None:
         line = self.line
         said = line and (line.why or (line.new if not line.field else ""))
-        self._detail.setText(shortened(one_line(f"{line.name}: {said}"), 320) if line and said else "")
+        self._detail.setText(shortened(one_line(f"{line.name} ({line.id}): {said}"), 320) if line and said else "")
         self.selected.emit()
+
+
+def _most_pressing_first(line: Line) -> tuple[bool, ...]:
+    return line.row.state != RowState.FAILED, line.row.state != RowState.SKIPPED, not line.why
