@@ -28,7 +28,11 @@ def test_preview_send_retry_find_and_revert(crm, steward, run):
         steward.merge(*pair)
 
     preview = run("push")
-    assert "6 updates and 6 merges" in preview and "No live CRM has been tried" in preview and preview.count("Curator") == 6
+    assert (
+        "6 updates and 6 merges" in preview
+        and "No live CRM has been tried" in preview
+        and preview.count("Curator") == 6
+    )
     steward.merge(*pairs[6])
     assert "nothing was sent" in run("push", *preview.split()[-3:], exits=1)
     assert not crm.at.sent(crm.is_write)

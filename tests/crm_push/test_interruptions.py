@@ -109,3 +109,29 @@ def test_a_restore_to_before_an_approval_cancels_its_merge(crm, steward, tmp_pat
 
     assert outcomes(steward.finish(result)) == ["update: sent", "merge: cancelled"]
     assert not crm.at.merges
+
+
+@pytest.mark.parametrize("crm", ["salesforce"], indirect=True)
+def test_a_locked_record_is_read_again_and_tried_once_more(crm, steward, pairs):
+    crm.at.refuse(pairs[1][0], "UNABLE_TO_LOCK_ROW", times=1)
+    crm.at.refuse(pairs[2][1], "UNABLE_TO_LOCK_ROW", times=2)
+
+    result = steward.push()
+    assert outcomes(result)[-6:] == ["update: sent", "merge: sent", "update: sent"] + [
+        "update: sent",
+        "merge: failed",
+        "update: failed",
+    ]
+    steward.service.retry(result.push.id)
+    check_all_arrived_once(crm, steward, pairs, attempts=5)
+
+
+def test_an_expired_token_stops_the_push_and_loses_nothing(crm, steward, pairs):
+    token = crm.at.token
+    crm.at.before(crm.is_merge, lambda: setattr(crm.at, "token", "another"), nth=2)
+
+    result = steward.push()
+    assert result.push.unsent and not result.push.failed and token not in result.summary
+    crm.at.token = token
+    steward.finish(result)
+    check_all_arrived_once(crm, steward, pairs, attempts=4)

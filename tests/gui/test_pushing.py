@@ -63,7 +63,9 @@ def test_a_steward_previews_confirms_goes_on_retries_and_reverts(user, crm, pair
     crm.refuse(crm.is_merge)
     user.click("Go on")
     user.choose(page.changes.result, "Skipped")
-    assert f"Fern Vance ({pairs[5][0]}): The record was changed in {crm.title} since the last pull: Phone" in user.reads()
+    assert (
+        f"Fern Vance ({pairs[5][0]}): The record was changed in {crm.title} since the last pull: Phone" in user.reads()
+    )
     user.choose(page.changes.result, None)
     assert user.rows()[0][0] == "Failed" and "Ask sales first" in user.reads()
     shot(user, "failed")
@@ -106,12 +108,16 @@ def test_stopping_keeps_the_place_and_export_leads_back_to_it(user, crm, pairs):
     assert len(crm.at.merges) == 5
 
 
-def test_a_refused_sign_in_sends_nothing_and_says_why(user, crm, pairs):
+def test_a_refused_token_asks_for_another_and_then_sends(user, crm, pairs, monkeypatch):
     user.click("Push…")
-    crm.become_another()
+    monkeypatch.delenv(f"STEWARD_{crm.title.upper()}_TOKEN")
     user.click("Send to")
     user.click("Send")
-    assert f"another {crm.title} organisation" in user.reads() and not crm.at.sent(crm.is_write)
+    assert user.dialog.windowTitle() == f"Sign in to {crm.title}" and not crm.at.sent(crm.is_write)
+    if crm.title == "HubSpot":
+        user.type(crm.at.token)
+        user.click("Sign in")
+        assert len(crm.at.merges) == 5
 
 
 def test_without_a_connected_crm_export_offers_only_files(user, desk):

@@ -44,6 +44,8 @@ class Routes(QObject):
     """An export to prepare, and its options."""
     push = Signal(str)
     """A connected source whose push page to show."""
+    sign_in = Signal(str, str, object)
+    """A connected source, why it needs a sign-in, and what to call with a token that could not be kept."""
     erased = Signal(object)
     """An `Erasure` that has been carried out."""
     undo = Signal(int)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import Signal
@@ -12,6 +12,7 @@ from steward.gui.screens.records.screen import RecordsScreen
 from steward.gui.screens.review.links import Links
 from steward.gui.screens.review.screen import ReviewScreen
 from steward.gui.screens.rules.screen import RulesScreen
+from steward.gui.screens.sources.connecting.pulling import SignInDialog
 from steward.gui.screens.sources.screen import SourcesScreen
 from steward.gui.screens.suppression.screen import SuppressionScreen
 from steward.gui.shared.screen import Routes, Screen
@@ -31,6 +32,7 @@ from steward.model.kinds import load_kind
 from steward.model.records import anchor_of, entity_id
 from steward.support.wording import joined
 from steward.support.workspace_names import workspace_name
+from steward.workspace.connectors import Credential
 from steward.workspace.imports import ImportReport
 from steward.workspace.matcher import MatchReport
 
@@ -117,6 +119,7 @@ class WorkspacePage(Page):
         routes.export.connect(lambda: self.go_to(self.export))
         routes.export_of.connect(self._prepare_export)
         routes.push.connect(self._show_push)
+        routes.sign_in.connect(self._sign_in)
         routes.entries.connect(self._show_entries)
         routes.consent.connect(self._show_consent)
         routes.load_list.connect(self._load_list)
@@ -280,6 +283,10 @@ class WorkspacePage(Page):
     def _show_push(self, source: str) -> None:
         self.export.turn_to_push(source)
         self.go_to(self.export)
+
+    def _sign_in(self, source: str, why: str, then: Callable[[Credential | None], object]) -> None:
+        feed = next(each for each in self._backend.workspace.connectors.crm.feeds() if each.source == source)
+        SignInDialog(self.current, feed, then, why)
 
     def _prepare_export(self, what: str, options: dict[str, Any]) -> None:
         self.export.prepare(what, options)

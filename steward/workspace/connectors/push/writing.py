@@ -19,12 +19,14 @@ from steward.workspace.connectors.push.target import Target
 class Writer:
     """Sends rows to one source's CRM. Each call takes rows with one type of object and of change.
 
-    An error that bears on more than those rows is raised, and leaves them waiting or in doubt.
+    A row may be left waiting, to be read and checked again. An error that bears on more than those rows is raised, and
+    leaves them waiting or in doubt.
     """
 
     def __init__(self, client: CrmClient, target: Target, own: OwnWrites, ledger: Ledger, is_a_revert: bool) -> None:
         self._client, self._target, self._own, self._ledger = client, target, own, ledger
         self.live, self._opt_outs, self._is_a_revert = Live(client, target, own), OptOuts(client, target), is_a_revert
+        self._were_locked: set[tuple[int, int]] = set()
 
     def settle(self, rows: Sequence[OutboxRow]) -> bool:
         """Find out what became of rows that were on their way, and return whether all had arrived."""
@@ -48,7 +50,9 @@ class Writer:
                 with self._one_request([row]), self._ledger.sending(self._ledger.still_wanted([row])) as going:
                     for each in going:
                         refusal = self._client.opt_out(object_type, holder.id, consent, addresses)
-                        self._ledger.save([_refused(each, refusal) if refusal else replace(each, state=RowState.SENT)])
+                        self._ledger.save(
+                            [self._refused(each, refusal) if refusal else replace(each, state=RowState.SENT)]
+                        )
 
     def update(self, rows: Sequence[OutboxRow]) -> None:
         """Send updates or links, no two of which are for one record."""
@@ -58,7 +62,7 @@ class Writer:
         for (row, standing), record in zip(checked, self.live.records([row for row, _ in checked]), strict=True):
             row = self._against(row, record)
             if row.state == RowState.WAITING and (no := self._opt_outs.before_update(row, record, standing.refused)):
-                row = _refused(row, no, "The new address could not be opted out first. ")
+                row = self._refused(row, no, "The new address could not be opted out first. ")
             if row.state == RowState.WAITING:
                 ready.append((row, standing))
                 ids[row.record] = record.id
@@ -69,7 +73,7 @@ class Writer:
         with self._one_request([row for row, _ in ready]), self._ledger.sending(ready) as going:
             refusals = self._write(going, ids) if going else {}
             self._ledger.save(
-                _refused(each, refusals[ids[each.record]]) for each in going if ids[each.record] in refusals
+                self._refused(each, refusals[ids[each.record]]) for each in going if ids[each.record] in refusals
             )
             made = [each for each in going if ids[each.record] not in refusals]
         # Reading back shows what the CRM's own rules made of the change, so that this is not taken for someone else's.
@@ -90,13 +94,13 @@ class Writer:
             self._ledger.end(row, RowState.SKIPPED, why)
             return
         if refusal := self._opt_outs.before_merge(row.object_type, survivor, duplicate, standing.refused):
-            self._ledger.save([_refused(row, refusal, "The merge waits until the survivor has the opt-out. ")])
+            self._ledger.save([self._refused(row, refusal, "The merge waits until the survivor has the opt-out. ")])
             return
         row, made = replace(row, before=survivor.values, duplicate_before=duplicate.values), ""
         with self._one_request([row]), self._ledger.sending([(row, standing)]) as going:
             for row in going:
                 if isinstance(answer := self._client.merge(row.object_type, survivor.id, duplicate.id), Refusal):
-                    self._ledger.save([_refused(row, answer)])
+                    self._ledger.save([self._refused(row, answer)])
                 else:
                     made = answer
         if made:
@@ -156,6 +160,9 @@ class Writer:
             return replace(row, state=RowState.SKIPPED, why=why)
         return replace(row, cells=cells, before=now, why=why * bool(changed))
 
-
-def _refused(row: OutboxRow, refusal: Refusal, first: str = "") -> OutboxRow:
-    return replace(row, state=RowState.FAILED, why=first + refusal.why)
+    def _refused(self, row: OutboxRow, refusal: Refusal, first: str = "") -> OutboxRow:
+        """Return a row as failed or, if its record was only locked and for the first time, as waiting again."""
+        if refusal.may_pass and (key := (row.push, row.number)) not in self._were_locked:
+            self._were_locked.add(key)
+            return replace(row, state=RowState.WAITING)
+        return replace(row, state=RowState.FAILED, why=first + refusal.why)

@@ -22,9 +22,20 @@ from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress
 from steward.support.wording import counted
 from steward.workspace import Workspace
-from steward.workspace.connectors import UNTRIED, Held, Line, PushPreview, PushResult, lines_of, summary_of
+from steward.workspace.connectors import (
+    UNTRIED,
+    Credential,
+    Held,
+    Line,
+    PushPreview,
+    PushResult,
+    SignInError,
+    lines_of,
+    summary_of,
+)
 
 T = TypeVar("T")
+_Sending = Callable[[Workspace, Credential | None, Progress], PushResult]
 _NEXT, _MERGED_AWAY = "next", "merged away"
 _MERGES = (
     ("approved", "Merges approved one by one"),
@@ -188,14 +199,21 @@ class PushPage(Page):
 
     def _confirm(self) -> None:
         if isinstance(preview := self._shown, PushPreview):
-            send = partial(self._run, preview.crm, lambda ws, p: ws.connectors.push.send(preview, progress=p))
+            send = partial(self._run, preview.source, lambda ws, given, p: ws.connectors.push.send(preview, given, p))
             confirm_push(self, preview, send)
 
     def _retry(self, failed_too: bool) -> None:
         if isinstance(result := self._shown, PushResult):
-            self._run(result.push.crm, lambda ws, p: ws.connectors.push.retry(result.push.id, failed_too, progress=p))
+            self._run(
+                result.source, lambda ws, given, p: ws.connectors.push.retry(result.push.id, failed_too, given, p)
+            )
 
-    def _run(self, crm: str, work: Callable[[Workspace, Progress], PushResult]) -> None:
+    def _run(self, source: str, work: _Sending, given: Credential | None = None) -> None:
+        def sign_in(error: StewardError) -> bool:
+            if isinstance(error, SignInError):
+                self._routes.sign_in.emit(source, str(error), partial(self._run, source, work))
+            return isinstance(error, SignInError)
+
         def done(result: PushResult) -> None:
             self._wanted, self._is_reverting = (result.source, result.push.id), False
             self.redo.blockSignals(True)
@@ -206,7 +224,7 @@ class PushPage(Page):
             self.view.setFocus()
             self._backend.said.emit(result.summary, 0)
 
-        self._backend.write(f"Sending to {crm}", work, done)
+        self._backend.write("Sending to the CRM", lambda ws, progress: work(ws, given, progress), done, sign_in)
 
 
 def _title_of(push: Push) -> str:
