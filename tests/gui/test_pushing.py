@@ -1,7 +1,5 @@
 """The push page, from the preview to a revert."""
 
-import os
-
 import pytest
 
 from tests.crm_push.crms import CRMS, Steward, add_pair
@@ -28,23 +26,11 @@ def pairs(crm, desk, monkeypatch, user):
     return found
 
 
-def shot(user, name):
-    if folder := os.environ.get("SHOTS"):  # SHOT
-        from steward.gui.theme import apply_theme
-
-        user.window.resize(1366, 768)
-        for theme in ("light", "dark"):
-            apply_theme(theme)
-            user.qtbot.wait(200)
-            user.front.grab().save(f"{folder}/{name}-{theme}.png")
-
-
 def test_a_steward_previews_confirms_goes_on_retries_and_reverts(user, crm, pairs):
     user.click("Push…")
     page = user.page.export.push
     assert "2 opt-outs, 14 updates and 7 merges" in user.reads() and "No live CRM has been tried" in user.reads()
     assert len(user.rows()) == 23
-    shot(user, "preview")
     user.choose(page.changes.kind, ("change", "Merge"))
     assert [row[2] for row in user.rows()] == [lose for _, lose in pairs]
 
@@ -53,11 +39,9 @@ def test_a_steward_previews_confirms_goes_on_retries_and_reverts(user, crm, pair
     user.press("Return")
     assert not user.dialog and not crm.at.sent(crm.is_write)
     user.click("Send to")
-    shot(user, "confirm")
     user.click("Send")
     assert "Stopped after the first 5 merges" in user.reads() and len(crm.at.merges) == 5
     assert [row[-1][:9] for row in user.rows()[:6]] == ["Read back"] * 5 + [""]
-    shot(user, "first")
 
     crm.edit(pairs[5][0], phone="+1 415 555 0199")
     crm.refuse(crm.is_merge)
@@ -68,13 +52,11 @@ def test_a_steward_previews_confirms_goes_on_retries_and_reverts(user, crm, pair
     )
     user.choose(page.changes.result, None)
     assert user.rows()[0][0] == "Failed" and "Ask sales first" in user.reads()
-    shot(user, "failed")
     user.click("Retry 2 failures")
     assert len(crm.at.merges) == 6
 
     user.click("Revert…")
     assert "Opt-outs and merges stay" in user.reads()
-    shot(user, "revert")
     user.click("Revert these…")
     user.click("Revert")
     assert crm.value(pairs[0][0], "title") == "" and crm.has_opted_out(pairs[0][0])
@@ -86,7 +68,6 @@ def test_a_steward_previews_confirms_goes_on_retries_and_reverts(user, crm, pair
     user.press("Return")
     user.click("What it held before")
     assert [crm.names.get("email", "email"), "dara.thorne@home3.example", "dara@thorne.example"] in user.rows()
-    shot(user, "held")
 
 
 def test_stopping_keeps_the_place_and_export_leads_back_to_it(user, crm, pairs):
@@ -95,7 +76,6 @@ def test_stopping_keeps_the_place_and_export_leads_back_to_it(user, crm, pairs):
 
     user.page.go_to(user.page.export)
     user.click("Update the CRM")
-    shot(user, "export")
     user.click("Send straight to the CRM…")
     crm.at.before(crm.is_merge, cancel)
     user.click("Send to")
