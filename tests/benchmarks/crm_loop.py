@@ -70,7 +70,7 @@ class Loop:
             sheet = workspace.exports.preview("review-sheet", rows=None)
             items = defaultdict(lambda: defaultdict(list))
             for row in (dict(zip(sheet.headers, each, strict=True)) for each in sheet.rows):
-                items[row["item"]][self._label(row["record"].partition(":")[2])].append(row["record"])
+                items[row["item"]][self.label_of[row["record"].partition(":")[2]]].append(row["record"])
             for groups in (list(each.values()) for each in items.values()):
                 workspace.review.split(groups) if len(groups) > 1 else workspace.review.merge(groups[0])
             answers += len(items)
@@ -87,7 +87,10 @@ class Loop:
         return dict(sent)
 
     def left(self):
-        return sum(len(self.steward.preview(each, merges="all").rows) for each in self.steward.service.sources())
+        lines = [n for each in self.steward.service.sources() for n in self.steward.preview(each, merges="all").lines]
+        for line in lines[:10]:
+            print("  left:", *line[:6], sep=" | ")
+        return len(lines)
 
     @contextmanager
     def step(self, name):
@@ -102,25 +105,20 @@ class Loop:
             steward.connect(crm.people, crm.companies, *["Lead"] * (crm.title == "Salesforce"))
             said.append(f"{len(self.label_of):,} records")
         steward.ws.lists.add_text("\n".join(self.listed), EntryOptions("unsubscribe"))
-        for _ in range(4):
-            with self.step("review") as said:
-                said.append(f"{self.review():,} answers")
-            for merges in ("approved", "all"):
-                with self.step(f"push {merges}") as said:
-                    said.append(self.push(merges))
-            with self.step("pull and match"):
-                steward.pull()
-            with self.step("preview") as said:
-                questions = sum(steward.ws.of_kind(n.name).review.queue.length() for n in steward.ws.imports.kinds())
-                said.append(f"{(left := self.left()):,} changes and {questions:,} questions left")
-            if not left + questions:
-                break
+        with self.step("review") as said:
+            said.append(f"{self.review():,} answers")
+        for merges in ("approved", "all"):
+            with self.step(f"push {merges}") as said:
+                said.append(self.push(merges))
+        with self.step("pull and match") as said:
+            steward.pull()
+            questions = sum(steward.ws.of_kind(n.name).review.queue.length() for n in steward.ws.imports.kinds())
+            said.append(f"{questions:,} new questions")
+        with self.step("preview") as said:
+            said.append(f"{self.left():,} changes left")
         lost = sum(not crm.has_opted_out(each) for each in self.opted_out)
         repeated = len(crm.at.sent(crm.is_merge)) - len(crm.at.merges)
         print(f"{len(crm.at.merges):,} merges, {repeated} repeated; {len(self.opted_out):,} opt-outs, {lost} lost")
-
-    def _label(self, key):
-        return self.label_of.get(key) or self._label(self.crm.at.merged_ids(self.crm.at.records[key])[0])
 
 
 def main():
