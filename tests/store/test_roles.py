@@ -10,6 +10,7 @@ import sqlite_utils
 
 from steward.store.database import schema
 from steward.store.tables import ROLES, Role, columns_with
+from steward.workspace import Workspace
 from tests.crm_stand_ins.salesforce import Salesforce
 from tests.store.commands import query, steward
 
@@ -57,6 +58,9 @@ suppress ws --entity crm:K71 --reason complaint
 unsuppress ws 4 --reason 'Signed up again'
 connect ws sqlite:///shop.db --source shop --query "SELECT id, email FROM buyers WHERE email != 'ida@tarn.example'"
 crm add ws salesforce --url CRM_URL --object contacts
+merge ws crm:K71 salesforce_contacts:0035g00000AK71aAAD salesforce_contacts:0035g00000AK71bAAD
+crm push ws --yes
+edit ws crm:K71 title 'Head Falconer'
 link-pattern ws crm 'https://crm.example/{id}?from=ida@tarn.example'
 run-again ws --stop 'Idalia Renwick.txt'
 rename-source ws fair 'Spring fair'
@@ -95,10 +99,15 @@ def her_records(tmp_path, monkeypatch):
         db.executescript("CREATE TABLE buyers (id, email); INSERT INTO buyers VALUES ('b1', 'nils@norrey.example')")
     with Salesforce() as org:
         org.add("Contact", FirstName="Nils", LastName="Norrey")
+        for key in ("0035g00000AK71a", "0035g00000AK71b"):
+            org.add("Contact", Id=key, FirstName="Idalia", LastName="Renwick")
         monkeypatch.setenv("STEWARD_SALESFORCE_TOKEN", org.token)
         for command in WORK.replace("CRM_URL", org.url).splitlines():
             steward(command)
-    sql = "SELECT id FROM records WHERE key = 'K71' UNION SELECT id FROM other_records WHERE key = 'K71'"
+        org.fail("describe", 400, [{"errorCode": "UNKNOWN", "message": "Ask Idalia Renwick"}])
+        with Workspace.open("ws") as workspace:
+            workspace.connectors.push.send(workspace.connectors.push.preview("salesforce_contacts"))
+    sql = "SELECT id FROM records WHERE key LIKE '%K71%' UNION SELECT id FROM other_records WHERE key = 'K71'"
     return {record for (record,) in query("ws", sql)}
 
 
