@@ -106,7 +106,7 @@ class Loop:
             said.append(f"{len(self.label_of):,} records")
         steward.ws.lists.add_text("\n".join(self.listed), EntryOptions("unsubscribe"))
         with self.step("review") as said:
-            said.append(f"{self.review():,} answers")
+            said.append(f"{sum(iter(self.review, 0)):,} answers")  # an answer can raise another question
         for merges in ("approved", "all"):
             with self.step(f"push {merges}") as said:
                 said.append(self.push(merges))
