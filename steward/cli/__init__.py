@@ -7,6 +7,7 @@ from steward.cli import (
     cleaning,
     colleagues,
     crm,
+    crm_push,
     decisions,
     exports,
     external,
@@ -24,6 +25,9 @@ from steward.cli import (
     tuning,
 )
 from steward.cli.common import CommandGroup
+
+for _command in crm_push.COMMANDS:
+    crm.crm.add_command(_command)
 
 main = CommandGroup(
     "steward",

@@ -90,6 +90,8 @@ class ActionType(StrEnum):
     UNDO = "undo", Trait.IN_HAND_OUT
     REDO = "redo", Trait.IN_HAND_OUT
     EXPORT = "export", Trait.SURVIVES_RESTORE | Trait.IN_HAND_OUT
+    PUSH = "push", Trait.SURVIVES_RESTORE
+    """It sends changes to a CRM, or goes on sending them."""
     ERASE = "erase", Trait.SURVIVES_RESTORE | Trait.IN_HAND_OUT
     RESTORE = "restore", Trait.SURVIVES_RESTORE | Trait.IN_HAND_OUT
     ERASED = "erased"

@@ -116,6 +116,12 @@ ROLES: dict[str, dict[str, Role]] = {
     "kept_questions": {"entity_id": Role.RECORD_ID, "candidates": Role.RECORD_IDS, "question": Role.RECORD_DATA},
     "suspended": _derived("about id record_id"),
     "clashes": _derived("record_id clash"),
+    "pushes": {"stopped": Role.LABEL}
+    | _impersonal("action_id source_id crm organisation organisation_name options reverts was_checked"),
+    "outbox": {"record_id": Role.RECORD_ID, "duplicate": Role.RECORD_ID, "members": Role.RECORD_IDS, "why": Role.LABEL}
+    | dict.fromkeys(("crm_id", "duplicate_id", "id_after", "label", "cells"), Role.RECORD_DATA)
+    | dict.fromkeys(("before", "duplicate_before", "after"), Role.RECORD_DATA)
+    | _impersonal("push_id number change object_type state turn sent_after"),
     # Matches
     "loaded_pairs": _PAIR | _impersonal("action_id weight fields"),
     "model": {"rules": Role.RULES, "model": Role.DERIVED} | _impersonal("fitted_in updated_in kind"),

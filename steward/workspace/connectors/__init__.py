@@ -15,6 +15,17 @@ from steward.workspace.connectors.pull.signing_in import (
     remembered_app,
     tool_sign_in,
 )
+from steward.workspace.connectors.push.preview import (
+    UNTRIED,
+    Held,
+    Line,
+    PushPreview,
+    PushResult,
+    code_of,
+    held_before,
+    lines_of,
+    summary_of,
+)
 from steward.workspace.connectors.queries import QueryPlan, plan_query
 from steward.workspace.connectors.service import RefreshReport
 from steward.workspace.connectors.shrinking import ShrunkError
@@ -26,11 +37,16 @@ __all__ = [
     "CALLBACK_URL",
     "CRMS",
     "SANDBOX_URL",
+    "UNTRIED",
     "Credential",
     "FileStatus",
+    "Held",
+    "Line",
     "NextFile",
     "ObjectChoice",
     "PullPlan",
+    "PushPreview",
+    "PushResult",
     "QueryPlan",
     "RefreshReport",
     "ShrunkError",
@@ -41,10 +57,14 @@ __all__ = [
     "WriteReport",
     "browser_sign_in",
     "choose_fields",
+    "code_of",
+    "held_before",
+    "lines_of",
     "objects_named",
     "opt_outs_at_risk",
     "plan_query",
     "remembered_app",
+    "summary_of",
     "tool_sign_in",
     "with_password",
 ]

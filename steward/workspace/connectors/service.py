@@ -12,6 +12,7 @@ from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.connectors.pull.service import CrmService
+from steward.workspace.connectors.push.service import PushService
 from steward.workspace.connectors.queries import QueryPlan, plan_again
 from steward.workspace.connectors.shrinking import ShrunkError
 from steward.workspace.connectors.weekly import WeeklyRun
@@ -55,6 +56,7 @@ class ConnectorService:
         self._core, self._store = core, core.store
         self._imports, self._matcher, self._exports_of = imports, matcher, exports_of
         self.crm = CrmService(core, imports)
+        self.push = PushService(core, self.crm, exports_of)
         self.weekly = WeeklyRun(core, imports, lists, matcher, self, self.crm)
 
     def queries(self) -> list[Query]:

@@ -10,6 +10,7 @@ from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core, Outcome, Ref
+from steward.workspace.core.pushed import kept_in_crm
 from steward.workspace.entities.service import EntityService
 from steward.workspace.history.hand_ins import switch_hand_in
 from steward.workspace.history.rule_changes import RuleChanges
@@ -18,6 +19,8 @@ from steward.workspace.imports.undoing import ImportUndo
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.rereading import follow_new_reading
 from steward.workspace.lists.typed_values import TypedValueCover
+
+_ANSWERS = (ActionType.MERGE, ActionType.BULK, ActionType.SHEET, ActionType.APPROVE, ActionType.BULK_APPROVAL)
 
 
 class ReasonNeededError(StewardError):
@@ -174,6 +177,7 @@ class HistoryService:
         remark = " An opt-out of what was typed still covers them." if cover.keep(by) else ""
         progress("Grouping the records", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
+        remark += kept_in_crm(self._store, present) if target.type in _ANSWERS and not target.undone else ""
         return remark + _still_standing(self._later_actions(target, touched))
 
     def _reverse_rules(self, target: Action, by: int, progress: Progress) -> str:
