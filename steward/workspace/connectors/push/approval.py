@@ -6,7 +6,7 @@ from enum import Enum
 
 from steward.model.decisions import Judgement, Verdict, group_numbers
 from steward.model.outbox import WhichMerges
-from steward.store import Store
+from steward.workspace.exports.table import Request
 
 
 class Approval(Enum):
@@ -22,14 +22,19 @@ class Approval(Enum):
 
 
 class Approvals:
-    """The judgements in force on some records, or on all."""
+    """The judgements in force on some records, or on all, and which of them wait for a second steward."""
 
-    def __init__(self, store: Store, records: Collection[int] | None = None) -> None:
+    def __init__(self, request: Request, records: Collection[int] | None = None) -> None:
+        store, self._awaiting = request.store, request.second.held(records)
         self._single = {each.id for each in store.log.judgements_made_singly(records)}
         self._newest_first: dict[int, list[Judgement]] = defaultdict(list)
         for judgement in reversed(store.log.judgements(records)):
             for record in judgement.records if judgement.verdict != Verdict.LATER else ():
                 self._newest_first[record].append(judgement)
+
+    def awaits_a_second(self, entity: int) -> bool:
+        """Return whether a decision on an entity needs another steward's approval before it goes to a CRM."""
+        return entity in self._awaiting
 
     def of(self, one: int, other: int) -> Approval:
         """Return who vouches for two records of one entity. Nobody vouches for a record that joined it later."""

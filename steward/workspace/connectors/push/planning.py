@@ -24,11 +24,12 @@ class Plan:
 
     def __init__(self, request: Request, target: Target, options: PushOptions) -> None:
         self._options, self._own = options, OwnWrites(request.store, target)
+        self._approvals = Approvals(request)
         self.rows: list[OutboxRow] = []
         self.held = Counter[Held]()
         checks = ConsentChecks(request.core, request.entities)
         check = checks.for_export(request.entities.every(with_earlier=True), checks.campaign())
-        self._wanted = Wanted(request, target, options, check, Approvals(request.store), self._own)
+        self._wanted = Wanted(request, target, options, check, self._approvals, self._own)
         links = LinkUpdates(request, target.source, {})
         for entity in request.every_entity():
             for survivor in self._wanted.survivors(entity):
@@ -42,8 +43,12 @@ class Plan:
         for each in survivor.duplicates:
             if each.id in self._own.merged_away or each in to_merge or self._options.merges == "none":
                 continue
-            is_bulk = self._wanted.approval(survivor, each) == Approval.BULK
-            self.held[Held.IN_REVIEW if entity.status == Status.REVIEW else Held.BULK if is_bulk else Held.UNSEEN] += 1
+            if entity.status == Status.REVIEW:
+                self.held[Held.IN_REVIEW] += 1
+            elif self._approvals.awaits_a_second(entity.entity.id):
+                self.held[Held.AWAITING] += 1
+            else:
+                self.held[Held.BULK if self._wanted.approval(survivor, each) == Approval.BULK else Held.UNSEEN] += 1
 
     def _still_to_send(self, row: OutboxRow) -> OutboxRow | None:
         """Return a row as it stands after Steward's own writes, or None if nothing of it is left."""

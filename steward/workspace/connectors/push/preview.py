@@ -37,6 +37,7 @@ class Held(Enum):
     UNSEEN = "merge", "that no person has approved"
     BULK = "merge", "answered in bulk"
     IN_REVIEW = "merge", "still in review"
+    AWAITING = "merge", "awaiting a second approval"
     REVERTED = "change", "that you reverted"
     MERGED_AWAY = "change", "to records that have been merged away since the last pull"
 

@@ -48,6 +48,7 @@ class PushService:
 
     def sources(self, name: str | None = None) -> list[str]:
         """Return the sources that can be pushed: all, one, or one CRM's. People come first, for their opt-outs."""
+        self._core.require_main("push to a CRM")
         sources = map(self._core.source, dict.fromkeys(each.source for each in self._crm.feeds(name)))
         return [each.name for each in sorted(sources, key=lambda each: not each.kind.is_of_people)]
 
@@ -184,6 +185,7 @@ class PushService:
         )
 
     def _target(self, name: str, push: Push | None = None) -> Target:
+        self._core.require_main("push to a CRM")
         source = self._core.source(name)
         feeds = [each for each in self._crm.feeds() if each.source == source.name]
         if not feeds:

@@ -50,7 +50,7 @@ class Today:
     def _work_out(self, rows: Sequence[OutboxRow]) -> None:
         entities = self._request.entities.remaining({each.record for each in rows})
         entity_of = {record: each for each in entities for record in each.entity.members}
-        check, approvals = self._checks.around(entities), Approvals(self._request.store, entity_of)
+        check, approvals = self._checks.around(entities), Approvals(self._request, entity_of)
         wanted = Wanted(self._request, self._target, self._push.options, check, approvals, self._own)
         for row in rows:
             standing = Standing(_GONE)

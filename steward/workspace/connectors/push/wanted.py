@@ -63,7 +63,7 @@ class Wanted:
 
     def to_merge(self, entity: GoldenEntity, survivor: Survivor) -> list[Record]:
         """Return the duplicates that are to be merged into a survivor."""
-        if entity.status == Status.REVIEW:
+        if self._is_unsettled(entity):
             return []
         return [each for each in survivor.duplicates if self.approval(survivor, each).is_among(self._options.merges)]
 
@@ -71,7 +71,7 @@ class Wanted:
         """Yield the opt-outs of a survivor and its duplicates, its updates, its merges, and what follows those."""
         fields, merged = self._target.fields_of(survivor.record), self.to_merge(entity, survivor)
         assert fields
-        golden = None if entity.status == Status.REVIEW else lambda: entity.values
+        golden = None if self._is_unsettled(entity) else lambda: entity.values
         own, *others = self._rules.of(entity, survivor, golden, links, "", [each.id for each in merged])
         for update in (own, *others):
             yield from self._opt_outs(fields, entity, update)
@@ -96,6 +96,10 @@ class Wanted:
             is_namesake = duplicate.label == merge.label
             yield merge if is_namesake else replace(merge, label=f"{duplicate.label}, into {merge.label}")
             yield from _updates(fields, own.record, later[duplicate.id], of_merge)
+
+    def _is_unsettled(self, entity: GoldenEntity) -> bool:
+        """Return whether nothing about an entity but its opt-outs may be sent yet."""
+        return entity.status == Status.REVIEW or self._approvals.awaits_a_second(entity.entity.id)
 
     def _opt_outs(self, fields: ObjectFields, entity: GoldenEntity, update: RecordUpdate) -> Iterator[OutboxRow]:
         for column, (old, new) in update.cells.items():

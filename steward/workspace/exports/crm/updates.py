@@ -153,10 +153,9 @@ class _UpdateFiles:
         if self._uncarried:
             missed = joined([f"{count:,} in {name}" for name, count in self._uncarried.most_common()], 8)
             yield f"The file has no column for some changes, so make them in the CRM itself: {missed}."
-        if not {each.header for each in self._own if each.position is None}.isdisjoint(
-            each.column for each in result.changes
-        ):
-            yield "The source has no column for an opt-out, so one is added. Match it to the CRM's as you load it."
+        added = {each.header for each in self._own if each.position is None}
+        for header in sorted(added.intersection(each.column for each in result.changes)):
+            yield f"The source has no column for “{header}”, so one is added. Match it to the CRM's as you load it."
         if guarded := sum(neutralise(cell) != cell for row in result.rows for cell in row):
             yield f"In CSV, but not XLSX, an apostrophe goes before {counted(guarded, 'cell')} that could be a formula."
 
