@@ -17,7 +17,7 @@ DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])
 TECHNICAL = {"CONTRIBUTING.md", "api.md", "architecture.md", "benchmarks.md", "matching.md"}
 MANUAL = [page for page in PAGES if page.name not in TECHNICAL]
-NEED_OTHER_SYSTEMS = {"crm-connection.md", "databases.md", "scale.md"}
+NEED_OTHER_SYSTEMS = {"crm-connection.md", "crm-push.md", "databases.md", "scale.md"}
 OPEN_THE_WINDOW = ([], ["demo"], ["open"])
 OWN_FILES = {
     "members.csv": "Id,Name,Badge\n1,Ida Renwick,X-17\n",
