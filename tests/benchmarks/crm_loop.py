@@ -99,12 +99,9 @@ class Loop:
         used = f"{time.process_time() - start:6.1f} s CPU, {len(self.crm.at.requests) - asked:6,} requests"
         print(f"{name:22}{used}, {sum(self.waits) - waited:5.0f} s of waits  ", *said, flush=True)
 
-    def run(self):
-        steward, crm = self.steward, self.crm
-        with self.step("pull and match") as said:
-            steward.connect(crm.people, crm.companies, *["Lead"] * (crm.title == "Salesforce"))
-            said.append(f"{len(self.label_of):,} records")
-        steward.ws.lists.add_text("\n".join(self.listed), EntryOptions("unsubscribe"))
+    def round(self):
+        """Review, push and pull. Return how many questions and changes are left."""
+        steward = self.steward
         with self.step("review") as said:
             said.append(f"{sum(iter(self.review, 0)):,} answers")  # an answer can raise another question
         for merges in ("approved", "all"):
@@ -115,7 +112,19 @@ class Loop:
             questions = sum(steward.ws.of_kind(n.name).review.queue.length() for n in steward.ws.imports.kinds())
             said.append(f"{questions:,} new questions")
         with self.step("preview") as said:
-            said.append(f"{self.left():,} changes left")
+            said.append(f"{(left := self.left()):,} changes left")
+        return questions + left
+
+    def run(self):
+        steward, crm = self.steward, self.crm
+        with self.step("pull and match") as said:
+            steward.connect(crm.people, crm.companies, *["Lead"] * (crm.title == "Salesforce"))
+            said.append(f"{len(self.label_of):,} records")
+        steward.ws.lists.add_text("\n".join(self.listed), EntryOptions("unsubscribe"))
+        # A push can lead to further changes, as when a merge gives an account a better name.
+        for _ in range(3):
+            if not self.round():
+                break
         lost = sum(not crm.has_opted_out(each) for each in self.opted_out)
         repeated = len(crm.at.sent(crm.is_merge)) - len(crm.at.merges)
         print(f"{len(crm.at.merges):,} merges, {repeated} repeated; {len(self.opted_out):,} opt-outs, {lost} lost")
