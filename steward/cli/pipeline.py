@@ -115,7 +115,7 @@ def import_(path: Path, files: Sequence[Path], as_json: bool, preview: bool, **o
 @click.option("--refit", is_flag=True, help="Learn from your answers, and compare every record again.")
 @json_option
 def match(path: Path, refit: bool, as_json: bool) -> None:
-    """Find duplicates. Sure ones merge, and borderline ones wait for review."""
+    """Find duplicates and links. Sure ones are made, and borderline ones wait for review."""
     with opened(path) as workspace:
         result = workspace.match(refit, show_progress)
     report(as_json, result, match_lines(result))

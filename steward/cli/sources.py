@@ -26,7 +26,7 @@ _BY_HAND = "Take what waits with import or suppress, or leave it out for good wi
 @click.option("--stop", metavar="FILE", help="Leave this file, and newer ones like it, out from now on.")
 @json_option
 def run_again(path: Path, preview: bool, yes: bool, stop: str | None, as_json: bool) -> None:
-    """Take the newest files and queries of every source and list, and match.
+    """Take the newest files, queries and CRM changes of every source and list, and match.
 
     It exits with 3 if a file is missing or held back, or a database or CRM failed. The rest is saved.
     """

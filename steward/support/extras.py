@@ -13,5 +13,6 @@ def importing_extra(extra: str, purpose: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise StewardError(
-            f"{purpose} needs Steward's “{extra}” extra. In a clone of Steward, run: pip install '.[{extra}]'"
+            f"{purpose} needs Steward's “{extra}” add-on. In Steward's folder, run: pip install '.[{extra}]' "
+            "(or pipx install --force, if you installed Steward with pipx)"
         ) from error

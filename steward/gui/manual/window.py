@@ -154,7 +154,7 @@ class ManualWindow(QMainWindow):
 
 
 def show_manual(parent: QWidget, page: str = "guide") -> ManualWindow:
-    """Bring up the manual at a page, such as "review" or "review#ask-a-colleague", and return its window."""
+    """Bring up the manual at a page, such as "review" or "review#see-more", and return its window."""
     owner = parent.window()
     made: Iterable[ManualWindow] = owner.findChildren(ManualWindow)
     manual = next((each for each in made if each.isVisible()), None) or ManualWindow(owner)

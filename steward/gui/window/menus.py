@@ -246,5 +246,5 @@ class Menus(QObject):
 
     def _show_about(self) -> None:
         about = "Turns messy contact and company lists into golden records that a person stands behind."
-        stays = "Your data stays on this computer, unless you write it back to a database of yours."
+        stays = "Your data stays on this computer, unless you send it to a CRM or a database of yours."
         tell(self._window, f"Steward {version('steward')}", f"{about} {stays}")
