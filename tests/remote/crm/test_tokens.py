@@ -54,7 +54,7 @@ def test_a_credential_shows_nothing():
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "httpx", None)
-    with pytest.raises(StewardError, match="“crm” extra"):
+    with pytest.raises(StewardError, match="“crm” add-on"):
         open_client(ADDRESS)
 
 
