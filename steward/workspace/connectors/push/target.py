@@ -93,9 +93,10 @@ class ObjectFields:
         return Cell("", _OPT_OUTS[consent], consent, "", "", "Yes")
 
     def addresses(self, values: Values) -> list[str]:
-        """Return the email addresses among a record's values."""
+        """Return the email addresses among a record's values, whole: part of one may be someone else's."""
         cells = (cell for name, cell in values.items() if self._targets.get(name) == "email")
-        return list(dict.fromkeys(address for cell in cells for address in addresses_in(cell)))
+        parts = (part.strip() for cell in cells for part in cell.split(";"))
+        return list(dict.fromkeys(filter(addresses_in, parts)))
 
     def agree(self, name: str, one: str, other: str) -> bool:
         """Return whether two values of a field say the same, though one may be in an export's spelling."""

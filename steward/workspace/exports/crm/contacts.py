@@ -11,8 +11,8 @@ from steward.fields.phone import is_mobile
 from steward.files.columns.column_kinds import MAIN, OTHER
 from steward.golden.respelling import is_respelling, is_unusable, names_company
 from steward.golden.values import CandidateValue, values_in
-from steward.model.kinds import Field
-from steward.model.records import SEPARATOR
+from steward.model.kinds import ACCOUNT_ID, Field
+from steward.model.records import SEPARATOR, Record
 from steward.workspace.exports.crm.columns import Column
 from steward.workspace.exports.crm.context import Comparison, Placed
 
@@ -128,10 +128,18 @@ class ContactUpdate:
         if host == old_host and work_domain(host):
             return bool(of.differs(new.record, "last_name")) or is_team_inbox(was)
         company = of.usable(new.record, "company") or of.usable(self._record, "company")
+        if not company and work_domain(old_host) and self._keeps_its_account(new.record):
+            return False
         if not company or not (work_domain(host) or work_domain(old_host)):
             return bool(work_domain(host)) or not work_domain(old_host)
         is_at_work = bool(work_domain(host)) and names_company(host, company)
         return is_at_work and (bool(of.differs(new.record, "company")) or not names_company(old_host, company))
+
+    def _keeps_its_account(self, newer: Record) -> bool:
+        """Return whether the record has an account, and a newer record gives no other."""
+        sources = self._of.context.sources
+        ours, theirs = (set(sources[each.source].references(ACCOUNT_ID, each)) for each in (self._record, newer))
+        return bool(ours) and theirs <= ours
 
     def _may_be_written(self, value: str) -> bool:
         """Return False for a blocked address or number, unless the record is marked as refusing it."""
