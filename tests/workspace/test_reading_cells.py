@@ -123,7 +123,7 @@ def test_ids_that_were_stored_with_their_apostrophe_still_match(
 ) -> None:
     header, rows = "id,Surname\n", [f"'{7000 + number},Pask\n" for number in range(20)]
     with monkeypatch.context() as earlier:
-        earlier.setattr("steward.workspace.imports.file_import.unguarded", str)
+        earlier.setattr("steward.workspace.imports.file_rows.unguarded", str)
         load(workspace, header + "".join(rows))
     workspace.privacy.erase("crm:'7001")
     for part in (rows[:2], rows):
