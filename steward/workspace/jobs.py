@@ -23,7 +23,8 @@ from steward.workspace.exports.options import ExportReport
 from steward.workspace.facade import Workspace
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.matcher.report import MatchReport
-from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.reading import plan_import
 from steward.workspace.planning.together import kinds_together, main_of
 
 SAMPLE_FILES = ("salesforce.csv", "marketo.csv", "event.csv")

@@ -19,7 +19,8 @@ from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
 from steward.support.wording import ERASED, joined
-from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.reading import plan_import
 
 _SHOWN_AS = Path("SQL query")
 _HAS_A_PASSWORD = re.compile(r"\b(password|pwd)=[^\s']|://[^\s/:@]+:[^\s/@]+@", re.IGNORECASE)

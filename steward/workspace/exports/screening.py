@@ -28,7 +28,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.outside_files import ERASED_PERSON, UNREADABLE, outside_reader, unreadable_rows
 from steward.workspace.planning.consent_values import values_in_file
-from steward.workspace.planning.plan import plan_import
+from steward.workspace.planning.reading import plan_import
 
 _CHECKED = {"email", "phone", "linkedin_url", "domain"}
 

@@ -26,7 +26,8 @@ from steward.workspace.imports.report import ImportReport
 from steward.workspace.matcher.cleaning import Cleaning
 from steward.workspace.planning.checks import check_plan
 from steward.workspace.planning.likeness import Likeness
-from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.reading import plan_import
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,8 @@ from steward.model.sources import Source
 from steward.model.taken_files import Reading
 from steward.workspace.planning.checks import check_ids, date_order
 from steward.workspace.planning.file_state import Hash, hashed_columns, hashed_unknown
-from steward.workspace.planning.plan import CONSENT_TARGETS, ImportPlan
+from steward.workspace.planning.new_guesses import CONSENT_TARGETS
+from steward.workspace.planning.plan import ImportPlan
 
 
 def reading_of(plan: ImportPlan, consent: Sequence[ColumnValues], hashed: Hash) -> Reading | None:

@@ -46,7 +46,7 @@ from steward.workspace.lists.list_files import (
 from steward.workspace.lists.outside_files import outside_reader
 from steward.workspace.lists.row_opt_outs import statements_in_malformed
 from steward.workspace.planning.consent_values import values_in_file
-from steward.workspace.planning.plan import plan_import
+from steward.workspace.planning.reading import plan_import
 
 Rows = Literal["all", "flagged"]
 _NOT_FLAGGED, A_BLOCK = "that the file shows in good standing", "with a block or a passing failure, which is no bounce"

@@ -4,7 +4,8 @@ from steward.files.reading.parquet import whole_table
 from steward.workspace.planning.checks import ChangedColumnsError, LargeRetirementError, UnclearDatesError
 from steward.workspace.planning.likeness import Likeness
 from steward.workspace.planning.notes import cautions, findings
-from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.reading import plan_import
 from steward.workspace.planning.together import kinds_together
 
 __all__ = [

@@ -1,13 +1,11 @@
-"""Reading a file and proposing how to import it, before anything changes."""
+"""How a file will be imported, as proposed and then corrected."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from os import PathLike
-from pathlib import Path
+from dataclasses import dataclass, field
 
 from steward.consent.reading import Answer, ConsentReader
 from steward.consent.summary import ColumnValues
-from steward.fields.consent import MAILING_STATUS, OPTED_IN, STATUS, Meaning, meaning_called
+from steward.fields.consent import Meaning, meaning_called
 from steward.fields.dates import DateOrder
 from steward.files.columns.guessing import judge_columns
 from steward.files.columns.ids import guess_id_column
@@ -16,21 +14,17 @@ from steward.files.columns.name_order import has_family_name_first
 from steward.files.columns.phone_country import PhoneCountry, judge_phone_country
 from steward.files.columns.profile import Column
 from steward.files.columns.remarks import columns_with_remarks
-from steward.files.reading.tables import read_table
 from steward.files.table import Table
 from steward.model.entries import ConsentCell
-from steward.model.kinds import ABOUT_CONSENT, REFERENCES, Kind, load_kind
+from steward.model.kinds import ABOUT_CONSENT, Kind, load_kind
 from steward.model.sources import NO_VALUE, Source, SourceColumn, source_called
 from steward.model.taken_files import Reading
 from steward.support.errors import StewardError
-from steward.support.progress import Progress, silent
 from steward.workspace.planning.column_changes import NAME_FIELDS, ColumnChanges, MissingColumn, same_columns
 from steward.workspace.planning.consent_values import values_in_file
-from steward.workspace.planning.file_state import state_of
 from steward.workspace.planning.kinds import kind_of_file
 from steward.workspace.planning.likeness import Likeness
-
-CONSENT_TARGETS = ABOUT_CONSENT - {"email_bounced"}
+from steward.workspace.planning.new_guesses import is_guessed_anew
 
 
 @dataclass
@@ -131,8 +125,7 @@ class ImportPlan:
             for header, column in same_columns(earlier, self.table.headers).items():
                 if column.header == earlier.id_column:
                     plan.id_column = header
-                guess = self.guessed[header]
-                if not (_shows_consent_anew(column, guess) or _shows_references_anew(column, guess)):
+                if not is_guessed_anew(column, self.guessed[header]):
                     plan._map(header, column.target)
         return plan
 
@@ -306,64 +299,3 @@ class ImportPlan:
         if column := self.earlier and self.earlier.column_named(written):
             return column
         raise StewardError(f"The source “{self.source}” has had no column “{written}”.")
-
-
-def _shows_consent_anew(column: SourceColumn, guess: str) -> bool:
-    """Return whether a known column shows only now that it carries consent, as at its first "Unsubscribed"."""
-    is_stricter = column.target == column.guessed == STATUS and guess in (OPTED_IN, MAILING_STATUS)
-    return is_stricter or (guess in CONSENT_TARGETS and CONSENT_TARGETS.isdisjoint((column.target, column.guessed)))
-
-
-def _shows_references_anew(column: SourceColumn, guess: str) -> bool:
-    """Return whether a column that was kept as it had been guessed is now seen to hold other records' ids."""
-    return guess in REFERENCES and column.target == column.guessed and column.target in ("note", "text", "identifier")
-
-
-def plan_import(
-    path: str | PathLike[str] | Table,
-    kind: str | None = None,
-    known: Sequence[Source] = (),
-    *,
-    usual: str | None = None,
-    beside: Collection[str] = (),
-    source: str | None = None,
-    id_column: str | None = None,
-    mapping: Mapping[str, str] | None = None,
-    meanings: Mapping[tuple[str, str], Meaning | str] | None = None,
-    lift: str = "",
-    renamed: Mapping[str, str] | None = None,
-    without: Sequence[str] = (),
-    snapshot: bool = False,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    region: str | None = None,
-    dates: DateOrder | None = None,
-    may_retire_many: bool = False,
-    progress: Progress = silent,
-) -> ImportPlan:
-    """Read a file, and return a plan for importing it. Raise `StewardError` if it or an option cannot be used.
-
-    With no `kind`, the file's columns decide it. `known` is the workspace's sources and `usual` the kind for an
-    unclear file, if the workspace exists yet. `beside` are the kinds of the files that come with this one. `source`
-    defaults to the file's name. `renamed` gives the new header of each old one, and `without` the columns that the file
-    no longer has. `encoding` and `sheet` say how to read it. `ImportPlan` describes the other options.
-    """
-    state = None if isinstance(path, Table) else state_of(Path(path))
-    table = path if isinstance(path, Table) else read_table(Path(path), encoding, sheet, progress)
-    plan = ImportPlan.propose(
-        table, load_kind(kind) if kind else None, (source or table.path.stem).strip(), known, usual, beside
-    )
-    plan.reading = state and replace(state, encoding=encoding, sheet=table.sheet if len(table.sheets) > 1 else None)
-    if id_column:
-        plan.id_column = plan.header_named(id_column)
-    for old, header in (renamed or {}).items():
-        plan.rename(old, header)
-    for old in without:
-        plan.go_without(old)
-    for header, target in (mapping or {}).items():
-        plan.map_column(header, target)
-    plan.snapshot, plan.region, plan.dates = snapshot, region, dates
-    for (header, value), meaning in (meanings or {}).items():
-        plan.give_meaning(header, value, meaning)
-    plan.may_retire_many, plan.lift = may_retire_many, lift.strip()
-    return plan

@@ -36,7 +36,8 @@ from steward.workspace.lists.outside_files import ERASED_PERSON, outside_reader
 from steward.workspace.matcher.service import MatchService
 from steward.workspace.planning.consent_values import values_in_file
 from steward.workspace.planning.notes import cautions
-from steward.workspace.planning.plan import ImportPlan, plan_import
+from steward.workspace.planning.plan import ImportPlan
+from steward.workspace.planning.reading import plan_import
 
 _IDENTIFYING = {"email", "phone", "linkedin_url", "domain", "national_id"}
 
