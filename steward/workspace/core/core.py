@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from steward.model.actions import ActionType, Trait
-from steward.model.kinds import REFERENCES, Field, Kind, load_kind
+from steward.model.kinds import Field, Kind, load_kind
 from steward.model.records import anchor_of
 from steward.model.sources import Source, source_called, usual_region
 from steward.rules import Rules
-from steward.standardise.cleaner import derived_fields
 from steward.store import Store
 from steward.store.database.connection import Connection
 from steward.support.errors import StewardError
 from steward.support.helper import Helper, is_worth_a_helper, started_helper
 from steward.support.paths import is_same_file
 from steward.workspace.core.contact_index import update_index
+from steward.workspace.core.errors import HandOutError, StaleError
+from steward.workspace.core.fields_in_use import fields_in_use
 from steward.workspace.core.names import Names
 from steward.workspace.core.shown_state import Seen, ShownState
 
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
 Ref = str | int
 """A record as "SOURCE:ID", or an entity id, current or retired. A number is a `Record.id`, never a source's id."""
 
-_TYPED_COLUMNS = ("date", "flag", "identifier")
-_NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_suffix")
 _NOT_IN_A_HAND_OUT = {
     ActionType.IMPORT: "import",
     ActionType.MATCH: "match",
@@ -46,26 +45,6 @@ class Outcome:
 
     action: int
     message: str
-
-
-class StaleError(StewardError):
-    """A decision was refused, because its records have changed since a person saw them."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "These records were decided, changed or regrouped since they were shown, so nothing was saved. "
-            "Look at them again."
-        )
-
-
-class HandOutError(StewardError):
-    """A hand-out was asked to do what only the main workspace can."""
-
-    def __init__(self, doing: str) -> None:
-        super().__init__(
-            f"A hand-out cannot {doing}, since it holds only a few of the records and opt-outs. "
-            "Hand it in, and do that in the main workspace."
-        )
 
 
 @dataclass
@@ -165,23 +144,7 @@ class Core:
 
     def fields(self) -> dict[str, Field]:
         """Return, by name, the kind's fields that are in use, any derived ones, then the sources' own columns."""
-        sources = self.sources()
-        used = {name for source in sources for name in source.field_names}
-        used.update(self.store.log.locked_fields(besides=used), self.store.lists.consent_fields(self.store.scope))
-        used.update("date_of_birth" for source in sources if source.birth_parts)
-        if "full_name" in used:
-            used.update(_NAME_PARTS)
-        types = self.own_types().items()
-        references = {s.field_names[n] for s in sources for each in REFERENCES for n in s.reference_positions(each)}
-        own = {
-            name: Field(name, name, each if each in _TYPED_COLUMNS else "note", is_reference=name in references)
-            for name, each in types
-        }
-        # A lock outlasts its column, should the column be mapped to something else.
-        own |= {name: Field(name, name, "note") for name in sorted(used - own.keys() - self.kind.fields.keys() - {""})}
-        derived = derived_fields(self.rules().cleaning, own)
-        fields = {name: each for name, each in self.kind.fields.items() if name in used} | derived
-        return fields | {name: each for name, each in own.items() if name not in derived}
+        return fields_in_use(self.store, self.sources(), self.own_types(), self.rules())
 
     def field(self, name: str) -> Field:
         """Return the field with a name or label, in any case. Raise `StewardError` if there is none."""

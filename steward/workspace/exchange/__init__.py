@@ -3,7 +3,7 @@
 from steward.model.clashes import CHANGED_SINCE, DISAGREE
 from steward.model.hand_outs import EVERYONE, HandOutLabel
 from steward.store.hand_outs import HandOut, Holder
-from steward.workspace.core.core import HandOutError
+from steward.workspace.core.errors import HandOutError
 from steward.workspace.exchange.answers import ItemAnswers, StewardAnswer
 from steward.workspace.exchange.arrivals import Arrival
 from steward.workspace.exchange.clashes import Answer, Clash

@@ -9,7 +9,7 @@ from steward.store.backups import automatic_files, save_automatic
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
 from steward.support.wording import counted
-from steward.workspace.core.core import Core, Ref, StaleError
+from steward.workspace.core.core import Core, Ref
 from steward.workspace.core.erased import (
     details_of,
     fingerprints,
@@ -18,6 +18,7 @@ from steward.workspace.core.erased import (
     other_names_of,
     record_fingerprint,
 )
+from steward.workspace.core.errors import StaleError
 from steward.workspace.core.output_files import delete_leftover_drafts
 from steward.workspace.core.pushed import crms_holding
 from steward.workspace.core.shown_state import Seen
