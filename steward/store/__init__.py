@@ -28,6 +28,7 @@ from steward.store.outbox import Outbox
 from steward.store.outputs import Outputs
 from steward.store.pinned_fields import PinnedFields
 from steward.store.queue import ReviewQueue
+from steward.store.record_changes import RecordChanges
 from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
 from steward.store.scope import Scope
@@ -52,6 +53,7 @@ class Store:
         self.whole: Store = Store(connection) if kind else self
         """The store that covers every kind."""
         self.facts = Facts(connection, scope)
+        self.record_changes = RecordChanges(connection, scope)
         self.log = ActionLog(connection, scope)
         self.comments = Comments(connection, scope)
         self.names = StewardNames(connection)

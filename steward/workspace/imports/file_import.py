@@ -99,7 +99,7 @@ class FileImport:
     def add_new(self, progress: Progress, cleaning: CleaningJob | None) -> None:
         """Store the new records, and only then index them, so that a helper process can clean them meanwhile."""
         for batch in self._new_in_batches(f"Importing {self._report.file}", part_of(progress, 0, 0.3)):
-            packed = self._store.facts.add(self._source, self._action, batch, self._file.date_of)
+            packed = self._store.record_changes.add(self._source, self._action, batch, self._file.date_of)
             refusing = self._reader.may_give(PERMANENT, [cells for _, _, cells in batch])
             self._opt_outs.of_records(self._as_stored(*batch[number]) for number in refusing)
             if cleaning:
@@ -127,7 +127,7 @@ class FileImport:
             self._report.notes.append("No record was retired, since a missing one may be among the rows set aside.")
         else:
             check_retiring(self._plan, len(missing), sum(not row.retired for row in self._stored))
-            self._store.facts.set_retired(self._action, missing, True)
+            self._store.record_changes.set_retired(self._action, missing, True)
             self._report.retired = len(missing)
 
     def retire_gone(self) -> None:
@@ -135,7 +135,7 @@ class FileImport:
         gone = set(self._plan.gone)
         stored = self._store.facts.stored_rows(self._source, key_ranges(gone))
         leaving = [row.id for row in stored if row.key in gone and not row.retired]
-        self._store.facts.set_retired(self._action, leaving, True)
+        self._store.record_changes.set_retired(self._action, leaving, True)
         self._report.retired = len(leaving)
 
     def save_report(self) -> ImportReport:
@@ -205,16 +205,16 @@ class FileImport:
 
     def _save_versions(self, updates: list[Update], unchanged: list[StoredRow], filled_in: set[int]) -> None:
         """Store the new versions with their opt-outs, and note that all these records are in the file."""
-        facts, gone = self._store.facts, set(self._plan.gone)
+        changes, gone = self._store.record_changes, set(self._plan.gone)
         versions = [(old.id, cells, self._file.date_of(cells)) for old, cells in updates]
-        facts.add_versions(self._action, [each for each in versions if each[0] not in filled_in])
-        facts.fill_in(self._action, [each for each in versions if each[0] in filled_in])
+        changes.add_versions(self._action, [each for each in versions if each[0] not in filled_in])
+        changes.fill_in(self._action, [each for each in versions if each[0] in filled_in])
         index(self._store, self._source, [(old.id, old.key, cells) for old, cells in updates])
         self._opt_outs.of_new_versions((old, self._as_stored(old.id, old.key, cells)) for old, cells in updates)
         self._opt_outs.end_holds(self._file.cells)
         present = [*unchanged, *(old for old, _ in updates)]
-        facts.set_retired(self._action, [old.id for old in present if old.retired and old.key not in gone], False)
-        facts.mark_seen(self._action, [old.id for old in present])
+        changes.set_retired(self._action, [old.id for old in present if old.retired and old.key not in gone], False)
+        changes.mark_seen(self._action, [old.id for old in present])
 
     def _number_new_records(self, newcomers: list[tuple[str, Cells]], reassigned: list[Update]) -> None:
         """Fill in `new`. A record that takes over a retired one's key is paired with it, as doubtful."""

@@ -19,8 +19,8 @@ def reread_if_mapped_anew(
         or dates not in (None, earlier.date_order)
     ):
         rows = [(row.id, row.key, row.cells) for row in store.facts.stored_rows(source)]
-        store.facts.reread(action, {record: date_of(cells) for record, _, cells in rows})
+        store.record_changes.reread(action, {record: date_of(cells) for record, _, cells in rows})
         index(store, source, rows)
     elif "date_of_birth" in earlier.field_names and (earlier.date_order == "dmy") != (source.date_order == "dmy"):
         # This file has shown how the birth dates in the earlier ones are to be read.
-        store.facts.reread(action, {row.id: row.as_of for row in store.facts.stored_rows(source)})
+        store.record_changes.reread(action, {row.id: row.as_of for row in store.facts.stored_rows(source)})

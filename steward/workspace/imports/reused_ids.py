@@ -37,8 +37,8 @@ class ReusedIds:
             return []
         found = [(old, cells) for old, cells in updates if has_another_email(self._source, old.cells, cells)]
         keys = {old.id: f"{old.key}~{old.id}" for old, _ in found}
-        self._store.facts.rekey(self._action, keys)
-        self._store.facts.set_retired(self._action, keys, True)
+        self._store.record_changes.rekey(self._action, keys)
+        self._store.record_changes.set_retired(self._action, keys, True)
         return found
 
     def _stop_if_another_source(self, replaced: int, known: int) -> None:
@@ -60,6 +60,6 @@ class ReusedIds:
             )
         self.regrouped.update(ids, self._store.matches.neighbours(ids))
         self._store.matches.forget(ids)
-        self._store.facts.mark_replaced(self._action, ids)
+        self._store.record_changes.mark_replaced(self._action, ids)
         if ids:
             self._report.notes.append(f"{counted(len(ids), 'id')} now seem to be someone else, and went to review.")
