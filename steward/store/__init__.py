@@ -22,6 +22,7 @@ from steward.store.link_clues import LinkClues, LinkDecisions
 from steward.store.links import Links
 from steward.store.lists import SuppressionLists
 from steward.store.loaded import LoadedPairs
+from steward.store.locks import Locks
 from steward.store.log import ActionLog
 from steward.store.matches import Matches
 from steward.store.outbox import Outbox
@@ -55,6 +56,7 @@ class Store:
         self.facts = Facts(connection, scope)
         self.record_changes = RecordChanges(connection, scope)
         self.log = ActionLog(connection, scope)
+        self.locks = Locks(connection, scope)
         self.comments = Comments(connection, scope)
         self.names = StewardNames(connection)
         self.matches = Matches(connection, scope)
@@ -84,7 +86,7 @@ class Store:
         self.hand_outs = HandOuts(connection, scope)
         self.own_hand_out = OwnHandOut(connection, scope)
         self.carried = CarriedActions(connection)
-        self.action_rows = ActionRows(connection, self.log)
+        self.action_rows = ActionRows(connection, self.log, self.locks)
         self.suspensions = StoredSuspensions(connection, scope)
 
     def damage(self) -> list[str]:

@@ -9,6 +9,7 @@ from steward.model.decisions import Groups, Verdict, records_in
 from steward.store.database.sql import listed
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.link_clues import LinkDecisions
+from steward.store.locks import Locks
 from steward.store.log import ActionLog
 from steward.store.tables import ROLES, Role
 
@@ -45,7 +46,7 @@ class JudgementRow(NamedTuple):
 
 
 class LockRow(NamedTuple):
-    """The arguments of `ActionLog.set_lock`."""
+    """The arguments of `Locks.set_lock`."""
 
     record: int
     field: str
@@ -121,8 +122,8 @@ Row = JudgementRow | LockRow | LinkRow | OtherRow
 class ActionRows:
     """Reads and writes the rows of actions."""
 
-    def __init__(self, db: SqlRunner, log: ActionLog) -> None:
-        self._db, self._log, self._links = db, log, LinkDecisions(db)
+    def __init__(self, db: SqlRunner, log: ActionLog, locks: Locks) -> None:
+        self._db, self._log, self._locks, self._links = db, log, locks, LinkDecisions(db)
 
     def after(self, action: int) -> dict[int, list[Row]]:
         """Return, by action, the rows of all the actions after one, undone or not."""
@@ -156,7 +157,7 @@ class ActionRows:
             case JudgementRow():
                 self._log.judge(action, *row)
             case LockRow():
-                self._log.set_lock(action, *row)
+                self._locks.set_lock(action, *row)
             case LinkRow(record, other, True, holds):
                 self._links.say_yes(action, record, other, holds)
             case LinkRow(record, other):

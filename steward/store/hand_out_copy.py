@@ -12,7 +12,7 @@ from steward.store import Store
 from steward.store.carried_rows import JudgementRow, LinkRow, LockRow, Row
 from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, listed
-from steward.store.log import SURVIVOR
+from steward.store.locks import SURVIVOR
 from steward.store.matches import LastRun
 
 _SETTINGS: tuple[settings.Key, ...] = ("pinned",)
@@ -113,7 +113,7 @@ class HandOutCopy:
             (each.action, JudgementRow(each.verdict, each.groups, list(each.approved)))
             for each in main.log.judgements(records)
         ]
-        for lock in main.log.all_locks(records):
+        for lock in main.locks.all_locks(records):
             said = (SURVIVOR, "yes") if lock.is_choice else (lock.field, lock.value)
             rows.append((lock.action, LockRow(lock.record, *said, list(lock.holds))))
         for link in reversed(main.link_decisions.of(records)):

@@ -50,4 +50,4 @@ def _unindexed(store: Store, newest: NewestRecords | None = None, helper: Helper
     changed = facts.records(facts.with_earlier_versions(as_of), with_earlier=True) if facts.count(as_of) else {}
     versions = (each for record in changed.values() for each in record.earlier)
     earlier = ((each.id, *cell) for each in versions for cell in each.values.items())
-    return np.concatenate([*current, rows_of_cells(chain(earlier, store.log.values_locked_after(as_of)))])
+    return np.concatenate([*current, rows_of_cells(chain(earlier, store.locks.values_locked_after(as_of)))])

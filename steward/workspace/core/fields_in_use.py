@@ -13,7 +13,7 @@ _NAME_PARTS = ("name_prefix", "first_name", "middle_name", "last_name", "name_su
 def fields_in_use(store: Store, sources: list[Source], own_types: dict[str, str], rules: Rules) -> dict[str, Field]:
     """Return, by name, the kind's fields that a source, lock or entry gives, derived ones, then the sources' own."""
     used = {name for source in sources for name in source.field_names}
-    used.update(store.log.locked_fields(besides=used), store.lists.consent_fields(store.scope))
+    used.update(store.locks.locked_fields(besides=used), store.lists.consent_fields(store.scope))
     used.update("date_of_birth" for source in sources if source.birth_parts)
     if "full_name" in used:
         used.update(_NAME_PARTS)

@@ -231,11 +231,11 @@ def load_golden(
         choosing = (record for each in groups if may_have_several_numbers(each) for record in each)
         note_other_holders(store, choosing, builder.shared)
     locks = defaultdict(list)
-    for lock in store.log.locks(ids):
+    for lock in store.locks.on_values(ids):
         locks[lock.record].append(lock)
-    choices = {lock.record: lock for lock in store.log.choices(ids)}
+    choices = {lock.record: lock for lock in store.locks.choices(ids)}
     typed = defaultdict(list)
-    for record, field, value in store.log.values_ever_locked(ids):
+    for record, field, value in store.locks.values_ever_locked(ids):
         is_locked = any((lock.field, lock.value) == (field, value) for lock in locks.get(record, ()))
         typed[record].append(TypedValue(field, value, is_locked))
     approvals = {

@@ -206,7 +206,7 @@ class Linker:
             members[entity].append(record)
         for each in store.link_decisions.of(named):
             decisions[entity_of[each.from_record]].append(each)
-        for lock in store.log.locks(entity_of):
+        for lock in store.locks.on_values(entity_of):
             if lock.field in _TYPED and lock.record in entity_of:
                 typed[entity_of[lock.record]][lock.field] = lock.value
         return [

@@ -74,7 +74,7 @@ class Rebuilder:
             reached = {record for entity in entities for record in (*entity.members, entity.suggested)}
             reached.update(store.matches.neighbours(frontier), store.loaded.neighbours(frontier))
             reached.update(record for judgement in store.log.judgements(frontier) for record in judgement.records)
-            reached.update(record for lock in store.log.all_locks(frontier) for record in (lock.record, *lock.holds))
+            reached.update(record for lock in store.locks.all_locks(frontier) for record in (lock.record, *lock.holds))
             reached.update(record for group in self._set_together(frontier) for record in group)
             frontier = reached - found
             found |= frontier
@@ -96,7 +96,7 @@ class Rebuilder:
             store.facts.packed_states(records),
             store.matches.packed_pairs(records),
             judgements,
-            store.log.all_locks(records),
+            store.locks.all_locks(records),
             store.loaded.pairs(records),
             store.suspensions.clashes(records),
             store.own_hand_out.kept_items(records),
@@ -129,7 +129,7 @@ class Rebuilder:
         store = self._store
         groups = [
             *(list(judgement.records) for judgement in store.log.judgements(None)),
-            *([lock.record, *lock.holds] for lock in store.log.all_locks()),
+            *([lock.record, *lock.holds] for lock in store.locks.all_locks()),
             *([record] for record in store.facts.replaced()),
             *self._set_together(None),
             *([record] for record in store.scope.among([each.record for each in store.link_clues.relatives(None)])),

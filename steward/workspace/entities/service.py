@@ -67,7 +67,7 @@ class EntityService:
     def disputed(self) -> list[GoldenEntity]:
         """Return the entities with a lock that a newer source value contradicts. To keep the lock, set it again."""
         with self._store.connection.reading():
-            locked = self._store.derived.entities_of({lock.record for lock in self._store.log.locks()})
+            locked = self._store.derived.entities_of({lock.record for lock in self._store.locks.on_values()})
             return [each for each in self.load(locked) if each.disputes]
 
     def check(self) -> list[str]:

@@ -11,7 +11,7 @@ from steward.model.entries import NOT_NOW, Entry, usual_list
 from steward.model.hand_outs import GivenRecord
 from steward.store.carried import Arrived, Branch, TheirAction
 from steward.store.carried_rows import JudgementRow, LockRow, OtherRow, Row
-from steward.store.log import SURVIVOR
+from steward.store.locks import SURVIVOR
 from steward.support.progress import Progress, part_of, reporting
 from steward.support.wording import ERASED, counted
 from steward.workspace.core.core import Core

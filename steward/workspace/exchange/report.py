@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
 from steward.store.carried_rows import JudgementRow, LinkRow, LockRow, Row
-from steward.store.log import SURVIVOR
+from steward.store.locks import SURVIVOR
 from steward.support.wording import counted, joined
 
 COUNTED = {

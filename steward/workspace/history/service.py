@@ -67,7 +67,7 @@ class HistoryService:
         with self._store.connection.reading():
             records = [record for entity in self._entities.named(refs) for record in entity.members]
             numbers = {each.action for each in log.judgements(records)}
-            numbers.update(each.action for each in log.all_locks(records))
+            numbers.update(each.action for each in self._store.locks.all_locks(records))
             numbers.update(each.action for each in self._store.link_decisions.of(records))
             numbers.update(each.action for each in self._store.comments.in_force(ActionType.AGREE, records))
             numbers.difference_update(each.action for each in self._store.comments.in_force(ActionType.FLAG, records))
@@ -209,7 +209,7 @@ class HistoryService:
         if target.type in (ActionType.FLAG, ActionType.ANSWER, ActionType.AGREE):
             return []
         if target.type in (ActionType.EDIT, ActionType.BULK_EDIT, ActionType.UNLOCK):
-            found = log.changes_to_same_locks(target.id)
+            found = self._store.locks.changes_to_same_locks(target.id)
         else:
             found = [each.action for each in log.judgements(records)]
         if target.type in (ActionType.LINK, ActionType.UNLINK):

@@ -142,7 +142,9 @@ class Accounts:
             registrable(host).partition(".")[0] for each in outsiders for host in each.hosts if not is_shared_host(host)
         }
         # A typed value is in no record's search text.
-        records = {each.record for each in store.log.locks() if each.field in ("domain", "email")} if names else set()
+        records = (
+            {each.record for each in store.locks.on_values() if each.field in ("domain", "email")} if names else set()
+        )
         for words in filter(None, (search_words(name).split() for name in names)):
             records |= set.intersection(*(set(store.search.records_with_word(each, _ALL)) for each in words))
         return store.figures.entities_holding(list(store.scope.among(records)))

@@ -70,7 +70,7 @@ class Households:
         named = {record for word in street for record in store.search.records_with_word(word, _ALL)}
         numbered = set(store.search.records_with_word(building.number, _ALL))
         # A typed value, and one that a cleaning rule puts in, are in no record's search text.
-        given = [([each.record], each.value) for each in store.log.locks() if each.field in _STREET_FIELDS]
+        given = [([each.record], each.value) for each in store.locks.on_values() if each.field in _STREET_FIELDS]
         for core in self._core.each_kind():
             for rule in filter(None, map(core.rules().cleaning.get, _STREET_FIELDS)):
                 given += [

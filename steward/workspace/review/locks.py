@@ -75,7 +75,7 @@ class Locks:
             shown = self._entities.get([record.id, *among])
             replaced = [each.ref for each in self._release_choices(action, record, shown) if each.id != record.id]
             members = entity.entity.members
-            self._store.log.set_choice(action, record.id, True, _merged_by_matcher(members, self._merges(members)))
+            self._store.locks.set_choice(action, record.id, True, _merged_by_matcher(members, self._merges(members)))
             self._entities.rebuild_around([each.entity.id for each in shown])
             instead = f", in place of {joined(replaced)}" if replaced else ""
             return self._core.finish(action, f"Chose {record.ref} to survive for {entity.label}{instead}.")
@@ -98,14 +98,16 @@ class Locks:
 
         Each entity is given as its records, the lock's anchor first. The caller rebuilds the entities.
         """
-        log, records = self._store.log, {record for members in values for record in members}
-        released = [lock.record for lock in log.locks(records) if lock.field == field.name and lock.record in records]
+        locks, records = self._store.locks, {record for members in values for record in members}
+        released = [
+            lock.record for lock in locks.on_values(records) if lock.field == field.name and lock.record in records
+        ]
         for record in released:
-            log.set_lock(action, record, field.name, None)
+            locks.set_lock(action, record, field.name, None)
         groups = self._merges(records)
         for members, value in values.items():
             if value is not None:
-                log.set_lock(action, members[0], field.name, value, _merged_by_matcher(members, groups))
+                locks.set_lock(action, members[0], field.name, value, _merged_by_matcher(members, groups))
         return bool(released)
 
     def checked_value(self, field: Field, value: str) -> str:
@@ -129,7 +131,7 @@ class Locks:
         records = (record for entity in entities for record in entity.records if record.id in chosen)
         released = [each for each in records if system_of(each, column) == system_of(like, column)]
         for record in released:
-            self._store.log.set_choice(action, record.id, False)
+            self._store.locks.set_choice(action, record.id, False)
         return released
 
     def _merges(self, records: Collection[int]) -> dict[int, list[tuple[int, ...]]]:

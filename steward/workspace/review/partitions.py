@@ -38,7 +38,7 @@ def judge_partition(
         raise StewardError("Name the records to merge.")
     # The lock that is not kept stays with its record, and returns if the two are split again.
     for lock in _locks_to_keep(store, entities, groups, keep):
-        store.log.set_again(action, lock)
+        store.locks.set_again(action, lock)
     new = Judgement(0, action, Verdict.PARTITION, groups)
     contradicted = {each.action for each in store.log.judgements(ids) if contradicts(new, each)}
     records, builder = store.facts.records(ids, with_earlier=True), entities.golden_builder()
@@ -52,7 +52,7 @@ def _locks_to_keep(store: Store, entities: EntityService, groups: Groups, keep: 
     """Return the lock that `keep` chooses wherever a group's locks clash. Raise `LockClashError` if it has none."""
     kept = []
     for group in groups:
-        locks = store.log.all_locks(group)
+        locks = store.locks.all_locks(group)
         sides = [set(entity.members).intersection(group) for entity in entities.named(group)] if locks else []
         clashes = clashing_locks([lock for lock in locks if lock.record in side] for side in sides)
         chosen = {name: [lock for lock in each if lock.value == keep.get(name)] for name, each in clashes.items()}

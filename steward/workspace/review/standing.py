@@ -50,7 +50,7 @@ def unconfirmed(store: Store, stewards: Stewards, records: Collection[int] | Non
 
     A second steward is behind one that they agreed with, or that they made themselves, on the same values.
     """
-    judgements, locks = Judgements(store, records), store.log.all_locks(records)
+    judgements, locks = Judgements(store, records), store.locks.all_locks(records)
     links = store.link_decisions.of(store.link_decisions.decided(store.scope) if records is None else records)
     agreements = store.comments.in_force(ActionType.AGREE, records)
     actions = store.log.numbered(

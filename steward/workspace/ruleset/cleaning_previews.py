@@ -93,7 +93,7 @@ class CleaningPreviews:
                 changes[title, found] = count
             else:
                 unread[title] = count
-        locked = {lock.record for lock in self._store.log.locks() if lock.field in DERIVED}
+        locked = {lock.record for lock in self._store.locks.on_values() if lock.field in DERIVED}
         return self._preview(field, changes, len(self._store.derived.entities_of(locked)), unread, False)
 
     def unread(self, field: Field, progress: Progress) -> list[ValueCount]:
@@ -127,7 +127,7 @@ class CleaningPreviews:
 
     def _held_by_locks(self, name: str, before: GoldenBuilder, after: GoldenBuilder, only: set[int] | None) -> int:
         """Count the entities whose locked value, or whose value without the lock, the new rules would change."""
-        locks = {lock.record: lock.value for lock in self._store.log.locks() if lock.field == name}
+        locks = {lock.record: lock.value for lock in self._store.locks.on_values() if lock.field == name}
         held = 0
         for entity in self._entities.every().only(self._store.figures.entities_holding(list(locks))):
             record = next(each for each in entity.records if each.id in locks)

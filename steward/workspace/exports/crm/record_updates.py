@@ -43,7 +43,7 @@ class RecordUpdates:
     def __init__(self, request: Request, source: Source, check: ConsentCheck, preset: Mapping[str, Any]) -> None:
         self._source, self._preset, self._check = source, preset, check
         self._reader: ConsentReader = consent_readers(request.store)[source.name]
-        self.columns = own_columns(self._reader, request.store.log.locked_fields())
+        self.columns = own_columns(self._reader, request.store.locks.locked_fields())
         self._main_first = main_first(self.columns, source.kind.is_of_people)
         builder = request.entities.golden_builder(request.options.policy)
         self._context = Context(request.core.sources(), builder, check, request.options.overwrite)
