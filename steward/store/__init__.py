@@ -36,6 +36,7 @@ from steward.store.scope import Scope
 from steward.store.search import SearchIndex
 from steward.store.steward_names import StewardNames
 from steward.store.suspensions import StoredSuspensions
+from steward.store.versions import Versions
 
 
 class Store:
@@ -55,6 +56,7 @@ class Store:
         """The store that covers every kind."""
         self.facts = Facts(connection, scope)
         self.record_changes = RecordChanges(connection, scope)
+        self.versions = Versions(connection, self.facts)
         self.log = ActionLog(connection, scope)
         self.locks = Locks(connection, scope)
         self.comments = Comments(connection, scope)

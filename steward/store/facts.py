@@ -1,7 +1,7 @@
 """Sources and records."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -22,17 +22,7 @@ from steward.store.scope import Scope
 from steward.store.source_names import SourceNames
 
 _BATCH = 2000
-_SCANNED_AT_ONCE = 10_000
-_MOST_PASSED_OVER = 200
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"
-_EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS is_now
-    FROM records WHERE source_id = ?1
-    UNION ALL SELECT records.id, key, old.cells, retired, old.as_of, 0 FROM earlier_versions AS old
-    JOIN records ON records.id = record_id JOIN actions ON actions.id = superseded_in AND undone_by IS NULL
-    WHERE source_id = ?1"""
-_EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
-_EARLIER = """SELECT records.id, old.cells FROM earlier_versions AS old CROSS JOIN records ON records.id = record_id
-    JOIN actions ON actions.id = superseded_in AND undone_by IS NULL WHERE source_id = ?"""
 _LINK_PATTERN = """coalesce((SELECT pattern FROM source_links JOIN actions ON actions.id = action_id
     WHERE source_id = sources.id AND undone_by IS NULL ORDER BY action_id DESC LIMIT 1), '')"""
 _LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
@@ -167,37 +157,6 @@ class Facts:
         return [
             StoredRow(id_, key, json.loads(cells), bool(retired), as_of) for id_, key, cells, retired, as_of in rows
         ]
-
-    def every_version(self, source: Source) -> Iterator[StoredRow]:
-        """Yield each record of a source, and each of its earlier versions."""
-        for id_, key, cells, retired, as_of in self._db.each_row(_EVERY_VERSION, source.id):
-            yield StoredRow(id_, key, json.loads(cells), bool(retired), as_of)
-
-    def records_whose(
-        self, source: Source, positions: Sequence[int], is_wanted: Callable[[list[str]], bool]
-    ) -> Iterator[int]:
-        """Yield a source's records of which any version has wanted cells in some columns, perhaps more than once."""
-        # Given several paths, SQLite returns the cells as JSON, and so does not cut one short at a null character.
-        paths = ", ".join(f"'$[{each}]'" for each in (*positions, positions[0]))
-        grouped = f"""SELECT json_extract(cells, {paths}) AS said, json_group_array(id) FROM ({{}})
-            WHERE said NOT {IN_LIST} GROUP BY said"""
-        current = "SELECT id, cells FROM records WHERE +source_id = ? AND id BETWEEN ? AND ?"
-        starts = range(0, self.last_id() + 1, _SCANNED_AT_ONCE)
-        parts = [(current, start, start + _SCANNED_AT_ONCE - 1) for start in starts]
-        unwanted: list[str] = []  # most rows have one of a few values, which SQLite can then pass over
-        for rows, *bounds in (*parts, (_EARLIER,)):
-            for said, ids in self._db.each_row(grouped.format(rows), source.id, *bounds, listed(unwanted)):
-                if is_wanted([cell or "" for cell in json.loads(said)[:-1]]):
-                    yield from json.loads(ids)
-                elif len(unwanted) < _MOST_PASSED_OVER:
-                    unwanted.append(said)
-
-    def count_values(self, source: Source, position: int) -> list[tuple[str, int]]:
-        """Return each cell that a column has or had, with the number of records in use that have it now."""
-        cell = "coalesce(json_extract(cells, '$[' || ?2 || ']'), '')"
-        return self._db.rows(
-            f"SELECT {cell}, sum(is_now) FROM ({_EVERY_VERSION_MARKED}) GROUP BY 1 ORDER BY 2 DESC", source.id, position
-        )
 
     def sample_rows(self, source: Source, most: int) -> list[list[str]]:
         """Return the cells of at most `most` records, spread over the source."""

@@ -53,7 +53,7 @@ def _read_consent_again(store: Store, action: int) -> list[str]:
         _link_entries_to_cells(store, action, source)
         reader = ConsentReader(store.facts.save_source(_guessed_again(store, source)), ())
         if reader.columns:
-            added += RowOptOuts(store, reader, action).of_records(store.facts.every_version(source))
+            added += RowOptOuts(store, reader, action).of_records(store.versions.every_version(source))
     _link_blocks_to_cells(store, action)
     if pairs := store.loaded.ever_loaded():
         store.answers.set_whole(action, not seems_partial(store, {record for pair in pairs for record in pair}))
@@ -93,7 +93,7 @@ def _link_entries_to_cells(store: Store, action: int, source: Source) -> None:
         if entry.record and entry.action in imports and entry.id not in confirmed:
             made[entry.record].append(entry)
     found: dict[int, set[ConsentCell]] = defaultdict(set)
-    for row in store.facts.every_version(source) if made else ():
+    for row in store.versions.every_version(source) if made else ():
         for entry in made.get(row.id, ()):
             if entry.origin.startswith(f"{source.name}:"):
                 found[entry.id].update(

@@ -97,7 +97,7 @@ class SourceRenaming:
         search, done = self._store.search, set[int]()
         total, versions = (
             self._store.facts.counts_by_source().get(source.id, 1),
-            self._store.facts.every_version(source),
+            self._store.versions.every_version(source),
         )
         while rows := [(row.id, row.key, row.cells) for row in islice(versions, _ROWS_AT_ONCE)]:
             progress("Updating the search", len(done) / total)

@@ -62,7 +62,7 @@ class Accounts:
         if not self.are_possible():
             return NO_COVER
         of_companies = (each for each in readers.values() if each.columns and each.source.kind.name == _COMPANY)
-        records_whose = self._store.facts.records_whose
+        records_whose = self._store.versions.records_whose
         stating = chain(*(records_whose(each.source, each.positions, each.states_a_reason) for each in of_companies))
         stated = partial(stated_by, readers=readers, campaign=campaign)
         return self._spreading(list(filter(campaign.heeds, entries)), stating, stated, campaign.covers_families)

@@ -252,7 +252,7 @@ class ConsentChecks:
     def _stating_a_reason(self, readers: ConsentReaders) -> Iterator[int]:
         """Yield the records of which some version has a consent cell that could hold someone back."""
         for reader in (each for each in readers.values() if each.columns):
-            yield from self._store.facts.records_whose(reader.source, reader.positions, reader.states_a_reason)
+            yield from self._store.versions.records_whose(reader.source, reader.positions, reader.states_a_reason)
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""

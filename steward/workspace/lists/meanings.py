@@ -40,7 +40,7 @@ class Meanings:
                 unstored[cell.source, column.header if column else cell.column][cell.value] += count
             for name, reader in readers.items():
                 for column in (*reader.columns, *self._unused_yes_no(reader)):
-                    counts = store.facts.count_values(reader.source, column.position)
+                    counts = store.versions.count_values(reader.source, column.position)
                     found.append(summed_up(column, [*counts, *unstored.pop((name, column.header), Counter()).items()]))
             for (source, header), values in unstored.items():
                 if readers.column_of(ConsentCell(source, header, "")) is None:
@@ -66,7 +66,7 @@ class Meanings:
         with self._store.connection.reading():
             for reader in consent_readers(self._store).values():
                 for column in reader.columns:
-                    for cell, count in self._store.facts.count_values(reader.source, column.position):
+                    for cell, count in self._store.versions.count_values(reader.source, column.position):
                         if (reason := column.statement(cell).reason) in (*STANDINGS, NOT_NOW):
                             fed[usual_list(reason)] += count
         return dict(+fed)
@@ -135,7 +135,7 @@ class Meanings:
 
         @cache
         def keys_in(column: ConsentColumn) -> set[str]:
-            counts = self._store.facts.count_values(readers[column.source].source, column.position)
+            counts = self._store.versions.count_values(readers[column.source].source, column.position)
             return {consent_key(cell) for cell, _ in counts}
 
         named = ((each.cell, readers.column_of(each.cell)) for each in answers)

@@ -50,7 +50,7 @@ class RowOptOuts:
     def of_new_reading(self, before: ConsentReader) -> int:
         """List the refusals in stored rows that the reader `before` did not see. Return how many are new."""
         entries, column = [], self._reader.column_named
-        for row in self._store.facts.every_version(self._source) if not self._reader.reads_like(before) else ():
+        for row in self._store.versions.every_version(self._source) if not self._reader.reads_like(before) else ():
             if stated := self._stated(row.cells):
                 known = {(column(each.cell.column), each.reason) for each in before.statements(row.cells)}
                 news = [each for each in stated if (column(each.cell.column), each.reason) not in known]
