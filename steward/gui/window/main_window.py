@@ -26,6 +26,7 @@ from steward.gui.window.lost_file import watch_for_lost_file
 from steward.gui.window.menus import Menus
 from steward.gui.window.preferences import Preferences
 from steward.gui.window.progress import ProgressCard
+from steward.gui.window.router import Router
 from steward.gui.window.status_bar import StatusBar
 from steward.gui.window.workspace_page import WorkspacePage
 from steward.model.kinds import load_kind
@@ -246,6 +247,7 @@ class MainWindow(QMainWindow):
     def _new_workspace_page(self) -> WorkspacePage:
         self._drop_workspace_page()
         self.workspace_page = page = WorkspacePage(self.backend)
+        Router(page, self.backend)
         page.routes.import_files.connect(self.choose_files)
         page.routes.connect_wanted.connect(self.offer_to_connect)
         page.routes.arrived.connect(self._check_arrival)

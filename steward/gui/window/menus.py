@@ -21,7 +21,8 @@ from steward.gui.widgets.dialogs import tell
 from steward.gui.widgets.layouts import form, row
 from steward.gui.widgets.text import Label, caption
 from steward.gui.window.kind_switch import SWITCH_KEY
-from steward.gui.window.workspace_page import IN_A_HAND_OUT, SHORTCUTS, WorkspacePage
+from steward.gui.window.places import IN_A_HAND_OUT, SHORTCUTS
+from steward.gui.window.workspace_page import WorkspacePage
 from steward.support.workspace_names import workspace_name
 
 _Standard = QKeySequence.StandardKey
