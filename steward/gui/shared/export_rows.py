@@ -26,9 +26,6 @@ class ExportRowsModel(TextModel):
         self.length = len(rows)
         self.endResetModel()
 
-    def entity_at(self, position: int) -> str:
-        return self.rows[position][self.headers.index("entity_id")]
-
     def text_at(self, row: int, column: int) -> str:
         header, cell = self.headers[column], self.rows[row][column]
         if header == "field":
