@@ -9,6 +9,7 @@ from steward.cli import main
 from steward.support.errors import StewardError
 from steward.workspace.exports import MatchDueError
 from steward.workspace.lists import EntryOptions, PartialWorkspaceError
+from tests.alike import RULES
 from tests.desk import Desk, read_csv
 
 CRM = """
@@ -16,18 +17,6 @@ id,First name,Last name,Email,Phone,Owner ID,Contact Owner,Unsubscribed
 C1,Ada,Quill,ada@larkmoor.example,212-555-0101,005A,Ines Marr,no
 C2,Robert,Roke,rroke@fenwyck.example,415-555-0177,,Unassigned,yes
 C3,Mira,Okell,mira@larkmoor.example,312-555-0143,005B,Owen Bex,no
-"""
-RULES = """
-[[matching.steps]]
-type = "conditions"
-name = "Same email"
-conditions = [{ field = "email" }]
-
-[[matching.steps]]
-type = "conditions"
-name = "Same surname"
-then = "review"
-conditions = [{ field = "last_name" }]
 """
 
 
