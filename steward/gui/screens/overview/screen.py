@@ -3,6 +3,9 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from steward.gui.backend import Backend
 from steward.gui.screens.overview.gaps import GapsCard
 from steward.gui.screens.overview.next_step import NextStepCard
@@ -10,10 +13,11 @@ from steward.gui.screens.overview.team import TeamCard
 from steward.gui.screens.overview.tile import Tile
 from steward.gui.shared.reporting import report_button, save_report
 from steward.gui.shared.screen import NO_RECORDS, Routes, Screen
+from steward.gui.theme import scaled
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.empty_state import EmptyState
 from steward.gui.widgets.layouts import PAGE_MARGINS, STRETCH, card, column, framed, page_head, refill, row
-from steward.gui.widgets.scrolling import Stack
+from steward.gui.widgets.scrolling import Squeezed, Stack
 from steward.gui.widgets.tables import TextTable, on_open
 from steward.gui.widgets.text import Label, advice, moment, sentence_case
 from steward.gui.widgets.timers import timer
@@ -36,6 +40,7 @@ _CHANGES = {
 }
 _COUNTING = "Counting…"
 _LOOK_AGAIN_MS = 1000
+_ROOM_FOR_THREE_CARDS, _LEAST_TABLE_HEIGHT = 1150, 100
 
 
 class OverviewScreen(Screen):
@@ -83,6 +88,15 @@ class OverviewScreen(Screen):
         if self.isVisible() and self.backend.is_open and not (self.backend.reading or self.backend.writing):
             self.refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_team()
+
+    def _place_team(self) -> None:
+        """Put the team's card beside the others, or under the fields' where its names would have no room."""
+        is_beside = not self.team.isHidden() and self.width() >= scaled(_ROOM_FOR_THREE_CARDS)
+        self._right.setDirection(QBoxLayout.Direction.LeftToRight if is_beside else QBoxLayout.Direction.TopToBottom)
+        self._cards.setStretchFactor(self._right, 11 if is_beside else 5)
+
     def _lay_out(self) -> None:
         overlap = card(
             Label("Overlap between sources", "heading"),
@@ -91,15 +105,19 @@ class OverviewScreen(Screen):
             spacing=4,
         )
         left = column(card(Label("The last match", "heading"), self._last_match, spacing=4), (overlap, 1), spacing=10)
+        self._right = row((self.gaps, 5), (self.team, 6), spacing=10)
+        self._cards = row((left, 5), self._right, spacing=10)
+        for table in (self.overlap, self.gaps.table, self.team.table):
+            table.setMinimumHeight(scaled(_LEAST_TABLE_HEIGHT))
         figures = column(
             self.next_step,
             row(*((each, 1) for each in self._tiles), spacing=10),
-            (row((left, 5), (self.gaps, 5), (self.team, 6), spacing=10), 1),
+            (self._cards, 1),
             spacing=10,
         )
         self._empty.say(*NO_RECORDS, ("Import files…", self.routes.import_files.emit))
         self._pages.addWidget(self._empty)
-        self._pages.addWidget(framed(figures))
+        self._pages.addWidget(Squeezed("The figures", framed(figures, "scrolled")))
         head = page_head("Overview", "What to do next, and where you stand. Choose a figure for more.", self._report)
         self.setLayout(column(head, (self._pages, 1), spacing=10, margins=PAGE_MARGINS))
 
@@ -151,6 +169,7 @@ class OverviewScreen(Screen):
 
     def _show_team(self, team: TeamFigures | None) -> None:
         self.team.show_figures(team)
+        self._place_team()
         self._read(lambda workspace, progress: workspace.browse.next_steps.find(progress=progress), self._show_steps)
 
     def _show_steps(self, steps: list[Step]) -> None:
