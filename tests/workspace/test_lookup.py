@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from steward.cli import main
+from steward.model.actions import ActionType
 from steward.support.errors import StewardError
 from steward.workspace.exports import MatchDueError
 from steward.workspace.lists import EntryOptions, PartialWorkspaceError
@@ -184,7 +185,7 @@ def test_an_unsafe_or_pointless_lookup_is_refused(desk):
     for taken in ("show.csv", "crm.csv"):
         with pytest.raises(StewardError, match="Choose another name"):
             desk.ws.exports.lookup.save(result, desk.folder / taken)
-    with desk.ws._core.write("load") as action:
+    with desk.ws._core.write(ActionType.LOAD) as action:
         desk.ws._core.store.answers.set_whole(action, False)
     with pytest.raises(PartialWorkspaceError):
         run(desk, text)
