@@ -22,18 +22,21 @@ from steward.store.link_clues import LinkClues, LinkDecisions
 from steward.store.links import Links
 from steward.store.lists import SuppressionLists
 from steward.store.loaded import LoadedPairs
+from steward.store.locks import Locks
 from steward.store.log import ActionLog
 from steward.store.matches import Matches
 from steward.store.outbox import Outbox
 from steward.store.outputs import Outputs
 from steward.store.pinned_fields import PinnedFields
 from steward.store.queue import ReviewQueue
+from steward.store.record_changes import RecordChanges
 from steward.store.remote_connections import RemoteConnections
 from steward.store.restore_transfer import RestoreTransfer
 from steward.store.scope import Scope
 from steward.store.search import SearchIndex
 from steward.store.steward_names import StewardNames
 from steward.store.suspensions import StoredSuspensions
+from steward.store.versions import Versions
 
 
 class Store:
@@ -52,7 +55,10 @@ class Store:
         self.whole: Store = Store(connection) if kind else self
         """The store that covers every kind."""
         self.facts = Facts(connection, scope)
+        self.record_changes = RecordChanges(connection, scope)
+        self.versions = Versions(connection, self.facts)
         self.log = ActionLog(connection, scope)
+        self.locks = Locks(connection, scope)
         self.comments = Comments(connection, scope)
         self.names = StewardNames(connection)
         self.matches = Matches(connection, scope)
@@ -82,7 +88,7 @@ class Store:
         self.hand_outs = HandOuts(connection, scope)
         self.own_hand_out = OwnHandOut(connection, scope)
         self.carried = CarriedActions(connection)
-        self.action_rows = ActionRows(connection, self.log)
+        self.action_rows = ActionRows(connection, self.log, self.locks)
         self.suspensions = StoredSuspensions(connection, scope)
 
     def damage(self) -> list[str]:

@@ -1,9 +1,8 @@
 """Sources and records."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,24 +15,14 @@ from steward.model.packed_records import PackedCells, PackedRecords, PackedRows,
 from steward.model.records import Record
 from steward.model.sources import Source, SourceColumn, consent_as_listed
 from steward.store.database import settings
-from steward.store.database.batches import insert, packed_rows, whole_numbers
+from steward.store.database.batches import packed_rows, whole_numbers
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.scope import Scope
 from steward.store.source_names import SourceNames
 
 _BATCH = 2000
-_SCANNED_AT_ONCE = 10_000
-_MOST_PASSED_OVER = 200
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"
-_EVERY_VERSION_MARKED = """SELECT id, key, cells, retired, as_of, NOT retired AS is_now
-    FROM records WHERE source_id = ?1
-    UNION ALL SELECT records.id, key, old.cells, retired, old.as_of, 0 FROM earlier_versions AS old
-    JOIN records ON records.id = record_id JOIN actions ON actions.id = superseded_in AND undone_by IS NULL
-    WHERE source_id = ?1"""
-_EVERY_VERSION = f"SELECT id, key, cells, retired, as_of FROM ({_EVERY_VERSION_MARKED})"
-_EARLIER = """SELECT records.id, old.cells FROM earlier_versions AS old CROSS JOIN records ON records.id = record_id
-    JOIN actions ON actions.id = superseded_in AND undone_by IS NULL WHERE source_id = ?"""
 _LINK_PATTERN = """coalesce((SELECT pattern FROM source_links JOIN actions ON actions.id = action_id
     WHERE source_id = sources.id AND undone_by IS NULL ORDER BY action_id DESC LIMIT 1), '')"""
 _LAST_MATCH = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'matched_in'), 0)"
@@ -169,37 +158,6 @@ class Facts:
             StoredRow(id_, key, json.loads(cells), bool(retired), as_of) for id_, key, cells, retired, as_of in rows
         ]
 
-    def every_version(self, source: Source) -> Iterator[StoredRow]:
-        """Yield each record of a source, and each of its earlier versions."""
-        for id_, key, cells, retired, as_of in self._db.each_row(_EVERY_VERSION, source.id):
-            yield StoredRow(id_, key, json.loads(cells), bool(retired), as_of)
-
-    def records_whose(
-        self, source: Source, positions: Sequence[int], is_wanted: Callable[[list[str]], bool]
-    ) -> Iterator[int]:
-        """Yield a source's records of which any version has wanted cells in some columns, perhaps more than once."""
-        # Given several paths, SQLite returns the cells as JSON, and so does not cut one short at a null character.
-        paths = ", ".join(f"'$[{each}]'" for each in (*positions, positions[0]))
-        grouped = f"""SELECT json_extract(cells, {paths}) AS said, json_group_array(id) FROM ({{}})
-            WHERE said NOT {IN_LIST} GROUP BY said"""
-        current = "SELECT id, cells FROM records WHERE +source_id = ? AND id BETWEEN ? AND ?"
-        starts = range(0, self.last_id() + 1, _SCANNED_AT_ONCE)
-        parts = [(current, start, start + _SCANNED_AT_ONCE - 1) for start in starts]
-        unwanted: list[str] = []  # most rows have one of a few values, which SQLite can then pass over
-        for rows, *bounds in (*parts, (_EARLIER,)):
-            for said, ids in self._db.each_row(grouped.format(rows), source.id, *bounds, listed(unwanted)):
-                if is_wanted([cell or "" for cell in json.loads(said)[:-1]]):
-                    yield from json.loads(ids)
-                elif len(unwanted) < _MOST_PASSED_OVER:
-                    unwanted.append(said)
-
-    def count_values(self, source: Source, position: int) -> list[tuple[str, int]]:
-        """Return each cell that a column has or had, with the number of records in use that have it now."""
-        cell = "coalesce(json_extract(cells, '$[' || ?2 || ']'), '')"
-        return self._db.rows(
-            f"SELECT {cell}, sum(is_now) FROM ({_EVERY_VERSION_MARKED}) GROUP BY 1 ORDER BY 2 DESC", source.id, position
-        )
-
     def sample_rows(self, source: Source, most: int) -> list[list[str]]:
         """Return the cells of at most `most` records, spread over the source."""
         step = self._db.value("SELECT count(*) FROM records WHERE source_id = ?", source.id) // most + 1
@@ -233,74 +191,6 @@ class Facts:
     def last_id(self) -> int:
         """Return the highest record id ever given, or 0."""
         return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'records'") or 0)
-
-    def add(
-        self,
-        source: Source,
-        action: int,
-        rows: Sequence[tuple[int, str, list[str]]],
-        date_of: Callable[[list[str]], str],
-    ) -> PackedCells:
-        """Store new records from (id, key, cells), whose ids go on from `last_id`, and return their cells packed."""
-        ids, keys, cells = zip(*rows, strict=True)
-        encoded = [f"[{','.join(map(encode_basestring, each))}]" for each in cells]
-        insert(
-            self._db,
-            """INSERT INTO records (id, key, cells, as_of, source_id, imported_in, created_in, seen_in, entered_in,
-            touched_in) SELECT *, ?1, ?2, ?2, ?2, ?2, ?2 FROM (VALUES {rows})""",
-            zip(ids, keys, encoded, map(date_of, cells), strict=True),
-            *(source.id, action),
-        )
-        self._scope.note_added(source.kind.name, ids)
-        return PackedCells(source, listed(ids), f"[{','.join(encoded)}]")
-
-    def add_versions(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
-        """Give records new cells and dates from (id, cells, date), keeping the old as earlier versions."""
-        ids = [row[0] for row in rows]
-        self._keep_for_undo(action, ids)
-        self._db.run(
-            f"""INSERT INTO earlier_versions SELECT id, cells, as_of, imported_in, seen_in, ?
-            FROM records WHERE id {IN_LIST}""",
-            action,
-            listed(ids),
-        )
-        self._db.run_many(
-            "UPDATE records SET cells = ?1, as_of = ?2, imported_in = ?3, touched_in = ?3 WHERE id = ?4",
-            ((as_json(cells), as_of, action, record) for record, cells, as_of in rows),
-        )
-
-    def fill_in(self, action: int, rows: Sequence[tuple[int, list[str], str]]) -> None:
-        """Give records cells and dates from (id, cells, date) that say more of the same version."""
-        self._keep_for_undo(action, [row[0] for row in rows])
-        self._db.run_many(
-            "UPDATE records SET cells = ?, as_of = ?, touched_in = ? WHERE id = ?",
-            ((as_json(cells), as_of, action, record) for record, cells, as_of in rows),
-        )
-
-    def reread(self, action: int, dates: dict[int, str]) -> None:
-        """Note that records are now read another way, and give each its new date."""
-        self._keep_for_undo(action, dates)
-        self._db.run_many(f"UPDATE records SET as_of = ?2, touched_in = {THIS_ACTION} WHERE id = ?1", dates.items())
-
-    def rekey(self, action: int, keys: dict[int, str]) -> None:
-        """Give records new keys."""
-        self._keep_for_undo(action, keys)
-        self._db.run_many("UPDATE records SET key = ?2 WHERE id = ?1", keys.items())
-
-    def set_retired(self, action: int, ids: Collection[int], retired: bool) -> None:
-        """Retire records, or bring them back into use."""
-        self._keep_for_undo(action, ids)
-        self._db.run(f"UPDATE records SET retired = ? WHERE id {IN_LIST}", retired, listed(ids))
-
-    def mark_replaced(self, action: int, ids: Collection[int]) -> None:
-        """Note that an import put another person under these records' keys."""
-        self._keep_for_undo(action, ids)
-        self._db.run(f"UPDATE records SET replaced_in = ? WHERE id {IN_LIST}", action, listed(ids))
-
-    def mark_seen(self, action: int, ids: Collection[int]) -> None:
-        """Note that an import still had these records."""
-        # A dated row says for itself when it was last seen.
-        self._db.run(f"UPDATE records SET seen_in = ? WHERE as_of = '' AND id {IN_LIST}", action, listed(ids))
 
     def ids(self) -> Numbers:
         """Return every record's id, in order."""
@@ -342,14 +232,6 @@ class Facts:
             for record, reason, is_lifted in self._db.rows(f"{sql} GROUP BY 1, 2 ORDER BY 3 DESC", *parameters)
             if reason in CONSENT_OF_REASON
         ]
-
-    def _keep_for_undo(self, action: int, ids: Collection[int]) -> None:
-        """Copy records as they were before an action first changed them."""
-        self._db.run(
-            f"INSERT OR IGNORE INTO other_records SELECT ?1, * FROM records WHERE created_in != ?1 AND id {IN_LIST}",
-            action,
-            listed(ids),
-        )
 
     def _as_records(self, rows: list[Any]) -> list[Record]:
         sources = {source.id: source for source in self.sources()} if rows else {}

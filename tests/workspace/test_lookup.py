@@ -6,9 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from steward.cli import main
+from steward.model.actions import ActionType
 from steward.support.errors import StewardError
 from steward.workspace.exports import MatchDueError
 from steward.workspace.lists import EntryOptions, PartialWorkspaceError
+from tests.alike import RULES
 from tests.desk import Desk, read_csv
 
 CRM = """
@@ -16,18 +18,6 @@ id,First name,Last name,Email,Phone,Owner ID,Contact Owner,Unsubscribed
 C1,Ada,Quill,ada@larkmoor.example,212-555-0101,005A,Ines Marr,no
 C2,Robert,Roke,rroke@fenwyck.example,415-555-0177,,Unassigned,yes
 C3,Mira,Okell,mira@larkmoor.example,312-555-0143,005B,Owen Bex,no
-"""
-RULES = """
-[[matching.steps]]
-type = "conditions"
-name = "Same email"
-conditions = [{ field = "email" }]
-
-[[matching.steps]]
-type = "conditions"
-name = "Same surname"
-then = "review"
-conditions = [{ field = "last_name" }]
 """
 
 
@@ -195,7 +185,7 @@ def test_an_unsafe_or_pointless_lookup_is_refused(desk):
     for taken in ("show.csv", "crm.csv"):
         with pytest.raises(StewardError, match="Choose another name"):
             desk.ws.exports.lookup.save(result, desk.folder / taken)
-    with desk.ws._core.write("load") as action:
+    with desk.ws._core.write(ActionType.LOAD) as action:
         desk.ws._core.store.answers.set_whole(action, False)
     with pytest.raises(PartialWorkspaceError):
         run(desk, text)

@@ -62,7 +62,7 @@ class Accounts:
         if not self.are_possible():
             return NO_COVER
         of_companies = (each for each in readers.values() if each.columns and each.source.kind.name == _COMPANY)
-        records_whose = self._store.facts.records_whose
+        records_whose = self._store.versions.records_whose
         stating = chain(*(records_whose(each.source, each.positions, each.states_a_reason) for each in of_companies))
         stated = partial(stated_by, readers=readers, campaign=campaign)
         return self._spreading(list(filter(campaign.heeds, entries)), stating, stated, campaign.covers_families)
@@ -142,7 +142,9 @@ class Accounts:
             registrable(host).partition(".")[0] for each in outsiders for host in each.hosts if not is_shared_host(host)
         }
         # A typed value is in no record's search text.
-        records = {each.record for each in store.log.locks() if each.field in ("domain", "email")} if names else set()
+        records = (
+            {each.record for each in store.locks.on_values() if each.field in ("domain", "email")} if names else set()
+        )
         for words in filter(None, (search_words(name).split() for name in names)):
             records |= set.intersection(*(set(store.search.records_with_word(each, _ALL)) for each in words))
         return store.figures.entities_holding(list(store.scope.among(records)))
