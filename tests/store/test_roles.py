@@ -69,6 +69,7 @@ crm add ws salesforce --url CRM_URL --object contacts
 merge ws crm:K71 salesforce_contacts:0035g00000AK71aAAD salesforce_contacts:0035g00000AK71bAAD
 crm push ws --yes
 edit ws crm:K71 title 'Head Falconer'
+A PUSH THAT STOPS
 link-pattern ws crm 'https://crm.example/{id}?from=ida@tarn.example'
 run-again ws --stop 'Idalia Renwick.txt'
 hand-in ws robin.steward
@@ -113,10 +114,12 @@ def her_records(tmp_path, monkeypatch):
             org.add("Contact", Id=key, FirstName="Idalia", LastName="Renwick")
         monkeypatch.setenv("STEWARD_SALESFORCE_TOKEN", org.token)
         for command in WORK.replace("CRM_URL", org.url).splitlines():
-            steward(command)
-        org.fail("describe", 400, [{"errorCode": "UNKNOWN", "message": "Ask Idalia Renwick"}])
-        with Workspace.open("ws") as workspace:
-            workspace.connectors.push.send(workspace.connectors.push.preview("salesforce_contacts"))
+            if command != "A PUSH THAT STOPS":
+                steward(command)
+                continue
+            org.fail("describe", 400, [{"errorCode": "UNKNOWN", "message": "Ask Idalia Renwick"}])
+            with Workspace.open("ws") as workspace:
+                workspace.connectors.push.send(workspace.connectors.push.preview("salesforce_contacts"))
     sql = "SELECT id FROM records WHERE key LIKE '%K71%' UNION SELECT id FROM other_records WHERE key = 'K71'"
     return {record for (record,) in query("ws", sql)}
 
@@ -142,7 +145,9 @@ def test_an_erasure_clears_her_from_every_column_that_can_hold_her(her_records):
     personal = columns_with(*set(Role) - {Role.IMPERSONAL, Role.DERIVED})
     assert {each for each in personal if each[0] not in ONLY_IN_A_HAND_OUT} - held == {only_hashes, only_companies}
 
+    # The stewards' clash has parted her records.
     steward("erase ws crm:K71 --yes")
+    steward("erase ws salesforce_contacts:0035g00000AK71aAAD --yes")
 
     assert columns_naming(her_records) == set()
     for path in (*Path().glob("ws*"), *Path("ws-backups").iterdir()):
