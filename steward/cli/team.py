@@ -20,7 +20,9 @@ from steward.cli.common import (
     workspace_argument,
 )
 from steward.cli.filter_options import chosen_filter, filters_but_highest
+from steward.cli.kinds import in_other_kinds
 from steward.cli.own_name import ask_name_once
+from steward.support.atomic_files import cause_of
 from steward.support.errors import StewardError
 from steward.support.wording import counted, local_time
 
@@ -55,11 +57,12 @@ def hand_out(
     path: Path, names: Sequence[str], column: str | None, output: Path | None, note: str, as_json: bool, **how: Any
 ) -> None:
     """Give review items to a colleague, as a small workspace that holds nobody else."""
-    from steward.workspace.exchange import Choice
+    from steward.workspace.exchange import Choice, names_in
     from steward.workspace.review import QueueFilter
 
     if bool(names) == bool(column):
         raise click.UsageError("Give either --to or --by.")
+    names = [name for each in names for name in names_in(each)]
     if output is None and not how["dry_run"]:
         raise click.UsageError("Missing option '-o' / '--output'.")
     with opened(path) as workspace:
@@ -82,15 +85,18 @@ def hand_out(
         if not plan.shares:
             raise StewardError(plan.summary)
         ask_name_once(workspace)
-        if len(names) == 1 and not output.is_dir():
+        if len(names) == 1 and output.suffix and not output.is_dir():
             made = [exchange.hand_out(plan.shares[0], output, note, show_progress)]
-        elif output.is_dir():
+        elif output.is_dir() or output.suffix.lower() != ".steward":
+            try:
+                output.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise StewardError(f"Cannot make the folder {output}: {cause_of(error)}.") from error
             made = exchange.hand_out_all(plan.shares, output, note, show_progress)
         else:
-            raise StewardError(f"Several hand-outs need a folder, and there is none at {output}.")
+            raise StewardError(f"Several hand-outs need a folder, and {output} would be one file.")
     show_progress("", 1)
-    sizes = (each.size + len(share.waiting) for each, share in zip(made, plan.shares, strict=True))
-    lines = [f"Handed {size:,} to {each.to}: {each.path}" for size, each in zip(sizes, made, strict=True)]
+    lines = [f"Handed {each.size:,} to {each.to}: {each.path}" for each in made]
     return report(as_json, made, lines)
 
 
@@ -159,6 +165,7 @@ def clashes(path: Path, as_json: bool) -> None:
     with opened(path) as workspace:
         views = filter(None, map(workspace.browse.review_item, workspace.exchange.clashing_items()))
         found = [(each, workspace.exchange.clashes([one.entity.id for one in each.entities])) for each in views]
+        elsewhere = in_other_kinds(workspace, lambda each: len(each.exchange.clashing_items()))
     lines, results = [], []
     for view, on_it in found:
         refs, answers = [each.ref for each in view.records], [answer for each in on_it for answer in each.answers]
@@ -166,7 +173,7 @@ def clashes(path: Path, as_json: bool) -> None:
         results.append({"name": view.label, "reason": reason, "records": refs, "answers": answers})
         lines.append(f"{view.label} ({reason}): {' '.join(refs)}")
         lines += [f"  {e.author}, {local_time(e.at)}: {e.says}" + f" Note: {e.note}" * bool(e.note) for e in answers]
-    report(as_json, results, [*lines, f"{counted(len(found), 'item')} to settle."])
+    report(as_json, results, [*lines, f"{counted(len(found), 'item')} to settle.", *elsewhere])
 
 
 _HEADINGS = ["To", "Since", "Given", "Still held", "Answered", "Taken back", "Handed in"]
@@ -179,10 +186,8 @@ def _row(each: "HandOut") -> list[str]:
 
 def _requests(workspace: "Workspace") -> Iterator[str]:
     for each in workspace.exchange.erasure_requests():
-        yield (
-            f"{each.author} asks to erase {each.label} ({' '.join(each.refs)}). Confirm with `steward erase`, "
-            f"or decline by undoing action {each.action}."
-        )
+        asks = f"{each.author} asks to erase {each.label} ({' '.join(each.refs)}). {each.remark}".strip()
+        yield f"{asks} Confirm with `steward erase`, or decline by undoing action {each.action}."
 
 
 COMMANDS = [hand_out, hand_in, hand_outs, take_back, clashes]

@@ -36,12 +36,12 @@ class Coverage:
         self,
         entries: Iterable[Entry],
         people: Sequence[ContactDetails],
-        keyed_hash: Callable[[str], str],
+        keyed_hashes: Callable[[str], Iterable[str]],
         accounts: AccountCover = NO_COVER,
     ) -> None:
         """Index the entries. Those whom `accounts` cover need not be among `people`."""
         self._accounts = accounts
-        self._keyed_hash, self.people = keyed_hash, {person.id: person for person in people}
+        self._keyed_hashes, self.people = keyed_hashes, {person.id: person for person in people}
         self._by_key: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
         self._by_record: dict[int, list[Entry]] = defaultdict(list)
         for entry in entries:
@@ -163,7 +163,8 @@ class Coverage:
 
     def _naming_hashes(self, keys: Iterable[str], spellings: Iterable[str]) -> Iterator[Entry]:
         for key in keys if "erased" in self._by_key else ():
-            yield from self._by_key["erased"].get(self._keyed_hash(key), ())
+            for hashed in self._keyed_hashes(key):
+                yield from self._by_key["erased"].get(hashed, ())
         if "hash" in self._by_key:
             for each in sorted(hashes_of(*spellings, algorithms=self._algorithms)):
                 yield from self._by_key["hash"].get(each, ())

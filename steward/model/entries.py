@@ -54,6 +54,8 @@ class ConsentCell(NamedTuple):
 
 THROUGH_ANOTHER = "someone else who uses it"
 """In a hand-out, the origin of an entry that blocks an address or number, and covers none of its users there."""
+THROUGH_AN_ACCOUNT = "an account: "
+"""In a hand-out, starts the origin of an entry that has passed from an account. Its `tie` follows."""
 OUTSIDE = ""
 """The source of a cell in a file that is not imported: a list, or one that is screened."""
 

@@ -12,6 +12,7 @@ from steward.store.database import settings
 from steward.store.database.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
+from steward.store.erasure_requests import ErasureRequests
 from steward.store.facts import Facts
 from steward.store.figures import Figures
 from steward.store.golden_rows import GoldenRows
@@ -65,6 +66,7 @@ class Store:
         self.contact_keys = ContactKeys(connection)
         self.outputs = Outputs(connection, scope)
         self.outbox = Outbox(connection)
+        self.erasure_requests = ErasureRequests(connection)
         self.hashes = KeyedHashes(connection)
         self.eraser = Eraser(connection)
         self.backups = BackupLocations(connection)

@@ -1,8 +1,7 @@
-"""The hand-ins, the actions that they brought, and the requests to erase someone."""
+"""The hand-ins, and the actions that they brought."""
 
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -142,15 +141,3 @@ class CarriedActions:
         """Return the actions from a hand-out that are not undone."""
         sql = "SELECT id FROM carried_actions JOIN actions ON id = action_id WHERE hand_out = ? AND undone_by IS NULL"
         return self._db.ids(sql, hand_out)
-
-    def request_erasure(self, action: int, records: Iterable[int]) -> None:
-        """Note that an action asks for some records to be erased in the main workspace."""
-        self._db.run_many("INSERT INTO erasure_requests VALUES (?, ?)", [(action, each) for each in records])
-
-    def erasure_requests(self) -> dict[int, list[int]]:
-        """Return the records, erased or not, of each request in force, by its action."""
-        found = defaultdict(list)
-        sql = "SELECT id, record_id FROM erasure_requests JOIN actions ON id = action_id WHERE undone_by IS NULL"
-        for action, record in self._db.rows(f"{sql} ORDER BY 1, 2"):
-            found[action].append(record)
-        return dict(found)

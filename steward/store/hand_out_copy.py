@@ -4,7 +4,7 @@ Only what is named here is copied, so a new table stays out of a hand-out until 
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from steward.model.actions import ActionType
@@ -61,10 +61,11 @@ class HandOutCopy:
         self.action = len(self._actions)
         """The number, in the new file, of the action that hands it out."""
 
-    def copy(self, summary: str) -> str:
+    def copy(self, summary: str, reworded: Callable[[str], str]) -> str:
         """Write it all, and return the uid of the hand-out's action.
 
-        Of the history's words it gets only this summary, and stewards' questions and answers about its records.
+        Of the history's words it gets only this summary, and stewards' questions and answers about its records,
+        which are passed through `reworded`.
         """
         is_a_question = f"SELECT 1 FROM comments WHERE action_id = id AND type != '{ActionType.AGREE}'"
         rows = self._from.rows(
@@ -72,10 +73,12 @@ class HandOutCopy:
             WHERE id {IN_LIST} ORDER BY id""",
             listed(self._actions),
         )
+        rows = [(*row[:3], reworded(row[3])) for row in rows]
         said = [(ActionType.EARLIER, "In the main workspace.")] * (len(rows) - 1) + [(ActionType.HAND_OUT, summary)]
         self._insert(
             "actions (at, author, uid, note, type, summary)", [row + each for row, each in zip(rows, said, strict=True)]
         )
+        self._main.hashes.pass_key_to(self._new.hashes)
         self._new.names.add_changes(self._main.names.changes())
         self._copy_sources()
         self._insert(f"records ({_RECORD})", [self._renumbered(row, 6) for row in self._records])

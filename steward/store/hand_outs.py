@@ -70,9 +70,9 @@ class HandOuts:
     def __init__(self, db: SqlRunner, scope: Scope) -> None:
         self._db, self._scope = db, scope
 
-    def add(self, action: int, uid: str, to: str, after: int, given: Collection[GivenRecord]) -> None:
+    def add(self, action: int, uid: str, to: str, after: int, given: Collection[GivenRecord], waiting: int = 0) -> None:
         """Note a hand-out, which could see the actions up to `after`, and that its recipient holds its items."""
-        self._db.run("INSERT INTO hand_outs VALUES (?, ?, ?, ?)", action, uid, to, after)
+        self._db.run("INSERT INTO hand_outs VALUES (?, ?, ?, ?, ?)", action, uid, to, after, waiting)
         self._db.run_many("INSERT INTO handed_records VALUES (?, ?, ?, ?)", [(action, *each[:3]) for each in given])
         held = {(each.item, False) for each in given if each.item} | {
             (each.entity, True) for each in given if each.is_asked
@@ -89,7 +89,7 @@ class HandOuts:
         """Return every hand-out, oldest first."""
         rows = self._db.rows(
             f"""SELECT own.action_id, recipient, author, at,
-            coalesce((SELECT path FROM exports WHERE exports.action_id = own.action_id), ''), count(item_id),
+            coalesce((SELECT path FROM exports WHERE exports.action_id = own.action_id), ''), count(item_id) + waiting,
             count(iif({_STILL_HELD} AND {_IS_OPEN}, 1, NULL)), count(iif({_ANSWERED}, 1, NULL)),
             count(iif({_TAKEN_BACK} AND NOT {_ANSWERED}, 1, NULL)),
             coalesce((SELECT max(at) FROM hand_ins JOIN actions ON id = hand_ins.action_id

@@ -2,12 +2,20 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from operator import attrgetter
 
 from steward.fields.phone import last_digits
 from steward.model.actions import ActionType, Trait, types_with
-from steward.model.entries import ABOUT_CALLS, CONSENT_OF_REASON, HOLDS, PERMANENT, ConsentCell, Entry
+from steward.model.entries import (
+    ABOUT_CALLS,
+    CONSENT_OF_REASON,
+    HOLDS,
+    PERMANENT,
+    THROUGH_AN_ACCOUNT,
+    ConsentCell,
+    Entry,
+)
 from steward.store.database.sql import IN_LIST, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
 from steward.store.scope import Scope
@@ -193,5 +201,8 @@ class SuppressionLists:
         entries = []
         for row in map(list, self._db.rows(sql, *parameters)):
             row[_PLACE_OF_CELLS] = tuple(map(ConsentCell._make, json.loads(row[_PLACE_OF_CELLS] or "[]")))
-            entries.append(Entry(*row))
+            entry = Entry(*row)
+            if entry.origin.startswith(THROUGH_AN_ACCOUNT):
+                entry = replace(entry, tie=entry.origin.removeprefix(THROUGH_AN_ACCOUNT))
+            entries.append(entry)
         return entries

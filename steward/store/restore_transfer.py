@@ -75,7 +75,7 @@ class RestoreTransfer:
         have, among = set(self._db.column("SELECT action_id FROM hand_outs")), set(records)
         for row in later._db.rows("SELECT * FROM hand_outs"):
             if row[0] in actions and row[0] not in have:
-                self._db.run("INSERT INTO hand_outs VALUES (?, ?, ?, ?)", *row)
+                self._db.run("INSERT INTO hand_outs VALUES (?, ?, ?, ?, ?)", *row)
                 given = later._db.rows("SELECT * FROM handed_records WHERE hand_out = ?", row[0])
                 self._db.run_many("INSERT INTO handed_records VALUES (?, ?, ?, ?)", [e for e in given if e[1] in among])
                 held = later._db.rows(

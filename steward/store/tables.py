@@ -104,7 +104,7 @@ ROLES: dict[str, dict[str, Role]] = {
     | _impersonal("snapshot_id entity_id status changed"),
     "exports": {"path": Role.EXPORT_PATH} | _impersonal("action_id what records digests kind"),
     # Hand-outs
-    "hand_outs": _impersonal("action_id uid recipient place"),
+    "hand_outs": _impersonal("action_id uid recipient place waiting"),
     "handed_records": {"record_id": Role.RECORD_ID} | _impersonal("hand_out entity_id item_id"),
     "held_items": _impersonal("hand_out item_id is_question taken_back_in answered_in"),
     "hand_ins": _impersonal("action_id hand_out switched"),
@@ -112,6 +112,7 @@ ROLES: dict[str, dict[str, Role]] = {
     | _impersonal("action_id hand_in hand_out their_uid is_kept number branch branch_from place since"),
     # The number must outlast the record, to be handed in.
     "erasure_requests": _impersonal("action_id record_id"),
+    "requested_hashes": _impersonal("action_id hash"),
     "kept_items": {"records": Role.RECORD_IDS} | _impersonal("record_id item"),
     "kept_questions": {"entity_id": Role.RECORD_ID, "candidates": Role.RECORD_IDS, "question": Role.RECORD_DATA},
     "suspended": _derived("about id record_id"),

@@ -54,3 +54,21 @@ def test_several_hand_outs_go_into_a_folder_and_one_bad_file_stops_them_all(stew
     assert desk.ws.revision() == revision
     assert [each["is_empty"] for each in steward("hand-in WS Hand-out*.steward --json")] == [True, False]
     assert steward("hand-out WS --to Kim --is last_name=Nobody --dry-run --json")["shares"] == []
+
+
+def test_names_between_commas_get_a_share_each_in_a_folder_that_is_made(steward, desk):
+    made = steward("hand-out WS --to 'Robin, Sam' --count 1 -o out/today --json")
+    assert [each["to"] for each in made] == ["Robin", "Sam"]
+    steward("hand-out WS --to Kim -o more")
+    assert (desk.folder / "more" / "Hand-out for Kim.steward").exists()
+    steward("take-back WS --from Kim")
+    assert "Cannot make the folder" in steward("hand-out WS --to Lee -o crm.csv/inside", fails=True)
+
+
+def test_clashes_point_to_those_of_another_kind(steward, desk):
+    desk.load("Account ID,Account Name,Website\na,Tarn Timber,tarn.example\nb,Tarn Timber,timber.example", "firms")
+    steward("hand-out WS --to Robin -o robin.steward")
+    steward("merge robin.steward firms:a firms:b")
+    steward("reject WS firms:a firms:b")
+    steward("hand-in WS robin.steward")
+    assert "And 1 among the companies (--kind company)." in steward("clashes WS")

@@ -59,7 +59,7 @@ def some_check(random):
         cells = {"first_name": random.choice("AB")} | {name: some_cell(random, name) for name in ("email", "phone")}
         people.append(contact_details(number, [Record(number, "", "", cells, region=random.choice(["US", "GB"]))]))
         entities.append(Entity(number, (number,), Status.SINGLE, number, random.choice([None, 1])))
-    coverage = Coverage([some_entry(random) for _ in range(random.randint(0, 3))], people, str)
+    coverage = Coverage([some_entry(random) for _ in range(random.randint(0, 3))], people, lambda key: [key])
     swaps = {"email": dict([random.sample(ADDRESSES, 2)]), "phone": dict([random.sample(NUMBERS, 2)])}
     replaced = ReplacedContacts(random.choice([{}, swaps]))
     return ConsentCheck(coverage, entities, random.choice([(), (), ["Status"]]), replaced)

@@ -221,15 +221,16 @@ def test_an_erasure_waits_until_it_is_declined_or_confirmed(reviewer: User, robi
     assert "Nils" in reviewer.listed() and "Tom" not in reviewer.listed()
 
 
-def test_a_request_waits_until_all_who_were_erased_as_one_are_erased(reviewer: User, robin: User) -> None:
+def test_all_who_were_erased_as_one_are_erased_by_one_confirmation(reviewer: User, robin: User) -> None:
     robin.workspace.review.merge(["crm:1", "fair:1"])
     robin.workspace.privacy.erase("crm:1")
     hand_in(reviewer, mailed(robin, reviewer))
-    for refs in ("crm:1, fair:1", "fair:1"):
-        reviewer.click("Confirm or decline")
-        assert reviewer.rows()[0][3] == refs
-        for step in ("Erase", "Erase for good", "OK"):
-            reviewer.click(step)
+    reviewer.click("Confirm or decline")
+    assert reviewer.rows()[0][3] == "crm:1, fair:1" and "if you decline, answer those again" in reviewer.sees()
+    reviewer.click("Erase")
+    assert "2 records to erase" in reviewer.sees()
+    for step in ("Erase for good", "OK"):
+        reviewer.click(step)
     assert "to erase someone" not in reviewer.sees()
 
 

@@ -189,7 +189,7 @@ def test_nothing_of_someone_erased_meanwhile_comes_back(team):
     robin.lists.add_text("mira@okell.example", EntryOptions("unsubscribe"))
     team.ws.privacy.erase("crm:1")
     team.ws.privacy.erase("crm:3")
-    assert team.take(robin).dropped == 2
+    assert team.take(robin).dropped == 3
     assert [each.field for each in team.desk.entity("crm:2").locks] == ["city"]
     assert [each for each in (b"mira", b"buyer", b"cleo") if each in bytes_of(team.ws.path)] == []
     team.desk.load("id,first_name,last_name,email\n1,Pia,Quill,mira@okell.example", "fair")

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from steward.model.actions import ActionType
@@ -67,7 +67,10 @@ def act(workspace, what, one, other):
 def state(workspace):
     entities = workspace.entities.load_all()
     return (
-        [(each.entity, each.values, sorted(lock.value for lock in each.choices)) for each in entities],
+        [
+            (each.entity, each.values, each.changed_since_approval, sorted(lock.value for lock in each.choices))
+            for each in entities
+        ],
         sorted(
             (lock.record, lock.field, lock.value, lock.holds, lock.author) for each in entities for lock in each.locks
         ),
@@ -114,6 +117,7 @@ def answer_every_clash(main, accept):
 
 
 @settings(max_examples=15)
+@example([(0, "merge", 5, 6), (1, "approve", 6, 6)])
 @given(st.lists(steps, min_size=6, max_size=16))
 def test_the_order_of_arrival_changes_nothing_and_nothing_is_lost(dealt, script):
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:

@@ -9,7 +9,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import Dialog
 from steward.gui.widgets.layouts import STRETCH, card, row
 from steward.gui.widgets.tables import TextTable
-from steward.gui.widgets.text import advice, moment
+from steward.gui.widgets.text import Label, advice, moment
 from steward.workspace.exchange import ErasureRequest
 
 _HEADERS = ("Who", "Asked by", "When", "Records")
@@ -30,9 +30,15 @@ class ErasureRequests(Dialog):
         self.table.fill([each.label, each.author, moment(each.at), ", ".join(each.refs)] for each in self._listed)
         self.table.fit_height(6)
         answers = row(button("Erase…", self._confirm), button("Decline", self._decline), STRETCH)
-        self.lay_out(advice(_ADVICE), card(self.table, margins=4), answers, width=680)
+        self.remark = Label("", "caution", wrap=True)
+        self.table.currentCellChanged.connect(self._show_remark)
+        self.lay_out(advice(_ADVICE), card(self.table, margins=4), self.remark, answers, width=680)
         self.table.setCurrentCell(0, 0)
         self.table.setFocus()
+
+    def _show_remark(self, at: int) -> None:
+        self.remark.setText(self._listed[at].remark)
+        self.remark.setVisible(bool(self._listed[at].remark))
 
     def _take_selected(self) -> ErasureRequest:
         request = self._listed[self.table.currentRow()]

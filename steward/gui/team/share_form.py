@@ -12,7 +12,7 @@ from steward.gui.widgets.layouts import STRETCH, column, form
 from steward.gui.widgets.text import tooltip
 from steward.support.wording import joined
 from steward.workspace import Workspace
-from steward.workspace.exchange import Choice, HandOutPlan
+from steward.workspace.exchange import Choice, HandOutPlan, names_in
 
 Parts = Sequence[tuple[str, Choice]]
 """The parts of the queue that can be handed out, each with its name. The first is offered."""
@@ -62,7 +62,7 @@ class ShareForm(QWidget):
         choice, by = self._choice(), self.column.value
         if self.way.value:
             return lambda workspace: workspace.exchange.plan_by(by, choice)
-        names = [name for each in self.names.text().replace(";", ",").split(",") if (name := each.strip())]
+        names = names_in(self.names.text())
         return (lambda workspace: workspace.exchange.plan(names, choice)) if names else None
 
     def _choice(self) -> Choice:

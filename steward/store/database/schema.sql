@@ -324,7 +324,8 @@ CREATE TABLE hand_outs (
     action_id INTEGER PRIMARY KEY REFERENCES actions,
     uid TEXT NOT NULL,
     recipient TEXT NOT NULL,
-    place INTEGER NOT NULL  -- the last action that it could see
+    place INTEGER NOT NULL,  -- the last action that it could see
+    waiting INTEGER NOT NULL  -- how many approvals and questions went with it, besides its items
 );
 
 -- Each record's entity and review item when it was handed out. The item is 0 if it went for a link's sake.
@@ -372,6 +373,8 @@ CREATE INDEX carried_actions_by_uid ON carried_actions (their_uid);
 
 -- The records that were erased in a hand-out. In the main workspace, they wait for a steward to confirm it.
 CREATE TABLE erasure_requests (action_id INTEGER NOT NULL REFERENCES actions, record_id INTEGER NOT NULL);
+-- The hashes by which the hand-out knows that person. They join `erased` when the request is confirmed.
+CREATE TABLE requested_hashes (action_id INTEGER NOT NULL REFERENCES actions, hash TEXT NOT NULL);
 
 -- In a hand-out: its items, once for each of their records, and its questions about links, as they were given.
 CREATE TABLE kept_items (record_id INTEGER PRIMARY KEY, records TEXT NOT NULL, item TEXT NOT NULL);

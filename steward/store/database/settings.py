@@ -23,6 +23,7 @@ Key = (
         "pattern_draws",
         "missed_lists",
         "hand_out",
+        "hash_key",
     ]
     | Chore
 )

@@ -29,6 +29,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.privacy.personal_data import FIELD_OF_ENTRY, PersonalData, PersonalDataFinder
 from steward.workspace.privacy.removing import PersonalDataRemover
+from steward.workspace.privacy.requests import carry_requests
 
 IsGone = Callable[[int, list[str]], bool]
 """Whether the newer workspace lacks a row, given as its record or 0 and its cells."""
@@ -132,6 +133,11 @@ class RestoreMerger:
             details = entity.details
             if present.isdisjoint(entity.entity.members) and not (details.emails or details.phones or details.profiles):
                 self._carried.without_address += [record.ref for record in entity.records]
+
+    def carry_erasure_requests(self, newer: NewerState) -> None:
+        """Add each unanswered request to erase someone that the backup lacks, as an action of its own."""
+        with newer.tolerating_damage("erasures"):
+            carry_requests(newer.store, self._store, self._diverged_records(newer))
 
     def carry_incompleteness(self, action: int, newer: NewerState) -> None:
         """Note that the workspace lacks some records, if the newer state says so and the backup does not say."""

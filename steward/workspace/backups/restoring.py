@@ -163,6 +163,10 @@ def _carry_forward(
             merger.carry_history(newer)
         for newer in reversed(newer_states):  # the newest has the last word
             merger.carry_pushes(newer)
+        for newer in newer_states:
+            merger.carry_erasure_requests(newer)
+            if "erasures" not in newer.unread:
+                break  # an older state may have one that was declined since
         with restored.write(ActionType.RESTORE) as action:
             if store.eraser.is_due("reread"):
                 finish_upgrade(restored, action)

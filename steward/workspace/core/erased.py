@@ -146,7 +146,7 @@ class ErasedPeople:
         return {form for region in self._regions for key in clean_phones(cell, region) for form in key_forms(key)}
 
     def _any_erased(self, candidates: Iterator[str]) -> bool:
-        return any(self._hashes.of(each) in self._erased for each in candidates)
+        return not all(map(self._erased.isdisjoint, map(self._hashes.all_of, candidates)))
 
 
 def hide_erased(store: Store, entries: list[Entry]) -> list[Entry]:
@@ -155,11 +155,12 @@ def hide_erased(store: Store, entries: list[Entry]) -> list[Entry]:
     erased, hidden = hashes.erased(), {each.key for each in store.lists.of_type("erased")}
     if not erased:
         return entries
-    is_theirs = (
-        any(hashes.of(key) in hidden or hashes.of(nameless_fingerprint(key)) in erased for key in key_forms(each.key))
-        for each in entries
-    )
+
+    def is_theirs(key: str) -> bool:
+        return not (
+            hidden.isdisjoint(hashes.all_of(key)) and erased.isdisjoint(hashes.all_of(nameless_fingerprint(key)))
+        )
+
     return [
-        as_erased(each, hashes.of(each.key)) if theirs else each
-        for each, theirs in zip(entries, is_theirs, strict=True)
+        as_erased(each, hashes.of(each.key)) if any(map(is_theirs, key_forms(each.key))) else each for each in entries
     ]

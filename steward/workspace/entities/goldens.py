@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from steward.consent.details import ContactDetails, TypedValue, contact_details
 from steward.fields.consent import says_opted_out
@@ -239,8 +239,8 @@ def load_golden(
         is_locked = any((lock.field, lock.value) == (field, value) for lock in locks.get(record, ()))
         typed[record].append(TypedValue(field, value, is_locked))
     approvals = {
-        record: (judgement.id, Approval(group, values, judgement.action))
-        for judgement in judgements
+        record: (judgement.order, Approval(group, values, judgement.action))
+        for judgement in sorted(judgements, key=attrgetter("order"))
         if judgement.verdict == Verdict.PARTITION
         for group, values in zip(judgement.groups, judgement.approved, strict=True)
         for record in group

@@ -10,7 +10,7 @@ from steward.workspace.exchange.clashes import Answer, Clash
 from steward.workspace.exchange.report import COUNTED, HandInReport
 from steward.workspace.exchange.returned import is_hand_out
 from steward.workspace.exchange.service import ErasureRequest
-from steward.workspace.exchange.shares import Choice, HandOutPlan, Share
+from steward.workspace.exchange.shares import Choice, HandOutPlan, Share, names_in
 
 __all__ = [
     "CHANGED_SINCE",
@@ -32,4 +32,5 @@ __all__ = [
     "Share",
     "StewardAnswer",
     "is_hand_out",
+    "names_in",
 ]

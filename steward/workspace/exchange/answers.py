@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from steward.model.decisions import Groups, Judgement, Verdict
 from steward.model.entity_links import LinkDecision
@@ -26,6 +26,8 @@ class StewardAnswer:
     is_suspended: bool
     is_overturned: bool
     """Whether the workspace now has it otherwise, though it is not suspended."""
+    parents: tuple[tuple[int, int], ...] = ()
+    """(child, parent) for each link that they made between an item's `groups`, which go by their first records."""
 
 
 @dataclass
@@ -47,7 +49,11 @@ class ItemAnswers:
     @property
     def agree(self) -> bool | None:
         """Return whether all the answers are the same, or None if there are fewer than two."""
-        return len({each.groups for each in self.answers.values()}) == 1 if len(self.answers) > 1 else None
+        if len(self.answers) < 2:
+            return None
+        links = {link for each in self.answers.values() for link in each.parents}
+        links_clash = len(dict(links)) < len(links) or any((parent, child) in links for child, parent in links)
+        return len({each.groups for each in self.answers.values()}) == 1 and not links_clash
 
 
 class AnswerReader:
@@ -84,7 +90,9 @@ class AnswerReader:
             if is_question and (links := sorted(link for record in records for link in linked[record])):
                 found.answers[hand_out.to] = self._on_link(hand_out.id, links)
             elif not is_question and (judgements := {each.id: each for record in records for each in judged[record]}):
-                found.answers[hand_out.to] = self._on_item(hand_out.id, members, list(judgements.values()))
+                answer = self._on_item(hand_out.id, members, list(judgements.values()))
+                parents = _parents(answer.groups, sorted(link for record in records for link in linked[record]))
+                found.answers[hand_out.to] = replace(answer, parents=parents)
 
     def _on_item(self, hand_out: int, members: Sequence[GivenRecord], judgements: Sequence[Judgement]) -> StewardAnswer:
         records = [each.record for each in members]
@@ -119,6 +127,16 @@ class AnswerReader:
         return StewardAnswer(
             hand_out, last.author, last.at, numbers, groups, is_suspended, differs and not is_suspended
         )
+
+
+def _parents(groups: Groups, links: Sequence[LinkDecision]) -> tuple[tuple[int, int], ...]:
+    """Return the links between some groups that stand after these decisions, taken in order."""
+    first, found = {record: group[0] for group in groups for record in group}, dict[int, int]()
+    for each in links:
+        child, parent = first[each.from_record], first.get(each.to_record, 0)
+        if each.is_yes or found.get(child) == parent:
+            found[child] = parent if each.is_yes else 0
+    return tuple(sorted((child, parent) for child, parent in found.items() if parent))
 
 
 def _grouped(places: dict[int, int]) -> Groups:

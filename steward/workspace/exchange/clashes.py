@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from steward.model.actions import ActionType
 from steward.model.clashes import About, OpenClash
 from steward.model.decisions import Groups, Judgement, Verdict
+from steward.model.kinds import Kind
 from steward.support.wording import joined
 from steward.workspace.core.core import Core
 
@@ -57,7 +58,19 @@ class ClashReader:
         return sorted(found, key=lambda each: (each.about, each.field, each.records))
 
     def _described(self, clash: OpenClash) -> Clash:
-        answers = sorted(self._answers(clash), key=lambda each: (each.at, each.author, each.action))
+        found = list(self._answers(clash))
+        found += self._earlier(clash, found) if clash.about == "grouping" and not clash.is_changed else ()
+        found.sort(key=lambda each: (each.at, each.author, each.action))
+        # Someone who said the same again is shown once, unless that would hide a note.
+        answers = [
+            each
+            for place, each in enumerate(found, 1)
+            if not any(
+                (each.author, each.says, each.records) == (later.author, later.says, later.records)
+                and each.note in ("", later.note)
+                for later in found[place:]
+            )
+        ]
         locks = self._stored.lock_changes("id", _ids(clash, "lock"))
         return Clash(clash.about, clash.is_changed, clash.records, answers, locks[0].field if locks else "")
 
@@ -77,8 +90,26 @@ class ClashReader:
                 [f"{records[key].label} ({records[key].ref})" for key in sorted({e.to_record for e in own})]
             )
             says = f"{records[own[0].from_record].label} is {'' if is_yes else 'not '}linked to {others}."
+            if not self._kind_of(own[0].from_record).is_of_people:
+                child = records[own[0].from_record]
+                says = f"The parent of {child.label} ({child.ref}) is {'' if is_yes else 'not '}{others}."
             named = own[0].from_record, *(each.to_record for each in own)
             yield replace(self._answer(action, says), records=named, is_yes=is_yes)
+
+    def _kind_of(self, record: int) -> Kind:
+        return self._core.of_kind(next(iter(self._store.scope.by_kind([record])))).kind
+
+    def _earlier(self, clash: OpenClash, shown: Collection[Answer]) -> Iterator[Answer]:
+        """Yield the last answer of each other steward who handed one in, which a settled clash may have overruled."""
+        judgements = [
+            each
+            for each in self._stored.decisions_on(clash.records).judgements
+            if each.verdict != Verdict.LATER and each.records[1:] and set(each.records) <= set(clash.records)
+        ]
+        origins, authors = self._stored.origins({each.action for each in judgements}), {each.author for each in shown}
+        handed_in = (each for each in sorted(judgements, key=lambda each: each.order) if origins[each.action].hand_out)
+        answers = (self._answer(each.action, self._grouping(each), each.groups, each.verdict) for each in handed_in)
+        yield from {each.author: each for each in answers if each.author not in authors}.values()
 
     def _grouping(self, judgement: Judgement) -> str:
         records, kind = self._store.facts.records(judgement.records), self._core.kind

@@ -7,7 +7,7 @@ from operator import attrgetter
 from steward.consent.check import ConsentCheck
 from steward.consent.details import ContactDetails, contact_details
 from steward.consent.passing import on_record
-from steward.model.entries import MAY_WORK_THERE, THROUGH_ANOTHER, Entry, EntryType
+from steward.model.entries import MAY_WORK_THERE, THROUGH_AN_ACCOUNT, THROUGH_ANOTHER, Entry, EntryType
 from steward.model.records import Record
 from steward.store import Store
 from steward.workspace.entities.goldens import GoldenEntity
@@ -63,7 +63,8 @@ def _restated(check: ConsentCheck, own: ContactDetails, offered: Collection[int]
 def _about(own: ContactDetails, entry: Entry) -> Entry:
     """Return an entry that covers someone as a whole, as one that names only their own details or records."""
     record = entry.record if entry.record in own.records else None
-    entry = replace(entry, origin=entry.tie or _ORIGIN, cells=entry.cells if record else ())
+    origin = THROUGH_AN_ACCOUNT + entry.tie if entry.tie else _ORIGIN
+    entry = replace(entry, origin=origin, cells=entry.cells if record else ())
     is_their_own = _names_only(entry, own) and not entry.tie
     return replace(entry, record=record) if is_their_own else on_record(entry, record or own.id)
 

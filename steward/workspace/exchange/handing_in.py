@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import TypeGuard
 
-from steward.consent.passing import on_record
 from steward.model.actions import ActionType, Trait
-from steward.model.entries import NOT_NOW, Entry, usual_list
+from steward.model.decisions import Verdict
+from steward.model.entries import Entry
 from steward.model.hand_outs import GivenRecord
+from steward.model.records import Record
 from steward.store.carried import Arrived, Branch, TheirAction
 from steward.store.carried_rows import JudgementRow, LockRow, OtherRow, Row
 from steward.store.log import SURVIVOR
@@ -23,10 +24,13 @@ from steward.workspace.exchange.report import HandInReport, what_it_did
 from steward.workspace.exchange.returned import Returned
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.lists.typed_values import TypedValueCover
+from steward.workspace.privacy.requests import keep_request
 
 _OPT_OUTS = " opt-outs"
 """Ends the uid of the action that holds an action's opt-outs, which come apart from the rest of it."""
 _NEVER_LIFTS = "A hand-in never lifts an opt-out. If that was meant, lift it here."
+_TWIN = "The hand-out says that this is the same as someone who has since been erased here."
+_ANSWERS_LOST = "Any earlier answers about them were erased in the hand-out, so if you decline, answer those again."
 _ARE_NOTES = (ActionType.FLAG, ActionType.ANSWER)
 _THEIR_NUMBERS = re.compile(r" This replaces actions? [\d, and]+\.$")
 
@@ -53,6 +57,7 @@ class HandIn:
         ]
         self._cover = TypedValueCover(self._store, entities, checks, going)
         self._blocked: set[tuple[str, int]] = set()
+        self._twins: set[int] = set()
         self._action = 0
 
     def run(self, progress: Progress) -> HandInReport:
@@ -63,6 +68,7 @@ class HandIn:
             self._store.names.add_changes(self._returned.name_changes)
             for theirs in reporting(self._returned.actions, "Reading the answers", part_of(progress, 0, 0.6), every=50):
                 self._carry_opt_outs(theirs)
+                self._request_twins(theirs)
                 if theirs.uid in self._before:
                     report.already += 1
                 else:
@@ -111,7 +117,9 @@ class HandIn:
             self._counts.update({"opt-outs": count, "notes": bool(theirs.note) and not is_hidden})
 
     def _people_in(self, entries: Sequence[Entry]) -> int:
-        return len({self._returned.entity_of.get(each.record or 0, each.key) for each in entries})
+        """Count those whom one action's entries are about. An erasure's hashes are all one person's."""
+        entity_of = self._returned.entity_of
+        return len({each.type == "erased" or entity_of.get(each.record or 0, each.key) for each in entries})
 
     def _carry(self, theirs: TheirAction) -> None:
         if theirs.type in (ActionType.UNDO, ActionType.REDO) and theirs.about in self._here:
@@ -134,17 +142,31 @@ class HandIn:
 
     def _is_undoable(self, action: int) -> bool:
         found = self._store.log.action(action)
-        return bool(found and found.type.is_undoable)
+        return bool(found and found.type.is_undoable and found.type != ActionType.ERASURE_REQUEST)
 
     def _request_erasure(self, theirs: TheirAction) -> None:
-        if records := self._known.erased_there(self._returned.erasures[theirs.number]):
-            summary = f"Asked for {counted(len(records), 'record')} to be erased."
-            action = self._add(theirs._replace(type=ActionType.ERASURE_REQUEST, summary=summary, note=""))
-            self._store.carried.request_erasure(action, [each.id for each in records])
-            # They are not written to while the request waits. Declining it undoes this too.
-            hold = Entry("entity", "", "", NOT_NOW, usual_list(NOT_NOW), "a request to be erased", theirs.at[:10])
-            self._store.lists.add(action, [replace(on_record(hold, each.id), value=each.ref) for each in records])
-            self._here[theirs.number] = action
+        earlier = (each for each in self._returned.actions if each.number < theirs.number and _stands(each))
+        is_lost = any(each.type == ActionType.ERASED and each.uid not in self._before for each in earlier)
+        records = self._known.erased_there(self._returned.erasures[theirs.number])
+        self._request(theirs, records, _ANSWERS_LOST * is_lost, self._returned.hashes_of_erasures[theirs.number])
+
+    def _request_twins(self, theirs: TheirAction) -> None:
+        """Ask to erase whoever an action merged with someone who has been erased here."""
+        before, rows = self._before.get(theirs.uid), self._returned.rows.get(theirs.number, [])
+        if not (self._known.erased and _stands(theirs)) or (before and before.is_in_force):
+            return
+        for group in (group for row in rows if _is_partition(row) for group in row.groups):
+            records = [each for each in self._known.merged_with_the_erased(group) if each.id not in self._twins]
+            self._twins.update(each.id for each in records)
+            if (uid := f"{theirs.uid} twins of {min(group)}") not in self._before:
+                self._request(theirs._replace(uid=uid), records, _TWIN)
+
+    def _request(self, theirs: TheirAction, records: Sequence[Record], remark: str, hashes: Sequence[str] = ()) -> None:
+        # A restore keeps a request, though not the hand-in that brought it.
+        if records and not self._store.erasure_requests.has((theirs.author, theirs.at), (each.id for each in records)):
+            summary = f"Asked for {counted(len(records), 'record')} to be erased. {remark}".strip()
+            request = theirs._replace(type=ActionType.ERASURE_REQUEST, summary=summary, note="")
+            keep_request(self._store, self._add(request, is_kept=True), theirs.at, records, hashes)
             self._counts["erasure requests"] += 1
 
     def _carry_decision(self, theirs: TheirAction) -> None:
@@ -159,7 +181,8 @@ class HandIn:
             self._blocked.update(*map(_subjects, written if not theirs.is_undone else ()))
             return
         rows, entries = self._for_here(written), self._entries.restated(listed)
-        self._report.dropped += len(rows) < len(written) and not theirs.is_undone
+        is_cut = len(rows) < len(written) or any(self._without_twins(row) != row for row in written)
+        self._report.dropped += is_cut and not theirs.is_undone
         if (written or self._returned.entries.get(theirs.number)) and not (rows or entries):
             return
         named = {record for row in written for record in row.records}.union(each.record or 0 for each in listed)
@@ -187,8 +210,17 @@ class HandIn:
         }
         # The release of the lock that it replaced goes with it.
         kept = (row for row in written if not (isinstance(row, LockRow) and (row.field, row.record) in lost))
-        rows = [found for row in kept if (found := row.mapped(known.here))]
+        rows = [found for row in kept if (found := self._without_twins(row).mapped(known.here))]
         return [row.reworded(known.without_the_erased) if isinstance(row, OtherRow) else row for row in rows]
+
+    def _without_twins(self, row: Row) -> Row:
+        """Return a row less any group that has an erased record, which would otherwise approve the rest of it."""
+        if not _is_partition(row):
+            return row
+        erased = self._known.erased
+        kept = [n for n, group in enumerate(row.groups) if erased.isdisjoint(group) or erased.issuperset(group)]
+        approved = [row.approved[n] for n in kept if row.approved]
+        return row._replace(groups=tuple(row.groups[n] for n in kept), approved=approved)
 
     def _settle(self) -> None:
         """Rebuild around all that came into force or left it, and count the clashes that this opens."""
@@ -219,21 +251,24 @@ class HandIn:
         returned, to, lifted = self._returned, self._returned.label.to, self._returned.lifted
         lasting = {number: [each for each in found if each.is_lasting] for number, found in returned.entries.items()}
         undone = sum(self._people_in(lasting.get(each.number, [])) for each in returned.actions if each.is_undone)
-        hashed = sum(self._entries.is_unreadable(each) for found in lasting.values() for each in found)
         unnamed = sum(
             each.type == ActionType.ERASE and each.number not in returned.erasures for each in returned.actions
         )
         remarks = {
             f"{to} undid {counted(undone, 'opt-out')}. {_NEVER_LIFTS}": undone,
             f"{to} lifted {counted(lifted, 'opt-out entry', 'opt-out entries')}. {_NEVER_LIFTS}": lifted,
-            f"{to} erased someone who has no record here, so Steward cannot tell whom. Ask, and erase or suppress "
-            "them here.": hashed or unnamed,
+            f"{to} erased someone by an address alone. Any opt-out of it holds here too, but Steward cannot tell whose "
+            "it is. Ask, and erase them here.": unnamed,
         }
         self._report.warnings += [text for text, count in remarks.items() if count]
 
 
 def _stands(action: TheirAction) -> bool:
     return not action.is_undone and action.type != ActionType.TAKEN_BACK
+
+
+def _is_partition(row: Row) -> TypeGuard[JudgementRow]:
+    return isinstance(row, JudgementRow) and row.verdict == Verdict.PARTITION
 
 
 def _subjects(row: Row) -> set[tuple[str, int]]:
@@ -244,7 +279,7 @@ def _subjects(row: Row) -> set[tuple[str, int]]:
 
 def _branch_of(actions: Sequence[TheirAction], arrived: dict[str, Arrived]) -> Branch:
     """Return the copy that a file continues, or a new one if another file has gone on from the same point."""
-    by_uid = {uid.removesuffix(_OPT_OUTS): each for uid, each in arrived.items()}
+    by_uid = {uid.partition(" ")[0]: each for uid, each in arrived.items()}
     shared = [by_uid[each.uid] for each in actions if each.uid in by_uid]
     branch, last = (shared[-1].branch, shared[-1].number) if shared else (Branch(), 0)
     own, later = {each.uid for each in actions}, [each for each in actions if each.number > last]

@@ -26,6 +26,7 @@ from steward.workspace.core.output_files import HAND_OUT_DRAFT, note_folder
 from steward.workspace.entities.indexing import index_again
 from steward.workspace.entities.service import EntityService
 from steward.workspace.exchange.covering import covering_entries
+from steward.workspace.exchange.outsiders import Outsiders
 from steward.workspace.exchange.shares import Share, described
 from steward.workspace.exchange.trimming import Trimmer
 from steward.workspace.lists.checks import ConsentChecks
@@ -89,7 +90,7 @@ class HandOutMaker:
                 with new.together():
                     uid = self._fill(new, action, to, contents, summary, progress)
                 new.store.connection.empty_journal()
-            self._store.hand_outs.add(action, uid, to, action, contents.given)
+            self._store.hand_outs.add(action, uid, to, action, contents.given, len(share.waiting))
             note_file(self._store, action, to, path, [each.record for each in contents.given])
             return self._core.finish(action, summary).action
 
@@ -107,7 +108,7 @@ class HandOutMaker:
         ]
         progress("Copying the records", 0.1)
         copy = HandOutCopy(self._store, new.store, action, group_of, whole_past)
-        uid, made = copy.copy(summary), self._store.log.action(action)
+        uid, made = copy.copy(summary, Outsiders(self._store, group_of).left_out_of), self._store.log.action(action)
         assert made
         sizes, names = (len(contents.items), len(contents.questions)), {each.name for each in new.whole.sources()}
         sources = {each.name: each.original_name for each in self._core.whole.sources() if each.name in names}

@@ -48,10 +48,6 @@ class EntryCarrier:
         ]
         return hide_erased(self._store, found) if found else []
 
-    def is_unreadable(self, entry: Entry) -> bool:
-        """Return whether an erasure in the hand-out left only a hash of an address that no record here has."""
-        return entry.type == "erased" and entry.key not in self._unhashed
-
     def add(self, action: int, entries: list[Entry]) -> None:
         """Store those that are not in force here, even if they were once lifted."""
         lists = self._store.lists
@@ -62,11 +58,13 @@ class EntryCarrier:
 
     def _for_here(self, entry: Entry) -> Iterator[Entry]:
         known = self._counterparts
-        if entry.origin == THROUGH_ANOTHER:
-            entry = replace(entry, origin=BY_HAND)  # the steward listed that address again
+        if entry.origin == THROUGH_ANOTHER or entry.tie:
+            entry = replace(entry, origin=BY_HAND, tie="")  # the steward listed that again
         if entry.type == "erased":
             if found := self._unhashed.get(entry.key):
                 yield replace(entry, type=found[0], value=found[1], key=found[1], record=None, origin="a hand-out")
+            else:
+                yield replace(entry, record=None)  # this workspace knows the hand-out's hashes too
             return
         ours = known.here.get(entry.record or 0)
         if entry.type != "entity":

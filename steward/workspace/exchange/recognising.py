@@ -53,11 +53,17 @@ class Counterparts:
             if each.source in names and hashed(id_fingerprint(names[each.source], each.source_id)) in known
         ]
 
+    def merged_with_the_erased(self, records: Collection[int]) -> list[Record]:
+        """Return the records here that the hand-out has in one entity with any of these that has been erased here."""
+        entity_of = self._returned.entity_of
+        entities = {entity_of[each] for each in self.erased.intersection(records)}
+        return [self.ours[self.here[each]] for each in records if each in self.here and entity_of[each] in entities]
+
     def without_the_erased(self, text: str) -> str:
         """Return a text less the names and details of the hand-out's erased people, and any erased person's address."""
         for address in addresses_in(text) if self._hashes and "@" in text else ():
             forms = map(nameless_fingerprint, key_forms(mailbox_key(address)))
-            if not self._hashes.isdisjoint(map(self._store.hashes.of, forms)):
+            if not all(map(self._hashes.isdisjoint, map(self._store.hashes.all_of, forms))):
                 text = text.replace(address, ERASED)
         for each in self._identifiers:
             text = each.replaced(text, ERASED)

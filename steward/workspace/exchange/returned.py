@@ -39,7 +39,8 @@ class Returned:
     rows: dict[int, list[Row]]
     entries: dict[int, list[Entry]]
     erasures: dict[int, list[int]]
-    """These three are by action."""
+    hashes_of_erasures: dict[int, list[str]]
+    """These four are by action."""
     lifted: int
     """How many opt-outs its steward has lifted."""
     erased_hashes: set[str]
@@ -78,7 +79,8 @@ def read_returned(path: Path) -> Returned:
             actions[label.action :],
             store.action_rows.after(label.action),
             entries,
-            store.carried.erasure_requests(),
+            erasures := store.erasure_requests.in_force(),
+            {each: store.erasure_requests.hashes_of(each) for each in erasures},
             len(store.lists.removed_by(lifts) & {each.id for each in standing if each.is_lasting}),
             store.hashes.erased(),
             store.hashes.keyed,

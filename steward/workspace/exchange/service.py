@@ -34,7 +34,10 @@ _EVERYTHING = Choice()
 
 @dataclass(frozen=True)
 class ErasureRequest:
-    """Someone who was erased in a hand-out. Erase their records to confirm it, or undo `action` to decline."""
+    """Someone whom a hand-out erased, or merged with an erased person.
+
+    Erase any of the records to confirm it for all of them, or undo `action` to decline.
+    """
 
     action: int
     author: str
@@ -42,6 +45,8 @@ class ErasureRequest:
     records: list[int]
     refs: list[str]
     label: str
+    remark: str
+    """What else to know before answering, or ""."""
 
 
 class _NothingToSaveError(Exception):
@@ -158,11 +163,12 @@ class ExchangeService:
         """Return the requests to erase someone that are neither confirmed nor declined, oldest first."""
         found = []
         with self._store.connection.reading():
-            for number, ids in self._store.carried.erasure_requests().items():
+            for number, ids in self._store.erasure_requests.waiting().items():
                 records, action = list(self._store.facts.records(ids).values()), self._store.log.action(number)
                 if records and action:
                     named = [each.id for each in records], [each.ref for each in records]
-                    found.append(ErasureRequest(number, action.author, action.at, *named, records[0].label))
+                    remark = action.summary.partition(". ")[2]
+                    found.append(ErasureRequest(number, action.author, action.at, *named, records[0].label, remark))
         return found
 
     def clashes(self, refs: Iterable[Ref]) -> list[Clash]:

@@ -92,3 +92,8 @@ def described(items: int, questions: int, waiting: int = 0) -> str:
     about_links = [f"{counted(questions, 'question')} about links"] * bool(questions)
     to_check = [f"{counted(waiting, 'thing')} to approve or answer"] * bool(waiting)
     return joined([counted(items, "item")] * bool(items or not (questions or waiting)) + about_links + to_check)
+
+
+def names_in(text: str) -> list[str]:
+    """Return the recipients that a text names, between commas or semicolons."""
+    return [name for each in text.replace(";", ",").split(",") if (name := each.strip())]

@@ -33,4 +33,7 @@ def switch_hand_in(store: Store, entities: EntityService, checks: ConsentChecks,
     store.golden_rows.note_changed(touched)
     entities.rebuild_around(touched)
     store.hand_outs.note_answers(carried.hand_out_of(target.id))
-    return "" if target.undone else " Any opt-outs that it brought still hold."
+    waiting = " A request to erase someone waits until you confirm or decline it." * bool(
+        store.erasure_requests.waiting()
+    )
+    return "" if target.undone else f" Any opt-outs that it brought still hold.{waiting}"

@@ -76,7 +76,9 @@ class HistoryService:
 
     def next_undo(self) -> Action | None:
         """Return the action that `undo` would withdraw, which is your own last that can be undone, or None."""
-        return next(filter(self.names.stewards().is_own, self._store.log.undoable()), None)
+        # A request to erase is declined only by its number.
+        undoable = (each for each in self._store.log.undoable() if each.type != ActionType.ERASURE_REQUEST)
+        return next(filter(self.names.stewards().is_own, undoable), None)
 
     def passed_over(self) -> str:
         """Return a sentence on whose the last action is, if `undo` would pass over it as someone else's, or else ""."""
@@ -174,7 +176,7 @@ class HistoryService:
             raise StewardError(f"Action {target.id} is about records of an undone import. Redo that import first.")
         cover = TypedValueCover(self._store, self._entities, self._checks, [target.id])
         log.set_undone(target.id, not target.undone, by)
-        remark = " An opt-out of what was typed still covers them." if cover.keep(by) else ""
+        remark = cover.keep(by)
         progress("Grouping the records", 0.2)
         self._entities.rebuild_around([*present, *self._store.loaded.records_of(target.id)])
         remark += kept_in_crm(self._store, present) if target.type in _ANSWERS and not target.undone else ""

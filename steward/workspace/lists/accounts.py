@@ -112,7 +112,7 @@ class Accounts:
         families = self._families({*near, *related}) if campaign.covers_families else []
         companies = self._loaded(near.union(*families))
         details = list(map(_details, companies))
-        keys = keys_naming(details, (host for each in details for host in each.hosts), self._store.hashes.of)
+        keys = keys_naming(details, (host for each in details for host in each.hosts), self._store.hashes.all_of)
         entries = self._store.lists.naming(keys, [record for each in details for record in each.records])
         stated = partial(stated_by, readers=readers, campaign=campaign)
         accounts = self._accounts(companies, list(filter(campaign.heeds, entries)), stated)
@@ -162,7 +162,7 @@ class Accounts:
         self, companies: Sequence[GoldenEntity], entries: Iterable[Entry], stated: _Stated
     ) -> dict[int, Account]:
         details = list(map(_details, companies))
-        coverage, found = Coverage(filter(names_an_account, entries), details, self._store.hashes.of), {}
+        coverage, found = Coverage(filter(names_an_account, entries), details, self._store.hashes.all_of), {}
         for company, its in zip(companies, details, strict=True):
             standing = [*coverage.on_person(its.id), *stated(each for each in company.records if not is_deleted(each))]
             found[its.id] = Account(_name(company), standing, frozenset(its.hosts))

@@ -197,14 +197,14 @@ class ConsentChecks:
             unlisted, people[-1].has_a_yes = cells.read(each.records)
             heeded += filter(campaign.heeds, unlisted)
         read = {each.source.field_names[column.position] for each in readers.values() for column in each.columns}
-        coverage = Coverage(heeded, people, self._store.hashes.of, cover)
+        coverage = Coverage(heeded, people, self._store.hashes.all_of, cover)
         return ConsentCheck(coverage, [*placed, *unread], read, self._replaced())
 
     def coverage(self, entries: Sequence[Entry], entities: Iterable[GoldenEntity]) -> Coverage:
         """Return whom some entries reach, whatever else may hold those people back."""
         with_phones, with_company = could_hold_a_phone(entries), any(entry.type == "domain" for entry in entries)
         people = [_details(each, with_phones, with_company) for each in entities] if entries else []
-        return Coverage(entries, people, self._store.hashes.of)
+        return Coverage(entries, people, self._store.hashes.all_of)
 
     def unlisted_refusals(self, entities: Iterable[GoldenEntity]) -> list[Entry]:
         """Return, as entries, the cells that must outlast their rows and are on no list, such as unknown values."""
@@ -256,7 +256,7 @@ class ConsentChecks:
 
     def _entries_naming(self, people: Sequence[ContactDetails], hosts: Iterable[str]) -> list[Entry]:
         """Return the entries, removed or not, that could name these people's details or these hosts."""
-        keys = keys_naming(people, hosts, self._store.hashes.of, self._store.lists.has_hashes())
+        keys = keys_naming(people, hosts, self._store.hashes.all_of, self._store.lists.has_hashes())
         named = self._store.lists.naming(keys, [record for person in people for record in person.records])
         return named + self._store.lists.numbers_ending({key for person in people for key in person.phones})
 

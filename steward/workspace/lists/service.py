@@ -166,7 +166,7 @@ class ListService:
         keys = {
             key
             for each in listed_in(search, self._core.usual_region())
-            for key in keys_like(each.key, [each.value], self._store.hashes.of)
+            for key in keys_like(each.key, [each.value], self._store.hashes.all_of)
         }
         keys.update(with_parents(search.strip().lower().rpartition("@")[2]) if "@" in search else ())
         named = self._store.search.records_with(words) if (words := search_words(search)) else []

@@ -158,7 +158,7 @@ class PersonalDataFinder:
         def has_it(versions: Sequence[Record]) -> bool:
             alone = [replace(each, earlier=()) for each in versions]
             details = contact_details(0, alone, with_phones=address.type == "phone")
-            return bool(Coverage([address], [details], self._store.hashes.of).on_anything_of(0))
+            return bool(Coverage([address], [details], self._store.hashes.all_of).on_anything_of(0))
 
         rows = [row for row in undone if has_it([row.as_record()])]
         entities = self._entities.load_all(with_earlier=True)
@@ -183,7 +183,7 @@ class PersonalDataFinder:
         """Return each entry that names them, in force or not, after the address or number that it blocks, or ""."""
         details, entries = person.details, self._store.lists.entries(undone_too=True)
         entries += self._checks.unlisted_refusals([person.entity]) if isinstance(person, EntityData) else []
-        coverage = Coverage([each for each in entries if each.type != "domain"], [details], self._store.hashes.of)
+        coverage = Coverage([each for each in entries if each.type != "domain"], [details], self._store.hashes.all_of)
         return by_blocked_key(coverage, details)
 
     def as_record(self, address: Entry) -> Record:

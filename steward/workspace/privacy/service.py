@@ -1,5 +1,6 @@
 """Erasing a person for good."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -93,7 +94,7 @@ class PrivacyService:
         Raise `StewardError` if `ref` names nobody, may name several people, or is an address of a record in use.
         """
         with self._store.connection.reading():
-            return self._erasure_of(self.finder.of_anyone(ref))
+            return self._erasure_of_all(self._people(ref))
 
     def erase(self, ref: Ref, seen: Seen = None) -> Erasure:
         """Erase someone for good, and return what went. Keyed hashes remain, to keep opt-outs and stop re-imports.
@@ -106,19 +107,19 @@ class PrivacyService:
             raise StewardError("An erasure cannot be combined with other changes.")
         with self._core.write(ActionType.ERASE) as action:
             self._core.check_unchanged(seen)
-            person = self.finder.of_anyone(ref)
-            if seen is not None and person.members and person.members not in map(tuple, map(sorted, seen)):
-                raise StaleError
-            erasure = self._erasure_of(person)
+            people = self._people(ref)
+            for person in people:
+                if seen is not None and person.members and person.members not in map(tuple, map(sorted, seen)):
+                    raise StaleError
+            erasure = self._erasure_of_all(people)
             # Before the paths of past exports lose the name, and while no other export can be under way.
             undeleted = delete_leftover_drafts(store)
             if erasure.automatic_backups:
                 # They are about to be deleted, and may be all that is sound.
                 store.connection.verify()
-            self._keep_hashes(person)
-            if store.own_hand_out.label:
-                store.carried.request_erasure(action, person.members)
-            self._remover.remove(action, [person])
+            for person in people:
+                self._keep_hashes(action, person)
+            self._remover.remove(action, people)
             store.eraser.set_due("purge", True)
             self._core.finish(action, erasure.summary)
         erasure.file_is_clean = finish_erasing(store)
@@ -130,6 +131,34 @@ class PrivacyService:
             with suppress(StewardError):
                 save_automatic(store.connection, "routine")
         return erasure
+
+    def _people(self, ref: Ref) -> list[PersonalData]:
+        """Return someone's data, then that of any other entity which a waiting request to erase them names too."""
+        person = self.finder.of_anyone(ref)
+        asked = {record for records in self._requests_for(person).values() for record in records}
+        others = self._store.derived.entities_of(asked.difference(person.members))
+        return [person, *(self.finder.of_ref(each.id) for each in others)]
+
+    def _requests_for(self, person: PersonalData) -> dict[int, list[int]]:
+        requests = self._store.erasure_requests.in_force().items()
+        return {action: records for action, records in requests if not person.records.isdisjoint(records)}
+
+    def _erasure_of_all(self, people: Sequence[PersonalData]) -> Erasure:
+        whole, *others = map(self._erasure_of, people)
+        for each in others:
+            whole.records += each.records
+            whole.seen += each.seen
+            whole.entries += each.entries
+            whole.other_rows += each.other_rows
+            whole.possible_duplicates += each.possible_duplicates
+            whole.same_name += each.same_name
+            whole.past_exports += [one for one in each.past_exports if one not in whole.past_exports]
+            whole.crms += [one for one in each.crms if one not in whole.crms]
+        whole.possible_duplicates, whole.same_name = (
+            [ref for ref in dict.fromkeys(refs) if ref not in whole.records]
+            for refs in (whole.possible_duplicates, whole.same_name)
+        )
+        return whole
 
     def _erasure_of(self, person: PersonalData) -> Erasure:
         store = self._store
@@ -155,18 +184,23 @@ class PrivacyService:
             seen=[person.members] if person.members else [],
         )
 
-    def _keep_hashes(self, person: PersonalData) -> None:
+    def _keep_hashes(self, action: int, person: PersonalData) -> None:
         """Store the keyed hashes by which an import or a restore recognises someone who was erased."""
-        hashes = self._store.hashes
+        hashes, requests = self._store.hashes, self._store.erasure_requests
         names = {
             name
             for each in (*person.versions, *person.typed[:1])
             for name in names_of(person.kind, each) | other_names_of(person.kind, each)
         }
-        hashes.add_erased(fingerprints(names, person.identifiers.details))
+        by_details = list(fingerprints(names, person.identifiers.details))
         # A row without a name is known again by its details alone.
         nameless = [each for each in person.versions if not names_of(person.kind, each)]
         own_emails = {each for each in person.identifiers.details if "@" in each and not is_team_inbox(each)}
-        hashes.add_erased(fingerprints(set(), own_emails.union(*(details_of(person.kind, each) for each in nameless))))
+        by_details += fingerprints(set(), own_emails.union(*(details_of(person.kind, each) for each in nameless)))
+        hashes.add_erased(by_details)
+        for request in self._requests_for(person):
+            hashes.add_hashed(requests.hashes_of(request))
+        if self._store.own_hand_out.label:
+            requests.add(action, person.members, map(hashes.of, by_details))
         hashes.add_erased(id_fingerprint(*each.lasting_key) for each in person.own if each.id in person.records)
         hashes.add_erased(record_fingerprint(each) for each in person.versions)

@@ -128,6 +128,8 @@ def _flag(question: Comment, made: Action, reply: Action | None, decisions: list
     flag = Flag(made.id, made.at, stewards.behind(made), asked, made.note, question.records)
     later = (each for each in decisions if each.id > made.id and each.at >= made.at)
     if closing := reply or next((each for each in later if flag.is_for(stewards.behind(each))), None):
-        words = closing.note if reply else f"{closing.summary} {closing.note}".strip()
+        # A hand-out has none of an earlier decision's words.
+        did = "Decided these records." if closing.type == ActionType.EARLIER else closing.summary
+        words = closing.note if reply else f"{did} {closing.note}".strip()
         return replace(flag, answered_by=stewards.behind(closing), answer=words)
     return flag

@@ -53,8 +53,10 @@ def _offer(screen: Screen, ref: Ref, seen: Seen = None) -> None:
     backend = screen.backend
 
     def erase(plan: Erasure) -> None:
+        # A request to erase them can name more than the one who is in view.
+        shown = plan.seen if plan.seen[1:] else seen or plan.seen
         backend.write_to_the_end(
-            "Erasing", lambda workspace: workspace.privacy.erase(ref, seen or plan.seen), screen.routes.erased.emit
+            "Erasing", lambda workspace: workspace.privacy.erase(ref, shown), screen.routes.erased.emit
         )
 
     def ask(plan: Erasure) -> None:
