@@ -33,6 +33,7 @@ _NEW_TABLES = (
     "link_keys",
     "link_changes",
     *("hand_outs", "handed_records", "held_items", "hand_ins", "carried_actions", "erasure_requests"),
+    "requested_hashes",
     *("kept_items", "kept_questions", "suspended", "clashes"),
 )
 _NEW_INDEXES = (
