@@ -42,11 +42,6 @@ class ItemAnswers:
     """By recipient."""
 
     @property
-    def is_overlap(self) -> bool:
-        """Return whether more than one person was given it."""
-        return len(self.given_to) > 1
-
-    @property
     def agree(self) -> bool | None:
         """Return whether all the answers are the same, or None if there are fewer than two."""
         if len(self.answers) < 2:
