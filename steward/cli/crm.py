@@ -59,6 +59,7 @@ def crm() -> None:
     "--meaning", "meanings", metavar="COLUMN=VALUE=MEANING", multiple=True, help=f"A consent value is {MEANINGS}."
 )
 @click.option("--region", metavar="CC", help="The country of phones in rows without one, or none. [default: guessed]")
+@click.option("--move", is_flag=True, help="Move a source here from another organisation, with all its decisions.")
 @click.option("--preview", is_flag=True, help="List the sources and every field, and pull nothing.")
 @sign_in_options
 @yes_option
@@ -85,6 +86,8 @@ def add(path: Path, vendor: str, url: str, name: str, preview: bool, as_json: bo
             (what,) = objects_named(vendor, [written])
             for choice in (each for each in choices if each.object_type == what.name):
                 choice.go_to(source)
+        for choice in choices:
+            choice.moves = options["move"]
         choose_fields(choices, options["fields"], options["without"])
         if preview:
             show_progress("", 1)
@@ -229,7 +232,8 @@ def _field_lines(choice: "ObjectChoice") -> list[str]:
     how = "which has them already" if choice.source in choice.same_records else "a new source"
     pulled = choice.pulled
     rows = [["pulled" if each in pulled else "", each.name, each.label] for each in choice.fields]
-    return [f"{choice.title} go to “{choice.source}”, {how}.", *(f"  {line}" for line in columns(rows))]
+    says = f"{choice.title} go to “{choice.source}”, {how}. {choice.other_organisation}".strip()
+    return [says, *(f"  {line}" for line in columns(rows))]
 
 
 def _as_data(choice: "ObjectChoice") -> dict[str, Any]:

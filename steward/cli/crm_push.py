@@ -47,13 +47,14 @@ def push(path: Path, source: str | None, yes: bool, expect: str | None, as_json:
     SOURCE is a CRM's name, or one source. A merge cannot be undone. No live CRM has been tried, so use a sandbox first.
     """
     from steward.model.outbox import PushOptions
+    from steward.workspace.connectors import in_turn
 
     with opened(path) as workspace:
         service = workspace.connectors.push
         if not (sources := service.sources(source)):
             raise StewardError("No CRM is connected. Add one first.")
         previews = [service.preview(each, PushOptions(**options), show_progress) for each in sources]
-        _show_or_send(workspace, previews, yes, expect, as_json)
+        _show_or_send(workspace, in_turn(previews), yes, expect, as_json)
 
 
 @click.command()
@@ -107,13 +108,11 @@ def pushes(path: Path, number: int | None, as_json: bool) -> None:
 @json_option
 def merged(path: Path, search: str, as_json: bool) -> None:
     """Show what a record held before a push merged it away. SEARCH is its id, or any of its words."""
-    from steward.workspace.connectors import held_before
-
     with opened(path) as workspace:
-        rows = workspace.connectors.push.merged_away(search)
+        service = workspace.connectors.push
+        rows = [(each, service.held_before(each)) for each in service.merged_away(search)]
     data, lines = [], []
-    for row in rows:
-        held = held_before(row)
+    for row, held in rows:
         ids = {"push": row.push, "duplicate": row.duplicate_id, "survivor": row.crm_id, "now": row.id_after}
         data.append(ids | {"held": {n: its for n, _, its in held}, "survivor_held": {n: own for n, own, _ in held}})
         lines.append(f"{row.label}: push {row.push} merged {row.duplicate_id} into {row.id_after}.")
@@ -132,9 +131,10 @@ def _show_or_send(
     show_progress("", 1)
     if expect not in (None, code):
         raise StewardError("The changes are no longer those of that preview, so nothing was sent. Look at a new one.")
-    lines = [line for each in previews for line in (*_table(each.lines), each.summary, *each.remarks)]
+    warnings = [each for preview in previews for each in preview.warnings]
+    lines = [*warnings, *(line for each in previews for line in (*_table(each.lines), each.summary, *each.remarks))]
     if not (yes and to_send):
-        ending = [UNTRIED, f"Nothing was sent. To send just this, add --yes --expect {code}"] * bool(to_send)
+        ending = [*warnings, UNTRIED, f"Nothing was sent. To send just this, add --yes --expect {code}"] * bool(to_send)
         report(as_json, {"code": code, "previews": list(map(_preview_data, previews))}, [*lines, *ending])
         return
     if not as_json:
@@ -149,6 +149,8 @@ def _show_or_send(
         # A later source's refusal must not hide what has been sent.
         show_progress("", 1)
         waiting = [f"Nothing of “{each.source}” was sent." for each in to_send[len(results) :]]
+        if waiting and results and results[-1].is_first_stop and not results[-1].push.unsent:
+            waiting.append("To go on, push again.")
         if results:
             said = [*(line for each in results for line in _result_lines(each)), *waiting]
             report(as_json, {"code": code, "results": list(map(_result_data, results))}, said)
@@ -161,8 +163,9 @@ def _exit_if_unfinished(results: Sequence["PushResult"]) -> None:
 
 
 def _table(lines: Sequence["Line"], with_results: bool = False) -> list[str]:
-    headings = ["Change", "Name", "Id", "Field", "Old", "New", "Result", "Why"][: 8 if with_results else 6]
-    rows = ([" ".join(str(cell).split()) for cell in line[: len(headings)]] for line in lines)
+    more = ["Result", "Why"] if with_results else ["Why"] * any(each.why for each in lines)
+    headings = ["Change", "Name", "Id", "Field", "Old", "New", *more]
+    rows = ([" ".join(getattr(line, name.lower()).split()) for name in headings] for line in lines)
     return columns([headings, *rows]) if lines else []
 
 
@@ -181,7 +184,7 @@ def _line_data(line: "Line") -> dict[str, object]:
 
 def _preview_data(preview: "PushPreview") -> dict[str, object]:
     about = {"source": preview.source, "summary": preview.summary, "remarks": preview.remarks}
-    return about | {"changes": list(map(_line_data, preview.lines))}
+    return about | {"warnings": list(preview.warnings), "changes": list(map(_line_data, preview.lines))}
 
 
 def _result_data(result: "PushResult") -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Which sources a CRM feeds, and where each one's next pull starts."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 
 from steward.model.crm import CrmAddress, Organisation
@@ -47,6 +48,24 @@ class CrmFeeds:
         )
         by_id = {each.id: each for each in sources}
         return [self._feed(by_id[source], *rest) for source, *rest in rows if rest[1] and source in by_id]
+
+    def last_organisation(self, source: Source) -> Organisation | None:
+        """Return where a source was last pulled from, even if it was disconnected or that pull undone since."""
+        stored = self._db.value(
+            """SELECT json_extract(settings, '$.organisation') FROM crm_pulls
+            WHERE source_id = ? AND settings IS NOT NULL ORDER BY action_id DESC LIMIT 1""",
+            source.id,
+        )
+        return Organisation(**json.loads(stored)) if stored else None
+
+    def rewrite_cursors(self, source: Source, rewritten: Callable[[str], str]) -> None:
+        """Replace each cursor that is stored for a source."""
+        sql = "SELECT rowid, json_extract(settings, '$.cursor') AS cursor FROM crm_pulls WHERE source_id = ?"
+        for rowid, cursor in self._db.rows(f"{sql} AND cursor != ''", source.id):
+            if (new := rewritten(cursor)) != cursor:
+                self._db.run(
+                    "UPDATE crm_pulls SET settings = json_set(settings, '$.cursor', ?) WHERE rowid = ?", new, rowid
+                )
 
     def last_import(self, source: Source) -> int:
         """Return the action that last imported or pulled anything into a source."""

@@ -3,7 +3,7 @@
 import pytest
 
 from steward.support.errors import StewardError
-from steward.workspace.connectors import Held, held_before
+from steward.workspace.connectors import Held
 from tests.crm_push.crms import add_pair, outcomes
 
 only_salesforce = pytest.mark.parametrize("crm", ["salesforce"], indirect=True)
@@ -215,7 +215,7 @@ def test_what_a_merged_away_record_held_can_be_found(crm, steward):
 
     (found,) = steward.service.merged_away("regatta")
     assert steward.service.merged_away(lose) == [found] and not steward.service.merged_away("yacht")
-    assert (crm.names.get("remark", "remark"), "", "Met at the regatta") in held_before(found)
+    assert (crm.names.get("remark", "remark"), "", "Met at the regatta") in steward.service.held_before(found)
     everything = steward.ws.exports.preview("everything", about=steward.ref(keep), rows=None)
     assert "Met at the regatta" in [row[4] for row in everything.rows]
 

@@ -46,7 +46,7 @@ def test_a_newcomer_signs_in_in_the_browser_chooses_fields_and_imports(
     user, org, memory_keyring, any_callback_port, monkeypatch
 ):
     org.add_field("Contact", "Mail_Consent__c", "picklist", label="Email Consent")
-    org.edit(org.ida, Department="Buying")
+    org.edit(org.ida, OtherCity="Buying")
     org.edit(org.cy, Mail_Consent__c="Code 7")
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: org.browser(bytes(url.toEncoded()).decode()))
     user.click("Connect a CRM")
@@ -62,7 +62,7 @@ def test_a_newcomer_signs_in_in_the_browser_chooses_fields_and_imports(
     user.click("Pull leads into")
     user.dialog.tabs.setCurrentIndex(1)
     user.dialog.lists[1].search.setFocus()
-    user.type("depart")
+    user.type("other city")
     user.press("Return", "Space")
     user.click("Pull contacts and accounts")
     assert "Code 7" in user.reads() and "Buying" in str(user.rows()) and has_names(user)
@@ -113,14 +113,14 @@ def test_many_deletions_are_asked_about(connected, org):
 
 
 def test_fields_can_be_chosen_again_and_a_source_disconnected(connected, org):
-    org.edit(org.di, Description="Met at the fair")
+    org.edit(org.di, NumberOfEmployees=40)
     connected.click("Choose fields")
-    connected.type("descr")
+    connected.type("employ")
     connected.press("Return", "Space")
     connected.dialog.confirm.click()
     connected.wait()
     connected.click("Import and match")
-    assert connected.workspace.entities.get([f"salesforce_leads:{org.di}"])[0].golden["Description"].value
+    assert connected.workspace.entities.get([f"salesforce_leads:{org.di}"])[0].golden["Number Of Employees"].value
     connected.click("Disconnect")
     connected.click("Disconnect")
     assert [each.object_type for each in connected.workspace.connectors.crm.feeds()] == ["Contact", "Account"]
@@ -195,3 +195,20 @@ def test_a_database_is_read_changed_written_back_and_disconnected(user):
     for step in ("Stop writing back", "Stop", "Disconnect", "Disconnect"):
         user.click(step)
     assert user.workspace.connectors.databases() == []
+
+
+def test_a_source_moves_to_another_organisation_only_with_a_tick(connected, org):
+    user, crm = connected, connected.workspace.connectors.crm
+    crm.disconnect(crm.feeds())
+    org.organisation = "00D5g000004ElseEAC"
+    user.click("Connect…")
+    paste_token(user, org)
+    assert "came from another organisation" in user.reads() and has_names(user)
+    user.click("Pull leads, contacts and accounts")
+    assert user.dialog.lists and not crm.feeds()
+
+    for each in user.dialog.lists:
+        each.moves.click()
+    user.click("Pull leads, contacts and accounts")
+    user.click("Import and match")
+    assert {each.organisation.id for each in crm.feeds()} == {org.organisation}

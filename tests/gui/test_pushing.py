@@ -67,7 +67,7 @@ def test_a_steward_previews_confirms_goes_on_retries_and_reverts(user, crm, pair
     user.type("home3")
     user.press("Return")
     user.click("What it held before")
-    assert [crm.names.get("email", "email"), "dara.thorne@home3.example", "dara@thorne.example"] in user.rows()
+    assert ["Email", "dara.thorne@home3.example", "dara@thorne.example"] in user.rows()
 
 
 def test_stopping_keeps_the_place_and_export_leads_back_to_it(user, crm, pairs):
@@ -107,3 +107,26 @@ def test_without_a_connected_crm_export_offers_only_files(user, desk):
     user.click("Update the CRM")
     with pytest.raises(ValueError, match="not enough"):
         user.button("Send straight")
+
+
+def test_a_lifted_opt_out_is_pointed_out_above_the_changes_and_in_the_confirmation(user, crm, desk, monkeypatch):
+    steward = Steward(desk, crm, monkeypatch)
+    ada = crm.add(first="Ada", last="Quill", email="ada@quill.example", opted_out="true")
+    pair = add_pair(crm, 1)
+    steward.connect()
+    steward.merge(*pair)
+    if crm.title == "HubSpot":
+        crm.at.resubscribe("ada@quill.example")
+    else:
+        crm.edit(ada, opted_out="false")
+    steward.pull()
+    user.open(desk.ws.path)
+    user.page.go_to(user.page.sources)
+    user.page.sources.select(steward.source)
+    user.wait()
+
+    user.click("Push…")
+    assert "has since lifted the opt-out of 1 record" in user.reads()
+    assert "has since lifted this opt-out" in user.rows()[0][-1]
+    user.click("Send to")
+    assert user.dialog and "Contradicted opt-outs" in user.reads()

@@ -22,7 +22,7 @@ from steward.workspace.connectors.push.preview import (
     PushPreview,
     PushResult,
     code_of,
-    held_before,
+    in_turn,
     lines_of,
     summary_of,
 )
@@ -58,7 +58,7 @@ __all__ = [
     "browser_sign_in",
     "choose_fields",
     "code_of",
-    "held_before",
+    "in_turn",
     "lines_of",
     "objects_named",
     "opt_outs_at_risk",

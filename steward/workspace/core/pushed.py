@@ -1,9 +1,12 @@
-"""What to tell a steward about a connected CRM, when a decision here cannot change it."""
+"""What an undo or an erasure has to say or do about a connected CRM, which it cannot change."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from steward.model.records import Record
+from steward.model.sources import Source
 from steward.remote.crm.catalogue import crm_named
+from steward.remote.crm.hubspot.cursor import with_only
 from steward.store import Store
 from steward.support.wording import counted, joined
 
@@ -22,6 +25,12 @@ def kept_in_crm(store: Store, records: Collection[int], only_if_parted: bool = F
         f" The CRM keeps {counted(len(merges), 'merge')} that you pushed to {crms}, since it cannot undo one. "
         "Steward has what each record held before."
     )
+
+
+def prune_cursors(store: Store, sources: Sequence[Source]) -> None:
+    """Take out of some sources' cursors the ids that none of their records has, such as an erased person's."""
+    for source in (each for each in sources if store.crm_feeds.last_organisation(each)):
+        store.crm_feeds.rewrite_cursors(source, partial(with_only, set(store.crm_feeds.keys_in_use(source))))
 
 
 def crms_holding(store: Store, records: Sequence[Record]) -> list[str]:

@@ -62,4 +62,5 @@ class ReusedIds:
         self._store.matches.forget(ids)
         self._store.record_changes.mark_replaced(self._action, ids)
         if ids:
-            self._report.notes.append(f"{counted(len(ids), 'id')} now seem to be someone else, and went to review.")
+            seem = "seems" if len(ids) == 1 else "seem"
+            self._report.notes.append(f"{counted(len(ids), 'id')} now {seem} to be someone else, and went to review.")

@@ -12,6 +12,7 @@ from steward.support.errors import DamagedError, StewardError
 from steward.support.wording import ERASED
 from steward.workspace.core.core import Core
 from steward.workspace.core.erased import entry_fingerprint
+from steward.workspace.core.pushed import prune_cursors
 from steward.workspace.entities.indexing import index_again, search_words
 from steward.workspace.entities.service import EntityService
 from steward.workspace.matcher.cleaning import Cleaning
@@ -50,6 +51,7 @@ class PersonalDataRemover:
             self._entities.link_again()
         store.search.purge()
         store.contact_keys.drop()
+        prune_cursors(store, self._core.whole.sources())
         for core in self._core.each_kind():
             core.store.golden_rows.drop()
         self._forget_values(action, people)

@@ -3,8 +3,8 @@
 import base64
 import json
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 
@@ -33,3 +33,10 @@ class Cursor:
         """Return it as text."""
         parts = [self.started_at.isoformat(), self.whole_at.isoformat(), self.fingerprint, self.mail_statuses]
         return base64.b64encode(zlib.compress(json.dumps(parts, sort_keys=True).encode())).decode()
+
+
+def with_only(ids: Container[str], text: str) -> str:
+    """Return a cursor's text without any other contact's id. Such a contact is just read again by the next pull."""
+    if (cursor := Cursor.read(text)) is None:
+        return text
+    return replace(cursor, mail_statuses={key: each for key, each in cursor.mail_statuses.items() if key in ids}).text()

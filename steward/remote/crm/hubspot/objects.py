@@ -43,7 +43,9 @@ class ObjectType:
         return f"crm.objects.{self.plural}.write"
 
 
-_OF_BOTH = {"phone", "website", "address", "city", "state", "zip", "country", "hubspot_owner_id", "createdate"}
+_OF_BOTH = {"phone", "website", "address", "city", "state", "zip", "country", "createdate"}
+# A merge chooses its survivor by these, or would lose them unseen.
+_OF_BOTH |= {"hubspot_owner_id", "hs_lead_status", "description"}
 CONTACTS = ObjectType(
     singular="contact",
     plural="contacts",

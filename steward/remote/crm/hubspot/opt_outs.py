@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from steward.model.crm import Refusal, Values
+from steward.remote.crm.consent_fields import why_merge_waits
 from steward.remote.crm.hubspot.api import Api, Call
 from steward.remote.crm.hubspot.batch_writes import write_properties
 from steward.remote.crm.hubspot.errors import why_taken
@@ -20,7 +21,7 @@ class OptOuts:
     def __init__(self, api: Api, properties: Properties) -> None:
         self._api, self._properties = api, properties
         self._is_for_contacts = properties.kind is CONTACTS
-        boxes = [box.name for box in properties.do_not_call]
+        boxes = [box.name for box in (*properties.do_not_call, *properties.own_refusals)]
         names = [EMAIL, OTHER_EMAILS, UNSUBSCRIBED, *boxes, *properties.single_subscriptions]
         self.names = names if self._is_for_contacts else []
         """The properties with which a record must be read, to be given to these methods."""
@@ -42,6 +43,10 @@ class OptOuts:
     def keep_through_a_merge(self, survivor: Row, duplicate: Row) -> Refusal | None:
         """Give the survivor the duplicate's refusals, or say why the merge would lose one."""
         kept, lost = survivor.stored, duplicate.stored
+        for box in self._properties.own_refusals:
+            # HubSpot fills a box that was never set, but not one that was cleared.
+            if lost.get(box.name) == "true" and kept.get(box.name) == "false":
+                return Refusal(why_merge_waits(box.label, "HubSpot"))
         refusal = None
         if self._refuses_mail(lost):
             refusal = self._refuse_mail(kept, _addresses(lost))

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from steward.model.crm import CrmField, Refusal, Values
 from steward.remote.crm.client import CrmError
-from steward.remote.crm.consent_fields import may_record_consent
+from steward.remote.crm.consent_fields import is_named_like_a_refusal, may_record_consent
 from steward.remote.crm.hubspot.api import Api, Call, Json, MissingScopeError
 from steward.remote.crm.hubspot.objects import (
     API_VERSION,
@@ -77,6 +77,9 @@ class Properties:
         boxes = [each for each in self._by_name.values() if each.is_box and kind is CONTACTS]
         self.do_not_call = [box for box in boxes if any(map(_DO_NOT_CALL.fullmatch, box.words))]
         """HubSpot has no such box of its own, but many portals add one."""
+        own = (box for box in boxes if not (box.is_read_only or box in self.do_not_call or box.name.startswith("hs_")))
+        self.own_refusals = [box for box in own if is_named_like_a_refusal(box.name, box.label)]
+        """The portal's other boxes that are named like an opt-out."""
         self.single_subscriptions = list(filter(_ONE_SUBSCRIPTION.fullmatch, self._by_name))
         """The properties that each say whether a contact has opted out of one type of email."""
         of_contacts = (EMAIL, OTHER_EMAILS, *_MAIL_STATUSES) if kind is CONTACTS else ()

@@ -1,7 +1,7 @@
 """One text for each value, whether Bulk or REST gave it, and the way back."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 
 _NUMBERS = ("currency", "double", "int", "long", "percent")
@@ -22,7 +22,7 @@ def to_json(field_type: str, cell: str) -> str | None:
     if not cell:
         return None
     try:
-        return date.fromisoformat(cell).isoformat() if field_type == "date" else reader(field_type)(cell)
+        return datetime.fromisoformat(cell).date().isoformat() if field_type == "date" else reader(field_type)(cell)
     except ArithmeticError:
         raise ValueError(field_type) from None
 

@@ -7,16 +7,19 @@ from typing import Any
 
 from steward.model.crm import CrmField, CrmRecord, RecordState
 from steward.remote.crm.client import CrmError
-from steward.remote.crm.consent_fields import may_record_consent
+from steward.remote.crm.consent_fields import is_named_like_a_refusal, may_record_consent
 from steward.remote.crm.salesforce import cells
 from steward.support.data_files import resource_toml
 from steward.support.wording import joined
 
 CHANGED_AT = "LastModifiedDate"
 IS_PERSON_ACCOUNT = "IsPersonAccount"
+FAX_OPT_OUT = "HasOptedOutOfFax"
 LINKS = {"Contact": "AccountId", "Account": "ParentId"}
 _STATE = ("Id", CHANGED_AT, "IsDeleted", "MasterRecordId", "IsConverted", "ConvertedContactId")
 _ALSO_USUAL = ("CreatedDate", "EmailBouncedDate", "MiddleName", "Suffix")
+# A merge chooses its survivor by these, or would lose them unseen.
+_FOR_MERGES = ("OwnerId", "LeadSource", "Status", "Department", "Description", FAX_OPT_OUT)
 # Bulk cannot read these. Their parts are fields of their own.
 _UNREADABLE_TYPES = ("address", "base64", "complexvalue", "location")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -27,6 +30,7 @@ class _Field:
     label: str
     type: str
     is_updateable: bool
+    is_formula: bool
 
 
 class Schema:
@@ -39,7 +43,7 @@ class Schema:
             each: self._headers[each] for each in ("opted_out", "do_not_call") if each in self._headers
         }
         self.fields = {
-            each["name"]: _Field(each["label"], each["type"], each["updateable"])
+            each["name"]: _Field(each["label"], each["type"], each["updateable"], bool(each.get("calculated")))
             for each in description["fields"]
             if each["type"] not in _UNREADABLE_TYPES and _NAME.fullmatch(each["name"])
         }
@@ -47,10 +51,18 @@ class Schema:
     def offered(self) -> list[CrmField]:
         """Return the fields for a steward to choose from."""
         required = {"Id", CHANGED_AT, LINKS.get(self.object_type), *self.opt_outs.values()}
-        usual = {*required, *_ALSO_USUAL, *_names_in(self._headers)}
+        usual = {*required, *_ALSO_USUAL, *_FOR_MERGES, *_names_in(self._headers)}
         return [
             CrmField(name, field.label, not self.why_unwritable(name), name in usual, name in required)
             for name, field in self.fields.items()
+        ]
+
+    def own_refusals(self) -> list[str]:
+        """Return the organisation's own boxes, other than formulas, that are named like an opt-out."""
+        standard = (*self.opt_outs.values(), FAX_OPT_OUT)
+        boxes = {name: each for name, each in self.fields.items() if each.type == "boolean" and not each.is_formula}
+        return [
+            name for name, each in boxes.items() if name not in standard and is_named_like_a_refusal(name, each.label)
         ]
 
     def why_opt_outs_are_unknown(self) -> str:

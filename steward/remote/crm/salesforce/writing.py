@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from steward.model.crm import CrmRecord, RecordState, Refusal, Values
+from steward.remote.crm.consent_fields import why_merge_waits
 from steward.remote.crm.salesforce import cells, reading, soap
 from steward.remote.crm.salesforce.ids import long_id
 from steward.remote.crm.salesforce.problems import Problem, refusal
-from steward.remote.crm.salesforce.schema import IS_PERSON_ACCOUNT, LINKS, Schema
+from steward.remote.crm.salesforce.schema import FAX_OPT_OUT, IS_PERSON_ACCOUNT, LINKS, Schema
 from steward.remote.crm.salesforce.session import DATA, Session
 
 BATCH_SIZE = 200
@@ -57,8 +58,8 @@ def merge(session: Session, schema: Schema, survivor: str, duplicate: str) -> st
         return Refusal("A record cannot be merged into itself.")
     if why := schema.why_opt_outs_are_unknown():
         return Refusal(why)
-    boxes = (*schema.opt_outs.values(), "HasOptedOutOfFax")
-    records = reading.read(session, schema, (survivor, duplicate), (*boxes, IS_PERSON_ACCOUNT))
+    boxes = (*schema.opt_outs.values(), FAX_OPT_OUT)
+    records = reading.read(session, schema, (survivor, duplicate), (*boxes, *schema.own_refusals(), IS_PERSON_ACCOUNT))
     kept, lost = records[survivor], records[duplicate]
     if kept.state == RecordState.LIVE and lost.state == RecordState.MERGED and lost.successor == survivor:
         return survivor
@@ -77,6 +78,9 @@ def _why_unmergeable(schema: Schema, kept: CrmRecord, lost: CrmRecord, ticked: l
             return f"The {role} {_NOT_LIVE[record.state]} in Salesforce."
         if record.values.get(IS_PERSON_ACCOUNT) == "true":
             return f"The {role} is a person account, which Steward does not merge. Merge it in Salesforce."
+    for name in schema.own_refusals():
+        if lost.values.get(name) == "true" and kept.values.get(name) != "true":
+            return why_merge_waits(schema.fields[name].label, "Salesforce")
     for name in ticked:
         if why := schema.why_unwritable(name, may_be_consent=True):
             return f"The merge would lose the duplicate's opt-out. {why}"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from steward.files.columns.consent import speaks_of_consent
-from steward.model.crm import CrmField
+from steward.model.crm import CrmField, Organisation
 from steward.model.crm_feeds import ACCOUNT_NAME, CHANGED_AT, ID, SUCCESSOR, Feed
 from steward.model.kinds import ABOUT_CONSENT, SAME_AS, Kind
 from steward.model.sources import Source
@@ -39,6 +39,10 @@ class ObjectChoice:
     source: str = ""
     chosen: set[str] = field(default_factory=set)
     """The API names of the fields to pull, besides the required ones."""
+    came_from: dict[str, Organisation] = field(default_factory=dict)
+    """Those of `same_records` that were pulled from another organisation, such as a sandbox."""
+    moves: bool = False
+    """The steward has said that such a source is to move to this organisation."""
 
     def __post_init__(self) -> None:
         self.go_to(next(iter(self.same_records), self.new_name))
@@ -58,6 +62,25 @@ class ObjectChoice:
         """Return the organisation's own fields that are named like an opt-out or an opt-in."""
         own = (each for each in self.fields if each.name not in self.known and not each.name.startswith("hs_"))
         return [each for each in own if speaks_of_consent(each.label)]
+
+    @property
+    def other_organisation(self) -> str:
+        """Return a caution if a source has these records from another organisation, or else ""."""
+        if not self.came_from:
+            return ""
+        name = self.source if self.source in self.came_from else next(iter(self.came_from))
+        old = self.came_from[name]
+        return (
+            f"“{name}” has the same ids, but came from another organisation: {old.name} ({old.id})"
+            f"{', a sandbox' * old.is_sandbox}. Every merge, edit and opt-out that was made there would be pushed to "
+            "this one. Give this one a workspace of its own, unless the source really is to move."
+        )
+
+    def check_organisation(self) -> None:
+        """Raise `StewardError` unless what came from another organisation is to move."""
+        # A new source would be no way out, since records with one id are joined.
+        if self.came_from and not (self.moves and self.source in self.came_from):
+            raise StewardError(self.other_organisation, Setting("move"))
 
     def go_to(self, source: str) -> None:
         """Pull into a source. One that has the records already keeps its fields, and a new one gets the usual ones."""

@@ -32,7 +32,9 @@ def offer(core: Core, client: CrmClient, address: CrmAddress, what: CrmObject, f
     }
     same = {name: columns for name, columns in found.items() if columns}
     name = _unused(f"{address.name}_{what.plural.lower()}", {name for each in sources for name in each.names})
-    return ObjectChoice(what.name, what.plural, kind, described, known, name, same)
+    last = {each.name: core.store.crm_feeds.last_organisation(each) for each in sources if each.name in same}
+    others = {source: each for source, each in last.items() if each and each.id != address.organisation}
+    return ObjectChoice(what.name, what.plural, kind, described, known, name, same, came_from=others)
 
 
 def _unused(name: str, taken: Collection[str]) -> str:

@@ -14,8 +14,10 @@ from steward.model.sources import Source
 from steward.store import Store
 from steward.workspace.connectors.pull.fetching import Fetched
 from steward.workspace.connectors.pull.known_fields import KnownFields
+from steward.workspace.connectors.pull.lifted import lifted_note, refused_in
 from steward.workspace.connectors.pull.own_dates import dates_to_keep
 from steward.workspace.connectors.pull.rows import RowMaker
+from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.planning.plan import ImportPlan
 
 _LASTING = (*PERMANENT, UNKNOWN, NO_CALLS)
@@ -35,6 +37,8 @@ class PullPlan:
     """How many of the source's records have gone with no successor."""
     strangers: list[Cells] = field(default_factory=list)
     """The rows of records that went before they were ever pulled."""
+    moves: bool = False
+    """Whether the source came from another organisation."""
 
     def with_strangers(self, answers: Sequence[Answer]) -> ImportPlan:
         """Return the rows with those strangers that refuse anything, as retired records. The rest are never stored."""
@@ -54,10 +58,13 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
     maker = RowMaker(fetched, account_names)
     stored = maker.stored(store)
     rows, strangers, gone, deleted = [], [], set[str](), 0
+    reader, lifted = consent_readers(store)[earlier.name] if earlier else None, 0
     for key, record in fetched.records.items():
         old = stored.get(key, [])
         if record.state == RecordState.LIVE:
             rows.append(maker.live(record, old[0] if old else None))
+            if reader and old and (refused := refused_in(reader, old[0].cells)):
+                lifted += not refused <= refused_in(reader, maker.as_stored(rows[-1], old[0]))
             # A report repeats a person for each of their campaigns, and the CRM has one record.
             gone.update(each.key for each in old[1:])
         elif old:
@@ -67,16 +74,16 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
         elif record.values:
             strangers.append(maker.live(record, None))
     rows += maker.with_renamed_accounts(store)
-    table = Table(
-        Path(f"{title} {choice.title.lower()}"), list(feed.columns.values()), rows, [], "", "", [], fetched.notes
-    )
+    notes = [*fetched.notes, *[lifted_note(title, lifted)] * bool(lifted)]
+    table = Table(Path(f"{title} {choice.title.lower()}"), list(feed.columns.values()), rows, [], "", "", [], notes)
     plan = _proposed(fetched, table)
     plan.gone, plan.filling = gone, {feed.columns[SUCCESSOR]}
     plan.kept_dates = dates_to_keep(store, fetched, stored)
     if earlier and not choice.feed:
         always = [CHANGED_AT, SUCCESSOR, *(each.name for each in choice.pulled if each.is_required)]
         plan.filling = {feed.columns[n] for n in always if n == CHANGED_AT or not earlier.column_named(feed.columns[n])}
-    return PullPlan(feed, plan, choice.known, fetched.last_import, not choice.feed, deleted, strangers)
+    moves = feed.source in choice.came_from
+    return PullPlan(feed, plan, choice.known, fetched.last_import, not choice.feed, deleted, strangers, moves)
 
 
 def _proposed(fetched: Fetched, table: Table) -> ImportPlan:

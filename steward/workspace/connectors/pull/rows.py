@@ -86,6 +86,11 @@ class RowMaker:
             return [values.get(name, "") for name in self._names]
         return self._over(old, values)
 
+    def as_stored(self, row: Cells, old: StoredRow) -> list[str]:
+        """Return a record's new row in the order of the source's present columns."""
+        new, width = dict(zip(self._positions, row, strict=True)), len(self._source.columns) if self._source else 0
+        return [new.get(n, old.cells[n] if n < len(old.cells) else "") for n in range(width)]
+
     def gone(self, record: CrmRecord, old: StoredRow) -> Cells | None:
         """Return a stored row with whatever the CRM still says of a record that has gone, or None for no news."""
         said = {name: value for name, value in {**record.values, SUCCESSOR: record.successor}.items() if value}

@@ -28,6 +28,7 @@ from steward.workspace.connectors.pull.rows import account_names
 from steward.workspace.connectors.pull.signing_in import SignIn
 from steward.workspace.connectors.shrinking import ShrunkError
 from steward.workspace.core.core import Core, Outcome
+from steward.workspace.core.pushed import prune_cursors
 from steward.workspace.imports.report import ImportReport
 from steward.workspace.imports.service import ImportService
 from steward.workspace.planning.checks import LargeRetirementError, check_retiring
@@ -149,7 +150,8 @@ class CrmService:
             for plan in plans:
                 source = self._core.source(plan.rows.source)
                 self._store.crm_feeds.remember(action, source, plan.feed)
-                if plan.is_new and not source.link_pattern:
+                prune_cursors(self._store, [source])
+                if plan.is_new and (plan.moves or not source.link_pattern):
                     self._store.facts.set_link_pattern(action, source, _link_pattern(plan))
         return reports
 
@@ -184,6 +186,7 @@ class CrmService:
         if not choices:
             raise StewardError("Choose something to pull.")
         for choice in choices:
+            choice.check_organisation()
             is_shared = any(each is not choice and each.source == choice.source for each in choices)
             if is_shared and choice.source not in choice.same_records:
                 raise StewardError(f"Give the {choice.title.lower()} a source of their own.")

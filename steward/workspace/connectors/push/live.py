@@ -81,7 +81,11 @@ class Live:
             and not self._own.has_touched(number, row.push)
             and expected.get(CHANGED_AT, "") not in ("", record.changed_at)
         ):
-            changed = ["a field that is not pulled, or its consent"]
+            changed = [
+                label
+                for name, label in fields.about_consent.items()
+                if name in expected and not fields.agree(name, expected[name], record.values.get(name, expected[name]))
+            ] or ["a field that is not pulled"]
         why = f"{what} was changed in {self._target.crm} since the last pull: {joined(changed, 4)}."
         return self.why_gone(record, what) or why * bool(changed)
 

@@ -11,6 +11,12 @@ from steward.store import Store
 from steward.workspace.connectors.push.target import Target
 
 
+def sent_to(store: Store, target: Target, rows: Iterable[OutboxRow]) -> list[OutboxRow]:
+    """Return those of a source's rows that were meant for its organisation, and not for one that it has left."""
+    pushes = {each.id for each in store.outbox.pushes() if each.organisation == target.organisation}
+    return [each for each in rows if each.push in pushes]
+
+
 class OwnWrites:
     """The changes that one source's CRM has had from this workspace. `note` keeps it up to date during a push."""
 

@@ -1,16 +1,19 @@
 """Working out a push: what today's decisions call for, less what the CRM has had already."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from steward.golden.survivors import Survivor
 from steward.model.entities import Status
 from steward.model.outbox import Change, OutboxRow, PushOptions
+from steward.remote.crm.consent_fields import why_merge_waits
 from steward.support.wording import counted, joined
+from steward.workspace.connectors.pull.lifted import lifted_note
 from steward.workspace.connectors.push.approval import Approval, Approvals
 from steward.workspace.connectors.push.own_writes import OwnWrites
 from steward.workspace.connectors.push.preview import Held
+from steward.workspace.connectors.push.remarks import Remarks
 from steward.workspace.connectors.push.target import Target
 from steward.workspace.connectors.push.wanted import Wanted
 from steward.workspace.entities.goldens import GoldenEntity
@@ -26,24 +29,31 @@ class Plan:
         self._options, self._own = options, OwnWrites(request.store, target)
         self._approvals = Approvals(request)
         self.rows: list[OutboxRow] = []
-        self.held = Counter[Held]()
+        self.held, self._crm = Counter[Held](), target.crm
+        self._waiting = defaultdict[str, list[str]](list)
+        """By the label of a consent field, the duplicates whose merge would lose it."""
         checks = ConsentChecks(request.core, request.entities)
         check = checks.for_export(request.entities.every(with_earlier=True), checks.campaign())
         self._wanted = Wanted(request, target, options, check, self._approvals, self._own)
-        links = LinkUpdates(request, target.source, {})
+        links, remarks = LinkUpdates(request, target.source, {}), Remarks(request.store, target, check, self._wanted)
         for entity in request.every_entity():
             for survivor in self._wanted.survivors(entity):
                 self._count_held(entity, survivor)
-                rows = self._wanted.rows(entity, survivor, links)
-                self.rows += filter(None, map(self._still_to_send, rows))
+                rows = filter(None, map(self._still_to_send, self._wanted.rows(entity, survivor, links)))
+                self.rows += (replace(each, why=remarks.on(each, entity, survivor)) for each in rows)
+        self.warnings = [lifted_note(target.crm, len(remarks.lifted))] * bool(remarks.lifted)
         self.notes = list(self._notes())
 
     def _count_held(self, entity: GoldenEntity, survivor: Survivor) -> None:
-        to_merge = self._wanted.to_merge(entity, survivor)
+        approved = self._wanted.approved(entity, survivor)
         for each in survivor.duplicates:
-            if each.id in self._own.merged_away or each in to_merge or self._options.merges == "none":
+            if each.id in self._own.merged_away or self._options.merges == "none":
                 continue
-            if entity.status == Status.REVIEW:
+            if each in approved:
+                if label := self._wanted.lost_opt_out(survivor, each):
+                    self.held[Held.OWN_OPT_OUT] += 1
+                    self._waiting[label].append(f"{each.label} ({each.source_id}, into {survivor.record.source_id})")
+            elif entity.status == Status.REVIEW:
                 self.held[Held.IN_REVIEW] += 1
             elif self._approvals.awaits_a_second(entity.entity.id):
                 self.held[Held.AWAITING] += 1
@@ -74,6 +84,7 @@ class Plan:
         return replace(row, cells=cells) if cells else None
 
     def _notes(self) -> Iterator[str]:
-        if missed := Counter(self._wanted.unwritable):
-            named = joined([f"{count:,} in {name}" for name, count in missed.most_common()], 8)
-            yield f"The CRM has no field that you may write for {counted(missed.total(), 'change')}: {named}."
+        for label, names in self._waiting.items():
+            yield f"{joined(names, 5)}: {why_merge_waits(label, self._crm)}"
+        if missed := [f"{header} of {each.label} ({each.source_id})" for header, each in self._wanted.unwritable]:
+            yield f"The CRM has no field that you may write for {counted(len(missed), 'change')}: {joined(missed, 5)}."

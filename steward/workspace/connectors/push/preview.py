@@ -3,13 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
 from steward.fields.text import fold
-from steward.model.crm_feeds import CHANGED_AT
 from steward.model.outbox import Change, OutboxRow, Push, PushOptions, RowState
 from steward.support.wording import counted, joined
 
@@ -19,6 +18,9 @@ UNTRIED = "No live CRM has been tried, only imitations of one. Use a sandbox or 
 FIRST_STOP = (
     f"Stopped after the first {FIRST_MERGES} merges, which were read back. Look at them in the CRM, then go on."
 )
+FIRST_DONE = f"The first {FIRST_MERGES} merges were read back. Look at them in the CRM before you push again."
+CARRIED = ":carried"
+"""The unit of a merge's cell that the merge itself gives to the survivor."""
 _NOUNS = {Change.OPT_OUT: "opt-out", Change.UPDATE: "update", Change.LINK: "link", Change.MERGE: "merge"}
 _RESULTS = {
     RowState.WAITING: "Waiting",
@@ -38,8 +40,15 @@ class Held(Enum):
     BULK = "merge", "answered in bulk"
     IN_REVIEW = "merge", "still in review"
     AWAITING = "merge", "awaiting a second approval"
+    OWN_OPT_OUT = "merge", "that would lose an opt-out"
     REVERTED = "change", "that you reverted"
     MERGED_AWAY = "change", "to records that have been merged away since the last pull"
+
+
+_WHAT_TO_DO = {
+    Held.UNSEEN: "To approve one, open it under Records and choose Approve.",
+    Held.IN_REVIEW: "Answer those that are in review under Review.",
+}
 
 
 class Line(NamedTuple):
@@ -80,6 +89,10 @@ class PushPreview:
     """The push that it takes back."""
     stops_after: int | None = None
     """After how many merges it stops, if they are the organisation's first."""
+    waits: bool = False
+    """A source that is sent before it reaches that stop, so this one is not sent yet."""
+    warnings: Sequence[str] = ()
+    """What goes above the changes, and again in the confirmation."""
     unfinished: int = 0
     """How many rows of earlier pushes are in doubt, or finish a merge that was made. Sending sees to them first."""
 
@@ -92,6 +105,11 @@ class PushPreview:
     def merges(self) -> int:
         """Return how many duplicates it merges away."""
         return sum(each.change == Change.MERGE for each in self.rows)
+
+    @property
+    def reaches_the_stop(self) -> bool:
+        """Return whether sending it ends with the stop after the organisation's first merges."""
+        return self.stops_after is not None and self.merges >= max(self.stops_after, 1)
 
     @property
     def is_empty(self) -> bool:
@@ -116,10 +134,13 @@ class PushPreview:
         held = [f"{counted(count, why.value[0])} {why.value[1]}" for why, count in self.held.items() if count]
         left = f"First it finishes {counted(self.unfinished, 'change')} that an earlier push left half done."
         stop = f"These are the first merges there, so it stops after {self.stops_after} to show you the result."
+        waits = f"This waits for the next push, so that you can look at the first {FIRST_MERGES} merges."
         return [
             *[f"Not sent: {joined(held)}."] * bool(held),
+            *(how for why, how in _WHAT_TO_DO.items() if self.held.get(why)),
             *[left] * bool(self.unfinished),
-            *[stop] * (self.stops_after is not None and 0 < self.stops_after < self.merges),
+            *[stop] * (self.reaches_the_stop and bool(self.stops_after) and not self.waits),
+            *[waits] * (self.waits and not self.is_empty),
             *self.notes,
         ]
 
@@ -140,12 +161,22 @@ class PushResult:
     @property
     def is_first_stop(self) -> bool:
         """Return whether it stopped to show the organisation's first merges."""
-        return self.push.stopped == FIRST_STOP
+        return self.push.stopped in (FIRST_STOP, FIRST_DONE)
 
     @property
     def summary(self) -> str:
         """Return the counts, and why it stopped short if it did."""
         return f"{summary_of(self.push)} {self.push.stopped}".strip()
+
+
+def in_turn(previews: Sequence[PushPreview]) -> list[PushPreview]:
+    """Return previews as they stand if sent one after another, since the first merges are counted across sources."""
+    found, merged = list[PushPreview](), Counter[str]()
+    for each in previews:
+        left = None if each.stops_after is None else each.stops_after - merged[each.organisation]
+        found.append(replace(each, stops_after=left, waits=any(earlier.reaches_the_stop for earlier in found)))
+        merged[each.organisation] += each.merges
+    return found
 
 
 def code_of(previews: Sequence[PushPreview]) -> str:
@@ -166,20 +197,15 @@ def lines_of(row: OutboxRow) -> Iterator[Line]:
     """Yield a row's changes in words."""
     what, result = _NOUNS[row.change].capitalize(), _RESULTS[row.state]
     if row.change == Change.MERGE:
-        lost = joined([f"{each.label} “{each.old}”" for each in row.cells])
-        new = f"Merged into {row.id_after or row.crm_id}" + f". Kept only in Steward: {lost}" * bool(lost)
+        carried = joined([each.label for each in row.cells if each.unit == CARRIED])
+        lost = joined([f"{each.label} “{each.old}”" for each in row.cells if each.unit != CARRIED])
+        new = f"Merged into {row.id_after or row.crm_id}" + f", which gets its {carried}" * bool(carried)
+        new += f". Kept only in Steward: {lost}" * bool(lost)
         yield Line(what, row.label, row.duplicate_id, "", "A duplicate", new, result, row.why, row)
         return
     for cell in row.cells:
         label = f"{cell.label}, after the merge" if row.duplicate else cell.label
         yield Line(what, row.label, row.crm_id, label, cell.old, cell.new, result, row.why, row)
-
-
-def held_before(row: OutboxRow) -> list[tuple[str, str, str]]:
-    """Return (the CRM's name for a field, what the row's record held, what its duplicate held), for the filled ones."""
-    names = dict.fromkeys(each for each in (*row.before, *row.duplicate_before) if each != CHANGED_AT)
-    found = ((name, row.before.get(name, ""), row.duplicate_before.get(name, "")) for name in names)
-    return [each for each in found if not {"", "false"}.issuperset(each[1:])]
 
 
 def _in_words(counts: Mapping[Change, int]) -> str:

@@ -11,7 +11,7 @@ from steward.remote.crm.client import CrmClient
 from steward.support.progress import Progress
 from steward.support.wording import joined
 from steward.workspace.connectors.push.ledger import Ledger
-from steward.workspace.connectors.push.own_writes import OwnWrites
+from steward.workspace.connectors.push.own_writes import OwnWrites, sent_to
 from steward.workspace.connectors.push.preview import FIRST_MERGES
 from steward.workspace.connectors.push.target import Target
 from steward.workspace.connectors.push.today import Today
@@ -39,7 +39,7 @@ class Run:
 
     def settle(self) -> None:
         """Find out what became of the source's rows that an earlier run left on their way."""
-        for batch in self._batches(self._store.outbox.in_doubt(self._target.source.id)):
+        for batch in self._batches(self._ours(self._store.outbox.in_doubt(self._target.source.id))):
             self._progress("Reading what the last push did", 0)
             self._writer.settle(batch)
 
@@ -47,7 +47,8 @@ class Run:
         """Send the waiting rows, and return whether it stopped to show the organisation's first merges."""
         outbox, push = self._store.outbox, self._push
         rows = outbox.rows(push.id)
-        left = [] if push.reverts else [x for x in outbox.left_after_merges(push.source_id) if x.push != push.id]
+        left = [] if push.reverts else self._ours(outbox.left_after_merges(push.source_id))
+        left = [each for each in left if each.push != push.id]
         self._total = max(len(left) + len(self._waiting(rows)), 1)
         while opt_outs := self._waiting(each for each in rows if each.change == Change.OPT_OUT):
             for batch in self._batches(opt_outs):
@@ -91,7 +92,7 @@ class Run:
         if sent >= FIRST_MERGES:
             with self._store.connection.writing():
                 self._store.outbox.set_checked(self._push.id)
-        return sent >= FIRST_MERGES and bool(self._waiting([*merges, *updates]))
+        return sent >= FIRST_MERGES
 
     def _finish(self, merges: Sequence[OutboxRow], then: dict[int, list[OutboxRow]]) -> None:
         """Send what the survivors take from their duplicates, where those have been merged."""
@@ -116,7 +117,7 @@ class Run:
     def _read_back(self) -> None:
         """Read the merges that were sent, and note on each what the CRM has now."""
         live = self._writer.live
-        for row in self._store.outbox.done(self._push.source_id):
+        for row in self._ours(self._store.outbox.done(self._push.source_id)):
             if row.change != Change.MERGE or row.state != RowState.SENT or row.why:
                 continue
             self._report("Reading the merges back", 0)
@@ -132,6 +133,9 @@ class Run:
             ]
             why = f"Read back: the two are now one, {merged.id}." + f" It has: {joined(held)}." * bool(held)
             self._ledger.save([replace(row, why=why)])
+
+    def _ours(self, rows: Iterable[OutboxRow]) -> list[OutboxRow]:
+        return sent_to(self._store, self._target, rows)
 
     def _waiting(self, rows: Iterable[OutboxRow]) -> list[OutboxRow]:
         return [each for each in rows if self._ledger.state_of(each) == RowState.WAITING]

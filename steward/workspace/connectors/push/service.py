@@ -8,15 +8,20 @@ from functools import partial
 from steward.fields.text import fold
 from steward.model.actions import ActionType
 from steward.model.outbox import Change, OutboxRow, Push, PushOptions
+from steward.remote.crm.catalogue import CRMS
 from steward.remote.crm.client import CrmClient, CrmError, LostAnswerError
 from steward.remote.crm.tokens import Credential
 from steward.remote.crm.waiting import Waiting
 from steward.support.errors import CancelledError, StewardError
 from steward.support.notes import Setting
 from steward.support.progress import Progress, silent
+from steward.workspace.connectors.pull.known_fields import KnownFields
 from steward.workspace.connectors.pull.service import CrmService
+from steward.workspace.connectors.push.held_before import held_before
+from steward.workspace.connectors.push.own_writes import sent_to
 from steward.workspace.connectors.push.planning import Plan
 from steward.workspace.connectors.push.preview import (
+    FIRST_DONE,
     FIRST_MERGES,
     FIRST_STOP,
     PushPreview,
@@ -62,12 +67,14 @@ class PushService:
             plan = Plan(self._request(target, options, progress), target, options)
             merged = outbox.merges_before_check(target.organisation)
             has_merges = any(each.change == Change.MERGE for each in plan.rows)
+            unfinished = [*outbox.in_doubt(target.source.id), *outbox.left_after_merges(target.source.id)]
             return replace(
                 self._preview(target, options, plan.rows),
                 held=plan.held,
+                warnings=plan.warnings,
                 notes=[*plan.notes, *[_KEPT_HERE] * (has_merges and not target.preset.get("merge_keeps_more"))],
                 stops_after=None if merged is None else FIRST_MERGES - merged,
-                unfinished=len([*outbox.in_doubt(target.source.id), *outbox.left_after_merges(target.source.id)]),
+                unfinished=len(sent_to(self._store, target, unfinished)),
             )
 
     def preview_revert(self, push: int) -> PushPreview:
@@ -133,6 +140,17 @@ class PushService:
         lines = (line for row in reversed(self._store.outbox.merges()) for line in lines_of(row))
         return [each.row for each in lines if not words or all(map(each.text.__contains__, words))]
 
+    def held_before(self, row: OutboxRow) -> list[tuple[str, str, str]]:
+        """Return (a field, what a sent row's record held before the push, what its duplicate held), where filled."""
+        push = self._push(row.push)
+        crm, source = next(each for each in CRMS.values() if each.title == push.crm), self._source_name(push)
+        known = KnownFields(crm.name, row.object_type, crm.object(row.object_type).kind == "person")
+        labels = {name: each.headers[0] for name, each in known.items()}
+        for feed in self._crm.feeds():
+            labels |= feed.columns if (feed.source, feed.object_type) == (source, row.object_type) else {}
+        boxes = {each.target: name for name, each in known.items()}
+        return held_before(row, self._store.outbox.on([row.record, row.duplicate]), labels, boxes)
+
     @contextmanager
     def _connected(self, target: Target, given: Credential | None, waiting: Waiting) -> Iterator[CrmClient]:
         """Become the only sender, and yield a client whose token is for the source's own organisation."""
@@ -166,7 +184,9 @@ class PushService:
             # Only now is it known which rows of earlier pushes never arrived.
             with self._store.connection.writing():
                 self._replace_earlier(push)
-            stopped = FIRST_STOP * run.send()
+            stopped = ""
+            if run.send():
+                stopped = FIRST_STOP if self._push(push.id).unsent else FIRST_DONE
         except CancelledError:
             stopped = "You stopped it."
         except (CrmError, LostAnswerError) as error:

@@ -10,11 +10,13 @@ from steward.fields.text import stands_for_blank
 from steward.golden.survivors import Survivor
 from steward.model.decisions import locks_in_force
 from steward.model.entities import Status
+from steward.model.entries import CONSENT_OF_REASON, UNKNOWN
 from steward.model.outbox import Cell, Change, OutboxRow, PushOptions
 from steward.model.records import Record
 from steward.workspace.connectors.push.approval import Approval, Approvals
 from steward.workspace.connectors.push.own_writes import OwnWrites
 from steward.workspace.connectors.push.target import ObjectFields, Target
+from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.exports.crm.columns import CONSENT_FIELDS, Column, cell_in
 from steward.workspace.exports.crm.link_cells import LinkUpdates
@@ -22,6 +24,7 @@ from steward.workspace.exports.crm.record_updates import RecordUpdate, RecordUpd
 from steward.workspace.exports.table import Request
 
 _NewRow = Callable[..., OutboxRow]
+_REFUSING = (*CONSENT_OF_REASON, UNKNOWN)
 
 
 class Wanted:
@@ -39,8 +42,9 @@ class Wanted:
         self._store, self._target, self._options = request.store, target, options
         self._approvals, self._own = approvals, own
         self._rules = RecordUpdates(request, target.source, check, target.preset)
-        self.unwritable: list[str] = []
-        """The header of each cell that should change, and that the CRM does not let this user write."""
+        self._reader = consent_readers(request.store)[target.source.name]
+        self.unwritable: list[tuple[str, Record]] = []
+        """The header and record of each cell that should change, and that the CRM does not let this user write."""
 
     def survivors(self, entity: GoldenEntity) -> Iterator[Survivor]:
         """Yield an entity's survivors in the source. A steward's choice follows its record to a new id."""
@@ -63,6 +67,18 @@ class Wanted:
 
     def to_merge(self, entity: GoldenEntity, survivor: Survivor) -> list[Record]:
         """Return the duplicates that are to be merged into a survivor."""
+        return [each for each in self.approved(entity, survivor) if not self.lost_opt_out(survivor, each)]
+
+    def lost_opt_out(self, survivor: Survivor, duplicate: Record) -> str:
+        """Return the label of one of the organisation's own fields in which a merge would lose a refusal, or ""."""
+        fields, reader = self._target.fields_of(survivor.record), self._reader
+        assert fields
+        said = zip(reader.columns, *(reader.statements(x.cells) for x in (duplicate, survivor.record)), strict=True)
+        lost = (column for column, its, own in said if its.reason in _REFUSING and own.reason not in _REFUSING)
+        return next(filter(None, (fields.dropped_by_merge(each.position, survivor.record) for each in lost)), "")
+
+    def approved(self, entity: GoldenEntity, survivor: Survivor) -> list[Record]:
+        """Return the duplicates whose merge has the approval that this push asks for."""
         if self._is_unsettled(entity):
             return []
         return [each for each in survivor.duplicates if self.approval(survivor, each).is_among(self._options.merges)]
@@ -80,7 +96,9 @@ class Wanted:
         if not (changed or merged):
             return
         missed = (each for each in changed if not fields.can_write(each) and each.position is not None)
-        self.unwritable += (each.header for each in missed if each.field != "full_name")  # it follows its parts
+        # A full name follows its parts, and an account's name follows the link.
+        missed = (each for each in missed if each.field != "full_name" and not fields.is_account_name(each))
+        self.unwritable += ((each.header, own.record) for each in missed)
         changed = {column: new for column, new in changed.items() if fields.can_write(column)}
         later = self._after_merges(fields, entity, own, changed, merged)
         new_row = partial(_row, fields, entity, own.record)
@@ -89,7 +107,8 @@ class Wanted:
         for row in _updates(fields, own.record, {c: new for c, new in changed.items() if c not in put_off}, new_row):
             yield replace(row, label=f"{row.label} → {company}") if company and row.change == Change.LINK else row
         final = fields.pulled(own.record)
-        final |= {fields.name(column): new for each in (changed, *later.values()) for column, new in each.items()}
+        cells = (fields.cell(column, "", new) for each in (changed, *later.values()) for column, new in each.items())
+        final |= {each.field: each.new for each in cells}
         for duplicate in merged:
             of_merge = partial(new_row, duplicate=duplicate.id, duplicate_id=duplicate.source_id)
             merge = of_merge(Change.MERGE, fields.not_kept(duplicate, final), duplicate_before=fields.pulled(duplicate))
@@ -104,9 +123,12 @@ class Wanted:
     def _opt_outs(self, fields: ObjectFields, entity: GoldenEntity, update: RecordUpdate) -> Iterator[OutboxRow]:
         for column, (old, new) in update.cells.items():
             if column.field in fields.consents and new != old:
-                row = _row(fields, entity, update.record, Change.OPT_OUT, [fields.opt_out_cell(column.field)])
-                if not self._target.opts_out_by_address or fields.addresses(row.before):
-                    yield row
+                by_address, addresses = self._target.opts_out_by_address, fields.addresses(fields.pulled(update.record))
+                cell = fields.opt_out_cell(
+                    column.field, addresses if by_address and column.field == "opted_out" else ()
+                )
+                if addresses or not by_address:
+                    yield _row(fields, entity, update.record, Change.OPT_OUT, [cell])
 
     def _after_merges(
         self,

@@ -42,7 +42,7 @@ def test_the_fields_offered_can_all_be_pulled(org, client, object_type, required
     fields = client.describe(object_type)
     assert {each.name for each in fields if each.is_required} == {"Id", "LastModifiedDate", *required}
     usual = {each.name for each in fields if each.is_usual}
-    assert usual >= some_usual | required and "Description" not in usual
+    assert usual >= some_usual | required | {"OwnerId", "Description"} and "SystemModstamp" not in usual
     assert not {"Id", "HasOptedOutOfEmail"} & {each.name for each in fields if each.is_writable}
     assert list(states(pulled(client, "", object_type, [each.name for each in fields]))) == [key]
 

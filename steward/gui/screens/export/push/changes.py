@@ -12,12 +12,13 @@ from steward.gui.widgets.controls import Choice, TextBox
 from steward.gui.widgets.layouts import card, column, row
 from steward.gui.widgets.tables import TextModel, fit_columns, on_open, selected_rows, table_of
 from steward.gui.widgets.text import Label, one_line, shortened
-from steward.model.outbox import RowState
+from steward.model.outbox import Change, RowState
 from steward.workspace.connectors import Line
 
 _PREVIEW = {"Change": "change", "Name": "name", "Id in the CRM": "id", "Field": "field", "Old": "old", "New": "new"}
 _RESULT = {"Result": "result", **_PREVIEW}
 _DETAILED = {heading: name for heading, name in _RESULT.items() if name != "id"} | {"Details": "why"}
+_NOTED = _PREVIEW | {"Details": "why"}
 
 
 class _Lines(TextModel):
@@ -84,7 +85,8 @@ class Changes(QWidget):
             lines = [each for each in lines if all(map(each.text.__contains__, words))]
         has_details = any(each.why for each in lines)
         lines = sorted(lines, key=_most_pressing_first) if has_details else lines
-        self._model.show(lines, _DETAILED if has_details else _RESULT if self._with_results else _PREVIEW)
+        detailed, plain = (_DETAILED, _RESULT) if self._with_results else (_NOTED, _PREVIEW)
+        self._model.show(lines, detailed if has_details else plain)
         fit_columns(self.table, self.table.viewport().width() - scaled(160))
         self._count.setText(f"Showing {len(lines):,} of {len(self._all):,}" if len(lines) < len(self._all) else "")
         self.table.selectRow(0)
@@ -92,8 +94,9 @@ class Changes(QWidget):
 
     def _show_detail(self) -> None:
         line = self.line
-        said = line and (line.why or (line.new if not line.field else ""))
-        self._detail.setText(shortened(one_line(f"{line.name} ({line.id}): {said}"), 320) if line and said else "")
+        is_long = line and line.row.change in (Change.MERGE, Change.OPT_OUT) and line.new != "Yes"
+        said = line and ". ".join(filter(None, [line.new if is_long else "", line.why]))
+        self._detail.setText(shortened(one_line(f"{line.name} ({line.id}): {said}"), 480) if line and said else "")
         self.selected.emit()
 
 

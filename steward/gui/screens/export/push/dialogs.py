@@ -1,6 +1,6 @@
 """Confirming a push, and showing what a record held before one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,7 +9,7 @@ from steward.gui.widgets.tables import TextTable
 from steward.gui.widgets.text import Label, advice
 from steward.model.outbox import OutboxRow
 from steward.support.wording import counted
-from steward.workspace.connectors import UNTRIED, PushPreview, held_before
+from steward.workspace.connectors import UNTRIED, PushPreview
 
 _READ_AGAIN = "Each record is read again first, and is skipped if someone has changed it. Its opt-out is still sent."
 
@@ -22,6 +22,7 @@ def confirm_push(parent: QWidget, preview: PushPreview, then: Callable[[], objec
     dialog.lay_out(
         Label(preview.summary, wrap=True),
         *([Label(for_good, "danger", wrap=True)] if preview.merges else []),
+        *(Label(each, "caution", wrap=True) for each in preview.warnings),
         advice(" ".join([*([] if preview.reverts else [_READ_AGAIN]), *preview.remarks])),
         advice(UNTRIED),
         width=560,
@@ -29,9 +30,8 @@ def confirm_push(parent: QWidget, preview: PushPreview, then: Callable[[], objec
     dialog.ask_cautiously(then)
 
 
-def show_held(parent: QWidget, change: OutboxRow) -> None:
+def show_held(parent: QWidget, change: OutboxRow, held: Sequence[tuple[str, str, str]]) -> None:
     """Show what a change's record, and its duplicate, held before."""
-    held = held_before(change)
     if change.duplicate_before:
         table = TextTable("What they held", ("Field in the CRM", "The duplicate", "The survivor"))
         table.fill([name, its, own] for name, own, its in held)

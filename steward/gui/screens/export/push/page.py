@@ -73,7 +73,8 @@ class PushPage(Page):
         self.retry, self.revert = button("Retry", partial(self._retry, True)), button("Revert…", self._preview_revert)
         self.held, self.back = button("What it held before", self._show_held), button("Back", self._choose)
         self._empty, self._body = EmptyState(), Stack()
-        self._body.addWidget(framed(column(self.summary, self.remarks, (self.changes, 1), spacing=6)))
+        self.warnings = Label(role="caution", wrap=True)
+        self._body.addWidget(framed(column(self.summary, self.warnings, self.remarks, (self.changes, 1), spacing=6)))
         self._body.addWidget(self._empty)
         for choice in (self.source, self.view, self.merges, self.values):
             choice.setMaximumWidth(scaled(300))
@@ -145,6 +146,7 @@ class PushPage(Page):
         self, summary: str, remarks: str, lines: list[Line], with_results: bool, result: str | None = None
     ) -> None:
         self.summary.setText(summary)
+        self.warnings.say("")
         self.remarks.setText(remarks)
         self.remarks.setVisible(bool(remarks))
         self._body.setCurrentIndex(0)
@@ -164,6 +166,7 @@ class PushPage(Page):
             return
         self._shown = preview
         self._list(preview.summary, " ".join(preview.remarks), preview.lines, False)
+        self.warnings.say(" ".join(preview.warnings))
         self.send.setText("Revert these…" if preview.reverts else f"Send to {preview.crm}…")
         self._offer(self.send, self.back if preview.reverts else redo)
 
@@ -191,7 +194,7 @@ class PushPage(Page):
 
     def _show_held(self) -> None:
         if self.held.isVisible() and (line := self.changes.line):
-            show_held(self, line.row)
+            show_held(self, line.row, self._backend.workspace.connectors.push.held_before(line.row))
 
     def _preview_revert(self) -> None:
         self._is_reverting = True

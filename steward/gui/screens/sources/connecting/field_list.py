@@ -29,7 +29,11 @@ class FieldList(QWidget):
         self.search, self.fields = TextBox(f"Search the fields of {what}"), text_list(f"Fields of {what}")
         self.fields.setMinimumHeight(scaled(200))
         self._effect, self._count = advice(), Label(role="muted")
-        self._rest = framed(column(self._effect, row((self.search, 1), self._count), (self.fields, 1)))
+        self._caution = Label(role="caution", wrap=True)
+        self.moves = check_box(f"Move these {what} to this organisation, with every decision", False, self._show_state)
+        search = row((self.search, 1), self._count)
+        self._rest = framed(column(self._caution, self.moves, self._effect, search, (self.fields, 1)))
+        self.moves.setVisible(bool(choice.came_from))
         self.setLayout(column(row(self.wanted, (self.source, 1)), (self._rest, 1), margins=(0, 10, 0, 0)))
         self._fill()
         self.source.editTextChanged.connect(self._take_source)
@@ -88,6 +92,8 @@ class FieldList(QWidget):
             effect = f"“{other}” has these {what} already, so a new source would hold them a second time."
         else:
             effect = "The usual fields are ticked. Tick any other that says who may be mailed or called."
+        choice.moves = self.moves.isChecked()
+        self._caution.say(choice.other_organisation)
         self._effect.setText(effect)
         self._count.setText(f"{len(choice.pulled):,} of {len(choice.fields):,} ticked")
         self._rest.setEnabled(self.wanted.isChecked())

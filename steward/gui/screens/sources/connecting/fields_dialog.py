@@ -56,6 +56,11 @@ class FieldsDialog(WorkingDialog):
 
     def go_on(self) -> None:
         signed_in, choices = self._signed_in, self._wanted()
+        for each in self.lists:
+            if each.wanted.isChecked() and each.choice.came_from and not each.choice.moves:
+                self.tabs.setCurrentWidget(each)
+                self.show_problem(f"Nothing was pulled, since the {each.choice.title.lower()} came from elsewhere.")
+                return
 
         def show(arrival: Arrival) -> None:
             self.finish()
