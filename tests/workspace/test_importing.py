@@ -216,3 +216,21 @@ def test_a_small_file_finds_a_number_however_either_wrote_it(desk, before, after
     others = [f"x{n},Pat Other{n}" for n in range(10)]
     desk.load("\n".join(["id,name", *others, f"{before},Ida Renwick"]), match=False)
     assert desk.load(f"id,name\n{after},Ida Renwick", match=False).new == 0
+
+
+def test_columns_of_two_sources_that_differ_only_in_capitals_are_one_field(desk):
+    desk.load("id,Email,Contact Owner\n1,ann@tarn.example,Joy\n2,bo@fell.example,Tom", "sales")
+    for _ in range(2):
+        desk.load("id,Email,Contact owner\n7,cy@moor.example,Tom", "marketing")
+        rows = desk.export("golden")
+        assert "Contact owner" not in rows[0]
+        assert [row["Contact Owner"] for row in rows] == ["Joy", "Tom", "Tom"]
+
+
+def test_ids_and_columns_that_one_file_tells_apart_by_capitals_stay_apart(desk):
+    desk.load("id,Email,Badge,Desk\n1,ann@tarn.example,B-17,North", "sales", mapping={"Badge": "identifier"})
+    desk.load("id,Email,BADGE,DESK,desk\n7,cy@moor.example,B-17,South,West", "events", mapping={"BADGE": "identifier"})
+    ann, cy = ({name: cell for name, cell in row.items() if cell} for row in desk.export("golden"))
+    assert (ann["Badge"], ann["Desk"], cy["BADGE"], cy["DESK"]) == ("B-17", "North", "B-17", "South")
+    assert "Desk" not in cy
+    assert "West" in cy.values()

@@ -55,7 +55,7 @@ class FileImport:
         self._report = ImportReport(plan.table.path.name, plan.source.strip(), read)
         self._source_before = store.imports.source_settings(self._report.source)
         self._read_before = consent_readers(store)
-        self._source = store.facts.save_source(source_after(plan, self._earlier))
+        self._source = store.facts.save_source(source_after(plan, self._earlier, store.facts.sources()))
         store.answers.add(action, plan.answers)
         self._reader = consent_readers(store)[self._source.name]
         self._erased = ErasedPeople(store, self._source, may_lack_names=plan.has_names_by_values)

@@ -142,7 +142,7 @@ class Lookup:
             name += "*"
         # These dates only say which values are newest, so an unclear order is nothing to ask about.
         mapping = {key: "note" if each in ("updated_at", "created_at") else each for key, each in plan.mapping.items()}
-        return source_after(replace(plan, source=name, mapping=mapping), None)
+        return source_after(replace(plan, source=name, mapping=mapping), None, self._core.sources())
 
     def _checked(
         self,
