@@ -71,7 +71,7 @@ class World:
         self.random, self.taken = random.Random(seed), set()
         self.given = sorted(name.title() for name in known_given_names() if name.isascii() and name.isalpha())
         self.rows = {"accounts": [], "contacts": [], "leads": [], "truth": []}
-        self.firms = []
+        self.firms, self.names, self.account_names = [], set(), {"": ""}
         for number in range(max(people // PEOPLE_PER_FIRM, 2)):
             self.firms.append(self.firm(f"F{number}"))
         for firm in self.firms:
@@ -113,7 +113,7 @@ class World:
             parent = self.random.choice(self.firms)
             if self.happens(ON_PARENTS_DOMAIN):
                 word = COUNTRIES[country][0] if country != parent.country else self.pick(f"{city} {TRADES}")
-                if not any(each.name == f"{parent.brand} {word}" for each in self.firms):
+                if f"{parent.brand} {word}" not in self.names:
                     brand, name, domain = parent.brand, f"{parent.brand} {word}", parent.domain
         elif self.firms and self.happens(NAMESAKE):
             namesake = self.random.choice(self.firms)
@@ -123,6 +123,7 @@ class World:
         free = [each for stem in stems if (each := f"{stem.lower()}.example") not in self.taken and each.isascii()]
         domain = domain or (self.random.choice(free) if free else f"{brand}-{label}.example".lower())
         self.taken.add(domain)
+        self.names.add(name)
         form, size = self.random.choice(COUNTRIES[country][1]), min(self.random.paretovariate(1.3), 40)
         firm = Firm(label, brand, name, form, domain, country, city, size, parent, [domain] * 3)
         if self.happens(WITH_ALIAS):
@@ -170,6 +171,7 @@ class World:
                 "Account Type": self.random.choices(("Prospect", "Customer", "Partner", ""), (60, 20, 3, 17))[0],
             }
             self.add("accounts", row, firm)
+            self.account_names[row["Account ID"]] = row["Account Name"]
 
     def add_person(self, label, firm, former):
         name = self.unique(lambda: (self.random.choice(self.given), self.word(FAMILY_ENDS)))
@@ -201,7 +203,7 @@ class World:
         if is_contact:
             listed = former if former.accounts and self.happens(MOVED_WITH_OLD_ACCOUNT) else firm
             account = "" if self.happens(CONTACT_WITHOUT_ID) else self.random.choice(listed.accounts)
-            named = next((row["Account Name"] for row in self.rows["accounts"] if row["Account ID"] == account), "")
+            named = self.account_names[account]
             row = {"Contact ID": self.salesforce_id("003"), **details, "Account Name": named, "Account ID": account}
         else:
             company = self.random.choice(JUNK_COMPANIES) if self.happens(NO_COMPANY) else self.as_typed(firm)
