@@ -85,6 +85,10 @@ class HandOuts:
         found: int | None = self._db.value("SELECT action_id FROM hand_outs WHERE uid = ?", uid)
         return found
 
+    def recipients(self) -> list[str]:
+        """Return the names that hand-outs were made out to."""
+        return self._db.column("SELECT DISTINCT recipient FROM hand_outs")
+
     def all(self) -> list[HandOut]:
         """Return every hand-out, oldest first."""
         rows = self._db.rows(

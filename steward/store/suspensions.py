@@ -37,6 +37,24 @@ class StoredSuspensions:
             WHERE {carried} UNION SELECT record_id FROM suspended UNION SELECT record_id FROM clashes"""
         )
 
+    def records_decided_again(self) -> Collection[int]:
+        """Return this kind's records that have a link decided, or a lock that was changed again or is suspended."""
+        return self._scope.among(
+            self._db.column(
+                """SELECT record_id FROM lock_changes GROUP BY record_id, field HAVING count(*) > 1
+                UNION SELECT record_id FROM suspended WHERE suspended.about = 'lock'
+                UNION SELECT from_record FROM link_decisions"""
+            )
+        )
+
+    def links_by_author(self) -> list[tuple[str, str]]:
+        """Return (author, moment) for each action in force that decided a link of this kind, and judged nothing."""
+        return self._db.rows(
+            f"""SELECT author, at FROM actions WHERE undone_by IS NULL
+            AND id IN (SELECT action_id FROM link_decisions WHERE {self._scope.has("from_record")})
+            AND id NOT IN (SELECT action_id FROM judgements)"""
+        )
+
     def connected_to(self, touched: Collection[int]) -> set[int]:
         """Return the records, and all that a chain of decisions or stored clashes leads to."""
         found, frontier = set(touched), set(touched)

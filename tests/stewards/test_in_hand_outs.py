@@ -101,3 +101,22 @@ def test_an_overlap_measures_agreement_and_the_same_answer_twice_is_approved(off
     assert [(each.decided_by, each.overturned_by) for each in ann.browse.figures.team().overturned] == [("Bob", "Ann")]
     ann.review.merge(OKELL)
     assert [(each.decided_by, each.overturned_by) for each in ann.browse.figures.team().overturned] == [("Cy", "Ann")]
+
+
+def test_a_recipient_who_changed_their_name_cannot_approve_their_own_under_the_old_one(office):
+    ann = office["Ann"]
+    office.require("all")
+    with Workspace.open(path := hand_out(office, "Robin")) as theirs:
+        theirs.history.names.state("Robin Hale")
+        theirs.review.merge(BRISCO)
+    ann.exchange.hand_in(path)
+    ann.review.locks.edit(BRISCO[0], "title", "Chief")
+    with Workspace.open(path := hand_out(office, "Robin", duplicates=False, waiting=True)) as theirs:
+        assert theirs.review.second.agree(BRISCO).message.startswith("Agreed with Ann about")
+    ann.exchange.hand_in(path)
+    assert office.waiting() == ["Robin Hale merged these records"]
+    with pytest.raises(StewardError, match="your own"):
+        office["Robin"].review.second.agree(BRISCO)
+    office["Robin"].review.approve(BRISCO[:1])
+    office["Robin"].review.approve(BRISCO[:1])
+    assert office.approved() == []

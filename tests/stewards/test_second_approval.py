@@ -144,7 +144,7 @@ def test_someone_who_works_at_a_customer_is_one_and_links_wait(office):
     office["Ann"].review.merge(OKELL)
     assert office.waiting() == []
     office["Ann"].review.links.link("crm:3", "accounts:A1")
-    assert office.waiting() == ["Ann merged these records", "Ann chose the link"]
+    assert office.waiting() == ["Ann merged these records", "Ann linked this to Fenwick Mills"]
     office["Bob"].review.second.agree(["crm:3"])
     assert office.waiting() == []
 

@@ -1,19 +1,16 @@
 """Each steward's progress, how often stewards agree, and the decisions that were overturned."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from steward.model.actions import ActionType
-from steward.model.stewards import Stewards
 from steward.support.shares import likely_range, range_in_words
 from steward.support.wording import counted
 from steward.workspace.core.core import Core
-from steward.workspace.review.standing import Judgements, overturned
+from steward.workspace.review.overturned import Overturned, overturned
 
 _ENOUGH_TO_GO_BY = 30
-_NOT_ANSWERS = (ActionType.LATER, ActionType.FLAG, ActionType.BULK_APPROVAL)
 
 
 class HandedOut(NamedTuple):
@@ -31,22 +28,11 @@ class StewardProgress:
 
     name: str
     decided: int
-    """Merges, splits, rejections and approvals in force. Each item of a bulk answer is one."""
+    """Merges, splits, rejections, approvals and links in force. Each item of a bulk answer is one."""
     held: int
-    """Open items that are in their hand-outs."""
+    """Open items and questions about links that are in their hand-outs."""
     overturned: int
     """Their decisions that someone else contradicted or undid."""
-
-
-@dataclass(frozen=True)
-class Overturned:
-    """A decision that another steward contradicted or undid."""
-
-    action: int
-    decided_by: str
-    overturned_in: int
-    overturned_by: str
-    records: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -79,9 +65,10 @@ def team_figures(core: Core, handed_out: Callable[[], HandedOut]) -> TeamFigures
     with store.connection.reading():
         for author, at, count in store.log.answers_by_author():
             decided[stewards.today(author, at)] += count
+        decided.update(stewards.today(*each) for each in store.suspensions.links_by_author())
         hand_outs = handed_out()
         held.update(stewards.today(*each) for each in hand_outs.held)
-        found = list(_overturned(core, stewards)) if core.names.everyone()[1:] else []
+        found = overturned(store, stewards) if core.names.everyone()[1:] else []
     lost = Counter(each.decided_by for each in found)
     names = {*decided, *held, *lost, *(each.overturned_by for each in found)}
     if len(names) < 2 and not (held or hand_outs.agreements):
@@ -89,17 +76,3 @@ def team_figures(core: Core, handed_out: Callable[[], HandedOut]) -> TeamFigures
     rows = [StewardProgress(name, decided[name], held[name], lost[name]) for name in names]
     rows.sort(key=lambda each: (-each.decided, each.name.casefold()))
     return TeamFigures(rows, found, sum(hand_outs.agreements), len(hand_outs.agreements))
-
-
-def _overturned(core: Core, stewards: Stewards) -> Iterator[Overturned]:
-    log, judgements = core.store.log, Judgements(core.store, None)
-    actions = log.numbered({each.action for each in judgements.oldest_first})
-    by = {number: stewards.behind(each) for number, each in actions.items()}
-    for earlier, later in overturned(judgements, by):
-        yield Overturned(earlier.action, by[earlier.action], later.action, by[later.action], tuple(earlier.records))
-    for undo, target in log.undos_after():
-        author, undoer = stewards.behind(target), stewards.behind(undo)
-        if author != undoer and target.type not in _NOT_ANSWERS:
-            for judgement in log.judgements_of(target.id):
-                if core.store.scope.among(judgement.records):
-                    yield Overturned(target.id, author, undo.id, undoer, tuple(judgement.records))

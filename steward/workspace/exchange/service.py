@@ -189,9 +189,13 @@ class ExchangeService:
             return AnswerReader(self._store).of(each for each in self.hand_outs() if hand_out in (None, each.id))
 
     def figures(self) -> HandedOut:
-        """Return who holds how many of this kind's items, and whether those who shared one agreed."""
-        holders = self.holders(None)
-        held = [(each.to, each.since) for item in self._store.scope.among(holders) for each in holders[item]]
+        """Return who holds how many of this kind's items and questions, and whether those who shared one agreed."""
+        held = [
+            (each.to, each.since)
+            for holders in (self.holders(None), self.holders(None, questions=True))
+            for item in self._store.scope.among(holders)
+            for each in holders[item]
+        ]
         shared = [each for each in self.answers() if each.agree is not None] if self.hand_outs()[1:] else []
         own = set(self._store.scope.among([each.item for each in shared]))
         return HandedOut(held, [bool(each.agree) for each in shared if each.item in own])

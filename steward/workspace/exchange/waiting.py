@@ -7,7 +7,7 @@ from steward.workspace.entities.service import EntityService
 from steward.workspace.exchange.shares import Share
 from steward.workspace.lists.checks import ConsentChecks
 from steward.workspace.review.flags import Flags
-from steward.workspace.review.second_approval import SecondApprovals
+from steward.workspace.review.second_approval import SecondApprovals, Waiting
 
 _Groups = tuple[tuple[int, ...], ...]
 
@@ -32,5 +32,11 @@ class WaitingFor:
                     items += [each.item for each in entities if each.item]
                     asked += [tuple(each.id for each in entities)] * (not all(each.item for each in entities))
             rows = self._second.of_kind(kind).waiting()
-            decided += [each.entities for each in rows if each.open_to(name) and each.entities not in taken]
-        return items, tuple(dict.fromkeys([*asked, *decided[:most]]))
+            decided += [self._with_companies(each) for each in rows if each.open_to(name)]
+        return items, tuple(dict.fromkeys([*asked, *[each for each in decided if each not in taken][:most]]))
+
+    def _with_companies(self, row: Waiting) -> tuple[int, ...]:
+        """Return a row's entities, and those that its links lead to, without which a link cannot be shown."""
+        linked = [each.company for each in row.decisions if each.company]
+        companies = self._core.store.derived.entities_of(linked) if linked else []
+        return tuple(dict.fromkeys([*row.entities, *(each.id for each in companies)]))

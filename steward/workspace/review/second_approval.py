@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from steward.model.actions import ActionType
+from steward.model.actions import Action, ActionType
 from steward.model.entities import Entity
 from steward.resolution.families import lowest_connected
 from steward.support.errors import StewardError
@@ -32,7 +32,7 @@ class Waiting:
 
     def open_to(self, name: str) -> list[Decision]:
         """Return the decisions that a steward may agree with, which are all but their own."""
-        return [each for each in self.decisions if each.by != name]
+        return [each for each in self.decisions if not each.is_by(name)]
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class SecondApprovals:
             if not self.is_required:
                 return self._listed(())
             changes = self._store.log.changed_after(earlier.revision)
-            named = [self._store.log.records_touched_by(each.id) for each in changes]
+            named = [self._borne_on_by(each) for each in changes]
             # An action that names no record, such as an import or a change of rules, can bear on any.
             if not all(named):
                 return None
@@ -137,11 +137,18 @@ class SecondApprovals:
             decisions = counted(len(agreed), "decision")
             return self._core.finish(action, f"Agreed with {_authors(agreed)} on {decisions} of action {number}.")
 
+    def _borne_on_by(self, action: Action) -> set[int]:
+        """Return the records that an action touched. Linking a person changes nothing about the account."""
+        touched = self._store.log.records_touched_by(action.id)
+        if action.type not in (ActionType.LINK, ActionType.UNLINK):
+            return touched
+        return set(self._store.scope.among(touched)) or touched
+
     def _agree(self, action: int, waiting: Sequence[Decision]) -> list[Decision]:
         own = self._core.author
         if not waiting:
             raise StewardError("No decision there is waiting for a second approval.")
-        if not (others := [each for each in waiting if each.by != own]):
+        if not (others := [each for each in waiting if not each.is_by(own)]):
             raise StewardError("That is your own decision, so someone else must agree with it.")
         for number, records in {(each.action.id, each.records): None for each in others}:
             self._store.comments.add(action, records, about=number)

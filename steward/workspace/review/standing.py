@@ -1,4 +1,4 @@
-"""Which decisions still stand, which of them only one steward is behind, and which were overturned."""
+"""Which decisions still stand, and which of them only one steward is behind."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from steward.model.actions import Action, ActionType, Trait
 from steward.model.decisions import Judgement, Verdict, contradicts, group_numbers
+from steward.model.entity_links import LinkDecision
 from steward.model.stewards import Stewards
 from steward.store import Store
 
@@ -18,11 +19,19 @@ class Decision:
     action: Action
     by: str
     """Its author's present name."""
+    authors_names: tuple[str, ...]
+    """Every name that its author may be working under, case folded."""
     records: tuple[int, ...]
     what: str
     """To follow the name, as in "merged these records"."""
     only_parts: bool = False
     """Whether it keeps records apart and confirms nothing, so that no CRM is sent anything for it."""
+    company: int = 0
+    """Of a decision on a link, the record of the account or parent."""
+
+    def is_by(self, name: str) -> bool:
+        """Return whether whoever works under a name may be its author, and so cannot be its second steward."""
+        return name.casefold() in self.authors_names
 
 
 class Judgements:
@@ -51,50 +60,75 @@ def unconfirmed(store: Store, stewards: Stewards, records: Collection[int] | Non
     A second steward is behind one that they agreed with, or that they made themselves, on the same values.
     """
     judgements, locks = Judgements(store, records), store.locks.all_locks(records)
-    links = store.link_decisions.of(store.link_decisions.decided(store.scope) if records is None else records)
+    linked = store.link_decisions.decided(store.scope) if records is None else records
+    links = list(_standing_links(store, store.link_decisions.of(linked)))
     agreements = store.comments.in_force(ActionType.AGREE, records)
     actions = store.log.numbered(
         {each.action for found in (judgements.oldest_first, locks, links, agreements) for each in found}
     )
     by = {number: stewards.behind(each) for number, each in actions.items()}
+    names = _names_of(set(by.values()), store, stewards)
+
+    def are_by_two(one: int, other: int) -> bool:
+        return one in by and by[other].casefold() not in names[by[one]]
+
     agreed = {
-        (each.about, record) for each in agreements if by[each.action] != by.get(each.about) for record in each.records
+        (each.about, record) for each in agreements if are_by_two(each.about, each.action) for record in each.records
     }
     found = []
 
-    def add(action: int, named: Sequence[int], what: str, only_parts: bool = False) -> None:
+    def add(action: int, named: Sequence[int], what: str, only_parts: bool = False, company: int = 0) -> None:
         if not all((action, record) in agreed for record in named):
-            found.append(Decision(actions[action], by[action], tuple(sorted(named)), what, only_parts))
+            author = by[action]
+            found.append(
+                Decision(actions[action], author, names[author], tuple(sorted(named)), what, only_parts, company)
+            )
 
     for judgement, earlier, later in judgements:
         alike = (actions[each.action] for each in _repeated_by(judgement, earlier))
         is_repeated = any(
-            by[each.id] != by[judgement.action] and Trait.MANY_ITEMS not in each.type.traits for each in alike
+            are_by_two(each.id, judgement.action) and Trait.MANY_ITEMS not in each.type.traits for each in alike
         )
-        if not is_repeated and not any(_replaces(each, judgement) for each in later):
+        if not is_repeated and not any(replaces(each, judgement) for each in later):
             what = _in_words(judgement, actions[judgement.action].type)
             add(judgement.action, judgement.records, what, judgement.verdict == Verdict.APART)
     for lock in locks:
         label = store.kind.fields[lock.field].label if lock.field in store.kind.fields else lock.field
         what = f"chose {lock.value} to survive" if lock.is_choice else f"locked {label} to “{lock.value}”"
         add(lock.action, [lock.record], what)
-    decided = set[tuple[int, int]]()
+    companies = store.facts.records({each.to_record for each in links})
     for link in links:
-        if (link.from_record, link.to_record) not in decided:
-            add(link.action, [link.from_record], "chose the link" if link.is_yes else "refused a link")
-        decided.add((link.from_record, link.to_record))
+        what = f"{'linked this to' if link.is_yes else 'ruled out a link to'} {companies[link.to_record].label}"
+        add(link.action, [link.from_record], what, company=link.to_record)
     return sorted(dict.fromkeys(found), key=lambda each: each.action.id)
 
 
-def overturned(judgements: Judgements, by: dict[int, str]) -> Iterator[tuple[Judgement, Judgement]]:
-    """Yield each judgement that another steward overturned, with theirs. `by` has each action's steward."""
-    for judgement, _, later in judgements:
-        against = [each for each in later if contradicts(each, judgement)]
-        if not against or by[judgement.action] in (by[each.action] for each in against):
-            continue
-        # Someone may have put it back since, as in settling a clash.
-        if not any(_replaces(each, judgement) for each in later[later.index(against[-1]) + 1 :]):
-            yield judgement, against[-1]
+def _names_of(authors: Collection[str], store: Store, stewards: Stewards) -> dict[str, tuple[str, ...]]:
+    """Return each author's names, case folded.
+
+    A hand-out starts under the name that it was made out to, so a recipient goes on using one that they have changed.
+    """
+    label = store.own_hand_out.label
+    recipients = [label.to] if label else store.hand_outs.recipients()
+    pairs = [{each.casefold(), stewards.today(each).casefold()} for each in recipients]
+    return {
+        author: tuple(sorted({author.casefold()}.union(*(pair for pair in pairs if author.casefold() in pair))))
+        for author in authors
+    }
+
+
+def _standing_links(store: Store, newest_first: Sequence[LinkDecision]) -> Iterator[LinkDecision]:
+    """Yield the last word on each entity's link to each company, less the links that a later one replaced."""
+    named = {record for each in newest_first for record in (each.from_record, each.to_record)}
+    entity_of = {record: each.id for each in store.derived.entities_of(named) for record in each.members}
+    decided, replaced = set[tuple[int, int]](), set[tuple[int, int]]()
+    for link in newest_first:
+        entity, company = entity_of.get(link.from_record, 0), entity_of.get(link.to_record, 0)
+        is_replaced = link.is_yes and (entity, link.from_record) in replaced
+        if company and not is_replaced and (entity, company) not in decided:
+            decided.add((entity, company))
+            yield link
+        replaced.update((entity, record) for record in link.holds)
 
 
 def _repeated_by(judgement: Judgement, earlier: Sequence[Judgement]) -> Iterator[Judgement]:
@@ -111,7 +145,7 @@ def _says_the_same(one: Judgement, other: Judgement) -> bool:
     return one.verdict == other.verdict and said(one) == said(other)
 
 
-def _replaces(later: Judgement, earlier: Judgement) -> bool:
+def replaces(later: Judgement, earlier: Judgement) -> bool:
     """Return whether a judgement settles everything that an earlier one did, in whichever way."""
     side = group_numbers(later.groups)
     if not side.keys() >= set(earlier.records):
