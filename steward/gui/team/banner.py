@@ -11,6 +11,7 @@ from steward.gui.widgets.controls import button
 from steward.gui.widgets.layouts import STRETCH, row
 from steward.gui.widgets.text import ElidedLabel
 from steward.support.wording import counted, joined
+from steward.workspace.review import WaitingList
 
 
 class TeamBanner(QFrame):
@@ -20,6 +21,7 @@ class TeamBanner(QFrame):
         super().__init__()
         self._backend, label = backend, backend.workspace.exchange.label
         self.says = ElidedLabel()
+        self._waiting: dict[str, WaitingList] = {}
         if label:
             link = button("How to send it…", lambda: tell_how_to_send_back(self, backend.workspace), "link")
         else:
@@ -31,7 +33,7 @@ class TeamBanner(QFrame):
     def refresh(self) -> None:
         workspace = self._backend.workspace
         if label := workspace.exchange.label:
-            self.says.setText(in_a_line(label, left_to_answer(workspace)))
+            self.says.setText(in_a_line(label, left_to_answer(workspace, self._waiting)))
         elif requests := workspace.exchange.erasure_requests():
             askers = joined(list(dict.fromkeys(each.author for each in requests)), most=3)
             self.says.setText(f"{counted(len(requests), 'request')} to erase someone, from {askers}.")

@@ -16,7 +16,7 @@ from steward.support.wording import counted, joined
 from steward.workspace.exchange import Arrival, HandInReport, is_hand_out
 
 HAND_IN = "Hand in…"
-_UNDO = "Each answer keeps its author and time. Undo takes a hand-in back whole, except for its opt-outs."
+_UNDO = "Each answer keeps its author and time. Undo takes back one file at a time, except for its opt-outs."
 _LONGEST = 600
 
 

@@ -12,6 +12,7 @@ from steward.gui.widgets.text import Label, shortened
 from steward.support.wording import counted
 from steward.workspace import Workspace
 from steward.workspace.exchange import HandOutLabel
+from steward.workspace.review import WaitingList
 
 SEND_BACK = "Send it back…"
 
@@ -23,15 +24,17 @@ class _Left(NamedTuple):
     way_there: str
 
 
-def _left(workspace: Workspace) -> list[_Left]:
+def _left(workspace: Workspace, kept: dict[str, WaitingList] | None = None) -> list[_Left]:
     """Return each queue that has something for the recipient, of every kind."""
-    found, own = [], workspace.history.author
+    found, own, kept = [], workspace.history.author, {} if kept is None else kept
     for kind in workspace.imports.kinds():
         review, entities = (each := workspace.of_kind(kind.name)).review, each.entities
         asked = [flag.records[0] for flag in review.flags.for_me() if flag.is_open]
         # A question on an open item is counted with that item.
         questions = sum(not one.entity.item for one in entities.remaining(asked))
-        approvals = sum(bool(one.open_to(own)) for one in review.second.waiting(None))
+        earlier = kept.get(kind.name)
+        kept[kind.name] = (earlier and review.second.updated(earlier)) or review.second.read()
+        approvals = sum(bool(one.open_to(own)) for one in kept[kind.name].rows.values())
         found += [
             _Left(review.queue.length(), kind.name, "duplicates", f"Review the {kind.plural}"),
             _Left(questions, kind.name, "questions", f"Questions on {kind.plural}"),
@@ -41,8 +44,9 @@ def _left(workspace: Workspace) -> list[_Left]:
     return [each for each in found if each.open]
 
 
-def left_to_answer(workspace: Workspace) -> int:
-    return sum(each.open for each in _left(workspace))
+def left_to_answer(workspace: Workspace, kept: dict[str, WaitingList] | None = None) -> int:
+    """`kept` holds each kind's second approvals between calls, so that a decision does not wait for the whole list."""
+    return sum(each.open for each in _left(workspace, kept))
 
 
 def first_queue(workspace: Workspace) -> str:
@@ -58,8 +62,9 @@ def say_what_is_next(screen: Screen, show: Callable[..., object]) -> None:
         routes.kind.emit(left.kind)
         routes.queue.emit(left.queue)
 
-    if steps := [(each.way_there, partial(go_to, each)) for each in _left(workspace)[:3]]:
-        show("Nothing left in this queue", f"The hand-out has {left_to_answer(workspace):,} more to answer.", *steps)
+    if left := _left(workspace):
+        steps, count = [(each.way_there, partial(go_to, each)) for each in left[:3]], sum(each.open for each in left)
+        show("Nothing left in this queue", f"The hand-out has {count:,} more to answer.", *steps)
     elif label := workspace.exchange.label:
         advice = f"Your answers are saved. Send the file back to {shortened(label.by, 60)}, who will hand them in."
         show("You have answered everything", advice, (SEND_BACK, partial(tell_how_to_send_back, screen, workspace)))
