@@ -254,7 +254,7 @@ def test_a_hand_out_of_second_approvals_opens_at_them(reviewer: User) -> None:
     reviewer.open(path)
     assert "Hand-out for Robin: 1 left" in reviewer.sees()
     reviewer.press("Y")
-    assert "all answered" in reviewer.sees()
+    assert "all answered" in reviewer.sees() and "You have answered everything" in reviewer.sees()
 
 
 def test_hand_outs_dropped_with_no_workspace_are_not_imported(reviewer: User) -> None:

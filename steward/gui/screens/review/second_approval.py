@@ -7,6 +7,7 @@ from steward.gui.comparison.screen import ComparisonScreen
 from steward.gui.screens.review.queue import Queue
 from steward.gui.screens.review.waiting_hand_out import HAND_TO_A_COLLEAGUE, offer_waiting_hand_out
 from steward.gui.shared.own_name import with_name
+from steward.gui.team.recipient import say_what_is_next
 from steward.gui.widgets.controls import button
 from steward.gui.widgets.dialogs import confirm
 from steward.gui.widgets.layouts import column
@@ -70,10 +71,12 @@ class SecondApproval(Queue):
             self.backend.read_in_steps(
                 "Making the list", lambda workspace, step: workspace.review.second.read(step), self._take, self._refuse
             )
+        elif not self._is_main:
+            say_what_is_next(screen, screen.show_empty)
         else:
             own = len(self._listed.rows) - len(self._shown)
             yours = f" {counted(own, 'decision')} of yours {'waits' if own == 1 else 'wait'} for someone else."
-            steps = [(HAND_TO_A_COLLEAGUE, self._hand_out)] if own and self._is_main else []
+            steps = [(HAND_TO_A_COLLEAGUE, self._hand_out)] if own else []
             screen.show_empty("Nothing waits for your approval", _PURPOSE + yours * bool(own), *steps)
 
     def rows_of(self, records: list[int]) -> list[int]:
