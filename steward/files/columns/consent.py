@@ -15,6 +15,7 @@ from steward.fields.consent import (
     ON_HOLD,
     OPPORTUNITY,
     OPTED_IN,
+    STANDING,
     STATUS,
     UNCLEAR,
     Meaning,
@@ -31,6 +32,7 @@ from steward.files.vocabulary import Words, mentions, phrases, without, without_
 
 _MOST_STATUSES = 300
 _MOST_CODES = 5
+_MOST_TYPES = 20
 # Found inside a word too, for headers run together such as HASOPTEDOUTOFEMAIL, and for compounds.
 _OPT_OUT_STEMS = (
     *("optout", "optedout", "unsubscri", "donotemail", "donotcontact", "donotcall", "donotphone", "blacklisted"),
@@ -102,6 +104,14 @@ def consent_by_values(column: Column, names_a_field: bool) -> str | None:
     # Where some rows say "Subscribed", a blank is no yes. Where they say only "Bounced", it is nothing.
     has_a_yes = Meaning.MAY_MAIL in map(mailing_meaning if is_named else plain_meaning, statuses)
     return (OPTED_IN if has_a_yes else MAILING_STATUS) if is_mailers else STATUS
+
+
+def names_customers(column: Column) -> bool:
+    """Return whether a column sorts companies into a few types, of which one is "Customer", whatever its header."""
+    if mentions(column.words, "somebody_else") or _mentions(column.words, "not_a_type"):
+        return False
+    types = _statuses(column)
+    return len(types) <= _MOST_TYPES and any(usual_meaning(STANDING, "", each) == Meaning.CUSTOMER for each in types)
 
 
 def speaks_of_consent(header: str) -> bool:

@@ -11,7 +11,12 @@ from steward.fields.domain import clean_domain
 from steward.fields.remarks import SECTION
 from steward.files.columns import contents
 from steward.files.columns.by_values import fields_by_values
-from steward.files.columns.consent import consent_by_header, consent_by_values, is_reason_for_opting_out
+from steward.files.columns.consent import (
+    consent_by_header,
+    consent_by_values,
+    is_reason_for_opting_out,
+    names_customers,
+)
 from steward.files.columns.date_parts import birth_date_parts
 from steward.files.columns.dates import date_field_named, likeliest_birth_dates
 from steward.files.columns.ids import names_id, names_identifier
@@ -141,7 +146,9 @@ def _guess(column: Column, kind: Kind) -> Guess:
         if guess.target == "national_id" and of_people and mentions(column.words, "number_of_a_firm"):
             return Guess("note")  # all its staff share it
         return guess if guess.target in kind.fields else Guess("note")
-    return _guess_unnamed(column, of_people)
+    unnamed = _guess_unnamed(column, of_people)
+    is_a_type = kind.name == "company" and unnamed.target in ("text", "note") and names_customers(column)
+    return Guess(STANDING) if is_a_type else unnamed
 
 
 def _as_reference(column: Column, guess: Guess, kind: Kind) -> Guess:

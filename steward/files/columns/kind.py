@@ -9,7 +9,7 @@ from steward.files.columns.by_values import NAME_FIELDS, fields_by_values, spell
 from steward.files.columns.profile import Column, columns_of
 from steward.files.headers import Certainty, field_named, is_somebody_elses
 from steward.files.table import Table
-from steward.files.vocabulary import mentions, without
+from steward.files.vocabulary import mentions, phrases, without
 from steward.support.wording import joined
 
 _PERSONAL_FIELDS = ("first_name", "last_name", "date_of_birth", "gender", "middle_name", "name_prefix")
@@ -59,7 +59,8 @@ def judge_kind(table: Table) -> KindGuess:
     # An email and a company with no name is a mailing list, unless something else describes the company.
     is_mailing_list = not name and "email" in fields and "title" in fields
     if named and not is_mailing_list and (evidence := of_companies or fields.get("domain")):
-        return KindGuess("company", f"it has “{named.header}” and “{evidence.header}”, and no person's name", not name)
+        is_clear = not name or "".join(columns[0].words).removesuffix("id") in phrases("references", "own_company")
+        return KindGuess("company", f"it has “{named.header}” and “{evidence.header}”, and no person's name", is_clear)
     if company and "email" not in fields:
         return KindGuess("company", f"“{company.header}” names organisations, and no header names a person")
     listing = [f"“{each.header}”" for each in columns if mentions(each.words, "of_listings")]

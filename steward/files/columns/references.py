@@ -24,7 +24,7 @@ def reference_named(column: Column, kind: Kind) -> str | None:
         return ACCOUNT_ID if kind.is_of_people else PARENT_ID
     if are_accounts if kind.is_of_people else are_people:
         return ACCOUNT_ID if kind.is_of_people and not subject and _names_a_crm(column.words) else None
-    if _is_listed(subject, "merged") or (kind.is_of_people and _is_listed(subject, "converted")):
+    if _names_a_merge(subject) or (kind.is_of_people and _is_listed(subject, "converted")):
         return SAME_AS
     if kind.name == "place" or not has_id_word:
         return None  # branches share their company's id
@@ -37,7 +37,7 @@ def refers_within_its_source(header: str) -> bool | None:
     """Return whether a header's ids are of its own system's records of the same sort, or None if it does not say."""
     words = words_of(header)
     subject = _subject(words)[0]
-    if _is_listed(subject, "merged") or _is_listed(subject, "parent"):
+    if _names_a_merge(subject) or _is_listed(subject, "parent"):
         return True
     return False if _is_listed(subject, "converted") or _names_a_crm(words) else None
 
@@ -73,6 +73,10 @@ def _crms() -> tuple[str, ...]:
 def _is_beside_another_id(column: Column) -> bool:
     """Return whether the rows have a plain "Id" as well, as campaign members and a mailer's people do."""
     return any(subject_of_id(words_of(header)) == "" for header in column.table.headers)
+
+
+def _names_a_merge(subject: str) -> bool:
+    return any(_is_listed(subject, name) for name in ("merged_into", "absorbed", "duplicate"))
 
 
 def _is_listed(subject: str, name: str) -> bool:
