@@ -1,7 +1,7 @@
 """What a CRM's record should have for its account and owner, or for its parent. What it has mostly stays."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from steward.fields.crm_ids import ids_in
@@ -12,6 +12,7 @@ from steward.model.link_clues import Party
 from steward.model.records import Record
 from steward.model.sources import Source
 from steward.resolution.link_decisions import decided
+from steward.store import Store
 from steward.support.errors import StewardError
 from steward.support.notes import Note, Setting
 from steward.support.wording import counted
@@ -87,7 +88,7 @@ class LinkUpdates:
         if target is not None and target in held:
             return self._owner_cells(columns, record, account, locked) if account else {}
         is_decided = account is not None and self._is_by_steward(own)
-        is_refused = len(held) == 1 and held[0] is not None and held[0] in self._refused_by(entity)
+        is_refused = len(held) == 1 and held[0] in refused_by(self._request.store, own, entity.entity.members)
         is_wrong = is_refused or (len(held) == 1 and self._merges_into_a_circle(own, held[0]))
         may_replace = is_decided or is_wrong or self._overwrite == "always"
         why_not = ""
@@ -132,14 +133,6 @@ class LinkUpdates:
         link = self._links.link_of(entity)
         return link is not None and link.is_by_steward
 
-    def _refused_by(self, entity: GoldenEntity) -> Collection[int]:
-        """Return the companies that a steward ruled out as an entity's account or parent."""
-        store, members = self._request.store, entity.entity.members
-        party = Party(entity.entity.id, members, (), store.link_decisions.of(members))
-        return decided(
-            party, lambda record: next((each.id for each in store.derived.entities_of([record])), None)
-        ).rejected
-
     def _shows_what_it_has(self, columns: LinkColumns, record: Record) -> bool:
         """Return whether a blank reference means that the CRM has none, and not merely that it was not exported."""
         if (position := columns.reference.position) is not None and not self._source.columns[position].optional:
@@ -179,6 +172,12 @@ class LinkUpdates:
                     for key in source.references(PARENT_ID, record):
                         if (parent := self._accounts.entity(key, survivor)) is not None:
                             yield entity, parent, record is survivor.record
+
+
+def refused_by(store: Store, entity: int, members: Sequence[int]) -> Collection[int]:
+    """Return the companies that a steward ruled out as an entity's account or parent."""
+    party = Party(entity, members, (), store.link_decisions.of(members))
+    return decided(party, lambda record: next((each.id for each in store.derived.entities_of([record])), None)).rejected
 
 
 def _chosen_accounts(request: Request, source: Source) -> list[Source]:

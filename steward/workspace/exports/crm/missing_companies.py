@@ -1,7 +1,7 @@
 """The companies that people name but no account has, as a file to create them from."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from steward.fields.text import fold
 from steward.model.kinds import ACCOUNT_ID
@@ -14,6 +14,7 @@ from steward.workspace.core.linked_fields import account_kinds, account_sources
 from steward.workspace.core.references import References
 from steward.workspace.entities.link_columns import is_deleted
 from steward.workspace.exports.crm.alike_names import AlikeNames, name_key
+from steward.workspace.exports.crm.link_cells import refused_by
 from steward.workspace.exports.crm.named_companies import (
     PLACE,
     Mention,
@@ -56,7 +57,7 @@ def table(request: Request) -> ExportTable:
             left_out[_ASKED] += 1
         elif any(not elsewhere.isdisjoint(members[each.entity]) for each in company.people):
             left_out[_NOT_IMPORTED] += 1
-        elif accounts.may_have(company):
+        elif accounts.may_have(company, _ruled_out(request, company, members)):
             left_out[_ALIKE] += 1
         else:
             request.records_written.update(*map(members.__getitem__, staff))
@@ -87,12 +88,17 @@ def _mentions(request: Request, only: Collection[int] | None, members: dict[int,
                 yield found
 
 
+def _ruled_out(request: Request, company: NamedCompany, members: Mapping[int, list[int]]) -> set[int]:
+    """Return the accounts at which a steward said that one of a company's people does not work."""
+    return {one for each in company.people for one in refused_by(request.store, each.entity, members[each.entity])}
+
+
 class _Accounts:
     """All the names and domains that any account has. Creating a duplicate is worse than missing a company."""
 
     def __init__(self, request: Request) -> None:
-        self.names = AlikeNames[bool]()
-        """Each with whether its account has a domain."""
+        self.names = AlikeNames[tuple[int, bool]]()
+        """Each with its account, and whether that has a domain."""
         self._domains = set[str]()
         for kind in account_kinds(request.core):
             for entity in request.entities.of_kind(kind).every(progress=part_of(request.progress, 0.7, 1)):
@@ -101,16 +107,25 @@ class _Accounts:
                 domains = {domain for values in said for domain in domains_in(values)}
                 self._domains |= domains
                 for key in {name_key(values.get("company", "")) for values in said}:
-                    self.names.add(key, bool(domains))
+                    self.names.add(key, (entity.entity.id, bool(domains)))
 
-    def may_have(self, company: NamedCompany) -> bool:
-        """Return whether an account may be this company. Two domains tell apart two names that are merely alike."""
+    def may_have(self, company: NamedCompany, ruled_out: Collection[int]) -> bool:
+        """Return whether an account may be this company.
+
+        Two domains, or a steward's answer, tell apart two names that are merely alike. The very same name needs both.
+        """
         if not self._domains.isdisjoint(company.domains):
             return True
         if not company.names:
-            return any(self.names.alike(fold(each.partition(".")[0]).partition(" ")[0]) for each in company.domains)
+            keys = (fold(each.partition(".")[0]).partition(" ")[0] for each in company.domains)
+            return any(account not in ruled_out for key in keys for account, _ in self.names.alike(key))
         key = name_key(company.names[0])
-        return bool(self.names.called(key)) or any(not (company.domains and has) for has in self.names.alike(key))
+        namesakes = self.names.called(key)
+        for account, has_domain in self.names.alike(key):
+            differences = (account in ruled_out) + bool(company.domains and has_domain)
+            if differences <= ((account, has_domain) in namesakes):
+                return True
+        return False
 
 
 def _with_absent_accounts(people: Core) -> set[int]:
