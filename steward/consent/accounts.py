@@ -6,6 +6,7 @@ It passes to no address, so someone else who uses one of theirs keeps it. Nothin
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from steward.consent.campaign import Campaign
@@ -14,7 +15,7 @@ from steward.consent.reading import ConsentReaders, Statement
 from steward.consent.row_entries import entries_of_row
 from steward.consent.values import with_parents
 from steward.fields.consent import STANDING
-from steward.fields.domain import is_shared_host
+from steward.fields.domain import is_shared_host, registrable
 from steward.model.entries import ACCOUNT_UNKNOWN, MAY_WORK_THERE, NOT_NOW, STANDINGS, UNKNOWN, Entry
 from steward.model.records import Record
 
@@ -37,6 +38,8 @@ class Ties(NamedTuple):
     candidates: Mapping[int, Sequence[int]]
     """For a person with an open question, the companies at which they may work."""
     families: Iterable[Sequence[int]]
+    doubles: Mapping[int, Sequence[int]] = MappingProxyType({})
+    """For a company in review, the others that it probably is."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,20 @@ def names_an_account(entry: Entry) -> bool:
     return entry.reason in STANDINGS and entry.type in ("entity", "domain", "linkedin") and not entry.removed_on
 
 
-def stated_by(records: Iterable[Record], readers: ConsentReaders, campaign: Campaign) -> list[Entry]:
-    """Return the standings that a company's own cells give it, for as long as its source says so."""
+def stated_by(
+    records: Iterable[Record], typed: Mapping[str, str], readers: ConsentReaders, campaign: Campaign
+) -> list[Entry]:
+    """Return the standings that a company's own cells give it, for as long as its source says so.
+
+    A value that a steward locked, which `typed` has by field, can add a standing but takes none away.
+    """
+    locked = [
+        said
+        for reader in (readers.values() if typed else ())
+        for column in reader.columns
+        if (value := typed.get(reader.source.field_names[column.position])) and not reader.source.kind.is_of_people
+        if (said := column.statement(value)).reason in STANDINGS
+    ]
     entries: list[Entry] = []
     for record in (each for each in records if not each.retired):
         reader, passing = readers[record.source], list[Statement]()
@@ -71,12 +86,14 @@ def stated_by(records: Iterable[Record], readers: ConsentReaders, campaign: Camp
                 passing.append(said)
             elif column.target == STANDING and said.reason in _IN_A_STANDING_COLUMN:
                 passing.append(said._replace(reason=_IN_A_STANDING_COLUMN[said.reason]))
+        given = {each.reason for each in passing}
+        passing += (each for each in locked if each.reason not in given)
         entries += filter(campaign.heeds, entries_of_row(record, passing))
     return entries
 
 
 def cover_of(accounts: Mapping[int, Account], ties: Ties) -> AccountCover:
-    """Return whom some accounts cover. They must include every company in `ties.families`."""
+    """Return whom some accounts cover. They must include every company in `ties.families` and `ties.doubles`."""
     own = {key: [replace(entry, account=each.name) for entry in each.entries] for key, each in accounts.items()}
     inherited: dict[int, list[Entry]] = {}
     for family in ties.families:
@@ -91,7 +108,12 @@ def cover_of(accounts: Mapping[int, Account], ties: Ties) -> AccountCover:
         return [replace(each, reason=reason) for each in found] if reason else found
 
     staff = {company: passed(company, "works at") for company in accounts}
-    by_entity = {person: staff[company] for person, company in ties.employers.items() if staff.get(company)}
+    covering = dict(staff)
+    for company, others in ties.doubles.items():
+        alike = (each for each in others if not _have_other_domains(accounts[company], accounts[each]))
+        doubts = [entry for each in alike for entry in passed(each, "their account may be", MAY_WORK_THERE)]
+        covering[company] = [*staff.get(company, ()), *doubts]
+    by_entity = {person: covering[company] for person, company in ties.employers.items() if covering.get(company)}
     for person, companies in ties.candidates.items():
         others = sorted(set(companies) - {ties.employers.get(person)})
         if doubts := [entry for each in others for entry in passed(each, "may work at", MAY_WORK_THERE)]:
@@ -104,6 +126,11 @@ def cover_of(accounts: Mapping[int, Account], ties: Ties) -> AccountCover:
         for host in accounts[company].hosts if entries else ():
             by_host[host] += () if is_shared_host(host) else entries
     return AccountCover(by_entity, by_host)
+
+
+def _have_other_domains(one: Account, other: Account) -> bool:
+    ours, theirs = ({registrable(host) for host in each.hosts if not is_shared_host(host)} for each in (one, other))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _one_of_each(entries: Iterable[Entry]) -> list[Entry]:

@@ -43,7 +43,7 @@ class Party(NamedTuple):
     decisions: Sequence[LinkDecision] = ()
     """On its own account or parent, newest first."""
     typed: Clue | None = None
-    """The company and the website that a steward locked."""
+    """The company, the website and the email that a steward locked."""
 
 
 class Relative(NamedTuple):

@@ -64,6 +64,10 @@ class Account:
         """Return whether a cleaned name is one of its own, allowing for a typo."""
         return any(_name_key(name) == _name_key(each) or is_a_typo(name, each) for each in self.names)
 
+    def often_uses(self, domain: str) -> bool:
+        """Return whether a good part of the people with its id have their email or website at a domain."""
+        return self.used[domain] >= max(_FEWEST_USERS, _SHARE_OF_ITS_PEOPLE * self.used.total())
+
     def sites_at(self, domain: str) -> list[str]:
         """Return its websites at a domain, or else the hosts there that its people use."""
         hosts = self.hosts if domain in self.domains else self._used_hosts
@@ -169,9 +173,8 @@ class Directory:
         for each in found:
             users[self.top_of(each.id)] += each.used[domain]
         for each in found:
-            top, count = self.top_of(each.id), each.used[domain]
-            is_usual = count >= max(_FEWEST_USERS, _SHARE_OF_ITS_PEOPLE * each.used.total())
-            is_its_own = is_usual or any(spells(domain, name) for name in each.names)
+            top = self.top_of(each.id)
+            is_its_own = each.often_uses(domain) or any(spells(domain, name) for name in each.names)
             # Where the domain is another firm's website, its users here have moved there or came from there.
             is_unrivalled = top in families if families else users[top] >= _SHARE_OF_THE_DOMAIN * users.total()
             if domain in each.domains or (is_unrivalled and (is_its_own or top in families)):

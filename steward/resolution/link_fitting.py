@@ -59,6 +59,23 @@ class Fitter:
             return fit._replace(doubt="Their record has the id of an account that is not in the workspace.")
         return fit
 
+    def others(self, clue: Clue, account: Account) -> tuple[Candidate, ...]:
+        """Return the accounts outside one's family that a clue's domain or name points at, whatever its id says."""
+        directory, domains = self.directory, {host: domain_of(host) for host in clue.hosts}
+        if not account.domains.isdisjoint(domains.values()):
+            return ()
+        is_named_otherwise = clue.name and not account.resembles(clue.name)
+        found = dict.fromkeys(directory.called(clue) if is_named_otherwise else (), "They name this company.")
+        for host, domain in domains.items():
+            at_domain = (each for each in directory.at_domain(domain) if each.has_address(host))
+            # A firm that was bought goes on under its own account, with the buyer's addresses.
+            is_usual = account.often_uses(domain)
+            found |= {each: _why_by_domain(each, host) for each in at_domain if each in found or not is_usual}
+        # One with the same name is a duplicate, which is asked about once, and not for each of its people.
+        unlike = (each for each in found if each.spellings.isdisjoint(account.spellings))
+        top = directory.top_of(account.id)
+        return _candidates({each: found[each] for each in unlike if directory.top_of(each.id) != top})
+
     def _by_domain(self, found: dict[Account, str], called: list[Account], clue: Clue) -> Fit:
         if called and found.keys().isdisjoint(called):
             tops = {self.directory.top_of(each.id) for each in found}

@@ -1,6 +1,6 @@
 """Where a person works and worked, from all their records and a steward's decisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from steward.model.entity_links import WORKS_AT, Candidate, How, Link, Linking, LinkQuestion, UnknownEmployer
@@ -34,7 +34,7 @@ class Employment:
         by_record = self._directory.by_record
         said = decided(person, lambda record: by_record[record].id if record in by_record else None)
         now, past = self._jobs(person, said)
-        account = self._as_decided(person.id, said, now) if said.yes else self._as_found(person.id, now)
+        account = self._as_decided(person, said, now) if said.yes else self._as_found(person.id, said, now)
         ended = {account, *said.rejected, *(each.entity for job in now for each in job.fit.candidates)}
         for job in sorted(past, key=lambda job: (job.clue.as_of, job.clue.imported_in), reverse=True):
             if (former := job.fit.sure) and former not in ended and not any(self._agree(job, each) for each in now):
@@ -52,7 +52,7 @@ class Employment:
             past += jobs
         typed = self._job(person.typed, said) if person.typed else None
         if typed and typed.clue.hosts and not typed.clue.name:
-            # A website alone does not say that they have moved.
+            # A website or an email alone does not say that they have moved.
             latest, typed = [*latest, typed], None
         if typed:
             now = [job for job in latest if self._agree_with_typed(job, typed)]
@@ -91,13 +91,19 @@ class Employment:
             fit = fit._replace(candidates=tuple(each for each in fit.candidates if each.entity not in said.rejected))
         return _Job(clue, fit)
 
-    def _as_found(self, person: int, now: list[_Job]) -> int | None:
+    def _as_found(self, person: int, said: Decided, now: list[_Job]) -> int | None:
         if not now:
             return None
         best = now[0]
         rivals = [job for job in now[1:] if best.fit.sure and self._contests(job, best)]
         if best.fit.sure and not rivals:
             self._found.links.append(Link(person, WORKS_AT, best.fit.sure, best.fit.how, best.fit.candidates[0].why))
+            if best.fit.how == How.ACCOUNT_ID:
+                # An id is often left as it was when someone changes jobs.
+                others = self._others(best.fit.sure, (job.clue for job in now), said.rejected)
+                if others:
+                    why = "Their account id fits one account, but their email or company points at another."
+                    self._ask(person, why, (*best.fit.candidates, *others))
             return best.fit.sure
         if asking := [job for job in now if job.fit.candidates]:
             why = "Their records name different employers." if rivals else asking[0].fit.doubt
@@ -109,19 +115,30 @@ class Employment:
             self._found.unknown_employers.append(UnknownEmployer(person, "", domain_of(hosts[0])))
         return None
 
-    def _as_decided(self, person: int, said: Decided, now: list[_Job]) -> int:
+    def _as_decided(self, party: Party, said: Decided, now: list[_Job]) -> int:
         """Add the steward's link, which stands even where it raises a question."""
         assert said.yes
+        person = party.id
         link = Link(person, WORKS_AT, said.target, How.STEWARD, BY_A_STEWARD, action=said.yes.action)
         self._found.links.append(link)
         chosen = _Job(Clue(), Fit((Candidate(said.target, BY_A_STEWARD),), How.STEWARD))
         if said.rivals:
             rivals = (Candidate(each, BY_A_STEWARD) for each in (said.target, *said.rivals))
             self._ask(person, "Their records were linked to different accounts before they were merged.", rivals)
-        elif moves := [job for job in now if job.moved_in > link.action and not self._agree(chosen, job)]:
+            return said.target
+        moves = [job for job in now if job.moved_in > link.action and not self._agree(chosen, job)]
+        seen = (clue for versions in party.clues for clue in versions if clue.imported_in < link.action)
+        known = {*said.rejected, *(each.entity for each in self._others(said.target, seen, ()))}
+        others = self._others(said.target, (job.clue for job in now if job.clue.named), known)
+        if moves or others:
             why = "They seem to have changed jobs since a steward linked them."
-            self._ask(person, why, (each for job in (chosen, *moves) for each in job.fit.candidates))
+            self._ask(person, why, (*(each for job in (chosen, *moves) for each in job.fit.candidates), *others))
         return said.target
+
+    def _others(self, account: int, clues: Iterable[Clue], without: Collection[int]) -> list[Candidate]:
+        """Return the accounts other than their own that a person's domains and company names point at."""
+        own = self._directory.by_id[account]
+        return [each for clue in clues for each in self._fitter.others(clue, own) if each.entity not in without]
 
     def _ask(self, person: int, why: str, candidates: Iterable[Candidate]) -> None:
         first: dict[int, Candidate] = {}
@@ -162,7 +179,10 @@ class Employment:
             return is_outranked and self._directory.top_of(account.id) == self._directory.top_of(other.fit.sure)
         if other.fit.sure or (not other.clue.name and any(each.entity == account.id for each in other.fit.candidates)):
             return True
-        return account.resembles(other.clue.name) or _say_the_same(one.clue, other.clue)
+        named = (self._directory.by_id[each.entity] for each in other.fit.candidates if each.entity != account.id)
+        # A shared email does not settle it, where only one of the two gives a company and that is another account.
+        names_another = not one.clue.name and any(each.is_named_in(other.clue) for each in named)
+        return account.resembles(other.clue.name) or (_say_the_same(one.clue, other.clue) and not names_another)
 
     def _agree_with_typed(self, job: _Job, typed: _Job) -> bool:
         """Return whether a record is about the company that a steward typed, perhaps under another spelling."""

@@ -40,7 +40,7 @@ def ada(crm, cells, **options):
 @pytest.mark.parametrize(
     ("cells", "account", "how"),
     [
-        ("ada@larkmoor.example,Larkmoor,,,A2", "A2", How.ACCOUNT_ID),
+        ("ada@elsewhere.example,Elsewhere,,,A2", "A2", How.ACCOUNT_ID),
         ("ada@larkmoor.example,,,,", "A1", How.DOMAIN),
         ("Ada@EU.Larkmoor.example,The Larkmoor Group (Leeds),,,", "A1", How.DOMAIN),
         ("ada@summitlaw.example,Summit Partners,Boston,,", "A4", How.DOMAIN),
@@ -147,7 +147,7 @@ def test_a_job_change_moves_the_link_and_keeps_the_history(crm, cells, account):
     [
         ("A1,2021-03-01", "2024-05-01", ("A2", {"A1"}, set())),
         ("A1,2025-03-01", "2024-05-01", ("A1", {"A2"}, set())),
-        ("A1,", "", ("A1", set(), set())),
+        ("A1,", "", ("A1", set(), {"A1", "A2"})),
         (",", "", (None, set(), {"A1", "A2"})),
     ],
 )

@@ -21,7 +21,7 @@ from steward.workspace.entities.link_clues import ClueReader, clue_from
 
 _BATCH = 5000
 _WORTH_LINKING_ALL = 0.25
-_TYPED = ("company", "domain")
+_TYPED = ("company", "domain", "email")
 
 
 class Newcomer(NamedTuple):
@@ -209,6 +209,9 @@ class Linker:
         for lock in store.locks.on_values(entity_of):
             if lock.field in _TYPED and lock.record in entity_of:
                 typed[entity_of[lock.record]][lock.field] = lock.value
+        with_emails = [entity for entity, values in typed.items() if "email" in values]
+        for company in self._by_side(with_emails)[1] if with_emails else ():
+            del typed[company]["email"]  # it may be at its accountant's
         return [
             Party(
                 entity,
@@ -240,8 +243,11 @@ def _possible_parents(parties: Collection[Party]) -> set[int]:
 
 def _as_clue(typed: Mapping[str, str] | None) -> Clue | None:
     """Return what locked values say. A cleared company says that there is none, but a cleared website says nothing."""
-    clue = clue_from(typed.get("company", ""), typed.get("domain", "")) if typed else None
-    return clue if typed and clue and ("company" in typed or clue.hosts) else None
+    if not typed:
+        return None
+    email = "" if typed.get("company") == "" else typed.get("email", "")
+    clue = clue_from(typed.get("company", ""), typed.get("domain", ""), email)
+    return clue if "company" in typed or clue.hosts else None
 
 
 def _batches(entities: Collection[int]) -> Iterator[list[int]]:

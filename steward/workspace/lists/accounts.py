@@ -1,6 +1,7 @@
 """Finding whom the accounts cover, from the links. It reads companies, and never their people's records."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
@@ -14,6 +15,7 @@ from steward.consent.reading import ConsentReaders
 from steward.fields.domain import is_shared_host, registrable
 from steward.fields.profile import clean_profile
 from steward.model.actions import ActionType
+from steward.model.decisions import locks_in_force
 from steward.model.entity_links import WORKS_AT
 from steward.model.entries import Entry
 from steward.model.records import Record
@@ -26,7 +28,7 @@ from steward.workspace.entities.linking import Employer
 from steward.workspace.entities.service import EntityService
 
 _COMPANY, _ALL = "company", -1
-_Stated = Callable[[Iterable[Record]], list[Entry]]
+_Stated = Callable[[Iterable[Record], Mapping[str, str]], list[Entry]]
 
 
 class Accounts:
@@ -61,9 +63,12 @@ class Accounts:
         """Return all whom the accounts cover, by these entries or by their own cells."""
         if not self.are_possible():
             return NO_COVER
-        of_companies = (each for each in readers.values() if each.columns and each.source.kind.name == _COMPANY)
+        of_companies = [each for each in readers.values() if each.columns and each.source.kind.name == _COMPANY]
         records_whose = self._store.versions.records_whose
         stating = chain(*(records_whose(each.source, each.positions, each.states_a_reason) for each in of_companies))
+        fields = {each.source.field_names[column.position] for each in of_companies for column in each.columns}
+        if not fields.isdisjoint(self._store.locks.locked_fields()):
+            stating = chain(stating, (each.record for each in self._store.locks.on_values() if each.field in fields))
         stated = partial(stated_by, readers=readers, campaign=campaign)
         return self._spreading(list(filter(campaign.heeds, entries)), stating, stated, campaign.covers_families)
 
@@ -71,7 +76,9 @@ class Accounts:
         """Return the entities to which some entries pass from an account, or would if they were in force."""
         in_force = [replace(each, removed_on="") for each in entries]
         return (
-            self._spreading(in_force, (), lambda _: [], self.covers_families()).by_entity if self.are_possible() else ()
+            self._spreading(in_force, (), lambda *_: [], self.covers_families()).by_entity
+            if self.are_possible()
+            else ()
         )
 
     def covering(
@@ -108,7 +115,8 @@ class Accounts:
         self, ties: Ties, others: Iterable[int], related: Iterable[int], readers: ConsentReaders, campaign: Campaign
     ) -> AccountCover:
         """Return the cover from the accounts of some ties and from `others`, and the families of `related` too."""
-        near = {*ties.employers.values(), *chain(*ties.candidates.values()), *others}
+        doubles = self._doubles(self._store.scope.by_kind(set(ties.employers.values())).get(_COMPANY, ()))
+        near = {*ties.employers.values(), *chain(*ties.candidates.values()), *doubles, *others}
         families = self._families({*near, *related}) if campaign.covers_families else []
         companies = self._loaded(near.union(*families))
         details = list(map(_details, companies))
@@ -116,7 +124,7 @@ class Accounts:
         entries = self._store.lists.naming(keys, [record for each in details for record in each.records])
         stated = partial(stated_by, readers=readers, campaign=campaign)
         accounts = self._accounts(companies, list(filter(campaign.heeds, entries)), stated)
-        return cover_of(accounts, Ties(ties.employers, ties.candidates, families))
+        return cover_of(accounts, Ties(ties.employers, ties.candidates, families, doubles))
 
     def _spreading(
         self, entries: Sequence[Entry], stating: Iterable[int], stated: _Stated, covers_families: bool
@@ -131,9 +139,17 @@ class Accounts:
         found = self._accounts(self._loaded(wanted), entries, stated)
         accounts = {key: each for key, each in found.items() if each.entries}
         families = self._families(accounts) if covers_families else []
-        accounts |= self._accounts(self._loaded(set(chain(*families)) - accounts.keys()), entries, stated)
+        doubles = self._doubles({*accounts, *chain(*families)})
+        accounts |= self._accounts(self._loaded(set(chain(*families, doubles)) - accounts.keys()), entries, stated)
         employers = self._links.accounts(self._links.people_at(accounts))
-        return cover_of(accounts, Ties(employers, self._candidates(None), families)) if accounts else NO_COVER
+        return cover_of(accounts, Ties(employers, self._candidates(None), families, doubles)) if accounts else NO_COVER
+
+    def _doubles(self, companies: Collection[int]) -> dict[int, list[int]]:
+        """Return, for those of some companies that are probably one with others, and for those others, the rest."""
+        derived, groups = self._store.derived, defaultdict(list)
+        for each in derived.entities_in({each.item for each in derived.entities(companies) if each.item}):
+            groups[each.item, each.suggested].append(each.id)
+        return {one: [each for each in ids if each != one] for ids in groups.values() if len(ids) > 1 for one in ids}
 
     def _at_domains_of(self, outsiders: Sequence[ContactDetails]) -> list[int]:
         """Return the companies that have a domain of one of some people, and perhaps a few others."""
@@ -166,7 +182,9 @@ class Accounts:
         details = list(map(_details, companies))
         coverage, found = Coverage(filter(names_an_account, entries), details, self._store.hashes.all_of), {}
         for company, its in zip(companies, details, strict=True):
-            standing = [*coverage.on_person(its.id), *stated(each for each in company.records if not is_deleted(each))]
+            typed = {field: lock.value for field, lock in locks_in_force(company.locks).items()}
+            records = (each for each in company.records if not is_deleted(each))
+            standing = [*coverage.on_person(its.id), *stated(records, typed)]
             found[its.id] = Account(_name(company), standing, frozenset(its.hosts))
         return found
 
