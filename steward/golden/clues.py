@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from steward.fields.consent import STANDING, Meaning, usual_meaning
 from steward.fields.crm_ids import is_null_id, salesforce_object
 from steward.fields.dates import parse_date
 from steward.fields.flags import read_flag, word_key
@@ -12,7 +13,9 @@ from steward.fields.text import is_placeholder
 from steward.model.records import Record
 from steward.support.data_files import words
 
-CUSTOMER = 2
+CUSTOMER, COMPETITOR = 2, 3
+_STANDINGS: dict[Meaning | None, int] = {Meaning.CUSTOMER: CUSTOMER, Meaning.COMPETITOR: COMPETITOR}
+"""A merge into a prospect would lose these, and with them what keeps an account's people off a send list."""
 _STAGES = {"customers": CUSTOMER, "contacts": 1, "leads": 0}
 
 
@@ -74,7 +77,8 @@ def _object_type(record: Record, columns: Sequence[ClueColumn]) -> str:
 
 
 def _stage_named(text: str) -> int | None:
-    return next((stage for name, stage in _STAGES.items() if _is_listed(text, name)), None)
+    listed = next((stage for name, stage in _STAGES.items() if _is_listed(text, name)), None)
+    return _STANDINGS.get(usual_meaning(STANDING, "", text)) if listed is None and text else listed
 
 
 def _dates(record: Record, columns: Sequence[ClueColumn]) -> Iterator[datetime]:

@@ -3,25 +3,26 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from steward.fields.crm_ids import is_null_id, short_id
 from steward.fields.flags import read_flag, word_key
 from steward.fields.text import is_placeholder
 from steward.model.records import Record
+from steward.support.data_files import resource_toml
 
-# How a CRM's export shows that a record was deleted, converted or merged away, and lists those that one absorbed.
+# How a CRM's export shows that a record was deleted, converted or merged away.
 _FLAGS = ("isdeleted", "deleted", "isconverted", "converted", "merged", "ismerged")
-_POINTERS = ("masterrecordid", "masterid", "mergedinto", "mergedintoid", "convertedcontactid")
-_MERGED_IDS = ("hsmergedobjectids", "mergedcontactids", "mergedcompanyids", "mergedrecordids", "mergedobjectids")
+_HEADER_OF_IDS = re.compile(r"(?:hs)?(.+?)(?:record|object)?ids?c?|(mergedinto)")
 
 
 class GoneRecords:
     """Finds the records that have left their source, or that it marks as deleted, converted or merged away."""
 
     def __init__(self, field_names: Collection[str]) -> None:
-        self._flags, self._pointers, self._merged_ids = (
-            [name for name in field_names if word_key(name) in headers] for headers in (_FLAGS, _POINTERS, _MERGED_IDS)
-        )
+        self._flags = [name for name in field_names if word_key(name) in _FLAGS]
+        self._pointers = [name for name in field_names if _holds_ids(name, "merged_into", "converted")]
+        self._merged_ids = [name for name in field_names if _holds_ids(name, "absorbed")]
 
     def among(self, records: Sequence[Record]) -> set[int]:
         """Return the ids of those of an entity's records that are gone."""
@@ -55,3 +56,11 @@ class GoneRecords:
             for each in pointers
         )
         return is_merged or any(read_flag(record.values.get(name, "")) for name in self._flags)
+
+
+@lru_cache(maxsize=4096)
+def _holds_ids(header: str, *lists: str) -> bool:
+    """Return whether a header names the ids of what one of the lists under `references` in header_aliases.toml has."""
+    found, listed = _HEADER_OF_IDS.fullmatch(word_key(header)), resource_toml("header_aliases")["references"]
+    subjects = (word_key(phrase) for name in lists for phrase in listed[name].split(","))
+    return found is not None and (found[1] or found[2]) in subjects

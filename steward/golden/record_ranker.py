@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from steward.fields.text import is_placeholder
-from steward.golden.clues import CUSTOMER, ClueColumns, read_clue
+from steward.golden.clues import COMPETITOR, CUSTOMER, ClueColumns, read_clue
 from steward.golden.gone_records import GoneRecords
 from steward.golden.record_order import id_keys, newest_first, oldest_keys, ranks, scores, value_keys
 from steward.model.decisions import Lock
@@ -109,7 +109,7 @@ class RecordRanker:
             if criterion.by == "newest":
                 break
             if criterion.by == "contact":
-                return "is a customer" if our_key[1] == CUSTOMER else "is a contact"
+                return {CUSTOMER: "is a customer", COMPETITOR: "is a competitor"}.get(our_key[1], "is a contact")
             if name := criterion.by == "values" and criterion.field:
                 return f"{self._fields[name].label if name in self._fields else name} is {best.values.get(name, '')}"
             return _REASONS[criterion.by]
