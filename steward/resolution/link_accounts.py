@@ -1,7 +1,7 @@
 """Accounts, and finding them by a record's id, a domain or a name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from steward.fields.text import fold
 from steward.model.entity_links import ancestors_of
@@ -45,13 +45,16 @@ class Account:
                 self.used[domain_of(host)] += count
 
     def keys(self) -> set[str]:
-        """Return all that it can be found by. `keys_wanted` gives the same for whoever looks for it."""
+        """Return the keys of its records, domains and names. `keys_wanted` gives the same for whoever looks for it."""
         return {*map(record_key, self.members), *self.keys_without_an_id()}
 
     def keys_without_an_id(self) -> set[str]:
-        """Return the keys of its domains and its names."""
-        near = (block for name in self.bare_names for block in blocks(name))
-        return {*self.domains, *self.used, *map(_name_key, self.names), *near}
+        """Return the keys of its domains and its names. One that has left its source has none."""
+        return set() if self.is_retired else {*self.domains, *self.used, *map(_name_key, self.names)}
+
+    def blocks(self) -> set[str]:
+        """Return the keys that it shares with alike names. `blocks_wanted` gives the same for whoever looks for it."""
+        return set() if self.is_retired else set().union(*map(blocks, self.bare_names))
 
     def is_named_in(self, clue: Clue) -> bool:
         """Return whether a person gives its very name. Schaefer is Schäfer, but Baer is not Bar."""
@@ -117,18 +120,28 @@ class Account:
 
 
 class Directory:
-    """Some accounts, by what people find them by. It must have all that hold any key that is looked up."""
+    """Some accounts, by what people find them by. It must have all that hold any key that is looked up.
 
-    def __init__(self, accounts: Iterable[Account], parents: Mapping[int, int]) -> None:
+    `crowded` tells which of some blocks too many accounts share, as they may "American". Those find nothing.
+    """
+
+    def __init__(
+        self, accounts: Iterable[Account], parents: Mapping[int, int], crowded: Callable[[set[str]], Collection[str]]
+    ) -> None:
         self.parents = parents
         self.by_id: dict[int, Account] = {}
         self.by_record: dict[int, Account] = {}
         self._by_key: dict[str, list[Account]] = defaultdict(list)
+        self._by_block: dict[str, list[Account]] = defaultdict(list)
         for account in sorted(accounts, key=lambda each: each.id):
             self.by_id[account.id] = account
             self.by_record.update(dict.fromkeys(account.members, account))
-            for key in () if account.is_retired else account.keys_without_an_id():
+            for key in account.keys_without_an_id():
                 self._by_key[key].append(account)
+            for block in account.blocks():
+                self._by_block[block].append(account)
+        for block in crowded(set(self._by_block)):
+            del self._by_block[block]
         self._at_domain: dict[str, list[Account]] = {}
         self._like: dict[str, list[Account]] = {}
 
@@ -140,7 +153,7 @@ class Directory:
         """Return the accounts with a name like the one that a person gives, or like their domain if they give none."""
         names = _near_names(clue)
         for name in (each for each in names if each not in self._like):
-            near = {each.id: each for block in blocks(name) for each in self._by_key.get(block, ())}
+            near = {each.id: each for block in blocks(name) for each in self._by_block.get(block, ())}
             self._like[name] = [each for each in near.values() if any(are_alike(name, own) for own in each.bare_names)]
         found = sorted({each for name in names for each in self._like[name]}, key=lambda each: each.id)
         # Two domains tell apart two names that are merely alike.
@@ -188,13 +201,21 @@ def record_key(record: int) -> str:
 
 def keys_wanted(party: Party, is_person: bool) -> set[str]:
     """Return the keys of all the accounts that can bear on a person's account, or on a company's parent."""
-    clues = [*(clue for versions in party.clues for clue in versions), *filter(None, [party.typed])]
+    clues = _every_clue(party)
     records = {*(each.to_record for each in party.decisions), *(record for each in clues for record in each.named)}
     keys = set(map(record_key, records.union(*(each.parents_by_name for each in clues))))
     for each in clues if is_person else ():
         keys.update(map(domain_of, each.hosts), [_name_key(each.name)] if each.name else ())
-        keys.update(*map(blocks, _near_names(each)))
     return keys
+
+
+def blocks_wanted(person: Party) -> set[str]:
+    """Return the blocks of the accounts whose names may be like that of a person's company."""
+    return {block for clue in _every_clue(person) for name in _near_names(clue) for block in blocks(name)}
+
+
+def _every_clue(party: Party) -> list[Clue]:
+    return [*(clue for versions in party.clues for clue in versions), *filter(None, [party.typed])]
 
 
 def _name_key(name: str) -> str:

@@ -9,7 +9,7 @@ from steward.fields.company import clean_company, designators, first_letters, wi
 
 _A_TYPO_APART = 88
 _SHORTEST_TELLING_WORD = 4
-_ENDS = 4
+_ENDS, _LONG_START = 4, 12
 _REMARK = re.compile(r"(?<=\w)[.,]?\s+(\(.*\)|[-–—] .*)$")
 """As in "Tarn (Leeds)" and "Tarn - Sales"."""
 _FOR_AN_ACCENT = re.compile(r"(?<=[aou])e|(?<=a)a")
@@ -37,10 +37,11 @@ def bare_name(written: str) -> str:
     return clean_company(with_short_legal_form(without_remark(written)))
 
 
-def blocks(name: str) -> list[str]:
+def blocks(name: str) -> set[str]:
     """Return keys that cleaned names share if they start alike, or start and end alike. No name looks like one."""
-    letters = spelling_of(name)
-    return [f"~{letters[:_ENDS]}", f"~{letters[:1]} {letters[-_ENDS:]}", f"~{name.partition(' ')[0]} "] if name else []
+    letters, word = spelling_of(name), name.partition(" ")[0]
+    starts = {f"~{letters[:_ENDS]}", f"~{letters[:_LONG_START]}", f"~{word} "}
+    return starts | {f"~{name[0]} {each[-_ENDS:]}" for each in (letters, word)} if name else set()
 
 
 def are_alike(one: str, other: str) -> bool:

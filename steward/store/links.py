@@ -26,6 +26,7 @@ from steward.store.hand_outs import held_by
 _LINKS = """SELECT entity_id, relation, to_entity, how, why, is_past, last_seen, made_in, coalesce(author, ''),
     coalesce(at, ''), coalesce(note, '') FROM links LEFT JOIN actions ON actions.id = made_in"""
 _IN_ORDER = "ORDER BY relation, choices, first_choice, entity_id"
+MOST_ALIKE = 25
 
 Rows = dict[str, set[tuple[Any, ...]]]
 """By table, some of its rows. Each starts with its entity's id."""
@@ -40,11 +41,18 @@ class Side(IntEnum):
     """Their account depends on who has the key."""
     CHILD = 2
     """Its parent depends on who has the key."""
+    ALIKE = 3
+    """It can be found by the key, by someone who gives a name like its own."""
+
+
+def checksum(key: str) -> int:
+    """Return a key as it is stored. Two may share a checksum, which only makes a neighbourhood larger."""
+    return crc32(key.encode(errors="replace"))
 
 
 def checksums(keys: Iterable[str]) -> set[int]:
-    """Return keys as they are stored. Two may share a checksum, which only makes a neighbourhood larger."""
-    return {crc32(each.encode(errors="replace")) for each in keys}
+    """Return the `checksum` of each key."""
+    return set(map(checksum, keys))
 
 
 def rows_of(found: Linking, keys: Mapping[tuple[int, Side], Collection[str]]) -> Rows:
@@ -110,6 +118,12 @@ class Links:
                 f"SELECT entity_id AS id FROM link_keys WHERE key {IN_LIST} AND side = ?", listed(keys), side.value
             )
         )
+
+    def crowded(self, keys: Collection[int]) -> set[int]:
+        """Return those of some checksums under which too many accounts are alike for the likeness to mean anything."""
+        beyond = "SELECT 1 FROM link_keys WHERE key = wanted.value AND side = ? LIMIT 1 OFFSET ?"
+        sql = f"SELECT value AS id FROM json_each(?) AS wanted WHERE ({beyond})"
+        return set(self._db.ids(sql, listed(keys), Side.ALIKE.value, MOST_ALIKE))
 
     def targets(self, relation: str, entities: Collection[int] | None) -> dict[int, int]:
         """Return the present account, or the parent, of those of some entities that have one, or of all."""

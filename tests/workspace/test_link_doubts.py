@@ -159,3 +159,16 @@ def test_a_lookup_holds_back_whom_an_import_would(crm):
     assert rows[0].why.endswith("Suppressed: may work at Tillman Law.")
     crm.desk.load(text, "show")
     assert mailed(crm.desk) == ["Cleo"]
+
+
+def test_a_word_that_starts_too_many_accounts_names_suggests_none_of_them(desk, monkeypatch):
+    monkeypatch.setattr("steward.store.links.MOST_ALIKE", 2)
+    firms = "A1,American Tarn Pumps,Reno\nA2,American Glass,York\nA3,American Paper,Hull"
+    desk.load(f"Account ID,Account Name,City\n{firms}", "accounts", match=False)
+    desk.load(f"{HEADER}\nP1,Ada,Quill,ada@gmail.com,American,,\nP2,Bo,Reed,bo@gmail.com,American Tarn,,", "people")
+    crm = Linked(desk)
+    assert [crm.state(each)[2] for each in ("people:P1", "people:P2")] == [set(), {"A1"}]
+    crm.firms.review.merge(["accounts:A2", "accounts:A3"])
+    assert crm.state("people:P1")[2] == {"A1", "A2"}
+    crm.ws.history.undo()
+    assert crm.state("people:P1")[2] == set()

@@ -9,12 +9,12 @@ from steward.model.entity_links import CHILD_OF, Candidate, Linking
 from steward.model.kinds import load_kind
 from steward.model.link_clues import Clue, Party
 from steward.model.sources import Source
-from steward.resolution.link_accounts import Account, Directory, keys_wanted, record_key
+from steward.resolution.link_accounts import Account, Directory, blocks_wanted, keys_wanted, record_key
 from steward.resolution.link_decisions import Decided, decided
 from steward.resolution.link_fitting import Fitter
 from steward.resolution.link_jobs import Employment
 from steward.resolution.link_parents import parent_links
-from steward.store.links import Rows, Side, checksums, rows_of
+from steward.store.links import Rows, Side, checksum, checksums, rows_of
 from steward.support.progress import Progress, silent
 from steward.workspace.core.core import Core
 from steward.workspace.entities.link_clues import ClueReader, clue_from
@@ -100,15 +100,25 @@ class Linker:
 
     def _directory_for(self, people: Collection[Party]) -> Directory:
         keys = checksums({key for each in people for key in keys_wanted(each, is_person=True)})
-        accounts = self._links.listed_under(keys, Side.ACCOUNT)
-        return Directory(map(Account, self._parties(accounts)), self._links.lines(accounts))
+        blocks, links = checksums(set[str]().union(*map(blocks_wanted, people))), self._links
+        accounts = links.listed_under(keys, Side.ACCOUNT) | links.listed_under(
+            blocks - links.crowded(blocks), Side.ALIKE
+        )
+        return self._directory(self._parties(accounts), links.lines(accounts))
+
+    def _directory(self, companies: Collection[Party], parents: Mapping[int, int]) -> Directory:
+        def crowded(blocks: set[str]) -> list[str]:
+            found = self._links.crowded(checksums(blocks))
+            return [each for each in blocks if checksum(each) in found]
+
+        return Directory(map(Account, companies), parents, crowded)
 
     def _directory_of_all(self) -> Directory:
         """Return every account as its records are now, for when no match has stored their clues."""
         reader = ClueReader(self._core)
         reader.read(silent, even_alone=True)
         _, companies = self._by_side(self._store.derived.ids())
-        return Directory(map(Account, self._parties(companies, reader.clues)), self._links.lines(companies))
+        return self._directory(self._parties(companies, reader.clues), self._links.lines(companies))
 
     def _employment(self, people: Collection[Party], directory: Directory) -> Linking:
         found = Linking([], [], [])
@@ -125,7 +135,7 @@ class Linker:
         parties = self._parties(companies)
         rows, parents = self._rows_of_companies(parties)
         yield companies, self._with_kept_questions(companies, rows)
-        directory = Directory(map(Account, parties), parents)
+        directory = self._directory(parties, parents)
         for number, batch in enumerate(_batches(people)):
             progress("Linking people to accounts", number * _BATCH / len(people))
             yield batch, self._with_kept_questions(batch, self._rows_of_people(self._parties(batch), directory))
@@ -159,11 +169,13 @@ class Linker:
         """Store the links of some companies' families. Return the people whose accounts may change as a result."""
         links, family = self._links, self._families(touched)
         parents_before = links.targets(CHILD_OF, {*touched, *family})
-        keys = links.keys_of(touched, Side.ACCOUNT)
+        keys, blocks = links.keys_of(touched, Side.ACCOUNT), links.keys_of(touched, Side.ALIKE)
+        were_crowded = links.crowded(blocks)
         rows, parents = self._rows_of_companies(family.values())
         links.save({*touched, *family}, rows)
         keys |= links.keys_of(touched if parents == parents_before else {*touched, *family}, Side.ACCOUNT)
-        return links.listed_under(keys, Side.PERSON)
+        blocks = (blocks | links.keys_of(touched, Side.ALIKE)) - links.crowded(were_crowded)
+        return links.listed_under(keys | blocks, Side.PERSON)
 
     def _families(self, companies: set[int]) -> dict[int, Party]:
         """Return some companies, and all that a chain of parent ids or decisions connects them with."""
@@ -182,13 +194,16 @@ class Linker:
     def _rows_of_companies(self, parties: Collection[Party]) -> tuple[Rows, Mapping[int, int]]:
         """Return the rows of whole families, and each company's parent."""
         found = parent_links(parties, {record: each.id for each in parties for record in each.members})
-        keys = {(each.id, Side.ACCOUNT): Account(each).keys() for each in parties}
-        keys |= {(each.id, Side.CHILD): keys_wanted(each, is_person=False) for each in parties}
+        keys = {(each.id, Side.CHILD): keys_wanted(each, is_person=False) for each in parties}
+        for account in map(Account, parties):
+            keys |= {(account.id, Side.ACCOUNT): account.keys(), (account.id, Side.ALIKE): account.blocks()}
         return rows_of(found, keys), {each.from_entity: each.to_entity for each in found.links}
 
     def _rows_of_people(self, parties: Collection[Party], directory: Directory) -> Rows:
         found = self._employment(parties, directory)
-        return rows_of(found, {(each.id, Side.PERSON): keys_wanted(each, is_person=True) for each in parties})
+        return rows_of(
+            found, {(each.id, Side.PERSON): keys_wanted(each, is_person=True) | blocks_wanted(each) for each in parties}
+        )
 
     def _parties(self, entities: Collection[int], unstored: Mapping[int, list[Clue]] | None = None) -> list[Party]:
         """Return those of some entities that have a clue or a decision, or that a decision names."""
