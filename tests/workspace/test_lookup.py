@@ -235,3 +235,13 @@ def test_the_owner_is_the_surviving_records_though_a_duplicate_is_newer(desk):
     desk.ws.review.locks.choose_survivor("crm:C1")
     (row,) = saved(desk, run(desk, "First name,Last name,Email\nAda,Quill,ada@larkmoor.example"))
     assert row["owner"] == "Ines Marr"
+
+
+def test_a_row_gets_no_account_that_was_ruled_out_and_no_id_that_its_crm_has_deleted(desk):
+    desk.load("Contact ID,First Name,Last Name,Email\nP1,Ada,Quill,ada@larkmoor.example", "people")
+    firms = "A1,Larkmoor Ltd,larkmoor.example,false\nA2,Fenwyck,fenwyck.example,false\nA3,Fenwyck,fenwyck.example,true"
+    desk.load(f"Account ID,Account Name,Website,IsDeleted\n{firms}", "accounts")
+    desk.ws.of_kind("company").review.merge(["accounts:A2", "accounts:A3"])
+    desk.ws.review.links.unlink("people:P1", "accounts:A1")
+    rows = "First Name,Last Name,Email\nAda,Quill,ada@larkmoor.example\nHal,Moxon,hal@fenwyck.example"
+    assert [row["account_id"] for row in saved(desk, run(desk, rows))] == ["", "A2"]

@@ -59,7 +59,8 @@ def describe(entity: GoldenEntity, golden: dict[str, str], columns: Sequence[Col
 
 def _id_column(source: Source) -> Column:
     def ids(entity: GoldenEntity, _values: dict[str, str]) -> str:
-        current = (each for each in entity.records if each.source == source.name and not each.retired)
+        gone = entity.builder.ranker.gone.among(entity.records)
+        current = (each for each in entity.records if each.source == source.name and each.id not in gone)
         return SEPARATOR.join(dict.fromkeys(source.own_id(each) or each.source_id for each in current))
 
     return f"{source.name}_id", ids

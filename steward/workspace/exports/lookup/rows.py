@@ -51,8 +51,8 @@ class FileRow(NamedTuple):
     record: Record
     suppressed: Sequence[str]
     has_a_yes: bool
-    account: Sequence[str]
-    """The cells about the account that it names. They come last."""
+    account: Mapping[tuple[int, ...], Sequence[str]]
+    """By the entities that it may be taken to be, or none, the cells about the account that it would get."""
     held_by_account: Mapping[tuple[int, ...], Sequence[Entry]]
     """By the entities that it may be taken to be, or none, what would pass to it from accounts."""
 
@@ -95,7 +95,8 @@ class RowDescriber:
         if any(self.file_rows[row].has_a_yes for row in standing.same_rows):
             passed_on = [reason for reason in passed_on if reason != NO_OPT_IN]
         for row in standing.group.rows:
-            record, own, _, account, by_identity = self.file_rows[row]
+            record, own, _, accounts, by_identity = self.file_rows[row]
+            account = accounts.get(tuple(each.entity.id for each in standing.same)) or accounts.get((), ())
             first_of_account = self.width - len(account)
             # Someone who is known keeps the account that they have.
             has_account = standing.same and any(cells[first_of_account:])

@@ -168,14 +168,14 @@ class Lookup:
         accounts, rows = LookupAccounts(self._core, self._entities, file, groups), []
         on_staff = self._checks.accounts.on_staff(list(accounts.employers.values()), mailing)
         held: dict[int, dict[tuple[int, ...], list[Entry]]] = defaultdict(dict)
-        for (first, whom), entries in zip(accounts.employers, on_staff, strict=True):
-            held[first][whom] = entries
+        cells: dict[int, dict[tuple[int, ...], list[str]]] = defaultdict(dict)
+        for ((first, whom), employer), entries in zip(accounts.employers.items(), on_staff, strict=True):
+            held[first][whom], cells[first][whom] = entries, accounts.cells(employer.account)
         first_of = {row: group.rows[0] for group in groups for row in group.rows}
         for number, record in enumerate(reporting(records, "Checking rows", part_of(progress, 0.6, 0.8))):
             reasons = [*outside.verdict(number).reasons, *[ERASED_PERSON] * erased.includes("", table.rows[number])]
-            alone, has_a_yes = accounts.employers.get((first_of[number], ())), file.outsiders[number].has_a_yes
-            cells = accounts.cells(alone.account if alone else None)
-            rows.append(FileRow(record, reasons, has_a_yes, cells, held[first_of[number]]))
+            first = first_of[number]
+            rows.append(FileRow(record, reasons, file.outsiders[number].has_a_yes, cells[first], held[first]))
         columns = entity_columns(self._core)
         progress("Reading golden records", 0.8)
         loaded = {each.entity.id: each for each in entities}
