@@ -282,3 +282,21 @@ def test_an_upgrade_reads_a_note_as_a_pointer_unless_a_steward_chose_it(desk, gu
     with desk.ws._core.write(ActionType.MATCH) as action:
         finish_upgrade(desk.ws._core, action)
     assert desk.ws.sources()[0].columns[-1].target == target
+
+
+@pytest.mark.parametrize("first", ["contacts", "leads"])
+def test_a_row_that_an_id_ties_to_someone_erased_stays_out_but_a_namesake_comes_in(desk, first):
+    files = {
+        "contacts": f"Contact ID,First Name,Last Name,Email\n{CONTACT},Cora,Vance,cora@fenwyck.example",
+        "leads": f"Lead ID,First Name,Last Name,Email,Converted Contact ID\n{LEAD},Cora,Vance,cv@hm.example,{CONTACT}",
+    }
+    desk.load(files.pop(first), first)
+    desk.ws.privacy.erase("ENT-1")
+    ((later, text),) = files.items()
+    namesake = (
+        "00Q000000000002EAA,Cora,Vance,cora@tarn.example,"
+        if later == "leads"
+        else f"{OTHER},Cora,Vance,cora@tarn.example"
+    )
+    assert desk.load(f"{text}\n{namesake}", later).erased == 1
+    assert [row["email"] for row in desk.export("send-list")] == ["cora@tarn.example"]

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 
 from steward.consent.values import key_forms
 from steward.fields.company import clean_company
-from steward.fields.crm_ids import short_id
+from steward.fields.crm_ids import id_key, is_unmistakable, short_id
 from steward.fields.name import clean_family, clean_given, nicknames, split_family_name_first, split_name
 from steward.fields.phone import clean_phones
 from steward.fields.text import fold
 from steward.fields.values import clean_values
 from steward.model.entries import Entry, as_erased
-from steward.model.kinds import Kind
+from steward.model.kinds import SAME_AS, Kind
 from steward.model.records import Record
 from steward.model.row_keys import Cells, made_up_key
 from steward.model.sources import Source, unguarded
@@ -58,6 +58,11 @@ def details_of(kind: Kind, record: Record) -> set[str]:
     values = {name: clean_values(name, kind.fields[name].type, record.values.get(name, ""), record) for name in fields}
     forms = (form for name in ("email", "phone") for key in values[name] for form in key_forms(key))
     return set(forms).union(*values.values())
+
+
+def long_ids_of(source: Source, row_id: str, row: Record | Cells) -> set[str]:
+    """Return a row's id and those of its duplicates, where no other system could have them, as contact details."""
+    return {f"id {key}" for key in (id_key(row_id), *source.references(SAME_AS, row)) if is_unmistakable(key)}
 
 
 def fingerprints(names: set[str], details: set[str]) -> Iterator[str]:
@@ -117,7 +122,8 @@ class ErasedPeople:
         record = Record(0, source.name, row_id, source.values(cells), region=source.region)
         details = details_of(source.kind, record)
         names = names_of(source.kind, record).union(*(names_of(source.kind, each) for each in _other_splits(record)))
-        by_content = fingerprints(names, details | self._phones(record.values.get("phone", "")))
+        others = self._phones(record.values.get("phone", "")) | long_ids_of(source, row_id, cells)
+        by_content = fingerprints(names, details | others)
         nameless = fingerprints(set(), details if self._may_lack_names else set())
         return self._any_erased(
             itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), by_content, nameless)

@@ -15,6 +15,7 @@ from steward.workspace.core.erased import (
     details_of,
     fingerprints,
     id_fingerprint,
+    long_ids_of,
     names_of,
     other_names_of,
     record_fingerprint,
@@ -204,4 +205,7 @@ class PrivacyService:
         if self._store.own_hand_out.label:
             requests.add(action, person.members, map(hashes.of, by_details))
         hashes.add_erased(id_fingerprint(*each.lasting_key) for each in person.own if each.id in person.records)
+        for source in self._core.whole.sources():
+            for each in (each for each in person.versions if each.source == source.name):
+                hashes.add_erased(fingerprints(names, long_ids_of(source, source.own_id(each), each)))
         hashes.add_erased(record_fingerprint(each) for each in person.versions)
