@@ -121,3 +121,16 @@ def test_people_are_never_taken_for_companies_in_silence_nor_the_reverse() -> No
 def test_a_header_shows_places_only_if_its_values_do(header: str, values: list[str], kind: str) -> None:
     guessed = judge_kind(table_of({"Raison sociale": FIRMS, "Adresse": STREETS, "SIRET": IDS, header: values}))
     assert (guessed.name, guessed.is_clear) == (kind, kind == "company")
+
+
+def test_names_with_a_website_and_a_parents_id_are_clearly_companies() -> None:
+    sites = ["tarn.example", "fen.example", "weir.example"]
+    columns = {"Id": ["a1", "a2", "a3"], "Name": ["Tarn", "Fenwyck", "Weirside"], "Website": sites}
+    assert not judge_kind(table_of(columns)).is_clear
+    found = judge_kind(table_of(columns | {"ParentId": ["", "a1", ""]}))
+    assert (found.name, found.is_clear) == ("company", True)
+
+
+def test_a_tally_is_no_cause_for_a_look_but_another_number_is() -> None:
+    numbers = {"Number of Associated Deals": ["0", "1", "4"], "Seat number": ["17", "4", "32"]}
+    assert plan_import(table_of({"Name": PEOPLE, "Email": EMAILS, **numbers})).not_understood == ["Seat number"]

@@ -218,12 +218,20 @@ def _guess_unnamed(column: Column, of_people: bool) -> Guess:
         return Guess("note")
     if column.is_yes_no:
         return Guess("flag")
+    if _is_a_tally(column):
+        return Guess("note")
     if somebody_elses:
         # A place's director or fax number describes the place. A person's manager is another person.
         return Guess("note" if of_people else "text")
     if "".join(words) in phrases("words", "subject" if of_people else "organisation_subject") and column.mostly("text"):
         return Guess("full_name" if of_people else "company", Certainty.SHAPED)
     return Guess("note" if mentions(words, "number") else "text", Certainty.UNKNOWN)
+
+
+def _is_a_tally(column: Column) -> bool:
+    """Return whether a column is a "number" of things. Unlike a house's or a member's, that is often 0 or 1."""
+    is_numeric = mentions(column.words, "number") and column.share(str.isdecimal) > 0.9
+    return is_numeric and column.share(lambda cell: cell in ("0", "1")) > 0.3
 
 
 def _holds_dates(column: Column) -> bool:

@@ -59,7 +59,9 @@ def judge_kind(table: Table) -> KindGuess:
     # An email and a company with no name is a mailing list, unless something else describes the company.
     is_mailing_list = not name and "email" in fields and "title" in fields
     if named and not is_mailing_list and (evidence := of_companies or fields.get("domain")):
-        is_clear = not name or "".join(columns[0].words).removesuffix("id") in phrases("references", "own_company")
+        first, *rest = ("".join(each.words).removesuffix("id") for each in columns)
+        has_a_parent = "email" not in fields and any(each in phrases("references", "parent") for each in rest)
+        is_clear = not name or has_a_parent or first in phrases("references", "own_company")
         return KindGuess("company", f"it has “{named.header}” and “{evidence.header}”, and no person's name", is_clear)
     if company and "email" not in fields:
         return KindGuess("company", f"“{company.header}” names organisations, and no header names a person")
