@@ -251,3 +251,44 @@ def test_a_colleagues_note_shows_without_the_details(reviewer: User) -> None:
     reviewer.type("Asked Dana")
     reviewer.press("Return", "L")
     assert "Note: “Asked Dana”" in reviewer.sees()
+
+
+def test_a_long_note_or_an_id_that_differs_comes_after_the_name(user: User) -> None:
+    open_with(
+        user,
+        {"Tier": "0015g00000O5JyOAAV"},
+        MOVED | {"Tier": "0015g00000Krn94AAB", "Description": "Short"},
+        rules=RULES,
+    )
+    shown = fields_in_view(user)
+    assert shown.index("Lead Source") < shown.index("Last name") < min(map(shown.index, ("Tier", "Description")))
+
+
+def test_after_taking_a_record_out_the_queue_goes_on_from_where_it_was(user: User) -> None:
+    families = {"Renwick": 4, "Holm": 3, "Okell": 3, "Reyle": 2}
+    people = (
+        each | {"Last Name": family, "Email": f"{family}.{each['Email']}"}
+        for family, count in families.items()
+        for each in strangers(count)
+    )
+    open_with(user, *people, rules=RULES)
+    user.page.review.duplicates.order = "largest"
+    user.page.review.duplicates.restarted.emit()
+    first, second, *_ = user.page.review.list.ids
+    user.press("4", "3")
+    assert user.page.review.list.ids.index(first) > user.page.review.list.ids.index(second)
+    user.press("N")
+    assert user.page.review.list.selected_ids() == [second]
+
+
+def test_keeping_a_likely_opt_out_apart_asks_first_and_the_advice_is_whole(user: User) -> None:
+    user.click("Try the sample")
+    user.search("Lindqvist")
+    assert user.comparison.warning.text().endswith("If unsure, “Later” keeps them off send lists.")
+    left = user.workspace.review.queue.length()
+    user.press("N")
+    assert "lets them be mailed" in user.sees() and user.dialog.windowTitle() == "Keep them apart?"
+    user.press("Return")
+    assert user.workspace.review.queue.length() == left
+    user.press("N", "Y")
+    assert user.workspace.review.queue.length() == left - 1

@@ -159,3 +159,21 @@ def test_learning_again_says_what_it_does_before_it_runs(reviewer: User) -> None
 
 def buttons_in_view(user: User) -> list[str]:
     return [each.text() for each in user.front.findChildren(QPushButton) if each.isVisible()]
+
+
+def test_the_weekly_report_counts_the_new_opt_outs(regular: User) -> None:
+    write(
+        regular.folder, "crm-2027-01-08.csv", CRM.replace("fen.example,no", "fen.example,yes") + NEWCOMER.format("yes")
+    )
+    regular.press("Ctrl+Shift+I", "Return")
+    assert "2 new opt-outs came with these records." in regular.sees()
+
+
+def test_enter_presses_the_button_that_has_the_keyboard(regular: User) -> None:
+    write(regular.folder, "crm-2027-01-08.csv", CRM + NEWCOMER.format("no"))
+    revision = regular.workspace.revision()
+    for text in ("Run again", "Cancel"):
+        assert (regular.dialog is None) == (text == "Run again")
+        regular.button(text).setFocus()
+        regular.press("Return")
+    assert regular.dialog is None and regular.workspace.revision() == revision

@@ -10,7 +10,7 @@ from steward.gui.backend import Backend
 from steward.gui.comparison.dialogs.edit import Edit, EditDialog
 from steward.gui.comparison.dialogs.lock_clash import ClashDialog
 from steward.gui.comparison.dialogs.question import ask_for_question
-from steward.gui.comparison.dialogs.risky_merge import ask_if_risky
+from steward.gui.comparison.dialogs.risky_merge import ask_if_it_frees, ask_if_risky
 from steward.gui.comparison.dialogs.split import SplitDialog
 from steward.gui.comparison.dialogs.suppress import SuppressDialog
 from steward.gui.links.choosing import ask_for_company
@@ -53,8 +53,12 @@ class Decision:
 
     def reject(self) -> None:
         """Say "not the same". Inside one entity that is a split, so ask which unless there are only two records."""
-        if len(self.view.entities) > 1:
+
+        def keep_apart() -> None:
             self._settle(lambda workspace, _: workspace.review.reject(self._refs(), self.note, seen=self.view.seen), {})
+
+        if len(self.view.entities) > 1:
+            ask_if_it_frees(self.parent, self.view, self.backend.workspace, keep_apart)
         elif len(self.view.records) == 2:
             self._split([[record.id] for record in self.view.records])
         else:

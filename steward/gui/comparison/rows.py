@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from steward.fields.crm_ids import is_unmistakable
 from steward.gui.comparison.cells import disputes_in, is_record_date
 from steward.model.kinds import Kind
 from steward.workspace.browse import ClusterView, FieldRow
@@ -9,6 +10,7 @@ from steward.workspace.browse import ClusterView, FieldRow
 _ALWAYS_IN_VIEW = 12
 """No other column's difference pushes a field that tells who someone is beyond this row."""
 _UNFOLDED = 16
+_READ_AT_A_GLANCE = 60
 
 
 class ArrangedRows(NamedTuple):
@@ -34,7 +36,8 @@ def arranged(view: ClusterView, kind: Kind) -> ArrangedRows:
     leading = [row for row in telling if _stands_out(row) or (name_differs and row.field.type == "name")]
     others = sorted((row for row in filled if not _is_telling(row, kind)), key=lambda row: _rank(row, kind))
     differing = sum(map(_stands_out, others))
-    early = min(differing, max(_ALWAYS_IN_VIEW - len(top) - len(telling), 0))
+    plain = sum(_stands_out(row) and _is_plain(row) for row in others)
+    early = min(plain, max(_ALWAYS_IN_VIEW - len(top) - len(telling), 0))
     rows = [*top, *leading, *others[:early], *(row for row in telling if row not in leading), *others[early:]]
     shown = max(_UNFOLDED, len(top) + len(telling) + differing)
     return ArrangedRows(rows[:shown], rows[shown:] + empty)
@@ -70,9 +73,14 @@ def _stands_out(row: FieldRow) -> bool:
     return _is_opted_out(row) or (row.differs and not is_record_date(row))
 
 
+def _is_plain(row: FieldRow) -> bool:
+    """Tell whether a row can be read at a glance, as an owner can and a long note or a CRM's id cannot."""
+    return not any(len(cell) > _READ_AT_A_GLANCE or (cell.isalnum() and is_unmistakable(cell)) for cell in row.cells)
+
+
 def _rank(row: FieldRow, kind: Kind) -> tuple[bool, ...]:
     """Sort the other fields: differences, who someone is, the team's own columns, and last what says least."""
     field = row.field
     is_minor = field.is_consent or (field.unit == "address" and field.name != "city")
     is_minor = is_minor or (is_record_date(row) and field.name in kind.fields)
-    return not _stands_out(row), is_minor, not is_identifying(row, kind)
+    return not _stands_out(row), not _is_plain(row), is_minor, not is_identifying(row, kind)

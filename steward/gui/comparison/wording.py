@@ -114,8 +114,10 @@ def warnings(view: ClusterView) -> list[str]:
     """Return what accepting does to opt-outs. An opt-out is mentioned even if it would not change."""
     is_opted_out = all(not {"unsubscribe", "complaint"}.isdisjoint(each.reasons) for each in view.verdicts)
     if view.item and view.consequences:
-        otherwise = "“Not the same” lets them be mailed. If unsure, “Later” keeps them off send lists."
-        return [f"{view.consequences[0]} {otherwise}"]
+        return [
+            view.consequences[0],
+            "“Not the same” lets them be mailed. If unsure, “Later” keeps them off send lists.",
+        ]
     return [*view.consequences, *(["Opted out, and that stays so."] if is_opted_out else [])]
 
 

@@ -48,9 +48,9 @@ class ConsentValuesTable(TextTable):
         """What the steward has chosen since the columns were shown."""
 
     def show_columns(self, columns: Sequence[ColumnValues]) -> None:
-        """List the columns: first those with a value that is not understood, then those that are not used."""
+        """List the columns: those with a value that is not understood, those that are not used, then the opt-outs."""
         rows: list[tuple[ColumnValues, ValueCount | None]] = []
-        for column in sorted(columns, key=lambda each: (not each.unknown, each.is_read)):
+        for column in sorted(columns, key=lambda each: (not each.unknown, each.is_read, each.target != "opted_out")):
             rows += [(column, value) for value in column.values[:_MOST_VALUES]]
             rows += [(column, None)] if len(column.values) > _MOST_VALUES else []
         self.setRowCount(0)

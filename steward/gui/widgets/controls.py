@@ -15,8 +15,18 @@ NO_POLICY = "The workspace's own rules"
 _TYPING_PAUSE_MS = 120
 
 
+class _Button(QPushButton):
+    """A button that Enter presses while it has the keyboard, as Space does."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
-    made = QPushButton(caption(text))
+    made = _Button(caption(text))
     made.setProperty("role", role)
     made.setAutoDefault(False)
     # A click leaves the keyboard where it was, so that arrows and letters go on working.
@@ -65,7 +75,7 @@ def paint_key_cap(painter: QPainter, area: QRect, text: str, ink: str, fill: str
     painter.restore()
 
 
-class KeyButton(QPushButton):
+class KeyButton(_Button):
     """A button that stands for an action, and shows its key."""
 
     def __init__(self, command: QAction, role: str = "") -> None:

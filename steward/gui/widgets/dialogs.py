@@ -47,7 +47,6 @@ class Dialog(QDialog):
         self.confirm.setDefault(True)
         if can_cancel:
             self._cancel = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-            self._cancel.setAutoDefault(False)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
 

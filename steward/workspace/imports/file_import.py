@@ -154,6 +154,7 @@ class FileImport:
             report.notes.append(
                 f"Rows set aside may refuse email, so {counted(guarded, 'address', 'addresses')} went on a list."
             )
+        report.opt_outs = len(self._opt_outs.opted_out)
         report.set_aside, report.erased = len(rows), report.erased + len(erased)
         report.notes += [*(found := findings(self._plan)), *cautions(self._plan)]
         report.consent = self._plan.consent_columns(self._store.answers.in_force())

@@ -20,6 +20,8 @@ class ImportReport:
     erased: int = 0
     """Rows of people who were erased. They are counted and never stored."""
     retired: int = 0
+    opt_outs: int = 0
+    """How many rows brought an opt-out that the lists did not have."""
     mapping: dict[str, str] = field(default_factory=dict)
     id_column: str | None = None
     encoding: str = ""

@@ -10,7 +10,7 @@ from steward.fields.consent import A_DATE, BLANK, consent_key
 from steward.fields.email import mailbox_key
 from steward.fields.meant_addresses import addresses_meant, rejoined
 from steward.files.table import SetAsideRow, Table
-from steward.model.entries import NO_CALLS, NOT_NOW, PERMANENT, UNKNOWN, Entry, as_erased
+from steward.model.entries import NO_CALLS, NOT_NOW, OPT_OUTS, PERMANENT, UNKNOWN, Entry, as_erased
 from steward.model.records import Record
 from steward.model.row_keys import Cells
 from steward.store import Store
@@ -27,6 +27,8 @@ class RowOptOuts:
 
     def __init__(self, store: Store, reader: ConsentReader, action: int) -> None:
         self._store, self._reader, self._source, self._action = store, reader, reader.source, action
+        self.opted_out: set[int] = set()
+        """The records for which it has listed a new opt-out."""
 
     def of_records(self, rows: Iterable[StoredRow]) -> int:
         """List the permanent refusals in stored rows, except those that were lifted. Return how many are new."""
@@ -117,6 +119,7 @@ class RowOptOuts:
         new, repeats = divide_from_rows(entries, (each for each in known if not (even_if_lifted and each.removed_on)))
         lists.repeat(self._action, repeats)
         lists.add(self._action, new)
+        self.opted_out.update(each.record for each in new if each.record and each.reason in OPT_OUTS)
         return len(new)
 
 

@@ -1,4 +1,4 @@
-"""The question before a merge that is too large or too unlikely for one key."""
+"""The question before an answer that is too large or too much against the odds for one key."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from steward.gui.widgets.text import Label, advice, first_lines
 from steward.support.wording import counted, percent
 from steward.workspace import Workspace
 from steward.workspace.browse import ClusterView
-from steward.workspace.review import UNLIKELY, how_likely
+from steward.workspace.review import LIKELY, UNLIKELY, how_likely
 
 _MANY_ENTITIES, _MANY_RECORDS = 4, 6
 _MOST_NAMED = 10
@@ -42,8 +42,21 @@ def ask_if_risky(parent: QWidget, view: ClusterView, workspace: Workspace, merge
     dialog.lay_out(
         Label(risk, wrap=True),
         Label(first_lines(names, _MOST_NAMED), "info", wrap=True),
-        *(Label(each, "danger", wrap=True) for each in warnings(view)),
+        *[Label("\n".join(warnings(view)), "danger", wrap=True)] * bool(warnings(view)),
         *[advice(others)] * (len(view.records) > 2),
         width=600,
     )
     dialog.ask_cautiously(merge)
+
+
+def ask_if_it_frees(parent: QWidget, view: ClusterView, workspace: Workspace, reject: Callable[[], object]) -> None:
+    """Call `reject` at once, unless it lets someone be mailed who is likely to have opted out. Then ask first."""
+    chance = measured_probability(view.item, workspace.rules())
+    if chance is None or how_likely(chance) != LIKELY or not view.consequences:
+        reject()
+        return
+    dialog = Dialog(parent, "Keep them apart?", "Yes, they are not the same (Y)")
+    action(dialog, "Keep them apart", dialog.accept, "Y")
+    risk = f"Steward puts the chance that these are one {workspace.kind.name} at {percent(chance)}."
+    dialog.lay_out(Label(risk, wrap=True), Label("\n".join(warnings(view)), "danger", wrap=True), width=600)
+    dialog.ask_cautiously(reject)

@@ -34,7 +34,7 @@ _CHANGES = {
     "grown": "gained new records",
     "merged": "merged",
     "separated": "separated",
-    "in doubt": "still waiting for review",
+    "in doubt": "put in doubt then, and still waiting",
     "joined by id": "joined by a CRM's own id",
     "id not trusted": "with a CRM id that was not trusted",
 }

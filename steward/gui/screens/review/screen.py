@@ -49,6 +49,8 @@ class ReviewScreen(ComparisonScreen):
         super().__init__(backend, routes, "Items to review", "Search the queue")
         self._go_to: Sequence[int] | None = None
         """The rows to select at the next refresh, the most wanted first. None stays in place."""
+        self._next: list[int] = []
+        """The rows that followed the one in view before it was edited, which may have moved it in the order."""
         self.duplicates, self.patterns = Duplicates(self), Patterns(self)
         follow_ups = [FollowUp(self, name) for name in FOLLOW_UPS]
         self.links = Links(self)
@@ -78,7 +80,7 @@ class ReviewScreen(ComparisonScreen):
             each.arrived.connect(self.refresh)
         self.chooser.chosen.connect(self._follow_chooser)
         self.search.settled.connect(self._start_over)
-        self.list.moved.connect(self._show_selected)
+        self.list.moved.connect(self._follow_list)
         self.comparison.settled.connect(self._move_on)
         self.links.page.answered.connect(self._move_on)
         self._look_ahead = timer(self, _LOOK_AHEAD_MS, self._prepare_next)
@@ -91,6 +93,7 @@ class ReviewScreen(ComparisonScreen):
         for each in self._queues.values():
             if each is not queue:
                 each.hide()
+        self._next = (self._next or self._following()) if self._go_to is None else []
         wanted, self._go_to = self._in_place() if self._go_to is None else self._go_to, None
         queue.fill(wanted)
         if not self.list.ids and queue.count() is None:
@@ -185,7 +188,11 @@ class ReviewScreen(ComparisonScreen):
                     self.comparison.prepare_for(view)
 
     def _move_on(self) -> None:
-        self._go_to = self._following()
+        self._go_to = [each for each in self._next if each not in self.list.selected_ids()] or self._following()
+
+    def _follow_list(self) -> None:
+        self._next = []
+        self._show_selected()
 
     def _start_over(self) -> None:
         self._go_to = ()

@@ -210,7 +210,8 @@ class FileForm(QWidget):
         self._changes.say("\n".join([*cautions(plan), *lacks]))
         self._findings.say("\n".join(findings(plan)))
         self.corrected.emit()
-        headers = joined([f"“{header}”" for header, target in plan.mapping.items() if target in ABOUT_CONSENT])
+        in_order = sorted(plan.mapping.items(), key=lambda each: each[1] != "opted_out")
+        headers = joined([f"“{header}”" for header, target in in_order if target in ABOUT_CONSENT])
         self._consent.say(
             f"Opt-outs are read from {headers}."
             if headers

@@ -66,7 +66,6 @@ class ImportPage(Page):
         self.new.setVisible(self._is_new)
         self.problem.hide()
         self.look_up.hide()
-        self.start.setAutoDefault(True)  # so that Enter presses it
         self._more.setVisible(arrival is None)
         self.remove.setVisible(arrival is None)
 

@@ -79,6 +79,8 @@ class RunReport(QFrame):
             parts += [Label(note, "caution", wrap=True) for each in _each_kind(match) for note in each.notes]
             parts += [] if is_held_up or problem or run.crm_problems else self._next_steps(match)
             parts += [part for each in _each_kind(match) for part in self._changes(each, bool(match.other_kinds))]
+        if opt_outs := sum(each.opt_outs for each in run.imports):
+            parts.append(Label(f"{counted(opt_outs, 'new opt-out')} came with these records.", "info", wrap=True))
         read = [f"{report.summary} {report.invalid_values}".strip() for report in run.imports]
         others = (
             each for each in run.files if each.status == FileStatus.UNCHANGED or (each.is_list and not each.is_waiting)
@@ -115,7 +117,6 @@ class RunReport(QFrame):
             says = f"{merged} Steward has no doubtful ones to ask you about."
             self.next_step = button("Go to Export", routes.export.emit, "primary")
             steps = [self.next_step]
-        self.next_step.setAutoDefault(True)  # so that Enter presses it
         parts: list[Part] = [
             Label(says, wrap=True),
             *(row(*steps[n : n + 2], STRETCH) for n in range(0, len(steps), 2)),
@@ -135,7 +136,11 @@ class RunReport(QFrame):
             links.append(button(words, show, "link"))
         anew = [advice(f"Every record was compared afresh, because {match.refit}.")] if match.refit else []
         heading = f"What changed among the {load_kind(match.kind).plural}" if names_kind else "What changed"
-        return [Label(heading, "heading"), row(*links, STRETCH) if links else Label("Nothing moved."), *anew]
+        return [
+            Label(heading, "heading"),
+            row(*links, STRETCH) if links else Label("No records were merged or parted."),
+            *anew,
+        ]
 
 
 def _each_kind(match: MatchReport) -> list[MatchReport]:
