@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
+from steward.gui.shared.own_name import ask_for_name
 from steward.rules import Rules
 from steward.workspace import Workspace
 from steward.workspace.exchange import Choice
@@ -264,3 +265,13 @@ def test_hand_outs_dropped_with_no_workspace_are_not_imported(reviewer: User) ->
     reviewer.press("Esc", "Ctrl+W")
     reviewer.drop(*files)
     assert "first open the workspace that they came from" in reviewer.sees()
+
+
+@pytest.mark.parametrize(("name", "robins_work_is"), [("Tess", "Robin"), ("Robin Hale", "Robin Hale")])
+def test_whoever_is_passed_a_hand_out_does_not_inherit_its_recipients_work(robin: User, name, robins_work_is) -> None:
+    answer(robin, "Holm", "N")
+    ask_for_name(robin.window, robin.window.backend)
+    robin.type(name)
+    robin.press("Return")
+    names = robin.workspace.history.names
+    assert names.own == name and names.stewards().today("Robin") == robins_work_is
