@@ -19,7 +19,9 @@ def checker(user: User) -> User:
         workspace.match()
     user.open(workspace.path)
     pick_more(user, "Answer by pattern")
-    assert user.rows(user.page.review.patterns.page.table) == [["20", WORDS, "", "Not yet"]]
+    assert user.rows(user.page.review.patterns.page.table) == [
+        ["20", WORDS, "", "None. Accepting takes 12, rejecting 7"]
+    ]
     user.press("Return")
     return user
 

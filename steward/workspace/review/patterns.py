@@ -43,7 +43,11 @@ class PatternGroup:
     @property
     def first_sample(self) -> int:
         """Return how many to draw: enough, if they agree, for the answer that the items are likely to get."""
-        return sample_size(len(self.items), accept=self.likelihood == LIKELY) or len(self.items)
+        return self.checks_to(accept=self.likelihood == LIKELY)
+
+    def checks_to(self, accept: bool) -> int:
+        """Return how many must be checked, and agree, before the rest can be accepted, or rejected."""
+        return sample_size(len(self.items), accept) or len(self.items)
 
 
 class Patterns:

@@ -58,7 +58,7 @@ class PatternTable(QWidget):
 
 def _progress(group: PatternGroup) -> str:
     if (check := group.check) is None:
-        return "Not yet"
+        return f"None. Accepting takes {group.checks_to(True)}, rejecting {group.checks_to(False)}"
     newcomers = len(set(group.items).difference(check.open, check.rest))
     done = f"{len(check.sample) - check.count(Answer.OPEN):,} of {len(check.sample):,}"
     return f"{done} · {newcomers:,} new since, not covered" if newcomers else done
