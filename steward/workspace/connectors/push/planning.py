@@ -8,6 +8,7 @@ from steward.golden.survivors import Survivor
 from steward.model.entities import Status
 from steward.model.outbox import Change, OutboxRow, PushOptions
 from steward.remote.crm.consent_fields import why_merge_waits
+from steward.support.progress import part_of, reporting
 from steward.support.wording import counted, joined
 from steward.workspace.connectors.pull.lifted import lifted_note
 from steward.workspace.connectors.push.approval import Approval, Approvals
@@ -21,6 +22,8 @@ from steward.workspace.exports.crm.link_cells import LinkUpdates
 from steward.workspace.exports.table import Request
 from steward.workspace.lists.checks import ConsentChecks
 
+_BATCH = 2000
+
 
 class Plan:
     """The rows of a new push, and the counts of what is held back. Make it inside one read of the workspace."""
@@ -32,11 +35,11 @@ class Plan:
         self.held, self._crm = Counter[Held](), target.crm
         self._waiting = defaultdict[str, list[str]](list)
         """By the label of a consent field, the duplicates whose merge would lose it."""
-        checks = ConsentChecks(request.core, request.entities)
-        check = checks.for_export(request.entities.every(with_earlier=True), checks.campaign())
+        entities = _entities_in(request, target)
+        check = ConsentChecks(request.core, request.entities).around(entities)
         self._wanted = Wanted(request, target, options, check, self._approvals, self._own)
         links, remarks = LinkUpdates(request, target.source, {}), Remarks(request.store, target, check, self._wanted)
-        for entity in request.every_entity():
+        for entity in reporting(entities, "Comparing records", part_of(request.progress, 0.5, 1)):
             for survivor in self._wanted.survivors(entity):
                 self._count_held(entity, survivor)
                 rows = filter(None, map(self._still_to_send, self._wanted.rows(entity, survivor, links)))
@@ -88,3 +91,11 @@ class Plan:
             yield f"{joined(names, 5)}: {why_merge_waits(label, self._crm)}"
         if missed := [f"{header} of {each.label} ({each.source_id})" for header, each in self._wanted.unwritable]:
             yield f"The CRM has no field that you may write for {counted(len(missed), 'change')}: {joined(missed, 5)}."
+
+
+def _entities_in(request: Request, target: Target) -> list[GoldenEntity]:
+    """Return the entities that have a record in use in the source, in order of id."""
+    store, every = request.store, request.every_entity()
+    found = store.derived.entities_of(store.facts.first_records(target.source, store.facts.last_id()))
+    starts = reporting(range(0, len(found), _BATCH), "Reading records", part_of(request.progress, 0, 0.5), every=1)
+    return [each for start in starts for each in every.loaded(found[start : start + _BATCH])]

@@ -88,8 +88,10 @@ class Wanted:
         fields, merged = self._target.fields_of(survivor.record), self.to_merge(entity, survivor)
         assert fields
         golden = None if self._is_unsettled(entity) else lambda: entity.values
-        own, *others = self._rules.of(entity, survivor, golden, links, "", [each.id for each in merged])
-        for update in (own, *others):
+        if not (updates := list(self._rules.of(entity, survivor, golden, links, "", [each.id for each in merged]))):
+            return
+        own = updates[0]
+        for update in updates:
             yield from self._opt_outs(fields, entity, update)
         changed = {column: new for column, (old, new) in own.cells.items() if new != old}
         changed = {column: new for column, new in changed.items() if column.field not in CONSENT_FIELDS}

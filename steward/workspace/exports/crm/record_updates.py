@@ -63,7 +63,8 @@ class RecordUpdates:
     ) -> Iterator[RecordUpdate]:
         """Yield the update of a survivor, then those of its duplicates. Without `golden` values, only opt-outs change.
 
-        The duplicates in `merged` are about to go, so that even a unique email of theirs can be the survivor's.
+        The duplicates in `merged` are about to go, so that even a unique email of theirs can be the survivor's. A
+        survivor with no duplicate and no ground for a change is passed over.
         """
         refused = self._check.refused(entity.entity.members)
         columns = links.columns.get(object_type) if links else None
@@ -74,6 +75,8 @@ class RecordUpdates:
                 may_differ = self._may_differ(entity, record)
                 compared = Comparison(self._context, record, entity, golden()) if may_differ else None
                 linked = links.cells(object_type, entity, survivor, locks_in_force(entity.locks)) if links else {}
+            if not (compared or linked or refused or survivor.duplicates):
+                return
             cells = self._cells(record, columns.headers if columns else (), compared, refused, merged)
             cells |= {column: (cells[column][0], each.value) for column, each in linked.items()}
             yield RecordUpdate(record, cells, compared.locks.keys() if compared else (), linked)
