@@ -30,7 +30,3 @@ class Feed:
     def fields(self) -> list[str]:
         """Return the API names of the CRM's fields that have a column."""
         return [name for name in self.columns if name not in (ID, CHANGED_AT, SUCCESSOR, ACCOUNT_NAME)]
-
-    def field_of(self, header: str) -> str | None:
-        """Return the API name of the field that a column holds, or None if it is not one of the CRM's fields."""
-        return next((name for name in self.fields if self.columns[name] == header), None)

@@ -99,7 +99,7 @@ def test_columns_in_another_language_are_known_by_their_values(desk, org, monkey
     desk.load(f"Kontakt-ID,Vorname,Nachname,E-Mail,Handy\n{rows}", "bericht", id_column="Kontakt-ID")
     assert counts(connect(desk, org, monkeypatch, ["Contact"])["Contact"]) == (1, 0, 0)
     (feed,) = desk.ws.connectors.crm.feeds()
-    assert [feed.field_of(each) for each in ("Vorname", "Handy")] == ["FirstName", "MobilePhone"]
+    assert [feed.columns[each] for each in ("FirstName", "MobilePhone")] == ["Vorname", "Handy"]
     assert "bo@fen.example" not in mailed(desk)
 
 

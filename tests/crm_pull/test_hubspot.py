@@ -2,6 +2,7 @@
 
 import pytest
 
+from steward.support.errors import StewardError
 from steward.workspace.connectors import SignInError
 from tests.crm_pull.connected import connect, counts, mailed, pull
 from tests.crm_stand_ins.hubspot import HubSpot
@@ -72,7 +73,9 @@ def test_an_opt_out_just_before_a_record_goes_is_kept(desk, hub, monkeypatch, th
     hub.delete(going) if then == "deleted" else hub.merge(hub.ida, going)
     pull(desk)
     assert address not in mailed(desk)
-    assert desk.ws.lists.find(address)
+    desk.ws.privacy.erase(ref(hub.current(going).id))
+    desk.load(f"id,name,email\n1,Another Name,{address}", "later")
+    assert address not in mailed(desk)
 
 
 def test_an_export_is_connected_unchanged_and_a_list_with_the_same_numbers_is_not(desk, hub, monkeypatch):
@@ -91,9 +94,13 @@ def test_an_export_is_connected_unchanged_and_a_list_with_the_same_numbers_is_no
     assert not desk.entity(f"all-contacts:{hub.ida}").changed_since_approval
 
 
-def test_a_key_that_may_not_read_subscriptions_still_pulls_a_merge_and_says_so(desk, hub, monkeypatch):
-    connect(desk, hub, monkeypatch)
+def test_nothing_is_pulled_while_an_additional_address_cannot_be_checked(desk, hub, monkeypatch):
     hub.missing_scopes.add("subscriptions-status-read")
+    connect(desk, hub, monkeypatch)
+    hub.unsubscribe("ida@home.example")
     hub.merge(hub.ida, hub.twin)
-    report = pull(desk)["contacts"]
-    assert report.retired == 2 and "subscriptions-status-read" in " ".join(report.notes)
+    with pytest.raises(StewardError, match="subscriptions-status-read"):
+        pull(desk)
+    hub.missing_scopes.clear()
+    pull(desk)
+    assert mailed(desk) == {"cy@marsh.example"}

@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 
-from steward.model.crm import RecordState
 from steward.model.kinds import load_kind
 from steward.support.data_files import resource_toml
 from steward.support.errors import CancelledError, StewardError
@@ -269,18 +268,9 @@ def test_another_organisations_token_is_refused_and_a_second_one_needs_a_name(co
         crm.sign_in_again(crm.feeds("salesforce")[0], Credential(org.token))
 
 
-def test_a_record_is_given_as_it_was_pulled(connected, org):
+def test_a_feed_knows_which_fields_may_be_written(connected, org):
     crm = connected.ws.connectors.crm
-    (record,) = connected.entity(contact(org.ida)).records
-    feed = crm.feed_of(record, crm.feeds())
-    pulled = crm.as_pulled(feed, [record])[record.id]
-    with closing(crm.client(feed)) as client:
-        assert pulled == client.read("Contact", [org.ida], feed.fields)[org.ida]
-    assert (pulled.state, feed.field_of("Mobile"), feed.field_of("Account Name")) == (
-        RecordState.LIVE,
-        "MobilePhone",
-        None,
-    )
+    feed = crm.feed_of(connected.entity(contact(org.ida)).records[0], crm.feeds())
     assert "Title" in feed.writable and "HasOptedOutOfEmail" not in feed.writable
 
 

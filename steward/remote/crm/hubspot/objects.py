@@ -9,6 +9,8 @@ BATCH_SIZE = 100
 
 ID, MERGED_IDS = "hs_object_id", "hs_merged_object_ids"
 EMAIL, OTHER_EMAILS, UNSUBSCRIBED = "email", "hs_additional_emails", "hs_email_optout"
+OTHER_UNSUBSCRIBED = f"{OTHER_EMAILS}_unsubscribed"
+"""A box that a pull fills in, since `UNSUBSCRIBED` speaks only of the main address. HubSpot ignores the name."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from steward.remote.crm.hubspot.objects import (
     EMAIL,
     ID,
     OTHER_EMAILS,
+    OTHER_UNSUBSCRIBED,
     UNSUBSCRIBED,
     ObjectType,
     parts_of,
@@ -64,6 +65,9 @@ class Property:
         return {label.casefold(): value for value, label in self.labels.items()}
 
 
+_OTHER_UNSUBSCRIBED = Property(OTHER_UNSUBSCRIBED, "Additional address unsubscribed", True, False, True, False, {})
+
+
 class Properties:
     """The properties of one type of object."""
 
@@ -74,6 +78,8 @@ class Properties:
             Call(f"/crm/properties/{API_VERSION}/{kind.plural}", kind.read_scope),
             lambda page: {each["name"]: _property(each, owners) for each in page["results"]},
         )
+        if OTHER_EMAILS in self._by_name:
+            self._by_name[OTHER_UNSUBSCRIBED] = _OTHER_UNSUBSCRIBED
         boxes = [each for each in self._by_name.values() if each.is_box and kind is CONTACTS]
         self.do_not_call = [box for box in boxes if any(map(_DO_NOT_CALL.fullmatch, box.words))]
         """HubSpot has no such box of its own, but many portals add one."""
@@ -82,7 +88,7 @@ class Properties:
         """The portal's other boxes that are named like an opt-out."""
         self.single_subscriptions = list(filter(_ONE_SUBSCRIPTION.fullmatch, self._by_name))
         """The properties that each say whether a contact has opted out of one type of email."""
-        of_contacts = (EMAIL, OTHER_EMAILS, *_MAIL_STATUSES) if kind is CONTACTS else ()
+        of_contacts = (EMAIL, OTHER_EMAILS, OTHER_UNSUBSCRIBED, *_MAIL_STATUSES) if kind is CONTACTS else ()
         self._required = {ID, kind.changed_at, kind.company, *of_contacts, *(box.name for box in self.do_not_call)}
 
     def __contains__(self, name: str) -> bool:

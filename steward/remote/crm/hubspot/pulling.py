@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 from steward.model.crm import Pulled
 from steward.remote.crm.hubspot.api import Api, Call, Json, next_page
 from steward.remote.crm.hubspot.cursor import Cursor
-from steward.remote.crm.hubspot.objects import BATCH_SIZE, ID, MERGED_IDS
+from steward.remote.crm.hubspot.objects import BATCH_SIZE, ID, MERGED_IDS, OTHER_UNSUBSCRIBED
 from steward.remote.crm.hubspot.properties import Properties
 from steward.remote.crm.hubspot.records import Row, batches, rows_by_id
-from steward.support.progress import Progress
+from steward.remote.crm.hubspot.subscriptions import with_other_addresses
+from steward.support.progress import Progress, part_of
 
 OVERLAP = timedelta(minutes=15)
 """How far a pull reaches back before the last one, since a search finds a change only after a while."""
@@ -47,6 +48,8 @@ class Pull:
         statuses |= {each: self._status_of(row) if each == row.id else "" for each, row in rows.items()}
         kept = {each: status for each, status in statuses.items() if status and _is_live(each, leads_to)}
         records = [row.record_of(each, self._properties, self._fields) for each, row in leads_to.items()]
+        if OTHER_UNSUBSCRIBED in self._fields:
+            records = with_other_addresses(self._api, records, part_of(self._progress, 0.95, 1))
         self._report(1)
         return Pulled(records, Cursor(now, whole_at, fingerprint, kept).text(), is_whole)
 

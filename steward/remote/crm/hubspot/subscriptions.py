@@ -1,13 +1,15 @@
 """Unsubscribing from all email. HubSpot keeps this by address, not by contact. Nothing here can subscribe anyone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from steward.model.crm import Refusal
+from steward.model.crm import CrmRecord, Refusal
 from steward.remote.crm.http import path_segment
 from steward.remote.crm.hubspot.api import Api, Call, Json, error_in
 from steward.remote.crm.hubspot.errors import is_about_a_bad_address, quoted
-from steward.remote.crm.hubspot.objects import API_VERSION
+from steward.remote.crm.hubspot.objects import API_VERSION, OTHER_EMAILS, OTHER_UNSUBSCRIBED, UNSUBSCRIBED, parts_of
 from steward.remote.crm.hubspot.records import results_of
+from steward.support.progress import Progress, reporting
 
 
 def is_unsubscribed(api: Api, address: str) -> bool:
@@ -16,6 +18,23 @@ def is_unsubscribed(api: Api, address: str) -> bool:
         return False
     call = _call(address, "subscriptions-status-read")
     return api.read(call, lambda answer: any(map(_covers_the_portal, results_of(answer))), if_absent=False)
+
+
+def with_other_addresses(api: Api, contacts: Sequence[CrmRecord], progress: Progress) -> list[CrmRecord]:
+    """Return contacts, with `OTHER_UNSUBSCRIBED` ticked in those who have unsubscribed only at an additional address.
+
+    It takes a call for each additional address, since only the dearest edition can ask about many at once.
+    """
+    asked = [each for each in contacts if each.values.get(OTHER_EMAILS) and each.values.get(UNSUBSCRIBED) != "true"]
+    refusing = {
+        each.id
+        for each in reporting(asked, "Checking additional addresses for opt-outs", progress, every=1)
+        if any(is_unsubscribed(api, address) for address in parts_of(each.values[OTHER_EMAILS]))
+    }
+    return [
+        replace(each, values={**each.values, OTHER_UNSUBSCRIBED: "true"}) if each.id in refusing else each
+        for each in contacts
+    ]
 
 
 def unsubscribe(api: Api, own: str, others: Iterable[str]) -> Refusal | None:

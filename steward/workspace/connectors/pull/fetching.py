@@ -9,14 +9,12 @@ from steward.model.kinds import ABOUT_CONSENT
 from steward.model.row_keys import REPEAT
 from steward.model.sources import Source, source_called
 from steward.remote.crm.client import CrmClient
-from steward.remote.crm.hubspot.api import MissingScopeError
 from steward.store import Store
 from steward.support.errors import StewardError
 from steward.support.notes import Note, Setting
-from steward.support.progress import Progress, part_of
+from steward.support.progress import Progress
 from steward.support.wording import joined
 from steward.workspace.connectors.pull.choices import ObjectChoice
-from steward.workspace.connectors.pull.merged_addresses import with_hidden_opt_outs
 from steward.workspace.connectors.pull.signing_in import SignIn
 
 
@@ -59,14 +57,6 @@ def fetch(store: Store, client: CrmClient, signed_in: SignIn, choice: ObjectChoi
             found = client.read(choice.object_type, missing, names)
             records |= {id_key(each): found.get(each) or CrmRecord(each, RecordState.DELETED) for each in missing}
     records, notes = _chains_followed(records), _notes(choice, feed, earlier)
-    try:
-        records |= (
-            with_hidden_opt_outs(store, client, earlier, feed, records, part_of(progress, 0.98, 0.99))
-            if earlier
-            else {}
-        )
-    except MissingScopeError as error:
-        notes.append(f"Contacts were merged, and Steward could not check whether one had just opted out. {error}")
     return Fetched(choice, replace(feed, cursor=pulled.cursor), earlier, last_import, records, notes)
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from steward.consent.reading import ConsentReader
+from steward.model.crm_feeds import Feed
 from steward.model.entries import CONSENT_OF_REASON
+from steward.remote.crm.hubspot.objects import OTHER_UNSUBSCRIBED
 from steward.support.wording import counted
 
 HOW_TO_LIFT = (
@@ -12,9 +14,10 @@ HOW_TO_LIFT = (
 )
 
 
-def refused_in(reader: ConsentReader, cells: Sequence[str]) -> set[str]:
-    """Return the consent fields in which a row of a source refuses."""
-    return {CONSENT_OF_REASON[each.reason] for each in reader.statements(cells) if each.reason in CONSENT_OF_REASON}
+def refused_in(reader: ConsentReader, cells: Sequence[str], feed: Feed) -> set[str]:
+    """Return the consent fields in which a row refuses, so that the CRM obeys. It mails only a main address."""
+    said = (each for each in reader.statements(cells) if each.cell.column != feed.columns.get(OTHER_UNSUBSCRIBED))
+    return {CONSENT_OF_REASON[each.reason] for each in said if each.reason in CONSENT_OF_REASON}
 
 
 def lifted_note(crm: str, count: int) -> str:

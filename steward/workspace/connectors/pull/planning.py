@@ -63,8 +63,8 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
         old = stored.get(key, [])
         if record.state == RecordState.LIVE:
             rows.append(maker.live(record, old[0] if old else None))
-            if reader and old and (refused := refused_in(reader, old[0].cells)):
-                lifted += not refused <= refused_in(reader, maker.as_stored(rows[-1], old[0]))
+            if reader and old and (refused := refused_in(reader, old[0].cells, feed)):
+                lifted += not refused <= refused_in(reader, maker.as_stored(rows[-1], old[0]), feed)
             # A report repeats a person for each of their campaigns, and the CRM has one record.
             gone.update(each.key for each in old[1:])
         elif old:

@@ -5,8 +5,7 @@ from contextlib import closing
 from functools import cache
 
 from steward.model.actions import ActionType
-from steward.model.crm import CrmRecord, RecordState
-from steward.model.crm_feeds import CHANGED_AT, SUCCESSOR, Feed
+from steward.model.crm_feeds import Feed
 from steward.model.links import ID as ID_IN_LINK
 from steward.model.records import Record
 from steward.model.sources import source_called
@@ -64,18 +63,6 @@ class CrmService:
         """Return the one of `feeds` whose CRM has a record, or None."""
         own = [each for each in feeds if each.source == record.source]
         return next((each for each in own if _known(each).may_be_an_id(record.source_id)), None)
-
-    def as_pulled(self, feed: Feed, records: Collection[Record]) -> dict[int, CrmRecord]:
-        """Return, by number, what a feed's records held at the last pull. A cell may be in an export's spelling."""
-        headers = [each.header for each in self._core.source(feed.source).columns]
-        found = {}
-        for record in records:
-            cells = dict(zip(headers, record.cells, strict=False))
-            values = {name: cells.get(header, "") for name, header in feed.columns.items()}
-            gone = RecordState.MERGED if values[SUCCESSOR] else RecordState.DELETED
-            state, own = gone if record.retired else RecordState.LIVE, {name: values[name] for name in feed.fields}
-            found[record.id] = CrmRecord(record.source_id, state, own, values[CHANGED_AT], values[SUCCESSOR])
-        return found
 
     def client(self, feed: Feed, waiting: Waiting | None = None, given: Credential | None = None) -> CrmClient:
         """Return a client, for the caller to close. Raise `SignInError` for another organisation's token, or none."""

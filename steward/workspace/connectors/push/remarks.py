@@ -54,7 +54,9 @@ class Remarks:
             self._store.facts.records([row.record], True)[row.record],
             self._readers[self._target.source.name],
         )
-        *earlier, now = (row.cells[0].name in refused_in(reader, each.cells) for each in record.versions)
+        *earlier, now = (
+            row.cells[0].name in refused_in(reader, each.cells, self._target.feed) for each in record.versions
+        )
         return any(earlier) and not now
 
     def _rests_on_unseen(self, row: OutboxRow, entity: GoldenEntity, survivor: Survivor) -> bool:

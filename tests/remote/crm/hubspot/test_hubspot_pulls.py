@@ -52,6 +52,7 @@ def test_properties_are_described(hubspot, client):
     assert {name for name, each in fields.items() if each.is_required} == {
         *("hs_object_id", "lastmodifieddate", "associatedcompanyid", "email", "hs_additional_emails", "no_calls"),
         *("hs_email_optout", "hs_email_bad_address", "hs_email_quarantined", "hs_email_hard_bounce_reason_enum"),
+        "hs_additional_emails_unsubscribed",
     }
     assert all(each.is_usual for each in fields.values() if each.is_required)
     assert (fields["jobtitle"].label, fields["jobtitle"].is_usual, fields["fax"].is_usual) == ("Job Title", True, False)
