@@ -130,3 +130,21 @@ def test_a_lifted_opt_out_is_pointed_out_above_the_changes_and_in_the_confirmati
     assert "has since lifted this opt-out" in user.rows()[0][-1]
     user.click("Send to")
     assert user.dialog and "Contradicted opt-outs" in user.reads()
+
+
+def test_a_steward_chooses_to_fill_only_blanks(user, crm, desk, monkeypatch):
+    steward, (keep, lose) = Steward(desk, crm, monkeypatch), add_pair(crm, 0, city="Lille")
+    crm.edit(keep, title="Clerk")
+    crm.at.wait(days=2)
+    crm.edit(lose, title="Curator")
+    steward.connect()
+    steward.merge(keep, lose)
+    user.open(desk.ws.path)
+    user.page.go_to(user.page.sources)
+    user.page.sources.select(steward.source)
+    user.click("Push…")
+    assert ["Clerk", "Curator"] in [row[4:6] for row in user.rows()]
+    user.choose(user.page.export.push.values, "never")
+    user.click("Send to")
+    user.click("Send")
+    assert (crm.value(keep, "title"), crm.value(keep, "city")) == ("Clerk", "Lille")

@@ -12,13 +12,13 @@ from steward.support.progress import part_of, reporting
 from steward.support.wording import counted, joined
 from steward.workspace.connectors.pull.lifted import lifted_note
 from steward.workspace.connectors.push.approval import Approval, Approvals
+from steward.workspace.connectors.push.links import Links
 from steward.workspace.connectors.push.own_writes import OwnWrites
 from steward.workspace.connectors.push.preview import Held
 from steward.workspace.connectors.push.remarks import Remarks
 from steward.workspace.connectors.push.target import Target
 from steward.workspace.connectors.push.wanted import Wanted
 from steward.workspace.entities.goldens import GoldenEntity
-from steward.workspace.exports.crm.link_cells import LinkUpdates
 from steward.workspace.exports.table import Request
 from steward.workspace.lists.checks import ConsentChecks
 
@@ -38,12 +38,13 @@ class Plan:
         entities = _entities_in(request, target)
         check = ConsentChecks(request.core, request.entities).around(entities)
         self._wanted = Wanted(request, target, options, check, self._approvals, self._own)
-        links, remarks = LinkUpdates(request, target.source, {}), Remarks(request.store, target, check, self._wanted)
+        links, remarks = Links(request, target), Remarks(request.store, target, check, self._wanted)
         for entity in reporting(entities, "Comparing records", part_of(request.progress, 0.5, 1)):
             for survivor in self._wanted.survivors(entity):
                 self._count_held(entity, survivor)
-                rows = filter(None, map(self._still_to_send, self._wanted.rows(entity, survivor, links)))
-                self.rows += (replace(each, why=remarks.on(each, entity, survivor)) for each in rows)
+                linked = links.once_linked(entity)
+                rows = filter(None, map(self._still_to_send, self._wanted.rows(linked, survivor, links.updates)))
+                self.rows += (replace(each, why=remarks.on(each, linked, survivor)) for each in rows)
         self.warnings = [lifted_note(target.crm, len(remarks.lifted))] * bool(remarks.lifted)
         self.notes = list(self._notes())
 

@@ -7,11 +7,11 @@ from steward.consent.check import ConsentCheck
 from steward.model.decisions import locks_in_force
 from steward.model.outbox import Change, OutboxRow, Push
 from steward.workspace.connectors.push.approval import Approvals
+from steward.workspace.connectors.push.links import Links
 from steward.workspace.connectors.push.own_writes import OwnWrites
 from steward.workspace.connectors.push.target import Target
 from steward.workspace.connectors.push.wanted import Wanted
 from steward.workspace.entities.goldens import GoldenEntity
-from steward.workspace.exports.crm.link_cells import LinkUpdates
 from steward.workspace.exports.table import Request
 from steward.workspace.lists.checks import ConsentChecks
 
@@ -36,7 +36,7 @@ class Today:
         self._request, self._target, self._push, self._own = request, target, push, own
         self._checks, self._revision = ConsentChecks(request.core, request.entities), -1
         self._known: dict[tuple[int, int], Standing] = {}
-        self._links: LinkUpdates | None = None
+        self._links: Links | None = None
 
     def of(self, rows: Sequence[OutboxRow]) -> list[Standing]:
         """Return the standing of each row."""
@@ -72,8 +72,9 @@ class Today:
             return False
         if row.change == Change.MERGE:
             return any(each.id == row.duplicate for each in wanted.to_merge(entity, survivor))
-        self._links = self._links or LinkUpdates(self._request, self._target.source, {})
-        today = (each for each in wanted.rows(entity, survivor, self._links) if each.change == row.change)
+        self._links = self._links or Links(self._request, self._target)
+        rows = wanted.rows(self._links.once_linked(entity), survivor, self._links.updates)
+        today = (each for each in rows if each.change == row.change)
         return {(each.field, each.new) for each in row.cells} <= {(c.field, c.new) for x in today for c in x.cells}
 
 

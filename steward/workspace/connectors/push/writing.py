@@ -151,9 +151,8 @@ class Writer:
             why = live.why_changed(row, record)
             return replace(row, state=RowState.SKIPPED, why=why) if why else replace(row, cells=cells, before=now)
         # A revert, or the end of a merge, gives way only in the fields that someone has changed.
-        changed = [
-            x for x in cells if not live.is_same(row, x.field, now.get(x.field, ""), row.before.get(x.field, ""))
-        ]
+        left = row.before if self._is_a_revert else self._own.believed(row.record, row.before, row.push)
+        changed = [x for x in cells if not live.is_same(row, x.field, now.get(x.field, ""), left.get(x.field, ""))]
         kept = {each.unit for each in changed}
         why = f"Changed in {self._target.crm} since, and left as it is: {joined([x.label for x in changed])}."
         if not (cells := [each for each in cells if each.unit not in kept]):
