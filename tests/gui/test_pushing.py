@@ -142,6 +142,7 @@ def test_a_steward_chooses_to_fill_only_blanks(user, crm, desk, monkeypatch):
     user.open(desk.ws.path)
     user.page.go_to(user.page.sources)
     user.page.sources.select(steward.source)
+    user.wait()
     user.click("Push…")
     assert ["Clerk", "Curator"] in [row[4:6] for row in user.rows()]
     user.choose(user.page.export.push.values, "never")

@@ -40,7 +40,9 @@ def columns_if_same_records(
         if (record := found.get(id_key(row.key))) and record.state == RecordState.LIVE
     ]
     agreeing = sum(_is_one_record(source, cells, values, known) for cells, values in sample)
-    if agreeing <= len(sample) / 2:
+    # Merges may have replaced every id since it was disconnected.
+    last = None if sample else store.crm_feeds.last_organisation(source)
+    if agreeing <= len(sample) / 2 and not (last and last.id == client.organisation().id):
         return None
     columns = {ID: source.id_column} | _paired(source, candidates, sample, fields, known)
     own = {"updated_at": CHANGED_AT} | ({"company": ACCOUNT_NAME} if "AccountId" in known else {})

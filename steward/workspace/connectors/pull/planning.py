@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from steward.consent.reading import Answer, ConsentReader
+from steward.fields.crm_ids import id_key
 from steward.files.table import Table
 from steward.model.crm import RecordState
 from steward.model.crm_feeds import CHANGED_AT, ID, SUCCESSOR, Feed
@@ -18,6 +19,7 @@ from steward.workspace.connectors.pull.lifted import lifted_note, refused_in
 from steward.workspace.connectors.pull.own_dates import dates_to_keep
 from steward.workspace.connectors.pull.rows import RowMaker
 from steward.workspace.core.contact_index import consent_readers
+from steward.workspace.core.erased import ErasedPeople
 from steward.workspace.planning.plan import ImportPlan
 
 _LASTING = (*PERMANENT, UNKNOWN, NO_CALLS)
@@ -59,9 +61,11 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
     stored = maker.stored(store)
     rows, strangers, gone, deleted = [], [], set[str](), 0
     reader, lifted = consent_readers(store)[earlier.name] if earlier else None, 0
+    erased_as = _erased_ids(store, fetched)
     for key, record in fetched.records.items():
         old = stored.get(key, [])
         if record.state == RecordState.LIVE:
+            record = record if old else replace(record, id=erased_as.get(key, record.id))
             rows.append(maker.live(record, old[0] if old else None))
             if reader and old and (refused := refused_in(reader, old[0].cells, feed)):
                 lifted += not refused <= refused_in(reader, maker.as_stored(rows[-1], old[0]), feed)
@@ -84,6 +88,14 @@ def plan_pull(store: Store, fetched: Fetched, title: str, account_names: Mapping
         plan.filling = {feed.columns[n] for n in always if n == CHANGED_AT or not earlier.column_named(feed.columns[n])}
     moves = feed.source in choice.came_from
     return PullPlan(feed, plan, choice.known, fetched.last_import, not choice.feed, deleted, strangers, moves)
+
+
+def _erased_ids(store: Store, fetched: Fetched) -> dict[str, str]:
+    """Return, by the `id_key` that a merge has led it to, each erased record's id. The import knows them by that."""
+    if fetched.earlier is None:
+        return {}
+    erased, merged = ErasedPeople(store, fetched.earlier), (each for each in fetched.records.values() if each.successor)
+    return {id_key(each.successor): each.id for each in merged if erased.includes(each.id, [])}
 
 
 def _proposed(fetched: Fetched, table: Table) -> ImportPlan:

@@ -7,6 +7,7 @@ from sys import maxsize
 from steward.fields.crm_ids import id_key
 from steward.model.crm import Values
 from steward.model.outbox import Cell, Change, OutboxRow, RowState
+from steward.model.records import Record
 from steward.store import Store
 from steward.workspace.connectors.push.target import Target
 
@@ -39,7 +40,12 @@ class OwnWrites:
         since = (each for each in pushes if each.source_id != source and each.at >= target.feed.pulled_at)
         self._were_linked_to = not target.source.kind.is_of_people and any(each.count(RowState.SENT) for each in since)
         ours, others = {each.id for each in pushes}, {each.id for each in pushes if each.source_id != source}
-        for row in (each for each in outbox.merges() if each.push in others):
+        merges = [each for each in outbox.merges() if each.push in ours]
+        now = store.facts.records({each.duplicate for each in merges})
+        back = (each for each in merges if (found := now.get(each.duplicate)) and _is_in_use_since(found, each))
+        self.restored = {each.duplicate: each.record for each in back}
+        """By each duplicate that a later pull found in use again, as from a recycle bin, its former survivor."""
+        for row in (each for each in merges if each.push in others and each.duplicate not in self.restored):
             self._follow(row)
         for row in (each for each in (*outbox.done(source), *outbox.in_doubt(source)) if each.push in ours):
             self.note(row)
@@ -57,6 +63,8 @@ class OwnWrites:
             self._opted_out[row.record, row.cells[0].name] = row.sent_after
             return
         self._changes[row.record].append((row.sent_after, row.changed))
+        if row.change == Change.MERGE and row.duplicate in self.restored:
+            return
         if row.change == Change.MERGE:
             self.merged_away[row.duplicate], self._ids[row.record] = row.record, row.id_after
             self._earlier[id_key(row.id_after)].append(row.record)
@@ -113,3 +121,7 @@ class OwnWrites:
         gone |= {id_key(self.successor(merge.object_type, each)) for each in (merge.crm_id, merge.duplicate_id)}
         successors.update(dict.fromkeys(gone, merge.id_after))
         successors.pop(id_key(merge.id_after), None)
+
+
+def _is_in_use_since(duplicate: Record, merge: OutboxRow) -> bool:
+    return not duplicate.retired and duplicate.imported_in > merge.sent_after

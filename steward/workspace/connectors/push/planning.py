@@ -57,6 +57,8 @@ class Plan:
                 if label := self._wanted.lost_opt_out(survivor, each):
                     self.held[Held.OWN_OPT_OUT] += 1
                     self._waiting[label].append(f"{each.label} ({each.source_id}, into {survivor.record.source_id})")
+            elif self._wanted.was_parted_in_crm(entity):
+                self.held[Held.RESTORED] += 1
             elif entity.status == Status.REVIEW:
                 self.held[Held.IN_REVIEW] += 1
             elif self._approvals.awaits_a_second(entity.entity.id):

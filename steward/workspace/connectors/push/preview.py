@@ -41,6 +41,7 @@ class Held(Enum):
     IN_REVIEW = "merge", "still in review"
     AWAITING = "merge", "awaiting a second approval"
     OWN_OPT_OUT = "merge", "that would lose an opt-out"
+    RESTORED = "merge", "that someone has undone in the CRM"
     REVERTED = "change", "that you reverted"
     MERGED_AWAY = "change", "to records that have been merged away since the last pull"
 
@@ -48,6 +49,7 @@ class Held(Enum):
 _WHAT_TO_DO = {
     Held.UNSEEN: "To approve one, open it under Records and choose Approve.",
     Held.IN_REVIEW: "Answer those that are in review under Review.",
+    Held.RESTORED: "If a restored record is not a duplicate, split it here too. If it is, merge it in the CRM.",
 }
 
 

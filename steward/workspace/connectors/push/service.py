@@ -148,7 +148,7 @@ class PushService:
         labels = {name: each.headers[0] for name, each in known.items()}
         for feed in self._crm.feeds():
             labels |= feed.columns if (feed.source, feed.object_type) == (source, row.object_type) else {}
-        boxes = {each.target: name for name, each in known.items()}
+        boxes = {each.target: name for name, each in reversed(known.items())}
         return held_before(row, self._store.outbox.on([row.record, row.duplicate]), labels, boxes)
 
     @contextmanager

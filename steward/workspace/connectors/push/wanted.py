@@ -120,7 +120,13 @@ class Wanted:
 
     def _is_unsettled(self, entity: GoldenEntity) -> bool:
         """Return whether nothing about an entity but its opt-outs may be sent yet."""
-        return entity.status == Status.REVIEW or self._approvals.awaits_a_second(entity.entity.id)
+        is_asked = entity.status == Status.REVIEW or self._approvals.awaits_a_second(entity.entity.id)
+        return is_asked or self.was_parted_in_crm(entity)
+
+    def was_parted_in_crm(self, entity: GoldenEntity) -> bool:
+        """Return whether someone has restored a duplicate that a push merged into another of an entity's records."""
+        members = entity.entity.members
+        return any(self._own.restored.get(each) in members for each in members)
 
     def _opt_outs(self, fields: ObjectFields, entity: GoldenEntity, update: RecordUpdate) -> Iterator[OutboxRow]:
         for column, (old, new) in update.cells.items():
