@@ -1,7 +1,8 @@
-"""After a push and a pull, nothing is left to send."""
+"""After a push and a pull, nothing is left to send, and finding that out takes no needless reading."""
 
 import pytest
 
+from steward.store.facts import Facts
 from tests.crm_push.crms import outcomes
 
 on_salesforce = pytest.mark.parametrize("crm", ["salesforce"], indirect=True)
@@ -58,3 +59,19 @@ def test_what_one_merge_filled_in_is_not_taken_for_someones_change(steward, crm)
     steward.merge(*ids)
     assert outcomes(steward.push()) == ["merge: sent", "merge: sent", "update: sent"]
     assert crm.value(ids[0], "email") == "ada@tarn.example"
+
+
+def test_a_preview_reads_its_own_source_once_and_no_stranger(steward, crm, monkeypatch):
+    crm.add(crm.companies, name="Tarn Labs")
+    crm.add(**ADA, email="ada@quill.example", opted_out="true")
+    steward.connect(crm.people, crm.companies)
+    read, records = [], Facts.records
+
+    def spy(*arguments, **options):
+        found = records(*arguments, **options)
+        read.extend(each.label for each in found.values())
+        return found
+
+    monkeypatch.setattr(Facts, "records", spy)
+    assert steward.preview(steward.sources[crm.companies]).is_empty and "Ada Quill" not in read
+    assert steward.preview().is_empty and read.count("Ada Quill") == 1
