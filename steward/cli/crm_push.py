@@ -47,14 +47,12 @@ def push(path: Path, source: str | None, yes: bool, expect: str | None, as_json:
     SOURCE is a CRM's name, or one source. A merge cannot be undone. No live CRM has been tried, so use a sandbox first.
     """
     from steward.model.outbox import PushOptions
-    from steward.workspace.connectors import in_turn
 
     with opened(path) as workspace:
         service = workspace.connectors.push
         if not (sources := service.sources(source)):
             raise StewardError("No CRM is connected. Add one first.")
-        previews = [service.preview(each, PushOptions(**options), show_progress) for each in sources]
-        _show_or_send(workspace, in_turn(previews), yes, expect, as_json)
+        _show_or_send(workspace, service.previews(sources, PushOptions(**options), show_progress), yes, expect, as_json)
 
 
 @click.command()

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import pytest
 
+from steward.model.outbox import PushOptions
 from steward.workspace.lists import EntryOptions
 from tests.benchmarks.make_accounts import World
 from tests.crm_push.crms import CRMS, Steward
@@ -87,7 +88,8 @@ class Loop:
         return dict(sent)
 
     def left(self):
-        lines = [n for each in self.steward.service.sources() for n in self.steward.preview(each, merges="all").lines]
+        service = self.steward.service
+        lines = [n for each in service.previews(service.sources(), PushOptions("all")) for n in each.lines]
         for line in lines[:10]:
             print("  left:", *line[:6], sep=" | ")
         return len(lines)
@@ -121,7 +123,7 @@ class Loop:
             steward.connect(crm.people, crm.companies, *["Lead"] * (crm.title == "Salesforce"))
             said.append(f"{len(self.label_of):,} records")
         steward.ws.lists.add_text("\n".join(self.listed), EntryOptions("unsubscribe"))
-        # A push can lead to further changes, as when a merge gives an account a better name.
+        # The match after a review learns from its answers, and may ask more.
         for _ in range(3):
             if not self.round():
                 break

@@ -2,8 +2,8 @@
 
 import pytest
 
-from steward.store.facts import Facts
-from tests.crm_push.crms import outcomes
+from steward.workspace.lists.checks import ConsentChecks
+from tests.crm_push.crms import add_pair, outcomes
 
 on_salesforce = pytest.mark.parametrize("crm", ["salesforce"], indirect=True)
 ADA = {"first": "Ada", "last": "Quill"}
@@ -38,6 +38,21 @@ def test_a_lead_gets_its_company_in_the_push_that_links_its_contact(steward, crm
 
 
 @on_salesforce
+def test_a_lead_gets_the_name_of_the_account_that_its_contacts_is_merged_into(steward, crm):
+    accounts = [crm.add("Account", name=name, website="tarn.example") for name in ("Tarn Labs", "Tran Lab")]
+    lead, contact = added_in_turn(
+        crm,
+        ("Lead", {"Company": "Larkmoor", "email": "ada@larkmoor.example"}),
+        ("Contact", {"email": "ada@tarn.example", "account": accounts[1]}),
+    )
+    steward.connect("Contact", "Lead", "Account")
+    steward.merge(*accounts, object_type="Account")
+    steward.ws.review.merge([steward.ref(contact), steward.ref(lead, "Lead")])
+    assert push_and_pull(steward) == []
+    assert [crm.value(lead, each) for each in ("Company", "email")] == ["Tarn Labs", "ada@tarn.example"]
+
+
+@on_salesforce
 def test_a_newer_duplicates_values_do_not_lose_to_older_ones_once_it_has_gone(steward, crm):
     survivor, contact, duplicate = added_in_turn(
         crm,
@@ -61,17 +76,12 @@ def test_what_one_merge_filled_in_is_not_taken_for_someones_change(steward, crm)
     assert crm.value(ids[0], "email") == "ada@tarn.example"
 
 
-def test_a_preview_reads_its_own_source_once_and_no_stranger(steward, crm, monkeypatch):
-    crm.add(crm.companies, name="Tarn Labs")
-    crm.add(**ADA, email="ada@quill.example", opted_out="true")
+def test_previews_of_several_sources_share_one_consent_check(steward, crm, monkeypatch):
+    accounts, pair = [crm.add(crm.companies, name="Tarn Labs") for _ in range(2)], add_pair(crm, 0, opted_out="true")
     steward.connect(crm.people, crm.companies)
-    read, records = [], Facts.records
-
-    def spy(*arguments, **options):
-        found = records(*arguments, **options)
-        read.extend(each.label for each in found.values())
-        return found
-
-    monkeypatch.setattr(Facts, "records", spy)
-    assert steward.preview(steward.sources[crm.companies]).is_empty and "Ada Quill" not in read
-    assert steward.preview().is_empty and read.count("Ada Quill") == 1
+    steward.merge(*accounts, object_type=crm.companies)
+    steward.merge(*pair)
+    sources, made, make = steward.service.sources(), [], ConsentChecks.for_export
+    alone = [steward.preview(each).rows for each in sources]
+    monkeypatch.setattr(ConsentChecks, "for_export", lambda *given: made.append(given) or make(*given))
+    assert [each.rows for each in steward.service.previews(sources)] == alone and all(alone) and len(made) == 1

@@ -22,7 +22,6 @@ from steward.workspace.connectors.push.preview import (
     PushPreview,
     PushResult,
     code_of,
-    in_turn,
     lines_of,
     summary_of,
 )
@@ -58,7 +57,6 @@ __all__ = [
     "browser_sign_in",
     "choose_fields",
     "code_of",
-    "in_turn",
     "lines_of",
     "objects_named",
     "opt_outs_at_risk",

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from steward.consent.check import ConsentCheck
 from steward.golden.survivors import Survivor
 from steward.model.entities import Status
 from steward.model.outbox import Change, OutboxRow, PushOptions
 from steward.remote.crm.consent_fields import why_merge_waits
-from steward.support.progress import part_of, reporting
+from steward.support.progress import reporting
 from steward.support.wording import counted, joined
 from steward.workspace.connectors.pull.lifted import lifted_note
 from steward.workspace.connectors.push.approval import Approval, Approvals
@@ -20,7 +21,6 @@ from steward.workspace.connectors.push.target import Target
 from steward.workspace.connectors.push.wanted import Wanted
 from steward.workspace.entities.goldens import GoldenEntity
 from steward.workspace.exports.table import Request
-from steward.workspace.lists.checks import ConsentChecks
 
 _BATCH = 2000
 
@@ -28,18 +28,16 @@ _BATCH = 2000
 class Plan:
     """The rows of a new push, and the counts of what is held back. Make it inside one read of the workspace."""
 
-    def __init__(self, request: Request, target: Target, options: PushOptions) -> None:
+    def __init__(self, request: Request, target: Target, options: PushOptions, check: ConsentCheck) -> None:
         self._options, self._own = options, OwnWrites(request.store, target)
         self._approvals = Approvals(request)
         self.rows: list[OutboxRow] = []
         self.held, self._crm = Counter[Held](), target.crm
         self._waiting = defaultdict[str, list[str]](list)
         """By the label of a consent field, the duplicates whose merge would lose it."""
-        entities = _entities_in(request, target)
-        check = ConsentChecks(request.core, request.entities).around(entities)
         self._wanted = Wanted(request, target, options, check, self._approvals, self._own)
         links, remarks = Links(request, target), Remarks(request.store, target, check, self._wanted)
-        for entity in reporting(entities, "Comparing records", part_of(request.progress, 0.5, 1)):
+        for entity in _entities_in(request, target):
             for survivor in self._wanted.survivors(entity):
                 self._count_held(entity, survivor)
                 linked = links.once_linked(entity)
@@ -96,9 +94,9 @@ class Plan:
             yield f"The CRM has no field that you may write for {counted(len(missed), 'change')}: {joined(missed, 5)}."
 
 
-def _entities_in(request: Request, target: Target) -> list[GoldenEntity]:
-    """Return the entities that have a record in use in the source, in order of id."""
+def _entities_in(request: Request, target: Target) -> Iterator[GoldenEntity]:
+    """Yield the entities that have a record in use in the source, in order of id."""
     store, every = request.store, request.every_entity()
     found = store.derived.entities_of(store.facts.first_records(target.source, store.facts.last_id()))
-    starts = reporting(range(0, len(found), _BATCH), "Reading records", part_of(request.progress, 0, 0.5), every=1)
-    return [each for start in starts for each in every.loaded(found[start : start + _BATCH])]
+    for start in reporting(range(0, len(found), _BATCH), "Reading records", request.progress, every=1):
+        yield from every.loaded(found[start : start + _BATCH])

@@ -1,6 +1,6 @@
 """Previewing, sending, retrying and reverting pushes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from steward.workspace.connectors.push.preview import (
     FIRST_STOP,
     PushPreview,
     PushResult,
+    in_turn,
     lines_of,
     summary_of,
 )
@@ -62,20 +63,20 @@ class PushService:
 
         Raise `StewardError` if the source is not connected.
         """
+        return self.previews([source], options, progress)[0]
+
+    def previews(
+        self, sources: Sequence[str], options: PushOptions = _USUAL, progress: Progress = silent
+    ) -> list[PushPreview]:
+        """Return the previews of sources that are to be sent in turn, which is quicker than asking for each."""
         with self._store.connection.reading():
-            target, outbox = self._target(source), self._store.outbox
-            plan = Plan(self._request(target, options, progress), target, options)
-            merged = outbox.merges_before_check(target.organisation)
-            has_merges = any(each.change == Change.MERGE for each in plan.rows)
-            unfinished = [*outbox.in_doubt(target.source.id), *outbox.left_after_merges(target.source.id)]
-            return replace(
-                self._preview(target, options, plan.rows),
-                held=plan.held,
-                warnings=plan.warnings,
-                notes=[*plan.notes, *[_KEPT_HERE] * (has_merges and not target.preset.get("merge_keeps_more"))],
-                stops_after=None if merged is None else FIRST_MERGES - merged,
-                unfinished=len(sent_to(self._store, target, unfinished)),
-            )
+            found, check = [], None
+            for target in map(self._target, sources):
+                request = self._request(target, options, progress)
+                checks = request.lists.checks
+                check = check or checks.for_export(request.entities.every(with_earlier=True), checks.campaign())
+                found.append(self._planned(target, options, Plan(request, target, options, check)))
+            return in_turn(found)
 
     def preview_revert(self, push: int) -> PushPreview:
         """Return the changes that take a push's updates and links back. Raise `StewardError` if it made none."""
@@ -196,6 +197,20 @@ class PushService:
             result = self.result(push.id)
             self._core.finish(action, f"Push {push.id}. {summary_of(result.push)}")
         return result
+
+    def _planned(self, target: Target, options: PushOptions, plan: Plan) -> PushPreview:
+        outbox = self._store.outbox
+        merged = outbox.merges_before_check(target.organisation)
+        has_merges = any(each.change == Change.MERGE for each in plan.rows)
+        unfinished = [*outbox.in_doubt(target.source.id), *outbox.left_after_merges(target.source.id)]
+        return replace(
+            self._preview(target, options, plan.rows),
+            held=plan.held,
+            warnings=plan.warnings,
+            notes=[*plan.notes, *[_KEPT_HERE] * (has_merges and not target.preset.get("merge_keeps_more"))],
+            stops_after=None if merged is None else FIRST_MERGES - merged,
+            unfinished=len(sent_to(self._store, target, unfinished)),
+        )
 
     def _preview(self, target: Target, options: PushOptions, rows: list[OutboxRow]) -> PushPreview:
         organisation = target.feed.organisation
