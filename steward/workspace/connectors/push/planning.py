@@ -4,43 +4,45 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from steward.consent.check import ConsentCheck
 from steward.golden.survivors import Survivor
 from steward.model.entities import Status
 from steward.model.outbox import Change, OutboxRow, PushOptions
 from steward.remote.crm.consent_fields import why_merge_waits
+from steward.support.progress import reporting
 from steward.support.wording import counted, joined
 from steward.workspace.connectors.pull.lifted import lifted_note
 from steward.workspace.connectors.push.approval import Approval, Approvals
+from steward.workspace.connectors.push.links import Links
 from steward.workspace.connectors.push.own_writes import OwnWrites
 from steward.workspace.connectors.push.preview import Held
 from steward.workspace.connectors.push.remarks import Remarks
 from steward.workspace.connectors.push.target import Target
 from steward.workspace.connectors.push.wanted import Wanted
 from steward.workspace.entities.goldens import GoldenEntity
-from steward.workspace.exports.crm.link_cells import LinkUpdates
 from steward.workspace.exports.table import Request
-from steward.workspace.lists.checks import ConsentChecks
+
+_BATCH = 2000
 
 
 class Plan:
     """The rows of a new push, and the counts of what is held back. Make it inside one read of the workspace."""
 
-    def __init__(self, request: Request, target: Target, options: PushOptions) -> None:
+    def __init__(self, request: Request, target: Target, options: PushOptions, check: ConsentCheck) -> None:
         self._options, self._own = options, OwnWrites(request.store, target)
         self._approvals = Approvals(request)
         self.rows: list[OutboxRow] = []
         self.held, self._crm = Counter[Held](), target.crm
         self._waiting = defaultdict[str, list[str]](list)
         """By the label of a consent field, the duplicates whose merge would lose it."""
-        checks = ConsentChecks(request.core, request.entities)
-        check = checks.for_export(request.entities.every(with_earlier=True), checks.campaign())
         self._wanted = Wanted(request, target, options, check, self._approvals, self._own)
-        links, remarks = LinkUpdates(request, target.source, {}), Remarks(request.store, target, check, self._wanted)
-        for entity in request.every_entity():
+        links, remarks = Links(request, target), Remarks(request.store, target, check, self._wanted)
+        for entity in _entities_in(request, target):
             for survivor in self._wanted.survivors(entity):
                 self._count_held(entity, survivor)
-                rows = filter(None, map(self._still_to_send, self._wanted.rows(entity, survivor, links)))
-                self.rows += (replace(each, why=remarks.on(each, entity, survivor)) for each in rows)
+                linked = links.once_linked(entity)
+                rows = filter(None, map(self._still_to_send, self._wanted.rows(linked, survivor, links.updates)))
+                self.rows += (replace(each, why=remarks.on(each, linked, survivor)) for each in rows)
         self.warnings = [lifted_note(target.crm, len(remarks.lifted))] * bool(remarks.lifted)
         self.notes = list(self._notes())
 
@@ -53,6 +55,8 @@ class Plan:
                 if label := self._wanted.lost_opt_out(survivor, each):
                     self.held[Held.OWN_OPT_OUT] += 1
                     self._waiting[label].append(f"{each.label} ({each.source_id}, into {survivor.record.source_id})")
+            elif self._wanted.was_parted_in_crm(entity):
+                self.held[Held.RESTORED] += 1
             elif entity.status == Status.REVIEW:
                 self.held[Held.IN_REVIEW] += 1
             elif self._approvals.awaits_a_second(entity.entity.id):
@@ -88,3 +92,11 @@ class Plan:
             yield f"{joined(names, 5)}: {why_merge_waits(label, self._crm)}"
         if missed := [f"{header} of {each.label} ({each.source_id})" for header, each in self._wanted.unwritable]:
             yield f"The CRM has no field that you may write for {counted(len(missed), 'change')}: {joined(missed, 5)}."
+
+
+def _entities_in(request: Request, target: Target) -> Iterator[GoldenEntity]:
+    """Yield the entities that have a record in use in the source, in order of id."""
+    store, every = request.store, request.every_entity()
+    found = store.derived.entities_of(store.facts.first_records(target.source, store.facts.last_id()))
+    for start in reporting(range(0, len(found), _BATCH), "Reading records", request.progress, every=1):
+        yield from every.loaded(found[start : start + _BATCH])

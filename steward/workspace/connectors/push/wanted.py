@@ -88,8 +88,10 @@ class Wanted:
         fields, merged = self._target.fields_of(survivor.record), self.to_merge(entity, survivor)
         assert fields
         golden = None if self._is_unsettled(entity) else lambda: entity.values
-        own, *others = self._rules.of(entity, survivor, golden, links, "", [each.id for each in merged])
-        for update in (own, *others):
+        if not (updates := list(self._rules.of(entity, survivor, golden, links, "", [each.id for each in merged]))):
+            return
+        own = updates[0]
+        for update in updates:
             yield from self._opt_outs(fields, entity, update)
         changed = {column: new for column, (old, new) in own.cells.items() if new != old}
         changed = {column: new for column, new in changed.items() if column.field not in CONSENT_FIELDS}
@@ -118,7 +120,13 @@ class Wanted:
 
     def _is_unsettled(self, entity: GoldenEntity) -> bool:
         """Return whether nothing about an entity but its opt-outs may be sent yet."""
-        return entity.status == Status.REVIEW or self._approvals.awaits_a_second(entity.entity.id)
+        is_asked = entity.status == Status.REVIEW or self._approvals.awaits_a_second(entity.entity.id)
+        return is_asked or self.was_parted_in_crm(entity)
+
+    def was_parted_in_crm(self, entity: GoldenEntity) -> bool:
+        """Return whether someone has restored a duplicate that a push merged into another of an entity's records."""
+        members = entity.entity.members
+        return any(self._own.restored.get(each) in members for each in members)
 
     def _opt_outs(self, fields: ObjectFields, entity: GoldenEntity, update: RecordUpdate) -> Iterator[OutboxRow]:
         for column, (old, new) in update.cells.items():
