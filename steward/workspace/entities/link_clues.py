@@ -34,6 +34,7 @@ from steward.workspace.entities.link_columns import (
     parent_name_positions,
     parents_called,
 )
+from steward.workspace.entities.pushed_clues import keep_as_before_pushes
 
 _FIELDS = ("company", "email", "domain", "city", "postcode", "country")
 _STANDING = ("customer", "opportunity")
@@ -86,7 +87,8 @@ class ClueReader:
             )
         for source in sources:
             self._follow_ids(source, ids[source.id])
-        self._count_users()
+        people = (each for each in sources if each.kind.is_of_people)
+        self._count_users({x for each in people for x in keep_as_before_pushes(self._store, each, self.clues)})
         accounts = {record: self.clues[record][-1] for record in self._source_of}
         for record, parents in parents_called(self._parent_names, accounts):
             if not accounts[record].named:
@@ -221,12 +223,12 @@ class ClueReader:
         """Return one of the records that have one id: that of the same source, or else the oldest."""
         return ([each for each in holders if self._source_of[each] == source.id] or holders)[:1]
 
-    def _count_users(self) -> None:
-        """Note in each account's clue the hosts of the people who have its id."""
+    def _count_users(self, linked_by_a_push: set[int]) -> None:
+        """Note in each account's clue the hosts of the people who have its id, unless it came from Steward."""
         users: dict[int, Counter[str]] = defaultdict(Counter)
         for record, versions in self.clues.items():
-            clue = versions[-1]
-            if len(clue.named) == 1 and clue.hosts and not clue.retired and record not in self._source_of:
+            clue, counts_as_one = versions[-1], record not in self._source_of and record not in linked_by_a_push
+            if len(clue.named) == 1 and clue.hosts and not clue.retired and counts_as_one:
                 users[clue.named[0]].update({domain_of(each): each for each in reversed(clue.hosts)}.values())
         for account, counts in users.items():
             counts |= Counter(self.clues[account][-1].used)

@@ -73,6 +73,8 @@ class ContactUpdate:
                     if self._is_golden(placed) and self._of.context.builder.standardises(field.name)
                     else candidate.value
                 )
+            if field.name == "email" and not is_dead and _are_at_one_firm(old, candidate.value):
+                break  # a newer record bears this employer out, so an older one's is a former employer
         return old
 
     def _locked(self, column: Column, old: str) -> str:
@@ -165,3 +167,7 @@ class ContactUpdate:
     def _holds(self, cell: str, value: str) -> bool:
         keys = (CandidateValue(each, self._record).key(self._field) for each in values_in(self._field, cell))
         return CandidateValue(value, self._record).key(self._field) in keys
+
+
+def _are_at_one_firm(one: str, other: str) -> bool:
+    return work_domain(host_of(one.lower())) == work_domain(host_of(other.lower())) != ""
