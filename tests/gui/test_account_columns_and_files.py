@@ -50,7 +50,6 @@ def test_the_update_asks_for_the_accounts_and_leads_to_the_missing_companies(lin
     assert "plainly from this CRM" in linker.sees()
     linker.choose(linker.page.export.options.accounts, "billing")
     assert [row["Matched Account ID"] for row in linker.export()] == ["A1", "A2"]
-    linker.press("Return")
     linker.click("Companies with no account")
     assert [row["company"] for row in linker.export("new.csv")] == ["Okapi Print"]
 

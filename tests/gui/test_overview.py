@@ -76,7 +76,7 @@ def test_the_last_match_follows_decisions(reviewer: User) -> None:
     reviewer.find("reyle")
     reviewer.press("A", "Ctrl+0")
     assert "involving 7 people" in reviewer.sees()
-    reviewer.click("Still waiting for review: 7 people")
+    reviewer.click("Put in doubt then, and still waiting: 7 people")
     assert len(reviewer.listed()) == 7
 
 

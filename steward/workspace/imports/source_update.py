@@ -30,7 +30,7 @@ def reading_of(plan: ImportPlan, consent: Sequence[ColumnValues], hashed: Hash) 
     )
 
 
-def source_after(plan: ImportPlan, earlier: Source | None, sources: Sequence[Source]) -> Source:
+def source_after(plan: ImportPlan, earlier: Source | None, sources: Sequence[Source] = ()) -> Source:
     """Return the source as this file leaves it. A renamed column keeps its place, so stored cells need not move.
 
     A new column of its own joins one of the other `sources` whose header differs only in its capitals.
