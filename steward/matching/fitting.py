@@ -104,7 +104,7 @@ def _iterate(model: Model, sample: Sample, held: Collection[str]) -> None:
         _learn_related(model, sample, ratios, related)
         _learn_same(model, sample, same)
         model.m |= kept
-        _learn_rates(model, sample, related, held)
+        _learn_rates(model, sample, ratios, related, held)
 
 
 def _expected_pairs(model: Model, sample: Sample, ratios: dict[str, Floats]) -> tuple[Floats, dict[str, Floats]]:
@@ -131,11 +131,17 @@ def _learn_same(model: Model, sample: Sample, same: Floats) -> None:
         ]
 
 
-def _learn_rates(model: Model, sample: Sample, pairs_in: dict[str, Floats], held: Collection[str]) -> None:
+def _learn_rates(
+    model: Model, sample: Sample, ratios: dict[str, Floats], pairs_in: dict[str, Floats], held: Collection[str]
+) -> None:
     """Learn related pairs' rates for the `held` comparisons. Elsewhere they cannot be told from those of matches."""
     for related in related_classes(model.kind):
+        # Namesakes that a steward kept apart, and that share nothing else, say nothing of how sister firms are named.
+        counts = sample.answers != DIFFERENT
+        for name in model.shares[related.name]:
+            counts |= ratios[name] > 1
         for comparison in (each for each in model.comparisons if each.name in held and each.name in related.rates):
-            seen = _seen(sample, comparison, pairs_in[related.name])
+            seen = _seen(sample, comparison, pairs_in[related.name] * counts)
             model.rates[related.name][comparison.name] = [
                 _smoothed(count, seen.sum(), rate)
                 for count, rate in zip(seen, related.rates_of(comparison), strict=True)

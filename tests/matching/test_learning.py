@@ -99,3 +99,19 @@ def test_a_list_full_of_slips_in_middle_names_does_not_merge_colleagues_who_diff
     desk.load("\n".join(["id,first_name,last_name,email,company,city", *(f"{n},{row}" for n, row in enumerate(rows))]))
     assert {"0+1", "2400", "2401"} <= desk.groups()
     assert "2400+2401" in desk.questions()
+
+
+def test_namesakes_that_were_kept_apart_do_not_put_a_firms_own_duplicates_in_doubt():
+    rng, rows, namesakes = random.Random(0), [], []
+    for number in range(900):
+        brand = word(rng)
+        rows.append({"company": f"{brand} Freight", "domain": f"{brand}.example"})
+        other = ({}, {"company": f"{brand} {word(rng)}"}, {"domain": f"{word(rng)}.example"})[number % 3]
+        rows.append(rows[-1] | other)
+        namesakes += [(len(rows) - 1, len(rows))] * ("domain" in other)
+    records = [Record(number, "crm", str(number), row) for number, row in enumerate(rows, 1)]
+    recipe = CleaningSettings(load_kind("company"), {}, Matching())
+    found = match_all(Cleaned.of(map(RecordBatch.of, records), recipe), recipe, dict.fromkeys(namesakes, False))
+    assert found.model.rates["group"]["name"][0] < 0.02
+    (duplicate,) = (each for each in found.pairs if each[:2] == (1, 2))
+    assert probability(duplicate.weight) > 0.95
