@@ -2,23 +2,18 @@
 
 from steward.model.kinds import load_kind
 from steward.store.backups import BackupLocations
-from steward.store.carried import CarriedActions
-from steward.store.carried_rows import ActionRows
 from steward.store.cleaned import CleanedValues
-from steward.store.comments import Comments
+from steward.store.connectors.crm_feeds import CrmFeeds
+from steward.store.connectors.outbox import Outbox
+from steward.store.connectors.remote_connections import RemoteConnections
 from steward.store.consent import ConsentAnswers, ContactKeys
-from steward.store.crm_feeds import CrmFeeds
 from steward.store.database import settings
 from steward.store.database.connection import Connection
 from steward.store.derived import Derived
 from steward.store.erasure import Eraser
-from steward.store.erasure_requests import ErasureRequests
-from steward.store.facts import Facts
 from steward.store.figures import Figures
 from steward.store.golden_rows import GoldenRows
-from steward.store.hand_outs import HandOuts, OwnHandOut
 from steward.store.hashes import KeyedHashes
-from steward.store.imports import Imports
 from steward.store.link_clues import LinkClues, LinkDecisions
 from steward.store.links import Links
 from steward.store.lists import SuppressionLists
@@ -26,18 +21,23 @@ from steward.store.loaded import LoadedPairs
 from steward.store.locks import Locks
 from steward.store.log import ActionLog
 from steward.store.matches import Matches
-from steward.store.outbox import Outbox
 from steward.store.outputs import Outputs
 from steward.store.pinned_fields import PinnedFields
 from steward.store.queue import ReviewQueue
-from steward.store.record_changes import RecordChanges
-from steward.store.remote_connections import RemoteConnections
+from steward.store.records.facts import Facts
+from steward.store.records.imports import Imports
+from steward.store.records.record_changes import RecordChanges
+from steward.store.records.versions import Versions
 from steward.store.restore_transfer import RestoreTransfer
 from steward.store.scope import Scope
 from steward.store.search import SearchIndex
-from steward.store.steward_names import StewardNames
-from steward.store.suspensions import StoredSuspensions
-from steward.store.versions import Versions
+from steward.store.team.carried import CarriedActions
+from steward.store.team.carried_rows import ActionRows
+from steward.store.team.comments import Comments
+from steward.store.team.erasure_requests import ErasureRequests
+from steward.store.team.hand_outs import HandOuts, OwnHandOut
+from steward.store.team.steward_names import StewardNames
+from steward.store.team.suspensions import StoredSuspensions
 
 
 class Store:

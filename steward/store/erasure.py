@@ -12,8 +12,8 @@ from steward.model.sources import Source
 from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, as_json, in_types, listed
 from steward.store.database.sql_runner import SqlRunner
-from steward.store.facts import parse_source
-from steward.store.source_names import SourceNames
+from steward.store.records.facts import parse_source
+from steward.store.records.source_names import SourceNames
 from steward.store.tables import ROLES, Role, columns_with, select_cells
 from steward.support.wording import ERASED
 

@@ -21,7 +21,7 @@ from steward.model.entity_links import (
 from steward.store.database.batches import insert, rows_at_once
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, at_most, in_types, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
-from steward.store.hand_outs import held_by
+from steward.store.team.hand_outs import held_by
 
 _LINKS = """SELECT entity_id, relation, to_entity, how, why, is_past, last_seen, made_in, coalesce(author, ''),
     coalesce(at, ''), coalesce(note, '') FROM links LEFT JOIN actions ON actions.id = made_in"""

@@ -15,9 +15,9 @@ from steward.model.sources import Source
 from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, at_most, listed
 from steward.store.database.sql_runner import SqlRunner
-from steward.store.hand_outs import held_by
 from steward.store.scope import Scope
 from steward.store.search import Costs, as_query
+from steward.store.team.hand_outs import held_by
 
 Condition = tuple[str, list[Any]]
 """SQL, and its parameters."""

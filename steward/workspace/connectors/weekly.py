@@ -9,7 +9,7 @@ from typing import Protocol
 from steward.model.actions import ActionType
 from steward.model.connections import Destination, Query
 from steward.remote.sql.urls import Secrets
-from steward.store.taken_files import TakenFiles
+from steward.store.connectors.taken_files import TakenFiles
 from steward.support.errors import CancelledError, StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import counted, joined

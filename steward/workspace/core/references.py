@@ -13,7 +13,7 @@ from steward.files.columns.references import refers_within_its_source
 from steward.model.row_keys import REPEAT
 from steward.model.sources import Source
 from steward.store import Store
-from steward.store.references import ReferenceCells
+from steward.store.records.references import ReferenceCells
 
 _CLEAR_LEAD = 2
 """A column points at a source that has so many times more of its short ids than any other has."""

@@ -10,7 +10,7 @@ from steward.model.decisions import locks_in_force
 from steward.model.golden_rows import PackedGoldenRows
 from steward.model.memberships import STATUSES, Memberships
 from steward.store import Store
-from steward.store.packed_history import packed_history
+from steward.store.records.packed_history import packed_history
 from steward.support.helper import Helper
 from steward.workspace.entities.goldens import EveryEntity, GoldenEntity
 from steward.workspace.entities.number_holders import possible_holders

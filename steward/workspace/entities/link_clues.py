@@ -22,7 +22,7 @@ from steward.resolution.link_names import are_alike
 from steward.resolution.link_sites import domain_of, own_page
 from steward.standardise.replacing import Replacer
 from steward.store.link_clues import Version
-from steward.store.references import ReferenceCells
+from steward.store.records.references import ReferenceCells
 from steward.support.progress import Progress, silent
 from steward.workspace.core.contact_index import consent_readers
 from steward.workspace.core.core import Core

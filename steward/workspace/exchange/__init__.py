@@ -2,7 +2,7 @@
 
 from steward.model.clashes import CHANGED_SINCE, DISAGREE
 from steward.model.hand_outs import EVERYONE, HandOutLabel
-from steward.store.hand_outs import HandOut, Holder
+from steward.store.team.hand_outs import HandOut, Holder
 from steward.workspace.core.errors import HandOutError
 from steward.workspace.exchange.answers import ItemAnswers, StewardAnswer
 from steward.workspace.exchange.arrivals import Arrival

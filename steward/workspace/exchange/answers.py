@@ -10,7 +10,7 @@ from steward.model.hand_outs import GivenRecord
 from steward.resolution.decisions import apply_decisions, join
 from steward.resolution.graph import Graph
 from steward.store import Store
-from steward.store.hand_outs import HandOut
+from steward.store.team.hand_outs import HandOut
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from steward.model.decisions import Verdict
 from steward.model.entries import Entry
 from steward.model.hand_outs import GivenRecord
 from steward.model.records import Record
-from steward.store.carried import Arrived, Branch, TheirAction
-from steward.store.carried_rows import JudgementRow, LockRow, OtherRow, Row
 from steward.store.locks import SURVIVOR
+from steward.store.team.carried import Arrived, Branch, TheirAction
+from steward.store.team.carried_rows import JudgementRow, LockRow, OtherRow, Row
 from steward.support.progress import Progress, part_of, reporting
 from steward.support.wording import ERASED, counted
 from steward.workspace.core.core import Core

@@ -15,7 +15,7 @@ from steward.resolution.resolver import REPLACED
 from steward.store import Store
 from steward.store.backups import workspace_id_of
 from steward.store.database.connection import side_files
-from steward.store.hand_out_copy import HandOutCopy
+from steward.store.team.hand_out_copy import HandOutCopy
 from steward.support.atomic_files import cause_of, draft_beside, publish
 from steward.support.busy_files import delete
 from steward.support.errors import StewardError

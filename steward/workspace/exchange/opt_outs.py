@@ -9,7 +9,7 @@ from steward.consent.repeats import BY_HAND, divide_for_a_list
 from steward.fields.email import clean_emails
 from steward.model.entries import OUTSIDE, THROUGH_ANOTHER, Entry, EntryType, as_erased
 from steward.store import Store
-from steward.store.carried_rows import LockRow
+from steward.store.team.carried_rows import LockRow
 from steward.workspace.core.erased import hide_erased
 from steward.workspace.exchange.recognising import Counterparts
 from steward.workspace.exchange.returned import Returned

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from steward.model.actions import ActionType
 from steward.model.decisions import Verdict
-from steward.store.carried_rows import JudgementRow, LinkRow, LockRow, Row
 from steward.store.locks import SURVIVOR
+from steward.store.team.carried_rows import JudgementRow, LinkRow, LockRow, Row
 from steward.support.wording import counted, joined
 
 COUNTED = {

@@ -13,10 +13,10 @@ from steward.model.records import Record
 from steward.model.sources import Source
 from steward.model.stewards import NameChange
 from steward.store import Store
-from steward.store.carried import TheirAction
-from steward.store.carried_rows import Row
 from steward.store.database import schema
 from steward.store.database.connection import IMMUTABLE, Connection, application_id_of, side_files
+from steward.store.team.carried import TheirAction
+from steward.store.team.carried_rows import Row
 from steward.support.errors import DamagedError, StewardError
 from steward.support.keyed_hash import KeyedHash
 from steward.support.memory import is_out_of_memory

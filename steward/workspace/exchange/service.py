@@ -9,7 +9,7 @@ from pathlib import Path
 from steward.model.actions import ActionType
 from steward.model.hand_outs import HandOutLabel
 from steward.store.backups import workspace_id_of
-from steward.store.hand_outs import HandOut, Holder
+from steward.store.team.hand_outs import HandOut, Holder
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.support.wording import joined

@@ -14,7 +14,7 @@ from steward.model.pairs import FROM_IMPORT, NEVER, Caution, Pair
 from steward.model.row_keys import REPEAT, Cells
 from steward.rules import Importing
 from steward.store import Store
-from steward.store.facts import StoredRow
+from steward.store.records.facts import StoredRow
 from steward.support.cores import map_ahead
 from steward.support.progress import Progress, part_of
 from steward.support.wording import counted

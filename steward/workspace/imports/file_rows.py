@@ -9,7 +9,7 @@ from steward.fields.dates import DateOrder, parse_date
 from steward.fields.text import is_damaged
 from steward.model.row_keys import Cells, trimmed
 from steward.model.sources import Source, unguarded
-from steward.store.facts import StoredRow
+from steward.store.records.facts import StoredRow
 from steward.workspace.planning.checks import date_order
 from steward.workspace.planning.plan import ImportPlan
 

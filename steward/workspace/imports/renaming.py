@@ -6,7 +6,7 @@ from steward.model.actions import Action, ActionType
 from steward.model.connections import WRITE_BACK
 from steward.model.sources import Source
 from steward.rules import Rules
-from steward.store.source_names import SourceNames
+from steward.store.records.source_names import SourceNames
 from steward.support.errors import StewardError
 from steward.support.progress import Progress, part_of, silent
 from steward.workspace.core.core import Core, Outcome

@@ -15,7 +15,7 @@ from steward.fields.values import clean_values
 from steward.model.records import Record
 from steward.model.row_keys import MADE_UP_KEY, REPEAT, Cells, made_up_key
 from steward.model.sources import Source, unguarded
-from steward.store.facts import StoredRow
+from steward.store.records.facts import StoredRow
 
 _PERSONAL_DETAILS = ("email", "linkedin_url", "domain")
 _CONTACT_DETAILS = (*_PERSONAL_DETAILS, "phone")

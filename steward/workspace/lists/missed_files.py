@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from steward.store.connectors.taken_files import TakenFiles
 from steward.store.database import settings
-from steward.store.taken_files import TakenFiles
 from steward.support.wording import joined
 from steward.workspace.core.core import Core
 from steward.workspace.planning.series import Series, series_in

@@ -14,7 +14,7 @@ from steward.model.entries import NO_CALLS, NOT_NOW, OPT_OUTS, PERMANENT, UNKNOW
 from steward.model.records import Record
 from steward.model.row_keys import Cells
 from steward.store import Store
-from steward.store.facts import StoredRow
+from steward.store.records.facts import StoredRow
 
 _LASTING = (*PERMANENT, UNKNOWN, NO_CALLS)
 

@@ -16,7 +16,7 @@ from steward.model.kinds import SAME_AS
 from steward.model.memberships import Memberships
 from steward.model.pairs import BY_POINTER, FROM_POINTER, PROVEN, Pair
 from steward.model.records import entity_id
-from steward.store.references import PointerPairs
+from steward.store.records.references import PointerPairs
 from steward.support.components import components
 from steward.support.wording import counted
 from steward.workspace.core.core import Core

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from steward.model.actions import Action, ActionType
 from steward.model.decisions import Verdict
 from steward.model.stewards import Stewards, checked_name
-from steward.store.comments import Comment
+from steward.store.team.comments import Comment
 from steward.support.errors import StewardError
 from steward.workspace.core.core import Core, Outcome, Ref
 from steward.workspace.core.shown_state import Seen

@@ -6,7 +6,7 @@ from steward.golden.clues import names_a_stage
 from steward.rules import Rules
 from steward.rules.survivor_presets import preset_name_of, survivor_preset
 from steward.rules.survivorship import CLUES, USUAL_BEST_RECORD, BestRecord, Order
-from steward.store.samples import sample_of_source
+from steward.store.records.samples import sample_of_source
 from steward.support.errors import StewardError
 from steward.support.notes import Setting
 from steward.support.wording import joined

@@ -13,7 +13,7 @@ from steward.model.crm import RecordState
 from steward.model.kinds import ABOUT_CONSENT, ACCOUNT_ID, PARENT_ID
 from steward.model.outbox import Change, OutboxRow
 from steward.store import Store
-from steward.store.facts import StoredRow
+from steward.store.records.facts import StoredRow
 from steward.workspace.connectors.pull.fetching import Fetched
 from steward.workspace.connectors.pull.spelling import says_the_same
 

@@ -9,7 +9,7 @@ from steward.model.crm_feeds import ACCOUNT_NAME, CHANGED_AT, ID, SUCCESSOR, Fee
 from steward.model.row_keys import REPEAT, Cells
 from steward.model.sources import Source, source_called
 from steward.store import Store
-from steward.store.facts import StoredRow
+from steward.store.records.facts import StoredRow
 from steward.workspace.connectors.pull.fetching import Fetched
 from steward.workspace.connectors.pull.signing_in import is_of
 from steward.workspace.connectors.pull.spelling import says_the_same

@@ -10,7 +10,7 @@ from steward.golden.clues import ClueColumn, read_clue
 from steward.model.records import Record
 from steward.model.sources import Source
 from steward.store import Store
-from steward.store.references import ReferenceCells
+from steward.store.records.references import ReferenceCells
 from steward.support.data_files import words
 
 ID, EMAIL, NAME = "id", "email", "name"

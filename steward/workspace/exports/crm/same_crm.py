@@ -7,7 +7,7 @@ from steward.files.vocabulary import phrases, spans, words_of
 from steward.model.kinds import ACCOUNT_ID, PARENT_ID
 from steward.model.sources import Source
 from steward.store import Store
-from steward.store.references import ReferenceCells
+from steward.store.records.references import ReferenceCells
 from steward.support.data_files import resource_toml, words
 from steward.workspace.core.references import References
 

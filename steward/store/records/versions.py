@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from steward.model.sources import Source
 from steward.store.database.sql import IN_LIST, listed
 from steward.store.database.sql_runner import SqlRunner
-from steward.store.facts import Facts, StoredRow
+from steward.store.records.facts import Facts, StoredRow
 
 _SCANNED_AT_ONCE = 10_000
 _MOST_PASSED_OVER = 200

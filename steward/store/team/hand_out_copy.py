@@ -9,11 +9,11 @@ from typing import Any
 
 from steward.model.actions import ActionType
 from steward.store import Store
-from steward.store.carried_rows import JudgementRow, LinkRow, LockRow, Row
 from steward.store.database import settings
 from steward.store.database.sql import IN_LIST, listed
 from steward.store.locks import SURVIVOR
 from steward.store.matches import LastRun
+from steward.store.team.carried_rows import JudgementRow, LinkRow, LockRow, Row
 
 _SETTINGS: tuple[settings.Key, ...] = ("pinned",)
 """Those that a hand-out gets, for each kind."""

@@ -10,9 +10,9 @@ from steward.model.decisions import Groups, Judgement, Verdict
 from steward.model.entity_links import LinkDecision
 from steward.store.database.sql import IN_LIST, as_json, in_types, listed, place_of, where_in
 from steward.store.database.sql_runner import SqlRunner
-from steward.store.hand_outs import HandOuts
 from steward.store.locks import SURVIVOR, choice_field
 from steward.store.scope import Scope
+from steward.store.team.hand_outs import HandOuts
 
 _NOT_UNDONE = "(SELECT undone_by FROM actions WHERE actions.id = action_id) IS NULL"
 _AMONG = "IN (SELECT value FROM json_each(?1))"

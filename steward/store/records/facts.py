@@ -18,8 +18,8 @@ from steward.store.database import settings
 from steward.store.database.batches import packed_rows, whole_numbers
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed, where_in
 from steward.store.database.sql_runner import SqlRunner
+from steward.store.records.source_names import SourceNames
 from steward.store.scope import Scope
-from steward.store.source_names import SourceNames
 
 _BATCH = 2000
 _ROWS_OF_CELLS = "'[' || group_concat(cells) || ']'"

@@ -6,9 +6,9 @@ from typing import Any
 
 from steward.model.sources import Source
 from steward.model.taken_files import Reading
+from steward.store.connectors.taken_files import stored_reading
 from steward.store.database.sql import IN_LIST, THIS_ACTION, as_json, listed
 from steward.store.database.sql_runner import SqlRunner
-from steward.store.taken_files import stored_reading
 
 _SOURCE_ROW = "json_array(columns, id_column, region, date_order)"
 _NO_SOURCE = as_json(["[]", None, "US", None])

@@ -1,0 +1,1 @@
+"""The tables of the facts: sources, imports, records and their earlier versions."""

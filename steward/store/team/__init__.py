@@ -1,0 +1,1 @@
+"""The tables of several stewards' work: hand-outs, hand-ins, names, questions and suspended decisions."""
