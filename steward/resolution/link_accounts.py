@@ -50,11 +50,12 @@ class Account:
 
     def keys_without_an_id(self) -> set[str]:
         """Return the keys of its domains and its names. One that has left its source has none."""
-        return set() if self.is_retired else {*self.domains, *self.used, *map(_name_key, self.names)}
+        spelt = (each for each in self.used if any(spells(each, name) for name in self.names))
+        return set() if self.is_retired else {*self.domains, *spelt, *map(_name_key, self.names)}
 
     def blocks(self) -> set[str]:
-        """Return the keys that it shares with alike names. `blocks_wanted` gives the same for whoever looks for it."""
-        return set() if self.is_retired else set().union(*map(blocks, self.bare_names))
+        """Return the keys that many may share: those of alike names, and of the domains that its people use."""
+        return set() if self.is_retired else set(map(_used_block, self.used)).union(*map(blocks, self.bare_names))
 
     def is_named_in(self, clue: Clue) -> bool:
         """Return whether a person gives its very name. Schaefer is Schäfer, but Baer is not Bar."""
@@ -122,7 +123,8 @@ class Account:
 class Directory:
     """Some accounts, by what people find them by. It must have all that hold any key that is looked up.
 
-    `crowded` tells which of some blocks too many accounts share, as they may "American". Those find nothing.
+    `crowded` tells which of some blocks too many accounts share, as they may "American" or a provider's mail. Those
+    find nothing.
     """
 
     def __init__(
@@ -164,7 +166,7 @@ class Directory:
         """Return the accounts where anyone uses a domain. If few there do, a person's company must be alike."""
         return [
             each
-            for each in self._by_key.get(domain, ())
+            for each in self._with_domain(domain)
             if each.used[domain]
             and (not name or each.resembles(name) or each.used[domain] >= _SHARE_OF_ITS_PEOPLE * each.used.total())
         ]
@@ -179,8 +181,12 @@ class Directory:
         """Return an account's ultimate parent, or else itself."""
         return [account, *ancestors_of(account, self.parents)][-1]
 
+    def _with_domain(self, domain: str) -> list[Account]:
+        found = {*self._by_key.get(domain, ()), *self._by_block.get(_used_block(domain), ())}
+        return sorted(found, key=lambda each: each.id)
+
     def _holders(self, domain: str) -> Iterator[Account]:
-        found = self._by_key.get(domain, [])
+        found = self._with_domain(domain)
         families = {self.top_of(each.id) for each in found if domain in each.domains}
         users = Counter[int]()
         for each in found:
@@ -210,8 +216,14 @@ def keys_wanted(party: Party, is_person: bool) -> set[str]:
 
 
 def blocks_wanted(person: Party) -> set[str]:
-    """Return the blocks of the accounts whose names may be like that of a person's company."""
-    return {block for clue in _every_clue(person) for name in _near_names(clue) for block in blocks(name)}
+    """Return the `Account.blocks` of all the accounts that can bear on a person's account."""
+    clues = _every_clue(person)
+    alike = {block for clue in clues for name in _near_names(clue) for block in blocks(name)}
+    return alike | {_used_block(domain_of(host)) for clue in clues for host in clue.hosts}
+
+
+def _used_block(domain: str) -> str:
+    return f"@{domain}"
 
 
 def _every_clue(party: Party) -> list[Clue]:

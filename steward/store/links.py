@@ -42,7 +42,7 @@ class Side(IntEnum):
     CHILD = 2
     """Its parent depends on who has the key."""
     ALIKE = 3
-    """It can be found by the key, by someone who gives a name like its own."""
+    """It can be found by the key, unless too many others can."""
 
 
 def checksum(key: str) -> int:

@@ -172,3 +172,22 @@ def test_a_word_that_starts_too_many_accounts_names_suggests_none_of_them(desk, 
     assert crm.state("people:P1")[2] == {"A1", "A2"}
     crm.ws.history.undo()
     assert crm.state("people:P1")[2] == set()
+
+
+def test_a_domain_that_people_at_many_accounts_use_suggests_only_the_account_that_it_spells(desk, monkeypatch):
+    monkeypatch.setattr("steward.store.links.MOST_ALIKE", 2)
+    desk.load("Account ID,Account Name,City\nA1,Tarn,Reno\nA2,Fenwyck,York\nA3,Larkmoor,Hull", "accounts", match=False)
+    names = iter(["Ada,Quill", "Bo,Reed", "Cy,Moor", "Di,Fell", "Ed,Sayle", "Flo,Tull", "Gus,Wren", "Hal,Zell"])
+    rows = [
+        f"{host}{account},{(name := next(names))},{name[:2].lower()}@{host}.example,,,{account}"
+        for host in ("valleynet", "larkmoor")
+        for account in ("A1", "A2", "A3", "")
+    ]
+    desk.load("\n".join([HEADER, *rows]), "people")
+    crm = Linked(desk)
+    assert [crm.state(each) for each in ("people:valleynet", "people:larkmoor")] == [
+        (None, set(), set()),
+        ("A3", set(), set()),
+    ]
+    crm.firms.review.merge(["accounts:A1", "accounts:A2"])
+    assert crm.state("people:valleynet")[2] == {"A1", "A3"}
