@@ -90,13 +90,19 @@ class Account:
         return is_alike or any(spells(each, name) for each in self.domains)
 
     def may_be_a_branch(self, clue: Clue) -> bool:
-        """Return whether a person at its domain may be at a related company: they add to its name, or are abroad."""
+        """Return whether a person at its domain may be at a related company.
+
+        They add to its name, end it differently, as Tarn Health does Tarn Freight, or are abroad.
+        """
         if self.is_called(clue.name):
             return False
         endings = (label for each in self.domains for label in each.split(".")[1:])
         words = set(clue.name.split()).difference(_SAYS_NOTHING, *(city.split() for city in self.cities), endings)
         adds = any(set(each.split()) < words for each in self.names)
-        return self.is_abroad_for(clue) or (adds and not any(words <= set(each.split()) for each in self.names))
+        starts_alike = any(each.partition(" ")[0] == clue.name.partition(" ")[0] for each in self.names)
+        is_a_sister = starts_alike and not any(are_alike(clue.name, each) for each in self.names)
+        is_within_a_name = any(words <= set(each.split()) for each in self.names)
+        return self.is_abroad_for(clue) or ((adds or is_a_sister) and not is_within_a_name)
 
     def is_near(self, clue: Clue) -> bool:
         """Return whether it is in a person's town or, where either town is not known, in their country."""

@@ -191,3 +191,12 @@ def test_a_domain_that_people_at_many_accounts_use_suggests_only_the_account_tha
     ]
     crm.firms.review.merge(["accounts:A1", "accounts:A2"])
     assert crm.state("people:valleynet")[2] == {"A1", "A3"}
+
+
+@pytest.mark.parametrize(
+    ("company", "is_sure"),
+    [("Larkmoor Health", False), ("Larkmoor", True), ("Larkmoor Frieght", True), ("Larkmoor Leeds", True)],
+)
+def test_someone_who_names_a_sister_company_on_the_same_domain_is_asked_about(crm, company, is_sure):
+    crm.desk.load(f"{HEADER}\nP1,Ada,Quill,ada@larkmoor.example,{company},,", "people")
+    assert crm.state("people:P1") == (("A3", set(), set()) if is_sure else (None, set(), {"A3"}))
