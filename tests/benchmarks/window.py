@@ -178,6 +178,10 @@ def review(driver):
         seen, revision = desk.view.seen, workspace.revision()
         # Within one entity N would open a dialog.
         times.append(driver.timed(key if len(seen) > 1 else "A"))
+        if QApplication.activeModalWidget():
+            driver.activate()
+            times[-1] = driver.timed("Y")
+            driver.activate()
         assert workspace.revision() == revision + 1
         assert desk.view.seen != seen
     show_times("Decision, saved, to next item", times)
@@ -283,12 +287,16 @@ def filter_by_facets(driver, records):
 
 def match(driver):
     driver.activate()
-    driver.watch_for_stalls("refit", "Ctrl+Shift+R")
+    driver.press("Ctrl+Shift+R")
+    driver.activate()
+    driver.watch_for_stalls("refit", "Return")
 
 
 def export(driver):
     driver.activate()
     driver.watch_for_stalls("export preview", "Ctrl+E")
+    driver.window.workspace_page.export.prepare("golden", {})
+    driver.settle()
     for name in ("golden.csv", "golden.xlsx"):
         pick(driver.scratch / name)
         driver.window.workspace_page.export.start.setFocus()
@@ -336,6 +344,7 @@ def add_usual_rules(path):
 def run_in_the_app(part, scratch):
     from steward.cli import main as steward
     from steward.gui import app
+    from steward.workspace import jobs
 
     def drive(_):
         (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, app.MainWindow))
@@ -347,6 +356,7 @@ def run_in_the_app(part, scratch):
             window.close()
 
     app.QSettings = lambda *_: QSettings(str(scratch / "settings.ini"), QSettings.Format.IniFormat)
+    jobs.workspaces_folder = lambda: scratch
     QApplication.exec = drive
     steward([] if part == "load" else ["open", str(scratch / "records.steward")])
 
