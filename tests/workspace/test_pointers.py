@@ -284,11 +284,12 @@ def test_an_upgrade_reads_a_note_as_a_pointer_unless_a_steward_chose_it(desk, gu
     assert desk.ws.sources()[0].columns[-1].target == target
 
 
+@pytest.mark.parametrize("name", ["Cora,Vance", "Nell,Bellow"])
 @pytest.mark.parametrize("first", ["contacts", "leads"])
-def test_a_row_that_an_id_ties_to_someone_erased_stays_out_but_a_namesake_comes_in(desk, first):
+def test_a_row_that_an_id_ties_to_someone_erased_stays_out_but_a_namesake_comes_in(desk, first, name):
     files = {
         "contacts": f"Contact ID,First Name,Last Name,Email\n{CONTACT},Cora,Vance,cora@fenwyck.example",
-        "leads": f"Lead ID,First Name,Last Name,Email,Converted Contact ID\n{LEAD},Cora,Vance,cv@hm.example,{CONTACT}",
+        "leads": f"Lead ID,First Name,Last Name,Email,Converted Contact ID\n{LEAD},{name},cv@hm.example,{CONTACT}",
     }
     desk.load(files.pop(first), first)
     desk.ws.privacy.erase("ENT-1")
@@ -300,3 +301,13 @@ def test_a_row_that_an_id_ties_to_someone_erased_stays_out_but_a_namesake_comes_
     )
     assert desk.load(f"{text}\n{namesake}", later).erased == 1
     assert [row["email"] for row in desk.export("send-list")] == ["cora@tarn.example"]
+
+
+@pytest.mark.parametrize("erased", [f"contacts:{CONTACT}", f"leads:{LEAD}"])
+def test_erasing_one_of_two_whom_a_steward_parted_keeps_out_only_that_one(desk, erased):
+    desk.load(CONTACTS, "contacts")
+    desk.load(lead(), "leads")
+    desk.ws.review.split([[f"leads:{LEAD}"]])
+    desk.ws.privacy.erase(erased)
+    files = {"contacts": CONTACTS.replace("cora@", "c.vance@"), "leads": lead().replace("nb1984", "nell")}
+    assert {name for name, text in files.items() if desk.load(text, name).erased} == {erased.partition(":")[0]}

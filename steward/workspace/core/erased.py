@@ -61,8 +61,13 @@ def details_of(kind: Kind, record: Record) -> set[str]:
 
 
 def long_ids_of(source: Source, row_id: str, row: Record | Cells) -> set[str]:
-    """Return a row's id and those of its duplicates, where no other system could have them, as contact details."""
-    return {f"id {key}" for key in (id_key(row_id), *source.references(SAME_AS, row)) if is_unmistakable(key)}
+    """Return a row's id and those of its duplicates, where no other system could have them."""
+    return set(filter(is_unmistakable, (id_key(row_id), *source.references(SAME_AS, row))))
+
+
+def long_id_fingerprint(key: str) -> str:
+    """Return the fingerprint of one of `long_ids_of`, which names its record in any source."""
+    return id_fingerprint("", key)
 
 
 def fingerprints(names: set[str], details: set[str]) -> Iterator[str]:
@@ -115,18 +120,18 @@ class ErasedPeople:
         return bool(self._erased)
 
     def includes(self, row_id: str, cells: Cells) -> bool:
-        """Return whether a row has an erased record's id, or an erased person's name and a contact detail."""
+        """Return whether a row has or names an erased record's id, or has an erased person's name and a detail."""
         if not self._erased:
             return False
         source = self._source
         record = Record(0, source.name, row_id, source.values(cells), region=source.region)
         details = details_of(source.kind, record)
         names = names_of(source.kind, record).union(*(names_of(source.kind, each) for each in _other_splits(record)))
-        others = self._phones(record.values.get("phone", "")) | long_ids_of(source, row_id, cells)
-        by_content = fingerprints(names, details | others)
+        by_content = fingerprints(names, details | self._phones(record.values.get("phone", "")))
+        tied = map(long_id_fingerprint, long_ids_of(source, row_id, cells))
         nameless = fingerprints(set(), details if self._may_lack_names else set())
         return self._any_erased(
-            itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), by_content, nameless)
+            itertools.chain(self._id_fingerprints(row_id or made_up_key(cells)), tied, by_content, nameless)
         )
 
     def may_be_in(self, cells: Cells) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from steward.fields.email import is_team_inbox
 from steward.model.actions import ActionType
+from steward.model.kinds import SAME_AS
 from steward.store.backups import automatic_files, save_automatic
 from steward.store.outputs import PastExport
 from steward.support.errors import StewardError
@@ -15,6 +16,7 @@ from steward.workspace.core.erased import (
     details_of,
     fingerprints,
     id_fingerprint,
+    long_id_fingerprint,
     long_ids_of,
     names_of,
     other_names_of,
@@ -23,6 +25,7 @@ from steward.workspace.core.erased import (
 from steward.workspace.core.errors import StaleError
 from steward.workspace.core.output_files import delete_leftover_drafts
 from steward.workspace.core.pushed import crms_holding
+from steward.workspace.core.references import References
 from steward.workspace.core.shown_state import Seen
 from steward.workspace.entities.indexing import search_words
 from steward.workspace.entities.service import EntityService
@@ -186,6 +189,19 @@ class PrivacyService:
             seen=[person.members] if person.members else [],
         )
 
+    def _ids_only_theirs(self, person: PersonalData) -> set[str]:
+        """Return the long ids that a person's records have or name, less any that someone else's record does too."""
+        by_name = {each.name: each for each in self._core.whole.sources()}
+        theirs = ((source, each) for each in person.versions if (source := by_name.get(each.source)))
+        ids = {key for source, each in theirs for key in long_ids_of(source, source.own_id(each), each)}
+        sources = list(by_name.values())
+        for column in References(self._store.whole).columns(SAME_AS, sources, sources) if ids else ():
+            ids.difference_update(*(keys for record, keys in column.ids.items() if record not in person.records))
+            ids.difference_update(
+                key for key, records in column.holders.items() if not person.records.issuperset(records)
+            )
+        return ids
+
     def _keep_hashes(self, action: int, person: PersonalData) -> None:
         """Store the keyed hashes by which an import or a restore recognises someone who was erased."""
         hashes, requests = self._store.hashes, self._store.erasure_requests
@@ -205,7 +221,5 @@ class PrivacyService:
         if self._store.own_hand_out.label:
             requests.add(action, person.members, map(hashes.of, by_details))
         hashes.add_erased(id_fingerprint(*each.lasting_key) for each in person.own if each.id in person.records)
-        for source in self._core.whole.sources():
-            for each in (each for each in person.versions if each.source == source.name):
-                hashes.add_erased(fingerprints(names, long_ids_of(source, source.own_id(each), each)))
+        hashes.add_erased(map(long_id_fingerprint, self._ids_only_theirs(person)))
         hashes.add_erased(record_fingerprint(each) for each in person.versions)
