@@ -99,7 +99,7 @@ def test_every_option_exists(page):
     every = [
         each for command in main.commands.values() for each in (command, *getattr(command, "commands", {}).values())
     ]
-    options = {name for command in every for param in command.params for name in param.opts}
+    options = {name for command in every for param in command.params for name in (*param.opts, *param.secondary_opts)}
     text = prose(page).replace("pipx install --force", "").replace("--kills 200 --seed 1", "")
     assert set(re.findall(r"(?<=[` ])--[a-z][a-z-]*", text)) - options - {"--help", "--version"} == set()
 

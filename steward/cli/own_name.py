@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 @click.command("name")
 @click.argument("name", required=False)
-@click.option("--someone-else", is_flag=True, help="The work done under the last name was not yours.")
+@click.option("--someone-else/--same-person", default=None, help="Whose the work done under the last name was.")
 @click.option("--in", "path", metavar="WS", type=PATH, help="A hand-out, which has a name of its own.")
 @json_option
-def name_(name: str | None, someone_else: bool, path: Path | None, as_json: bool) -> None:
+def name_(name: str | None, someone_else: bool | None, path: Path | None, as_json: bool) -> None:
     """Show or change the name that the history gives you.
 
     The window uses the same one. A script can state its own in the environment, as STEWARD_NAME.

@@ -3,7 +3,9 @@
 from dataclasses import astuple, replace
 
 import pytest
+from click.testing import CliRunner
 
+from steward.cli import main
 from steward.support.errors import StewardError
 from steward.workspace import Workspace
 from steward.workspace.core import Names
@@ -120,3 +122,11 @@ def test_a_recipient_who_changed_their_name_cannot_approve_their_own_under_the_o
     office["Robin"].review.approve(BRISCO[:1])
     office["Robin"].review.approve(BRISCO[:1])
     assert office.approved() == []
+
+
+@pytest.mark.parametrize(("options", "robin_is"), [([], "Robin"), (["--same-person"], "Tess")])
+def test_the_command_takes_quite_another_name_in_a_hand_out_for_a_colleagues(office, options, robin_is):
+    path = hand_out(office, "Robin")
+    CliRunner().invoke(main, ["name", "Tess", "--in", str(path), *options], catch_exceptions=False)
+    with Workspace.open(path) as theirs:
+        assert (theirs.history.author, theirs.history.names.stewards().today("Robin")) == ("Tess", robin_is)

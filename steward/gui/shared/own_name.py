@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from steward.fields.text import fold
 from steward.gui.backend import Backend
 from steward.gui.widgets.controls import TextBox, button, check_box
 from steward.gui.widgets.dialogs import Dialog
@@ -26,13 +25,13 @@ def with_name(parent: QWidget, backend: Backend, then: Callable[[], object]) -> 
 
 def ask_for_name(parent: QWidget, backend: Backend, then: Callable[[], object] = lambda: None) -> None:
     """Ask for a name, starting from the present one, and call `then` once it is saved."""
-    before = (backend.workspace.history.names if backend.is_open else Names()).own
+    names = backend.workspace.history.names if backend.is_open else Names()
+    before = names.own
     dialog, name = Dialog(parent, "What is your name?", "Use this name"), TextBox("Your name")
     is_same = check_box(f"The work done as “{shortened(before, 30)}” was mine", True, lambda: None)
     dialog.require(name)
     if backend.is_open and backend.in_hand_out:
-        # A hand-out gets passed on, so quite another name is a colleague's, who must not inherit the recipient's work.
-        name.textChanged.connect(lambda text: is_same.setChecked(_share_a_word(before, text)))
+        name.textChanged.connect(lambda text: is_same.setChecked(not names.seems_someone_else(text)))
     name.setText(before)
     dialog.lay_out(Label(_WHY, wrap=True), name, is_same, advice(_NOT_PROOF))
     name.setFocus()
@@ -58,10 +57,6 @@ class NamePrompt(QFrame):
         names = workspace.history.names
         self._says.setText(f"Colleagues see your work here under your login name, “{names.own}”.")
         self.setVisible(not names.is_stated and (workspace.review.second.is_required or bool(names.others())))
-
-
-def _share_a_word(one: str, other: str) -> bool:
-    return not set(fold(one).split()).isdisjoint(fold(other).split())
 
 
 def _state(

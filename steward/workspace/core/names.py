@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from steward.fields.text import fold
 from steward.model.actions import Action
 from steward.model.stewards import NameChange, Stewards, checked_name
 from steward.store import Store
@@ -42,14 +43,21 @@ class Names:
         """Return whether that name was chosen, and is not just the login name."""
         return self._identity().is_stated
 
-    def state(self, name: str, is_someone_else: bool = False) -> str:
+    def seems_someone_else(self, name: str) -> bool:
+        """Return whether a new name is likely a colleague's: hand-outs get passed on, and it shares no word."""
+        recipient = self._of_the_hand_out()
+        return bool(recipient) and set(fold(recipient).split()).isdisjoint(fold(name).split())
+
+    def state(self, name: str, is_someone_else: bool | None = None) -> str:
         """Work under a name from now on, and return it. Work under the last one stays yours, unless `is_someone_else`.
 
+        Left out, that is as it `seems_someone_else`.
         Raise `StewardError` if the name is blank or too long, or a script has set the name.
         """
         name, before = checked_name(name), self.own
         if self._fixed():
             raise StewardError(f"The name “{before}” was set by a script or by {_VARIABLE}, so change it there.")
+        is_someone_else = self.seems_someone_else(name) if is_someone_else is None else is_someone_else
         now = datetime.now(UTC).isoformat(timespec="microseconds")
         changes = [] if is_someone_else or name == before else [NameChange(before, name, now)]
         if self._store and self._of_the_hand_out():
